@@ -1,0 +1,13 @@
+import type { Frame } from "../model/frames.ts";
+
+/** Something of a fixed size that paints itself, such as a chart or a barcode. */
+export interface Drawing {
+  width: number;
+  height: number;
+  /** What a screen reader says. */
+  alt: string;
+  /** Code points that no font has. */
+  missing: number[];
+  /** With its top left corner at (x, y). */
+  frames(x: number, y: number): Frame[];
+}

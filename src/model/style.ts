@@ -1,0 +1,49 @@
+/** sRGB as 0xRRGGBB. */
+export type Color = number;
+
+export type Align = "left" | "center" | "right" | "justify";
+export type Direction = "ltr" | "rtl";
+
+/** Points, or a share of the width that the parent offers. */
+export type Length = number | { percent: number };
+
+export interface Sides<T = number> {
+  top: T;
+  right: T;
+  bottom: T;
+  left: T;
+}
+
+export interface Border {
+  width: number;
+  color: Color;
+  style?: "dashed" | "dotted";
+}
+
+/** Fully resolved: nothing is inherited after parsing. Never changed once made, so spans and cells share one. */
+export interface TextStyle {
+  /** `helvetica`, `times`, `courier` or a family from `fonts_dir`, in lower case. */
+  family: string;
+  size: number;
+  color: Color;
+  bold?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  strike?: boolean;
+  /** Raises the baseline, in points; negative for a subscript. */
+  rise?: number;
+  letterSpacing?: number;
+  background?: Color;
+  /** A BCP 47 tag. It chooses among Han letterforms. */
+  language?: string;
+  /** An http, https or mailto URL, or `#name` for an anchor in the document. */
+  link?: string;
+}
+
+export function evenSides<T>(value: T): Sides<T> {
+  return { top: value, right: value, bottom: value, left: value };
+}
+
+export function resolveLength(length: Length, whole: number): number {
+  return typeof length === "number" ? length : (length.percent * whole) / 100;
+}

@@ -1,0 +1,52 @@
+const SPACE = 0x20, MINUS = 0x2d, POINT = 0x2e, ZERO = 0x30;
+
+/** A growing buffer of content operators. Numbers are written straight to bytes, because strings cost most of the time. */
+export class ContentStream {
+  bytes = new Uint8Array(16_384);
+  length = 0;
+
+  /** Makes room for `count` more bytes, which a hot loop may then write directly. */
+  reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const grown = new Uint8Array(Math.max(this.bytes.length * 2, this.length + count));
+    grown.set(this.bytes);
+    this.bytes = grown;
+  }
+
+  /** Operators and names, in ASCII. Never a user's text. */
+  ascii(text: string): this {
+    this.reserve(text.length);
+    for (let i = 0; i < text.length; i++) this.bytes[this.length++] = text.charCodeAt(i);
+    return this;
+  }
+
+  /** Writes a number to three decimal places, and a space. */
+  number(value: number): this {
+    this.reserve(32);
+    const bytes = this.bytes;
+    let at = this.length;
+    const thousandths = Math.round(Math.abs(value) * 1000);
+    if (value < 0 && thousandths > 0) bytes[at++] = MINUS;
+    let whole = Math.floor(thousandths / 1000);
+    let fraction = thousandths - whole * 1000;
+    for (let rest = whole; rest >= 10; rest = Math.floor(rest / 10)) at++;
+    for (let digit = at++; digit === at - 1 || whole > 0; whole = Math.floor(whole / 10)) {
+      bytes[digit--] = ZERO + whole % 10;
+    }
+    if (fraction > 0) bytes[at++] = POINT;
+    for (let unit = 100; fraction > 0; unit /= 10) {
+      bytes[at++] = ZERO + Math.floor(fraction / unit);
+      fraction %= unit;
+    }
+    bytes[at++] = SPACE;
+    this.length = at;
+    return this;
+  }
+
+  /** A view of what was written. It is valid until the next write, which starts a new stream. */
+  take(): Uint8Array {
+    const written = this.bytes.subarray(0, this.length);
+    this.length = 0;
+    return written;
+  }
+}
