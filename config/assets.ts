@@ -1,0 +1,108 @@
+// Fills `.assets/` from pinned npm packages. They are installed in a scratch folder, so none enters the module graph.
+import { existsSync } from "node:fs";
+import { dirname, join } from "@std/path";
+import { fileURLToPath } from "node:url";
+import { constants, zstdCompressSync } from "node:zlib";
+import denoConfig from "../deno.json" with { type: "json" };
+import { ASSETS_FOLDER } from "../src/assets/read.ts";
+import { fontAsset } from "../src/text/built-in.ts";
+import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
+
+interface Asset {
+  name: string;
+  /** The package that it comes from, as `name@version`. */
+  source: string;
+  /** Whatever else decides its bytes. */
+  recipe?: string;
+  make(packageFolder: string): Uint8Array | Promise<Uint8Array>;
+}
+
+const FOLDER = fileURLToPath(ASSETS_FOLDER);
+const MANIFEST = "manifest.json";
+const ZSTD_LEVEL = 9;
+
+/** In the order of making: an asset may read those before it. */
+const ASSETS: Asset[] = [
+  copied("pdfium.wasm", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
+  copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
+  copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
+  copied("harfbuzz.wasm", "harfbuzzjs@1.6.4", "dist/harfbuzz.wasm"),
+  ...FONT_FILES.map((file): Asset => ({
+    name: fontAsset(file),
+    source: fontPackage(file),
+    make: (folder) => readFont(join(folder, styleFolder(file))),
+  })),
+];
+
+/** Every package of which a part ships in `.assets/`, as `name@version`. */
+export const ASSET_PACKAGES: string[] = [...new Set(ASSETS.map((asset) => asset.source))];
+
+/** Installs packages for the length of `use`, which is told where each one lies. */
+export async function withPackages<T>(
+  packages: string[],
+  use: (folderOf: (source: string) => string) => T | Promise<T>,
+): Promise<T> {
+  const scratch = Deno.makeTempDirSync({ prefix: "nextpdf-assets-" });
+  try {
+    Deno.writeTextFileSync(join(scratch, "deno.json"), JSON.stringify({ nodeModulesDir: "auto", lock: false }));
+    const args = ["install", "--quiet", ...packages.map((source) => `npm:${source}`)];
+    const install = new Deno.Command(Deno.execPath(), { args, cwd: scratch, stdin: "null" }).outputSync();
+    if (!install.success) throw new Error(`Could not install the assets: ${new TextDecoder().decode(install.stderr)}`);
+    return await use((source) => join(scratch, "node_modules", source.slice(0, source.lastIndexOf("@"))));
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}
+
+/** A module's wasm must be of the same version as the JavaScript that the program imports. */
+function pinned(name: keyof typeof denoConfig.imports): string {
+  return denoConfig.imports[name].replace(/^npm:/, "");
+}
+
+function copied(name: string, source: string, path: string): Asset {
+  return { name, source, make: (folder) => Deno.readFileSync(join(folder, path)) };
+}
+
+function readFont(folder: string): Uint8Array {
+  const file = [...Deno.readDirSync(folder)].find((entry) => entry.name.endsWith(".ttf"))!;
+  return Deno.readFileSync(join(folder, file.name));
+}
+
+function stamp(asset: Asset): string {
+  return `${asset.source} ${asset.recipe ?? ""}`.trim();
+}
+
+function exists(name: string): boolean {
+  return existsSync(join(FOLDER, name));
+}
+
+/** By renaming, so that a running program never reads half a file. */
+function write(name: string, bytes: Uint8Array): void {
+  const path = join(FOLDER, name);
+  const params = { [constants.ZSTD_c_compressionLevel]: ZSTD_LEVEL };
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  Deno.writeFileSync(`${path}.part`, name.endsWith(".zst") ? zstdCompressSync(bytes, { params }) : bytes);
+  Deno.renameSync(`${path}.part`, path);
+}
+
+async function update(): Promise<void> {
+  Deno.mkdirSync(FOLDER, { recursive: true });
+  using lock = Deno.openSync(join(FOLDER, "lock"), { create: true, write: true });
+  lock.lockSync(true);
+
+  const made: Record<string, string> = exists(MANIFEST)
+    ? JSON.parse(Deno.readTextFileSync(join(FOLDER, MANIFEST)))
+    : {};
+  const wanted = Object.fromEntries(ASSETS.map((asset) => [asset.name, stamp(asset)]));
+  const stale = ASSETS.filter(({ name }) => made[name] !== wanted[name] || !exists(name));
+  const unwanted = Object.keys(made).filter((name) => !(name in wanted) && exists(name));
+  if (stale.length + unwanted.length === 0) return;
+
+  for (const name of unwanted) Deno.removeSync(join(FOLDER, name));
+  await withPackages([...new Set(stale.map((asset) => asset.source))], async (folderOf) => {
+    for (const asset of stale) write(asset.name, await asset.make(folderOf(asset.source)));
+  });
+  write(MANIFEST, new TextEncoder().encode(JSON.stringify(wanted)));
+}
+
+if (import.meta.main) await update();
