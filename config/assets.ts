@@ -2,10 +2,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "@std/path";
 import { fileURLToPath } from "node:url";
-import { constants, zstdCompressSync } from "node:zlib";
+import { constants, crc32, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
-import { fontAsset } from "../src/text/built-in.ts";
+import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
+import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
 
 interface Asset {
@@ -20,18 +21,21 @@ interface Asset {
 const FOLDER = fileURLToPath(ASSETS_FOLDER);
 const MANIFEST = "manifest.json";
 const ZSTD_LEVEL = 9;
+const HARFBUZZ = "harfbuzzjs@1.6.4";
+/** The code that decides what is measured from the fonts, and how it is stored. */
+const MEASURING_CODE = ["./fonts/measure.ts", "../src/text/metrics.ts"];
+const MEASURING = MEASURING_CODE.reduce(
+  (sum, path) => crc32(Deno.readFileSync(new URL(path, import.meta.url)), sum),
+  0,
+);
 
 /** In the order of making: an asset may read those before it. */
 const ASSETS: Asset[] = [
   copied("pdfium.wasm", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
   copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
-  copied("harfbuzz.wasm", "harfbuzzjs@1.6.4", "dist/harfbuzz.wasm"),
-  ...FONT_FILES.map((file): Asset => ({
-    name: fontAsset(file),
-    source: fontPackage(file),
-    make: (folder) => readFont(join(folder, styleFolder(file))),
-  })),
+  copied("harfbuzz.wasm", HARFBUZZ, "dist/harfbuzz.wasm"),
+  ...FONT_FILES.flatMap(fontAssets),
 ];
 
 /** Every package of which a part ships in `.assets/`, as `name@version`. */
@@ -61,6 +65,15 @@ function pinned(name: keyof typeof denoConfig.imports): string {
 
 function copied(name: string, source: string, path: string): Asset {
   return { name, source, make: (folder) => Deno.readFileSync(join(folder, path)) };
+}
+
+function fontAssets(file: BuiltIn): Asset[] {
+  const source = fontPackage(file), recipe = `${HARFBUZZ} ${MEASURING}`;
+  return [
+    { name: fontAsset(file), source, make: (folder) => readFont(join(folder, styleFolder(file))) },
+    { name: coverageAsset(file), source, recipe, make: () => measureCoverage(file) },
+    ...isCore(file.font) ? [{ name: metricsAsset(file), source, recipe, make: () => measureMetrics(file) }] : [],
+  ];
 }
 
 function readFont(folder: string): Uint8Array {

@@ -57,9 +57,9 @@ export interface GlyphRun {
   /** From left to right. Unset when `text` is set from the face's simple metrics. */
   clusters?: Cluster[];
   /** Points added after every cluster, and after every space. */
-  letterSpacing?: number;
-  wordSpacing?: number;
+  letterSpacing: number;
+  wordSpacing: number;
   /** The face lacks the style, so the writer imitates it. */
-  embolden?: boolean;
-  slant?: boolean;
+  embolden: boolean;
+  slant: boolean;
 }

@@ -1,0 +1,52 @@
+// Asks HarfBuzz, once, what the program would otherwise have to load it and each font to learn.
+import { readAsset } from "../../src/assets/read.ts";
+import { type BuiltIn, fontAsset } from "../../src/text/built-in.ts";
+import { builtInOptions } from "../../src/text/face.ts";
+import { HarfBuzzFont } from "../../src/text/harfbuzz.ts";
+import { encodeMetrics, type MeasuredCharacter } from "../../src/text/metrics.ts";
+
+/** Characters that the core fonts set with one glyph each and no more than pair kerning. */
+const SIMPLE_RANGES = [
+  " ~",
+  "\u00a0\u00ac",
+  "\u00ae\u017f", // Latin-1 after the soft hyphen, and Latin Extended-A
+  "\u01a0\u01a1",
+  "\u01af\u01b0",
+  "\u0218\u021b",
+  "\u0386\u03ce", // Greek
+  "\u0400\u045f", // Cyrillic
+  "\u0490\u0491",
+  "\u1ea0\u1ef9", // Vietnamese
+  "\u2013\u2022",
+  ...Array.from("…‰′″‹›€№™←↑→↓−≈≠≤≥■□▪○●◦", (character) => character + character),
+];
+
+function load(file: BuiltIn): HarfBuzzFont {
+  return new HarfBuzzFont(readAsset(fontAsset(file)), builtInOptions(file));
+}
+
+export function measureCoverage(file: BuiltIn): Uint8Array {
+  return load(file).coverage();
+}
+
+export function measureMetrics(file: BuiltIn): Uint8Array {
+  const font = load(file);
+  const alphabet = SIMPLE_RANGES.flatMap(expand).filter((character) => font.shape(character).glyph(0) !== 0);
+  const none: MeasuredCharacter = { unit: 0, glyph: 0, advance: 0, kerning: new Array(alphabet.length + 1).fill(0) };
+  return encodeMetrics([
+    none,
+    ...alphabet.map((left) => {
+      const glyph = font.shape(left).glyph(0), advance = font.advance(glyph);
+      // The first letter has the whole string shaped as Latin.
+      const pairs = font.shape(`a${left}${alphabet.join(left)}`);
+      if (pairs.count !== 1 + alphabet.length * 2) throw new Error(`${left} forms a ligature in ${file.font}`);
+      const kerning = [0, ...alphabet.map((_, right) => pairs.advance(1 + right * 2) - advance)];
+      return { unit: left.charCodeAt(0), glyph, advance, kerning };
+    }),
+  ]);
+}
+
+function expand(range: string): string[] {
+  const first = range.charCodeAt(0);
+  return Array.from({ length: range.charCodeAt(1) - first + 1 }, (_, i) => String.fromCharCode(first + i));
+}

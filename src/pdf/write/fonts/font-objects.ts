@@ -1,0 +1,91 @@
+// The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
+import { constants, deflateSync } from "node:zlib";
+import { type PDFContext, type PDFRef, PDFString } from "pdf-lib";
+import { EM } from "../../../model/glyphs.ts";
+import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
+import { writeTrueType } from "./truetype.ts";
+
+const SYMBOLIC = 4, ITALIC = 64;
+const USUAL_STEM = 80;
+const MAX_CMAP_BLOCK = 100;
+/** Below this many bytes, compressing costs more than it saves. */
+const MIN_DEFLATED = 1024;
+
+export function writeFont(context: PDFContext, subset: Subset): PDFRef {
+  const { entries } = subset, outlines = subset.face.outlines();
+  const glyphOfCode = subset instanceof NarrowSubset ? new Uint8Array(256) : undefined;
+  if (glyphOfCode) entries.forEach(({ code }, glyph) => glyphOfCode[code] = glyph);
+  const { bytes, checksum } = writeTrueType(outlines, entries, glyphOfCode);
+
+  const BaseFont = `${subsetTag(checksum)}+${outlines.postScriptName.replace(/[^\w-]/g, "").slice(0, 63)}`;
+  const scaled = (length: number): number => Math.round(length * EM / outlines.unitsPerEm);
+  const FontDescriptor = context.register(context.obj({
+    Type: "FontDescriptor",
+    FontName: BaseFont,
+    Flags: SYMBOLIC | (outlines.italicAngle ? ITALIC : 0),
+    FontBBox: outlines.box.map(scaled),
+    ItalicAngle: outlines.italicAngle,
+    Ascent: scaled(outlines.ascent),
+    Descent: scaled(outlines.descent),
+    CapHeight: scaled(outlines.capHeight),
+    StemV: USUAL_STEM,
+    FontFile2: addStream(context, bytes, { Length1: bytes.length }),
+  }));
+  const ToUnicode = addStream(context, new TextEncoder().encode(toUnicode(entries.slice(1), glyphOfCode ? 2 : 4)));
+  const font = { Type: "Font", BaseFont, ToUnicode };
+
+  if (glyphOfCode) {
+    const FirstChar = glyphOfCode.findIndex(Boolean), LastChar = glyphOfCode.findLastIndex(Boolean);
+    const Widths = Array.from(glyphOfCode.subarray(FirstChar, LastChar + 1), (glyph) => entries[glyph].width);
+    return context.register(context.obj({ ...font, Subtype: "TrueType", FontDescriptor, FirstChar, LastChar, Widths }));
+  }
+  const descendant = context.register(context.obj({
+    Type: "Font",
+    Subtype: "CIDFontType2",
+    BaseFont,
+    CIDSystemInfo: { Registry: PDFString.of("Adobe"), Ordering: PDFString.of("Identity"), Supplement: 0 },
+    FontDescriptor,
+    CIDToGIDMap: "Identity",
+    W: [0, entries.map((entry) => entry.width)],
+  }));
+  return context.register(
+    context.obj({ ...font, Subtype: "Type0", Encoding: "Identity-H", DescendantFonts: [descendant] }),
+  );
+}
+
+function addStream(context: PDFContext, bytes: Uint8Array, entries: Record<string, number> = {}): PDFRef {
+  if (bytes.length < MIN_DEFLATED) return context.register(context.stream(bytes, entries));
+  const packed = deflateSync(bytes, { level: constants.Z_BEST_SPEED });
+  return context.register(context.stream(packed, { ...entries, Filter: "FlateDecode" }));
+}
+
+function subsetTag(checksum: number): string {
+  return String.fromCharCode(...[0, 1, 2, 3, 4, 5].map((i) => 65 + Math.floor(checksum / 26 ** i) % 26));
+}
+
+function toUnicode(entries: Entry[], digits: number): string {
+  const hex = (value: number, length: number): string => value.toString(16).padStart(length, "0");
+  const utf16 = (text: string): string => text.split("").map((unit) => hex(unit.charCodeAt(0), 4)).join("");
+  // In a one-byte font, ASCII stands for itself.
+  const listed = digits === 2 ? entries.filter(({ code }) => code > 0x7e) : entries;
+  let mappings = digits === 2 ? "1 beginbfrange\n<20><7e><0020>\nendbfrange\n" : "";
+  for (let start = 0; start < listed.length; start += MAX_CMAP_BLOCK) {
+    const block = listed.slice(start, start + MAX_CMAP_BLOCK);
+    const lines = block.map(({ code, text }) => `<${hex(code, digits)}><${utf16(text)}>\n`);
+    mappings += `${block.length} beginbfchar\n${lines.join("")}endbfchar\n`;
+  }
+  return `/CIDInit /ProcSet findresource begin
+12 dict begin
+begincmap
+/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
+/CMapName /Adobe-Identity-UCS def
+/CMapType 2 def
+1 begincodespacerange
+<${"0".repeat(digits)}> <${"f".repeat(digits)}>
+endcodespacerange
+${mappings}endcmap
+CMapName currentdict /CMap defineresource pop
+end
+end
+`;
+}

@@ -1,0 +1,90 @@
+// Gives each character and cluster that a document uses a code in one of its PDF fonts.
+import type { Cluster, Face } from "../../../model/glyphs.ts";
+
+/** A TrueType file holds 65,535 glyphs, and a cluster's components need some of them. */
+const MAX_WIDE_GLYPHS = 60_000;
+const FIRST_FREE_CODE = 128, CODE_COUNT = 256;
+
+export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
+  code: number;
+}
+
+/** One PDF font. An entry's index is its glyph id; the first is the `.notdef` glyph, which is never shown. */
+export abstract class Subset {
+  readonly entries: Entry[] = [{ code: 0, text: "", glyphs: [], width: 0 }];
+
+  constructor(readonly face: Face, readonly name: string) {}
+}
+
+/** One-byte codes, for simple text. ASCII keeps its own, so a space is the code that word spacing acts on. */
+export class NarrowSubset extends Subset {
+  /** By slot; 0 until the character is added. */
+  readonly codes = new Uint8Array(this.face.metrics!.advances.length);
+  #nextCode = FIRST_FREE_CODE;
+
+  accepts(unit: number): boolean {
+    return unit < FIRST_FREE_CODE || this.#nextCode < CODE_COUNT || this.codes[this.face.metrics!.slots[unit]] > 0;
+  }
+
+  add(unit: number): number {
+    const { slots, glyphs, advances } = this.face.metrics!, slot = slots[unit];
+    const code = unit < FIRST_FREE_CODE ? unit : this.#nextCode++;
+    this.entries.push({ code, text: String.fromCharCode(unit), glyphs: [glyphs[slot], 0, 0], width: advances[slot] });
+    return this.codes[slot] = code;
+  }
+}
+
+/** Two-byte codes, one for each pairing of glyphs with text, so that every cluster copies out as it went in. */
+export class WideSubset extends Subset {
+  readonly #byCluster = new Map<Cluster, number>();
+  readonly #byLook = new Map<string, number>();
+  readonly #components = new Set<number>();
+
+  /** 0 when the cluster is new and the subset is full. */
+  codeOf(cluster: Cluster): number {
+    return this.#byCluster.get(cluster) ?? this.#add(cluster);
+  }
+
+  #add(cluster: Cluster): number {
+    const { text, glyphs, width } = cluster;
+    const look = `${glyphs.length === 3 && !glyphs[1] && !glyphs[2] ? glyphs[0] : glyphs} ${width} ${text}`;
+    let code = this.#byLook.get(look);
+    if (code === undefined) {
+      if (this.entries.length + this.#components.size >= MAX_WIDE_GLYPHS) return 0;
+      this.#byLook.set(look, code = this.entries.length);
+      this.entries.push({ code, text, glyphs, width });
+      for (let i = 0; i < glyphs.length; i += 3) this.#components.add(glyphs[i]);
+    }
+    this.#byCluster.set(cluster, code);
+    return code;
+  }
+}
+
+/** The subsets of one document. */
+export class Subsets {
+  readonly all: Subset[] = [];
+  readonly #narrow = new Map<Face, NarrowSubset[]>();
+  readonly #wide = new Map<Face, WideSubset>();
+
+  /** One that has the character, or has room for it. */
+  narrow(face: Face, unit: number): NarrowSubset {
+    let subsets = this.#narrow.get(face);
+    if (!subsets) this.#narrow.set(face, subsets = []);
+    for (const subset of subsets) if (subset.accepts(unit)) return subset;
+    subsets.push(this.#open(NarrowSubset, face));
+    return subsets[subsets.length - 1];
+  }
+
+  /** One that has given the cluster a code. */
+  wide(face: Face, cluster: Cluster): WideSubset {
+    let subset = this.#wide.get(face);
+    if (!subset?.codeOf(cluster)) this.#wide.set(face, subset = this.#open(WideSubset, face));
+    return subset;
+  }
+
+  #open<T extends Subset>(Kind: new (face: Face, name: string) => T, face: Face): T {
+    const subset = new Kind(face, `F${this.all.length}`);
+    this.all.push(subset);
+    return subset;
+  }
+}

@@ -1,0 +1,183 @@
+// Cuts styled text into items that each have one style, face, script and direction, and shapes them.
+import type { Direction, TextStyle } from "../model/style.ts";
+import { embeddingLevels } from "./bidi.ts";
+import {
+  EXTENDER,
+  HANGUL,
+  HIDDEN,
+  IDEOGRAPHIC,
+  isCursive,
+  kindOf,
+  NEUTRAL,
+  sequenceEnd,
+  SPACE,
+  TAB,
+  unitCount,
+} from "./characters.ts";
+import type { FontFace } from "./face.ts";
+import { fontStack, hanLanguageIn, hanLanguageOf } from "./fallback.ts";
+import { type Clusters, shapeInto } from "./shape.ts";
+
+export interface TextSpan {
+  text: string;
+  style: TextStyle;
+  /** Makes the span an inline object of this size. Its text is U+FFFC. */
+  box?: { width: number; height: number };
+}
+
+export interface TypesetOptions {
+  /** Unset, each paragraph takes the direction of its first letter. */
+  direction?: Direction;
+  /** Runs left to right unless told otherwise, and keeps every space and quotation mark in the family's own width. */
+  code?: boolean;
+}
+
+export interface Item {
+  /** `simple` is set from the face's stored metrics, `shaped` from clusters. `hidden` has no width. */
+  kind: "simple" | "shaped" | "hidden" | "tab" | "box";
+  start: number;
+  end: number;
+  span: number;
+  face: FontFace;
+  /** As `embeddingLevels` gives it. */
+  level: number;
+  /** The kind of its letters, or NEUTRAL if it has none. */
+  script: number;
+  /** In points: a box's, or a tab's once the text is measured. */
+  width: number;
+}
+
+/** The items cover the text, in order. */
+export interface ItemizedText {
+  text: string;
+  spans: readonly TextSpan[];
+  items: Item[];
+  /** Unset when nothing needed shaping. */
+  clusters: Clusters | undefined;
+}
+
+export function itemize(spans: readonly TextSpan[], options: TypesetOptions): ItemizedText {
+  const text = spans.length === 1 ? spans[0].text : spans.map((span) => span.text).join("");
+  const itemizer = new Itemizer(text, options);
+  for (let span = 0, start = 0; span < spans.length; start += spans[span++].text.length) {
+    itemizer.addSpan(spans[span], span, start);
+  }
+  return { text, spans, items: itemizer.items.slice(), clusters: itemizer.shape(spans) };
+}
+
+export function letterSpacingOf(item: Item, style: TextStyle): number {
+  return isCursive(item.script) ? 0 : style.letterSpacing ?? 0;
+}
+
+/** Shared with Latin, but a full em wide in Chinese. */
+function isWideInChinese(unit: number): boolean {
+  return unit === 0x201c || unit === 0x201d || unit === 0x2014 || unit === 0x2026;
+}
+
+function isMostlyHan(text: string): boolean {
+  if (!/[\u4e00-\u9fff]/.test(text) || !/[\u201c\u201d\u2014\u2026]/.test(text)) return false;
+  return text.replace(/[^\u4e00-\u9fff]+/g, "").length * 3 > text.replace(/[^a-z]+/g, "").length;
+}
+
+class Itemizer {
+  readonly items: Item[] = [];
+  readonly #levels: Uint8Array | undefined;
+  readonly #widePunctuation: boolean;
+  #guessedHan?: string;
+
+  constructor(private readonly text: string, private readonly options: TypesetOptions) {
+    this.#levels = embeddingLevels(text, options.direction ?? (options.code ? "ltr" : undefined));
+    this.#widePunctuation = !options.code && isMostlyHan(text);
+  }
+
+  addSpan({ text: { length }, style, box }: TextSpan, span: number, start: number): void {
+    const { text } = this, end = start + length;
+    const stack = fontStack(style), { primary } = stack;
+    if (box) return this.#add("box", start, end, span, primary, NEUTRAL, box.width);
+
+    let han: string | undefined;
+    /** The fallback face of the word before. Its spaces suit its letters, and spare a change of font. */
+    let previous: FontFace | undefined;
+    for (let at = start, next; at < end; at = next) {
+      const codePoint = text.codePointAt(at)!;
+      const inherited = codePoint === SPACE && !this.options.code ? previous : undefined;
+      next = inherited ? at : this.#simpleEnd(primary, at, end);
+      if (next > at) {
+        this.#add("simple", at, next, span, primary);
+        previous = undefined;
+        continue;
+      }
+      const kind = codePoint < SPACE ? HIDDEN : kindOf(codePoint);
+      if (kind === HIDDEN) {
+        next = Math.min(end, at + unitCount(codePoint));
+        this.#add(codePoint === TAB ? "tab" : "hidden", at, next, span, primary);
+        continue;
+      }
+      next = sequenceEnd(text, at, end);
+      const wide = this.#widePunctuation && primary.metrics !== undefined && isWideInChinese(codePoint);
+      if (wide || kind === IDEOGRAPHIC || kind === HANGUL) han ??= this.#hanLanguage(style);
+      const face = wide
+        ? stack.fallbacks(han!)[0]
+        : (next === at + 1 && inherited) || stack.choose(text, at, next, han ?? "", previous);
+      this.#add("shaped", at, next, span, face, Math.max(kind, NEUTRAL));
+      previous = face === primary || face.symbolic ? undefined : face;
+    }
+  }
+
+  shape(spans: readonly TextSpan[]): Clusters | undefined {
+    let clusters: Clusters | undefined;
+    for (const { kind, start, end, span, face, level, script } of this.items) {
+      if (kind !== "shaped") continue;
+      const language = face.metrics ? "" : this.#language(spans[span].style, script);
+      const stretch = { start, end, rtl: (level & 1) === 1, language, joins: isCursive(script) };
+      shapeInto(clusters ??= new Array(this.text.length), face, this.text, stretch);
+    }
+    return clusters;
+  }
+
+  #hanLanguage(style: TextStyle): string {
+    return hanLanguageOf(style.language ?? "") ?? (this.#guessedHan ??= hanLanguageIn(this.text));
+  }
+
+  /** For the letterforms that a font keeps for one language, such as Urdu's digits. */
+  #language(style: TextStyle, script: number): string {
+    if (script === IDEOGRAPHIC) return this.#hanLanguage(style);
+    return style.language?.match(/^[a-z]{2,3}(?![a-z])/i)?.[0].toLowerCase() ?? "";
+  }
+
+  /** How far the text from `start` can be set from stored metrics. */
+  #simpleEnd({ metrics }: FontFace, start: number, limit: number): number {
+    const { text } = this, levels = this.#levels, wide = this.#widePunctuation;
+    if (!metrics || (levels && levels[start] & 1)) return start;
+    const { slots } = metrics;
+    let end = start;
+    for (; end < limit; end++) {
+      const unit = text.charCodeAt(end);
+      if (slots[unit] === 0 || (levels && levels[end] !== levels[start]) || (wide && isWideInChinese(unit))) break;
+    }
+    const marked = end > start && end < limit && text.charCodeAt(end) >= 0x300 &&
+      kindOf(text.codePointAt(end)!) === EXTENDER;
+    return marked ? end - 1 : end;
+  }
+
+  #add(
+    kind: Item["kind"],
+    start: number,
+    end: number,
+    span: number,
+    face: FontFace,
+    script = NEUTRAL,
+    width = 0,
+  ): void {
+    if (start === end) return;
+    const level = this.#levels?.[start] ?? 0;
+    const last = kind === "shaped" && this.items.length > 0 ? this.items[this.items.length - 1] : undefined;
+    if (
+      last?.kind === "shaped" && last.face === face && last.span === span && last.level === level &&
+      (script === last.script || script === NEUTRAL || last.script === NEUTRAL)
+    ) {
+      last.end = end;
+      if (script !== NEUTRAL) last.script = script;
+    } else this.items.push({ kind, start, end, span, face, level, script, width });
+  }
+}

@@ -1,0 +1,148 @@
+// Fills lines greedily.
+import { EM } from "../model/glyphs.ts";
+import type { Direction } from "../model/style.ts";
+import { RTL_PARAGRAPH } from "./bidi.ts";
+import { isLineEnd, NEUTRAL, SOFT_HYPHEN, SPACE } from "./characters.ts";
+import { fontStack } from "./fallback.ts";
+import type { Item, ItemizedText } from "./itemize.ts";
+import { Ruler } from "./ruler.ts";
+import { type Clusters, shapeInto } from "./shape.ts";
+
+/** Points by which a line may be too wide, so that a text always fits a width that was measured from it. */
+const SLACK = 0.001;
+
+export interface Line {
+  /** Offsets into the joined text. One line's `end` is the next one's `start`. */
+  start: number;
+  end: number;
+  /** Without the spaces at its end. */
+  width: number;
+  /** The largest font size. */
+  size: number;
+  /** Of the tallest box, or 0. */
+  boxHeight: number;
+  /** The least room that tall scripts need above and below the baseline, or 0. */
+  ascent: number;
+  descent: number;
+  /** Its paragraph's. */
+  direction: Direction;
+  /** A line end in the text closes it, or the text ends. */
+  last: boolean;
+}
+
+/** Where the text from `start` to `end` stops once its closing spaces and line ends are left out. */
+export function visibleEnd(text: string, start: number, end: number): number {
+  while (end > start && (text.charCodeAt(end - 1) === SPACE || isLineEnd(text.charCodeAt(end - 1)))) end--;
+  return end;
+}
+
+/** The index of the item that holds `offset`. */
+export function itemAt(items: Item[], offset: number): number {
+  let low = 0;
+  for (let high = items.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if (items[middle].end > offset) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** The hyphen that shows if a line ends at `end`, as a text of one item. */
+export function hyphenAt({ text, spans, items }: ItemizedText, end: number): ItemizedText | undefined {
+  if (end === 0 || end >= text.length || text.charCodeAt(end - 1) !== SOFT_HYPHEN) return undefined;
+  const { span, level } = items[itemAt(items, end - 1)], { style } = spans[span];
+  const face = fontStack(style).choose("-", 0, 1, "");
+  const clusters: Clusters = [];
+  shapeInto(clusters, face, "-", { start: 0, end: 1, rtl: false, language: "", joins: false });
+  const width = clusters[0]!.advance * style.size / EM + (style.letterSpacing ?? 0);
+  const item: Item = { kind: "shaped", start: 0, end: 1, span, face, level, script: NEUTRAL, width };
+  return { text: "-", spans, items: [item], clusters };
+}
+
+function hyphenWidth(itemized: ItemizedText, end: number): number {
+  return hyphenAt(itemized, end)?.items[0].width ?? 0;
+}
+
+function closesLine(text: string, end: number): boolean {
+  return end === text.length || isLineEnd(text.charCodeAt(end - 1));
+}
+
+/** The widest piece between two breaks, and the widest line between two line ends. */
+export function widthRange(itemized: ItemizedText, breaks: number[]): [min: number, max: number] {
+  const { text } = itemized, ruler = Ruler.along(itemized);
+  let min = 0, max = 0, pieceStart = 0, lineStart = 0;
+  for (const end of breaks) {
+    const visible = visibleEnd(text, pieceStart, end), hyphen = hyphenWidth(itemized, end);
+    min = Math.max(min, ruler.width(pieceStart, visible) + hyphen);
+    if (visible > pieceStart) max = Math.max(max, ruler.width(lineStart, visible) + hyphen);
+    pieceStart = end;
+    if (closesLine(text, end)) lineStart = end;
+  }
+  return [min, max];
+}
+
+export function fillLines(itemized: ItemizedText, breaks: number[], width: number, direction: Direction): Line[] {
+  const { text } = itemized, ruler = Ruler.along(itemized), room = width + SLACK;
+  const lines: Line[] = [];
+  /** The line so far runs from `start` to `fitted`, and is `fittedWidth` wide. */
+  let start = 0, fitted = 0, fittedWidth = 0;
+  const close = (end: number, lineWidth: number, last: boolean): void => {
+    lines.push(describeLine(itemized, start, end, lineWidth, last, direction));
+    start = fitted = end;
+    fittedWidth = 0;
+  };
+
+  for (const end of breaks) {
+    const visible = visibleEnd(text, fitted, end), last = closesLine(text, end);
+    if (visible > fitted) {
+      const hyphen = hyphenWidth(itemized, end);
+      if (ruler.width(start, visible) + hyphen > room) {
+        // An indent stays with a word that must be cut anyway.
+        if (fittedWidth > 0 || (fitted > start && ruler.width(fitted, visible) <= room)) {
+          close(fitted, fittedWidth, false);
+        }
+        for (let cut; (cut = cutToFit(ruler, start, visible, room)) < visible;) {
+          close(cut, ruler.width(start, cut), false);
+        }
+      }
+      fittedWidth = ruler.width(start, visible) + hyphen;
+    }
+    if (last) close(end, fittedWidth, true);
+    fitted = end;
+  }
+  return lines;
+}
+
+/** The end of the last cluster that fits, and at least of the first that has a width. */
+function cutToFit(ruler: Ruler, start: number, end: number, room: number): number {
+  let cut = start;
+  for (let at = start + 1; at <= end; at++) {
+    if (at < end && !ruler.startsCluster(at)) continue;
+    const width = ruler.width(start, at), taken = ruler.width(start, cut);
+    if (width > room && taken > 0 && width > taken) break;
+    cut = at;
+  }
+  return cut;
+}
+
+export function describeLine(
+  { spans, items }: ItemizedText,
+  start: number,
+  end: number,
+  width: number,
+  last: boolean,
+  direction: Direction,
+): Line {
+  let size = items.length === 0 ? spans[0]?.style.size ?? 0 : 0, boxHeight = 0, ascent = 0, descent = 0;
+  for (let i = itemAt(items, start); i < items.length && items[i].start < end; i++) {
+    const { span, face: { room }, level } = items[i], { style, box } = spans[span];
+    size = Math.max(size, style.size);
+    if (box) boxHeight = Math.max(boxHeight, box.height);
+    if (room) {
+      ascent = Math.max(ascent, room[0] * style.size);
+      descent = Math.max(descent, room[1] * style.size);
+    }
+    direction = level & RTL_PARAGRAPH ? "rtl" : "ltr";
+  }
+  return { start, end, width, size, boxHeight, ascent, descent, direction, last };
+}

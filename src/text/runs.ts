@@ -1,0 +1,113 @@
+// Turns one line into runs of glyphs, in reading order, each at its place from the left.
+import { type Cluster, EM, type GlyphRun } from "../model/glyphs.ts";
+import { LEVEL_BITS, visualOrder } from "./bidi.ts";
+import { isUnspaced, SPACE } from "./characters.ts";
+import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
+import { hyphenAt, itemAt, type Line, visibleEnd } from "./lines.ts";
+import { simpleAdvance } from "./simple.ts";
+
+export interface PlacedRun {
+  /** From the line's left edge. */
+  x: number;
+  width: number;
+  span: number;
+  /** Unset for a box. */
+  run?: GlyphRun;
+}
+
+/** A space that is copied with the text and takes no room. */
+const BLANK: Cluster = { length: 1, text: " ", glyphs: [], width: 0, advance: 0 };
+
+interface Piece extends PlacedRun {
+  level: number;
+  item: Item;
+}
+
+export function placeRuns(itemized: ItemizedText, line: Line, justifyTo?: number): PlacedRun[] {
+  const { text, items } = itemized;
+  const end = visibleEnd(text, line.start, line.end);
+  const pieces: Piece[] = [];
+  for (let i = itemAt(items, line.start); i < items.length && items[i].start < end; i++) {
+    const item = items[i];
+    if (item.kind !== "hidden") {
+      pieces.push(cut(itemized, item, Math.max(item.start, line.start), Math.min(item.end, end)));
+    }
+  }
+  const hyphen = hyphenAt(itemized, line.end);
+  if (hyphen) pieces.push(cut(hyphen, hyphen.items[0], 0, 1));
+  if (pieces.length === 0) return pieces;
+
+  if (justifyTo !== undefined && justifyTo > line.width) justify(pieces, justifyTo - line.width);
+  if (end < line.end && line.end < text.length) addClosingSpace(pieces[pieces.length - 1]);
+  let x = 0;
+  for (const piece of pieces.length > 1 ? visualOrder(pieces) : pieces) {
+    piece.x = x;
+    x += piece.width;
+  }
+  return pieces;
+}
+
+function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number, end: number): Piece {
+  const { kind, face, span } = item, { style } = spans[span];
+  const level = item.level & LEVEL_BITS;
+  if (kind === "box") return { x: 0, width: item.width, span, run: undefined, level, item };
+
+  const scale = style.size / EM;
+  const run: GlyphRun = {
+    face,
+    size: style.size,
+    text: text.slice(start, end),
+    width: 0,
+    clusters: undefined,
+    letterSpacing: kind === "tab" ? 0 : letterSpacingOf(item, style),
+    wordSpacing: 0,
+    embolden: style.bold === true && !face.bold,
+    slant: style.italic === true && !face.italic,
+  };
+  if (kind === "simple") {
+    run.width = simpleAdvance(face.metrics!, text, start, end) * scale + run.letterSpacing * (end - start);
+  } else if (kind === "tab") {
+    run.clusters = [BLANK];
+    run.width = item.width;
+  } else {
+    run.clusters = [];
+    for (let at = start; at < end; at++) {
+      const cluster = clusters![at];
+      if (!cluster) continue;
+      run.clusters.push(cluster);
+      run.width += cluster.advance * scale + run.letterSpacing;
+    }
+    if (level & 1) run.clusters.reverse();
+  }
+  return { x: 0, width: run.width, span, run, level, item };
+}
+
+/** Shares `slack` equally among the spaces, and the gaps between clusters of scripts that have no spaces. */
+function justify(pieces: Piece[], slack: number): void {
+  const spaces = pieces.map(({ run }) => run ? countSpaces(run.text) : 0);
+  const gaps = pieces.map(({ run, item }, i) =>
+    isUnspaced(item.script) ? run!.clusters!.length - (i === pieces.length - 1 ? 1 : 0) : 0
+  );
+  const share = slack / pieces.reduce((sum, _, i) => sum + spaces[i] + gaps[i], 0);
+  pieces.forEach((piece, i) => {
+    const { run } = piece;
+    if (!run || spaces[i] + gaps[i] === 0) return;
+    if (spaces[i] > 0) run.wordSpacing = share;
+    if (gaps[i] > 0) run.letterSpacing += share;
+    piece.width = run.width += share * (spaces[i] + gaps[i]);
+  });
+}
+
+function countSpaces(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) === SPACE) count++;
+  return count;
+}
+
+/** Without it, whatever reads a tagged PDF would join the words on either side of a line's end. */
+function addClosingSpace({ run, level }: Piece): void {
+  if (!run) return;
+  run.text += " ";
+  if (level & 1) run.clusters!.unshift(BLANK);
+  else run.clusters?.push(BLANK);
+}

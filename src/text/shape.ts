@@ -1,0 +1,184 @@
+// Turns text of one face and direction into clusters, a word at a time, and remembers the words.
+import type { Cluster } from "../model/glyphs.ts";
+import { isInvisible, SPACE } from "./characters.ts";
+import type { FontFace } from "./face.ts";
+import type { Shaped } from "./harfbuzz.ts";
+
+/** V8 copies a substring this short. A longer one would keep its whole document alive in the cache. */
+const MAX_REMEMBERED_UNITS = 12;
+const MAX_REMEMBERED = 40_000;
+const MAX_WORD_UNITS = 1024;
+/** More than any real syllable or emoji sequence, and few enough for one composite glyph. */
+const MAX_CLUSTER_UNITS = 32;
+const CONTEXT_UNITS = 5;
+
+export interface ShapedCluster extends Cluster {
+  /** The code points that are drawn as boxes. */
+  missing: number[] | undefined;
+}
+
+/** By offset in the text: the cluster that starts there, if one does. */
+export type Clusters = (ShapedCluster | undefined)[];
+
+/** The part of a text to shape. `joins` lets its letters join those on either side of it. */
+export interface Stretch {
+  start: number;
+  end: number;
+  rtl: boolean;
+  language: string;
+  joins: boolean;
+}
+
+/** What is known of one face in one direction. */
+class Memory {
+  readonly words = new Map<string, { language: string; clusters: ShapedCluster[] }>();
+  /** Every shape that each source text has taken, so that equal clusters are one object. */
+  readonly shapes = new Map<string, ShapedCluster[]>();
+}
+
+const memories = new Map<FontFace, [Memory, Memory]>();
+let rememberedCount = 0;
+
+function memoryOf(face: FontFace, rtl: boolean): Memory {
+  if (rememberedCount > MAX_REMEMBERED) {
+    memories.clear();
+    rememberedCount = 0;
+  }
+  let both = memories.get(face);
+  if (!both) memories.set(face, both = [new Memory(), new Memory()]);
+  return both[rtl ? 1 : 0];
+}
+
+/** Words are shaped apart, so a line may end at any space with no shaping again. */
+export function shapeInto(clusters: Clusters, face: FontFace, text: string, stretch: Stretch): void {
+  for (let at = stretch.start; at < stretch.end;) {
+    const end = wordEnd(text, at, stretch.end);
+    for (const cluster of shapeWord(face, text, at, end, stretch)) {
+      clusters[at] = cluster;
+      at += cluster.length;
+    }
+  }
+}
+
+function wordEnd(text: string, start: number, limit: number): number {
+  if (text.charCodeAt(start) === SPACE) return start + 1;
+  let end = start + 1;
+  while (end < limit && text.charCodeAt(end) !== SPACE) {
+    if (++end - start === MAX_WORD_UNITS && end < limit) return cutNear(text, start, end);
+  }
+  return end;
+}
+
+/** The last place up to `end` that is not before a mark, after a virama or inside a surrogate pair. */
+function cutNear(text: string, start: number, end: number): number {
+  const clean = /(?<![\p{M}\u200d])[^\p{M}\u200d\p{Emoji_Modifier}]/uy;
+  const insidePair = (at: number): boolean => text.codePointAt(at - 1)! > 0xffff;
+  for (let at = end; at > Math.max(start, end - MAX_CLUSTER_UNITS); at--) {
+    clean.lastIndex = at;
+    if (!insidePair(at) && clean.test(text)) return at;
+  }
+  return insidePair(end) ? end - 1 : end;
+}
+
+function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: Stretch): ShapedCluster[] {
+  const { rtl, language } = stretch;
+  const memory = memoryOf(face, rtl);
+  const joinsBefore = stretch.joins && start > 0 && mayJoin(text, start);
+  const joinsAfter = stretch.joins && end < text.length && mayJoin(text, end);
+  const from = joinsBefore ? Math.max(0, start - CONTEXT_UNITS) : start;
+  const word = text.slice(from, joinsAfter ? end + CONTEXT_UNITS : end);
+  const reusable = !joinsBefore && !joinsAfter && word.length <= MAX_REMEMBERED_UNITS;
+  const known = reusable ? memory.words.get(word) : undefined;
+  if (known?.language === language) return known.clusters;
+
+  const shaped = face.font().shape(word, rtl, language, start - from, end - from);
+  const clusters = readClusters(shaped, face, memory, word, start - from, end - from, rtl);
+  if (!clusters) {
+    const middle = cutNear(text, start, (start + end) >> 1);
+    return [...shapeWord(face, text, start, middle, stretch), ...shapeWord(face, text, middle, end, stretch)];
+  }
+  if (reusable) {
+    memory.words.set(word, { language, clusters });
+    rememberedCount++;
+  }
+  return clusters;
+}
+
+/** Whether the characters on the two sides of `at` could touch. Spaces and ASCII join nothing. */
+function mayJoin(text: string, at: number): boolean {
+  return text.charCodeAt(at - 1) > 0x7f && text.charCodeAt(at) > 0x7f;
+}
+
+/** In logical order. Undefined if one of them is too long. */
+function readClusters(
+  shaped: Shaped,
+  face: FontFace,
+  memory: Memory,
+  word: string,
+  start: number,
+  end: number,
+  rtl: boolean,
+): ShapedCluster[] | undefined {
+  const clusters: ShapedCluster[] = [];
+  const { count } = shaped;
+  const visual = (logical: number): number => rtl ? count - 1 - logical : logical;
+  for (let first = 0; start < end;) {
+    let next = Math.min(first + 1, count);
+    while (next < count && shaped.offset(visual(next)) === shaped.offset(visual(first))) next++;
+    const sourceEnd = next < count ? shaped.offset(visual(next)) : end;
+    if (sourceEnd - start > MAX_CLUSTER_UNITS) return undefined;
+
+    const glyphs: number[] = [];
+    let advance = 0;
+    for (let i = rtl ? count - next : first, stop = i + next - first; i < stop; i++) {
+      glyphs.push(shaped.glyph(i), advance + shaped.x(i), shaped.y(i));
+      advance += shaped.advance(i);
+    }
+    clusters.push(sharedCluster(face, memory, word.slice(start, sourceEnd), glyphs, advance, rtl));
+    first = next;
+    start = sourceEnd;
+  }
+  return clusters;
+}
+
+function sharedCluster(
+  face: FontFace,
+  memory: Memory,
+  source: string,
+  glyphs: number[],
+  advance: number,
+  rtl: boolean,
+): ShapedCluster {
+  let shapes = memory.shapes.get(source);
+  for (const shape of shapes ?? []) if (shape.advance === advance && sameNumbers(shape.glyphs, glyphs)) return shape;
+
+  const characters = [...source];
+  if (!shapes) memory.shapes.set(characters.join(""), shapes = []);
+  const boxed = glyphs.some((value, i) => i % 3 === 0 && value === 0);
+  const missing = boxed ? missingOf(face, characters) : undefined;
+  // Readers reverse a right-to-left run character by character.
+  const text = (rtl ? characters.reverse() : characters).join("");
+  const cluster: ShapedCluster = {
+    length: source.length,
+    // Archival PDF allows no character without a meaning in the text of a page.
+    text: text.replace(boxed ? /[\p{Co}\p{Cs}\p{NChar}]/gu : /[\p{Cs}\p{NChar}]/gu, "\ufffd"),
+    glyphs,
+    width: glyphs.length === 3 && glyphs[1] === 0 ? face.font().advance(glyphs[0]) : Math.max(0, advance),
+    advance,
+    missing,
+  };
+  shapes.push(cluster);
+  rememberedCount++;
+  return cluster;
+}
+
+function missingOf(face: FontFace, characters: string[]): number[] {
+  const codePoints = characters.map((character) => character.codePointAt(0)!);
+  return codePoints.filter((codePoint) => !face.covers(codePoint) && !isInvisible(codePoint));
+}
+
+function sameNumbers(a: number[], b: number[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

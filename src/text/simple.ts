@@ -1,0 +1,40 @@
+// Common European text in a core font, measured from stored tables with no shaper.
+import { EM, type GlyphRun, type SimpleMetrics } from "../model/glyphs.ts";
+import type { TextStyle } from "../model/style.ts";
+import { SPACE } from "./characters.ts";
+import { fontStack } from "./fallback.ts";
+
+/** In thousandths of an em. NaN if any character needs the shaper. */
+export function simpleAdvance(metrics: SimpleMetrics, text: string, start: number, end: number): number {
+  const { slots, advances, kerningRows, kerning } = metrics;
+  let sum = 0;
+  for (let at = start, row = 0; at < end; at++) {
+    const slot = slots[text.charCodeAt(at)];
+    if (slot === 0) return NaN;
+    sum += kerning[row + slot] + advances[slot];
+    row = kerningRows[slot];
+  }
+  return sum;
+}
+
+/** What `typeset` would give as `maxWidth`, for one simple left-to-right line. NaN for any other text. */
+export function simpleWidth(text: string, style: TextStyle): number {
+  const { metrics } = fontStack(style).primary;
+  if (!metrics || (text.length > 0 && text.charCodeAt(text.length - 1) === SPACE)) return NaN;
+  return simpleAdvance(metrics, text, 0, text.length) * style.size / EM + (style.letterSpacing ?? 0) * text.length;
+}
+
+/** The run of a text whose `simpleWidth` is a number. Pass that width if it is at hand. */
+export function simpleRun(text: string, style: TextStyle, width = simpleWidth(text, style)): GlyphRun {
+  return {
+    face: fontStack(style).primary,
+    size: style.size,
+    text,
+    width,
+    clusters: undefined,
+    letterSpacing: style.letterSpacing ?? 0,
+    wordSpacing: 0,
+    embolden: false,
+    slant: false,
+  };
+}

@@ -1,0 +1,96 @@
+// The way in to this folder: styled text to lines, and lines to runs of glyphs.
+import type { Direction, TextStyle } from "../model/style.ts";
+import { RTL_PARAGRAPH } from "./bidi.ts";
+import { breakOffsets } from "./breaks.ts";
+import { isLineEnd } from "./characters.ts";
+import { type Item, itemize, type ItemizedText, type TextSpan, type TypesetOptions } from "./itemize.ts";
+import { fillLines, type Line, widthRange } from "./lines.ts";
+import { type PlacedRun, placeRuns } from "./runs.ts";
+import type { Clusters } from "./shape.ts";
+
+export { simpleRun, simpleWidth } from "./simple.ts";
+export type { Line, PlacedRun, TextSpan, TypesetOptions };
+
+const NONE: number[] = [];
+
+/** Text that is shaped, and can be broken into lines of any width. */
+export class TypesetText implements ItemizedText {
+  readonly text: string;
+  readonly items: Item[];
+  readonly clusters: Clusters | undefined;
+  /** Its first paragraph's. */
+  readonly direction: Direction;
+  /** The code points that no font has. Each is drawn as a box. */
+  readonly missing: number[];
+  #breaks?: number[];
+  #range?: [min: number, max: number];
+
+  constructor(readonly spans: readonly TextSpan[], options: TypesetOptions) {
+    const { text, items, clusters } = itemize(spans, options);
+    this.text = text;
+    this.items = items;
+    this.clusters = clusters;
+    this.direction = options.direction ?? (items.length > 0 && items[0].level & RTL_PARAGRAPH ? "rtl" : "ltr");
+    this.missing = clusters ? missingIn(clusters) : NONE;
+  }
+
+  /** Of the widest piece that cannot be broken. */
+  get minWidth(): number {
+    return this.#widthRange()[0];
+  }
+
+  /** Of the widest line, when only line ends break the text. */
+  get maxWidth(): number {
+    return this.#widthRange()[1];
+  }
+
+  /** At least one. A piece that is wider than `width` is broken between clusters. */
+  lines(width: number): Line[] {
+    return fillLines(this, this.#breakOffsets(), width, this.direction);
+  }
+
+  /** In reading order. `justifyTo` stretches the line to that width. */
+  runs(line: Line, justifyTo?: number): PlacedRun[] {
+    return placeRuns(this, line, justifyTo);
+  }
+
+  #widthRange(): [min: number, max: number] {
+    return this.#range ??= widthRange(this, this.#breakOffsets());
+  }
+
+  #breakOffsets(): number[] {
+    return this.#breaks ??= this.#outsideClusters(breakOffsets(this.text));
+  }
+
+  /** A font may draw as one cluster what the rules would part. The copy also sheds the list's spare room. */
+  #outsideClusters(offsets: number[]): number[] {
+    const { clusters, items } = this;
+    if (!clusters) return offsets.slice();
+    let i = 0;
+    return offsets.filter((offset) => {
+      while (items[i].end < offset) i++;
+      return items[i].kind !== "shaped" || offset === items[i].end || clusters[offset] !== undefined;
+    });
+  }
+}
+
+export function typeset(spans: readonly TextSpan[], options: TypesetOptions = {}): TypesetText {
+  return new TypesetText(spans, options);
+}
+
+/** One label that is never wrapped. A line end in it becomes a space. */
+export function shapeLine(text: string, style: TextStyle): { width: number; runs: PlacedRun[]; missing: number[] } {
+  const unbroken = text.replace(/\r\n|[^ -~]/g, (match) => isLineEnd(match.charCodeAt(0)) ? " " : match);
+  const label = typeset([{ text: unbroken, style }]);
+  const [line] = label.lines(Infinity);
+  return { width: line.width, runs: label.runs(line), missing: label.missing };
+}
+
+function missingIn(clusters: Clusters): number[] {
+  let missing: Set<number> | undefined;
+  for (let at = 0; at < clusters.length; at++) {
+    const codePoints = clusters[at]?.missing;
+    if (codePoints) { for (const codePoint of codePoints) (missing ??= new Set()).add(codePoint); }
+  }
+  return missing ? [...missing] : NONE;
+}
