@@ -103,7 +103,7 @@ export type Role =
  */
 export interface Tag {
   role: Role;
-  /** The entry that it came from, for locating a fault. Set on figures. */
+  /** The entry that it came from, for locating a fault. Set on top-level tags and on figures. */
   blockId?: string;
   alt?: string;
   language?: string;
@@ -124,6 +124,7 @@ export interface Page extends PageSize {
 
 export interface Bookmark {
   title: string;
+  /** From 1. */
   level: number;
   anchor: string;
 }

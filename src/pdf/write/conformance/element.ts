@@ -1,0 +1,28 @@
+import type { PDFRef } from "pdf-lib";
+import type { Role, Tag } from "../../../model/frames.ts";
+
+export type ElementRole = Role | "Document" | "Sect";
+
+/** A node of the structure tree. A long table has several hundred thousand, so it holds little. */
+export interface Element {
+  /** Its place among all the tree's elements. */
+  index: number;
+  role: ElementRole;
+  /** Unset where the writer supplied the element. */
+  tag: Tag | undefined;
+  parent: Element | undefined;
+  /** A number is marked content on `page`. A string is the PDF syntax for other content. */
+  kids: (Element | number | string)[];
+  /** Where its own content starts. */
+  page: PDFRef | undefined;
+}
+
+export function childElements({ kids }: Element): Element[] {
+  return kids.filter((kid) => typeof kid === "object");
+}
+
+/** The element itself, or its nearest ancestor, that passes the test. */
+export function closest(element: Element | undefined, test: (element: Element) => unknown): Element | undefined {
+  while (element && !test(element)) element = element.parent;
+  return element;
+}

@@ -1,0 +1,126 @@
+import { type PDFContext, PDFRef, PDFString } from "pdf-lib";
+import { deflatedStream } from "../deflate.ts";
+import type { PackedObjects } from "../file.ts";
+import type { StructureLinks } from "../navigation.ts";
+import type { Pacer } from "../pacer.ts";
+import { textString } from "../strings.ts";
+import type { Element, ElementRole } from "./element.ts";
+import { isLanguageTag } from "./inspector.ts";
+import type { StructureTree } from "./structure-tree.ts";
+
+/** PDF 2.0 dropped these types. They keep the default namespace, PDF 1.7's, which PDF/UA-2 also accepts. */
+const LEGACY_ROLES = new Set<ElementRole>(["BlockQuote", "Code", "Reference", "TOC", "TOCI"]);
+const OBJECTS_PER_STREAM = 500;
+
+/**
+ * Writes a closed tree straight into object streams, since a pdf-lib dictionary for each cell would take several times
+ * the time and memory. It numbers the elements, then each page's array of content owners, then the parent tree.
+ */
+export class StructureWriter implements StructureLinks {
+  readonly #context: PDFContext;
+  readonly #tree: StructureTree;
+  readonly #root: PDFRef;
+  readonly #namespace: PDFRef;
+  readonly #firstNumber: number;
+  readonly #annotationOwners: Element[] = [];
+
+  constructor(context: PDFContext, tree: StructureTree) {
+    this.#context = context;
+    this.#tree = tree;
+    this.#root = context.nextRef();
+    this.#namespace = context.register(context.obj({ Type: "Namespace", NS: PDFString.of("http://iso.org/pdf2/ssn") }));
+    this.#firstNumber = context.largestObjectNumber + 1;
+    context.largestObjectNumber += tree.elements.length + tree.contentOwners.length + 1;
+  }
+
+  elementAt(anchor: string): PDFRef {
+    return PDFRef.of(this.#firstNumber + this.#tree.elementAt(anchor).index);
+  }
+
+  adoptLink(linkIndex: number, annotation: PDFRef, page: PDFRef): number {
+    const owner = this.#tree.linkOwners[linkIndex];
+    owner.kids.push(`<</Type/OBJR/Pg ${page}/Obj ${annotation}>>`);
+    return this.#tree.contentOwners.length + this.#annotationOwners.push(owner) - 1;
+  }
+
+  async write(pacer: Pacer): Promise<{ root: PDFRef; packed: PackedObjects[] }> {
+    const packed: PackedObjects[] = [];
+    const sources = this.#sources();
+    let first = this.#firstNumber;
+    for (let batch; (batch = sources.take(OBJECTS_PER_STREAM).toArray()).length > 0; first += batch.length) {
+      packed.push(this.#pack(first, batch));
+      if (pacer.due) await pacer.giveWay();
+    }
+    const root = {
+      Type: "StructTreeRoot",
+      K: [PDFRef.of(this.#firstNumber)],
+      ParentTree: PDFRef.of(first - 1),
+      ParentTreeNextKey: this.#tree.contentOwners.length + this.#annotationOwners.length,
+      Namespaces: [this.#namespace],
+    };
+    this.#context.assign(this.#root, this.#context.obj(root));
+    return { root: this.#root, packed };
+  }
+
+  *#sources(): Generator<string> {
+    const { elements, contentOwners } = this.#tree;
+    for (const element of elements) yield this.#element(element);
+    for (const owners of contentOwners) yield this.#list(owners);
+    const parents = [
+      ...contentOwners.map((_, page) => `${this.#firstNumber + elements.length + page} 0 R`),
+      ...this.#annotationOwners.map((owner) => this.#ref(owner)),
+    ];
+    yield `<</Nums[${parents.map((parent, key) => `${key} ${parent}`).join(" ")}]>>`;
+  }
+
+  #element(element: Element): string {
+    const { role, tag, parent, page, kids } = element;
+    const references = this.#tree.references.get(element);
+    let source = `<</Type/StructElem/S/${role}/P ${parent ? this.#ref(parent) : this.#root}/K${this.#list(kids)}`;
+    if (!LEGACY_ROLES.has(role)) source += `/NS ${this.#namespace}`;
+    if (page) source += `/Pg ${page}`;
+    if (tag?.alt) source += `/Alt${textString(tag.alt)}`;
+    if (tag?.language && isLanguageTag(tag.language)) source += `/Lang(${tag.language})`;
+    if (references) source += `/Ref${this.#list(references)}`;
+    const attributes = this.#attributes(element);
+    return attributes ? `${source}/A<<${attributes}>>>>` : `${source}>>`;
+  }
+
+  #attributes(element: Element): string | undefined {
+    const { role, tag } = element;
+    if (role === "L") return `/O/List/ListNumbering/${tag?.ordered ? "Ordered" : "Unordered"}`;
+    if (role === "FENote") return "/O/FENote/NoteType/Footnote";
+    if (role === "Figure") {
+      const box = this.#tree.boxes.get(element);
+      return box?.every(Number.isFinite)
+        ? `/O/Layout/BBox[${box.map((side) => side.toFixed(2)).join(" ")}]`
+        : undefined;
+    }
+    if (!tag || (role !== "TH" && role !== "TD")) return undefined;
+    const { scope = "Column", colSpan = 1, rowSpan = 1 } = tag;
+    const entries = (role === "TH" ? `/Scope/${scope}` : "") + (colSpan > 1 ? `/ColSpan ${colSpan}` : "") +
+      (rowSpan > 1 ? `/RowSpan ${rowSpan}` : "");
+    return entries && `/O/Table${entries}`;
+  }
+
+  #list(items: Element["kids"]): string {
+    let source = "[";
+    for (const item of items) source += `${typeof item === "object" ? this.#ref(item) : item} `;
+    return `${source}]`;
+  }
+
+  #ref({ index }: Element): string {
+    return `${this.#firstNumber + index} 0 R`;
+  }
+
+  #pack(first: number, sources: string[]): PackedObjects {
+    let offsets = "", objects = "";
+    sources.forEach((source, index) => {
+      offsets += `${first + index} ${objects.length} `;
+      objects += `${source}\n`;
+    });
+    const entries = { Type: "ObjStm", N: sources.length, First: offsets.length };
+    const stream = deflatedStream(this.#context, new TextEncoder().encode(offsets + objects), entries);
+    return { streamNumber: this.#context.register(stream).objectNumber, first, count: sources.length };
+  }
+}

@@ -1,0 +1,96 @@
+import { PDFContext, PDFDict, PDFName, type PDFRef } from "pdf-lib";
+import type { Page, Publication } from "../../model/frames.ts";
+import { deflatedStream, type Entries } from "./deflate.ts";
+import { serialize } from "./file.ts";
+import { writeMetadata } from "./metadata.ts";
+import { Navigation } from "./navigation.ts";
+import { Pacer } from "./pacer.ts";
+import { Painter } from "./painter.ts";
+import { textString } from "./strings.ts";
+
+export interface WriteOptions {
+  /** Counted from 0: that page alone, to be rendered and thrown away. It claims no conformance, so none is checked. */
+  onlyPage?: number;
+  signal?: AbortSignal;
+  progress?(done: number, total: number): void;
+}
+
+/** Writes a PDF 2.0 file. Throws `conformance_failed`, with every fault, in place of a file that breaks its claim. */
+export async function writePdf(publication: Publication, options: WriteOptions = {}): Promise<Uint8Array> {
+  if (options.onlyPage !== undefined) return writeProof(publication.page(options.onlyPage, false));
+  const { conformance, pageCount } = publication;
+  const pacer = new Pacer(options.signal);
+  const context = PDFContext.create();
+  const pages = new PageTree(context);
+  const painter = new Painter(context);
+  const navigation = new Navigation(context);
+  const claim = conformance.length > 0
+    ? new (await import("./conformance/claim.ts")).Claim(conformance, context, painter)
+    : undefined;
+
+  for (let index = 0; index < pageCount; index++) {
+    const page = publication.page(index, claim !== undefined);
+    const ref = context.nextRef();
+    const { content, resources } = painter.paint(page, claim?.observe(page, ref, index));
+    const Contents = context.register(deflatedStream(context, content));
+    pages.add(ref, page, { Contents, Resources: resources, ...claim && { StructParents: index, Tabs: "S" } });
+    navigation.collect(page, ref);
+    if (pacer.due) {
+      options.progress?.(index + 1, pageCount);
+      await pacer.giveWay();
+    }
+  }
+  const met = claim?.check(publication.metadata);
+  const { metadata } = met ?? publication;
+  painter.finish();
+  for (const [page, links] of navigation.writeLinks(met?.structure)) pages.annotate(page, links);
+  const Outlines = navigation.writeOutline(publication.bookmarks, met?.structure);
+  const tagging = await met?.finish(pacer);
+  pages.finish({
+    Outlines,
+    Metadata: writeMetadata(context, metadata, conformance),
+    Lang: metadata.language ? textString(metadata.language) : undefined,
+    ViewerPreferences: metadata.title ? { DisplayDocTitle: true } : undefined,
+    ...tagging?.catalog,
+  });
+  return serialize(context, tagging?.packed);
+}
+
+function writeProof(page: Page): Uint8Array {
+  const context = PDFContext.create();
+  const pages = new PageTree(context);
+  const painter = new Painter(context);
+  const { content, resources } = painter.paint(page);
+  pages.add(context.nextRef(), page, { Contents: context.register(context.stream(content)), Resources: resources });
+  painter.finish();
+  pages.finish({});
+  return serialize(context);
+}
+
+class PageTree {
+  readonly #context: PDFContext;
+  readonly #root: PDFRef;
+  readonly #pages: PDFRef[] = [];
+
+  constructor(context: PDFContext) {
+    this.#context = context;
+    this.#root = context.nextRef();
+  }
+
+  add(ref: PDFRef, { width, height }: Page, entries: Entries): void {
+    const page = { Type: "Page", Parent: this.#root, MediaBox: [0, 0, width, height], ...entries };
+    this.#context.assign(ref, this.#context.obj(page));
+    this.#pages.push(ref);
+  }
+
+  annotate(page: PDFRef, annotations: PDFRef[]): void {
+    this.#context.lookup(page, PDFDict).set(PDFName.of("Annots"), this.#context.obj(annotations));
+  }
+
+  /** Closes the tree, and makes the catalog that leads to it. */
+  finish(catalogEntries: Entries): void {
+    const context = this.#context;
+    context.assign(this.#root, context.obj({ Type: "Pages", Kids: this.#pages, Count: this.#pages.length }));
+    context.trailerInfo.Root = context.register(context.obj({ Type: "Catalog", Pages: this.#root, ...catalogEntries }));
+  }
+}

@@ -1,0 +1,124 @@
+import type { PDFContext, PDFRef } from "pdf-lib";
+import type { AnchorFrame, Bookmark, LinkFrame, Page } from "../../model/frames.ts";
+import type { Entries } from "./deflate.ts";
+import { textString, uriString } from "./strings.ts";
+
+/** What a tagged file adds to links and bookmarks. */
+export interface StructureLinks {
+  /** The element that holds the anchor. */
+  elementAt(anchor: string): PDFRef;
+  /** Puts the annotation of the document's nth link frame into the tree, and returns its `StructParent` key. */
+  adoptLink(linkIndex: number, annotation: PDFRef, page: PDFRef): number;
+}
+
+interface Placed<F> {
+  frame: F;
+  page: PDFRef;
+  pageHeight: number;
+}
+
+interface OutlineItem {
+  ref: PDFRef;
+  level: number;
+  entries: Entries;
+  children: OutlineItem[];
+}
+
+const PRINTS = 4;
+/** An outline with more entries than this opens folded to its top level. */
+const MAX_UNFOLDED_ITEMS = 40;
+
+/** Gathers anchors and links while pages are painted, and writes them once every destination is known. */
+export class Navigation {
+  readonly #context: PDFContext;
+  readonly #anchors = new Map<string, Placed<AnchorFrame>>();
+  readonly #links: Placed<LinkFrame>[] = [];
+
+  constructor(context: PDFContext) {
+    this.#context = context;
+  }
+
+  collect({ frames, height: pageHeight }: Page, page: PDFRef): void {
+    for (const frame of frames) {
+      if (frame.kind === "link") this.#links.push({ frame, page, pageHeight });
+      else if (frame.kind === "anchor" && !this.#anchors.has(frame.name)) {
+        this.#anchors.set(frame.name, { frame, page, pageHeight });
+      }
+    }
+  }
+
+  /** Registers the link annotations, and returns those of each page that has any. */
+  writeLinks(structure?: StructureLinks): Map<PDFRef, PDFRef[]> {
+    const byPage = new Map<PDFRef, PDFRef[]>();
+    for (const [index, { frame, page, pageHeight }] of this.#links.entries()) {
+      const { x, y, width, height, target, description } = frame;
+      const action = target.startsWith("#") ? this.#goTo(target.slice(1), structure) : openUri(target);
+      if (!action) continue;
+      const ref = this.#context.nextRef();
+      this.#context.assign(
+        ref,
+        this.#context.obj({
+          Type: "Annot",
+          Subtype: "Link",
+          Rect: [x, pageHeight - y - height, x + width, pageHeight - y].map(rounded),
+          Border: [0, 0, 0],
+          F: PRINTS,
+          A: action,
+          // Some viewers pop the description up as a note, so only a file for screen readers has one.
+          Contents: structure && textString(description || target),
+          StructParent: structure?.adoptLink(index, ref, page),
+        }),
+      );
+      if (!byPage.get(page)?.push(ref)) byPage.set(page, [ref]);
+    }
+    return byPage;
+  }
+
+  /** Registers the bookmarks, each under the nearest earlier one of a lower level. */
+  writeOutline(bookmarks: readonly Bookmark[], structure?: StructureLinks): PDFRef | undefined {
+    const reachable = bookmarks.filter(({ anchor }) => this.#anchors.has(anchor));
+    if (reachable.length === 0) return undefined;
+    const root: OutlineItem = { ref: this.#context.nextRef(), level: 0, entries: { Type: "Outlines" }, children: [] };
+    const ancestors = [root];
+    for (const { title, level, anchor } of reachable) {
+      while (ancestors.at(-1)!.level >= level) ancestors.pop();
+      const entries = { Title: textString(title), A: this.#goTo(anchor, structure) };
+      const item = { ref: this.#context.nextRef(), level, entries, children: [] };
+      ancestors.at(-1)!.children.push(item);
+      ancestors.push(item);
+    }
+    // A lone top entry is the document's title, and folding it would hide everything.
+    const unfoldedDepth = reachable.length <= MAX_UNFOLDED_ITEMS ? Infinity : root.children.length === 1 ? 1 : 0;
+    this.#writeItem(root, {}, unfoldedDepth);
+    return root.ref;
+  }
+
+  /** Returns how many of the item's descendants show. */
+  #writeItem({ ref, entries, children }: OutlineItem, relatives: Entries, unfoldedDepth: number): number {
+    let count = children.length;
+    children.forEach((child, index) => {
+      const around = { Parent: ref, Prev: children[index - 1]?.ref, Next: children[index + 1]?.ref };
+      count += this.#writeItem(child, around, unfoldedDepth - 1);
+    });
+    const folded = unfoldedDepth < 0;
+    const family = count > 0 && { First: children[0].ref, Last: children.at(-1)!.ref, Count: folded ? -count : count };
+    this.#context.assign(ref, this.#context.obj({ ...entries, ...relatives, ...family }));
+    return folded ? 0 : count;
+  }
+
+  #goTo(name: string, structure?: StructureLinks): Entries | undefined {
+    const anchor = this.#anchors.get(name);
+    if (!anchor) return undefined;
+    const view = ["XYZ", rounded(anchor.frame.x), rounded(anchor.pageHeight - anchor.frame.y), null];
+    return { S: "GoTo", D: [anchor.page, ...view], SD: structure && [structure.elementAt(name), ...view] };
+  }
+}
+
+function openUri(target: string): Entries | undefined {
+  const uri = uriString(target);
+  return uri && { S: "URI", URI: uri };
+}
+
+function rounded(points: number): number {
+  return Math.round(points * 100) / 100;
+}
