@@ -15,7 +15,7 @@ import {
   unitCount,
 } from "./characters.ts";
 import type { FontFace } from "./face.ts";
-import { fontStack, hanLanguageIn, hanLanguageOf } from "./fallback.ts";
+import { type FontStack, fontStack, hanLanguageIn, hanLanguageOf } from "./fallback.ts";
 import { type Clusters, shapeInto } from "./shape.ts";
 
 export interface TextSpan {
@@ -79,6 +79,12 @@ function isMostlyHan(text: string): boolean {
   return text.replace(/[^\u4e00-\u9fff]+/g, "").length * 3 > text.replace(/[^a-z]+/g, "").length;
 }
 
+/** The face of the first right-to-left letter. Punctuation shares it, as readers copy a line best from one run. */
+function rtlFaceOf(text: string, stack: FontStack): FontFace | undefined {
+  const at = text.search(/[\u05d0-\u05ea\u0620-\u06d3\u0780-\u07a5]/);
+  return at < 0 ? undefined : stack.choose(text, at, at + 1, "");
+}
+
 class Itemizer {
   readonly items: Item[] = [];
   readonly #levels: Uint8Array | undefined;
@@ -90,18 +96,19 @@ class Itemizer {
     this.#widePunctuation = !options.code && isMostlyHan(text);
   }
 
-  addSpan({ text: { length }, style, box }: TextSpan, span: number, start: number): void {
-    const { text } = this, end = start + length;
+  addSpan({ text: spanText, style, box }: TextSpan, span: number, start: number): void {
+    const { text } = this, end = start + spanText.length;
     const stack = fontStack(style), { primary } = stack;
     if (box) return this.#add("box", start, end, span, primary, NEUTRAL, box.width);
 
+    const rtlFace = this.#levels && !this.options.code ? rtlFaceOf(spanText, stack) : undefined;
     let han: string | undefined;
     /** The fallback face of the word before. Its spaces suit its letters, and spare a change of font. */
     let previous: FontFace | undefined;
     for (let at = start, next; at < end; at = next) {
       const codePoint = text.codePointAt(at)!;
-      const inherited = codePoint === SPACE && !this.options.code ? previous : undefined;
-      next = inherited ? at : this.#simpleEnd(primary, at, end);
+      let preferred = codePoint === SPACE && !this.options.code ? previous : undefined;
+      next = preferred ? at : this.#simpleEnd(primary, at, end);
       if (next > at) {
         this.#add("simple", at, next, span, primary);
         previous = undefined;
@@ -114,11 +121,14 @@ class Itemizer {
         continue;
       }
       next = sequenceEnd(text, at, end);
-      const wide = this.#widePunctuation && primary.metrics !== undefined && isWideInChinese(codePoint);
-      if (wide || kind === IDEOGRAPHIC || kind === HANGUL) han ??= this.#hanLanguage(style);
-      const face = wide
-        ? stack.fallbacks(han!)[0]
-        : (next === at + 1 && inherited) || stack.choose(text, at, next, han ?? "", previous);
+      if (kind === IDEOGRAPHIC || kind === HANGUL) han ??= this.#hanLanguage(style);
+      else if (kind === NEUTRAL && rtlFace && this.#levels![at] & 1) preferred = rtlFace;
+      else if (this.#widePunctuation && primary.metrics && isWideInChinese(codePoint)) {
+        preferred = stack.fallbacks(han ??= this.#hanLanguage(style))[0];
+      }
+      const face = next === at + 1 && preferred?.covers(codePoint)
+        ? preferred
+        : stack.choose(text, at, next, han ?? "", previous);
       this.#add("shaped", at, next, span, face, Math.max(kind, NEUTRAL));
       previous = face === primary || face.symbolic ? undefined : face;
     }
