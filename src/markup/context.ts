@@ -1,0 +1,21 @@
+import type { Block, Column } from "../model/blocks.ts";
+import type { Image } from "../model/image.ts";
+import type { TextStyle } from "../model/style.ts";
+import type { Warning } from "../model/warning.ts";
+
+export interface MarkupContext {
+  /** The body text, from which every default size and gap is scaled. */
+  font: TextStyle;
+  resolveFamily(name: string): string | undefined;
+  /** Rejects with a `UserError` for an image that is missing, forbidden or broken. */
+  loadImage(src: string): Promise<Image>;
+}
+
+/** One entry for each top-level element; never empty. */
+export type Parsed = { block: Block; warnings?: Warning[] }[];
+
+export interface TableOptions {
+  columns?: Column[];
+  /** How many of the last rows are totals. */
+  footerRows?: number;
+}

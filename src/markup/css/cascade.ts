@@ -1,0 +1,148 @@
+import type { TextStyle } from "../../model/style.ts";
+import type { MarkupContext } from "../context.ts";
+import { createElement, type Element, NO_ATTRIBUTES, type Node } from "../html/elements.ts";
+import { type Notices, shortened } from "../notices.ts";
+import { computeStyle } from "./compute.ts";
+import { affectsStyle } from "./defaults.ts";
+import { Matcher } from "./matcher.ts";
+import { parseSelector, type Selector } from "./selectors.ts";
+import type { Style } from "./style.ts";
+import { type Declaration, parseStylesheet, unquoted, words } from "./syntax.ts";
+
+interface Rule {
+  selector: Selector;
+  declarations: Declaration[];
+  order: number;
+}
+
+/** A path of tag, rules and attributes leads to the style that they gave last time. */
+class Memo {
+  style?: Style;
+  #next?: Map<unknown, Memo>;
+
+  at(key: unknown): Memo {
+    let memo = (this.#next ??= new Map()).get(key);
+    if (!memo) this.#next.set(key, memo = new Memo());
+    return memo;
+  }
+}
+
+/** What computing a style costs, in the matcher's steps. */
+const STEPS_PER_STYLE = 300;
+const STEPS_PER_DECLARATION = 40;
+const NO_RULES: Rule[] = [];
+
+/** Gives each element its style. Elements alike in parent style, tag, rules and attributes share the work. */
+export class Cascade {
+  #matcher = new Matcher();
+  /** By `#id`, `.class`, tag, or `*`. */
+  #rules = new Map<string, Rule[]>();
+  #memo = new Memo();
+  #textStyles = new Map<string, TextStyle>();
+  #generatesContent = false;
+
+  constructor(stylesheets: string[], private context: MarkupContext, private notices: Notices) {
+    this.#share(context.font);
+    let order = 0;
+    for (const { selectors, declarations } of stylesheets.flatMap((css) => parseStylesheet(css, notices))) {
+      for (const text of selectors) {
+        const selector = parseSelector(text);
+        if (!selector) notices.ignore(`selector ${shortened(text)}`);
+        else this.#add({ selector, declarations, order: order++ });
+      }
+    }
+  }
+
+  /** Whether a bare `td` can be styled without looking at where it stands. */
+  get treatsCellsAlike(): boolean {
+    const isPositional = ({ selector }: Rule): boolean => selector.tests.length > 0 || /[+~]/.test(selector.combinator);
+    return !this.#generatesContent && !["td", "*"].some((key) => this.#rules.get(key)?.some(isPositional));
+  }
+
+  styleOf(element: Element, parent: Style): Style {
+    const rules = this.#rules.size ? this.#rulesFor(element) : NO_RULES;
+    let memo = this.#memo.at(parent).at(element.tag);
+    for (const rule of rules) memo = memo.at(rule);
+    const { attributes } = element;
+    if (attributes !== NO_ATTRIBUTES) {
+      for (const name in attributes) if (affectsStyle(name)) memo = memo.at(name).at(attributes[name]);
+    }
+    return memo.style ??= this.#compute(element, parent, rules);
+  }
+
+  /** A parent style whose children are bold unless they say otherwise. */
+  emboldened(parent: Style): Style {
+    if (parent.authored.has("font-weight")) return parent;
+    return this.#memo.at(parent).style ??= { ...parent, text: this.#share({ ...parent.text, bold: true }) };
+  }
+
+  /** The element's children, with any `::before` and `::after`. */
+  childrenOf(element: Element, style: Style): Node[] {
+    if (!this.#generatesContent || element.tag[0] === ":") return element.children;
+    const [before, after] = ["::before", "::after"].map((tag) => this.#generate(tag, element, style));
+    return before.length || after.length ? [...before, ...element.children, ...after] : element.children;
+  }
+
+  #generate(tag: string, parent: Element, parentStyle: Style): Element[] {
+    const element = createElement(tag, parent);
+    const style = this.styleOf(element, parentStyle);
+    const text = words(style.content ?? "").map((word) => {
+      const attribute = /^attr\(([\w-]+)\)$/.exec(word)?.[1];
+      const part = attribute ? `${parent.attributes[attribute] ?? ""}` : unquoted(word);
+      if (part === undefined && !/^(none|normal)$/.test(word)) this.notices.ignore(shortened(`content: ${word}`));
+      return part ?? "";
+    }).join("");
+    this.#matcher.spend(text.length * 4);
+    // A positioned bullet relies on its offset to stand clear of the text.
+    element.children = [style.authored.has("position") ? `${text} ` : text];
+    return text.trim() ? [element] : [];
+  }
+
+  #add(rule: Rule): void {
+    const { key = rule.selector.tag ?? "*", tag } = rule.selector;
+    const rules = this.#rules.get(key);
+    if (rules) rules.push(rule);
+    else this.#rules.set(key, [rule]);
+    const generates = ({ property, value }: Declaration): boolean => property === "content" && value.length > 2;
+    if (tag?.startsWith("::") && rule.declarations.some(generates)) this.#generatesContent = true;
+  }
+
+  #rulesFor(element: Element): Rule[] {
+    const matched: Rule[] = [];
+    this.#collect("*", element, matched);
+    this.#collect(element.tag, element, matched);
+    for (const key of this.#matcher.keysOf(element)) this.#collect(key, element, matched);
+    return matched;
+  }
+
+  #collect(key: string, element: Element, matched: Rule[]): void {
+    for (const rule of this.#rules.get(key) ?? NO_RULES) {
+      if (this.#matcher.matches(rule.selector, element)) matched.push(rule);
+    }
+    this.#matcher.spend(matched.length * 2);
+  }
+
+  #compute(element: Element, parent: Style, rules: Rule[]): Style {
+    const declarations = rules
+      .toSorted((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order)
+      .flatMap((rule) => rule.declarations);
+    this.#matcher.spend(
+      declarations.reduce((steps, { value }) => steps + STEPS_PER_DECLARATION + value.length, STEPS_PER_STYLE),
+    );
+    const style = computeStyle(element, parent, declarations, this.context);
+    style.text = this.#share(style.text);
+    return style;
+  }
+
+  /** Equal text styles become one object, without its unset fields, so that neighbouring spans can join. */
+  #share(text: TextStyle): TextStyle {
+    const fields = Object.entries(text).filter(([name, value]) =>
+      value || (value === 0 && /color|background/.test(name))
+    );
+    const key = fields.sort(([a], [b]) => a < b ? -1 : 1).join("\n");
+    if (!this.#textStyles.has(key)) {
+      this.#textStyles.set(key, text === this.context.font ? text : Object.fromEntries(fields) as TextStyle);
+    }
+    return this.#textStyles.get(key)!;
+  }
+}

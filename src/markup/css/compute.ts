@@ -1,0 +1,160 @@
+import { PALETTE } from "../../model/theme.ts";
+import { blend, brightness, WHITE } from "../color.ts";
+import type { MarkupContext } from "../context.ts";
+import { BLOCKS, type Element, HEADINGS, LISTS, names, TABLE_PARTS } from "../html/elements.ts";
+import { percentDecoded } from "../html/images.ts";
+import { shortened } from "../notices.ts";
+import { BOX_PROPERTIES } from "./box-properties.ts";
+import { attributeCss, defaultCss, LINK_CSS } from "./defaults.ts";
+import { LAYOUT_PROPERTIES } from "./layout-properties.ts";
+import { assign, type Property } from "./property.ts";
+import { childStyle, isInline, SIDES, type Style } from "./style.ts";
+import { type Declaration, parseDeclarations } from "./syntax.ts";
+import { expandFont, parseFontSize, TEXT_PROPERTIES } from "./text-properties.ts";
+import { substituteVariables } from "./values.ts";
+
+interface Setting {
+  property: string;
+  value: string;
+  authored: boolean;
+}
+
+const PROPERTIES = new Map<string, Property>(
+  Object.entries({ ...TEXT_PROPERTIES, ...BOX_PROPERTIES, ...LAYOUT_PROPERTIES }),
+);
+/** Properties whose absence changes nothing on paper, or whose effect layout has anyway. */
+const HARMLESS = names(
+  `animation appearance backface-visibility border-collapse border-spacing bottom caret-color color-adjust color-scheme
+  counter-increment counter-reset cursor empty-cells fill flex-shrink font-feature-settings font-kerning
+  font-variant-numeric hyphens left line-break list-style-position object-fit orphans outline overflow overflow-wrap
+  overflow-x overflow-y pointer-events print-color-adjust resize right scroll-behavior stroke tab-size table-layout
+  text-overflow text-rendering text-size-adjust text-underline-offset text-wrap top transition unicode-bidi user-select
+  widows will-change word-break word-wrap z-index`,
+);
+const NO_EFFECT = /^(none|normal|auto|0|0px)$/;
+const RESETS = /^(inherit|initial|unset|revert)$/;
+/** Text and backdrop closer in brightness than this are hard to tell apart. */
+const MIN_CONTRAST = 0.3;
+
+/** `matched` are the stylesheet's declarations for the element, weakest first. */
+export function computeStyle(element: Element, parent: Style, matched: Declaration[], context: MarkupContext): Style {
+  const style = childStyle(parent);
+  applyMeaning(element, style);
+  const defaults = defaultCss(element.tag, parent.code) + (style.text.link === parent.text.link ? "" : LINK_CSS);
+  const authored = [
+    ...parseDeclarations(attributeCss(element)),
+    ...matched,
+    ...parseDeclarations(element.attributes.style ?? ""),
+  ].sort((a, b) => Number(a.important) - Number(b.important));
+  const settings = withoutReset([
+    ...parseDeclarations(defaults).map((declaration) => ({ ...declaration, authored: false })),
+    ...resolve(authored, style),
+  ]);
+
+  // Lengths depend on the font size, and sides on the direction.
+  const sizes = settings.filter(({ property }) => property === "font-size");
+  const size = sizes.map(({ value }) => parseFontSize(value, style)).findLast((size) => size !== undefined);
+  const understood = sizes.filter(({ value }) => parseFontSize(value, style) !== undefined);
+  assign(style.text, "size", size);
+  const isFirst = ({ property }: Setting): number => Number(property === "direction" || property === "color");
+  for (const setting of settings.sort((a, b) => isFirst(b) - isFirst(a))) {
+    const { property, value } = setting;
+    if (setting.authored) noteAuthored(property, style);
+    if (understood.includes(setting) || PROPERTIES.get(property)?.(value, style, context)) continue;
+    if (!isHarmless(setting, element.tag)) style.ignored.push(describe(setting));
+  }
+  if (element.tag === "html") style.rootSize = style.text.size;
+  settleColors(element.tag, style, parent);
+  return style;
+}
+
+/** What follows from the element itself, whatever its CSS. */
+function applyMeaning({ tag, attributes: { href, lang } }: Element, style: Style): void {
+  if (BLOCKS.has(tag) || TABLE_PARTS.has(tag) || tag === "html" || tag === "body") style.display = "block";
+  if (HEADINGS.has(tag)) Object.assign(style, { headingLevel: Number(tag[1]), lineSpacing: undefined });
+  if (LISTS.has(tag)) Object.assign(style, { listDepth: style.listDepth + 1, listStyle: undefined });
+  if (tag === "table") style.align = undefined;
+  if (tag === "pre") style.code = true;
+  if (lang && /^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i.test(lang)) style.text.language = lang;
+  const target = tag === "a" ? href?.trim() : undefined;
+  if (target && target !== "#" && !assign(style.text, "link", linkTarget(target))) {
+    style.ignored.push(`link to ${shortened(target)} (only http, https, mailto and #name are clickable)`);
+  }
+}
+
+function linkTarget(href: string): string | undefined {
+  if (href.startsWith("#")) return percentDecoded(href);
+  const url = URL.parse(href);
+  return url && /^(https?|mailto):$/.test(url.protocol) ? url.href : undefined;
+}
+
+/** Stores custom properties, puts them into the other values, and expands `font`. */
+function resolve(declarations: Declaration[], style: Style): Setting[] {
+  const custom = declarations.filter(({ property }) => property.startsWith("--"));
+  if (custom.length) style.variables = Object.create(style.variables);
+  for (const { property, value } of custom) style.variables[property] = value;
+
+  return declarations.flatMap(({ property, value: typed }) => {
+    if (property.startsWith("--")) return [];
+    const resolved = substituteVariables(typed, style.variables) ?? typed;
+    if (property === "content") {
+      style.content = resolved;
+      return [];
+    }
+    const value = property.startsWith("list-style") && /["']/.test(resolved) ? resolved : resolved.toLowerCase();
+    const longhands = (property === "font" && expandFont(value, style)) || [[property, value]];
+    return longhands.map(([property, value]) => ({ property, value, authored: true }));
+  });
+}
+
+/** `inherit` and its kin undo what was set before them, which leaves the inherited or initial value. */
+function withoutReset(settings: Setting[]): Setting[] {
+  const reset = new Set<string>();
+  return settings.reverse().filter(({ property, value }) => {
+    if (RESETS.test(value)) reset.add(property);
+    return !reset.has(property) && !reset.has(property.split("-")[0]);
+  }).reverse();
+}
+
+function noteAuthored(property: string, { authored }: Style): void {
+  const [group, side] = property.split("-");
+  authored.add(property);
+  if (group === "margin" || group === "padding") {
+    const covered = side === "inline" ? ["left", "right"] : side === "block" ? ["top", "bottom"] : side ? [] : SIDES;
+    for (const name of covered) authored.add(`${group}-${name}`);
+  } else if (group === "background" || (group === "border" && !/radius|collapse|spacing/.test(property))) {
+    authored.add(group);
+  }
+}
+
+function isHarmless({ property, value }: Setting, tag: string): boolean {
+  if (property === "position") return tag[0] === ":";
+  return HARMLESS.has(property) || /^(-|mso-|transition-|animation-)/.test(property) || NO_EFFECT.test(value);
+}
+
+function describe({ property, value }: Setting): string {
+  const note = value.includes("gradient(") && property.startsWith("background") ? " (drawn as one colour)" : "";
+  return shortened(`${property}: ${value}`) + note;
+}
+
+function settleColors(tag: string, style: Style, parent: Style): void {
+  const { text } = style;
+  // The paper itself cannot be tinted. A dark page becomes a box, since its text is light.
+  if ((tag === "html" || tag === "body") && style.background !== undefined && brightness(style.background) > 0.6) {
+    if (style.background !== WHITE) style.ignored.push("the page's background colour");
+    style.background = undefined;
+  }
+  if (style.background === style.backdrop && !TABLE_PARTS.has(tag)) style.background = undefined;
+  style.backdrop = style.background ?? style.backdrop;
+  text.background = isInline(style) ? style.background ?? text.background : undefined;
+  const recolored = text.color !== parent.text.color;
+  if (style.opacity < 1) text.color = blend({ color: text.color, alpha: style.opacity }, style.backdrop);
+  style.opacity = 1;
+
+  if (style.authored.has("color") || recolored) style.colorChosen = style.authored.has("color");
+  const mayBeWrong = style.backdropLost || (!style.colorChosen && (recolored || style.background !== undefined));
+  const backdrop = brightness(style.backdrop);
+  if (mayBeWrong && Math.abs(brightness(text.color) - backdrop) < MIN_CONTRAST) {
+    text.color = backdrop < 0.5 ? WHITE : PALETTE.ink;
+  }
+}

@@ -1,0 +1,85 @@
+import { CsvError, parse } from "npm:csv-parse@7.0.3/sync";
+import { UserError } from "../../model/errors.ts";
+import { checkTableSize, MAX_COLUMNS } from "../limits.ts";
+
+/** In the order that settles a tie: commas are the likeliest to stand inside values. */
+const DELIMITERS = ["\t", ";", ",", "|"];
+const SAMPLE_LENGTH = 32_768;
+const MAX_TITLE_ROWS = 10;
+
+/** Reads CSV or TSV. `titles` are the lines that an export puts above the header. */
+export function readDelimited(source: string, tabbed: boolean): { rows: string[][]; titles: string[] } {
+  const text = source.replace(/\r\n?/g, "\n");
+  const declared = /^"?sep=(.)"?\n/i.exec(text);
+  const delimiter = declared?.[1] ?? (tabbed && text.includes("\t") ? "\t" : likeliestDelimiter(text));
+  const records = split(text.slice(declared?.[0].length ?? 0), delimiter);
+  for (const record of records) while (record.at(-1) === "") record.pop();
+
+  const start = headerIndex(records);
+  return {
+    titles: records.slice(0, start).filter((record) => record.length).map((record) => record.join(" ").trim()),
+    rows: records.slice(start).filter((record) => record.length),
+  };
+}
+
+function split(text: string, delimiter: string): string[][] {
+  checkSize(text, delimiter);
+  try {
+    const records: string[][] = parse(text, {
+      delimiter,
+      record_delimiter: "\n",
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: true,
+    });
+    return records.map((record) => record.map((value) => value.trim()));
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UserError(
+      "invalid_argument",
+      `The file is not valid CSV in row ${Number(error.records) + 1}: ${error.message.split(":")[0].toLowerCase()}. ` +
+        'Close each quoted value, and write a quote inside one as "".',
+    );
+  }
+}
+
+/** Counts fields without storing them, so that an oversized file is refused before it fills memory. */
+function checkSize(text: string, delimiter: string): void {
+  let [rows, fields, widest] = [0, 1, 1];
+  let quoted = false;
+  for (let at = 0; at < text.length && widest <= MAX_COLUMNS; at++) {
+    const character = text[at];
+    if (character === '"') quoted = !quoted;
+    else if (quoted) continue;
+    else if (character === delimiter) widest = Math.max(widest, ++fields);
+    else if (character === "\n") [rows, fields] = [rows + 1, 1];
+  }
+  checkTableSize(rows, widest);
+}
+
+/** The one that splits the most lines into the same number of fields, favouring one that the first line has. */
+function likeliestDelimiter(text: string): string {
+  const lines = text.slice(0, SAMPLE_LENGTH).replace(/"[^"]*"/g, "_").split("\n").filter((line) => line.trim());
+  let best = { delimiter: ",", score: 0 };
+  for (const delimiter of DELIMITERS) {
+    const counts = lines.map((line) => line.split(delimiter).length).filter((count) => count > 1);
+    const agreeing = Math.max(0, ...Map.groupBy(counts, (count) => count).values().map((group) => group.length));
+    const inFirstLine = lines[0]?.includes(delimiter);
+    const score = inFirstLine ? agreeing + counts.length + 3 : agreeing > 1 ? agreeing + counts.length : 0;
+    if (score > best.score && (inFirstLine || counts.length * 3 > lines.length)) best = { delimiter, score };
+  }
+  return best.delimiter;
+}
+
+/** Past any rows that are narrower than the header and either end at an empty row or hold a single value. */
+function headerIndex(records: string[][]): number {
+  const top = records.slice(0, MAX_TITLE_ROWS * 2);
+  const width = Math.max(...top.map((record) => record.length));
+  const header = top.findIndex((record) => record.length === width);
+  if (header < 1 || header > MAX_TITLE_ROWS) return 0;
+  const above = top.slice(0, header);
+  if (width > 2 && above.every((record) => record.length <= 1)) return header;
+  const gap = above.findLastIndex((record) => record.length === 0);
+  const looksLikeTitles = above.slice(0, gap).every((record) => record.length <= 2);
+  return looksLikeTitles ? gap + 1 : 0;
+}

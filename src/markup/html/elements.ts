@@ -1,0 +1,80 @@
+export type Attributes = Readonly<Record<string, string | undefined>>;
+
+export interface Element {
+  tag: string;
+  attributes: Attributes;
+  /** In a `tr`, a string stands for a `td` with no attributes and only that text. */
+  children: Node[];
+  parent: Element | undefined;
+  /** Worked out when a selector first asks. */
+  place: Place | undefined;
+}
+
+/** Where an element stands among its siblings. */
+export interface Place {
+  /** Counted from 1. */
+  child: number;
+  ofType: number;
+  previous?: Element;
+  /** Siblings in all under `*`, and by tag. */
+  totals: Map<string, number>;
+}
+
+export type Node = Element | string;
+
+export const NO_ATTRIBUTES: Attributes = {};
+
+export function createElement(
+  tag: string,
+  parent?: Element,
+  attributes = NO_ATTRIBUTES,
+  children: Node[] = [],
+): Element {
+  return { tag, attributes, children, parent, place: undefined };
+}
+
+export function isElement(node: Node): node is Element {
+  return typeof node !== "string";
+}
+
+export function isBlank(node: Node): boolean {
+  return typeof node === "string" && !/[^ \t\n\f]/.test(node);
+}
+
+export function textOf(node: Node): string {
+  return isElement(node) ? node.children.map(textOf).join("") : node;
+}
+
+export function names(list: string): ReadonlySet<string> {
+  return new Set(list.split(/\s+/));
+}
+
+export const HEADINGS = names("h1 h2 h3 h4 h5 h6");
+export const LISTS = names("ul ol menu");
+export const ROW_GROUPS = names("thead tbody tfoot");
+export const TABLE_PARTS = names("caption colgroup col thead tbody tfoot tr td th");
+export const VOID = names("area base br col embed hr img input link meta param source track wbr");
+
+/** Elements that Markdown's extensions become. */
+export const CONTENTS_TAG = "pdf-contents";
+export const FOOTNOTE_TAG = "pdf-footnote";
+export const FOOTNOTE_MARK_TAG = "pdf-footnote-mark";
+
+export const BLOCKS = names(
+  `address article aside blockquote center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3
+  h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section summary table ul ${CONTENTS_TAG}
+  ${FOOTNOTE_TAG}`,
+);
+
+/** Standard elements that a page cannot show. Their fallback text is kept. */
+export const UNDRAWABLE = names("audio canvas embed iframe marquee math meter object progress video");
+
+const INLINE = names(
+  `a abbr acronym b bdi bdo big button cite code data datalist del dfn em font i ins kbd label map mark nobr noscript
+  optgroup option output picture q rp rt ruby s samp select slot small span strike strong sub sup svg template
+  textarea time tt u var html body ${FOOTNOTE_MARK_TAG}`,
+);
+
+export function isKnown(tag: string): boolean {
+  return INLINE.has(tag) || BLOCKS.has(tag) || VOID.has(tag) || TABLE_PARTS.has(tag) || UNDRAWABLE.has(tag);
+}

@@ -1,0 +1,28 @@
+import type { MarkdownIt, Token } from "npm:markdown-it@15.2.2";
+import footnotePlugin from "npm:markdown-it-footnote@4.0.0";
+import { FOOTNOTE_MARK_TAG, FOOTNOTE_TAG } from "../html/elements.ts";
+
+/** `[^name]` and its definition, as elements that the builder ties together. */
+export function footnotes(parser: MarkdownIt): void {
+  parser.use(footnotePlugin).disable("footnote_inline");
+  // The plugin's own last step would drop a note that nothing refers to.
+  parser.core.ruler.at("footnote_tail", (state) => {
+    if (state.env.footnotes) state.tokens = withNotesLast(state.tokens);
+  });
+  const nameOf = (token: Token): string => parser.utils.escapeHtml(String(token.meta!.label));
+  const { rules } = parser.renderer;
+  rules.footnote_ref = (tokens, index) => `<${FOOTNOTE_MARK_TAG}>${nameOf(tokens[index])}</${FOOTNOTE_MARK_TAG}>`;
+  rules.footnote_reference_open = (tokens, index) => `<${FOOTNOTE_TAG} name="${nameOf(tokens[index])}">`;
+  rules.footnote_reference_close = () => `</${FOOTNOTE_TAG}>`;
+}
+
+function withNotesLast(tokens: Token[]): Token[] {
+  const [text, notes]: Token[][] = [[], []];
+  let depth = 0;
+  for (const token of tokens) {
+    if (token.type === "footnote_reference_open") depth++;
+    (depth ? notes : text).push(token);
+    if (token.type === "footnote_reference_close") depth--;
+  }
+  return text.concat(notes);
+}

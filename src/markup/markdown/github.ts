@@ -1,0 +1,108 @@
+import { slug } from "npm:github-slugger@2.0.0";
+import type { MarkdownIt, StateCore, Token } from "npm:markdown-it@15.2.2";
+import { CONTENTS_TAG } from "../html/elements.ts";
+
+const ALERTS = new Map([
+  ["note", "#0b57b8"],
+  ["tip", "#1a7238"],
+  ["important", "#7143c4"],
+  ["warning", "#8f5f00"],
+  ["caution", "#bf2330"],
+]);
+
+/** `> [!NOTE]` and its kin. Text after the mark, on its line, is the title. */
+export function alerts(parser: MarkdownIt): void {
+  beforeInline(parser, "alerts", ({ tokens, Token }) => {
+    tokens.forEach((quote, index) => {
+      if (quote.type !== "blockquote_open" || tokens[index + 1].type !== "paragraph_open") return;
+      const inline = tokens[index + 2];
+      const [mark, kind = "", title] = /^\[!(\w+)\](.*)\n?/.exec(inline.content) ?? [];
+      const color = ALERTS.get(kind.toLowerCase());
+      if (!color) return;
+      quote.attrSet("style", `border-color:${color};background:${color}12;padding:.65em 1em;opacity:1`);
+      const label = kind[0].toUpperCase() + kind.slice(1).toLowerCase();
+      const heading = new Token("html_inline", "", 0);
+      heading.content = `<b style="display:block;color:${color};margin-bottom:.15em;break-after:avoid">${label}</b>`;
+      inline.content = title.trimStart() +
+        inline.content.slice(mark!.length).replace(/^(?=.)/, title.trim() ? "\n" : "");
+      inline.children = [heading];
+    });
+  });
+}
+
+/** `- [ ]` and `- [x]`. */
+export function tasks(parser: MarkdownIt): void {
+  beforeInline(parser, "tasks", ({ tokens, Token }) => {
+    tokens.forEach((item, index) => {
+      if (item.type !== "list_item_open" || tokens[index + 1].type !== "paragraph_open") return;
+      const inline = tokens[index + 2];
+      const [mark, state] = /^\[([ xX])\](?:\s+|$)/.exec(inline.content) ?? [];
+      if (!mark) return;
+      const checkBox = new Token("html_inline", "", 0);
+      checkBox.content = `<input type="checkbox"${state === " " ? "" : " checked"}>`;
+      inline.content = inline.content.slice(mark.length);
+      inline.children = [checkBox];
+    });
+  });
+}
+
+/** `[TOC]` as a paragraph of its own. */
+export function contents(parser: MarkdownIt): void {
+  beforeInline(parser, "contents", ({ tokens }) => {
+    tokens.forEach((open, index) => {
+      if (open.type !== "paragraph_open" || !/^(\[toc\]|\[\[_?toc_?\]\])$/i.test(tokens[index + 1].content)) return;
+      open.tag = tokens[index + 2].tag = CONTENTS_TAG;
+      tokens[index + 1].content = "";
+      open.hidden = tokens[index + 2].hidden = false;
+    });
+  });
+}
+
+/** GitHub drops the cells that a row has beyond its header's. They join the row's last cell here. */
+export function excessCells(parser: MarkdownIt): void {
+  beforeInline(parser, "excess_cells", ({ tokens, src }) => {
+    let lines: string[] | undefined;
+    let [line, count] = [0, 0];
+    tokens.forEach((token, index) => {
+      if (token.type === "tr_open") [line, count] = [token.map![0], 0];
+      else if (token.type === "td_open") count++;
+      else if (token.type === "tr_close" && count) {
+        const row = (lines ??= src.split("\n"))[line].replace(/^[\s>]*\|?/, "");
+        const excess = row.split(/(?<!\\)\|/).slice(count);
+        while (excess.at(-1)?.trim() === "") excess.pop();
+        if (excess.length) tokens[index - 2].content += ` |${excess.join("|").trimEnd()}`;
+      }
+    });
+  });
+}
+
+/** Gives each heading the `id` that GitHub would. */
+export function headingAnchors(parser: MarkdownIt): void {
+  parser.core.ruler.push("heading_anchors", ({ tokens }) => {
+    const uses = new Map<string, number>();
+    const isText = ({ type }: Token): boolean => type === "text" || type === "code_inline";
+    tokens.forEach((heading, index) => {
+      if (heading.type !== "heading_open") return;
+      const name = slug(tokens[index + 1].children!.filter(isText).map(({ content }) => content).join(""));
+      const earlier = uses.get(name) ?? 0;
+      uses.set(name, earlier + 1);
+      heading.attrSet("id", earlier ? `${name}-${earlier}` : name);
+    });
+  });
+}
+
+/** Links URLs, `www.` names and mail addresses, but not `readme.md` or other words with a dot. */
+export function autolinks({ linkify }: MarkdownIt): void {
+  linkify.set({ fuzzyLink: false, fuzzyEmail: true }).add("ftp:", null).add("//", null).add("www.", {
+    validate: (text, at) =>
+      /^[\w-]+(\.[\w-]+)+([/?#][^\s<]*[^\s<?!.,:;*_~)'"])?\/?/.exec(text.slice(at, at + 2000))?.[0].length ?? 0,
+    normalize: (match) => void (match.url = `http://${match.url}`),
+  });
+  // The full search is slow, and most paragraphs have none of its signs.
+  const test = linkify.test.bind(linkify);
+  linkify.test = (text) => (text.includes("@") || text.includes("://") || text.includes("www.")) && test(text);
+}
+
+function beforeInline(parser: MarkdownIt, name: string, rule: (state: StateCore) => void): void {
+  parser.core.ruler.before("inline", name, rule);
+}
