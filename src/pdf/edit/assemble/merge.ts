@@ -1,0 +1,120 @@
+import type { PDFContext, PDFDict } from "pdf-lib";
+import { UserError } from "../../../model/errors.ts";
+import type { Warning } from "../../../model/warning.ts";
+import { watched } from "../../isolation/watchdog.ts";
+import { loadPdf } from "../../read/editable.ts";
+import { withdrawClaims } from "../claims.ts";
+import { fieldsOf, leavesDrawingToViewer } from "../forms/fields.ts";
+import type { EditedPdf, InputPdf } from "../jobs.ts";
+import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../objects.ts";
+import { pagesOf, type PdfPage, setPages } from "../pages.ts";
+import { raiseVersion, savePdf, versionOf } from "../save.ts";
+import { removeTags } from "../tags.ts";
+import { type NameTree, readNameTree, writeNameTree } from "../trees.ts";
+import { listed, quoted } from "../wording.ts";
+import { DistinctNames } from "./distinct.ts";
+import { importer } from "./import-objects.ts";
+import { readLabels, writeLabels } from "./labels.ts";
+import { FormMerger, mergedForm } from "./merge-forms.ts";
+import { mergedLayers } from "./merge-layers.ts";
+import { repairNavigation } from "./navigation.ts";
+import { readOutline, writeOutline } from "./outline.ts";
+import { shareIdentical } from "./share-identical.ts";
+
+/** An input, once its objects are in the merged file. */
+interface Part {
+  catalog: PDFDict;
+  pages: PdfPage[];
+}
+
+/** Settings of the whole file that are taken from the first input that has them. */
+const ADOPTED = ["OutputIntents", "Extensions", "URI", "PageMode"];
+
+export async function mergePdfs(inputs: InputPdf[]): Promise<EditedPdf> {
+  const destinations = new DistinctNames(), forms = new FormMerger();
+  const parts: Part[] = [], warnings: Warning[] = [];
+  let merged: PDFContext | undefined;
+  for (const [index, input] of inputs.entries()) {
+    const about = (message: string): string => `Input ${index + 1}: ${message}`;
+    try {
+      const context = await loadPdf(input);
+      const pages = pagesOf(context);
+      const found = withdrawClaims(context, pages);
+      repairNavigation(context, pages, new Set(pages), destinations.forInput());
+      found.push(...removeTags(context), ...await settleAppearances(context, pages), ...forms.prepare(context, pages));
+      if (merged) found.push(...mergeMetadata(merged, context));
+      merged ??= context;
+      parts.push(context === merged ? { catalog: catalogOf(context), pages } : importPart(merged, context, pages));
+      warnings.push(...found.map((warning) => ({ ...warning, message: about(warning.message) })));
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(error.code, about(error.message)) : error;
+    }
+  }
+  combine(merged!, parts);
+  shareIdentical(merged!);
+  return { bytes: savePdf(merged!), pageCount: parts.reduce((sum, part) => sum + part.pages.length, 0), warnings };
+}
+
+/** A form that has the viewer redraw its fields would impose that on every other form in the file. */
+async function settleAppearances(context: PDFContext, pages: PdfPage[]): Promise<Warning[]> {
+  if (!leavesDrawingToViewer(context)) return [];
+  const { redrawFields } = await import("../forms/redraw.ts");
+  await watched();
+  return redrawFields(context, fieldsOf(context, pages), new Set());
+}
+
+function importPart(merged: PDFContext, source: PDFContext, pages: PdfPage[]): Part {
+  raiseVersion(merged, versionOf(source));
+  const copy = importer(merged, source);
+  const catalog = copy(catalogOf(source));
+  return {
+    catalog,
+    pages: pages.map((page) => copy(page.ref)).map((ref) => ({ ref, dict: merged.lookup(ref) as PDFDict })),
+  };
+}
+
+/** A file has one title and one author: the first input's. */
+function mergeMetadata(merged: PDFContext, source: PDFContext): Warning[] {
+  const lost = ["Title", "Author", "Subject", "Keywords"].flatMap((name) => {
+    const text = textAt(infoOf(source), name);
+    return text && text !== textAt(infoOf(merged), name) ? [`${name.toLowerCase()} ${quoted(text)}`] : [];
+  });
+  if (lost.length === 0) return [];
+  const message = `The result has the first input's metadata, not this one's ${
+    listed(lost)
+  }. Put it first to keep these.`;
+  return [{ code: "metadata_replaced", message }];
+}
+
+function combine(context: PDFContext, parts: Part[]): void {
+  const catalog = catalogOf(context);
+  const catalogs = parts.map((part) => part.catalog);
+  setPages(context, parts.flatMap((part) => part.pages));
+  writeLabels(context, parts.flatMap((part) => readLabels(part.catalog, part.pages.length)));
+  writeOutline(context, catalogs.flatMap(readOutline));
+  put(catalog, "AcroForm", mergedForm(catalogs));
+  put(catalog, "OCProperties", mergedLayers(catalogs));
+  put(catalog, "Names", mergedNameTrees(context, catalogs));
+  for (const name of ["AF", "Threads"]) {
+    const entries = catalogs.flatMap((each) => entriesAt(each, name));
+    if (entries.length > 0) put(catalog, name, entries);
+  }
+  for (const name of ADOPTED) put(catalog, name, catalogs.map((each) => valueAt(each, name)).find(Boolean));
+}
+
+/** Destinations, attachments, scripts and the rest. */
+function mergedNameTrees(context: PDFContext, catalogs: PDFDict[]): PDFDict | undefined {
+  const all = catalogs.flatMap((catalog) => dictAt(catalog, "Names") ?? []);
+  const merged = context.obj({});
+  for (const kind of new Set(all.flatMap((names) => names.keys()))) {
+    const distinct = new DistinctNames(), tree: NameTree = new Map();
+    for (const names of all) {
+      const own = readNameTree(asDict(names.lookup(kind)));
+      const rename = distinct.forInput(own.keys());
+      for (const [name, value] of own) tree.set(rename(name), value);
+    }
+    const written = writeNameTree(context, tree);
+    if (written) merged.set(kind, written);
+  }
+  return merged.keys().length > 0 ? merged : undefined;
+}

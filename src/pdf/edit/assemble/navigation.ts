@@ -1,0 +1,149 @@
+import { PDFArray, type PDFContext, PDFDict, PDFNumber, type PDFObject } from "pdf-lib";
+import {
+  asDict,
+  catalogOf,
+  dictAt,
+  dictsAt,
+  ensureDict,
+  key,
+  nameAt,
+  put,
+  remove,
+  removeDicts,
+  valueAt,
+} from "../objects.ts";
+import { annotationsOf, type PdfPage } from "../pages.ts";
+import { structureUnder } from "../tags.ts";
+import { type NameTree, readNameTree, treeKey, treeKeyString, writeNameTree } from "../trees.ts";
+import { type Bookmark, readOutline, writeOutline } from "./outline.ts";
+
+/** A destination on a page that is being left out. One that never led anywhere is undefined. */
+const DROPPED = Symbol();
+type Target = PDFObject | typeof DROPPED | undefined;
+
+export interface NavigationLosses {
+  links: number;
+  bookmarks: number;
+}
+
+/**
+ * Makes every link, bookmark and named destination point straight at a kept page, and removes those that led to
+ * another. Run it before the tags go, because a destination may name a tag in place of a page.
+ */
+export function repairNavigation(
+  context: PDFContext,
+  pages: PdfPage[],
+  kept: Set<PdfPage>,
+  rename: (name: string) => string = (name) => name,
+): NavigationLosses {
+  const catalog = catalogOf(context);
+  const jumps = new Jumps(context, pages, kept, rename);
+  const losses = { links: 0, bookmarks: 0 };
+  for (const page of kept) {
+    jumps.repair(page.dict);
+    const dead = new Set(
+      annotationsOf(page).filter((dict) => !jumps.repair(dict) && nameAt(dict, "Subtype") === "Link"),
+    );
+    removeDicts(page.dict, "Annots", (dict) => dead.has(dict));
+    losses.links += dead.size;
+  }
+  const prune = (bookmarks: Bookmark[]): Bookmark[] =>
+    bookmarks.flatMap((bookmark) => {
+      const { dict } = bookmark;
+      const isFolder = !valueAt(dict, "Dest") && !valueAt(dict, "A") && bookmark.children.length > 0;
+      const children = prune(bookmark.children);
+      if (isFolder ? children.length > 0 : jumps.repair(dict)) return [{ ...bookmark, children }];
+      losses.bookmarks++;
+      return children;
+    });
+  writeOutline(context, prune(readOutline(catalog)));
+  jumps.repairEntry(catalog, "OpenAction");
+
+  const named: NameTree = new Map();
+  for (const { name, target } of jumps.named.values()) if (target && target !== DROPPED) named.set(name, target);
+  remove(catalog, "Dests");
+  if (jumps.named.size > 0) put(ensureDict(catalog, "Names"), "Dests", writeNameTree(context, named));
+  return losses;
+}
+
+class Jumps {
+  readonly named = new Map<string, { name: string; target: Target }>();
+  readonly #byDict: Map<PDFObject | undefined, PdfPage>;
+  /** Actions can be shared and chained in loops; each is repaired once. */
+  readonly #alive = new Map<PDFDict, boolean>();
+
+  constructor(
+    private readonly context: PDFContext,
+    private readonly pages: PdfPage[],
+    private readonly kept: Set<PdfPage>,
+    rename: (name: string) => string,
+  ) {
+    this.#byDict = new Map(pages.map((page) => [page.dict, page]));
+    const catalog = catalogOf(context);
+    const oldStyle = dictAt(catalog, "Dests")?.entries().map(([name, value]) => [treeKey(name)!, value] as const);
+    for (
+      const [name, value] of new Map([...oldStyle ?? [], ...readNameTree(dictAt(dictAt(catalog, "Names"), "Dests"))])
+    ) {
+      const found = context.lookup(value);
+      const target = this.#explicit(found instanceof PDFDict ? valueAt(found, "D") : found);
+      this.named.set(name, { name: rename(name), target });
+    }
+  }
+
+  /** Repairs what an annotation, bookmark or page jumps to. False when it led to a dropped page. */
+  repair(holder: PDFDict): boolean {
+    if (this.#alive.has(holder)) return this.#alive.get(holder)!;
+    const triggers = dictAt(holder, "AA");
+    for (const name of triggers?.keys() ?? []) this.repairEntry(triggers!, name.decodeText());
+    const alive = [this.repairEntry(holder, "Dest"), this.repairEntry(holder, "A")].every(Boolean);
+    this.#alive.set(holder, alive);
+    return alive;
+  }
+
+  repairEntry(holder: PDFDict, name: string): boolean {
+    const value = valueAt(holder, name);
+    if (!value) return true;
+    const target = value instanceof PDFDict ? this.#action(value) && holder.get(key(name)) : this.#destination(value);
+    const alive = target !== DROPPED && target !== false;
+    put(holder, name, alive ? target : undefined);
+    return alive;
+  }
+
+  #action(action: PDFDict): boolean {
+    if (this.#alive.has(action)) return this.#alive.get(action)!;
+    this.#alive.set(action, true);
+    if (dictAt(action, "Next")) this.repairEntry(action, "Next");
+    else if (dictsAt(action, "Next").length > 0) removeDicts(action, "Next", (next) => !this.#action(next));
+    if (nameAt(action, "S") !== "GoTo") return true;
+    if (!valueAt(action, "D")) put(action, "D", valueAt(action, "SD"));
+    remove(action, "SD");
+    const alive = this.repairEntry(action, "D");
+    this.#alive.set(action, alive);
+    return alive;
+  }
+
+  #destination(value: PDFObject): Target {
+    const name = treeKey(value);
+    if (name === undefined) return this.#explicit(value);
+    const found = this.named.get(name);
+    return found?.target && found.target !== DROPPED ? treeKeyString(found.name) : found?.target;
+  }
+
+  #explicit(value: PDFObject | undefined): Target {
+    if (!(value instanceof PDFArray)) return undefined;
+    const [first, ...view] = value.asArray();
+    const page = this.#pageOf(this.context.lookup(first));
+    if (!page) return undefined;
+    if (!this.kept.has(page)) return DROPPED;
+    return first === page.ref ? value : this.context.obj([page.ref, ...view]);
+  }
+
+  #pageOf(target: PDFObject | undefined): PdfPage | undefined {
+    if (target instanceof PDFNumber) return this.pages[target.asNumber()];
+    if (this.#byDict.has(target)) return this.#byDict.get(target);
+    for (const node of structureUnder(asDict(target))) {
+      if (dictAt(node, "Pg")) return this.#byDict.get(dictAt(node, "Pg"));
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,52 @@
+import { parsePageRange } from "../../../model/page-range.ts";
+import type { Warning } from "../../../model/warning.ts";
+import { withdrawClaims } from "../claims.ts";
+import { editPdf } from "../edit.ts";
+import type { EditedPdf, InputPdf } from "../jobs.ts";
+import { catalogOf, numberAt, put, refFinder } from "../objects.ts";
+import { type PdfPage, setPages } from "../pages.ts";
+import { removeTags } from "../tags.ts";
+import { counted } from "../wording.ts";
+import { dropPages } from "./drop-pages.ts";
+import { readLabels, writeLabels } from "./labels.ts";
+import { type NavigationLosses, repairNavigation } from "./navigation.ts";
+import { repeatPage } from "./repeat-page.ts";
+
+export interface Selection {
+  /** A range such as `3,1-2`. Unset: all. */
+  pages?: string;
+  /** Degrees clockwise, a multiple of 90. */
+  rotate?: number;
+  /** Which of the input's pages turn. Unset: all. */
+  rotatePages?: string;
+}
+
+export function selectPages(input: InputPdf & Selection): Promise<EditedPdf> {
+  return editPdf(input, (context, pages) => {
+    const indicesOf = (range?: string): number[] => range ? parsePageRange(range, pages.length) : [...pages.keys()];
+    const order = indicesOf(input.pages);
+    const kept = new Set(order.map((index) => pages[index]));
+    const warnings = withdrawClaims(context, pages);
+    if (input.rotate) { for (const index of new Set(indicesOf(input.rotatePages))) turn(pages[index], input.rotate); }
+    if (order.length === pages.length && order.every((index, position) => index === position)) return warnings;
+
+    warnings.push(...lossWarnings(repairNavigation(context, pages, kept)), ...removeTags(context));
+    if (kept.size < pages.length) warnings.push(...dropPages(context, pages, [...kept]));
+    const labels = readLabels(catalogOf(context), pages.length);
+    writeLabels(context, order.map((index) => labels[index]));
+    const refOf = refFinder(context);
+    setPages(context, order.map((index) => kept.delete(pages[index]) ? pages[index] : repeatPage(pages[index], refOf)));
+    return warnings;
+  });
+}
+
+function turn({ dict }: PdfPage, degrees: number): void {
+  put(dict, "Rotate", (((numberAt(dict, "Rotate") ?? 0) + degrees) % 360 + 360) % 360);
+}
+
+function lossWarnings({ links, bookmarks }: NavigationLosses): Warning[] {
+  return ([[links, "link"], [bookmarks, "bookmark"]] as const).filter(([count]) => count > 0).map(([count, noun]) => ({
+    code: `${noun}s_removed`,
+    message: `Removed ${counted(count, noun)} to pages that were left out. Select those pages to keep them.`,
+  }));
+}

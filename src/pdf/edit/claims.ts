@@ -1,0 +1,82 @@
+// What a file says about itself, and what stops being true when it is rewritten.
+import { Buffer } from "node:buffer";
+import { PDFBool, type PDFContext } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import type { Warning } from "../../model/warning.ts";
+import { fieldsOf, formOf, signatureOf } from "./forms/fields.ts";
+import { catalogOf, dictAt, infoOf, put, remove, streamAt, valueAt } from "./objects.ts";
+import { pagesOf, type PdfPage } from "./pages.ts";
+import { decodeStream } from "./streams.ts";
+
+/** The XMP properties through which a file claims each standard. */
+const STANDARDS = {
+  "PDF/A": "pdfaid:\\w+",
+  "PDF/UA": "pdfuaid:\\w+",
+  "PDF/X": "pdfx(?:id)?:GTS_PDFX\\w+",
+  "PDF/VT": "pdfvtid:\\w+",
+  "PDF/E": "pdfe:ISO_PDFEVersion",
+  "a declared profile": "pdfd:declarations",
+};
+
+/** Removes signatures, XFA and conformance claims, with a warning for each kind that there was. */
+export function withdrawClaims(context: PDFContext, pages: PdfPage[] = pagesOf(context)): Warning[] {
+  return [...removeXfa(context), ...removeSignatures(context, pages), ...removeConformance(context)];
+}
+
+function removeSignatures(context: PDFContext, pages: PdfPage[]): Warning[] {
+  const catalog = catalogOf(context);
+  const signed = fieldsOf(context, pages).filter(signatureOf);
+  for (const field of signed) {
+    for (const dict of [...field.dicts, ...field.widgets.map((widget) => widget.dict)]) remove(dict, "V", "AP");
+  }
+  const names = signed.map((field) => `signature "${field.name}"`);
+  if (dictAt(dictAt(catalog, "Perms"), "UR3")) names.push("the signature that grants Adobe Reader usage rights");
+  remove(catalog, "Perms", "DSS");
+  remove(formOf(context), "SigFlags");
+  if (names.length === 0) return [];
+  const message = `Removed ${
+    names.join(", ")
+  }: no signature survives a rewrite. Make every change first, and sign last.`;
+  return [{ code: "signature_removed", message }];
+}
+
+function removeXfa(context: PDFContext): Warning[] {
+  if (!valueAt(formOf(context), "XFA")) return [];
+  if (valueAt(catalogOf(context), "NeedsRendering") === PDFBool.True) {
+    throw new UserError(
+      "unsupported_pdf",
+      "This is a dynamic XFA form: its pages are only a placeholder, and its content would be lost. " +
+        "Print it to an ordinary PDF in Adobe Reader first.",
+    );
+  }
+  remove(formOf(context), "XFA");
+  const message = "Removed the form's XFA version, which would hide this change in Adobe's viewers. " +
+    "The ordinary fields remain; check any that XFA scripts calculated.";
+  return [{ code: "xfa_removed", message }];
+}
+
+function removeConformance(context: PDFContext): Warning[] {
+  const claimed = Object.entries(STANDARDS).filter(([, property]) => removeXmpProperty(context, property))
+    .map(([standard]) => standard);
+  if (valueAt(infoOf(context), "GTS_PDFXVersion")) claimed.push("PDF/X");
+  remove(infoOf(context), "GTS_PDFXVersion", "GTS_PDFXConformance", "GTS_PDFVTVersion");
+  if (claimed.length === 0) return [];
+  const message = `Removed the claim to conform to ${[...new Set(claimed)].join(" and ")}, which may no longer hold. ` +
+    "If it is needed, compose the document with the change in it.";
+  return [{ code: "conformance_removed", message }];
+}
+
+/** Removes the properties whose names match a pattern, as attributes or elements, and says whether there were any. */
+export function removeXmpProperty(context: PDFContext, name: string): boolean {
+  const catalog = catalogOf(context);
+  const stream = streamAt(catalog, "Metadata");
+  const bytes = stream && decodeStream(stream);
+  if (!bytes) return false;
+  const xmp = Buffer.from(bytes).toString("latin1");
+  const property = `\\s${name}\\s*=\\s*(?:"[^"]*"|'[^']*')|<${name}\\b[^<>]*/>|<(${name})\\b[^]*?</\\1\\s*>`;
+  const rest = xmp.replace(new RegExp(property, "g"), "");
+  if (rest === xmp) return false;
+  const cleaned = context.stream(Buffer.from(rest, "latin1"), { Type: "Metadata", Subtype: "XML" });
+  put(catalog, "Metadata", context.register(cleaned));
+  return true;
+}

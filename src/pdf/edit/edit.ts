@@ -1,0 +1,16 @@
+import type { PDFContext } from "pdf-lib";
+import type { Warning } from "../../model/warning.ts";
+import { loadPdf } from "../read/editable.ts";
+import type { EditedPdf, InputPdf } from "./jobs.ts";
+import { pagesOf, type PdfPage } from "./pages.ts";
+import { savePdf } from "./save.ts";
+
+/** Loads a file, lets `change` work on its objects, and writes it anew. */
+export async function editPdf(
+  input: InputPdf,
+  change: (context: PDFContext, pages: PdfPage[]) => Warning[] | Promise<Warning[]>,
+): Promise<EditedPdf> {
+  const context = await loadPdf(input);
+  const warnings = await change(context, pagesOf(context));
+  return { bytes: savePdf(context), pageCount: pagesOf(context, { untouched: true }).length, warnings };
+}

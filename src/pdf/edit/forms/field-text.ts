@@ -1,0 +1,96 @@
+import type { Frame } from "../../../model/frames.ts";
+import { letter, type Lettering } from "../lettering.ts";
+import type { Look } from "./look.ts";
+
+/** What goes in a widget's box. */
+export interface FieldText {
+  frames: Frame[];
+  missing: number[];
+  /** `shrunk`: smaller than the form asks. `overflows`: cut off even at the smallest size. */
+  fit: "fits" | "shrunk" | "overflows";
+}
+
+const SMALLEST_SIZE = 4;
+/** Where the form leaves the size open. */
+const LARGEST_AUTO_SIZE = 12;
+const SPACING = 1.15;
+const PADDING = 2;
+const SHRINK_STEP = 0.94;
+const SELECTION_COLOR = 0x99c1da;
+
+/** The first size, from the form's own downwards, at which the text fits. `excess` above 1 is too large by that factor. */
+function fitted<T>(look: Look, set: (size: number) => T, excess: (text: T) => number): [T, FieldText["fit"]] {
+  const wanted = look.style.size || LARGEST_AUTO_SIZE;
+  for (let size = wanted;;) {
+    const text = set(size);
+    const over = excess(text);
+    if (over <= 1.001) return [text, size < wanted && look.style.size ? "shrunk" : "fits"];
+    if (size <= SMALLEST_SIZE) return [text, "overflows"];
+    size = Math.max(SMALLEST_SIZE, size * Math.min(SHRINK_STEP, 1 / Math.sqrt(over)));
+  }
+}
+
+function innerWidth(look: Look): number {
+  return Math.max(1, look.width - 2 * (look.inset + PADDING));
+}
+
+export function singleLine(text: string, look: Look): FieldText {
+  const [line, fit] = fitted(
+    look,
+    (size) => letter(text, { ...look.style, size }, 1),
+    ({ width, height }) => Math.max(width / innerWidth(look), height / look.height),
+  );
+  const align = fit === "overflows" ? undefined : look.align;
+  const frames = line.frames(look.inset + PADDING, (look.height - line.height) / 2, innerWidth(look), align);
+  return { frames, missing: line.missing, fit };
+}
+
+export function multiline(text: string, look: Look): FieldText {
+  const room = Math.max(1, look.height - 2 * look.inset);
+  const [lines, fit] = fitted(
+    look,
+    (size) => letter(text, { ...look.style, size }, SPACING, innerWidth(look)),
+    ({ height }) => height / room,
+  );
+  const top = look.inset + Math.max(0, Math.min(PADDING, (room - lines.height) / 2));
+  return { frames: lines.frames(look.inset + PADDING, top, innerWidth(look), look.align), missing: lines.missing, fit };
+}
+
+/** One character in the middle of each of `cellCount` equal cells. */
+export function comb(text: string, look: Look, cellCount: number): FieldText {
+  const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  const cell = look.width / cellCount;
+  const [letters, fit] = fitted(
+    look,
+    (size) => characters.map((character) => letter(character, { ...look.style, size }, 1)),
+    (set) => set.reduce((most, { width, height }) => Math.max(most, width / cell, height / look.height), 0),
+  );
+  const spare = cellCount - letters.length;
+  const first = look.align === "right" ? spare : look.align === "center" ? Math.floor(spare / 2) : 0;
+  const frames = letters.flatMap((one, index) =>
+    one.frames((first + index) * cell, (look.height - one.height) / 2, cell, "center")
+  );
+  return { frames, missing: letters.flatMap((one) => one.missing), fit: spare < 0 ? "overflows" : fit };
+}
+
+/** The options that fit, scrolled so that the selected ones show. */
+export function listBox(labels: string[], selected: number[], look: Look): FieldText {
+  const style = { ...look.style, size: look.style.size || LARGEST_AUTO_SIZE };
+  const rowHeight = style.size * SPACING;
+  const rowCount = Math.max(1, Math.floor((look.height - 2 * look.inset) / rowHeight));
+  const last = selected.at(-1) ?? 0;
+  const first = Math.min(selected[0] ?? 0, Math.max(0, last - rowCount + 1));
+  const rows: Lettering[] = labels.slice(first, first + rowCount).map((label) => letter(label, style, SPACING));
+  const frames = rows.flatMap((row, index): Frame[] => {
+    const box = {
+      x: look.inset,
+      y: look.inset + index * rowHeight,
+      width: look.width - 2 * look.inset,
+      height: rowHeight,
+    };
+    const text = row.frames(box.x + PADDING, box.y + (rowHeight - row.height) / 2, innerWidth(look), look.align);
+    return selected.includes(first + index) ? [{ kind: "rect", ...box, color: SELECTION_COLOR }, ...text] : text;
+  });
+  const isCut = selected.some((index) => !(rows[index - first]?.width <= innerWidth(look) + PADDING));
+  return { frames, missing: rows.flatMap((row) => row.missing), fit: isCut ? "overflows" : "fits" };
+}

@@ -1,0 +1,74 @@
+import { type PDFContext, type PDFDict, PDFName, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
+import type { Warning } from "../../../model/warning.ts";
+import { boundsOf, chain, matrixAt, rectAt, scaling, translation } from "../geometry.ts";
+import {
+  catalogOf,
+  dictAt,
+  key,
+  numberAt,
+  put,
+  refFinder,
+  remove,
+  removeDicts,
+  streamAt,
+  valueAt,
+} from "../objects.ts";
+import { annotationsOf, type PdfPage } from "../pages.ts";
+import { PagePainter, type Painting } from "../painter.ts";
+import { untagAnnotations } from "../tags.ts";
+import { listed, quoted } from "../wording.ts";
+import { type Field, fieldNodes, formOf, isToggle, isWidget, rootFields, valuesOf } from "./fields.ts";
+
+/** The annotation flags Hidden and NoView. */
+const UNSEEN = 2 | 32;
+
+/** Makes what the widgets show part of their pages, and removes the form. */
+export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[]): Warning[] {
+  const painter = new PagePainter(context);
+  const refOf = refFinder(context);
+  const gone = fieldNodes(rootFields(context, pages));
+  const painted = new Set<PDFDict>();
+  for (const page of pages) {
+    const paintings = annotationsOf(page).filter(isWidget).flatMap((widget) => {
+      gone.add(widget);
+      const painting = paintingOf(widget, refOf);
+      if (painting) painted.add(widget);
+      return painting ?? [];
+    });
+    painter.paint(page.dict, paintings);
+    removeDicts(page.dict, "Annots", isWidget);
+  }
+  const unseen = fields.filter((field) =>
+    !field.widgets.some(({ dict }) => painted.has(dict)) && !isToggle(field) && valuesOf(field).length > 0
+  );
+  untagAnnotations(context, gone);
+  remove(catalogOf(context), "AcroForm");
+  for (const dict of gone) context.delete(refOf(dict));
+  if (unseen.length === 0) return [];
+  const message = `These fields are hidden, so flattening dropped their values: ` +
+    `${listed(unseen.map(({ name }) => quoted(name)))}. Leave flatten unset to keep them.`;
+  return [{ code: "fields_removed", message }];
+}
+
+/** Fits the appearance's box to the widget's, as a viewer does. */
+function paintingOf(widget: PDFDict, refOf: (object: PDFObject) => PDFRef): Painting | undefined {
+  const appearance = currentAppearance(widget);
+  const rect = rectAt(widget, "Rect"), box = appearance && rectAt(appearance.dict, "BBox");
+  if (!appearance || !rect || !box || (numberAt(widget, "F") ?? 0) & UNSEEN) return undefined;
+  const shown = boundsOf(box, matrixAt(appearance.dict, "Matrix"));
+  if (!(shown.width > 0 && shown.height > 0)) return undefined;
+  put(appearance.dict, "Subtype", "Form");
+  if (!valueAt(appearance.dict, "Resources")) put(appearance.dict, "Resources", formOf(widget.context)?.get(key("DR")));
+  if (valueAt(widget, "OC")) put(appearance.dict, "OC", widget.get(key("OC")));
+  const fit = scaling(rect.width / shown.width, rect.height / shown.height);
+  return {
+    xObject: refOf(appearance),
+    matrix: chain(translation(-shown.x, -shown.y), fit, translation(rect.x, rect.y)),
+  };
+}
+
+function currentAppearance(widget: PDFDict): PDFRawStream | undefined {
+  const appearances = dictAt(widget, "AP"), state = valueAt(widget, "AS");
+  const inState = state instanceof PDFName ? dictAt(appearances, "N")?.lookup(state) : undefined;
+  return inState instanceof PDFRawStream ? inState : streamAt(appearances, "N");
+}

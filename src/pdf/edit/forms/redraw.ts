@@ -1,0 +1,92 @@
+import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
+import type { Frame } from "../../../model/frames.ts";
+import type { Warning } from "../../../model/warning.ts";
+import { OverlayWriter } from "../../write/overlay.ts";
+import { missingGlyphWarnings, withNewlines } from "../lettering.ts";
+import { dictAt, put, remove, streamAt, textAt } from "../objects.ts";
+import { listed, quoted } from "../wording.ts";
+import { appearanceOf, markOf } from "./appearance.ts";
+import { comb, type FieldText, listBox, multiline, singleLine } from "./field-text.ts";
+import {
+  type Field,
+  FLAG,
+  formOf,
+  isToggle,
+  leavesDrawingToViewer,
+  maxLengthOf,
+  OFF,
+  onStateOf,
+  optionsOf,
+  valuesOf,
+  type Widget,
+} from "./fields.ts";
+import { type Look, lookOf } from "./look.ts";
+
+/**
+ * Draws the changed fields, and any that the form left to the viewer. The file then tells viewers to use these
+ * drawings: left to themselves they use the form's font, and show other scripts as blanks.
+ */
+export function redrawFields(context: PDFContext, fields: Field[], changed: Set<Field>): Warning[] {
+  const redrawsAll = leavesDrawingToViewer(context);
+  const overlay = new OverlayWriter(context);
+  const warnings: Warning[] = [];
+  const misfits = { shrunk: new Set<string>(), overflows: new Set<string>() };
+  for (const field of fields.filter(({ type }) => type !== "signature")) {
+    const missing: number[] = [];
+    for (const widget of field.widgets) {
+      const look = lookOf(widget.dict);
+      if (!look) continue;
+      const draw = (frames: Frame[]): PDFRef => appearanceOf(context, overlay, look, frames);
+      const isStale = changed.has(field) || (redrawsAll && field.type !== "button");
+      if (isToggle(field)) completeToggle(field, widget, look, draw);
+      else if (isStale || !streamAt(dictAt(widget.dict, "AP"), "N")) {
+        const text = textFor(field, widget.dict, look);
+        put(widget.dict, "AP", { N: draw(text.frames) });
+        missing.push(...text.missing);
+        if (text.fit !== "fits") misfits[text.fit].add(quoted(field.name));
+      }
+    }
+    warnings.push(...missingGlyphWarnings(missing, `the field ${quoted(field.name)}`));
+  }
+  overlay.finish();
+  remove(formOf(context), "NeedAppearances");
+  if (misfits.shrunk.size > 0) {
+    const message = `Set smaller than the form asks, so that it fits: ${listed([...misfits.shrunk])}. ` +
+      "Shorten the value if it is hard to read.";
+    warnings.push({ code: "text_shrunk", message });
+  }
+  if (misfits.overflows.size > 0) {
+    const message = `Too long to show in full, though the field holds all of it: ${listed([...misfits.overflows])}. ` +
+      "Shorten the value.";
+    warnings.push({ code: "text_overflow", message });
+  }
+  return warnings;
+}
+
+/** Keeps the form's own marks, and supplies one only where there is none. */
+function completeToggle(field: Field, widget: Widget, look: Look, draw: (frames: Frame[]) => PDFRef): void {
+  const on = onStateOf(widget);
+  if (dictAt(dictAt(widget.dict, "AP"), "N")?.has(on)) return;
+  const states = widget.dict.context.obj({ Off: draw([]) });
+  states.set(on, draw(markOf(look, field.type === "radio")));
+  put(widget.dict, "AP", { N: states });
+  put(widget.dict, "AS", valuesOf(field)[0] === optionsOf(field)[field.widgets.indexOf(widget)].value ? on : OFF);
+}
+
+function textFor(field: Field, widget: PDFDict, look: Look): FieldText {
+  if (field.type === "button") {
+    return singleLine(textAt(dictAt(widget, "MK"), "CA") ?? "", { ...look, align: "center" });
+  }
+  const values = valuesOf(field), options = optionsOf(field);
+  if (field.type === "list") {
+    const selected = [...options.keys()].filter((index) => values.includes(options[index].value));
+    return listBox(options.map(({ label }) => label), selected, look);
+  }
+  if (values.length === 0) return { frames: [], missing: [], fit: "fits" };
+  let text = withNewlines(options.find(({ value }) => value === values[0])?.label ?? values[0]);
+  if (field.type === "dropdown") return singleLine(text, look);
+  if (field.flags & FLAG.password) text = "•".repeat([...text].length);
+  if (field.flags & FLAG.multiline) return multiline(text, look);
+  const cellCount = field.flags & FLAG.comb && maxLengthOf(field);
+  return cellCount ? comb(text, look, cellCount) : singleLine(text.replaceAll("\n", " "), look);
+}

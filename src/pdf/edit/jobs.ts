@@ -1,0 +1,27 @@
+import type { Warning } from "../../model/warning.ts";
+import type { SignatureRequest } from "../sign/prepare.ts";
+import type { Selection } from "./assemble/select.ts";
+import type { Filling } from "./forms/fill.ts";
+import type { Stamp } from "./stamp/stamp.ts";
+
+export interface InputPdf {
+  bytes: Uint8Array;
+  password?: string;
+}
+
+export interface EditedPdf {
+  bytes: Uint8Array;
+  pageCount: number;
+  /** Only a signed file is encrypted this early. Any other is protected on output. */
+  encrypted?: boolean;
+  warnings: Warning[];
+}
+
+/** What the isolation worker can do to change a file. Each job loads its code on first use. */
+export const EDIT_JOBS = {
+  merge: async (input: { pdfs: InputPdf[] }) => (await import("./assemble/merge.ts")).mergePdfs(input.pdfs),
+  select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
+  fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),
+  stamp: async (input: InputPdf & { stamps: Stamp[] }) => (await import("./stamp/stamp.ts")).stampPdf(input),
+  prepareSignature: async (input: SignatureRequest) => (await import("../sign/prepare.ts")).prepareSignature(input),
+};

@@ -1,0 +1,72 @@
+import type { PageSize } from "../../../model/page.ts";
+import type { Align } from "../../../model/style.ts";
+import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
+import type { Warning } from "../../../model/warning.ts";
+import { watched } from "../../isolation/watchdog.ts";
+import type { OverlayWriter } from "../../write/overlay.ts";
+import { scaling, translation } from "../geometry.ts";
+import { letter, type Lettering, missingGlyphWarnings, withNewlines } from "../lettering.ts";
+import { anchorOf, isPlaced, shrinkToFit } from "./placement.ts";
+import type { Artwork, Stamp } from "./stamp.ts";
+
+/** Draws a stamp for each page, once for all pages on which it is the same. */
+export interface ArtworkSource {
+  draw(pageIndex: number, page: PageSize): Artwork;
+  warnings(stampName: string): Warning[];
+}
+
+/** The size of text in the middle of a page, where it is a watermark. */
+const WATERMARK_SIZE = 60;
+const SMALLEST_SIZE = 6;
+
+export async function artworkFor(stamp: Stamp, overlay: OverlayWriter, pageCount: number): Promise<ArtworkSource> {
+  return stamp.image ? await imageArtwork(stamp, stamp.image, overlay) : textArtwork(stamp, overlay, pageCount);
+}
+
+async function imageArtwork(stamp: Stamp, bytes: Uint8Array, overlay: OverlayWriter): Promise<ArtworkSource> {
+  const image = await (await import("../../../images/load.ts")).loadImage(bytes);
+  await watched();
+  const natural = { width: image.width, height: image.height };
+  const xObject = overlay.draw({ ...natural, frames: [{ kind: "image", x: 0, y: 0, ...natural, image }] });
+  const width = stamp.size ?? stamp.width;
+  return {
+    draw(_, page) {
+      const scale = width ? width / natural.width : shrinkToFit(stamp, natural, page);
+      return { xObject, matrix: scaling(scale, scale), width: natural.width * scale, height: natural.height * scale };
+    },
+    warnings: () => image.warnings ?? [],
+  };
+}
+
+function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): ArtworkSource {
+  const template = withNewlines(stamp.text!).replaceAll("{pages}", String(pageCount));
+  const anchor = anchorOf(stamp);
+  const align: Align | undefined = anchor.endsWith("right") ? "right" : anchor.endsWith("left") ? undefined : "center";
+  const { family = DEFAULT_FONT.family, color = DEFAULT_FONT.color, bold } = stamp;
+  const set = (text: string, size: number): Lettering =>
+    letter(text, { family, color, bold, size }, DEFAULT_LINE_SPACING, stamp.width);
+  const drawn = new Map<string, Artwork>();
+  const missing = new Set<number>();
+
+  const drawAfresh = (text: string, page: PageSize): Artwork => {
+    let size = stamp.size ?? (anchor === "center" && !isPlaced(stamp) ? WATERMARK_SIZE : DEFAULT_FONT.size);
+    let lettering = set(text, size);
+    const shrink = stamp.size || isPlaced(stamp) ? 1 : shrinkToFit(stamp, lettering, page);
+    if (shrink < 1) lettering = set(text, size = Math.max(size * shrink, SMALLEST_SIZE));
+    lettering.missing.forEach((code) => missing.add(code));
+    const { width, height } = lettering;
+    // A form is clipped to its box, and ink may overhang the line: leave an em all round.
+    const frames = lettering.frames(size, size, width, align);
+    const xObject = overlay.draw({ width: width + 2 * size, height: height + 2 * size, frames });
+    return { xObject, matrix: translation(-size, -size), width, height };
+  };
+  return {
+    draw(pageIndex, page) {
+      const text = template.replaceAll("{page}", String(pageIndex + 1));
+      const id = `${page.width} ${page.height} ${text}`;
+      if (!drawn.has(id)) drawn.set(id, drawAfresh(text, page));
+      return drawn.get(id)!;
+    },
+    warnings: (stampName) => missingGlyphWarnings([...missing], stampName),
+  };
+}

@@ -1,0 +1,71 @@
+import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import { type Field, formOf, signatureOf } from "../edit/forms/fields.ts";
+import { append, catalogOf, dictAt, dictsAt, numberAt, put, textString } from "../edit/objects.ts";
+import type { PdfPage } from "../edit/pages.ts";
+import { listed, quoted } from "../edit/wording.ts";
+
+/** The annotation flags Print and Locked. */
+const WIDGET_FLAGS = 4 | 128;
+/** The form flags SignaturesExist and AppendOnly. */
+const SIGNED_FORM = 1 | 2;
+const NO_CHANGES = 1;
+
+/** A certifying signature, or a signed field's lock, may forbid every later change. */
+export function checkSigningAllowed(context: PDFContext, signed: Field[]): void {
+  const signatures = [dictAt(dictAt(catalogOf(context), "Perms"), "DocMDP"), ...signed.map(signatureOf)];
+  const rules = [
+    ...signatures.flatMap((signature) => dictsAt(signature, "Reference")).map((rule) =>
+      dictAt(rule, "TransformParams")
+    ),
+    ...signed.map((field) => dictAt(field.dicts[0], "Lock")),
+  ];
+  if (rules.some((rule) => numberAt(rule, "P") === NO_CHANGES)) {
+    throw new UserError(
+      "signing_forbidden",
+      "An earlier signature allows no further changes, so another would invalidate it. Ask its author for a copy that allows signing.",
+    );
+  }
+}
+
+export function emptyField(fields: Field[], name: string): Field {
+  const empty = fields.filter((field) => field.type === "signature" && !signatureOf(field));
+  const found = empty.find((field) => field.name === name);
+  if (found) return found;
+  const choice = empty.length > 0
+    ? `Use one of ${listed(empty.map((field) => quoted(field.name)))}, or leave`
+    : "Leave";
+  throw new UserError(
+    "unknown_field",
+    `The document has no empty signature field ${quoted(name)}. ${choice} field unset for an invisible signature.`,
+  );
+}
+
+/** Adds a signature field that shows nothing. */
+export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Field[]): PDFDict {
+  const taken = new Set(fields.map(({ name }) => name.split(".")[0]));
+  let number = 1;
+  while (taken.has(`Signature${number}`)) number++;
+  const name = textString(`Signature${number}`);
+  const field = context.obj({
+    Type: "Annot",
+    Subtype: "Widget",
+    FT: "Sig",
+    T: name,
+    TU: name,
+    F: WIDGET_FLAGS,
+    Rect: [0, 0, 0, 0],
+    P: page.ref,
+  });
+  const ref = context.register(field);
+  if (!formOf(context)) put(catalogOf(context), "AcroForm", context.register(context.obj({})));
+  append(formOf(context)!, "Fields", [ref]);
+  append(page.dict, "Annots", [ref]);
+  return field;
+}
+
+export function setSignature(field: PDFDict, signature: PDFRef): void {
+  put(field, "V", signature);
+  const form = formOf(field.context);
+  if (form) put(form, "SigFlags", SIGNED_FORM);
+}

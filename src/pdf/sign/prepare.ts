@@ -1,0 +1,106 @@
+import { type PDFContext, type PDFDict, type PDFObject, PDFString } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import { fieldsOf, signatureOf } from "../edit/forms/fields.ts";
+import type { EditedPdf, InputPdf } from "../edit/jobs.ts";
+import { dictAt, put, textString } from "../edit/objects.ts";
+import { pagesOf } from "../edit/pages.ts";
+import { savePdf } from "../edit/save.ts";
+import { watched } from "../isolation/watchdog.ts";
+import { loadPdf } from "../read/editable.ts";
+import { parsePdf } from "../read/parse.ts";
+import { encryptionFor } from "../read/protect.ts";
+import { addInvisibleField, checkSigningAllowed, emptyField, setSignature } from "./field.ts";
+import { Placeholder } from "./placeholder.ts";
+import { IncrementalUpdate } from "./update.ts";
+
+/** All that the worker learns of a signer is the name. */
+export interface SignatureRequest extends InputPdf {
+  signerName: string;
+  /** Bytes to leave for the signature. */
+  room: number;
+  reason?: string;
+  /** An empty signature field. Unset: a new, invisible one. */
+  field?: string;
+  /** The password of the signed file, which cannot be encrypted afterwards. */
+  newPassword?: string;
+}
+
+/** A file that is complete but for the signature, which goes in `gap`. */
+export interface PreparedPdf extends EditedPdf {
+  gap: [start: number, end: number];
+  earlierSignatures: number;
+}
+
+export async function prepareSignature(request: SignatureRequest): Promise<PreparedPdf> {
+  const visible = request.field === undefined ? undefined : await import("./visible.ts");
+  await watched();
+  const sound = request.newPassword ? undefined : parsePdf(request.bytes);
+  const context = sound ?? await loadPdf(request);
+  const update = sound && new IncrementalUpdate(request.bytes, sound);
+  const pages = pagesOf(context, { untouched: true });
+  const fields = fieldsOf(context, pages);
+  const signed = fields.filter(signatureOf);
+  checkSigningAllowed(context, signed);
+  if (!update && signed.length > 0) {
+    throw new UserError(
+      "signed_pdf",
+      "The document is already signed, and is encrypted, damaged or to be given a password. It would have to be " +
+        "rewritten, which would break that signature. Have everyone sign an intact copy that has no password.",
+    );
+  }
+
+  const time = new Date();
+  const field = request.field === undefined ? undefined : emptyField(fields, request.field);
+  const holder = field?.dicts[0] ?? addInvisibleField(context, pages[0], fields);
+  const placeholder = new Placeholder(request.room);
+  setSignature(holder, context.register(signatureDictionary(context, request, time, holder, placeholder)));
+  const warnings = field ? visible!.showSignature(context, field, captionOf(request, time)) : [];
+  const protection = request.newPassword ? encryptionFor(context, request.newPassword) : undefined;
+  const bytes = update?.write() ?? savePdf(context, protection?.encryption);
+  return {
+    bytes,
+    pageCount: pages.length,
+    encrypted: !!protection,
+    warnings: [...warnings, ...protection?.warnings ?? []],
+    gap: placeholder.fixRange(bytes),
+    earlierSignatures: signed.length,
+  };
+}
+
+function signatureDictionary(
+  context: PDFContext,
+  { signerName, reason }: SignatureRequest,
+  time: Date,
+  field: PDFDict,
+  placeholder: Placeholder,
+): PDFDict {
+  return context.obj({
+    Type: "Sig",
+    Filter: "Adobe.PPKLite",
+    SubFilter: "ETSI.CAdES.detached",
+    ...placeholder.entries,
+    M: PDFString.fromDate(time),
+    Name: textString(signerName),
+    Reason: reason ? textString(reason) : undefined,
+    Reference: lockReference(context, field),
+  });
+}
+
+/** A field may say which other fields its signature freezes, and the signature has to repeat that. */
+function lockReference(context: PDFContext, field: PDFDict): PDFObject | undefined {
+  const TransformParams = dictAt(field, "Lock")?.clone();
+  if (!TransformParams) return undefined;
+  put(TransformParams, "Type", "TransformParams");
+  put(TransformParams, "V", "1.2");
+  return context.obj([{
+    Type: "SigRef",
+    TransformMethod: "FieldMDP",
+    TransformParams,
+    Data: context.trailerInfo.Root,
+  }]);
+}
+
+function captionOf({ signerName, reason }: SignatureRequest, time: Date): string[] {
+  const when = `${time.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  return [`Digitally signed by ${signerName}`, when, ...reason ? [reason] : []];
+}

@@ -1,0 +1,36 @@
+import type { PDFContext, PDFRef } from "pdf-lib";
+import { nextFileId } from "../edit/save.ts";
+import { FileBuilder, syntaxOf } from "../edit/serialize.ts";
+import { addXref } from "../edit/xref.ts";
+import { ObjectParser } from "../read/object-parser.ts";
+
+/** Appends what has changed since it was made, and leaves every byte of the original as it is. */
+export class IncrementalUpdate {
+  readonly #before: Map<PDFRef, string>;
+
+  constructor(private readonly original: Uint8Array, private readonly context: PDFContext) {
+    this.#before = new Map(context.enumerateIndirectObjects().map(([ref, object]) => [ref, syntaxOf(object, String)]));
+  }
+
+  write(): Uint8Array<ArrayBuffer> {
+    const { context, original } = this;
+    const file = new FileBuilder();
+    file.add(original);
+    file.add("\n");
+    const entries = context.enumerateIndirectObjects()
+      .filter(([ref, object]) => this.#before.get(ref) !== syntaxOf(object, String))
+      .map(([{ objectNumber, generationNumber }, object]) => ({
+        number: objectNumber,
+        place: file.addObject(`${objectNumber} ${generationNumber}`, object, String),
+        detail: generationNumber,
+      }));
+    // Some validators insist that a file keep to one kind of table.
+    const parser = new ObjectParser(original, context);
+    const Prev = parser.at(parser.data.lastIndexOf("startxref") + "startxref".length).integer();
+    const asStream = !parser.at(Prev).accept("xref");
+    const { Root, Info } = context.trailerInfo;
+    const trailer = { Root, Info, ID: nextFileId(context), Prev };
+    addXref(file, context, { entries, size: context.largestObjectNumber + 1, trailer, asStream });
+    return file.finish();
+  }
+}
