@@ -12,3 +12,34 @@ export interface Shelf {
   /** Removes it from the count and from every `get` but one with `orRetired`, which works for five more minutes. */
   retire(id: string): Promise<void>;
 }
+
+/** Whom documents and tokens belong to, with the quota that is theirs alone. */
+export interface Owner {
+  id: string;
+  maxDocuments: number;
+  maxBytes: number;
+}
+
+export interface DocumentStore {
+  shelf(owner: Owner): Shelf;
+  usage(owner: Owner): Promise<{ documents: number; bytes: number }>;
+}
+
+/** Pending approvals. A key is a digest of a token and of all that it is bound to, so no token is ever stored. */
+export interface TokenStore {
+  put(owner: Owner, key: string, seconds: number): Promise<void>;
+  /** True for one caller at most, and only until the key expires. */
+  take(owner: Owner, key: string): Promise<boolean>;
+}
+
+export interface Locks {
+  /** Runs `action` while it alone holds every key. Calls from one thread run in the order in which they were made. */
+  hold<T>(keys: readonly string[], action: () => Promise<T>): Promise<T>;
+}
+
+/** All the state that outlives a call. */
+export interface Stores {
+  documents: DocumentStore;
+  tokens: TokenStore;
+  locks: Locks;
+}

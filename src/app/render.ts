@@ -1,0 +1,61 @@
+import { dirname, extname, resolve } from "@std/path";
+import { isRecord } from "../executor/arguments.ts";
+import { decodeText } from "../markup/decode.ts";
+import { UserError } from "../model/errors.ts";
+import { revokePermissions } from "../sandbox/permissions.ts";
+import { print } from "../sandbox/streams.ts";
+import { type CommandLine, takeFlag } from "./command-line.ts";
+import { startEngine } from "./engine.ts";
+import { folderAt, loadSetup, localCaller, reading } from "./setup.ts";
+
+const OPERATION_BY_EXTENSION: Record<string, string> = {
+  ".md": "add_markdown",
+  ".markdown": "add_markdown",
+  ".html": "add_html",
+  ".htm": "add_html",
+  ".csv": "add_table",
+  ".tsv": "add_table",
+  ".json": "add_table",
+};
+
+const PAGE_FLAGS = ["page-size", "orientation", "margin", "title", "author", "language", "conformance"];
+
+/** Writes a file's PDF to stdout, and its warnings to stderr. The file's own folder is readable, for its images. */
+export async function render(line: CommandLine): Promise<void> {
+  if (line.words.length !== 2) throw new UserError("usage", "Name one file: nextpdf-mcp render FILE > out.pdf");
+  if (Deno.stdout.isTerminal()) throw new UserError("usage", "The PDF goes to stdout. Add > out.pdf to the command.");
+  const file = reading("render", resolve(line.words[1]), Deno.realPathSync);
+  const request = { ...requestFor(file, extname(line.words[1]).toLowerCase()), ...pageSetup(line) };
+  const setup = await loadSetup(line);
+  setup.settings.read_dirs.push(dirname(file));
+  setup.readFolders.push(folderAt(dirname(file)));
+  const engine = startEngine(setup, { audit: false, warm: false });
+  revokePermissions();
+
+  const outcome = await engine.render({ caller: localCaller(setup), request, beside: file });
+  if (outcome.kind === "failed") throw new UserError(outcome.code, outcome.message);
+  for (const { code, message, page_number } of outcome.warnings) {
+    print(Deno.stderr, `warning: ${code}${page_number ? ` (page ${page_number})` : ""}: ${message}\n`);
+  }
+  print(Deno.stdout, outcome.bytes);
+}
+
+function pageSetup(line: CommandLine): object {
+  return Object.fromEntries(PAGE_FLAGS.flatMap((flag) => {
+    const value = takeFlag(line, flag);
+    return value === undefined ? [] : [[flag.replace("-", "_"), flag === "conformance" ? value.split(",") : value]];
+  }));
+}
+
+/** JSON holds operations, alone or with `create_pdf`'s arguments, or else the rows of a table. */
+function requestFor(file: string, extension: string): object {
+  const op = OPERATION_BY_EXTENSION[extension];
+  if (!op) {
+    throw new UserError("usage", `render reads files that end in ${Object.keys(OPERATION_BY_EXTENSION).join(", ")}.`);
+  }
+  const json = extension === ".json" &&
+    reading("render", file, (path) => JSON.parse(decodeText(Deno.readFileSync(path))));
+  if (isRecord(json) && "operations" in json) return json;
+  const isOperations = Array.isArray(json) && /^(add|set)_/.test(json[0]?.op);
+  return { operations: isOperations ? json : [{ op, source: file }] };
+}

@@ -1,0 +1,100 @@
+import { UserError } from "../model/errors.ts";
+import type { Stores } from "../store/store.ts";
+import type { Tool } from "../tools/tool.ts";
+import { checkArguments } from "./arguments.ts";
+import { type Audit, type AuditRecord, auditToStderr, loggable } from "./audit.ts";
+import type { Call, Control, Executor, Failure, Origin, Outcome, Rendered } from "./call.ts";
+import { type Surroundings, toolContext } from "./context.ts";
+import { failureOf } from "./failure.ts";
+import { CallerFiles } from "./files.ts";
+import { passGate } from "./gate.ts";
+import { renderDocument } from "./render.ts";
+import type { Setup } from "./settings.ts";
+import { suggestion } from "./suggestion.ts";
+import { enabledTools, outputArgument } from "./toolset.ts";
+
+export interface ExecutorOptions {
+  setup: Setup;
+  stores: Stores;
+  fonts: Surroundings["fonts"];
+  audit?: Audit;
+  catalog?: readonly Tool[];
+}
+
+/** What a call learns about itself on its way, for the audit log. */
+type Trail = Pick<AuditRecord, "tool" | "risk" | "arguments" | "approved_by">;
+
+/** The one place where every call is checked, queued, gated, run and logged, whatever transport brought it. */
+export function createExecutor({ setup, stores, fonts, audit = auditToStderr, catalog }: ExecutorOptions): Executor {
+  const tools = new Map(enabledTools(setup.settings, catalog).map((tool) => [tool.name, tool]));
+  const surroundings = { setup, documents: stores.documents, fonts };
+
+  /** Awaits nothing before it joins the queue, so calls on one document run in the order in which they came. */
+  function run(tool: Tool, call: Call, control: Control, trail: Trail): Promise<Outcome> {
+    const args = checkArguments({ properties: tool.parameters, required: tool.required }, call.args);
+    const outputPath = args[outputArgument(tool) ?? ""] as string | undefined;
+    trail.arguments = loggable(tool.parameters, args);
+    if (outputPath !== undefined) trail.risk = "approval_required";
+    const documentIds = [...new Set([args.document_id ?? [], args.document_ids ?? []].flat())] as string[];
+
+    return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), async () => {
+      const context = toolContext(surroundings, call.caller, control);
+      context.signal.throwIfAborted();
+      const output = outputPath === undefined
+        ? undefined
+        : new CallerFiles(setup, call.caller).output(outputPath, context.signal);
+      context.output = output;
+      if (trail.risk === "approval_required") {
+        const verdict = await passGate(
+          { call, tool, args, documentIds, output, context },
+          setup.settings,
+          stores.tokens,
+        );
+        if (verdict.kind !== "approved") return verdict;
+        trail.approved_by = verdict.by;
+      }
+      return { kind: "done", result: await tool.run(args, context) };
+    });
+  }
+
+  async function audited<T extends Outcome | Rendered>(
+    { caller, requestId }: Origin,
+    trail: Trail,
+    action: () => Promise<T>,
+  ): Promise<T | Failure> {
+    const started = performance.now();
+    let outcome: T | Failure;
+    try {
+      outcome = await action();
+    } catch (error) {
+      outcome = failureOf(error);
+    }
+    if (trail.risk === "safe") return outcome;
+    audit({
+      time: new Date().toISOString(),
+      caller: caller.id,
+      request_id: requestId,
+      ...trail,
+      outcome: outcome.kind === "rendered" ? "done" : outcome.kind,
+      code: outcome.kind === "failed" ? outcome.code : undefined,
+      duration_ms: Math.round((performance.now() - started) * 100) / 100,
+    });
+    return outcome;
+  }
+
+  return {
+    execute(call, control = {}): Promise<Outcome> {
+      const tool = tools.get(call.tool);
+      const trail: Trail = { tool: call.tool.slice(0, 60), risk: tool?.risk ?? "caution" };
+      return audited(call, trail, () => {
+        if (tool) return run(tool, call, control, trail);
+        throw new UserError("unknown_tool", `Unknown tool: ${trail.tool}. ${suggestion(call.tool, [...tools.keys()])}`);
+      });
+    },
+    render(call, control = {}): Promise<Rendered | Failure> {
+      const trail: Trail = { tool: "render", risk: "review" };
+      const context = toolContext(surroundings, call.caller, control);
+      return audited(call, trail, () => renderDocument(call, tools, context, (args) => trail.arguments = args));
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// An executor in another thread: both ends of the line.
+import type { Call, Control, Executor, Failure, RenderCall } from "./call.ts";
+
+/** A worker, the scope inside one, or one end of a `MessageChannel`. */
+export interface Port {
+  postMessage(message: unknown): void;
+  onmessage: ((event: MessageEvent) => void) | null;
+}
+
+type Request =
+  | { id: number; method: keyof Executor; call: Call & RenderCall; wantsProgress: boolean }
+  | { id: number; method: "cancel" };
+
+type Reply = { id: number; outcome: unknown } | { id: number; done: number; total: number };
+
+const PROGRESS_MILLISECONDS = 100;
+
+const TOO_DEEP: Failure = {
+  kind: "failed",
+  code: "limit_exceeded",
+  message: "The arguments are nested too deeply. Send them as the tool's schema describes.",
+};
+
+/** Answers the calls that `remoteExecutor` sends to the other end of `port`. */
+export function serveExecutor(executor: Executor, port: Port): void {
+  const running = new Map<number, AbortController>();
+  port.onmessage = async ({ data: request }: MessageEvent<Request>) => {
+    const { id } = request;
+    if (request.method === "cancel") return running.get(id)?.abort();
+    const controller = new AbortController();
+    running.set(id, controller);
+    let reported = performance.now();
+    const progress = (done: number, total: number): void => {
+      if (!request.wantsProgress || performance.now() - reported < PROGRESS_MILLISECONDS) return;
+      reported = performance.now();
+      port.postMessage({ id, done, total });
+    };
+    const outcome = await executor[request.method](request.call, { signal: controller.signal, progress });
+    running.delete(id);
+    port.postMessage({ id, outcome });
+  };
+}
+
+/** Progress arrives ten times a second at most, and not at all from a short call. */
+export function remoteExecutor(port: Port): Executor {
+  const waiting = new Map<number, { finish(outcome: unknown): void; progress: Control["progress"] }>();
+  let lastId = 0;
+  port.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
+    if ("outcome" in reply) waiting.get(reply.id)?.finish(reply.outcome);
+    else waiting.get(reply.id)?.progress?.(reply.done, reply.total);
+  };
+
+  function send<T>(method: keyof Executor, call: Call | RenderCall, { signal, progress }: Control = {}): Promise<T> {
+    const id = ++lastId;
+    if (!isShallow(call)) return Promise.resolve(TOO_DEEP as T);
+    port.postMessage({ id, method, call, wantsProgress: progress !== undefined });
+    const cancel = (): void => port.postMessage({ id, method: "cancel" });
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    return new Promise((resolve) => {
+      const finish = (outcome: unknown): void => {
+        waiting.delete(id);
+        signal?.removeEventListener("abort", cancel);
+        resolve(outcome as T);
+      };
+      waiting.set(id, { finish, progress });
+    });
+  }
+
+  return {
+    execute: (call, control) => send("execute", call, control),
+    render: (call, control) => send("render", call, control),
+  };
+}
+
+/** No schema goes this deep, and far deeper data would overflow the stack of the thread that copies it. */
+function isShallow(value: unknown, levelsLeft = 32): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levelsLeft > 0 &&
+    (Array.isArray(value) ? value : Object.values(value)).every((item) => isShallow(item, levelsLeft - 1));
+}

@@ -1,0 +1,76 @@
+import { UserError } from "../model/errors.ts";
+import { MemoryShelf } from "../store/memory-shelf.ts";
+import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
+import { groupWarnings } from "../tools/warnings.ts";
+import { type Arguments, checkArguments } from "./arguments.ts";
+import { loggable } from "./audit.ts";
+import type { RenderCall, Rendered } from "./call.ts";
+import { suggestion } from "./suggestion.ts";
+
+export const MAX_OPERATIONS = 100_000;
+
+const OPERATIONS = { type: "array", items: { type: "object" }, audit: "content" } as const;
+const writer = lazy(() => import("../tools/pdf-of.ts"));
+
+/** Whether a render may use this tool as an operation. */
+export function isOperation({ name, risk }: Pick<Tool, "name" | "risk">): boolean {
+  return /^(add|set)_/.test(name) && risk !== "approval_required";
+}
+
+/** Runs `create_pdf` and each operation on a shelf of their own, and writes the result. */
+export async function renderDocument(
+  { caller, request, beside }: RenderCall,
+  tools: ReadonlyMap<string, Tool>,
+  callerContext: ToolContext,
+  logArguments: (args: Arguments) => void,
+): Promise<Rendered> {
+  const createPdf = ungated(tools, "create_pdf");
+  ungated(tools, "output_pdf");
+  const properties = { ...createPdf.parameters, operations: OPERATIONS };
+  const checked = checkArguments({ properties, required: ["operations"] }, request);
+  logArguments(loggable(properties, checked));
+  const { operations, ...pageSetup } = checked as { operations: Arguments[] };
+  if (operations.length > MAX_OPERATIONS) {
+    throw new UserError("limit_exceeded", `A render takes ${MAX_OPERATIONS} operations at most. Split the document.`);
+  }
+
+  const steps = operations.length + 1;
+  const progressOfStep = (step: number): ToolContext["progress"] => (done, total) =>
+    callerContext.progress(step + done / Math.max(total, 1), steps);
+  const context: ToolContext = {
+    ...callerContext,
+    documents: new MemoryShelf(caller, Infinity),
+    readSource: (source, file = beside) => callerContext.readSource(source, file),
+  };
+  const created = await createPdf.run(pageSetup, context);
+  const { document_id } = (created.kind === "data" ? created.data : {}) as { document_id: string };
+  for (const [index, { op, ...given }] of operations.entries()) {
+    context.signal.throwIfAborted();
+    callerContext.progress(index, steps);
+    try {
+      const tool = operation(tools, op);
+      const args = checkArguments({ properties: tool.parameters, required: tool.required }, { ...given, document_id });
+      await tool.run(args, { ...context, progress: progressOfStep(index) });
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(error.code, `operations[${index}]: ${error.message}`) : error;
+    }
+  }
+  const document = await context.documents.get(document_id);
+  const pdf = await (await writer()).pdfOf(document, { ...context, progress: progressOfStep(operations.length) });
+  return { kind: "rendered", bytes: pdf.bytes, pageCount: pdf.pageCount, warnings: groupWarnings(pdf.warnings) };
+}
+
+/** A render stands for these tools, so it must not get round what the operator has set for them. */
+function ungated(tools: ReadonlyMap<string, Tool>, name: string): Tool {
+  const tool = tools.get(name);
+  if (tool && tool.risk !== "approval_required") return tool;
+  throw new UserError("render_unavailable", `A render needs ${name}, which the operator has disabled or gated.`);
+}
+
+function operation(tools: ReadonlyMap<string, Tool>, op: unknown): Tool {
+  const name = typeof op === "string" ? op : "";
+  const tool = tools.get(name);
+  if (tool && isOperation(tool)) return tool;
+  const valid = [...tools.values()].filter(isOperation).map((tool) => tool.name);
+  throw new UserError("invalid_argument", `op must name an ungated add_* or set_* tool. ${suggestion(name, valid)}`);
+}

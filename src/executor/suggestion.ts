@@ -1,0 +1,24 @@
+const MAX_COMPARED_LENGTH = 60;
+
+/** A sentence that names the valid word nearest to a mistaken one, and then all of them. */
+export function suggestion(word: string, valid: readonly string[]): string {
+  if (valid.length === 0) return "There are none to give.";
+  const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();
+  // "path" is nearer to "file_path" than its edit distance says.
+  const distances = valid.map((name) =>
+    editDistance(typed, name) / Math.max(typed.length, name.length) - (name.includes(typed) ? 1 : 0)
+  );
+  return `Did you mean ${valid[distances.indexOf(Math.min(...distances))]}? Valid: ${valid.join(", ")}.`;
+}
+
+function editDistance(from: string, to: string): number {
+  let above = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (let i = 0; i < from.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < to.length; j++) {
+      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + (from[i] === to[j] ? 0 : 1)));
+    }
+    above = row;
+  }
+  return above[to.length];
+}

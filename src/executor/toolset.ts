@@ -1,0 +1,70 @@
+import { UserError } from "../model/errors.ts";
+import { RISK_LEVELS } from "../model/risk.ts";
+import { CATALOG } from "../tools/catalog.ts";
+import type { Parameter, Parameters, Tool } from "../tools/tool.ts";
+import type { ToolListing } from "./call.ts";
+import type { Settings } from "./settings.ts";
+import { suggestion } from "./suggestion.ts";
+
+export const TOKEN_ARGUMENT = "_confirmation_token";
+
+const TOKEN: Parameter = {
+  type: "string",
+  description: "From this tool's challenge, once a human has approved",
+  audit: "secret",
+};
+
+type ToolSettings = Partial<Pick<Settings, "enabled_tools" | "risk_overrides">>;
+
+/** The tools that the operator has enabled, at their raised risk. Those that can be gated take a token. */
+export function enabledTools(settings: ToolSettings, catalog: readonly Tool[] = CATALOG): Tool[] {
+  const names = catalog.map((tool) => tool.name);
+  const { enabled_tools: enabled = names, risk_overrides: overrides = {} } = settings;
+  for (const [key, given] of Object.entries({ enabled_tools: enabled, risk_overrides: Object.keys(overrides) })) {
+    const unknown = given.find((name) => !names.includes(name));
+    if (unknown === undefined) continue;
+    throw new UserError("invalid_setting", `${key} names the unknown tool ${unknown}. ${suggestion(unknown, names)}`);
+  }
+  return catalog.map((tool) => {
+    const risk = overrides[tool.name] ?? tool.risk;
+    if (RISK_LEVELS.indexOf(risk) < RISK_LEVELS.indexOf(tool.risk)) {
+      throw new UserError(
+        "invalid_setting",
+        `risk_overrides would lower ${tool.name} from ${tool.risk} to ${risk}. An override can only raise a level.`,
+      );
+    }
+    const gated = risk === "approval_required" || outputArgument(tool) !== undefined;
+    return { ...tool, risk, parameters: gated ? { ...tool.parameters, [TOKEN_ARGUMENT]: TOKEN } : tool.parameters };
+  }).filter((tool) => enabled.includes(tool.name));
+}
+
+/** The name of the argument that holds a file to write. */
+export function outputArgument(tool: Tool): string | undefined {
+  return Object.keys(tool.parameters).find((name) => tool.parameters[name].outputPath);
+}
+
+/** Throws for settings that name an unknown tool or lower a risk. */
+export function listTools(settings: ToolSettings): ToolListing[] {
+  return enabledTools(settings).map(({ name, description, tier, risk, parameters, required, annotations }) => ({
+    name,
+    description,
+    tier,
+    risk,
+    inputSchema: { type: "object", properties: publishedAll(parameters), required: [...required] },
+    annotations,
+  }));
+}
+
+function publishedAll(parameters: Parameters): Record<string, object> {
+  return Object.fromEntries(Object.entries(parameters).map(([name, parameter]) => [name, published(parameter)]));
+}
+
+/** Leaves out the marks that only the executor reads. */
+function published(parameter: Parameter): object {
+  const { keepsEmpty: _1, nullable: _2, audit: _3, outputPath: _4, items, properties, ...schema } = parameter;
+  return {
+    ...schema,
+    ...items && { items: published(items) },
+    ...properties && { properties: publishedAll(properties) },
+  };
+}

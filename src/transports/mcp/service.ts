@@ -1,0 +1,73 @@
+import type { JSONRPCRequest, ServerNotification } from "@modelcontextprotocol/sdk/types.js";
+import type { Call, Caller, Control, Executor, ToolListing } from "../../executor/call.ts";
+import { ErrorCode, McpError } from "./sdk.ts";
+
+/** What one MCP connection serves, in any revision of the protocol. */
+export interface McpService {
+  executor: Executor;
+  tools: readonly ToolListing[];
+  caller: Caller;
+  version: string;
+  /** Aborts when the client can no longer answer, which declines every open question. */
+  inputClosed?: AbortSignal;
+}
+
+export const INSTRUCTIONS = "To make a PDF: create_pdf, then add content (add_markdown or add_html for whole " +
+  "sections; any language works), check it with preview_layout and render_page, correct a block by passing its id as " +
+  "`replace`, and finish with output_pdf. Text wraps and breaks across pages by itself. Lengths are points from the " +
+  "top left. Read each result's `warnings`: they name whatever is not on the page as asked. To work on an existing " +
+  "PDF, start with open_pdf. A relative path starts in the server's own folder, the only one it writes to. Saving a " +
+  "file needs a human's approval: show them the challenge's details, and send its token only after they agree.";
+
+export function serverInfo({ version }: McpService): { name: string; version: string } {
+  return { name: "NextPDF Connect", version };
+}
+
+/** SDK clients strip `nextpdf`, so it is repeated under `experimental`. */
+export function capabilities({ tools }: McpService): Record<string, object> {
+  const tiers = { core: 0, pro: 0, enterprise: 0 };
+  for (const tool of tools) tiers[tool.tier]++;
+  const nextpdf = { tiers, tool_count: tools.length, risk_model_version: 1, hitl_enabled: true };
+  return { tools: { listChanged: false }, nextpdf, experimental: { nextpdf } };
+}
+
+export function toolList({ tools }: McpService): { tools: object[] } {
+  return {
+    tools: tools.map(({ name, description, inputSchema, annotations }) => ({
+      name,
+      description,
+      inputSchema,
+      annotations,
+    })),
+  };
+}
+
+export function callOf({ caller }: McpService, { params }: JSONRPCRequest, canAsk: boolean): Call {
+  if (typeof params?.name !== "string") throw new McpError(ErrorCode.InvalidParams, "tools/call needs a tool's name.");
+  return { caller, tool: params.name, args: params.arguments, canAsk };
+}
+
+/** Links a call to its request's cancellation and progress token. */
+export function controlOf(
+  { params }: JSONRPCRequest,
+  { signal, sendNotification }: { signal: AbortSignal; sendNotification(message: ServerNotification): Promise<void> },
+): Control {
+  const progressToken = params?._meta?.progressToken;
+  if (progressToken === undefined) return { signal };
+  let reached = -1;
+  return {
+    signal,
+    progress(progress, total): void {
+      // The protocol wants each figure above the last, and a call's second stage counts from 0 again.
+      if (progress <= reached) return;
+      reached = progress;
+      sendNotification({ method: "notifications/progress", params: { progressToken, progress, total } }).catch(
+        () => {},
+      );
+    },
+  };
+}
+
+export function methodNotFound(): McpError {
+  return new McpError(ErrorCode.MethodNotFound, "Method not found");
+}
