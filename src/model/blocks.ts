@@ -82,6 +82,8 @@ export interface Columns extends BlockBase {
   kind: "columns";
   items: { box: Box; grow?: number }[];
   gap?: number;
+  /** Items that do not fit at their starting width go on in a further row. */
+  wrap?: boolean;
   justify?: "start" | "center" | "end" | "space-between" | "space-around";
   /** Unset: every box is as tall as the tallest. */
   verticalAlign?: VerticalAlign;

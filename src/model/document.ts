@@ -38,7 +38,7 @@ export interface Entry {
   font: TextStyle;
   /** Narrows a flowing block. */
   width?: number;
-  /** Takes the block out of the flow. An unset coordinate is the cursor's. */
+  /** With `y`, the block is out of the flow and the cursor stays. With `x` alone, it flows from there. */
   placement?: Placement;
   /** What parsing found. They stand as long as the entry does. */
   warnings?: Warning[];

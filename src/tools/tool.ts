@@ -17,8 +17,8 @@ export interface Parameter {
   keepsEmpty?: boolean;
   /** For an array's items: `null` stays `null`. */
   nullable?: boolean;
-  /** In the audit log, `content` appears as its length and `secret` not at all. */
-  audit?: "content" | "secret";
+  /** In the audit log, `content` appears as its length, `secret` not at all, and `source` only if it is a path. */
+  audit?: "content" | "secret" | "source";
   /** A file to write. The executor checks it against the policy and offers it as `context.output`. */
   outputPath?: boolean;
 }

@@ -1,0 +1,100 @@
+import type { Block, Span } from "../model/blocks.ts";
+import type { TextStyle } from "../model/style.ts";
+import { PALETTE } from "../model/theme.ts";
+import { Canvas } from "./canvas.ts";
+import { measureMarked } from "./list.ts";
+import { fits, type Piece, type Split, tagged, take, wrapped } from "./piece.ts";
+import type { Space } from "./scope.ts";
+import type { Extra } from "./spans.ts";
+import { spaced, stack } from "./stack.ts";
+
+/** Between the text and the first note; a short rule runs through it. */
+export const NOTE_SEPARATOR = 14;
+const NOTE_GAP = 2;
+/** The step by which text gives way to its notes. */
+const RETREAT = 4;
+const SEPARATOR_RULE = { width: 0.5, color: PALETTE.strongRule };
+const SEPARATOR_LENGTH = 100;
+
+/** Gives each mark the document's next number, whichever call it came from, and measures its note. */
+export function numberNotes(spans: Span[], extras: Extra[], space: Space): Span[] {
+  const { scope } = space;
+  return spans.map((span, i) => {
+    if (!span.note) return span;
+    const mark = String(++scope.noteCount), anchor = ` note ${mark}`;
+    const noteSpace = { width: scope.noteWidth, pageHeight: space.pageHeight / 2, paged: false, scope };
+    const { piece } = measureMarked({ marker: mark, blocks: span.note }, markStyle(span.note, span.style), noteSpace);
+    const anchored = wrapped(piece, (part, first, canvas, x, y) => {
+      if (first) canvas.anchor(anchor, x, y);
+      part.paint(canvas, x, y);
+    });
+    extras[i] = {
+      link: { target: `#${anchor}`, description: mark, tag: { role: "Link" } },
+      note: {
+        body: tagged(anchored, { role: "FENote", blockId: scope.blockId }),
+        tag: { role: "Reference", refersTo: anchor },
+      },
+    };
+    return { ...span, text: mark };
+  });
+}
+
+function markStyle([first]: Block[], fallback: TextStyle): TextStyle {
+  const { family, size } = first?.kind === "paragraph" ? first.spans[0].style : fallback;
+  return { family, size, color: PALETTE.muted };
+}
+
+export interface Taken extends Split {
+  /** All the page's notes, with the head's. */
+  notes: readonly Piece[];
+  /** What no page could hold beside its mark. */
+  spilledNotes?: Piece;
+}
+
+/** As much of a piece as fits in `room` together with the page's notes and its own. */
+export function takeWithNotes(
+  piece: Piece,
+  room: number,
+  force: boolean,
+  pageNotes: readonly Piece[],
+  hasNotes: boolean,
+): Taken | undefined {
+  let parts = take(piece, room - roomForNotes(pageNotes), force);
+  if (!parts || !hasNotes) return parts && { head: parts.head, tail: parts.tail, notes: pageNotes };
+  for (;;) {
+    const notes = [...pageNotes, ...notesIn(parts.head)];
+    if (notes.length === 0 || fits(parts.head, room - roomForNotes(notes))) return { ...parts, notes };
+    const less = take(piece, parts.head.height - RETREAT, false);
+    if (less && less.head.height < parts.head.height) parts = less;
+    else if (!force) return undefined;
+    else {
+      const { head, tail } = take(stackNotes(notes), room - parts.head.height - NOTE_SEPARATOR, false) ??
+        { tail: stackNotes(notes) };
+      return { ...parts, notes: head ? [head] : [], spilledNotes: tail };
+    }
+  }
+}
+
+/** The notes whose marks are in the piece, and then the notes marked in those. */
+function notesIn(piece: Piece): Piece[] {
+  const canvas = new Canvas({ probing: true });
+  piece.paint(canvas, 0, 0);
+  for (let i = 0; i < canvas.notes.length; i++) canvas.notes[i].paint(canvas, 0, 0);
+  return canvas.notes;
+}
+
+function stackNotes(notes: readonly Piece[]): Piece {
+  return stack(notes.map((note) => spaced(note, NOTE_GAP)));
+}
+
+/** The room that a page's notes take from its text. */
+export function roomForNotes(notes: readonly Piece[]): number {
+  return notes.length === 0 ? 0 : NOTE_SEPARATOR + stackNotes(notes).height;
+}
+
+export function paintNotes(canvas: Canvas, notes: readonly Piece[], x: number, bottom: number): void {
+  if (notes.length === 0) return;
+  const area = stackNotes(notes), top = bottom - area.height, ruleY = top - NOTE_SEPARATOR / 3;
+  canvas.rule(x, ruleY, x + SEPARATOR_LENGTH, ruleY, SEPARATOR_RULE);
+  area.paint(canvas, x, top);
+}

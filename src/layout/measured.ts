@@ -1,0 +1,62 @@
+import type { Entry } from "../model/document.ts";
+import type { Warning } from "../model/warning.ts";
+import { type Heading, headingsOf } from "./headings.ts";
+import { measure, stackItem } from "./measure.ts";
+import { Scope } from "./scope.ts";
+import type { StackItem } from "./stack.ts";
+
+/** Everything outside an entry that its measurements depend on. */
+export interface Setting {
+  width: number;
+  pageHeight: number;
+  paged: boolean;
+  noteWidth: number;
+  notesBefore: number;
+  outline(): readonly Heading[];
+}
+
+export interface Measured extends StackItem {
+  setting: Setting;
+  noteCount: number;
+  /** The headings that it lists, if it holds a table of contents. */
+  outline?: readonly Heading[];
+  warnings: Warning[];
+  anchors: readonly string[];
+  targets: ReadonlySet<string>;
+}
+
+const cache = new WeakMap<Entry, Measured>();
+
+/** An edit moves the entries after it. They are measured again only if their setting changed. */
+export function measureEntry(entry: Entry, setting: Setting): Measured {
+  const known = cache.get(entry);
+  if (known && stillHolds(known, setting)) return known;
+
+  const headings = new Map(headingsOf(entry).map(({ paragraph, anchor }) => [paragraph, anchor]));
+  const scope = new Scope(entry.id, headings, setting.outline, setting.notesBefore, setting.noteWidth);
+  const piece = measure(entry.block, {
+    width: setting.width,
+    pageHeight: setting.pageHeight,
+    paged: setting.paged,
+    scope,
+  });
+  const measured: Measured = {
+    ...stackItem(entry.block, piece),
+    setting,
+    noteCount: scope.noteCount - setting.notesBefore,
+    outline: scope.usedOutline ? setting.outline() : undefined,
+    warnings: scope.finish(),
+    anchors: scope.anchors,
+    targets: scope.targets,
+  };
+  cache.set(entry, measured);
+  return measured;
+}
+
+function stillHolds({ setting: old, noteCount, outline }: Measured, setting: Setting): boolean {
+  if (old.width !== setting.width || old.pageHeight !== setting.pageHeight) return false;
+  if (noteCount > 0 && (old.notesBefore !== setting.notesBefore || old.noteWidth !== setting.noteWidth)) return false;
+  if (!outline) return true;
+  const current = setting.outline();
+  return current.length === outline.length && current.every((heading, i) => heading === outline[i]);
+}

@@ -1,0 +1,63 @@
+import type { Block, Paragraph, Table } from "../model/blocks.ts";
+import type { Align } from "../model/style.ts";
+import { missingGlyphWarning, type Warning } from "../model/warning.ts";
+import type { TypesetText } from "../text/typeset.ts";
+import type { Extent } from "./extent.ts";
+import type { Heading } from "./headings.ts";
+import type { Survey } from "./table/survey.ts";
+
+/** What measuring one top-level block reads and finds. */
+export class Scope {
+  readonly warnings: Warning[] = [];
+  readonly missing = new Set<number>();
+  /** The anchors that it has, and those that its links point at. */
+  readonly anchors: string[] = [];
+  readonly targets = new Set<string>();
+  /** Finding a block's widths and then setting it would otherwise do the same work twice. */
+  readonly texts = new Map<Paragraph, TypesetText>();
+  readonly extents = new Map<Block, Extent>();
+  readonly surveys = new Map<Table, Survey>();
+  /** Set once a table of contents has read `outline`. */
+  usedOutline = false;
+
+  constructor(
+    readonly blockId: string,
+    /** The anchors of the headings in this block. */
+    readonly headings: ReadonlyMap<Paragraph, string> = new Map(),
+    /** The headings that a table of contents here lists. */
+    readonly outline: () => readonly Heading[] = () => [],
+    /** The footnotes so far, in the whole document. */
+    public noteCount = 0,
+    /** The width of the page's text, at which footnotes are set. */
+    readonly noteWidth = 0,
+  ) {}
+
+  /** Lets go of what only measuring needed, and returns the block's warnings. */
+  finish(): Warning[] {
+    this.texts.clear();
+    this.extents.clear();
+    this.surveys.clear();
+    return this.missing.size > 0 ? [...this.warnings, missingGlyphWarning(this.missing)] : this.warnings;
+  }
+
+  addMissing(codePoints: readonly number[]): void {
+    for (const codePoint of codePoints) this.missing.add(codePoint);
+  }
+}
+
+/** The space that a block is measured in. */
+export interface Space {
+  width: number;
+  /** The tallest that anything unbreakable may be. */
+  pageHeight: number;
+  /** False in cells, notes and placed content, where a forced page break means nothing. */
+  paged: boolean;
+  /** For blocks with no alignment of their own. */
+  align?: Align;
+  scope: Scope;
+}
+
+/** Where something `spare` points narrower than its space starts. */
+export function alignOffset(align: Align | undefined, spare: number): number {
+  return align === "right" ? spare : align === "center" ? spare / 2 : 0;
+}

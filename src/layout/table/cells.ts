@@ -1,0 +1,168 @@
+import type { Tag } from "../../model/frames.ts";
+import type { Align, Sides, TextStyle } from "../../model/style.ts";
+import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
+import { simpleRun, typeset } from "../../text/typeset.ts";
+import type { Canvas } from "../canvas.ts";
+import { measureBlocks } from "../measure.ts";
+import { baselineIn } from "../paragraph.ts";
+import { EPSILON, NOTHING, type Piece, type Split } from "../piece.ts";
+import { alignOffset, type Space } from "../scope.ts";
+import { sum } from "../share-width.ts";
+import { paintRun } from "../spans.ts";
+import type { Grid, Slot } from "./grid.ts";
+import { cellText } from "./numbers.ts";
+import type { Survey } from "./survey.ts";
+
+/** A cell with its content measured. `x` counts from the table's left edge. */
+export interface SetCell {
+  slot: Slot;
+  x: number;
+  width: number;
+  insets: Sides;
+  content: Piece;
+  tag: Tag;
+}
+
+/** The cells that start in a row, or those of them that are carried to another page. */
+export interface SetRow {
+  tag: Tag;
+  cells: SetCell[];
+}
+
+/** A spanning cell's extra height is shared among its rows only while each then stays this share of a page. */
+const EVEN_SHARE_OF_PAGE = 1 / 3;
+
+const NO_CELLS: readonly SetCell[] = [];
+
+export function heightOf({ content, insets }: SetCell): number {
+  return insets.top + content.height + insets.bottom;
+}
+
+/** A table measured at its column widths. */
+export class SetTable {
+  readonly grid: Grid;
+  readonly tag: Tag = { role: "Table" };
+  /** Each row's top, and then the table's height. */
+  readonly tops: Float64Array;
+  readonly pageHeight: number;
+  /** Rows of single simple lines are not kept: setting them again is cheaper than holding them. */
+  private readonly kept: (SetRow | undefined)[];
+  private readonly edges: number[] = [0];
+  private readonly offset: number;
+  private readonly rtl: boolean;
+
+  constructor(private readonly survey: Survey, widths: number[], private readonly space: Space) {
+    const { grid, table } = survey;
+    this.grid = grid;
+    this.pageHeight = space.pageHeight;
+    this.rtl = table.direction ? table.direction === "rtl" : startsRightToLeft(grid);
+    for (const width of widths) this.edges.push(this.edges.at(-1)! + width);
+    this.offset = alignOffset(table.align ?? (this.rtl ? "right" : space.align), space.width - sum(widths));
+    this.kept = new Array(grid.rows.length).fill(undefined);
+
+    const heights = new Float64Array(grid.rows.length), spanning: SetCell[] = [];
+    for (let row = 0; row < heights.length; row++) {
+      const set = this.row(row);
+      for (const cell of set.cells) {
+        if (cell.slot.rowSpan > 1) spanning.push(cell);
+        else heights[row] = Math.max(heights[row], heightOf(cell));
+        if (cell.slot.rowSpan > 1 || !(cell.content instanceof SimpleLine)) this.kept[row] = set;
+      }
+    }
+    for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
+    this.tops = new Float64Array(heights.length + 1);
+    heights.forEach((height, row) => this.tops[row + 1] = this.tops[row] + height);
+  }
+
+  row(index: number): SetRow {
+    return this.kept[index] ??
+      { tag: { role: "TR" }, cells: this.grid.slotsIn(index).map((slot) => this.setCell(slot)) };
+  }
+
+  /** The cells that start in a row and go on below it. */
+  spansFrom(index: number): readonly SetCell[] {
+    return this.kept[index]?.cells.filter((cell) => cell.slot.rowSpan > 1) ?? NO_CELLS;
+  }
+
+  private makeRoom(cell: SetCell, heights: Float64Array): void {
+    const { row, rowSpan } = cell.slot, spanned = heights.subarray(row, row + rowSpan);
+    const lack = heightOf(cell) - spanned.reduce((total, height) => total + height, 0);
+    if (lack <= 0) return;
+    if (lack / rowSpan > this.pageHeight * EVEN_SHARE_OF_PAGE) spanned[rowSpan - 1] += lack;
+    else spanned.forEach((height, i) => spanned[i] = height + lack / rowSpan);
+  }
+
+  private setCell(slot: Slot): SetCell {
+    const { survey, edges } = this, { style, column, colSpan, rowSpan } = slot;
+    const width = edges[column + colSpan] - edges[column];
+    const x = this.offset + (this.rtl ? edges.at(-1)! - edges[column + colSpan] : edges[column]);
+    const insets = this.insetsWithin(survey.insetsOf(style), width), inner = width - insets.left - insets.right;
+    const align = this.alignOf(slot), lineWidth = survey.lineWidth(slot);
+    const content = slot.content === "" || lineWidth <= inner + EPSILON
+      ? new SimpleLine(slot.content as string, style.text, lineWidth, alignOffset(align, inner - lineWidth))
+      : this.measureContent(slot, inner, insets, align);
+    const scope = !style.header ? undefined : slot.row < this.grid.headEnd ? "Column" : "Row";
+    return { slot, x, width, insets, content, tag: { role: style.header ? "TH" : "TD", colSpan, rowSpan, scope } };
+  }
+
+  private measureContent(slot: Slot, width: number, insets: Sides, align?: Align): Piece {
+    const blocks = this.survey.blocksOf(slot);
+    // Leaves room for a repeated header above a picture as tall as a page.
+    const pageHeight = Math.max(this.pageHeight / 2, this.pageHeight * 0.9 - insets.top - insets.bottom);
+    return blocks.length > 0
+      ? measureBlocks(blocks, { ...this.space, width, pageHeight, align, paged: false })
+      : NOTHING;
+  }
+
+  /** Padding gives way before it takes most of a narrow cell, or of the page. */
+  private insetsWithin(insets: Sides, width: number): Sides {
+    const { top, right, bottom, left } = insets;
+    if (left + right <= width + EPSILON && top + bottom <= this.pageHeight / 4) return insets;
+    const across = left + right > width ? width / 4 / (left + right) : 1,
+      down = Math.min(1, this.pageHeight / 4 / (top + bottom));
+    return { top: top * down, right: right * across, bottom: bottom * down, left: left * across };
+  }
+
+  private alignOf({ style, column, colSpan }: Slot): Align | undefined {
+    const { table, columns } = this.survey;
+    if (style.align) return style.align;
+    const ofColumn = colSpan === 1 ? table.columns?.[column]?.align : undefined;
+    return ofColumn ?? (this.rtl || (colSpan === 1 && columns[column].numeric) ? "right" : undefined);
+  }
+}
+
+function startsRightToLeft(grid: Grid): boolean {
+  const slots = grid.slotsIn(0);
+  const text = slots.slice(0, 8).map(({ content }) => cellText(content)?.slice(0, 40) ?? "").join(" ");
+  return typeset([{ text, style: grid.rows[0].style.text }]).direction === "rtl";
+}
+
+/** One line of plain text that needs no line breaking. Most cells are this. */
+class SimpleLine implements Piece {
+  readonly height: number;
+
+  constructor(
+    private readonly text: string,
+    private readonly style: TextStyle,
+    private readonly width: number,
+    private readonly offset: number,
+  ) {
+    this.height = style.size * DEFAULT_LINE_SPACING;
+  }
+
+  split(_room: number, force: boolean): Split | undefined {
+    return force ? { head: this } : undefined;
+  }
+
+  paint(canvas: Canvas, x: number, y: number): void {
+    const { text, style } = this;
+    if (text === "" || canvas.options.probing) return;
+    paintRun(
+      canvas,
+      simpleRun(text, style, this.width),
+      style,
+      x + this.offset,
+      y + baselineIn(this.height, style.size),
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { Block } from "../../model/blocks.ts";
+
+const UNIT = String.raw`(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Ft|ر\.س\.?|د\.إ\.?|円|元|원)`;
+const SIGN = "[-+−–±]";
+const DIGITS = String
+  .raw`(?:\p{Nd}{1,3}(?:[,.'’ \u00a0\u202f\u2009٬]\p{Nd}{2,3})+|\p{Nd}*)(?:[.,٫]\p{Nd}+)?(?<=\p{Nd})(?:e[-+]?\d+)?`;
+const NUMBER = new RegExp(
+  String.raw`^\s*\(?${SIGN}?\s?(?:${UNIT}\s?)?${SIGN}?${DIGITS}\s?(?:[kKmMB×x]|bn)?\s?(?:[%٪‰]|pp|${UNIT})?\)?\s*$`,
+  "u",
+);
+const NO_VALUE = /^\s*(?:[-–—]|n\/?a|null)?\s*$/i;
+const LONGEST_NUMBER = 60;
+
+/** An amount as people write one: `1,234.50`, `(12)`, `−3 %`, `1 234,56 €`. A date or a code is not one. */
+export function isNumber(text: string): boolean {
+  return text.length <= LONGEST_NUMBER && NUMBER.test(text);
+}
+
+/** What stands in a column of numbers where there is none. */
+export function isBlank(text: string): boolean {
+  return NO_VALUE.test(text);
+}
+
+/** The text of a cell that holds no more than one paragraph. */
+export function cellText(content: string | Block[]): string | undefined {
+  if (typeof content === "string") return content;
+  if (content.length === 0) return "";
+  const [only] = content;
+  if (content.length > 1 || only.kind !== "paragraph") return undefined;
+  return only.spans.map((span) => span.note ? "" : span.text).join("");
+}

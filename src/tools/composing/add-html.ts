@@ -1,0 +1,28 @@
+import { defineTool, lazy } from "../tool.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
+import { oneOf } from "./arguments.ts";
+import { markupContext, readMarkup, SOURCE } from "./markup-context.ts";
+
+const parser = lazy(() => import("../../markup/html.ts"));
+
+export const addHtml = defineTool({
+  name: "add_html",
+  description:
+    "Add HTML with inline CSS or <style>, for designed pages such as invoices and letters: colour, background, font, " +
+    "alignment, width, padding, margin, borders, flex rows, page breaks. img src is a file path or data: URI; URLs are never fetched.",
+  tier: "core",
+  risk: "caution",
+  annotations: ADDS,
+  parameters: {
+    ...EDIT_PARAMETERS,
+    html: { type: "string", audit: "content" },
+    source: { ...SOURCE, description: "Instead: a file path or data: URI" },
+  },
+  required: ["document_id"],
+  run: (args, context) =>
+    addBlocks(args, context, async (font) => {
+      oneOf(args, "html", "source");
+      const { text, path } = await readMarkup(args.html, args.source, context);
+      return (await parser()).parseHtml(text, markupContext(font, context, path));
+    }),
+});

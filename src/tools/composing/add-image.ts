@@ -1,0 +1,40 @@
+import type { Picture } from "../../model/blocks.ts";
+import { defineTool } from "../tool.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
+import { LENGTH, SIDE_ALIGN } from "./arguments.ts";
+import { readImage, SOURCE } from "./markup-context.ts";
+
+/** Above and below, in ems of the font in force. */
+const GAP = 0.75;
+
+export const addImage = defineTool({
+  name: "add_image",
+  description: "Add a PNG, JPEG, GIF, WebP or SVG. It keeps its shape, within width and height (points) and the page.",
+  tier: "core",
+  risk: "caution",
+  annotations: ADDS,
+  parameters: {
+    ...EDIT_PARAMETERS,
+    source: { ...SOURCE, description: "A file path, data: URI or base64; never a URL" },
+    ...PLACE_PARAMETERS,
+    width: LENGTH,
+    height: LENGTH,
+    align: SIDE_ALIGN,
+    alt: { type: "string", description: "What it shows, for screen readers", audit: "content" },
+  },
+  required: ["document_id", "source"],
+  run: (args, context) =>
+    addBlocks(args, context, async (font) => {
+      const block: Picture = {
+        kind: "picture",
+        image: await readImage(args.source, context),
+        width: args.width || undefined,
+        height: args.height || undefined,
+        align: args.align,
+        alt: args.alt,
+        spaceBefore: GAP * font.size,
+        spaceAfter: GAP * font.size,
+      };
+      return [{ block }];
+    }),
+});

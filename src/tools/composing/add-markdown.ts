@@ -1,0 +1,29 @@
+import { defineTool, lazy } from "../tool.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
+import { oneOf } from "./arguments.ts";
+import { markupContext, readMarkup, SOURCE } from "./markup-context.ts";
+
+const parser = lazy(() => import("../../markup/markdown.ts"));
+
+export const addMarkdown = defineTool({
+  name: "add_markdown",
+  description:
+    "Add Markdown, the quickest way to a well-set document in any language: CommonMark with tables, task lists, alerts, " +
+    "footnotes, images and inline HTML. Headings become bookmarks; a line [TOC] becomes linked contents. " +
+    "Each top-level element is a block (b3.1, b3.2…) that can be replaced alone.",
+  tier: "core",
+  risk: "caution",
+  annotations: ADDS,
+  parameters: {
+    ...EDIT_PARAMETERS,
+    markdown: { type: "string", audit: "content" },
+    source: { ...SOURCE, description: "Instead: a file path or data: URI" },
+  },
+  required: ["document_id"],
+  run: (args, context) =>
+    addBlocks(args, context, async (font) => {
+      oneOf(args, "markdown", "source");
+      const { text, path } = await readMarkup(args.markdown, args.source, context);
+      return (await parser()).parseMarkdown(text, markupContext(font, context, path));
+    }),
+});

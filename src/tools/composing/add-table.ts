@@ -1,0 +1,52 @@
+import type { TableOptions } from "../../markup/context.ts";
+import { defineTool, lazy } from "../tool.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
+import { LENGTH, oneOf, SIDE_ALIGN } from "./arguments.ts";
+import { markupContext, SOURCE } from "./markup-context.ts";
+
+const tables = lazy(() => import("../../markup/table.ts"));
+const dataFiles = lazy(() => import("../../markup/data.ts"));
+
+export const addTable = defineTool({
+  name: "add_table",
+  description: "Add a table from one of rows, html or source. Columns fit their content, numbers align right, " +
+    "the header repeats on each page, and a table that is too wide keeps every column.",
+  tier: "core",
+  risk: "caution",
+  annotations: ADDS,
+  parameters: {
+    ...EDIT_PARAMETERS,
+    rows: {
+      type: "array",
+      description: "Header row first; printed as typed",
+      items: { type: "array", items: { type: "string", keepsEmpty: true } },
+      audit: "content",
+    },
+    html: { type: "string", description: "A <table>; spans and rich cells work", audit: "content" },
+    source: { ...SOURCE, description: "A CSV, TSV or JSON file path or data: URI" },
+    columns: {
+      type: "array",
+      description: "In order; width in points, unset to fit",
+      items: { type: "object", properties: { width: LENGTH, align: SIDE_ALIGN } },
+    },
+    footer_rows: { type: "integer", minimum: 0, description: "How many last rows are totals" },
+  },
+  required: ["document_id"],
+  run: (args, context) =>
+    addBlocks(args, context, async (font) => {
+      const options: TableOptions = {
+        columns: args.columns?.map(({ width, align }) => ({ width: width || undefined, align })),
+        footerRows: args.footer_rows,
+      };
+      switch (oneOf(args, "html", "rows", "source")) {
+        case "html":
+          return (await tables()).tableFromHtml(args.html!, markupContext(font, context), options);
+        case "rows":
+          return [{ block: (await tables()).tableFromRows(args.rows!, font, options) }];
+        case "source": {
+          const { bytes, path, mediaType } = await context.readSource(args.source!);
+          return [{ block: (await dataFiles()).tableFromData(bytes, path ?? mediaType, font, options) }];
+        }
+      }
+    }),
+});

@@ -1,0 +1,47 @@
+import type { Paragraph } from "../../model/blocks.ts";
+import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
+import { defineTool } from "../tool.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
+import { COLOR, colorArgument, FONT_SIZE, FONT_STYLE, LENGTH, styleArgument } from "./arguments.ts";
+
+/** Bold text up to this long is taken for a title, and stays with what follows it. */
+const TITLE_LENGTH = 120;
+
+export const addText = defineTool({
+  name: "add_text",
+  description: "Add plain text in the current font. It wraps and breaks across pages, with no space around it; " +
+    'text "" is a blank line. For headings and spaced paragraphs use add_markdown.',
+  tier: "core",
+  risk: "caution",
+  annotations: ADDS,
+  parameters: {
+    ...EDIT_PARAMETERS,
+    text: { type: "string", keepsEmpty: true, audit: "content" },
+    ...PLACE_PARAMETERS,
+    width: { ...LENGTH, description: "0 or unset: to the right margin" },
+    line_height: { ...LENGTH, description: "Points; at least 1.25 × the font size" },
+    font_size: FONT_SIZE,
+    style: FONT_STYLE,
+    align: { type: "string", enum: ["left", "center", "right", "justify"] },
+    color: COLOR,
+  },
+  required: ["document_id", "text"],
+  run: (args, context) =>
+    addBlocks(args, context, (font) => {
+      const { text, font_size, color } = args;
+      const style = font_size === undefined && color === undefined && args.style === undefined ? font : {
+        ...font,
+        ...args.style !== undefined && styleArgument(args.style),
+        size: font_size ?? font.size,
+        color: color === undefined ? font.color : colorArgument(color),
+      };
+      const block: Paragraph = {
+        kind: "paragraph",
+        spans: [{ text, style }],
+        align: args.align,
+        lineSpacing: Math.max(DEFAULT_LINE_SPACING, (args.line_height ?? 0) / style.size),
+        keepWithNext: style.bold === true && text.length <= TITLE_LENGTH,
+      };
+      return [{ block }];
+    }),
+});

@@ -1,0 +1,64 @@
+import { Layout, type Position } from "../../layout/layout.ts";
+import { rounded } from "../../layout/summary.ts";
+import type { Change, ComposedDocument } from "../../model/document.ts";
+import { UserError } from "../../model/errors.ts";
+import type { ToolContext } from "../tool.ts";
+
+const layouts = new WeakMap<ComposedDocument, Layout>();
+
+/** The document's layout, built from its blocks when none is at hand. */
+export function layoutOf(document: ComposedDocument): Layout {
+  let layout = layouts.get(document);
+  if (layout?.document.revision !== document.revision) layouts.set(document, layout = new Layout(document));
+  return layout;
+}
+
+/** One call's hold on a composed document. */
+export class Session {
+  private constructor(
+    readonly id: string,
+    readonly document: ComposedDocument,
+    private readonly context: ToolContext,
+  ) {}
+
+  static async open(id: string, context: ToolContext): Promise<Session> {
+    const document = await context.documents.get(id);
+    if (document.kind === "composed") return new Session(id, document, context);
+    throw new UserError(
+      "not_composed",
+      `${id} is an existing PDF, which has no blocks to edit. Use stamp_pdf, fill_form or select_pages on it, ` +
+        "or build pages with create_pdf and join them with merge_pdfs.",
+    );
+  }
+
+  get layout(): Layout {
+    return layoutOf(this.document);
+  }
+
+  get position(): Position {
+    const { x, y, page } = this.layout.position;
+    return { x: rounded(x), y: rounded(y), page };
+  }
+
+  /** Lays the change out first, so that one that fails never reaches the store. */
+  async change(change: Change): Promise<void> {
+    const { layout, document, context } = this;
+    context.signal.throwIfAborted();
+    layouts.delete(document);
+    layout.apply(change);
+    await context.documents.apply(this.id, change);
+    layouts.set(document, layout);
+  }
+
+  /** Where the entries with this id lie. A call's id names all that it made; others may have come between them. */
+  find(blockId: string): { start: number; end: number; others: ComposedDocument["entries"] } {
+    const { entries } = this.document, id = blockId.trim().toLowerCase(), prefix = `${id}.`;
+    const named = (entry: { id: string }): boolean => entry.id === id || entry.id.startsWith(prefix);
+    const start = entries.findIndex(named), end = entries.findLastIndex(named) + 1;
+    if (start >= 0) return { start, end, others: entries.slice(start, end).filter((entry) => !named(entry)) };
+    throw new UserError(
+      "unknown_block",
+      `${this.id} has no block ${JSON.stringify(id.slice(0, 40))}. preview_layout lists its blocks.`,
+    );
+  }
+}
