@@ -9,10 +9,14 @@ export function plainText(text: string): string {
   return text.toWellFormed().replace(NOT_TEXT, " ");
 }
 
-/** Text in any script as a PDF text string. */
+/** One line of text, in any script, as a PDF text string. */
 export function textString(text: string): PDFString | PDFHexString {
-  const plain = plainText(text);
-  return PRINTABLE_ASCII.test(plain) ? asciiString(plain) : PDFHexString.fromText(plain);
+  return exactTextString(plainText(text));
+}
+
+/** Keeps line ends and tabs too, as a form's value must. */
+export function exactTextString(text: string): PDFString | PDFHexString {
+  return PRINTABLE_ASCII.test(text) ? asciiString(text) : PDFHexString.fromText(text);
 }
 
 /** The 7-bit form of a URL that a link may open; `undefined` for any other. */

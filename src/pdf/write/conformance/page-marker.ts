@@ -39,7 +39,7 @@ export class PageMarker implements PageObserver {
     if (frame.kind === "begin") this.#scopes.push(this.#enter(frame.tag, scope));
     else if (frame.kind === "end") this.#scopes.pop();
     else if (frame.kind === "anchor") this.tree.addAnchor(frame.name, scope.element);
-    else if (frame.kind === "link") this.tree.addLink(frame.target, scope.element, scope.artifact?.role === "Artifact");
+    else if (frame.kind === "link") this.tree.addLink(frame.target, scope.element);
     else this.#mark(frame, scope);
   }
 

@@ -48,15 +48,11 @@ export class StructureTree {
     else if (!this.#byAnchor.has(name)) this.#byAnchor.set(name, element);
   }
 
-  /** An element may hold links to one target only. A link in repeated matter is an artifact like the rest of it. */
-  addLink(target: string, parent: Element, repeated: boolean): void {
+  /** An element may hold links to one target only. */
+  addLink(target: string, parent: Element): void {
     const fits = (parent.role === "Link" || parent.role === "Reference") &&
       (this.#linkTargets.get(parent) ?? target) === target;
-    const owner = repeated
-      ? this.#create("Artifact", undefined, this.root)
-      : fits
-      ? parent
-      : this.#create("Link", undefined, this.#holder(parent, "Link"));
+    const owner = fits ? parent : this.#create("Link", undefined, this.#holder(parent, "Link"));
     this.#linkTargets.set(owner, target);
     this.linkOwners.push(owner);
   }

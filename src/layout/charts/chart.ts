@@ -1,0 +1,85 @@
+import { UserError } from "../../model/errors.ts";
+import type { Frame } from "../../model/frames.ts";
+import type { Chart } from "../../model/graphics.ts";
+import { PALETTE } from "../../model/theme.ts";
+import type { Drawing } from "../drawing.ts";
+import { describeChart } from "./description.ts";
+import { legend } from "./legend.ts";
+import { Lettering } from "./lettering.ts";
+import { NumberWriter } from "./numbers.ts";
+import type { Part, Room, Setting } from "./part.ts";
+import { piePlot } from "./pie.ts";
+import { sidewaysPlot } from "./sideways-plot.ts";
+import { uprightPlot } from "./upright-plot.ts";
+
+const TITLE_SIZE = 11, PART_GAP = 7;
+/** A plot's height, unless one is given: a share of its width, within bounds. */
+const PLOT_SHAPE = 0.44, PLOT_HEIGHTS = [130, 260];
+const LEAST_WANTED = 70;
+const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
+
+/** Sets a chart at the given width. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
+export function drawChart(chart: Chart, width: number, maxHeight: number): Drawing {
+  const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
+  const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
+  const parts = heading(setting);
+  const used = parts.reduce((sum, { height }) => sum + height + PART_GAP, 0), most = maxHeight - used;
+  const usual = Math.min(Math.max(width * PLOT_SHAPE, PLOT_HEIGHTS[0]), PLOT_HEIGHTS[1]);
+  const wanted = Math.min(chart.height ? Math.max(chart.height - used, LEAST_WANTED) : usual, most);
+  const plot = most > 0 ? plotOf(setting, { wanted, most }) : undefined;
+  if (!plot) {
+    throw new UserError(
+      "does_not_fit",
+      `The chart and its labels do not fit in ${Math.floor(width)} × ${Math.floor(maxHeight)} pt. ` +
+        "Give it more width or a larger page, or use fewer or shorter labels.",
+    );
+  }
+  return {
+    width,
+    height: used + plot.height,
+    alt: chart.alt ?? describeChart(chart, numbers),
+    missing: [...lettering.missing],
+    warnings: plot.warnings,
+    frames(x, y) {
+      const frames: Frame[] = [];
+      for (const part of [...parts, plot]) {
+        part.paint(frames, x, y);
+        y += part.height + PART_GAP;
+      }
+      return frames;
+    },
+  };
+}
+
+/** The title and the legend. A lone series has no need of a key, so its name is a subtitle. */
+function heading(setting: Setting): Part[] {
+  const { chart: { title, series }, lettering, width, rtl } = setting;
+  const [{ name }] = series;
+  const lines = [
+    title && lettering.label(title, { size: TITLE_SIZE, bold: true }),
+    series.length === 1 && name && name !== title && lettering.label(name, { color: PALETTE.muted }),
+  ];
+  const parts = lines.flatMap((line): Part[] => {
+    if (!line) return [];
+    const label = line.wrapped(width), across = rtl ? 1 : 0;
+    return [{
+      height: label.height,
+      paint: (frames, x, y) => label.paint(frames, { x: x + across * width, y, across }),
+    }];
+  });
+  return series.length > 1 ? [...parts, legend(setting)] : parts;
+}
+
+function plotOf(setting: Setting, room: Room): Part | undefined {
+  const { type, horizontal } = setting.chart;
+  if (type === "pie") return piePlot(setting, room);
+  if (horizontal) return sidewaysPlot(setting, room);
+  const upright = uprightPlot(setting, room);
+  const mayTurn = type === "bar" && horizontal === undefined && (!upright || upright.crowded);
+  return (mayTurn ? sidewaysPlot(setting, room) : undefined) ?? upright;
+}
+
+function readsRightToLeft({ title, labels, series }: Chart): boolean {
+  const words = title || [...series.map(({ name }) => name), ...labels].join();
+  return (words.match(RTL_LETTER)?.length ?? 0) * 2 > (words.match(LETTER)?.length ?? 0);
+}

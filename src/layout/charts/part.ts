@@ -1,0 +1,28 @@
+import type { Frame } from "../../model/frames.ts";
+import type { Chart } from "../../model/graphics.ts";
+import type { Warning } from "../../model/warning.ts";
+import type { Lettering } from "./lettering.ts";
+import type { NumberWriter } from "./numbers.ts";
+
+/** A chart's title, legend or plot. Each is as wide as the chart, and they are stacked. */
+export interface Part {
+  height: number;
+  warnings?: Warning[];
+  paint(frames: Frame[], x: number, y: number): void;
+}
+
+/** What every part is made from. */
+export interface Setting {
+  chart: Chart;
+  lettering: Lettering;
+  numbers: NumberWriter;
+  width: number;
+  /** Its words are mostly in a right-to-left script. */
+  rtl: boolean;
+}
+
+/** The heights that a plot should have, and may have. */
+export interface Room {
+  wanted: number;
+  most: number;
+}

@@ -1,0 +1,52 @@
+import type { Chart } from "../../model/graphics.ts";
+
+/** A value axis that starts and ends on round numbers. */
+export interface Scale {
+  ticks: number[];
+  step: number;
+  /** 0 at the first tick and 1 at the last. */
+  share(value: number): number;
+}
+
+/** Values that differ by less than this share of their size, or by less than the floor, count as equal. */
+const RESOLUTION = 1e-9, LEAST_SPAN = 1e-300;
+
+/** With at most `most` intervals, or two where it must span zero. */
+export function valueScale(chart: Chart, most: number): Scale {
+  const [low, high] = extent(chart);
+  const whole = chart.series.every(({ values }) => values.every((value) => Number.isInteger(value ?? 0)));
+  const least = Math.max((high - low) / Math.max(most, 2), whole ? 1 : 0);
+  const power = 10 ** Math.floor(Math.log10(least));
+  const bounds = (step: number): number[] => [Math.floor(low / step + RESOLUTION), Math.ceil(high / step - RESOLUTION)];
+  const step = [1, 2, 5, 10, 20, 50].map((factor) => factor * power).find((step) => {
+    const [first, last] = bounds(step);
+    return last - first <= Math.max(most, 2);
+  })!;
+  const [first, last] = bounds(step);
+  const ticks = Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(14)));
+  return { ticks, step, share: (value) => (value / step - first) / (last - first) };
+}
+
+/** Where each of a category's bars starts and ends. Stacks grow both ways from zero. */
+export function barSpans({ series, stacked }: Chart, category: number): ([from: number, to: number] | null)[] {
+  let above = 0, below = 0;
+  return series.map(({ values }) => {
+    const value = values[category];
+    if (value === null) return null;
+    return !stacked ? [0, value] : value < 0 ? [below, below += value] : [above, above += value];
+  });
+}
+
+/** Bars always start at zero. Lines do too, unless that would flatten them. */
+function extent(chart: Chart): [low: number, high: number] {
+  let low = Infinity, high = -Infinity;
+  for (let category = 0; category < chart.labels.length; category++) {
+    for (const span of barSpans(chart, category)) {
+      if (span) [low, high] = [Math.min(low, span[1]), Math.max(high, span[1])];
+    }
+  }
+  const size = Math.max(high, -low), spread = high - low;
+  if (!(size > LEAST_SPAN)) return [0, 1];
+  const zoomed = chart.type === "line" && spread > size * RESOLUTION && spread < size / 3;
+  return zoomed ? [low, high] : [Math.min(low, 0), Math.max(high, 0)];
+}
