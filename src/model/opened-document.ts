@@ -8,5 +8,9 @@ export interface OpenedDocument {
   pageCount: number;
   /** What opens `bytes`, or protects the output. A secret: never logged, never stored in the clear. */
   password?: string;
+  /** `bytes` are encrypted as they stand, perhaps with an empty password. */
+  encrypted?: boolean;
+  /** The encryption asks viewers to forbid printing, copying or changes. */
+  restricted?: boolean;
   warnings: Warning[];
 }

@@ -1,0 +1,135 @@
+import { Buffer } from "node:buffer";
+import { UserError } from "../../model/errors.ts";
+import type { Warning } from "../../model/warning.ts";
+import type { InputPdf } from "../edit/jobs.ts";
+import { keptDocument } from "./document.ts";
+import type { Box } from "./geometry.ts";
+import { ILLEGIBILITY, illegibilityOf } from "./legibility.ts";
+import { fold, TermFinder } from "./matching.ts";
+import { lineRects, type PageText, PageView, withText } from "./page-text.ts";
+
+export interface ExtractRequest {
+  /** Counted from 0. */
+  indices: number[];
+  /** How much of the first page an earlier reply held: characters, or matches. */
+  offset: number;
+  /** The size of the reply's items, as JSON. */
+  maxBytes: number;
+}
+
+export interface SearchRequest extends ExtractRequest {
+  query: string;
+}
+
+export interface Portion<Item> {
+  items: Item[];
+  warnings: Warning[];
+  /** Where to go on, if the reply is full: how many of the pages are done, and the offset into the next. */
+  rest?: { pagesDone: number; offset: number };
+}
+
+interface ExtractedPage {
+  page_number: number;
+  text: string;
+}
+
+interface FoundText {
+  page_number: number;
+  /** The match with the words around it. */
+  text: string;
+  /** One for each line. */
+  boxes: Box[];
+}
+
+const CONTEXT_LENGTH = 40;
+/** A reply comes well before the job's deadline, however few of the pages hold a match. */
+const MAX_READING_MS = 20_000;
+
+export function extractText(request: InputPdf & ExtractRequest): Promise<Portion<ExtractedPage>> {
+  return readPages(request, ({ text, page_number, offset, room }) => {
+    const item = { page_number, text: text.text.slice(offset) };
+    if (sizeOf(item) <= room) return { items: [item] };
+    // Only a page that would not fit any reply is cut.
+    if (room < request.maxBytes) return { items: [], next: offset };
+    while (sizeOf(item) > room) item.text = headOf(item.text, Math.floor(item.text.length * room / sizeOf(item)) - 1);
+    return { items: [item], next: offset + item.text.length };
+  });
+}
+
+export function searchText(request: InputPdf & SearchRequest): Promise<Portion<FoundText>> {
+  if (fold(request.query) === "") {
+    throw new UserError("invalid_argument", "query holds only spaces or dashes. Give a word to look for.");
+  }
+  const finder = new TermFinder([request.query]);
+  return readPages(request, ({ page, text, page_number, offset, room }) => {
+    const items: FoundText[] = [];
+    const view = new PageView(page);
+    for (const { start, end } of finder.find(text.text).slice(offset)) {
+      const around = text.text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+      const boxes = lineRects(text.characters(start, end)).map((rect) => view.boxOf(rect));
+      const item = { page_number, text: around.replace(/\s+/g, " ").trim().toWellFormed(), boxes };
+      if (sizeOf(item) > room && room < request.maxBytes) return { items, next: offset + items.length };
+      room -= sizeOf(item);
+      items.push(item);
+    }
+    return { items };
+  });
+}
+
+interface PageToRead {
+  page: number;
+  text: PageText;
+  page_number: number;
+  offset: number;
+  room: number;
+}
+
+/** `read` returns the items that fit the room, and as `next` the offset of the first that does not. */
+async function readPages<Item>(
+  request: InputPdf & ExtractRequest,
+  read: (page: PageToRead) => { items: Item[]; next?: number },
+): Promise<Portion<Item>> {
+  const document = await keptDocument(request);
+  const portion: Portion<Item> = { items: [], warnings: [] };
+  const stop = performance.now() + MAX_READING_MS;
+  let room = request.maxBytes;
+  for (const [pagesDone, index] of request.indices.entries()) {
+    if (performance.now() > stop) return { ...portion, rest: { pagesDone, offset: 0 } };
+    const page_number = index + 1;
+    const result = document.withPage(index, (page) =>
+      withText(page, (text) => ({
+        ...read({ page, text, page_number, room, offset: pagesDone === 0 ? request.offset : 0 }),
+        illegibility: illegibilityOf(page, text),
+        blank: text.text.trim() === "",
+      })));
+    if (!result) {
+      const message = "The page is damaged and cannot be read. Get an intact copy of the file.";
+      portion.warnings.push({ code: "damaged_page", message, page_number });
+      continue;
+    }
+    for (const item of result.items) {
+      portion.items.push(item);
+      room -= sizeOf(item);
+    }
+    if (result.next !== undefined) return { ...portion, rest: { pagesDone, offset: result.next } };
+    if (result.illegibility || result.blank) {
+      const cause = result.illegibility ? ILLEGIBILITY[result.illegibility] : "has no text layer";
+      portion.warnings.push({
+        code: "no_text_layer",
+        message: `The page ${cause}. Look at it with render_page.`,
+        page_number,
+      });
+    }
+  }
+  return portion;
+}
+
+function sizeOf(item: unknown): number {
+  return Buffer.byteLength(JSON.stringify(item));
+}
+
+/** At most so many units, ending with a line where one ends in the latter half, and never inside a surrogate pair. */
+function headOf(text: string, length: number): string {
+  const lineEnd = text.lastIndexOf("\n", length - 1) + 1;
+  return text.slice(0, lineEnd > length / 2 ? lineEnd : length).replace(/[\ud800-\udbff]$/, "");
+}

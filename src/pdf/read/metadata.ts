@@ -1,0 +1,61 @@
+import { Parser } from "htmlparser2";
+import type { PDFContext } from "pdf-lib";
+import { catalogOf, infoOf, streamAt, textAt } from "../edit/objects.ts";
+import { versionOf } from "../edit/save.ts";
+import { decodeStream } from "../edit/streams.ts";
+
+/** Each field's key in the information dictionary, and its property in XMP, which PDF 2.0 uses instead. */
+const FIELDS = {
+  title: ["Title", "dc:title"],
+  author: ["Author", "dc:creator"],
+  subject: ["Subject", "dc:description"],
+  keywords: ["Keywords", "pdf:Keywords"],
+  creator: ["Creator", "xmp:CreatorTool"],
+  producer: ["Producer", "pdf:Producer"],
+  created: ["CreationDate", "xmp:CreateDate"],
+  modified: ["ModDate", "xmp:ModifyDate"],
+};
+
+export function metadataOf(context: PDFContext): Record<string, string> {
+  const catalog = catalogOf(context);
+  const stream = streamAt(catalog, "Metadata");
+  const xmp = xmpProperties(new TextDecoder().decode(stream && decodeStream(stream)));
+  const entries = Object.entries(FIELDS).map(([field, [name, property]]) => {
+    const value = textAt(infoOf(context), name)?.trim() || xmp.get(property);
+    return [field, name.endsWith("Date") ? isoDate(value) : value];
+  });
+  entries.push(["language", textAt(catalog, "Lang")], ["pdf_version", versionOf(context).toFixed(1)]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+/** PDF's `D:20240131120000+01'00'` as ISO 8601. Any other text stays as it is. */
+export function isoDate(text: string | undefined): string | undefined {
+  const parts = /^(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?/.exec(text ?? "");
+  if (!parts) return text;
+  const [, year, month, day, hour, minute, second = "00", utc = "", zoneHour, zoneMinute = "00"] = parts;
+  const time = hour ? `T${hour}:${minute}:${second}${zoneHour ? `${zoneHour}:${zoneMinute}` : utc}` : "";
+  return `${year}-${month}-${day}${time}`;
+}
+
+/** The first value of each property, whether it is written as an attribute or as an element. */
+function xmpProperties(xml: string): Map<string, string> {
+  const properties = new Map<string, string>();
+  const open: string[] = [];
+  let text = "";
+  const note = (name: string | undefined, value: string): void => {
+    if (name && value && !properties.has(name)) properties.set(name, value);
+  };
+  new Parser({
+    onopentag(name, attributes): void {
+      if (!name.startsWith("rdf:")) open.push(name);
+      for (const [attribute, value] of Object.entries(attributes)) note(attribute, value);
+      text = "";
+    },
+    ontext: (piece) => void (text += piece),
+    onclosetag(name): void {
+      note(open.at(-1), text.trim());
+      if (!name.startsWith("rdf:")) open.pop();
+    },
+  }, { xmlMode: true }).end(xml);
+  return properties;
+}

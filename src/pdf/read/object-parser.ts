@@ -1,0 +1,93 @@
+import { Buffer } from "node:buffer";
+import {
+  type PDFContext,
+  type PDFDict,
+  PDFName,
+  PDFNumber,
+  type PDFObject,
+  PDFObjectParser,
+  PDFRawStream,
+  PDFRef,
+} from "pdf-lib";
+
+const ENDS_NAME = new Uint8Array(256);
+for (const byte of Buffer.from("\0\t\n\f\r ()<>[]{}/%")) ENDS_NAME[byte] = 1;
+
+const names = new Map<string, PDFName>();
+
+/** A name from its spelling in a file, without the slash. pdf-lib alone misreads an escape in lower case. */
+export function nameFrom(spelling: string): PDFName {
+  let name = names.get(spelling);
+  if (!name) names.set(spelling, name = PDFName.of(spelling.replace(/#[\da-f]{2}/gi, (code) => code.toUpperCase())));
+  return name;
+}
+
+type ByteStream = ConstructorParameters<typeof PDFObjectParser>[0];
+
+/** pdf-lib's parser of single objects, able to start anywhere in the data. */
+export class ObjectParser extends PDFObjectParser {
+  readonly data: Buffer;
+
+  /** `lengthOf` resolves a stream's length where that is an object of its own. */
+  constructor(data: Uint8Array, context: PDFContext, private readonly lengthOf?: (ref: PDFRef) => unknown) {
+    // pdf-lib does not export its byte stream.
+    super(Reflect.get(PDFObjectParser.forBytes(data, context), "bytes") as ByteStream, context);
+    this.data = Buffer.from(data.buffer, data.byteOffset, data.length);
+  }
+
+  get offset(): number {
+    return this.bytes.offset();
+  }
+
+  at(offset: number): this {
+    this.bytes.moveTo(offset);
+    return this;
+  }
+
+  integer(): number {
+    this.skipWhitespaceAndComments();
+    return this.parseRawInt();
+  }
+
+  /** Moves past the keyword if it comes next. */
+  accept(keyword: string): boolean {
+    this.skipWhitespaceAndComments();
+    const start = this.offset;
+    for (let index = 0; index < keyword.length; index++) {
+      if (this.data[start + index] !== keyword.charCodeAt(index)) return false;
+    }
+    this.at(start + keyword.length);
+    return true;
+  }
+
+  /** Reads `7 0 obj`. */
+  objectHeader(): PDFRef {
+    const ref = PDFRef.of(this.integer(), this.integer());
+    if (!this.accept("obj")) throw new SyntaxError(`No object at byte ${this.offset}`);
+    return ref;
+  }
+
+  protected override parseName(): PDFName {
+    this.bytes.assertNext(0x2f);
+    const { data } = this;
+    let spelling = "", end = this.offset;
+    while (end < data.length && !ENDS_NAME[data[end]]) spelling += String.fromCharCode(data[end++]);
+    this.at(end);
+    return nameFrom(spelling);
+  }
+
+  protected override parseDictOrStream(): PDFDict | PDFRawStream {
+    const dict = this.parseDict();
+    if (!this.accept("stream")) return dict;
+    let start = this.offset;
+    while (this.data[start] === 0x20) start++;
+    if (this.data[start] === 0x0d) start++;
+    if (this.data[start] === 0x0a) start++;
+    const stated: PDFObject | undefined = dict.get(PDFName.Length);
+    const length = stated instanceof PDFRef ? this.lengthOf?.(stated) : stated;
+    const end = length instanceof PDFNumber ? start + length.asNumber() : -1;
+    if (end < start || !this.at(end).accept("endstream")) throw new SyntaxError(`Wrong length at byte ${start}`);
+    dict.set(PDFName.Length, PDFNumber.of(end - start));
+    return PDFRawStream.of(dict, new Uint8Array(this.data.buffer, this.data.byteOffset + start, end - start));
+  }
+}

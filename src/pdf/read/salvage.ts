@@ -1,0 +1,24 @@
+import { Buffer } from "node:buffer";
+import { PDFDict, PDFParser } from "pdf-lib";
+import { valueAt } from "../edit/objects.ts";
+import { pagesOf, setPages } from "../edit/pages.ts";
+import { savePdf } from "../edit/save.ts";
+import { watched } from "../isolation/watchdog.ts";
+import "./unpack.ts";
+
+/** A file that has lost its end, rebuilt from the objects that remain; undefined if they make no document. */
+export async function salvage(bytes: Uint8Array): Promise<Uint8Array | undefined> {
+  await watched();
+  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const end = whole.lastIndexOf("endobj") + "endobj".length;
+  try {
+    const context = await PDFParser.forBytesWithOptions(bytes.subarray(0, end)).parseDocument();
+    const encrypted = context.trailerInfo.Encrypt || context.enumerateIndirectObjects()
+      .some(([, object]) => object instanceof PDFDict && ["Filter", "O", "U"].every((name) => valueAt(object, name)));
+    if (encrypted) return undefined;
+    setPages(context, pagesOf(context));
+    return savePdf(context);
+  } catch {
+    return undefined;
+  }
+}

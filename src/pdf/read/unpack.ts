@@ -1,0 +1,51 @@
+import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import { dictAt, dictsAt, numberAt, remove } from "../edit/objects.ts";
+import { decodeStream, MAX_STREAM_BYTES } from "../edit/streams.ts";
+
+boundPdfLibDecoders();
+
+/** pdf-lib's decoders all grow their output through one method, without limit, and outside the JavaScript heap. */
+function boundPdfLibDecoders(): void {
+  const sample = decodePDFRawStream(PDFContext.create().stream("", { Filter: "ASCIIHexDecode" }));
+  const decoder = Object.getPrototypeOf(Object.getPrototypeOf(sample));
+  const grow = decoder.ensureBuffer;
+  decoder.ensureBuffer = function (size: number): Uint8Array {
+    if (size <= MAX_STREAM_BYTES) return grow.call(this, size);
+    const limit = `${MAX_STREAM_BYTES / 2 ** 20} MiB`;
+    throw new UserError("limit_exceeded", `A stream in the PDF unpacks to more than ${limit}. Use a simpler file.`);
+  };
+}
+
+/** `decodeStream` for tables and images, whose rows may be stored as differences, as in PNG. */
+export function decodeRows(stream: PDFRawStream): Uint8Array | undefined {
+  const parameters = dictAt(stream.dict, "DecodeParms") ?? dictsAt(stream.dict, "DecodeParms").at(-1);
+  if ((numberAt(parameters, "Predictor") ?? 1) < 10) return decodeStream(stream);
+  const dict = stream.dict.clone();
+  remove(dict, "DecodeParms");
+  const rows = decodeStream(PDFRawStream.of(dict, stream.contents));
+  return rows && undoPngPrediction(rows, parameters!);
+}
+
+function undoPngPrediction(rows: Uint8Array, parameters: PDFDict): Uint8Array {
+  const bits = (numberAt(parameters, "Colors") ?? 1) * (numberAt(parameters, "BitsPerComponent") ?? 8);
+  const step = Math.ceil(bits / 8);
+  const width = Math.max(1, Math.ceil(bits * (numberAt(parameters, "Columns") ?? 1) / 8));
+  const plain = new Uint8Array(Math.floor(rows.length / (width + 1)) * width);
+  for (let from = 0, to = 0; to < plain.length;) {
+    const method = rows[from++];
+    for (let column = 0; column < width; column++, to++) {
+      const left = column < step ? 0 : plain[to - step];
+      const up = to < width ? 0 : plain[to - width];
+      const corner = column < step || to < width ? 0 : plain[to - width - step];
+      plain[to] = rows[from++] + predict(method, left, up, corner);
+    }
+  }
+  return plain;
+}
+
+function predict(method: number, left: number, up: number, corner: number): number {
+  if (method < 4) return method === 0 ? 0 : method === 1 ? left : method === 2 ? up : (left + up) >> 1;
+  const byLeft = Math.abs(up - corner), byUp = Math.abs(left - corner), byCorner = Math.abs(left + up - 2 * corner);
+  return byLeft <= byUp && byLeft <= byCorner ? left : byUp <= byCorner ? up : corner;
+}

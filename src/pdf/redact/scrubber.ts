@@ -1,0 +1,177 @@
+import { Buffer } from "node:buffer";
+import {
+  PDFArray,
+  type PDFContext,
+  PDFDict,
+  PDFHexString,
+  PDFName,
+  type PDFObject,
+  PDFRawStream,
+  PDFString,
+} from "pdf-lib";
+import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf, textString } from "../edit/objects.ts";
+import { readNameTree, writeNameTree } from "../edit/trees.ts";
+import type { TermFinder } from "../read/matching.ts";
+import { decodeRows } from "../read/unpack.ts";
+import { textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
+import { reachableDicts } from "./walk.ts";
+
+/** Strings that are code or binary data, which a term could match only by chance. */
+const NOT_PROSE = new Set([
+  "DA",
+  "DS",
+  "Lang",
+  "Registry",
+  "Ordering",
+  "CharSet",
+  "Panose",
+  "ColorSpace",
+  "CS",
+  "NS",
+  "FontFamily",
+]);
+/** A masked date, address or script would be wrong, so these go whole. */
+const ALL_OR_NOTHING = new Set(["CreationDate", "ModDate", "LastModified", "M", "URI", "Base", "JS", "RC", "RV"]);
+/** These identify something, so what differed must still differ. */
+const IDENTIFIERS = new Set(["Names", "Limits", "Dest", "D", "T", "ID", "NM", "Headers"]);
+/** Where a name is the author's word and not PDF's. */
+const CHOSEN_NAMES = new Set(["Dest", "D", "AS", "V", "DV"]);
+const STANDARD_INFO = /^\/(Title|Author|Subject|Keywords|Creator|Producer|CreationDate|ModDate|Trapped)$/;
+
+/** Takes the terms out of everything in a file that is text but not drawn. */
+export class Scrubber {
+  /** How many times each term was removed. */
+  readonly counts: number[];
+  readonly #mask: string;
+  readonly #identifiers = new Map<string, string>();
+
+  constructor(private readonly finder: TermFinder) {
+    this.counts = finder.terms.map(() => 0);
+    this.#mask = ["[redacted]", "***"].find((mask) => !this.holdsTerm(mask)) ?? "";
+  }
+
+  holdsTerm(text: string | undefined): boolean {
+    return !!text && this.finder.terms.length > 0 && this.finder.find(text).length > 0;
+  }
+
+  /** Undefined if the text holds no term. */
+  masked(text: string): string | undefined {
+    const matches = this.finder.find(text);
+    if (matches.length === 0) return undefined;
+    let masked = "", at = 0;
+    for (const { term, start, end } of matches) {
+      this.counts[term]++;
+      if (start >= at) masked += text.slice(at, start) + this.#mask;
+      at = Math.max(at, end);
+    }
+    return masked + text.slice(at);
+  }
+
+  scrubFile(context: PDFContext): void {
+    if (this.finder.terms.length === 0) return;
+    const catalog = catalogOf(context);
+    this.#renameKeys(dictAt(catalog, "Dests"));
+    this.#renameKeys(infoOf(context), STANDARD_INFO);
+    for (const { dict, stream } of reachableDicts(context)) {
+      for (const state of ["N", "D", "R"]) this.#renameKeys(dictAt(dictAt(dict, "AP"), state), /^\/Off$/);
+      this.#scrubEntries(dict);
+      const type = stream &&
+        (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML" ? "xml" : nameAt(dict, "Subtype"));
+      if (type === "xml") withoutTermsInXml(stream!, this);
+      if (type === "Image") withoutTermsInJpeg(stream!, this);
+    }
+    // A name tree is searched in order, which a new name may have upset.
+    const trees = [[dictAt(catalog, "Names"), "Dests"], [dictAt(catalog, "StructTreeRoot"), "IDTree"]] as const;
+    for (const [holder, name] of this.#identifiers.size > 0 ? trees : []) {
+      if (holder) put(holder, name, writeNameTree(context, readNameTree(dictAt(holder, name))));
+    }
+  }
+
+  /** For a dictionary that stands in a content stream. Says whether it changed. */
+  scrub(dict: PDFDict): boolean {
+    const nested = dict.values().filter((value) => value instanceof PDFDict).map((value) => this.scrub(value));
+    return this.finder.terms.length > 0 && (this.#scrubEntries(dict) || nested.includes(true));
+  }
+
+  #scrubEntries(dict: PDFDict): boolean {
+    let changed = false;
+    for (const [entry, stored] of dict.entries()) {
+      const name = entry.asString().slice(1);
+      const value = dict.context.lookup(stored);
+      if (NOT_PROSE.has(name) || value instanceof PDFDict) continue;
+      const whole = ALL_OR_NOTHING.has(name);
+      const scrubbed = whole ? this.#unlessQuoting(value) : this.#scrubbed(value, name, dict.context, new Set());
+      if (scrubbed === value) continue;
+      changed = true;
+      if (scrubbed) dict.set(entry, scrubbed);
+      else if (name === "URI" || name === "JS") dict.set(entry, textString(""));
+      else dict.delete(entry);
+    }
+    return changed;
+  }
+
+  #unlessQuoting(value: PDFObject | undefined): PDFObject | undefined {
+    const text = proseOf(value) ?? "";
+    // Addresses and rich text spell the same words with escapes and tags.
+    const spellings = [text, unescapeAddress(text), textOfMarkup(text)];
+    return spellings.some((spelling) => this.masked(spelling) !== undefined) ? undefined : value;
+  }
+
+  #scrubbed(
+    value: PDFObject | undefined,
+    name: string,
+    context: PDFContext,
+    seen: Set<PDFArray>,
+  ): PDFObject | undefined {
+    if (value instanceof PDFArray) {
+      if (seen.has(value) || value.get(0) === key("Indexed")) return value;
+      seen.add(value);
+      const items = value.asArray().map((stored) => {
+        const item = context.lookup(stored);
+        const scrubbed = item instanceof PDFName || item instanceof PDFRawStream
+          ? item
+          : this.#scrubbed(item, name, context, seen);
+        return scrubbed === item ? stored : scrubbed!;
+      });
+      return items.some((item, at) => item !== value.get(at)) ? context.obj(items) : value;
+    }
+    if (value instanceof PDFName) return CHOSEN_NAMES.has(name) && value !== key("Off") ? this.#renamed(value) : value;
+    const text = value instanceof PDFRawStream && name !== "V" && name !== "DV" ? undefined : proseOf(value);
+    const masked = text && (IDENTIFIERS.has(name) ? this.#identifier(text) : this.masked(text));
+    return text && masked !== undefined ? textString(masked) : value;
+  }
+
+  #identifier(text: string): string | undefined {
+    const masked = this.#identifiers.get(text) ?? this.masked(text);
+    if (masked !== undefined && !this.#identifiers.has(text)) {
+      this.#identifiers.set(text, `${masked} ${this.#identifiers.size + 1}`);
+    }
+    return this.#identifiers.get(text);
+  }
+
+  #renamed(name: PDFName): PDFName {
+    const renamed = this.#identifier(unescapeAddress(textOf(name)!));
+    return renamed === undefined ? name : PDFName.of(Buffer.from(renamed).toString("latin1").replaceAll("#", "#23"));
+  }
+
+  #renameKeys(dict: PDFDict | undefined, standard?: RegExp): void {
+    for (const [name, value] of dict?.entries() ?? []) {
+      const renamed = standard?.test(name.asString()) ? name : this.#renamed(name);
+      if (renamed === name) continue;
+      dict!.delete(name);
+      dict!.set(renamed, value);
+    }
+  }
+}
+
+export function proseOf(value: PDFObject | undefined): string | undefined {
+  if (value instanceof PDFRawStream) return decodeText(decodeRows(value) ?? new Uint8Array());
+  return value instanceof PDFString || value instanceof PDFHexString ? textOf(value) : undefined;
+}
+
+function unescapeAddress(text: string): string {
+  return text.replaceAll("+", " ").replace(
+    /(%[\da-f]{2})+/gi,
+    (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString(),
+  );
+}

@@ -1,0 +1,123 @@
+import type { PDFContext } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import type { PdfiumDocument } from "../read/document.ts";
+import { type Box, centreOf, contains, grown, type Rect } from "../read/geometry.ts";
+import { artworkOf, type Illegibility, illegibilityOf } from "../read/legibility.ts";
+import type { Match, TermFinder } from "../read/matching.ts";
+import { lineRects, type PageText, PageView, withText } from "../read/page-text.ts";
+import { type Canvas, probePageOf } from "./canvas.ts";
+import { unreadableContent } from "./content.ts";
+import { withProbe } from "./probe.ts";
+import type { Target } from "./target.ts";
+
+/** What PDFium reads on one canvas. */
+export interface Findings {
+  /** The term of each match that starts here. */
+  terms: number[];
+  termTargets: Target[];
+  regions: Rect[];
+  /** The lines of text that lie inside the regions. */
+  textInRegions: Rect[];
+  illegibility?: Illegibility;
+  hasImages: boolean;
+}
+
+/** Recognised text only roughly fits the scanned words, so their box grows by this share of its height. */
+const SCAN_MARGIN = 0.2;
+/** So many lines of footer, and of header, may stand between the halves of a term that a page break divides. */
+const FURNITURE_LINES = 3;
+
+/** `regions` holds the boxes of each page, by its index. */
+export function survey(
+  context: PDFContext,
+  canvases: Canvas[],
+  finder: TermFinder,
+  regions: Map<number, Box[]>,
+): Findings[] {
+  return withProbe(context, canvases.map(probePageOf), (document) => {
+    const all: Findings[] = [];
+    let previous = "";
+    for (const [index, canvas] of canvases.entries()) {
+      const boxes = regions.get(index) ?? [];
+      if (boxes.length === 0 && finder.terms.length === 0) {
+        all.push({ terms: [], termTargets: [], regions: [], textInRegions: [], hasImages: false });
+        continue;
+      }
+      const { findings, text } = read(
+        document,
+        index,
+        (page, text) => ({ findings: findingsOn(page, text, finder, boxes), text: text.text }),
+      );
+      all.push(findings);
+      for (const [head, tail] of canvas.stream ? [] : acrossPageBreak(previous, text, finder)) {
+        all[index - 1].terms.push(head.term);
+        all[index - 1].termTargets.push(...read(document, index - 1, (page, text) => targetsOf(page, text, [head])));
+        findings.termTargets.push(...read(document, index, (page, text) => targetsOf(page, text, [tail])));
+      }
+      previous = text;
+    }
+    return all;
+  });
+}
+
+function read<T>(document: PdfiumDocument, index: number, use: (page: number, text: PageText) => T): T {
+  const result = document.withPage(index, (page) => withText(page, (text) => use(page, text)));
+  if (!result) throw unreadableContent();
+  return result;
+}
+
+function findingsOn(page: number, text: PageText, finder: TermFinder, boxes: Box[]): Findings {
+  const matches = finder.find(text.text);
+  const view = new PageView(page);
+  const regions = boxes.map((box) => view.rectOf(onPage(box, view)));
+  const inside = boxes.length === 0 ? [] : text.characters()
+    .filter(({ box }) => regions.some((region) => contains(region, centreOf(box))));
+  return {
+    terms: matches.map(({ term }) => term),
+    termTargets: targetsOf(page, text, matches),
+    regions,
+    textInRegions: lineRects(inside),
+    illegibility: illegibilityOf(page, text),
+    hasImages: artworkOf(page).imageArea > 0,
+  };
+}
+
+/** A region that misses its page is a mistake, most likely of pixels for points, and would remove nothing. */
+function onPage(box: Box, { width, height }: PageView): Box {
+  if (box.x < width && box.y < height && box.x + box.width > 0 && box.y + box.height > 0) return box;
+  const size = `${Math.round(width)} × ${Math.round(height)} pt`;
+  throw new UserError(
+    "invalid_argument",
+    `The region at ${box.x}, ${box.y} lies outside its page of ${size}. Give points, not pixels.`,
+  );
+}
+
+function targetsOf(page: number, text: PageText, matches: Match[]): Target[] {
+  const margin = matches.length > 0 && artworkOf(page).recognised ? SCAN_MARGIN : 0;
+  return matches.flatMap(({ start, end }) => lineRects(text.characters(start, end))).map((letters) => {
+    const height = Math.min(letters.top - letters.bottom, letters.right - letters.left);
+    return { rect: grown(letters, height * margin), letters };
+  });
+}
+
+/** Matches that start at the end of one page's text and finish at the start of the next, as their two halves. */
+function acrossPageBreak(before: string, after: string, finder: TermFinder): [Match, Match][] {
+  const reach = 2 * Math.max(0, ...finder.terms.map((term) => term.length));
+  const breaksIn = (text: string): number[] => [...text.matchAll(/\n/g)].map(({ index }) => index);
+  const ends = [...breaksIn(before), before.length].slice(-FURNITURE_LINES - 1);
+  const starts = [-1, ...breaksIn(after)].slice(0, FURNITURE_LINES + 1).map((at) => at + 1);
+  return ends.flatMap((end) =>
+    starts.flatMap((start) => {
+      const head = before.slice(Math.max(0, end - reach), end) + "\n";
+      return finder.find(head + after.slice(start, start + reach))
+        // Page numbers would join up to make any short number.
+        .filter((match) =>
+          match.start < head.length && match.end > head.length && !/^\d{1,5}$/.test(finder.terms[match.term])
+        )
+        .map(({ term, ...match }): [Match, Match] => [
+          { term, start: end + 1 - head.length + match.start, end },
+          { term, start, end: start + match.end - head.length },
+        ]);
+    })
+  );
+}
