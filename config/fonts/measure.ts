@@ -32,18 +32,28 @@ export function measureCoverage(file: BuiltIn): Uint8Array {
 export function measureMetrics(file: BuiltIn): Uint8Array {
   const font = load(file);
   const alphabet = SIMPLE_RANGES.flatMap(expand).filter((character) => font.shape(character).glyph(0) !== 0);
+  const scripts = alphabet.map(scriptOf);
   const none: MeasuredCharacter = { unit: 0, glyph: 0, advance: 0, kerning: new Array(alphabet.length + 1).fill(0) };
   return encodeMetrics([
     none,
-    ...alphabet.map((left) => {
+    ...alphabet.map((left, index) => {
       const glyph = font.shape(left).glyph(0), advance = font.advance(glyph);
-      // The first letter has the whole string shaped as Latin.
-      const pairs = font.shape(`a${left}${alphabet.join(left)}`);
-      if (pairs.count !== 1 + alphabet.length * 2) throw new Error(`${left} forms a ligature in ${file.font}`);
-      const kerning = [0, ...alphabet.map((_, right) => pairs.advance(1 + right * 2) - advance)];
+      const kerning = [...none.kerning];
+      for (const [script, slots] of Map.groupBy(alphabet.keys(), (i) => scripts[index] ?? scripts[i] ?? "a")) {
+        const pairs = font.shape(script + slots.map((i) => left + alphabet[i]).join(""));
+        if (pairs.count !== 1 + slots.length * 2) throw new Error(`${left} forms a ligature in ${file.font}`);
+        slots.forEach((i, pair) => kerning[i + 1] = pairs.advance(1 + pair * 2) - advance);
+      }
       return { unit: left.charCodeAt(0), glyph, advance, kerning };
     }),
   ]);
+}
+
+/** A letter of the character's script. A font kerns each script apart, and a text's first letter says which it is. */
+function scriptOf(character: string): string | undefined {
+  if (/\p{sc=Greek}/u.test(character)) return "α";
+  if (/\p{sc=Cyrillic}/u.test(character)) return "я";
+  return /\p{sc=Latin}/u.test(character) ? "a" : undefined;
 }
 
 function expand(range: string): string[] {

@@ -15,8 +15,10 @@ for (const marks of ["\u093a\u094f", "\u0951\u0957", "\u0962\u0963", "\u064b\u06
 
 /** Thai, Lao, Burmese and Khmer letters: it takes a dictionary to find their words. */
 const UNSPACED = /[\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3]{2,}/g;
-/** The segmenter slows down on long input. */
-const SEGMENTER_UNITS = 512;
+/** The segmenter slows down on long input, so it gets parts. Near the end of a part it misjudges words. */
+const SEGMENTER_UNITS = 512, UNSURE_UNITS = 48;
+/** The rules would part a minus sign from an amount such as -$5. */
+const AFTER_SIGN = /(?<=(?:^|[\s(])[-\u2013])[\p{Sc}\d]/uy;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -56,7 +58,8 @@ function addLibraryBreaks(offsets: number[], text: string, start: number, end: n
     for (; word < words.length && words[word] <= next.position; word++) {
       if (words[word] < next.position) offsets.push(start + words[word]);
     }
-    offsets.push(start + next.position);
+    AFTER_SIGN.lastIndex = next.position;
+    if (!AFTER_SIGN.test(stretch)) offsets.push(start + next.position);
   }
 }
 
@@ -67,10 +70,17 @@ function dictionaryBreaks(text: string): number[] {
     const end = run.index + run[0].length;
     for (let from = run.index; from < end;) {
       const to = Math.min(end, from + SEGMENTER_UNITS);
-      for (const { index } of segmenter.segment(text.slice(from, to))) if (index > 0) offsets.push(from + index);
-      // The last word may have been cut, so the next part starts with it.
+      const sure = to < end ? to - UNSURE_UNITS : end;
+      for (const { index } of segmenter.segment(text.slice(from, to))) {
+        if (index > 0 && from + index < sure && !closesSyllable(text, from + index)) offsets.push(from + index);
+      }
       from = to < end && offsets.at(-1)! > from ? offsets.at(-1)! : to;
     }
   }
   return offsets;
+}
+
+/** A Burmese consonant with an asat or a virama ends the syllable before it. The dictionary sometimes parts them. */
+function closesSyllable(text: string, offset: number): boolean {
+  return /^.\u1037?[\u1039\u103a]/.test(text.slice(offset, offset + 3));
 }

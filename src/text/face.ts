@@ -13,11 +13,13 @@ import {
   SCRIPT_FONTS,
   SYMBOL_FONTS,
 } from "./built-in.ts";
-import { type FolderFont, readFolderFont } from "./font-folder.ts";
+import { type FolderFont, readFolderFont, unusableFont } from "./font-folder.ts";
 import { type FontOptions, HarfBuzzFont } from "./harfbuzz.ts";
 import { decodeMetrics } from "./metrics.ts";
 import { rangeReader, Sfnt } from "./sfnt.ts";
 import { TRACED_UNITS_PER_EM, traceGlyph } from "./trace.ts";
+
+const SAMPLED_GLYPHS = 256;
 
 /** A font in one style. Its file, its coverage and its place in HarfBuzz are each loaded when first needed. */
 export abstract class FontFace implements Face {
@@ -97,8 +99,12 @@ class FolderFace extends FontFace {
     return readFolderFont(this.file);
   }
 
+  /** HarfBuzz reads a damaged table as an empty one, which would leave the page blank and say nothing. */
   protected readCoverage(): Uint8Array {
-    return this.font().coverage();
+    const coverage = this.font().coverage();
+    const draws = (id: number): boolean => id > 0 && this.outlines().glyph(id).length > 0;
+    if (coverage.some(Boolean) && Array.from({ length: SAMPLED_GLYPHS }).some((_, id) => draws(id))) return coverage;
+    throw unusableFont(this.file, new RangeError());
   }
 
   protected readOutlines(): Outlines {

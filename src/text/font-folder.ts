@@ -52,18 +52,23 @@ export function nearestStyle(fonts: FolderFont[], bold: boolean, italic: boolean
   return fonts.reduce((best, font) => distance(font) < distance(best) ? font : best);
 }
 
-export function readFolderFont({ path }: FolderFont): Uint8Array {
+export function readFolderFont(font: FolderFont): Uint8Array {
   try {
-    return Deno.readFileSync(path);
+    return Deno.readFileSync(font.path);
   } catch (error) {
-    throw new UserError("unusable_font", `${problemWith(path, error)} Restore it, or choose another family.`);
+    throw unusableFont(font, error);
   }
+}
+
+/** For a file that seemed sound when the folder was read. A RangeError means that it is damaged. */
+export function unusableFont({ path }: FolderFont, cause: unknown): UserError {
+  return new UserError("unusable_font", `${problemWith(path, cause)} Until then, choose another family.`);
 }
 
 function problemWith(path: string, error: unknown): string {
   if (error instanceof UnusableFont) return `${path} ${error.message}`;
   if (error instanceof RangeError) return `${path} is damaged, cut short or not a font. Replace it.`;
-  return `${path} cannot be read: ${(error as Error).message}.`;
+  return `${path} cannot be read (${(error as Error).message}). Make it readable.`;
 }
 
 function addFile(found: FontFolder, path: string): void {

@@ -28,6 +28,8 @@ export interface Line {
   direction: Direction;
   /** A line end in the text closes it, or the text ends. */
   last: boolean;
+  /** It breaks at a soft hyphen, which therefore shows. */
+  hyphenated: boolean;
 }
 
 /** Where the text from `start` to `end` stops once its closing spaces and line ends are left out. */
@@ -47,9 +49,12 @@ export function itemAt(items: Item[], offset: number): number {
   return low;
 }
 
-/** The hyphen that shows if a line ends at `end`, as a text of one item. */
-export function hyphenAt({ text, spans, items }: ItemizedText, end: number): ItemizedText | undefined {
-  if (end === 0 || end >= text.length || text.charCodeAt(end - 1) !== SOFT_HYPHEN) return undefined;
+function endsWithSoftHyphen(text: string, end: number): boolean {
+  return end > 0 && end < text.length && text.charCodeAt(end - 1) === SOFT_HYPHEN;
+}
+
+/** The hyphen that shows when a line breaks at the soft hyphen before `end`, as a text of one item. */
+export function hyphenAt({ spans, items }: ItemizedText, end: number): ItemizedText {
   const { span, level } = items[itemAt(items, end - 1)], { style } = spans[span];
   const face = fontStack(style).choose("-", 0, 1, "");
   const clusters: Clusters = [];
@@ -60,7 +65,7 @@ export function hyphenAt({ text, spans, items }: ItemizedText, end: number): Ite
 }
 
 function hyphenWidth(itemized: ItemizedText, end: number): number {
-  return hyphenAt(itemized, end)?.items[0].width ?? 0;
+  return endsWithSoftHyphen(itemized.text, end) ? hyphenAt(itemized, end).items[0].width : 0;
 }
 
 function closesLine(text: string, end: number): boolean {
@@ -87,7 +92,9 @@ export function fillLines(itemized: ItemizedText, breaks: number[], width: numbe
   /** The line so far runs from `start` to `fitted`, and is `fittedWidth` wide. */
   let start = 0, fitted = 0, fittedWidth = 0;
   const close = (end: number, lineWidth: number, last: boolean): void => {
-    lines.push(describeLine(itemized, start, end, lineWidth, last, direction));
+    const line = describeLine(itemized, start, end, lineWidth, last, direction);
+    line.hyphenated = end === fitted && fittedWidth > 0 && endsWithSoftHyphen(text, end);
+    lines.push(line);
     start = fitted = end;
     fittedWidth = 0;
   };
@@ -101,8 +108,8 @@ export function fillLines(itemized: ItemizedText, breaks: number[], width: numbe
         if (fittedWidth > 0 || (fitted > start && ruler.width(fitted, visible) <= room)) {
           close(fitted, fittedWidth, false);
         }
-        for (let cut; (cut = cutToFit(ruler, start, visible, room)) < visible;) {
-          close(cut, ruler.width(start, cut), false);
+        for (let cut; (cut = cutToFit(ruler, start, visible, room - hyphen)) < visible;) {
+          close(cut, ruler.width(start, visibleEnd(text, start, cut)), false);
         }
       }
       fittedWidth = ruler.width(start, visible) + hyphen;
@@ -125,7 +132,7 @@ function cutToFit(ruler: Ruler, start: number, end: number, room: number): numbe
   return cut;
 }
 
-export function describeLine(
+function describeLine(
   { spans, items }: ItemizedText,
   start: number,
   end: number,
@@ -134,15 +141,16 @@ export function describeLine(
   direction: Direction,
 ): Line {
   let size = items.length === 0 ? spans[0]?.style.size ?? 0 : 0, boxHeight = 0, ascent = 0, descent = 0;
-  for (let i = itemAt(items, start); i < items.length && items[i].start < end; i++) {
-    const { span, face: { room }, level } = items[i], { style, box } = spans[span];
+  const first = itemAt(items, start);
+  if (items.length > 0) direction = items[first].level & RTL_PARAGRAPH ? "rtl" : "ltr";
+  for (let i = first; i < items.length && items[i].start < end; i++) {
+    const { span, face: { room } } = items[i], { style, box } = spans[span];
     size = Math.max(size, style.size);
     if (box) boxHeight = Math.max(boxHeight, box.height);
     if (room) {
       ascent = Math.max(ascent, room[0] * style.size);
       descent = Math.max(descent, room[1] * style.size);
     }
-    direction = level & RTL_PARAGRAPH ? "rtl" : "ltr";
   }
-  return { start, end, width, size, boxHeight, ascent, descent, direction, last };
+  return { start, end, width, size, boxHeight, ascent, descent, direction, last, hyphenated: false };
 }

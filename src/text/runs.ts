@@ -33,8 +33,10 @@ export function placeRuns(itemized: ItemizedText, line: Line, justifyTo?: number
       pieces.push(cut(itemized, item, Math.max(item.start, line.start), Math.min(item.end, end)));
     }
   }
-  const hyphen = hyphenAt(itemized, line.end);
-  if (hyphen) pieces.push(cut(hyphen, hyphen.items[0], 0, 1));
+  if (line.hyphenated) {
+    const hyphen = hyphenAt(itemized, line.end);
+    pieces.push(cut(hyphen, hyphen.items[0], 0, 1));
+  }
   if (pieces.length === 0) return pieces;
 
   if (justifyTo !== undefined && justifyTo > line.width) justify(pieces, justifyTo - line.width);

@@ -1,3 +1,5 @@
+export const STYLE = { family: "helvetica", size: 10, color: 0 };
+
 // One model-written sentence in each script.
 export const LEFT_TO_RIGHT = {
   Latin: "Zażółć gęślą jaźń, Tiếng Việt, AVATAR (baffling) \\ fjord",

@@ -8,8 +8,8 @@ import { NarrowSubset, type Subset, Subsets } from "./subsets.ts";
 const SPACE = 0x20, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, RETURN = 0x0d, BRACKET = 0x5b, LETTER_R = 0x72;
 /** Positions are whole hundredths of a point, so that relative moves add up exactly. */
 const STEPS = 100;
-/** The lean of an imitated italic, and the width in ems of the outline that imitates bold. */
-const SLANT = 0.2, BOLD_STROKE = 0.032;
+/** The width, in ems, of the outline that imitates bold. */
+const BOLD_STROKE = 0.032;
 /** The most that one code takes, with the kerning before it. */
 const CODE_BYTES = 48;
 
@@ -21,7 +21,7 @@ export class FontEmbedder {
   #size = 0;
   #letterSpacing = 0;
   #wordSpacing = 0;
-  /** Where the last run started, unless it was `#turned`: rotated or slanted. */
+  /** Where the last run started, unless it was `#turned`. */
   #x = 0;
   #y = 0;
   #turned = false;
@@ -72,13 +72,13 @@ export class FontEmbedder {
     stream.ascii("RG ").number(run.size * BOLD_STROKE).ascii("w 1 j []0 d 2 Tr\n");
   }
 
-  #moveTo({ x: left, y: top, rotate, run }: TextFrame, stream: ContentStream, pageHeight: number): void {
+  #moveTo({ x: left, y: top, rotate = 0 }: TextFrame, stream: ContentStream, pageHeight: number): void {
     const x = Math.round(left * STEPS), y = Math.round((pageHeight - top) * STEPS);
-    const turned = run.slant || (rotate !== undefined && rotate !== 0);
+    const turned = rotate !== 0;
     if (turned || this.#turned) {
-      const angle = (rotate ?? 0) * Math.PI / 180, cos = Math.cos(angle), sin = Math.sin(angle);
-      const slant = run.slant ? SLANT : 0;
-      for (const value of [cos, sin, slant * cos - sin, slant * sin + cos, x / STEPS, y / STEPS]) stream.number(value);
+      const angle = rotate * Math.PI / 180, cos = Math.cos(angle), sin = Math.sin(angle);
+
+      for (const value of [cos, sin, -sin, cos, x / STEPS, y / STEPS]) stream.number(value);
       stream.ascii("Tm");
     } else stream.number((x - this.#x) / STEPS).number((y - this.#y) / STEPS).ascii("Td");
     this.#x = x;
@@ -127,7 +127,7 @@ export class FontEmbedder {
 
   /** The same, for shaped text. Word spacing does not act on two-byte codes, so each space is adjusted. */
   #showClusters(run: GlyphRun, clusters: Cluster[], start: number, stream: ContentStream): number {
-    const subset = this.#subsets.wide(run.face, clusters[start]);
+    const subset = this.#subsets.wide(run, clusters[start]);
     this.#select(stream, subset, run.size);
 
     const scale = run.size > 0 ? EM / run.size : 0;

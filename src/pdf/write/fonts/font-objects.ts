@@ -1,7 +1,7 @@
 // The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
-import { constants, deflateSync } from "node:zlib";
 import { type PDFContext, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
+import { deflatedStream, type Entries } from "../deflate.ts";
 import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
 import { writeTrueType } from "./truetype.ts";
 
@@ -15,7 +15,7 @@ export function writeFont(context: PDFContext, subset: Subset): PDFRef {
   const { entries } = subset, outlines = subset.face.outlines();
   const glyphOfCode = subset instanceof NarrowSubset ? new Uint8Array(256) : undefined;
   if (glyphOfCode) entries.forEach(({ code }, glyph) => glyphOfCode[code] = glyph);
-  const { bytes, checksum } = writeTrueType(outlines, entries, glyphOfCode);
+  const { bytes, checksum } = writeTrueType(outlines, entries, subset.slanted, glyphOfCode);
 
   const BaseFont = `${subsetTag(checksum)}+${outlines.postScriptName.replace(/[^\w-]/g, "").slice(0, 63)}`;
   const scaled = (length: number): number => Math.round(length * EM / outlines.unitsPerEm);
@@ -53,10 +53,9 @@ export function writeFont(context: PDFContext, subset: Subset): PDFRef {
   );
 }
 
-function addStream(context: PDFContext, bytes: Uint8Array, entries: Record<string, number> = {}): PDFRef {
-  if (bytes.length < MIN_DEFLATED) return context.register(context.stream(bytes, entries));
-  const packed = deflateSync(bytes, { level: constants.Z_BEST_SPEED });
-  return context.register(context.stream(packed, { ...entries, Filter: "FlateDecode" }));
+function addStream(context: PDFContext, bytes: Uint8Array, entries: Entries = {}): PDFRef {
+  const small = bytes.length < MIN_DEFLATED;
+  return context.register(small ? context.stream(bytes, entries) : deflatedStream(context, bytes, entries));
 }
 
 function subsetTag(checksum: number): string {

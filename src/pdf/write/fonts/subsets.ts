@@ -1,5 +1,5 @@
 // Gives each character and cluster that a document uses a code in one of its PDF fonts.
-import type { Cluster, Face } from "../../../model/glyphs.ts";
+import type { Cluster, Face, GlyphRun } from "../../../model/glyphs.ts";
 
 /** A TrueType file holds 65,535 glyphs, and a cluster's components need some of them. */
 const MAX_WIDE_GLYPHS = 60_000;
@@ -13,7 +13,7 @@ export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
 export abstract class Subset {
   readonly entries: Entry[] = [{ code: 0, text: "", glyphs: [], width: 0 }];
 
-  constructor(readonly face: Face, readonly name: string) {}
+  constructor(readonly face: Face, readonly name: string, readonly slanted: boolean) {}
 }
 
 /** One-byte codes, for simple text. ASCII keeps its own, so a space is the code that word spacing acts on. */
@@ -64,26 +64,32 @@ export class WideSubset extends Subset {
 export class Subsets {
   readonly all: Subset[] = [];
   readonly #narrow = new Map<Face, NarrowSubset[]>();
-  readonly #wide = new Map<Face, WideSubset>();
+  readonly #upright = new Map<Face, WideSubset>();
+  readonly #slanted = new Map<Face, WideSubset>();
 
   /** One that has the character, or has room for it. */
   narrow(face: Face, unit: number): NarrowSubset {
     let subsets = this.#narrow.get(face);
     if (!subsets) this.#narrow.set(face, subsets = []);
     for (const subset of subsets) if (subset.accepts(unit)) return subset;
-    subsets.push(this.#open(NarrowSubset, face));
+    subsets.push(this.#open(NarrowSubset, face, false));
     return subsets[subsets.length - 1];
   }
 
   /** One that has given the cluster a code. */
-  wide(face: Face, cluster: Cluster): WideSubset {
-    let subset = this.#wide.get(face);
-    if (!subset?.codeOf(cluster)) this.#wide.set(face, subset = this.#open(WideSubset, face));
+  wide({ face, slant }: GlyphRun, cluster: Cluster): WideSubset {
+    const latest = slant ? this.#slanted : this.#upright;
+    let subset = latest.get(face);
+    if (!subset?.codeOf(cluster)) latest.set(face, subset = this.#open(WideSubset, face, slant));
     return subset;
   }
 
-  #open<T extends Subset>(Kind: new (face: Face, name: string) => T, face: Face): T {
-    const subset = new Kind(face, `F${this.all.length}`);
+  #open<T extends Subset>(
+    Kind: new (face: Face, name: string, slanted: boolean) => T,
+    face: Face,
+    slanted: boolean,
+  ): T {
+    const subset = new Kind(face, `F${this.all.length}`, slanted);
     this.all.push(subset);
     return subset;
   }
