@@ -28,8 +28,7 @@ export function measureList(list: List, space: Space): Piece {
   const indent = listIndent(list), rtl = list.direction ? list.direction === "rtl" : startsRightToLeft(list.items[0]);
   const items = list.items.map((item): StackItem => {
     const marked = measureMarked(item, list.style, space, { indent, rtl, bodyTag: { role: "LBody" } });
-    const before = Math.max(marked.before, ITEM_GAP * list.style.size);
-    return { ...marked, before, piece: tagged(marked.piece, { role: "LI" }) };
+    return { ...marked, piece: tagged(marked.piece, { role: "LI" }) };
   });
   return tagged(stack(items), { role: "L", ordered: list.ordered });
 }
@@ -55,19 +54,22 @@ export function measureMarked(
     if (cramped && block.kind === "list") return stackItem(block, measure(block, { ...space, paged: false }));
     const piece = measure(block, { ...space, width: width - indent, paged: false });
     return stackItem(block, rtl ? piece : wrapped(piece, (part, _, canvas, x, y) => part.paint(canvas, x + indent, y)));
-  });
+  }).map((part) => ({ ...part, before: Math.max(part.before, ITEM_GAP * size) }));
   // The marker needs a line that no nested marker shares.
-  if (parts.length === 0 || (cramped && item.blocks[0].kind === "list")) {
+  if (!parts[0]?.piece.height || (cramped && item.blocks[0].kind === "list")) {
     parts.unshift(spaced(rigid(EMPTY_ITEM_HEIGHT * size, () => {}, size)));
   }
 
-  const marker = shapeLine(rtl ? RIGHT_TO_LEFT_MARK + item.marker : item.marker, style);
+  // Beside smaller text a marker is smaller too, so that it stays within the first line.
+  const firstBaseline = parts[0].piece.baseline ?? Math.min(size, parts[0].piece.height * 0.75);
+  const markerStyle = firstBaseline < size * 0.9 ? { ...style, size: firstBaseline } : style;
+  const marker = shapeLine(rtl ? RIGHT_TO_LEFT_MARK + item.marker : item.marker, markerStyle);
   space.scope.addMissing(marker.missing);
-  const markerWidth = item.checked === undefined ? marker.width : CHECK_BOX * size;
+  const markerWidth = item.checked === undefined ? marker.width : CHECK_BOX * markerStyle.size;
   const markerX = rtl ? width - indent + MARKER_GAP * size : Math.max(0, indent - MARKER_GAP * size - markerWidth);
   const piece = wrapped(stack(parts), (part, first, canvas, x, y) => {
     if (first && (item.marker !== "" || item.checked !== undefined)) {
-      const baseline = y + (part.baseline ?? size);
+      const baseline = y + firstBaseline;
       canvas.begin({ role: "Lbl" });
       if (item.checked === undefined) paintLabel(canvas, marker, x + markerX, baseline, style.color);
       else paintCheckBox(canvas, item.checked, x + markerX, baseline, markerWidth);

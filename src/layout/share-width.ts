@@ -29,6 +29,8 @@ export function grow(widths: readonly number[], shares: readonly number[], width
   return widths.map((own, i) => allShares > 0 ? own + spare * shares[i] / allShares : own);
 }
 
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
 }

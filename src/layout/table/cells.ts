@@ -32,6 +32,8 @@ export interface SetRow {
 /** A spanning cell's extra height is shared among its rows only while each then stays this share of a page. */
 const EVEN_SHARE_OF_PAGE = 1 / 3;
 
+/** A taller header is set once, like any other rows. */
+const REPEATED_SHARE_OF_PAGE = 0.4;
 const NO_CELLS: readonly SetCell[] = [];
 
 export function heightOf({ content, insets }: SetCell): number {
@@ -44,7 +46,9 @@ export class SetTable {
   readonly tag: Tag = { role: "Table" };
   /** Each row's top, and then the table's height. */
   readonly tops: Float64Array;
-  readonly pageHeight: number;
+  readonly repeatsHead: boolean;
+  /** The room that a page has for rows, under the repeated header. */
+  pageHeight: number;
   /** Rows of single simple lines are not kept: setting them again is cheaper than holding them. */
   private readonly kept: (SetRow | undefined)[];
   private readonly edges: number[] = [0];
@@ -60,16 +64,11 @@ export class SetTable {
     this.offset = alignOffset(table.align ?? (this.rtl ? "right" : space.align), space.width - sum(widths));
     this.kept = new Array(grid.rows.length).fill(undefined);
 
-    const heights = new Float64Array(grid.rows.length), spanning: SetCell[] = [];
-    for (let row = 0; row < heights.length; row++) {
-      const set = this.row(row);
-      for (const cell of set.cells) {
-        if (cell.slot.rowSpan > 1) spanning.push(cell);
-        else heights[row] = Math.max(heights[row], heightOf(cell));
-        if (cell.slot.rowSpan > 1 || !(cell.content instanceof SimpleLine)) this.kept[row] = set;
-      }
-    }
-    for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
+    const heights = new Float64Array(grid.rows.length);
+    const headHeight = this.setRows(0, grid.headEnd, heights);
+    this.repeatsHead = headHeight <= this.pageHeight * REPEATED_SHARE_OF_PAGE;
+    if (this.repeatsHead) this.pageHeight -= headHeight;
+    this.setRows(grid.headEnd, heights.length, heights);
     this.tops = new Float64Array(heights.length + 1);
     heights.forEach((height, row) => this.tops[row + 1] = this.tops[row] + height);
   }
@@ -84,9 +83,24 @@ export class SetTable {
     return this.kept[index]?.cells.filter((cell) => cell.slot.rowSpan > 1) ?? NO_CELLS;
   }
 
+  /** Finds the heights of some rows, and returns their sum. */
+  private setRows(from: number, to: number, heights: Float64Array): number {
+    const spanning: SetCell[] = [];
+    for (let row = from; row < to; row++) {
+      const set = this.row(row);
+      for (const cell of set.cells) {
+        if (cell.slot.rowSpan > 1) spanning.push(cell);
+        else heights[row] = Math.max(heights[row], heightOf(cell));
+        if (cell.slot.rowSpan > 1 || !(cell.content instanceof SimpleLine)) this.kept[row] = set;
+      }
+    }
+    for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
+    return sum(heights.subarray(from, to));
+  }
+
   private makeRoom(cell: SetCell, heights: Float64Array): void {
     const { row, rowSpan } = cell.slot, spanned = heights.subarray(row, row + rowSpan);
-    const lack = heightOf(cell) - spanned.reduce((total, height) => total + height, 0);
+    const lack = heightOf(cell) - sum(spanned);
     if (lack <= 0) return;
     if (lack / rowSpan > this.pageHeight * EVEN_SHARE_OF_PAGE) spanned[rowSpan - 1] += lack;
     else spanned.forEach((height, i) => spanned[i] = height + lack / rowSpan);
@@ -107,8 +121,7 @@ export class SetTable {
 
   private measureContent(slot: Slot, width: number, insets: Sides, align?: Align): Piece {
     const blocks = this.survey.blocksOf(slot);
-    // Leaves room for a repeated header above a picture as tall as a page.
-    const pageHeight = Math.max(this.pageHeight / 2, this.pageHeight * 0.9 - insets.top - insets.bottom);
+    const pageHeight = this.pageHeight - insets.top - insets.bottom;
     return blocks.length > 0
       ? measureBlocks(blocks, { ...this.space, width, pageHeight, align, paged: false })
       : NOTHING;
@@ -117,9 +130,9 @@ export class SetTable {
   /** Padding gives way before it takes most of a narrow cell, or of the page. */
   private insetsWithin(insets: Sides, width: number): Sides {
     const { top, right, bottom, left } = insets;
-    if (left + right <= width + EPSILON && top + bottom <= this.pageHeight / 4) return insets;
+    if (left + right <= width + EPSILON && top + bottom <= this.space.pageHeight / 4) return insets;
     const across = left + right > width ? width / 4 / (left + right) : 1,
-      down = Math.min(1, this.pageHeight / 4 / (top + bottom));
+      down = Math.min(1, this.space.pageHeight / 4 / (top + bottom));
     return { top: top * down, right: right * across, bottom: bottom * down, left: left * across };
   }
 

@@ -4,9 +4,6 @@ import { EPSILON, NOTHING, type Piece, type Split, take } from "../piece.ts";
 import { heightOf, type SetCell, type SetRow, type SetTable } from "./cells.ts";
 import { paintRows, type ShownRow } from "./paint.ts";
 
-/** A taller header is set once, like any other rows. */
-const REPEATED_SHARE_OF_PAGE = 0.4;
-
 /** Where a part of a table starts. */
 interface Start {
   row: number;
@@ -36,9 +33,9 @@ export class TableFragment implements Piece {
     private readonly table: SetTable,
     private readonly start: Start = { row: 0, carried: [], midRow: false },
   ) {
-    const { tops, grid, pageHeight } = table;
+    const { tops, grid } = table;
     const repeats = start.row > 0 && start.row >= grid.headEnd &&
-      tops[grid.headEnd] <= pageHeight * REPEATED_SHARE_OF_PAGE;
+      table.repeatsHead;
     this.headRows = repeats ? grid.headEnd : 0;
     const top = tops[this.headRows];
     this.shifts = [[start.row, top - tops[start.row]]];
@@ -58,7 +55,7 @@ export class TableFragment implements Piece {
     const earliest = Math.max(first, grid.headEnd) + 1, short = pageHeight * UNSPLIT_SHARE_OF_PAGE;
     const tall = this.topOf(row + 1) - this.topOf(row) > short;
 
-    const inHead = row < grid.headEnd && this.topOf(grid.headEnd) <= pageHeight * REPEATED_SHARE_OF_PAGE;
+    const inHead = row < grid.headEnd && this.table.repeatsHead;
     const within = tall && !inHead ? this.cutWithin(row, room, false) : undefined;
     if (within) return within;
     // Totals are not left alone under the header, and a short span is not cut.
@@ -66,7 +63,7 @@ export class TableFragment implements Piece {
     cut = this.aboveShortSpans(Math.max(cut, first), short);
     if (cut >= earliest) return this.cutAbove(cut);
     if (!force) return undefined;
-    return row >= earliest || (row > first && !inHead && row < grid.headEnd)
+    return row >= earliest || (row > first && !this.table.repeatsHead)
       ? this.cutAbove(row)
       : this.cutWithin(row, room, true);
   }
@@ -125,7 +122,7 @@ export class TableFragment implements Piece {
         const parts = take(cell.content, limit - top - cell.insets.top - cell.insets.bottom, force);
         const head = { ...cell, content: parts?.head ?? NOTHING };
         const tail = parts ? parts.tail : cell.content;
-        if (!parts && cell.slot.row === at.row && cell.content !== NOTHING) progressed = false;
+        if (!parts && (cell.slot.row === at.row || endOf(cell) === end) && cell.content !== NOTHING) progressed = false;
         if (tail || endOf(cell) > end) unfinished = true;
         if (parts) height = Math.max(height, top + heightOf(head));
         rest.push({ ...cell, content: tail ?? NOTHING });

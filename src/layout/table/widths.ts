@@ -1,8 +1,11 @@
 import { resolveLength } from "../../model/style.ts";
-import { asking, exactly, type Extent, sumOfExtents } from "../extent.ts";
+import { asking, exactly, sumOfExtents } from "../extent.ts";
 import { EPSILON } from "../piece.ts";
 import { grow, shareWidth, sum } from "../share-width.ts";
 import type { Survey } from "./survey.ts";
+
+/** Spare width goes mostly to text, so that figures stay close enough to read across. */
+const NUMBERS_SHARE = 0.4;
 
 /** The columns' widths, or nothing where words or numbers would have to break for them to fit in `available`. */
 export function fitColumns(survey: Survey, available: number): number[] | undefined {
@@ -18,7 +21,9 @@ export function fitColumns(survey: Survey, available: number): number[] | undefi
 
   const allInPoints = columns.every(({ width }) => typeof width === "number");
   if (table.width === "fit" || (table.width === undefined && allInPoints)) return widths;
-  const free = widths.map((width, i) => given[i] === undefined ? width + EPSILON : 0);
+  const free = widths.map((width, i) =>
+    given[i] === undefined ? (width + EPSILON) * (columns[i].numeric ? NUMBERS_SHARE : 1) : 0
+  );
   return grow(widths, sum(free) > 0 ? free : widths, target);
 }
 
@@ -33,9 +38,11 @@ function squeeze(
   const extents = columns.map(({ extent }, i) => given[i] === undefined ? extent : asking(extent, given[i]));
   const { least } = sumOfExtents(extents);
   if (least > available + EPSILON) return undefined;
-  // Given widths stand while the other columns can still hold their words.
-  const fixed = extents.map((extent, i): Extent => given[i] === undefined ? extent : exactly(extent.max));
+  // Given widths stand, and then short columns stay on one line, while the others can still hold their words.
+  const fixed = extents.map((extent, i) => given[i] === undefined ? extent : exactly(extent.max));
+  const tidy = fixed.map((extent) => extent.max <= target / columns.length ? exactly(extent.max) : extent);
+  const chosen = sumOfExtents(tidy).min <= target ? tidy : sumOfExtents(fixed).least <= target ? fixed : extents;
   const lightest = columns.reduce((bulk, column) => Math.min(bulk, Math.max(1, column.bulk)), Infinity);
   const weights = columns.map(({ bulk }) => Math.sqrt(Math.max(1, bulk) / lightest));
-  return shareWidth(sumOfExtents(fixed).least <= target ? fixed : extents, Math.max(target, least), weights);
+  return shareWidth(chosen, Math.max(target, least), weights);
 }
