@@ -44,6 +44,8 @@ export interface Cluster {
   /** Before and after kerning. */
   width: number;
   advance: number;
+  /** Set when it is drawn with a box: the code points that no font has. */
+  missing?: number[];
 }
 
 /** Text of one face and size, ready to draw. */

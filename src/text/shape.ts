@@ -12,13 +12,8 @@ const MAX_WORD_UNITS = 1024;
 const MAX_CLUSTER_UNITS = 32;
 const CONTEXT_UNITS = 5;
 
-export interface ShapedCluster extends Cluster {
-  /** The code points that are drawn as boxes. */
-  missing: number[] | undefined;
-}
-
 /** By offset in the text: the cluster that starts there, if one does. */
-export type Clusters = (ShapedCluster | undefined)[];
+export type Clusters = (Cluster | undefined)[];
 
 /** The part of a text to shape. `joins` lets its letters join those on either side of it. */
 export interface Stretch {
@@ -31,9 +26,9 @@ export interface Stretch {
 
 /** What is known of one face in one direction. */
 class Memory {
-  readonly words = new Map<string, { language: string; clusters: ShapedCluster[] }>();
+  readonly words = new Map<string, { language: string; clusters: Cluster[] }>();
   /** Every shape that each source text has taken, so that equal clusters are one object. */
-  readonly shapes = new Map<string, ShapedCluster[]>();
+  readonly shapes = new Map<string, Cluster[]>();
 }
 
 const memories = new Map<FontFace, [Memory, Memory]>();
@@ -80,7 +75,7 @@ function cutNear(text: string, start: number, end: number): number {
   return insidePair(end) ? end - 1 : end;
 }
 
-function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: Stretch): ShapedCluster[] {
+function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: Stretch): Cluster[] {
   const { rtl, language } = stretch;
   const memory = memoryOf(face, rtl);
   const joinsBefore = stretch.joins && start > 0 && mayJoin(text, start);
@@ -118,8 +113,8 @@ function readClusters(
   start: number,
   end: number,
   rtl: boolean,
-): ShapedCluster[] | undefined {
-  const clusters: ShapedCluster[] = [];
+): Cluster[] | undefined {
+  const clusters: Cluster[] = [];
   const { count } = shaped;
   const visual = (logical: number): number => rtl ? count - 1 - logical : logical;
   for (let first = 0; start < end;) {
@@ -148,7 +143,7 @@ function sharedCluster(
   glyphs: number[],
   advance: number,
   rtl: boolean,
-): ShapedCluster {
+): Cluster {
   let shapes = memory.shapes.get(source);
   for (const shape of shapes ?? []) if (shape.advance === advance && sameNumbers(shape.glyphs, glyphs)) return shape;
 
@@ -158,7 +153,7 @@ function sharedCluster(
   const missing = boxed ? missingOf(face, characters) : undefined;
   // Readers reverse a right-to-left run character by character.
   const text = (rtl ? characters.reverse() : characters).join("");
-  const cluster: ShapedCluster = {
+  const cluster: Cluster = {
     length: source.length,
     // Archival PDF allows no character without a meaning in the text of a page.
     text: text.replace(boxed ? /[\p{Co}\p{Cs}\p{NChar}]/gu : /[\p{Cs}\p{NChar}]/gu, "\ufffd"),

@@ -24,6 +24,21 @@ function renamed(bytes, from, to) {
   return Buffer.from(text.replaceAll(wide(from), wide(to)).replaceAll(from, to), "latin1");
 }
 
+function collection(fonts) {
+  const header = Buffer.alloc(12 + fonts.length * 4);
+  header.write("ttcf\0\x01\0\0");
+  header.writeUInt32BE(fonts.length, 8);
+  let start = header.length;
+  fonts.forEach((font, i) => {
+    header.writeUInt32BE(start, 12 + i * 4);
+    for (let at = 20; at < 12 + font.readUInt16BE(4) * 16; at += 16) {
+      font.writeUInt32BE(font.readUInt32BE(at) + start, at);
+    }
+    start += font.length;
+  });
+  return Buffer.concat([header, ...fonts]);
+}
+
 function tableOffset(bytes, tag) {
   return Buffer.from(bytes).readUInt32BE(Buffer.from(bytes).indexOf(tag) + 8);
 }
@@ -41,7 +56,10 @@ const regular = await withPackages([SOURCE], (folderOf) => {
   put("web.woff2", read("WOFF2/OTF/SourceSans3-Regular.otf.woff2"));
   return regular;
 });
-put("georgia.ttf", renamed(familyBytes("courier"), "Cousine", "Georgia"));
+put(
+  "georgia.ttc",
+  collection([true, false].map((bold) => renamed(familyBytes("courier", bold), "Cousine", "Georgia"))),
+);
 put("cut.otf", regular.subarray(0, 100_000));
 put("empty.ttf", new Uint8Array());
 put("notes.txt", new Uint8Array(9));
@@ -81,7 +99,7 @@ Deno.test("CFF, TrueType and variable files of one design look alike, regular an
   assert((await draw("plain outline", "B")).darkness > plain.darkness * 1.2);
 });
 
-Deno.test("a traced font looks like the same font copied", async () => {
+Deno.test("a font traced from a collection looks like the same font copied", async () => {
   const traced = await draw("georgia"), copied = await draw("courier");
   assertEquals(traced.pixels.length, copied.pixels.length);
   assert(traced.pixels.every((value, i) => Math.abs(value - copied.pixels[i]) < 24));
