@@ -1,4 +1,4 @@
-import type { Decoration } from "../model/blocks.ts";
+import type { CellStyle } from "../model/blocks.ts";
 import type { Border, Sides } from "../model/style.ts";
 import { PALETTE } from "../model/theme.ts";
 
@@ -11,8 +11,8 @@ const RULE: Border = { width: 0.5, color: PALETTE.rule };
 const STRONG_RULE: Border = { width: 0.75, color: PALETTE.strongRule };
 
 /** The default look: quiet horizontal rules, a tinted header, and a stronger rule above the totals. */
-export const SECTION_LOOK: Record<Section, Decoration> = {
-  head: { background: PALETTE.tint, border: { bottom: STRONG_RULE } },
+export const SECTION_LOOK: Record<Section, Omit<CellStyle, "text">> = {
+  head: { background: PALETTE.tint, border: { bottom: STRONG_RULE }, verticalAlign: "bottom", header: true },
   body: { border: { bottom: RULE } },
   foot: { border: { top: STRONG_RULE } },
 };

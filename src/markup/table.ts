@@ -13,11 +13,8 @@ export function tableFromRows(rows: string[][], font: TextStyle, options: TableO
 
   const section = (name: Section, start: number, end: number): Row[] => {
     const text = name === "body" ? font : { ...font, bold: true };
-    const style = { ...SECTION_LOOK[name], text, padding: cellPadding(font.size), header: name === "head" };
-    return rows.slice(start, end).map((cells) => ({
-      cells: cells.length < width ? cells.concat(Array(width - cells.length).fill("")) : cells,
-      style,
-    }));
+    const style = { ...SECTION_LOOK[name], text, padding: cellPadding(font.size) };
+    return rows.slice(start, end).map((cells) => ({ cells, style }));
   };
   const footStart = Math.max(1, rows.length - (options.footerRows ?? 0));
   return {

@@ -54,7 +54,7 @@ export class CellStyles {
       border: Object.keys(border).length ? border : undefined,
       background: background ?? (mayTint ? look.background : undefined),
       align: cell.align,
-      verticalAlign: cell.verticalAlign ?? row.verticalAlign ?? group.verticalAlign ?? this.#usualVerticalAlign(),
+      verticalAlign: cell.verticalAlign ?? row.verticalAlign ?? group.verticalAlign ?? look.verticalAlign,
       header: header || undefined,
     });
   }
@@ -67,9 +67,5 @@ export class CellStyles {
     const isReset = this.dress === "full" && SIDES.every((side) => cell.padding[side] === 0);
     for (const side of SIDES) if (!isReset && cell.authored.has(`padding-${side}`)) padding[side] = cell.padding[side];
     return padding;
-  }
-
-  #usualVerticalAlign(): CellStyle["verticalAlign"] {
-    return this.section === "head" ? "bottom" : undefined;
   }
 }

@@ -2,7 +2,7 @@ import type { TextStyle } from "../../model/style.ts";
 import type { MarkupContext } from "../context.ts";
 import { createElement, type Element, NO_ATTRIBUTES, type Node } from "../html/elements.ts";
 import { type Notices, shortened } from "../notices.ts";
-import { computeStyle } from "./compute.ts";
+import { computeStyle, linkOf } from "./compute.ts";
 import { affectsStyle } from "./defaults.ts";
 import { Matcher } from "./matcher.ts";
 import { parseSelector, type Selector } from "./selectors.ts";
@@ -64,10 +64,15 @@ export class Cascade {
     let memo = this.#memo.at(parent).at(element.tag);
     for (const rule of rules) memo = memo.at(rule);
     const { attributes } = element;
-    if (attributes !== NO_ATTRIBUTES) {
-      for (const name in attributes) if (affectsStyle(name)) memo = memo.at(name).at(attributes[name]);
+    if (attributes === NO_ATTRIBUTES) return memo.style ??= this.#compute(element, parent, rules);
+
+    // Links differ only in their targets, so a thousand of them are still computed once.
+    const link = linkOf(element);
+    for (const name in attributes) {
+      if (affectsStyle(name)) memo = memo.at(name).at(link && name === "href" ? true : attributes[name]);
     }
-    return memo.style ??= this.#compute(element, parent, rules);
+    const style = memo.style ??= this.#compute(element, parent, rules);
+    return !link || link === style.text.link ? style : { ...style, text: { ...style.text, link } };
   }
 
   /** A parent style whose children are bold unless they say otherwise. */
@@ -125,10 +130,11 @@ export class Cascade {
   #compute(element: Element, parent: Style, rules: Rule[]): Style {
     const declarations = rules
       .toSorted((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order)
-      .flatMap((rule) => rule.declarations);
-    this.#matcher.spend(
-      declarations.reduce((steps, { value }) => steps + STEPS_PER_DECLARATION + value.length, STEPS_PER_STYLE),
-    );
+      .flatMap(({ declarations }) => {
+        for (const { value } of declarations) this.#matcher.spend(STEPS_PER_DECLARATION + value.length);
+        return declarations;
+      });
+    this.#matcher.spend(STEPS_PER_STYLE);
     const style = computeStyle(element, parent, declarations, this.context);
     style.text = this.#share(style.text);
     return style;

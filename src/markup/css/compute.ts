@@ -53,14 +53,12 @@ export function computeStyle(element: Element, parent: Style, matched: Declarati
 
   // Lengths depend on the font size, and sides on the direction.
   const sizes = settings.filter(({ property }) => property === "font-size");
-  const size = sizes.map(({ value }) => parseFontSize(value, style)).findLast((size) => size !== undefined);
-  const understood = sizes.filter(({ value }) => parseFontSize(value, style) !== undefined);
-  assign(style.text, "size", size);
+  assign(style.text, "size", sizes.map(({ value }) => parseFontSize(value, style)).findLast(Boolean));
   const isFirst = ({ property }: Setting): number => Number(property === "direction" || property === "color");
   for (const setting of settings.sort((a, b) => isFirst(b) - isFirst(a))) {
     const { property, value } = setting;
     if (setting.authored) noteAuthored(property, style);
-    if (understood.includes(setting) || PROPERTIES.get(property)?.(value, style, context)) continue;
+    if (PROPERTIES.get(property)?.(value, style, context)) continue;
     if (!isHarmless(setting, element.tag)) style.ignored.push(describe(setting));
   }
   if (element.tag === "html") style.rootSize = style.text.size;
@@ -69,7 +67,8 @@ export function computeStyle(element: Element, parent: Style, matched: Declarati
 }
 
 /** What follows from the element itself, whatever its CSS. */
-function applyMeaning({ tag, attributes: { href, lang } }: Element, style: Style): void {
+function applyMeaning(element: Element, style: Style): void {
+  const { tag, attributes: { href, lang } } = element;
   if (BLOCKS.has(tag) || TABLE_PARTS.has(tag) || tag === "html" || tag === "body") style.display = "block";
   if (HEADINGS.has(tag)) Object.assign(style, { headingLevel: Number(tag[1]), lineSpacing: undefined });
   if (LISTS.has(tag)) Object.assign(style, { listDepth: style.listDepth + 1, listStyle: undefined });
@@ -77,12 +76,15 @@ function applyMeaning({ tag, attributes: { href, lang } }: Element, style: Style
   if (tag === "pre") style.code = true;
   if (lang && /^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i.test(lang)) style.text.language = lang;
   const target = tag === "a" ? href?.trim() : undefined;
-  if (target && target !== "#" && !assign(style.text, "link", linkTarget(target))) {
+  if (target && target !== "#" && !assign(style.text, "link", linkOf(element))) {
     style.ignored.push(`link to ${shortened(target)} (only http, https, mailto and #name are clickable)`);
   }
 }
 
-function linkTarget(href: string): string | undefined {
+/** Where an `a` leads, if it may be clicked. */
+export function linkOf({ tag, attributes }: Element): string | undefined {
+  const href = attributes.href?.trim();
+  if (tag !== "a" || !href || href === "#") return undefined;
   if (href.startsWith("#")) return percentDecoded(href);
   const url = URL.parse(href);
   return url && /^(https?|mailto):$/.test(url.protocol) ? url.href : undefined;

@@ -54,6 +54,8 @@ const listStyle: Property = (value, style) => {
 
 export const TEXT_PROPERTIES: Record<string, Property> = {
   "color": (value, style) => assign(style.text, "color", parseStyleColor(value, style)),
+  // Applied before all others, since they may be in ems.
+  "font-size": (value, style) => parseFontSize(value, style) !== undefined,
   "font-family": (value, { text }, { resolveFamily }) => {
     const names = splitOutside(value, ",").map((name) => unquoted(name) ?? name);
     const families = names.map((name) => resolveFamily(SYSTEM_FAMILY.test(name) ? "helvetica" : name));

@@ -46,13 +46,14 @@ function split(text: string, delimiter: string): string[][] {
 /** Counts fields without storing them, so that an oversized file is refused before it fills memory. */
 function checkSize(text: string, delimiter: string): void {
   let [rows, fields, widest] = [0, 1, 1];
-  let quoted = false;
+  let [quoted, mayOpen] = [false, true];
   for (let at = 0; at < text.length && widest <= MAX_COLUMNS; at++) {
     const character = text[at];
-    if (character === '"') quoted = !quoted;
+    if (character === '"' && mayOpen) quoted = !quoted;
     else if (quoted) continue;
-    else if (character === delimiter) widest = Math.max(widest, ++fields);
-    else if (character === "\n") [rows, fields] = [rows + 1, 1];
+    else if (character === delimiter) [widest, mayOpen] = [Math.max(widest, ++fields), true];
+    else if (character === "\n") [rows, fields, mayOpen] = [rows + 1, 1, true];
+    else if (character !== " ") mayOpen = false;
   }
   checkTableSize(rows, widest);
 }

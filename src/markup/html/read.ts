@@ -134,7 +134,7 @@ class TagReader implements TokenizerCallbacks {
   onend(): void {}
 
   #start(tag: string, attributes: Attributes, selfClosing: boolean): void {
-    if (tag === "td" || tag === "tr") return void this.#tree.start(tag, attributes);
+    if (tag === "td" || tag === "tr") return this.#tree.startInTable(tag, attributes);
     if (NOT_CONTENT.has(tag)) return this.#setAside(tag, attributes, selfClosing);
     if (tag === "link" && /stylesheet/i.test(attributes.rel ?? "")) {
       this.notices.ignore("<link> stylesheet (never fetched: put its rules in <style>)");

@@ -34,18 +34,29 @@ export class TreeBuilder {
   #impliedTable?: Element;
   #elements = 0;
   #plainCells = 0;
+  /** The text of an open `td` that has no attributes. It becomes an element only if it turns out to hold more. */
+  #cellText: string | undefined;
 
   constructor() {
     this.html.children.push(this.body);
   }
 
+  /** A `td` or `tr`: most of a large table's tags. */
+  startInTable(tag: string, attributes: Attributes): void {
+    this.#endPlainCell();
+    this.#prepareTablePart(tag);
+    if (tag === "td" && attributes === NO_ATTRIBUTES) this.#cellText = "";
+    else this.#push(tag, attributes, this.#current);
+  }
+
   start(tag: string, attributes: Attributes): Element {
+    this.#openPlainCell();
     if (TABLE_PARTS.has(tag)) {
       this.#prepareTablePart(tag);
       return this.#push(tag, attributes, this.#current);
     }
     if (tag === "html" || tag === "body") {
-      this[tag].attributes = { ...attributes, ...this[tag].attributes };
+      if (this[tag].attributes === NO_ATTRIBUTES) this[tag].attributes = attributes;
       return this[tag];
     }
     this.#closeImplied(tag);
@@ -53,6 +64,11 @@ export class TreeBuilder {
   }
 
   end(tag: string): void {
+    if (this.#cellText !== undefined && (tag === "td" || tag === "tr")) {
+      this.#endPlainCell();
+      if (tag === "td") return;
+    }
+    this.#openPlainCell();
     const depth = this.#open.length - 1;
     if (this.#current.tag === tag && depth >= ROOT_DEPTH) return this.#closeTo(depth);
     if (tag === "table" || TABLE_PARTS.has(tag)) this.#close(tag, TABLE_SCOPE);
@@ -64,18 +80,36 @@ export class TreeBuilder {
 
   text(text: string): void {
     const current = this.#current;
-    if (HOLDS_ONLY_TABLE_PARTS.has(current.tag)) {
+    if (this.#cellText !== undefined) this.#cellText += text;
+    else if (HOLDS_ONLY_TABLE_PARTS.has(current.tag)) {
       if (!isBlank(text)) this.#append(`${text} `);
     } else if (current.children.length) current.children.push(text);
     else current.children = [text];
   }
 
   finish(): void {
+    this.#endPlainCell();
     this.#closeTo(ROOT_DEPTH);
   }
 
   get #current(): Element {
     return this.#open[this.#open.length - 1];
+  }
+
+  #endPlainCell(): void {
+    if (this.#cellText === undefined) return;
+    if (++this.#plainCells > MAX_CELLS) {
+      throw limitExceeded("The markup", MAX_CELLS, "table cells", "Add it in several calls.");
+    }
+    this.#current.children.push(this.#cellText);
+    this.#cellText = undefined;
+  }
+
+  #openPlainCell(): void {
+    if (this.#cellText === undefined) return;
+    const cell = this.#push("td", NO_ATTRIBUTES, this.#current);
+    if (this.#cellText) cell.children = [this.#cellText];
+    this.#cellText = undefined;
   }
 
   #push(tag: string, attributes: Attributes, parent?: Element): Element {
@@ -164,16 +198,6 @@ export class TreeBuilder {
   }
 
   #closeTo(depth: number): void {
-    while (this.#open.length > depth || (this.#overdue.size && this.#overdue.delete(this.#current))) {
-      const { tag, attributes, children, parent } = this.#open.pop()!;
-      if (tag !== "td" || attributes !== NO_ATTRIBUTES || children.length > 1) continue;
-      const text = children[0] ?? "";
-      if (typeof text !== "string") continue;
-      parent!.children[parent!.children.length - 1] = text;
-      this.#elements--;
-      if (++this.#plainCells > MAX_CELLS) {
-        throw limitExceeded("The markup", MAX_CELLS, "table cells", "Add it in several calls.");
-      }
-    }
+    while (this.#open.length > depth || (this.#overdue.size && this.#overdue.delete(this.#current))) this.#open.pop();
   }
 }

@@ -1,10 +1,13 @@
-import type { MarkdownIt, Token } from "npm:markdown-it@15.2.2";
+import type { MarkdownIt, StateInline, Token } from "npm:markdown-it@15.2.2";
 import footnotePlugin from "npm:markdown-it-footnote@4.0.0";
 import { FOOTNOTE_MARK_TAG, FOOTNOTE_TAG } from "../html/elements.ts";
+
+const MARK = /\[\^([^\s\]]{1,100})\]/y;
 
 /** `[^name]` and its definition, as elements that the builder ties together. */
 export function footnotes(parser: MarkdownIt): void {
   parser.use(footnotePlugin).disable("footnote_inline");
+  parser.inline.ruler.at("footnote_ref", readMark);
   // The plugin's own last step would drop a note that nothing refers to.
   parser.core.ruler.at("footnote_tail", (state) => {
     if (state.env.footnotes) state.tokens = withNotesLast(state.tokens);
@@ -14,6 +17,17 @@ export function footnotes(parser: MarkdownIt): void {
   rules.footnote_ref = (tokens, index) => `<${FOOTNOTE_MARK_TAG}>${nameOf(tokens[index])}</${FOOTNOTE_MARK_TAG}>`;
   rules.footnote_reference_open = (tokens, index) => `<${FOOTNOTE_TAG} name="${nameOf(tokens[index])}">`;
   rules.footnote_reference_close = () => `</${FOOTNOTE_TAG}>`;
+}
+
+/** The plugin's rule seeks the closing bracket without limit, which takes quadratic time. */
+function readMark(state: StateInline, silent: boolean): boolean {
+  MARK.lastIndex = state.pos;
+  const label = MARK.exec(state.src)?.[1];
+  const defined = (state.env.footnotes as { refs?: object } | undefined)?.refs ?? {};
+  if (!label || MARK.lastIndex > state.posMax || !(`:${label}` in defined)) return false;
+  state.pos = MARK.lastIndex;
+  if (!silent) state.push("footnote_ref", "", 0).meta = { label };
+  return true;
 }
 
 function withNotesLast(tokens: Token[]): Token[] {

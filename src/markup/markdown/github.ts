@@ -68,9 +68,9 @@ export function excessCells(parser: MarkdownIt): void {
       else if (token.type === "td_open") count++;
       else if (token.type === "tr_close" && count) {
         const row = (lines ??= src.split("\n"))[line].replace(/^[\s>]*\|?/, "");
-        const excess = row.split(/(?<!\\)\|/).slice(count);
+        const excess = row.split(/(?<!\\)\|/).slice(count - 1);
         while (excess.at(-1)?.trim() === "") excess.pop();
-        if (excess.length) tokens[index - 2].content += ` |${excess.join("|").trimEnd()}`;
+        if (excess.length > 1) tokens[index - 2].content = excess.join("|").replaceAll("\\|", "|").trim();
       }
     });
   });

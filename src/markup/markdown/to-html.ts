@@ -1,5 +1,5 @@
-import MarkdownIt from "npm:markdown-it@15.2.2";
-import { MAX_DEPTH } from "../limits.ts";
+import MarkdownIt, { type Env, type Token } from "npm:markdown-it@15.2.2";
+import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import { footnotes } from "./footnotes.ts";
 import { frontMatterAsHtml } from "./front-matter.ts";
 import { alerts, autolinks, contents, excessCells, headingAnchors, tasks } from "./github.ts";
@@ -12,7 +12,30 @@ parser.normalizeLink = (url) => url;
 parser.normalizeLinkText = (text) => text;
 for (const plugin of [footnotes, excessCells, alerts, tasks, contents, headingAnchors, autolinks]) parser.use(plugin);
 
+parser.block.State = class extends parser.block.State {
+  override push(type: string, tag: string, nesting: Token["nesting"]): Token {
+    countToken(this.env);
+    return super.push(type, tag, nesting);
+  }
+};
+parser.inline.State = class extends parser.inline.State {
+  override push(type: string, tag: string, nesting: Token["nesting"]): Token {
+    countToken(this.env);
+    return super.push(type, tag, nesting);
+  }
+};
+
+function countToken(env: Env): void {
+  if ((env.tokens = (env.tokens as number) + 1) <= MAX_MARKDOWN_TOKENS) return;
+  throw limitExceeded(
+    "The Markdown",
+    MAX_MARKDOWN_TOKENS,
+    "tokens",
+    "Add it in several calls, or use add_table for a large table.",
+  );
+}
+
 export function markdownToHtml(markdown: string): string {
   const { html, rest } = frontMatterAsHtml(markdown.replace(/^\ufeff/, ""), parser.utils.escapeHtml);
-  return html + parser.render(rest);
+  return html + parser.render(rest, { tokens: 0 });
 }
