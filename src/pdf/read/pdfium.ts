@@ -39,7 +39,8 @@ function instantiator(): { instantiateWasm: unknown; instance(): WebAssembly.Ins
       throw new UserError("limit_exceeded", message);
     };
     instance = new WebAssembly.Instance(new WebAssembly.Module(readAsset("pdfium.wasm")), imports);
-    receive(instance);
+    // The glue expects its exports only after this call has returned.
+    queueMicrotask(() => receive(instance));
   };
   return { instantiateWasm, instance: () => instance };
 }
