@@ -21,7 +21,7 @@ interface Asset {
 const FOLDER = fileURLToPath(ASSETS_FOLDER);
 const MANIFEST = "manifest.json";
 const ZSTD_LEVEL = 9;
-const HARFBUZZ = "harfbuzzjs@1.6.4";
+const HARFBUZZ = pinned("harfbuzzjs");
 /** The code that decides what is measured from the fonts, and how it is stored. */
 const MEASURING_CODE = ["./fonts/measure.ts", "../src/text/metrics.ts"];
 const MEASURING = MEASURING_CODE.reduce(
@@ -58,7 +58,7 @@ export async function withPackages<T>(
   }
 }
 
-/** A module's wasm must be of the same version as the JavaScript that the program imports. */
+/** From the import map, so that a module's wasm and its JavaScript are of one version. */
 function pinned(name: keyof typeof denoConfig.imports): string {
   return denoConfig.imports[name].replace(/^npm:/, "");
 }

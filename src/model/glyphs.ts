@@ -65,3 +65,9 @@ export interface GlyphRun {
   embolden: boolean;
   slant: boolean;
 }
+
+export function sameGlyphs(a: number[], b: number[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

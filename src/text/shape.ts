@@ -1,12 +1,12 @@
 // Turns text of one face and direction into clusters, a word at a time, and remembers the words.
-import type { Cluster } from "../model/glyphs.ts";
+import { type Cluster, sameGlyphs } from "../model/glyphs.ts";
 import { isInvisible, SPACE } from "./characters.ts";
 import type { FontFace } from "./face.ts";
 import type { Shaped } from "./harfbuzz.ts";
 
 /** V8 copies a substring this short. A longer one would keep its whole document alive in the cache. */
 const MAX_REMEMBERED_UNITS = 12;
-const MAX_REMEMBERED = 40_000;
+const MAX_REMEMBERED_WORDS = 30_000, MAX_REMEMBERED_CLUSTERS = 30_000;
 const MAX_WORD_UNITS = 1024;
 /** More than any real syllable or emoji sequence, and few enough for one composite glyph. */
 const MAX_CLUSTER_UNITS = 32;
@@ -32,12 +32,15 @@ class Memory {
 }
 
 const memories = new Map<FontFace, [Memory, Memory]>();
-let rememberedCount = 0;
+let wordCount = 0, clusterCount = 0;
 
 function memoryOf(face: FontFace, rtl: boolean): Memory {
-  if (rememberedCount > MAX_REMEMBERED) {
+  if (clusterCount > MAX_REMEMBERED_CLUSTERS) {
     memories.clear();
-    rememberedCount = 0;
+    wordCount = clusterCount = 0;
+  } else if (wordCount > MAX_REMEMBERED_WORDS) {
+    for (const memory of [...memories.values()].flat()) memory.words.clear();
+    wordCount = 0;
   }
   let both = memories.get(face);
   if (!both) memories.set(face, both = [new Memory(), new Memory()]);
@@ -46,9 +49,14 @@ function memoryOf(face: FontFace, rtl: boolean): Memory {
 
 /** Words are shaped apart, so a line may end at any space with no shaping again. */
 export function shapeInto(clusters: Clusters, face: FontFace, text: string, stretch: Stretch): void {
+  let space: Cluster | undefined;
   for (let at = stretch.start; at < stretch.end;) {
-    const end = wordEnd(text, at, stretch.end);
-    for (const cluster of shapeWord(face, text, at, end, stretch)) {
+    if (text.charCodeAt(at) === SPACE) {
+      clusters[at] = space ??= shapeWord(face, text, at, at + 1, stretch)[0];
+      at++;
+      continue;
+    }
+    for (const cluster of shapeWord(face, text, at, wordEnd(text, at, stretch.end), stretch)) {
       clusters[at] = cluster;
       at += cluster.length;
     }
@@ -56,7 +64,6 @@ export function shapeInto(clusters: Clusters, face: FontFace, text: string, stre
 }
 
 function wordEnd(text: string, start: number, limit: number): number {
-  if (text.charCodeAt(start) === SPACE) return start + 1;
   let end = start + 1;
   while (end < limit && text.charCodeAt(end) !== SPACE) {
     if (++end - start === MAX_WORD_UNITS && end < limit) return cutNear(text, start, end);
@@ -93,8 +100,8 @@ function shapeWord(face: FontFace, text: string, start: number, end: number, str
     return [...shapeWord(face, text, start, middle, stretch), ...shapeWord(face, text, middle, end, stretch)];
   }
   if (reusable) {
-    memory.words.set(word, { language, clusters });
-    rememberedCount++;
+    memory.words.set(word, { language, clusters: clusters.slice() });
+    wordCount++;
   }
   return clusters;
 }
@@ -123,10 +130,12 @@ function readClusters(
     const sourceEnd = next < count ? shaped.offset(visual(next)) : end;
     if (sourceEnd - start > MAX_CLUSTER_UNITS) return undefined;
 
-    const glyphs: number[] = [];
+    const glyphs: number[] = new Array((next - first) * 3);
     let advance = 0;
-    for (let i = rtl ? count - next : first, stop = i + next - first; i < stop; i++) {
-      glyphs.push(shaped.glyph(i), advance + shaped.x(i), shaped.y(i));
+    for (let i = rtl ? count - next : first, at = 0; at < glyphs.length; i++) {
+      glyphs[at++] = shaped.glyph(i);
+      glyphs[at++] = advance + shaped.x(i);
+      glyphs[at++] = shaped.y(i);
       advance += shaped.advance(i);
     }
     clusters.push(sharedCluster(face, memory, word.slice(start, sourceEnd), glyphs, advance, rtl));
@@ -144,15 +153,14 @@ function sharedCluster(
   advance: number,
   rtl: boolean,
 ): Cluster {
-  let shapes = memory.shapes.get(source);
-  for (const shape of shapes ?? []) if (shape.advance === advance && sameNumbers(shape.glyphs, glyphs)) return shape;
-
-  const characters = [...source];
-  if (!shapes) memory.shapes.set(characters.join(""), shapes = []);
+  const shapes = memory.shapes.get(source);
+  if (shapes) {
+    for (const shape of shapes) if (shape.advance === advance && sameGlyphs(shape.glyphs, glyphs)) return shape;
+  }
+  const characters = source.length === 1 ? [source] : [...source];
   const boxed = glyphs.some((value, i) => i % 3 === 0 && value === 0);
-  const missing = boxed ? missingOf(face, characters) : undefined;
   // Readers reverse a right-to-left run character by character.
-  const text = (rtl ? characters.reverse() : characters).join("");
+  const text = (rtl ? characters.toReversed() : characters).join("");
   const cluster: Cluster = {
     length: source.length,
     // Archival PDF allows no character without a meaning in the text of a page.
@@ -160,20 +168,15 @@ function sharedCluster(
     glyphs,
     width: glyphs.length === 3 && glyphs[1] === 0 ? face.font().advance(glyphs[0]) : Math.max(0, advance),
     advance,
-    missing,
+    missing: boxed ? missingOf(face, characters) : undefined,
   };
-  shapes.push(cluster);
-  rememberedCount++;
+  if (shapes) shapes.push(cluster);
+  else memory.shapes.set(characters.join(""), [cluster]);
+  clusterCount++;
   return cluster;
 }
 
 function missingOf(face: FontFace, characters: string[]): number[] {
   const codePoints = characters.map((character) => character.codePointAt(0)!);
   return codePoints.filter((codePoint) => !face.covers(codePoint) && !isInvisible(codePoint));
-}
-
-function sameNumbers(a: number[], b: number[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
 }

@@ -108,7 +108,10 @@ Deno.test("a face with more characters than one-byte codes still copies out whol
   for (const reader of ["pdf.js", "PDFium"]) assertEquals((await copiedLines(bytes, reader)).join(""), text);
 });
 
-Deno.test("thousands of distinct ideographs each keep their own code", async () => {
-  const text = String.fromCharCode(...Array.from({ length: 4000 }, (_, i) => 0x4e00 + i));
-  assertEquals((await copiedLines((await setText(text)).bytes, "pdf.js")).join(""), text);
+Deno.test("more distinct clusters than one font can hold carry on in a second", async () => {
+  const ideographs = Array.from({ length: 13_000 }, (_, i) => String.fromCharCode(0x4e00 + i));
+  const text = ideographs.join("") + ideographs.map((ideograph) => `${ideograph}\ufe00`).join("");
+  const { bytes } = await setText(text, { font_size: 6 });
+  assertEquals(new TextDecoder("latin1").decode(bytes).match(/\/CIDFontType2/g).length, 2);
+  assertEquals((await copiedLines(bytes, "pdf.js")).join(""), text);
 });

@@ -64,7 +64,7 @@ function subsetTag(checksum: number): string {
 
 function toUnicode(entries: Entry[], digits: number): string {
   const hex = (value: number, length: number): string => value.toString(16).padStart(length, "0");
-  const utf16 = (text: string): string => text.split("").map((unit) => hex(unit.charCodeAt(0), 4)).join("");
+  const utf16 = (text: string): string => text && hex(text.charCodeAt(0), 4) + utf16(text.slice(1));
   // In a one-byte font, ASCII stands for itself.
   const listed = digits === 2 ? entries.filter(({ code }) => code > 0x7e) : entries;
   let mappings = digits === 2 ? "1 beginbfrange\n<20><7e><0020>\nendbfrange\n" : "";

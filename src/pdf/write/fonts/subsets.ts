@@ -1,8 +1,8 @@
 // Gives each character and cluster that a document uses a code in one of its PDF fonts.
-import type { Cluster, Face, GlyphRun } from "../../../model/glyphs.ts";
+import { type Cluster, type Face, type GlyphRun, sameGlyphs } from "../../../model/glyphs.ts";
 
-/** A TrueType file holds 65,535 glyphs, and a cluster's components need some of them. */
-const MAX_WIDE_GLYPHS = 60_000;
+/** A TrueType file holds 65,535 glyphs, and the face's own composite glyphs bring more of them. */
+const MAX_WIDE_GLYPHS = 50_000;
 const FIRST_FREE_CODE = 128, CODE_COUNT = 256;
 
 export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
@@ -37,8 +37,9 @@ export class NarrowSubset extends Subset {
 /** Two-byte codes, one for each pairing of glyphs with text, so that every cluster copies out as it went in. */
 export class WideSubset extends Subset {
   readonly #byCluster = new Map<Cluster, number>();
-  readonly #byLook = new Map<string, number>();
-  readonly #components = new Set<number>();
+  readonly #byText = new Map<string, Entry[]>();
+  /** One for each entry, and one for each of its components. */
+  #glyphCount = 0;
 
   /** 0 when the cluster is new and the subset is full. */
   codeOf(cluster: Cluster): number {
@@ -47,16 +48,17 @@ export class WideSubset extends Subset {
 
   #add(cluster: Cluster): number {
     const { text, glyphs, width } = cluster;
-    const look = `${glyphs.length === 3 && !glyphs[1] && !glyphs[2] ? glyphs[0] : glyphs} ${width} ${text}`;
-    let code = this.#byLook.get(look);
-    if (code === undefined) {
-      if (this.entries.length + this.#components.size >= MAX_WIDE_GLYPHS) return 0;
-      this.#byLook.set(look, code = this.entries.length);
-      this.entries.push({ code, text, glyphs, width });
-      for (let i = 0; i < glyphs.length; i += 3) this.#components.add(glyphs[i]);
+    const alike = this.#byText.get(text);
+    let entry = alike?.find((other) => other.width === width && sameGlyphs(other.glyphs, glyphs));
+    if (!entry) {
+      if (this.#glyphCount >= MAX_WIDE_GLYPHS) return 0;
+      this.#glyphCount += 1 + glyphs.length / 3;
+      this.entries.push(entry = { code: this.entries.length, text, glyphs, width });
+      if (alike) alike.push(entry);
+      else this.#byText.set(text, [entry]);
     }
-    this.#byCluster.set(cluster, code);
-    return code;
+    this.#byCluster.set(cluster, entry.code);
+    return entry.code;
   }
 }
 
