@@ -14,6 +14,12 @@ export interface MarkupContext {
 /** One entry for each top-level element; never empty. */
 export type Parsed = { block: Block; warnings?: Warning[] }[];
 
+/** What a data file holds: its rows, header first, and any lines that go above them. */
+export interface TableData {
+  rows: string[][];
+  titles: string[];
+}
+
 export interface TableOptions {
   columns?: Column[];
   /** How many of the last rows are totals. */

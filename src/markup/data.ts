@@ -3,7 +3,7 @@ import { UserError } from "../model/errors.ts";
 import type { TextStyle } from "../model/style.ts";
 import type { TableOptions } from "./context.ts";
 import { readDelimited } from "./data/delimited.ts";
-import { rowsFromJson } from "./data/json-rows.ts";
+import { readJson } from "./data/json-rows.ts";
 import { decodeText } from "./decode.ts";
 import { tableFromRows } from "./table.ts";
 
@@ -18,10 +18,8 @@ export function tableFromData(
 ): Table {
   const text = withoutCodeFence(decodeText(bytes));
   const name = nameOrMediaType?.toLowerCase() ?? "";
-  const isJson = /jsonl?$/.test(name) || JSON_START.test(text);
-  const { rows, titles } = isJson
-    ? { rows: rowsFromJson(text), titles: [] }
-    : readDelimited(text, /\.tsv$|tab-separated/.test(name));
+  const isJson = /jsonl?$/.test(name) || (!/[ct]sv$/.test(name) && JSON_START.test(text));
+  const { rows, titles } = isJson ? readJson(text) : readDelimited(text, /\.tsv$|tab-separated/.test(name));
   if (!rows.some((row) => row.length)) {
     throw new UserError("invalid_argument", "The data file is empty. Export it again, with at least a header row.");
   }

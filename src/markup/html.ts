@@ -25,7 +25,7 @@ export async function parseHtml(text: string, context: MarkupContext, tableOptio
   });
 
   const parsed: Parsed = [];
-  const flow = new Flow(root, { onBlock: (block) => parsed.push({ block, warnings: notices.take() }) });
+  const flow = new Flow(root, { paged: true, onBlock: (block) => parsed.push({ block, warnings: notices.take() }) });
   walker.block(html, htmlStyle, flow);
   flow.finish();
 

@@ -123,3 +123,15 @@ Deno.test("only rules that touch the page raise a warning", async () => {
   }
   assert(!messages.includes("filter"));
 });
+
+Deno.test("a flex body that only centres its content still gives separate blocks and page breaks", async () => {
+  const { blocks } = await html(
+    '<body style="display:flex;justify-content:center"><div><p>a<p style="break-before:page">b</div>',
+  );
+  assertEquals(blocks.map(({ kind }) => kind), ["paragraph", "page_break", "paragraph"]);
+});
+
+Deno.test("a page break or border that cannot be drawn where it stands is reported", async () => {
+  const { messages } = await html('<table><tr style="break-before:page"><td><b style="border:1px solid">a</b></table>');
+  assertStringIncludes(messages, "a page break inside a table, list or row; border on an inline <b>");
+});

@@ -68,6 +68,7 @@ Deno.test("JSON is read in the shapes that exports use", () => {
       '{"a":[1,3],"b":[2,NaN]}',
     ]
   ) assertEquals(grid(text, "x.JSON"), [["a", "b"], ["1", "2"], ["3", "NaN"]], text);
+  assertEquals(linesOf(table('{"total":9.50,"items":[{"a":1}]}').caption), ["total: 9.50"]);
   assertEquals(grid('{"x":{"a":1},"y":{"a":2}}'), [["", "a"], ["x", "1"], ["y", "2"]]);
 });
 
@@ -86,12 +87,12 @@ Deno.test("rows get a bold header and totals, and share their styles", () => {
   assert(body[0].style === body[1].style);
 });
 
-Deno.test("any table survives a round trip through CSV and JSON", () => {
+Deno.test("any table survives a round trip through CSV and JSON", async () => {
   const value = fc.string({ unit: fc.constantFrom(...'ab1é,;|"\\ \n\t[{'), maxLength: 6 }).map((text) => `x${text}y`);
   const rows = fc.integer({ min: 2, max: 5 }).chain((width) =>
     fc.array(fc.array(value, { minLength: width, maxLength: width }), { minLength: 1, maxLength: 5 })
   );
-  fc.assert(
+  await fc.assert(
     fc.property(rows, fc.constantFrom(",", ";", "\t"), (rows, delimiter) => {
       const csv = rows.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(delimiter)).join("\r\n");
       assertEquals(grid(csv), rows);
@@ -101,9 +102,9 @@ Deno.test("any table survives a round trip through CSV and JSON", () => {
   );
 });
 
-Deno.test("any text is read as a table or refused with a UserError", () => {
+Deno.test("any text is read as a table or refused with a UserError", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'[]{}",:;\\\n1a /*', "null", '"k":'), maxLength: 25 });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.constantFrom("x.json", "x.csv"), (text, name) => {
       try {
         assert(grid(text, name).flat().every((cell) => typeof cell === "string"));

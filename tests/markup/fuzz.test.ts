@@ -61,7 +61,7 @@ const MARKDOWN = [
   "*",
   "**",
   "`",
-  "~~",
+  "x~~",
   "|",
   "\n|-|-|\n",
   "\n|a|b|\n|-|-|\n|",
@@ -137,4 +137,13 @@ Deno.test("any characters in a stylesheet leave the text in place", async () => 
     40,
   );
   await fc.assert(fc.asyncProperty(css, (text) => assertEachWordOnce(html, `<style>${text}</style><p>${WORD}`)), RUNS);
+});
+
+Deno.test("a negative flex basis or grid track gives no negative width", async () => {
+  await assertEachWordOnce(html, `<div style="display:flex"><p style="flex:-5px">${WORD}<p>${WORD}</div>`);
+  await assertEachWordOnce(html, `<div style="display:grid;grid-template-columns:-5px 1fr"><p>${WORD}<p>${WORD}</div>`);
+});
+
+Deno.test("a footnote that was printed in place is not repeated by a later mark", async () => {
+  await assertEachWordOnce(markdown, `<div>\n\n[^n]: x ${WORD}</div>[^n]`);
 });

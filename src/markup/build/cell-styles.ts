@@ -1,13 +1,13 @@
 import type { CellStyle } from "../../model/blocks.ts";
 import { evenSides, type TextStyle } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
+import { WHITE } from "../color.ts";
 import { bordersOf, SIDES, type Style } from "../css/style.ts";
 import { parsePoints } from "../css/values.ts";
 import type { Element } from "../html/elements.ts";
 import { cellPadding, type Section, SECTION_LOOK } from "../table-look.ts";
 import { withoutUnset } from "./box.ts";
 import type { SourceRow } from "./table-sections.ts";
-import { WHITE } from "../color.ts";
 
 /** How much of our default look a table gets: all, only the padding, or as little as a browser gives. */
 export type Dress = "full" | "padding" | "bare";
@@ -22,7 +22,7 @@ export class CellStyles {
 
   constructor(private table: Element, private tableStyle: Style, private section: Section, private dress: Dress) {}
 
-  /** A cell's style object is its row's alone, so it also decides what the row adds. */
+  /** Cells share a `Style` only where their rows do, so the cell's alone is the key. */
   of(cell: Style, row: SourceRow, header: boolean): CellStyle {
     let style = this.#byStyle.get(cell);
     if (!style) this.#byStyle.set(cell, style = this.#make(cell, row, header));

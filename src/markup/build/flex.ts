@@ -1,16 +1,18 @@
+import type { Box } from "../../model/blocks.ts";
 import { resolveLength } from "../../model/style.ts";
 import { isInline, type Style, type Track } from "../css/style.ts";
 import { NOMINAL_WIDTH } from "../css/values.ts";
-import { type Element, isElement, type Node } from "../html/elements.ts";
+import { type Element, isBlank, isElement, type Node } from "../html/elements.ts";
 import { withoutUnset } from "./box.ts";
 import type { Flow } from "./flow.ts";
-import { addRow, elementMember, type Item, looseMembers, type RowMember, spacer } from "./row.ts";
+import { addRow, elementMember, type Item, looseMembers, type Row, type RowMember, spacer } from "./row.ts";
 import type { Walker } from "./walker.ts";
 
 const CROSS_ALIGN = { top: "left", middle: "center", bottom: "right" } as const;
 
 export function addFlex(element: Element, style: Style, flow: Flow, walker: Walker): void {
   if (style.flexDirection.startsWith("column")) return addStack(element, style, flow, walker);
+  if (addSoleChild(element, style, flow, walker)) return;
   const members = membersOf(element, style, flow, walker);
   if (!members.length) return;
   const items = members.flatMap(({ box, style: own }): Item[] => {
@@ -28,7 +30,39 @@ export function addFlex(element: Element, style: Style, flow: Flow, walker: Walk
     direction: reversed === (style.direction === "rtl") ? undefined : "rtl" as const,
     wrap: style.wrap || undefined,
   };
-  addRow(withoutUnset(row), members, flow);
+  const height = innerHeight(style);
+  addRow(height && style.alignItems ? ofHeight(withoutUnset(row), height) : withoutUnset(row), members, flow);
+}
+
+/** A row that only centres one sheet of content is that content, which can then break across pages as usual. */
+function addSoleChild(element: Element, style: Style, flow: Flow, walker: Walker): boolean {
+  const [child, ...others] = walker.childrenOf(element, style).filter((node) => !isBlank(node));
+  if (others.length || !child || !isElement(child) || style.height) return false;
+  const own = walker.styleOf(child, style);
+  const fills = own.width || own.maxWidth || own.grow || element.tag === "body";
+  if (!fills || own.display === "none" || isInline(own)) return false;
+  const { left, right } = own.margin;
+  const centred = style.justify === "center" || style.justify === "space-around";
+  const margin = {
+    ...own.margin,
+    left: centred || style.justify === "end" ? "auto" : left,
+    right: centred ? "auto" : right,
+  };
+  walker.block(child, { ...own, margin }, flow);
+  return true;
+}
+
+function innerHeight({ height, padding, borderBox }: Style): number {
+  return Math.max(0, (height ?? 0) - (borderBox ? padding.top + padding.bottom : 0));
+}
+
+/** The row beside an empty box of that height, against which it is aligned. */
+function ofHeight(row: Row, minHeight: number): Row {
+  const content: Box = { kind: "box", blocks: [{ kind: "columns", ...row }], width: 0 };
+  return {
+    items: [{ box: { kind: "box", blocks: [], minHeight } }, { box: content, grow: 1 }],
+    verticalAlign: row.verticalAlign,
+  };
 }
 
 export function addGrid(element: Element, style: Style, flow: Flow, walker: Walker): void {
@@ -38,7 +72,10 @@ export function addGrid(element: Element, style: Style, flow: Flow, walker: Walk
   let column = Infinity;
   for (const member of membersOf(element, style, flow, walker)) {
     const span = Math.min(member.style?.gridSpan ?? 1, tracks.length);
-    if (column + span > tracks.length) [column] = [0, rows.push([])];
+    if (column + span > tracks.length) {
+      rows.push([]);
+      column = 0;
+    }
     rows.at(-1)!.push({ member, tracks: tracks.slice(column, column += span) });
   }
   rows.forEach((cells, index) => {

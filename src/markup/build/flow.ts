@@ -8,6 +8,8 @@ const SPACING = { prose: 1.4, heading: 1.2, code: 1.35 };
 export interface FlowOptions {
   /** Lines are set as tightly as a table's plain cells. */
   compact?: boolean;
+  /** A page break can take effect here: not in a table, a list or a row. */
+  paged?: boolean;
   /** Set for the page's own flow, whose blocks stand at the top level. */
   onBlock?(block: Block): void;
 }

@@ -10,6 +10,7 @@ const MAX_NOTE_DEPTH = 3;
 /** Ties footnotes to their marks. Layout numbers and places them. */
 export class Footnotes {
   #bodies = new Map<Element, Block[]>();
+  #printedInPlace = new Set<Element>();
   #depth = 0;
 
   constructor(private elements: Map<string, Element>, private bodyStyle: Style) {}
@@ -18,7 +19,7 @@ export class Footnotes {
     const name = textOf(mark);
     const element = this.elements.get(name);
     const loops = this.#depth >= MAX_NOTE_DEPTH || (this.#depth > 0 && this.#bodies.has(element!));
-    if (!element || loops) return flow.line.text(`[${name}]`, style);
+    if (!element || loops || this.#printedInPlace.has(element)) return flow.line.text(`[${name}]`, style);
     flow.line.object({
       text: name,
       style: style.text,
@@ -29,6 +30,7 @@ export class Footnotes {
   /** A note that nothing marks is printed where it stands, under its name, and not lost. */
   addIfUnused(element: Element, flow: Flow, walker: Walker): void {
     if (this.#bodies.has(element)) return;
+    this.#printedInPlace.add(element);
     const items = [{ marker: `[${element.attributes.name}]`, blocks: this.#build(element, walker) }];
     const { text } = walker.styleOf(element, this.bodyStyle);
     flow.add({ kind: "list", style: text, items, spaceAfter: text.size / 2 });

@@ -1,6 +1,6 @@
 import type { List, ListItem } from "../../model/blocks.ts";
 import type { Style } from "../css/style.ts";
-import { type Element, isBlank, isElement, type Node } from "../html/elements.ts";
+import { createElement, type Element, isBlank, isElement, type Node } from "../html/elements.ts";
 import { shortened } from "../notices.ts";
 import { Flow } from "./flow.ts";
 import { defaultListStyle, markerOf } from "./markers.ts";
@@ -42,7 +42,8 @@ export function addList(element: Element, style: Style, flow: Flow, walker: Walk
   }
   const last = items.at(-1)?.blocks.at(-1);
   if (last) last.spaceAfter = undefined;
-  const { family, size, color } = walker.styleOf(shown[0], style).text;
+  const { family, size, color } =
+    walker.styleOf(createElement("::marker", shown[0]), walker.styleOf(shown[0], style)).text;
   const list: List = { kind: "list", style: { family, size, color }, ordered, items };
   if (style.direction) list.direction = style.direction;
   flow.add(list);

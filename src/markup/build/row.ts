@@ -4,6 +4,7 @@ import type { Element, Node } from "../html/elements.ts";
 import { Flow } from "./flow.ts";
 import type { Walker } from "./walker.ts";
 
+export type Row = Omit<Columns, "kind">;
 export type Item = Columns["items"][number];
 
 /** A box that stands in a row, with its element's style; text between elements has none. */
@@ -30,7 +31,7 @@ export function looseMembers(nodes: Node[], parent: Style, flow: Flow, walker: W
 }
 
 /** Adds a row, with its members' vertical margins as its own: the smallest above, the largest below. */
-export function addRow(row: Omit<Columns, "kind">, members: RowMember[], flow: Flow): void {
+export function addRow(row: Row, members: RowMember[], flow: Flow): void {
   const styles = members.map(({ style }) => style).filter((style) => style !== undefined);
   const most = (side: "top" | "bottom", sign: number): Style =>
     styles.reduce((best, style) => sign * marginOf(style, side) > sign * marginOf(best, side) ? style : best);

@@ -20,6 +20,7 @@ export function rowsOf(sources: SourceRow[], look: SectionLook, flow: Flow, walk
   return sources.map((source) => {
     const { element } = source;
     if (element.attributes !== NO_ATTRIBUTES || source.style.ignored.length) walker.enter(element, source.style, flow);
+    if (source.style.breakBefore || source.style.breakAfter) walker.pageBreak();
     const parent = look.bold ? walker.parts.cascade.emboldened(source.style) : source.style;
     return (cellsAreAlike && plainRow(source, parent, look, walker)) || richRow(source, parent, look, walker);
   });
@@ -78,6 +79,7 @@ function cellOf(
   if (element.attributes !== NO_ATTRIBUTES) {
     const [colSpan, rowSpan] = [parseInt(element.attributes.colspan ?? "1"), rowSpanOf(element, row)];
     if (colSpan > 1) cell.colSpan = Math.min(colSpan, MAX_COLUMNS);
+    if (colSpan > 1 && isHead && !cell.style.align) cell.style = { ...cell.style, align: "center" };
     if (rowSpan > 1) cell.rowSpan = rowSpan;
   }
   if (style.width && style.width !== "fit") cell.width = style.width;

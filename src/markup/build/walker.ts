@@ -1,11 +1,10 @@
-import type { Block, Box } from "../../model/blocks.ts";
+import type { Box } from "../../model/blocks.ts";
 import type { TableOptions } from "../context.ts";
 import type { Cascade } from "../css/cascade.ts";
-import { bordersOf, isInline, marginOf, type Style } from "../css/style.ts";
+import { isInline, marginOf, type Style } from "../css/style.ts";
 import {
   CONTENTS_TAG,
   type Element,
-  FOOTNOTE_MARK_TAG,
   FOOTNOTE_TAG,
   isElement,
   isKnown,
@@ -18,12 +17,12 @@ import type { LoadedImages } from "../html/images.ts";
 import { type Notices, shortened } from "../notices.ts";
 import { addBeside, standsBeside } from "./beside.ts";
 import { boxAround, closedEnds, inset, isDecorated, isNarrowed, needsBox } from "./box.ts";
-import { controlText } from "./controls.ts";
 import { addFlex, addGrid } from "./flex.ts";
 import { Flow } from "./flow.ts";
 import type { Footnotes } from "./footnotes.ts";
+import { addContent, addInline } from "./inline.ts";
 import { addList } from "./list.ts";
-import { addPicture } from "./picture.ts";
+import { ruleOf } from "./rule.ts";
 import { tableOf } from "./table.ts";
 
 export interface WalkerParts {
@@ -38,8 +37,6 @@ export interface WalkerParts {
 const WRAPPERS = names("html body div main section article center form");
 /** Elements that apply their own width, and whose children are not a flow. */
 const SELF_SIZED = names("table img svg hr");
-/** A smaller margin or padding beside inline text is not worth a space. */
-const LEAST_INLINE_GAP = 2;
 
 /** Walks the tree, and adds what each element shows to a flow. */
 export class Walker {
@@ -56,7 +53,7 @@ export class Walker {
       const style = this.styleOf(node, parent);
       if (style.display === "none") continue;
       if (standsBeside(node, style, this)) index = addBeside({ nodes, index, parent }, flow, this) - 1;
-      else if (isInline(style)) this.#inline(node, style, flow);
+      else if (isInline(style)) addInline(node, style, flow, this);
       else this.block(node, style, flow);
     }
   }
@@ -84,7 +81,7 @@ export class Walker {
   block(element: Element, style: Style, flow: Flow): void {
     if (element.tag === FOOTNOTE_TAG) return this.parts.footnotes.addIfUnused(element, flow, this);
     flow.endLine();
-    if (style.breakBefore) flow.add({ kind: "page_break" });
+    if (style.breakBefore) this.pageBreak(flow);
     flow.margin(style, "top");
     this.enter(element, style, flow);
     const isPage = (element.tag === "html" || element.tag === "body") && !isDecorated(style);
@@ -93,7 +90,7 @@ export class Walker {
     else flow.add(this.#boxOf(element, style, flow));
     if (style.keepWithNext) flow.keepLastWithNext();
     flow.margin(style, "bottom");
-    if (style.breakAfter) flow.add({ kind: "page_break" });
+    if (style.breakAfter) this.pageBreak(flow);
   }
 
   /** The element as one of several that stand side by side. */
@@ -124,13 +121,18 @@ export class Walker {
     else if (style.display === "flex" && !SELF_SIZED.has(tag)) addFlex(element, style, flow, this);
     else if (style.display === "grid" && !SELF_SIZED.has(tag)) addGrid(element, style, flow, this);
     else if (LISTS.has(tag)) addList(element, style, flow, this);
-    else this.#inlineContent(element, style, flow);
+    else addContent(element, style, flow, this);
     flow.endLine();
     flow.style = outer;
   }
 
+  pageBreak(flow?: Flow): void {
+    if (flow?.options.paged) flow.add({ kind: "page_break" });
+    else this.parts.notices.ignore("a page break inside a table, list or row");
+  }
+
   #boxOf(element: Element, style: Style, outer: Flow): Box {
-    const flow = new Flow(style, { compact: outer.options.compact });
+    const flow = new Flow(style, { ...outer.options, onBlock: undefined });
     this.content(element, style, flow);
     const box = boxAround(flow.finishInside(closedEnds(style)), style);
     if (element.tag === "blockquote") box.role = "quote";
@@ -153,49 +155,8 @@ export class Walker {
     flow.margin(padded, "bottom");
     if (isNarrowed(style)) flow.wrappers.pop();
   }
-
-  #inline(element: Element, style: Style, flow: Flow): void {
-    const { line } = flow;
-    this.enter(element, style, flow);
-    if (style.breakBefore || style.breakAfter) flow.add({ kind: "page_break" });
-    const filled = style.background !== undefined;
-    const gap = (side: "left" | "right"): number => marginOf(style, side) + (filled ? 0 : style.padding[side]);
-    if (gap("left") >= LEAST_INLINE_GAP) line.text(" ", flow.style);
-    if (filled && style.padding.left >= LEAST_INLINE_GAP) line.literal("\u00a0", style);
-    this.#inlineContent(element, style, flow);
-    if (filled && style.padding.right >= LEAST_INLINE_GAP) line.literal("\u00a0", style);
-    if (gap("right") >= LEAST_INLINE_GAP) line.text(" ", flow.style);
-  }
-
-  #inlineContent(element: Element, style: Style, flow: Flow): void {
-    const { tag } = element;
-    const { line } = flow;
-    if (tag === "br") return line.lineBreak(style);
-    if (tag === "wbr") return line.literal("\u200b", style);
-    if (tag === "img" || tag === "svg") return addPicture(element, style, flow, this.parts);
-    if (tag === FOOTNOTE_MARK_TAG) return this.parts.footnotes.addMark(element, style, flow, this);
-    if (tag === "input" || tag === "select") return line.text(controlText(element), style);
-
-    const children = this.childrenOf(element, style);
-    const [first] = children;
-    if (tag === "q") this.nodes(["“", ...children, "”"], style, flow);
-    else if ((tag === "pre" || tag === "textarea") && typeof first === "string" && first[0] === "\n") {
-      this.nodes(children.with(0, first.slice(1)), style, flow);
-    } else this.nodes(children, style, flow);
-  }
 }
 
 function sideMargins(style: Style): Pick<Box, "marginLeft" | "marginRight"> {
   return { marginLeft: marginOf(style, "left"), marginRight: marginOf(style, "right") };
-}
-
-/** Authors draw an `hr` with any of its borders, or with a height and a background. */
-function ruleOf(style: Style): Block {
-  const { top, bottom } = bordersOf(style) ?? {};
-  const painted = style.background === undefined ? undefined : { width: style.height ?? 0.75, color: style.background };
-  const border = painted ?? top ?? bottom;
-  const blocks: Block[] = border ? [{ kind: "rule", border }] : [];
-  if (border && !isNarrowed(style)) return blocks[0];
-  const { width, maxWidth, align } = boxAround(blocks, style);
-  return { kind: "box", blocks, width, maxWidth, align: style.authored.has("margin-left") ? align : "center" };
 }

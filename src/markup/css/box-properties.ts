@@ -91,11 +91,11 @@ function width(field: "width" | "minWidth" | "maxWidth"): Property {
   };
 }
 
-/** A page has no height for a percentage or `vh` to refer to, so those leave the height to the content. */
+/** `vh`, and a percentage of no known height, leave the height to the content. */
 function height(field: "height" | "maxHeight"): Property {
   return (value, style) => {
-    const length = parseLength(value, style);
-    style[field] = typeof length === "number" && length > 0 && length <= MAX_HEIGHT ? length : undefined;
+    const points = parsePoints(value, style, style.parentHeight ?? 0) ?? 0;
+    style[field] = points > 0 && points <= MAX_HEIGHT ? points : undefined;
     return true;
   };
 }

@@ -8,7 +8,7 @@ import { BOX_PROPERTIES } from "./box-properties.ts";
 import { attributeCss, defaultCss, LINK_CSS } from "./defaults.ts";
 import { LAYOUT_PROPERTIES } from "./layout-properties.ts";
 import { assign, type Property } from "./property.ts";
-import { childStyle, isInline, SIDES, type Style } from "./style.ts";
+import { childStyle, isInline, isUnderlinedByBorder, SIDES, type Style } from "./style.ts";
 import { type Declaration, parseDeclarations } from "./syntax.ts";
 import { expandFont, parseFontSize, TEXT_PROPERTIES } from "./text-properties.ts";
 import { substituteVariables } from "./values.ts";
@@ -38,9 +38,9 @@ const MIN_CONTRAST = 0.3;
 
 /** `matched` are the stylesheet's declarations for the element, weakest first. */
 export function computeStyle(element: Element, parent: Style, matched: Declaration[], context: MarkupContext): Style {
-  const style = childStyle(parent);
+  const style = childStyle(parent, parent.height);
   applyMeaning(element, style);
-  const defaults = defaultCss(element.tag, parent.code) + (style.text.link === parent.text.link ? "" : LINK_CSS);
+  const defaults = defaultCss(element.tag, parent) + (style.text.link === parent.text.link ? "" : LINK_CSS);
   const authored = [
     ...parseDeclarations(attributeCss(element)),
     ...matched,
@@ -62,6 +62,7 @@ export function computeStyle(element: Element, parent: Style, matched: Declarati
     if (!isHarmless(setting, element.tag)) style.ignored.push(describe(setting));
   }
   if (element.tag === "html") style.rootSize = style.text.size;
+  if (style.display === "inline" && isUnderlinedByBorder(style)) style.text.underline = true;
   settleColors(element.tag, style, parent);
   return style;
 }

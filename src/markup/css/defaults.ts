@@ -1,11 +1,13 @@
 import { PALETTE } from "../../model/theme.ts";
-import { type Element, FOOTNOTE_MARK_TAG, FOOTNOTE_TAG, names } from "../html/elements.ts";
+import { CONTENTS_TAG, type Element, FOOTNOTE_MARK_TAG, FOOTNOTE_TAG, LISTS, names } from "../html/elements.ts";
 import { TABLE_GAP } from "../table-look.ts";
+import type { Style } from "./style.ts";
 
 const hex = (color: number): string => `#${color.toString(16).padStart(6, "0")}`;
 /** Translucent, so that it suits whatever is behind it. */
 const CODE_TINT = "rgba(120,135,160,.13)";
 const BLOCK_GAP = ".75em";
+const ITEM_GAP = ".25em";
 
 /** Gaps hang below blocks, so that a heading can sit closer to its text than to what went before. */
 const DEFAULTS: Record<string, string> = {
@@ -33,13 +35,13 @@ const DEFAULTS: Record<string, string> = {
   "nobr": "white-space:nowrap",
   "blockquote": `margin:${BLOCK_GAP} 0;padding:.15em 0;padding-inline-start:1em;opacity:.8;` +
     `border-inline-start:2.5pt solid ${hex(PALETTE.rule)}`,
-  "li": "margin-bottom:.25em",
+  "li": `margin-bottom:${ITEM_GAP}`,
   "dt summary": "break-after:avoid;margin-bottom:.15em",
   "dd": "margin-bottom:.5em;margin-inline-start:1.6em",
   "figure": `margin:${TABLE_GAP}em 0;break-inside:avoid`,
   "figcaption": "font-size:.9em;opacity:.75;margin:.5em 0",
   "caption": "margin-bottom:.5em",
-  "table": `margin:${TABLE_GAP}em 0`,
+  [`table ${CONTENTS_TAG}`]: `margin:${TABLE_GAP}em 0`,
   "hr": `margin:1.2em 0;border-top:.75pt solid ${hex(PALETTE.rule)}`,
   "fieldset": `margin-bottom:${BLOCK_GAP};padding:.7em;border:.5pt solid ${hex(PALETTE.rule)}`,
   "center": "text-align:center",
@@ -55,8 +57,9 @@ for (const [tags, css] of Object.entries(DEFAULTS)) {
 export const LINK_CSS = `color:${hex(PALETTE.link)};text-decoration:underline`;
 
 /** Our own look for an element, as declarations. */
-export function defaultCss(tag: string, insideCode: boolean): string {
-  return insideCode && tag === "code" ? "" : DEFAULTS_BY_TAG.get(tag) ?? "";
+export function defaultCss(tag: string, parent: Style): string {
+  if (LISTS.has(tag) && parent.listDepth) return `margin:${ITEM_GAP} 0`;
+  return parent.code && tag === "code" ? "" : DEFAULTS_BY_TAG.get(tag) ?? "";
 }
 
 const SIZED = names("img svg table td th col colgroup hr tr");

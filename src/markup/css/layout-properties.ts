@@ -2,7 +2,7 @@ import { resolveLength } from "../../model/style.ts";
 import { assign, keyword, type Property } from "./property.ts";
 import type { Style, Track } from "./style.ts";
 import { splitOutside, words } from "./syntax.ts";
-import { clamp, NOMINAL_WIDTH, parseLength, parsePoints } from "./values.ts";
+import { clamp, NOMINAL_WIDTH, parsePoints, parseSize } from "./values.ts";
 
 const MAX_GRID_COLUMNS = 48;
 const FORCED_BREAK = /^(always|page|left|right|recto|verso)$/;
@@ -37,7 +37,7 @@ const flex: Property = (value, style) => {
   const parts = words(value === "auto" ? "1 auto" : value === "none" ? "0 auto" : value);
   const basis = parts.find((part) => isNaN(Number(part)));
   style.grow = clamp(Number(parts.find((part) => !isNaN(Number(part))) ?? 1), 0, 1000);
-  style.basis = basis ? parseLength(basis, style) : style.grow ? 0 : undefined;
+  style.basis = basis ? parseSize(basis, style) : style.grow ? 0 : undefined;
   return true;
 };
 
@@ -58,12 +58,12 @@ function parseTracks(value: string, style: Style, repeated = false): Track[] | u
     if (name === "repeat" && !repeated) {
       const pattern = parseTracks(second, style, true);
       if (!pattern) return undefined;
-      const narrowest = parseLength(second.startsWith("minmax(") ? callParts(second)[1] ?? "" : second, style);
+      const narrowest = parseSize(second.startsWith("minmax(") ? callParts(second)[1] ?? "" : second, style);
       const count = parseInt(first) || Math.floor(NOMINAL_WIDTH / (resolveLength(narrowest ?? 150, NOMINAL_WIDTH) + 8));
       for (let index = 0; index < clamp(count, 1, MAX_GRID_COLUMNS); index++) tracks.push(...pattern);
     } else {
       const size = name === "minmax" ? second : word;
-      const width = parseLength(size, style);
+      const width = parseSize(size, style);
       if (width !== undefined) tracks.push({ width });
       else if (/^[\d.]+fr$/.test(size)) tracks.push({ grow: clamp(parseFloat(size) || 1, 0.01, 1000) });
       else if (/^(auto|m..-content)$/.test(size)) tracks.push({ grow: 0 });
@@ -106,7 +106,7 @@ export const LAYOUT_PROPERTIES: Record<string, Property> = {
   "flex-flow": flexFlow,
   "flex": flex,
   "flex-grow": (value, style) => assign(style, "grow", clamp(Number(value) || 0, 0, 1000)),
-  "flex-basis": (value, style) => value === "auto" || assign(style, "basis", parseLength(value, style)),
+  "flex-basis": (value, style) => value === "auto" || assign(style, "basis", parseSize(value, style)),
   "justify-content": keyword("justify", {
     "normal": undefined,
     "flex-start": undefined,

@@ -55,6 +55,8 @@ export interface BoxStyle {
   maxWidth: Length | undefined;
   height: number | undefined;
   maxHeight: number | undefined;
+  /** Where the author gave the parent one. */
+  parentHeight: number | undefined;
   borderBox: boolean;
   verticalAlign: VerticalAlign | undefined;
   float: "left" | "right" | undefined;
@@ -115,7 +117,7 @@ export function rootStyle(font: TextStyle): Style {
 }
 
 /** The style of a child for which nothing is declared. */
-export function childStyle(parent: InheritedStyle): Style {
+export function childStyle(parent: InheritedStyle, parentHeight?: number): Style {
   return {
     ...parent,
     text: { ...parent.text },
@@ -130,6 +132,7 @@ export function childStyle(parent: InheritedStyle): Style {
     maxWidth: undefined,
     height: undefined,
     maxHeight: undefined,
+    parentHeight,
     borderBox: false,
     verticalAlign: undefined,
     float: undefined,
@@ -163,6 +166,10 @@ export function bordersOf({ border, text }: Style): Partial<Sides<Border>> | und
     (drawn ??= {})[side] = style === "dashed" || style === "dotted" ? { width, color, style } : { width, color };
   }
   return drawn;
+}
+
+export function isUnderlinedByBorder(style: Style): boolean {
+  return Object.keys(bordersOf(style) ?? {}).join() === "bottom";
 }
 
 /** In points, with `auto` and negative margins as none. */

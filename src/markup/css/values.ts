@@ -26,6 +26,11 @@ export function parseLength(value: string, style: Style): Length | undefined {
   return isNaN(scale) ? undefined : clamp(Number(digits) * scale, -MAX_LENGTH, MAX_LENGTH);
 }
 
+/** A length that is not negative. */
+export function parseSize(value: string, style: Style): Length | undefined {
+  return parsePoints(value, style)! < 0 ? undefined : parseLength(value, style);
+}
+
 export function parsePoints(value: string, style: Style, whole = NOMINAL_WIDTH): number | undefined {
   const length = parseLength(value, style);
   return length === undefined ? undefined : resolveLength(length, whole);

@@ -1,5 +1,6 @@
 import { CsvError, parse } from "npm:csv-parse@7.0.3/sync";
 import { UserError } from "../../model/errors.ts";
+import type { TableData } from "../context.ts";
 import { checkTableSize, MAX_COLUMNS } from "../limits.ts";
 
 /** In the order that settles a tie: commas are the likeliest to stand inside values. */
@@ -8,7 +9,7 @@ const SAMPLE_LENGTH = 32_768;
 const MAX_TITLE_ROWS = 10;
 
 /** Reads CSV or TSV. `titles` are the lines that an export puts above the header. */
-export function readDelimited(source: string, tabbed: boolean): { rows: string[][]; titles: string[] } {
+export function readDelimited(source: string, tabbed: boolean): TableData {
   const text = source.replace(/\r\n?/g, "\n");
   const declared = /^"?sep=(.)"?\n/i.exec(text);
   const delimiter = declared?.[1] ?? (tabbed && text.includes("\t") ? "\t" : likeliestDelimiter(text));

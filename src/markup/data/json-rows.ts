@@ -1,15 +1,18 @@
 import { UserError } from "../../model/errors.ts";
+import type { TableData } from "../context.ts";
 import { checkTableSize } from "../limits.ts";
+import { shortened } from "../notices.ts";
 import { type JsonGroup, type JsonValue, readJsonValues } from "./json-values.ts";
 
 const HEADER_KEY = /^(columns|headers?|fields)$/i;
 
-/** The header and rows that a JSON file holds, in any of the shapes that exports use. */
-export function rowsFromJson(text: string): string[][] {
+/** Reads any of the shapes that exports use. */
+export function readJson(text: string): TableData {
   const values = readJsonValues(text);
   const [top] = values;
-  if (values.length !== 1 || !isGroup(top)) return fromList(values);
-  return top.keys ? fromObject(top.keys, top.values) : fromList(top.values);
+  if (values.length !== 1 || !isGroup(top)) return { rows: fromList(values), titles: [] };
+  if (!top.keys) return { rows: fromList(top.values), titles: [] };
+  return fromEnvelope(top.keys, top.values) ?? { rows: fromObject(top.keys, top.values), titles: [] };
 }
 
 function fromList(items: JsonValue[]): string[][] {
@@ -39,21 +42,33 @@ function fromRecords(records: JsonValue[]): string[][] {
   return [header, ...rows];
 }
 
-function fromObject(keys: string[], values: JsonValue[]): string[][] {
-  const isRowList = (value: JsonValue): boolean => isArray(value) && value.values.some(isGroup);
-  const lists = keys.filter((key, index) => isRowList(values[index]) && !HEADER_KEY.test(key));
+/** An object around one list of rows. Its other fields become titles. */
+function fromEnvelope(keys: string[], values: JsonValue[]): TableData | undefined {
+  const fields = keys.map((key, index) => ({ key, value: values[index] }));
+  const lists = fields.filter(({ key, value }) =>
+    isArray(value) && value.values.some(isGroup) && !HEADER_KEY.test(key)
+  );
+  if (!lists.length) return undefined;
   if (lists.length > 1) {
     throw new UserError(
       "invalid_argument",
-      `The JSON holds several tables (${lists.slice(0, 5).map((key) => key.slice(0, 40)).join(", ")}). ` +
+      `The JSON holds several tables (${lists.slice(0, 5).map(({ key }) => shortened(key)).join(", ")}). ` +
         "Save the one that you want as a file of its own.",
     );
   }
-  if (lists.length === 1) {
-    const items = (values[keys.indexOf(lists[0])] as JsonGroup).values;
-    const header = values.find((value, index) => isArray(value) && HEADER_KEY.test(keys[index]));
-    return fromList(header && !items.some(isObject) ? [header, ...items] : items);
-  }
+  const items = (lists[0].value as JsonGroup).values;
+  const header = items.some(isObject)
+    ? undefined
+    : fields.find(({ key, value }) => isArray(value) && HEADER_KEY.test(key));
+  const others = fields.filter((field) => field !== lists[0] && field !== header);
+  return {
+    rows: fromList(header ? [header.value, ...items] : items),
+    titles: others.map(({ key, value }) => `${key}: ${printed(value)}`),
+  };
+}
+
+/** Columns by name, records by name, or one record. */
+function fromObject(keys: string[], values: JsonValue[]): string[][] {
   if (values.length && values.every(isArray)) {
     const length = values.reduce((longest, column) => Math.max(longest, column.values.length), 0);
     checkTableSize(length, keys.length);

@@ -147,14 +147,15 @@ export class TreeBuilder {
     if (isCell && this.#current.tag === "tr") return;
     if (this.#find("table", TABLE_SCOPE) < 0) this.#impliedTable = this.start("table", NO_ATTRIBUTES);
     let depth = this.#find("table", TABLE_SCOPE) + 1;
-    if (isCell || tag === "tr") this.#ensure(depth++, ROW_GROUPS.has(this.#open[depth - 1]?.tag), "tbody");
-    if (isCell) this.#ensure(depth++, this.#open[depth - 1]?.tag === "tr", "tr");
+    if (isCell || tag === "tr") this.#ensure(depth++, "tbody");
+    if (isCell) this.#ensure(depth++, "tr");
     if (tag === "col" && this.#open[depth]?.tag === "colgroup") depth++;
     this.#closeTo(depth);
   }
 
-  #ensure(depth: number, present: boolean, tag: string): void {
-    if (present) return;
+  #ensure(depth: number, tag: "tbody" | "tr"): void {
+    const open = this.#open[depth]?.tag;
+    if (tag === "tr" ? open === tag : ROW_GROUPS.has(open)) return;
     this.#closeTo(depth);
     this.#push(tag, NO_ATTRIBUTES, this.#current);
   }
