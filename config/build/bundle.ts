@@ -1,14 +1,10 @@
 import { basename, join } from "@std/path";
-import { globSync, rmSync } from "node:fs";
+import { globSync } from "node:fs";
 import { BUILD_FOLDER, deno, ROOT } from "./deno.ts";
 
-/** Two levels below the root, like `src/assets`, so that the assets lie at the same relative path. */
-const BUNDLE_FOLDER = join(BUILD_FOLDER, "bundle");
-
 /** Bundles the program and each worker, split so that what is imported lazily is also parsed lazily. */
-export function bundleProgram(): { main: string; workers: string[] } {
+export function bundleProgram(folder: string): { main: string; workers: string[] } {
   const workers = globSync("src/**/*.worker.ts", { cwd: ROOT }).map((path) => join(ROOT, path));
-  rmSync(BUNDLE_FOLDER, { recursive: true, force: true });
   const entries = [join(ROOT, "main.ts"), ...workers].map(flatEntry);
   if (new Set(entries).size < entries.length) throw new Error(`Two workers share a name: ${workers.join(", ")}`);
   const config = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
@@ -17,8 +13,8 @@ export function bundleProgram(): { main: string; workers: string[] } {
   const configFile = join(BUILD_FOLDER, "deno.json");
   Deno.copyFileSync(join(ROOT, "deno.lock"), join(BUILD_FOLDER, "deno.lock"));
   Deno.writeTextFileSync(configFile, JSON.stringify({ imports, unstable: config.unstable }));
-  deno(["bundle", "--config", configFile, "--minify", "--code-splitting", "--outdir", BUNDLE_FOLDER, ...entries]);
-  const [main, ...bundledWorkers] = entries.map((entry) => join(BUNDLE_FOLDER, basename(entry, ".ts") + ".js"));
+  deno(["bundle", "--config", configFile, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
+  const [main, ...bundledWorkers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
   return { main, workers: bundledWorkers };
 }
 

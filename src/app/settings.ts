@@ -57,14 +57,17 @@ async function readFile(path: string): Promise<unknown> {
   const [{ parse }, { decodeText }] = await Promise.all([import("@std/yaml"), import("../markup/decode.ts")]);
   let content: unknown;
   try {
-    content = parse(decodeText(Deno.readFileSync(path)));
+    content = parse(decodeText(Deno.readFileSync(path))) ?? {};
   } catch (error) {
     // The lines after the first quote the file, which may hold a password in redis_url.
     throw new UserError("invalid_setting", `${path}: ${(error as Error).message.split("\n")[0].replace(/:$/, "")}`);
   }
   if (!isRecord(content) || !("nextpdf_mcp" in content)) return content;
   const { nextpdf_mcp: nested, ...top } = content;
-  return isRecord(nested) ? { ...top, ...nested } : nested ?? top;
+  if (!isRecord(nested)) return nested ?? top;
+  const twice = Object.keys(top).find((key) => key in nested);
+  if (twice) throw new UserError("invalid_setting", `${path}: ${twice} is set twice. Keep one.`);
+  return { ...top, ...nested };
 }
 
 function flagValues(line: CommandLine): Arguments {

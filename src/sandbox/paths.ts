@@ -15,8 +15,8 @@ const WINDOWS_SPECIAL_NAME = /:|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 /** The names that lead from `folder` down to `path`; undefined when `path` lies outside. Links are not followed. */
 export function namesBelow(folder: string, path: string, rules = { relative, isAbsolute }): string[] | undefined {
   const way = rules.relative(folder, path);
-  const names = way === "" ? [] : way.split(SEPARATOR);
-  return names[0] === ".." || rules.isAbsolute(way) ? undefined : names;
+  if (/^\.\.([\\/]|$)/.test(way) || rules.isAbsolute(way)) return undefined;
+  return way === "" ? [] : way.split(SEPARATOR);
 }
 
 /** `path` made absolute from `base`, with `~` expanded; undefined for what cannot name a file on this system. */

@@ -1,4 +1,4 @@
-import type { ElicitRequest } from "@modelcontextprotocol/sdk/types.js";
+import type { ElicitRequest } from "@modelcontextprotocol/sdk/types";
 import type { Question } from "../../executor/call.ts";
 
 /** `approve` has no default, so a host that accepts forms unseen approves nothing. */

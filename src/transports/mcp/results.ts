@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
 import type { Outcome, Question, ToolResult } from "../../executor/call.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 

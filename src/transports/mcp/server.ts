@@ -1,10 +1,10 @@
-import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol";
 import type {
   CallToolResult,
   JSONRPCRequest,
   ServerNotification,
   ServerRequest,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/sdk/types";
 import type { Question } from "../../executor/call.ts";
 import { canShowForms, elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";

@@ -1,4 +1,4 @@
-import type { JSONRPCRequest, ServerNotification } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCRequest, ServerNotification } from "@modelcontextprotocol/sdk/types";
 import type { Call, Caller, Control, Executor, ToolListing } from "../../executor/call.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 

@@ -1,6 +1,6 @@
 // Revision 2026-07-28, which the SDK does not know. It has no handshake: each request states its revision and its
 // client's capabilities, and a question comes back as an `input_required` result that the client answers by retrying.
-import type { JSONRPCRequest, Result } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCRequest, Result } from "@modelcontextprotocol/sdk/types";
 import type { Control } from "../../executor/call.ts";
 import { canShowForms, elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";

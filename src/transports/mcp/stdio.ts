@@ -1,5 +1,5 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
+import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types";
 import { LineSplitter } from "./lines.ts";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
 

@@ -1,0 +1,70 @@
+import { assert, assertEquals } from "@std/assert";
+import { join } from "@std/path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { parseCommandLine } from "../../src/app/command-line.ts";
+import { localExecutor } from "../../src/app/local-executor.ts";
+import { loadSetup, localCaller } from "../../src/app/setup.ts";
+import { scratchFolder } from "../support/server.ts";
+
+async function executorIn({ root, out }, ...flags) {
+  const setup = await loadSetup(parseCommandLine(["--temp-dir", out, "--read-dirs", root, ...flags]), {});
+  const executor = localExecutor(setup, { audit: () => {} });
+  const as = (caller) => async (tool, args) => {
+    const outcome = await executor.execute({ caller: { ...localCaller(setup), ...caller }, tool, args });
+    return outcome.result?.data ?? outcome;
+  };
+  return { executor, as, caller: localCaller(setup) };
+}
+
+Deno.test("a caller reaches its own folder and its grants, and nothing of another's", async () => {
+  using scratch = scratchFolder();
+  const { as } = await executorIn(scratch);
+  const first = as({ id: "first", folder: "first", readDirs: [] }), second = as({ id: "second", folder: "second" });
+  const args = { document_id: (await first("create_pdf")).document_id, file_path: "a.pdf" };
+  const approved = { ...args, _confirmation_token: (await first("output_pdf", args)).token };
+  assertEquals((await second("output_pdf", approved)).code, "unknown_document");
+  assertEquals((await first("output_pdf", { ...args, file_path: "../second/a.pdf" })).code, "path_rejected");
+  const { file_path } = await first("output_pdf", approved);
+  assertEquals(file_path, join(scratch.out, "first", "a.pdf"));
+
+  const shared = join(scratch.root, "shared.csv");
+  Deno.writeTextFileSync(shared, "a,b\n1,2");
+  const read = async (call, source) =>
+    (await call("add_table", { document_id: (await call("create_pdf")).document_id, source })).code;
+  assertEquals([await read(first, shared), await read(second, shared), await read(second, file_path)], [
+    "path_rejected",
+    undefined,
+    "path_rejected",
+  ]);
+});
+
+Deno.test("a render cannot get round a gate that the operator has set", async () => {
+  using scratch = scratchFolder();
+  for (const [tool, code] of [["add_text", "invalid_argument"], ["output_pdf", "render_unavailable"]]) {
+    const { executor, caller } = await executorIn(scratch, "--risk-overrides", `{"${tool}":"approval_required"}`);
+    assertEquals(
+      (await executor.render({ caller, request: { operations: [{ op: "add_text", text: "Hi" }] } })).code,
+      code,
+    );
+  }
+});
+
+Deno.test("memory is flat over 10,000 documents", async () => {
+  using scratch = scratchFolder();
+  const call = (await executorIn(scratch)).as({});
+  setFlagsFromString("--expose-gc");
+  const collectGarbage = globalThis.gc ?? runInNewContext("gc");
+  async function heapAfter(documents) {
+    for (let count = 0; count < documents; count++) {
+      const { document_id } = await call("create_pdf");
+      await call("add_text", { document_id, text: `Invoice ${crypto.randomUUID()}` });
+      assertEquals((await call("output_pdf", { document_id })).page_count, 1);
+    }
+    collectGarbage();
+    const { heapUsed, external } = Deno.memoryUsage();
+    return heapUsed + external;
+  }
+  const early = await heapAfter(3000), growth = await heapAfter(7000) - early;
+  assert(growth < 4 * 2 ** 20, `grew by ${growth} bytes`);
+});

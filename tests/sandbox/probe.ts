@@ -1,0 +1,34 @@
+// Narrows itself as the server does, then tries each thing in both threads with no policy check in the way.
+import { join } from "@std/path";
+import { enginePermissions } from "../../src/app/engine.ts";
+import { revokePermissions } from "../../src/sandbox/permissions.ts";
+import { print } from "../../src/sandbox/streams.ts";
+import { writeAtomically } from "../../src/sandbox/write.ts";
+
+async function attempts([root, out]) {
+  const actions = {
+    writeInside: () => writeAtomically(join(out, "a.pdf"), Uint8Array.of(1), () => {}),
+    writeOutside: () => writeAtomically(join(root, "a.pdf"), Uint8Array.of(1), () => {}),
+    readOutside: () => Deno.readFileSync(join(root, "secret")),
+    env: () => Deno.env.get("HOME"),
+    net: () => Deno.listen({ hostname: "127.0.0.1", port: 0 }).close(),
+    run: () => new Deno.Command(Deno.execPath(), { args: ["--version"] }).outputSync(),
+  };
+  const results = {};
+  for (const [name, action] of Object.entries(actions)) {
+    results[name] = await Promise.try(action).then(() => "allowed", (error) => error.name);
+  }
+  return results;
+}
+
+if (self.name === "engine") self.onmessage = async ({ data }) => self.postMessage(await attempts(data));
+else {
+  const [tempFolder, ownFolder] = [Deno.args[1], import.meta.dirname].map((path) => ({ path, real: path }));
+  const permissions = enginePermissions({ tempFolder, readFolders: [ownFolder] });
+  const worker = new Worker(import.meta.url, { type: "module", name: "engine", deno: { permissions } });
+  revokePermissions();
+  worker.postMessage(Deno.args);
+  const { data: engine } = await new Promise((resolve) => worker.onmessage = resolve);
+  print(Deno.stdout, JSON.stringify({ engine, main: await attempts(Deno.args) }));
+  worker.terminate();
+}

@@ -1,0 +1,87 @@
+import { assert, assertEquals, assertRejects } from "@std/assert";
+import { UserError } from "../../src/model/errors.ts";
+import { memoryLocks, memoryStores } from "../../src/store/memory.ts";
+import { MAX_PENDING_TOKENS } from "../../src/store/rules.ts";
+
+const OWNER = { id: "a", maxDocuments: 2, maxBytes: 10_000 };
+const opened = (size = 10) => ({
+  kind: "opened",
+  revision: 0,
+  bytes: new Uint8Array(size),
+  pageCount: 1,
+  warnings: [],
+});
+
+function storesWithClock() {
+  let seconds = 0;
+  const stores = memoryStores(1800, () => seconds * 1000);
+  return { ...stores, shelf: stores.documents.shelf(OWNER), wait: (more) => seconds += more };
+}
+
+Deno.test("a document expires when idle, and use restarts its clock", async () => {
+  const { shelf, wait, documents } = storesWithClock();
+  const [used, idle] = [await shelf.add(opened()), await shelf.add(opened())];
+  wait(1799);
+  await shelf.get(used);
+  wait(1);
+  await assertRejects(() => shelf.get(idle), UserError, "unknown or has expired");
+  assertEquals((await documents.usage(OWNER)).documents, 1);
+  wait(1800);
+  assertEquals(await documents.usage(OWNER), { documents: 0, bytes: 0 });
+});
+
+Deno.test("one owner can neither see nor crowd out another's documents", async () => {
+  const { shelf, documents } = storesWithClock();
+  const [id] = [await shelf.add(opened()), await shelf.add(opened())];
+  await assertRejects(() => shelf.add(opened()), UserError, "max_documents");
+  const other = documents.shelf({ ...OWNER, id: "b" });
+  await other.add(opened());
+  await assertRejects(() => other.get(id), UserError);
+  await assertRejects(() => other.remove(id), UserError);
+});
+
+Deno.test("a change over the byte budget changes nothing, and removed content frees its bytes", async () => {
+  const { shelf, documents } = storesWithClock();
+  const id = await shelf.add({ kind: "composed", revision: 0, entries: [], furniture: {} });
+  const empty = await documents.usage(OWNER);
+  const append = (length) =>
+    shelf.apply(id, { kind: "splice", start: 0, deleteCount: 0, entries: [{ text: "x".repeat(length) }] });
+  await append(400);
+  await assertRejects(() => append(400), UserError, "max_store_bytes");
+  assertEquals((await shelf.get(id)).revision, 1);
+  await shelf.apply(id, { kind: "splice", start: 0, deleteCount: 1, entries: [] });
+  assertEquals(await documents.usage(OWNER), empty);
+});
+
+Deno.test("a retired document counts no more, lasts five minutes, and yields its bytes to a live one", async () => {
+  const { shelf, wait } = storesWithClock();
+  const ids = [];
+  for (let count = 0; count < 3; count++) await shelf.retire(ids[count] = await shelf.add(opened(2000)));
+  await assertRejects(() => shelf.get(ids[0]), UserError);
+  await shelf.get(ids[0], { orRetired: true });
+  await shelf.add(opened(4000));
+  await assertRejects(() => shelf.get(ids[0], { orRetired: true }), UserError);
+  wait(299);
+  await shelf.get(ids[2], { orRetired: true });
+  wait(1);
+  await assertRejects(() => shelf.get(ids[2], { orRetired: true }), UserError);
+});
+
+Deno.test("a flood of tokens drops only the flooder's oldest", async () => {
+  const { tokens } = storesWithClock(), other = { ...OWNER, id: "b" };
+  await tokens.put(other, "theirs", 300);
+  for (let key = 0; key <= MAX_PENDING_TOKENS; key++) await tokens.put(OWNER, `${key}`, 300);
+  const taken = [[OWNER, "0"], [OWNER, "1"], [OWNER, "1"], [OWNER, "theirs"], [other, "theirs"]];
+  assertEquals(await Promise.all(taken.map((pair) => tokens.take(...pair))), [false, true, false, false, true]);
+});
+
+Deno.test("calls that share a key run in turn, past a failure, while others run freely", async () => {
+  const locks = memoryLocks(), order = [], first = Promise.withResolvers();
+  const failing = locks.hold(["a", "b"], () => first.promise);
+  const queued = [["b", "a"], ["a"]].map((keys) => locks.hold(keys, () => Promise.resolve(order.push(keys.join()))));
+  assert(await locks.hold(["c"], () => Promise.resolve(order.length === 0)));
+  first.reject(new Error("failed"));
+  await assertRejects(() => failing);
+  await Promise.all(queued);
+  assertEquals(order, ["b,a", "a"]);
+});
