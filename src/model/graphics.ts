@@ -16,6 +16,7 @@ export interface Chart {
   horizontal?: boolean;
   title?: string;
   alt?: string;
+  width?: number;
   height?: number;
   /** Gives the family and the language. A chart chooses its own sizes and colours. */
   style: TextStyle;

@@ -14,12 +14,13 @@ import { uprightPlot } from "./upright-plot.ts";
 
 const TITLE_SIZE = 11, PART_GAP = 7;
 /** A plot's height, unless one is given: a share of its width, within bounds. */
-const PLOT_SHAPE = 0.44, PLOT_HEIGHTS = [130, 260];
+const PLOT_SHAPE = 0.38, PLOT_HEIGHTS = [130, 260];
 const LEAST_WANTED = 70;
 const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
-/** Sets a chart at the given width. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
-export function drawChart(chart: Chart, width: number, maxHeight: number): Drawing {
+/** A chart is as wide as it may be, unless it asks for less. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
+export function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Drawing {
+  const width = Math.min(chart.width || maxWidth, maxWidth);
   const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
   const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
   const parts = heading(setting);

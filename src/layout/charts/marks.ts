@@ -8,6 +8,8 @@ const COLORS = [
 ];
 export const WHITE = 0xffffff;
 const MARKER_RADIUS = 2.4;
+/** Corners reach further than a dot's edge, so that every shape looks the same size. */
+export const MARKER_REACH = 3.1;
 
 /** After the twelfth, the colours come again at half strength. */
 export function colorOf(index: number): Color {
@@ -27,7 +29,7 @@ export function marker(series: number, x: number, y: number): Frame {
   const turned = series % 4 === 1 ? 1 / 8 : 0;
   const steps = Array.from({ length: corners }, (_, corner): PathStep => [
     corner === 0 ? "move" : "line",
-    ...onCircle(x, y, MARKER_RADIUS * 1.3, turned + corner / corners),
+    ...onCircle(x, y, MARKER_REACH, turned + corner / corners),
   ]);
   return { kind: "path", steps, fill };
 }

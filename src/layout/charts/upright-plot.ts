@@ -3,39 +3,38 @@ import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
 import { categoryLabels } from "./category-labels.ts";
 import { tallest, widest } from "./lettering.ts";
 import { paintLines } from "./lines.ts";
+import { MARKER_REACH } from "./marks.ts";
 import type { Part, Room, Setting } from "./part.ts";
 import { AXIS_GAP, ValueAxis } from "./value-axis.ts";
 
-const TICK_SPACING = 30, MAX_INTERVALS = 7, MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_HEIGHT = 40;
+const TICK_SPACING = 30, MAX_INTERVALS = 7, MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 
 /** Lines, or bars that stand on the category axis. `crowded` says that the labels had to be turned or thinned. */
 export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: boolean }) | undefined {
-  const { chart, lettering, width } = setting;
+  const { chart, lettering } = setting, width = setting.width - (chart.type === "line" ? MARKER_REACH : 0);
   const axis = new ValueAxis(setting, Math.min(Math.floor(room.wanted / TICK_SPACING) - 1, MAX_INTERVALS));
-  const margin = widest(axis.labels) + AXIS_GAP, plotWidth = width - margin, slot = plotWidth / chart.labels.length;
-  if (plotWidth < LEAST_HEIGHT) return undefined;
-  const below = categoryLabels(chart.labels.map((text) => lettering.label(text)), {
-    slot,
-    margin,
-    height: room.most / 2,
-  });
+  const count = chart.labels.length, axisWidth = widest(axis.labels) + AXIS_GAP;
+  if (width - axisWidth < LEAST_SIDE) return undefined;
+  const labels = chart.labels.map((text) => lettering.label(text));
+  const below = categoryLabels(labels, { width, margin: axisWidth, height: room.most / 2 });
+  const plotWidth = width - below.margin, slot = plotWidth / count;
   const lane = Math.min(slot * BARS_SHARE / laneCount(chart), MAX_LANE);
   const values = chart.type === "line"
     ? []
     : valueLabels(setting, (label) => label.width <= (laneCount(chart) > 1 ? lane - 1 : slot - 4));
 
   const [low, high] = axis.overhang(values, room.wanted / 3, "height");
-  const top = Math.max(high, tallest(axis.labels) / 2), foot = Math.max(low, 0) + AXIS_GAP;
+  const top = Math.max(high, tallest(axis.labels) / 2), foot = low + AXIS_GAP;
   // Tall labels lengthen the chart sooner than they flatten the plot.
   const height = Math.min(Math.max(room.wanted, room.wanted * 0.6 + top + foot + below.height), room.most);
   const plotHeight = height - top - foot - below.height;
-  if (plotHeight < Math.max(room.wanted / 3, LEAST_HEIGHT)) return undefined;
+  if (plotHeight < Math.max(room.wanted / 3, LEAST_SIDE)) return undefined;
   return {
     height,
-    crowded: below.rotated || below.every > 1,
-    warnings: below.every > 1 ? [thinnedWarning(chart.labels.length, below.every)] : undefined,
+    crowded: below.rotated || below.printed < count,
+    warnings: below.printed < count ? [thinnedWarning(count, below.printed)] : undefined,
     paint(frames, x, y) {
-      const plot = { x: x + margin, y: y + top, width: plotWidth, height: plotHeight };
+      const plot = { x: x + below.margin, y: y + top, width: plotWidth, height: plotHeight };
       const axes: Axes = {
         horizontal: false,
         middleOf: (category) => plot.x + (category + 0.5) * slot,
@@ -45,15 +44,15 @@ export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: bo
       if (chart.type === "bar") paintBars(frames, chart, axes, lane, values);
       axis.paintZero(frames, plot, axes);
       if (chart.type === "line") paintLines(frames, chart, axes, slot);
-      below.paint(frames, plot.x, plot.y + plotHeight + foot);
+      below.paint(frames, x, plot.y + plotHeight + foot);
     },
   };
 }
 
-function thinnedWarning(count: number, every: number): Warning {
+function thinnedWarning(count: number, printed: number): Warning {
   return {
     code: "labels_thinned",
-    message: `The chart has no room for all ${count} labels, so one in ${every} is printed; every value is drawn. ` +
+    message: `The chart has room for ${printed} of its ${count} labels, evenly spaced; every value is drawn. ` +
       "To print them all, use fewer or shorter labels, or a wider page.",
   };
 }

@@ -9,7 +9,7 @@ const MAX_SERIES = 12, MAX_SLICES = 24;
 const MAX_LABELS = 5000, MAX_TEXT_LENGTH = 500;
 /** Sums and axes stay finite below this. */
 const MAX_VALUE = 1e300;
-const GAP = 14;
+const GAP = 18;
 
 const TEXT = { type: "string", audit: "content" } as const;
 
@@ -43,12 +43,12 @@ export const addChart = defineTool({
   required: ["document_id", "type", "labels", "series"],
   run: (args, context) =>
     addBlocks(args, context, (font) => {
-      const { type, labels, title, stacked, horizontal, height, alt } = args;
+      const { type, labels, title, stacked, horizontal, width, height, alt } = args;
       const series = args.series.map(({ name, values }, index, all) => ({
         name: name ?? (all.length > 1 ? `Series ${index + 1}` : ""),
         values,
       }));
-      const chart: Chart = { type, labels, series, title, stacked, horizontal, height, alt, style: font };
+      const chart: Chart = { type, labels, series, title, stacked, horizontal, width, height, alt, style: font };
       checkLimits(chart);
       checkShape(chart);
       return [{ block: { kind: "chart", chart, spaceBefore: GAP, spaceAfter: GAP } }];

@@ -15,7 +15,6 @@ export interface Place {
 
 const FAULTS = {
   title: "The document has no title. Add a heading, which then serves as one, or give create_pdf a title.",
-  language: 'The language is not a BCP 47 tag. Give create_pdf one such as "en" or "pt-BR".',
   metadata: "The title or author holds private-use characters. Leave them out in create_pdf.",
   alt: "An image has no alt text. Replace it with one that has (add_image's alt, ![alt](…) or <img alt>); " +
     'in HTML, alt="" marks a decoration.',
@@ -26,7 +25,6 @@ const FAULTS = {
 } as const;
 
 const PRIVATE_USE = /\p{Co}/gu;
-const LANGUAGE_TAG = /^[a-z]{1,8}(-[a-z\d]{1,8})*$/i;
 /** Keeps the reply to a few KB. */
 const MAX_PLACES = 60, MAX_CHARACTERS = 12;
 const SAMPLE_LENGTH = 4000;
@@ -65,8 +63,7 @@ export class Inspector {
     if (this.#accessible && !place.artifact && !place.picture) this.#add("alt", place);
   }
 
-  metadata({ title = "", author = "", language }: Metadata): void {
-    if (language && !isLanguageTag(language)) this.#add("language");
+  metadata({ title = "", author = "" }: Metadata): void {
     if (!this.#accessible) return;
     if (!plainText(title).trim()) this.#add("title");
     if ((title + author).match(PRIVATE_USE)) this.#add("metadata");
@@ -101,10 +98,6 @@ export class Inspector {
     const page = `page ${pageNumber}`;
     if (!fault.places.has(name ?? page)) fault.places.set(name ?? page, name ? `${name} (${page})` : page);
   }
-}
-
-export function isLanguageTag(text: string): boolean {
-  return LANGUAGE_TAG.test(text);
 }
 
 function codePoint(character: string): string {

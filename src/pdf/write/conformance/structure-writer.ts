@@ -5,11 +5,11 @@ import type { StructureLinks } from "../navigation.ts";
 import type { Pacer } from "../pacer.ts";
 import { textString } from "../strings.ts";
 import type { Element, ElementRole } from "./element.ts";
-import { isLanguageTag } from "./inspector.ts";
 import type { StructureTree } from "./structure-tree.ts";
 
 /** PDF 2.0 dropped these types. They keep the default namespace, PDF 1.7's, which PDF/UA-2 also accepts. */
 const LEGACY_ROLES = new Set<ElementRole>(["BlockQuote", "Code", "Reference", "TOC", "TOCI"]);
+const LANGUAGE_TAG = /^[a-z]{1,8}(-[a-z\d]{1,8})*$/i;
 const OBJECTS_PER_STREAM = 500;
 
 /**
@@ -22,6 +22,7 @@ export class StructureWriter implements StructureLinks {
   readonly #root: PDFRef;
   readonly #namespace: PDFRef;
   readonly #firstNumber: number;
+  readonly #parentTreeIndex: number;
   readonly #annotationOwners: Element[] = [];
 
   constructor(context: PDFContext, tree: StructureTree) {
@@ -30,7 +31,8 @@ export class StructureWriter implements StructureLinks {
     this.#root = context.nextRef();
     this.#namespace = context.register(context.obj({ Type: "Namespace", NS: PDFString.of("http://iso.org/pdf2/ssn") }));
     this.#firstNumber = context.largestObjectNumber + 1;
-    context.largestObjectNumber += tree.elements.length + tree.contentOwners.length + 1;
+    this.#parentTreeIndex = tree.elements.length + tree.contentOwners.length;
+    context.largestObjectNumber += this.#parentTreeIndex + 1;
   }
 
   elementAt(anchor: string): PDFRef {
@@ -45,16 +47,15 @@ export class StructureWriter implements StructureLinks {
 
   async write(pacer: Pacer): Promise<{ root: PDFRef; packed: PackedObjects[] }> {
     const packed: PackedObjects[] = [];
-    const sources = this.#sources();
-    let first = this.#firstNumber;
-    for (let batch; (batch = sources.take(OBJECTS_PER_STREAM).toArray()).length > 0; first += batch.length) {
-      packed.push(this.#pack(first, batch));
+    const count = this.#parentTreeIndex + 1;
+    for (let start = 0; start < count; start += OBJECTS_PER_STREAM) {
+      packed.push(this.#pack(start, Math.min(OBJECTS_PER_STREAM, count - start)));
       if (pacer.due) await pacer.giveWay();
     }
     const root = {
       Type: "StructTreeRoot",
       K: [PDFRef.of(this.#firstNumber)],
-      ParentTree: PDFRef.of(first - 1),
+      ParentTree: PDFRef.of(this.#firstNumber + this.#parentTreeIndex),
       ParentTreeNextKey: this.#tree.contentOwners.length + this.#annotationOwners.length,
       Namespaces: [this.#namespace],
     };
@@ -62,15 +63,15 @@ export class StructureWriter implements StructureLinks {
     return { root: this.#root, packed };
   }
 
-  *#sources(): Generator<string> {
+  #source(index: number): string {
     const { elements, contentOwners } = this.#tree;
-    for (const element of elements) yield this.#element(element);
-    for (const owners of contentOwners) yield this.#list(owners);
+    if (index < elements.length) return this.#element(elements[index]);
+    if (index < this.#parentTreeIndex) return this.#list(contentOwners[index - elements.length]);
     const parents = [
       ...contentOwners.map((_, page) => `${this.#firstNumber + elements.length + page} 0 R`),
       ...this.#annotationOwners.map((owner) => this.#ref(owner)),
     ];
-    yield `<</Nums[${parents.map((parent, key) => `${key} ${parent}`).join(" ")}]>>`;
+    return `<</Nums[${parents.map((parent, key) => `${key} ${parent}`).join(" ")}]>>`;
   }
 
   #element(element: Element): string {
@@ -80,7 +81,7 @@ export class StructureWriter implements StructureLinks {
     if (!LEGACY_ROLES.has(role)) source += `/NS ${this.#namespace}`;
     if (page) source += `/Pg ${page}`;
     if (tag?.alt) source += `/Alt${textString(tag.alt)}`;
-    if (tag?.language && isLanguageTag(tag.language)) source += `/Lang(${tag.language})`;
+    if (tag?.language && LANGUAGE_TAG.test(tag.language)) source += `/Lang(${tag.language})`;
     if (references) source += `/Ref${this.#list(references)}`;
     const attributes = this.#attributes(element);
     return attributes ? `${source}/A<<${attributes}>>>>` : `${source}>>`;
@@ -113,14 +114,15 @@ export class StructureWriter implements StructureLinks {
     return `${this.#firstNumber + index} 0 R`;
   }
 
-  #pack(first: number, sources: string[]): PackedObjects {
+  #pack(start: number, count: number): PackedObjects {
+    const first = this.#firstNumber + start;
     let offsets = "", objects = "";
-    sources.forEach((source, index) => {
-      offsets += `${first + index} ${objects.length} `;
-      objects += `${source}\n`;
-    });
-    const entries = { Type: "ObjStm", N: sources.length, First: offsets.length };
+    for (let i = 0; i < count; i++) {
+      offsets += `${first + i} ${objects.length} `;
+      objects += `${this.#source(start + i)}\n`;
+    }
+    const entries = { Type: "ObjStm", N: count, First: offsets.length };
     const stream = deflatedStream(this.#context, new TextEncoder().encode(offsets + objects), entries);
-    return { streamNumber: this.#context.register(stream).objectNumber, first, count: sources.length };
+    return { streamNumber: this.#context.register(stream).objectNumber, first, count };
   }
 }

@@ -25,4 +25,21 @@ export function completeGrid(table: Element, addEmptyCell: (row: Element) => voi
   rows.forEach((row, rowIndex) => {
     for (let slots = filled[rowIndex]; slots < freeFrom.length; slots++) addEmptyCell(row);
   });
+  dropCoveredRows(table, rows);
+}
+
+/** A row that spans cover entirely has no cell, and checkers take it for a row of no columns. */
+function dropCoveredRows(table: Element, rows: Element[]): void {
+  const covered = new Set(rows.filter(({ kids }) => kids.length === 0));
+  if (covered.size === 0) return;
+  const keptAbove = [0];
+  for (const row of rows) keptAbove.push(keptAbove.at(-1)! + Number(!covered.has(row)));
+  rows.forEach((row, index) => {
+    for (const cell of childElements(row)) {
+      if (cell.tag?.rowSpan) {
+        cell.tag = { ...cell.tag, rowSpan: keptAbove[index + cell.tag.rowSpan] - keptAbove[index] };
+      }
+    }
+  });
+  table.kids = table.kids.filter((kid) => !covered.has(kid as Element));
 }

@@ -1,0 +1,181 @@
+import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
+import * as fc from "fast-check";
+import { drawChart } from "../../src/layout/charts/chart.ts";
+import { colorOf } from "../../src/layout/charts/marks.ts";
+import { valueScale } from "../../src/layout/charts/scale.ts";
+import { UserError } from "../../src/model/errors.ts";
+import { DEFAULT_FONT } from "../../src/model/theme.ts";
+import { newDocument } from "../support/engine.ts";
+import { readPages } from "../support/readers.ts";
+
+const RUNS = { seed: Number(Deno.env.get("SEED") ?? 5), numRuns: Number(Deno.env.get("RUNS") ?? 150) };
+
+function chartOf(type, rows, rest) {
+  const series = rows.map((values, index) => ({ name: rows.length > 1 ? `S${index}` : "", values }));
+  return { type, labels: rows[0].map((_, index) => `c${index}`), series, style: DEFAULT_FONT, ...rest };
+}
+
+const framesOf = (chart) => drawChart(chart, 480, 700).frames(0, 0);
+const textsOf = (frames) => frames.filter(({ kind }) => kind === "text").map(({ run }) => run.text);
+const barsOf = (frames, series) => frames.filter(({ kind, color }) => kind === "rect" && color === colorOf(series));
+
+/** The corners of the band that a run's letters fill. */
+function cornersOf({ x, y, rotate = 0, run: { width, size } }) {
+  const cos = Math.cos(rotate * Math.PI / 180), sin = Math.sin(rotate * Math.PI / 180);
+  const [top, foot] = [-0.72 * size, 0.2 * size];
+  return [[0.1, top], [width - 0.1, top], [width - 0.1, foot], [0.1, foot]]
+    .map(([along, down]) => [x + along * cos + down * sin, y - along * sin + down * cos]);
+}
+
+/** Runs stand at multiples of 45 degrees, so one of four directions parts any two that do not meet. */
+function overlap(a, b) {
+  return [[1, 0], [0, 1], [1, 1], [1, -1]].every(([dx, dy]) => {
+    const [p, q] = [a, b].map((corners) => corners.map(([x, y]) => x * dx + y * dy));
+    return Math.max(...p) > Math.min(...q) && Math.max(...q) > Math.min(...p);
+  });
+}
+
+Deno.test("a chart's words and numbers are real text in the PDF", async () => {
+  const document = await newDocument({});
+  const series = [{ name: "North", values: [1200, 950.5] }, { name: "Юг", values: [-300, null] }];
+  await document.call("add_chart", { type: "bar", title: "Sales", labels: ["Spring", "Fall"], series });
+  const [{ text }] = await readPages(await document.pdf());
+  for (const part of ["Sales", "North", "Юг", "Spring", "Fall", "1,200", "950.5", "−300", "1,500"]) {
+    assertStringIncludes(text, part);
+  }
+});
+
+Deno.test("bars are as long as their values, on either side of zero", () => {
+  const [small, large, negative] = barsOf(framesOf(chartOf("bar", [[100, 102, -51, null, 0]])), 0);
+  assertAlmostEquals(large.height / small.height, 1.02);
+  assertAlmostEquals(negative.height, large.height / 2);
+  assertAlmostEquals(negative.y, large.y + large.height);
+});
+
+Deno.test("stacks grow both ways from zero", () => {
+  const frames = framesOf(chartOf("bar", [[2], [-1], [3]], { stacked: true }));
+  const [first, second, third] = [0, 1, 2].map((series) => barsOf(frames, series).at(-1));
+  assertAlmostEquals(third.y + third.height, first.y);
+  assertAlmostEquals(second.y, first.y + first.height);
+  assertAlmostEquals(third.height / second.height, 3);
+});
+
+Deno.test("a missing value leaves a gap in a line", () => {
+  const line = framesOf(chartOf("line", [[1, 2, null, 3, 4, null, 5]])).find(({ stroke }) => stroke);
+  assertEquals(line.steps.map(([verb]) => verb), ["move", "line", "move", "line"]);
+});
+
+Deno.test("axes end on round numbers, whatever the values", () => {
+  const ticks = (type, values) => valueScale(chartOf(type, [values]), 5).ticks;
+  assertEquals(ticks("bar", [3, 87]), [0, 20, 40, 60, 80, 100]);
+  assertEquals(ticks("bar", [0.1, 0.3]), [0, 0.1, 0.2, 0.3]);
+  assertEquals(ticks("bar", [1, 2]), [0, 1, 2]);
+  assertEquals(ticks("bar", [-7, -7]), [-8, -6, -4, -2, 0]);
+  assertEquals(ticks("line", [1001, 1004]), [1001, 1002, 1003, 1004]);
+  assertEquals(ticks("line", [0, null]), [0, 1]);
+  assertEquals(ticks("line", [1e-9, 3e-9]), [0, 1e-9, 2e-9, 3e-9]);
+  assertEquals(ticks("bar", [-1e300, 1e300]), [-1e300, -5e299, 0, 5e299, 1e300]);
+});
+
+Deno.test("numbers are written as the document's language writes them", () => {
+  const style = { ...DEFAULT_FONT, language: "de" };
+  assert(textsOf(framesOf(chartOf("bar", [[1234.5]], { style }))).includes("1.234,5"));
+});
+
+Deno.test("a pie's key names every slice, however small, with its value and share", () => {
+  const texts = textsOf(framesOf(chartOf("pie", [[7500, 2500, 1, 0, null]])));
+  assertEquals(texts.slice(-15).join(" "), "c0 7,500 75.0% c1 2,500 25.0% c2 1 <0.1% c3 0 0.0% c4 – –");
+});
+
+Deno.test("bars lie beside labels that are too long to stand under them", () => {
+  const labels = Array.from({ length: 9 }, (_, index) => `Internationalisation ${index}`);
+  const frames = framesOf(chartOf("bar", [labels.map(() => 5)], { labels }));
+  assert(barsOf(frames, 0).every(({ width, height }) => width > height));
+  assert(labels.every((label) => textsOf(frames).includes(label)));
+});
+
+Deno.test("a chart with no room for every label says so", async () => {
+  const document = await newDocument({});
+  const { labels, series } = chartOf("line", [Array.from({ length: 365 }, (_, day) => day % 7)]);
+  const { warnings, block_id } = await document.call("add_chart", { type: "line", labels, series });
+  assertEquals(warnings.map(({ code, block_id }) => [code, block_id]), [["labels_thinned", block_id]]);
+});
+
+Deno.test("a chart without alt text describes its data", () => {
+  const alt = (chart) => drawChart(chart, 480, 700).alt;
+  assertEquals(alt(chartOf("bar", [[1, null]], { title: "Sales" })), "Bar chart: Sales. c0: 1; c1: no value.");
+  assertStringIncludes(alt(chartOf("line", [Array.from({ length: 99 }, (_, i) => i % 50)])), "highest c49: 49");
+  assertEquals(alt(chartOf("pie", [[1]], { alt: "Mine" })), "Mine");
+});
+
+Deno.test("data that a chart cannot show is refused with its cause", async () => {
+  const document = await newDocument({}), one = [{ values: [1] }];
+  const cases = [
+    [{ type: "bar", labels: ["a", "b"], series: one }, "1 values for 2 labels"],
+    [{ type: "bar", labels: [], series: [] }, "at least one"],
+    [{ type: "pie", labels: ["Loss"], series: [{ values: [-1] }] }, '"Loss"'],
+    [{ type: "pie", labels: ["a"], series: [...one, ...one] }, "one series"],
+    [{ type: "line", labels: ["a"], series: one, stacked: true }, "stacked"],
+    [{ type: "bar", labels: ["a"], series: new Array(13).fill(one[0]) }, "at most 12"],
+    [{ type: "bar", labels: ["a"], series: [{ values: [1e308] }] }, "larger unit"],
+    [{ type: "bar", labels: ["a"], series: one, width: 20 }, "more width"],
+  ];
+  for (const [args, cause] of cases) await assertRejects(() => document.call("add_chart", args), UserError, cause);
+});
+
+const word = fc.constantFrom("Q1", "North", "2026-03-01", "Internationalisation", "المنطقة", "倉庫の在庫", "किताब");
+const phrase = fc.oneof(word, word, fc.array(word, { maxLength: 9 }).map((words) => words.join(" ")));
+const randomChart = fc.record({
+  type: fc.constantFrom("bar", "bar", "line", "pie"),
+  count: fc.constantFrom(1, 2, 4, 7, 12, 24, 70),
+  phrases: fc.array(phrase, { minLength: 1, maxLength: 4 }),
+  names: fc.array(phrase, { minLength: 1, maxLength: 5 }),
+  values: fc.array(fc.option(fc.integer({ min: -30, max: 100 })), { minLength: 1, maxLength: 9 }),
+  unit: fc.constantFrom(1, 1, 0.37, 12345, 1e9, 1e-7, 1e-310, 1e250),
+  base: fc.constantFrom(0, 0, 0, 1e4, 1e10),
+  stacked: fc.boolean(),
+  horizontal: fc.constantFrom(undefined, undefined, true, false),
+  title: fc.option(phrase, { nil: undefined }),
+  width: fc.constantFrom(200, 300, 480, 480, 730),
+  height: fc.constantFrom(undefined, undefined, 60, 150, 400),
+}).map(({ type, count, phrases, names, values, unit, base, stacked, horizontal, ...rest }) => {
+  const pie = type === "pie", length = pie ? Math.min(count, 24) : count;
+  const labels = Array.from({ length }, (_, i) => `${phrases[i % phrases.length]} L${i}x`);
+  const valueAt = (i) => values[i % values.length] === null ? null : (base + values[i % values.length]) * unit;
+  const series = names.slice(0, pie ? 1 : undefined).map((name, s) => ({
+    name,
+    values: labels.map((_, i) => pie ? valueAt(i) && Math.abs(valueAt(i)) : valueAt(i + s)),
+  }));
+  return { type, labels, series, ...type === "bar" && { stacked, horizontal }, ...rest, style: DEFAULT_FONT };
+});
+
+Deno.test("in any chart, text overlaps nothing, stays inside, and is left out only with a warning", async () => {
+  await fc.assert(
+    fc.property(randomChart, (chart) => {
+      let drawing;
+      try {
+        drawing = drawChart(chart, 730, 720);
+      } catch (error) {
+        assertEquals(error.code, "does_not_fit", error.stack);
+        return assert(chart.width < 480 || chart.horizontal || chart.type === "pie", "an ordinary chart was refused");
+      }
+      assert(drawing.height <= 720 + 1e-6);
+      const frames = drawing.frames(0, 0), texts = frames.filter(({ kind, run }) => kind === "text" && run.width > 0);
+      const boxes = texts.map(cornersOf);
+      const shapes = frames.flatMap(({ kind, x, y, width, height, steps }) =>
+        kind === "rect" ? [[x, y], [x + width, y + height]] : steps?.slice(0, -1).map((step) => step.slice(-2)) ?? []
+      );
+      for (const [x, y] of [...boxes.flat(), ...shapes]) {
+        assert(x > -1 && x < drawing.width + 1 && y > -1 && y < drawing.height + 1, `${x}, ${y} lies outside`);
+      }
+      boxes.forEach((box, i) => {
+        const other = boxes.findIndex((earlier, j) => j < i && overlap(earlier, box));
+        assert(other < 0, `${texts[i].run.text} overlaps ${texts[other]?.run.text}`);
+      });
+      const printed = textsOf(frames).join("").match(/L\d+x/g) ?? [];
+      assertEquals(printed.length < chart.labels.length, drawing.warnings?.[0].code === "labels_thinned");
+      assert(printed.length > 0);
+    }),
+    { ...RUNS, endOnFailure: true },
+  );
+});
