@@ -1,27 +1,29 @@
 import { basename, join } from "@std/path";
 import { globSync } from "node:fs";
-import { BUILD_FOLDER, deno, ROOT } from "./deno.ts";
+import project from "../../deno.json" with { type: "json" };
+import { deno, patch, ROOT, STAGE, stage } from "./deno.ts";
+import { type ImportMap, splitPdfLib, trimmedSdk, urlOf } from "./libraries.ts";
 
 /** Bundles the program and each worker, split so that what is imported lazily is also parsed lazily. */
 export function bundleProgram(folder: string): { main: string; workers: string[] } {
-  const workers = globSync("src/**/*.worker.ts", { cwd: ROOT }).map((path) => join(ROOT, path));
-  const entries = [join(ROOT, "main.ts"), ...workers].map(flatEntry);
-  if (new Set(entries).size < entries.length) throw new Error(`Two workers share a name: ${workers.join(", ")}`);
-  const config = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
-  const imports = { ...config.imports, "pdf-lib": `${config.imports["pdf-lib"]}/es/index.js` };
-  delete imports["@std/assert"];
-  const configFile = join(BUILD_FOLDER, "deno.json");
-  Deno.copyFileSync(join(ROOT, "deno.lock"), join(BUILD_FOLDER, "deno.lock"));
-  Deno.writeTextFileSync(configFile, JSON.stringify({ imports, unstable: config.unstable }));
-  deno(["bundle", "--config", configFile, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
-  const [main, ...bundledWorkers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
-  return { main, workers: bundledWorkers };
+  const sources = ["main.ts", ...globSync("src/**/*.worker.ts", { cwd: ROOT })];
+  // The bundler mirrors its entries' folders, and `workerUrl` expects the workers side by side.
+  const entries = sources.map((path) => stage(basename(path), `import ${JSON.stringify(urlOf(ROOT, path))};`));
+  if (new Set(entries).size < entries.length) throw new Error(`Two workers share a name: ${sources.join(", ")}`);
+
+  Deno.copyFileSync(join(ROOT, "deno.lock"), join(STAGE, "deno.lock"));
+  const plain = configWith([]);
+  const config = configWith([trimmedSdk(plain), splitPdfLib(plain)]);
+  deno(["bundle", "--config", config, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
+  // Bundled CommonJS packages still call `require` for Node's own modules.
+  patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
+
+  const [main, ...workers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
+  return { main, workers };
 }
 
-/** The bundler mirrors its entries' folders, and `workerUrl` expects them side by side. */
-function flatEntry(path: string): string {
-  const entry = join(BUILD_FOLDER, "entries", basename(path));
-  Deno.mkdirSync(join(BUILD_FOLDER, "entries"), { recursive: true });
-  Deno.writeTextFileSync(entry, `import ${JSON.stringify(new URL("file://" + path).href)};\n`);
-  return entry;
+function configWith(maps: ImportMap[]): string {
+  const imports = Object.assign({}, project.imports, ...maps.map((map) => map.imports));
+  const scopes = Object.assign({}, ...maps.map((map) => map.scopes));
+  return stage("deno.json", JSON.stringify({ imports, scopes, unstable: project.unstable }));
 }

@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { ASSETS_FOLDER, embeddedName } from "../../src/assets/read.ts";
 import { bundleProgram } from "./bundle.ts";
-import { BUILD_FOLDER, deno, ROOT } from "./deno.ts";
+import { deno, ROOT, STAGE } from "./deno.ts";
 
-const PROGRAM_FOLDER = join(BUILD_FOLDER, "program");
+const PROGRAM_FOLDER = join(STAGE, "program");
 
 /** The most that any command needs. Each gives up what it can before it reads any input. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-sys=uid,homedir"];
@@ -22,11 +22,12 @@ const output = values.output
   ? resolve(Deno.env.get("INIT_CWD") ?? ".", values.output)
   : join(ROOT, "dist", "nextpdf-mcp");
 
-Deno.mkdirSync(BUILD_FOLDER, { recursive: true });
-using lock = Deno.openSync(join(BUILD_FOLDER, "lock"), { create: true, write: true });
+// Builds take turns, since they share the stage.
+Deno.mkdirSync(STAGE, { recursive: true });
+using lock = Deno.openSync(`${STAGE}.lock`, { create: true, write: true });
 lock.lockSync(true);
 
-rmSync(PROGRAM_FOLDER, { recursive: true, force: true });
+rmSync(STAGE, { recursive: true, force: true });
 const assets = join(PROGRAM_FOLDER, ".assets");
 cpSync(fileURLToPath(ASSETS_FOLDER), assets, { recursive: true });
 for (const name of readdirSync(assets)) Deno.renameSync(join(assets, name), join(assets, embeddedName(name)));

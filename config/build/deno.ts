@@ -2,10 +2,25 @@ import { join } from "@std/path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-export const BUILD_FOLDER = join(ROOT, ".build");
+/** Holds one build's intermediate files. */
+export const STAGE = join(ROOT, ".build", "stage");
 
 /** Runs the Deno that runs this script, and shows its output only if it fails. */
 export function deno(args: string[]): void {
   const { success, stderr } = new Deno.Command(Deno.execPath(), { args, cwd: ROOT }).outputSync();
   if (!success) throw new Error(`deno ${args[0]} failed:\n${new TextDecoder().decode(stderr)}`);
+}
+
+/** Writes an intermediate file, and returns its path. */
+export function stage(name: string, text: string): string {
+  Deno.writeTextFileSync(join(STAGE, name), text);
+  return join(STAGE, name);
+}
+
+/** Edits the files of a folder. A pattern that matches nowhere means that a library or the bundler has changed. */
+export function patch(folder: string, pattern: RegExp, replacement: string): void {
+  const files = [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name))
+    .filter((path) => Deno.readTextFileSync(path).search(pattern) >= 0);
+  if (files.length === 0) throw new Error(`Nothing in ${folder} matches ${pattern}`);
+  for (const path of files) Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(pattern, replacement));
 }

@@ -13,9 +13,11 @@ Usage:
   nextpdf-mcp render FILE > out.pdf  Turn Markdown, HTML, CSV or a JSON list of operations into a PDF
       [--page-size A4] [--orientation portrait] [--margin 56.7] [--title TEXT] [--author TEXT]
       [--language TAG] [--conformance pdfa-4,pdfua-2]
-  nextpdf-mcp listen --http [HOST:]PORT --grpc [HOST:]PORT
-                                     Serve REST, MCP over HTTP, and gRPC
-  nextpdf-mcp keygen                 Make an API key for listen
+  nextpdf-mcp listen                 Serve REST, MCP over HTTP, and gRPC
+      [--http [HOST:]PORT] [--grpc [HOST:]PORT] [--tls-cert FILE --tls-key FILE]
+      [--allowed-hosts A,B] [--allowed-origins A,B]
+  nextpdf-mcp keygen >> keys.jsonl   Make an API key for listen
+      [--name TEXT]
   nextpdf-mcp --help | --version
 
 Settings come from nextpdf-mcp.yaml, then NEXTPDF_MCP_<KEY> variables, then these flags:

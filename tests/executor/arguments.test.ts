@@ -49,7 +49,7 @@ Deno.test("a refusal names the place, what was wanted and what came", () => {
   for (const [given, message] of refusals) assertThrows(() => checkArguments(SHAPE, given), UserError, message);
 });
 
-Deno.test("any JSON, for any tool, is refused clearly or comes out in a form that checks to itself", () => {
+Deno.test("any JSON, for any tool, is refused clearly or comes out in a form that checks to itself", async () => {
   const value = fc.oneof(
     fc.jsonValue({ maxDepth: 3 }),
     fc.json({ maxDepth: 2 }),
@@ -58,7 +58,7 @@ Deno.test("any JSON, for any tool, is refused clearly or comes out in a form tha
   let accepted = 0;
   for (const { parameters } of enabledTools({})) {
     const given = fc.dictionary(fc.constantFrom("constructor", ...Object.keys(parameters)), value, { maxKeys: 3 });
-    fc.assert(
+    await fc.assert(
       fc.property(given, (args) => {
         try {
           args = checkArguments({ properties: parameters }, args);

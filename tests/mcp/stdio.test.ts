@@ -24,9 +24,9 @@ async function repliesTo(chunks) {
   return replies;
 }
 
-Deno.test("lines come out the same wherever the chunks are cut, even inside a character", () => {
+Deno.test("lines come out the same wherever the chunks are cut, even inside a character", async () => {
   const line = fc.string({ unit: "grapheme", minLength: 1, maxLength: 20 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.integer({ min: 1, max: 50 }), (lines, size) => {
       const bytes = encode(lines.join("\n")), found = [];
       const splitter = new LineSplitter(40, (line) => found.push(line), () => found.push(null));
