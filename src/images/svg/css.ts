@@ -1,0 +1,64 @@
+import { resolveFamily } from "../../text/families.ts";
+import { fontsCovering } from "../../text/font-bytes.ts";
+
+export const DEFAULT_FAMILY = "helvetica";
+
+const VARIABLE = /var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]{0,80}\)){0,200}))?\)/g;
+const SPACED_COLOR = /\b(rgb|hsl)a?\(([^(),]{1,60})\)/g;
+const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)\b([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S+)?\s([^;}]*)/g;
+const FAMILY = /(?<![\w-])font-family\s*:([^;}!]*)/g;
+
+/** Rewrites what people write in styles, and resvg would ignore, as what it reads. Notes the fonts asked for. */
+export class Styles {
+  readonly families = new Set([DEFAULT_FAMILY]);
+  bold = false;
+  italic = false;
+  /** Functions that are left, and that resvg replaces with a default. */
+  readonly unsupported = new Set<string>();
+  readonly #variables = new Map<string, string>();
+  readonly #namesInFiles = new Map<string, string>();
+
+  /** A variable has its first value throughout: later ones are mostly for dark screens. */
+  constructor(source: string) {
+    for (const [, name, value] of source.matchAll(/(?<![\w-])(--[\w-]{1,80})\s*:([^;}"<]{1,200})/g)) {
+      if (!this.#variables.has(name)) this.#variables.set(name, value.trim());
+    }
+  }
+
+  sheet(css: string): string {
+    return this.value(css)
+      .replace(FONT, (_, style: string, size, families) => {
+        const weight = style.match(/bold|[1-9]00/)?.[0] ?? "normal", slope = /italic|oblique/.test(style);
+        return `font-weight:${weight};font-style:${
+          slope ? "italic" : "normal"
+        };font-size:${size};font-family:${families}`;
+      })
+      .replace(FAMILY, (_, families) => `font-family:${this.family(families)}`);
+  }
+
+  value(text: string): string {
+    this.bold ||= /bold|\b[6-9]00\b/.test(text);
+    this.italic ||= /italic|oblique/.test(text);
+    if (!text.includes("(")) return text;
+    const substitute = (css: string): string =>
+      css.replace(VARIABLE, (whole, name, fallback) => this.#variables.get(name) ?? fallback?.trim() ?? whole);
+    const result = substitute(substitute(text)).replace(SPACED_COLOR, (_, model, components: string) => {
+      const [first, second, third, alpha = "1"] = components.trim().replace("deg", "").split(/[\s/]+/);
+      return `${model}a(${first},${second},${third},${parseFloat(alpha) / (alpha.endsWith("%") ? 100 : 1)})`;
+    });
+    for (const [name] of result.matchAll(/\b(var|calc|(ok)?l(ab|ch)|color-mix|light-dark)(?=\()/g)) {
+      this.unsupported.add(`${name}()`);
+    }
+    return result;
+  }
+
+  /** The first of a list of families that we have, by the name inside its font file. */
+  family(list: string): string {
+    if (list.trim() === "inherit") return list;
+    const known = list.split(",", 20).map((name) => resolveFamily(name.replace(/["']/g, "").trim()));
+    const family = known.find((name) => name !== undefined) ?? DEFAULT_FAMILY;
+    this.families.add(family);
+    if (!this.#namesInFiles.has(family)) this.#namesInFiles.set(family, fontsCovering("a", { family })[0].family);
+    return `'${this.#namesInFiles.get(family)}'`;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Bounds, Matrix } from "../../model/image.ts";
+import { numbersIn } from "./xml.ts";
+
+export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
+export const NOTHING: Bounds = [Infinity, Infinity, -Infinity, -Infinity];
+
+/** resvg writes every transform as one matrix. */
+export function matrixOf(transform?: string): Matrix {
+  return transform ? numbersIn(transform) as unknown as Matrix : IDENTITY;
+}
+
+/** `inner` first, then `outer`. */
+export function multiply(outer: Matrix, inner: Matrix): Matrix {
+  const [a, b, c, d] = outer, [p, q, r, s, x, y] = inner;
+  return [a * p + c * q, b * p + d * q, a * r + c * s, b * r + d * s, ...apply(outer, x, y)];
+}
+
+export function invert([a, b, c, d, e, f]: Matrix): Matrix {
+  const det = a * d - b * c;
+  return [d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det];
+}
+
+export function apply([a, b, c, d, e, f]: Matrix, x: number, y: number): [number, number] {
+  return [a * x + c * y + e, b * x + d * y + f];
+}
+
+export function boundsFrom(x: number, y: number, width: number, height: number): Bounds {
+  return [x, y, x + width, y + height];
+}
+
+export function hasArea([left, top, right, bottom]: Bounds): boolean {
+  return right > left && bottom > top;
+}
+
+export function union(a: Bounds, b: Bounds): Bounds {
+  return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
+}
+
+export function intersection(a: Bounds, b: Bounds): Bounds {
+  return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
+}
+
+export function grown([left, top, right, bottom]: Bounds, by: number): Bounds {
+  return [left - by, top - by, right + by, bottom + by];
+}
+
+export function transformed(bounds: Bounds, matrix: Matrix): Bounds {
+  const [left, top, right, bottom] = bounds;
+  if (matrix === IDENTITY || left > right) return bounds;
+  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]].map(([x, y]) => apply(matrix, x, y));
+  return corners.reduce<Bounds>((all, [x, y]) => union(all, [x, y, x, y]), NOTHING);
+}
+
+/** Maps the unit square to `bounds`. */
+export function filling([left, top, right, bottom]: Bounds): Matrix {
+  return [right - left, 0, 0, bottom - top, left, top];
+}
+
+/** The same for a unit square whose y points up, as an XObject's does. */
+export function standingIn([left, top, right, bottom]: Bounds): Matrix {
+  return [right - left, 0, 0, top - bottom, left, bottom];
+}
+
+/** Where content of a given shape goes in a viewport, by SVG's `preserveAspectRatio`. */
+export function fitted(width: number, height: number, viewport: Bounds, rule = "xMidYMid"): Bounds {
+  if (rule.includes("none")) return viewport;
+  const [across, , , down, left, top] = filling(viewport);
+  const scale = (rule.includes("slice") ? Math.max : Math.min)(across / width, down / height);
+  const share = (axis: string): number => rule.includes(`${axis}Min`) ? 0 : rule.includes(`${axis}Max`) ? 1 : 0.5;
+  const x = left + (across - width * scale) * share("x"), y = top + (down - height * scale) * share("Y");
+  return boundsFrom(x, y, width * scale, height * scale);
+}

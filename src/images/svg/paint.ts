@@ -1,0 +1,114 @@
+import type { Artwork, Bounds, Compositing } from "../../model/image.ts";
+import { Canvas, operands } from "./canvas.ts";
+import * as geometry from "./geometry.ts";
+import { pathOperators } from "./path.ts";
+import { readPlaceholder } from "./placeholder.ts";
+import { needsPixels, rasterize } from "./rasterize.ts";
+import { rectangleOf, type Scene } from "./scene.ts";
+import { paintShape } from "./shape.ts";
+import { type Element, numbersIn } from "./xml.ts";
+
+type Draw = (canvas: Canvas) => void;
+
+/** The picture's longer side in pixels, for the parts that are rasterised: 384 dpi at natural size, within these. */
+const LEAST_PIXELS = 800, MOST_PIXELS = 2000, OVERSAMPLING = 4;
+
+export function paintScene(scene: Scene): Artwork {
+  const { width, height, viewBox, preserveAspectRatio } = scene.root.attributes;
+  const bounds: Bounds = [0, 0, +width, +height], side = Math.max(+width, +height);
+  const canvas = new Canvas(bounds, Math.max(LEAST_PIXELS, Math.min(MOST_PIXELS, side * OVERSAMPLING)) / side);
+  const [x, y, across, down] = numbersIn(viewBox);
+  const toViewport = geometry.multiply(
+    geometry.filling(geometry.fitted(across, down, bounds, preserveAspectRatio)),
+    geometry.invert([across, 0, 0, down, x, y]),
+  );
+  canvas.within(toViewport, () => paintAll(scene, scene.root.children.slice(1), canvas));
+  return canvas.finish(geometry.invert(geometry.standingIn(bounds)));
+}
+
+function paintAll(scene: Scene, elements: Element[], canvas: Canvas): void {
+  for (const element of elements) paintElement(scene, element, canvas);
+}
+
+function paintElement(scene: Scene, element: Element, canvas: Canvas): void {
+  const { transform, opacity = "1", style, visibility = "visible", mask, "clip-path": clip } = element.attributes;
+  if (visibility !== "visible") return;
+  scene.countPainted();
+  const blendMode = style?.match(/mix-blend-mode:([\w-]+)/)?.[1].replace(/(?:^|-)(.)/g, (_, c) => c.toUpperCase());
+  if (needsPixels(scene, element)) return rasterize(scene, element, canvas, blendMode);
+
+  let draw: Draw = (target) => paintContent(scene, element, target);
+  for (const definition of scene.referenced(clip)) draw = clipped(scene, element, definition, draw);
+  for (const definition of scene.referenced(mask)) draw = masked(scene, element, definition, draw);
+  if (+opacity < 1 || style) {
+    draw = composited(scene, element, draw, () => ({ fillOpacity: +opacity, strokeOpacity: +opacity, blendMode }));
+  }
+  canvas.within(geometry.matrixOf(transform), () => draw(canvas));
+}
+
+function paintContent(scene: Scene, element: Element, canvas: Canvas): void {
+  if (element.name === "path") paintShape(scene, element, canvas);
+  else if (element.name === "image") paintImage(scene, element, canvas);
+  else paintAll(scene, element.children, canvas);
+}
+
+function paintImage(scene: Scene, element: Element, canvas: Canvas): void {
+  const { width, height, index } = readPlaceholder(element.attributes["xlink:href"]);
+  const { content } = scene.images[index], viewport = rectangleOf(element);
+  const place = geometry.standingIn(geometry.fitted(width, height, viewport, element.attributes.preserveAspectRatio));
+  clipTo(viewport, canvas);
+  canvas.within(
+    content.kind === "raster" ? geometry.multiply(place, content.matrix) : place,
+    () => canvas.show(content),
+  );
+}
+
+/** Draws on a layer, and composites that as a whole. */
+function composited(
+  scene: Scene,
+  element: Element,
+  draw: Draw,
+  settings: (canvas: Canvas, bounds: Bounds) => Omit<Compositing, "kind">,
+): Draw {
+  return (canvas) => {
+    const bounds = canvas.visible(scene.extent(element));
+    if (!geometry.hasArea(bounds)) return;
+    canvas.composite(settings(canvas, bounds));
+    canvas.show(canvas.layer(bounds, draw));
+  };
+}
+
+/** PDF clips to one path. The union of several is drawn as a mask. */
+function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Draw {
+  const { transform, clipPathUnits = "userSpaceOnUse", "clip-path": further } = clip.attributes;
+  const inner = scene.referenced(further).reduce((rest, next) => clipped(scene, element, next, rest), draw);
+  const matrix = geometry.multiply(geometry.matrixOf(transform), scene.units(clipPathUnits, element));
+  const only = clip.children.length === 1 ? clip.children[0].attributes : undefined;
+  if (only?.d && !only["clip-path"]) {
+    return (canvas) => {
+      const path = pathOperators(only.d, geometry.multiply(matrix, geometry.matrixOf(only.transform)));
+      canvas.write(`${path} ${only["clip-rule"] === "evenodd" ? "W*" : "W"} n`);
+      inner(canvas);
+    };
+  }
+  const shapes: Draw = (canvas) => canvas.within(matrix, () => paintAll(scene, clip.children, canvas));
+  return composited(scene, element, inner, (canvas, bounds) => (
+    { mask: { by: "Alpha", artwork: canvas.layer(bounds, shapes) } }
+  ));
+}
+
+function masked(scene: Scene, element: Element, mask: Element, draw: Draw): Draw {
+  const { maskUnits, maskContentUnits = "userSpaceOnUse", mask: further, "mask-type": type } = mask.attributes;
+  const inner = scene.referenced(further).reduce((rest, next) => masked(scene, element, next, rest), draw);
+  const shapes: Draw = (canvas) => {
+    clipTo(geometry.transformed(rectangleOf(mask), scene.units(maskUnits, element)), canvas);
+    canvas.within(scene.units(maskContentUnits, element), () => paintAll(scene, mask.children, canvas));
+  };
+  return composited(scene, element, inner, (canvas, bounds) => (
+    { mask: { by: type === "alpha" ? "Alpha" : "Luminosity", artwork: canvas.layer(bounds, shapes) } }
+  ));
+}
+
+function clipTo([left, top, right, bottom]: Bounds, canvas: Canvas): void {
+  canvas.write(`${operands([left, top, right - left, bottom - top])}re W n`);
+}

@@ -1,0 +1,123 @@
+import { Buffer } from "node:buffer";
+import type { Styles } from "./css.ts";
+import { type Element, escapeXml, NAMESPACES, numbersIn, startTag, textOf } from "./xml.ts";
+
+const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
+const LINE_BREAKING = /^(br|p|div|li|tr|h\d)$/;
+
+/** An SVG's source, edited so that resvg draws all that a browser would; and what it needs and will leave out. */
+export class Preparation {
+  readonly texts: string[] = [];
+  readonly images: Element[] = [];
+  /** What cannot be drawn as it was written. */
+  readonly unsupported = new Set<string>();
+  readonly #edits: [start: number, end: number, text: string][] = [];
+
+  constructor(readonly source: string, root: Element, readonly styles: Styles) {
+    this.#setAttributes(root, { ...NAMESPACES, ...root.attributes, ...this.#restyled(root) }, background(root));
+    root.children.forEach((child) => this.#visit(child, root));
+  }
+
+  setImageSource(image: Element, href: string): void {
+    const { "xlink:href": _old, ...attributes } = image.attributes;
+    this.#setAttributes(image, { ...attributes, ...this.#restyled(image), href });
+  }
+
+  edited(): string {
+    let at = 0, result = "";
+    for (const [start, end, text] of this.#edits.sort((a, b) => a[0] - b[0])) {
+      result += this.source.slice(at, start) + text;
+      at = end;
+    }
+    return result + this.source.slice(at);
+  }
+
+  #visit(element: Element, parent: Element): void {
+    const name = element.name.replace(/^svg:/, "");
+    if (name === "image") return void this.images.push(element);
+    if (name === "style") {
+      return this.#replace(element, `<style>${escapeXml(this.styles.sheet(textOf(element)))}</style>`);
+    }
+    // In a switch, resvg draws the alternative that follows.
+    if (name === "foreignObject") {
+      return parent.name === "switch" && parent.children.at(-1) !== element ? undefined : this.#plainLabel(element);
+    }
+    if (name === "text") this.texts.push(textOf(element));
+    if (name === "flowRoot" && textOf(element).trim()) this.unsupported.add("flowed text, which is left out");
+    if (name === "script" || name.startsWith("animate")) this.unsupported.add("scripts or animation, which do not run");
+    const href = hrefOf(element);
+    if ((name === "use" || name === "feImage") && href && !href.startsWith("#")) {
+      this.unsupported.add(`a <${name}> of another file, which is left out`);
+      return this.#replace(element, "");
+    }
+    const changes = this.#restyled(element);
+    if (Object.keys(changes).length > 0) this.#setAttributes(element, { ...element.attributes, ...changes });
+    element.children.forEach((child) => this.#visit(child, element));
+  }
+
+  #restyled({ attributes }: Element): Record<string, string> {
+    const changes: Record<string, string> = {};
+    for (const [name, old] of Object.entries(attributes)) {
+      let value = old;
+      if (name === "style") value = this.styles.sheet(old);
+      else if (name === "font-family") value = this.styles.family(this.styles.value(old));
+      else if (STYLED.test(name)) value = this.styles.value(old);
+      if (value !== old) changes[name] = value;
+    }
+    return changes;
+  }
+
+  /** Diagram tools put their labels in HTML, which resvg skips. The words are kept, centred in their box. */
+  #plainLabel(element: Element): void {
+    const lines = linesOf(element).split("\n").map((line) => line.trim()).filter(Boolean);
+    if (textOf(element).trim() || element.children.length > 0) {
+      this.unsupported.add("HTML in <foreignObject>, of which only the words are drawn");
+    }
+    const [x, y, width, height] = ["x", "y", "width", "height"].map((key) => parseFloat(element.attributes[key]) || 0);
+    const written = lines.map((line, index) =>
+      `<text x="${x + width / 2}" y="${y + height / 2}" dy="${(index - (lines.length - 1) / 2) * 1.25 + 0.35}em" ` +
+      `style="text-anchor:middle;fill:currentColor;stroke:none">${escapeXml(line)}</text>`
+    );
+    this.texts.push(lines.join(" "));
+    this.#replace(
+      element,
+      `${startTag("g", { transform: element.attributes.transform ?? "" })}${written.join("")}</g>`,
+    );
+  }
+
+  #setAttributes({ name, start, tagEnd }: Element, attributes: Record<string, string>, firstChild = ""): void {
+    const tag = startTag(name, attributes);
+    this.#edits.push([start, tagEnd, this.source[tagEnd - 2] === "/" ? `${tag}</${name}>` : tag + firstChild]);
+  }
+
+  #replace({ start, end }: Element, text: string): void {
+    this.#edits.push([start, end, text]);
+  }
+}
+
+export function hrefOf({ attributes }: Element): string {
+  return (attributes.href ?? attributes["xlink:href"] ?? "").trim();
+}
+
+export function bytesOfDataUri(uri: string): Buffer | undefined {
+  const header = uri.match(/^data:[^,]{0,200},/i)?.[0];
+  if (!header) return undefined;
+  const body = uri.slice(header.length).replace(/(%[\da-f]{2})+/gi, (escapes) => {
+    return Buffer.from(escapes.replaceAll("%", ""), "hex").toString();
+  });
+  return Buffer.from(body, /;base64,$/i.test(header) ? "base64" : "utf8");
+}
+
+function linesOf(element: Element): string {
+  const text = element.content.map((part) => typeof part === "string" ? part.replace(/\s+/g, " ") : linesOf(part));
+  if (element.name === "style" || element.name === "script") return "";
+  return LINE_BREAKING.test(element.name) ? `\n${text.join("")}\n` : text.join("");
+}
+
+/** Light lettering may depend on a background that only the root's style gives. */
+function background({ attributes: { style, viewBox } }: Element): string {
+  const color = style?.match(/background(?:-color)?\s*:\s*(#\w+|\w+(?:\([^)]{0,60}\))?)\s*(?:;|$)/)?.[1];
+  if (!color) return "";
+  const [x = 0, y = 0] = numbersIn(viewBox);
+  return `<rect x="${x}" y="${y}" width="100%" height="100%" style="fill:${escapeXml(color)};stroke:none"/>`;
+}

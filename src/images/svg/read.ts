@@ -1,0 +1,115 @@
+import { type Buffer, isUtf8 } from "node:buffer";
+import { UserError } from "../../model/errors.ts";
+import type { Warning } from "../../model/warning.ts";
+import { fontsCovering } from "../../text/font-bytes.ts";
+import { shapeLine } from "../../text/typeset.ts";
+import { type Picture, SCREEN_DPI } from "../bitmap.ts";
+import { damaged, MAX_PIXELS, truncated } from "../limits.ts";
+import { convert } from "./converter.ts";
+import { DEFAULT_FAMILY, Styles } from "./css.ts";
+import { MAX_ELEMENTS, MAX_EMBEDDED_IMAGES, MAX_SVG_BYTES, tooComplex } from "./limits.ts";
+import { type Embedded, placeholderFor } from "./placeholder.ts";
+import { bytesOfDataUri, hrefOf, Preparation } from "./prepare.ts";
+import { type Element, numbersIn, parseXml } from "./xml.ts";
+
+type Loader = (bytes: Uint8Array) => Promise<Picture>;
+
+/** Without `loadEmbedded`, the SVG lies inside another, and its own images are left out. */
+export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Picture> {
+  if (file.length > MAX_SVG_BYTES) throw tooComplex(`is over ${MAX_SVG_BYTES >> 20} MiB`);
+  const source = decode(file), root = parseXml(source, MAX_ELEMENTS);
+  if (!root || !/^(svg:)?svg$/.test(root.name)) {
+    throw new UserError("unsupported_image", "The source is markup, but not SVG. Use PNG, JPEG, GIF, WebP or SVG.");
+  }
+  if (source[root.tagEnd - 2] !== "/" && !source.includes(`</${root.name}`)) throw truncated("SVG");
+  completeSize(root);
+  const styles = new Styles(source), preparation = new Preparation(source, root, styles);
+  const warnings: Warning[] = [];
+  const images = await loadImages(preparation, warnings, loadEmbedded);
+  const text = [...new Set(preparation.texts.join(""))].join("").replace(/\s/g, "");
+  const drawn = await convert({ svg: preparation.edited(), images, ...fontsFor(text, styles) });
+  warnings.push(...missingGlyphs(text));
+  const unsupported = [...preparation.unsupported, ...drawn.unsupported];
+  if (styles.unsupported.size > 0) {
+    unsupported.push(`styles with ${[...styles.unsupported].join(", ")}, which are ignored`);
+  }
+  for (const what of unsupported) {
+    warnings.push({ code: "unsupported_markup", message: `An SVG has ${what}. To keep its look, export it as a PNG.` });
+  }
+  const [, , width, height] = drawn.artwork.bounds.map((pixels) => pixels * 72 / SCREEN_DPI);
+  return { width, height, content: drawn.artwork, ...warnings.length > 0 && { warnings } };
+}
+
+function decode(file: Buffer): string {
+  if (isUtf8(file)) return new TextDecoder().decode(file).trimStart();
+  if (/^<\?xml[^>]*(8859-1|1252)["']/.test(file.toString("latin1", 0, 100))) {
+    return new TextDecoder("latin1").decode(file);
+  }
+  throw damaged("SVG", "it is not in UTF-8");
+}
+
+/** As in a browser, a side that is not given follows from the other and the view box. */
+function completeSize({ attributes }: Element): void {
+  const [, , across, down] = numbersIn(attributes.viewBox);
+  if (!(across > 0 && down > 0)) return;
+  const absolute = (length = ""): string[] | undefined => length.match(/^\s*([\d.]+)([a-z]*)\s*$/)?.slice(1);
+  const width = absolute(attributes.width), height = absolute(attributes.height);
+  if (width && !height) attributes.height = Number(width[0]) * down / across + width[1];
+  if (height && !width) attributes.width = Number(height[0]) * across / down + height[1];
+}
+
+/** Embedded images pass the same checks as any other. resvg sees only placeholders of their size. */
+async function loadImages(preparation: Preparation, warnings: Warning[], load?: Loader): Promise<Embedded[]> {
+  const images: Embedded[] = [], placeholders = new Map<string, string>();
+  let pixels = 0;
+  for (const element of preparation.images) {
+    const href = hrefOf(element);
+    if (!placeholders.has(href)) {
+      if (placeholders.size === MAX_EMBEDDED_IMAGES) throw tooComplex(`has over ${MAX_EMBEDDED_IMAGES} images`);
+      const picture = await loadImageAt(href, warnings, load);
+      placeholders.set(href, picture ? placeholderFor(picture, images.length) : "");
+      if (picture) images.push({ href, content: picture.content });
+      // A drawing has no pixels, but may take as long as a large photograph.
+      if (picture) pixels += picture.content.kind === "raster" ? picture.content.columns * picture.content.rows : 2e6;
+      if (pixels > MAX_PIXELS) throw tooComplex(`embeds over ${MAX_PIXELS / 1e6} megapixels`);
+    }
+    preparation.setImageSource(element, placeholders.get(href)!);
+  }
+  return images;
+}
+
+async function loadImageAt(href: string, warnings: Warning[], load?: Loader): Promise<Picture | undefined> {
+  const bytes = bytesOfDataUri(href);
+  let cause = bytes
+    ? "It lies in an SVG within an SVG. Move it to the outer one."
+    : `${JSON.stringify(href.slice(0, 80))} is outside the SVG, and is never read. Embed it as a data: URI.`;
+  try {
+    const picture = bytes && await load?.(bytes);
+    warnings.push(...picture?.warnings ?? []);
+    if (picture) return picture;
+  } catch (error) {
+    if (!(error instanceof UserError) || error.code === "limit_exceeded") throw error;
+    cause = error.message;
+  }
+  warnings.push({ code: "missing_image", message: `An image in an SVG is left out. ${cause}` });
+  return undefined;
+}
+
+function fontsFor(text: string, styles: Styles): { fonts: Uint8Array[]; defaultFamily?: string } {
+  if (text === "") return { fonts: [] };
+  const choices = (used: boolean): boolean[] => used ? [false, true] : [false];
+  const own = [...styles.families].flatMap((family) =>
+    choices(styles.bold).flatMap((bold) =>
+      choices(styles.italic).flatMap((italic) => fontsCovering("a", { family, bold, italic }))
+    )
+  );
+  const fallbacks = fontsCovering(text, { family: DEFAULT_FAMILY }).filter(({ family }) => family !== own[0].family);
+  return { fonts: [...own, ...fallbacks].map(({ bytes }) => bytes), defaultFamily: own[0].family };
+}
+
+function missingGlyphs(text: string): Warning[] {
+  const missing = text ? shapeLine(text, { family: DEFAULT_FAMILY, size: 10, color: 0 }).missing : [];
+  if (missing.length === 0) return [];
+  const named = missing.slice(0, 20).map((point) => `U+${point.toString(16).toUpperCase().padStart(4, "0")}`);
+  return [{ code: "missing_glyph", message: `No font has ${named.join(", ")} in an SVG. Use other characters.` }];
+}

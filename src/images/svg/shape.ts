@@ -1,0 +1,86 @@
+import type { Gradient } from "../../model/image.ts";
+import { type Canvas, clamped, operands } from "./canvas.ts";
+import { hasArea, IDENTITY, matrixOf, multiply } from "./geometry.ts";
+import { pathOperators } from "./path.ts";
+import type { Scene } from "./scene.ts";
+import { type Element, numbersIn } from "./xml.ts";
+
+type Part = "fill" | "stroke";
+type Stop = Element["attributes"];
+
+const OPERATORS = {
+  fill: { color: "rg", space: "cs", pattern: "scn" },
+  stroke: { color: "RG", space: "CS", pattern: "SCN" },
+};
+const CAPS: Record<string, number> = { round: 1, square: 2 }, JOINS: Record<string, number> = { round: 1, bevel: 2 };
+
+/** Fills and strokes separately: painted together in PDF, a translucent stroke would hide the fill beneath it. */
+export function paintShape(scene: Scene, shape: Element, canvas: Canvas): void {
+  const { attributes } = shape;
+  const path = pathOperators(attributes.d);
+  const order: Part[] = attributes["paint-order"] === "stroke" ? ["stroke", "fill"] : ["fill", "stroke"];
+  const parts = order.filter((part) => attributes[part] !== "none");
+  for (const part of parts) {
+    const outline = part === "fill" ? `${path} ${fillOperator(shape)}` : `${strokeState(shape)} ${path} S`;
+    const paint = (): void => paintPart(scene, shape, part, outline, canvas);
+    if (part === parts.at(-1)) paint();
+    else canvas.within(IDENTITY, paint);
+  }
+}
+
+function paintPart(scene: Scene, shape: Element, part: Part, outline: string, canvas: Canvas): void {
+  const paint = shape.attributes[part], opacity = shape.attributes[`${part}-opacity`];
+  if (opacity) canvas.composite({ [`${part}Opacity`]: +opacity });
+  if (paint.startsWith("#")) return canvas.write(`${operands(rgb(paint))}${OPERATORS[part].color} ${outline}`);
+
+  const [gradient] = scene.referenced(paint);
+  const { gradientUnits, gradientTransform } = gradient.attributes;
+  if (gradientUnits !== "userSpaceOnUse" && !hasArea(scene.box(shape))) return;
+  const matrix = multiply(scene.units(gradientUnits, shape), matrixOf(gradientTransform));
+  const shade = (target: Canvas, colorOf: (stop: Stop) => number[]): void => {
+    const name = target.nameOf(gradientFrom(gradient, multiply(target.matrix, matrix), colorOf));
+    target.write(`/Pattern ${OPERATORS[part].space} ${name} ${OPERATORS[part].pattern} ${outline}`);
+  };
+  // PDF's gradients have no opacity, so that comes from a grey copy used as a mask.
+  if (gradient.children.some((stop) => stop.attributes["stop-opacity"])) {
+    const bounds = canvas.visible(scene.extent(shape));
+    if (!hasArea(bounds)) return;
+    const grey = (stop: Stop): number[] => Array(3).fill(+(stop["stop-opacity"] ?? 1));
+    canvas.composite({ mask: { by: "Luminosity", artwork: canvas.layer(bounds, (layer) => shade(layer, grey)) } });
+  }
+  shade(canvas, (stop) => rgb(stop["stop-color"]));
+}
+
+function gradientFrom(element: Element, matrix: Gradient["matrix"], colorOf: (stop: Stop) => number[]): Gradient {
+  const { x1, y1, x2, y2, fx, fy, cx, cy, r } = element.attributes;
+  const coordinates = element.name === "linearGradient" ? [x1, y1, x2, y2] : [fx, fy, 0, cx, cy, r];
+  const stops = element.children.map(({ attributes }) => ({ offset: +attributes.offset, color: colorOf(attributes) }));
+  return {
+    kind: "gradient",
+    coordinates: coordinates.map((value) => clamped(+value)),
+    stops: [{ ...stops[0], offset: 0 }, ...stops, { ...stops.at(-1)!, offset: 1 }],
+    matrix: matrix.map(clamped) as unknown as Gradient["matrix"],
+  };
+}
+
+function fillOperator({ attributes }: Element): string {
+  return (attributes["fill-rule"] ?? attributes["clip-rule"]) === "evenodd" ? "f*" : "f";
+}
+
+function strokeState({ attributes }: Element): string {
+  const stroke = (name: string): string => attributes[`stroke-${name}`];
+  const dashes = numbersIn(stroke("dasharray"));
+  return `${operands([+(stroke("width") ?? 1)])}w ${operands([+(stroke("miterlimit") ?? 4)])}M ` +
+    `${CAPS[stroke("linecap")] ?? 0} J ${JOINS[stroke("linejoin")] ?? 0} j` +
+    (dashes.length > 0 ? ` [${operands(dashes)}] ${operands([dashPhase(+(stroke("dashoffset") ?? 0), dashes)])}d` : "");
+}
+
+/** Readers disagree about a negative phase. */
+function dashPhase(offset: number, dashes: number[]): number {
+  const period = dashes.reduce((sum, length) => sum + length);
+  return (offset % period + period) % period;
+}
+
+function rgb(hex: string): number[] {
+  return [1, 3, 5].map((at) => Math.round(parseInt(hex.slice(at, at + 2), 16) / 255 * 1e4) / 1e4);
+}

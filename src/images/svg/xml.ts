@@ -1,0 +1,62 @@
+import { Parser } from "htmlparser2";
+import { tooComplex } from "./limits.ts";
+
+export const NAMESPACES = { "xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink" };
+
+const MAX_DEPTH = 200;
+
+export interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  children: Element[];
+  /** Its own text and its children, in order. */
+  content: (Element | string)[];
+  /** Offsets in the source: of the element, and of the end of its start tag. */
+  start: number;
+  tagEnd: number;
+  end: number;
+}
+
+/** The root element. Faults in the markup are resvg's to report. */
+export function parseXml(source: string, maxElements: number): Element | undefined {
+  const open: Element[] = [];
+  let root: Element | undefined, count = 0;
+  const parser: Parser = new Parser({
+    onopentag(name, attributes): void {
+      if (++count > maxElements) throw tooComplex(`has over ${maxElements} elements`);
+      if (open.length === MAX_DEPTH) throw tooComplex(`nests over ${MAX_DEPTH} elements deep`);
+      const start = source.lastIndexOf("<", parser.endIndex), tagEnd = parser.endIndex + 1;
+      const element: Element = { name, attributes, children: [], content: [], start, tagEnd, end: tagEnd };
+      open.at(-1)?.children.push(element);
+      open.at(-1)?.content.push(element);
+      open.push(element);
+      root ??= element;
+    },
+    ontext: (text) => open.at(-1)?.content.push(text),
+    onclosetag(): void {
+      open.pop()!.end = source.indexOf(">", parser.endIndex) + 1 || source.length;
+    },
+  }, { xmlMode: true });
+  parser.end(source);
+  return root;
+}
+
+export function textOf(element: Element): string {
+  return element.content.map((part) => typeof part === "string" ? part : textOf(part)).join("");
+}
+
+export function escapeXml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** An attribute may refer to an entity that the file declares, so such references stay. */
+export function startTag(name: string, attributes: Record<string, string>): string {
+  const written = Object.entries(attributes).map(([key, value]) =>
+    ` ${key}="${escapeXml(value).replace(/&#38;(?=[\w.-]+;)/g, "&")}"`
+  );
+  return `<${name}${written.join("")}>`;
+}
+
+export function numbersIn(text = ""): number[] {
+  return text.match(/-?[\d.]+(e[+-]?\d+)?/gi)?.map(Number) ?? [];
+}
