@@ -13,7 +13,7 @@ import { verapdf } from "./verapdf.ts";
 const SETTINGS = { title: "Tom & Jerry <(2026)>", author: "Zoë", conformance: BOTH };
 const RANDOM = { seed: Number(Deno.env.get("SEED") ?? 4), numRuns: Number(Deno.env.get("RUNS") ?? 6) };
 
-/** The first page's structure as pdf.js sees it, such as `L(LI(Lbl LBody))`. */
+/** The first page's structure as pdf.js sees it, such as `L(LI(Lbl LBody))`. To it, `FENote` is `Note`. */
 async function outlineOfTags(calls) {
   const show = ({ role, children }) => {
     const inner = children.filter((child) => child.role).map(show).join(" ");
@@ -57,7 +57,15 @@ Deno.test("headings, lists, tables, figures, links and notes each get their tags
 ![Red](${TRANSLUCENT_PNG})\n\n[link](https://example.com) and a note[^1]\n\n[^1]: Note.`;
   const tags = await outlineOfTags([["add_markdown", { markdown }]]);
   for (
-    const part of ["H1 TOC(TOCI(", "H2 L(LI(Lbl LBody", "Table(TR(TH", "TR(TD", "Figure", "P(Link Reference", "FENote"]
+    const part of [
+      "H1 TOC(TOCI(",
+      "H2 L(LI(Lbl LBody",
+      "Table(TR(TH",
+      "TR(TD",
+      "Figure",
+      "P(Link Reference",
+      "Note(Lbl P)",
+    ]
   ) {
     assertStringIncludes(tags, part);
   }

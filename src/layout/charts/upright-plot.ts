@@ -7,7 +7,7 @@ import { MARKER_REACH } from "./marks.ts";
 import type { Part, Room, Setting } from "./part.ts";
 import { AXIS_GAP, ValueAxis } from "./value-axis.ts";
 
-const TICK_SPACING = 30, MAX_INTERVALS = 7, MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
+const TICK_SPACING = 26, MAX_INTERVALS = 7, MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 
 /** Lines, or bars that stand on the category axis. `crowded` says that the labels had to be turned or thinned. */
 export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: boolean }) | undefined {

@@ -58,6 +58,8 @@ export class StructureWriter implements StructureLinks {
       ParentTree: PDFRef.of(this.#firstNumber + this.#parentTreeIndex),
       ParentTreeNextKey: this.#tree.contentOwners.length + this.#annotationOwners.length,
       Namespaces: [this.#namespace],
+      // For readers that know nothing of namespaces, and so nothing of the type that PDF 2.0 added.
+      RoleMap: { FENote: "Note" },
     };
     this.#context.assign(this.#root, this.#context.obj(root));
     return { root: this.#root, packed };
