@@ -17,16 +17,26 @@ const LEVEL_INDENT = 1.3, NUMBER_ROOM = 3.5, LINE_ADVANCE = 1.5, SECTION_GAP = 0
 const MAX_TITLE_LINES = 4;
 const LEADER = { width: 0.7, color: PALETTE.strongRule, style: "dotted" } as const;
 
-export function measureContents({ style }: Contents, space: Space): Piece {
+/** Contents are measured again with every new heading, so their earlier lines are kept. */
+const measuredLines = new WeakMap<Contents, WeakMap<Heading, { form: string; piece: Piece }>>();
+
+export function measureContents(contents: Contents, space: Space): Piece {
+  const { style } = contents, known = measuredLines.get(contents) ?? new WeakMap();
+  measuredLines.set(contents, known);
   space.scope.usedOutline = true;
-  const headings = space.scope.outline();
+  const headings = space.scope.surroundings.outline();
   const top = headings.reduce((least, { level }) => Math.min(least, level), Infinity);
   const listed = headings.filter(({ level }) => level < top + LEVELS_LISTED);
   const nested = listed.some(({ level }) => level > top);
   const entries = listed.map((heading) => {
     const depth = heading.level - top, leads = nested && depth === 0;
-    const piece = measureEntry(heading, leads ? { ...style, bold: true } : style, depth, space.width);
-    return spaced(piece, leads ? SECTION_GAP * style.size : 0);
+    const form = `${depth} ${leads} ${space.width}`;
+    let entry = known.get(heading);
+    if (entry?.form !== form) {
+      const piece = measureEntry(heading, leads ? { ...style, bold: true } : style, depth, space.width);
+      known.set(heading, entry = { form, piece });
+    }
+    return spaced(entry.piece, leads ? SECTION_GAP * style.size : 0);
   });
   return entries.length > 0 ? tagged(stack(entries), { role: "TOC" }) : stack([]);
 }

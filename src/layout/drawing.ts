@@ -1,4 +1,5 @@
 import type { Frame } from "../model/frames.ts";
+import type { Warning } from "../model/warning.ts";
 
 /** Something of a fixed size that paints itself, such as a chart or a barcode. */
 export interface Drawing {
@@ -8,6 +9,7 @@ export interface Drawing {
   alt: string;
   /** Code points that no font has. */
   missing: number[];
+  warnings?: Warning[];
   /** With its top left corner at (x, y). */
   frames(x: number, y: number): Frame[];
 }

@@ -76,11 +76,11 @@ function findExtent(block: Block, scope: Scope): Extent {
     }
     case "box":
       return boxExtent(block, scope);
-    case "columns":
-      return widened(
-        sumOfExtents(block.items.map(({ box }) => extentOf(box, scope))),
-        (block.gap ?? 0) * (block.items.length - 1),
-      );
+    case "columns": {
+      const boxes = block.items.map((item) => item.box), gaps = (block.gap ?? 0) * (boxes.length - 1);
+      const inOneRow = widened(sumOfExtents(boxes.map((box) => extentOf(box, scope))), gaps);
+      return block.wrap ? { ...extentOfBlocks(boxes, scope), max: inOneRow.max } : inOneRow;
+    }
     case "list":
       return widened(extentOfBlocks(block.items.flatMap((item) => item.blocks), scope), listIndent(block));
     case "table":

@@ -66,6 +66,7 @@ function sizedDrawing(block: ChartBlock | BarcodeBlock, { width, pageHeight, sco
     drawing = drawBarcode(block.barcode, drawing.width * pageHeight / drawing.height);
   }
   scope.addMissing(drawing.missing);
+  scope.warnings.push(...drawing.warnings ?? []);
   const tag: Tag = { role: "Figure", alt: drawing.alt };
   return {
     width: drawing.width,

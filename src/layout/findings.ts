@@ -36,8 +36,7 @@ function at({ entry, page }: Placed, code: string, message: string): Warning {
 function isInside(layout: Layout, placed: Placed): boolean {
   const { size, area } = layout.sheet(placed.page);
   if (!placed.floating && !fits(placed.piece, area.y + area.height - placed.y)) return false;
-  // Only coordinates of the caller's, or a letter wider than the page, can put ink beside it.
-  if (!placed.entry.placement && placed.entry.font.size < area.width / 2) return true;
+  if (!placed.entry.placement) return true;
   const { bounds } = inkOf(placed);
   return !bounds || contains({ x: 0, y: 0, ...size }, bounds);
 }
@@ -55,17 +54,13 @@ function outsideMessage(layout: Layout, placed: Placed): string {
 /** Flowing blocks never meet each other, so one of each pair is placed content, which takes the warning. */
 function overlaps({ flow }: Layout, placements: Placed[]): Warning[] {
   if (flow.floats.length === 0) return [];
-  const asked = new Set(placements), pages = new Set(placements.map(({ page }) => page));
-  const floats = flow.floats.filter(({ page }) => pages.has(page));
-  const candidates = floats.some((float) => asked.has(float))
-    ? flow.placed.filter(({ page }) => pages.has(page))
-    : placements;
-  const byPage = Map.groupBy(candidates, ({ page }) => page), reported = new Set<Placed>();
-  return floats.reverse().flatMap((float) => {
-    reported.add(float);
-    const other = byPage.get(float.page)?.find((placed) =>
-      !reported.has(placed) && (asked.has(float) || asked.has(placed)) && collide(float, placed)
-    );
+  const asked = new Set(placements), pageOf = ({ page }: Placed): number => page;
+  const askedByPage = Map.groupBy(placements, pageOf), reported = new Set<Placed>();
+  let allByPage: Map<number, Placed[]> | undefined;
+  return flow.floats.toReversed().flatMap((float) => {
+    if (asked.has(float)) reported.add(float);
+    const candidates = asked.has(float) ? allByPage ??= Map.groupBy(flow.placed, pageOf) : askedByPage;
+    const other = candidates.get(float.page)?.find((placed) => !reported.has(placed) && collide(float, placed));
     if (!other) return [];
     const fix = `Replace ${float.entry.id} with another x or y; preview_layout gives each block's box.`;
     return [at(float, "overlap", `${float.entry.id} and ${other.entry.id} cover each other. ${fix}`)];

@@ -1,3 +1,4 @@
+import type { Block } from "../model/blocks.ts";
 import type { Entry } from "../model/document.ts";
 import { UserError } from "../model/errors.ts";
 import type { Rect } from "../model/frames.ts";
@@ -67,6 +68,8 @@ export class Flow {
   /** For each entry, the cursor before it and its measurements. */
   readonly steps: { before: Cursor; measured: Measured }[] = [];
   cursor: Cursor;
+  /** The number of each footnote so far. */
+  private readonly marks = new Map<Block[], number>();
 
   constructor(private readonly source: FlowSource) {
     const size = source.pageSize, area = source.areaOf(size);
@@ -94,7 +97,7 @@ export class Flow {
 
   private rewindTo(index: number): void {
     const cursor = this.cursor = this.steps[index].before;
-    this.steps.length = index;
+    for (const { measured } of this.steps.splice(index)) measured.newNotes.forEach((note) => this.marks.delete(note));
     this.placed.length = cursor.placedCount;
     this.floats.length = cursor.floatCount;
     this.sheets.length = cursor.page + 1;
@@ -105,7 +108,8 @@ export class Flow {
     const entry = this.source.entries[index], before = this.cursor;
     const measured = this.measure(index, before.noteCount);
     this.steps.push({ before, measured });
-    const cursor = this.cursor = { ...before, noteCount: before.noteCount + measured.noteCount };
+    for (const note of measured.newNotes) this.marks.set(note, measured.marks.get(note)!);
+    const cursor = this.cursor = { ...before, noteCount: before.noteCount + measured.newNotes.length };
     if (measured.outline) cursor.firstContents = Math.min(cursor.firstContents, index);
 
     if (entry.block.kind === "page_break") this.breakPage(entry, entry.block.size);
@@ -126,6 +130,7 @@ export class Flow {
       paged: !floating,
       noteWidth: area.width,
       notesBefore,
+      earlierMark: (note) => this.marks.get(note),
       outline: () => this.source.outlineAt(index),
     });
   }
@@ -153,7 +158,7 @@ export class Flow {
     for (let rest: Piece | undefined = measured.piece; rest;) {
       const { area } = this.sheet, empty = cursor.fill === "empty";
       const y = empty ? cursor.y : cursor.y + Math.max(cursor.gap, measured.before), room = area.y + area.height - y;
-      const taken = takeWithNotes(rest, room, cursor.fill !== "used", cursor.notes, measured.noteCount > 0);
+      const taken = takeWithNotes(rest, room, cursor.fill !== "used", cursor.notes, measured.newNotes.length > 0);
       if (!taken || (!empty && !fits(taken.head, room))) {
         this.newPage();
         continue;
@@ -189,12 +194,12 @@ export class Flow {
         next !== undefined && !floats(next) && next.block.kind !== "page_break";
       if (!holds) {
         const room = area.y + area.height - y;
-        return kept > 0 && !takeWithNotes(current.piece, room, false, cursor.notes, current.noteCount > 0);
+        return kept > 0 && !takeWithNotes(current.piece, room, false, cursor.notes, current.newNotes.length > 0);
       }
       y += current.piece.height;
       gap = current.after;
       current = this.measure(index + kept + 1, noteCount);
-      noteCount += current.noteCount;
+      noteCount += current.newNotes.length;
     }
   }
 

@@ -3,7 +3,7 @@ import type { TextStyle } from "../model/style.ts";
 import { PALETTE } from "../model/theme.ts";
 import { Canvas } from "./canvas.ts";
 import { measureMarked } from "./list.ts";
-import { fits, type Piece, type Split, tagged, take, wrapped } from "./piece.ts";
+import { anchored, fits, type Piece, type Split, tagged, take } from "./piece.ts";
 import type { Space } from "./scope.ts";
 import type { Extra } from "./spans.ts";
 import { spaced, stack } from "./stack.ts";
@@ -16,27 +16,28 @@ const RETREAT = 4;
 const SEPARATOR_RULE = { width: 0.5, color: PALETTE.strongRule };
 const SEPARATOR_LENGTH = 100;
 
-/** Gives each mark the document's next number, whichever call it came from, and measures its note. */
+/** Gives each note the document's next number, whichever call it came from, and measures it at its first mark. */
 export function numberNotes(spans: Span[], extras: Extra[], space: Space): Span[] {
-  const { scope } = space;
+  const { marks, newNotes, surroundings } = space.scope;
   return spans.map((span, i) => {
     if (!span.note) return span;
-    const mark = String(++scope.noteCount), anchor = ` note ${mark}`;
-    const noteSpace = { width: scope.noteWidth, pageHeight: space.pageHeight / 2, paged: false, scope };
-    const { piece } = measureMarked({ marker: mark, blocks: span.note }, markStyle(span.note, span.style), noteSpace);
-    const anchored = wrapped(piece, (part, first, canvas, x, y) => {
-      if (first) canvas.anchor(anchor, x, y);
-      part.paint(canvas, x, y);
-    });
+    const known = marks.get(span.note) ?? surroundings.earlierMark(span.note);
+    const number = known ?? surroundings.notesBefore + newNotes.push(span.note);
+    marks.set(span.note, number);
+    const mark = String(number), anchor = ` note ${mark}`;
+    const body = known ? undefined : measureNote(span, mark, anchor, space);
     extras[i] = {
       link: { target: `#${anchor}`, description: mark, tag: { role: "Link" } },
-      note: {
-        body: tagged(anchored, { role: "FENote", blockId: scope.blockId }),
-        tag: { role: "Reference", refersTo: anchor },
-      },
+      note: { body, tag: { role: "Reference", refersTo: anchor } },
     };
     return { ...span, text: mark };
   });
+}
+
+function measureNote({ note, style }: Span, marker: string, anchor: string, { scope, pageHeight }: Space): Piece {
+  const space = { width: scope.surroundings.noteWidth, pageHeight: pageHeight / 2, paged: false, scope };
+  const { piece } = measureMarked({ marker, blocks: note! }, markStyle(note!, style), space);
+  return tagged(anchored(piece, [anchor]), { role: "FENote", blockId: scope.blockId });
 }
 
 function markStyle([first]: Block[], fallback: TextStyle): TextStyle {

@@ -31,7 +31,7 @@ export class PageFurniture {
   }
 
   get warnings(): Warning[] {
-    const scope = new Scope("");
+    const scope = new Scope();
     for (const band of this.bands) this.measureBand(band, this.document.pageSize, WIDEST_NUMBER, WIDEST_NUMBER, scope);
     return scope.finish().map(({ code, message }) => ({ code, message: `In the header or footer: ${message}` }));
   }
@@ -74,7 +74,7 @@ export class PageFurniture {
     return [header, footer].filter((band) => band !== undefined);
   }
 
-  private measureBand(band: Band, size: PageSize, page: number, pages: number, scope = new Scope("")): Piece {
+  private measureBand(band: Band, size: PageSize, page: number, pages: number, scope = new Scope()): Piece {
     const { margins } = this.document, values: Record<string, string | number> = { page, pages, title: this.title };
     const block = bandBlock(band, (text) => text.replace(/\{(page|pages|title)\}/g, (_, name) => String(values[name])));
     return measure(block, {

@@ -5,7 +5,7 @@ import { measureContents } from "./contents.ts";
 import { measureFigure } from "./figure.ts";
 import { measureList } from "./list.ts";
 import { measureParagraph } from "./paragraph.ts";
-import { NOTHING, PAGE_BREAK, type Piece, rigid, wrapped } from "./piece.ts";
+import { anchored, NOTHING, PAGE_BREAK, type Piece, rigid } from "./piece.ts";
 import type { Space } from "./scope.ts";
 import { stack, type StackItem } from "./stack.ts";
 import { measureTable } from "./table/table.ts";
@@ -15,11 +15,7 @@ export function measure(block: Block, space: Space): Piece {
   const piece = measureKind(block, space);
   if (block.anchors) space.scope.anchors.push(...block.anchors);
   // A paragraph puts its anchors inside its own tag.
-  if (!block.anchors || block.kind === "paragraph" || piece === PAGE_BREAK) return piece;
-  return wrapped(piece, (part, first, canvas, x, y) => {
-    if (first) { for (const name of block.anchors!) canvas.anchor(name, x, y); }
-    part.paint(canvas, x, y);
-  });
+  return !block.anchors || block.kind === "paragraph" || piece === PAGE_BREAK ? piece : anchored(piece, block.anchors);
 }
 
 export function measureBlocks(blocks: readonly Block[], space: Space): Piece {

@@ -1,23 +1,22 @@
+import type { Block } from "../model/blocks.ts";
 import type { Entry } from "../model/document.ts";
 import type { Warning } from "../model/warning.ts";
 import { type Heading, headingsOf } from "./headings.ts";
 import { measure, stackItem } from "./measure.ts";
-import { Scope } from "./scope.ts";
+import { Scope, type Surroundings } from "./scope.ts";
 import type { StackItem } from "./stack.ts";
 
 /** Everything outside an entry that its measurements depend on. */
-export interface Setting {
+export interface Setting extends Surroundings {
   width: number;
   pageHeight: number;
   paged: boolean;
-  noteWidth: number;
-  notesBefore: number;
-  outline(): readonly Heading[];
 }
 
 export interface Measured extends StackItem {
   setting: Setting;
-  noteCount: number;
+  newNotes: readonly Block[][];
+  marks: ReadonlyMap<Block[], number>;
   /** The headings that it lists, if it holds a table of contents. */
   outline?: readonly Heading[];
   warnings: Warning[];
@@ -33,7 +32,7 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
   if (known && stillHolds(known, setting)) return known;
 
   const headings = new Map(headingsOf(entry).map(({ paragraph, anchor }) => [paragraph, anchor]));
-  const scope = new Scope(entry.id, headings, setting.outline, setting.notesBefore, setting.noteWidth);
+  const scope = new Scope(entry.id, headings, setting);
   const piece = measure(entry.block, {
     width: setting.width,
     pageHeight: setting.pageHeight,
@@ -43,7 +42,8 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
   const measured: Measured = {
     ...stackItem(entry.block, piece),
     setting,
-    noteCount: scope.noteCount - setting.notesBefore,
+    newNotes: scope.newNotes,
+    marks: scope.marks,
     outline: scope.usedOutline ? setting.outline() : undefined,
     warnings: scope.finish(),
     anchors: scope.anchors,
@@ -53,9 +53,12 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
   return measured;
 }
 
-function stillHolds({ setting: old, noteCount, outline }: Measured, setting: Setting): boolean {
+function stillHolds({ setting: old, marks, outline }: Measured, setting: Setting): boolean {
   if (old.width !== setting.width || old.pageHeight !== setting.pageHeight) return false;
-  if (noteCount > 0 && (old.notesBefore !== setting.notesBefore || old.noteWidth !== setting.noteWidth)) return false;
+  for (const [note, mark] of marks) {
+    if (old.notesBefore !== setting.notesBefore || old.noteWidth !== setting.noteWidth) return false;
+    if (setting.earlierMark(note) !== (mark <= old.notesBefore ? mark : undefined)) return false;
+  }
   if (!outline) return true;
   const current = setting.outline();
   return current.length === outline.length && current.every((heading, i) => heading === outline[i]);

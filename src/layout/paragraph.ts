@@ -15,6 +15,11 @@ const LEAST_LINES = 2;
 /** How far below the middle of its line a baseline lies, in ems. */
 const BASELINE_DROP = 0.345;
 
+const TOO_NARROW = {
+  code: "overlap",
+  message: "A letter is wider than the room for it, and runs over. Use a smaller size, or give it more width.",
+};
+
 export function baselineIn(lineHeight: number, size: number): number {
   return lineHeight / 2 + BASELINE_DROP * size;
 }
@@ -60,6 +65,7 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
   tagLinks(spans, extras, scope);
 
   const lines = text.lines(width + EPSILON);
+  if (lines.some((line) => line.width > width + 1)) scope.warnings.push(TOO_NARROW);
   const tops = [0], baselines: number[] = [];
   for (const { size, ascent, descent, boxHeight } of lines) {
     const advance = size * (paragraph.lineSpacing ?? DEFAULT_LINE_SPACING), baseline = baselineIn(advance, size);

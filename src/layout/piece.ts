@@ -68,3 +68,10 @@ export function tagged(piece: Piece, tag: Tag): Piece {
     canvas.end();
   });
 }
+
+export function anchored(piece: Piece, names: readonly string[]): Piece {
+  return wrapped(piece, (part, first, canvas, x, y) => {
+    if (first) names.forEach((name) => canvas.anchor(name, x, y));
+    part.paint(canvas, x, y);
+  });
+}

@@ -6,6 +6,19 @@ import type { Extent } from "./extent.ts";
 import type { Heading } from "./headings.ts";
 import type { Survey } from "./table/survey.ts";
 
+/** What a block may need to know of the rest of its document. */
+export interface Surroundings {
+  /** The width of the page's text, at which footnotes are set. */
+  noteWidth: number;
+  notesBefore: number;
+  /** The number of a footnote that an earlier block marks too. */
+  earlierMark(note: Block[]): number | undefined;
+  /** The headings that a table of contents here lists. */
+  outline(): readonly Heading[];
+}
+
+const ALONE: Surroundings = { noteWidth: 0, notesBefore: 0, earlierMark: () => undefined, outline: () => [] };
+
 /** What measuring one top-level block reads and finds. */
 export class Scope {
   readonly warnings: Warning[] = [];
@@ -17,19 +30,18 @@ export class Scope {
   readonly texts = new Map<Paragraph, TypesetText>();
   readonly extents = new Map<Block, Extent>();
   readonly surveys = new Map<Table, Survey>();
-  /** Set once a table of contents has read `outline`. */
+  /** Set once a table of contents has read the outline. */
   usedOutline = false;
 
+  /** The footnotes that are first marked in this block, and the number of every one that it marks. */
+  readonly newNotes: Block[][] = [];
+  readonly marks = new Map<Block[], number>();
+
   constructor(
-    readonly blockId: string,
+    readonly blockId = "",
     /** The anchors of the headings in this block. */
     readonly headings: ReadonlyMap<Paragraph, string> = new Map(),
-    /** The headings that a table of contents here lists. */
-    readonly outline: () => readonly Heading[] = () => [],
-    /** The footnotes so far, in the whole document. */
-    public noteCount = 0,
-    /** The width of the page's text, at which footnotes are set. */
-    readonly noteWidth = 0,
+    readonly surroundings: Surroundings = ALONE,
   ) {}
 
   /** Lets go of what only measuring needed, and returns the block's warnings. */

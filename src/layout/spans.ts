@@ -10,7 +10,8 @@ import type { Piece } from "./piece.ts";
 /** What a span holds beside its text. */
 export interface Extra {
   link?: { target: string; description: string; tag: Tag };
-  note?: { body: Piece; tag: Tag };
+  /** Only a note's first mark has its body. */
+  note?: { body?: Piece; tag: Tag };
   pictureHeight?: number;
 }
 
@@ -42,7 +43,7 @@ export function paintRuns(
       canvas.end();
     }
     if (note) {
-      canvas.note(note.body);
+      if (note.body) canvas.note(note.body);
       canvas.end();
     }
   }

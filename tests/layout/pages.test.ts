@@ -128,6 +128,17 @@ Deno.test("footnotes are numbered through the document, across calls and edits",
   assertEquals((await readPages(await document.pdf()))[0].text.replace(/\s/g, ""), "Sooner1Later21alpha2beta");
 });
 
+Deno.test("a footnote that is cited twice keeps one number, and is printed while any mark remains", async () => {
+  const document = await newDocument(),
+    words = async () => (await readPages(await document.pdf()))[0].text.replace(/\s/g, "");
+  const { block_id } = await document.call("add_markdown", {
+    markdown: "A[^x] B[^y] C[^x]\n\nD[^y]\n\n[^x]: ex\n[^y]: why",
+  });
+  assertEquals(await words(), "A1B2C1D21ex2why");
+  await document.call("remove_block", { block_id: `${block_id}.1` });
+  assertEquals(await words(), "D11why");
+});
+
 Deno.test("placed content warns when it covers text or leaves the page, until it is moved", async () => {
   const document = await newDocument();
   const { position } = await document.call("add_text", { text: "Short line" });

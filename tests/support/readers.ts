@@ -111,7 +111,7 @@ export function pdfiumText(bytes, password) {
 }
 
 /**
- * By PDFium: one page on white, annotations included, as RGBA `data`.
+ * By PDFium: one page on white, annotations and form fields included, as RGBA `data`.
  * `at(x, y)` gives [r, g, b] and `ink(x, y, width, height)` counts pixels that are not near white; both take points.
  */
 export function renderPixels(bytes, { page: index = 0, scale = 2, password } = {}) {
@@ -123,6 +123,13 @@ export function renderPixels(bytes, { page: index = 0, scale = 2, password } = {
     const bitmap = pdfium.FPDFBitmap_Create(width, height, 1);
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
     pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, ANNOTATIONS_IN_RGBA);
+    const formInfo = pdfium.PDFiumExt_OpenFormFillInfo();
+    const form = pdfium.PDFiumExt_InitFormFillEnvironment(document, formInfo);
+    pdfium.FORM_OnAfterLoadPage(page, form);
+    pdfium.FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, ANNOTATIONS_IN_RGBA);
+    pdfium.FORM_OnBeforeClosePage(page, form);
+    pdfium.PDFiumExt_ExitFormFillEnvironment(form);
+    pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
     const start = pdfium.FPDFBitmap_GetBuffer(bitmap);
     const data = pdfium.pdfium.HEAPU8.slice(start, start + width * height * 4);
     pdfium.FPDFBitmap_Destroy(bitmap);

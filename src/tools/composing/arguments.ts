@@ -1,6 +1,7 @@
 import { parseColor } from "../../markup/color.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Color, TextStyle } from "../../model/style.ts";
+import { fontFamilies, fontProblems, resolveFamily } from "../../text/families.ts";
 
 export const FONT_SIZE = { type: "number", minimum: 1, maximum: 1000 } as const;
 export const LENGTH = { type: "number", minimum: 0, maximum: 14_400 } as const;
@@ -36,4 +37,14 @@ export function oneOf<Name extends string>(args: Partial<Record<Name, unknown>>,
   if (given.length === 1) return given[0];
   const found = given.length === 0 ? "none" : given.join(" and ");
   throw new UserError("invalid_argument", `Give exactly one of ${names.join(", ")}; the call has ${found}.`);
+}
+
+export function knownFamily(name: string): string {
+  const family = resolveFamily(name);
+  if (family) return family;
+  const choices = `Use one of ${fontFamilies().join(", ")}; each sets every script.`;
+  throw new UserError(
+    "unknown_font",
+    [`There is no family ${JSON.stringify(name.slice(0, 60))}.`, choices, ...fontProblems()].join(" "),
+  );
 }

@@ -1,8 +1,6 @@
-import { UserError } from "../../model/errors.ts";
-import { fontFamilies, fontProblems, resolveFamily } from "../../text/families.ts";
 import { defineTool, DOCUMENT_ID } from "../tool.ts";
 import { sessions } from "./add-block.ts";
-import { COLOR, colorArgument, FONT_SIZE, FONT_STYLE, styleArgument } from "./arguments.ts";
+import { COLOR, colorArgument, FONT_SIZE, FONT_STYLE, knownFamily, styleArgument } from "./arguments.ts";
 
 export const setFont = defineTool({
   name: "set_font",
@@ -33,13 +31,3 @@ export const setFont = defineTool({
     return { kind: "text", text: `Font set to ${font.family} ${letters} ${font.size}pt on document ${document_id}.` };
   },
 });
-
-function knownFamily(name: string): string {
-  const family = resolveFamily(name);
-  if (family) return family;
-  const choices = `Use one of ${fontFamilies().join(", ")}; each sets every script.`;
-  throw new UserError(
-    "unknown_font",
-    [`There is no family ${JSON.stringify(name.slice(0, 60))}.`, choices, ...fontProblems()].join(" "),
-  );
-}
