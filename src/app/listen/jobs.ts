@@ -1,0 +1,149 @@
+import { createHash } from "node:crypto";
+import { isRecord } from "../../executor/arguments.ts";
+import type { Caller, Failure, Rendered } from "../../executor/call.ts";
+import { failureOf } from "../../executor/failure.ts";
+import { UserError } from "../../model/errors.ts";
+import { isFinished } from "../../model/job.ts";
+import { randomHex } from "../../store/rules.ts";
+import type { JobRecord, JobState, JobStore, Ticket } from "../../store/shared/backend.ts";
+import { decode, encode } from "../../store/shared/encoding.ts";
+import { FINISHED_JOB_SECONDS } from "../../store/shared/rules.ts";
+import type { Job, Jobs } from "../../transports/network/service.ts";
+import type { KeyRecord } from "./key-file.ts";
+import type { Pool } from "./pool.ts";
+
+/** All jobs share a lane of the pool, which leaves an engine for the calls that someone is waiting on. */
+const LANE = "background jobs";
+const REPORT_MILLISECONDS = 200;
+const MAX_INTERRUPTIONS = 3;
+
+/** What is stored of a job until it finishes. */
+interface Order {
+  json: string;
+  requestId?: string;
+}
+
+/** Renders in the background. A job may be run, followed and cancelled on different replicas. */
+export function startJobs(store: JobStore, pool: Pool, keys: ReadonlyMap<string, KeyRecord>): Jobs {
+  store.work(async (ticket, interruptions) => {
+    const record = keys.get(ticket.owner);
+    // The queue tries again, and a replica with a newer key file may take it.
+    if (!record) throw new Error(`This replica does not know the key ${ticket.owner}.`);
+    await runJob(store, pool, record.caller, ticket, interruptions);
+  }, pool.cores);
+
+  const found = <T>(value: T | undefined): T => value ?? unknownJob();
+  const outcomeOf = async <T>(caller: Caller, id: string): Promise<T> =>
+    decode<T>(found(await store.payload(caller, id)));
+  async function describe(caller: Caller, id: string, { status, progress }: JobRecord): Promise<Job> {
+    if (status !== "failed") return { job_id: id, status, progress };
+    const { code, message } = await outcomeOf<Failure>(caller, id);
+    return { job_id: id, status, progress, error: { code, message } };
+  }
+  const status = async (caller: Caller, id: string): Promise<Job> =>
+    describe(caller, id, found(await store.get(caller, id)));
+
+  return {
+    status,
+    async submit({ caller, requestId }, request, idempotencyKey): Promise<Job> {
+      const json = jsonOf(request);
+      // An idempotency key simply names the job, so that taking the key and making the job are one step.
+      const id = `job_${idempotencyKey ? digest(caller.id, idempotencyKey).slice(0, 24) : randomHex(24)}`;
+      const fingerprint = digest(keys.get(caller.id)!.sha256, json);
+      const wanted = { status: "pending", progress: 0, run: randomHex(24), fingerprint } as const;
+      const record = await store.submit(caller, id, wanted, encode({ json, requestId } satisfies Order));
+      if (record.fingerprint === fingerprint) return describe(caller, id, record);
+      throw new UserError(
+        "idempotency_key_reused",
+        "That idempotency key was used for another request. Choose a new one.",
+      );
+    },
+    async result(caller, id): Promise<Rendered> {
+      const job = await status(caller, id);
+      if (job.status === "completed") return outcomeOf(caller, id);
+      if (job.error) throw new UserError(job.error.code, job.error.message);
+      const advice = job.status === "cancelled" ? "Submit it again." : "Ask again when its status is completed.";
+      throw new UserError("job_not_completed", `The job is ${job.status}. ${advice}`);
+    },
+    async cancel(caller, id): Promise<Job> {
+      const record = found(await store.get(caller, id));
+      if (!isFinished(record.status)) {
+        const state = { status: "cancelled", progress: record.progress } as const;
+        await store.update(caller, { owner: caller.id, id, run: record.run }, state, encode(null));
+        return status(caller, id);
+      }
+      const job = await describe(caller, id, record);
+      await store.remove(caller, id);
+      return job;
+    },
+  };
+}
+
+/** Throws only when the store is out of reach, so that the queue runs the job again. */
+async function runJob(
+  store: JobStore,
+  pool: Pool,
+  caller: Caller,
+  ticket: Ticket,
+  interruptions: number,
+): Promise<void> {
+  const state: JobState = { status: "running", progress: 0 };
+  const finish = (outcome: Rendered | Failure): Promise<boolean> => {
+    const end: JobState = outcome.kind === "failed"
+      ? { ...state, status: "failed" }
+      : { status: "completed", progress: 1 };
+    return store.update(caller, ticket, end, encode(outcome));
+  };
+  if (!await store.update(caller, ticket, state)) return;
+
+  // A report that is turned down is how a cancellation gets here.
+  const cancellation = new AbortController(), { signal } = cancellation;
+  const report = (): unknown =>
+    store.update(caller, ticket, state).then((wanted) => wanted || cancellation.abort(), () => {});
+  const reporting = setInterval(report, REPORT_MILLISECONDS);
+  try {
+    if (interruptions > MAX_INTERRUPTIONS) {
+      throw new UserError(
+        "internal_error",
+        `${interruptions} servers stopped while they ran this job. Split the document.`,
+      );
+    }
+    const order = decode<Order | null>(await store.payload(caller, ticket.id) ?? encode(null));
+    if (!order) return;
+    const call = { caller, requestId: order.requestId, request: JSON.parse(order.json) };
+    const progress = (done: number, total: number): void => {
+      state.progress = Math.max(state.progress, Math.floor(100 * done / total) / 100);
+    };
+    await finish(await pool.use({ lane: LANE, signal }, (executor) => executor.render(call, { signal, progress })));
+  } catch (error) {
+    const failure = failureOf(error);
+    if (failure.code === "store_unavailable") throw error;
+    await finish(failure);
+  } finally {
+    clearInterval(reporting);
+  }
+}
+
+/** Each operation is checked when it runs; only a request that is no render at all is refused here. */
+function jsonOf(request: unknown): string {
+  if (!isRecord(request) || !request.operations) {
+    throw new UserError(
+      "invalid_argument",
+      'A job needs operations, as in {"operations":[{"op":"add_text","text":"Hi"}]}.',
+    );
+  }
+  try {
+    return JSON.stringify(request);
+  } catch {
+    throw new UserError("limit_exceeded", "The request is nested too deeply. Send it as the tools' schemas describe.");
+  }
+}
+
+function digest(scope: string, text: string): string {
+  return createHash("sha256").update(`${scope}\n`).update(text).digest("hex");
+}
+
+function unknownJob(): never {
+  const lifetime = `A finished job is kept for ${FINISHED_JOB_SECONDS} seconds.`;
+  throw new UserError("unknown_job", `That job is unknown, deleted or expired. ${lifetime}`);
+}

@@ -1,0 +1,83 @@
+import { UserError } from "../../model/errors.ts";
+import { MAX_PENDING_TOKENS } from "../rules.ts";
+import type { Backend, Relay } from "../shared/backend.ts";
+import { localRelay } from "../shared/local-relay.ts";
+import { RATE_WINDOW_SECONDS } from "../shared/rules.ts";
+import type { TokenStore } from "../store.ts";
+import { Connection, keyOf, openClient, orUnavailable } from "./connection.ts";
+import { RedisJobs } from "./jobs.ts";
+import { redisLedger } from "./ledger.ts";
+import { redisLocks } from "./locks.ts";
+import { FORMAT_VERSION, otherFormat, Sealer } from "./seal.ts";
+
+const CLAIM_FORMAT = `
+  if not redis.call('GET', KEYS[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
+  return redis.call('GET', KEYS[1])
+`;
+
+const COUNT_REQUEST = `
+  local count = redis.call('INCR', KEYS[1])
+  if count == 1 then redis.call('EXPIRE', KEYS[1], ${RATE_WINDOW_SECONDS}) end
+  return {count, redis.call('PTTL', KEYS[1])}
+`;
+
+const PUT_TOKEN = `
+  redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
+  redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -${MAX_PENDING_TOKENS + 1})
+  redis.call('PEXPIRE', KEYS[1], ARGV[2])
+`;
+
+const TAKE_TOKEN = `
+  redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now)
+  return redis.call('ZREM', KEYS[1], ARGV[1])
+`;
+
+/** Keeps all state in Valkey or Redis. Throws when the store cannot be used now; later outages are ridden out. */
+export async function redisBackend(url: string, idleSeconds: number, sealer: Sealer): Promise<Backend> {
+  const connection = new Connection(url);
+  await connection.connect().catch((error: Error) => {
+    throw new UserError("invalid_setting", `redis_url: cannot use the store at ${new URL(url).host}: ${error.message}`);
+  });
+  const claimFormat = connection.script("claimFormat", CLAIM_FORMAT);
+  const count = connection.script<number[]>("countRequest", COUNT_REQUEST);
+  async function check(): Promise<void> {
+    const format = String(await claimFormat([keyOf("format")], FORMAT_VERSION));
+    if (format !== String(FORMAT_VERSION)) throw otherFormat(format);
+  }
+  await check();
+
+  const jobs = new RedisJobs(url, connection, sealer);
+  return {
+    ledger: redisLedger(connection, sealer, idleSeconds),
+    tokens: redisTokens(connection),
+    locks: redisLocks(connection),
+    jobs,
+    relay: await redisRelay(url, connection),
+    countRequest: (owner) =>
+      count([keyOf(owner.id, "requests")]).then(([count, left]) => ({ count, secondsLeft: Math.ceil(left / 1000) })),
+    check,
+    drain: () => jobs.drain(),
+  };
+}
+
+function redisTokens(connection: Connection): TokenStore {
+  const put = connection.script<void>("putToken", PUT_TOKEN), take = connection.script<number>("takeToken", TAKE_TOKEN);
+  return {
+    put: (owner, key, seconds) => put([keyOf(owner.id, "tokens")], key, seconds * 1000),
+    take: async (owner, key) => await take([keyOf(owner.id, "tokens")], key) === 1,
+  };
+}
+
+async function redisRelay(url: string, { client }: Connection): Promise<Relay> {
+  const channel = keyOf("relay"), local = localRelay();
+  const subscriber = openClient(url).on("message", (_: string, text: string) => {
+    const { topic, message } = JSON.parse(text);
+    local.send(topic, message);
+  });
+  await orUnavailable(subscriber.subscribe(channel));
+  return {
+    listen: local.listen,
+    send: async (topic, message) =>
+      void await orUnavailable(client.publish(channel, JSON.stringify({ topic, message }))),
+  };
+}

@@ -1,0 +1,29 @@
+import { memoryStores } from "../memory.ts";
+import type { Backend } from "./backend.ts";
+import { localRelay } from "./local-relay.ts";
+import { MemoryJobs } from "./memory-jobs.ts";
+import { MemoryLedger } from "./memory-ledger.ts";
+import { RATE_WINDOW_SECONDS } from "./rules.ts";
+
+/** Keeps all state in this process. */
+export function memoryBackend(idleSeconds: number): Backend {
+  const { tokens, locks } = memoryStores(idleSeconds);
+  const ledger = new MemoryLedger(idleSeconds), jobs = new MemoryJobs();
+  const windows = new Map<string, { count: number; ends: number }>();
+  Deno.unrefTimer(Number(setInterval(() => [ledger, jobs].forEach((store) => store.sweep()), 60_000)));
+  return {
+    ledger,
+    tokens,
+    locks,
+    jobs,
+    relay: localRelay(),
+    countRequest({ id }): Promise<{ count: number; secondsLeft: number }> {
+      const now = performance.now() / 1000;
+      if ((windows.get(id)?.ends ?? 0) <= now) windows.set(id, { count: 0, ends: now + RATE_WINDOW_SECONDS });
+      const window = windows.get(id)!;
+      return Promise.resolve({ count: ++window.count, secondsLeft: Math.ceil(window.ends - now) });
+    },
+    check: () => Promise.resolve(),
+    drain: () => Promise.resolve(),
+  };
+}

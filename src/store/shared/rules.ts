@@ -1,0 +1,22 @@
+// What the backends of a network server have in common, beyond what every store has.
+import { UserError } from "../../model/errors.ts";
+import type { Owner } from "../store.ts";
+
+/** For each owner, finished ones included. */
+export const MAX_JOBS = 1000;
+export const FINISHED_JOB_SECONDS = 3600;
+export const UNFINISHED_JOB_SECONDS = 86_400;
+export const RATE_WINDOW_SECONDS = 60;
+export const MAX_RETIRED = 20;
+
+export function changedMeanwhile(): UserError {
+  return new UserError("document_changed", "Another call changed the document meanwhile. Repeat this one.");
+}
+
+export function tooManyJobs(owner: Owner): UserError {
+  return new UserError(
+    "store_full",
+    `This key may hold ${MAX_JOBS} jobs, with ${owner.maxBytes} bytes of requests and results. ` +
+      "Delete the jobs whose results you have fetched.",
+  );
+}

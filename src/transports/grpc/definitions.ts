@@ -1,0 +1,13 @@
+import { fromJSON, type PackageDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import protobuf from "npm:protobufjs@7.6.6";
+import proto from "./nextpdf-connect.proto" with { type: "text" };
+
+export const SERVICE_NAME = "nextpdf.connect.v1.NextPDFConnect";
+
+/** Codecs for the services in a `.proto` text. Messages keep their field names, and unset fields take their defaults. */
+export function definitionsOf(text: string): PackageDefinition {
+  const { root } = protobuf.parse(text, { keepCase: true });
+  return fromJSON(root.toJSON(), { defaults: true, oneofs: true, enums: String });
+}
+
+export const DEFINITIONS = definitionsOf(proto);

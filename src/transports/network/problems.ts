@@ -1,0 +1,65 @@
+import { failureOf } from "../../executor/failure.ts";
+import { UserError } from "../../model/errors.ts";
+
+/** Each kind of error, with its HTTP status and its gRPC status. */
+export const PROBLEMS = {
+  "unauthorized": { title: "Unauthorized", http: 401, grpc: "UNAUTHENTICATED" },
+  "forbidden": { title: "Forbidden", http: 403, grpc: "PERMISSION_DENIED" },
+  "not-found": { title: "Not found", http: 404, grpc: "NOT_FOUND" },
+  "method-not-allowed": { title: "Method not allowed", http: 405, grpc: "UNIMPLEMENTED" },
+  "conflict": { title: "Conflict", http: 409, grpc: "FAILED_PRECONDITION" },
+  "payload-too-large": { title: "Payload too large", http: 413, grpc: "RESOURCE_EXHAUSTED" },
+  "validation-failed": { title: "Validation failed", http: 422, grpc: "INVALID_ARGUMENT" },
+  "client-rate-exceeded": { title: "Client rate exceeded", http: 429, grpc: "RESOURCE_EXHAUSTED" },
+  "internal-error": { title: "Internal error", http: 500, grpc: "INTERNAL" },
+  "service-unavailable": { title: "Service unavailable", http: 503, grpc: "UNAVAILABLE" },
+} as const;
+
+type Kind = keyof typeof PROBLEMS;
+
+/** Every other code says that the call's own input cannot be used. */
+const KIND_BY_CODE: Record<string, Kind> = {
+  unauthorized: "unauthorized",
+  forbidden_host: "forbidden",
+  forbidden_origin: "forbidden",
+  approval_unavailable: "forbidden",
+  render_unavailable: "forbidden",
+  unknown_route: "not-found",
+  unknown_tool: "not-found",
+  unknown_document: "not-found",
+  unknown_job: "not-found",
+  method_not_allowed: "method-not-allowed",
+  job_not_completed: "conflict",
+  document_changed: "conflict",
+  file_changed: "conflict",
+  payload_too_large: "payload-too-large",
+  rate_exceeded: "client-rate-exceeded",
+  store_full: "client-rate-exceeded",
+  internal_error: "internal-error",
+  store_damaged: "internal-error",
+  write_failed: "internal-error",
+  store_unavailable: "service-unavailable",
+  shutting_down: "service-unavailable",
+};
+
+const RETRY_SECONDS: Partial<Record<Kind, number>> = { "client-rate-exceeded": 60, "service-unavailable": 1 };
+
+export class RateExceeded extends UserError {
+  constructor(message: string, readonly retryAfter: number) {
+    super("rate_exceeded", message);
+  }
+}
+
+export interface Problem {
+  kind: Kind;
+  code: string;
+  message: string;
+  /** Seconds. */
+  retryAfter?: number;
+}
+
+export function problemOf(error: unknown): Problem {
+  const { code, message } = failureOf(error);
+  const kind = KIND_BY_CODE[code] ?? "validation-failed";
+  return { kind, code, message, retryAfter: error instanceof RateExceeded ? error.retryAfter : RETRY_SECONDS[kind] };
+}
