@@ -1,13 +1,10 @@
 // Builds the executable: `deno task compile [TARGET] [--output PATH]`.
 import { join, resolve } from "@std/path";
-import { cpSync, readdirSync, rmSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { ASSETS_FOLDER, embeddedName } from "../../src/assets/read.ts";
+import { compileWithAssets } from "./assets.ts";
 import { bundleProgram } from "./bundle.ts";
 import { deno, ROOT, STAGE } from "./deno.ts";
-
-const PROGRAM_FOLDER = join(STAGE, "program");
 
 /** The most that any command needs. Each gives up what it can before it reads any input. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-sys=uid,homedir"];
@@ -18,27 +15,30 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const target = values.target ?? positionals[0];
-const output = values.output
-  ? resolve(Deno.env.get("INIT_CWD") ?? ".", values.output)
-  : join(ROOT, "dist", "nextpdf-mcp");
+const named = values.output ? resolve(Deno.env.get("INIT_CWD") ?? ".", values.output) : join(ROOT, "dist/nextpdf-mcp");
+const output = (target ?? Deno.build.target).includes("windows") ? named.replace(/(\.exe)?$/, ".exe") : named;
 
 // Builds take turns, since they share the stage.
 Deno.mkdirSync(STAGE, { recursive: true });
 using lock = Deno.openSync(`${STAGE}.lock`, { create: true, write: true });
 lock.lockSync(true);
+rmSync(STAGE, { recursive: true });
+Deno.mkdirSync(STAGE);
 
-rmSync(STAGE, { recursive: true, force: true });
-const assets = join(PROGRAM_FOLDER, ".assets");
-cpSync(fileURLToPath(ASSETS_FOLDER), assets, { recursive: true });
-for (const name of readdirSync(assets)) Deno.renameSync(join(assets, name), join(assets, embeddedName(name)));
-// Two levels down, like `src/assets`, so that the assets lie at the same relative path.
-const { main, workers } = bundleProgram(join(PROGRAM_FOLDER, "code", "bundle"));
-deno([
-  "compile",
-  // The bundle holds all the code. With the project's configuration, every npm package would be embedded as well.
-  ...["--no-config", "--no-lock", "--no-npm", "--no-check"],
-  ...["--no-prompt", "--unstable-worker-options", ...PERMISSIONS],
-  ...[assets, ...workers].flatMap((path) => ["--include", path]),
-  ...target ? ["--target", target] : [],
-  ...["--output", output, main],
-]);
+// The bundle lies two levels down, like `src/assets`, so that the assets are at the same relative path.
+const { main, workers } = bundleProgram(join(STAGE, "program/code/bundle"));
+const assets = join(STAGE, "program/.assets");
+compileWithAssets(assets, () => {
+  deno([
+    "compile",
+    // The bundle holds all the code. With the project's configuration, every npm package would be embedded as well.
+    ...["--no-config", "--no-lock", "--no-npm", "--no-check"],
+    // The runtime keeps its code cache under a fixed name in the shared temp folder, where another user could plant one.
+    "--no-code-cache",
+    ...["--no-prompt", "--unstable-worker-options", ...PERMISSIONS],
+    ...[assets, ...workers].flatMap((path) => ["--include", path]),
+    ...target ? ["--target", target] : [],
+    ...["--output", output, main],
+  ]);
+  return output;
+});

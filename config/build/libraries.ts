@@ -21,13 +21,31 @@ export function trimmedSdk(config: string): ImportMap {
   const entry = join(ROOT, "src/transports/mcp/sdk.ts"), folder = join(STAGE, "sdk");
   const unused = ["ajv", "ajv-formats", "zod-to-json-schema", "zod/v3"];
   bundleApart(config, [entry], unused, folder);
-  // Marked as free of side effects, a schema that nothing uses is dropped.
-  patch(folder, /^(var \w+Schema\d* = )(?!\/\*)([^]*?);\n(?=[^\s})\]])/gm, "$1/* @__PURE__ */ (() => $2)();\n");
+  // One table of every zod function, for reading JSON Schema, would keep them all in the bundle.
+  patch(
+    folder,
+    /^\/\/ .*from-json-schema\.js\n[^]*?(?=^\/\/ \S+\.js$)|^__export\((schemas|checks)_exports[^]*?^\}\);/gm,
+    "",
+  );
+  // Compiling a parser for each schema costs more than a session's small messages ever win back.
+  patch(folder, /__zod_globalConfig = \{\}/, "__zod_globalConfig = { jitless: true }");
+  stage("sdk/sdk.js", withLazySchemas(Deno.readTextFileSync(join(folder, "sdk.js"))));
   const nothing = urlOf(stage("nothing.js", "export default undefined; export const zodToJsonSchema = undefined;"));
   return {
     imports: { [urlOf(entry)]: urlOf(folder, "sdk.js") },
     scopes: { [urlOf(folder, "/")]: Object.fromEntries(unused.map((name) => [name, nothing])) },
   };
+}
+
+/** Turns each `var XSchema = …` into a function that builds it on first use, and each mention into a call. */
+function withLazySchemas(code: string): string {
+  const declaration = /^var ([A-Z]\w*Schema\d*) = ([^]*?);\n(?=[^\s})\]])/gm;
+  const [body, exported] = code.split(/^(?=export \{)/m);
+  const names = new Set([...body.matchAll(declaration)].map(([, name]) => name));
+  const lazy = body.replace(declaration, "var built_$1; function get_$1() { return built_$1 ??= $2; }\n")
+    .replace(/\b[A-Z]\w*Schema\d*\b/g, (name) => names.has(name) ? `get_${name}()` : name);
+  const eager = exported.match(/\w+/g)!.filter((name) => names.has(name));
+  return lazy + eager.map((name) => `var ${name} = get_${name}();\n`).join("") + exported;
 }
 
 /** The writer needs only pdf-lib's objects. Its parser, forms and standard fonts then load with the first edit. */

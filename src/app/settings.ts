@@ -25,7 +25,14 @@ export async function loadSettings(
     ? absolute(named, Deno.cwd(), home, "--config")
     : usualFiles(env).find((path) => entryAt(path));
 
-  const fromFile = configFile ? layer(await readFile(configFile), configFile, home, () => dirname(configFile)) : {};
+  const fromFile = configFile
+    ? layer(
+      (await import("./settings-file.ts")).readSettingsFile(configFile),
+      configFile,
+      home,
+      () => dirname(configFile),
+    )
+    : {};
   const fromFlags = layer(flagValues(line), "The command line", home, Deno.cwd);
   const fromEnvironment = layer(environmentValues(env, [fromFile, fromFlags]), "The environment", home, Deno.cwd);
   const systemTemp = (WINDOWS ? env.TEMP || env.TMP : env.TMPDIR) || "/tmp";
@@ -51,23 +58,6 @@ function usualFiles(env: Environment): string[] {
     ...Deno.build.standalone ? [join(dirname(Deno.execPath()), FILE_NAME)] : [],
     ...userFolder ? [join(userFolder, "nextpdf-mcp", FILE_NAME)] : [],
   ];
-}
-
-async function readFile(path: string): Promise<unknown> {
-  const [{ parse }, { decodeText }] = await Promise.all([import("@std/yaml"), import("../markup/decode.ts")]);
-  let content: unknown;
-  try {
-    content = parse(decodeText(Deno.readFileSync(path))) ?? {};
-  } catch (error) {
-    // The lines after the first quote the file, which may hold a password in redis_url.
-    throw new UserError("invalid_setting", `${path}: ${(error as Error).message.split("\n")[0].replace(/:$/, "")}`);
-  }
-  if (!isRecord(content) || !("nextpdf_mcp" in content)) return content;
-  const { nextpdf_mcp: nested, ...top } = content;
-  if (!isRecord(nested)) return nested ?? top;
-  const twice = Object.keys(top).find((key) => key in nested);
-  if (twice) throw new UserError("invalid_setting", `${path}: ${twice} is set twice. Keep one.`);
-  return { ...top, ...nested };
 }
 
 function flagValues(line: CommandLine): Arguments {

@@ -68,7 +68,7 @@ function ownFolder(path: string): Folder {
   return folderAt(path);
 }
 
-function privateFile(path: string): Setup["privateFiles"][number] {
+export function privateFile(path: string): Setup["privateFiles"][number] {
   try {
     const { dev, ino } = Deno.statSync(path);
     return { path: Deno.realPathSync(path), dev, ino };

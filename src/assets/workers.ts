@@ -6,4 +6,8 @@ export function workerUrl(path: `${string}.worker.ts`): URL {
 }
 
 /** The program's own code and assets: all that a worker needs to read in order to run. */
-export const PROGRAM_FOLDERS: URL[] = [new URL("../", import.meta.url), new URL("../../.assets/", import.meta.url)];
+export const PROGRAM_FOLDERS: (URL | string)[] = [
+  new URL("../", import.meta.url),
+  new URL("../../.assets/", import.meta.url),
+  ...BUNDLED ? [Deno.execPath()] : [],
+];

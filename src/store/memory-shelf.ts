@@ -2,6 +2,7 @@
 import { applyChange, type Change, type ComposedDocument, type Document } from "../model/document.ts";
 import {
   growthOf,
+  MAX_RETIRED,
   newDocumentId,
   RETIRED_SECONDS,
   sizeOf,
@@ -16,9 +17,6 @@ interface Held {
   bytes: number;
   expires: number;
 }
-
-/** Retired documents are only a safety net, so a busy client cannot pile them up. */
-const MAX_RETIRED = 20;
 
 /** One owner's documents in this thread. Its methods are asynchronous only because other shelves' are. */
 export class MemoryShelf implements Shelf {

@@ -4,6 +4,8 @@ import { UserError } from "../model/errors.ts";
 import type { Owner } from "./store.ts";
 
 export const RETIRED_SECONDS = 300;
+/** Retired documents are only a safety net, so a busy client cannot pile them up. */
+export const MAX_RETIRED = 20;
 /** For each owner. One more drops the oldest, which then gets a fresh challenge. */
 export const MAX_PENDING_TOKENS = 1000;
 
