@@ -3,6 +3,7 @@ import type { Tag } from "../model/frames.ts";
 import { resolveLength, type Sides } from "../model/style.ts";
 import type { Canvas } from "./canvas.ts";
 import { insetsOf, paintDecoration } from "./decoration.ts";
+import { startsRightToLeft } from "./direction.ts";
 import { extentOf, extentOfBlocks } from "./extent.ts";
 import { measureBlocks } from "./measure.ts";
 import { type Piece, type Split, take } from "./piece.ts";
@@ -21,7 +22,10 @@ interface Shape {
 }
 
 /** `outerWidth`, margins included, overrides the box's own wishes. */
-export function measureBox(box: Box, space: Space, outerWidth?: number): BoxPiece {
+export function measureBox(given: Box, space: Space, outerWidth?: number): BoxPiece {
+  const box = given.role === "quote" && !given.border?.right && startsRightToLeft(given.blocks)
+    ? mirrored(given)
+    : given;
   const available = outerWidth ?? space.width;
   const squeezedAcross = (left: number, right: number, whole: number): [number, number] => {
     if (whole - left - right >= LEAST_CONTENT) return [left, right];
@@ -50,6 +54,19 @@ export function measureBox(box: Box, space: Space, outerWidth?: number): BoxPiec
     tag: box.role === "quote" ? { role: "BlockQuote" } : undefined,
   };
   return new BoxPiece(shape, content, Math.min(box.minHeight ?? 0, space.pageHeight), true, true);
+}
+
+/** A quotation's bar stands on the side where its text starts. */
+function mirrored(box: Box): Box {
+  const flip = <T extends Partial<Sides<unknown>>>(sides?: T): T | undefined =>
+    sides && { ...sides, left: sides.right, right: sides.left };
+  return {
+    ...box,
+    padding: flip(box.padding),
+    border: flip(box.border),
+    marginLeft: box.marginRight,
+    marginRight: box.marginLeft,
+  };
 }
 
 function wantedWidth(box: Box, { width, scope }: Space, margins: number): number {

@@ -13,8 +13,8 @@ import { spaced, stack } from "./stack.ts";
 const LEVELS_LISTED = 3;
 /** In ems. The number's room is fixed, so that page numbers cannot change the height of what lists them. */
 const LEVEL_INDENT = 1.3, NUMBER_ROOM = 3.5, LINE_ADVANCE = 1.5, SECTION_GAP = 0.4, LEADER_GAP = 0.5;
-/** A heading that runs longer is cut short here; it stands whole in its place. */
-const MAX_TITLE_LINES = 4;
+/** A heading that runs longer is cut short here, with an ellipsis; it stands whole in its place. */
+const LONGEST_TITLE = /^(.{200}).+/su;
 const LEADER = { width: 0.7, color: PALETTE.strongRule, style: "dotted" } as const;
 
 /** Contents are measured again with every new heading, so their earlier lines are kept. */
@@ -43,8 +43,8 @@ export function measureContents(contents: Contents, space: Space): Piece {
 
 function measureEntry({ title, anchor }: Heading, style: TextStyle, depth: number, width: number): Piece {
   const { size, color } = style, indent = depth * LEVEL_INDENT * size, advance = LINE_ADVANCE * size;
-  const text = typeset([{ text: title, style }]);
-  const lines = text.lines(width - indent - NUMBER_ROOM * size).slice(0, MAX_TITLE_LINES);
+  const text = typeset([{ text: title.replace(LONGEST_TITLE, "$1…"), style }]);
+  const lines = text.lines(width - indent - NUMBER_ROOM * size);
   const height = lines.length * advance;
   const itemTag: Tag = { role: "TOCI", refersTo: anchor };
   /** The left edge of something `from` points in from the side where the title starts. */
@@ -59,7 +59,8 @@ function measureEntry({ title, anchor }: Heading, style: TextStyle, depth: numbe
     lines.forEach((line, i) => {
       paintLabel(canvas, { runs: text.runs(line) }, x + leftOf(indent, line.width), baselineOf(i), color);
     });
-    const number = shapeLine(String(canvas.options.pageOf?.(anchor) ?? ""), style), last = baselineOf(lines.length - 1);
+    // The space keeps the title and the number apart for whatever reads the tags.
+    const number = shapeLine(` ${canvas.options.pageOf?.(anchor) ?? ""}`, style), last = baselineOf(lines.length - 1);
     paintLabel(canvas, number, x + leftOf(width - number.width, number.width), last, color);
     canvas.link({ x, y, width, height }, `#${anchor}`, title);
     canvas.end();

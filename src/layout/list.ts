@@ -2,10 +2,10 @@ import type { List, ListItem } from "../model/blocks.ts";
 import type { Tag } from "../model/frames.ts";
 import type { TextStyle } from "../model/style.ts";
 import { PALETTE } from "../model/theme.ts";
-import { shapeLine, typeset } from "../text/typeset.ts";
+import { shapeLine } from "../text/typeset.ts";
 import type { Canvas } from "./canvas.ts";
 import { roundedRect } from "./decoration.ts";
-import { plainText } from "./headings.ts";
+import { startsRightToLeft } from "./direction.ts";
 import { paintLabel } from "./label.ts";
 import { measure, stackItem } from "./measure.ts";
 import { type Piece, rigid, tagged, wrapped } from "./piece.ts";
@@ -25,19 +25,12 @@ export function listIndent({ items, style }: Pick<List, "items" | "style">): num
 }
 
 export function measureList(list: List, space: Space): Piece {
-  const indent = listIndent(list), rtl = list.direction ? list.direction === "rtl" : startsRightToLeft(list.items[0]);
+  const indent = listIndent(list), rtl = list.direction ? list.direction === "rtl" : startsRightToLeft([list]);
   const items = list.items.map((item): StackItem => {
     const marked = measureMarked(item, list.style, space, { indent, rtl, bodyTag: { role: "LBody" } });
     return { ...marked, piece: tagged(marked.piece, { role: "LI" }) };
   });
   return tagged(stack(items), { role: "L", ordered: list.ordered });
-}
-
-function startsRightToLeft(item?: ListItem): boolean {
-  const first = item?.blocks[0];
-  if (first?.kind !== "paragraph") return false;
-  const opening = { text: plainText(first).slice(0, 40), style: first.spans[0].style };
-  return (first.direction ?? typeset([opening]).direction) === "rtl";
 }
 
 /** Blocks that hang beside a marker: a list's item, or a footnote. */
@@ -47,7 +40,7 @@ export function measureMarked(
   space: Space,
   options: { indent?: number; rtl?: boolean; bodyTag?: Tag } = {},
 ): StackItem {
-  const { size } = style, { width } = space, { rtl = startsRightToLeft(item), bodyTag } = options;
+  const { size } = style, { width } = space, { rtl = startsRightToLeft(item.blocks), bodyTag } = options;
   const indent = Math.min(options.indent ?? listIndent({ items: [item], style }), width / 2);
   const cramped = width - indent < LEAST_TEXT_WIDTH * size;
   const parts = item.blocks.map((block) => {

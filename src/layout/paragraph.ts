@@ -77,7 +77,7 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
   const heading = paragraph.level ? scope.headings.get(paragraph) : undefined;
   const anchors = heading ? [heading, ...paragraph.anchors ?? []] : paragraph.anchors ?? [];
   const role = paragraph.level ? `H${paragraph.level}` as Role : paragraph.code ? "Code" : "P";
-  const tag = { role, language: spans[0].style.language };
+  const tag = { role, language: tagLanguages(spans, extras) };
   const align = paragraph.align ?? space.align;
   const set = { spans, text, lines, tops, baselines, width, align, tag, anchors, extras };
   return new Lines(set, 0, lines.length);
@@ -93,6 +93,15 @@ function tagLinks(spans: Span[], extras: Extra[], scope: Scope): void {
     link.description += text;
     extras[i] = { link };
   });
+}
+
+/** Returns the language of the longest span, and tags those that are in another. */
+function tagLanguages(spans: Span[], extras: Extra[]): string | undefined {
+  const main = spans.reduce((longest, span) => span.text.length > longest.text.length ? span : longest).style.language;
+  spans.forEach(({ style: { language } }, i) => {
+    if (language && language !== main) extras[i] = { ...extras[i], foreign: { role: "Span", language } };
+  });
+  return main;
 }
 
 class Lines implements Piece {

@@ -13,6 +13,8 @@ export interface Extra {
   /** Only a note's first mark has its body. */
   note?: { body?: Piece; tag: Tag };
   pictureHeight?: number;
+  /** For text in another language than its paragraph. */
+  foreign?: Tag;
 }
 
 /** In ems from the baseline: a highlight's reach up and down, and where the two kinds of line run. */
@@ -33,10 +35,12 @@ export function paintRuns(
       paintPicture(canvas, { link: style.link, ...picture! }, { x, y: baseline - height, width, height });
       continue;
     }
-    const y = baseline - (style.rise ?? 0), { link, note } = extra ?? {};
+    const y = baseline - (style.rise ?? 0), { link, note, foreign } = extra ?? {};
     if (note) canvas.begin(note.tag);
     if (link) canvas.begin(link.tag);
+    if (foreign) canvas.begin(foreign);
     paintRun(canvas, run, style, x, y);
+    if (foreign) canvas.end();
     if (link) {
       const area = { x, y: y - REACH_UP * style.size, width, height: (REACH_UP + REACH_DOWN) * style.size };
       canvas.link(area, link.target, link.description);

@@ -1,6 +1,6 @@
 import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
 import { newDocument } from "../support/engine.ts";
-import { readPages, withPdfjs } from "../support/readers.ts";
+import { readPages, renderPixels, withPdfjs } from "../support/readers.ts";
 
 const numbered = (count, name) => Array.from({ length: count }, (_, i) => `${name}${i}`);
 const filler = (words) => "Lorem ipsum dolor sit amet. ".repeat(words / 5);
@@ -186,4 +186,12 @@ Deno.test("preview_layout pages through a long document, and groups its warnings
     pages = reply.next_pages;
   }
   assertEquals(seen, names);
+});
+
+Deno.test("a quotation's bar and a list's marker stand where right-to-left text starts", async () => {
+  const document = await newDocument();
+  await document.call("add_markdown", { markdown: "> שלום עולם\n\n- אחד" });
+  const { blocks } = await document.call("preview_layout"), pixels = await renderPixels(await document.pdf());
+  for (const { box } of blocks) assert(box.x > 400, "nothing is painted on the left");
+  assert(pixels.at(537.5, 64).some((channel) => channel < 245));
 });

@@ -1,8 +1,9 @@
 import type { Tag } from "../../model/frames.ts";
 import type { Align, Sides, TextStyle } from "../../model/style.ts";
 import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
-import { simpleRun, typeset } from "../../text/typeset.ts";
+import { simpleRun } from "../../text/typeset.ts";
 import type { Canvas } from "../canvas.ts";
+import { readsRightToLeft } from "../direction.ts";
 import { measureBlocks } from "../measure.ts";
 import { baselineIn } from "../paragraph.ts";
 import { EPSILON, NOTHING, type Piece, type Split } from "../piece.ts";
@@ -54,12 +55,18 @@ export class SetTable {
   private readonly edges: number[] = [0];
   private readonly offset: number;
   private readonly rtl: boolean;
+  /** A column keeps to one side, even where its cells read in different directions. */
+  private readonly columnAligns: Align[];
 
   constructor(private readonly survey: Survey, widths: number[], private readonly space: Space) {
     const { grid, table } = survey;
     this.grid = grid;
     this.pageHeight = space.pageHeight;
-    this.rtl = table.direction ? table.direction === "rtl" : startsRightToLeft(grid);
+    this.rtl = table.direction ? table.direction === "rtl" : runsFromRight(grid.slotsIn(0));
+    const firstBodyRow = grid.slotsIn(Math.min(grid.headEnd, grid.rows.length - 1));
+    this.columnAligns = survey.columns.map(({ numeric }, column) =>
+      numeric || runsFromRight(firstBodyRow.filter((slot) => slot.column === column)) ? "right" : "left"
+    );
     for (const width of widths) this.edges.push(this.edges.at(-1)! + width);
     this.offset = alignOffset(table.align ?? (this.rtl ? "right" : space.align), space.width - sum(widths));
     this.kept = new Array(grid.rows.length).fill(undefined);
@@ -136,18 +143,19 @@ export class SetTable {
     return { top: top * down, right: right * across, bottom: bottom * down, left: left * across };
   }
 
-  private alignOf({ style, column, colSpan }: Slot): Align | undefined {
-    const { table, columns } = this.survey;
-    if (style.align) return style.align;
-    const ofColumn = colSpan === 1 ? table.columns?.[column]?.align : undefined;
-    return ofColumn ?? (this.rtl || (colSpan === 1 && columns[column].numeric) ? "right" : undefined);
+  private alignOf({ style, column, colSpan, content }: Slot): Align | undefined {
+    const given = style.align ?? (colSpan === 1 ? this.survey.table.columns?.[column]?.align : undefined);
+    if (given || this.rtl) return given ?? "right";
+    if (colSpan > 1) return undefined;
+    // Blocks that have a direction of their own keep to it.
+    return typeof content === "string" || this.survey.columns[column].numeric ? this.columnAligns[column] : undefined;
   }
 }
 
-function startsRightToLeft(grid: Grid): boolean {
-  const slots = grid.slotsIn(0);
-  const text = slots.slice(0, 8).map(({ content }) => cellText(content)?.slice(0, 40) ?? "").join(" ");
-  return typeset([{ text, style: grid.rows[0].style.text }]).direction === "rtl";
+/** The direction of the first letters in some cells. */
+function runsFromRight(slots: Slot[]): boolean {
+  const text = slots.map(({ content }) => cellText(content)?.slice(0, 20) ?? "").join(" ").replace(/[\s\d.,]+/g, " ");
+  return slots.length > 0 && readsRightToLeft(text, slots[0].style.text);
 }
 
 /** One line of plain text that needs no line breaking. Most cells are this. */
