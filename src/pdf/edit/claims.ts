@@ -23,7 +23,7 @@ export function withdrawClaims(context: PDFContext, pages: PdfPage[] = pagesOf(c
   return [...removeXfa(context), ...removeSignatures(context, pages), ...removeConformance(context)];
 }
 
-function removeSignatures(context: PDFContext, pages: PdfPage[]): Warning[] {
+export function removeSignatures(context: PDFContext, pages: PdfPage[]): Warning[] {
   const catalog = catalogOf(context);
   const signed = fieldsOf(context, pages).filter(signatureOf);
   for (const field of signed) {

@@ -4,8 +4,9 @@ import type { PDFName } from "pdf-lib";
 import { nameFrom } from "../read/object-parser.ts";
 
 const SLASH = 0x2f, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, PERCENT = 0x25, CR = 0x0d, LF = 0x0a;
-const SPACE = 1, DELIMITER = 2;
-const KIND = new Uint8Array(256);
+export const SPACE = 1;
+const DELIMITER = 2;
+export const KIND = new Uint8Array(256);
 for (const char of "\0\t\n\f\r ") KIND[char.charCodeAt(0)] = SPACE;
 for (const char of "()<>[]{}/%") KIND[char.charCodeAt(0)] = DELIMITER;
 
@@ -15,12 +16,12 @@ const [SAVE, RESTORE, BEGIN_TEXT, END_TEXT, BEGIN_MARK, BEGIN_DICT_MARK, END_MAR
   "q Q BT ET BMC BDC EMC ID"
     .split(" ").map(code);
 
-function endOfWord(content: Uint8Array, at: number): number {
+export function endOfWord(content: Uint8Array, at: number): number {
   while (at < content.length && !KIND[content[at]]) at++;
   return at;
 }
 
-function endOfString(content: Uint8Array, at: number): number {
+export function endOfString(content: Uint8Array, at: number): number {
   for (let depth = 1; depth > 0 && at < content.length; at++) {
     if (content[at] === BACKSLASH) at++;
     else if (content[at] === OPEN) depth++;
@@ -30,7 +31,7 @@ function endOfString(content: Uint8Array, at: number): number {
 }
 
 /** An inline image ends at an `EI` that stands alone and is followed by text. */
-function endOfImage(content: Buffer, at: number): number {
+export function endOfImage(content: Buffer, at: number): number {
   while ((at = content.indexOf("EI", at)) >= 0) {
     at += 2;
     const after = content.subarray(at, at + 10);

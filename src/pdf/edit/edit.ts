@@ -2,7 +2,7 @@ import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
 import { loadPdf } from "../read/editable.ts";
 import type { EditedPdf, InputPdf } from "./jobs.ts";
-import { pagesOf, type PdfPage } from "./pages.ts";
+import { mendPageTree, pagesOf, type PdfPage } from "./pages.ts";
 import { savePdf } from "./save.ts";
 
 /** Loads a file, lets `change` work on its objects, and writes it anew. */
@@ -11,6 +11,7 @@ export async function editPdf(
   change: (context: PDFContext, pages: PdfPage[]) => Warning[] | Promise<Warning[]>,
 ): Promise<EditedPdf> {
   const context = await loadPdf(input);
-  const warnings = await change(context, pagesOf(context));
+  const pages = pagesOf(context);
+  const warnings = [...mendPageTree(context, pages), ...await change(context, pages)];
   return { bytes: savePdf(context), pageCount: pagesOf(context, { untouched: true }).length, warnings };
 }

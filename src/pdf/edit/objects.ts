@@ -161,9 +161,3 @@ export function decodeText(bytes: Uint8Array): string {
 export function byteString(bytes: Uint8Array): PDFHexString {
   return PDFHexString.of(Buffer.from(bytes).toString("hex"));
 }
-
-/** Any text as a PDF string. */
-export function textString(text: string): PDFString | PDFHexString {
-  if (/^[ -~]*$/.test(text)) return PDFString.of(text.replace(/[\\()]/g, "\\$&"));
-  return byteString(Buffer.from("\ufeff" + text, "utf16le").swap16());
-}

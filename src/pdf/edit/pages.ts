@@ -1,6 +1,7 @@
 import { type PDFContext, PDFDict, type PDFObject, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { arrayAt, catalogOf, dictsAt, entriesAt, key, nameAt, put, valueAt } from "./objects.ts";
+import type { Warning } from "../../model/warning.ts";
+import { arrayAt, catalogOf, dictAt, dictsAt, entriesAt, key, nameAt, numberAt, put, valueAt } from "./objects.ts";
 
 export interface PdfPage {
   ref: PDFRef;
@@ -17,7 +18,7 @@ export function pagesOf(context: PDFContext, { untouched = false } = {}): PdfPag
   const visit = (entry: PDFObject | undefined, parent?: PDFDict): void => {
     const dict = context.lookup(entry);
     if (!(dict instanceof PDFDict)) return;
-    const isLeaf = nameAt(dict, "Type") === "Page" || (!arrayAt(dict, "Kids") && nameAt(dict, "Type") !== "Pages");
+    const isLeaf = nameAt(dict, "Type") === "Page" || (!arrayAt(dict, "Kids") && looksLikePage(dict));
     const repeated = seen.has(dict);
     seen.add(dict);
     for (const name of untouched ? [] : INHERITED) {
@@ -38,6 +39,11 @@ export function pagesOf(context: PDFContext, { untouched = false } = {}): PdfPag
   return pages;
 }
 
+function looksLikePage(dict: PDFDict): boolean {
+  return nameAt(dict, "Type") !== "Pages" && !valueAt(dict, "Subtype") &&
+    !!(valueAt(dict, "Contents") ?? valueAt(dict, "MediaBox"));
+}
+
 /** Replaces the page tree with a balanced one that holds these pages. */
 export function setPages(context: PDFContext, pages: PdfPage[]): void {
   for (const { dict } of pages) put(dict, "Type", "Page");
@@ -55,6 +61,18 @@ export function setPages(context: PDFContext, pages: PdfPage[]): void {
     level = parents;
   } while (level.length > 1);
   put(catalogOf(context), "Pages", level[0].ref);
+}
+
+/** Viewers disagree about a tree that counts more or fewer pages than it holds, so such a tree is made anew. */
+export function mendPageTree(context: PDFContext, pages: PdfPage[]): Warning[] {
+  const tree = dictAt(catalogOf(context), "Pages");
+  const stated = numberAt(tree, "Count");
+  if (stated === pages.length && !pages.some(({ dict }) => dict === tree)) return [];
+  setPages(context, pages);
+  if (stated === undefined) return [];
+  const message = `The damaged PDF claims ${stated} pages and holds ${pages.length}, which were numbered as found. ` +
+    "Check the result with render_page.";
+  return [{ code: "pages_recounted", message }];
 }
 
 export function annotationsOf(page: PdfPage): PDFDict[] {

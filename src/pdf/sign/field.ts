@@ -1,9 +1,10 @@
 import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { type Field, formOf, signatureOf } from "../edit/forms/fields.ts";
-import { append, catalogOf, dictAt, dictsAt, numberAt, put, textString } from "../edit/objects.ts";
+import { append, catalogOf, dictAt, dictsAt, numberAt, put } from "../edit/objects.ts";
 import type { PdfPage } from "../edit/pages.ts";
 import { listed, quoted } from "../edit/wording.ts";
+import { exactTextString } from "../write/strings.ts";
 
 /** The annotation flags Print and Locked. */
 const WIDGET_FLAGS = 4 | 128;
@@ -46,7 +47,7 @@ export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Fi
   const taken = new Set(fields.map(({ name }) => name.split(".")[0]));
   let number = 1;
   while (taken.has(`Signature${number}`)) number++;
-  const name = textString(`Signature${number}`);
+  const name = exactTextString(`Signature${number}`);
   const field = context.obj({
     Type: "Annot",
     Subtype: "Widget",

@@ -12,6 +12,8 @@ export interface KeyFile {
   certificates: Buffer[];
 }
 
+const UNKNOWN_FORMAT = "it is neither PKCS#12 nor PEM";
+const SEQUENCE = 0x30;
 const PBES2 = "1.2.840.113549.1.5.13";
 const ENCRYPTED_DATA = "1.2.840.113549.1.7.6";
 const KEY_BAG = "1.2.840.113549.1.12.10.1.1";
@@ -26,7 +28,9 @@ const { pbe } = forge.pki as unknown as {
 /** Reads PEM or PKCS#12. Throws an error whose message is the cause, and holds nothing of the key. */
 export function readKeyFile(bytes: Uint8Array, password = ""): KeyFile {
   const data = Buffer.from(bytes).toString("latin1");
-  return data.includes("-----BEGIN ") ? readPem(data, password) : readPkcs12(data, password);
+  if (data.includes("-----BEGIN ")) return readPem(new TextDecoder().decode(bytes), password);
+  if (bytes[0] === SEQUENCE) return readPkcs12(data, password);
+  throw new Error(UNKNOWN_FORMAT);
 }
 
 /** A certificate's issuer and serial number, in DER as it has them. */
@@ -98,7 +102,7 @@ function derOf(node: Node): Buffer {
 }
 
 function partsOf(node: Node): Node[] {
-  if (!Array.isArray(node?.value)) throw new Error("it is neither PKCS#12 nor PEM");
+  if (!Array.isArray(node?.value)) throw new Error(UNKNOWN_FORMAT);
   return node.value;
 }
 

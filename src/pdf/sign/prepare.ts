@@ -1,14 +1,16 @@
 import { type PDFContext, type PDFDict, type PDFObject, PDFString } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
+import { removeSignatures } from "../edit/claims.ts";
 import { fieldsOf, signatureOf } from "../edit/forms/fields.ts";
 import type { EditedPdf, InputPdf } from "../edit/jobs.ts";
-import { dictAt, put, textString } from "../edit/objects.ts";
+import { dictAt, put } from "../edit/objects.ts";
 import { pagesOf } from "../edit/pages.ts";
 import { savePdf } from "../edit/save.ts";
 import { watched } from "../isolation/watchdog.ts";
 import { loadPdf } from "../read/editable.ts";
 import { parsePdf } from "../read/parse.ts";
 import { encryptionFor } from "../read/protect.ts";
+import { exactTextString } from "../write/strings.ts";
 import { addInvisibleField, checkSigningAllowed, emptyField, setSignature } from "./field.ts";
 import { Placeholder } from "./placeholder.ts";
 import { IncrementalUpdate } from "./update.ts";
@@ -49,12 +51,14 @@ export async function prepareSignature(request: SignatureRequest): Promise<Prepa
     );
   }
 
+  // A rewrite still breaks the signature that grants usage rights.
+  const warnings = update ? [] : removeSignatures(context, pages);
   const time = new Date();
   const field = request.field === undefined ? undefined : emptyField(fields, request.field);
   const holder = field?.dicts[0] ?? addInvisibleField(context, pages[0], fields);
   const placeholder = new Placeholder(request.room);
   setSignature(holder, context.register(signatureDictionary(context, request, time, holder, placeholder)));
-  const warnings = field ? visible!.showSignature(context, field, captionOf(request, time)) : [];
+  if (field) warnings.push(...visible!.showSignature(context, field, captionOf(request, time)));
   const protection = request.newPassword ? encryptionFor(context, request.newPassword) : undefined;
   const bytes = update?.write() ?? savePdf(context, protection?.encryption);
   return {
@@ -80,8 +84,8 @@ function signatureDictionary(
     SubFilter: "ETSI.CAdES.detached",
     ...placeholder.entries,
     M: PDFString.fromDate(time),
-    Name: textString(signerName),
-    Reason: reason ? textString(reason) : undefined,
+    Name: exactTextString(signerName),
+    Reason: reason ? exactTextString(reason) : undefined,
     Reference: lockReference(context, field),
   });
 }

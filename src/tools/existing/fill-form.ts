@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 import { defineTool, DOCUMENT_ID } from "../tool.ts";
 import { DERIVE_PARAMETERS } from "./derived.ts";
-import { runEdit } from "./run-edit.ts";
+import { inputOf, runEdit } from "./run-edit.ts";
 
 const MAX_VALUE_LENGTH = 100_000;
 
@@ -51,6 +51,10 @@ export const fillForm = defineTool({
       return { name, values: values ?? [value!] };
     });
     if (fields.length === 0 && !args.flatten) throw new UserError("invalid_argument", "Set fields, flatten or both.");
-    return await runEdit("fill", { fields, flatten: args.flatten }, args, context, { fields_filled: fields.length });
+    const { id, pdf } = await inputOf(args.document_id, context);
+    // Every fill measures all values anew.
+    const input = { id, pdf: { ...pdf, warnings: pdf.warnings.filter(({ code }) => code !== "text_overflow") } };
+    const derivation = { input, discardInput: args.discard_input, fields: { fields_filled: fields.length } };
+    return runEdit("fill", { fields, flatten: args.flatten }, derivation, context);
   },
 });

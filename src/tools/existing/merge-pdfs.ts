@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, openSource } from "./derived.ts";
-import { inputOf } from "./run-edit.ts";
+import { inputOf, renumbered } from "./run-edit.ts";
 
 const MAX_INPUTS = 500;
 const MAX_INPUT_MIB = 512;
@@ -32,14 +32,16 @@ export const mergePdfs = defineTool({
       throw new UserError("limit_exceeded", `More than ${MAX_INPUTS} inputs. Merge them in groups, then merge those.`);
     }
     const inputs: Input[] = [];
-    let size = 0;
+    let size = 0, pagesBefore = 0;
     for (const name of names) {
       const input = await (sources.length > 0 ? sourceInput(name, inputs.length + 1, context) : inputOf(name, context));
       size += input.pdf.bytes.length;
       if (size > MAX_INPUT_MIB * 2 ** 20) {
         throw new UserError("limit_exceeded", `The inputs come to more than ${MAX_INPUT_MIB} MiB. Merge fewer.`);
       }
-      context.progress(inputs.push(input), names.length + 1);
+      inputs.push(renumbered(input, (pageNumber) => pagesBefore + pageNumber));
+      pagesBefore += input.pdf.pageCount;
+      context.progress(inputs.length, names.length + 1);
     }
     password ??= inheritedPassword(inputs);
     const pdfs = inputs.map(({ pdf }) => ({ bytes: pdf.bytes, password: pdf.password }));

@@ -1,7 +1,8 @@
 import { UserError } from "../../model/errors.ts";
+import { parsePageRange } from "../../model/page-range.ts";
 import { defineTool, DOCUMENT_ID } from "../tool.ts";
 import { DERIVE_PARAMETERS } from "./derived.ts";
-import { runEdit } from "./run-edit.ts";
+import { inputOf, renumbered, runEdit } from "./run-edit.ts";
 
 export const selectPages = defineTool({
   name: "select_pages",
@@ -28,6 +29,10 @@ export const selectPages = defineTool({
     if ((rotate ?? 0) % 90 !== 0) {
       throw new UserError("invalid_argument", "A page turns only by quarters. Set rotate to 90, 180 or 270.");
     }
-    return await runEdit("select", { pages, rotate, rotatePages }, args, context);
+    const whole = await inputOf(args.document_id, context);
+    const order = parsePageRange(pages ?? "all", whole.pdf.pageCount);
+    const newNumbers = new Map(order.map((index, position) => [index + 1, position + 1]));
+    const input = renumbered(whole, (pageNumber) => newNumbers.get(pageNumber));
+    return runEdit("select", { pages, rotate, rotatePages }, { input, discardInput: args.discard_input }, context);
   },
 });

@@ -1,9 +1,9 @@
 import { UserError } from "../../model/errors.ts";
 import type { Stamp } from "../../pdf/edit/stamp/stamp.ts";
-import { colorArgument } from "../composing/arguments.ts";
+import { colorArgument, knownFamily } from "../composing/arguments.ts";
 import { type ArgumentsOf, defineTool, DOCUMENT_ID } from "../tool.ts";
 import { DERIVE_PARAMETERS } from "./derived.ts";
-import { runEdit } from "./run-edit.ts";
+import { inputOf, runEdit } from "./run-edit.ts";
 
 const MAX_STAMPS = 2000;
 const MAX_TEXT_LENGTH = 20_000;
@@ -25,6 +25,7 @@ const STAMP = {
   rotate: { type: "number", description: "Anticlockwise" },
   opacity: { type: "number", minimum: 0, maximum: 1 },
   color: { type: "string" },
+  family: { type: "string" },
   bold: { type: "boolean" },
 } as const;
 
@@ -49,19 +50,21 @@ export const stampPdf = defineTool({
         `More than ${MAX_STAMPS} stamps. Use pages to repeat one, or several calls.`,
       );
     }
+    const input = await inputOf(args.document_id, context);
     const images = new Map<string, Uint8Array>();
     const stamps: Stamp[] = [];
     for (const [index, given] of args.stamps.entries()) {
       check(given, `stamps[${index}]`);
-      const { source, color, ...rest } = given;
+      const { source, color, family, ...rest } = given;
       if (source && !images.has(source)) images.set(source, (await context.readSource(source)).bytes);
       stamps.push({
         ...rest,
         image: source ? images.get(source) : undefined,
         color: color === undefined ? undefined : colorArgument(color),
+        family: family && knownFamily(family),
       });
     }
-    return runEdit("stamp", { stamps }, args, context);
+    return runEdit("stamp", { stamps }, { input, discardInput: args.discard_input }, context);
   },
 });
 

@@ -1,8 +1,8 @@
 import { type PDFContext, PDFDict, PDFName } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
-import { fieldNodes, rootFields } from "../forms/fields.ts";
+import { exactTextString } from "../../write/strings.ts";
+import { adoptOrphans, fieldNodes, formOf } from "../forms/fields.ts";
 import {
-  catalogOf,
   dictAt,
   dictsAt,
   ensureDict,
@@ -10,10 +10,8 @@ import {
   itemsAt,
   type Literal,
   put,
-  refFinder,
   textAt,
   textOf,
-  textString,
   valueAt,
 } from "../objects.ts";
 import { annotationsOf, type PdfPage } from "../pages.ts";
@@ -28,10 +26,9 @@ export class FormMerger {
 
   /** Gives the form's fields and fonts names that no earlier form has, and makes it independent of its defaults. */
   prepare(context: PDFContext, pages: PdfPage[]): Warning[] {
-    const roots = rootFields(context, pages);
+    const roots = adoptOrphans(context, pages);
     if (roots.length === 0) return [];
-    const form = ensureDict(catalogOf(context), "AcroForm");
-    put(form, "Fields", roots.map(refFinder(context)));
+    const form = formOf(context)!;
     for (const root of roots) {
       for (const name of ["DA", "Q"]) if (!valueAt(root, name)) put(root, name, valueAt(form, name));
     }
@@ -59,7 +56,7 @@ export class FormMerger {
       const name = textAt(node, "T");
       if (name === undefined || rename(name) === name) continue;
       renamed.set(name, rename(name));
-      put(node, "T", textString(rename(name)));
+      put(node, "T", exactTextString(rename(name)));
     }
     return renamed;
   }
@@ -81,7 +78,7 @@ export class FormMerger {
 
 /** Reset, submit and hide actions may list fields by name. */
 function renameInAction(action: PDFDict, renamed: Map<string, string>): void {
-  const follow = (name: string): Literal => textString(name.replace(/^[^.]*/, (top) => renamed.get(top) ?? top));
+  const follow = (name: string): Literal => exactTextString(name.replace(/^[^.]*/, (top) => renamed.get(top) ?? top));
   for (const list of ["Fields", "T"]) {
     const single = textAt(action, list);
     const entries = entriesAt(action, list);

@@ -1,5 +1,6 @@
 import type { PDFDict, PDFObject } from "pdf-lib";
-import { dictAt, entriesAt, type Literal, nameAt, textString, valueAt } from "../objects.ts";
+import { exactTextString } from "../../write/strings.ts";
+import { dictAt, entriesAt, type Literal, nameAt, valueAt } from "../objects.ts";
 
 /** The optional content of several catalogs as one, with each layer shown or hidden as it was. */
 export function mergedLayers(catalogs: PDFDict[]): Literal {
@@ -10,7 +11,7 @@ export function mergedLayers(catalogs: PDFDict[]): Literal {
     OCGs: all.flatMap((properties) => entriesAt(properties, "OCGs")),
     Configs: all.flatMap((properties) => entriesAt(properties, "Configs")),
     D: {
-      Name: valueAt(dictAt(all[0], "D"), "Name") ?? textString("Default"),
+      Name: valueAt(dictAt(all[0], "D"), "Name") ?? exactTextString("Default"),
       OFF: all.flatMap(hiddenLayers),
       Order: gather("Order"),
       RBGroups: gather("RBGroups"),

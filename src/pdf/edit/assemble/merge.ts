@@ -7,7 +7,7 @@ import { withdrawClaims } from "../claims.ts";
 import { fieldsOf, leavesDrawingToViewer } from "../forms/fields.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
 import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../objects.ts";
-import { pagesOf, type PdfPage, setPages } from "../pages.ts";
+import { mendPageTree, pagesOf, type PdfPage, setPages } from "../pages.ts";
 import { raiseVersion, savePdf, versionOf } from "../save.ts";
 import { removeTags } from "../tags.ts";
 import { type NameTree, readNameTree, writeNameTree } from "../trees.ts";
@@ -39,7 +39,7 @@ export async function mergePdfs(inputs: InputPdf[]): Promise<EditedPdf> {
     try {
       const context = await loadPdf(input);
       const pages = pagesOf(context);
-      const found = withdrawClaims(context, pages);
+      const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages)];
       repairNavigation(context, pages, new Set(pages), destinations.forInput());
       found.push(...removeTags(context), ...await settleAppearances(context, pages), ...forms.prepare(context, pages));
       if (merged) found.push(...mergeMetadata(merged, context));

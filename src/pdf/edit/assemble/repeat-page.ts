@@ -1,6 +1,6 @@
 import type { PDFDict, PDFObject, PDFRef } from "pdf-lib";
 import { inherited, isWidget } from "../forms/fields.ts";
-import { append, dictAt, dictsAt, entriesAt, key, put, remove, valueAt } from "../objects.ts";
+import { arrayAt, dictAt, key, put, remove, valueAt } from "../objects.ts";
 import { annotationsOf, type PdfPage } from "../pages.ts";
 
 const FIELD_KEYS = "FT T TU TM Ff V DV RV DS Opt TI I MaxLen Lock SV".split(" ");
@@ -30,9 +30,11 @@ export function repeatPage(page: PdfPage, refOf: RefOf): PdfPage {
     }
     const field = isWidget(copy) && dictAt(copy, "Parent");
     if (!field) continue;
-    const option = entriesAt(field, "Opt")[dictsAt(field, "Kids").indexOf(original)];
-    if (option && inherited(field, "FT") === key("Btn")) append(field, "Opt", [option]);
-    append(field, "Kids", [refOf(copy)]);
+    // Buttons list their options in the order of their widgets.
+    const options = inherited(field, "FT") === key("Btn") ? arrayAt(field, "Opt") : undefined;
+    const option = options?.get(arrayAt(field, "Kids")?.indexOf(refOf(original)) ?? -1);
+    if (option) options!.push(option);
+    arrayAt(field, "Kids")?.push(refOf(copy));
   }
   put(dict, "Annots", copies.size > 0 ? [...copies.values()].map(refOf) : undefined);
   remove(dict, "B");

@@ -18,14 +18,24 @@ const PADDING = 2;
 const SHRINK_STEP = 0.94;
 const SELECTION_COLOR = 0x99c1da;
 
-/** The first size, from the form's own downwards, at which the text fits. `excess` above 1 is too large by that factor. */
-function fitted<T>(look: Look, set: (size: number) => T, excess: (text: T) => number): [T, FieldText["fit"]] {
-  const wanted = look.style.size || LARGEST_AUTO_SIZE;
-  for (let size = wanted;;) {
+/** The form's size or, if a line of this text would then be higher than `room`, the largest at which it is not. */
+function startingSize(text: string, look: Look, spacing: number, room: number): number {
+  const { height } = letter(text.replaceAll("\n", " "), { ...look.style, size: 1 }, spacing);
+  return Math.min(look.style.size || LARGEST_AUTO_SIZE, room / height);
+}
+
+/** The first size from `start` downwards at which the text fits. An `excess` above 1 is too large by that factor. */
+function fitted<T>(
+  look: Look,
+  start: number,
+  set: (size: number) => T,
+  excess: (text: T) => number,
+): [T, FieldText["fit"]] {
+  for (let size = start;;) {
     const text = set(size);
     const over = excess(text);
-    if (over <= 1.001) return [text, size < wanted && look.style.size ? "shrunk" : "fits"];
-    if (size <= SMALLEST_SIZE) return [text, "overflows"];
+    if (over <= 1.001) return [text, size < start && look.style.size ? "shrunk" : "fits"];
+    if (!(size > SMALLEST_SIZE)) return [text, "overflows"];
     size = Math.max(SMALLEST_SIZE, size * Math.min(SHRINK_STEP, 1 / Math.sqrt(over)));
   }
 }
@@ -37,8 +47,9 @@ function innerWidth(look: Look): number {
 export function singleLine(text: string, look: Look): FieldText {
   const [line, fit] = fitted(
     look,
+    startingSize(text, look, 1, look.height),
     (size) => letter(text, { ...look.style, size }, 1),
-    ({ width, height }) => Math.max(width / innerWidth(look), height / look.height),
+    ({ width }) => width / innerWidth(look),
   );
   const align = fit === "overflows" ? undefined : look.align;
   const frames = line.frames(look.inset + PADDING, (look.height - line.height) / 2, innerWidth(look), align);
@@ -49,6 +60,7 @@ export function multiline(text: string, look: Look): FieldText {
   const room = Math.max(1, look.height - 2 * look.inset);
   const [lines, fit] = fitted(
     look,
+    startingSize(text, look, SPACING, room),
     (size) => letter(text, { ...look.style, size }, SPACING, innerWidth(look)),
     ({ height }) => height / room,
   );
@@ -62,8 +74,9 @@ export function comb(text: string, look: Look, cellCount: number): FieldText {
   const cell = look.width / cellCount;
   const [letters, fit] = fitted(
     look,
+    startingSize(text, look, 1, look.height),
     (size) => characters.map((character) => letter(character, { ...look.style, size }, 1)),
-    (set) => set.reduce((most, { width, height }) => Math.max(most, width / cell, height / look.height), 0),
+    (set) => set.reduce((most, { width }) => Math.max(most, width / cell), 0),
   );
   const spare = cellCount - letters.length;
   const first = look.align === "right" ? spare : look.align === "center" ? Math.floor(spare / 2) : 0;

@@ -14,9 +14,12 @@ import {
   decodeText,
   dictAt,
   dictsAt,
+  ensureDict,
   entriesAt,
   key,
   nameAt,
+  put,
+  refFinder,
   textAt,
   textOf,
   valueAt,
@@ -102,6 +105,13 @@ export function inheritedNumber(dict: PDFDict, name: string): number | undefined
 export function rootFields(context: PDFContext, pages: PdfPage[]): PDFDict[] {
   const known = [...dictsAt(formOf(context), "Fields"), ...pages.flatMap(annotationsOf).filter(isWidget)];
   return [...new Set(known.map((dict) => lineageOf(dict).at(-1)!))];
+}
+
+/** Makes the form list every root field, and returns these. */
+export function adoptOrphans(context: PDFContext, pages: PdfPage[]): PDFDict[] {
+  const roots = rootFields(context, pages);
+  if (roots.length > 0) put(ensureDict(catalogOf(context), "AcroForm"), "Fields", roots.map(refFinder(context)));
+  return roots;
 }
 
 /** Every node at or under the roots, parents first. */

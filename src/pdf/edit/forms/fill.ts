@@ -5,7 +5,7 @@ import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
 import { entriesAt } from "../objects.ts";
 import { listed, quoted } from "../wording.ts";
-import { type Field, fieldsOf, FLAG, formOf } from "./fields.ts";
+import { adoptOrphans, type Field, fieldsOf, FLAG, formOf } from "./fields.ts";
 import { flattenForm } from "./flatten.ts";
 import { redrawFields } from "./redraw.ts";
 import { setValues } from "./values.ts";
@@ -22,8 +22,9 @@ export function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
     if (fields.length === 0) {
       throw new UserError("no_form", "The document has no form fields. Use stamp_pdf with x and y to write on it.");
     }
+    adoptOrphans(context, pages);
     const changed = store(fields, input.fields);
-    warnings.push(...redrawFields(context, fields, changed), ...readOnlyWarnings(changed));
+    warnings.push(...redrawFields(context, fields, changed, input.flatten), ...readOnlyWarnings(changed));
     if (changed.size > 0 && entriesAt(formOf(context), "CO").length > 0) {
       const message = "The form calculates some fields with scripts, which never run here. Fill those fields too.";
       warnings.push({ code: "scripts_not_run", message });

@@ -52,7 +52,8 @@ export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field
 
 /** Fits the appearance's box to the widget's, as a viewer does. */
 function paintingOf(widget: PDFDict, refOf: (object: PDFObject) => PDFRef): Painting | undefined {
-  const appearance = currentAppearance(widget);
+  // Widgets on different layers may share an appearance.
+  const appearance = valueAt(widget, "OC") ? currentAppearance(widget)?.clone() : currentAppearance(widget);
   const rect = rectAt(widget, "Rect"), box = appearance && rectAt(appearance.dict, "BBox");
   if (!appearance || !rect || !box || (numberAt(widget, "F") ?? 0) & UNSEEN) return undefined;
   const shown = boundsOf(box, matrixAt(appearance.dict, "Matrix"));

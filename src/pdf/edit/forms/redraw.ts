@@ -26,7 +26,7 @@ import { type Look, lookOf } from "./look.ts";
  * Draws the changed fields, and any that the form left to the viewer. The file then tells viewers to use these
  * drawings: left to themselves they use the form's font, and show other scripts as blanks.
  */
-export function redrawFields(context: PDFContext, fields: Field[], changed: Set<Field>): Warning[] {
+export function redrawFields(context: PDFContext, fields: Field[], changed: Set<Field>, flattening = false): Warning[] {
   const redrawsAll = leavesDrawingToViewer(context);
   const overlay = new OverlayWriter(context);
   const warnings: Warning[] = [];
@@ -37,30 +37,34 @@ export function redrawFields(context: PDFContext, fields: Field[], changed: Set<
       const look = lookOf(widget.dict);
       if (!look) continue;
       const draw = (frames: Frame[]): PDFRef => appearanceOf(context, overlay, look, frames);
-      const isStale = changed.has(field) || (redrawsAll && field.type !== "button");
-      if (isToggle(field)) completeToggle(field, widget, look, draw);
-      else if (isStale || !streamAt(dictAt(widget.dict, "AP"), "N")) {
-        const text = textFor(field, widget.dict, look);
-        put(widget.dict, "AP", { N: draw(text.frames) });
-        missing.push(...text.missing);
-        if (text.fit !== "fits") misfits[text.fit].add(quoted(field.name));
+      if (isToggle(field)) {
+        completeToggle(field, widget, look, draw);
+        continue;
       }
+      const isStale = changed.has(field) || redrawsAll;
+      const isDrawn = streamAt(dictAt(widget.dict, "AP"), "N");
+      if (field.type === "button" && isDrawn) continue;
+      const text = textFor(field, widget.dict, look);
+      if (text.fit === "overflows") misfits.overflows.add(quoted(field.name));
+      // In a live field, text that is cut off can still be scrolled to.
+      if (isDrawn && !isStale && !(flattening && text.fit === "shrunk")) continue;
+      put(widget.dict, "AP", { N: draw(text.frames) });
+      missing.push(...text.missing);
+      if (text.fit === "shrunk") misfits.shrunk.add(quoted(field.name));
     }
     warnings.push(...missingGlyphWarnings(missing, `the field ${quoted(field.name)}`));
   }
   overlay.finish();
   remove(formOf(context), "NeedAppearances");
-  if (misfits.shrunk.size > 0) {
-    const message = `Set smaller than the form asks, so that it fits: ${listed([...misfits.shrunk])}. ` +
-      "Shorten the value if it is hard to read.";
-    warnings.push({ code: "text_shrunk", message });
-  }
-  if (misfits.overflows.size > 0) {
-    const message = `Too long to show in full, though the field holds all of it: ${listed([...misfits.overflows])}. ` +
-      "Shorten the value.";
-    warnings.push({ code: "text_overflow", message });
-  }
-  return warnings;
+  return [...warnings, ...misfitWarnings([...misfits.shrunk], [...misfits.overflows])];
+}
+
+function misfitWarnings(shrunk: string[], overflowing: string[]): Warning[] {
+  return ([
+    ["text_shrunk", shrunk, "Set smaller than the form asks, so that it fits"],
+    ["text_overflow", overflowing, "Too long to show in full, though the field holds all of it"],
+  ] as const).filter(([, names]) => names.length > 0)
+    .map(([code, names, problem]) => ({ code, message: `${problem}: ${listed(names)}. Shorten the value.` }));
 }
 
 /** Keeps the form's own marks, and supplies one only where there is none. */

@@ -1,7 +1,8 @@
 // Messages here name fields and options but never repeat a value, which may be private.
 import { UserError } from "../../../model/errors.ts";
+import { exactTextString } from "../../write/strings.ts";
 import { withNewlines } from "../lettering.ts";
-import { put, remove, textString } from "../objects.ts";
+import { put, remove } from "../objects.ts";
 import { listed, quoted } from "../wording.ts";
 import { type Field, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "./fields.ts";
 
@@ -34,7 +35,7 @@ function setText(field: Field, text: string): void {
   }
   const length = [...text].length, most = maxLengthOf(field) ?? Infinity;
   if (length > most) throw refusal(field, `holds at most ${most} characters, and the value has ${length}. Shorten it.`);
-  for (const dict of field.dicts) put(dict, "V", textString(text));
+  for (const dict of field.dicts) put(dict, "V", exactTextString(text));
   // A rich-text value, or one on a widget, would win over the new one.
   for (const dict of field.dicts) remove(dict, "RV");
   clearWidgetValues(field);
@@ -84,10 +85,10 @@ function setChoice(field: Field, wanted: string[]): void {
   const chosen = wanted.filter(Boolean).map((text) => ({ text, index: findOption(options, text) }));
   const acceptsAny = field.type === "dropdown" && field.flags & FLAG.editable;
   if (!acceptsAny && chosen.some(({ index }) => index < 0)) throw unknownOption(field, options, []);
-  const values = [...new Set(chosen.map(({ text, index }) => options[index]?.value ?? text))].map(textString);
+  const values = [...new Set(chosen.map(({ text, index }) => options[index]?.value ?? text))].map(exactTextString);
   const indices = [...new Set(chosen.map(({ index }) => index))].filter((index) => index >= 0).sort((a, b) => a - b);
   for (const dict of field.dicts) {
-    put(dict, "V", values.length > 1 ? values : values[0] ?? textString(""));
+    put(dict, "V", values.length > 1 ? values : values[0] ?? exactTextString(""));
     put(dict, "I", field.type === "list" && indices.length > 0 ? indices : undefined);
   }
   clearWidgetValues(field);

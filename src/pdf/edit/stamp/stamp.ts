@@ -1,5 +1,6 @@
-import type { PDFRef } from "pdf-lib";
-import { formatPageRange, parsePageRange } from "../../../model/page-range.ts";
+import { type PDFContext, type PDFRef, PDFStream } from "pdf-lib";
+import { UserError } from "../../../model/errors.ts";
+import { parsePageRange } from "../../../model/page-range.ts";
 import type { Color } from "../../../model/style.ts";
 import type { Warning } from "../../../model/warning.ts";
 import type { Matrix } from "../../read/geometry.ts";
@@ -8,8 +9,8 @@ import { withdrawClaims } from "../claims.ts";
 import { editPdf } from "../edit.ts";
 import { chain, viewOf } from "../geometry.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
+import { put } from "../objects.ts";
 import { PagePainter, type Painting } from "../painter.ts";
-import { listed } from "../wording.ts";
 import { artworkFor } from "./artwork.ts";
 import { isPlaced, place } from "./placement.ts";
 
@@ -46,8 +47,11 @@ export interface Artwork {
   height: number;
 }
 
+const MAX_IMPRESSIONS = 200_000;
+
 export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedPdf> {
   return editPdf(input, async (context, pages) => {
+    const targets = targetsOf(input.stamps, pages.length);
     const warnings = withdrawClaims(context, pages);
     const overlay = new OverlayWriter(context);
     const views = pages.map((page) => viewOf(page.dict));
@@ -55,11 +59,11 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
     for (const [position, stamp] of input.stamps.entries()) {
       const name = `stamp ${position + 1}`;
       const source = await artworkFor(stamp, overlay, pages.length);
-      const outside: number[] = [];
-      for (const index of new Set(parsePageRange(stamp.pages ?? "all", pages.length))) {
+      for (const index of targets[position]) {
         const artwork = source.draw(index, views[index]);
         const { matrix, fits } = place(stamp, artwork, views[index]);
-        if (!fits) outside.push(index);
+        if (!fits) warnings.push(outsideWarning(name, index, views[index]));
+        if ((stamp.opacity ?? 1) < 1) fadeAsOne(context, artwork.xObject);
         paintings[index].push({
           xObject: artwork.xObject,
           matrix: chain(artwork.matrix, matrix, views[index].toPage),
@@ -68,7 +72,6 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
         });
       }
       warnings.push(...source.warnings(name));
-      if (outside.length > 0) warnings.push(outsideWarning(name, outside, views[outside[0]]));
     }
     const painter = new PagePainter(context);
     pages.forEach((page, index) => painter.paint(page.dict, paintings[index]));
@@ -77,11 +80,30 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
   });
 }
 
-function outsideWarning(name: string, indices: number[], view: { width: number; height: number }): Warning {
+/** The page indices of each stamp. */
+function targetsOf(stamps: Stamp[], pageCount: number): Set<number>[] {
+  let total = 0;
+  return stamps.map((stamp) => {
+    const indices = new Set(parsePageRange(stamp.pages ?? "all", pageCount));
+    total += indices.size;
+    if (total <= MAX_IMPRESSIONS) return indices;
+    throw new UserError(
+      "limit_exceeded",
+      `The stamps would appear more than ${MAX_IMPRESSIONS} times in all. Give fewer.`,
+    );
+  });
+}
+
+/** Otherwise it would be darker wherever its strokes overlap. */
+function fadeAsOne(context: PDFContext, xObject: PDFRef): void {
+  put(context.lookup(xObject, PDFStream).dict, "Group", { S: "Transparency" });
+}
+
+function outsideWarning(name: string, pageIndex: number, view: { width: number; height: number }): Warning {
   return {
     code: "outside_page",
-    message: `Part or all of ${name} lies outside page ${listed(formatPageRange(indices).split(","))} ` +
+    message: `Part or all of ${name} lies outside the page ` +
       `(${Math.round(view.width)} × ${Math.round(view.height)} pt). Move it, reduce its size or give text a width.`,
-    page_number: indices[0] + 1,
+    page_number: pageIndex + 1,
   };
 }
