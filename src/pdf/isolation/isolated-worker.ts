@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { clearTimeout, setTimeout } from "node:timers";
 import { PROGRAM_FOLDERS, workerUrl } from "../../assets/workers.ts";
 import { UserError } from "../../model/errors.ts";
 import type { JobReply, JobRequest, Setup } from "./messages.ts";
@@ -40,7 +41,7 @@ export class IsolatedWorker {
     } finally {
       this.busy = false;
       const sound = reply?.kind === "done" || (reply?.kind === "refused" && reply.code !== "limit_exceeded");
-      if (sound) Deno.unrefTimer(Number(this.#idleTimer = setTimeout(() => this.close(), IDLE_MS)));
+      if (sound) this.#idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
       else this.close();
     }
     if (reply.kind === "done") return reply.output;

@@ -5,8 +5,10 @@ import type { InputPdf } from "../edit/jobs.ts";
 import { keptDocument } from "./document.ts";
 import type { Box } from "./geometry.ts";
 import { ILLEGIBILITY, illegibilityOf } from "./legibility.ts";
+import { lineRects } from "./line-rects.ts";
 import { fold, TermFinder } from "./matching.ts";
-import { lineRects, type PageText, PageView, withText } from "./page-text.ts";
+import { type PageText, withText } from "./page-text.ts";
+import { PageView } from "./page-view.ts";
 
 export interface ExtractRequest {
   /** Counted from 0. */

@@ -16,6 +16,9 @@ const IN_SPACED_WORD =
   /(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}])[\p{L}\p{N}]/u;
 /** After decomposition these finish a syllable, so a match must not stop before one. */
 const SYLLABLE_TAIL = /[\u11a8-\u11ff]|\u3099|\u309a/;
+/** A glyph with no known letter, in the middle of readable text, is most often one of these ligatures. */
+const UNKNOWN = /[\ufffd\ue000-\uf8ff]/g;
+const LIGATURES = "ﬀﬁﬂﬃﬄ";
 /** So many letters in a row are no accident, however they are spaced. */
 const UNMISTAKABLE_LENGTH = 12;
 
@@ -73,11 +76,21 @@ export class TermFinder {
 
   /** In the order of the text. Matches of different terms may overlap. */
   find(source: string): Match[] {
+    const readings = source.search(UNKNOWN) < 0
+      ? [source]
+      : [source, ...[...LIGATURES].map((ligature) => source.replace(UNKNOWN, ligature))];
+    const matches = new Map(
+      readings.flatMap((reading) => this.#matchesIn(reading)).map((match) => [`${match.term} ${match.start}`, match]),
+    );
+    return [...matches.values()].sort((a, b) => a.start - b.start);
+  }
+
+  #matchesIn(source: string): Match[] {
     const whole = fold(source);
     const candidates = this.#spellings.filter(({ text }) => whole.includes(text) || /\p{M}\p{M}/u.test(text));
     if (candidates.length === 0) return [];
     const folded = foldWithPlaces(source);
-    const matches = new Map<string, Match>();
+    const matches: Match[] = [];
     for (const spelling of candidates) {
       const { term, text } = spelling;
       for (let at = folded.text.indexOf(text); at >= 0; at = folded.text.indexOf(text, at + 1)) {
@@ -86,10 +99,10 @@ export class TermFinder {
         at += text.length - 1;
         let end = folded.ends[at];
         while (/\p{M}/u.test(source[end] ?? "")) end++;
-        matches.set(`${term} ${start}`, { term, start, end });
+        matches.push({ term, start, end });
       }
     }
-    return [...matches.values()].sort((a, b) => a.start - b.start);
+    return matches;
   }
 }
 

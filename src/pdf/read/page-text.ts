@@ -1,4 +1,4 @@
-import { boundsOf, type Box, cornersOf, invert, type Matrix, type Point, type Rect, transformed } from "./geometry.ts";
+import { boundsOf, type Point, type Rect } from "./geometry.ts";
 import { direct, SCRATCH, scratchDoubles, scratchFloats } from "./pdfium.ts";
 
 /** PDFium puts this in place of a hyphen that ends a line, and of the line break after it. */
@@ -9,6 +9,8 @@ const MAX_HEIGHT_EMS = 1.25;
 
 export interface Character {
   origin: Point;
+  /** Of its baseline, with length 1. */
+  direction: Point;
   /** From the font's descent to its ascent. */
   box: Rect;
 }
@@ -37,7 +39,10 @@ export class PageText {
     let length = 0;
     for (let index = 0; index < count; index++) {
       let code = direct.FPDFText_GetUnicode(handle, index);
-      if (code === CARRIAGE_RETURN) continue;
+      if (code === CARRIAGE_RETURN && direct.FPDFText_IsGenerated(handle, index) === 1) {
+        code = this.#separator(index - 1, ++index + 1);
+        if (code === 0) continue;
+      }
       const hyphen = code === LINE_END_HYPHEN && direct.FPDFText_IsHyphen(handle, index) === 1;
       if (hyphen || code > 0xffff) {
         indices[length] = index;
@@ -54,7 +59,11 @@ export class PageText {
   countUnreadable(): number {
     let count = 0;
     for (let at = 0; at < this.text.length; at++) {
-      if (this.text[at] > " " && direct.FPDFText_HasUnicodeMapError(this.handle, this.#indices[at]) === 1) count++;
+      const code = this.text.charCodeAt(at);
+      const meaningless = code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff);
+      if (meaningless || (code > 0x20 && direct.FPDFText_HasUnicodeMapError(this.handle, this.#indices[at]) === 1)) {
+        count++;
+      }
     }
     return count;
   }
@@ -66,6 +75,18 @@ export class PageText {
       if (this.text[at].trim() !== "") characters.push(this.#character(this.#indices[at]));
     }
     return characters;
+  }
+
+  /** What PDFium's CR LF between two characters stands for. On a sparse page it may break a line at each change of font. */
+  #separator(before: number, after: number): number {
+    direct.FPDFText_GetCharOrigin(this.handle, before, SCRATCH, SCRATCH + 8);
+    direct.FPDFText_GetCharOrigin(this.handle, after, SCRATCH + 16, SCRATCH + 24);
+    const [x1, y1, x2, y2] = scratchDoubles(4);
+    if (Math.abs(y1 - y2) > 0.01 || x2 <= x1) return 0x0a;
+    const { box, direction } = this.#character(before);
+    if (direction[1] !== 0) return 0x0a;
+    const spaced = [before, after].some((index) => direct.FPDFText_GetUnicode(this.handle, index) === 0x20);
+    return spaced || x2 - box.right < (box.top - box.bottom) / 8 ? 0 : 0x20;
   }
 
   #character(index: number): Character {
@@ -84,59 +105,8 @@ export class PageText {
     }
     return {
       origin: [x, y],
+      direction: [a / Math.hypot(a, b), b / Math.hypot(a, b)],
       box: boundsOf([[left, bottom], [right, top], [ink[0], ink[2]], [ink[1], ink[3]], [x, y]]),
     };
-  }
-}
-
-/** One rectangle for each stretch of characters that stand side by side in a row or a column. */
-export function lineRects(characters: readonly Character[]): Rect[] {
-  const rects: Rect[] = [];
-  let previous: Character | undefined;
-  for (const character of characters) {
-    if (previous && areNeighbours(previous, character)) {
-      rects.push(boundsOf([...cornersOf(rects.pop()!), ...cornersOf(character.box)]));
-    } else rects.push(character.box);
-    previous = character;
-  }
-  return rects;
-}
-
-function areNeighbours({ origin: [x1, y1], box: a }: Character, { origin: [x2, y2], box: b }: Character): boolean {
-  const [width, height] = [a.right - a.left, a.top - a.bottom];
-  const gapX = Math.max(a.left - b.right, b.left - a.right), gapY = Math.max(a.bottom - b.top, b.bottom - a.top);
-  if (Math.abs(y1 - y2) < height / 50) return gapX < height;
-  return Math.abs(x1 - x2) < width / 50 && gapY < width / 2;
-}
-
-/** Converts between PDF's space and the page as shown, which is cropped and turned. */
-export class PageView {
-  readonly width: number;
-  readonly height: number;
-  readonly #toView: Matrix;
-
-  constructor(page: number) {
-    this.width = direct.FPDF_GetPageWidthF(page);
-    this.height = direct.FPDF_GetPageHeightF(page);
-    direct.FPDF_GetPageBoundingBox(page, SCRATCH);
-    const [left, top, right, bottom] = scratchFloats(4);
-    const byQuarterTurns: Matrix[] = [
-      [1, 0, 0, -1, -left, top],
-      [0, 1, 1, 0, -bottom, -left],
-      [-1, 0, 0, 1, right, -bottom],
-      [0, -1, -1, 0, top, right],
-    ];
-    this.#toView = byQuarterTurns[direct.FPDFPage_GetRotation(page)];
-  }
-
-  /** Rounded outward, so that the box still covers the rectangle. */
-  boxOf(rect: Rect): Box {
-    const { left, bottom, right, top } = transformed(rect, this.#toView);
-    const [x, y] = [Math.floor(left * 10), Math.floor(bottom * 10)];
-    return { x: x / 10, y: y / 10, width: Math.ceil(right * 10 - x) / 10, height: Math.ceil(top * 10 - y) / 10 };
-  }
-
-  rectOf({ x, y, width, height }: Box): Rect {
-    return transformed({ left: x, bottom: y, right: x + width, top: y + height }, invert(this.#toView)!);
   }
 }

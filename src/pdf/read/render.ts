@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../edit/jobs.ts";
 import { keptDocument } from "./document.ts";
-import { PageView } from "./page-text.ts";
+import { PageView } from "./page-view.ts";
 import { heap, pdfium } from "./pdfium.ts";
 import { encodePng, type Pixels } from "./png.ts";
 

@@ -15,13 +15,14 @@ import {
 import { IDENTITY, type Matrix, multiply, overlaps, transformed, UNIT_SQUARE } from "../read/geometry.ts";
 import { decodeRows } from "../read/unpack.ts";
 import { withContent } from "./canvas.ts";
+import { glyphRect, type GlyphTest, isUnderTarget } from "./glyph-tests.ts";
 import { blankedImage, imageFromInline } from "./images.ts";
 import type { Ledger } from "./ledger.ts";
 import { MarkedContent } from "./marked-content.ts";
 import { Edits, numbersOf, type Operation, operationsOf } from "./operations.ts";
 import { Path, PATH_OPERATORS } from "./paths.ts";
 import type { Target } from "./target.ts";
-import { glyphRect, type GlyphTest, isUnderTarget, TextCursor, type TextState } from "./text.ts";
+import { TextCursor, type TextState } from "./text.ts";
 
 interface GraphicsState extends TextState {
   ctm: Matrix;
@@ -45,7 +46,7 @@ const PAINTING = new Set(["S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "n"]);
 export class ContentRedactor {
   readonly #edits: Edits;
   readonly #spans: MarkedContent;
-  readonly #cursor = new TextCursor();
+  readonly #cursor: TextCursor;
   readonly #saved: GraphicsState[] = [];
   readonly #isUnderTarget?: GlyphTest;
   #state: GraphicsState;
@@ -60,6 +61,7 @@ export class ContentRedactor {
     private readonly outer?: ContentRedactor,
   ) {
     this.#edits = new Edits(content);
+    this.#cursor = new TextCursor(this.#edits);
     this.#spans = new MarkedContent(resources, sheet.ledger.scrubber, this.#edits);
     if (sheet.targets.length > 0) this.#isUnderTarget = isUnderTarget([...sheet.targets]);
     const font = sheet.ledger.fontOf(undefined);
@@ -149,8 +151,7 @@ export class ContentRedactor {
     const coverGlyph: GlyphTest = (...glyph) =>
       this.sheet.targets.push({ rect: glyphRect(...glyph), letters: glyphRect(...glyph) }) > 0;
     const goes = this.#spans.standsForTerm ? coverGlyph : this.#isUnderTarget;
-    const syntax = this.#cursor.show(operation, this.#state, this.#state.ctm, goes);
-    if (syntax) this.#replace(operation, syntax);
+    if (this.#cursor.show(operation, this.#state, this.#state.ctm, goes)) this.#spans.touch();
   }
 
   #paintPath({ operator }: Operation): void {

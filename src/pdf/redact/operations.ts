@@ -86,7 +86,7 @@ export function numbersOf({ operands }: Operation, count: number): number[] {
 }
 
 export function numberSyntax(value: number): string {
-  return String(Number(value.toFixed(5)));
+  return value.toFixed(7).replace(/\.?0+$/, "");
 }
 
 /** A content stream with some of its operations replaced. */

@@ -61,7 +61,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<EditedPdf 
   }
   warnings.push(
     ...doubts,
-    ...(counts.length > 0 ? imageWarnings(onPages) : []),
+    ...(counts.length > 0 ? blindSpotWarnings(onPages) : []),
     ...(erasure.sharedContent ? [SHARED_CONTENT] : []),
   );
   return { bytes: await verified(savePdf(context), finder, input.regions), pageCount: pages.length, warnings, counts };
@@ -119,12 +119,14 @@ function doubtsAbout(pages: Findings[], counts: number[], { overPatterns }: Eras
   return doubts;
 }
 
-function imageWarnings(pages: Findings[]): Warning[] {
-  const indices = pages.flatMap(({ hasImages, illegibility }, index) => hasImages && !illegibility ? [index] : []);
-  const message = `Words inside the images on ${
-    named(indices)
-  } cannot be searched. Look with render_page, and use regions for any.`;
-  return indices.length > 0 ? [{ code: "images_not_searched", message }] : [];
+function blindSpotWarnings(pages: Findings[]): Warning[] {
+  const indices = pages.flatMap(({ hasBlindSpots, illegibility }, index) =>
+    hasBlindSpots && !illegibility ? [index] : []
+  );
+  const place = named(indices);
+  const message = `Images, or glyphs with no known letter, on ${place} cannot be searched. ` +
+    "Look with render_page, and cover any words in them with regions.";
+  return indices.length > 0 ? [{ code: "content_not_searched", message }] : [];
 }
 
 function named(indices: number[]): string {

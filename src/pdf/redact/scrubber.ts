@@ -9,10 +9,11 @@ import {
   PDFRawStream,
   PDFString,
 } from "pdf-lib";
-import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf, textString } from "../edit/objects.ts";
+import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf } from "../edit/objects.ts";
 import { readNameTree, writeNameTree } from "../edit/trees.ts";
 import type { TermFinder } from "../read/matching.ts";
 import { decodeRows } from "../read/unpack.ts";
+import { exactTextString } from "../write/strings.ts";
 import { textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
 import { reachableDicts } from "./walk.ts";
 
@@ -104,7 +105,7 @@ export class Scrubber {
       if (scrubbed === value) continue;
       changed = true;
       if (scrubbed) dict.set(entry, scrubbed);
-      else if (name === "URI" || name === "JS") dict.set(entry, textString(""));
+      else if (name === "URI" || name === "JS") dict.set(entry, exactTextString(""));
       else dict.delete(entry);
     }
     return changed;
@@ -138,7 +139,7 @@ export class Scrubber {
     if (value instanceof PDFName) return CHOSEN_NAMES.has(name) && value !== key("Off") ? this.#renamed(value) : value;
     const text = value instanceof PDFRawStream && name !== "V" && name !== "DV" ? undefined : proseOf(value);
     const masked = text && (IDENTIFIERS.has(name) ? this.#identifier(text) : this.masked(text));
-    return text && masked !== undefined ? textString(masked) : value;
+    return text && masked !== undefined ? exactTextString(masked) : value;
   }
 
   #identifier(text: string): string | undefined {

@@ -3,8 +3,10 @@ import { UserError } from "../../model/errors.ts";
 import type { PdfiumDocument } from "../read/document.ts";
 import { type Box, centreOf, contains, grown, type Rect } from "../read/geometry.ts";
 import { artworkOf, type Illegibility, illegibilityOf } from "../read/legibility.ts";
+import { lineRects } from "../read/line-rects.ts";
 import type { Match, TermFinder } from "../read/matching.ts";
-import { lineRects, type PageText, PageView, withText } from "../read/page-text.ts";
+import { type PageText, withText } from "../read/page-text.ts";
+import { PageView } from "../read/page-view.ts";
 import { type Canvas, probePageOf } from "./canvas.ts";
 import { unreadableContent } from "./content.ts";
 import { withProbe } from "./probe.ts";
@@ -19,7 +21,8 @@ export interface Findings {
   /** The lines of text that lie inside the regions. */
   textInRegions: Rect[];
   illegibility?: Illegibility;
-  hasImages: boolean;
+  /** Images, or a few characters that cannot be read. */
+  hasBlindSpots: boolean;
 }
 
 /** Recognised text only roughly fits the scanned words, so their box grows by this share of its height. */
@@ -40,7 +43,7 @@ export function survey(
     for (const [index, canvas] of canvases.entries()) {
       const boxes = regions.get(index) ?? [];
       if (boxes.length === 0 && finder.terms.length === 0) {
-        all.push({ terms: [], termTargets: [], regions: [], textInRegions: [], hasImages: false });
+        all.push({ terms: [], termTargets: [], regions: [], textInRegions: [], hasBlindSpots: false });
         continue;
       }
       const { findings, text } = read(
@@ -78,7 +81,7 @@ function findingsOn(page: number, text: PageText, finder: TermFinder, boxes: Box
     regions,
     textInRegions: lineRects(inside),
     illegibility: illegibilityOf(page, text),
-    hasImages: artworkOf(page).imageArea > 0,
+    hasBlindSpots: artworkOf(page).imageArea > 0 || text.countUnreadable() > 0,
   };
 }
 
@@ -119,5 +122,5 @@ function acrossPageBreak(before: string, after: string, finder: TermFinder): [Ma
           { term, start, end: start + match.end - head.length },
         ]);
     })
-  );
+  ).filter(([head]) => !finder.find(before).some(({ term, start }) => term === head.term && start === head.start));
 }

@@ -1,19 +1,8 @@
 import { Buffer } from "node:buffer";
-import {
-  apply,
-  centreOf,
-  contains,
-  grown,
-  IDENTITY,
-  type Matrix,
-  multiply,
-  overlaps,
-  type Rect,
-  transformed,
-} from "../read/geometry.ts";
+import { IDENTITY, type Matrix, multiply } from "../read/geometry.ts";
 import type { Font } from "./fonts.ts";
-import { numbersOf, numberSyntax, type Operand, type Operation } from "./operations.ts";
-import type { Target } from "./target.ts";
+import type { GlyphTest } from "./glyph-tests.ts";
+import { type Edits, numbersOf, numberSyntax, type Operand, type Operation } from "./operations.ts";
 
 /** The part of the graphics state that places glyphs. */
 export interface TextState {
@@ -26,24 +15,39 @@ export interface TextState {
   rise: number;
 }
 
-/** Says whether a glyph goes, given the matrix from its own space to the page and its advance there. */
-export type GlyphTest = (toPage: Matrix, advance: number, font: Font) => boolean;
+/** Glyphs that stay, side by side: their bytes, with the kerning between them. */
+interface Run {
+  matrix: Matrix;
+  items: (number | number[])[];
+}
 
-/** Follows the text operators, and rewrites those that show a glyph which has to go. */
+/**
+ * Follows the text operators, and removes glyphs along with the moves that led to them: many producers place each
+ * glyph on its own, and the distances would give the word away. What stays is put back at its absolute place.
+ */
 export class TextCursor {
   #line = IDENTITY;
   #matrix = IDENTITY;
+  /** The moves since the last glyph, with what must be kept of each. */
+  #moves: [Operation, string][] = [];
+  /** The rewritten stream's place in the text is no longer the original's. */
+  #adrift = false;
+
+  constructor(private readonly edits: Edits) {}
 
   /** Takes note of an operator that sets the text's state or place, and ignores any other. */
   follow(operation: Operation, state: TextState): void {
     const { operator } = operation;
-    if (operator === "BT") this.#line = this.#matrix = IDENTITY;
-    else if (operator === "Tm") this.#line = this.#matrix = numbersOf(operation, 6) as unknown as Matrix;
-    else if (operator === "T*") this.#move(0, -state.leading);
-    else if (operator === "Td" || operator === "TD") {
-      const [x, y] = numbersOf(operation, 2);
+    if (operator === "BT" || operator === "ET") {
+      this.#settleMoves(this.#adrift);
+      this.#adrift = false;
+      if (operator === "BT") this.#line = this.#matrix = IDENTITY;
+    } else if (operator === "Tm" || operator === "T*" || operator === "Td" || operator === "TD") {
+      const [x, y] = operator === "T*" ? [0, -state.leading] : numbersOf(operation, 2);
       if (operator === "TD") state.leading = -y;
-      this.#move(x, y);
+      if (operator === "Tm") this.#line = this.#matrix = numbersOf(operation, 6) as unknown as Matrix;
+      else this.#move(x, y);
+      this.#moves.push([operation, operator === "TD" ? `${numberSyntax(-y)} TL` : ""]);
     } else if (operator === "Tc") [state.characterSpacing] = numbersOf(operation, 1);
     else if (operator === "Tw") [state.wordSpacing] = numbersOf(operation, 1);
     else if (operator === "TL") [state.leading] = numbersOf(operation, 1);
@@ -51,40 +55,49 @@ export class TextCursor {
     else if (operator === "Tz") state.stretch = numbersOf(operation, 1)[0] / 100;
   }
 
-  /** For `Tj`, `TJ`, `'` and `"`: what to write instead, or undefined if every glyph stays. */
-  show(operation: Operation, state: TextState, ctm: Matrix, goes?: GlyphTest): string | undefined {
-    let prefix = "";
+  /** For `Tj`, `TJ`, `'` and `"`. Says whether a glyph was removed. */
+  show(operation: Operation, state: TextState, ctm: Matrix, goes?: GlyphTest): boolean {
+    let spacing = "";
     if (operation.operator === '"') {
       [state.wordSpacing, state.characterSpacing] = numbersOf(operation, 3);
-      prefix = `${numberSyntax(state.wordSpacing)} Tw ${numberSyntax(state.characterSpacing)} Tc `;
+      spacing = `${numberSyntax(state.wordSpacing)} Tw ${numberSyntax(state.characterSpacing)} Tc\n`;
     }
-    if (operation.operator[0] !== "T") {
-      this.#move(0, -state.leading);
-      prefix += "T* ";
-    }
-    const items = this.#keptOf([operation.operands.at(-1) ?? []].flat(), state, ctm, goes);
-    const syntax = items?.map((item) =>
-      typeof item === "number" ? numberSyntax(item) : `<${Buffer.from(item).toString("hex")}>`
+    if (operation.operator[0] !== "T") this.#move(0, -state.leading);
+    const startsLine = this.#matrix === this.#line;
+    const { runs, removed } = this.#split(
+      [operation.operands.at(-1) ?? []].flat(),
+      state,
+      ctm,
+      goes ?? (this.#adrift ? () => false : undefined),
     );
-    return syntax && `${prefix}[${syntax.join(" ")}] TJ`;
+    const rewrites = removed || this.#adrift;
+    this.#settleMoves(rewrites);
+    if (rewrites) this.edits.replace(operation, spacing + runs.map(runSyntax).join("\n"));
+    this.#adrift = removed || (this.#adrift && !startsLine);
+    return removed;
   }
 
   #move(x: number, y: number): void {
     this.#line = this.#matrix = multiply([1, 0, 0, 1, x, y], this.#line);
   }
 
-  /** Each stretch of removed glyphs becomes one gap, so that what follows stays put and their own widths are lost. */
-  #keptOf(items: Operand[], state: TextState, ctm: Matrix, goes?: GlyphTest): (number | number[])[] | undefined {
+  #settleMoves(drop: boolean): void {
+    if (drop) { for (const [operation, rest] of this.#moves) this.edits.replace(operation, rest); }
+    this.#moves = [];
+  }
+
+  /** Moves past the glyphs. Without a test it only notes their codes, and returns no runs. */
+  #split(items: Operand[], state: TextState, ctm: Matrix, goes?: GlyphTest): { runs: Run[]; removed: boolean } {
     const { font, size, stretch, rise } = state;
-    const toPage = multiply(this.#matrix, ctm);
-    const kept: (number | number[])[] = [];
-    let travelled = 0, changed = false;
-    const skip = (gap: number): void =>
-      void kept.push(typeof kept.at(-1) === "number" ? gap + (kept.pop() as number) : gap);
+    let travelled = 0, removed = false;
+    const here = (): Matrix =>
+      multiply([1, 0, 0, 1, font.vertical ? 0 : travelled * stretch, font.vertical ? travelled : 0], this.#matrix);
+    let run: Run | undefined = { matrix: this.#matrix, items: [] };
+    const runs = [run];
     for (const item of items) {
       if (typeof item === "number") {
         travelled -= item * size / 1000;
-        skip(item);
+        run?.items.push(item);
       }
       if (!(item instanceof Uint8Array)) continue;
       for (let at = 0, end; at < item.length; at = end) {
@@ -92,56 +105,29 @@ export class TextCursor {
         let code = 0;
         for (let byte = at; byte < end; byte++) code = code * 256 + item[byte];
         const advance = font.advanceOf(code);
-        const step = advance * size + state.characterSpacing +
-          (code === 0x20 && end === at + 1 ? state.wordSpacing : 0);
-        const [x, y] = font.vertical ? [0, travelled] : [travelled * stretch, 0];
-        travelled += step;
-        if (goes?.(multiply([size * stretch, 0, 0, size, x, y + rise], toPage), advance, font)) {
-          changed = true;
+        if (goes?.(multiply(multiply([size * stretch, 0, 0, size, 0, rise], here()), ctm), advance, font)) {
           font.removed.add(code);
-          skip(size ? -1000 * step / size : 0);
-          continue;
+          while (typeof run?.items.at(-1) === "number") run.items.pop();
+          if (run?.items.length === 0) runs.pop();
+          [run, removed] = [undefined, true];
+        } else {
+          font.kept.add(code);
+          if (!run) runs.push(run = { matrix: here(), items: [] });
+          if (goes && !Array.isArray(run.items.at(-1))) run.items.push([]);
+          if (goes) (run.items.at(-1) as number[]).push(...item.subarray(at, end));
         }
-        font.kept.add(code);
-        if (!goes) continue;
-        if (!Array.isArray(kept.at(-1))) kept.push([]);
-        for (let byte = at; byte < end; byte++) (kept.at(-1) as number[]).push(item[byte]);
+        travelled += advance * size + state.characterSpacing +
+          (code === 0x20 && end === at + 1 ? state.wordSpacing : 0);
       }
     }
-    this.#matrix = multiply(
-      font.vertical ? [1, 0, 0, 1, 0, travelled] : [1, 0, 0, 1, travelled * stretch, 0],
-      this.#matrix,
-    );
-    return changed ? kept : undefined;
+    this.#matrix = here();
+    return { runs, removed };
   }
 }
 
-/** A glyph so many times taller than a term's line is not of it, but of a watermark behind it. */
-const MAX_SIZE_RATIO = 3;
-/** Takes in an accent, which has no width and stands on the edge of its word. */
-const EDGE = 0.02;
-
-export function isUnderTarget(targets: readonly Target[]): GlyphTest {
-  return (toPage, advance, font) => {
-    const { em, vertical } = font;
-    const middle = vertical
-      ? { left: -0.25, right: 0.25, bottom: advance * 0.8, top: advance * 0.2 }
-      : { left: advance * 0.2, right: advance * 0.8, bottom: em * 0.1, top: em * 0.55 };
-    const core = transformed(middle, toPage), centre = apply(toPage, centreOf(middle));
-    const [upX, upY] = [Math.abs(toPage[2] * em), Math.abs(toPage[3] * em)];
-    return targets.some(({ rect, letters }) => {
-      if (!overlaps(rect, core)) return false;
-      if (!letters) return true;
-      const room = upX * (letters.right - letters.left) + upY * (letters.top - letters.bottom);
-      return contains(grown(letters, EDGE), centre) && upX * upX + upY * upY <= MAX_SIZE_RATIO * room;
-    });
-  };
-}
-
-/** The room that a glyph takes on the page. */
-export function glyphRect(...[toPage, advance, { em, vertical }]: Parameters<GlyphTest>): Rect {
-  const body = vertical
-    ? { left: -0.5, right: 0.5, bottom: advance, top: 0 }
-    : { left: 0, right: advance, bottom: em * -0.25, top: em * 0.9 };
-  return transformed(body, toPage);
+function runSyntax({ matrix, items }: Run): string {
+  const shown = items.map((item) =>
+    typeof item === "number" ? numberSyntax(item) : `<${Buffer.from(item).toString("hex")}>`
+  );
+  return `${matrix.map(numberSyntax).join(" ")} Tm [${shown.join(" ")}] TJ`;
 }

@@ -1,0 +1,34 @@
+import { type Box, invert, type Matrix, type Rect, transformed } from "./geometry.ts";
+import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
+
+/** Converts between PDF's space and the page as shown, which is cropped and turned. */
+export class PageView {
+  readonly width: number;
+  readonly height: number;
+  readonly #toView: Matrix;
+
+  constructor(page: number) {
+    this.width = direct.FPDF_GetPageWidthF(page);
+    this.height = direct.FPDF_GetPageHeightF(page);
+    direct.FPDF_GetPageBoundingBox(page, SCRATCH);
+    const [left, top, right, bottom] = scratchFloats(4);
+    const byQuarterTurns: Matrix[] = [
+      [1, 0, 0, -1, -left, top],
+      [0, 1, 1, 0, -bottom, -left],
+      [-1, 0, 0, 1, right, -bottom],
+      [0, -1, -1, 0, top, right],
+    ];
+    this.#toView = byQuarterTurns[direct.FPDFPage_GetRotation(page)];
+  }
+
+  /** Rounded outward, so that the box still covers the rectangle. */
+  boxOf(rect: Rect): Box {
+    const { left, bottom, right, top } = transformed(rect, this.#toView);
+    const [x, y] = [Math.floor(left * 10), Math.floor(bottom * 10)];
+    return { x: x / 10, y: y / 10, width: Math.ceil(right * 10 - x) / 10, height: Math.ceil(top * 10 - y) / 10 };
+  }
+
+  rectOf({ x, y, width, height }: Box): Rect {
+    return transformed({ left: x, bottom: y, right: x + width, top: y + height }, invert(this.#toView)!);
+  }
+}

@@ -1,0 +1,36 @@
+import { apply, centreOf, contains, grown, type Matrix, overlaps, type Rect, transformed } from "../read/geometry.ts";
+import type { Font } from "./fonts.ts";
+import type { Target } from "./target.ts";
+
+/** Says whether a glyph goes, given the matrix from its own space to the page and its advance there. */
+export type GlyphTest = (toPage: Matrix, advance: number, font: Font) => boolean;
+
+/** A glyph so many times taller than a term's line is not of it, but of a watermark behind it. */
+const MAX_SIZE_RATIO = 3;
+/** Takes in an accent, which has no width and stands on the edge of its word. */
+const EDGE = 0.02;
+
+export function isUnderTarget(targets: readonly Target[]): GlyphTest {
+  return (toPage, advance, font) => {
+    const { em, vertical } = font;
+    const middle = vertical
+      ? { left: -0.25, right: 0.25, bottom: advance * 0.8, top: advance * 0.2 }
+      : { left: advance * 0.2, right: advance * 0.8, bottom: em * 0.1, top: em * 0.55 };
+    const core = transformed(middle, toPage), centre = apply(toPage, centreOf(middle));
+    const [upX, upY] = [Math.abs(toPage[2] * em), Math.abs(toPage[3] * em)];
+    return targets.some(({ rect, letters }) => {
+      if (!overlaps(rect, core)) return false;
+      if (!letters) return true;
+      const room = upX * (letters.right - letters.left) + upY * (letters.top - letters.bottom);
+      return contains(grown(letters, EDGE), centre) && upX * upX + upY * upY <= MAX_SIZE_RATIO * room;
+    });
+  };
+}
+
+/** The room that a glyph takes on the page. */
+export function glyphRect(...[toPage, advance, { em, vertical }]: Parameters<GlyphTest>): Rect {
+  const body = vertical
+    ? { left: -0.5, right: 0.5, bottom: advance, top: 0 }
+    : { left: 0, right: advance, bottom: em * -0.25, top: em * 0.9 };
+  return transformed(body, toPage);
+}
