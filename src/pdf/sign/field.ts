@@ -1,7 +1,7 @@
 import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { type Field, formOf, signatureOf } from "../edit/forms/fields.ts";
-import { append, catalogOf, dictAt, dictsAt, numberAt, put } from "../edit/objects.ts";
+import { type Field, signatureOf } from "../edit/forms/fields.ts";
+import { append, catalogOf, dictAt, dictsAt, ensureDict, key, numberAt, put } from "../edit/objects.ts";
 import type { PdfPage } from "../edit/pages.ts";
 import { listed, quoted } from "../edit/wording.ts";
 import { exactTextString } from "../write/strings.ts";
@@ -59,14 +59,19 @@ export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Fi
     P: page.ref,
   });
   const ref = context.register(field);
-  if (!formOf(context)) put(catalogOf(context), "AcroForm", context.register(context.obj({})));
-  append(formOf(context)!, "Fields", [ref]);
+  append(separateForm(context), "Fields", [ref]);
   append(page.dict, "Annots", [ref]);
   return field;
 }
 
 export function setSignature(field: PDFDict, signature: PDFRef): void {
   put(field, "V", signature);
-  const form = formOf(field.context);
-  if (form) put(form, "SigFlags", SIGNED_FORM);
+  put(separateForm(field.context), "SigFlags", SIGNED_FORM);
+}
+
+/** The form as an object of its own. Inside the catalog, pyHanko cannot follow it from one signature to the next. */
+function separateForm(context: PDFContext): PDFDict {
+  const catalog = catalogOf(context), form = ensureDict(catalog, "AcroForm");
+  if (catalog.get(key("AcroForm")) === form) put(catalog, "AcroForm", context.register(form));
+  return form;
 }
