@@ -1,5 +1,6 @@
 // Two libraries cost more at start-up than all our own code. Each is bundled by itself first, so that it can be trimmed.
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
+import { globSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { StandardFonts } from "pdf-lib";
@@ -12,7 +13,9 @@ export interface ImportMap {
 }
 
 const PDF_LIB = project.imports["pdf-lib"];
-const PDF_OBJECTS = "Array Bool Dict HexString Name Null Number Object RawStream Ref Stream String".split(" ");
+const PDF_OBJECTS = "Array Bool Dict HexString InvalidObject Name Null Number Object RawStream Ref Stream String".split(
+  " ",
+);
 
 export const urlOf = (...path: string[]): string => pathToFileURL(join(...path)).href;
 
@@ -53,7 +56,7 @@ export function splitPdfLib(config: string): ImportMap {
   const folder = join(STAGE, "pdf-lib");
   const classes = ["PDFContext", ...PDF_OBJECTS.map((name) => `objects/PDF${name}`)];
   const exported = (path: string): string =>
-    `export { default as ${path.split("/").pop()} } from "${PDF_LIB}/es/core/${path}.js";`;
+    `export { default as ${basename(path)} } from "${PDF_LIB}/es/core/${path}.js";`;
   const entries = [
     stage("objects.js", classes.map(exported).join("\n")),
     stage("whole.js", `export * from "${PDF_LIB}/es/index.js";`),
@@ -75,13 +78,22 @@ export function splitPdfLib(config: string): ImportMap {
     /import \{ FontNames \} from "@pdf-lib\/standard-fonts"/,
     `var FontNames = ${JSON.stringify(StandardFonts)}`,
   );
+  const light = globSync("src/pdf/**/*.ts", { cwd: ROOT }).filter((file) =>
+    pdfLibImports(file).every((name) => classes.some((path) => basename(path) === name))
+  );
   return {
     imports: { "pdf-lib": urlOf(folder, "whole.js") },
     scopes: {
       [urlOf(folder, "/")]: dependencies,
-      [urlOf(ROOT, "src/pdf/write/")]: { "pdf-lib": urlOf(folder, "objects.js") },
+      ...Object.fromEntries(light.map((file) => [urlOf(ROOT, file), { "pdf-lib": urlOf(folder, "objects.js") }])),
     },
   };
+}
+
+/** The values, not the types, that a source file takes from pdf-lib. */
+function pdfLibImports(file: string): string[] {
+  const [, list = ""] = /import \{([^}]*)\} from "pdf-lib"/.exec(Deno.readTextFileSync(join(ROOT, file))) ?? [];
+  return list.split(",").map((name) => name.trim()).filter((name) => name && !name.startsWith("type "));
 }
 
 function bundleApart(config: string, entries: string[], external: string[], folder: string): void {

@@ -1,5 +1,6 @@
+import { listTools } from "../executor/toolset.ts";
 import { revokePermissions } from "../sandbox/permissions.ts";
-import { print } from "../sandbox/streams.ts";
+import { print, readInput } from "../sandbox/streams.ts";
 import type { CommandLine } from "./command-line.ts";
 import { startEngine } from "./engine.ts";
 import { loadSetup, localCaller } from "./setup.ts";
@@ -10,19 +11,19 @@ import { loadSetup, localCaller } from "./setup.ts";
  */
 export async function serve(line: CommandLine): Promise<void> {
   const setup = await loadSetup(line);
+  const tools = listTools(setup.settings);
   const executor = startEngine(setup, { audit: true, warm: true });
-  const [{ listTools }, { createMcpServer }, { StdioTransport }] = await Promise.all([
-    import("../executor/toolset.ts"),
+  const [{ createMcpServer }, { StdioTransport }] = await Promise.all([
     import("../transports/mcp/server.ts"),
     import("../transports/mcp/stdio.ts"),
   ]);
   revokePermissions();
 
   const transport = new StdioTransport({
-    read: (buffer) => Deno.stdin.read(buffer),
+    read: readInput,
     write: (text) => print(Deno.stdout, text),
   });
-  const service = { executor, tools: listTools(setup.settings), caller: localCaller(setup), version: setup.version };
+  const service = { executor, tools, caller: localCaller(setup), version: setup.version };
   await createMcpServer({ ...service, inputClosed: transport.inputClosed }).connect(transport);
   await transport.finished;
 }

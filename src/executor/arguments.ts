@@ -9,6 +9,9 @@ interface Shape {
   required?: readonly string[];
 }
 
+/** In one call. A table of 100,000 rows and 15 columns fits. */
+export const MAX_VALUES = 2_000_000;
+
 const NUMBER = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
 
 /** A value that its schema refuses. The place is filled in on the way out, so that good values cost no strings. */
@@ -79,6 +82,7 @@ function readArray(item: Parameter, value: unknown): unknown[] {
   // One choice, where a list of choices is wanted, can mean nothing else.
   const list = item.enum && typeof value === "string" && !value.includes("[") ? [value] : unpacked(value);
   if (!Array.isArray(list)) throw expected("an array", value);
+  if (list.length > MAX_VALUES) throw new Mismatch(`has more than ${MAX_VALUES} items. Send less in each call.`);
   const items = new Array(list.length);
   let index = 0;
   try {

@@ -1,4 +1,5 @@
 // An executor in another thread: both ends of the line.
+import { MAX_VALUES } from "./arguments.ts";
 import type { Call, Control, Executor, Failure, RenderCall } from "./call.ts";
 
 /** A worker, the scope inside one, or one end of a `MessageChannel`. */
@@ -14,11 +15,13 @@ type Request =
 type Reply = { id: number; outcome: unknown } | { id: number; done: number; total: number };
 
 const PROGRESS_MILLISECONDS = 100;
+const MAX_DEPTH = 32;
 
-const TOO_DEEP: Failure = {
+const TOO_COMPLEX: Failure = {
   kind: "failed",
   code: "limit_exceeded",
-  message: "The arguments are nested too deeply. Send them as the tool's schema describes.",
+  message:
+    `The arguments hold more than ${MAX_VALUES} values, or nest more than ${MAX_DEPTH} deep. Send less in each call.`,
 };
 
 /** Answers the calls that `remoteExecutor` sends to the other end of `port`. */
@@ -52,7 +55,7 @@ export function remoteExecutor(port: Port): Executor {
 
   function send<T>(method: keyof Executor, call: Call | RenderCall, { signal, progress }: Control = {}): Promise<T> {
     const id = ++lastId;
-    if (!isShallow(call)) return Promise.resolve(TOO_DEEP as T);
+    if (!isWithinLimits(call)) return Promise.resolve(TOO_COMPLEX as T);
     port.postMessage({ id, method, call, wantsProgress: progress !== undefined });
     const cancel = (): void => port.postMessage({ id, method: "cancel" });
     if (signal?.aborted) cancel();
@@ -73,9 +76,14 @@ export function remoteExecutor(port: Port): Executor {
   };
 }
 
-/** No schema goes this deep, and far deeper data would overflow the stack of the thread that copies it. */
-function isShallow(value: unknown, levelsLeft = 32): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return levelsLeft > 0 &&
-    (Array.isArray(value) ? value : Object.values(value)).every((item) => isShallow(item, levelsLeft - 1));
+/** Copying far deeper data to another thread would overflow the stack, and far more would take gigabytes. */
+function isWithinLimits(call: object): boolean {
+  let values = 0;
+  function fits(value: unknown, depth: number): boolean {
+    if (typeof value !== "object" || value === null) return true;
+    const items = Array.isArray(value) ? value : Object.values(value);
+    values += items.length;
+    return depth < MAX_DEPTH && values <= MAX_VALUES && items.every((item) => fits(item, depth + 1));
+  }
+  return fits(call, 0);
 }

@@ -33,6 +33,13 @@ Deno.test("a bad line gets an error, and the server carries on with its document
     ]);
   });
 
+  await t.step("millions of values, plain or inside a string", async () => {
+    const rows = Array(2_000_001).fill([]);
+    for (const given of [rows, JSON.stringify(rows)]) {
+      assertStringIncludes(await server.error("add_table", { document_id, rows: given }), "more than 2000000");
+    }
+  });
+
   await t.step("an unknown tool", async () => {
     const { error } = await server.request("tools/call", { name: "diagnostic.doctor" });
     assertEquals(error.code, -32602);

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { readdirSync } from "node:fs";
-import { pdfiumText } from "../support/readers.ts";
+import { needs, pdfiumText } from "../support/readers.ts";
 import { startServer } from "../support/server.ts";
 
 const ROWS = Array.from({ length: 3000 }, (_, row) => [`Row ${row}`, String(row * 7)]);
@@ -68,6 +68,15 @@ Deno.test("stdin closing in mid-write still brings the reply and a whole file", 
   assertEquals((await server.close()).code, 0);
   assertEquals(Deno.statSync((await saved).file_path).size, (await saved).file_size);
   assertEquals(readdirSync(server.out), ["a.pdf"]);
+});
+
+Deno.test(needs("perl", "streams that a parent left in non-blocking mode lose nothing"), async () => {
+  const script = "use Fcntl; fcntl($_, F_SETFL, O_NONBLOCK) for (STDIN, STDOUT); exec @ARGV";
+  const wrap = ({ command, args }) => ({ command: "perl", args: ["-e", script, command, ...args] });
+  await using server = await startServer({ wrap, env: { PATH: Deno.env.get("PATH") } });
+  await server.document();
+  const replies = await Promise.all(Array.from({ length: 100 }, () => server.request("tools/list")));
+  for (const { result } of replies) assertEquals(result, replies[0].result);
 });
 
 Deno.test("a full store refuses a new document and keeps the others", async () => {
