@@ -1,6 +1,7 @@
 import { Script } from "node:vm";
 import { parentPort } from "node:worker_threads";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { silenceConsole } from "../../assets/console.ts";
 import { readAsset } from "../../assets/read.ts";
 import { UserError } from "../../model/errors.ts";
 import { damaged } from "../limits.ts";
@@ -9,6 +10,8 @@ import { MAX_RESVG_BYTES, timeLimitMs, tooComplex } from "./limits.ts";
 import { paintScene } from "./paint.ts";
 import { Scene } from "./scene.ts";
 import { withMemoryLimit } from "./wasm-memory.ts";
+
+silenceConsole();
 
 const ready = initWasm(new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm"), MAX_RESVG_BYTES)));
 

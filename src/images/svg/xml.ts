@@ -34,7 +34,9 @@ export function parseXml(source: string, maxElements: number): Element | undefin
     },
     ontext: (text) => open.at(-1)?.content.push(text),
     onclosetag(): void {
-      open.pop()!.end = source.indexOf(">", parser.endIndex) + 1 || source.length;
+      // A start tag that is cut short closes without having opened.
+      const element = open.pop();
+      if (element) element.end = source.indexOf(">", parser.endIndex) + 1 || source.length;
     },
   }, { xmlMode: true });
   parser.end(source);

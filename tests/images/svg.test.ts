@@ -1,0 +1,94 @@
+import { Buffer } from "node:buffer";
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { readAsset } from "../../src/assets/read.ts";
+import { loadImage } from "../../src/images/load.ts";
+import { dataUri } from "../support/engine.ts";
+import { VECTORS, WITH_PIXELS } from "./drawings.ts";
+import { png, svg, webp } from "./files.ts";
+import { assertColor, assertRefused, BLUE, GREEN, RED, shown, warningCodes, WHITE } from "./support.ts";
+
+await initWasm(readAsset("resvg.wasm"));
+
+// The worker that draws SVGs stays warm from one test to the next.
+const test = (name, fn) => Deno.test({ name, fn, sanitizeOps: false, sanitizeResources: false });
+
+for (const [name, body] of Object.entries({ ...VECTORS, ...WITH_PIXELS })) {
+  test(`an SVG with ${name} looks in the PDF as an SVG renderer draws it`, async () => {
+    const file = svg(body), { data, pdf, image } = await shown(file, 3);
+    const expected = new Resvg(file, { background: "white", fitTo: { mode: "zoom", value: 3 } }).render().pixels;
+    const differing = expected.filter((value, i) => Math.abs(value - data[i]) > 24).length / expected.length;
+    assert(expected.some((value) => value < 200) && differing < 0.012, `${differing} of the samples differ`);
+    assertEquals(Buffer.from(pdf).includes("/Subtype /Image"), name in WITH_PIXELS);
+    assertEquals(warningCodes(image), []);
+  });
+}
+
+test("an SVG's size comes from its units, or from its view box", async () => {
+  const sizes = {
+    'width="2in" height="72pt"': [144, 72],
+    'viewBox="5 5 200 100"': [150, 75],
+    'viewBox="0 0 2 1" width="400"': [300, 150],
+    'viewBox="0 0 200 100" width="100%"': [150, 75],
+  };
+  for (const [attributes, size] of Object.entries(sizes)) {
+    const { width, height } = await loadImage(svg("", attributes));
+    assertEquals([width, height], size);
+  }
+});
+
+test("text in an SVG is drawn in our fonts, in any script, and a character that none has is named", async () => {
+  const inkOf = async (text, style = "") => {
+    const { ink, image } = await shown(svg(`<text y="50" font-size="30" style="${style}">${text}</text>`), 2);
+    return { ink: ink(0, 0, 200, 200), image };
+  };
+  const styles = ["", "font-family:Georgia,serif", "font:bold 30px 'No Such',monospace", "font-weight:700"];
+  const inks = [];
+  for (const style of styles) inks.push((await inkOf("Lager", style)).ink);
+  const tofu = await inkOf("\u{10FFFD}");
+  for (const text of ["倉", "ع", "कि", "ก"]) inks.push((await inkOf(text)).ink);
+  assertEquals(new Set([0, tofu.ink, ...inks]).size, inks.length + 2);
+  assertStringIncludes(tofu.image.warnings[0].message, "U+10FFFD");
+});
+
+test("an SVG as people type it is drawn: no namespace, variables, spaced colours, a background, entities", async () => {
+  const { at, image } = await shown(Buffer.from(`\ufeff
+    <?xml version="1.0"?><!DOCTYPE svg [<!ENTITY side "30">]>
+    <svg viewBox="0 0 90 30" style="background-color: #0f0"><style>:root{--ink:red} .a{fill:var(--ink)}</style>
+    <rect class="a" width="30" height="30"/><rect x="30" width="&side;" height="30" fill="rgb(0 0 255 / 100%)"/></svg>`));
+  assertEquals([at(15, 15), at(45, 15), at(75, 15), warningCodes(image)], [RED, BLUE, GREEN, []]);
+});
+
+test("labels in foreignObject keep their words, with a warning", async () => {
+  const label = '<div xmlns="http://www.w3.org/1999/xhtml">Start<br/>here</div>';
+  const { ink, image } = await shown(svg(`<foreignObject width="100" height="50">${label}</foreignObject>`));
+  assert(ink(25, 5, 50, 20) > 20 && ink(25, 25, 50, 20) > 20);
+  assertEquals(warningCodes(image), ["unsupported_markup"]);
+});
+
+test("WebP and SVG images inside an SVG are drawn", async () => {
+  const sources = [await webp(4, 4, () => [...RED, 255], { lossless: 1 }), svg('<circle r="200" fill="blue"/>')];
+  const images = sources.map((file, i) => `<image x="${i * 50}" width="50" height="50" href="${dataUri(file)}"/>`);
+  const { at } = await shown(svg(images.join("")));
+  assertColor([...at(25, 25), ...at(75, 25)], [...RED, ...BLUE]);
+});
+
+test("a file that an SVG refers to is never read, and its absence is reported", async () => {
+  const path = await Deno.makeTempFile({ suffix: ".png" });
+  await Deno.writeFile(path, png({ width: 100, height: 100, samples: () => RED }));
+  const { at, image } = await shown(svg(`<image href="${path}" width="100" height="100"/><use href="${path}#a"/>`));
+  await Deno.remove(path);
+  assertEquals([at(50, 50), warningCodes(image)], [WHITE, ["missing_image", "unsupported_markup"]]);
+});
+
+test("an SVG that is cut short, malformed or multiplies itself is refused, and the next one is drawn", async () => {
+  const whole = svg(VECTORS["a mask"]);
+  await assertRefused(whole.subarray(0, whole.length * 0.6), "invalid_image", "truncated");
+  await assertRefused(svg("<text>R&D</text>"), "invalid_image", "1:");
+  await assertRefused(svg("<g>".repeat(5000) + "</g>".repeat(5000)), "limit_exceeded", "deep");
+  const levels = Array.from({ length: 12 }, (_, i) => `<g id="a${i + 1}">${`<use href="#a${i}"/>`.repeat(10)}</g>`);
+  await assertRefused(svg(`<rect id="a0" width="9" height="9"/>${levels.join("")}`), "limit_exceeded");
+  const endless = '<filter id="f"><feMorphology radius="40"/></filter><circle r="140" filter="url(#f)"/>';
+  await assertRefused(svg(endless), "limit_exceeded", "seconds");
+  assertColor((await shown(svg('<circle r="200" fill="red"/>'))).at(50, 50), RED);
+});
