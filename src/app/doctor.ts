@@ -24,7 +24,7 @@ export async function doctor(line: CommandLine): Promise<void> {
   };
   // The operator's limits on tools are meant for agents, not for this command.
   const settings = { ...setup.settings, enabled_tools: undefined, risk_overrides: {} };
-  const engine = startEngine({ ...setup, settings }, { audit: false, warm: false });
+  const engine = await startEngine({ ...setup, settings }, { audit: false, warm: false });
   revokePermissions();
 
   const outcome = await engine.execute({ caller: localCaller(setup), tool: "diagnostic_doctor", args: {} });

@@ -1,4 +1,4 @@
-import { workerUrl } from "../assets/workers.ts";
+import { BUNDLED, workerUrl } from "../assets/workers.ts";
 import type { Executor } from "../executor/call.ts";
 import { remoteExecutor } from "../executor/remote.ts";
 import type { Setup } from "../executor/settings.ts";
@@ -16,12 +16,14 @@ export function enginePermissions({ tempFolder, readFolders, fontsFolder }: Setu
   return confinedPermissions(tempFolder, fontsFolder ? [...readFolders, fontsFolder] : readFolders);
 }
 
-/** Starts an executor, with a store of its own, in a confined thread. Calls may be made at once. */
-export function startEngine(setup: Setup, options: EngineOptions): Executor {
+/** Starts an executor, with a store of its own, in a confined thread. Resolves once this one may drop its permissions. */
+export async function startEngine(setup: Setup, options: EngineOptions): Promise<Executor> {
   const worker = new Worker(workerUrl("app/engine.worker.ts"), {
     type: "module",
     deno: { permissions: enginePermissions(setup) },
   });
   worker.postMessage({ setup, options });
+  // From source, a worker loads its modules with its parent's permissions. A compiled program needs none for that.
+  if (!BUNDLED) await new Promise((resolve) => worker.onmessage = resolve);
   return remoteExecutor(worker);
 }

@@ -29,7 +29,7 @@ export async function render(line: CommandLine): Promise<void> {
   const setup = await loadSetup(line);
   setup.settings.read_dirs.push(dirname(file));
   setup.readFolders.push(folderAt(dirname(file)));
-  const engine = startEngine(setup, { audit: false, warm: false });
+  const engine = await startEngine(setup, { audit: false, warm: false });
   revokePermissions();
 
   const outcome = await engine.render({ caller: localCaller(setup), request, beside: file });

@@ -12,8 +12,8 @@ import { loadSetup, localCaller } from "./setup.ts";
 export async function serve(line: CommandLine): Promise<void> {
   const setup = await loadSetup(line);
   const tools = listTools(setup.settings);
-  const executor = startEngine(setup, { audit: true, warm: true });
-  const [{ createMcpServer }, { StdioTransport }] = await Promise.all([
+  const [executor, { createMcpServer }, { StdioTransport }] = await Promise.all([
+    startEngine(setup, { audit: true, warm: true }),
     import("../transports/mcp/server.ts"),
     import("../transports/mcp/stdio.ts"),
   ]);

@@ -34,10 +34,12 @@ Deno.test("a bad line gets an error, and the server carries on with its document
   });
 
   await t.step("millions of values, plain or inside a string", async () => {
-    const rows = Array(2_000_001).fill([]);
+    const rows = Array(2_000_001).fill(0);
     for (const given of [rows, JSON.stringify(rows)]) {
       assertStringIncludes(await server.error("add_table", { document_id, rows: given }), "more than 2000000");
     }
+    const { error } = await server.request("tools/call", { name: "add_table", arguments: { rows: rows.fill([]) } });
+    assertStringIncludes(error.message, "opening brackets");
   });
 
   await t.step("an unknown tool", async () => {

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { Client } from "npm:@modelcontextprotocol/client@2.6.0";
-import { StdioClientTransport } from "npm:@modelcontextprotocol/client@2.6.0/stdio";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { readdirSync } from "node:fs";
 import { scratchFolder, serverCommand, serverEnvironment, startServer, tokenIn } from "../support/server.ts";
 

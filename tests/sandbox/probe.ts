@@ -26,9 +26,9 @@ else {
   const [tempFolder, ownFolder] = [Deno.args[1], import.meta.dirname].map((path) => ({ path, real: path }));
   const permissions = enginePermissions({ tempFolder, readFolders: [ownFolder] });
   const worker = new Worker(import.meta.url, { type: "module", name: "engine", deno: { permissions } });
-  revokePermissions();
   worker.postMessage(Deno.args);
   const { data: engine } = await new Promise((resolve) => worker.onmessage = resolve);
+  revokePermissions();
   print(Deno.stdout, JSON.stringify({ engine, main: await attempts(Deno.args) }));
   worker.terminate();
 }

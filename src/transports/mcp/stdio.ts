@@ -3,7 +3,10 @@ import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types"
 import { LineSplitter } from "./lines.ts";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
 
-export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
+const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
+/** Parsing a message of nothing but empty arrays would take seconds, and most of a gigabyte. */
+const MAX_BRACKETS = 2_000_000;
+const MAX_BATCH = 1000;
 const READ_BYTES = 256 * 2 ** 10;
 
 /** Where clients put a request's id: before `params`, or last. */
@@ -28,7 +31,7 @@ export class StdioTransport implements Transport {
   readonly #input = new AbortController();
   readonly #finished = Promise.withResolvers<void>();
 
-  constructor(private readonly streams: Streams, private readonly maxBytes = MAX_MESSAGE_BYTES) {}
+  constructor(private readonly streams: Streams) {}
 
   get inputClosed(): AbortSignal {
     return this.#input.signal;
@@ -60,19 +63,29 @@ export class StdioTransport implements Transport {
   }
 
   async #readAll(): Promise<void> {
-    const lines = new LineSplitter(this.maxBytes, (line) => this.#receiveLine(line), (start, end) => {
-      const id = (ID_AT_START.exec(start.slice(0, 200)) ?? ID_AT_END.exec(end.slice(-200)))?.[1];
-      const advice = "Send the content in several calls, or put it in a file and give the path as source.";
-      const message = `The message is longer than ${this.maxBytes} bytes. ${advice}`;
-      this.#write(refusal(id?.startsWith('"') ? id.slice(1, -1) : Number(id), ErrorCode.InvalidRequest, message));
-    });
+    const lines = new LineSplitter(
+      MAX_MESSAGE_BYTES,
+      (line) => this.#receiveLine(line),
+      (start, end) => this.#refuseUnparsed(start, end, `is longer than ${MAX_MESSAGE_BYTES} bytes`),
+    );
     const buffer = new Uint8Array(READ_BYTES);
-    for (let count; (count = await this.streams.read(buffer)) !== null;) lines.push(buffer.subarray(0, count));
+    for (let size; (size = await this.streams.read(buffer)) !== null;) lines.push(buffer.subarray(0, size));
     lines.end();
+  }
+
+  /** Under the request's id where that can be found, so that the client does not wait for good. */
+  #refuseUnparsed(start: string, end: string, fault: string): void {
+    const id = (ID_AT_START.exec(start.slice(0, 200)) ?? ID_AT_END.exec(end.slice(-200)))?.[1];
+    const advice = "Send the content in several calls, or put it in a file and give the path as source.";
+    const message = `The message ${fault}. ${advice}`;
+    this.#write(refusal(id?.startsWith('"') ? id.slice(1, -1) : Number(id), ErrorCode.InvalidRequest, message));
   }
 
   #receiveLine(line: string): void {
     if (!/\S/.test(line)) return;
+    if (line.length > MAX_BRACKETS && count("[", line) + count("{", line) > MAX_BRACKETS) {
+      return this.#refuseUnparsed(line, line, `holds more than ${MAX_BRACKETS} opening brackets`);
+    }
     let value: unknown;
     try {
       value = JSON.parse(line);
@@ -144,7 +157,11 @@ interface Batch {
   open: number;
 }
 
-const MAX_BATCH = 1000;
+function count(character: string, text: string): number {
+  let found = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) found++;
+  return found;
+}
 
 function refusal(id: unknown, code: ErrorCode, message: string): object {
   return { jsonrpc: "2.0", id: typeof id === "string" || Number.isFinite(id) ? id : null, error: { code, message } };
