@@ -207,3 +207,7 @@ Deno.test("whatever filling cannot keep or show is named", async () => {
   assertEquals(codes, ["conformance_removed", "missing_glyph", "read_only_field", "scripts_not_run", "fields_removed"]);
   assertStringIncludes(everythingIn(bytes), "<rdf:Description/>");
 });
+
+Deno.test("a widget that names its page as its parent is flattened, and the page stays", async () => {
+  assertEquals(await pdfiumText((await fill(text("/Parent @p1"), { a: "kept" }, true)).bytes), ["kept"]);
+});

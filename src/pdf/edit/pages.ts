@@ -9,6 +9,7 @@ export interface PdfPage {
 }
 
 const INHERITED = ["Resources", "MediaBox", "CropBox", "Rotate"];
+const BACKBONE = new Set<string | undefined>(["Catalog", "Pages", "Page"]);
 const PAGES_PER_NODE = 64;
 
 /** The pages in order. Unless left `untouched`, each is given what it inherits, so that it can stand anywhere. */
@@ -76,5 +77,10 @@ export function mendPageTree(context: PDFContext, pages: PdfPage[]): Warning[] {
 }
 
 export function annotationsOf(page: PdfPage): PDFDict[] {
-  return dictsAt(page.dict, "Annots");
+  return dictsAt(page.dict, "Annots").filter((dict) => !isBackbone(dict));
+}
+
+/** Faulty files name a page as a widget's parent, say. Taken for a field, it would be removed with the form. */
+export function isBackbone(dict: PDFDict): boolean {
+  return BACKBONE.has(nameAt(dict, "Type"));
 }

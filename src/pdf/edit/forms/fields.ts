@@ -24,7 +24,7 @@ import {
   textOf,
   valueAt,
 } from "../objects.ts";
-import { annotationsOf, pagesOf, type PdfPage } from "../pages.ts";
+import { annotationsOf, isBackbone, pagesOf, type PdfPage } from "../pages.ts";
 import { decodeStream } from "../streams.ts";
 
 export type FieldType = "text" | "checkbox" | "radio" | "dropdown" | "list" | "signature" | "button";
@@ -85,8 +85,12 @@ export function isWidget(annotation: PDFDict): boolean {
 
 /** The dictionary and its ancestors, nearest first. */
 export function lineageOf(dict: PDFDict): PDFDict[] {
-  const lineage = [];
-  for (let at: PDFDict | undefined = dict; at && lineage.length < MAX_DEPTH; at = dictAt(at, "Parent")) {
+  const lineage = [dict];
+  for (
+    let at = dictAt(dict, "Parent");
+    at && !isBackbone(at) && lineage.length < MAX_DEPTH;
+    at = dictAt(at, "Parent")
+  ) {
     lineage.push(at);
   }
   return lineage;
@@ -104,7 +108,7 @@ export function inheritedNumber(dict: PDFDict, name: string): number | undefined
 /** The tops of the field tree, with those that only a page's widget leads to: other tools leave such orphans. */
 export function rootFields(context: PDFContext, pages: PdfPage[]): PDFDict[] {
   const known = [...dictsAt(formOf(context), "Fields"), ...pages.flatMap(annotationsOf).filter(isWidget)];
-  return [...new Set(known.map((dict) => lineageOf(dict).at(-1)!))];
+  return [...new Set(known.map((dict) => lineageOf(dict).at(-1)!))].filter((root) => !isBackbone(root));
 }
 
 /** Makes the form list every root field, and returns these. */
@@ -118,7 +122,7 @@ export function adoptOrphans(context: PDFContext, pages: PdfPage[]): PDFDict[] {
 export function fieldNodes(roots: PDFDict[]): Set<PDFDict> {
   const nodes = new Set<PDFDict>();
   const visit = (node: PDFDict): void => {
-    if (nodes.has(node)) return;
+    if (nodes.has(node) || isBackbone(node)) return;
     nodes.add(node);
     dictsAt(node, "Kids").forEach(visit);
   };
