@@ -1,6 +1,6 @@
 import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
 import { newDocument } from "../support/engine.ts";
-import { failureOf, foreignPdf, line, opened, text, withRevision } from "../support/foreign.ts";
+import { failureOf, foreignPdf, handleOf, line, opened, text, withRevision } from "../support/foreign.ts";
 import { renderPixels } from "../support/readers.ts";
 
 const MAX_REPLY_BYTES = 40_000;
@@ -119,4 +119,29 @@ Deno.test("a source that is no PDF is refused by name", async () => {
   for (const content of ["", "<html>Not found</html>"]) {
     assertEquals((await failureOf(opened(content))).code, "not_a_pdf");
   }
+});
+
+Deno.test("sizes, boxes and regions are real points on a page with a larger unit", async () => {
+  const document = await opened(
+    foreignPdf(line("needle", 100, 700), ({ pages, set }) => set(pages[0], { UserUnit: 2 })),
+  );
+  assertEquals(document.result.metadata.page_width, 1200);
+  assertStringIncludes((await document.call("render_page")).text, "1200 × 1600 pt");
+  const [{ boxes: [box] }] = (await document.call("extract_text", { query: "needle" })).matches;
+  assertAlmostEquals(box.x, 200, 0.2);
+  assertEquals(
+    await handleOf(await document.call("redact_pdf", { regions: [{ page_number: 1, ...box }] })).pageTexts(),
+    [""],
+  );
+});
+
+Deno.test("a change starts from the revision that viewers show, not from an object that merely lies later in the file", async () => {
+  const bytes = await foreignPdf(line("old text"));
+  const number = /\/Contents (\d+)/.exec(new TextDecoder().decode(bytes))[1];
+  const streamOf = (words) => `<</Length ${line(words).length}>>\nstream\n${line(words)}\nendstream`;
+  const revised = withRevision(bytes, {
+    [number]: `${streamOf("new text")}\nendobj\n${number} 0 obj\n${streamOf("stray text")}`,
+  });
+  const changed = handleOf(await (await opened(revised)).call("redact_pdf", { terms: ["text"] }));
+  assertEquals((await changed.pageTexts())[0].trim(), "new");
 });

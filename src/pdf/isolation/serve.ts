@@ -12,7 +12,8 @@ export const setup = workerData as Setup;
 export function serveJobs(jobs: Jobs): void {
   silenceConsole();
   let lastBytes: unknown;
-  parentPort!.on("message", async ({ name, input, milliseconds, sameBytes }: JobRequest) => {
+  parentPort!.on("message", async (parcel: Map<string, JobRequest>) => {
+    const { name, input, milliseconds, sameBytes } = parcel.get("request")!;
     if (sameBytes) Object.assign(input, { bytes: lastBytes });
     else if ("bytes" in input) lastBytes = input.bytes;
     const deadline = performance.now() + milliseconds;

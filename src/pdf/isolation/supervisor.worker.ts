@@ -17,5 +17,6 @@ parent.onmessage = ({ data: setup }: MessageEvent<Setup>) => {
     const exhausted = error.code === "ERR_WORKER_OUT_OF_MEMORY";
     reply(exhausted ? { kind: "out-of-memory" } : { kind: "crashed", cause: error.message });
   });
-  parent.onmessage = ({ data }) => worker.postMessage(data);
+  // Deno walks a message to a Node worker key by key, each byte of an array included, but does not look inside a Map.
+  parent.onmessage = ({ data }) => worker.postMessage(new Map([["request", data]]));
 };

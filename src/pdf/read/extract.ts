@@ -1,10 +1,14 @@
 import { Buffer } from "node:buffer";
+import type { PDFDict } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { plainTextOf } from "./content/plain-text.ts";
 import { keptDocument } from "./document.ts";
 import type { Box } from "./geometry.ts";
-import { ILLEGIBILITY, illegibilityOf } from "./legibility.ts";
+import { keptObjects } from "./kept-objects.ts";
+import { ILLEGIBILITY, illegibilityOf, MAX_STAMP_LENGTH } from "./legibility.ts";
 import { lineRects } from "./line-rects.ts";
 import { fold, TermFinder } from "./matching.ts";
 import { type PageText, withText } from "./page-text.ts";
@@ -43,13 +47,18 @@ interface FoundText {
   boxes: Box[];
 }
 
+const DAMAGED_PAGE: Warning = {
+  code: "damaged_page",
+  message: "The page is damaged and cannot be read. Get an intact copy of the file.",
+};
+
 const CONTEXT_LENGTH = 40;
 /** A reply comes well before the job's deadline, however few of the pages hold a match. */
 const MAX_READING_MS = 20_000;
 
 export function extractText(request: InputPdf & ExtractRequest): Promise<Portion<ExtractedPage>> {
-  return readPages(request, ({ text, page_number, offset, room }) => {
-    const item = { page_number, text: text.text.slice(offset) };
+  return readPages(request, ({ plainText, withPdfium, page_number, offset, room }) => {
+    const item = { page_number, text: (plainText ?? withPdfium((_, { text }) => text) ?? "").slice(offset) };
     if (sizeOf(item) <= room) return { items: [item] };
     // Only a page that would not fit any reply is cut.
     if (room < request.maxBytes) return { items: [], next: offset };
@@ -63,24 +72,31 @@ export function searchText(request: InputPdf & SearchRequest): Promise<Portion<F
     throw new UserError("invalid_argument", "query holds only spaces or dashes. Give a word to look for.");
   }
   const finder = new TermFinder([request.query]);
-  return readPages(request, ({ page, text, page_number, offset, room }) => {
+  return readPages(request, ({ dict, plainText, withPdfium, page_number, offset, room }) => {
     const items: FoundText[] = [];
-    const view = new PageView(page);
-    for (const { start, end } of finder.find(text.text).slice(offset)) {
-      const around = text.text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
-      const boxes = lineRects(text.characters(start, end)).map((rect) => view.boxOf(rect));
-      const item = { page_number, text: around.replace(/\s+/g, " ").trim().toWellFormed(), boxes };
-      if (sizeOf(item) > room && room < request.maxBytes) return { items, next: offset + items.length };
-      room -= sizeOf(item);
-      items.push(item);
-    }
-    return { items };
+    if (plainText !== undefined && !finder.mayOccurIn(plainText)) return { items };
+    const next = withPdfium((page, text) => {
+      const view = new PageView(page, dict);
+      for (const { start, end } of finder.find(text.text).slice(offset)) {
+        const around = text.text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+        const boxes = lineRects(text.characters(start, end)).map((rect) => view.boxOf(rect));
+        const item = { page_number, text: around.replace(/\s+/g, " ").trim().toWellFormed(), boxes };
+        if (sizeOf(item) > room && room < request.maxBytes) return offset + items.length;
+        room -= sizeOf(item);
+        items.push(item);
+      }
+      return undefined;
+    });
+    return { items, next };
   });
 }
 
 interface PageToRead {
-  page: number;
-  text: PageText;
+  dict?: PDFDict;
+  /** Set for a page that is simple enough to read without PDFium. */
+  plainText?: string;
+  /** Returns undefined for a damaged page. Either way, it notes what cannot be read. */
+  withPdfium<T>(use: (page: number, text: PageText) => T): T | undefined;
   page_number: number;
   offset: number;
   room: number;
@@ -92,38 +108,59 @@ async function readPages<Item>(
   read: (page: PageToRead) => { items: Item[]; next?: number },
 ): Promise<Portion<Item>> {
   const document = await keptDocument(request);
+  const { pages } = await keptObjects(document) ?? {};
   const portion: Portion<Item> = { items: [], warnings: [] };
   const stop = performance.now() + MAX_READING_MS;
   let room = request.maxBytes;
   for (const [pagesDone, index] of request.indices.entries()) {
+    stopIfAbandoned();
     if (performance.now() > stop) return { ...portion, rest: { pagesDone, offset: 0 } };
     const page_number = index + 1;
-    const result = document.withPage(index, (page) =>
-      withText(page, (text) => ({
-        ...read({ page, text, page_number, room, offset: pagesDone === 0 ? request.offset : 0 }),
-        illegibility: illegibilityOf(page, text),
-        blank: text.text.trim() === "",
-      })));
-    if (!result) {
-      const message = "The page is damaged and cannot be read. Get an intact copy of the file.";
-      portion.warnings.push({ code: "damaged_page", message, page_number });
-      continue;
-    }
-    for (const item of result.items) {
+    let warning: Warning | undefined;
+    const withPdfium: PageToRead["withPdfium"] = (use) => {
+      warning = DAMAGED_PAGE;
+      return document.withPage(index, (page) =>
+        withText(page, (text) => {
+          warning = textLayerWarning(page, text);
+          return use(page, text);
+        }));
+    };
+    const dict = pages?.length === document.pageCount ? pages[index].dict : undefined;
+    const plainText = dict && ampleText(dict);
+    const { items, next } = read({
+      dict,
+      plainText,
+      withPdfium,
+      page_number,
+      room,
+      offset: pagesDone === 0 ? request.offset : 0,
+    });
+    for (const item of items) {
       portion.items.push(item);
       room -= sizeOf(item);
     }
-    if (result.next !== undefined) return { ...portion, rest: { pagesDone, offset: result.next } };
-    if (result.illegibility || result.blank) {
-      const cause = result.illegibility ? ILLEGIBILITY[result.illegibility] : "has no text layer";
-      portion.warnings.push({
-        code: "no_text_layer",
-        message: `The page ${cause}. Look at it with render_page.`,
-        page_number,
-      });
-    }
+    if (next !== undefined) return { ...portion, rest: { pagesDone, offset: next } };
+    if (warning) portion.warnings.push({ ...warning, page_number });
   }
   return portion;
+}
+
+/** A page with little text may be a scan, which only PDFium can tell. It also copes with more faults of syntax. */
+function ampleText(page: PDFDict): string | undefined {
+  try {
+    const text = plainTextOf(page);
+    return text && text.length > MAX_STAMP_LENGTH ? text : undefined;
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    return undefined;
+  }
+}
+
+function textLayerWarning(page: number, text: PageText): Warning | undefined {
+  const illegibility = illegibilityOf(page, text);
+  if (!illegibility && text.text.trim() !== "") return undefined;
+  const cause = illegibility ? ILLEGIBILITY[illegibility] : "has no text layer";
+  return { code: "no_text_layer", message: `The page ${cause}. Look at it with render_page.` };
 }
 
 function sizeOf(item: unknown): number {

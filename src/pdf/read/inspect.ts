@@ -1,5 +1,4 @@
 import type { PDFContext } from "pdf-lib";
-import { UserError } from "../../model/errors.ts";
 import type { OpenedDocument } from "../../model/opened-document.ts";
 import type { Warning } from "../../model/warning.ts";
 import { fieldsOf, formOf, signatureOf } from "../edit/forms/fields.ts";
@@ -8,8 +7,9 @@ import type { InputPdf } from "../edit/jobs.ts";
 import { catalogOf, dictAt, numbersAt, textAt, valueAt } from "../edit/objects.ts";
 import { readNameTree } from "../edit/trees.ts";
 import { keptDocument, type PdfiumDocument } from "./document.ts";
-import { loadPdf } from "./editable.ts";
+import { keptObjects } from "./kept-objects.ts";
 import { isoDate, metadataOf } from "./metadata.ts";
+import { unitOf } from "./page-view.ts";
 import { pdfium, readString, SCRATCH, scratchDoubles } from "./pdfium.ts";
 
 export type CheckedPdf = Omit<OpenedDocument, "kind" | "revision" | "bytes">;
@@ -64,8 +64,8 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
   const checked = await checkPdf(input);
   const document = await keptDocument(input);
   const description: Description = { metadata: {}, outline: outlineOf(document), form_fields: [], signatures: [] };
-  try {
-    const context = await loadPdf(input);
+  const { context, pages } = await keptObjects(document) ?? {};
+  if (context) {
     description.metadata = metadataOf(context);
     description.form_fields = listFormFields(context);
     description.signatures = signaturesOf(context, input.bytes.length);
@@ -73,20 +73,19 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
     if (attachments > 0) description.metadata.attachments = attachments;
     const dynamic = String(valueAt(catalogOf(context), "NeedsRendering")) === "true";
     if (dynamic && valueAt(formOf(context), "XFA")) checked.warnings.push(DYNAMIC_XFA);
-  } catch (error) {
-    // The pages may still be read.
-    if (!(error instanceof UserError) || error.code !== "damaged_pdf") throw error;
-    checked.warnings = [REPAIRED];
-  }
+  } else checked.warnings = [REPAIRED];
   return {
     checked,
-    description: { ...description, metadata: { ...description.metadata, ...firstPageSize(document) } },
+    description: {
+      ...description,
+      metadata: { ...description.metadata, ...firstPageSize(document, unitOf(pages?.[0].dict)) },
+    },
   };
 }
 
-function firstPageSize({ handle }: PdfiumDocument): Record<string, number> {
+function firstPageSize({ handle }: PdfiumDocument, unit: number): Record<string, number> {
   if (!pdfium.FPDF_GetPageSizeByIndex(handle, 0, SCRATCH, SCRATCH + 8)) return {};
-  const [page_width, page_height] = [...scratchDoubles(2)].map((side) => Math.round(side * 10) / 10);
+  const [page_width, page_height] = [...scratchDoubles(2)].map((side) => Math.round(side * unit * 10) / 10);
   return { page_width, page_height };
 }
 

@@ -14,7 +14,7 @@ export const ILLEGIBILITY: Record<Illegibility, string> = {
 const [TEXT, PATH, IMAGE, FORM] = [1, 2, 3, 5];
 const INVISIBLE = 3;
 /** A scan may carry a stamp or a page number as real text, and is still a scan. */
-const MAX_STAMP_LENGTH = 200;
+export const MAX_STAMP_LENGTH = 200;
 /** Fewer segments than this spell no word. */
 const MIN_LETTERING_SEGMENTS = 30;
 /** With this many, a page's lettering may be outlines although it has a line of real text. */

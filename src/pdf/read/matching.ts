@@ -85,9 +85,19 @@ export class TermFinder {
     return [...matches.values()].sort((a, b) => a.start - b.start);
   }
 
-  #matchesIn(source: string): Match[] {
+  /** A quick test that passes every text which holds a term, and few others. */
+  mayOccurIn(source: string): boolean {
+    return this.#candidatesIn(source).length > 0;
+  }
+
+  #candidatesIn(source: string): Spelling[] {
     const whole = fold(source);
-    const candidates = this.#spellings.filter(({ text }) => whole.includes(text) || /\p{M}\p{M}/u.test(text));
+    // Folding a whole text can put a run of marks in another order than folding it letter by letter.
+    return this.#spellings.filter(({ text }) => whole.includes(text) || /\p{M}\p{M}/u.test(text));
+  }
+
+  #matchesIn(source: string): Match[] {
+    const candidates = this.#candidatesIn(source);
     if (candidates.length === 0) return [];
     const folded = foldWithPlaces(source);
     const matches: Match[] = [];

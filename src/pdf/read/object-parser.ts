@@ -13,6 +13,8 @@ import {
 const ENDS_NAME = new Uint8Array(256);
 for (const byte of Buffer.from("\0\t\n\f\r ()<>[]{}/%")) ENDS_NAME[byte] = 1;
 
+const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39;
+
 const names = new Map<string, PDFName>();
 
 /** A name from its spelling in a file, without the slash. pdf-lib alone misreads an escape in lower case. */
@@ -20,6 +22,13 @@ export function nameFrom(spelling: string): PDFName {
   let name = names.get(spelling);
   if (!name) names.set(spelling, name = PDFName.of(spelling.replace(/#[\da-f]{2}/gi, (code) => code.toUpperCase())));
   return name;
+}
+
+const refs: PDFRef[] = [];
+
+/** `PDFRef.of`, without the string that it builds to look each one up. */
+export function refTo(number: number, generation = 0): PDFRef {
+  return generation === 0 ? refs[number] ??= PDFRef.of(number) : PDFRef.of(number, generation);
 }
 
 type ByteStream = ConstructorParameters<typeof PDFObjectParser>[0];
@@ -46,7 +55,9 @@ export class ObjectParser extends PDFObjectParser {
 
   integer(): number {
     this.skipWhitespaceAndComments();
-    return this.parseRawInt();
+    const start = this.offset, value = this.#digits();
+    if (this.offset === start) throw new SyntaxError(`No number at byte ${start}`);
+    return value;
   }
 
   /** Moves past the keyword if it comes next. */
@@ -62,9 +73,30 @@ export class ObjectParser extends PDFObjectParser {
 
   /** Reads `7 0 obj`. */
   objectHeader(): PDFRef {
-    const ref = PDFRef.of(this.integer(), this.integer());
+    const ref = refTo(this.integer(), this.integer());
     if (!this.accept("obj")) throw new SyntaxError(`No object at byte ${this.offset}`);
     return ref;
+  }
+
+  #digits(): number {
+    const { data } = this;
+    let value = 0, at = this.offset;
+    for (; isDigit(data[at]); at++) value = value * 10 + data[at] - 0x30;
+    this.at(at);
+    return value;
+  }
+
+  protected override parseNumberOrRef(): PDFNumber | PDFRef {
+    const start = this.offset, number = this.#digits();
+    const end = this.offset;
+    if (end === start || this.data[end] === 0x2e) return PDFNumber.of(this.at(start).parseRawNumber());
+    this.skipWhitespaceAndComments();
+    if (isDigit(this.data[this.offset])) {
+      const generation = this.#digits();
+      if (this.accept("R")) return refTo(number, generation);
+    }
+    this.at(end);
+    return PDFNumber.of(number);
   }
 
   protected override parseName(): PDFName {

@@ -1,5 +1,11 @@
-import { type Box, invert, type Matrix, type Rect, transformed } from "./geometry.ts";
+import type { PDFDict } from "pdf-lib";
+import { numberAt } from "../edit/objects.ts";
+import { type Box, invert, type Matrix, multiply, type Rect, transformed } from "./geometry.ts";
 import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
+
+export function unitOf(page: PDFDict | undefined): number {
+  return Math.abs(numberAt(page, "UserUnit") || 1);
+}
 
 /** Converts between PDF's space and the page as shown, which is cropped and turned. */
 export class PageView {
@@ -7,9 +13,11 @@ export class PageView {
   readonly height: number;
   readonly #toView: Matrix;
 
-  constructor(page: number) {
-    this.width = direct.FPDF_GetPageWidthF(page);
-    this.height = direct.FPDF_GetPageHeightF(page);
+  /** `dict` is the page's dictionary. It may set a larger unit than the point, which PDFium ignores. */
+  constructor(page: number, dict?: PDFDict) {
+    const unit = unitOf(dict);
+    this.width = direct.FPDF_GetPageWidthF(page) * unit;
+    this.height = direct.FPDF_GetPageHeightF(page) * unit;
     direct.FPDF_GetPageBoundingBox(page, SCRATCH);
     const [left, top, right, bottom] = scratchFloats(4);
     const byQuarterTurns: Matrix[] = [
@@ -18,7 +26,7 @@ export class PageView {
       [-1, 0, 0, 1, right, -bottom],
       [0, -1, -1, 0, top, right],
     ];
-    this.#toView = byQuarterTurns[direct.FPDFPage_GetRotation(page)];
+    this.#toView = multiply(byQuarterTurns[direct.FPDFPage_GetRotation(page)], [unit, 0, 0, unit, 0, 0]);
   }
 
   /** Rounded outward, so that the box still covers the rectangle. */

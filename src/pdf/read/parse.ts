@@ -1,10 +1,10 @@
 // pdf-lib's own loader scans the file and ignores its tables, so it can revive objects that no viewer shows.
-import { PDFContext, PDFHeader, type PDFObject, PDFRawStream, PDFRef } from "pdf-lib";
+import { PDFContext, PDFHeader, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { catalogOf, dictAt, key, nameAt, numberAt } from "../edit/objects.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { readCrossReferences } from "./cross-references.ts";
-import { ObjectParser } from "./object-parser.ts";
+import { ObjectParser, refTo } from "./object-parser.ts";
 import { decodeRows } from "./unpack.ts";
 
 const MAX_OBJECTS = 2_000_000;
@@ -69,6 +69,6 @@ function unpackObjects(container: PDFObject, isCurrent: (number: number) => bool
   const first = numberAt(dict, "First") ?? 0;
   for (let left = numberAt(dict, "N") ?? 0; left > 0; left--) {
     const number = index.integer(), offset = index.integer();
-    if (isCurrent(number)) dict.context.assign(PDFRef.of(number), body.at(first + offset).parseObject());
+    if (isCurrent(number)) dict.context.assign(refTo(number), body.at(first + offset).parseObject());
   }
 }

@@ -4,7 +4,7 @@ import { UserError } from "../../model/errors.ts";
 import { substituteFonts } from "./substitute-fonts.ts";
 
 /** Also bounds what PDFium unpacks, since all of that lies in its memory. */
-const MAX_WASM_MIB = 768;
+const MAX_WASM_MIB = 640;
 
 const { instantiateWasm, instance } = instantiator();
 

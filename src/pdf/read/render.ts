@@ -1,8 +1,10 @@
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { keptDocument } from "./document.ts";
+import { keptObjects } from "./kept-objects.ts";
 import { PageView } from "./page-view.ts";
-import { heap, pdfium } from "./pdfium.ts";
+import { allocate, heap, pdfium } from "./pdfium.ts";
 import { encodePng, type Pixels } from "./png.ts";
 
 export interface RenderRequest {
@@ -25,13 +27,19 @@ const MAX_SIDE_PIXELS = 4000;
 const DRAW_ANNOTATIONS = 0x01;
 const RED_FIRST = 0x10;
 
+/** IFSDK_PAUSE, version 1: PDFium asks it now and then whether to pause, and a cancelled job ends there. */
+const PAUSE = allocate(12);
+pdfium.pdfium.setValue(PAUSE, 1, "i32");
+pdfium.pdfium.setValue(PAUSE + 4, pdfium.pdfium.addFunction(neverPause, "ii"), "i32");
+
 export async function renderPage(request: InputPdf & RenderRequest): Promise<Rendering> {
   const document = await keptDocument(request);
   const { form } = document;
+  const dict = (await keptObjects(document))?.pages[request.index]?.dict;
   const rendering = document.withPage(request.index, (page) => {
     pdfium.FORM_OnAfterLoadPage(page, form);
     try {
-      return renderToFit(page, form, request.dpi);
+      return renderToFit(page, form, new PageView(page, dict), request.dpi);
     } finally {
       pdfium.FORM_OnBeforeClosePage(page, form);
     }
@@ -40,8 +48,12 @@ export async function renderPage(request: InputPdf & RenderRequest): Promise<Ren
   throw new UserError("damaged_pdf", `Page ${request.index + 1} is damaged and cannot be drawn. Get an intact copy.`);
 }
 
-function renderToFit(page: number, form: number, wantedDpi: number): Rendering {
-  const view = new PageView(page);
+function neverPause(): number {
+  stopIfAbandoned();
+  return 0;
+}
+
+function renderToFit(page: number, form: number, view: PageView, wantedDpi: number): Rendering {
   const points = { width: view.width, height: view.height };
   let dpi = Math.min(wantedDpi, MAX_SIDE_PIXELS * 72 / Math.max(points.width, points.height));
   for (let first = true;; first = false) {
@@ -59,7 +71,8 @@ function withPixels<T>(page: number, form: number, width: number, height: number
   const bitmap = pdfium.FPDFBitmap_Create(width, height, 0);
   try {
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
-    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, DRAW_ANNOTATIONS | RED_FIRST);
+    pdfium.FPDF_RenderPageBitmap_Start(bitmap, page, 0, 0, width, height, 0, DRAW_ANNOTATIONS | RED_FIRST, PAUSE);
+    pdfium.FPDF_RenderPage_Close(page);
     pdfium.FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, DRAW_ANNOTATIONS | RED_FIRST);
     const start = pdfium.FPDFBitmap_GetBuffer(bitmap);
     return use({ width, height, data: new Uint32Array(heap().buffer, start, width * height) });

@@ -3,9 +3,10 @@
 import { Buffer } from "node:buffer";
 import type { PDFRawStream } from "pdf-lib";
 import { dictAt, dictsAt, nameAt, streamAt, valueAt } from "../edit/objects.ts";
+import { entriesIn, MAP_SECTION } from "../read/content/unicode-map.ts";
 import { decodeRows } from "../read/unpack.ts";
 import { overwrite } from "./canvas.ts";
-import type { Font } from "./fonts.ts";
+import type { Font } from "./ledger.ts";
 import { byteCodeGlyphs, withoutGlyphs } from "./truetype.ts";
 
 /** Takes the characters that are no longer shown out of subset fonts' Unicode maps and TrueType outlines. */
@@ -61,14 +62,9 @@ function glyphMapOf(font: Font, program: Uint8Array): ((code: number) => number)
 const SECTION_SIZE = 100;
 
 function withoutCodes(source: string, gone: Set<number>): string {
-  return source.replace(/\d+\s+beginbf(char|range)([^]*?)endbf\1/g, (_, kind, body: string) => {
-    const entries = kind === "char"
-      ? [...body.matchAll(/<(\w+)>\s*(<[\w\s]*>)/g)].map(([, code, text]) => [code, text])
-      : [...body.matchAll(/<(\w+)>\s*<(\w+)>\s*(<[\w\s]*>|\[[^\]]*\])/g)].flatMap(([, low, high, texts]) =>
-        rangeEntries(low, high, texts)
-      );
-    const lines = entries.filter(([code]) => !gone.has(parseInt(code, 16))).map(([code, text]) =>
-      `<${code}> ${text}\n`
+  return source.replace(MAP_SECTION, (_, kind, body) => {
+    const lines = entriesIn(kind, body).filter(([code]) => !gone.has(parseInt(code, 16))).map(([code, text]) =>
+      `<${code}> <${text}>\n`
     );
     let sections = "";
     for (let at = 0; at < lines.length; at += SECTION_SIZE) {
@@ -77,15 +73,4 @@ function withoutCodes(source: string, gone: Set<number>): string {
     }
     return sections;
   });
-}
-
-function rangeEntries(low: string, high: string, texts: string): string[][] {
-  const plus = (digits: string, count: number): string =>
-    (BigInt(`0x0${digits}`) + BigInt(count)).toString(16).padStart(digits.length, "0");
-  const listed = texts.startsWith("[") ? texts.match(/<[\w\s]*>/g) ?? [] : undefined;
-  const length = Math.min(parseInt(high, 16) - parseInt(low, 16) + 1, listed?.length ?? 0x10000);
-  return Array.from(
-    { length },
-    (_, at) => [plus(low, at), listed?.[at] ?? `<${plus(texts.replace(/[^\da-f]/gi, ""), at)}>`],
-  );
 }

@@ -1,5 +1,5 @@
 import { apply, centreOf, contains, grown, type Matrix, overlaps, type Rect, transformed } from "../read/geometry.ts";
-import type { Font } from "./fonts.ts";
+import type { Font } from "./ledger.ts";
 import type { Target } from "./target.ts";
 
 /** Says whether a glyph goes, given the matrix from its own space to the page and its advance there. */

@@ -1,6 +1,13 @@
 import type { PDFDict, PDFRawStream } from "pdf-lib";
-import { type Font, readFont } from "./fonts.ts";
+import { type FontMetrics, metricsOf } from "../read/content/font-metrics.ts";
 import type { Scrubber } from "./scrubber.ts";
+
+export interface Font extends FontMetrics {
+  dict?: PDFDict;
+  /** The codes seen so far, by what became of them. */
+  kept: Set<number>;
+  removed: Set<number>;
+}
 
 /** What the walks over a file's content learn, for the clearing up that follows them. */
 export class Ledger {
@@ -17,7 +24,7 @@ export class Ledger {
   constructor(readonly scrubber: Scrubber) {}
 
   fontOf(dict: PDFDict | undefined): Font {
-    if (!this.fonts.has(dict)) this.fonts.set(dict, readFont(dict));
+    if (!this.fonts.has(dict)) this.fonts.set(dict, { dict, ...metricsOf(dict), kept: new Set(), removed: new Set() });
     return this.fonts.get(dict)!;
   }
 

@@ -1,10 +1,9 @@
 import { Buffer } from "node:buffer";
-import { type PDFContext, PDFDict, type PDFName, type PDFObject } from "pdf-lib";
-import { endOfImage, endOfString, endOfWord, KIND, SPACE } from "../edit/content-scan.ts";
-import { nameFrom, ObjectParser } from "../read/object-parser.ts";
+import type { PDFContext, PDFObject } from "pdf-lib";
+import { ContentReader, NUMBER, STRING } from "../read/content/reader.ts";
 
 /** A string is its bytes. */
-export type Operand = number | Uint8Array | PDFObject | Operand[];
+export type Operand = number | Uint8Array | PDFObject;
 
 /** An operator with its operands. A comment has the operator `%`, and an inline image `BI`. */
 export interface Operation {
@@ -14,66 +13,24 @@ export interface Operation {
   end: number;
 }
 
-const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", "\n": "", "\r": "", "\r\n": "" };
-const BACKSLASH = 0x5c;
-
-/** Reads a content stream as leniently as viewers do. */
-export function* operationsOf(bytes: Uint8Array, context: PDFContext): Generator<Operation> {
-  const parser = new ObjectParser(bytes, context);
-  const content = parser.data;
-  const text = content.toString("latin1");
-  let operands: Operand[] = [], into = operands, first = -1;
-  for (let at = 0; at < text.length;) {
-    if (KIND[content[at]] === SPACE) {
-      at++;
-      continue;
+export function* operationsOf(content: Uint8Array, context: PDFContext): Generator<Operation> {
+  const reader = new ContentReader(content, context);
+  const { kinds, values, stringEnds, strings, objects } = reader;
+  for (let code; (code = reader.next());) {
+    let operator = "";
+    for (; code > 0; code >>= 8) operator = String.fromCharCode(code & 0xff) + operator;
+    const operands: Operand[] = [];
+    for (let at = 0; at < reader.count; at++) {
+      operands.push(
+        kinds[at] === NUMBER
+          ? values[at]
+          : kinds[at] === STRING
+          ? strings.slice(values[at], stringEnds[at])
+          : objects[at],
+      );
     }
-    const start = at, character = text[at++];
-    if (character === "%") {
-      while (at < text.length && text[at] !== "\n" && text[at] !== "\r") at++;
-      if (first < 0) yield { operator: "%", operands: [content.subarray(start + 1, at)], start, end: at };
-      continue;
-    }
-    if (first < 0) first = start;
-    if (character === "(") into.push(unescaped(content.subarray(start + 1, (at = endOfString(content, at)) - 1)));
-    else if (character === "/") into.push(nameFrom(text.slice(at, at = endOfWord(content, at))));
-    else if (character === "[") operands.push(into = []);
-    else if (character === "]") into = operands;
-    else if (character === "<" && text[at] === "<") {
-      into.push(parser.at(start).parseObject());
-      at = parser.offset;
-    } else if (character === "<") {
-      at = text.indexOf(">", at) + 1 || text.length;
-      into.push(Buffer.from(text.slice(start + 1, at - 1).replace(/[^\da-f]/gi, "") + "0", "hex"));
-    } else if (!KIND[content[start]]) {
-      const word = text.slice(start, at = endOfWord(content, at));
-      if ((character >= "0" && character <= "9") || "+-.".includes(character)) into.push(parseFloat(word) || 0);
-      else {
-        if (word === "BI") ({ operands, end: at } = inlineImage(parser.at(at), context));
-        yield { operator: word, operands, start: first, end: at };
-        into = operands = [];
-        first = -1;
-      }
-    }
+    yield { operator, operands, start: reader.start, end: reader.end };
   }
-}
-
-function unescaped(bytes: Buffer): Uint8Array {
-  if (!bytes.includes(BACKSLASH)) return bytes;
-  const plain = bytes.toString("latin1").replace(
-    /\\(?:([0-7]{1,3})|(\r\n|[^]))/g,
-    (_, octal, other) => octal ? String.fromCharCode(parseInt(octal, 8) & 0xff) : ESCAPES[other] ?? other,
-  );
-  return Buffer.from(plain, "latin1");
-}
-
-/** Its operands are the image's dictionary and its data. */
-function inlineImage(parser: ObjectParser, context: PDFContext): { operands: Operand[]; end: number } {
-  const dict = PDFDict.withContext(context);
-  while (!parser.accept("ID")) dict.set(parser.parseObject() as PDFName, parser.parseObject());
-  const start = parser.offset + 1;
-  const end = endOfImage(parser.data, start);
-  return { operands: [dict, parser.data.subarray(start, end - "EI".length)], end };
 }
 
 /** The last `count` operands, as viewers take them: one that is missing or no number is 0. */

@@ -49,7 +49,10 @@ export function survey(
       const { findings, text } = read(
         document,
         index,
-        (page, text) => ({ findings: findingsOn(page, text, finder, boxes), text: text.text }),
+        (page, text) => ({
+          findings: findingsOn(page, text, finder, regionsOn(new PageView(page, canvas.dict), boxes)),
+          text: text.text,
+        }),
       );
       all.push(findings);
       for (const [head, tail] of canvas.stream ? [] : acrossPageBreak(previous, text, finder)) {
@@ -69,11 +72,9 @@ function read<T>(document: PdfiumDocument, index: number, use: (page: number, te
   return result;
 }
 
-function findingsOn(page: number, text: PageText, finder: TermFinder, boxes: Box[]): Findings {
+function findingsOn(page: number, text: PageText, finder: TermFinder, regions: Rect[]): Findings {
   const matches = finder.find(text.text);
-  const view = new PageView(page);
-  const regions = boxes.map((box) => view.rectOf(onPage(box, view)));
-  const inside = boxes.length === 0 ? [] : text.characters()
+  const inside = regions.length === 0 ? [] : text.characters()
     .filter(({ box }) => regions.some((region) => contains(region, centreOf(box))));
   return {
     terms: matches.map(({ term }) => term),
@@ -86,13 +87,14 @@ function findingsOn(page: number, text: PageText, finder: TermFinder, boxes: Box
 }
 
 /** A region that misses its page is a mistake, most likely of pixels for points, and would remove nothing. */
-function onPage(box: Box, { width, height }: PageView): Box {
-  if (box.x < width && box.y < height && box.x + box.width > 0 && box.y + box.height > 0) return box;
-  const size = `${Math.round(width)} × ${Math.round(height)} pt`;
-  throw new UserError(
-    "invalid_argument",
-    `The region at ${box.x}, ${box.y} lies outside its page of ${size}. Give points, not pixels.`,
+function regionsOn(view: PageView, boxes: Box[]): Rect[] {
+  const stray = boxes.find(({ x, y, width, height }) =>
+    x >= view.width || y >= view.height || x + width <= 0 || y + height <= 0
   );
+  if (!stray) return boxes.map((box) => view.rectOf(box));
+  const size = `${Math.round(view.width)} × ${Math.round(view.height)} pt`;
+  const message = `The region at ${stray.x}, ${stray.y} lies outside its page of ${size}. Give points, not pixels.`;
+  throw new UserError("invalid_argument", message);
 }
 
 function targetsOf(page: number, text: PageText, matches: Match[]): Target[] {

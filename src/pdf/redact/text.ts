@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { IDENTITY, type Matrix, multiply } from "../read/geometry.ts";
-import type { Font } from "./fonts.ts";
+import type { Font } from "./ledger.ts";
 import type { GlyphTest } from "./glyph-tests.ts";
 import { type Edits, numbersOf, numberSyntax, type Operand, type Operation } from "./operations.ts";
 
@@ -65,7 +65,7 @@ export class TextCursor {
     if (operation.operator[0] !== "T") this.#move(0, -state.leading);
     const startsLine = this.#matrix === this.#line;
     const { runs, removed } = this.#split(
-      [operation.operands.at(-1) ?? []].flat(),
+      operation.operator === "TJ" ? operation.operands : operation.operands.slice(-1),
       state,
       ctm,
       goes ?? (this.#adrift ? () => false : undefined),

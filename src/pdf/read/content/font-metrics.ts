@@ -1,27 +1,23 @@
 import { Buffer } from "node:buffer";
 import { PDFArray, type PDFDict, PDFName, PDFNumber, StandardFontEmbedder } from "pdf-lib";
-import { dictAt, dictsAt, itemsAt, nameAt, numberAt, numbersAt, streamAt } from "../edit/objects.ts";
-import { decodeStream } from "../edit/streams.ts";
+import { dictAt, dictsAt, itemsAt, nameAt, numberAt, numbersAt, streamAt } from "../../edit/objects.ts";
+import { decodeStream } from "../../edit/streams.ts";
 
 /** What it takes to follow a font's glyphs along a line. Lengths are shares of the font size. */
-export interface Font {
-  dict?: PDFDict;
+export interface FontMetrics {
   vertical: boolean;
   /** The height of a letter's body: 1, but for a Type 3 font, which has a scale of its own. */
   em: number;
   /** How many bytes the code at this offset takes. */
   codeLength(bytes: Uint8Array, at: number): number;
   advanceOf(code: number): number;
-  /** The codes seen so far, by what became of them. */
-  kept: Set<number>;
-  removed: Set<number>;
 }
 
-type Metrics = Pick<Font, "advanceOf"> & Partial<Font>;
+type Metrics = Pick<FontMetrics, "advanceOf"> & Partial<FontMetrics>;
 
-export function readFont(dict: PDFDict | undefined): Font {
+export function metricsOf(dict: PDFDict | undefined): FontMetrics {
   const metrics = nameAt(dict, "Subtype") === "Type0" ? compositeMetrics(dict!) : simpleMetrics(dict);
-  return { dict, vertical: false, em: 1, codeLength: () => 1, kept: new Set(), removed: new Set(), ...metrics };
+  return { vertical: false, em: 1, codeLength: () => 1, ...metrics };
 }
 
 function simpleMetrics(dict: PDFDict | undefined): Metrics {
@@ -109,7 +105,7 @@ function cidWidths(font: PDFDict | undefined, name: string, stride: number): Map
   return widths;
 }
 
-interface CodeMap extends Pick<Font, "vertical" | "codeLength"> {
+interface CodeMap extends Pick<FontMetrics, "vertical" | "codeLength"> {
   /** The glyph's number in its collection, where that is known. */
   cidOf(code: number): number | undefined;
 }
