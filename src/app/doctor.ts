@@ -11,13 +11,13 @@ import { loadSetup, localCaller } from "./setup.ts";
 export async function doctor(line: CommandLine): Promise<void> {
   const flags = [...line.flags].filter(([name]) => name !== "config" && name !== "redis-url");
   const setup = await loadSetup(line);
+  // Throws for the same settings that would stop the server.
   listTools(setup.settings);
-  const fromSource =
-    (): string[] => ["task", "--quiet", "--config", fileURLToPath(new URL("deno.json", Deno.mainModule)), "serve"];
+  const project = fileURLToPath(new URL("deno.json", Deno.mainModule));
   const server = {
     command: Deno.execPath(),
     args: [
-      ...Deno.build.standalone ? [] : fromSource(),
+      ...Deno.build.standalone ? [] : ["task", "--quiet", "--config", project, "serve"],
       ...setup.configFile ? ["--config", setup.configFile] : [],
       ...flags.flatMap(([name]) => flagFor(name, setup.settings)),
     ],

@@ -1,6 +1,5 @@
 import { BUNDLED, workerUrl } from "../assets/workers.ts";
-import type { Executor } from "../executor/call.ts";
-import { remoteExecutor } from "../executor/remote.ts";
+import { type RemoteExecutor, remoteExecutor } from "../executor/remote.ts";
 import type { Setup } from "../executor/settings.ts";
 import { confinedPermissions } from "../sandbox/permissions.ts";
 
@@ -17,7 +16,7 @@ export function enginePermissions({ tempFolder, readFolders, fontsFolder }: Setu
 }
 
 /** Starts an executor, with a store of its own, in a confined thread. Resolves once this one may drop its permissions. */
-export async function startEngine(setup: Setup, options: EngineOptions): Promise<Executor> {
+export async function startEngine(setup: Setup, options: EngineOptions): Promise<RemoteExecutor> {
   const worker = new Worker(workerUrl("app/engine.worker.ts"), {
     type: "module",
     deno: { permissions: enginePermissions(setup) },

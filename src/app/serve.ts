@@ -26,4 +26,6 @@ export async function serve(line: CommandLine): Promise<void> {
   const service = { executor, tools, caller: localCaller(setup), version: setup.version };
   await createMcpServer({ ...service, inputClosed: transport.inputClosed }).connect(transport);
   await transport.finished;
+  // A cancelled call is owed no reply, but it may have a half-written file to remove.
+  await executor.settled();
 }

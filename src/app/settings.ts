@@ -25,14 +25,8 @@ export async function loadSettings(
     ? absolute(named, Deno.cwd(), home, "--config")
     : usualFiles(env).find((path) => entryAt(path));
 
-  const fromFile = configFile
-    ? layer(
-      (await import("./settings-file.ts")).readSettingsFile(configFile),
-      configFile,
-      home,
-      () => dirname(configFile),
-    )
-    : {};
+  const content = configFile && (await import("./settings-file.ts")).readSettingsFile(configFile);
+  const fromFile = configFile ? layer(content, configFile, home, () => dirname(configFile)) : {};
   const fromFlags = layer(flagValues(line), "The command line", home, Deno.cwd);
   const fromEnvironment = layer(environmentValues(env, [fromFile, fromFlags]), "The environment", home, Deno.cwd);
   const systemTemp = (WINDOWS ? env.TEMP || env.TMP : env.TMPDIR) || "/tmp";
@@ -119,11 +113,8 @@ function withLists(given: unknown): unknown {
 function checkMap(key: string, map: Arguments): unknown {
   const names = Object.keys(map);
   const properties = Object.fromEntries(names.map((name) => [name, MAP_VALUES[key]]));
-  return checkArguments(
-    { properties: { [key]: { type: "object", properties, required: names } } },
-    { [key]: map },
-    "setting",
-  )[key];
+  const schema = { type: "object", properties, required: names } as const;
+  return checkArguments({ properties: { [key]: schema } }, { [key]: map }, "setting")[key];
 }
 
 function absolute(path: string, base: string, home: string | undefined, key: string): string {

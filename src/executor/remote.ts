@@ -1,6 +1,7 @@
 // An executor in another thread: both ends of the line.
 import { MAX_VALUES } from "./arguments.ts";
 import type { Call, Control, Executor, Failure, RenderCall } from "./call.ts";
+import { failureOf } from "./failure.ts";
 
 /** A worker, the scope inside one, or one end of a `MessageChannel`. */
 export interface Port {
@@ -8,9 +9,20 @@ export interface Port {
   onmessage: ((event: MessageEvent) => void) | null;
 }
 
+export interface RemoteExecutor extends Executor {
+  /** Resolves when the calls made so far have ended, cancelled ones included. */
+  settled(): Promise<unknown>;
+}
+
 type Request =
   | { id: number; method: keyof Executor; call: Call & RenderCall; wantsProgress: boolean }
   | { id: number; method: "cancel" };
+
+interface Waiting {
+  outcome: Promise<unknown>;
+  finish(outcome: unknown): void;
+  progress: Control["progress"];
+}
 
 type Reply = { id: number; outcome: unknown } | { id: number; done: number; total: number };
 
@@ -40,13 +52,17 @@ export function serveExecutor(executor: Executor, port: Port): void {
     };
     const outcome = await executor[request.method](request.call, { signal: controller.signal, progress });
     running.delete(id);
-    port.postMessage({ id, outcome });
+    try {
+      port.postMessage({ id, outcome });
+    } catch (error) {
+      port.postMessage({ id, outcome: failureOf(error) });
+    }
   };
 }
 
 /** Progress arrives ten times a second at most, and not at all from a short call. */
-export function remoteExecutor(port: Port): Executor {
-  const waiting = new Map<number, { finish(outcome: unknown): void; progress: Control["progress"] }>();
+export function remoteExecutor(port: Port): RemoteExecutor {
+  const waiting = new Map<number, Waiting>();
   let lastId = 0;
   port.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
     if ("outcome" in reply) waiting.get(reply.id)?.finish(reply.outcome);
@@ -60,19 +76,20 @@ export function remoteExecutor(port: Port): Executor {
     const cancel = (): void => port.postMessage({ id, method: "cancel" });
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    return new Promise((resolve) => {
-      const finish = (outcome: unknown): void => {
-        waiting.delete(id);
-        signal?.removeEventListener("abort", cancel);
-        resolve(outcome as T);
-      };
-      waiting.set(id, { finish, progress });
-    });
+    const { promise: outcome, resolve } = Promise.withResolvers<T>();
+    const finish = (result: unknown): void => {
+      waiting.delete(id);
+      signal?.removeEventListener("abort", cancel);
+      resolve(result as T);
+    };
+    waiting.set(id, { outcome, finish, progress });
+    return outcome;
   }
 
   return {
     execute: (call, control) => send("execute", call, control),
     render: (call, control) => send("render", call, control),
+    settled: () => Promise.all([...waiting.values()].map((call) => call.outcome)),
   };
 }
 

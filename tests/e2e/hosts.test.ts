@@ -70,6 +70,18 @@ Deno.test("stdin closing in mid-write still brings the reply and a whole file", 
   assertEquals(readdirSync(server.out), ["a.pdf"]);
 });
 
+Deno.test("a write that is cancelled as stdin closes leaves no stray file, and is still logged", async () => {
+  await using server = await startServer();
+  const args = { document_id: await server.document(), file_path: "a.pdf" };
+  const _confirmation_token = await server.challenge("output_pdf", args);
+  server.call("add_table", { document_id: await server.document(), rows: ROWS }).catch(() => {});
+  server.call("output_pdf", { ...args, _confirmation_token }).catch(() => {});
+  await server.send({ method: "notifications/cancelled", params: { requestId: server.lastId } });
+  await server.close();
+  const { outcome } = server.audit().filter(({ tool }) => tool === "output_pdf")[1];
+  assertEquals(readdirSync(server.out), outcome === "done" ? ["a.pdf"] : []);
+});
+
 Deno.test(needs("perl", "streams that a parent left in non-blocking mode lose nothing"), async () => {
   const script = "use Fcntl; fcntl($_, F_SETFL, O_NONBLOCK) for (STDIN, STDOUT); exec @ARGV";
   const wrap = ({ command, args }) => ({ command: "perl", args: ["-e", script, command, ...args] });
