@@ -200,7 +200,7 @@ Deno.test("nested fields, and widgets that the form forgot to list, can be fille
 Deno.test("whatever filling cannot keep or show is named", async () => {
   const file = form({
     a: widget("/FT/Tx/T(a)/Ff 1"),
-    hidden: "<</Subtype/Widget/F 2/Rect[0 0 99 20]/FT/Tx/T(hidden)/V(x)>>",
+    hidden: "<</Subtype/Widget/F 2/Rect[0 0 9 9]/FT/Tx/T(hidden)/V(far too long for its box)>>",
     apXmp: stream('<rdf:Description pdfaid:part="2" pdfaid:conformance="B"/>', "/Type/Metadata"),
   }, { acroForm: "/CO[@a]", catalog: "/Metadata @apXmp" });
   const { codes, bytes } = await fill(file, { a: "\u{10FFFD}" }, true);

@@ -18,6 +18,7 @@ import {
   entriesAt,
   key,
   nameAt,
+  numberAt,
   put,
   refFinder,
   textAt,
@@ -67,6 +68,8 @@ export const FLAG = {
 
 export const OFF = key("Off");
 
+/** The annotation flags Hidden and NoView. */
+const UNSEEN = 2 | 32;
 /** Ends a walk up a chain of parents that loops. */
 const MAX_DEPTH = 100;
 
@@ -83,8 +86,12 @@ export function isWidget(annotation: PDFDict): boolean {
   return nameAt(annotation, "Subtype") === "Widget";
 }
 
+export function isHidden(widget: PDFDict): boolean {
+  return ((numberAt(widget, "F") ?? 0) & UNSEEN) !== 0;
+}
+
 /** The dictionary and its ancestors, nearest first. */
-export function lineageOf(dict: PDFDict): PDFDict[] {
+function lineageOf(dict: PDFDict): PDFDict[] {
   const lineage = [dict];
   for (
     let at = dictAt(dict, "Parent");

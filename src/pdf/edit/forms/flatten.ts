@@ -1,26 +1,12 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
 import { boundsOf, chain, matrixAt, rectAt, scaling, translation } from "../geometry.ts";
-import {
-  catalogOf,
-  dictAt,
-  key,
-  numberAt,
-  put,
-  refFinder,
-  remove,
-  removeDicts,
-  streamAt,
-  valueAt,
-} from "../objects.ts";
+import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../objects.ts";
 import { annotationsOf, type PdfPage } from "../pages.ts";
 import { PagePainter, type Painting } from "../painter.ts";
 import { untagAnnotations } from "../tags.ts";
 import { listed, quoted } from "../wording.ts";
-import { type Field, fieldNodes, formOf, isToggle, isWidget, rootFields, valuesOf } from "./fields.ts";
-
-/** The annotation flags Hidden and NoView. */
-const UNSEEN = 2 | 32;
+import { type Field, fieldNodes, formOf, isHidden, isToggle, isWidget, rootFields, valuesOf } from "./fields.ts";
 
 /** Makes what the widgets show part of their pages, and removes the form. */
 export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[]): Warning[] {
@@ -55,7 +41,7 @@ function paintingOf(widget: PDFDict, refOf: (object: PDFObject) => PDFRef): Pain
   // Widgets on different layers may share an appearance.
   const appearance = valueAt(widget, "OC") ? currentAppearance(widget)?.clone() : currentAppearance(widget);
   const rect = rectAt(widget, "Rect"), box = appearance && rectAt(appearance.dict, "BBox");
-  if (!appearance || !rect || !box || (numberAt(widget, "F") ?? 0) & UNSEEN) return undefined;
+  if (!appearance || !rect || !box || isHidden(widget)) return undefined;
   const shown = boundsOf(box, matrixAt(appearance.dict, "Matrix"));
   if (!(shown.width > 0 && shown.height > 0)) return undefined;
   put(appearance.dict, "Subtype", "Form");

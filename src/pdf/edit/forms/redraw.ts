@@ -11,6 +11,7 @@ import {
   type Field,
   FLAG,
   formOf,
+  isHidden,
   isToggle,
   leavesDrawingToViewer,
   maxLengthOf,
@@ -45,12 +46,13 @@ export function redrawFields(context: PDFContext, fields: Field[], changed: Set<
       const isDrawn = streamAt(dictAt(widget.dict, "AP"), "N");
       if (field.type === "button" && isDrawn) continue;
       const text = textFor(field, widget.dict, look);
-      if (text.fit === "overflows") misfits.overflows.add(quoted(field.name));
+      const fit = isHidden(widget.dict) ? "fits" : text.fit;
+      if (fit === "overflows") misfits.overflows.add(quoted(field.name));
       // In a live field, text that is cut off can still be scrolled to.
-      if (isDrawn && !isStale && !(flattening && text.fit === "shrunk")) continue;
+      if (isDrawn && !isStale && !(flattening && fit === "shrunk")) continue;
       put(widget.dict, "AP", { N: draw(text.frames) });
       missing.push(...text.missing);
-      if (text.fit === "shrunk") misfits.shrunk.add(quoted(field.name));
+      if (fit === "shrunk") misfits.shrunk.add(quoted(field.name));
     }
     warnings.push(...missingGlyphWarnings(missing, `the field ${quoted(field.name)}`));
   }
