@@ -15,7 +15,7 @@ export function bundleProgram(folder: string): { main: string; workers: string[]
   const plain = configWith([]);
   const config = configWith([trimmedSdk(plain), splitPdfLib(plain)]);
   deno(["bundle", "--config", config, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
-  // Bundled CommonJS packages still call `require` for Node's own modules.
+  // Bundled CommonJS packages still call `require` for Node's own modules. Deno 2.9's bundler supplies one itself.
   patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
 
   const [main, ...workers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));

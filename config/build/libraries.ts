@@ -17,6 +17,10 @@ const PDF_OBJECTS = "Array Bool Dict HexString InvalidObject Name Null Number Ob
   " ",
 );
 
+/** A table of every zod function, which keeps them all in the bundle. Deno 2.9's bundler drops it unaided. */
+const ZOD_TABLE =
+  /^\/\/ .*from-json-schema\.js\n[^]*?(?=^\/\/ \S+\.js$)|^__export\((schemas|checks)_exports[^]*?^\}\);/gm;
+
 export const urlOf = (...path: string[]): string => pathToFileURL(join(...path)).href;
 
 /** The SDK builds some 160 schemas as it loads, and brings a JSON Schema compiler and two versions of zod. */
@@ -24,12 +28,7 @@ export function trimmedSdk(config: string): ImportMap {
   const entry = join(ROOT, "src/transports/mcp/sdk.ts"), folder = join(STAGE, "sdk");
   const unused = ["ajv", "ajv-formats", "zod-to-json-schema", "zod/v3"];
   bundleApart(config, [entry], unused, folder);
-  // One table of every zod function, for reading JSON Schema, would keep them all in the bundle.
-  patch(
-    folder,
-    /^\/\/ .*from-json-schema\.js\n[^]*?(?=^\/\/ \S+\.js$)|^__export\((schemas|checks)_exports[^]*?^\}\);/gm,
-    "",
-  );
+  patch(folder, ZOD_TABLE, "");
   // Compiling a parser for each schema costs more than a session's small messages ever win back.
   patch(folder, /__zod_globalConfig = \{\}/, "__zod_globalConfig = { jitless: true }");
   stage("sdk/sdk.js", withLazySchemas(Deno.readTextFileSync(join(folder, "sdk.js"))));

@@ -6,7 +6,7 @@ import type { Source } from "../tools/tool.ts";
 import type { Caller } from "./call.ts";
 import type { Setup } from "./settings.ts";
 
-export const MAX_SOURCE_BYTES = 256 * 2 ** 20;
+const MAX_SOURCE_BYTES = 256 * 2 ** 20;
 const MAX_PATH_LENGTH = 4096;
 
 /** A place that the policy lets a call write to. */

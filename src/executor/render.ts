@@ -7,7 +7,7 @@ import { loggable } from "./audit.ts";
 import type { RenderCall, Rendered } from "./call.ts";
 import { suggestion } from "./suggestion.ts";
 
-export const MAX_OPERATIONS = 100_000;
+const MAX_OPERATIONS = 100_000;
 
 const OPERATIONS = { type: "array", items: { type: "object" }, audit: "content" } as const;
 const writer = lazy(() => import("../tools/pdf-of.ts"));
