@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
 import { readAsset } from "../../src/assets/read.ts";
 import { loadImage } from "../../src/images/load.ts";
+import { shapeLine } from "../../src/text/typeset.ts";
 import { dataUri } from "../support/engine.ts";
 import { VECTORS, WITH_PIXELS } from "./drawings.ts";
 import { png, svg, webp } from "./files.ts";
@@ -49,6 +50,16 @@ test("text in an SVG is drawn in our fonts, in any script, and a character that 
   for (const text of ["倉", "ع", "कि", "ก"]) inks.push((await inkOf(text)).ink);
   assertEquals(new Set([0, tofu.ink, ...inks]).size, inks.length + 2);
   assertStringIncludes(tofu.image.warnings[0].message, "U+10FFFD");
+});
+
+test("a label that mixes scripts has the ink of each, and Indic vowels take their own room", async () => {
+  const draw = (text) => shown(svg(`<text y="50" font-size="30">${text}</text>`, 'width="400" height="80"'), 2);
+  const words = ["office", "مرحبا", "किताब", "倉庫"];
+  let apart = 0;
+  for (const word of words) apart += (await draw(word)).ink(0, 0, 800, 160);
+  assertAlmostEquals((await draw(words.join(" "))).ink(0, 0, 800, 160) / apart, 1, 0.03);
+  const { width } = shapeLine("किताब", { family: "helvetica", size: 60, color: 0 }), { ink } = await draw("किताब");
+  assertEquals([ink(width - 8, 0, 8, 160) > 0, ink(width + 4, 0, 100, 160)], [true, 0]);
 });
 
 test("an SVG as people type it is drawn: no namespace, variables, spaced colours, a background, entities", async () => {

@@ -1,13 +1,16 @@
 import { Buffer } from "node:buffer";
 import type { Styles } from "./css.ts";
+import { isPlainText, Lettering } from "./lettering.ts";
 import { type Element, escapeXml, NAMESPACES, numbersIn, startTag, textOf } from "./xml.ts";
 
 const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thaana}]/u;
 const LINE_BREAKING = /^(br|p|div|li|tr|h\d)$/;
 
 /** An SVG's source, edited so that resvg draws all that a browser would; and what it needs and will leave out. */
 export class Preparation {
-  readonly texts: string[] = [];
+  hasText = false;
+  readonly lettering = new Lettering();
   readonly images: Element[] = [];
   /** What cannot be drawn as it was written. */
   readonly unsupported = new Set<string>();
@@ -42,7 +45,10 @@ export class Preparation {
     if (name === "foreignObject") {
       return parent.name === "switch" && parent.children.at(-1) !== element ? undefined : this.#plainLabel(element);
     }
-    if (name === "text") this.texts.push(textOf(element));
+    this.hasText ||= name === "text";
+    if (name === "text" && !isPlainText(textOf(element))) {
+      return this.#replace(element, this.#spelled(element, isBold(parent)));
+    }
     if (name === "flowRoot" && textOf(element).trim()) this.unsupported.add("flowed text, which is left out");
     if (name === "script" || name.startsWith("animate")) this.unsupported.add("scripts or animation, which do not run");
     const href = hrefOf(element);
@@ -67,6 +73,23 @@ export class Preparation {
     return changes;
   }
 
+  #spell(text: string, bold: boolean): string {
+    return isPlainText(text) ? text : this.lettering.spell(text.replace(/[ \t\r\n]+/g, " "), bold);
+  }
+
+  #spelled(element: Element, inBold: boolean): string {
+    const bold = inBold || isBold(element);
+    const inline = element.content.filter((part) => typeof part === "string" ? part.trim() : !part.attributes.x);
+    if (inline.length > 1 && RIGHT_TO_LEFT.test(textOf(element))) {
+      this.unsupported.add("right-to-left text in several spans, which follow each other from the left");
+    }
+    const content = element.content.map((part) =>
+      typeof part === "string" ? escapeXml(this.#spell(part, bold)) : this.#spelled(part, bold)
+    );
+    const tag = startTag(element.name, { ...element.attributes, ...this.#restyled(element) });
+    return `${tag}${content.join("")}</${element.name}>`;
+  }
+
   /** Diagram tools put their labels in HTML, which resvg skips. The words are kept, centred in their box. */
   #plainLabel(element: Element): void {
     const lines = linesOf(element).split("\n").map((line) => line.trim()).filter(Boolean);
@@ -76,9 +99,9 @@ export class Preparation {
     const [x, y, width, height] = ["x", "y", "width", "height"].map((key) => parseFloat(element.attributes[key]) || 0);
     const written = lines.map((line, index) =>
       `<text x="${x + width / 2}" y="${y + height / 2}" dy="${(index - (lines.length - 1) / 2) * 1.25 + 0.35}em" ` +
-      `style="text-anchor:middle;fill:currentColor;stroke:none">${escapeXml(line)}</text>`
+      `style="text-anchor:middle;fill:currentColor;stroke:none">${escapeXml(this.#spell(line, false))}</text>`
     );
-    this.texts.push(lines.join(" "));
+    this.hasText = true;
     this.#replace(
       element,
       `${startTag("g", { transform: element.attributes.transform ?? "" })}${written.join("")}</g>`,
@@ -106,6 +129,10 @@ export function bytesOfDataUri(uri: string): Buffer | undefined {
     return Buffer.from(escapes.replaceAll("%", ""), "hex").toString();
   });
   return Buffer.from(body, /;base64,$/i.test(header) ? "base64" : "utf8");
+}
+
+function isBold({ attributes }: Element): boolean {
+  return /^(bold|[6-9]00)|font-weight\s*:\s*(bold|[6-9]00)/.test(attributes["font-weight"] ?? attributes.style ?? "");
 }
 
 function linesOf(element: Element): string {

@@ -2,11 +2,10 @@ import { type Buffer, isUtf8 } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import { fontsCovering } from "../../text/font-bytes.ts";
-import { shapeLine } from "../../text/typeset.ts";
 import { type Picture, SCREEN_DPI } from "../bitmap.ts";
 import { damaged, MAX_PIXELS, truncated } from "../limits.ts";
 import { convert } from "./converter.ts";
-import { DEFAULT_FAMILY, Styles } from "./css.ts";
+import { Styles } from "./css.ts";
 import { MAX_ELEMENTS, MAX_EMBEDDED_IMAGES, MAX_SVG_BYTES, tooComplex } from "./limits.ts";
 import { type Embedded, placeholderFor } from "./placeholder.ts";
 import { bytesOfDataUri, hrefOf, Preparation } from "./prepare.ts";
@@ -26,9 +25,8 @@ export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Pict
   const styles = new Styles(source), preparation = new Preparation(source, root, styles);
   const warnings: Warning[] = [];
   const images = await loadImages(preparation, warnings, loadEmbedded);
-  const text = [...new Set(preparation.texts.join(""))].join("").replace(/\s/g, "");
-  const drawn = await convert({ svg: preparation.edited(), images, ...fontsFor(text, styles) });
-  warnings.push(...missingGlyphs(text));
+  const drawn = await convert({ svg: preparation.edited(), images, ...fontsFor(preparation) });
+  warnings.push(...missingGlyphs([...preparation.lettering.missing]));
   const unsupported = [...preparation.unsupported, ...drawn.unsupported];
   if (styles.unsupported.size > 0) {
     unsupported.push(`styles with ${[...styles.unsupported].join(", ")}, which are ignored`);
@@ -95,20 +93,18 @@ async function loadImageAt(href: string, warnings: Warning[], load?: Loader): Pr
   return undefined;
 }
 
-function fontsFor(text: string, styles: Styles): { fonts: Uint8Array[]; defaultFamily?: string } {
-  if (text === "") return { fonts: [] };
+function fontsFor({ hasText, styles, lettering }: Preparation): { fonts: Uint8Array[]; defaultFamily?: string } {
+  if (!hasText) return { fonts: [] };
   const choices = (used: boolean): boolean[] => used ? [false, true] : [false];
   const own = [...styles.families].flatMap((family) =>
     choices(styles.bold).flatMap((bold) =>
       choices(styles.italic).flatMap((italic) => fontsCovering("a", { family, bold, italic }))
     )
   );
-  const fallbacks = fontsCovering(text, { family: DEFAULT_FAMILY }).filter(({ family }) => family !== own[0].family);
-  return { fonts: [...own, ...fallbacks].map(({ bytes }) => bytes), defaultFamily: own[0].family };
+  return { fonts: [...own.map(({ bytes }) => bytes), lettering.font() ?? []].flat(), defaultFamily: own[0].family };
 }
 
-function missingGlyphs(text: string): Warning[] {
-  const missing = text ? shapeLine(text, { family: DEFAULT_FAMILY, size: 10, color: 0 }).missing : [];
+function missingGlyphs(missing: number[]): Warning[] {
   if (missing.length === 0) return [];
   const named = missing.slice(0, 20).map((point) => `U+${point.toString(16).toUpperCase().padStart(4, "0")}`);
   return [{ code: "missing_glyph", message: `No font has ${named.join(", ")} in an SVG. Use other characters.` }];

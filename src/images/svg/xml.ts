@@ -32,7 +32,10 @@ export function parseXml(source: string, maxElements: number): Element | undefin
       open.push(element);
       root ??= element;
     },
-    ontext: (text) => open.at(-1)?.content.push(text),
+    ontext(text): void {
+      const content = open.at(-1)?.content;
+      content?.push(typeof content.at(-1) === "string" ? content.pop() + text : text);
+    },
     onclosetag(): void {
       // A start tag that is cut short closes without having opened.
       const element = open.pop();
