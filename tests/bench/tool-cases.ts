@@ -1,0 +1,90 @@
+// One case for each tool: its unit, a small and a usual size, and how to make its arguments. Only the call is timed.
+import { randomBytes } from "node:crypto";
+import { deflateSync } from "node:zlib";
+import { form, widget } from "../edit/files.ts";
+import { png } from "../images/files.ts";
+import { asHtml, asMarkdown, between, paragraphs, phrase, prose, tableRows, times } from "./content.ts";
+import { pagedPdf } from "./existing.ts";
+
+const PARAGRAPHS_IN_A_PAGE = 6;
+
+/** Each `make(size, desk)` below gets a desk whose documents are discarded afterwards. */
+export function deskFor(client) {
+  const ids = [];
+  const keep = ({ document_id }) => (ids.push(document_id), { document_id });
+  const blank = async () => keep(await client.call("create_pdf"));
+  const open = async (source) => keep(await client.call("open_pdf", { source }));
+  const file = async (pages) => (await pagedPdf(client, pages)).base64;
+  return {
+    ids,
+    call: client.call,
+    blank,
+    open,
+    file,
+    opened: async (pages) => open(await file(pages)),
+    async composed(pages) {
+      const document = await blank();
+      await client.call("add_markdown", { ...document, markdown: asMarkdown(prose(pages * PARAGRAPHS_IN_A_PAGE)) });
+      return document;
+    },
+  };
+}
+
+const adding = (unit, small, usual, args) => (
+  { unit, sizes: [small, usual, usual * 10], make: async (size, desk) => ({ ...await desk.blank(), ...args(size) }) }
+);
+const onPages = (make) => ({ unit: "pages", sizes: [1, 20, 200], make });
+const onComposed = (args = {}) => onPages(async (size, desk) => ({ ...await desk.composed(size), ...args }));
+const onOpened = (args = () => ({})) => onPages(async (size, desk) => ({ ...await desk.opened(size), ...args(size) }));
+const sizeless = { unit: "call", sizes: [1], make: () => ({}) };
+
+/** Noise over four bits a channel, with alpha: it compresses about as a photograph does. */
+function picture(kilopixels) {
+  const width = 100, height = kilopixels * 10, stride = 1 + width * 4;
+  const rows = randomBytes(stride * height).map((byte, at) => at % stride === 0 ? 1 : byte & 15);
+  return png({ width, height, type: 6, data: deflateSync(rows, { level: 1 }) }).toBase64();
+}
+
+export const CASES = {
+  create_pdf: sizeless,
+  diagnostic_doctor: sizeless,
+  set_font: onComposed({ family: "times", size: 12 }),
+  add_text: adding("paragraphs", 1, 10, (size) => ({ text: paragraphs(size).join("\n") })),
+  add_table: adding("rows", 5, 500, (size) => ({ rows: tableRows(size) })),
+  add_markdown: adding("paragraphs", 2, 60, (size) => ({ markdown: asMarkdown(prose(size)) })),
+  add_html: adding("paragraphs", 2, 60, (size) => ({ html: asHtml(prose(size)) })),
+  add_image: adding("kilopixels", 10, 200, (size) => ({ source: picture(size) })),
+  add_chart: adding("points", 3, 24, (size) => ({
+    type: "line",
+    labels: times(size, () => phrase(1)),
+    series: times(3, () => ({ name: phrase(1), values: times(size, () => between(0, 900)) })),
+  })),
+  add_barcode: adding("characters", 10, 100, (size) => ({ type: "qr", data: phrase(size).slice(0, size) })),
+  add_page: onComposed(),
+  remove_block: onPages(async (size, desk) => {
+    const document = await desk.composed(size),
+      { blocks } = await desk.call("preview_layout", { ...document, pages: "1" });
+    return { ...document, block_id: blocks[0].id };
+  }),
+  set_header_footer: onComposed({ footer: { center: "{page} of {pages}" } }),
+  preview_layout: onComposed(),
+  render_page: onComposed({ page_number: 1 }),
+  output_pdf: onComposed({ destroy: false }),
+  discard_pdf: onPages(async (size, desk) => (await desk.composed(size), { document_id: desk.ids.pop() })),
+  open_pdf: onPages(async (size, desk) => ({ source: await desk.file(size) })),
+  extract_text: onOpened(() => ({ query: "Sheet" })),
+  merge_pdfs: onPages(async (size, desk) => ({ sources: [await desk.file(size), await desk.file(size)] })),
+  select_pages: onOpened((size) => ({ pages: `1-${Math.ceil(size / 2)}` })),
+  fill_form: {
+    unit: "fields",
+    sizes: [1, 30, 300],
+    async make(size, desk) {
+      const fields = times(size, (index) => ({ name: `field${index}`, value: phrase(2) }));
+      const file = form(Object.fromEntries(fields.map(({ name }) => [name, widget(`/FT/Tx/T(${name})`)])));
+      return { ...await desk.open(file.toBase64()), fields };
+    },
+  },
+  stamp_pdf: onOpened(() => ({ stamps: [{ text: "{page} of {pages}", anchor: "bottom" }] })),
+  sign_pdf: onOpened(() => ({ identity: "bench" })),
+  redact_pdf: onOpened(() => ({ terms: ["Sheet"] })),
+};
