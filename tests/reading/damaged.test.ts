@@ -73,3 +73,23 @@ Deno.test("a stream that unpacks to gigabytes is refused, and other documents su
   }
   assertEquals(await bystander.pageTexts(), ["Still here"]);
 });
+
+Deno.test("a page that does not state its type is still drawn", async () => {
+  const document = await opened(
+    foreignPdf(line("Text"), ({ pages, set }) => set(pages[0], { Rotate: 90 })).then((bytes) =>
+      edited(bytes, (file) => file.replace("/Type /Page\n", "/Tipe /Page\n"))
+    ),
+  );
+  assertStringIncludes((await document.call("render_page")).text, "800 × 600 pt");
+});
+
+Deno.test("redaction refuses content that it cannot read, and a list of pages with a hole in it", async () => {
+  const garbled = await foreignPdf(`/P <</MCID )>> BDC ${line("Text")}`);
+  const holed = edited(
+    await foreignPdf([line("Text"), line("Text")]),
+    (file) => file.replace(/Kids \[ \d/, "Kids [ 0"),
+  );
+  for (const [bytes, code] of [[garbled, "redaction_failed"], [holed, "damaged_pdf"]]) {
+    assertEquals((await failureOf((await opened(bytes)).call("redact_pdf", { terms: ["Text"] }))).code, code);
+  }
+});

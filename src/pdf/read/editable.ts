@@ -13,7 +13,7 @@ export async function loadPdf(input: InputPdf): Promise<PDFContext> {
 }
 
 /** The file as PDFium rewrites it: unencrypted, with sound tables and stream lengths. */
-export async function editableBytes(input: InputPdf): Promise<Uint8Array> {
+async function editableBytes(input: InputPdf): Promise<Uint8Array> {
   const document = await (await import("./document.ts")).openDocument(input);
   try {
     return document.plainCopy();

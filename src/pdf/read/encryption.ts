@@ -1,5 +1,5 @@
-// The standard security handler, revision 6 (ISO 32000-2, 7.6.4). PDFium could do this, but it draws the file's key
-// from a generator that is seeded with the time, and so the key could be guessed without the password.
+// The standard security handler, revision 6 (ISO 32000-2, 7.6.4). PDFium could do this, but its WebAssembly build has
+// no secure source of random numbers for the keys.
 import { Buffer } from "node:buffer";
 import { createCipheriv, createHash, randomBytes } from "node:crypto";
 import {

@@ -26,7 +26,11 @@ export class PageView {
       [-1, 0, 0, 1, right, -bottom],
       [0, -1, -1, 0, top, right],
     ];
-    this.#toView = multiply(byQuarterTurns[direct.FPDFPage_GetRotation(page)], [unit, 0, 0, unit, 0, 0]);
+    // PDFium withholds the rotation of a page that does not state its type.
+    const turns = dict
+      ? Math.trunc((numberAt(dict, "Rotate") ?? 0) / 90)
+      : Math.max(0, direct.FPDFPage_GetRotation(page));
+    this.#toView = multiply(byQuarterTurns[turns & 3], [unit, 0, 0, unit, 0, 0]);
   }
 
   /** Rounded outward, so that the box still covers the rectangle. */

@@ -1,17 +1,6 @@
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
-import { UserError } from "../../model/errors.ts";
-import {
-  asDict,
-  decodeText,
-  dictAt,
-  ensureDict,
-  itemsAt,
-  key,
-  nameAt,
-  numberAt,
-  numbersAt,
-  streamAt,
-} from "../edit/objects.ts";
+import { matrixAt } from "../edit/geometry.ts";
+import { asDict, decodeText, dictAt, ensureDict, itemsAt, key, nameAt, numberAt, streamAt } from "../edit/objects.ts";
 import { IDENTITY, type Matrix, multiply, overlaps, transformed, UNIT_SQUARE } from "../read/geometry.ts";
 import { decodeRows } from "../read/unpack.ts";
 import { withContent } from "./canvas.ts";
@@ -19,7 +8,7 @@ import { glyphRect, type GlyphTest, isUnderTarget } from "./glyph-tests.ts";
 import { blankedImage, imageFromInline } from "./images.ts";
 import type { Ledger } from "./ledger.ts";
 import { MarkedContent } from "./marked-content.ts";
-import { Edits, numbersOf, type Operation, operationsOf } from "./operations.ts";
+import { Edits, numbersOf, type Operation, operationsOf, unreadableContent } from "./operations.ts";
 import { Path, PATH_OPERATORS } from "./paths.ts";
 import type { Target } from "./target.ts";
 import { TextCursor, type TextState } from "./text.ts";
@@ -67,8 +56,7 @@ export class ContentRedactor {
     const font = sheet.ledger.fontOf(undefined);
     const text = { font, size: 1, characterSpacing: 0, wordSpacing: 0, stretch: 1, leading: 0, rise: 0 };
     this.#state = outer ? { ...outer.#state } : { ...text, ctm: IDENTITY, richFill: false, richMask: false };
-    const matrix = numbersAt(owner, "Matrix");
-    if (outer && matrix.length === 6) this.#state.ctm = multiply(matrix as unknown as Matrix, this.#state.ctm);
+    if (outer) this.#state.ctm = multiply(matrixAt(owner, "Matrix"), this.#state.ctm);
   }
 
   /** The new content, or undefined if it stays as it is. */
@@ -221,9 +209,4 @@ export class ContentRedactor {
 function isRich(drawing: PDFObject | undefined): boolean {
   const resources = drawing instanceof PDFRawStream ? dictAt(drawing.dict, "Resources") : undefined;
   return ["XObject", "Font"].some((category) => dictAt(resources, category)?.keys().length);
-}
-
-export function unreadableContent(): UserError {
-  const message = "A page's content is damaged, so what it holds cannot be checked. Leave it out with select_pages.";
-  return new UserError("redaction_failed", message);
 }

@@ -6,10 +6,11 @@ import { readNumberTree } from "../edit/trees.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { clearAnnotations, dropStaleAppearances } from "./annotations.ts";
 import { type Canvas, readCanvas, writeCanvas } from "./canvas.ts";
-import { ContentRedactor, type Sheet, unreadableContent } from "./content.ts";
+import { ContentRedactor, type Sheet } from "./content.ts";
 import { eraseFontTraces } from "./font-traces.ts";
 import { Ledger } from "./ledger.ts";
 import { DESCRIPTIONS } from "./marked-content.ts";
+import { unreadableContent } from "./operations.ts";
 import type { Scrubber } from "./scrubber.ts";
 import type { Target } from "./target.ts";
 

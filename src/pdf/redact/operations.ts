@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { PDFContext, PDFObject } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
 import { ContentReader, NUMBER, STRING } from "../read/content/reader.ts";
 
 /** A string is its bytes. */
@@ -16,7 +17,7 @@ export interface Operation {
 export function* operationsOf(content: Uint8Array, context: PDFContext): Generator<Operation> {
   const reader = new ContentReader(content, context);
   const { kinds, values, stringEnds, strings, objects } = reader;
-  for (let code; (code = reader.next());) {
+  for (let code; (code = nextOperator(reader));) {
     let operator = "";
     for (; code > 0; code >>= 8) operator = String.fromCharCode(code & 0xff) + operator;
     const operands: Operand[] = [];
@@ -31,6 +32,19 @@ export function* operationsOf(content: Uint8Array, context: PDFContext): Generat
     }
     yield { operator, operands, start: reader.start, end: reader.end };
   }
+}
+
+function nextOperator(reader: ContentReader): number {
+  try {
+    return reader.next();
+  } catch {
+    throw unreadableContent();
+  }
+}
+
+export function unreadableContent(): UserError {
+  const message = "A page's content is damaged, so what it holds cannot be checked. Leave it out with select_pages.";
+  return new UserError("redaction_failed", message);
 }
 
 /** The last `count` operands, as viewers take them: one that is missing or no number is 0. */

@@ -21,6 +21,8 @@ export interface Redaction {
   /** The boxes to empty on each page, by its index. */
   regions: Map<number, Box[]>;
   acceptUnverified: boolean;
+  /** As viewers count them. */
+  pageCount: number;
 }
 
 /** Removing a term can bring the halves of another together, so a second and a third round are allowed. */
@@ -39,6 +41,12 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<EditedPdf 
   const finder = new TermFinder(input.terms);
   const context = await loadPdf(input);
   const pages = pagesOf(context);
+  if (pages.length !== input.pageCount) {
+    throw new UserError(
+      "damaged_pdf",
+      "The PDF's list of pages is damaged, so a region could land on the wrong one. Get an intact copy.",
+    );
+  }
   const warnings = [...withdrawClaims(context, pages), ...removeExtras(context, pages)];
   dropUnusedResources(context, pages);
 

@@ -8,7 +8,7 @@ import type { Match, TermFinder } from "../read/matching.ts";
 import { type PageText, withText } from "../read/page-text.ts";
 import { PageView } from "../read/page-view.ts";
 import { type Canvas, probePageOf } from "./canvas.ts";
-import { unreadableContent } from "./content.ts";
+import { unreadableContent } from "./operations.ts";
 import { withProbe } from "./probe.ts";
 import type { Target } from "./target.ts";
 

@@ -52,6 +52,7 @@ export const redactPdf = defineTool({
     const request = {
       bytes: pdf.bytes,
       password: pdf.password,
+      pageCount: pdf.pageCount,
       terms,
       regions: byPage,
       acceptUnverified: accept_unverified,

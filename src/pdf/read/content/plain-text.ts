@@ -1,7 +1,8 @@
 // PDFium takes about a millisecond for a page's text, since it places every character. Most pages hold upright lines
 // in fonts that name their letters, and those are read here several times faster. Any other page is left to PDFium.
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
-import { asDict, dictAt, nameAt, numberAt, numbersAt, textAt } from "../../edit/objects.ts";
+import { matrixAt } from "../../edit/geometry.ts";
+import { asDict, dictAt, nameAt, numberAt, textAt } from "../../edit/objects.ts";
 import { contentOf, decodeStream } from "../../edit/streams.ts";
 import { IDENTITY, type Matrix, multiply } from "../geometry.ts";
 import { PlainFont } from "./plain-font.ts";
@@ -105,8 +106,7 @@ class TextWalk {
     if (!(object instanceof PDFRawStream)) return false;
     if (nameAt(object.dict, "Subtype") === "Image") return true;
     const content = depth < MAX_FORM_DEPTH && decodeStream(object);
-    const matrix = numbersAt(object.dict, "Matrix");
-    const ctm = matrix.length === 6 ? multiply(matrix as never, state.ctm) : state.ctm;
+    const ctm = multiply(matrixAt(object.dict, "Matrix"), state.ctm);
     return !!content && this.read(content, dictAt(object.dict, "Resources") ?? resources, { ...state, ctm }, depth + 1);
   }
 
