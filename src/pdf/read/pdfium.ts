@@ -73,7 +73,7 @@ export function scratchDoubles(count: number): Float64Array {
 
 const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
 
-export function utf16At(pointer: number, length: number): string {
+function utf16At(pointer: number, length: number): string {
   return utf16.decode(heap().subarray(pointer, pointer + length * 2));
 }
 

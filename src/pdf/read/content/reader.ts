@@ -8,8 +8,8 @@ export function operatorCode(operator: string): number {
   return [...operator].reduce((code, letter) => code << 8 | letter.charCodeAt(0), 0);
 }
 
-export const COMMENT = operatorCode("%");
-export const INLINE_IMAGE = operatorCode("BI");
+const COMMENT = operatorCode("%");
+const INLINE_IMAGE = operatorCode("BI");
 const UNKNOWN = operatorCode("?");
 
 export const [NUMBER, STRING, OBJECT] = [0, 1, 2];
