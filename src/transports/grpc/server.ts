@@ -121,8 +121,9 @@ function handlerOf(method: Method): unknown {
         signal: controller.signal,
         send: (message) => call.write(message),
       });
-      if (callback) callback(null, last);
-      else call.end(last);
+      if (callback) return callback(null, last);
+      call.write(last);
+      call.end();
     } catch (error) {
       if (callback) callback(statusOf(error));
       else call.emit("error", statusOf(error));

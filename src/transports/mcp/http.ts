@@ -3,7 +3,7 @@ import type { JSONRPCMessage, JSONRPCRequest } from "@modelcontextprotocol/sdk/t
 import { Hono } from "npm:hono@5.0.7";
 import { UserError } from "../../model/errors.ts";
 import type { NetworkService } from "../network/service.ts";
-import { disconnection, type HttpContext, type HttpEnvironment, readJson } from "../rest/context.ts";
+import { type HttpContext, type HttpEnvironment, readJson } from "../rest/context.ts";
 import { Exchange, newSession, relayToExchange } from "./http-exchange.ts";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
 import { isStateless, STATELESS_REVISION } from "./stateless.ts";
@@ -52,8 +52,11 @@ async function answer(
 
   const exchange = new Exchange(service, origin, session);
   context.set("ended", exchange.ended);
-  disconnection(context).addEventListener("abort", () => exchange.close());
-  const reply = await exchange.run(requests);
+  // Once there is a stream, its cancellation tells of a client that has gone. This signal then fires for any reply.
+  const { signal } = context.req.raw, leave = (): unknown => exchange.close();
+  if (signal.aborted) leave();
+  signal.addEventListener("abort", leave);
+  const reply = await exchange.run(requests).finally(() => signal.removeEventListener("abort", leave));
   if (!Array.isArray(reply)) {
     return context.body(reply, 200, {
       "content-type": "text/event-stream",

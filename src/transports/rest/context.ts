@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { Context } from "npm:hono@5.0.7";
 import { UserError } from "../../model/errors.ts";
 import { problemOf, PROBLEMS } from "../network/problems.ts";
@@ -5,7 +6,6 @@ import { parseJson } from "../network/replies.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
 
 export interface HttpEnvironment {
-  Bindings: Deno.ServeHandlerInfo;
   Variables: {
     requestId: string;
     admission: Admission;
@@ -16,49 +16,47 @@ export interface HttpEnvironment {
 
 export type HttpContext = Context<HttpEnvironment>;
 
+/** A body that is too long is read this far and dropped: a client that is cut off in mid-send never sees its 413. */
+const MAX_DISCARDED_BYTES = 8 * MAX_BODY_BYTES;
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
-/** A declared length is refused before any byte is read, and an undeclared one as soon as it passes the limit. */
+/** Holds no more than the limit, whether or not the length was declared. */
 export async function readJson(context: HttpContext): Promise<unknown> {
-  const request = context.req.raw;
+  const request = context.req.raw, { admission } = context.var;
+  const declared = Number(request.headers.get("content-length") ?? NaN);
+  if (declared > MAX_DISCARDED_BYTES) throw tooLarge();
+  if (declared <= MAX_BODY_BYTES) admission.charge(declared);
+  const bytes = declared <= MAX_BODY_BYTES ? await request.bytes() : await readInPieces(request, admission);
+  return parseJson(textOf(bytes), "The body");
+}
+
+async function readInPieces({ body }: Request, admission: Admission): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
   let length = 0;
-  const count = (bytes: number): void => {
-    if ((length += bytes) > MAX_BODY_BYTES) {
-      throw new UserError(
-        "payload_too_large",
-        `The body is longer than ${MAX_BODY_BYTES} bytes. Send it in several calls.`,
-      );
-    }
-    context.var.admission.charge(bytes);
-  };
-  const declared = request.headers.get("content-length");
-  if (declared !== null) count(Number(declared));
-  const body = declared !== null ? request : new Response(request.body?.pipeThrough(counting(count)));
-  return parseJson(textOf(await body.arrayBuffer()), "The body");
+  for await (const chunk of body ?? []) {
+    length += chunk.length;
+    if (length > MAX_DISCARDED_BYTES) break;
+    if (length > MAX_BODY_BYTES) continue;
+    admission.charge(chunk.length);
+    chunks.push(chunk);
+  }
+  if (length > MAX_BODY_BYTES) throw tooLarge();
+  return Buffer.concat(chunks);
 }
 
-function counting(count: (bytes: number) => void): TransformStream<Uint8Array, Uint8Array> {
-  return new TransformStream({
-    transform(chunk, output): void {
-      count(chunk.length);
-      output.enqueue(chunk);
-    },
-  });
+function tooLarge(): UserError {
+  return new UserError(
+    "payload_too_large",
+    `The body is longer than ${MAX_BODY_BYTES} bytes. Send it in several calls.`,
+  );
 }
 
-function textOf(bytes: ArrayBuffer): string {
+function textOf(bytes: Uint8Array): string {
   try {
     return decoder.decode(bytes);
   } catch {
     throw new UserError("invalid_encoding", "The body is not UTF-8 text. Send JSON in UTF-8, uncompressed.");
   }
-}
-
-/** Aborts when the client goes away before it has its reply. */
-export function disconnection({ env }: HttpContext): AbortSignal {
-  const controller = new AbortController();
-  env.completed.catch(() => controller.abort());
-  return controller.signal;
 }
 
 /** An RFC 9457 problem document. */

@@ -3,7 +3,7 @@ import { accepts } from "npm:hono@5.0.7/accepts";
 import type { Caller, Rendered } from "../../executor/call.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { NetworkService } from "../network/service.ts";
-import { disconnection, type HttpContext, type HttpEnvironment, readJson } from "./context.ts";
+import { type HttpContext, type HttpEnvironment, readJson } from "./context.ts";
 import { openApiDocument } from "./openapi.ts";
 
 const PDF = "application/pdf", JSON_TYPE = "application/json";
@@ -16,11 +16,11 @@ export function restRoutes(service: NetworkService): Hono<HttpEnvironment> {
     .get("/openapi.json", (context) => context.json(openApiDocument(service)))
     .post("/render", async (context) => {
       const call = { ...context.var.admission.origin, request: await readJson(context) };
-      return pdfResponse(context, succeeded(await executor.render(call, { signal: disconnection(context) })));
+      return pdfResponse(context, succeeded(await executor.render(call, { signal: context.req.raw.signal })));
     })
     .post("/tools/:name", async (context) => {
       const call = { ...context.var.admission.origin, tool: context.req.param("name"), args: await readJson(context) };
-      return context.json(toolReply(await executor.execute(call, { signal: disconnection(context) })));
+      return context.json(toolReply(await executor.execute(call, { signal: context.req.raw.signal })));
     })
     .post("/jobs", async (context) => {
       const request = await readJson(context);
