@@ -13,6 +13,7 @@ const PACKAGES = {
   "jspdf": "4.2.1",
   "jspdf-autotable": "5.0.9",
   "pdfkit": "0.21.0",
+  "pdfmake": "0.3.16",
   "pdfjs-dist": "6.5.438",
   "puppeteer-core": "26.3.0",
 };
@@ -49,7 +50,9 @@ function install() {
   for (const font of FONTS) {
     Deno.writeFileSync(join(FOLDER, "fonts", font.replace(".zst", "")), readAsset(`fonts/${font}`));
   }
-  Deno.copyFileSync(fileURLToPath(new URL("libraries.mjs", import.meta.url)), join(FOLDER, "libraries.mjs"));
+  for (const script of ["libraries.mjs", "network-peer.mjs"]) {
+    Deno.copyFileSync(fileURLToPath(new URL(script, import.meta.url)), join(FOLDER, script));
+  }
   return "";
 }
 
@@ -64,6 +67,7 @@ function nodePeer(name, script, alsoMissing) {
 }
 
 export const mcpPdf = () => nodePeer("@mcp-z/mcp-pdf", "node_modules/@mcp-z/mcp-pdf/bin/server.js");
+export const pdfmakeServer = () => nodePeer("pdfmake", "network-peer.mjs");
 export const library = (name) => nodePeer(name, "libraries.mjs");
 
 export function chromium() {
