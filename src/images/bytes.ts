@@ -17,7 +17,7 @@ export function joined(parts: Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** Level 2 comes within a few percent of the default on pictures, in a third of the time. */
+/** A fast level, since a caller waits for every picture. */
 export function compressed(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(deflateSync(bytes, { level: 2, chunkSize: 1 << 18 }));
+  return new Uint8Array(deflateSync(bytes, { level: 2, chunkSize: Math.min(1 << 18, bytes.length + 64) }));
 }

@@ -19,6 +19,7 @@ export const VECTORS = {
   "a gradient that fades": `<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"
     stop-opacity="0"/></linearGradient>${disc(60)}${square('fill="url(#g)" transform="translate(9 4)"')}`,
   "group opacity": `<g opacity=".5">${disc(35, 'fill="red"')}${disc(60, 'fill="blue"')}</g>`,
+  "translucent marks": disc(35, 'fill="red" opacity=".5"') + disc(60, 'fill="blue" fill-opacity=".6" opacity=".5"'),
   "a blend mode": `${disc(35, 'fill="cyan"')}${disc(60, 'fill="yellow" style="mix-blend-mode:multiply"')}`,
   "a clip in box units": `<clipPath id="c" clipPathUnits="objectBoundingBox"><circle cx=".5" cy=".5" r=".4"/></clipPath>
     ${square('fill="purple" clip-path="url(#c)"')}`,

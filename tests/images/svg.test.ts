@@ -99,6 +99,9 @@ test("an SVG that is cut short, malformed or multiplies itself is refused, and t
   await assertRefused(svg("<g>".repeat(5000) + "</g>".repeat(5000)), "limit_exceeded", "deep");
   const levels = Array.from({ length: 12 }, (_, i) => `<g id="a${i + 1}">${`<use href="#a${i}"/>`.repeat(10)}</g>`);
   await assertRefused(svg(`<rect id="a0" width="9" height="9"/>${levels.join("")}`), "limit_exceeded");
+  await assertRefused(svg(`<style>--a:${"var(--a)".repeat(24)};${"var(--a)".repeat(1e5)}</style>`), "limit_exceeded");
+  await assertRefused(svg(`<text>${"漢字".repeat(1e5)}</text>`), "limit_exceeded", "characters");
+  await loadImage(svg(`<style>${"font:1px/".repeat(1e5)}</style>`));
   const endless = '<filter id="f"><feMorphology radius="40"/></filter><circle r="140" filter="url(#f)"/>';
   await assertRefused(svg(endless), "limit_exceeded", "seconds");
   assertColor((await shown(svg('<circle r="200" fill="red"/>'))).at(50, 50), RED);

@@ -1,11 +1,12 @@
 import { resolveFamily } from "../../text/families.ts";
 import { fontsCovering } from "../../text/font-bytes.ts";
+import { MAX_VARIABLE_USES, tooComplex } from "./limits.ts";
 
 export const DEFAULT_FAMILY = "helvetica";
 
 const VARIABLE = /var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]{0,80}\)){0,200}))?\)/g;
 const SPACED_COLOR = /\b(rgb|hsl)a?\(([^(),]{1,60})\)/g;
-const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)\b([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S+)?\s([^;}]*)/g;
+const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)\b([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
 const FAMILY = /(?<![\w-])font-family\s*:([^;}!]*)/g;
 
 /** Rewrites what people write in styles, and resvg would ignore, as what it reads. Notes the fonts asked for. */
@@ -17,6 +18,7 @@ export class Styles {
   readonly unsupported = new Set<string>();
   readonly #variables = new Map<string, string>();
   readonly #namesInFiles = new Map<string, string>();
+  #substitutions = 0;
 
   /** A variable has its first value throughout: later ones are mostly for dark screens. */
   constructor(source: string) {
@@ -41,7 +43,12 @@ export class Styles {
     this.italic ||= /italic|oblique/.test(text);
     if (!text.includes("(")) return text;
     const substitute = (css: string): string =>
-      css.replace(VARIABLE, (whole, name, fallback) => this.#variables.get(name) ?? fallback?.trim() ?? whole);
+      css.replace(VARIABLE, (whole, name, fallback) => {
+        if (++this.#substitutions > MAX_VARIABLE_USES) {
+          throw tooComplex(`uses variables over ${MAX_VARIABLE_USES} times`);
+        }
+        return this.#variables.get(name) ?? fallback?.trim() ?? whole;
+      });
     const result = substitute(substitute(text)).replace(SPACED_COLOR, (_, model, components: string) => {
       const [first, second, third, alpha = "1"] = components.trim().replace("deg", "").split(/[\s/]+/);
       return `${model}a(${first},${second},${third},${parseFloat(alpha) / (alpha.endsWith("%") ? 100 : 1)})`;

@@ -10,8 +10,8 @@ import { type Element, numbersIn } from "./xml.ts";
 
 type Draw = (canvas: Canvas) => void;
 
-/** The picture's longer side in pixels, for the parts that are rasterised: 384 dpi at natural size, within these. */
-const LEAST_PIXELS = 800, MOST_PIXELS = 2000, OVERSAMPLING = 4;
+/** The picture's longer side in pixels, for the parts that are rasterised: four times its natural size, within these. */
+const LEAST_PIXELS = 800, MOST_PIXELS = 1600, OVERSAMPLING = 4;
 
 export function paintScene(scene: Scene): Artwork {
   const { width, height, viewBox, preserveAspectRatio } = scene.root.attributes;
@@ -40,10 +40,24 @@ function paintElement(scene: Scene, element: Element, canvas: Canvas): void {
   let draw: Draw = (target) => paintContent(scene, element, target);
   for (const definition of scene.referenced(clip)) draw = clipped(scene, element, definition, draw);
   for (const definition of scene.referenced(mask)) draw = masked(scene, element, definition, draw);
-  if (+opacity < 1 || style) {
+  const lone = +opacity < 1 && !style && !clip && !mask ? loneShape(element) : undefined;
+  if (lone) draw = (target) => paintElement(scene, faded(lone, +opacity), target);
+  else if (+opacity < 1 || style) {
     draw = composited(scene, element, draw, () => ({ fillOpacity: +opacity, strokeOpacity: +opacity, blendMode }));
   }
   canvas.within(geometry.matrixOf(transform), () => draw(canvas));
+}
+
+/** A group's only child, if that has one colour, as a fill or a stroke. Such marks come by the thousand, and need no layer. */
+function loneShape({ children }: Element): Element | undefined {
+  if (children.length !== 1 || children[0].name !== "path") return undefined;
+  const { fill, stroke } = children[0].attributes;
+  return /^(none#|#\w+none$)/.test(fill + stroke) ? children[0] : undefined;
+}
+
+function faded(shape: Element, opacity: number): Element {
+  const key = shape.attributes.fill === "none" ? "stroke-opacity" : "fill-opacity";
+  return { ...shape, attributes: { ...shape.attributes, [key]: `${+(shape.attributes[key] ?? 1) * opacity}` } };
 }
 
 function paintContent(scene: Scene, element: Element, canvas: Canvas): void {

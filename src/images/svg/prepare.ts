@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { Styles } from "./css.ts";
 import { isPlainText, Lettering } from "./lettering.ts";
+import { MAX_TEXT_LENGTH, tooComplex } from "./limits.ts";
 import { type Element, escapeXml, NAMESPACES, numbersIn, startTag, textOf } from "./xml.ts";
 
 const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
@@ -9,7 +10,7 @@ const LINE_BREAKING = /^(br|p|div|li|tr|h\d)$/;
 
 /** An SVG's source, edited so that resvg draws all that a browser would; and what it needs and will leave out. */
 export class Preparation {
-  hasText = false;
+  textLength = 0;
   readonly lettering = new Lettering();
   readonly images: Element[] = [];
   /** What cannot be drawn as it was written. */
@@ -45,7 +46,7 @@ export class Preparation {
     if (name === "foreignObject") {
       return parent.name === "switch" && parent.children.at(-1) !== element ? undefined : this.#plainLabel(element);
     }
-    this.hasText ||= name === "text";
+    if (name === "text") this.#countText(element);
     if (name === "text" && !isPlainText(textOf(element))) {
       return this.#replace(element, this.#spelled(element, isBold(parent)));
     }
@@ -73,6 +74,11 @@ export class Preparation {
     return changes;
   }
 
+  #countText(element: Element): void {
+    this.textLength += textOf(element).replace(/\s+/g, " ").length;
+    if (this.textLength > MAX_TEXT_LENGTH) throw tooComplex(`has over ${MAX_TEXT_LENGTH} characters of text`);
+  }
+
   #spell(text: string, bold: boolean): string {
     return isPlainText(text) ? text : this.lettering.spell(text.replace(/[ \t\r\n]+/g, " "), bold);
   }
@@ -92,6 +98,7 @@ export class Preparation {
 
   /** Diagram tools put their labels in HTML, which resvg skips. The words are kept, centred in their box. */
   #plainLabel(element: Element): void {
+    this.#countText(element);
     const lines = linesOf(element).split("\n").map((line) => line.trim()).filter(Boolean);
     if (textOf(element).trim() || element.children.length > 0) {
       this.unsupported.add("HTML in <foreignObject>, of which only the words are drawn");
@@ -101,7 +108,6 @@ export class Preparation {
       `<text x="${x + width / 2}" y="${y + height / 2}" dy="${(index - (lines.length - 1) / 2) * 1.25 + 0.35}em" ` +
       `style="text-anchor:middle;fill:currentColor;stroke:none">${escapeXml(this.#spell(line, false))}</text>`
     );
-    this.hasText = true;
     this.#replace(
       element,
       `${startTag("g", { transform: element.attributes.transform ?? "" })}${written.join("")}</g>`,

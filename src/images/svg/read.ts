@@ -93,8 +93,8 @@ async function loadImageAt(href: string, warnings: Warning[], load?: Loader): Pr
   return undefined;
 }
 
-function fontsFor({ hasText, styles, lettering }: Preparation): { fonts: Uint8Array[]; defaultFamily?: string } {
-  if (!hasText) return { fonts: [] };
+function fontsFor({ textLength, styles, lettering }: Preparation): { fonts: Uint8Array[]; defaultFamily?: string } {
+  if (textLength === 0) return { fonts: [] };
   const choices = (used: boolean): boolean[] => used ? [false, true] : [false];
   const own = [...styles.families].flatMap((family) =>
     choices(styles.bold).flatMap((bold) =>

@@ -1,5 +1,5 @@
 import { Parser } from "htmlparser2";
-import { tooComplex } from "./limits.ts";
+import { MAX_ATTRIBUTES, tooComplex } from "./limits.ts";
 
 export const NAMESPACES = { "xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink" };
 
@@ -25,6 +25,9 @@ export function parseXml(source: string, maxElements: number): Element | undefin
     onopentag(name, attributes): void {
       if (++count > maxElements) throw tooComplex(`has over ${maxElements} elements`);
       if (open.length === MAX_DEPTH) throw tooComplex(`nests over ${MAX_DEPTH} elements deep`);
+      if (Object.keys(attributes).length > MAX_ATTRIBUTES) {
+        throw tooComplex(`has a tag with over ${MAX_ATTRIBUTES} attributes`);
+      }
       const start = source.lastIndexOf("<", parser.endIndex), tagEnd = parser.endIndex + 1;
       const element: Element = { name, attributes, children: [], content: [], start, tagEnd, end: tagEnd };
       open.at(-1)?.children.push(element);
