@@ -111,6 +111,6 @@ export async function endurance() {
     if (count % 100 === 0) samples.push(server.memory("VmRSS"));
     if (count % 1000 === 0) await assertHolds(pdf, openings(blocks));
   }
-  const [early, late] = [samples.slice(20, 30), samples.slice(-10)].map(median);
-  return [within("Memory after 10,000 documents", late, "after 3,000", early, SAME, mebibytes)];
+  const [early, late] = [samples.slice(5, 15), samples.slice(-10)].map(median);
+  return [within("Memory after 10,000 documents", late, "after 1,000", early, SAME, mebibytes)];
 }
