@@ -1,4 +1,4 @@
-import { BUNDLED, workerUrl } from "../assets/workers.ts";
+import { workerUrl } from "../assets/workers.ts";
 import { type RemoteExecutor, remoteExecutor } from "../executor/remote.ts";
 import type { Setup } from "../executor/settings.ts";
 import { confinedPermissions } from "../sandbox/permissions.ts";
@@ -22,7 +22,7 @@ export async function startEngine(setup: Setup, options: EngineOptions): Promise
     deno: { permissions: enginePermissions(setup) },
   });
   worker.postMessage({ setup, options });
-  // From source, a worker loads its modules with its parent's permissions. A compiled program needs none for that.
-  if (!BUNDLED) await new Promise((resolve) => worker.onmessage = resolve);
+  // A worker loads its modules with its parent's permissions.
+  await new Promise((resolve) => worker.onmessage = resolve);
   return remoteExecutor(worker);
 }

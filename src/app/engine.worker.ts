@@ -1,5 +1,4 @@
 import { silenceConsole } from "../assets/console.ts";
-import { BUNDLED } from "../assets/workers.ts";
 import { type Port, serveExecutor } from "../executor/remote.ts";
 import type { Setup } from "../executor/settings.ts";
 import type { EngineOptions } from "./engine.ts";
@@ -11,7 +10,7 @@ silenceConsole();
 addEventListener("unhandledrejection", (event) => event.preventDefault());
 
 const port = self as unknown as Port;
-if (!BUNDLED) port.postMessage("loaded");
+port.postMessage("loaded");
 port.onmessage = ({ data: { setup, options } }: MessageEvent<{ setup: Setup; options: EngineOptions }>) => {
   serveExecutor(localExecutor(setup, { audit: options.audit ? undefined : () => {} }), port);
   if (options.warm) warmUp(setup);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { UserError } from "../model/errors.ts";
 import { MemoryShelf } from "../store/memory-shelf.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
@@ -8,6 +9,7 @@ import type { RenderCall, Rendered } from "./call.ts";
 import { suggestion } from "./suggestion.ts";
 
 const MAX_OPERATIONS = 100_000;
+const TURN_MILLISECONDS = 20;
 
 const OPERATIONS = { type: "array", items: { type: "object" }, audit: "content" } as const;
 const writer = lazy(() => import("../tools/pdf-of.ts"));
@@ -44,7 +46,12 @@ export async function renderDocument(
   };
   const created = await createPdf.run(pageSetup, context);
   const { document_id } = (created.kind === "data" ? created.data : {}) as { document_id: string };
+  let turnStarted = performance.now();
   for (const [index, { op, ...given }] of operations.entries()) {
+    // A cancellation is a message, which arrives only when the thread is let go.
+    if (performance.now() - turnStarted > TURN_MILLISECONDS) {
+      turnStarted = await setImmediate().then(() => performance.now());
+    }
     context.signal.throwIfAborted();
     callerContext.progress(index, steps);
     try {

@@ -50,6 +50,16 @@ Deno.test("a render cannot get round a gate that the operator has set", async ()
   }
 });
 
+Deno.test("a render can be cancelled between its operations", async () => {
+  using scratch = scratchFolder();
+  const { executor, caller } = await executorIn(scratch);
+  const operations = Array(100_000).fill({ op: "add_text", text: "Hi" }), cancel = new AbortController();
+  let reached = 0;
+  const progress = (done) => (reached = done) === 10 && setTimeout(() => cancel.abort());
+  const { code } = await executor.render({ caller, request: { operations } }, { signal: cancel.signal, progress });
+  assertEquals([code, reached < 50_000], ["cancelled", true]);
+});
+
 Deno.test("memory is flat over 10,000 documents", async () => {
   using scratch = scratchFolder();
   const call = (await executorIn(scratch)).as({});
