@@ -1,28 +1,9 @@
 import type { PDFDict } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
-import { IDENTITY, type Matrix, multiply } from "../read/geometry.ts";
+import { chain, IDENTITY, type Matrix, rotation, scaling, translation } from "../../model/matrix.ts";
 import { numberAt, numbersAt } from "./objects.ts";
 
 const LETTER: Rect = { x: 0, y: 0, width: 612, height: 792 };
-
-/** The transform that applies each of these in turn. */
-export function chain(...matrices: Matrix[]): Matrix {
-  return matrices.reduce(multiply);
-}
-
-export function translation(x: number, y: number): Matrix {
-  return [1, 0, 0, 1, x, y];
-}
-
-export function scaling(x: number, y: number): Matrix {
-  return [x, 0, 0, y, 0, 0];
-}
-
-/** Anticlockwise. */
-export function rotation(degrees: number): Matrix {
-  const [cos, sin] = [Math.cos, Math.sin].map((of) => Number(of(degrees * Math.PI / 180).toFixed(9)));
-  return [cos, sin, -sin, cos, 0, 0];
-}
 
 /** The upright box around a transformed one. */
 export function boundsOf({ x, y, width, height }: Rect, [a, b, c, d, e, f]: Matrix): Rect {

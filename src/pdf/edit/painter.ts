@@ -1,5 +1,5 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFObject, type PDFRef } from "pdf-lib";
-import type { Matrix } from "../read/geometry.ts";
+import type { Matrix } from "../../model/matrix.ts";
 import { deflatedStream } from "../write/deflate.ts";
 import { imbalanceOf } from "./content-scan.ts";
 import { operands } from "./geometry.ts";

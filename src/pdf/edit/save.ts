@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { PDFArray, type PDFContext, PDFDict, PDFHeader, type PDFObject, PDFRef, type PDFStream } from "pdf-lib";
 import { deflatedStream } from "../write/deflate.ts";
 import { bytesOf, byteString, catalogOf, infoOf, key, nameAt } from "./objects.ts";
-import { FileBuilder, type RefWriter, syntaxOf } from "./serialize.ts";
-import { addXref, type XrefEntry } from "./xref.ts";
+import { FileBuilder, type RefWriter, syntaxOf } from "../write/serialize.ts";
+import { addXref, type XrefEntry } from "../write/xref.ts";
 
 const OBJECTS_PER_STREAM = 400;
 const OBJECT_STREAMS_SINCE = 1.5;

@@ -1,5 +1,4 @@
-export type Point = [x: number, y: number];
-export type Matrix = readonly [number, number, number, number, number, number];
+import { apply, type Matrix, type Point } from "../../model/matrix.ts";
 
 /** In PDF's own space, where y runs upward. */
 export interface Rect {
@@ -17,32 +16,8 @@ export interface Box {
   height: number;
 }
 
-export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 /** What an image fills, before it is transformed. */
 export const UNIT_SQUARE: Rect = { left: 0, bottom: 0, right: 1, top: 1 };
-
-export function apply(m: Matrix, [x, y]: Point): Point {
-  return [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]];
-}
-
-/** `first`, then `second`. */
-export function multiply(first: Matrix, second: Matrix): Matrix {
-  const [a, b, c, d] = second;
-  const [x, y] = apply(second, [first[4], first[5]]);
-  return [
-    first[0] * a + first[1] * c,
-    first[0] * b + first[1] * d,
-    first[2] * a + first[3] * c,
-    first[2] * b + first[3] * d,
-    x,
-    y,
-  ];
-}
-
-export function invert([a, b, c, d, e, f]: Matrix): Matrix | undefined {
-  const det = a * d - b * c;
-  return det ? [d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det] : undefined;
-}
 
 export function boundsOf(points: readonly Point[]): Rect {
   const bounds = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };

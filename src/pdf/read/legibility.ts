@@ -1,4 +1,5 @@
-import { areaOf, IDENTITY, type Matrix, multiply, transformed, UNIT_SQUARE } from "./geometry.ts";
+import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
+import { areaOf, transformed, UNIT_SQUARE } from "./geometry.ts";
 import type { PageText } from "./page-text.ts";
 import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
 

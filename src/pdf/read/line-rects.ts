@@ -1,4 +1,5 @@
-import { boundsOf, centreOf, cornersOf, grown, overlaps, type Point, type Rect } from "./geometry.ts";
+import type { Point } from "../../model/matrix.ts";
+import { boundsOf, centreOf, cornersOf, grown, overlaps, type Rect } from "./geometry.ts";
 import type { Character } from "./page-text.ts";
 
 /** Rectangles that cover the characters line by line, and say nothing of the width of each. */

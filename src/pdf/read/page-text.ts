@@ -1,4 +1,5 @@
-import { boundsOf, type Point, type Rect } from "./geometry.ts";
+import type { Point } from "../../model/matrix.ts";
+import { boundsOf, type Rect } from "./geometry.ts";
 import { direct, SCRATCH, scratchDoubles, scratchFloats } from "./pdfium.ts";
 
 /** PDFium puts this in place of a hyphen that ends a line, and of the line break after it. */

@@ -1,6 +1,7 @@
 import type { PDFDict } from "pdf-lib";
+import { invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { numberAt } from "../edit/objects.ts";
-import { type Box, invert, type Matrix, multiply, type Rect, transformed } from "./geometry.ts";
+import { type Box, type Rect, transformed } from "./geometry.ts";
 import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
 
 export function unitOf(page: PDFDict | undefined): number {

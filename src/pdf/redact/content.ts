@@ -1,7 +1,8 @@
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
+import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
 import { matrixAt } from "../edit/geometry.ts";
 import { asDict, decodeText, dictAt, ensureDict, itemsAt, key, nameAt, numberAt, streamAt } from "../edit/objects.ts";
-import { IDENTITY, type Matrix, multiply, overlaps, transformed, UNIT_SQUARE } from "../read/geometry.ts";
+import { overlaps, transformed, UNIT_SQUARE } from "../read/geometry.ts";
 import { decodeRows } from "../read/unpack.ts";
 import { withContent } from "./canvas.ts";
 import { glyphRect, type GlyphTest, isUnderTarget } from "./glyph-tests.ts";

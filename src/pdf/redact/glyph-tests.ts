@@ -1,4 +1,5 @@
-import { apply, centreOf, contains, grown, type Matrix, overlaps, type Rect, transformed } from "../read/geometry.ts";
+import { apply, type Matrix } from "../../model/matrix.ts";
+import { centreOf, contains, grown, overlaps, type Rect, transformed } from "../read/geometry.ts";
 import type { Font } from "./ledger.ts";
 import type { Target } from "./target.ts";
 

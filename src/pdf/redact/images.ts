@@ -1,7 +1,8 @@
 import jpeg from "npm:jpeg-js@0.4.4";
 import { PDFArray, type PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
+import { invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { dictAt, key, numberAt, put, remove, streamAt } from "../edit/objects.ts";
-import { grown, invert, type Matrix, multiply, type Rect, transformed } from "../read/geometry.ts";
+import { grown, type Rect, transformed } from "../read/geometry.ts";
 import { deflatedStream } from "../write/deflate.ts";
 import { type Samples, samplesOf } from "./samples.ts";
 

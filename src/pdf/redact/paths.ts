@@ -1,14 +1,5 @@
-import {
-  apply,
-  boundsOf,
-  contains,
-  cornersOf,
-  invert,
-  type Matrix,
-  overlaps,
-  type Point,
-  type Rect,
-} from "../read/geometry.ts";
+import { apply, invert, type Matrix, type Point } from "../../model/matrix.ts";
+import { boundsOf, contains, cornersOf, overlaps, type Rect } from "../read/geometry.ts";
 import { numbersOf, numberSyntax, type Operation } from "./operations.ts";
 
 /** A line's end, or a curve's two control points and end. */

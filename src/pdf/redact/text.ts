@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { IDENTITY, type Matrix, multiply } from "../read/geometry.ts";
+import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
 import type { Font } from "./ledger.ts";
 import type { GlyphTest } from "./glyph-tests.ts";
 import { type Edits, numbersOf, numberSyntax, type Operand, type Operation } from "./operations.ts";

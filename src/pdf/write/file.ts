@@ -1,6 +1,6 @@
 import { type PDFContext, PDFHexString } from "pdf-lib";
-import { FileBuilder } from "../edit/serialize.ts";
-import { addXref, type XrefEntry } from "../edit/xref.ts";
+import { FileBuilder } from "./serialize.ts";
+import { addXref, type XrefEntry } from "./xref.ts";
 
 /** An object stream, holding the `count` objects that are numbered from `first`. */
 export interface PackedObjects {

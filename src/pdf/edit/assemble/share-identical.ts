@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
 import { nameAt, valueAt } from "../objects.ts";
-import { syntaxOf } from "../serialize.ts";
+import { syntaxOf } from "../../write/serialize.ts";
 
 /** Dictionaries that mean the same wherever they stand. A page, a field or a layer is itself, however alike. */
 const VALUE_TYPES = new Set([undefined, "Font", "FontDescriptor", "Encoding", "ExtGState", "Pattern", "Group", "Mask"]);

@@ -1,7 +1,7 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
 import type { Frame, PathStep } from "../../../model/frames.ts";
+import { rotation } from "../../../model/matrix.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
-import { rotation } from "../geometry.ts";
 import type { Look } from "./look.ts";
 
 /** A widget's appearance stream: its background and border, and these frames over them. */

@@ -1,6 +1,7 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
+import { chain, scaling, translation } from "../../../model/matrix.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { boundsOf, chain, matrixAt, rectAt, scaling, translation } from "../geometry.ts";
+import { boundsOf, matrixAt, rectAt } from "../geometry.ts";
 import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../objects.ts";
 import { annotationsOf, type PdfPage } from "../pages.ts";
 import { PagePainter, type Painting } from "../painter.ts";

@@ -1,10 +1,10 @@
+import { scaling, translation } from "../../../model/matrix.ts";
 import type { PageSize } from "../../../model/page.ts";
 import type { Align } from "../../../model/style.ts";
 import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { watched } from "../../isolation/watchdog.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
-import { scaling, translation } from "../geometry.ts";
 import { letter, type Lettering, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { anchorOf, isPlaced, shrinkToFit } from "./placement.ts";
 import type { Artwork, Stamp } from "./stamp.ts";

@@ -1,13 +1,13 @@
 import { type PDFContext, type PDFRef, PDFStream } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
+import { chain, type Matrix } from "../../../model/matrix.ts";
 import { parsePageRange } from "../../../model/page-range.ts";
 import type { Color } from "../../../model/style.ts";
 import type { Warning } from "../../../model/warning.ts";
-import type { Matrix } from "../../read/geometry.ts";
 import { OverlayWriter } from "../../write/overlay.ts";
 import { withdrawClaims } from "../claims.ts";
 import { editPdf } from "../edit.ts";
-import { chain, viewOf } from "../geometry.ts";
+import { viewOf } from "../geometry.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
 import { put } from "../objects.ts";
 import { PagePainter, type Painting } from "../painter.ts";

@@ -1,10 +1,10 @@
 // PDFium takes about a millisecond for a page's text, since it places every character. Most pages hold upright lines
 // in fonts that name their letters, and those are read here several times faster. Any other page is left to PDFium.
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
+import { IDENTITY, type Matrix, multiply } from "../../../model/matrix.ts";
 import { matrixAt } from "../../edit/geometry.ts";
 import { asDict, dictAt, nameAt, numberAt, textAt } from "../../edit/objects.ts";
 import { contentOf, decodeStream } from "../../edit/streams.ts";
-import { IDENTITY, type Matrix, multiply } from "../geometry.ts";
 import { PlainFont } from "./plain-font.ts";
 import { ContentReader, NUMBER, operatorCode, STRING } from "./reader.ts";
 

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { PDFContext } from "pdf-lib";
-import { deflatedStream, type Entries } from "../write/deflate.ts";
+import { deflatedStream, type Entries } from "./deflate.ts";
 import { type FileBuilder, syntaxOf } from "./serialize.ts";
 
 /** `place` is a byte offset and `detail` a generation or, when `packed`, an object stream's number and an index in it. */

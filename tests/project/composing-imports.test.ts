@@ -1,0 +1,20 @@
+import { assert, assertEquals } from "@std/assert";
+import { globSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const SOURCE = new URL("../../src/", import.meta.url);
+
+Deno.test("starting, composing and writing load none of the code for existing PDFs", () => {
+  const entries = ["tools/catalog.ts", "{app,executor,layout,markup,images,text,pdf/write,tools/composing}/**/*.ts"];
+  const loaded = new Set(
+    globSync(entries, { cwd: fileURLToPath(SOURCE) }).map((path) => new URL(path.replaceAll("\\", "/"), SOURCE).href),
+  );
+  for (const file of loaded) {
+    const imports = Deno.readTextFileSync(new URL(file)).matchAll(
+      /^(?:import|export) (?!type )[^;"]*"(\.[^"]+\.ts)";/gm,
+    );
+    for (const [, specifier] of imports) loaded.add(new URL(specifier, file).href);
+  }
+  assert(loaded.has(new URL("tools/existing/open-pdf.ts", SOURCE).href));
+  assertEquals([...loaded].filter((file) => /\/src\/pdf\/(read|edit|redact|sign|isolation)\//.test(file)), []);
+});
