@@ -30,7 +30,7 @@ const closing = new AbortController();
 const drains: (() => Promise<void>)[] = [];
 
 async function start(
-  { setup, keys, http, grpc, tls, innerGrpc, allowed }: ListenOptions,
+  { setup, keys, http, grpc, tls, allowed }: ListenOptions,
 ): Promise<Record<string, string>> {
   const { redis_url, document_ttl } = setup.settings;
   const tools = listTools(setup.settings);
@@ -55,9 +55,9 @@ async function start(
     },
   };
   const listening: Record<string, string> = {};
-  async function open(flag: string, address: Address, serve: () => Listener | Promise<Listener>): Promise<void> {
+  function open(flag: string, address: Address, serve: () => Listener): void {
     try {
-      const listener = await serve();
+      const listener = serve();
       drains.push(listener.drain);
       listening[flag] = formatAddress(listener.address);
     } catch (error) {
@@ -67,8 +67,8 @@ async function start(
       );
     }
   }
-  if (http) await open("http", http, () => serveHttp(service, http, allowed, tls));
-  if (grpc) await open("grpc", grpc, () => serveGrpc(service, grpc, allowed, tls && { ...tls, inner: innerGrpc! }));
+  if (http) open("http", http, () => serveHttp(service, http, allowed, tls));
+  if (grpc) open("grpc", grpc, () => serveGrpc(service, grpc, allowed, tls));
   drains.push(backend.drain);
   return listening;
 }

@@ -16,8 +16,6 @@ export interface ListenOptions {
   http?: Address;
   grpc?: Address;
   tls?: Certificate;
-  /** Where gRPC goes once its TLS is taken off. */
-  innerGrpc?: Address;
   allowed: Allowed;
 }
 
@@ -39,12 +37,12 @@ export async function loadOptions(line: CommandLine): Promise<ListenOptions> {
     key: reading("--tls-key", keyFile, Deno.readTextFileSync),
   };
   setup.privateFiles.push(privateFile(keyFile));
-  return { ...options, tls, innerGrpc: grpc && freeLoopbackAddress() };
+  return { ...options, tls };
 }
 
 /** The only addresses that the server may listen on or connect to. */
-export function networkGrants({ http, grpc, innerGrpc, setup }: ListenOptions): string[] {
-  const own = [http, grpc, innerGrpc].flatMap((address) => address ? [formatAddress(address)] : []);
+export function networkGrants({ http, grpc, setup }: ListenOptions): string[] {
+  const own = [http, grpc].flatMap((address) => address ? [formatAddress(address)] : []);
   if (setup.settings.redis_url === undefined) return own;
   const url = URL.parse(setup.settings.redis_url);
   if (!url?.hostname || !/^rediss?:$/.test(url.protocol)) {
@@ -81,9 +79,4 @@ function originOf(text: string): string {
   const url = URL.parse(text);
   if (url?.host && !url.host.includes("*")) return `${url.protocol}//${url.host}`;
   throw new UserError("usage", `--allowed-origins takes origins such as https://app.example.com, not ${text}.`);
-}
-
-function freeLoopbackAddress(): Address {
-  using listener = Deno.listen({ hostname: LOOPBACK, port: 0 });
-  return { hostname: LOOPBACK, port: listener.addr.port };
 }

@@ -1,7 +1,7 @@
 import type { Buffer } from "node:buffer";
-import { RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDocument } from "../rules.ts";
+import { MAX_RETIRED, RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDocument } from "../rules.ts";
 import type { History, Ledger, Part } from "../shared/backend.ts";
-import { changedMeanwhile, MAX_RETIRED } from "../shared/rules.ts";
+import { changedMeanwhile } from "../shared/rules.ts";
 import type { Owner } from "../store.ts";
 import { type Argument, type Connection, keyOf } from "./connection.ts";
 import type { Sealer } from "./seal.ts";

@@ -1,8 +1,8 @@
 // deno-lint-ignore-file require-await
-import { RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDocument } from "../rules.ts";
+import { MAX_RETIRED, RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDocument } from "../rules.ts";
 import type { Owner } from "../store.ts";
 import type { History, Ledger, Part } from "./backend.ts";
-import { changedMeanwhile, MAX_RETIRED } from "./rules.ts";
+import { changedMeanwhile } from "./rules.ts";
 
 interface Log {
   parts: Part[];

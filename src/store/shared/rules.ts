@@ -7,7 +7,6 @@ export const MAX_JOBS = 1000;
 export const FINISHED_JOB_SECONDS = 3600;
 export const UNFINISHED_JOB_SECONDS = 86_400;
 export const RATE_WINDOW_SECONDS = 60;
-export const MAX_RETIRED = 20;
 
 export function changedMeanwhile(): UserError {
   return new UserError("document_changed", "Another call changed the document meanwhile. Repeat this one.");

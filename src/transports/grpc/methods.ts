@@ -10,7 +10,7 @@ export interface GrpcCall {
   origin: Origin;
   signal: AbortSignal;
   /** Sends a message ahead of the last one, in a method that streams. */
-  send(message: object): void;
+  send(message: object): Promise<void>;
 }
 
 export type Method = (request: never, call: GrpcCall) => Promise<object>;
@@ -32,10 +32,12 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
       return pdfMessage(succeeded(await executor.render({ ...origin, request: renderRequest(request) }, { signal })));
     },
     async RenderStream(request: RenderRequest, { origin, signal, send }): Promise<object> {
-      const progress = (done: number, total: number): void => send({ progress: done / total });
+      const progress = (done: number, total: number): unknown => send({ progress: done / total });
       const outcome = await executor.render({ ...origin, request: renderRequest(request) }, { signal, progress });
       const { bytes, pageCount, warnings } = succeeded(outcome);
-      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) send({ chunk: bytes.subarray(at, at + CHUNK_BYTES) });
+      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+        await send({ chunk: bytes.subarray(at, at + CHUNK_BYTES) });
+      }
       return { summary: { file_size: bytes.length, page_count: pageCount, warnings } };
     },
     async ExecuteCapability(request: { name: string; arguments_json: string }, { origin, signal }): Promise<object> {

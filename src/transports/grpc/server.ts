@@ -1,142 +1,97 @@
-import { promisify } from "node:util";
-import * as grpc from "npm:@grpc/grpc-js@1.14.7";
+import type { Buffer } from "node:buffer";
+import type { MethodDefinition, ServiceDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import { UserError } from "../../model/errors.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
 import { problemOf, PROBLEMS } from "../network/problems.ts";
-import {
-  type Address,
-  type Admission,
-  type Certificate,
-  formatAddress,
-  type Listener,
-  MAX_BODY_BYTES,
-  type NetworkService,
-  requestIdOf,
-} from "../network/service.ts";
+import { type Address, type Certificate, type Listener, type NetworkService, requestIdOf } from "../network/service.ts";
 import { DEFINITIONS, SERVICE_NAME } from "./definitions.ts";
+import { serveHttp2 } from "./http2/listener.ts";
+import type { Stream } from "./http2/stream.ts";
+import { framed, malformed, messagesOf } from "./messages.ts";
 import { keyedMethods, type Method } from "./methods.ts";
-import { addReflection } from "./reflection.ts";
-import { terminateTls } from "./tls.ts";
+import { reflect, REFLECTION_METHODS } from "./reflection.ts";
 
-const MAX_DETAILS_CHARACTERS = 800;
-const MAX_STREAMS = 256;
+const REPLY_FIELDS = { ":status": "200", "content-type": "application/grpc", "grpc-accept-encoding": "gzip" };
+/** It travels percent-encoded in a field, whose length clients limit. */
+const MAX_MESSAGE_CHARACTERS = 800;
 
-/** From the interceptor that admits a call to the handler that serves it. */
-const admissions = new WeakMap<grpc.Metadata, Admission>();
+type Codec = MethodDefinition<object, object>;
 
-export async function serveGrpc(
-  service: NetworkService,
-  address: Address,
-  allowed: Allowed,
-  tls?: Certificate & { inner: Address },
-): Promise<Listener> {
-  const server = new grpc.Server({
-    "grpc.max_receive_message_length": MAX_BODY_BYTES,
-    "grpc.max_concurrent_streams": MAX_STREAMS,
-    "grpc.enable_channelz": 0,
-    interceptors: [admitting(service, allowed)],
-  });
-  const methods = {
-    ...keyedMethods(service),
-    HealthCheck: () => service.checkReady().then(() => ({ status: "ready" })),
-  };
-  const handlers = Object.entries(methods).map(([name, method]) => [name, handlerOf(method)]);
-  server.addService(DEFINITIONS[SERVICE_NAME] as grpc.ServiceDefinition, Object.fromEntries(handlers));
-  addReflection(server);
+const OWN_METHODS = DEFINITIONS[SERVICE_NAME] as ServiceDefinition;
 
-  const bind = promisify(server.bindAsync).bind(server);
-  const port = await bind(formatAddress(tls?.inner ?? address), grpc.ServerCredentials.createInsecure());
-  const front = tls && terminateTls(address, { cert: tls.cert, key: tls.key }, tls.inner);
-  return {
-    address: { ...address, port: front?.addr.port ?? port },
-    drain(): Promise<void> {
-      front?.close();
-      return new Promise((resolve) => server.tryShutdown(() => resolve()));
-    },
-  };
-}
+export function serveGrpc(service: NetworkService, address: Address, allowed: Allowed, tls?: Certificate): Listener {
+  const routes = new Map<string | undefined, [Codec, Method]>([
+    ...Object.entries(keyedMethods(service)).map(([name, method]): [Codec, Method] => [OWN_METHODS[name], method]),
+    ...REFLECTION_METHODS.map((codec): [Codec, Method] => [codec, reflect]),
+  ].map((route) => [route[0].path, route]));
 
-/** Holds a call back until its key is checked, so that no message is read for a stranger. */
-function admitting(service: NetworkService, allowed: Allowed): grpc.ServerInterceptor {
-  return ({ path }, inner) => {
-    let requestId = "", ended = false, admission: Admission | undefined;
-    const refuse = (error: unknown): void => call.sendStatus(statusOf(error));
-    const listener: grpc.ServerListener = {
-      async onReceiveMetadata(metadata, next): Promise<void> {
-        const value = (name: string): string | undefined => metadata.get(name)[0]?.toString();
-        requestId = requestIdOf(value("x-request-id"));
-        if (path === `/${SERVICE_NAME}/HealthCheck`) return next(metadata);
-        try {
-          checkOrigin(allowed, inner.getHost(), value("origin"));
-          admission = await service.admit(value("authorization"), requestId);
-        } catch (error) {
-          return refuse(error);
-        }
-        if (ended) return admission.release();
-        admissions.set(metadata, admission);
-        next(metadata);
-      },
-      onReceiveMessage(message, next): void {
-        try {
-          admission?.charge(textLength(message));
-        } catch (error) {
-          return refuse(error);
-        }
-        next(message);
-      },
-      // Despite its name, this ends every call.
-      onCancel(): void {
-        ended = true;
-        admission?.release();
-      },
-    };
-    const call = new grpc.ServerInterceptingCall(inner, {
-      start: (next) => next(listener),
-      sendStatus(status, next): void {
-        const metadata = status.metadata ?? new grpc.Metadata();
-        metadata.set("x-request-id", requestId);
-        next({ ...status, metadata });
-      },
-    });
-    return call;
-  };
-}
-
-function textLength(message: unknown): number {
-  if (typeof message === "string") return message.length;
-  return Object.values(message ?? {}).reduce((sum: number, field) => sum + textLength(field), 0);
-}
-
-/** Serves a unary call, which has a callback, or a streaming one. */
-function handlerOf(method: Method): unknown {
-  return async (
-    call: grpc.ServerWritableStream<never, object>,
-    callback?: grpc.sendUnaryData<object>,
-  ): Promise<void> => {
-    const controller = new AbortController();
-    call.once("cancelled", () => controller.abort());
-    const origin = admissions.get(call.metadata)?.origin!;
-    try {
-      const last = await method(call.request, {
-        origin,
-        signal: controller.signal,
-        send: (message) => call.write(message),
-      });
-      if (callback) return callback(null, last);
-      call.write(last);
-      call.end();
-    } catch (error) {
-      if (callback) callback(statusOf(error));
-      else call.emit("error", statusOf(error));
+  async function answer(stream: Stream, reply: Reply, requestId: string): Promise<void> {
+    const { fields, signal } = stream;
+    if (fields.get(":path") === OWN_METHODS.HealthCheck.path) {
+      await service.checkReady();
+      return await reply.send(OWN_METHODS.HealthCheck, { status: "ready" });
     }
-  };
+    checkOrigin(allowed, fields.get(":authority"), fields.get("origin"));
+    const { origin, charge, release } = await service.admit(fields.get("authorization"), requestId);
+    try {
+      const [codec, method] = routes.get(fields.get(":path")) ?? unknownMethod();
+      const send = (message: object): Promise<void> => reply.send(codec, message);
+      for await (const message of messagesOf(stream, charge)) {
+        await send(await method(decoded(codec, message), { origin, signal, send }));
+        if (!codec.requestStream) return;
+      }
+      if (!codec.requestStream) malformed("is missing");
+    } finally {
+      release();
+    }
+  }
+
+  return serveHttp2(address, tls, async (stream) => {
+    if (!stream.fields.get("content-type")?.startsWith("application/grpc")) return stream.end({ ":status": "415" });
+    const requestId = requestIdOf(stream.fields.get("x-request-id")), reply = new Reply(stream);
+    const status = await answer(stream, reply, requestId).then(() => ({ "grpc-status": "0" }), statusOf);
+    await reply.end({ ...status, "x-request-id": requestId });
+  });
 }
 
-function statusOf(error: unknown): grpc.StatusObject {
+/** Sends messages in the order given, however fast they come, and then the status. */
+class Reply {
+  #sent?: Promise<void>;
+
+  constructor(private readonly stream: Stream) {}
+
+  /** Never rejects: a client that has gone is noticed through the stream's signal. */
+  send(codec: Codec, message: object): Promise<void> {
+    if (!this.#sent) this.stream.sendFields(REPLY_FIELDS);
+    const bytes = framed(codec.responseSerialize(message));
+    return this.#sent = Promise.resolve(this.#sent).then(() => this.stream.write(bytes)).catch(() => {});
+  }
+
+  async end(status: Record<string, string>): Promise<void> {
+    await this.#sent;
+    this.stream.end(this.#sent ? status : { ...REPLY_FIELDS, ...status });
+  }
+}
+
+function decoded(codec: Codec, message: Buffer): never {
+  try {
+    return codec.requestDeserialize(message) as never;
+  } catch {
+    return malformed("cannot be decoded");
+  }
+}
+
+function unknownMethod(): never {
+  throw new UserError("method_not_allowed", `There is no such method. The service is ${SERVICE_NAME}.`);
+}
+
+function statusOf(error: unknown): Record<string, string> {
   const { kind, code, message, retryAfter } = problemOf(error);
-  const metadata = new grpc.Metadata();
-  metadata.set("error-code", code);
-  if (retryAfter !== undefined) metadata.set("retry-after", String(retryAfter));
-  // It travels percent-encoded in a header, which clients limit and which cannot hold half a character.
-  const details = `${code}: ${message}`.slice(0, MAX_DETAILS_CHARACTERS).toWellFormed();
-  return { code: grpc.status[PROBLEMS[kind].grpc], details, metadata };
+  const text = `${code}: ${message}`.slice(0, MAX_MESSAGE_CHARACTERS).toWellFormed();
+  return {
+    "grpc-status": String(PROBLEMS[kind].grpc),
+    "grpc-message": encodeURIComponent(text),
+    "error-code": code,
+    ...retryAfter !== undefined && { "retry-after": String(retryAfter) },
+  };
 }

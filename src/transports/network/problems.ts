@@ -1,18 +1,31 @@
 import { failureOf } from "../../executor/failure.ts";
 import { UserError } from "../../model/errors.ts";
+import { MAX_BODY_BYTES } from "./service.ts";
+
+export const GRPC_STATUS = {
+  INVALID_ARGUMENT: 3,
+  NOT_FOUND: 5,
+  PERMISSION_DENIED: 7,
+  RESOURCE_EXHAUSTED: 8,
+  FAILED_PRECONDITION: 9,
+  UNIMPLEMENTED: 12,
+  INTERNAL: 13,
+  UNAVAILABLE: 14,
+  UNAUTHENTICATED: 16,
+};
 
 /** Each kind of error, with its HTTP status and its gRPC status. */
 export const PROBLEMS = {
-  "unauthorized": { title: "Unauthorized", http: 401, grpc: "UNAUTHENTICATED" },
-  "forbidden": { title: "Forbidden", http: 403, grpc: "PERMISSION_DENIED" },
-  "not-found": { title: "Not found", http: 404, grpc: "NOT_FOUND" },
-  "method-not-allowed": { title: "Method not allowed", http: 405, grpc: "UNIMPLEMENTED" },
-  "conflict": { title: "Conflict", http: 409, grpc: "FAILED_PRECONDITION" },
-  "payload-too-large": { title: "Payload too large", http: 413, grpc: "RESOURCE_EXHAUSTED" },
-  "validation-failed": { title: "Validation failed", http: 422, grpc: "INVALID_ARGUMENT" },
-  "client-rate-exceeded": { title: "Client rate exceeded", http: 429, grpc: "RESOURCE_EXHAUSTED" },
-  "internal-error": { title: "Internal error", http: 500, grpc: "INTERNAL" },
-  "service-unavailable": { title: "Service unavailable", http: 503, grpc: "UNAVAILABLE" },
+  "unauthorized": { title: "Unauthorized", http: 401, grpc: GRPC_STATUS.UNAUTHENTICATED },
+  "forbidden": { title: "Forbidden", http: 403, grpc: GRPC_STATUS.PERMISSION_DENIED },
+  "not-found": { title: "Not found", http: 404, grpc: GRPC_STATUS.NOT_FOUND },
+  "method-not-allowed": { title: "Method not allowed", http: 405, grpc: GRPC_STATUS.UNIMPLEMENTED },
+  "conflict": { title: "Conflict", http: 409, grpc: GRPC_STATUS.FAILED_PRECONDITION },
+  "payload-too-large": { title: "Payload too large", http: 413, grpc: GRPC_STATUS.RESOURCE_EXHAUSTED },
+  "validation-failed": { title: "Validation failed", http: 422, grpc: GRPC_STATUS.INVALID_ARGUMENT },
+  "client-rate-exceeded": { title: "Client rate exceeded", http: 429, grpc: GRPC_STATUS.RESOURCE_EXHAUSTED },
+  "internal-error": { title: "Internal error", http: 500, grpc: GRPC_STATUS.INTERNAL },
+  "service-unavailable": { title: "Service unavailable", http: 503, grpc: GRPC_STATUS.UNAVAILABLE },
 } as const;
 
 type Kind = keyof typeof PROBLEMS;
@@ -48,6 +61,13 @@ export class RateExceeded extends UserError {
   constructor(message: string, readonly retryAfter: number) {
     super("rate_exceeded", message);
   }
+}
+
+export function bodyTooLarge(): UserError {
+  return new UserError(
+    "payload_too_large",
+    `The request is longer than ${MAX_BODY_BYTES} bytes. Send it in several calls.`,
+  );
 }
 
 export interface Problem {

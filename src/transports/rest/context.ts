@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { Context } from "npm:hono@5.0.7";
 import { UserError } from "../../model/errors.ts";
-import { problemOf, PROBLEMS } from "../network/problems.ts";
+import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
 import { parseJson } from "../network/replies.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
 
@@ -24,7 +24,7 @@ const decoder = new TextDecoder("utf-8", { fatal: true });
 export async function readJson(context: HttpContext): Promise<unknown> {
   const request = context.req.raw, { admission } = context.var;
   const declared = Number(request.headers.get("content-length") ?? NaN);
-  if (declared > MAX_DISCARDED_BYTES) throw tooLarge();
+  if (declared > MAX_DISCARDED_BYTES) throw bodyTooLarge();
   if (declared <= MAX_BODY_BYTES) admission.charge(declared);
   const bytes = declared <= MAX_BODY_BYTES ? await request.bytes() : await readInPieces(request, admission);
   return parseJson(textOf(bytes), "The body");
@@ -40,15 +40,8 @@ async function readInPieces({ body }: Request, admission: Admission): Promise<Ui
     admission.charge(chunk.length);
     chunks.push(chunk);
   }
-  if (length > MAX_BODY_BYTES) throw tooLarge();
+  if (length > MAX_BODY_BYTES) throw bodyTooLarge();
   return Buffer.concat(chunks);
-}
-
-function tooLarge(): UserError {
-  return new UserError(
-    "payload_too_large",
-    `The body is longer than ${MAX_BODY_BYTES} bytes. Send it in several calls.`,
-  );
 }
 
 function textOf(bytes: Uint8Array): string {

@@ -111,7 +111,10 @@ Deno.test("the network guards", async (test) => {
     assertEquals(await post("/api/v1/jobs", chunks()), tooLarge);
     assertEquals(await post("/mcp", chunks()), tooLarge);
     using grpc = grpcClient(server);
-    assertEquals(await grpc.refusal("Render", { document_json: " ".repeat(33 * MEBIBYTE) }), "RESOURCE_EXHAUSTED");
+    assertEquals(
+      await grpc.refusal("Render", { document_json: " ".repeat(33 * MEBIBYTE) }),
+      "RESOURCE_EXHAUSTED payload_too_large",
+    );
   });
 
   await test.step("a bad body, route or method gets a problem that names it", async () => {

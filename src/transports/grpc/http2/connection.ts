@@ -1,0 +1,168 @@
+// The server's side of HTTP/2, as far as gRPC needs it. `Deno.serve` cannot send trailers, and Deno 2.9's `node:http2`
+// frees a session that is still in use when a client says goodbye, which ends the whole process.
+import { Buffer } from "node:buffer";
+import { fieldDecoder } from "./fields.ts";
+import * as h2 from "./frames.ts";
+import { ConnectionError, type Frame } from "./frames.ts";
+import { Output } from "./output.ts";
+import { RECEIVE_WINDOW, Stream } from "./stream.ts";
+
+const MAX_STREAMS = 128;
+const MAX_FIELD_BYTES = 32 * 2 ** 10;
+/** A client that asks for more than it reads is not read until it catches up. */
+const MAX_QUEUED_BYTES = 2 ** 20;
+const CONNECTION_WINDOW = 16 * RECEIVE_WINDOW;
+const GREETING_MILLISECONDS = 10_000, FAREWELL_MILLISECONDS = 2000;
+const MAX_CONCURRENT_STREAMS = 3, INITIAL_WINDOW_SIZE = 4, SETTING_BYTES = 6;
+
+export type Socket = Pick<Deno.Conn, "read" | "write" | "close">;
+
+export class Connection {
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+  readonly #output: Output;
+  readonly #streams = new Map<number, Stream>();
+  readonly #decodeFields = fieldDecoder();
+  /** A HEADERS frame whose fields are still being continued. */
+  #opening?: Frame;
+  #lastStream = 0;
+  #initialWindow = h2.DEFAULT_WINDOW;
+  #received = 0;
+  #leaving = false;
+  #hangUp?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly socket: Socket, private readonly serve: (stream: Stream) => void) {
+    this.#output = new Output(socket);
+    const setting = (id: number, value: number): Buffer => h2.words(id, value).subarray(2);
+    const settings = [setting(MAX_CONCURRENT_STREAMS, MAX_STREAMS), setting(INITIAL_WINDOW_SIZE, RECEIVE_WINDOW)];
+    this.#output.send(h2.SETTINGS, 0, 0, Buffer.concat(settings));
+    this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(CONNECTION_WINDOW - h2.DEFAULT_WINDOW));
+    this.#hangUpIn(GREETING_MILLISECONDS);
+    this.ended = this.#run();
+  }
+
+  /** Takes no new streams, and ends after the open ones. */
+  leave(code = h2.NO_ERROR): void {
+    this.#leaving = true;
+    this.#output.send(h2.GOAWAY, 0, 0, h2.words(this.#lastStream, code));
+    this.#hangUpIfDone();
+  }
+
+  async #run(): Promise<void> {
+    try {
+      for await (const frames of h2.readFrames(this.socket)) {
+        for (const frame of frames) this.#receive(frame);
+        if (this.#output.queuedBytes > MAX_QUEUED_BYTES) await this.#output.flushed;
+      }
+    } catch (error) {
+      if (error instanceof ConnectionError) this.leave(error.code);
+    }
+    for (const stream of this.#streams.values()) stream.cancel();
+    this.#leaving = false;
+    this.#hangUpIn(FAREWELL_MILLISECONDS);
+    await this.#output.flushed;
+    this.#close();
+  }
+
+  #receive(frame: Frame): void {
+    const { type, flags, payload } = frame, stream = this.#streams.get(frame.stream);
+    const continues = type === h2.CONTINUATION && frame.stream === this.#opening?.stream;
+    if ((this.#opening || type === h2.CONTINUATION) && !continues) throw new ConnectionError(h2.PROTOCOL_ERROR);
+    switch (type) {
+      case h2.HEADERS:
+      case h2.CONTINUATION:
+        return this.#receiveFields(frame);
+      case h2.DATA:
+        // Each stream's own window bounds what is held, so the connection's is given back at once.
+        if ((this.#received += payload.length) > CONNECTION_WINDOW / 2) {
+          this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(this.#received));
+          this.#received = 0;
+        }
+        return stream?.receive(h2.contentOf(frame), payload.length, (flags & h2.END_STREAM) !== 0);
+      case h2.RST_STREAM:
+        return stream?.cancel();
+      case h2.SETTINGS:
+        return flags & h2.ACK ? undefined : this.#receiveSettings(payload);
+      case h2.PING:
+        return flags & h2.ACK ? undefined : this.#output.send(h2.PING, h2.ACK, 0, Buffer.from(payload));
+      case h2.WINDOW_UPDATE: {
+        const target = frame.stream === 0 ? this.#output : stream;
+        if (target) target.window = checkedWindow(target.window + (payload.readUInt32BE(0) & h2.MAX_WINDOW));
+        return frame.stream === 0 ? this.#streams.forEach((each) => each.wake()) : stream?.wake();
+      }
+      case h2.PUSH_PROMISE:
+        throw new ConnectionError(h2.PROTOCOL_ERROR);
+    }
+  }
+
+  #receiveFields(frame: Frame): void {
+    const first = this.#opening ?? frame, id = first.stream;
+    const block = Buffer.concat(this.#opening ? [first.payload, frame.payload] : [h2.contentOf(frame)]);
+    const isComplete = (frame.flags & h2.END_HEADERS) !== 0;
+    if (id % 2 === 0) throw new ConnectionError(h2.PROTOCOL_ERROR);
+    // Honest clients fill a frame before they continue it.
+    if (block.length > MAX_FIELD_BYTES || (!isComplete && frame.payload.length < 1024)) {
+      throw new ConnectionError(h2.ENHANCE_YOUR_CALM);
+    }
+    this.#opening = isComplete ? undefined : { ...first, payload: block };
+    if (!isComplete) return;
+
+    // Even fields that are not wanted must be decoded, since later ones refer to them.
+    const fields = this.#decodeFields(block), isNew = id > this.#lastStream;
+    if (isNew && !this.#leaving) this.#lastStream = id;
+    if (isNew && (this.#leaving || this.#streams.size >= MAX_STREAMS)) {
+      return this.#output.send(h2.RST_STREAM, 0, id, h2.words(h2.REFUSED_STREAM));
+    }
+    if (isNew) this.#open(id, fields);
+    this.#streams.get(id)?.receive(new Uint8Array(), 0, (first.flags & h2.END_STREAM) !== 0);
+  }
+
+  #open(id: number, fields: Map<string, string>): void {
+    const stream = new Stream(id, fields, this.#initialWindow, this.#output, () => {
+      if (this.#streams.delete(id)) this.#hangUpIfDone();
+    });
+    this.#streams.set(id, stream);
+    this.serve(stream);
+  }
+
+  #receiveSettings(payload: Buffer): void {
+    if (payload.length % SETTING_BYTES !== 0) throw new ConnectionError(h2.FRAME_SIZE_ERROR);
+    const before = this.#initialWindow;
+    for (let at = 0; at < payload.length; at += SETTING_BYTES) {
+      if (payload.readUInt16BE(at) === INITIAL_WINDOW_SIZE) {
+        this.#initialWindow = checkedWindow(payload.readUInt32BE(at + 2));
+      }
+    }
+    this.#output.send(h2.SETTINGS, h2.ACK, 0);
+    for (const stream of this.#streams.values()) {
+      stream.window += this.#initialWindow - before;
+      stream.wake();
+    }
+    if (!this.#leaving) clearTimeout(this.#hangUp);
+  }
+
+  /** The client is given time to hang up first: closing with its frames unread could destroy the last reply. */
+  #hangUpIfDone(): void {
+    if (!this.#leaving || this.#streams.size > 0) return;
+    this.#output.flushed.then(() => this.#leaving && this.#hangUpIn(FAREWELL_MILLISECONDS));
+  }
+
+  #hangUpIn(milliseconds: number): void {
+    clearTimeout(this.#hangUp);
+    this.#hangUp = setTimeout(() => this.#close(), milliseconds);
+  }
+
+  #close(): void {
+    clearTimeout(this.#hangUp);
+    try {
+      this.socket.close();
+    } catch {
+      // It was closed already.
+    }
+  }
+}
+
+function checkedWindow(size: number): number {
+  if (size > h2.MAX_WINDOW) throw new ConnectionError(h2.FLOW_CONTROL_ERROR);
+  return size;
+}

@@ -1,0 +1,31 @@
+import { Buffer } from "node:buffer";
+import { DEFAULT_WINDOW, frameHead } from "./frames.ts";
+
+/** One connection's outgoing frames. Those that are queued together leave in one write. */
+export class Output {
+  /** How many more bytes of data the client takes on this connection. */
+  window = DEFAULT_WINDOW;
+  queuedBytes = 0;
+  /** Resolves once all that is queued has been written, or can no longer be. */
+  flushed = Promise.resolve();
+  readonly #queue: Uint8Array[] = [];
+
+  constructor(private readonly socket: Pick<Deno.Conn, "write">) {}
+
+  send(type: number, flags: number, stream: number, payload: Uint8Array = new Uint8Array()): void {
+    const head = frameHead(type, flags, stream, payload.length);
+    if (this.#queue.length === 0) this.flushed = this.flushed.then(() => this.#flush());
+    this.#queue.push(head, payload);
+    this.queuedBytes += head.length + payload.length;
+  }
+
+  async #flush(): Promise<void> {
+    const bytes = Buffer.concat(this.#queue.splice(0));
+    try {
+      for (let written = 0; written < bytes.length;) written += await this.socket.write(bytes.subarray(written));
+    } catch {
+      // The reading side learns of a broken connection too, and ends it.
+    }
+    this.queuedBytes -= bytes.length;
+  }
+}

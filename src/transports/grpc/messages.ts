@@ -1,0 +1,51 @@
+// gRPC's framing: a flag for compression, four bytes of length, then the message.
+import { Buffer } from "node:buffer";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { UserError } from "../../model/errors.ts";
+import { bodyTooLarge } from "../network/problems.ts";
+import { MAX_BODY_BYTES } from "../network/service.ts";
+import type { Stream } from "./http2/stream.ts";
+
+const PREFIX_BYTES = 5;
+
+export function framed(message: Uint8Array): Uint8Array {
+  const prefix = Buffer.alloc(PREFIX_BYTES);
+  prefix.writeUInt32BE(message.length, 1);
+  return Buffer.concat([prefix, message]);
+}
+
+/** A request's messages. Each is measured, and charged for, before it is read. */
+export async function* messagesOf(stream: Stream, charge: (bytes: number) => void): AsyncGenerator<Buffer> {
+  let rest: Buffer = Buffer.alloc(0);
+  async function take(length: number): Promise<Buffer> {
+    const pieces = [rest];
+    for (let held = rest.length; held < length; held += pieces.at(-1)!.length) {
+      pieces.push(await stream.read() ?? malformed("ends too soon"));
+    }
+    const bytes = pieces.length > 1 ? Buffer.concat(pieces) : rest;
+    rest = bytes.subarray(length);
+    return bytes.subarray(0, length);
+  }
+
+  while (rest.length > 0 || (rest = await stream.read() ?? rest).length > 0) {
+    const prefix = await take(PREFIX_BYTES), length = prefix.readUInt32BE(1);
+    if (length > MAX_BODY_BYTES) throw bodyTooLarge();
+    charge(length);
+    const message = await take(length);
+    yield prefix[0] === 0 ? message : await unpacked(message, charge);
+  }
+}
+
+async function unpacked(packed: Buffer, charge: (bytes: number) => void): Promise<Buffer> {
+  const message = await promisify(gunzip)(packed, { maxOutputLength: MAX_BODY_BYTES }).catch((error) => {
+    if (error instanceof RangeError) throw bodyTooLarge();
+    return malformed("is compressed, but not with gzip");
+  });
+  charge(message.length);
+  return message;
+}
+
+export function malformed(fault: string): never {
+  throw new UserError("invalid_message", `The request's message ${fault}. Build it from nextpdf-connect.proto.`);
+}
