@@ -7,7 +7,7 @@ import { startsRightToLeft } from "./direction.ts";
 import { extentOf, extentOfBlocks } from "./extent.ts";
 import { measureBlocks } from "./measure.ts";
 import { type Piece, type Split, take } from "./piece.ts";
-import { alignOffset, type Space } from "./scope.ts";
+import { alignOffset, type Space, verticalOffset } from "./scope.ts";
 
 /** Margins and padding give way before the content gets less room than this, however deep boxes nest. */
 const LEAST_CONTENT = 48;
@@ -130,7 +130,8 @@ export class BoxPiece implements Piece {
     };
     paintDecoration(canvas, { ...box, border }, { x: x + offset, y, width, height: this.height }, box.radius);
     if (tag) canvas.begin(tag);
-    this.content.paint(canvas, x + offset + insets.left, y + insets.top);
+    const drop = verticalOffset(box.verticalAlign, this.height - insets.top - this.content.height - insets.bottom);
+    this.content.paint(canvas, x + offset + insets.left, y + insets.top + drop);
     if (tag) canvas.end();
   }
 }

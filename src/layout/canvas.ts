@@ -71,8 +71,14 @@ export class Canvas {
   rule(x1: number, y1: number, x2: number, y2: number, border: Border): void {
     const { width, color } = border;
     if (width <= 0) return;
-    if (border.style) this.frames.push({ kind: "path", steps: [["move", x1, y1], ["line", x2, y2]], stroke: border });
-    else if (y1 === y2) this.rect(x1, y1 - width / 2, x2 - x1, width, color);
+    if (border.style === "double") {
+      const [dx, dy] = y1 === y2 ? [0, width / 3] : [width / 3, 0];
+      for (const way of [-1, 1]) {
+        this.rule(x1 + way * dx, y1 + way * dy, x2 + way * dx, y2 + way * dy, { width: width / 3, color });
+      }
+    } else if (border.style) {
+      this.frames.push({ kind: "path", steps: [["move", x1, y1], ["line", x2, y2]], stroke: border });
+    } else if (y1 === y2) this.rect(x1, y1 - width / 2, x2 - x1, width, color);
     else this.rect(x1 - width / 2, y1, width, y2 - y1, color);
   }
 }

@@ -4,7 +4,7 @@ import { type BoxPiece, measureBox } from "./box.ts";
 import type { Canvas } from "./canvas.ts";
 import { asking, exactly, type Extent, extentOf, sumOfExtents } from "./extent.ts";
 import { EPSILON, fits, type Piece, type Split } from "./piece.ts";
-import type { Space } from "./scope.ts";
+import { type Space, verticalOffset } from "./scope.ts";
 import { grow, shareWidth, sum } from "./share-width.ts";
 import { spaced, stack } from "./stack.ts";
 
@@ -74,11 +74,6 @@ function distribute(justify: Columns["justify"], spare: number, count: number): 
   if (justify === "space-between") return [0, count > 1 ? spare / (count - 1) : 0];
   if (justify === "space-around") return [spare / count / 2, spare / count];
   return [justify === "end" ? spare : justify === "center" ? spare / 2 : 0, 0];
-}
-
-/** Where something `spare` points shorter than its row starts. */
-export function verticalOffset(align: VerticalAlign | undefined, spare: number): number {
-  return align === "bottom" ? spare : align === "middle" ? spare / 2 : 0;
 }
 
 class ColumnsPiece implements Piece {

@@ -8,7 +8,7 @@ import { paintLabel } from "./label.ts";
 import { baselineIn } from "./paragraph.ts";
 import { type Piece, rigid, tagged } from "./piece.ts";
 import type { Space } from "./scope.ts";
-import { spaced, stack } from "./stack.ts";
+import { spaced, stack, type StackItem } from "./stack.ts";
 
 const LEVELS_LISTED = 3;
 /** In ems. The number's room is fixed, so that page numbers cannot change the height of what lists them. */
@@ -18,7 +18,10 @@ const LONGEST_TITLE = /^(.{200}).+/su;
 const LEADER = { width: 0.7, color: PALETTE.strongRule, style: "dotted" } as const;
 
 /** Contents are measured again with every new heading, so their earlier lines are kept. */
-const measuredLines = new WeakMap<Contents, WeakMap<Heading, { form: string; piece: Piece }>>();
+const measuredLines = new WeakMap<
+  Contents,
+  WeakMap<Heading, { depth: number; leads: boolean; width: number; item: StackItem }>
+>();
 
 export function measureContents(contents: Contents, space: Space): Piece {
   const { style } = contents, known = measuredLines.get(contents) ?? new WeakMap();
@@ -30,13 +33,12 @@ export function measureContents(contents: Contents, space: Space): Piece {
   const nested = listed.some(({ level }) => level > top);
   const entries = listed.map((heading) => {
     const depth = heading.level - top, leads = nested && depth === 0;
-    const form = `${depth} ${leads} ${space.width}`;
-    let entry = known.get(heading);
-    if (entry?.form !== form) {
-      const piece = measureEntry(heading, leads ? { ...style, bold: true } : style, depth, space.width);
-      known.set(heading, entry = { form, piece });
-    }
-    return spaced(entry.piece, leads ? SECTION_GAP * style.size : 0);
+    const entry = known.get(heading);
+    if (entry?.depth === depth && entry.leads === leads && entry.width === space.width) return entry.item;
+    const piece = measureEntry(heading, leads ? { ...style, bold: true } : style, depth, space.width);
+    const item = spaced(piece, leads ? SECTION_GAP * style.size : 0);
+    known.set(heading, { depth, leads, width: space.width, item });
+    return item;
   });
   return entries.length > 0 ? tagged(stack(entries), { role: "TOC" }) : stack([]);
 }

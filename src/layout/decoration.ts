@@ -1,6 +1,6 @@
 import type { Decoration } from "../model/blocks.ts";
 import type { PathStep, Rect } from "../model/frames.ts";
-import type { Border, Sides } from "../model/style.ts";
+import type { Border, Color, Sides } from "../model/style.ts";
 import type { Canvas } from "./canvas.ts";
 
 /** How far along its tangent a Bézier handle reaches to draw a quarter circle. */
@@ -17,11 +17,16 @@ export function paintDecoration(canvas: Canvas, { background, border = {} }: Dec
   const { x, y, width, height } = area;
   const { top, right, bottom, left } = border;
   const even = [right, bottom, left].every((side) => sameBorder(side, top));
-  if (radius > 0 && even) {
-    const inset = (top?.width ?? 0) / 2;
-    const middle = { x: x + inset, y: y + inset, width: width - 2 * inset, height: height - 2 * inset };
-    if (background === undefined && !top) return;
-    canvas.add({ kind: "path", steps: roundedRect(middle, radius), fill: background, stroke: top });
+  if (even && (radius > 0 || top?.style === "double")) {
+    const outline = (inset: number, fill?: Color, stroke?: Border): void => {
+      const middle = { x: x + inset, y: y + inset, width: width - 2 * inset, height: height - 2 * inset };
+      canvas.add({ kind: "path", steps: roundedRect(middle, radius - inset), fill, stroke });
+    };
+    if (top?.style === "double") {
+      const line = { width: top.width / 3, color: top.color };
+      outline(line.width / 2, background, line);
+      outline(top.width - line.width / 2, undefined, line);
+    } else if (background !== undefined || top) outline((top?.width ?? 0) / 2, background, top);
     return;
   }
   if (background !== undefined) canvas.rect(x, y, width, height, background);

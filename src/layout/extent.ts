@@ -35,6 +35,8 @@ export function extentOfBlocks(blocks: readonly Block[], scope: Scope): Extent {
 }
 
 export function extentOf(block: Block, scope: Scope): Extent {
+  // A paragraph's text keeps its own widths.
+  if (block.kind === "paragraph") return findExtent(block, scope);
   let extent = scope.extents.get(block);
   if (!extent) scope.extents.set(block, extent = findExtent(block, scope));
   return extent;
@@ -71,7 +73,7 @@ function findExtent(block: Block, scope: Scope): Extent {
       return {
         least: Math.min(minWidth, block.spans[0].style.size * LONGEST_WHOLE_WORD),
         min: minWidth,
-        max: maxWidth,
+        max: maxWidth + Math.max(0, block.indent ?? 0),
       };
     }
     case "box":

@@ -1,10 +1,11 @@
 import type { BarcodeBlock, ChartBlock, Picture } from "../model/blocks.ts";
-import type { Rect, Tag } from "../model/frames.ts";
+import type { ImageFrame, Tag } from "../model/frames.ts";
 import type { PageSize } from "../model/page.ts";
-import { resolveLength } from "../model/style.ts";
+import { resolveLength, type Sides } from "../model/style.ts";
 import { drawBarcode } from "./barcode.ts";
 import type { Canvas } from "./canvas.ts";
 import { drawChart } from "./charts/chart.ts";
+import { insetsOf, paintDecoration, roundedRect } from "./decoration.ts";
 import type { Piece } from "./piece.ts";
 import { alignOffset, type Space } from "./scope.ts";
 
@@ -23,23 +24,35 @@ export function measureFigure(block: Figure, space: Space): Piece {
   };
 }
 
-/** Keeps the picture's shape, within what it asks for and what there is. */
-export function pictureSize(picture: Picture, maxWidth = Infinity, maxHeight = Infinity): PageSize {
-  const { image } = picture;
-  const unknownShare = typeof picture.width === "object" && maxWidth === Infinity;
-  const width = picture.width === undefined || unknownShare ? Infinity : resolveLength(picture.width, maxWidth);
-  const asked = Math.min(width / image.width, (picture.height ?? Infinity) / image.height);
-  const scale = Math.min(asked === Infinity ? 1 : asked, maxWidth / image.width, maxHeight / image.height);
-  return { width: image.width * scale, height: image.height * scale };
+/** With its padding and border. */
+export interface PictureSize extends PageSize {
+  insets: Sides;
 }
 
-export function paintPicture(canvas: Canvas, picture: Picture, area: Rect): void {
-  const { image, alt, link } = picture;
+/** Keeps the picture's shape, within what it asks for and what there is. */
+export function pictureSize(picture: Picture, maxWidth = Infinity, maxHeight = Infinity): PictureSize {
+  const { image } = picture, { top, right, bottom, left } = insetsOf(picture);
+  const unknownShare = typeof picture.width === "object" && maxWidth === Infinity;
+  const wanted = picture.width === undefined || unknownShare ? Infinity : resolveLength(picture.width, maxWidth);
+  const asked = Math.min(wanted / image.width, (picture.height ?? Infinity) / image.height);
+  const scale = asked === Infinity ? 1 : asked;
+  const width = image.width * scale + left + right, height = image.height * scale + top + bottom;
+  const fit = Math.min(1, maxWidth / width, maxHeight / height);
+  const insets = { top: top * fit, right: right * fit, bottom: bottom * fit, left: left * fit };
+  return { width: width * fit, height: height * fit, insets };
+}
+
+export function paintPicture(canvas: Canvas, picture: Picture, size: PictureSize, x: number, y: number): void {
+  const { image, alt, link, radius = 0 } = picture, { top, right, bottom, left } = size.insets;
+  const area = { x: x + left, y: y + top, width: size.width - left - right, height: size.height - top - bottom };
+  const frame: ImageFrame = { kind: "image", ...area, image };
+  if (radius > left) frame.clip = roundedRect(area, radius - left);
+  paintDecoration(canvas, picture, { x, y, width: size.width, height: size.height }, radius);
   if (link) canvas.begin({ role: "Link" });
-  if (alt === "" && !link) canvas.artifact(() => canvas.add({ kind: "image", ...area, image }));
+  if (alt === "" && !link) canvas.artifact(() => canvas.add(frame));
   else {
     canvas.begin({ role: "Figure", alt: alt === "" ? link : alt });
-    canvas.add({ kind: "image", ...area, image });
+    canvas.add(frame);
     canvas.end();
   }
   if (!link) return;
@@ -50,14 +63,14 @@ export function paintPicture(canvas: Canvas, picture: Picture, area: Rect): void
 type Sized = PageSize & Pick<Piece, "paint">;
 
 /** The size at which a picture is set in a space, whose scope learns what the image could not show. */
-export function fitPicture(picture: Picture, { width, pageHeight, scope }: Space): PageSize {
+export function fitPicture(picture: Picture, { width, pageHeight, scope }: Space): PictureSize {
   scope.warnings.push(...picture.image.warnings ?? []);
   return pictureSize(picture, width, pageHeight);
 }
 
 function sizedPicture(picture: Picture, space: Space): Sized {
   const size = fitPicture(picture, space);
-  return { ...size, paint: (canvas, x, y) => paintPicture(canvas, picture, { x, y, ...size }) };
+  return { ...size, paint: (canvas, x, y) => paintPicture(canvas, picture, size, x, y) };
 }
 
 function sizedDrawing(block: ChartBlock | BarcodeBlock, { width, pageHeight, scope }: Space): Sized {

@@ -1,7 +1,9 @@
 import type { Block, Span } from "../model/blocks.ts";
+import type { Rect } from "../model/frames.ts";
 import type { TextStyle } from "../model/style.ts";
 import { PALETTE } from "../model/theme.ts";
 import { Canvas } from "./canvas.ts";
+import { startsRightToLeft } from "./direction.ts";
 import { measureMarked } from "./list.ts";
 import { anchored, fits, type Piece, type Split, tagged, take } from "./piece.ts";
 import type { Space } from "./scope.ts";
@@ -15,6 +17,9 @@ const NOTE_GAP = 2;
 const RETREAT = 4;
 const SEPARATOR_RULE = { width: 0.5, color: PALETTE.strongRule };
 const SEPARATOR_LENGTH = 100;
+
+/** The notes over which the rule starts at the right. */
+const rightToLeft = new WeakSet<Piece>();
 
 /** Gives each note the document's next number, whichever call it came from, and measures it at its first mark. */
 export function numberNotes(spans: Span[], extras: Extra[], space: Space): Span[] {
@@ -37,7 +42,9 @@ export function numberNotes(spans: Span[], extras: Extra[], space: Space): Span[
 function measureNote({ note, style }: Span, marker: string, anchor: string, { scope, pageHeight }: Space): Piece {
   const space = { width: scope.surroundings.noteWidth, pageHeight: pageHeight / 2, paged: false, scope };
   const { piece } = measureMarked({ marker, blocks: note! }, markStyle(note!, style), space);
-  return tagged(anchored(piece, [anchor]), { role: "FENote", blockId: scope.blockId });
+  const set = tagged(anchored(piece, [anchor]), { role: "FENote", blockId: scope.blockId });
+  if (startsRightToLeft(note!)) rightToLeft.add(set);
+  return set;
 }
 
 function markStyle([first]: Block[], fallback: TextStyle): TextStyle {
@@ -93,9 +100,11 @@ export function roomForNotes(notes: readonly Piece[]): number {
   return notes.length === 0 ? 0 : NOTE_SEPARATOR + stackNotes(notes).height;
 }
 
-export function paintNotes(canvas: Canvas, notes: readonly Piece[], x: number, bottom: number): void {
+/** At the foot of the page's text area. */
+export function paintNotes(canvas: Canvas, notes: readonly Piece[], { x, y, width, height }: Rect): void {
   if (notes.length === 0) return;
-  const area = stackNotes(notes), top = bottom - area.height, ruleY = top - NOTE_SEPARATOR / 3;
-  canvas.rule(x, ruleY, x + SEPARATOR_LENGTH, ruleY, SEPARATOR_RULE);
-  area.paint(canvas, x, top);
+  const stacked = stackNotes(notes), top = y + height - stacked.height, ruleY = top - NOTE_SEPARATOR / 3;
+  const length = Math.min(SEPARATOR_LENGTH, width), left = rightToLeft.has(notes[0]) ? x + width - length : x;
+  canvas.rule(left, ruleY, left + length, ruleY, SEPARATOR_RULE);
+  stacked.paint(canvas, x, top);
 }

@@ -7,6 +7,7 @@ export interface Heading extends Bookmark {
   entry: Entry;
 }
 
+const TITLE_ROWS = 3;
 const NONE: readonly Heading[] = [];
 const found = new WeakMap<Entry, readonly Heading[]>();
 
@@ -27,6 +28,25 @@ export function headingsOf(entry: Entry): readonly Heading[] {
     .filter((heading) => heading.title !== "");
   found.set(entry, headings);
   return headings;
+}
+
+/** What an entry offers as the document's title. */
+export function titleOf(entry: Entry): string | undefined {
+  return entry.title ?? firstHeading([entry.block]);
+}
+
+/** A table with no header may be there for layout, with the page's heading in one of its first rows. */
+function firstHeading(blocks: readonly Block[]): string | undefined {
+  for (const block of blocks) {
+    const rows = block.kind === "table" && block.head.length === 0 ? block.body.slice(0, TITLE_ROWS) : [];
+    const inCells = rows.flatMap(({ cells }) => cells)
+      .flatMap((cell) => typeof cell === "string" || typeof cell.content === "string" ? [] : cell.content);
+    const title = block.kind === "paragraph"
+      ? block.level && plainText(block)
+      : firstHeading(rows.length ? inCells : childrenOf(block));
+    if (title) return title;
+  }
+  return undefined;
 }
 
 /** On one line, without pictures or footnote marks. */

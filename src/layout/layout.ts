@@ -1,7 +1,7 @@
 import { applyChange, type Change, type ComposedDocument } from "../model/document.ts";
 import { Flow, type Sheet } from "./flow.ts";
 import { PageFurniture } from "./furniture.ts";
-import { type Heading, headingsOf } from "./headings.ts";
+import { type Heading, headingsOf, titleOf } from "./headings.ts";
 
 export interface Position {
   x: number;
@@ -18,6 +18,8 @@ export class Layout {
   flow!: Flow;
   /** In order, each with the index of its entry. */
   private readonly outline: { heading: Heading; index: number }[] = [];
+  /** The first entry that offers a title. */
+  private named?: { title: string; index: number };
 
   constructor(document: ComposedDocument) {
     this.document = { ...document, entries: [...document.entries] };
@@ -31,7 +33,7 @@ export class Layout {
     if (change.kind === "furniture") this.restart();
     if (change.kind !== "splice") return;
     const headingsChanged = this.findHeadings(change.start);
-    if (this.title !== this.furniture.title && this.furniture.showsTitle) this.restart();
+    if (change.setup || (this.title !== this.furniture.title && this.furniture.showsTitle)) this.restart();
     else this.flow.resumeAt(headingsChanged ? Math.min(change.start, this.flow.cursor.firstContents) : change.start);
   }
 
@@ -39,9 +41,9 @@ export class Layout {
     return this.outline.map(({ heading }) => heading);
   }
 
-  /** As given, or else the first heading. */
+  /** As given, or else the first `<title>` or heading. */
   get title(): string {
-    return this.document.metadata.title ?? this.outline[0]?.heading.title ?? "";
+    return this.document.metadata.title ?? this.named?.title ?? "";
   }
 
   /** Content placed on a page keeps that page, even when the flow no longer reaches it. */
@@ -80,7 +82,10 @@ export class Layout {
   private findHeadings(start: number): boolean {
     const { outline, document: { entries } } = this;
     const kept = outline.findLastIndex(({ index }) => index < start) + 1, old = outline.splice(kept);
+    if (this.named && this.named.index >= start) this.named = undefined;
     for (let index = start; index < entries.length; index++) {
+      const title = !this.named && titleOf(entries[index]);
+      if (title) this.named = { title, index };
       for (const heading of headingsOf(entries[index])) outline.push({ heading, index });
     }
     return outline.length - kept !== old.length || old.some(({ heading }, i) => heading !== outline[kept + i].heading);

@@ -28,7 +28,8 @@ export function measureList(list: List, space: Space): Piece {
   const indent = listIndent(list), rtl = list.direction ? list.direction === "rtl" : startsRightToLeft([list]);
   const items = list.items.map((item): StackItem => {
     const marked = measureMarked(item, list.style, space, { indent, rtl, bodyTag: { role: "LBody" } });
-    return { ...marked, piece: tagged(marked.piece, { role: "LI" }) };
+    marked.piece = tagged(marked.piece, { role: "LI" });
+    return marked;
   });
   return tagged(stack(items), { role: "L", ordered: list.ordered });
 }
@@ -43,11 +44,14 @@ export function measureMarked(
   const { size } = style, { width } = space, { rtl = startsRightToLeft(item.blocks), bodyTag } = options;
   const indent = Math.min(options.indent ?? listIndent({ items: [item], style }), width / 2);
   const cramped = width - indent < LEAST_TEXT_WIDTH * size;
+  const shift = rtl ? 0 : indent;
   const parts = item.blocks.map((block) => {
-    if (cramped && block.kind === "list") return stackItem(block, measure(block, { ...space, paged: false }));
-    const piece = measure(block, { ...space, width: width - indent, paged: false });
-    return stackItem(block, rtl ? piece : wrapped(piece, (part, _, canvas, x, y) => part.paint(canvas, x + indent, y)));
-  }).map((part) => ({ ...part, before: Math.max(part.before, ITEM_GAP * size) }));
+    const outdented = cramped && block.kind === "list";
+    const piece = measure(block, { ...space, width: outdented ? width : width - indent, paged: false });
+    const part = stackItem(block, outdented ? shifted(piece, -shift) : piece);
+    part.before = Math.max(part.before, ITEM_GAP * size);
+    return part;
+  });
   // The marker needs a line that no nested marker shares.
   if (!parts[0]?.piece.height || (cramped && item.blocks[0].kind === "list")) {
     parts.unshift(spaced(rigid(EMPTY_ITEM_HEIGHT * size, () => {}, size)));
@@ -69,10 +73,14 @@ export function measureMarked(
       canvas.end();
     }
     if (bodyTag) canvas.begin(bodyTag);
-    part.paint(canvas, x, y);
+    part.paint(canvas, x + shift, y);
     if (bodyTag) canvas.end();
   });
   return { piece, before: parts[0].before, after: parts.at(-1)!.after, keep: false };
+}
+
+function shifted(piece: Piece, by: number): Piece {
+  return wrapped(piece, (part, _first, canvas, x, y) => part.paint(canvas, x + by, y));
 }
 
 function paintCheckBox(canvas: Canvas, checked: boolean, x: number, baseline: number, side: number): void {

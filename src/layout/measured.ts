@@ -55,6 +55,7 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
 
 function stillHolds({ setting: old, marks, outline }: Measured, setting: Setting): boolean {
   if (old.width !== setting.width || old.pageHeight !== setting.pageHeight) return false;
+  if (marks.size === 0 && !outline) return true;
   for (const [note, mark] of marks) {
     if (old.notesBefore !== setting.notesBefore || old.noteWidth !== setting.noteWidth) return false;
     if (setting.earlierMark(note) !== (mark <= old.notesBefore ? mark : undefined)) return false;

@@ -41,6 +41,7 @@ interface SetParagraph {
   tops: number[];
   baselines: number[];
   width: number;
+  indent: number;
   align?: Align;
   tag: Tag;
   anchors: string[];
@@ -56,7 +57,7 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
     spans = numberNotes(spans, extras, space).map((span, i) => {
       if (!span.picture) return span;
       const box = fitPicture(span.picture, { ...space, pageHeight: space.pageHeight - span.style.size });
-      extras[i] = { pictureHeight: box.height };
+      extras[i] = { pictureSize: box };
       return { ...span, box };
     });
     text = typeset(spans, paragraph);
@@ -64,8 +65,9 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
   scope.addMissing(text.missing);
   tagLinks(spans, extras, scope);
 
-  const lines = text.lines(width + EPSILON);
-  if (lines.some((line) => line.width > width + 1)) scope.warnings.push(TOO_NARROW);
+  const indent = Math.min(paragraph.indent ?? 0, width / 2);
+  const lines = text.lines(width + EPSILON, width - indent + EPSILON);
+  if (lines.some((line) => line.width > width - Math.min(0, indent) + 1)) scope.warnings.push(TOO_NARROW);
   const tops = [0], baselines: number[] = [];
   for (const { size, ascent, descent, boxHeight } of lines) {
     const advance = size * (paragraph.lineSpacing ?? DEFAULT_LINE_SPACING), baseline = baselineIn(advance, size);
@@ -79,7 +81,7 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
   const role = paragraph.level ? `H${paragraph.level}` as Role : paragraph.code ? "Code" : "P";
   const tag = { role, language: tagLanguages(spans, extras) };
   const align = paragraph.align ?? space.align;
-  const set = { spans, text, lines, tops, baselines, width, align, tag, anchors, extras };
+  const set = { spans, text, lines, tops, baselines, width, indent, align, tag, anchors, extras };
   return new Lines(set, 0, lines.length);
 }
 
@@ -131,12 +133,13 @@ class Lines implements Piece {
     if (from === 0) { for (const name of set.anchors) canvas.anchor(name, x, y); }
     if (!canvas.options.probing || set.extras.length > 0) {
       for (let i = from; i < to; i++) {
-        const line = set.lines[i];
+        const line = set.lines[i], indent = i === 0 ? set.indent : 0, room = set.width - indent;
+        const left = line.direction === "rtl" ? x : x + indent;
         const justified = set.align === "justify" && !line.last;
-        const runs = set.text.runs(line, justified ? set.width : undefined);
+        const runs = set.text.runs(line, justified ? room : undefined);
         const width = justified ? runs.reduce((end, run) => Math.max(end, run.x + run.width), 0) : line.width;
         const align = set.align && set.align !== "justify" ? set.align : line.direction === "rtl" ? "right" : "left";
-        paintRuns(canvas, runs, set, x + alignOffset(align, set.width - width), y + set.baselines[i] - set.tops[from]);
+        paintRuns(canvas, runs, set, left + alignOffset(align, room - width), y + set.baselines[i] - set.tops[from]);
       }
     }
     canvas.end();

@@ -43,22 +43,37 @@ export function rigid(height: number, paint: Piece["paint"], baseline?: number):
   return piece;
 }
 
-/** Changes how a piece is painted. `first` is true for the part that starts it. */
-export function wrapped(
-  inner: Piece,
-  paint: (part: Piece, first: boolean, canvas: Canvas, x: number, y: number) => void,
-  first = true,
-): Piece {
-  return {
-    height: inner.height,
-    baseline: inner.baseline,
-    paint: (canvas, x, y) => paint(inner, first, canvas, x, y),
-    split(room, force) {
-      const parts = inner.split(room, force);
-      return parts &&
-        { head: wrapped(parts.head, paint, first), tail: parts.tail && wrapped(parts.tail, paint, false) };
-    },
-  };
+/** `first` is true for the part that starts the piece. */
+type PaintPart = (part: Piece, first: boolean, canvas: Canvas, x: number, y: number) => void;
+
+/** Changes how a piece is painted. */
+export function wrapped(inner: Piece, paint: PaintPart): Piece {
+  return new Wrapped(inner, paint, true);
+}
+
+class Wrapped implements Piece {
+  constructor(private readonly inner: Piece, private readonly paintPart: PaintPart, private readonly first: boolean) {}
+
+  get height(): number {
+    return this.inner.height;
+  }
+
+  get baseline(): number | undefined {
+    return this.inner.baseline;
+  }
+
+  split(room: number, force: boolean): Split | undefined {
+    const parts = this.inner.split(room, force), { paintPart, first } = this;
+    return parts &&
+      {
+        head: new Wrapped(parts.head, paintPart, first),
+        tail: parts.tail && new Wrapped(parts.tail, paintPart, false),
+      };
+  }
+
+  paint(canvas: Canvas, x: number, y: number): void {
+    this.paintPart(this.inner, this.first, canvas, x, y);
+  }
 }
 
 export function tagged(piece: Piece, tag: Tag): Piece {

@@ -26,7 +26,7 @@ export function publish(layout: Layout): Publication {
         piece.paint(canvas, x, y);
       }
       canvas.blockId = undefined;
-      paintNotes(canvas, notes, area.x, area.y + area.height);
+      paintNotes(canvas, notes, area);
       furniture.paint(canvas, "Footer", size, index, pageCount);
       return { width: size.width, height: size.height, frames: canvas.frames };
     },

@@ -1,4 +1,4 @@
-import type { Block, Paragraph, Table } from "../model/blocks.ts";
+import type { Block, Paragraph, Table, VerticalAlign } from "../model/blocks.ts";
 import type { Align } from "../model/style.ts";
 import { missingGlyphWarning, type Warning } from "../model/warning.ts";
 import type { TypesetText } from "../text/typeset.ts";
@@ -72,4 +72,9 @@ export interface Space {
 /** Where something `spare` points narrower than its space starts. */
 export function alignOffset(align: Align | undefined, spare: number): number {
   return align === "right" ? spare : align === "center" ? spare / 2 : 0;
+}
+
+/** Where something `spare` points shorter than its row starts. */
+export function verticalOffset(align: VerticalAlign | undefined, spare: number): number {
+  return align === "bottom" ? spare : align === "middle" ? spare / 2 : 0;
 }

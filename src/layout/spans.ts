@@ -4,7 +4,7 @@ import type { GlyphRun } from "../model/glyphs.ts";
 import type { TextStyle } from "../model/style.ts";
 import type { PlacedRun } from "../text/typeset.ts";
 import type { Canvas } from "./canvas.ts";
-import { paintPicture } from "./figure.ts";
+import { paintPicture, type PictureSize } from "./figure.ts";
 import type { Piece } from "./piece.ts";
 
 /** What a span holds beside its text. */
@@ -12,7 +12,7 @@ export interface Extra {
   link?: { target: string; description: string; tag: Tag };
   /** Only a note's first mark has its body. */
   note?: { body?: Piece; tag: Tag };
-  pictureHeight?: number;
+  pictureSize?: PictureSize;
   /** For text in another language than its paragraph. */
   foreign?: Tag;
 }
@@ -31,8 +31,8 @@ export function paintRuns(
   for (const { x: offset, width, span, run } of runs) {
     const { style, picture } = spans[span], extra = extras[span], x = left + offset;
     if (!run) {
-      const height = extra!.pictureHeight!;
-      paintPicture(canvas, { link: style.link, ...picture! }, { x, y: baseline - height, width, height });
+      const size = extra!.pictureSize!;
+      paintPicture(canvas, { link: style.link, ...picture! }, size, x, baseline - size.height);
       continue;
     }
     const y = baseline - (style.rise ?? 0), { link, note, foreign } = extra ?? {};

@@ -1,6 +1,7 @@
 import type { Block, Column } from "../model/blocks.ts";
 import type { Image } from "../model/image.ts";
-import type { TextStyle } from "../model/style.ts";
+import type { Orientation, PageSize } from "../model/page.ts";
+import type { Sides, TextStyle } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
 
 export interface MarkupContext {
@@ -11,8 +12,15 @@ export interface MarkupContext {
   loadImage(src: string): Promise<Image>;
 }
 
-/** One entry for each top-level element; never empty. */
-export type Parsed = { block: Block; warnings?: Warning[] }[];
+/** One entry for each top-level element; never empty. The first has the `title` and `page` of them all. */
+export type Parsed = { block: Block; warnings?: Warning[]; title?: string; page?: PageRequest }[];
+
+/** What `@page` asks for. */
+export interface PageRequest {
+  size?: PageSize;
+  orientation?: Orientation;
+  margins: Partial<Sides>;
+}
 
 /** What a data file holds: its rows, header first, and any lines that go above them. */
 export interface TableData {

@@ -7,7 +7,7 @@ export const MAX_ELEMENTS = 1_500_000;
 /** Rows times columns. */
 export const MAX_CELLS = 2_000_000;
 export const MAX_COLUMNS = 1_000;
-/** What the Markdown parser makes of the text: three or four tokens for a table cell. */
+/** What the Markdown parser makes of the text: five or more tokens for a list item, none for a plain table cell. */
 export const MAX_MARKDOWN_TOKENS = 1_500_000;
 /** Different images in one call. */
 export const MAX_IMAGES = 2_000;

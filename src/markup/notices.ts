@@ -4,6 +4,13 @@ const MAX_NAMED = 12;
 const MAX_WARNINGS = 20;
 const MAX_QUOTED_LENGTH = 60;
 
+/** Decoration that nearly every designed page has. It is reported apart, so that nobody sets out to mend it. */
+export const SIMPLIFIED = {
+  shadow: "shadows are left out, or drawn as a thin outline",
+  gradient: "a gradient is drawn as one colour",
+  paper: "the paper stays white",
+};
+
 /** Gathers what is not on the page as asked, until the block that it belongs to is complete. */
 export class Notices {
   #ignored = new Set<string>();
@@ -20,6 +27,13 @@ export class Notices {
   take(): Warning[] | undefined {
     if (!this.#ignored.size && !this.#warnings.size) return undefined;
     const warnings = [...this.#warnings.values()];
+    const simplified = Object.values(SIMPLIFIED).filter((what) => this.#ignored.delete(what));
+    if (simplified.length) {
+      warnings.push({
+        code: "unsupported_markup",
+        message: `Simplified for print: ${simplified.join("; ")}. No content is affected.`,
+      });
+    }
     if (this.#ignored.size) {
       const rest = this.#ignored.size - MAX_NAMED;
       const names = [...this.#ignored].slice(0, MAX_NAMED).join("; ") + (rest > 0 ? `; and ${rest} more` : "");

@@ -51,6 +51,8 @@ export interface Paragraph extends BlockBase {
   direction?: Direction;
   /** A multiple of the largest font size in each line. */
   lineSpacing?: number;
+  /** Moves the first line in from the side where it starts; when negative, out. */
+  indent?: number;
 }
 
 export interface Decoration {
@@ -68,6 +70,8 @@ export interface Box extends BlockBase, Decoration {
   width?: Length | "fit";
   maxWidth?: Length;
   minHeight?: number;
+  /** Where the content sits in a box that is taller. */
+  verticalAlign?: VerticalAlign;
   marginLeft?: number;
   marginRight?: number;
   /** Where a box narrower than its parent sits. */
@@ -113,11 +117,14 @@ export interface ListItem {
 export interface CellStyle extends Decoration {
   /** For cells whose content is a string. */
   text: TextStyle;
+  lineSpacing?: number;
   /** Unset: the column's alignment; failing that, right in a column of numbers, else where the text starts. */
   align?: Align;
   verticalAlign?: VerticalAlign;
   /** A `th`. */
   header?: boolean;
+  /** Drawn at the two ends of the cell's row. */
+  rowEnds?: { left?: Border; right?: Border };
 }
 
 /** A bare string takes its row's style, which keeps large tables small. */
@@ -159,9 +166,11 @@ export interface Table extends BlockBase {
   direction?: Direction;
 }
 
-export interface Picture extends BlockBase {
+export interface Picture extends BlockBase, Decoration {
   kind: "picture";
   image: Image;
+  /** Rounds the corners of the image and of its border. */
+  radius?: number;
   /** With both, the picture fits inside them and keeps its shape. It always shrinks to fit the page. */
   width?: Length;
   height?: number;

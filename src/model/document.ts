@@ -40,6 +40,8 @@ export interface Entry {
   width?: number;
   /** With `y`, the block is out of the flow and the cursor stays. With `x` alone, it flows from there. */
   placement?: Placement;
+  /** The `<title>` of the HTML that it came from. */
+  title?: string;
   /** What parsing found. They stand as long as the entry does. */
   warnings?: Warning[];
 }
@@ -66,8 +68,10 @@ export interface Furniture {
   skipFirstPage?: boolean;
 }
 
+export type PageSetup = Pick<ComposedDocument, "pageSize" | "margins">;
+
 export type Change =
-  | { kind: "splice"; start: number; deleteCount: number; entries: Entry[] }
+  | { kind: "splice"; start: number; deleteCount: number; entries: Entry[]; setup?: PageSetup }
   | { kind: "font"; font: TextStyle }
   | { kind: "furniture"; furniture: Furniture };
 
@@ -75,7 +79,10 @@ export type Change =
 export function applyChange(document: ComposedDocument, change: Change): void {
   if (change.kind === "font") document.font = change.font;
   else if (change.kind === "furniture") document.furniture = change.furniture;
-  else spliceIn(document.entries, change.start, change.deleteCount, change.entries);
+  else {
+    spliceIn(document.entries, change.start, change.deleteCount, change.entries);
+    Object.assign(document, change.setup);
+  }
   document.revision++;
 }
 

@@ -46,6 +46,8 @@ export interface PathFrame {
 export interface ImageFrame extends Rect {
   kind: "image";
   image: Image;
+  /** Only what lies inside this outline shows. */
+  clip?: PathStep[];
 }
 
 /** A clickable area, inside its `Link` tag. */

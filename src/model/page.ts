@@ -27,25 +27,36 @@ const CUSTOM_SIZE = /^(\d+(?:\.\d+)?)\s*[x×]\s*(\d+(?:\.\d+)?)\s*(pt|mm|cm|in)?
 const MAX_SIDE = 14_400;
 const MIN_SIDE = 36;
 
+export const DEFAULT_PAPER = "A4";
+/** Two centimetres. */
+export const DEFAULT_MARGIN = 56.7;
+
 /** Reads a paper name, or a size such as `100x150mm`. `name` is the spelling to report back. */
 export function paperSize(text: string): PageSize & { name: string } {
   const wanted = text.trim().toLowerCase();
-  for (const [name, [width, height]] of Object.entries(PAPER)) {
-    if (name.toLowerCase() === wanted) return { name, width, height };
-  }
+  const named = namedPaper(wanted);
+  if (named) return named;
   const match = CUSTOM_SIZE.exec(wanted);
   if (match) {
     const unit = POINTS_PER_UNIT[(match[3] ?? "pt") as keyof typeof POINTS_PER_UNIT];
     const [width, height] = [Number(match[1]) * unit, Number(match[2]) * unit];
-    if (Math.min(width, height) >= MIN_SIDE && Math.max(width, height) <= MAX_SIDE) {
-      return { name: wanted, width, height };
-    }
+    if (isPageSize({ width, height })) return { name: wanted, width, height };
   }
   throw new UserError(
     "invalid_argument",
     `Unknown page_size ${JSON.stringify(text.slice(0, 40))}. Use one of ${Object.keys(PAPER).join(", ")}, ` +
       `or a size such as "100x150mm" with sides of ${MIN_SIDE} to ${MAX_SIDE} pt.`,
   );
+}
+
+/** `wanted` is in lower case. */
+export function namedPaper(wanted: string): PageSize & { name: string } | undefined {
+  const [name, sides] = Object.entries(PAPER).find(([name]) => name.toLowerCase() === wanted) ?? [];
+  return sides && { name: name!, width: sides[0], height: sides[1] };
+}
+
+export function isPageSize({ width, height }: PageSize): boolean {
+  return Math.min(width, height) >= MIN_SIDE && Math.max(width, height) <= MAX_SIDE;
 }
 
 export function orientationOf({ width, height }: PageSize): Orientation {

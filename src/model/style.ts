@@ -17,7 +17,7 @@ export interface Sides<T = number> {
 export interface Border {
   width: number;
   color: Color;
-  style?: "dashed" | "dotted";
+  style?: "dashed" | "dotted" | "double";
 }
 
 /** Fully resolved: nothing is inherited after parsing. Never changed once made, so spans and cells share one. */

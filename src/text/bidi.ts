@@ -7,6 +7,10 @@ export const RTL_PARAGRAPH = 0x80;
 export const LEVEL_BITS = 0x7f;
 
 const MAY_RUN_RTL = /[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc\ud802\ud803\ud83a\ud83b]/;
+/** Arabic or Hebrew words, with no digit or other script among them. */
+const ALL_RTL =
+  /^[\u05d0-\u05ea\u0621-\u064a][\u05b0-\u05bc\u05d0-\u05ea\u060c\u061b\u061f\u0621-\u065f !"'(),.:;?«»-]*$/;
+
 /**
  * Stretches that take one level throughout, so that the algorithm need see only their first letter:
  * Arabic words, Hebrew words, Latin words. Then each astral character, which bidi-js would misread.
@@ -34,6 +38,7 @@ let bidi: Bidi | undefined;
 /** One level for each UTF-16 unit, or undefined when all of the text runs left to right. */
 export function embeddingLevels(text: string, direction?: Direction): Uint8Array | undefined {
   if (direction !== "rtl" && !MAY_RUN_RTL.test(text)) return undefined;
+  if (direction !== "ltr" && ALL_RTL.test(text)) return new Uint8Array(text.length).fill(1 | RTL_PARAGRAPH);
   const stretches = text.match(STRETCHES) ?? [];
   bidi ??= (bidiFactory as unknown as () => Bidi)();
   const { levels, paragraphs } = bidi.getEmbeddingLevels(stretches.map(standIn).join(""), direction);

@@ -47,10 +47,17 @@ export function isUnspaced(kind: number): boolean {
   return kind >= IDEOGRAPHIC && kind < FIRST_CURSIVE;
 }
 
+/** One script, and not the last kind, which stands for many. */
+export function hasOwnFont(kind: number): boolean {
+  return kind >= IDEOGRAPHIC && kind < PATTERNS.length;
+}
+
 /** Its letters join, so they cannot be spaced out. */
 export function isCursive(kind: number): boolean {
   return kind >= FIRST_CURSIVE && kind < HANGUL;
 }
+
+export const LINE_ENDS = /\r\n|[\n\v\f\r\x85\u2028\u2029]/g;
 
 export function isLineEnd(unit: number): boolean {
   return unit < 0x0e ? unit >= 0x0a : unit === 0x85 || unit === 0x2028 || unit === 0x2029;

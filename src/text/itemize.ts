@@ -4,9 +4,11 @@ import { embeddingLevels } from "./bidi.ts";
 import {
   EXTENDER,
   HANGUL,
+  hasOwnFont,
   HIDDEN,
   IDEOGRAPHIC,
   isCursive,
+  isInvisible,
   kindOf,
   NEUTRAL,
   sequenceEnd,
@@ -129,6 +131,11 @@ class Itemizer {
       const face = next === at + 1 && preferred?.covers(codePoint)
         ? preferred
         : stack.choose(text, at, next, han ?? "", previous);
+      // Of the Han fonts, only the language's own may go on to the letters that follow.
+      const goesOn = kind === IDEOGRAPHIC || kind === HANGUL ? face === stack.fallbacks(han!)[0] : hasOwnFont(kind);
+      if (goesOn && primary.metrics && !face.metrics && !this.options.code) {
+        next = this.#scriptEnd(face, kind, next, end);
+      }
       this.#add("shaped", at, next, span, face, Math.max(kind, NEUTRAL));
       previous = face === primary || face.symbolic ? undefined : face;
     }
@@ -153,6 +160,20 @@ class Itemizer {
   #language(style: TextStyle, script: number): string {
     if (script === IDEOGRAPHIC) return this.#hanLanguage(style);
     return style.language?.match(/^[a-z]{2,3}(?![a-z])/i)?.[0].toLowerCase() ?? "";
+  }
+
+  /** How far letters of one script, with their marks and spaces, go on in the face and at the level before `start`. */
+  #scriptEnd(face: FontFace, script: number, start: number, limit: number): number {
+    const { text } = this, levels = this.#levels;
+    for (let at = start, clusterStart = start; at < limit; at++) {
+      const unit = text.codePointAt(at)!, kind = kindOf(unit);
+      if (kind !== EXTENDER) clusterStart = at;
+      const belongs = kind === script || unit === SPACE || (kind === EXTENDER && !isInvisible(unit));
+      if (!belongs || unit > 0xffff || !face.covers(unit) || (levels && levels[at] !== levels[start - 1])) {
+        return clusterStart;
+      }
+    }
+    return limit;
   }
 
   /** How far the text from `start` can be set from stored metrics. */

@@ -86,8 +86,15 @@ export function widthRange(itemized: ItemizedText, breaks: number[]): [min: numb
   return [min, max];
 }
 
-export function fillLines(itemized: ItemizedText, breaks: number[], width: number, direction: Direction): Line[] {
-  const { text } = itemized, ruler = Ruler.along(itemized), room = width + SLACK;
+export function fillLines(
+  itemized: ItemizedText,
+  breaks: number[],
+  width: number,
+  firstWidth: number,
+  direction: Direction,
+): Line[] {
+  const { text } = itemized, ruler = Ruler.along(itemized);
+  let room = firstWidth + SLACK;
   const lines: Line[] = [];
   /** The line so far runs from `start` to `fitted`, and is `fittedWidth` wide. */
   let start = 0, fitted = 0, fittedWidth = 0;
@@ -96,6 +103,7 @@ export function fillLines(itemized: ItemizedText, breaks: number[], width: numbe
     line.hyphenated = end === fitted && fittedWidth > 0 && endsWithSoftHyphen(text, end);
     lines.push(line);
     start = fitted = end;
+    room = width + SLACK;
     fittedWidth = 0;
   };
 

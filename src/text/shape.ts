@@ -28,7 +28,7 @@ export interface Stretch {
 class Memory {
   readonly words = new Map<string, { language: string; clusters: Cluster[] }>();
   /** Every shape that each source text has taken, so that equal clusters are one object. */
-  readonly shapes = new Map<string, Cluster[]>();
+  readonly shapes = new Map<string | number, Cluster[]>();
 }
 
 const memories = new Map<FontFace, [Memory, Memory]>();
@@ -138,7 +138,9 @@ function readClusters(
       glyphs[at++] = shaped.y(i);
       advance += shaped.advance(i);
     }
-    clusters.push(sharedCluster(face, memory, word.slice(start, sourceEnd), glyphs, advance, rtl));
+    // Making a string of one letter costs more than all the rest.
+    const key = sourceEnd - start === 1 ? word.charCodeAt(start) : word.slice(start, sourceEnd);
+    clusters.push(sharedCluster(face, memory, key, glyphs, advance, rtl));
     first = next;
     start = sourceEnd;
   }
@@ -148,16 +150,16 @@ function readClusters(
 function sharedCluster(
   face: FontFace,
   memory: Memory,
-  source: string,
+  key: string | number,
   glyphs: number[],
   advance: number,
   rtl: boolean,
 ): Cluster {
-  const shapes = memory.shapes.get(source);
+  const shapes = memory.shapes.get(key);
   if (shapes) {
     for (const shape of shapes) if (shape.advance === advance && sameGlyphs(shape.glyphs, glyphs)) return shape;
   }
-  const characters = source.length === 1 ? [source] : [...source];
+  const source = typeof key === "number" ? String.fromCharCode(key) : key, characters = [...source];
   const boxed = glyphs.some((value, i) => i % 3 === 0 && value === 0);
   // Readers reverse a right-to-left run character by character.
   const text = (rtl ? characters.toReversed() : characters).join("");
@@ -171,7 +173,7 @@ function sharedCluster(
     missing: boxed ? missingOf(face, characters) : undefined,
   };
   if (shapes) shapes.push(cluster);
-  else memory.shapes.set(characters.join(""), [cluster]);
+  else memory.shapes.set(typeof key === "number" ? key : characters.join(""), [cluster]);
   clusterCount++;
   return cluster;
 }

@@ -38,3 +38,14 @@ export function simpleRun(text: string, style: TextStyle, width = simpleWidth(te
     slant: false,
   };
 }
+
+/** Of the widest stretch between two spaces, in a text whose `simpleWidth` is a number. */
+export function widestSimpleWord(text: string, style: TextStyle): number {
+  const metrics = fontStack(style).primary.metrics!, spacing = style.letterSpacing ?? 0;
+  let widest = 0;
+  for (let start = 0, end = 0; start < text.length; start = ++end) {
+    while (end < text.length && text.charCodeAt(end) !== SPACE) end++;
+    widest = Math.max(widest, simpleAdvance(metrics, text, start, end) * style.size / EM + spacing * (end - start));
+  }
+  return widest;
+}

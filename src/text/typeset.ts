@@ -2,13 +2,14 @@
 import type { Direction, TextStyle } from "../model/style.ts";
 import { RTL_PARAGRAPH } from "./bidi.ts";
 import { breakOffsets } from "./breaks.ts";
-import { isLineEnd } from "./characters.ts";
+import { LINE_ENDS } from "./characters.ts";
 import { type Item, itemize, type ItemizedText, type TextSpan, type TypesetOptions } from "./itemize.ts";
 import { fillLines, type Line, widthRange } from "./lines.ts";
 import { type PlacedRun, placeRuns } from "./runs.ts";
 import type { Clusters } from "./shape.ts";
+import { simpleRun, simpleWidth } from "./simple.ts";
 
-export { simpleRun, simpleWidth } from "./simple.ts";
+export { simpleRun, simpleWidth, widestSimpleWord } from "./simple.ts";
 export type { Line, PlacedRun, TextSpan, TypesetOptions };
 
 const NONE: number[] = [];
@@ -45,8 +46,8 @@ export class TypesetText implements ItemizedText {
   }
 
   /** At least one. A piece that is wider than `width` is broken between clusters. */
-  lines(width: number): Line[] {
-    return fillLines(this, this.#breakOffsets(), width, this.direction);
+  lines(width: number, firstWidth = width): Line[] {
+    return fillLines(this, this.#breakOffsets(), width, firstWidth, this.direction);
   }
 
   /** In reading order. `justifyTo` stretches the line to that width. */
@@ -78,12 +79,27 @@ export function typeset(spans: readonly TextSpan[], options: TypesetOptions = {}
   return new TypesetText(spans, options);
 }
 
+export interface ShapedLine extends Pick<Line, "width" | "ascent" | "descent"> {
+  runs: PlacedRun[];
+  missing: number[];
+}
+
 /** One label that is never wrapped. A line end in it becomes a space. */
-export function shapeLine(text: string, style: TextStyle): { width: number; runs: PlacedRun[]; missing: number[] } {
-  const unbroken = text.replace(/\r\n|[^ -~]/g, (match) => isLineEnd(match.charCodeAt(0)) ? " " : match);
-  const label = typeset([{ text: unbroken, style }]);
-  const [line] = label.lines(Infinity);
-  return { width: line.width, runs: label.runs(line), missing: label.missing };
+export function shapeLine(text: string, style: TextStyle): ShapedLine {
+  const simple = simpleWidth(text, style);
+  if (simple > 0) {
+    const runs = [{ x: 0, width: simple, span: 0, run: simpleRun(text, style, simple) }];
+    return { width: simple, ascent: 0, descent: 0, runs, missing: NONE };
+  }
+  const unbroken = text.replace(LINE_ENDS, " "), label = typeset([{ text: unbroken, style }]);
+  const [line] = fillLines(label, [unbroken.length], Infinity, Infinity, label.direction);
+  return {
+    width: line.width,
+    ascent: line.ascent,
+    descent: line.descent,
+    runs: label.runs(line),
+    missing: label.missing,
+  };
 }
 
 function missingIn(clusters: Clusters): number[] {

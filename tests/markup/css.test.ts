@@ -135,3 +135,32 @@ Deno.test("a page break or border that cannot be drawn where it stands is report
   const { messages } = await html('<table><tr style="break-before:page"><td><b style="border:1px solid">a</b></table>');
   assertStringIncludes(messages, "a page break inside a table, list or row; border on an inline <b>");
 });
+
+Deno.test("counters number clauses, nested lists and table rows", async () => {
+  const clauses = await html(`<style>body{counter-reset:s} h2{counter-reset:c;counter-increment:s}
+    h2::before{content:counter(s,upper-roman) ". "} p::before{counter-increment:c;content:counter(s) "." counter(c) " "}
+    </style><h2>A</h2><p>a<p hidden>x<p>b<h2>B</h2><p>c`);
+  assertEquals(clauses.lines, ["I. A", "1.1 a", "1.2 b", "II. B", "2.1 c"]);
+  assertEquals(clauses.warnings, []);
+  const nested = await html(`<style>ol{counter-reset:i;list-style:none} li::before{counter-increment:i;
+    content:counters(i,".") " "}</style><ol><li>a<ol><li>b<li>c</ol><li>d<ol><li>e</ol></ol>`);
+  assertEquals(nested.lines, ["1 a", "1.1 b", "1.2 c", "2 d", "2.1 e"]);
+  const rows = await html(`<style>table{counter-reset:r 4} tr{counter-increment:r}
+    td:first-child::before{content:counter(r)}</style><table><tr><td><td>a<tr><td><td>b</table>`);
+  assertEquals(rows.lines, ["5", "a", "6", "b"]);
+  const marked = await html(`<style>li::marker{content:"(" counter(list-item,lower-alpha) ")"}</style><ol><li>a<li>b`);
+  assertEquals(marked.block.items.map(({ marker }) => marker), ["(a)", "(b)"]);
+});
+
+Deno.test("a shadow becomes an outline where nothing else sets a card off, and is reported as no loss", async () => {
+  const card = await html('<div style="padding:1em;background:#fff;box-shadow:0 1px 3px #999">a</div>');
+  assertEquals(card.block.border.top.width, 0.5);
+  assertStringIncludes(card.messages, "No content is affected");
+  const sheet = await html('<div style="max-width:800px;padding:1em;box-shadow:0 1px 3px #999">a</div>');
+  assertEquals(sheet.block.border, undefined);
+});
+
+Deno.test("a badge that is alone in its cell keeps its border", async () => {
+  const { block, warnings } = await html('<table><td><span style="border:1pt solid;padding:2pt">Late</span></table>');
+  assertEquals([block.body[0].cells[0].content[0].items[0].box.border.left.width, warnings], [1, []]);
+});

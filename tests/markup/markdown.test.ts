@@ -35,7 +35,7 @@ Deno.test("each top-level element is a block, with a falling type scale", async 
 
 Deno.test("tables keep their alignment, and cells beyond the header's", async () => {
   const { block } = await markdown("| a | b |\n|---|--:|\n| 1 \\| 2 | `x|y` | z |");
-  assertEquals([gridOf(block), block.body[0].cells[1].style.align], [[["a", "b"], ["1 | 2", "x|y | z"]], "right"]);
+  assertEquals([gridOf(block), block.columns[1].align], [[["a", "b"], ["1 | 2", "x|y | z"]], "right"]);
 });
 
 Deno.test("tasks get check boxes", async () => {
@@ -86,4 +86,27 @@ Deno.test("HTML may wrap Markdown, and a named tag in prose stays text", async (
   );
   assertEquals([block.align, block.spans[0].style.strike], ["center", true]);
   assertEquals(lines, ["a b", "Use Vec<T> and <script> here.", "End"]);
+});
+
+Deno.test("table rows take markup and escaped bars, and end at the next block", async () => {
+  const { lines } = await markdown("> a|b\n> -|-\n> 1 > 0|*x* `\\|`\n> &amp;|\\*\n> # Next\n\n|c|\n|-|\n|d|\n- e");
+  assertEquals(lines, ["a", "b", "1 > 0", "x |", "&", "*", "Next", "c", "d", "e"]);
+});
+
+Deno.test("a line that starts with a bold label stays a line", async () => {
+  const { lines } = await markdown("**Date:** today\n**Time**: noon\nand\n**later** on");
+  assertEquals(lines, ["Date: today\nTime: noon and later on"]);
+});
+
+Deno.test("bold works beside East Asian punctuation", async () => {
+  const { lines, span } = await markdown("**注意：**これは**「重要」**です");
+  assertEquals([lines, span("注意").style.bold, span("重要").style.bold], [["注意：これは「重要」です"], true, true]);
+});
+
+Deno.test("TeX is printed as typed with a warning, and prices are not TeX", async () => {
+  const formula = String.raw`$$\{a\}*b*c \\ d$$ and $x_{1}*y*z$`;
+  const { lines, warnings } = await markdown(formula);
+  assertEquals([lines, warnings.map(({ code }) => code)], [[formula], ["unsupported_markup"]]);
+  const prices = await markdown("From $5 to **$10**, or 20$");
+  assertEquals([prices.lines, prices.warnings], [["From $5 to $10, or 20$"], []]);
 });

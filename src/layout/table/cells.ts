@@ -1,16 +1,12 @@
 import type { Tag } from "../../model/frames.ts";
-import type { Align, Sides, TextStyle } from "../../model/style.ts";
-import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
-import { simpleRun } from "../../text/typeset.ts";
-import type { Canvas } from "../canvas.ts";
+import type { Align, Sides } from "../../model/style.ts";
 import { readsRightToLeft } from "../direction.ts";
 import { measureBlocks } from "../measure.ts";
-import { baselineIn } from "../paragraph.ts";
-import { EPSILON, NOTHING, type Piece, type Split } from "../piece.ts";
+import { EPSILON, NOTHING, type Piece } from "../piece.ts";
 import { alignOffset, type Space } from "../scope.ts";
 import { sum } from "../share-width.ts";
-import { paintRun } from "../spans.ts";
 import type { Grid, Slot } from "./grid.ts";
+import { CellLine } from "./line.ts";
 import { cellText } from "./numbers.ts";
 import type { Survey } from "./survey.ts";
 
@@ -98,7 +94,7 @@ export class SetTable {
       for (const cell of set.cells) {
         if (cell.slot.rowSpan > 1) spanning.push(cell);
         else heights[row] = Math.max(heights[row], heightOf(cell));
-        if (cell.slot.rowSpan > 1 || !(cell.content instanceof SimpleLine)) this.kept[row] = set;
+        if (cell.slot.rowSpan > 1 || !(cell.content instanceof CellLine)) this.kept[row] = set;
       }
     }
     for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
@@ -120,10 +116,16 @@ export class SetTable {
     const insets = this.insetsWithin(survey.insetsOf(style), width), inner = width - insets.left - insets.right;
     const align = this.alignOf(slot), lineWidth = survey.lineWidth(slot);
     const content = slot.content === "" || lineWidth <= inner + EPSILON
-      ? new SimpleLine(slot.content as string, style.text, lineWidth, alignOffset(align, inner - lineWidth))
+      ? new CellLine(
+        survey.labelOf(slot) ?? slot.content as string,
+        style,
+        lineWidth,
+        alignOffset(align, inner - lineWidth),
+      )
       : this.measureContent(slot, inner, insets, align);
     const scope = !style.header ? undefined : slot.row < this.grid.headEnd ? "Column" : "Row";
-    return { slot, x, width, insets, content, tag: { role: style.header ? "TH" : "TD", colSpan, rowSpan, scope } };
+    const tag: Tag = { role: style.header ? "TH" : "TD", colSpan, rowSpan, scope, language: style.text.language };
+    return { slot, x, width, insets, content, tag };
   }
 
   private measureContent(slot: Slot, width: number, insets: Sides, align?: Align): Piece {
@@ -156,34 +158,4 @@ export class SetTable {
 function runsFromRight(slots: Slot[]): boolean {
   const text = slots.map(({ content }) => cellText(content)?.slice(0, 20) ?? "").join(" ").replace(/[\s\d.,]+/g, " ");
   return slots.length > 0 && readsRightToLeft(text, slots[0].style.text);
-}
-
-/** One line of plain text that needs no line breaking. Most cells are this. */
-class SimpleLine implements Piece {
-  readonly height: number;
-
-  constructor(
-    private readonly text: string,
-    private readonly style: TextStyle,
-    private readonly width: number,
-    private readonly offset: number,
-  ) {
-    this.height = style.size * DEFAULT_LINE_SPACING;
-  }
-
-  split(_room: number, force: boolean): Split | undefined {
-    return force ? { head: this } : undefined;
-  }
-
-  paint(canvas: Canvas, x: number, y: number): void {
-    const { text, style } = this;
-    if (text === "" || canvas.options.probing) return;
-    paintRun(
-      canvas,
-      simpleRun(text, style, this.width),
-      style,
-      x + this.offset,
-      y + baselineIn(this.height, style.size),
-    );
-  }
 }

@@ -1,7 +1,7 @@
 import type { Block } from "../../model/blocks.ts";
 
 const UNIT = String.raw`(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Ft|ر\.س\.?|د\.إ\.?|円|元|원)`;
-const SIGN = "[-+−–±]";
+const SIGN = "[-+−–±△▲▼]";
 const DIGITS = String
   .raw`(?:\p{Nd}{1,3}(?:[,.'’ \u00a0\u202f\u2009٬]\p{Nd}{2,3})+|\p{Nd}*)(?:[.,٫]\p{Nd}+)?(?<=\p{Nd})(?:e[-+]?\d+)?`;
 const NUMBER = new RegExp(

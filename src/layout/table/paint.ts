@@ -1,6 +1,6 @@
 import type { Border } from "../../model/style.ts";
 import type { Canvas } from "../canvas.ts";
-import { verticalOffset } from "../columns.ts";
+import { verticalOffset } from "../scope.ts";
 import { heightOf, type SetCell, type SetRow } from "./cells.ts";
 
 /** A row on its page: where it starts, and where each of its cells ends. */
@@ -33,6 +33,7 @@ function paintDecorations(canvas: Canvas, rows: readonly ShownRow[], x: number, 
   const rules: Rule[] = [];
   for (const row of rows) {
     const { cells } = row, top = y + row.top;
+    if (cells[0]?.slot.style.rowEnds) rules.push(...endRules(row, x, y));
     for (let first = 0, last = 0; first < cells.length; first = ++last) {
       // Like neighbours share one background and one rule.
       while (last + 1 < cells.length && continues(cells[last], cells[last + 1])) last++;
@@ -53,6 +54,13 @@ function paintDecorations(canvas: Canvas, rows: readonly ShownRow[], x: number, 
   // Where two borders meet, the wider shows; of equals, the earlier cell's.
   rules.reverse().sort((a, b) => a[4].width - b[4].width);
   for (const [x1, y1, x2, y2, border] of rules) canvas.rule(x1, y1, x2, y2, border);
+}
+
+function endRules({ cells, top, bottomOf }: ShownRow, x: number, y: number): Rule[] {
+  const ends = [cells[0], cells.at(-1)!].sort((a, b) => a.x - b.x), { left, right } = cells[0].slot.style.rowEnds!;
+  const rule = (cell: SetCell, at: number, border?: Border): Rule[] =>
+    border ? [[x + at, y + top, x + at, y + bottomOf(cell), border]] : [];
+  return [...rule(ends[0], ends[0].x, left), ...rule(ends[1], ends[1].x + ends[1].width, right)];
 }
 
 function continues({ slot: a }: SetCell, { slot: b }: SetCell): boolean {

@@ -1,6 +1,6 @@
 /** The fields of blocks and styles that hold lengths in points. */
 const LENGTHS = new Set([
-  ...["size", "rise", "letterSpacing", "spaceBefore", "spaceAfter", "gap", "radius"],
+  ...["size", "rise", "letterSpacing", "spaceBefore", "spaceAfter", "gap", "radius", "indent"],
   ...["top", "right", "bottom", "left", "marginLeft", "marginRight", "width", "maxWidth", "height", "minHeight"],
 ]);
 /** These keep their size, and their identity. */

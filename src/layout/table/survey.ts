@@ -1,6 +1,7 @@
 import type { Block, CellStyle, Paragraph, Table } from "../../model/blocks.ts";
-import type { Length, Sides, TextStyle } from "../../model/style.ts";
-import { simpleWidth } from "../../text/typeset.ts";
+import type { Length, Sides } from "../../model/style.ts";
+import { LINE_ENDS } from "../../text/characters.ts";
+import { type ShapedLine, shapeLine, simpleWidth, widestSimpleWord } from "../../text/typeset.ts";
 import { insetsOf } from "../decoration.ts";
 import { exactly, type Extent, extentOfBlocks, LONGEST_WHOLE_WORD, sumOfExtents, widened } from "../extent.ts";
 import type { Scope } from "../scope.ts";
@@ -9,6 +10,8 @@ import { cellText, isBlank, isNumber } from "./numbers.ts";
 
 /** A column is never narrower than this, in ems, so that its widest letter fits. */
 const LEAST_COLUMN = 1.2;
+/** In characters. A longer cell is likely to wrap. */
+const LONGEST_LABEL = 32;
 
 export interface ColumnFacts {
   /** Padding included. `least` and `min` hold only after `findWords`. */
@@ -24,10 +27,12 @@ export interface ColumnFacts {
 export class Survey {
   readonly grid: Grid;
   readonly columns: ColumnFacts[];
-  /** By slot: the width of a cell that is one simple line, else NaN. */
+  /** By slot: the width of a cell that is one simple line or a label, else NaN. */
   private readonly lineWidths: Float64Array;
   /** By slot: a string that needs a paragraph, as one. */
   private readonly paragraphs = new Map<number, Block[]>();
+  /** By slot: a short string that needs the shaper, as the one line that it most likely is. */
+  private labels?: (ShapedLine | undefined)[];
   private readonly insets = new Map<CellStyle, Sides>();
   private readonly spanning: Slot[] = [];
   private wordsFound = false;
@@ -52,10 +57,14 @@ export class Survey {
     return this.lineWidths[this.indexOf(slot)];
   }
 
+  labelOf(slot: Slot): ShapedLine | undefined {
+    return this.labels?.[this.indexOf(slot)];
+  }
+
   blocksOf(slot: Slot): Block[] {
     const { content, style } = slot;
     if (typeof content !== "string") return content;
-    return this.paragraphs.get(this.indexOf(slot)) ?? [paragraphOf(content, style.text)];
+    return this.paragraphs.get(this.indexOf(slot)) ?? [paragraphOf(content, style)];
   }
 
   insetsOf(style: CellStyle): Sides {
@@ -89,7 +98,14 @@ export class Survey {
   private note(slot: Slot, inBody: boolean): void {
     const { content, style } = slot, index = this.indexOf(slot);
     let width = this.lineWidths[index] = typeof content === "string" ? simpleWidth(content, style.text) : NaN;
-    if (Number.isNaN(width)) {
+    if (Number.isNaN(width) && slot.colSpan === 1 && isLabel(content)) {
+      const label = (this.labels ??= new Array(this.lineWidths.length).fill(undefined))[index] = shapeLine(
+        content,
+        style.text,
+      );
+      width = this.lineWidths[index] = label.width;
+      this.scope.addMissing(label.missing);
+    } else if (Number.isNaN(width)) {
       const blocks = this.blocksOf(slot);
       if (blocks !== content) this.paragraphs.set(index, blocks);
       width = extentOfBlocks(blocks, this.scope).max;
@@ -111,12 +127,13 @@ export class Survey {
 
   private extentOf(slot: Slot, amongNumbers: boolean): Extent {
     const { content, style } = slot, { left, right } = this.insetsOf(style), max = this.lineWidth(slot);
-    const simple = !Number.isNaN(max);
+    const simple = !Number.isNaN(max) && !this.labelOf(slot);
     let extent = simple ? exactly(max) : extentOfBlocks(this.blocksOf(slot), this.scope);
     const text = cellText(content);
     if (text !== undefined && (amongNumbers || text.length < 30) && isNumber(text)) extent = exactly(extent.max);
     else if (simple) {
-      const min = widestWord(content as string, style.text, max);
+      // Words end at spaces alone here, so that a date or a part number is not broken at its hyphens.
+      const min = widestSimpleWord(content as string, style.text);
       extent = { least: Math.min(min, LONGEST_WHOLE_WORD * style.text.size), min, max };
     }
     return widened(extent, left + right);
@@ -137,14 +154,10 @@ export class Survey {
   }
 }
 
-function paragraphOf(text: string, style: TextStyle): Paragraph {
-  return { kind: "paragraph", spans: [{ text, style }] };
+function paragraphOf(text: string, { text: style, lineSpacing }: CellStyle): Paragraph {
+  return { kind: "paragraph", spans: [{ text, style }], lineSpacing };
 }
 
-/** Words end at spaces alone here, so that a date or a part number is not broken at its hyphens. */
-function widestWord(text: string, style: TextStyle, wholeWidth: number): number {
-  if (!text.includes(" ")) return wholeWidth;
-  let widest = 0;
-  for (const word of text.split(" ")) widest = Math.max(widest, simpleWidth(word, style) || 0);
-  return widest;
+function isLabel(content: Slot["content"]): content is string {
+  return typeof content === "string" && content.length <= LONGEST_LABEL && content.search(LINE_ENDS) < 0;
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../model/blocks.ts";
-import { isInline, type Style } from "../css/style.ts";
-import { type Element, isBlank, isElement, type Node, textOf } from "../html/elements.ts";
+import { isInline, isUnderlinedByBorder, type Style } from "../css/style.ts";
+import { BLOCKS, type Element, isBlank, isElement, type Node, PICTURES, textOf } from "../html/elements.ts";
 import { isDecorated, withoutUnset } from "./box.ts";
 import type { Flow } from "./flow.ts";
 import { addRow, elementMember, type Item, looseMembers, type RowMember, spacer } from "./row.ts";
@@ -22,11 +22,22 @@ const JUSTIFY = { left: undefined, justify: undefined, center: "center", right: 
 /** Whether the element is a float, or an inline block that a line of text could not stand in for. */
 export function standsBeside(element: Element, style: Style, walker: Walker): boolean {
   if (style.float) return true;
-  if (style.display !== "inline-block" || element.tag === "img" || element.tag === "svg") return false;
+  if (!isInline(style) || PICTURES.has(element.tag)) return false;
+  if (style.display === "inline") return isBadge(style) && isAlone(element);
   if (style.width || style.minWidth || style.height || style.grow) return true;
   const isBlock = (child: Node): boolean =>
     isElement(child) && (child.tag === "br" || !isInline(walker.styleOf(child, style)));
   return element.children.some(isBlock) || (isDecorated(style) && !standsInText(element));
+}
+
+/** With its line to itself, such a span can be a box, and so keep its padding, border and corners. */
+function isBadge(style: Style): boolean {
+  return style.padding.left > 0 && isDecorated(style) && !isUnderlinedByBorder(style);
+}
+
+function isAlone(element: Element): boolean {
+  const { tag, children } = element.parent!;
+  return (tag === "td" || BLOCKS.has(tag)) && children.every((child) => child === element || isBlank(child));
 }
 
 const parentsWithText = new WeakMap<Element, boolean>();

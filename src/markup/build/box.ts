@@ -1,6 +1,15 @@
-import type { Block, Box } from "../../model/blocks.ts";
+import type { Block, Box, Decoration } from "../../model/blocks.ts";
 import type { Align, Length } from "../../model/style.ts";
 import { bordersOf, marginOf, SIDES, type Style } from "../css/style.ts";
+
+/** Where a flex column puts its content in a box that is taller. */
+const STACK_ALIGN = {
+  "start": undefined,
+  "center": "middle",
+  "end": "bottom",
+  "space-around": "middle",
+  "space-between": undefined,
+} as const;
 
 export function isDecorated(style: Style): boolean {
   return style.background !== undefined || bordersOf(style) !== undefined;
@@ -32,9 +41,18 @@ export function alignmentOf({ margin, direction }: Style): Align | undefined {
   return margin.right === "auto" ? "left" : direction === "rtl" ? "right" : undefined;
 }
 
+export function decorationOf(style: Style): Decoration & { radius?: number } {
+  const { padding, background, radius } = style;
+  return {
+    padding: SIDES.some((side) => padding[side]) ? padding : undefined,
+    border: bordersOf(style),
+    background,
+    radius: radius > 0 ? radius : undefined,
+  };
+}
+
 export function boxAround(blocks: Block[], style: Style): Box {
-  const { padding, background, radius, height } = style;
-  const border = bordersOf(style);
+  const { padding, height } = style, decoration = decorationOf(style), { border } = decoration;
   const [top, right, bottom, left] = SIDES.map((side) =>
     style.borderBox ? 0 : padding[side] + (border?.[side]?.width ?? 0)
   );
@@ -44,13 +62,13 @@ export function boxAround(blocks: Block[], style: Style): Box {
   return withoutUnset({
     kind: "box",
     blocks,
-    padding: SIDES.some((side) => padding[side]) ? padding : undefined,
-    border,
-    background,
-    radius: radius > 0 ? radius : undefined,
+    ...decoration,
     width: outer(style.width),
     maxWidth: outer(style.maxWidth),
     minHeight: height && height + top + bottom,
+    verticalAlign: height && style.display === "flex" && style.flexDirection === "column"
+      ? STACK_ALIGN[style.justify ?? "start"]
+      : undefined,
     marginLeft: marginOf(style, "left") || undefined,
     marginRight: marginOf(style, "right") || undefined,
     align: alignmentOf(style),
@@ -65,5 +83,7 @@ export function inset(block: Block, wrapper: Style): Box {
 }
 
 export function withoutUnset<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+  const set = {} as Fields;
+  for (const name in fields) if (fields[name] !== undefined) set[name] = fields[name];
+  return set;
 }

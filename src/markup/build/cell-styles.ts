@@ -40,6 +40,7 @@ export class CellStyles {
   #make(cell: Style, { style: row, group }: SourceRow, header: boolean): CellStyle {
     const look = this.dress === "full" ? SECTION_LOOK[this.section] : {};
     const { top, bottom } = { ...this.section === "body" ? {} : bordersOf(group), ...bordersOf(row) };
+    const { left, right } = { ...bordersOf(group), ...bordersOf(row) };
     const grid = parseInt(this.table.attributes.border || "1") > 0 && this.table.attributes.border !== undefined;
     const border = withoutUnset({
       ...cell.authored.has("border") && !bordersOf(cell) ? {} : grid ? evenSides(GRID_LINE) : look.border,
@@ -50,12 +51,14 @@ export class CellStyles {
     const mayTint = cell.backdrop === WHITE && !cell.authored.has("background");
     return withoutUnset<CellStyle>({
       text: cell.text,
+      lineSpacing: cell.lineSpacing,
       padding: this.#padding(cell),
       border: Object.keys(border).length ? border : undefined,
       background: background ?? (mayTint ? look.background : undefined),
       align: cell.align,
       verticalAlign: cell.verticalAlign ?? row.verticalAlign ?? group.verticalAlign ?? look.verticalAlign,
       header: header || undefined,
+      rowEnds: left || right ? { left, right } : undefined,
     });
   }
 

@@ -36,7 +36,7 @@ export function addFlex(element: Element, style: Style, flow: Flow, walker: Walk
 
 /** A row that only centres one sheet of content is that content, which can then break across pages as usual. */
 function addSoleChild(element: Element, style: Style, flow: Flow, walker: Walker): boolean {
-  const [child, ...others] = walker.childrenOf(element, style).filter((node) => !isBlank(node));
+  const [child, ...others] = walker.childrenOf(element).filter((node) => !isBlank(node));
   if (others.length || !child || !isElement(child) || style.height) return false;
   const own = walker.styleOf(child, style);
   const fills = own.width || own.maxWidth || own.grow || element.tag === "body";
@@ -106,9 +106,12 @@ function gridItem({ box }: RowMember, tracks: Track[], grid: Style, severalRows:
 /** Children one below the other, `gap` apart. */
 function addStack(element: Element, style: Style, flow: Flow, walker: Walker): void {
   if (style.flexDirection === "column-reverse") walker.parts.notices.ignore("flex-direction: column-reverse");
+  if (style.height && style.justify?.startsWith("space")) {
+    walker.parts.notices.ignore(`justify-content: ${style.justify} in a column`);
+  }
   const align = style.display === "flex" && style.alignItems ? CROSS_ALIGN[style.alignItems] : undefined;
   let count = 0;
-  for (const child of walker.childrenOf(element, style)) {
+  for (const child of walker.childrenOf(element)) {
     if (!isElement(child)) {
       flow.line.text(child, style);
       continue;
@@ -135,7 +138,7 @@ function gapAbove(container: Style): Style {
 function membersOf(element: Element, style: Style, flow: Flow, walker: Walker): RowMember[] {
   const members: RowMember[] = [];
   const loose: Node[] = [];
-  for (const child of walker.childrenOf(element, style)) {
+  for (const child of walker.childrenOf(element)) {
     if (!isElement(child) || child.tag === "br") {
       loose.push(child);
       continue;

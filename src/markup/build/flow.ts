@@ -57,7 +57,7 @@ export class Flow {
 
   /** A picture alone on its line is a block of its own. */
   blockOf(spans: Span[]): Block {
-    const { align, direction, lineSpacing, headingLevel, code } = this.style;
+    const { align, direction, lineSpacing, headingLevel, code, indent } = this.style;
     const [{ picture }] = spans;
     if (picture && spans.length === 1 && !headingLevel) {
       return { ...picture, align: align ?? (direction === "rtl" ? "right" : undefined) };
@@ -67,6 +67,7 @@ export class Flow {
     if (lineSpacing || !this.options.compact) paragraph.lineSpacing = lineSpacing ?? usual;
     if (headingLevel) paragraph.level = headingLevel;
     if (code) paragraph.code = true;
+    if (indent) paragraph.indent = indent;
     if (align) paragraph.align = align;
     if (direction) paragraph.direction = direction;
     return paragraph;

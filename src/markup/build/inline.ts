@@ -1,5 +1,5 @@
 import { bordersOf, isUnderlinedByBorder, marginOf, type Style } from "../css/style.ts";
-import { type Element, FOOTNOTE_MARK_TAG } from "../html/elements.ts";
+import { type Element, FOOTNOTE_MARK_TAG, PICTURES } from "../html/elements.ts";
 import { controlText } from "./controls.ts";
 import type { Flow } from "./flow.ts";
 import { addPicture } from "./picture.ts";
@@ -13,11 +13,13 @@ export function addInline(element: Element, style: Style, flow: Flow, walker: Wa
   const { line } = flow;
   walker.enter(element, style, flow);
   if (style.breakBefore || style.breakAfter) walker.pageBreak(flow);
-  if (bordersOf(style) && !isUnderlinedByBorder(style)) {
+  // A picture draws its own padding and border.
+  const isText = !PICTURES.has(element.tag);
+  if (isText && bordersOf(style) && !isUnderlinedByBorder(style)) {
     walker.parts.notices.ignore(`border on an inline <${element.tag}>`);
   }
-  const filled = style.background !== undefined;
-  const gap = (side: "left" | "right"): number => marginOf(style, side) + (filled ? 0 : style.padding[side]);
+  const filled = isText && style.background !== undefined;
+  const gap = (side: "left" | "right"): number => marginOf(style, side) + (filled || !isText ? 0 : style.padding[side]);
   if (gap("left") >= LEAST_INLINE_GAP) line.text(" ", flow.style);
   if (filled && style.padding.left >= LEAST_INLINE_GAP) line.literal("\u00a0", style);
   addContent(element, style, flow, walker);
@@ -31,11 +33,11 @@ export function addContent(element: Element, style: Style, flow: Flow, walker: W
   const { line } = flow;
   if (tag === "br") return line.lineBreak(style);
   if (tag === "wbr") return line.literal("\u200b", style);
-  if (tag === "img" || tag === "svg") return addPicture(element, style, flow, walker.parts);
+  if (PICTURES.has(tag)) return addPicture(element, style, flow, walker.parts);
   if (tag === FOOTNOTE_MARK_TAG) return walker.parts.footnotes.addMark(element, style, flow, walker);
   if (tag === "input" || tag === "select") return line.text(controlText(element), style);
 
-  const children = walker.childrenOf(element, style);
+  const children = walker.childrenOf(element);
   const [first] = children;
   if (tag === "q") walker.nodes(["“", ...children, "”"], style, flow);
   else if ((tag === "pre" || tag === "textarea") && typeof first === "string" && first[0] === "\n") {

@@ -1,19 +1,19 @@
 import type { List, ListItem } from "../../model/blocks.ts";
+import { defaultListStyle, markerOf } from "../css/markers.ts";
 import type { Style } from "../css/style.ts";
 import { createElement, type Element, isBlank, isElement, type Node } from "../html/elements.ts";
 import { shortened } from "../notices.ts";
 import { Flow } from "./flow.ts";
-import { defaultListStyle, markerOf } from "./markers.ts";
 import type { Walker } from "./walker.ts";
 
 export function addList(element: Element, style: Style, flow: Flow, walker: Walker): void {
-  const children = walker.childrenOf(element, style);
+  const children = walker.childrenOf(element);
   const shown = children.filter((child) =>
     isItem(child) && walker.styleOf(child, style).display !== "none"
   ) as Element[];
   const unmarked = (item: Element): boolean => {
     const { listStyle, display } = walker.styleOf(item, style);
-    return (listStyle === "none" || display !== "block") && !checkBoxOf(item);
+    return (listStyle === "none" || display !== "block") && !checkBoxOf(item) && !walker.parts.cascade.markerOf(item);
   };
   if (shown.every(unmarked)) return walker.nodes(children, style, flow);
 
@@ -27,7 +27,8 @@ export function addList(element: Element, style: Style, flow: Flow, walker: Walk
     if (item) {
       const itemStyle = walker.styleOf(item, style);
       number = integer(item.attributes.value) ?? number;
-      entry.marker = marker(itemStyle.listStyle, defaultListStyle(ordered, style.listDepth), number, walker);
+      entry.marker = walker.parts.cascade.markerOf(item) ??
+        marker(itemStyle.listStyle, defaultListStyle(ordered, style.listDepth), number, walker);
       number += step;
       const checkBox = checkBoxOf(item);
       if (checkBox) {

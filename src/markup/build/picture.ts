@@ -5,7 +5,7 @@ import { isInline, type Style } from "../css/style.ts";
 import { NOMINAL_WIDTH, parsePoints } from "../css/values.ts";
 import { type Element, textOf } from "../html/elements.ts";
 import { shortened } from "../notices.ts";
-import { alignmentOf, withoutUnset } from "./box.ts";
+import { alignmentOf, decorationOf, withoutUnset } from "./box.ts";
 import type { Flow } from "./flow.ts";
 import type { WalkerParts } from "./walker.ts";
 
@@ -22,6 +22,7 @@ export function addPicture(element: Element, style: Style, flow: Flow, { images,
     kind: "picture",
     image,
     ...sizeOf(element, image, style),
+    ...decorationOf(style),
     alt,
     link: style.text.link,
   });

@@ -60,7 +60,7 @@ function cellOf(
   walker: Walker,
 ): RichCell {
   const cell: RichCell = { content: "", style: styles.of(style, row, isHead || element.tag === "th") };
-  const children = walker.childrenOf(element, style);
+  const children = walker.childrenOf(element);
   const [text = ""] = children;
   const height = style.height ?? row.style.height;
   if (children.length < 2 && !isElement(text) && showsTextAsTyped(style) && !element.attributes.id && !height) {
@@ -90,13 +90,14 @@ function cellOf(
 function soleSpan([block, ...others]: Block[], cell: Style): Span | undefined {
   if (others.length || block?.kind !== "paragraph" || block.spans.length > 1) return undefined;
   const [span] = block.spans;
-  const isSpecial = block.level || block.code || block.anchors || block.spaceBefore || block.align !== cell.align ||
+  const isSpecial = block.level || block.code || block.indent || block.anchors || block.spaceBefore ||
+    block.align !== cell.align ||
     span.picture || span.note || span.style.link || span.style.rise;
   return isSpecial ? undefined : span;
 }
 
-function showsTextAsTyped({ display, whiteSpace, transform, text }: Style): boolean {
-  return display !== "none" && whiteSpace === "normal" && transform === "none" && !text.link;
+function showsTextAsTyped({ display, whiteSpace, transform, text, indent }: Style): boolean {
+  return display !== "none" && whiteSpace === "normal" && transform === "none" && !text.link && !indent;
 }
 
 /** Checks the grid's size, and trims a `colspan="100"` that only means "the whole row". */

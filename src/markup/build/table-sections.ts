@@ -1,4 +1,4 @@
-import type { Style } from "../css/style.ts";
+import { bordersOf, type Style } from "../css/style.ts";
 import { type Element, isBlank, isElement, type Node, ROW_GROUPS } from "../html/elements.ts";
 import type { Section } from "../table-look.ts";
 import type { Walker } from "./walker.ts";
@@ -29,6 +29,8 @@ export function sectionsOf(
       : child.tag === "thead" && !sections.head.length && !sections.body.length
       ? "head"
       : "body";
+    const { top, bottom } = name === "body" && bordersOf(group) || {};
+    if (top || bottom) walker.parts.notices.ignore(`a top or bottom border on <${child.tag}> (put it on a row)`);
     const rows = (child.children as Element[])
       .map((element) => ({ element, style: walker.styleOf(element, group), group, rowsLeft: 0 }))
       .filter((row) => row.style.display !== "none");

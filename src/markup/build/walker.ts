@@ -62,8 +62,8 @@ export class Walker {
     return this.parts.cascade.styleOf(element, parent);
   }
 
-  childrenOf(element: Element, style: Style): Node[] {
-    return this.parts.cascade.childrenOf(element, style);
+  childrenOf(element: Element): Node[] {
+    return this.parts.cascade.childrenOf(element);
   }
 
   /** Notes the element's anchor, and what it asks for that is not drawn. */

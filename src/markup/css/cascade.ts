@@ -1,13 +1,14 @@
 import type { TextStyle } from "../../model/style.ts";
 import type { MarkupContext } from "../context.ts";
-import { createElement, type Element, NO_ATTRIBUTES, type Node } from "../html/elements.ts";
+import { type Element, NO_ATTRIBUTES, type Node } from "../html/elements.ts";
 import { type Notices, shortened } from "../notices.ts";
 import { computeStyle, linkOf } from "./compute.ts";
 import { affectsStyle } from "./defaults.ts";
+import { GeneratedContent } from "./generated.ts";
 import { Matcher } from "./matcher.ts";
 import { parseSelector, type Selector } from "./selectors.ts";
 import type { Style } from "./style.ts";
-import { type Declaration, parseStylesheet, unquoted, words } from "./syntax.ts";
+import type { Declaration, StyleRule } from "./syntax.ts";
 
 interface Rule {
   selector: Selector;
@@ -40,11 +41,12 @@ export class Cascade {
   #memo = new Memo();
   #textStyles = new Map<string, TextStyle>();
   #generatesContent = false;
+  #generated?: GeneratedContent;
 
-  constructor(stylesheets: string[], private context: MarkupContext, private notices: Notices) {
+  constructor(rules: StyleRule[], private context: MarkupContext, private notices: Notices) {
     this.#share(context.font);
     let order = 0;
-    for (const { selectors, declarations } of stylesheets.flatMap((css) => parseStylesheet(css, notices))) {
+    for (const { selectors, declarations } of rules) {
       for (const text of selectors) {
         const selector = parseSelector(text);
         if (!selector) notices.ignore(`selector ${shortened(text)}`);
@@ -81,26 +83,21 @@ export class Cascade {
     return this.#memo.at(parent).style ??= { ...parent, text: this.#share({ ...parent.text, bold: true }) };
   }
 
-  /** The element's children, with any `::before` and `::after`. */
-  childrenOf(element: Element, style: Style): Node[] {
-    if (!this.#generatesContent || element.tag[0] === ":") return element.children;
-    const [before, after] = ["::before", "::after"].map((tag) => this.#generate(tag, element, style));
-    return before.length || after.length ? [...before, ...element.children, ...after] : element.children;
+  /** Makes the document's generated content. Call it before `childrenOf`. */
+  generate(html: Element, root: Style): void {
+    if (!this.#generatesContent) return;
+    this.#generated = new GeneratedContent(this, this.notices, (steps) => this.#matcher.spend(steps));
+    this.#generated.visit(html, root);
   }
 
-  #generate(tag: string, parent: Element, parentStyle: Style): Element[] {
-    const element = createElement(tag, parent);
-    const style = this.styleOf(element, parentStyle);
-    const text = words(style.content ?? "").map((word) => {
-      const attribute = /^attr\(([\w-]+)\)$/.exec(word)?.[1];
-      const part = attribute ? `${parent.attributes[attribute] ?? ""}` : unquoted(word);
-      if (part === undefined && !/^(none|normal)$/.test(word)) this.notices.ignore(shortened(`content: ${word}`));
-      return part ?? "";
-    }).join("");
-    this.#matcher.spend(text.length * 4);
-    // A positioned bullet relies on its offset to stand clear of the text.
-    element.children = [style.authored.has("position") ? `${text} ` : text];
-    return text.trim() ? [element] : [];
+  /** The element's children, with any `::before` and `::after`. */
+  childrenOf(element: Element): Node[] {
+    return this.#generated?.children.get(element) ?? element.children;
+  }
+
+  /** The `content` of an item's `::marker`. */
+  markerOf(item: Element): string | undefined {
+    return this.#generated?.markers.get(item);
   }
 
   #add(rule: Rule): void {

@@ -1,14 +1,15 @@
+import { evenSides } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { blend, brightness, WHITE } from "../color.ts";
 import type { MarkupContext } from "../context.ts";
-import { BLOCKS, type Element, HEADINGS, LISTS, names, TABLE_PARTS } from "../html/elements.ts";
+import { BLOCKS, type Element, FORMULA_TAG, HEADINGS, LISTS, names, TABLE_PARTS } from "../html/elements.ts";
 import { percentDecoded } from "../html/images.ts";
-import { shortened } from "../notices.ts";
+import { shortened, SIMPLIFIED } from "../notices.ts";
 import { BOX_PROPERTIES } from "./box-properties.ts";
 import { attributeCss, defaultCss, LINK_CSS } from "./defaults.ts";
 import { LAYOUT_PROPERTIES } from "./layout-properties.ts";
 import { assign, type Property } from "./property.ts";
-import { childStyle, isInline, isUnderlinedByBorder, SIDES, type Style } from "./style.ts";
+import { bordersOf, childStyle, isInline, isUnderlinedByBorder, marginOf, SIDES, type Style } from "./style.ts";
 import { type Declaration, parseDeclarations } from "./syntax.ts";
 import { expandFont, parseFontSize, TEXT_PROPERTIES } from "./text-properties.ts";
 import { substituteVariables } from "./values.ts";
@@ -25,7 +26,7 @@ const PROPERTIES = new Map<string, Property>(
 /** Properties whose absence changes nothing on paper, or whose effect layout has anyway. */
 const HARMLESS = names(
   `animation appearance backface-visibility border-collapse border-spacing bottom caret-color color-adjust color-scheme
-  counter-increment counter-reset cursor empty-cells fill flex-shrink font-feature-settings font-kerning
+  cursor empty-cells fill flex-shrink font-feature-settings font-kerning
   font-variant-numeric hyphens left line-break list-style-position object-fit orphans outline overflow overflow-wrap
   overflow-x overflow-y pointer-events print-color-adjust resize right scroll-behavior stroke tab-size table-layout
   text-overflow text-rendering text-size-adjust text-underline-offset text-wrap top transition unicode-bidi user-select
@@ -35,6 +36,8 @@ const NO_EFFECT = /^(none|normal|auto|0|0px)$/;
 const RESETS = /^(inherit|initial|unset|revert)$/;
 /** Text and backdrop closer in brightness than this are hard to tell apart. */
 const MIN_CONTRAST = 0.3;
+const CARDS = names("div section article aside li");
+const CARD_OUTLINE = { width: 0.5, style: "solid", color: PALETTE.rule };
 
 /** `matched` are the stylesheet's declarations for the element, weakest first. */
 export function computeStyle(element: Element, parent: Style, matched: Declaration[], context: MarkupContext): Style {
@@ -63,8 +66,22 @@ export function computeStyle(element: Element, parent: Style, matched: Declarati
   }
   if (element.tag === "html") style.rootSize = style.text.size;
   if (style.display === "inline" && isUnderlinedByBorder(style)) style.text.underline = true;
+  if (style.authored.has("text-indent")) style.indent = Math.max(style.indent, -roomBefore(style) - roomBefore(parent));
   settleColors(element.tag, style, parent);
+  if (style.ignored.includes(SIMPLIFIED.shadow)) outlineCard(element.tag, style);
   return style;
+}
+
+/** How far a first line can hang out without leaving its element. */
+function roomBefore(style: Style): number {
+  const side = style.direction === "rtl" ? "right" : "left";
+  return style.padding[side] + marginOf(style, side);
+}
+
+/** A card that only its shadow sets off gets a thin border instead. A sheet that stands for the page does not. */
+function outlineCard(tag: string, style: Style): void {
+  const isCard = CARDS.has(tag) && style.authored.has("box-shadow") && style.padding.left > 0 && !style.maxWidth;
+  if (isCard && style.background === undefined && !bordersOf(style)) style.border = evenSides(CARD_OUTLINE);
 }
 
 /** What follows from the element itself, whatever its CSS. */
@@ -73,8 +90,9 @@ function applyMeaning(element: Element, style: Style): void {
   if (BLOCKS.has(tag) || TABLE_PARTS.has(tag) || tag === "html" || tag === "body") style.display = "block";
   if (HEADINGS.has(tag)) Object.assign(style, { headingLevel: Number(tag[1]), lineSpacing: undefined });
   if (LISTS.has(tag)) Object.assign(style, { listDepth: style.listDepth + 1, listStyle: undefined });
-  if (tag === "table") style.align = undefined;
+  if (tag === "table") Object.assign(style, { align: undefined, indent: 0 });
   if (tag === "pre") style.code = true;
+  if (tag === FORMULA_TAG) style.ignored.push("TeX (printed as typed: use Unicode, <sup> and <sub>, or an SVG)");
   if (lang && /^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i.test(lang)) style.text.language = lang;
   const target = tag === "a" ? href?.trim() : undefined;
   if (target && target !== "#" && !assign(style.text, "link", linkOf(element))) {
@@ -136,15 +154,16 @@ function isHarmless({ property, value }: Setting, tag: string): boolean {
 }
 
 function describe({ property, value }: Setting): string {
-  const note = value.includes("gradient(") && property.startsWith("background") ? " (drawn as one colour)" : "";
-  return shortened(`${property}: ${value}`) + note;
+  if (property.endsWith("-shadow")) return SIMPLIFIED.shadow;
+  const isGradient = property.startsWith("background") && value.includes("gradient(") && !value.includes("url(");
+  return isGradient ? SIMPLIFIED.gradient : shortened(`${property}: ${value}`);
 }
 
 function settleColors(tag: string, style: Style, parent: Style): void {
   const { text } = style;
   // The paper itself cannot be tinted. A dark page becomes a box, since its text is light.
   if ((tag === "html" || tag === "body") && style.background !== undefined && brightness(style.background) > 0.6) {
-    if (style.background !== WHITE) style.ignored.push("the page's background colour");
+    if (style.background !== WHITE) style.ignored.push(SIMPLIFIED.paper);
     style.background = undefined;
   }
   if (style.background === style.backdrop && !TABLE_PARTS.has(tag)) style.background = undefined;

@@ -25,6 +25,8 @@ export interface InheritedStyle {
   align: Align | undefined;
   direction: Direction | undefined;
   lineSpacing: number | undefined;
+  /** Of a paragraph's first line. */
+  indent: number;
   whiteSpace: "normal" | "nowrap" | "pre" | "pre-line";
   transform: string;
   /** A counter style's name or a quoted string. Unset: the list's default. */
@@ -78,7 +80,11 @@ export interface BoxStyle {
   gridSpan: number;
   /** For `::before` and `::after`. */
   content: string | undefined;
+  counterReset: CounterChange[];
+  counterIncrement: CounterChange[];
 }
+
+export type CounterChange = [name: string, value?: number];
 
 /** A grid column: a length, or a share of what is left. */
 export type Track = { width: Length } | { grow: number };
@@ -106,6 +112,7 @@ export function rootStyle(font: TextStyle): Style {
     align: undefined,
     direction: undefined,
     lineSpacing: undefined,
+    indent: 0,
     whiteSpace: "normal",
     transform: "none",
     listStyle: undefined,
@@ -152,6 +159,8 @@ export function childStyle(parent: InheritedStyle, parentHeight?: number): Style
     gridColumns: undefined,
     gridSpan: 1,
     content: undefined,
+    counterReset: [],
+    counterIncrement: [],
     authored: new Set(),
     ignored: [],
   };
@@ -163,7 +172,9 @@ export function bordersOf({ border, text }: Style): Partial<Sides<Border>> | und
   for (const side of SIDES) {
     const { width, style, color = text.color } = border[side];
     if (width <= 0 || style === "none" || style === "hidden") continue;
-    (drawn ??= {})[side] = style === "dashed" || style === "dotted" ? { width, color, style } : { width, color };
+    (drawn ??= {})[side] = style === "dashed" || style === "dotted" || style === "double"
+      ? { width, color, style }
+      : { width, color };
   }
   return drawn;
 }

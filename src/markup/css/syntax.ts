@@ -15,16 +15,19 @@ export interface StyleRule {
 const PAGE_PIXELS = 794;
 const MAX_RULE_DEPTH = 16;
 
-/** The rules that hold in print, in order, with nested ones flattened. */
-export function parseStylesheet(css: string, notices: Notices): StyleRule[] {
-  const rules: StyleRule[] = [];
+/** The rules that hold in print, in order, with nested ones flattened; and what `@page` declares. */
+export function parseStylesheets(sheets: string[], notices: Notices): { rules: StyleRule[]; page: Declaration[] } {
+  const rules: StyleRule[] = [], page: Declaration[] = [];
   const visit = (text: string, parents: string[] | undefined, depth: number): void => {
     for (const { head, body } of statements(text)) {
       if (body === undefined) {
         if (/^@import/i.test(head)) notices.ignore("@import (never fetched)");
       } else if (depth > MAX_RULE_DEPTH) notices.ignore("deeply nested CSS rules");
-      else if (head.startsWith("@")) {
-        if (!appliesInPrint(head.toLowerCase(), body, notices)) continue;
+      else if (/^@page$/i.test(head)) {
+        for (const declaration of parseDeclarations(body)) page.push(declaration);
+        if (body.includes("{")) notices.ignore("margin boxes in @page (use set_header_footer)");
+      } else if (head.startsWith("@")) {
+        if (!appliesInPrint(head.toLowerCase(), notices)) continue;
         if (parents) rules.push({ selectors: parents, declarations: parseDeclarations(body) });
         visit(body, parents, depth + 1);
       } else {
@@ -34,8 +37,8 @@ export function parseStylesheet(css: string, notices: Notices): StyleRule[] {
       }
     }
   };
-  visit(withoutComments(css).replace(/<!--|-->/g, " "), undefined, 0);
-  return rules;
+  for (const css of sheets) visit(withoutComments(css).replace(/<!--|-->/g, " "), undefined, 0);
+  return { rules, page };
 }
 
 export function parseDeclarations(text: string): Declaration[] {
@@ -122,13 +125,11 @@ function nested(selector: string, parents: string[] | undefined): string {
   return selector.includes("&") ? selector.replace("&", () => parent) : `${parent} ${selector}`;
 }
 
-function appliesInPrint(head: string, body: string, notices: Notices): boolean {
+function appliesInPrint(head: string, notices: Notices): boolean {
   const name = /^@([\w-]*)/.exec(head)![1];
   if (name === "media") return head.slice(6).split(",").some(matchesPrint);
   if (name === "layer" || name === "supports") return !/^@supports\s+not/.test(head);
-  if (name === "page") {
-    if (body.trim()) notices.ignore("@page (use create_pdf's page_size and margins, and set_header_footer)");
-  } else if (!name.endsWith("keyframes")) notices.ignore(shortened(`@${name}`));
+  if (!name.endsWith("keyframes")) notices.ignore(shortened(name === "page" ? head : `@${name}`));
   return false;
 }
 

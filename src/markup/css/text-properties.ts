@@ -52,6 +52,13 @@ const listStyle: Property = (value, style) => {
   return !value.includes("url(");
 };
 
+function counters(field: "counterReset" | "counterIncrement"): Property {
+  return (value, style) => {
+    const changes = [...value.matchAll(/([^\s\d-]\S*)(?:\s+(-?\d{1,9}))?/g)];
+    return assign(style, field, changes.map(([, name, number]) => [name, number ? Number(number) : undefined]));
+  };
+}
+
 export const TEXT_PROPERTIES: Record<string, Property> = {
   "color": (value, style) => assign(style.text, "color", parseStyleColor(value, style)),
   // Applied before all others, since they may be in ems.
@@ -110,4 +117,7 @@ export const TEXT_PROPERTIES: Record<string, Property> = {
   },
   "list-style": listStyle,
   "list-style-type": listStyle,
+  "counter-reset": counters("counterReset"),
+  "counter-increment": counters("counterIncrement"),
+  "text-indent": (value, style) => assign(style, "indent", parsePoints(value, style)),
 };

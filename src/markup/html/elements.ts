@@ -51,6 +51,7 @@ export function names(list: string): ReadonlySet<string> {
 
 export const HEADINGS = names("h1 h2 h3 h4 h5 h6");
 export const LISTS = names("ul ol menu");
+export const PICTURES = names("img svg");
 export const ROW_GROUPS = names("thead tbody tfoot");
 export const TABLE_PARTS = names("caption colgroup col thead tbody tfoot tr td th");
 export const VOID = names("area base br col embed hr img input link meta param source track wbr");
@@ -59,6 +60,7 @@ export const VOID = names("area base br col embed hr img input link meta param s
 export const CONTENTS_TAG = "pdf-contents";
 export const FOOTNOTE_TAG = "pdf-footnote";
 export const FOOTNOTE_MARK_TAG = "pdf-footnote-mark";
+export const FORMULA_TAG = "pdf-formula";
 
 export const BLOCKS = names(
   `address article aside blockquote center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3
@@ -72,7 +74,7 @@ export const UNDRAWABLE = names("audio canvas embed iframe marquee math meter ob
 const INLINE = names(
   `a abbr acronym b bdi bdo big button cite code data datalist del dfn em font i ins kbd label map mark nobr noscript
   optgroup option output picture q rp rt ruby s samp select slot small span strike strong sub sup svg template
-  textarea time tt u var html body ${FOOTNOTE_MARK_TAG}`,
+  textarea time tt u var html body ${FOOTNOTE_MARK_TAG} ${FORMULA_TAG}`,
 );
 
 export function isKnown(tag: string): boolean {

@@ -8,6 +8,7 @@ export interface HtmlDocument {
   html: Element;
   body: Element;
   stylesheets: string[];
+  title?: string;
   /** Every `img` and `svg`. An `svg` has its own markup as its only child. */
   pictures: Element[];
   footnotes: Map<string, Element>;
@@ -80,6 +81,7 @@ class TagReader implements TokenizerCallbacks {
     const text = this.source.slice(start, end);
     if (!this.#aside) this.#tree.text(text.includes("&") ? decodeHTML(text) : text);
     else if (this.#aside === "style") this.#document.stylesheets.push(text);
+    else if (this.#aside === "title") this.#document.title ||= decodeHTML(text).replace(/\s+/g, " ").trim();
   }
 
   onopentagname(start: number, end: number): void {

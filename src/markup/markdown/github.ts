@@ -58,24 +58,6 @@ export function contents(parser: MarkdownIt): void {
   });
 }
 
-/** GitHub drops the cells that a row has beyond its header's. They join the row's last cell here. */
-export function excessCells(parser: MarkdownIt): void {
-  beforeInline(parser, "excess_cells", ({ tokens, src }) => {
-    let lines: string[] | undefined;
-    let [line, count] = [0, 0];
-    tokens.forEach((token, index) => {
-      if (token.type === "tr_open") [line, count] = [token.map![0], 0];
-      else if (token.type === "td_open") count++;
-      else if (token.type === "tr_close" && count) {
-        const row = (lines ??= src.split("\n"))[line].replace(/^[\s>]*\|?/, "");
-        const excess = row.split(/(?<!\\)\|/).slice(count - 1);
-        while (excess.at(-1)?.trim() === "") excess.pop();
-        if (excess.length > 1) tokens[index - 2].content = excess.join("|").replaceAll("\\|", "|").trim();
-      }
-    });
-  });
-}
-
 /** Gives each heading the `id` that GitHub would. */
 export function headingAnchors(parser: MarkdownIt): void {
   parser.core.ruler.push("heading_anchors", ({ tokens }) => {

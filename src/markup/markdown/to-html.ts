@@ -2,7 +2,9 @@ import MarkdownIt, { type Env, type Token } from "npm:markdown-it@15.2.2";
 import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import { footnotes } from "./footnotes.ts";
 import { frontMatterAsHtml } from "./front-matter.ts";
-import { alerts, autolinks, contents, excessCells, headingAnchors, tasks } from "./github.ts";
+import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
+import { eastAsianEmphasis, formulas, labelledLines, plainParagraphs } from "./inline.ts";
+import { tables } from "./tables.ts";
 
 // The parser silently drops what lies past `maxNesting`, so our own limit must come first.
 const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_DEPTH + 8 });
@@ -10,7 +12,8 @@ const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_DEPTH
 parser.validateLink = () => true;
 parser.normalizeLink = (url) => url;
 parser.normalizeLinkText = (text) => text;
-for (const plugin of [footnotes, excessCells, alerts, tasks, contents, headingAnchors, autolinks]) parser.use(plugin);
+for (const plugin of [footnotes, tables, alerts, tasks, contents, headingAnchors, autolinks]) parser.use(plugin);
+for (const plugin of [plainParagraphs, formulas, labelledLines, eastAsianEmphasis]) parser.use(plugin);
 
 parser.block.State = class extends parser.block.State {
   override push(type: string, tag: string, nesting: Token["nesting"]): Token {

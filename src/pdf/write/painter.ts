@@ -1,5 +1,5 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
-import type { Frame, ImageFrame, Page, PathFrame } from "../../model/frames.ts";
+import type { Frame, ImageFrame, Page, PathFrame, PathStep } from "../../model/frames.ts";
 import type { Border, Color } from "../../model/style.ts";
 import { ContentStream } from "./content-stream.ts";
 import { FontEmbedder } from "./fonts/embedder.ts";
@@ -85,13 +85,19 @@ export class Painter {
     this.#fonts.endText(stream);
     if (filled) this.#setFill(fill);
     if (stroke) this.#startStroke(stroke);
+    this.#trace(steps);
+    stream.ascii(!stroke ? "f\n" : filled ? "B Q\n" : "S Q\n");
+  }
+
+  #trace(steps: PathStep[]): ContentStream {
+    const stream = this.#stream;
     for (const step of steps) {
       for (let i = 1; i < step.length; i += 2) {
         stream.number(step[i] as number).number(this.#pageHeight - (step[i + 1] as number));
       }
       stream.ascii(PATH_OPERATORS[step[0]]);
     }
-    stream.ascii(!stroke ? "f\n" : filled ? "B Q\n" : "S Q\n");
+    return stream;
   }
 
   #startStroke({ width, color, style }: Border): void {
@@ -103,14 +109,16 @@ export class Painter {
     else if (style === "dotted") stream.ascii("1 J [0 ").number(unit * 2).ascii("] 0 d ");
   }
 
-  #image({ image, x, y, width, height }: ImageFrame): void {
+  #image({ image, x, y, width, height, clip }: ImageFrame): void {
     let embedded = this.#images.get(image.id);
     if (!embedded) this.#images.set(image.id, embedded = embedImage(this.#context, image));
     const name = `X${embedded.ref.objectNumber}`;
     (this.#pageImages ??= {})[name] = embedded.ref;
     // One matrix, not two: the image's own can be far smaller than three decimal places can hold.
     const [a, b, c, d, e, f] = embedded.matrix;
-    this.insert(`q ${[a * width, b * height, c * width, d * height].map((scale) => scale.toFixed(6)).join(" ")} `);
+    this.insert("q ");
+    if (clip) this.#trace(clip).ascii("W n ");
+    this.insert(`${[a * width, b * height, c * width, d * height].map((scale) => scale.toFixed(6)).join(" ")} `);
     this.#stream.number(x + e * width).number(this.#pageHeight - y - height + f * height).ascii(`cm /${name} Do Q\n`);
   }
 }

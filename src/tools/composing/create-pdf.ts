@@ -1,14 +1,11 @@
 import type { ComposedDocument } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
-import { orientationOf, oriented, paperSize } from "../../model/page.ts";
+import { DEFAULT_MARGIN, DEFAULT_PAPER, orientationOf, oriented, paperSize } from "../../model/page.ts";
 import { evenSides } from "../../model/style.ts";
 import { DEFAULT_FONT } from "../../model/theme.ts";
 import { defineTool } from "../tool.ts";
 import { ADDS, sessions } from "./add-block.ts";
 import { LENGTH, ORIENTATION } from "./arguments.ts";
-
-/** Two centimetres. */
-const DEFAULT_MARGIN = 56.7;
 
 export const createPdf = defineTool({
   name: "create_pdf",
@@ -17,7 +14,11 @@ export const createPdf = defineTool({
   risk: "caution",
   annotations: ADDS,
   parameters: {
-    page_size: { type: "string", description: 'Page size name (e.g. "A4", "Letter", "Legal", "A3")', default: "A4" },
+    page_size: {
+      type: "string",
+      description: 'Page size name (e.g. "A4", "Letter", "Legal", "A3")',
+      default: DEFAULT_PAPER,
+    },
     orientation: { ...ORIENTATION, description: "Page orientation", default: "portrait" },
     title: { type: "string", description: "Document title metadata", audit: "content" },
     author: { type: "string", description: "Document author metadata", audit: "content" },

@@ -5,6 +5,7 @@ import { checkedPageNumber } from "../../model/page-range.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
 import type { AddArguments, Build } from "./add-block.ts";
+import { settlePage } from "./page-setup.ts";
 import { Session } from "./session.ts";
 
 export async function spliceBlocks(
@@ -21,18 +22,30 @@ export async function spliceBlocks(
   const parsed = await build(font, document);
   // A replacement keeps its name, so that it can be corrected again.
   const id = args.replace?.trim().toLowerCase() ?? `b${document.revision + 1}`;
-  const entries = parsed.map(({ block, warnings }, i): Entry => {
+  const entries = parsed.map(({ block, warnings, title }, i): Entry => {
     // A figure has a width of its own, and is aligned between the margins unless it is pinned to a point.
     const narrowed = block.kind === "paragraph" || (args.x !== undefined && args.y !== undefined);
     const width = narrowed && args.width ? args.width : undefined;
-    return { id: parsed.length > 1 ? `${id}.${i + 1}` : id, block, font, width, placement, warnings };
+    return {
+      id: parsed.length > 1 ? `${id}.${i + 1}` : id,
+      block,
+      font,
+      width,
+      placement,
+      warnings,
+      ...title && { title },
+    };
   });
   const replaced = args.replace ? target! : { end: start, others: [] };
+  const alone = replaced.end - start - replaced.others.length === document.entries.length;
+  const { setup, warning } = parsed[0].page ? settlePage(parsed[0].page, document, alone) : {};
+  if (warning) entries[0].warnings = [warning, ...entries[0].warnings ?? []];
   await session.change({
     kind: "splice",
     start,
     deleteCount: replaced.end - start,
     entries: [...entries, ...replaced.others],
+    ...setup && { setup },
   });
 
   const { layout } = session;

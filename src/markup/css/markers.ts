@@ -1,4 +1,4 @@
-import { unquoted } from "../css/syntax.ts";
+import { unquoted } from "./syntax.ts";
 
 const BULLETS = new Map([["disc", "•"], ["circle", "◦"], ["square", "▪"], ["none", ""]]);
 const ROMAN = Object.entries({
@@ -23,12 +23,18 @@ export function defaultListStyle(ordered: boolean, depth: number): string {
 
 /** An item's marker as printed; undefined for a `list-style-type` outside the subset. */
 export function markerOf(type: string, number: number): string | undefined {
-  if (type === "decimal") return `${number}.`;
-  if (type === "decimal-leading-zero") return `${String(number).padStart(2, "0")}.`;
+  const text = numeral(type, number);
+  return text ? `${text}.` : BULLETS.get(type) ?? unquoted(type)?.trim().slice(0, 20);
+}
+
+/** Undefined unless `type` names a way of counting. */
+export function numeral(type: string, number: number): string | undefined {
+  if (type === "decimal") return String(number);
+  if (type === "decimal-leading-zero") return String(number).padStart(2, "0");
   const [, letterCase, system] = /^(lower|upper)-(alpha|latin|roman)$/.exec(type) ?? [];
-  if (!system) return BULLETS.get(type) ?? unquoted(type)?.trim().slice(0, 20);
+  if (!system) return undefined;
   const text = number < 1 || number > 3999 ? String(number) : system === "roman" ? roman(number) : letters(number);
-  return `${letterCase === "upper" ? text.toUpperCase() : text}.`;
+  return letterCase === "upper" ? text.toUpperCase() : text;
 }
 
 function letters(number: number): string {

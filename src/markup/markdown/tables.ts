@@ -1,0 +1,61 @@
+import Parser, { type MarkdownIt, type StateBlock, type Token } from "npm:markdown-it@15.2.2";
+import { isPlain } from "./inline.ts";
+
+const [stockTable] = new Parser("zero").enable("table").block.ruler.getRules("");
+
+/**
+ * The parser reads a table's header, and we read its rows: it would drop the cells that a row has beyond the header's,
+ * and make three tokens for every cell, where plain cells need none.
+ */
+export function tables(parser: MarkdownIt): void {
+  parser.block.ruler.at("table", (state, startLine, endLine, silent) => {
+    const first = state.tokens.length;
+    if (!stockTable(state, startLine, Math.min(endLine, startLine + 2), silent)) return false;
+    if (!silent) readRows(state, endLine, state.tokens.slice(first).filter(({ type }) => type === "th_open"));
+    return true;
+  }, { alt: ["paragraph", "reference"] });
+}
+
+function readRows(state: StateBlock, endLine: number, header: Token[]): void {
+  const closing = state.tokens.pop()!, { parentType } = state;
+  let html = header.map((cell) => `<col style="${cell.attrGet("style") ?? ""}">`).join("");
+  const flush = (): void => {
+    state.push("html_block", "", 0).content = html;
+    html = "";
+  };
+  state.parentType = "table";
+  for (let row; (row = rowAt(state, endLine)); state.line++) {
+    html += "<tr>";
+    for (const content of cellsOf(row, header.length)) {
+      html += "<td>";
+      if (isPlain(content)) html += content;
+      else {
+        flush();
+        Object.assign(state.push("inline", "", 0), { content, children: [] });
+      }
+    }
+  }
+  flush();
+  state.parentType = parentType;
+  state.tokens.push(closing);
+}
+
+/** The current line, or nothing where the table ends. */
+function rowAt(state: StateBlock, endLine: number): string {
+  const { line } = state, indent = state.sCount[line] - state.blkIndent;
+  if (line >= endLine || indent < 0 || indent >= 4) return "";
+  const text = state.src.slice(state.bMarks[line] + state.tShift[line], state.eMarks[line]).trim();
+  const interrupted = text[0] !== "|" &&
+    state.md.block.ruler.getRules("blockquote").some((rule) => rule(state, line, endLine, true));
+  return interrupted ? "" : text;
+}
+
+/** Cells beyond `count` join the last. */
+function cellsOf(row: string, count: number): string[] {
+  const escapes = row.includes("\\|");
+  const cells = escapes ? row.split(/(?<!\\)\|/).map((cell) => cell.replaceAll("\\|", "|")) : row.split("|");
+  if (row[0] === "|") cells.shift();
+  while (cells.length > count && cells.at(-1)!.trim() === "") cells.pop();
+  if (cells.length > count) cells.push(cells.splice(count - 1).join("|"));
+  return cells.map((cell) => cell.trim());
+}
