@@ -9,7 +9,7 @@ export interface Copy {
   historyBytes: number;
 }
 
-export const MAX_COPIES = 200;
+const MAX_COPIES = 200;
 
 /** The documents that one thread has used lately. Layout is cached on them; losing one costs only time. */
 export class Copies {

@@ -1,6 +1,8 @@
-import { fromJSON, type PackageDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import { fromJSON, type MethodDefinition, type PackageDefinition } from "npm:@grpc/proto-loader@0.8.1";
 import protobuf from "npm:protobufjs@7.6.6";
 import proto from "./nextpdf-connect.proto" with { type: "text" };
+
+export type Codec = MethodDefinition<object, object>;
 
 export const SERVICE_NAME = "nextpdf.connect.v1.NextPDFConnect";
 

@@ -2,12 +2,17 @@
 import { Buffer } from "node:buffer";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import protobuf from "npm:protobufjs@7.6.6";
 import { UserError } from "../../model/errors.ts";
+import { tooManyValues } from "../network/json.ts";
 import { bodyTooLarge } from "../network/problems.ts";
 import { MAX_BODY_BYTES } from "../network/service.ts";
+import type { Codec } from "./definitions.ts";
 import type { Stream } from "./http2/stream.ts";
 
 const PREFIX_BYTES = 5;
+/** An operation has three tags and three lengths, so this is well above what a render may hold. */
+const MAX_INTEGERS = 1_000_000;
 
 export function framed(message: Uint8Array): Uint8Array {
   const prefix = Buffer.alloc(PREFIX_BYTES);
@@ -44,6 +49,22 @@ async function unpacked(packed: Buffer, charge: (bytes: number) => void): Promis
   });
   charge(message.length);
   return message;
+}
+
+/** Counts as it reads, since millions of empty operations fit in a message and would take gigabytes. */
+export function decoded(codec: Codec, message: Buffer): never {
+  const reader = protobuf.Reader.create(message), readInteger = reader.uint32;
+  let integers = 0;
+  reader.uint32 = (): number => {
+    if (++integers > MAX_INTEGERS) throw tooManyValues();
+    return readInteger.call(reader);
+  };
+  try {
+    return codec.requestDeserialize(reader as unknown as Buffer) as never;
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    return malformed("cannot be decoded");
+  }
 }
 
 export function malformed(fault: string): never {

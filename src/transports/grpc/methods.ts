@@ -1,12 +1,13 @@
 import { isRecord } from "../../executor/arguments.ts";
 import type { Origin, Rendered } from "../../executor/call.ts";
 import { UserError } from "../../model/errors.ts";
-import { capabilitiesOf, parseJson, succeeded, toolReply } from "../network/replies.ts";
+import { checkValueCount, parseJson } from "../network/json.ts";
+import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { Job, NetworkService } from "../network/service.ts";
 
 const CHUNK_BYTES = 256 * 2 ** 10;
 
-export interface GrpcCall {
+interface GrpcCall {
   origin: Origin;
   signal: AbortSignal;
   /** Sends a message ahead of the last one, in a method that streams. */
@@ -62,6 +63,7 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
 }
 
 function renderRequest({ document_json, operations }: RenderRequest): object {
+  checkValueCount([document_json, ...operations.map((operation) => operation.arguments_json)]);
   return {
     ...parseObject(document_json, "document_json"),
     operations: operations.map(({ op, arguments_json }, index) => ({

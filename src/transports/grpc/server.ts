@@ -1,21 +1,18 @@
-import type { Buffer } from "node:buffer";
-import type { MethodDefinition, ServiceDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import type { ServiceDefinition } from "npm:@grpc/proto-loader@0.8.1";
 import { UserError } from "../../model/errors.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
 import { problemOf, PROBLEMS } from "../network/problems.ts";
 import { type Address, type Certificate, type Listener, type NetworkService, requestIdOf } from "../network/service.ts";
-import { DEFINITIONS, SERVICE_NAME } from "./definitions.ts";
+import { type Codec, DEFINITIONS, SERVICE_NAME } from "./definitions.ts";
 import { serveHttp2 } from "./http2/listener.ts";
 import type { Stream } from "./http2/stream.ts";
-import { framed, malformed, messagesOf } from "./messages.ts";
+import { decoded, framed, malformed, messagesOf } from "./messages.ts";
 import { keyedMethods, type Method } from "./methods.ts";
 import { reflect, REFLECTION_METHODS } from "./reflection.ts";
 
 const REPLY_FIELDS = { ":status": "200", "content-type": "application/grpc", "grpc-accept-encoding": "gzip" };
 /** It travels percent-encoded in a field, whose length clients limit. */
 const MAX_MESSAGE_CHARACTERS = 800;
-
-type Codec = MethodDefinition<object, object>;
 
 const OWN_METHODS = DEFINITIONS[SERVICE_NAME] as ServiceDefinition;
 
@@ -70,14 +67,6 @@ class Reply {
   async end(status: Record<string, string>): Promise<void> {
     await this.#sent;
     this.stream.end(this.#sent ? status : { ...REPLY_FIELDS, ...status });
-  }
-}
-
-function decoded(codec: Codec, message: Buffer): never {
-  try {
-    return codec.requestDeserialize(message) as never;
-  } catch {
-    return malformed("cannot be decoded");
   }
 }
 

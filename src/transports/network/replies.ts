@@ -32,12 +32,3 @@ export function capabilitiesOf({ version, tools }: NetworkService): { version: s
   });
   return { version, tools: tools.map(capability) };
 }
-
-/** No text stands for no arguments. */
-export function parseJson(text: string, what: string): unknown {
-  try {
-    return text === "" ? {} : JSON.parse(text);
-  } catch (error) {
-    throw new UserError("invalid_json", `${what} is not JSON: ${(error as Error).message}.`);
-  }
-}

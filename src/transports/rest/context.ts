@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Context } from "npm:hono@5.0.7";
 import { UserError } from "../../model/errors.ts";
 import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
-import { parseJson } from "../network/replies.ts";
+import { parseJson } from "../network/json.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
 
 export interface HttpEnvironment {

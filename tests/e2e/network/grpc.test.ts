@@ -99,7 +99,7 @@ Deno.test(
     assertStringIncludes(await run("curl", ...authorized, `${server.url.replace("https", "http")}/healthz`), "curl: (");
     assertStringIncludes(await grpcurl(server, ["-plaintext", "-connect-timeout", "1"], "list"), "Failed to dial");
     const reply = await grpcurl(server, ["-cacert", cert, "-d", JSON.stringify(HELLO)], `${GRPC_SERVICE}/Render`);
-    assertEquals(JSON.parse(reply).page_count ?? JSON.parse(reply).pageCount, 1);
+    assertEquals(await pdfiumText(Uint8Array.fromBase64(JSON.parse(reply).pdf)), ["Hello"]);
   },
 );
 

@@ -89,11 +89,13 @@ Deno.test("the network guards", async (test) => {
     for (const path of ["keys.jsonl", `out/${keys[1].id}/any.md`]) {
       assertEquals(await first.refusal("POST /render", reading(join(scratch.root, path))), rejected);
     }
-    const signing = { document_id, identity: "company" };
-    assertEquals(await second.refusal("POST /tools/sign_pdf", signing), "422 validation-failed unknown_identity");
+    const identity = "company", own = await first.call("create_pdf");
     assertEquals(
-      (await first.call("sign_pdf", { ...signing, ...{ document_id: (await first.call("create_pdf")).document_id } }))
-        .status,
+      await second.refusal("POST /tools/sign_pdf", { document_id, identity }),
+      "422 validation-failed unknown_identity",
+    );
+    assertEquals(
+      (await first.call("sign_pdf", { document_id: own.document_id, identity })).status,
       "approval_required",
     );
   });
@@ -115,6 +117,21 @@ Deno.test("the network guards", async (test) => {
       await grpc.refusal("Render", { document_json: " ".repeat(33 * MEBIBYTE) }),
       "RESOURCE_EXHAUSTED payload_too_large",
     );
+  });
+
+  await test.step("a body of countless tiny values is refused before it is parsed, and commas in text do not count", async () => {
+    assertEquals(
+      await post("/api/v1/jobs", `{"operations":[${"{},".repeat(5e6)}`),
+      "422 validation-failed limit_exceeded",
+    );
+    assertEquals(
+      await post("/api/v1/tools/create_pdf", `["\\"${",".repeat(5e6)}"]`),
+      "422 validation-failed invalid_argument",
+    );
+    using grpc = grpcClient(server);
+    for (const operations of [Array(600_000).fill({}), Array(5).fill({ arguments_json: "[".repeat(500_000) })]) {
+      assertEquals(await grpc.refusal("SubmitJob", { render: { operations } }), "INVALID_ARGUMENT limit_exceeded");
+    }
   });
 
   await test.step("a bad body, route or method gets a problem that names it", async () => {
