@@ -56,7 +56,7 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
   if (spans.some((span) => span.picture || span.note)) {
     spans = numberNotes(spans, extras, space).map((span, i) => {
       if (!span.picture) return span;
-      const box = fitPicture(span.picture, { ...space, pageHeight: space.pageHeight - span.style.size });
+      const box = fitPicture(span.picture, { ...space, pageHeight: Math.max(1, space.pageHeight - span.style.size) });
       extras[i] = { pictureSize: box };
       return { ...span, box };
     });

@@ -1,6 +1,6 @@
 // Where a line may end, by the Unicode Line Breaking Algorithm.
 import { LineBreaker } from "linebreak";
-import { SPACE } from "./characters.ts";
+import { betweenHan, SPACE } from "./characters.ts";
 
 const LETTER = 1, STOP = 2;
 /** Characters among which no line may break: letters, digits and marks, and the stops that cling to them. */
@@ -25,7 +25,7 @@ let segmenter: Intl.Segmenter | undefined;
 /** The offset after each piece that cannot be broken, in order. The last is the text's length. */
 export function breakOffsets(text: string): number[] {
   const offsets: number[] = [];
-  // Between two plain words a break is certain, and nothing before it bears on what follows.
+  // Between two plain words or two Han letters a break is certain, and nothing before it bears on what follows.
   // Only the stretches that hold anything else go to the library.
   let start = 0, plain = true, afterSpace = false, afterPlain = false;
   for (let at = 0; at < text.length; at++) {
@@ -40,6 +40,10 @@ export function breakOffsets(text: string): number[] {
       else addLibraryBreaks(offsets, text, start, at);
       start = at;
       plain = true;
+    } else if (kind === 0 && betweenHan(text, at)) {
+      if (at - start === 1) offsets.push(at);
+      else addLibraryBreaks(offsets, text, start, at);
+      start = at;
     } else if (afterSpace || kind === 0) plain = false;
     afterSpace = false;
     // A mark takes the class of the character before it.

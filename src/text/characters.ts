@@ -57,6 +57,12 @@ export function isCursive(kind: number): boolean {
   return kind >= FIRST_CURSIVE && kind < HANGUL;
 }
 
+/** Two Han letters never shape each other, and a line may always break between them. */
+export function betweenHan(text: string, offset: number): boolean {
+  const before = text.charCodeAt(offset - 1), after = text.charCodeAt(offset);
+  return before >= 0x4e00 && before <= 0x9fff && after >= 0x4e00 && after <= 0x9fff;
+}
+
 export const LINE_ENDS = /\r\n|[\n\v\f\r\x85\u2028\u2029]/g;
 
 export function isLineEnd(unit: number): boolean {

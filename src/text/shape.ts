@@ -1,6 +1,6 @@
 // Turns text of one face and direction into clusters, a word at a time, and remembers the words.
 import { type Cluster, sameGlyphs } from "../model/glyphs.ts";
-import { isInvisible, SPACE } from "./characters.ts";
+import { betweenHan, isInvisible, SPACE } from "./characters.ts";
 import type { FontFace } from "./face.ts";
 import type { Shaped } from "./harfbuzz.ts";
 
@@ -26,7 +26,8 @@ export interface Stretch {
 
 /** What is known of one face in one direction. */
 class Memory {
-  readonly words = new Map<string, { language: string; clusters: Cluster[] }>();
+  /** By `hashOf`, so that finding a word makes no string. Of two with one hash, the later stays. */
+  readonly words = new Map<number, { word: string; language: string; clusters: Cluster[] }>();
   /** Every shape that each source text has taken, so that equal clusters are one object. */
   readonly shapes = new Map<string | number, Cluster[]>();
 }
@@ -65,7 +66,7 @@ export function shapeInto(clusters: Clusters, face: FontFace, text: string, stre
 
 function wordEnd(text: string, start: number, limit: number): number {
   let end = start + 1;
-  while (end < limit && text.charCodeAt(end) !== SPACE) {
+  while (end < limit && text.charCodeAt(end) !== SPACE && !betweenHan(text, end)) {
     if (++end - start === MAX_WORD_UNITS && end < limit) return cutNear(text, start, end);
   }
   return end;
@@ -87,12 +88,12 @@ function shapeWord(face: FontFace, text: string, start: number, end: number, str
   const memory = memoryOf(face, rtl);
   const joinsBefore = stretch.joins && start > 0 && mayJoin(text, start);
   const joinsAfter = stretch.joins && end < text.length && mayJoin(text, end);
+  const reusable = !joinsBefore && !joinsAfter && end - start <= MAX_REMEMBERED_UNITS;
+  const hash = reusable ? hashOf(text, start, end) : 0, known = reusable ? memory.words.get(hash) : undefined;
+  if (known?.language === language && isAt(known.word, text, start, end)) return known.clusters;
+
   const from = joinsBefore ? Math.max(0, start - CONTEXT_UNITS) : start;
   const word = text.slice(from, joinsAfter ? end + CONTEXT_UNITS : end);
-  const reusable = !joinsBefore && !joinsAfter && word.length <= MAX_REMEMBERED_UNITS;
-  const known = reusable ? memory.words.get(word) : undefined;
-  if (known?.language === language) return known.clusters;
-
   const shaped = face.font().shape(word, rtl, language, start - from, end - from);
   const clusters = readClusters(shaped, face, memory, word, start - from, end - from, rtl);
   if (!clusters) {
@@ -100,10 +101,23 @@ function shapeWord(face: FontFace, text: string, start: number, end: number, str
     return [...shapeWord(face, text, start, middle, stretch), ...shapeWord(face, text, middle, end, stretch)];
   }
   if (reusable) {
-    memory.words.set(word, { language, clusters: clusters.slice() });
+    memory.words.set(hash, { word, language, clusters: clusters.slice() });
     wordCount++;
   }
   return clusters;
+}
+
+/** FNV-1a, cut to a small integer. */
+function hashOf(text: string, start: number, end: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash >>> 2;
+}
+
+function isAt(word: string, text: string, start: number, end: number): boolean {
+  if (word.length !== end - start) return false;
+  for (let i = 0; i < word.length; i++) if (word.charCodeAt(i) !== text.charCodeAt(start + i)) return false;
+  return true;
 }
 
 /** Whether the characters on the two sides of `at` could touch. Spaces and ASCII join nothing. */

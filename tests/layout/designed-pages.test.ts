@@ -109,3 +109,14 @@ Deno.test("a short cell that needs shaping reports its missing glyphs", async ()
   const { warnings } = await document.call("add_table", { rows: [["שם"], ["\u{10fffd}"]] });
   assertEquals(warnings.map(({ code }) => code), ["missing_glyph"]);
 });
+
+Deno.test("a cover that asks for the whole page gets one page, with its content in the middle", async () => {
+  for (
+    const css of ["height:100vh;flex-direction:column;justify-content:center", "min-height:297mm;align-items:center"]
+  ) {
+    const cover = `<div style="display:flex;${css};padding:20pt;break-after:page"><h1>Cover</h1></div>`;
+    const { document, text } = await set(`${cover}<p>Next`);
+    assertAlmostEquals(text("Cover").y, 428, 8);
+    assertEquals((await readPages(await document.pdf())).map(({ text }) => text.trim()), ["Cover", "Next"]);
+  }
+});

@@ -172,3 +172,11 @@ Deno.test("a nested table splits with the cell that holds it", async () => {
   assert(pages.length > 1);
   assertEquals(items.map((item) => item.text), ["outer", ...names, "END"]);
 });
+
+Deno.test("a spreadsheet's errors and trailing minus signs leave a column of numbers aligned right", async () => {
+  const document = await newDocument();
+  await document.call("add_table", { rows: [["Sum"], ["1234.50"], ["3-"], ["#DIV/0!"], ["NaN"]] });
+  const { box } = (await document.call("preview_layout")).blocks[0];
+  const { ink } = await renderPixels(await document.pdf(), { scale: 1 });
+  assertEquals(ink(box.x + 2, box.y + 26, 100, 12), 0);
+});

@@ -164,3 +164,18 @@ Deno.test("a badge that is alone in its cell keeps its border", async () => {
   const { block, warnings } = await html('<table><td><span style="border:1pt solid;padding:2pt">Late</span></table>');
   assertEquals([block.body[0].cells[0].content[0].items[0].box.border.left.width, warnings], [1, []]);
 });
+
+Deno.test("blanks, fields and swatches stay in running text, in order", async () => {
+  const rest = "agree to the terms that are set out below, and to all that follows from them.";
+  const { lines, span } = await html(`<style>u{display:inline-block;min-width:58pt;border-bottom:1pt solid}
+    i{display:inline-block;width:8pt;height:8pt;background:red;border-radius:50%}</style>
+    <p>I, <u></u>, of <u>Leeds</u>, ${rest}<p><i></i> Late`);
+  assertEquals(lines, [`I, __________, of Leeds, ${rest}`, "● Late"]);
+  assertEquals(span("●").style.color, 0xff0000);
+});
+
+Deno.test("a positioned ::before is its item's marker", async () => {
+  const { block, lines } = await html(`<style>ul{list-style:none} li{padding-left:2em}
+    li::before{content:"✓";position:absolute;left:0;color:red}</style><ul><li>a</ul>`);
+  assertEquals([block.items[0].marker, block.style.color, lines], ["✓", 0xff0000, ["a"]]);
+});

@@ -9,13 +9,13 @@ const TAGS =
   "p div span b a h1 ul ol li dl dt dd table thead tbody tfoot tr td th caption colgroup col pre blockquote br hr img figure details center font sup q label button body html x-y"
     .split(" ");
 const PROPERTIES =
-  "color background font font-size line-height width max-width min-width height margin margin-left padding border border-radius gap flex grid-template-columns grid-column letter-spacing opacity list-style --a"
+  "color background font font-size line-height width max-width min-width height margin margin-left padding border border-radius gap flex grid-template-columns grid-column letter-spacing opacity list-style text-indent box-shadow counter-reset counter-increment --a"
     .split(" ");
 const VALUES =
   "0 -5px 1e9px 50% 2em auto inherit red rgba(0,0,0,.5) var(--a) calc(1px/0) repeat(3,1fr) span 2 solid / , () 1fr constructor NaN 99999999999em"
     .split(" ");
 const LAYOUTS =
-  "display:flex display:grid;grid-template-columns:1fr_auto display:inline-block;width:9em display:inline display:block display:table-cell display:flex;flex-direction:column;align-items:center float:left float:right clear:both white-space:pre white-space:pre-line break-after:page"
+  "display:flex display:grid;grid-template-columns:1fr_auto display:inline-block;width:9em display:inline display:inline;padding:2pt;background:red height:100vh;display:flex;align-items:center display:block display:table-cell display:flex;flex-direction:column;align-items:center float:left float:right clear:both white-space:pre white-space:pre-line break-after:page"
     .split(" ").map((text) => text.replace("_", " "));
 const SELECTORS = [
   "*",

@@ -120,3 +120,13 @@ Deno.test("markup with nothing to show is an error that says why", async () => {
   await assertRejects(() => html(" <p></p>"), UserError, "nothing to show");
   await assertRejects(() => html("<img src=gone.png>"), UserError, "No such file");
 });
+
+Deno.test("a stray </p> can be styled like any other block", async () => {
+  assertEquals(
+    (await html("<style>div{display:inline;padding:3px;background:red}</style>a</p>b")).lines.join("").replace(
+      /\s/g,
+      "",
+    ),
+    "ab",
+  );
+});

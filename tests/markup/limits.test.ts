@@ -24,6 +24,11 @@ Deno.test("a table of 100,000 by 10 is read", async () => {
 Deno.test("a small input cannot ask for an enormous grid", async () => {
   await assertRejects(() => html(`<table><tr>${"<td colspan=999>a".repeat(5)}`), UserError, "columns");
   await assertRejects(() => html(`<table>${"<tr><td rowspan=0>a".repeat(5000)}`), UserError, "cells");
+  await assertRejects(
+    () => markdown(`${"a|".repeat(900)}\n${"-|".repeat(900)}\n${"b\n".repeat(5000)}`),
+    UserError,
+    "cells",
+  );
   assertThrows(() => data(`${"a,".repeat(900)}\n${"b\n".repeat(5000)}`), UserError, "cells");
   assertThrows(() => data(JSON.stringify(Array.from({ length: 5000 }, (_, i) => ({ [i]: 1 })))), UserError, "cells");
 });

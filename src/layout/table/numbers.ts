@@ -5,10 +5,10 @@ const SIGN = "[-+−–±△▲▼]";
 const DIGITS = String
   .raw`(?:\p{Nd}{1,3}(?:[,.'’ \u00a0\u202f\u2009٬]\p{Nd}{2,3})+|\p{Nd}*)(?:[.,٫]\p{Nd}+)?(?<=\p{Nd})(?:e[-+]?\d+)?`;
 const NUMBER = new RegExp(
-  String.raw`^\s*\(?${SIGN}?\s?(?:${UNIT}\s?)?${SIGN}?${DIGITS}\s?(?:[kKmMB×x]|bn)?\s?(?:[%٪‰]|pp|${UNIT})?\)?\s*$`,
+  String.raw`^\s*\(?${SIGN}?\s?(?:${UNIT}\s?)?${SIGN}?${DIGITS}\s?(?:[kKmMB×x]|bn)?\s?(?:[%٪‰]|pp|${UNIT})?[-)]?\s*$`,
   "u",
 );
-const NO_VALUE = /^\s*(?:[-–—]|n\/?a|null)?\s*$/i;
+const NO_VALUE = /^\s*(?:[-–—]|#?n\/?a|null|nan|-?inf|#[a-z/\d]{3,6}[!?])?\s*$/i;
 const LONGEST_NUMBER = 60;
 
 /** An amount as people write one: `1,234.50`, `(12)`, `−3 %`, `1 234,56 €`. A date or a code is not one. */

@@ -1,8 +1,9 @@
 import type { Span } from "../../model/blocks.ts";
-import { isInline, isUnderlinedByBorder, type Style } from "../css/style.ts";
-import { BLOCKS, type Element, isBlank, isElement, type Node, PICTURES, textOf } from "../html/elements.ts";
-import { isDecorated, withoutUnset } from "./box.ts";
+import { isInline, type Style } from "../css/style.ts";
+import { type Element, isBlank, isElement, type Node, textOf } from "../html/elements.ts";
+import { withoutUnset } from "./box.ts";
 import type { Flow } from "./flow.ts";
+import { standsBeside } from "./inline-boxes.ts";
 import { addRow, elementMember, type Item, looseMembers, type RowMember, spacer } from "./row.ts";
 import type { Walker } from "./walker.ts";
 
@@ -18,36 +19,6 @@ const TEXT_BESIDE_FLOAT = 400;
 /** In ems: the word space that parts inline boxes. */
 const WORD_SPACE = 0.28;
 const JUSTIFY = { left: undefined, justify: undefined, center: "center", right: "end" } as const;
-
-/** Whether the element is a float, or an inline block that a line of text could not stand in for. */
-export function standsBeside(element: Element, style: Style, walker: Walker): boolean {
-  if (style.float) return true;
-  if (!isInline(style) || PICTURES.has(element.tag)) return false;
-  if (style.display === "inline") return isBadge(style) && isAlone(element);
-  if (style.width || style.minWidth || style.height || style.grow) return true;
-  const isBlock = (child: Node): boolean =>
-    isElement(child) && (child.tag === "br" || !isInline(walker.styleOf(child, style)));
-  return element.children.some(isBlock) || (isDecorated(style) && !standsInText(element));
-}
-
-/** With its line to itself, such a span can be a box, and so keep its padding, border and corners. */
-function isBadge(style: Style): boolean {
-  return style.padding.left > 0 && isDecorated(style) && !isUnderlinedByBorder(style);
-}
-
-function isAlone(element: Element): boolean {
-  const { tag, children } = element.parent!;
-  return (tag === "td" || BLOCKS.has(tag)) && children.every((child) => child === element || isBlank(child));
-}
-
-const parentsWithText = new WeakMap<Element, boolean>();
-
-function standsInText({ parent }: Element): boolean {
-  if (!parentsWithText.has(parent!)) {
-    parentsWithText.set(parent!, parent!.children.some((child) => !isElement(child) && !isBlank(child)));
-  }
-  return parentsWithText.get(parent!)!;
-}
 
 /** Adds one row, from the float or inline block at the position. Returns the index of the first node after it. */
 export function addBeside(position: Position, flow: Flow, walker: Walker): number {

@@ -2,6 +2,7 @@ import { bordersOf, isUnderlinedByBorder, marginOf, type Style } from "../css/st
 import { type Element, FOOTNOTE_MARK_TAG, PICTURES } from "../html/elements.ts";
 import { controlText } from "./controls.ts";
 import type { Flow } from "./flow.ts";
+import { standIn } from "./inline-boxes.ts";
 import { addPicture } from "./picture.ts";
 import type { Walker } from "./walker.ts";
 
@@ -9,7 +10,8 @@ import type { Walker } from "./walker.ts";
 const LEAST_INLINE_GAP = 2;
 
 /** An element within a line. Spaces stand in for its margin and padding. */
-export function addInline(element: Element, style: Style, flow: Flow, walker: Walker): void {
+export function addInline(element: Element, own: Style, flow: Flow, walker: Walker): void {
+  const style = isUnderlinedByBorder(own) ? { ...own, text: { ...own.text, underline: true } } : own;
   const { line } = flow;
   walker.enter(element, style, flow);
   if (style.breakBefore || style.breakAfter) walker.pageBreak(flow);
@@ -18,11 +20,13 @@ export function addInline(element: Element, style: Style, flow: Flow, walker: Wa
   if (isText && bordersOf(style) && !isUnderlinedByBorder(style)) {
     walker.parts.notices.ignore(`border on an inline <${element.tag}>`);
   }
-  const filled = isText && style.background !== undefined;
+  const sign = standIn(element, style);
+  const filled = isText && !sign && style.background !== undefined;
   const gap = (side: "left" | "right"): number => marginOf(style, side) + (filled || !isText ? 0 : style.padding[side]);
   if (gap("left") >= LEAST_INLINE_GAP) line.text(" ", flow.style);
   if (filled && style.padding.left >= LEAST_INLINE_GAP) line.literal("\u00a0", style);
-  addContent(element, style, flow, walker);
+  if (sign) line.literal(sign.text, { ...style, text: { ...flow.style.text, color: sign.color } });
+  else addContent(element, style, flow, walker);
   if (filled && style.padding.right >= LEAST_INLINE_GAP) line.literal("\u00a0", style);
   if (gap("right") >= LEAST_INLINE_GAP) line.text(" ", flow.style);
 }

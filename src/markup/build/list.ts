@@ -1,7 +1,7 @@
 import type { List, ListItem } from "../../model/blocks.ts";
 import { defaultListStyle, markerOf } from "../css/markers.ts";
 import type { Style } from "../css/style.ts";
-import { createElement, type Element, isBlank, isElement, type Node } from "../html/elements.ts";
+import { createElement, type Element, isBlank, isElement, type Node, textOf } from "../html/elements.ts";
 import { shortened } from "../notices.ts";
 import { Flow } from "./flow.ts";
 import type { Walker } from "./walker.ts";
@@ -25,17 +25,18 @@ export function addList(element: Element, style: Style, flow: Flow, walker: Walk
     const inner = new Flow(style, { compact: flow.options.compact });
     const entry: ListItem = { marker: "", blocks: [] };
     if (item) {
-      const itemStyle = walker.styleOf(item, style);
+      const itemStyle = walker.styleOf(item, style), generated = walker.parts.cascade.markerOf(item);
       number = integer(item.attributes.value) ?? number;
-      entry.marker = walker.parts.cascade.markerOf(item) ??
-        marker(itemStyle.listStyle, defaultListStyle(ordered, style.listDepth), number, walker);
+      entry.marker = generated
+        ? textOf(generated).trim()
+        : marker(itemStyle.listStyle, defaultListStyle(ordered, style.listDepth), number, walker);
       number += step;
       const checkBox = checkBoxOf(item);
       if (checkBox) {
         entry.checked = checkBox.attributes.checked !== undefined;
         checkBox.attributes = { type: "hidden" };
       }
-      walker.block(item, itemStyle, inner);
+      walker.block(item, generated?.tag === "::before" ? unpadded(itemStyle) : itemStyle, inner);
     }
     walker.nodes(strays, style, inner);
     entry.blocks = inner.finish();
@@ -43,11 +44,16 @@ export function addList(element: Element, style: Style, flow: Flow, walker: Walk
   }
   const last = items.at(-1)?.blocks.at(-1);
   if (last) last.spaceAfter = undefined;
-  const { family, size, color } =
-    walker.styleOf(createElement("::marker", shown[0]), walker.styleOf(shown[0], style)).text;
+  const firstMarker = walker.parts.cascade.markerOf(shown[0]) ?? createElement("::marker", shown[0]);
+  const { family, size, color } = walker.styleOf(firstMarker, walker.styleOf(shown[0], style)).text;
   const list: List = { kind: "list", style: { family, size, color }, ordered, items };
   if (style.direction) list.direction = style.direction;
   flow.add(list);
+}
+
+/** The list makes room for a bullet, so the padding that was meant for it goes. */
+function unpadded(item: Style): Style {
+  return { ...item, padding: { ...item.padding, [item.direction === "rtl" ? "right" : "left"]: 0 } };
 }
 
 function isItem(node: Node): node is Element {

@@ -15,11 +15,12 @@ import {
 } from "../html/elements.ts";
 import type { LoadedImages } from "../html/images.ts";
 import { type Notices, shortened } from "../notices.ts";
-import { addBeside, standsBeside } from "./beside.ts";
+import { addBeside } from "./beside.ts";
 import { boxAround, closedEnds, inset, isDecorated, isNarrowed, needsBox } from "./box.ts";
 import { addFlex, addGrid } from "./flex.ts";
 import { Flow } from "./flow.ts";
 import type { Footnotes } from "./footnotes.ts";
+import { standsBeside } from "./inline-boxes.ts";
 import { addContent, addInline } from "./inline.ts";
 import { addList } from "./list.ts";
 import { ruleOf } from "./rule.ts";

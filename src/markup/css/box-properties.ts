@@ -96,6 +96,7 @@ function height(field: "height" | "maxHeight"): Property {
   return (value, style) => {
     const points = parsePoints(value, style, style.parentHeight ?? 0) ?? 0;
     style[field] = points > 0 && points <= MAX_HEIGHT ? points : undefined;
+    if (field === "height") style.fillsPage = points > MAX_HEIGHT || /^(100|[89]\d)d?vh$/.test(value);
     return true;
   };
 }

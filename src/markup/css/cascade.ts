@@ -95,8 +95,8 @@ export class Cascade {
     return this.#generated?.children.get(element) ?? element.children;
   }
 
-  /** The `content` of an item's `::marker`. */
-  markerOf(item: Element): string | undefined {
+  /** The generated element that stands for an item's marker. */
+  markerOf(item: Element): Element | undefined {
     return this.#generated?.markers.get(item);
   }
 

@@ -9,10 +9,10 @@ import { BOX_PROPERTIES } from "./box-properties.ts";
 import { attributeCss, defaultCss, LINK_CSS } from "./defaults.ts";
 import { LAYOUT_PROPERTIES } from "./layout-properties.ts";
 import { assign, type Property } from "./property.ts";
-import { bordersOf, childStyle, isInline, isUnderlinedByBorder, marginOf, SIDES, type Style } from "./style.ts";
+import { bordersOf, childStyle, isInline, marginOf, SIDES, type Style } from "./style.ts";
 import { type Declaration, parseDeclarations } from "./syntax.ts";
 import { expandFont, parseFontSize, TEXT_PROPERTIES } from "./text-properties.ts";
-import { substituteVariables } from "./values.ts";
+import { MAX_LENGTH, substituteVariables } from "./values.ts";
 
 interface Setting {
   property: string;
@@ -36,7 +36,7 @@ const NO_EFFECT = /^(none|normal|auto|0|0px)$/;
 const RESETS = /^(inherit|initial|unset|revert)$/;
 /** Text and backdrop closer in brightness than this are hard to tell apart. */
 const MIN_CONTRAST = 0.3;
-const CARDS = names("div section article aside li");
+const CARDS = names("div section article aside header li");
 const CARD_OUTLINE = { width: 0.5, style: "solid", color: PALETTE.rule };
 
 /** `matched` are the stylesheet's declarations for the element, weakest first. */
@@ -65,11 +65,18 @@ export function computeStyle(element: Element, parent: Style, matched: Declarati
     if (!isHarmless(setting, element.tag)) style.ignored.push(describe(setting));
   }
   if (element.tag === "html") style.rootSize = style.text.size;
-  if (style.display === "inline" && isUnderlinedByBorder(style)) style.text.underline = true;
+
   if (style.authored.has("text-indent")) style.indent = Math.max(style.indent, -roomBefore(style) - roomBefore(parent));
   settleColors(element.tag, style, parent);
+  if (style.fillsPage && isCover(element.tag, style)) style.height = MAX_LENGTH;
   if (style.ignored.includes(SIMPLIFIED.shadow)) outlineCard(element.tag, style);
   return style;
+}
+
+/** Of the boxes that ask for a whole page, these need it. Layout cuts their height to the page's. */
+function isCover(tag: string, { display, flexDirection, justify, alignItems, breakAfter, background }: Style): boolean {
+  const centres = display === "flex" && (flexDirection === "column" ? justify === "center" : alignItems === "middle");
+  return CARDS.has(tag) && (centres || (breakAfter && background !== undefined && background !== WHITE));
 }
 
 /** How far a first line can hang out without leaving its element. */

@@ -20,7 +20,7 @@ interface Counter {
 export class GeneratedContent {
   /** Only for elements that gain something. */
   readonly children = new Map<Element, Node[]>();
-  readonly markers = new Map<Element, string>();
+  readonly markers = new Map<Element, Element>();
   #counters = new Map<string, Counter[]>();
   /** The lists that gained a counter in the scopes that are still open, oldest first. */
   #opened: Counter[][] = [];
@@ -35,9 +35,13 @@ export class GeneratedContent {
     this.#count(element, style);
 
     const outside = this.#opened.length;
-    const marker = tag === "li" && this.#generate("::marker", element, style)[0];
-    if (marker) this.markers.set(element, (marker.children[0] as string).trim());
     const before = this.#generate("::before", element, style);
+    if (tag === "li" && LISTS.has(element.parent!.tag)) {
+      const marker = before[0] && isBullet(this.cascade.styleOf(before[0], style), style)
+        ? before.pop()
+        : this.#generate("::marker", element, style)[0];
+      if (marker) this.markers.set(element, marker);
+    }
     if (tag === "tr") {
       element.children = element.children.map((cell) =>
         isElement(cell) ? cell : createElement("td", element, NO_ATTRIBUTES, [cell])
@@ -45,7 +49,10 @@ export class GeneratedContent {
     }
     for (const child of element.children) if (isElement(child)) this.visit(child, style);
     const after = this.#generate("::after", element, style);
-    if (before.length || after.length) this.children.set(element, [...before, ...element.children, ...after]);
+    if (before.length + after.length > 0) {
+      if (tag === "tr") this.notices.ignore("::before or ::after on a row (put it on a cell)");
+      else this.children.set(element, [...before, ...element.children, ...after]);
+    }
     for (const counters of this.#opened.splice(outside)) counters.pop();
   }
 
@@ -100,4 +107,9 @@ export class GeneratedContent {
   #innermost(name: string, scope: Element | undefined): Counter {
     return this.#counters.get(name)?.at(-1) ?? this.#reset(name, 0, scope);
   }
+}
+
+/** Positioned in its item's padding, it is the item's marker in all but name. */
+function isBullet({ authored, background }: Style, item: Style): boolean {
+  return authored.has("position") && background === undefined && item.display === "block";
 }

@@ -57,6 +57,8 @@ export interface BoxStyle {
   maxWidth: Length | undefined;
   height: number | undefined;
   maxHeight: number | undefined;
+  /** Its height is that of a screen or a sheet. */
+  fillsPage: boolean;
   /** Where the author gave the parent one. */
   parentHeight: number | undefined;
   borderBox: boolean;
@@ -139,6 +141,7 @@ export function childStyle(parent: InheritedStyle, parentHeight?: number): Style
     maxWidth: undefined,
     height: undefined,
     maxHeight: undefined,
+    fillsPage: false,
     parentHeight,
     borderBox: false,
     verticalAlign: undefined,

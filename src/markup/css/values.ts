@@ -5,7 +5,7 @@ import { findOutside, words } from "./syntax.ts";
 
 /** Stands in for the parent's width where a percentage must be resolved before layout: A4 less its margins. */
 export const NOMINAL_WIDTH = 480;
-const MAX_LENGTH = 14_400;
+export const MAX_LENGTH = 14_400;
 const MAX_SUBSTITUTIONS = 64;
 const MAX_VALUE_LENGTH = 4_000;
 

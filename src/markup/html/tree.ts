@@ -172,7 +172,9 @@ export class TreeBuilder {
   #endBlock(tag: string): void {
     const closed = this.#close(tag, tag === "li" ? ITEM_SCOPE : CELLS);
     // A lone </p> still ends the line.
-    if (!closed && tag === "p" && this.#current.children.at(-1) !== undefined) this.#append(createElement("div"));
+    if (!closed && tag === "p" && this.#current.children.at(-1) !== undefined) {
+      this.#append(createElement("div", this.#current));
+    }
   }
 
   #endInline(tag: string): void {

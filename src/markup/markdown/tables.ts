@@ -1,4 +1,5 @@
 import Parser, { type MarkdownIt, type StateBlock, type Token } from "npm:markdown-it@15.2.2";
+import { limitExceeded, MAX_CELLS } from "../limits.ts";
 import { isPlain } from "./inline.ts";
 
 const [stockTable] = new Parser("zero").enable("table").block.ruler.getRules("");
@@ -25,6 +26,9 @@ function readRows(state: StateBlock, endLine: number, header: Token[]): void {
   };
   state.parentType = "table";
   for (let row; (row = rowAt(state, endLine)); state.line++) {
+    if ((state.env.cells = (state.env.cells as number) + header.length) > MAX_CELLS) {
+      throw limitExceeded("The Markdown", MAX_CELLS, "table cells", "Add it in several calls.");
+    }
     html += "<tr>";
     for (const content of cellsOf(row, header.length)) {
       html += "<td>";

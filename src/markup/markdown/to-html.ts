@@ -34,11 +34,11 @@ function countToken(env: Env): void {
     "The Markdown",
     MAX_MARKDOWN_TOKENS,
     "tokens",
-    "Add it in several calls, or use add_table for a large table.",
+    "Add it in several calls.",
   );
 }
 
 export function markdownToHtml(markdown: string): string {
   const { html, rest } = frontMatterAsHtml(markdown.replace(/^\ufeff/, ""), parser.utils.escapeHtml);
-  return html + parser.render(rest, { tokens: 0 });
+  return html + parser.render(rest, { tokens: 0, cells: 0 });
 }
