@@ -1,4 +1,5 @@
-import type { Image, Matrix, Raster } from "../model/image.ts";
+import type { Image, Raster } from "../model/image.ts";
+import type { Matrix } from "../model/matrix.ts";
 import { compressed, hasText, view } from "./bytes.ts";
 import { MAX_PROFILE_BYTES } from "./limits.ts";
 

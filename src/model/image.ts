@@ -1,3 +1,4 @@
+import type { Matrix } from "./matrix.ts";
 import type { Warning } from "./warning.ts";
 
 /** A picture that has been checked and is ready to embed. It stays compressed, in the encodings that PDF reads. */
@@ -12,7 +13,6 @@ export interface Image {
   warnings?: Warning[];
 }
 
-export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 export type Bounds = readonly [left: number, top: number, right: number, bottom: number];
 
 export interface Samples {

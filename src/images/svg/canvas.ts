@@ -1,6 +1,7 @@
-import type { Artwork, Bounds, Compositing, Matrix, Resource } from "../../model/image.ts";
+import type { Artwork, Bounds, Compositing, Resource } from "../../model/image.ts";
+import { IDENTITY, invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { compressed } from "../bytes.ts";
-import { IDENTITY, intersection, invert, multiply, transformed } from "./geometry.ts";
+import { intersection, NOTHING, transformed } from "./geometry.ts";
 
 /** PDF has no exponents, and readers overflow soon after this. */
 const LARGEST = 1e9;
@@ -29,7 +30,8 @@ export class Canvas {
 
   /** The part of `bounds`, in the coordinates in force, that can show. */
   visible(bounds: Bounds): Bounds {
-    return intersection(bounds, transformed(this.bounds, invert(this.matrix)));
+    const back = invert(this.matrix);
+    return back ? intersection(bounds, transformed(this.bounds, back)) : NOTHING;
   }
 
   pixelsPerUnit(): number {
@@ -49,7 +51,7 @@ export class Canvas {
   /** Runs `draw` under a transform. Whatever state it sets ends with it. */
   within(matrix: Matrix, draw: () => void): void {
     const outer = this.matrix;
-    this.matrix = multiply(outer, matrix);
+    this.matrix = multiply(matrix, outer);
     this.write(matrix === IDENTITY ? "q" : `q ${operands(matrix)}cm`);
     draw();
     this.write("Q");

@@ -1,27 +1,12 @@
-import type { Bounds, Matrix } from "../../model/image.ts";
+import type { Bounds } from "../../model/image.ts";
+import { apply, IDENTITY, type Matrix } from "../../model/matrix.ts";
 import { numbersIn } from "./xml.ts";
 
-export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 export const NOTHING: Bounds = [Infinity, Infinity, -Infinity, -Infinity];
 
 /** resvg writes every transform as one matrix. */
 export function matrixOf(transform?: string): Matrix {
   return transform ? numbersIn(transform) as unknown as Matrix : IDENTITY;
-}
-
-/** `inner` first, then `outer`. */
-export function multiply(outer: Matrix, inner: Matrix): Matrix {
-  const [a, b, c, d] = outer, [p, q, r, s, x, y] = inner;
-  return [a * p + c * q, b * p + d * q, a * r + c * s, b * r + d * s, ...apply(outer, x, y)];
-}
-
-export function invert([a, b, c, d, e, f]: Matrix): Matrix {
-  const det = a * d - b * c;
-  return [d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det];
-}
-
-export function apply([a, b, c, d, e, f]: Matrix, x: number, y: number): [number, number] {
-  return [a * x + c * y + e, b * x + d * y + f];
 }
 
 export function boundsFrom(x: number, y: number, width: number, height: number): Bounds {
@@ -47,7 +32,7 @@ export function grown([left, top, right, bottom]: Bounds, by: number): Bounds {
 export function transformed(bounds: Bounds, matrix: Matrix): Bounds {
   const [left, top, right, bottom] = bounds;
   if (matrix === IDENTITY || left > right) return bounds;
-  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]].map(([x, y]) => apply(matrix, x, y));
+  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]].map(([x, y]) => apply(matrix, [x, y]));
   return corners.reduce<Bounds>((all, [x, y]) => union(all, [x, y, x, y]), NOTHING);
 }
 

@@ -1,4 +1,5 @@
 import type { Artwork, Bounds, Compositing } from "../../model/image.ts";
+import { IDENTITY, invert, multiply } from "../../model/matrix.ts";
 import { Canvas, operands } from "./canvas.ts";
 import * as geometry from "./geometry.ts";
 import { pathOperators } from "./path.ts";
@@ -18,12 +19,12 @@ export function paintScene(scene: Scene): Artwork {
   const bounds: Bounds = [0, 0, +width, +height], side = Math.max(+width, +height);
   const canvas = new Canvas(bounds, Math.max(LEAST_PIXELS, Math.min(MOST_PIXELS, side * OVERSAMPLING)) / side);
   const [x, y, across, down] = numbersIn(viewBox);
-  const toViewport = geometry.multiply(
+  const toViewport = multiply(
+    invert([across, 0, 0, down, x, y]) ?? IDENTITY,
     geometry.filling(geometry.fitted(across, down, bounds, preserveAspectRatio)),
-    geometry.invert([across, 0, 0, down, x, y]),
   );
   canvas.within(toViewport, () => paintAll(scene, scene.root.children.slice(1), canvas));
-  return canvas.finish(geometry.invert(geometry.standingIn(bounds)));
+  return canvas.finish(invert(geometry.standingIn(bounds)) ?? IDENTITY);
 }
 
 function paintAll(scene: Scene, elements: Element[], canvas: Canvas): void {
@@ -72,7 +73,7 @@ function paintImage(scene: Scene, element: Element, canvas: Canvas): void {
   const place = geometry.standingIn(geometry.fitted(width, height, viewport, element.attributes.preserveAspectRatio));
   clipTo(viewport, canvas);
   canvas.within(
-    content.kind === "raster" ? geometry.multiply(place, content.matrix) : place,
+    content.kind === "raster" ? multiply(content.matrix, place) : place,
     () => canvas.show(content),
   );
 }
@@ -96,11 +97,11 @@ function composited(
 function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Draw {
   const { transform, clipPathUnits = "userSpaceOnUse", "clip-path": further } = clip.attributes;
   const inner = scene.referenced(further).reduce((rest, next) => clipped(scene, element, next, rest), draw);
-  const matrix = geometry.multiply(geometry.matrixOf(transform), scene.units(clipPathUnits, element));
+  const matrix = multiply(scene.units(clipPathUnits, element), geometry.matrixOf(transform));
   const only = clip.children.length === 1 ? clip.children[0].attributes : undefined;
   if (only?.d && !only["clip-path"]) {
     return (canvas) => {
-      const path = pathOperators(only.d, geometry.multiply(matrix, geometry.matrixOf(only.transform)));
+      const path = pathOperators(only.d, multiply(geometry.matrixOf(only.transform), matrix));
       canvas.write(`${path} ${only["clip-rule"] === "evenodd" ? "W*" : "W"} n`);
       inner(canvas);
     };

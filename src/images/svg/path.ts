@@ -1,6 +1,7 @@
-import type { Bounds, Matrix } from "../../model/image.ts";
+import type { Bounds } from "../../model/image.ts";
+import { apply, type Matrix } from "../../model/matrix.ts";
 import { operands } from "./canvas.ts";
-import { apply, NOTHING } from "./geometry.ts";
+import { NOTHING } from "./geometry.ts";
 
 const OPERATORS: Record<number, string> = { 0: "h", 2: "l", 6: "c" };
 const CURVE_SAMPLES = 16;
@@ -29,7 +30,7 @@ function eachSegment(data: string, visit: Visitor): void {
 export function pathOperators(data: string, matrix?: Matrix): string {
   const lines: string[] = [];
   eachSegment(data, (points, from) => {
-    const placed = matrix ? points.map((_, i) => apply(matrix, points[i & ~1], points[i | 1])[i & 1]) : points;
+    const placed = matrix ? points.map((_, i) => apply(matrix, [points[i & ~1], points[i | 1]])[i & 1]) : points;
     lines.push(operands(placed) + (from ? OPERATORS[points.length] : "m"));
   });
   return lines.join(" ");

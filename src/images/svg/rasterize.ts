@@ -1,8 +1,9 @@
 import { Resvg } from "@resvg/resvg-wasm";
 import type { Bounds, Raster } from "../../model/image.ts";
+import { IDENTITY } from "../../model/matrix.ts";
 import { fromRgba } from "../png/alpha.ts";
 import type { Canvas } from "./canvas.ts";
-import { hasArea, IDENTITY, matrixOf, standingIn, transformed } from "./geometry.ts";
+import { hasArea, matrixOf, standingIn, transformed } from "./geometry.ts";
 import { readPlaceholder } from "./placeholder.ts";
 import type { Scene } from "./scene.ts";
 import { type Element, escapeXml, NAMESPACES, startTag } from "./xml.ts";

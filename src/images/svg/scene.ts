@@ -1,5 +1,6 @@
-import type { Bounds, Matrix } from "../../model/image.ts";
-import { boundsFrom, filling, grown, IDENTITY, matrixOf, NOTHING, transformed, union } from "./geometry.ts";
+import type { Bounds } from "../../model/image.ts";
+import { IDENTITY, type Matrix } from "../../model/matrix.ts";
+import { boundsFrom, filling, grown, matrixOf, NOTHING, transformed, union } from "./geometry.ts";
 import { MAX_SHAPES, tooComplex } from "./limits.ts";
 import { pathBounds } from "./path.ts";
 import type { Embedded } from "./placeholder.ts";

@@ -1,6 +1,7 @@
+import { IDENTITY, multiply } from "../../model/matrix.ts";
 import type { Gradient } from "../../model/image.ts";
 import { type Canvas, clamped, operands } from "./canvas.ts";
-import { hasArea, IDENTITY, matrixOf, multiply } from "./geometry.ts";
+import { hasArea, matrixOf } from "./geometry.ts";
 import { pathOperators } from "./path.ts";
 import type { Scene } from "./scene.ts";
 import { type Element, numbersIn } from "./xml.ts";
@@ -36,9 +37,9 @@ function paintPart(scene: Scene, shape: Element, part: Part, outline: string, ca
   const [gradient] = scene.referenced(paint);
   const { gradientUnits, gradientTransform } = gradient.attributes;
   if (gradientUnits !== "userSpaceOnUse" && !hasArea(scene.box(shape))) return;
-  const matrix = multiply(scene.units(gradientUnits, shape), matrixOf(gradientTransform));
+  const matrix = multiply(matrixOf(gradientTransform), scene.units(gradientUnits, shape));
   const shade = (target: Canvas, colorOf: (stop: Stop) => number[]): void => {
-    const name = target.nameOf(gradientFrom(gradient, multiply(target.matrix, matrix), colorOf));
+    const name = target.nameOf(gradientFrom(gradient, multiply(matrix, target.matrix), colorOf));
     target.write(`/Pattern ${OPERATORS[part].space} ${name} ${OPERATORS[part].pattern} ${outline}`);
   };
   // PDF's gradients have no opacity, so that comes from a grey copy used as a mask.
