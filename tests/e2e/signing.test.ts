@@ -146,7 +146,25 @@ Deno.test("a certification that forbids changes is respected, before anyone is a
   assertMatch(await server.sign(await certified(2), "ec"), /^doc_/);
 });
 
-Deno.test("every other edit removes a signature and says so, and form values stay out of the log", async () => {
+Deno.test(
+  needs(["pdfsig", "pyhanko"], "a signed form is filled and signed again, and both signatures hold"),
+  async () => {
+    await using server = await signingServer();
+    const fields = { name: widget("/FT/Tx/T(name)"), note: widget("/FT/Tx/T(note)", "50 50 250 100") };
+    const document_id = await server.sign(await server.open(form(fields)), "ec");
+    const filled = await server.data("fill_form", { document_id, fields: [{ name: "note", value: "Склад 7" }] });
+    assertEquals(filled.warnings.map(({ code }) => code), ["filled_after_signing"]);
+    const bytes = await server.pdf(await server.sign(filled.document_id, "rsa"));
+    assert((await renderPixels(bytes)).ink(50, 200, 200, 50) > 50);
+    assertEquals(await pdfsig(bytes), ["Signature is Valid.", "Signature is Valid."]);
+    assertMatch(
+      await pyhanko(server, bytes),
+      /^Signature1:.*TRUSTED.*ACCEPTABLE_MODIFICATIONS\nSignature2:.*UNTOUCHED/,
+    );
+  },
+);
+
+Deno.test("every other edit, and filling a locked field, removes a signature and says so, and form values stay out of the log", async () => {
   await using server = await signingServer();
   const document_id = await server.sign(await server.open(WITH_BOX), "ec", { field: "box" });
   for (

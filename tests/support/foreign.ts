@@ -37,14 +37,15 @@ export async function foreignPdf(contents, extend, saveOptions = { useObjectStre
   return pdf.save({ updateFieldAppearances: false, ...saveOptions });
 }
 
-/** A page whose content unpacks to more than 3 GiB. */
-export function bombPdf() {
+/** A page whose content unpacks to more than 3 GiB, from so many streams. */
+export function bombPdf(streams = 1) {
   // Blocks that end on a full flush can be repeated.
   const block = deflateSync(Buffer.alloc(2 ** 24, " "), { finishFlush: constants.Z_FULL_FLUSH });
-  const bomb = Buffer.concat([block, ...Array(200).fill(block.subarray(2))]);
+  const bomb = Buffer.concat([block, ...Array(200 / streams).fill(block.subarray(2))]);
   return foreignPdf(
     "",
-    ({ pages, set, stream }) => set(pages[0], { Contents: stream(bomb, { Filter: "FlateDecode" }) }),
+    ({ pages, set, stream }) =>
+      set(pages[0], { Contents: Array.from({ length: streams }, () => stream(bomb, { Filter: "FlateDecode" })) }),
   );
 }
 

@@ -19,7 +19,8 @@ export interface EditedPdf {
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
-  merge: async (input: { pdfs: InputPdf[] }) => (await import("./assemble/merge.ts")).mergePdfs(input.pdfs),
+  merge: async (input: { pdfs: InputPdf[]; opened: boolean }) =>
+    (await import("./assemble/merge.ts")).mergePdfs(input.pdfs, input.opened),
   select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
   fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),
   stamp: async (input: InputPdf & { stamps: Stamp[] }) => (await import("./stamp/stamp.ts")).stampPdf(input),

@@ -8,6 +8,8 @@ export interface PdfPage {
   dict: PDFDict;
 }
 
+export const MAX_PAGES = 100_000;
+
 const INHERITED = ["Resources", "MediaBox", "CropBox", "Rotate"];
 const BACKBONE = new Set<string | undefined>(["Catalog", "Pages", "Page"]);
 const PAGES_PER_NODE = 64;

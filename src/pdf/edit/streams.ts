@@ -1,42 +1,65 @@
 import { Buffer } from "node:buffer";
 import { constants, inflateSync } from "node:zlib";
-import { decodePDFRawStream, PDFDict, PDFRawStream } from "pdf-lib";
+import { decodePDFRawStream, type PDFContext, PDFDict, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { itemsAt, nameAt, numberAt, streamAt, valueAt } from "./objects.ts";
 
 export const MAX_STREAM_BYTES = 256 * 2 ** 20;
+/** For one page, and also for all of a file's streams but images that unpack to more than `USUAL_RATIO` times their size. */
+const MAX_CONTENT_BYTES = 128 * 2 ** 20;
+const USUAL_RATIO = 50;
 
 const NEWLINE = Uint8Array.of(0x0a);
+const swollen = new WeakMap<PDFContext, { seen: WeakSet<Uint8Array>; bytes: number }>();
+
+export function unpacksTooFar(what = "A stream in the PDF", limit = MAX_STREAM_BYTES): UserError {
+  return new UserError("limit_exceeded", `${what} unpacks to more than ${limit / 2 ** 20} MiB. Use a simpler file.`);
+}
 
 /** A stream's data, or undefined if it is damaged or needs a predictor or an image's filter. */
 export function decodeStream(stream: PDFRawStream): Uint8Array | undefined {
   const { dict, contents } = stream;
-  const filter = valueAt(dict, "Filter");
-  if (!filter || contents.length === 0) return contents;
+  if (!valueAt(dict, "Filter") || contents.length === 0) return contents;
   const parameters = [valueAt(dict, "DecodeParms"), ...itemsAt(dict, "DecodeParms")];
   if (parameters.some((item) => item instanceof PDFDict && (numberAt(item, "Predictor") ?? 1) > 1)) return undefined;
-  if (nameAt(dict, "Filter") === "FlateDecode") {
+  const data = unpacked(stream);
+  if (data && data.length > contents.length * USUAL_RATIO && nameAt(dict, "Subtype") !== "Image") {
+    const account = swollen.get(dict.context) ?? { seen: new WeakSet(), bytes: 0 };
+    swollen.set(dict.context, account);
+    if (!account.seen.has(contents)) account.bytes += data.length;
+    account.seen.add(contents);
+    if (account.bytes > MAX_CONTENT_BYTES) throw unpacksTooFar("The PDF's content", MAX_CONTENT_BYTES);
+  }
+  return data;
+}
+
+function unpacked(stream: PDFRawStream): Uint8Array | undefined {
+  if (nameAt(stream.dict, "Filter") === "FlateDecode") {
     try {
-      return inflateSync(contents, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: MAX_STREAM_BYTES });
+      return inflateSync(stream.contents, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: MAX_STREAM_BYTES });
     } catch (error) {
-      if (error instanceof RangeError) {
-        const limit = `${MAX_STREAM_BYTES / 2 ** 20} MiB`;
-        throw new UserError("limit_exceeded", `A stream in the PDF unpacks to more than ${limit}. Use a simpler file.`);
-      }
+      if (error instanceof RangeError) throw unpacksTooFar();
       // Viewers accept a wrong checksum, and so does pdf-lib's slower decoder.
     }
   }
   try {
     return decodePDFRawStream(stream).decode();
-  } catch {
+  } catch (error) {
+    if (error instanceof UserError) throw error;
     return undefined;
   }
 }
 
 /** A page's content streams, decoded and joined; undefined if one cannot be read. */
 export function contentOf(page: PDFDict): Uint8Array | undefined {
-  const parts = [streamAt(page, "Contents"), ...itemsAt(page, "Contents")]
-    .filter((part) => part instanceof PDFRawStream).map(decodeStream);
-  if (parts.includes(undefined)) return undefined;
-  return parts.length === 1 ? parts[0] : Buffer.concat(parts.flatMap((part) => [part!, NEWLINE]));
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for (const stream of [streamAt(page, "Contents"), ...itemsAt(page, "Contents")]) {
+    if (!(stream instanceof PDFRawStream)) continue;
+    const part = decodeStream(stream);
+    if (!part) return undefined;
+    if ((size += part.length) > MAX_CONTENT_BYTES) throw unpacksTooFar("A page", MAX_CONTENT_BYTES);
+    parts.push(part);
+  }
+  return parts.length === 1 ? parts[0] : Buffer.concat(parts.flatMap((part) => [part, NEWLINE]));
 }

@@ -1,10 +1,12 @@
 import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { MAX_PAGES } from "../edit/pages.ts";
 import { stopIfAbandoned, watched } from "../isolation/watchdog.ts";
 import { allocate, free, heap, pdfium, withMemory } from "./pdfium.ts";
 
-const MAX_PAGES = 100_000;
+/** The permission bits for printing, changing, copying, annotating, filling and assembling. */
+const ALL_PERMISSIONS = 0b0101_0011_1100;
 const ERROR_PASSWORD = 4;
 const ERROR_SECURITY_HANDLER = 5;
 
@@ -18,7 +20,7 @@ export class PdfiumDocument {
   #page = 0;
   #form?: { info: number; handle: number };
 
-  constructor(readonly bytes: Uint8Array, password?: string, readonly salvaged = false) {
+  constructor(readonly bytes: Uint8Array, password?: string, private readonly salvaged = false) {
     this.#data = allocate(bytes.length);
     heap().set(bytes, this.#data);
     this.handle = 0;
@@ -37,6 +39,14 @@ export class PdfiumDocument {
 
   get encrypted(): boolean {
     return pdfium.FPDF_GetSecurityHandlerRevision(this.handle) >= 0;
+  }
+
+  get restricted(): boolean {
+    return this.encrypted && (pdfium.FPDF_GetDocUserPermissions(this.handle) & ALL_PERMISSIONS) !== ALL_PERMISSIONS;
+  }
+
+  get damaged(): boolean {
+    return this.salvaged || !pdfium.FPDF_DocumentHasValidCrossReferenceTable(this.handle);
   }
 
   /** Calls `use` with the page's handle, or returns undefined if the page is too damaged to load. */

@@ -1,14 +1,54 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { pagesOf, type PdfPage } from "../edit/pages.ts";
 import { watched } from "../isolation/watchdog.ts";
 import { parsePdf } from "./parse.ts";
 
+export interface Objects {
+  context: PDFContext;
+  pages: PdfPage[];
+  /** Read as the file stands, with no need to decrypt or repair it. */
+  sound: boolean;
+}
+
+let kept: InputPdf & { objects?: Objects } | undefined;
+
 /** A foreign file's objects, decrypted and repaired where that is needed. What follows the call is watched. */
 export async function loadPdf(input: InputPdf): Promise<PDFContext> {
+  const objects = isKept(input) ? kept!.objects : undefined;
+  if (!objects) return (await load(input)).context;
+  // The caller is about to change them.
+  kept = undefined;
   await watched();
-  const context = parsePdf(input.bytes) ?? parsePdf(await editableBytes(input));
-  if (context) return context;
+  return objects.context;
+}
+
+/** The same for reading only, so that they stay for the next call. Undefined if only PDFium can make sense of the file. */
+export async function keptObjects(input: InputPdf): Promise<Objects | undefined> {
+  await watched();
+  if (isKept(input)) return kept!.objects;
+  kept = undefined;
+  let objects;
+  try {
+    const loaded = await load(input);
+    objects = { ...loaded, pages: pagesOf(loaded.context) };
+  } catch (error) {
+    if (!(error instanceof UserError) || error.code !== "damaged_pdf") throw error;
+  }
+  kept = { bytes: input.bytes, password: input.password, objects };
+  return objects;
+}
+
+function isKept({ bytes, password }: InputPdf): boolean {
+  return kept?.bytes === bytes && (kept.password === password || !!kept.objects?.sound);
+}
+
+async function load(input: InputPdf): Promise<Omit<Objects, "pages">> {
+  await watched();
+  const sound = parsePdf(input.bytes);
+  const context = sound ?? parsePdf(await editableBytes(input));
+  if (context) return { context, sound: !!sound };
   throw new UserError("damaged_pdf", "The PDF is too damaged to be changed safely. Get an intact copy of the file.");
 }
 

@@ -3,16 +3,18 @@ import type { PDFDict } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { dictAt } from "../edit/objects.ts";
+import { contentOf } from "../edit/streams.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { plainTextOf } from "./content/plain-text.ts";
 import { keptDocument } from "./document.ts";
+import { keptObjects } from "./editable.ts";
 import type { Box } from "./geometry.ts";
-import { keptObjects } from "./kept-objects.ts";
 import { ILLEGIBILITY, illegibilityOf, MAX_STAMP_LENGTH } from "./legibility.ts";
-import { lineRects } from "./line-rects.ts";
 import { fold, TermFinder } from "./matching.ts";
 import { type PageText, withText } from "./page-text.ts";
 import { PageView } from "./page-view.ts";
+import { matchesIn, type Reading, readingsOf } from "./readings.ts";
 
 export interface ExtractRequest {
   /** Counted from 0. */
@@ -58,7 +60,7 @@ const MAX_READING_MS = 20_000;
 
 export function extractText(request: InputPdf & ExtractRequest): Promise<Portion<ExtractedPage>> {
   return readPages(request, ({ plainText, withPdfium, page_number, offset, room }) => {
-    const item = { page_number, text: (plainText ?? withPdfium((_, { text }) => text) ?? "").slice(offset) };
+    const item = { page_number, text: (plainText ?? withPdfium((_, [{ text }]) => text) ?? "").slice(offset) };
     if (sizeOf(item) <= room) return { items: [item] };
     // Only a page that would not fit any reply is cut.
     if (room < request.maxBytes) return { items: [], next: offset };
@@ -75,11 +77,11 @@ export function searchText(request: InputPdf & SearchRequest): Promise<Portion<F
   return readPages(request, ({ dict, plainText, withPdfium, page_number, offset, room }) => {
     const items: FoundText[] = [];
     if (plainText !== undefined && !finder.mayOccurIn(plainText)) return { items };
-    const next = withPdfium((page, text) => {
+    const next = withPdfium((page, readings) => {
       const view = new PageView(page, dict);
-      for (const { start, end } of finder.find(text.text).slice(offset)) {
-        const around = text.text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
-        const boxes = lineRects(text.characters(start, end)).map((rect) => view.boxOf(rect));
+      for (const { start, end, reading, rects } of matchesIn(readings, finder).slice(offset)) {
+        const around = reading.text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+        const boxes = rects.map((rect) => view.boxOf(rect));
         const item = { page_number, text: around.replace(/\s+/g, " ").trim().toWellFormed(), boxes };
         if (sizeOf(item) > room && room < request.maxBytes) return offset + items.length;
         room -= sizeOf(item);
@@ -96,7 +98,7 @@ interface PageToRead {
   /** Set for a page that is simple enough to read without PDFium. */
   plainText?: string;
   /** Returns undefined for a damaged page. Either way, it notes what cannot be read. */
-  withPdfium<T>(use: (page: number, text: PageText) => T): T | undefined;
+  withPdfium<T>(use: (page: number, readings: Reading[]) => T): T | undefined;
   page_number: number;
   offset: number;
   room: number;
@@ -108,7 +110,7 @@ async function readPages<Item>(
   read: (page: PageToRead) => { items: Item[]; next?: number },
 ): Promise<Portion<Item>> {
   const document = await keptDocument(request);
-  const { pages } = await keptObjects(document) ?? {};
+  const { pages } = await keptObjects(request) ?? {};
   const portion: Portion<Item> = { items: [], warnings: [] };
   const stop = performance.now() + MAX_READING_MS;
   let room = request.maxBytes;
@@ -116,16 +118,16 @@ async function readPages<Item>(
     stopIfAbandoned();
     if (performance.now() > stop) return { ...portion, rest: { pagesDone, offset: 0 } };
     const page_number = index + 1;
+    const dict = pages?.length === document.pageCount ? pages[index].dict : undefined;
     let warning: Warning | undefined;
     const withPdfium: PageToRead["withPdfium"] = (use) => {
       warning = DAMAGED_PAGE;
       return document.withPage(index, (page) =>
         withText(page, (text) => {
           warning = textLayerWarning(page, text);
-          return use(page, text);
+          return use(page, readingsOf(text, () => contentOf(dict!), dictAt(dict, "Resources")));
         }));
     };
-    const dict = pages?.length === document.pageCount ? pages[index].dict : undefined;
     const plainText = dict && ampleText(dict);
     const { items, next } = read({
       dict,
@@ -145,15 +147,10 @@ async function readPages<Item>(
   return portion;
 }
 
-/** A page with little text may be a scan, which only PDFium can tell. It also copes with more faults of syntax. */
+/** A page with little text may be a scan, which only PDFium can tell. */
 function ampleText(page: PDFDict): string | undefined {
-  try {
-    const text = plainTextOf(page);
-    return text && text.length > MAX_STAMP_LENGTH ? text : undefined;
-  } catch (error) {
-    if (error instanceof UserError) throw error;
-    return undefined;
-  }
+  const text = plainTextOf(page);
+  return text && text.length > MAX_STAMP_LENGTH ? text : undefined;
 }
 
 function textLayerWarning(page: number, text: PageText): Warning | undefined {

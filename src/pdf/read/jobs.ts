@@ -5,7 +5,6 @@ import type { RenderRequest } from "./render.ts";
 
 /** What the isolation worker can do besides editing. Each job loads its code on first use. */
 export const READ_JOBS = {
-  check: async (input: InputPdf) => (await import("./inspect.ts")).checkPdf(input),
   inspect: async (input: InputPdf) => (await import("./inspect.ts")).inspectPdf(input),
   extract: async (input: InputPdf & ExtractRequest) => (await import("./extract.ts")).extractText(input),
   search: async (input: InputPdf & SearchRequest) => (await import("./extract.ts")).searchText(input),

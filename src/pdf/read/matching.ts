@@ -1,3 +1,5 @@
+import { RIGHT_TO_LEFT } from "./content/text-font.ts";
+
 /** Where a term stands in a text, as offsets. */
 export interface Match {
   term: number;
@@ -11,7 +13,6 @@ const OPTIONAL =
   /[\p{Cf}\p{Cc}\p{Sk}\p{Variation_Selector}\u02c6\u02c7\u0640]|[\u0300-\u036f]|[\u0591-\u05bd]|[\u05bf-\u05c7]|[\u064b-\u065f]/u;
 const IGNORED = new RegExp(`${SEPARATOR.source}|${OPTIONAL.source}`, "gu");
 const HYPHENATION = /[\p{Pd}\u00ad]\s*\n/u;
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Thaana}\p{sc=Syriac}]/u;
 const IN_SPACED_WORD =
   /(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}])[\p{L}\p{N}]/u;
 /** After decomposition these finish a syllable, so a match must not stop before one. */

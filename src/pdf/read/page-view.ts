@@ -4,10 +4,6 @@ import { numberAt } from "../edit/objects.ts";
 import { type Box, type Rect, transformed } from "./geometry.ts";
 import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
 
-export function unitOf(page: PDFDict | undefined): number {
-  return Math.abs(numberAt(page, "UserUnit") || 1);
-}
-
 /** Converts between PDF's space and the page as shown, which is cropped and turned. */
 export class PageView {
   readonly width: number;
@@ -16,7 +12,7 @@ export class PageView {
 
   /** `dict` is the page's dictionary. It may set a larger unit than the point, which PDFium ignores. */
   constructor(page: number, dict?: PDFDict) {
-    const unit = unitOf(dict);
+    const unit = Math.abs(numberAt(dict, "UserUnit") || 1);
     this.width = direct.FPDF_GetPageWidthF(page) * unit;
     this.height = direct.FPDF_GetPageHeightF(page) * unit;
     direct.FPDF_GetPageBoundingBox(page, SCRATCH);

@@ -70,19 +70,3 @@ export function scratchFloats(count: number): Float32Array {
 export function scratchDoubles(count: number): Float64Array {
   return new Float64Array(memory.buffer, SCRATCH, count);
 }
-
-const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
-
-function utf16At(pointer: number, length: number): string {
-  return utf16.decode(heap().subarray(pointer, pointer + length * 2));
-}
-
-/** Calls a function that reports a string's size in bytes when given no room, and otherwise writes it as UTF-16. */
-export function readString(read: (pointer: number, size: number) => number): string {
-  const size = read(0, 0);
-  if (size <= 2) return "";
-  return withMemory(size, (pointer) => {
-    read(pointer, size);
-    return utf16At(pointer, size / 2 - 1);
-  });
-}

@@ -1,8 +1,9 @@
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../edit/jobs.ts";
+import { contentOf } from "../edit/streams.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { keptDocument } from "./document.ts";
-import { keptObjects } from "./kept-objects.ts";
+import { keptObjects } from "./editable.ts";
 import { PageView } from "./page-view.ts";
 import { allocate, heap, pdfium } from "./pdfium.ts";
 import { encodePng, type Pixels } from "./png.ts";
@@ -35,7 +36,9 @@ pdfium.pdfium.setValue(PAUSE + 4, pdfium.pdfium.addFunction(neverPause, "ii"), "
 export async function renderPage(request: InputPdf & RenderRequest): Promise<Rendering> {
   const document = await keptDocument(request);
   const { form } = document;
-  const dict = (await keptObjects(document))?.pages[request.index]?.dict;
+  const dict = (await keptObjects(request))?.pages[request.index]?.dict;
+  // Content past the limit is refused here in a tenth of the time that PDFium takes to run out of memory.
+  if (dict) contentOf(dict);
   const rendering = document.withPage(request.index, (page) => {
     pdfium.FORM_OnAfterLoadPage(page, form);
     try {

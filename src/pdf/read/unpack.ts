@@ -1,7 +1,6 @@
 import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
-import { UserError } from "../../model/errors.ts";
 import { dictAt, dictsAt, numberAt, remove } from "../edit/objects.ts";
-import { decodeStream, MAX_STREAM_BYTES } from "../edit/streams.ts";
+import { decodeStream, MAX_STREAM_BYTES, unpacksTooFar } from "../edit/streams.ts";
 
 boundPdfLibDecoders();
 
@@ -12,8 +11,7 @@ function boundPdfLibDecoders(): void {
   const grow = decoder.ensureBuffer;
   decoder.ensureBuffer = function (size: number): Uint8Array {
     if (size <= MAX_STREAM_BYTES) return grow.call(this, size);
-    const limit = `${MAX_STREAM_BYTES / 2 ** 20} MiB`;
-    throw new UserError("limit_exceeded", `A stream in the PDF unpacks to more than ${limit}. Use a simpler file.`);
+    throw unpacksTooFar();
   };
 }
 

@@ -20,9 +20,13 @@ export interface Canvas {
 }
 
 /** The pages in order, and then the drawings that are no part of any page's text. */
-export function canvasesOf(context: PDFContext, pages: PdfPage[]): Canvas[] {
+export function canvasesOf(
+  context: PDFContext,
+  pages: PdfPage[],
+  dicts: Iterable<{ dict: PDFDict; stream?: PDFRawStream }> = reachableDicts(context),
+): Canvas[] {
   const streams = new Set<PDFRawStream | undefined>();
-  for (const { dict, stream } of reachableDicts(context)) {
+  for (const { dict, stream } of dicts) {
     if (numberAt(dict, "PatternType") === 1) streams.add(stream);
     streams.add(streamAt(dictAt(dict, "SMask"), "G"));
     for (const appearance of appearancesOf(dict)) streams.add(appearance);

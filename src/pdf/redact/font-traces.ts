@@ -1,16 +1,26 @@
 // A subset font holds just the letters that were used, often in the order of their first use. Left alone, it would
 // spell out a removed word whose letters occur nowhere else, as those of a Chinese name or a code often do.
 import { Buffer } from "node:buffer";
-import type { PDFRawStream } from "pdf-lib";
+import type { PDFDict, PDFRawStream } from "pdf-lib";
 import { dictAt, dictsAt, nameAt, streamAt, valueAt } from "../edit/objects.ts";
 import { entriesIn, MAP_SECTION } from "../read/content/unicode-map.ts";
 import { decodeRows } from "../read/unpack.ts";
 import { overwrite } from "./canvas.ts";
-import type { Font } from "./ledger.ts";
 import { byteCodeGlyphs, withoutGlyphs } from "./truetype.ts";
 
+export interface FontUse {
+  dict?: PDFDict;
+  /** The codes seen so far, by what became of them. */
+  kept: Set<number>;
+  removed: Set<number>;
+}
+
+export function isSubset(font: PDFDict | undefined): boolean {
+  return /^[A-Z]{6}(\+|#2B)/.test(nameAt(font, "BaseFont") ?? "") || nameAt(font, "Subtype") === "Type3";
+}
+
 /** Takes the characters that are no longer shown out of subset fonts' Unicode maps and TrueType outlines. */
-export function eraseFontTraces(fonts: Font[]): void {
+export function eraseFontTraces(fonts: FontUse[]): void {
   for (const [map, users] of sharers(fonts, (font) => streamAt(font.dict, "ToUnicode"))) {
     const gone = union(users.map((font) => font.removed)).difference(union(users.map((font) => font.kept)));
     const source = gone.size > 0 && decodeRows(map);
@@ -30,11 +40,9 @@ export function eraseFontTraces(fonts: Font[]): void {
 }
 
 /** Each stream of a subset that lost glyphs, with every font that uses it. */
-function sharers(fonts: Font[], streamOf: (font: Font) => PDFRawStream | undefined): [PDFRawStream, Font[]][] {
-  const isSubset = ({ dict }: Font): boolean =>
-    /^[A-Z]{6}(\+|#2B)/.test(nameAt(dict, "BaseFont") ?? "") || nameAt(dict, "Subtype") === "Type3";
-  return [...Map.groupBy(fonts, streamOf)].filter((entry): entry is [PDFRawStream, Font[]] =>
-    !!entry[0] && entry[1].some((font) => font.removed.size > 0 && isSubset(font))
+function sharers(fonts: FontUse[], streamOf: (font: FontUse) => PDFRawStream | undefined): [PDFRawStream, FontUse[]][] {
+  return [...Map.groupBy(fonts, streamOf)].filter((entry): entry is [PDFRawStream, FontUse[]] =>
+    !!entry[0] && entry[1].some((font) => font.removed.size > 0 && isSubset(font.dict))
   );
 }
 
@@ -42,12 +50,12 @@ function union(groups: Iterable<number>[]): Set<number> {
   return new Set(groups.flatMap((group) => [...group]));
 }
 
-function descendantOf({ dict }: Font): Font["dict"] {
+function descendantOf({ dict }: FontUse): PDFDict | undefined {
   return dictsAt(dict, "DescendantFonts")[0] ?? dict;
 }
 
 /** From codes to glyph numbers, where that is certain. */
-function glyphMapOf(font: Font, program: Uint8Array): ((code: number) => number) | undefined {
+function glyphMapOf(font: FontUse, program: Uint8Array): ((code: number) => number) | undefined {
   if (nameAt(font.dict, "Subtype") !== "Type0") {
     return valueAt(font.dict, "Encoding") ? undefined : byteCodeGlyphs(program);
   }

@@ -1,13 +1,9 @@
 import type { PDFDict, PDFRawStream } from "pdf-lib";
 import { type FontMetrics, metricsOf } from "../read/content/font-metrics.ts";
+import type { FontUse } from "./font-traces.ts";
 import type { Scrubber } from "./scrubber.ts";
 
-export interface Font extends FontMetrics {
-  dict?: PDFDict;
-  /** The codes seen so far, by what became of them. */
-  kept: Set<number>;
-  removed: Set<number>;
-}
+export type Font = FontMetrics & FontUse;
 
 /** What the walks over a file's content learn, for the clearing up that follows them. */
 export class Ledger {

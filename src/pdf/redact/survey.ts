@@ -1,13 +1,13 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import type { PdfiumDocument } from "../read/document.ts";
 import { type Box, centreOf, contains, grown, type Rect } from "../read/geometry.ts";
 import { artworkOf, type Illegibility, illegibilityOf } from "../read/legibility.ts";
 import { lineRects } from "../read/line-rects.ts";
 import type { Match, TermFinder } from "../read/matching.ts";
 import { type PageText, withText } from "../read/page-text.ts";
 import { PageView } from "../read/page-view.ts";
-import { type Canvas, probePageOf } from "./canvas.ts";
+import { matchesIn, type PlacedMatch, type Reading, readingsOf } from "../read/readings.ts";
+import { type Canvas, probePageOf, readCanvas } from "./canvas.ts";
 import { unreadableContent } from "./operations.ts";
 import { withProbe } from "./probe.ts";
 import type { Target } from "./target.ts";
@@ -38,6 +38,19 @@ export function survey(
   regions: Map<number, Box[]>,
 ): Findings[] {
   return withProbe(context, canvases.map(probePageOf), (document) => {
+    const read = <T>(index: number, use: (page: number, text: PageText, readings: Reading[]) => T): T => {
+      const canvas = canvases[index];
+      const result = document.withPage(
+        index,
+        (page) =>
+          withText(page, (text) => use(page, text, readingsOf(text, () => readCanvas(canvas), canvas.resources))),
+      );
+      if (!result) throw unreadableContent();
+      return result;
+    };
+    const targetsOfHalf = (index: number, { start, end }: Match): Target[] =>
+      read(index, (page, _, [reading]) => targetsOf(page, lineRects(reading.characters(start, end))));
+
     const all: Findings[] = [];
     let previous = "";
     for (const [index, canvas] of canvases.entries()) {
@@ -46,19 +59,20 @@ export function survey(
         all.push({ terms: [], termTargets: [], regions: [], textInRegions: [], hasBlindSpots: false });
         continue;
       }
-      const { findings, text } = read(
-        document,
-        index,
-        (page, text) => ({
-          findings: findingsOn(page, text, finder, regionsOn(new PageView(page, canvas.dict), boxes)),
-          text: text.text,
-        }),
-      );
+      const { findings, text } = read(index, (page, text, readings) => ({
+        findings: findingsOn(
+          page,
+          text,
+          matchesIn(readings, finder),
+          regionsOn(new PageView(page, canvas.dict), boxes),
+        ),
+        text: readings[0].text,
+      }));
       all.push(findings);
       for (const [head, tail] of canvas.stream ? [] : acrossPageBreak(previous, text, finder)) {
         all[index - 1].terms.push(head.term);
-        all[index - 1].termTargets.push(...read(document, index - 1, (page, text) => targetsOf(page, text, [head])));
-        findings.termTargets.push(...read(document, index, (page, text) => targetsOf(page, text, [tail])));
+        all[index - 1].termTargets.push(...targetsOfHalf(index - 1, head));
+        findings.termTargets.push(...targetsOfHalf(index, tail));
       }
       previous = text;
     }
@@ -66,19 +80,12 @@ export function survey(
   });
 }
 
-function read<T>(document: PdfiumDocument, index: number, use: (page: number, text: PageText) => T): T {
-  const result = document.withPage(index, (page) => withText(page, (text) => use(page, text)));
-  if (!result) throw unreadableContent();
-  return result;
-}
-
-function findingsOn(page: number, text: PageText, finder: TermFinder, regions: Rect[]): Findings {
-  const matches = finder.find(text.text);
+function findingsOn(page: number, text: PageText, matches: PlacedMatch[], regions: Rect[]): Findings {
   const inside = regions.length === 0 ? [] : text.characters()
     .filter(({ box }) => regions.some((region) => contains(region, centreOf(box))));
   return {
     terms: matches.map(({ term }) => term),
-    termTargets: targetsOf(page, text, matches),
+    termTargets: targetsOf(page, matches.flatMap(({ rects }) => rects)),
     regions,
     textInRegions: lineRects(inside),
     illegibility: illegibilityOf(page, text),
@@ -97,9 +104,9 @@ function regionsOn(view: PageView, boxes: Box[]): Rect[] {
   throw new UserError("invalid_argument", message);
 }
 
-function targetsOf(page: number, text: PageText, matches: Match[]): Target[] {
-  const margin = matches.length > 0 && artworkOf(page).recognised ? SCAN_MARGIN : 0;
-  return matches.flatMap(({ start, end }) => lineRects(text.characters(start, end))).map((letters) => {
+function targetsOf(page: number, lines: Rect[]): Target[] {
+  const margin = lines.length > 0 && artworkOf(page).recognised ? SCAN_MARGIN : 0;
+  return lines.map((letters) => {
     const height = Math.min(letters.top - letters.bottom, letters.right - letters.left);
     return { rect: grown(letters, height * margin), letters };
   });

@@ -105,7 +105,7 @@ export class TextCursor {
         let code = 0;
         for (let byte = at; byte < end; byte++) code = code * 256 + item[byte];
         const advance = font.advanceOf(code);
-        if (goes?.(multiply(multiply([size * stretch, 0, 0, size, 0, rise], here()), ctm), advance, font)) {
+        if (goes?.(multiply(multiply([size * stretch, 0, 0, size, 0, rise], here()), ctm), advance, font, code)) {
           font.removed.add(code);
           while (typeof run?.items.at(-1) === "number") run.items.pop();
           if (run?.items.length === 0) runs.pop();

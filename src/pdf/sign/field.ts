@@ -1,7 +1,8 @@
 import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { type Field, signatureOf } from "../edit/forms/fields.ts";
-import { append, catalogOf, dictAt, dictsAt, ensureDict, key, numberAt, put } from "../edit/objects.ts";
+import { forbidsAnyChange, rulesOf } from "../edit/forms/locks.ts";
+import { append, catalogOf, ensureDict, key, put } from "../edit/objects.ts";
 import type { PdfPage } from "../edit/pages.ts";
 import { listed, quoted } from "../edit/wording.ts";
 import { exactTextString } from "../write/strings.ts";
@@ -10,18 +11,10 @@ import { exactTextString } from "../write/strings.ts";
 const WIDGET_FLAGS = 4 | 128;
 /** The form flags SignaturesExist and AppendOnly. */
 const SIGNED_FORM = 1 | 2;
-const NO_CHANGES = 1;
 
 /** A certifying signature, or a signed field's lock, may forbid every later change. */
 export function checkSigningAllowed(context: PDFContext, signed: Field[]): void {
-  const signatures = [dictAt(dictAt(catalogOf(context), "Perms"), "DocMDP"), ...signed.map(signatureOf)];
-  const rules = [
-    ...signatures.flatMap((signature) => dictsAt(signature, "Reference")).map((rule) =>
-      dictAt(rule, "TransformParams")
-    ),
-    ...signed.map((field) => dictAt(field.dicts[0], "Lock")),
-  ];
-  if (rules.some((rule) => numberAt(rule, "P") === NO_CHANGES)) {
+  if (rulesOf(context, signed).some(forbidsAnyChange)) {
     throw new UserError(
       "signing_forbidden",
       "An earlier signature allows no further changes, so another would invalidate it. Ask its author for a copy that allows signing.",

@@ -7,13 +7,13 @@ import { dictAt, put } from "../edit/objects.ts";
 import { pagesOf } from "../edit/pages.ts";
 import { savePdf } from "../edit/save.ts";
 import { watched } from "../isolation/watchdog.ts";
+import { IncrementalUpdate } from "../edit/update.ts";
 import { loadPdf } from "../read/editable.ts";
 import { parsePdf } from "../read/parse.ts";
 import { encryptionFor } from "../read/protect.ts";
 import { exactTextString } from "../write/strings.ts";
 import { addInvisibleField, checkSigningAllowed, emptyField, setSignature } from "./field.ts";
 import { Placeholder } from "./placeholder.ts";
-import { IncrementalUpdate } from "./update.ts";
 
 /** All that the worker learns of a signer is the name. */
 export interface SignatureRequest extends InputPdf {

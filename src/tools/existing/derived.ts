@@ -39,7 +39,8 @@ export function inheritedPassword(inputs: Input[]): string | undefined {
 export async function addDerived(derivation: Derivation, context: ToolContext): Promise<ToolResult> {
   const { inputs, made: { bytes, pageCount, encrypted }, made, fields } = derivation;
   const password = derivation.password ?? inheritedPassword(inputs);
-  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings);
+  // Any later edit signs, removes the signatures or gives that warning anew.
+  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) => code !== "filled_after_signing");
   const warnings = [
     ...inherited,
     ...(inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),
@@ -68,17 +69,6 @@ export const RESTRICTIONS_REMOVED: Warning = {
   message: "The original asks viewers to forbid printing, copying or changes, and this file does not. " +
     "Make sure that its owner allows the change.",
 };
-
-/** Reads and checks a PDF, without storing it. */
-export async function openSource(
-  source: string,
-  password: string | undefined,
-  context: ToolContext,
-): Promise<OpenedDocument> {
-  const bytes = await readPdf(source, context);
-  const { runIsolated } = await isolation();
-  return { kind: "opened", revision: 0, bytes, ...await runIsolated("check", { bytes, password }, context.signal) };
-}
 
 /** Readers look for the header this far into a file. */
 const HEADER_WINDOW = 1024;

@@ -1,6 +1,7 @@
 import { UserError } from "../../model/errors.ts";
+import type { InputPdf } from "../../pdf/edit/jobs.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
-import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, openSource } from "./derived.ts";
+import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, readPdf } from "./derived.ts";
 import { inputOf, renumbered } from "./run-edit.ts";
 
 const MAX_INPUTS = 500;
@@ -31,33 +32,32 @@ export const mergePdfs = defineTool({
     if (names.length > MAX_INPUTS) {
       throw new UserError("limit_exceeded", `More than ${MAX_INPUTS} inputs. Merge them in groups, then merge those.`);
     }
-    const inputs: Input[] = [];
+    const inputs: Input[] = [], pdfs: InputPdf[] = [], opened = document_ids.length > 0;
     let size = 0, pagesBefore = 0;
     for (const name of names) {
-      const input = await (sources.length > 0 ? sourceInput(name, inputs.length + 1, context) : inputOf(name, context));
-      size += input.pdf.bytes.length;
+      if (opened) {
+        const input = await inputOf(name, context);
+        inputs.push(renumbered(input, (pageNumber) => pagesBefore + pageNumber));
+        pdfs.push({ bytes: input.pdf.bytes, password: input.pdf.password });
+        pagesBefore += input.pdf.pageCount;
+      } else pdfs.push({ bytes: await readInput(name, pdfs.length + 1, context) });
+      size += pdfs.at(-1)!.bytes.length;
       if (size > MAX_INPUT_MIB * 2 ** 20) {
         throw new UserError("limit_exceeded", `The inputs come to more than ${MAX_INPUT_MIB} MiB. Merge fewer.`);
       }
-      inputs.push(renumbered(input, (pageNumber) => pagesBefore + pageNumber));
-      pagesBefore += input.pdf.pageCount;
-      context.progress(inputs.length, names.length + 1);
+      context.progress(pdfs.length, names.length + 1);
     }
     password ??= inheritedPassword(inputs);
-    const pdfs = inputs.map(({ pdf }) => ({ bytes: pdf.bytes, password: pdf.password }));
-    const made = await (await isolation()).runIsolated("merge", { pdfs }, context.signal);
+    const { checked, ...made } = await (await isolation()).runIsolated("merge", { pdfs, opened }, context.signal);
+    inputs.push(...checked.map((pdf, at): Input => ({ pdf: { kind: "opened", revision: 0, ...pdfs[at], ...pdf } })));
     return addDerived({ inputs, made, password, discardInput: discard_input }, context);
   },
 });
 
-async function sourceInput(source: string, position: number, context: ToolContext): Promise<Input> {
+async function readInput(source: string, position: number, context: ToolContext): Promise<Uint8Array> {
   try {
-    return { pdf: await openSource(source, undefined, context) };
+    return await readPdf(source, context);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const cause = error.code === "password_required"
-      ? "It needs a password. Open it with open_pdf, and merge document_ids."
-      : error.message;
-    throw new UserError(error.code, `Input ${position}: ${cause}`);
+    throw error instanceof UserError ? new UserError(error.code, `Input ${position}: ${error.message}`) : error;
   }
 }

@@ -2,6 +2,7 @@ import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { watched } from "../../isolation/watchdog.ts";
+import { type CheckedPdf, checkPdf } from "../../read/check.ts";
 import { loadPdf } from "../../read/editable.ts";
 import { withdrawClaims } from "../claims.ts";
 import { fieldsOf, leavesDrawingToViewer } from "../forms/fields.ts";
@@ -30,13 +31,15 @@ interface Part {
 /** Settings of the whole file that are taken from the first input that has them. */
 const ADOPTED = ["OutputIntents", "Extensions", "URI", "PageMode"];
 
-export async function mergePdfs(inputs: InputPdf[]): Promise<EditedPdf> {
+/** Inputs that have not been `opened` are checked here, so that each is sent and parsed once. */
+export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<EditedPdf & { checked: CheckedPdf[] }> {
   const destinations = new DistinctNames(), forms = new FormMerger();
-  const parts: Part[] = [], warnings: Warning[] = [];
+  const parts: Part[] = [], warnings: Warning[] = [], checked: CheckedPdf[] = [];
   let merged: PDFContext | undefined;
   for (const [index, input] of inputs.entries()) {
     const about = (message: string): string => `Input ${index + 1}: ${message}`;
     try {
+      if (!opened) checked.push(await checkPdf(input));
       const context = await loadPdf(input);
       const pages = pagesOf(context);
       const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages)];
@@ -47,12 +50,22 @@ export async function mergePdfs(inputs: InputPdf[]): Promise<EditedPdf> {
       parts.push(context === merged ? { catalog: catalogOf(context), pages } : importPart(merged, context, pages));
       warnings.push(...found.map((warning) => ({ ...warning, message: about(warning.message) })));
     } catch (error) {
-      throw error instanceof UserError ? new UserError(error.code, about(error.message)) : error;
+      if (!(error instanceof UserError)) throw error;
+      const locked = error.code === "password_required";
+      throw new UserError(
+        error.code,
+        about(locked ? "It needs a password. Open it with open_pdf, and merge document_ids." : error.message),
+      );
     }
   }
   combine(merged!, parts);
   shareIdentical(merged!);
-  return { bytes: savePdf(merged!), pageCount: parts.reduce((sum, part) => sum + part.pages.length, 0), warnings };
+  return {
+    bytes: savePdf(merged!),
+    pageCount: parts.reduce((sum, part) => sum + part.pages.length, 0),
+    warnings,
+    checked,
+  };
 }
 
 /** A form that has the viewer redraw its fields would impose that on every other form in the file. */

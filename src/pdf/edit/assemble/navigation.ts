@@ -1,20 +1,8 @@
-import { PDFArray, type PDFContext, PDFDict, PDFNumber, type PDFObject } from "pdf-lib";
-import {
-  asDict,
-  catalogOf,
-  dictAt,
-  dictsAt,
-  ensureDict,
-  key,
-  nameAt,
-  put,
-  remove,
-  removeDicts,
-  valueAt,
-} from "../objects.ts";
+import { PDFArray, type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
+import { Destinations } from "../destinations.ts";
+import { catalogOf, dictAt, dictsAt, ensureDict, key, nameAt, put, remove, removeDicts, valueAt } from "../objects.ts";
 import { annotationsOf, type PdfPage } from "../pages.ts";
-import { structureUnder } from "../tags.ts";
-import { type NameTree, readNameTree, treeKey, treeKeyString, writeNameTree } from "../trees.ts";
+import { type NameTree, treeKey, treeKeyString, writeNameTree } from "../trees.ts";
 import { type Bookmark, readOutline, writeOutline } from "./outline.ts";
 
 /** A destination on a page that is being left out. One that never led anywhere is undefined. */
@@ -68,7 +56,7 @@ export function repairNavigation(
 
 class Jumps {
   readonly named = new Map<string, { name: string; target: Target }>();
-  readonly #byDict: Map<PDFObject | undefined, PdfPage>;
+  readonly #destinations: Destinations;
   /** Actions can be shared and chained in loops; each is repaired once. */
   readonly #alive = new Map<PDFDict, boolean>();
 
@@ -78,15 +66,9 @@ class Jumps {
     private readonly kept: Set<PdfPage>,
     rename: (name: string) => string,
   ) {
-    this.#byDict = new Map(pages.map((page) => [page.dict, page]));
-    const catalog = catalogOf(context);
-    const oldStyle = dictAt(catalog, "Dests")?.entries().map(([name, value]) => [treeKey(name)!, value] as const);
-    for (
-      const [name, value] of new Map([...oldStyle ?? [], ...readNameTree(dictAt(dictAt(catalog, "Names"), "Dests"))])
-    ) {
-      const found = context.lookup(value);
-      const target = this.#explicit(found instanceof PDFDict ? valueAt(found, "D") : found);
-      this.named.set(name, { name: rename(name), target });
+    this.#destinations = new Destinations(catalogOf(context), pages);
+    for (const [name, value] of this.#destinations.named) {
+      this.named.set(name, { name: rename(name), target: this.#explicit(value) });
     }
   }
 
@@ -132,18 +114,9 @@ class Jumps {
   #explicit(value: PDFObject | undefined): Target {
     if (!(value instanceof PDFArray)) return undefined;
     const [first, ...view] = value.asArray();
-    const page = this.#pageOf(this.context.lookup(first));
+    const page = this.pages[this.#destinations.pageIndexOf(value) ?? -1];
     if (!page) return undefined;
     if (!this.kept.has(page)) return DROPPED;
     return first === page.ref ? value : this.context.obj([page.ref, ...view]);
-  }
-
-  #pageOf(target: PDFObject | undefined): PdfPage | undefined {
-    if (target instanceof PDFNumber) return this.pages[target.asNumber()];
-    if (this.#byDict.has(target)) return this.#byDict.get(target);
-    for (const node of structureUnder(asDict(target))) {
-      if (dictAt(node, "Pg")) return this.#byDict.get(dictAt(node, "Pg"));
-    }
-    return undefined;
   }
 }

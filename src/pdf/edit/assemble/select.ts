@@ -1,5 +1,6 @@
 import { parsePageRange } from "../../../model/page-range.ts";
 import type { Warning } from "../../../model/warning.ts";
+import { eraseUnshownGlyphs } from "../../redact/unshown-glyphs.ts";
 import { withdrawClaims } from "../claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
@@ -31,11 +32,13 @@ export function selectPages(input: InputPdf & Selection): Promise<EditedPdf> {
     if (order.length === pages.length && order.every((index, position) => index === position)) return warnings;
 
     warnings.push(...lossWarnings(repairNavigation(context, pages, kept)), ...removeTags(context));
-    if (kept.size < pages.length) warnings.push(...dropPages(context, pages, [...kept]));
+    const keptPages = [...kept], drops = kept.size < pages.length;
+    if (drops) warnings.push(...dropPages(context, pages, keptPages));
     const labels = readLabels(catalogOf(context), pages.length);
     writeLabels(context, order.map((index) => labels[index]));
     const refOf = refFinder(context);
     setPages(context, order.map((index) => kept.delete(pages[index]) ? pages[index] : repeatPage(pages[index], refOf)));
+    if (drops) eraseUnshownGlyphs(context, keptPages);
     return warnings;
   });
 }

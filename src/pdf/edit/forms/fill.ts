@@ -1,12 +1,19 @@
+import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
+import { watched } from "../../isolation/watchdog.ts";
+import { keptObjects } from "../../read/editable.ts";
+import { parsePdf } from "../../read/parse.ts";
 import { withdrawClaims } from "../claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
-import { entriesAt } from "../objects.ts";
+import { entriesAt, valueAt } from "../objects.ts";
+import { pagesOf } from "../pages.ts";
+import { IncrementalUpdate } from "../update.ts";
 import { listed, quoted } from "../wording.ts";
-import { adoptOrphans, type Field, fieldsOf, FLAG, formOf } from "./fields.ts";
+import { adoptOrphans, type Field, fieldsOf, FLAG, formOf, signatureOf } from "./fields.ts";
 import { flattenForm } from "./flatten.ts";
+import { locks, rulesOf } from "./locks.ts";
 import { redrawFields } from "./redraw.ts";
 import { setValues } from "./values.ts";
 
@@ -15,25 +22,56 @@ export interface Filling {
   flatten?: boolean;
 }
 
-export function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
-  return editPdf(input, (context, pages) => {
+const FILLED_AFTER_SIGNING: Warning = {
+  code: "filled_after_signing",
+  message: "The signatures stay valid, but do not cover the new values, and the file still holds the old ones. " +
+    "Sign again to cover them.",
+};
+
+export async function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
+  return await appended(input) ?? editPdf(input, (context, pages) => {
     const warnings = withdrawClaims(context, pages);
     const fields = fieldsOf(context, pages);
     if (fields.length === 0) {
       throw new UserError("no_form", "The document has no form fields. Use stamp_pdf with x and y to write on it.");
     }
     adoptOrphans(context, pages);
-    const changed = store(fields, input.fields);
-    warnings.push(...redrawFields(context, fields, changed, input.flatten), ...readOnlyWarnings(changed));
-    if (changed.size > 0 && entriesAt(formOf(context), "CO").length > 0) {
-      const message = "The form calculates some fields with scripts, which never run here. Fill those fields too.";
-      warnings.push({ code: "scripts_not_run", message });
-    }
+    warnings.push(...fill(context, fields, input));
     if (!input.flatten) return warnings;
     const overflow = warnings.find(({ code }) => code === "text_overflow");
     if (overflow) throw new UserError(overflow.code, `Flattening would lose text. ${overflow.message}`);
     return [...warnings, ...flattenForm(context, pages, fields)];
   });
+}
+
+/** A signed form is filled by adding to the file, where its signatures allow that, so that they stay valid. */
+async function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> {
+  const objects = input.flatten ? undefined : await keptObjects(input);
+  if (!objects?.sound || valueAt(formOf(objects.context), "XFA")) return undefined;
+  const signed = fieldsOf(objects.context, objects.pages).filter(signatureOf);
+  const isLocked = (rule: PDFDict): boolean => input.fields.some(({ name }) => locks(rule, name));
+  if (signed.length === 0 || rulesOf(objects.context, signed).some(isLocked)) return undefined;
+
+  // Parsed again, since the pages of `objects` have been given what they inherit.
+  await watched();
+  const context = parsePdf(input.bytes)!;
+  const update = new IncrementalUpdate(input.bytes, context), pages = pagesOf(context, { untouched: true });
+  const warnings = [...fill(context, fieldsOf(context, pages), input, true), FILLED_AFTER_SIGNING];
+  return { bytes: update.write(), pageCount: pages.length, warnings };
+}
+
+/** In a `signed` form, the other fields must stay as they are. */
+function fill(context: PDFContext, fields: Field[], filling: Filling, signed = false): Warning[] {
+  const changed = store(fields, filling.fields);
+  const warnings = [
+    ...redrawFields(context, signed ? [...changed] : fields, changed, filling.flatten),
+    ...readOnlyWarnings(changed),
+  ];
+  if (changed.size > 0 && entriesAt(formOf(context), "CO").length > 0) {
+    const message = "The form calculates some fields with scripts, which never run here. Fill those fields too.";
+    warnings.push({ code: "scripts_not_run", message });
+  }
+  return warnings;
 }
 
 function store(fields: Field[], entries: Filling["fields"]): Set<Field> {

@@ -32,21 +32,22 @@ function plus(digits: string, count: number): string {
   return digits.slice(0, -4) + (parseInt(tail, 16) + count).toString(16).padStart(tail.length, "0");
 }
 
-/** The text of each of a font's codes, where a Unicode map or a standard encoding states it outright. */
-export function textsOf(font: PDFDict): (code: number) => string | undefined {
+/** The hexadecimal UTF-16 text of each code in a font's Unicode map, if it has one. */
+export function unicodeMapOf(font: PDFDict): Map<number, string> | undefined {
   const map = streamAt(font, "ToUnicode");
-  if (!map) {
-    const encoding = ENCODINGS[nameAt(font, "Encoding") ?? ""];
-    return (code) => encoding && new TextDecoder(encoding).decode(Uint8Array.of(code));
-  }
+  if (!map) return undefined;
   const sections = Buffer.from(decodeRows(map) ?? []).toString("latin1").matchAll(MAP_SECTION);
-  const texts = new Map(
+  return new Map(
     [...sections].flatMap(([, kind, body]) => entriesIn(kind, body)).map(([code, text]) => [parseInt(code, 16), text]),
   );
+}
+
+/** The text of each of a font's codes, where a Unicode map or a standard encoding states it outright. */
+export function textsOf(font: PDFDict): (code: number) => string | undefined {
+  const texts = unicodeMapOf(font), encoding = ENCODINGS[nameAt(font, "Encoding") ?? ""];
   return (code) => {
-    const digits = texts.get(code);
-    return digits && /^([\da-f]{4})+$/i.test(digits)
-      ? Buffer.from(digits, "hex").swap16().toString("utf16le")
-      : undefined;
+    const digits = texts?.get(code);
+    if (digits === undefined) return encoding && new TextDecoder(encoding).decode(Uint8Array.of(code));
+    return /^([\da-f]{4})*$/i.test(digits) ? Buffer.from(digits, "hex").swap16().toString("utf16le") : undefined;
   };
 }

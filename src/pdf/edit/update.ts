@@ -1,5 +1,5 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
-import { nextFileId } from "../edit/save.ts";
+import { nextFileId } from "./save.ts";
 import { FileBuilder, syntaxOf } from "../write/serialize.ts";
 import { addXref } from "../write/xref.ts";
 import { ObjectParser } from "../read/object-parser.ts";

@@ -1,0 +1,54 @@
+// A file says only where each glyph stands. The bidirectional algorithm, run on that, leads back to the order of reading.
+import { embeddingLevels, LEVEL_BITS, visualOrder } from "../../../text/bidi.ts";
+import type { Piece } from "./lines.ts";
+import { RIGHT_TO_LEFT } from "./text-font.ts";
+
+const [LEFT, RIGHT] = ["a", "א"];
+const [OPENING, CLOSING] = ["([{", ")]}"];
+/** Numbers and brackets to the right of a Latin word belong to it, as in "Acme (UK) 2". */
+const LATIN_PHRASE = /a(?:[ .,:/#-]{0,3}(?:[a\d]|[([][a\d .,-]{0,40}[)\]]))*/g;
+
+/** Takes lines that run from left to right. */
+export function inReadingOrder(lines: Piece[][]): Piece[][] {
+  const shapes = lines.map((line) => line.map(standIn).join(""));
+  const mostlyRight = rightwardShare(shapes.join("")) > 0.5;
+  return lines.map((line, at) => {
+    const shape = shapes[at];
+    if (!RIGHT_TO_LEFT.test(shape)) return line;
+    const letters = shape.replace(/[^aאا]/g, ""),
+      [startsLeft, endsLeft] = [letters[0] === LEFT, letters.at(-1) === LEFT];
+    const fromRight = !(startsLeft || endsLeft) || rightwardShare(shape) > 0.5 ||
+      (mostlyRight && !(startsLeft && endsLeft));
+    return reordered(line, shape.replace(LATIN_PHRASE, (phrase) => LEFT.repeat(phrase.length)), fromRight);
+  });
+}
+
+/** One character that the algorithm treats as it would the whole piece. */
+function standIn({ text }: Piece): string {
+  const letter = text.match(/\p{L}/gu)?.at(-1);
+  if (!letter) return /^[^\ud800-\udfff\p{Cf}]/u.test(text) && text.codePointAt(0)! <= 0xffff ? text[0] : "\u200c";
+  return !RIGHT_TO_LEFT.test(letter) ? LEFT : /\p{sc=Hebrew}/u.test(letter) ? RIGHT : "ا";
+}
+
+function rightwardShare(shape: string): number {
+  return shape.replace(/[^אا]/g, "").length / shape.replace(/[^aאا]/g, "").length;
+}
+
+function reordered(line: Piece[], shape: string, fromRight: boolean): Piece[] {
+  const turned = <T>(items: T[]): T[] => fromRight ? items.toReversed() : items;
+  // Whether a bracket opens or closes is not known yet, so none may be paired.
+  const neutral = turned([...shape.replace(/[()[\]{}]/g, "!")]).join("");
+  const levels = embeddingLevels(neutral, fromRight ? "rtl" : "ltr")!;
+  const pieces = turned(visualOrder(turned(line).map((piece, at) => ({ ...piece, level: levels[at] & LEVEL_BITS }))));
+  const isBracket = ({ text, level }: Piece & { level: number }): boolean =>
+    level % 2 === 1 && /^[()[\]{}]$/.test(text);
+  // Some producers name a mirrored bracket by its meaning, and others by its shape. One that opens follows a space.
+  const isBlank = (at: number): number => Number(!/[\p{L}\p{N}]/u.test(pieces[at]?.text ?? ""));
+  const soundness = pieces.reduce(
+    (sum, piece, at) =>
+      sum + (isBracket(piece) ? (isBlank(at - 1) - isBlank(at + 1)) * (OPENING.includes(piece.text) ? 1 : -1) : 0),
+    0,
+  );
+  const mirrored = (bracket: string): string => (CLOSING + OPENING)[(OPENING + CLOSING).indexOf(bracket)];
+  return pieces.map((piece) => soundness < 0 && isBracket(piece) ? { ...piece, text: mirrored(piece.text) } : piece);
+}
