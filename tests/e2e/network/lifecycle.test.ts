@@ -73,10 +73,14 @@ Deno.test("a large render or tool call holds up neither the probes nor small cal
 
 Deno.test("a client that goes away cancels its render", async () => {
   await using server = await startListener();
+  // The body is kept small, since after a large one Deno 2.9 does not notice that the client has gone.
+  Deno.mkdirSync(server.folder);
+  Deno.writeTextFileSync(join(server.folder, "rows.html"), tableRender(20_000).operations[0].html);
+  const operations = Array(15).fill({ op: "add_html", source: "rows.html" });
   const leaving = new AbortController();
-  const headers = { authorization: `Bearer ${server.key}` }, body = JSON.stringify(longRender(150));
+  const headers = { authorization: `Bearer ${server.key}` }, body = JSON.stringify({ operations });
   const reply = fetch(`${server.url}/api/v1/render`, { method: "POST", headers, body, signal: leaving.signal });
-  setTimeout(() => leaving.abort(), 1000);
+  setTimeout(() => leaving.abort(), 500);
   await assertRejects(() => reply);
   assertEquals((await until(() => server.audit()[0])).code, "cancelled");
 });
