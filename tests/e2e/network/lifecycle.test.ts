@@ -73,10 +73,10 @@ Deno.test("a large render or tool call holds up neither the probes nor small cal
 
 Deno.test("a client that goes away cancels its render", async () => {
   await using server = await startListener();
-  // The body is kept small, since after a large one Deno 2.9 does not notice that the client has gone.
+  // The body is kept small, since past about 1 KB Deno 2.9 does not notice that the client has gone.
   Deno.mkdirSync(server.folder);
-  Deno.writeTextFileSync(join(server.folder, "rows.html"), tableRender(20_000).operations[0].html);
-  const operations = Array(15).fill({ op: "add_html", source: "rows.html" });
+  Deno.writeTextFileSync(join(server.folder, "rows.html"), tableRender(60_000).operations[0].html);
+  const operations = Array(5).fill({ op: "add_html", source: "rows.html" });
   const leaving = new AbortController();
   const headers = { authorization: `Bearer ${server.key}` }, body = JSON.stringify({ operations });
   const reply = fetch(`${server.url}/api/v1/render`, { method: "POST", headers, body, signal: leaving.signal });
