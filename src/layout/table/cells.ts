@@ -1,3 +1,4 @@
+import type { CellStyle } from "../../model/blocks.ts";
 import type { Tag } from "../../model/frames.ts";
 import type { Align, Sides } from "../../model/style.ts";
 import { readsRightToLeft } from "../direction.ts";
@@ -89,16 +90,35 @@ export class SetTable {
   /** Finds the heights of some rows, and returns their sum. */
   private setRows(from: number, to: number, heights: Float64Array): number {
     const spanning: SetCell[] = [];
+    let lastPlain: { style: CellStyle; height: number } | undefined;
     for (let row = from; row < to; row++) {
+      const { style } = this.grid.rows[row];
+      // Most rows of a large table are lines of simple text, and as tall as the like row above.
+      const plain = this.isPlain(row);
+      if (plain && lastPlain?.style === style) {
+        heights[row] = lastPlain.height;
+        continue;
+      }
       const set = this.row(row);
       for (const cell of set.cells) {
         if (cell.slot.rowSpan > 1) spanning.push(cell);
         else heights[row] = Math.max(heights[row], heightOf(cell));
         if (cell.slot.rowSpan > 1 || !(cell.content instanceof CellLine)) this.kept[row] = set;
       }
+      if (plain) lastPlain = { style, height: heights[row] };
     }
     for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
     return sum(heights.subarray(from, to));
+  }
+
+  /** Whether every cell of a row is one simple line in the row's own style. */
+  private isPlain(row: number): boolean {
+    const { grid, survey, edges } = this, { cells, style } = grid.rows[row], { left, right } = survey.insetsOf(style);
+    return !grid.hasSpans(row) && cells.length === grid.columnCount && cells.every((cell, column) => {
+      const place = { row, column };
+      return typeof cell === "string" && !survey.labelOf(place) &&
+        survey.lineWidth(place) + left + right <= edges[column + 1] - edges[column] + EPSILON;
+    });
   }
 
   private makeRoom(cell: SetCell, heights: Float64Array): void {

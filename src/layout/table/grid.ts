@@ -36,6 +36,10 @@ export class Grid {
     this.fillGaps();
   }
 
+  hasSpans(row: number): boolean {
+    return this.spanned.has(row);
+  }
+
   /** The cells that start in a row. They are made anew for plain rows, which keeps a large table small. */
   slotsIn(row: number): Slot[] {
     const known = this.spanned.get(row);

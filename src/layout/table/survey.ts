@@ -13,6 +13,8 @@ const LEAST_COLUMN = 1.2;
 /** In characters. A longer cell is likely to wrap. */
 const LONGEST_LABEL = 32;
 
+type Place = Pick<Slot, "row" | "column">;
+
 export interface ColumnFacts {
   /** Padding included. `least` and `min` hold only after `findWords`. */
   extent: Extent;
@@ -53,11 +55,11 @@ export class Survey {
     this.widenForSpans("max");
   }
 
-  lineWidth(slot: Slot): number {
+  lineWidth(slot: Place): number {
     return this.lineWidths[this.indexOf(slot)];
   }
 
-  labelOf(slot: Slot): ShapedLine | undefined {
+  labelOf(slot: Place): ShapedLine | undefined {
     return this.labels?.[this.indexOf(slot)];
   }
 
@@ -91,7 +93,7 @@ export class Survey {
     this.widenForSpans("min");
   }
 
-  private indexOf({ row, column }: Slot): number {
+  private indexOf({ row, column }: Place): number {
     return row * this.grid.columnCount + column;
   }
 

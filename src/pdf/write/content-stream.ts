@@ -1,4 +1,6 @@
 const SPACE = 0x20, MINUS = 0x2d, POINT = 0x2e, ZERO = 0x30;
+/** The largest integer that PDF readers must support. */
+const MAX_NUMBER = 2 ** 31 - 1;
 
 /** A growing buffer of content operators. Numbers are written straight to bytes, because strings cost most of the time. */
 export class ContentStream {
@@ -25,19 +27,14 @@ export class ContentStream {
     this.reserve(32);
     const bytes = this.bytes;
     let at = this.length;
-    const thousandths = Math.round(Math.abs(value) * 1000);
-    if (value < 0 && thousandths > 0) bytes[at++] = MINUS;
-    let whole = Math.floor(thousandths / 1000);
-    let fraction = thousandths - whole * 1000;
-    for (let rest = whole; rest >= 10; rest = Math.floor(rest / 10)) at++;
-    for (let digit = at++; digit === at - 1 || whole > 0; whole = Math.floor(whole / 10)) {
-      bytes[digit--] = ZERO + whole % 10;
-    }
+    // In 32-bit integers, whose division is far quicker.
+    const size = Math.min(Math.abs(value) + 0.0005, MAX_NUMBER);
+    let whole = size | 0, fraction = (size - whole) * 1000 | 0;
+    if (value < 0 && (whole | fraction) > 0) bytes[at++] = MINUS;
+    for (let rest = whole; rest >= 10; rest = rest / 10 | 0) at++;
+    for (let digit = at++; digit === at - 1 || whole > 0; whole = whole / 10 | 0) bytes[digit--] = ZERO + whole % 10;
     if (fraction > 0) bytes[at++] = POINT;
-    for (let unit = 100; fraction > 0; unit /= 10) {
-      bytes[at++] = ZERO + Math.floor(fraction / unit);
-      fraction %= unit;
-    }
+    for (; fraction > 0; fraction = fraction % 100 * 10) bytes[at++] = ZERO + (fraction / 100 | 0);
     bytes[at++] = SPACE;
     this.length = at;
     return this;
