@@ -73,14 +73,14 @@ Deno.test("a large render or tool call holds up neither the probes nor small cal
 
 Deno.test("a client that goes away cancels its render", async () => {
   await using server = await startListener();
-  // The body is kept small, since past about 1 KB Deno 2.9 does not notice that the client has gone.
+  // The request is kept small, since past about 500 bytes Deno 2.9 does not notice that the client has gone.
   Deno.mkdirSync(server.folder);
   Deno.writeTextFileSync(join(server.folder, "rows.html"), tableRender(60_000).operations[0].html);
-  const operations = Array(5).fill({ op: "add_html", source: "rows.html" });
+  const operations = Array(2).fill({ op: "add_html", source: "rows.html" });
   const leaving = new AbortController();
   const headers = { authorization: `Bearer ${server.key}` }, body = JSON.stringify({ operations });
   const reply = fetch(`${server.url}/api/v1/render`, { method: "POST", headers, body, signal: leaving.signal });
-  setTimeout(() => leaving.abort(), 500);
+  setTimeout(() => leaving.abort(), 200);
   await assertRejects(() => reply);
   assertEquals((await until(() => server.audit()[0])).code, "cancelled");
 });
