@@ -1,6 +1,6 @@
 // Small clients for a server from `startListener`. In both, `call` returns a tool's result and `render` a PDF's bytes.
-import * as grpc from "npm:@grpc/grpc-js@1.14.7";
-import { loadSync } from "npm:@grpc/proto-loader@0.8.1";
+import * as grpc from "@grpc/grpc-js";
+import { loadSync } from "@grpc/proto-loader";
 import { fileURLToPath } from "node:url";
 
 export const PROTO_FILE = fileURLToPath(new URL("../../src/transports/grpc/nextpdf-connect.proto", import.meta.url));

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { Redis, type RedisOptions } from "npm:ioredis@6.2.0";
+import { Redis, type RedisOptions } from "ioredis";
 import { UserError } from "../../model/errors.ts";
 
 export const PREFIX = "nextpdf";

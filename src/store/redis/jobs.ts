@@ -1,9 +1,9 @@
 import type { Buffer } from "node:buffer";
 // The CommonJS files, because Deno 2.7's bundler breaks the ES ones. They also leave out the PostgreSQL backend.
-// @ts-types="npm:bullmq@6.9.0/dist/esm/classes/queue.d.ts"
-import { Queue } from "npm:bullmq@6.9.0/dist/cjs/classes/queue.js";
-// @ts-types="npm:bullmq@6.9.0/dist/esm/classes/worker.d.ts"
-import { Worker } from "npm:bullmq@6.9.0/dist/cjs/classes/worker.js";
+// @ts-types="bullmq/dist/esm/classes/queue.d.ts"
+import { Queue } from "bullmq/dist/cjs/classes/queue.js";
+// @ts-types="bullmq/dist/esm/classes/worker.d.ts"
+import { Worker } from "bullmq/dist/cjs/classes/worker.js";
 import { isFinished, type JobStatus } from "../../model/job.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "../shared/backend.ts";
 import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs, UNFINISHED_JOB_SECONDS } from "../shared/rules.ts";

@@ -1,5 +1,5 @@
 // The package's main entry would look for a native add-on; this one is plain JavaScript.
-import { Packr } from "npm:msgpackr@2.1.4/pack";
+import { Packr } from "msgpackr/pack";
 
 /**
  * MessagePack that keeps shared references. Many cells share one style, and layout caches by identity.

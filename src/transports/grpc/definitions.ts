@@ -1,5 +1,5 @@
-import { fromJSON, type MethodDefinition, type PackageDefinition } from "npm:@grpc/proto-loader@0.8.1";
-import protobuf from "npm:protobufjs@7.6.6";
+import { fromJSON, type MethodDefinition, type PackageDefinition } from "@grpc/proto-loader";
+import protobuf from "protobufjs";
 import proto from "./nextpdf-connect.proto" with { type: "text" };
 
 export type Codec = MethodDefinition<object, object>;

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import protobuf from "npm:protobufjs@7.6.6";
+import protobuf from "protobufjs";
 import { UserError } from "../../model/errors.ts";
 import { tooManyValues } from "../network/json.ts";
 import { bodyTooLarge } from "../network/problems.ts";

@@ -1,6 +1,6 @@
 // Server reflection, for a server with one file and no extensions.
 import { GRPC_STATUS } from "../network/problems.ts";
-import type { MessageTypeDefinition, ServiceDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import type { MessageTypeDefinition, ServiceDefinition } from "@grpc/proto-loader";
 import { DEFINITIONS, definitionsOf, SERVICE_NAME } from "./definitions.ts";
 
 const PACKAGE = SERVICE_NAME.slice(0, SERVICE_NAME.lastIndexOf("."));

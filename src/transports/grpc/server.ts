@@ -1,4 +1,4 @@
-import type { ServiceDefinition } from "npm:@grpc/proto-loader@0.8.1";
+import type { ServiceDefinition } from "@grpc/proto-loader";
 import { UserError } from "../../model/errors.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
 import { problemOf, PROBLEMS } from "../network/problems.ts";

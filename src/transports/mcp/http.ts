@@ -1,6 +1,6 @@
 // MCP Streamable HTTP. The SDK's transport keeps each session in one process; here any replica serves any request.
 import type { JSONRPCMessage, JSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
-import { Hono } from "npm:hono@5.0.7";
+import { Hono } from "hono";
 import { UserError } from "../../model/errors.ts";
 import type { NetworkService } from "../network/service.ts";
 import { type HttpContext, type HttpEnvironment, readJson } from "../rest/context.ts";

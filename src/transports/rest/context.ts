@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Context } from "npm:hono@5.0.7";
+import type { Context } from "hono";
 import { UserError } from "../../model/errors.ts";
 import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
 import { parseJson } from "../network/json.ts";

@@ -1,5 +1,5 @@
-import { Hono } from "npm:hono@5.0.7";
-import { accepts } from "npm:hono@5.0.7/accepts";
+import { Hono } from "hono";
+import { accepts } from "hono/accepts";
 import type { Caller, Rendered } from "../../executor/call.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { NetworkService } from "../network/service.ts";

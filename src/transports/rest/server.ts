@@ -1,5 +1,5 @@
-import { Hono } from "npm:hono@5.0.7";
-import { cors } from "npm:hono@5.0.7/cors";
+import { Hono } from "hono";
+import { cors } from "hono/cors";
 import { UserError } from "../../model/errors.ts";
 import { mcpRoutes } from "../mcp/http.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";

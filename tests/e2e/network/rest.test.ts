@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { Validator } from "npm:@seriousme/openapi-schema-validator@2.11.0";
+import { Validator } from "@seriousme/openapi-schema-validator";
 import { restClient } from "../../support/clients.ts";
 import { apiKey, longRender, startListener, until } from "../../support/listen.ts";
 import { needs, pdfiumText, runOn } from "../../support/readers.ts";

@@ -1,6 +1,6 @@
 // Header fields in HPACK (RFC 7541).
 import { Buffer } from "node:buffer";
-import hpack from "npm:hpack.js@2.1.6";
+import hpack from "hpack.js";
 import { COMPRESSION_ERROR, ConnectionError } from "./frames.ts";
 
 const DEFAULT_TABLE_BYTES = 4096;
