@@ -63,13 +63,12 @@ Deno.test("truncations and byte flips each get a result or a clear error, and th
   assertEquals(await (await opened(plain)).pageTexts(), ["Some words", ""]);
 });
 
-Deno.test("a stream that unpacks to gigabytes is refused, and other documents survive", async () => {
+Deno.test("content that unpacks to gigabytes, from one stream or many, is refused, and other documents survive", async () => {
   const bystander = await opened(foreignPdf(line("Still here")));
-  const document = await opened(bombPdf());
-  for (const [tool, args] of [["extract_text"], ["redact_pdf", { terms: ["x"] }]]) {
-    const { code, message } = await failureOf(document.call(tool, args));
+  for (const [streams, tool, args] of [[1, "extract_text"], [40, "redact_pdf", { terms: ["x"] }]]) {
+    const { code, message } = await failureOf((await opened(bombPdf(streams))).call(tool, args));
     assertEquals(code, "limit_exceeded");
-    assertStringIncludes(message, "MiB");
+    assertStringIncludes(message, "unpacks to more than");
   }
   assertEquals(await bystander.pageTexts(), ["Still here"]);
 });

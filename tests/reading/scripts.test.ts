@@ -1,8 +1,11 @@
 import { assert, assertEquals } from "@std/assert";
+import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
+import { PDFDict } from "pdf-lib";
+import { unicodeMapOf } from "../../src/pdf/read/content/unicode-map.ts";
 import { newDocument } from "../support/engine.ts";
 import { foreignPdf, handleOf, opened } from "../support/foreign.ts";
-import { dataOf, everythingIn, objectsIn, redacted } from "../redaction/redacted.ts";
+import { everythingIn, objectsIn, redacted } from "../redaction/redacted.ts";
 import { SAMPLES } from "../text/samples.ts";
 
 // Model-written lines that mix directions, each with a term to find in it.
@@ -27,6 +30,12 @@ Deno.test("every script reads back as it was typed", async () => {
   assertEquals(texts.join("\n").split("\n"), lines);
 });
 
+Deno.test("each cell of a row is read in its own direction", async () => {
+  const document = await newDocument();
+  await document.call("add_table", { rows: [["Customer number", "דוד Oakley (מנהל)", "12 items"]] });
+  assertEquals((await document.call("extract_text")).pages[0].text, "Customer number דוד Oakley (מנהל) 12 items");
+});
+
 Deno.test("a term is found once and removed in a line that mixes directions, on a turned page too", async () => {
   const upright = await composed(Object.keys(MIXED)), terms = Object.values(MIXED);
   for (const document of [upright, handleOf(await upright.call("select_pages", { rotate: 90 }))]) {
@@ -37,11 +46,12 @@ Deno.test("a term is found once and removed in a line that mixes directions, on 
   }
 });
 
+const codeOf = (index) => (index + 1).toString(16).padStart(4, "0");
 const hex = (text) => Buffer.from(text, "utf16le").swap16().toString("hex");
 
 /** As browsers and office programs write: each glyph has a code from 1 on, its own text and its width. */
 function shapedPdf(glyphs, content) {
-  const entries = glyphs.map(([text], at) => `<000${at + 1}> <${hex(text)}>`);
+  const entries = glyphs.map(([text], at) => `<${codeOf(at)}> <${hex(text)}>`);
   return foreignPdf(`BT /X 20 Tf 100 600 Td ${content} ET`, ({ add, stream, resource }) => {
     const W = [1, glyphs.map(([, width]) => width)], BaseFont = "ABCDEF+Shaped";
     resource(
@@ -78,6 +88,38 @@ Deno.test("a ligature's letters and a bracket that is named by its shape come in
   assertEquals(await (await opened(bytes)).pageTexts(), ["(سلام)"]);
 });
 
+Deno.test("whatever the glyphs and their order, no letter or digit is lost or doubled", async () => {
+  const glyphs = [..."אبa1٢()-. ", "\u064e", "\u200c", "لا", "\u{1e900}"].map((
+    text,
+  ) => [text, /[\p{M}\p{Cf}]/u.test(text) ? 0 : 500]);
+  const letters = (text) => text.match(/[\p{L}\p{N}]/gu).sort();
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(fc.nat(glyphs.length - 1), fc.constantFrom(0, 0, -300, -2000))),
+      async (shown) => {
+        const all = [[0, 0], ...shown];
+        const bytes = await shapedPdf(glyphs, `[${all.map(([at, gap]) => `${gap} <${codeOf(at)}>`).join(" ")}] TJ`);
+        assertEquals(
+          letters((await (await opened(bytes)).pageTexts())[0]),
+          letters(all.map(([at]) => glyphs[at][0]).join("")),
+        );
+      },
+    ),
+    { seed: 5, numRuns: 60 },
+  );
+});
+
+Deno.test("a font with no Unicode map does not spoil the right-to-left text beside it", async () => {
+  const bytes = await foreignPdf(
+    "BT /Z 12 Tf 50 300 Td (4) Tj ET",
+    ({ add, resource }) => resource("Font", "Z", add({ Type: "Font", Subtype: "Type1", BaseFont: "ZapfDingbats" })),
+  );
+  const stamped = await (await opened(bytes)).call("stamp_pdf", {
+    stamps: [{ text: "דוד (המנהל) הגיע", anchor: "top" }],
+  });
+  assertEquals(await handleOf(stamped).pageTexts(), ["✔\nדוד (המנהל) הגיע"]);
+});
+
 Deno.test("the word before a term keeps its last mark, and the term loses its own", async () => {
   const bytes = await shapedPdf(
     [["ท", 600], ["ี", 0], ["ส", 600], ["ม", 600], ["์", 0]],
@@ -89,16 +131,17 @@ Deno.test("the word before a term keeps its last mark, and the term loses its ow
 
 Deno.test("letters that only a page left out showed are gone from the fonts that it shared", async () => {
   const document = await newDocument();
-  await document.call("add_text", { text: "倉庫 abc" });
+  await document.call("add_text", { text: "倉庫 é" });
   await document.call("add_page");
-  await document.call("add_text", { text: "王小明倉庫 xyz" });
+  await document.call("add_text", { text: "王小明倉庫 ñø" });
   const kept = handleOf(await document.call("select_pages", { pages: "1" }));
   const maps = async (source) => {
     const objects = await objectsIn(await source.pdf());
-    const all = objects.filter((object) => object.contents).map((stream) => dataOf(stream).toString("latin1"))
-      .filter((data) => data.includes("beginbf")).join().toLowerCase();
-    return [..."倉a王明xz"].filter((letter) => new RegExp(`> ?<${hex(letter)}>`).test(all));
+    const texts = objects.flatMap((object) =>
+      object instanceof PDFDict ? [...unicodeMapOf(object)?.values() ?? []] : []
+    );
+    return [..."倉é王明ñø"].filter((letter) => texts.some((text) => text.toLowerCase() === hex(letter)));
   };
-  assertEquals([await maps(document), await maps(kept)], [[..."倉a王明xz"], [..."倉a"]]);
-  assertEquals(await kept.pageTexts(), ["倉庫 abc"]);
+  assertEquals([await maps(document), await maps(kept)], [[..."倉é王明ñø"], [..."倉é"]]);
+  assertEquals(await kept.pageTexts(), ["倉庫 é"]);
 });

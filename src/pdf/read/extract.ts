@@ -125,7 +125,7 @@ async function readPages<Item>(
       return document.withPage(index, (page) =>
         withText(page, (text) => {
           warning = textLayerWarning(page, text);
-          return use(page, readingsOf(text, () => contentOf(dict!), dictAt(dict, "Resources")));
+          return use(page, readingsOf(text, dict && contentOf(dict), dictAt(dict, "Resources")));
         }));
     };
     const plainText = dict && ampleText(dict);

@@ -1,7 +1,9 @@
 // PDFium misreads scripts whose glyphs are not letters in a row: it turns words, ligatures and brackets round, repeats
 // syllables, and places a syllable on its first glyph alone. Pages that hold such text are also read from their content.
+import { Buffer } from "node:buffer";
 import type { PDFDict } from "pdf-lib";
-import { clustersOf } from "./content/clusters.ts";
+import type { Point } from "../../model/matrix.ts";
+import { clustersOf, type TextAt } from "./content/clusters.ts";
 import { linesOf, type Piece } from "./content/lines.ts";
 import { inReadingOrder } from "./content/reading-order.ts";
 import { RIGHT_TO_LEFT } from "./content/text-font.ts";
@@ -26,13 +28,38 @@ export interface PlacedMatch extends Match {
 const SHAPED = new RegExp(`[\\p{M}¨´¸˜\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]|${RIGHT_TO_LEFT.source}`, "u");
 
 /** The best reading comes first, and PDFium's last. */
-export function readingsOf(byPdfium: Reading, content: () => Uint8Array | undefined, resources?: PDFDict): Reading[] {
-  const clusters = resources && SHAPED.test(byPdfium.text) && clustersOf(content(), resources);
+export function readingsOf(byPdfium: Reading, content: Uint8Array | undefined, resources?: PDFDict): Reading[] {
+  const clusters = resources && (SHAPED.test(byPdfium.text) || hasReplacementText(content)) &&
+    clustersOf(content, resources, textFinder(byPdfium));
   if (!clusters) return [byPdfium];
   const lines = linesOf(clusters);
   // Among right-to-left words, the groups of a telephone number may be meant in either order.
   const orders = RIGHT_TO_LEFT.test(byPdfium.text) ? [inReadingOrder(lines), lines] : [lines];
   return [...orders.map(readingOf), byPdfium];
+}
+
+/** PDFium drops some of it, such as a flag that a browser draws. */
+function hasReplacementText(content: Uint8Array = new Uint8Array()): boolean {
+  return Buffer.from(content.buffer, content.byteOffset, content.length).includes("/ActualText");
+}
+
+function textFinder(reading: Reading): TextAt {
+  const placeOf = (point: Point): string => point.map((value) => Math.round(value * 2)).join();
+  let texts: Map<string, string> | undefined;
+  const collect = (): Map<string, string> => {
+    const found = new Map<string, string>();
+    for (let at = 0; at < reading.text.length; at++) {
+      for (const { origin } of reading.characters(at, at + 1)) {
+        found.set(placeOf(origin), (found.get(placeOf(origin)) ?? "") + reading.text[at]);
+      }
+    }
+    return found;
+  };
+  // The two readers round differently.
+  return ([x, y]) =>
+    [[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]].map(([right, up]) =>
+      (texts ??= collect()).get(placeOf([x + right / 10, y + up / 10]))
+    ).find(Boolean);
 }
 
 function readingOf(lines: Piece[][]): Reading {

@@ -42,8 +42,7 @@ export function survey(
       const canvas = canvases[index];
       const result = document.withPage(
         index,
-        (page) =>
-          withText(page, (text) => use(page, text, readingsOf(text, () => readCanvas(canvas), canvas.resources))),
+        (page) => withText(page, (text) => use(page, text, readingsOf(text, readCanvas(canvas), canvas.resources))),
       );
       if (!result) throw unreadableContent();
       return result;

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
+import { codeAt } from "../read/content/font-metrics.ts";
 import type { Font } from "./ledger.ts";
 import type { GlyphTest } from "./glyph-tests.ts";
 import { type Edits, numbersOf, numberSyntax, type Operand, type Operation } from "./operations.ts";
@@ -102,8 +103,7 @@ export class TextCursor {
       if (!(item instanceof Uint8Array)) continue;
       for (let at = 0, end; at < item.length; at = end) {
         end = Math.min(item.length, at + font.codeLength(item, at));
-        let code = 0;
-        for (let byte = at; byte < end; byte++) code = code * 256 + item[byte];
+        const code = codeAt(item, at, end);
         const advance = font.advanceOf(code);
         if (goes?.(multiply(multiply([size * stretch, 0, 0, size, 0, rise], here()), ctm), advance, font, code)) {
           font.removed.add(code);

@@ -1,4 +1,4 @@
-import type { PDFContext, PDFDict } from "pdf-lib";
+import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { watched } from "../../isolation/watchdog.ts";
@@ -7,7 +7,7 @@ import { parsePdf } from "../../read/parse.ts";
 import { withdrawClaims } from "../claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../jobs.ts";
-import { entriesAt, valueAt } from "../objects.ts";
+import { entriesAt, key, put, valueAt } from "../objects.ts";
 import { pagesOf } from "../pages.ts";
 import { IncrementalUpdate } from "../update.ts";
 import { listed, quoted } from "../wording.ts";
@@ -49,22 +49,27 @@ async function appended(input: InputPdf & Filling): Promise<EditedPdf | undefine
   const objects = input.flatten ? undefined : await keptObjects(input);
   if (!objects?.sound || valueAt(formOf(objects.context), "XFA")) return undefined;
   const signed = fieldsOf(objects.context, objects.pages).filter(signatureOf);
-  const isLocked = (rule: PDFDict): boolean => input.fields.some(({ name }) => locks(rule, name));
-  if (signed.length === 0 || rulesOf(objects.context, signed).some(isLocked)) return undefined;
+  const rules = rulesOf(objects.context, signed);
+  const isOpen = ({ name }: { name: string }): boolean => !rules.some((rule) => locks(rule, name));
+  if (signed.length === 0 || !input.fields.every(isOpen)) return undefined;
 
   // Parsed again, since the pages of `objects` have been given what they inherit.
   await watched();
   const context = parsePdf(input.bytes)!;
   const update = new IncrementalUpdate(input.bytes, context), pages = pagesOf(context, { untouched: true });
-  const warnings = [...fill(context, fieldsOf(context, pages), input, true), FILLED_AFTER_SIGNING];
+  const fields = fieldsOf(context, pages);
+  // A choice's value wins over these indices, and some validators take a change to them for tampering.
+  const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
+  const warnings = [...fill(context, fields, input, fields.filter(isOpen)), FILLED_AFTER_SIGNING];
+  for (const [dict, original] of indices) put(dict, "I", original);
   return { bytes: update.write(), pageCount: pages.length, warnings };
 }
 
-/** In a `signed` form, the other fields must stay as they are. */
-function fill(context: PDFContext, fields: Field[], filling: Filling, signed = false): Warning[] {
+/** Only the `open` fields may be drawn anew. */
+function fill(context: PDFContext, fields: Field[], filling: Filling, open = fields): Warning[] {
   const changed = store(fields, filling.fields);
   const warnings = [
-    ...redrawFields(context, signed ? [...changed] : fields, changed, filling.flatten),
+    ...redrawFields(context, open, changed, filling.flatten),
     ...readOnlyWarnings(changed),
   ];
   if (changed.size > 0 && entriesAt(formOf(context), "CO").length > 0) {

@@ -1,9 +1,10 @@
 import type { PDFDict } from "pdf-lib";
-import { apply, multiply } from "../../../model/matrix.ts";
-import { valueAt } from "../../edit/objects.ts";
+import { multiply, type Point } from "../../../model/matrix.ts";
 import { boundsOf, centreOf, cornersOf, transformed } from "../geometry.ts";
 import type { Character } from "../page-text.ts";
+import { codeAt } from "./font-metrics.ts";
 import { type ContentReader, NUMBER, STRING } from "./reader.ts";
+import type { Glyph } from "./text-font.ts";
 import { type TextState, TextWalk } from "./text-walk.ts";
 
 /** One glyph, or several that stand for one text. */
@@ -17,12 +18,15 @@ export interface Cluster extends Character {
   em: number;
 }
 
+/** What the glyph at a place says, for fonts that need tables which only PDFium has. */
+export type TextAt = (origin: Point) => string | undefined;
+
 /** In ems from the baseline. */
 const [DESCENT, ASCENT] = [-0.25, 0.9];
 
-/** The clusters in the order in which they are drawn, or undefined if a font needs tables that only PDFium has. */
-export function clustersOf(content: Uint8Array | undefined, resources: PDFDict): Cluster[] | undefined {
-  const walk = new ClusterWalk();
+/** The clusters in the order in which they are drawn, or undefined if some cannot be followed. */
+export function clustersOf(content: Uint8Array | undefined, resources: PDFDict, textAt: TextAt): Cluster[] | undefined {
+  const walk = new ClusterWalk(textAt);
   return walk.walk(content, resources) ? walk.clusters : undefined;
 }
 
@@ -48,34 +52,35 @@ function inLogicalOrder(text: string): string {
 class ClusterWalk extends TextWalk {
   readonly clusters: Cluster[] = [];
 
+  constructor(private readonly textAt: TextAt) {
+    super();
+  }
+
   protected show({ strings, kinds, values, stringEnds, count }: ContentReader, state: TextState): boolean {
     const { font, size, spacing, wordSpacing } = state;
-    if (!font?.legible) return false;
+    if (!font || font.metrics.vertical) return false;
     for (let operand = 0; operand < count; operand++) {
       if (kinds[operand] === NUMBER) this.travelled -= values[operand] * size / 1000;
       if (kinds[operand] !== STRING) continue;
       for (let at = values[operand]; at < stringEnds[operand];) {
-        const code = font.twoBytes ? strings[at++] << 8 | strings[at++] : strings[at++];
-        const { text, advance } = font.glyph(code);
-        // A font of single bytes may still name the glyph in its encoding.
-        if (text === undefined && this.replacement === undefined && !font.twoBytes && valueAt(font.dict, "Encoding")) {
-          return false;
-        }
-        const known = text !== undefined && !/\p{Cc}/u.test(text);
-        this.#add(known ? inLogicalOrder(text) : advance > 0 ? "\ufffd" : "", advance, state);
-        this.travelled += advance * size + spacing + (code === 0x20 && !font.twoBytes ? wordSpacing : 0);
+        const length = font.metrics.codeLength(strings, at), code = codeAt(strings, at, at += length);
+        const isSpace = code === 0x20 && length === 1;
+        this.#add(font.glyph(code), isSpace, state);
+        this.travelled += font.glyph(code).advance * size + spacing + (isSpace ? wordSpacing : 0);
       }
     }
     return true;
   }
 
-  #add(text: string, advance: number, { font, size, stretch, rise, ctm }: TextState): void {
+  #add({ text, advance }: Glyph, isSpace: boolean, { font, size, stretch, rise, ctm }: TextState): void {
     const toPage = multiply([size * stretch, 0, 0, size, this.travelled * stretch, rise], multiply(this.line, ctm));
     const [a, b, c, d, x, y] = toPage, scale = Math.hypot(a, b) || 1, { em } = font!.metrics;
     const [dx, dy] = [a / scale, b / scale], from = x * dx + y * dy;
+    const stated = this.replacement ??
+      (text === undefined ? undefined : inLogicalOrder(text.replace(/\p{Cc}/gu, advance > 0 ? "\ufffd" : "")));
     const cluster: Cluster = {
-      text: this.replacement ?? text,
-      origin: apply(toPage, [0, 0]),
+      text: stated ?? (advance === 0 ? "" : isSpace ? " " : font!.named && this.textAt([x, y]) || "\ufffd"),
+      origin: [x, y],
       direction: [dx, dy],
       box: transformed({ left: 0, right: advance, bottom: DESCENT * em, top: ASCENT * em }, toPage),
       from,

@@ -15,6 +15,12 @@ export interface FontMetrics {
 
 type Metrics = Pick<FontMetrics, "advanceOf"> & Partial<FontMetrics>;
 
+export function codeAt(bytes: Uint8Array, start: number, end: number): number {
+  let code = 0;
+  for (let at = start; at < end; at++) code = code * 256 + bytes[at];
+  return code;
+}
+
 export function metricsOf(dict: PDFDict | undefined): FontMetrics {
   const metrics = nameAt(dict, "Subtype") === "Type0" ? compositeMetrics(dict!) : simpleMetrics(dict);
   return { vertical: false, em: 1, codeLength: () => 1, ...metrics };

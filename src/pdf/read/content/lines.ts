@@ -6,6 +6,8 @@ import { RIGHT_TO_LEFT } from "./text-font.ts";
 export interface Piece {
   text: string;
   cluster?: Cluster;
+  /** A gap so wide that it parts two cells or fields. */
+  wide?: boolean;
 }
 
 const MARKS = /^[\p{Mn}\p{Me}]*$/u;
@@ -13,6 +15,7 @@ const MARKS = /^[\p{Mn}\p{Me}]*$/u;
 const ACCENTS = /^[¨´¯¸˘˙˚˛˜˝]$/;
 /** In ems. The same text again within this distance imitates bold. */
 const OVERPRINT = 0.1;
+const CELL_GAP = 1;
 
 /** The lines in the order in which they are drawn, each from its left end to its right. */
 export function linesOf(clusters: Cluster[]): Piece[][] {
@@ -66,7 +69,9 @@ function spaced(line: Cluster[]): Piece[] {
   for (const cluster of line) {
     const { text, from, to, em } = cluster;
     if (last?.text === text && Math.abs(from - last.from) < em * OVERPRINT) continue;
-    if (last && from - end > em * WORD_GAP && !last.text.endsWith(" ") && text[0] !== " ") pieces.push({ text: " " });
+    const gap = last ? (from - end) / em : 0;
+    if (gap > CELL_GAP) pieces.push({ text: " ", wide: true });
+    else if (gap > WORD_GAP && !last!.text.endsWith(" ") && text[0] !== " ") pieces.push({ text: " " });
     pieces.push({ text, cluster });
     last = cluster;
     end = Math.max(end, to);

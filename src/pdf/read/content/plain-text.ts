@@ -29,7 +29,7 @@ class PlainText extends TextWalk {
     const line = this.line;
     const scale = line[0] * ctm[0] * stretch, em = size * line[3] * ctm[3];
     const upright = line[1] === 0 && ctm[1] === 0 && ctm[2] === 0 && scale > 0 && em > 0 && size > 0;
-    if (!font?.legible || !upright || Math.abs(spacing) > size * WORD_GAP) return false;
+    if (!font || !upright || Math.abs(spacing) > size * WORD_GAP) return false;
     const left = line[4] * ctm[0] + ctm[4], y = line[5] * ctm[3] + ctm[5];
     const { strings, kinds, values, stringEnds, count } = reader;
     const step = font.twoBytes ? 2 : 1;

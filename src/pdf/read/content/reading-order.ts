@@ -10,17 +10,36 @@ const LATIN_PHRASE = /a(?:[ .,:/#-]{0,3}(?:[a\d]|[([][a\d .,-]{0,40}[)\]]))*/g;
 
 /** Takes lines that run from left to right. */
 export function inReadingOrder(lines: Piece[][]): Piece[][] {
-  const shapes = lines.map((line) => line.map(standIn).join(""));
-  const mostlyRight = rightwardShare(shapes.join("")) > 0.5;
-  return lines.map((line, at) => {
-    const shape = shapes[at];
-    if (!RIGHT_TO_LEFT.test(shape)) return line;
-    const letters = shape.replace(/[^aאا]/g, ""),
-      [startsLeft, endsLeft] = [letters[0] === LEFT, letters.at(-1) === LEFT];
-    const fromRight = !(startsLeft || endsLeft) || rightwardShare(shape) > 0.5 ||
-      (mostlyRight && !(startsLeft && endsLeft));
-    return reordered(line, shape.replace(LATIN_PHRASE, (phrase) => LEFT.repeat(phrase.length)), fromRight);
+  const mostlyRight = rightwardShare(shapeOf(lines.flat())) > 0.5;
+  return lines.map((line) => {
+    const cells: Piece[][] = [[]];
+    for (const piece of line) {
+      if (piece.wide) cells.push([piece], []);
+      else cells.at(-1)!.push(piece);
+    }
+    if (startsAtRight(shapeOf(line), mostlyRight)) cells.reverse();
+    return cells.flatMap((cell) => {
+      const shape = shapeOf(cell);
+      if (!RIGHT_TO_LEFT.test(shape)) return cell;
+      return reordered(
+        cell,
+        shape.replace(LATIN_PHRASE, (phrase) => LEFT.repeat(phrase.length)),
+        startsAtRight(shape, mostlyRight),
+      );
+    });
   });
+}
+
+/** The file does not say. The letters at both ends decide if they agree on right to left, and else the majority. */
+function startsAtRight(shape: string, mostlyRight: boolean): boolean {
+  const letters = shape.replace(/[^aאا]/g, "");
+  const leftEnds = [letters[0], letters.at(-1)].filter((letter) => letter === LEFT).length;
+  if (letters === "") return mostlyRight;
+  return leftEnds === 0 || rightwardShare(letters) > 0.5 || (mostlyRight && leftEnds === 1);
+}
+
+function shapeOf(pieces: Piece[]): string {
+  return pieces.map(standIn).join("");
 }
 
 /** One character that the algorithm treats as it would the whole piece. */

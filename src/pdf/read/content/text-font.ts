@@ -1,5 +1,5 @@
 import type { PDFDict } from "pdf-lib";
-import { nameAt, streamAt } from "../../edit/objects.ts";
+import { nameAt, streamAt, valueAt } from "../../edit/objects.ts";
 import { type FontMetrics, metricsOf } from "./font-metrics.ts";
 import { textsOf } from "./unicode-map.ts";
 
@@ -29,18 +29,19 @@ export function fontOf(dict: PDFDict | undefined): TextFont | undefined {
 export class TextFont {
   readonly metrics: FontMetrics;
   readonly twoBytes: boolean;
-  /** Its codes have one length, and it runs along the line. */
-  readonly legible: boolean;
+  /** An encoding names its glyphs, beside any Unicode map. */
+  readonly named: boolean;
   readonly #glyphs: Glyph[] = [];
-  /** A Type 3 font, which has a scale of its own. */
-  readonly #drawn: boolean;
+  /** Its codes have one length, it runs along the line, and it has no scale of its own. */
+  readonly #plain: boolean;
   #textOf?: (code: number) => string | undefined;
 
   constructor(readonly dict: PDFDict) {
     this.metrics = metricsOf(dict);
-    this.#drawn = nameAt(dict, "Subtype") === "Type3";
     this.twoBytes = nameAt(dict, "Subtype") === "Type0";
-    this.legible = !this.twoBytes || (nameAt(dict, "Encoding") === "Identity-H" && !!streamAt(dict, "ToUnicode"));
+    const identity = nameAt(dict, "Encoding") === "Identity-H";
+    this.named = !(streamAt(dict, "ToUnicode") && (identity || !valueAt(dict, "Encoding")));
+    this.#plain = this.twoBytes ? identity : nameAt(dict, "Subtype") !== "Type3";
   }
 
   glyph(code: number): Glyph {
@@ -53,6 +54,6 @@ export class TextFont {
       (form) => form.normalize("NFKC"),
     );
     const advance = this.metrics.advanceOf(code);
-    return { text, advance, plain: !!text && !INTRICATE.test(text) && advance > 0 && !this.#drawn };
+    return { text, advance, plain: !!text && !INTRICATE.test(text) && advance > 0 && this.#plain };
   }
 }
