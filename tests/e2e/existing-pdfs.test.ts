@@ -30,7 +30,7 @@ Deno.test("a protected file is opened, searched, shown and redacted, and no secr
 Deno.test("a file that exhausts the worker's memory costs one call and no document", async () => {
   await using server = await startServer();
   const document_id = await server.document("Still here");
-  const opened = await server.data("open_pdf", { source: (await bombPdf()).toBase64() });
+  const opened = await server.data("open_pdf", { source: (await bombPdf({ inForm: true })).toBase64() });
   assertStringIncludes(await server.error("render_page", { document_id: opened.document_id }), "limit_exceeded");
   assertEquals((await server.data("extract_text", { document_id })).pages[0].text, "Still here");
 });

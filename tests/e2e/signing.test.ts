@@ -89,7 +89,8 @@ Deno.test(needs("pyhanko", "pyHanko accepts a file signed once and twice, and re
   const once = await server.sign(await server.open(PLAIN), "ec", { reason: "Затверджено" });
   assertMatch(await pyhanko(server, await server.pdf(once)), /^Signature1:\w+:INTACT:TRUSTED,UNTOUCHED\n/);
   assertMatch(await pyhanko(server, altered(await server.pdf(once))), /^Signature1:\w+:INVALID/);
-  const withForm = await server.open(form({ name: widget("/FT/Tx/T(name)") }));
+  const agree = widget("/FT/Btn/T(agree)/AP<</N<</Yes<<>>>>>>");
+  const withForm = await server.open(form({ name: widget("/FT/Tx/T(name)"), agree }));
   for (const first of [once, await server.sign(await server.document(), "ec"), await server.sign(withForm, "ec")]) {
     assertMatch(
       await pyhanko(server, await server.pdf(await server.sign(first, "rsa"))),

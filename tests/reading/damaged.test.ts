@@ -66,7 +66,7 @@ Deno.test("truncations and byte flips each get a result or a clear error, and th
 Deno.test("content that unpacks to gigabytes, from one stream or many, is refused, and other documents survive", async () => {
   const bystander = await opened(foreignPdf(line("Still here")));
   for (const [streams, tool, args] of [[1, "extract_text"], [40, "redact_pdf", { terms: ["x"] }]]) {
-    const { code, message } = await failureOf((await opened(bombPdf(streams))).call(tool, args));
+    const { code, message } = await failureOf((await opened(bombPdf({ streams }))).call(tool, args));
     assertEquals(code, "limit_exceeded");
     assertStringIncludes(message, "unpacks to more than");
   }

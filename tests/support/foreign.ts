@@ -37,16 +37,16 @@ export async function foreignPdf(contents, extend, saveOptions = { useObjectStre
   return pdf.save({ updateFieldAppearances: false, ...saveOptions });
 }
 
-/** A page whose content unpacks to more than 3 GiB, from so many streams. */
-export function bombPdf(streams = 1) {
+/** A page whose content unpacks to more than 3 GiB, from so many streams or from a form that it draws. */
+export function bombPdf({ streams = 1, inForm = false } = {}) {
   // Blocks that end on a full flush can be repeated.
   const block = deflateSync(Buffer.alloc(2 ** 24, " "), { finishFlush: constants.Z_FULL_FLUSH });
   const bomb = Buffer.concat([block, ...Array(200 / streams).fill(block.subarray(2))]);
-  return foreignPdf(
-    "",
-    ({ pages, set, stream }) =>
-      set(pages[0], { Contents: Array.from({ length: streams }, () => stream(bomb, { Filter: "FlateDecode" })) }),
-  );
+  return foreignPdf("/Bomb Do", ({ pages, set, stream, form, resource }) => {
+    const packed = { Filter: "FlateDecode" };
+    if (inForm) resource("XObject", "Bomb", form(bomb, packed));
+    else set(pages[0], { Contents: Array.from({ length: streams }, () => stream(bomb, packed)) });
+  });
 }
 
 /** Appends a revision that replaces some objects, given by number. */

@@ -1,8 +1,8 @@
-import type { PDFContext, PDFDict, PDFRef } from "pdf-lib";
+import { type PDFContext, PDFDict, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { type Field, signatureOf } from "../edit/forms/fields.ts";
 import { forbidsAnyChange, rulesOf } from "../edit/forms/locks.ts";
-import { append, catalogOf, ensureDict, key, put } from "../edit/objects.ts";
+import { append, catalogOf, dictAt, ensureDict, key, put } from "../edit/objects.ts";
 import type { PdfPage } from "../edit/pages.ts";
 import { listed, quoted } from "../edit/wording.ts";
 import { exactTextString } from "../write/strings.ts";
@@ -60,6 +60,16 @@ export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Fi
 export function setSignature(field: PDFDict, signature: PDFRef): void {
   put(field, "V", signature);
   put(separateForm(field.context), "SigFlags", SIGNED_FORM);
+}
+
+/** pyHanko cannot compare two revisions of a check box whose states are written inside it. For before the first signature. */
+export function separateStates(fields: Field[]): void {
+  for (const { dict } of fields.flatMap((field) => field.widgets)) {
+    const appearances = dictAt(dict, "AP");
+    for (const [name, states] of appearances?.entries() ?? []) {
+      if (states instanceof PDFDict) appearances!.set(name, dict.context.register(states));
+    }
+  }
 }
 
 /** The form as an object of its own. Inside the catalog, pyHanko cannot follow it from one signature to the next. */

@@ -3,7 +3,7 @@ import { UserError } from "../../model/errors.ts";
 import { removeSignatures } from "../edit/claims.ts";
 import { fieldsOf, signatureOf } from "../edit/forms/fields.ts";
 import type { EditedPdf, InputPdf } from "../edit/jobs.ts";
-import { dictAt, put } from "../edit/objects.ts";
+import { catalogOf, dictAt, put } from "../edit/objects.ts";
 import { pagesOf } from "../edit/pages.ts";
 import { savePdf } from "../edit/save.ts";
 import { watched } from "../isolation/watchdog.ts";
@@ -12,7 +12,7 @@ import { loadPdf } from "../read/editable.ts";
 import { parsePdf } from "../read/parse.ts";
 import { encryptionFor } from "../read/protect.ts";
 import { exactTextString } from "../write/strings.ts";
-import { addInvisibleField, checkSigningAllowed, emptyField, setSignature } from "./field.ts";
+import { addInvisibleField, checkSigningAllowed, emptyField, separateStates, setSignature } from "./field.ts";
 import { Placeholder } from "./placeholder.ts";
 
 /** All that the worker learns of a signer is the name. */
@@ -53,6 +53,8 @@ export async function prepareSignature(request: SignatureRequest): Promise<Prepa
 
   // A rewrite still breaks the signature that grants usage rights.
   const warnings = update ? [] : removeSignatures(context, pages);
+  // Usage rights, like any signature, permit only some changes.
+  if (signed.length === 0 && !dictAt(catalogOf(context), "Perms")) separateStates(fields);
   const time = new Date();
   const field = request.field === undefined ? undefined : emptyField(fields, request.field);
   const holder = field?.dicts[0] ?? addInvisibleField(context, pages[0], fields);

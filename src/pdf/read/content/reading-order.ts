@@ -38,12 +38,19 @@ function startsAtRight(shape: string, mostlyRight: boolean): boolean {
   return leftEnds === 0 || rightwardShare(letters) > 0.5 || (mostlyRight && leftEnds === 1);
 }
 
+const standIns = new Map<string, string>();
+
 function shapeOf(pieces: Piece[]): string {
-  return pieces.map(standIn).join("");
+  let shape = "";
+  for (const { text } of pieces) {
+    if (!standIns.has(text)) standIns.set(text, standIn(text));
+    shape += standIns.get(text);
+  }
+  return shape;
 }
 
 /** One character that the algorithm treats as it would the whole piece. */
-function standIn({ text }: Piece): string {
+function standIn(text: string): string {
   const letter = text.match(/\p{L}/gu)?.at(-1);
   if (!letter) return /^[^\ud800-\udfff\p{Cf}]/u.test(text) && text.codePointAt(0)! <= 0xffff ? text[0] : "\u200c";
   return !RIGHT_TO_LEFT.test(letter) ? LEFT : /\p{sc=Hebrew}/u.test(letter) ? RIGHT : "ا";
