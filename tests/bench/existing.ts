@@ -12,7 +12,8 @@ const LINEAR = 12;
 
 /** Returns the PDF as base64, and the label that heads each page. */
 export async function pagedPdf(server, pageCount) {
-  const { document_id } = await server.call("create_pdf");
+  // With the usual margins, the longest random paragraphs now and then spill onto another page.
+  const { document_id } = await server.call("create_pdf", { margin: 20 });
   const labels = times(pageCount, (index) => `Sheet ${index + 1}.`), blocks = prose(pageCount * 4);
   const texts = blocks.filter(({ heading }) => !heading);
   for (const [index, text] of labels.entries()) {
