@@ -1,4 +1,4 @@
-import { code128, datamatrix, type DrawingContext, ean13, qrcode } from "npm:bwip-js@4.11.4/generic";
+import { code128, datamatrix, type DrawingContext, ean13, qrcode } from "bwip-js/generic";
 import { UserError } from "../model/errors.ts";
 import type { Barcode } from "../model/graphics.ts";
 

@@ -1,4 +1,4 @@
-import NAMED_COLORS from "npm:color-name@2.1.1";
+import NAMED_COLORS from "color-name";
 import type { Color } from "../model/style.ts";
 
 export const WHITE: Color = 0xffffff;

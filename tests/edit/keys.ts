@@ -1,7 +1,7 @@
 // A certificate authority and its keys, made afresh for each run.
 import { Buffer } from "node:buffer";
 import { generateKeyPairSync, sign } from "node:crypto";
-import forge from "npm:node-forge@1.7.0";
+import forge from "node-forge";
 
 const DAY = 86_400_000;
 const KEY_OPTIONS = { rsa: { modulusLength: 2048 }, ec: { namedCurve: "P-256" } };

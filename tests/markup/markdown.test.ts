@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import spec from "npm:commonmark-spec@0.31.2";
+import spec from "commonmark-spec";
 import { markdownToHtml } from "../../src/markup/markdown/to-html.ts";
 import { gridOf, linesOf, markdown, spansOf } from "./support.ts";
 

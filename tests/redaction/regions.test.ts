@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { Buffer } from "node:buffer";
 import { deflateSync } from "node:zlib";
-import jpeg from "npm:jpeg-js@0.4.4";
+import jpeg from "jpeg-js";
 import { failureOf, foreignPdf, line, opened, text } from "../support/foreign.ts";
 import { readPages } from "../support/readers.ts";
 import { assertOnlyBoxesChanged, dataOf, everythingIn, objectsIn, redacted, region } from "./redacted.ts";

@@ -1,4 +1,4 @@
-import { CsvError, parse } from "npm:csv-parse@7.0.3/sync";
+import { CsvError, parse } from "csv-parse/sync";
 import { UserError } from "../../model/errors.ts";
 import type { TableData } from "../context.ts";
 import { checkTableSize, MAX_COLUMNS } from "../limits.ts";

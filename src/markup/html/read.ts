@@ -1,5 +1,5 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { decodeHTML, decodeHTMLAttribute } from "npm:entities@8.1.0/decode";
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { type Notices, shortened } from "../notices.ts";
 import { type Attributes, type Element, FOOTNOTE_TAG, isKnown, names, NO_ATTRIBUTES, VOID } from "./elements.ts";
 import { TreeBuilder } from "./tree.ts";

@@ -1,5 +1,5 @@
-import type { MarkdownIt, StateInline, Token } from "npm:markdown-it@15.2.2";
-import footnotePlugin from "npm:markdown-it-footnote@4.0.0";
+import type { MarkdownIt, StateInline, Token } from "markdown-it";
+import footnotePlugin from "markdown-it-footnote";
 import { FOOTNOTE_MARK_TAG, FOOTNOTE_TAG } from "../html/elements.ts";
 
 const MARK = /\[\^([^\s\]]{1,100})\]/y;

@@ -1,5 +1,5 @@
-import { slug } from "npm:github-slugger@2.0.0";
-import type { MarkdownIt, StateCore, Token } from "npm:markdown-it@15.2.2";
+import { slug } from "github-slugger";
+import type { MarkdownIt, StateCore, Token } from "markdown-it";
 import { CONTENTS_TAG } from "../html/elements.ts";
 
 const ALERTS = new Map([

@@ -1,4 +1,4 @@
-import type { MarkdownIt, StateInline } from "npm:markdown-it@15.2.2";
+import type { MarkdownIt, StateInline } from "markdown-it";
 import { FORMULA_TAG } from "../html/elements.ts";
 
 /** Whatever could start inline markup or a link. */

@@ -1,4 +1,4 @@
-import Parser, { type MarkdownIt, type StateBlock, type Token } from "npm:markdown-it@15.2.2";
+import Parser, { type MarkdownIt, type StateBlock, type Token } from "markdown-it";
 import { limitExceeded, MAX_CELLS } from "../limits.ts";
 import { isPlain } from "./inline.ts";
 

@@ -1,4 +1,4 @@
-import MarkdownIt, { type Env, type Token } from "npm:markdown-it@15.2.2";
+import MarkdownIt, { type Env, type Token } from "markdown-it";
 import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import { footnotes } from "./footnotes.ts";
 import { frontMatterAsHtml } from "./front-matter.ts";

@@ -1,4 +1,4 @@
-import jpeg from "npm:jpeg-js@0.4.4";
+import jpeg from "jpeg-js";
 import { PDFArray, type PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { dictAt, key, numberAt, put, remove, streamAt } from "../edit/objects.ts";

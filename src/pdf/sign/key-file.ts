@@ -1,8 +1,8 @@
 // WebCrypto lacks the ciphers that Windows and macOS export with, and Deno cannot decrypt a PEM key. Forge can do both.
 import { Buffer } from "node:buffer";
 import { createPrivateKey, type KeyObject } from "node:crypto";
-// @ts-types="npm:@types/node-forge@1.3.14"
-import forge from "npm:node-forge@1.7.0";
+// @ts-types="@types/node-forge"
+import forge from "node-forge";
 
 type Node = forge.asn1.Asn1;
 
