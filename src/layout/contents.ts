@@ -1,3 +1,4 @@
+import { Attached } from "../model/attached.ts";
 import type { Contents } from "../model/blocks.ts";
 import type { Tag } from "../model/frames.ts";
 import type { TextStyle } from "../model/style.ts";
@@ -18,7 +19,7 @@ const LONGEST_TITLE = /^(.{200}).+/su;
 const LEADER = { width: 0.7, color: PALETTE.strongRule, style: "dotted" } as const;
 
 /** Contents are measured again with every new heading, so their earlier lines are kept. */
-const measuredLines = new WeakMap<
+const measuredLines = new Attached<
   Contents,
   WeakMap<Heading, { depth: number; leads: boolean; width: number; item: StackItem }>
 >();

@@ -1,3 +1,4 @@
+import { Attached } from "../model/attached.ts";
 import type { Block, Paragraph } from "../model/blocks.ts";
 import type { Entry } from "../model/document.ts";
 import type { Bookmark } from "../model/frames.ts";
@@ -9,7 +10,7 @@ export interface Heading extends Bookmark {
 
 const TITLE_ROWS = 3;
 const NONE: readonly Heading[] = [];
-const found = new WeakMap<Entry, readonly Heading[]>();
+const found = new Attached<Entry, readonly Heading[]>();
 
 /** The headings that bookmarks and the contents list. Those in table cells label a cell, not a section. */
 export function headingsOf(entry: Entry): readonly Heading[] {

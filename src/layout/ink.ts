@@ -1,3 +1,4 @@
+import { Attached } from "../model/attached.ts";
 import type { Frame, Rect } from "../model/frames.ts";
 import { Canvas } from "./canvas.ts";
 import type { Placed } from "./flow.ts";
@@ -14,7 +15,7 @@ export interface Ink {
   marks: Rect[];
 }
 
-const known = new WeakMap<Placed, Ink>();
+const known = new Attached<Placed, Ink>();
 
 export function inkOf(placed: Placed): Ink {
   let ink = known.get(placed);

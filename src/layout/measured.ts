@@ -1,3 +1,4 @@
+import { Attached } from "../model/attached.ts";
 import type { Block } from "../model/blocks.ts";
 import type { Entry } from "../model/document.ts";
 import type { Warning } from "../model/warning.ts";
@@ -14,7 +15,7 @@ export interface Setting extends Surroundings {
 }
 
 export interface Measured extends StackItem {
-  setting: Setting;
+  setting: Omit<Setting, "earlierMark" | "outline">;
   newNotes: readonly Block[][];
   marks: ReadonlyMap<Block[], number>;
   /** The headings that it lists, if it holds a table of contents. */
@@ -24,24 +25,20 @@ export interface Measured extends StackItem {
   targets: ReadonlySet<string>;
 }
 
-const cache = new WeakMap<Entry, Measured>();
+const cache = new Attached<Entry, Measured>();
 
 /** An edit moves the entries after it. They are measured again only if their setting changed. */
 export function measureEntry(entry: Entry, setting: Setting): Measured {
   const known = cache.get(entry);
   if (known && stillHolds(known, setting)) return known;
 
+  const { width, pageHeight, paged, noteWidth, notesBefore } = setting;
   const headings = new Map(headingsOf(entry).map(({ paragraph, anchor }) => [paragraph, anchor]));
   const scope = new Scope(entry.id, headings, setting);
-  const piece = measure(entry.block, {
-    width: setting.width,
-    pageHeight: setting.pageHeight,
-    paged: setting.paged,
-    scope,
-  });
+  const piece = measure(entry.block, { width, pageHeight, paged, scope });
   const measured: Measured = {
     ...stackItem(entry.block, piece),
-    setting,
+    setting: { width, pageHeight, paged, noteWidth, notesBefore },
     newNotes: scope.newNotes,
     marks: scope.marks,
     outline: scope.usedOutline ? setting.outline() : undefined,

@@ -41,11 +41,12 @@ export class Scope {
     readonly blockId = "",
     /** The anchors of the headings in this block. */
     readonly headings: ReadonlyMap<Paragraph, string> = new Map(),
-    readonly surroundings: Surroundings = ALONE,
+    public surroundings: Surroundings = ALONE,
   ) {}
 
   /** Lets go of what only measuring needed, and returns the block's warnings. */
   finish(): Warning[] {
+    this.surroundings = ALONE;
     this.texts.clear();
     this.extents.clear();
     this.surveys.clear();

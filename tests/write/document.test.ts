@@ -3,6 +3,7 @@ import { PDFDocument } from "pdf-lib";
 import { loadImage } from "../../src/images/load.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { writePdf } from "../../src/pdf/write/document.ts";
+import { savePdf } from "../../src/pdf/edit/save.ts";
 import { OverlayWriter } from "../../src/pdf/write/overlay.ts";
 import { shapeLine } from "../../src/text/typeset.ts";
 import { needs, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
@@ -129,6 +130,6 @@ Deno.test("an overlay draws text in a file that pdf-lib holds", async () => {
     page.node.addContentStream(document.context.register(document.context.stream(`${name} Do`)));
   }
   overlay.finish();
-  const pages = await readPages(await document.save());
+  const pages = await readPages(savePdf(document.context));
   assertEquals(pages.map(({ items: [{ text, x, y }] }) => [text, x, y]), [["Склад", 20, 80], ["Second", 20, 80]]);
 });

@@ -1,5 +1,6 @@
 import { standingWarnings } from "../../layout/findings.ts";
 import { publish } from "../../layout/publication.ts";
+import { Attached } from "../../model/attached.ts";
 import type { ComposedDocument } from "../../model/document.ts";
 import type { OpenedDocument } from "../../model/opened-document.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
@@ -10,7 +11,7 @@ import { layoutOf } from "./session.ts";
 export { layoutOf };
 
 /** Asking for approval writes the file, and the approved call then saves those very bytes. */
-const written = new WeakMap<ComposedDocument, { revision: number; pdf: OpenedDocument }>();
+const written = new Attached<ComposedDocument, { revision: number; pdf: OpenedDocument }>();
 
 export async function finishedPdf(document: ComposedDocument, context: ToolContext): Promise<OpenedDocument> {
   const { revision } = document, known = written.get(document);

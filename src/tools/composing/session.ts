@@ -1,10 +1,11 @@
 import { Layout, type Position } from "../../layout/layout.ts";
 import { rounded } from "../../layout/summary.ts";
+import { Attached } from "../../model/attached.ts";
 import type { Change, ComposedDocument } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import type { ToolContext } from "../tool.ts";
 
-const layouts = new WeakMap<ComposedDocument, Layout>();
+const layouts = new Attached<ComposedDocument, Layout>();
 
 /** The document's layout, built from its blocks when none is at hand. */
 export function layoutOf(document: ComposedDocument): Layout {
@@ -44,7 +45,7 @@ export class Session {
   async change(change: Change): Promise<void> {
     const { layout, document, context } = this;
     context.signal.throwIfAborted();
-    layouts.delete(document);
+    layouts.set(document, undefined);
     layout.apply(change);
     await context.documents.apply(this.id, change);
     layouts.set(document, layout);

@@ -1,5 +1,5 @@
 // The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
-import { type PDFContext, type PDFRef, PDFString } from "pdf-lib";
+import { type PDFContext, PDFObject, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
 import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
@@ -17,7 +17,7 @@ export function writeFont(context: PDFContext, subset: Subset): PDFRef {
   if (glyphOfCode) entries.forEach(({ code }, glyph) => glyphOfCode[code] = glyph);
   const { bytes, checksum } = writeTrueType(outlines, entries, subset.slanted, glyphOfCode);
 
-  const BaseFont = `${subsetTag(checksum)}+${outlines.postScriptName.replace(/[^\w-]/g, "").slice(0, 63)}`;
+  const BaseFont = new SubsetName(checksum, outlines.postScriptName);
   const scaled = (length: number): number => Math.round(length * EM / outlines.unitsPerEm);
   const FontDescriptor = context.register(context.obj({
     Type: "FontDescriptor",
@@ -58,8 +58,16 @@ function addStream(context: PDFContext, bytes: Uint8Array, entries: Entries = {}
   return context.register(small ? context.stream(bytes, entries) : deflatedStream(context, bytes, entries));
 }
 
-function subsetTag(checksum: number): string {
-  return String.fromCharCode(...[0, 1, 2, 3, 4, 5].map((i) => 65 + Math.floor(checksum / 26 ** i) % 26));
+/** Not a `PDFName`, because pdf-lib keeps each of those for good, and nearly every document has subsets of its own. */
+class SubsetName extends PDFObject {
+  constructor(private readonly checksum: number, private readonly fontName: string) {
+    super();
+  }
+
+  override toString(): string {
+    const tag = String.fromCharCode(...[0, 1, 2, 3, 4, 5].map((i) => 65 + Math.floor(this.checksum / 26 ** i) % 26));
+    return `/${tag}+${this.fontName.replace(/[^\w-]/g, "").slice(0, 63)}`;
+  }
 }
 
 function toUnicode(entries: Entry[], digits: number): string {
