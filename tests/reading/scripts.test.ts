@@ -77,7 +77,8 @@ Deno.test("a syllable of several glyphs is read once, and removed whole", async 
   assertEquals(await (await opened(bytes)).pageTexts(), ["কিশ"]);
   const result = await redacted(bytes, { terms: ["কি"] });
   assertEquals(await result.pageTexts(), ["শ"]);
-  assert(!/\0[\x01\x02]/.test(await everythingIn(result.bytes)));
+  const content = await everythingIn(result.bytes);
+  assert(!content.includes("\0\x01") && !content.includes("\0\x02"));
 });
 
 Deno.test("a ligature's letters and a bracket that is named by its shape come in reading order", async () => {

@@ -199,6 +199,12 @@ Deno.test("a term that matches nothing, or a page that cannot be searched, fails
       "page_not_searched",
       "font",
     ],
+    [
+      foreignPdf(line(`Oakley ${"and more ".repeat(8)}`) + "BT /U 12 Tf 50 50 Td <003200440050> Tj ET", unmapped),
+      terms,
+      "page_not_searched",
+      "font",
+    ],
   ];
   for (const [bytes, terms, warning, cause] of cases) {
     const { code, message } = await failureOf(redacted(bytes, { terms }));

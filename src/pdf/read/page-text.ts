@@ -59,14 +59,24 @@ export class PageText {
   /** How many characters are in a font that does not say which letters its glyphs are. */
   countUnreadable(): number {
     let count = 0;
-    for (let at = 0; at < this.text.length; at++) {
-      const code = this.text.charCodeAt(at);
-      const meaningless = code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff);
-      if (meaningless || (code > 0x20 && direct.FPDFText_HasUnicodeMapError(this.handle, this.#indices[at]) === 1)) {
-        count++;
-      }
-    }
+    for (let at = 0; at < this.text.length; at++) if (this.#isUnreadable(at)) count++;
     return count;
+  }
+
+  /** Unlike a lone bullet or sign, such a character beside a letter or another like it may be part of any word. */
+  hasUnreadableWord(): boolean {
+    const joins = (at: number): boolean =>
+      at >= 0 && at < this.text.length && (/[\p{L}\p{M}]/u.test(this.text[at]) || this.#isUnreadable(at));
+    for (let at = 0; at < this.text.length; at++) {
+      if (this.#isUnreadable(at) && (joins(at - 1) || joins(at + 1))) return true;
+    }
+    return false;
+  }
+
+  #isUnreadable(at: number): boolean {
+    const code = this.text.charCodeAt(at);
+    if (code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)) return true;
+    return code > 0x20 && direct.FPDFText_HasUnicodeMapError(this.handle, this.#indices[at]) === 1;
   }
 
   /** The visible characters between two offsets. */

@@ -21,7 +21,7 @@ export interface Findings {
   /** The lines of text that lie inside the regions. */
   textInRegions: Rect[];
   illegibility?: Illegibility;
-  /** Images, or a few characters that cannot be read. */
+  /** Images, or lone signs that cannot be read. */
   hasBlindSpots: boolean;
 }
 
@@ -87,7 +87,7 @@ function findingsOn(page: number, text: PageText, matches: PlacedMatch[], region
     termTargets: targetsOf(page, matches.flatMap(({ rects }) => rects)),
     regions,
     textInRegions: lineRects(inside),
-    illegibility: illegibilityOf(page, text),
+    illegibility: illegibilityOf(page, text) ?? (text.hasUnreadableWord() ? "unmapped" : undefined),
     hasBlindSpots: artworkOf(page).imageArea > 0 || text.countUnreadable() > 0,
   };
 }
