@@ -1,5 +1,9 @@
 import { assert } from "@std/assert";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pdfiumText } from "../support/readers.ts";
+
+/** After a long run the next waits as long, up to this, so as not to be charged for its garbage collection. */
+const LONGEST_PAUSE = 250;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -16,10 +20,13 @@ export async function timed(work) {
 export async function race(contenders, { rounds, warmUps = 1, input = () => undefined, check }) {
   const entries = Object.entries(contenders).filter(([, run]) => run);
   const times = Object.fromEntries(entries.map(([name]) => [name, []]));
+  let lastMilliseconds = 0;
   for (let round = -warmUps; round < rounds; round++) {
     const given = await input();
     for (const [name, run] of entries) {
+      if (lastMilliseconds >= 10) await sleep(Math.min(lastMilliseconds, LONGEST_PAUSE));
       const { ms, value } = await run(given);
+      lastMilliseconds = ms;
       if (round >= 0) times[name].push(ms);
       if (round === rounds - 1) await check?.(value, given, name);
     }
