@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { listTools } from "../executor/toolset.ts";
 import { UserError } from "../model/errors.ts";
-import { revokePermissions } from "../sandbox/permissions.ts";
 import { print } from "../sandbox/streams.ts";
 import type { CommandLine } from "./command-line.ts";
 import { startEngine } from "./engine.ts";
@@ -24,8 +23,7 @@ export async function doctor(line: CommandLine): Promise<void> {
   };
   // The operator's limits on tools are meant for agents, not for this command.
   const settings = { ...setup.settings, enabled_tools: undefined, risk_overrides: {} };
-  const engine = await startEngine({ ...setup, settings }, { audit: false, warm: false });
-  revokePermissions();
+  const engine = await startEngine({ ...setup, settings });
 
   const outcome = await engine.execute({ caller: localCaller(setup), tool: "diagnostic_doctor", args: {} });
   if (outcome.kind === "failed") throw new UserError(outcome.code, outcome.message);

@@ -2,7 +2,6 @@ import { dirname, extname, resolve } from "@std/path";
 import { isRecord } from "../executor/arguments.ts";
 import { decodeText } from "../markup/decode.ts";
 import { UserError } from "../model/errors.ts";
-import { revokePermissions } from "../sandbox/permissions.ts";
 import { print } from "../sandbox/streams.ts";
 import { type CommandLine, takeFlag } from "./command-line.ts";
 import { startEngine } from "./engine.ts";
@@ -29,8 +28,7 @@ export async function render(line: CommandLine): Promise<void> {
   const setup = await loadSetup(line);
   setup.settings.read_dirs.push(dirname(file));
   setup.readFolders.push(folderAt(dirname(file)));
-  const engine = await startEngine(setup, { audit: false, warm: false });
-  revokePermissions();
+  const engine = await startEngine(setup);
 
   const outcome = await engine.render({ caller: localCaller(setup), request, beside: file });
   if (outcome.kind === "failed") throw new UserError(outcome.code, outcome.message);

@@ -1,31 +1,15 @@
-import { listTools } from "../executor/toolset.ts";
-import { revokePermissions } from "../sandbox/permissions.ts";
-import { print, readInput } from "../sandbox/streams.ts";
 import type { CommandLine } from "./command-line.ts";
-import { startEngine } from "./engine.ts";
+import { handOverTo, nextMessage } from "./engine.ts";
 import { loadSetup, localCaller } from "./setup.ts";
+import type { StdioOrders } from "./stdio.worker.ts";
 
-/**
- * MCP over stdio. This thread gives up every permission and only speaks the protocol, so it answers pings and
- * cancellations while the engine's thread works. The two load their code side by side.
- */
+/** MCP over stdio. The protocol runs in the engine's own thread, which saves each call two changes of thread. */
 export async function serve(line: CommandLine): Promise<void> {
   const setup = await loadSetup(line);
-  const tools = listTools(setup.settings);
-  const [executor, { createMcpServer }, { StdioTransport }] = await Promise.all([
-    startEngine(setup, { audit: true, warm: true }),
-    import("../transports/mcp/server.ts"),
-    import("../transports/mcp/stdio.ts"),
+  const [worker, tools] = await Promise.all([
+    handOverTo("app/stdio.worker.ts", setup),
+    import("../executor/toolset.ts").then(({ listTools }) => listTools(setup.settings)),
   ]);
-  revokePermissions();
-
-  const transport = new StdioTransport({
-    read: readInput,
-    write: (text) => print(Deno.stdout, text),
-  });
-  const service = { executor, tools, caller: localCaller(setup), version: setup.version };
-  await createMcpServer({ ...service, inputClosed: transport.inputClosed }).connect(transport);
-  await transport.finished;
-  // A cancelled call is owed no reply, but it may have a half-written file to remove.
-  await executor.settled();
+  worker.postMessage({ setup, tools, caller: localCaller(setup) } satisfies StdioOrders);
+  await nextMessage(worker);
 }

@@ -3,7 +3,7 @@ import { assert, assertEquals } from "@std/assert";
 const PROJECT = new URL("../../", import.meta.url);
 
 Deno.test("serving over stdio imports none of the network's code", () => {
-  const reached = new Set(["main.ts", "src/app/engine.worker.ts"].map((path) => new URL(path, PROJECT).href));
+  const reached = new Set(["main.ts", "src/app/stdio.worker.ts"].map((path) => new URL(path, PROJECT).href));
   for (const url of reached) {
     // Lazy imports count too, but for those of the two commands that are the network's own.
     for (
