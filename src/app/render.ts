@@ -1,5 +1,4 @@
 import { dirname, extname, resolve } from "@std/path";
-import { isRecord } from "../executor/arguments.ts";
 import { decodeText } from "../markup/decode.ts";
 import { UserError } from "../model/errors.ts";
 import { print } from "../sandbox/streams.ts";
@@ -51,9 +50,9 @@ function requestFor(file: string, extension: string): object {
   if (!op) {
     throw new UserError("usage", `render reads files that end in ${Object.keys(OPERATION_BY_EXTENSION).join(", ")}.`);
   }
-  const json = extension === ".json" &&
-    reading("render", file, (path) => JSON.parse(decodeText(Deno.readFileSync(path))));
-  if (isRecord(json) && "operations" in json) return json;
-  const isOperations = Array.isArray(json) && /^(add|set)_/.test(json[0]?.op);
-  return { operations: isOperations ? json : [{ op, source: file }] };
+  const text = extension === ".json" ? reading("render", file, (path) => decodeText(Deno.readFileSync(path))) : "";
+  // A table's rows are left to `add_table`, which reads looser JSON and prints numbers as typed.
+  if (!/"operations"\s*:\s*\[\s*\]|"op"\s*:\s*"(add|set)_/.test(text)) return { operations: [{ op, source: file }] };
+  const json = reading("render", file, () => JSON.parse(text));
+  return Array.isArray(json) ? { operations: json } : json;
 }

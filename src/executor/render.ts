@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { UserError } from "../model/errors.ts";
+import { Pacer } from "../model/pacer.ts";
 import { MemoryShelf } from "../store/memory-shelf.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
@@ -9,7 +9,6 @@ import type { RenderCall, Rendered } from "./call.ts";
 import { suggestion } from "./suggestion.ts";
 
 const MAX_OPERATIONS = 100_000;
-const TURN_MILLISECONDS = 20;
 
 const OPERATIONS = { type: "array", items: { type: "object" }, audit: "content" } as const;
 const writer = lazy(() => import("../tools/pdf-of.ts"));
@@ -46,13 +45,9 @@ export async function renderDocument(
   };
   const created = await createPdf.run(pageSetup, context);
   const { document_id } = (created.kind === "data" ? created.data : {}) as { document_id: string };
-  let turnStarted = performance.now();
+  const pacer = new Pacer(context.signal);
   for (const [index, { op, ...given }] of operations.entries()) {
-    // A cancellation is a message, which arrives only when the thread is let go.
-    if (performance.now() - turnStarted > TURN_MILLISECONDS) {
-      turnStarted = await setImmediate().then(() => performance.now());
-    }
-    context.signal.throwIfAborted();
+    if (pacer.due) await pacer.giveWay();
     callerContext.progress(index, steps);
     try {
       const tool = operation(tools, op);

@@ -11,12 +11,8 @@ import { PAETH, Rows, strideOf } from "./rows.ts";
 type Pass = [left: number, top: number, across: number, down: number];
 
 const WHOLE: Pass[] = [[0, 0, 1, 1]];
-const ADAM7: Pass[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [
-  0,
-  1,
-  1,
-  2,
-]];
+// deno-fmt-ignore
+const ADAM7: Pass[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 const METRES_PER_INCH = 0.0254;
 
 /** PDF reads PNG's compressed rows, so they are only checked, unless they are interlaced or carry alpha. */

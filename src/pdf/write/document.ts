@@ -4,7 +4,7 @@ import { deflatedStream, type Entries } from "./deflate.ts";
 import { serialize } from "./file.ts";
 import { writeMetadata } from "./metadata.ts";
 import { Navigation } from "./navigation.ts";
-import { Pacer } from "./pacer.ts";
+import { Pacer } from "../../model/pacer.ts";
 import { Painter } from "./painter.ts";
 import { textString } from "./strings.ts";
 

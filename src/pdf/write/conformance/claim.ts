@@ -4,7 +4,7 @@ import type { Page } from "../../../model/frames.ts";
 import type { Entries } from "../deflate.ts";
 import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
-import type { Pacer } from "../pacer.ts";
+import type { Pacer } from "../../../model/pacer.ts";
 import type { PageObserver, Painter } from "../painter.ts";
 import { Inspector } from "./inspector.ts";
 import { guessLanguage } from "./language.ts";

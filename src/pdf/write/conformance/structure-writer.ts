@@ -2,7 +2,7 @@ import { type PDFContext, PDFRef, PDFString } from "pdf-lib";
 import { deflatedStream } from "../deflate.ts";
 import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
-import type { Pacer } from "../pacer.ts";
+import type { Pacer } from "../../../model/pacer.ts";
 import { textString } from "../strings.ts";
 import type { Element, ElementRole } from "./element.ts";
 import type { StructureTree } from "./structure-tree.ts";

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 
-/** The longest that writing holds the thread, in milliseconds. */
+/** The longest that a job holds the thread, in milliseconds. */
 const TURN = 20;
 
 /** Lets a long job give way, so that a cancellation can arrive and progress can leave. */
