@@ -46,6 +46,7 @@ export interface Cursor {
   decorated: boolean;
   notes: readonly Piece[];
   noteCount: number;
+  runCount: number;
   placedCount: number;
   floatCount: number;
   /** The index of the first entry that lists the headings. */
@@ -74,7 +75,14 @@ export class Flow {
   constructor(private readonly source: FlowSource) {
     const size = source.pageSize, area = source.areaOf(size);
     this.sheets = [{ size, area, notes: [] }];
-    this.cursor = { ...topOf(0, area), noteCount: 0, placedCount: 0, floatCount: 0, firstContents: Infinity };
+    this.cursor = {
+      ...topOf(0, area),
+      noteCount: 0,
+      runCount: 0,
+      placedCount: 0,
+      floatCount: 0,
+      firstContents: Infinity,
+    };
     this.resumeAt(0);
   }
 
@@ -110,6 +118,7 @@ export class Flow {
     this.steps.push({ before, measured });
     for (const note of measured.newNotes) this.marks.set(note, measured.marks.get(note)!);
     const cursor = this.cursor = { ...before, noteCount: before.noteCount + measured.newNotes.length };
+    cursor.runCount += measured.runCount;
     if (measured.outline) cursor.firstContents = Math.min(cursor.firstContents, index);
 
     if (entry.block.kind === "page_break") this.breakPage(entry, entry.block.size);
@@ -130,6 +139,7 @@ export class Flow {
       paged: !floating,
       noteWidth: area.width,
       notesBefore,
+      runsBefore: this.cursor.runCount,
       earlierMark: (note) => this.marks.get(note),
       outline: () => this.source.outlineAt(index),
     });

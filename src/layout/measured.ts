@@ -15,7 +15,8 @@ export interface Setting extends Surroundings {
 }
 
 export interface Measured extends StackItem {
-  setting: Omit<Setting, "earlierMark" | "outline">;
+  setting: Omit<Setting, "earlierMark" | "outline" | "runsBefore">;
+  runCount: number;
   newNotes: readonly Block[][];
   marks: ReadonlyMap<Block[], number>;
   /** The headings that it lists, if it holds a table of contents. */
@@ -39,6 +40,7 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
   const measured: Measured = {
     ...stackItem(entry.block, piece),
     setting: { width, pageHeight, paged, noteWidth, notesBefore },
+    runCount: scope.runCount,
     newNotes: scope.newNotes,
     marks: scope.marks,
     outline: scope.usedOutline ? setting.outline() : undefined,

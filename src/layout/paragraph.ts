@@ -29,7 +29,12 @@ export function textOf(paragraph: Paragraph, scope: Scope): TypesetText {
   let text = scope.texts.get(paragraph);
   if (text) return text;
   const spans = paragraph.spans.map((span) => span.picture ? { ...span, box: pictureSize(span.picture, 120) } : span);
-  scope.texts.set(paragraph, text = typeset(spans, paragraph));
+  scope.texts.set(paragraph, text = counted(typeset(spans, paragraph), scope));
+  return text;
+}
+
+function counted(text: TypesetText, scope: Scope): TypesetText {
+  scope.countRuns(Math.max(0, text.items.length - 1));
   return text;
 }
 
@@ -60,13 +65,14 @@ export function measureParagraph(paragraph: Paragraph, space: Space): Piece {
       extras[i] = { pictureSize: box };
       return { ...span, box };
     });
-    text = typeset(spans, paragraph);
-  } else text = scope.texts.get(paragraph) ?? typeset(spans, paragraph);
+    text = counted(typeset(spans, paragraph), scope);
+  } else text = scope.texts.get(paragraph) ?? counted(typeset(spans, paragraph), scope);
   scope.addMissing(text.missing);
   tagLinks(spans, extras, scope);
 
   const indent = Math.min(paragraph.indent ?? 0, width / 2);
   const lines = text.lines(width + EPSILON, width - indent + EPSILON);
+  scope.countRuns(lines.length);
   if (lines.some((line) => line.width > width - Math.min(0, indent) + 1)) scope.warnings.push(TOO_NARROW);
   const tops = [0], baselines: number[] = [];
   for (const { size, ascent, descent, boxHeight } of lines) {

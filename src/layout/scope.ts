@@ -1,4 +1,5 @@
 import type { Block, Paragraph, Table, VerticalAlign } from "../model/blocks.ts";
+import { UserError } from "../model/errors.ts";
 import type { Align } from "../model/style.ts";
 import { missingGlyphWarning, type Warning } from "../model/warning.ts";
 import type { TypesetText } from "../text/typeset.ts";
@@ -11,13 +12,21 @@ export interface Surroundings {
   /** The width of the page's text, at which footnotes are set. */
   noteWidth: number;
   notesBefore: number;
+  runsBefore: number;
   /** The number of a footnote that an earlier block marks too. */
   earlierMark(note: Block[]): number | undefined;
   /** The headings that a table of contents here lists. */
   outline(): readonly Heading[];
 }
 
-const ALONE: Surroundings = { noteWidth: 0, notesBefore: 0, earlierMark: () => undefined, outline: () => [] };
+const MAX_RUNS = 2_000_000;
+const ALONE: Surroundings = {
+  noteWidth: 0,
+  notesBefore: 0,
+  runsBefore: 0,
+  earlierMark: () => undefined,
+  outline: () => [],
+};
 
 /** What measuring one top-level block reads and finds. */
 export class Scope {
@@ -30,6 +39,8 @@ export class Scope {
   readonly texts = new Map<Paragraph, TypesetText>();
   readonly extents = new Map<Block, Extent>();
   readonly surveys = new Map<Table, Survey>();
+  /** Lines, tabs and stretches of one style, which are what layout spends memory on. */
+  runCount = 0;
   /** Set once a table of contents has read the outline. */
   usedOutline = false;
 
@@ -51,6 +62,15 @@ export class Scope {
     this.extents.clear();
     this.surveys.clear();
     return this.missing.size > 0 ? [...this.warnings, missingGlyphWarning(this.missing)] : this.warnings;
+  }
+
+  countRuns(count: number): void {
+    this.runCount += count;
+    if (this.surroundings.runsBefore + this.runCount <= MAX_RUNS) return;
+    throw new UserError(
+      "limit_exceeded",
+      `The document would hold more than ${MAX_RUNS} lines, tabs and changes of style. Split it into several documents.`,
+    );
   }
 
   addMissing(codePoints: readonly number[]): void {

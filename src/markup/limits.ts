@@ -4,11 +4,14 @@ import { UserError } from "../model/errors.ts";
 export const MAX_DEPTH = 256;
 /** Elements in one call, plain table cells aside. */
 export const MAX_ELEMENTS = 1_500_000;
+/** Paragraphs, items and the like among them, which cost several times as much to lay out. */
+export const MAX_BLOCKS = 300_000;
 /** Rows times columns. */
 export const MAX_CELLS = 2_000_000;
 export const MAX_COLUMNS = 1_000;
 /** What the Markdown parser makes of the text: five or more tokens for a list item, none for a plain table cell. */
-export const MAX_MARKDOWN_TOKENS = 1_500_000;
+export const MAX_MARKDOWN_TOKENS = 1_000_000;
+export const MAX_MARKDOWN_LINES = 1_000_000;
 /** Different images in one call. */
 export const MAX_IMAGES = 2_000;
 /** Tests of a selector against an element, in one call. */

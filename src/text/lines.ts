@@ -5,6 +5,7 @@ import { RTL_PARAGRAPH } from "./bidi.ts";
 import { isLineEnd, NEUTRAL, SOFT_HYPHEN, SPACE } from "./characters.ts";
 import { fontStack } from "./fallback.ts";
 import type { Item, ItemizedText } from "./itemize.ts";
+import { checkLineCount } from "./limits.ts";
 import { Ruler } from "./ruler.ts";
 import { type Clusters, shapeInto } from "./shape.ts";
 
@@ -101,7 +102,7 @@ export function fillLines(
   const close = (end: number, lineWidth: number, last: boolean): void => {
     const line = describeLine(itemized, start, end, lineWidth, last, direction);
     line.hyphenated = end === fitted && fittedWidth > 0 && endsWithSoftHyphen(text, end);
-    lines.push(line);
+    checkLineCount(lines.push(line));
     start = fitted = end;
     room = width + SLACK;
     fittedWidth = 0;

@@ -4,6 +4,7 @@ import { RTL_PARAGRAPH } from "./bidi.ts";
 import { breakOffsets } from "./breaks.ts";
 import { LINE_ENDS } from "./characters.ts";
 import { type Item, itemize, type ItemizedText, type TextSpan, type TypesetOptions } from "./itemize.ts";
+import { checkLength } from "./limits.ts";
 import { fillLines, type Line, widthRange } from "./lines.ts";
 import { type PlacedRun, placeRuns } from "./runs.ts";
 import type { Clusters } from "./shape.ts";
@@ -27,6 +28,7 @@ export class TypesetText implements ItemizedText {
   #range?: [min: number, max: number];
 
   constructor(readonly spans: readonly TextSpan[], options: TypesetOptions) {
+    checkLength(spans);
     const { text, items, clusters } = itemize(spans, options);
     this.text = text;
     this.items = items;

@@ -1,4 +1,4 @@
-import { limitExceeded, MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS } from "../limits.ts";
+import { limitExceeded, MAX_BLOCKS, MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS } from "../limits.ts";
 import {
   type Attributes,
   BLOCKS,
@@ -33,6 +33,7 @@ export class TreeBuilder {
   #overdue = new Set<Element>();
   #impliedTable?: Element;
   #elements = 0;
+  #blocks = 0;
   #plainCells = 0;
   /** The text of an open `td` that has no attributes. It becomes an element only if it turns out to hold more. */
   #cellText: string | undefined;
@@ -118,6 +119,9 @@ export class TreeBuilder {
     }
     if (++this.#elements > MAX_ELEMENTS) {
       throw limitExceeded("The markup", MAX_ELEMENTS, "elements", "Add it in several calls.");
+    }
+    if (!parent && BLOCKS.has(tag) && ++this.#blocks > MAX_BLOCKS) {
+      throw limitExceeded("The markup", MAX_BLOCKS, "paragraphs, items and other blocks", "Add it in several calls.");
     }
     const element = createElement(tag, parent, attributes);
     if (parent) parent.children.push(element);

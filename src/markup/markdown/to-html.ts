@@ -1,5 +1,5 @@
 import MarkdownIt, { type Env, type Token } from "markdown-it";
-import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_TOKENS } from "../limits.ts";
+import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_LINES, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import { footnotes } from "./footnotes.ts";
 import { frontMatterAsHtml } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
@@ -38,7 +38,17 @@ function countToken(env: Env): void {
   );
 }
 
+/** The parser indexes every line before it makes a token. */
+function checkLines(markdown: string): void {
+  if (
+    markdown.length <= MAX_MARKDOWN_LINES ||
+    markdown.split(/\r\n?|\n/, MAX_MARKDOWN_LINES + 1).length <= MAX_MARKDOWN_LINES
+  ) return;
+  throw limitExceeded("The Markdown", MAX_MARKDOWN_LINES, "lines", "Add it in several calls.");
+}
+
 export function markdownToHtml(markdown: string): string {
+  checkLines(markdown);
   const { html, rest } = frontMatterAsHtml(markdown.replace(/^\ufeff/, ""), parser.utils.escapeHtml);
   return html + parser.render(rest, { tokens: 0, cells: 0 });
 }
