@@ -29,6 +29,9 @@ export async function* replayCalls(call, filePath) {
 /** The SDK's own client, connected to the real server. */
 export async function connectClient({ env, args }) {
   const client = new Client({ name: "planning-agent", version: "1.0.0" });
-  await client.connect(new StdioClientTransport({ ...serverCommand(args), env, stderr: "ignore" }));
+  const transport = new StdioClientTransport({ ...serverCommand(args), env, stderr: "pipe" });
+  let complaint = "";
+  transport.stderr.on("data", (text) => complaint += text);
+  await client.connect(transport).catch(() => Promise.reject(new Error(`The server did not start. ${complaint}`)));
   return client;
 }
