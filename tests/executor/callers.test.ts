@@ -68,13 +68,18 @@ Deno.test("memory is flat over 10,000 documents", async () => {
   async function heapAfter(documents) {
     for (let count = 0; count < documents; count++) {
       const { document_id } = await call("create_pdf");
-      await call("add_text", { document_id, text: `Invoice ${crypto.randomUUID()}` });
+      // Other letters each time, so that each document has a font subset of its own.
+      await call("add_text", { document_id, text: `Invoice ${crypto.getRandomValues(new Uint8Array(12)).toBase64()}` });
       assertEquals((await call("output_pdf", { document_id })).page_count, 1);
     }
-    collectGarbage();
+    // Buffers are freed a turn after the objects that held them.
+    for (let pass = 0; pass < 3; pass++) {
+      collectGarbage();
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
     const { heapUsed, external } = Deno.memoryUsage();
     return heapUsed + external;
   }
   const early = await heapAfter(3000), growth = await heapAfter(7000) - early;
-  assert(growth < 4 * 2 ** 20, `grew by ${growth} bytes`);
+  assert(growth < 2 ** 20, `grew by ${growth} bytes`);
 });
