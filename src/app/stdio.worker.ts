@@ -1,5 +1,6 @@
 import type { Caller, Executor, Outcome, ToolListing } from "../executor/call.ts";
 import { withinLimits } from "../executor/limits.ts";
+import { throttled } from "../executor/progress.ts";
 import type { Setup } from "../executor/settings.ts";
 import { print, readInput } from "../sandbox/streams.ts";
 import { createMcpServer } from "../transports/mcp/server.ts";
@@ -21,7 +22,9 @@ awaitOrders<StdioOrders>(async ({ setup, tools, caller }, port) => {
   const executor: Executor = {
     ...engine,
     execute(call, control) {
-      const outcome = engine.execute(call, control).finally(() => running.delete(outcome));
+      const outcome = engine.execute(call, { ...control, progress: throttled(control?.progress) }).finally(() =>
+        running.delete(outcome)
+      );
       running.add(outcome);
       return outcome;
     },

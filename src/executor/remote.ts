@@ -2,6 +2,7 @@
 import type { Call, Control, Executor, RenderCall } from "./call.ts";
 import { failureOf } from "./failure.ts";
 import { withinLimits } from "./limits.ts";
+import { throttled } from "./progress.ts";
 
 /** A worker, the scope inside one, or one end of a `MessageChannel`. */
 export interface Port {
@@ -20,8 +21,6 @@ interface Waiting {
 
 type Reply = { id: number; outcome: unknown } | { id: number; done: number; total: number };
 
-const PROGRESS_MILLISECONDS = 100;
-
 /** Answers the calls that `remoteExecutor` sends to the other end of `port`. */
 export function serveExecutor(executor: Executor, port: Port): void {
   const running = new Map<number, AbortController>();
@@ -30,12 +29,8 @@ export function serveExecutor(executor: Executor, port: Port): void {
     if (request.method === "cancel") return running.get(id)?.abort();
     const controller = new AbortController();
     running.set(id, controller);
-    let reported = performance.now();
-    const progress = (done: number, total: number): void => {
-      if (!request.wantsProgress || performance.now() - reported < PROGRESS_MILLISECONDS) return;
-      reported = performance.now();
-      port.postMessage({ id, done, total });
-    };
+    const report = (done: number, total: number): void => port.postMessage({ id, done, total });
+    const progress = request.wantsProgress ? throttled(report) : undefined;
     const outcome = await executor[request.method](request.call, { signal: controller.signal, progress });
     running.delete(id);
     try {
