@@ -1,4 +1,5 @@
 import type { Warning } from "../model/warning.ts";
+import { firstOf } from "../model/wording.ts";
 
 const SHOWN_PER_CODE = 4;
 const NAMED_PLACES = 12;
@@ -30,8 +31,7 @@ function placeOf(warning: Warning): string {
 
 function placesOf(warnings: Warning[]): string {
   const places = [...new Set(warnings.map(placeOf))].filter((place) => place !== "");
-  const unnamed = places.length - NAMED_PLACES;
-  return places.slice(0, NAMED_PLACES).join(", ") + (unnamed > 0 ? ` and ${unnamed} more` : "");
+  return firstOf(places, NAMED_PLACES);
 }
 
 /** Cuts from the middle, because the fix stands at the end. */

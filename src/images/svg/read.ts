@@ -1,6 +1,7 @@
 import { type Buffer, isUtf8 } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
+import { codePointName } from "../../model/wording.ts";
 import { fontsCovering } from "../../text/font-bytes.ts";
 import { type Picture, SCREEN_DPI } from "../bitmap.ts";
 import { damaged, MAX_PIXELS, truncated } from "../limits.ts";
@@ -106,6 +107,6 @@ function fontsFor({ textLength, styles, lettering }: Preparation): { fonts: Uint
 
 function missingGlyphs(missing: number[]): Warning[] {
   if (missing.length === 0) return [];
-  const named = missing.slice(0, 20).map((point) => `U+${point.toString(16).toUpperCase().padStart(4, "0")}`);
+  const named = missing.slice(0, 20).map(codePointName);
   return [{ code: "missing_glyph", message: `No font has ${named.join(", ")} in an SVG. Use other characters.` }];
 }

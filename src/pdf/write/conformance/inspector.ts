@@ -2,6 +2,7 @@ import type { Conformance, Metadata } from "../../../model/document.ts";
 import { UserError } from "../../../model/errors.ts";
 import type { Tag } from "../../../model/frames.ts";
 import type { GlyphRun } from "../../../model/glyphs.ts";
+import { codePointName, firstOf } from "../../../model/wording.ts";
 import { plainText } from "../strings.ts";
 import { closest, type Element } from "./element.ts";
 import { ONLY_PARENT } from "./nesting.ts";
@@ -101,11 +102,9 @@ export class Inspector {
 }
 
 function codePoint(character: string): string {
-  return `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+  return codePointName(character.codePointAt(0)!);
 }
 
 function listed(label: string, items: string[], most: number): string {
-  if (items.length === 0) return "";
-  const more = items.length > most ? ` and ${items.length - most} more` : "";
-  return ` ${label}: ${items.slice(0, most).join(", ")}${more}.`;
+  return items.length === 0 ? "" : ` ${label}: ${firstOf(items, most)}.`;
 }
