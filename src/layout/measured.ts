@@ -15,7 +15,7 @@ export interface Setting extends Surroundings {
 }
 
 export interface Measured extends StackItem {
-  setting: Omit<Setting, "earlierMark" | "outline" | "runsBefore">;
+  setting: Pick<Setting, "width" | "pageHeight" | "noteWidth" | "notesBefore">;
   runCount: number;
   newNotes: readonly Block[][];
   marks: ReadonlyMap<Block[], number>;
@@ -39,7 +39,7 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
   const piece = measure(entry.block, { width, pageHeight, paged, scope });
   const measured: Measured = {
     ...stackItem(entry.block, piece),
-    setting: { width, pageHeight, paged, noteWidth, notesBefore },
+    setting: { width, pageHeight, noteWidth, notesBefore },
     runCount: scope.runCount,
     newNotes: scope.newNotes,
     marks: scope.marks,
@@ -54,7 +54,6 @@ export function measureEntry(entry: Entry, setting: Setting): Measured {
 
 function stillHolds({ setting: old, marks, outline }: Measured, setting: Setting): boolean {
   if (old.width !== setting.width || old.pageHeight !== setting.pageHeight) return false;
-  if (marks.size === 0 && !outline) return true;
   for (const [note, mark] of marks) {
     if (old.notesBefore !== setting.notesBefore || old.noteWidth !== setting.noteWidth) return false;
     if (setting.earlierMark(note) !== (mark <= old.notesBefore ? mark : undefined)) return false;
