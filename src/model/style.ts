@@ -1,5 +1,16 @@
-/** sRGB as 0xRRGGBB. */
+/** sRGB as 0xRRGGBB. The byte above those is the transparency, so a plain number is opaque. */
 export type Color = number;
+
+export const TRANSPARENT: Color = 0xff << 24;
+
+/** From 0 to 1. */
+export function alphaOf(color: Color): number {
+  return 1 - (color >>> 24) / 255;
+}
+
+export function withAlpha(color: Color, alpha: number): Color {
+  return Math.round((1 - alpha) * 255) << 24 | color & 0xffffff;
+}
 
 export type Align = "left" | "center" | "right" | "justify";
 export type Direction = "ltr" | "rtl";

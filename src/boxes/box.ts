@@ -1,0 +1,102 @@
+import type { Element } from "../markup/html/elements.ts";
+import type { Role } from "../model/frames.ts";
+import type { Style } from "../style/style.ts";
+import type { Replaced } from "./replaced.ts";
+import type { TableParts } from "./table.ts";
+
+export type BoxKind =
+  /** A block container whose children are block-level, floating or absolutely positioned. */
+  | "block"
+  /** A block container whose children are inline-level, floating or absolutely positioned. */
+  | "lines"
+  | "flex"
+  | "grid"
+  | "table"
+  /** A row, a column or a group of either, which only its table lays out. */
+  | "table-part"
+  | "replaced"
+  /** An inline box, `ruby` and `ruby-text` among them. It holds nothing block-level. */
+  | "inline"
+  /** Text as the markup has it: layout collapses its white space and applies `text-transform`. */
+  | "text"
+  /** A forced line break. */
+  | "break";
+
+/** What few boxes have. */
+export interface BoxExtras {
+  /** Names that `#name` links point at. */
+  anchors?: string[];
+  /** An http, https or mailto URL, or `#name`. It covers all that the box holds. */
+  link?: string;
+  /** For a `Figure`. An empty string marks a decoration. */
+  alt?: string;
+  /** For `TOCI` and `Reference`: the anchor that it refers to. */
+  refersTo?: string;
+  /** A list item's outside marker. */
+  marker?: Box;
+  /** On the inline box that marks a footnote: the note, which goes to the foot of the mark's page. */
+  note?: Box;
+  /** The values that `string-set` gives here. */
+  strings?: Record<string, string>;
+  colSpan?: number;
+  rowSpan?: number;
+  /** The block that this is, as tools name it. */
+  blockId?: string;
+}
+
+export const NO_CHILDREN: readonly Box[] = Object.freeze([]);
+
+let created = 0;
+
+/** A node of the box tree. It has no geometry. */
+export class Box {
+  /** Rises in document order among the boxes of one call. */
+  readonly order: number = created++;
+  parent: Box | undefined = undefined;
+  children: readonly Box[] = NO_CHILDREN;
+  /** For a `text` box, whose style is that of the element that holds it. Only its inherited properties apply. */
+  text = "";
+  /** Its place in the structure tree. A box with none passes its content to its parent. */
+  role: Role | undefined = undefined;
+  replaced: Replaced | undefined = undefined;
+  table: TableParts | undefined = undefined;
+  extras: BoxExtras | undefined = undefined;
+  /** What the box's formatting context works out whatever the width, such as shaped text. Cleared by `changed`. */
+  prepared: unknown = undefined;
+  /** What `layout/box.ts` remembers. Cleared by `changed`. */
+  cache: unknown = undefined;
+
+  /** `element` is unset for a box that is anonymous or generated, or that a tool made. */
+  constructor(public kind: BoxKind, public style: Style, readonly element?: Element) {}
+
+  adopt(children: readonly Box[]): this {
+    for (const child of this.children = children) child.parent = this;
+    return this;
+  }
+
+  with(extras: BoxExtras): this {
+    this.extras = this.extras ? Object.assign(this.extras, extras) : extras;
+    return this;
+  }
+
+  /** To be called when its text or its children change. */
+  changed(): void {
+    this.prepared = this.cache = undefined;
+    this.parent?.changed();
+  }
+}
+
+export function textBox(text: string, style: Style): Box {
+  const box = new Box("text", style);
+  box.text = text;
+  return box;
+}
+
+export function isAbsolute({ kind, style }: Box): boolean {
+  return kind !== "text" && (style.position === "absolute" || style.position === "fixed");
+}
+
+/** In a flex or grid container, whose children do not float, do not ask. */
+export function isFloat({ kind, style }: Box): boolean {
+  return kind !== "text" && style.float !== "none";
+}

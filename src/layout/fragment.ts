@@ -1,0 +1,143 @@
+import type { Box } from "../boxes/box.ts";
+import type { Drawing } from "../model/canvas.ts";
+import type { GlyphRun } from "../model/glyphs.ts";
+import type { Sides } from "../model/style.ts";
+import type { Warning } from "../model/warning.ts";
+
+/** A fragment at its place, from the top left of its parent's border box. */
+export interface Child {
+  fragment: Fragment;
+  x: number;
+  y: number;
+}
+
+/** An absolutely positioned box on its way up to its containing block. */
+export interface OutOfFlow {
+  box: Box;
+  /** The rectangle of its static position, and where in that its margin box goes: 0 at the left or top, to 1. */
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  alignX: number;
+  alignY: number;
+  /** Its containing block, where that is an inline box or a grid area and not the padding box of a block. */
+  area?: { x: number; y: number; width: number; height: number };
+}
+
+/** What a fragment is or holds at any depth, so that a search can pass over the rest. */
+export const HOLDS = { warning: 1, note: 2, anchor: 4, forcedBreak: 8, block: 16, string: 32, float: 64 } as const;
+
+export const NO_SIDES: Sides = Object.freeze({ top: 0, right: 0, bottom: 0, left: 0 });
+const NO_CHILDREN: readonly Child[] = Object.freeze([]);
+
+/** Where the rest of a fragment starts. Only the code that made one reads it. */
+export interface BreakToken {
+  /** How much of the fragment's own height lies before the break. */
+  consumed: number;
+}
+
+export interface SliceRequest {
+  /** The height that is left in the page or column. */
+  room: number;
+  /** There is no better place further on, so something must be taken, even if it overflows. */
+  force: boolean;
+  /** The whole height of the page or column. */
+  pageHeight: number;
+  inColumns: boolean;
+}
+
+export interface Slice {
+  fragment: Fragment;
+  /** Unset when this is the last of it. */
+  resume?: BreakToken;
+  /** The break was asked for. */
+  forced?: "page" | "column";
+}
+
+/** A box's geometry, or a part of that. It has no place of its own and is not changed once laid out, so it is reused. */
+export class Fragment {
+  /** Used widths. A side at which the box is cut has none. */
+  border: Sides = NO_SIDES;
+  padding: Sides = NO_SIDES;
+  /** From the top of the border box. */
+  baseline: number | undefined = undefined;
+  lastBaseline: number | undefined = undefined;
+  /** What relative positioning adds to its place. */
+  shiftX = 0;
+  shiftY = 0;
+  /** How far it and what it holds unclipped reach, from its top left corner. */
+  right: number;
+  bottom: number;
+  holds = 0;
+  warnings: readonly Warning[] | undefined = undefined;
+  outOfFlow: readonly OutOfFlow[] | undefined = undefined;
+  /** For `text`: the glyphs, which stand on `baseline`. */
+  run: GlyphRun | undefined = undefined;
+  /** Painted from the content box's corner: `under` with the box's background, and `drawing` with its text. */
+  under: Drawing | undefined = undefined;
+  drawing: Drawing | undefined = undefined;
+  /** For a box that is cut by a page, a column or a line: the whole of it, from this part's corner. */
+  whole: { x: number; y: number; width: number; height: number } | undefined = undefined;
+  /** It repeats what an earlier page has, as a table's header does, and so has no tags, anchors, links or notes. */
+  repeated = false;
+  protected own: readonly Child[] = NO_CHILDREN;
+
+  /**
+   * `box`: a box's border box. `line`: a line box, and `group`: a column or some other part with nothing of its own to
+   * paint; the `box` of both is their container's. `text`: a run, whose `box` is the text box.
+   */
+  constructor(
+    readonly kind: "box" | "line" | "group" | "text",
+    readonly box: Box,
+    public width: number,
+    public height: number,
+  ) {
+    this.right = width;
+    this.bottom = height;
+  }
+
+  /** In painting order. A line makes its own anew at each reading, so that laid-out text stays small. */
+  get children(): readonly Child[] {
+    return this.own;
+  }
+
+  /** Takes its children, and gathers their reach, what they hold and the positioned boxes that they pass up. */
+  adopt(children: readonly Child[]): this {
+    this.own = children;
+    let outOfFlow: OutOfFlow[] | undefined;
+    for (let i = 0; i < children.length; i++) {
+      const { fragment, x: left, y: top } = children[i], x = left + fragment.shiftX, y = top + fragment.shiftY;
+      this.holds |= fragment.holds;
+      if (x + fragment.right > this.right) this.right = x + fragment.right;
+      if (y + fragment.bottom > this.bottom) this.bottom = y + fragment.bottom;
+      if (!fragment.outOfFlow) continue;
+      outOfFlow ??= [...this.outOfFlow ?? []];
+      for (const item of fragment.outOfFlow) outOfFlow.push(movedBy(item, x, y));
+    }
+    if (outOfFlow) this.outOfFlow = outOfFlow;
+    return this;
+  }
+
+  warn(warnings: readonly Warning[] | undefined): this {
+    if (!warnings?.length) return this;
+    this.warnings = this.warnings ? [...this.warnings, ...warnings] : warnings;
+    this.holds |= HOLDS.warning;
+    return this;
+  }
+
+  /** Set by a subclass that breaks across pages in its own way, as a table's rows do. See `slice` in `slice.ts`. */
+  slice?(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined;
+}
+
+export function movedBy(item: OutOfFlow, x: number, y: number): OutOfFlow {
+  const { area } = item;
+  return { ...item, x: item.x + x, y: item.y + y, area: area && { ...area, x: area.x + x, y: area.y + y } };
+}
+
+/** The `HOLDS` bits that a box's own fragments carry. */
+export function holdsOf({ extras }: Box): number {
+  if (!extras) return 0;
+  return (extras.anchors ? HOLDS.anchor : 0) | (extras.note ? HOLDS.note : 0) | (extras.blockId ? HOLDS.block : 0) |
+    (extras.strings ? HOLDS.string : 0);
+}

@@ -1,0 +1,70 @@
+// What passes between `layout` and the formatting contexts.
+import type { Drawing } from "../model/canvas.ts";
+import type { Sides } from "../model/style.ts";
+import type { Warning } from "../model/warning.ts";
+import type { Floats } from "./floats.ts";
+import type { Child, OutOfFlow } from "./fragment.ts";
+
+/** Absorbs rounding in sums of lengths. */
+export const EPSILON = 0.01;
+
+/** What a parent offers a box. */
+export interface Space {
+  /** The containing block, for percentages. Its height is undefined where that depends on the content. */
+  width: number;
+  height: number | undefined;
+  /** The height of the page's area, to which our own defaults shrink a figure. */
+  pageHeight: number;
+  /** The room for the margin box, where that is not `width`. */
+  available?: number;
+  /** An `auto` width shrinks to fit the content, and does not fill the room. */
+  shrink?: boolean;
+  /** The border box's size, where the parent has settled it. Minimum and maximum sizes are not applied again. */
+  fixedWidth?: number;
+  fixedHeight?: number;
+  /** `fixedHeight` is no basis for the children's percentages. */
+  indefinite?: boolean;
+  /** Asks for the height of the content: `height`, `min-height`, `max-height` and `aspect-ratio` are ignored. */
+  measure?: boolean;
+  /** Used in place of the box's own, as for a table cell whose borders collapse. */
+  border?: Sides;
+  /** The floats around a block that is no formatting root, from its border box's corner. */
+  floats?: Floats;
+}
+
+/** A content box, as a formatting context is given it. */
+export interface Inside {
+  /** From the border box's corner. A context adds these to the place of each child and static position. */
+  left: number;
+  top: number;
+  width: number;
+  /** Set when the height does not depend on the content. */
+  height: number | undefined;
+  /** What the children's percentages refer to. */
+  percentHeight: number | undefined;
+  minHeight: number;
+  maxHeight: number;
+  pageHeight: number;
+  /** From the border box's corner. Unset in a box that is a formatting root. */
+  floats: Floats | undefined;
+}
+
+/** What a formatting context makes of a box's children. Places and baselines are from the border box's corner. */
+export interface Content {
+  children: Child[];
+  /** What the content needs, before minimum and maximum heights. */
+  height: number;
+  baseline?: number;
+  lastBaseline?: number;
+  /** Its own absolutely positioned children. Those of descendants pass up by themselves. */
+  outOfFlow?: OutOfFlow[];
+  warnings?: Warning[];
+  under?: Drawing;
+  drawing?: Drawing;
+}
+
+/** The min-content and max-content widths. */
+export interface Widths {
+  min: number;
+  max: number;
+}

@@ -1,0 +1,203 @@
+// The computed values that are more than a keyword, a number or a length.
+import type { Image } from "../model/image.ts";
+import type { Color } from "../model/style.ts";
+import type { Length } from "./length.ts";
+
+export type Size = Length | "auto" | "min-content" | "max-content" | "fit-content" | "stretch";
+export type Pair<T> = readonly [x: T, y: T];
+export type BoxEdge = "border-box" | "padding-box" | "content-box";
+export type LineStyle =
+  | "none"
+  | "hidden"
+  | "solid"
+  | "dashed"
+  | "dotted"
+  | "double"
+  | "groove"
+  | "ridge"
+  | "inset"
+  | "outset";
+
+/** A border's side, an outline or a column rule. `width` is 0 when the style is `none` or `hidden`. */
+export interface Stroke {
+  width: number;
+  style: LineStyle;
+  color: Color;
+}
+
+/** With no colour it is a transition hint. A stop that was written with two positions is two stops. */
+export interface ColorStop {
+  color?: Color;
+  /** In a conic gradient, a number is degrees and a percentage is of the full turn. */
+  position?: Length;
+}
+
+export type Gradient =
+  & { stops: ColorStop[]; repeating: boolean }
+  & (
+    /** Degrees clockwise from straight up, or a corner, in which -1 is left or top. */
+    | { kind: "linear"; direction: number | Pair<-1 | 1> }
+    | {
+      kind: "radial";
+      circle: boolean;
+      size: "closest-side" | "closest-corner" | "farthest-side" | "farthest-corner" | Pair<Length>;
+      center: Pair<Length>;
+    }
+    | { kind: "conic"; from: number; center: Pair<Length> }
+  );
+
+/** A `url()` is read after the cascade, and only if it is used. One that cannot be read has a warning and no image. */
+export type CssImage = Gradient | { kind: "picture"; image: Image | undefined };
+
+export interface BackgroundLayer {
+  image: CssImage;
+  size: "cover" | "contain" | Pair<Length | "auto">;
+  position: Pair<Length>;
+  repeat: Pair<"repeat" | "no-repeat" | "space" | "round">;
+  origin: BoxEdge;
+  clip: BoxEdge | "text";
+  blendMode: string;
+}
+
+export interface Shadow {
+  x: number;
+  y: number;
+  blur: number;
+  spread: number;
+  color: Color;
+  inset: boolean;
+}
+
+/** Rotations, scales and skews are matrices, with y running down. What is three-dimensional is flattened. */
+export type Transform =
+  | { kind: "translate"; by: Pair<Length> }
+  | { kind: "matrix"; matrix: readonly [number, number, number, number, number, number] };
+
+export type Filter =
+  | { kind: "drop-shadow"; shadow: Shadow }
+  /** A length for `blur`, degrees for `hue-rotate`, and otherwise a factor. */
+  | {
+    kind: "blur" | "brightness" | "contrast" | "grayscale" | "hue-rotate" | "invert" | "opacity" | "saturate" | "sepia";
+    amount: number;
+  };
+
+export type ClipPath =
+  | { kind: "inset"; insets: readonly [top: Length, right: Length, bottom: Length, left: Length]; radius: Length }
+  | { kind: "ellipse"; circle: boolean; radii: Pair<Length | "closest-side" | "farthest-side">; center: Pair<Length> }
+  | { kind: "polygon"; points: Pair<Length>[]; evenOdd: boolean }
+  | { kind: "path"; data: string; evenOdd: boolean }
+  | { kind: "reference"; id: string };
+
+export interface TextDecoration {
+  line: "underline" | "overline" | "line-through";
+  style: "solid" | "double" | "dotted" | "dashed" | "wavy";
+  color: Color;
+  thickness?: number;
+  offset?: number;
+}
+
+/** One item of `content`. `attr()` is kept by name, so that elements can share a style. */
+export type ContentItem =
+  | { kind: "text"; text: string }
+  | { kind: "attr"; name: string }
+  /** `separator` is set for `counters()`. */
+  | { kind: "counter"; name: string; style: string; separator?: string }
+  | { kind: "quote"; open: boolean; silent: boolean }
+  | { kind: "image"; image: CssImage }
+  | { kind: "string"; name: string; which: "first" | "start" | "last" | "first-except" }
+  /** `content()` in `string-set`: the element's own text. */
+  | { kind: "element-text" }
+  /** The target is `#name`, or the value of an attribute. */
+  | { kind: "target-counter"; target: string | { attribute: string }; name: string; style: string }
+  | { kind: "leader"; text: string };
+
+export interface CounterChange {
+  name: string;
+  value: number;
+}
+
+export type TrackBreadth = Length | "auto" | "min-content" | "max-content";
+
+/** `1fr` is `auto` to `{ fr: 1 }`, and a single length is both the least and the most. */
+export interface TrackSize {
+  min: TrackBreadth;
+  max: TrackBreadth | { fr: number } | { fitContent: Length };
+}
+
+/** A `repeat()` with a count is already written out. `names` has one more entry than `tracks`. */
+export interface TrackList {
+  tracks: TrackSize[];
+  names: string[][];
+  /** Stands before `tracks[at]`. `names[at]` names the line before it, and `namesAfter` the line after it. */
+  autoRepeat?: { kind: "auto-fill" | "auto-fit"; at: number; list: TrackList; namesAfter: string[] };
+}
+
+/** Undefined is `auto`. A name with no `count` and no `span` may be that of an area. */
+export type GridLine = { span: boolean; count?: number; name?: string } | undefined;
+
+/** Any `align-` or `justify-` value. `first baseline` is `baseline`. */
+export interface Alignment {
+  value:
+    | "auto"
+    | "normal"
+    | "stretch"
+    | "start"
+    | "end"
+    | "flex-start"
+    | "flex-end"
+    | "self-start"
+    | "self-end"
+    | "center"
+    | "left"
+    | "right"
+    | "baseline"
+    | "last baseline"
+    | "space-between"
+    | "space-around"
+    | "space-evenly";
+  safe: boolean;
+}
+
+/** `left`, `right`, `recto`, `verso` and `always` are `page`. */
+export type Break = "auto" | "avoid" | "avoid-page" | "avoid-column" | "page" | "column";
+
+/** An `@font-face` rule whose file was read. */
+export interface FontFaceRule {
+  /** In lower case. */
+  family: string;
+  weight: readonly [least: number, most: number];
+  italic: boolean;
+  unicodeRange?: (readonly [first: number, last: number])[];
+  /** As the file has them: TrueType, OpenType, WOFF or WOFF2. */
+  bytes: Uint8Array;
+}
+
+export type SvgPaint = Color | "none" | "currentcolor" | { id: string; fallback?: Color };
+
+/** Lengths here are in user units. */
+export interface SvgStyle {
+  fill: SvgPaint;
+  fillOpacity: number;
+  fillRule: "nonzero" | "evenodd";
+  clipRule: "nonzero" | "evenodd";
+  stroke: SvgPaint;
+  strokeOpacity: number;
+  strokeWidth: Length;
+  strokeLinecap: "butt" | "round" | "square";
+  strokeLinejoin: "miter" | "round" | "bevel";
+  strokeMiterlimit: number;
+  strokeDasharray: Length[];
+  strokeDashoffset: Length;
+  strokeFirst: boolean;
+  markerStart?: string;
+  markerMid?: string;
+  markerEnd?: string;
+  textAnchor: "start" | "middle" | "end";
+  dominantBaseline: string;
+  /** These are not inherited. `mask` and `filter` are ids. */
+  stopColor: Color;
+  stopOpacity: number;
+  nonScalingStroke: boolean;
+  mask?: string;
+  filter?: string;
+}
