@@ -49,6 +49,30 @@ export interface TextStyle {
   language?: string;
   /** An http, https or mailto URL, or `#name` for an anchor in the document. */
   link?: string;
+  /** From 1 to 1000, where it is neither 400 nor 700. `bold` is then set from 600 up. */
+  weight?: number;
+  /** The families to try, in order, for a character that `family` lacks. */
+  fallbacks?: readonly string[];
+  /** A document's own fonts, which come before any other family of the same name. */
+  webFonts?: readonly WebFont[];
+  /** OpenType features, as in `tnum=1,kern=0`. */
+  features?: string;
+  wordSpacing?: number;
+  /** The distance between tab stops. */
+  tabStop?: number;
+  /** Lines are measured with the font's own widths, not rounded ones, so that they end where a browser's do. */
+  exact?: boolean;
+}
+
+/** A font that a document brings with it. */
+export interface WebFont {
+  /** In lower case. */
+  family: string;
+  weight: readonly [least: number, most: number];
+  italic: boolean;
+  unicodeRange?: (readonly [first: number, last: number])[];
+  /** As the file has them: TrueType, OpenType, WOFF or WOFF2. */
+  bytes: Uint8Array;
 }
 
 export function evenSides<T>(value: T): Sides<T> {

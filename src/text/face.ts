@@ -16,7 +16,7 @@ import {
 import { type FolderFont, readFolderFont, unusableFont } from "./font-folder.ts";
 import { type FontOptions, HarfBuzzFont } from "./harfbuzz.ts";
 import { decodeMetrics } from "./metrics.ts";
-import { rangeReader, Sfnt } from "./sfnt.ts";
+import { type Proportions, rangeReader, Sfnt } from "./sfnt.ts";
 import { TRACED_UNITS_PER_EM, traceGlyph } from "./trace.ts";
 
 const SAMPLED_GLYPHS = 256;
@@ -35,6 +35,7 @@ export abstract class FontFace implements Face {
   #coverage?: Uint8Array;
   #font?: HarfBuzzFont;
   #outlines?: Outlines;
+  #proportions?: Proportions;
 
   protected abstract readBytes(): Uint8Array;
   protected abstract readCoverage(): Uint8Array;
@@ -54,6 +55,10 @@ export abstract class FontFace implements Face {
 
   outlines(): Outlines {
     return this.#outlines ??= this.readOutlines();
+  }
+
+  proportions(): Proportions {
+    return this.#proportions ??= this.sfnt().proportions();
   }
 
   covers(codePoint: number): boolean {

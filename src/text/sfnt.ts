@@ -7,6 +7,19 @@ export type ReadRange = (offset: number, length: number) => DataView;
 export const NAME_IDS = { family: 1, postScript: 6, typographicFamily: 16 } as const;
 
 const WINDOWS = 3, MACINTOSH = 1, AMERICAN_ENGLISH = 0x409;
+const USE_TYPO_METRICS = 0x80;
+/** For a font that does not say. */
+const USUAL = { xHeight: 0.5, underlineOffset: 0.1, underlineThickness: 0.05 };
+
+/** In ems. `descent` and `underlineOffset` run down from the baseline. */
+export interface Proportions {
+  ascent: number;
+  descent: number;
+  lineGap: number;
+  xHeight: number;
+  underlineOffset: number;
+  underlineThickness: number;
+}
 
 export function rangeReader(bytes: Uint8Array): ReadRange {
   return (offset, length) => {
@@ -78,6 +91,22 @@ export class Sfnt {
       descent: scaled(hhea, 6),
       capHeight: os2.byteLength >= 90 ? scaled(os2, 88) : scaled(hhea, 4),
       italicAngle: this.table("post").byteLength >= 8 ? this.table("post").getInt16(4) : 0,
+    };
+  }
+
+  proportions(): Proportions {
+    const em = this.table("head").getUint16(18), hhea = this.table("hhea");
+    const os2 = this.table("OS/2"), post = this.table("post");
+    const read = (table: DataView, at: number): number => at + 2 <= table.byteLength ? table.getInt16(at) / em : 0;
+    const typographic = os2.byteLength >= 74 && (os2.getUint16(62) & USE_TYPO_METRICS || hhea.getInt16(4) === 0);
+    const [table, at] = typographic ? [os2, 68] : [hhea, 4];
+    return {
+      ascent: read(table, at),
+      descent: -read(table, at + 2),
+      lineGap: Math.max(0, read(table, at + 4)),
+      xHeight: read(os2, 86) || USUAL.xHeight,
+      underlineOffset: -read(post, 8) || USUAL.underlineOffset,
+      underlineThickness: read(post, 10) || USUAL.underlineThickness,
     };
   }
 
