@@ -12,6 +12,8 @@ export type BoxKind =
   | "flex"
   | "grid"
   | "table"
+  /** Anonymous, in a multi-column container: its one child flows through the columns. */
+  | "columns"
   /** A row, a column or a group of either, which only its table lays out. */
   | "table-part"
   | "replaced"
@@ -38,6 +40,10 @@ export interface BoxExtras {
   note?: Box;
   /** The values that `string-set` gives here. */
   strings?: Record<string, string>;
+  /** The name of the page that must start here. */
+  page?: string;
+  /** Its `auto` width fits its content even as a block, as a button's does. */
+  fitsContent?: boolean;
   colSpan?: number;
   rowSpan?: number;
   /** The block that this is, as tools name it. */

@@ -3,6 +3,8 @@ import type { Drawing } from "../model/canvas.ts";
 import type { GlyphRun } from "../model/glyphs.ts";
 import type { Sides } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
+import type { Break } from "../style/values.ts";
+import type { Margins } from "./block/margins.ts";
 
 /** A fragment at its place, from the top left of its parent's border box. */
 export interface Child {
@@ -35,6 +37,8 @@ const NO_CHILDREN: readonly Child[] = Object.freeze([]);
 export interface BreakToken {
   /** How much of the fragment's own height lies before the break. */
   consumed: number;
+  /** The box itself has ended. Only what overflows it goes on, and that moves nothing else. */
+  overflowing?: boolean;
 }
 
 export interface SliceRequest {
@@ -45,6 +49,8 @@ export interface SliceRequest {
   /** The whole height of the page or column. */
   pageHeight: number;
   inColumns: boolean;
+  /** For a box that goes on from an earlier page: it ends no higher than this, as the others in its row do. */
+  stretchTo?: number;
 }
 
 export interface Slice {
@@ -53,6 +59,8 @@ export interface Slice {
   resume?: BreakToken;
   /** The break was asked for. */
   forced?: "page" | "column";
+  /** The name of the page that follows, where that changes. */
+  page?: string;
 }
 
 /** A box's geometry, or a part of that. It has no place of its own and is not changed once laid out, so it is reused. */
@@ -63,6 +71,10 @@ export class Fragment {
   /** From the top of the border box. */
   baseline: number | undefined = undefined;
   lastBaseline: number | undefined = undefined;
+  /** The height that its content and edges need, where something else may have decided `height`. */
+  naturalHeight: number | undefined = undefined;
+  /** Its last children's margins, where they collapse through its bottom. */
+  marginsBelow: Margins | undefined = undefined;
   /** What relative positioning adds to its place. */
   shiftX = 0;
   shiftY = 0;
@@ -105,6 +117,16 @@ export class Fragment {
   /** Takes its children, and gathers their reach, what they hold and the positioned boxes that they pass up. */
   adopt(children: readonly Child[]): this {
     this.own = children;
+    return this.gather(children);
+  }
+
+  /** For positioned children, which are laid out last. */
+  append(children: readonly Child[]): this {
+    this.own = [...this.own, ...children];
+    return this.gather(children);
+  }
+
+  private gather(children: readonly Child[]): this {
     let outOfFlow: OutOfFlow[] | undefined;
     for (let i = 0; i < children.length; i++) {
       const { fragment, x: left, y: top } = children[i], x = left + fragment.shiftX, y = top + fragment.shiftY;
@@ -136,8 +158,14 @@ export function movedBy(item: OutOfFlow, x: number, y: number): OutOfFlow {
 }
 
 /** The `HOLDS` bits that a box's own fragments carry. */
-export function holdsOf({ extras }: Box): number {
-  if (!extras) return 0;
-  return (extras.anchors ? HOLDS.anchor : 0) | (extras.note ? HOLDS.note : 0) | (extras.blockId ? HOLDS.block : 0) |
+export function holdsOf({ extras, style }: Box): number {
+  const breaks = isForced(style.breakBefore) || isForced(style.breakAfter) || extras?.page !== undefined;
+  if (!extras) return breaks ? HOLDS.forcedBreak : 0;
+  return (breaks ? HOLDS.forcedBreak : 0) | (extras.anchors ? HOLDS.anchor : 0) | (extras.note ? HOLDS.note : 0) |
+    (extras.blockId ? HOLDS.block : 0) |
     (extras.strings ? HOLDS.string : 0);
+}
+
+export function isForced(value: Break): value is "page" | "column" {
+  return value === "page" || value === "column";
 }

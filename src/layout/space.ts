@@ -2,6 +2,7 @@
 import type { Drawing } from "../model/canvas.ts";
 import type { Sides } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
+import type { Margins } from "./block/margins.ts";
 import type { Floats } from "./floats.ts";
 import type { Child, OutOfFlow } from "./fragment.ts";
 
@@ -58,6 +59,7 @@ export interface Content {
   lastBaseline?: number;
   /** Its own absolutely positioned children. Those of descendants pass up by themselves. */
   outOfFlow?: OutOfFlow[];
+  marginsBelow?: Margins;
   warnings?: Warning[];
   under?: Drawing;
   drawing?: Drawing;

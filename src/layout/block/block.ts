@@ -1,0 +1,144 @@
+// The block formatting context: block-level boxes, one below the other.
+import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
+import { contribution, layout } from "../box.ts";
+import type { Floats } from "../floats.ts";
+import type { Child, OutOfFlow } from "../fragment.ts";
+import { definiteContentHeight, marginsOf, usedWidth } from "../sizes.ts";
+import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
+import { isFormattingRoot } from "./formatting-root.ts";
+import {
+  isOpenAbove,
+  isOpenBelow,
+  isSelfCollapsing,
+  joined,
+  marginsAbove,
+  marginsBelow,
+  NO_MARGINS,
+  sumOf,
+} from "./margins.ts";
+
+export function layoutBlocks(box: Box, inside: Inside): Content {
+  const { width, floats } = inside, children: Child[] = [];
+  const space: Space = { width, height: inside.percentHeight, pageHeight: inside.pageHeight };
+  let outOfFlow: OutOfFlow[] | undefined, baseline: number | undefined, lastBaseline: number | undefined;
+  let y = inside.top, pending = NO_MARGINS;
+  /** While this holds, the margins that are met lie above the box itself, and its parent has applied them. */
+  let atTop = isOpenAbove(box), afterFloat = false;
+
+  for (const child of box.children) {
+    if (isAbsolute(child)) {
+      (outOfFlow ??= []).push(staticPosition(child, atTop ? y : y + sumOf(pending), inside));
+      continue;
+    }
+    if (isFloat(child)) {
+      children.push(floats!.place(floats!.measure(child, inside), atTop ? y : y + sumOf(pending), inside));
+      afterFloat = true;
+      continue;
+    }
+    if (afterFloat && child.style.clear !== "none") atTop = false;
+    pending = joined(pending, marginsAbove(child, width));
+    const natural = atTop ? y : y + sumOf(pending);
+    const top = floats ? Math.max(natural, floats.clearance(child.style.clear)) : natural;
+    const placed = floats ? placeAmongFloats(child, top, space, inside, floats) : place(child, top, space, inside);
+    const { fragment } = placed;
+    children.push(placed);
+    if (top === natural && isSelfCollapsing(child)) {
+      pending = joined(pending, marginsBelow(fragment, width));
+      continue;
+    }
+    atTop = false;
+    y = placed.y + fragment.height;
+    pending = marginsBelow(fragment, width);
+    if (fragment.baseline !== undefined) baseline ??= placed.y + fragment.baseline;
+    if (fragment.lastBaseline !== undefined) lastBaseline = placed.y + fragment.lastBaseline;
+  }
+  const open = isOpenBelow(box), height = y - inside.top + (open || atTop ? 0 : sumOf(pending));
+  return { children, height, baseline, lastBaseline, outOfFlow, marginsBelow: open ? pending : undefined };
+}
+
+function staticPosition(box: Box, y: number, inside: Inside): OutOfFlow {
+  const { direction, textAlign } = box.parent!.style, start = direction === "rtl" ? 1 : 0;
+  // What would have been inline stands in a line of its own.
+  const inLine = textAlign === "center" ? 0.5 : textAlign === "right" ? 1 : textAlign === "left" ? 0 : start;
+  const x = inside.left + inside.width * (box.style.wasInline ? inLine : start);
+  return { box, x, y, width: 0, height: 0, alignX: start, alignY: 0 };
+}
+
+function place(box: Box, y: number, space: Space, inside: Inside): Child {
+  const fragment = layout(box, shrinks(box) ? { ...space, shrink: true } : space);
+  return { fragment, x: inside.left + offsetIn(box, inside.width - fragment.width, inside.width), y };
+}
+
+function placeAmongFloats(box: Box, top: number, space: Space, inside: Inside, floats: Floats): Child {
+  if (!isFormattingRoot(box)) {
+    const x = inside.left + offsetIn(box, inside.width - usedWidthIn(box, space), inside.width);
+    return { fragment: layout(box, { ...space, shrink: shrinks(box), floats: floats.from(x, top) }), x, y: top };
+  }
+  // A formatting root goes beside the floats where it fits, and else below them. Its margins may lie under them.
+  const margins = marginsOf(box.style, inside.width), start = inside.left, end = start + inside.width;
+  for (let y: number | undefined = top, height = 0, last = top;;) {
+    if (y === undefined) return place(box, last, space, inside);
+    const band = floats.band(y, height, start, end);
+    const left = Math.max(start, band.left - Math.max(0, margins.left));
+    const available = Math.min(end, band.right + Math.max(0, margins.right)) - left;
+    const fragment = layout(box, { ...space, available, shrink: shrinks(box) });
+    const beside = floats.band(y, fragment.height, start, end);
+    if (beside.left > band.left || beside.right < band.right) height = fragment.height;
+    else if (band.right - band.left >= Math.min(inside.width, fragment.width) - EPSILON) {
+      return { fragment, x: left + offsetIn(box, available - fragment.width, inside.width), y };
+    } else {
+      last = y;
+      y = floats.nextEdge(y);
+      height = 0;
+    }
+  }
+}
+
+/** A block must know where it stands before it can know which floats it meets. */
+function usedWidthIn(box: Box, space: Space): number {
+  return usedWidth(box, shrinks(box) ? { ...space, shrink: true } : space);
+}
+
+function selfAlignment({ style, parent, element }: Box): string {
+  const { value } = style.justifySelf;
+  return value === "auto" && element ? parent!.style.justifyItems.value : value;
+}
+
+function shrinks(box: Box): boolean {
+  const alignment = selfAlignment(box);
+  return box.extras?.fitsContent === true ||
+    (alignment !== "auto" && alignment !== "normal" && alignment !== "stretch");
+}
+
+/** From the containing block's left edge, for a border box that leaves `spare` of its room. */
+function offsetIn(box: Box, spare: number, containingWidth: number): number {
+  const { margin } = box.style, { left, right } = marginsOf(box.style, containingWidth), free = spare - left - right;
+  const { direction, alignBlocks, textAlign } = box.parent?.style ?? box.style, rtl = direction === "rtl";
+  if (free > 0) {
+    if (margin.left === "auto") return margin.right === "auto" ? free / 2 : free;
+    if (margin.right === "auto") return left;
+    const alignment = alignBlocks ? textAlign : selfAlignment(box);
+    if (alignment === "center") return left + free / 2;
+    if (alignment === "left" || alignment === "right") return alignment === "left" ? left : left + free;
+    if (alignment.endsWith("end")) return rtl ? left : left + free;
+  }
+  return rtl ? left + free : left;
+}
+
+export function blockWidths(box: Box): Widths {
+  const percentHeight = definiteContentHeight(box);
+  let min = 0, max = 0, floatsLeft = 0, floatsRight = 0;
+  for (const child of box.children) {
+    if (isAbsolute(child)) continue;
+    const widths = contribution(child, percentHeight), { float, clear } = child.style;
+    min = Math.max(min, widths.min);
+    const beside = float !== "none" || isFormattingRoot(child);
+    if (!beside || clear === "left" || clear === "both") floatsLeft = 0;
+    if (!beside || clear === "right" || clear === "both") floatsRight = 0;
+    max = Math.max(max, floatsLeft + floatsRight + widths.max);
+    if (float === "left") floatsLeft += widths.max;
+    else if (float === "right") floatsRight += widths.max;
+    else floatsLeft = floatsRight = 0;
+  }
+  return { min, max: Math.max(min, max) };
+}

@@ -1,0 +1,128 @@
+// The one way to lay out a box: settle its size, run its formatting context, and place what it contains.
+import type { Box } from "../boxes/box.ts";
+import { definite } from "../style/length.ts";
+import { layoutBlocks } from "./block/block.ts";
+import { hasFloats, isFormattingRoot } from "./block/formatting-root.ts";
+import { addMarker } from "./block/marker.ts";
+import { layoutColumns } from "./columns.ts";
+import { layoutFlex } from "./flex/flex.ts";
+import { Floats } from "./floats.ts";
+import { type Child, Fragment, HOLDS, holdsOf, movedBy } from "./fragment.ts";
+import { layoutGrid } from "./grid/grid.ts";
+import { layoutLines } from "./inline/lines.ts";
+import { recall, remember } from "./memo.ts";
+import { settleReach } from "./overflow.ts";
+import { placeOutOfFlow } from "./positioned.ts";
+import { layoutReplaced } from "./replaced.ts";
+import {
+  borderBoxHeight,
+  borderOf,
+  clamp,
+  edgesOf,
+  heightForWidth,
+  heightLimits,
+  paddingOf,
+  ratioOf,
+  scrolls,
+  usedWidth,
+} from "./sizes.ts";
+import { type Content, EPSILON, type Inside, type Space } from "./space.ts";
+import { layoutTable } from "./table/table.ts";
+
+export { contentWidths, contribution } from "./intrinsic.ts";
+
+export function layout(box: Box, space: Space): Fragment {
+  // Floats from outside shape a box, and those inside it must be told to what follows.
+  const reusable = !space.floats || isFormattingRoot(box) || !(space.floats.active || hasFloats(box));
+  const known = reusable ? recall(box, space) : undefined;
+  if (known) return known;
+
+  const { kind, style } = box;
+  const fragment = kind === "replaced"
+    ? layoutReplaced(box, space)
+    : kind === "table"
+    ? layoutTable(box, space)
+    : kind === "columns"
+    ? layoutColumns(box, space)
+    : layoutContainer(box, space);
+  fragment.holds |= holdsOf(box);
+  if (fragment.outOfFlow) placeOutOfFlow(fragment, space.pageHeight);
+  settleReach(fragment);
+  if (style.position === "relative") shift(fragment, space);
+  if (reusable) remember(box, space, fragment);
+  return fragment;
+}
+
+function layoutContainer(box: Box, space: Space): Fragment {
+  const { style } = box, border = space.border ?? borderOf(style), edges = edgesOf(style, space.width, border);
+  const across = edges.left + edges.right, down = edges.top + edges.bottom;
+  const width = Math.max(across, usedWidth(box, space));
+  const limits = space.measure ? { min: down, max: Infinity } : heightLimits(box, space);
+  const asked = space.measure ? undefined : borderBoxHeight(box, style.height, space);
+  const byRatio = asked === undefined && !space.measure && ratioOf(box) ? heightForWidth(box, width, space) : undefined;
+  const wanted = asked ?? byRatio, given = space.fixedHeight ?? (wanted === undefined ? wanted : clamp(wanted, limits));
+  const height = given === undefined ? undefined : Math.max(0, given - down);
+
+  const isRoot = isFormattingRoot(box), flows = box.kind === "block" || box.kind === "lines";
+  const ownFloats = flows && (isRoot || !space.floats) && hasFloats(box) ? new Floats() : undefined;
+  // An anonymous block is not there for its children's percentages.
+  const transparent = !box.element && !isRoot && height === undefined;
+  const content = layoutContent(box, {
+    left: edges.left,
+    top: edges.top,
+    width: width - across,
+    height,
+    percentHeight: transparent ? space.height : space.indefinite ? undefined : height,
+    minHeight: limits.min - down,
+    maxHeight: limits.max - down,
+    pageHeight: space.pageHeight,
+    floats: ownFloats ?? (isRoot ? undefined : space.floats),
+  });
+
+  if (ownFloats) content.height = Math.max(content.height, ownFloats.clearance("both") - edges.top);
+  if (box.extras?.marker) addMarker(box, content, { width, top: edges.top, pageHeight: space.pageHeight });
+  const natural = Math.max(0, content.height) + down;
+  const growsPastRatio = byRatio !== undefined && space.fixedHeight === undefined && style.minHeight === "auto" &&
+    !scrolls(style);
+  const used = given === undefined || growsPastRatio ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
+  if (flows && style.alignContent.value !== "normal") alignContent(box, content, used - natural);
+
+  const fragment = new Fragment("box", box, width, used);
+  fragment.border = border;
+  fragment.padding = paddingOf(style, space.width);
+  fragment.naturalHeight = natural;
+  fragment.baseline = content.baseline;
+  fragment.lastBaseline = content.lastBaseline;
+  fragment.outOfFlow = content.outOfFlow?.length ? content.outOfFlow : undefined;
+  fragment.under = content.under;
+  fragment.drawing = content.drawing;
+  if (given === undefined && Math.abs(used - natural) < EPSILON) fragment.marginsBelow = content.marginsBelow;
+  fragment.adopt(content.children).warn(content.warnings);
+  if (ownFloats) fragment.holds &= ~HOLDS.float;
+  return fragment;
+}
+
+function layoutContent(box: Box, inside: Inside): Content {
+  if (box.kind === "lines") return layoutLines(box, inside);
+  if (box.kind === "flex") return layoutFlex(box, inside);
+  return box.kind === "grid" ? layoutGrid(box, inside) : layoutBlocks(box, inside);
+}
+
+/** `align-content` on a block container moves its content as one. */
+function alignContent({ style: { alignContent: { value, safe } } }: Box, content: Content, spare: number): void {
+  const centred = value === "center" || value === "space-around" || value === "space-evenly";
+  const by = (safe ? Math.max(0, spare) : spare) * (centred ? 0.5 : value === "end" || value === "flex-end" ? 1 : 0);
+  if (by === 0) return;
+  content.children = content.children.map(({ fragment, x, y }): Child => ({ fragment, x, y: y + by }));
+  content.outOfFlow = content.outOfFlow?.map((item) => movedBy(item, 0, by));
+  if (content.baseline !== undefined) content.baseline += by;
+  if (content.lastBaseline !== undefined) content.lastBaseline += by;
+}
+
+function shift(fragment: Fragment, { width, height }: Space): void {
+  const { style: { inset }, parent } = fragment.box;
+  const left = definite(inset.left, width), right = definite(inset.right, width);
+  const fromRight = left === undefined || (right !== undefined && parent?.style.direction === "rtl");
+  fragment.shiftX = fromRight ? 0 - (right ?? 0) : left;
+  fragment.shiftY = definite(inset.top, height) ?? 0 - (definite(inset.bottom, height) ?? 0);
+}

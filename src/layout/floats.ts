@@ -1,0 +1,114 @@
+// The floats of one block formatting context: CSS 2, section 9.5.
+import type { Box } from "../boxes/box.ts";
+import type { Sides } from "../model/style.ts";
+import type { Style } from "../style/style.ts";
+import { layout } from "./box.ts";
+import { type Child, type Fragment, HOLDS } from "./fragment.ts";
+import { marginsOf } from "./sizes.ts";
+import { EPSILON, type Inside } from "./space.ts";
+
+/** A float's margin box, from the formatting root's corner. */
+interface Exclusion {
+  onLeft: boolean;
+  /** The side that faces the content. */
+  edge: number;
+  top: number;
+  bottom: number;
+  /** The lowest bottom on each side so far, so that a search can stop early. */
+  lowestLeft: number;
+  lowestRight: number;
+}
+
+/** A float that is laid out and not yet placed. Its size is its margin box's. */
+export interface MeasuredFloat {
+  fragment: Fragment;
+  margins: Sides;
+  width: number;
+  height: number;
+}
+
+export interface Band {
+  left: number;
+  right: number;
+}
+
+/** A view of the floats, from the corner of one block's border box. */
+export class Floats {
+  constructor(private readonly placed: Exclusion[] = [], private readonly x = 0, private readonly y = 0) {}
+
+  /** The view from a child at this place. */
+  from(x: number, y: number): Floats {
+    return new Floats(this.placed, this.x + x, this.y + y);
+  }
+
+  /** Whether any float reaches below the block's top. */
+  get active(): boolean {
+    return this.clearance("both") > 0;
+  }
+
+  /** What is left between two edges, beside every float that meets this stretch of height. */
+  band(y: number, height: number, left: number, right: number): Band {
+    const { placed } = this, top = y + this.y + EPSILON, bottom = top + Math.max(0, height - 2 * EPSILON);
+    for (let i = placed.length - 1; i >= 0 && Math.max(placed[i].lowestLeft, placed[i].lowestRight) > top; i--) {
+      const float = placed[i];
+      if (float.bottom <= top || float.top > bottom) continue;
+      if (float.onLeft) left = Math.max(left, float.edge - this.x);
+      else right = Math.min(right, float.edge - this.x);
+    }
+    return { left, right };
+  }
+
+  /** The nearest bottom of a float below `y`. */
+  nextEdge(y: number): number | undefined {
+    const { placed } = this, top = y + this.y + EPSILON;
+    let nearest = Infinity;
+    for (let i = placed.length - 1; i >= 0 && Math.max(placed[i].lowestLeft, placed[i].lowestRight) > top; i--) {
+      if (placed[i].bottom > top) nearest = Math.min(nearest, placed[i].bottom);
+    }
+    return nearest === Infinity ? undefined : nearest - this.y;
+  }
+
+  /** Where what clears these floats may start. Minus infinity when there are none. */
+  clearance(clear: Style["clear"]): number {
+    const last = this.placed.at(-1);
+    if (!last || clear === "none") return -Infinity;
+    const left = clear === "right" ? -Infinity : last.lowestLeft,
+      right = clear === "left" ? -Infinity : last.lowestRight;
+    return Math.max(left, right) - this.y;
+  }
+
+  measure(box: Box, { width, percentHeight, pageHeight }: Inside): MeasuredFloat {
+    const fragment = layout(box, { width, height: percentHeight, pageHeight, shrink: true });
+    const margins = marginsOf(box.style, width);
+    fragment.holds |= HOLDS.float;
+    return {
+      fragment,
+      margins,
+      width: fragment.width + margins.left + margins.right,
+      height: fragment.height + margins.top + margins.bottom,
+    };
+  }
+
+  /** As high as it fits, and no higher than `y` or an earlier float. */
+  place({ fragment, margins, width, height }: MeasuredFloat, y: number, inside: Inside): Child {
+    const { float, clear } = fragment.box.style, last = this.placed.at(-1), end = inside.left + inside.width;
+    let top = Math.max(y, this.clearance(clear), last ? last.top - this.y : -Infinity);
+    let band = this.band(top, height, inside.left, end);
+    while (band.right - band.left < Math.min(width, inside.width) - EPSILON) {
+      const below = this.nextEdge(top);
+      if (below === undefined) break;
+      band = this.band(top = below, height, inside.left, end);
+    }
+    const onLeft = float === "left", left = onLeft ? band.left : band.right - width;
+    const bottom = top + this.y + Math.max(0, height);
+    this.placed.push({
+      onLeft,
+      edge: this.x + (onLeft ? left + width : left),
+      top: top + this.y,
+      bottom,
+      lowestLeft: Math.max(last?.lowestLeft ?? -Infinity, onLeft ? bottom : -Infinity),
+      lowestRight: Math.max(last?.lowestRight ?? -Infinity, onLeft ? -Infinity : bottom),
+    });
+    return { fragment, x: left + margins.left, y: top + margins.top };
+  }
+}

@@ -1,0 +1,341 @@
+// Cuts one container. Its children are taken from the top down. One that goes on from the page before has grown by what
+// the break left empty, and moves those below it by as much.
+import { definite } from "../../style/length.ts";
+import { marginsAbove, sumOf } from "../block/margins.ts";
+import { type BreakToken, type Child, Fragment, holdsOf, type Slice, type SliceRequest } from "../fragment.ts";
+import { marginsOf } from "../sizes.ts";
+import { slice } from "../slice.ts";
+import { EPSILON } from "../space.ts";
+import {
+  avoidsBreakBetween,
+  fitsWhole,
+  forcedBetween,
+  type ForcedBreak,
+  isFloating,
+  isOutOfFlow,
+} from "./break-rules.ts";
+
+/** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
+export const MAX_KEPT = 3;
+/** A row of flex or grid items that starts within this share of the page's foot moves whole if one of them must. */
+const SHORT_ROW = 1 / 3;
+
+export interface Token extends BreakToken {
+  children: readonly Child[];
+  /** The children's indexes from the top down, where that is not their order. */
+  order: readonly number[] | undefined;
+  /** The bottom of the lowest child in the flow. */
+  flowBottom: number;
+  /** In that order, the first child that has not begun. */
+  next: number;
+  /** The height in the uncut fragment that the next slice starts at. */
+  origin: number;
+  /** The children that go on. */
+  open: { rank: number; resume: BreakToken | undefined }[];
+}
+
+interface Taken {
+  rank: number;
+  child: Child;
+  y: number;
+  part: Slice;
+  /** It began on an earlier page. */
+  resumed: boolean;
+  inFlow: boolean;
+}
+
+export class Slicer {
+  readonly #token: Token;
+  readonly #taken: Taken[] = [];
+  /** Positioned boxes that could not begin, and start the next slice. */
+  readonly #deferred: Token["open"] = [];
+  /** From a child's place in the uncut fragment to its place in this slice. */
+  #delta: number;
+  /** What the children that have ended do to `delta`, for those below them. */
+  #growth: { below: number; delta: number; exact: boolean }[] = [];
+  #grown = false;
+  /** Nothing may begin below a child that has not ended. */
+  #blockedFrom = Infinity;
+  /** The highest bottom of a child that has ended here. */
+  #firstEnd = Infinity;
+
+  constructor(private readonly fragment: Fragment, private readonly request: SliceRequest, private resume?: Token) {
+    this.#token = resume ?? firstToken(fragment);
+    this.#delta = -this.#token.origin;
+  }
+
+  run(): Slice | undefined {
+    if (!this.#goOn()) return undefined;
+    const { children } = this.#token, { inColumns, force } = this.request;
+    let previous = this.#taken.findLast(({ inFlow }) => inFlow);
+    for (let rank = this.#token.next; rank < children.length; rank++) {
+      const child = this.#childAt(rank), { fragment } = child, inFlow = !isOutOfFlow(fragment);
+      if (child.y >= this.#blockedFrom - EPSILON) return this.#finish(rank);
+      const y = this.#placeOf(child);
+      // A forced break never leaves a page blank.
+      const follows = inFlow && previous && this.#isAbove(previous, child) && (!force || this.#firstEnd < Infinity);
+      const forced = follows ? forcedBetween(previous!.child.fragment, fragment, inColumns) : undefined;
+      if (forced) return this.#finish(rank, child.y - this.#keptMargin(child), forced);
+
+      const part = this.#take(child, y, undefined, this.#mustTake(y));
+      if (part) {
+        const taken = this.#record({ rank, child, y, part, resumed: false, inFlow });
+        if (inFlow) previous = taken;
+      } else if (inFlow) return this.#breakBefore(rank, y);
+      else if (y < this.request.room) this.#deferred.push({ rank, resume: undefined });
+      else return this.#finish(rank);
+    }
+    return this.#finish(children.length);
+  }
+
+  #childAt(rank: number): Child {
+    const { children, order } = this.#token;
+    return children[order ? order[rank] : rank];
+  }
+
+  /** Takes the children that began on an earlier page. */
+  #goOn(): boolean {
+    const open: Taken[] = [];
+    for (const { rank, resume } of this.#token.open) {
+      const child = this.#childAt(rank), part = this.#take(child, 0, resume, this.request.force);
+      if (!part) return false;
+      const inFlow = !isOutOfFlow(child.fragment) && !resume?.overflowing;
+      open.push({ rank, child, y: 0, part, resumed: true, inFlow });
+    }
+    // Items that were stretched to one height end together.
+    open.forEach((item, i) => {
+      const { resume } = this.#token.open[i];
+      if (!this.#hasRows || !item.inFlow || goesOn(item.part) || !resume) return;
+      const row = open.filter(({ child, inFlow }) =>
+        inFlow && Math.abs(bottomOf(child) - bottomOf(item.child)) < EPSILON
+      );
+      const stretchTo = Math.max(...row.map(({ part }) => goesOn(part) ? Infinity : part.fragment.height));
+      if (stretchTo <= item.part.fragment.height + EPSILON) return;
+      item.part = slice(item.child.fragment, { ...this.request, stretchTo }, resume) ?? item.part;
+    });
+    for (const item of open) this.#record(item);
+    return true;
+  }
+
+  get #hasRows(): boolean {
+    const { kind, box } = this.fragment;
+    return kind !== "box" || box.kind === "flex" || box.kind === "grid";
+  }
+
+  #isAbove(previous: Taken, child: Child): boolean {
+    return !goesOn(previous.part) && (!this.#hasRows || child.y >= bottomOf(previous.child) - EPSILON);
+  }
+
+  /** With nothing above it in this page, no later page would be better. */
+  #mustTake(y: number): boolean {
+    return this.request.force && this.#firstEnd > y + EPSILON && y <= Math.max(0, this.request.room / 2);
+  }
+
+  #placeOf(child: Child): number {
+    if (this.#growth.length > 0) this.#applyGrowth(child.y);
+    return child.y + this.#delta;
+  }
+
+  #applyGrowth(top: number): void {
+    this.#growth = this.#growth.filter(({ below, delta, exact }) => {
+      if (top < below - EPSILON) return true;
+      // The first may also move things up, since a margin at a break is dropped.
+      this.#delta = exact && !this.#grown ? delta : Math.max(this.#delta, delta);
+      this.#grown ||= exact;
+      return false;
+    });
+  }
+
+  #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
+    const { fragment } = child, { pageHeight, inColumns } = this.request;
+    const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
+    const whole = !resume && fitsWhole(fragment, room);
+    if (!whole && !resume && !force && room <= EPSILON && fragment.bottom > 0) return undefined;
+    const part = whole ? { fragment } : slice(fragment, { room, force, pageHeight, inColumns }, resume);
+    if (!part || part.resume || bottomOf(child) < this.#token.flowBottom - EPSILON) return part;
+
+    // The bottom padding and border do not go to the next page alone.
+    const { padding, border, naturalHeight = 0, height } = this.fragment, edges = padding.bottom + border.bottom;
+    const end = part.fragment.height;
+    if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height) return part;
+    const less = slice(fragment, { room: end - 2 * EPSILON, force: false, pageHeight, inColumns }, resume);
+    return less ?? (force ? part : undefined);
+  }
+
+  /** Whether the box ends in this page and hides what overflows it, so that a child need not be cut. */
+  #clipsHere(child: Fragment): boolean {
+    const { box, kind, height, naturalHeight = height } = this.fragment;
+    return kind === "box" && box.style.overflowY !== "visible" && (naturalHeight > height || isOutOfFlow(child)) &&
+      height - this.#token.consumed <= this.request.room + EPSILON;
+  }
+
+  #record(taken: Taken): Taken {
+    const { child, y, part, resumed, inFlow } = taken, end = y + part.fragment.height;
+    this.#taken.push(taken);
+    if (!inFlow) return taken;
+    if (goesOn(part)) this.#blockedFrom = Math.min(this.#blockedFrom, bottomOf(child));
+    else {
+      if (part.fragment.bottom > 0) this.#firstEnd = Math.min(this.#firstEnd, end);
+      if (resumed || part.fragment.height !== child.fragment.height) {
+        this.#growth.push({ below: bottomOf(child), delta: end - bottomOf(child), exact: !isFloating(child.fragment) });
+      }
+    }
+    return taken;
+  }
+
+  /** A browser keeps the top margin after a forced break. */
+  #keptMargin({ fragment: { box, kind } }: Child): number {
+    return kind === "box" && box.style.browser ? Math.max(0, sumOf(marginsAbove(box, this.fragment.width))) : 0;
+  }
+
+  /** The child cannot begin here. The break goes before it, or further up where the rules avoid that place. */
+  #breakBefore(rank: number, y: number): Slice | undefined {
+    const { room, force } = this.request, flow = this.#taken.filter(({ inFlow }) => inFlow);
+    const child = this.#childAt(rank), { style } = this.fragment.box;
+    if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
+
+    let latest: number | undefined, below = child;
+    for (let at = flow.length, breakRank = rank, kept = 0;; kept++) {
+      while (at > 0 && this.#sharesRow(flow[at - 1], below)) ({ rank: breakRank, child: below } = flow[--at]);
+      if (!flow.some(({ part }, i) => i < at && part.fragment.bottom > 0)) break;
+      latest ??= breakRank;
+      const above = flow[at - 1];
+      const avoided = below.fragment.kind === "line"
+        ? this.#strandsLines(flow, at, breakRank)
+        : (style.browser || kept < MAX_KEPT) && avoidsBreakBetween(above.child.fragment, below.fragment, this.request);
+      if (!avoided) return this.#cutAt(breakRank);
+      if (above.resumed) break;
+      ({ rank: breakRank, child: below } = flow[--at]);
+    }
+    if (!force) return undefined;
+    // Under headings that start the page, a figure shrinks and a paragraph splits, sooner than leave them alone.
+    const part = !style.browser && y <= room / 2 && child.fragment.kind !== "line" &&
+      this.#take(child, y, undefined, true);
+    if (!part || part.fragment.height > room - y + EPSILON) return this.#cutAt(latest ?? rank);
+    this.#record({ rank, child, y, part, resumed: false, inFlow: true });
+    return this.#finish(rank + 1);
+  }
+
+  /** Whether the empty space above a child is only its gap and margin, which vanish at a break. */
+  #isGap({ fragment }: Child, excess: number): boolean {
+    const { box, height, width } = this.fragment, { top, bottom } = marginsOf(fragment.box.style, width);
+    return excess <= (definite(box.style.rowGap, height) ?? 0) + top + bottom + EPSILON;
+  }
+
+  #sharesRow({ child, y, resumed }: Taken, below: Child): boolean {
+    if (resumed) return false;
+    if (child.y >= below.y - EPSILON) return true;
+    const { room, pageHeight } = this.request;
+    return this.#hasRows && bottomOf(child) > below.y + EPSILON && y > room - pageHeight * SHORT_ROW;
+  }
+
+  /** `orphans` and `widows`. */
+  #strandsLines(flow: Taken[], count: number, rank: number): boolean {
+    const { orphans, widows } = this.fragment.box.style;
+    let before = 0, after = 0;
+    for (let i = count - 1; i >= 0 && before < orphans; i--) if (flow[i].child.fragment.kind === "line") before++;
+    for (; rank < this.#token.children.length && after < widows; rank++) {
+      if (this.#childAt(rank).fragment.kind === "line") after++;
+    }
+    return before < orphans || after < widows;
+  }
+
+  #cutAt(rank: number): Slice {
+    const taken = this.#taken;
+    while (taken.length > 0 && taken.at(-1)!.rank >= rank && !taken.at(-1)!.resumed) taken.pop();
+    while (this.#deferred.length > 0 && this.#deferred.at(-1)!.rank >= rank) this.#deferred.pop();
+    return this.#finish(rank, this.#childAt(rank).y);
+  }
+
+  /** `origin` is given when the flow breaks before the child of this rank. */
+  #finish(next: number, origin?: number, forced?: ForcedBreak): Slice {
+    const { fragment, request: { room, stretchTo = 0 } } = this, { consumed, children, overflowing } = this.#token;
+    const { height, naturalHeight: natural = height, padding, border, box: { style } } = fragment;
+    const open = this.#taken.filter(({ part }) => part.resume);
+    const cut = room - this.#delta;
+    this.#applyGrowth(Infinity);
+
+    const spills = natural > height + EPSILON, hasSlack = natural < height - EPSILON;
+    const held = !spills && (origin !== undefined ||
+      open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));
+    const byContent = spills ? 0 : natural + this.#delta, byHeight = spills || hasSlack ? height - consumed : 0;
+    // Padding that is left over by itself is dropped.
+    const onlyEdges = next === children.length && byContent - padding.bottom - border.bottom <= room + EPSILON &&
+      this.#taken.length > 0;
+    const end = Math.max(onlyEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
+    // What was forced into too little room has ended all the same.
+    const overran = next === children.length &&
+      this.#taken.some(({ y, part }) => y + part.fragment.height > room + EPSILON);
+    const ends = overflowing || (!held && (end <= room + EPSILON || room <= EPSILON || (overran && stretchTo === 0)));
+    const tight = !style.browser && held && !hasSlack;
+    const part = this.#part(overflowing ? 0 : ends ? end : tight ? this.#lowestBottom() : Math.max(0, room), ends);
+
+    const clipped = ends && fragment.kind === "box" && style.overflowY !== "visible";
+    if (ends && (clipped || (open.length + this.#deferred.length === 0 && next === children.length))) {
+      return { fragment: part };
+    }
+    const inner = open.find(({ part }) => part.forced)?.part;
+    const resume: Token = {
+      ...this.#token,
+      consumed: consumed + part.height,
+      overflowing: ends,
+      next,
+      origin: origin ?? Math.max(cut, this.#token.origin),
+      open: [...open.map(({ rank, part }) => ({ rank, resume: part.resume })), ...this.#deferred],
+    };
+    return { fragment: part, resume, forced: forced?.kind ?? inner?.forced, page: forced?.page ?? inner?.page };
+  }
+
+  #lowestBottom(): number {
+    return this.#taken.reduce(
+      (lowest, { y, part, inFlow }) => inFlow ? Math.max(lowest, y + part.fragment.height) : lowest,
+      0,
+    );
+  }
+
+  #part(height: number, ends: boolean): Fragment {
+    const { fragment: whole } = this, { order, consumed, overflowing } = this.#token, begins = !this.resume;
+    const part = new Fragment(whole.kind === "box" && !overflowing ? "box" : "group", whole.box, whole.width, height);
+    const cutSides = ({ top, right, bottom, left }: Fragment["border"]): Fragment["border"] => (
+      { top: begins ? top : 0, right, bottom: ends ? bottom : 0, left }
+    );
+    part.border = cutSides(whole.border);
+    part.padding = cutSides(whole.padding);
+    part.shiftX = whole.shiftX;
+    part.shiftY = whole.shiftY;
+    part.repeated = whole.repeated;
+    part.under = begins ? whole.under : undefined;
+    const total = ends ? consumed + height : Math.max(whole.height, consumed + height + 1);
+    if (!begins || !ends) part.whole = { x: 0, y: -consumed, width: whole.width, height: total };
+    if (part.kind === "box") part.holds = holdsOf(whole.box);
+    if (begins) part.warn(whole.warnings).baseline = whole.baseline;
+
+    const indexOf = ({ rank }: Taken): number => order ? order[rank] : rank;
+    const taken = order || this.#token.open.length > 1
+      ? this.#taken.toSorted((a, b) => indexOf(a) - indexOf(b))
+      : this.#taken;
+    part.adopt(taken.map(({ child, y, part }) => (
+      part.fragment === child.fragment && y === child.y ? child : { fragment: part.fragment, x: child.x, y }
+    )));
+    if (whole.kind === "box" && whole.box.style.overflowY !== "visible") part.bottom = height;
+    return part;
+  }
+}
+
+export function firstToken({ children }: Fragment): Token {
+  let sorted = true, flowBottom = -Infinity;
+  for (let i = 0; i < children.length; i++) {
+    if (i > 0 && children[i].y < children[i - 1].y) sorted = false;
+    if (!isOutOfFlow(children[i].fragment)) flowBottom = Math.max(flowBottom, bottomOf(children[i]));
+  }
+  const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
+  return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
+}
+
+function bottomOf({ fragment, y }: Child): number {
+  return y + fragment.height;
+}
+
+function goesOn({ resume }: Slice): boolean {
+  return resume !== undefined && !resume.overflowing;
+}

@@ -1,0 +1,46 @@
+// What a box remembers of its layout. Flex and grid lay a child out more than once, which would cost exponential time.
+import type { Box } from "../boxes/box.ts";
+import type { Fragment } from "./fragment.ts";
+import type { Space, Widths } from "./space.ts";
+
+const KEPT_LAYOUTS = 8;
+
+class Memo {
+  widths: Widths | undefined = undefined;
+  hasFloats: boolean | undefined = undefined;
+  selfCollapsing: boolean | undefined = undefined;
+  /** The latest first. */
+  latest: Remembered | undefined = undefined;
+}
+
+interface Remembered {
+  space: Space;
+  fragment: Fragment;
+  earlier: Remembered | undefined;
+}
+
+export function memoOf(box: Box): Memo {
+  return (box.cache ??= new Memo()) as Memo;
+}
+
+export function recall(box: Box, space: Space): Fragment | undefined {
+  for (let known = memoOf(box).latest, count = 1; known; known = known.earlier, count++) {
+    if (isSame(known.space, space)) return known.fragment;
+    if (count === KEPT_LAYOUTS) known.earlier = undefined;
+  }
+  return undefined;
+}
+
+/** The space must not change afterwards. */
+export function remember(box: Box, space: Space, fragment: Fragment): void {
+  const memo = memoOf(box);
+  memo.latest = { space, fragment, earlier: memo.latest };
+}
+
+function isSame(a: Space, b: Space): boolean {
+  return a.width === b.width && a.height === b.height && a.fixedWidth === b.fixedWidth &&
+    a.fixedHeight === b.fixedHeight && a.available === b.available && a.pageHeight === b.pageHeight &&
+    !a.shrink === !b.shrink && !a.indefinite === !b.indefinite && !a.measure === !b.measure &&
+    (a.border === b.border || (a.border?.top === b.border?.top && a.border?.right === b.border?.right &&
+      a.border?.bottom === b.border?.bottom && a.border?.left === b.border?.left));
+}

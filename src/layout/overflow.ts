@@ -1,0 +1,22 @@
+import { apply } from "../model/matrix.ts";
+import type { Fragment } from "./fragment.ts";
+import { transformOf } from "./transform.ts";
+
+/** Applies a box's clip and transform to how far it reaches, which decides page breaks and shrinking to fit. */
+export function settleReach(fragment: Fragment): void {
+  const { box: { style }, width, height } = fragment;
+  if (style.overflowX !== "visible") fragment.right = width;
+  if (style.overflowY !== "visible") fragment.bottom = height;
+  if (!style.transform) return;
+  const matrix = transformOf(style, width, height), { right, bottom } = fragment;
+  const corners = [
+    apply(matrix, [0, 0]),
+    apply(matrix, [right, 0]),
+    apply(matrix, [0, bottom]),
+    apply(matrix, [right, bottom]),
+  ];
+  fragment.right = Math.max(...corners.map(([x]) => x));
+  // What is transformed in the flow breaks across pages where it would have stood.
+  const least = style.position === "absolute" ? 0 : height;
+  fragment.bottom = Math.min(bottom, Math.max(least, ...corners.map(([, y]) => y)));
+}
