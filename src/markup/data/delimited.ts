@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { UserError } from "../../model/errors.ts";
-import type { TableData } from "../context.ts";
+import type { TableData } from "../data.ts";
 import { checkTableSize, MAX_COLUMNS } from "../limits.ts";
 
 /** In the order that settles a tie: commas are the likeliest to stand inside values. */

@@ -1,5 +1,5 @@
 import { UserError } from "../../model/errors.ts";
-import type { TableData } from "../context.ts";
+import type { TableData } from "../data.ts";
 import { checkTableSize } from "../limits.ts";
 import { shortened } from "../notices.ts";
 import { type JsonGroup, type JsonValue, readJsonValues } from "./json-values.ts";

@@ -1,22 +1,25 @@
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
 export interface Element {
+  /** In lower case, but for SVG's names such as `linearGradient`. */
   tag: string;
   attributes: Attributes;
-  /** In a `tr`, a string stands for a `td` with no attributes and only that text. */
+  /** A `tr` holds only elements or only strings, each of which stands for a `td` with no attributes and that text. */
   children: Node[];
   parent: Element | undefined;
+  /** Whether it is SVG or MathML. */
+  foreign: boolean;
   /** Worked out when a selector first asks. */
   place: Place | undefined;
 }
 
 /** Where an element stands among its siblings. */
 export interface Place {
-  /** Counted from 1. */
-  child: number;
-  ofType: number;
-  previous?: Element;
-  /** Siblings in all under `*`, and by tag. */
+  siblings: Element[];
+  /** Counted from 0. */
+  index: number;
+  indexOfType: number;
+  /** Siblings by tag. */
   totals: Map<string, number>;
 }
 
@@ -30,7 +33,13 @@ export function createElement(
   attributes = NO_ATTRIBUTES,
   children: Node[] = [],
 ): Element {
-  return { tag, attributes, children, parent, place: undefined };
+  return { tag, attributes, children, parent, foreign: false, place: undefined };
+}
+
+/** A row's plain cells become elements that the row does not hold. */
+export function childElements(parent: Element): Element[] {
+  if (parent.tag !== "tr") return parent.children.filter(isElement);
+  return parent.children.map((cell) => isElement(cell) ? cell : createElement("td", parent, NO_ATTRIBUTES, [cell]));
 }
 
 export function isElement(node: Node): node is Element {
@@ -51,7 +60,6 @@ export function names(list: string): ReadonlySet<string> {
 
 export const HEADINGS = names("h1 h2 h3 h4 h5 h6");
 export const LISTS = names("ul ol menu");
-export const PICTURES = names("img svg");
 export const ROW_GROUPS = names("thead tbody tfoot");
 export const TABLE_PARTS = names("caption colgroup col thead tbody tfoot tr td th");
 export const VOID = names("area base br col embed hr img input link meta param source track wbr");
@@ -63,8 +71,8 @@ export const FOOTNOTE_MARK_TAG = "pdf-footnote-mark";
 export const FORMULA_TAG = "pdf-formula";
 
 export const BLOCKS = names(
-  `address article aside blockquote center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3
-  h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section summary table ul ${CONTENTS_TAG}
+  `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form h1 h2 h3
+  h4 h5 h6 header hgroup hr legend li listing main menu nav ol p pre search section summary table ul xmp ${CONTENTS_TAG}
   ${FOOTNOTE_TAG}`,
 );
 
@@ -73,8 +81,8 @@ export const UNDRAWABLE = names("audio canvas embed iframe marquee math meter ob
 
 const INLINE = names(
   `a abbr acronym b bdi bdo big button cite code data datalist del dfn em font i ins kbd label map mark nobr noscript
-  optgroup option output picture q rp rt ruby s samp select slot small span strike strong sub sup svg template
-  textarea time tt u var html body ${FOOTNOTE_MARK_TAG} ${FORMULA_TAG}`,
+  optgroup option output picture q rb rp rt rtc ruby s samp select slot small span strike strong sub sup svg template
+  textarea time tt u var html body script style ${FOOTNOTE_MARK_TAG} ${FORMULA_TAG}`,
 );
 
 export function isKnown(tag: string): boolean {

@@ -1,23 +1,51 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { type Notices, shortened } from "../notices.ts";
-import { type Attributes, type Element, FOOTNOTE_TAG, isKnown, names, NO_ATTRIBUTES, VOID } from "./elements.ts";
+import {
+  type Attributes,
+  type Element,
+  FOOTNOTE_TAG,
+  isBlank,
+  isKnown,
+  names,
+  NO_ATTRIBUTES,
+  VOID,
+} from "./elements.ts";
+import { holdsForeign } from "./foreign.ts";
 import { TreeBuilder } from "./tree.ts";
+
+/** A `style`, `link` or `script`. */
+export interface Resource {
+  tag: string;
+  attributes: Attributes;
+  text: string;
+}
 
 export interface HtmlDocument {
   html: Element;
   body: Element;
-  stylesheets: string[];
+  /** Whether it has a doctype, `html` or `body`, and so takes a browser's defaults. */
+  whole: boolean;
+  /** Whether a browser would read it in quirks mode. */
+  quirks: boolean;
   title?: string;
-  /** Every `img` and `svg`. An `svg` has its own markup as its only child. */
+  /** In the document's order. */
+  resources: Resource[];
+  /** Every `img`, and SVG's `image`. */
   pictures: Element[];
   footnotes: Map<string, Element>;
+  /** Every different `class` attribute. */
+  classes: Set<string>;
+  /** Whether any attribute holds CSS: `style`, or those of SVG. */
+  hasInlineCss: boolean;
 }
 
 /** Left unclosed, as in "use the <style> tag", each of these would swallow the rest of the document. */
 const SWALLOWING_TAG =
   /<(?:!--|(script|style|title|textarea|iframe|xmp|plaintext|noembed|noframes|svg|select|template|datalist)(?=[\s>]))/gi;
 const NOT_CONTENT = names("head title script style noembed noframes");
+const SKIPS_FIRST_NEWLINE = names("pre textarea listing");
+const STANDARD_DOCTYPE = /^doctype\s+html\b(?!.*html (?:[23]|4\.0 [tf]|4\.01 [tf][^"]*"\s*$))/is;
 
 export function readHtml(text: string, notices: Notices): HtmlDocument {
   const source = escapeUnclosed(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text, notices);
@@ -46,9 +74,13 @@ class TagReader implements TokenizerCallbacks {
   #document: HtmlDocument = {
     html: this.#tree.html,
     body: this.#tree.body,
-    stylesheets: [],
+    whole: false,
+    quirks: false,
+    resources: [],
     pictures: [],
     footnotes: new Map(),
+    classes: new Set(),
+    hasInlineCss: false,
   };
   #shortNames = new Map<number, string>();
   #endTags?: Set<string>;
@@ -58,8 +90,11 @@ class TagReader implements TokenizerCallbacks {
   #attributeName = "";
   #attributeValue = "";
   /** The element, such as `script`, whose text is not for the page. */
-  #aside = "";
-  #svg?: { element: Element; start: number; depth: number };
+  #aside?: Resource;
+  #hasStandardDoctype = false;
+  #inBody = false;
+  /** Where a line end is not text, since it follows `<pre>`. */
+  #skippedNewline = -1;
   /** Where the last complete token ends. */
   #consumed = 0;
 
@@ -67,21 +102,19 @@ class TagReader implements TokenizerCallbacks {
 
   /** What the tokenizer still holds is text, or a tag that was never completed, as in "a <b and c". */
   finish(): HtmlDocument {
-    if (this.#svg) this.#endSvg(this.source.length);
     const rest = this.source.slice(this.#consumed);
     if (/^<[a-z]/i.test(rest)) this.notices.ignore(`${shortened(rest)} (an incomplete tag, so printed as text)`);
     if (rest) this.ontext(this.#consumed, this.source.length);
     this.#tree.finish();
+    this.#document.quirks = this.#document.whole && !this.#hasStandardDoctype;
     return this.#document;
   }
 
   ontext(start: number, end: number): void {
     this.#consumed = end;
-    if (this.#svg) return;
-    const text = this.source.slice(start, end);
-    if (!this.#aside) this.#tree.text(text.includes("&") ? decodeHTML(text) : text);
-    else if (this.#aside === "style") this.#document.stylesheets.push(text);
-    else if (this.#aside === "title") this.#document.title ||= decodeHTML(text).replace(/\s+/g, " ").trim();
+    const text = this.source.slice(start === this.#skippedNewline ? start + 1 : start, end);
+    if (this.#aside) this.#aside.text += text;
+    else if (text && (this.#inBody ||= !isBlank(text))) this.#tree.text(text.includes("&") ? decodeHTML(text) : text);
   }
 
   onopentagname(start: number, end: number): void {
@@ -106,76 +139,98 @@ class TagReader implements TokenizerCallbacks {
 
   onopentagend(at: number): void {
     this.#consumed = at + 1;
-    if (!this.#svg) this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, false);
-    else if (this.#tag === "svg") this.#svg.depth++;
+    this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, false);
   }
 
   onselfclosingtag(at: number): void {
     this.#consumed = at + 1;
-    if (!this.#svg) this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, true);
+    this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, true);
   }
 
   onclosetag(start: number, end: number): void {
     const tag = this.#name(start, end);
     this.#consumed = this.source[end] === ">" ? end + 1 : this.source.indexOf(">", end) + 1 || end;
-    if (this.#svg) {
-      if (tag === "svg" && --this.#svg.depth === 0) this.#endSvg(this.#consumed);
-    } else if (this.#aside) this.#aside = "";
-    else this.#tree.end(tag);
+    if (!this.#aside) return this.#tree.end(tag);
+    if (this.#aside.tag === "title") this.#document.title ||= decodeHTML(this.#aside.text).replace(/\s+/g, " ").trim();
+    this.#aside = undefined;
   }
 
   oncomment(_start: number, end: number): void {
     this.#consumed = end + 1;
   }
 
-  oncdata = this.oncomment;
-  ondeclaration = this.oncomment;
+  oncdata(start: number, end: number, endOffset: number): void {
+    this.#consumed = end + 1;
+    if (this.#tree.current.foreign) this.#tree.text(this.source.slice(start, end - endOffset));
+  }
+
+  ondeclaration(start: number, end: number): void {
+    this.#consumed = end + 1;
+    const declaration = this.source.slice(start, end);
+    if (this.#inBody || !/^doctype/i.test(declaration)) return;
+    this.#document.whole = true;
+    this.#hasStandardDoctype = STANDARD_DOCTYPE.test(declaration);
+  }
+
   onprocessinginstruction = this.oncomment;
   onattribentity(): void {}
   ontextentity(): void {}
   onend(): void {}
 
   #start(tag: string, attributes: Attributes, selfClosing: boolean): void {
-    if (tag === "td" || tag === "tr") return this.#tree.startInTable(tag, attributes);
-    if (NOT_CONTENT.has(tag)) return this.#setAside(tag, attributes, selfClosing);
-    if (tag === "link" && /stylesheet/i.test(attributes.rel ?? "")) {
-      this.notices.ignore("<link> stylesheet (never fetched: put its rules in <style>)");
+    const document = this.#document, tree = this.#tree;
+    if (attributes !== NO_ATTRIBUTES) {
+      if (attributes.class) document.classes.add(attributes.class);
+      if (attributes.style) document.hasInlineCss = true;
     }
+    if (tag === "td" || tag === "tr") {
+      this.#inBody = true;
+      return tree.startInTable(tag, attributes);
+    }
+    const inDrawing = holdsForeign(tree.current);
+    if (NOT_CONTENT.has(tag) && !(inDrawing && tag === "title")) return this.#setAside(tag, attributes, selfClosing);
+    if (tag === "link") document.resources.push({ tag, attributes, text: "" });
     if (tag === "link" || tag === "meta" || tag === "base") return;
-    if (!selfClosing && !isKnown(tag) && !this.#hasEndTag(tag)) return this.#keepAsText();
+    if (!selfClosing && !inDrawing && !isKnown(tag) && !this.#hasEndTag(tag)) return this.#keepAsText();
+    if ((tag === "html" || tag === "body") && !tree.body.children.length) document.whole = true;
+    this.#inBody ||= tag !== "html";
 
-    const element = this.#tree.start(tag, attributes);
-    if (tag === "img" || tag === "svg") this.#document.pictures.push(element);
-    if (tag === FOOTNOTE_TAG) this.#document.footnotes.set(attributes.name ?? "", element);
-    if (tag === "svg") {
-      this.#svg = { element, start: this.#tagStart, depth: 1 };
-      if (selfClosing) this.#endSvg(this.#consumed);
-    } else if (selfClosing && !VOID.has(tag) && tag !== "a") this.#tree.end(tag);
+    const element = tree.start(tag, attributes);
+    if (element.foreign) document.hasInlineCss = true;
+    if (tag === (element.foreign ? "image" : "img")) document.pictures.push(element);
+    else if (tag === FOOTNOTE_TAG) document.footnotes.set(attributes.name ?? "", element);
+    else if (SKIPS_FIRST_NEWLINE.has(tag) && this.source[this.#consumed] === "\n") {
+      this.#skippedNewline = this.#consumed;
+    }
+    if (!selfClosing || VOID.has(tag)) return;
+    // A browser leaves `<div/>` open.
+    if (element.foreign || !isKnown(tag) || tag === "textarea" || (!document.whole && tag !== "a")) tree.end(tag);
   }
 
   #setAside(tag: string, attributes: Attributes, selfClosing: boolean): void {
-    if (tag === "script" && !/json/i.test(attributes.type ?? "")) this.notices.ignore("<script> (scripts never run)");
-    if (tag === "head" || selfClosing) return;
-    const forScreenOnly = tag === "style" && attributes.media?.trim().toLowerCase() === "screen";
-    this.#aside = forScreenOnly ? "screen style" : tag;
+    if (tag === "head") return;
+    const resource = { tag, attributes, text: "" };
+    if (!selfClosing) this.#aside = resource;
+    if (tag !== "style" && tag !== "script") return;
+    this.#document.resources.push(resource);
+    // It still counts among its siblings for a selector.
+    if (this.#document.whole && this.#inBody) {
+      this.#tree.start(tag, NO_ATTRIBUTES);
+      this.#tree.end(tag);
+    }
   }
 
   /** `List<String>` and `<name@example.com>` are text that a browser would hide. */
   #keepAsText(): void {
     const typed = this.source.slice(this.#tagStart, this.#consumed);
-    this.notices.ignore(`${shortened(typed)} (not an HTML tag, so printed as text)`);
+    this.notices.ignore(`${shortened(typed)} (not an HTML tag, so printed as text)`, this.#tree.current);
+    this.#inBody = true;
     this.#tree.text(typed);
   }
 
   #hasEndTag(tag: string): boolean {
     this.#endTags ??= new Set(this.source.matchAll(/<\/([^\s<>]+)/g).map((match) => match[1].toLowerCase()));
     return this.#endTags.has(tag);
-  }
-
-  #endSvg(end: number): void {
-    this.#svg!.element.children = [this.source.slice(this.#svg!.start, end)];
-    this.#svg = undefined;
-    this.#tree.end("svg");
   }
 
   /** Short names are looked up by their character codes, which spares a large table a string for each tag. */
