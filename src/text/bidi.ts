@@ -35,6 +35,35 @@ interface Bidi {
 
 let bidi: Bidi | undefined;
 
+export function mayRunRightToLeft(text: string): boolean {
+  return MAY_RUN_RTL.test(text);
+}
+
+/** Right to left when its first letter runs so, or most of its words do, as in a Hebrew sentence that opens with a name. */
+export function dominantDirection(text: string): Direction {
+  if (!MAY_RUN_RTL.test(text)) return "ltr";
+  let lead = 0, first = true;
+  for (const [word] of text.matchAll(/[\u200e\u200f]|\p{L}[\p{L}\p{M}]*/gu)) {
+    const rtl = MAY_RUN_RTL.test(word);
+    if (first && (rtl || word === "\u200e")) return rtl ? "rtl" : "ltr";
+    first = false;
+    lead += rtl ? 1 : -1;
+  }
+  return lead > 0 ? "rtl" : "ltr";
+}
+
+/** As `embeddingLevels`, with each paragraph in its `dominantDirection`. */
+export function dominantLevels(text: string): Uint8Array | undefined {
+  if (!MAY_RUN_RTL.test(text)) return undefined;
+  if (ALL_RTL.test(text)) return embeddingLevels(text, "rtl");
+  const levels = new Uint8Array(text.length);
+  for (const { 0: paragraph, index } of text.matchAll(/[^\n\r\x85\u2029]*(?:\r\n|[^]|$)/g)) {
+    const own = embeddingLevels(paragraph, dominantDirection(paragraph));
+    if (own) levels.set(own, index);
+  }
+  return levels;
+}
+
 /** One level for each UTF-16 unit, or undefined when all of the text runs left to right. */
 export function embeddingLevels(text: string, direction?: Direction): Uint8Array | undefined {
   if (direction !== "rtl" && !MAY_RUN_RTL.test(text)) return undefined;

@@ -1,5 +1,6 @@
 import { readAsset } from "../assets/read.ts";
-import type { Face, Outlines, SimpleMetrics } from "../model/glyphs.ts";
+import { EM, type Face, type Outlines, type SimpleMetrics } from "../model/glyphs.ts";
+import type { TextStyle } from "../model/style.ts";
 import {
   type BuiltIn,
   builtInId,
@@ -21,6 +22,9 @@ import { TRACED_UNITS_PER_EM, traceGlyph } from "./trace.ts";
 
 const SAMPLED_GLYPHS = 256;
 
+/** Simple metrics whose advances need not be whole. */
+export type Measures = Omit<SimpleMetrics, "advances"> & { advances: Int16Array | Float32Array };
+
 /** A font in one style. Its file, its coverage and its place in HarfBuzz are each loaded when first needed. */
 export abstract class FontFace implements Face {
   metrics?: SimpleMetrics;
@@ -36,6 +40,7 @@ export abstract class FontFace implements Face {
   #font?: HarfBuzzFont;
   #outlines?: Outlines;
   #proportions?: Proportions;
+  #exact?: Measures;
 
   protected abstract readBytes(): Uint8Array;
   protected abstract readCoverage(): Uint8Array;
@@ -55,6 +60,16 @@ export abstract class FontFace implements Face {
 
   outlines(): Outlines {
     return this.#outlines ??= this.readOutlines();
+  }
+
+  /** What measures simple text in this style. The stored tables are kerned, so they do not serve text that is not. */
+  metricsFor({ exact, features }: TextStyle): Measures | undefined {
+    const { metrics } = this;
+    if (!metrics || features?.includes("kern=0")) return undefined;
+    if (!exact) return metrics;
+    if (this.#exact) return this.#exact;
+    const advance = this.sfnt().advances();
+    return this.#exact = { ...metrics, advances: Float32Array.from(metrics.glyphs, (glyph) => advance(glyph) * EM) };
   }
 
   proportions(): Proportions {

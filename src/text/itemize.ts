@@ -1,6 +1,6 @@
 // Cuts styled text into items that each have one style, face, script and direction, and shapes them.
 import type { Direction, TextStyle } from "../model/style.ts";
-import { embeddingLevels } from "./bidi.ts";
+import { dominantLevels, embeddingLevels } from "./bidi.ts";
 import {
   EXTENDER,
   HANGUL,
@@ -16,7 +16,7 @@ import {
   TAB,
   unitCount,
 } from "./characters.ts";
-import type { FontFace } from "./face.ts";
+import type { FontFace, Measures } from "./face.ts";
 import { type FontStack, fontStack, hanLanguageIn, hanLanguageOf } from "./fallback.ts";
 import { type Clusters, shapeInto } from "./shape.ts";
 
@@ -28,10 +28,12 @@ export interface TextSpan {
 }
 
 export interface TypesetOptions {
-  /** Unset, each paragraph takes the direction of its first letter. */
+  /** Unset, each paragraph takes its `dominantDirection`. */
   direction?: Direction;
   /** Runs left to right unless told otherwise, and keeps every space and quotation mark in the family's own width. */
   code?: boolean;
+  /** Gives the embedding levels in place of `direction`, where markup has a say in them. */
+  levels?: (text: string) => Uint8Array | undefined;
 }
 
 export interface Item {
@@ -71,6 +73,26 @@ export function letterSpacingOf(item: Item, style: TextStyle): number {
   return isCursive(item.script) ? 0 : style.letterSpacing ?? 0;
 }
 
+/** The code points that no font has. */
+export function missingIn(clusters: Clusters): number[] {
+  let missing: Set<number> | undefined;
+  for (let at = 0; at < clusters.length; at++) {
+    const codePoints = clusters[at]?.missing;
+    if (codePoints) { for (const codePoint of codePoints) (missing ??= new Set()).add(codePoint); }
+  }
+  return missing ? [...missing] : [];
+}
+
+/** A font may draw as one cluster what the rules would part. The copy also sheds the list's spare room. */
+export function outsideClusters({ clusters, items }: ItemizedText, offsets: number[]): number[] {
+  if (!clusters) return offsets.slice();
+  let i = 0;
+  return offsets.filter((offset) => {
+    while (items[i].end < offset) i++;
+    return items[i].kind !== "shaped" || offset === items[i].end || clusters[offset] !== undefined;
+  });
+}
+
 /** Shared with Latin, but a full em wide in Chinese. */
 function isWideInChinese(unit: number): boolean {
   return unit === 0x201c || unit === 0x201d || unit === 0x2014 || unit === 0x2026;
@@ -94,13 +116,18 @@ class Itemizer {
   #guessedHan?: string;
 
   constructor(private readonly text: string, private readonly options: TypesetOptions) {
-    this.#levels = embeddingLevels(text, options.direction ?? (options.code ? "ltr" : undefined));
+    const direction = options.direction ?? (options.code ? "ltr" : undefined);
+    this.#levels = options.levels
+      ? options.levels(text)
+      : direction
+      ? embeddingLevels(text, direction)
+      : dominantLevels(text);
     this.#widePunctuation = !options.code && isMostlyHan(text);
   }
 
   addSpan({ text: spanText, style, box }: TextSpan, span: number, start: number): void {
     const { text } = this, end = start + spanText.length;
-    const stack = fontStack(style), { primary } = stack;
+    const stack = fontStack(style), { primary } = stack, metrics = primary.metricsFor(style);
     if (box) return this.#add("box", start, end, span, primary, NEUTRAL, box.width);
 
     const rtlFace = this.#levels && !this.options.code ? rtlFaceOf(spanText, stack) : undefined;
@@ -110,7 +137,7 @@ class Itemizer {
     for (let at = start, next; at < end; at = next) {
       const codePoint = text.codePointAt(at)!;
       let preferred = codePoint === SPACE && !this.options.code ? previous : undefined;
-      next = preferred ? at : this.#simpleEnd(primary, at, end);
+      next = preferred ? at : this.#simpleEnd(metrics, at, end);
       if (next > at) {
         this.#add("simple", at, next, span, primary);
         previous = undefined;
@@ -177,7 +204,7 @@ class Itemizer {
   }
 
   /** How far the text from `start` can be set from stored metrics. */
-  #simpleEnd({ metrics }: FontFace, start: number, limit: number): number {
+  #simpleEnd(metrics: Measures | undefined, start: number, limit: number): number {
     const { text } = this, levels = this.#levels, wide = this.#widePunctuation;
     if (!metrics || (levels && levels[start] & 1)) return start;
     const { slots } = metrics;

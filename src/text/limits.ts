@@ -3,6 +3,30 @@ import { UserError } from "../model/errors.ts";
 /** For one paragraph: some thousand pages of prose, or a listing of several thousand. */
 const MAX_CHARACTERS = 5_000_000;
 const MAX_LINES_AND_TABS = 300_000;
+/** For one document. */
+const MAX_RUNS = 2_000_000;
+
+/** Unset outside `countingRuns`. */
+let runCount: number | undefined;
+
+/** Does layout for a document that already holds `before` runs, and says how many it then holds. */
+export function countingRuns<T>(before: number, work: () => T): [result: T, runCount: number] {
+  const outer = runCount;
+  runCount = before;
+  try {
+    return [work(), runCount];
+  } finally {
+    runCount = outer;
+  }
+}
+
+export function countRuns(count: number): void {
+  if (runCount === undefined || (runCount += count) <= MAX_RUNS) return;
+  throw new UserError(
+    "limit_exceeded",
+    `The document would hold more than ${MAX_RUNS} lines, tabs and changes of style. Split it into several documents.`,
+  );
+}
 
 function tooLong(limit: number, unit: string): UserError {
   const count = limit.toLocaleString("en");

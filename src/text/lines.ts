@@ -50,26 +50,26 @@ export function itemAt(items: Item[], offset: number): number {
   return low;
 }
 
-function endsWithSoftHyphen(text: string, end: number): boolean {
+export function endsWithSoftHyphen(text: string, end: number): boolean {
   return end > 0 && end < text.length && text.charCodeAt(end - 1) === SOFT_HYPHEN;
 }
 
-/** The hyphen that shows when a line breaks at the soft hyphen before `end`, as a text of one item. */
-export function hyphenAt({ spans, items }: ItemizedText, end: number): ItemizedText {
+/** The hyphen or ellipsis that closes a line which stops at `end`, as a text of one item. */
+export function signAt({ spans, items }: ItemizedText, end: number, sign: string): ItemizedText {
   const { span, level } = items[itemAt(items, end - 1)], { style } = spans[span];
-  const face = fontStack(style).choose("-", 0, 1, "");
+  const face = fontStack(style).choose(sign, 0, 1, "");
   const clusters: Clusters = [];
-  shapeInto(clusters, face, "-", { start: 0, end: 1, rtl: false, language: "", joins: false });
+  shapeInto(clusters, face, sign, { start: 0, end: 1, rtl: false, language: "", joins: false });
   const width = clusters[0]!.advance * style.size / EM + (style.letterSpacing ?? 0);
   const item: Item = { kind: "shaped", start: 0, end: 1, span, face, level, script: NEUTRAL, width };
-  return { text: "-", spans, items: [item], clusters };
+  return { text: sign, spans, items: [item], clusters };
 }
 
 function hyphenWidth(itemized: ItemizedText, end: number): number {
-  return endsWithSoftHyphen(itemized.text, end) ? hyphenAt(itemized, end).items[0].width : 0;
+  return endsWithSoftHyphen(itemized.text, end) ? signAt(itemized, end, "-").items[0].width : 0;
 }
 
-function closesLine(text: string, end: number): boolean {
+export function closesLine(text: string, end: number): boolean {
   return end === text.length || isLineEnd(text.charCodeAt(end - 1));
 }
 
@@ -130,7 +130,7 @@ export function fillLines(
 }
 
 /** The end of the last cluster that fits, and at least of the first that has a width. */
-function cutToFit(ruler: Ruler, start: number, end: number, room: number): number {
+export function cutToFit(ruler: Ruler, start: number, end: number, room: number): number {
   let cut = start;
   for (let at = start + 1; at <= end; at++) {
     if (at < end && !ruler.startsCluster(at)) continue;

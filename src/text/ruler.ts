@@ -1,7 +1,8 @@
 // Where each character would stand if the whole text were one line. Computed when needed and never kept,
 // so that a laid-out text stays small.
 import { EM } from "../model/glyphs.ts";
-import { isLineEnd } from "./characters.ts";
+import type { TextStyle } from "../model/style.ts";
+import { isLineEnd, SPACE } from "./characters.ts";
 import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
 
 const TAB_STOP_EMS = 2.4;
@@ -31,7 +32,7 @@ export class Ruler {
       if (item.kind === "simple") x = ruler.#markSimple(itemized, item, x);
       else if (item.kind === "shaped") x = ruler.#markShaped(itemized, item, x);
       else {
-        if (item.kind === "tab") item.width = tabWidth(x - paragraphX, spans[item.span].style.size);
+        if (item.kind === "tab") item.width = tabWidth(x - paragraphX, spans[item.span].style);
         ruler.#mark(item.start, item.end, x, x += item.width);
         if (isLineEnd(text.charCodeAt(item.start))) paragraphX = x;
       }
@@ -56,33 +57,33 @@ export class Ruler {
   }
 
   #markSimple({ text, spans }: ItemizedText, item: Item, x: number): number {
-    const { slots, advances, kerningRows, kerning } = item.face.metrics!;
-    const { style } = spans[item.span];
+    const { style } = spans[item.span], wordSpacing = style.wordSpacing ?? 0;
+    const { slots, advances, kerningRows, kerning } = item.face.metricsFor(style)!;
     const scale = style.size / EM, spacing = letterSpacingOf(item, style);
     const lefts = this.#lefts, rights = this.#rights, starts = this.#starts;
     for (let at = item.start, end = item.end, row = 0; at < end; at++) {
-      const slot = slots[text.charCodeAt(at)];
+      const unit = text.charCodeAt(at), slot = slots[unit];
       lefts[at] = x += kerning[row + slot] * scale;
-      rights[at] = x += advances[slot] * scale + spacing;
+      rights[at] = x += advances[slot] * scale + (unit === SPACE ? spacing + wordSpacing : spacing);
       starts[at] = 1;
       row = kerningRows[slot];
     }
     return x;
   }
 
-  #markShaped({ clusters, spans }: ItemizedText, item: Item, x: number): number {
-    const { style } = spans[item.span];
+  #markShaped({ text, clusters, spans }: ItemizedText, item: Item, x: number): number {
+    const { style } = spans[item.span], wordSpacing = style.wordSpacing ?? 0;
     const scale = style.size / EM, spacing = letterSpacingOf(item, style);
     for (let at = item.start; at < item.end;) {
       const { length, advance } = clusters![at]!;
-      this.#mark(at, at += length, x, x += advance * scale + spacing);
+      const extra = text.charCodeAt(at) === SPACE ? spacing + wordSpacing : spacing;
+      this.#mark(at, at += length, x, x += advance * scale + extra);
     }
     return x;
   }
 }
 
 /** A tab is never narrower than a fifth of an em, so that it always parts two words. */
-function tabWidth(x: number, size: number): number {
-  const stop = size * TAB_STOP_EMS;
+function tabWidth(x: number, { size, tabStop: stop = size * TAB_STOP_EMS }: TextStyle): number {
   return stop > 0 ? (Math.floor((x + size / 5) / stop) + 1) * stop - x : 0;
 }

@@ -3,7 +3,7 @@ import { type Cluster, EM, type GlyphRun } from "../model/glyphs.ts";
 import { LEVEL_BITS, visualOrder } from "./bidi.ts";
 import { isUnspaced, SPACE } from "./characters.ts";
 import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
-import { hyphenAt, itemAt, type Line, visibleEnd } from "./lines.ts";
+import { itemAt, type Line, signAt, visibleEnd } from "./lines.ts";
 import { simpleAdvance } from "./simple.ts";
 
 export interface PlacedRun {
@@ -18,25 +18,16 @@ export interface PlacedRun {
 /** A space that is copied with the text and takes no room. */
 const BLANK: Cluster = { length: 1, text: " ", glyphs: [], width: 0, advance: 0 };
 
-interface Piece extends PlacedRun {
+/** The part of an item that lies on one line. */
+export interface LineRun extends PlacedRun {
   level: number;
   item: Item;
 }
 
 export function placeRuns(itemized: ItemizedText, line: Line, justifyTo?: number): PlacedRun[] {
-  const { text, items } = itemized;
-  const end = visibleEnd(text, line.start, line.end);
-  const pieces: Piece[] = [];
-  for (let i = itemAt(items, line.start); i < items.length && items[i].start < end; i++) {
-    const item = items[i];
-    if (item.kind !== "hidden") {
-      pieces.push(cut(itemized, item, Math.max(item.start, line.start), Math.min(item.end, end)));
-    }
-  }
-  if (line.hyphenated) {
-    const hyphen = hyphenAt(itemized, line.end);
-    pieces.push(cut(hyphen, hyphen.items[0], 0, 1));
-  }
+  const { text } = itemized, end = visibleEnd(text, line.start, line.end);
+  const pieces = runsBetween(itemized, line.start, end);
+  if (line.hyphenated) pieces.push(signRun(itemized, line.end, "-"));
   if (pieces.length === 0) return pieces;
 
   if (justifyTo !== undefined && justifyTo > line.width) justify(pieces, justifyTo - line.width);
@@ -49,7 +40,23 @@ export function placeRuns(itemized: ItemizedText, line: Line, justifyTo?: number
   return pieces;
 }
 
-function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number, end: number): Piece {
+/** In reading order, and not yet placed. */
+export function runsBetween(itemized: ItemizedText, start: number, end: number): LineRun[] {
+  const { items } = itemized, pieces: LineRun[] = [];
+  if (end <= start) return pieces;
+  for (let i = itemAt(items, start); i < items.length && items[i].start < end; i++) {
+    const item = items[i];
+    if (item.kind !== "hidden") pieces.push(cut(itemized, item, Math.max(item.start, start), Math.min(item.end, end)));
+  }
+  return pieces;
+}
+
+export function signRun(itemized: ItemizedText, end: number, sign: string): LineRun {
+  const text = signAt(itemized, end, sign);
+  return cut(text, text.items[0], 0, 1);
+}
+
+function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number, end: number): LineRun {
   const { kind, face, span } = item, { style } = spans[span];
   const level = item.level & LEVEL_BITS;
   if (kind === "box") return { x: 0, width: item.width, span, run: undefined, level, item };
@@ -62,12 +69,12 @@ function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number,
     width: 0,
     clusters: undefined,
     letterSpacing: kind === "tab" ? 0 : letterSpacingOf(item, style),
-    wordSpacing: 0,
+    wordSpacing: kind === "tab" ? 0 : style.wordSpacing ?? 0,
     embolden: style.bold === true && !face.bold,
     slant: style.italic === true && !face.italic,
   };
   if (kind === "simple") {
-    run.width = simpleAdvance(face.metrics!, text, start, end) * scale + run.letterSpacing * (end - start);
+    run.width = simpleAdvance(face.metricsFor(style)!, text, start, end) * scale + run.letterSpacing * (end - start);
   } else if (kind === "tab") {
     run.clusters = [BLANK];
     run.width = item.width;
@@ -81,11 +88,12 @@ function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number,
     }
     if (level & 1) run.clusters.reverse();
   }
+  if (run.wordSpacing !== 0) run.width += run.wordSpacing * countSpaces(run.text);
   return { x: 0, width: run.width, span, run, level, item };
 }
 
 /** Shares `slack` equally among the spaces, and the gaps between clusters of scripts that have no spaces. */
-function justify(pieces: Piece[], slack: number): void {
+export function justify(pieces: LineRun[], slack: number): void {
   const spaces = pieces.map(({ run }) => run ? countSpaces(run.text) : 0);
   const gaps = pieces.map(({ run, item }, i) =>
     isUnspaced(item.script) ? run!.clusters!.length - (i === pieces.length - 1 ? 1 : 0) : 0
@@ -94,20 +102,20 @@ function justify(pieces: Piece[], slack: number): void {
   pieces.forEach((piece, i) => {
     const { run } = piece;
     if (!run || spaces[i] + gaps[i] === 0) return;
-    if (spaces[i] > 0) run.wordSpacing = share;
+    if (spaces[i] > 0) run.wordSpacing += share;
     if (gaps[i] > 0) run.letterSpacing += share;
     piece.width = run.width += share * (spaces[i] + gaps[i]);
   });
 }
 
-function countSpaces(text: string): number {
+export function countSpaces(text: string): number {
   let count = 0;
   for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) === SPACE) count++;
   return count;
 }
 
 /** Without it, whatever reads a tagged PDF would join the words on either side of a line's end. */
-function addClosingSpace({ run, level }: Piece): void {
+export function addClosingSpace({ run, level }: LineRun): void {
   if (!run) return;
   run.text += " ";
   if (level & 1) run.clusters!.unshift(BLANK);

@@ -94,6 +94,12 @@ export class Sfnt {
     };
   }
 
+  /** Gives a glyph's advance in ems. */
+  advances(): (glyph: number) => number {
+    const em = this.table("head").getUint16(18), hmtx = this.table("hmtx"), last = this.table("hhea").getUint16(34) - 1;
+    return (glyph) => hmtx.getUint16(Math.min(glyph, last) * 4) / em;
+  }
+
   proportions(): Proportions {
     const em = this.table("head").getUint16(18), hhea = this.table("hhea");
     const os2 = this.table("OS/2"), post = this.table("post");

@@ -1,11 +1,12 @@
 // Common European text in a core font, measured from stored tables with no shaper.
-import { EM, type GlyphRun, type SimpleMetrics } from "../model/glyphs.ts";
+import { EM, type GlyphRun } from "../model/glyphs.ts";
 import type { TextStyle } from "../model/style.ts";
 import { SPACE } from "./characters.ts";
+import type { Measures } from "./face.ts";
 import { fontStack } from "./fallback.ts";
 
 /** In thousandths of an em. NaN if any character needs the shaper. */
-export function simpleAdvance(metrics: SimpleMetrics, text: string, start: number, end: number): number {
+export function simpleAdvance(metrics: Measures, text: string, start: number, end: number): number {
   const { slots, advances, kerningRows, kerning } = metrics;
   let sum = 0;
   for (let at = start, row = 0; at < end; at++) {
@@ -19,8 +20,8 @@ export function simpleAdvance(metrics: SimpleMetrics, text: string, start: numbe
 
 /** What `typeset` would give as `maxWidth`, for one simple left-to-right line. NaN for any other text. */
 export function simpleWidth(text: string, style: TextStyle): number {
-  const { metrics } = fontStack(style).primary;
-  if (!metrics || (text.length > 0 && text.charCodeAt(text.length - 1) === SPACE)) return NaN;
+  const metrics = fontStack(style).primary.metricsFor(style);
+  if (!metrics || style.wordSpacing || (text.length > 0 && text.charCodeAt(text.length - 1) === SPACE)) return NaN;
   return simpleAdvance(metrics, text, 0, text.length) * style.size / EM + (style.letterSpacing ?? 0) * text.length;
 }
 
@@ -41,7 +42,7 @@ export function simpleRun(text: string, style: TextStyle, width = simpleWidth(te
 
 /** Of the widest stretch between two spaces, in a text whose `simpleWidth` is a number. */
 export function widestSimpleWord(text: string, style: TextStyle): number {
-  const metrics = fontStack(style).primary.metrics!, spacing = style.letterSpacing ?? 0;
+  const metrics = fontStack(style).primary.metricsFor(style)!, spacing = style.letterSpacing ?? 0;
   let widest = 0;
   for (let start = 0, end = 0; start < text.length; start = ++end) {
     while (end < text.length && text.charCodeAt(end) !== SPACE) end++;

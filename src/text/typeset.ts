@@ -3,7 +3,15 @@ import type { Direction, TextStyle } from "../model/style.ts";
 import { RTL_PARAGRAPH } from "./bidi.ts";
 import { breakOffsets } from "./breaks.ts";
 import { LINE_ENDS } from "./characters.ts";
-import { type Item, itemize, type ItemizedText, type TextSpan, type TypesetOptions } from "./itemize.ts";
+import {
+  type Item,
+  itemize,
+  type ItemizedText,
+  missingIn,
+  outsideClusters,
+  type TextSpan,
+  type TypesetOptions,
+} from "./itemize.ts";
 import { checkLength } from "./limits.ts";
 import { fillLines, type Line, widthRange } from "./lines.ts";
 import { type PlacedRun, placeRuns } from "./runs.ts";
@@ -62,18 +70,7 @@ export class TypesetText implements ItemizedText {
   }
 
   #breakOffsets(): number[] {
-    return this.#breaks ??= this.#outsideClusters(breakOffsets(this.text));
-  }
-
-  /** A font may draw as one cluster what the rules would part. The copy also sheds the list's spare room. */
-  #outsideClusters(offsets: number[]): number[] {
-    const { clusters, items } = this;
-    if (!clusters) return offsets.slice();
-    let i = 0;
-    return offsets.filter((offset) => {
-      while (items[i].end < offset) i++;
-      return items[i].kind !== "shaped" || offset === items[i].end || clusters[offset] !== undefined;
-    });
+    return this.#breaks ??= outsideClusters(this, breakOffsets(this.text));
   }
 }
 
@@ -102,13 +99,4 @@ export function shapeLine(text: string, style: TextStyle): ShapedLine {
     runs: label.runs(line),
     missing: label.missing,
   };
-}
-
-function missingIn(clusters: Clusters): number[] {
-  let missing: Set<number> | undefined;
-  for (let at = 0; at < clusters.length; at++) {
-    const codePoints = clusters[at]?.missing;
-    if (codePoints) { for (const codePoint of codePoints) (missing ??= new Set()).add(codePoint); }
-  }
-  return missing ? [...missing] : NONE;
 }
