@@ -1,8 +1,9 @@
+import type { Replaced } from "../boxes/replaced.ts";
 import { UserError } from "../model/errors.ts";
 import type { Frame, PathStep } from "../model/frames.ts";
 import type { Barcode } from "../model/graphics.ts";
 import { type Label, Lettering } from "./charts/lettering.ts";
-import type { Drawing } from "./drawing.ts";
+import { type Figure, figure } from "./figure.ts";
 
 /** Quiet zones are in modules, left and right. `usual` and `least` are a module's width in points. */
 const SYMBOLOGIES = {
@@ -31,8 +32,17 @@ interface Shape {
   captions: { label: Label; x: number; y: number }[];
 }
 
+export function barcodeContent(barcode: Barcode): Replaced {
+  return {
+    fit(width, height): Figure {
+      const drawn = drawBarcode(barcode, width);
+      return drawn.height > height ? drawBarcode(barcode, drawn.width * height / drawn.height) : drawn;
+    },
+  };
+}
+
 /** Black on its own white ground, so that it scans on any background. The width includes the quiet zones. */
-export function drawBarcode(barcode: Barcode, maxWidth: number): Drawing {
+function drawBarcode(barcode: Barcode, maxWidth: number): Figure {
   const { type, data, modules } = barcode, { name, quiet, usual, least } = SYMBOLOGIES[type];
   const columns = quiet[0] + modules[0].length + quiet[1], matrix = modules.length > 1;
   const natural = matrix
@@ -52,11 +62,11 @@ export function drawBarcode(barcode: Barcode, maxWidth: number): Drawing {
     : (type === "ean13" ? eanShape : code128Shape)(barcode, unit, lettering);
   const height = shape.margin + shape.height;
   const spoken = [...data];
-  return {
+  return figure({
     width,
     height,
     alt: barcode.alt ?? `${name}: ${spoken.slice(0, MAX_SPOKEN).join("")}${spoken.length > MAX_SPOKEN ? "…" : ""}`,
-    missing: [...lettering.missing],
+    missing: lettering.missing,
     frames(x, y) {
       const left = x + quiet[0] * unit, top = y + shape.margin;
       const frames: Frame[] = [
@@ -66,7 +76,7 @@ export function drawBarcode(barcode: Barcode, maxWidth: number): Drawing {
       for (const { label, x, y } of shape.captions) label.paint(frames, { x: left + x, y: top + y, across: 0.5 });
       return frames;
     },
-  };
+  });
 }
 
 /** One path, because separate rectangles show hairlines where they meet. */

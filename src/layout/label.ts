@@ -1,6 +1,6 @@
 import type { Color } from "../model/style.ts";
 import type { PlacedRun } from "../text/typeset.ts";
-import type { Canvas } from "./canvas.ts";
+import type { Canvas } from "../model/canvas.ts";
 
 /** Paints one shaped line of plain text from its left edge. */
 export function paintLabel(

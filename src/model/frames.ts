@@ -1,11 +1,13 @@
 import type { Conformance, Metadata } from "./document.ts";
 import type { GlyphRun } from "./glyphs.ts";
 import type { Image } from "./image.ts";
+import type { Matrix } from "./matrix.ts";
 import type { PageSize } from "./page.ts";
 import type { Border, Color } from "./style.ts";
 
-/** What layout hands the writer, in painting and reading order. Points, from the page's top left corner. */
-export type Frame = TextFrame | RectFrame | PathFrame | ImageFrame | LinkFrame | AnchorFrame | BeginFrame | EndFrame;
+/** What layout hands the writer, in painting order. Points, from the page's top left corner. */
+export type Frame = InkFrame | LinkFrame | AnchorFrame | BeginFrame | EndFrame | OrderFrame;
+export type InkFrame = TextFrame | RectFrame | PathFrame | ImageFrame | GroupFrame;
 
 export interface Rect {
   x: number;
@@ -14,13 +16,45 @@ export interface Rect {
   height: number;
 }
 
+export type Paint = Color | GradientPaint | TilePaint;
+
+export interface GradientPaint {
+  kind: "gradient";
+  /** Two points for a linear gradient; two circles (x, y, radius) for a radial one. The end colours go on for ever. */
+  coordinates: number[];
+  /** From offset 0 to offset 1. Colour and alpha are interpolated separately. */
+  stops: { offset: number; color: Color }[];
+  /** From `coordinates` to those of the frame. */
+  matrix: Matrix;
+}
+
+/** Repeats what `frames` paint between the origin and (`width`, `height`). */
+export interface TilePaint {
+  kind: "tile";
+  frames: Frame[];
+  width: number;
+  height: number;
+  matrix: Matrix;
+}
+
+export interface Pen extends Omit<Border, "color"> {
+  color: Paint;
+  cap?: "butt" | "round" | "square";
+  join?: "miter" | "round" | "bevel";
+  miterLimit?: number;
+  /** In place of `style`: lengths on and off in turn. */
+  dashes?: number[];
+  dashOffset?: number;
+}
+
 export interface TextFrame {
   kind: "text";
   /** The run's left edge and baseline. */
   x: number;
   y: number;
   run: GlyphRun;
-  color: Color;
+  color: Paint;
+  stroke?: Pen;
   /** Degrees anticlockwise about (x, y). */
   rotate?: number;
 }
@@ -39,8 +73,34 @@ export type PathStep =
 export interface PathFrame {
   kind: "path";
   steps: PathStep[];
-  fill?: Color;
-  stroke?: Border;
+  fill?: Paint;
+  evenOdd?: boolean;
+  stroke?: Pen;
+}
+
+export interface Clip {
+  steps: PathStep[];
+  evenOdd?: boolean;
+}
+
+/** One that is used again, as the same object, is stored once. Text in it is only a shape, and is not extracted. */
+export interface Mask {
+  by: "Alpha" | "Luminosity";
+  frames: Frame[];
+}
+
+/** Frames that are transformed, clipped or composited together. Its clip and mask are transformed with them. */
+export interface GroupFrame {
+  kind: "group";
+  frames: Frame[];
+  transform?: Matrix;
+  clip?: Clip;
+  opacity?: number;
+  /** As CSS names it. */
+  blendMode?: string;
+  mask?: Mask;
+  /** Blend modes inside it do not reach what lies behind it. */
+  isolated?: boolean;
 }
 
 export interface ImageFrame extends Rect {
@@ -66,7 +126,7 @@ export interface AnchorFrame {
   y: number;
 }
 
-/** The frames up to the matching `end` belong to the tag. Pairs nest, and are balanced on each page. */
+/** The frames up to the matching `end` belong to the tag. Pairs nest, and are balanced in each page and group. */
 export interface BeginFrame {
   kind: "begin";
   tag: Tag;
@@ -74,6 +134,16 @@ export interface BeginFrame {
 
 export interface EndFrame {
   kind: "end";
+}
+
+/**
+ * Gives what follows its place in the reading order. Flows are read in the order in which they are first named, and
+ * what has the same place is read as it is painted.
+ */
+export interface OrderFrame {
+  kind: "order";
+  flow: object;
+  order: number;
 }
 
 export type Role =

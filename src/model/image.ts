@@ -1,3 +1,4 @@
+import type { Bounds } from "./bounds.ts";
 import type { Matrix } from "./matrix.ts";
 import type { Warning } from "./warning.ts";
 
@@ -12,8 +13,6 @@ export interface Image {
   /** What the source holds and the picture does not show as it was meant. Whoever places it passes these on. */
   warnings?: Warning[];
 }
-
-export type Bounds = readonly [left: number, top: number, right: number, bottom: number];
 
 export interface Samples {
   /** `png` is zlib over rows that each start with a PNG filter type. */

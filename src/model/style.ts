@@ -12,6 +12,21 @@ export function withAlpha(color: Color, alpha: number): Color {
   return Math.round((1 - alpha) * 255) << 24 | color & 0xffffff;
 }
 
+/** Red, green and blue, from 0 to 1. */
+export function channelsOf(color: Color): number[] {
+  return [(color >> 16 & 255) / 255, (color >> 8 & 255) / 255, (color & 255) / 255];
+}
+
+export function colorOf(channels: readonly number[], alpha = 1): Color {
+  const [red, green, blue] = channels.map((level) => Math.round(Math.max(0, Math.min(1, level)) * 255));
+  return withAlpha(red << 16 | green << 8 | blue, alpha);
+}
+
+/** From 0 for black to 1 for white. */
+export function greyOf(level: number): Color {
+  return Math.round(level * 255) * 0x010101;
+}
+
 export type Align = "left" | "center" | "right" | "justify";
 export type Direction = "ltr" | "rtl";
 

@@ -1,7 +1,7 @@
-import type { Artwork, Bounds, Compositing, Resource } from "../../model/image.ts";
+import type { Artwork, Compositing, Resource } from "../../model/image.ts";
 import { IDENTITY, invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { compressed } from "../bytes.ts";
-import { intersection, NOTHING, transformed } from "./geometry.ts";
+import { type Bounds, intersection, NOTHING, transformed } from "../../model/bounds.ts";
 
 /** PDF has no exponents, and readers overflow soon after this. */
 const LARGEST = 1e9;

@@ -1,13 +1,14 @@
-import type { Artwork, Bounds, Compositing } from "../../model/image.ts";
+import type { Bounds } from "../../model/bounds.ts";
+import type { Artwork, Compositing } from "../../model/image.ts";
 import { IDENTITY, invert, multiply } from "../../model/matrix.ts";
 import { Canvas, operands } from "./canvas.ts";
-import * as geometry from "./geometry.ts";
+import * as geometry from "../../model/bounds.ts";
 import { pathOperators } from "./path.ts";
 import { readPlaceholder } from "./placeholder.ts";
 import { needsPixels, rasterize } from "./rasterize.ts";
 import { rectangleOf, type Scene } from "./scene.ts";
 import { paintShape } from "./shape.ts";
-import { type Element, numbersIn } from "./xml.ts";
+import { type Element, matrixOf, numbersIn } from "./xml.ts";
 
 type Draw = (canvas: Canvas) => void;
 
@@ -46,7 +47,7 @@ function paintElement(scene: Scene, element: Element, canvas: Canvas): void {
   else if (+opacity < 1 || style) {
     draw = composited(scene, element, draw, () => ({ fillOpacity: +opacity, strokeOpacity: +opacity, blendMode }));
   }
-  canvas.within(geometry.matrixOf(transform), () => draw(canvas));
+  canvas.within(matrixOf(transform), () => draw(canvas));
 }
 
 /** A group's only child, if that has one colour, as a fill or a stroke. Such marks come by the thousand, and need no layer. */
@@ -97,11 +98,11 @@ function composited(
 function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Draw {
   const { transform, clipPathUnits = "userSpaceOnUse", "clip-path": further } = clip.attributes;
   const inner = scene.referenced(further).reduce((rest, next) => clipped(scene, element, next, rest), draw);
-  const matrix = multiply(scene.units(clipPathUnits, element), geometry.matrixOf(transform));
+  const matrix = multiply(scene.units(clipPathUnits, element), matrixOf(transform));
   const only = clip.children.length === 1 ? clip.children[0].attributes : undefined;
   if (only?.d && !only["clip-path"]) {
     return (canvas) => {
-      const path = pathOperators(only.d, multiply(geometry.matrixOf(only.transform), matrix));
+      const path = pathOperators(only.d, multiply(matrixOf(only.transform), matrix));
       canvas.write(`${path} ${only["clip-rule"] === "evenodd" ? "W*" : "W"} n`);
       inner(canvas);
     };

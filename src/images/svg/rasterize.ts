@@ -1,12 +1,12 @@
 import { Resvg } from "@resvg/resvg-wasm";
-import type { Bounds, Raster } from "../../model/image.ts";
+import { type Bounds, hasArea, standingIn, transformed } from "../../model/bounds.ts";
+import type { Raster } from "../../model/image.ts";
 import { IDENTITY } from "../../model/matrix.ts";
 import { fromRgba } from "../png/alpha.ts";
 import type { Canvas } from "./canvas.ts";
-import { hasArea, matrixOf, standingIn, transformed } from "./geometry.ts";
 import { readPlaceholder } from "./placeholder.ts";
 import type { Scene } from "./scene.ts";
-import { type Element, escapeXml, NAMESPACES, startTag } from "./xml.ts";
+import { type Element, escapeXml, matrixOf, NAMESPACES, startTag } from "./xml.ts";
 
 const MAX_SIDE = 3000;
 

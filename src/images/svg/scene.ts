@@ -1,10 +1,10 @@
-import type { Bounds } from "../../model/image.ts";
 import { IDENTITY, type Matrix } from "../../model/matrix.ts";
-import { boundsFrom, filling, grown, matrixOf, NOTHING, transformed, union } from "./geometry.ts";
+import { type Bounds, boundsFrom, filling, grown, NOTHING, transformed, union } from "../../model/bounds.ts";
 import { MAX_SHAPES, tooComplex } from "./limits.ts";
-import { pathBounds } from "./path.ts";
+import { parsePathData } from "../../model/path-data.ts";
+import { pathBounds } from "../../model/path.ts";
 import type { Embedded } from "./placeholder.ts";
-import { type Element, parseXml } from "./xml.ts";
+import { type Element, matrixOf, parseXml } from "./xml.ts";
 
 /** An SVG as resvg simplifies it: groups, paths and images, with every style resolved. */
 export class Scene {
@@ -40,7 +40,7 @@ export class Scene {
   /** The element's geometry in its own coordinates: SVG's object bounding box. */
   box(element: Element): Bounds {
     return remembered(this.#boxes, element, () => {
-      if (element.name === "path") return pathBounds(element.attributes.d);
+      if (element.name === "path") return pathBounds(parsePathData(element.attributes.d));
       return element.name === "image" ? rectangleOf(element) : ofChildren(element, (child) => this.box(child));
     });
   }

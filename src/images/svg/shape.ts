@@ -1,10 +1,11 @@
 import { IDENTITY, multiply } from "../../model/matrix.ts";
 import type { Gradient } from "../../model/image.ts";
 import { type Canvas, clamped, operands } from "./canvas.ts";
-import { hasArea, matrixOf } from "./geometry.ts";
+import { hasArea } from "../../model/bounds.ts";
+import { dashPhase } from "../../model/path.ts";
 import { pathOperators } from "./path.ts";
 import type { Scene } from "./scene.ts";
-import { type Element, numbersIn } from "./xml.ts";
+import { type Element, matrixOf, numbersIn } from "./xml.ts";
 
 type Part = "fill" | "stroke";
 type Stop = Element["attributes"];
@@ -74,12 +75,6 @@ function strokeState({ attributes }: Element): string {
   return `${operands([+(stroke("width") ?? 1)])}w ${operands([+(stroke("miterlimit") ?? 4)])}M ` +
     `${CAPS[stroke("linecap")] ?? 0} J ${JOINS[stroke("linejoin")] ?? 0} j` +
     (dashes.length > 0 ? ` [${operands(dashes)}] ${operands([dashPhase(+(stroke("dashoffset") ?? 0), dashes)])}d` : "");
-}
-
-/** Readers disagree about a negative phase. */
-function dashPhase(offset: number, dashes: number[]): number {
-  const period = dashes.reduce((sum, length) => sum + length);
-  return (offset % period + period) % period;
 }
 
 function rgb(hex: string): number[] {

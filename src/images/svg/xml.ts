@@ -1,4 +1,5 @@
 import { Parser } from "htmlparser2";
+import { IDENTITY, type Matrix } from "../../model/matrix.ts";
 import { MAX_ATTRIBUTES, tooComplex } from "./limits.ts";
 
 export const NAMESPACES = { "xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink" };
@@ -63,6 +64,11 @@ export function startTag(name: string, attributes: Record<string, string>): stri
     ` ${key}="${escapeXml(value).replace(/&#38;(?=[\w.-]+;)/g, "&")}"`
   );
   return `<${name}${written.join("")}>`;
+}
+
+/** resvg writes every transform as one matrix. */
+export function matrixOf(transform?: string): Matrix {
+  return transform ? numbersIn(transform) as unknown as Matrix : IDENTITY;
 }
 
 export function numbersIn(text = ""): number[] {

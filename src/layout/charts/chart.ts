@@ -1,8 +1,9 @@
+import type { Replaced } from "../../boxes/replaced.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import { PALETTE } from "../../model/theme.ts";
-import type { Drawing } from "../drawing.ts";
+import { type Figure, figure } from "../figure.ts";
 import { describeChart } from "./description.ts";
 import { legend } from "./legend.ts";
 import { Lettering } from "./lettering.ts";
@@ -18,8 +19,12 @@ const PLOT_SHAPE = 0.38, PLOT_HEIGHTS = [130, 260];
 const LEAST_WANTED = 70;
 const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
+export function chartContent(chart: Chart): Replaced {
+  return { fit: (width, height) => drawChart(chart, width, height) };
+}
+
 /** A chart is as wide as it may be, unless it asks for less. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
-export function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Drawing {
+function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Figure {
   const width = Math.min(chart.width || maxWidth, maxWidth);
   const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
   const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
@@ -35,11 +40,11 @@ export function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Dr
         "Give it more width or a larger page, or use fewer or shorter labels.",
     );
   }
-  return {
+  return figure({
     width,
     height: used + plot.height,
     alt: chart.alt ?? describeChart(chart, numbers),
-    missing: [...lettering.missing],
+    missing: lettering.missing,
     warnings: plot.warnings,
     frames(x, y) {
       const frames: Frame[] = [];
@@ -49,7 +54,7 @@ export function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Dr
       }
       return frames;
     },
-  };
+  });
 }
 
 /** The title and the legend. A lone series has no need of a key, so its name is a subtitle. */

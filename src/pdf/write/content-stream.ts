@@ -2,6 +2,11 @@ const SPACE = 0x20, MINUS = 0x2d, POINT = 0x2e, ZERO = 0x30;
 /** The largest integer that PDF readers must support. */
 const MAX_NUMBER = 2 ** 31 - 1;
 
+/** To six decimal places, and within what readers support. */
+export function rounded(value: number): number {
+  return Math.round(Math.max(-MAX_NUMBER, Math.min(MAX_NUMBER, value || 0)) * 1e6) / 1e6;
+}
+
 /** A growing buffer of content operators. Numbers are written straight to bytes, because strings cost most of the time. */
 export class ContentStream {
   bytes = new Uint8Array(16_384);
@@ -38,6 +43,11 @@ export class ContentStream {
     bytes[at++] = SPACE;
     this.length = at;
     return this;
+  }
+
+  /** The same to six places, for a factor. */
+  precise(value: number): this {
+    return Number.isInteger(value) ? this.number(value) : this.ascii(`${rounded(value)} `);
   }
 
   /** A view of what was written. It is valid until the next write, which starts a new stream. */

@@ -25,15 +25,16 @@ export async function writePdf(publication: Publication, options: WriteOptions =
   const painter = new Painter(context);
   const navigation = new Navigation(context);
   const claim = conformance.length > 0
-    ? new (await import("./conformance/claim.ts")).Claim(conformance, context, painter)
+    ? new (await import("./conformance/claim.ts")).Claim(conformance, context)
     : undefined;
 
   for (let index = 0; index < pageCount; index++) {
     const page = publication.page(index, claim !== undefined);
     const ref = context.nextRef();
-    const { content, resources } = painter.paint(page, claim?.observe(page, ref, index));
+    const marker = claim?.observe(ref, index);
+    const { content, resources } = painter.paint(page, marker);
     const Contents = context.register(deflatedStream(context, content));
-    pages.add(ref, page, { Contents, Resources: resources, ...claim && { StructParents: index, Tabs: "S" } });
+    pages.add(ref, page, { Contents, Resources: resources, ...marker && { StructParents: marker.key, Tabs: "S" } });
     navigation.collect(page, ref);
     if (pacer.due) {
       options.progress?.(index + 1, pageCount);

@@ -1,5 +1,8 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
-import type { AnchorFrame, Bookmark, LinkFrame, Page } from "../../model/frames.ts";
+import { type Bounds, boundsFrom, hasArea, intersection, rectOf, transformed } from "../../model/bounds.ts";
+import type { AnchorFrame, Bookmark, Frame, LinkFrame, Page } from "../../model/frames.ts";
+import { apply, IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
+import { pathBounds } from "../../model/path.ts";
 import type { Entries } from "./deflate.ts";
 import { textString, uriString } from "./strings.ts";
 
@@ -38,13 +41,25 @@ export class Navigation {
     this.#context = context;
   }
 
-  collect({ frames, height: pageHeight }: Page, page: PDFRef): void {
-    for (const frame of frames) {
-      if (frame.kind === "link") this.#links.push({ frame, page, pageHeight });
-      else if (frame.kind === "anchor" && !this.#anchors.has(frame.name)) {
-        this.#anchors.set(frame.name, { frame, page, pageHeight });
+  collect({ frames, width, height: pageHeight }: Page, page: PDFRef): void {
+    const visit = (list: Frame[], matrix: Matrix, shown: Bounds): void => {
+      for (const frame of list) {
+        if (frame.kind === "link") {
+          const area = intersection(
+            transformed(boundsFrom(frame.x, frame.y, frame.width, frame.height), matrix),
+            shown,
+          );
+          this.#links.push({ frame: { ...frame, ...rectOf(area) }, page, pageHeight });
+        } else if (frame.kind === "anchor" && !this.#anchors.has(frame.name)) {
+          const [x, y] = apply(matrix, [frame.x, frame.y]);
+          this.#anchors.set(frame.name, { frame: { ...frame, x, y }, page, pageHeight });
+        } else if (frame.kind === "group") {
+          const inner = frame.transform ? multiply(frame.transform, matrix) : matrix, { clip } = frame;
+          visit(frame.frames, inner, clip ? intersection(shown, transformed(pathBounds(clip.steps), inner)) : shown);
+        }
       }
-    }
+    };
+    visit(frames, IDENTITY, [0, 0, width, pageHeight]);
   }
 
   /** Registers the link annotations, and returns those of each page that has any. */
@@ -53,7 +68,7 @@ export class Navigation {
     for (const [index, { frame, page, pageHeight }] of this.#links.entries()) {
       const { x, y, width, height, target, description } = frame;
       const action = target.startsWith("#") ? this.#goTo(target.slice(1), structure) : openUri(target);
-      if (!action) continue;
+      if (!action || !hasArea([0, 0, width, height])) continue;
       const ref = this.#context.nextRef();
       this.#context.assign(
         ref,

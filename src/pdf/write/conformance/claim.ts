@@ -1,11 +1,9 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
 import type { Conformance, Metadata } from "../../../model/document.ts";
-import type { Page } from "../../../model/frames.ts";
 import type { Entries } from "../deflate.ts";
 import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
 import type { Pacer } from "../../../model/pacer.ts";
-import type { PageObserver, Painter } from "../painter.ts";
 import { Inspector } from "./inspector.ts";
 import { guessLanguage } from "./language.ts";
 import { outputIntent } from "./output-intent.ts";
@@ -27,13 +25,13 @@ export class Claim {
   readonly #tree = new StructureTree();
   readonly #inspector: Inspector;
 
-  constructor(readonly standards: readonly Conformance[], readonly context: PDFContext, readonly painter: Painter) {
+  constructor(readonly standards: readonly Conformance[], readonly context: PDFContext) {
     this.#inspector = new Inspector(standards);
   }
 
-  /** Pages come in order, and a page's `StructParents` key is its index. */
-  observe({ height }: Page, ref: PDFRef, index: number): PageObserver {
-    return new PageMarker(this.#tree, this.#inspector, this.painter, { ref, height, number: index + 1 });
+  /** Pages come in order. */
+  observe(page: PDFRef, index: number): PageMarker {
+    return new PageMarker(this.#tree, this.#inspector, page, index + 1);
   }
 
   /** Call it after the last page. Throws if the claim does not hold. */

@@ -13,6 +13,10 @@ export interface Element {
   parent: Element | undefined;
   /** A number is marked content on `page`. A string is the PDF syntax for other content. */
   kids: (Element | number | string)[];
+  /** The place in the reading order of something that it holds, and so of all of it among its siblings. */
+  order: number;
+  /** The place of each kid, once it has two. */
+  orders: number[] | undefined;
   /** Where its own content starts. */
   page: PDFRef | undefined;
 }

@@ -24,6 +24,14 @@ export function wrapperBetween(parent: ElementRole, child: Child): ElementRole |
     case "Sect":
     case "BlockQuote":
       return INLINE.includes(child) ? "P" : undefined;
+    case "L":
+      return child === "LI" || child === "L" || child === "Caption" ? undefined : "LI";
+    case "Table":
+      return child === "TR" || child === "Caption" ? undefined : "TR";
+    case "TR":
+      return child === "TD" || child === "TH" ? undefined : "TD";
+    case "TOC":
+      return child === "TOCI" || child === "TOC" || child === "Caption" ? undefined : "TOCI";
     case "LI":
       return child === "Lbl" || child === "LBody" ? undefined : "LBody";
     case "TOCI":

@@ -1,25 +1,49 @@
 import type { PDFRef } from "pdf-lib";
-import type { Tag } from "../../../model/frames.ts";
-import { closest, type Element, type ElementRole } from "./element.ts";
+import type { Bounds } from "../../../model/bounds.ts";
+import type { OrderFrame, Tag } from "../../../model/frames.ts";
+import { childElements, closest, type Element, type ElementRole } from "./element.ts";
 import { wrapperBetween } from "./nesting.ts";
 import { completeGrid } from "./table-grid.ts";
 
+/** A page or a form, which numbers its own marked content. */
+export interface MarkedStream {
+  /** Its key in the parent tree. */
+  key: number;
+  page: PDFRef;
+  form: PDFRef | undefined;
+}
+
+/** More than the places in any one flow. */
+const FLOW_SPAN = 2 ** 28;
+
 /** The document's logical structure, grown page by page. */
 export class StructureTree {
+  /** The place in the reading order of what is being painted. */
+  order = 0;
   readonly elements: Element[] = [];
   readonly root = this.#create("Document", undefined, undefined);
-  /** For each page, the owner of each piece of marked content. */
+  /** For each page or form, the owner of each piece of marked content. */
   readonly contentOwners: Element[][] = [];
   /** The element of each link frame, in the order in which they were painted. */
   readonly linkOwners: Element[] = [];
   /** From a contents entry to its heading, and both ways between a footnote and its mark. */
   readonly references = new Map<Element, Element[]>();
   /** Left, bottom, right and top of each figure. */
-  readonly boxes = new Map<Element, number[]>();
+  readonly boxes = new Map<Element, Bounds>();
   readonly #byTag = new Map<Tag, Element>();
   readonly #byAnchor = new Map<string, Element>();
   readonly #linkTargets = new Map<Element, string>();
+  readonly #flows = new Map<object, number>();
   #waitingAnchors: string[] = [];
+
+  addStream(page: PDFRef, form?: PDFRef): MarkedStream {
+    return { key: this.contentOwners.push([]) - 1, page, form };
+  }
+
+  moveTo({ flow, order }: OrderFrame): void {
+    if (!this.#flows.has(flow)) this.#flows.set(flow, (this.#flows.size + 1) * FLOW_SPAN);
+    this.order = this.#flows.get(flow)! + order;
+  }
 
   /** The tag's element, which is made on the tag's first appearance. */
   begin(tag: Tag, parent: Element): Element {
@@ -31,15 +55,13 @@ export class StructureTree {
     return element;
   }
 
-  /** Returns the id of a new piece of marked content on the last page. */
-  addContent(parent: Element, page: PDFRef): number {
+  /** Returns the id of a new piece of marked content. */
+  addContent(parent: Element, { key, page, form }: MarkedStream): number {
     const element = this.#holder(parent, "content");
-    const id = this.contentOwners.at(-1)!.push(element) - 1;
+    const id = this.contentOwners[key].push(element) - 1;
     element.page ??= page;
-    const kid = element.page === page ? id : `<</Type/MCR/Pg ${page}/MCID ${id}>>`;
-    // A first push would reserve room for sixteen more, which most cells never use.
-    if (element.kids.length === 0) element.kids = [kid];
-    else element.kids.push(kid);
+    const own = element.page === page && !form;
+    this.#adopt(element, own ? id : `<</Type/MCR/Pg ${page}${form ? `/Stm ${form}` : ""}/MCID ${id}>>`);
     return id;
   }
 
@@ -63,6 +85,7 @@ export class StructureTree {
 
   /** Does what needs every page. No element is added after this. */
   close(): void {
+    for (const element of this.elements) sortKids(element);
     for (const element of this.#byTag.values()) {
       if (element.role === "Table") completeGrid(element, (row) => this.#create("TD", undefined, row));
       else if (element.tag!.refersTo !== undefined) this.#refer(element, this.#byAnchor.get(element.tag!.refersTo));
@@ -84,14 +107,41 @@ export class StructureTree {
   #holder(parent: Element, child: ElementRole | "content"): Element {
     const role = wrapperBetween(parent.role, child);
     if (!role) return parent;
-    const last = parent.kids.at(-1);
-    return typeof last === "object" && last.role === role && !last.tag ? last : this.#create(role, undefined, parent);
+    const last = parent.kids.at(-1), goesOn = typeof last === "object" && last.role === role && !last.tag;
+    // An item has one body, in whatever order its parts are painted.
+    const open = role === "LBody" ? childElements(parent).find((kid) => kid.role === role) : goesOn ? last : undefined;
+    return this.#holder(open ?? this.#create(role, undefined, parent), child);
   }
 
   #create(role: ElementRole, tag: Tag | undefined, parent: Element | undefined): Element {
-    const element: Element = { index: this.elements.length, role, tag, parent, kids: [], page: undefined };
-    this.elements.push(element);
-    parent?.kids.push(element);
+    const { order, elements } = this;
+    const element = { index: elements.length, role, tag, parent, kids: [], order, orders: undefined, page: undefined };
+    elements.push(element);
+    if (parent) this.#adopt(parent, element);
     return element;
   }
+
+  #adopt(parent: Element, kid: Element["kids"][number]): void {
+    // A first push would reserve room for sixteen more, which most cells never use.
+    if (parent.kids.length === 0) {
+      parent.kids = [kid];
+      parent.order = this.order;
+    } else {
+      parent.kids.push(kid);
+      (parent.orders ??= [parent.order]).push(this.order);
+    }
+  }
+}
+
+/** From painting order to reading order. A table's rows come in order, and a caption or a label leads. */
+function sortKids(element: Element): void {
+  const { role, kids, orders } = element;
+  if (!orders) return;
+  element.orders = undefined;
+  const leader = role === "LI" ? "Lbl" : "Caption";
+  const places = kids.map((kid, i) =>
+    typeof kid === "object" && kid.role === leader && role !== "Document" ? -1 : role === "Table" ? 0 : orders[i]
+  );
+  if (places.every((place, i) => i === 0 || places[i - 1] <= place)) return;
+  element.kids = kids.map((_, i) => i).sort((a, b) => places[a] - places[b]).map((i) => kids[i]);
 }

@@ -12,7 +12,7 @@ export function completeGrid(table: Element, addEmptyCell: (row: Element) => voi
     let column = 0;
     for (const cell of childElements(row)) {
       while (freeFrom[column] > rowIndex) column++;
-      const { colSpan: askedColumns = 1, rowSpan: askedRows = 1 } = cell.tag!;
+      const { colSpan: askedColumns = 1, rowSpan: askedRows = 1 } = cell.tag ?? {};
       const rowSpan = Math.min(askedRows, rows.length - rowIndex);
       let colSpan = 0;
       for (; colSpan < askedColumns && !(freeFrom[column] > rowIndex); colSpan++) {

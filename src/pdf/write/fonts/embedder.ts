@@ -8,8 +8,6 @@ import { NarrowSubset, type Subset, Subsets } from "./subsets.ts";
 const SPACE = 0x20, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, RETURN = 0x0d, BRACKET = 0x5b, LETTER_R = 0x72;
 /** Positions are whole hundredths of a point, so that relative moves add up exactly. */
 const STEPS = 100;
-/** The width, in ems, of the outline that imitates bold. */
-const BOLD_STROKE = 0.032;
 /** The most that one code takes, with the kerning before it. */
 const CODE_BYTES = 48;
 
@@ -28,11 +26,10 @@ export class FontEmbedder {
 
   constructor(private readonly context: PDFContext) {}
 
-  /** The caller has set the fill colour. The text object stays open for the next run. */
+  /** The caller has set the colours and the rendering mode. The text object stays open for the next run. */
   show(frame: TextFrame, stream: ContentStream, pageHeight: number): void {
     const { run } = frame;
     if (run.text.length === 0) return;
-    if (run.embolden) this.#beginOutlined(frame, stream);
     if (!this.#open) stream.ascii("BT\n");
     this.#open = true;
     this.#moveTo(frame, stream, pageHeight);
@@ -41,13 +38,9 @@ export class FontEmbedder {
     for (let at = 0, end = clusters ? clusters.length : run.text.length; at < end;) {
       at = clusters ? this.#showClusters(run, clusters, at, stream) : this.#showSimple(run, at, stream);
     }
-    if (run.embolden) {
-      this.endText(stream);
-      stream.ascii("Q\n");
-    }
   }
 
-  /** Call before any operator but a colour, and at the end of each stream. No text state outlasts it. */
+  /** Call before any operator but a colour or an alpha, and at the end of each stream. No text state outlasts it. */
   endText(stream: ContentStream): void {
     if (!this.#open) return;
     this.#setSpacing(stream, 0, 0);
@@ -62,14 +55,6 @@ export class FontEmbedder {
     const fonts = this.context.obj({});
     for (const subset of this.#subsets.all) fonts.set(PDFName.of(subset.name), writeFont(this.context, subset));
     return fonts;
-  }
-
-  /** Filling and stroking at once thickens the glyphs and leaves one copy of the text. */
-  #beginOutlined({ color, run }: TextFrame, stream: ContentStream): void {
-    this.endText(stream);
-    stream.ascii("q ");
-    for (const shift of [16, 8, 0]) stream.number((color >> shift & 0xff) / 0xff);
-    stream.ascii("RG ").number(run.size * BOLD_STROKE).ascii("w 1 j []0 d 2 Tr\n");
   }
 
   #moveTo({ x: left, y: top, rotate = 0 }: TextFrame, stream: ContentStream, pageHeight: number): void {

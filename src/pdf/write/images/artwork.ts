@@ -1,5 +1,6 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFRef } from "pdf-lib";
 import type { Artwork, Compositing, Gradient, Resource } from "../../../model/image.ts";
+import { shadingOf } from "../shading.ts";
 import { embedRaster } from "./raster.ts";
 
 const CATEGORIES = { raster: "XObject", artwork: "XObject", gradient: "Pattern", compositing: "ExtGState" };
@@ -36,30 +37,8 @@ function embedResource(context: PDFContext, resource: Resource, embedded: Map<Re
   }
 }
 
-function embedGradient(context: PDFContext, { coordinates, stops, matrix }: Gradient): PDFRef {
-  // Two stops at one offset make a sharp edge, and no stretch between them.
-  const stretches = stops.slice(1).map((to, i) => ({ from: stops[i], to })).filter(({ from, to }) =>
-    to.offset > from.offset
-  );
-  return context.register(context.obj({
-    PatternType: 2,
-    Matrix: [...matrix],
-    Shading: {
-      ShadingType: coordinates.length === 4 ? 2 : 3,
-      ColorSpace: "DeviceRGB",
-      Coords: coordinates,
-      Extend: [true, true],
-      Function: {
-        FunctionType: 3,
-        Domain: [0, 1],
-        Bounds: stretches.slice(1).map(({ from }) => from.offset),
-        Encode: stretches.flatMap(() => [0, 1]),
-        Functions: stretches.map(({ from, to }) => (
-          { FunctionType: 2, Domain: [0, 1], N: 1, C0: from.color, C1: to.color }
-        )),
-      },
-    },
-  }));
+function embedGradient(context: PDFContext, gradient: Gradient): PDFRef {
+  return context.register(context.obj({ PatternType: 2, Matrix: [...gradient.matrix], Shading: shadingOf(gradient) }));
 }
 
 function embedCompositing(context: PDFContext, state: Compositing, embedded: Map<Resource, PDFRef>): PDFRef {

@@ -1,16 +1,16 @@
-import type { Bounds } from "../../model/image.ts";
-import { apply, IDENTITY, type Matrix } from "../../model/matrix.ts";
-import { numbersIn } from "./xml.ts";
+import type { Rect } from "./frames.ts";
+import { IDENTITY, type Matrix } from "./matrix.ts";
+
+export type Bounds = readonly [left: number, top: number, right: number, bottom: number];
 
 export const NOTHING: Bounds = [Infinity, Infinity, -Infinity, -Infinity];
 
-/** resvg writes every transform as one matrix. */
-export function matrixOf(transform?: string): Matrix {
-  return transform ? numbersIn(transform) as unknown as Matrix : IDENTITY;
-}
-
 export function boundsFrom(x: number, y: number, width: number, height: number): Bounds {
   return [x, y, x + width, y + height];
+}
+
+export function rectOf([left, top, right, bottom]: Bounds): Rect {
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 export function hasArea([left, top, right, bottom]: Bounds): boolean {
@@ -31,9 +31,11 @@ export function grown([left, top, right, bottom]: Bounds, by: number): Bounds {
 
 export function transformed(bounds: Bounds, matrix: Matrix): Bounds {
   const [left, top, right, bottom] = bounds;
-  if (matrix === IDENTITY || left > right) return bounds;
-  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]].map(([x, y]) => apply(matrix, [x, y]));
-  return corners.reduce<Bounds>((all, [x, y]) => union(all, [x, y, x, y]), NOTHING);
+  if (matrix === IDENTITY || left > right || top > bottom) return bounds;
+  const [a, b, c, d, e, f] = matrix, x = (left + right) / 2, y = (top + bottom) / 2;
+  const middleX = a * x + c * y + e, across = Math.abs(a) * (right - x) + Math.abs(c) * (bottom - y);
+  const middleY = b * x + d * y + f, down = Math.abs(b) * (right - x) + Math.abs(d) * (bottom - y);
+  return [middleX - across, middleY - down, middleX + across, middleY + down];
 }
 
 /** Maps the unit square to `bounds`. */

@@ -1,0 +1,202 @@
+// PDF cannot blur. A soft edge is a mask of nested outlines, each one step lighter than the one around it.
+import { grown, hasArea, rectOf } from "../model/bounds.ts";
+import type { Frame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "../model/frames.ts";
+import { inkBounds, someFrame } from "../model/ink.ts";
+import { translation } from "../model/matrix.ts";
+import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
+import { alphaOf, type Color, greyOf } from "../model/style.ts";
+import { fitted } from "./shape.ts";
+
+const WHITE = 0xffffff;
+/** In standard deviations: where a blur has faded to nothing, and the radius to which it rounds a square corner. */
+export const BLUR_REACH = 3;
+const CORNER = 1.86;
+/** Steps of about 2 in 255 do not show as bands. */
+const LEVELS_IN_FULL_INK = 120, MAX_LEVELS = 96, MAX_TEXT_LEVELS = 24;
+/** In ems: a letter's stem, and the height and density of the grey band into which a line of text dissolves. */
+const STEM = 0.13, BAND = 0.65, BAND_INK = 0.42;
+const MAX_REMEMBERED = 200;
+/** A picture is blurred by averaging this many shifted copies. */
+const COPIES = 24, GOLDEN_ANGLE = 2.39996;
+
+/** Like cards share one mask. */
+const remembered = new Map<string, Mask>();
+
+/** The normal distribution's integral, to within 0.0002. */
+function integral(x: number): number {
+  return 1 / (1 + Math.exp(-1.5976 * x - 0.070566 * x * x * x));
+}
+
+/** The ink at `x` from the middle of a blurred bar. */
+function inkAt(x: number, thickness: number, sigma: number): number {
+  return integral((thickness / 2 - x) / sigma) + integral((thickness / 2 + x) / sigma) - 1;
+}
+
+/** Where a falling profile passes `level`. */
+function solve(profile: (x: number) => number, level: number, far: number): number {
+  let near = 0;
+  for (let step = 0; step < 16; step++) {
+    const middle = (near + far) / 2;
+    if (profile(middle) > level) near = middle;
+    else far = middle;
+  }
+  return near;
+}
+
+function levelCount(alpha: number, sigma: number, most: number): number {
+  return Math.max(3, Math.min(most, Math.ceil(alpha * LEVELS_IN_FULL_INK), Math.ceil(sigma * 8)));
+}
+
+function tenths(length: number): number {
+  return Math.round(length * 10) / 10;
+}
+
+/** A blurred rectangle or, given `around`, that area with a blurred hole in it. */
+export function blurredRect(rect: RoundedRect, sigma: number, color: Color, around?: RoundedRect): Frame {
+  const x = rect.x + rect.width / 2, y = rect.y + rect.height / 2, reach = sigma * BLUR_REACH;
+  const area = around
+    ? { x: around.x - x, y: around.y - y, width: around.width, height: around.height }
+    : rectOf(grown([-rect.width / 2, -rect.height / 2, rect.width / 2, rect.height / 2], reach));
+  const levels = levelCount(alphaOf(color), sigma, MAX_LEVELS);
+  const key = `${
+    [rect.width, rect.height, sigma, levels, area.x, area.y, area.width, area.height, ...rect.radii ?? []].map(tenths)
+  }`;
+  let mask = remembered.get(key + !around);
+  if (!mask) {
+    const frames = contours(rect, sigma, levels, (ink) => around ? 1 - ink : ink);
+    if (around) frames.unshift({ kind: "rect", ...area, color: WHITE });
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(key + !around, mask = { by: "Luminosity", frames });
+  }
+  return { kind: "group", transform: translation(x, y), mask, frames: [{ kind: "rect", ...area, color }] };
+}
+
+/** About the origin. */
+function contours(
+  { width, height, radii }: RoundedRect,
+  sigma: number,
+  levels: number,
+  shade: (ink: number) => number,
+): Frame[] {
+  const peakX = inkAt(0, width, sigma), peakY = inkAt(0, height, sigma), frames: Frame[] = [];
+  for (let level = 1; level <= levels && peakX * peakY > 0; level++) {
+    const [halfX, halfY] = [[width, peakX], [height, peakY]].map(([side, peak]) =>
+      tenths(solve((x) => inkAt(x, side, sigma), peak * (level - 0.5) / levels, side / 2 + sigma * BLUR_REACH))
+    );
+    const contour: RoundedRect = { x: -halfX, y: -halfY, width: 2 * halfX, height: 2 * halfY };
+    const growth = [halfX - width / 2, halfY - height / 2];
+    const corners = Array.from(
+      { length: 8 },
+      (_, i) => Math.hypot(radii?.[i] ?? 0, CORNER * sigma) + growth[i & 1] * 0.8,
+    );
+    contour.radii = fitted(
+      corners.map((radius, i) => Math.min(radius, Math.max(radii?.[i] ?? 0, i & 1 ? halfY : halfX))),
+      contour,
+    );
+    const steps = rectPath(contour).map(([kind, ...points]) => [kind, ...points.map(tenths)] as unknown as PathStep);
+    frames.push({ kind: "path", steps, fill: greyOf(shade(peakX * peakY * level / levels)) });
+  }
+  return frames;
+}
+
+/** The shadow that frames cast. It holds no text that could be extracted. */
+export function shadowOf(frames: readonly Frame[], x: number, y: number, sigma: number, color: Color): Frame[] {
+  const shapes = frames.flatMap((frame) => softened(frame, sigma, alphaOf(color))), bounds = inkBounds(shapes);
+  if (!hasArea(bounds)) return [];
+  const mask: Mask = { by: "Alpha", frames: shapes };
+  return [{ kind: "group", transform: translation(x, y), mask, frames: [{ kind: "rect", ...rectOf(bounds), color }] }];
+}
+
+/** What `filter: blur()` makes of the frames. */
+export function blurred(frames: readonly Frame[], sigma: number): Frame[] {
+  return frames.flatMap((frame) => softened(frame, sigma, 1, true));
+}
+
+/** `strength` is the alpha at which it will be shown. */
+function softened(frame: Frame, sigma: number, strength: number, keepsMarks = false): Frame[] {
+  switch (frame.kind) {
+    case "group": {
+      const [a, b, c, d] = frame.transform ?? [1, 0, 0, 1], scale = Math.sqrt(Math.abs(a * d - b * c)) || 1;
+      if (sigma > 0 && frame.mask && !someFrame(frame.frames, ({ kind }) => kind === "text")) return [frame];
+      return [{
+        ...frame,
+        frames: frame.frames.flatMap((inner) => softened(inner, sigma / scale, strength, keepsMarks)),
+      }];
+    }
+    case "rect":
+      return [sigma > 0 ? blurredRect(frame, sigma, frame.color) : frame];
+    case "image":
+      return sigma > 0 ? [averaged(frame, sigma)] : [frame];
+    case "text":
+      return sigma > 0 ? [throughMask(textContours(frame, sigma, strength), frame.color)] : [frame];
+    case "path":
+      return sigma > 0 ? softPath(frame, sigma, strength) : [frame];
+    default:
+      return keepsMarks ? [frame] : [];
+  }
+}
+
+function throughMask(frames: Frame[], fill: Paint): Frame {
+  const steps = rectPath(rectOf(hasArea(inkBounds(frames)) ? inkBounds(frames) : [0, 0, 0, 0]));
+  return { kind: "group", mask: { by: "Luminosity", frames }, frames: [{ kind: "path", steps, fill }] };
+}
+
+function roundPen(width: number, ink: number): Pen {
+  return { width, color: greyOf(ink), join: "round", cap: "round" };
+}
+
+function textContours(frame: TextFrame, sigma: number, strength: number): Frame[] {
+  const { size } = frame.run, levels = levelCount(strength / 2, sigma, MAX_TEXT_LEVELS);
+  const profile = (x: number): number =>
+    Math.max(inkAt(x + STEM * size / 2, STEM * size, sigma), BAND_INK * inkAt(x + BAND * size / 2, BAND * size, sigma));
+  const edge = profile(0), peak = Math.max(edge, inkAt(0, STEM * size, sigma));
+  const frames = Array.from({ length: levels }, (_, level): Frame => {
+    const reach = solve(profile, edge * (level + 0.5) / levels, sigma * BLUR_REACH);
+    const stroke = roundPen(2 * reach, edge * (level + 1) / levels);
+    return { ...frame, color: stroke.color, stroke };
+  });
+  return [...frames, { ...frame, color: greyOf((peak + edge) / 2), stroke: undefined }];
+}
+
+function softPath({ steps, fill, evenOdd, stroke }: PathFrame, sigma: number, strength: number): Frame[] {
+  const levels = levelCount(strength, sigma, MAX_LEVELS), frames: Frame[] = [];
+  /** Strokes from wide to narrow, whose ink at `x` from the path is `profile(x)`. */
+  const strokes = (
+    profile: (x: number) => number,
+    far: number,
+    shade: (ink: number) => number,
+    count: number,
+  ): Frame[] =>
+    Array.from({ length: count }, (_, level) => {
+      const peak = profile(0), width = 2 * solve(profile, peak * (level + 0.5) / count, far);
+      return { kind: "path", steps, stroke: roundPen(width, shade(peak * (level + 1) / count)) };
+    });
+  const reach = sigma * BLUR_REACH, box = rectOf(pathBounds(steps));
+  if (fill !== undefined && Math.min(box.width, box.height) < 2 * reach) {
+    // What is small beside its blur keeps no detail of its outline.
+    const round = steps.some(([kind]) => kind === "curve") ? Math.min(box.width, box.height) / 2 : 0;
+    const inner = contours({ ...box, radii: Array(8).fill(round) }, sigma, levels, (ink) => ink);
+    const transform = translation(box.x + box.width / 2, box.y + box.height / 2);
+    frames.push(throughMask([{ kind: "group", transform, frames: inner }], fill));
+  } else if (fill !== undefined) {
+    const edge = (x: number): number => integral(-x / sigma), half = Math.ceil(levels / 2);
+    const inside = [{ kind: "rect", ...box, color: WHITE } as const, ...strokes(edge, reach, (ink) => 1 - ink, half)];
+    const outside = strokes(edge, reach, (ink) => ink, half);
+    frames.push(throughMask([...outside, { kind: "group", clip: { steps, evenOdd }, frames: inside }], fill));
+  }
+  if (stroke) {
+    const line = (x: number): number => inkAt(x, stroke.width, sigma);
+    const count = levelCount(strength * line(0), sigma, MAX_LEVELS);
+    frames.push(throughMask(strokes(line, stroke.width / 2 + reach, (ink) => ink, count), stroke.color));
+  }
+  return frames;
+}
+
+function averaged(frame: Frame, sigma: number): Frame {
+  const copies = Array.from({ length: COPIES }, (_, i): Frame => {
+    const distance = sigma * Math.sqrt(-2 * Math.log(1 - (i + 0.5) / COPIES)), angle = i * GOLDEN_ANGLE;
+    const transform = translation(distance * Math.cos(angle), distance * Math.sin(angle));
+    return { kind: "group", transform, opacity: 1 / (i + 1), frames: [frame] };
+  });
+  return { kind: "group", frames: copies };
+}

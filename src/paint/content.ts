@@ -1,0 +1,89 @@
+// What a box shows or does besides its text: pictures, drawings, links and anchors.
+import type { Box } from "../boxes/box.ts";
+import type { Fragment } from "../layout/fragment.ts";
+import type { Bounds } from "../model/bounds.ts";
+import type { Frame, Rect } from "../model/frames.ts";
+import type { Image } from "../model/image.ts";
+import { rectPath } from "../model/path.ts";
+import { resolve } from "../style/length.ts";
+import type { Style } from "../style/style.ts";
+import { Output } from "./output.ts";
+import { edgeOf, type Point, shapeOf, sticksOut } from "./shape.ts";
+
+/** The characters of a link's text that describe it. */
+const MAX_DESCRIPTION = 300;
+
+export function paintMarks(output: Output, fragment: Fragment, x: number, y: number, shown: Bounds): void {
+  const { box, width, height, whole } = fragment, { extras, role } = box;
+  // A table's grid needs even its empty cells.
+  if (role === "TD" || role === "TH") output.enter(box);
+  if (!extras || !(extras.anchors || extras.link)) return;
+  output.enter(box);
+  if (!whole || whole.y >= 0) { for (const name of extras.anchors ?? []) output.add({ kind: "anchor", name, x, y }); }
+  if (!extras.link || box.style.visibility !== "visible" || shown[0] >= shown[2]) return;
+  const description = output.tagged ? spoken(box).replace(/\s+/g, " ").trim().slice(0, MAX_DESCRIPTION) : "";
+  const area = box.kind === "inline" ? withAtoms(fragment, x, y) : { x, y, width, height };
+  output.add({ kind: "link", ...area, target: extras.link, description });
+}
+
+/** An inline box is only as tall as its font, but a picture in it can be clicked all over. */
+function withAtoms({ width, height, children }: Fragment, x: number, y: number): Rect {
+  let top = y, bottom = y + height;
+  for (const child of children) {
+    if (child.fragment.kind !== "box") continue;
+    const area = child.fragment.box.kind === "inline"
+      ? withAtoms(child.fragment, 0, y + child.y)
+      : { y: y + child.y, height: child.fragment.height };
+    top = Math.min(top, area.y);
+    bottom = Math.max(bottom, area.y + area.height);
+  }
+  return { x, y: top, width, height: bottom - top };
+}
+
+function spoken(box: Box): string {
+  let text = box.extras?.alt ?? box.text;
+  for (const child of box.children) if (text.length < MAX_DESCRIPTION) text += spoken(child);
+  return text;
+}
+
+export function paintContent(output: Output, fragment: Fragment, x: number, y: number, grid: Point): void {
+  const { box, drawing, border, padding } = fragment, { replaced } = box;
+  if (drawing) {
+    output.enter(box);
+    return drawing.paint(output, x + border.left + padding.left, y + border.top + padding.top);
+  }
+  if (!replaced || fragment.kind !== "box") return;
+  const shape = shapeOf(fragment, x, y, grid), area = edgeOf(shape, shape.whole, "content-box");
+  if (!(area.width > 0 && area.height > 0)) return;
+  const shown = edgeOf(shape, shape.outer, "content-box"),
+    cut = shown.radii !== undefined || fragment.whole !== undefined;
+  output.enter(box);
+  if (replaced.image) {
+    const place = objectRect(replaced.image, box.style, area);
+    output.add({
+      kind: "image",
+      ...place,
+      image: replaced.image,
+      clip: cut || sticksOut(place, area) ? rectPath(shown) : undefined,
+    });
+  } else if (replaced.draw && !cut) replaced.draw(area.width, area.height).paint(output, area.x, area.y);
+  else if (replaced.draw) {
+    const inner = new Output(output.options, output.silent);
+    replaced.draw(area.width, area.height).paint(inner, area.x, area.y);
+    const frames: Frame[] = inner.finish();
+    output.add({ kind: "group", frames, clip: { steps: rectPath(shown) } });
+  }
+}
+
+function objectRect(image: Image, { objectFit: fit, objectPosition: position }: Style, area: Rect): Rect {
+  if (fit === "fill") return { x: area.x, y: area.y, width: area.width, height: area.height };
+  const scales = [area.width / image.width, area.height / image.height];
+  const scale = fit === "none"
+    ? 1
+    : fit === "cover"
+    ? Math.max(...scales)
+    : Math.min(...scales, fit === "contain" ? Infinity : 1);
+  const width = image.width * scale, height = image.height * scale;
+  const x = area.x + resolve(position[0], area.width - width), y = area.y + resolve(position[1], area.height - height);
+  return { x, y, width, height };
+}

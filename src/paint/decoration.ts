@@ -1,0 +1,32 @@
+import { type Fragment, NO_SIDES } from "../layout/fragment.ts";
+import type { Frame } from "../model/frames.ts";
+import { alphaOf, evenSides } from "../model/style.ts";
+import { paintBackground } from "./background.ts";
+import { paintBorder } from "./border.ts";
+import { paintBoxShadows } from "./box-shadow.ts";
+import { outset, type Point, shapeOf } from "./shape.ts";
+
+/** A box's shadows, background and border. Undefined for the many that have none. */
+export function paintDecoration(fragment: Fragment, x: number, y: number, grid: Point): Frame[] | undefined {
+  const { box: { style, kind }, border } = fragment;
+  const bordered = border !== NO_SIDES && border.top + border.right + border.bottom + border.left > 0;
+  if (!bordered && alphaOf(style.backgroundColor) === 0 && !style.backgroundLayers && !style.boxShadow) {
+    return undefined;
+  }
+  const frames: Frame[] = [], shape = shapeOf(fragment, x, y, grid);
+  // A table paints its collapsed borders, and the backgrounds of its rows and columns.
+  const collapsed = style.display === "table-cell" && style.borderCollapse === "collapse";
+  if (collapsed) shape.outer.radii = shape.whole.radii = undefined;
+  if (style.boxShadow) paintBoxShadows(frames, shape, false);
+  if (kind === "table-part") return frames;
+  paintBackground(frames, shape);
+  if (style.boxShadow) paintBoxShadows(frames, shape, true);
+  if (bordered && !collapsed) paintBorder(frames, shape.outer, border, style.border, style.browser);
+  return frames;
+}
+
+export function paintOutline(frames: Frame[], fragment: Fragment, x: number, y: number, grid: Point): void {
+  const { outline, outlineOffset, browser } = fragment.box.style;
+  const outer = outset(shapeOf(fragment, x, y, grid).outer, outlineOffset + outline.width);
+  paintBorder(frames, outer, evenSides(outline.width), evenSides(outline), browser);
+}

@@ -1,0 +1,134 @@
+// What acts on a box and all that it holds: transforms, clips, masks, filters, opacity and blending.
+import type { Box } from "../boxes/box.ts";
+import type { Fragment } from "../layout/fragment.ts";
+import { transformOf } from "../layout/transform.ts";
+import { type Bounds, hasArea, intersection, NOTHING, transformed } from "../model/bounds.ts";
+import type { Clip, Frame, GroupFrame, Mask, Rect } from "../model/frames.ts";
+import { chain, invert, translation } from "../model/matrix.ts";
+import { parsePathData } from "../model/path-data.ts";
+import { ellipsePath, pathBounds, polygonPath, rectPath, transformedPath } from "../model/path.ts";
+import { type Length, PX, resolve } from "../style/length.ts";
+import type { ClipPath } from "../style/values.ts";
+import { paintLayers } from "./background.ts";
+import { filtered } from "./filters.ts";
+import { edgeOf, fitted, type Point, type Shape, shapeOf } from "./shape.ts";
+
+/** Stands for no limit, in a direction in which a box does not clip. */
+const FAR = 14_400;
+
+export interface Effects {
+  /** What can be seen, in the box's own coordinates. */
+  shown: Bounds;
+  apply(frames: Frame[], isolated: boolean): Frame[];
+}
+
+export function hasEffects({ style, kind }: Box): boolean {
+  return style.opacity < 1 || (style.transform !== undefined && kind !== "inline") || style.filter !== undefined ||
+    style.clipPath !== undefined || style.maskLayers !== undefined || style.mixBlendMode !== "normal" || style.isolated;
+}
+
+export function effectsOf(fragment: Fragment, x: number, y: number, grid: Point, shown: Bounds): Effects {
+  const { style, kind } = fragment.box, shape = shapeOf(fragment, x, y, grid), { whole } = shape;
+  const group: Omit<GroupFrame, "frames"> = { kind: "group" };
+  if (style.transform && kind !== "inline") {
+    const { width, height } = fragment.whole ?? fragment;
+    group.transform = chain(
+      translation(-whole.x, -whole.y),
+      transformOf(style, width, height),
+      translation(whole.x, whole.y),
+    );
+    const back = invert(group.transform);
+    shown = back && hasArea(shown) ? transformed(shown, back) : NOTHING;
+  }
+  if (style.clipPath) group.clip = clipOf(style.clipPath, whole);
+  if (group.clip) shown = intersection(shown, pathBounds(group.clip.steps));
+  if (style.opacity === 0) shown = NOTHING;
+  if (style.opacity < 1) group.opacity = style.opacity;
+  if (style.mixBlendMode !== "normal") group.blendMode = style.mixBlendMode;
+  if (style.maskLayers) group.mask = maskOf(shape);
+  return {
+    shown,
+    apply(frames, isolated): Frame[] {
+      if (!hasArea(shown)) return withoutInk(frames);
+      if (style.filter) frames = filtered(frames, style.filter);
+      const plain = !isolated && Object.keys(group).length === 1;
+      return plain || frames.length === 0 ? frames : [{ ...group, frames, isolated }];
+    },
+  };
+}
+
+/** What cannot be seen can still be linked to. */
+function withoutInk(frames: Frame[]): Frame[] {
+  return frames.flatMap((frame) =>
+    frame.kind === "group" ? withoutInk(frame.frames) : frame.kind === "anchor" ? frame : []
+  );
+}
+
+/** An absolute box is painted under its containing block, but still fades with the boxes between. */
+export function withOpacityOfAncestors(frames: Frame[], box: Box, containing: Box | undefined): Frame[] {
+  let opacity = 1, outer = box.parent;
+  for (; outer && outer !== containing && outer.style.position === "static"; outer = outer.parent) {
+    opacity *= outer.style.opacity;
+  }
+  return opacity === 1 ? frames : opacity === 0 ? withoutInk(frames) : [{ kind: "group", frames, opacity }];
+}
+
+export function overflowClip(fragment: Fragment, x: number, y: number, grid: Point): Clip | undefined {
+  const { style: { overflowX, overflowY }, kind, element, parent } = fragment.box;
+  if ((overflowX === "visible" && overflowY === "visible") || kind === "inline" || kind === "table-part") {
+    return undefined;
+  }
+  // The root's overflow, or else the body's, is the page's. A picture or a drawing clips itself.
+  if (
+    kind === "replaced" || element?.tag === "html" || (element?.tag === "body" && parent?.style.overflowX === "visible")
+  ) return undefined;
+  const shape = shapeOf(fragment, x, y, grid), area = { ...edgeOf(shape, shape.outer, "padding-box") };
+  if (overflowX === "visible") Object.assign(area, { x: area.x - FAR, width: 2 * FAR, radii: undefined });
+  if (overflowY === "visible") Object.assign(area, { y: area.y - FAR, height: 2 * FAR, radii: undefined });
+  return { steps: rectPath(area) };
+}
+
+function maskOf(shape: Shape): Mask | undefined {
+  const layers = shape.style.maskLayers!, frames: Frame[] = [];
+  // A mask whose picture could not be read has its warning, and hides nothing.
+  if (layers.every(({ image }) => image.kind === "picture" && !image.image)) return undefined;
+  paintLayers(frames, layers, { ...shape, outer: { ...shape.outer, radii: undefined } });
+  return { by: "Alpha", frames };
+}
+
+export function clipOf(path: ClipPath, { x, y, width, height }: Rect): Clip | undefined {
+  switch (path.kind) {
+    case "inset": {
+      const [top, right, bottom, left] = path.insets.map((side, i) => resolve(side, i % 2 ? width : height));
+      const rect = {
+        x: x + left,
+        y: y + top,
+        width: Math.max(0, width - left - right),
+        height: Math.max(0, height - top - bottom),
+      };
+      const radii = Array.from({ length: 8 }, (_, i) => resolve(path.radius, i % 2 ? height : width));
+      return { steps: rectPath({ ...rect, radii: fitted(radii, rect) }) };
+    }
+    case "ellipse": {
+      const dx = resolve(path.center[0], width), dy = resolve(path.center[1], height);
+      const sides = [[dx, width - dx], [dy, height - dy]].map((pair) => pair.map(Math.abs));
+      const radius = (given: Length | string, distances: number[], basis: number): number =>
+        typeof given !== "string"
+          ? resolve(given, basis)
+          : (given === "closest-side" ? Math.min : Math.max)(...distances);
+      const round = radius(path.radii[0], sides.flat(), Math.hypot(width, height) / Math.SQRT2);
+      const [rx, ry] = [width, height].map((basis, axis) =>
+        path.circle ? round : radius(path.radii[axis], sides[axis], basis)
+      );
+      return { steps: ellipsePath(x + dx, y + dy, rx, ry) };
+    }
+    case "polygon": {
+      const points = path.points.flatMap(([across, down]) => [x + resolve(across, width), y + resolve(down, height)]);
+      return { steps: polygonPath(points), evenOdd: path.evenOdd };
+    }
+    case "path":
+      return { steps: transformedPath(parsePathData(path.data), [PX, 0, 0, PX, x, y]), evenOdd: path.evenOdd };
+    case "reference":
+      return undefined;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Box } from "../boxes/box.ts";
+import type { Canvas } from "../model/canvas.ts";
+import type { Frame, Tag } from "../model/frames.ts";
+import { type Place, placeOf, type TagNode } from "./tags.ts";
+
+export interface PaintOptions {
+  tagged: boolean;
+  /** The printed number of the page that holds an anchor. */
+  pageOf?(anchor: string): number | undefined;
+}
+
+const END: Frame = { kind: "end" };
+
+export function asArtifact(frames: Frame[], { tagged }: PaintOptions, furniture?: Tag["furniture"]): Frame[] {
+  return tagged && frames.length > 0
+    ? [{ kind: "begin", tag: { role: "Artifact", furniture } }, ...frames, END]
+    : frames;
+}
+
+/** Text and pictures in painting order, each inside the tags of its box. */
+export class Output implements Canvas {
+  readonly tagged: boolean;
+  readonly #frames: Frame[] = [];
+  #open: TagNode | undefined;
+  #blockId: string | undefined;
+
+  /** What is `silent` has been read already or is not meant to be, and has no tags, links or anchors. */
+  constructor(readonly options: PaintOptions, readonly silent: boolean) {
+    this.tagged = options.tagged && !silent;
+  }
+
+  add(frame: Frame): void {
+    if (!this.silent || (frame.kind !== "link" && frame.kind !== "anchor")) this.#frames.push(frame);
+  }
+
+  /** Adds frames that bring their own tags. */
+  addWhole(frames: readonly Frame[]): void {
+    if (frames.length === 0) return;
+    this.#moveTo(undefined);
+    for (const frame of frames) this.#frames.push(frame);
+  }
+
+  /** Adds what is only there to be looked at. */
+  addDecoration(frames: Frame[]): void {
+    for (const frame of asArtifact(frames, this)) this.#frames.push(frame);
+  }
+
+  /** What is added next belongs to the box. */
+  enter(box: Box): void {
+    if (!this.tagged) return;
+    const place = placeOf(box);
+    this.#moveTo(place.node);
+    this.#order(place);
+    this.#blockId = place.blockId;
+  }
+
+  begin(tag: Tag): void {
+    if (!this.tagged) return;
+    tag.blockId ??= this.#blockId;
+    this.#frames.push({ kind: "begin", tag });
+  }
+
+  end(): void {
+    if (this.tagged) this.#frames.push(END);
+  }
+
+  pageOf(anchor: string): number | undefined {
+    return this.options.pageOf?.(anchor);
+  }
+
+  finish(): Frame[] {
+    this.#moveTo(undefined);
+    return this.#frames;
+  }
+
+  #moveTo(node: TagNode | undefined): void {
+    while (this.#open && this.#open !== node && this.#open.depth >= (node?.depth ?? 0)) {
+      this.#frames.push(END);
+      this.#open = this.#open.parent;
+    }
+    if (!node || this.#open === node) return;
+    this.#moveTo(node.parent);
+    this.#order(node.place);
+    this.#frames.push({ kind: "begin", tag: node.tag });
+    this.#open = node;
+  }
+
+  #order({ flow, order }: Place): void {
+    this.#frames.push({ kind: "order", flow, order });
+  }
+}

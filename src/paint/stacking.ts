@@ -1,0 +1,188 @@
+// CSS 2, appendix E. One walk of the fragments fills a list for each step of the painting order.
+import { type Box, isAbsolute, isFloat } from "../boxes/box.ts";
+import type { Child, Fragment } from "../layout/fragment.ts";
+import { type Bounds, intersection } from "../model/bounds.ts";
+import type { Clip, Frame, Paint } from "../model/frames.ts";
+import { pathBounds } from "../model/path.ts";
+import { paintForText } from "./background.ts";
+import { paintContent, paintMarks } from "./content.ts";
+import { paintDecoration, paintOutline } from "./decoration.ts";
+import { effectsOf, hasEffects, overflowClip, withOpacityOfAncestors } from "./effects.ts";
+import { asArtifact, Output, type PaintOptions } from "./output.ts";
+import type { Point } from "./shape.ts";
+import { orderOf, placeOf } from "./tags.ts";
+import { paintText } from "./text.ts";
+
+/** A positioned box or a stacking context, painted and waiting for its turn. */
+interface Stacked {
+  z: number;
+  /** Its box tree's place on the page, and its own place in that. */
+  flow: number;
+  order: number;
+  frames: Frame[];
+}
+
+interface StackingContext {
+  stacked: Stacked[];
+  /** Something in it has a blend mode. */
+  blends: boolean;
+}
+
+/** The steps in which a box paints what flows in it. */
+interface Steps {
+  backgrounds: Frame[];
+  floats: Frame[];
+  content: Output;
+  outlines: Frame[];
+}
+
+/** What a fragment takes from those around it. */
+interface Scope {
+  steps: Steps;
+  context: StackingContext;
+  /** The clips of the boxes between it and its stacking context, innermost first. */
+  clips: readonly Clip[];
+  /** Text outside these bounds cannot be seen, and is left out. */
+  shown: Bounds;
+  /** From `background-clip: text`. */
+  textPaint: Paint | undefined;
+}
+
+export function paintRoot(
+  children: readonly Child[],
+  origin: Point,
+  shown: Bounds,
+  silent: boolean,
+  options: PaintOptions,
+): Frame[] {
+  return new Walk(origin, options).root(children, shown, silent);
+}
+
+class Walk {
+  readonly #flows = new Map<Box, number>();
+
+  constructor(readonly grid: Point, readonly options: PaintOptions) {}
+
+  root(children: readonly Child[], shown: Bounds, silent: boolean): Frame[] {
+    const steps = this.#newSteps(silent), context: StackingContext = { stacked: [], blends: false };
+    const scope = { steps, context, clips: [], shown, textPaint: undefined }, flows: Frame[] = [];
+    for (const { fragment, x, y } of children) {
+      this.#flowOf(fragment.box);
+      if (steps.content.tagged) flows.push({ kind: "order", flow: placeOf(fragment.box).flow, order: 0 });
+      this.#place(fragment, undefined, this.grid.x + x, this.grid.y + y, scope);
+    }
+    return inOrder(flows, steps, context.stacked);
+  }
+
+  #place(fragment: Fragment, parent: Fragment | undefined, left: number, top: number, scope: Scope): void {
+    const { kind, box } = fragment, x = left + fragment.shiftX, y = top + fragment.shiftY, { steps } = scope;
+    if (kind === "text") return paintText(steps.content, fragment, x, y, scope.shown, scope.textPaint);
+    const repeats = fragment.repeated && !steps.content.silent, { style } = box;
+    const isItem = parent?.box !== box && (parent?.box.kind === "flex" || parent?.box.kind === "grid");
+    const positioned = kind === "box" && style.position !== "static";
+    const z = kind === "box" && (positioned || isItem) ? style.zIndex : "auto";
+    const stacks = kind === "box" &&
+      (z !== "auto" || style.position === "fixed" || style.position === "sticky" || hasEffects(box));
+    if (stacks || positioned) {
+      // A table's rows and cells take their places in the order in which they are first painted.
+      if (box.role === "TR" && !repeats) steps.content.enter(box);
+      const stacked = { z: z === "auto" ? 0 : z, flow: this.#flowOf(box), order: orderOf(box), frames: [] as Frame[] };
+      scope.context.stacked.push(stacked);
+      scope.context.blends ||= style.mixBlendMode !== "normal";
+      let frames = stacks ? this.#stackingContext(fragment, x, y, scope) : this.#alone(fragment, x, y, scope);
+      if (isAbsolute(box)) frames = withOpacityOfAncestors(frames, box, parent?.box);
+      for (const clip of scope.clips) frames = clipped(frames, clip);
+      stacked.frames = steps.content.silent && !repeats ? asArtifact(frames, this.options) : frames;
+    } else if (kind === "box" && !isItem && isFloat(box)) append(steps.floats, this.#alone(fragment, x, y, scope));
+    else if (repeats || (kind === "box" && box.kind !== "inline" && (isItem || isInLine(parent)))) {
+      steps.content.addWhole(this.#alone(fragment, x, y, scope));
+    } else this.#inFlow(fragment, x, y, scope, box.kind === "inline" ? undefined : steps.backgrounds);
+  }
+
+  /** Paints a fragment all at once, but for its positioned descendants. */
+  #alone(fragment: Fragment, x: number, y: number, outer: Scope, stacked: Stacked[] = []): Frame[] {
+    const wasSilent = outer.steps.content.silent,
+      steps = this.#newSteps(wasSilent || fragment.repeated),
+      own: Frame[] = [];
+    this.#inFlow(fragment, x, y, { ...outer, steps }, own);
+    const frames = inOrder(own, steps, stacked);
+    return fragment.repeated && !wasSilent ? asArtifact(frames, this.options) : frames;
+  }
+
+  #stackingContext(fragment: Fragment, x: number, y: number, outer: Scope): Frame[] {
+    const effects = effectsOf(fragment, x, y, this.grid, outer.shown);
+    const context: StackingContext = { stacked: [], blends: false };
+    const scope = { ...outer, context, clips: [], shown: effects.shown };
+    return effects.apply(this.#alone(fragment, x, y, scope, context.stacked), context.blends);
+  }
+
+  /** Its own background goes to `background`, or else among the text. */
+  #inFlow(fragment: Fragment, x: number, y: number, scope: Scope, background: Frame[] | undefined): void {
+    const { box, under } = fragment, { steps } = scope, isBox = fragment.kind === "box";
+    const visible = box.style.visibility === "visible";
+    const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.grid) : undefined;
+    if (decoration && background) append(background, asArtifact(decoration, steps.content));
+    else if (decoration) steps.content.addDecoration(decoration);
+    const left = x + fragment.border.left + fragment.padding.left, top = y + fragment.border.top + fragment.padding.top;
+    if (under && visible) {
+      const output = new Output(this.options, true);
+      under.paint(output, left, top);
+      append(background ?? steps.backgrounds, output.finish());
+    }
+    if (isBox) paintMarks(steps.content, fragment, x, y, scope.shown);
+
+    const clip = isBox ? overflowClip(fragment, x, y, this.grid) : undefined;
+    const textPaint = decoration && paintForText(fragment, x, y, this.grid);
+    let inner = textPaint === undefined ? scope : { ...scope, textPaint };
+    if (clip) {
+      const shown = intersection(scope.shown, pathBounds(clip.steps));
+      inner = { ...inner, steps: this.#newSteps(steps.content.silent), clips: [clip, ...scope.clips], shown };
+    }
+    const { children } = fragment;
+    for (let i = 0; i < children.length; i++) {
+      this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, inner);
+    }
+    if (visible) paintContent(inner.steps.content, fragment, x, y, this.grid);
+    if (clip) {
+      append(steps.backgrounds, clipped(inner.steps.backgrounds, clip));
+      append(steps.floats, clipped(inner.steps.floats, clip));
+      steps.content.addWhole(clipped(inner.steps.content.finish(), clip));
+      append(steps.outlines, clipped(inner.steps.outlines, clip));
+    }
+    if (isBox && visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.grid);
+  }
+
+  #newSteps(silent: boolean): Steps {
+    return { backgrounds: [], floats: [], content: new Output(this.options, silent), outlines: [] };
+  }
+
+  #flowOf(box: Box): number {
+    while (box.parent) box = box.parent;
+    if (!this.#flows.has(box)) this.#flows.set(box, this.#flows.size);
+    return this.#flows.get(box)!;
+  }
+}
+
+/** Adds the rest to `frames`, which holds the box's own background. */
+function inOrder(frames: Frame[], steps: Steps, stacked: Stacked[]): Frame[] {
+  stacked.sort((a, b) => a.z - b.z || a.flow - b.flow || a.order - b.order);
+  for (const item of stacked) if (item.z < 0) append(frames, item.frames);
+  append(frames, steps.backgrounds);
+  append(frames, steps.floats);
+  append(frames, steps.content.finish());
+  append(frames, steps.outlines);
+  for (const item of stacked) if (item.z >= 0) append(frames, item.frames);
+  return frames;
+}
+
+function isInLine(parent: Fragment | undefined): boolean {
+  return parent?.kind === "line" || parent?.box.kind === "inline";
+}
+
+function clipped(frames: Frame[], clip: Clip): Frame[] {
+  return frames.length > 0 ? [{ kind: "group", frames, clip }] : frames;
+}
+
+function append(frames: Frame[], more: readonly Frame[]): void {
+  for (let i = 0; i < more.length; i++) frames.push(more[i]);
+}

@@ -1,0 +1,99 @@
+// The structure tree follows the box tree, whatever the order in which boxes are painted.
+import type { Box } from "../boxes/box.ts";
+import type { Role, Tag } from "../model/frames.ts";
+
+export interface TagNode {
+  tag: Tag;
+  parent: TagNode | undefined;
+  depth: number;
+  place: Place;
+  /** It is, or lies in, an element that holds running text and no paragraphs. */
+  textual: boolean;
+  language: string | undefined;
+}
+
+/** Where a box stands in the document. */
+export interface Place {
+  /** The innermost tag around its content. */
+  node: TagNode | undefined;
+  /** The root of its box tree, and its place in that. */
+  flow: Box;
+  order: number;
+  blockId: string | undefined;
+}
+
+const TEXTUAL = /^(P|H\d|Code|Lbl|Link|Span|Reference|TOCI)$/;
+/** What running text may hold. A paragraph or a heading inside it gives its text to the element around. */
+const IN_TEXT = /^(Artifact|Code|Figure|Link|Span|Reference|Lbl|L|Table|FENote|Form|Formula)$/;
+const ONLY_IN: Partial<Record<Role, Role[]>> = {
+  LI: ["L"],
+  LBody: ["LI"],
+  TR: ["Table"],
+  TH: ["TR"],
+  TD: ["TR"],
+  TOCI: ["TOC"],
+  Caption: ["Table", "L", "Figure", "TOC"],
+};
+const BULLETS = /^(none|disc|circle|square|disclosure-)/;
+
+/** A box keeps its tag, so that its parts on several pages make one element. */
+const places = new WeakMap<Box, Place>();
+
+export function placeOf(box: Box): Place {
+  let place = places.get(box);
+  if (place) return place;
+  const outer = box.parent && placeOf(box.parent), parent = outer?.node, flow = outer?.flow ?? box;
+  place = { node: parent, flow, order: orderOf(box) - flow.order, blockId: box.extras?.blockId ?? outer?.blockId };
+  const role = roleOf(box, parent);
+  if (role) {
+    const { language } = box.style, tag = describe(box, role, place.blockId);
+    if (language !== parent?.language) tag.language = language;
+    const textual = TEXTUAL.test(role) || (role === "Figure" && parent?.textual === true);
+    place.node = { tag, parent, depth: (parent?.depth ?? 0) + 1, place, textual, language };
+  }
+  places.set(box, place);
+  return place;
+}
+
+/** An anonymous box may be made later than all that it holds, and than its next sibling too. */
+export function orderOf(box: Box): number {
+  let { order } = box;
+  for (let inner = box; !inner.element && inner.children.length > 0;) {
+    order = Math.min(order, (inner = inner.children[0]).order);
+  }
+  return order;
+}
+
+function roleOf(box: Box, parent: TagNode | undefined): Role | undefined {
+  const { kind, role } = box;
+  if (role && fits(box, role, parent)) return role;
+  if (kind === "replaced") return box.replaced?.image ? "Figure" : undefined;
+  if (kind === "lines" && !parent?.textual) return "P";
+  return kind === "text" && parent && box.style.language !== parent.language ? "Span" : undefined;
+}
+
+function fits({ kind }: Box, role: Role, parent: TagNode | undefined): boolean {
+  const only = ONLY_IN[role], outer = parent?.tag.role;
+  if (only) return outer !== undefined && only.includes(outer);
+  // A link around whole blocks would flatten them. Its annotation gets an element of its own.
+  if (role === "Link") return outer !== "Link" && (kind === "inline" || kind === "lines" || kind === "replaced");
+  if (role === "Lbl") return outer === "LI" || outer === "FENote" || outer === "TOCI" || outer === "Reference";
+  if (role === "Code" && outer === "Code") return false;
+  return !parent?.textual || IN_TEXT.test(role);
+}
+
+function describe(box: Box, role: Role, blockId: string | undefined): Tag {
+  const { extras, style: { listStyleType: marker } } = box;
+  const tag: Tag = { role, blockId, refersTo: extras?.refersTo, colSpan: extras?.colSpan, rowSpan: extras?.rowSpan };
+  if (role === "Figure") tag.alt = extras?.alt;
+  else if (role === "L") tag.ordered = typeof marker === "string" && !BULLETS.test(marker);
+  else if (role === "TH") tag.scope = scopeOf(box);
+  return tag;
+}
+
+function scopeOf({ element, parent: row }: Box): Tag["scope"] {
+  const given = element?.attributes.scope?.toLowerCase();
+  if (given) return given.startsWith("row") ? "Row" : "Column";
+  const inHead = row?.parent?.style.display === "table-header-group";
+  return !inHead && row?.children.some(({ role }) => role === "TD") ? "Row" : "Column";
+}
