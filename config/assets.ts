@@ -6,6 +6,7 @@ import { constants, crc32, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
+import { unpackFont } from "../src/text/woff.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
 
@@ -77,8 +78,8 @@ function fontAssets(file: BuiltIn): Asset[] {
 }
 
 function readFont(folder: string): Uint8Array {
-  const file = [...Deno.readDirSync(folder)].find((entry) => entry.name.endsWith(".ttf"))!;
-  return Deno.readFileSync(join(folder, file.name));
+  const file = [...Deno.readDirSync(folder)].find((entry) => /\.(ttf|woff2)$/.test(entry.name))!;
+  return unpackFont(Deno.readFileSync(join(folder, file.name)));
 }
 
 function stamp(asset: Asset): string {

@@ -1,6 +1,6 @@
 // Asks HarfBuzz, once, what the program would otherwise have to load it and each font to learn.
 import { readAsset } from "../../src/assets/read.ts";
-import { type BuiltIn, fontAsset } from "../../src/text/built-in.ts";
+import { type BuiltIn, fontAsset, isStandard } from "../../src/text/built-in.ts";
 import { builtInOptions } from "../../src/text/face.ts";
 import { HarfBuzzFont } from "../../src/text/harfbuzz.ts";
 import { encodeMetrics, type MeasuredCharacter } from "../../src/text/metrics.ts";
@@ -21,6 +21,9 @@ const SIMPLE_RANGES = [
   ...Array.from("…‰′″‹›€№™←↑→↓−≈≠≤≥■□▪○●◦", (character) => character + character),
 ];
 
+/** The other core fonts have many weights and far more kerning, so less of them is stored. */
+const WESTERN_RANGES = [" ~", "\u00a0\u00ac", "\u00ae\u00ff", "\u2013\u2022", "……", "€€", "™™", "←←", "→→", "−−"];
+
 function load(file: BuiltIn): HarfBuzzFont {
   return new HarfBuzzFont(readAsset(fontAsset(file)), builtInOptions(file));
 }
@@ -31,7 +34,10 @@ export function measureCoverage(file: BuiltIn): Uint8Array {
 
 export function measureMetrics(file: BuiltIn): Uint8Array {
   const font = load(file);
-  const alphabet = SIMPLE_RANGES.flatMap(expand).filter((character) => font.shape(character).glyph(0) !== 0);
+  const alphabet = (isStandard(file.font) ? SIMPLE_RANGES : WESTERN_RANGES).flatMap(expand).filter((character) => {
+    const shaped = font.shape(character);
+    return shaped.count === 1 && shaped.glyph(0) !== 0;
+  });
   const scripts = alphabet.map(scriptOf);
   const none: MeasuredCharacter = { unit: 0, glyph: 0, advance: 0, kerning: new Array(alphabet.length + 1).fill(0) };
   return encodeMetrics([

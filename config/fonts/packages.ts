@@ -1,9 +1,15 @@
-import { type BuiltIn, builtInId, nearestBuiltIn } from "../../src/text/built-in.ts";
+import { type BuiltIn, builtInId, COLOR_EMOJI_FONT, nearestBuiltIn, weightsOf } from "../../src/text/built-in.ts";
 
 const VERSIONS: Record<string, string> = {
   "arimo": "0.4.3",
   "tinos": "0.4.2",
   "cousine": "0.4.3",
+  "inter": "0.4.3",
+  "source-serif-4": "0.4.2",
+  "jetbrains-mono": "0.4.1",
+  "carlito": "0.4.1",
+  "gelasio": "0.4.1",
+  "twemoji": "15.0.3",
   "noto-emoji": "0.4.7",
   "noto-sans": "0.4.2",
   "noto-sans-arabic": "0.4.3",
@@ -34,18 +40,22 @@ const VERSIONS: Record<string, string> = {
   "noto-sans-thai": "0.4.2",
 };
 
+const WEIGHT_NAMES = ["Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Black"];
+
 /** Every font file that ships. */
 export const FONT_FILES: BuiltIn[] = Object.keys(VERSIONS).flatMap((font) => {
-  const styles = [false, true].flatMap((bold) => [false, true].map((italic) => nearestBuiltIn(font, bold, italic)));
+  const styles = weightsOf(font).flatMap((weight) =>
+    [false, true].map((italic) => nearestBuiltIn(font, weight, italic))
+  );
   return [...new Map(styles.map((file) => [builtInId(file), file])).values()];
 });
 
 /** As `name@version`. */
 export function fontPackage({ font }: BuiltIn): string {
-  return `@expo-google-fonts/${font}@${VERSIONS[font]}`;
+  return `${font === COLOR_EMOJI_FONT ? "twemoji-colr-font" : `@expo-google-fonts/${font}`}@${VERSIONS[font]}`;
 }
 
 /** The folder of that package in which the file lies alone. */
-export function styleFolder({ bold, italic }: BuiltIn): string {
-  return (bold ? "700Bold" : "400Regular") + (italic ? "_Italic" : "");
+export function styleFolder({ font, weight, italic }: BuiltIn): string {
+  return font === COLOR_EMOJI_FONT ? "" : weight + WEIGHT_NAMES[weight / 100 - 1] + (italic ? "_Italic" : "");
 }

@@ -1,3 +1,5 @@
+import type { Color } from "./style.ts";
+
 /** Glyph widths and offsets are whole thousandths of an em, as PDF readers keep them. */
 export const EM = 1000;
 
@@ -7,6 +9,21 @@ export interface Face {
   readonly metrics?: SimpleMetrics;
   /** Reads the file on first use. */
   outlines(): Outlines;
+  /** Set for a font whose glyphs have colours of their own. */
+  readonly layers?: (glyph: number) => GlyphLayer[];
+}
+
+/** A point of a quadratic outline. One that is off the curve lies between two that are on it. */
+export interface OutlinePoint {
+  x: number;
+  y: number;
+  onCurve: boolean;
+}
+
+/** One shape of a colour glyph, in thousandths of an em. With no colour it takes the text's. */
+export interface GlyphLayer {
+  color: Color | undefined;
+  contours: OutlinePoint[][];
 }
 
 /** All that it takes to set common European text without a shaper. Each array is indexed by slot. */
@@ -29,6 +46,8 @@ export interface Outlines {
   descent: number;
   capHeight: number;
   italicAngle: number;
+  /** How many glyphs it has, where its licence forbids embedding only some of them. */
+  allGlyphs?: number;
   /** A glyph as an entry of a TrueType `glyf` table, whatever the file's own format. Empty for a blank. */
   glyph(id: number): Uint8Array;
 }

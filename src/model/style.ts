@@ -77,6 +77,8 @@ export interface TextStyle {
   tabStop?: number;
   /** Lines are measured with the font's own widths, not rounded ones, so that they end where a browser's do. */
   exact?: boolean;
+  /** Emoji are outlines in the text's colour, for a caller that can draw nothing else. */
+  monochrome?: boolean;
 }
 
 /** A font that a document brings with it. */

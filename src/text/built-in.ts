@@ -1,12 +1,32 @@
+import { BOLD, nearest, REGULAR, styleDistance } from "./weights.ts";
+
 /** One font file that ships inside the program. `config/assets.ts` takes it from `@expo-google-fonts/<font>`. */
 export interface BuiltIn {
   font: string;
-  bold: boolean;
+  weight: number;
   italic: boolean;
 }
 
-/** Each has the widths of the font that it stands for, and all four styles. */
-export const CORE_FONTS: Record<string, string> = { helvetica: "arimo", times: "tinos", courier: "cousine" };
+/** Each has the widths of the standard font that it stands for. */
+export const STANDARD_FONTS: Record<string, string> = { helvetica: "arimo", times: "tinos", courier: "cousine" };
+
+/** The font of each built-in family. Every weight of these has an italic. */
+export const FAMILY_FONTS: Record<string, string> = {
+  ...STANDARD_FONTS,
+  "inter": "inter",
+  "source serif": "source-serif-4",
+  "jetbrains mono": "jetbrains-mono",
+  "carlito": "carlito",
+  "gelasio": "gelasio",
+};
+
+/** Of the fonts that have more than regular and bold. */
+const WEIGHTS: Record<string, number[]> = {
+  "inter": [100, 200, 300, 400, 500, 600, 700, 800, 900],
+  "source-serif-4": [300, 400, 500, 600, 700, 900],
+  "jetbrains-mono": [300, 400, 500, 600, 700, 800],
+  "gelasio": [400, 500, 600, 700],
+};
 
 /** The room, in ems above and below the baseline, that a script's stacked marks need. */
 export type Room = readonly [ascent: number, descent: number];
@@ -37,26 +57,39 @@ export const SCRIPT_FONTS: Record<string, Room | undefined> = {
 
 /** Regular only, like the symbol fonts: their bold faces would add 16 MB. */
 export const HAN_FONTS = ["noto-sans-sc", "noto-sans-tc", "noto-sans-jp", "noto-sans-kr"];
-export const EMOJI_FONT = "noto-emoji";
+export const EMOJI_FONT = "noto-emoji", COLOR_EMOJI_FONT = "twemoji";
 export const SYMBOL_FONTS = ["noto-sans-symbols", "noto-sans-symbols-2", "noto-sans-math", EMOJI_FONT];
 
+export function isStandard(font: string): boolean {
+  return Object.values(STANDARD_FONTS).includes(font);
+}
+
+function isFamily(font: string): boolean {
+  return Object.values(FAMILY_FONTS).includes(font);
+}
+
+/** Whether its widths and kerning are stored. The book serif's are not, because it forms ligatures. */
 export function isCore(font: string): boolean {
-  return Object.values(CORE_FONTS).includes(font);
+  return isFamily(font) && font !== FAMILY_FONTS["source serif"];
+}
+
+export function weightsOf(font: string): number[] {
+  return WEIGHTS[font] ?? (isFamily(font) || font in SCRIPT_FONTS ? [REGULAR, BOLD] : [REGULAR]);
 }
 
 /** The file of `font` that is nearest to a style. */
-export function nearestBuiltIn(font: string, bold: boolean, italic: boolean): BuiltIn {
-  const core = isCore(font);
-  return { font, bold: bold && (core || font in SCRIPT_FONTS), italic: italic && core };
+export function nearestBuiltIn(font: string, wanted: number, italic: boolean): BuiltIn {
+  const weight = nearest(weightsOf(font), (own) => styleDistance([own, own], false, wanted, false));
+  return { font, weight, italic: italic && isFamily(font) };
 }
 
-export function builtInId({ font, bold, italic }: BuiltIn): string {
-  return font + (bold ? "-bold" : "") + (italic ? "-italic" : "");
+export function builtInId({ font, weight, italic }: BuiltIn): string {
+  return font + (weight === REGULAR ? "" : weight === BOLD ? "-bold" : `-${weight}`) + (italic ? "-italic" : "");
 }
 
 /** The default family is stored unpacked, because the first PDF waits for it. */
 export function fontAsset(file: BuiltIn): string {
-  return `fonts/${builtInId(file)}.ttf${file.font === CORE_FONTS.helvetica ? "" : ".zst"}`;
+  return `fonts/${builtInId(file)}.ttf${file.font === STANDARD_FONTS.helvetica ? "" : ".zst"}`;
 }
 
 export function coverageAsset(file: BuiltIn): string {
@@ -64,5 +97,5 @@ export function coverageAsset(file: BuiltIn): string {
 }
 
 export function metricsAsset(file: BuiltIn): string {
-  return `fonts/${builtInId(file)}.metrics`;
+  return `fonts/${builtInId(file)}.metrics${isStandard(file.font) ? "" : ".zst"}`;
 }

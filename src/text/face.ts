@@ -4,21 +4,26 @@ import type { TextStyle } from "../model/style.ts";
 import {
   type BuiltIn,
   builtInId,
+  COLOR_EMOJI_FONT,
   coverageAsset,
   EMOJI_FONT,
   fontAsset,
   isCore,
+  isStandard,
   metricsAsset,
   nearestBuiltIn,
   type Room,
   SCRIPT_FONTS,
   SYMBOL_FONTS,
 } from "./built-in.ts";
+import { layersOf } from "./color-glyphs.ts";
+import { type FileStyle, forbidsSubsetting } from "./font-file.ts";
 import { type FolderFont, readFolderFont, unusableFont } from "./font-folder.ts";
-import { type FontOptions, HarfBuzzFont } from "./harfbuzz.ts";
+import { type FontOptions, HarfBuzzFont, NO_LIGATURES } from "./harfbuzz.ts";
 import { decodeMetrics } from "./metrics.ts";
 import { type Proportions, rangeReader, Sfnt } from "./sfnt.ts";
 import { TRACED_UNITS_PER_EM, traceGlyph } from "./trace.ts";
+import { REGULAR, SEMIBOLD } from "./weights.ts";
 
 const SAMPLED_GLYPHS = 256;
 
@@ -28,9 +33,12 @@ export type Measures = Omit<SimpleMetrics, "advances"> & { advances: Int16Array 
 /** A font in one style. Its file, its coverage and its place in HarfBuzz are each loaded when first needed. */
 export abstract class FontFace implements Face {
   metrics?: SimpleMetrics;
+  layers?: Face["layers"];
   room?: Room;
   /** A font of symbols or emoji, whose spaces are not those of text. */
   symbolic = false;
+  /** It stands for a standard font, which has no features but kerning. */
+  standard = false;
   /** Whether it needs no imitation of the style. */
   bold = false;
   italic = false;
@@ -62,10 +70,10 @@ export abstract class FontFace implements Face {
     return this.#outlines ??= this.readOutlines();
   }
 
-  /** What measures simple text in this style. The stored tables are kerned, so they do not serve text that is not. */
+  /** What measures simple text in this style. The stored tables know nothing of features. */
   metricsFor({ exact, features }: TextStyle): Measures | undefined {
     const { metrics } = this;
-    if (!metrics || features?.includes("kern=0")) return undefined;
+    if (!metrics || (features && (!this.standard || features.includes("kern=0")))) return undefined;
     if (!exact) return metrics;
     if (this.#exact) return this.#exact;
     const advance = this.sfnt().advances();
@@ -85,12 +93,14 @@ export abstract class FontFace implements Face {
 class BuiltInFace extends FontFace {
   constructor(private readonly file: BuiltIn) {
     super();
-    const picture = file.font === EMOJI_FONT;
-    this.bold = file.bold || picture;
+    const picture = file.font === EMOJI_FONT || file.font === COLOR_EMOJI_FONT;
+    this.bold = file.weight >= SEMIBOLD || picture;
     this.italic = file.italic || picture;
     this.room = SCRIPT_FONTS[file.font];
-    this.symbolic = SYMBOL_FONTS.includes(file.font);
+    this.symbolic = picture || SYMBOL_FONTS.includes(file.font);
+    this.standard = isStandard(file.font);
     this.options = builtInOptions(file);
+    if (file.font === COLOR_EMOJI_FONT) this.layers = (glyph) => layersOf(this.sfnt(), this.font(), glyph);
     if (isCore(file.font)) this.metrics = decodeMetrics(readAsset(metricsAsset(file)));
   }
 
@@ -107,32 +117,67 @@ class BuiltInFace extends FontFace {
   }
 }
 
-class FolderFace extends FontFace {
-  constructor(private readonly file: FolderFont) {
+/** A font from outside, whose glyphs are redrawn through HarfBuzz. */
+export abstract class TracedFace extends FontFace {
+  constructor(style: FileStyle) {
     super();
-    this.bold = file.weight >= 600;
-    this.italic = file.italic;
-    this.options = file;
-  }
-
-  protected readBytes(): Uint8Array {
-    return readFolderFont(this.file);
+    this.bold = style.weights[0] >= SEMIBOLD;
+    this.italic = style.italic;
+    this.options = style;
   }
 
   /** HarfBuzz reads a damaged table as an empty one, which would leave the page blank and say nothing. */
-  protected readCoverage(): Uint8Array {
-    const coverage = this.font().coverage();
+  check(): void {
     const draws = (id: number): boolean => id > 0 && this.outlines().glyph(id).length > 0;
-    if (coverage.some(Boolean) && Array.from({ length: SAMPLED_GLYPHS }).some((_, id) => draws(id))) return coverage;
-    throw unusableFont(this.file, new RangeError());
+    this.proportions();
+    if (!this.font().coverage().some(Boolean) || !Array.from({ length: SAMPLED_GLYPHS }).some((_, id) => draws(id))) {
+      throw new RangeError("The font has no glyphs");
+    }
+  }
+
+  protected readCoverage(): Uint8Array {
+    return this.font().coverage();
   }
 
   protected readOutlines(): Outlines {
-    const traced: Uint8Array[] = [];
+    const traced: Uint8Array[] = [], sfnt = this.sfnt();
     return {
-      ...this.sfnt().describe(TRACED_UNITS_PER_EM),
+      ...sfnt.describe(TRACED_UNITS_PER_EM),
+      allGlyphs: forbidsSubsetting(sfnt) ? sfnt.table("maxp").getUint16(4) : undefined,
       glyph: (id) => traced[id] ??= traceGlyph(this.font(), id),
     };
+  }
+}
+
+/** By path, so that the weights of a variable font share one copy. */
+const folderFiles = new Map<string, Uint8Array>();
+
+class FolderFace extends TracedFace {
+  constructor(private readonly file: FolderFont) {
+    super(file);
+  }
+
+  override proportions(): Proportions {
+    return this.#sound(() => super.proportions());
+  }
+
+  protected readBytes(): Uint8Array {
+    const { path } = this.file;
+    if (!folderFiles.has(path)) folderFiles.set(path, readFolderFont(this.file));
+    return folderFiles.get(path)!;
+  }
+
+  protected override readCoverage(): Uint8Array {
+    this.#sound(() => this.check());
+    return super.readCoverage();
+  }
+
+  #sound<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      throw error instanceof RangeError ? unusableFont(this.file, error) : error;
+    }
   }
 }
 
@@ -143,13 +188,13 @@ function remembered(id: string, create: () => FontFace): FontFace {
   return faces.get(id)!;
 }
 
-/** The core fonts form no ligatures, like the fonts whose widths they share. */
+/** The core fonts form no ligatures, so that stored tables can set them. */
 export function builtInOptions(file: BuiltIn): FontOptions {
-  return { noLigatures: isCore(file.font) };
+  return { features: isCore(file.font) ? NO_LIGATURES : undefined };
 }
 
-export function builtInFace(font: string, bold = false, italic = false): FontFace {
-  const file = nearestBuiltIn(font, bold, italic);
+export function builtInFace(font: string, weight = REGULAR, italic = false): FontFace {
+  const file = nearestBuiltIn(font, weight, italic);
   return remembered(builtInId(file), () => new BuiltInFace(file));
 }
 

@@ -1,6 +1,14 @@
 // Which face sets which characters.
 import type { TextStyle } from "../model/style.ts";
-import { CORE_FONTS, EMOJI_FONT, HAN_FONTS, SCRIPT_FONTS, SYMBOL_FONTS } from "./built-in.ts";
+import {
+  COLOR_EMOJI_FONT,
+  EMOJI_FONT,
+  FAMILY_FONTS,
+  HAN_FONTS,
+  SCRIPT_FONTS,
+  STANDARD_FONTS,
+  SYMBOL_FONTS,
+} from "./built-in.ts";
 import {
   EMOJI,
   EMOJI_SELECTOR,
@@ -10,28 +18,58 @@ import {
   KEYCAP,
   kindOf,
   NEUTRAL,
+  SPACE,
   TEXT_SELECTOR,
   unitCount,
 } from "./characters.ts";
-import { builtInFace, folderFace, type FontFace } from "./face.ts";
+import { builtInFace, folderFace, type FontFace, type Measures } from "./face.ts";
 import { folderFonts } from "./families.ts";
-import { nearestStyle } from "./font-folder.ts";
+import { nearestStyle } from "./font-file.ts";
+import { webFaces } from "./web-fonts.ts";
+import { weightOf } from "./weights.ts";
 
-export type FontChoice = Pick<TextStyle, "family" | "bold" | "italic">;
+export type FontChoice = Pick<
+  TextStyle,
+  "family" | "bold" | "italic" | "weight" | "fallbacks" | "webFonts" | "monochrome"
+>;
 
 /** The languages whose letterforms the Han fonts have, in the order of `HAN_FONTS`. */
 const HAN_LANGUAGES = ["zh-hans", "zh-hant", "ja", "ko"];
 
-/** One family in one style, with the faces that stand behind it. */
+const MAX_REMEMBERED_STACKS = 1000;
+
+/** A list of families in one style, with the faces that stand behind them. */
 export class FontStack {
+  /** The first face that has a space, which gives lines their height. */
   readonly primary: FontFace;
+  /** Whether a face other than the primary one may have been chosen for a script that the built-in fonts have. */
+  readonly hasSeveralFamilies: boolean;
+  readonly #weight: number;
+  readonly #italic: boolean;
+  /** Those of the first family, and the names of the other families, whose faces load when they are needed. */
+  readonly #first: FontFace[];
+  readonly #others: readonly string[];
+  readonly #webFonts: FontChoice["webFonts"];
+  readonly #emojiFonts: string[];
+  #chosen: FontFace[] | undefined;
   readonly #orders = new Map<string, FontFace[]>();
 
-  constructor(private readonly choice: FontChoice) {
-    const fonts = folderFonts(choice.family);
-    this.primary = fonts
-      ? folderFace(nearestStyle(fonts, Boolean(choice.bold), Boolean(choice.italic)))
-      : this.#builtIn(Object.hasOwn(CORE_FONTS, choice.family) ? CORE_FONTS[choice.family] : CORE_FONTS.helvetica);
+  constructor(choice: FontChoice) {
+    this.#weight = weightOf(choice);
+    this.#italic = Boolean(choice.italic);
+    this.#webFonts = choice.webFonts;
+    this.#emojiFonts = choice.monochrome ? [EMOJI_FONT] : [COLOR_EMOJI_FONT, EMOJI_FONT];
+    this.#others = choice.fallbacks ?? [];
+    this.#first = this.#facesOf(choice.family);
+    this.hasSeveralFamilies = this.#webFonts !== undefined || this.#others.some(folderFonts);
+    this.primary = this.#webFonts
+      ? this.#chosenFaces().find((face) => face.covers(SPACE)) ?? this.#builtIn(STANDARD_FONTS.helvetica)
+      : this.#first[0];
+  }
+
+  /** What measures simple text, where the primary face is the first choice for all of that. */
+  simpleMetrics(style: TextStyle): Measures | undefined {
+    return this.primary === this.#first[0] ? this.primary.metricsFor(style) : undefined;
   }
 
   /**
@@ -41,31 +79,45 @@ export class FontStack {
   choose(text: string, start: number, end: number, han: string, previous?: FontFace): FontFace {
     const base = text.codePointAt(start)!, kind = kindOf(base);
     if (kind <= NEUTRAL && wantsPicture(text, start + unitCount(base), end, kind)) {
-      const emoji = this.#builtIn(EMOJI_FONT);
-      if (emoji.covers(base)) return emoji;
+      for (const font of this.#emojiFonts) {
+        if (this.#builtIn(font).covers(base)) return this.#builtIn(font);
+      }
     }
-    if (coversAll(this.primary, text, start, end)) return this.primary;
+    if (coversAll(this.#first[0], text, start, end)) return this.#first[0];
+    for (const face of this.#chosenFaces()) if (coversAll(face, text, start, end)) return face;
     if (kind <= NEUTRAL && previous && coversAll(previous, text, start, end)) return previous;
 
     const order = this.fallbacks(kind === IDEOGRAPHIC || kind === HANGUL ? han : "");
     for (const face of order) if (coversAll(face, text, start, end)) return face;
     if (kind === HANGUL) return this.fallbacks("ko")[0]; // It composes loose jamo into syllables.
-    return [this.primary, ...order].find((face) => face.covers(base)) ?? this.#builtIn(CORE_FONTS.helvetica);
+    return [this.primary, ...order].find((face) => face.covers(base)) ?? this.#builtIn(STANDARD_FONTS.helvetica);
   }
 
   /** Every built-in face, best first: for East Asian text in the language `han`, or else with the large fonts last. */
   fallbacks(han: string): FontFace[] {
     let order = this.#orders.get(han);
     if (!order) {
-      const others = [CORE_FONTS.helvetica, ...Object.keys(SCRIPT_FONTS), ...SYMBOL_FONTS];
+      const others = [STANDARD_FONTS.helvetica, ...Object.keys(SCRIPT_FONTS), ...SYMBOL_FONTS];
       const fonts = han ? [HAN_FONTS[HAN_LANGUAGES.indexOf(han)], ...HAN_FONTS, ...others] : [...others, ...HAN_FONTS];
       this.#orders.set(han, order = fonts.map((font) => this.#builtIn(font)));
     }
     return order;
   }
 
+  #chosenFaces(): FontFace[] {
+    return this.#chosen ??= [...this.#first, ...this.#others.flatMap((family) => this.#facesOf(family))];
+  }
+
+  #facesOf(family: string): FontFace[] {
+    const own = this.#webFonts ? webFaces(this.#webFonts, family, this.#weight, this.#italic) : [];
+    if (own.length > 0) return own;
+    const fonts = folderFonts(family);
+    if (fonts) return [folderFace(nearestStyle(fonts, this.#weight, this.#italic))];
+    return [this.#builtIn(FAMILY_FONTS[Object.hasOwn(FAMILY_FONTS, family) ? family : "helvetica"])];
+  }
+
   #builtIn(font: string): FontFace {
-    return builtInFace(font, this.choice.bold, this.choice.italic);
+    return builtInFace(font, this.#weight, this.#italic);
   }
 }
 
@@ -84,17 +136,30 @@ function wantsPicture(text: string, afterBase: number, end: number, kind: number
   return next === EMOJI_SELECTOR || next === KEYCAP || next > 0x1f000 || (kind === EMOJI && next !== TEXT_SELECTOR);
 }
 
-const stacks = new Map<string, FontStack[]>();
+const shared = new Map<string, FontStack>();
+/** Those with a document's own fonts are never shared, and last as long as its styles. */
+const byChoice = new WeakMap<FontChoice, FontStack>();
 let lastChoice: FontChoice | undefined;
 let lastStack: FontStack;
 
 export function fontStack(choice: FontChoice): FontStack {
   if (choice === lastChoice) return lastStack;
-  let styles = stacks.get(choice.family);
-  if (!styles) stacks.set(choice.family, styles = []);
-  lastStack = styles[(choice.bold ? 1 : 0) + (choice.italic ? 2 : 0)] ??= new FontStack(choice);
+  let stack = byChoice.get(choice);
+  if (!stack) byChoice.set(choice, stack = choice.webFonts ? new FontStack(choice) : sharedStack(choice));
+  if (choice.webFonts) return stack;
   lastChoice = choice;
-  return lastStack;
+  return lastStack = stack;
+}
+
+function sharedStack(choice: FontChoice): FontStack {
+  const { family, italic, monochrome, fallbacks = [] } = choice;
+  const key = `${weightOf(choice)} ${Boolean(italic)} ${Boolean(monochrome)} ${family}\n${fallbacks.join("\n")}`;
+  let stack = shared.get(key);
+  if (!stack) {
+    if (shared.size >= MAX_REMEMBERED_STACKS) shared.clear();
+    shared.set(key, stack = new FontStack(choice));
+  }
+  return stack;
 }
 
 /** Which Han letterforms a BCP 47 tag asks for, if any. */

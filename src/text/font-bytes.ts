@@ -13,7 +13,7 @@ export function fontsCovering(
   text: string,
   style: Pick<TextStyle, "family" | "bold" | "italic" | "language">,
 ): { family: string; bytes: Uint8Array }[] {
-  const { items } = itemize([{ text, style: { ...style, size: 1, color: 0 } }], {});
+  const { items } = itemize([{ text, style: { ...style, size: 1, color: 0, monochrome: true } }], {});
   return [...new Set(items.map((item) => item.face))].map((face) => {
     const sfnt = face.sfnt();
     return { family: sfnt.name(NAME_IDS.typographicFamily) ?? sfnt.name(NAME_IDS.family)!, bytes: face.bytes() };

@@ -11,6 +11,9 @@ type Exports = Record<string, (...args: number[]) => number> & {
 /** The longest text, with its context, that one call may shape. */
 export const MAX_SHAPED_UNITS = 2048;
 
+export const NO_LIGATURES = "liga=0,clig=0,calt=0,dlig=0";
+
+const MAX_FEATURES = 64, FEATURE_WORDS = 4;
 const WASM_PAGE = 65_536;
 const SCRATCH_BYTES = MAX_SHAPED_UNITS * 2;
 const WRITABLE_MEMORY = 2;
@@ -24,10 +27,14 @@ class Library {
   readonly call: Exports;
   readonly buffer: number;
   readonly scratch: number;
-  readonly noLigatures: number;
+  readonly features: number;
   words!: Int32Array;
   units!: Uint16Array;
   #languages = new Map<string, number>();
+  #featureList = "";
+  #featureCount = 0;
+  readonly #blobs = new WeakMap<Uint8Array, number>();
+  readonly #cleanUp = new FinalizationRegistry<() => void>((release) => release());
 
   constructor() {
     const unused = (): number => 0;
@@ -47,7 +54,31 @@ class Library {
     this.call.__wasm_call_ctors();
     this.buffer = this.call.hb_buffer_create();
     this.scratch = this.call.malloc(SCRATCH_BYTES);
-    this.noLigatures = this.copyIn(new Int32Array([tag("liga"), 0, 0, -1]));
+    this.features = this.call.malloc(MAX_FEATURES * FEATURE_WORDS * 4);
+  }
+
+  /** A font that lasts as long as `owner`, which must hold on to `bytes`. Fonts of one file share its copy. */
+  createFont(owner: object, bytes: Uint8Array, index: number): number {
+    const { call } = this;
+    if (!this.#blobs.has(bytes)) {
+      const data = this.copyIn(bytes), blob = call.hb_blob_create(data, bytes.length, WRITABLE_MEMORY, 0, 0);
+      this.#blobs.set(bytes, blob);
+      this.#cleanUp.register(bytes, releasing(call.hb_blob_destroy, blob));
+      this.#cleanUp.register(bytes, releasing(call.free, data));
+    }
+    const face = call.hb_face_create(this.#blobs.get(bytes)!, index), font = call.hb_font_create(face);
+    call.hb_face_destroy(face);
+    this.#cleanUp.register(owner, releasing(call.hb_font_destroy, font));
+    return font;
+  }
+
+  /** Puts a list such as `tnum=1,kern=0` at `features`, and returns its length. */
+  useFeatures(list: string): number {
+    if (list === this.#featureList) return this.#featureCount;
+    const settings = [...list.matchAll(/([^,]{4})=(\d+)/g)].slice(0, MAX_FEATURES);
+    this.words.set(settings.flatMap(([, name, value]) => [tag(name), Number(value), 0, -1]), this.features >>> 2);
+    this.#featureList = list;
+    return this.#featureCount = settings.length;
   }
 
   copyIn(data: ArrayBufferView): number {
@@ -84,6 +115,11 @@ class Library {
   }
 }
 
+/** Made out here, so that it holds nothing but the pointer. */
+function releasing(release: (pointer: number) => number, pointer: number): () => void {
+  return () => release(pointer);
+}
+
 let library: Library | undefined;
 
 export function harfBuzz(): Library {
@@ -99,7 +135,8 @@ export interface FontOptions {
   index?: number;
   /** The position on each axis of a variable font. */
   axes?: Record<string, number>;
-  noLigatures?: boolean;
+  /** They apply to all of its text. */
+  features?: string;
 }
 
 /** Glyphs from left to right. `offset` is where a glyph's cluster starts in the text. */
@@ -145,17 +182,16 @@ class BufferView implements Shaped {
   }
 }
 
-/** A font loaded into HarfBuzz for the life of the program. It measures in thousandths of an em. */
+/** A font loaded into HarfBuzz for as long as it is in use. It measures in thousandths of an em. */
 export class HarfBuzzFont {
   readonly pointer: number;
   readonly #hb = harfBuzz();
-  readonly #featureCount: number;
+  readonly #features: string;
 
-  constructor(bytes: Uint8Array, { index = 0, axes = {}, noLigatures }: FontOptions) {
+  constructor(readonly bytes: Uint8Array, { index = 0, axes = {}, features = "" }: FontOptions) {
     const hb = this.#hb, { call } = hb;
-    const blob = call.hb_blob_create(hb.copyIn(bytes), bytes.length, WRITABLE_MEMORY, 0, 0);
-    this.pointer = call.hb_font_create(call.hb_face_create(blob, index));
-    this.#featureCount = noLigatures ? 1 : 0;
+    this.pointer = hb.createFont(this, bytes, index);
+    this.#features = features;
     call.hb_font_set_scale(this.pointer, EM, EM);
 
     const settings = Object.entries(axes);
@@ -168,7 +204,7 @@ export class HarfBuzzFont {
   }
 
   /** Shapes `text` from `start` to `end`. What lies outside only decides how the letters at the ends join. */
-  shape(text: string, rtl = false, language = "", start = 0, end = text.length): Shaped {
+  shape(text: string, rtl = false, language = "", start = 0, end = text.length, features = ""): Shaped {
     const hb = this.#hb, { call, buffer, units } = hb;
     for (let i = 0, at = hb.scratch >>> 1; i < text.length; i++) units[at++] = text.charCodeAt(i);
     call.hb_buffer_clear_contents(buffer);
@@ -177,7 +213,12 @@ export class HarfBuzzFont {
     call.hb_buffer_set_direction(buffer, rtl ? RIGHT_TO_LEFT : LEFT_TO_RIGHT);
     if (language) call.hb_buffer_set_language(buffer, hb.language(language));
     call.hb_buffer_guess_segment_properties(buffer);
-    call.hb_shape(this.pointer, buffer, hb.noLigatures, this.#featureCount);
+    call.hb_shape(
+      this.pointer,
+      buffer,
+      hb.features,
+      hb.useFeatures(features ? `${this.#features},${features}` : this.#features),
+    );
     return new BufferView(hb);
   }
 

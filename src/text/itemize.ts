@@ -127,7 +127,7 @@ class Itemizer {
 
   addSpan({ text: spanText, style, box }: TextSpan, span: number, start: number): void {
     const { text } = this, end = start + spanText.length;
-    const stack = fontStack(style), { primary } = stack, metrics = primary.metricsFor(style);
+    const stack = fontStack(style), { primary } = stack, metrics = stack.simpleMetrics(style);
     if (box) return this.#add("box", start, end, span, primary, NEUTRAL, box.width);
 
     const rtlFace = this.#levels && !this.options.code ? rtlFaceOf(spanText, stack) : undefined;
@@ -160,7 +160,7 @@ class Itemizer {
         : stack.choose(text, at, next, han ?? "", previous);
       // Of the Han fonts, only the language's own may go on to the letters that follow.
       const goesOn = kind === IDEOGRAPHIC || kind === HANGUL ? face === stack.fallbacks(han!)[0] : hasOwnFont(kind);
-      if (goesOn && primary.metrics && !face.metrics && !this.options.code) {
+      if (goesOn && primary.metrics && !stack.hasSeveralFamilies && !face.metrics && !this.options.code) {
         next = this.#scriptEnd(face, kind, next, end);
       }
       this.#add("shaped", at, next, span, face, Math.max(kind, NEUTRAL));
@@ -172,8 +172,11 @@ class Itemizer {
     let clusters: Clusters | undefined;
     for (const { kind, start, end, span, face, level, script } of this.items) {
       if (kind !== "shaped") continue;
-      const language = face.metrics ? "" : this.#language(spans[span].style, script);
-      const stretch = { start, end, rtl: (level & 1) === 1, language, joins: isCursive(script) };
+      const { style } = spans[span], language = face.metrics ? "" : this.#language(style, script);
+      // A ligature would keep its letters together while the others are spaced out.
+      const spaced = style.letterSpacing && !isCursive(script) && !face.symbolic;
+      const features = (spaced ? "liga=0,clig=0," : "") + (style.features ?? "");
+      const stretch = { start, end, rtl: (level & 1) === 1, language, joins: isCursive(script), features };
       shapeInto(clusters ??= new Array(this.text.length), face, this.text, stretch);
     }
     return clusters;

@@ -59,7 +59,7 @@ export function signAt({ spans, items }: ItemizedText, end: number, sign: string
   const { span, level } = items[itemAt(items, end - 1)], { style } = spans[span];
   const face = fontStack(style).choose(sign, 0, 1, "");
   const clusters: Clusters = [];
-  shapeInto(clusters, face, sign, { start: 0, end: 1, rtl: false, language: "", joins: false });
+  shapeInto(clusters, face, sign, { start: 0, end: 1, rtl: false, language: "", joins: false, features: "" });
   const width = clusters[0]!.advance * style.size / EM + (style.letterSpacing ?? 0);
   const item: Item = { kind: "shaped", start: 0, end: 1, span, face, level, script: NEUTRAL, width };
   return { text: sign, spans, items: [item], clusters };

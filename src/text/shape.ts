@@ -22,30 +22,37 @@ export interface Stretch {
   rtl: boolean;
   language: string;
   joins: boolean;
+  features: string;
 }
 
 /** What is known of one face in one direction. */
 class Memory {
   /** By `hashOf`, so that finding a word makes no string. Of two with one hash, the later stays. */
-  readonly words = new Map<number, { word: string; language: string; clusters: Cluster[] }>();
+  readonly words = new Map<number, { word: string; language: string; features: string; clusters: Cluster[] }>();
   /** Every shape that each source text has taken, so that equal clusters are one object. */
   readonly shapes = new Map<string | number, Cluster[]>();
+  /** Its words are forgotten when this falls behind. */
+  generation = generation;
 }
 
-const memories = new Map<FontFace, [Memory, Memory]>();
-let wordCount = 0, clusterCount = 0;
+/** Weak, so that a document's own fonts go with it. */
+let memories = new WeakMap<FontFace, [Memory, Memory]>();
+let wordCount = 0, clusterCount = 0, generation = 0;
 
 function memoryOf(face: FontFace, rtl: boolean): Memory {
   if (clusterCount > MAX_REMEMBERED_CLUSTERS) {
-    memories.clear();
+    memories = new WeakMap();
     wordCount = clusterCount = 0;
   } else if (wordCount > MAX_REMEMBERED_WORDS) {
-    for (const memory of [...memories.values()].flat()) memory.words.clear();
+    generation++;
     wordCount = 0;
   }
   let both = memories.get(face);
   if (!both) memories.set(face, both = [new Memory(), new Memory()]);
-  return both[rtl ? 1 : 0];
+  const memory = both[rtl ? 1 : 0];
+  if (memory.generation !== generation) memory.words.clear();
+  memory.generation = generation;
+  return memory;
 }
 
 /** Words are shaped apart, so a line may end at any space with no shaping again. */
@@ -84,24 +91,26 @@ function cutNear(text: string, start: number, end: number): number {
 }
 
 function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: Stretch): Cluster[] {
-  const { rtl, language } = stretch;
+  const { rtl, language, features } = stretch;
   const memory = memoryOf(face, rtl);
   const joinsBefore = stretch.joins && start > 0 && mayJoin(text, start);
   const joinsAfter = stretch.joins && end < text.length && mayJoin(text, end);
   const reusable = !joinsBefore && !joinsAfter && end - start <= MAX_REMEMBERED_UNITS;
   const hash = reusable ? hashOf(text, start, end) : 0, known = reusable ? memory.words.get(hash) : undefined;
-  if (known?.language === language && isAt(known.word, text, start, end)) return known.clusters;
+  if (known?.language === language && known.features === features && isAt(known.word, text, start, end)) {
+    return known.clusters;
+  }
 
   const from = joinsBefore ? Math.max(0, start - CONTEXT_UNITS) : start;
   const word = text.slice(from, joinsAfter ? end + CONTEXT_UNITS : end);
-  const shaped = face.font().shape(word, rtl, language, start - from, end - from);
+  const shaped = face.font().shape(word, rtl, language, start - from, end - from, features);
   const clusters = readClusters(shaped, face, memory, word, start - from, end - from, rtl);
   if (!clusters) {
     const middle = cutNear(text, start, (start + end) >> 1);
     return [...shapeWord(face, text, start, middle, stretch), ...shapeWord(face, text, middle, end, stretch)];
   }
   if (reusable) {
-    memory.words.set(hash, { word, language, clusters: clusters.slice() });
+    memory.words.set(hash, { word, language, features, clusters: clusters.slice() });
     wordCount++;
   }
   return clusters;

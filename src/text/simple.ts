@@ -20,7 +20,7 @@ export function simpleAdvance(metrics: Measures, text: string, start: number, en
 
 /** What `typeset` would give as `maxWidth`, for one simple left-to-right line. NaN for any other text. */
 export function simpleWidth(text: string, style: TextStyle): number {
-  const metrics = fontStack(style).primary.metricsFor(style);
+  const metrics = fontStack(style).simpleMetrics(style);
   if (!metrics || style.wordSpacing || (text.length > 0 && text.charCodeAt(text.length - 1) === SPACE)) return NaN;
   return simpleAdvance(metrics, text, 0, text.length) * style.size / EM + (style.letterSpacing ?? 0) * text.length;
 }
@@ -42,7 +42,7 @@ export function simpleRun(text: string, style: TextStyle, width = simpleWidth(te
 
 /** Of the widest stretch between two spaces, in a text whose `simpleWidth` is a number. */
 export function widestSimpleWord(text: string, style: TextStyle): number {
-  const metrics = fontStack(style).primary.metricsFor(style)!, spacing = style.letterSpacing ?? 0;
+  const metrics = fontStack(style).simpleMetrics(style)!, spacing = style.letterSpacing ?? 0;
   let widest = 0;
   for (let start = 0, end = 0; start < text.length; start = ++end) {
     while (end < text.length && text.charCodeAt(end) !== SPACE) end++;

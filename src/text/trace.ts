@@ -1,6 +1,6 @@
 // Redraws any glyph that HarfBuzz can read (CFF, variable, TrueType) as a plain TrueType glyph,
 // so that the writer embeds one format and never parses an operator's file.
-import { EM } from "../model/glyphs.ts";
+import { EM, type OutlinePoint as Point } from "../model/glyphs.ts";
 import { harfBuzz, type HarfBuzzFont } from "./harfbuzz.ts";
 
 export const TRACED_UNITS_PER_EM = 2048;
@@ -10,19 +10,22 @@ const SCALE = TRACED_UNITS_PER_EM / EM;
 const TOLERANCE = 0.5;
 const I32 = 0x7f, F32 = 0x7d;
 
-interface Point {
-  x: number;
-  y: number;
-  onCurve: boolean;
-}
-
 let contours: Point[][] = [];
 let pen: number | undefined;
 
 export function traceGlyph(font: HarfBuzzFont, id: number): Uint8Array {
+  return encode(draw(font, id).map(withoutImpliedPoints).filter((contour) => contour.length > 1));
+}
+
+/** In thousandths of an em. */
+export function traceContours(font: HarfBuzzFont, id: number): Point[][] {
+  return draw(font, id).map((contour) => contour.map(({ x, y, onCurve }) => ({ x: x / SCALE, y: y / SCALE, onCurve })));
+}
+
+function draw(font: HarfBuzzFont, id: number): Point[][] {
   contours = [];
   harfBuzz().call.hb_font_draw_glyph(font.pointer, id, pen ??= createPen(), 0);
-  return encode(contours.map(withoutImpliedPoints).filter((contour) => contour.length > 1));
+  return contours;
 }
 
 function add(x: number, y: number, onCurve = true): void {

@@ -22,7 +22,13 @@ export class Lettering {
 
   /** The text as it should be handed to resvg, in visual order. */
   spell(text: string, bold: boolean): string {
-    const { runs, missing } = shapeLine(text.trim(), { family: DEFAULT_FAMILY, size: 1, color: 0, bold });
+    const { runs, missing } = shapeLine(text.trim(), {
+      family: DEFAULT_FAMILY,
+      size: 1,
+      color: 0,
+      bold,
+      monochrome: true,
+    });
     for (const codePoint of missing) this.missing.add(codePoint);
     const spelled = runs.toSorted((a, b) => a.x - b.x).map(({ run }) => this.#spellRun(run!)).join("");
     // resvg falls back only where both fonts give as many glyphs, so no ligature may form.

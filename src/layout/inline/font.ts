@@ -8,8 +8,8 @@ import { fontStack } from "../../text/fallback.ts";
 import { resolveFamily } from "../../text/families.ts";
 import type { Proportions } from "../../text/sfnt.ts";
 import { shapeLine } from "../../text/typeset.ts";
+import { BOLD, REGULAR, SEMIBOLD } from "../../text/weights.ts";
 
-const REGULAR = 400, SEMIBOLD = 600, BOLD = 700;
 /** Chromium keeps lengths in 64ths of a pixel. */
 const LAYOUT_UNIT = PX / 64;
 /** Keeps a length that is a whole number of units from being rounded down to the one before. */

@@ -5,6 +5,7 @@ import { resolve } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import { SPACE } from "../../text/characters.ts";
 import type { Measures } from "../../text/face.ts";
+import { fontStack } from "../../text/fallback.ts";
 import { checkLength, checkLineCount, countRuns } from "../../text/limits.ts";
 import { visibleEnd } from "../../text/lines.ts";
 import { countSpaces } from "../../text/runs.ts";
@@ -23,7 +24,7 @@ import { alignmentOffset, lineAlignment } from "./text-align.ts";
 export function plainText(block: Box): PlainText | undefined {
   const { children, style } = block;
   if (children.length !== 1 || children[0].kind !== "text" || style.direction === "rtl") return undefined;
-  const [box] = children, own = box.style, font = fontOf(own), metrics = font.face.metricsFor(font.text);
+  const [box] = children, own = box.style, font = fontOf(own), metrics = fontStack(font.text).simpleMetrics(font.text);
   if (!metrics || own.smallCaps || own.wordSpacing !== 0) return undefined;
   if (own !== style) {
     const strut = fontOf(style);
@@ -159,8 +160,8 @@ class PlainLine extends Fragment {
 
 /** Whether one line of simple text in this style is just its `simpleRun`, on the strut's baseline. */
 export function isPlainText(style: Style): boolean {
-  const { face, text } = fontOf(style);
-  return face.metricsFor(text) !== undefined && !style.smallCaps && style.wordSpacing === 0 &&
+  const { text } = fontOf(style);
+  return fontStack(text).simpleMetrics(text) !== undefined && !style.smallCaps && style.wordSpacing === 0 &&
     style.textTransform === "none" && style.direction === "ltr" && style.textIndent === 0 &&
     style.writingMode === "horizontal-tb" && !isSymbolFont(style.fontFamily[0]);
 }

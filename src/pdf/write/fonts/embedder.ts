@@ -122,7 +122,7 @@ export class FontEmbedder {
     for (; at < clusters.length; at++) {
       const cluster = clusters[at], code = subset.codeOf(cluster);
       if (code === 0) break;
-      length = putByte(bytes, putByte(bytes, length, code >> 8), code & 0xff);
+      length = putByte(bytes, subset.oneByte ? length : putByte(bytes, length, code >> 8), code & 0xff);
       let extra = cluster.advance - cluster.width;
       if (cluster.text === " ") extra += (cluster.glyphs.length > 0 ? run.wordSpacing : -run.letterSpacing) * scale;
       if (extra !== 0) length = adjust(stream, opening, length, Math.round(extra * 10) / 10);

@@ -2,6 +2,7 @@
 import { type PDFContext, PDFObject, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
+import { writeColorFont } from "./color-font.ts";
 import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
 import { writeTrueType } from "./truetype.ts";
 
@@ -14,6 +15,10 @@ const MIN_DEFLATED = 1024;
 export function writeFont(context: PDFContext, subset: Subset): PDFRef {
   const { entries } = subset, outlines = subset.face.outlines();
   const glyphOfCode = subset instanceof NarrowSubset ? new Uint8Array(256) : undefined;
+  const oneByte = glyphOfCode !== undefined || subset.face.layers !== undefined;
+  const map = toUnicode(entries.slice(1), oneByte ? 2 : 4, glyphOfCode !== undefined);
+  const ToUnicode = addStream(context, new TextEncoder().encode(map));
+  if (subset.face.layers) return writeColorFont(context, subset, ToUnicode);
   if (glyphOfCode) entries.forEach(({ code }, glyph) => glyphOfCode[code] = glyph);
   const { bytes, checksum } = writeTrueType(outlines, entries, subset.slanted, glyphOfCode);
 
@@ -31,7 +36,6 @@ export function writeFont(context: PDFContext, subset: Subset): PDFRef {
     StemV: USUAL_STEM,
     FontFile2: addStream(context, bytes, { Length1: bytes.length }),
   }));
-  const ToUnicode = addStream(context, new TextEncoder().encode(toUnicode(entries.slice(1), glyphOfCode ? 2 : 4)));
   const font = { Type: "Font", BaseFont, ToUnicode };
 
   if (glyphOfCode) {
@@ -70,12 +74,11 @@ class SubsetName extends PDFObject {
   }
 }
 
-function toUnicode(entries: Entry[], digits: number): string {
+function toUnicode(entries: Entry[], digits: number, keepsAscii: boolean): string {
   const hex = (value: number, length: number): string => value.toString(16).padStart(length, "0");
   const utf16 = (text: string): string => text && hex(text.charCodeAt(0), 4) + utf16(text.slice(1));
-  // In a one-byte font, ASCII stands for itself.
-  const listed = digits === 2 ? entries.filter(({ code }) => code > 0x7e) : entries;
-  let mappings = digits === 2 ? "1 beginbfrange\n<20><7e><0020>\nendbfrange\n" : "";
+  const listed = keepsAscii ? entries.filter(({ code }) => code > 0x7e) : entries;
+  let mappings = keepsAscii ? "1 beginbfrange\n<20><7e><0020>\nendbfrange\n" : "";
   for (let start = 0; start < listed.length; start += MAX_CMAP_BLOCK) {
     const block = listed.slice(start, start + MAX_CMAP_BLOCK);
     const lines = block.map(({ code, text }) => `<${hex(code, digits)}><${utf16(text)}>\n`);

@@ -1,12 +1,12 @@
 import { type Cluster, EM, type Outlines } from "../../../model/glyphs.ts";
-import { Bytes, wordAt } from "./bytes.ts";
+import { Bytes, wordAt } from "../../../text/bytes.ts";
 
 export type Shape = Pick<Cluster, "glyphs" | "width">;
 
 /** The flags of one component of a composite glyph. */
 const WORD_ARGUMENTS = 0x1, OFFSET_ARGUMENTS = 0x2, ONE_SCALE = 0x8, MORE_COMPONENTS = 0x20;
 const TWO_SCALES = 0x40, MATRIX = 0x80, HAS_INSTRUCTIONS = 0x100, LENDS_METRICS = 0x200;
-const GLYPH_HEADER = 10;
+const GLYPH_HEADER = 10, MAX_GLYPHS = 0xffff;
 /** The lean of an imitated italic. It is in the glyphs, because pdf.js starts a new line at a slanted text matrix. */
 const SLANT = 0.2;
 const SLANT_MATRIX = [1, 0, SLANT, 1].map((value) => Math.round(value * 0x4000));
@@ -40,6 +40,9 @@ export class GlyphTables {
       else this.#compose(glyphs);
       this.#close(start, Math.min(0xffff, this.#toUnits(width)));
     });
+    for (let glyph = 0; glyph < (outlines.allGlyphs ?? 0) && shapes.length + this.#parts.length < MAX_GLYPHS; glyph++) {
+      this.#idOf(glyph);
+    }
     for (const part of this.#parts) {
       const start = this.glyf.length;
       this.#copy(part);

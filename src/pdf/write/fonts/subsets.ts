@@ -3,7 +3,7 @@ import { type Cluster, type Face, type GlyphRun, sameGlyphs } from "../../../mod
 
 /** A TrueType file holds 65,535 glyphs, and the face's own composite glyphs bring more of them. */
 const MAX_WIDE_GLYPHS = 50_000;
-const FIRST_FREE_CODE = 128, CODE_COUNT = 256;
+const FIRST_FREE_CODE = 128, CODE_COUNT = 256, SPACE = 0x20;
 
 export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
   code: number;
@@ -36,6 +36,8 @@ export class NarrowSubset extends Subset {
 
 /** Two-byte codes, one for each pairing of glyphs with text, so that every cluster copies out as it went in. */
 export class WideSubset extends Subset {
+  /** A font of colour glyphs has one-byte codes. They follow the space's, on which word spacing would act. */
+  readonly oneByte = this.face.layers !== undefined;
   readonly #byCluster = new Map<Cluster, number>();
   readonly #byText = new Map<string, Entry[]>();
   /** One for each entry, and one for each of its components. */
@@ -51,9 +53,10 @@ export class WideSubset extends Subset {
     const alike = this.#byText.get(text);
     let entry = alike?.find((other) => other.width === width && sameGlyphs(other.glyphs, glyphs));
     if (!entry) {
-      if (this.#glyphCount >= MAX_WIDE_GLYPHS) return 0;
+      const code = this.entries.length + (this.oneByte ? SPACE : 0);
+      if (this.oneByte ? code >= CODE_COUNT : this.#glyphCount >= MAX_WIDE_GLYPHS) return 0;
       this.#glyphCount += 1 + glyphs.length / 3;
-      this.entries.push(entry = { code: this.entries.length, text, glyphs, width });
+      this.entries.push(entry = { code, text, glyphs, width });
       if (alike) alike.push(entry);
       else this.#byText.set(text, [entry]);
     }

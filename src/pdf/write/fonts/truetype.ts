@@ -1,6 +1,6 @@
 // Writes the TrueType file of one subset: a glyph for each cluster, with no hinting and no layout tables.
 import type { Outlines } from "../../../model/glyphs.ts";
-import { Bytes } from "./bytes.ts";
+import { Bytes } from "../../../text/bytes.ts";
 import { GlyphTables, type Shape } from "./glyph-tables.ts";
 
 const CHECKSUM_TARGET = 0xb1b0afba;

@@ -3,8 +3,14 @@ export class Bytes {
   bytes: Uint8Array;
   length = 0;
 
-  constructor(capacity: number) {
+  constructor(capacity = 1024) {
     this.bytes = new Uint8Array(capacity);
+  }
+
+  byte(value: number): this {
+    this.#reserve(1);
+    this.bytes[this.length++] = value;
+    return this;
   }
 
   word(value: number): this {
