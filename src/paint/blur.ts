@@ -108,8 +108,8 @@ export function shadowOf(frames: readonly Frame[], x: number, y: number, sigma: 
 }
 
 /** What `filter: blur()` makes of the frames. */
-export function blurred(frames: readonly Frame[], sigma: number): Frame[] {
-  return frames.flatMap((frame) => softened(frame, sigma, 1, true));
+export function blurred(frames: readonly Frame[], sigma: number, keepsMarks = true): Frame[] {
+  return frames.flatMap((frame) => softened(frame, sigma, 1, keepsMarks));
 }
 
 /** `strength` is the alpha at which it will be shown. */

@@ -2,7 +2,7 @@
 import type { Box } from "../boxes/box.ts";
 import type { Fragment } from "../layout/fragment.ts";
 import type { Bounds } from "../model/bounds.ts";
-import type { Frame, Rect } from "../model/frames.ts";
+import type { Rect } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import { rectPath } from "../model/path.ts";
 import { resolve } from "../style/length.ts";
@@ -48,31 +48,27 @@ function spoken(box: Box): string {
 
 export function paintContent(output: Output, fragment: Fragment, x: number, y: number, grid: Point): void {
   const { box, drawing, border, padding } = fragment, { replaced } = box;
-  if (drawing) {
-    output.enter(box);
+  const image = fragment.kind === "box" ? replaced?.image : undefined;
+  if (!drawing && !image) return;
+  output.enter(box);
+  if (drawing && !(replaced && (box.style.borderRadius || fragment.whole))) {
     return drawing.paint(output, x + border.left + padding.left, y + border.top + padding.top);
   }
-  if (!replaced || fragment.kind !== "box") return;
-  const shape = shapeOf(fragment, x, y, grid), area = edgeOf(shape, shape.whole, "content-box");
+  const shape = shapeOf(fragment, x, y, grid);
+  const area = edgeOf(shape, shape.whole, "content-box"), shown = edgeOf(shape, shape.outer, "content-box");
   if (!(area.width > 0 && area.height > 0)) return;
-  const shown = edgeOf(shape, shape.outer, "content-box"),
-    cut = shown.radii !== undefined || fragment.whole !== undefined;
-  output.enter(box);
-  if (replaced.image) {
-    const place = objectRect(replaced.image, box.style, area);
-    output.add({
+  if (image) {
+    const place = objectRect(image, box.style, area);
+    return output.add({
       kind: "image",
       ...place,
-      image: replaced.image,
-      clip: cut || sticksOut(place, area) ? rectPath(shown) : undefined,
+      image,
+      clip: shown.radii || sticksOut(place, shown) ? rectPath(shown) : undefined,
     });
-  } else if (replaced.draw && !cut) replaced.draw(area.width, area.height).paint(output, area.x, area.y);
-  else if (replaced.draw) {
-    const inner = new Output(output.options, output.silent);
-    replaced.draw(area.width, area.height).paint(inner, area.x, area.y);
-    const frames: Frame[] = inner.finish();
-    output.add({ kind: "group", frames, clip: { steps: rectPath(shown) } });
   }
+  const inner = new Output(output.options, output.silent);
+  drawing!.paint(inner, area.x, area.y);
+  output.add({ kind: "group", frames: inner.finish(), clip: { steps: rectPath(shown) } });
 }
 
 function objectRect(image: Image, { objectFit: fit, objectPosition: position }: Style, area: Rect): Rect {

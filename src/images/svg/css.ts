@@ -6,6 +6,9 @@ export const DEFAULT_FAMILY = "helvetica";
 
 const VARIABLE = /var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]{0,80}\)){0,200}))?\)/g;
 const SPACED_COLOR = /\b(rgb|hsl)a?\(([^(),]{1,60})\)/g;
+/** Paper is light, so the first of the two colours counts. */
+const LIGHT_DARK =
+  /light-dark\(((?:[^(),]|\([^()]{0,80}\)){1,80}),(?:[^()]|\((?:[^()]|\([^()]{0,80}\)){0,80}\)){1,80}\)/g;
 const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)\b([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
 const FAMILY = /(?<![\w-])font-family\s*:([^;}!]*)/g;
 
@@ -49,10 +52,13 @@ export class Styles {
         }
         return this.#variables.get(name) ?? fallback?.trim() ?? whole;
       });
-    const result = substitute(substitute(text)).replace(SPACED_COLOR, (_, model, components: string) => {
-      const [first, second, third, alpha = "1"] = components.trim().replace("deg", "").split(/[\s/]+/);
-      return `${model}a(${first},${second},${third},${parseFloat(alpha) / (alpha.endsWith("%") ? 100 : 1)})`;
-    });
+    const result = substitute(substitute(text)).replace(LIGHT_DARK, "$1").replace(
+      SPACED_COLOR,
+      (_, model, components: string) => {
+        const [first, second, third, alpha = "1"] = components.trim().replace("deg", "").split(/[\s/]+/);
+        return `${model}a(${first},${second},${third},${parseFloat(alpha) / (alpha.endsWith("%") ? 100 : 1)})`;
+      },
+    );
     for (const [name] of result.matchAll(/\b(var|calc|(ok)?l(ab|ch)|color-mix|light-dark)(?=\()/g)) {
       this.unsupported.add(`${name}()`);
     }

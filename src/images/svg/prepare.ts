@@ -1,12 +1,13 @@
 import { Buffer } from "node:buffer";
 import type { Styles } from "./css.ts";
+import { labelOf, type Markup } from "./foreign.ts";
 import { isPlainText, Lettering } from "./lettering.ts";
 import { MAX_TEXT_LENGTH, tooComplex } from "./limits.ts";
 import { type Element, escapeXml, NAMESPACES, numbersIn, startTag, textOf } from "./xml.ts";
 
 const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thaana}]/u;
-const LINE_BREAKING = /^(br|p|div|li|tr|h\d)$/;
+const FONT_SIZE = 16;
 
 /** An SVG's source, edited so that resvg draws all that a browser would; and what it needs and will leave out. */
 export class Preparation {
@@ -42,10 +43,7 @@ export class Preparation {
     if (name === "style") {
       return this.#replace(element, `<style>${escapeXml(this.styles.sheet(textOf(element)))}</style>`);
     }
-    // In a switch, resvg draws the alternative that follows.
-    if (name === "foreignObject") {
-      return parent.name === "switch" && parent.children.at(-1) !== element ? undefined : this.#plainLabel(element);
-    }
+    if (name === "foreignObject") return this.#plainLabel(element);
     if (name === "text") this.#countText(element);
     if (name === "text" && !isPlainText(textOf(element))) {
       return this.#replace(element, this.#spelled(element, isBold(parent)));
@@ -66,7 +64,9 @@ export class Preparation {
     const changes: Record<string, string> = {};
     for (const [name, old] of Object.entries(attributes)) {
       let value = old;
-      if (name === "style") value = this.styles.sheet(old);
+      // A browser takes every feature as supported.
+      if (name === "requiredFeatures") value = "http://www.w3.org/TR/SVG11/feature#Shape";
+      else if (name === "style") value = this.styles.sheet(old);
       else if (name === "font-family") value = this.styles.family(this.styles.value(old));
       else if (STYLED.test(name)) value = this.styles.value(old);
       if (value !== old) changes[name] = value;
@@ -96,17 +96,15 @@ export class Preparation {
     return `${tag}${content.join("")}</${element.name}>`;
   }
 
-  /** Diagram tools put their labels in HTML, which resvg skips. The words are kept, centred in their box. */
+  /** resvg skips HTML. */
   #plainLabel(element: Element): void {
     this.#countText(element);
-    const lines = linesOf(element).split("\n").map((line) => line.trim()).filter(Boolean);
-    if (textOf(element).trim() || element.children.length > 0) {
-      this.unsupported.add("HTML in <foreignObject>, of which only the words are drawn");
-    }
-    const [x, y, width, height] = ["x", "y", "width", "height"].map((key) => parseFloat(element.attributes[key]) || 0);
-    const written = lines.map((line, index) =>
-      `<text x="${x + width / 2}" y="${y + height / 2}" dy="${(index - (lines.length - 1) / 2) * 1.25 + 0.35}em" ` +
-      `style="text-anchor:middle;fill:currentColor;stroke:none">${escapeXml(this.#spell(line, false))}</text>`
+    const { lines, loses } = labelOf(markupOf(element), FONT_SIZE);
+    if (loses) this.unsupported.add("HTML in <foreignObject>, of which only the words are drawn");
+    const written = lines.map(({ text, attributes }) =>
+      `${startTag("text", { ...attributes, style: this.styles.sheet(attributes.style) })}${
+        escapeXml(this.#spell(text, false))
+      }</text>`
     );
     this.#replace(
       element,
@@ -141,10 +139,8 @@ function isBold({ attributes }: Element): boolean {
   return /^(bold|[6-9]00)|font-weight\s*:\s*(bold|[6-9]00)/.test(attributes["font-weight"] ?? attributes.style ?? "");
 }
 
-function linesOf(element: Element): string {
-  const text = element.content.map((part) => typeof part === "string" ? part.replace(/\s+/g, " ") : linesOf(part));
-  if (element.name === "style" || element.name === "script") return "";
-  return LINE_BREAKING.test(element.name) ? `\n${text.join("")}\n` : text.join("");
+function markupOf({ name, attributes, content }: Element): Markup {
+  return { tag: name, attributes, children: content.map((part) => typeof part === "string" ? part : markupOf(part)) };
 }
 
 /** Light lettering may depend on a background that only the root's style gives. */

@@ -1,0 +1,189 @@
+// From the tree of an inline SVG to frames.
+import { transformOf } from "../layout/transform.ts";
+import { type Bounds, boundsFrom, fitted, hasArea, NOTHING, rectOf, transformed, union } from "../model/bounds.ts";
+import type { Clip, Frame, GroupFrame } from "../model/frames.ts";
+import { chain, IDENTITY, invert, type Matrix, multiply, scaling, translation } from "../model/matrix.ts";
+import { rectPath, transformedPath } from "../model/path.ts";
+import { clipOf } from "../paint/effects.ts";
+import { filtered } from "../paint/filters.ts";
+import { INITIAL } from "../style/derive.ts";
+import { PX, resolve } from "../style/length.ts";
+import { parseTransform, viewBoxOf, viewTransform } from "./attributes.ts";
+import { applyFilter } from "./filter.ts";
+import { drawShape } from "./shapes.ts";
+import { drawText } from "./text.ts";
+import { SHAPES, type SvgNode } from "./tree.ts";
+import { type Drawn, measure, regionOf, unitsOf, type View } from "./view.ts";
+
+const EMPTY: Drawn = { frames: [], box: () => NOTHING };
+const TO_POINTS = scaling(PX, PX), FROM_POINTS = scaling(1 / PX, 1 / PX);
+
+/** In pixels, from the viewport's corner. The element's own box takes its opacity, transform and the like. */
+export function drawSvg(root: SvgNode, width: number, height: number): Frame[] {
+  return inViewport(root, boundsFrom(0, 0, width, height), { width, height, matrix: IDENTITY, draw: drawAll }).frames;
+}
+
+function drawAll(nodes: readonly SvgNode[], view: View): Drawn {
+  const parts = nodes.map((node) => drawNode(node, view));
+  return {
+    frames: parts.flatMap(({ frames }) => frames),
+    box: once(() => parts.map(({ box }) => box()).reduce(union, NOTHING)),
+  };
+}
+
+/** The nodes above each ask for the box of all that they hold. */
+function once(measure: () => Bounds): () => Bounds {
+  let known: Bounds | undefined;
+  return () => known ??= measure();
+}
+
+function drawNode(node: SvgNode, outer: View): Drawn {
+  const { style, uses } = node;
+  if (style.opacity === 0 && !outer.clipping) return EMPTY;
+  let transform = parseTransform(node.attributes.transform);
+  const content = drawContent(
+    node,
+    transform === IDENTITY ? outer : { ...outer, matrix: multiply(transform, outer.matrix) },
+  );
+  const box = once(content.box);
+  if (style.transform || style.transformOrigin !== INITIAL.transformOrigin) {
+    transform = styledTransform(node, transform, outer, box);
+  }
+  let { frames } = content;
+  if (uses.filter && !outer.clipping) {
+    const [scale] = unitsOf(uses.filter.attributes.primitiveUnits ?? "userSpaceOnUse", outer, box).matrix;
+    frames = applyFilter(uses.filter, frames, scale);
+  }
+  if (style.filter) {
+    frames = [group(filtered([group(frames, { transform: TO_POINTS })], style.filter), { transform: FROM_POINTS })];
+  }
+  if (uses.clip) frames = clipped(frames, uses.clip, outer, box);
+  else if (style.clipPath && hasArea(box())) {
+    const clip = clipOf(style.clipPath, rectOf(transformed(box(), TO_POINTS)));
+    if (clip) frames = [group(frames, { clip: { ...clip, steps: transformedPath(clip.steps, FROM_POINTS) } })];
+  }
+  if (uses.mask) frames = masked(frames, uses.mask, outer, box);
+  const href = node.tag === "a" ? node.attributes.href ?? node.attributes["xlink:href"] : undefined;
+  if (href && hasArea(box())) {
+    frames = [...frames, { kind: "link", ...rectOf(box()), target: href.trim(), description: "" }];
+  }
+  const opacity = outer.clipping ? 1 : style.opacity,
+    blendMode = style.mixBlendMode === "normal" ? undefined : style.mixBlendMode;
+  if (transform === IDENTITY && opacity === 1 && !blendMode) return { frames, box };
+  if (frames.length > 0) {
+    frames = invert(transform)
+      ? [group(frames, { transform: transform === IDENTITY ? undefined : transform, opacity, blendMode })]
+      : [];
+  }
+  return { frames, box: () => transformed(box(), transform) };
+}
+
+function group(frames: Frame[], settings: Omit<GroupFrame, "kind" | "frames">): GroupFrame {
+  return { kind: "group", frames, ...settings };
+}
+
+/** CSS's `transform` takes the place of the attribute, and `transform-origin` applies to either. */
+function styledTransform({ style }: SvgNode, written: Matrix, view: View, box: () => Bounds): Matrix {
+  const fills = style.svg.transformBox === "fill-box" && hasArea(box());
+  const { x, y, width, height } = fills ? rectOf(box()) : { x: 0, y: 0, width: view.width, height: view.height };
+  const origin = style.transformOrigin === INITIAL.transformOrigin ? [0, 0] as const : style.transformOrigin;
+  const dx = x + resolve(origin[0], width * PX) / PX, dy = y + resolve(origin[1], height * PX) / PX;
+  const own = style.transform
+    ? chain(TO_POINTS, transformOf({ ...style, transformOrigin: [0, 0] }, width * PX, height * PX), FROM_POINTS)
+    : written;
+  return chain(translation(-dx, -dy), own, translation(dx, dy));
+}
+
+function drawContent(node: SvgNode, view: View): Drawn {
+  if (SHAPES.has(node.tag)) return drawShape(node, view);
+  switch (node.tag) {
+    case "text":
+      return drawText(node, view);
+    case "image":
+      return drawImage(node, view);
+    case "svg":
+    case "symbol":
+      return inViewport(node, viewportOf(node, view), view);
+    case "use": {
+      const { width, height } = node.attributes,
+        shift = translation(measure(node, "x", view) ?? 0, measure(node, "y", view) ?? 0);
+      const sized = node.children.map((target) =>
+        target.tag === "symbol" || target.tag === "svg"
+          ? { ...target, attributes: { ...target.attributes, ...width && { width }, ...height && { height } } }
+          : target
+      );
+      const { frames, box } = drawAll(sized, { ...view, matrix: multiply(shift, view.matrix) });
+      return shift[4] || shift[5]
+        ? { frames: [group(frames, { transform: shift })], box: () => transformed(box(), shift) }
+        : { frames, box };
+    }
+    default:
+      return drawAll(node.children, view);
+  }
+}
+
+function viewportOf(node: SvgNode, view: View): Bounds {
+  const at = (name: string): number | undefined => measure(node, name, view);
+  return boundsFrom(at("x") ?? 0, at("y") ?? 0, at("width") ?? view.width, at("height") ?? view.height);
+}
+
+function inViewport(node: SvgNode, viewport: Bounds, outer: View): Drawn {
+  if (!hasArea(viewport)) return EMPTY;
+  const viewBox = viewBoxOf(node.attributes.viewBox), { width, height } = rectOf(viewBox ?? viewport);
+  const transform = viewTransform(viewBox, viewport, node.attributes.preserveAspectRatio);
+  const { frames, box } = drawAll(node.children, {
+    ...outer,
+    width,
+    height,
+    matrix: multiply(transform, outer.matrix),
+  });
+  const back = invert(transform);
+  if (frames.length === 0 || !back) return EMPTY;
+  const clip = node.style.overflowX === "visible"
+    ? undefined
+    : { steps: rectPath(rectOf(transformed(viewport, back))) };
+  return { frames: [group(frames, { transform, clip })], box: () => transformed(box(), transform) };
+}
+
+function drawImage(node: SvgNode, view: View): Drawn {
+  const { image } = node;
+  if (!image || node.style.visibility !== "visible") return EMPTY;
+  const given = measure(node, "height", view), ratio = image.width / image.height;
+  const width = measure(node, "width", view) ?? (given ?? image.height / PX) * ratio;
+  const viewport = boundsFrom(
+    measure(node, "x", view) ?? 0,
+    measure(node, "y", view) ?? 0,
+    width,
+    given ?? width / ratio,
+  );
+  if (!hasArea(viewport)) return EMPTY;
+  const place = rectOf(fitted(image.width, image.height, viewport, node.attributes.preserveAspectRatio));
+  return { frames: [{ kind: "image", ...place, image, clip: rectPath(rectOf(viewport)) }], box: () => viewport };
+}
+
+/** PDF clips to one path. The union of several shapes, or text, is drawn as a mask. */
+function clipped(frames: Frame[], node: SvgNode, view: View, box: () => Bounds): Frame[] {
+  if (node.uses.clip) frames = clipped(frames, node.uses.clip, view, box);
+  const { matrix } = unitsOf(node.attributes.clipPathUnits ?? "userSpaceOnUse", view, box);
+  const drawn = drawAll(node.children, { ...view, clipping: true }).frames;
+  if (drawn.length === 0) return [];
+  const shapes = group(drawn, { transform: multiply(matrix, parseTransform(node.attributes.transform)) }),
+    clip = lonePath(shapes);
+  return [group(frames, clip ? { clip } : { mask: { by: "Alpha", frames: [shapes] } })];
+}
+
+function lonePath(frame: Frame): Clip | undefined {
+  if (frame.kind === "path") return frame;
+  if (frame.kind !== "group" || frame.frames.length !== 1 || frame.clip || frame.mask) return undefined;
+  const inner = lonePath(frame.frames[0]);
+  return inner && { steps: transformedPath(inner.steps, frame.transform ?? IDENTITY), evenOdd: inner.evenOdd };
+}
+
+function masked(frames: Frame[], node: SvgNode, view: View, box: () => Bounds): Frame[] {
+  const { maskUnits, maskContentUnits = "userSpaceOnUse", style = "", "mask-type": type = style } = node.attributes;
+  const region = regionOf(node, maskUnits, ["-10%", "120%"], view, box);
+  if (!hasArea(region)) return [];
+  const shapes = group(drawAll(node.children, view).frames, { transform: unitsOf(maskContentUnits, view, box).matrix });
+  const by = type.includes("alpha") ? "Alpha" : "Luminosity";
+  return [group(frames, { clip: { steps: rectPath(rectOf(region)) }, mask: { by, frames: [shapes] } })];
+}

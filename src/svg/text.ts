@@ -1,0 +1,195 @@
+// SVG's text: pieces of one style, each placed by coordinates or after the one before.
+import { fontMetricsOf, textStyleOf } from "../layout/inline/font.ts";
+import { type Bounds, NOTHING, union } from "../model/bounds.ts";
+import type { Frame, TextFrame } from "../model/frames.ts";
+import type { GlyphRun } from "../model/glyphs.ts";
+import { frameBounds } from "../model/ink.ts";
+import { scaling } from "../model/matrix.ts";
+import { TRANSPARENT } from "../model/style.ts";
+import { shadowOf } from "../paint/blur.ts";
+import { decorationFrames } from "../paint/text.ts";
+import { PX } from "../style/length.ts";
+import type { Style } from "../style/style.ts";
+import { shapeLine } from "../text/typeset.ts";
+import { lengthOf } from "./attributes.ts";
+import { paintOf, penOf } from "./paints.ts";
+import { alongPath } from "./text-path.ts";
+import type { SvgNode } from "./tree.ts";
+import { type Drawn, measure, type View } from "./view.ts";
+
+const POSITIONS = ["x", "y", "dx", "dy", "rotate"] as const;
+type Position = Partial<Record<typeof POSITIONS[number], number>>;
+
+/** Text of one element, with a position for its first character only. */
+interface Piece extends Position {
+  text: string;
+  owner: SvgNode;
+  path: SvgNode | undefined;
+  /** How far its ancestors raise it. */
+  rise: number;
+}
+
+/** A run at its place. Like all of the page's text it is in points, so a user unit is `PX` long here. */
+export interface SetRun {
+  x: number;
+  y: number;
+  run: GlyphRun;
+  rotate?: number;
+  owner: SvgNode;
+}
+
+const ANCHORS = { start: 0, middle: 0.5, end: 1 };
+/** In ems of the parent. */
+const SHIFTS: Record<string, number> = { super: 0.57, sub: -0.57 };
+const HANGING = 0.8;
+
+export function drawText(node: SvgNode, view: View): Drawn {
+  const runs = setRuns(node, view), frames: Frame[] = [];
+  const inPoints = runs.map(({ x, y, run, rotate }): TextFrame => ({ kind: "text", x, y, run, rotate, color: 0 }));
+  const box = (): Bounds =>
+    inPoints.map(frameBounds).reduce(union, NOTHING).map((side) => side / PX) as unknown as Bounds;
+  runs.forEach(({ owner }, i) => {
+    if (owner.style.visibility === "visible") frames.push(...painted(inPoints[i], owner, view, box));
+  });
+  return { frames: frames.length > 0 ? [{ kind: "group", transform: scaling(1 / PX, 1 / PX), frames }] : [], box };
+}
+
+function painted(frame: TextFrame, owner: SvgNode, view: View, box: () => Bounds): Frame[] {
+  const { style } = owner, fill = paintOf(owner, "fill", view, box), pen = penOf(owner, view, box, PX);
+  if (fill === undefined && !pen) return [];
+  const scaled = (paint: TextFrame["color"]): TextFrame["color"] =>
+    typeof paint === "number"
+      ? paint
+      : { ...paint, matrix: paint.matrix.map((value) => value * PX) as unknown as typeof paint.matrix };
+  const text = { ...frame, color: scaled(fill ?? TRANSPARENT) },
+    stroke = pen && { ...pen, width: pen.width * PX, color: scaled(pen.color) };
+  const frames = (style.textShadow ?? []).toReversed().flatMap(({ x, y, blur, color }) =>
+    shadowOf([frame], x, y, blur / 2, color)
+  );
+  // A halo is a shape, and no second copy of the text.
+  if (stroke && style.svg.strokeFirst && typeof stroke.color === "number") {
+    frames.push(...shadowOf([{ ...frame, stroke: { ...stroke, color: 0 } }], 0, 0, 0, stroke.color), text);
+  } else frames.push({ ...text, stroke });
+  for (const decoration of frame.rotate ? [] : style.textDecorations ?? []) {
+    frames.push(
+      ...decorationFrames({ ...decoration, color: typeof fill === "number" ? fill : decoration.color }, style, frame),
+    );
+  }
+  return frames;
+}
+
+function setRuns(node: SvgNode, view: View): SetRun[] {
+  const pieces = piecesOf(node, view), runs: SetRun[] = [];
+  let x = 0, y = 0;
+  for (let from = 0, to = 1; from < pieces.length; from = to++) {
+    // A chunk, which is anchored as a whole, runs up to the next absolute position.
+    const first = pieces[from], { path, owner: { style } } = first, rtl = style.direction === "rtl";
+    while (to < pieces.length && pieces[to].path === path && (path || (pieces[to].x ?? pieces[to].y) === undefined)) {
+      to++;
+    }
+    const start = x = path ? 0 : first.x ?? x, chunk: SetRun[] = [];
+    y = path ? 0 : first.y ?? y;
+    for (const piece of rtl ? pieces.slice(from, to).reverse() : pieces.slice(from, to)) {
+      const { owner, text, rotate } = piece, font = textStyleOf(owner.style), line = shapeLine(text, font);
+      x += piece.dx ?? 0, y += piece.dy ?? 0;
+      const baseline = y - piece.rise + baselineDrop(owner.style);
+      for (const { x: offset, run } of line.runs) {
+        if (run) chunk.push({ x: x + offset, y: baseline, run, owner, rotate: rotate && -rotate });
+      }
+      x += text.endsWith(" ")
+        ? shapeLine(text.replace(/ +$/, (spaces) => "\u00a0".repeat(spaces.length)), font).width
+        : line.width;
+    }
+    const wanted = from === 0 && to === pieces.length ? measure(path ?? node, "textLength", view) : undefined;
+    if (wanted && wanted > 0) x += spread(chunk, wanted * PX - (x - start));
+    const share = ANCHORS[style.svg.textAnchor], shift = (x - start) * (rtl ? 1 - share : share);
+    for (const run of chunk) run.x -= shift;
+    for (const run of path ? alongPath(chunk, path, view) : chunk) runs.push(run);
+  }
+  return runs;
+}
+
+/** Shares `extra` among the gaps between letters, and returns it. */
+function spread(runs: SetRun[], extra: number): number {
+  const counts = runs.map(({ run }) => run.clusters?.length ?? run.text.length);
+  const gap = extra / Math.max(1, counts.reduce((sum, count) => sum + count, 0) - 1);
+  let before = 0;
+  runs.forEach((set, i) => {
+    set.x += before * gap;
+    set.run = { ...set.run, letterSpacing: set.run.letterSpacing + gap, width: set.run.width + counts[i] * gap };
+    before += counts[i];
+  });
+  return extra;
+}
+
+function baselineDrop(style: Style): number {
+  const kind = style.svg.dominantBaseline, { ascent, descent, xHeight } = fontMetricsOf(style);
+  if (kind === "middle") return xHeight / 2;
+  if (kind === "central") return (ascent - descent) / 2;
+  if (kind === "hanging" || kind === "mathematical") return ascent * (kind === "hanging" ? HANGING : 0.5);
+  if (kind.endsWith("before-edge") || kind === "text-top") return ascent;
+  return kind.endsWith("after-edge") || kind === "text-bottom" || kind === "ideographic" ? -descent : 0;
+}
+
+function piecesOf(root: SvgNode, view: View): Piece[] {
+  const pieces: Piece[] = [], positions: Position[] = [];
+  let count = 0, afterSpace = true;
+  const visit = (owner: SvgNode, outerPath: SvgNode | undefined, outerRise: number, em: number): void => {
+    const { attributes, style } = owner,
+      path = owner.tag === "textPath" ? owner : outerPath,
+      shift = attributes["baseline-shift"];
+    const rise = outerRise +
+      (Object.hasOwn(SHIFTS, shift ?? "") ? SHIFTS[shift!] * em : (lengthOf(shift, em / PX, em / PX) ?? 0) * PX);
+    const keeps = style.whiteSpaceCollapse !== "collapse" || attributes["xml:space"] === "preserve";
+    const start = count;
+    for (const child of owner.children) {
+      if (child.text === undefined) {
+        visit(child, path, rise, style.fontSize);
+        continue;
+      }
+      let text = cased(child.text.replace(keeps ? /[\t\n]/g : /[ \t\n]+/g, " "), style);
+      if (afterSpace && !keeps) text = text.replace(/^ /, "");
+      if (!text) continue;
+      afterSpace = text.endsWith(" ");
+      count += [...text].length;
+      pieces.push({ text, owner, path, rise });
+    }
+    for (const name of POSITIONS) {
+      const values = attributes[name]?.trim().split(/[\s,]+/) ?? [], unit = name === "rotate" ? 1 : PX;
+      // The last angle holds for all the characters after it. A child's own positions come first.
+      const length = name === "rotate" && values.length > 0 ? count - start : Math.min(values.length, count - start);
+      for (let i = 0; i < length; i++) {
+        const value = measure(owner, name, view, values[i] ?? values.at(-1));
+        if (value !== undefined) (positions[start + i] ??= {})[name] ??= value * unit;
+      }
+    }
+  };
+  visit(root, undefined, 0, root.style.fontSize);
+  const last = pieces.at(-1);
+  if (last) last.text = last.text.replace(/ $/, "");
+  return splitAt(pieces, positions);
+}
+
+function splitAt(pieces: Piece[], positions: Position[]): Piece[] {
+  const split: Piece[] = [];
+  let index = 0;
+  for (const piece of pieces) {
+    [...piece.text].forEach((character, i) => {
+      const position = positions[index++];
+      if (i === 0 || position) split.push({ ...piece, ...position, text: character });
+      else split.at(-1)!.text += character;
+    });
+  }
+  return split;
+}
+
+function cased(text: string, { textTransform }: Style): string {
+  if (textTransform === "capitalize") return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return textTransform === "uppercase" ? text.toUpperCase() : textTransform === "lowercase" ? text.toLowerCase() : text;
+}
+
+/** The code points of its text that no font has. */
+export function missingIn({ text, style, children }: SvgNode): number[] {
+  if (text === undefined) return children.flatMap(missingIn);
+  return /[^ -~\s]/.test(text) ? shapeLine(text, textStyleOf(style)).missing : [];
+}
