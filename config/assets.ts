@@ -7,6 +7,7 @@ import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
 import { unpackFont } from "../src/text/woff.ts";
+import { HYPHENATION_ASSETS } from "./fonts/hyphenation.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
 
@@ -32,6 +33,7 @@ const MEASURING = MEASURING_CODE.reduce(
 
 /** In the order of making: an asset may read those before it. */
 const ASSETS: Asset[] = [
+  ...HYPHENATION_ASSETS,
   copied("pdfium.wasm", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
   copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),

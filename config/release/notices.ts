@@ -22,6 +22,15 @@ const REMARKS: Record<string, string> = {
     "based in part on the work of the FreeType Team and of the Independent JPEG Group.",
   "@resvg/resvg-wasm": "Its source is available at the address above under the Mozilla Public License 2.0, " +
     "https://www.mozilla.org/MPL/2.0/.",
+  "twemoji-colr-font": "The emoji are Twemoji, copyright Twitter, Inc. and other contributors, under CC-BY 4.0: " +
+    "https://creativecommons.org/licenses/by/4.0/.",
+  "hyphen": "The patterns come from hyph-utf8, https://github.com/hyphenation/tex-hyphen, where each file has its " +
+    "notice. Under the MIT licence: Danish, copyright Frank Jensen; British English, Dominik Wujastyk and Graham Toal; " +
+    "Estonian, Enn Saar; French, Daniel Flipo, Bernard Gaulle and Arthur Reutenauer; German, the Deutschsprachige " +
+    "Trennmustermannschaft; Italian, Claudio Beccari; Polish, Hanna Kołodziejska, Bogusław Jackowski and Marek Ryćko; " +
+    "Slovenian, Matjaž Vrečko; Spanish, Javier Bezos and CervanTeX. Under BSD-3-Clause: Portuguese, Pedro J. de " +
+    "Rezende and J. Joao Dias Almeida. Free to distribute with their notice: American English, Gerard D.C. Kuiken; " +
+    "Finnish, Kauko Saarinen; Norwegian, Rune Kleveland, Ole Michael Selberg and Karl Ove Hufthammer.",
 };
 
 export async function thirdPartyNotices(): Promise<string> {

@@ -162,7 +162,9 @@ export function usedWidth(box: Box, space: Space): number {
   if (space.fixedWidth !== undefined) return space.fixedWidth;
   let width = borderBoxWidth(box, box.style.width, space) ?? widthFromRatio(box, space, space.fixedHeight);
   if (width === undefined) {
-    width = space.shrink ? borderBoxWidth(box, "fit-content", space)! : stretchedWidth(box, space);
+    width = space.shrink || (box.kind === "lines" && box.style.writingMode !== "horizontal-tb")
+      ? borderBoxWidth(box, "fit-content", space)!
+      : stretchedWidth(box, space);
     if (ratioOf(box)) width = clamp(width, transferredLimits(box, space));
   }
   return clamp(width, widthLimits(box, space));

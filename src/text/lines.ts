@@ -2,12 +2,11 @@
 import { EM } from "../model/glyphs.ts";
 import type { Direction } from "../model/style.ts";
 import { RTL_PARAGRAPH } from "./bidi.ts";
-import { isLineEnd, NEUTRAL, SOFT_HYPHEN, SPACE } from "./characters.ts";
-import { fontStack } from "./fallback.ts";
-import type { Item, ItemizedText } from "./itemize.ts";
+import { isLineEnd, SOFT_HYPHEN, SPACE } from "./characters.ts";
+import { type Item, itemize, type ItemizedText } from "./itemize.ts";
 import { checkLineCount } from "./limits.ts";
 import { Ruler } from "./ruler.ts";
-import { type Clusters, shapeInto } from "./shape.ts";
+import { simpleAdvance } from "./simple.ts";
 
 /** Points by which a line may be too wide, so that a text always fits a width that was measured from it. */
 const SLACK = 0.001;
@@ -57,11 +56,10 @@ export function endsWithSoftHyphen(text: string, end: number): boolean {
 /** The hyphen or ellipsis that closes a line which stops at `end`, as a text of one item. */
 export function signAt({ spans, items }: ItemizedText, end: number, sign: string): ItemizedText {
   const { span, level } = items[itemAt(items, end - 1)], { style } = spans[span];
-  const face = fontStack(style).choose(sign, 0, 1, "");
-  const clusters: Clusters = [];
-  shapeInto(clusters, face, sign, { start: 0, end: 1, rtl: false, language: "", joins: false, features: "" });
-  const width = clusters[0]!.advance * style.size / EM + (style.letterSpacing ?? 0);
-  const item: Item = { kind: "shaped", start: 0, end: 1, span, face, level, script: NEUTRAL, width };
+  const { items: [item], clusters } = itemize([{ text: sign, style }], { levels: () => Uint8Array.of(level) });
+  const advance = clusters ? clusters[0]!.advance : simpleAdvance(item.face.metricsFor(style)!, sign, 0, 1);
+  item.span = span;
+  item.width = advance * style.size / EM + (style.letterSpacing ?? 0);
   return { text: sign, spans, items: [item], clusters };
 }
 

@@ -11,7 +11,7 @@ import type { Clusters } from "../../text/shape.ts";
 import { collapsesSpaces, collapseWhiteSpace, transformText, upperCase } from "./characters.ts";
 import { isCode, levelsOf } from "./direction.ts";
 import { type Font, fontOf } from "./font.ts";
-import { breakOpportunities } from "./opportunities.ts";
+import { breakOpportunities, hyphenate } from "./opportunities.ts";
 import { rubyColumns } from "./ruby.ts";
 
 const OBJECT = "\ufffc";
@@ -67,6 +67,8 @@ export class InlineContent implements ItemizedText {
   readonly atomicCount: number;
   /** The offset after each piece that cannot be broken. */
   readonly breaks: number[];
+  /** Those of them at which a word is hyphenated by its language's rules. */
+  readonly hyphenated: Set<number> | undefined;
   readonly warnings: Warning[] | undefined;
   /** The most lines that it has been counted for, against the document's limit. */
   countedLines = 0;
@@ -86,6 +88,7 @@ export class InlineContent implements ItemizedText {
     this.items = items;
     this.clusters = clusters;
     countRuns(Math.max(0, items.length - 1));
+    this.hyphenated = hyphenate(this);
     this.breaks = breakOpportunities(this, collector.collapsedBreaks);
     const missing = clusters && missingIn(clusters);
     this.warnings = missing?.length ? [missingGlyphWarning(missing)] : undefined;

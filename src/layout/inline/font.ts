@@ -146,7 +146,7 @@ function describeText(style: Style): TextStyle {
     weight: weight === REGULAR || weight === BOLD ? undefined : Math.round(weight),
     fallbacks: families.length > 1 ? families.slice(1) : undefined,
     webFonts: ownFonts ? fontFaces : undefined,
-    features: style.fontFeatures || undefined,
+    features: (style.writingMode.startsWith("vertical") ? "vert=1," : "") + style.fontFeatures || undefined,
     wordSpacing: style.wordSpacing,
     tabStop: undefined,
     exact: style.browser,

@@ -1,17 +1,45 @@
 // The inline formatting context: the way in to this folder.
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
+import { definiteContentHeight } from "../sizes.ts";
 import type { Content, Inside, Widths } from "../space.ts";
 import { hasEdges, isBlankLine, LineBreaker } from "./breaker.ts";
 import { collapsesSpaces } from "./characters.ts";
 import { InlineContent } from "./content.ts";
 import { PlainText, plainText } from "./plain.ts";
+import { isVertical, layoutVertical } from "./vertical.ts";
 import { inlineWidths } from "./widths.ts";
 
+const UNBOUNDED: Inside = {
+  left: 0,
+  top: 0,
+  width: 0,
+  height: undefined,
+  percentHeight: undefined,
+  minHeight: 0,
+  maxHeight: Infinity,
+  pageHeight: Infinity,
+  floats: undefined,
+};
+
 export function layoutLines(box: Box, inside: Inside): Content {
-  return plainOf(box)?.layout(inside) ?? new LineBreaker(contentOf(box), inside).layout();
+  return isVertical(box) ? verticalLines(box, inside) : horizontalLines(box, inside);
 }
 
 export function linesWidths(box: Box): Widths {
+  if (!isVertical(box)) return horizontalWidths(box);
+  const { width } = verticalLines(box, { ...UNBOUNDED, height: definiteContentHeight(box) });
+  return { min: width, max: width };
+}
+
+function verticalLines(box: Box, inside: Inside): Content & { width: number } {
+  return layoutVertical(box, inside, horizontalWidths(box).max, (flat) => horizontalLines(box, flat));
+}
+
+function horizontalLines(box: Box, inside: Inside): Content {
+  return plainOf(box)?.layout(inside) ?? new LineBreaker(contentOf(box), inside).layout();
+}
+
+function horizontalWidths(box: Box): Widths {
   return plainOf(box)?.widths() ?? inlineWidths(contentOf(box));
 }
 

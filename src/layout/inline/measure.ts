@@ -1,4 +1,5 @@
 // The width of any stretch of inline content, with its atomic inlines and the edges of its inline boxes.
+import type { TextStyle } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import { isLineEnd, SPACE, TAB } from "../../text/characters.ts";
 import { closesLine, endsWithSoftHyphen, itemAt, signAt, visibleEnd } from "../../text/lines.ts";
@@ -23,6 +24,7 @@ export class Measure {
   /** The sum of the edges before each mark. Unset when no box has any. */
   readonly #edges: number[] | undefined;
   #clones = false;
+  #hyphen: { style: TextStyle; width: number } | undefined;
 
   /** `basis` is for percentages. `atomicWidths` are those of the margin boxes. */
   constructor(readonly content: InlineContent, private readonly basis: number, atomicWidths: readonly number[]) {
@@ -58,7 +60,10 @@ export class Measure {
 
   /** Of the hyphen that shows if a line ends at `end`. */
   hyphenWidth(end: number): number {
-    return endsWithSoftHyphen(this.content.text, end) ? this.signWidth(end, "-") : 0;
+    if (!this.content.hyphenated?.has(end) && !endsWithSoftHyphen(this.content.text, end)) return 0;
+    const { style } = this.spanAt(end - 1);
+    if (this.#hyphen?.style !== style) this.#hyphen = { style, width: this.signWidth(end, "-") };
+    return this.#hyphen.width;
   }
 
   signWidth(end: number, sign: string): number {

@@ -3,6 +3,7 @@ import type { Style } from "../../style/style.ts";
 import { breakOffsets } from "../../text/breaks.ts";
 import { browserBreakOffsets } from "../../text/browser-breaks.ts";
 import { EXTENDER, isLineEnd, kindOf, SOFT_HYPHEN, SPACE } from "../../text/characters.ts";
+import { hyphenationPoints } from "../../text/hyphenation.ts";
 import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
@@ -22,6 +23,22 @@ export function breaksAsUsual(style: Style): boolean {
     style.whiteSpaceCollapse !== "break-spaces";
 }
 
+/** A browser hyphenates only text whose language it is told. No paragraph ends with a part of a word on a line of its own. */
+export function hyphenate({ spans, text }: InlineContent): Set<number> | undefined {
+  let points: Set<number> | undefined, lastWord: number | undefined;
+  for (const { source: { style }, text: own, start } of spans) {
+    const language = style.language ?? (style.browser ? undefined : "en");
+    if (style.hyphens !== "auto" || style.textWrap === "nowrap" || style.wordBreak === "break-all" || !language) {
+      continue;
+    }
+    lastWord ??= text.lastIndexOf(" ") + 1 || text.length;
+    for (const at of hyphenationPoints(own, language)) {
+      if (start + at < lastWord) (points ??= new Set()).add(start + at);
+    }
+  }
+  return points;
+}
+
 export function breakOpportunities(content: InlineContent, collapsed: number[]): number[] {
   const { text, spans } = content, usual = usualBreaks(text, content.box.style);
   const isUsual = (span: Span): boolean => breaksAsUsual(span.source.style) && breaksAsUsual(span.parent.box.style);
@@ -39,6 +56,7 @@ export function breakOpportunities(content: InlineContent, collapsed: number[]):
     previous = span;
   }
   for (const offset of collapsed) allowed[offset] = 1;
+  for (const offset of content.hyphenated ?? []) allowed[offset] = 1;
   const offsets: number[] = [];
   for (let at = 1; at < text.length; at++) if (allowed[at]) offsets.push(at);
   offsets.push(text.length);

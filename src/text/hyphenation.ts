@@ -1,0 +1,93 @@
+// Where words may be hyphenated, by Liang's patterns for their language.
+import { readAsset } from "../assets/read.ts";
+
+/** The patterns that ship, each with the fewest letters that may go to the next line. */
+export const HYPHENATED_LANGUAGES: Record<string, number> = {
+  "da": 2,
+  "de": 2,
+  "en": 3,
+  "en-gb": 3,
+  "es": 2,
+  "et": 3,
+  "fi": 2,
+  "fr": 3,
+  "it": 2,
+  "nb": 2,
+  "pl": 2,
+  "pt": 3,
+  "sl": 2,
+};
+const LEAST_BEFORE = 2;
+/** Five letters or more, and no part of an address, a path, a code or a word that has hyphens of its own. */
+const WORD = /(?<![\p{L}\p{M}\d\xad/@_\\=-]|[\p{L}\d]\.)\p{L}\p{Ll}{4,60}(?![\p{L}\p{M}\d\xad/@_\\=-]|\.[\p{L}\d])/gu;
+const MAX_REMEMBERED_WORDS = 20_000;
+
+/** A node holds the nodes that follow it, the index of a pattern's levels, or both. */
+type Node = Trie | number | [next: Trie, levels: number];
+interface Trie {
+  [letter: string]: Node | undefined;
+}
+type Patterns = [levels: number[][], trie: Trie, exceptions?: Record<string, number[]>];
+
+export function patternsAsset(language: string): string {
+  return `hyphenation/${language}.json.zst`;
+}
+
+class Hyphenator {
+  readonly #patterns: Patterns;
+  readonly #words = new Map<string, number[]>();
+
+  constructor(readonly language: string) {
+    this.#patterns = JSON.parse(new TextDecoder().decode(readAsset(patternsAsset(language))));
+  }
+
+  pointsIn(word: string): number[] {
+    let points = this.#words.get(word);
+    if (!points) {
+      if (this.#words.size >= MAX_REMEMBERED_WORDS) this.#words.clear();
+      const last = word.length - HYPHENATED_LANGUAGES[this.language];
+      points = this.#find(word.toLowerCase()).filter((at) => at >= LEAST_BEFORE && at <= last);
+      // A copy, because a slice would keep its whole text alive.
+      this.#words.set([...word].join(""), points);
+    }
+    return points;
+  }
+
+  /** Each pattern that matches gives levels to the gaps that it covers. The highest counts, and an odd one allows a break. */
+  #find(word: string): number[] {
+    const [table, trie, exceptions = {}] = this.#patterns;
+    if (Object.hasOwn(exceptions, word)) return exceptions[word];
+    const padded = `.${word}.`, levels = new Uint8Array(padded.length + 1);
+    for (let start = 0; start < word.length; start++) {
+      const gap = Math.max(0, start - 1);
+      for (let at = start, next: Trie | undefined = trie; next && at < padded.length; at++) {
+        const node: Node | undefined = next[padded[at]];
+        const index = Array.isArray(node) ? node[1] : typeof node === "number" ? node : undefined;
+        if (index !== undefined) table[index].forEach((level, i) => levels[gap + i] = Math.max(levels[gap + i], level));
+        next = Array.isArray(node) ? node[0] : typeof node === "object" ? node : undefined;
+      }
+    }
+    return [...levels.keys()].filter((at) => levels[at] & 1);
+  }
+}
+
+const hyphenators = new Map<string, Hyphenator>();
+
+function hyphenatorFor(tag: string): Hyphenator | undefined {
+  const [code, region] = tag.toLowerCase().split(/[-_]/);
+  const language = code === "en" && /^(gb|ie|au|nz|in|za)$/.test(region) ? "en-gb" : code === "no" ? "nb" : code;
+  if (!Object.hasOwn(HYPHENATED_LANGUAGES, language)) return undefined;
+  if (!hyphenators.has(language)) hyphenators.set(language, new Hyphenator(language));
+  return hyphenators.get(language);
+}
+
+/** In order. A word with a capital may be a name, and is left whole, except in German. */
+export function hyphenationPoints(text: string, language: string): number[] {
+  const hyphenator = hyphenatorFor(language), points: number[] = [];
+  if (!hyphenator) return points;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (hyphenator.language !== "de" && word[0] !== word[0].toLowerCase()) continue;
+    for (const at of hyphenator.pointsIn(word)) points.push(index + at);
+  }
+  return points;
+}
