@@ -16,5 +16,5 @@ Deno.test("starting, composing and writing load none of the code for existing PD
     for (const [, specifier] of imports) loaded.add(new URL(specifier, file).href);
   }
   assert(loaded.has(new URL("tools/existing/open-pdf.ts", SOURCE).href));
-  assertEquals([...loaded].filter((file) => /\/src\/pdf\/(read|edit|redact|sign|isolation)\//.test(file)), []);
+  assertEquals([...loaded].filter((file) => /\/src\/pdf\/(?!write)\w+\//.test(file)), []);
 });

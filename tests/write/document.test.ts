@@ -3,7 +3,7 @@ import { PDFDocument } from "pdf-lib";
 import { loadImage } from "../../src/images/load.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { writePdf } from "../../src/pdf/write/document.ts";
-import { savePdf } from "../../src/pdf/edit/save.ts";
+import { savePdf } from "../../src/pdf/core/save.ts";
 import { OverlayWriter } from "../../src/pdf/write/overlay.ts";
 import { shapeLine } from "../../src/text/typeset.ts";
 import { needs, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";

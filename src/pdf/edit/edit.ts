@@ -1,9 +1,9 @@
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
-import { loadPdf } from "../read/editable.ts";
-import type { EditedPdf, InputPdf } from "./jobs.ts";
-import { mendPageTree, pagesOf, type PdfPage } from "./pages.ts";
-import { savePdf } from "./save.ts";
+import { loadPdf } from "../core/load.ts";
+import type { EditedPdf, InputPdf } from "../core/file.ts";
+import { mendPageTree, pagesOf, type PdfPage } from "../core/pages.ts";
+import { savePdf } from "../core/save.ts";
 
 /** Loads a file, lets `change` work on its objects, and writes it anew. */
 export async function editPdf(

@@ -1,21 +1,8 @@
-import type { Warning } from "../../model/warning.ts";
+import type { InputPdf } from "../core/file.ts";
 import type { SignatureRequest } from "../sign/prepare.ts";
 import type { Selection } from "./assemble/select.ts";
 import type { Filling } from "./forms/fill.ts";
 import type { Stamp } from "./stamp/stamp.ts";
-
-export interface InputPdf {
-  bytes: Uint8Array;
-  password?: string;
-}
-
-export interface EditedPdf {
-  bytes: Uint8Array;
-  pageCount: number;
-  /** Only a signed file is encrypted this early. Any other is protected on output. */
-  encrypted?: boolean;
-  warnings: Warning[];
-}
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {

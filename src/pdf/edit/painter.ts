@@ -1,11 +1,11 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFObject, type PDFRef } from "pdf-lib";
 import type { Matrix } from "../../model/matrix.ts";
 import { deflatedStream } from "../write/deflate.ts";
-import { imbalanceOf } from "./content-scan.ts";
-import { operands } from "./geometry.ts";
-import { arrayAt, ensureDict, entriesAt, key, put, streamAt } from "./objects.ts";
-import { raiseVersion } from "./save.ts";
-import { contentOf } from "./streams.ts";
+import { imbalanceOf } from "../content/scan.ts";
+import { operands } from "../core/geometry.ts";
+import { arrayAt, ensureDict, entriesAt, key, put, streamAt } from "../core/objects.ts";
+import { raiseVersion } from "../core/save.ts";
+import { contentOf } from "../core/streams.ts";
 
 /** A form or image XObject and where it goes, in the page's own space. */
 export interface Painting {

@@ -1,7 +1,7 @@
 import { workerUrl } from "../../assets/workers.ts";
 import { fontsFolder } from "../../text/families.ts";
 import type { EDIT_JOBS } from "../edit/jobs.ts";
-import type { READ_JOBS } from "../read/jobs.ts";
+import type { READ_JOBS } from "../jobs.ts";
 import { IsolatedWorker } from "./isolated-worker.ts";
 
 type Jobs = typeof READ_JOBS & typeof EDIT_JOBS;

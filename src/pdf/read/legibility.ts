@@ -1,7 +1,7 @@
 import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
 import { areaOf, transformed, UNIT_SQUARE } from "./geometry.ts";
 import type { PageText } from "./page-text.ts";
-import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
+import { direct, SCRATCH, scratchFloats } from "../core/pdfium.ts";
 
 /** Why words that a page may show are not in its text. */
 export type Illegibility = "scanned" | "drawn" | "unmapped";

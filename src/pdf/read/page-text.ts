@@ -1,6 +1,6 @@
 import type { Point } from "../../model/matrix.ts";
 import { boundsOf, type Rect } from "./geometry.ts";
-import { direct, SCRATCH, scratchDoubles, scratchFloats } from "./pdfium.ts";
+import { direct, SCRATCH, scratchDoubles, scratchFloats } from "../core/pdfium.ts";
 
 /** PDFium puts this in place of a hyphen that ends a line, and of the line break after it. */
 const LINE_END_HYPHEN = 2;

@@ -1,8 +1,8 @@
 import type { PDFDict } from "pdf-lib";
 import { invert, type Matrix, multiply } from "../../model/matrix.ts";
-import { numberAt } from "../edit/objects.ts";
+import { numberAt } from "../core/objects.ts";
 import { type Box, type Rect, transformed } from "./geometry.ts";
-import { direct, SCRATCH, scratchFloats } from "./pdfium.ts";
+import { direct, SCRATCH, scratchFloats } from "../core/pdfium.ts";
 
 /** Converts between PDF's space and the page as shown, which is cropped and turned. */
 export class PageView {

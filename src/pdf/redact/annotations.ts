@@ -1,7 +1,7 @@
 import type { PDFContext, PDFDict } from "pdf-lib";
-import { attributeOf, fieldsOf, isToggle, isWidget, OFF } from "../edit/forms/fields.ts";
-import { dictAt, nameAt, numbersAt, put, remove, removeDicts, textAt } from "../edit/objects.ts";
-import { annotationsOf, type PdfPage } from "../edit/pages.ts";
+import { attributeOf, fieldsOf, isToggle, isWidget, OFF } from "../core/fields.ts";
+import { dictAt, nameAt, numbersAt, put, remove, removeDicts, textAt } from "../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../core/pages.ts";
 import { boundsOf, grown, overlaps } from "../read/geometry.ts";
 import { appearancesOf } from "./canvas.ts";
 import { proseOf, type Scrubber } from "./scrubber.ts";

@@ -1,15 +1,15 @@
 import { Buffer } from "node:buffer";
 import { type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
-import { imbalanceOf } from "../edit/content-scan.ts";
-import { formOf } from "../edit/forms/fields.ts";
-import { dictAt, ensureDict, key, numberAt, put, remove, streamAt } from "../edit/objects.ts";
-import type { PdfPage } from "../edit/pages.ts";
-import { contentOf } from "../edit/streams.ts";
+import { imbalanceOf } from "../content/scan.ts";
+import { formOf } from "../core/fields.ts";
+import { dictAt, ensureDict, key, numberAt, put, remove, streamAt } from "../core/objects.ts";
+import type { PdfPage } from "../core/pages.ts";
+import { contentOf } from "../core/streams.ts";
 import type { Rect } from "../read/geometry.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { deflatedStream } from "../write/deflate.ts";
 import { Edits, numberSyntax } from "./operations.ts";
-import { reachableDicts } from "./walk.ts";
+import { reachableDicts } from "../core/reachable.ts";
 
 /** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
 export interface Canvas {

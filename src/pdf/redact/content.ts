@@ -1,9 +1,9 @@
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
-import { matrixAt } from "../edit/geometry.ts";
-import { asDict, decodeText, dictAt, ensureDict, itemsAt, key, nameAt, numberAt, streamAt } from "../edit/objects.ts";
+import { matrixAt } from "../core/geometry.ts";
+import { asDict, decodeText, dictAt, ensureDict, itemsAt, key, nameAt, numberAt, streamAt } from "../core/objects.ts";
 import { overlaps, transformed, UNIT_SQUARE } from "../read/geometry.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { withContent } from "./canvas.ts";
 import { glyphRect, type GlyphTest, isUnderTarget } from "./glyph-tests.ts";
 import { blankedImage, imageFromInline } from "./images.ts";

@@ -2,8 +2,8 @@
 import { Buffer } from "node:buffer";
 import { Parser } from "htmlparser2";
 import type { PDFRawStream } from "pdf-lib";
-import { itemsAt, key, remove, valueAt } from "../edit/objects.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { itemsAt, key, remove, valueAt } from "../core/objects.ts";
+import { decodeRows } from "../core/unpack.ts";
 import type { Scrubber } from "./scrubber.ts";
 
 export function textOfMarkup(markup: string): string {

@@ -1,8 +1,8 @@
 import { PDFArray, type PDFContext, type PDFDict } from "pdf-lib";
-import { dropUnusedResources } from "../edit/assemble/unused-resources.ts";
-import { asDict, catalogOf, dictAt, remove } from "../edit/objects.ts";
-import type { PdfPage } from "../edit/pages.ts";
-import { readNumberTree } from "../edit/trees.ts";
+import { dropUnusedResources } from "../content/unused-resources.ts";
+import { asDict, catalogOf, dictAt, remove } from "../core/objects.ts";
+import type { PdfPage } from "../core/pages.ts";
+import { readNumberTree } from "../core/trees.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { clearAnnotations, dropStaleAppearances } from "./annotations.ts";
 import { type Canvas, readCanvas, writeCanvas } from "./canvas.ts";

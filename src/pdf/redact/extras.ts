@@ -1,10 +1,10 @@
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
-import { removeXmpProperty } from "../edit/claims.ts";
-import { catalogOf, dictAt, nameAt, remove } from "../edit/objects.ts";
-import type { PdfPage } from "../edit/pages.ts";
+import { removeXmpProperty } from "../core/claims.ts";
+import { catalogOf, dictAt, nameAt, remove } from "../core/objects.ts";
+import type { PdfPage } from "../core/pages.ts";
 import { removeAnnotations } from "./annotations.ts";
-import { reachableDicts } from "./walk.ts";
+import { reachableDicts } from "../core/reachable.ts";
 
 const CARRIERS = ["FileAttachment", "Sound", "Movie", "Screen", "RichMedia", "3D"];
 /** Thumbnails, an editor's private copy of the artwork, and other versions of an image. */

@@ -2,9 +2,9 @@
 // spell out a removed word whose letters occur nowhere else, as those of a Chinese name or a code often do.
 import { Buffer } from "node:buffer";
 import type { PDFDict, PDFRawStream } from "pdf-lib";
-import { dictAt, dictsAt, nameAt, streamAt, valueAt } from "../edit/objects.ts";
+import { dictAt, dictsAt, nameAt, streamAt, valueAt } from "../core/objects.ts";
 import { entriesIn, MAP_SECTION } from "../read/content/unicode-map.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { overwrite } from "./canvas.ts";
 import { byteCodeGlyphs, withoutGlyphs } from "./truetype.ts";
 

@@ -1,7 +1,7 @@
 import jpeg from "jpeg-js";
 import { PDFArray, type PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { invert, type Matrix, multiply } from "../../model/matrix.ts";
-import { dictAt, key, numberAt, put, remove, streamAt } from "../edit/objects.ts";
+import { dictAt, key, numberAt, put, remove, streamAt } from "../core/objects.ts";
 import { grown, type Rect, transformed } from "../read/geometry.ts";
 import { deflatedStream } from "../write/deflate.ts";
 import { type Samples, samplesOf } from "./samples.ts";

@@ -1,5 +1,5 @@
 import { PDFDict, PDFName } from "pdf-lib";
-import { asDict, dictAt, numberAt, remove, textAt, valueAt } from "../edit/objects.ts";
+import { asDict, dictAt, numberAt, remove, textAt, valueAt } from "../core/objects.ts";
 import { syntaxOf } from "../write/serialize.ts";
 import type { Edits, Operation } from "./operations.ts";
 import type { Scrubber } from "./scrubber.ts";

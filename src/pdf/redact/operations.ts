@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { PDFContext, PDFObject } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { ContentReader, NUMBER, STRING } from "../read/content/reader.ts";
+import { ContentReader, NUMBER, STRING } from "../content/lexer.ts";
 
 /** A string is its bytes. */
 export type Operand = number | Uint8Array | PDFObject;

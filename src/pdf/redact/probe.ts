@@ -1,7 +1,7 @@
 import type { PDFContext, PDFDict } from "pdf-lib";
-import { setPages } from "../edit/pages.ts";
-import { savePdf } from "../edit/save.ts";
-import { PdfiumDocument } from "../read/document.ts";
+import { setPages } from "../core/pages.ts";
+import { savePdf } from "../core/save.ts";
+import { PdfiumDocument } from "../core/pdfium-document.ts";
 
 /** Shows PDFium a file of just these pages, which may draw on any object of the context. */
 export function withProbe<T>(context: PDFContext, pages: PDFDict[], use: (document: PdfiumDocument) => T): T {

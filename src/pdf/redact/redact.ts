@@ -1,12 +1,12 @@
 import { UserError } from "../../model/errors.ts";
 import { formatPageRange } from "../../model/page-range.ts";
 import type { Warning } from "../../model/warning.ts";
-import { dropUnusedResources } from "../edit/assemble/unused-resources.ts";
-import { withdrawClaims } from "../edit/claims.ts";
-import type { EditedPdf, InputPdf } from "../edit/jobs.ts";
-import { pagesOf } from "../edit/pages.ts";
-import { savePdf } from "../edit/save.ts";
-import { loadPdf } from "../read/editable.ts";
+import { dropUnusedResources } from "../content/unused-resources.ts";
+import { withdrawClaims } from "../core/claims.ts";
+import type { EditedPdf, InputPdf } from "../core/file.ts";
+import { pagesOf } from "../core/pages.ts";
+import { savePdf } from "../core/save.ts";
+import { loadPdf } from "../core/load.ts";
 import type { Box } from "../read/geometry.ts";
 import { ILLEGIBILITY } from "../read/legibility.ts";
 import { fold, TermFinder } from "../read/matching.ts";

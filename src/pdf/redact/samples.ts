@@ -1,8 +1,8 @@
 import { PDFArray, type PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { itemsAt, nameAt, numberAt, put, remove, valueAt } from "../edit/objects.ts";
-import { heap, pdfium } from "../read/pdfium.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { itemsAt, nameAt, numberAt, put, remove, valueAt } from "../core/objects.ts";
+import { heap, pdfium } from "../core/pdfium.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { withProbe } from "./probe.ts";
 
 /** An image's pixels, with the dictionary that describes them and names no filter. Rows start on a byte. */

@@ -9,13 +9,13 @@ import {
   PDFRawStream,
   PDFString,
 } from "pdf-lib";
-import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf } from "../edit/objects.ts";
-import { readNameTree, writeNameTree } from "../edit/trees.ts";
+import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf } from "../core/objects.ts";
+import { readNameTree, writeNameTree } from "../core/trees.ts";
 import type { TermFinder } from "../read/matching.ts";
-import { decodeRows } from "../read/unpack.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
 import { textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
-import { reachableDicts } from "./walk.ts";
+import { reachableDicts } from "../core/reachable.ts";
 
 /** Strings that are code or binary data, which a term could match only by chance. */
 const NOT_PROSE = new Set([

@@ -1,14 +1,14 @@
 import { type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
-import { formOf } from "../edit/forms/fields.ts";
-import { asDict, dictAt, nameAt } from "../edit/objects.ts";
-import type { PdfPage } from "../edit/pages.ts";
+import { formOf } from "../core/fields.ts";
+import { asDict, dictAt, nameAt } from "../core/objects.ts";
+import type { PdfPage } from "../core/pages.ts";
 import { codeAt } from "../read/content/font-metrics.ts";
-import { type ContentReader, STRING } from "../read/content/reader.ts";
+import { type ContentReader, STRING } from "../content/lexer.ts";
 import { type TextState, TextWalk } from "../read/content/text-walk.ts";
 import { unicodeMapOf } from "../read/content/unicode-map.ts";
 import { canvasesOf, readCanvas } from "./canvas.ts";
 import { eraseFontTraces, type FontUse, isSubset } from "./font-traces.ts";
-import { reachableDicts } from "./walk.ts";
+import { reachableDicts } from "../core/reachable.ts";
 
 const PRINTABLE_ASCII = 95;
 

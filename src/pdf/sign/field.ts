@@ -1,10 +1,10 @@
 import { type PDFContext, PDFDict, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { type Field, signatureOf } from "../edit/forms/fields.ts";
+import { type Field, signatureOf } from "../core/fields.ts";
 import { forbidsAnyChange, rulesOf } from "../edit/forms/locks.ts";
-import { append, catalogOf, dictAt, ensureDict, key, put } from "../edit/objects.ts";
-import type { PdfPage } from "../edit/pages.ts";
-import { listed, quoted } from "../edit/wording.ts";
+import { append, catalogOf, dictAt, ensureDict, key, put } from "../core/objects.ts";
+import type { PdfPage } from "../core/pages.ts";
+import { listed, quoted } from "../core/wording.ts";
 import { exactTextString } from "../write/strings.ts";
 
 /** The annotation flags Print and Locked. */

@@ -2,10 +2,10 @@ import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
 import { appearanceOf } from "../edit/forms/appearance.ts";
 import { multiline } from "../edit/forms/field-text.ts";
-import type { Field } from "../edit/forms/fields.ts";
+import type { Field } from "../core/fields.ts";
 import { lookOf } from "../edit/forms/look.ts";
 import { missingGlyphWarnings } from "../edit/lettering.ts";
-import { put } from "../edit/objects.ts";
+import { put } from "../core/objects.ts";
 import { OverlayWriter } from "../write/overlay.ts";
 
 /** Writes the lines in the field's box, as large as fits. */

@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 import type { OpenedDocument } from "../../model/opened-document.ts";
 import type { Warning } from "../../model/warning.ts";
-import type { EditedPdf } from "../../pdf/edit/jobs.ts";
+import type { EditedPdf } from "../../pdf/core/file.ts";
 import { lazy, type ToolContext, type ToolResult } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
 

@@ -1,5 +1,5 @@
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "../../pdf/edit/jobs.ts";
+import type { InputPdf } from "../../pdf/core/file.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, readPdf } from "./derived.ts";
 import { inputOf, renumbered } from "./run-edit.ts";

@@ -1,4 +1,5 @@
-import type { EDIT_JOBS, InputPdf } from "../../pdf/edit/jobs.ts";
+import type { InputPdf } from "../../pdf/core/file.ts";
+import type { EDIT_JOBS } from "../../pdf/edit/jobs.ts";
 import { pdfOf } from "../pdf-of.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import { addDerived, type Derivation, type Input, isolation } from "./derived.ts";

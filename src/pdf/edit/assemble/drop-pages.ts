@@ -1,11 +1,11 @@
 import { type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
-import { removeXmpProperty } from "../claims.ts";
-import { fieldNodes, fieldsOf, formOf, inherited, rootFields } from "../forms/fields.ts";
-import { catalogOf, dictAt, dictsAt, entriesAt, key, put, remove, removeDicts } from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
-import { listed, quoted } from "../wording.ts";
-import { dropUnusedResources } from "./unused-resources.ts";
+import { removeXmpProperty } from "../../core/claims.ts";
+import { fieldNodes, fieldsOf, formOf, inherited, rootFields } from "../../core/fields.ts";
+import { catalogOf, dictAt, dictsAt, entriesAt, key, put, remove, removeDicts } from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import { listed, quoted } from "../../core/wording.ts";
+import { dropUnusedResources } from "../../content/unused-resources.ts";
 
 /** Removes every trace of the pages that are not kept. Links and bookmarks must have been repaired. */
 export function dropPages(context: PDFContext, pages: PdfPage[], kept: PdfPage[]): Warning[] {

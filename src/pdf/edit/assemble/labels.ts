@@ -1,6 +1,6 @@
 import type { PDFContext, PDFDict, PDFObject } from "pdf-lib";
-import { asDict, catalogOf, dictAt, numberAt, put, valueAt } from "../objects.ts";
-import { readNumberTree } from "../trees.ts";
+import { asDict, catalogOf, dictAt, numberAt, put, valueAt } from "../../core/objects.ts";
+import { readNumberTree } from "../../core/trees.ts";
 
 /** A page's printed number, such as `iv` or `A-2`: its range's style and prefix, and its count. */
 export interface PageLabel {

@@ -1,7 +1,7 @@
 import { type PDFContext, PDFDict, PDFName } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
 import { exactTextString } from "../../write/strings.ts";
-import { adoptOrphans, fieldNodes, formOf } from "../forms/fields.ts";
+import { adoptOrphans, fieldNodes, formOf } from "../../core/fields.ts";
 import {
   dictAt,
   dictsAt,
@@ -13,10 +13,10 @@ import {
   textAt,
   textOf,
   valueAt,
-} from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
-import { treeKey, treeKeyString } from "../trees.ts";
-import { listed, quoted } from "../wording.ts";
+} from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import { treeKey, treeKeyString } from "../../core/trees.ts";
+import { listed, quoted } from "../../core/wording.ts";
 import { DistinctNames } from "./distinct.ts";
 
 /** Readies one form after another to stand in the same file. */

@@ -1,6 +1,6 @@
 import type { PDFDict, PDFObject } from "pdf-lib";
 import { exactTextString } from "../../write/strings.ts";
-import { dictAt, entriesAt, type Literal, nameAt, valueAt } from "../objects.ts";
+import { dictAt, entriesAt, type Literal, nameAt, valueAt } from "../../core/objects.ts";
 
 /** The optional content of several catalogs as one, with each layer shown or hidden as it was. */
 export function mergedLayers(catalogs: PDFDict[]): Literal {

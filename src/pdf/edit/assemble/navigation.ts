@@ -1,9 +1,20 @@
 import { PDFArray, type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
-import { Destinations } from "../destinations.ts";
-import { catalogOf, dictAt, dictsAt, ensureDict, key, nameAt, put, remove, removeDicts, valueAt } from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
-import { type NameTree, treeKey, treeKeyString, writeNameTree } from "../trees.ts";
-import { type Bookmark, readOutline, writeOutline } from "./outline.ts";
+import { Destinations } from "../../core/destinations.ts";
+import {
+  catalogOf,
+  dictAt,
+  dictsAt,
+  ensureDict,
+  key,
+  nameAt,
+  put,
+  remove,
+  removeDicts,
+  valueAt,
+} from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import { type NameTree, treeKey, treeKeyString, writeNameTree } from "../../core/trees.ts";
+import { type Bookmark, readOutline, writeOutline } from "../../core/outline.ts";
 
 /** A destination on a page that is being left out. One that never led anywhere is undefined. */
 const DROPPED = Symbol();

@@ -1,7 +1,7 @@
 import type { PDFDict, PDFObject, PDFRef } from "pdf-lib";
-import { inherited, isWidget } from "../forms/fields.ts";
-import { arrayAt, dictAt, key, put, remove, valueAt } from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
+import { inherited, isWidget } from "../../core/fields.ts";
+import { arrayAt, dictAt, key, put, remove, valueAt } from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 
 const FIELD_KEYS = "FT T TU TM Ff V DV RV DS Opt TI I MaxLen Lock SV".split(" ");
 /** What stays with a field that hands its widget to a child. */

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
-import { nameAt, valueAt } from "../objects.ts";
+import { nameAt, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
 
 /** Dictionaries that mean the same wherever they stand. A page, a field or a layer is itself, however alike. */

@@ -1,13 +1,22 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
 import { chain, scaling, translation } from "../../../model/matrix.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { boundsOf, matrixAt, rectAt } from "../geometry.ts";
-import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
+import { boundsOf, matrixAt, rectAt } from "../../core/geometry.ts";
+import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { PagePainter, type Painting } from "../painter.ts";
-import { untagAnnotations } from "../tags.ts";
-import { listed, quoted } from "../wording.ts";
-import { type Field, fieldNodes, formOf, isHidden, isToggle, isWidget, rootFields, valuesOf } from "./fields.ts";
+import { untagAnnotations } from "../../core/tags.ts";
+import { listed, quoted } from "../../core/wording.ts";
+import {
+  type Field,
+  fieldNodes,
+  formOf,
+  isHidden,
+  isToggle,
+  isWidget,
+  rootFields,
+  valuesOf,
+} from "../../core/fields.ts";
 
 /** Makes what the widgets show part of their pages, and removes the form. */
 export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[]): Warning[] {

@@ -1,7 +1,7 @@
 // What the signatures in a file say may still be changed.
 import type { PDFContext, PDFDict } from "pdf-lib";
-import { catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, textOf } from "../objects.ts";
-import { type Field, signatureOf } from "./fields.ts";
+import { catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, textOf } from "../../core/objects.ts";
+import { type Field, signatureOf } from "../../core/fields.ts";
 
 const NO_CHANGES = 1;
 

@@ -1,8 +1,8 @@
 import type { PDFDict } from "pdf-lib";
 import type { Align, Color, TextStyle } from "../../../model/style.ts";
-import { operands, quarterTurn, rectAt } from "../geometry.ts";
-import { dictAt, nameAt, numberAt, numbersAt, textOf, valueAt } from "../objects.ts";
-import { formOf, inherited, inheritedNumber } from "./fields.ts";
+import { operands, quarterTurn, rectAt } from "../../core/geometry.ts";
+import { dictAt, nameAt, numberAt, numbersAt, textOf, valueAt } from "../../core/objects.ts";
+import { formOf, inherited, inheritedNumber } from "../../core/fields.ts";
 
 /** How the form's author wants a widget to look. Its size is as the text runs, before `turn`. */
 export interface Look {

@@ -3,8 +3,8 @@ import type { Frame } from "../../../model/frames.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { OverlayWriter } from "../../write/overlay.ts";
 import { missingGlyphWarnings, withNewlines } from "../lettering.ts";
-import { dictAt, put, remove, streamAt, textAt } from "../objects.ts";
-import { listed, quoted } from "../wording.ts";
+import { dictAt, put, remove, streamAt, textAt } from "../../core/objects.ts";
+import { listed, quoted } from "../../core/wording.ts";
 import { appearanceOf, markOf } from "./appearance.ts";
 import { comb, type FieldText, listBox, multiline, singleLine } from "./field-text.ts";
 import {
@@ -20,7 +20,7 @@ import {
   optionsOf,
   valuesOf,
   type Widget,
-} from "./fields.ts";
+} from "../../core/fields.ts";
 import { type Look, lookOf } from "./look.ts";
 
 /**

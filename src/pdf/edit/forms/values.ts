@@ -2,9 +2,9 @@
 import { UserError } from "../../../model/errors.ts";
 import { exactTextString } from "../../write/strings.ts";
 import { withNewlines } from "../lettering.ts";
-import { put, remove } from "../objects.ts";
-import { listed, quoted } from "../wording.ts";
-import { type Field, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "./fields.ts";
+import { put, remove } from "../../core/objects.ts";
+import { listed, quoted } from "../../core/wording.ts";
+import { type Field, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "../../core/fields.ts";
 
 const YES = /^(true|yes|y|on|checked|x|1)$/i;
 const NO = /^(false|no|n|off|unchecked|0|)$/i;

@@ -1,6 +1,6 @@
 import { chain, type Matrix, rotation, translation } from "../../../model/matrix.ts";
 import type { PageSize } from "../../../model/page.ts";
-import { boundsOf } from "../geometry.ts";
+import { boundsOf } from "../../core/geometry.ts";
 import type { Anchor, Stamp } from "./stamp.ts";
 
 /** How far an anchored stamp stays from the page's edges: 10 mm, which printers reach. */

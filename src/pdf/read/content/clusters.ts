@@ -3,7 +3,7 @@ import { multiply, type Point } from "../../../model/matrix.ts";
 import { boundsOf, centreOf, cornersOf, transformed } from "../geometry.ts";
 import type { Character } from "../page-text.ts";
 import { codeAt } from "./font-metrics.ts";
-import { type ContentReader, NUMBER, STRING } from "./reader.ts";
+import { type ContentReader, NUMBER, STRING } from "../../content/lexer.ts";
 import type { Glyph } from "./text-font.ts";
 import { type TextState, TextWalk } from "./text-walk.ts";
 

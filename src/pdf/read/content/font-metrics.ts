@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { PDFArray, type PDFDict, PDFName, PDFNumber, StandardFontEmbedder } from "pdf-lib";
-import { dictAt, dictsAt, itemsAt, nameAt, numberAt, numbersAt, streamAt } from "../../edit/objects.ts";
-import { decodeStream } from "../../edit/streams.ts";
+import { dictAt, dictsAt, itemsAt, nameAt, numberAt, numbersAt, streamAt } from "../../core/objects.ts";
+import { decodeStream } from "../../core/streams.ts";
 
 /** What it takes to follow a font's glyphs along a line. Lengths are shares of the font size. */
 export interface FontMetrics {

@@ -1,9 +1,9 @@
 // PDFium takes about a millisecond for a page's text, since it places every character. Most pages hold upright lines
 // in fonts that name their letters, and those are read here several times faster.
 import type { PDFDict } from "pdf-lib";
-import { dictAt, numberAt } from "../../edit/objects.ts";
-import { contentOf } from "../../edit/streams.ts";
-import { type ContentReader, NUMBER, STRING } from "./reader.ts";
+import { dictAt, numberAt } from "../../core/objects.ts";
+import { contentOf } from "../../core/streams.ts";
+import { type ContentReader, NUMBER, STRING } from "../../content/lexer.ts";
 import { type TextState, TextWalk } from "./text-walk.ts";
 
 /** In ems: a wider gap parts two words, a longer drop two lines, and a longer step back means overprinting. */

@@ -1,5 +1,5 @@
 import type { PDFDict } from "pdf-lib";
-import { nameAt, streamAt, valueAt } from "../../edit/objects.ts";
+import { nameAt, streamAt, valueAt } from "../../core/objects.ts";
 import { type FontMetrics, metricsOf } from "./font-metrics.ts";
 import { textsOf } from "./unicode-map.ts";
 

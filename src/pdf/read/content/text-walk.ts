@@ -1,10 +1,10 @@
 import { PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import { IDENTITY, type Matrix, multiply } from "../../../model/matrix.ts";
-import { matrixAt } from "../../edit/geometry.ts";
-import { asDict, dictAt, nameAt, textAt, valueAt } from "../../edit/objects.ts";
-import { decodeStream } from "../../edit/streams.ts";
-import { ContentReader, operatorCode } from "./reader.ts";
+import { matrixAt } from "../../core/geometry.ts";
+import { asDict, dictAt, nameAt, textAt, valueAt } from "../../core/objects.ts";
+import { decodeStream } from "../../core/streams.ts";
+import { ContentReader, operatorCode } from "../../content/lexer.ts";
 import { fontOf, type TextFont } from "./text-font.ts";
 
 const [SAVE, RESTORE, CONCAT, DRAW, BEGIN_TEXT, FONT, PARAMETERS] = ["q", "Q", "cm", "Do", "BT", "Tf", "gs"].map(

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { PDFDict } from "pdf-lib";
-import { nameAt, streamAt } from "../../edit/objects.ts";
-import { decodeRows } from "../unpack.ts";
+import { nameAt, streamAt } from "../../core/objects.ts";
+import { decodeRows } from "../../core/unpack.ts";
 
 /** One section of a ToUnicode map. Its groups are what `entriesIn` takes. */
 export const MAP_SECTION = /\d+\s+beginbf(char|range)([^]*?)endbf\1/g;

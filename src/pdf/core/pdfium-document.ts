@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { MAX_PAGES } from "../edit/pages.ts";
+import type { InputPdf } from "./file.ts";
+import { MAX_PAGES } from "./pages.ts";
 import { stopIfAbandoned, watched } from "../isolation/watchdog.ts";
 import { allocate, free, heap, pdfium, withMemory } from "./pdfium.ts";
 

@@ -1,7 +1,7 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { pagesOf, type PdfPage } from "../edit/pages.ts";
+import type { InputPdf } from "./file.ts";
+import { pagesOf, type PdfPage } from "./pages.ts";
 import { watched } from "../isolation/watchdog.ts";
 import { parsePdf } from "./parse.ts";
 
@@ -54,7 +54,7 @@ async function load(input: InputPdf): Promise<Omit<Objects, "pages">> {
 
 /** The file as PDFium rewrites it: unencrypted, with sound tables and stream lengths. */
 async function editableBytes(input: InputPdf): Promise<Uint8Array> {
-  const document = await (await import("./document.ts")).openDocument(input);
+  const document = await (await import("./pdfium-document.ts")).openDocument(input);
   try {
     return document.plainCopy();
   } finally {

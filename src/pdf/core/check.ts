@@ -1,9 +1,9 @@
 import type { OpenedDocument } from "../../model/opened-document.ts";
 import type { Warning } from "../../model/warning.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { catalogOf, dictAt, numberAt } from "../edit/objects.ts";
-import { MAX_PAGES } from "../edit/pages.ts";
-import { keptObjects } from "./editable.ts";
+import type { InputPdf } from "./file.ts";
+import { catalogOf, dictAt, numberAt } from "./objects.ts";
+import { MAX_PAGES } from "./pages.ts";
+import { keptObjects } from "./load.ts";
 
 export type CheckedPdf = Omit<OpenedDocument, "kind" | "revision" | "bytes">;
 
@@ -17,8 +17,9 @@ export async function checkPdf(input: InputPdf): Promise<CheckedPdf> {
   const objects = await keptObjects(input);
   const stated = objects?.sound ? numberAt(dictAt(catalogOf(objects.context), "Pages"), "Count") : undefined;
   if (stated && stated === objects?.pages.length && stated <= MAX_PAGES) return { pageCount: stated, warnings: [] };
-  const { pageCount, password, encrypted, restricted, damaged } = await (await import("./document.ts")).keptDocument(
-    input,
-  );
+  const { pageCount, password, encrypted, restricted, damaged } = await (await import("./pdfium-document.ts"))
+    .keptDocument(
+      input,
+    );
   return { pageCount, password, encrypted, restricted, warnings: damaged || !objects ? [REPAIRED] : [] };
 }

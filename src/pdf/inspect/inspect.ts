@@ -1,14 +1,14 @@
 import type { Warning } from "../../model/warning.ts";
-import { type Bookmark as OutlineItem, readOutline } from "../edit/assemble/outline.ts";
-import { Destinations } from "../edit/destinations.ts";
-import { type Field, fieldsOf, formOf, signatureOf } from "../edit/forms/fields.ts";
-import { type FormField, listFormFields } from "../edit/forms/listing.ts";
-import { viewOf } from "../edit/geometry.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { catalogOf, dictAt, nameAt, numbersAt, textAt, valueAt } from "../edit/objects.ts";
-import { readNameTree } from "../edit/trees.ts";
-import { type CheckedPdf, checkPdf } from "./check.ts";
-import { keptObjects } from "./editable.ts";
+import { type Bookmark as OutlineItem, readOutline } from "../core/outline.ts";
+import { Destinations } from "../core/destinations.ts";
+import { type Field, fieldsOf, formOf, signatureOf } from "../core/fields.ts";
+import { type FormField, listFormFields } from "./form-fields.ts";
+import { viewOf } from "../core/geometry.ts";
+import type { InputPdf } from "../core/file.ts";
+import { catalogOf, dictAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
+import { readNameTree } from "../core/trees.ts";
+import { type CheckedPdf, checkPdf } from "../core/check.ts";
+import { keptObjects } from "../core/load.ts";
 import { isoDate, metadataOf } from "./metadata.ts";
 
 export interface Bookmark {

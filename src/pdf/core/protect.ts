@@ -1,12 +1,12 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
-import { removeXmpProperty } from "../edit/claims.ts";
-import { fieldsOf, signatureOf } from "../edit/forms/fields.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { catalogOf, dictAt, ensureDict, put } from "../edit/objects.ts";
-import { type Encryption, raiseVersion, savePdf, versionOf } from "../edit/save.ts";
-import { loadPdf } from "./editable.ts";
+import { removeXmpProperty } from "./claims.ts";
+import { fieldsOf, signatureOf } from "./fields.ts";
+import type { InputPdf } from "./file.ts";
+import { catalogOf, dictAt, ensureDict, put } from "./objects.ts";
+import { type Encryption, raiseVersion, savePdf, versionOf } from "./save.ts";
+import { loadPdf } from "./load.ts";
 import { encryptionWith } from "./encryption.ts";
 
 const CLAIM_REMOVED: Warning = {

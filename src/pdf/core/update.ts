@@ -2,7 +2,7 @@ import type { PDFContext, PDFRef } from "pdf-lib";
 import { nextFileId } from "./save.ts";
 import { FileBuilder, syntaxOf } from "../write/serialize.ts";
 import { addXref } from "../write/xref.ts";
-import { ObjectParser } from "../read/object-parser.ts";
+import { ObjectParser } from "./object-parser.ts";
 
 /** Appends what has changed since it was made, and leaves every byte of the original as it is. */
 export class IncrementalUpdate {

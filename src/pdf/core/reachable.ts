@@ -1,5 +1,5 @@
 import { PDFArray, type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
-import { catalogOf, infoOf } from "../edit/objects.ts";
+import { catalogOf, infoOf } from "./objects.ts";
 
 /** Every dictionary that the saved file will hold, those of streams included. What the caller unlinks is not followed. */
 export function* reachableDicts(context: PDFContext): Generator<{ dict: PDFDict; stream?: PDFRawStream }> {

@@ -1,7 +1,7 @@
 import type { Buffer } from "node:buffer";
 import { type PDFContext, PDFDict, type PDFName, type PDFObject } from "pdf-lib";
-import { endOfImage, endOfString, endOfWord, KIND, SPACE } from "../../edit/content-scan.ts";
-import { nameFrom, ObjectParser } from "../object-parser.ts";
+import { endOfImage, endOfString, endOfWord, KIND, SPACE } from "./scan.ts";
+import { nameFrom, ObjectParser } from "../core/object-parser.ts";
 
 /** An operator of up to three letters, as one number. */
 export function operatorCode(operator: string): number {

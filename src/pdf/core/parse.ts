@@ -1,7 +1,7 @@
 // pdf-lib's own loader scans the file and ignores its tables, so it can revive objects that no viewer shows.
 import { PDFContext, PDFHeader, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { catalogOf, dictAt, key, nameAt, numberAt } from "../edit/objects.ts";
+import { catalogOf, dictAt, key, nameAt, numberAt } from "./objects.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { readCrossReferences } from "./cross-references.ts";
 import { ObjectParser, refTo } from "./object-parser.ts";

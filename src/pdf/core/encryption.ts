@@ -12,8 +12,8 @@ import {
   PDFStream,
   PDFString,
 } from "pdf-lib";
-import { bytesOf, byteString } from "../edit/objects.ts";
-import type { Encryption } from "../edit/save.ts";
+import { bytesOf, byteString } from "./objects.ts";
+import type { Encryption } from "./save.ts";
 
 const MAX_PASSWORD_BYTES = 127;
 const EVERYTHING_PERMITTED = -4;

@@ -1,8 +1,8 @@
 import { Parser } from "htmlparser2";
 import type { PDFContext } from "pdf-lib";
-import { catalogOf, infoOf, streamAt, textAt } from "../edit/objects.ts";
-import { versionOf } from "../edit/save.ts";
-import { decodeStream } from "../edit/streams.ts";
+import { catalogOf, infoOf, streamAt, textAt } from "../core/objects.ts";
+import { versionOf } from "../core/save.ts";
+import { decodeStream } from "../core/streams.ts";
 
 /** Each field's key in the information dictionary, and its property in XMP, which PDF 2.0 uses instead. */
 const FIELDS = {

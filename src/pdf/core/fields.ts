@@ -24,9 +24,9 @@ import {
   textAt,
   textOf,
   valueAt,
-} from "../objects.ts";
-import { annotationsOf, isBackbone, pagesOf, type PdfPage } from "../pages.ts";
-import { decodeStream } from "../streams.ts";
+} from "./objects.ts";
+import { annotationsOf, isBackbone, pagesOf, type PdfPage } from "./pages.ts";
+import { decodeStream } from "./streams.ts";
 
 export type FieldType = "text" | "checkbox" | "radio" | "dropdown" | "list" | "signature" | "button";
 

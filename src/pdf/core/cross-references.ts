@@ -1,5 +1,5 @@
 import { PDFDict, PDFRawStream } from "pdf-lib";
-import { numberAt, numbersAt } from "../edit/objects.ts";
+import { numberAt, numbersAt } from "./objects.ts";
 import type { ObjectParser } from "./object-parser.ts";
 import { decodeRows } from "./unpack.ts";
 

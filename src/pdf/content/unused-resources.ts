@@ -1,9 +1,9 @@
 import { type PDFContext, PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
-import { namesIn } from "../content-scan.ts";
-import { fieldNodes, formOf, rootFields } from "../forms/fields.ts";
-import { bytesOf, dictAt, nameAt, streamAt, valueAt } from "../objects.ts";
-import { annotationsOf, type PdfPage } from "../pages.ts";
-import { contentOf, decodeStream } from "../streams.ts";
+import { namesIn } from "./scan.ts";
+import { fieldNodes, formOf, rootFields } from "../core/fields.ts";
+import { bytesOf, dictAt, nameAt, streamAt, valueAt } from "../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../core/pages.ts";
+import { contentOf, decodeStream } from "../core/streams.ts";
 
 const CATEGORIES = ["XObject", "Font", "Pattern", "Shading", "ExtGState", "ColorSpace", "Properties"];
 /** These apply without being named. */

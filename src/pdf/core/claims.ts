@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { PDFBool, type PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
-import { fieldsOf, formOf, signatureOf } from "./forms/fields.ts";
+import { fieldsOf, formOf, signatureOf } from "./fields.ts";
 import { catalogOf, dictAt, infoOf, put, remove, streamAt, valueAt } from "./objects.ts";
 import { pagesOf, type PdfPage } from "./pages.ts";
 import { decodeStream } from "./streams.ts";

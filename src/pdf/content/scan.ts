@@ -1,7 +1,7 @@
 // Two quick questions about a content stream, neither of which needs its operands parsed.
 import { Buffer } from "node:buffer";
 import type { PDFName } from "pdf-lib";
-import { nameFrom } from "../read/object-parser.ts";
+import { nameFrom } from "../core/object-parser.ts";
 
 const SLASH = 0x2f, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, PERCENT = 0x25, CR = 0x0d, LF = 0x0a;
 export const SPACE = 1;

@@ -1,11 +1,11 @@
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "../edit/jobs.ts";
-import { contentOf } from "../edit/streams.ts";
+import type { InputPdf } from "../core/file.ts";
+import { contentOf } from "../core/streams.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
-import { keptDocument } from "./document.ts";
-import { keptObjects } from "./editable.ts";
-import { PageView } from "./page-view.ts";
-import { allocate, heap, pdfium } from "./pdfium.ts";
+import { keptDocument } from "../core/pdfium-document.ts";
+import { keptObjects } from "../core/load.ts";
+import { PageView } from "../read/page-view.ts";
+import { allocate, heap, pdfium } from "../core/pdfium.ts";
 import { encodePng, type Pixels } from "./png.ts";
 
 export interface RenderRequest {

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { PDFDict, PDFParser } from "pdf-lib";
-import { valueAt } from "../edit/objects.ts";
-import { pagesOf, setPages } from "../edit/pages.ts";
-import { savePdf } from "../edit/save.ts";
+import { valueAt } from "./objects.ts";
+import { pagesOf, setPages } from "./pages.ts";
+import { savePdf } from "./save.ts";
 import { watched } from "../isolation/watchdog.ts";
 import "./unpack.ts";
 

@@ -1,6 +1,6 @@
 import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
-import { dictAt, dictsAt, numberAt, remove } from "../edit/objects.ts";
-import { decodeStream, MAX_STREAM_BYTES, unpacksTooFar } from "../edit/streams.ts";
+import { dictAt, dictsAt, numberAt, remove } from "./objects.ts";
+import { decodeStream, MAX_STREAM_BYTES, unpacksTooFar } from "./streams.ts";
 
 boundPdfLibDecoders();
 

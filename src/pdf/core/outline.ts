@@ -1,5 +1,5 @@
 import { type PDFContext, PDFDict, PDFRef } from "pdf-lib";
-import { catalogOf, dictAt, key, numberAt, put } from "../objects.ts";
+import { catalogOf, dictAt, key, numberAt, put } from "./objects.ts";
 
 export interface Bookmark {
   ref: PDFRef;

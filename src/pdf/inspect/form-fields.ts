@@ -1,5 +1,5 @@
 import type { PDFContext } from "pdf-lib";
-import { textOf } from "../objects.ts";
+import { textOf } from "../core/objects.ts";
 import {
   attributeOf,
   type Field,
@@ -10,7 +10,7 @@ import {
   maxLengthOf,
   optionsOf,
   valuesOf,
-} from "./fields.ts";
+} from "../core/fields.ts";
 
 /** A field as an agent sees it. `fill_form` takes these names and options. */
 export interface FormField {

@@ -1,0 +1,14 @@
+import type { InputPdf } from "./core/file.ts";
+import type { Redaction } from "./redact/redact.ts";
+import type { ExtractRequest, SearchRequest } from "./read/extract.ts";
+import type { RenderRequest } from "./render/render.ts";
+
+/** What the isolation worker can do besides editing. Each job loads its code on first use. */
+export const READ_JOBS = {
+  inspect: async (input: InputPdf) => (await import("./inspect/inspect.ts")).inspectPdf(input),
+  extract: async (input: InputPdf & ExtractRequest) => (await import("./read/extract.ts")).extractText(input),
+  search: async (input: InputPdf & SearchRequest) => (await import("./read/extract.ts")).searchText(input),
+  render: async (input: InputPdf & RenderRequest) => (await import("./render/render.ts")).renderPage(input),
+  protect: async (input: InputPdf & { newPassword?: string }) => (await import("./core/protect.ts")).protectPdf(input),
+  redact: async (input: InputPdf & Redaction) => (await import("./redact/redact.ts")).redactPdf(input),
+};
