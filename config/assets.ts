@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "@std/path";
 import { fileURLToPath } from "node:url";
-import { constants, crc32, zstdCompressSync } from "node:zlib";
+import { constants, crc32, gunzipSync, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
@@ -35,6 +35,12 @@ const ASSETS: Asset[] = [
   copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
   copied("harfbuzz.wasm", HARFBUZZ, "dist/harfbuzz.wasm"),
+  copied("tesseract.wasm.zst", pinned("tesseract.js-core"), "tesseract-core-relaxedsimd-lstm.wasm"),
+  {
+    name: "eng.traineddata.zst",
+    source: "@tesseract.js-data/eng@1.0.0",
+    make: (folder) => gunzipSync(Deno.readFileSync(join(folder, "4.0.0_best_int/eng.traineddata.gz"))),
+  },
   ...FONT_FILES.flatMap(fontAssets),
 ];
 

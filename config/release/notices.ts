@@ -20,6 +20,10 @@ const REMARKS: Record<string, string> = {
     "PDFium is built with FreeType, libjpeg-turbo, OpenJPEG, Little CMS, libpng, zlib and Anti-Grain " +
     "Geometry; their licences are under third_party at https://pdfium.googlesource.com/pdfium. This software is " +
     "based in part on the work of the FreeType Team and of the Independent JPEG Group.",
+  "tesseract.js-core": "Tesseract is built with Leptonica (BSD-2-Clause, copyright Leptonica), libjpeg, libpng, " +
+    "libtiff, libwebp, giflib, OpenLibm and zlib; their licences are under third_party at the address above.",
+  "@tesseract.js-data/eng": "The model is the Tesseract project's, under the Apache License 2.0: " +
+    "https://github.com/tesseract-ocr/tessdata_best.",
   "@resvg/resvg-wasm": "Its source is available at the address above under the Mozilla Public License 2.0, " +
     "https://www.mozilla.org/MPL/2.0/.",
 };

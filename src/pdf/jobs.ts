@@ -1,4 +1,5 @@
 import type { InputPdf } from "./core/file.ts";
+import type { PageToRecognize } from "./ocr/page.ts";
 import type { Redaction } from "./redact/redact.ts";
 import type { ExtractRequest, SearchRequest } from "./read/extract.ts";
 import type { RenderRequest } from "./render/render.ts";
@@ -9,6 +10,7 @@ export const READ_JOBS = {
   extract: async (input: InputPdf & ExtractRequest) => (await import("./read/extract.ts")).extractText(input),
   search: async (input: InputPdf & SearchRequest) => (await import("./read/extract.ts")).searchText(input),
   render: async (input: InputPdf & RenderRequest) => (await import("./render/render.ts")).renderPage(input),
+  recognize: async (input: InputPdf & PageToRecognize) => (await import("./ocr/page.ts")).recognizePage(input),
   protect: async (input: InputPdf & { newPassword?: string }) => (await import("./core/protect.ts")).protectPdf(input),
   redact: async (input: InputPdf & Redaction) => (await import("./redact/redact.ts")).redactPdf(input),
 };

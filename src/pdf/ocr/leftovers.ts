@@ -1,0 +1,141 @@
+// The engine's layout analysis passes over lone cells, labels in figures, text in shadow, light text and text that runs
+// another way. Whatever marks no trusted word accounts for are therefore read again, cluster by cluster.
+import type { Rect } from "../../model/frames.ts";
+import type { Bitmap } from "./bitmap.ts";
+import { clusterDirection } from "./direction.ts";
+import { clustersOf, type Mark, typicalSize, union } from "./marks.ts";
+import { bitmapOf, isTrusted, lettersIn, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
+import { holdsWriting, inkThreshold } from "./writing.ts";
+
+/** Bounds the time that a page of noise takes. What looks like writing goes first; the rest of it stays unread. */
+const MAX_CLUSTERS = 250;
+/** In sizes of a cluster's marks. */
+const MARGIN = 0.7;
+/** In pixels. Larger letters are scaled down to this, and much smaller ones up. */
+const BEST_LETTER_SIZE = 32;
+/** With only a mark or two, a reading must be this sure. */
+const CERTAIN = 0.85;
+/** A line that is less sure on average is a picture, or a script with no model. */
+const MIN_LINE_CONFIDENCE = 0.45;
+/** Bullets, bars and the cells of a grid fill more of their boxes than letters do. */
+const MAX_FILL = 0.75;
+const BAND = 64;
+
+export class Leftovers {
+  constructor(
+    private readonly page: Bitmap,
+    private readonly marks: Mark[],
+    private readonly letterSize: number,
+    private readonly dpi: number,
+  ) {}
+
+  /** The page's words, with those that a second look adds or betters, and without those that are noise. */
+  complete(first: Reading[]): Reading[] {
+    let readings = first, lines = (first.at(-1)?.line ?? -1) + 1;
+    const settled = first.filter((reading) => isTrusted(reading) && lettersIn(reading) !== 1);
+    const isSettled = coverOf(settled), isTrustedSoFar = coverOf(first.filter(isTrusted));
+    const clusters = clustersOf(this.marks.filter((mark) => !isSettled(mark)))
+      .filter((marks) => !marks.every(isTrustedSoFar) && this.#mayBeText(marks))
+      .flatMap((marks) => {
+        const view = this.#viewOf(marks, clusterDirection(marks)), bitmap = bitmapOf(this.page, view);
+        return inkThreshold(bitmap) === undefined ? [] : { marks, view, writing: holdsWriting(bitmap) };
+      })
+      .sort((a, b) => Number(b.writing) - Number(a.writing) || b.marks.length - a.marks.length);
+
+    for (const { marks, view, writing } of clusters.slice(0, MAX_CLUSTERS)) {
+      const bounds = union(marks), isKnown = coverOf(readings.filter((r) => isTrusted(r) && lettersIn(r) > 1));
+      if (marks.every(isKnown)) continue;
+      const isOwn = ({ box }: Reading): boolean =>
+        !isKnown(box) && overlap(box, bounds) > 0 && marks.some((mark) => holdsMiddle(box, mark));
+      const old = readings.filter(isOwn), found = this.#read(marks, view, writing, isOwn);
+      if (yieldOf(found) <= yieldOf(old)) continue;
+      // A word that is read anew keeps its place in its line.
+      const inPlace = old.length > 0 && found[0].angle === 0 && [old, found].every(isOneLine);
+      for (const reading of found) reading.line = inPlace ? old[0].line : lines + reading.line;
+      if (!inPlace) lines = found.at(-1)!.line + 1;
+      readings = readings.flatMap((reading) =>
+        inPlace && reading === old[0] ? found : old.includes(reading) ? [] : reading
+      );
+      if (!inPlace) readings.push(...found);
+    }
+    return [...Map.groupBy(readings, ({ line }) => line).values()].flatMap((line) => {
+      const total = (of: (reading: Reading) => number): number => line.reduce((sum, reading) => sum + of(reading), 0);
+      const confidence = total(({ text, confidence }) => text.length * confidence) / total(({ text }) => text.length);
+      if (confidence >= MIN_LINE_CONFIDENCE && total(lettersIn) > 0) return line;
+      return line.filter(({ confidence }) => confidence >= CERTAIN);
+    });
+  }
+
+  /** The boxes of the writing that no trusted word accounts for. */
+  unread(readings: Reading[]): Rect[] {
+    const isRead = coverOf(readings.filter((reading) => isTrusted(reading) && lettersIn(reading) > 1));
+    const isReadAtAll = coverOf(readings.filter(isTrusted));
+    return clustersOf(this.marks.filter((mark) => !isRead(mark))).filter((marks) =>
+      marks.filter(isReadAtAll).length < marks.length * 0.7 && marks.some(hasStrokes) &&
+      holdsWriting(bitmapOf(this.page, this.#viewOf(marks, clusterDirection(marks))))
+    ).map(union);
+  }
+
+  /** A lone mark is worth reading only if it could be a figure in a table, or a whole word. */
+  #mayBeText(marks: Mark[]): boolean {
+    if (!marks.some(hasStrokes)) return marks.length === 1 && !marks[0].light && this.#isLikeDigit(marks[0]);
+    return marks.length > 1 || this.#isLikeDigit(marks[0]) || marks[0].width > 2 * marks[0].height;
+  }
+
+  #isLikeDigit({ width, height }: Mark): boolean {
+    return width < height && height >= this.letterSize * 0.8 && height <= this.letterSize * 3;
+  }
+
+  #viewOf(marks: Mark[], angle: number): View {
+    const size = typicalSize(marks), zoom = size > 2 * BEST_LETTER_SIZE ? BEST_LETTER_SIZE / size : size < 12 ? 2 : 1;
+    return viewAround(marks, angle, size * MARGIN, marks[0].light, zoom);
+  }
+
+  /** The best of the ways up in which the marks may be read. */
+  #read(marks: Mark[], view: View, writing: boolean, isOwn: (reading: Reading) => boolean): Reading[] {
+    const { angle } = view, few = marks.length < 3 && !writing;
+    const angles = new Set(few ? [angle] : Math.abs(angle) > 60 ? [-Math.abs(angle), angle, angle + 180] : [angle]);
+    if (writing) angles.add(angle + 180).add(0);
+    let best: Reading[] = [];
+    for (const turn of new Map([...angles].map((turn) => [(turn + 360) % 360, turn])).values()) {
+      const found = readView(this.page, this.#viewOf(marks, turn), "block", this.dpi).filter(isOwn)
+        .filter((reading) => writing || (reading.confidence >= CERTAIN && lettersIn(reading) > 0));
+      // Digits and some letters read as well upside down, so another way up must do much better.
+      if (yieldOf(found) > yieldOf(best) * 1.5) best = found;
+      if (yieldOf(best) >= marks.length / 2) break;
+    }
+    return best;
+  }
+}
+
+function hasStrokes({ area, width, height }: Mark): boolean {
+  return area <= width * height * MAX_FILL;
+}
+
+function isOneLine(readings: Reading[]): boolean {
+  return readings.every(({ line }) => line === readings[0].line);
+}
+
+/** Tells whether most of a rectangle's height, and its middle, lie in one of these words. */
+function coverOf(readings: Reading[]): (rect: Rect) => boolean {
+  const bands = new Map<number, Rect[]>();
+  for (const { box } of readings) {
+    for (let band = Math.floor(box.y / BAND); band * BAND <= box.y + box.height; band++) {
+      bands.get(band)?.push(box) ?? bands.set(band, [box]);
+    }
+  }
+  return (rect) =>
+    !!bands.get(Math.floor((rect.y + rect.height / 2) / BAND))?.some((box) =>
+      holdsMiddle(box, rect) && overlap(box, rect) >= Math.min(rect.width, box.width) * rect.height / 3
+    );
+}
+
+function holdsMiddle(box: Rect, { x, y, width, height }: Rect): boolean {
+  const across = x + width / 2 - box.x, down = y + height / 2 - box.y;
+  return across >= 0 && across <= box.width && down >= 0 && down <= box.height;
+}
+
+function overlap(a: Rect, b: Rect): number {
+  return Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
+    Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
+}

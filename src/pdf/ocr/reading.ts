@@ -1,0 +1,81 @@
+// The engine's words for one view of a page, placed on that page.
+import type { Rect } from "../../model/frames.ts";
+import { chain, IDENTITY, type Matrix, rotation, scaling, translation } from "../../model/matrix.ts";
+import { boundsOf } from "../core/geometry.ts";
+import { type Bitmap, resample } from "./bitmap.ts";
+import { union } from "./marks.ts";
+import { type EngineWord, readWords } from "./tesseract.ts";
+
+/** A turned rectangle of a page, as a bitmap of its own. */
+export interface View {
+  width: number;
+  height: number;
+  toSource: Matrix;
+  /** Degrees clockwise. */
+  angle: number;
+  /** Its text is light on dark. */
+  light: boolean;
+}
+
+export interface Reading {
+  text: string;
+  confidence: number;
+  /** In the page's pixels. */
+  box: Rect;
+  angle: number;
+  line: number;
+  /** In the pixels of its view. */
+  own: EngineWord;
+  toPage: Matrix;
+}
+
+const TRUSTED = 0.6;
+/** A script with no model is read as look-alikes, such as `UBaHoB`, and with fair confidence. */
+const TRUSTED_IF_ODD = 0.88;
+const ODD = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}\d+\p{L}|^\d\p{L}{3}/u;
+const LETTER_OR_DIGIT = /[\p{L}\p{N}]/gu;
+
+export function isTrusted({ text, confidence, own }: Reading): boolean {
+  return confidence >= (!own.inDictionary && ODD.test(text) ? TRUSTED_IF_ODD : TRUSTED);
+}
+
+export function lettersIn({ text }: Reading): number {
+  return text.match(LETTER_OR_DIGIT)?.length ?? 0;
+}
+
+/** How much was read: the trusted letters and digits, weighted by confidence. Any shape passes for a lone letter. */
+export function yieldOf(readings: Reading[]): number {
+  return readings.filter(isTrusted).reduce((sum, reading) => {
+    const letters = lettersIn(reading);
+    return sum + reading.confidence * (letters === 1 ? 0.3 : letters);
+  }, 0);
+}
+
+export function viewAround(rects: Rect[], angle: number, margin: number, light: boolean, zoom = 1): View {
+  const level = rotation(-angle), { x, y, width, height } = union(rects.map((rect) => boundsOf(rect, level)));
+  const toSource = chain(scaling(1 / zoom, 1 / zoom), translation(x - margin, y - margin), rotation(angle));
+  const [columns, rows] = [width, height].map((side) => Math.max(2, Math.round((side + 2 * margin) * zoom)));
+  return { width: columns, height: rows, toSource, angle, light };
+}
+
+/** What a view shows, dark on light. */
+export function bitmapOf(page: Bitmap, { toSource, width, height, light }: View): Bitmap {
+  const bitmap = resample(page, toSource, width, height), { data } = bitmap;
+  if (light) { for (let at = 0; at < data.length; at++) data[at] = 255 - data[at]; }
+  return bitmap;
+}
+
+/** Without a view, reads the whole page. Lines count from 0. */
+export function readView(
+  page: Bitmap,
+  view: View | undefined,
+  layout: Parameters<typeof readWords>[1],
+  dpi: number,
+): Reading[] {
+  const toPage = view?.toSource ?? IDENTITY, angle = ((view?.angle ?? 0) % 360 + 360) % 360;
+  let line = -1;
+  return readWords(view ? bitmapOf(page, view) : page, layout, dpi).map((own) => {
+    if (own.startsLine) line++;
+    return { text: own.text, confidence: own.confidence, box: boundsOf(own.box, toPage), angle, line, own, toPage };
+  });
+}

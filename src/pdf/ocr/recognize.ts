@@ -1,0 +1,123 @@
+// Reads a picture of a page: straightens it, lifts its rules, has the engine read it, and goes back for what was missed.
+import type { Rect } from "../../model/frames.ts";
+import { apply, chain, type Matrix, multiply, scaling } from "../../model/matrix.ts";
+import { boundsOf } from "../core/geometry.ts";
+import { watched } from "../isolation/watchdog.ts";
+import { type Bitmap, darkMask, resample } from "./bitmap.ts";
+import { pageDirection } from "./direction.ts";
+import { Leftovers } from "./leftovers.ts";
+import { gapBetween, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
+import { modelsFor } from "./models.ts";
+import { isTrusted, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
+import type { Recognition, RecognizedWord } from "./recognition.ts";
+import { liftRules } from "./rules.ts";
+import { useModels } from "./tesseract.ts";
+
+/** In grey. */
+export interface Picture extends Bitmap {
+  /** Pixels a point. */
+  scale: number;
+}
+
+/** In points: that of 10-point type, which stands in where a page has too few letters to tell. */
+const USUAL_LETTER_SIZE = 5;
+const ENOUGH_LETTERS = 30;
+/** In letter sizes. */
+const SAMPLE = { width: 36, height: 8 };
+const MIN_PICTURE_SIDE = 6;
+/** Text that is upside down never has this share of its characters trusted. */
+const CLEARLY_UPRIGHT = 0.6;
+/** A shape that words cover more of is a panel or a frame. */
+const MAX_WORDS_IN_PICTURE = 0.12;
+const MAX_PICTURES = 200;
+
+export async function recognize(picture: Picture, { language }: { language?: string } = {}): Promise<Recognition> {
+  await watched();
+  useModels(modelsFor(language));
+  const dpi = picture.scale * 72;
+  let mask = darkMask(picture);
+  const letters = marksOf(mask).filter((mark) => !mark.light && mayBeLetter(mark));
+  const letterSize = letters.length >= ENOUGH_LETTERS ? typicalSize(letters) : USUAL_LETTER_SIZE * picture.scale;
+  const angle = uprightAngle(picture, letters, letterSize);
+  const view = viewAround([{ x: 0, y: 0, width: picture.width, height: picture.height }], angle, 0, false);
+  const page = angle ? resample(picture, view.toSource, view.width, view.height) : copyOf(picture);
+  if (angle) mask = darkMask(page);
+
+  const rules = liftRules(page, mask, letterSize), marks = marksOf(mask);
+  const leftovers = new Leftovers(page, marks.filter(mayBeLetter), letterSize, dpi);
+  const readings = leftovers.complete(letters.length > 0 ? readView(page, undefined, "page", dpi) : []);
+
+  const toPoints = scaling(1 / picture.scale, 1 / picture.scale), inPoints = (rect: Rect) => boundsOf(rect, toPoints);
+  const toShown = multiply(view.toSource, toPoints);
+  return {
+    width: page.width / picture.scale,
+    height: page.height / picture.scale,
+    toPage: multiply(scaling(picture.scale, picture.scale), toShown),
+    words: readings.map((reading) => wordOf(reading, toShown, picture.scale)),
+    rules: rules.map(inPoints),
+    pictures: picturesOf(marks, readings, letterSize).map(inPoints),
+    unread: leftovers.unread(readings).map((rect) => boundsOf(rect, toShown)),
+  };
+}
+
+function copyOf({ width, height, data }: Bitmap): Bitmap {
+  return { width, height, data: data.slice() };
+}
+
+/** Only reading tells up from down, so a sample of the densest text is read, if need be both ways. */
+function uprightAngle(picture: Picture, letters: Mark[], letterSize: number): number {
+  if (letters.length === 0) return 0;
+  const direction = pageDirection(letters), side = letterSize * SAMPLE.height;
+  const plain = letters.filter(({ width, height }) => Math.abs(Math.log2(Math.max(width, height) / letterSize)) < 1);
+  const cells = Map.groupBy(plain, ({ x, y }) => `${Math.floor(x / side)} ${Math.floor(y / side)}`);
+  const dense = [...cells.values()].sort((a, b) => b.length - a.length);
+  const evidence = [0, 0];
+  for (const cell of dense.slice(0, 3)) {
+    const { x, y } = cell[cell.length >> 1];
+    for (const turn of [0, 1]) {
+      const point = viewAround([{ x, y, width: 0, height: 0 }], direction + turn * 180, 0, false);
+      const [width, height] = [SAMPLE.width, SAMPLE.height].map((size) => Math.round(size * letterSize));
+      const toSource = chain([1, 0, 0, 1, -width / 2, -height / 2], point.toSource);
+      const view: View = { ...point, width, height, toSource };
+      const readings = readView(picture, view, "block", picture.scale * 72), found = yieldOf(readings);
+      const characters = readings.reduce((sum, { text }) => sum + text.length, 0);
+      if (found >= 20 && found >= characters * CLEARLY_UPRIGHT) return direction + turn * 180;
+      evidence[turn] += found;
+    }
+  }
+  // With little to go on, the page stays as it is shown.
+  if (evidence[1] > 2 * evidence[0] + 4) return direction + 180;
+  return Math.abs(direction) > 45 && evidence[0] <= 4 ? 0 : direction;
+}
+
+function wordOf(reading: Reading, toShown: Matrix, scale: number): RecognizedWord {
+  const { text, confidence, line, angle, own, toPage } = reading, ownToShown = multiply(toPage, toShown);
+  const onBaseline = (share: number): [number, number] => [own.box.x + own.box.width * share, own.baseline];
+  return {
+    text,
+    box: boundsOf(own.box, ownToShown),
+    ends: [apply(ownToShown, onBaseline(0)), apply(ownToShown, onBaseline(1))],
+    upright: boundsOf(reading.box, scaling(1 / scale, 1 / scale)),
+    baseline: apply(toPage, onBaseline(0.5))[1] / scale,
+    angle,
+    size: own.size * Math.hypot(ownToShown[0], ownToShown[1]),
+    confidence,
+    line,
+  };
+}
+
+/** Marks far larger than letters, joined where they touch. */
+function picturesOf(marks: Mark[], readings: Reading[], letterSize: number): Rect[] {
+  const words = readings.filter(isTrusted).map(({ box }) => box);
+  const large = marks.filter((mark) =>
+    !mark.light && Math.min(mark.width, mark.height) >= letterSize * MIN_PICTURE_SIDE
+  );
+  let pictures: Rect[] = [];
+  for (const mark of large.sort((a, b) => b.area - a.area).slice(0, MAX_PICTURES)) {
+    const covered = words.reduce((sum, word) => sum + (gapBetween(word, mark) < 0 ? word.width * word.height : 0), 0);
+    if (covered > mark.width * mark.height * MAX_WORDS_IN_PICTURE) continue;
+    const touched = pictures.filter((other) => gapBetween(other, mark) <= letterSize);
+    pictures = [...pictures.filter((other) => !touched.includes(other)), union([mark, ...touched])];
+  }
+  return pictures;
+}

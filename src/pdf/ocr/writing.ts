@@ -1,0 +1,76 @@
+// Tells writing in any script from photographs, patterns and signs, by its strokes alone.
+import type { Bitmap } from "./bitmap.ts";
+
+/** Writing stands on an even ground, and leaves most of it bare. */
+const MAX_GROUND_UNEVENNESS = 0.11;
+const MAX_INK_SHARE = 0.45;
+/** In pixels. */
+const MIN_ROW_HEIGHT = 10;
+/** The rest is in heights of the row. Three Chinese characters, or five letters, are this long. */
+const MIN_ROW_LENGTH = 2.6;
+/** How many strokes a line along the row meets: in all, and for each height. */
+const MIN_STROKES = 6;
+const MIN_STROKE_DENSITY = 1.1;
+/** How many strokes a line across the row meets. Bars, dots and dashes have one. */
+const MIN_LAYERS = 1.2;
+const MAX_LAYERS = 5;
+const MAX_STROKE_WIDTH = 0.33;
+
+/** The level that parts dark ink from its ground, if the bitmap has such a ground. */
+export function inkThreshold({ data }: Bitmap): number | undefined {
+  const counts = new Uint32Array(256);
+  let total = 0;
+  for (let at = 0; at < data.length; at++) counts[data[at]]++, total += data[at];
+  // Otsu's method.
+  let best = { spread: 0, level: 0, ink: 0, contrast: 0 };
+  for (let level = 0, ink = 0, sum = 0; level < 255; level++) {
+    ink += counts[level], sum += level * counts[level];
+    const contrast = (total - sum) / (data.length - ink) - sum / ink,
+      spread = ink * (data.length - ink) * contrast ** 2;
+    if (spread > best.spread) best = { spread, level, ink, contrast };
+  }
+  const groundLevel = (share: number): number => {
+    let level = best.level, left = (data.length - best.ink) * share;
+    while (level < 255 && left > 0) left -= counts[++level];
+    return level;
+  };
+  const even = groundLevel(0.8) - groundLevel(0.4) <= best.contrast * 2 * MAX_GROUND_UNEVENNESS;
+  return best.spread > 0 && even && best.ink <= data.length * MAX_INK_SHARE ? best.level : undefined;
+}
+
+/** Whether a bitmap, in which any text is dark and level, holds a row of writing. */
+export function holdsWriting(bitmap: Bitmap): boolean {
+  const threshold = inkThreshold(bitmap), { width, height, data } = bitmap;
+  if (threshold === undefined) return false;
+  const inkByLine = Array.from({ length: height }, (_, y) => {
+    let ink = 0;
+    for (let at = y * width; at < (y + 1) * width; at++) if (data[at] <= threshold) ink++;
+    return ink;
+  });
+  // Between rows there are only the tips of letters.
+  const floor = Math.max(...inkByLine) / 12;
+  for (let top = 0, bottom = 0; top < height; top = ++bottom) {
+    while (bottom < height && inkByLine[bottom] > floor) bottom++;
+    if (bottom - top >= MIN_ROW_HEIGHT && isWriting(bitmap, threshold, top, bottom)) return true;
+  }
+  return false;
+}
+
+function isWriting({ width, data }: Bitmap, threshold: number, top: number, bottom: number): boolean {
+  const height = bottom - top;
+  let ink = 0, along = 0, across = 0, inkedColumns = 0, left = width, right = 0;
+  for (let x = 0; x < width; x++) {
+    const before = ink;
+    for (let y = top, at = top * width + x; y < bottom; y++, at += width) {
+      if (data[at] > threshold) continue;
+      ink++;
+      if (x === 0 || data[at - 1] > threshold) along++;
+      if (y === top || data[at - width] > threshold) across++;
+    }
+    if (ink > before) [inkedColumns, left, right] = [inkedColumns + 1, Math.min(left, x), x];
+  }
+  const strokes = along / height, layers = across / inkedColumns;
+  return right - left >= height * MIN_ROW_LENGTH && strokes >= MIN_STROKES &&
+    strokes >= inkedColumns / height * MIN_STROKE_DENSITY && layers >= MIN_LAYERS && layers <= MAX_LAYERS &&
+    ink / Math.max(along, across) <= height * MAX_STROKE_WIDTH;
+}
