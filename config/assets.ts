@@ -5,9 +5,11 @@ import { fileURLToPath } from "node:url";
 import { constants, crc32, gunzipSync, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
+import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fonts/tables.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
+import { fontTables, predefinedCMap } from "./fonts/pdf-tables.ts";
 
 interface Asset {
   name: string;
@@ -42,6 +44,7 @@ const ASSETS: Asset[] = [
     make: (folder) => gunzipSync(Deno.readFileSync(join(folder, "4.0.0_best_int/eng.traineddata.gz"))),
   },
   ...FONT_FILES.flatMap(fontAssets),
+  ...pdfFontAssets(),
 ];
 
 /** Every package of which a part ships in `.assets/`, as `name@version`. */
@@ -79,6 +82,17 @@ function fontAssets(file: BuiltIn): Asset[] {
     { name: fontAsset(file), source, make: (folder) => readFont(join(folder, styleFolder(file))) },
     { name: coverageAsset(file), source, recipe, make: () => measureCoverage(file) },
     ...isCore(file.font) ? [{ name: metricsAsset(file), source, recipe, make: () => measureMetrics(file) }] : [],
+  ];
+}
+
+function pdfFontAssets(): Asset[] {
+  const source = pinned("pdfjs-dist");
+  const recipe = String(crc32(Deno.readFileSync(new URL("./fonts/pdf-tables.ts", import.meta.url))));
+  return [
+    { name: FONT_TABLES, source, recipe, make: fontTables },
+    ...PREDEFINED_CMAPS.map((map): Asset => (
+      { name: cmapAsset(map), source, recipe, make: (folder) => predefinedCMap(folder, map) }
+    )),
   ];
 }
 

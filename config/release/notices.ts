@@ -11,7 +11,7 @@ interface Manifest {
   repository?: string | { url: string };
 }
 
-const LICENCE_FILES = ["", "codec/"].map((folder) => `${folder}{LICEN[CS]E,[Ll]icen[cs]e,COPYING,NOTICE}*`);
+const LICENCE_FILES = ["", "codec/", "cmaps/"].map((folder) => `${folder}{LICEN[CS]E,[Ll]icen[cs]e,COPYING,NOTICE}*`);
 const RULE = "=".repeat(100);
 
 /** What a package's own files leave unsaid about the code compiled into it. */

@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { PDFContext } from "pdf-lib";
 import { pagesOf } from "../../src/pdf/core/pages.ts";
 import { plainTextOf } from "../../src/pdf/read/content/plain-text.ts";
-import { ContentReader, STRING } from "../../src/pdf/content/lexer.ts";
+import { Lexer, STRING } from "../../src/pdf/content/lexer.ts";
 import { parsePdf } from "../../src/pdf/core/parse.ts";
 import { newDocument } from "../support/engine.ts";
 import { foreignPdf, line } from "../support/foreign.ts";
@@ -63,7 +63,7 @@ Deno.test("the content reader always moves on, and returns any string as it was 
   await fc.assert(
     fc.property(fc.uint8Array(), noise, (bytes, rest) => {
       const escaped = [...bytes].map((byte) => "\\" + byte.toString(8)).join("\\\r\n");
-      const reader = new ContentReader(Buffer.from(`(${escaped}) Tj ${rest}`), context);
+      const reader = new Lexer(Buffer.from(`(${escaped}) Tj ${rest}`), context);
       reader.next();
       assertEquals([reader.kinds[0], reader.strings.slice(0, reader.stringEnds[0])], [STRING, bytes]);
       for (let end = reader.end; reader.next(); end = reader.end) assert(reader.end > end);

@@ -82,7 +82,7 @@ export type Hidden =
   | "covered";
 
 export interface Glyph {
-  /** What it reads as, with ligatures spelt out: one character or more, a space, or U+FFFD if the font does not say. */
+  /** What it reads as, with ligatures spelt out. U+FFFD if the font does not say; empty for a further part of a letter. */
   text: string;
   /** Its origin, on the baseline. */
   x: number;

@@ -1,6 +1,6 @@
 import type { PDFDict } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
-import { chain, IDENTITY, type Matrix, rotation, scaling, translation } from "../../model/matrix.ts";
+import { chain, IDENTITY, type Matrix, type Point, rotation, scaling, translation } from "../../model/matrix.ts";
 import { numberAt, numbersAt } from "./objects.ts";
 
 const LETTER: Rect = { x: 0, y: 0, width: 612, height: 792 };
@@ -41,7 +41,7 @@ export interface PageView {
 
 export function viewOf(page: PDFDict): PageView {
   const media = rectAt(page, "MediaBox") ?? LETTER;
-  const box = intersection(media, rectAt(page, "CropBox") ?? media) ?? media;
+  const box = intersectionOf(media, rectAt(page, "CropBox") ?? media) ?? media;
   const unit = Math.max(numberAt(page, "UserUnit") ?? 1, 0) || 1;
   const turn = quarterTurn(numberAt(page, "Rotate"));
   const shown = boundsOf(box, chain(rotation(-turn), scaling(unit, unit)));
@@ -49,10 +49,54 @@ export function viewOf(page: PDFDict): PageView {
   return { width: shown.width, height: shown.height, toPage };
 }
 
-function intersection(a: Rect, b: Rect): Rect | undefined {
+/** Undefined if they share no area. */
+export function intersectionOf(a: Rect, b: Rect): Rect | undefined {
   const x = Math.max(a.x, b.x), y = Math.max(a.y, b.y);
   const width = Math.min(a.x + a.width, b.x + b.width) - x, height = Math.min(a.y + a.height, b.y + b.height) - y;
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+/** What an image fills, before it is transformed. */
+export const UNIT_SQUARE: Rect = { x: 0, y: 0, width: 1, height: 1 };
+
+export function unionOf(a: Rect, b: Rect): Rect {
+  const x = Math.min(a.x, b.x), y = Math.min(a.y, b.y);
+  return {
+    x,
+    y,
+    width: Math.max(a.x + a.width, b.x + b.width) - x,
+    height: Math.max(a.y + a.height, b.y + b.height) - y,
+  };
+}
+
+/** Touching counts. */
+export function overlaps(a: Rect, b: Rect): boolean {
+  return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
+}
+
+export function contains(rect: Rect, [x, y]: Point): boolean {
+  return x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height;
+}
+
+export function encloses(outer: Rect, { x, y, width, height }: Rect): boolean {
+  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
+}
+
+export function centreOf({ x, y, width, height }: Rect): Point {
+  return [x + width / 2, y + height / 2];
+}
+
+export function areaOf(rect: Rect | undefined): number {
+  return rect ? rect.width * rect.height : 0;
+}
+
+export function grown({ x, y, width, height }: Rect, across: number, down = across): Rect {
+  return { x: x - across, y: y - down, width: width + 2 * across, height: height + 2 * down };
+}
+
+/** Whether a transform keeps upright rectangles upright. */
+export function isUpright([a, b, c, d]: Matrix): boolean {
+  return (b === 0 && c === 0) || (a === 0 && d === 0);
 }
 
 /** Numbers as a content stream's operands. */

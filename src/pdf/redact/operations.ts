@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { PDFContext, PDFObject } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { ContentReader, NUMBER, STRING } from "../content/lexer.ts";
+import { Lexer, NUMBER, STRING } from "../content/lexer.ts";
 
 /** A string is its bytes. */
 export type Operand = number | Uint8Array | PDFObject;
@@ -15,7 +15,7 @@ export interface Operation {
 }
 
 export function* operationsOf(content: Uint8Array, context: PDFContext): Generator<Operation> {
-  const reader = new ContentReader(content, context);
+  const reader = new Lexer(content, context);
   const { kinds, values, stringEnds, strings, objects } = reader;
   for (let code; (code = nextOperator(reader));) {
     let operator = "";
@@ -34,7 +34,7 @@ export function* operationsOf(content: Uint8Array, context: PDFContext): Generat
   }
 }
 
-function nextOperator(reader: ContentReader): number {
+function nextOperator(reader: Lexer): number {
   try {
     return reader.next();
   } catch {

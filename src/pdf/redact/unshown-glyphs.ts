@@ -3,7 +3,7 @@ import { formOf } from "../core/fields.ts";
 import { asDict, dictAt, nameAt } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { codeAt } from "../read/content/font-metrics.ts";
-import { type ContentReader, STRING } from "../content/lexer.ts";
+import { type Lexer, STRING } from "../content/lexer.ts";
 import { type TextState, TextWalk } from "../read/content/text-walk.ts";
 import { unicodeMapOf } from "../read/content/unicode-map.ts";
 import { canvasesOf, readCanvas } from "./canvas.ts";
@@ -60,7 +60,7 @@ class CodeWalk extends TextWalk {
     for (const { removed } of uses.values()) this.unseen += removed.size;
   }
 
-  protected show({ strings, kinds, values, stringEnds, count }: ContentReader, { font }: TextState): boolean {
+  protected show({ strings, kinds, values, stringEnds, count }: Lexer, { font }: TextState): boolean {
     const use = font && this.uses.get(font.dict);
     if (!use) return false;
     for (let operand = 0; operand < count; operand++) {

@@ -3,7 +3,7 @@ import { multiply, type Point } from "../../../model/matrix.ts";
 import { boundsOf, centreOf, cornersOf, transformed } from "../geometry.ts";
 import type { Character } from "../page-text.ts";
 import { codeAt } from "./font-metrics.ts";
-import { type ContentReader, NUMBER, STRING } from "../../content/lexer.ts";
+import { type Lexer, NUMBER, STRING } from "../../content/lexer.ts";
 import type { Glyph } from "./text-font.ts";
 import { type TextState, TextWalk } from "./text-walk.ts";
 
@@ -56,7 +56,7 @@ class ClusterWalk extends TextWalk {
     super();
   }
 
-  protected show({ strings, kinds, values, stringEnds, count }: ContentReader, state: TextState): boolean {
+  protected show({ strings, kinds, values, stringEnds, count }: Lexer, state: TextState): boolean {
     const { font, size, spacing, wordSpacing } = state;
     if (!font || font.metrics.vertical) return false;
     for (let operand = 0; operand < count; operand++) {

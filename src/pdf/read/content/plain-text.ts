@@ -3,7 +3,7 @@
 import type { PDFDict } from "pdf-lib";
 import { dictAt, numberAt } from "../../core/objects.ts";
 import { contentOf } from "../../core/streams.ts";
-import { type ContentReader, NUMBER, STRING } from "../../content/lexer.ts";
+import { type Lexer, NUMBER, STRING } from "../../content/lexer.ts";
 import { type TextState, TextWalk } from "./text-walk.ts";
 
 /** In ems: a wider gap parts two words, a longer drop two lines, and a longer step back means overprinting. */
@@ -25,7 +25,7 @@ class PlainText extends TextWalk {
   #em = 0;
   #spaced = false;
 
-  protected show(reader: ContentReader, { font, size, spacing, wordSpacing, stretch, ctm }: TextState): boolean {
+  protected show(reader: Lexer, { font, size, spacing, wordSpacing, stretch, ctm }: TextState): boolean {
     const line = this.line;
     const scale = line[0] * ctm[0] * stretch, em = size * line[3] * ctm[3];
     const upright = line[1] === 0 && ctm[1] === 0 && ctm[2] === 0 && scale > 0 && em > 0 && size > 0;

@@ -4,7 +4,7 @@ import { IDENTITY, type Matrix, multiply } from "../../../model/matrix.ts";
 import { matrixAt } from "../../core/geometry.ts";
 import { asDict, dictAt, nameAt, textAt, valueAt } from "../../core/objects.ts";
 import { decodeStream } from "../../core/streams.ts";
-import { ContentReader, operatorCode } from "../../content/lexer.ts";
+import { Lexer, operatorCode } from "../../content/lexer.ts";
 import { fontOf, type TextFont } from "./text-font.ts";
 
 const [SAVE, RESTORE, CONCAT, DRAW, BEGIN_TEXT, FONT, PARAMETERS] = ["q", "Q", "cm", "Do", "BT", "Tf", "gs"].map(
@@ -41,7 +41,7 @@ export abstract class TextWalk {
   readonly #spans: boolean[] = [];
 
   /** The operands are the reader's. False gives the walk up. */
-  protected abstract show(reader: ContentReader, state: TextState): boolean;
+  protected abstract show(reader: Lexer, state: TextState): boolean;
 
   /** False if some of the content could not be followed. */
   walk(content: Uint8Array | undefined, resources: PDFDict): boolean {
@@ -54,7 +54,7 @@ export abstract class TextWalk {
   }
 
   #read(content: Uint8Array, resources: PDFDict, outer: TextState, depth: number): boolean {
-    const reader = new ContentReader(content, resources.context);
+    const reader = new Lexer(content, resources.context);
     const saved: TextState[] = [];
     let state = { ...outer };
     for (let operator; (operator = reader.next());) {

@@ -1,0 +1,29 @@
+import type { PDFDict, PDFRawStream } from "pdf-lib";
+import { chain, invert, type Matrix, scaling, translation } from "../../model/matrix.ts";
+import { viewOf } from "../core/geometry.ts";
+import { dictAt } from "../core/objects.ts";
+import { contentOf } from "../core/streams.ts";
+import { decodeRows } from "../core/unpack.ts";
+
+/** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
+export interface Canvas {
+  dict: PDFDict;
+  resources: PDFDict | undefined;
+  /** Unset for a page. */
+  stream?: PDFRawStream;
+  /** Its size as it is shown, and the matrix from its own space to that view, whose origin is the top left. */
+  width: number;
+  height: number;
+  toView: Matrix;
+}
+
+export function pageCanvas(page: PDFDict): Canvas {
+  const { width, height, toPage } = viewOf(page);
+  const toView = chain(invert(toPage)!, scaling(1, -1), translation(0, height));
+  return { dict: page, resources: dictAt(page, "Resources"), width, height, toView };
+}
+
+/** Undefined if it cannot be decoded. */
+export function contentOfCanvas({ dict, stream }: Canvas): Uint8Array | undefined {
+  return stream ? decodeRows(stream) : contentOf(dict);
+}
