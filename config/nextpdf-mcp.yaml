@@ -10,6 +10,12 @@ nextpdf_mcp:
   # A folder of TTF and OTF files, whose families set_font then offers.
   # fonts_dir: ./fonts
 
+  # Tesseract models (such as deu.traineddata) for reading scans in languages besides English.
+  # ocr_dir: ./tessdata
+
+  # Certificates that a signature must lead to before open_pdf calls it trusted.
+  # trust_dir: ./trusted
+
   # A document expires after this many idle seconds. A full store refuses new ones, and never evicts a live one.
   document_ttl: 1800
   max_documents: 50

@@ -2,11 +2,14 @@ import { workerUrl } from "../assets/workers.ts";
 import type { Executor } from "../executor/call.ts";
 import { remoteExecutor } from "../executor/remote.ts";
 import type { Setup } from "../executor/settings.ts";
-import { confinedPermissions, revokePermissions } from "../sandbox/permissions.ts";
+import { revokePermissions, spellings } from "../sandbox/permissions.ts";
+import { permissionsFor } from "../workers/spawn.ts";
+import { pathsOf } from "../assets/folders.ts";
 
 /** The second wall: all that Deno lets the engine's thread do. */
-export function enginePermissions({ tempFolder, readFolders, fontsFolder }: Setup): Deno.PermissionOptionsObject {
-  return confinedPermissions(tempFolder, fontsFolder ? [...readFolders, fontsFolder] : readFolders);
+export function enginePermissions({ tempFolder, readFolders, assetFolders }: Setup): Deno.PermissionOptionsObject {
+  const read = [...spellings([tempFolder, ...readFolders]), ...pathsOf(assetFolders)];
+  return permissionsFor({ read, write: spellings([tempFolder]) });
 }
 
 export function nextMessage(worker: Worker): Promise<unknown> {

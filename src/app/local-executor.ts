@@ -1,3 +1,4 @@
+import { useAssetFolders } from "../assets/folders.ts";
 import type { Audit } from "../executor/audit.ts";
 import type { Caller, Executor } from "../executor/call.ts";
 import { createExecutor } from "../executor/executor.ts";
@@ -15,7 +16,8 @@ const fonts = (): { families: string[]; problems: string[] } => ({
 
 /** An executor in this thread. */
 export function localExecutor(setup: Setup, options: { stores?: Stores; audit?: Audit } = {}): Executor {
-  if (setup.fontsFolder) useFontsFolder(setup.fontsFolder.real);
+  useAssetFolders(setup.assetFolders);
+  if (setup.assetFolders.fonts) useFontsFolder(setup.assetFolders.fonts);
   const { stores = memoryStores(setup.settings.document_ttl), audit } = options;
   return createExecutor({ setup, stores, fonts, audit });
 }

@@ -12,6 +12,8 @@ export const SETTINGS: Parameters = {
   temp_dir: { ...TEXT, description: "The only folder that is written to" },
   read_dirs: { ...TEXTS, description: "More folders that sources may come from" },
   fonts_dir: { ...TEXT, description: "A folder of TTF and OTF files" },
+  ocr_dir: { ...TEXT, description: "A folder of Tesseract models, for languages besides English" },
+  trust_dir: { ...TEXT, description: "A folder of certificates that signatures are trusted against" },
   document_ttl: { ...SECONDS, default: 1800, description: "Idle seconds before a document expires" },
   max_documents: { ...COUNT, default: 50, description: "Open documents" },
   max_store_bytes: { ...COUNT, default: 512 * 2 ** 20, description: "Memory for open documents" },

@@ -89,7 +89,7 @@ function layer(given: unknown, place: string, home: string | undefined, base: ()
       else if (key in MAP_VALUES) checked[key] = checkMap(key, checked[key] as Arguments);
     }
     const settings: Partial<Settings> = checked;
-    for (const key of ["temp_dir", "fonts_dir", "api_keys_file"] as const) {
+    for (const key of ["temp_dir", "fonts_dir", "ocr_dir", "trust_dir", "api_keys_file"] as const) {
       if (settings[key]) settings[key] = absolute(settings[key], base(), home, key);
     }
     if (settings.read_dirs) {

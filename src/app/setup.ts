@@ -12,6 +12,8 @@ export async function loadSetup(line: CommandLine, env = Deno.env.toObject()): P
   const { settings, configFile } = await loadSettings(line, env);
   const identities = Object.entries(settings.signing_identities);
   const privatePaths = [configFile, settings.api_keys_file, ...identities.map(([, { file }]) => file)];
+  const realFolder = (key: `${"fonts" | "ocr" | "trust"}_dir`): string | undefined =>
+    settings[key] && reading(key, settings[key], folderAt).real;
   return {
     settings,
     version: VERSION,
@@ -19,7 +21,7 @@ export async function loadSetup(line: CommandLine, env = Deno.env.toObject()): P
     home: homeFolder(env),
     tempFolder: reading("temp_dir", settings.temp_dir, ownFolder),
     readFolders: settings.read_dirs.map((path) => reading("read_dirs", path, folderAt)),
-    fontsFolder: settings.fonts_dir ? reading("fonts_dir", settings.fonts_dir, folderAt) : undefined,
+    assetFolders: { fonts: realFolder("fonts_dir"), ocr: realFolder("ocr_dir"), trust: realFolder("trust_dir") },
     privateFiles: privatePaths.flatMap((path) => path ? [privateFile(path)] : []),
     identities: identities.map(([name, { file, password_env }]): SigningIdentity => {
       const key = `signing_identities.${name}`;

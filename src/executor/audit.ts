@@ -1,3 +1,4 @@
+import { jsonLine } from "../assets/json-line.ts";
 import type { Risk } from "../model/risk.ts";
 import { print } from "../sandbox/streams.ts";
 import type { Parameter, Parameters } from "../tools/tool.ts";
@@ -28,7 +29,7 @@ const LEAKED_TOKEN = /confirm_[0-9a-f]{32}/g;
 /** One JSON line on stderr. A token is struck out even when it was sent in the wrong argument. */
 export const auditToStderr: Audit = (record) => {
   try {
-    print(Deno.stderr, JSON.stringify(record).replace(LEAKED_TOKEN, "[token]") + "\n");
+    print(Deno.stderr, jsonLine(record).replace(LEAKED_TOKEN, "[token]"));
   } catch {
     // The host has closed stderr. The call has run by now, and its reply is still owed.
   }

@@ -1,5 +1,6 @@
+import { pathsOf } from "../assets/folders.ts";
 import { UserError } from "../model/errors.ts";
-import { heldPermissions } from "../sandbox/permissions.ts";
+import { heldPermissions, spellings } from "../sandbox/permissions.ts";
 import type { DocumentStore } from "../store/store.ts";
 import type { SigningIdentity, ToolContext } from "../tools/tool.ts";
 import type { Caller, Control } from "./call.ts";
@@ -23,6 +24,7 @@ export function toolContext(surroundings: Surroundings, caller: Caller, control:
     documents: documents.shelf(caller),
     readSource: (source, beside) => readSource(source, new CallerFiles(setup, caller), beside),
     signingIdentity: (name) => signingIdentity(setup, caller, name),
+    folders: setup.assetFolders,
     maxInlineBytes: setup.settings.max_inline_bytes,
     status: () => status(surroundings, caller),
     signal: control.signal ?? NEVER_ABORTED,
@@ -58,7 +60,7 @@ async function status({ setup, documents, fonts }: Surroundings, caller: Caller)
       signing_identities: caller.identities,
       redis_url: redis_url && "(set)",
     },
-    permissions: heldPermissions([files.own, ...files.granted(), ...setup.fontsFolder ? [setup.fontsFolder] : []]),
+    permissions: heldPermissions([...spellings([files.own, ...files.granted()]), ...pathsOf(setup.assetFolders)]),
     fonts: fonts(),
     store: await documents.usage(caller),
   };

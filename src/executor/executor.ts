@@ -11,7 +11,7 @@ import { passGate } from "./gate.ts";
 import { renderDocument } from "./render.ts";
 import type { Setup } from "./settings.ts";
 import { suggestion } from "./suggestion.ts";
-import { enabledTools, outputArgument } from "./toolset.ts";
+import { enabledTools, outputArgument, riskOf } from "./toolset.ts";
 
 export interface ExecutorOptions {
   setup: Setup;
@@ -34,7 +34,7 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
     const args = checkArguments({ properties: tool.parameters, required: tool.required }, call.args);
     const outputPath = args[outputArgument(tool) ?? ""] as string | undefined;
     trail.arguments = loggable(tool.parameters, args);
-    if (outputPath !== undefined) trail.risk = "approval_required";
+    trail.risk = riskOf(tool, args, tools);
     const documentIds = [...new Set([args.document_id ?? [], args.document_ids ?? []].flat())] as string[];
 
     return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), async () => {

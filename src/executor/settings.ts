@@ -1,3 +1,4 @@
+import type { AssetFolders } from "../assets/folders.ts";
 import type { Risk } from "../model/risk.ts";
 import type { Folder } from "../sandbox/paths.ts";
 import type { SigningIdentity } from "../tools/tool.ts";
@@ -7,6 +8,8 @@ export interface Settings {
   temp_dir: string;
   read_dirs: string[];
   fonts_dir?: string;
+  ocr_dir?: string;
+  trust_dir?: string;
   document_ttl: number;
   max_documents: number;
   max_store_bytes: number;
@@ -28,7 +31,7 @@ export interface Setup {
   home?: string;
   tempFolder: Folder;
   readFolders: Folder[];
-  fontsFolder?: Folder;
+  assetFolders: AssetFolders;
   /** The configuration and key files, which no call may read or write. */
   privateFiles: { path: string; dev: number; ino: number | null }[];
   identities: SigningIdentity[];

@@ -1,7 +1,8 @@
 import { UserError } from "../model/errors.ts";
-import { RISK_LEVELS } from "../model/risk.ts";
+import { type Risk, RISK_LEVELS } from "../model/risk.ts";
 import { CATALOG } from "../tools/catalog.ts";
 import type { Parameter, Parameters, Tool } from "../tools/tool.ts";
+import type { Arguments } from "./arguments.ts";
 import type { ToolListing } from "./call.ts";
 import type { Settings } from "./settings.ts";
 import { suggestion } from "./suggestion.ts";
@@ -33,9 +34,24 @@ export function enabledTools(settings: ToolSettings, catalog: readonly Tool[] = 
         `risk_overrides would lower ${tool.name} from ${tool.risk} to ${risk}. An override can only raise a level.`,
       );
     }
-    const gated = risk === "approval_required" || outputArgument(tool) !== undefined;
+    const actsAsGated = Object.values(tool.parameters).some(({ actsAs }) => overrides[actsAs!] === "approval_required");
+    const gated = risk === "approval_required" || outputArgument(tool) !== undefined || actsAsGated;
     return { ...tool, risk, parameters: gated ? { ...tool.parameters, [TOKEN_ARGUMENT]: TOKEN } : tool.parameters };
   }).filter((tool) => enabled.includes(tool.name));
+}
+
+/** The risk of one call, which its arguments may raise. Throws if they ask for the work of a disabled tool. */
+export function riskOf(tool: Tool, args: Arguments, enabled: ReadonlyMap<string, Tool>): Risk {
+  let { risk } = tool;
+  for (const name in args) {
+    const { outputPath, actsAs } = tool.parameters[name];
+    if (outputPath) risk = "approval_required";
+    if (!actsAs) continue;
+    const other = enabled.get(actsAs);
+    if (!other) throw new UserError("invalid_argument", `${name} needs ${actsAs}, which the operator has disabled.`);
+    if (RISK_LEVELS.indexOf(other.risk) > RISK_LEVELS.indexOf(risk)) risk = other.risk;
+  }
+  return risk;
 }
 
 /** The name of the argument that holds a file to write. */
@@ -61,7 +77,8 @@ function publishedAll(parameters: Parameters): Record<string, object> {
 
 /** Leaves out the marks that only the executor reads. */
 function published(parameter: Parameter): object {
-  const { keepsEmpty: _1, nullable: _2, audit: _3, outputPath: _4, items, properties, ...schema } = parameter;
+  const { keepsEmpty: _1, nullable: _2, audit: _3, outputPath: _4, actsAs: _5, items, properties, ...schema } =
+    parameter;
   return {
     ...schema,
     ...items && { items: published(items) },

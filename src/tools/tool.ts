@@ -1,3 +1,4 @@
+import type { AssetFolders } from "../assets/folders.ts";
 import type { Risk } from "../model/risk.ts";
 import type { Shelf } from "../store/store.ts";
 
@@ -21,6 +22,8 @@ export interface Parameter {
   audit?: "content" | "secret" | "source";
   /** A file to write. The executor checks it against the policy and offers it as `context.output`. */
   outputPath?: boolean;
+  /** With this argument set, the call also does that tool's work: it needs it enabled, and takes its risk if higher. */
+  actsAs?: string;
 }
 
 export type Parameters = Readonly<Record<string, Parameter>>;
@@ -72,6 +75,8 @@ export interface ToolContext {
   output?: { path: string; write(bytes: Uint8Array): Promise<void> };
   /** Throws, with the valid names, for one that the caller may not use. */
   signingIdentity(name: string): SigningIdentity;
+  /** `fonts_dir`, `ocr_dir` and `trust_dir`, which the engine and the workers for foreign PDFs may read. */
+  folders: AssetFolders;
   maxInlineBytes: number;
   /** The doctor's report. */
   status(): Promise<Record<string, unknown>>;

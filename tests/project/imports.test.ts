@@ -19,8 +19,9 @@ const MAY_IMPORT = {
   sandbox: [],
   model: [],
   assets: [],
+  workers: [],
 };
-const SHARED = ["model", "assets"];
+const SHARED = ["model", "assets", "workers"];
 
 const CONFINED_PACKAGES = {
   "@modelcontextprotocol/sdk": "transports/mcp",

@@ -24,7 +24,7 @@ async function attempts([root, out]) {
 if (self.name === "engine") self.onmessage = async ({ data }) => self.postMessage(await attempts(data));
 else {
   const [tempFolder, ownFolder] = [Deno.args[1], import.meta.dirname].map((path) => ({ path, real: path }));
-  const permissions = enginePermissions({ tempFolder, readFolders: [ownFolder] });
+  const permissions = enginePermissions({ tempFolder, readFolders: [ownFolder], assetFolders: {} });
   const worker = new Worker(import.meta.url, { type: "module", name: "engine", deno: { permissions } });
   worker.postMessage(Deno.args);
   const { data: engine } = await new Promise((resolve) => worker.onmessage = resolve);

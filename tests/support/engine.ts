@@ -1,4 +1,5 @@
 // Runs the tools in this process, with no executor: arguments must be well formed, and any file can be read.
+import { assetFolders } from "../../src/assets/folders.ts";
 import { applyChange } from "../../src/model/document.ts";
 import { CATALOG } from "../../src/tools/catalog.ts";
 
@@ -20,6 +21,9 @@ const context = {
     const [, mediaType] = /^data:([^;,]*)/.exec(source) ?? [];
     if (mediaType === undefined) return { bytes: await Deno.readFile(source), path: source };
     return { bytes: await (await fetch(source)).bytes(), mediaType };
+  },
+  get folders() {
+    return assetFolders();
   },
   maxInlineBytes: Infinity,
   signal: new AbortController().signal,

@@ -1,3 +1,4 @@
+import { jsonLine } from "../../assets/json-line.ts";
 import { UserError } from "../../model/errors.ts";
 import { print } from "../../sandbox/streams.ts";
 import { newKey } from "../../transports/network/keys.ts";
@@ -11,6 +12,6 @@ export function keygen(line: CommandLine): Promise<void> {
   }
   const { key, id, sha256 } = newKey();
   print(Deno.stderr, `Your API key, shown only now:\n${key}\n`);
-  print(Deno.stdout, JSON.stringify({ id, sha256, name }) + "\n");
+  print(Deno.stdout, jsonLine({ id, sha256, name }));
   return Promise.resolve();
 }

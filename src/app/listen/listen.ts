@@ -1,3 +1,4 @@
+import { jsonLine } from "../../assets/json-line.ts";
 import { workerUrl } from "../../assets/workers.ts";
 import { UserError } from "../../model/errors.ts";
 import { revokePermissions } from "../../sandbox/permissions.ts";
@@ -37,5 +38,5 @@ function nextSignal(): Promise<Deno.Signal> {
 
 /** One JSON line among the audit log's. */
 function log(event: object): void {
-  print(Deno.stderr, JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
+  print(Deno.stderr, jsonLine({ time: new Date().toISOString(), ...event }));
 }

@@ -1,9 +1,11 @@
-import { once } from "node:events";
-import { Worker } from "node:worker_threads";
 import { workerUrl } from "../../assets/workers.ts";
+import { Attached } from "../../model/attached.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Artwork } from "../../model/image.ts";
-import { MAX_HEAP_MIB, tooComplex } from "./limits.ts";
+import { WorkerPool } from "../../workers/pool.ts";
+import { currentTask, type Task } from "../../workers/task.ts";
+import { damaged } from "../limits.ts";
+import { MAX_HEAP_MIB, timeLimitMs, tooComplex } from "./limits.ts";
 import type { Embedded } from "./placeholder.ts";
 
 export interface Job {
@@ -18,38 +20,48 @@ export interface Drawn {
   unsupported: string[];
 }
 
-export type Reply = Drawn | { code: string; message: string };
+/** For all the SVGs of one call, so that many which each stay under their own limit cannot hold the server. */
+const CALL_SECONDS = 30;
 
-const IDLE_MS = 5000;
+/** WebAssembly never gives memory back, and is unusable once it has been interrupted. */
+const pool = new WorkerPool<{ draw(job: Job): Drawn }>({
+  entry: workerUrl("images/svg/convert.worker.ts"),
+  size: 1,
+  seconds: CALL_SECONDS,
+  heapMiB: MAX_HEAP_MIB,
+  idleSeconds: 5,
+  explain(fault, { seconds }): UserError {
+    if (fault.kind === "crashed") return damaged("SVG", fault.cause.slice(0, 200));
+    return tooComplex(
+      fault.kind === "timed-out" ? `takes over ${Math.round(seconds)} seconds to draw` : "needs too much memory",
+    );
+  },
+});
 
-let worker: Worker | undefined, idleTimer: ReturnType<typeof setTimeout> | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+/** Each call's SVGs are drawn one after another, so that the time between two is its own. */
+const accounts = new Attached<Task, { seconds: number; last: Promise<unknown> }>();
 
-/** Runs resvg in a worker, because WebAssembly never gives memory back and is unusable once it has been interrupted. */
+/** Runs resvg in a worker that can reach no file. */
 export function convert(job: Job): Promise<Drawn> {
-  const result = queue.then(() => run(job));
-  queue = result.catch(stop);
-  return result;
-}
-
-async function run(job: Job): Promise<Drawn> {
-  clearTimeout(idleTimer);
-  worker ??= new Worker(workerUrl("images/svg/convert.worker.ts"), {
-    env: {},
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MIB },
+  const task = currentTask(), account = (task && accounts.get(task)) ?? { seconds: 0, last: Promise.resolve() };
+  if (task) accounts.set(task, account);
+  const drawing = account.last.then(async () => {
+    if (account.seconds > CALL_SECONDS) task?.cancel(tooManyToDraw());
+    const started = performance.now();
+    try {
+      return await pool.run("draw", job, { seconds: timeLimitMs(job.svg.length) / 1000 });
+    } finally {
+      account.seconds += (performance.now() - started) / 1000;
+    }
   });
-  worker.ref();
-  worker.postMessage(job);
-  const [reply] = await once(worker, "message").catch((error) => {
-    throw error.code === "ERR_WORKER_OUT_OF_MEMORY" ? tooComplex("needs too much memory") : error;
-  }) as [Reply];
-  if ("code" in reply) throw new UserError(reply.code, reply.message);
-  worker.unref();
-  Deno.unrefTimer(Number(idleTimer = setTimeout(stop, IDLE_MS)));
-  return reply;
+  account.last = drawing.catch(() => {});
+  return drawing;
 }
 
-function stop(): void {
-  worker?.terminate();
-  worker = undefined;
+function tooManyToDraw(): UserError {
+  return new UserError(
+    "limit_exceeded",
+    `The SVGs of this call take over ${CALL_SECONDS} seconds to draw, so nothing was changed. ` +
+      "Simplify them, export them as PNGs, or add fewer in each call.",
+  );
 }

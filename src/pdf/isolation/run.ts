@@ -1,39 +1,51 @@
+import { assetFolders, pathsOf } from "../../assets/folders.ts";
 import { workerUrl } from "../../assets/workers.ts";
+import { UserError } from "../../model/errors.ts";
 import { fontsFolder } from "../../text/families.ts";
+import { type PoolOptions, type RunOptions, WorkerPool } from "../../workers/pool.ts";
 import type { EDIT_JOBS } from "../edit/jobs.ts";
 import type { READ_JOBS } from "../jobs.ts";
-import { IsolatedWorker } from "./isolated-worker.ts";
 
 type Jobs = typeof READ_JOBS & typeof EDIT_JOBS;
 
 /** Hosts give up on a call after a minute. */
 const MAX_JOB_SECONDS = 50;
 const MAX_HEAP_MIB = 640;
-/** The second starts only while the first is busy, so that one slow file does not hold up every caller. */
-const MAX_WORKERS = 2;
+/** A further one starts only while the others are busy. */
+export const MAX_WORKERS = Math.max(2, navigator.hardwareConcurrency);
 
-let workers: IsolatedWorker[] | undefined;
-const waiting: (() => void)[] = [];
+let pool: WorkerPool<Jobs> | undefined;
 
 /** Runs a job that parses foreign bytes where it can reach no user file, and where a hang or a crash costs one call. */
-export async function runIsolated<Name extends keyof Jobs>(
+export function runIsolated<Name extends keyof Jobs>(
   name: Name,
   input: Parameters<Jobs[Name]>[0],
-  signal?: AbortSignal,
+  options?: AbortSignal | RunOptions,
 ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-  workers ??= Array.from({ length: MAX_WORKERS }, createWorker);
-  while (workers.every((worker) => worker.busy)) await new Promise<void>((resolve) => waiting.push(resolve));
-  const job = input as { bytes?: Uint8Array };
-  const idle = workers.filter((worker) => !worker.busy);
-  try {
-    const worker = idle.find((candidate) => candidate.holds(job.bytes)) ?? idle[0];
-    return await worker.run(name, job, signal) as Awaited<ReturnType<Jobs[Name]>>;
-  } finally {
-    for (const wake of waiting.splice(0)) wake();
-  }
+  pool ??= createPool();
+  return pool.run(name, input, options instanceof AbortSignal ? { signal: options } : options);
 }
 
-function createWorker(): IsolatedWorker {
-  const entry = workerUrl("pdf/isolation/jobs.worker.ts");
-  return new IsolatedWorker({ entry, seconds: MAX_JOB_SECONDS, heapMiB: MAX_HEAP_MIB, fontsFolder: fontsFolder() });
+function createPool(): WorkerPool<Jobs> {
+  const folders = { ...assetFolders(), fonts: fontsFolder() };
+  return new WorkerPool({
+    entry: workerUrl("pdf/isolation/jobs.worker.ts"),
+    grants: { read: pathsOf(folders) },
+    setup: folders,
+    size: MAX_WORKERS,
+    seconds: MAX_JOB_SECONDS,
+    heapMiB: MAX_HEAP_MIB,
+    // A long scan is read in one job a page.
+    extendsCaller: true,
+    explain,
+  });
 }
+
+const explain: PoolOptions["explain"] = (fault, { seconds, heapMiB }) => {
+  if (fault.kind === "crashed") {
+    const cause = fault.cause.slice(0, 200);
+    return new UserError("damaged_pdf", `The PDF could not be processed (${cause}). Get an intact copy of the file.`);
+  }
+  const limit = fault.kind === "timed-out" ? `${seconds} seconds` : `${heapMiB} MiB of memory`;
+  return new UserError("limit_exceeded", `The PDF needs more than ${limit}. Use fewer pages or a simpler file.`);
+};

@@ -1,5 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage, JSONRPCRequest, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import { jsonLine } from "../../assets/json-line.ts";
 import type { Caller, Executor, Origin } from "../../executor/call.ts";
 import type { NetworkService } from "../network/service.ts";
 import { canShowForms, isApproval } from "./question.ts";
@@ -143,7 +144,7 @@ export class Exchange implements Transport {
   }
 
   #emit(message: object): void {
-    this.#write(`event: message\ndata: ${JSON.stringify(message)}`);
+    this.#write(`event: message\ndata: ${jsonLine(message).trimEnd()}`);
   }
 
   #write(event: string): void {

@@ -1,5 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types";
+import { jsonLine } from "../../assets/json-line.ts";
 import { LineSplitter } from "./lines.ts";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
 
@@ -140,7 +141,7 @@ export class StdioTransport implements Transport {
 
   #write(message: object): void {
     try {
-      this.streams.write(JSON.stringify(message) + "\n");
+      this.streams.write(jsonLine(message));
     } catch {
       this.close();
     }

@@ -1,6 +1,8 @@
 // Jobs that misbehave on purpose. `beats` is shared memory, through which a test sees whether a job still runs.
-import { serveJobs } from "../../src/pdf/isolation/serve.ts";
-import { stopIfAbandoned, watched } from "../../src/pdf/isolation/watchdog.ts";
+import { parentService, serveJobs, workerSetup } from "../../src/workers/serve.ts";
+import { WorkerPool } from "../../src/workers/pool.ts";
+import { checkpoint, currentTask } from "../../src/workers/task.ts";
+import { watched } from "../../src/workers/watchdog.ts";
 
 /** A module whose one function loops for ever. */
 const ENDLESS_WASM = "0061736d0100000001040160000003020100070501016600000a0901070003400c000b0b";
@@ -32,8 +34,27 @@ serveJobs({
   },
   spinInWasm: () => new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.fromHex(ENDLESS_WASM))).exports.f(),
   toil({ beats }) {
-    for (;; stopIfAbandoned()) Atomics.add(beats, 0, 1);
+    for (;; checkpoint()) Atomics.add(beats, 0, 1);
   },
+  /** Holds its thread, and reaches no checkpoint, until the test opens the gate. */
+  block({ gate }) {
+    Atomics.add(gate, 1, 1);
+    while (Atomics.load(gate, 0) === 0) Atomics.wait(gate, 0, 0, 10);
+  },
+  async steps({ count, milliseconds }) {
+    for (let done = 1; done <= count; done++) {
+      currentTask().extend(1);
+      await new Promise((resolve) => setTimeout(resolve, milliseconds));
+      currentTask().progress(done, count);
+    }
+    return count;
+  },
+  nested({ name, input }) {
+    const options = { entry: new URL(import.meta.url), size: 1, seconds: 20, heapMiB: 40, explain: () => new Error() };
+    return new WorkerPool(options).run(name, input);
+  },
+  ask: async () => [workerSetup(), await parentService("sums").add(2, 3)],
+  load: async ({ url }) => (await import(url)).default,
   hoard() {
     for (const all = [];;) all.push({ numbers: [Math.random()] });
   },

@@ -1,0 +1,205 @@
+import { clearTimeout, setTimeout } from "node:timers";
+import { UserError } from "../model/errors.ts";
+import type { Methods } from "./channel.ts";
+import { Lanes } from "./lanes.ts";
+import type { Fault, JobReply } from "./protocol.ts";
+import { cannotStart } from "./spawn.ts";
+import { type Control, currentTask } from "./task.ts";
+import { Thread, type ThreadOptions } from "./thread.ts";
+
+export type { Fault };
+
+export interface PoolOptions extends ThreadOptions {
+  /** The most workers that serve at once. Each starts when it is first needed. */
+  size: number;
+  /** For each job, counted from when its worker takes it. */
+  seconds: number;
+  /** Each job also leaves its caller that long, so that a call may run any number of them. */
+  extendsCaller?: boolean;
+  /** What the caller is told. */
+  explain(fault: Fault, limits: { seconds: number; heapMiB: number }): Error;
+  /** A worker that has had no job for this long ends. */
+  idleSeconds?: number;
+  /** Workers that are kept however idle. With any, one more is started ahead of the load. */
+  warm?: number;
+  /** The most workers that one lane holds, counting those still busy with jobs that it gave up. */
+  share?: number;
+}
+
+/** `signal` defaults to that of the call or job in hand. */
+export interface RunOptions extends Control {
+  seconds?: number;
+  /** Whose turn it takes. */
+  lane?: string;
+  /** The worker that last had this is preferred. So is one that has the input's `bytes`, which are then not sent. */
+  affinity?: string;
+}
+
+interface Waiter extends PromiseWithResolvers<Thread> {
+  prefers(thread: Thread): boolean;
+}
+
+const IDLE_SECONDS = 300;
+/** A worker keeps its last file, and WebAssembly never gives memory back. */
+const HEAVY = { bytes: 16 * 2 ** 20, idleSeconds: 10 };
+/** A worker that has not dropped a job by then is replaced, and ends when it can. */
+const STOP_MILLISECONDS = 500;
+const MAX_AFFINITIES = 1000;
+/** Past these, a start or a job is taken to hang without computing. */
+const START_MILLISECONDS = 120_000, STRAGGLER_MILLISECONDS = 600_000;
+
+/** Runs jobs in confined workers, where a hang, a crash or a want of memory costs one job. */
+export class WorkerPool<Jobs extends Methods<Jobs>> {
+  readonly #lanes: Lanes<Waiter>;
+  readonly #threads = new Set<Thread>();
+  /** With the timer that ends each. The last one is the warmest. */
+  readonly #idle = new Map<Thread, ReturnType<typeof setTimeout>>();
+  readonly #lastThreadOf = new Map<string, Thread>();
+  #starting = 0;
+
+  constructor(private readonly options: PoolOptions) {
+    this.#lanes = new Lanes(options.share ?? 2 * options.size);
+  }
+
+  /** Starts the workers that are kept warm. */
+  async warmUp(): Promise<void> {
+    const errors = await Promise.all(Array.from({ length: this.options.warm ?? 0 }, () => this.#grow()));
+    if (errors.some(Boolean)) throw errors.find(Boolean);
+  }
+
+  /** Rejects at once when it is cancelled, whatever the worker is doing. */
+  async run<Name extends keyof Jobs & string>(
+    name: Name,
+    input: Parameters<Jobs[Name]>[0] & object,
+    options: RunOptions = {},
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const { lane = "", affinity, signal = currentTask()?.signal } = options, { bytes } = input as { bytes?: unknown };
+    const prefers = (thread: Thread): boolean => this.#lastThreadOf.get(affinity!) === thread || thread.holds(bytes);
+    if (this.options.extendsCaller) currentTask()?.extend(2 * (options.seconds ?? this.options.seconds));
+    const thread = await this.#take(lane, prefers, signal);
+    if (affinity) this.#remember(affinity, thread);
+    return await this.#runOn(thread, name, input, { ...options, lane, signal }) as Awaited<ReturnType<Jobs[Name]>>;
+  }
+
+  /** Ends every worker. Later jobs start new ones. */
+  close(): void {
+    for (const thread of this.#threads) this.#retire(thread).close();
+  }
+
+  async #take(lane: string, prefers: Waiter["prefers"], signal?: AbortSignal): Promise<Thread> {
+    signal?.throwIfAborted();
+    const waiter = { ...Promise.withResolvers<Thread>(), prefers };
+    const leave = (): void => void (this.#lanes.leave(lane, waiter) && waiter.reject(signal!.reason));
+    signal?.addEventListener("abort", leave);
+    this.#lanes.join(lane, waiter);
+    this.#dispatch();
+    try {
+      return await waiter.promise;
+    } finally {
+      signal?.removeEventListener("abort", leave);
+    }
+  }
+
+  #runOn(thread: Thread, name: string, input: object, options: RunOptions): Promise<unknown> {
+    const { lane, signal, progress, seconds = this.options.seconds } = options, caller = currentTask();
+    const { promise, resolve, reject } = Promise.withResolvers(), ended = Promise.withResolvers<JobReply>();
+    const timers: ReturnType<typeof setTimeout>[] = [];
+    const giveUp = (reason: unknown): void => {
+      if (timers.length > 0) return;
+      reject(reason);
+      thread.abandonJob();
+      caller?.stragglers.push(ended.promise);
+      timers.push(
+        setTimeout(() => this.#replace(thread), STOP_MILLISECONDS).unref(),
+        setTimeout(() => ended.resolve({ kind: "timed-out" }), STRAGGLER_MILLISECONDS).unref(),
+      );
+    };
+    const cancel = (): void => giveUp(signal!.reason);
+    ended.promise.then((reply) => {
+      timers.forEach(clearTimeout);
+      signal?.removeEventListener("abort", cancel);
+      this.#lanes.release(lane!);
+      const sound = reply.kind === "done" || (reply.kind === "refused" && reply.code !== "limit_exceeded");
+      if (sound && this.#threads.has(thread)) this.#rest(thread);
+      else this.#replace(thread).close();
+      if (reply.kind === "done") resolve(reply.output);
+      else reject(this.#errorFor(reply, seconds));
+    });
+    try {
+      if (this.options.extendsCaller) caller?.extend(2 * seconds);
+      const onOverdue = (): void => giveUp(this.#errorFor({ kind: "timed-out" }, seconds));
+      const onExtend = (seconds: number): void => caller?.extend(seconds);
+      thread.run({ name, input, seconds, progress, onExtend, onOverdue }).then(ended.resolve);
+      signal?.addEventListener("abort", cancel);
+      if (signal?.aborted) cancel();
+    } catch (error) {
+      // The input could not be copied, so the worker never saw it.
+      reject(error);
+      ended.resolve({ kind: "done", output: undefined });
+    }
+    return promise;
+  }
+
+  #errorFor(reply: Exclude<JobReply, { kind: "done" }>, seconds: number): Error {
+    if (reply.kind === "refused") return new UserError(reply.code, reply.message);
+    if (reply.kind === "unloaded") return cannotStart(reply.cause);
+    return this.options.explain(reply, { seconds, heapMiB: this.options.heapMiB });
+  }
+
+  #dispatch(): void {
+    for (let waiter; this.#idle.size > 0 && (waiter = this.#lanes.next());) {
+      const idle = [...this.#idle.keys()], thread = idle.findLast(waiter.prefers) ?? idle.at(-1)!;
+      clearTimeout(this.#idle.get(thread));
+      this.#idle.delete(thread);
+      waiter.resolve(thread);
+    }
+    const { size, warm = 0 } = this.options;
+    const wanted = (): boolean =>
+      this.#idle.size + this.#starting < this.#lanes.demand + Math.sign(warm) || this.#threads.size < warm;
+    while (this.#threads.size < size && wanted()) this.#grow();
+  }
+
+  /** Resolves with the error, if the worker cannot start. */
+  async #grow(): Promise<UserError | undefined> {
+    const thread: Thread = new Thread(this.options, () => this.#idle.has(thread) && this.#replace(thread));
+    this.#threads.add(thread);
+    this.#starting++;
+    const late = Promise.withResolvers<string>(), timer = setTimeout(late.resolve, START_MILLISECONDS, "it hangs");
+    const cause = await Promise.race([thread.started, late.promise]);
+    clearTimeout(timer);
+    this.#starting--;
+    if (cause === undefined) return void (this.#threads.has(thread) && this.#rest(thread));
+    this.#retire(thread).close();
+    // With another worker left, the waiters get their turn on that.
+    if (this.#threads.size === 0) { for (const waiter of this.#lanes.clear()) waiter.reject(cannotStart(cause)); }
+    return cannotStart(cause);
+  }
+
+  #rest(thread: Thread): void {
+    const { idleSeconds = IDLE_SECONDS, warm = 0 } = this.options;
+    const seconds = thread.heldBytes > HEAVY.bytes ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds;
+    const end = (): void => void (this.#threads.size > warm && this.#retire(thread).close());
+    if (thread.alive) this.#idle.set(thread, setTimeout(end, seconds * 1000).unref());
+    else this.#retire(thread);
+    this.#dispatch();
+  }
+
+  #replace(thread: Thread): Thread {
+    this.#retire(thread);
+    this.#dispatch();
+    return thread;
+  }
+
+  #retire(thread: Thread): Thread {
+    clearTimeout(this.#idle.get(thread));
+    this.#idle.delete(thread);
+    this.#threads.delete(thread);
+    return thread;
+  }
+
+  #remember(affinity: string, thread: Thread): void {
+    const remembered = this.#lastThreadOf;
+    remembered.delete(affinity);
+    if (remembered.set(affinity, thread).size > MAX_AFFINITIES) remembered.delete(remembered.keys().next().value!);
+  }
+}

@@ -1,0 +1,81 @@
+// The inside of a pool's worker. Only a worker's entry imports it.
+import { parentPort, workerData } from "node:worker_threads";
+import { silenceConsole } from "../assets/console.ts";
+import { UserError } from "../model/errors.ts";
+import { Channel, move } from "./channel.ts";
+import type { JobReply, JobRequest, ParentSide, Start, WorkerSide } from "./protocol.ts";
+import { Task, throttled } from "./task.ts";
+import { allowInterruption, watched } from "./watchdog.ts";
+
+export type Jobs = Record<string, (input: never) => unknown>;
+
+class Overrun extends Error {}
+
+const start = (workerData as Map<string, Start>).get("start")!;
+let jobs: Jobs, task: Task | undefined, lastBytes: unknown;
+const parent = new Channel<ParentSide>(start.port, { run, cancel: () => task?.cancel() } satisfies WorkerSide);
+
+/** The pool's `setup`. */
+export function workerSetup<Setup>(): Setup {
+  return start.setup as Setup;
+}
+
+/** One of the pool's `services`, whose methods run in the parent's thread. */
+export function parentService<Service extends object>(name: string): Service {
+  return new Proxy({} as Service, {
+    get: (_, method: string) => (...args: unknown[]) => parent.call("serve", name, method, args),
+  });
+}
+
+/** Runs the jobs that the pool sends, one at a time. Each starts `watched`, unless it is trusted to reach checkpoints. */
+export function serveJobs(served: Jobs, { interruptible = true } = {}): void {
+  silenceConsole();
+  // A Node worker ends when nothing listens here.
+  parentPort!.on("message", () => {});
+  if (interruptible) allowInterruption(() => parent.tell("finish", { kind: "timed-out" }));
+  jobs = served;
+  parent.tell("ready");
+}
+
+async function run({ name, input, seconds, wantsProgress, sameBytes }: JobRequest): Promise<void> {
+  if (sameBytes) Object.assign(input, { bytes: lastBytes });
+  else if ("bytes" in input) lastBytes = input.bytes;
+  const own = task = new Task({
+    seconds,
+    overrun: () => new Overrun(),
+    isCancelled: () => Atomics.load(start.abandoned, 0) === 1,
+    progress: wantsProgress ? throttled((done, total) => parent.tell("progress", done, total)) : undefined,
+    onExtend: (seconds) => parent.tell("extend", seconds),
+  });
+  const reply = await own.run(async (): Promise<JobReply> => {
+    await watched();
+    return { kind: "done", output: await jobs[name](input as never) };
+  }).catch(replyFor);
+  // Whoever asked for the job stays charged for it until all that it started has ended.
+  if (own.signal.aborted) await Promise.all(own.stragglers);
+  try {
+    if (reply.kind === "done") move(ownBuffersOf(reply.output));
+    parent.tell("finish", reply);
+  } catch (error) {
+    parent.tell("finish", replyFor(error));
+  }
+}
+
+function replyFor(error: unknown): JobReply {
+  if (error instanceof UserError) return { kind: "refused", code: error.code, message: error.message };
+  if (error instanceof Overrun) return { kind: "timed-out" };
+  const unloaded = error instanceof Deno.errors.NotCapable || Object(error).code === "ERR_MODULE_NOT_FOUND";
+  return { kind: unloaded ? "unloaded" : "crashed", cause: String(error) };
+}
+
+/** The buffers of an output's own byte arrays, which move between threads without a copy. */
+function ownBuffersOf(output: unknown): ArrayBuffer[] {
+  const values = ArrayBuffer.isView(output) ? [output] : Object.values(output instanceof Object ? output : {});
+  const buffers = values.flatMap((value) =>
+    value instanceof Uint8Array && value.byteLength === value.buffer.byteLength ? [value.buffer] : []
+  );
+  const kept = lastBytes instanceof Uint8Array ? lastBytes.buffer : undefined;
+  return [...new Set(buffers)].filter((buffer): buffer is ArrayBuffer =>
+    buffer instanceof ArrayBuffer && buffer !== kept
+  );
+}

@@ -1,0 +1,116 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { clearTimeout, setTimeout } from "node:timers";
+
+export type Progress = (done: number, total: number) => void;
+
+/** How whoever waits for some work stops it and follows it. */
+export interface Control {
+  signal?: AbortSignal;
+  progress?: Progress;
+}
+
+export interface TaskOptions extends Control {
+  seconds: number;
+  /** What the task fails with once its time is up. */
+  overrun(): Error;
+  /** Reads a flag that another thread raises, which works while this one is too busy to take a message. */
+  isCancelled?(): boolean;
+  /** Tells whoever else keeps the time. */
+  onExtend?(seconds: number): void;
+}
+
+/** For the little that follows a task's first lasting change. */
+const FINISHING_SECONDS = 30;
+
+const running = new AsyncLocalStorage<Task>();
+
+/** The call or job that this code works for, however many awaits ago it began. */
+export function currentTask(): Task | undefined {
+  return running.getStore();
+}
+
+/** Throws if the call or job in hand was cancelled or is out of time. Long synchronous loops call it. */
+export function checkpoint(): void {
+  running.getStore()?.check();
+}
+
+/** One call or job: its time budget and its cancellation. */
+export class Task {
+  /** Its `throwIfAborted` is a checkpoint, so it does not depend on the event loop having turned. */
+  readonly signal: AbortSignal;
+  /** Work in other threads that the task has given up on, and that has not ended yet. */
+  readonly stragglers: Promise<unknown>[] = [];
+  readonly #controller = new AbortController();
+  #deadline: number;
+  #committed = false;
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly options: TaskOptions) {
+    this.#deadline = Date.now() + options.seconds * 1000;
+    this.signal = Object.assign(this.#controller.signal, { throwIfAborted: () => this.check() });
+  }
+
+  get millisecondsLeft(): number {
+    return this.#deadline - Date.now();
+  }
+
+  async run<T>(action: () => T | Promise<T>): Promise<T> {
+    const { signal } = this.options, cancel = (): void => this.cancel(signal!.reason);
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    this.#watch();
+    try {
+      return await running.run(this, action);
+    } finally {
+      clearTimeout(this.#timer);
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  check(): void {
+    if (this.#committed) return;
+    if (this.options.isCancelled?.()) this.cancel();
+    else if (this.millisecondsLeft <= 0) this.cancel(this.options.overrun());
+    if (this.signal.aborted) throw this.signal.reason;
+  }
+
+  cancel(reason?: unknown): void {
+    if (!this.#committed) this.#controller.abort(reason);
+  }
+
+  /** Leaves at least this long from now, here and in every task that waits for this one. */
+  extend(seconds: number): void {
+    if (seconds * 1000 <= this.millisecondsLeft) return;
+    this.#deadline = Date.now() + seconds * 1000;
+    this.options.onExtend?.(seconds);
+  }
+
+  /** The last checkpoint. Call it before a lasting change: a task that has made one runs to its end. */
+  commit(): void {
+    this.check();
+    this.#committed = true;
+    this.extend(FINISHING_SECONDS);
+  }
+
+  progress(done: number, total: number): void {
+    this.options.progress?.(done, total);
+  }
+
+  #watch(): void {
+    if (this.millisecondsLeft <= 0) this.cancel(this.options.overrun());
+    else this.#timer = setTimeout(() => this.#watch(), this.millisecondsLeft).unref();
+  }
+}
+
+const PROGRESS_MILLISECONDS = 100;
+
+/** For one task: passes progress on ten times a second at most, and not at all if the task is short. */
+export function throttled(report: Progress | undefined): Progress | undefined {
+  if (!report) return undefined;
+  let reported = performance.now();
+  return (done, total) => {
+    if (performance.now() - reported < PROGRESS_MILLISECONDS) return;
+    reported = performance.now();
+    report(done, total);
+  };
+}

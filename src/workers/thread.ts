@@ -1,0 +1,141 @@
+import { Buffer } from "node:buffer";
+import { clearTimeout, setTimeout } from "node:timers";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
+import { workerUrl } from "../assets/workers.ts";
+import { Channel, move, type Port } from "./channel.ts";
+import type { Fault, JobReply, ParentSide, Start, WorkerSide } from "./protocol.ts";
+import { type Grants, spawn, unref } from "./spawn.ts";
+import type { Progress } from "./task.ts";
+
+export interface ThreadOptions {
+  /** The module that calls `serveJobs`. */
+  entry: URL;
+  grants?: Grants;
+  heapMiB: number;
+  /** Plain data, which the worker gets from `workerSetup`. */
+  setup?: unknown;
+  /** Objects whose methods the worker calls through `parentService`. */
+  services?: Record<string, object>;
+}
+
+export interface Job {
+  name: string;
+  input: { bytes?: unknown };
+  seconds: number;
+  progress?: Progress;
+  onExtend?(seconds: number): void;
+  /** The deadline has passed, and the worker has not stopped. */
+  onOverdue(): void;
+}
+
+/** How long after its deadline a job may take to report that it has stopped. */
+const GRACE_MILLISECONDS = 1000;
+
+/** One confined worker, which runs one job at a time. */
+export class Thread {
+  /** Resolves with nothing once the worker has its code, or with the reason why it never will. */
+  readonly started: Promise<string | undefined>;
+  alive = true;
+  readonly #supervisor: Worker;
+  readonly #port: MessagePort;
+  readonly #worker: Channel<WorkerSide>;
+  readonly #abandoned = new Int32Array(new SharedArrayBuffer(4));
+  #running?: Job & { finish(reply: JobReply): void };
+  #overdue?: ReturnType<typeof setTimeout>;
+  #lastBytes?: Uint8Array;
+
+  constructor({ entry, grants = {}, heapMiB, setup, services = {} }: ThreadOptions, onDeath: () => void) {
+    const started = Promise.withResolvers<string | undefined>();
+    this.started = started.promise;
+    const die = (fault: Fault): void => {
+      this.close();
+      started.resolve(fault.kind === "crashed" ? fault.cause : "it ran out of memory");
+      this.#running?.finish(fault);
+      onDeath();
+    };
+    const read = [entry, ...grants.read ?? []];
+    const supervisor = workerUrl("workers/supervisor.worker.ts");
+    this.#supervisor = spawn(supervisor, { ...grants, read }, (cause) => die({ kind: "crashed", cause }));
+    this.#supervisor.onmessage = ({ data }) => die(data);
+    unref(this.#supervisor);
+
+    // Jobs travel by a line of their own, and so pass the supervisor by.
+    const { port1, port2: port } = new MessageChannel();
+    this.#port = port1;
+    const parent: ParentSide = {
+      ready: () => started.resolve(undefined),
+      progress: (done, total) => this.#running?.progress?.(done, total),
+      extend: (seconds) => {
+        this.#allow(seconds);
+        this.#running?.onExtend?.(seconds);
+      },
+      finish: (reply) => this.#running?.finish(reply),
+      serve: (service, method, args) => Reflect.get(services[service], method).apply(services[service], args),
+    };
+    this.#worker = new Channel(port1 as unknown as Port, parent);
+    port1.unref();
+    const start: Start = {
+      entry: entry.href,
+      heapMiB,
+      setup,
+      abandoned: this.#abandoned,
+      port: port as unknown as Port,
+    };
+    this.#supervisor.postMessage(start, [port as never]);
+  }
+
+  /** The length of the file that the worker keeps. */
+  get heldBytes(): number {
+    return this.#lastBytes?.length ?? 0;
+  }
+
+  holds(bytes: unknown): boolean {
+    const last = this.#lastBytes;
+    return !!last && bytes instanceof Uint8Array && (bytes === last || Buffer.compare(bytes, last) === 0);
+  }
+
+  /** Resolves only when the worker has really stopped. */
+  run(job: Job): Promise<JobReply> {
+    const { name, input, seconds, progress } = job, sameBytes = this.holds(input.bytes);
+    const { promise, resolve } = Promise.withResolvers<JobReply>();
+    Atomics.store(this.#abandoned, 0, 0);
+    const sent = sameBytes ? { ...input, bytes: null } : withMovedCopy(input);
+    this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
+    if ("bytes" in input) this.#lastBytes = input.bytes instanceof Uint8Array ? input.bytes : undefined;
+    const finish = (reply: JobReply): void => {
+      clearTimeout(this.#overdue);
+      this.#running = undefined;
+      resolve(reply);
+    };
+    this.#running = { ...job, finish };
+    this.#allow(seconds);
+    return promise;
+  }
+
+  /** The flag reaches a worker that computes, and the message one that waits. */
+  abandonJob(): void {
+    Atomics.store(this.#abandoned, 0, 1);
+    this.#worker.tell("cancel");
+  }
+
+  close(): void {
+    this.alive = false;
+    this.#lastBytes = undefined;
+    Atomics.store(this.#abandoned, 0, 1);
+    this.#supervisor.terminate();
+    this.#port.close();
+  }
+
+  #allow(seconds: number): void {
+    clearTimeout(this.#overdue);
+    this.#overdue = setTimeout(() => this.#running?.onOverdue(), seconds * 1000 + GRACE_MILLISECONDS);
+  }
+}
+
+/** A message copies what it holds twice. The worker must have a copy of its own, but one is enough. */
+function withMovedCopy(input: { bytes?: unknown }): object {
+  if (!(input.bytes instanceof Uint8Array)) return input;
+  const bytes = new Uint8Array(input.bytes);
+  move([bytes.buffer]);
+  return { ...input, bytes };
+}
