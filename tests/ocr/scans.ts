@@ -59,3 +59,15 @@ export function shareRead(truth, read) {
   const found = Map.groupBy(wordsOf(read), (word) => word), wanted = wordsOf(truth);
   return wanted.filter((word) => found.get(word)?.pop()).length / wanted.length;
 }
+
+export const LETTER = [
+  "Dear Ms Oakwood, thank you for your letter of 14 March.",
+  "The tenant shall pay 1,250.00 on the first day of each month,",
+  "and keep the garden and the garage in good repair.",
+  "Either party may end this agreement with ninety days of notice.",
+];
+
+/** A small page, which is quick to read. */
+export function slip(content) {
+  return foreignPdf(content, ({ pages, set }) => set(pages[0], { MediaBox: [0, 0, 380, 200] }));
+}

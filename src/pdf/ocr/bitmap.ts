@@ -1,3 +1,4 @@
+import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 
 /** One byte a pixel, row by row. In a grey one, 0 is black. */
@@ -24,12 +25,50 @@ export function resample(source: Bitmap, toSource: Matrix, width: number, height
   return { width, height, data };
 }
 
+/** Fills a box with the level that is commonest just above and below it. */
+export function wipe({ width, height, data }: Bitmap, box: Rect): void {
+  const left = Math.max(0, Math.floor(box.x) - 1), right = Math.min(width, Math.ceil(box.x + box.width) + 1);
+  const top = Math.max(0, Math.floor(box.y) - 2), bottom = Math.min(height - 1, Math.ceil(box.y + box.height) + 1);
+  const edges = [top, bottom].flatMap((y) => [...data.subarray(y * width + left, y * width + right)]);
+  const ground = Uint8Array.from(edges).sort()[edges.length >> 1];
+  for (let y = top; y <= bottom; y++) data.fill(ground, y * width + left, y * width + right);
+}
+
+const LIGHT_CELL = 96;
+/** Anything darker is ink or a dark ground, and not paper in shadow. */
+const DARKEST_PAPER = 100;
+
+/** A copy in which the paper is white throughout. The engine looks for text with one threshold for the whole page. */
+export function evenlyLit(source: Bitmap): Bitmap {
+  const { width, height, data } = source;
+  const columns = Math.ceil(width / LIGHT_CELL) + 1, rows = Math.ceil(height / LIGHT_CELL) + 1;
+  const paper = new Uint8Array(columns * rows).fill(DARKEST_PAPER);
+  for (let y = 0; y < height; y += 3) {
+    for (let x = 0, row = Math.round(y / LIGHT_CELL) * columns; x < width; x += 3) {
+      const cell = row + (x / LIGHT_CELL + 0.5 | 0);
+      paper[cell] = Math.max(paper[cell], data[y * width + x]);
+    }
+  }
+  const lit = new Uint8ClampedArray(data), gains = Float32Array.from(paper, (level) => 255 / level);
+  for (let y = 0; y < height; y++) {
+    const down = y % LIGHT_CELL / LIGHT_CELL;
+    const gainAt = (cell: number): number => gains[cell] + (gains[cell + columns] - gains[cell]) * down;
+    for (let x = 0, cell = Math.floor(y / LIGHT_CELL) * columns; x < width; x += LIGHT_CELL, cell++) {
+      let gain = gainAt(cell);
+      const step = (gainAt(cell + 1) - gain) / LIGHT_CELL, end = y * width + Math.min(width, x + LIGHT_CELL);
+      if (gain === 1 && step === 0) continue;
+      for (let at = y * width + x; at < end; at++, gain += step) lit[at] *= gain;
+    }
+  }
+  return { width, height, data: new Uint8Array(lit.buffer) };
+}
+
 const CELL = 16;
 /** Less difference than this is the texture of paper. */
 const MIN_CONTRAST = 48;
 const MAX_GRAIN = 128;
-/** An even area below this level is a dark ground. */
-const DARK_GROUND = 100;
+/** An even area of a middle tone is dark if its edge was. */
+const LIGHTEST_PANEL = 200;
 
 /** 1 where a pixel is nearer the darkest than the lightest around it, which holds in shadow and on tinted paper. */
 export function darkMask({ width, height, data }: Bitmap): Bitmap {
@@ -56,7 +95,7 @@ export function darkMask({ width, height, data }: Bitmap): Bitmap {
       const middle = (lows[cell] + highs[cell]) >> 1, stop = Math.min(end, at + CELL);
       if (highs[cell] - lows[cell] >= minContrast) {
         for (; at < stop; at++) mask[at] = (data[at] - middle - 1) >>> 31;
-      } else if (middle < DARK_GROUND) mask.fill(1, at, stop);
+      } else if (middle < DARKEST_PAPER || (middle < LIGHTEST_PANEL && mask[at - 1])) mask.fill(1, at, stop);
       at = stop;
     }
   }

@@ -1,11 +1,12 @@
 // The engine's layout analysis passes over lone cells, labels in figures, text in shadow, light text and text that runs
 // another way. Whatever marks no trusted word accounts for are therefore read again, cluster by cluster.
 import type { Rect } from "../../model/frames.ts";
-import type { Bitmap } from "./bitmap.ts";
+import { boundsOf } from "../core/geometry.ts";
+import { type Bitmap, wipe } from "./bitmap.ts";
 import { clusterDirection } from "./direction.ts";
-import { clustersOf, type Mark, typicalSize, union } from "./marks.ts";
+import { clustersOf, hasStrokes, type Mark, typicalSize, union } from "./marks.ts";
 import { bitmapOf, isTrusted, lettersIn, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
-import { holdsWriting, inkThreshold } from "./writing.ts";
+import { inkThreshold, rowsOfWriting } from "./writing.ts";
 
 /** Bounds the time that a page of noise takes. What looks like writing goes first; the rest of it stays unread. */
 const MAX_CLUSTERS = 250;
@@ -17,8 +18,8 @@ const BEST_LETTER_SIZE = 32;
 const CERTAIN = 0.85;
 /** A line that is less sure on average is a picture, or a script with no model. */
 const MIN_LINE_CONFIDENCE = 0.45;
-/** Bullets, bars and the cells of a grid fill more of their boxes than letters do. */
-const MAX_FILL = 0.75;
+const SOUND_LINE = 0.78;
+const BEYOND_DOUBT = 0.9;
 const BAND = 64;
 
 export class Leftovers {
@@ -38,7 +39,9 @@ export class Leftovers {
       .filter((marks) => !marks.every(isTrustedSoFar) && this.#mayBeText(marks))
       .flatMap((marks) => {
         const view = this.#viewOf(marks, clusterDirection(marks)), bitmap = bitmapOf(this.page, view);
-        return inkThreshold(bitmap) === undefined ? [] : { marks, view, writing: holdsWriting(bitmap) };
+        return inkThreshold(bitmap) === undefined
+          ? []
+          : { marks, view, writing: rowsOfWriting(bitmap, view.letterSize, view.reduced).length > 0 };
       })
       .sort((a, b) => Number(b.writing) - Number(a.writing) || b.marks.length - a.marks.length);
 
@@ -58,22 +61,29 @@ export class Leftovers {
       );
       if (!inPlace) readings.push(...found);
     }
-    return [...Map.groupBy(readings, ({ line }) => line).values()].flatMap((line) => {
-      const total = (of: (reading: Reading) => number): number => line.reduce((sum, reading) => sum + of(reading), 0);
-      const confidence = total(({ text, confidence }) => text.length * confidence) / total(({ text }) => text.length);
-      if (confidence >= MIN_LINE_CONFIDENCE && total(lettersIn) > 0) return line;
-      return line.filter(({ confidence }) => confidence >= CERTAIN);
-    });
+    return linesOf(readings).flatMap((line) =>
+      meanConfidence(line) >= MIN_LINE_CONFIDENCE && line.some(lettersIn)
+        ? line
+        : line.filter(({ confidence }) => confidence >= CERTAIN)
+    );
   }
 
-  /** The boxes of the writing that no trusted word accounts for. */
+  /** The rows of writing that no trusted word accounts for. Wipes those words off the page, so it comes last. */
   unread(readings: Reading[]): Rect[] {
-    const isRead = coverOf(readings.filter((reading) => isTrusted(reading) && lettersIn(reading) > 1));
-    const isReadAtAll = coverOf(readings.filter(isTrusted));
-    return clustersOf(this.marks.filter((mark) => !isRead(mark))).filter((marks) =>
-      marks.filter(isReadAtAll).length < marks.length * 0.7 && marks.some(hasStrokes) &&
-      holdsWriting(bitmapOf(this.page, this.#viewOf(marks, clusterDirection(marks))))
-    ).map(union);
+    // Among misread words, one that looks right is likely to be chance.
+    const trusted = linesOf(readings).flatMap((line) =>
+      line.filter(meanConfidence(line) >= SOUND_LINE ? isTrusted : (word) => word.confidence >= BEYOND_DOUBT)
+    );
+    const words = trusted.filter((reading) => lettersIn(reading) > 1);
+    const isRead = coverOf(words), isReadAtAll = coverOf(trusted);
+    for (const { box, angle } of words) if (angle % 90 === 0) wipe(this.page, box);
+    return clustersOf(this.marks.filter((mark) => !isRead(mark))).flatMap((marks) => {
+      if (marks.every(isReadAtAll) || !marks.some(hasStrokes)) return [];
+      const view = this.#viewOf(marks, clusterDirection(marks));
+      return rowsOfWriting(bitmapOf(this.page, view), view.letterSize, view.reduced).map((row) =>
+        boundsOf(row, view.toSource)
+      );
+    });
   }
 
   /** A lone mark is worth reading only if it could be a figure in a table, or a whole word. */
@@ -86,9 +96,13 @@ export class Leftovers {
     return width < height && height >= this.letterSize * 0.8 && height <= this.letterSize * 3;
   }
 
-  #viewOf(marks: Mark[], angle: number): View {
+  #viewOf(marks: Mark[], angle: number): View & { letterSize: number; reduced: boolean } {
     const size = typicalSize(marks), zoom = size > 2 * BEST_LETTER_SIZE ? BEST_LETTER_SIZE / size : size < 12 ? 2 : 1;
-    return viewAround(marks, angle, size * MARGIN, marks[0].light, zoom);
+    return {
+      ...viewAround(marks, angle, size * MARGIN, marks[0].light, zoom),
+      letterSize: size * zoom,
+      reduced: zoom < 1,
+    };
   }
 
   /** The best of the ways up in which the marks may be read. */
@@ -108,8 +122,13 @@ export class Leftovers {
   }
 }
 
-function hasStrokes({ area, width, height }: Mark): boolean {
-  return area <= width * height * MAX_FILL;
+function linesOf(readings: Reading[]): Reading[][] {
+  return [...Map.groupBy(readings, ({ line }) => line).values()];
+}
+
+function meanConfidence(line: Reading[]): number {
+  return line.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0) /
+    line.reduce((sum, { text }) => sum + text.length, 0);
 }
 
 function isOneLine(readings: Reading[]): boolean {

@@ -13,6 +13,9 @@ export interface Mark extends Rect {
 const MIN_SIDE = 7;
 const MAX_SHORT_SIDE = 400;
 const MAX_LONG_SIDE = 1200;
+const MAX_STEM = 32;
+/** Bullets, bars and the cells of a grid fill more of their boxes than any letter but a bare stem. */
+const MAX_FILL = 0.75;
 /** Neighbours lie at most this many times the smaller one's size apart, and differ in size at most so much. */
 const MAX_GAP = 1.25;
 const MAX_SIZE_RATIO = 4;
@@ -69,8 +72,13 @@ export function marksOf({ width, height, data }: Bitmap): Mark[] {
   return [...marks.values()].filter((mark) => Math.max(mark.width, mark.height) >= MIN_SIDE);
 }
 
-export function mayBeLetter({ width, height }: Mark): boolean {
-  return Math.min(width, height) <= MAX_SHORT_SIDE && Math.max(width, height) <= MAX_LONG_SIDE;
+export function mayBeLetter(mark: Mark): boolean {
+  const short = Math.min(mark.width, mark.height);
+  return short <= (hasStrokes(mark) ? MAX_SHORT_SIDE : MAX_STEM) && Math.max(mark.width, mark.height) <= MAX_LONG_SIDE;
+}
+
+export function hasStrokes({ area, width, height }: Mark): boolean {
+  return area <= width * height * MAX_FILL;
 }
 
 /** About the height of its letters, whichever way they run, and though a whole word be one mark. */

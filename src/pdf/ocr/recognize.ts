@@ -3,10 +3,10 @@ import type { Rect } from "../../model/frames.ts";
 import { apply, chain, type Matrix, multiply, scaling } from "../../model/matrix.ts";
 import { boundsOf } from "../core/geometry.ts";
 import { watched } from "../isolation/watchdog.ts";
-import { type Bitmap, darkMask, resample } from "./bitmap.ts";
+import { type Bitmap, darkMask, evenlyLit, resample } from "./bitmap.ts";
 import { pageDirection } from "./direction.ts";
 import { Leftovers } from "./leftovers.ts";
-import { gapBetween, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
+import { gapBetween, hasStrokes, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
 import { modelsFor } from "./models.ts";
 import { isTrusted, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
 import type { Recognition, RecognizedWord } from "./recognition.ts";
@@ -27,6 +27,8 @@ const SAMPLE = { width: 36, height: 8 };
 const MIN_PICTURE_SIDE = 6;
 /** Text that is upside down never has this share of its characters trusted. */
 const CLEARLY_UPRIGHT = 0.6;
+/** In letters. A few in another script may pass for English upside down. */
+const LITTLE_EVIDENCE = 16;
 /** A shape that words cover more of is a panel or a frame. */
 const MAX_WORDS_IN_PICTURE = 0.12;
 const MAX_PICTURES = 200;
@@ -35,12 +37,13 @@ export async function recognize(picture: Picture, { language }: { language?: str
   await watched();
   useModels(modelsFor(language));
   const dpi = picture.scale * 72;
-  let mask = darkMask(picture);
-  const letters = marksOf(mask).filter((mark) => !mark.light && mayBeLetter(mark));
+  const lit = evenlyLit(picture);
+  let mask = darkMask(lit);
+  const letters = marksOf(mask).filter((mark) => !mark.light && mayBeLetter(mark) && hasStrokes(mark));
   const letterSize = letters.length >= ENOUGH_LETTERS ? typicalSize(letters) : USUAL_LETTER_SIZE * picture.scale;
-  const angle = uprightAngle(picture, letters, letterSize);
+  const angle = uprightAngle(lit, letters, letterSize, dpi);
   const view = viewAround([{ x: 0, y: 0, width: picture.width, height: picture.height }], angle, 0, false);
-  const page = angle ? resample(picture, view.toSource, view.width, view.height) : copyOf(picture);
+  const page = angle ? resample(lit, view.toSource, view.width, view.height) : lit;
   if (angle) mask = darkMask(page);
 
   const rules = liftRules(page, mask, letterSize), marks = marksOf(mask);
@@ -60,12 +63,8 @@ export async function recognize(picture: Picture, { language }: { language?: str
   };
 }
 
-function copyOf({ width, height, data }: Bitmap): Bitmap {
-  return { width, height, data: data.slice() };
-}
-
 /** Only reading tells up from down, so a sample of the densest text is read, if need be both ways. */
-function uprightAngle(picture: Picture, letters: Mark[], letterSize: number): number {
+function uprightAngle(picture: Bitmap, letters: Mark[], letterSize: number, dpi: number): number {
   if (letters.length === 0) return 0;
   const direction = pageDirection(letters), side = letterSize * SAMPLE.height;
   const plain = letters.filter(({ width, height }) => Math.abs(Math.log2(Math.max(width, height) / letterSize)) < 1);
@@ -79,15 +78,15 @@ function uprightAngle(picture: Picture, letters: Mark[], letterSize: number): nu
       const [width, height] = [SAMPLE.width, SAMPLE.height].map((size) => Math.round(size * letterSize));
       const toSource = chain([1, 0, 0, 1, -width / 2, -height / 2], point.toSource);
       const view: View = { ...point, width, height, toSource };
-      const readings = readView(picture, view, "block", picture.scale * 72), found = yieldOf(readings);
+      const readings = readView(picture, view, "block", dpi), found = yieldOf(readings);
       const characters = readings.reduce((sum, { text }) => sum + text.length, 0);
       if (found >= 20 && found >= characters * CLEARLY_UPRIGHT) return direction + turn * 180;
       evidence[turn] += found;
     }
   }
   // With little to go on, the page stays as it is shown.
-  if (evidence[1] > 2 * evidence[0] + 4) return direction + 180;
-  return Math.abs(direction) > 45 && evidence[0] <= 4 ? 0 : direction;
+  if (evidence[1] > 2 * evidence[0] + LITTLE_EVIDENCE) return direction + 180;
+  return Math.abs(direction) > 45 && evidence[0] <= LITTLE_EVIDENCE ? 0 : direction;
 }
 
 function wordOf(reading: Reading, toShown: Matrix, scale: number): RecognizedWord {

@@ -20,7 +20,11 @@ export interface EngineWord {
 
 /** Tesseract's page segmentation modes. */
 const LAYOUTS = { page: 3, block: 6 };
-const [LINE, WORD] = [2, 3];
+const [LINE, WORD, SYMBOL] = [2, 3, 4];
+/** The engine weighs its doubt about a word this much more than the same doubt about a symbol. */
+const WORD_DOUBT_SCALE = 7;
+const BEST_CONFIDENCE = 0.96;
+const PUNCTUATION = /['"‘’“”.,:;–—-]/;
 const LSTM_ONLY = 1;
 /** From the top of the ascenders to the foot of the descenders, as a share of the font size. */
 const ROW_HEIGHT_IN_EMS = 0.93;
@@ -44,6 +48,7 @@ interface ResultIterator {
   Empty(level: number): boolean;
   Next(level: number): boolean;
   IsAtBeginningOf(level: number): boolean;
+  IsAtFinalElement(level: number, element: number): boolean;
   GetUTF8Text(level: number): string;
   Confidence(level: number): number;
   WordIsFromDictionary(): boolean;
@@ -132,17 +137,30 @@ function wordsOf(results: ResultIterator): EngineWord[] {
     const text = results.GetUTF8Text(WORD).trim();
     if (!text) continue;
     const { x0, y0, x1, y1 } = results.getBoundingBox(WORD), baseline = results.getBaseline(WORD);
+    // The engine turns a tall line by itself, but only one way.
+    if (Math.abs(baseline.y1 - baseline.y0) > Math.abs(baseline.x1 - baseline.x0)) continue;
     words.push({
       text,
       box: { x: x0, y: y0, width: x1 - x0, height: y1 - y0 },
       baseline: (baseline.y0 + baseline.y1) / 2,
       size: results.getRowAttributes().row_height / ROW_HEIGHT_IN_EMS,
-      confidence: results.Confidence(WORD) / 100,
       inDictionary: !!results.WordIsFromDictionary(),
       startsLine,
+      confidence: confidenceOf(results, text),
     });
     startsLine = false;
   } while (results.Next(WORD));
   core.destroy(results);
   return words;
+}
+
+/** A word is as doubtful as its worst symbol, but the shape of its quotation mark does not matter. Moves to its end. */
+function confidenceOf(results: ResultIterator, text: string): number {
+  const ofWord = results.Confidence(WORD) / 100;
+  if (!/\p{L}{3}/u.test(text) || !PUNCTUATION.test(text)) return ofWord;
+  let doubt = 0;
+  do {
+    if (!PUNCTUATION.test(results.GetUTF8Text(SYMBOL))) doubt = Math.max(doubt, 100 - results.Confidence(SYMBOL));
+  } while (!results.IsAtFinalElement(WORD, SYMBOL) && results.Next(SYMBOL));
+  return Math.max(ofWord, (1 - doubt * WORD_DOUBT_SCALE / 100) * BEST_CONFIDENCE);
 }

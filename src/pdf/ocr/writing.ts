@@ -1,16 +1,22 @@
 // Tells writing in any script from photographs, patterns and signs, by its strokes alone.
+import type { Rect } from "../../model/frames.ts";
 import type { Bitmap } from "./bitmap.ts";
 
 /** Writing stands on an even ground, and leaves most of it bare. */
 const MAX_GROUND_UNEVENNESS = 0.11;
+const MAX_INK_UNEVENNESS = 0.3;
 const MAX_INK_SHARE = 0.45;
 /** In pixels. */
 const MIN_ROW_HEIGHT = 10;
+/** A Chinese character is several marks high. */
+const MAX_ROW_IN_MARKS = 4;
 /** The rest is in heights of the row. Three Chinese characters, or five letters, are this long. */
 const MIN_ROW_LENGTH = 2.6;
 /** How many strokes a line along the row meets: in all, and for each height. */
-const MIN_STROKES = 6;
-const MIN_STROKE_DENSITY = 1.1;
+const MIN_STROKES = 3.5;
+const MIN_STROKE_DENSITY = 0.85;
+/** The length of all its strokes. */
+const MIN_STROKE_LENGTH = 9;
 /** How many strokes a line across the row meets. Bars, dots and dashes have one. */
 const MIN_LAYERS = 1.2;
 const MAX_LAYERS = 5;
@@ -38,25 +44,27 @@ export function inkThreshold({ data }: Bitmap): number | undefined {
   return best.spread > 0 && even && best.ink <= data.length * MAX_INK_SHARE ? best.level : undefined;
 }
 
-/** Whether a bitmap, in which any text is dark and level, holds a row of writing. */
-export function holdsWriting(bitmap: Bitmap): boolean {
+/** In a bitmap where any text is dark and level, and made of marks of about that size. */
+export function rowsOfWriting(bitmap: Bitmap, markSize: number, reduced: boolean): Rect[] {
   const threshold = inkThreshold(bitmap), { width, height, data } = bitmap;
-  if (threshold === undefined) return false;
+  if (threshold === undefined || (reduced && !isEvenlyInked(bitmap, threshold))) return [];
   const inkByLine = Array.from({ length: height }, (_, y) => {
     let ink = 0;
     for (let at = y * width; at < (y + 1) * width; at++) if (data[at] <= threshold) ink++;
     return ink;
   });
   // Between rows there are only the tips of letters.
-  const floor = Math.max(...inkByLine) / 12;
+  const floor = Math.max(...inkByLine) / 12, rows: Rect[] = [];
   for (let top = 0, bottom = 0; top < height; top = ++bottom) {
     while (bottom < height && inkByLine[bottom] > floor) bottom++;
-    if (bottom - top >= MIN_ROW_HEIGHT && isWriting(bitmap, threshold, top, bottom)) return true;
+    if (bottom - top < Math.max(MIN_ROW_HEIGHT, markSize / 4) || bottom - top > markSize * MAX_ROW_IN_MARKS) continue;
+    const row = writingBetween(bitmap, threshold, top, bottom);
+    if (row) rows.push(row);
   }
-  return false;
+  return rows;
 }
 
-function isWriting({ width, data }: Bitmap, threshold: number, top: number, bottom: number): boolean {
+function writingBetween({ width, data }: Bitmap, threshold: number, top: number, bottom: number): Rect | undefined {
   const height = bottom - top;
   let ink = 0, along = 0, across = 0, inkedColumns = 0, left = width, right = 0;
   for (let x = 0; x < width; x++) {
@@ -70,7 +78,16 @@ function isWriting({ width, data }: Bitmap, threshold: number, top: number, bott
     if (ink > before) [inkedColumns, left, right] = [inkedColumns + 1, Math.min(left, x), x];
   }
   const strokes = along / height, layers = across / inkedColumns;
-  return right - left >= height * MIN_ROW_LENGTH && strokes >= MIN_STROKES &&
+  const isWriting = right - left >= height * MIN_ROW_LENGTH && strokes >= MIN_STROKES &&
+    along + across >= height * MIN_STROKE_LENGTH &&
     strokes >= inkedColumns / height * MIN_STROKE_DENSITY && layers >= MIN_LAYERS && layers <= MAX_LAYERS &&
     ink / Math.max(along, across) <= height * MAX_STROKE_WIDTH;
+  return isWriting ? { x: left, y: top, width: right + 1 - left, height } : undefined;
+}
+
+/** Large letters have one tone, and the things in a photograph have many. Thin strokes are too blurred to tell. */
+function isEvenlyInked({ data }: Bitmap, threshold: number): boolean {
+  const ink = data.filter((level) => level <= threshold).sort();
+  const [dark, usual] = [0.1, 0.6].map((share) => ink[Math.floor(ink.length * share)]);
+  return usual - dark <= (threshold - dark) * MAX_INK_UNEVENNESS;
 }
