@@ -8,7 +8,9 @@ export interface InputPdf {
 export interface EditedPdf {
   bytes: Uint8Array;
   pageCount: number;
-  /** Only a signed file is encrypted this early. Any other is protected on output. */
+  /** As it stands. A file with a new password is not, unless it is signed: it is protected on output. */
   encrypted?: boolean;
+  /** Its encryption asks viewers to forbid something. */
+  restricted?: boolean;
   warnings: Warning[];
 }

@@ -4,11 +4,12 @@ import type { InputPdf } from "./file.ts";
 import { pagesOf, type PdfPage } from "./pages.ts";
 import { watched } from "../isolation/watchdog.ts";
 import { parsePdf } from "./parse.ts";
+import { ENCRYPTIONS } from "./save.ts";
 
 export interface Objects {
   context: PDFContext;
   pages: PdfPage[];
-  /** Read as the file stands, with no need to decrypt or repair it. */
+  /** Read as the file stands, with no need to repair it. */
   sound: boolean;
 }
 
@@ -41,12 +42,23 @@ export async function keptObjects(input: InputPdf): Promise<Objects | undefined>
 }
 
 function isKept({ bytes, password }: InputPdf): boolean {
-  return kept?.bytes === bytes && (kept.password === password || !!kept.objects?.sound);
+  return kept?.bytes === bytes &&
+    (kept.password === password || (!!kept.objects?.sound && !ENCRYPTIONS.get(kept.objects.context)?.password));
+}
+
+/** The objects of a file that needs no repair, decrypted, and with nothing else done to them. */
+export async function parseSound({ bytes, password }: InputPdf): Promise<PDFContext | undefined> {
+  await watched();
+  let encrypted = false;
+  const plain = parsePdf(bytes, () => void (encrypted = true));
+  if (!encrypted) return plain;
+  const { unlock } = await import("./encryption.ts");
+  await watched();
+  return parsePdf(bytes, (dictionary, id) => unlock(dictionary, id, password));
 }
 
 async function load(input: InputPdf): Promise<Omit<Objects, "pages">> {
-  await watched();
-  const sound = parsePdf(input.bytes);
+  const sound = await parseSound(input);
   const context = sound ?? parsePdf(await editableBytes(input));
   if (context) return { context, sound: !!sound };
   throw new UserError("damaged_pdf", "The PDF is too damaged to be changed safely. Get an intact copy of the file.");

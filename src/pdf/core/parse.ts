@@ -1,28 +1,34 @@
 // pdf-lib's own loader scans the file and ignores its tables, so it can revive objects that no viewer shows.
-import { PDFContext, PDFHeader, type PDFObject, PDFRawStream, type PDFRef } from "pdf-lib";
+import { Buffer } from "node:buffer";
+import { PDFArray, PDFContext, PDFDict, PDFHeader, PDFNull, type PDFObject, PDFRawStream, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { catalogOf, dictAt, key, nameAt, numberAt } from "./objects.ts";
+import { bytesOf, catalogOf, dictAt, key, nameAt, numberAt } from "./objects.ts";
 import { stopIfAbandoned } from "../isolation/watchdog.ts";
 import { readCrossReferences } from "./cross-references.ts";
 import { ObjectParser, refTo } from "./object-parser.ts";
 import { decodeRows } from "./unpack.ts";
+import { type Encryption, ENCRYPTIONS } from "./save.ts";
+
+export type Unlock = (dictionary: PDFDict, id: Buffer) => Encryption | undefined;
 
 const MAX_OBJECTS = 2_000_000;
+/** Of the encryption dictionary. */
+const MAX_DEPTH = 4;
 
 /**
- * The current objects of a sound, unencrypted file, under their own numbers; undefined for any other file.
+ * The current objects of a sound file, under their own numbers; undefined for any other, or if `unlock` cannot open it.
  * Streams are views of `bytes`, and must not be changed in place.
  */
-export function parsePdf(bytes: Uint8Array): PDFContext | undefined {
+export function parsePdf(bytes: Uint8Array, unlock?: Unlock): PDFContext | undefined {
   try {
-    return readObjects(bytes);
+    return readObjects(bytes, unlock);
   } catch (error) {
     if (error instanceof UserError && error.code !== "damaged_pdf") throw error;
     return undefined;
   }
 }
 
-function readObjects(bytes: Uint8Array): PDFContext | undefined {
+function readObjects(bytes: Uint8Array, unlock?: Unlock): PDFContext | undefined {
   const context = PDFContext.create();
   const lengths = new ObjectParser(bytes, context);
   const parser = new ObjectParser(bytes, context, (ref) => objectAt(lengths, ref.objectNumber)[1]);
@@ -35,8 +41,28 @@ function readObjects(bytes: Uint8Array): PDFContext | undefined {
     throw new UserError("limit_exceeded", `The PDF has more than ${MAX_OBJECTS} objects. Split it first.`);
   }
   const newest = (name: string): PDFObject | undefined => trailers.map((dict) => dict.get(key(name))).find(Boolean);
-  if (newest("Encrypt")) return undefined;
-  context.trailerInfo = { Root: newest("Root"), Info: trailers[0].get(key("Info")), ID: newest("ID") };
+  const Encrypt = newest("Encrypt");
+  if (Encrypt && !unlock) return undefined;
+  context.trailerInfo = { Root: newest("Root"), Info: trailers[0].get(key("Info")), ID: newest("ID"), Encrypt };
+  const encryption = Encrypt && unlock!(resolved(Encrypt) as PDFDict, idOf(resolved(newest("ID"))));
+  if (Encrypt && !encryption) return undefined;
+  if (encryption) ENCRYPTIONS.set(context, encryption);
+
+  /** With no references left in it. */
+  function resolved(value: PDFObject | undefined, depth = 0): PDFObject | undefined {
+    if (depth > MAX_DEPTH) return undefined;
+    const object = value instanceof PDFRef ? objectAt(parser, value.objectNumber)[1] : value;
+    if (object instanceof PDFArray) return context.obj(object.asArray().map((item) => resolved(item, depth + 1)));
+    if (!(object instanceof PDFDict)) return object;
+    const copy = context.obj({});
+    for (const [name, item] of object.entries()) copy.set(name, resolved(item, depth + 1) ?? PDFNull);
+    return copy;
+  }
+
+  function plainObjectAt(number: number): [PDFRef, PDFObject] {
+    const [ref, object] = objectAt(parser, number);
+    return [ref, encryption && ref !== Encrypt ? encryption.unseal(object, ref) : object];
+  }
 
   function objectAt(reader: ObjectParser, number: number): [PDFRef, PDFObject] {
     const ref = reader.at(places.get(number) ?? 0).objectHeader();
@@ -49,16 +75,20 @@ function readObjects(bytes: Uint8Array): PDFContext | undefined {
     if (number % 1024 === 0) stopIfAbandoned();
     if (place < 0) containers.add(-place);
     if (place <= 0) continue;
-    const [ref, object] = objectAt(parser, number);
+    const [ref, object] = plainObjectAt(number);
     const type = object instanceof PDFRawStream && nameAt(object.dict, "Type");
     if (type !== "XRef" && type !== "ObjStm") context.assign(ref, object);
   }
   for (const container of containers) {
     stopIfAbandoned();
-    unpackObjects(objectAt(parser, container)[1], (number) => places.get(number) === -container);
+    unpackObjects(plainObjectAt(container)[1], (number) => places.get(number) === -container);
   }
   context.largestObjectNumber = Math.max(context.largestObjectNumber, (numberAt(trailers[0], "Size") ?? 1) - 1);
   return dictAt(catalogOf(context), "Pages") && context;
+}
+
+function idOf(ids: PDFObject | undefined): Buffer {
+  return (ids instanceof PDFArray && bytesOf(ids.get(0))) || Buffer.alloc(0);
 }
 
 function unpackObjects(container: PDFObject, isCurrent: (number: number) => boolean): void {

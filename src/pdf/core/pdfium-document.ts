@@ -4,6 +4,8 @@ import type { InputPdf } from "./file.ts";
 import { MAX_PAGES } from "./pages.ts";
 import { stopIfAbandoned, watched } from "../isolation/watchdog.ts";
 import { allocate, free, heap, pdfium, withMemory } from "./pdfium.ts";
+import { parseSound } from "./load.ts";
+import { savePdf } from "./save.ts";
 
 /** The permission bits for printing, changing, copying, annotating, filling and assembling. */
 const ALL_PERMISSIONS = 0b0101_0011_1100;
@@ -124,6 +126,11 @@ export async function openDocument({ bytes, password }: InputPdf): Promise<Pdfiu
   try {
     return new PdfiumDocument(bytes, password);
   } catch (error) {
+    if (error instanceof UserError && error.code === "wrong_password") {
+      // PDFium spells some passwords otherwise than the standard does.
+      const context = await parseSound({ bytes, password });
+      if (context) return new PdfiumDocument(savePdf(context));
+    }
     if (!(error instanceof UserError) || error.code !== "damaged_pdf") throw error;
     const salvaged = await (await import("./salvage.ts")).salvage(bytes);
     if (!salvaged) throw error;

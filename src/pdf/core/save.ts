@@ -4,14 +4,38 @@ import { deflatedStream } from "../write/deflate.ts";
 import { bytesOf, byteString, catalogOf, infoOf, key, nameAt } from "./objects.ts";
 import { FileBuilder, type RefWriter, syntaxOf } from "../write/serialize.ts";
 import { addXref, type XrefEntry } from "../write/xref.ts";
+import type { EditedPdf } from "./file.ts";
 
 const OBJECTS_PER_STREAM = 400;
 const OBJECT_STREAMS_SINCE = 1.5;
 
 export interface Encryption {
+  /** Holds no references, so it can go in any file. */
   dictionary: PDFDict;
-  /** The object with its strings and stream data encrypted. */
-  seal(object: PDFObject): PDFObject;
+  /** The permanent identifier that the file must have for its key to hold. */
+  id?: Uint8Array;
+  /** What opened it. Unset if it needs none. */
+  password?: string;
+  /** The permission bits that it withholds. */
+  forbidden: number;
+  /** A copy of the object with its strings and stream data encrypted. */
+  seal(object: PDFObject, ref: PDFRef): PDFObject;
+  unseal(object: PDFObject, ref: PDFRef): PDFObject;
+}
+
+/** How each file was encrypted before it was parsed. */
+export const ENCRYPTIONS = new WeakMap<PDFContext, Encryption>();
+
+/** An edited file, encrypted as it was, with both its passwords and its permissions. */
+export function saveEdited(
+  context: PDFContext,
+  encryption = ENCRYPTIONS.get(context),
+): Pick<EditedPdf, "bytes" | "encrypted" | "restricted"> {
+  return { bytes: savePdf(context, encryption), ...protectionOf(encryption) };
+}
+
+export function protectionOf(encryption: Encryption | undefined): Pick<EditedPdf, "encrypted" | "restricted"> {
+  return encryption ? { encrypted: true, restricted: encryption.forbidden !== 0 } : {};
 }
 
 export function versionOf(context: PDFContext): number {
@@ -26,8 +50,9 @@ export function raiseVersion(context: PDFContext, version: number): void {
 }
 
 /** The file's permanent identifier, with a new one for this revision. */
-export function nextFileId(context: PDFContext): PDFObject[] {
+export function nextFileId(context: PDFContext, encryption?: Encryption): PDFObject[] {
   const fresh = byteString(crypto.getRandomValues(new Uint8Array(16)));
+  if (encryption?.id) return [byteString(encryption.id), fresh];
   const old = context.lookup(context.trailerInfo.ID);
   return [old instanceof PDFArray && bytesOf(old.get(0)) ? old.get(0) : fresh, fresh];
 }
@@ -56,7 +81,7 @@ export function savePdf(context: PDFContext, encryption?: Encryption): Uint8Arra
   file.add(`%PDF-${version.toFixed(1)}\n%\xe2\xe3\xcf\xd3\n`);
   const entries: XrefEntry[] = [];
   const write = (number: number, object: PDFObject): void => {
-    const sealed = encryption && object !== encryption.dictionary ? encryption.seal(object) : object;
+    const sealed = encryption && object !== encryption.dictionary ? encryption.seal(object, PDFRef.of(number)) : object;
     entries.push({ number, place: file.addObject(`${number} 0`, sealed, writeRef), detail: 0 });
   };
   const packed: PackedObject[] = [];
@@ -72,7 +97,12 @@ export function savePdf(context: PDFContext, encryption?: Encryption): Uint8Arra
     write(size, objectStream(context, batch));
     batch.forEach(({ number }, index) => entries.push({ number, place: size, detail: index, packed: true }));
   }
-  addXref(file, context, { entries, size, asStream: packs, trailer: { Root, Info, Encrypt, ID: nextFileId(context) } });
+  addXref(file, context, {
+    entries,
+    size,
+    asStream: packs,
+    trailer: { Root, Info, Encrypt, ID: nextFileId(context, encryption) },
+  });
   return file.finish();
 }
 

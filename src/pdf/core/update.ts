@@ -1,5 +1,5 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
-import { nextFileId } from "./save.ts";
+import { ENCRYPTIONS, nextFileId } from "./save.ts";
 import { FileBuilder, syntaxOf } from "../write/serialize.ts";
 import { addXref } from "../write/xref.ts";
 import { ObjectParser } from "./object-parser.ts";
@@ -14,22 +14,27 @@ export class IncrementalUpdate {
 
   write(): Uint8Array<ArrayBuffer> {
     const { context, original } = this;
+    const encryption = ENCRYPTIONS.get(context);
     const file = new FileBuilder();
     file.add(original);
     file.add("\n");
     const entries = context.enumerateIndirectObjects()
       .filter(([ref, object]) => this.#before.get(ref) !== syntaxOf(object, String))
-      .map(([{ objectNumber, generationNumber }, object]) => ({
-        number: objectNumber,
-        place: file.addObject(`${objectNumber} ${generationNumber}`, object, String),
-        detail: generationNumber,
+      .map(([ref, object]) => ({
+        number: ref.objectNumber,
+        place: file.addObject(
+          `${ref.objectNumber} ${ref.generationNumber}`,
+          encryption?.seal(object, ref) ?? object,
+          String,
+        ),
+        detail: ref.generationNumber,
       }));
     // Some validators insist that a file keep to one kind of table.
     const parser = new ObjectParser(original, context);
     const Prev = parser.at(parser.data.lastIndexOf("startxref") + "startxref".length).integer();
     const asStream = !parser.at(Prev).accept("xref");
-    const { Root, Info } = context.trailerInfo;
-    const trailer = { Root, Info, ID: nextFileId(context), Prev };
+    const { Root, Info, Encrypt } = context.trailerInfo;
+    const trailer = { Root, Info, Encrypt, ID: nextFileId(context, encryption), Prev };
     addXref(file, context, { entries, size: context.largestObjectNumber + 1, trailer, asStream });
     return file.finish();
   }

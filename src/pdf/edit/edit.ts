@@ -3,7 +3,7 @@ import type { Warning } from "../../model/warning.ts";
 import { loadPdf } from "../core/load.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
 import { mendPageTree, pagesOf, type PdfPage } from "../core/pages.ts";
-import { savePdf } from "../core/save.ts";
+import { saveEdited } from "../core/save.ts";
 
 /** Loads a file, lets `change` work on its objects, and writes it anew. */
 export async function editPdf(
@@ -13,5 +13,5 @@ export async function editPdf(
   const context = await loadPdf(input);
   const pages = pagesOf(context);
   const warnings = [...mendPageTree(context, pages), ...await change(context, pages)];
-  return { bytes: savePdf(context), pageCount: pagesOf(context, { untouched: true }).length, warnings };
+  return { ...saveEdited(context), pageCount: pagesOf(context, { untouched: true }).length, warnings };
 }

@@ -3,11 +3,11 @@ import type { SignatureRequest } from "../sign/prepare.ts";
 import type { Selection } from "./assemble/select.ts";
 import type { Filling } from "./forms/fill.ts";
 import type { Stamp } from "./stamp/stamp.ts";
+import type { Merger } from "./assemble/merge.ts";
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
-  merge: async (input: { pdfs: InputPdf[]; opened: boolean }) =>
-    (await import("./assemble/merge.ts")).mergePdfs(input.pdfs, input.opened),
+  merge: async (input: Merger) => (await import("./assemble/merge.ts")).mergePdfs(input),
   select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
   fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),
   stamp: async (input: InputPdf & { stamps: Stamp[] }) => (await import("./stamp/stamp.ts")).stampPdf(input),

@@ -5,11 +5,9 @@ import { fieldsOf, signatureOf } from "../core/fields.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
 import { catalogOf, dictAt, put } from "../core/objects.ts";
 import { pagesOf } from "../core/pages.ts";
-import { savePdf } from "../core/save.ts";
-import { watched } from "../isolation/watchdog.ts";
+import { ENCRYPTIONS, protectionOf, savePdf } from "../core/save.ts";
 import { IncrementalUpdate } from "../core/update.ts";
-import { loadPdf } from "../core/load.ts";
-import { parsePdf } from "../core/parse.ts";
+import { loadPdf, parseSound } from "../core/load.ts";
 import { encryptionFor } from "../core/protect.ts";
 import { exactTextString } from "../write/strings.ts";
 import { addInvisibleField, checkSigningAllowed, emptyField, separateStates, setSignature } from "./field.ts";
@@ -35,9 +33,8 @@ export interface PreparedPdf extends EditedPdf {
 
 export async function prepareSignature(request: SignatureRequest): Promise<PreparedPdf> {
   const visible = request.field === undefined ? undefined : await import("./visible.ts");
-  await watched();
-  const sound = request.newPassword ? undefined : parsePdf(request.bytes);
-  const context = sound ?? await loadPdf(request);
+  const parsed = await parseSound(request), context = parsed ?? await loadPdf(request);
+  const own = ENCRYPTIONS.get(context), sound = request.newPassword === own?.password ? parsed : undefined;
   const update = sound && new IncrementalUpdate(request.bytes, sound);
   const pages = pagesOf(context, { untouched: true });
   const fields = fieldsOf(context, pages);
@@ -46,8 +43,8 @@ export async function prepareSignature(request: SignatureRequest): Promise<Prepa
   if (!update && signed.length > 0) {
     throw new UserError(
       "signed_pdf",
-      "The document is already signed, and is encrypted, damaged or to be given a password. It would have to be " +
-        "rewritten, which would break that signature. Have everyone sign an intact copy that has no password.",
+      "The document is already signed, and is damaged or to be given another password. It would have to be " +
+        "rewritten, which would break that signature. Sign an intact copy, and leave password unset.",
     );
   }
 
@@ -61,12 +58,12 @@ export async function prepareSignature(request: SignatureRequest): Promise<Prepa
   const placeholder = new Placeholder(request.room);
   setSignature(holder, context.register(signatureDictionary(context, request, time, holder, placeholder)));
   if (field) warnings.push(...visible!.showSignature(context, field, captionOf(request, time)));
-  const protection = request.newPassword ? encryptionFor(context, request.newPassword) : undefined;
+  const protection = !update && request.newPassword ? encryptionFor(context, request.newPassword) : undefined;
   const bytes = update?.write() ?? savePdf(context, protection?.encryption);
   return {
     bytes,
     pageCount: pages.length,
-    encrypted: !!protection,
+    ...protectionOf(update ? own : protection?.encryption),
     warnings: [...warnings, ...protection?.warnings ?? []],
     gap: placeholder.fixRange(bytes),
     earlierSignatures: signed.length,

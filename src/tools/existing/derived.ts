@@ -37,13 +37,13 @@ export function inheritedPassword(inputs: Input[]): string | undefined {
 
 /** Stores a document made from others, protected as they were, and builds the tool's result. */
 export async function addDerived(derivation: Derivation, context: ToolContext): Promise<ToolResult> {
-  const { inputs, made: { bytes, pageCount, encrypted }, made, fields } = derivation;
+  const { inputs, made: { bytes, pageCount, encrypted, restricted }, made, fields } = derivation;
   const password = derivation.password ?? inheritedPassword(inputs);
   // Any later edit signs, removes the signatures or gives that warning anew.
   const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) => code !== "filled_after_signing");
   const warnings = [
     ...inherited,
-    ...(inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),
+    ...(!restricted && inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),
     ...made.warnings,
   ];
   context.signal.throwIfAborted();
@@ -54,6 +54,7 @@ export async function addDerived(derivation: Derivation, context: ToolContext): 
     pageCount,
     password,
     encrypted,
+    restricted,
     warnings,
   });
   if (derivation.discardInput) {

@@ -47,8 +47,9 @@ export const mergePdfs = defineTool({
       }
       context.progress(pdfs.length, names.length + 1);
     }
+    const merger = { pdfs, opened, newPassword: password !== undefined };
     password ??= inheritedPassword(inputs);
-    const { checked, ...made } = await (await isolation()).runIsolated("merge", { pdfs, opened }, context.signal);
+    const { checked, ...made } = await (await isolation()).runIsolated("merge", merger, context.signal);
     inputs.push(...checked.map((pdf, at): Input => ({ pdf: { kind: "opened", revision: 0, ...pdfs[at], ...pdf } })));
     return addDerived({ inputs, made, password, discardInput: discard_input }, context);
   },

@@ -9,7 +9,7 @@ import { fieldsOf, leavesDrawingToViewer } from "../../core/fields.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../../core/objects.ts";
 import { mendPageTree, pagesOf, type PdfPage, setPages } from "../../core/pages.ts";
-import { raiseVersion, savePdf, versionOf } from "../../core/save.ts";
+import { type Encryption, ENCRYPTIONS, raiseVersion, saveEdited, savePdf, versionOf } from "../../core/save.ts";
 import { removeTags } from "../../core/tags.ts";
 import { type NameTree, readNameTree, writeNameTree } from "../../core/trees.ts";
 import { listed, quoted } from "../../core/wording.ts";
@@ -22,6 +22,13 @@ import { repairNavigation } from "./navigation.ts";
 import { readOutline, writeOutline } from "../../core/outline.ts";
 import { shareIdentical } from "./share-identical.ts";
 
+export interface Merger {
+  pdfs: InputPdf[];
+  opened: boolean;
+  /** The result is to have a password of its own, and none of its inputs' encryption. */
+  newPassword?: boolean;
+}
+
 /** An input, once its objects are in the merged file. */
 interface Part {
   catalog: PDFDict;
@@ -31,10 +38,19 @@ interface Part {
 /** Settings of the whole file that are taken from the first input that has them. */
 const ADOPTED = ["OutputIntents", "Extensions", "URI", "PageMode"];
 
+const RESTRICTIONS_REPLACED: Warning = {
+  code: "restrictions_removed",
+  message: "The result has one input's permissions, which allow something that another input forbids. " +
+    "Make sure that its owner allows that.",
+};
+
 /** Inputs that have not been `opened` are checked here, so that each is sent and parsed once. */
-export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<EditedPdf & { checked: CheckedPdf[] }> {
+export async function mergePdfs(
+  { pdfs: inputs, opened, newPassword }: Merger,
+): Promise<EditedPdf & { checked: CheckedPdf[] }> {
   const destinations = new DistinctNames(), forms = new FormMerger();
   const parts: Part[] = [], warnings: Warning[] = [], checked: CheckedPdf[] = [];
+  const encryptions: Encryption[] = [];
   let merged: PDFContext | undefined;
   for (const [index, input] of inputs.entries()) {
     const about = (message: string): string => `Input ${index + 1}: ${message}`;
@@ -42,6 +58,7 @@ export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<Ed
       if (!opened) checked.push(await checkPdf(input));
       const context = await loadPdf(input);
       const pages = pagesOf(context);
+      if (ENCRYPTIONS.has(context) && !newPassword) encryptions.push(ENCRYPTIONS.get(context)!);
       const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages)];
       repairNavigation(context, pages, new Set(pages), destinations.forInput());
       found.push(...removeTags(context), ...await settleAppearances(context, pages), ...forms.prepare(context, pages));
@@ -60,12 +77,23 @@ export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<Ed
   }
   combine(merged!, parts);
   shareIdentical(merged!);
+  const encryption = strictest(encryptions, inputs.some(({ password }) => password));
+  if (encryption?.forbidden && encryptions.some(({ forbidden }) => forbidden & ~encryption.forbidden)) {
+    warnings.push(RESTRICTIONS_REPLACED);
+  }
   return {
-    bytes: savePdf(merged!),
+    ...encryption ? saveEdited(merged!, encryption) : { bytes: savePdf(merged!) },
     pageCount: parts.reduce((sum, part) => sum + part.pages.length, 0),
     warnings,
     checked,
   };
+}
+
+/** A file has one encryption, and that must not open it more easily than an input's did. */
+function strictest(encryptions: Encryption[], needsPassword: boolean): Encryption | undefined {
+  const fit = encryptions.filter(({ password }) => password || !needsPassword);
+  const forbidden = fit.reduce((bits, each) => bits | each.forbidden, 0);
+  return fit.find((each) => each.forbidden === forbidden) ?? fit[0];
 }
 
 /** A form that has the viewer redraw its fields would impose that on every other form in the file. */

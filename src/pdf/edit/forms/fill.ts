@@ -1,9 +1,8 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { watched } from "../../isolation/watchdog.ts";
-import { keptObjects } from "../../core/load.ts";
-import { parsePdf } from "../../core/parse.ts";
+import { keptObjects, parseSound } from "../../core/load.ts";
+import { ENCRYPTIONS, protectionOf } from "../../core/save.ts";
 import { withdrawClaims } from "../../core/claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
@@ -54,15 +53,14 @@ async function appended(input: InputPdf & Filling): Promise<EditedPdf | undefine
   if (signed.length === 0 || !input.fields.every(isOpen)) return undefined;
 
   // Parsed again, since the pages of `objects` have been given what they inherit.
-  await watched();
-  const context = parsePdf(input.bytes)!;
+  const context = (await parseSound(input))!;
   const update = new IncrementalUpdate(input.bytes, context), pages = pagesOf(context, { untouched: true });
   const fields = fieldsOf(context, pages);
   // A choice's value wins over these indices, and some validators take a change to them for tampering.
   const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
   const warnings = [...fill(context, fields, input, fields.filter(isOpen)), FILLED_AFTER_SIGNING];
   for (const [dict, original] of indices) put(dict, "I", original);
-  return { bytes: update.write(), pageCount: pages.length, warnings };
+  return { bytes: update.write(), ...protectionOf(ENCRYPTIONS.get(context)), pageCount: pages.length, warnings };
 }
 
 /** Only the `open` fields may be drawn anew. */
