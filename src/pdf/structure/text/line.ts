@@ -16,6 +16,8 @@ export interface Word extends Bounds {
   scripted: boolean;
   /** A space is drawn after it. */
   spaced: boolean;
+  /** In a mirrored layer: the word as the page shows it, with its letters from left to right. */
+  shown?: Word;
 }
 
 /** Words side by side. A phrase is a line, or the part of one between two wide gaps. */

@@ -1,0 +1,141 @@
+// What each paragraph is for: a running header or footer, a footnote, a caption or an item of a list.
+import { type Bounds, heightOf, overlapX, splitAtGaps, unionOf } from "../bounds.ts";
+import { sumOf } from "../lists.ts";
+import { closest } from "../tags.ts";
+import type { Line } from "../text/line.ts";
+import { BULLET, endsSentence, isCaption, isContentsEntry, isNote, MARKER, PAGE_NUMBER } from "../wording.ts";
+import type { Block } from "./block.ts";
+
+/** Shares of the page's height, within which running text stands. A bare page number may stand farther in. */
+const [MARGIN, WIDE_MARGIN] = [0.115, 0.25];
+/** Of the body's size. */
+const SMALL_TYPE = 0.94;
+
+/** A line that is set as the running text is: in the largest type that a good part of the page's prose has. */
+export function bodyOf(blocks: readonly Block[]): Line | undefined {
+  const paragraphs = blocks.filter(({ kind }) => kind === "paragraph");
+  const isProse = ({ lines }: Block): boolean =>
+    lines.length > 2 || (endsSentence(lines.at(-1)!.text) && lines[0].words.length > 5);
+  const length = (lines: Line[]): number => sumOf(lines, ({ text }) => text.length);
+  const prose = paragraphs.filter(isProse).flatMap(({ lines }) => lines), all = blocks.flatMap(({ lines }) => lines);
+  const lines = length(prose) > Math.min(150, length(all) / 4) ? prose : all;
+  const sizes = [...Map.groupBy(lines, ({ size }) => Math.round(size * 2)).values()].sort((a, b) =>
+    length(b) - length(a)
+  );
+  const common =
+    sizes.filter((it) => length(it) >= length(sizes[0]) * (lines === prose ? 0.4 : 1)).sort((a, b) =>
+      b[0].size - a[0].size
+    )[0];
+  if (!common) return undefined;
+  const styles = Map.groupBy(common, ({ run, bold }) => `${run.font.name} ${run.color} ${bold}`).values();
+  return [...styles].sort((a, b) => length(b) - length(a))[0][0];
+}
+
+export function markMargins(blocks: readonly Block[], page: Bounds, body: Line): void {
+  for (const block of blocks) {
+    if (block.kind !== "paragraph") continue;
+    const artifact = block.lines[0].run.mark?.artifact, isHigh = block.bottom < page.top + heightOf(page) * WIDE_MARGIN;
+    const isLow = block.top > page.bottom - heightOf(page) * WIDE_MARGIN;
+    if (/^(?:Header|Footer|Pagination|PageNum)$/.test(artifact ?? "") && (isHigh || isLow)) {
+      block.kind = isHigh ? "header" : "footer";
+    }
+  }
+  const bands = splitAtGaps(blocks.filter(({ lines, kind }) => lines.length > 0 && kind !== "figure"), "y");
+  if (bands.length < 2) return;
+  const mark = (band: Block[], inner: Block[], kind: "header" | "footer"): void => {
+    const bounds = unionOf(band), next = unionOf(inner), isTop = kind === "header";
+    const depth = (isTop ? bounds.top - page.top : page.bottom - bounds.bottom) / heightOf(page);
+    const gap = (isTop ? next.top - bounds.bottom : bounds.top - next.bottom) / body.size;
+    if (
+      band.some((it) =>
+        it.kind !== "paragraph" || it.lines.length > 2 || it.element || isCaption(it.lines[0].text) ||
+        isNote(it.lines[0].text)
+      )
+    ) return;
+    const lines = band.flatMap((it) => it.lines), isNumbered = lines.some(holdsPageNumber);
+    if (
+      lines.length === 1 && PAGE_NUMBER.test(lines[0].text.replace(/^[-–\s]+|[-–\s]+$/g, "")) && depth < WIDE_MARGIN &&
+      lines[0].size < body.size * 1.5
+    ) {
+      band[0].kind = kind;
+    }
+    if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return;
+    const isQuiet = lines.every(({ size, bold }) => size < body.size * (bold ? SMALL_TYPE : 1.03));
+    const isSentence = lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE);
+    const isSpread = band.length > 1 && lines.every(({ size }) => size < body.size * 1.4) && lines.length <= 3 &&
+      depth < MARGIN * 0.7;
+    const isPlain = lines.every(({ size }) => Math.abs(size - body.size) < 0.1) && depth > MARGIN * 0.55 && !isNumbered;
+    if (
+      !isSentence &&
+      ((isQuiet && !isPlain) || isSpread || (isNumbered && lines.every(({ size }) => size < body.size * 1.12) &&
+        !lines.every(({ bold }) => bold)))
+    ) {
+      for (const block of band) block.kind = kind;
+    }
+  };
+  mark(bands[0], bands[1], "header");
+  mark(bands.at(-1)!, bands.at(-2)!, "footer");
+}
+
+function holdsPageNumber({ words, text, size }: Line): boolean {
+  if (/\bpage \d|\| ?\d+$|^\d+ ?\|/i.test(text) || PAGE_NUMBER.test(text)) return true;
+  const isApart = (at: number): boolean => words.length > 1 && words[at + 1].left - words[at].right > size * 0.8;
+  return (PAGE_NUMBER.test(words[0].text) && isApart(0) && Number(words[0].text) > 12) ||
+    (PAGE_NUMBER.test(words.at(-1)!.text) && isApart(words.length - 2));
+}
+
+function startsWithMark({ text, words }: Line): boolean {
+  return /^(?:[⁰-⁹¹²³*†‡]|\d{1,3}[.)]? ?[\p{L}“"‘])/u.test(text) && words.length > 1;
+}
+
+/** Small type at the foot of a column, from the first paragraph that starts with a mark. */
+export function markFootnotes(blocks: readonly Block[], page: Bounds, body: Line): void {
+  const notes: Block[] = [], floors: Block[] = [];
+  const lower = blocks.filter(({ kind, bottom }) => kind !== "footer" && bottom > page.top + heightOf(page) / 2);
+  for (const block of lower.sort((a, b) => b.bottom - a.bottom).slice(0, 100)) {
+    const isSmall = block.kind === "paragraph" && block.lines[0].size < body.size * SMALL_TYPE;
+    if (isSmall && !floors.some((it) => overlapX(it, block) > 0)) notes.push(block);
+    else floors.push(block);
+  }
+  const marked = notes.filter(({ lines }) => startsWithMark(lines[0]));
+  const isUnderTable = (note: Block): boolean =>
+    floors.some((it) =>
+      it.kind !== "paragraph" && overlapX(it, note) > 0 && Math.abs(note.top - it.bottom) < body.size * 1.5
+    );
+  for (const note of notes) {
+    if (!isUnderTable(note) && marked.some((it) => it.top <= note.top && overlapX(it, note) > 0)) {
+      note.kind = "footnote";
+    }
+  }
+  for (const block of blocks) {
+    if (block.kind === "paragraph" && closest(block.element, /^(?:FE)?Note$/)) block.kind = "footnote";
+  }
+}
+
+export function markCaptions(blocks: readonly Block[]): void {
+  for (const block of blocks) {
+    if (block.kind !== "paragraph" || isContentsEntry(block.lines.at(-1)!)) continue;
+    if (isCaption(block.lines[0].text) || closest(block.element, /^Caption$/)) block.kind = "caption";
+  }
+}
+
+/** Takes blocks in the order of reading. An item's level follows from how far its marker is indented. */
+export function markListItems(blocks: readonly Block[], bullets: (line: Line) => boolean): void {
+  let indents: number[] = [];
+  for (const block of blocks) {
+    const [line] = block.lines;
+    const isItem = block.kind === "paragraph" &&
+      ((MARKER.test(line.words[0].text) && line.words.length > 1 && !/^[A-Z]\. [A-Z]\./.test(line.text)) ||
+        BULLET.test(line.text) || bullets(line) ||
+        (block.element?.role === "LI" || (block.element?.index === 0 && block.element.parent?.role === "LBody")));
+    if (!isItem) {
+      if (block.left < indents[0] + 1 || block.kind !== "paragraph") indents = [];
+      continue;
+    }
+    // A jump to another column starts the list anew.
+    if (line.left - indents.at(-1)! > line.size * 8) indents = [];
+    indents = [...indents.filter((indent) => indent < line.left - line.size * 0.8), line.left];
+    block.kind = "list_item";
+    block.level = indents.length;
+  }
+}

@@ -1,0 +1,143 @@
+// Pictures, charts and diagrams, with the labels that belong to them.
+import {
+  areaOf,
+  type Bounds,
+  encloses,
+  grown,
+  heightOf,
+  holdsCentre,
+  overlapX,
+  overlapY,
+  unionOf,
+  widthOf,
+} from "./bounds.ts";
+import { isLongLine } from "./gutters.ts";
+import { countOf, DisjointSets, sumOf } from "./lists.ts";
+import type { Lattice, Shade } from "./rulings.ts";
+import type { SpatialIndex } from "./spatial-index.ts";
+import type { Line } from "./text/line.ts";
+import { isCaption, isNote, isValue } from "./wording.ts";
+
+export interface Figure extends Bounds {
+  /** Made of paths, so that its labels are text around it. */
+  drawn: boolean;
+  labels: Line[];
+}
+
+export interface Path extends Bounds {
+  segments: number;
+}
+
+/** In points. Anything smaller is an icon or an ornament. */
+const MIN_SIDE = 28;
+/** Paths are grouped on a grid with cells of about this many points. */
+const CELL = 9;
+const MAX_CELLS_A_SIDE = 200;
+/** A box with round corners has no more. */
+const MAX_BOX_SEGMENTS = 12;
+/** A shape with more text over it than this share of its area is a background. */
+const MAX_TEXT_SHARE = 0.1;
+
+export function figuresOf(
+  { images, paths, shades }: { images: Bounds[]; paths: Path[]; shades: Shade[] },
+  text: SpatialIndex<Line>,
+  page: Bounds,
+): Figure[] {
+  const textOver = (area: Bounds): Line[] => text.touching(area).filter((line) => holdsCentre(area, line));
+  const isBackground = (area: Bounds): boolean => {
+    if (heightOf(area) < 8 || widthOf(area) < 8) return false;
+    const lines = textOver(area);
+    return sumOf(lines, areaOf) > areaOf(area) * MAX_TEXT_SHARE || countOf(lines, isLongLine) > 3 ||
+      (lines.length > 0 && areaOf(area) > areaOf(page) * 0.6);
+  };
+  const isBox = (path: Path): boolean =>
+    path.segments <= MAX_BOX_SEGMENTS && Math.min(widthOf(path), heightOf(path)) > MIN_SIDE &&
+    textOver(path).length > 3;
+  const marks = [...paths.filter((path) => !isBox(path) && !isBackground(path)), ...barsAmong(shades, textOver)];
+  const isFigure = (area: Bounds): boolean =>
+    Math.min(widthOf(area), heightOf(area)) >= MIN_SIDE && !isBackground(area);
+  return [
+    ...clustered(marks, page).filter(isFigure).map((area) => ({ ...area, drawn: true, labels: [] })),
+    ...images.filter(isFigure).map((area) => ({ ...unionOf([area]), drawn: false, labels: [] })),
+  ];
+}
+
+/** The areas of bar charts: shades of one thickness and many lengths that rise from one line. */
+function barsAmong(shades: Shade[], textOver: (area: Bounds) => Line[]): Bounds[] {
+  const kinds = [
+    { foot: (it: Bounds) => `${Math.round(it.bottom)} ${Math.round(widthOf(it) / 2)}`, length: heightOf },
+    { foot: (it: Bounds) => `${Math.round(it.left)} ${Math.round(heightOf(it) / 2)}`, length: widthOf },
+  ];
+  return kinds.flatMap(({ foot, length }) =>
+    [...Map.groupBy(shades, foot).values()].filter((bars) => {
+      const lengths = new Set(bars.map((bar) => Math.round(length(bar)))).size;
+      return lengths >= Math.max(3, bars.length / 2) &&
+        bars.every((bar) => textOver(bar).every((it) => isValue(it.text)));
+    }).map(unionOf)
+  );
+}
+
+/** The bounds of each group of marks that lie close together. */
+function clustered(marks: Bounds[], page: Bounds): Bounds[] {
+  if (marks.length < 2) return marks.map((mark) => unionOf([mark]));
+  const cell = Math.max(CELL, widthOf(page) / MAX_CELLS_A_SIDE, heightOf(page) / MAX_CELLS_A_SIDE);
+  const columns = Math.ceil(widthOf(page) / cell) + 3, rows = Math.ceil(heightOf(page) / cell) + 3;
+  const column = (x: number): number => Math.max(0, Math.min(columns - 3, Math.floor((x - page.left) / cell))) + 1;
+  const row = (y: number): number => Math.max(0, Math.min(rows - 3, Math.floor((y - page.top) / cell))) + 1;
+  // Each mark notes only its corners, and running sums then count the marks over every cell.
+  const counts = new Int32Array(columns * rows), sets = new DisjointSets(columns * rows);
+  for (const { left, top, right, bottom } of marks) {
+    counts[row(top) * columns + column(left)]++;
+    counts[row(top) * columns + column(right) + 1]--;
+    counts[(row(bottom) + 1) * columns + column(left)]--;
+    counts[(row(bottom) + 1) * columns + column(right) + 1]++;
+  }
+  for (let y = 1; y < rows; y++) {
+    for (let at = y * columns + 1; at < (y + 1) * columns; at++) {
+      counts[at] += counts[at - 1] + counts[at - columns] - counts[at - columns - 1];
+      if (counts[at] > 0 && counts[at - 1] > 0) sets.join(at, at - 1);
+      if (counts[at] > 0 && counts[at - columns] > 0) sets.join(at, at - columns);
+    }
+  }
+  return [...Map.groupBy(marks, ({ left, top }) => sets.find(row(top) * columns + column(left))).values()].map(unionOf);
+}
+
+/** Widens drawn figures to their axes and frames, joins those that overlap, and gives them their labels out of `free`. */
+export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIndex<Line>, free: Set<Line>): Figure[] {
+  const isLabel = (line: Line): boolean => free.has(line) && !isCaption(line.text) && !isNote(line.text);
+  const frames = lattices.filter((it) =>
+    it.vertical.length > 0 && it.horizontal.length > 0 && countOf(text.touching(it), isLongLine) <= 4
+  );
+  const figures: Figure[] = [];
+  for (const seed of seeds.toSorted((a, b) => areaOf(b) - areaOf(a))) {
+    const holder = figures.find((figure) => encloses(figure, seed, CELL));
+    if (holder) continue;
+    const around = frames.filter((it) => seed.drawn && overlapX(it, seed) > 0 && overlapY(it, seed) > 0);
+    figures.push({ ...seed, ...unionOf([seed, ...around.filter((it) => areaOf(it) < areaOf(seed) * 12)]) });
+  }
+  for (const figure of figures) {
+    const take = (lines: Line[]): number => {
+      for (const line of lines) free.delete(line);
+      figure.labels = figure.labels.concat(lines);
+      Object.assign(figure, unionOf([figure, ...lines]));
+      return lines.length;
+    };
+    take(text.touching(figure).filter((line) => isLabel(line) && encloses(figure, line, line.size)));
+    for (let round = 0; figure.drawn && round < 3; round++) {
+      const near = text.touching(grown(figure, 14, 10)).filter((line) =>
+        isLabel(line) && isAxisLabel(line, figure, text)
+      );
+      if (take(near) === 0) break;
+    }
+  }
+  return figures;
+}
+
+/** Short, within the figure's reach, and not the last line of a paragraph. */
+function isAxisLabel(line: Line, figure: Bounds, text: SpatialIndex<Line>): boolean {
+  if (line.words.every((word) => isValue(word.text))) return true;
+  if (isLongLine(line) || line.size > 12 || (line.bold && line.bottom < figure.top)) return false;
+  return !text.touching(grown(line, 0, line.size * 0.7)).some((other) =>
+    isLongLine(other) && Math.abs(other.left - line.left) < line.size * 2
+  );
+}

@@ -1,0 +1,104 @@
+// The strips of white between columns of running text. Neither a line nor a table without rules crosses one.
+import { type Bounds, byTop, centreY, heightOf, overlapX, unionOf, widthOf } from "./bounds.ts";
+import { median, shareOf, sumOf } from "./lists.ts";
+import { SpatialIndex } from "./spatial-index.ts";
+import type { Line } from "./text/line.ts";
+import { UNSPACED } from "./text/words.ts";
+import { endsSentence, LEADER, startsInLowerCase } from "./wording.ts";
+
+const MIN_PASSAGE_LINES = 4;
+/** In ems, and as a share of the width of all the text. */
+const [MIN_COLUMN_WIDTH, MIN_COLUMN_SHARE] = [9, 0.17];
+
+export function isLongLine(line: Line): boolean {
+  return widthOf(line) >= line.size * MIN_COLUMN_WIDTH && (line.words.length >= 3 || UNSPACED.test(line.text));
+}
+
+export class Gutters {
+  readonly #strips: SpatialIndex<Bounds>;
+  /** The lines of running text. */
+  readonly prose = new Set<Line>();
+
+  constructor(text: SpatialIndex<Line>) {
+    const all = unionOf(text.items), strips: Bounds[] = [];
+    for (const passage of passagesIn(text)) {
+      const bounds = unionOf(passage);
+      if (widthOf(bounds) < widthOf(all) * MIN_COLUMN_SHARE) continue;
+      const { size } = passage[0];
+      const neighbours = text.touching({ ...bounds, left: all.left, right: all.right });
+      const sides = [
+        { x: bounds.left - size * 0.4, lines: neighbours.filter(({ right }) => right < bounds.left) },
+        { x: bounds.right + size * 0.4, lines: neighbours.filter(({ left }) => left > bounds.right) },
+      ];
+      if (sides.some(({ lines }) => areCellsBeside(lines, passage))) continue;
+      for (const line of passage) this.prose.add(line);
+      for (const { x } of sides) {
+        if (x < all.left || x > all.right) continue;
+        if (!strips.some((it) => Math.abs(it.left - x) < 1 && it.top <= bounds.top && it.bottom >= bounds.bottom)) {
+          strips.push(stripAt(x, centreY(bounds), text, all));
+        }
+      }
+    }
+    this.#strips = new SpatialIndex(strips);
+  }
+
+  /** Whether one lies between two things side by side. */
+  part(left: Bounds, right: Bounds): boolean {
+    const y = centreY(left);
+    return this.#strips.touching({ left: left.right, right: right.left, top: y, bottom: y }).length > 0;
+  }
+}
+
+/** Runs of long lines, each under the last and about as wide, whose sentences go on from line to line. */
+function passagesIn(text: SpatialIndex<Line>): Line[][] {
+  const taken = new Set<Line>(), passages: Line[][] = [];
+  for (const first of text.items.filter(isLongLine).sort(byTop)) {
+    if (taken.has(first)) continue;
+    const passage: Line[] = [];
+    for (let line: Line | undefined = first; line; line = nextLine(line)) {
+      passage.push(line);
+      taken.add(line);
+    }
+    if (passage.length >= MIN_PASSAGE_LINES && runsOn(passage)) passages.push(passage);
+  }
+  return passages;
+
+  function nextLine(line: Line): Line | undefined {
+    const { size, left, right, bottom } = line;
+    return text.touching({ left, right: left + size * 4, top: bottom + size * 0.4, bottom: bottom + size * 1.2 }).find((
+      it,
+    ) =>
+      !taken.has(it) && isLongLine(it) && Math.abs(it.left - left) < size * 3 &&
+      Math.abs(it.right - right) < widthOf(line) * 0.3 && Math.abs(it.size - size) < size * 0.1
+    );
+  }
+}
+
+function runsOn(lines: Line[]): boolean {
+  if (lines.some(({ text }) => LEADER.test(text))) return false;
+  const isCased = /\p{Ll}/u.test(lines[0].text + lines[1].text);
+  if (!isCased) return shareOf(lines, ({ text }) => /\p{Lo}/u.test(text)) > 0.5;
+  return shareOf(lines.slice(1), ({ text }, at) => startsInLowerCase(text) && !endsSentence(lines[at].text)) >= 0.3;
+}
+
+/** Short entries that stand level with lines of the passage make it a cell of their table. */
+function areCellsBeside(others: Line[], passage: Line[]): boolean {
+  if (others.length === 0) return false;
+  const { size } = passage[0], bounds = unionOf(passage);
+  const isLevel = (it: Line): boolean => passage.some(({ baseline }) => Math.abs(baseline - it.baseline) < size * 0.15);
+  const startsWithIt = others.some((it) => Math.abs(it.baseline - passage[0].baseline) < size * 0.15);
+  const isTall = sumOf(others.filter(isLongLine), heightOf) > heightOf(bounds) * 0.3;
+  return !isTall && startsWithIt && shareOf(others, isLevel) > 0.9 &&
+    median(others.map(({ words }) => words.length))! <= 3;
+}
+
+/** Up and down from a point, until text crosses. */
+function stripAt(x: number, y: number, text: SpatialIndex<Line>, all: Bounds): Bounds {
+  const strip = { left: x, right: x, top: all.top, bottom: all.bottom };
+  for (const line of text.touching(strip)) {
+    if (overlapX(line, strip) < 0) continue;
+    if (centreY(line) < y) strip.top = Math.max(strip.top, line.bottom);
+    else strip.bottom = Math.min(strip.bottom, line.top);
+  }
+  return strip;
+}

@@ -1,0 +1,155 @@
+// A page's content to its blocks, in the order of reading.
+import { chain, invert, type Matrix } from "../../model/matrix.ts";
+import type { PageContent } from "../content/page-content.ts";
+import { type Block, blockOf } from "./blocks/block.ts";
+import { markHeadings, withNumbersJoined } from "./blocks/headings.ts";
+import { inReadingOrder } from "./blocks/order.ts";
+import { paragraphsOf } from "./blocks/paragraphs.ts";
+import { bodyOf, markCaptions, markFootnotes, markListItems, markMargins } from "./blocks/roles.ts";
+import { type Bounds, edgesOf, heightOf, holdsCentre, transformed, widthOf } from "./bounds.ts";
+import { figuresOf, withLabels } from "./figures.ts";
+import { Gutters } from "./gutters.ts";
+import { type Layer, layersOf, logical } from "./layers.ts";
+import { Rulings } from "./rulings.ts";
+import { SpatialIndex } from "./spatial-index.ts";
+import { alignedTables } from "./tables/aligned.ts";
+import { ruledTables } from "./tables/ruled.ts";
+import type { Table } from "./tables/table.ts";
+import { taggedTables } from "./tables/tagged.ts";
+import { closest, elementOf, type Tags } from "./tags.ts";
+import { clustersOf } from "./text/clusters.ts";
+import { type Line, lineOf, linesOf } from "./text/line.ts";
+import { textLinesOf, withJustifiedLinesJoined } from "./text/mending.ts";
+
+export interface PageStructure {
+  blocks: Block[];
+  /** The size of its running text. */
+  bodySize?: number;
+}
+
+export interface StructureOptions {
+  tags?: Tags;
+  /** Reads hidden text too. */
+  hidden?: boolean;
+}
+
+/** Paper shows no edge against a shade that is this light in every channel. */
+const PAPER = 0xfc;
+/** With fewer phrases than this, text in another direction is taken as labels and headings within the main text. */
+const MIN_PHRASES_FOR_TABLES = 12;
+
+export function structureOf(content: PageContent, options: StructureOptions = {}): PageStructure {
+  return structureOfLayers(textLayersOf(content, options), content, options.tags);
+}
+
+/** The first step alone, which is enough to tell what words a page has. */
+export function textLayersOf(content: PageContent, { hidden }: StructureOptions = {}): Layer[] {
+  const isAll = hidden || content.glyphs.every((glyph) => !glyph.hidden);
+  return layersOf(clustersOf(isAll ? content.glyphs : content.glyphs.filter((glyph) => !glyph.hidden)), content);
+}
+
+export function structureOfLayers([main, ...others]: Layer[], content: PageContent, tags?: Tags): PageStructure {
+  const turned = new Map<Line, { layer: Layer; phrase: Line }>();
+  for (const layer of others) {
+    const toMain = chain(invert(layer.toLayer)!, main.toLayer);
+    for (const phrase of layer.phrases) turned.set(placedIn(logical(phrase, layer), toMain), { layer, phrase });
+  }
+  const guests = new Set(turned.keys()), { blocks, bodySize } = layOut(main, content, guests, tags);
+  const rest = [...Map.groupBy([...guests].map((guest) => turned.get(guest)!), ({ layer }) => layer)].flatMap(
+    ([layer, left]) => {
+      const graphics = left.length < MIN_PHRASES_FOR_TABLES ? { ...content, rules: [], fills: [] } : content;
+      const phrases = left.map(({ phrase }) => phrase);
+      return layOut({ ...layer, phrases }, { ...graphics, images: [], drawings: [] }, new Set()).blocks
+        .map((block) =>
+          block.kind === "heading" && left.length < MIN_PHRASES_FOR_TABLES
+            ? { ...block, kind: "paragraph" as const }
+            : block
+        );
+    },
+  );
+  const footers = blocks.findIndex(({ kind }) => kind === "footer"), end = footers < 0 ? blocks.length : footers;
+  return { blocks: [...blocks.slice(0, end), ...rest, ...blocks.slice(end)], bodySize };
+}
+
+/** A turned phrase as one word of another layer, so that it can head a column or label an axis. */
+function placedIn(phrase: Line, matrix: Matrix): Line {
+  const bounds = transformed(phrase, matrix), [first] = phrase.words;
+  const glyphs = phrase.words.flatMap(({ glyphs }, at) =>
+    at === 0 ? glyphs : [{ ...glyphs[0], text: " ", advance: 0, parts: [] }, ...glyphs]
+  );
+  const top = bounds.bottom - Math.min(first.size, heightOf(bounds));
+  return lineOf([{ ...first, ...bounds, top, baseline: top + first.baseline - first.top, text: phrase.text, glyphs }]);
+}
+
+/** Takes out of `guests` those that a table or a figure holds. */
+function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
+  const { rules, shades, paths, images } = graphicsOf(content, layer.toLayer);
+  const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
+  const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
+  const rulings = new Rulings(rules, shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
+  const seeds = figuresOf({ images, paths, shades }, own, layer.page);
+  const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds };
+
+  const tables = [...tags ? taggedTables(tags, page) : [], ...ruledTables(lattices, page)];
+  const figures = withLabels(
+    seeds.filter((it) => !tables.some((table) => holdsCentre(table, it))),
+    lattices,
+    text,
+    page.free,
+  );
+  for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
+  tables.push(...alignedTables(page));
+
+  const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), rulings, tags);
+  let blocks = [
+    ...paragraphs,
+    ...tables.map((table) => tableBlock(table, tags)),
+    ...figures.map((figure) => blockOf("figure", linesOf(figure.labels), figure)),
+  ];
+  const body = bodyOf(blocks);
+  if (body) {
+    markMargins(blocks, layer.page, body);
+    markCaptions(blocks);
+    markFootnotes(blocks, layer.page, body);
+  }
+  blocks = inReadingOrder(blocks);
+  if (body) markHeadings(blocks, body);
+  blocks = withNumbersJoined(blocks);
+  markListItems(blocks, bulletFinder([...paths, ...shades, ...rules]));
+
+  const toPage = invert(layer.toLayer)!;
+  for (const block of blocks) {
+    for (const cell of block.table?.cells ?? []) cell.lines = cell.lines.map((line) => logical(line, layer));
+    block.lines = block.table?.cells.flatMap(({ lines }) => lines) ?? block.lines.map((line) => logical(line, layer));
+    Object.assign(block, transformed(block, toPage));
+  }
+  return { blocks, bodySize: body?.size };
+}
+
+function graphicsOf({ rules, fills, drawings, images }: PageContent, toLayer: Matrix) {
+  const placed = (rect: Parameters<typeof edgesOf>[0]): Bounds => transformed(edgesOf(rect), toLayer);
+  const isPaper = (color: number): boolean => Math.min(color >> 16, color >> 8 & 0xff, color & 0xff) >= PAPER;
+  return {
+    rules: rules.map(placed),
+    shades: fills.filter(({ color }) => !isPaper(color)).map((fill) =>
+      Object.assign(placed(fill), { color: fill.color })
+    ),
+    paths: drawings.map((drawing) => Object.assign(placed(drawing), { segments: drawing.segments })),
+    images: images.map(placed),
+  };
+}
+
+function tableBlock(table: Table, tags?: Tags): Block {
+  const lines = table.cells.flatMap((cell) => cell.lines);
+  return { ...blockOf("table", lines, table), table, element: closest(elementOf(lines[0].words[0], tags), /^Table$/) };
+}
+
+/** Browsers draw a bullet as a small shape, and not as a glyph. */
+function bulletFinder(shapes: Bounds[]): (line: Line) => boolean {
+  const dots = new SpatialIndex(
+    shapes.filter((it) => widthOf(it) > 1.5 && widthOf(it) < 12 && Math.abs(widthOf(it) - heightOf(it)) < 0.5),
+  );
+  return ({ left, baseline, size }) =>
+    dots.touching({ left: left - size * 1.5, right: left, top: baseline - size * 0.4, bottom: baseline - size * 0.3 })
+      .some((dot) => widthOf(dot) < size * 0.55 && dot.right < left);
+}

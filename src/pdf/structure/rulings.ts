@@ -1,0 +1,122 @@
+// The lines that a reader sees on a page: drawn rules, the edges of shaded areas, and rows of dashes.
+import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "./bounds.ts";
+import { DisjointSets, runsOf, sumOf } from "./lists.ts";
+import { SpatialIndex } from "./spatial-index.ts";
+import type { Line } from "./text/line.ts";
+
+export interface Shade extends Bounds {
+  color: number;
+}
+
+/** Has no thickness. */
+export interface Ruling extends Bounds {
+  /** A line, and not just the edge of a shaded area. */
+  drawn: boolean;
+}
+
+/** Rulings that touch each other. */
+export interface Lattice extends Bounds {
+  horizontal: Ruling[];
+  vertical: Ruling[];
+}
+
+/** In points: pieces this close across and along are one line. */
+const [SAME_LINE, BRIDGED_GAP] = [1.2, 2.5];
+const MIN_LENGTH = 5;
+/** Abutting shades of one colour show no edge, even with a seam this wide. */
+const SEAM = 0.3;
+
+export const TYPED_RULE = /^[-_=─━═]{6,}$/;
+
+export class Rulings {
+  readonly horizontal: SpatialIndex<Ruling>;
+  readonly vertical: SpatialIndex<Ruling>;
+
+  constructor(rules: readonly Bounds[], shades: readonly Shade[], text: SpatialIndex<Line>) {
+    const horizontal: Ruling[] = [], vertical: Ruling[] = [];
+    for (const rule of rules) {
+      if (widthOf(rule) >= heightOf(rule)) horizontal.push(level(rule, centreY(rule), true));
+      if (heightOf(rule) >= widthOf(rule)) vertical.push(upright(rule, centreX(rule), true));
+    }
+    for (const line of text.items) if (TYPED_RULE.test(line.text)) horizontal.push(level(line, centreY(line), true));
+    const index = new SpatialIndex(shades);
+    for (const shade of shades) {
+      if (isHighlight(shade, text)) continue;
+      const shows = (x: number, y: number): boolean =>
+        !index.touching({ left: x, right: x, top: y, bottom: y }).some(({ color }) => color === shade.color);
+      if (shows(centreX(shade), shade.top - SEAM)) horizontal.push(level(shade, shade.top, false));
+      if (shows(centreX(shade), shade.bottom + SEAM)) horizontal.push(level(shade, shade.bottom, false));
+      if (shows(shade.left - SEAM, centreY(shade))) vertical.push(upright(shade, shade.left, false));
+      if (shows(shade.right + SEAM, centreY(shade))) vertical.push(upright(shade, shade.right, false));
+    }
+    this.horizontal = new SpatialIndex(merged(horizontal).filter((ruling) => !isUnderline(ruling, text)));
+    this.vertical = new SpatialIndex(merged(vertical.map(transposed)).map(transposed));
+  }
+
+  /** Whether a ruling stands between two things side by side. */
+  partsAcross(left: Bounds, right: Bounds): boolean {
+    const y = centreY(left), gap = { left: left.right - 0.5, right: right.left + 0.5, top: y, bottom: y };
+    return this.vertical.touching(gap).length > 0;
+  }
+
+  lattices(): Lattice[] {
+    const all = [...this.horizontal.items, ...this.vertical.items], sets = new DisjointSets(all.length);
+    const places = new Map(all.map((ruling, at) => [ruling, at]));
+    this.horizontal.items.forEach((ruling, at) => {
+      for (const other of this.vertical.touching(grown(ruling, BRIDGED_GAP))) sets.join(at, places.get(other)!);
+    });
+    return sets.groups(all).map((group) => ({
+      ...unionOf(group),
+      horizontal: group.filter((ruling) => ruling.top === ruling.bottom),
+      vertical: group.filter((ruling) => ruling.top !== ruling.bottom),
+    }));
+  }
+}
+
+function level({ left, right }: Bounds, y: number, drawn: boolean): Ruling {
+  return { left, top: y, right, bottom: y, drawn };
+}
+
+function upright({ top, bottom }: Bounds, x: number, drawn: boolean): Ruling {
+  return { left: x, top, right: x, bottom, drawn };
+}
+
+function transposed({ left, top, right, bottom, drawn }: Ruling): Ruling {
+  return { left: top, top: left, right: bottom, bottom: right, drawn };
+}
+
+/** Joins horizontal pieces that continue each other. */
+function merged(pieces: Ruling[]): Ruling[] {
+  const levels = runsOf(pieces.sort((a, b) => a.top - b.top), (piece, _, [first]) => piece.top - first.top > SAME_LINE);
+  return levels.flatMap((sameLevel) => {
+    let reach = -Infinity;
+    const lines = runsOf(
+      sameLevel.sort((a, b) => a.left - b.left),
+      (piece, previous) => piece.left - (reach = Math.max(reach, previous.right)) > BRIDGED_GAP,
+    );
+    return lines.map((line) => {
+      const bounds = unionOf(line);
+      return level(bounds, centreY(bounds), sumOf(line, (it) => it.drawn ? widthOf(it) : 0) > widthOf(bounds) / 3);
+    }).filter((line) => widthOf(line) >= MIN_LENGTH);
+  });
+}
+
+/** Under or through words, and no longer than they are. */
+function isUnderline(ruling: Ruling, text: SpatialIndex<Line>): boolean {
+  const start = { ...ruling, right: ruling.left + MIN_LENGTH, top: ruling.top - 2 };
+  return text.touching(start).some((line) =>
+    ruling.left >= line.left - 1 && ruling.right <= line.right + line.size * 0.4 &&
+    ruling.top <= line.baseline + line.size * 0.3 && !TYPED_RULE.test(line.text)
+  );
+}
+
+/** A shade that fits some words as a marker's stroke does. */
+function isHighlight(shade: Shade, text: SpatialIndex<Line>): boolean {
+  const y = centreY(shade);
+  return text.touching({ left: shade.left, right: shade.left + MIN_LENGTH, top: y, bottom: y }).some((
+    { size, words },
+  ) =>
+    heightOf(shade) < size * 1.7 && words.some(({ left }) => Math.abs(left - shade.left) < size * 0.3) &&
+    words.some(({ right }) => Math.abs(right - shade.right) < size * 0.35)
+  );
+}

@@ -1,0 +1,124 @@
+// Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
+import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
+import { countOf, runsOf } from "../lists.ts";
+import { type Line, rowsOf } from "../text/line.ts";
+import { isCaption, isNote, LEADER } from "../wording.ts";
+import { partsOf } from "./entries.ts";
+import { gridOf } from "./grid.ts";
+import { isAlignedTable } from "./plausibility.ts";
+import { freeIn, type Surroundings } from "./surroundings.ts";
+import type { Table } from "./table.ts";
+
+/** A line of one column of the page. */
+interface Strip extends Bounds {
+  parts: Line[];
+  size: number;
+}
+
+interface Candidate extends Bounds {
+  strips: Strip[];
+  /** The last strip with several parts, and its place. */
+  model: Strip;
+  modelAt: number;
+}
+
+/** In ems: a table goes on over a blank line, but not over two. */
+const MAX_ROW_GAP = 2.1;
+/** So many lines with one part may stand between two rows: a cell that wraps, or the label of a group. */
+const MAX_SINGLES = 8;
+
+export function alignedTables(page: Surroundings): Table[] {
+  const strips = rowsOf([...page.free]).flatMap((row) =>
+    runsOf(row, (next, previous) => page.gutters.part(previous, next))
+  )
+    .flatMap((phrases): Strip[] => {
+      const isCut = phrases.length > 1 || LEADER.test(phrases[0].text);
+      const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
+      return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
+    });
+  const tables: Table[] = [];
+  for (const candidate of candidatesAmong(strips, page)) {
+    const rows = withEnds(candidate, strips);
+    if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
+    const region = grown(unionOf(rows), 0.5),
+      phrases = freeIn(region, page),
+      grid = gridOf(region, phrases, page.rulings);
+    if (!grid || !isAlignedTable(grid)) continue;
+    for (const line of phrases) page.free.delete(line);
+    tables.push(grid);
+  }
+  return tables;
+}
+
+function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
+  const all: Candidate[] = [];
+  let open: Candidate[] = [];
+  for (const strip of strips) {
+    let taken = false;
+    open = open.filter((candidate) => {
+      if (strip.top - candidate.bottom > candidate.model.size * MAX_ROW_GAP) return false;
+      if (overlapX(candidate, strip) <= 0) return true;
+      if (taken || !continues(candidate, strip, page)) return false;
+      candidate.strips.push(strip);
+      candidate.bottom = strip.bottom;
+      if (strip.parts.length > 1) {
+        Object.assign(candidate, unionOf([candidate, strip]), { model: strip, modelAt: candidate.strips.length - 1 });
+      }
+      return taken = true;
+    });
+    if (taken || strip.parts.length < 2 || isCaption(strip.parts[0].text)) continue;
+    const candidate = { ...unionOf([strip]), strips: [strip], model: strip, modelAt: 0 };
+    open.push(candidate);
+    all.push(candidate);
+  }
+  return all.filter(({ modelAt }) => modelAt > 0);
+}
+
+function gapsOf({ parts }: Strip): Bounds[] {
+  return parts.slice(1).map((part, at) => ({ ...parts[at], left: parts[at].right, right: part.left }));
+}
+
+function continues(candidate: Candidate, strip: Strip, page: Surroundings): boolean {
+  const { model } = candidate, [first] = strip.parts;
+  if (isCaption(first.text) || isNote(first.text) || strip.size > model.size * 1.3) return false;
+  const gaps = gapsOf(model);
+  if (strip.parts.length === 1) {
+    if (page.gutters.prose.has(first) && gaps.some((gap) => first.left < gap.left && first.right > gap.right)) {
+      return false;
+    }
+    const crosses = first.left < gaps[0].left && first.right > gaps[0].right + first.size;
+    return candidate.strips.length - candidate.modelAt <= MAX_SINGLES &&
+      !(crosses && widthOf(first) > widthOf(candidate) * 0.7);
+  }
+  const own = gapsOf(strip);
+  let shared = 0;
+  for (let a = 0, b = 0; a < gaps.length && b < own.length;) {
+    if (overlapX(gaps[a], own[b]) > 0) shared++;
+    if (gaps[a].right < own[b].right) a++;
+    else b++;
+  }
+  return shared >= Math.min(gaps.length, own.length) * 0.6 || (shared === 0 && overlapX(model, own[0]) < 0);
+}
+
+/** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
+function withEnds({ strips, model, modelAt, left, right }: Candidate, all: Strip[]): Strip[] {
+  let end = modelAt + 1;
+  const gaps = gapsOf(model),
+    wraps = (strip: Strip, above: Strip): boolean =>
+      strip.top - above.bottom < strip.size * 0.45 && Math.abs(strip.size - model.size) < 0.3 &&
+      !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
+  while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;
+  const rows = strips.slice(0, end), stubEnd = model.parts[0].right;
+  for (let at = all.indexOf(rows[0]) - 1, added = 0; at >= 0 && added < 3; at--) {
+    const strip = all[at];
+    if (rows[0].top - strip.bottom > strip.size * 1.1) break;
+    if (strip.right < left || strip.left > right) continue;
+    if (
+      strip.left < stubEnd || strip.right > right + strip.size * 2 || strip.size > model.size * 1.15 ||
+      isCaption(strip.parts[0].text)
+    ) break;
+    rows.unshift(strip);
+    added++;
+  }
+  return rows;
+}

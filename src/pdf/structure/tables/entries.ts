@@ -1,0 +1,63 @@
+// A table's text is cut finer than phrases are: at rules, at leaders, and between figures that stand close.
+import { runsOf } from "../lists.ts";
+import { type Rulings, TYPED_RULE } from "../rulings.ts";
+import { joinLines, type Line, lineOf, rowsOf, type Word } from "../text/line.ts";
+import { BULLET, isValue, LEADER } from "../wording.ts";
+
+/** In ems: wider than the space that groups the thousands of one number. */
+const FIGURE_GAP = 0.42;
+
+/** The rows of text from the top, each from the left. */
+export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
+  return rowsOf(phrases.flatMap((phrase) => partsOf(phrase, rulings))).map((row) =>
+    runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(joinLines)
+  );
+}
+
+/** A currency sign stands at the left of its cell, and a bullet before its item. */
+function belongsTo(sign: Line, next: Line): boolean {
+  if (next.text === "%" || next.text === ")") return /\d$/.test(sign.text) && next.left - sign.right < sign.size * 1.5;
+  if (sign.text.length > 1) return false;
+  if ("$€£¥".includes(sign.text)) return isValue(next.text);
+  return BULLET.test(sign.text) && next.left - sign.right < sign.size * 2 && /^\p{L}{2}/u.test(next.text);
+}
+
+export function partsOf(phrase: Line, rulings: Rulings): Line[] {
+  if (TYPED_RULE.test(phrase.text)) return [];
+  const led = LEADER.test(phrase.text);
+  if (phrase.words.length === 1 && !led) return [phrase];
+  const words = led ? withoutLeaders(phrase.words) : phrase.words;
+  const isCrossed = rulings.vertical.touching(phrase).length > 0;
+  const parts = runsOf(words, (word, previous) => {
+    const gap = (word.left - previous.right) / word.size;
+    if (isCrossed && rulings.partsAcross(previous, word)) return true;
+    if (gap > 1) return led;
+    const isFigure = gap > FIGURE_GAP && /\d/.test(previous.text) && isValue(previous.text);
+    return isFigure && (word.text === "$" || (/\d/.test(word.text) && isValue(word.text)));
+  });
+  return parts.length === 1 && !led ? [phrase] : parts.map(lineOf);
+}
+
+function withoutLeaders(words: Word[]): Word[] {
+  return words.flatMap((word) => {
+    if (/^[.·…_]+$/.test(word.text)) return [];
+    if (!/[.·_]{2}|…/.test(word.text)) return [word];
+    const isDot = (at: number): boolean => /^[.·…_]+$/.test(word.glyphs[at]?.text ?? "");
+    let offset = 0, left = word.left;
+    const scale = (word.right - word.left) / word.glyphs.reduce((sum, { advance }) => sum + advance, 0);
+    const letters = word.glyphs.map((glyph, at) => ({
+      glyph,
+      text: word.text.slice(offset, offset += glyph.text.length),
+      left,
+      right: left += glyph.advance * scale,
+      leads: isDot(at) && (isDot(at - 1) || isDot(at + 1) || glyph.text !== "."),
+    }));
+    return runsOf(letters, (a, b) => a.leads !== b.leads).filter(([first]) => !first.leads).map((kept) => ({
+      ...word,
+      left: kept[0].left,
+      right: kept.at(-1)!.right,
+      text: kept.map(({ text }) => text).join(""),
+      glyphs: kept.map(({ glyph }) => glyph),
+    }));
+  });
+}

@@ -1,0 +1,114 @@
+// From a region's text and rules to its cells.
+import { type Bounds, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
+import { countOf, DisjointSets, median, runsOf } from "../lists.ts";
+import type { Ruling, Rulings } from "../rulings.ts";
+import { type Line, linesOf } from "../text/line.ts";
+import { isValue } from "../wording.ts";
+import { columnDividers, ruledDividers } from "./columns.ts";
+import { textRowsOf } from "./entries.ts";
+import { headerLength, type Row, rowsOf } from "./rows.ts";
+import { Columns } from "./spans.ts";
+import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
+
+export interface Grid extends Table {
+  columns: Columns;
+}
+
+/** A larger grid is graph paper or a map. */
+export const MAX_SLOTS = 250_000;
+
+/** Undefined if the text has fewer than two columns. */
+export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Rulings): Grid | undefined {
+  const text = textRowsOf(phrases, rulings);
+  if (text.length === 0) return undefined;
+  const em = median(phrases.map(({ size }) => size))!, area = grown(region, 1);
+  const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);
+  const dividers = columnDividers(text, vertical, region, em);
+  if (dividers.length === 0 || dividers.length * (text.length + horizontal.length) > MAX_SLOTS) return undefined;
+  const columns = new Columns(dividers, text, region, em), rules = ruledDividers(horizontal, "y", em);
+  const header = headerLength(columns.lines, rules, widthOf(region));
+  columns.spreadHeadings(header, rules);
+  const rows = rowsOf(columns.lines, header, rules, columns);
+  const headerRows = countOf(rows, (row) => row.header);
+  const cells = cellsOf(rows, columns);
+  return { ...unionOf([region]), rowCount: rows.length, columnCount: columns.count, headerRows, cells, columns };
+}
+
+/** In a grid of drawn lines, small shades are decoration. */
+function structural(horizontal: Ruling[], vertical: Ruling[], region: Bounds): [Ruling[], Ruling[]] {
+  const isDrawn = countOf(horizontal, (it) => it.drawn) > 2 && countOf(vertical, (it) => it.drawn) > 2;
+  if (!isDrawn) return [horizontal, vertical];
+  return [
+    horizontal.filter((it) => it.drawn || widthOf(it) > widthOf(region) / 2),
+    vertical.filter((it) => it.drawn || heightOf(it) > heightOf(region) / 2),
+  ];
+}
+
+function cellsOf(rows: Row[], columns: Columns): Cell[] {
+  const across = rows.map((row, at) => cellsOfRow(row, at, columns));
+  const all = across.flat(), sets = new DisjointSets(all.length), places = new Map(all.map((cell, at) => [cell, at]));
+  for (const stack of Map.groupBy(all, ({ column, columnSpan }) => column * columns.count + columnSpan).values()) {
+    const x = columns.middleOf(stack[0].column);
+    const unparted = runsOf(stack, ({ row }, above) => {
+      const { rule, header } = rows[row];
+      return row !== above.row + 1 || (rule && isRuledAt(rule, x)) ||
+        (header !== rows[above.row].header && !(rule && columns.ruled));
+    });
+    for (const run of unparted.flatMap((run) => spanning(run, rows, columns))) {
+      for (const cell of run) sets.join(places.get(run[0])!, places.get(cell)!);
+    }
+  }
+  return sets.groups(all).map((run) => {
+    const { row, column, columnSpan } = run[0];
+    return { row, column, rowSpan: run.length, columnSpan, lines: linesOf(run.flatMap(({ lines }) => lines)) };
+  });
+}
+
+function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: Columns): Cell[] {
+  const joined = new Uint8Array(columns.count), held = Map.groupBy(entries, ({ first }) => first);
+  for (const { first, last } of entries) joined.fill(1, first, last);
+  const y = entries.length > 0 ? centreY(entries[0]) : (top + bottom) / 2;
+  const slots = Array.from({ length: columns.count }, (_, column) => column);
+  // Where a rule is left out, the cells are one, unless each has its own text.
+  const unruled = runsOf(slots, (column) => !joined[column - 1] && !columns.isOpenAt(column - 1, y, header));
+  for (const run of unruled) {
+    const texts = runsOf(run, (column) => !joined[column - 1]).filter((part) =>
+      part.some((column) => held.has(column))
+    );
+    if (texts.length <= 1) joined.fill(1, run[0], run.at(-1));
+  }
+  if (!header && !columns.ruled && isBanner(entries)) joined.fill(1, entries[0].first === 0 ? 0 : 1);
+  return runsOf(slots, (column) => !joined[column - 1]).map((run) => ({
+    row,
+    column: run[0],
+    rowSpan: 1,
+    columnSpan: run.length,
+    lines: run.flatMap((column) => held.get(column) ?? []),
+  }));
+}
+
+/** A lone text across columns, which heads the rows below. */
+function isBanner(entries: Entry[]): boolean {
+  return entries.length === 1 && entries[0].first < entries[0].last;
+}
+
+/** Of cells above each other with no rule between them, the runs that are one cell. */
+function spanning(run: Cell[], rows: Row[], columns: Columns): Cell[][] {
+  if (run.length === 1) return [];
+  if (rows[run[0].row].header) return [run];
+  const filled = run.filter(({ lines }) => lines.length > 0), width = widthOf(columns.region);
+  const isRuledBeside = ({ row }: Cell): boolean =>
+    !!rows[row].rule && (columns.ruled || ruledLength(rows[row].rule!) > width * 0.4);
+  if (run.slice(1).every(isRuledBeside)) {
+    if (filled.length <= 1) return filled.length > 0 || columns.ruled ? [run] : [];
+    if (!columns.ruled) return [];
+    const isOwnEntry = (cell: Cell, at: number): boolean =>
+      at === 0 || isValue(cell.lines[0].text) ||
+      cell.lines[0].baseline - filled[at - 1].lines.at(-1)!.baseline > columns.em * 1.35;
+    return filled.length === run.length && filled.every(isOwnEntry) ? [] : [run];
+  }
+  // A label in the middle of a ruled group of rows.
+  if (filled.length !== 1 || run[0].column > 0 || !rows[run[0].row].rule) return [];
+  const middle = (rows[run[0].row].top + rows[run.at(-1)!.row].bottom) / 2;
+  return Math.abs(centreY(unionOf(filled[0].lines)) - middle) < columns.em * 0.4 ? [run] : [];
+}

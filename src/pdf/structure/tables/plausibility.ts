@@ -1,0 +1,113 @@
+// Much that stands in rows and columns is no table: contents, lists, formulas, charts, columns of prose.
+import { centreX } from "../bounds.ts";
+import { isLongLine } from "../gutters.ts";
+import { countOf, median, shareOf, sumOf } from "../lists.ts";
+import type { Line } from "../text/line.ts";
+import { isValue, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import type { Grid } from "./grid.ts";
+import { type Cell, filledRows } from "./table.ts";
+
+/** A longer cell, in a grid of few rows, is a column of the page. */
+export const MAX_CELL_LINES = 22;
+
+const textOf = (cell: Cell): string => cell.lines[0].text;
+
+export function filledShare(grid: Grid): number {
+  return shareOf(grid.cells, ({ lines }) => lines.length > 0);
+}
+
+/** For a grid with rules around or through it. */
+export function isRuledTable(grid: Grid): boolean {
+  const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
+  if (grid.rowCount < 2 || full.length === 0) return false;
+  if (grid.rowCount <= 3 && !isHeading(rows[0]) && grid.cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) {
+    return false;
+  }
+  // A form to fill in has its headings, and little else.
+  const isBlank = rows[0].length >= Math.max(2, grid.columnCount - 1) && isHeading(rows[0]) && grid.headerRows > 0;
+  if (full.length < 2) return isBlank && (grid.columns.ruled || grid.rowCount > 2);
+  if (grid.columns.ruled) return filledShare(grid) > 0.25 || isBlank;
+  return !isContents(full) && !isList(full) && !isProse(grid) && filledShare(grid) > 0.3 && alignedShare(grid) > 0.6;
+}
+
+/** For text that only its alignment marks out. */
+export function isAlignedTable(grid: Grid): boolean {
+  const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
+  if (full.length < 2 || full.length < rows.length * 0.4 || filledShare(grid) < 0.4) return false;
+  if (isContents(full) || isList(full) || isProse(grid) || isFormula(grid) || alignedShare(grid) < 0.75) return false;
+  const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
+  if (records >= (grid.columnCount > 2 ? 2 : 3)) return full.length >= 3 || grid.columnCount > 3;
+  if (isDrawnByColumn(grid) || shareOf(full, ([first]) => textOf(first).endsWith(":")) > 0.5) return false;
+  const isHeaded = rows[0].length === grid.columnCount && rows[0].every(({ lines }) => lines[0].bold) &&
+    !full.slice(1).every((row) => row.every(({ lines }) => lines[0].bold));
+  return full.length >= (grid.columnCount > 2 || isHeaded ? 3 : 5);
+}
+
+function isHeading(row: Cell[]): boolean {
+  return row.length > 1 &&
+    row.every(({ lines }) => lines.length <= 4 && sumOf(lines, ({ words }) => words.length) <= 12) &&
+    row.some((cell) => /\p{L}/u.test(textOf(cell)));
+}
+
+/** Titles, perhaps numbered, with page numbers that rise. */
+function isContents(rows: Cell[][]): boolean {
+  const entries = rows.filter((row) =>
+    PAGE_NUMBER.test(row.at(-1)!.lines.at(-1)!.text) && /\p{L}/u.test(textOf(row.at(-2)!)) &&
+    (row.length === 2 || (row.length === 3 && row[0].lines[0].words.length <= 2))
+  );
+  if (entries.length < rows.length * 0.7) return false;
+  const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text)).filter(Number.isFinite);
+  return pages.length > 2 && shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
+}
+
+function isList(rows: Cell[][]): boolean {
+  const isMarker = (text: string): boolean =>
+    MARKER.test(text) || SECTION_NUMBER.test(text) || /^(?:[\d⁰-⁹¹²³]{1,3}|[a-z*†‡§])$/.test(text);
+  const isItem = (row: Cell[]): boolean =>
+    row.length % 2 === 0 && row.every((cell, at) => at % 2 === 0 ? isMarker(textOf(cell)) : !isValue(textOf(cell))) &&
+    (row.length === 2 || MARKER.test(textOf(row[2])));
+  return shareOf(rows, isItem) > 0.7;
+}
+
+function linesByColumn(grid: Grid): Line[][] {
+  const body = grid.cells.filter(({ columnSpan, row }) => columnSpan === 1 && row >= grid.headerRows);
+  return [...Map.groupBy(body, ({ column }) => column).values()].map((cells) => cells.flatMap(({ lines }) => lines))
+    .filter((lines) => lines.length > 0);
+}
+
+/** Every column has long lines, and its sentences run on across the rows. */
+function isProse(grid: Grid): boolean {
+  const filled = grid.cells.filter(({ lines }) => lines.length > 0);
+  const columns = linesByColumn(grid).filter((lines) => !lines.every(({ text }) => MARKER.test(text)));
+  if (!columns.every((lines) => shareOf(lines, isLongLine) > 0.5)) return false;
+  return grid.rowCount < 3 || grid.headerRows === 0 ||
+    shareOf(filled, (cell) => startsInLowerCase(textOf(cell))) > 0.25;
+}
+
+function isFormula(grid: Grid): boolean {
+  const lines = grid.cells.flatMap((cell) => cell.lines);
+  return shareOf(
+    lines,
+    ({ text, run }) => /[=∑∫∂√]|^\(\d+\.\d+\)$/.test(text) || /^CM(?:MI|SY|EX)|math/i.test(run.font.name),
+  ) > 0.3;
+}
+
+/** The share of lines that keep to their column's left edge, right edge or middle, or to an indent that others have. */
+function alignedShare(grid: Grid): number {
+  const columns = linesByColumn(grid), slack = grid.columns.em * 0.3;
+  const aligned = sumOf(columns, (lines) => {
+    if (lines.every(({ text }) => isValue(text))) return lines.length;
+    const counts = [(it: Line) => it.left, (it: Line) => it.right, centreX].map((edge) => {
+      const places = lines.map(edge).sort((a, b) => a - b);
+      return countOf(places, (x, at) => x - places[at - 1] < slack || places[at + 1] - x < slack);
+    });
+    return lines.length === 1 ? 1 : Math.max(...counts);
+  });
+  return aligned / sumOf(columns, (lines) => lines.length);
+}
+
+/** Producers draw a table row by row, and text in columns one column after the other. */
+function isDrawnByColumn(grid: Grid): boolean {
+  const orders = linesByColumn(grid).map((lines) => lines.map(({ order }) => order).sort((a, b) => a - b));
+  return orders.slice(1).some((column, at) => column[0] > orders[at].at(-1)! || median(column)! < orders[at][0]);
+}

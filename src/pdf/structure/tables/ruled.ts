@@ -1,0 +1,147 @@
+// Tables that rules or shading mark out: a grid, or a stack of lines or stripes of one width.
+import { areaOf, type Bounds, byTop, centreY, heightOf, overlapX, overlapY, unionOf, widthOf } from "../bounds.ts";
+import { countOf, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
+import type { Lattice } from "../rulings.ts";
+import { type Line, rowsOf } from "../text/line.ts";
+import { isCaption, isNote } from "../wording.ts";
+import { textRowsOf } from "./entries.ts";
+import { type Grid, gridOf } from "./grid.ts";
+import { filledShare, isRuledTable } from "./plausibility.ts";
+import { freeIn, type Surroundings } from "./surroundings.ts";
+import { filledRows, type Table } from "./table.ts";
+
+/** In points. */
+const [MIN_WIDTH, SAME_EDGE] = [50, 7];
+/** A title or a note inside a table's frame has more words than a heading that spans it. */
+const MAX_BANNER_WORDS = 25;
+
+export function ruledTables(lattices: Lattice[], page: Surroundings): Table[] {
+  const tables: Table[] = [];
+  const attempt = (stack: Lattice[]): boolean => {
+    const grid = tableIn(stack, page);
+    if (!grid) return false;
+    for (const line of freeIn(grid, page)) page.free.delete(line);
+    tables.push(grid);
+    return true;
+  };
+  const stacks = stacksOf(lattices.filter((it) => widthOf(it) >= MIN_WIDTH), page);
+  // A frame may hold tables of its own, so grids go first, and then the wider before the narrower.
+  const rank = (stack: Lattice[]): number => widthOf(stack[0]) + (stack.some(isGrid) ? 1e6 : 0);
+  for (const stack of stacks.sort((a, b) => rank(b) - rank(a))) {
+    if (!attempt(stack) && stack.length > 1) { for (const lattice of stack.filter(isGrid)) attempt([lattice]); }
+  }
+  return tables;
+}
+
+function isGrid({ vertical, left, right }: Lattice): boolean {
+  return vertical.some((it) => it.left > left + SAME_EDGE && it.left < right - SAME_EDGE);
+}
+
+function stacksOf(lattices: Lattice[], page: Surroundings): Lattice[][] {
+  const sameEdge = (all: Lattice[], edge: "left" | "right"): Lattice[][] =>
+    runsOf(all.toSorted((a, b) => a[edge] - b[edge]), (it, _, [first]) => it[edge] - first[edge] > SAME_EDGE);
+  return sameEdge(lattices, "left").flatMap((group) => sameEdge(group, "right"))
+    .flatMap((group) => runsOf(group.sort(byTop), (lower, upper) => !isOneTable(upper, lower, page)))
+    .filter((stack) => heightOf(unionOf(stack)) > SAME_EDGE);
+}
+
+/** Whether what lies between two lattices can be rows of a table. */
+function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean {
+  const band = { left: upper.left, right: upper.right, top: upper.bottom, bottom: lower.top };
+  if (heightOf(band) < SAME_EDGE) return true;
+  const lines = page.text.touching(band).filter((it) => centreY(it) > band.top && centreY(it) < band.bottom);
+  if (lines.length === 0) {
+    return heightOf(band) < 24 && [upper, lower].every((it) => !isGrid(it) && heightOf(it) < 40) &&
+      upper.horizontal.length + lower.horizontal.length > 2;
+  }
+  if (lines.some((it) => it.left < band.left - it.size * 1.5 || it.right > band.right + it.size * 1.5)) return false;
+  const rows = textRowsOf(lines, page.rulings), { size } = lines[0];
+  if (rows.length === 0) return true;
+  if (rows.some(([first]) => isCaption(first.text) || isNote(first.text))) return false;
+  if (shareOf(lines, (it) => page.gutters.prose.has(it)) > 0.5 && rows.length > 8) return false;
+  const isWide = (row: Line[]): boolean => row.length === 1 && widthOf(row[0]) > widthOf(band) * 0.75;
+  if (rows.some((row, at) => at > 0 && isWide(row) && isWide(rows[at - 1]))) return false;
+  const text = unionOf(lines), margin = Math.max(text.top - band.top, band.bottom - text.bottom);
+  if (rows.some((row) => row.length > 1)) return margin < size * 4;
+  if (isGrid(upper) && isGrid(lower) && [upper, lower].every((it) => it.horizontal.length > 2)) return false;
+  return margin < size * 1.1 && (rows.length <= 2 || !rows.some(isWide));
+}
+
+function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
+  const read = (region: Bounds): Grid | undefined => gridOf(region, freeIn(region, page), page.rulings);
+  const region = unionOf(stack);
+  let grid = read(region);
+  if (!grid) return undefined;
+  if (!grid.columns.ruled && goesOnBeside(region, page)) return undefined;
+  const isOverFigure = page.figures.some((it) =>
+    Math.max(0, overlapX(it, region)) * Math.max(0, overlapY(it, region)) > areaOf(region) * 0.15
+  );
+  if (isOverFigure && !(grid.columns.ruled && grid.rowCount > 2 && filledShare(grid) > 0.6)) return undefined;
+  const trimmed = withoutBanners(grid);
+  const top = trimmed.top > grid.top ? trimmed.top : reach(grid, -1, page);
+  const bottom = trimmed.bottom < grid.bottom ? trimmed.bottom : reach(grid, 1, page);
+  if (top !== region.top || bottom !== region.bottom) grid = read({ ...region, top, bottom });
+  return grid && isRuledTable(grid) ? grid : undefined;
+}
+
+/** The rules lie under some of the columns only. */
+function goesOnBeside(region: Bounds, page: Surroundings): boolean {
+  const level = rowsOf(freeIn({ ...region, left: -Infinity, right: Infinity }, page));
+  const inside = (it: Line): boolean => overlapX(it, region) > 0;
+  const rows = level.filter((row) => row.some(inside));
+  return shareOf(
+    rows,
+    (row) =>
+      row.some((it, at) =>
+        at > 0 && inside(it) !== inside(row[at - 1]) && !page.gutters.part(row[at - 1], it) &&
+        Math.abs(it.baseline - row[at - 1].baseline) < 0.5
+      ),
+  ) > 0.7;
+}
+
+/** Leaves out a caption and notes that stand inside the frame. */
+function withoutBanners(grid: Grid): Bounds {
+  const rows = filledRows(grid).filter((row) => row.length > 0).map((row) => ({
+    row,
+    lines: row.flatMap((it) => it.lines),
+  }));
+  const isProse = ({ row, lines }: (typeof rows)[number]): boolean =>
+    isCaption(lines[0].text) || isNote(lines[0].text) ||
+    (row[0].columnSpan > 1 && sumOf(lines, ({ words }) => words.length) > MAX_BANNER_WORDS);
+  const first = rows.findIndex(({ row }) => row.length > 1), last = rows.findLastIndex(({ row }) => row.length > 1);
+  if (first < 0) return grid;
+  const above = rows.slice(0, first).findLast(isProse), below = rows.slice(last + 1).find(isProse);
+  return {
+    ...grid,
+    top: above ? unionOf(above.lines).bottom : grid.top,
+    bottom: below ? unionOf(below.lines).top : grid.bottom,
+  };
+}
+
+/** How far the table goes on past its outermost rule, upward or downward, in rows that keep to its columns. */
+function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
+  const { em, dividers, count } = grid.columns, places = dividers.map(({ at }) => at), down = direction > 0;
+  let edge = down ? grid.bottom : grid.top, reached = edge;
+  const beyond = (depth: number): Line[] =>
+    page.text.touching({ ...grid, top: down ? edge : edge - depth, bottom: down ? edge + depth : edge })
+      .filter((it) => (centreY(it) - edge) * direction > 0);
+  for (let singles = 0; singles <= 2;) {
+    const near = rowsOf(beyond(em * (reached === edge && singles === 0 && grid.columns.ruled ? 0.9 : 1.5))).at(
+      down ? 0 : -1,
+    );
+    if (!near || near.some((it) => !page.free.has(it) || it.left < grid.left - em || it.right > grid.right + em)) break;
+    const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
+    if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text) || row[0].size > em * 1.3) break;
+    const columns = row.map((it) => rankIn(places, it.left + em / 2));
+    const crossing = countOf(row, (it, at) => columns[at] !== rankIn(places, it.right - em / 2));
+    const isOutside = reached !== (down ? grid.bottom : grid.top);
+    const isTight = isOutside && reached === edge && (down ? bounds.top - edge : edge - bounds.bottom) < em * 0.45;
+    if (crossing > 0 && (down || columns[0] === 0)) break;
+    edge = down ? bounds.bottom : bounds.top;
+    const fits = new Set(columns).size >= Math.max(2, count / 2) || (isTight && (down || columns[0] > 0)) ||
+      (!down && isOutside && columns[0] > 0);
+    if (fits) [reached, singles] = [edge, 0];
+    else singles++;
+  }
+  return reached;
+}

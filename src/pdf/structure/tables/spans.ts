@@ -1,0 +1,136 @@
+// Which columns each piece of a table's text takes.
+import { type Bounds, centreX, centreY, widthOf } from "../bounds.ts";
+import { countOf, rankIn, shareOf } from "../lists.ts";
+import type { Line } from "../text/line.ts";
+import { type Divider, type Entry, isRuledAt } from "./table.ts";
+
+export class Columns {
+  readonly count: number;
+  /** Most are parted by rules. */
+  readonly ruled: boolean;
+  /** How far the text that keeps within each column reaches. */
+  readonly extents: { left: number; right: number }[];
+  readonly lines: Entry[][];
+  readonly #places: number[];
+  /** For each divider, whether it is ruled beside most lines, so that a lack of the rule means something. */
+  readonly #mostlyRuled: boolean[];
+
+  constructor(readonly dividers: Divider[], rows: Line[][], readonly region: Bounds, readonly em: number) {
+    this.count = dividers.length + 1;
+    const places = this.#places = dividers.map(({ at }) => at);
+    this.#mostlyRuled = dividers.map((it) =>
+      it.ruled.length > 0 && shareOf(rows, ([first]) => isRuledAt(it, centreY(first))) >= 0.3
+    );
+    this.ruled = shareOf(this.#mostlyRuled, Boolean) >= 0.5;
+    this.extents = Array.from({ length: this.count }, () => ({ left: Infinity, right: -Infinity }));
+    this.lines = rows.map((row) => row.map((line) => this.#entryOf(line)));
+    this.extents.forEach((extent, at) => {
+      if (extent.left <= extent.right) return;
+      extent.left = places[at - 1] ?? region.left;
+      extent.right = places[at] ?? region.right;
+    });
+  }
+
+  #entryOf(line: Line): Entry {
+    const slack = Math.min(this.em * 0.3, widthOf(line) / 2), y = centreY(line);
+    let first = rankIn(this.#places, line.left + slack), last = rankIn(this.#places, line.right - slack);
+    // Text that runs over a rule still belongs to one side of it.
+    while (first < last && isRuledAt(this.dividers[last - 1], y) && this.#places[last - 1] > centreX(line)) last--;
+    while (first < last && isRuledAt(this.dividers[first], y)) first++;
+    if (first === last) {
+      const extent = this.extents[first];
+      extent.left = Math.min(extent.left, line.left);
+      extent.right = Math.max(extent.right, line.right);
+    }
+    return { ...line, first, last };
+  }
+
+  areRuledAt(y: number): boolean {
+    return this.dividers.some((divider) => isRuledAt(divider, y));
+  }
+
+  middleOf(column: number): number {
+    return (this.extents[column].left + this.extents[column].right) / 2;
+  }
+
+  /** Whether the rule after a column, which the table has elsewhere, is left out at this height. */
+  isOpenAt(column: number, y: number, inHeader: boolean): boolean {
+    const divider = this.dividers[column];
+    const expected = this.#mostlyRuled[column] || (inHeader && divider.ruled.length > 0);
+    return expected && !isRuledAt(divider, y);
+  }
+
+  /** Widens the headings of the first lines over the columns that they name. */
+  spreadHeadings(length: number, rules: Divider[]): void {
+    const lines = this.lines.slice(0, length);
+    lines.forEach((line, at) => {
+      const below = lines.slice(at + 1).flat();
+      line.forEach((entry, index) => {
+        const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
+        const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
+          this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(entry, free, below, line);
+        if (range) Object.assign(entry, range);
+      });
+    });
+  }
+
+  #betweenRules(entry: Entry, free: Range): Range | undefined {
+    const y = centreY(entry), isRuled = (at: number): boolean => isRuledAt(this.dividers[at], y);
+    if (!this.ruled && !this.areRuledAt(y)) return undefined;
+    let { first, last } = entry;
+    while (first > 0 && !isRuled(first - 1)) first--;
+    while (last < this.count - 1 && !isRuled(last)) last++;
+    return first >= free.first && last <= free.last && (first > 0 || this.ruled) ? { first, last } : undefined;
+  }
+
+  /** A short rule under a heading shows how far it reaches. */
+  #overRule(entry: Entry, free: Range, below: Entry[], rules: Divider[]): Range | undefined {
+    const x = centreX(entry), rule = rules.find((it) => it.at > entry.baseline && isRuledAt(it, x));
+    if (!rule || !below.some(({ top }) => top > rule.at - this.em / 2)) return undefined;
+    const [from, to] = rule.ruled.find(([from, to]) => from <= x && x <= to)!;
+    const between = below.filter((it) => it.baseline < rule.at && it.right > from && it.left < to);
+    if (between.some((it, at) => at > 0 && it.baseline === between[at - 1].baseline)) return undefined;
+    const covered = this.extents.map((_, at) => at).filter((at) => this.middleOf(at) > from && this.middleOf(at) < to);
+    const [first, last] = [covered[0], covered.at(-1)!];
+    const fits = first >= free.first && last <= free.last && first <= entry.last && last >= entry.first;
+    return fits && covered.length < this.count ? { first, last } : undefined;
+  }
+
+  /** The second line of a heading that spans. */
+  #underHeading(entry: Entry, line: Entry[], above: Entry[] = []): Range | undefined {
+    const heading = above.find(({ first, last }) => first < last && first <= entry.first && entry.last <= last);
+    if (!heading || entry.baseline - heading.baseline > entry.size * 1.4) return undefined;
+    const isAlone = countOf(line, ({ first }) => first >= heading.first && first <= heading.last) === 1;
+    const isAligned = Math.abs(centreX(entry) - centreX(heading)) < this.em / 2 ||
+      Math.abs(entry.left - heading.left) < 1;
+    return isAlone && isAligned ? { first: heading.first, last: heading.last } : undefined;
+  }
+
+  /** The widest run of columns, each with a heading of its own below, in whose middle the entry stands. */
+  #centredOver(entry: Entry, free: Range, below: Entry[], line: Entry[]): Range | undefined {
+    const named = new Set(below.flatMap(({ first, last }) => first === last ? [first] : []));
+    if (entry.last === 0 || named.size === 0) return undefined;
+    const x = centreX(entry),
+      offset = (first: number, last: number): number =>
+        Math.abs((this.extents[first].left + this.extents[last].right) / 2 - x);
+    const next = line[line.indexOf(entry) + 1];
+    // Where it fits one column and the headings below follow closely, it is their first line.
+    const under = below.find(({ first }) => first === entry.first);
+    const isStacked = entry.first === entry.last && under && under.baseline - entry.baseline < entry.size * 1.35;
+    if (isStacked || (entry.first === entry.last && line.length > (this.count - 1) / 2)) return undefined;
+    let best: Range | undefined;
+    for (let first = entry.first; first >= Math.max(1, free.first) && named.has(first); first--) {
+      for (let last = entry.last; last <= free.last && named.has(last); last++) {
+        if (next && this.middleOf(last) > (x + centreX(next)) / 2 + this.em && last > entry.last) break;
+        const isWider = !best || last - first > best.last - best.first;
+        if (isWider && offset(first, last) < this.em * 1.2) best = { first, last };
+      }
+    }
+    return best;
+  }
+}
+
+interface Range {
+  first: number;
+  last: number;
+}

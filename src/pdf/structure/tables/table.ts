@@ -1,0 +1,46 @@
+import type { Bounds } from "../bounds.ts";
+import type { Line } from "../text/line.ts";
+
+export interface Cell {
+  row: number;
+  column: number;
+  rowSpan: number;
+  columnSpan: number;
+  lines: Line[];
+}
+
+export interface Table extends Bounds {
+  rowCount: number;
+  columnCount: number;
+  headerRows: number;
+  /** Row by row. Together they cover the grid once, so empty ones are here too. */
+  cells: Cell[];
+}
+
+/** A piece of a table's text, with the first and the last column that it takes. */
+export interface Entry extends Line {
+  first: number;
+  last: number;
+}
+
+/** A boundary between columns or rows. */
+export interface Divider {
+  at: number;
+  /** The stretches along it that are ruled, in order, as pairs of a start and an end. Empty if it is only white. */
+  ruled: [number, number][];
+}
+
+export function isRuledAt({ ruled }: Divider, place: number): boolean {
+  return ruled.some(([from, to]) => from <= place && place <= to);
+}
+
+export function ruledLength({ ruled }: Divider): number {
+  return ruled.reduce((sum, [from, to]) => sum + to - from, 0);
+}
+
+/** The cells that hold text, for each row. */
+export function filledRows(table: Table): Cell[][] {
+  const rows = Array.from({ length: table.rowCount }, (): Cell[] => []);
+  for (const cell of table.cells) if (cell.lines.length > 0) rows[cell.row].push(cell);
+  return rows;
+}

@@ -1,0 +1,83 @@
+// Phrases end at every wide gap. Some of those gaps lie inside a line.
+import { overlapX } from "../bounds.ts";
+import { runsOf, shareOf } from "../lists.ts";
+import type { Rulings } from "../rulings.ts";
+import { SpatialIndex } from "../spatial-index.ts";
+import { isCaption, MARKER, PAGE_NUMBER, SECTION_NUMBER } from "../wording.ts";
+import type { Gutters } from "../gutters.ts";
+import { joinLines, type Line, rowsOf } from "./line.ts";
+
+/** In ems: the widest that justification makes a space, and the farthest that an item stands from its marker. */
+const [MAX_SPACE, MAX_HANG] = [4, 5];
+/** In ems: how far away the next line of a paragraph may be. */
+const NEXT_LINE = 1.3;
+
+/** Joins the words of loosely justified lines: evenly spaced, and flush at both ends with a line next to them. */
+export function withJustifiedLinesJoined(phrases: Line[]): Line[] {
+  let index: SpatialIndex<Line> | undefined;
+  const isFlush = (parts: Line[]): boolean => {
+    const [first] = parts, { right } = parts.at(-1)!, { size } = first;
+    if (shareOf(parts, ({ text }) => /\p{L}/u.test(text)) < 0.6) return false;
+    const area = { left: first.left, right, top: first.top - size * 2.5, bottom: first.bottom + size * 2.5 };
+    return (index ??= new SpatialIndex(phrases)).touching(area).some((other) =>
+      other.words.length > 2 && Math.abs(other.right - right) < size * 0.3 &&
+      Math.abs(other.left - first.left) < size * 3 &&
+      Math.abs(other.baseline - first.baseline) > size / 2
+    );
+  };
+  return rowsOf(phrases).flatMap((row) => {
+    if (row.length === 1) return row;
+    const even = runsOf(row, (phrase, previous, run) => {
+      const gap = phrase.left - previous.right, usual = run.length > 1 ? run[1].left - run[0].right : gap;
+      return gap > phrase.size * MAX_SPACE || Math.abs(gap - usual) > usual * 0.15 || !isSpacedBy(phrase, gap) ||
+        !isSpacedBy(previous, gap);
+    });
+    return even.flatMap((parts) => parts.length > 1 && isFlush(parts) ? [joinLines(parts)] : parts);
+  });
+}
+
+function isSpacedBy({ words }: Line, gap: number): boolean {
+  return words.length === 1 || words[1].left - words[0].right > gap * 0.7;
+}
+
+/** Joins what a reader takes as one line, once tables and figures are set aside. */
+export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings): Line[] {
+  const index = new SpatialIndex(phrases);
+  const beside = (a: Line, b: Line): Line[] => {
+    const reach = a.size * NEXT_LINE;
+    return index.touching({
+      left: a.right - a.size,
+      right: b.left + a.size,
+      top: a.top - reach,
+      bottom: a.bottom + reach,
+    })
+      .filter((other) => Math.abs(other.baseline - a.baseline) > a.size / 2);
+  };
+  const isOneLine = (a: Line, b: Line, run: Line[]): boolean => {
+    const gap = (b.left - a.right) / Math.max(a.size, b.size);
+    if (gutters.part(a, b) || rulings.partsAcross(a, b) || Math.min(a.size, b.size) < Math.max(a.size, b.size) * 0.45) {
+      return false;
+    }
+    if (isLabel(a) && gap < MAX_HANG) return true;
+    if (isReference(b) && a.words.length + run.length > 1 && Math.abs(b.order - a.order) < 200) return true;
+    if (gap > MAX_SPACE) return false;
+    // A gap that goes on through the lines above or below parts two blocks.
+    const space = { ...a, left: a.right + a.size * 0.2, right: b.left - a.size * 0.2 }, others = beside(a, b);
+    const open = others.filter((other) => overlapX(other, space) <= 0);
+    const isChannel = open.some((other) => Math.abs(other.left - b.left) < a.size) &&
+      open.some((other) => other.right <= space.left);
+    return !isChannel && (gap < 2 || others.length > open.length);
+  };
+  return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a, run) => !isOneLine(a, b, run)).map(joinLines));
+}
+
+/** A marker, or the number of a section, a note or a figure. */
+function isLabel({ text, words }: Line): boolean {
+  if (words.length > 1) return words.length === 2 && isCaption(text);
+  return MARKER.test(text) || SECTION_NUMBER.test(text) || /^(?:[\d⁰-⁹¹²³]{1,3}|[A-Zo§*†‡])$/.test(text);
+}
+
+/** The page number of an entry in the contents, or the number of an equation. */
+function isReference({ text }: Line): boolean {
+  return PAGE_NUMBER.test(text) || /^\([A-Z]?[\d.]{1,6}[a-z]?\)$/.test(text);
+}
