@@ -24,6 +24,7 @@ import { fillForm } from "./existing/fill-form.ts";
 import { stampPdf } from "./existing/stamp-pdf.ts";
 import { signPdf } from "./existing/sign-pdf.ts";
 import { redactPdf } from "./existing/redact-pdf.ts";
+import { ocrPdf } from "./existing/ocr-pdf.ts";
 
 /** Every tool, in the order that clients list them. */
 export const CATALOG: readonly Tool[] = [
@@ -52,4 +53,5 @@ export const CATALOG: readonly Tool[] = [
   stampPdf,
   signPdf,
   redactPdf,
+  ocrPdf,
 ];

@@ -19,6 +19,7 @@ const JOBS = {
   "large-table": async () => (await import("./growth.ts")).largeTable,
   "endurance": async () => (await import("./growth.ts")).endurance,
   "existing": async () => (await import("./existing.ts")).existing,
+  "ocr": async () => (await import("./ocr.ts")).ocr,
   "network": async () => (await import("./network.ts")).run,
   "tools": async () => (await import("./tools.ts")).tools,
 };

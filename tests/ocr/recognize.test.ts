@@ -1,7 +1,8 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/assert";
 import { join } from "@std/path";
 import { readAsset } from "../../src/assets/read.ts";
-import { modelsFor, useOcrFolder } from "../../src/pdf/ocr/models.ts";
+import { useAssetFolders } from "../../src/assets/folders.ts";
+import { modelsFor } from "../../src/pdf/ocr/models.ts";
 import { recognize } from "../../src/pdf/ocr/recognize.ts";
 import { newDocument } from "../support/engine.ts";
 import { line } from "../support/foreign.ts";
@@ -95,13 +96,13 @@ Deno.test("other languages come from the folder of models", async () => {
   try {
     Deno.writeFileSync(join(folder, "deu.traineddata"), readAsset("eng.traineddata.zst"));
     for (const name of ["fra", "osd"]) Deno.writeTextFileSync(join(folder, `${name}.traineddata`), "cut short");
-    useOcrFolder(folder);
+    useAssetFolders({ ocr: folder });
     assertEquals([modelsFor(), modelsFor("de, en")], [["deu", "fra", "eng"], ["deu", "eng"]]);
     assertEquals(textOf(await recognize(picture, { language: "deu" })), "Guten Morgen");
     await assertRejects(() => recognize(picture, { language: "../spa" }), Error, "Use deu, fra, eng");
     await assertRejects(() => recognize(picture), Error, "fra in ocr_dir cannot be loaded");
   } finally {
-    useOcrFolder(undefined);
+    useAssetFolders({});
     Deno.removeSync(folder, { recursive: true });
   }
 });

@@ -4,6 +4,7 @@ import type { Selection } from "./assemble/select.ts";
 import type { Filling } from "./forms/fill.ts";
 import type { Stamp } from "./stamp/stamp.ts";
 import type { Merger } from "./assemble/merge.ts";
+import type { TextLayer } from "./text-layer/text-layer.ts";
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
@@ -11,5 +12,8 @@ export const EDIT_JOBS = {
   select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
   fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),
   stamp: async (input: InputPdf & { stamps: Stamp[] }) => (await import("./stamp/stamp.ts")).stampPdf(input),
+  findScans: async (input: InputPdf) => (await import("./text-layer/text-layer.ts")).findScans(input),
+  addTextLayers: async (input: InputPdf & { layers: TextLayer[] }) =>
+    (await import("./text-layer/text-layer.ts")).addTextLayers(input),
   prepareSignature: async (input: SignatureRequest) => (await import("../sign/prepare.ts")).prepareSignature(input),
 };

@@ -1,7 +1,7 @@
 // The engine's layout analysis passes over lone cells, labels in figures, text in shadow, light text and text that runs
 // another way. Whatever marks no trusted word accounts for are therefore read again, cluster by cluster.
 import type { Rect } from "../../model/frames.ts";
-import { boundsOf } from "../core/geometry.ts";
+import { areaOf, boundsOf, centreOf, contains, intersectionOf } from "../core/geometry.ts";
 import { type Bitmap, wipe } from "./bitmap.ts";
 import { clusterDirection } from "./direction.ts";
 import { clustersOf, hasStrokes, type Mark, typicalSize, union } from "./marks.ts";
@@ -149,12 +149,10 @@ function coverOf(readings: Reading[]): (rect: Rect) => boolean {
     );
 }
 
-function holdsMiddle(box: Rect, { x, y, width, height }: Rect): boolean {
-  const across = x + width / 2 - box.x, down = y + height / 2 - box.y;
-  return across >= 0 && across <= box.width && down >= 0 && down <= box.height;
+function holdsMiddle(box: Rect, rect: Rect): boolean {
+  return contains(box, centreOf(rect));
 }
 
 function overlap(a: Rect, b: Rect): number {
-  return Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
-    Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
+  return areaOf(intersectionOf(a, b));
 }

@@ -1,6 +1,7 @@
 // Marks are the connected components of a mask: letters, mostly.
 import type { Rect } from "../../model/frames.ts";
 import type { Bitmap } from "./bitmap.ts";
+import { unionOf } from "../core/geometry.ts";
 
 export interface Mark extends Rect {
   /** How many pixels it has. */
@@ -123,10 +124,5 @@ export function gapBetween(a: Rect, b: Rect): number {
 }
 
 export function union(rects: Rect[]): Rect {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of rects) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
+  return rects.reduce(unionOf);
 }

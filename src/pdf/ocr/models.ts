@@ -1,4 +1,5 @@
 import { join } from "@std/path";
+import { assetFolders } from "../../assets/folders.ts";
 import { readAsset } from "../../assets/read.ts";
 import { UserError } from "../../model/errors.ts";
 import { firstOf } from "../../model/wording.ts";
@@ -9,12 +10,6 @@ const EXTENSION = ".traineddata";
 const MAX_MODELS = 4;
 /** These lie beside the languages in Tesseract's own folder, and read no text. */
 const NOT_LANGUAGES = new Set(["osd", "equ"]);
-
-let folder: string | undefined;
-
-export function useOcrFolder(path: string | undefined): void {
-  folder = path;
-}
 
 /** The models that a `language` such as `deu+eng` names. Without one, all that there are, if they are few. */
 export function modelsFor(language: string | undefined): string[] {
@@ -36,12 +31,13 @@ export function modelsFor(language: string | undefined): string[] {
 }
 
 export function readModel(name: string): Uint8Array {
-  return folder && installedModels().includes(name)
-    ? Deno.readFileSync(join(folder, name + EXTENSION))
+  return installedModels().includes(name)
+    ? Deno.readFileSync(join(assetFolders().ocr!, name + EXTENSION))
     : readAsset(`${BUILT_IN}${EXTENSION}.zst`);
 }
 
 function installedModels(): string[] {
+  const folder = assetFolders().ocr;
   const files = folder ? [...Deno.readDirSync(folder)].map(({ name }) => name) : [];
   return files.filter((name) => name.endsWith(EXTENSION)).map((name) => name.slice(0, -EXTENSION.length))
     .filter((name) => !NOT_LANGUAGES.has(name)).sort();

@@ -2,7 +2,7 @@
 import type { Rect } from "../../model/frames.ts";
 import { apply, chain, type Matrix, multiply, scaling } from "../../model/matrix.ts";
 import { boundsOf } from "../core/geometry.ts";
-import { watched } from "../isolation/watchdog.ts";
+import { watched } from "../../workers/watchdog.ts";
 import { type Bitmap, darkMask, evenlyLit, resample } from "./bitmap.ts";
 import { pageDirection } from "./direction.ts";
 import { Leftovers } from "./leftovers.ts";

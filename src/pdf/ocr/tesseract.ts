@@ -3,7 +3,7 @@ import createCore from "tesseract.js-core/tesseract-core-relaxedsimd-lstm.js";
 import { readAsset } from "../../assets/read.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
-import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { readModel } from "./models.ts";
 import type { Bitmap } from "./bitmap.ts";
 
@@ -85,7 +85,7 @@ const core: Core = await createCore({
     memory = Object.values(instance.exports).find((value) => value instanceof WebAssembly.Memory)!;
     receive(instance);
   },
-  TesseractProgress: stopIfAbandoned,
+  TesseractProgress: checkpoint,
   print(): void {},
   printErr(): void {},
 });
@@ -115,7 +115,7 @@ export function useModels(models: string[]): void {
 
 /** Reads dark, level text. */
 export function readWords(bitmap: Bitmap, layout: keyof typeof LAYOUTS, dpi: number): EngineWord[] {
-  stopIfAbandoned();
+  checkpoint();
   const { api } = loaded!, pointer = core._malloc(bitmap.data.length);
   new Uint8Array(memory.buffer).set(bitmap.data, pointer);
   api.SetPageSegMode(LAYOUTS[layout]);

@@ -5,7 +5,7 @@ import { keptObjects } from "../core/load.ts";
 import { keptDocument } from "../core/pdfium-document.ts";
 import { allocate, heap, pdfium } from "../core/pdfium.ts";
 import { contentOf } from "../core/streams.ts";
-import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { checkpoint } from "../../workers/task.ts";
 import type { Pixels } from "./png.ts";
 
 /** A page that is ready to be drawn. Its size is in points, as it is shown. */
@@ -51,7 +51,7 @@ export async function withDrawablePage<T extends object>(
 }
 
 function neverPause(): number {
-  stopIfAbandoned();
+  checkpoint();
   return 0;
 }
 

@@ -11,7 +11,7 @@ export async function recognizePages(
   language: string | undefined,
   context: Pick<ToolContext, "signal" | "progress">,
 ): Promise<Recognition[]> {
-  const { runIsolated } = await isolation();
+  const { MAX_WORKERS, runIsolated } = await isolation();
   const failure = new AbortController(), signal = AbortSignal.any([context.signal, failure.signal]);
   const results: Recognition[] = [], queue = indexes.entries();
   let done = 0;
@@ -27,6 +27,6 @@ export async function recognizePages(
       context.progress(++done, indexes.length);
     }
   };
-  await Promise.all(Array.from({ length: navigator.hardwareConcurrency }, work));
+  await Promise.all(Array.from({ length: MAX_WORKERS }, work));
   return results;
 }
