@@ -21,6 +21,9 @@ nextpdf_mcp:
   max_documents: 50
   max_store_bytes: 536870912
 
+  # A call that works longer than this many seconds is stopped, and changes nothing.
+  call_timeout: 120
+
   # auto: ask the human directly where the host can, and issue a token where it cannot.
   # token: always issue a token. elicit: always ask, and refuse hosts that cannot.
   approval: auto
@@ -44,4 +47,5 @@ nextpdf_mcp:
 
   # For the listen command only.
   # api_keys_file: ./api-keys
+  # max_disk_bytes: 10737418240
   # redis_url: redis://127.0.0.1:6379

@@ -36,7 +36,8 @@ compileWithAssets(assets, () => {
     // The runtime keeps its code cache under a fixed name in the shared temp folder, where another user could plant one.
     "--no-code-cache",
     // Half of V8's default for new objects saves some 40 MiB a thread in a long session, and costs no measurable time.
-    "--v8-flags=--max-semi-space-size=16",
+    // `gc` lets a thread give back a large document at once; see src/store/garbage.ts.
+    "--v8-flags=--max-semi-space-size=16,--expose-gc",
     ...["--no-prompt", "--unstable-worker-options", ...PERMISSIONS],
     ...[assets, ...workers].flatMap((path) => ["--include", path]),
     ...target ? ["--target", target] : [],

@@ -1,12 +1,14 @@
 import { silenceConsole } from "../assets/console.ts";
-import type { Port } from "../executor/remote.ts";
+import { Channel, type Port } from "../workers/channel.ts";
 
-/** The inside of `handOverTo`: says that this thread has loaded, and runs `start` on its first message. */
-export function awaitOrders<Orders>(start: (orders: Orders, port: Port) => unknown): void {
+export function outliveStrayErrors(): void {
   silenceConsole();
-  // A library's stray rejection would otherwise end the thread, and every open document with it.
-  addEventListener("unhandledrejection", (event) => event.preventDefault());
-  const port = self as unknown as Port;
-  port.onmessage = ({ data }: MessageEvent<Orders>) => start(data, port);
-  port.postMessage({ loaded: true });
+  // A library's stray error over one call would otherwise end the thread, and every open document with it.
+  for (const type of ["unhandledrejection", "error"]) addEventListener(type, (event) => event.preventDefault());
+}
+
+/** The inside of `handOverTo`: offers `methods` to the main thread, and says that this one has loaded. */
+export function serveMainThread(methods: object): void {
+  outliveStrayErrors();
+  new Channel<{ loaded(): void }>(self as unknown as Port, methods).tell("loaded");
 }

@@ -17,7 +17,7 @@ Usage:
       [--http [HOST:]PORT] [--grpc [HOST:]PORT] [--tls-cert FILE --tls-key FILE]
       [--allowed-hosts A,B] [--allowed-origins A,B]
   nextpdf-mcp keygen >> keys.jsonl   Make an API key for listen
-      [--name TEXT]
+      [--name TEXT] [--rotate ID]
   nextpdf-mcp --help | --version
 
 Settings come from nextpdf-mcp.yaml, then NEXTPDF_MCP_<KEY> variables, then these flags:

@@ -1,7 +1,7 @@
 import { silenceConsole } from "../assets/console.ts";
 import { suggestion } from "../executor/suggestion.ts";
 import { UserError } from "../model/errors.ts";
-import { print } from "../sandbox/streams.ts";
+import { print, printIfOpen } from "../sandbox/streams.ts";
 import { type CommandLine, parseCommandLine } from "./command-line.ts";
 import { serve } from "./serve.ts";
 import { VERSION } from "./version.ts";
@@ -27,8 +27,10 @@ export async function run(args: readonly string[]): Promise<number> {
     else throw new UserError("usage", `There is no command ${name}. ${suggestion(name, Object.keys(COMMANDS))}`);
     return 0;
   } catch (error) {
+    // Whoever reads the output has had enough, as `head` does.
+    if (error instanceof Deno.errors.BrokenPipe) return 1;
     if (!(error instanceof UserError)) throw error;
-    print(Deno.stderr, `nextpdf-mcp: ${error.message}\n`);
+    printIfOpen(Deno.stderr, `nextpdf-mcp: ${error.message}\n`);
     return error.code === "usage" ? 2 : 1;
   }
 }

@@ -17,6 +17,7 @@ export const SETTINGS: Parameters = {
   document_ttl: { ...SECONDS, default: 1800, description: "Idle seconds before a document expires" },
   max_documents: { ...COUNT, default: 50, description: "Open documents" },
   max_store_bytes: { ...COUNT, default: 512 * 2 ** 20, description: "Memory for open documents" },
+  call_timeout: { ...SECONDS, maximum: 86_400, default: 120, description: "Seconds that one call may work" },
   confirmation_ttl: { ...SECONDS, default: 300, description: "Seconds in which to approve" },
   approval: { ...TEXT, enum: ["auto", "token", "elicit"], default: "auto", description: "auto, token or elicit" },
   enabled_tools: { ...TEXTS, description: "Offer only these tools" },
@@ -24,6 +25,7 @@ export const SETTINGS: Parameters = {
   max_inline_bytes: { ...COUNT, default: 3 * 2 ** 20, description: "The largest PDF returned as base64" },
   signing_identities: { type: "object", description: "Keys for sign_pdf, as a JSON map" },
   api_keys_file: { ...TEXT, description: "Hashed API keys, for listen" },
+  max_disk_bytes: { ...COUNT, default: 10 * 2 ** 30, description: "Disk space for each key, for listen" },
   redis_url: { ...TEXT, description: "State shared between replicas, for listen" },
 };
 

@@ -1,23 +1,33 @@
 import type { Caller, Executor, Outcome, ToolListing } from "../executor/call.ts";
 import { withinLimits } from "../executor/limits.ts";
-import { throttled } from "../executor/progress.ts";
 import type { Setup } from "../executor/settings.ts";
-import { print, readInput } from "../sandbox/streams.ts";
+import { print } from "../sandbox/streams.ts";
 import { createMcpServer } from "../transports/mcp/server.ts";
+import { type Input, StdioLink } from "../transports/mcp/stdio-link.ts";
 import { StdioTransport } from "../transports/mcp/stdio.ts";
-import { awaitOrders } from "./confined-thread.ts";
+import { throttled } from "../workers/task.ts";
+import { serveMainThread } from "./confined-thread.ts";
 import { localExecutor, warmUp } from "./local-executor.ts";
 
-export interface StdioOrders {
+interface Orders {
   setup: Setup;
   tools: ToolListing[];
   caller: Caller;
+  memory: SharedArrayBuffer;
+}
+
+export interface StdioEngine {
+  /** Resolves when the program may end. */
+  serve(orders: Orders): Promise<void>;
+  receive(input: Input): void;
 }
 
 /** After the handshake, and long before an agent's first call. */
 const WARM_UP_MILLISECONDS = 100;
 
-awaitOrders<StdioOrders>(async ({ setup, tools, caller }, port) => {
+let transport: StdioTransport;
+
+async function serve({ setup, tools, caller, memory }: Orders): Promise<void> {
   const engine = withinLimits(localExecutor(setup)), running = new Set<Promise<Outcome>>();
   const executor: Executor = {
     ...engine,
@@ -29,13 +39,14 @@ awaitOrders<StdioOrders>(async ({ setup, tools, caller }, port) => {
       return outcome;
     },
   };
-  const transport = new StdioTransport({ read: readInput, write: (text) => print(Deno.stdout, text) });
-  const { inputClosed, finished } = transport;
-  await createMcpServer({ executor, tools, caller, version: setup.version, inputClosed }).connect(transport);
+  transport = new StdioTransport(new StdioLink((text) => print(Deno.stdout, text), memory));
+  const { inputClosed, finished, isCancelled } = transport;
+  createMcpServer({ executor, tools, caller, version: setup.version, inputClosed, isCancelled }).connect(transport);
   setTimeout(() => warmUp(setup), WARM_UP_MILLISECONDS);
 
   await finished;
   // A cancelled call is owed no reply, but it may have a half-written file to remove.
   await Promise.all(running);
-  port.postMessage("finished");
-});
+}
+
+serveMainThread({ serve, receive: (input) => transport.receive(input) } satisfies StdioEngine);

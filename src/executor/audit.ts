@@ -1,6 +1,6 @@
 import { jsonLine } from "../assets/json-line.ts";
 import type { Risk } from "../model/risk.ts";
-import { print } from "../sandbox/streams.ts";
+import { printIfOpen } from "../sandbox/streams.ts";
 import type { Parameter, Parameters } from "../tools/tool.ts";
 import { type Arguments, isRecord } from "./arguments.ts";
 import { isInline } from "./source.ts";
@@ -27,13 +27,8 @@ const MAX_LOGGED_ITEMS = 20;
 const LEAKED_TOKEN = /confirm_[0-9a-f]{32}/g;
 
 /** One JSON line on stderr. A token is struck out even when it was sent in the wrong argument. */
-export const auditToStderr: Audit = (record) => {
-  try {
-    print(Deno.stderr, jsonLine(record).replace(LEAKED_TOKEN, "[token]"));
-  } catch {
-    // The host has closed stderr. The call has run by now, and its reply is still owed.
-  }
-};
+export const auditToStderr: Audit = (record) =>
+  printIfOpen(Deno.stderr, jsonLine(record).replace(LEAKED_TOKEN, "[token]"));
 
 /** Checked arguments as the log may show them. */
 export function loggable(parameters: Parameters, args: Arguments): Arguments {

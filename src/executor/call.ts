@@ -2,13 +2,16 @@ import type { Risk } from "../model/risk.ts";
 import type { Warning } from "../model/warning.ts";
 import type { Owner } from "../store/store.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
+import type { Control } from "../workers/task.ts";
 
-export type { ToolResult };
+export type { Control, ToolResult };
 
 /** Who makes a call. Plain data, like everything in this file that crosses a thread. */
 export interface Caller extends Owner {
   /** Confines its files to this subfolder of `temp_dir`. Unset: all of `temp_dir`. */
   folder?: string;
+  /** The most that its folder may hold. Unset: no limit. */
+  maxDiskBytes?: number;
   /** Absolute folders inside `read_dirs` that it may read. */
   readDirs: readonly string[];
   /** The names of the signing identities that it may use. */
@@ -73,11 +76,6 @@ export interface Rendered {
   bytes: Uint8Array;
   pageCount: number;
   warnings: Warning[];
-}
-
-export interface Control {
-  signal?: AbortSignal;
-  progress?(done: number, total: number): void;
 }
 
 /** Runs calls, in this thread or another. Neither method rejects. */

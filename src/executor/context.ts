@@ -3,8 +3,10 @@ import { UserError } from "../model/errors.ts";
 import { heldPermissions, spellings } from "../sandbox/permissions.ts";
 import type { DocumentStore } from "../store/store.ts";
 import type { SigningIdentity, ToolContext } from "../tools/tool.ts";
-import type { Caller, Control } from "./call.ts";
+import type { Task } from "../workers/task.ts";
+import type { Caller } from "./call.ts";
 import { CallerFiles } from "./files.ts";
+import { GuardedShelf } from "./guarded-shelf.ts";
 import type { Setup } from "./settings.ts";
 import { readSource } from "./source.ts";
 
@@ -15,20 +17,22 @@ export interface Surroundings {
   fonts(): { families: string[]; problems: string[] };
 }
 
-const NEVER_ABORTED = new AbortController().signal;
-
 /** All that a tool may reach, narrowed to one caller. */
-export function toolContext(surroundings: Surroundings, caller: Caller, control: Control): ToolContext {
+export function toolContext(
+  surroundings: Surroundings,
+  caller: Caller,
+  task: Task,
+): ToolContext & { documents: GuardedShelf } {
   const { setup, documents } = surroundings;
   return {
-    documents: documents.shelf(caller),
+    documents: new GuardedShelf(documents.shelf(caller), task),
     readSource: (source, beside) => readSource(source, new CallerFiles(setup, caller), beside),
     signingIdentity: (name) => signingIdentity(setup, caller, name),
     folders: setup.assetFolders,
     maxInlineBytes: setup.settings.max_inline_bytes,
     status: () => status(surroundings, caller),
-    signal: control.signal ?? NEVER_ABORTED,
-    progress: (done, total) => control.progress?.(done, total),
+    signal: task.signal,
+    progress: (done, total) => task.progress(done, total),
   };
 }
 
@@ -56,6 +60,7 @@ async function status({ setup, documents, fonts }: Surroundings, caller: Caller)
       read_dirs: caller.readDirs,
       max_documents: caller.maxDocuments,
       max_store_bytes: caller.maxBytes,
+      max_disk_bytes: caller.maxDiskBytes,
       enabled_tools: settings.enabled_tools ?? "all",
       signing_identities: caller.identities,
       redis_url: redis_url && "(set)",

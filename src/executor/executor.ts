@@ -1,6 +1,7 @@
 import { UserError } from "../model/errors.ts";
 import type { Stores } from "../store/store.ts";
 import type { Tool } from "../tools/tool.ts";
+import { currentTask, Task } from "../workers/task.ts";
 import { checkArguments } from "./arguments.ts";
 import { type Audit, type AuditRecord, auditToStderr, loggable } from "./audit.ts";
 import type { Call, Control, Executor, Failure, Origin, Outcome, Rendered } from "./call.ts";
@@ -8,6 +9,7 @@ import { type Surroundings, toolContext } from "./context.ts";
 import { failureOf } from "./failure.ts";
 import { CallerFiles } from "./files.ts";
 import { passGate } from "./gate.ts";
+import { Outputs } from "./outputs.ts";
 import { renderDocument } from "./render.ts";
 import type { Setup } from "./settings.ts";
 import { suggestion } from "./suggestion.ts";
@@ -32,29 +34,47 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
   /** Awaits nothing before it joins the queue, so calls on one document run in the order in which they came. */
   function run(tool: Tool, call: Call, control: Control, trail: Trail): Promise<Outcome> {
     const args = checkArguments({ properties: tool.parameters, required: tool.required }, call.args);
-    const outputPath = args[outputArgument(tool) ?? ""] as string | undefined;
     trail.arguments = loggable(tool.parameters, args);
     trail.risk = riskOf(tool, args, tools);
     const documentIds = [...new Set([args.document_id ?? [], args.document_ids ?? []].flat())] as string[];
 
-    return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), async () => {
-      const context = toolContext(surroundings, call.caller, control);
-      context.signal.throwIfAborted();
-      const output = outputPath === undefined
-        ? undefined
-        : new CallerFiles(setup, call.caller).output(outputPath, context.signal);
-      context.output = output;
-      if (trail.risk === "approval_required") {
-        const verdict = await passGate(
-          { call, tool, args, documentIds, output, context },
-          setup.settings,
-          stores.tokens,
-        );
-        if (verdict.kind !== "approved") return verdict;
-        trail.approved_by = verdict.by;
+    const work = async (task: Task): Promise<Outcome> => {
+      const context = toolContext(surroundings, call.caller, task);
+      try {
+        const paths = await tool.outputs?.(args, context) ?? [args[outputArgument(tool) ?? ""] as string ?? []].flat();
+        const outputs = paths.length > 0 ? new Outputs(new CallerFiles(setup, call.caller), paths, task) : undefined;
+        if (outputs) [context.outputs, trail.risk] = [outputs, "approval_required"];
+        if (trail.risk === "approval_required") {
+          const gated = { call, tool, args, documentIds, targets: outputs?.targets ?? [], context };
+          const verdict = await passGate(gated, setup.settings, stores.tokens);
+          if (verdict.kind !== "approved") return verdict;
+          trail.approved_by = verdict.by;
+        }
+        const result = await tool.run(args, context);
+        task.check();
+        return { kind: "done", result };
+      } catch (error) {
+        await context.documents.takeBack();
+        throw error;
       }
-      return { kind: "done", result: await tool.run(args, context) };
-    });
+    };
+    return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), () => budgeted(control, work));
+  }
+
+  /** In a pool's worker, the job's task is the call's. */
+  function budgeted<T>(control: Control, work: (task: Task) => Promise<T>): Promise<T> {
+    const outer = currentTask();
+    const task = outer ?? new Task({ ...control, seconds: control.seconds ?? setup.settings.call_timeout });
+    const start = async (): Promise<T> => {
+      task.check();
+      try {
+        return await work(task);
+      } catch (error) {
+        // Whatever a stopped call then fails with, being stopped is the cause.
+        throw task.signal.aborted ? task.signal.reason : error;
+      }
+    };
+    return outer ? start() : task.run(start);
   }
 
   async function audited<T extends Outcome | Rendered>(
@@ -93,8 +113,13 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
     },
     render(call, control = {}): Promise<Rendered | Failure> {
       const trail: Trail = { tool: "render", risk: "review" };
-      const context = toolContext(surroundings, call.caller, control);
-      return audited(call, trail, () => renderDocument(call, tools, context, (args) => trail.arguments = args));
+      const work = async (task: Task): Promise<Rendered> => {
+        const context = toolContext(surroundings, call.caller, task);
+        const rendered = await renderDocument(call, tools, context, (args) => trail.arguments = args);
+        task.check();
+        return rendered;
+      };
+      return audited(call, trail, () => budgeted(control, work));
     },
   };
 }

@@ -1,7 +1,6 @@
 import { dirname, join } from "@std/path";
 import { UserError } from "../model/errors.ts";
 import { absolutePath, confine, entryAt, type Folder, namesBelow } from "../sandbox/paths.ts";
-import { writeAtomically } from "../sandbox/write.ts";
 import type { Source } from "../tools/tool.ts";
 import type { Caller } from "./call.ts";
 import type { Setup } from "./settings.ts";
@@ -10,18 +9,19 @@ const MAX_SOURCE_BYTES = 256 * 2 ** 20;
 const MAX_PATH_LENGTH = 4096;
 
 /** A place that the policy lets a call write to. */
-export interface Output {
+export interface Target {
   path: string;
   /** Identifies the file that lies there now. Unset when there is none. */
   existing?: string;
-  write(bytes: Uint8Array): Promise<void>;
+  /** That file's length. */
+  size: number;
 }
 
 /** The first wall: the files that one caller may read and write. */
 export class CallerFiles {
   readonly own: Folder;
 
-  constructor(private readonly setup: Setup, private readonly caller: Caller) {
+  constructor(private readonly setup: Setup, readonly caller: Caller) {
     const { path, real } = setup.tempFolder;
     this.own = caller.folder ? { path: join(path, caller.folder), real: join(real, caller.folder) } : setup.tempFolder;
   }
@@ -58,34 +58,19 @@ export class CallerFiles {
       }
       return { bytes: await Deno.readFile(path), path };
     } catch (error) {
-      throw explained(error, "read_failed", `Could not read ${quoted(given)}`, "Check its name and permissions.");
+      throw explained(error, "read_failed", "read", given, "Check its name and permissions.");
     }
   }
 
-  /** Checks the path now, and twice more when it is written. */
-  output(given: string, signal: AbortSignal): Output {
-    const failure = (error: unknown): unknown =>
-      explained(error, "write_failed", `Could not write ${quoted(given)}`, "The document is kept; try another path.");
-    const inspect = (): Omit<Output, "write"> => {
-      try {
-        return this.#inspectOutput(given);
-      } catch (error) {
-        throw failure(error);
-      }
-    };
-    const { path, existing } = inspect();
-    const checkUnchanged = (): void => {
-      signal.throwIfAborted();
-      const now = inspect();
-      if (now.path === path && now.existing === existing) return;
-      throw new UserError("file_changed", `${path} changed after the approval, so nothing was written. Call again.`);
-    };
-    const write = (bytes: Uint8Array): Promise<void> =>
-      writeAtomically(path, bytes, checkUnchanged).catch((error) => Promise.reject(failure(error)));
-    return { path, existing, write };
+  target(given: string): Target {
+    try {
+      return this.#inspectTarget(given);
+    } catch (error) {
+      throw explained(error, "write_failed", "write", given, "The document is kept; try another path.");
+    }
   }
 
-  #inspectOutput(given: string): Omit<Output, "write"> {
+  #inspectTarget(given: string): Target {
     if (given.trim() === "") {
       throw new UserError("invalid_argument", "file_path is empty. Name a file, or leave it out to get base64.");
     }
@@ -104,7 +89,8 @@ export class CallerFiles {
         `${quoted(given)} is not a file's path. End it with a name such as "report.pdf".`,
       );
     }
-    return { path, existing: entry && [entry.ino, entry.size, entry.mtime?.getTime(), entry.ctime?.getTime()].join() };
+    const existing = entry && [entry.ino, entry.size, entry.mtime?.getTime(), entry.ctime?.getTime()].join();
+    return { path, existing, size: entry?.size ?? 0 };
   }
 
   #resolve(given: string, base: string, folders: Folder[]): string | undefined {
@@ -116,9 +102,19 @@ export class CallerFiles {
   /** Compares files, not names, which a hard link or a case-blind file system would defeat. */
   #isPrivate(path: string): boolean {
     const entry = entryAt(path);
-    return this.setup.privateFiles.some((file) =>
+    return [...this.setup.privateFiles, ...this.#presentKeyFile()].some((file) =>
       file.path === path || (entry?.ino && entry.ino === file.ino && entry.dev === file.dev)
     );
+  }
+
+  /** It may have been replaced since start-up. Where this thread cannot look at it, no caller can either. */
+  #presentKeyFile(): Setup["privateFiles"] {
+    const path = this.setup.settings.api_keys_file;
+    try {
+      return path ? [{ ...Deno.statSync(path), path }] : [];
+    } catch {
+      return [];
+    }
   }
 
   /** A granted folder may hold `temp_dir`, and in it every other caller's folder. */
@@ -132,7 +128,8 @@ function quoted(path: string): string {
 }
 
 /** Gives the system's reason, without Deno's account of the call that failed. */
-function explained(error: unknown, code: string, what: string, advice: string): unknown {
+export function explained(error: unknown, code: string, verb: string, path: string, advice: string): unknown {
   if (error instanceof UserError || !(error instanceof Error) || error.name === "AbortError") return error;
-  return new UserError(code, `${what}: ${error.message.replace(/ \(os error.*/s, "")}. ${advice}`);
+  const reason = error.message.replace(/ \(os error.*/s, "");
+  return new UserError(code, `Could not ${verb} ${quoted(path)}: ${reason}. ${advice}`);
 }

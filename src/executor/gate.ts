@@ -5,7 +5,7 @@ import type { Tool, ToolContext } from "../tools/tool.ts";
 import type { Arguments } from "./arguments.ts";
 import { loggable } from "./audit.ts";
 import type { Call, Challenge, Question } from "./call.ts";
-import type { Output } from "./files.ts";
+import type { Target } from "./files.ts";
 import type { Settings } from "./settings.ts";
 import { TOKEN_ARGUMENT } from "./toolset.ts";
 
@@ -15,7 +15,7 @@ export interface GatedCall {
   tool: Tool;
   args: Arguments;
   documentIds: string[];
-  output?: Output;
+  targets: Target[];
   context: ToolContext;
 }
 
@@ -72,7 +72,7 @@ function notApproved(tool: Tool): UserError {
 }
 
 /** Everything that an approval is given for. */
-async function bindingOf({ call, tool, args, documentIds, output, context }: GatedCall): Promise<unknown[]> {
+async function bindingOf({ call, tool, args, documentIds, targets, context }: GatedCall): Promise<unknown[]> {
   const revisions = [];
   for (const id of documentIds) {
     revisions.push((await context.documents.get(id, { orRetired: tool.acceptsRetired })).revision);
@@ -82,20 +82,32 @@ async function bindingOf({ call, tool, args, documentIds, output, context }: Gat
     tool.name,
     { ...args, [TOKEN_ARGUMENT]: undefined },
     revisions,
-    output?.path,
-    output?.existing,
+    ...targets.flatMap(({ path, existing }) => [path, existing]),
   ];
 }
 
-async function detailsOf({ tool, args, output, context }: GatedCall): Promise<string> {
+async function detailsOf({ tool, args, targets, context }: GatedCall): Promise<string> {
   const lines = [
     `Approve ${tool.name}?`,
-    ...output
-      ? [`File: ${output.path}`, output.existing ? "This OVERWRITES the existing file." : "This is a new file."]
-      : [],
+    ...fileLines(targets),
     ...await tool.describe?.(args, context) ?? [`Arguments: ${JSON.stringify(loggable(tool.parameters, args))}`],
   ];
   return lines.map((line) => line.replace(DECEPTIVE, "\ufffd")).join("\n");
+}
+
+function fileLines(targets: Target[]): string[] {
+  if (targets.length === 0) return [];
+  if (targets.length === 1) {
+    return [
+      `File: ${targets[0].path}`,
+      targets[0].existing ? "This OVERWRITES the existing file." : "This is a new file.",
+    ];
+  }
+  const overwritten = targets.filter(({ existing }) => existing).length;
+  return [
+    `Files: ${targets.length}, ${overwritten > 0 ? `of which ${overwritten} OVERWRITE existing files` : "all new"}`,
+    ...targets.map(({ path, existing }) => `- ${existing ? "OVERWRITES " : ""}${path}`),
+  ];
 }
 
 async function digest(text: string): Promise<string> {

@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors.ts";
 import { Pacer } from "../model/pacer.ts";
-import { MemoryShelf } from "../store/memory-shelf.ts";
+import { memoryShelf } from "../store/memory.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
 import { type Arguments, checkArguments } from "./arguments.ts";
@@ -40,7 +40,7 @@ export async function renderDocument(
     callerContext.progress(step + done / Math.max(total, 1), steps);
   const context: ToolContext = {
     ...callerContext,
-    documents: new MemoryShelf(caller, Infinity),
+    documents: memoryShelf(caller),
     readSource: (source, file = beside) => callerContext.readSource(source, file),
   };
   const created = await createPdf.run(pageSetup, context);

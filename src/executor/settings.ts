@@ -13,6 +13,8 @@ export interface Settings {
   document_ttl: number;
   max_documents: number;
   max_store_bytes: number;
+  max_disk_bytes: number;
+  call_timeout: number;
   confirmation_ttl: number;
   approval: "auto" | "token" | "elicit";
   enabled_tools?: string[];

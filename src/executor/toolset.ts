@@ -35,7 +35,7 @@ export function enabledTools(settings: ToolSettings, catalog: readonly Tool[] = 
       );
     }
     const actsAsGated = Object.values(tool.parameters).some(({ actsAs }) => overrides[actsAs!] === "approval_required");
-    const gated = risk === "approval_required" || outputArgument(tool) !== undefined || actsAsGated;
+    const gated = risk === "approval_required" || outputArgument(tool) !== undefined || tool.outputs || actsAsGated;
     return { ...tool, risk, parameters: gated ? { ...tool.parameters, [TOKEN_ARGUMENT]: TOKEN } : tool.parameters };
   }).filter((tool) => enabled.includes(tool.name));
 }
@@ -67,7 +67,8 @@ export function listTools(settings: ToolSettings): ToolListing[] {
     tier,
     risk,
     inputSchema: { type: "object", properties: publishedAll(parameters), required: [...required] },
-    annotations,
+    // Some hosts ask a human before each call of a tool that does not deny reaching the outside world.
+    annotations: { openWorldHint: false, ...annotations },
   }));
 }
 

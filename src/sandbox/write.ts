@@ -2,32 +2,38 @@ import { dirname, join } from "@std/path";
 import { entryAt } from "./paths.ts";
 
 const UNFINISHED_NAME = /^\.nextpdf-[0-9a-f-]{36}\.part$/;
+const WRITE_BYTES = 2 ** 20;
 const ABANDONED_MILLISECONDS = 3_600_000;
 
 /**
- * Puts `bytes` at `path` whole or not at all: they go to a hidden neighbour, which then takes the name.
- * `check` runs before anything is made and again just before the rename, and stops the write by throwing.
+ * Writes every file whole, or none: each goes to a hidden neighbour, and these then take their names.
+ * `check` runs before anything is made and again, `staged`, just before the renames. It stops the write by throwing.
  */
-export async function writeAtomically(path: string, bytes: Uint8Array, check: () => void): Promise<void> {
-  check();
-  const folder = dirname(path);
-  Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  removeAbandoned(folder);
-  const unfinished = join(folder, `.nextpdf-${crypto.randomUUID()}.part`);
-  // A file that its owner has made private stays so when it is replaced.
-  const mode = (entryAt(path)?.mode ?? 0o666) & 0o777;
-  const file = Deno.openSync(unfinished, { write: true, createNew: true, mode });
+export async function writeAtomically(
+  files: { path: string; bytes: Uint8Array }[],
+  check: (staged: boolean) => void,
+): Promise<void> {
+  check(false);
+  for (const folder of new Set(files.map(({ path }) => dirname(path)))) {
+    Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    removeAbandoned(folder);
+  }
+  const unfinished = files.map(({ path }) => join(dirname(path), `.nextpdf-${crypto.randomUUID()}.part`));
   try {
-    try {
-      for (let written = 0; written < bytes.length;) written += await file.write(bytes.subarray(written));
+    for (const [index, { path, bytes }] of files.entries()) {
+      // A file that its owner has made private stays so when it is replaced.
+      const mode = (entryAt(path)?.mode ?? 0o666) & 0o777;
+      using file = Deno.openSync(unfinished[index], { write: true, createNew: true, mode });
+      for (let written = 0; written < bytes.length;) {
+        // A copy, since Deno cannot write from shared memory.
+        written += await file.write(new Uint8Array(bytes.subarray(written, written + WRITE_BYTES)));
+      }
       await file.syncData();
-    } finally {
-      file.close();
     }
-    check();
-    Deno.renameSync(unfinished, path);
+    check(true);
+    files.forEach(({ path }, index) => Deno.renameSync(unfinished[index], path));
   } catch (error) {
-    Deno.removeSync(unfinished);
+    for (const path of unfinished) if (entryAt(path)) Deno.removeSync(path);
     throw error;
   }
 }

@@ -1,6 +1,11 @@
-import { MemoryShelf } from "./memory-shelf.ts";
-import { MAX_PENDING_TOKENS } from "./rules.ts";
-import type { DocumentStore, Locks, Owner, Stores, TokenStore } from "./store.ts";
+// deno-lint-ignore-file require-await
+import { setInterval } from "node:timers";
+import { applyChange, type ComposedDocument, type Document } from "../model/document.ts";
+import { growthOf, weightOf } from "../model/weight.ts";
+import { noteReleased } from "./garbage.ts";
+import { Holdings } from "./holdings.ts";
+import { MAX_PENDING_TOKENS, newDocumentId } from "./rules.ts";
+import type { DocumentStore, Locks, Owner, Shelf, Stores, TokenStore } from "./store.ts";
 
 const SWEEP_MILLISECONDS = 60_000;
 
@@ -9,17 +14,36 @@ export function memoryStores(idleSeconds: number, now = Date.now): Stores {
   return { documents: memoryDocuments(idleSeconds, now), tokens: memoryTokens(now), locks: memoryLocks() };
 }
 
-function memoryDocuments(idleSeconds: number, now: () => number): DocumentStore {
-  const shelves = new Map<string, MemoryShelf>();
-  Deno.unrefTimer(Number(setInterval(() => shelves.forEach((shelf) => shelf.sweep()), SWEEP_MILLISECONDS)));
-  function shelf(owner: Owner): MemoryShelf {
-    if (!shelves.has(owner.id)) shelves.set(owner.id, new MemoryShelf(owner, idleSeconds, now));
-    return shelves.get(owner.id)!;
-  }
-  return { shelf, usage: (owner) => Promise.resolve(shelf(owner).usage()) };
+export function sweepRegularly(store: { sweep(): void }): void {
+  setInterval(() => store.sweep(), SWEEP_MILLISECONDS).unref();
 }
 
-function memoryTokens(now: () => number): TokenStore {
+function memoryDocuments(idleSeconds: number, now: () => number): DocumentStore {
+  const holdings = new Holdings<Document>(idleSeconds, now, noteReleased);
+  sweepRegularly(holdings);
+  return { shelf: (owner) => memoryShelf(owner, holdings), usage: async (owner) => holdings.usage(owner) };
+}
+
+/** Without `holdings`, a shelf of its own that lasts as long as it is held. */
+export function memoryShelf(owner: Owner, holdings = new Holdings<Document>(Infinity)): Shelf {
+  return {
+    async add(document): Promise<string> {
+      const id = newDocumentId();
+      holdings.add(owner, id, document, weightOf(document));
+      return id;
+    },
+    get: async (id, options) => holdings.get(owner, id, options?.orRetired),
+    async apply(id, change): Promise<void> {
+      const document = holdings.get(owner, id) as ComposedDocument;
+      holdings.grow(owner, id, growthOf(document, change));
+      applyChange(document, change);
+    },
+    remove: async (id) => holdings.remove(owner, id),
+    retire: async (id) => holdings.retire(owner, id),
+  };
+}
+
+export function memoryTokens(now = Date.now): TokenStore {
   const expiriesByOwner = new Map<string, Map<string, number>>();
   return {
     put(owner, key, seconds): Promise<void> {

@@ -1,5 +1,4 @@
-// What every kind of store has in common: ids, limits, sizes and refusals.
-import type { Change, ComposedDocument, Entry } from "../model/document.ts";
+// What every kind of store has in common: ids, limits and refusals.
 import { UserError } from "../model/errors.ts";
 import type { Owner } from "./store.ts";
 
@@ -9,44 +8,11 @@ export const MAX_RETIRED = 20;
 /** For each owner. One more drops the oldest, which then gets a fresh challenge. */
 export const MAX_PENDING_TOKENS = 1000;
 
-/** Layout keeps glyphs and positions for all text, so a character costs far more than its own two bytes. */
-const CHARACTER_BYTES = 16;
-const VALUE_BYTES = 64;
-
 export function randomHex(digits: number): string {
   return crypto.getRandomValues(new Uint8Array(digits / 2)).toHex();
 }
 
 export const newDocumentId = (): string => `doc_${randomHex(24)}`;
-
-/** Estimates the memory that a document, or a part of one, holds once it is laid out. */
-export function sizeOf(value: unknown, counted = new Set<object>()): number {
-  if (typeof value === "string") return VALUE_BYTES + value.length * CHARACTER_BYTES;
-  if (typeof value !== "object" || value === null) return 0;
-  if (ArrayBuffer.isView(value)) {
-    if (counted.has(value)) return 0;
-    counted.add(value);
-    return value.byteLength;
-  }
-  let size = VALUE_BYTES;
-  if (Array.isArray(value)) {
-    for (const item of value) size += sizeOf(item, counted);
-    return size;
-  }
-  for (const key in value) {
-    // Styles are shared by many blocks.
-    if (key !== "style" && key !== "font") size += sizeOf(value[key as keyof object], counted);
-  }
-  return size;
-}
-
-/** How much `sizeOf(document)` will grow. It costs what the change does, whatever the document holds. */
-export function growthOf(document: ComposedDocument, change: Change): number {
-  if (change.kind === "font") return 0;
-  if (change.kind === "furniture") return sizeOf(change.furniture) - sizeOf(document.furniture);
-  const total = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
-  return total(change.entries) - total(document.entries.slice(change.start, change.start + change.deleteCount));
-}
 
 export function unknownDocument(id: string, idleSeconds: number): UserError {
   return new UserError(

@@ -20,9 +20,14 @@ export interface Owner {
   maxBytes: number;
 }
 
+export interface Usage {
+  documents: number;
+  bytes: number;
+}
+
 export interface DocumentStore {
   shelf(owner: Owner): Shelf;
-  usage(owner: Owner): Promise<{ documents: number; bytes: number }>;
+  usage(owner: Owner): Promise<Usage>;
 }
 
 /** Pending approvals. A key is a digest of a token and of all that it is bound to, so no token is ever stored. */

@@ -45,10 +45,10 @@ export const outputPdf = defineTool({
   },
 
   async run(args, context) {
-    const { document_id, destroy } = args, { output, documents, maxInlineBytes } = context;
+    const { document_id, destroy } = args, { outputs, documents, maxInlineBytes } = context;
     const { bytes, pageCount, warnings } = await finish(args, context);
     context.signal.throwIfAborted();
-    if (output) await output.write(bytes);
+    if (outputs) await outputs.writeAll([bytes]);
     else if (bytes.length > maxInlineBytes) {
       throw new UserError(
         "output_too_large",
@@ -57,8 +57,8 @@ export const outputPdf = defineTool({
       );
     }
     // A host may drop a large reply, so what was only sent can be asked for again.
-    if (destroy) await (output ? documents.remove(document_id) : documents.retire(document_id));
-    const delivery = output ? { file_path: output.path } : { base64: bytes.toBase64() };
+    if (destroy) await (outputs ? documents.remove(document_id) : documents.retire(document_id));
+    const delivery = outputs ? { file_path: outputs.paths[0] } : { base64: bytes.toBase64() };
     const facts = { file_size: bytes.length, page_count: pageCount, destroyed: destroy };
     return { kind: "data", data: { document_id, ...delivery, ...facts, ...warningsField(warnings) } };
   },

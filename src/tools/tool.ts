@@ -20,7 +20,7 @@ export interface Parameter {
   nullable?: boolean;
   /** In the audit log, `content` appears as its length, `secret` not at all, and `source` only if it is a path. */
   audit?: "content" | "secret" | "source";
-  /** A file to write. The executor checks it against the policy and offers it as `context.output`. */
+  /** A file to write. The executor checks it against the policy and offers it as `context.outputs`. */
   outputPath?: boolean;
   /** With this argument set, the call also does that tool's work: it needs it enabled, and takes its risk if higher. */
   actsAs?: string;
@@ -71,8 +71,8 @@ export interface ToolContext {
   documents: Shelf;
   /** Reads a `data:` URI, bare base64 or an allowed file. A relative path starts at the file `beside`, when given. */
   readSource(source: string, beside?: string): Promise<Source>;
-  /** Set when the call names a file to write. */
-  output?: { path: string; write(bytes: Uint8Array): Promise<void> };
+  /** Set when the call writes files. `writeAll` takes the content of each path, and leaves none if one fails. */
+  outputs?: { paths: string[]; writeAll(contents: Uint8Array[]): Promise<void> };
   /** Throws, with the valid names, for one that the caller may not use. */
   signingIdentity(name: string): SigningIdentity;
   /** `fonts_dir`, `ocr_dir` and `trust_dir`, which the engine and the workers for foreign PDFs may read. */
@@ -95,6 +95,8 @@ export interface Tool<Args = Record<string, unknown>> {
   required: readonly string[];
   /** Works on a document that base64 output has just destroyed. */
   acceptsRetired?: boolean;
+  /** The files that a call would write, for a tool that works out their names. It runs again once they are approved. */
+  outputs?(args: Args, context: ToolContext): Promise<string[]>;
   /** Lines that tell a human what they approve. Throws where the call could not succeed, so that nobody is asked in vain. */
   describe?(args: Args, context: ToolContext): Promise<string[]>;
   /** Throws a `UserError`, having changed nothing, when it cannot do the job. */

@@ -28,7 +28,6 @@ export interface PoolOptions extends ThreadOptions {
 
 /** `signal` defaults to that of the call or job in hand. */
 export interface RunOptions extends Control {
-  seconds?: number;
   /** Whose turn it takes. */
   lane?: string;
   /** The worker that last had this is preferred. So is one that has the input's `bytes`, which are then not sent. */

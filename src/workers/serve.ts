@@ -4,12 +4,10 @@ import { silenceConsole } from "../assets/console.ts";
 import { UserError } from "../model/errors.ts";
 import { Channel, move } from "./channel.ts";
 import type { JobReply, JobRequest, ParentSide, Start, WorkerSide } from "./protocol.ts";
-import { Task, throttled } from "./task.ts";
+import { Overrun, Task, throttled } from "./task.ts";
 import { allowInterruption, watched } from "./watchdog.ts";
 
 export type Jobs = Record<string, (input: never) => unknown>;
-
-class Overrun extends Error {}
 
 const start = (workerData as Map<string, Start>).get("start")!;
 let jobs: Jobs, task: Task | undefined, lastBytes: unknown;
@@ -42,7 +40,6 @@ async function run({ name, input, seconds, wantsProgress, sameBytes }: JobReques
   else if ("bytes" in input) lastBytes = input.bytes;
   const own = task = new Task({
     seconds,
-    overrun: () => new Overrun(),
     isCancelled: () => Atomics.load(start.abandoned, 0) === 1,
     progress: wantsProgress ? throttled((done, total) => parent.tell("progress", done, total)) : undefined,
     onExtend: (seconds) => parent.tell("extend", seconds),
@@ -62,8 +59,8 @@ async function run({ name, input, seconds, wantsProgress, sameBytes }: JobReques
 }
 
 function replyFor(error: unknown): JobReply {
-  if (error instanceof UserError) return { kind: "refused", code: error.code, message: error.message };
   if (error instanceof Overrun) return { kind: "timed-out" };
+  if (error instanceof UserError) return { kind: "refused", code: error.code, message: error.message };
   const unloaded = error instanceof Deno.errors.NotCapable || Object(error).code === "ERR_MODULE_NOT_FOUND";
   return { kind: unloaded ? "unloaded" : "crashed", cause: String(error) };
 }

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { clearTimeout, setTimeout } from "node:timers";
+import { UserError } from "../model/errors.ts";
 
 export type Progress = (done: number, total: number) => void;
 
@@ -7,16 +8,26 @@ export type Progress = (done: number, total: number) => void;
 export interface Control {
   signal?: AbortSignal;
   progress?: Progress;
+  /** In place of the usual time limit. */
+  seconds?: number;
+  /** Reads a flag that another thread raises, which works while this one is too busy to take a message. */
+  isCancelled?(): boolean;
 }
 
 export interface TaskOptions extends Control {
   seconds: number;
-  /** What the task fails with once its time is up. */
-  overrun(): Error;
-  /** Reads a flag that another thread raises, which works while this one is too busy to take a message. */
-  isCancelled?(): boolean;
   /** Tells whoever else keeps the time. */
   onExtend?(seconds: number): void;
+}
+
+export class Overrun extends UserError {
+  constructor(seconds: number) {
+    super(
+      "limit_exceeded",
+      `The call needs more than ${seconds} seconds, so it was stopped and changed nothing. ` +
+        "Split the work, or have the operator raise call_timeout.",
+    );
+  }
 }
 
 /** For the little that follows a task's first lasting change. */
@@ -70,7 +81,7 @@ export class Task {
   check(): void {
     if (this.#committed) return;
     if (this.options.isCancelled?.()) this.cancel();
-    else if (this.millisecondsLeft <= 0) this.cancel(this.options.overrun());
+    else if (this.millisecondsLeft <= 0) this.cancel(new Overrun(this.options.seconds));
     if (this.signal.aborted) throw this.signal.reason;
   }
 
@@ -97,7 +108,7 @@ export class Task {
   }
 
   #watch(): void {
-    if (this.millisecondsLeft <= 0) this.cancel(this.options.overrun());
+    if (this.millisecondsLeft <= 0) this.cancel(new Overrun(this.options.seconds));
     else this.#timer = setTimeout(() => this.#watch(), this.millisecondsLeft).unref();
   }
 }

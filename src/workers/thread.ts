@@ -30,6 +30,9 @@ export interface Job {
 
 /** How long after its deadline a job may take to report that it has stopped. */
 const GRACE_MILLISECONDS = 1000;
+const FILE_DEPTH = 3;
+/** Smaller arrays are left to the message, which keeps one that is named twice as one. */
+const FILE_BYTES = 2 ** 20;
 
 /** One confined worker, which runs one job at a time. */
 export class Thread {
@@ -99,7 +102,8 @@ export class Thread {
     const { name, input, seconds, progress } = job, sameBytes = this.holds(input.bytes);
     const { promise, resolve } = Promise.withResolvers<JobReply>();
     Atomics.store(this.#abandoned, 0, 0);
-    const sent = sameBytes ? { ...input, bytes: null } : withMovedCopy(input);
+    const copies: ArrayBuffer[] = [], sent = withOwnBytes(sameBytes ? { ...input, bytes: null } : input, copies);
+    move(copies);
     this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
     if ("bytes" in input) this.#lastBytes = input.bytes instanceof Uint8Array ? input.bytes : undefined;
     const finish = (reply: JobReply): void => {
@@ -132,10 +136,24 @@ export class Thread {
   }
 }
 
-/** A message copies what it holds twice. The worker must have a copy of its own, but one is enough. */
-function withMovedCopy(input: { bytes?: unknown }): object {
-  if (!(input.bytes instanceof Uint8Array)) return input;
-  const bytes = new Uint8Array(input.bytes);
-  move([bytes.buffer]);
-  return { ...input, bytes };
+/**
+ * Replaces each file in an input, such as `pdfs[0].bytes`, by a copy to be moved. A message would copy it twice, and
+ * not at all from shared memory, which the worker could then change.
+ */
+function withOwnBytes<T>(value: T, copies: ArrayBuffer[], depth = FILE_DEPTH): T {
+  if (value instanceof Uint8Array && value.length >= FILE_BYTES) {
+    const copy = new Uint8Array(value);
+    copies.push(copy.buffer);
+    return copy as T;
+  }
+  const isList = Array.isArray(value);
+  if (depth === 0 || !(isList || (value as object)?.constructor === Object)) return value;
+  let result = value;
+  for (const key of (isList ? value.keys() : Object.keys(value as object)) as Iterable<keyof T>) {
+    const item = withOwnBytes(value[key], copies, depth - 1);
+    if (item === value[key]) continue;
+    if (result === value) result = (isList ? [...value] : { ...value }) as T;
+    result[key] = item;
+  }
+  return result;
 }

@@ -3,20 +3,19 @@ import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { assertEquals, assertRejects } from "@std/assert";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remoteExecutor, serveExecutor } from "../../src/executor/remote.ts";
 import { createMcpServer } from "../../src/transports/mcp/server.ts";
+import { throttled } from "../../src/workers/task.ts";
 
 const DONE = { kind: "done", result: { kind: "text", text: "done" } };
 
-/** The SDK's client, with `execute` at the far end of a thread's port. */
+/** The SDK's client, with `execute` behind a server. */
 async function clientOf(execute) {
-  const { port1, port2 } = new MessageChannel();
-  serveExecutor({ execute }, port1);
+  const executor = { execute: (call, control) => execute(call, { ...control, progress: throttled(control.progress) }) };
   const [near, far] = InMemoryTransport.createLinkedPair();
-  await createMcpServer({ executor: remoteExecutor(port2), tools: [], caller: {}, version: "1" }).connect(far);
+  await createMcpServer({ executor, tools: [], caller: {}, version: "1" }).connect(far);
   const client = new Client({ name: "test", version: "1" }, { capabilities: { elicitation: {} } });
   await client.connect(near);
-  return Object.assign(client, { [Symbol.dispose]: () => [port1, port2, client].forEach((end) => end.close()) });
+  return Object.assign(client, { [Symbol.dispose]: () => client.close() });
 }
 
 Deno.test("a long call reports rising progress, and not every step", async () => {

@@ -2,6 +2,8 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { LineSplitter } from "../../src/transports/mcp/lines.ts";
 import { createMcpServer } from "../../src/transports/mcp/server.ts";
+import { StdioLink } from "../../src/transports/mcp/stdio-link.ts";
+import { readLines } from "../../src/transports/mcp/stdio-reader.ts";
 import { StdioTransport } from "../../src/transports/mcp/stdio.ts";
 
 const encode = (text) => new TextEncoder().encode(text);
@@ -10,16 +12,15 @@ const ping = (id) => ({ jsonrpc: "2.0", id, method: "ping" });
 /** Feeds the chunks to a server with no tools, and returns all that it wrote by the time it finished. */
 async function repliesTo(chunks) {
   const replies = [];
-  const transport = new StdioTransport({
-    read(buffer) {
-      const chunk = chunks.shift();
-      if (chunk) buffer.set(chunk);
-      return Promise.resolve(chunk?.length ?? null);
-    },
-    write: (text) => replies.push(JSON.parse(text)),
-  });
+  const link = new StdioLink((text) => replies.push(JSON.parse(text))), transport = new StdioTransport(link);
+  function read(buffer) {
+    const chunk = chunks.shift();
+    if (chunk) buffer.set(chunk);
+    return chunk?.length ?? null;
+  }
   const executor = { execute: () => Promise.resolve({ kind: "failed", code: "unknown_tool", message: "" }) };
   await createMcpServer({ executor, tools: [], caller: {}, version: "1" }).connect(transport);
+  readLines(read, link, (input) => input.kind === "mark" ? link.acknowledgeMark() : transport.receive(input));
   await transport.finished;
   return replies;
 }
@@ -53,7 +54,8 @@ Deno.test("a batch is answered with one array", async () => {
 Deno.test("a cancelled request is owed nothing, whatever its id", async () => {
   for (const requestId of [0, 1, ""]) {
     const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId } };
-    assertEquals(await repliesTo([encode(`${JSON.stringify(ping(requestId))}\n${JSON.stringify(cancel)}\n`)]), []);
+    const request = { ...ping(requestId), method: "tools/list" };
+    assertEquals(await repliesTo([encode(`${JSON.stringify(request)}\n${JSON.stringify(cancel)}\n`)]), []);
   }
 });
 

@@ -2,10 +2,11 @@ import { assert, assertEquals, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
 import { setTimeout as sleep } from "node:timers/promises";
 import { applyChange } from "../../src/model/document.ts";
+import { weightOf } from "../../src/model/weight.ts";
 import { Connection } from "../../src/store/redis/connection.ts";
 import { redisLedger } from "../../src/store/redis/ledger.ts";
 import { Sealer } from "../../src/store/redis/seal.ts";
-import { randomHex, sizeOf } from "../../src/store/rules.ts";
+import { randomHex } from "../../src/store/rules.ts";
 import { Copies } from "../../src/store/shared/copies.ts";
 import { ledgerDocuments } from "../../src/store/shared/ledger-shelf.ts";
 import { MemoryLedger } from "../../src/store/shared/memory-ledger.ts";
@@ -50,7 +51,7 @@ async function behavesAsAShelf(test, ledgerWith) {
           applyChange(expected, change);
         }
         assertEquals([await a.get(id), await b.get(id)], [expected, expected]);
-        assertEquals((await ledger.usage(owner)).bytes, sizeOf(expected));
+        assertEquals((await ledger.usage(owner)).bytes, weightOf(expected));
       }),
       { seed: 1, numRuns: 25 },
     );
@@ -77,6 +78,15 @@ async function behavesAsAShelf(test, ledgerWith) {
     await b.apply(id, splice(0, 0, "first"));
     assertEquals(await codeOf(() => a.apply(id, splice(0, 0, "stale"))), "document_changed");
     assertEquals((await a.get(id)).entries, [{ text: "first" }]);
+  });
+
+  await test.step("a large file comes back whole, and one that does not fit is refused", async () => {
+    const [a, , owner] = shelves(ledger, { maxBytes: 8e6 }), document = opened(5e6);
+    document.bytes.forEach((_, index) => document.bytes[index] = index % 251);
+    const id = await a.add(document), other = ledger instanceof MemoryLedger ? ledger : ledgerWith(60);
+    const { bytes, ...rest } = await ledgerDocuments(other, new Copies(0)).shelf(owner).get(id);
+    assertEquals({ ...rest, bytes: bytes.toBase64() }, { ...document, bytes: document.bytes.toBase64() });
+    assertEquals(await codeOf(() => a.add(document)), "store_full");
   });
 
   await test.step("quotas refuse, and only retired documents make room", async () => {
@@ -114,7 +124,7 @@ Deno.test(needs("valkey-server", "the ledger in Valkey"), async (test) => {
   const connection = new Connection(valkey.url);
   await connection.connect();
   try {
-    await behavesAsAShelf(test, (idleSeconds) => redisLedger(connection, new Sealer(() => "secret"), idleSeconds));
+    await behavesAsAShelf(test, (idleSeconds) => redisLedger(connection, new Sealer(() => ["secret"]), idleSeconds));
   } finally {
     await connection.client.quit();
   }

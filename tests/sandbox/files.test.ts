@@ -15,7 +15,9 @@ Deno.test("by Windows's rules, letter case and the kind of slash do not matter, 
 Deno.test("a check that fails just before the rename leaves nothing behind", async () => {
   using scratch = scratchFolder();
   const refuseOnceWritten = () => assertEquals(readdirSync(scratch.out), []);
-  await assertRejects(() => writeAtomically(join(scratch.out, "a.pdf"), Uint8Array.of(1), refuseOnceWritten));
+  await assertRejects(() =>
+    writeAtomically([{ path: join(scratch.out, "a.pdf"), bytes: Uint8Array.of(1) }], refuseOnceWritten)
+  );
   assertEquals(readdirSync(scratch.out), []);
 });
 
@@ -30,7 +32,7 @@ Deno.test("a kill in mid-write keeps the earlier file, and a later write clears 
       await write.call(this, bytes.subarray(0, 500));
       Deno.kill(Deno.pid, "SIGKILL");
     };
-    await writeAtomically(Deno.args[0], new Uint8Array(1000), () => {});`;
+    await writeAtomically([{ path: Deno.args[0], bytes: new Uint8Array(1000) }], () => {});`;
   assert(!new Deno.Command(Deno.execPath(), { args: ["eval", script, path] }).outputSync().success);
   assertEquals(Deno.readTextFileSync(path), "earlier");
   const remains = join(scratch.out, readdirSync(scratch.out).find((name) => name.endsWith(".part")));
@@ -38,6 +40,6 @@ Deno.test("a kill in mid-write keeps the earlier file, and a later write clears 
 
   const { mode } = Deno.statSync(path);
   Deno.utimeSync(remains, 0, 0);
-  await writeAtomically(path, Uint8Array.of(1), () => {});
+  await writeAtomically([{ path, bytes: Uint8Array.of(1) }], () => {});
   assertEquals([readdirSync(scratch.out), Deno.statSync(path).mode], [["a.pdf"], mode]);
 });

@@ -10,6 +10,7 @@ const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.u
 export function serverCommand(args = []) {
   if (BINARY) return { command: BINARY, args };
   const flags = ["--quiet", "--no-prompt", "-RWEN", "--allow-sys=uid,homedir", "--config", inProject("deno.json")];
+  flags.push("--v8-flags=--expose-gc");
   return { command: Deno.execPath(), args: ["run", ...flags, inProject("main.ts"), ...args] };
 }
 

@@ -87,7 +87,7 @@ Deno.test("cancelling a call stops its job, and the job that this one started", 
 Deno.test("a job that advances reports it, and may outlast its own deadline and its caller's", async () => {
   using pool = start({ seconds: 0.3 });
   await pool.run("count", {}, { seconds: 20 });
-  const reports = [], call = new Task({ seconds: 0.5, overrun: () => new Error("late") });
+  const reports = [], call = new Task({ seconds: 0.5 });
   const progress = (done) => reports.push(done);
   assertEquals(await call.run(() => pool.run("steps", { count: 10, milliseconds: 150 }, { progress })), 10);
   assertEquals(reports.at(-1), 10);

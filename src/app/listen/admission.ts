@@ -10,7 +10,7 @@ const MAX_OPEN_REQUESTS = 256;
 const MAX_OPEN_BYTES = 128 * 2 ** 20;
 
 export function admitter(keys: ReadonlyMap<string, KeyRecord>, backend: Backend): NetworkService["admit"] {
-  const openByKey = new Map(keys.keys().map((id) => [id, { requests: 0, bytes: 0 }]));
+  const openByKey = new Map<string, { requests: number; bytes: number }>();
   return async (authorization, requestId): Promise<Admission> => {
     const record = authenticate(authorization, keys);
     if (!record) throw new UserError("unauthorized", "Send a valid API key as Authorization: Bearer npk_live_...");
@@ -21,7 +21,8 @@ export function admitter(keys: ReadonlyMap<string, KeyRecord>, backend: Backend)
       throw new RateExceeded(`This key may make ${requestsPerMinute} requests a minute. Wait ${wait} seconds.`, wait);
     }
 
-    const open = openByKey.get(caller.id)!;
+    const open = openByKey.get(caller.id) ?? { requests: 0, bytes: 0 };
+    openByKey.set(caller.id, open);
     if (open.requests >= MAX_OPEN_REQUESTS) throw tooMuchAtOnce();
     open.requests++;
     let charged = 0, released = false;

@@ -1,7 +1,5 @@
 // The one thread that may use the network. It speaks the protocols and holds the state; engines do the work.
 import "./empty-environment.ts";
-import { silenceConsole } from "../../assets/console.ts";
-import type { Port } from "../../executor/remote.ts";
 import { listTools } from "../../executor/toolset.ts";
 import { UserError } from "../../model/errors.ts";
 import { redisBackend } from "../../store/redis/backend.ts";
@@ -10,17 +8,14 @@ import { memoryBackend } from "../../store/shared/memory-backend.ts";
 import { serveGrpc } from "../../transports/grpc/server.ts";
 import { type Address, formatAddress, type Listener, type NetworkService } from "../../transports/network/service.ts";
 import { serveHttp } from "../../transports/rest/server.ts";
+import { serveMainThread } from "../confined-thread.ts";
 import { admitter } from "./admission.ts";
+import { startEngines } from "./engines.ts";
 import { startJobs } from "./jobs.ts";
+import { KeyRing } from "./key-ring.ts";
 import type { ListenOptions } from "./options.ts";
-import { Pool } from "./pool.ts";
-import { startPooledEngine } from "./pooled-engine.ts";
-import { pooledExecutor } from "./pooled-executor.ts";
-import { expose } from "./remote.ts";
 
 export interface Gateway {
-  /** Resolves once this thread has its code. */
-  load(): Promise<void>;
   /** Returns where it listens. */
   start(options: ListenOptions): Promise<Record<string, string>>;
   drain(): Promise<void>;
@@ -30,22 +25,21 @@ const closing = new AbortController();
 const drains: (() => Promise<void>)[] = [];
 
 async function start(
-  { setup, keys, http, grpc, tls, allowed }: ListenOptions,
+  { setup, keys: firstKeys, http, grpc, tls, allowed }: ListenOptions,
 ): Promise<Record<string, string>> {
   const { redis_url, document_ttl } = setup.settings;
   const tools = listTools(setup.settings);
+  const ring = new KeyRing(setup, firstKeys), keys = ring.records;
   const backend = redis_url
-    ? await redisBackend(redis_url, document_ttl, new Sealer((id) => keys.get(id)!.sha256))
+    ? await redisBackend(redis_url, document_ttl, new Sealer((id) => ring.storeSecretsOf(id)))
     : memoryBackend(document_ttl);
-  const cores = Math.max(2, navigator.hardwareConcurrency);
-  const pool = new Pool(cores, () => startPooledEngine(setup, backend));
-  await pool.ready;
+  const executor = await startEngines(setup, backend);
 
   const service: NetworkService = {
     version: setup.version,
     tools,
-    executor: pooledExecutor(pool, backend.locks),
-    jobs: startJobs(backend.jobs, pool, keys),
+    executor,
+    jobs: startJobs(backend.jobs, executor, keys, setup.settings.call_timeout),
     admit: admitter(keys, backend),
     relay: backend.relay,
     closing: closing.signal,
@@ -70,6 +64,7 @@ async function start(
   if (http) open("http", http, () => serveHttp(service, http, allowed, tls));
   if (grpc) open("grpc", grpc, () => serveGrpc(service, grpc, allowed, tls));
   drains.push(backend.drain);
+  ring.follow();
   return listening;
 }
 
@@ -78,7 +73,4 @@ async function drain(): Promise<void> {
   await Promise.all(drains.map((drain) => drain()));
 }
 
-silenceConsole();
-// A library's stray error over one connection would otherwise end every other, and every open document.
-for (const type of ["unhandledrejection", "error"]) addEventListener(type, (event) => event.preventDefault());
-expose({ load: () => Promise.resolve(), start, drain } satisfies Gateway, self as unknown as Port);
+serveMainThread({ start, drain } satisfies Gateway);

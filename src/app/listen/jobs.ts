@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { isRecord } from "../../executor/arguments.ts";
-import type { Caller, Failure, Rendered } from "../../executor/call.ts";
+import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
@@ -9,11 +9,11 @@ import type { JobRecord, JobState, JobStore, Ticket } from "../../store/shared/b
 import { decode, encode } from "../../store/shared/encoding.ts";
 import { FINISHED_JOB_SECONDS } from "../../store/shared/rules.ts";
 import type { Job, Jobs } from "../../transports/network/service.ts";
+import { ENGINES_PER_KEY } from "./engines.ts";
 import type { KeyRecord } from "./key-file.ts";
-import type { Pool } from "./pool.ts";
 
-/** All jobs share a lane of the pool, which leaves an engine for the calls that someone is waiting on. */
-const LANE = "background jobs";
+/** Nobody waits on the line for a job, so it gets this many times `call_timeout`. */
+const TIME_FACTOR = 10;
 const REPORT_MILLISECONDS = 200;
 const MAX_INTERRUPTIONS = 3;
 
@@ -24,13 +24,21 @@ interface Order {
 }
 
 /** Renders in the background. A job may be run, followed and cancelled on different replicas. */
-export function startJobs(store: JobStore, pool: Pool, keys: ReadonlyMap<string, KeyRecord>): Jobs {
+export function startJobs(
+  store: JobStore,
+  executor: Executor,
+  keys: ReadonlyMap<string, KeyRecord>,
+  callSeconds: number,
+): Jobs {
+  const render: Executor["render"] = (call, control) =>
+    executor.render(call, { ...control, seconds: TIME_FACTOR * callSeconds });
+  // Fewer run at once than there are engines, which leaves one for the calls that someone is waiting on.
   store.work(async (ticket, interruptions) => {
     const record = keys.get(ticket.owner);
     // The queue tries again, and a replica with a newer key file may take it.
     if (!record) throw new Error(`This replica does not know the key ${ticket.owner}.`);
-    await runJob(store, pool, record.caller, ticket, interruptions);
-  }, pool.cores);
+    await runJob(store, render, record.caller, ticket, interruptions);
+  }, ENGINES_PER_KEY);
 
   const found = <T>(value: T | undefined): T => value ?? unknownJob();
   const outcomeOf = async <T>(caller: Caller, id: string): Promise<T> =>
@@ -49,7 +57,7 @@ export function startJobs(store: JobStore, pool: Pool, keys: ReadonlyMap<string,
       const json = jsonOf(request);
       // An idempotency key simply names the job, so that taking the key and making the job are one step.
       const id = `job_${idempotencyKey ? digest(caller.id, idempotencyKey).slice(0, 24) : randomHex(24)}`;
-      const fingerprint = digest(keys.get(caller.id)!.sha256, json);
+      const fingerprint = digest(keys.get(caller.id)!.storeSecret, json);
       const wanted = { status: "pending", progress: 0, run: randomHex(24), fingerprint } as const;
       const record = await store.submit(caller, id, wanted, encode({ json, requestId } satisfies Order));
       if (record.fingerprint === fingerprint) return describe(caller, id, record);
@@ -82,7 +90,7 @@ export function startJobs(store: JobStore, pool: Pool, keys: ReadonlyMap<string,
 /** Throws only when the store is out of reach, so that the queue runs the job again. */
 async function runJob(
   store: JobStore,
-  pool: Pool,
+  render: Executor["render"],
   caller: Caller,
   ticket: Ticket,
   interruptions: number,
@@ -114,7 +122,7 @@ async function runJob(
     const progress = (done: number, total: number): void => {
       state.progress = Math.max(state.progress, Math.floor(100 * done / total) / 100);
     };
-    await finish(await pool.use({ lane: LANE, signal }, (executor) => executor.render(call, { signal, progress })));
+    await finish(await render(call, { signal, progress }));
   } catch (error) {
     const failure = failureOf(error);
     if (failure.code === "store_unavailable") throw error;

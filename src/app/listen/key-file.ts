@@ -11,9 +11,15 @@ import { reading } from "../setup.ts";
 /** An API key's hash, and all that the key is granted. */
 export interface KeyRecord {
   sha256: string;
+  /** Its content in Redis is sealed with this, which outlasts a change of secret. */
+  storeSecret: string;
   caller: Caller;
   requestsPerMinute: number;
+  /** Its line in the file. */
+  written: { replaces?: string };
 }
+
+export const MAKE_A_KEY = "Make a key with: nextpdf-mcp keygen >> FILE";
 
 const TEXT = { type: "string" } as const;
 const TEXTS = { type: "array", items: TEXT } as const;
@@ -22,41 +28,49 @@ const COUNT = { type: "integer", minimum: 1 } as const;
 const FIELDS = {
   id: TEXT,
   sha256: TEXT,
+  store_key: TEXT,
+  replaces: TEXT,
   name: TEXT,
   read_dirs: TEXTS,
   signing_identities: TEXTS,
   max_documents: COUNT,
   max_store_bytes: COUNT,
+  max_disk_bytes: COUNT,
   requests_per_minute: { ...COUNT, default: 6000 },
 } as const;
 
 /** Reads `api_keys_file`: one JSON object a line, with `#` before a comment. Returns the records by id. */
 export function readKeyFile(setup: Setup): Map<string, KeyRecord> {
   const file = setup.settings.api_keys_file;
-  const advice = "Make a key with: nextpdf-mcp keygen >> FILE";
-  if (!file) throw new UserError("invalid_setting", `listen needs api_keys_file. ${advice}`);
+  if (!file) throw new UserError("invalid_setting", `listen needs api_keys_file. ${MAKE_A_KEY}`);
   const lines = reading("api_keys_file", file, (path) => decodeText(Deno.readFileSync(path))).split(/\r\n?|\n/);
   const records = new Map<string, KeyRecord>();
   for (const [index, line] of lines.entries()) {
     if (/^\s*(#|$)/.test(line)) continue;
     try {
       const record = recordOf(line, dirname(file), setup);
-      if (records.has(record.caller.id)) throw new Error(`The id ${record.caller.id} is used twice.`);
+      const earlier = records.get(record.caller.id);
+      if (earlier && earlier.sha256 !== record.written.replaces) {
+        throw new Error(`The id ${record.caller.id} is used twice.`);
+      }
       records.set(record.caller.id, record);
     } catch (error) {
       throw new UserError("invalid_setting", `${file}, line ${index + 1}: ${(error as Error).message}`);
     }
   }
-  if (records.size === 0) throw new UserError("invalid_setting", `${file} holds no key. ${advice}`);
   return records;
 }
 
 function recordOf(line: string, folder: string, { settings, readFolders, home }: Setup): KeyRecord {
   const shape = { properties: FIELDS, required: ["id", "sha256"] };
-  const fields = checkArguments(shape, parseLine(line), "field") as ArgumentsOf<typeof FIELDS, "id" | "sha256">;
+  const written = parseLine(line) as KeyRecord["written"];
+  const fields = checkArguments(shape, written, "field") as ArgumentsOf<typeof FIELDS, "id" | "sha256">;
   const { id, sha256, read_dirs = [], signing_identities: identities = [] } = fields;
   if (!/^[a-z0-9]{8}$/.test(id)) throw new Error("id must be 8 lower-case letters or digits.");
   if (!/^[0-9a-f]{64}$/i.test(sha256)) throw new Error("sha256 must be 64 hex digits.");
+  if (fields.store_key && !/^[0-9a-f]{64}$/i.test(fields.store_key)) {
+    throw new Error("store_key must be 64 hex digits.");
+  }
   const unknown = identities.find((name) => !Object.hasOwn(settings.signing_identities, name));
   if (unknown !== undefined) throw new Error(`${unknown} is not among the configuration's signing_identities.`);
   const readDirs = read_dirs.map((given) => {
@@ -64,11 +78,15 @@ function recordOf(line: string, folder: string, { settings, readFolders, home }:
     if (!path || !confine(path, readFolders)) throw new Error(`${given} is not inside the configuration's read_dirs.`);
     return path;
   });
-  const { max_documents: maxDocuments = settings.max_documents, max_store_bytes: maxBytes = settings.max_store_bytes } =
-    fields;
+  const { max_documents: maxDocuments, max_store_bytes: maxBytes, max_disk_bytes: maxDiskBytes } = {
+    ...settings,
+    ...fields,
+  };
   return {
     sha256: sha256.toLowerCase(),
-    caller: { id, folder: id, readDirs, identities, maxDocuments, maxBytes },
+    storeSecret: (fields.store_key ?? sha256).toLowerCase(),
+    written,
+    caller: { id, folder: id, readDirs, identities, maxDocuments, maxBytes, maxDiskBytes },
     requestsPerMinute: fields.requests_per_minute,
   };
 }

@@ -4,7 +4,7 @@ import type { Allowed } from "../../transports/network/origins.ts";
 import { type Address, type Certificate, formatAddress } from "../../transports/network/service.ts";
 import { type CommandLine, takeFlag } from "../command-line.ts";
 import { loadSetup, privateFile, reading } from "../setup.ts";
-import { type KeyRecord, readKeyFile } from "./key-file.ts";
+import { type KeyRecord, MAKE_A_KEY, readKeyFile } from "./key-file.ts";
 
 const LOOPBACK = "127.0.0.1";
 const REDIS_PORT = "6379";
@@ -30,7 +30,11 @@ export async function loadOptions(line: CommandLine): Promise<ListenOptions> {
   const allowed = { hosts, origins: listOf(line, "allowed-origins").map(originOf) };
 
   const setup = await loadSetup(line);
-  const options: ListenOptions = { setup, keys: readKeyFile(setup), http, grpc, allowed };
+  const keys = readKeyFile(setup);
+  if (keys.size === 0) {
+    throw new UserError("invalid_setting", `${setup.settings.api_keys_file} holds no key. ${MAKE_A_KEY}`);
+  }
+  const options: ListenOptions = { setup, keys, http, grpc, allowed };
   if (!certFile || !keyFile) return options;
   const tls = {
     cert: reading("--tls-cert", certFile, Deno.readTextFileSync),

@@ -4,24 +4,31 @@ import type { Backend, Relay } from "../shared/backend.ts";
 import { localRelay } from "../shared/local-relay.ts";
 import { RATE_WINDOW_SECONDS } from "../shared/rules.ts";
 import type { TokenStore } from "../store.ts";
-import { Connection, keyOf, openClient, orUnavailable } from "./connection.ts";
+import { Connection, EVEN_WHEN_FULL, keyOf, openClient, orUnavailable } from "./connection.ts";
 import { RedisJobs } from "./jobs.ts";
 import { redisLedger } from "./ledger.ts";
 import { redisLocks } from "./locks.ts";
 import { FORMAT_VERSION, otherFormat, Sealer } from "./seal.ts";
 
 const CLAIM_FORMAT = `
-  if not redis.call('GET', KEYS[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
+  ${EVEN_WHEN_FULL}
+  redis.call('SET', KEYS[1], ARGV[1], 'NX')
   return redis.call('GET', KEYS[1])
 `;
 
+const PROBE = `redis.call('SET', KEYS[1], now, 'EX', 60)`;
+/** A subscriber sends nothing, and so would never find that its connection is dead. */
+const HEARTBEAT_MILLISECONDS = 3000;
+
 const COUNT_REQUEST = `
+  ${EVEN_WHEN_FULL}
   local count = redis.call('INCR', KEYS[1])
   if count == 1 then redis.call('EXPIRE', KEYS[1], ${RATE_WINDOW_SECONDS}) end
   return {count, redis.call('PTTL', KEYS[1])}
 `;
 
 const PUT_TOKEN = `
+  ${EVEN_WHEN_FULL}
   redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
   redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -${MAX_PENDING_TOKENS + 1})
   redis.call('PEXPIRE', KEYS[1], ARGV[2])
@@ -40,11 +47,13 @@ export async function redisBackend(url: string, idleSeconds: number, sealer: Sea
   });
   const claimFormat = connection.script("claimFormat", CLAIM_FORMAT);
   const count = connection.script<number[]>("countRequest", COUNT_REQUEST);
-  async function check(): Promise<void> {
+  const probe = connection.script("probe", PROBE);
+  async function checkFormat(): Promise<void> {
     const format = String(await claimFormat([keyOf("format")], FORMAT_VERSION));
     if (format !== String(FORMAT_VERSION)) throw otherFormat(format);
   }
-  await check();
+  await checkEviction(connection);
+  await checkFormat();
 
   const jobs = new RedisJobs(url, connection, sealer);
   return {
@@ -55,9 +64,19 @@ export async function redisBackend(url: string, idleSeconds: number, sealer: Sea
     relay: await redisRelay(url, connection),
     countRequest: (owner) =>
       count([keyOf(owner.id, "requests")]).then(([count, left]) => ({ count, secondsLeft: Math.ceil(left / 1000) })),
-    check,
+    check: async () => void await Promise.all([checkFormat(), probe([keyOf("probe")])]),
     drain: () => jobs.drain(),
   };
+}
+
+/** Every key here has an expiry, so the `volatile-*` policies drop documents too. */
+async function checkEviction({ client }: Connection): Promise<void> {
+  const [, policy = "noeviction"] = /^maxmemory_policy:(\S+)/m.exec(await orUnavailable(client.info("memory"))) ?? [];
+  if (policy === "noeviction") return;
+  throw new UserError(
+    "invalid_setting",
+    `redis_url: the store's maxmemory-policy is ${policy}, which drops documents when memory is short. Set it to noeviction.`,
+  );
 }
 
 function redisTokens(connection: Connection): TokenStore {
@@ -75,6 +94,7 @@ async function redisRelay(url: string, { client }: Connection): Promise<Relay> {
     local.send(topic, message);
   });
   await orUnavailable(subscriber.subscribe(channel));
+  setInterval(() => subscriber.status === "ready" && subscriber.ping().catch(() => {}), HEARTBEAT_MILLISECONDS);
   return {
     listen: local.listen,
     send: async (topic, message) =>

@@ -5,6 +5,8 @@ import { UserError } from "../../model/errors.ts";
 export const PREFIX = "nextpdf";
 const COMMAND_MILLISECONDS = 5000;
 const RECONNECT_MILLISECONDS = 250;
+/** Longer than the queue waits in one blocking command. */
+const SILENCE_MILLISECONDS = 12_000;
 
 export type Argument = string | number | Uint8Array;
 
@@ -14,6 +16,12 @@ const CLOCK = `
   local now = time[1] * 1000 + math.floor(time[2] / 1000)
 `;
 
+/**
+ * A full store refuses a script's first write if it adds anything, but lets a script that has deleted go on. This
+ * starts those that must work then too, so that a caller can still fetch and discard. Redis 6 has no `allow-oom`.
+ */
+export const EVEN_WHEN_FULL = `redis.call('DEL', '${PREFIX}:nothing')`;
+
 export function keyOf(owner: string, ...names: string[]): string {
   return [PREFIX, owner, ...names].join(":");
 }
@@ -21,7 +29,16 @@ export function keyOf(owner: string, ...names: string[]): string {
 /** A client that reconnects for ever, and holds its commands until then unless `options` say otherwise. */
 export function openClient(url: string, options: RedisOptions = {}): Redis {
   const retryStrategy = (): number => RECONNECT_MILLISECONDS;
-  const client = new Redis(url, { retryStrategy, maxRetriesPerRequest: null, disableClientInfo: true, ...options });
+  const client = new Redis(url, {
+    retryStrategy,
+    maxRetriesPerRequest: null,
+    disableClientInfo: true,
+    // After a failover the old primary is a replica, and the address leads to the new one.
+    reconnectOnError: ({ message }) => message.includes("READONLY"),
+    // A peer that has vanished closes nothing, so a command that gets no byte back ends the connection.
+    socketTimeout: SILENCE_MILLISECONDS,
+    ...options,
+  });
   // Failures reach callers through their commands.
   return client.on("error", () => {});
 }
@@ -37,6 +54,7 @@ export class Connection {
       autoResendUnfulfilledCommands: false,
       maxRetriesPerRequest: 0,
       commandTimeout: COMMAND_MILLISECONDS,
+      socketTimeout: COMMAND_MILLISECONDS,
     });
   }
 
@@ -58,6 +76,9 @@ export class Connection {
 /** Turns whatever went wrong on the way to the store into the one error that callers see. */
 export function orUnavailable<T>(reply: Promise<T>): Promise<T> {
   return reply.catch((error: Error) => {
+    if (/\bOOM\b/.test(error.message)) {
+      throw new UserError("store_unavailable", "The shared store is out of memory. Discard documents, or delete jobs.");
+    }
     const cause = error.name === "ReplyError"
       ? `refused a command (${error.message.slice(0, 80)})`
       : "cannot be reached";

@@ -8,7 +8,15 @@ import { isFinished, type JobStatus } from "../../model/job.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "../shared/backend.ts";
 import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs, UNFINISHED_JOB_SECONDS } from "../shared/rules.ts";
 import type { Owner } from "../store.ts";
-import { type Argument, type Connection, keyOf, openClient, orUnavailable, PREFIX } from "./connection.ts";
+import {
+  type Argument,
+  type Connection,
+  EVEN_WHEN_FULL,
+  keyOf,
+  openClient,
+  orUnavailable,
+  PREFIX,
+} from "./connection.ts";
 import type { Sealer } from "./seal.ts";
 
 const QUEUE = "renders";
@@ -56,6 +64,7 @@ const SCRIPT = `
   local run, status, progress, finished, payload = ARGV[4], ARGV[5], ARGV[6], ARGV[7] == '1', ARGV[8]
   if redis.call('HGET', job, 'run') ~= run or redis.call('SISMEMBER', unfinished, id) == 0 then return 0 end
   if status == 'completed' and not fits(payload) then return -1 end
+  if status ~= 'completed' then ${EVEN_WHEN_FULL} end
   redis.call('HSET', job, 'status', status, 'progress', progress)
   if finished then
     redis.call('SREM', unfinished, id)

@@ -3,7 +3,8 @@ import { MAX_RETIRED, RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDo
 import type { History, Ledger, Part } from "../shared/backend.ts";
 import { changedMeanwhile } from "../shared/rules.ts";
 import type { Owner } from "../store.ts";
-import { type Argument, type Connection, keyOf } from "./connection.ts";
+import { RedisBlobs } from "./blobs.ts";
+import { type Argument, type Connection, EVEN_WHEN_FULL, keyOf } from "./connection.ts";
 import type { Sealer } from "./seal.ts";
 
 const SCRIPT = `
@@ -14,11 +15,11 @@ const SCRIPT = `
 
   local function sizeOf(name) return tonumber(redis.call('HGET', sizes, name)) or 0 end
   local function drop(name)
+    redis.call('DEL', prefix .. name)
     if sizeOf(name) > 0 then redis.call('HINCRBY', sizes, 'total', -sizeOf(name)) end
     redis.call('HDEL', sizes, name)
     redis.call('ZREM', live, name)
     redis.call('ZREM', retired, name)
-    redis.call('DEL', prefix .. name)
   end
   local function dropOldestRetired() drop(redis.call('ZRANGE', retired, 0, 0)[1]) end
   local function keep(index, lifetime)
@@ -41,13 +42,14 @@ const SCRIPT = `
     return {'ok'}
   end
 
+  if action ~= 'create' and action ~= 'append' then ${EVEN_WHEN_FULL} end
   for _, index in ipairs({live, retired}) do
     for _, name in ipairs(redis.call('ZRANGEBYSCORE', index, 0, now)) do drop(name) end
   end
   if action == 'usage' then return {'ok', redis.call('ZCARD', live), sizeOf('total')} end
   if action == 'create' then
     if redis.call('ZCARD', live) >= maxDocuments then return {'documents'} end
-    return write(ARGV[7], ARGV[8], ARGV[9], true)
+    return write(ARGV[7], ARGV[8], ARGV[9], false)
   end
 
   local isLive = redis.call('ZSCORE', live, id)
@@ -63,7 +65,7 @@ const SCRIPT = `
     for index = seen + 1, tonumber(redis.call('HGET', log, 'count')) do
       parts[#parts + 1] = redis.call('HGET', log, index)
     end
-    return {'ok', seen, parts, redis.call('HGET', log, 'stamp'), sizeOf(id)}
+    return {'ok', seen, parts, redis.call('HGET', log, 'stamp'), sizeOf(id), tonumber(redis.call('HGET', log, 'blob'))}
   elseif action == 'remove' then
     drop(id)
   elseif isLive then
@@ -76,6 +78,7 @@ const SCRIPT = `
 
 export function redisLedger(connection: Connection, sealer: Sealer, idleSeconds: number): Ledger {
   const script = connection.script<[Buffer, ...unknown[]]>("ledger", SCRIPT);
+  const blobs = new RedisBlobs(connection, sealer);
 
   async function run<Reply>(action: keyof Ledger, owner: Owner, id: string, ...args: Argument[]): Promise<Reply> {
     const indexes = ["live", "retired", "sizes"].map((name) => keyOf(owner.id, name));
@@ -99,14 +102,24 @@ export function redisLedger(connection: Connection, sealer: Sealer, idleSeconds:
   }
 
   return {
-    create: async (owner, id, snapshot) => run("create", owner, id, ...await sealed(owner, id, snapshot)),
+    async create(owner, id, snapshot): Promise<void> {
+      try {
+        if (snapshot.size > owner.maxBytes) throw tooManyBytes(owner);
+        if (snapshot.blob) await blobs.put(owner, id, snapshot.blob);
+        await run("create", owner, id, ...await sealed(owner, id, snapshot));
+      } catch (error) {
+        if (snapshot.blob) await blobs.discard(owner, id);
+        throw error;
+      }
+    },
     append: async (owner, id, part, { after, whole }) =>
       run("append", owner, id, ...await sealed(owner, id, part), after, Number(whole)),
     async read(owner, id, { since = "", orRetired = false }): Promise<History> {
-      type Reply = [number, Buffer[], Buffer, number];
-      const [seen, stored, stamp, size] = await run<Reply>("read", owner, id, since, Number(orRetired));
+      type Reply = [number, Buffer[], Buffer, number, number?];
+      const [seen, stored, stamp, size, blobLength] = await run<Reply>("read", owner, id, since, Number(orRetired));
       const parts = await Promise.all(stored.map((part) => sealer.open(owner.id, id, part)));
-      return { whole: seen === 0, parts, stamp: String(stamp), size };
+      const blob = seen === 0 && blobLength ? await blobs.get(owner, id, blobLength) : undefined;
+      return { whole: seen === 0, parts, blob, stamp: String(stamp), size };
     },
     remove: (owner, id) => run("remove", owner, id),
     retire: (owner, id) => run("retire", owner, id),

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { memoryLocks } from "../memory.ts";
 import { randomHex } from "../rules.ts";
 import type { Locks } from "../store.ts";
-import { type Connection, keyOf } from "./connection.ts";
+import { type Connection, EVEN_WHEN_FULL, keyOf } from "./connection.ts";
 
 /** How long a dead replica holds up a document. */
 const LEASE_MILLISECONDS = 6000;
@@ -10,6 +10,7 @@ const MAX_PAUSE_MILLISECONDS = 50;
 
 /** Takes or renews every key, or none. */
 const LEASE = `
+  ${EVEN_WHEN_FULL}
   for _, key in ipairs(KEYS) do
     local holder = redis.call('GET', key)
     if holder and holder ~= ARGV[1] then return 0 end

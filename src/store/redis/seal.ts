@@ -13,13 +13,14 @@ type Bytes = Uint8Array<ArrayBuffer>;
 export class Sealer {
   readonly #keys = new Map<string, Promise<CryptoKey>>();
 
-  /** `secretOf` gives something about an owner that every replica knows and the store does not. */
-  constructor(private readonly secretOf: (owner: string) => string) {}
+  /** `secretsOf` gives what every replica knows about an owner and the store does not. The first seals; any opens. */
+  constructor(private readonly secretsOf: (owner: string) => string[]) {}
 
   /** `place` is authenticated, so that a value cannot be moved to another document or job. */
   async seal(owner: string, place: string, bytes: Uint8Array): Promise<Uint8Array> {
     const iv = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
-    const cipher = await crypto.subtle.encrypt(algorithm(iv, place), await this.#key(owner), bytes as Bytes);
+    const key = await this.#key(this.secretsOf(owner)[0]);
+    const cipher = await crypto.subtle.encrypt(algorithm(iv, place), key, bytes as Bytes);
     const sealed = new Uint8Array(HEADER_BYTES + cipher.byteLength);
     sealed.set([FORMAT_VERSION, ...iv]);
     sealed.set(new Uint8Array(cipher), HEADER_BYTES);
@@ -29,20 +30,24 @@ export class Sealer {
   async open(owner: string, place: string, sealed: Uint8Array): Promise<Uint8Array> {
     if (sealed[0] !== FORMAT_VERSION) throw otherFormat(String(sealed[0]));
     const iv = sealed.subarray(1, HEADER_BYTES) as Bytes, cipher = sealed.subarray(HEADER_BYTES) as Bytes;
-    try {
-      return new Uint8Array(await crypto.subtle.decrypt(algorithm(iv, place), await this.#key(owner), cipher));
-    } catch {
-      throw new UserError(
-        "store_damaged",
-        `${place} was altered in the store, or saved under another key. Make it again.`,
-      );
+    for (const secret of this.secretsOf(owner)) {
+      const plain = await crypto.subtle.decrypt(algorithm(iv, place), await this.#key(secret), cipher).catch(() => {});
+      if (plain) return new Uint8Array(plain);
     }
+    throw damaged(place);
   }
 
-  #key(owner: string): Promise<CryptoKey> {
-    if (!this.#keys.has(owner)) this.#keys.set(owner, deriveKey(this.secretOf(owner)));
-    return this.#keys.get(owner)!;
+  #key(secret: string): Promise<CryptoKey> {
+    if (!this.#keys.has(secret)) this.#keys.set(secret, deriveKey(secret));
+    return this.#keys.get(secret)!;
   }
+}
+
+export function damaged(place: string): UserError {
+  return new UserError(
+    "store_damaged",
+    `${place} was altered in the store, or saved under another key. Make it again.`,
+  );
 }
 
 export function otherFormat(version: string): UserError {

@@ -1,6 +1,6 @@
 // The state of a network server. It lies outside the threads that run tools, so that any of them can serve any call.
 import type { JobStatus } from "../../model/job.ts";
-import type { Locks, Owner, TokenStore } from "../store.ts";
+import type { Locks, Owner, TokenStore, Usage } from "../store.ts";
 
 /** One step in a document's history. */
 export interface Part {
@@ -11,10 +11,19 @@ export interface Part {
   size: number;
 }
 
+/** A large file in shared memory, which every thread reads without a copy. */
+export type SharedBytes = Uint8Array<SharedArrayBuffer>;
+
+/** The first part. A document's one large file travels beside its encoding, as `blob`. */
+export interface Snapshot extends Part {
+  blob?: SharedBytes;
+}
+
 export interface History {
   /** True when `parts` start with a whole document, false when they follow the stamp that was asked for. */
   whole: boolean;
   parts: Uint8Array[];
+  blob?: SharedBytes;
   /** Those of the last part. */
   stamp: string;
   size: number;
@@ -22,13 +31,13 @@ export interface History {
 
 /** Documents as a snapshot followed by changes. Refusals are those of a `Shelf`. */
 export interface Ledger {
-  create(owner: Owner, id: string, snapshot: Part): Promise<void>;
+  create(owner: Owner, id: string, snapshot: Snapshot): Promise<void>;
   read(owner: Owner, id: string, options: { since?: string; orRetired?: boolean }): Promise<History>;
   /** Fails unless `after` is the last stamp. With `whole`, the part replaces all before it. */
   append(owner: Owner, id: string, part: Part, options: { after: string; whole: boolean }): Promise<void>;
   remove(owner: Owner, id: string): Promise<void>;
   retire(owner: Owner, id: string): Promise<void>;
-  usage(owner: Owner): Promise<{ documents: number; bytes: number }>;
+  usage(owner: Owner): Promise<Usage>;
 }
 
 /** Names one job. `run` tells it from an earlier one that had the same idempotency key, and so the same id. */

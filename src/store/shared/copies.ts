@@ -1,4 +1,5 @@
 import type { Document } from "../../model/document.ts";
+import { noteReleased } from "../garbage.ts";
 
 /** A document as it stood at `stamp`. */
 export interface Copy {
@@ -7,9 +8,14 @@ export interface Copy {
   size: number;
   /** The length of all its parts in the ledger. */
   historyBytes: number;
+  /** The length of the first, and the weight that this thread first knew with it. */
+  snapshotBytes: number;
+  snapshotSize: number;
 }
 
 const MAX_COPIES = 200;
+/** The document in hand is kept whatever it weighs, but not for long. */
+const OVERSIZED_IDLE_SECONDS = 60;
 
 /** The documents that one thread has used lately. Layout is cached on them; losing one costs only time. */
 export class Copies {
@@ -22,22 +28,27 @@ export class Copies {
     return this.#byRecency.get(id);
   }
 
-  keep(id: string, copy: Copy): void {
-    this.drop(id);
+  keep(id: string, copy: Copy): Copy {
+    this.#size -= this.#byRecency.get(id)?.size ?? 0;
+    this.#byRecency.delete(id);
     for (const oldest of this.#byRecency.keys()) {
       if (this.#byRecency.size < MAX_COPIES && this.#size + copy.size <= this.maxSize) break;
       this.drop(oldest);
     }
     this.#byRecency.set(id, { ...copy, used: Date.now() });
     this.#size += copy.size;
+    return copy;
   }
 
   drop(id: string): void {
-    this.#size -= this.#byRecency.get(id)?.size ?? 0;
+    const size = this.#byRecency.get(id)?.size ?? 0;
+    this.#size -= size;
+    noteReleased(size);
     this.#byRecency.delete(id);
   }
 
   dropIdle(seconds: number): void {
-    for (const [id, { used }] of this.#byRecency) if (Date.now() - used > seconds * 1000) this.drop(id);
+    const limit = this.#size > this.maxSize ? Math.min(seconds, OVERSIZED_IDLE_SECONDS) : seconds;
+    for (const [id, { used }] of this.#byRecency) if (Date.now() - used > limit * 1000) this.drop(id);
   }
 }

@@ -1,12 +1,13 @@
 import { applyChange, type Change, type ComposedDocument, type Document } from "../../model/document.ts";
-import { growthOf, newDocumentId, randomHex, sizeOf } from "../rules.ts";
+import { growthOf, weightOf } from "../../model/weight.ts";
+import { newDocumentId, randomHex } from "../rules.ts";
 import type { DocumentStore, Owner, Shelf } from "../store.ts";
 import type { Ledger, Part } from "./backend.ts";
 import type { Copies, Copy } from "./copies.ts";
-import { decode, encode } from "./encoding.ts";
+import { decode, encode, joinBlob, splitBlob } from "./encoding.ts";
 
-/** A history may outgrow twice its document by this much before a snapshot replaces it. */
-const SLACK_BYTES = 64 * 2 ** 10;
+/** A history may outgrow its document by this factor, and then by this much, before a snapshot replaces it. */
+const MAX_HISTORY_RATIO = 1.25, SLACK_BYTES = 64 * 2 ** 10;
 
 /** Documents that live in a ledger. This thread keeps copies, and brings them up to date change by change. */
 export function ledgerDocuments(ledger: Ledger, copies: Copies): DocumentStore {
@@ -16,11 +17,11 @@ export function ledgerDocuments(ledger: Ledger, copies: Copies): DocumentStore {
 class LedgerShelf implements Shelf {
   constructor(private readonly ledger: Ledger, private readonly copies: Copies, private readonly owner: Owner) {}
 
-  async add(document: Document): Promise<string> {
-    const id = newDocumentId();
-    const part = partOf(document, sizeOf(document));
-    await this.ledger.create(this.owner, id, part);
-    this.copies.keep(id, { document, stamp: part.stamp, size: part.size, historyBytes: part.bytes.length });
+  async add(given: Document): Promise<string> {
+    const id = newDocumentId(), { rest, blob } = splitBlob(given);
+    const part = partOf(rest, weightOf(given));
+    await this.ledger.create(this.owner, id, { ...part, blob });
+    this.copies.keep(id, copyAt(joinBlob(rest, blob), part));
     return id;
   }
 
@@ -29,16 +30,12 @@ class LedgerShelf implements Shelf {
   }
 
   async apply(id: string, change: Change): Promise<void> {
-    const copy = this.copies.get(id) ?? await this.#refresh(id);
+    const copy = await this.#compacted(id, this.copies.get(id) ?? await this.#refresh(id));
     const document = copy.document as ComposedDocument;
-    const size = copy.size + growthOf(document, change);
-    const supersedes = change.kind !== "splice" || change.deleteCount > 0;
-    const whole = supersedes && copy.historyBytes > 2 * size + SLACK_BYTES;
-    const part = partOf(whole ? changed(document, change) : change, size);
-    await this.ledger.append(this.owner, id, part, { after: copy.stamp, whole });
+    const { stamp, size, bytes } = partOf(change, copy.size + growthOf(document, change));
+    await this.ledger.append(this.owner, id, { stamp, size, bytes }, { after: copy.stamp, whole: false });
     applyChange(document, change);
-    const historyBytes = (whole ? 0 : copy.historyBytes) + part.bytes.length;
-    this.copies.keep(id, { document, stamp: part.stamp, size, historyBytes });
+    this.copies.keep(id, { ...copy, stamp, size, historyBytes: copy.historyBytes + bytes.length });
   }
 
   async remove(id: string): Promise<void> {
@@ -51,18 +48,33 @@ class LedgerShelf implements Shelf {
     this.copies.drop(id);
   }
 
+  async #compacted(id: string, copy: Copy): Promise<Copy> {
+    const { document, size, historyBytes, snapshotBytes } = copy;
+    // The second bound holds only for a weight that is less than the encoding, and keeps appending linear even then.
+    const isLong = historyBytes > MAX_HISTORY_RATIO * size + SLACK_BYTES &&
+      (historyBytes > MAX_HISTORY_RATIO * snapshotBytes || size < copy.snapshotSize);
+    if (!isLong) return copy;
+    const part = partOf(document, size);
+    await this.ledger.append(this.owner, id, part, { after: copy.stamp, whole: true });
+    return this.copies.keep(id, copyAt(document, part));
+  }
+
   /** Always asks the ledger, which alone knows whether the document still exists and whose it is. */
   async #refresh(id: string, orRetired?: boolean): Promise<Copy> {
     const known = this.copies.get(id);
-    const { whole, parts, stamp, size } = await this.ledger.read(this.owner, id, { since: known?.stamp, orRetired });
+    const { whole, parts, blob, stamp, size } = await this.ledger.read(this.owner, id, {
+      since: known?.stamp,
+      orRetired,
+    });
     // A read that overlapped this one may have applied the same changes already.
     if (!whole && this.copies.get(id)?.stamp !== known!.stamp) return this.#refresh(id, orRetired);
-    const document = whole ? decode<Document>(parts[0]) : known!.document;
-    for (const part of parts.slice(whole ? 1 : 0)) applyChange(document as ComposedDocument, decode<Change>(part));
-    const historyBytes = parts.reduce((sum, part) => sum + part.length, whole ? 0 : known!.historyBytes);
-    const copy = { document, stamp, size, historyBytes };
-    this.copies.keep(id, copy);
-    return copy;
+    const base = whole ? copyAt(joinBlob(decode<Document>(parts[0]), blob), { stamp, size, bytes: parts[0] }) : known!;
+    let { historyBytes } = base;
+    for (const part of parts.slice(whole ? 1 : 0)) {
+      applyChange(base.document as ComposedDocument, decode<Change>(part));
+      historyBytes += part.length;
+    }
+    return this.copies.keep(id, { ...base, stamp, size, historyBytes });
   }
 }
 
@@ -70,8 +82,6 @@ function partOf(content: Document | Change, size: number): Part {
   return { stamp: randomHex(16), bytes: encode(content), size };
 }
 
-function changed(document: ComposedDocument, change: Change): ComposedDocument {
-  const result = { ...document, entries: [...document.entries] };
-  applyChange(result, change);
-  return result;
+function copyAt(document: Document, { stamp, size, bytes }: Part): Copy {
+  return { document, stamp, size, historyBytes: bytes.length, snapshotBytes: bytes.length, snapshotSize: size };
 }

@@ -1,4 +1,4 @@
-import { memoryStores } from "../memory.ts";
+import { memoryLocks, memoryTokens, sweepRegularly } from "../memory.ts";
 import type { Backend } from "./backend.ts";
 import { localRelay } from "./local-relay.ts";
 import { MemoryJobs } from "./memory-jobs.ts";
@@ -7,14 +7,13 @@ import { RATE_WINDOW_SECONDS } from "./rules.ts";
 
 /** Keeps all state in this process. */
 export function memoryBackend(idleSeconds: number): Backend {
-  const { tokens, locks } = memoryStores(idleSeconds);
   const ledger = new MemoryLedger(idleSeconds), jobs = new MemoryJobs();
   const windows = new Map<string, { count: number; ends: number }>();
-  Deno.unrefTimer(Number(setInterval(() => [ledger, jobs].forEach((store) => store.sweep()), 60_000)));
+  [ledger.holdings, jobs].forEach(sweepRegularly);
   return {
     ledger,
-    tokens,
-    locks,
+    tokens: memoryTokens(),
+    locks: memoryLocks(),
     jobs,
     relay: localRelay(),
     countRequest({ id }): Promise<{ count: number; secondsLeft: number }> {

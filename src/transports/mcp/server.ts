@@ -39,11 +39,16 @@ export function createMcpServer(service: McpService): Server {
   });
   // One handler serves every revision, and spares large arguments and results the SDK's three validating copies.
   server.fallbackRequestHandler = async (request, extra) => {
-    if (isStateless(request)) return await answerStateless(service, request, controlOf(request, extra));
+    if (isStateless(request)) return await answerStateless(service, request, controlOf(service, request, extra));
     if (request.method === "tools/list") return toolList(service);
     if (request.method !== "tools/call") throw methodNotFound();
     return await callTool(service, request, extra, canShowForms(server.getClientCapabilities()));
   };
+  // The SDK's own handler takes the ids 0 and "" for none.
+  const running = Reflect.get(server, "_requestHandlerAbortControllers") as Map<unknown, AbortController>;
+  server.removeNotificationHandler("notifications/cancelled");
+  server.fallbackNotificationHandler = ({ method, params }) =>
+    Promise.resolve(method === "notifications/cancelled" ? running.get(params?.requestId)?.abort() : undefined);
   return server;
 }
 
@@ -55,7 +60,7 @@ async function callTool(
   canAsk: boolean,
 ): Promise<CallToolResult> {
   const call = callOf(service, request, canAsk);
-  const control = controlOf(request, extra);
+  const control = controlOf(service, request, extra);
   let outcome = await service.executor.execute(call, control);
   while (outcome.kind === "needs-approval" && outcome.by === "question") {
     const answer = { ticket: outcome.ticket, approved: await ask(outcome, extra, service.inputClosed) };

@@ -1,4 +1,4 @@
-import type { JSONRPCRequest, ServerNotification } from "@modelcontextprotocol/sdk/types";
+import type { JSONRPCRequest, RequestId, ServerNotification } from "@modelcontextprotocol/sdk/types";
 import type { Call, Caller, Control, Executor, ToolListing } from "../../executor/call.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 
@@ -10,6 +10,8 @@ export interface McpService {
   version: string;
   /** Aborts when the client can no longer answer, which declines every open question. */
   inputClosed?: AbortSignal;
+  /** Knows of a cancellation before this thread has had time to read it. */
+  isCancelled?(id: RequestId): boolean;
 }
 
 export const INSTRUCTIONS = "To make a PDF: create_pdf, then add content (add_markdown or add_html for whole " +
@@ -49,14 +51,17 @@ export function callOf({ caller }: McpService, { params }: JSONRPCRequest, canAs
 
 /** Links a call to its request's cancellation and progress token. */
 export function controlOf(
-  { params }: JSONRPCRequest,
+  service: McpService,
+  { id, params }: JSONRPCRequest,
   { signal, sendNotification }: { signal: AbortSignal; sendNotification(message: ServerNotification): Promise<void> },
 ): Control {
   const progressToken = params?._meta?.progressToken;
-  if (progressToken === undefined) return { signal };
+  const isCancelled = service.isCancelled?.bind(undefined, id);
+  if (progressToken === undefined) return { signal, isCancelled };
   let reached = -1;
   return {
     signal,
+    isCancelled,
     progress(progress, total): void {
       // The protocol wants each figure above the last, and a call's second stage counts from 0 again.
       if (progress <= reached) return;

@@ -1,23 +1,16 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types";
-import { jsonLine } from "../../assets/json-line.ts";
-import { LineSplitter } from "./lines.ts";
+import { setImmediate } from "node:timers";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
+import { type Input, MAX_MESSAGE_BYTES, type StdioLink } from "./stdio-link.ts";
 
-const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 /** Parsing a message of nothing but empty arrays would take seconds, and most of a gigabyte. */
 const MAX_BRACKETS = 2_000_000;
 const MAX_BATCH = 1000;
-const READ_BYTES = 256 * 2 ** 10;
 
 /** Where clients put a request's id: before `params`, or last. */
 const ID_AT_START = /^\s*\{[^{]*?"id"\s*:\s*(\d{1,15}|"[\w.:-]*")/;
 const ID_AT_END = /"id"\s*:\s*(\d{1,15}|"[\w.:-]*")[^{}]*\}\s*$/;
-
-export interface Streams {
-  read(buffer: Uint8Array): Promise<number | null>;
-  write(text: string): void;
-}
 
 /**
  * One JSON-RPC message a line. The SDK's own transport ignores a malformed line, ends on a long one, reads in quadratic
@@ -32,7 +25,7 @@ export class StdioTransport implements Transport {
   readonly #input = new AbortController();
   readonly #finished = Promise.withResolvers<void>();
 
-  constructor(private readonly streams: Streams) {}
+  constructor(private readonly link: StdioLink) {}
 
   get inputClosed(): AbortSignal {
     return this.#input.signal;
@@ -43,17 +36,31 @@ export class StdioTransport implements Transport {
     return this.#finished.promise;
   }
 
+  /** True as soon as the reading thread has the cancellation, while this one may be too busy to be told. */
+  readonly isCancelled = (id: RequestId): boolean => !this.#owed.has(id) || this.link.isCancelAnnounced(id);
+
   start(): Promise<void> {
-    this.#readAll().catch(() => {}).then(() => {
-      this.#input.abort();
-      this.#finishIfDone();
-    });
     return Promise.resolve();
+  }
+
+  receive(input: Input): void {
+    switch (input.kind) {
+      case "line":
+        this.link.take(input);
+        return this.#receiveLine(input.text);
+      case "oversized":
+        return this.#refuseUnparsed(input.start, input.end, `is longer than ${MAX_MESSAGE_BYTES} bytes`);
+      case "mark":
+        return void setImmediate(() => this.link.acknowledgeMark());
+      case "end":
+        this.#input.abort();
+        return this.#finishIfDone();
+    }
   }
 
   send(message: JSONRPCMessage): Promise<void> {
     if ("method" in message) this.#write(message);
-    else this.#settle(message.id!, message);
+    else this.#settle(message.id!, this.isCancelled(message.id!) ? undefined : message);
     return Promise.resolve();
   }
 
@@ -61,17 +68,6 @@ export class StdioTransport implements Transport {
     this.onclose?.();
     this.#finished.resolve();
     return Promise.resolve();
-  }
-
-  async #readAll(): Promise<void> {
-    const lines = new LineSplitter(
-      MAX_MESSAGE_BYTES,
-      (line) => this.#receiveLine(line),
-      (start, end) => this.#refuseUnparsed(start, end, `is longer than ${MAX_MESSAGE_BYTES} bytes`),
-    );
-    const buffer = new Uint8Array(READ_BYTES);
-    for (let size; (size = await this.streams.read(buffer)) !== null;) lines.push(buffer.subarray(0, size));
-    lines.end();
   }
 
   /** Under the request's id where that can be found, so that the client does not wait for good. */
@@ -140,15 +136,12 @@ export class StdioTransport implements Transport {
   }
 
   #write(message: object): void {
-    try {
-      this.streams.write(jsonLine(message));
-    } catch {
-      this.close();
-    }
+    this.link.write(message);
+    if (this.link.closed) this.close();
   }
 
   #finishIfDone(): void {
-    if (this.#input.signal.aborted && this.#owed.size === 0) this.close();
+    if (this.#input.signal.aborted && (this.#owed.size === 0 || this.link.closed)) this.close();
   }
 }
 

@@ -8,9 +8,10 @@ function hashOf(key: string): string {
   return createHash("sha256").update(key).digest("hex");
 }
 
-export function newKey(): { key: string; id: string; sha256: string } {
-  const [id, secret] = [4, 32].map((length) => crypto.getRandomValues(new Uint8Array(length)).toHex());
-  const key = `npk_live_${id}_${secret}`;
+const randomHex = (bytes: number): string => crypto.getRandomValues(new Uint8Array(bytes)).toHex();
+
+export function newKey(id: string = randomHex(4)): { key: string; id: string; sha256: string } {
+  const key = `npk_live_${id}_${randomHex(32)}`;
   return { key, id, sha256: hashOf(key) };
 }
 

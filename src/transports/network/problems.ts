@@ -48,6 +48,7 @@ const KIND_BY_CODE: Record<string, Kind> = {
   payload_too_large: "payload-too-large",
   rate_exceeded: "client-rate-exceeded",
   store_full: "client-rate-exceeded",
+  disk_full: "client-rate-exceeded",
   internal_error: "internal-error",
   store_damaged: "internal-error",
   write_failed: "internal-error",

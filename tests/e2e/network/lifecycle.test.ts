@@ -12,7 +12,12 @@ Deno.test("keygen prints the key on stderr, and on stdout a line that lets it in
   const { stdout, stderr } = await runCommand(["keygen", "--name", "Billing"]);
   const [key, id] = /npk_live_(\w{8})_\w{64}/.exec(stderr);
   const record = JSON.parse(stdout);
-  assertEquals(record, { id, sha256: createHash("sha256").update(key).digest("hex"), name: "Billing" });
+  assertEquals(record, {
+    id,
+    sha256: createHash("sha256").update(key).digest("hex"),
+    name: "Billing",
+    store_key: JSON.parse(stdout).store_key,
+  });
   await using server = await startListener({ keys: [{ key, id, record }] });
   assertMatch(server.url, /^http:\/\/127\.0\.0\.1:/);
   await restClient(server).render(HELLO);

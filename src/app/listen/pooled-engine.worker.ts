@@ -1,0 +1,20 @@
+import { memoryLocks } from "../../store/memory.ts";
+import type { Ledger } from "../../store/shared/backend.ts";
+import { Copies } from "../../store/shared/copies.ts";
+import { ledgerDocuments } from "../../store/shared/ledger-shelf.ts";
+import type { TokenStore } from "../../store/store.ts";
+import { parentService, serveJobs, workerSetup } from "../../workers/serve.ts";
+import { outliveStrayErrors } from "../confined-thread.ts";
+import { localExecutor, warmUp } from "../local-executor.ts";
+import type { EngineJobs, EngineSetup } from "./engines.ts";
+
+const SWEEP_MILLISECONDS = 10_000;
+
+outliveStrayErrors();
+const { setup, maxCopiedBytes } = workerSetup<EngineSetup>(), copies = new Copies(maxCopiedBytes);
+setInterval(() => copies.dropIdle(setup.settings.document_ttl), SWEEP_MILLISECONDS);
+const documents = ledgerDocuments(parentService<Ledger>("ledger"), copies);
+const stores = { documents, tokens: parentService<TokenStore>("tokens"), locks: memoryLocks() };
+const { execute, render } = localExecutor(setup, { stores });
+// Watching a call would cost as much as a small one does. Our own code reaches checkpoints, or is left to finish alone.
+warmUp(setup).then(() => serveJobs({ execute, render } satisfies EngineJobs, { interruptible: false }));

@@ -1,0 +1,49 @@
+import type { Change, Document } from "../model/document.ts";
+import type { Shelf } from "../store/store.ts";
+import type { Task } from "../workers/task.ts";
+
+/**
+ * A shelf as one call sees it, so that a call which is cancelled or fails changes nothing. What the call adds can be
+ * taken back; its first change to anything older commits it.
+ */
+export class GuardedShelf implements Shelf {
+  readonly #added = new Set<string>();
+
+  constructor(private readonly shelf: Shelf, private readonly task: Task) {}
+
+  async add(document: Document): Promise<string> {
+    this.task.check();
+    const id = await this.shelf.add(document);
+    this.#added.add(id);
+    return id;
+  }
+
+  get(id: string, options?: { orRetired?: boolean }): Promise<Document> {
+    return this.shelf.get(id, options);
+  }
+
+  async apply(id: string, change: Change): Promise<void> {
+    this.#beforeChanging(id);
+    await this.shelf.apply(id, change);
+  }
+
+  async remove(id: string): Promise<void> {
+    this.#beforeChanging(id);
+    await this.shelf.remove(id);
+    this.#added.delete(id);
+  }
+
+  async retire(id: string): Promise<void> {
+    this.#beforeChanging(id);
+    await this.shelf.retire(id);
+  }
+
+  /** Nobody has learnt these ids. One that cannot be removed now will expire. */
+  async takeBack(): Promise<void> {
+    await Promise.allSettled([...this.#added].map((id) => this.shelf.remove(id)));
+  }
+
+  #beforeChanging(id: string): void {
+    if (!this.#added.has(id)) this.task.commit();
+  }
+}
