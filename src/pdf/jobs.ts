@@ -1,14 +1,14 @@
 import type { InputPdf } from "./core/file.ts";
+import type { ExtractRequest } from "./extract/extract.ts";
 import type { PageToRecognize } from "./ocr/page.ts";
 import type { Redaction } from "./redact/redact.ts";
-import type { ExtractRequest, SearchRequest } from "./read/extract.ts";
 import type { RenderRequest } from "./render/render.ts";
 
 /** What the isolation worker can do besides editing. Each job loads its code on first use. */
 export const READ_JOBS = {
   inspect: async (input: InputPdf) => (await import("./inspect/inspect.ts")).inspectPdf(input),
-  extract: async (input: InputPdf & ExtractRequest) => (await import("./read/extract.ts")).extractText(input),
-  search: async (input: InputPdf & SearchRequest) => (await import("./read/extract.ts")).searchText(input),
+  extract: async (input: InputPdf & ExtractRequest) => (await import("./extract/extract.ts")).extract(input),
+  attachments: async (input: InputPdf) => (await import("./extract/attachments.ts")).listAttachments(input),
   render: async (input: InputPdf & RenderRequest) => (await import("./render/render.ts")).renderPage(input),
   recognize: async (input: InputPdf & PageToRecognize) => (await import("./ocr/page.ts")).recognizePage(input),
   protect: async (input: InputPdf & { newPassword?: string }) => (await import("./core/protect.ts")).protectPdf(input),

@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { TermFinder } from "../../src/pdf/read/matching.ts";
+import { TermFinder } from "../../src/pdf/structure/search/terms.ts";
 
 const found = (term, text) => new TermFinder([term]).find(text).map(({ start, end }) => text.slice(start, end));
 

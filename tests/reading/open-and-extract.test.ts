@@ -70,7 +70,10 @@ Deno.test("following next_pages gives every line and every match once, also from
     Array.from({ length: page === 7 ? 3000 : 40 }, (_, row) => `page ${page} row ${row} needle in a haystack`);
   const pages = Array.from({ length: 60 }, (_, page) => linesOf(page));
   const document = await opened(
-    foreignPdf(pages.map((lines) => lines.map((words, row) => line(words, 50, 780 - row * 14)).join(""))),
+    foreignPdf(
+      pages.map((lines) => lines.map((words, row) => line(words, 50, lines.length * 14 - row * 14)).join("")),
+      ({ pages, set }) => set(pages[7], { MediaBox: [0, 0, 600, 42_100] }),
+    ),
   );
   const replies = await allReplies(document, {});
   assert(replies.length > 3);

@@ -118,7 +118,7 @@ Deno.test("a font with no Unicode map does not spoil the right-to-left text besi
   const stamped = await (await opened(bytes)).call("stamp_pdf", {
     stamps: [{ text: "דוד (המנהל) הגיע", anchor: "top" }],
   });
-  assertEquals(await handleOf(stamped).pageTexts(), ["✔\nדוד (המנהל) הגיע"]);
+  assertEquals(await handleOf(stamped).pageTexts(), ["דוד (המנהל) הגיע\n✔"]);
 });
 
 Deno.test("the word before a term keeps its last mark, and the term loses its own", async () => {

@@ -59,11 +59,13 @@ function mirrorOf({ toLayer, page, phrases }: Layer): Layer {
   return { toLayer: chain(toLayer, mirror), page, phrases: mirrored, mirrored: true };
 }
 
+/** A line of a mirrored layer with its words and letters from left to right, as the page shows them. */
+export function asShown({ words }: Line): Line {
+  return lineOf(words.map((word) => ({ ...word, text: word.shown?.text ?? word.text })).reverse());
+}
+
 /** The line as it is read, if it holds right-to-left text or lies in a mirrored layer. */
 export function logical(line: Line, { mirrored }: Layer): Line {
   if (!mirrored && !RIGHT_TO_LEFT.test(line.text)) return line;
-  const words = mirrored
-    ? line.words.map((word) => ({ ...word, text: word.shown?.text ?? word.text })).reverse()
-    : line.words;
-  return inReadingOrder(words, mirrored);
+  return inReadingOrder((mirrored ? asShown(line) : line).words, mirrored);
 }

@@ -10,8 +10,6 @@ export interface Element {
   index: number;
   rowSpan: number;
   columnSpan: number;
-  /** What a figure shows, in words. */
-  alt?: string;
   children(): Element[];
 }
 

@@ -1,56 +1,66 @@
 import { UserError } from "../../model/errors.ts";
-import { formatPageRange, parsePageRange } from "../../model/page-range.ts";
-import { pdfOf } from "../pdf-of.ts";
-import { defineTool, DOCUMENT_ID } from "../tool.ts";
-import { warningsField } from "../warnings.ts";
-import { isolation } from "./derived.ts";
-import { MAX_REPLY_BYTES, portionOf } from "./portions.ts";
+import type { Wanted } from "../../pdf/extract/extract.ts";
+import { defineTool, DOCUMENT_ID, lazy } from "../tool.ts";
 
 const MAX_QUERY_LENGTH = 1000;
 
+const extraction = lazy(() => import("./extraction.ts"));
+
 export const extractText = defineTool({
   name: "extract_text",
-  description: "Read a document's text by page, or find query and get its boxes. " +
+  description: "Read a PDF in reading order, scans too, or find query or pattern and get boxes. " +
     "If the reply has next_pages or next_offset, call again with them as pages and offset.",
   tier: "pro",
   risk: "safe",
   annotations: { readOnlyHint: true, openWorldHint: false },
   parameters: {
     document_id: DOCUMENT_ID,
+    source: {
+      type: "string",
+      description: "Instead of document_id, as in open_pdf",
+      audit: "source",
+      actsAs: "open_pdf",
+    },
+    password: { type: "string", audit: "secret" },
     pages: { type: "string", description: 'Such as "1-3,7"; all if unset' },
+    format: {
+      type: "string",
+      enum: ["text", "markdown", "blocks"],
+      description: "markdown keeps headings and tables; blocks adds ids and boxes",
+    },
     query: { type: "string", description: "Ignores case, accents and line breaks", audit: "secret" },
-    list: { type: "string", enum: ["outline", "form_fields", "signatures"], description: "Get this list instead" },
+    pattern: { type: "string", description: "email, phone, ssn, iban, card or /regex/", audit: "secret" },
+    list: {
+      type: "string",
+      enum: ["outline", "form_fields", "signatures", "annotations", "attachments", "images"],
+      description: "Get this list instead",
+    },
+    ocr: { type: "string", enum: ["auto", "off", "force"] },
+    language: { type: "string", description: "For OCR" },
     offset: { type: "integer", minimum: 0 },
   },
-  required: ["document_id"],
-  async run({ document_id, pages, query, list, offset = 0 }, context) {
-    if (list && (pages || query)) {
-      throw new UserError("invalid_argument", "list cannot be combined with pages or query. Make two calls.");
+  required: [],
+  async run(args, context) {
+    const { document_id, source, password, pages, format = "text", query, pattern, list, offset = 0 } = args;
+    const refuse = (message: string): never => {
+      throw new UserError("invalid_argument", message);
+    };
+    if (!document_id === !source) refuse("Give either document_id or source.");
+    if ([query, pattern, list].filter(Boolean).length > 1) {
+      refuse("Give only one of query, pattern and list. Make two calls.");
     }
     if (query && query.length > MAX_QUERY_LENGTH) {
       throw new UserError("limit_exceeded", `query is longer than ${MAX_QUERY_LENGTH} characters. Shorten it.`);
     }
-    const { bytes, password, pageCount } = await pdfOf(await context.documents.get(document_id), context);
-    const { runIsolated } = await isolation();
-    if (list) {
-      const { description } = await runIsolated("inspect", { bytes, password }, context.signal);
-      const { items, next } = portionOf<unknown>(description[list], offset, MAX_REPLY_BYTES);
-      return { kind: "data", data: { document_id, [list]: items, ...(next && { next_offset: next }) } };
+    const { inputOf, listOfFile, readPages } = await extraction();
+    if (list && list !== "annotations" && list !== "images") {
+      if (pages) refuse(`The list ${list} cannot be combined with pages. Make two calls.`);
+      const listed = await listOfFile(await inputOf({ document_id, source, password }, context), list, offset, context);
+      return { kind: "data", data: { ...document_id && { document_id }, ...listed } };
     }
-
-    const indices = parsePageRange(pages ?? "all", pageCount);
-    const request = { bytes, password, indices, offset, maxBytes: MAX_REPLY_BYTES };
-    const { items, rest, warnings } = query
-      ? await runIsolated("search", { ...request, query }, context.signal)
-      : await runIsolated("extract", request, context.signal);
-    const data = {
-      document_id,
-      page_count: pageCount,
-      [query ? "matches" : "pages"]: items,
-      ...(rest && { next_pages: formatPageRange(indices.slice(rest.pagesDone)) }),
-      ...(rest?.offset && { next_offset: rest.offset }),
-      ...warningsField(warnings),
-    };
-    return { kind: "data", data };
+    const wanted: Wanted = list ? { list } : query ? { query } : pattern ? { pattern } : { format };
+    const input = await inputOf({ document_id, source, password }, context);
+    const read = await readPages(input, { wanted, pages, offset, ocr: args.ocr, language: args.language }, context);
+    return { kind: "data", data: { ...document_id && { document_id }, ...read } };
   },
 });

@@ -157,7 +157,7 @@ function standsApart(line: Line, paragraph: Line[], below: Line | undefined, usu
 function opens(line: Line, paragraph: Line[], below: Line | undefined, column: Bounds): boolean {
   const above = paragraph.at(-1)!, [first] = paragraph, { size, text } = line, word = line.words[0].text;
   const isShort = endsShort(above, line, column), isEnd = isShort || endsSentence(above.text);
-  if (BULLET.test(word) || isContentsEntry(above)) return true;
+  if (BULLET.test(word) || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
   const inList = MARKER.test(first.words[0].text) || /^\d{1,3}$/.test(first.words[0].text);
   const isOutdented = paragraph.length > 1 && above.left - line.left > size * 0.5;
   if (line.words.length > 1 && (MARKER.test(word) || SECTION_NUMBER.test(word) || /^[⁰-⁹¹²³]/.test(word))) {
@@ -180,4 +180,10 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
   return endsSentence(above.text) ||
     widthOf(above) < widthOf(column) * 0.6 &&
       (widthOf(line) > widthOf(column) * 0.8 || paragraph.length > 1 && widthOf(first) > widthOf(column) * 0.8);
+}
+
+/** One gap in it is far wider than the spaces of justified text get. */
+function isTabbed({ words, size }: Line): boolean {
+  const gaps = words.slice(1).map((word, at) => word.left - words[at].right);
+  return gaps.some((gap) => gap > size * 1.5) && (gaps.length === 1 || gaps.some((gap) => gap < size * 0.5));
 }

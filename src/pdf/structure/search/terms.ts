@@ -18,7 +18,7 @@ const IN_SPACED_WORD =
 /** After decomposition these finish a syllable, so a match must not stop before one. */
 const SYLLABLE_TAIL = /[\u11a8-\u11ff]|\u3099|\u309a/;
 /** A glyph with no known letter, in the middle of readable text, is most often one of these ligatures. */
-const UNKNOWN = /[\ufffd\ue000-\uf8ff]/g;
+export const UNKNOWN = /[\ufffd\ue000-\uf8ff]/g;
 const LIGATURES = "ﬀﬁﬂﬃﬄ";
 /** So many letters in a row are no accident, however they are spaced. */
 const UNMISTAKABLE_LENGTH = 12;

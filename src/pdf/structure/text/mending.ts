@@ -4,7 +4,7 @@ import { runsOf, shareOf } from "../lists.ts";
 import type { Rulings } from "../rulings.ts";
 import { SpatialIndex } from "../spatial-index.ts";
 import { isCaption, MARKER, PAGE_NUMBER, SECTION_NUMBER } from "../wording.ts";
-import type { Gutters } from "../gutters.ts";
+import { type Gutters, isLongLine } from "../gutters.ts";
 import { joinLines, type Line, rowsOf } from "./line.ts";
 
 /** In ems: the widest that justification makes a space, and the farthest that an item stands from its marker. */
@@ -43,32 +43,34 @@ function isSpacedBy({ words }: Line, gap: number): boolean {
 /** Joins what a reader takes as one line, once tables and figures are set aside. */
 export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings): Line[] {
   const index = new SpatialIndex(phrases);
-  const beside = (a: Line, b: Line): Line[] => {
+  const drawn = new Map(phrases.toSorted((a, b) => a.order - b.order).map((phrase, at) => [phrase, at]));
+  const near = (a: Line, b: Line, left: number, right: number): Line[] => {
     const reach = a.size * NEXT_LINE;
-    return index.touching({
-      left: a.right - a.size,
-      right: b.left + a.size,
-      top: a.top - reach,
-      bottom: a.bottom + reach,
-    })
+    return index.touching({ left, right, top: a.top - reach, bottom: b.bottom + reach })
       .filter((other) => Math.abs(other.baseline - a.baseline) > a.size / 2);
   };
-  const isOneLine = (a: Line, b: Line, run: Line[]): boolean => {
-    const gap = (b.left - a.right) / Math.max(a.size, b.size);
-    if (gutters.part(a, b) || rulings.partsAcross(a, b) || Math.min(a.size, b.size) < Math.max(a.size, b.size) * 0.45) {
-      return false;
-    }
+  const isOneLine = (a: Line, b: Line): boolean => {
+    const gap = (b.left - a.right) / Math.max(a.size, b.size),
+      ratio = Math.min(a.size, b.size) / Math.max(a.size, b.size);
+    if (ratio < 0.45 || gutters.part(a, b) || rulings.partsAcross(a, b)) return false;
     if (isLabel(a) && gap < MAX_HANG) return true;
-    if (isReference(b) && a.words.length + run.length > 1 && Math.abs(b.order - a.order) < 200) return true;
+    const follows = Math.abs(drawn.get(b)! - drawn.get(a)!) === 1;
+    if (isReference(b) && (follows || !isLongLine(a) || gap < MAX_HANG * 6)) return true;
+    // A label and its value, set with a tab: the file goes across before it goes down.
+    if (follows && ratio > 0.8 && Math.abs(a.baseline - b.baseline) < 0.5 && !(isLongLine(a) && isLongLine(b))) {
+      const isLater = (it: Line): boolean => (it.baseline > a.baseline) === (it.order > a.order);
+      if (near(a, b, a.left, b.right).every(isLater)) return true;
+    }
     if (gap > MAX_SPACE) return false;
     // A gap that goes on through the lines above or below parts two blocks.
-    const space = { ...a, left: a.right + a.size * 0.2, right: b.left - a.size * 0.2 }, others = beside(a, b);
-    const open = others.filter((other) => overlapX(other, space) <= 0);
-    const isChannel = open.some((other) => Math.abs(other.left - b.left) < a.size) &&
-      open.some((other) => other.right <= space.left);
+    const space = { ...a, left: a.right + a.size * 0.2, right: b.left - a.size * 0.2 };
+    const others = near(a, b, a.right - a.size, b.left + a.size),
+      open = others.filter((it) => overlapX(it, space) <= 0);
+    const isChannel = open.some((it) => Math.abs(it.left - b.left) < a.size) &&
+      open.some((it) => it.right <= space.left);
     return !isChannel && (gap < 2 || others.length > open.length);
   };
-  return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a, run) => !isOneLine(a, b, run)).map(joinLines));
+  return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a) => !isOneLine(a, b)).map(joinLines));
 }
 
 /** A marker, or the number of a section, a note or a figure. */

@@ -1,0 +1,83 @@
+// What only several pages can tell: which heading outranks which, and what is repeated in the margins.
+import type { Block } from "./blocks/block.ts";
+import { MAX_LEVEL } from "./blocks/headings.ts";
+import { splitAtGaps } from "./bounds.ts";
+import { runsOf } from "./lists.ts";
+import type { PageStructure } from "./page.ts";
+import { SECTION_NUMBER } from "./wording.ts";
+
+interface HeadingStyle {
+  /** Its size, and a little more for weight and capitals. */
+  prominence: number;
+  /** How many parts its number has: 2 for 3.1. */
+  depth?: number;
+}
+
+/** In points: styles that differ by less are of one rank. */
+const SAME_RANK = 0.3;
+/** Of the body's size. A larger text at the top of each page is a slide's title. */
+const MAX_RUNNING_SIZE = 1.25;
+
+export class Conventions {
+  readonly #headings: HeadingStyle[];
+  readonly #running: Set<string>;
+
+  constructor(samples: readonly PageStructure[]) {
+    const keys = samples.flatMap((page) => [...new Set(outermost(page).map(({ block }) => keyOf(block)))]);
+    const least = Math.max(2, samples.length * 0.3);
+    this.#running = new Set(
+      [...Map.groupBy(keys, String)].filter(([, all]) => all.length >= least).map(([key]) => key),
+    );
+    this.#headings = samples.flatMap(({ blocks }) => blocks)
+      .filter((block) => block.kind === "heading" && !this.#running.has(keyOf(block))).map(styleOf);
+  }
+
+  /** Marks the page's running headers and footers, and gives each of its headings a level. */
+  applyTo(page: PageStructure): void {
+    for (const { block, kind } of outermost(page)) {
+      if (this.#running.has(keyOf(block))) Object.assign(block, { kind, level: undefined });
+    }
+    const headings = page.blocks.filter(({ kind }) => kind === "heading");
+    if (headings.every(({ level }) => level)) return;
+    const styles = [...this.#headings, ...headings.map(styleOf)].sort((a, b) => b.prominence - a.prominence);
+    const ranks = runsOf(styles, (style, _, [first]) => first.prominence - style.prominence > SAME_RANK)
+      .map((rank) => ({
+        least: rank.at(-1)!.prominence,
+        depths: [...new Set(rank.flatMap(({ depth }) => depth ?? []))].sort((a, b) => a - b),
+      }));
+    for (const heading of headings) {
+      const { prominence, depth } = styleOf(heading);
+      let level = 1;
+      for (const { least, depths } of ranks) {
+        level += least > prominence ? Math.max(1, depths.length) : Math.max(0, depths.indexOf(depth!));
+        if (least <= prominence) break;
+      }
+      heading.level ??= Math.min(MAX_LEVEL, Math.max(level, depth ?? 1));
+    }
+  }
+}
+
+function styleOf({ lines }: Block): HeadingStyle {
+  const { size, bold, text } = lines.at(-1)!, number = lines[0].words[0].text;
+  const prominence = size + (bold ? SAME_RANK * 2.2 : 0) + (/\p{Ll}/u.test(text) ? 0 : SAME_RANK * 0.9);
+  return { prominence, depth: SECTION_NUMBER.test(number) ? number.split(".").filter(Boolean).length : undefined };
+}
+
+/** The short texts that stand highest and lowest on a page that has more between them. */
+function outermost({ blocks, bodySize = 0 }: PageStructure): { block: Block; kind: "header" | "footer" }[] {
+  const bands = splitAtGaps(blocks.filter(({ lines }) => lines.length > 0), "y");
+  if (bands.length < 3) return [];
+  const isShort = ({ kind, lines, element }: Block): boolean =>
+    kind !== "table" && kind !== "figure" && !element && lines.length <= 2 &&
+    lines[0].size <= bodySize * MAX_RUNNING_SIZE;
+  return [
+    ...bands[0].filter(isShort).map((block) => ({ block, kind: "header" as const })),
+    ...bands.at(-1)!.filter(isShort).map((block) => ({ block, kind: "footer" as const })),
+  ];
+}
+
+/** The same from page to page, though a page number in it changes. */
+function keyOf({ lines, top, kind }: Block): string {
+  const text = lines.map((line) => line.text).join(" ");
+  return `${Math.round(top / 6)} ${kind === "heading" ? text : text.replace(/\d+/g, "0")}`;
+}

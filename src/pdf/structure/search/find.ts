@@ -1,0 +1,71 @@
+import type { Rect } from "../../../model/frames.ts";
+import { UserError } from "../../../model/errors.ts";
+import type { Glyph } from "../../content/page-content.ts";
+import { asShown, type Layer } from "../layers.ts";
+import type { PageStructure } from "../page.ts";
+import { RIGHT_TO_LEFT } from "../text/clusters.ts";
+import { linesOf } from "../text/line.ts";
+import type { Finder } from "./patterns.ts";
+import { boxesOf, readingOf } from "./reading.ts";
+import { fold, TermFinder, UNKNOWN } from "./terms.ts";
+
+export interface Search {
+  find: Finder;
+  /** False only if a page with these phrases, in any order, holds no match. */
+  mayOccurIn(phrases: string): boolean;
+}
+
+export interface Found {
+  /** The match with the words around it. */
+  text: string;
+  glyphs: Glyph[];
+  /** One for each line. */
+  boxes: Rect[];
+}
+
+const CONTEXT_LENGTH = 40;
+/** So many letters of a word are taken to be broken over two lines at most. */
+const PROBE_LENGTH = 8;
+
+export function querySearch(query: string): Search {
+  if (fold(query) === "") {
+    throw new UserError("invalid_argument", "query holds only spaces or dashes. Give a word to look for.");
+  }
+  const finder = new TermFinder([query]);
+  // A line may break anywhere in a word, but one of its halves stays whole.
+  const halves = query.split(/[\s\p{Pd}_]+/u).map((word) => fold(word).slice(0, PROBE_LENGTH))
+    .filter((word) => /^[\0-\u058f\u3400-\u9fff]{4,}$/.test(word))
+    .map((word) => [word.slice(0, word.length >> 1), word.slice(word.length >> 1)]);
+  return {
+    find: (text) => finder.find(text).map(({ start, end }) => [start, end]),
+    mayOccurIn(phrases): boolean {
+      if (halves.length === 0 || phrases.search(UNKNOWN) >= 0) return true;
+      const folded = fold(phrases);
+      return halves.every((either) => either.some((half) => folded.includes(half)));
+    },
+  };
+}
+
+export function findQuery(page: PageStructure, query: string): Found[] {
+  return findOnPage(page, querySearch(query).find);
+}
+
+/** In the order of reading. With `layers`, right-to-left text is also searched as it stands, since its order is inferred. */
+export function findOnPage({ blocks }: PageStructure, find: Finder, layers: Layer[] = []): Found[] {
+  const shown = layers.filter(({ phrases }) => phrases.some(({ text }) => RIGHT_TO_LEFT.test(text)))
+    .map(({ phrases, mirrored }) => ({ lines: linesOf(phrases).map((line) => mirrored ? asShown(line) : line) }));
+  const seen = new Set<Glyph>();
+  return [blocks, shown].map(readingOf).flatMap(({ text, glyphsAt }, at) =>
+    find(text).flatMap(([start, end]) => {
+      const glyphs = glyphsAt(start, end);
+      if (at > 0 && glyphs.some((glyph) => seen.has(glyph))) return [];
+      if (shown.length > 0) { for (const glyph of glyphs) seen.add(glyph); }
+      return { text: excerptOf(text, start, end), glyphs, boxes: boxesOf(glyphs) };
+    })
+  );
+}
+
+export function excerptOf(text: string, start: number, end: number): string {
+  return text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH).replace(/\s+/g, " ").trim()
+    .toWellFormed();
+}
