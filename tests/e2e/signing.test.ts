@@ -18,7 +18,12 @@ async function signingServer() {
     env: { KEY_PASSWORD: "key-secret" },
     settings(root) {
       for (const [name, bytes] of Object.entries(KEY_FILES)) Deno.writeFileSync(join(root, name), bytes);
-      return { signing_identities: { rsa: { file: "rsa.p12", password_env: "KEY_PASSWORD" }, ec: { file: "ec.pem" } } };
+      Deno.mkdirSync(join(root, "trust"));
+      Deno.writeTextFileSync(join(root, "trust", "authority.pem"), AUTHORITY);
+      return {
+        trust_dir: "trust",
+        signing_identities: { rsa: { file: "rsa.p12", password_env: "KEY_PASSWORD" }, ec: { file: "ec.pem" } },
+      };
     },
   });
   const open = async (bytes, password) =>
@@ -121,8 +126,12 @@ Deno.test(needs("pdfsig", "a protected document is signed and stays protected"),
   assert(!/Agreement|Confidential/.test(Buffer.from(bytes).toString("latin1")));
   assertEquals(await pdfiumText(bytes, "open-secret"), ["Agreement"]);
   assertEquals(await pdfsig(bytes, "-upw", "open-secret"), ["Signature is Valid."]);
+  const twice = await server.pdf(await server.sign(await server.open(bytes, "open-secret"), "ec"));
+  assertEquals(await pdfsig(twice, "-upw", "open-secret"), ["Signature is Valid.", "Signature is Valid."]);
+  const { signatures } = await server.data("open_pdf", { source: twice.toBase64(), password: "open-secret" });
+  assertEquals(signatures.map(({ status, trusted }) => [status, trusted]), [["changed_since", true], ["valid", true]]);
   assertStringIncludes(
-    await server.error("sign_pdf", { document_id: signed, identity: "ec" }),
+    await server.error("sign_pdf", { document_id: signed, identity: "ec", password: "another" }),
     "would break that signature",
   );
 
@@ -174,13 +183,19 @@ Deno.test("every other edit, and filling a locked field, removes a signature and
       ["stamp_pdf", { document_id, stamps: [{ text: "COPY", anchor: "top" }] }],
       ["select_pages", { document_id, rotate: 360 }],
       ["merge_pdfs", { document_ids: [document_id] }],
+      ["redact_pdf", {
+        document_id,
+        terms: ["absent"],
+        regions: [{ page_number: 1, x: 1, y: 1, width: 5, height: 5 }],
+      }],
     ]
   ) {
     const result = await server.data(tool, args);
     assertEquals(result.warnings.map(({ code }) => code), ["signature_removed"]);
     const bytes = await server.pdf(result.document_id);
     assert(!Buffer.from(bytes).includes("ByteRange"));
-    assertEquals((await renderPixels(bytes)).ink(50, 200, 200, 50), 0);
+    assertStringIncludes(result.warnings[0].message, "no longer verifies");
+    assert((await renderPixels(bytes)).ink(50, 200, 200, 50) > 500);
   }
   assert(!server.stderr.includes("private-value"));
 });

@@ -5,15 +5,22 @@ import forge from "node-forge";
 
 const DAY = 86_400_000;
 const KEY_OPTIONS = { rsa: { modulusLength: 2048 }, ec: { namedCurve: "P-256" } };
+export const SIGNING = { name: "keyUsage", digitalSignature: true, nonRepudiation: true };
 const authority = generateKeyPairSync("rsa", KEY_OPTIONS.rsa);
 const nameOf = (text) => [{ name: "commonName", value: text, valueTagClass: forge.asn1.Type.UTF8 }];
 
-function certify(name, publicKey, extensions, days = 30) {
+/** `issuer` is a name and an RSA key. Validity runs `from` and to so many `days` from now. */
+export function certify(
+  name,
+  publicKey,
+  extensions,
+  { days = 30, from = -9, issuer = ["Test Authority", authority.privateKey] } = {},
+) {
   const certificate = forge.pki.createCertificate();
   certificate.serialNumber = "01" + crypto.randomUUID().slice(0, 8);
-  certificate.validity = { notBefore: new Date(Date.now() - 9 * DAY), notAfter: new Date(Date.now() + days * DAY) };
+  certificate.validity = { notBefore: new Date(Date.now() + from * DAY), notAfter: new Date(Date.now() + days * DAY) };
   certificate.setSubject(nameOf(name));
-  certificate.setIssuer(nameOf("Test Authority"));
+  certificate.setIssuer(nameOf(issuer[0]));
   certificate.setExtensions(extensions);
   certificate.signatureOid = certificate.siginfo.algorithmOid = forge.pki.oids.sha256WithRSAEncryption;
   // Forge knows only RSA, so the real key takes the place of a stand-in.
@@ -21,7 +28,7 @@ function certify(name, publicKey, extensions, days = 30) {
   const body = certificate.tbsCertificate = forge.pki.getTBSCertificate(certificate);
   body.value[6] = forge.asn1.fromDer(publicKey.export({ type: "spki", format: "der" }).toString("latin1"));
   const signed = Buffer.from(forge.asn1.toDer(body).getBytes(), "latin1");
-  certificate.signature = sign("sha256", signed, authority.privateKey).toString("latin1");
+  certificate.signature = sign("sha256", signed, issuer[1]).toString("latin1");
   return forge.pki.certificateToPem(certificate);
 }
 
@@ -31,14 +38,9 @@ export const AUTHORITY = certify("Test Authority", authority.publicKey, [
 ]);
 
 /** `key`, `certificate`, and `pem`, which holds the authority's certificate and both of those. */
-export function identity(name, type, { days, ...options } = {}) {
+export function identity(name, type, { days, issuer, extensions = [SIGNING], ...options } = {}) {
   const { publicKey, privateKey } = generateKeyPairSync(type, { ...KEY_OPTIONS[type], ...options });
-  const certificate = certify(
-    name,
-    publicKey,
-    [{ name: "keyUsage", digitalSignature: true, nonRepudiation: true }],
-    days,
-  );
+  const certificate = certify(name, publicKey, extensions, { days, issuer });
   const key = privateKey.export({ type: "pkcs8", format: "pem" });
   return { key, certificate, publicKey, pem: AUTHORITY + key + certificate };
 }

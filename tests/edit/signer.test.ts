@@ -3,7 +3,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import { UserError } from "../../src/model/errors.ts";
 import { loadSigner } from "../../src/pdf/sign/signer.ts";
 import { needs, runOn } from "../support/readers.ts";
-import { identity, pkcs12Of } from "./keys.ts";
+import { certify, identity, pkcs12Of, SIGNING } from "./keys.ts";
 
 const RSA = identity("Rsa Signer", "rsa"), EC = identity("Zoë, Signer", "ec");
 const load = (file, password) => loadSigner({ name: "office", bytes: Buffer.from(file), password });
@@ -52,6 +52,7 @@ Deno.test("an unusable key file is an error that gives the cause", () => {
       [RSA.key + EC.certificate, undefined, "no certificate for its key"],
       [identity("Old", "ec", { days: -1 }).pem, undefined, "expired"],
       [identity("Weak", "rsa", { modulusLength: 1024 }).pem, undefined, "at least 2048 bits"],
+      [identity("Mail", "ec", { extensions: [{ name: "keyUsage", keyAgreement: true }] }).pem, undefined, "key usage"],
       ["not a key", undefined, "neither PKCS#12 nor PEM"],
     ]
   ) assertThrows(() => load(file, password), UserError, cause);
@@ -62,5 +63,21 @@ Deno.test("a key file cut short anywhere is refused", () => {
   assert(load(file, "right").certificates.length === 2);
   for (let length = 0; length < file.length; length += 97) {
     assertThrows(() => load(file.subarray(0, length), "right"), UserError);
+  }
+});
+
+Deno.test("of several certificates for the key, the one that is valid now signs", () => {
+  const others = [{ from: 20, days: 400 }, { from: -400, days: -1 }].map((validity) =>
+    certify("Not now", EC.publicKey, [SIGNING], validity)
+  );
+  const signer = load(others[0] + EC.pem + others[1]);
+  assertEquals([signer.commonName, signer.certificates.length], ["Zoë, Signer", 2]);
+});
+
+Deno.test(needs("openssl", "the chain may hold keys on any curve"), async () => {
+  for (const curve of ["secp384r1", "secp521r1", "brainpoolP256r1"]) {
+    const key = ["-newkey", "ec", "-pkeyopt", `ec_paramgen_curve:${curve}`, "-noenc", "-keyout", "{}"];
+    const { stdout } = await runOn(new Uint8Array(), "openssl", "req", "-x509", "-subj", "/CN=Root", ...key);
+    assertEquals(load(stdout + EC.pem).certificates.length, 3);
   }
 });

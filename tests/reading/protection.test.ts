@@ -114,6 +114,9 @@ Deno.test("a signed file is listed as such, and is not encrypted", async () => {
     field: "Buyer",
     reason: "Agreed",
     signed_at: "2024-01-31T12:00:00+01:00",
+    status: "invalid",
+    trusted: false,
+    problem: "The file was rewritten or cut after signing, or the signature leaves part of it out.",
     covers_whole_file: false,
   }]);
   assertEquals((await failureOf(document.pdf({ password: "pw" }))).code, "signed_pdf");

@@ -7,6 +7,7 @@ import { fieldsOf, formOf, signatureOf } from "./fields.ts";
 import { catalogOf, dictAt, infoOf, put, remove, streamAt, valueAt } from "./objects.ts";
 import { pagesOf, type PdfPage } from "./pages.ts";
 import { decodeStream } from "./streams.ts";
+import { rectAt } from "./geometry.ts";
 
 /** The XMP properties through which a file claims each standard. */
 const STANDARDS = {
@@ -27,16 +28,17 @@ export function removeSignatures(context: PDFContext, pages: PdfPage[]): Warning
   const catalog = catalogOf(context);
   const signed = fieldsOf(context, pages).filter(signatureOf);
   for (const field of signed) {
-    for (const dict of [...field.dicts, ...field.widgets.map((widget) => widget.dict)]) remove(dict, "V", "AP");
+    for (const dict of [...field.dicts, ...field.widgets.map((widget) => widget.dict)]) remove(dict, "V");
   }
   const names = signed.map((field) => `signature "${field.name}"`);
   if (dictAt(dictAt(catalog, "Perms"), "UR3")) names.push("the signature that grants Adobe Reader usage rights");
   remove(catalog, "Perms", "DSS");
   remove(formOf(context), "SigFlags");
   if (names.length === 0) return [];
-  const message = `Removed ${
-    names.join(", ")
-  }: no signature survives a rewrite. Make every change first, and sign last.`;
+  const shown = signed.some(({ widgets }) => widgets.some(({ dict }) => dictAt(dict, "AP") && rectAt(dict, "Rect")));
+  const message = `Removed ${names.join(", ")}: no signature survives a rewrite. ` +
+    (shown ? "Its picture stays on the page, but it no longer verifies. " : "") +
+    "Make every change first, and sign last.";
   return [{ code: "signature_removed", message }];
 }
 

@@ -1,3 +1,4 @@
+import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
 import { type Bookmark as OutlineItem, readOutline } from "../core/outline.ts";
 import { Destinations } from "../core/destinations.ts";
@@ -10,6 +11,9 @@ import { readNameTree } from "../core/trees.ts";
 import { type CheckedPdf, checkPdf } from "../core/check.ts";
 import { keptObjects } from "../core/load.ts";
 import { isoDate, metadataOf } from "./metadata.ts";
+import type { Verdict } from "../sign/verify/verify.ts";
+import { quoted } from "../core/wording.ts";
+import { watched } from "../../workers/watchdog.ts";
 
 export interface Bookmark {
   title: string;
@@ -18,11 +22,10 @@ export interface Bookmark {
   page_number?: number;
 }
 
-/** What a signature says of itself. Nothing here is verified. */
-export interface Signature {
+export interface Signature extends Verdict {
   field: string;
-  signer?: string;
   reason?: string;
+  /** By the signer's own clock. */
   signed_at?: string;
   /** False when something was appended later, such as another signature. */
   covers_whole_file: boolean;
@@ -54,8 +57,9 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
     metadata: { ...metadataOf(context), ...(attachments > 0 && { attachments }), page_width, page_height },
     outline: listBookmarks(readOutline(catalog), new Destinations(catalog, pages)),
     form_fields: listFormFields(context),
-    signatures: signaturesOf(fieldsOf(context, pages), input.bytes.length),
+    signatures: await signaturesOf(input, context, fieldsOf(context, pages).filter(signatureOf)),
   };
+  checked.warnings.push(...description.signatures.flatMap(signatureWarning));
   return { checked, description };
 }
 
@@ -70,10 +74,13 @@ function listBookmarks(outline: OutlineItem[], destinations: Destinations, level
   });
 }
 
-function signaturesOf(fields: Field[], fileSize: number): Signature[] {
-  return fields.flatMap((field) => {
+async function signaturesOf(input: InputPdf, context: PDFContext, signed: Field[]): Promise<Signature[]> {
+  if (signed.length === 0) return [];
+  const { verifySignatures } = await import("../sign/verify/verify.ts");
+  await watched();
+  const verdicts = await verifySignatures(input, context, signed);
+  return signed.map((field, index) => {
     const signature = signatureOf(field);
-    if (!signature) return [];
     const [, , start, length] = numbersAt(signature, "ByteRange");
     const stated = {
       signer: textAt(signature, "Name"),
@@ -81,6 +88,20 @@ function signaturesOf(fields: Field[], fileSize: number): Signature[] {
       signed_at: isoDate(textAt(signature, "M")),
     };
     const given = Object.entries(stated).filter(([, value]) => value);
-    return { field: field.name, ...Object.fromEntries(given), covers_whole_file: start + length === fileSize };
+    return {
+      field: field.name,
+      ...Object.fromEntries(given),
+      ...verdicts[index],
+      covers_whole_file: start + length === input.bytes.length,
+    };
   });
+}
+
+function signatureWarning({ field, status, altered, changes, problem }: Signature): Warning[] {
+  if (status !== "invalid" && !altered) return [];
+  const cause = altered ? `does not cover later changes: ${changes![0]}.` : `is invalid. ${problem}`;
+  return [{
+    code: "signature_broken",
+    message: `The signature ${quoted(field)} ${cause} Ask its signer for the original.`,
+  }];
 }

@@ -39,8 +39,10 @@ export function inheritedPassword(inputs: Input[]): string | undefined {
 export async function addDerived(derivation: Derivation, context: ToolContext): Promise<ToolResult> {
   const { inputs, made: { bytes, pageCount, encrypted, restricted }, made, fields } = derivation;
   const password = derivation.password ?? inheritedPassword(inputs);
-  // Any later edit signs, removes the signatures or gives that warning anew.
-  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) => code !== "filled_after_signing");
+  // These are about the input's signatures, which an edit removes or adds to.
+  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) =>
+    !["filled_after_signing", "signature_broken"].includes(code)
+  );
   const warnings = [
     ...inherited,
     ...(!restricted && inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),

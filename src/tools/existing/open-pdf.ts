@@ -6,7 +6,7 @@ import { abridged, MAX_REPLY_BYTES, portionOf } from "./portions.ts";
 export const openPdf = defineTool({
   name: "open_pdf",
   description: "Open an existing PDF to read, render or change it. " +
-    "Returns document_id, page_count, metadata, outline, form_fields and signatures (listed, not verified).",
+    "Returns document_id, page_count, metadata, outline, form_fields and verified signatures.",
   tier: "pro",
   risk: "caution",
   annotations: { destructiveHint: false, openWorldHint: false },
@@ -26,7 +26,7 @@ export const openPdf = defineTool({
       ...(checked.encrypted && { encrypted: true }),
     };
     const more: string[] = [];
-    for (const [list, share] of [["outline", 0.25], ["form_fields", 0.5], ["signatures", 0.1]] as const) {
+    for (const [list, share] of [["outline", 0.25], ["form_fields", 0.5], ["signatures", 0.2]] as const) {
       const { items, next } = portionOf<unknown>(description[list], 0, MAX_REPLY_BYTES * share);
       data[list] = items;
       if (next) {

@@ -1,0 +1,184 @@
+// Names what later revisions did to a signed one.
+import type { PDFContext, PDFDict, PDFObject } from "pdf-lib";
+import { formatPageRange } from "../../../model/page-range.ts";
+import {
+  type Field,
+  fieldNodes,
+  fieldsOf,
+  formOf,
+  isWidget,
+  rootFields,
+  signatureOf,
+  valuesOf,
+} from "../../core/fields.ts";
+import { rectAt } from "../../core/geometry.ts";
+import { asDict, catalogOf, dictAt, entriesAt, infoOf, nameAt } from "../../core/objects.ts";
+import { annotationsOf, pagesOf, type PdfPage } from "../../core/pages.ts";
+import { listed, quoted } from "../../core/wording.ts";
+import { Revisions } from "./revisions.ts";
+
+export interface Change {
+  /** From the least to the most that a certifying signature can allow; it never allows `content`. */
+  kind: "upkeep" | "signing" | "filling" | "commenting" | "content";
+  description: string;
+  /** The form fields that it concerns. */
+  fields?: string[];
+}
+
+interface Revision {
+  context: PDFContext;
+  pages: PdfPage[];
+  /** The page tree above the pages. */
+  branches: PDFDict[];
+  fields: Map<string, Field>;
+  /** All the dictionaries that are compared one by one. */
+  parts: PDFObject[];
+}
+
+/** What changes in a field when it is filled. */
+const FILLED_KEYS = ["V", "RV", "I", "AP", "AS", "DA", "M"];
+const FORM_UPKEEP_KEYS = ["Fields", "SigFlags", "NeedAppearances", "DR", "DA"];
+const CATALOG_UPKEEP: Record<string, string | undefined> = {
+  DSS: "Added validation data",
+  Metadata: "Changed the metadata",
+  StructTreeRoot: "Changed the tags",
+  Extensions: undefined,
+  Version: undefined,
+};
+
+export function changesBetween(signedContext: PDFContext, currentContext: PDFContext): Change[] {
+  const [signed, current] = [signedContext, currentContext].map(revisionOf);
+  const revisions = new Revisions(signedContext, currentContext, new Set([...signed.parts, ...current.parts]));
+  const changes = [
+    ...pageChanges(signed, current, revisions),
+    ...fieldChanges(signed, current, revisions),
+    ...documentChanges(signedContext, currentContext, revisions),
+  ];
+  return [...new Map(changes.map((change) => [change.description, change])).values()];
+}
+
+function revisionOf(context: PDFContext): Revision {
+  const pages = pagesOf(context, { untouched: true }), fields = fieldsOf(context, pages);
+  const branches = new Set([dictAt(catalogOf(context), "Pages")!]), leaves = new Set(pages.map(({ dict }) => dict));
+  for (const branch of branches) {
+    for (const kid of entriesAt(branch, "Kids").map((entry) => asDict(context.lookup(entry)))) {
+      if (kid && !leaves.has(kid)) branches.add(kid);
+    }
+  }
+  const parts = [
+    catalogOf(context),
+    ...branches,
+    ...leaves,
+    ...pages.flatMap(annotationsOf),
+    ...fieldNodes(rootFields(context, pages)),
+  ];
+  return {
+    context,
+    pages,
+    branches: [...branches],
+    fields: new Map(fields.map((field) => [field.name, field])),
+    parts,
+  };
+}
+
+function pageChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+  const kept = signed.pages.length === current.pages.length &&
+    signed.pages.every(({ ref }, at) => ref === current.pages[at].ref);
+  if (!kept) return [{ kind: "content", description: "Added, removed, replaced or reordered pages" }];
+  const inheritAlike = signed.branches.length === current.branches.length &&
+    signed.branches.every((branch, at) => revisions.changedKeys(branch, current.branches[at]).length === 0);
+  const where = (test: (before: PdfPage, after: PdfPage) => boolean): string =>
+    formatPageRange(signed.pages.flatMap((page, index) => test(page, current.pages[index]) ? index : []));
+  const content = where((a, b) =>
+    !inheritAlike || revisions.changedKeys(a.dict, b.dict, ["Annots", "Tabs"]).length > 0
+  );
+  const comments = where((...pages) => {
+    // A widget that belongs to no field can show anything, like any other annotation.
+    const [before, after] = [signed, current].map(({ fields }, side) => {
+      const own = annotationsOf(pages[side]);
+      if (!own.some(isWidget)) return own;
+      const widgets = new Set([...fields.values()].flatMap((field) => field.widgets.map(({ dict }) => dict)));
+      return own.filter((dict) => !widgets.has(dict));
+    });
+    return before.length !== after.length ||
+      before.some((dict, at) => revisions.changedKeys(dict, after[at]).length > 0);
+  });
+  return [
+    ...content ? [{ kind: "content", description: `Changed the content of page ${content}` } as const] : [],
+    ...comments ? [{ kind: "commenting", description: `Changed comments or links on page ${comments}` } as const] : [],
+  ];
+}
+
+const FIELD_CHANGES = {
+  "Signed": "signing",
+  "Added a visible signature,": "signing",
+  "Added a time stamp,": "upkeep",
+  "Added the empty signature field": "signing",
+  "Filled": "filling",
+  "Redrew": "filling",
+  "Added the field": "content",
+  "Removed the field": "content",
+  "Altered the field": "content",
+} as const;
+
+function fieldChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+  const names = new Set([...signed.fields.keys(), ...current.fields.keys()]);
+  const byVerb = Map.groupBy(names, (name) => verbFor(name, signed, current, revisions));
+  return [...byVerb].flatMap(([verb, fields]) =>
+    verb ? { kind: FIELD_CHANGES[verb], description: `${verb} ${listed(fields.map(quoted))}`, fields } : []
+  );
+}
+
+function verbFor(
+  name: string,
+  signed: Revision,
+  current: Revision,
+  revisions: Revisions,
+): keyof typeof FIELD_CHANGES | undefined {
+  const before = signed.fields.get(name), after = current.fields.get(name);
+  if (!after) return "Removed the field";
+  const signature = signatureOf(after);
+  if (!before) {
+    if (after.type !== "signature") return "Added the field";
+    if (after.widgets.some(({ dict }) => rectAt(dict, "Rect") && (signature || dictAt(dict, "AP")))) {
+      return "Added a visible signature,";
+    }
+    if (!signature) return "Added the empty signature field";
+    return nameAt(signature, "SubFilter") === "ETSI.RFC3161" ? "Added a time stamp," : "Signed";
+  }
+  const [old, now] = [before, after].map(dictsOf);
+  const moved = placesOf(signed, before) !== placesOf(current, after);
+  if (moved || old.length !== now.length) return "Altered the field";
+  const keys = old.flatMap((dict, at) => revisions.changedKeys(dict, now[at], isWidget(dict) ? [] : ["Kids"]));
+  if (keys.length === 0) return undefined;
+  if (before.type === "signature") {
+    const onlySigned = signature && !signatureOf(before) &&
+      keys.every((key) => [...FILLED_KEYS, "F", "Ff"].includes(key));
+    return onlySigned ? "Signed" : "Altered the field";
+  }
+  if (keys.some((key) => !FILLED_KEYS.includes(key))) return "Altered the field";
+  return valuesOf(before).join("\n") === valuesOf(after).join("\n") ? "Redrew" : "Filled";
+}
+
+function placesOf({ pages }: Revision, { widgets }: Field): string {
+  return widgets.map(({ pageIndex = -1 }) => pages[pageIndex]?.ref).join();
+}
+
+/** A field's own dictionaries, and the ancestors from which it inherits. */
+function dictsOf(field: Field): PDFDict[] {
+  const dicts = new Set([...field.dicts, ...field.widgets.map(({ dict }) => dict)]);
+  for (const dict of dicts) dicts.add(dictAt(dict, "Parent") ?? dict);
+  return [...dicts];
+}
+
+function documentChanges(signed: PDFContext, current: PDFContext, revisions: Revisions): Change[] {
+  const keys = revisions.changedKeys(catalogOf(signed), catalogOf(current), ["AcroForm"]);
+  keys.push(...revisions.changedKeys(formOf(signed), formOf(current), FORM_UPKEEP_KEYS));
+  if (revisions.changedKeys(infoOf(signed), infoOf(current), ["ModDate", "Producer"]).length > 0) keys.push("Metadata");
+  return keys.flatMap((name): Change | [] => {
+    if (!Object.hasOwn(CATALOG_UPKEEP, name)) {
+      return { kind: "content", description: `Changed the file's ${quoted(name)} entry` };
+    }
+    return CATALOG_UPKEEP[name] ? { kind: "upkeep", description: CATALOG_UPKEEP[name] } : [];
+  });
+}

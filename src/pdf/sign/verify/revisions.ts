@@ -1,0 +1,74 @@
+// Which objects differ between a signed revision and the file as it now stands.
+import { Buffer } from "node:buffer";
+import {
+  PDFArray,
+  type PDFContext,
+  PDFDict,
+  PDFHexString,
+  type PDFObject,
+  PDFRawStream,
+  PDFRef,
+  PDFString,
+} from "pdf-lib";
+import { checkpoint } from "../../../workers/task.ts";
+import { bytesOf } from "../../core/objects.ts";
+
+export class Revisions {
+  /** Objects that changed, or that lead to one that did. */
+  readonly #affected = new Set<PDFRef>();
+
+  /** A change to one of the `parts`, which the caller compares one by one, does not count for what refers to it. */
+  constructor(signed: PDFContext, current: PDFContext, parts: Set<PDFObject>) {
+    const referrers = new Map<PDFRef, PDFRef[]>(), changed = new Set<PDFRef>();
+    for (
+      const ref of new Set([signed, current].flatMap((each) => each.enumerateIndirectObjects().map(([ref]) => ref)))
+    ) {
+      checkpoint();
+      const before = signed.lookup(ref), after = current.lookup(ref);
+      if (before && after && parts.has(before) && parts.has(after)) continue;
+      const note = (target: PDFRef): boolean => {
+        referrers.get(target)?.push(ref) ?? referrers.set(target, [ref]);
+        return true;
+      };
+      if (!isAlike(before, after, note)) changed.add(ref);
+    }
+    for (const ref of changed) {
+      this.#affected.add(ref);
+      for (const referrer of referrers.get(ref) ?? []) changed.add(referrer);
+    }
+  }
+
+  differ(before: PDFObject | undefined, after: PDFObject | undefined): boolean {
+    return !isAlike(before, after, (ref) => !this.#affected.has(ref));
+  }
+
+  /** The keys, without their slashes, under which two versions of a dictionary differ. */
+  changedKeys(before: PDFDict | undefined, after: PDFDict | undefined, ignored: string[] = []): string[] {
+    return [...new Set([...before?.keys() ?? [], ...after?.keys() ?? []])]
+      .filter((name) => this.differ(before?.get(name), after?.get(name)))
+      .map((name) => name.asString().slice(1)).filter((name) => !ignored.includes(name));
+  }
+}
+
+/** Compares without following references, each of which must also pass `accepts`. */
+function isAlike(a: PDFObject | undefined, b: PDFObject | undefined, accepts: (ref: PDFRef) => boolean): boolean {
+  if (a instanceof PDFRef) return a === b && accepts(a);
+  if (a instanceof PDFRawStream) {
+    return b instanceof PDFRawStream && Buffer.compare(a.contents, b.contents) === 0 &&
+      isAlike(a.dict, b.dict, accepts);
+  }
+  if (a instanceof PDFArray) {
+    return b instanceof PDFArray && a.size() === b.size() &&
+      a.asArray().every((item, at) => isAlike(item, b.get(at), accepts));
+  }
+  if (a instanceof PDFDict) {
+    return b instanceof PDFDict &&
+      [...new Set([...a.keys(), ...b.keys()])].every((name) => isAlike(a.get(name), b.get(name), accepts));
+  }
+  if (isString(a)) return isString(b) && bytesOf(a)!.equals(bytesOf(b)!);
+  return a?.constructor === b?.constructor && String(a) === String(b);
+}
+
+function isString(object: PDFObject | undefined): boolean {
+  return object instanceof PDFString || object instanceof PDFHexString;
+}
