@@ -185,7 +185,7 @@ Deno.test("every other edit, and filling a locked field, removes a signature and
       ["merge_pdfs", { document_ids: [document_id] }],
       ["redact_pdf", {
         document_id,
-        terms: ["absent"],
+
         regions: [{ page_number: 1, x: 1, y: 1, width: 5, height: 5 }],
       }],
     ]

@@ -114,15 +114,15 @@ Deno.test("a form that leaves drawing to the viewer does not blank a filled one"
   for (const page of [0, 1]) assert((await renderPixels(bytes, { page })).ink(50, 80, 200, 20) > 50);
 });
 
-Deno.test("tags and conformance claims are removed and named, and links into the tags still work", async () => {
+Deno.test("a claim that not every input makes is removed and named, and links into the tags still work", async () => {
   const composed = await newDocument({ title: "Report", language: "en", conformance: ["pdfa-4", "pdfua-2"] });
   await composed.call("add_markdown", { markdown: "# First\n\n[Go](#first)" });
   const { bytes, codes, warnings } = await withFile(
-    await callTool("merge_pdfs", { document_ids: [composed.id, composed.id] }),
+    await callTool("merge_pdfs", { document_ids: [composed.id, composed.id, (await opened(document(["x"]))).id] }),
   );
-  assertEquals([...new Set(codes)], ["conformance_removed", "tags_removed"]);
-  assertStringIncludes(warnings[0].message, "PDF/A and PDF/UA");
-  assert(!/pdfaid:|pdfuaid:|StructElem|StructTreeRoot/.test(everythingIn(bytes)));
+  assertEquals(codes, ["partly_tagged", "conformance_removed"]);
+  assertStringIncludes(warnings[1].message, "PDF/A and PDF/UA");
+  assert(!/pdfaid:|pdfuaid:/.test(everythingIn(bytes)));
   assertEquals(await bookmarksOf(bytes), ["First>1", "First>2"]);
   assertEquals((await annotationsOf(bytes)).flat().map(({ target }) => target), [1, 2]);
 });

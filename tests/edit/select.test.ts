@@ -67,7 +67,7 @@ Deno.test("nothing of a dropped page remains, whatever pointed at it", async () 
   assertEquals(await textsOf(bytes), ["public"]);
   assertEquals(await valuesOf(bytes), { kept: "yes" });
   assertEquals(await bookmarksOf(bytes), ["Kept>1"]);
-  assertEquals(codes, ["links_removed", "bookmarks_removed", "tags_removed", "fields_removed", "threads_removed"]);
+  assertEquals(codes, ["links_removed", "bookmarks_removed", "fields_removed", "threads_removed"]);
 });
 
 Deno.test("resources that a page uses only indirectly are kept", async () => {

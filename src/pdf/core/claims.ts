@@ -5,7 +5,7 @@ import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import { fieldsOf, formOf, signatureOf } from "./fields.ts";
 import { catalogOf, dictAt, infoOf, put, remove, streamAt, valueAt } from "./objects.ts";
-import { pagesOf, type PdfPage } from "./pages.ts";
+import type { PdfPage } from "./pages.ts";
 import { decodeStream } from "./streams.ts";
 import { rectAt } from "./geometry.ts";
 
@@ -19,9 +19,23 @@ const STANDARDS = {
   "a declared profile": "pdfd:declarations",
 };
 
-/** Removes signatures, XFA and conformance claims, with a warning for each kind that there was. */
-export function withdrawClaims(context: PDFContext, pages: PdfPage[] = pagesOf(context)): Warning[] {
-  return [...removeXfa(context), ...removeSignatures(context, pages), ...removeConformance(context)];
+export type Standard = keyof typeof STANDARDS;
+
+/** Removes signatures, XFA and all conformance claims but those that still hold, with a warning for each kind. */
+export function withdrawClaims(context: PDFContext, pages: PdfPage[], holding: Standard[] = []): Warning[] {
+  return [...removeXfa(context), ...removeSignatures(context, pages), ...removeConformance(context, holding)];
+}
+
+/** The part and level of a standard to which a file claims to conform, in a form that can be compared; or "". */
+export function claimOf(context: PDFContext, standard: Standard): string {
+  const values = new RegExp(`(${STANDARDS[standard]})(?:\\s*=\\s*["']|>)\\s*(\\w+)`, "g");
+  return [...(xmpOf(context) ?? "").matchAll(values)].map(([, name, value]) => `${name}=${value}`).sort().join();
+}
+
+/** One character a byte. */
+function xmpOf(context: PDFContext): string | undefined {
+  const stream = streamAt(catalogOf(context), "Metadata"), bytes = stream && decodeStream(stream);
+  return bytes && Buffer.from(bytes).toString("latin1");
 }
 
 export function removeSignatures(context: PDFContext, pages: PdfPage[]): Warning[] {
@@ -57,28 +71,32 @@ function removeXfa(context: PDFContext): Warning[] {
   return [{ code: "xfa_removed", message }];
 }
 
-function removeConformance(context: PDFContext): Warning[] {
-  const claimed = Object.entries(STANDARDS).filter(([, property]) => removeXmpProperty(context, property))
+export function removeConformance(context: PDFContext, holding: Standard[]): Warning[] {
+  const claimed = Object.entries(STANDARDS).filter(([standard, property]) =>
+    !holding.includes(standard as Standard) && removeXmpProperty(context, property)
+  )
     .map(([standard]) => standard);
   if (valueAt(infoOf(context), "GTS_PDFXVersion")) claimed.push("PDF/X");
   remove(infoOf(context), "GTS_PDFXVersion", "GTS_PDFXConformance", "GTS_PDFVTVersion");
   if (claimed.length === 0) return [];
-  const message = `Removed the claim to conform to ${[...new Set(claimed)].join(" and ")}, which may no longer hold. ` +
+  return [conformanceRemoved(claimed)];
+}
+
+export function conformanceRemoved(standards: string[]): Warning {
+  const message =
+    `Removed the claim to conform to ${[...new Set(standards)].join(" and ")}, which may no longer hold. ` +
     "If it is needed, compose the document with the change in it.";
-  return [{ code: "conformance_removed", message }];
+  return { code: "conformance_removed", message };
 }
 
 /** Removes the properties whose names match a pattern, as attributes or elements, and says whether there were any. */
 export function removeXmpProperty(context: PDFContext, name: string): boolean {
-  const catalog = catalogOf(context);
-  const stream = streamAt(catalog, "Metadata");
-  const bytes = stream && decodeStream(stream);
-  if (!bytes) return false;
-  const xmp = Buffer.from(bytes).toString("latin1");
+  const xmp = xmpOf(context);
+  if (!xmp) return false;
   const property = `\\s${name}\\s*=\\s*(?:"[^"]*"|'[^']*')|<${name}\\b[^<>]*/>|<(${name})\\b[^]*?</\\1\\s*>`;
   const rest = xmp.replace(new RegExp(property, "g"), "");
   if (rest === xmp) return false;
   const cleaned = context.stream(Buffer.from(rest, "latin1"), { Type: "Metadata", Subtype: "XML" });
-  put(catalog, "Metadata", context.register(cleaned));
+  put(catalogOf(context), "Metadata", context.register(cleaned));
   return true;
 }

@@ -10,7 +10,6 @@ import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../../core/objects.ts";
 import { mendPageTree, pagesOf, type PdfPage, setPages } from "../../core/pages.ts";
 import { type Encryption, ENCRYPTIONS, raiseVersion, saveEdited, savePdf, versionOf } from "../../core/save.ts";
-import { removeTags } from "../../core/tags.ts";
 import { type NameTree, readNameTree, writeNameTree } from "../../core/trees.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import { DistinctNames } from "./distinct.ts";
@@ -21,6 +20,8 @@ import { mergedLayers } from "./merge-layers.ts";
 import { repairNavigation } from "./navigation.ts";
 import { readOutline, writeOutline } from "../../core/outline.ts";
 import { shareIdentical } from "./share-identical.ts";
+import { mergeTags } from "./merge-tags.ts";
+import { claimsOf, MERGEABLE, settleClaims } from "./merge-claims.ts";
 
 export interface Merger {
   pdfs: InputPdf[];
@@ -50,7 +51,7 @@ export async function mergePdfs(
 ): Promise<EditedPdf & { checked: CheckedPdf[] }> {
   const destinations = new DistinctNames(), forms = new FormMerger();
   const parts: Part[] = [], warnings: Warning[] = [], checked: CheckedPdf[] = [];
-  const encryptions: Encryption[] = [];
+  const encryptions: Encryption[] = [], claims: ReturnType<typeof claimsOf>[] = [];
   let merged: PDFContext | undefined;
   for (const [index, input] of inputs.entries()) {
     const about = (message: string): string => `Input ${index + 1}: ${message}`;
@@ -59,9 +60,10 @@ export async function mergePdfs(
       const context = await loadPdf(input);
       const pages = pagesOf(context);
       if (ENCRYPTIONS.has(context) && !newPassword) encryptions.push(ENCRYPTIONS.get(context)!);
-      const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages)];
+      const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages, MERGEABLE)];
+      claims.push(claimsOf(context));
       repairNavigation(context, pages, new Set(pages), destinations.forInput());
-      found.push(...removeTags(context), ...await settleAppearances(context, pages), ...forms.prepare(context, pages));
+      found.push(...await settleAppearances(context, pages), ...forms.prepare(context, pages));
       if (merged) found.push(...mergeMetadata(merged, context));
       merged ??= context;
       parts.push(context === merged ? { catalog: catalogOf(context), pages } : importPart(merged, context, pages));
@@ -76,6 +78,10 @@ export async function mergePdfs(
     }
   }
   combine(merged!, parts);
+  warnings.push(
+    ...mergeTags(merged!, parts.map(({ catalog }) => catalog), parts.flatMap(({ pages }) => pages)),
+    ...settleClaims(merged!, claims),
+  );
   shareIdentical(merged!);
   const encryption = strictest(encryptions, inputs.some(({ password }) => password));
   if (encryption?.forbidden && encryptions.some(({ forbidden }) => forbidden & ~encryption.forbidden)) {

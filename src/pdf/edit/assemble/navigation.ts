@@ -27,7 +27,7 @@ export interface NavigationLosses {
 
 /**
  * Makes every link, bookmark and named destination point straight at a kept page, and removes those that led to
- * another. Run it before the tags go, because a destination may name a tag in place of a page.
+ * another. Run it before the tags change, because a destination may name a tag in place of a page.
  */
 export function repairNavigation(
   context: PDFContext,
@@ -108,8 +108,9 @@ class Jumps {
     if (dictAt(action, "Next")) this.repairEntry(action, "Next");
     else if (dictsAt(action, "Next").length > 0) removeDicts(action, "Next", (next) => !this.#action(next));
     if (nameAt(action, "S") !== "GoTo") return true;
-    if (!valueAt(action, "D")) put(action, "D", valueAt(action, "SD"));
-    remove(action, "SD");
+    const tagged = valueAt(action, "SD");
+    if (!valueAt(action, "D")) put(action, "D", tagged);
+    if (this.#explicit(tagged) !== tagged) remove(action, "SD");
     const alive = this.repairEntry(action, "D");
     this.#alive.set(action, alive);
     return alive;
@@ -128,6 +129,8 @@ class Jumps {
     const page = this.pages[this.#destinations.pageIndexOf(value) ?? -1];
     if (!page) return undefined;
     if (!this.kept.has(page)) return DROPPED;
-    return first === page.ref ? value : this.context.obj([page.ref, ...view]);
+    return first === page.ref || this.context.lookup(first) instanceof PDFDict
+      ? value
+      : this.context.obj([page.ref, ...view]);
   }
 }

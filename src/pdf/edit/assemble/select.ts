@@ -6,12 +6,12 @@ import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { catalogOf, numberAt, put, refFinder } from "../../core/objects.ts";
 import { type PdfPage, setPages } from "../../core/pages.ts";
-import { removeTags } from "../../core/tags.ts";
 import { counted } from "../../core/wording.ts";
 import { dropPages } from "./drop-pages.ts";
 import { readLabels, writeLabels } from "./labels.ts";
 import { type NavigationLosses, repairNavigation } from "./navigation.ts";
 import { repeatPage } from "./repeat-page.ts";
+import { TagSelector } from "./select-tags.ts";
 
 export interface Selection {
   /** A range such as `3,1-2`. Unset: all. */
@@ -27,17 +27,25 @@ export function selectPages(input: InputPdf & Selection): Promise<EditedPdf> {
     const indicesOf = (range?: string): number[] => range ? parsePageRange(range, pages.length) : [...pages.keys()];
     const order = indicesOf(input.pages);
     const kept = new Set(order.map((index) => pages[index]));
-    const warnings = withdrawClaims(context, pages);
+    const unmoved = order.length === pages.length && order.every((index, position) => index === position);
+    // Each page of an archive conforms by itself. Accessibility also depends on the order of the headings.
+    const warnings = withdrawClaims(context, pages, unmoved ? ["PDF/A", "PDF/UA"] : ["PDF/A"]);
     if (input.rotate) { for (const index of new Set(indicesOf(input.rotatePages))) turn(pages[index], input.rotate); }
-    if (order.length === pages.length && order.every((index, position) => index === position)) return warnings;
+    if (unmoved) return warnings;
 
-    warnings.push(...lossWarnings(repairNavigation(context, pages, kept)), ...removeTags(context));
+    warnings.push(...lossWarnings(repairNavigation(context, pages, kept)));
+    const tags = new TagSelector(context, pages);
     const keptPages = [...kept], drops = kept.size < pages.length;
     if (drops) warnings.push(...dropPages(context, pages, keptPages));
     const labels = readLabels(catalogOf(context), pages.length);
     writeLabels(context, order.map((index) => labels[index]));
     const refOf = refFinder(context);
-    setPages(context, order.map((index) => kept.delete(pages[index]) ? pages[index] : repeatPage(pages[index], refOf)));
+    const placements = order.map((sourceIndex) => {
+      const source = pages[sourceIndex];
+      return { source, sourceIndex, page: kept.delete(source) ? source : repeatPage(source, refOf) };
+    });
+    setPages(context, placements.map(({ page }) => page));
+    tags.write(placements);
     if (drops) eraseUnshownGlyphs(context, keptPages);
     return warnings;
   });
