@@ -2,14 +2,16 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "@std/path";
 import { fileURLToPath } from "node:url";
-import { constants, crc32, zstdCompressSync } from "node:zlib";
+import { constants, crc32, gunzipSync, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
+import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fonts/tables.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
 import { unpackFont } from "../src/text/woff.ts";
 import { HYPHENATION_ASSETS } from "./fonts/hyphenation.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
+import { fontTables, predefinedCMap } from "./fonts/pdf-tables.ts";
 
 interface Asset {
   name: string;
@@ -38,7 +40,14 @@ const ASSETS: Asset[] = [
   copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
   copied("harfbuzz.wasm", HARFBUZZ, "dist/harfbuzz.wasm"),
+  copied("tesseract.wasm.zst", pinned("tesseract.js-core"), "tesseract-core-relaxedsimd-lstm.wasm"),
+  {
+    name: "eng.traineddata.zst",
+    source: "@tesseract.js-data/eng@1.0.0",
+    make: (folder) => gunzipSync(Deno.readFileSync(join(folder, "4.0.0_best_int/eng.traineddata.gz"))),
+  },
   ...FONT_FILES.flatMap(fontAssets),
+  ...pdfFontAssets(),
 ];
 
 /** Every package of which a part ships in `.assets/`, as `name@version`. */
@@ -76,6 +85,17 @@ function fontAssets(file: BuiltIn): Asset[] {
     { name: fontAsset(file), source, make: (folder) => readFont(join(folder, styleFolder(file))) },
     { name: coverageAsset(file), source, recipe, make: () => measureCoverage(file) },
     ...isCore(file.font) ? [{ name: metricsAsset(file), source, recipe, make: () => measureMetrics(file) }] : [],
+  ];
+}
+
+function pdfFontAssets(): Asset[] {
+  const source = pinned("pdfjs-dist");
+  const recipe = String(crc32(Deno.readFileSync(new URL("./fonts/pdf-tables.ts", import.meta.url))));
+  return [
+    { name: FONT_TABLES, source, recipe, make: fontTables },
+    ...PREDEFINED_CMAPS.map((map): Asset => (
+      { name: cmapAsset(map), source, recipe, make: (folder) => predefinedCMap(folder, map) }
+    )),
   ];
 }
 

@@ -10,10 +10,19 @@ nextpdf_mcp:
   # A folder of TTF and OTF files, whose families set_font then offers.
   # fonts_dir: ./fonts
 
+  # Tesseract models (such as deu.traineddata) for reading scans in languages besides English.
+  # ocr_dir: ./tessdata
+
+  # Certificates that a signature must lead to before open_pdf calls it trusted.
+  # trust_dir: ./trusted
+
   # A document expires after this many idle seconds. A full store refuses new ones, and never evicts a live one.
   document_ttl: 1800
   max_documents: 50
   max_store_bytes: 536870912
+
+  # A call that works longer than this many seconds is stopped, and changes nothing.
+  call_timeout: 120
 
   # auto: ask the human directly where the host can, and issue a token where it cannot.
   # token: always issue a token. elicit: always ask, and refuse hosts that cannot.
@@ -38,4 +47,5 @@ nextpdf_mcp:
 
   # For the listen command only.
   # api_keys_file: ./api-keys
+  # max_disk_bytes: 10737418240
   # redis_url: redis://127.0.0.1:6379

@@ -11,7 +11,7 @@ interface Manifest {
   repository?: string | { url: string };
 }
 
-const LICENCE_FILES = ["", "codec/"].map((folder) => `${folder}{LICEN[CS]E,[Ll]icen[cs]e,COPYING,NOTICE}*`);
+const LICENCE_FILES = ["", "codec/", "cmaps/"].map((folder) => `${folder}{LICEN[CS]E,[Ll]icen[cs]e,COPYING,NOTICE}*`);
 const RULE = "=".repeat(100);
 
 /** What a package's own files leave unsaid about the code compiled into it. */
@@ -20,6 +20,10 @@ const REMARKS: Record<string, string> = {
     "PDFium is built with FreeType, libjpeg-turbo, OpenJPEG, Little CMS, libpng, zlib and Anti-Grain " +
     "Geometry; their licences are under third_party at https://pdfium.googlesource.com/pdfium. This software is " +
     "based in part on the work of the FreeType Team and of the Independent JPEG Group.",
+  "tesseract.js-core": "Tesseract is built with Leptonica (BSD-2-Clause, copyright Leptonica), libjpeg, libpng, " +
+    "libtiff, libwebp, giflib, OpenLibm and zlib; their licences are under third_party at the address above.",
+  "@tesseract.js-data/eng": "The model is the Tesseract project's, under the Apache License 2.0: " +
+    "https://github.com/tesseract-ocr/tessdata_best.",
   "@resvg/resvg-wasm": "Its source is available at the address above under the Mozilla Public License 2.0, " +
     "https://www.mozilla.org/MPL/2.0/.",
   "twemoji-colr-font": "The emoji are Twemoji, copyright Twitter, Inc. and other contributors, under CC-BY 4.0: " +

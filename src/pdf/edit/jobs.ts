@@ -1,28 +1,19 @@
-import type { Warning } from "../../model/warning.ts";
+import type { InputPdf } from "../core/file.ts";
 import type { SignatureRequest } from "../sign/prepare.ts";
 import type { Selection } from "./assemble/select.ts";
 import type { Filling } from "./forms/fill.ts";
 import type { Stamp } from "./stamp/stamp.ts";
-
-export interface InputPdf {
-  bytes: Uint8Array;
-  password?: string;
-}
-
-export interface EditedPdf {
-  bytes: Uint8Array;
-  pageCount: number;
-  /** Only a signed file is encrypted this early. Any other is protected on output. */
-  encrypted?: boolean;
-  warnings: Warning[];
-}
+import type { Merger } from "./assemble/merge.ts";
+import type { TextLayer } from "./text-layer/text-layer.ts";
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
-  merge: async (input: { pdfs: InputPdf[]; opened: boolean }) =>
-    (await import("./assemble/merge.ts")).mergePdfs(input.pdfs, input.opened),
+  merge: async (input: Merger) => (await import("./assemble/merge.ts")).mergePdfs(input),
   select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
   fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),
   stamp: async (input: InputPdf & { stamps: Stamp[] }) => (await import("./stamp/stamp.ts")).stampPdf(input),
+  findScans: async (input: InputPdf) => (await import("./text-layer/text-layer.ts")).findScans(input),
+  addTextLayers: async (input: InputPdf & { layers: TextLayer[] }) =>
+    (await import("./text-layer/text-layer.ts")).addTextLayers(input),
   prepareSignature: async (input: SignatureRequest) => (await import("../sign/prepare.ts")).prepareSignature(input),
 };

@@ -1,5 +1,5 @@
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "../../pdf/edit/jobs.ts";
+import type { InputPdf } from "../../pdf/core/file.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, readPdf } from "./derived.ts";
 import { inputOf, renumbered } from "./run-edit.ts";
@@ -47,8 +47,9 @@ export const mergePdfs = defineTool({
       }
       context.progress(pdfs.length, names.length + 1);
     }
+    const merger = { pdfs, opened, newPassword: password !== undefined };
     password ??= inheritedPassword(inputs);
-    const { checked, ...made } = await (await isolation()).runIsolated("merge", { pdfs, opened }, context.signal);
+    const { checked, ...made } = await (await isolation()).runIsolated("merge", merger, context.signal);
     inputs.push(...checked.map((pdf, at): Input => ({ pdf: { kind: "opened", revision: 0, ...pdfs[at], ...pdf } })));
     return addDerived({ inputs, made, password, discardInput: discard_input }, context);
   },

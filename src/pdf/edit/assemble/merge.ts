@@ -2,25 +2,33 @@ import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { watched } from "../../isolation/watchdog.ts";
-import { type CheckedPdf, checkPdf } from "../../read/check.ts";
-import { loadPdf } from "../../read/editable.ts";
-import { withdrawClaims } from "../claims.ts";
-import { fieldsOf, leavesDrawingToViewer } from "../forms/fields.ts";
-import type { EditedPdf, InputPdf } from "../jobs.ts";
-import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../objects.ts";
-import { mendPageTree, pagesOf, type PdfPage, setPages } from "../pages.ts";
-import { raiseVersion, savePdf, versionOf } from "../save.ts";
-import { removeTags } from "../tags.ts";
-import { type NameTree, readNameTree, writeNameTree } from "../trees.ts";
-import { listed, quoted } from "../wording.ts";
+import { type CheckedPdf, checkPdf } from "../../core/check.ts";
+import { loadPdf } from "../../core/load.ts";
+import { withdrawClaims } from "../../core/claims.ts";
+import { fieldsOf, leavesDrawingToViewer } from "../../core/fields.ts";
+import type { EditedPdf, InputPdf } from "../../core/file.ts";
+import { asDict, catalogOf, dictAt, entriesAt, infoOf, put, textAt, valueAt } from "../../core/objects.ts";
+import { mendPageTree, pagesOf, type PdfPage, setPages } from "../../core/pages.ts";
+import { type Encryption, ENCRYPTIONS, raiseVersion, saveEdited, savePdf, versionOf } from "../../core/save.ts";
+import { type NameTree, readNameTree, writeNameTree } from "../../core/trees.ts";
+import { listed, quoted } from "../../core/wording.ts";
 import { DistinctNames } from "./distinct.ts";
 import { importer } from "./import-objects.ts";
 import { readLabels, writeLabels } from "./labels.ts";
 import { FormMerger, mergedForm } from "./merge-forms.ts";
 import { mergedLayers } from "./merge-layers.ts";
 import { repairNavigation } from "./navigation.ts";
-import { readOutline, writeOutline } from "./outline.ts";
+import { readOutline, writeOutline } from "../../core/outline.ts";
 import { shareIdentical } from "./share-identical.ts";
+import { mergeTags } from "./merge-tags.ts";
+import { claimsOf, MERGEABLE, settleClaims } from "./merge-claims.ts";
+
+export interface Merger {
+  pdfs: InputPdf[];
+  opened: boolean;
+  /** The result is to have a password of its own, and none of its inputs' encryption. */
+  newPassword?: boolean;
+}
 
 /** An input, once its objects are in the merged file. */
 interface Part {
@@ -31,10 +39,19 @@ interface Part {
 /** Settings of the whole file that are taken from the first input that has them. */
 const ADOPTED = ["OutputIntents", "Extensions", "URI", "PageMode"];
 
+const RESTRICTIONS_REPLACED: Warning = {
+  code: "restrictions_removed",
+  message: "The result has one input's permissions, which allow something that another input forbids. " +
+    "Make sure that its owner allows that.",
+};
+
 /** Inputs that have not been `opened` are checked here, so that each is sent and parsed once. */
-export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<EditedPdf & { checked: CheckedPdf[] }> {
+export async function mergePdfs(
+  { pdfs: inputs, opened, newPassword }: Merger,
+): Promise<EditedPdf & { checked: CheckedPdf[] }> {
   const destinations = new DistinctNames(), forms = new FormMerger();
   const parts: Part[] = [], warnings: Warning[] = [], checked: CheckedPdf[] = [];
+  const encryptions: Encryption[] = [], claims: ReturnType<typeof claimsOf>[] = [];
   let merged: PDFContext | undefined;
   for (const [index, input] of inputs.entries()) {
     const about = (message: string): string => `Input ${index + 1}: ${message}`;
@@ -42,9 +59,11 @@ export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<Ed
       if (!opened) checked.push(await checkPdf(input));
       const context = await loadPdf(input);
       const pages = pagesOf(context);
-      const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages)];
+      if (ENCRYPTIONS.has(context) && !newPassword) encryptions.push(ENCRYPTIONS.get(context)!);
+      const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages, MERGEABLE)];
+      claims.push(claimsOf(context));
       repairNavigation(context, pages, new Set(pages), destinations.forInput());
-      found.push(...removeTags(context), ...await settleAppearances(context, pages), ...forms.prepare(context, pages));
+      found.push(...await settleAppearances(context, pages), ...forms.prepare(context, pages));
       if (merged) found.push(...mergeMetadata(merged, context));
       merged ??= context;
       parts.push(context === merged ? { catalog: catalogOf(context), pages } : importPart(merged, context, pages));
@@ -59,13 +78,28 @@ export async function mergePdfs(inputs: InputPdf[], opened: boolean): Promise<Ed
     }
   }
   combine(merged!, parts);
+  warnings.push(
+    ...mergeTags(merged!, parts.map(({ catalog }) => catalog), parts.flatMap(({ pages }) => pages)),
+    ...settleClaims(merged!, claims),
+  );
   shareIdentical(merged!);
+  const encryption = strictest(encryptions, inputs.some(({ password }) => password));
+  if (encryption?.forbidden && encryptions.some(({ forbidden }) => forbidden & ~encryption.forbidden)) {
+    warnings.push(RESTRICTIONS_REPLACED);
+  }
   return {
-    bytes: savePdf(merged!),
+    ...encryption ? saveEdited(merged!, encryption) : { bytes: savePdf(merged!) },
     pageCount: parts.reduce((sum, part) => sum + part.pages.length, 0),
     warnings,
     checked,
   };
+}
+
+/** A file has one encryption, and that must not open it more easily than an input's did. */
+function strictest(encryptions: Encryption[], needsPassword: boolean): Encryption | undefined {
+  const fit = encryptions.filter(({ password }) => password || !needsPassword);
+  const forbidden = fit.reduce((bits, each) => bits | each.forbidden, 0);
+  return fit.find((each) => each.forbidden === forbidden) ?? fit[0];
 }
 
 /** A form that has the viewer redraw its fields would impose that on every other form in the file. */
