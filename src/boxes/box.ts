@@ -38,12 +38,18 @@ export interface BoxExtras {
   marker?: Box;
   /** On the inline box that marks a footnote: the note, which goes to the foot of the mark's page. */
   note?: Box;
+  /** On a footnote, which has no parent: the box of its mark. */
+  markedBy?: Box;
   /** The values that `string-set` gives here. */
   strings?: Record<string, string>;
   /** The name of the page that must start here. */
   page?: string;
   /** Its `auto` width fits its content even as a block, as a button's does. */
   fitsContent?: boolean;
+  /** What it cuts off is not worth a warning. */
+  clipsOnPurpose?: boolean;
+  /** It is a `::before` or an `::after`, and so not anonymous, though it has no element. */
+  generated?: boolean;
   colSpan?: number;
   rowSpan?: number;
   /** The block that this is, as tools name it. */
@@ -54,10 +60,15 @@ export const NO_CHILDREN: readonly Box[] = Object.freeze([]);
 
 let created = 0;
 
+/** An `order` for a box that is made after its children. */
+export function nextOrder(): number {
+  return created++;
+}
+
 /** A node of the box tree. It has no geometry. */
 export class Box {
-  /** Rises in document order among the boxes of one call. */
-  readonly order: number = created++;
+  /** Rises in document order among the boxes of one tree. */
+  order: number = created++;
   parent: Box | undefined = undefined;
   children: readonly Box[] = NO_CHILDREN;
   /** For a `text` box, whose style is that of the element that holds it. Only its inherited properties apply. */

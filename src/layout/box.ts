@@ -66,7 +66,7 @@ function layoutContainer(box: Box, space: Space): Fragment {
   const isRoot = isFormattingRoot(box), flows = box.kind === "block" || box.kind === "lines";
   const ownFloats = flows && (isRoot || !space.floats) && hasFloats(box) ? new Floats() : undefined;
   // An anonymous block is not there for its children's percentages.
-  const transparent = !box.element && !isRoot && height === undefined;
+  const transparent = !box.element && !box.extras?.generated && !isRoot && height === undefined;
   const content = layoutContent(box, {
     left: edges.left,
     top: edges.top,

@@ -1,10 +1,15 @@
 import { apply } from "../model/matrix.ts";
+import { clippedTextWarning } from "./cut-text.ts";
 import type { Fragment } from "./fragment.ts";
 import { transformOf } from "./transform.ts";
 
 /** Applies a box's clip and transform to how far it reaches, which decides page breaks and shrinking to fit. */
 export function settleReach(fragment: Fragment): void {
   const { box: { style }, width, height } = fragment;
+  if (style.overflowX !== "visible" || style.overflowY !== "visible") {
+    const warning = clippedTextWarning(fragment);
+    if (warning) fragment.warn([warning]);
+  }
   if (style.overflowX !== "visible") fragment.right = width;
   if (style.overflowY !== "visible") fragment.bottom = height;
   if (!style.transform) return;

@@ -22,9 +22,13 @@ function containsFixed({ style }: Box): boolean {
   return style.transform !== undefined || style.filter !== undefined || style.containsPositioned;
 }
 
+/** Whether a box is the containing block of a positioned box that reaches it. */
+export function containsAbsolute(box: Box, inner: Box): boolean {
+  return containsFixed(box) || (inner.style.position === "absolute" && box.style.position !== "static");
+}
+
 function contains(box: Box, { box: inner, area }: OutOfFlow): boolean {
-  if (containsFixed(box)) return true;
-  return inner.style.position === "absolute" && (box.style.position !== "static" || area !== undefined);
+  return containsAbsolute(box, inner) || (inner.style.position === "absolute" && area !== undefined);
 }
 
 /** Lays out the boxes whose containing block this is, and leaves the rest to pass up. */

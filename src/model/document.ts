@@ -1,8 +1,8 @@
-import type { Block, Picture } from "./blocks.ts";
+import type { Image } from "./image.ts";
 import type { OpenedDocument } from "./opened-document.ts";
-import type { PageSize } from "./page.ts";
-import type { Sides, TextStyle } from "./style.ts";
-import type { Warning } from "./warning.ts";
+import type { PageSetup } from "./page.ts";
+import type { Source } from "./source.ts";
+import type { Align, TextStyle } from "./style.ts";
 
 export type Document = ComposedDocument | OpenedDocument;
 
@@ -15,17 +15,15 @@ export interface Metadata {
 }
 
 /** Plain data. Its layout is a cache that can be rebuilt from this alone. */
-export interface ComposedDocument {
+export interface ComposedDocument extends PageSetup {
   kind: "composed";
   /** Rises with every change. */
   revision: number;
-  pageSize: PageSize;
-  margins: Sides;
   metadata: Metadata;
   conformance: Conformance[];
   /** The font in force at the end. */
   font: TextStyle;
-  furniture: Furniture;
+  bands: Bands;
   entries: Entry[];
 }
 
@@ -33,17 +31,15 @@ export interface ComposedDocument {
 export interface Entry {
   /** `b7` for a call that made one block; `b7.1`, `b7.2` and so on for a call that made several. */
   id: string;
-  block: Block;
-  /** The font that was in force here, which a replacement takes. */
-  font: TextStyle;
+  source: Source;
+  /** Which of the source's top-level blocks it is, from 0. */
+  part: number;
+  /** For a block that was put among those of an HTML page: it stands in that page's boxes, where this part does. */
+  within?: { source: Source; part: number };
   /** Narrows a flowing block. */
   width?: number;
   /** With `y`, the block is out of the flow and the cursor stays. With `x` alone, it flows from there. */
   placement?: Placement;
-  /** The `<title>` of the HTML that it came from. */
-  title?: string;
-  /** What parsing found. They stand as long as the entry does. */
-  warnings?: Warning[];
 }
 
 export interface Placement {
@@ -53,32 +49,30 @@ export interface Placement {
   page?: number;
 }
 
-/** A header or a footer. The texts may hold `{page}`, `{pages}` and `{title}`. */
+/** A header or a footer. The texts may hold placeholders, such as `{page}`. */
 export interface Band {
   left?: string;
   center?: string;
   right?: string;
-  picture?: Picture;
+  picture?: { image: Image; height: number; align?: Align };
   style: TextStyle;
 }
 
-export interface Furniture {
+export interface Bands {
   header?: Band;
   footer?: Band;
   skipFirstPage?: boolean;
 }
 
-export type PageSetup = Pick<ComposedDocument, "pageSize" | "margins">;
-
 export type Change =
   | { kind: "splice"; start: number; deleteCount: number; entries: Entry[]; setup?: PageSetup }
   | { kind: "font"; font: TextStyle }
-  | { kind: "furniture"; furniture: Furniture };
+  | { kind: "bands"; bands: Bands };
 
 /** The only way in which a composed document changes. */
 export function applyChange(document: ComposedDocument, change: Change): void {
   if (change.kind === "font") document.font = change.font;
-  else if (change.kind === "furniture") document.furniture = change.furniture;
+  else if (change.kind === "bands") document.bands = change.bands;
   else {
     spliceIn(document.entries, change.start, change.deleteCount, change.entries);
     Object.assign(document, change.setup);

@@ -1,8 +1,14 @@
 import { UserError } from "./errors.ts";
+import type { Sides } from "./style.ts";
 
 export interface PageSize {
   width: number;
   height: number;
+}
+
+export interface PageSetup {
+  pageSize: PageSize;
+  margins: Sides;
 }
 
 export type Orientation = "portrait" | "landscape";

@@ -15,5 +15,5 @@ export async function pagePdf(document: ComposedDocument, index: number): Promis
 }
 
 export async function pageCountOf(document: Document): Promise<number> {
-  return document.kind === "opened" ? document.pageCount : (await finishing()).layoutOf(document).pageCount;
+  return document.kind === "opened" ? document.pageCount : (await (await finishing()).layoutOf(document)).pageCount;
 }

@@ -2,8 +2,6 @@ import { defineTool, lazy } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
 import { LENGTH, SIDE_ALIGN } from "./arguments.ts";
 
-const GAP = 8;
-
 const encoder = lazy(() => import("../../layout/barcode-encoder.ts"));
 
 export const addBarcode = defineTool({
@@ -32,6 +30,6 @@ export const addBarcode = defineTool({
         alt,
         style: font,
       };
-      return [{ block: { kind: "barcode", barcode, align, spaceBefore: GAP, spaceAfter: GAP } }];
+      return { kind: "barcode", barcode, align };
     }),
 });

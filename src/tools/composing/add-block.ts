@@ -1,5 +1,5 @@
-import type { Parsed } from "../../markup/context.ts";
 import type { ComposedDocument } from "../../model/document.ts";
+import type { MarkupSource, SourceData } from "../../model/source.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { type ArgumentsOf, DOCUMENT_ID, lazy, type ToolContext, type ToolResult } from "../tool.ts";
 
@@ -23,8 +23,12 @@ export type AddArguments = ArgumentsOf<typeof EDIT_PARAMETERS & typeof PLACE_PAR
   width?: number;
 };
 
-/** Makes the blocks, given the font in force at their place. */
-export type Build = (font: TextStyle, document: ComposedDocument) => Parsed | Promise<Parsed>;
+/** `path` is the markup's own file, where the relative paths in it start. */
+export type GivenMarkup = Omit<MarkupSource, "files" | "page"> & { path?: string };
+export type Given = Exclude<SourceData, MarkupSource> | GivenMarkup;
+
+/** Says what to add, given the font in force at its place. */
+export type Build = (font: TextStyle, document: ComposedDocument) => Given | Promise<Given>;
 
 export const sessions = lazy(() => import("./session.ts"));
 const splicing = lazy(() => import("./splice.ts"));

@@ -9,7 +9,6 @@ const MAX_SERIES = 12, MAX_SLICES = 24;
 const MAX_LABELS = 5000, MAX_TEXT_LENGTH = 500;
 /** Sums and axes stay finite below this. */
 const MAX_VALUE = 1e300;
-const GAP = 18;
 
 const TEXT = { type: "string", audit: "content" } as const;
 
@@ -51,7 +50,7 @@ export const addChart = defineTool({
       const chart: Chart = { type, labels, series, title, stacked, horizontal, width, height, alt, style: font };
       checkLimits(chart);
       checkShape(chart);
-      return [{ block: { kind: "chart", chart, spaceBefore: GAP, spaceAfter: GAP } }];
+      return { kind: "chart", chart };
     }),
 });
 

@@ -1,9 +1,7 @@
-import { defineTool, lazy } from "../tool.ts";
+import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { oneOf } from "./arguments.ts";
-import { markupContext, readMarkup, SOURCE } from "./markup-context.ts";
-
-const parser = lazy(() => import("../../markup/html.ts"));
+import { readMarkup, SOURCE } from "./reading.ts";
 
 export const addHtml = defineTool({
   name: "add_html",
@@ -20,9 +18,8 @@ export const addHtml = defineTool({
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async (font) => {
+    addBlocks(args, context, async () => {
       oneOf(args, "html", "source");
-      const { text, path } = await readMarkup(args.html, args.source, context);
-      return (await parser()).parseHtml(text, markupContext(font, context, path));
+      return { kind: "html", ...await readMarkup(args.html, args.source, context) };
     }),
 });

@@ -1,11 +1,7 @@
-import type { Picture } from "../../model/blocks.ts";
 import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
 import { LENGTH, SIDE_ALIGN } from "./arguments.ts";
-import { readImage, SOURCE } from "./markup-context.ts";
-
-/** Above and below, in ems of the font in force. */
-const GAP = 0.75;
+import { readImage, SOURCE } from "./reading.ts";
 
 export const addImage = defineTool({
   name: "add_image",
@@ -24,17 +20,12 @@ export const addImage = defineTool({
   },
   required: ["document_id", "source"],
   run: (args, context) =>
-    addBlocks(args, context, async (font) => {
-      const block: Picture = {
-        kind: "picture",
-        image: await readImage(args.source, context),
-        width: args.width || undefined,
-        height: args.height || undefined,
-        align: args.align,
-        alt: args.alt,
-        spaceBefore: GAP * font.size,
-        spaceAfter: GAP * font.size,
-      };
-      return [{ block }];
-    }),
+    addBlocks(args, context, async () => ({
+      kind: "image",
+      image: await readImage(args.source, context),
+      width: args.width || undefined,
+      height: args.height || undefined,
+      align: args.align,
+      alt: args.alt,
+    })),
 });

@@ -1,9 +1,7 @@
-import { defineTool, lazy } from "../tool.ts";
+import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { oneOf } from "./arguments.ts";
-import { markupContext, readMarkup, SOURCE } from "./markup-context.ts";
-
-const parser = lazy(() => import("../../markup/markdown.ts"));
+import { readMarkup, SOURCE } from "./reading.ts";
 
 export const addMarkdown = defineTool({
   name: "add_markdown",
@@ -21,9 +19,8 @@ export const addMarkdown = defineTool({
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async (font) => {
+    addBlocks(args, context, async () => {
       oneOf(args, "markdown", "source");
-      const { text, path } = await readMarkup(args.markdown, args.source, context);
-      return (await parser()).parseMarkdown(text, markupContext(font, context, path));
+      return { kind: "markdown", ...await readMarkup(args.markdown, args.source, context) };
     }),
 });

@@ -19,6 +19,6 @@ export const addPage = defineTool({
         paper,
         args.orientation ?? (orientationOf(paper) === "landscape" ? "landscape" : orientationOf(pageSize)),
       );
-      return [{ block: { kind: "page_break", size } }];
+      return { kind: "page", size };
     }),
 });

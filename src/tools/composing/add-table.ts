@@ -1,10 +1,10 @@
-import type { TableOptions } from "../../markup/context.ts";
+import { UserError } from "../../model/errors.ts";
+import type { TableOptions } from "../../model/source.ts";
 import { defineTool, lazy } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { LENGTH, oneOf, SIDE_ALIGN } from "./arguments.ts";
-import { markupContext, SOURCE } from "./markup-context.ts";
+import { readText, SOURCE } from "./reading.ts";
 
-const tables = lazy(() => import("../../markup/table.ts"));
 const dataFiles = lazy(() => import("../../markup/data.ts"));
 
 export const addTable = defineTool({
@@ -33,20 +33,28 @@ export const addTable = defineTool({
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async (font) => {
+    addBlocks(args, context, async () => {
       const options: TableOptions = {
         columns: args.columns?.map(({ width, align }) => ({ width: width || undefined, align })),
         footerRows: args.footer_rows,
       };
       switch (oneOf(args, "html", "rows", "source")) {
         case "html":
-          return (await tables()).tableFromHtml(args.html!, markupContext(font, context), options);
+          return { kind: "html", text: withTable(args.html!), tableOptions: options };
         case "rows":
-          return [{ block: (await tables()).tableFromRows(args.rows!, font, options) }];
+          return { kind: "table", rows: args.rows!, titles: [], options };
         case "source": {
-          const { bytes, path, mediaType } = await context.readSource(args.source!);
-          return [{ block: (await dataFiles()).tableFromData(bytes, path ?? mediaType, font, options) }];
+          const { text, path, mediaType } = await readText(args.source!, context);
+          return { kind: "table", ...(await dataFiles()).readTableData(text, path ?? mediaType), options };
         }
       }
     }),
 });
+
+function withTable(html: string): string {
+  if (/<(table|tr|td|th)[\s>]/i.test(html)) return html;
+  throw new UserError(
+    "invalid_argument",
+    "html holds no <table>. Pass a table, or use rows, add_html or add_markdown for other content.",
+  );
+}

@@ -1,11 +1,7 @@
-import type { Paragraph } from "../../model/blocks.ts";
 import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
 import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
 import { COLOR, colorArgument, FONT_SIZE, FONT_STYLE, LENGTH, styleArgument } from "./arguments.ts";
-
-/** Bold text up to this long is taken for a title, and stays with what follows it. */
-const TITLE_LENGTH = 120;
 
 export const addText = defineTool({
   name: "add_text",
@@ -35,13 +31,7 @@ export const addText = defineTool({
         size: font_size ?? font.size,
         color: color === undefined ? font.color : colorArgument(color),
       };
-      const block: Paragraph = {
-        kind: "paragraph",
-        spans: [{ text, style }],
-        align: args.align,
-        lineSpacing: Math.max(DEFAULT_LINE_SPACING, (args.line_height ?? 0) / style.size),
-        keepWithNext: style.bold === true && text.length <= TITLE_LENGTH,
-      };
-      return [{ block }];
+      const lineSpacing = Math.max(DEFAULT_LINE_SPACING, (args.line_height ?? 0) / style.size);
+      return { kind: "text", text, style, align: args.align, lineSpacing };
     }),
 });

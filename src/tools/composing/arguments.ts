@@ -1,4 +1,4 @@
-import { parseColor } from "../../markup/color.ts";
+import { parseColor } from "../../style/color.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Color, TextStyle } from "../../model/style.ts";
 import { fontFamilies, fontProblems, resolveFamily } from "../../text/families.ts";

@@ -48,10 +48,10 @@ export const createPdf = defineTool({
       metadata: { title: args.title?.trim() || undefined, author: args.author, language },
       conformance: [...new Set(args.conformance)],
       font: { ...DEFAULT_FONT, language },
-      furniture: {},
+      bands: {},
       entries: [],
     };
-    const page_count = (await sessions()).layoutOf(document).pageCount;
+    const page_count = (await (await sessions()).layoutOf(document)).pageCount;
     const document_id = await context.documents.add(document);
     return { kind: "data", data: { document_id, page_count, page_size: paper.name, orientation } };
   },

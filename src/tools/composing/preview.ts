@@ -1,5 +1,5 @@
-import { standingWarnings } from "../../layout/findings.ts";
-import { blocksByPage, type BlockSummary, rounded } from "../../layout/summary.ts";
+import { standingWarnings } from "../../layout/pages/findings.ts";
+import { blocksByPage, type BlockSummary, rounded } from "../../layout/pages/summary.ts";
 import { formatPageRange, parsePageRange } from "../../model/page-range.ts";
 import type { ToolContext } from "../tool.ts";
 import { groupWarnings } from "../warnings.ts";
@@ -18,7 +18,7 @@ export async function preview(id: string, pages: string, context: ToolContext): 
       if (!blocks.has(block.id)) blocks.set(block.id, block.summary());
     }
   }
-  const { width, height } = layout.sheet(page).size;
+  const { width, height } = layout.page(page).box.size;
   return {
     document_id: id,
     total_pages: layout.pageCount,

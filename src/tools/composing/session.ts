@@ -1,16 +1,28 @@
-import { Layout, type Position } from "../../layout/layout.ts";
-import { rounded } from "../../layout/summary.ts";
+import { isPrepared, prepare, shareContent } from "../../boxes/sources.ts";
+import { Layout, type Position } from "../../layout/pages/layout.ts";
+import { rounded } from "../../layout/pages/summary.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Change, ComposedDocument } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
+import type { Source } from "../../model/source.ts";
 import type { ToolContext } from "../tool.ts";
 
 const layouts = new Attached<ComposedDocument, Layout>();
 
-/** The document's layout, built from its blocks when none is at hand. */
-export function layoutOf(document: ComposedDocument): Layout {
-  let layout = layouts.get(document);
-  if (layout?.document.revision !== document.revision) layouts.set(document, layout = new Layout(document));
+/** The document's layout, built from its sources when none is at hand. */
+export async function layoutOf(document: ComposedDocument): Promise<Layout> {
+  const known = layouts.get(document);
+  if (known?.document.revision === document.revision) return known;
+  const byId = new Map<number, Source>();
+  for (const { source: own, within } of document.entries) {
+    for (const source of within ? [own, within.source] : [own]) {
+      const first = byId.get(source.id);
+      if (first) shareContent(first, source);
+      else if (byId.set(source.id, source) && !isPrepared(source)) await prepare(source);
+    }
+  }
+  const layout = new Layout(document);
+  layouts.set(document, layout);
   return layout;
 }
 
@@ -19,21 +31,18 @@ export class Session {
   private constructor(
     readonly id: string,
     readonly document: ComposedDocument,
+    readonly layout: Layout,
     private readonly context: ToolContext,
   ) {}
 
   static async open(id: string, context: ToolContext): Promise<Session> {
     const document = await context.documents.get(id);
-    if (document.kind === "composed") return new Session(id, document, context);
+    if (document.kind === "composed") return new Session(id, document, await layoutOf(document), context);
     throw new UserError(
       "not_composed",
       `${id} is an existing PDF, which has no blocks to edit. Use stamp_pdf, fill_form or select_pages on it, ` +
         "or build pages with create_pdf and join them with merge_pdfs.",
     );
-  }
-
-  get layout(): Layout {
-    return layoutOf(this.document);
   }
 
   get position(): Position {

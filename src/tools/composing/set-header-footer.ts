@@ -5,7 +5,7 @@ import { type ArgumentsOf, defineTool, DOCUMENT_ID, type ToolContext } from "../
 import { warningsField } from "../warnings.ts";
 import { sessions } from "./add-block.ts";
 import { LENGTH, SIDE_ALIGN } from "./arguments.ts";
-import { readImage, SOURCE } from "./markup-context.ts";
+import { readImage, SOURCE } from "./reading.ts";
 
 const TEXT_SIZE = 9;
 const IMAGE_HEIGHT = 22;
@@ -26,15 +26,15 @@ export const setHeaderFooter = defineTool({
   required: ["document_id"],
   async run({ document_id, header, footer, skip_first_page }, context) {
     const session = await (await sessions()).Session.open(document_id, context);
-    const { font: { family, language }, furniture: old } = session.document;
+    const { font: { family, language }, bands: old } = session.document;
     const style = { family, language, size: TEXT_SIZE, color: PALETTE.muted };
-    const furniture = {
+    const bands = {
       header: header ? await bandOf(header, style, context) : old.header,
       footer: footer ? await bandOf(footer, style, context) : old.footer,
       skipFirstPage: skip_first_page ?? old.skipFirstPage,
     };
-    await session.change({ kind: "furniture", furniture });
-    const { warnings } = session.layout.furniture;
+    await session.change({ kind: "bands", bands });
+    const { pageSize, margins } = session.document, warnings = session.layout.bands.warnings(pageSize, margins);
     return { kind: "data", data: { document_id, position: session.position, ...warningsField(warnings) } };
   },
 });
@@ -47,7 +47,6 @@ async function bandOf(
   const { left, center, right, image } = given;
   if (!image) return left || center || right ? { left, center, right, style } : undefined;
   const picture = {
-    kind: "picture" as const,
     image: await readImage(image, context),
     height: given.image_height || IMAGE_HEIGHT,
     align: given.image_align,

@@ -1,0 +1,152 @@
+// Form controls and gauges, as a browser prints them.
+import { childElements, type Element, names, textOf } from "../markup/html/elements.ts";
+import type { Drawing } from "../model/canvas.ts";
+import type { PathFrame } from "../model/frames.ts";
+import { roundedRect } from "../model/shapes.ts";
+import type { Cascade } from "../style/cascade.ts";
+import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
+import { PX } from "../style/length.ts";
+import type { Style } from "../style/style.ts";
+import { Box, textBox } from "./box.ts";
+import { replacedBox } from "./pictures.ts";
+import { checkMark, shapes } from "./signs.ts";
+
+export const CONTROLS = names("input select textarea progress meter");
+
+const BUTTON_LABELS = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""], ["file", "Choose File"]]);
+const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, GOOD = 0x107c10, WHITE = 0xffffff;
+const TOGGLE_SIDE = 13 * PX, SLIDER = { width: 129 * PX, height: 16 * PX }, ARROW_ROOM = 20 * PX;
+/** In ems: an average character, and what a text field adds to a row of them. */
+const CHARACTER = 0.5, FIELD_EXTRA = 1.5;
+const USUAL_COLUMNS = 20, USUAL_ROWS = 2;
+const CENTERED = { value: "center", safe: false } as const;
+
+export function controlBox(element: Element, style: Style, cascade: Cascade): Box {
+  const { tag, attributes } = element, type = tag === "input" ? attributes.type?.toLowerCase() ?? "text" : tag;
+  const accent = style.accentColor ?? (type === "meter" ? GOOD : ACCENT);
+  switch (type) {
+    case "checkbox":
+    case "radio": {
+      const draw = (width: number, height: number): Drawing =>
+        drawToggle(type, attributes.checked !== undefined, Math.min(width, height), accent);
+      return replacedBox({ width: TOGGLE_SIDE, height: TOGGLE_SIDE, draw }, unadorned(style), element);
+    }
+    case "range":
+    case "progress":
+    case "meter": {
+      const size = type === "range"
+        ? SLIDER
+        : { width: style.fontSize * (type === "meter" ? 5 : 10), height: style.fontSize };
+      const draw = (width: number, height: number): Drawing =>
+        drawGauge(shareOf(element), type === "range", width, height, accent);
+      return replacedBox({ ...size, draw }, type === "range" ? unadorned(style) : style, element);
+    }
+    case "select":
+      return field(element, style, selectedText(element), { padding: roomForArrow(style) });
+    case "textarea":
+      return textArea(element, style, cascade);
+  }
+  const { value, placeholder = "", size } = attributes, label = BUTTON_LABELS.get(type);
+  if (label !== undefined) return field(element, style, value ?? label, {});
+  const width = style.width === "auto"
+    ? (count(size, USUAL_COLUMNS) * CHARACTER + FIELD_EXTRA) * style.fontSize
+    : style.width;
+  const shown = value && type === "password" ? "•".repeat(8) : value;
+  return field(
+    element,
+    style,
+    shown || placeholder,
+    { width },
+    shown ? undefined : placeholderStyle(element, style, cascade),
+  );
+}
+
+function count(attribute: string | undefined, usual: number): number {
+  return Math.min(1000, parseInt(attribute ?? "")) || usual;
+}
+
+function unadorned(style: Style): Style {
+  return { ...style, padding: ZERO_SIDES, border: NO_BORDER, backgroundColor: deriveStyle(style).backgroundColor };
+}
+
+function roomForArrow({ padding }: Style): Style["padding"] {
+  return { ...padding, right: typeof padding.right === "number" ? padding.right + ARROW_ROOM : padding.right };
+}
+
+function placeholderStyle(element: Element, style: Style, cascade: Cascade): Style {
+  return cascade.pseudoStyleOf(element, "placeholder", style) ?? deriveStyle(style, { color: OUTLINE });
+}
+
+function field(element: Element, given: Style, text: string, own: Partial<Style>, textStyle?: Style): Box {
+  const display = given.display.startsWith("inline") ? "inline-block" : "block";
+  const style: Style = {
+    ...given,
+    display,
+    whiteSpaceCollapse: "preserve",
+    textWrap: "nowrap",
+    alignContent: CENTERED,
+    ...own,
+  };
+  const inner = textStyle
+    ? { ...textStyle, whiteSpaceCollapse: style.whiteSpaceCollapse, textWrap: style.textWrap }
+    : style;
+  return new Box("lines", style, element).adopt([textBox(text || "\u200b", inner)]).with({ fitsContent: true });
+}
+
+/** It grows with its text, which a browser would cut off. */
+function textArea(element: Element, style: Style, cascade: Cascade): Box {
+  const { rows, cols, placeholder = "" } = element.attributes, { fontSize, lineHeight, height, minHeight } = style;
+  const line = typeof lineHeight === "number"
+    ? lineHeight
+    : fontSize * (lineHeight === "normal" ? 1.15 : lineHeight.factor);
+  const text = textOf(element);
+  return field(element, style, text || placeholder, {
+    textWrap: "wrap",
+    alignContent: deriveStyle(style).alignContent,
+    width: style.width === "auto" ? (count(cols, USUAL_COLUMNS) * 0.6 + 1) * fontSize : style.width,
+    height: "auto",
+    minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line,
+    overflowX: "visible",
+    overflowY: "visible",
+  }, text ? undefined : placeholderStyle(element, style, cascade));
+}
+
+function selectedText(select: Element): string {
+  const optionsIn = (parent: Element): Element[] =>
+    childElements(parent).flatMap((child) => child.tag === "option" ? [child] : optionsIn(child));
+  const options = optionsIn(select), selected = options.filter((option) => option.attributes.selected !== undefined);
+  return (selected.length ? selected : options.slice(0, 1)).map((option) => textOf(option).trim()).join(", ");
+}
+
+function shareOf({ tag, attributes }: Element): number {
+  const number = (name: string, usual: number): number =>
+    Number.isFinite(parseFloat(attributes[name]!)) ? parseFloat(attributes[name]!) : usual;
+  const min = number("min", 0), max = number("max", tag === "input" ? 100 : 1);
+  const value = number("value", tag === "input" ? (min + max) / 2 : 0);
+  return max > min ? Math.max(0, Math.min(1, (value - min) / (max - min))) : 0;
+}
+
+function drawToggle(type: "checkbox" | "radio", checked: boolean, side: number, accent: number): Drawing {
+  const inset = (by: number): PathFrame["steps"] =>
+    roundedRect(
+      { x: by, y: by, width: side - 2 * by, height: side - 2 * by },
+      type === "radio" ? side / 2 - by : 2 * PX,
+    );
+  const outline = { steps: inset(PX / 2), fill: WHITE, stroke: { width: PX, color: checked ? accent : OUTLINE } };
+  if (!checked) return shapes([outline], type === "radio" ? "○" : "☐");
+  if (type === "radio") return shapes([outline, { steps: inset(side / 5), fill: accent }], "●");
+  return shapes([{ ...outline, fill: accent }, checkMark(side, WHITE)], "☑");
+}
+
+function drawGauge(share: number, hasThumb: boolean, width: number, height: number, accent: number): Drawing {
+  const thickness = hasThumb ? 8 * PX : height / 2, y = (height - thickness) / 2, thumb = hasThumb ? SLIDER.height : 0;
+  const bar = (length: number): PathFrame["steps"] =>
+    roundedRect({ x: 0, y, width: length, height: thickness }, Math.min(length, thickness) / 2);
+  const at = thumb / 2 + (width - thumb) * share;
+  const knob = roundedRect({ x: at - thumb / 2, y: (height - thumb) / 2, width: thumb, height: thumb }, thumb / 2);
+  return shapes([
+    { steps: bar(width), fill: TRACK, stroke: { width: PX / 2, color: OUTLINE } },
+    { steps: bar(at), fill: accent },
+    ...hasThumb ? [{ steps: knob, fill: accent }] : [],
+  ], `${Math.round(share * 100)}%`);
+}

@@ -1,0 +1,63 @@
+import type { Element } from "../markup/html/elements.ts";
+import { NO_STROKE } from "../style/derive.ts";
+import type { Style } from "../style/style.ts";
+import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
+import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
+
+/** Opening punctuation, a letter or digit with its marks, and the punctuation that follows it. */
+const FIRST_LETTER = /^(\s*)([\p{Ps}\p{Pi}\p{Pf}\p{Pe}\p{Po}]*[\p{L}\p{N}\p{S}]\p{M}*[\p{Pe}\p{Pi}\p{Pf}\p{Po}]*)/u;
+
+/** An inline box; or, where it holds blocks, its pieces on either side of each and the blocks themselves. */
+export function inlineBoxes(style: Style, given: Box[], element?: Element): Box[] {
+  const children = withTables(style, given);
+  if (!children.some(isInFlowBlock)) return [new Box("inline", style, element).adopt(children)];
+  const pieces: Box[] = [];
+  for (let start = 0, end = 0; start < children.length; start = end) {
+    while (end < children.length && !isInFlowBlock(children[end])) end++;
+    const run = children.slice(start, end);
+    if (run.length === 0) pieces.push(children[end++]);
+    else if (!run.every(isCollapsible)) {
+      const piece = new Box("inline", cutStyle(style, start === 0, end === children.length), element).adopt(run);
+      piece.order = run[0].order - 0.5;
+      pieces.push(piece);
+    }
+  }
+  return pieces;
+}
+
+function cutStyle(style: Style, first: boolean, last: boolean): Style {
+  const [keepsLeft, keepsRight] = style.direction === "rtl" ? [last, first] : [first, last];
+  const without = <T>(sides: { left: T; right: T; top: T; bottom: T }, none: T): typeof sides => (
+    { ...sides, left: keepsLeft ? sides.left : none, right: keepsRight ? sides.right : none }
+  );
+  return {
+    ...style,
+    margin: without(style.margin, 0),
+    padding: without(style.padding, 0),
+    border: without(style.border, NO_STROKE),
+  };
+}
+
+/** Gives the first letter of a block's first line a box of its own. True once the search is over. */
+export function splitFirstLetter(box: Box, styleIn: (parent: Style) => Style): boolean {
+  for (const [index, child] of box.children.entries()) {
+    if (isFloat(child) || isAbsolute(child) || isCollapsible(child)) continue;
+    if (child.kind !== "text") {
+      const entered = child.kind === "inline" ||
+        ((child.kind === "block" || child.kind === "lines") && isInFlowBlock(child));
+      if (!entered || splitFirstLetter(child, styleIn)) return true;
+      continue;
+    }
+    const [matched, space, text] = FIRST_LETTER.exec(child.text) ?? [];
+    if (!matched) return true;
+    const style = styleIn(child.style), letter = textBox(text, style);
+    const own = new Box(style.float === "none" ? "inline" : "lines", style).adopt([letter]);
+    letter.order = own.order = child.order - 0.25;
+    child.text = child.text.slice(matched.length);
+    box.adopt(
+      box.children.toSpliced(index, 0, ...space && style.float === "none" ? [textBox(space, child.style)] : [], own),
+    );
+    return true;
+  }
+  return false;
+}

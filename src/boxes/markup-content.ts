@@ -1,0 +1,54 @@
+// HTML, or the HTML that Markdown stands for, to content.
+import { loadImages } from "../markup/html/images.ts";
+import { readHtml } from "../markup/html/read.ts";
+import { Notices } from "../markup/notices.ts";
+import { UserError } from "../model/errors.ts";
+import type { MarkupSource, Source } from "../model/source.ts";
+import { loadCascade } from "../style/cascade.ts";
+import { BoxBuilder } from "./builder.ts";
+import type { Content } from "./content.ts";
+import { type SettledPage, settlePage } from "./page-setup.ts";
+import { cutIntoParts } from "./parts.ts";
+import { type FileReader, storedFiles } from "./stored-files.ts";
+
+let markdown: typeof import("../markup/markdown/to-html.ts") | undefined;
+
+export async function markupContent(source: Source & MarkupSource, reader?: FileReader): Promise<Content> {
+  const notices = new Notices(), files = storedFiles(source.files, reader);
+  const isMarkdown = source.kind === "markdown";
+  if (isMarkdown) markdown ??= await import("../markup/markdown/to-html.ts");
+  const document = readHtml(isMarkdown ? markdown!.markdownToHtml(source.text) : source.text, notices);
+  // Markdown and tables keep our own look, whatever tags they hold.
+  if (isMarkdown || source.tableOptions) document.whole = false;
+
+  let page: SettledPage | undefined;
+  const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
+    (page = settlePage(request, source.page, document.whole)).area;
+  const cascade = await loadCascade(document, { font: source.font, files, pageArea }, notices);
+  if (page?.warning) notices.warn(page.warning);
+
+  const images = await loadImages(document.pictures, (src) => files.image(src));
+  const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
+  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, source });
+  const root = builder.build();
+  await cascade.loadUsedFiles();
+
+  const { parts, wrapper, partOf } = cutIntoParts(root, builder.landmarks);
+  const warnings = notices.byPart(partOf);
+  if (parts.length === 0) {
+    const causes = [...warnings.values()].flat().map(({ message }) => message).join(" ");
+    throw new UserError(
+      "invalid_argument",
+      `The markup has nothing to show. ${causes || "Give it some text, a table or an image."}`,
+    );
+  }
+  for (const [index, own] of warnings) parts[index].warnings = own;
+  const { ownSize, ownMargins } = source.page;
+  return {
+    root: wrapper,
+    parts,
+    title: document.title,
+    page: cascade.hasPageRules && page ? { cascade, setup: page.setup, ownSize, ownMargins } : undefined,
+    weight: builder.weight,
+  };
+}

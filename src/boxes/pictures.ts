@@ -1,0 +1,66 @@
+// Elements that show something other than their children.
+import { type Element, isElement, textOf } from "../markup/html/elements.ts";
+import { type Notices, shortened } from "../markup/notices.ts";
+import type { Image } from "../model/image.ts";
+import { deriveStyle } from "../style/derive.ts";
+import type { Style } from "../style/style.ts";
+import { Box, textBox } from "./box.ts";
+import { isCollapsible } from "./containers.ts";
+import type { Replaced } from "./replaced.ts";
+import { pictureOf } from "./tool-content.ts";
+
+export function replacedBox(replaced: Replaced, style: Style, element: Element): Box {
+  // Inside a table's row, a picture is a cell's content and never the cell.
+  const { display } = style, own = display.startsWith("table-") || display.startsWith("ruby") ? "inline" : display;
+  const box = new Box("replaced", own === display ? style : { ...style, display: own }, element);
+  box.replaced = replaced;
+  return box;
+}
+
+/** An `img`; or, where it could not be read, its alternative text and a warning. */
+export function imageBox(element: Element, style: Style, image: Image | string, notices: Notices): Box {
+  const { src = "", alt = element.attributes["aria-label"] } = element.attributes;
+  if (typeof image !== "string") return asFigure(replacedBox(pictureOf(image), style, element), alt);
+  notices.warn(
+    { code: "missing_image", message: `The image ${JSON.stringify(shortened(src))} is left out. ${image}` },
+    element,
+  );
+
+  const sized = style.width !== "auto" && (style.height !== "auto" || style.aspectRatio !== undefined);
+  const children = alt ? [textBox(alt, style)] : [];
+  if (!style.browser || (style.display === "inline" && !sized)) {
+    const inline = style.display === "inline", plain = deriveStyle(style, { display: inline ? "inline" : "block" });
+    return new Box(inline ? "inline" : "lines", plain, element).adopt(children);
+  }
+  // As in a browser, it keeps its room.
+  const display = style.display === "inline" ? "inline-block" : style.display;
+  return new Box("lines", { ...style, display, overflowX: "clip", overflowY: "clip" }, element).adopt(children)
+    .with({ fitsContent: true, clipsOnPurpose: true });
+}
+
+/** An icon that has no name is a decoration. */
+export function svgAlt({ attributes, children }: Element): string | undefined {
+  if (attributes["aria-hidden"] === "true") return "";
+  const title = children.find((child) => isElement(child) && child.tag === "title");
+  return attributes["aria-label"] ?? attributes.alt ?? (title && textOf(title).trim());
+}
+
+export function asFigure(box: Box, alt: string | undefined): Box {
+  box.role = "Figure";
+  return box.with({ alt });
+}
+
+/** Under our own defaults, a picture that is alone in its paragraph needs no line, and may shrink under a heading. */
+export function withoutLineAround(paragraph: Box): void {
+  const shown = paragraph.children.filter((child) => !isCollapsible(child)), [picture] = shown;
+  if (shown.length !== 1 || picture.kind !== "replaced" || picture.style.display !== "inline") return;
+  const { textAlign } = paragraph.style, { margin } = picture.style;
+  const left = textAlign === "center" || textAlign === "right" || textAlign === "end" ? "auto" : margin.left;
+  picture.style = {
+    ...picture.style,
+    display: "block",
+    margin: { ...margin, left, right: textAlign === "center" ? "auto" : margin.right },
+  };
+  paragraph.kind = "block";
+  paragraph.adopt(shown);
+}

@@ -1,0 +1,46 @@
+// The content of each kind of source. It is a cache, built again from the source wherever that is read back.
+import { Attached } from "../model/attached.ts";
+import type { Source } from "../model/source.ts";
+import type { Content } from "./content.ts";
+import type { FileReader } from "./stored-files.ts";
+import { figureContent, pageContent, textContent } from "./tool-content.ts";
+
+const contents = new Attached<Source, Content>();
+
+/** Of a source that has been prepared. */
+export function contentOf(source: Source): Content {
+  return contents.get(source)!;
+}
+
+export function isPrepared(source: Source): boolean {
+  return contents.get(source) !== undefined;
+}
+
+/** With a `reader`, the files that markup names are read and kept in the source. Without, the kept ones serve. */
+export async function prepare(source: Source, reader?: FileReader): Promise<Content> {
+  const content = source.kind === "text" ? textContent(source) : await build(source, reader);
+  contents.set(source, content);
+  return content;
+}
+
+/** For two copies of one source. */
+export function shareContent(from: Source, to: Source): void {
+  contents.set(to, contents.get(from));
+}
+
+let markup: typeof import("./markup-content.ts") | undefined;
+let tables: typeof import("./table-content.ts") | undefined;
+
+async function build(source: Exclude<Source, { kind: "text" }>, reader?: FileReader): Promise<Content> {
+  switch (source.kind) {
+    case "html":
+    case "markdown":
+      return (markup ??= await import("./markup-content.ts")).markupContent(source, reader);
+    case "table":
+      return (tables ??= await import("./table-content.ts")).tableContent(source);
+    case "page":
+      return pageContent(source);
+    default:
+      return figureContent(source);
+  }
+}

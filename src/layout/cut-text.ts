@@ -1,0 +1,97 @@
+// Finds text that lies outside what can be seen, where the author did not mean to hide it.
+import type { Box } from "../boxes/box.ts";
+import type { Warning } from "../model/warning.ts";
+import { PX } from "../style/length.ts";
+import type { Style } from "../style/style.ts";
+import type { Fragment } from "./fragment.ts";
+
+/** A box this small hides its content on purpose, as those for screen readers do. */
+const TINY = 2 * PX;
+/** What is moved this far aside is hidden on purpose. */
+const FAR = 900 * PX;
+/** How much of a letter may be cut, in ems. */
+const TOLERANCE = 0.3;
+/** Text this large or this faint, and positioned, is an ornament that may bleed. */
+const ORNAMENT_SIZE = 48 * PX, ORNAMENT_OPACITY = 0.3;
+const QUOTED_LENGTH = 40;
+
+export interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, transform, clipPath }: Style): boolean {
+  const ornament = position === "absolute" && (fontSize >= ORNAMENT_SIZE || opacity <= ORNAMENT_OPACITY);
+  return textOverflow === "ellipsis" || lineClamp !== undefined || opacity === 0 || ornament ||
+    transform !== undefined ||
+    clipPath !== undefined;
+}
+
+/** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
+export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0): Fragment | undefined {
+  for (const child of parent.children) {
+    const { fragment } = child, { kind, box: { style }, run } = fragment;
+    const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
+    const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
+      y + fragment.bottom <= bounds.bottom;
+    if (inside || x < -FAR || y < -FAR) continue;
+    if (run) {
+      const slack = TOLERANCE * run.size, baseline = y + fragment.baseline!;
+      const cut = x < bounds.left - slack || x + run.width > bounds.right + slack || baseline > bounds.bottom + slack ||
+        baseline - run.size + slack < bounds.top - slack;
+      if (cut && style.visibility === "visible" && run.text.trim()) return fragment;
+    } else if (kind !== "box" || !(hidesOnPurpose(style) || isTiny(fragment))) {
+      const found = textOutside(fragment, narrowed(bounds, fragment, x, y), x, y);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+/** What a box cuts off itself has its own warning. */
+function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragment, x: number, y: number): Bounds {
+  if (kind !== "box" || (style.overflowX === "visible" && style.overflowY === "visible")) return bounds;
+  const { left, top, right, bottom } = bounds;
+  return {
+    left: x < left ? left : -Infinity,
+    top: y < top ? top : -Infinity,
+    right: x + width > right ? right : Infinity,
+    bottom: y + height > bottom ? bottom : Infinity,
+  };
+}
+
+function isTiny({ box: { style }, width, height }: Fragment): boolean {
+  return style.overflowY !== "visible" && Math.min(width, height) <= TINY;
+}
+
+export function quoted({ run }: Fragment): string {
+  const text = run!.text.trim();
+  return JSON.stringify(text.length > QUOTED_LENGTH ? `…${text.slice(-QUOTED_LENGTH).toWellFormed()}` : text);
+}
+
+/** For a box that clips, before its reach is cut down to its size. */
+export function clippedTextWarning(fragment: Fragment): Warning | undefined {
+  const { box, width, height, right, bottom } = fragment, { style } = box;
+  if ((right <= width && bottom <= height) || isTiny(fragment) || isHidden(box) || box.extras?.clipsOnPurpose) {
+    return undefined;
+  }
+  const bounds = {
+    left: -Infinity,
+    top: -Infinity,
+    right: style.overflowX === "visible" ? Infinity : width,
+    bottom: style.overflowY === "visible" ? Infinity : height,
+  };
+  const cut = textOutside(fragment, bounds);
+  return cut && {
+    code: "clipped_text",
+    message: `The text ${quoted(cut)} is cut off by <${box.element?.tag ?? "div"}>, whose overflow is not visible. ` +
+      "Give the box more room, let the text wrap, or set overflow: visible.",
+  };
+}
+
+function isHidden({ style, parent }: Box): boolean {
+  return style.textOverflow === "ellipsis" || style.lineClamp !== undefined || style.opacity === 0 ||
+    (parent !== undefined && parent.style.opacity === 0);
+}

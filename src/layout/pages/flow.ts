@@ -1,0 +1,185 @@
+// Puts a document's blocks on pages, one step for each run of blocks that came in one call.
+import { assemble, type Assembly, hostOf, partOf } from "../../boxes/assemble.ts";
+import type { Heading, Note } from "../../boxes/content.ts";
+import { contentOf } from "../../boxes/sources.ts";
+import type { Entry } from "../../model/document.ts";
+import type { PageSize } from "../../model/page.ts";
+import { countingRuns } from "../../text/limits.ts";
+import { NO_MARGINS } from "../block/margins.ts";
+import { MAX_KEPT } from "../fragmentation/slicer.ts";
+import { fillContents } from "./contents.ts";
+import { numberNotes } from "./footnotes.ts";
+import type { Page, PageBoxes } from "./page-box.ts";
+import { type Cursor, Paginator, type Placed } from "./paginator.ts";
+
+export interface Step {
+  /** The index of its first entry. */
+  start: number;
+  entries: readonly Entry[];
+  before: Cursor;
+  assembly: Assembly;
+  placed: Placed[];
+  newNotes: Note[];
+  /** Its end was moved to the next page, to stay with what follows. */
+  held: boolean;
+  hasContents: boolean;
+}
+
+export interface FlowSource {
+  entries: readonly Entry[];
+  pageSize: PageSize;
+  boxes: PageBoxes;
+  /** The headings that a table of contents in this entry lists. */
+  outlineAt(index: number): readonly Heading[];
+}
+
+export class Flow {
+  readonly pages: Page[];
+  /** Each keeps the cursor before it, so that an edit resumes there. */
+  readonly steps: Step[] = [];
+  /** The steps that were put at a point of their own. */
+  readonly pinned: Step[] = [];
+  cursor: Cursor;
+  /** The indexes of the steps that hold a table of contents. */
+  readonly #withContents: number[] = [];
+  readonly #noteNumbers = new Map<Note, number>();
+
+  constructor(private readonly source: FlowSource) {
+    const choice = { size: source.pageSize, own: false, name: "" },
+      page = { box: source.boxes.at(0, choice), notes: [] };
+    this.pages = [page];
+    this.cursor = {
+      index: 0,
+      page,
+      choice,
+      y: page.box.area.y,
+      margins: NO_MARGINS,
+      fill: "empty",
+      decorated: false,
+      keeps: false,
+      noteCount: 0,
+      runCount: 0,
+    };
+    this.resumeAt(0, false);
+  }
+
+  /** The index of the step that holds an entry. */
+  stepOf(entry: number): number {
+    let low = 0;
+    for (let high = this.steps.length - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      if (this.steps[middle].start <= entry) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /** Lays out again from an entry on, and from whatever above it depends on that. */
+  resumeAt(changed: number, headingsChanged: boolean): void {
+    const { steps, source: { entries } } = this;
+    let first = steps.length === 0 ? 0 : this.stepOf(Math.max(0, changed - 1));
+    const above = steps[first],
+      joins = above && changed < entries.length && sameRun(above.entries.at(-1)!, entries[changed]);
+    if (above && changed >= above.start + above.entries.length && !joins) first++;
+    while (first > 0 && steps[first - 1].held) first--;
+    this.#rewindTo(first);
+    for (const index of headingsChanged ? [...this.#withContents] : []) {
+      if (index >= steps.length || this.#repeatInPlace(index)) continue;
+      for (first = index; first > 0 && steps[first - 1].held;) first--;
+      this.#rewindTo(first);
+    }
+    this.#run();
+  }
+
+  #run(): void {
+    const { steps, source: { entries } } = this;
+    /** The steps whose ends must go to the next page, by their first entries. */
+    const held = new Set<number>();
+    for (
+      let start;
+      (start = steps.length > 0 ? steps.at(-1)!.start + steps.at(-1)!.entries.length : 0) < entries.length;
+    ) {
+      let end = start + 1;
+      while (end < entries.length && sameRun(entries[start], entries[end])) end++;
+      const above = steps.at(-1);
+      const mayHold = this.cursor.keeps && !held.has(above!.start) && held.size < MAX_KEPT;
+      if (!this.#step(start, entries.slice(start, end), held.has(start), mayHold)) {
+        held.add(above!.start);
+        this.#rewindTo(steps.length - 1);
+      } else if (!held.has(start)) held.clear();
+    }
+  }
+
+  /** False, with nothing changed, if it would start a page and the step above should come with it. */
+  #step(start: number, entries: readonly Entry[], held: boolean, mayHold: boolean): boolean {
+    const before = this.cursor, paginator = new Paginator(this.pages, this.source.boxes, before);
+    const step = this.#place(start, entries, before, paginator, { held, mayHold });
+    if (!step) return false;
+    if (step.hasContents) this.#withContents.push(this.steps.length);
+    if (step.placed[0]?.pinned) this.pinned.push(step);
+    this.steps.push(step);
+    this.cursor = paginator.cursor;
+    return true;
+  }
+
+  #place(
+    start: number,
+    entries: readonly Entry[],
+    before: Cursor,
+    paginator: Paginator,
+    keeping: { held: boolean; mayHold: boolean },
+  ): Step | undefined {
+    const assembly = assemble(entries), newNotes: Note[] = [], { cursor } = paginator;
+    let hasContents = false;
+    entries.forEach((entry, i) => {
+      const { marks } = partOf(entry);
+      if (!marks) return;
+      newNotes.push(...numberNotes(marks.noteMarks, this.#noteNumbers, before.noteCount + newNotes.length));
+      for (const box of marks.contents) {
+        fillContents(box, this.source.outlineAt(start + i), before.page.box.area.height);
+      }
+      hasContents ||= marks.contents.length > 0;
+    });
+    cursor.noteCount += newNotes.length;
+    const [placed, runCount] = countingRuns(
+      before.runCount,
+      () => paginator.place(entries[0], assembly.root, contentOf(hostOf(entries[0])), keeping),
+    );
+    cursor.runCount = runCount;
+    if (placed) return { start, entries, before, assembly, placed, newNotes, held: keeping.held, hasContents };
+    for (const note of newNotes) this.#noteNumbers.delete(note);
+    return undefined;
+  }
+
+  /** Runs a step again for its contents. True if it ends where it did, so that nothing after it moves. */
+  #repeatInPlace(index: number): boolean {
+    const { steps, pages } = this, step = steps[index], after = steps[index + 1]?.before ?? this.cursor;
+    const trial = pages.slice(0, step.before.index + 1),
+      paginator = new Paginator(trial, this.source.boxes, step.before);
+    for (const note of step.newNotes) this.#noteNumbers.delete(note);
+    const again = this.#place(step.start, step.entries, step.before, paginator, { held: step.held, mayHold: false })!;
+    const { cursor } = paginator;
+    const same = cursor.index === after.index && cursor.fill === after.fill &&
+      (cursor.fill === "full" || cursor.y === after.y) &&
+      cursor.page.notes.length + after.page.notes.length === 0;
+    if (!same || steps[index - 1]?.held) return false;
+    steps[index] = again;
+    for (let i = step.before.index; i < cursor.index; i++) pages[i] = trial[i];
+    return true;
+  }
+
+  #rewindTo(index: number): void {
+    if (index >= this.steps.length) return;
+    const { start, before } = this.steps[index], page = before.index;
+    this.cursor = before;
+    for (const { newNotes } of this.steps.splice(index)) for (const note of newNotes) this.#noteNumbers.delete(note);
+    while (this.pinned.length > 0 && this.pinned.at(-1)!.start >= start) this.pinned.pop();
+    while (this.#withContents.length > 0 && this.#withContents.at(-1)! >= index) this.#withContents.pop();
+    this.pages.length = page + 1;
+    this.pages[page] = this.cursor.page;
+  }
+}
+
+function sameRun(a: Entry, b: Entry): boolean {
+  return hostOf(a).id === hostOf(b).id;
+}

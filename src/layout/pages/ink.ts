@@ -1,0 +1,65 @@
+// Where a fragment's text and figures lie on the page.
+import { isDecorated } from "../../boxes/parts.ts";
+import { Attached } from "../../model/attached.ts";
+import type { Rect } from "../../model/frames.ts";
+import type { Fragment } from "../fragment.ts";
+import type { Placed } from "./paginator.ts";
+import { blockIdOf } from "./search.ts";
+
+/** How far letters reach above and below the baseline, in ems. */
+const ABOVE = 0.72, BELOW = 0.2;
+/** Shapes that meet by less than this only touch. */
+const TOLERANCE = 0.5;
+
+export interface Ink extends Rect {
+  fragment: Fragment;
+  /** Text or a figure, which must not be covered, and not a rule or a background. */
+  isContent: boolean;
+}
+
+/** From the corner of the fragment's parent. */
+export function inkIn(fragment: Fragment, left: number, top: number, found: Ink[] = []): Ink[] {
+  const { kind, box, run, width, height, drawing } = fragment, x = left + fragment.shiftX, y = top + fragment.shiftY;
+  if (run) {
+    const { size, text } = run, baseline = y + fragment.baseline!;
+    if (text.trim()) {
+      found.push({ fragment, isContent: true, x, y: baseline - ABOVE * size, width, height: (ABOVE + BELOW) * size });
+    }
+    return found;
+  }
+  const isContent = drawing !== undefined || (kind === "box" && box.kind === "replaced");
+  if (isContent || (kind === "box" && isDecorated(box.style))) found.push({ fragment, isContent, x, y, width, height });
+  for (const child of fragment.children) inkIn(child.fragment, x + child.x, y + child.y, found);
+  return found;
+}
+
+const known = new Attached<Placed, Ink[]>();
+
+export function inkOf(placed: Placed): Ink[] {
+  let ink = known.get(placed);
+  if (!ink) known.set(placed, ink = inkIn(placed.fragment, 0, 0).map((each) => ({ ...each, ...onPage(each, placed) })));
+  return ink;
+}
+
+export function onPage({ x, y, width, height }: Rect, { x: left, y: top, scale }: Placed): Rect {
+  return { x: left + x * scale, y: top + y * scale, width: width * scale, height: height * scale };
+}
+
+/** The id of a block of `other` that `pinned` covers or is covered by. */
+export function collision(pinned: Placed, other: Placed): string | undefined {
+  const bottomOf = ({ y, fragment, scale }: Placed): number => y + fragment.bottom * scale;
+  if (pinned.y >= bottomOf(other) || other.y >= bottomOf(pinned)) return undefined;
+  const own = inkOf(pinned).filter(({ isContent }) => isContent);
+  const met = inkOf(other).find((ink) => ink.isContent && own.some((mark) => intersect(mark, ink)));
+  return met && blockIdOf(met.fragment.box);
+}
+
+export function contains(outer: Rect, inner: Rect): boolean {
+  return inner.x >= outer.x - TOLERANCE && inner.x + inner.width <= outer.x + outer.width + TOLERANCE &&
+    inner.y >= outer.y - TOLERANCE && inner.y + inner.height <= outer.y + outer.height + TOLERANCE;
+}
+
+function intersect(a: Rect, b: Rect): boolean {
+  return Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x) > TOLERANCE &&
+    Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y) > TOLERANCE;
+}

@@ -1,0 +1,86 @@
+// All that one page shows, in painting order.
+import { Box } from "../../boxes/box.ts";
+import { setText } from "../../boxes/content.ts";
+import type { Rect } from "../../model/frames.ts";
+import { TRANSPARENT } from "../../model/style.ts";
+import type { Layer } from "../../paint/page.ts";
+import { type Child, Fragment } from "../fragment.ts";
+import { layoutAbsolute } from "../positioned.ts";
+import { borderOf } from "../sizes.ts";
+import type { PageBands } from "./bands.ts";
+import { placeNotes } from "./footnotes.ts";
+import { marginBoxes } from "./margin-boxes.ts";
+import type { Page, PageBox } from "./page-box.ts";
+import { isFixed, type OnPage, type PageIndex, referencesOf } from "./page-facts.ts";
+import { isRightToLeft } from "./root.ts";
+
+export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
+  const header = bands.on("header", box, index, pages.count), footer = bands.on("footer", box, index, pages.count);
+  const [above, below] = box.style?.marginBoxes.size ? marginBoxes(box, pages.factsOf(index)) : [[], []];
+  if (header) above.push(header);
+  if (footer) below.push(footer);
+
+  const layers = box.style ? pageDecoration(box) : [], onPage = pages.on(index);
+  onPage.forEach((item, i) => layers.push(...canvasOf(item, onPage.slice(i + 1).find(({ placed }) => !placed.pinned))));
+  if (above.length > 0) layers.push({ children: above, furniture: "Header" });
+  for (const item of onPage) layers.push(contentOf(item, index, pages));
+  if (notes.length > 0) layers.push({ children: placeNotes(notes, box.area) });
+  if (below.length > 0) layers.push({ children: below, furniture: "Footer" });
+  return layers;
+}
+
+/** The background of `@page` reaches the paper's edge, and its border runs inside the margins. */
+function pageDecoration({ size, margins, style: page }: PageBox): Layer[] {
+  const { style } = page!, paper = { x: 0, y: 0, ...size }, { top, right, bottom, left } = margins;
+  const inner = { x: left, y: top, width: size.width - left - right, height: size.height - top - bottom };
+  const frame = new Fragment(
+    "box",
+    new Box("block", { ...style, backgroundColor: TRANSPARENT, backgroundLayers: undefined }),
+    inner.width,
+    inner.height,
+  );
+  frame.border = borderOf(style);
+  return [{ background: style, area: paper, positioning: paper }, {
+    children: [{ fragment: frame, x: left, y: top }],
+    furniture: "Page",
+  }];
+}
+
+/** A whole document's background covers its share of the page's area. */
+function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): Layer[] {
+  const { canvas } = step.assembly;
+  if (!canvas) return [];
+  const { area, y, scale, fragment } = placed, earlier = step.placed.slice(0, step.placed.indexOf(placed));
+  const top = step.before.index === placed.page && step.before.fill !== "empty" ? y : area.y;
+  const bottom = next ? y + fragment.height * scale : area.y + area.height;
+  const heightOf = (all: typeof earlier): number =>
+    all.reduce((sum, each) => sum + each.fragment.height * each.scale, 0);
+  const positioning = canvas.backgroundLayers
+    ? { ...area, y: y - heightOf(earlier), height: heightOf(step.placed) }
+    : area;
+  return [{ background: canvas, area: { ...area, y: top, height: bottom - top }, positioning }];
+}
+
+function contentOf(item: OnPage, index: number, pages: PageIndex): Layer {
+  const { fragment, x, y, scale, area, fixed } = item.placed, children: Child[] = [{ fragment, x: 0, y: 0 }];
+  if (fixed.length > 0) children.push(...fixedOn(item, index, pages));
+  return { children, origin: { x, y }, scale, clip: fragment.box.style.browser ? area : undefined };
+}
+
+/** Fixed boxes are laid out for each page, since their text may hold its number. */
+function fixedOn({ step, placed }: OnPage, index: number, pages: PageIndex): Child[] {
+  const facts = pages.factsOf(index), { area, y, scale, fixed } = placed, { root } = step.assembly;
+  for (const { box, textOn } of referencesOf(step)) if (isFixed(box)) setText(box, textOn(facts));
+  const block: Rect = { x: 0, y: (area.y - y) / scale, width: area.width / scale, height: area.height / scale };
+  const children: Child[] = [], pending = [...fixed];
+  for (const item of pending) {
+    // One that stands where the flow left it, past the first page, would never be seen.
+    const child = layoutAbsolute({ ...item, y: item.y % block.height }, block, isRightToLeft(root), block.height);
+    children.push(child);
+    pending.push(...child.fragment.outOfFlow ?? []);
+  }
+  if (placed === step.placed[0]) return children;
+  const group = new Fragment("group", root, 0, 0).adopt(children);
+  group.repeated = true;
+  return [{ fragment: group, x: 0, y: 0 }];
+}

@@ -1,0 +1,272 @@
+// Takes one run of blocks from the cursor onto as many pages as it needs.
+import type { Box } from "../../boxes/box.ts";
+import type { Content } from "../../boxes/content.ts";
+import { isDecorated } from "../../boxes/parts.ts";
+import type { Entry } from "../../model/document.ts";
+import { UserError } from "../../model/errors.ts";
+import type { Rect } from "../../model/frames.ts";
+import type { PageSize } from "../../model/page.ts";
+import { checkpoint } from "../../workers/task.ts";
+import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
+import type { BreakToken, Fragment, OutOfFlow } from "../fragment.ts";
+import { avoidsBreakAfter, forcedBetween } from "../fragmentation/break-rules.ts";
+import { transferred } from "../fragmentation/transfer.ts";
+import { slice } from "../slice.ts";
+import { EPSILON } from "../space.ts";
+import { NOTE_SEPARATOR, roomForNotes, sliceWithNotes, type Spill, type Taken } from "./footnotes.ts";
+import type { Page, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
+import { layoutRoot, type Root } from "./root.ts";
+
+export const MAX_PAGES = 20_000;
+/** Headings that fill more of a page than this no longer hold on to what follows. */
+const KEPT_SHARE_OF_PAGE = 1 / 4;
+/** Content that starts too near the right margin runs to the page's edge instead. */
+const LEAST_WIDTH = 20;
+const ON_PAGES = { inColumns: false };
+
+/** The whole state between two steps. */
+export interface Cursor {
+  /** Of the page, from 0. */
+  index: number;
+  page: Page;
+  choice: PageChoice;
+  y: number;
+  /** What the block above asks for below it. */
+  margins: Margins;
+  /** `fresh`: only headings are above, so no later page is better. `full`: a page break is pending. */
+  fill: "empty" | "fresh" | "used" | "full";
+  /** Pinned content keeps a page that is otherwise empty. */
+  decorated: boolean;
+  /** The block above stays with the next. */
+  keeps: boolean;
+  noteCount: number;
+  runCount: number;
+}
+
+/** What one step has on one page. */
+export interface Placed {
+  fragment: Fragment;
+  page: number;
+  /** Of its corner, on the page. */
+  x: number;
+  y: number;
+  scale: number;
+  /** The part of the page that it was laid out for. */
+  area: Rect;
+  fixed: readonly OutOfFlow[];
+  /** Put there by its own coordinates, outside the flow. */
+  pinned: boolean;
+}
+
+export class Paginator {
+  readonly cursor: Cursor;
+
+  constructor(private readonly pages: Page[], private readonly boxes: PageBoxes, before: Cursor) {
+    this.cursor = { ...before };
+  }
+
+  /** Undefined, with the pages unchanged, if it cannot start on this page and `mayHold` is set. */
+  place(entry: Entry, box: Box, content: Content, keeping: { held: boolean; mayHold: boolean }): Placed[] | undefined {
+    const { cursor } = this, { source } = entry;
+    if (entry.placement?.y !== undefined) return [this.#pin(entry, box)];
+    cursor.choice = {
+      size: cursor.choice.size,
+      rules: content.page ?? cursor.choice.rules,
+      own: content.page !== undefined,
+      name: "",
+    };
+    if (source.kind !== "page") return this.#flow(entry, box, keeping);
+    cursor.choice.size = source.size;
+    this.#newPage();
+    const { area } = cursor.page.box;
+    return [this.#placed(layoutRoot(box, area, false), undefined, area, area.y)];
+  }
+
+  #placed(root: Root, fragment: Fragment | undefined, area: Rect, y: number): Placed {
+    const { scale, fixed } = root;
+    return {
+      fragment: fragment ?? root.fragment,
+      page: this.cursor.index,
+      x: area.x,
+      y,
+      scale,
+      area,
+      fixed,
+      pinned: false,
+    };
+  }
+
+  #pin(entry: Entry, box: Box): Placed {
+    const { cursor } = this, { y, page: given } = entry.placement!;
+    if (given === undefined && cursor.fill === "full") this.#newPage();
+    const page = given ?? cursor.index, pageBox = (this.pages[page] ?? cursor.page).box;
+    if (page === cursor.index) cursor.decorated = true;
+    const room = roomOf(entry, pageBox),
+      area = { x: room.x, y: 0, width: entry.width ?? room.width, height: pageBox.size.height };
+    return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
+  }
+
+  #flow(entry: Entry, box: Box, { held, mayHold }: { held: boolean; mayHold: boolean }): Placed[] | undefined {
+    const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
+    const mayShrink = entry.source.kind === "html" || entry.source.kind === "markdown";
+    const areaOn = (page: PageBox): Rect => {
+      const { x, width } = roomOf(entry, page);
+      return { ...page.area, x, width: Math.min(entry.width ?? width, width) };
+    };
+    // Only under our own defaults is a positioned box measured from a page that has other content above.
+    const rootIn = (area: Rect, y = area.y): Root =>
+      layoutRoot(box, { ...area, y: browser ? 0 : area.y - y }, mayShrink);
+
+    let pageBox = this.#boxAt(cursor.index), area = areaOn(pageBox), root = rootIn(area, cursor.y);
+    const forced = forcedBetween(undefined, root.flow, false), isEmpty = cursor.fill === "empty" && !cursor.decorated;
+    cursor.choice.name = forced?.page ?? "";
+    const otherSize = !isSame(pageBox.size, cursor.page.box.size);
+    if (cursor.fill === "full" || ((forced || otherSize) && !isEmpty)) this.#newPage();
+    else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
+
+    for (let resume: BreakToken | undefined, moved = false;;) {
+      checkpoint();
+      const fresh = areaOn(pageBox = this.#boxAt(cursor.index)), { fill } = cursor;
+      if (fresh.width !== area.width || (!resume && (fresh.height !== area.height || fill === "empty"))) {
+        const other = rootIn(fresh, cursor.y), token = resume && transferred(resume, other.fragment);
+        if (token || !resume) [root, resume] = [other, token];
+        else root = { ...root, scale: Math.min(root.scale, fresh.width / root.fragment.width) };
+      }
+      area = fresh;
+      const above = resume || (fill === "empty" && (!browser || moved)) ? 0 : sumOf(joined(cursor.margins, root.above));
+      const y = Math.max(area.y, cursor.y) + above * root.scale;
+      let taken = this.#take(root, resume, area, area.y + area.height - y, fill !== "used");
+      // Its end is left for the next page, where what it keeps with begins.
+      if (held && taken && !taken.resume && !moved) {
+        const less = this.#take(
+          root,
+          resume,
+          area,
+          (taken.fragment.height - 2 * EPSILON) * root.scale + roomForNotes(taken.notes),
+          false,
+        );
+        if (less || fill === "used") [taken, moved] = [less, true];
+      }
+      if (!taken) {
+        if (mayHold && placed.length === 0 && fill === "used") return undefined;
+        this.#newPage();
+        moved = true;
+        continue;
+      }
+      placed.push(this.#placed(root, taken.fragment, area, y));
+      this.#advance(taken, root, y, area);
+      if (taken.spilled) this.#spill(taken.spilled);
+      resume = taken.resume;
+      if (resume && this.#isBlankFrom(root, resume)) {
+        cursor.fill = "full";
+        return placed;
+      }
+      if (!resume) break;
+      cursor.choice = { ...cursor.choice, name: taken.page ?? cursor.choice.name };
+      if (!taken.spilled) this.#newPage();
+    }
+    const blank = placed.length === 1 && isBlank(placed[0].fragment) && isEmpty;
+    if (forcedBetween(root.flow, undefined, false) && !blank) cursor.fill = "full";
+    return placed;
+  }
+
+  #take(root: Root, resume: BreakToken | undefined, area: Rect, room: number, force: boolean): Taken | undefined {
+    const { scale, fragment } = root,
+      request = { room: room / scale, force, pageHeight: area.height / scale, inColumns: false };
+    const taken = sliceWithNotes(fragment, request, resume, { notes: this.cursor.page.notes, area, scale });
+    const overflows = taken && taken.fragment.height > Math.max(0, request.room) + EPSILON;
+    return overflows && this.cursor.fill !== "empty" ? undefined : taken;
+  }
+
+  #advance({ fragment, notes, resume }: Taken, root: Root, y: number, area: Rect): void {
+    const { cursor } = this;
+    this.#setNotes(notes);
+    if (fragment.bottom <= 0) return;
+    cursor.y = y + fragment.height * root.scale;
+    cursor.margins = root.below;
+    cursor.keeps = !resume && avoidsBreakAfter(root.flow, ON_PAGES);
+    const onlyHeadings = cursor.keeps && cursor.fill !== "used" &&
+      cursor.y - area.y <= area.height * KEPT_SHARE_OF_PAGE;
+    cursor.fill = onlyHeadings ? "fresh" : "used";
+  }
+
+  /** Whether all that is left would make a last page with nothing on it. */
+  #isBlankFrom({ fragment, scale }: Root, resume: BreakToken): boolean {
+    const height = this.cursor.page.box.area.height / scale;
+    if (!resume.overflowing && fragment.height - resume.consumed > height) return false;
+    const rest = slice(fragment, { room: height, force: true, pageHeight: height, inColumns: false }, resume)!;
+    return !rest.resume && isBlank(rest.fragment);
+  }
+
+  /** Notes too long for their page go on at the foot of the next. */
+  #spill({ fragment, resume }: Spill): void {
+    do {
+      this.#newPage();
+      const { height } = this.cursor.page.box.area;
+      const part = slice(
+        fragment,
+        { room: height - NOTE_SEPARATOR, force: true, pageHeight: height, inColumns: false },
+        resume,
+      )!;
+      this.#setNotes([part.fragment]);
+      if (roomForNotes([part.fragment]) > height / 2) this.cursor.fill = "used";
+      this.cursor.decorated = true;
+      resume = part.resume;
+    } while (resume);
+  }
+
+  #boxAt(index: number): PageBox {
+    return this.boxes.at(index, this.cursor.choice);
+  }
+
+  #setNotes(notes: readonly Fragment[]): void {
+    const { cursor } = this;
+    if (notes !== cursor.page.notes) this.pages[cursor.index] = cursor.page = { box: cursor.page.box, notes };
+  }
+
+  /** An empty page becomes what its first content asks for. */
+  #restyle(box: PageBox): void {
+    const { cursor } = this;
+    if (box === cursor.page.box) return;
+    this.pages[cursor.index] = cursor.page = { box, notes: cursor.page.notes };
+    cursor.y = box.area.y;
+  }
+
+  #newPage(): void {
+    const { cursor } = this, index = cursor.index + 1;
+    if (index >= MAX_PAGES) {
+      throw new UserError(
+        "limit_exceeded",
+        `The document would pass ${MAX_PAGES} pages. Split it into several documents.`,
+      );
+    }
+    const page = this.pages[index] = { box: this.#boxAt(index), notes: [] };
+    Object.assign(cursor, {
+      index,
+      page,
+      y: page.box.area.y,
+      margins: NO_MARGINS,
+      fill: "empty",
+      decorated: false,
+      keeps: false,
+    });
+  }
+}
+
+function roomOf({ placement }: Entry, { area, size }: PageBox): { x: number; width: number } {
+  const x = placement?.x ?? area.x, toMargin = area.x + area.width - x;
+  return { x, width: toMargin >= LEAST_WIDTH ? toMargin : Math.max(LEAST_WIDTH, size.width - x) };
+}
+
+function isSame(a: PageSize, b: PageSize): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+/** Whether it has no content. What is left of a background that began on an earlier page is none. */
+function isBlank({ kind, box, drawing, children, whole, height }: Fragment): boolean {
+  if (kind === "line") return height === 0;
+  if (drawing || box.kind === "replaced" || (kind === "box" && !whole && height > 0 && isDecorated(box.style))) {
+    return false;
+  }
+  return children.every(({ fragment }) => isBlank(fragment));
+}

@@ -1,0 +1,53 @@
+// Lays out a run of blocks against the page's area, which is its initial containing block.
+import type { Box } from "../../boxes/box.ts";
+import type { Rect } from "../../model/frames.ts";
+import { PX } from "../../style/length.ts";
+import { type Margins, marginsAbove, marginsBelow } from "../block/margins.ts";
+import { layout } from "../box.ts";
+import { type Child, Fragment, type OutOfFlow } from "../fragment.ts";
+import { layoutAbsolute } from "../positioned.ts";
+
+/** How much wider than its page a browser lays out content that does not fit, to print it smaller. */
+const MOST_SHRINKING = 1.5;
+
+export interface Root {
+  /** With the boxes that are positioned against the page. */
+  fragment: Fragment;
+  /** Without them. */
+  flow: Fragment;
+  /** The boxes that stand on every page. */
+  fixed: readonly OutOfFlow[];
+  /** From its own lengths to the page's. */
+  scale: number;
+  above: Margins;
+  below: Margins;
+}
+
+/** `area` is from the corner of the root's own place. */
+export function layoutRoot(box: Box, area: Rect, mayShrink: boolean): Root {
+  const root = atScale(box, area, 1), excess = root.fragment.right / area.width;
+  if (!mayShrink || root.fragment.right <= area.width + PX / 2) return root;
+  return atScale(box, area, 1 / Math.min(excess, MOST_SHRINKING));
+}
+
+function atScale(box: Box, area: Rect, scale: number): Root {
+  const width = area.width / scale, height = area.height / scale, { browser } = box.style;
+  const flow = layout(box, { width, height: browser ? height : undefined, pageHeight: height });
+  const fixed: OutOfFlow[] = [], positioned: Child[] = [], block = { x: 0, y: area.y / scale, width, height };
+  for (const item of flow.outOfFlow ?? []) {
+    if (item.box.style.position === "fixed") fixed.push(item);
+    else positioned.push(layoutAbsolute(item, block, isRightToLeft(box), height));
+  }
+  const fragment = positioned.length === 0
+    ? flow
+    : new Fragment("group", box, width, flow.height).adopt([{ fragment: flow, x: 0, y: 0 }]);
+  if (positioned.length > 0) {
+    fragment.outOfFlow = undefined;
+    fixed.push(...fragment.append(positioned).outOfFlow as OutOfFlow[] | undefined ?? []);
+  }
+  return { fragment, flow, fixed, scale, above: marginsAbove(box, width), below: marginsBelow(flow, width) };
+}
+
+export function isRightToLeft(root: Box): boolean {
+  return root.children[0]?.style.direction === "rtl";
+}

@@ -1,0 +1,21 @@
+import type { Layout } from "../../layout/pages/layout.ts";
+import { layersOf } from "../../layout/pages/layers.ts";
+import { settleReferences } from "../../layout/pages/page-facts.ts";
+import type { Publication } from "../../model/frames.ts";
+import { paintPage } from "../../paint/page.ts";
+
+/** The last pass, which knows the page count and where every anchor fell. Later edits do not affect the result. */
+export function publish(layout: Layout): Publication {
+  const index = settleReferences(layout), { document: { metadata, conformance }, bands, title } = layout;
+  const pages = Array.from({ length: index.count }, (_, i) => layout.page(i));
+  return {
+    metadata: { ...metadata, title: title || undefined },
+    conformance,
+    bookmarks: layout.headings,
+    pageCount: index.count,
+    page(i, tagged) {
+      const { width, height } = pages[i].box.size, layers = layersOf(pages[i], i, index, bands);
+      return { width, height, frames: paintPage({ width, height, layers }, { tagged, pageOf: index.pageOf }) };
+    },
+  };
+}
