@@ -1,35 +1,51 @@
 // What a document counts toward max_store_bytes.
-import type { Change, ComposedDocument, Entry } from "./document.ts";
+import type { Change, ComposedDocument, Document, Entry } from "./document.ts";
+import type { Source } from "./source.ts";
 
-/** Layout keeps glyphs and positions for all text, so a character costs far more than its own two bytes. */
-const CHARACTER_BYTES = 16;
-const VALUE_BYTES = 64;
+const VALUE_BYTES = 32, ENTRY_BYTES = 400;
 
-/** Estimates the memory that a document, or a part of one, holds once it is laid out. */
-export function weightOf(value: unknown, counted = new Set<object>()): number {
-  if (typeof value === "string") return VALUE_BYTES + value.length * CHARACTER_BYTES;
+/** Of plain data as it stands in memory. */
+export function weightOfData(value: unknown, counted = new Set<object>()): number {
+  if (typeof value === "string") return VALUE_BYTES + 2 * value.length;
   if (typeof value !== "object" || value === null) return 0;
-  if (ArrayBuffer.isView(value)) {
-    if (counted.has(value)) return 0;
-    counted.add(value);
-    return value.byteLength;
-  }
-  let size = VALUE_BYTES;
-  if (Array.isArray(value)) {
-    for (const item of value) size += weightOf(item, counted);
-    return size;
-  }
-  for (const key in value) {
-    // Styles are shared by many blocks.
-    if (key !== "style" && key !== "font") size += weightOf(value[key as keyof object], counted);
-  }
-  return size;
+  if (ArrayBuffer.isView(value)) return counted.has(value) ? 0 : (counted.add(value), value.byteLength);
+  let weight = VALUE_BYTES;
+  const items = Array.isArray(value) ? value : value instanceof Map ? value.values() : Object.values(value);
+  for (const item of items) weight += weightOfData(item, counted);
+  return weight;
 }
 
-/** How much `weightOf(document)` will grow. It costs what the change does, whatever the document holds. */
-export function growthOf(document: ComposedDocument, change: Change): number {
+function sourcesOf(entries: readonly Entry[]): Map<number, Source> {
+  const sources = new Map<number, Source>();
+  for (const { source, within } of entries) {
+    sources.set(source.id, source);
+    if (within) sources.set(within.source.id, within.source);
+  }
+  return sources;
+}
+
+function weightOfEntries(entries: readonly Entry[], counted?: Set<number>): number {
+  let weight = entries.length * ENTRY_BYTES;
+  for (const [id, source] of sourcesOf(entries)) if (!counted?.has(id)) weight += source.weight;
+  return weight;
+}
+
+/** A source counts whole for as long as any of its blocks stays. */
+export function weightOf(document: Document): number {
+  return document.kind === "opened"
+    ? weightOfData(document)
+    : weightOfEntries(document.entries) + weightOfData(document.bands);
+}
+
+/** How much `weightOf(document)` will grow. It costs what the change does, unless a source's blocks lie apart. */
+export function growthOf({ entries, bands }: ComposedDocument, change: Change): number {
   if (change.kind === "font") return 0;
-  if (change.kind === "furniture") return weightOf(change.furniture) - weightOf(document.furniture);
-  const total = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + weightOf(entry), 0);
-  return total(change.entries) - total(document.entries.slice(change.start, change.start + change.deleteCount));
+  if (change.kind === "bands") return weightOfData(change.bands) - weightOfData(bands);
+  const end = change.start + change.deleteCount, removed = entries.slice(change.start, end);
+  const isShared = ({ id, within }: Entry): boolean => within !== undefined || id.includes(".");
+  const mayRemain = removed.some(isShared) || change.entries.some(({ within }) => within);
+  const remaining = mayRemain
+    ? new Set(sourcesOf([...entries.slice(0, change.start), ...entries.slice(end)]).keys())
+    : undefined;
+  return weightOfEntries(change.entries, remaining) - weightOfEntries(removed, remaining);
 }
