@@ -8,6 +8,7 @@ import { Box } from "./box.ts";
 import type { Part, Wrapper } from "./content.ts";
 import { contentOf } from "./sources.ts";
 import { ourRootStyle } from "./tool-content.ts";
+import { restyled } from "./restyle.ts";
 
 export interface Assembly {
   /** An anonymous block. */
@@ -120,7 +121,7 @@ function passToCanvas(root: Box): Style | undefined {
   const painted = boxes.find(({ style }) => alphaOf(style.backgroundColor) > 0 || style.backgroundLayers);
   const clipping = boxes.find(({ style }) => style.overflowX !== "visible" || style.overflowY !== "visible");
   const canvas = painted?.style;
-  if (painted) painted.style = { ...painted.style, backgroundColor: TRANSPARENT, backgroundLayers: undefined };
-  if (clipping) clipping.style = { ...clipping.style, overflowX: "visible", overflowY: "visible" };
+  if (painted) painted.style = restyled(painted.style, { backgroundColor: TRANSPARENT, backgroundLayers: undefined });
+  if (clipping) clipping.style = restyled(clipping.style, { overflowX: "visible", overflowY: "visible" });
   return canvas;
 }

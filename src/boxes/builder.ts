@@ -31,7 +31,8 @@ import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMark
 import type { Located } from "./parts.ts";
 import { asFigure, imageBox, replacedBox, svgAlt, withoutLineAround } from "./pictures.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
-import { applyTableOptions, plainRow } from "./table.ts";
+import { applyTableOptions } from "./table-options.ts";
+import { plainRow } from "./table.ts";
 import { BOX_BYTES, CELL_BYTES, CHARACTER_BYTES, textWeight } from "./weight.ts";
 
 export interface BuilderInput {

@@ -2,14 +2,14 @@
 import { childElements, type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
-import { roundedRect } from "../model/shapes.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import { replacedBox } from "./pictures.ts";
-import { checkMark, shapes } from "./signs.ts";
+import { checkMark, roundedRect, shapes } from "./signs.ts";
+import { restyled } from "./restyle.ts";
 
 export const CONTROLS = names("input select textarea progress meter");
 
@@ -66,7 +66,11 @@ function count(attribute: string | undefined, usual: number): number {
 }
 
 function unadorned(style: Style): Style {
-  return { ...style, padding: ZERO_SIDES, border: NO_BORDER, backgroundColor: deriveStyle(style).backgroundColor };
+  return restyled(style, {
+    padding: ZERO_SIDES,
+    border: NO_BORDER,
+    backgroundColor: deriveStyle(style).backgroundColor,
+  });
 }
 
 function roomForArrow({ padding }: Style): Style["padding"] {
@@ -79,16 +83,15 @@ function placeholderStyle(element: Element, style: Style, cascade: Cascade): Sty
 
 function field(element: Element, given: Style, text: string, own: Partial<Style>, textStyle?: Style): Box {
   const display = given.display.startsWith("inline") ? "inline-block" : "block";
-  const style: Style = {
-    ...given,
+  const style: Style = restyled(given, {
     display,
     whiteSpaceCollapse: "preserve",
     textWrap: "nowrap",
     alignContent: CENTERED,
     ...own,
-  };
+  });
   const inner = textStyle
-    ? { ...textStyle, whiteSpaceCollapse: style.whiteSpaceCollapse, textWrap: style.textWrap }
+    ? restyled(textStyle, { whiteSpaceCollapse: style.whiteSpaceCollapse, textWrap: style.textWrap })
     : style;
   return new Box("lines", style, element).adopt([textBox(text || "\u200b", inner)]).with({ fitsContent: true });
 }

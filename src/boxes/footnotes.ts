@@ -6,6 +6,7 @@ import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import type { Note, NoteMark } from "./content.ts";
 import { outsideMarker } from "./markers.ts";
+import { restyled } from "./restyle.ts";
 
 /** How far notes may be marked inside other notes. */
 const MAX_DEPTH = 3;
@@ -46,7 +47,7 @@ export class Footnotes {
     const box = this.buildBody(element);
     if (!box) return undefined;
     const label = `[${element.attributes.name}]`, { style } = box, side = style.direction === "rtl" ? "right" : "left";
-    box.style = { ...style, padding: { ...style.padding, [side]: (1 + label.length * 0.56) * style.fontSize } };
+    box.style = restyled(style, { padding: { ...style.padding, [side]: (1 + label.length * 0.56) * style.fontSize } });
     hang(label, box);
     return box;
   }

@@ -3,6 +3,7 @@ import { NO_STROKE } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
 import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
+import { restyled } from "./restyle.ts";
 
 /** Opening punctuation, a letter or digit with its marks, and the punctuation that follows it. */
 const FIRST_LETTER = /^(\s*)([\p{Ps}\p{Pi}\p{Pf}\p{Pe}\p{Po}]*[\p{L}\p{N}\p{S}]\p{M}*[\p{Pe}\p{Pi}\p{Pf}\p{Po}]*)/u;
@@ -30,12 +31,11 @@ function cutStyle(style: Style, first: boolean, last: boolean): Style {
   const without = <T>(sides: { left: T; right: T; top: T; bottom: T }, none: T): typeof sides => (
     { ...sides, left: keepsLeft ? sides.left : none, right: keepsRight ? sides.right : none }
   );
-  return {
-    ...style,
+  return restyled(style, {
     margin: without(style.margin, 0),
     padding: without(style.padding, 0),
     border: without(style.border, NO_STROKE),
-  };
+  });
 }
 
 /** Gives the first letter of a block's first line a box of its own. True once the search is over. */

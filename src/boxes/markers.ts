@@ -9,6 +9,7 @@ import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import { imageBox } from "./generated.ts";
 import { drawBullet, drawTaskBox } from "./signs.ts";
+import { restyled } from "./restyle.ts";
 
 /** Under our own defaults, in ems: between a marker and its item, a check box's side, and a character's width. */
 const GAP = 0.5, CHECK_BOX = 0.8, DIGIT_WIDTH = 0.556, STOP_WIDTH = 0.3;
@@ -90,7 +91,7 @@ export function makeRoomForMarkers(list: Box): void {
   for (const { extras } of list.children) longest = Math.max(longest, extras?.marker?.children[0].text.length ?? 0);
   const needed = ((longest - 1) * DIGIT_WIDTH + STOP_WIDTH + GAP + 0.2) * style.fontSize;
   if (longest > 1 && typeof padding === "number" && needed > padding) {
-    list.style = { ...style, padding: { ...style.padding, [side]: needed } };
+    list.style = restyled(style, { padding: { ...style.padding, [side]: needed } });
   }
 }
 

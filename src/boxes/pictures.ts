@@ -8,11 +8,12 @@ import { Box, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "./replaced.ts";
 import { pictureOf } from "./tool-content.ts";
+import { restyled } from "./restyle.ts";
 
 export function replacedBox(replaced: Replaced, style: Style, element: Element): Box {
   // Inside a table's row, a picture is a cell's content and never the cell.
   const { display } = style, own = display.startsWith("table-") || display.startsWith("ruby") ? "inline" : display;
-  const box = new Box("replaced", own === display ? style : { ...style, display: own }, element);
+  const box = new Box("replaced", own === display ? style : restyled(style, { display: own }), element);
   box.replaced = replaced;
   return box;
 }
@@ -34,7 +35,7 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
   }
   // As in a browser, it keeps its room.
   const display = style.display === "inline" ? "inline-block" : style.display;
-  return new Box("lines", { ...style, display, overflowX: "clip", overflowY: "clip" }, element).adopt(children)
+  return new Box("lines", restyled(style, { display, overflowX: "clip", overflowY: "clip" }), element).adopt(children)
     .with({ fitsContent: true, clipsOnPurpose: true });
 }
 
@@ -56,11 +57,10 @@ export function withoutLineAround(paragraph: Box): void {
   if (shown.length !== 1 || picture.kind !== "replaced" || picture.style.display !== "inline") return;
   const { textAlign } = paragraph.style, { margin } = picture.style;
   const left = textAlign === "center" || textAlign === "right" || textAlign === "end" ? "auto" : margin.left;
-  picture.style = {
-    ...picture.style,
+  picture.style = restyled(picture.style, {
     display: "block",
     margin: { ...margin, left, right: textAlign === "center" ? "auto" : margin.right },
-  };
+  });
   paragraph.kind = "block";
   paragraph.adopt(shown);
 }

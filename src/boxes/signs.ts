@@ -1,7 +1,8 @@
 // Small shapes that stand in a line: bullets and check boxes.
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame, PathStep, Rect } from "../model/frames.ts";
-import { roundedRect } from "../model/shapes.ts";
+import { translation } from "../model/matrix.ts";
+import { rectPath, transformedPath } from "../model/path.ts";
 import type { Color } from "../model/style.ts";
 import { PALETTE } from "../model/theme.ts";
 import { PX } from "../style/length.ts";
@@ -12,14 +13,15 @@ export function shapes(paths: Omit<PathFrame, "kind">[], alt?: string): Drawing 
     paint(canvas, left, top) {
       if (alt) canvas.begin({ role: "Figure", alt });
       for (const path of paths) {
-        const steps = path.steps.map((step) =>
-          step.map((part, i) => i === 0 ? part : part as number + (i % 2 ? left : top))
-        );
-        canvas.add({ ...path, kind: "path", steps: steps as unknown as PathStep[] });
+        canvas.add({ ...path, kind: "path", steps: transformedPath(path.steps, translation(left, top)) });
       }
       if (alt) canvas.end();
     },
   };
+}
+
+export function roundedRect(rect: Rect, radius: number): PathStep[] {
+  return rectPath({ ...rect, radii: radius > 0 ? Array(8).fill(radius) : undefined });
 }
 
 export function drawBullet(shape: "disc" | "circle" | "square", area: Rect, color: Color): Drawing {

@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 import { UserError } from "../model/errors.ts";
 import type { Image } from "../model/image.ts";
+import { fileKey } from "../model/file-key.ts";
 import type { StoredFile } from "../model/source.ts";
 
 /** Each rejects with a `UserError` for a file that is missing, forbidden or broken. */
@@ -10,14 +10,7 @@ export interface FileReader {
   image(source: string, beside?: string): Promise<Image>;
 }
 
-/** A `data:` URI is already in the markup, and is not kept twice. */
-const LONGEST_KEY = 200;
 const NOT_KEPT = { code: "unreadable_source", message: "It was not read when the markup was added. Add it again." };
-
-export function fileKey(kind: keyof FileReader, source: string, beside = ""): string {
-  const key = `${kind}\n${beside}\n${source}`;
-  return key.length > LONGEST_KEY ? hash("sha256", key) : key;
-}
 
 /** Answers from `files`, and keeps there whatever it has to ask `reader` for, failures too. */
 export function storedFiles(files: Map<string, StoredFile>, reader?: FileReader): FileReader {

@@ -48,7 +48,7 @@ export function layout(box: Box, space: Space): Fragment {
   fragment.holds |= holdsOf(box);
   if (fragment.outOfFlow) placeOutOfFlow(fragment, space.pageHeight);
   settleReach(fragment);
-  if (style.position === "relative") shift(fragment, space);
+  if (style.position === "relative") shiftRelative(fragment, space);
   if (reusable) remember(box, space, fragment);
   return fragment;
 }
@@ -119,7 +119,7 @@ function alignContent({ style: { alignContent: { value, safe } } }: Box, content
   if (content.lastBaseline !== undefined) content.lastBaseline += by;
 }
 
-function shift(fragment: Fragment, { width, height }: Space): void {
+export function shiftRelative(fragment: Fragment, { width, height }: Pick<Space, "width" | "height">): void {
   const { style: { inset }, parent } = fragment.box;
   const left = definite(inset.left, width), right = definite(inset.right, width);
   const fromRight = left === undefined || (right !== undefined && parent?.style.direction === "rtl");

@@ -37,7 +37,7 @@ function measure(box: Box): Widths {
       return columnsWidths(box);
     case "table": {
       const { left, right } = edgesOf(box.style, 0);
-      return widened(tableWidths(box), -left - right);
+      return widened(tableWidths(box, false), -left - right);
     }
     case "replaced": {
       const width = naturalWidth(box);

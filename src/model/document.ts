@@ -3,6 +3,7 @@ import type { OpenedDocument } from "./opened-document.ts";
 import type { PageSetup } from "./page.ts";
 import type { Source } from "./source.ts";
 import type { Align, TextStyle } from "./style.ts";
+import type { Warning } from "./warning.ts";
 
 export type Document = ComposedDocument | OpenedDocument;
 
@@ -40,6 +41,8 @@ export interface Entry {
   width?: number;
   /** With `y`, the block is out of the flow and the cursor stays. With `x` alone, it flows from there. */
   placement?: Placement;
+  /** For a block that was migrated from format 1: what was found when its markup, which is gone, was read. */
+  warnings?: Warning[];
 }
 
 export interface Placement {

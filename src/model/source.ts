@@ -36,7 +36,7 @@ export interface MarkupSource {
 export type StoredFile = { image: Image } | { bytes: Uint8Array; path?: string } | { code: string; message: string };
 
 export interface TableOptions {
-  columns?: { width?: number; align?: Align }[];
+  columns?: { width?: number; align?: Exclude<Align, "justify"> }[];
   /** How many of the last rows are totals. */
   footerRows?: number;
 }

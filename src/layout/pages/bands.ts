@@ -14,6 +14,7 @@ import { layout } from "../box.ts";
 import type { Child, Fragment } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
 import { warningsIn } from "./search.ts";
+import { restyled } from "../../boxes/restyle.ts";
 
 const SLOTS = ["left", "center", "right"] as const;
 /** Between a band and the text, and between a band's slots. */
@@ -95,7 +96,7 @@ function bandBox(band: Band, fill: (text: string) => string): Box {
       .adopt(children);
   const [left, center, right] = SLOTS.map((align) => {
     const boxes = band[align] ? [paragraphBox(fill(band[align]), font, align)] : [];
-    for (const box of boxes) box.style = { ...box.style, minWidth: 0 };
+    for (const box of boxes) box.style = restyled(box.style, { minWidth: 0 });
     if (picture && (picture.align ?? "left") === align) {
       const own = { height: picture.height, flexShrink: 0 };
       boxes.splice(align === "right" ? 1 : 0, 0, figureBox(pictureOf(picture.image), font, 0, undefined, own));

@@ -10,6 +10,7 @@ import type { Style } from "../../style/style.ts";
 import { shapeLine, typeset } from "../../text/typeset.ts";
 import { strutOf, textStyleOf } from "../inline/font.ts";
 import { paintLabel } from "../label.ts";
+import { restyled } from "../../boxes/restyle.ts";
 
 const LEVELS_LISTED = 3;
 /** In ems. */
@@ -46,7 +47,7 @@ export function fillContents(box: Box, outline: readonly Heading[], pageHeight: 
     return entry;
   });
   // Long contents end their page, so that a further heading seldom moves what follows them.
-  box.style = headings.length * LINE_ADVANCE * own.fontSize > pageHeight ? { ...own, breakAfter: "page" } : own;
+  box.style = headings.length * LINE_ADVANCE * own.fontSize > pageHeight ? restyled(own, { breakAfter: "page" }) : own;
   box.adopt(entries).changed();
   listings.set(box, { headings, top, nested, styles, own });
 }

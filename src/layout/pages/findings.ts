@@ -17,7 +17,7 @@ export function warningsOf(layout: Layout, start: number, end: number): Warning[
   for (const step of steps) {
     const asked = step.entries.slice(Math.max(0, start - step.start), end - step.start);
     for (const entry of asked) {
-      for (const warning of partOf(entry).warnings ?? []) {
+      for (const warning of entry.warnings ?? partOf(entry).warnings ?? []) {
         warnings.push(at(entry.id, firstPageOf(step, entry.id), warning));
       }
     }

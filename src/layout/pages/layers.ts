@@ -13,6 +13,7 @@ import { marginBoxes } from "./margin-boxes.ts";
 import type { Page, PageBox } from "./page-box.ts";
 import { isFixed, type OnPage, type PageIndex, referencesOf } from "./page-facts.ts";
 import { isRightToLeft } from "./root.ts";
+import { restyled } from "../../boxes/restyle.ts";
 
 export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
   const header = bands.on("header", box, index, pages.count), footer = bands.on("footer", box, index, pages.count);
@@ -35,7 +36,7 @@ function pageDecoration({ size, margins, style: page }: PageBox): Layer[] {
   const inner = { x: left, y: top, width: size.width - left - right, height: size.height - top - bottom };
   const frame = new Fragment(
     "box",
-    new Box("block", { ...style, backgroundColor: TRANSPARENT, backgroundLayers: undefined }),
+    new Box("block", restyled(style, { backgroundColor: TRANSPARENT, backgroundLayers: undefined })),
     inner.width,
     inner.height,
   );

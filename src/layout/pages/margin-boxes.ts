@@ -8,6 +8,7 @@ import type { Style } from "../../style/style.ts";
 import { layout } from "../box.ts";
 import type { Child } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
+import { restyled } from "../../boxes/restyle.ts";
 
 type Across = "left" | "center" | "right";
 type Down = "start" | "center" | "end";
@@ -64,13 +65,12 @@ export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts)
 
 function item(given: Style, [, across, down]: Slot, facts: PageFacts, column: boolean, equal: boolean): Box {
   const sized = (column ? given.height : given.width) !== "auto";
-  const style: Style = {
-    ...given,
+  const style: Style = restyled(given, {
     display: "block",
     textAlign: given.textAlignGiven ? given.textAlign : across,
     alignContent: { value: VERTICAL[given.verticalAlign as string] ?? down, safe: false },
     flexGrow: sized ? 0 : 1,
     flexBasis: equal && !sized ? 0 : "auto",
-  };
+  });
   return new Box("lines", style).adopt(marginBoxContent(style, facts));
 }
