@@ -10,9 +10,11 @@ import { redisLedger } from "./ledger.ts";
 import { redisLocks } from "./locks.ts";
 import { FORMAT_VERSION, otherFormat, Sealer } from "./seal.ts";
 
+/** Raises the number, so that a server of an earlier release stops being ready. */
 const CLAIM_FORMAT = `
   ${EVEN_WHEN_FULL}
-  redis.call('SET', KEYS[1], ARGV[1], 'NX')
+  local format = tonumber(redis.call('GET', KEYS[1]) or 0)
+  if format and format < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
   return redis.call('GET', KEYS[1])
 `;
 

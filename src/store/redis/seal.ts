@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 
 /** Raise it with any change that an earlier release could misread, and keep reading the earlier ones. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const NONCE_BYTES = 12;
 const HEADER_BYTES = 1 + NONCE_BYTES;
@@ -28,7 +28,7 @@ export class Sealer {
   }
 
   async open(owner: string, place: string, sealed: Uint8Array): Promise<Uint8Array> {
-    if (sealed[0] !== FORMAT_VERSION) throw otherFormat(String(sealed[0]));
+    if (sealed[0] > FORMAT_VERSION) throw otherFormat(String(sealed[0]));
     const iv = sealed.subarray(1, HEADER_BYTES) as Bytes, cipher = sealed.subarray(HEADER_BYTES) as Bytes;
     for (const secret of this.secretsOf(owner)) {
       const plain = await crypto.subtle.decrypt(algorithm(iv, place), await this.#key(secret), cipher).catch(() => {});

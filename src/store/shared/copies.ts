@@ -11,6 +11,8 @@ export interface Copy {
   /** The length of the first, and the weight that this thread first knew with it. */
   snapshotBytes: number;
   snapshotSize: number;
+  /** The ledger still holds it in an earlier format. */
+  migrated?: boolean;
 }
 
 const MAX_COPIES = 200;

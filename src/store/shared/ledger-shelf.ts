@@ -1,5 +1,6 @@
 import { applyChange, type Change, type ComposedDocument, type Document } from "../../model/document.ts";
 import { growthOf, weightOf } from "../../model/weight.ts";
+import type { OldChange, OldDocument } from "../format-1/migrate.ts";
 import { newDocumentId, randomHex } from "../rules.ts";
 import type { DocumentStore, Owner, Shelf } from "../store.ts";
 import type { Ledger, Part } from "./backend.ts";
@@ -53,7 +54,8 @@ class LedgerShelf implements Shelf {
     // The second bound holds only for a weight that is less than the encoding, and keeps appending linear even then.
     const isLong = historyBytes > MAX_HISTORY_RATIO * size + SLACK_BYTES &&
       (historyBytes > MAX_HISTORY_RATIO * snapshotBytes || size < copy.snapshotSize);
-    if (!isLong) return copy;
+    // Changes of two formats never follow one snapshot.
+    if (!isLong && !copy.migrated) return copy;
     const part = partOf(document, size);
     await this.ledger.append(this.owner, id, part, { after: copy.stamp, whole: true });
     return this.copies.keep(id, copyAt(document, part));
@@ -63,12 +65,17 @@ class LedgerShelf implements Shelf {
   async #refresh(id: string, orRetired?: boolean): Promise<Copy> {
     const known = this.copies.get(id);
     const { whole, parts, blob, stamp, size } = await this.ledger.read(this.owner, id, {
-      since: known?.stamp,
+      since: known?.migrated ? undefined : known?.stamp,
       orRetired,
     });
     // A read that overlapped this one may have applied the same changes already.
     if (!whole && this.copies.get(id)?.stamp !== known!.stamp) return this.#refresh(id, orRetired);
     const base = whole ? copyAt(joinBlob(decode<Document>(parts[0]), blob), { stamp, size, bytes: parts[0] }) : known!;
+    if ("furniture" in base.document) {
+      const { migrated } = await import("../format-1/migrate.ts");
+      const document = migrated(base.document as unknown as OldDocument, parts.slice(1).map(decode<OldChange>));
+      return this.copies.keep(id, { ...base, document, size: weightOf(document), migrated: true });
+    }
     let { historyBytes } = base;
     for (const part of parts.slice(whole ? 1 : 0)) {
       applyChange(base.document as ComposedDocument, decode<Change>(part));

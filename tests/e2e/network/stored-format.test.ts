@@ -46,7 +46,7 @@ Deno.test(needs("valkey-server", "the stored format"), async (test) => {
   });
 
   await test.step("a store of a later format stops start-up", async () => {
-    await store.set("nextpdf:format", "2");
-    assertStringIncludes((await assertRejects(() => startListener(options))).message, "holds format 2");
+    await store.set("nextpdf:format", "3");
+    assertStringIncludes((await assertRejects(() => startListener(options))).message, "holds format 3");
   });
 });
