@@ -1,181 +1,87 @@
-import type { CellStyle } from "../../model/blocks.ts";
-import type { Tag } from "../../model/frames.ts";
-import type { Align, Sides } from "../../model/style.ts";
-import { readsRightToLeft } from "../direction.ts";
-import { measureBlocks } from "../measure.ts";
-import { EPSILON, NOTHING, type Piece } from "../piece.ts";
-import { alignOffset, type Space } from "../scope.ts";
-import { sum } from "../share-width.ts";
-import type { Grid, Slot } from "./grid.ts";
-import { CellLine } from "./line.ts";
-import { cellText } from "./numbers.ts";
-import type { Survey } from "./survey.ts";
+// A cell's fragment: as tall as its rows, with its content aligned in that.
+import { type Box, isAbsolute } from "../../boxes/box.ts";
+import { layout } from "../box.ts";
+import { type Child, Fragment, movedBy } from "../fragment.ts";
+import { EPSILON } from "../space.ts";
+import { paintLine } from "./plain.ts";
+import type { CellAt, Rows } from "./rows.ts";
 
-/** A cell with its content measured. `x` counts from the table's left edge. */
-export interface SetCell {
-  slot: Slot;
-  x: number;
-  width: number;
-  insets: Sides;
-  content: Piece;
-  tag: Tag;
+/** What one page has of a cell that a break cuts. */
+export interface CellPart {
+  /** Unset where none of its content is here. */
+  content: Fragment | undefined;
+  begins: boolean;
+  ends: boolean;
 }
 
-/** The cells that start in a row, or those of them that are carried to another page. */
-export interface SetRow {
-  tag: Tag;
-  cells: SetCell[];
+/** The cell around its content alone. */
+export function naturalFragment(rows: Rows, { row, placed, index }: CellAt): Fragment {
+  const laidOut = rows.laidOut[row]?.[index];
+  if (laidOut) return laidOut;
+  const { cell } = placed, box = cell.box ?? rows.contents.standIn(row, cell);
+  const fragment = new Fragment("box", box, placed.width, rows.naturalHeight(row, placed, index));
+  fragment.border = cell.border;
+  fragment.padding = placed.padding;
+  if (!rows.isBlank(row, placed) && rows.contents.lineWidth(row, cell) > 0) {
+    fragment.drawing = { paint: (canvas, x, y) => paintLine(canvas, rows, row, placed, x, y) };
+  }
+  return fragment;
 }
 
-/** A spanning cell's extra height is shared among its rows only while each then stays this share of a page. */
-const EVEN_SHARE_OF_PAGE = 1 / 3;
+export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellPart | undefined): Fragment {
+  const { row, placed, index } = at, { style } = placed.cell;
+  let whole = naturalFragment(rows, at), content = part ? part.content : whole, drop = 0;
+  if (!part && dependsOnHeight(whole, rows)) {
+    const indefinite = typeof style.height !== "number" && rows.grid.parts.grid.parent!.style.height === "auto";
+    whole = content = layout(whole.box, { ...rows.spaceFor(placed), fixedHeight: height, indefinite });
+    // A block container has already applied `align-content`.
+    const share = style.alignContent.value !== "normal"
+      ? 0
+      : placed.align === "middle"
+      ? 0.5
+      : Number(placed.align === "bottom");
+    drop = placed.align === "baseline"
+      ? rows.dropOf(row, placed, index, height)
+      : share * Math.max(0, height - whole.naturalHeight!);
+  } else if (content === whole && (part?.begins ?? true)) drop = rows.dropOf(row, placed, index, height);
 
-/** A taller header is set once, like any other rows. */
-const REPEATED_SHARE_OF_PAGE = 0.4;
-const NO_CELLS: readonly SetCell[] = [];
+  const hidden = style.emptyCells === "hide" && style.borderCollapse === "separate" && !whole.drawing &&
+    whole.children.length === 0;
+  const fragment = new Fragment(hidden ? "group" : "box", whole.box, placed.width, height);
+  const begins = part?.begins ?? true, ends = part?.ends ?? true, { border, padding } = whole;
+  fragment.border = begins && ends
+    ? border
+    : { ...border, top: begins ? border.top : 0, bottom: ends ? border.bottom : 0 };
+  fragment.padding = content?.padding ?? padding;
+  fragment.shiftX = whole.shiftX;
+  fragment.shiftY = whole.shiftY;
+  fragment.repeated = placed.repeated;
+  if (!content) return fragment;
 
-export function heightOf({ content, insets }: SetCell): number {
-  return insets.top + content.height + insets.bottom;
+  const { drawing, children, outOfFlow } = content, inset = content.border.top - fragment.border.top;
+  fragment.drawing = drawing && { paint: (canvas, x, y) => drawing.paint(canvas, x, y + drop + inset) };
+  fragment.adopt(
+    drop < EPSILON ? children : children.map((child) => isPinned(child) ? child : { ...child, y: child.y + drop }),
+  );
+  fragment.outOfFlow = outOfFlow?.map((item) => movedBy(item, 0, drop));
+  fragment.holds = content.holds;
+  return fragment.warn(content.warnings);
 }
 
-/** A table measured at its column widths. */
-export class SetTable {
-  readonly grid: Grid;
-  readonly tag: Tag = { role: "Table" };
-  /** Each row's top, and then the table's height. */
-  readonly tops: Float64Array;
-  readonly repeatsHead: boolean;
-  /** The room that a page has for rows, under the repeated header. */
-  pageHeight: number;
-  /** Rows of single simple lines are not kept: setting them again is cheaper than holding them. */
-  private readonly kept: (SetRow | undefined)[];
-  private readonly edges: number[] = [0];
-  private readonly offset: number;
-  private readonly rtl: boolean;
-  /** A column keeps to one side, even where its cells read in different directions. */
-  private readonly columnAligns: Align[];
-
-  constructor(private readonly survey: Survey, widths: number[], private readonly space: Space) {
-    const { grid, table } = survey;
-    this.grid = grid;
-    this.pageHeight = space.pageHeight;
-    this.rtl = table.direction ? table.direction === "rtl" : runsFromRight(grid.slotsIn(0));
-    const firstBodyRow = grid.slotsIn(Math.min(grid.headEnd, grid.rows.length - 1));
-    this.columnAligns = survey.columns.map(({ numeric }, column) =>
-      numeric || runsFromRight(firstBodyRow.filter((slot) => slot.column === column)) ? "right" : "left"
-    );
-    for (const width of widths) this.edges.push(this.edges.at(-1)! + width);
-    this.offset = alignOffset(table.align ?? (this.rtl ? "right" : space.align), space.width - sum(widths));
-    this.kept = new Array(grid.rows.length).fill(undefined);
-
-    const heights = new Float64Array(grid.rows.length);
-    const headHeight = this.setRows(0, grid.headEnd, heights);
-    this.repeatsHead = headHeight <= this.pageHeight * REPEATED_SHARE_OF_PAGE;
-    if (this.repeatsHead) this.pageHeight -= headHeight;
-    this.setRows(grid.headEnd, heights.length, heights);
-    this.tops = new Float64Array(heights.length + 1);
-    heights.forEach((height, row) => this.tops[row + 1] = this.tops[row] + height);
-  }
-
-  row(index: number): SetRow {
-    return this.kept[index] ??
-      { tag: { role: "TR" }, cells: this.grid.slotsIn(index).map((slot) => this.setCell(slot)) };
-  }
-
-  /** The cells that start in a row and go on below it. */
-  spansFrom(index: number): readonly SetCell[] {
-    return this.kept[index]?.cells.filter((cell) => cell.slot.rowSpan > 1) ?? NO_CELLS;
-  }
-
-  /** Finds the heights of some rows, and returns their sum. */
-  private setRows(from: number, to: number, heights: Float64Array): number {
-    const spanning: SetCell[] = [];
-    let lastPlain: { style: CellStyle; height: number } | undefined;
-    for (let row = from; row < to; row++) {
-      const { style } = this.grid.rows[row];
-      // Most rows of a large table are lines of simple text, and as tall as the like row above.
-      const plain = this.isPlain(row);
-      if (plain && lastPlain?.style === style) {
-        heights[row] = lastPlain.height;
-        continue;
-      }
-      const set = this.row(row);
-      for (const cell of set.cells) {
-        if (cell.slot.rowSpan > 1) spanning.push(cell);
-        else heights[row] = Math.max(heights[row], heightOf(cell));
-        if (cell.slot.rowSpan > 1 || !(cell.content instanceof CellLine)) this.kept[row] = set;
-      }
-      if (plain) lastPlain = { style, height: heights[row] };
-    }
-    for (const cell of spanning.sort((a, b) => a.slot.rowSpan - b.slot.rowSpan)) this.makeRoom(cell, heights);
-    return sum(heights.subarray(from, to));
-  }
-
-  /** Whether every cell of a row is one simple line in the row's own style. */
-  private isPlain(row: number): boolean {
-    const { grid, survey, edges } = this, { cells, style } = grid.rows[row], { left, right } = survey.insetsOf(style);
-    return !grid.hasSpans(row) && cells.length === grid.columnCount && cells.every((cell, column) => {
-      const place = { row, column };
-      return typeof cell === "string" && !survey.labelOf(place) &&
-        survey.lineWidth(place) + left + right <= edges[column + 1] - edges[column] + EPSILON;
-    });
-  }
-
-  private makeRoom(cell: SetCell, heights: Float64Array): void {
-    const { row, rowSpan } = cell.slot, spanned = heights.subarray(row, row + rowSpan);
-    const lack = heightOf(cell) - sum(spanned);
-    if (lack <= 0) return;
-    if (lack / rowSpan > this.pageHeight * EVEN_SHARE_OF_PAGE) spanned[rowSpan - 1] += lack;
-    else spanned.forEach((height, i) => spanned[i] = height + lack / rowSpan);
-  }
-
-  private setCell(slot: Slot): SetCell {
-    const { survey, edges } = this, { style, column, colSpan, rowSpan } = slot;
-    const width = edges[column + colSpan] - edges[column];
-    const x = this.offset + (this.rtl ? edges.at(-1)! - edges[column + colSpan] : edges[column]);
-    const insets = this.insetsWithin(survey.insetsOf(style), width), inner = width - insets.left - insets.right;
-    const align = this.alignOf(slot), lineWidth = survey.lineWidth(slot);
-    const content = slot.content === "" || lineWidth <= inner + EPSILON
-      ? new CellLine(
-        survey.labelOf(slot) ?? slot.content as string,
-        style,
-        lineWidth,
-        alignOffset(align, inner - lineWidth),
-      )
-      : this.measureContent(slot, inner, insets, align);
-    const scope = !style.header ? undefined : slot.row < this.grid.headEnd ? "Column" : "Row";
-    const tag: Tag = { role: style.header ? "TH" : "TD", colSpan, rowSpan, scope, language: style.text.language };
-    return { slot, x, width, insets, content, tag };
-  }
-
-  private measureContent(slot: Slot, width: number, insets: Sides, align?: Align): Piece {
-    const blocks = this.survey.blocksOf(slot);
-    const pageHeight = this.pageHeight - insets.top - insets.bottom;
-    return blocks.length > 0
-      ? measureBlocks(blocks, { ...this.space, width, pageHeight, align, paged: false })
-      : NOTHING;
-  }
-
-  /** Padding gives way before it takes most of a narrow cell, or of the page. */
-  private insetsWithin(insets: Sides, width: number): Sides {
-    const { top, right, bottom, left } = insets;
-    if (left + right <= width + EPSILON && top + bottom <= this.space.pageHeight / 4) return insets;
-    const across = left + right > width ? width / 4 / (left + right) : 1,
-      down = Math.min(1, this.space.pageHeight / 4 / (top + bottom));
-    return { top: top * down, right: right * across, bottom: bottom * down, left: left * across };
-  }
-
-  private alignOf({ style, column, colSpan, content }: Slot): Align | undefined {
-    const given = style.align ?? (colSpan === 1 ? this.survey.table.columns?.[column]?.align : undefined);
-    if (given || this.rtl) return given ?? "right";
-    if (colSpan > 1) return undefined;
-    // Blocks that have a direction of their own keep to it.
-    return typeof content === "string" || this.survey.columns[column].numeric ? this.columnAligns[column] : undefined;
-  }
+/** Whether it holds something that is sized or placed by the cell's full height. */
+function dependsOnHeight({ box, children }: Fragment, { grid }: Rows): boolean {
+  if (children.length === 0) return false;
+  if (children.some(({ fragment }) => fragment.kind === "box" && isAbsolute(fragment.box))) return true;
+  const definite = typeof box.style.height === "number" || grid.parts.grid.parent!.style.height !== "auto";
+  return definite && box.children.some(hasPercentHeight);
 }
 
-/** The direction of the first letters in some cells. */
-function runsFromRight(slots: Slot[]): boolean {
-  const text = slots.map(({ content }) => cellText(content)?.slice(0, 20) ?? "").join(" ").replace(/[\s\d.,]+/g, " ");
-  return slots.length > 0 && readsRightToLeft(text, slots[0].style.text);
+function hasPercentHeight({ kind, style, element, children }: Box): boolean {
+  if (kind === "text") return false;
+  if (kind === "inline" || (!element && kind === "lines")) return children.some(hasPercentHeight);
+  return typeof style.height === "object" || typeof style.minHeight === "object" || typeof style.maxHeight === "object";
+}
+
+function isPinned({ fragment: { kind, box } }: Child): boolean {
+  return kind === "box" && isAbsolute(box) && (box.style.inset.top !== "auto" || box.style.inset.bottom !== "auto");
 }

@@ -1,171 +1,146 @@
-import type { Canvas } from "../canvas.ts";
-import { UNSPLIT_SHARE_OF_PAGE } from "../columns.ts";
-import { EPSILON, NOTHING, type Piece, type Split, take } from "../piece.ts";
-import { heightOf, type SetCell, type SetRow, type SetTable } from "./cells.ts";
-import { paintRows, type ShownRow } from "./paint.ts";
+// The fragments of a table's grid, whole and in slices, with its header and footer repeated.
+import { Box } from "../../boxes/box.ts";
+import type { Sides } from "../../model/style.ts";
+import { deriveStyle } from "../../style/derive.ts";
+import { type BreakToken, type Child, Fragment, NO_SIDES, type Slice, type SliceRequest } from "../fragment.ts";
+import { avoidsBreak } from "../fragmentation/break-rules.ts";
+import { slice } from "../slice.ts";
+import { EPSILON } from "../space.ts";
+import { RowBreaker, type Start } from "./breaking.ts";
+import type { Rows } from "./rows.ts";
+import { rowFragments, type ShownRow } from "./shown.ts";
 
-/** Where a part of a table starts. */
-interface Start {
-  row: number;
-  /** What is left of cells that began on an earlier page. */
-  carried: SetRow[];
-  /** The row itself began on an earlier page, so all its cells are among the carried. */
-  midRow: boolean;
+/** A header or footer that is taller than this share of a page is set once, like any other rows. */
+const REPEATED_SHARE_OF_PAGE = { ours: 0.4, browser: 0.25 };
+
+interface Token extends BreakToken {
+  start: Start;
 }
 
-/** What one page shows of a fragment. Rows that no break touches are set when they are painted. */
-interface Part {
-  carried: SetRow[];
-  cutRows?: Map<number, SetRow>;
-  end: number;
-  height: number;
+/** Some rows of a table. Their fragments are made at each reading, so that a long table stays small. */
+class GridPart extends Fragment {
+  constructor(protected readonly rows: Rows, height: number, private readonly shown: () => ShownRow[]) {
+    super("box", rows.grid.parts.grid, rows.across.width, height);
+    if (this.box.style.overflowX === "visible") this.right = Math.max(this.right, rows.across.left + rows.right);
+  }
+
+  override get children(): readonly Child[] {
+    return rowFragments(this.rows, this.shown());
+  }
 }
 
-/** A table from some point to its end, under its header. */
-export class TableFragment implements Piece {
-  readonly height: number;
-  /** The rows that are repeated above. */
-  private readonly headRows: number;
-  /** From which row on, everything lies how much lower or higher than in the unbroken table. */
-  private readonly shifts: [row: number, by: number][];
+/** Rows from the top down, as they stand with no break. */
+function stacked(rows: Rows, start: number, end: number, top: number, repeated: boolean): ShownRow[] {
+  const shown: ShownRow[] = [];
+  for (let row = start; row < end; row++) {
+    if (!rows.isShown(row)) continue;
+    shown.push({ row, top, height: rows.heights[row], repeated, ghost: false, cut: undefined });
+    top += rows.heights[row] + rows.spacing;
+  }
+  return shown;
+}
 
-  constructor(
-    private readonly table: SetTable,
-    private readonly start: Start = { row: 0, carried: [], midRow: false },
-  ) {
-    const { tops, grid } = table;
-    const repeats = start.row > 0 && start.row >= grid.headEnd &&
-      table.repeatsHead;
-    this.headRows = repeats ? grid.headEnd : 0;
-    const top = tops[this.headRows];
-    this.shifts = [[start.row, top - tops[start.row]]];
-    if (start.midRow) this.shifts.push([start.row + 1, top - tops[start.row + 1]]);
-    for (const cell of start.carried.flatMap((row) => row.cells).sort((a, b) => endOf(a) - endOf(b))) {
-      const lack = top + heightOf(cell) - this.topOf(endOf(cell));
-      if (lack > 0) this.shifts.push([endOf(cell), this.shifts.at(-1)![1] + lack]);
+export class GridFragment extends GridPart {
+  constructor(rows: Rows, height: number) {
+    const { grid, across: { edges }, spacing } = rows, count = grid.rows.length, top = edges.top + spacing;
+    super(rows, height, () => stacked(rows, 0, count, top, false));
+    // Collapsed borders are painted with the rows.
+    this.border = grid.style.borderCollapse === "collapse" && grid.shapes[0]?.lines ? NO_SIDES : grid.border;
+    for (const holds of rows.holds) this.holds |= holds;
+    if (rows.hasOutOfFlow) this.outOfFlow = new Fragment("group", this.box, 0, 0).adopt(this.children).outOfFlow;
+    if (count === 0) return;
+    this.baseline = top + rows.baselineOfRow(0);
+    this.lastBaseline = top + rows.heightOf(0, count - 1) + rows.baselineOfRow(count - 1);
+  }
+
+  override slice(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
+    const { rows } = this, { grid, spacing, across: { edges } } = rows, { headEnd, footStart, parts, ours } = grid;
+    const count = grid.rows.length,
+      start = (resume as Token | undefined)?.start ?? { row: 0, used: undefined, carried: [] };
+    if (count === 0) return request.force ? { fragment: this } : undefined;
+    const headHeight = this.repeatedHeight(parts.head, 0, headEnd, request);
+    const footHeight = ours ? 0 : this.repeatedHeight(parts.foot, footStart, count, request);
+    const end = footHeight > 0 ? footStart : count, collapsed = this.border === NO_SIDES && grid.shapes[0].lines;
+
+    const showsHead = headHeight > 0 && start.row >= headEnd && resume !== undefined;
+    const first = (!resume || (collapsed && (showsHead || ours)) ? edges.top : 0) +
+      (!resume || showsHead || start.used === undefined ? spacing : 0);
+    const below = footHeight + (footHeight > 0 ? spacing : 0), last = edges.bottom + (footHeight > 0 ? 0 : spacing);
+    const take = (room: number): ReturnType<RowBreaker["take"]> =>
+      new RowBreaker(
+        rows,
+        start,
+        end,
+        first + (showsHead ? headHeight : 0),
+        { ...request, room },
+        headHeight > 0 ? headEnd : 0,
+      )
+        .take();
+    const bottomOf = (shown: ShownRow[]): number => shown.length > 0 ? shown.at(-1)!.top + shown.at(-1)!.height : first;
+    let taken = take(request.room - below - (collapsed ? edges.bottom : 0));
+    // The table's bottom edge does not go to the next page alone.
+    if (taken && !taken.next && bottomOf(taken.shown) + below + last > request.room + EPSILON) {
+      taken = take(request.room - below - last);
     }
-    this.height = this.topOf(grid.rows.length);
+    if (!taken) return undefined;
+
+    const { next, forced } = taken, bottom = bottomOf(taken.shown), consumed = resume?.consumed ?? 0;
+    const shown = [
+      ...showsHead ? stacked(rows, 0, headEnd, first, true) : [],
+      ...taken.shown,
+      ...stacked(rows, end, count, bottom + spacing, next !== undefined),
+    ];
+    const height = !next ? bottom + below + last : ours ? bottom : Math.max(bottom + below, request.room);
+    const part = new GridPart(rows, height, () => shown);
+    part.border = cutSides(this.border, !resume, !next);
+    part.baseline = resume ? undefined : this.baseline;
+    for (const { row, repeated } of shown) if (!repeated) part.holds |= rows.holds[row];
+    const whole = next ? Math.max(this.height, consumed + height + 1) : consumed + height;
+    if (resume || next) part.whole = { x: 0, y: -consumed, width: this.width, height: whole };
+    const token: Token | undefined = next && { consumed: consumed + height, start: next };
+    return { fragment: part, resume: token, forced };
   }
 
-  split(room: number, force: boolean): Split | undefined {
-    const { grid, pageHeight } = this.table, first = this.start.row;
-    let row = first;
-    while (this.topOf(row + 1) <= room + EPSILON) row++;
-    /** A break above this row would leave the header alone, or nothing at all. */
-    const earliest = Math.max(first, grid.headEnd) + 1, short = pageHeight * UNSPLIT_SHARE_OF_PAGE;
-    const tall = this.topOf(row + 1) - this.topOf(row) > short;
+  /** With the spacing below it. 0 for a group that does not repeat. */
+  private repeatedHeight(group: Box | undefined, start: number, end: number, request: SliceRequest): number {
+    const { rows } = this, { ours } = rows.grid;
+    if (!group || end - start === rows.grid.rows.length || !(ours || avoidsBreak(group.style.breakInside, request))) {
+      return 0;
+    }
+    const most = request.pageHeight * REPEATED_SHARE_OF_PAGE[ours ? "ours" : "browser"];
+    const height = end - start > most ? Infinity : rows.heightOf(start, end);
+    return height <= most ? height : 0;
+  }
+}
 
-    const inHead = row < grid.headEnd && this.table.repeatsHead;
-    const within = tall && !inHead ? this.cutWithin(row, room, false) : undefined;
-    if (within) return within;
-    // Totals are not left alone under the header, and a short span is not cut.
-    let cut = row >= grid.footStart && this.height - this.topOf(grid.footStart - 1) <= short ? grid.footStart - 1 : row;
-    cut = this.aboveShortSpans(Math.max(cut, first), short);
-    if (cut >= earliest) return this.cutAbove(cut);
-    if (!force) return undefined;
-    return row >= earliest || (row > first && !this.table.repeatsHead)
-      ? this.cutAbove(row)
-      : this.cutWithin(row, room, true);
+function cutSides(sides: Sides, begins: boolean, ends: boolean): Sides {
+  return sides === NO_SIDES ? sides : { ...sides, top: begins ? sides.top : 0, bottom: ends ? sides.bottom : 0 };
+}
+
+/** Shows a fragment at a smaller size. */
+export class ScaledFragment extends Fragment {
+  constructor(private readonly inner: Fragment, private readonly scale: number, box = scalingBox(inner.box, scale)) {
+    super("box", box, inner.width * scale, inner.height * scale);
+    this.adopt([{ fragment: inner, x: 0, y: 0 }]);
+    this.right = inner.right * scale;
+    this.bottom = inner.bottom * scale;
+    this.baseline = inner.baseline && inner.baseline * scale;
   }
 
-  paint(canvas: Canvas, x: number, y: number): void {
-    this.paintPart(
-      canvas,
-      { carried: this.start.carried, end: this.table.grid.rows.length, height: this.height },
-      x,
-      y,
+  override slice(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
+    const { scale } = this;
+    const part = slice(
+      this.inner,
+      { ...request, room: request.room / scale, pageHeight: request.pageHeight / scale },
+      resume,
     );
-  }
-
-  private topOf(row: number): number {
-    let shift = this.shifts.length - 1;
-    while (shift > 0 && this.shifts[shift][0] > row) shift--;
-    return this.table.tops[row] + this.shifts[shift][1];
-  }
-
-  private get firstWholeRow(): number {
-    return this.start.row + Number(this.start.midRow);
-  }
-
-  private topOfCell({ slot }: SetCell): number {
-    return this.topOf(Math.max(slot.row, this.start.row));
-  }
-
-  private aboveShortSpans(cut: number, short: number): number {
-    let above = cut;
-    for (let row = cut - 1; row >= this.start.row && this.topOf(cut) - this.topOf(row) <= short; row--) {
-      const crossing = this.table.spansFrom(row).filter((cell) => endOf(cell) > above);
-      if (crossing.some((cell) => this.topOf(endOf(cell)) - this.topOf(row) <= short)) above = row;
-    }
-    return above;
-  }
-
-  private cutAbove(row: number): Split {
-    return this.cut({ row, midRow: false }, this.topOf(row), false).parts;
-  }
-
-  private cutWithin(row: number, room: number, force: boolean): Split | undefined {
-    const { parts, progressed } = this.cut({ row, midRow: true }, Math.max(room, this.topOf(row)), force);
-    return progressed || force ? parts : undefined;
-  }
-
-  /** Ends the page at `limit`. Each cell that reaches past it keeps what fits, and the rest is carried. */
-  private cut(at: Omit<Start, "carried">, limit: number, force: boolean): { parts: Split; progressed: boolean } {
-    const { start, table } = this, end = at.row + Number(at.midRow);
-    const carried: SetRow[] = [];
-    let height = limit, progressed = true, unfinished = false;
-    const cutRow = (row: SetRow): SetRow => {
-      const rest: SetCell[] = [];
-      const cells = row.cells.map((cell) => {
-        if (endOf(cell) <= at.row) return cell;
-        const top = this.topOfCell(cell);
-        const parts = take(cell.content, limit - top - cell.insets.top - cell.insets.bottom, force);
-        const head = { ...cell, content: parts?.head ?? NOTHING };
-        const tail = parts ? parts.tail : cell.content;
-        if (!parts && (cell.slot.row === at.row || endOf(cell) === end) && cell.content !== NOTHING) progressed = false;
-        if (tail || endOf(cell) > end) unfinished = true;
-        if (parts) height = Math.max(height, top + heightOf(head));
-        rest.push({ ...cell, content: tail ?? NOTHING });
-        return head;
-      });
-      if (rest.length > 0) carried.push({ tag: row.tag, cells: rest });
-      return { tag: row.tag, cells };
-    };
-    const shownCarried = start.carried.map(cutRow), cutRows = new Map<number, SetRow>();
-    for (let row = this.firstWholeRow; row < end; row++) {
-      if (row === at.row || table.spansFrom(row).length > 0) cutRows.set(row, cutRow(table.row(row)));
-    }
-    const head: Piece = {
-      height,
-      split: (room, forced) => this.split(room, forced),
-      paint: (canvas, x, y) => this.paintPart(canvas, { carried: shownCarried, cutRows, end, height }, x, y),
-    };
-    // A row that is too tall for any page can be cut with nothing left of it.
-    const next = at.midRow && !unfinished ? { row: end, midRow: false, carried: [] } : { ...at, carried };
-    const tail = next.row < table.grid.rows.length ? new TableFragment(table, next) : undefined;
-    return { parts: { head, tail }, progressed };
-  }
-
-  private paintPart(canvas: Canvas, { carried, cutRows, end, height }: Part, x: number, y: number): void {
-    const { table, headRows } = this, { tops } = table;
-    const bottomOf = (cell: SetCell): number => Math.min(height, this.topOf(endOf(cell)));
-    const rows = carried.map(({ tag, cells }): ShownRow => ({ tag, cells, top: tops[headRows], bottomOf }));
-    for (let row = this.firstWholeRow; row < end; row++) {
-      const { tag, cells } = cutRows?.get(row) ?? table.row(row);
-      rows.push({ tag, cells, top: this.topOf(row), bottomOf });
-    }
-    const header = Array.from({ length: headRows }, (_, row): ShownRow => {
-      const { tag, cells } = table.row(row);
-      return { tag, cells, top: tops[row], bottomOf: (cell) => tops[endOf(cell)] };
-    });
-    if (headRows > 0) canvas.artifact(() => paintRows(canvas, header, x, y));
-    canvas.begin(table.tag);
-    paintRows(canvas, rows, x, y);
-    canvas.end();
+    return part && { ...part, fragment: new ScaledFragment(part.fragment, scale, this.box) };
   }
 }
 
-/** The first row that the cell does not cover. */
-function endOf({ slot }: SetCell): number {
-  return slot.row + slot.rowSpan;
+function scalingBox({ style, parent }: Box, scale: number): Box {
+  const transform = [{ kind: "matrix", matrix: [scale, 0, 0, scale, 0, 0] } as const];
+  const box = new Box("table", deriveStyle(style, { display: "block", transform, transformOrigin: [0, 0] }));
+  box.parent = parent;
+  return box;
 }

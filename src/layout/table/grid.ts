@@ -1,112 +1,170 @@
-import type { Block, Cell, CellStyle, RichCell, Row, Table } from "../../model/blocks.ts";
+// A table's cells in their slots: CSS Tables, section 3.3.
+import type { Box } from "../../boxes/box.ts";
+import { PlainRow, type TableParts } from "../../boxes/table.ts";
 import { UserError } from "../../model/errors.ts";
+import type { Sides } from "../../model/style.ts";
+import { deriveStyle } from "../../style/derive.ts";
+import type { Style } from "../../style/style.ts";
+import type { Stroke } from "../../style/values.ts";
+import { borderOf } from "../sizes.ts";
 
 /** Columns times rows, spans included. */
 export const MAX_SLOTS = 4_000_000;
+/** As in HTML. */
+const MAX_COL_SPAN = 1000;
 
-/** A cell and the slots that it covers. */
-export interface Slot {
-  content: string | Block[];
-  style: CellStyle;
-  row: number;
+export interface Cell {
+  style: Style;
+  /** Unset in a plain row, and for a filler. */
+  box: Box | undefined;
+  /** Among its row's cells. -1 marks a filler, which stands in a slot that no cell covers. */
+  index: number;
   column: number;
-  rowSpan: number;
   colSpan: number;
-  width?: RichCell["width"];
+  rowSpan: number;
+  /** Used widths. */
+  border: Sides;
 }
 
-/** A table's cells on their grid, with the sections joined. Every slot is covered: gaps get empty cells. */
+/** The borders along a grid line, where they collapse: one for each column, or across a row one for each line. */
+export type Line = readonly (Stroke | undefined)[];
+
+/** The cells that start in a row. Like plain rows share one, which keeps a large table small. */
+export interface Shape {
+  cells: Cell[];
+  section: Section;
+  rowStyle: Style;
+  /** Set where borders collapse. */
+  lines: { above: Line; below: Line; upright: Line } | undefined;
+}
+
+/** A row group. */
+export interface Section {
+  box: Box;
+  start: number;
+  end: number;
+}
+
 export class Grid {
-  readonly rows: Row[];
+  readonly rows: Box[] = [];
+  readonly shapes: Shape[] = [];
+  readonly sections: Section[] = [];
+  readonly style: Style;
+  /** Set by our own rules, and not only as a browser sets it: see "Tables" in `docs/composing.md`. */
+  readonly ours: boolean;
   readonly headEnd: number;
   readonly footStart: number;
   columnCount = 0;
-  /** Only for rows that a span touches. In any other, a cell's index is its column. */
-  private readonly spanned = new Map<number, Slot[]>();
+  hasRowSpans = false;
+  /** The table's own used widths. */
+  border: Sides;
+  rtl: boolean;
 
-  constructor({ head, body, foot }: Table) {
-    this.rows = [...head, ...body, ...foot];
-    this.headEnd = head.length;
-    this.footStart = head.length + body.length;
-    /** For each column, the first row that no span from above covers. */
-    const freeFrom: number[] = [];
-    this.placeSection(0, this.headEnd, freeFrom);
-    this.placeSection(this.headEnd, this.footStart, freeFrom);
-    this.placeSection(this.footStart, this.rows.length, freeFrom);
+  constructor(readonly parts: TableParts, readonly fixed: boolean) {
+    const style = this.style = parts.grid.style;
+    this.ours = !style.browser || style.dataTable;
+    this.border = borderOf(style);
+    this.rtl = style.direction === "rtl";
+    const rowCount = parts.grid.children.reduce((count, { children }) => count + children.length, 0);
+    for (const group of parts.grid.children) this.addSection(group, rowCount);
+    this.headEnd = parts.head?.children.length ?? 0;
+    this.footStart = rowCount - (parts.foot?.children.length ?? 0);
+    this.columnCount = Math.max(this.columnCount, listedColumns(parts, fixed));
     this.fillGaps();
   }
 
-  hasSpans(row: number): boolean {
-    return this.spanned.has(row);
+  /** The rows' shapes, each once. */
+  distinctShapes(): Set<Shape> {
+    return new Set(this.shapes);
   }
 
-  /** The cells that start in a row. They are made anew for plain rows, which keeps a large table small. */
-  slotsIn(row: number): Slot[] {
-    const known = this.spanned.get(row);
-    if (known) return known;
-    const { cells, style } = this.rows[row], slots = new Array<Slot>(this.columnCount);
-    for (let column = 0; column < slots.length; column++) {
-      slots[column] = slotOf(cells[column] ?? "", style, row, column, 1);
-    }
-    return slots;
-  }
-
-  private placeSection(start: number, end: number, freeFrom: number[]): void {
-    let coveredUntil = start;
-    for (let row = start; row < end; row++) {
-      const { cells, style } = this.rows[row];
-      if (row >= coveredUntil && !cells.some(spans)) {
-        this.widenTo(cells.length);
-        continue;
-      }
-      let column = 0;
-      const slots = cells.map((cell) => {
-        while (freeFrom[column] > row) column++;
-        const slot = slotOf(cell, style, row, column, end - row);
-        // A span that would run into one from above stops short of it.
-        for (const last = column + slot.colSpan; column < last && !(freeFrom[column] > row); column++) {
-          freeFrom[column] = row + slot.rowSpan;
+  private addSection(box: Box, rowCount: number): void {
+    const start = this.rows.length, section = { box, start, end: start + box.children.length };
+    const like = new Map<readonly Style[], Shape>();
+    /** For each column, the first row that no span from above covers. */
+    const freeFrom: number[] = [];
+    let coveredUntil = 0;
+    this.sections.push(section);
+    for (const row of box.children) {
+      const index = this.rows.push(row) - 1, key = row instanceof PlainRow && index >= coveredUntil && row.cellStyles;
+      let shape = key ? like.get(key) : undefined;
+      if (shape?.rowStyle !== row.style) {
+        shape = { cells: cellsOf(row, section.end - index), section, rowStyle: row.style, lines: undefined };
+        let column = 0;
+        for (const cell of shape.cells) {
+          while (freeFrom[column] > index) column++;
+          cell.column = column;
+          column += cell.colSpan;
+          // Columns in which no cell starts are left off the end, so `colspan="100"` only means the whole row.
+          this.widenTo(this.fixed ? column : cell.column + 1, rowCount);
+          if (cell.rowSpan === 1) continue;
+          for (let at = cell.column; at < column; at++) {
+            freeFrom[at] = Math.max(freeFrom[at] ?? 0, index + cell.rowSpan);
+          }
+          coveredUntil = Math.max(coveredUntil, index + cell.rowSpan);
+          this.hasRowSpans = true;
         }
-        slot.colSpan = column - slot.column;
-        coveredUntil = Math.max(coveredUntil, row + slot.rowSpan);
-        this.widenTo(column);
-        return slot;
-      });
-      this.spanned.set(row, slots);
+        if (key) like.set(key, shape);
+      }
+      this.shapes.push(shape!);
     }
   }
 
-  private widenTo(columnCount: number): void {
-    if (columnCount <= this.columnCount) return;
-    this.columnCount = columnCount;
-    if (columnCount * this.rows.length <= MAX_SLOTS) return;
+  private widenTo(columnCount: number, rowCount: number): void {
+    this.columnCount = Math.max(this.columnCount, columnCount);
+    if (columnCount * rowCount <= MAX_SLOTS) return;
     throw new UserError(
       "limit_exceeded",
-      `The table has ${this.rows.length} rows and at least ${columnCount} columns, spans included; ` +
+      `The table has ${rowCount} rows and at least ${columnCount} columns, spans included; ` +
         `the limit is ${MAX_SLOTS} cells. Split it into several tables.`,
     );
   }
 
+  /** Tags need every slot covered, and so do the rules of our own look. */
   private fillGaps(): void {
-    const freeFrom = new Array<number>(this.columnCount).fill(0);
-    for (const [row, slots] of this.spanned) {
-      for (const { column, colSpan, rowSpan } of slots) freeFrom.fill(row + rowSpan, column, column + colSpan);
-      freeFrom.forEach((free, column) => {
-        if (free <= row) slots.push(slotOf("", this.rows[row].style, row, column, 1));
-      });
-      slots.sort((a, b) => a.column - b.column);
-    }
+    const { columnCount } = this, freeFrom = new Int32Array(columnCount), seen = new Set<Shape>();
+    let blank: Style | undefined;
+    this.shapes.forEach((shape, row) => {
+      if (seen.has(shape)) return;
+      seen.add(shape);
+      const { cells } = shape, count = cells.length;
+      for (const cell of cells) {
+        const colSpan = cell.colSpan = Math.min(cell.colSpan, columnCount - cell.column), { box, rowSpan } = cell;
+        // Tags give the spans that are used.
+        if (box?.extras) box.with({ colSpan, rowSpan });
+        for (let at = cell.column; at < cell.column + cell.colSpan; at++) {
+          freeFrom[at] = Math.max(freeFrom[at], row + cell.rowSpan);
+        }
+      }
+      for (let column = 0; column < columnCount; column++) {
+        if (freeFrom[column] > row) continue;
+        const last = this.style.dataTable ? cells[count - 1]?.style : undefined;
+        const style = last?.width === "auto" ? last : blank ??= deriveStyle(this.style, { display: "table-cell" });
+        cells.push({ ...newCell(style, undefined, -1, 1), column });
+      }
+      if (cells.length > count) cells.sort((a, b) => a.column - b.column);
+    });
   }
 }
 
-function spans(cell: Cell): boolean {
-  return typeof cell !== "string" && ((cell.colSpan ?? 1) > 1 || (cell.rowSpan ?? 1) > 1);
+/** Columns that are listed count even with no cells, in an automatic layout only where they ask for a width. */
+function listedColumns({ columns }: TableParts, fixed: boolean): number {
+  return fixed
+    ? columns.length
+    : columns.findLastIndex(({ box, group }) => box.style.width !== "auto" || (group && group.style.width !== "auto")) +
+      1;
 }
 
-function slotOf(cell: Cell, rowStyle: CellStyle, row: number, column: number, rowsLeft: number): Slot {
-  if (typeof cell === "string") {
-    return { content: cell, style: rowStyle, row, column, rowSpan: 1, colSpan: 1, width: undefined };
-  }
-  const { content, style, width, rowSpan = 1, colSpan = 1 } = cell;
-  return { content, style, row, column, rowSpan: Math.min(rowSpan, rowsLeft), colSpan, width };
+function cellsOf(row: Box, rowsLeft: number): Cell[] {
+  return row instanceof PlainRow
+    ? row.cellStyles.map((style, index) => newCell(style, undefined, index, rowsLeft))
+      .filter(({ style }) => style.display !== "none")
+    : row.children.map((box, index) => newCell(box.style, box, index, rowsLeft));
+}
+
+/** `rowspan="0"` reaches the end of the group. */
+function newCell(style: Style, box: Box | undefined, index: number, rowsLeft: number): Cell {
+  const colSpan = Math.min(MAX_COL_SPAN, box?.extras?.colSpan || 1);
+  const rowSpan = Math.min(rowsLeft, (box?.extras?.rowSpan ?? 1) || rowsLeft);
+  return { style, box, index, column: 0, colSpan, rowSpan, border: borderOf(style) };
 }

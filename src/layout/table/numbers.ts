@@ -1,5 +1,3 @@
-import type { Block } from "../../model/blocks.ts";
-
 const UNIT = String.raw`(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Ft|ر\.س\.?|د\.إ\.?|円|元|원)`;
 const SIGN = "[-+−–±△▲▼]";
 const DIGITS = String
@@ -19,13 +17,4 @@ export function isNumber(text: string): boolean {
 /** What stands in a column of numbers where there is none. */
 export function isBlank(text: string): boolean {
   return NO_VALUE.test(text);
-}
-
-/** The text of a cell that holds no more than one paragraph. */
-export function cellText(content: string | Block[]): string | undefined {
-  if (typeof content === "string") return content;
-  if (content.length === 0) return "";
-  const [only] = content;
-  if (content.length > 1 || only.kind !== "paragraph") return undefined;
-  return only.spans.map((span) => span.note ? "" : span.text).join("");
 }

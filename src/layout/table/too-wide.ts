@@ -1,57 +1,67 @@
-import type { Cell, Row, Table } from "../../model/blocks.ts";
-import { sum } from "../share-width.ts";
-import type { Slot } from "./grid.ts";
-import type { Survey } from "./survey.ts";
+// Under our own rules, a table that is too wide is set smaller, down to a readable floor, and then in groups of columns.
+import type { Warning } from "../../model/warning.ts";
+import { EPSILON } from "../space.ts";
+import { sum } from "./distribute.ts";
+import { fitColumns, totalOf } from "./fit.ts";
+import type { Grid } from "./grid.ts";
+import type { ColumnFacts } from "./survey.ts";
 
 /** Smaller type than this is hard to read in print. */
-export const SMALLEST_TYPE = 6.5;
+const SMALLEST_TYPE = 6.5;
 /** The first column is repeated in every group when it names the rows and takes no more than this. */
 const KEY_SHARE = 1 / 3;
 
-/** The size of the table's ordinary text. */
-export function typeSizeOf({ grid }: Survey): number {
-  return grid.slotsIn(Math.min(grid.headEnd, grid.rows.length - 1))[0]?.style.text.size ?? SMALLEST_TYPE;
+/** Some columns of a table, with their widths. */
+export interface ColumnGroup {
+  columns: number[];
+  widths: number[];
+  /** The columns before this one were shown by an earlier group. */
+  firstNew: number;
 }
 
-export function leastWidths(survey: Survey): number[] {
-  survey.findWords();
-  return survey.columns.map(({ extent }) => extent.least);
+export interface Narrowed {
+  scale: number;
+  groups: ColumnGroup[];
+  warning: Warning;
 }
 
-/** Cuts a table into tables of neighbouring columns, each of which fits `available` where one column does. */
-export function columnGroups(survey: Survey, available: number): Table[] {
-  const widths = leastWidths(survey), { grid, table } = survey;
-  const keyed = survey.columns[0].numeric === false && widths[0] <= available * KEY_SHARE &&
-    widths.every((width) => widths[0] + width <= available) &&
-    grid.rows.every((_, row) => grid.slotsIn(row).every((slot) => slot.column > 0 || slot.colSpan === 1));
-  const first = keyed ? 1 : 0, room = available - (keyed ? widths[0] : 0);
-  const ranges = evenRanges(widths, first, room);
+/** `around` gives the width of the borders and spacing around so many columns. Widths are those before scaling. */
+export function narrowed(grid: Grid, facts: ColumnFacts[], width: number, around: (count: number) => number): Narrowed {
+  const size = grid.shapes[Math.min(grid.headEnd, grid.rows.length - 1)]?.cells[0].style.fontSize ?? SMALLEST_TYPE;
+  const needed = totalOf(facts, "least") + around(facts.length);
+  const scale = Math.min(1, Math.max(SMALLEST_TYPE / size, width / needed)), room = width / scale;
+  const spacing = around(2) - around(1), least = facts.map(({ least }) => least + spacing);
+  const fits = needed <= room + EPSILON, inner = room - around(1) + spacing;
+  const keyed = !fits && !facts[0].numeric && least[0] <= inner * KEY_SHARE &&
+    least.every((own) => least[0] + own <= inner) &&
+    grid.distinctShapes().values().every(({ cells: [first] }) => !first || first.column > 0 || first.colSpan === 1);
+  const ranges = fits ? [[0, facts.length]] : evenRanges(least, Number(keyed), inner - (keyed ? least[0] : 0));
 
-  const rowsOf = ranges.map((): Row[] => []);
-  grid.rows.forEach(({ style }, row) => {
-    const slots = grid.slotsIn(row);
-    let next = keyed && slots[0]?.column === 0 ? 1 : 0;
-    const key = slots.slice(0, next);
-    ranges.forEach(([from, to], group) => {
-      const cells = key.map((slot) => partOf(slot, 0, 1, row < grid.headEnd, style));
-      for (; next < slots.length && slots[next].column < to; next++) {
-        cells.push(partOf(slots[next], from, to, row < grid.headEnd, style));
-        if (slots[next].column + slots[next].colSpan > to) break;
-      }
-      rowsOf[group].push({ cells, style });
-    });
+  const groups = ranges.map(([from, to], group): ColumnGroup => {
+    const columns = [...keyed ? [0] : [], ...Array.from({ length: to - from }, (_, i) => from + i)];
+    const own = columns.map((i) => ({ ...facts[i], width: undefined })), available = room - around(columns.length);
+    const widths = fitColumns(own, { width: available, available, fills: true }, () => {});
+    return {
+      columns,
+      widths: widths ?? own.map(() => Math.max(0, available) / own.length),
+      firstNew: group ? from : 0,
+    };
   });
+  const how = groups.length > 1 ? ` and continues in ${groups.length} groups of columns` : "";
+  const message =
+    `The table is wider than its ${Math.floor(width)} pt, so it is set at ${(size * scale).toFixed(1)} pt` +
+    `${how}; nothing is left out. Use a landscape or larger page, or fewer columns.`;
+  return { scale, groups, warning: { code: "table_too_wide", message } };
+}
 
-  return ranges.map(([from, to], group) => ({
-    ...table,
-    caption: undefined,
-    width: undefined,
-    head: rowsOf[group].slice(0, grid.headEnd),
-    body: rowsOf[group].slice(grid.headEnd, grid.footStart),
-    foot: rowsOf[group].slice(grid.footStart),
-    columns: table.columns && widths.map((_, i) => ({ align: table.columns![i]?.align }))
-      .filter((_, i) => i < first || (i >= from && i < to)),
-  }));
+/** For columns whose given widths do not fit. */
+export function overAsked({ parts }: Grid, width: number): Warning | undefined {
+  const asked = sum(parts.columnOptions.map((column) => column.width ?? 0));
+  return asked <= width + 1 ? undefined : {
+    code: "table_too_wide",
+    message: `The columns ask for ${Math.round(asked)} pt and have ${Math.floor(width)}, so they are narrower. ` +
+      "Give smaller widths.",
+  };
 }
 
 /** As few ranges as possible, and about equally full, so that the last is not left with one column. */
@@ -75,13 +85,4 @@ function evenRanges(widths: number[], first: number, room: number): [number, num
     if (ranges.length === fewest.length) return ranges;
   }
   return fewest;
-}
-
-/** A cell that spans several groups shows its content in the first; a header shows it in each. */
-function partOf(slot: Slot, from: number, to: number, isHeader: boolean, rowStyle: Row["style"]): Cell {
-  const { column, style, rowSpan } = slot;
-  const colSpan = Math.min(to, column + slot.colSpan) - Math.max(from, column);
-  const content = column >= from || isHeader ? slot.content : "";
-  const bare = typeof content === "string" && style === rowStyle && colSpan === 1 && rowSpan === 1;
-  return bare ? content : { content, style, colSpan, rowSpan };
 }

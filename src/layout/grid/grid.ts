@@ -1,0 +1,217 @@
+// Grid containers. The steps are those of CSS Grid, section 12.1.
+import { type Box, isAbsolute } from "../../boxes/box.ts";
+import type { GridLine } from "../../style/values.ts";
+import { autoMarginShare, DOWN, inlineAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
+import type { Child, OutOfFlow } from "../fragment.ts";
+import { baselineOf, gapOf, itemsOf } from "../items.ts";
+import { containsAbsolute } from "../positioned.ts";
+import {
+  borderBoxWidth,
+  clamp,
+  definiteContentHeight,
+  edgesOf,
+  heightLimits,
+  marginsOf,
+  paddingOf,
+  ratioOf,
+} from "../sizes.ts";
+import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
+import { GridItem } from "./items.ts";
+import { type Extent, placeItems } from "./placement.ts";
+import { type Room, Template } from "./template.ts";
+import { sizeTracks } from "./track-sizing.ts";
+import { Tracks } from "./tracks.ts";
+
+/** The page's height while widths are measured, when no page is known. */
+const AMPLE = 1e6;
+
+/** A container's items in their areas, and the sizes of its tracks. */
+class Grid {
+  readonly items: GridItem[];
+  columns!: Tracks;
+  rows!: Tracks;
+  /** What the rows need, before the container's own limits. */
+  naturalHeight = 0;
+  height = 0;
+  private readonly extents: { columns: Extent; rows: Extent };
+
+  constructor(readonly box: Box, readonly across: Room, readonly down: Room, readonly pageHeight: number) {
+    const { style } = box;
+    const { items, columns, rows } = placeItems(
+      itemsOf(box),
+      style.gridAutoFlow,
+      new Template(style, true, across, gapOf(style.columnGap, across.size)),
+      new Template(style, false, down, gapOf(style.rowGap, down.size)),
+    );
+    this.items = items.map((item) => new GridItem(item, box));
+    this.extents = { columns, rows };
+  }
+
+  /** Steps 1 to 4. Without `withRows`, rows are sized only where widths depend on them. */
+  size(minContent: boolean, withRows: boolean): this {
+    const unsized = this.rowTracks(this.down.size), again = this.items.some(({ box }) => widthFollowsHeight(box));
+    this.sizeColumns(minContent, ({ rows }) => unsized.fixedLength(rows));
+    if (withRows || again) this.sizeRows();
+    if (!again) return this;
+    const before = this.columns.list;
+    this.sizeColumns(minContent, ({ rows }) => this.rows.lengthOf(rows));
+    const changed = this.columns.list.some(({ base }, i) => Math.abs(base - before[i].base) > EPSILON);
+    if (withRows && changed) this.sizeRowsIn(this.height);
+    return this;
+  }
+
+  private sizeColumns(minContent: boolean, heightOf: (item: GridItem) => number | undefined): void {
+    const { box, items, across } = this, { columnGap, justifyContent } = box.style;
+    const spans = items.map((item) => item.columns);
+    const tracks = this.columns = new Tracks(this.extents.columns, spans, across.size, gapOf(columnGap, across.size));
+    const contributors = items.map((item) => item.acrossColumns(tracks, heightOf(item)));
+    sizeTracks(tracks, contributors, { ...across, minContent, stretches: isStretch(justifyContent) });
+    tracks.align(justifyContent, inlineAxisOf(box), across.size ?? tracks.total);
+  }
+
+  private rowTracks(size: number | undefined): Tracks {
+    return new Tracks(this.extents.rows, this.items.map((item) => item.rows), size, gapOf(this.box.style.rowGap, size));
+  }
+
+  /** Percentages and flexible rows are resolved again once the container's height is known. */
+  private sizeRows(): void {
+    const { down, box: { style } } = this;
+    this.shimBaselines();
+    // A container with a ratio grows to hold its rows.
+    if (down.size === undefined || ratioOf(this.box)) this.naturalHeight = this.sizeRowsIn(undefined);
+    this.height = down.size ?? clamp(this.naturalHeight, down);
+    const { template, offset } = this.extents.rows;
+    const dependsOnHeight = down.size !== undefined || typeof style.rowGap === "object" ||
+      this.rows.list.some((_, i) => {
+        const { min, max } = template.sizeOf(i - offset);
+        return typeof min === "object" || typeof max === "object";
+      });
+    if (dependsOnHeight) this.sizeRowsIn(this.height);
+    else this.rows.align(style.alignContent, DOWN, this.height);
+  }
+
+  private sizeRowsIn(size: number | undefined): number {
+    const tracks = this.rows = this.rowTracks(size), { alignContent } = this.box.style;
+    const contributors = this.items.map((item) =>
+      item.downRows(tracks, this.columns.lengthOf(item.columns), this.pageHeight)
+    );
+    sizeTracks(tracks, contributors, { ...this.down, size, minContent: false, stretches: isStretch(alignContent) });
+    if (size !== undefined) tracks.align(alignContent, DOWN, size);
+    return tracks.total;
+  }
+
+  /** Section 12.5, step 1. Items share a first baseline in the row where they start, and a last where they end. */
+  private shimBaselines(): void {
+    const aligned = this.items.filter((item) => item.baselineKind);
+    const groups = Map.groupBy(aligned, (item) => item.baselineKind === "baseline" ? item.rows.start : -item.rows.end);
+    for (const group of groups.values()) {
+      const reaches = group.map((item) => {
+        const width = this.columns.lengthOf(item.columns), fragment = item.layout(width, undefined, this.pageHeight);
+        const { top, bottom } = marginsOf(item.box.style, width);
+        return item.baselineKind === "baseline"
+          ? top + baselineOf(fragment, false)
+          : bottom + fragment.height - baselineOf(fragment, true);
+      });
+      const furthest = reaches.reduce((a, b) => Math.max(a, b));
+      group.forEach((item, i) => item.shim = furthest - reaches[i]);
+    }
+  }
+}
+
+function widthFollowsHeight(box: Box): boolean {
+  const { height, minHeight, maxHeight, alignSelf } = box.style;
+  return ratioOf(box) !== undefined &&
+    ([height, minHeight, maxHeight].some((size) => typeof size === "object") ||
+      selfAlignment(alignSelf, box.parent!.style.alignItems).value === "stretch");
+}
+
+export function layoutGrid(box: Box, inside: Inside): Content {
+  const across = { size: inside.width, min: 0, max: Infinity };
+  const down = { size: inside.height, min: inside.minHeight, max: inside.maxHeight };
+  const grid = new Grid(box, across, down, inside.pageHeight).size(false, true);
+  const children = grid.items.map((item) => alignInArea(item, grid, inside));
+  return {
+    children,
+    height: grid.naturalHeight,
+    baseline: containerBaseline(grid.items, children, false),
+    lastBaseline: containerBaseline(grid.items, children, true),
+    outOfFlow: box.children.filter(isAbsolute).map((child) => staticPosition(child, grid, inside)),
+  };
+}
+
+/** Section 11. */
+function alignInArea(item: GridItem, { box, columns, rows }: Grid, inside: Inside): Child {
+  const width = columns.lengthOf(item.columns), height = rows.lengthOf(item.rows), axis = inlineAxisOf(box);
+  const fragment = item.layout(width, height, inside.pageHeight), { style } = item.box, { margin } = style;
+  const { top, right, bottom, left } = marginsOf(style, width), { offset } = columns.list[item.columns.start];
+  const freeX = width - fragment.width - left - right, freeY = height - fragment.height - top - bottom;
+  const shareX = autoMarginShare(margin.left, margin.right, axis, freeX) ??
+    shareOf(item.justify, axis, freeX, item.box);
+  const shareY = autoMarginShare(margin.top, margin.bottom, DOWN, freeY) ?? shareOf(item.align, DOWN, freeY);
+  return {
+    fragment,
+    x: inside.left + (axis.start ? inside.width - offset - width : offset) + left + freeX * shareX,
+    y: inside.top + rows.list[item.rows.start].offset + top + freeY * shareY + (shareY ? -item.shim : item.shim),
+  };
+}
+
+/** Section 11.6: from the first or last row that has items, preferring those that share a baseline there. */
+function containerBaseline(items: GridItem[], children: Child[], last: boolean): number | undefined {
+  const precedes = (a: GridItem, b: GridItem): number => {
+    const kind = last ? "last baseline" : "baseline";
+    return (last ? b.rows.end - a.rows.end : a.rows.start - b.rows.start) ||
+      Number(b.baselineKind === kind) - Number(a.baselineKind === kind) ||
+      (last ? b.columns.end - a.columns.end || -1 : a.columns.start - b.columns.start);
+  };
+  if (items.length === 0) return undefined;
+  const { y, fragment } = children[items.reduce((best, item, i) => precedes(item, items[best]) < 0 ? i : best, 0)];
+  return y + baselineOf(fragment, last);
+}
+
+/** Section 10: a grid that is the containing block gives an area. Any other gives its content box. */
+function staticPosition(child: Box, { box, columns, rows, height }: Grid, inside: Inside): OutOfFlow {
+  const { style } = child, axis = inlineAxisOf(box), { left, top, width } = inside;
+  const alignX = shareOf(selfAlignment(style.justifySelf, box.style.justifyItems), axis, 0, child);
+  const alignY = shareOf(selfAlignment(style.alignSelf, box.style.alignItems), DOWN, 0);
+  if (!containsAbsolute(box, child)) return { box: child, x: left, y: top, width, height, alignX, alignY };
+
+  const padding = paddingOf(box.style, width),
+    [before, after] = axis.start ? [padding.right, padding.left] : [padding.left, padding.right];
+  const [start, end] = edgesOfArea(columns, style.gridColumnStart, style.gridColumnEnd, -before, width + after);
+  const [upper, lower] = edgesOfArea(rows, style.gridRowStart, style.gridRowEnd, -padding.top, height + padding.bottom);
+  const area = {
+    x: left + (axis.start ? width - end : start),
+    y: top + upper,
+    width: end - start,
+    height: lower - upper,
+  };
+  return { box: child, ...area, alignX, alignY, area };
+}
+
+/** `auto`, and a line that the grid does not have, stand for its padding edge. */
+function edgesOfArea(tracks: Tracks, first: GridLine, second: GridLine, from: number, to: number): [number, number] {
+  const { list, extent: { template, offset } } = tracks, { start, span } = template.resolve(first, second);
+  if (start === undefined) return [from, to];
+  const endOf = (line: number): number => line > 0 ? list[line - 1].offset + list[line - 1].base : list[0]?.offset ?? 0;
+  const a = start + offset, b = a + span;
+  if (first && a >= 0 && a <= list.length) from = list[a]?.offset ?? endOf(a);
+  if (second && b >= 0 && b <= list.length) to = endOf(b);
+  return [from, Math.max(from, to)];
+}
+
+/** Section 5.2: the sum of the columns under each constraint. */
+export function gridWidths(box: Box): Widths {
+  const { style } = box, edges = edgesOf(style, 0), basis = { width: undefined, height: undefined };
+  const inner = (size: typeof style.width): number | undefined =>
+    typeof size === "number" ? borderBoxWidth(box, size, basis)! - edges.left - edges.right : undefined;
+  const across = { size: undefined, min: inner(style.minWidth) ?? 0, max: inner(style.maxWidth) ?? Infinity };
+  const { min: least, max: most } = heightLimits(box, basis), outside = edges.top + edges.bottom;
+  const grid = new Grid(
+    box,
+    across,
+    { size: definiteContentHeight(box), min: least - outside, max: most - outside },
+    AMPLE,
+  );
+  const max = grid.size(false, false).columns.total, min = grid.size(true, false).columns.total;
+  return { min, max: Math.max(min, max) };
+}

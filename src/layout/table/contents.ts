@@ -1,0 +1,138 @@
+// What cells hold. Most hold one line of simple text, which is measured and painted with no boxes or fragments.
+import { Box, textBox } from "../../boxes/box.ts";
+import { PlainRow } from "../../boxes/table.ts";
+import type { TextStyle } from "../../model/style.ts";
+import type { Style } from "../../style/style.ts";
+import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
+import { contentWidths } from "../box.ts";
+import { holdsOf } from "../fragment.ts";
+import { collapsesSpaces, collapseWhiteSpace } from "../inline/characters.ts";
+import { textStyleOf } from "../inline/font.ts";
+import { isPlainText } from "../inline/plain.ts";
+import type { Cell, Grid } from "./grid.ts";
+
+/** Text that has no break opportunity but its spaces. */
+const BREAKS_AT_SPACES = /^(?:[A-Za-z\d]+(?:[.,][A-Za-z\d]+)*(?: (?!$)|$))+$/;
+const LOOSE_SPACE = /^ | $|[\t\n\f\r]|  /;
+
+const plainFonts = new WeakMap<Style, TextStyle | null>();
+
+/** The font of a cell in whose style a short line is no more than its glyphs. */
+function plainFontOf(style: Style): TextStyle | null {
+  let font = plainFonts.get(style);
+  if (font !== undefined) return font;
+  const plain = isPlainText(style) && !style.textDecorations && !style.textShadow &&
+    style.textFillColor === undefined && !style.textStroke && style.visibility === "visible" && style.opacity === 1 &&
+    style.backgroundColorClip !== "text" && style.position === "static" && !style.transform && !style.content &&
+    !style.unicodeBidi.endsWith("override");
+  plainFonts.set(style, font = plain ? textStyleOf(style) : null);
+  return font;
+}
+
+export class Contents {
+  /** By slot: the width of a plain cell's line, or NaN for a cell that needs layout. */
+  private readonly lineWidths: Float64Array;
+  /** By slot: a plain cell's text, where that is not as its row has it. */
+  private readonly texts = new Map<number, string>();
+  /** By slot: the boxes that were made for cells of plain rows. */
+  private readonly boxes = new Map<number, Box>();
+
+  constructor(readonly grid: Grid) {
+    this.lineWidths = new Float64Array(grid.rows.length * grid.columnCount);
+    let style: Style | undefined, font: TextStyle | null = null;
+    for (let row = 0; row < grid.rows.length; row++) {
+      for (const cell of grid.shapes[row].cells) {
+        if (cell.index < 0) continue;
+        if (cell.style !== style) font = plainFontOf(style = cell.style);
+        const slot = this.slotOf(row, cell);
+        let text = font && (!cell.box || holdsTextAlone(cell.box)) ? sourceText(grid, row, cell) : undefined;
+        if (text && collapsesSpaces(style) && LOOSE_SPACE.test(text)) {
+          this.texts.set(slot, text = collapseWhiteSpace(text, style).replace(/^ | $/g, ""));
+        }
+        this.lineWidths[slot] = text === undefined ? NaN : simpleWidth(text, font!);
+      }
+    }
+  }
+
+  lineWidth(row: number, cell: Cell): number {
+    return this.lineWidths[this.slotOf(row, cell)];
+  }
+
+  /** For a cell whose `lineWidth` is a number. */
+  lineOf(row: number, cell: Cell): string {
+    return (this.texts.size > 0 ? this.texts.get(this.slotOf(row, cell)) : undefined) ??
+      sourceText(this.grid, row, cell)!;
+  }
+
+  /** The box to lay out. */
+  boxOf(row: number, cell: Cell): Box {
+    let box = cell.box ?? this.boxes.get(this.slotOf(row, cell));
+    if (!box) this.boxes.set(this.slotOf(row, cell), box = this.withText(row, cell));
+    return box;
+  }
+
+  /** A box with no content, to stand for a cell of a plain row in tags and painting. */
+  standIn(row: number, { style }: Cell): Box {
+    const parent = this.grid.rows[row], box = inPlaceOf(parent, new Box("lines", style));
+    box.parent = parent;
+    if (parent.role) box.role = parent instanceof PlainRow && parent.header ? "TH" : "TD";
+    return box;
+  }
+
+  maxContent(row: number, cell: Cell): number {
+    const width = this.lineWidth(row, cell);
+    return Number.isNaN(width) ? contentWidths(this.boxOf(row, cell)).max : width;
+  }
+
+  minContent(row: number, cell: Cell): number {
+    const width = this.lineWidth(row, cell), { style } = cell;
+    if (Number.isNaN(width)) return contentWidths(this.boxOf(row, cell)).min;
+    if (width === 0 || style.textWrap === "nowrap") return width;
+    const text = this.lineOf(row, cell);
+    const usual = style.wordBreak === "normal" && style.overflowWrap !== "anywhere" && style.hyphens !== "auto";
+    return usual && text.length < 200 && BREAKS_AT_SPACES.test(text)
+      ? widestSimpleWord(text, textStyleOf(style))
+      : contentWidths(cell.box ?? this.withText(row, cell)).min;
+  }
+
+  private slotOf(row: number, { column }: Cell): number {
+    return row * this.grid.columnCount + column;
+  }
+
+  private withText(row: number, cell: Cell): Box {
+    const box = this.standIn(row, cell);
+    return box.adopt([inPlaceOf(box, textBox(sourceText(this.grid, row, cell)!, cell.style))]);
+  }
+}
+
+/** The text of a cell that holds no more than one paragraph. */
+export function sourceText({ rows }: Grid, row: number, { box, index }: Cell): string | undefined {
+  return box ? paragraphText(box) : index < 0 ? "" : (rows[row] as PlainRow).texts[index] ?? "";
+}
+
+/** A box that is made during layout is read where the one that it belongs to is. */
+export function inPlaceOf({ order }: Box, box: Box): Box {
+  box.order = order;
+  return box;
+}
+
+function holdsTextAlone(box: Box): boolean {
+  const { kind, children, style, extras } = box;
+  if (holdsOf(box) !== 0 || extras?.link !== undefined || (kind !== "lines" && kind !== "block")) return false;
+  return children.length === 0 || (children.length === 1 && children[0].kind === "text" && children[0].style === style);
+}
+
+function paragraphText(box: Box): string | undefined {
+  const { kind, children } = box;
+  if (kind === "text") return box.text;
+  if (kind === "break") return "\n";
+  if (box.extras?.note) return "";
+  if (kind !== "inline" && kind !== "lines" && (kind !== "block" || children.length > 1)) return undefined;
+  let text = "";
+  for (const child of children) {
+    const own = paragraphText(child);
+    if (own === undefined) return undefined;
+    text += own;
+  }
+  return text;
+}

@@ -1,0 +1,130 @@
+// Paints rows of plain cells straight from their text, so that a long table has no object for each cell.
+import type { PlainRow } from "../../boxes/table.ts";
+import type { Canvas, Drawing } from "../../model/canvas.ts";
+import { alphaOf, type Color } from "../../model/style.ts";
+import type { Style } from "../../style/style.ts";
+import type { Shadow } from "../../style/values.ts";
+import { simpleRun } from "../../text/simple.ts";
+import { textStyleOf } from "../inline/font.ts";
+import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
+import { EPSILON } from "../space.ts";
+import type { PlacedCell } from "./across.ts";
+import { backdropsOf } from "./backdrops.ts";
+import type { Shape } from "./grid.ts";
+import type { Rows } from "./rows.ts";
+import type { ShownRow } from "./shown.ts";
+
+/** In points. An inset shadow that spreads this far fills any plain cell, which is how Bootstrap stripes its rows. */
+const FILLING_SPREAD = 1000;
+
+/** A colour across some cells, from `top` below the row's top to `bottom` above its bottom. */
+interface Fill {
+  x: number;
+  width: number;
+  top: number;
+  bottom: number;
+  color: Color;
+}
+
+const knownFills = new WeakMap<PlacedCell[], Fill[] | null>();
+
+/** All that a row paints under its text. Null where that takes more than rectangles of colour. */
+export function fillsOf(rows: Rows, row: number): Fill[] | null {
+  const cells = rows.cellsOf(row);
+  let fills = knownFills.get(cells);
+  if (fills === undefined) knownFills.set(cells, fills = findFills(rows, rows.grid.shapes[row], cells));
+  return fills;
+}
+
+function findFills({ grid }: Rows, shape: Shape, cells: PlacedCell[]): Fill[] | null {
+  if (!isFlat(shape.rowStyle) || shape.rowStyle.boxShadow) return null;
+  const layers: Fill[][] = [];
+  const add = (layer: number, fill: Fill): void => {
+    if (alphaOf(fill.color) === 0) return;
+    const fills = layers[layer] ??= [], last = fills.at(-1), x = Math.min(fill.x, last?.x ?? Infinity);
+    const joins = last?.color === fill.color && last.top === fill.top && last.bottom === fill.bottom &&
+      Math.max(fill.x + fill.width, last.x + last.width) - x < fill.width + last.width + EPSILON;
+    if (joins) Object.assign(last, { x, width: last.width + fill.width });
+    else fills.push(fill);
+  };
+  for (const { cell, x, width } of cells) {
+    const { style, border } = cell, behind = [...backdropsOf(grid, shape, cell), style];
+    const bordered = !shape.lines && border.top + border.right + border.bottom + border.left > 0;
+    if (bordered || !isFlat(style) || style.emptyCells === "hide" || style.backgroundColorClip !== "border-box") {
+      return null;
+    }
+    if (behind.some((each) => each?.backgroundLayers) || style.boxShadow?.some((shadow) => !fillsCell(shadow))) {
+      return null;
+    }
+    behind.forEach((each, layer) => each && add(layer, { x, width, top: 0, bottom: 0, color: each.backgroundColor }));
+    style.boxShadow?.toReversed().forEach(({ color }, i) => {
+      const { top, right, bottom, left } = border;
+      add(behind.length + i, { x: x + left, width: width - left - right, top, bottom, color });
+    });
+  }
+  return layers.flat();
+}
+
+function fillsCell({ inset, spread, color }: Shadow): boolean {
+  return alphaOf(color) === 0 || (inset && spread >= FILLING_SPREAD);
+}
+
+function isFlat(style: Style): boolean {
+  return style.position === "static" && style.visibility === "visible" && style.opacity === 1 && !style.transform &&
+    !style.filter && !style.clipPath && !style.maskLayers && style.mixBlendMode === "normal" && !style.borderRadius &&
+    style.outline.width === 0;
+}
+
+/** One cell's line, with the top left of its content box at (x, y). */
+export function paintLine(
+  canvas: Canvas,
+  { contents }: Rows,
+  row: number,
+  placed: PlacedCell,
+  x: number,
+  y: number,
+): void {
+  const { cell, edges } = placed, { style } = cell, width = contents.lineWidth(row, cell);
+  if (!(width > 0) || alphaOf(style.color) === 0) return;
+  const slack = placed.width - edges.left - edges.right - width;
+  canvas.add({
+    kind: "text",
+    x: x + alignmentOffset(lineAlignment(style, false, true), false, slack),
+    y: y + placed.line.baseline,
+    run: simpleRun(contents.lineOf(row, cell), textStyleOf(style), width),
+    color: style.color,
+  });
+}
+
+/** The backgrounds and the text of some plain rows, from the top left of the first. */
+export function plainDrawings(rows: Rows, shown: ShownRow[], tagsRows: boolean): { under: Drawing; drawing: Drawing } {
+  const origin = shown[0].top, { grid } = rows, isTable = grid.parts.grid.parent?.role === "Table";
+  const paintFills = (canvas: Canvas, x: number, y: number): void => {
+    for (const { row, top, height } of shown) {
+      for (const fill of fillsOf(rows, row)!) {
+        const { width, color } = fill, upper = y + top - origin + fill.top;
+        canvas.add({ kind: "rect", x: x + fill.x, y: upper, width, height: height - fill.top - fill.bottom, color });
+      }
+    }
+  };
+  const paintText = (canvas: Canvas, x: number, y: number): void => {
+    const tagged = canvas.tagged && isTable;
+    for (const { row, top, height } of shown) {
+      const cells = rows.cellsOf(row), { header } = grid.rows[row] as PlainRow;
+      if (tagged && tagsRows) canvas.begin({ role: "TR" });
+      for (let index = 0; index < cells.length; index++) {
+        const placed = cells[index], { edges, cell: { style } } = placed;
+        const language = style.language === grid.style.language ? undefined : style.language;
+        if (canvas.tagged) {
+          const role = placed.repeated ? "Artifact" : !tagged ? "P" : header ? "TH" : "TD";
+          canvas.begin({ role, scope: role === "TH" ? "Column" : undefined, language });
+        }
+        const drop = rows.dropOf(row, placed, index, height);
+        paintLine(canvas, rows, row, placed, x + placed.x + edges.left, y + top - origin + edges.top + drop);
+        canvas.end();
+      }
+      if (tagged && tagsRows) canvas.end();
+    }
+  };
+  return { under: { paint: paintFills }, drawing: { paint: paintText } };
+}

@@ -1,0 +1,77 @@
+// What our own rules read from a table's text: its direction, its columns of numbers, and so each cell's alignment.
+import { restyler, restyleTree } from "../../boxes/restyle.ts";
+import { PlainRow } from "../../boxes/table.ts";
+import type { Style } from "../../style/style.ts";
+import { dominantDirection, mayRunRightToLeft } from "../../text/bidi.ts";
+import { sourceText } from "./contents.ts";
+import type { Cell, Grid } from "./grid.ts";
+import { isBlank, isNumber } from "./numbers.ts";
+
+/** In characters: as much of a cell as decides its direction. */
+const OPENING = 20;
+
+type Align = "left" | "center" | "right";
+
+export function runsFromRight(grid: Grid, row: number, cells: Cell[]): boolean {
+  return dominantDirection(cells.map((cell) => sourceText(grid, row, cell)?.slice(0, OPENING) ?? "").join(" ")) ===
+    "rtl";
+}
+
+/** By column. Unset where the body shows no value. */
+export function findNumbers(grid: Grid): (boolean | undefined)[] {
+  const numeric = new Array<boolean | undefined>(grid.columnCount).fill(undefined);
+  for (let row = grid.headEnd; row < grid.footStart; row++) {
+    for (const cell of grid.shapes[row].cells) {
+      if (numeric[cell.column] === false || cell.colSpan > 1 || cell.box?.role === "TH") continue;
+      const text = sourceText(grid, row, cell);
+      if (text !== undefined && isNumber(text)) numeric[cell.column] = true;
+      else if (text === undefined || !isBlank(text)) numeric[cell.column] = false;
+    }
+  }
+  return numeric;
+}
+
+/** Gives each cell that was told no alignment that of its column. */
+export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
+  const { rows, shapes, headEnd, rtl } = grid, given = givenAlignments(grid), seen = new Set();
+  // A column keeps to one side, even where its cells read in different directions.
+  const first = Math.min(headEnd, rows.length - 1), sides = new Array<Align>(grid.columnCount).fill("left");
+  for (const cell of shapes[first]?.cells ?? []) if (runsFromRight(grid, first, [cell])) sides[cell.column] = "right";
+  const aligner = (textAlign: Align): (style: Style) => Style =>
+    restyler(({ textAlignGiven }) => textAlignGiven ? undefined : { textAlign, textAlignGiven: true });
+  const aligners = { left: aligner("left"), center: aligner("center"), right: aligner("right") };
+
+  const alignmentOf = (row: number, cell: Cell): Align | undefined => {
+    if (cell.colSpan > 1) return row < headEnd ? "center" : rtl ? "right" : undefined;
+    const asked = given[cell.column] ?? (rtl || numeric[cell.column] ? "right" : undefined);
+    if (asked || rows[row] instanceof PlainRow) return asked ?? sides[cell.column];
+    // Blocks that have a direction of their own keep to it.
+    const text = cell.style.directionGiven ? undefined : sourceText(grid, row, cell);
+    return text !== undefined && (sides[cell.column] === "right" || mayRunRightToLeft(text))
+      ? sides[cell.column]
+      : undefined;
+  };
+  shapes.forEach((shape, row) => {
+    if (seen.has(shape)) return;
+    seen.add(shape);
+    for (const cell of shape.cells) {
+      const align = cell.style.textAlignGiven ? undefined : alignmentOf(row, cell);
+      if (!align) continue;
+      cell.style = aligners[align](cell.style);
+      if (cell.box) restyleTree(cell.box, aligners[align]);
+    }
+  });
+}
+
+/** From the tool or a `col`. Numbers also stay under a heading that the author put on the left. */
+function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): (Align | undefined)[] {
+  const given = Array.from({ length: columnCount }, (_, i): Align | undefined => {
+    const { textAlign, textAlignGiven } = parts.columns[i]?.box.style ?? style;
+    const own = textAlignGiven && textAlign !== style.textAlign && ["left", "center", "right"].includes(textAlign);
+    return parts.columnOptions[i]?.align ?? (own ? textAlign as Align : undefined);
+  });
+  for (const { style, column, colSpan } of shapes[headEnd - 1]?.cells ?? []) {
+    if (colSpan === 1 && style.textAlignGiven && style.textAlign === "left") given[column] ??= "left";
+  }
+  return given;
+}

@@ -1,0 +1,74 @@
+// Paints collapsed borders, each centred on its grid line.
+import type { Drawing } from "../../model/canvas.ts";
+import type { Rect } from "../../model/frames.ts";
+import { ruleFrames } from "../../paint/rule.ts";
+import type { Stroke } from "../../style/values.ts";
+import { EPSILON } from "../space.ts";
+import type { Line } from "./grid.ts";
+import type { Rows } from "./rows.ts";
+import type { ShownRow } from "./shown.ts";
+
+interface Rule extends Rect {
+  stroke: Stroke;
+}
+
+function isSame(a: Stroke | undefined, b: Stroke | undefined): boolean {
+  return a === b || (a?.width === b?.width && a?.style === b?.style && a?.color === b?.color);
+}
+
+/** From the top left of the table's border box. */
+export function collapsedRules(rows: Rows, shown: ShownRow[]): Drawing {
+  return {
+    paint(canvas, x, y): void {
+      // Where two borders meet, the wider shows.
+      for (const rule of findRules(rows, shown).sort((a, b) => a.stroke.width - b.stroke.width)) {
+        const { width, height, stroke } = rule, rect = { x: x + rule.x, y: y + rule.y, width, height };
+        for (const frame of ruleFrames(rect, stroke)) canvas.add(frame);
+      }
+    },
+  };
+}
+
+function findRules({ grid, across }: Rows, shown: ShownRow[]): Rule[] {
+  const { columns, widths } = across.group, uprights: Rule[] = [], levels: Rule[] = [];
+  const edges = [0];
+  for (const width of widths) edges.push(edges.at(-1)! + width);
+  const xOf = (at: number): number => across.left + (grid.rtl ? across.rowWidth - edges[at] : edges[at]);
+  const lineAt = (at: number): number => at < columns.length ? columns[at] : columns[at - 1] + 1;
+
+  const addLevel = (line: Line, y: number, first: Line, second: Line): void => {
+    const reachAt = (at: number): number => Math.max(first[lineAt(at)]?.width ?? 0, second[lineAt(at)]?.width ?? 0) / 2;
+    for (let from = 0, to = 1; from < columns.length; from = to++) {
+      const stroke = line[columns[from]];
+      while (to < columns.length && isSame(line[columns[to]], stroke)) to++;
+      if (!stroke?.width) continue;
+      const [near, far] = grid.rtl ? [to, from] : [from, to], x = xOf(near) - reachAt(near);
+      levels.push({ x, y: y - stroke.width / 2, width: xOf(far) + reachAt(far) - x, height: stroke.width, stroke });
+    }
+  };
+
+  const open = new Array<Rule | undefined>(edges.length), bands = shown.filter(({ ghost }) => !ghost);
+  bands.forEach(({ row, top, height }, i) => {
+    const { above, below, upright } = grid.shapes[row].lines!, previous = bands[i - 1], next = bands[i + 1];
+    // Under a repeated header its own rule stands, and so does that above a repeated footer.
+    const repeats = (upper: ShownRow, lower: ShownRow): boolean => upper.repeated && !lower.repeated;
+    if (!previous || !repeats(previous, bands[i])) {
+      addLevel(above, top, upright, previous ? grid.shapes[previous.row].lines!.upright : upright);
+    }
+    if (!next || repeats(bands[i], next)) addLevel(below, top + height, upright, upright);
+
+    for (let at = 0; at < edges.length; at++) {
+      const stroke = upright[lineAt(at)], last = open[at];
+      if (!stroke?.width) continue;
+      const beside = (line: Line): number =>
+        Math.max(line[columns[at - 1]]?.width ?? 0, line[columns[at]]?.width ?? 0) / 2;
+      const bottom = top + height + beside(below);
+      if (last && isSame(last.stroke, stroke) && last.y + last.height >= top - EPSILON) last.height = bottom - last.y;
+      else {
+        const y = top - beside(above), x = xOf(at) - stroke.width / 2;
+        uprights.push(open[at] = { x, y, width: stroke.width, height: bottom - y, stroke });
+      }
+    }
+  });
+  return uprights.concat(levels);
+}

@@ -1,0 +1,24 @@
+// Chromium's geometry for a page. It runs with no network.
+import { chromium } from "playwright-core";
+import { VIEWPORT } from "./geometry.ts";
+
+const PROGRAM = Deno.env.get("CHROMIUM") ?? "/usr/bin/chromium";
+
+export async function openChromium() {
+  const browser = await chromium.launch({
+    executablePath: PROGRAM,
+    chromiumSandbox: Deno.uid() !== 0,
+    args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND", "--font-render-hinting=none"],
+  });
+  const page = await browser.newPage({ viewport: { width: VIEWPORT, height: VIEWPORT } });
+  const measure = (html) => {
+    document.open();
+    document.write(html);
+    document.close();
+    return [...document.querySelectorAll("[title]")].map((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [x, y, width, height].map((value) => Math.round(value * 100) / 100);
+    });
+  };
+  return { geometryOf: (html) => page.evaluate(measure, html), close: () => browser.close() };
+}

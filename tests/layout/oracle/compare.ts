@@ -1,0 +1,58 @@
+// Compares random pages with Chromium, and prints each that differs in its simplest form.
+//
+//     deno run -A tests/layout/oracle/compare.ts KIND[,KIND] FIRST_SEED COUNT [MOST_SHOWN]
+//     deno run -A tests/layout/oracle/compare.ts record     (refreshes Chromium's boxes in cases.jsonl)
+// deno-lint-ignore-file no-console
+import { openChromium } from "./chromium.ts";
+import { firstDifference, geometryOf } from "./geometry.ts";
+import { htmlOf, KINDS, randomPage, simpler } from "./random-pages.ts";
+
+const [kinds = KINDS.join(), first = "1", count = "200", mostShown = "5"] = Deno.args;
+const browser = await openChromium();
+
+async function differenceIn(nodes) {
+  const html = htmlOf(nodes), expected = await browser.geometryOf(html);
+  const actual = await geometryOf(html).catch((error) => [[error.stack]]), at = firstDifference(actual, expected);
+  return at < 0 ? undefined : { nodes, at, actual, expected };
+}
+
+async function simplest(difference) {
+  for (let skipped = 0, changed = false;;) {
+    const candidate = simpler(difference.nodes).drop(skipped).next().value;
+    if (!candidate && !changed) return difference;
+    const smaller = candidate && await differenceIn(candidate);
+    if (smaller) [difference, changed] = [smaller, true];
+    else if (candidate) skipped++;
+    else [skipped, changed] = [0, false];
+  }
+}
+
+async function compare(kind) {
+  let failures = 0;
+  for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
+    const difference = await differenceIn(randomPage(seed, kind));
+    if (!difference || ++failures > Number(mostShown)) continue;
+    const { nodes, actual, expected } = await simplest(difference);
+    const show = (boxes) =>
+      boxes.map((box) => box.map((value) => value.toFixed?.(1).replace(".0", "") ?? value)).join(" | ");
+    console.log(
+      `${kind} ${seed}: ${htmlOf(nodes).split("<body>")[1]}\n  ours ${show(actual)}\n  want ${show(expected)}`,
+    );
+  }
+  console.log(`${kind}: ${Number(count) - failures} of ${count} match`);
+}
+
+async function record() {
+  const path = new URL("cases.jsonl", import.meta.url), lines = [];
+  for (const { name, html } of Deno.readTextFileSync(path).trim().split("\n").map((line) => JSON.parse(line))) {
+    lines.push(JSON.stringify({ name, html, boxes: await browser.geometryOf(htmlOf([html])) }) + "\n");
+  }
+  Deno.writeTextFileSync(path, lines.join(""));
+}
+
+try {
+  if (kinds === "record") await record();
+  else for (const kind of kinds.split(",")) await compare(kind);
+} finally {
+  await browser.close();
+}
