@@ -1,5 +1,6 @@
 // What a box remembers of its layout. Flex and grid lay a child out more than once, which would cost exponential time.
 import type { Box } from "../boxes/box.ts";
+import type { Size } from "../style/values.ts";
 import type { Fragment } from "./fragment.ts";
 import type { Space, Widths } from "./space.ts";
 
@@ -25,7 +26,7 @@ export function memoOf(box: Box): Memo {
 
 export function recall(box: Box, space: Space): Fragment | undefined {
   for (let known = memoOf(box).latest, count = 1; known; known = known.earlier, count++) {
-    if (isSame(known.space, space)) return known.fragment;
+    if (isSame(known.space, space) && (known.space.height === space.height || !usesHeight(box))) return known.fragment;
     if (count === KEPT_LAYOUTS) known.earlier = undefined;
   }
   return undefined;
@@ -37,8 +38,21 @@ export function remember(box: Box, space: Space, fragment: Fragment): void {
   memo.latest = { space, fragment, earlier: memo.latest };
 }
 
+/** Whether the containing block's height matters to it. Most boxes keep their layout when a parent is stretched. */
+export function usesHeight({ kind, style, element, children }: Box): boolean {
+  if (kind === "text") return false;
+  const { height, minHeight, maxHeight, inset } = style;
+  return kind === "columns" || [height, minHeight, maxHeight, inset.top, inset.bottom].some(isRelative) ||
+    ((kind === "inline" || !element) && children.some(usesHeight));
+}
+
+function isRelative(size: Size): boolean {
+  return typeof size === "object" || size === "stretch";
+}
+
+/** In all but the containing block's height. */
 function isSame(a: Space, b: Space): boolean {
-  return a.width === b.width && a.height === b.height && a.fixedWidth === b.fixedWidth &&
+  return a.width === b.width && a.fixedWidth === b.fixedWidth &&
     a.fixedHeight === b.fixedHeight && a.available === b.available && a.pageHeight === b.pageHeight &&
     !a.shrink === !b.shrink && !a.indefinite === !b.indefinite && !a.measure === !b.measure &&
     (a.border === b.border || (a.border?.top === b.border?.top && a.border?.right === b.border?.right &&

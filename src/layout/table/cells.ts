@@ -1,7 +1,8 @@
 // A cell's fragment: as tall as its rows, with its content aligned in that.
-import { type Box, isAbsolute } from "../../boxes/box.ts";
+import { isAbsolute } from "../../boxes/box.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment, movedBy } from "../fragment.ts";
+import { usesHeight } from "../memo.ts";
 import { EPSILON } from "../space.ts";
 import { paintLine } from "./plain.ts";
 import type { CellAt, Rows } from "./rows.ts";
@@ -73,13 +74,7 @@ function dependsOnHeight({ box, children }: Fragment, { grid }: Rows): boolean {
   if (children.length === 0) return false;
   if (children.some(({ fragment }) => fragment.kind === "box" && isAbsolute(fragment.box))) return true;
   const definite = typeof box.style.height === "number" || grid.parts.grid.parent!.style.height !== "auto";
-  return definite && box.children.some(hasPercentHeight);
-}
-
-function hasPercentHeight({ kind, style, element, children }: Box): boolean {
-  if (kind === "text") return false;
-  if (kind === "inline" || (!element && kind === "lines")) return children.some(hasPercentHeight);
-  return typeof style.height === "object" || typeof style.minHeight === "object" || typeof style.maxHeight === "object";
+  return definite && box.children.some(usesHeight);
 }
 
 function isPinned({ fragment: { kind, box } }: Child): boolean {
