@@ -10,6 +10,8 @@ export const HYPHENATION_ASSETS = Object.keys(HYPHENATED_LANGUAGES).map((languag
   source: "hyphen@1.14.1",
   make(folder: string): Uint8Array {
     const patterns = createRequire(import.meta.url)(join(folder, `patterns/${FILE_NAMES[language] ?? language}.js`));
+    // The package counts an exception's earlier hyphens among its letters.
+    for (const points of Object.values<number[]>(patterns[2] ?? {})) points.forEach((at, i) => points[i] = at - i);
     return new TextEncoder().encode(JSON.stringify(patterns));
   },
 }));

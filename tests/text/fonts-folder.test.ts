@@ -10,7 +10,7 @@ import { folderFace } from "../../src/text/face.ts";
 import { familyBytes } from "../../src/text/font-bytes.ts";
 import { scanFontFolder } from "../../src/text/font-folder.ts";
 import { renderPixels } from "../support/readers.ts";
-import { copiedLines, fontNames, inked, setText } from "./support.ts";
+import { copiedLines, fontNames, inked, setHtml, setText } from "./support.ts";
 
 const SOURCE = "source-sans@3.52.0";
 const folder = Deno.makeTempDirSync();
@@ -53,7 +53,7 @@ const regular = await withPackages([SOURCE], (folderOf) => {
   put("variable.ttf", read("VF/SourceSans3VF-Upright.ttf"));
   put("variable.otf", renamed(read("VF/SourceSans3VF-Upright.otf"), "SourceSans3VF", "CompactVaried"));
   put("plain.ttf", renamed(read("TTF/SourceSans3-Regular.ttf"), "Source Sans 3", "Plain Outline"));
-  put("web.woff2", read("WOFF2/OTF/SourceSans3-Regular.otf.woff2"));
+  put("web.woff2", read("WOFF2/OTF/SourceSans3-Black.otf.woff2"));
   return regular;
 });
 put(
@@ -74,10 +74,18 @@ const draw = async (family, style = "") =>
   inked(await renderPixels((await setText(TEXT, { font: { family, style, size: 30 } })).bytes));
 
 Deno.test("files are grouped into families by the names inside them, in any letter case", () => {
-  const own = ["compactvaried", "georgia", "hollow inside", "plain outline", "source sans 3", "source sans 3 light"];
-  assertEquals(fontFamilies(), ["helvetica", "times", "courier", ...own, "sourcesans3vf"]);
+  const own = ["compactvaried", "georgia", "hollow inside", "plain outline", "source sans 3", "source sans 3 black"];
+  const builtIn = ["helvetica", "times", "courier", "inter", "source serif", "jetbrains mono", "carlito", "gelasio"];
+  assertEquals(fontFamilies(), [...builtIn, ...own, "source sans 3 light", "sourcesans3vf"]);
   const asked = [" Source SANS 3", "Arial", "monospace", "Georgia", "Cambria", "constructor"];
-  assertEquals(asked.map(resolveFamily), ["source sans 3", "helvetica", "courier", "georgia", "times", undefined]);
+  assertEquals(asked.map(resolveFamily), [
+    "source sans 3",
+    "helvetica",
+    "courier",
+    "georgia",
+    "source serif",
+    undefined,
+  ]);
 });
 
 Deno.test("each style takes its own file, and other scripts fall back", async () => {
@@ -85,6 +93,13 @@ Deno.test("each style takes its own file, and other scripts fall back", async ()
     const { bytes, warnings } = await setText(`${TEXT} 仓库`, { font: { family: "Source Sans 3", style } });
     assertEquals([warnings, fontNames(bytes)], [[], [`SourceSans3-${name}`, "NotoSansSC-Regular"]]);
     for (const reader of ["pdf.js", "PDFium"]) assertEquals(await copiedLines(bytes, reader), [`${TEXT} 仓库`]);
+  }
+});
+
+Deno.test("CSS reaches every weight of a family, a WOFF2 file among them", async () => {
+  for (const [weight, name] of [[200, "Light"], [500, "Regular"], [600, "Bold"], [800, "Black"]]) {
+    const { bytes } = await setHtml(`<p style="font: ${weight} 9pt 'Source Sans 3'">a</p>`);
+    assertEquals(fontNames(bytes), [`SourceSans3-${name}`]);
   }
 });
 
@@ -106,10 +121,10 @@ Deno.test("a font traced from a collection looks like the same font copied", asy
 });
 
 Deno.test("each file that cannot be used is named with the reason", async () => {
-  const reasons = [/cut\.otf is damaged/, /empty\.ttf is damaged/, /restricted\.otf .*forbids/, /web\.woff2 is a WOFF/];
+  const reasons = [/cut\.otf is damaged/, /empty\.ttf is damaged/, /restricted\.otf .*forbids/];
   assertEquals(fontProblems().length, reasons.length);
   reasons.forEach((reason, i) => assertMatch(fontProblems()[i], reason));
-  await assertRejects(() => setText("a", { font: { family: "web" } }), UserError, "WOFF");
+  await assertRejects(() => setText("a", { font: { family: "cut" } }), UserError, "cut.otf is damaged");
   await assertRejects(() => setText("a", { font: { family: "hollow inside" } }), UserError, "hollow.otf is damaged");
   assertMatch(scanFontFolder(join(folder, "absent")).problems[0], /absent cannot be read/);
 });

@@ -11,6 +11,12 @@ export async function setText(text, { font, language, ...args } = {}) {
   return { bytes: await document.pdf(), warnings };
 }
 
+export async function setHtml(html) {
+  const document = await newDocument();
+  const { warnings = [] } = await document.call("add_html", { html });
+  return { bytes: await document.pdf(), warnings };
+}
+
 export const READERS = {
   "pdf.js": async (bytes) => (await readPages(bytes)).map((page) => page.text).join("\n"),
   PDFium: async (bytes) => (await pdfiumText(bytes)).join("\n"),
