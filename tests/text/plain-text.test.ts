@@ -10,10 +10,13 @@ import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { deriveStyle, rootStyle } from "../../src/style/derive.ts";
 
 const WORDS = ["a", "To", "AVA", "word", "well-known", "(x)", "3-4", "café", "—", "11", "why?", "a/b", "extraordinary"];
-const text = fc.array(fc.tuple(fc.constantFrom(...WORDS), fc.constantFrom(" ", " ", " ", "", "  ")), {
-  minLength: 1,
-  size: "medium",
-})
+const text = fc.array(
+  fc.tuple(fc.constantFrom(...WORDS), fc.constantFrom(" ", " ", " ", " ", "", "  ", "\n", "\n\n  ")),
+  {
+    minLength: 1,
+    size: "medium",
+  },
+)
   .map((parts) => parts.flat().join("") + ".");
 const own = fc.record({
   fontFamily: fc.constantFrom(["arial"], ["times"], ["inter"]),
@@ -24,7 +27,7 @@ const own = fc.record({
   textIndent: fc.constantFrom(0, 0, 18, -6),
   textTransform: fc.constantFrom("none", "none", "uppercase", "capitalize"),
   textWrap: fc.constantFrom("wrap", "wrap", "wrap", "nowrap"),
-  whiteSpaceCollapse: fc.constantFrom("collapse", "preserve"),
+  whiteSpaceCollapse: fc.constantFrom("collapse", "preserve", "preserve-breaks"),
 });
 
 const rounded = (value) =>
@@ -48,7 +51,8 @@ Deno.test("a plain paragraph has the lines, runs and widths that the general way
     const inside = { left: 3, top: 5, width, pageHeight: 700 },
       plain = plainText(box),
       content = new InlineContent(box);
-    assertEquals(rounded(plain.widths()), rounded(inlineWidths(content)));
+    const widths = plain.widths();
+    if (widths) assertEquals(rounded(widths), rounded(inlineWidths(content)));
     const lines = plain.layout(inside);
     if (!lines) return;
     taken++;

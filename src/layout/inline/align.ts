@@ -38,6 +38,8 @@ export interface LineRange {
 
 export function layoutAtomic({ source: box, parent }: Span, { width, percentHeight, pageHeight }: Inside): Atomic {
   const ruby = isRubyColumn(box);
+  // A picture that is shrunk to the page must leave room for the rest of its line.
+  if (!box.style.browser) pageHeight = Math.max(1, pageHeight - parent.box.style.fontSize);
   const fragment = ruby
     ? layoutRuby(box, pageHeight)
     : layout(box, { width, height: percentHeight, pageHeight, shrink: true });

@@ -32,41 +32,60 @@ export function plainText(block: Box): PlainText | undefined {
   }
   checkLength(children);
   let text = collapseWhiteSpace(box.text, own);
-  const opens = text.charCodeAt(0) === SPACE, closes = text.charCodeAt(text.length - 1) === SPACE;
-  if (opens || closes) {
-    if (!collapsesSpaces(own)) return undefined;
-    text = text.slice(opens ? 1 : 0, closes ? -1 : text.length);
+  if (collapsesSpaces(own)) {
+    const opens = text.charCodeAt(0) === SPACE, closes = text.charCodeAt(text.length - 1) === SPACE;
+    if (opens || closes) text = text.slice(opens ? 1 : 0, closes ? -1 : text.length);
   }
   text = transformText(text, own, "");
-  const advance = simpleAdvance(metrics, text, 0, text.length);
-  return advance > 0 ? new PlainText(block, box, font, metrics, text, advance) : undefined;
+  let widest = 0;
+  for (let start = 0, end; start < text.length; start = end + 1) {
+    end = paragraphEnd(text, start);
+    const width = widthOf(metrics, own, text, start, end);
+    if (Number.isNaN(width) || text.charCodeAt(end - 1) === SPACE) return undefined;
+    widest = Math.max(widest, width);
+  }
+  return widest > 0 ? new PlainText(block, box, font, metrics, text, widest) : undefined;
+}
+
+function paragraphEnd(text: string, start: number): number {
+  const end = text.indexOf("\n", start);
+  return end < 0 ? text.length : end;
+}
+
+function toPoints({ fontSize, letterSpacing }: Style, advance: number, count: number): number {
+  return advance * fontSize / EM + letterSpacing * count;
+}
+
+function widthOf(metrics: Measures, style: Style, text: string, start: number, end: number): number {
+  return toPoints(style, simpleAdvance(metrics, text, start, end), end - start);
 }
 
 export class PlainText {
-  /** On one line. */
-  readonly #width: number;
   #countedLines = 0;
 
+  /** `widest` is the width of its longest paragraph, on one line. */
   constructor(
     readonly block: Box,
     readonly box: Box,
     readonly font: Font,
     private readonly metrics: Measures,
     readonly text: string,
-    advance: number,
-  ) {
-    this.#width = this.#toPoints(advance, text.length);
-  }
+    private readonly widest: number,
+  ) {}
 
   /** Undefined where the general way must answer. */
   widths(): Widths | undefined {
-    const { text, box: { style } } = this, indent = resolve(this.block.style.textIndent, 0), max = this.#width + indent;
-    if (style.textWrap === "nowrap") return { min: Math.max(0, max), max: Math.max(0, max) };
+    const { text, metrics, box: { style } } = this, indent = resolve(this.block.style.textIndent, 0);
+    if (indent !== 0 && text.includes("\n")) return undefined;
+    const max = Math.max(0, this.widest + indent);
+    if (style.textWrap === "nowrap") return { min: max, max };
     if (!breaksAsUsual(style) || style.overflowWrap === "anywhere") return undefined;
     let min = 0, start = 0;
     for (const end of usualBreaks(text, style)) {
-      const visible = visibleEnd(text, start, end), advance = simpleAdvance(this.metrics, text, start, visible);
-      min = Math.max(min, this.#toPoints(advance, visible - start) + (start === 0 ? indent : 0));
+      min = Math.max(
+        min,
+        widthOf(metrics, style, text, start, visibleEnd(text, start, end)) + (start === 0 ? indent : 0),
+      );
       start = end;
     }
     return { min, max: Math.max(min, max) };
@@ -74,14 +93,15 @@ export class PlainText {
 
   /** Undefined where the general way must do it. */
   layout(inside: Inside): Content | undefined {
-    if (inside.floats?.active) return undefined;
-    const { text, font } = this, { style } = this.block, children: Child[] = [];
-    const indent = indentOf(style, inside.width);
-    if (this.#width <= inside.width - indent + EPSILON) {
-      this.#addLine(children, inside, 0, text.length, this.#width, indent);
-    } else {
-      const fills = style.textWrap === "wrap" && style.lineClamp === undefined && breaksAsUsual(this.box.style);
-      if (!fills || !this.#fill(children, inside, indent)) return undefined;
+    const { text, font, metrics, box } = this, { style } = this.block, children: Child[] = [];
+    if (inside.floats?.active || style.lineClamp !== undefined) return undefined;
+    let indent = indentOf(style, inside.width);
+    for (let start = 0, end; start < text.length; start = end + 1, indent = 0) {
+      end = paragraphEnd(text, start);
+      const width = end - start === text.length ? this.widest : widthOf(metrics, box.style, text, start, end);
+      if (width <= inside.width - indent + EPSILON) this.#addLine(children, inside, start, end, width, indent, true);
+      else if (style.textWrap !== "wrap" || !breaksAsUsual(box.style)) return undefined;
+      else if (!this.#fill(children, inside, start, end, indent)) return undefined;
     }
     countRuns(Math.max(0, children.length - this.#countedLines));
     this.#countedLines = Math.max(children.length, this.#countedLines);
@@ -89,18 +109,13 @@ export class PlainText {
     return { children, height, baseline, lastBaseline: inside.top + height - font.below };
   }
 
-  #toPoints(advance: number, count: number): number {
-    const { fontSize, letterSpacing } = this.box.style;
-    return advance * fontSize / EM + letterSpacing * count;
-  }
-
-  /** False if a piece is wider than a line. */
-  #fill(children: Child[], inside: Inside, indent: number): boolean {
-    const { text } = this, { slots, advances, kerningRows, kerning } = this.metrics;
-    // Advances are summed from the start of the text. The line so far runs from `start` to `fitted`.
-    let start = 0, startsAt = 0, fitted = 0, fittedWidth = 0, sum = 0, row = 0;
-    for (const end of usualBreaks(text, this.box.style)) {
-      const pieceAt = sum + kerning[row + slots[text.charCodeAt(fitted)]];
+  /** Breaks one paragraph into lines. False if a piece does not fit on a line that has no other. */
+  #fill(children: Child[], inside: Inside, from: number, to: number, indent: number): boolean {
+    const { text, box: { style } } = this, { slots, advances, kerningRows, kerning } = this.metrics;
+    // Advances are summed from the start of the paragraph. The line so far runs from `start` to `fitted`.
+    let start = from, startsAt = 0, fitted = from, fittedWidth = 0, sum = 0, row = 0;
+    for (const offset of usualBreaks(text.slice(from, to), style)) {
+      const end = from + offset, pieceAt = sum + kerning[row + slots[text.charCodeAt(fitted)]];
       let visible = fitted, visibleAt = sum;
       for (let at = fitted; at < end;) {
         const unit = text.charCodeAt(at++), slot = slots[unit];
@@ -110,26 +125,33 @@ export class PlainText {
         visible = at;
         visibleAt = sum;
       }
-      let width = this.#toPoints(visibleAt - startsAt, visible - start);
+      let width = toPoints(style, visibleAt - startsAt, visible - start);
       if (width > inside.width - indent + EPSILON) {
-        if (fitted === start) return false;
-        this.#addLine(children, inside, start, fitted, fittedWidth, indent);
+        if (fittedWidth === 0) return false;
+        this.#addLine(children, inside, start, fitted, fittedWidth, indent, false);
         start = fitted;
         startsAt = pieceAt;
         indent = 0;
-        width = this.#toPoints(visibleAt - startsAt, visible - start);
+        width = toPoints(style, visibleAt - startsAt, visible - start);
         if (width > inside.width + EPSILON) return false;
       }
       fitted = end;
       fittedWidth = width;
     }
-    this.#addLine(children, inside, start, fitted, fittedWidth, indent);
+    this.#addLine(children, inside, start, fitted, fittedWidth, indent, true);
     return true;
   }
 
-  #addLine(children: Child[], inside: Inside, start: number, end: number, width: number, indent: number): void {
-    const { text } = this, align = lineAlignment(this.block.style, false, end === text.length);
-    const slack = inside.width - indent - width;
+  #addLine(
+    children: Child[],
+    inside: Inside,
+    start: number,
+    end: number,
+    width: number,
+    indent: number,
+    last: boolean,
+  ): void {
+    const { text } = this, align = lineAlignment(this.block.style, false, last), slack = inside.width - indent - width;
     const spaces = align === "justify" && slack > 0 ? countSpaces(text.slice(start, visibleEnd(text, start, end))) : 0;
     const line = new PlainLine(this, start, end, spaces > 0 ? width + slack : width, spaces > 0 ? slack / spaces : 0);
     const x = inside.left + indent + alignmentOffset(align, false, slack);
@@ -151,8 +173,11 @@ class PlainLine extends Fragment {
 
   /** The run keeps one closing space: see `addClosingSpace`. */
   override get children(): readonly Child[] {
-    const { text, box, font } = this.plain, end = Math.min(this.end, visibleEnd(text, this.start, this.end) + 1);
-    const run = simpleRun(text.slice(this.start, end), font.text, this.width);
+    const { start, end, plain: { text, box, font } } = this, visible = visibleEnd(text, start, end);
+    if (visible === start) return [];
+    const forced = text[end] === "\n" && end + 1 < text.length;
+    const shown = forced ? `${text.slice(start, end)} ` : text.slice(start, Math.min(end, visible + 1));
+    const run = simpleRun(shown, font.text, this.width);
     run.wordSpacing = this.wordSpacing;
     return [{ fragment: textFragment(box, run, font), x: 0, y: font.above - font.ascent }];
   }
