@@ -12,8 +12,9 @@ import { HYPHENATION_ASSETS } from "./fonts/hyphenation.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
 import { fontTables, predefinedCMap } from "./fonts/pdf-tables.ts";
+import { STYLE_ASSETS } from "./style/assets.ts";
 
-interface Asset {
+export interface Asset {
   name: string;
   /** The package that it comes from, as `name@version`. */
   source: string;
@@ -48,6 +49,7 @@ const ASSETS: Asset[] = [
   },
   ...FONT_FILES.flatMap(fontAssets),
   ...pdfFontAssets(),
+  ...STYLE_ASSETS,
 ];
 
 /** Every package of which a part ships in `.assets/`, as `name@version`. */

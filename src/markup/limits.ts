@@ -14,6 +14,10 @@ export const MAX_MARKDOWN_TOKENS = 1_000_000;
 export const MAX_MARKDOWN_LINES = 1_000_000;
 /** Different images in one call. */
 export const MAX_IMAGES = 2_000;
+/** Names, numbers and signs in one style sheet. Bootstrap has 60,000. */
+export const MAX_CSS_TOKENS = 2_000_000;
+/** Linked and imported style sheets in one call, and likewise `@font-face` files. */
+export const MAX_STYLE_FILES = 100;
 /** Tests of a selector against an element, in one call. */
 export const MAX_STYLE_STEPS = 60_000_000;
 

@@ -45,11 +45,12 @@ const INITIAL_SVG: SvgStyle = {
   filter: undefined,
 };
 
-const INITIAL_INHERITED: Inherited = {
+export const INITIAL_INHERITED: Inherited = {
   browser: true,
   color: BLACK,
   visibility: "visible",
   direction: "ltr",
+  directionGiven: false,
   writingMode: "horizontal-tb",
   language: undefined,
   fontFamily: ["serif"],
@@ -90,6 +91,7 @@ const INITIAL_INHERITED: Inherited = {
   widows: 2,
   accentColor: undefined,
   svg: INITIAL_SVG,
+  cascaded: undefined,
 };
 
 /** Every property at its initial value. */
@@ -121,6 +123,7 @@ export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
     color: parent.color,
     visibility: parent.visibility,
     direction: parent.direction,
+    directionGiven: parent.directionGiven,
     writingMode: parent.writingMode,
     language: parent.language,
     fontFamily: parent.fontFamily,
@@ -161,6 +164,7 @@ export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
     widows: parent.widows,
     accentColor: parent.accentColor,
     svg: inheritedSvg(parent.svg),
+    cascaded: parent.cascaded,
     display: "inline",
     wasInline: false,
     position: "static",

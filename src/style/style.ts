@@ -1,4 +1,5 @@
 import type { Color, Direction, Sides } from "../model/style.ts";
+import type { Cascaded } from "./cascaded.ts";
 import type { Length } from "./length.ts";
 import type {
   Alignment,
@@ -169,6 +170,8 @@ export interface Inherited {
   color: Color;
   visibility: "visible" | "hidden" | "collapse";
   direction: Direction;
+  /** Whether `dir` or `direction` set it. Otherwise, under our defaults, each paragraph follows its own text. */
+  directionGiven: boolean;
   writingMode: "horizontal-tb" | "vertical-rl" | "vertical-lr" | "sideways-lr";
   /** A BCP 47 tag, from `lang`. */
   language: string | undefined;
@@ -225,4 +228,6 @@ export interface Inherited {
   widows: number;
   accentColor: Color | undefined;
   svg: SvgStyle;
+  /** What only the cascade reads. Unset until it has styled an element. */
+  cascaded: Cascaded | undefined;
 }

@@ -1,6 +1,6 @@
 // The computed values that are more than a keyword, a number or a length.
 import type { Image } from "../model/image.ts";
-import type { Color } from "../model/style.ts";
+import type { Color, WebFont } from "../model/style.ts";
 import type { Length } from "./length.ts";
 
 export type Size = Length | "auto" | "min-content" | "max-content" | "fit-content" | "stretch";
@@ -162,15 +162,7 @@ export interface Alignment {
 export type Break = "auto" | "avoid" | "avoid-page" | "avoid-column" | "page" | "column";
 
 /** An `@font-face` rule whose file was read. */
-export interface FontFaceRule {
-  /** In lower case. */
-  family: string;
-  weight: readonly [least: number, most: number];
-  italic: boolean;
-  unicodeRange?: (readonly [first: number, last: number])[];
-  /** As the file has them: TrueType, OpenType, WOFF or WOFF2. */
-  bytes: Uint8Array;
-}
+export type FontFaceRule = WebFont;
 
 export type SvgPaint = Color | "none" | "currentcolor" | { id: string; fallback?: Color };
 

@@ -38,6 +38,8 @@ export interface HtmlDocument {
   classes: Set<string>;
   /** Whether any attribute holds CSS: `style`, or those of SVG. */
   hasInlineCss: boolean;
+  /** False where none of its text can run from the right. */
+  mayRunRightToLeft: boolean;
 }
 
 /** Left unclosed, as in "use the <style> tag", each of these would swallow the rest of the document. */
@@ -45,6 +47,7 @@ const SWALLOWING_TAG =
   /<(?:!--|(script|style|title|textarea|iframe|xmp|plaintext|noembed|noframes|svg|select|template|datalist)(?=[\s>]))/gi;
 const NOT_CONTENT = names("head title script style noembed noframes");
 const SKIPS_FIRST_NEWLINE = names("pre textarea listing");
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\ud802\ud803\ud83a\ud83b]/;
 const STANDARD_DOCTYPE = /^doctype\s+html\b(?!.*html (?:[23]|4\.0 [tf]|4\.01 [tf][^"]*"\s*$))/is;
 
 export function readHtml(text: string, notices: Notices): HtmlDocument {
@@ -81,6 +84,7 @@ class TagReader implements TokenizerCallbacks {
     footnotes: new Map(),
     classes: new Set(),
     hasInlineCss: false,
+    mayRunRightToLeft: false,
   };
   #shortNames = new Map<number, string>();
   #endTags?: Set<string>;
@@ -106,6 +110,7 @@ class TagReader implements TokenizerCallbacks {
     if (/^<[a-z]/i.test(rest)) this.notices.ignore(`${shortened(rest)} (an incomplete tag, so printed as text)`);
     if (rest) this.ontext(this.#consumed, this.source.length);
     this.#tree.finish();
+    this.#document.mayRunRightToLeft = RIGHT_TO_LEFT.test(this.source) || this.source.includes("&#");
     this.#document.quirks = this.#document.whole && !this.#hasStandardDoctype;
     return this.#document;
   }

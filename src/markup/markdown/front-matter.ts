@@ -8,9 +8,9 @@ export function frontMatterAsHtml(markdown: string, escape: (text: string) => st
   const entries = body && entriesOf(body);
   if (!entries) return { html: "", rest: markdown };
   const rows = entries.map(([key, ...lines]) =>
-    `<tr><th style="padding-right:1.2em">${escape(key)}<td>${lines.filter(Boolean).map(escape).join("<br>")}`
+    `<tr><th>${escape(key)}<td>${lines.filter(Boolean).map(escape).join("<br>")}`
   );
-  const html = `<table role="presentation" style="font-size:.9em;opacity:.75">${rows.join("")}</table>`;
+  const html = `<table role="presentation" class="pdf-front-matter">${rows.join("")}</table>`;
   return { html, rest: text.slice(block!.length) };
 }
 

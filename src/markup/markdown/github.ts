@@ -2,13 +2,7 @@ import { slug } from "github-slugger";
 import type { MarkdownIt, StateCore, Token } from "markdown-it";
 import { CONTENTS_TAG } from "../html/elements.ts";
 
-const ALERTS = new Map([
-  ["note", "#0b57b8"],
-  ["tip", "#1a7238"],
-  ["important", "#7143c4"],
-  ["warning", "#8f5f00"],
-  ["caution", "#bf2330"],
-]);
+const ALERT = /^\[!(note|tip|important|warning|caution)\](.*)\n?/i;
 
 /** `> [!NOTE]` and its kin. Text after the mark, on its line, is the title. */
 export function alerts(parser: MarkdownIt): void {
@@ -16,15 +10,14 @@ export function alerts(parser: MarkdownIt): void {
     tokens.forEach((quote, index) => {
       if (quote.type !== "blockquote_open" || tokens[index + 1].type !== "paragraph_open") return;
       const inline = tokens[index + 2];
-      const [mark, kind = "", title] = /^\[!(\w+)\](.*)\n?/.exec(inline.content) ?? [];
-      const color = ALERTS.get(kind.toLowerCase());
-      if (!color) return;
-      quote.attrSet("style", `border-color:${color};background:${color}12;padding:.65em 1em;opacity:1`);
+      const [mark, kind = "", title] = ALERT.exec(inline.content) ?? [];
+      if (!mark) return;
+      quote.attrSet("class", `pdf-alert pdf-${kind.toLowerCase()}`);
       const label = kind[0].toUpperCase() + kind.slice(1).toLowerCase();
       const heading = new Token("html_inline", "", 0);
-      heading.content = `<b style="display:block;color:${color};margin-bottom:.15em;break-after:avoid">${label}</b>`;
+      heading.content = `<b class="pdf-alert-label">${label}</b>`;
       inline.content = title.trimStart() +
-        inline.content.slice(mark!.length).replace(/^(?=.)/, title.trim() ? "\n" : "");
+        inline.content.slice(mark.length).replace(/^(?=.)/, title.trim() ? "\n" : "");
       inline.children = [heading];
     });
   });

@@ -19,7 +19,13 @@ export function tables(parser: MarkdownIt): void {
 
 function readRows(state: StateBlock, endLine: number, header: Token[]): void {
   const closing = state.tokens.pop()!, { parentType } = state;
-  let html = header.map((cell) => `<col style="${cell.attrGet("style") ?? ""}">`).join("");
+  let html = "";
+  // An attribute says it without CSS, which would load a parser.
+  for (const cell of header) {
+    const align = cell.attrGet("style")?.toString().replace("text-align:", "");
+    cell.attrs = align ? [["align", align]] : null;
+    html += align ? `<col align="${align}">` : "<col>";
+  }
   const flush = (): void => {
     state.push("html_block", "", 0).content = html;
     html = "";

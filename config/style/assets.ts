@@ -1,0 +1,45 @@
+// The style sheets that ship inside the program.
+import { join } from "@std/path";
+import { crc32 } from "node:zlib";
+import denoConfig from "../../deno.json" with { type: "json" };
+import { PALETTE } from "../../src/model/theme.ts";
+import { BOOTSTRAP_VERSIONS, bootstrapAsset } from "../../src/style/frameworks/links.ts";
+import { defaultSheetAsset, type DefaultSheetName, packRules } from "../../src/style/syntax/packed.ts";
+import { parseSheet } from "../../src/style/syntax/parse.ts";
+import type { Asset } from "../assets.ts";
+
+const BOOTSTRAP = { 3: "bootstrap@3.4.1", 4: "bootstrap@4.6.2", 5: "bootstrap@5.3.8" };
+
+export const STYLE_ASSETS: Asset[] = [
+  ...(["common", "browser", "quirks", "ours"] as const).map(defaultSheet),
+  ...BOOTSTRAP_VERSIONS.map((version) => bootstrap(version, false)),
+  bootstrap(5, true),
+];
+
+function defaultSheet(name: DefaultSheetName): Asset {
+  const css = Deno.readTextFileSync(new URL(`${name}.css`, import.meta.url)).replace(
+    /var\(--(\w+)\)/g,
+    (use, color: keyof typeof PALETTE) => color in PALETTE ? `#${PALETTE[color].toString(16).padStart(6, "0")}` : use,
+  );
+  const packed = packRules(
+    parseSheet(css).map((rule) => {
+      if (rule.kind !== "style") throw new Error(`${name}.css holds something other than style rules: ${rule.text}`);
+      return rule;
+    }),
+  );
+  return {
+    name: defaultSheetAsset(name),
+    source: denoConfig.imports["css-what"].replace(/^npm:/, ""),
+    recipe: String(crc32(packed)),
+    make: () => new TextEncoder().encode(packed),
+  };
+}
+
+function bootstrap(version: keyof typeof BOOTSTRAP, rightToLeft: boolean): Asset {
+  const file = `dist/css/bootstrap${rightToLeft ? ".rtl" : ""}.min.css`;
+  return {
+    name: bootstrapAsset(version, rightToLeft),
+    source: BOOTSTRAP[version],
+    make: (folder) => Deno.readFileSync(join(folder, file)),
+  };
+}

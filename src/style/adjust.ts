@@ -1,0 +1,62 @@
+// What CSS settles after the cascade, where one property depends on others or on the parent.
+import { type Element, names } from "../markup/html/elements.ts";
+import { alphaOf } from "../model/style.ts";
+import { PALETTE } from "../model/theme.ts";
+import { brightness, colorOf, composite, WHITE } from "./color.ts";
+import { NO_CONTENT } from "./properties/content.ts";
+import type { Draft } from "./properties/property.ts";
+import { ownDecorations } from "./properties/text.ts";
+import type { Display, Style } from "./style.ts";
+import { identifier } from "./syntax/value.ts";
+
+const STAYS_WHEN_BLOCKIFIED = names("none contents block flow-root list-item flex grid table");
+const BLOCK_FORMS: Partial<Record<Display, Display>> = {
+  "inline-flex": "flex",
+  "inline-grid": "grid",
+  "inline-table": "table",
+};
+/** Text and backdrop closer in brightness than this are hard to tell apart. */
+const MIN_CONTRAST = 0.3;
+
+export function adjust(draft: Draft, element: Element | undefined, pseudo: string): void {
+  const { style, parent } = draft, cascaded = style.cascaded!;
+  const isAbsolute = style.position === "absolute" || style.position === "fixed";
+  const isItem = parent.cascaded?.holdsItems === true && pseudo !== "marker" && !pseudo.startsWith("first-");
+  if (isAbsolute || isItem) style.float = "none";
+  if (isAbsolute || isItem || style.float !== "none" || !parent.cascaded) {
+    style.wasInline = !isItem && style.display.startsWith("inline");
+    if (!STAYS_WHEN_BLOCKIFIED.has(style.display)) style.display = BLOCK_FORMS[style.display] ?? "block";
+  }
+  const { display } = style;
+  cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
+  if (style.content === NO_CONTENT && pseudo !== "marker") style.content = undefined;
+  if (style.alignBlocks && element?.tag === "table") Object.assign(style, { textAlign: "start", alignBlocks: false });
+
+  if (isAbsolute || style.float !== "none" || display.startsWith("inline-")) style.textDecorations = undefined;
+  const decorations = ownDecorations(draft);
+  if (decorations) style.textDecorations = [...style.textDecorations ?? [], ...decorations];
+
+  if (element?.tag === "body" && !pseudo && draft.dark && !hasBackground(style) && !hasBackground(parent)) {
+    style.backgroundColor = colorOf(identifier("canvas"), draft)!;
+  }
+  if (hasBackground(style) && style.backgroundColorClip !== "text") settleBackdrop(style);
+  else if (!style.browser && style.color !== parent.color) keepReadable(style);
+}
+
+function hasBackground({ backgroundColor, backgroundLayers }: Style): boolean {
+  return alphaOf(backgroundColor) > 0 || backgroundLayers !== undefined;
+}
+
+function settleBackdrop(style: Style): void {
+  const cascaded = style.cascaded!, image = style.backgroundLayers?.at(-1)?.image;
+  cascaded.backdrop = composite(style.backgroundColor, cascaded.backdrop);
+  if (image && image.kind !== "picture") cascaded.backdrop = composite(image.stops[0].color!, cascaded.backdrop);
+  if (!style.browser && !image) keepReadable(style);
+}
+
+/** Our own colours give way to an author's background. */
+function keepReadable(style: Style): void {
+  const { backdrop, colorGiven } = style.cascaded!, behind = brightness(backdrop);
+  if (colorGiven || backdrop === WHITE && style.cascaded!.parent.cascaded?.backdrop === WHITE) return;
+  if (Math.abs(brightness(style.color) - behind) < MIN_CONTRAST) style.color = behind < 0.5 ? WHITE : PALETTE.ink;
+}

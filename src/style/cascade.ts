@@ -1,0 +1,293 @@
+// Gives each element its computed style. Elements alike in parent style, rules and attributes share the work.
+import { createElement, type Element, FOOTNOTE_TAG, names, NO_ATTRIBUTES } from "../markup/html/elements.ts";
+import type { HtmlDocument } from "../markup/html/read.ts";
+import type { Notices } from "../markup/notices.ts";
+import { namedPaper, type Orientation, type PageSize } from "../model/page.ts";
+import { type Direction, evenSides, type Sides, type TextStyle } from "../model/style.ts";
+import { dominantDirection } from "../text/bidi.ts";
+import { AuthorRules } from "./author-rules.ts";
+import { computeStyle, type Environment } from "./compute.ts";
+import { matchesContainer } from "./conditions.ts";
+import { defaultSheets } from "./default-sheets.ts";
+import { rootStyle } from "./derive.ts";
+import { type Files, StyleFiles } from "./files.ts";
+import { type FontFaces, loadFontFaces } from "./font-faces.ts";
+import { firstDirection, hintsOf, isHint, leadingText } from "./hints.ts";
+import { resolve } from "./length.ts";
+import { childrenOf, Matcher } from "./match.ts";
+import { type PageKind, type PageStyle, pageStyleOf } from "./page.ts";
+import { SIDES } from "./properties/property.ts";
+import { type Block, type Candidates, type Entry, HINT_LAYER, INLINE_LAYER, RuleIndex } from "./rule-index.ts";
+import type { Style } from "./style.ts";
+import type { Declaration } from "./syntax/sheet.ts";
+import { dressTable, LOOK } from "./table-look.ts";
+import { Variables } from "./variables.ts";
+
+type Parser = typeof import("./author-sheets.ts");
+export type PseudoElement = "before" | "after" | "marker" | "first-letter" | "first-line" | "placeholder";
+
+export interface CascadeOptions {
+  font: TextStyle;
+  files: Files;
+  /** The page's content area, were this asked of it. The last call has what the plain `@page` asks. */
+  pageArea(request: { size?: PageSize; orientation?: Orientation; margins: Partial<Sides> }): PageSize;
+  /** Whether the outermost tables are known to hold data. */
+  holdsData?: boolean;
+}
+
+/** Chromium judges media queries by its own default paper and margins, whatever `@page` says. */
+const QUERIED_PAGE = { size: namedPaper("letter"), margins: evenSides(28) };
+/** Under our defaults these take their direction from their text, so that markers and bars change sides. */
+const FOLLOWS_ITS_TEXT = names(`ul ol menu dl blockquote ${FOOTNOTE_TAG}`);
+const DIRECTION_SAMPLE = 2_000;
+
+export async function loadCascade(document: HtmlDocument, options: CascadeOptions, notices: Notices): Promise<Cascade> {
+  const root = rootStyle(options.font, document.whole), rules = new AuthorRules(), matcher = new Matcher();
+  const files = new StyleFiles(options.files, notices);
+  const environment: Environment = {
+    viewport: options.pageArea(document.whole ? QUERIED_PAGE : { margins: evenSides(0) }),
+    medium: root.fontSize,
+    quirks: document.whole && document.quirks,
+    variables: new Variables(rules.registry),
+    keyframes: rules.keyframes,
+    picture: (url) => files.picture(url),
+    spend: (steps) => matcher.spend(steps),
+  };
+  const parser = document.resources.length || document.hasInlineCss ? await import("./author-sheets.ts") : undefined;
+  await parser?.readSheets({ document, root, environment, files, notices }, rules);
+  rules.unlayered.rankFrom(0);
+  const fonts = await loadFontFaces(rules.fontFaces, files);
+  if (fonts.faces.length) root.fontFaces = fonts.faces;
+
+  const parts = {
+    document,
+    root,
+    rules,
+    matcher,
+    files,
+    fonts,
+    environment,
+    parser,
+    notices,
+    holdsData: options.holdsData,
+  };
+  // A page may use the root element's variables and font size, which may in turn use the page's size.
+  const plain = rules.pages.length ? new Cascade(parts).plainPage() : undefined;
+  const { size, orientation } = plain ?? {}, margins: Partial<Sides> = {};
+  for (const side of SIDES) {
+    const margin = plain?.margins[side], axis = side === "left" || side === "right" ? "width" : "height";
+    if (margin === undefined) continue;
+    margins[side] = typeof margin === "number"
+      ? margin
+      : resolve(margin, options.pageArea({ size, orientation, margins: evenSides(0) })[axis]);
+  }
+  environment.viewport = options.pageArea({ size, orientation, margins });
+  return new Cascade(parts);
+}
+
+interface Parts {
+  document: HtmlDocument;
+  root: Style;
+  rules: AuthorRules;
+  matcher: Matcher;
+  files: StyleFiles;
+  fonts: FontFaces;
+  environment: Environment;
+  parser: Parser | undefined;
+  notices: Notices;
+  holdsData: boolean | undefined;
+}
+
+/** A path of parent style, rules and attributes leads to what they gave last time. */
+class Memo<T> {
+  value: T | undefined = undefined;
+  #key: unknown = undefined;
+  #first: Memo<T> | undefined = undefined;
+  #others: Map<unknown, Memo<T>> | undefined = undefined;
+
+  at(key: unknown): Memo<T> {
+    if (!this.#first) [this.#key, this.#first] = [key, new Memo()];
+    if (key === this.#key) return this.#first;
+    let memo = (this.#others ??= new Map()).get(key);
+    if (!memo) this.#others.set(key, memo = new Memo<T>());
+    return memo;
+  }
+}
+
+export class Cascade {
+  /** The parent of `html`. */
+  readonly root: Style;
+  readonly hasPageRules: boolean;
+  readonly #index: RuleIndex;
+  readonly #styles = new Memo<Style>();
+  readonly #rows = new Memo<Style[]>();
+  readonly #pages = new Map<string, PageStyle>();
+  readonly #inline = new Map<string, Declaration[]>();
+
+  constructor(private parts: Parts) {
+    const { document, rules, matcher } = parts;
+    this.root = parts.root;
+    this.hasPageRules = rules.pages.length > 0;
+    this.#index = new RuleIndex(
+      defaultSheets(document.whole, document.quirks),
+      rules.styles,
+      document.classes,
+      matcher,
+    );
+  }
+
+  styleOf(element: Element, parent: Style): Style {
+    if (element.tag === "table" && !parent.browser && element.attributes[LOOK] === undefined) {
+      this.#dress(element, parent);
+    }
+    return this.#shown(this.#styleOf(element, parent), element);
+  }
+
+  /** Undefined where no rule is for it, and for a `before` or `after` with no content. */
+  pseudoStyleOf(element: Element, pseudo: PseudoElement, parent: Style): Style | undefined {
+    const set = this.#index.candidatesOf(element), candidates = set.size > 1 ? set.get(pseudo) : undefined;
+    const needsContent = pseudo === "before" || pseudo === "after";
+    if (!candidates || (needsContent && !candidates.hasContent)) return undefined;
+    const start = this.#styles.at(parent).at(candidates), matched: Entry[] = [];
+    const memo = this.#follow(start, candidates, element, parent, matched);
+    if (memo === start && candidates.conditional.length === candidates.entries.length) return undefined;
+    memo.value ??= computeStyle(blocksOf(candidates, matched), parent, this.parts.environment, element, pseudo);
+    return needsContent && !memo.value.content ? undefined : this.#shown(memo.value, element);
+  }
+
+  /** For a row whose children are all strings. Undefined where its cells need to be elements. */
+  plainCellStyles(row: Element, rowStyle: Style): Style[] | undefined {
+    const cell = createElement("td", row), set = this.#index.candidatesOf(cell), count = row.children.length;
+    if (set.size > 1) {
+      for (const [pseudo, { hasContent }] of set) if (hasContent || pseudo.startsWith("first-")) return undefined;
+    }
+    if (!set.get("")!.positional) {
+      const style = this.#shown(this.#styleOf(cell, rowStyle), row);
+      return this.#rows.at(style).at(count).value ??= new Array(count).fill(style);
+    }
+    const styles = childrenOf(row).map((cell) => this.#shown(this.#styleOf(cell, rowStyle), row));
+    return styles.reduce((memo, style) => memo.at(style), this.#rows).value ??= styles;
+  }
+
+  pageStyle(kind: PageKind): PageStyle {
+    const key = `${kind.first} ${kind.left} ${kind.blank} ${kind.name}`;
+    if (!this.#pages.has(key)) this.#pages.set(key, this.#page(kind));
+    return this.#pages.get(key)!;
+  }
+
+  /** What the `@page` rules that have no selector ask for. */
+  plainPage(): PageStyle {
+    return this.#page(undefined);
+  }
+
+  /** To be called once every shown element has its style. */
+  async loadUsedFiles(): Promise<void> {
+    const { rules, files } = this.parts;
+    const pageNames = new Set(rules.pages.map(({ rule }) => rule.prelude[0]?.text ?? ""));
+    for (const name of pageNames) {
+      for (const [first, left] of [[true, false], [false, false], [false, true]]) {
+        const { style, marginBoxes } = this.pageStyle({ name, first, left, blank: false });
+        for (const each of [style, ...marginBoxes.values()]) files.use(each);
+      }
+    }
+    await files.loadPictures();
+  }
+
+  #page(kind: PageKind | undefined): PageStyle {
+    const { rules, document, environment, notices } = this.parts;
+    return pageStyleOf(rules.pages, kind, this.#styleOf(document.html, this.root), environment, notices);
+  }
+
+  #styleOf(element: Element, parent: Style): Style {
+    const candidates = this.#index.candidatesOf(element).get("")!, { attributes } = element;
+    const matched: Entry[] = [];
+    let memo = this.#follow(this.#styles.at(parent).at(candidates), candidates, element, parent, matched);
+    if (attributes !== NO_ATTRIBUTES) {
+      for (const name in attributes) {
+        if (name === "style" || isHint(name, element)) memo = memo.at(name).at(attributes[name]);
+      }
+    }
+    const direction = this.#directionOf(element, parent);
+    if (direction) memo = memo.at(direction);
+    return memo.value ??= this.#compute(element, parent, blocksOf(candidates, matched), direction);
+  }
+
+  #follow(
+    memo: Memo<Style>,
+    { conditional }: Candidates,
+    element: Element,
+    parent: Style,
+    matched: Entry[],
+  ): Memo<Style> {
+    for (const entry of conditional) {
+      if (!this.parts.matcher.matches(entry.selector.subject, element)) continue;
+      if (entry.queries && !this.#fitsContainers(entry, element, parent)) continue;
+      matched.push(entry);
+      memo = memo.at(entry);
+    }
+    return memo;
+  }
+
+  #fitsContainers({ queries }: Entry, element: Element, parent: Style): boolean {
+    const onEstimate = (): void =>
+      this.parts.notices.ignore("the exact width in @container (it is estimated where it depends on content)", element);
+    return queries!.every((query) => matchesContainer(query, parent.cascaded, onEstimate));
+  }
+
+  #compute(element: Element, parent: Style, blocks: Block[], direction: Direction | undefined): Style {
+    const { parser, environment } = this.parts, { style } = element.attributes;
+    const hints = hintsOf(element, direction, parent.browser, (text) => parser!.parseValues(text));
+    const firstAuthored = blocks.findIndex(({ layer }) => layer.rank > HINT_LAYER.rank);
+    if (hints.length) {
+      blocks.splice(firstAuthored < 0 ? blocks.length : firstAuthored, 0, { declarations: hints, layer: HINT_LAYER });
+    }
+    if (style) {
+      if (!this.#inline.has(style)) this.#inline.set(style, parser!.parseDeclarations(style));
+      blocks.push({ declarations: this.#inline.get(style)!, layer: INLINE_LAYER });
+    }
+    return computeStyle(blocks, parent, environment, element);
+  }
+
+  /** The direction of an element that takes it from its text. */
+  #directionOf(element: Element, parent: Style): Direction | undefined {
+    const { tag, attributes: { dir } } = element;
+    if (dir === undefined ? tag === "bdi" : dir.toLowerCase() === "auto") {
+      return firstDirection(leadingText(element, DIRECTION_SAMPLE));
+    }
+    if (!this.parts.document.mayRunRightToLeft || dir || parent.browser || parent.directionGiven) return undefined;
+    return FOLLOWS_ITS_TEXT.has(tag) && dominantDirection(leadingText(element, DIRECTION_SAMPLE)) === "rtl"
+      ? "rtl"
+      : undefined;
+  }
+
+  #dress(table: Element, parent: Style): void {
+    let outer = table.parent;
+    while (outer && outer.tag !== "table") outer = outer.parent;
+    const askedFor = this.parts.holdsData === true && !outer;
+    dressTable(table, this.#styleOf(table, parent), askedFor, (element, style) => this.#styleOf(element, style));
+  }
+
+  /** Reports what is missing from a style, now that an element has it. */
+  #shown(style: Style, element: Element): Style {
+    if (style.display === "none") return style;
+    const { notices, files, fonts } = this.parts, { ignored } = style.cascaded!;
+    if (ignored) { for (const what of ignored) notices.ignore(what, element); }
+    files.use(style, element);
+    const problem = fonts.problems.size ? fonts.problems.get(style.fontFamily[0]) : undefined;
+    if (problem) {
+      notices.warn(problem, element);
+      fonts.problems.delete(style.fontFamily[0]);
+    }
+    return style;
+  }
+}
+
+/** `matched` are those of the conditional entries that hold. */
+function blocksOf({ entries, conditional }: Candidates, matched: Entry[]): Block[] {
+  let [nextConditional, nextMatched] = [0, 0];
+  return entries.filter((entry) => {
+    if (entry !== conditional[nextConditional]) return true;
+    nextConditional++;
+    return entry === matched[nextMatched] && ++nextMatched > 0;
+  });
+}

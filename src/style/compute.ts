@@ -1,0 +1,302 @@
+// Applies one element's declarations, in the cascade's order, to make its computed style.
+import { fontMetricsOf, strutOf } from "../layout/inline/font.ts";
+import type { Element } from "../markup/html/elements.ts";
+import { shortened } from "../markup/notices.ts";
+import type { PageSize } from "../model/page.ts";
+import type { Color } from "../model/style.ts";
+import { adjust } from "./adjust.ts";
+import { type Keyframes, restingDeclarations } from "./animation.ts";
+import type { Cascaded } from "./cascaded.ts";
+import { WHITE } from "./color.ts";
+import { containerOf } from "./containers.ts";
+import { deriveStyle } from "./derive.ts";
+import { LONGHANDS, propertyNamed, wouldShow } from "./properties/all.ts";
+import { settleFontSize, settleLineHeight } from "./properties/font.ts";
+import { type Draft, type Finisher, type Longhand, PASSES, type Property } from "./properties/property.ts";
+import { type Block, DEFAULT_LAYER, type Layer } from "./rule-index.ts";
+import type { Style } from "./style.ts";
+import { createDeclaration, type Declaration } from "./syntax/sheet.ts";
+import { soleWord, type Value, type Values } from "./syntax/value.ts";
+import type { CssImage } from "./values.ts";
+import type { Variables } from "./variables.ts";
+
+/** What all the styles of one document have in common. */
+export interface Environment {
+  viewport: PageSize;
+  /** The size of `medium`. */
+  medium: number;
+  quirks: boolean;
+  variables: Variables;
+  keyframes: Keyframes;
+  picture(url: Value): CssImage;
+  spend(steps: number): void;
+}
+
+interface Setting {
+  declaration: Declaration;
+  property: Property;
+  layer: Layer;
+}
+
+const NO_VALUES: ReadonlyMap<string, unknown> = new Map();
+const WIDE_KEYWORDS = new Set(["inherit", "initial", "unset", "revert", "revert-layer"]);
+const VIEWPORT_UNIT = /^(?:[sld]?v|cq)(w|h|i|b|min|max)$/;
+/** What computing costs, in the matcher's steps. */
+const [STEPS_PER_STYLE, STEPS_PER_DECLARATION, STEPS_PER_VALUE] = [300, 10, 20];
+
+/** `blocks` come weakest first. `element` is unset for a page, and `pseudo` names a pseudo-element. */
+export function computeStyle(
+  blocks: Block[],
+  parent: Style,
+  environment: Environment,
+  element?: Element,
+  pseudo = "",
+): Style {
+  return new Computation(parent, environment).run(blocks, element, pseudo);
+}
+
+/** Whether we can apply a declaration, as `@supports` asks. */
+export function isSupported(name: string, values: Values, parent: Style, environment: Environment): boolean {
+  const property = propertyNamed(name), declaration = createDeclaration(name, values);
+  if (name.startsWith("--") || !property) {
+    return name.startsWith("--") || (!name.startsWith("-") && !wouldShow(declaration));
+  }
+  return declaration.substitutes || WIDE_KEYWORDS.has(soleWord(values)) ||
+    property.parse(values, new Computation(parent, environment)) !== undefined;
+}
+
+class Computation implements Draft {
+  readonly style: Style;
+  readonly #cascaded: Cascaded;
+  readonly #values = new Map<string, unknown>();
+  readonly #passes: Setting[][] = [[], [], []];
+  /** The longhands that the current pass has set. */
+  #touched: Longhand[] = [];
+  /** What could not be applied, by the longhand that a later declaration might still set. */
+  #failed?: Map<string, string>;
+  /** Whether the value being read depends on this element. */
+  #relative = false;
+  /** The style that `em` and `currentcolor` refer to: the parent's, until the font and colour are known. */
+  #basis: Style;
+
+  constructor(readonly parent: Style, private environment: Environment) {
+    const outer = parent.cascaded;
+    this.#basis = parent;
+    this.style = deriveStyle(parent);
+    this.style.cascaded = this.#cascaded = {
+      values: this.#values,
+      inherited: outer?.inherited ?? NO_VALUES,
+      variables: outer?.variables ?? environment.variables,
+      rootFontSize: outer?.rootFontSize ?? environment.medium,
+      keywordSize: undefined,
+      holdsItems: false,
+      backdrop: outer?.backdrop ?? WHITE,
+      authored: false,
+      colorGiven: outer?.colorGiven ?? false,
+      container: outer?.container,
+      parent,
+      ignored: undefined,
+    };
+  }
+
+  get quirks(): boolean {
+    return this.environment.quirks;
+  }
+
+  get currentColor(): Color {
+    this.#relative = true;
+    return this.#basis.color;
+  }
+
+  get dark(): boolean {
+    this.#relative = true;
+    return this.get("color-scheme") === true;
+  }
+
+  get backdrop(): Color {
+    this.#relative = true;
+    return this.#cascaded.backdrop;
+  }
+
+  picture(url: Value): CssImage {
+    this.#relative = true;
+    return this.environment.picture(url);
+  }
+
+  unit(name: string): number | undefined {
+    this.#relative = true;
+    const basis = this.#basis, { container, rootFontSize } = this.#cascaded;
+    if (name === "em" || name === "ic") return basis.fontSize;
+    if (name === "rem") return rootFontSize;
+    // Metrics are remembered by style, and this one is not finished.
+    if (name === "ch") return fontMetricsOf(deriveStyle(basis)).zeroWidth;
+    if (name === "ex") return fontMetricsOf(deriveStyle(basis)).xHeight;
+    if (name === "cap") return fontMetricsOf(deriveStyle(basis)).ascent;
+    if (name === "lh") return strutOf(deriveStyle(basis)).height;
+    if (name === "rlh") return strutOf(deriveStyle(rootOf(basis))).height;
+    const axis = VIEWPORT_UNIT.exec(name)?.[1], box = name[0] === "c" ? container : undefined;
+    const width = box?.width ?? this.environment.viewport.width,
+      height = box?.height ?? this.environment.viewport.height;
+    if (axis === "min" || axis === "max") return Math[axis](width, height) / 100;
+    return axis ? (axis === "w" || axis === "i" ? width : height) / 100 : undefined;
+  }
+
+  get<T>(name: string): T | undefined {
+    const own = this.#values.get(name);
+    return (own === undefined ? this.#cascaded.inherited.get(name) ?? undefined : own ?? undefined) as T | undefined;
+  }
+
+  has(name: string): boolean {
+    return this.#values.has(name);
+  }
+
+  ignore(what: string): void {
+    (this.#failed ??= new Map()).set(what, what);
+  }
+
+  run(blocks: Block[], element: Element | undefined, pseudo: string): Style {
+    const { style, environment } = this, cascaded = this.#cascaded;
+    this.#sort(blocks);
+    this.#pass(PASSES.context);
+    if (this.has("animation-name")) this.#animate();
+    this.#pass(PASSES.font);
+    cascaded.keywordSize = settleFontSize(this, environment.medium);
+    if (!this.parent.cascaded) cascaded.rootFontSize = style.fontSize;
+    this.#basis = style;
+    settleLineHeight(this);
+    this.#pass(PASSES.rest);
+    adjust(this, element, pseudo);
+    if (this.get("container-type")) cascaded.container = containerOf(style, element, environment.viewport.width);
+    if (this.#failed?.size) cascaded.ignored = [...this.#failed.values()];
+    return style;
+  }
+
+  /** Puts each declaration in its pass, with the important ones last, and settles the custom properties. */
+  #sort(blocks: Block[]): void {
+    let custom: Map<string, Declaration> | undefined,
+      important: { declaration: Declaration; layer: Layer }[] | undefined;
+    const add = (declaration: Declaration, layer: Layer): void => {
+      if (declaration.name.startsWith("--")) (custom ??= new Map()).set(declaration.name, declaration);
+      else this.#add(declaration, layer);
+    };
+    this.environment.spend(STEPS_PER_STYLE);
+    for (const { declarations, layer } of blocks) {
+      this.environment.spend(STEPS_PER_DECLARATION * declarations.length);
+      this.#cascaded.authored ||= layer !== DEFAULT_LAYER && declarations.length > 0;
+      for (const declaration of declarations) {
+        if (declaration.important) (important ??= []).push({ declaration, layer });
+        else add(declaration, layer);
+      }
+    }
+    const strength = ({ rank }: Layer): number => rank === Infinity ? 1 : -rank;
+    important?.sort((a, b) => strength(a.layer) - strength(b.layer)).forEach(({ declaration, layer }) =>
+      add(declaration, layer)
+    );
+    this.#cascaded.variables = this.#cascaded.variables.child(custom);
+  }
+
+  #add(declaration: Declaration, layer: Layer): void {
+    const property = propertyNamed(declaration.name);
+    if (property) this.#passes[property.longhands[0].pass].push({ declaration, property, layer });
+    else if (declaration.name !== "all") this.#fail(declaration.name, declaration);
+    else if (WIDE_KEYWORDS.has(soleWord(declaration.values))) {
+      this.environment.spend(STEPS_PER_DECLARATION * LONGHANDS.size);
+      for (const name of LONGHANDS.keys()) {
+        if (!/^(direction|unicode-bidi|-pdf-)/.test(name)) this.#add({ ...declaration, name }, layer);
+      }
+    }
+  }
+
+  /** An animation's last frame overrides all but important declarations. */
+  #animate(): void {
+    const important = this.#passes.map((settings) => {
+      const first = settings.findIndex(({ declaration }) => declaration.important);
+      return first < 0 ? [] : settings.splice(first);
+    });
+    for (const declaration of restingDeclarations(this, this.environment.keyframes)) {
+      this.environment.spend(STEPS_PER_DECLARATION);
+      if (propertyNamed(declaration.name)) this.#add(declaration, DEFAULT_LAYER);
+    }
+    important.forEach((settings, pass) => this.#passes[pass] = this.#passes[pass].concat(settings));
+  }
+
+  #pass(pass: number): void {
+    const settings = this.#passes[pass], { style } = this;
+    if (!settings.length) return;
+    for (const setting of settings) this.#apply(setting, settings);
+    const finishers: Finisher[] = [];
+    let inherited: Map<string, unknown> | undefined;
+    for (const { name, set, finish, kept } of this.#touched) {
+      const value = this.#values.get(name);
+      if (value === undefined) continue;
+      if (set) set(style, value);
+      if (kept) (inherited ??= new Map(this.#cascaded.inherited)).set(name, value);
+      if (finish && !finishers.includes(finish)) finishers.push(finish);
+    }
+    if (inherited) this.#cascaded.inherited = inherited;
+    for (const finish of finishers) finish(style, this);
+    this.#touched = [];
+  }
+
+  /** `only` narrows it to one longhand that is being reverted. */
+  #apply(setting: Setting, settings: Setting[], only?: Longhand): void {
+    const { declaration, property, layer } = setting;
+    const longhands = this.style.direction === "rtl" ? property.mirrored : property.longhands;
+    let computed = declaration.computed, keyword = "", failed = false;
+    if (!computed) {
+      const values = declaration.substitutes
+        ? this.#cascaded.variables.substitute(declaration.values)
+        : declaration.values;
+      keyword = values ? soleWord(values) : "";
+      if (values && !WIDE_KEYWORDS.has(keyword)) {
+        this.environment.spend(STEPS_PER_VALUE * values.length + declaration.text.length);
+        this.#relative = declaration.substitutes || this.quirks;
+        computed = property.parse(values, this);
+        if (!this.#relative) declaration.computed = computed;
+      }
+      failed = !computed && !WIDE_KEYWORDS.has(keyword);
+      if (failed && !declaration.substitutes) return this.#fail(longhands[0].name, declaration);
+    }
+    for (let index = 0; index < longhands.length; index++) {
+      const longhand = longhands[index];
+      if (only && longhand !== only) continue;
+      this.#set(longhand, computed ? computed[index] ?? null : this.#wideValue(longhand, keyword));
+      if (!only && !computed && keyword.startsWith("revert")) this.#revert(longhand, setting, settings, keyword);
+    }
+    if (longhands[0].name === "color" && layer !== DEFAULT_LAYER) this.#cascaded.colorGiven = true;
+    if (failed) this.#fail(longhands[0].name, declaration);
+  }
+
+  /** Undefined leaves what was inherited. */
+  #wideValue({ name, inherited }: Longhand, keyword: string): unknown {
+    if (keyword === "initial") return null;
+    if (inherited) return undefined;
+    return keyword === "inherit" ? this.parent.cascaded?.values.get(name) ?? null : null;
+  }
+
+  #set(longhand: Longhand, value: unknown): void {
+    const values = this.#values, { size } = values;
+    if (value === undefined) values.delete(longhand.name);
+    else if (values.set(longhand.name, value).size > size) this.#touched.push(longhand);
+    this.#failed?.delete(longhand.name);
+  }
+
+  #revert(longhand: Longhand, { layer }: Setting, settings: Setting[], keyword: string): void {
+    for (const earlier of settings) {
+      this.environment.spend(1);
+      if (keyword === "revert" ? earlier.layer !== DEFAULT_LAYER : earlier.layer.rank >= layer.rank) break;
+      this.#apply(earlier, settings, longhand);
+    }
+  }
+
+  #fail(key: string, declaration: Declaration): void {
+    if (declaration.text && wouldShow(declaration)) {
+      (this.#failed ??= new Map()).set(key, shortened(`${declaration.name}: ${declaration.text}`));
+    } else this.#failed?.delete(key);
+  }
+}
+
+function rootOf(style: Style): Style {
+  const parent = style.cascaded?.parent;
+  return parent?.cascaded ? rootOf(parent) : style;
+}

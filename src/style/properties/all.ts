@@ -1,0 +1,51 @@
+// Every property that we apply, and what to say about the others.
+import { names } from "../../markup/html/elements.ts";
+import type { Declaration } from "../syntax/sheet.ts";
+import { soleWord, type Values } from "../syntax/value.ts";
+import "./background.ts";
+import "./border.ts";
+import "./box.ts";
+import "./content.ts";
+import "./effects.ts";
+import "./flex-grid.ts";
+import "./font.ts";
+import "./svg.ts";
+import "./text.ts";
+import { LONGHANDS, PROPERTIES, type Property } from "./property.ts";
+
+export { LONGHANDS };
+
+/** Properties that change nothing on paper, or nothing that a reader would miss. */
+const HARMLESS = names(
+  `cursor pointer-events user-select resize appearance touch-action caret-color caret text-rendering image-rendering
+  shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
+  forced-color-adjust text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
+  font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
+  text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
+  hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size
+  overflow-anchor overflow-scrolling overflow-clip-margin transform-style transform-box perspective-origin speak
+  view-transition-name interpolate-size field-sizing text-orientation enable-background flood-color flood-opacity
+  ruby-align tab-stops layout-grid-mode text-kashida-space bookmark-level bookmark-label bookmark-state`,
+);
+const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;
+/** Of the prefixed properties that we lack, these do show. */
+const VISIBLE_PREFIXED = /^-webkit-(box-reflect|text-security|mask-composite)$/;
+const WITHOUT_EFFECT = names("none normal auto initial unset inherit revert revert-layer visible");
+
+export function propertyNamed(name: string): Property | undefined {
+  return PROPERTIES.get(name) ??
+    (name.startsWith("-webkit-") ? PROPERTIES.get(name.slice("-webkit-".length)) : undefined);
+}
+
+/** Whether leaving out a declaration that we cannot read might change the page. */
+export function wouldShow({ name, values }: Declaration): boolean {
+  if (!values.length || isForOtherBrowsers(values)) return false;
+  if (propertyNamed(name)) return !HARMLESS_FAMILIES.test(name) && !WITHOUT_EFFECT.has(soleWord(values));
+  if (HARMLESS.has(name) || (HARMLESS_FAMILIES.test(name) && !VISIBLE_PREFIXED.test(name))) return false;
+  return !WITHOUT_EFFECT.has(soleWord(values)) &&
+    !(name === "zoom" && /^(1|100%)$/.test(values[0].number + values[0].name));
+}
+
+function isForOtherBrowsers(values: Values): boolean {
+  return values.some(({ word, name }) => /^(-(moz|ms|o|webkit)-|progid$|alpha$)/.test(word || name));
+}

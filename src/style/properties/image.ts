@@ -1,0 +1,116 @@
+// Pictures and gradients.
+import { SPACES } from "../color-spaces.ts";
+import { between, type Interpolation, interpolationOf } from "../color.ts";
+import { CENTER } from "../derive.ts";
+import { type Length, percentage } from "../length.ts";
+import { ANGLE, quantityOf } from "../math.ts";
+import { each, isCall, split, type Value, type Values } from "../syntax/value.ts";
+import type { ColorStop, CssImage, Gradient, Pair } from "../values.ts";
+import type { Reader, Scope } from "./property.ts";
+import * as read from "./readers.ts";
+
+type Shape<Kind> = Omit<Extract<Gradient, { kind: Kind }>, "stops" | "repeating">;
+
+const GRADIENT = /^(-webkit-)?(repeating-)?(linear|radial|conic)-gradient$/;
+const DEGREES: Record<string, number | undefined> = { top: 0, right: 90, bottom: 180, left: 270 };
+/** Straight pieces that stand for a transition in a space other than sRGB. */
+const STEPS = 8;
+const MAX_STOPS = 1_000;
+const radialSize = read.word("closest-side closest-corner farthest-side farthest-corner");
+
+export function image(value: Value, scope: Scope): CssImage | undefined {
+  if (value.type === "url") return scope.picture(value);
+  if (isCall(value, "image-set") || isCall(value, "-webkit-image-set")) {
+    const [first] = value.args;
+    return first && image(first.type === "string" ? { ...first, type: "url" } : first, scope);
+  }
+  const [, prefixed, repeating, kind] = (value.type === "function" && GRADIENT.exec(value.name)) || [];
+  if (!kind) return undefined;
+  const parts = split(value.args);
+  const hasPrelude = parts[0].length > 0 && read.color(parts[0][0], scope) === undefined;
+  const prelude = hasPrelude ? [...parts.shift()!] : [];
+  const at = prelude.findIndex(({ word }) => word === "in");
+  const method = at < 0 ? undefined : interpolationOf(prelude.splice(at, prelude[at + 3]?.word === "hue" ? 4 : 2));
+  const shape = kind === "linear" ? linear(prelude, scope, Boolean(prefixed)) : centred(kind, prelude, scope);
+  const stops = each(parts, (part) => colorStops(part, kind === "conic" ? turn : read.lengthOrPercentage, scope))
+    ?.flat();
+  if (!shape || (at >= 0 && !method) || !stops || stops.length > MAX_STOPS) return undefined;
+  if (stops[0]?.color === undefined || stops.at(-1)!.color === undefined) return undefined;
+  if (stops.length === 1) stops.push(stops[0]);
+  const isModern = parts.some(([first]) => first?.type === "function" && /^((ok)?l(ab|ch)|color.*)$/.test(first.name));
+  const space = method ?? (isModern ? { space: SPACES.get("oklab")!, hue: "" } : undefined);
+  return { ...shape, repeating: Boolean(repeating), stops: space ? inSpace(stops, space) : stops };
+}
+
+function linear(values: Values, scope: Scope, prefixed: boolean): Shape<"linear"> | undefined {
+  if (!values.length) return { kind: "linear", direction: DEGREES.bottom! };
+  const angle = values.length === 1 ? read.angle(values[0], scope) : undefined;
+  if (angle !== undefined) return { kind: "linear", direction: prefixed ? 90 - angle : angle };
+  const sides = each(prefixed ? values : values[0].word === "to" ? values.slice(1) : [], ({ word }) => DEGREES[word])
+    ?.map((degrees) => prefixed ? (degrees + 180) % 360 : degrees);
+  if (sides?.length === 1) return { kind: "linear", direction: sides[0] };
+  if (sides?.length !== 2 || sides[0] % 180 === sides[1] % 180) return undefined;
+  return { kind: "linear", direction: [sides.includes(DEGREES.left!) ? -1 : 1, sides.includes(DEGREES.top!) ? -1 : 1] };
+}
+
+/** What stands before `at`, and the position after it. */
+export function splitAtCenter(values: Values, scope: Scope): [Values, Pair<Length> | undefined] {
+  const [before, after] = split(values, "at");
+  return [before, after ? read.position(after, scope) : CENTER];
+}
+
+function centred(kind: string, values: Values, scope: Scope): Shape<"radial"> | Shape<"conic"> | undefined {
+  const [before, center] = splitAtCenter(values, scope);
+  if (!center) return undefined;
+  if (kind === "conic") {
+    const from = !before.length
+      ? 0
+      : before.length === 2 && before[0].word === "from"
+      ? read.angle(before[1], scope)
+      : undefined;
+    return from === undefined ? undefined : { kind, from, center };
+  }
+  const shape = before.find(({ word }) => word === "circle" || word === "ellipse");
+  const sizes = before.filter((value) => value !== shape);
+  const size = sizes.length
+    ? read.one(radialSize)(sizes, scope) ?? read.pairOf(read.extent)(sizes, scope)
+    : "farthest-corner";
+  if (!size) return undefined;
+  const hasOneRadius = typeof size !== "string" && sizes.length === 1;
+  if (hasOneRadius && typeof size[0] !== "number") return undefined;
+  return { kind: "radial", circle: shape?.word === "circle" || hasOneRadius, size, center };
+}
+
+const turn: Reader<Length> = (value, scope) => {
+  const quantity = quantityOf(value, { units: scope, percent: ANGLE });
+  return quantity?.kind === ANGLE ? quantity.amount : read.angle(value, scope);
+};
+
+function colorStops(values: Values, readPosition: Reader<Length>, scope: Scope): ColorStop[] | undefined {
+  const color = values.length ? read.color(values[0], scope) : undefined;
+  const positions = each(values.slice(color === undefined ? 0 : 1), (value) => readPosition(value, scope));
+  if (!positions || positions.length > 2 || (color === undefined && positions.length !== 1)) return undefined;
+  return positions.length ? positions.map((position) => ({ color, position })) : [{ color }];
+}
+
+/** PDF blends in sRGB, so other spaces take stops in between. That needs positions that are known here. */
+function inSpace(stops: ColorStop[], method: Interpolation): ColorStop[] {
+  const isKnown = ({ color, position }: ColorStop): boolean =>
+    color !== undefined &&
+    (position === undefined || position === 0 || (position as { percent?: number }).percent !== undefined);
+  if (method.space === SPACES.get("srgb") || !stops.every(isKnown)) return stops;
+  const percents = stops.map(({ position }) => typeof position === "object" ? position.percent : position);
+  percents[0] ??= 0;
+  percents[stops.length - 1] ??= 100;
+  return stops.flatMap(({ color }, index) => {
+    if (index === 0) return { color, position: percentage(percents[0]!) };
+    const start = percents[index - 1]!,
+      next = percents.findIndex((percent, at) => at >= index && percent !== undefined);
+    const end = percents[index] = start + Math.max(0, percents[next]! - start) / (next - index + 1);
+    const steps = end === start || color === stops[index - 1].color ? 1 : STEPS;
+    return Array.from({ length: steps }, (_, step) => ({
+      color: between(stops[index - 1].color!, color!, (step + 1) / steps, method),
+      position: percentage(start + (end - start) * (step + 1) / steps),
+    }));
+  });
+}
