@@ -1,4 +1,5 @@
 import type { Element } from "../markup/html/elements.ts";
+import type { Field } from "../model/field.ts";
 import type { Role } from "../model/frames.ts";
 import type { Style } from "../style/style.ts";
 import type { Replaced } from "./replaced.ts";
@@ -50,6 +51,9 @@ export interface BoxExtras {
   clipsOnPurpose?: boolean;
   /** It is a `::before` or an `::after`, and so not anonymous, though it has no element. */
   generated?: boolean;
+  /** For a form control. A check box or a radio button also has its look when it is `ticked`. */
+  field?: Field;
+  ticked?: Replaced["draw"];
   colSpan?: number;
   rowSpan?: number;
   /** The block that this is, as tools name it. */

@@ -145,7 +145,7 @@ export class BoxBuilder {
       case "tr":
         return style.display === "table-row" ? this.#plainRow(element, style) : undefined;
     }
-    if (CONTROLS.has(tag)) return controlBox(element, style, this.#cascade);
+    if (CONTROLS.has(tag)) return controlBox(element, style);
     if (!EMBEDDED.has(tag)) return undefined;
     notices.ignore(`<${tag}>`, element);
     // Our own defaults print the text that stands in for it.

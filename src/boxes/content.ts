@@ -82,6 +82,8 @@ export interface PageFacts {
   number: number;
   count: number;
   pageOf(anchor: string): number | undefined;
+  /** The title of the first section that starts on the page, or else of the one that goes on. */
+  section(): string;
   /** The value of a named string on this page. */
   string(name: string, which: "first" | "start" | "last" | "first-except"): string;
 }

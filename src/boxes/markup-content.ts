@@ -2,6 +2,7 @@
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
+import { fillHtml } from "../markup/template/values.ts";
 import { UserError } from "../model/errors.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
@@ -17,14 +18,20 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const notices = new Notices(), files = storedFiles(source.files, reader);
   const isMarkdown = source.kind === "markdown";
   if (isMarkdown) markdown ??= await import("../markup/markdown/to-html.ts");
-  const document = readHtml(isMarkdown ? markdown!.markdownToHtml(source.text) : source.text, notices);
+  const html = isMarkdown ? markdown!.markdownToHtml(source.text) : source.text;
+  const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;
 
   let page: SettledPage | undefined;
   const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
     (page = settlePage(request, source.page, document.whole)).area;
-  const cascade = await loadCascade(document, { font: source.font, files, pageArea }, notices);
+  const cascade = await loadCascade(document, {
+    font: source.font,
+    files,
+    pageArea,
+    holdsData: source.tableOptions !== undefined,
+  }, notices);
   if (page?.warning) notices.warn(page.warning);
 
   const images = await loadImages(document.pictures, (src) => files.image(src));

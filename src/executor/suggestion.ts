@@ -1,6 +1,8 @@
 const MAX_COMPARED_LENGTH = 60;
+/** The share of its letters by which a word may differ from the one that was meant. */
+const NEAR = 0.4;
 
-/** A sentence that names the valid word nearest to a mistaken one, and then all of them. */
+/** A sentence that names the valid word that is near a mistaken one, if any is, and then all of them. */
 export function suggestion(word: string, valid: readonly string[]): string {
   if (valid.length === 0) return "There are none to give.";
   const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();
@@ -8,7 +10,9 @@ export function suggestion(word: string, valid: readonly string[]): string {
   const distances = valid.map((name) =>
     editDistance(typed, name) / Math.max(typed.length, name.length) - (name.includes(typed) ? 1 : 0)
   );
-  return `Did you mean ${valid[distances.indexOf(Math.min(...distances))]}? Valid: ${valid.join(", ")}.`;
+  const least = Math.min(...distances),
+    guess = least <= NEAR ? `Did you mean ${valid[distances.indexOf(least)]}? ` : "";
+  return `${guess}Valid: ${valid.join(", ")}.`;
 }
 
 function editDistance(from: string, to: string): number {

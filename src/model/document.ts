@@ -2,12 +2,13 @@ import type { Image } from "./image.ts";
 import type { OpenedDocument } from "./opened-document.ts";
 import type { PageSetup } from "./page.ts";
 import type { Source } from "./source.ts";
+import type { Attachment, Conformance } from "./standards.ts";
 import type { Align, TextStyle } from "./style.ts";
 import type { Warning } from "./warning.ts";
 
 export type Document = ComposedDocument | OpenedDocument;
 
-export type Conformance = "pdfa-4" | "pdfua-2";
+export type { Conformance };
 
 export interface Metadata {
   title?: string;
@@ -22,6 +23,7 @@ export interface ComposedDocument extends PageSetup {
   revision: number;
   metadata: Metadata;
   conformance: Conformance[];
+  attachments?: Attachment[];
   /** The font in force at the end. */
   font: TextStyle;
   bands: Bands;
@@ -65,6 +67,8 @@ export interface Bands {
   header?: Band;
   footer?: Band;
   skipFirstPage?: boolean;
+  /** What `{date}` prints: the day on which they were set, in the document's language. */
+  date?: string;
 }
 
 export type Change =

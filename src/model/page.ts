@@ -61,6 +61,13 @@ export function namedPaper(wanted: string): PageSize & { name: string } | undefi
   return sides && { name: name!, width: sides[0], height: sides[1] };
 }
 
+/** As `paperSize` would read it back. */
+export function paperName(size: PageSize): string {
+  const { width, height } = oriented(size, "portrait");
+  const [name] = Object.entries(PAPER).find(([, sides]) => Math.hypot(sides[0] - width, sides[1] - height) < 1) ?? [];
+  return name ?? `${Math.round(size.width)}x${Math.round(size.height)}pt`;
+}
+
 export function isPageSize({ width, height }: PageSize): boolean {
   return Math.min(width, height) >= MIN_SIDE && Math.max(width, height) <= MAX_SIDE;
 }

@@ -6,7 +6,7 @@ import type { Align, TextStyle } from "./style.ts";
 
 export type Source = SourceData & {
   /** Unique in its document. A copy that was read back from a store is known by this. */
-  id: number;
+  id: string;
   /** The font that was in force, which a replacement takes. */
   font: TextStyle;
   /** An estimate of the bytes that it holds once it is laid out. */
@@ -25,6 +25,9 @@ export type SourceData =
 export interface MarkupSource {
   kind: "html" | "markdown";
   text: string;
+  /** For a filled template: what the slots in `text` stand for. */
+  values?: string[];
+  startsPage?: boolean;
   /** What it read, so that it reads the same again when the files have changed or gone. */
   files: Map<string, StoredFile>;
   /** The document's page before this call, and which parts of that `@page` may change. */

@@ -15,8 +15,8 @@ export function weightOfData(value: unknown, counted = new Set<object>()): numbe
   return weight;
 }
 
-function sourcesOf(entries: readonly Entry[]): Map<number, Source> {
-  const sources = new Map<number, Source>();
+function sourcesOf(entries: readonly Entry[]): Map<string, Source> {
+  const sources = new Map<string, Source>();
   for (const { source, within } of entries) {
     sources.set(source.id, source);
     if (within) sources.set(within.source.id, within.source);
@@ -24,7 +24,7 @@ function sourcesOf(entries: readonly Entry[]): Map<number, Source> {
   return sources;
 }
 
-function weightOfEntries(entries: readonly Entry[], counted?: Set<number>): number {
+function weightOfEntries(entries: readonly Entry[], counted?: Set<string>): number {
   let weight = entries.length * ENTRY_BYTES;
   for (const [id, source] of sourcesOf(entries)) if (!counted?.has(id)) weight += source.weight;
   return weight;
@@ -34,7 +34,7 @@ function weightOfEntries(entries: readonly Entry[], counted?: Set<number>): numb
 export function weightOf(document: Document): number {
   return document.kind === "opened"
     ? weightOfData(document)
-    : weightOfEntries(document.entries) + weightOfData(document.bands);
+    : weightOfEntries(document.entries) + weightOfData([document.bands, document.attachments]);
 }
 
 /** How much `weightOf(document)` will grow. It costs what the change does, unless a source's blocks lie apart. */

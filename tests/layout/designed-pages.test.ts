@@ -1,5 +1,5 @@
 import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
-import { publish } from "../../src/layout/publication.ts";
+import { publish } from "../../src/tools/composing/publish.ts";
 import { layoutOf } from "../../src/tools/composing/session.ts";
 import { dataUri, newDocument } from "../support/engine.ts";
 import { readPages, renderPixels, withPdfjs } from "../support/readers.ts";
@@ -13,7 +13,7 @@ const SQUARE = dataUri(
 async function set(html, setUp) {
   const document = await newDocument(setUp);
   const { warnings = [] } = await document.call("add_html", { html });
-  const { frames, width, height } = publish(layoutOf(document.stored())).page(0, false);
+  const { frames, width, height } = publish(await layoutOf(document.stored())).page(0, false);
   const texts = frames.filter(({ kind }) => kind === "text");
   const text = (start) => texts.find(({ run }) => run.text.startsWith(start));
   return { document, warnings, frames, texts, text, size: [Math.round(width), Math.round(height)] };
@@ -100,7 +100,7 @@ Deno.test("the title comes from <title> or a heading in a layout table, and goes
 Deno.test("the rule over right-to-left footnotes starts at the right", async () => {
   const document = await newDocument();
   await document.call("add_markdown", { markdown: "שלום[^1]\n\n[^1]: הערה" });
-  const { frames, width } = publish(layoutOf(document.stored())).page(0, false);
+  const { frames, width } = publish(await layoutOf(document.stored())).page(0, false);
   assert(frames.find(({ kind }) => kind === "rect").x > width / 2);
 });
 

@@ -92,9 +92,9 @@ Deno.test("what comes before an edit is not laid out again", async () => {
   const document = await newDocument();
   const ids = [];
   for (let i = 0; i < 10; i++) ids.push((await document.call("add_text", { text: prose(200, i) })).block_id);
-  const { flow } = layoutOf(document.stored()), before = flow.placementsOf(6)[0];
+  const before = (await layoutOf(document.stored())).flow.steps[6];
   await document.call("add_text", { text: "Shorter", replace: ids[7] });
-  assert(layoutOf(document.stored()).flow.placementsOf(6)[0] === before);
+  assert((await layoutOf(document.stored())).flow.steps[6] === before);
 });
 
 Deno.test("a change that fails leaves the document as it was", async () => {

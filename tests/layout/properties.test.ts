@@ -1,91 +1,96 @@
-import { assert, assertEquals } from "@std/assert";
+// Random pages in which every word is unique, so that one that a page break loses or repeats shows.
+import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { standingWarnings } from "../../src/layout/findings.ts";
-import { Layout } from "../../src/layout/layout.ts";
-import { publish } from "../../src/layout/publication.ts";
-import { evenSides } from "../../src/model/style.ts";
-import { DEFAULT_FONT } from "../../src/model/theme.ts";
-import { randomBlocks, randomPageSize } from "./random-blocks.ts";
+import { decode, encode } from "../../src/store/shared/encoding.ts";
+import { newDocument } from "../support/engine.ts";
+import { assertInsideMargins, assertNoOverlap, textsOf } from "./texts.ts";
 
 const MARGIN = 30;
 const RUNS = {
   seed: Number(Deno.env.get("SEED") ?? 20),
-  numRuns: Number(Deno.env.get("RUNS") ?? 100),
-  endOnFailure: true,
+  numRuns: Number(Deno.env.get("RUNS") ?? 60),
+  endOnFailure: !Deno.env.get("SHRINK"),
 };
 
-function layoutOf(pageSize, entries) {
-  const setUp = { margins: evenSides(MARGIN), metadata: {}, conformance: [], font: DEFAULT_FONT, furniture: {} };
-  return new Layout({ kind: "composed", revision: 0, pageSize, entries, ...setUp });
+const few = (item, maxLength) =>
+  fc.array(item, { minLength: 1, maxLength, size: "max" }).map((items) => items.join(""));
+const maybe = (...declarations) => fc.constantFrom("", "", ...declarations.map((each) => `${each};`));
+const words = fc.oneof({ weight: 5, arbitrary: fc.integer({ min: 1, max: 12 }) }, fc.integer({ min: 30, max: 250 }))
+  .map((count) => `[${count}]`);
+const look = fc.tuple(
+  maybe("margin:6pt 0", "margin:30pt 0 14pt"),
+  maybe("padding:3pt", "padding:24pt 2pt"),
+  maybe("border:1px solid", "background:#eee"),
+  maybe("", "", "min-height:80pt", "min-height:700pt"),
+  maybe("", "break-inside:avoid", "break-after:avoid", "overflow:hidden"),
+  maybe("", "", "", "", "", "break-before:page", "break-after:page"),
+).map((parts) => parts.join(""));
+const element = (tag, css, inner) =>
+  fc.tuple(look, css, inner).map(([a, b, html]) => `<${tag} style="${a}${b}">${html}</${tag}>`);
+const none = fc.constant("");
+const paragraph = fc.oneof(
+  { weight: 4, arbitrary: element("p", maybe("font-size:7pt", "line-height:2"), words) },
+  element("h4", none, words),
+);
+
+function blockOf(depth) {
+  if (depth === 0) return paragraph;
+  const blocks = few(blockOf(depth - 1), 3), item = element("div", maybe("", "align-self:center"), blocks);
+  const row = few(fc.oneof(words, blocks).map((html) => `<td>${html}</td>`), 2).map((cells) => `<tr>${cells}</tr>`);
+  const float = element("div", fc.constantFrom("float:left;width:40%", "float:right;width:40%"), blocks);
+  return fc.oneof(
+    paragraph,
+    element("div", none, blocks),
+    element("div", fc.constantFrom("display:flex;gap:4pt", "display:flex;flex-direction:column;gap:9pt"), few(item, 2)),
+    element("div", fc.constant("display:grid;grid-template-columns:1fr 1fr;gap:8pt"), few(item, 5)),
+    element("div", fc.constant("columns:2;gap:8pt"), blocks),
+    element("div", fc.constant("display:flow-root"), fc.tuple(float, few(paragraph, 3)).map((parts) => parts.join(""))),
+    element("ul", fc.constant("padding-left:20pt"), few(element("li", none, blocks), 3)),
+    few(row, 8).map((rows) => `<table>${rows}</table>`),
+  );
 }
 
-/** New objects each time, so that no measurement is shared between two layouts. */
-const entriesOf = (blocks) => blocks.map((block, i) => ({ id: `b${i}`, block, font: DEFAULT_FONT }));
-
-/** Each page's runs of text, with whether they repeat what was shown before. */
-function textsOf(layout) {
-  const publication = publish(layout);
-  return Array.from({ length: publication.pageCount }, (_, index) => {
-    const open = [], texts = [];
-    for (const frame of publication.page(index, true).frames) {
-      if (frame.kind === "begin") open.push(frame.tag.role);
-      if (frame.kind === "end") assert(open.pop());
-      if (frame.kind !== "text" || frame.run.text.trim() === "") continue;
-      const { x, y, run: { text, width, size } } = frame;
-      texts.push({ text, x, y, width, size, repeated: open.includes("Artifact") });
-    }
-    assertEquals(open, []);
-    return texts;
-  });
+/** Replaces each count with that many new words. */
+function withWords(shape) {
+  const all = [];
+  const html = shape.replace(
+    /\[(\d+)\]/g,
+    (_, count) =>
+      Array.from({ length: Number(count) }, () => all[all.push(`w${all.length.toString(36)}`) - 1]).join(" "),
+  );
+  return { html, words: all };
 }
 
-function overlap(a, b) {
-  return Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x) > 0.1 &&
-    Math.min(a.y + 0.2 * a.size, b.y + 0.2 * b.size) - Math.max(a.y - 0.72 * a.size, b.y - 0.72 * b.size) > 0.1;
-}
+const page = fc.tuple(
+  fc.constantFrom("", "<!doctype html><style>body{margin:0;font:10pt Arial}</style>"),
+  few(blockOf(2), 4),
+)
+  .map((parts) => parts.join(""));
+const paper = fc.constantFrom("A4", "595x300");
 
-Deno.test("in a random document every word appears once, inside the margins, and covers nothing", async () => {
+Deno.test("in a random page every word appears once, inside the margins, and covers nothing", async () => {
   await fc.assert(
-    fc.property(randomBlocks, randomPageSize, ({ blocks, words }, size) => {
-      const layout = layoutOf(size, entriesOf(blocks)), pages = textsOf(layout);
-      const codes = standingWarnings(layout).map((warning) => warning.code);
-      assertEquals(codes.filter((code) => code !== "table_too_wide"), []);
-
-      const shown = pages.flat().filter((text) => !text.repeated).flatMap(({ text }) => text.match(/w[a-zA]+/g) ?? []);
-      // Groups of columns repeat their header and first column.
-      assertEquals((codes.length > 0 ? [...new Set(shown)] : shown).sort(), words.toSorted());
-      pages.forEach((texts, page) =>
-        texts.forEach((text, i) => {
-          const where = `${JSON.stringify(text)} on page ${page}`;
-          assert(
-            text.x >= MARGIN - 0.1 && text.x + text.width <= size.width - MARGIN + 0.1,
-            `${where} is beside the margins`,
-          );
-          assert(
-            text.y - 0.72 * text.size >= MARGIN && text.y <= size.height - MARGIN,
-            `${where} is above or below them`,
-          );
-          assertEquals(
-            texts.slice(0, i).find((other) => overlap(text, other)),
-            undefined,
-            `${where} covers other text`,
-          );
-        })
-      );
+    fc.asyncProperty(page, paper, async (shape, page_size) => {
+      const { html, words } = withWords(shape), document = await newDocument({ page_size, margin: MARGIN });
+      const { warnings = [] } = await document.call("add_html", { html });
+      assertEquals(warnings, []);
+      const pages = await textsOf(document.stored());
+      const shown = pages.flat().filter((text) => !text.repeated).flatMap(({ text }) => text.match(/w\w+/g) ?? []);
+      assertEquals(shown.sort(), words.toSorted());
+      assertInsideMargins(pages, MARGIN);
+      assertNoOverlap(pages);
     }),
     RUNS,
   );
 });
 
-Deno.test("laying out step by step equals laying out from scratch", async () => {
+Deno.test("laying out call by call equals laying out the stored document from scratch", async () => {
   await fc.assert(
-    fc.property(randomBlocks, randomPageSize, ({ blocks }, size) => {
-      const stepped = layoutOf(size, []);
-      entriesOf(blocks).forEach((entry, start) =>
-        stepped.apply({ kind: "splice", start, deleteCount: 0, entries: [entry] })
-      );
-      assertEquals(textsOf(stepped), textsOf(layoutOf(size, entriesOf(blocks))));
+    fc.asyncProperty(fc.array(page, { minLength: 1, maxLength: 3 }), paper, async (shapes, page_size) => {
+      const document = await newDocument({ page_size, margin: MARGIN });
+      for (const shape of shapes) await document.call("add_html", { html: withWords(shape).html });
+      assertEquals(await textsOf(document.stored()), await textsOf(decode(encode(document.stored()))));
     }),
-    RUNS,
+    { ...RUNS, numRuns: RUNS.numRuns / 4 },
   );
 });

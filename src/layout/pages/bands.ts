@@ -1,5 +1,6 @@
 // The header and footer of `set_header_footer`.
 import { Box } from "../../boxes/box.ts";
+import type { PageFacts } from "../../boxes/content.ts";
 import { figureBox, ourRootStyle, paragraphBox, pictureOf } from "../../boxes/tool-content.ts";
 import type { Band, Bands } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
@@ -7,6 +8,7 @@ import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
 import type { Sides } from "../../model/style.ts";
 import type { Warning } from "../../model/warning.ts";
+import { formatCounter } from "../../style/counter-styles.ts";
 import { deriveStyle } from "../../style/derive.ts";
 import { percentage } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
@@ -26,6 +28,17 @@ const LEAST_AREA = 24;
 const WIDEST_NUMBER = 88888;
 const CENTERED = { value: "center", safe: false } as const;
 
+const PLACEHOLDER = /\{(\w+(?::\w+)?)\}/g;
+
+/** What the placeholders stand for on one page. */
+interface PageValues {
+  page: number;
+  pages: number;
+  section: string;
+}
+
+const WIDEST: PageValues = { page: WIDEST_NUMBER, pages: WIDEST_NUMBER, section: "Section" };
+
 export class PageBands {
   constructor(private readonly bands: Bands, readonly title: string) {}
 
@@ -34,8 +47,18 @@ export class PageBands {
   }
 
   warnings(size: PageSize, margins: Sides): Warning[] {
-    return this.#present.flatMap((band) => warningsIn(this.#layout(band, size, margins, WIDEST_NUMBER, WIDEST_NUMBER)))
-      .map(({ warning: { code, message } }) => ({ code, message: `In the header or footer: ${message}` }));
+    const found = this.#present.flatMap((band) => warningsIn(this.#layout(band, size, margins, WIDEST)));
+    const unknown = this.#present.flatMap((band) =>
+      SLOTS.flatMap((slot) => [...band[slot]?.matchAll(PLACEHOLDER) ?? []])
+    )
+      .filter(([, name]) => this.#valueOf(name, WIDEST) === undefined).map(([typed]) => ({
+        code: "unknown_placeholder",
+        message: `${
+          typed.slice(0, 40)
+        } is printed as typed. Use {page}, {page:roman}, {pages}, {title}, {section} or {date}.`,
+      }));
+    return [...found.map(({ warning }) => warning), ...unknown]
+      .map(({ code, message }) => ({ code, message: `In the header or footer: ${message}` }));
   }
 
   /** A band that its margin cannot hold moves the text. */
@@ -43,7 +66,7 @@ export class PageBands {
     const { header, footer } = this.bands, width = size.width - margins.left - margins.right;
     const inset = (margin: number, band?: Band): number => {
       if (!band || width < LEAST_AREA) return margin;
-      const { height } = this.#layout(band, size, margins, WIDEST_NUMBER, WIDEST_NUMBER);
+      const { height } = this.#layout(band, size, margins, WIDEST);
       return Math.max(margin, edgeDistance(margin, height) + height + GAP);
     };
     const top = inset(margins.top, header), height = size.height - top - inset(margins.bottom, footer);
@@ -59,10 +82,12 @@ export class PageBands {
   }
 
   /** From the page's corner. */
-  on(part: "header" | "footer", { size, margins }: PageBox, index: number, pageCount: number): Child | undefined {
+  on(part: "header" | "footer", { size, margins }: PageBox, facts: PageFacts): Child | undefined {
     const band = this.bands[part];
-    if (!band || (index === 0 && this.bands.skipFirstPage)) return undefined;
-    const fragment = this.#layout(band, size, margins, index + 1, pageCount), { height } = fragment;
+    if (!band || (facts.number === 1 && this.bands.skipFirstPage)) return undefined;
+    const section = SLOTS.some((slot) => band[slot]?.includes("{section}")) ? facts.section() : "";
+    const fragment = this.#layout(band, size, margins, { page: facts.number, pages: facts.count, section }),
+      { height } = fragment;
     const y = part === "header"
       ? edgeDistance(margins.top, height)
       : size.height - edgeDistance(margins.bottom, height) - height;
@@ -73,9 +98,17 @@ export class PageBands {
     return [this.bands.header, this.bands.footer].filter((band) => band !== undefined);
   }
 
-  #layout(band: Band, size: PageSize, { left, right }: Sides, page: number, pages: number): Fragment {
-    const values: Record<string, string | number> = { page, pages, title: this.title };
-    const box = bandBox(band, (text) => text.replace(/\{(page|pages|title)\}/g, (_, name) => String(values[name])));
+  #valueOf(name: string, { page, pages, section }: PageValues): string | undefined {
+    if (name === "page:roman") return formatCounter(page, "lower-roman");
+    const values = new Map(Object.entries({ page, pages, section, title: this.title, date: this.bands.date }));
+    return values.get(name)?.toString();
+  }
+
+  #layout(band: Band, size: PageSize, { left, right }: Sides, values: PageValues): Fragment {
+    const box = bandBox(
+      band,
+      (text) => text.replace(PLACEHOLDER, (typed, name) => this.#valueOf(name, values) ?? typed),
+    );
     return layout(box, {
       width: size.width - (left || EDGE) - (right || EDGE),
       height: undefined,

@@ -16,8 +16,8 @@ import { isRightToLeft } from "./root.ts";
 import { restyled } from "../../boxes/restyle.ts";
 
 export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
-  const header = bands.on("header", box, index, pages.count), footer = bands.on("footer", box, index, pages.count);
-  const [above, below] = box.style?.marginBoxes.size ? marginBoxes(box, pages.factsOf(index)) : [[], []];
+  const facts = pages.factsOf(index), header = bands.on("header", box, facts), footer = bands.on("footer", box, facts);
+  const [above, below] = box.style?.marginBoxes.size ? marginBoxes(box, facts) : [[], []];
   if (header) above.push(header);
   if (footer) below.push(footer);
 

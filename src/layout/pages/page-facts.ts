@@ -1,7 +1,7 @@
 // What is known only once everything has its page: where anchors fell, and the named strings.
 import { partOf } from "../../boxes/assemble.ts";
 import type { Box } from "../../boxes/box.ts";
-import { type PageFacts, type Reference, setText } from "../../boxes/content.ts";
+import { type Heading, type PageFacts, type Reference, setText } from "../../boxes/content.ts";
 import { type Fragment, HOLDS } from "../fragment.ts";
 import type { Step } from "./flow.ts";
 import type { Layout } from "./layout.ts";
@@ -10,6 +10,8 @@ import { boxesIn, search } from "./search.ts";
 
 /** A number that grows wider may move what it points at. More passes than this seldom settle it. */
 const MAX_PASSES = 4;
+/** A running title has one line, whose room is fixed before any section is known. */
+const LONGEST_SECTION = /^(.{60}).+/su;
 
 export interface OnPage {
   step: Step;
@@ -21,12 +23,15 @@ export class PageIndex {
   readonly count: number;
   readonly #byPage: OnPage[][];
   readonly #notes: (readonly Fragment[])[];
+  readonly #headings: Heading[];
   #anchors?: Map<string, number>;
+  #sections?: string[];
   /** For each page so far: the values at its start, and those that are set on it. */
   readonly #strings: { before: Map<string, string>; set: Map<string, string[]>; atTop: Set<string> }[] = [];
 
   constructor(layout: Layout) {
     this.count = layout.pageCount;
+    this.#headings = layout.headings;
     this.#byPage = Array.from({ length: this.count }, () => []);
     this.#notes = layout.flow.pages.map(({ notes }) => notes);
     for (const step of layout.flow.steps) {
@@ -46,8 +51,22 @@ export class PageIndex {
       number: index + 1,
       count: this.count,
       pageOf: this.pageOf,
+      section: () => (this.#sections ??= this.#findSections())[index],
       string: (name, which) => this.#string(index, name, which),
     };
+  }
+
+  /** Sections are the highest level of heading that comes more than once. */
+  #findSections(): string[] {
+    const byLevel = [...Map.groupBy(this.#headings, ({ level }) => level)].sort(([a], [b]) => a - b);
+    const [, headings = []] = byLevel.find(([, { length }]) => length > 1) ?? byLevel.at(-1) ?? [];
+    const byPage = Map.groupBy(headings, ({ anchor }) => this.pageOf(anchor));
+    let current = "";
+    return Array.from({ length: this.count }, (_, index) => {
+      const starting = byPage.get(index + 1), title = starting?.[0].title ?? current;
+      current = starting?.at(-1)!.title ?? current;
+      return title.replace(LONGEST_SECTION, "$1…");
+    });
   }
 
   #findAnchors(): Map<string, number> {

@@ -120,8 +120,9 @@ export class Paginator {
     let pageBox = this.#boxAt(cursor.index), area = areaOn(pageBox), root = rootIn(area, cursor.y);
     const forced = forcedBetween(undefined, root.flow, false), isEmpty = cursor.fill === "empty" && !cursor.decorated;
     cursor.choice.name = forced?.page ?? "";
+    const startsPage = "startsPage" in entry.source && entry.source.startsPage && !entry.within;
     const otherSize = !isSame(pageBox.size, cursor.page.box.size);
-    if (cursor.fill === "full" || ((forced || otherSize) && !isEmpty)) this.#newPage();
+    if (cursor.fill === "full" || ((forced || otherSize || startsPage) && !isEmpty)) this.#newPage();
     else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
 
     for (let resume: BreakToken | undefined, moved = false;;) {

@@ -30,10 +30,9 @@ export function migrated(snapshot: OldDocument, changes: OldChange[]): ComposedD
   const entries = old.entries.map(({ id, block, font, title, width, placement, warnings }, index): Entry => {
     const data = (title === undefined ? toolSource(block, font) : undefined) ??
       new HtmlWriter().source(block, title, { pageSize, margins, ownSize: false, ownMargins: false });
-    // Sources that are made later take the revision as their id.
     const source = {
       ...data,
-      id: -1 - index,
+      id: `old ${index}`,
       font,
       weight: weightOfData(block) * (data.kind === "image" ? 1 : LAID_OUT),
     };

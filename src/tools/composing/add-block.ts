@@ -27,8 +27,8 @@ export type AddArguments = ArgumentsOf<typeof EDIT_PARAMETERS & typeof PLACE_PAR
 export type GivenMarkup = Omit<MarkupSource, "files" | "page"> & { path?: string };
 export type Given = Exclude<SourceData, MarkupSource> | GivenMarkup;
 
-/** Says what to add, given the font in force at its place. */
-export type Build = (font: TextStyle, document: ComposedDocument) => Given | Promise<Given>;
+/** Says what to add, given the font in force at its place. A template gives one for each of its rows. */
+export type Build = (font: TextStyle, document: ComposedDocument) => Given | Promise<Given | GivenMarkup[]>;
 
 export const sessions = lazy(() => import("./session.ts"));
 const splicing = lazy(() => import("./splice.ts"));

@@ -1,7 +1,8 @@
 import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { oneOf } from "./arguments.ts";
-import { readMarkup, SOURCE } from "./reading.ts";
+import { DATA, givenMarkup } from "./markup.ts";
+import { ENCODING, SOURCE } from "./reading.ts";
 
 export const addHtml = defineTool({
   name: "add_html",
@@ -15,11 +16,13 @@ export const addHtml = defineTool({
     ...EDIT_PARAMETERS,
     html: { type: "string", audit: "content" },
     source: { ...SOURCE, description: "Instead: a file path or data: URI" },
+    data: DATA,
+    encoding: ENCODING,
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async () => {
+    addBlocks(args, context, () => {
       oneOf(args, "html", "source");
-      return { kind: "html", ...await readMarkup(args.html, args.source, context) };
+      return givenMarkup("html", args.html, args, context);
     }),
 });

@@ -1,7 +1,8 @@
 import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { oneOf } from "./arguments.ts";
-import { readMarkup, SOURCE } from "./reading.ts";
+import { DATA, givenMarkup } from "./markup.ts";
+import { ENCODING, SOURCE } from "./reading.ts";
 
 export const addMarkdown = defineTool({
   name: "add_markdown",
@@ -16,11 +17,13 @@ export const addMarkdown = defineTool({
     ...EDIT_PARAMETERS,
     markdown: { type: "string", audit: "content" },
     source: { ...SOURCE, description: "Instead: a file path or data: URI" },
+    data: DATA,
+    encoding: ENCODING,
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async () => {
+    addBlocks(args, context, () => {
       oneOf(args, "markdown", "source");
-      return { kind: "markdown", ...await readMarkup(args.markdown, args.source, context) };
+      return givenMarkup("markdown", args.markdown, args, context);
     }),
 });

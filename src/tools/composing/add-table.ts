@@ -3,7 +3,7 @@ import type { TableOptions } from "../../model/source.ts";
 import { defineTool, lazy } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
 import { LENGTH, oneOf, SIDE_ALIGN } from "./arguments.ts";
-import { readText, SOURCE } from "./reading.ts";
+import { ENCODING, readText, SOURCE } from "./reading.ts";
 
 const dataFiles = lazy(() => import("../../markup/data.ts"));
 
@@ -24,6 +24,7 @@ export const addTable = defineTool({
     },
     html: { type: "string", description: "A <table>; spans and rich cells work", audit: "content" },
     source: { ...SOURCE, description: "A CSV, TSV or JSON file path or data: URI" },
+    encoding: ENCODING,
     columns: {
       type: "array",
       description: "In order; width in points, unset to fit",
@@ -44,7 +45,7 @@ export const addTable = defineTool({
         case "rows":
           return { kind: "table", rows: args.rows!, titles: [], options };
         case "source": {
-          const { text, path, mediaType } = await readText(args.source!, context);
+          const { text, path, mediaType } = await readText(args.source!, context, args.encoding);
           return { kind: "table", ...(await dataFiles()).readTableData(text, path ?? mediaType), options };
         }
       }

@@ -1,11 +1,22 @@
 import type { ComposedDocument } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
-import { DEFAULT_MARGIN, DEFAULT_PAPER, orientationOf, oriented, paperSize } from "../../model/page.ts";
+import {
+  DEFAULT_MARGIN,
+  DEFAULT_PAPER,
+  orientationOf,
+  oriented,
+  type PageSize,
+  paperName,
+  paperSize,
+} from "../../model/page.ts";
 import { evenSides } from "../../model/style.ts";
 import { DEFAULT_FONT } from "../../model/theme.ts";
-import { defineTool } from "../tool.ts";
-import { ADDS, sessions } from "./add-block.ts";
-import { LENGTH, ORIENTATION } from "./arguments.ts";
+import { defineTool, type ToolContext } from "../tool.ts";
+import { addBlocks, ADDS, sessions } from "./add-block.ts";
+import { LENGTH, oneOf, ORIENTATION } from "./arguments.ts";
+import { DATA, givenMarkup } from "./markup.ts";
+import { ENCODING, SOURCE } from "./reading.ts";
+import { readStandards, STANDARD_PARAMETERS } from "./standards.ts";
 
 export const createPdf = defineTool({
   name: "create_pdf",
@@ -29,11 +40,17 @@ export const createPdf = defineTool({
       description: "Overrides margin by side",
       properties: { top: LENGTH, right: LENGTH, bottom: LENGTH, left: LENGTH },
     },
-    conformance: {
-      type: "array",
-      description: "pdfa-4 for archives; pdfua-2 for accessibility (needs a title and alt texts)",
-      items: { type: "string", enum: ["pdfa-4", "pdfua-2"] },
+    markdown: {
+      type: "string",
+      description: "The first content, as add_markdown takes it",
+      audit: "content",
+      actsAs: "add_markdown",
     },
+    html: { type: "string", description: "Or as add_html does", audit: "content", actsAs: "add_html" },
+    source: { ...SOURCE, description: "Or a .md or .html file", actsAs: "add_html" },
+    data: { ...DATA, description: "Fills the first content, as in add_markdown" },
+    encoding: ENCODING,
+    ...STANDARD_PARAMETERS,
   },
   required: [],
   async run(args, context) {
@@ -46,16 +63,46 @@ export const createPdf = defineTool({
       pageSize: oriented(paper, orientation),
       margins: { ...evenSides(args.margin), ...args.margins },
       metadata: { title: args.title?.trim() || undefined, author: args.author, language },
-      conformance: [...new Set(args.conformance)],
+      ...await readStandards(args, context),
       font: { ...DEFAULT_FONT, language },
       bands: {},
       entries: [],
     };
     const page_count = (await (await sessions()).layoutOf(document)).pageCount;
     const document_id = await context.documents.add(document);
-    return { kind: "data", data: { document_id, page_count, page_size: paper.name, orientation } };
+    const created = { document_id, page_count, page_size: paper.name, orientation };
+    if ((args.markdown ?? args.html ?? args.source ?? args.data) === undefined) return { kind: "data", data: created };
+    try {
+      const { data } = await addBlocks({ document_id }, context, () => firstContent(args, context));
+      const layout = await (await sessions()).layoutOf(await context.documents.get(document_id) as ComposedDocument);
+      const page = pageAfter(layout.document.pageSize, oriented(paper, orientation));
+      return { kind: "data", data: { ...created, ...page, page_count: layout.pageCount, ...data } };
+    } catch (error) {
+      await context.documents.remove(document_id);
+      throw error;
+    }
   },
 });
+
+function firstContent(
+  args: { markdown?: string; html?: string; source?: string; data?: string; encoding?: string },
+  context: ToolContext,
+): ReturnType<typeof givenMarkup> {
+  const given = oneOf(args, "markdown", "html", "source");
+  if (given !== "source") return givenMarkup(given, args[given], args, context);
+  return givenMarkup(
+    /\.x?html?$|^data:text\/html/i.test(args.source!.trim()) ? "html" : "markdown",
+    undefined,
+    args,
+    context,
+  );
+}
+
+/** `@page` may have changed it. */
+function pageAfter(size: PageSize, before: PageSize): object {
+  if (size.width === before.width && size.height === before.height) return {};
+  return { page_size: paperName(size), orientation: orientationOf(size) };
+}
 
 function languageTag(text: string): string {
   const tag = text.trim().replaceAll("_", "-");

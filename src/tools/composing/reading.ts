@@ -4,6 +4,7 @@ import type { Image } from "../../model/image.ts";
 import { lazy, type ToolContext } from "../tool.ts";
 
 export const SOURCE = { type: "string", audit: "source" } as const;
+export const ENCODING = { type: "string", description: "Of a file that states none, such as windows-1252" } as const;
 
 const images = lazy(() => import("../../images/load.ts"));
 const decoding = lazy(() => import("../../markup/decode.ts"));
@@ -16,18 +17,10 @@ export async function readImage(source: string, context: ToolContext, beside?: s
 export async function readText(
   source: string,
   context: ToolContext,
+  encoding?: string,
 ): Promise<{ text: string; path?: string; mediaType?: string }> {
   const { bytes, path, mediaType } = await context.readSource(source);
-  return { text: (await decoding()).decodeText(bytes), path, mediaType };
-}
-
-/** Markup that came in the call, or else in its `source`. */
-export async function readMarkup(
-  inline: string | undefined,
-  source: string | undefined,
-  context: ToolContext,
-): Promise<{ text: string; path?: string }> {
-  return inline === undefined ? await readText(source!, context) : { text: inline };
+  return { text: (await decoding()).decodeText(bytes, { encoding, name: path, mediaType }), path, mediaType };
 }
 
 /** `path` is the markup's own file, where the relative paths in it start. */

@@ -2,7 +2,7 @@ import { isPrepared, prepare, shareContent } from "../../boxes/sources.ts";
 import { Layout, type Position } from "../../layout/pages/layout.ts";
 import { rounded } from "../../layout/pages/summary.ts";
 import { Attached } from "../../model/attached.ts";
-import type { Change, ComposedDocument } from "../../model/document.ts";
+import type { Change, ComposedDocument, Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Source } from "../../model/source.ts";
 import type { ToolContext } from "../tool.ts";
@@ -13,7 +13,7 @@ const layouts = new Attached<ComposedDocument, Layout>();
 export async function layoutOf(document: ComposedDocument): Promise<Layout> {
   const known = layouts.get(document);
   if (known?.document.revision === document.revision) return known;
-  const byId = new Map<number, Source>();
+  const byId = new Map<string, Source>();
   for (const { source: own, within } of document.entries) {
     for (const source of within ? [own, within.source] : [own]) {
       const first = byId.get(source.id);
@@ -61,11 +61,16 @@ export class Session {
   }
 
   /** Where the entries with this id lie. A call's id names all that it made; others may have come between them. */
-  find(blockId: string): { start: number; end: number; others: ComposedDocument["entries"] } {
+  find(blockId: string): { start: number; end: number; others: Entry[] } {
     const { entries } = this.document, id = blockId.trim().toLowerCase(), prefix = `${id}.`;
     const named = (entry: { id: string }): boolean => entry.id === id || entry.id.startsWith(prefix);
     const start = entries.findIndex(named), end = entries.findLastIndex(named) + 1;
-    if (start >= 0) return { start, end, others: entries.slice(start, end).filter((entry) => !named(entry)) };
+    if (start >= 0) {
+      const { source } = entries[start], others = entries.slice(start, end).filter((entry) => !named(entry));
+      const freed = (entry: Entry): Entry =>
+        entry.within?.source.id === source.id ? { ...entry, within: undefined } : entry;
+      return { start, end, others: others.map(freed) };
+    }
     throw new UserError(
       "unknown_block",
       `${this.id} has no block ${JSON.stringify(id.slice(0, 40))}. preview_layout lists its blocks.`,

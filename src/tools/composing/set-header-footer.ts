@@ -17,7 +17,8 @@ const BAND = {
 
 export const setHeaderFooter = defineTool({
   name: "set_header_footer",
-  description: "Set the header and footer of every page. Texts may hold {page}, {pages} and {title}; " +
+  description:
+    "Set the header and footer of every page. Texts may hold {page}, {page:roman}, {pages}, {title}, {section} and {date}; " +
     "image is a file path or data: URI. One left unset stays as it is; {} removes it.",
   tier: "core",
   risk: "caution",
@@ -32,6 +33,7 @@ export const setHeaderFooter = defineTool({
       header: header ? await bandOf(header, style, context) : old.header,
       footer: footer ? await bandOf(footer, style, context) : old.footer,
       skipFirstPage: skip_first_page ?? old.skipFirstPage,
+      date: today([header ?? old.header, footer ?? old.footer], language),
     };
     await session.change({ kind: "bands", bands });
     const { pageSize, margins } = session.document, warnings = session.layout.bands.warnings(pageSize, margins);
@@ -52,4 +54,14 @@ async function bandOf(
     align: given.image_align,
   };
   return { left, center, right, picture, style };
+}
+
+/** Only where it is printed, since the first use of a calendar is slow. */
+function today(bands: (Pick<Band, "left" | "center" | "right"> | undefined)[], language = "en-GB"): string | undefined {
+  if (!bands.some((band) => `${band?.left}${band?.center}${band?.right}`.includes("{date}"))) return undefined;
+  try {
+    return new Date().toLocaleDateString(language, { dateStyle: "long" });
+  } catch {
+    return new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
+  }
 }

@@ -7,12 +7,12 @@ import type { ComposedDocument, Entry, Placement } from "../../model/document.ts
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
 import { DEFAULT_MARGIN, DEFAULT_PAPER, paperSize } from "../../model/page.ts";
-import type { Source } from "../../model/source.ts";
+import type { MarkupSource, Source } from "../../model/source.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { weightOfData } from "../../model/weight.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
-import type { AddArguments, Build, Given } from "./add-block.ts";
+import type { AddArguments, Build, Given, GivenMarkup } from "./add-block.ts";
 import { fileReader } from "./reading.ts";
 import { Session } from "./session.ts";
 
@@ -29,17 +29,22 @@ export async function spliceBlocks(
   const replaced = args.replace ? target! : { end: start, others: [] };
   const alone = replaced.end - start - replaced.others.length === document.entries.length;
   const placement = placementOf(args, session);
-  const { source, content } = await makeSource(await build(font, document), font, document, alone, context);
+  const made = await makeSources([await build(font, document)].flat(), font, document, alone, context);
+  const [{ source, content }] = made;
 
   // A replacement keeps its name, so that it can be corrected again.
-  const id = args.replace ? targetId! : `b${document.revision + 1}`, { length } = content.parts;
+  const id = args.replace ? targetId! : `b${document.revision + 1}`;
   // A figure has a width of its own, and is aligned between the margins unless it is pinned to a point.
   const width = (source.kind === "text" || (args.x !== undefined && args.y !== undefined)) && args.width || undefined;
-  const flows = !placement && !width && source.kind !== "page";
+  const flows = !placement && !width && source.kind !== "page" && made.length === 1;
   const within = targetId !== undefined && flows ? slotOf(targetId, document.entries[start]) : undefined;
-  const entries = content.parts.map((_, part): Entry => (
-    { id: length > 1 ? `${id}.${part + 1}` : id, source, part, within, width, placement }
-  ));
+  const numbered = (name: string, index: number, count: number): string => count > 1 ? `${name}.${index + 1}` : name;
+  const entries = made.flatMap(({ source, content: { parts } }, row) =>
+    parts.map((_, part): Entry => (
+      { id: numbered(numbered(id, row, made.length), part, parts.length), source, part, within, width, placement }
+    ))
+  );
+  const { length } = entries;
   await session.change({
     kind: "splice",
     start,
@@ -59,41 +64,39 @@ export async function spliceBlocks(
   };
 }
 
-/** `@page` sets what `create_pdf` left at its default, when its markup is `alone` in the document. */
-async function makeSource(
-  given: Given,
+async function makeSources(
+  given: Given[],
   font: TextStyle,
-  { revision, pageSize, margins, entries }: ComposedDocument,
+  document: ComposedDocument,
   alone: boolean,
   context: ToolContext,
-): Promise<{ source: Source; content: Content }> {
-  const shared = { id: revision + 1, font, weight: 0 };
-  let source: Source, path: string | undefined;
-  if (given.kind === "html" || given.kind === "markdown") {
-    // What is replaced may itself have set the page.
-    const earlier = alone ? entries[0]?.source : undefined,
-      before = earlier && "page" in earlier ? earlier.page : { pageSize, margins };
-    const ownSize = alone && isSameSize(before.pageSize, paperSize(DEFAULT_PAPER));
-    const ownMargins = alone && Object.values(before.margins).every((margin) => margin === DEFAULT_MARGIN);
-    const page = {
-      pageSize: ownSize ? before.pageSize : pageSize,
-      margins: ownMargins ? before.margins : margins,
-      ownSize,
-      ownMargins,
-    };
-    source = {
-      kind: given.kind,
-      text: given.text,
-      tableOptions: given.tableOptions,
-      files: new Map(),
-      page,
-      ...shared,
-    };
-    path = given.path;
-  } else source = { ...given as Exclude<Given, { kind: "html" | "markdown" }>, ...shared };
-  const content = await prepare(source, fileReader(context, path));
-  source.weight = content.weight + weightOfData(source);
-  return { source, content };
+): Promise<{ source: Source; content: Content }[]> {
+  // A template's rows read each file once, and count it once.
+  const files: MarkupSource["files"] = new Map(), counted = new Set<object>(), made = [];
+  for (const [row, each] of given.entries()) {
+    const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
+    const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
+    const source = { ...data, ...isMarkup && { files, page: pageFor(document, alone) }, ...own } as Source;
+    const content = await prepare(source, fileReader(context, path));
+    source.weight = content.weight + weightOfData(source, counted);
+    made.push({ source, content });
+  }
+  return made;
+}
+
+/** `@page` sets what `create_pdf` left at its default, when its markup is `alone` in the document. */
+function pageFor({ pageSize, margins, entries }: ComposedDocument, alone: boolean): MarkupSource["page"] {
+  // What is replaced may itself have set the page.
+  const earlier = alone ? entries[0]?.source : undefined,
+    before = earlier && "page" in earlier ? earlier.page : { pageSize, margins };
+  const ownSize = alone && isSameSize(before.pageSize, paperSize(DEFAULT_PAPER));
+  const ownMargins = alone && Object.values(before.margins).every((margin) => margin === DEFAULT_MARGIN);
+  return {
+    pageSize: ownSize ? before.pageSize : pageSize,
+    margins: ownMargins ? before.margins : margins,
+    ownSize,
+    ownMargins,
+  };
 }
 
 /** A block that is put among those of an HTML page stands in that page's boxes. */

@@ -1,4 +1,4 @@
-// Random block trees in which every word is unique, so that a lost or repeated one shows.
+// Random blocks of format 1 in which every word is unique, so that a lost or repeated one shows.
 import * as fc from "fast-check";
 import { evenSides } from "../../src/model/style.ts";
 

@@ -1,0 +1,63 @@
+import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
+import fc from "fast-check";
+import { layout } from "../../src/layout/box.ts";
+import { renderPixels } from "../support/readers.ts";
+import { boxesOf } from "./oracle/geometry.ts";
+import { printed } from "./table-support.ts";
+
+const BOOTSTRAP =
+  '<link rel=stylesheet href="https://cdn.jsdelivr.net/npm/bootstrap@5.3.3/dist/css/bootstrap.min.css">';
+const OPENINGS = [
+  "<table>",
+  "<table border=1>",
+  "<!doctype html><table>",
+  "<!doctype html><style>tr:nth-child(odd){background:#9cf} td{padding:5px 9px}</style><table cellspacing=6>",
+  "<!doctype html><style>td{border:2px solid;height:40px} td:first-child{font-size:24px;background:gold}</style>" +
+  "<table style='border-collapse:collapse;width:100%'>",
+  "<!doctype html><style>td{vertical-align:baseline;text-align:center} td+td{font:italic 11px/30px serif}</style>" +
+  "<table style='table-layout:fixed;width:90%'>",
+  `<!doctype html>${BOOTSTRAP}<table class="table table-striped table-bordered">`,
+];
+const text = fc.constantFrom(
+  "",
+  "7",
+  "1,200.50",
+  " two  words ",
+  "2026-07-15",
+  "Größe",
+  "a text long enough to wrap ".repeat(3),
+);
+const rows = fc.array(fc.array(text, { minLength: 1, maxLength: 4 }), { minLength: 2, maxLength: 50, size: "max" });
+
+Deno.test("plain rows are set and painted as rows of elements are", async () => {
+  for (const opening of OPENINGS) {
+    await fc.assert(
+      fc.asyncProperty(rows, async (rows) => {
+        const [plain, general] = await Promise.all(
+          [(text) => text, (text) => text && `<span>${text}</span>`].map((wrap) => {
+            const body = rows.map((row) => `<tr>${row.map((text) => `<td>${wrap(text)}`).join("")}`).join("");
+            return printed("add_html", { html: `${opening}<thead><tr><th>Head<tbody>${body}</table>` });
+          }),
+        );
+        assertEquals(plain.texts, general.texts);
+        plain.items.forEach((item, i) => {
+          for (const key of ["page", "x", "y", "width"]) assertAlmostEquals(item[key], general.items[i][key], 0.05);
+        });
+        const [a, b] = await Promise.all([plain, general].map(({ bytes }) => renderPixels(bytes, { scale: 1 })));
+        let differing = 0;
+        for (let y = 0; y < 840; y += 7) {
+          for (let x = 0; x < 590; x += 7) differing += Number(Math.abs(a.at(x, y)[0] - b.at(x, y)[0]) > 4);
+        }
+        // Boxes are snapped to whole pixels, so an edge may differ.
+        assert(differing < 300, `${differing} samples differ`);
+      }),
+      { seed: 11, numRuns: 3, endOnFailure: true },
+    );
+  }
+});
+
+Deno.test("rows that Bootstrap stripes have no fragment of their own", async () => {
+  const { root } = await boxesOf(`${OPENINGS.at(-1)}${"<tr><td>a<td>12".repeat(500)}</table>`);
+  const count = ({ children }) => children.reduce((sum, { fragment }) => sum + count(fragment), 1);
+  assert(count(layout(root, { width: 500, height: 700, pageHeight: 700 })) < 20);
+});

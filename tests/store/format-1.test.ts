@@ -1,0 +1,46 @@
+import { assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { evenSides } from "../../src/model/style.ts";
+import { DEFAULT_FONT } from "../../src/model/theme.ts";
+import { migrated } from "../../src/store/format-1/migrate.ts";
+import { decode, encode } from "../../src/store/shared/encoding.ts";
+import { textsOf } from "../layout/texts.ts";
+import { randomBlocks } from "./format-1-blocks.ts";
+
+const EMPTY = {
+  kind: "composed",
+  revision: 0,
+  pageSize: { width: 595, height: 842 },
+  margins: evenSides(30),
+  metadata: {},
+  conformance: [],
+  font: DEFAULT_FONT,
+  furniture: {},
+};
+
+function documentOf(blocks) {
+  const changes = blocks.map((block, start) => (
+    { kind: "splice", start, deleteCount: 0, entries: [{ id: `b${start + 1}`, block, font: DEFAULT_FONT }] }
+  ));
+  return decode(encode(migrated({ ...EMPTY, entries: [] }, changes)));
+}
+
+Deno.test("every word of a random document of format 1 is shown after its migration", async () => {
+  await fc.assert(
+    fc.asyncProperty(randomBlocks, async ({ blocks, words }) => {
+      const document = documentOf(blocks), shown = (await textsOf(document)).flat().map(({ text }) => text).join("");
+      assertEquals([document.revision, document.entries.at(-1).id], [blocks.length, `b${blocks.length}`]);
+      // A word in a narrow cell may be broken over lines.
+      const letters = shown.replace(/\s/g, "");
+      assertEquals(words.filter((word) => !letters.includes(word)), []);
+    }),
+    { seed: 20, numRuns: 30, endOnFailure: true },
+  );
+});
+
+Deno.test("text of format 1 that looks like markup stays text", async () => {
+  const text = `<b>&amp;</style>"`, style = { ...DEFAULT_FONT, family: `x"}</style>` };
+  const item = { marker: `"</style>`, blocks: [{ kind: "paragraph", spans: [{ text, style }] }] };
+  const [page] = await textsOf(documentOf([{ kind: "list", style: DEFAULT_FONT, items: [item] }]));
+  assertEquals(page.map(({ text }) => text).sort(), [item.marker, text]);
+});
