@@ -1,7 +1,8 @@
 import { PDFDict, PDFName, PDFRawStream } from "pdf-lib";
 import { chain, type Matrix, scaling, translation } from "../../model/matrix.ts";
 import { boundsOf, matrixAt, rectAt } from "../core/geometry.ts";
-import { dictAt, numberAt, valueAt } from "../core/objects.ts";
+import { valuesIn } from "../core/reachable.ts";
+import { dictAt, key, numberAt, valueAt } from "../core/objects.ts";
 
 const [HIDDEN, NO_VIEW] = [0x02, 0x20];
 
@@ -20,4 +21,11 @@ export function shownAppearance(annotation: PDFDict): { form: PDFRawStream; toPa
     translation(place.x, place.y),
   );
   return { form, toPage };
+}
+
+/** An annotation's appearances in every state, and a button's icons. */
+export function appearancesOf(annotation: PDFDict): PDFRawStream[] {
+  return [...valuesIn(dictAt(annotation, "AP")), ...valuesIn(dictAt(annotation, "MK"))]
+    .flatMap((value) => value instanceof PDFDict ? valuesIn(value) : [value])
+    .filter((value): value is PDFRawStream => value instanceof PDFRawStream && value.dict.has(key("BBox")));
 }

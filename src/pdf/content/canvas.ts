@@ -1,9 +1,10 @@
 import type { PDFDict, PDFRawStream } from "pdf-lib";
 import { chain, invert, type Matrix, scaling, translation } from "../../model/matrix.ts";
 import { viewOf } from "../core/geometry.ts";
-import { dictAt } from "../core/objects.ts";
+import { dictAt, put, remove } from "../core/objects.ts";
 import { contentOf } from "../core/streams.ts";
 import { decodeRows } from "../core/unpack.ts";
+import { deflatedStream } from "../write/deflate.ts";
 
 /** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
 export interface Canvas {
@@ -26,4 +27,17 @@ export function pageCanvas(page: PDFDict): Canvas {
 /** Undefined if it cannot be decoded. */
 export function contentOfCanvas({ dict, stream }: Canvas): Uint8Array | undefined {
   return stream ? decodeRows(stream) : contentOf(dict);
+}
+
+/** Gives the canvas new content. */
+export function setContent({ dict, stream }: Canvas, content: Uint8Array): void {
+  if (stream) overwrite(stream, content);
+  else put(dict, "Contents", dict.context.register(deflatedStream(dict.context, content)));
+}
+
+/** Changes a stream's data for everything that refers to it. */
+export function overwrite(stream: PDFRawStream, content: Uint8Array): void {
+  remove(stream.dict, "DecodeParms", "DL");
+  put(stream.dict, "Filter", "FlateDecode");
+  Object.assign(stream, { contents: deflatedStream(stream.dict.context, content).contents });
 }

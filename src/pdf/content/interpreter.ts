@@ -49,6 +49,10 @@ export abstract class Interpreter {
     this.state = this.initialState();
   }
 
+  get drawnForms(): Iterable<PDFRawStream> {
+    return this.#formContents.keys();
+  }
+
   /** The glyphs are in `cursor`. */
   protected abstract showText(font: Font): void;
   /** Called for each operation, before it takes effect. */

@@ -12,11 +12,9 @@ export class TextCursor {
   travelled = 0;
   count = 0;
   readonly glyphs: FontGlyph[] = [];
-  /** For each glyph, `travelled` at its origin, and the kerning just before it as the content gives it. */
+  /** For each glyph, `travelled` at its origin, and the kerning just before it as the content gives it, or after the last. */
   readonly places: number[] = [];
   readonly kerns: number[] = [];
-  /** The operator in hand is the first on its line. */
-  startsLine = true;
 
   setLine(matrix: Matrix): void {
     for (let at = 0; at < 6; at++) this.line[at] = matrix[at];
@@ -43,7 +41,6 @@ export class TextCursor {
     const spacing = state.characterSpacing * stretch, wordSpacing = state.wordSpacing * stretch;
     const fixedLength = !cmap ? 1 : cmap.isIdentity ? 2 : 0;
     let travelled = this.travelled, count = 0, kern = 0;
-    this.startsLine = travelled === 0;
     for (let operand = Math.max(0, first); operand < operands.count; operand++) {
       if (kinds[operand] === NUMBER) {
         kern += values[operand];
@@ -62,6 +59,6 @@ export class TextCursor {
       }
     }
     this.travelled = travelled;
-    this.count = count;
+    kerns[this.count = count] = kern;
   }
 }

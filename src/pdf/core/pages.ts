@@ -86,3 +86,13 @@ export function annotationsOf(page: PdfPage): PDFDict[] {
 export function isBackbone(dict: PDFDict): boolean {
   return BACKBONE.has(nameAt(dict, "Type"));
 }
+
+/** Pages that were taken out of the tree and left in the file, where a stray reference would keep them. */
+export function orphanPagesOf(context: PDFContext, pages: PdfPage[]): PdfPage[] {
+  const listed = new Set(pages.map(({ dict }) => dict));
+  return context.enumerateIndirectObjects().flatMap(([ref, dict]) => {
+    if (!(dict instanceof PDFDict) || listed.has(dict)) return [];
+    const type = nameAt(dict, "Type");
+    return type === "Page" || (!type && valueAt(dict, "MediaBox") && valueAt(dict, "Contents")) ? [{ ref, dict }] : [];
+  });
+}

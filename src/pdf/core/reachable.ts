@@ -14,3 +14,8 @@ export function* reachableDicts(context: PDFContext): Generator<{ dict: PDFDict;
     }
   }
 }
+
+/** A dictionary's values, resolved. */
+export function valuesIn(dict: PDFDict | undefined): (PDFObject | undefined)[] {
+  return dict?.values().map((value) => dict.context.lookup(value)) ?? [];
+}

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
 import { readAsset } from "../../../assets/read.ts";
 import { numberAt, valueAt } from "../../core/objects.ts";
@@ -47,6 +48,14 @@ export class CMap {
 
   get isIdentity(): boolean {
     return !this.source;
+  }
+
+  /** The ranges of valid codes, each as a CMap writes it. */
+  get codeSpaceSyntax(): string[] {
+    const own = this.#spaces.map(({ low, high }) =>
+      [low, high].map((end) => `<${Buffer.from(end).toString("hex")}>`).join(" ")
+    );
+    return own.length > 0 ? own : this.base?.codeSpaceSyntax ?? ["<0000> <ffff>"];
   }
 
   /** How many bytes the code at this offset takes. */

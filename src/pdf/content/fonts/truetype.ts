@@ -58,7 +58,7 @@ export class TrueTypeProgram {
       if (map.platform !== MACINTOSH) return SYMBOL_PAGES.map((page) => map.glyphs.get(page + code));
       return map.glyphs.get(name ? namedEncoding("MacRomanEncoding")!.indexOf(name) : code);
     }).filter((glyph): glyph is number => !!glyph);
-    const named = found.length === 0 && name ? this.#glyphNames.indexOf(name) : -1;
+    const named = found.length === 0 && name ? this.glyphNames.indexOf(name) : -1;
     return named > 0 ? [named] : found;
   }
 
@@ -72,11 +72,11 @@ export class TrueTypeProgram {
     }
     const point = this.#points.get(glyph);
     if (point && point <= 0x10ffff) return String.fromCodePoint(point);
-    const name = this.#glyphNames[glyph];
+    const name = this.glyphNames[glyph];
     return name && textOfGlyphName(name);
   }
 
-  get #glyphNames(): (string | undefined)[] {
+  get glyphNames(): (string | undefined)[] {
     return this.#names ??= readNames(this.table("post"));
   }
 }

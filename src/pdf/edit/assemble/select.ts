@@ -1,11 +1,11 @@
 import { parsePageRange } from "../../../model/page-range.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { eraseUnshownGlyphs } from "../../redact/unshown-glyphs.ts";
+import { eraseUnshownGlyphs } from "../../content/pruning/unshown-glyphs.ts";
 import { withdrawClaims } from "../../core/claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { catalogOf, numberAt, put, refFinder } from "../../core/objects.ts";
-import { type PdfPage, setPages } from "../../core/pages.ts";
+import { orphanPagesOf, type PdfPage, setPages } from "../../core/pages.ts";
 import { counted } from "../../core/wording.ts";
 import { dropPages } from "./drop-pages.ts";
 import { readLabels, writeLabels } from "./labels.ts";
@@ -31,12 +31,13 @@ export function selectPages(input: InputPdf & Selection): Promise<EditedPdf> {
     // Each page of an archive conforms by itself. Accessibility also depends on the order of the headings.
     const warnings = withdrawClaims(context, pages, unmoved ? ["PDF/A", "PDF/UA"] : ["PDF/A"]);
     if (input.rotate) { for (const index of new Set(indicesOf(input.rotatePages))) turn(pages[index], input.rotate); }
-    if (unmoved) return warnings;
+    const all = [...pages, ...orphanPagesOf(context, pages)], drops = kept.size < all.length;
+    if (unmoved && !drops) return warnings;
 
     warnings.push(...lossWarnings(repairNavigation(context, pages, kept)));
     const tags = new TagSelector(context, pages);
-    const keptPages = [...kept], drops = kept.size < pages.length;
-    if (drops) warnings.push(...dropPages(context, pages, keptPages));
+    const keptPages = [...kept];
+    if (drops) warnings.push(...dropPages(context, all, keptPages));
     const labels = readLabels(catalogOf(context), pages.length);
     writeLabels(context, order.map((index) => labels[index]));
     const refOf = refFinder(context);
