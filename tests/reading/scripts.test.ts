@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { PDFDict } from "pdf-lib";
-import { unicodeMapOf } from "../../src/pdf/read/content/unicode-map.ts";
+import { fontOf } from "../../src/pdf/content/fonts/font-of.ts";
 import { newDocument } from "../support/engine.ts";
 import { foreignPdf, handleOf, opened } from "../support/foreign.ts";
 import { everythingIn, objectsIn, redacted } from "../redaction/redacted.ts";
@@ -139,7 +139,9 @@ Deno.test("letters that only a page left out showed are gone from the fonts that
   const maps = async (source) => {
     const objects = await objectsIn(await source.pdf());
     const texts = objects.flatMap((object) =>
-      object instanceof PDFDict ? [...unicodeMapOf(object)?.values() ?? []] : []
+      object instanceof PDFDict
+        ? [...fontOf(object).unicodeMap?.codes() ?? []].map((code) => hex(fontOf(object).unicodeMap.textOf(code)))
+        : []
     );
     return [..."倉é王明ñø"].filter((letter) => texts.some((text) => text.toLowerCase() === hex(letter)));
   };

@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import { Buffer } from "node:buffer";
 import { decodePDFRawStream, PDFArray, PDFDict, PDFDocument, PDFRawStream } from "pdf-lib";
 import { handleOf, opened } from "../support/foreign.ts";
-import { renderPixels } from "../support/readers.ts";
+import { renderPixels, runOn } from "../support/readers.ts";
 
 export const region = (x, y, width, height, page_number = 1) => ({ page_number, x, y, width, height });
 
@@ -49,4 +49,11 @@ export async function assertOnlyBoxesChanged(before, after, boxes) {
   assertEquals(changed.slice(0, 5), []);
   assert(boxes.length > 0);
   for (const { x, y, width, height } of boxes) assertEquals(other.at(x + width / 2, y + height / 2), [0, 0, 0]);
+}
+
+/** What the installed Tesseract reads on the first page, as Poppler draws it. */
+export async function seenByTesseract(bytes, dpi = 200) {
+  const picture = await runOn(bytes, "pdftoppm", "-gray", "-r", String(dpi), "-singlefile", "{}");
+  Deno.env.set("OMP_THREAD_LIMIT", "1");
+  return (await runOn(picture.bytes, "tesseract", "{}", "-", "--psm", "11")).stdout;
 }

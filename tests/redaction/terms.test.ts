@@ -6,7 +6,6 @@ import { needs, readPages, runOn, withPdfjs } from "../support/readers.ts";
 import { assertOnlyBoxesChanged, dataOf, everythingIn, objectsIn, redacted } from "./redacted.ts";
 
 const terms = ["Oakley"];
-const SCAN = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q\n";
 const wordsIn = async (bytes) =>
   (await readPages(bytes)).map((page) => page.text.split(/\s+/).filter(Boolean).join(" "));
 
@@ -176,41 +175,13 @@ Deno.test("a composed document loses a term in any script, from its fonts too, a
   assertEquals([codes, (await everythingIn(bytes)).includes("structtreeroot")], [["conformance_removed"], true]);
 });
 
-Deno.test("a term that matches nothing, or a page that cannot be searched, fails unless the call accepts it", async () => {
-  const unmapped = ({ add, resource }) =>
-    resource(
-      "Font",
-      "U",
-      add({
-        Type: "Font",
-        Subtype: "Type0",
-        Encoding: "Identity-H",
-        DescendantFonts: [add({ Subtype: "CIDFontType2" })],
-      }),
-    );
-  const cases = [
-    [foreignPdf(line("Oakley")), ["Oakley", "Oaklee"], "term_not_found", "terms[1]"],
-    [foreignPdf([line("Oakley"), SCAN]), terms, "page_not_searched", "page 2"],
-    [foreignPdf([SCAN + line("Exhibit 4"), line("Oakley")]), terms, "page_not_searched", "page 1"],
-    [foreignPdf([line("Oakley"), "9 9 m 9 20 l 20 20 l f\n".repeat(20)]), terms, "page_not_searched", "drawings"],
-    [
-      foreignPdf([line("Oakley"), "BT /U 12 Tf 50 50 Td <003200440050> Tj ET"], unmapped),
-      terms,
-      "page_not_searched",
-      "font",
-    ],
-    [
-      foreignPdf(line(`Oakley ${"and more ".repeat(8)}`) + "BT /U 12 Tf 50 50 Td <003200440050> Tj ET", unmapped),
-      terms,
-      "page_not_searched",
-      "font",
-    ],
-  ];
-  for (const [bytes, terms, warning, cause] of cases) {
-    const { code, message } = await failureOf(redacted(bytes, { terms }));
-    assertEquals([code, message.includes(cause), message.includes("Oak")], ["redaction_unverified", true, false]);
-    assertEquals((await redacted(bytes, { terms, accept_unverified: true })).codes, [warning]);
-  }
+Deno.test("a term that matches nothing fails unless the call accepts it, and a pattern does not", async () => {
+  const bytes = await foreignPdf(line("Oakley")), terms = ["Oakley", "Oaklee"];
+  const { code, message } = await failureOf(redacted(bytes, { terms, reviewed_pages: "1" }));
+  assertEquals([code, message.includes("terms[1]"), message.includes("Oak")], ["redaction_unverified", true, false]);
+  assertEquals((await redacted(bytes, { terms, accept_unverified: true })).codes, ["term_not_found"]);
+  const { result, codes } = await redacted(bytes, { terms: ["Oakley"], patterns: ["iban"] });
+  assertEquals([result.counts, codes], [[1, 0], []]);
 });
 
 Deno.test("a term that survives fails the call, even when unverified pages are accepted", async () => {

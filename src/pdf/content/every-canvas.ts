@@ -14,9 +14,9 @@ const GLYPH_SPACE = { x: 0, y: 0, width: 1000, height: 1000 };
 
 /**
  * All the content of a file: the pages in order; then appearances, patterns, soft masks and Type 3 glyphs that show
- * text; and last the forms that none of those drew, for which the caller adds to `drawn` as it goes.
+ * text; and last, if the caller adds to `drawn` as it goes, the forms that none of those drew.
  */
-export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn: Set<PDFRawStream>): Generator<Canvas> {
+export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn?: Set<PDFRawStream>): Generator<Canvas> {
   for (const { dict } of pages) yield { ...pageCanvas(dict), resources: ensureDict(dict, "Resources") };
   const fallback = dictAt(formOf(context), "DR") ?? context.obj({});
   const drawings = new Map<unknown, PDFDict>(), forms: PDFRawStream[] = [];
@@ -35,7 +35,7 @@ export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn: Set<P
   for (const [stream, resources] of drawings) {
     if (stream instanceof PDFRawStream) yield drawingCanvas(stream, resources);
   }
-  for (const form of forms) if (!drawn.has(form) && !drawings.has(form)) yield drawingCanvas(form, fallback);
+  for (const form of forms) if (drawn && !drawn.has(form) && !drawings.has(form)) yield drawingCanvas(form, fallback);
 }
 
 function drawingCanvas(stream: PDFRawStream, fallback: PDFDict): Canvas {

@@ -3,7 +3,7 @@ import { IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
 import { boundsOf, isUpright, matrixAt, rectAt } from "../core/geometry.ts";
 import { asDict, dictAt, nameAt } from "../core/objects.ts";
 import { decodeRows } from "../core/unpack.ts";
-import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { type Canvas, contentOfCanvas } from "./canvas.ts";
 import { type ColorSpace, colorSpaceOf, type Paint, paintFrom } from "./colors.ts";
 import { fallbackFont, fontOf } from "./fonts/font-of.ts";
@@ -88,7 +88,7 @@ export abstract class Interpreter {
   }
 
   protected follow(content: Uint8Array | undefined, owner: PDFDict, resources: PDFDict | undefined): void {
-    stopIfAbandoned();
+    checkpoint();
     const outer: Frame | undefined = this.frame, depth = outer ? outer.depth + 1 : 0;
     if (!content || depth > MAX_FORM_DEPTH) return void (this.incomplete = true);
     const lexer = new Lexer(content, owner.context), saved: GraphicsState[] = [];

@@ -37,7 +37,7 @@ export function readPage(page: PDFDict): PageContent {
 export class PageReader extends Interpreter {
   protected readonly glyphs: Glyph[] = [];
   protected readonly shapes = new Shapes();
-  readonly #images: Image[] = [];
+  protected readonly images: Image[] = [];
   readonly #stretches: Stretch[] = [];
   /** What held outside each span of marked content that is open. */
   readonly #outside: { mark: Mark | undefined; layerOff: boolean }[] = [];
@@ -48,7 +48,7 @@ export class PageReader extends Interpreter {
     this.followCanvas();
     for (const annotation of annotations) this.#drawAnnotation(annotation);
     const { glyphs, incomplete, canvas: { width, height }, shapes: { rules, fills, drawings, coats } } = this;
-    const page = { width, height, glyphs, rules, fills, drawings, images: this.#images, incomplete };
+    const page = { width, height, glyphs, rules, fills, drawings, images: this.images, incomplete };
     settleVisibility(page, this.#stretches, coats);
     return page;
   }
@@ -115,7 +115,7 @@ export class PageReader extends Interpreter {
     const order = ++shapes.order;
     if (!bounds || !this.#shows(state.fillAlpha) || isLayerOff(dictAt(dict, "OC"))) return;
     const pixelWidth = numberAt(dict, "Width") ?? 0, pixelHeight = numberAt(dict, "Height") ?? 0;
-    this.#images.push({ ...bounds, order, mark: shapes.mark, pixelWidth, pixelHeight, matrix: state.ctm });
+    this.images.push({ ...bounds, order, mark: shapes.mark, pixelWidth, pixelHeight, matrix: state.ctm });
     const masked = valueAt(dict, "SMask") ?? valueAt(dict, "Mask") ??
       (numberAt(dict, "SMaskInData") || String(valueAt(dict, "ImageMask")) === "true");
     const depicts = pixelWidth * pixelHeight >= MIN_SCAN_DENSITY * areaOf(whole) ? "picture" : undefined;

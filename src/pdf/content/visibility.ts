@@ -41,6 +41,8 @@ export function settleVisibility(page: PageContent, stretches: Stretch[], coats:
     if (!mayBlendIn && !isUnpainted && !near.some((coat) => coat.opaque && coat.order > run.order)) continue;
     for (let at = start; at < end; at++) {
       if (isUnpainted) settleUnpainted(glyphs[at], near);
+      // A mark has no place of its own.
+      else if (glyphs[at].advance === 0 && at > 0) glyphs[at].hidden ??= glyphs[at - 1].hidden;
       else if (!glyphs[at].hidden) settlePainted(page, at, near, mayBlendIn);
     }
     // Outlines leave gaps, as between words.

@@ -2,6 +2,8 @@ import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-
 import { dictAt, dictsAt, numberAt, remove } from "./objects.ts";
 import { decodeStream, MAX_STREAM_BYTES, unpacksTooFar } from "./streams.ts";
 
+const PAETH = 4;
+
 boundPdfLibDecoders();
 
 /** pdf-lib's decoders all grow their output through one method, without limit, and outside the JavaScript heap. */
@@ -33,17 +35,36 @@ function undoPngPrediction(rows: Uint8Array, parameters: PDFDict): Uint8Array {
   for (let from = 0, to = 0; to < plain.length;) {
     const method = rows[from++];
     for (let column = 0; column < width; column++, to++) {
-      const left = column < step ? 0 : plain[to - step];
-      const up = to < width ? 0 : plain[to - width];
-      const corner = column < step || to < width ? 0 : plain[to - width - step];
-      plain[to] = rows[from++] + predict(method, left, up, corner);
+      plain[to] = rows[from++] + predictedAt(plain, to, column, width, step, method);
     }
   }
   return plain;
 }
 
-function predict(method: number, left: number, up: number, corner: number): number {
-  if (method < 4) return method === 0 ? 0 : method === 1 ? left : method === 2 ? up : (left + up) >> 1;
+/** Rows of `width` bytes as their differences from Paeth's prediction, which suits most pictures. */
+export function withPngPrediction(plain: Uint8Array, width: number, step: number): Uint8Array {
+  const rows = new Uint8Array(plain.length + plain.length / width);
+  for (let from = 0, to = 0; from < plain.length;) {
+    rows[to++] = PAETH;
+    for (let column = 0; column < width; column++, from++) {
+      rows[to++] = plain[from] - predictedAt(plain, from, column, width, step, PAETH);
+    }
+  }
+  return rows;
+}
+
+function predictedAt(
+  plain: Uint8Array,
+  at: number,
+  column: number,
+  width: number,
+  step: number,
+  method: number,
+): number {
+  const left = column < step ? 0 : plain[at - step];
+  const up = at < width ? 0 : plain[at - width];
+  const corner = column < step || at < width ? 0 : plain[at - width - step];
+  if (method < PAETH) return method === 0 ? 0 : method === 1 ? left : method === 2 ? up : (left + up) >> 1;
   const byLeft = Math.abs(up - corner), byUp = Math.abs(left - corner), byCorner = Math.abs(left + up - 2 * corner);
   return byLeft <= byUp && byLeft <= byCorner ? left : byUp <= byCorner ? up : corner;
 }

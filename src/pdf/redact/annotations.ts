@@ -2,10 +2,10 @@ import type { PDFContext, PDFDict } from "pdf-lib";
 import { attributeOf, fieldsOf, isToggle, isWidget, OFF } from "../core/fields.ts";
 import { dictAt, nameAt, numbersAt, put, remove, removeDicts, textAt } from "../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../core/pages.ts";
-import { boundsOf, grown, overlaps } from "../read/geometry.ts";
-import { appearancesOf } from "./canvas.ts";
+import { boundsOf, grown, overlaps } from "../core/geometry.ts";
+import { appearancesOf } from "../content/appearances.ts";
 import { proseOf, type Scrubber } from "./scrubber.ts";
-import type { Target } from "./target.ts";
+import type { Plan } from "./survey.ts";
 
 /** An annotation that only grazes a box, by so many points, is not under it. */
 const GRAZE = 1.5;
@@ -30,12 +30,14 @@ export function removeAnnotations(pages: PdfPage[], goes: (annotation: PDFDict, 
 }
 
 /** Removes comments under a region and links over any target, and empties the form fields under a region. */
-export function clearAnnotations(context: PDFContext, pages: PdfPage[], targets: Target[][]): void {
+export function clearAnnotations(context: PDFContext, pages: PdfPage[], plans: Plan[]): void {
+  const byPage = new Map(plans.filter(({ targets }) => targets.length > 0).map((plan) => [plan.page, plan]));
   const isCovered = (annotation: PDFDict, pageIndex: number): boolean => {
-    const [x1, y1, x2, y2] = numbersAt(annotation, "Rect");
-    const bounds = grown(boundsOf([[x1, y1], [x2, y2]]), -GRAZE);
+    const plan = byPage.get(pageIndex), [x, y, right, top] = plan ? numbersAt(annotation, "Rect") : [];
+    if (!plan) return false;
+    const bounds = grown(boundsOf({ x, y, width: right - x, height: top - y }, plan.canvas.toView), -GRAZE);
     const isLink = nameAt(annotation, "Subtype") === "Link";
-    return targets[pageIndex].some(({ rect, letters }) => (isLink || !letters) && overlaps(rect, bounds));
+    return plan.targets.some((target) => (isLink || !target.letters) && overlaps(target, bounds));
   };
   for (const field of fieldsOf(context, pages)) {
     if (!field.widgets.some(({ dict, pageIndex }) => pageIndex !== undefined && isCovered(dict, pageIndex))) continue;

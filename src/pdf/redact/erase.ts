@@ -1,69 +1,92 @@
-import { PDFArray, type PDFContext, type PDFDict } from "pdf-lib";
-import { dropUnusedResources } from "../content/unused-resources.ts";
+import { Buffer } from "node:buffer";
+import { PDFArray, type PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
 import { asDict, catalogOf, dictAt, remove } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { readNumberTree } from "../core/trees.ts";
-import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { type Canvas, setContent } from "../content/canvas.ts";
+import { everyCanvas } from "../content/every-canvas.ts";
+import { Interpreter } from "../content/interpreter.ts";
+import { eraseIfUnshown } from "../content/pruning/unshown-glyphs.ts";
+import { RewriteLog } from "../content/rewrite/rewriter.ts";
+import { dropUnusedResources } from "../content/unused-resources.ts";
 import { clearAnnotations, dropStaleAppearances } from "./annotations.ts";
-import { type Canvas, readCanvas, writeCanvas } from "./canvas.ts";
-import { ContentRedactor, type Sheet } from "./content.ts";
-import { eraseFontTraces } from "./font-traces.ts";
-import { Ledger } from "./ledger.ts";
-import { DESCRIPTIONS } from "./marked-content.ts";
-import { unreadableContent } from "./operations.ts";
+import { DESCRIPTIONS, type TouchedTag } from "./marked-content.ts";
+import { Redactor } from "./redactor.ts";
 import type { Scrubber } from "./scrubber.ts";
-import type { Target } from "./target.ts";
+import { type Plan, unreadableContent } from "./survey.ts";
 
 export interface Erasure {
-  /** The canvases on which a region lies over a pattern or a mask whose own content stays. */
+  /** The pages on which a region lies over a pattern or a mask whose own content stays. */
   overPatterns: number[];
   /** An image or a form lost content in one place, and is still drawn whole in another. */
   sharedContent: boolean;
 }
 
-/** Removes what lies under each canvas's targets, and whatever else in the file repeats or describes it. */
-export function erase(
-  context: PDFContext,
-  pages: PdfPage[],
-  canvases: Canvas[],
-  targets: Target[][],
-  scrubber: Scrubber,
-): Erasure {
-  const ledger = new Ledger(scrubber);
-  const overPatterns: number[] = [];
-  const redacted = new Set<PDFDict>();
-  for (const [index, canvas] of canvases.entries()) {
-    stopIfAbandoned();
-    const content = readCanvas(canvas);
-    if (!content) throw unreadableContent();
-    const sheet: Sheet = { targets: targets[index], ledger };
-    const changed = new ContentRedactor(content, canvas.dict, canvas.resources, sheet).run();
-    if (sheet.coversPattern) overPatterns.push(index);
-    if (sheet.targets.length > 0) redacted.add(canvas.dict);
-    if (changed || sheet.targets.length > 0) {
-      writeCanvas(
-        canvas,
-        changed ?? content,
-        sheet.targets.map(({ rect }) => rect),
-      );
-    }
+/** Carries out the plans, and removes whatever else in the file repeats or describes what went. */
+export function erase(context: PDFContext, pages: PdfPage[], plans: Plan[], scrubber: Scrubber): Erasure {
+  const log = new RewriteLog(), overPatterns: number[] = [], redacted = new Set<PDFDict>();
+  const tags: TouchedTag[][] = [], contents = new Map<Plan, Uint8Array>();
+  for (const plan of plans) {
+    if (plan.glyphs.size + plan.targets.length === 0 && !plan.quotesNeedle) continue;
+    const redactor = new Redactor(plan, log, scrubber), content = redactor.rewrite();
+    if (redactor.glyphCount !== plan.glyphCount) throw unreadableContent(plan.page);
+    if (redactor.coversPattern) overPatterns.push(plan.page!);
+    if (plan.glyphs.size + plan.targets.length > 0) redacted.add(plan.canvas.dict);
+    tags.push(redactor.touchedTags);
+    const whole = Buffer.concat([content, Buffer.from(redactor.cover)]);
+    // One drawing may draw another, and must find it as it was surveyed.
+    if (plan.canvas.stream) contents.set(plan, whole);
+    else setContent(plan.canvas, whole);
   }
-  clearAnnotations(context, pages, targets);
+  for (const [{ canvas }, content] of contents) setContent(canvas, content);
+  clearAnnotations(context, pages, plans.filter(({ canvas }) => !canvas.stream));
   dropStaleAppearances(context, pages, scrubber, redacted);
-  removeTagDescriptions(context, ledger);
-  eraseFontTraces([...ledger.fonts.values()]);
-
-  // Tags and shared resource lists may still refer to an original that nothing draws.
-  const undrawn = ledger.replaced.difference(ledger.drawn).difference(new Set(canvases.map((canvas) => canvas.stream)));
-  for (const [ref, object] of undrawn.size > 0 ? context.enumerateIndirectObjects() : []) {
-    if ((undrawn as Set<unknown>).has(object)) context.delete(ref);
-  }
-  dropUnusedResources(context, pages);
+  removeTagDescriptions(context, tags.flat());
+  const sharedContent = log.replaced.size > 0 && dropOriginals(context, pages, log);
+  eraseIfUnshown(context, pages, log.removedCodes);
   scrubber.scrubFile(context);
-  return { overPatterns, sharedContent: undrawn.size < ledger.replaced.size };
+  return { overPatterns, sharedContent };
 }
 
-function removeTagDescriptions(context: PDFContext, { touchedTags }: Ledger): void {
+/** Deletes the images and forms that nothing draws any longer, and says whether any that lost content still is drawn. */
+function dropOriginals(context: PDFContext, pages: PdfPage[], { replaced }: RewriteLog): boolean {
+  dropUnusedResources(context, pages);
+  // Tags and shared resource lists may still refer to an original, so only drawing counts.
+  const drawn = drawnObjects(context, pages);
+  for (const [ref, object] of context.enumerateIndirectObjects()) {
+    if (object instanceof PDFRawStream && replaced.has(object) && !drawn.has(object)) context.delete(ref);
+  }
+  return !replaced.isDisjointFrom(drawn);
+}
+
+function drawnObjects(context: PDFContext, pages: PdfPage[]): Set<PDFRawStream> {
+  const drawn = new Set<PDFRawStream>();
+  for (const canvas of everyCanvas(context, pages)) {
+    if (canvas.stream) drawn.add(canvas.stream);
+    new ObjectCensus(canvas, drawn).count();
+  }
+  return drawn;
+}
+
+class ObjectCensus extends Interpreter {
+  constructor(canvas: Canvas, private readonly drawn: Set<PDFRawStream>) {
+    super(canvas);
+  }
+
+  count(): void {
+    this.followCanvas();
+    for (const form of this.drawnForms) this.drawn.add(form);
+  }
+
+  protected showText(): void {}
+
+  protected override paintImage(image: PDFRawStream): void {
+    this.drawn.add(image);
+  }
+}
+
+function removeTagDescriptions(context: PDFContext, touchedTags: TouchedTag[]): void {
+  if (touchedTags.length === 0) return;
   const parents = readNumberTree(dictAt(dictAt(catalogOf(context), "StructTreeRoot"), "ParentTree"));
   const elements = new Set(touchedTags.map(({ parentKey, id }) => {
     const entry = context.lookup(parents.get(parentKey));

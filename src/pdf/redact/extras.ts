@@ -2,7 +2,7 @@ import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
 import { removeXmpProperty } from "../core/claims.ts";
 import { catalogOf, dictAt, nameAt, remove } from "../core/objects.ts";
-import type { PdfPage } from "../core/pages.ts";
+import { orphanPagesOf, type PdfPage } from "../core/pages.ts";
 import { removeAnnotations } from "./annotations.ts";
 import { reachableDicts } from "../core/reachable.ts";
 
@@ -11,9 +11,10 @@ const CARRIERS = ["FileAttachment", "Sound", "Movie", "Screen", "RichMedia", "3D
 const SECOND_COPIES = ["Thumb", "PieceInfo", "Alternates", "OPI", "SpiderInfo"];
 const NAMED_LISTS = ["Font", "XObject", "ExtGState", "Pattern", "CharProcs", "Dests", "N", "D"];
 
-/** Removes what cannot be searched and may repeat the pages: attachments, media, thumbnails and private data. */
+/** Removes what cannot be searched and may repeat the pages: attachments, media, private data, deleted pages. */
 export function removeExtras(context: PDFContext, pages: PdfPage[]): Warning[] {
   const catalog = catalogOf(context);
+  for (const { ref } of orphanPagesOf(context, pages)) context.delete(ref);
   const dicts = [...reachableDicts(context)].map(({ dict }) => dict);
   // In these the keys are the producer's own, and a font may well be called AF.
   const lists = new Set(dicts.flatMap((dict) => NAMED_LISTS.map((name) => dictAt(dict, name))));

@@ -1,72 +1,67 @@
-import { PDFDict, PDFName } from "pdf-lib";
-import { asDict, dictAt, numberAt, remove, textAt, valueAt } from "../core/objects.ts";
+import type { PDFDict, PDFObject } from "pdf-lib";
+import { numberAt, remove, textAt, valueAt } from "../core/objects.ts";
+import type { Frame } from "../content/interpreter.ts";
+import type { Edits, Span } from "../content/rewrite/edits.ts";
 import { syntaxOf } from "../write/serialize.ts";
-import type { Edits, Operation } from "./operations.ts";
 import type { Scrubber } from "./scrubber.ts";
 
 /** The entries in which a tag says what its content shows. */
 export const DESCRIPTIONS = ["ActualText", "Alt", "E"];
 
-interface Span {
-  operation: Operation;
-  properties?: PDFDict;
-  /** Its replacement text holds a term, so its glyphs show one, whatever they are mapped to. */
-  standsForTerm: boolean;
+/** Tagged content that changed: its key in the parent tree, and its id there if it is marked content. */
+export interface TouchedTag {
+  parentKey: number;
+  id?: number;
+}
+
+interface OpenSpan extends Span {
+  owner: PDFDict;
+  parentKey: number | undefined;
+  edits: Edits;
+  tag: PDFObject | undefined;
+  properties: PDFDict | undefined;
+  /** The operator, if it gives its properties in place. Named ones are objects, and are scrubbed with the others. */
+  inPlace: string | undefined;
   touched: boolean;
 }
 
 /** Follows the spans of marked content, and takes from each the words that describe content which has gone. */
 export class MarkedContent {
-  /** The ids by which the structure tree knows the spans that lost content. */
-  readonly touchedIds = new Set<number>();
-  readonly #open: Span[] = [];
+  readonly touchedTags: TouchedTag[] = [];
+  readonly #open: OpenSpan[] = [];
 
-  constructor(
-    private readonly resources: PDFDict,
-    private readonly scrubber: Scrubber,
-    private readonly edits: Edits,
-  ) {}
+  constructor(private readonly scrubber: Scrubber) {}
 
-  get standsForTerm(): boolean {
-    return this.#open.some((span) => span.standsForTerm);
-  }
-
-  open(operation: Operation): void {
-    const last = operation.operands.at(-1);
-    const named = operation.operator !== "BMC" && last instanceof PDFName;
-    const properties = named
-      ? asDict(dictAt(this.resources, "Properties")?.lookup(last))
-      : last instanceof PDFDict
-      ? last
-      : undefined;
-    this.#open.push({
-      operation,
-      properties,
-      standsForTerm: this.scrubber.holdsTerm(textAt(properties, "ActualText")),
-      touched: false,
-    });
+  open(frame: Frame, edits: Edits, tag: PDFObject | undefined, properties: PDFDict | undefined): void {
+    const { lexer, owner } = frame, { start, end } = lexer;
+    const inPlace = properties && properties === lexer.object(0) ? lexer.operator : undefined;
+    let parentKey: number | undefined;
+    for (let outer: Frame | undefined = frame; outer; outer = outer.outer) {
+      parentKey ??= numberAt(outer.owner, "StructParents");
+    }
+    this.#open.push({ start, end, owner, parentKey, edits, tag, properties, inPlace, touched: false });
   }
 
   touch(): void {
     for (const span of this.#open) span.touched = true;
   }
 
-  close(): void {
-    const { operation, properties, touched, standsForTerm } = this.#open.pop() ?? {};
-    if (!operation || !properties) return;
+  /** A form cannot close a span that was opened outside it. */
+  close({ owner }: Pick<Frame, "owner">): void {
+    if (this.#open.at(-1)?.owner !== owner) return;
+    const span = this.#open.pop()!, { properties, touched, parentKey, inPlace } = span;
+    if (!properties) return;
     const id = numberAt(properties, "MCID");
-    if (touched && id !== undefined) this.touchedIds.add(id);
-    const described = (touched || standsForTerm) && DESCRIPTIONS.some((name) => valueAt(properties, name));
+    if (touched && id !== undefined && parentKey !== undefined) this.touchedTags.push({ parentKey, id });
+    const described = (touched || this.scrubber.holdsTerm(textAt(properties, "ActualText"))) &&
+      DESCRIPTIONS.some((name) => valueAt(properties, name));
     if (described) remove(properties, ...DESCRIPTIONS);
-    // Named properties are objects of the file, and are scrubbed with the others.
-    if (properties !== operation.operands.at(-1)) return;
-    if (this.scrubber.scrub(properties) || described) {
-      const tag = operation.operands.find((operand) => operand instanceof PDFName) ?? "/Span";
-      this.edits.replace(operation, `${tag} ${syntaxOf(properties, String)} ${operation.operator}`);
+    if (inPlace && (this.scrubber.scrub(properties) || described)) {
+      span.edits.replace(span, `${span.tag ?? "/Span"} ${syntaxOf(properties, String)} ${inPlace}`);
     }
   }
 
-  closeAll(): void {
-    while (this.#open.length > 0) this.close();
+  closeAll(owner: PDFDict): void {
+    while (this.#open.at(-1)?.owner === owner) this.close({ owner });
   }
 }

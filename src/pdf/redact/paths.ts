@@ -1,6 +1,8 @@
+import type { Rect } from "../../model/frames.ts";
 import { apply, invert, type Matrix, type Point } from "../../model/matrix.ts";
-import { boundsOf, contains, cornersOf, overlaps, type Rect } from "../read/geometry.ts";
-import { numbersOf, numberSyntax, type Operation } from "./operations.ts";
+import { contains, overlaps } from "../core/geometry.ts";
+import { CLOSE, CURVE, LINE, MOVE, type Path } from "../content/path.ts";
+import { numberSyntax } from "../content/rewrite/edits.ts";
 
 /** A line's end, or a curve's two control points and end. */
 type Segment = Point[];
@@ -11,68 +13,46 @@ interface Subpath {
   closed: boolean;
 }
 
-export const PATH_OPERATORS = new Set(["m", "l", "c", "v", "y", "h", "re"]);
-
 /** The straight pieces into which a curve is cut where it meets an area. */
 const CURVE_STEPS = 24;
 
-/** Collects a path in page space, and writes it again without its shape inside some areas. */
-export class Path {
-  readonly operations: Operation[] = [];
-  #subpaths: Subpath[] = [];
-
-  constructor(private readonly ctm: Matrix) {}
-
-  add(operation: Operation): void {
-    this.operations.push(operation);
-    const { operator } = operation;
-    let last = this.#subpaths.at(-1);
-    if (operator === "re") {
-      const [left, bottom, width, height] = numbersOf(operation, 4);
-      const [start, ...rest] = cornersOf({ left, bottom, right: left + width, top: bottom + height }).map((at) =>
-        apply(this.ctm, at)
-      );
-      this.#subpaths.push({ start, segments: rest.map((corner) => [corner]), closed: true });
-      return;
-    }
-    if (operator === "h") return void (last && (last.closed = true));
-    const numbers = numbersOf(operation, operator === "c" ? 6 : operator === "v" || operator === "y" ? 4 : 2);
-    const points = numbers.flatMap((x, at) => at % 2 ? [] : [apply(this.ctm, [x, numbers[at + 1]])]);
-    if (operator === "m" || !last) {
-      return void this.#subpaths.push({ start: points.at(-1)!, segments: [], closed: false });
-    }
-    if (last.closed) this.#subpaths.push(last = { start: last.start, segments: [], closed: false });
-    if (operator === "v") points.unshift(endOf(last));
-    if (operator === "y") points.push(points[1]);
-    last.segments.push(points);
+/** The operators for the path with its parts inside the areas straightened out, or undefined if it has no bend in any. */
+export function pathWithout(path: Path, areas: readonly Rect[], ctm: Matrix): string | undefined {
+  const before = subpathsOf(path), back = invert(ctm);
+  const after = before.flatMap((subpath) =>
+    areas.reduce<Subpath | undefined>((rest, area) => rest && cut(rest, area), subpath) ?? []
+  );
+  if (!back || (after.length === before.length && after.every((subpath, at) => subpath === before[at]))) {
+    return undefined;
   }
-
-  get bounds(): Rect {
-    return boundsOf(this.#subpaths.flatMap(pointsOf));
-  }
-
-  /** The operators for the path with its inside parts straightened out, or undefined if it has no bend in any area. */
-  without(areas: readonly Rect[]): string | undefined {
-    const before = this.#subpaths;
-    const after = before.flatMap((subpath) =>
-      areas.reduce<Subpath | undefined>((rest, area) => rest && cut(rest, area), subpath) ?? []
-    );
-    const back = invert(this.ctm);
-    if (!back || (after.length === before.length && after.every((subpath, at) => subpath === before[at]))) {
-      return undefined;
-    }
-    const syntax = (points: Point[]): string =>
-      points.flatMap((point) => apply(back, point)).map(numberSyntax).join(" ");
-    return after.flatMap(({ start, segments, closed }) => [
-      `${syntax([start])} m`,
-      ...segments.map((points) => `${syntax(points)} ${points.length > 1 ? "c" : "l"}`),
-      ...(closed ? ["h"] : []),
-    ]).join("\n");
-  }
+  const syntax = (points: Point[]): string => points.flatMap((point) => apply(back, point)).map(numberSyntax).join(" ");
+  return after.flatMap(({ start, segments, closed }) => [
+    `${syntax([start])} m`,
+    ...segments.map((points) => `${syntax(points)} ${points.length > 1 ? "c" : "l"}`),
+    ...(closed ? ["h"] : []),
+  ]).join("\n");
 }
 
-function endOf({ start, segments }: Subpath): Point {
-  return segments.at(-1)?.at(-1) ?? start;
+function subpathsOf({ verbs, xs, ys, length }: Path): Subpath[] {
+  const subpaths: Subpath[] = [], pointAt = (at: number): Point => [xs[at], ys[at]];
+  for (let at = 0; at < length; at++) {
+    const verb = verbs[at], last = subpaths.at(-1);
+    if (verb === MOVE) subpaths.push({ start: pointAt(at), segments: [], closed: false });
+    else if (verb === CLOSE) last!.closed = true;
+    else if (verb === LINE || verb === CURVE) {
+      if (last!.closed) subpaths.push({ start: last!.start, segments: [], closed: false });
+      subpaths.at(-1)!.segments.push((verb === LINE ? [at] : [at, at + 1, at + 2]).map(pointAt));
+    }
+  }
+  return subpaths;
+}
+
+function boundsOf(points: Point[]): Rect {
+  let [left, top] = points[0], [right, bottom] = points[0];
+  for (const [x, y] of points) {
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 function pointsOf({ start, segments }: Subpath): Point[] {
@@ -107,10 +87,10 @@ function cut(subpath: Subpath, area: Rect): Subpath | undefined {
   return kept.length === 0 ? undefined : { start: kept[0][0], segments: kept.slice(1), closed };
 }
 
-function crossing([x, y]: Point, [insideX, insideY]: Point, { left, bottom, right, top }: Rect): Point {
+function crossing([x, y]: Point, [insideX, insideY]: Point, area: Rect): Point {
   const share = (from: number, to: number, low: number, high: number): number =>
     from < low ? (low - from) / (to - from) : from > high ? (high - from) / (to - from) : 0;
-  const t = Math.max(share(x, insideX, left, right), share(y, insideY, bottom, top));
+  const t = Math.max(share(x, insideX, area.x, area.x + area.width), share(y, insideY, area.y, area.y + area.height));
   return [x + (insideX - x) * t, y + (insideY - y) * t];
 }
 

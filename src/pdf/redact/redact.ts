@@ -1,32 +1,55 @@
+import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
+import type { Rect } from "../../model/frames.ts";
 import { formatPageRange } from "../../model/page-range.ts";
 import type { Warning } from "../../model/warning.ts";
-import { dropUnusedResources } from "../content/unused-resources.ts";
+import { firstOf } from "../../model/wording.ts";
 import { withdrawClaims } from "../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
-import { pagesOf } from "../core/pages.ts";
-import { savePdf } from "../core/save.ts";
+import { intersectionOf, viewOf } from "../core/geometry.ts";
 import { loadPdf } from "../core/load.ts";
-import type { Box } from "../read/geometry.ts";
-import { ILLEGIBILITY } from "../read/legibility.ts";
-import { fold, TermFinder } from "../read/matching.ts";
-import { canvasesOf } from "./canvas.ts";
+import { pagesOf, type PdfPage } from "../core/pages.ts";
+import { ENCRYPTIONS, saveEdited, savePdf } from "../core/save.ts";
+import { dropUnusedResources } from "../content/unused-resources.ts";
+import type { Recognition } from "../ocr/recognition.ts";
 import { erase, type Erasure } from "./erase.ts";
 import { removeExtras } from "./extras.ts";
 import { Scrubber } from "./scrubber.ts";
-import { type Findings, survey } from "./survey.ts";
+import { Needles } from "./search/needles.ts";
+import { albumOf } from "./sight/album.ts";
+import { type Plan, Survey } from "./survey.ts";
+import { leftovers } from "./verify.ts";
 
 export interface Redaction {
   terms: string[];
+  patterns: string[];
   /** The boxes to empty on each page, by its index. */
-  regions: Map<number, Box[]>;
+  regions: Map<number, Rect[]>;
+  /** The indexes of the pages that a human has checked. */
+  reviewed: number[];
   acceptUnverified: boolean;
   /** As viewers count them. */
+  pageCount: number;
+  /** What OCR read on each page of the album that the same request was answered with. */
+  seen?: Recognition[];
+}
+
+export interface Redacted extends EditedPdf {
+  /** How many times each term, and then each pattern, was removed. */
+  counts: number[];
+  /** The indexes of the pages that were also searched with OCR. */
+  looked: number[];
+}
+
+/** A PDF of the pictures and drawings that OCR has to read first. */
+export interface Album {
+  album: Uint8Array;
   pageCount: number;
 }
 
 /** Removing a term can bring the halves of another together, so a second and a third round are allowed. */
 const MAX_ROUNDS = 3;
+const MOST_NAMED = 20;
 
 const SHARED_CONTENT: Warning = {
   code: "shared_content_kept",
@@ -34,63 +57,66 @@ const SHARED_CONTENT: Warning = {
     "Check the pages with render_page, and add regions if it must go there too.",
 };
 
-/** `counts` says how many times each term was removed. Messages name a term by its place, since they may be logged. */
-export async function redactPdf(input: InputPdf & Redaction): Promise<EditedPdf & { counts: number[] }> {
-  const blank = input.terms.findIndex((term) => fold(term) === "");
-  if (blank >= 0) throw new UserError("invalid_argument", `terms[${blank}] holds only spaces or dashes. Remove it.`);
-  const finder = new TermFinder(input.terms);
-  const context = await loadPdf(input);
-  const pages = pagesOf(context);
-  if (pages.length !== input.pageCount) {
-    throw new UserError(
-      "damaged_pdf",
-      "The PDF's list of pages is damaged, so a region could land on the wrong one. Get an intact copy.",
-    );
-  }
+/** OCR takes seconds a page, so the caller spreads it over all cores and then asks again, with `seen`. */
+export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted | Album> {
+  const needles = await Needles.of(input.terms, input.patterns);
+  const context = await loadPdf(input), pages = pagesOf(context);
+  checkRegions(pages, input);
   const warnings = [...withdrawClaims(context, pages), ...removeExtras(context, pages)];
   dropUnusedResources(context, pages);
 
-  const canvases = canvasesOf(context, pages);
-  const findings = survey(context, canvases, finder, input.regions);
-  const scrubber = new Scrubber(finder);
-  const targets = findings.map(({ termTargets, regions }) => [...termTargets, ...regions.map((rect) => ({ rect }))]);
-  const erasure = erase(context, pages, canvases, targets, scrubber);
-  const { counts } = scrubber;
-  for (const { terms } of findings) for (const term of terms) counts[term]++;
+  const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen }),
+    looks = survey.looks.list;
+  if (looks.length > 0 && !input.seen) return { album: albumOf(context, looks), pageCount: looks.length };
+  const scrubber = new Scrubber(needles), erasure = erase(context, pages, survey.plans, scrubber);
+  const counts = survey.counts.map((count, needle) => count + scrubber.counts[needle]);
 
-  const onPages = findings.slice(0, pages.length);
-  const doubts = doubtsAbout(onPages, counts, erasure);
+  const doubts = [...unmatched(needles, counts), ...unvouched(survey.plans, erasure, input.reviewed)];
   if (doubts.length > 0 && !input.acceptUnverified) {
-    const causes = doubts.map(({ message }) => message).join(" ");
     throw new UserError(
       "redaction_unverified",
-      `Nothing was redacted. ${causes} To go on regardless, set accept_unverified.`,
+      `Nothing was redacted. ${doubts.map(({ message }) => message).join(" ")}`,
     );
   }
-  warnings.push(
-    ...doubts,
-    ...(counts.length > 0 ? blindSpotWarnings(onPages) : []),
-    ...(erasure.sharedContent ? [SHARED_CONTENT] : []),
-  );
-  return { bytes: await verified(savePdf(context), finder, input.regions), pageCount: pages.length, warnings, counts };
+  // Where OCR has seen every place that draws it, a picture that stays whole holds no needle.
+  warnings.push(...doubts, ...(erasure.sharedContent && input.regions.size > 0 ? [SHARED_CONTENT] : []));
+  const looked = pagesWhere(survey.plans, (plan) => plan.looked);
+  return { ...await verified(context, needles, input.regions), pageCount: pages.length, warnings, counts, looked };
 }
 
-/** Reads the result afresh, and returns it only when no term is left anywhere and no text in a region. */
-async function verified(bytes: Uint8Array, finder: TermFinder, regions: Redaction["regions"]): Promise<Uint8Array> {
+/** A region that misses its page is a mistake, most likely of pixels for points, and would remove nothing. */
+function checkRegions(pages: PdfPage[], { regions, pageCount }: Redaction): void {
+  if (pages.length !== pageCount) {
+    const message = "The PDF's list of pages is damaged, so a region could land on the wrong one. Get an intact copy.";
+    throw new UserError("damaged_pdf", message);
+  }
+  for (const [index, boxes] of regions) {
+    const { width, height } = viewOf(pages[index].dict);
+    const stray = boxes.find((box) => !intersectionOf(box, { x: 0, y: 0, width, height }));
+    if (!stray) continue;
+    const size = `${Math.round(width)} × ${Math.round(height)} pt`;
+    const message = `The region at ${stray.x}, ${stray.y} lies outside its page of ${size}. Give points, not pixels.`;
+    throw new UserError("invalid_argument", message);
+  }
+}
+
+/** Saves the file and reads it afresh. Returns it only when no needle is left anywhere and no text in a region. */
+async function verified(
+  edited: PDFContext,
+  needles: Needles,
+  regions: Redaction["regions"],
+): Promise<ReturnType<typeof saveEdited>> {
+  const encryption = ENCRYPTIONS.get(edited);
   for (let round = 1;; round++) {
-    const context = await loadPdf({ bytes });
-    const pages = pagesOf(context), canvases = canvasesOf(context, pages);
-    const findings = survey(context, canvases, finder, regions);
-    const targets = findings.map((
-      { termTargets, textInRegions },
-    ) => [...termTargets, ...textInRegions.map((rect) => ({ rect, letters: rect }))]);
-    const scrubber = new Scrubber(finder);
+    const bytes = savePdf(edited), context = await loadPdf({ bytes }), pages = pagesOf(context);
+    const given = leftovers({ bytes, context, pages }, needles, regions), scrubber = new Scrubber(needles);
     scrubber.scrubFile(context);
-    const left = findings.flatMap(({ terms }, index) => terms.length + targets[index].length > 0 ? [index] : []);
-    if (left.length === 0 && scrubber.counts.every((count) => count === 0)) return bytes;
-    if (round === MAX_ROUNDS) throw survivalError(left.filter((index) => index < pages.length));
-    erase(context, pages, canvases, targets, scrubber);
-    bytes = savePdf(context);
+    if (given.size === 0 && scrubber.counts.every((count) => count === 0)) {
+      return encryption ? saveEdited(edited, encryption) : { bytes };
+    }
+    if (round === MAX_ROUNDS) throw survivalError([...given.keys()].filter((index) => index < pages.length));
+    erase(context, pages, new Survey(context, pages, { needles, given }).plans, scrubber);
+    edited = context;
   }
 }
 
@@ -104,39 +130,40 @@ function survivalError(pages: number[]): UserError {
   );
 }
 
-function doubtsAbout(pages: Findings[], counts: number[], { overPatterns }: Erasure): Warning[] {
-  const doubts: Warning[] = [];
-  const unmatched = counts.flatMap((count, term) => count === 0 ? [`terms[${term}]`] : []);
-  if (unmatched.length > 0) {
-    const message = `${unmatched.slice(0, 20).join(", ")}${
-      unmatched.length > 20 ? " and more" : ""
-    } matched nothing: check the spelling with extract_text.`;
-    doubts.push({ code: "term_not_found", message });
+/** A pattern that matches nothing is no mistake: the file has no such thing. */
+function unmatched(needles: Needles, counts: number[]): Warning[] {
+  const names = counts.flatMap((count, needle) =>
+    count === 0 && needle < needles.terms.length ? needles.nameOf(needle) : []
+  );
+  const message = `${firstOf(names, MOST_NAMED)} matched nothing: check the spelling with extract_text, ` +
+    "or set accept_unverified if it may be absent.";
+  return names.length > 0 ? [{ code: "term_not_found", message }] : [];
+}
+
+function unvouched(plans: Plan[], { overPatterns }: Erasure, reviewed: number[]): Warning[] {
+  const doubts: Warning[] = [], excused = new Set(reviewed);
+  const unread = pagesWhere(plans, (plan) => plan.unread && !excused.has(plan.page!));
+  const fix = "Look with render_page, cover what must go with regions, and once a human has checked the page, " +
+    "list it in reviewed_pages.";
+  if (unread.length > 0) {
+    const message =
+      `OCR cannot read all the writing in the pictures, drawings or unmapped fonts of ${named(unread)}. ` +
+      `If it is not English, set language. ${fix}`;
+    doubts.push({ code: "page_not_searched", message });
   }
-  for (const [kind, cause] of counts.length > 0 ? Object.entries(ILLEGIBILITY) : []) {
-    const indices = pages.flatMap(({ illegibility }, index) => illegibility === kind ? [index] : []);
-    const message = `Cannot search ${named(indices)}, which ${cause}: look with render_page, and use regions.`;
-    if (indices.length > 0) doubts.push({ code: "page_not_searched", message });
-  }
-  if (overPatterns.length > 0) {
-    const message = `A region on ${
-      named(overPatterns)
-    } lies over a repeating pattern or a mask, whose picture stays in the file.`;
+  const kept = overPatterns.filter((page) => !excused.has(page));
+  if (kept.length > 0) {
+    const message = `A region on ${named(kept)} lies over a repeating pattern or a mask, whose picture stays in the ` +
+      "file. If it holds nothing secret, list the page in reviewed_pages.";
     doubts.push({ code: "pattern_kept", message });
   }
   return doubts;
 }
 
-function blindSpotWarnings(pages: Findings[]): Warning[] {
-  const indices = pages.flatMap(({ hasBlindSpots, illegibility }, index) =>
-    hasBlindSpots && !illegibility ? [index] : []
-  );
-  const place = named(indices);
-  const message = `Images, or glyphs with no known letter, on ${place} cannot be searched. ` +
-    "Look with render_page, and cover any words in them with regions.";
-  return indices.length > 0 ? [{ code: "content_not_searched", message }] : [];
+function pagesWhere(plans: Plan[], test: (plan: Plan) => boolean): number[] {
+  return [...new Set(plans.filter(test).flatMap(({ page }) => page ?? []))].sort((a, b) => a - b);
 }
 
 function named(indices: number[]): string {
-  return `page ${formatPageRange(indices).replace(/^(.{120}[^,]*),.*/, "$1 and more")}`;
+  return `page ${formatPageRange(indices).replace(/^(.{400}[^,]*),.*/, "$1 and more")}`;
 }

@@ -3,7 +3,7 @@ import { UserError } from "../../model/errors.ts";
 import { itemsAt, nameAt, numberAt, put, remove, valueAt } from "../core/objects.ts";
 import { heap, pdfium } from "../core/pdfium.ts";
 import { decodeRows } from "../core/unpack.ts";
-import { withProbe } from "./probe.ts";
+import { probeOf, withPdfium } from "./probe.ts";
 
 /** An image's pixels, with the dictionary that describes them and names no filter. Rows start on a byte. */
 export interface Samples {
@@ -12,7 +12,7 @@ export interface Samples {
   width: number;
   height: number;
   bitsPerPixel: number;
-  /** It was stored as a colour JPEG or JPEG 2000, and would be many times larger without. */
+  /** It was stored as a JPEG or JPEG 2000, and would be many times larger without. It is in 8-bit grey or RGB. */
   photograph: boolean;
 }
 
@@ -50,7 +50,7 @@ export function samplesOf(image: PDFRawStream): Samples {
   if (valueAt(dict, "Mask") instanceof PDFArray) remove(dict, "Mask");
   put(dict, "ColorSpace", decoded.bitsPerPixel === 8 ? "DeviceGray" : "DeviceRGB");
   put(dict, "BitsPerComponent", 8);
-  return { dict, ...decoded, photograph: decoded.bitsPerPixel === 24 && /DCT|JPX/.test(filters) };
+  return { dict, ...decoded, photograph: /DCT|JPX/.test(filters) };
 }
 
 function componentsOf(space: PDFObject | undefined): number {
@@ -71,7 +71,7 @@ function decodedByPdfium(image: PDFRawStream): Decoded {
     Resources: { XObject: { Image: context.register(image) } },
     Contents,
   });
-  const decoded = withProbe(context, [page], (document) =>
+  const decoded = withPdfium(probeOf(context, [page]), (document) =>
     document.withPage(0, (handle) => {
       const bitmap = pdfium.FPDFImageObj_GetBitmap(pdfium.FPDFPage_GetObject(handle, 0));
       const copy = bitmap ? copyOf(bitmap, nameAt(image.dict, "ColorSpace") === "DeviceGray") : undefined;

@@ -11,7 +11,7 @@ import {
 } from "pdf-lib";
 import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf } from "../core/objects.ts";
 import { readNameTree, writeNameTree } from "../core/trees.ts";
-import type { TermFinder } from "../read/matching.ts";
+import type { Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
 import { textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
@@ -37,6 +37,10 @@ const ALL_OR_NOTHING = new Set(["CreationDate", "ModDate", "LastModified", "M", 
 const IDENTIFIERS = new Set(["Names", "Limits", "Dest", "D", "T", "ID", "NM", "Headers"]);
 /** Where a name is the author's word and not PDF's. */
 const CHOSEN_NAMES = new Set(["Dest", "D", "AS", "V", "DV"]);
+const SERIAL_SIGNS = "!$&*+=?^|~";
+/** Streams that are read as something other than text: by the key that holds them, or by one that they have. */
+const TYPED_HOLDERS = /^\/(Contents|FontFile\d?|ToUnicode|Encoding|UseCMap|CIDToGIDMap|CIDSet|JBIG2Globals|Metadata)$/;
+const TYPED_BY = ["BBox", "Width", "N", "FunctionType", "ShadingType"];
 const STANDARD_INFO = /^\/(Title|Author|Subject|Keywords|Creator|Producer|CreationDate|ModDate|Trapped)$/;
 
 /** Takes the terms out of everything in a file that is text but not drawn. */
@@ -46,22 +50,22 @@ export class Scrubber {
   readonly #mask: string;
   readonly #identifiers = new Map<string, string>();
 
-  constructor(private readonly finder: TermFinder) {
-    this.counts = finder.terms.map(() => 0);
+  constructor(private readonly needles: Needles) {
+    this.counts = new Array(needles.count).fill(0);
     this.#mask = ["[redacted]", "***"].find((mask) => !this.holdsTerm(mask)) ?? "";
   }
 
   holdsTerm(text: string | undefined): boolean {
-    return !!text && this.finder.terms.length > 0 && this.finder.find(text).length > 0;
+    return !!text && this.needles.count > 0 && this.needles.find(text).length > 0;
   }
 
   /** Undefined if the text holds no term. */
   masked(text: string): string | undefined {
-    const matches = this.finder.find(text);
+    const matches = this.needles.find(text);
     if (matches.length === 0) return undefined;
     let masked = "", at = 0;
-    for (const { term, start, end } of matches) {
-      this.counts[term]++;
+    for (const { needle, start, end } of matches) {
+      this.counts[needle]++;
       if (start >= at) masked += text.slice(at, start) + this.#mask;
       at = Math.max(at, end);
     }
@@ -69,13 +73,14 @@ export class Scrubber {
   }
 
   scrubFile(context: PDFContext): void {
-    if (this.finder.terms.length === 0) return;
-    const catalog = catalogOf(context);
+    if (this.needles.count === 0) return;
+    const catalog = catalogOf(context), glyphLists = new Set<PDFDict | undefined>();
     this.#renameKeys(dictAt(catalog, "Dests"));
     this.#renameKeys(infoOf(context), STANDARD_INFO);
     for (const { dict, stream } of reachableDicts(context)) {
       for (const state of ["N", "D", "R"]) this.#renameKeys(dictAt(dictAt(dict, "AP"), state), /^\/Off$/);
-      this.#scrubEntries(dict);
+      if (dict.has(key("CharProcs"))) glyphLists.add(dictAt(dict, "CharProcs"));
+      if (!glyphLists.has(dict)) this.#scrubEntries(dict);
       const type = stream &&
         (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML" ? "xml" : nameAt(dict, "Subtype"));
       if (type === "xml") withoutTermsInXml(stream!, this);
@@ -91,7 +96,7 @@ export class Scrubber {
   /** For a dictionary that stands in a content stream. Says whether it changed. */
   scrub(dict: PDFDict): boolean {
     const nested = dict.values().filter((value) => value instanceof PDFDict).map((value) => this.scrub(value));
-    return this.finder.terms.length > 0 && (this.#scrubEntries(dict) || nested.includes(true));
+    return this.needles.count > 0 && (this.#scrubEntries(dict) || nested.includes(true));
   }
 
   #scrubEntries(dict: PDFDict): boolean {
@@ -100,7 +105,7 @@ export class Scrubber {
       const name = entry.asString().slice(1);
       const value = dict.context.lookup(stored);
       if (NOT_PROSE.has(name) || value instanceof PDFDict) continue;
-      const whole = ALL_OR_NOTHING.has(name);
+      const whole = ALL_OR_NOTHING.has(name) || (name !== "V" && name !== "DV" && isPrivateData(entry, value));
       const scrubbed = whole ? this.#unlessQuoting(value) : this.#scrubbed(value, name, dict.context, new Set());
       if (scrubbed === value) continue;
       changed = true;
@@ -145,7 +150,10 @@ export class Scrubber {
   #identifier(text: string): string | undefined {
     const masked = this.#identifiers.get(text) ?? this.masked(text);
     if (masked !== undefined && !this.#identifiers.has(text)) {
-      this.#identifiers.set(text, `${masked} ${this.#identifiers.size + 1}`);
+      const serial = String(this.#identifiers.size + 1);
+      // A pattern may match any number.
+      const spelled = serial.replace(/\d/g, (digit) => SERIAL_SIGNS[Number(digit)]);
+      this.#identifiers.set(text, `${masked} ${this.holdsTerm(`${masked} ${serial}`) ? spelled : serial}`);
     }
     return this.#identifiers.get(text);
   }
@@ -163,6 +171,12 @@ export class Scrubber {
       dict!.set(renamed, value);
     }
   }
+}
+
+/** A stream of no kind that PDF defines, in which a producer may keep anything. */
+function isPrivateData(holder: PDFName, value: PDFObject | undefined): boolean {
+  return value instanceof PDFRawStream && !TYPED_HOLDERS.test(holder.asString()) &&
+    !TYPED_BY.some((name) => value.dict.has(key(name)));
 }
 
 export function proseOf(value: PDFObject | undefined): string | undefined {

@@ -1,134 +1,148 @@
-import type { PDFContext } from "pdf-lib";
+import type { PDFContext, PDFObject, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { type Box, centreOf, contains, grown, type Rect } from "../read/geometry.ts";
-import { artworkOf, type Illegibility, illegibilityOf } from "../read/legibility.ts";
-import { lineRects } from "../read/line-rects.ts";
-import type { Match, TermFinder } from "../read/matching.ts";
-import { type PageText, withText } from "../read/page-text.ts";
-import { PageView } from "../read/page-view.ts";
-import { matchesIn, type PlacedMatch, type Reading, readingsOf } from "../read/readings.ts";
-import { type Canvas, probePageOf, readCanvas } from "./canvas.ts";
-import { unreadableContent } from "./operations.ts";
-import { withProbe } from "./probe.ts";
-import type { Target } from "./target.ts";
+import type { Rect } from "../../model/frames.ts";
+import { centreOf, contains } from "../core/geometry.ts";
+import { annotationsOf, type PdfPage } from "../core/pages.ts";
+import { appearancesOf } from "../content/appearances.ts";
+import type { Canvas } from "../content/canvas.ts";
+import { everyCanvas } from "../content/every-canvas.ts";
+import type { Glyph, PageContent } from "../content/page-content.ts";
+import type { Recognition } from "../ocr/recognition.ts";
+import { CanvasReader } from "./canvas-reader.ts";
+import { coverOf } from "./search/boxes.ts";
+import type { Needles } from "./search/needles.ts";
+import { type Hit, PageSearch } from "./search/page-search.ts";
+import { Looks } from "./sight/looks.ts";
+import { Sight, type Sighting } from "./sight/sightings.ts";
+import { Suspicion } from "./sight/suspect-text.ts";
+import { doomedGlyphs, type Target, targetsOf } from "./target.ts";
 
-/** What PDFium reads on one canvas. */
-export interface Findings {
-  /** The term of each match that starts here. */
-  terms: number[];
-  termTargets: Target[];
-  regions: Rect[];
-  /** The lines of text that lie inside the regions. */
-  textInRegions: Rect[];
-  illegibility?: Illegibility;
-  /** Images, or lone signs that cannot be read. */
-  hasBlindSpots: boolean;
+/** What has to go from one canvas. */
+export interface Plan {
+  canvas: Canvas;
+  /** The index of the page that it is, or that first shows it. */
+  page: number | undefined;
+  targets: Target[];
+  /** By their places in the page model's list, of which there are `glyphCount`. */
+  glyphs: Set<number>;
+  glyphCount: number;
+  /** A comment or the properties of marked content hold a needle. */
+  quotesNeedle: boolean;
+  /** It was looked at with OCR, which found writing that it could not read. */
+  looked: boolean;
+  unread: boolean;
 }
 
-/** Recognised text only roughly fits the scanned words, so their box grows by this share of its height. */
-const SCAN_MARGIN = 0.2;
-/** So many lines of footer, and of header, may stand between the halves of a term that a page break divides. */
-const FURNITURE_LINES = 3;
+export interface SurveyRequest {
+  needles: Needles;
+  /** Areas to empty in any case, by the canvas's place among all. The pages come first. */
+  given: Map<number, Target[]>;
+  /** What OCR read in each look that an earlier survey of the same file asked for. */
+  seen?: Recognition[];
+}
 
-/** `regions` holds the boxes of each page, by its index. */
-export function survey(
-  context: PDFContext,
-  canvases: Canvas[],
-  finder: TermFinder,
-  regions: Map<number, Box[]>,
-): Findings[] {
-  return withProbe(context, canvases.map(probePageOf), (document) => {
-    const read = <T>(index: number, use: (page: number, text: PageText, readings: Reading[]) => T): T => {
-      const canvas = canvases[index];
-      const result = document.withPage(
-        index,
-        (page) => withText(page, (text) => use(page, text, readingsOf(text, readCanvas(canvas), canvas.resources))),
-      );
-      if (!result) throw unreadableContent();
-      return result;
-    };
-    const targetsOfHalf = (index: number, { start, end }: Match): Target[] =>
-      read(index, (page, _, [reading]) => targetsOf(page, lineRects(reading.characters(start, end))));
+interface Surveyed {
+  plan: Plan;
+  content: PageContent;
+  named: Set<Glyph>;
+  /** Where each needle has been counted. */
+  places: (Rect & { needle: number })[];
+}
 
-    const all: Findings[] = [];
-    let previous = "";
-    for (const [index, canvas] of canvases.entries()) {
-      const boxes = regions.get(index) ?? [];
-      if (boxes.length === 0 && finder.terms.length === 0) {
-        all.push({ terms: [], termTargets: [], regions: [], textInRegions: [], hasBlindSpots: false });
-        continue;
-      }
-      const { findings, text } = read(index, (page, text, readings) => ({
-        findings: findingsOn(
-          page,
-          text,
-          matchesIn(readings, finder),
-          regionsOn(new PageView(page, canvas.dict), boxes),
-        ),
-        text: readings[0].text,
-      }));
-      all.push(findings);
-      for (const [head, tail] of canvas.stream ? [] : acrossPageBreak(previous, text, finder)) {
-        all[index - 1].terms.push(head.term);
-        all[index - 1].termTargets.push(...targetsOfHalf(index - 1, head));
-        findings.termTargets.push(...targetsOfHalf(index, tail));
-      }
-      previous = text;
+/** Reads all of a file's content, and finds what has to go and what has to be looked at. */
+export class Survey {
+  readonly plans: Plan[] = [];
+  readonly looks = new Looks();
+  readonly counts: number[];
+  readonly #search: PageSearch;
+  readonly #suspicion: Suspicion;
+  readonly #sight: Sight;
+  readonly #shownOn = new Map<PDFObject | undefined, number | undefined>();
+  /** Not settled yet, since a needle may run from it to the next page. */
+  #previous?: Surveyed;
+
+  constructor(context: PDFContext, pages: PdfPage[], private readonly request: SurveyRequest) {
+    const { needles, given } = request, drawn = new Set<PDFRawStream>();
+    this.counts = new Array(needles.count).fill(0);
+    this.#search = new PageSearch(needles);
+    this.#suspicion = new Suspicion(needles);
+    this.#sight = new Sight(needles);
+    for (const [index, page] of pages.entries()) {
+      for (const appearance of annotationsOf(page).flatMap(appearancesOf)) this.#shownOn.set(appearance, index);
     }
-    return all;
-  });
+    let place = 0;
+    for (const canvas of everyCanvas(context, pages, drawn)) {
+      if (needles.count > 0 || given.has(place)) this.#survey(canvas, place, drawn);
+      if (++place >= pages.length && needles.count === 0) break;
+    }
+    this.#settle();
+  }
+
+  #survey(canvas: Canvas, place: number, drawn: Set<PDFRawStream>): void {
+    const { needles, given } = this.request, page = canvas.stream ? this.#shownOn.get(canvas.stream) : place;
+    const reader = new CanvasReader(canvas, needles), content = reader.read();
+    if (content.incomplete) throw unreadableContent(page);
+    for (const form of reader.drawnForms) drawn.add(form);
+    for (const drawing of reader.drawings) if (!this.#shownOn.has(drawing)) this.#shownOn.set(drawing, page);
+    const plan: Plan = {
+      canvas,
+      page,
+      targets: [...given.get(place) ?? []],
+      glyphs: new Set(),
+      glyphCount: content.glyphs.length,
+      quotesNeedle: reader.quotesNeedle,
+      looked: false,
+      unread: false,
+    };
+    const current: Surveyed = { plan, content, named: new Set(), places: [] };
+    if (needles.count > 0) this.#find(current, reader, canvas.stream ? undefined : place);
+    this.#settle();
+    this.plans.push(plan);
+    this.#previous = current;
+  }
+
+  #find(current: Surveyed, reader: CanvasReader, index: number | undefined): void {
+    const { plan, content } = current, { hits, before, strips } = this.#search.search(content, index);
+    for (const hit of hits) this.#addHit(current, hit);
+    for (const hit of before) this.#addHit(this.#previous!, hit);
+    const suspect = this.#suspicion.on(content.glyphs, strips);
+    for (const number of this.looks.at(plan.canvas, content, reader, suspect.areas)) {
+      const seen = this.request.seen?.[number], look = this.looks.list[number];
+      if (!seen) continue;
+      const { sightings, before, unread } = this.#sight.read(look, seen, content, suspect.glyphs, index);
+      for (const sighting of sightings) this.#addSighting(current, sighting);
+      for (const sighting of before) this.#addSighting(this.#previous!, sighting);
+      plan.looked = true;
+      plan.unread ||= unread;
+    }
+  }
+
+  #addHit({ plan, content, named, places }: Surveyed, { needle, glyphs, repeat }: Hit): void {
+    for (const glyph of glyphs) named.add(glyph);
+    plan.targets.push(...targetsOf(glyphs, content));
+    places.push(...coverOf(glyphs).map((rect) => ({ ...rect, needle })));
+    if (!repeat) this.counts[needle]++;
+  }
+
+  #addSighting({ plan, places }: Surveyed, { needle, targets, repeat }: Sighting): void {
+    const isKnown = places.some((place) =>
+      place.needle === needle &&
+      targets.some((target) => contains(place, centreOf(target)) || contains(target, centreOf(place)))
+    );
+    plan.targets.push(...targets);
+    places.push(...targets.map((target) => ({ ...target, needle })));
+    if (!repeat && !isKnown) this.counts[needle]++;
+  }
+
+  #settle(): void {
+    if (!this.#previous) return;
+    const { plan, content, named } = this.#previous;
+    if (named.size + plan.targets.length > 0) plan.glyphs = new Set(doomedGlyphs(content, named, plan.targets));
+  }
 }
 
-function findingsOn(page: number, text: PageText, matches: PlacedMatch[], regions: Rect[]): Findings {
-  const inside = regions.length === 0 ? [] : text.characters()
-    .filter(({ box }) => regions.some((region) => contains(region, centreOf(box))));
-  return {
-    terms: matches.map(({ term }) => term),
-    termTargets: targetsOf(page, matches.flatMap(({ rects }) => rects)),
-    regions,
-    textInRegions: lineRects(inside),
-    illegibility: illegibilityOf(page, text) ?? (text.hasUnreadableWord() ? "unmapped" : undefined),
-    hasBlindSpots: artworkOf(page).imageArea > 0 || text.countUnreadable() > 0,
-  };
-}
-
-/** A region that misses its page is a mistake, most likely of pixels for points, and would remove nothing. */
-function regionsOn(view: PageView, boxes: Box[]): Rect[] {
-  const stray = boxes.find(({ x, y, width, height }) =>
-    x >= view.width || y >= view.height || x + width <= 0 || y + height <= 0
-  );
-  if (!stray) return boxes.map((box) => view.rectOf(box));
-  const size = `${Math.round(view.width)} × ${Math.round(view.height)} pt`;
-  const message = `The region at ${stray.x}, ${stray.y} lies outside its page of ${size}. Give points, not pixels.`;
-  throw new UserError("invalid_argument", message);
-}
-
-function targetsOf(page: number, lines: Rect[]): Target[] {
-  const margin = lines.length > 0 && artworkOf(page).recognised ? SCAN_MARGIN : 0;
-  return lines.map((letters) => {
-    const height = Math.min(letters.top - letters.bottom, letters.right - letters.left);
-    return { rect: grown(letters, height * margin), letters };
-  });
-}
-
-/** Matches that start at the end of one page's text and finish at the start of the next, as their two halves. */
-function acrossPageBreak(before: string, after: string, finder: TermFinder): [Match, Match][] {
-  const reach = 2 * Math.max(0, ...finder.terms.map((term) => term.length));
-  const breaksIn = (text: string): number[] => [...text.matchAll(/\n/g)].map(({ index }) => index);
-  const ends = [...breaksIn(before), before.length].slice(-FURNITURE_LINES - 1);
-  const starts = [-1, ...breaksIn(after)].slice(0, FURNITURE_LINES + 1).map((at) => at + 1);
-  return ends.flatMap((end) =>
-    starts.flatMap((start) => {
-      const head = before.slice(Math.max(0, end - reach), end) + "\n";
-      return finder.find(head + after.slice(start, start + reach))
-        // Page numbers would join up to make any short number.
-        .filter((match) =>
-          match.start < head.length && match.end > head.length && !/^\d{1,5}$/.test(finder.terms[match.term])
-        )
-        .map(({ term, ...match }): [Match, Match] => [
-          { term, start: end + 1 - head.length + match.start, end },
-          { term, start, end: start + match.end - head.length },
-        ]);
-    })
-  ).filter(([head]) => !finder.find(before).some(({ term, start }) => term === head.term && start === head.start));
+export function unreadableContent(page?: number): UserError {
+  const place = page === undefined ? "A drawing's content" : `The content of page ${page + 1}`;
+  const message = `${place} is damaged, so what it holds cannot be checked. Leave the page out with select_pages.`;
+  return new UserError("redaction_failed", message);
 }

@@ -1,9 +1,11 @@
 import { UserError } from "../../model/errors.ts";
-import { checkedPageNumber } from "../../model/page-range.ts";
+import { checkedPageNumber, formatPageRange, parsePageRange } from "../../model/page-range.ts";
 import { pdfOf } from "../pdf-of.ts";
 import { defineTool, DOCUMENT_ID } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, isolation } from "./derived.ts";
+import { recognizePages } from "./recognize-pages.ts";
 
+const MAX_PATTERNS = 50;
 const MAX_TERMS = 1000;
 const MAX_TERM_LENGTH = 1000;
 const MAX_REGIONS = 10_000;
@@ -11,14 +13,20 @@ const LENGTH = { type: "number" } as const;
 
 export const redactPdf = defineTool({
   name: "redact_pdf",
-  description: "Permanently remove terms (any case, also inside words and metadata) and all content in regions, " +
-    "leaving black boxes. Returns a new, verified document and counts in the order of terms. Drops attachments.",
+  description: "Permanently remove terms (any case; also in words, scans and metadata), patterns and all content in " +
+    "regions, leaving black boxes. Returns a new, verified document and counts (terms, then patterns). Drops attachments.",
   tier: "enterprise",
   risk: "review",
   annotations: { destructiveHint: false, openWorldHint: false },
   parameters: {
     document_id: DOCUMENT_ID,
     terms: { type: "array", items: { type: "string" }, audit: "secret" },
+    patterns: {
+      type: "array",
+      items: { type: "string" },
+      description: "email, phone, ssn, iban, card or /regex/",
+      audit: "secret",
+    },
     regions: {
       type: "array",
       description: "Points from the page's top left",
@@ -28,18 +36,23 @@ export const redactPdf = defineTool({
         required: ["page_number", "x", "y", "width", "height"],
       },
     },
-    accept_unverified: { type: "boolean", description: "Go on if a term is absent or a page is a scan" },
+    language: { type: "string", description: "For OCR" },
+    reviewed_pages: { type: "string", description: "Unreadable pages that a human has checked, e.g. 2,5-7" },
+    accept_unverified: { type: "boolean", description: "Go on if a term is absent" },
     ...DERIVE_PARAMETERS,
   },
   required: ["document_id"],
-  async run({ document_id, terms = [], regions = [], accept_unverified = false, discard_input }, context) {
-    if (terms.length + regions.length === 0) {
-      throw new UserError("invalid_argument", "There is nothing to redact. Give terms, regions or both.");
+  async run(args, context) {
+    const { document_id, terms = [], patterns = [], regions = [], reviewed_pages, language } = args;
+    if (terms.length + patterns.length + regions.length === 0) {
+      throw new UserError("invalid_argument", "There is nothing to redact. Give terms, patterns or regions.");
     }
     if (
-      terms.length > MAX_TERMS || regions.length > MAX_REGIONS || terms.some((term) => term.length > MAX_TERM_LENGTH)
+      terms.length > MAX_TERMS || patterns.length > MAX_PATTERNS || regions.length > MAX_REGIONS ||
+      terms.some((term) => term.length > MAX_TERM_LENGTH)
     ) {
-      const limits = `${MAX_TERMS} terms of ${MAX_TERM_LENGTH} characters, and ${MAX_REGIONS} regions`;
+      const limits =
+        `${MAX_TERMS} terms of ${MAX_TERM_LENGTH} characters, ${MAX_PATTERNS} patterns and ${MAX_REGIONS} regions`;
       throw new UserError("limit_exceeded", `A call takes at most ${limits}. Redact in several steps.`);
     }
     const empty = regions.findIndex(({ width, height }) => width <= 0 || height <= 0);
@@ -54,12 +67,21 @@ export const redactPdf = defineTool({
       password: pdf.password,
       pageCount: pdf.pageCount,
       terms,
+      patterns,
+      reviewed: reviewed_pages ? parsePageRange(reviewed_pages, pdf.pageCount) : [],
       regions: byPage,
-      acceptUnverified: accept_unverified,
+      acceptUnverified: args.accept_unverified ?? false,
     };
     const { runIsolated } = await isolation();
-    const { counts, ...made } = await runIsolated("redact", request, context.signal);
+    let result = await runIsolated("redact", request, context.signal);
+    while ("album" in result) {
+      const indexes = Array.from({ length: result.pageCount }, (_, index) => index);
+      const seen = await recognizePages({ bytes: result.album }, indexes, language, context);
+      result = await runIsolated("redact", { ...request, seen }, context.signal);
+    }
+    const { counts, looked, ...made } = result;
+    const fields = { counts, ...(looked.length > 0 && { ocr_pages: formatPageRange(looked) }) };
     const inputs = [{ id: document_id, pdf }];
-    return addDerived({ inputs, made, discardInput: discard_input, fields: { counts } }, context);
+    return addDerived({ inputs, made, discardInput: args.discard_input, fields }, context);
   },
 });

@@ -11,9 +11,8 @@ import { TextEdits } from "./text-edits.ts";
 /** What the rewriting of a file's canvases has in common, and leaves for the clearing up. */
 export class RewriteLog {
   readonly removedCodes = new Map<Font, Set<number>>();
-  /** Images and forms for which some place now draws a changed copy, and those that some place draws as they were. */
+  /** Images and forms for which some place now draws a changed copy. */
   readonly replaced = new Set<PDFRawStream>();
-  readonly kept = new Set<PDFRawStream>();
   readonly #copies = new Map<PDFRawStream, Map<string, PDFRef | undefined>>();
 
   /** Makes one copy for all the places that change an object in the same way. */
@@ -39,9 +38,8 @@ interface Stream {
  * may draw it too. `doomed` holds the glyphs' places in the page model's list.
  */
 export class Rewriter extends Interpreter {
-  /** How many glyphs have been passed, and how many of them removed. */
+  /** How many glyphs have been passed. */
   glyphCount = 0;
-  removedCount = 0;
   protected stream!: Stream;
   #finished?: Stream;
 
@@ -49,19 +47,13 @@ export class Rewriter extends Interpreter {
     super(canvas);
   }
 
-  /**
-   * The new content, after which the graphics state is the initial one again, so that more can be drawn on top.
-   * `changed` is false if it draws all that it did.
-   */
-  rewrite(): { content: Uint8Array; changed: boolean } {
+  /** The new content, after which the graphics state is the initial one again, so that more can be drawn on top. */
+  rewrite(): Uint8Array {
     this.followCanvas();
-    const { edits, balance } = this.#finished!, changed = !edits.isEmpty;
+    const { edits, balance } = this.#finished!;
     for (const start of balance.strayRestores) edits.replace({ start, end: start + 1 }, "");
     // `n` ends a path that was left unpainted.
-    return {
-      content: Buffer.concat([Buffer.from("q\n"), edits.result(), Buffer.from(`\n${balance.closing}n Q\n`)]),
-      changed,
-    };
+    return Buffer.concat([Buffer.from("q\n"), edits.result(), Buffer.from(`\n${balance.closing}n Q\n`)]);
   }
 
   /** Called when the operation in hand has lost some of what it drew. */
@@ -85,7 +77,8 @@ export class Rewriter extends Interpreter {
   }
 
   protected showText(font: Font): void {
-    const { cursor, doomed } = this, first = this.glyphCount, before = this.removedCount;
+    const { cursor, doomed } = this, first = this.glyphCount;
+    let loses = false;
     this.glyphCount += cursor.count;
     for (let at = 0; at < cursor.count; at++) {
       if (!doomed.has(first + at)) continue;
@@ -93,9 +86,8 @@ export class Rewriter extends Interpreter {
         font,
         (this.log.removedCodes.get(font) ?? new Set<number>()).add(cursor.glyphs[at].code),
       );
-      this.removedCount++;
+      loses = true;
     }
-    const loses = this.removedCount > before;
     this.stream.text.show(this.frame.lexer, cursor, this.state, loses ? (at) => doomed.has(first + at) : undefined);
     if (loses) this.touched?.();
   }
@@ -104,7 +96,7 @@ export class Rewriter extends Interpreter {
     this.#finished = undefined;
     super.drawForm(form);
     const { edits } = (this.#finished as Stream | undefined) ?? {};
-    if (!edits || edits.isEmpty) return this.drawInstead(form, undefined);
+    if (!edits || edits.isEmpty) return;
     const content = edits.result();
     const copy = this.log.copyOf(form, Buffer.from(content).toString("latin1"), () => {
       const stream = PDFRawStream.of(form.dict.clone(), content);
@@ -116,8 +108,8 @@ export class Rewriter extends Interpreter {
 
   /** Makes the operation in hand draw a copy, if there is one. */
   protected drawInstead(original: PDFRawStream, copy: PDFRef | undefined): void {
-    (copy ? this.log.replaced : this.log.kept).add(original);
     if (!copy) return;
+    this.log.replaced.add(original);
     const objects = ensureDict(this.frame.resources ?? ensureDict(this.frame.owner, "Resources"), "XObject");
     let name = `R${copy.objectNumber}`;
     while ((objects.get(PDFName.of(name)) ?? copy) !== copy) name += "r";

@@ -1,0 +1,80 @@
+import { PDFArray, PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
+import type { Rect } from "../../model/frames.ts";
+import type { Matrix } from "../../model/matrix.ts";
+import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
+import { decodeText, numberAt, streamAt, textOf } from "../core/objects.ts";
+import type { Canvas } from "../content/canvas.ts";
+import { COMMENT } from "../content/lexer.ts";
+import { OP } from "../content/operators.ts";
+import type { Image } from "../content/page-content.ts";
+import { PageReader } from "../content/read-page.ts";
+import type { Coat } from "../content/visibility.ts";
+import type { Needles } from "./search/needles.ts";
+import { Lettering } from "./sight/lettering.ts";
+
+/** An image where it is drawn, whether or not it shows there. */
+export interface Picture {
+  stream: PDFRawStream;
+  matrix: Matrix;
+  bounds: Rect;
+  pixels: number;
+  /** Unset if none of it shows. */
+  shown: Image | undefined;
+}
+
+/** Reads a canvas into the page model, and notes what else redaction has to know of it. */
+export class CanvasReader extends PageReader {
+  readonly pictures: Picture[] = [];
+  readonly lettering = new Lettering();
+  /** The patterns and soft masks that it paints with. */
+  readonly drawings = new Set<PDFObject | undefined>();
+  /** A comment or the properties of marked content hold a needle. */
+  quotesNeedle = false;
+
+  constructor(canvas: Canvas, private readonly needles: Needles) {
+    super(canvas);
+  }
+
+  get coats(): Coat[] {
+    return this.shapes.coats;
+  }
+
+  protected override operation(operator: number): void {
+    const { lexer } = this.frame;
+    if (operator === COMMENT) this.quotesNeedle ||= this.needles.find(decodeText(lexer.string(0))).length > 0;
+    else if (operator === OP.BDC || operator === OP.DP) this.quotesNeedle ||= this.#quotes(this.properties());
+  }
+
+  #quotes(object: PDFObject | undefined): boolean {
+    if (object instanceof PDFString || object instanceof PDFHexString) {
+      return this.needles.find(textOf(object)!).length > 0;
+    }
+    const items = object instanceof PDFDict ? object.values() : object instanceof PDFArray ? object.asArray() : [];
+    return items.some((item) => this.#quotes(item));
+  }
+
+  protected override paintPath(filled: boolean, stroked: boolean): void {
+    super.paintPath(filled, stroked);
+    // A clipping path counts too: letters are filled with a gradient through one.
+    this.lettering.add(this.path);
+    this.#notePaint();
+  }
+
+  protected override paintImage(stream: PDFRawStream): void {
+    const { length } = this.images, matrix = this.state.ctm;
+    super.paintImage(stream);
+    const pixels = Math.max(...[stream, streamAt(stream.dict, "SMask"), streamAt(stream.dict, "Mask")].map(pixelsOf));
+    this.pictures.push({ stream, matrix, bounds: boundsOf(UNIT_SQUARE, matrix), pixels, shown: this.images[length] });
+    this.#notePaint();
+  }
+
+  #notePaint(): void {
+    const { fill, softMask } = this.state;
+    if (fill.pattern instanceof PDFRawStream) this.drawings.add(fill.pattern);
+    if (softMask) this.drawings.add(streamAt(softMask, "G"));
+  }
+}
+
+function pixelsOf(image: PDFRawStream | undefined): number {
+  return (numberAt(image?.dict, "Width") ?? 0) * (numberAt(image?.dict, "Height") ?? 0);
+}
