@@ -25,6 +25,9 @@ import { stampPdf } from "./existing/stamp-pdf.ts";
 import { signPdf } from "./existing/sign-pdf.ts";
 import { redactPdf } from "./existing/redact-pdf.ts";
 import { ocrPdf } from "./existing/ocr-pdf.ts";
+import { annotatePdf } from "./existing/annotate-pdf.ts";
+import { addFormFields } from "./existing/add-form-fields.ts";
+import { setMetadata } from "./existing/set-metadata.ts";
 
 /** Every tool, in the order that clients list them. */
 export const CATALOG: readonly Tool[] = [
@@ -54,4 +57,7 @@ export const CATALOG: readonly Tool[] = [
   signPdf,
   redactPdf,
   ocrPdf,
+  annotatePdf,
+  addFormFields,
+  setMetadata,
 ];

@@ -157,6 +157,7 @@ Deno.test("open_pdf lists what fill_form takes", async () => {
     name: "country",
     type: "dropdown",
     label: "Where you live",
+    box: { x: 50, y: 80, width: 200, height: 20 },
     value: "",
     options: ["pl", "ua"],
     option_labels: ["Poland", "Ukraine"],

@@ -33,7 +33,7 @@ export function claimOf(context: PDFContext, standard: Standard): string {
 }
 
 /** One character a byte. */
-function xmpOf(context: PDFContext): string | undefined {
+export function xmpOf(context: PDFContext): string | undefined {
   const stream = streamAt(catalogOf(context), "Metadata"), bytes = stream && decodeStream(stream);
   return bytes && Buffer.from(bytes).toString("latin1");
 }

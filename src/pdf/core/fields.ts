@@ -199,10 +199,14 @@ export function optionsOf(field: Field): Option[] {
     return { value, label };
   });
   if (!isToggle(field)) return options;
+  // Buttons that can be chosen apart may export the same value, and are then told apart by a number.
+  const statesByValue = new Map<string, string[]>();
   return field.widgets.map((widget, index) => {
-    const state = textOf(onStateOf(widget))!;
-    const exported = options[index]?.value ?? state;
-    return { value: exported, label: exported };
+    const state = textOf(onStateOf(widget))!, exported = options[index]?.value ?? state;
+    const states = statesByValue.get(exported) ?? [];
+    statesByValue.set(exported, states);
+    const rank = states.indexOf(state) + 1 || states.push(state), value = rank > 1 ? `${exported} (${rank})` : exported;
+    return { value, label: value };
   });
 }
 

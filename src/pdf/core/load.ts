@@ -41,6 +41,17 @@ export async function keptObjects(input: InputPdf): Promise<Objects | undefined>
   return objects;
 }
 
+/** The kept objects, for a job that reads a file before it changes it. */
+export async function editableObjects(input: InputPdf): Promise<Objects> {
+  const objects = await keptObjects(input);
+  if (objects) return objects;
+  throw tooDamaged();
+}
+
+function tooDamaged(): UserError {
+  return new UserError("damaged_pdf", "The PDF is too damaged to be changed safely. Get an intact copy of the file.");
+}
+
 function isKept({ bytes, password }: InputPdf): boolean {
   return kept?.bytes === bytes &&
     (kept.password === password || (!!kept.objects?.sound && !ENCRYPTIONS.get(kept.objects.context)?.password));
@@ -61,7 +72,7 @@ async function load(input: InputPdf): Promise<Omit<Objects, "pages">> {
   const sound = await parseSound(input);
   const context = sound ?? parsePdf(await editableBytes(input));
   if (context) return { context, sound: !!sound };
-  throw new UserError("damaged_pdf", "The PDF is too damaged to be changed safely. Get an intact copy of the file.");
+  throw tooDamaged();
 }
 
 /** The file as PDFium rewrites it: unencrypted, with sound tables and stream lengths. */

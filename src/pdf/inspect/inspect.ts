@@ -7,7 +7,7 @@ import { type FormField, listFormFields } from "./form-fields.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { InputPdf } from "../core/file.ts";
 import { catalogOf, dictAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
-import { readNameTree } from "../core/trees.ts";
+import { attachmentsOf } from "../extract/attachments.ts";
 import { type CheckedPdf, checkPdf } from "../core/check.ts";
 import { keptObjects } from "../core/load.ts";
 import { isoDate, metadataOf } from "./metadata.ts";
@@ -50,13 +50,13 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
   const { context, pages } = objects, catalog = catalogOf(context);
   const dynamic = String(valueAt(catalog, "NeedsRendering")) === "true";
   if (dynamic && valueAt(formOf(context), "XFA")) checked.warnings.push(DYNAMIC_XFA);
-  const attachments = readNameTree(dictAt(dictAt(catalog, "Names"), "EmbeddedFiles")).size;
+  const attachments = attachmentsOf(objects).length;
   const { width, height } = viewOf(pages[0].dict);
   const [page_width, page_height] = [width, height].map((side) => Math.round(side * 10) / 10);
   const description = {
     metadata: { ...metadataOf(context), ...(attachments > 0 && { attachments }), page_width, page_height },
     outline: listBookmarks(readOutline(catalog), new Destinations(catalog, pages)),
-    form_fields: listFormFields(context),
+    form_fields: await listFormFields(objects),
     signatures: await signaturesOf(input, context, fieldsOf(context, pages).filter(signatureOf)),
   };
   checked.warnings.push(...description.signatures.flatMap(signatureWarning));

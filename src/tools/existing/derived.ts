@@ -9,6 +9,9 @@ export const isolation = lazy(() => import("../../pdf/isolation/run.ts"));
 
 export const DERIVE_PARAMETERS = { discard_input: { type: "boolean" } } as const;
 
+/** Warnings that do not pass to a new document, whose signatures are gone or judged anew. */
+const ABOUT_SIGNATURES = new Set(["filled_after_signing", "annotated_after_signing", "signature_broken"]);
+
 /** A document that a new one is made from. One that came straight from a source has no id. */
 export interface Input {
   id?: string;
@@ -39,10 +42,7 @@ export function inheritedPassword(inputs: Input[]): string | undefined {
 export async function addDerived(derivation: Derivation, context: ToolContext): Promise<ToolResult> {
   const { inputs, made: { bytes, pageCount, encrypted, restricted }, made, fields } = derivation;
   const password = derivation.password ?? inheritedPassword(inputs);
-  // These are about the input's signatures, which an edit removes or adds to.
-  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) =>
-    !["filled_after_signing", "signature_broken"].includes(code)
-  );
+  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) => !ABOUT_SIGNATURES.has(code));
   const warnings = [
     ...inherited,
     ...(!restricted && inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),

@@ -4,6 +4,7 @@ import { pdfOf } from "../pdf-of.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import { addDerived, type Derivation, type Input, isolation } from "./derived.ts";
 
+type Edit = "select" | "fill" | "stamp" | "annotate" | "addFields" | "setMetadata";
 type JobInput<Job extends keyof typeof EDIT_JOBS> = Parameters<(typeof EDIT_JOBS)[Job]>[0];
 
 export async function inputOf(id: string, context: ToolContext): Promise<Input> {
@@ -21,13 +22,14 @@ export function renumbered(input: Input, newNumber: (pageNumber: number) => numb
 }
 
 /** Changes one document in the isolation worker, and stores the result as a new one. */
-export async function runEdit<Job extends "select" | "fill" | "stamp">(
+export async function runEdit<Job extends Edit>(
   job: Job,
   options: Omit<JobInput<Job>, keyof InputPdf>,
   { input, ...derivation }: { input: Input } & Pick<Derivation, "discardInput" | "fields">,
   context: ToolContext,
 ): Promise<ToolResult> {
   const request = { ...options, bytes: input.pdf.bytes, password: input.pdf.password } as JobInput<Job>;
-  const made = await (await isolation()).runIsolated<"select" | "fill" | "stamp">(job, request, context.signal);
-  return addDerived({ inputs: [input], made, ...derivation }, context);
+  const made = await (await isolation()).runIsolated<Edit>(job, request, context.signal);
+  const fields = { ...derivation.fields, ..."counts" in made && { counts: made.counts } };
+  return addDerived({ inputs: [input], made, ...derivation, fields }, context);
 }

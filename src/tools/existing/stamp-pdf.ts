@@ -11,9 +11,10 @@ const LARGEST = 14_400;
 const MAX_COORDINATE = 1e7;
 
 const STAMP = {
-  text: { type: "string", description: "May hold {page} and {pages}", audit: "content" },
+  text: { type: "string", description: "May hold {page}, {pages} or {page:06}", audit: "content" },
   source: { type: "string", description: "An image", audit: "source" },
   pages: { type: "string" },
+  first_number: { type: "integer", minimum: 0, description: "Starts {page}" },
   x: { type: "number" },
   y: { type: "number" },
   anchor: {
@@ -55,10 +56,11 @@ export const stampPdf = defineTool({
     const stamps: Stamp[] = [];
     for (const [index, given] of args.stamps.entries()) {
       check(given, `stamps[${index}]`);
-      const { source, color, family, ...rest } = given;
+      const { source, color, family, first_number: firstNumber, ...rest } = given;
       if (source && !images.has(source)) images.set(source, (await context.readSource(source)).bytes);
       stamps.push({
         ...rest,
+        firstNumber,
         image: source ? images.get(source) : undefined,
         color: color === undefined ? undefined : colorArgument(color),
         family: family && knownFamily(family),

@@ -1,18 +1,14 @@
-import type { PDFContext } from "pdf-lib";
+import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { keptObjects, parseSound } from "../../core/load.ts";
-import { ENCRYPTIONS, protectionOf } from "../../core/save.ts";
 import { withdrawClaims } from "../../core/claims.ts";
-import { editPdf } from "../edit.ts";
+import { appendToSigned, editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
-import { entriesAt, key, put, valueAt } from "../../core/objects.ts";
-import { pagesOf } from "../../core/pages.ts";
-import { IncrementalUpdate } from "../../core/update.ts";
+import { entriesAt, key, put } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
-import { adoptOrphans, type Field, fieldsOf, FLAG, formOf, signatureOf } from "../../core/fields.ts";
+import { adoptOrphans, type Field, fieldsOf, FLAG, formOf } from "../../core/fields.ts";
 import { flattenForm } from "./flatten.ts";
-import { locks, rulesOf } from "./locks.ts";
+import { locks } from "./locks.ts";
 import { redrawFields } from "./redraw.ts";
 import { setValues } from "./values.ts";
 
@@ -43,24 +39,18 @@ export async function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
   });
 }
 
-/** A signed form is filled by adding to the file, where its signatures allow that, so that they stay valid. */
-async function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> {
-  const objects = input.flatten ? undefined : await keptObjects(input);
-  if (!objects?.sound || valueAt(formOf(objects.context), "XFA")) return undefined;
-  const signed = fieldsOf(objects.context, objects.pages).filter(signatureOf);
-  const rules = rulesOf(objects.context, signed);
-  const isOpen = ({ name }: { name: string }): boolean => !rules.some((rule) => locks(rule, name));
-  if (signed.length === 0 || !input.fields.every(isOpen)) return undefined;
-
-  // Parsed again, since the pages of `objects` have been given what they inherit.
-  const context = (await parseSound(input))!;
-  const update = new IncrementalUpdate(input.bytes, context), pages = pagesOf(context, { untouched: true });
-  const fields = fieldsOf(context, pages);
-  // A choice's value wins over these indices, and some validators take a change to them for tampering.
-  const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
-  const warnings = [...fill(context, fields, input, fields.filter(isOpen)), FILLED_AFTER_SIGNING];
-  for (const [dict, original] of indices) put(dict, "I", original);
-  return { bytes: update.write(), ...protectionOf(ENCRYPTIONS.get(context)), pageCount: pages.length, warnings };
+function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> | undefined {
+  if (input.flatten) return undefined;
+  const isOpenBy = (rules: PDFDict[]) => ({ name }: { name: string }): boolean =>
+    !rules.some((rule) => locks(rule, name));
+  return appendToSigned(input, (rules) => input.fields.every(isOpenBy(rules)), (context, pages, rules) => {
+    const fields = fieldsOf(context, pages);
+    // A choice's value wins over these indices, and some validators take a change to them for tampering.
+    const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
+    const warnings = fill(context, fields, input, fields.filter(isOpenBy(rules)));
+    for (const [dict, original] of indices) put(dict, "I", original);
+    return [...warnings, FILLED_AFTER_SIGNING];
+  });
 }
 
 /** Only the `open` fields may be drawn anew. */

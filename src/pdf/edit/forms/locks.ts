@@ -3,7 +3,8 @@ import type { PDFContext, PDFDict } from "pdf-lib";
 import { catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, textOf } from "../../core/objects.ts";
 import { type Field, signatureOf } from "../../core/fields.ts";
 
-const NO_CHANGES = 1;
+/** Levels of permission. */
+const [NO_CHANGES, FILLING, COMMENTING] = [1, 2, 3];
 
 /** The rules of a certifying signature, and the locks of signed fields. */
 export function rulesOf(context: PDFContext, signed: Field[]): PDFDict[] {
@@ -18,6 +19,15 @@ export function rulesOf(context: PDFContext, signed: Field[]): PDFDict[] {
 
 export function forbidsAnyChange(rule: PDFDict): boolean {
   return numberAt(rule, "P") === NO_CHANGES;
+}
+
+/** A field's lock sets no level unless it says so, and a certification allows filling. */
+export function levelOf(rule: PDFDict): number {
+  return numberAt(rule, "P") ?? (nameAt(rule, "Action") ? COMMENTING : FILLING);
+}
+
+export function forbidsComments(rule: PDFDict): boolean {
+  return levelOf(rule) < COMMENTING;
 }
 
 export function locks(rule: PDFDict, fieldName: string): boolean {

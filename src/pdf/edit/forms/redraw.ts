@@ -22,6 +22,9 @@ import {
   type Widget,
 } from "../../core/fields.ts";
 import { type Look, lookOf } from "./look.ts";
+import { displayOf } from "./formats.ts";
+
+const NEGATIVE_COLOR = 0xff0000;
 
 /**
  * Draws the changed fields, and any that the form left to the viewer. The file then tells viewers to use these
@@ -91,6 +94,9 @@ function textFor(field: Field, widget: PDFDict, look: Look): FieldText {
   if (values.length === 0) return { frames: [], missing: [], fit: "fits" };
   let text = withNewlines(options.find(({ value }) => value === values[0])?.label ?? values[0]);
   if (field.type === "dropdown") return singleLine(text, look);
+  const display = displayOf(field, text);
+  text = display.text;
+  if (display.red) look = { ...look, style: { ...look.style, color: NEGATIVE_COLOR } };
   if (field.flags & FLAG.password) text = "•".repeat([...text].length);
   if (field.flags & FLAG.multiline) return multiline(text, look);
   const cellCount = field.flags & FLAG.comb && maxLengthOf(field);

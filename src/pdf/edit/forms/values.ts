@@ -5,6 +5,7 @@ import { withNewlines } from "../lettering.ts";
 import { put, remove } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import { type Field, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "../../core/fields.ts";
+import { storedForm } from "./formats.ts";
 
 const YES = /^(true|yes|y|on|checked|x|1)$/i;
 const NO = /^(false|no|n|off|unchecked|0|)$/i;
@@ -20,7 +21,7 @@ export function setValues(field: Field, values: string[]): void {
   if (values.length > 1 && !(field.type === "list" && field.flags & FLAG.multiple)) {
     throw refusal(field, "takes one value. Give it as value.");
   }
-  if (field.type === "text") setText(field, withNewlines(values[0] ?? ""));
+  if (field.type === "text") setText(field, storedForm(field, withNewlines(values[0] ?? "")));
   else if (field.type === "checkbox" || field.type === "radio") setToggle(field, values[0] ?? "");
   else setChoice(field, values);
 }

@@ -11,13 +11,14 @@ import type { Artwork, Stamp } from "./stamp.ts";
 
 /** Draws a stamp for each page, once for all pages on which it is the same. */
 export interface ArtworkSource {
-  draw(pageIndex: number, page: PageSize): Artwork;
+  draw(pageNumber: number, page: PageSize): Artwork;
   warnings(stampName: string): Warning[];
 }
 
 /** The size of text in the middle of a page, where it is a watermark. */
 const WATERMARK_SIZE = 60;
 const SMALLEST_SIZE = 6;
+const PLACEHOLDER = /\{page(s)?(?::0(\d\d?))?\}/g;
 
 export async function artworkFor(stamp: Stamp, overlay: OverlayWriter, pageCount: number): Promise<ArtworkSource> {
   return stamp.image ? await imageArtwork(stamp, stamp.image, overlay) : textArtwork(stamp, overlay, pageCount);
@@ -39,7 +40,7 @@ async function imageArtwork(stamp: Stamp, bytes: Uint8Array, overlay: OverlayWri
 }
 
 function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): ArtworkSource {
-  const template = withNewlines(stamp.text!).replaceAll("{pages}", String(pageCount));
+  const template = withNewlines(stamp.text!);
   const anchor = anchorOf(stamp);
   const align: Align | undefined = anchor.endsWith("right") ? "right" : anchor.endsWith("left") ? undefined : "center";
   const { family = DEFAULT_FONT.family, color = DEFAULT_FONT.color, bold } = stamp;
@@ -61,8 +62,11 @@ function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): A
     return { xObject, matrix: translation(-size, -size), width, height };
   };
   return {
-    draw(pageIndex, page) {
-      const text = template.replaceAll("{page}", String(pageIndex + 1));
+    draw(pageNumber, page) {
+      const text = template.replace(
+        PLACEHOLDER,
+        (_, plural, digits = 0) => String(plural ? pageCount : pageNumber).padStart(Number(digits), "0"),
+      );
       const id = `${page.width} ${page.height} ${text}`;
       if (!drawn.has(id)) drawn.set(id, drawAfresh(text, page));
       return drawn.get(id)!;

@@ -22,6 +22,8 @@ export interface Stamp {
   image?: Uint8Array;
   /** A range. Unset: all. */
   pages?: string;
+  /** What `{page}` is on the first of those pages, from which it counts on. Unset: each page's own number. */
+  firstNumber?: number;
   x?: number;
   y?: number;
   /** A place on the page or, with `x` and `y`, the point of the stamp that lies there. */
@@ -59,8 +61,11 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
     for (const [position, stamp] of input.stamps.entries()) {
       const name = `stamp ${position + 1}`;
       const source = await artworkFor(stamp, overlay, pages.length);
-      for (const index of targets[position]) {
-        const artwork = source.draw(index, views[index]);
+      for (const [rank, index] of [...targets[position]].sort((a, b) => a - b).entries()) {
+        const artwork = source.draw(
+          stamp.firstNumber === undefined ? index + 1 : stamp.firstNumber + rank,
+          views[index],
+        );
         const { matrix, fits } = place(stamp, artwork, views[index]);
         if (!fits) warnings.push(outsideWarning(name, index, views[index]));
         if ((stamp.opacity ?? 1) < 1) fadeAsOne(context, artwork.xObject);

@@ -6,10 +6,10 @@ import { UserError } from "../../../model/errors.ts";
 import { type Field, fieldsOf, signatureOf } from "../../core/fields.ts";
 import type { InputPdf } from "../../core/file.ts";
 import { parseSound } from "../../core/load.ts";
-import { bytesOf, catalogOf, dictAt, itemsAt, nameAt, numberAt, numbersAt, valueAt } from "../../core/objects.ts";
+import { bytesOf, catalogOf, dictAt, itemsAt, nameAt, numbersAt, valueAt } from "../../core/objects.ts";
 import { pagesOf } from "../../core/pages.ts";
 import { decodeStream } from "../../core/streams.ts";
-import { locks, rulesOf } from "../../edit/forms/locks.ts";
+import { levelOf, locks, rulesOf } from "../../edit/forms/locks.ts";
 import { commonNameOf, nameOf, purposesOf } from "../certificates.ts";
 import { Unsupported } from "./algorithms.ts";
 import { type Change, changesBetween } from "./changes.ts";
@@ -158,7 +158,7 @@ function laterChanges(revision: PDFContext | undefined, current: PDFContext | un
   }
   const level = Math.min(
     ALLOWED.length,
-    ...rules.map((rule) => numberAt(rule, "P") ?? (nameAt(rule, "Action") ? 3 : 2)),
+    ...rules.map(levelOf),
   );
   const isForbidden = ({ kind, fields }: Change): boolean =>
     !(ALLOWED[level - 1] ?? []).includes(kind) ||

@@ -1,0 +1,79 @@
+// Acrobat's standard formats are scripts that each make one call. The call is recognised here; nothing is run.
+import { PDFRawStream } from "pdf-lib";
+import { attributeOf, type Field } from "../../core/fields.ts";
+import { asDict, decodeText, dictAt, textOf, valueAt } from "../../core/objects.ts";
+import { decodeStream } from "../../core/streams.ts";
+
+interface Format {
+  name: string;
+  args: string[];
+}
+
+const CALL = /^\s*AF(Number|Percent|Special|Date)_Format(?:Ex)?\s*\(([^]{0,200})\)\s*;?\s*$/;
+const ARGUMENT = /"((?:[^"\\]|\\.)*)"|'([^']*)'|[^\s,]+/g;
+/** By `sepStyle`: what groups the digits, and what starts the fraction. */
+const SEPARATORS = [[",", "."], ["", "."], [".", ","], ["", ","], ["'", "."]];
+const MAX_DECIMALS = 20;
+/** Zip code, long zip code, telephone number, social security number. */
+const MASKS = [["#####"], ["#####-####"], ["(###) ###-####", "###-####"], ["###-##-####"]];
+const DATE_PICTURES =
+  "m/d|m/d/yy|mm/dd/yy|mm/yy|d-mmm|d-mmm-yy|dd-mmm-yy|yy-mm-dd|mmm-yy|mmmm-yy|mmm d, yyyy|mmmm d, yyyy".split("|");
+
+function formatOf(field: Field): Format | undefined {
+  const script = valueAt(dictAt(asDict(attributeOf(field, "AA")), "F"), "JS");
+  const source = script instanceof PDFRawStream ? decodeText(decodeStream(script) ?? new Uint8Array()) : textOf(script);
+  const [, name, list] = CALL.exec(source ?? "") ?? [];
+  const unescaped = (text: string): string =>
+    text.replace(/\\u([\da-f]{4})|\\(.)/gi, (_, code, char) => char ?? String.fromCharCode(parseInt(code, 16)));
+  return name
+    ? { name, args: [...list.matchAll(ARGUMENT)].map(([all, double, single]) => unescaped(double ?? single ?? all)) }
+    : undefined;
+}
+
+/** How the field shows a value. One that its format cannot read is shown as it is. */
+export function displayOf(field: Field, value: string): { text: string; red?: boolean } {
+  const { name, args = [] } = formatOf(field) ?? {}, typed = value.trim();
+  if (name === "Special") {
+    const digits = [...typed.replace(/[\s().-]/g, "")];
+    const mask = MASKS[Number(args[0])]?.find((each) => each.split("#").length - 1 === digits.length);
+    return { text: mask && /^\d+$/.test(digits.join("")) ? mask.replace(/#/g, () => digits.shift()!) : value };
+  }
+  const [group, point] = SEPARATORS[Number(args[1])] ?? SEPARATORS[0];
+  // Where a point may group digits, `1.234` could be either of two numbers, and viewers take it for a fraction.
+  const number = typed.replace(point, ".");
+  if ((name !== "Number" && name !== "Percent") || !/^[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})$/.test(number)) {
+    return { text: value };
+  }
+  const decimals = Math.min(Math.max(Number(args[0]) || 0, 0), MAX_DECIMALS);
+  const style = name === "Percent" ? "percent" : "decimal";
+  const digits = new Intl.NumberFormat("en-US", {
+    style,
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: "never",
+  })
+    .format(number as `${number}`).replace(/[,.]/g, (mark) => mark === "," ? group : point);
+  const negative = number.startsWith("-") && /[1-9]/.test(digits);
+  if (name === "Percent") return { text: (negative ? "-" : "") + digits };
+  const [, , negativeStyle, , currency = "", before] = args;
+  const amount = /^(true|1)$/.test(before) ? currency + digits : digits + currency;
+  if (!negative) return { text: amount };
+  const red = negativeStyle === "1" || negativeStyle === "3";
+  return { text: Number(negativeStyle) >= 2 ? `(${amount})` : red ? amount : `-${amount}`, red };
+}
+
+/** A viewer reads a date by the field's picture, so one given as ISO 8601 is stored in that form. */
+export function storedForm(field: Field, value: string): string {
+  const format = /^\d{4}-\d\d-\d\d$/.test(value) ? formatOf(field) : undefined, date = new Date(value);
+  const picture = format?.name === "Date" ? DATE_PICTURES[Number(format.args[0])] ?? format.args[0] : undefined;
+  if (!picture || /[HhMst]/.test(picture) || date.toJSON()?.slice(0, 10) !== value) return value;
+  const [year, month, day] = value.split("-");
+  const named = (options: Intl.DateTimeFormatOptions): string =>
+    date.toLocaleDateString("en-US", { ...options, timeZone: "UTC" });
+  return picture.replace(/y+|m+|d+/g, (part) => {
+    const length = part.length > 3 ? "long" : "short", digits = part[0] === "m" ? month : day;
+    if (part[0] === "y") return part.length > 2 ? year : year.slice(2);
+    if (part.length > 2) return named(part[0] === "m" ? { month: length } : { weekday: length });
+    return part.length === 2 ? digits : String(Number(digits));
+  });
+}
