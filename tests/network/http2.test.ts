@@ -2,9 +2,10 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { setImmediate as turn } from "node:timers/promises";
-import { Connection } from "../../src/transports/grpc/http2/connection.ts";
-import { encodeFields } from "../../src/transports/grpc/http2/fields.ts";
-import * as h2 from "../../src/transports/grpc/http2/frames.ts";
+import { Connection } from "../../src/transports/http/http2/connection.ts";
+import { encodeFields } from "../../src/transports/http/http2/fields.ts";
+import * as h2 from "../../src/transports/http/http2/frames.ts";
+import { Peer } from "../../src/transports/http/peer.ts";
 
 const PREFACE = Buffer.from("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
 const frame = (type, flags, stream, payload = Buffer.alloc(0)) =>
@@ -35,6 +36,7 @@ async function converse(pieces, { step = Infinity, serve = echo } = {}) {
   };
   await new Connection(
     socket,
+    new Peer(socket),
     (stream) => handlers.push(serve(stream).catch((error) => assertEquals(error.name, "AbortError"))),
   ).ended;
   await Promise.all(handlers);
@@ -84,7 +86,7 @@ Deno.test("a reply keeps within the client's window as that changes", async () =
 Deno.test("a client cannot make the server hold more than its limits", async () => {
   const full = Buffer.alloc(h2.MAX_PAYLOAD_BYTES), serve = () => Promise.resolve();
   const faults = [
-    [[frame(h2.HEADERS, 0, 1, full), ...Array(3).fill(frame(h2.CONTINUATION, 0, 1, full))], h2.ENHANCE_YOUR_CALM],
+    [[frame(h2.HEADERS, 0, 1, full), ...Array(9).fill(frame(h2.CONTINUATION, 0, 1, full))], h2.ENHANCE_YOUR_CALM],
     [[frame(h2.HEADERS, 0, 1, full), frame(h2.CONTINUATION, 0, 1)], h2.ENHANCE_YOUR_CALM],
     [[opening(1), ...Array(65).fill(frame(h2.DATA, 0, 1, full))], h2.FLOW_CONTROL_ERROR],
     [[h2.frameHead(h2.DATA, 0, 1, 2 ** 20)], h2.FRAME_SIZE_ERROR],
@@ -93,6 +95,35 @@ Deno.test("a client cannot make the server hold more than its limits", async () 
   for (const [pieces, code] of faults) assertEquals(farewellIn(await converse(pieces, { serve })), code);
   const crowd = await converse(Array.from({ length: 130 }, (_, index) => opening(2 * index + 1)), { serve });
   assertEquals(crowd.filter(({ type }) => type === h2.RST_STREAM).map(({ stream }) => stream), [257, 259]);
+});
+
+Deno.test("a flood of pings, settings, resets, empty frames or tiny fields is cut off", async () => {
+  const many = (make) => Buffer.concat(Array.from({ length: 5000 }, (_, index) => make(2 * index + 1)));
+  const floods = [
+    many(() => frame(h2.PING, 0, 0, Buffer.alloc(8))),
+    many(() => frame(h2.SETTINGS, 0, 0)),
+    many((id) => Buffer.concat([opening(id), frame(h2.RST_STREAM, 0, id, h2.words(h2.CANCEL))])),
+    many((id) => opening(id, h2.END_STREAM)),
+    Buffer.concat([opening(1), many(() => frame(h2.DATA, 0, 1))]),
+    frame(h2.HEADERS, h2.END_HEADERS, 1, Buffer.alloc(10_000, 0x82)),
+  ];
+  for (const flood of floods) {
+    const sent = await converse([flood]);
+    assertEquals(sent.findLast(({ type }) => type === h2.GOAWAY).payload.readUInt32BE(4), h2.ENHANCE_YOUR_CALM);
+    assert(sent.length < 2000, `${sent.length} frames were sent`);
+  }
+});
+
+Deno.test("a client with a key may make any number of calls, each with a ping", async () => {
+  const serve = (stream) => echo(stream, stream.peer.identify("key"));
+  const calls = Array.from({ length: 3000 }, (_, index) =>
+    Buffer.concat([
+      opening(2 * index + 1),
+      frame(h2.DATA, h2.END_STREAM, 2 * index + 1, Buffer.alloc(16)),
+      frame(h2.PING, 0, 0, Buffer.alloc(8)),
+    ]));
+  const sent = await converse(calls, { serve });
+  assertEquals([farewellIn(sent), dataIn(sent).length], [undefined, 48_000]);
 });
 
 Deno.test("whatever frames arrive, every handler ends, and the server either goes on or says goodbye", async () => {

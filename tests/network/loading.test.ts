@@ -13,6 +13,6 @@ Deno.test("serving over stdio imports none of the network's code", () => {
     }
   }
   assert(reached.has(new URL("src/transports/mcp/stdio.ts", PROJECT).href));
-  const network = /app\/listen|store\/(shared|redis)|transports\/(network|rest|grpc|mcp\/http)/;
+  const network = /app\/listen|store\/(shared|redis)|transports\/(network|http|rest|grpc|mcp\/http)/;
   assertEquals([...reached].filter((url) => network.test(url)), []);
 });

@@ -55,6 +55,13 @@ export async function startListener(options = {}) {
     root,
     out,
     pid: child.pid,
+    /** On Linux: the processor time used so far, in seconds. */
+    cpuSeconds() {
+      const fields = Deno.readTextFileSync(`/proc/${child.pid}/stat`).split(") ")[1].split(" ");
+      return (Number(fields[11]) + Number(fields[12])) / 100;
+    },
+    /** On Linux: `VmRSS` or its peak `VmHWM`, in MiB. */
+    memory: (field) => Deno.readTextFileSync(`/proc/${child.pid}/status`).split(`${field}:`)[1].match(/\d+/)[0] / 1024,
     stop,
     /** Every line on stderr so far. One that is not JSON fails the test. */
     log: () => lines.map((text) => JSON.parse(text)),
@@ -66,13 +73,13 @@ export async function startListener(options = {}) {
   };
 }
 
-/** A `valkey-server` that keeps its data across `stop` and `start`. */
-export async function startValkey(password = "store-password") {
+/** A `valkey-server` that keeps its data across `stop` and `start`. `options` are its own. */
+export async function startValkey(password = "store-password", options = {}) {
   const scratch = scratchFolder(), port = freePort();
   const settings = { bind: "127.0.0.1", port, dir: scratch.root, save: "", appendonly: "yes", requirepass: password };
   let child;
   async function start() {
-    const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
+    const args = Object.entries({ ...settings, ...options }).flatMap(([name, value]) => [`--${name}`, String(value)]);
     child = new Deno.Command("valkey-server", { args, stdin: "null", stdout: "null", stderr: "null" }).spawn();
     await until(() => Deno.connect({ hostname: "127.0.0.1", port }).then((socket) => !socket.close(), () => false));
   }
@@ -83,6 +90,7 @@ export async function startValkey(password = "store-password") {
   }
   await start();
   return {
+    port,
     url: `redis://:${password}@127.0.0.1:${port}`,
     /** Everything that it has ever been told to store, a character for each byte. */
     written() {
@@ -97,6 +105,36 @@ export async function startValkey(password = "store-password") {
       scratch[Symbol.dispose]();
     },
   };
+}
+
+/** A connection to a test's own server that sends `text` and reads nothing until it is asked to. */
+export async function rawConnection(address, text = "") {
+  const { hostname, port } = new URL(address.includes("://") ? address : `http://${address}`);
+  const socket = await Deno.connect({ hostname, port: Number(port) });
+  const close = () => Promise.try(() => socket.close()).catch(() => {});
+  async function send(text) {
+    const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
+    for (let sent = 0; sent < bytes.length;) sent += await socket.write(bytes.subarray(sent));
+  }
+  /** All that comes until the server hangs up. */
+  async function rest() {
+    const buffer = new Uint8Array(65_536), decoder = new TextDecoder("latin1");
+    let text = "";
+    for (let count; (count = await socket.read(buffer).catch(() => null)) !== null;) {
+      text += decoder.decode(buffer.subarray(0, count));
+    }
+    close();
+    return text;
+  }
+  await send(text);
+  return { send, rest, close, [Symbol.dispose]: close };
+}
+
+/** An HTTP/1.1 request to `/api/v1`, as text. */
+export function rawRequest(key, route, body) {
+  const [method, path] = route.split(" "), json = body ? JSON.stringify(body) : "";
+  return `${method} /api/v1${path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${key}\r\n` +
+    `Content-Length: ${new TextEncoder().encode(json).length}\r\n\r\n${json}`;
 }
 
 export function freePort() {

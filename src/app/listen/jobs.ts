@@ -4,6 +4,7 @@ import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts
 import { failureOf } from "../../executor/failure.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
+import { memoryLocks } from "../../store/memory.ts";
 import { randomHex } from "../../store/rules.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "../../store/shared/backend.ts";
 import { decode, encode } from "../../store/shared/encoding.ts";
@@ -16,6 +17,7 @@ import type { KeyRecord } from "./key-file.ts";
 const TIME_FACTOR = 10;
 const REPORT_MILLISECONDS = 200;
 const MAX_INTERRUPTIONS = 3;
+const MIN_SHARED_BYTES = 256 * 2 ** 10;
 
 /** What is stored of a job until it finishes. */
 interface Order {
@@ -40,6 +42,7 @@ export function startJobs(
     await runJob(store, render, record.caller, ticket, interruptions);
   }, ENGINES_PER_KEY);
 
+  const results = new SharedResults();
   const found = <T>(value: T | undefined): T => value ?? unknownJob();
   const outcomeOf = async <T>(caller: Caller, id: string): Promise<T> =>
     decode<T>(found(await store.payload(caller, id)));
@@ -67,8 +70,8 @@ export function startJobs(
       );
     },
     async result(caller, id): Promise<Rendered> {
-      const job = await status(caller, id);
-      if (job.status === "completed") return outcomeOf(caller, id);
+      const record = found(await store.get(caller, id)), job = await describe(caller, id, record);
+      if (job.status === "completed") return results.of(caller.id, record.run, () => outcomeOf(caller, id));
       if (job.error) throw new UserError(job.error.code, job.error.message);
       const advice = job.status === "cancelled" ? "Submit it again." : "Ask again when its status is completed.";
       throw new UserError("job_not_completed", `The job is ${job.status}. ${advice}`);
@@ -85,6 +88,24 @@ export function startJobs(
       return job;
     },
   };
+}
+
+/** Gives every download of one result the same bytes, for as long as any of them holds those. */
+class SharedResults {
+  readonly #byRun = new Map<string, { facts: Omit<Rendered, "bytes">; bytes: WeakRef<Uint8Array> }>();
+  readonly #turns = memoryLocks();
+
+  /** An owner's results are fetched one at a time, which bounds the copies that fetching makes. */
+  of(owner: string, run: string, fetch: () => Promise<Rendered>): Promise<Rendered> {
+    return this.#turns.hold([owner], async () => {
+      const known = this.#byRun.get(run), held = known?.bytes.deref();
+      if (held) return { ...known!.facts, bytes: held };
+      const { bytes, ...facts } = await fetch();
+      for (const [other, result] of this.#byRun) if (!result.bytes.deref()) this.#byRun.delete(other);
+      if (bytes.length >= MIN_SHARED_BYTES) this.#byRun.set(run, { facts, bytes: new WeakRef(bytes) });
+      return { ...facts, bytes };
+    });
+  }
 }
 
 /** Throws only when the store is out of reach, so that the queue runs the job again. */

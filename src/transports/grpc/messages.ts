@@ -4,24 +4,29 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import protobuf from "protobufjs";
 import { UserError } from "../../model/errors.ts";
+import type { HttpStream } from "../http/stream.ts";
 import { tooManyValues } from "../network/json.ts";
 import { bodyTooLarge } from "../network/problems.ts";
 import { MAX_BODY_BYTES } from "../network/service.ts";
 import type { Codec } from "./definitions.ts";
-import type { Stream } from "./http2/stream.ts";
 
 const PREFIX_BYTES = 5;
 /** An operation has three tags and three lengths, so this is well above what a render may hold. */
 const MAX_INTEGERS = 1_000_000;
 
-export function framed(message: Uint8Array): Uint8Array {
-  const prefix = Buffer.alloc(PREFIX_BYTES);
-  prefix.writeUInt32BE(message.length, 1);
-  return Buffer.concat([prefix, message]);
+/** The field `pdf`: number 1, with a length. */
+const PDF_TAG = 0x0a;
+
+/** A PDF follows the other fields as a piece of its own, so that no download holds a copy of it. */
+export function framed(codec: Codec, { pdf, ...fields }: { pdf?: Uint8Array }): Uint8Array[] {
+  const pdfHead = pdf ? [protobuf.Writer.create().uint32(PDF_TAG).uint32(pdf.length).finish()] : [];
+  const start = Buffer.concat([Buffer.alloc(PREFIX_BYTES), codec.responseSerialize(fields), ...pdfHead]);
+  start.writeUInt32BE(start.length - PREFIX_BYTES + (pdf?.length ?? 0), 1);
+  return pdf ? [start, pdf] : [start];
 }
 
 /** A request's messages. Each is measured, and charged for, before it is read. */
-export async function* messagesOf(stream: Stream, charge: (bytes: number) => void): AsyncGenerator<Buffer> {
+export async function* messagesOf(stream: HttpStream, charge: (bytes: number) => void): AsyncGenerator<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   async function take(length: number): Promise<Buffer> {
     const pieces = [rest];

@@ -1,14 +1,13 @@
 import { isRecord } from "../../executor/arguments.ts";
-import type { Origin, Rendered } from "../../executor/call.ts";
+import type { Rendered } from "../../executor/call.ts";
 import { UserError } from "../../model/errors.ts";
 import { checkValueCount, parseJson } from "../network/json.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
-import type { Job, NetworkService } from "../network/service.ts";
+import type { Admission, Job, NetworkService } from "../network/service.ts";
 
 const CHUNK_BYTES = 256 * 2 ** 10;
 
-interface GrpcCall {
-  origin: Origin;
+interface GrpcCall extends Pick<Admission, "origin" | "hold"> {
   signal: AbortSignal;
   /** Sends a message ahead of the last one, in a method that streams. */
   send(message: object): Promise<void>;
@@ -29,16 +28,19 @@ interface JobRequest {
 export function keyedMethods(service: NetworkService): Record<string, Method> {
   const { executor, jobs } = service;
   return {
-    async Render(request: RenderRequest, { origin, signal }): Promise<object> {
-      return pdfMessage(succeeded(await executor.render({ ...origin, request: renderRequest(request) }, { signal })));
+    async Render(request: RenderRequest, { origin, signal, hold }): Promise<object> {
+      const outcome = await executor.render({ ...origin, request: renderRequest(request) }, { signal });
+      return pdfMessage(succeeded(outcome), hold);
     },
-    async RenderStream(request: RenderRequest, { origin, signal, send }): Promise<object> {
+    async RenderStream(request: RenderRequest, { origin, signal, send, hold }): Promise<object> {
       const progress = (done: number, total: number): unknown => send({ progress: done / total });
       const outcome = await executor.render({ ...origin, request: renderRequest(request) }, { signal, progress });
       const { bytes, pageCount, warnings } = succeeded(outcome);
-      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+      hold(bytes);
+      for (let at = 0; at < bytes.length && !signal.aborted; at += CHUNK_BYTES) {
         await send({ chunk: bytes.subarray(at, at + CHUNK_BYTES) });
       }
+      signal.throwIfAborted();
       return { summary: { file_size: bytes.length, page_count: pageCount, warnings } };
     },
     async ExecuteCapability(request: { name: string; arguments_json: string }, { origin, signal }): Promise<object> {
@@ -57,7 +59,8 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
       );
     },
     GetJobStatus: ({ job_id }: JobRequest, { origin }) => jobs.status(origin.caller, job_id).then(jobMessage),
-    GetJobResult: ({ job_id }: JobRequest, { origin }) => jobs.result(origin.caller, job_id).then(pdfMessage),
+    GetJobResult: ({ job_id }: JobRequest, { origin, hold }) =>
+      jobs.result(origin.caller, job_id).then((pdf) => pdfMessage(pdf, hold)),
     CancelJob: ({ job_id }: JobRequest, { origin }) => jobs.cancel(origin.caller, job_id).then(jobMessage),
   };
 }
@@ -79,7 +82,8 @@ function parseObject(text: string, field: string): object {
   return value;
 }
 
-function pdfMessage({ bytes, pageCount, warnings }: Rendered): object {
+function pdfMessage({ bytes, pageCount, warnings }: Rendered, hold: Admission["hold"]): object {
+  hold(bytes);
   return { pdf: bytes, page_count: pageCount, warnings };
 }
 

@@ -1,11 +1,18 @@
-// Server reflection, for a server with one file and no extensions.
+// Server reflection, for a server whose files have no imports and no extensions.
 import { GRPC_STATUS } from "../network/problems.ts";
-import type { MessageTypeDefinition, ServiceDefinition } from "@grpc/proto-loader";
+import type { ServiceDefinition } from "@grpc/proto-loader";
 import { DEFINITIONS, definitionsOf, SERVICE_NAME } from "./definitions.ts";
+import { HEALTH_DEFINITIONS, HEALTH_SERVICE } from "./health.ts";
 
-const PACKAGE = SERVICE_NAME.slice(0, SERVICE_NAME.lastIndexOf("."));
-/** The name that the descriptor gives itself. */
-const FILE_NAME = `${PACKAGE.replaceAll(".", "_")}.proto`;
+const FILES = Object.entries({ [SERVICE_NAME]: DEFINITIONS, [HEALTH_SERVICE]: HEALTH_DEFINITIONS }).map(
+  ([service, definitions]) => ({
+    service,
+    // The name that the descriptor gives itself.
+    name: `${service.slice(0, service.lastIndexOf(".")).replaceAll(".", "_")}.proto`,
+    symbols: Object.keys(definitions),
+    descriptors: Object.values(definitions).find((definition) => "type" in definition)!.fileDescriptorProtos,
+  }),
+);
 
 /** The fields of the reflection protocol that are used here. */
 const PROTOCOL = `
@@ -38,11 +45,11 @@ export function reflect(request: Request): Promise<object> {
 }
 
 function answer({ file_by_filename, file_containing_symbol: symbol = "", list_services }: Request): object {
-  if (list_services !== undefined) return { services: { services: [{ name: SERVICE_NAME }] } };
-  const isOurs = Object.keys(DEFINITIONS).some((name) => `${symbol}.`.startsWith(`${name}.`));
-  if (!isOurs && file_by_filename !== FILE_NAME) {
-    return { refusal: { code: GRPC_STATUS.NOT_FOUND, message: "Not found" } };
-  }
-  const anyMessage = DEFINITIONS[`${PACKAGE}.Job`] as MessageTypeDefinition<object, object>;
-  return { files: { descriptors: anyMessage.fileDescriptorProtos } };
+  if (list_services !== undefined) return { services: { services: FILES.map(({ service }) => ({ name: service })) } };
+  const file = FILES.find(({ name, symbols }) =>
+    name === file_by_filename || symbols.some((known) => `${symbol}.`.startsWith(`${known}.`))
+  );
+  return file
+    ? { files: { descriptors: file.descriptors } }
+    : { refusal: { code: GRPC_STATUS.NOT_FOUND, message: "Not found" } };
 }

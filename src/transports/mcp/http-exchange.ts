@@ -45,7 +45,6 @@ export class Exchange implements Transport {
   readonly #publicIds = new Map<unknown, string>();
   readonly #cleanups: (() => void)[] = [];
   readonly #body = Promise.withResolvers<JSONRPCMessage[] | ReadableStream<Uint8Array>>();
-  readonly #ended = Promise.withResolvers<void>();
   #handshake?: () => void;
   #stream?: ReadableStreamDefaultController<Uint8Array>;
   #closed = false;
@@ -55,10 +54,6 @@ export class Exchange implements Transport {
     private readonly origin: Origin,
     private readonly session?: string,
   ) {}
-
-  get ended(): Promise<void> {
-    return this.#ended.promise;
-  }
 
   /** The replies; or events, once there is progress to report or a question to ask. */
   async run(requests: JSONRPCRequest[]): Promise<JSONRPCMessage[] | ReadableStream<Uint8Array>> {
@@ -88,7 +83,7 @@ export class Exchange implements Transport {
   send(message: JSONRPCMessage): Promise<void> {
     if (this.#handshake) this.#handshake();
     else if ("method" in message) this.#emit(this.#withPublicId(message));
-    else {
+    else if (this.#owed.has(message.id!)) {
       if (this.#stream) this.#emit(message);
       else this.#replies.push(message);
       this.#settle(message.id!);
@@ -98,7 +93,7 @@ export class Exchange implements Transport {
 
   /** Also cancels whatever still runs. */
   close(): Promise<void> {
-    if (this.#closed) return this.ended;
+    if (this.#closed) return Promise.resolve();
     if (this.#replies.length === 0 && !this.#stream) this.#write(": cancelled");
     this.#closed = true;
     for (const cleanup of this.#cleanups) cleanup();
@@ -106,8 +101,7 @@ export class Exchange implements Transport {
     this.#body.resolve(this.#replies);
     this.#handshake?.();
     this.onclose?.();
-    this.#ended.resolve();
-    return this.ended;
+    return Promise.resolve();
   }
 
   /** Tells the new server what the client said of itself when its session began. */

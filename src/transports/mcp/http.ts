@@ -6,12 +6,13 @@ import type { NetworkService } from "../network/service.ts";
 import { type HttpContext, type HttpEnvironment, readJson } from "../rest/context.ts";
 import { Exchange, newSession, relayToExchange } from "./http-exchange.ts";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
-import { isStateless, STATELESS_REVISION } from "./stateless.ts";
+import { envelopeFault, isStateless, STATELESS_REVISION } from "./stateless.ts";
 
 const REVISIONS = [STATELESS_REVISION, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const HEADER_MISMATCH = -32020, UNSUPPORTED_REVISION = -32022;
 /** A batch is one request to the rate limit. */
 const MAX_BATCH = 20;
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export function mcpRoutes(service: NetworkService): Hono<HttpEnvironment> {
   return new Hono<HttpEnvironment>().post("/", async (context) => {
@@ -51,12 +52,10 @@ async function answer(
   if (requests.length === 0) return context.body(null, 202);
 
   const exchange = new Exchange(service, origin, session);
-  context.set("ended", exchange.ended);
-  // Once there is a stream, its cancellation tells of a client that has gone. This signal then fires for any reply.
-  const { signal } = context.req.raw, leave = (): unknown => exchange.close();
-  if (signal.aborted) leave();
-  signal.addEventListener("abort", leave);
-  const reply = await exchange.run(requests).finally(() => signal.removeEventListener("abort", leave));
+  const { signal } = context.env.stream;
+  if (signal.aborted) exchange.close();
+  signal.addEventListener("abort", () => exchange.close());
+  const reply = await exchange.run(requests);
   if (!Array.isArray(reply)) {
     return context.body(reply, 200, {
       "content-type": "text/event-stream",
@@ -64,25 +63,40 @@ async function answer(
       "x-accel-buffering": "no",
     });
   }
-  return context.json(isBatch ? reply : reply[0]);
+  if (isBatch) return context.json(reply);
+  const isUnknown = "error" in reply[0] && reply[0].error.code === ErrorCode.MethodNotFound;
+  return context.json(reply[0], isUnknown && isStateless(requests[0]) ? 404 : 200);
 }
 
-/** Revision 2026-07-28 repeats parts of the body in headers, for proxies to act on. They must not disagree. */
+/** Revision 2026-07-28 repeats parts of the body in headers, for proxies to act on. They must never disagree. */
 function headerFault({ req }: HttpContext, request: JSONRPCRequest): object | undefined {
-  const stateless = isStateless(request);
-  const claimed = request.params?._meta?.["io.modelcontextprotocol/protocolVersion"];
-  const requested = claimed ?? req.header("mcp-protocol-version");
-  if (requested !== undefined && request.method !== "initialize" && !REVISIONS.includes(requested as string)) {
+  const { method, params } = request, header = req.header("mcp-protocol-version");
+  const claimed = params?._meta?.["io.modelcontextprotocol/protocolVersion"], requested = claimed ?? header;
+  const stateless = isStateless(request) || (header === STATELESS_REVISION && method !== "initialize");
+  if (requested !== undefined && method !== "initialize" && !REVISIONS.includes(requested as string)) {
     const data = { supported: stateless ? [STATELESS_REVISION] : REVISIONS, requested };
     return { code: UNSUPPORTED_REVISION, message: "Unsupported protocol version", data };
   }
-  if (!stateless) return undefined;
-  const expected = { "mcp-protocol-version": claimed, "mcp-method": request.method, "mcp-name": request.params?.name };
-  const [header] =
-    Object.entries(expected).find(([name, value]) => value !== undefined && req.header(name) !== value) ?? [];
-  return header
-    ? { code: HEADER_MISMATCH, message: `The ${header} header must repeat what the body says.` }
-    : undefined;
+  const expected = { "mcp-protocol-version": claimed, "mcp-method": method, "mcp-name": params?.name ?? params?.uri };
+  const [wrong] = Object.entries(expected).find(([name, value]) => {
+    const given = req.header(name);
+    if (given === undefined) return stateless && value !== undefined;
+    return name === "mcp-name" ? headerText(given) !== value : value !== undefined && given !== value;
+  }) ?? [];
+  if (wrong) return { code: HEADER_MISMATCH, message: `The ${wrong} header must repeat what the body says.` };
+  return stateless ? envelopeFault(request) : undefined;
+}
+
+/** A name that is not plain ASCII comes as `=?base64?...?=`. Null if that cannot be read. */
+function headerText(value: string): string | null {
+  const [, encoded] = /^=\?base64\?(.*)\?=$/.exec(value) ?? [];
+  try {
+    return encoded === undefined
+      ? value
+      : decoder.decode(Uint8Array.fromBase64(encoded, { lastChunkHandling: "strict" }));
+  } catch {
+    return null;
+  }
 }
 
 function refuse(context: HttpContext, id: JSONRPCRequest["id"] | null, error: object): Response {

@@ -1,10 +1,11 @@
 // Revision 2026-07-28, which the SDK does not know. It has no handshake: each request states its revision and its
 // client's capabilities, and a question comes back as an `input_required` result that the client answers by retrying.
 import type { JSONRPCRequest, Result } from "@modelcontextprotocol/sdk/types";
+import { isRecord } from "../../executor/arguments.ts";
 import type { Control } from "../../executor/call.ts";
 import { canShowForms, elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";
-import { McpError } from "./sdk.ts";
+import { ErrorCode, McpError } from "./sdk.ts";
 import {
   callOf,
   capabilities,
@@ -24,6 +25,13 @@ const CACHING = { ttlMs: 60_000, cacheScope: "private" };
 
 export function isStateless({ method, params }: JSONRPCRequest): boolean {
   return method === "server/discover" || params?._meta?.[`${META}protocolVersion`] !== undefined;
+}
+
+/** Every request of this revision states both its revision and its client's capabilities. */
+export function envelopeFault({ params }: JSONRPCRequest): { code: number; message: string } | undefined {
+  const { [`${META}protocolVersion`]: version, [`${META}clientCapabilities`]: capabilities } = params?._meta ?? {};
+  const missing = typeof version !== "string" ? "protocolVersion" : !isRecord(capabilities) && "clientCapabilities";
+  return missing ? { code: ErrorCode.InvalidParams, message: `_meta must hold ${META}${missing}.` } : undefined;
 }
 
 export async function answerStateless(service: McpService, request: JSONRPCRequest, control: Control): Promise<Result> {

@@ -4,6 +4,7 @@ import { MAX_BODY_BYTES } from "./service.ts";
 
 export const GRPC_STATUS = {
   INVALID_ARGUMENT: 3,
+  DEADLINE_EXCEEDED: 4,
   NOT_FOUND: 5,
   PERMISSION_DENIED: 7,
   RESOURCE_EXHAUSTED: 8,
@@ -24,6 +25,7 @@ export const PROBLEMS = {
   "payload-too-large": { title: "Payload too large", http: 413, grpc: GRPC_STATUS.RESOURCE_EXHAUSTED },
   "validation-failed": { title: "Validation failed", http: 422, grpc: GRPC_STATUS.INVALID_ARGUMENT },
   "client-rate-exceeded": { title: "Client rate exceeded", http: 429, grpc: GRPC_STATUS.RESOURCE_EXHAUSTED },
+  "deadline-exceeded": { title: "Deadline exceeded", http: 504, grpc: GRPC_STATUS.DEADLINE_EXCEEDED },
   "internal-error": { title: "Internal error", http: 500, grpc: GRPC_STATUS.INTERNAL },
   "service-unavailable": { title: "Service unavailable", http: 503, grpc: GRPC_STATUS.UNAVAILABLE },
 } as const;
@@ -42,6 +44,8 @@ const KIND_BY_CODE: Record<string, Kind> = {
   unknown_document: "not-found",
   unknown_job: "not-found",
   method_not_allowed: "method-not-allowed",
+  unsupported_compression: "method-not-allowed",
+  deadline_exceeded: "deadline-exceeded",
   job_not_completed: "conflict",
   document_changed: "conflict",
   file_changed: "conflict",

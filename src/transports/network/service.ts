@@ -10,7 +10,11 @@ export interface NetworkService {
   executor: Executor;
   jobs: Jobs;
   /** Checks a key and its limits. It is called before any of the request's body is read. */
-  admit(authorization: string | undefined, requestId: string): Promise<Admission>;
+  admit(
+    authorization: string | undefined,
+    requestId: string,
+    connection: { identify(key: string): void },
+  ): Promise<Admission>;
   /** Throws while calls cannot be served. */
   checkReady(): Promise<void>;
   /** Aborts when the server starts to drain. */
@@ -27,6 +31,11 @@ export interface Admission {
   origin: Origin;
   /** Throws when the key's open requests would hold too much. */
   charge(bytes: number): void;
+  /** Counts a reply that must be sent whatever it weighs, since its call may have changed something. */
+  owe(bytes: number): void;
+  /** Counts a PDF while it is sent, once however many requests send it. Throws like `charge`. */
+  hold(pdf: Uint8Array): void;
+  /** Once the reply has been sent or given up. */
   release(): void;
 }
 

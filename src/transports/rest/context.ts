@@ -1,17 +1,14 @@
 import { Buffer } from "node:buffer";
 import type { Context } from "hono";
 import { UserError } from "../../model/errors.ts";
+import type { Bindings } from "../http/fetch.ts";
 import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
 import { parseJson } from "../network/json.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
 
 export interface HttpEnvironment {
-  Variables: {
-    requestId: string;
-    admission: Admission;
-    /** Set by a route whose work outlasts its handler. The admission is held until then. */
-    ended?: Promise<void>;
-  };
+  Bindings: Bindings;
+  Variables: { requestId: string; admission: Admission };
 }
 
 export type HttpContext = Context<HttpEnvironment>;
@@ -22,26 +19,17 @@ const decoder = new TextDecoder("utf-8", { fatal: true });
 
 /** Holds no more than the limit, whether or not the length was declared. */
 export async function readJson(context: HttpContext): Promise<unknown> {
-  const request = context.req.raw, { admission } = context.var;
-  const declared = Number(request.headers.get("content-length") ?? NaN);
+  const { stream } = context.env, { admission } = context.var;
+  const declared = Number(stream.fields.get("content-length") ?? 0);
   if (declared > MAX_DISCARDED_BYTES) throw bodyTooLarge();
-  if (declared <= MAX_BODY_BYTES) admission.charge(declared);
-  const bytes = declared <= MAX_BODY_BYTES ? await request.bytes() : await readInPieces(request, admission);
-  return parseJson(textOf(bytes), "The body");
-}
-
-async function readInPieces({ body }: Request, admission: Admission): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of body ?? []) {
-    length += chunk.length;
-    if (length > MAX_DISCARDED_BYTES) break;
-    if (length > MAX_BODY_BYTES) continue;
-    admission.charge(chunk.length);
-    chunks.push(chunk);
+  let chunks: Uint8Array[] | undefined = declared > MAX_BODY_BYTES ? undefined : [], length = 0;
+  for (let chunk; length <= MAX_DISCARDED_BYTES && (chunk = await stream.read());) {
+    if ((length += chunk.length) > MAX_BODY_BYTES) chunks = undefined;
+    if (chunks) admission.charge(chunk.length);
+    chunks?.push(chunk);
   }
-  if (length > MAX_BODY_BYTES) throw bodyTooLarge();
-  return Buffer.concat(chunks);
+  if (!chunks) throw bodyTooLarge();
+  return parseJson(textOf(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)), "The body");
 }
 
 function textOf(bytes: Uint8Array): string {

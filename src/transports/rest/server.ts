@@ -1,6 +1,8 @@
 import { Hono } from "hono";
 import { cors } from "hono/cors";
 import { UserError } from "../../model/errors.ts";
+import { fetchHandler } from "../http/fetch.ts";
+import { listenForHttp } from "../http/listener.ts";
 import { mcpRoutes } from "../mcp/http.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
 import { type Address, type Certificate, type Listener, type NetworkService, requestIdOf } from "../network/service.ts";
@@ -18,8 +20,7 @@ const EXPOSED_HEADERS = [
 
 /** Serves the probes, REST and MCP on one port. */
 export function serveHttp(service: NetworkService, address: Address, allowed: Allowed, tls?: Certificate): Listener {
-  const server = Deno.serve({ ...address, ...tls, onListen: () => {} }, application(service, allowed).fetch);
-  return { address: { ...address, port: server.addr.port }, drain: () => server.shutdown() };
+  return listenForHttp(address, tls, fetchHandler(application(service, allowed).fetch));
 }
 
 function application(service: NetworkService, allowed: Allowed): Hono<HttpEnvironment> {
@@ -35,19 +36,16 @@ function application(service: NetworkService, allowed: Allowed): Hono<HttpEnviro
   app.get("/readyz", (context) => service.checkReady().then(() => context.json({ status: "ready" })));
 
   app.use((context, next) => {
-    // HTTP/2 has no Host header; the URL then holds the authority.
-    checkOrigin(allowed, context.req.header("host") ?? new URL(context.req.url).host, context.req.header("origin"));
+    checkOrigin(allowed, context.req.header("host"), context.req.header("origin"));
     return next();
   });
   if (allowed.origins.length > 0) app.use(cors({ origin: allowed.origins, exposeHeaders: EXPOSED_HEADERS }));
   app.use(async (context, next) => {
-    const admission = await service.admit(context.req.header("authorization"), context.var.requestId);
+    const { env, req, var: { requestId } } = context;
+    const admission = await service.admit(req.header("authorization"), requestId, env.stream.peer);
     context.set("admission", admission);
-    try {
-      await next();
-    } finally {
-      Promise.resolve(context.var.ended).then(admission.release);
-    }
+    env.watcher = { holding: admission.owe, ended: admission.release };
+    await next();
   });
 
   app.route("/api/v1", restRoutes(service));

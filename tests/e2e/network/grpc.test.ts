@@ -64,7 +64,7 @@ Deno.test("gRPC", async (test) => {
   await test.step({
     ...needs("grpcurl", "grpcurl works through reflection, and from the shipped .proto"),
     async fn() {
-      assertEquals(await grpcurl(server, ["-plaintext"], "list"), `${GRPC_SERVICE}\n`);
+      assertEquals(await grpcurl(server, ["-plaintext"], "list"), `grpc.health.v1.Health\n${GRPC_SERVICE}\n`);
       assertEquals((await grpcurl(server, ["-plaintext"], "list", GRPC_SERVICE)).trim().split("\n").length, 9);
       assertStringIncludes(
         await grpcurl(server, ["-plaintext"], "describe", "nextpdf.connect.v1.RenderEvent"),

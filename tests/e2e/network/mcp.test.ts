@@ -79,6 +79,29 @@ Deno.test("MCP over HTTP", async (test) => {
     assertEquals((await post(JSON.stringify([ping(1), ping(2)]))).reply.map(({ id }) => id), [1, 2]);
   });
 
+  await test.step("revision 2026-07-28: headers must agree with the body, and the envelope be whole", async () => {
+    const revision = "2026-07-28", version = { "io.modelcontextprotocol/protocolVersion": revision };
+    const whole = { ...version, "io.modelcontextprotocol/clientCapabilities": {} };
+    async function outcome(method, _meta, headers) {
+      const params = { _meta, ...method === "tools/call" && { name: "create_pdf" } };
+      const { status, reply } = await post(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }), headers);
+      return [status, reply.error?.code];
+    }
+    const headers = (method, name) => ({
+      "mcp-protocol-version": revision,
+      "mcp-method": method,
+      ...name && { "mcp-name": name },
+    });
+    const call = (_meta, name) => outcome("tools/call", _meta, headers("tools/call", name));
+    assertEquals(await call(whole, `=?base64?${btoa("create_pdf")}?=`), [200, undefined]);
+    for (const [_meta, name] of [[undefined, "preview_layout"], [whole, "=?base64?*?="], [whole, undefined]]) {
+      assertEquals(await call(_meta, name), [400, -32020]);
+    }
+    assertEquals(await outcome("tools/call", undefined, { "mcp-name": "preview_layout" }), [400, -32020]);
+    for (const _meta of [undefined, version]) assertEquals(await call(_meta, "create_pdf"), [400, -32602]);
+    assertEquals(await outcome("prompts/list", whole, headers("prompts/list")), [404, -32601]);
+  });
+
   await test.step("the conformance suite's scenarios for a tools server pass", async () => {
     // The suite cannot send a key, so a proxy adds one and changes nothing else.
     const proxy = createServer((incoming, outgoing) => {

@@ -1,6 +1,10 @@
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../limits.ts";
+import type { Patience, Peer } from "../peer.ts";
+import type { Fields, HttpStream } from "../stream.ts";
 import { encodeFields } from "./fields.ts";
 import {
+  CANCEL,
   ConnectionError,
   DATA,
   END_HEADERS,
@@ -19,8 +23,12 @@ import type { Output } from "./output.ts";
 export const RECEIVE_WINDOW = 2 ** 20;
 const MAX_QUEUED_BYTES = 256 * 2 ** 10;
 
-/** One request and its reply. Reading and writing throw once the client has cancelled it or gone. */
-export class Stream {
+/** Some clients answer each DATA frame with a ping and a window update. */
+const DATA_CREDIT = LIMITS.costs.answered + 2 * LIMITS.costs.other;
+
+export class Stream implements HttpStream {
+  readonly #patience: Patience;
+  #answered = false;
   readonly #cancellation = new AbortController();
   readonly #unread: Buffer[] = [];
   #receiveWindow = RECEIVE_WINDOW;
@@ -33,14 +41,19 @@ export class Stream {
     /** How many more bytes of data the client takes on this stream. */
     public window: number,
     private readonly output: Output,
+    readonly peer: Peer,
     private readonly onEnd: () => void,
-  ) {}
+  ) {
+    this.#patience = peer.beginRequest(() => {
+      output.send(RST_STREAM, 0, id, words(CANCEL));
+      this.cancel();
+    });
+  }
 
   get signal(): AbortSignal {
     return this.#cancellation.signal;
   }
 
-  /** What has arrived of the body since the last call; nothing at its end. */
   async read(): Promise<Buffer | undefined> {
     while (this.#unread.length === 0) {
       if (this.#requestEnded) return undefined;
@@ -54,19 +67,21 @@ export class Stream {
     return Buffer.concat(this.#unread.splice(0));
   }
 
-  sendFields(fields: Record<string, string>): void {
+  sendFields(fields: Fields): void {
+    this.#answered = true;
     if (!this.signal.aborted) this.output.send(HEADERS, END_HEADERS, this.id, encodeFields(fields));
   }
 
-  /** Call it again only when it has resolved. */
   async write(bytes: Uint8Array): Promise<void> {
     for (let at = 0; at < bytes.length;) {
       this.signal.throwIfAborted();
       const length = Math.min(bytes.length - at, MAX_PAYLOAD_BYTES, this.window, this.output.window);
       if (length <= 0) await this.#nextChange();
-      else if (this.output.queuedBytes > MAX_QUEUED_BYTES) await this.output.flushed;
-      else {
+      else if (this.output.queuedBytes > MAX_QUEUED_BYTES) {
+        await this.#patience.wait(Promise.race([this.output.flushed, this.#change.promise]));
+      } else {
         this.output.send(DATA, 0, this.id, bytes.subarray(at, at += length));
+        this.#moved(length);
         this.window -= length;
         this.output.window -= length;
       }
@@ -74,17 +89,22 @@ export class Stream {
   }
 
   /** Sends the last fields, and tells a client that is still sending to stop. */
-  end(fields: Record<string, string>): void {
+  end(fields?: Fields): void {
     if (this.signal.aborted) return;
-    this.output.send(HEADERS, END_HEADERS | END_STREAM, this.id, encodeFields(fields));
+    if (this.#answered && !fields) this.output.send(DATA, END_STREAM, this.id);
+    else this.output.send(HEADERS, END_HEADERS | END_STREAM, this.id, encodeFields(fields!));
     if (!this.#requestEnded) this.output.send(RST_STREAM, 0, this.id, words(NO_ERROR));
+    this.peer.endRequest(this.#patience);
     this.onEnd();
   }
 
   /** From here on, for the connection to call. `length` includes padding. */
   receive(content: Uint8Array, length: number, isLast: boolean): void {
     if ((this.#receiveWindow -= length) < 0) throw new ConnectionError(FLOW_CONTROL_ERROR);
-    if (content.length > 0 && !this.#requestEnded) this.#unread.push(Buffer.from(content));
+    if (content.length > 0 && !this.#requestEnded) {
+      this.#unread.push(Buffer.from(content));
+      this.#moved(content.length);
+    }
     this.#requestEnded ||= isLast;
     this.wake();
   }
@@ -92,6 +112,7 @@ export class Stream {
   cancel(): void {
     this.#cancellation.abort();
     this.wake();
+    this.peer.endRequest(this.#patience);
     this.onEnd();
   }
 
@@ -102,6 +123,12 @@ export class Stream {
 
   #nextChange(): Promise<void> {
     this.signal.throwIfAborted();
-    return this.#change.promise;
+    return this.#patience.wait(this.#change.promise);
+  }
+
+  /** Less is earned by a small frame, so that a client cannot pay for a flood by trickling. */
+  #moved(bytes: number): void {
+    this.#patience.moved(bytes);
+    if (this.peer.key) this.peer.spend(-Math.min(DATA_CREDIT, bytes / 2));
   }
 }

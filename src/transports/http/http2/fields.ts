@@ -1,15 +1,21 @@
 // Header fields in HPACK (RFC 7541).
 import { Buffer } from "node:buffer";
 import hpack from "hpack.js";
-import { COMPRESSION_ERROR, ConnectionError } from "./frames.ts";
+import { MAX_FIELD_BYTES, OVERSIZED } from "../stream.ts";
+import { COMPRESSION_ERROR, ConnectionError, ENHANCE_YOUR_CALM } from "./frames.ts";
 
 const DEFAULT_TABLE_BYTES = 4096;
+/** A field can take one byte to send, and costs far more to decode. */
+const MAX_FIELDS = 2000;
+/** What RFC 9113 counts for each field, besides its text. */
+const FIELD_OVERHEAD = 32;
 const EMPTY_THE_TABLE = 0x20, UNINDEXED_LITERAL = 0;
 
 /** One connection's decoder. Of a repeated field, the first counts. */
 export function fieldDecoder(): (block: Buffer) => Map<string, string> {
   const decompressor = hpack.decompressor.create({ table: { maxSize: DEFAULT_TABLE_BYTES } });
   return (block) => {
+    if (block.length > MAX_FIELDS && countFields(block) > MAX_FIELDS) throw new ConnectionError(ENHANCE_YOUR_CALM);
     try {
       decompressor.write(block);
       decompressor.execute();
@@ -17,11 +23,36 @@ export function fieldDecoder(): (block: Buffer) => Map<string, string> {
       throw new ConnectionError(COMPRESSION_ERROR);
     }
     const fields = new Map<string, string>();
+    let size = 0;
     for (let field; (field = decompressor.read()) !== null;) {
+      size += field.name.length + field.value.length + FIELD_OVERHEAD;
       if (!fields.has(field.name)) fields.set(field.name, field.value);
     }
-    return fields;
+    return size > MAX_FIELD_BYTES ? new Map([[OVERSIZED, ""]]) : fields;
   };
+}
+
+/** Steps over each representation without decoding it. */
+function countFields(block: Buffer): number {
+  let at = 0, count = 0;
+  function integer(prefixBits: number): number {
+    const mask = 2 ** prefixBits - 1;
+    let value = block[at++] & mask;
+    for (let more = value === mask, scale = 1; more; scale *= 128) {
+      value += (block[at] & 127) * scale;
+      more = block[at++] > 127;
+    }
+    return value;
+  }
+  for (; at < block.length && count <= MAX_FIELDS; count++) {
+    const first = block[at], isIndexed = first >= 0x80, isResize = first >> 5 === 1;
+    const index = integer(isIndexed ? 7 : isResize ? 5 : first >= 0x40 ? 6 : 4);
+    for (let strings = isIndexed || isResize ? 0 : index === 0 ? 2 : 1; strings > 0; strings--) {
+      const length = integer(7);
+      at += length;
+    }
+  }
+  return count;
 }
 
 /** Replies have few fields, all ASCII, so they are sent as they are, with no table to keep in step. */

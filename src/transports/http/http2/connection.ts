@@ -1,6 +1,9 @@
-// The server's side of HTTP/2, as far as gRPC needs it. `Deno.serve` cannot send trailers, and Deno 2.9's `node:http2`
-// frees a session that is still in use when a client says goodbye, which ends the whole process.
+// The server's side of HTTP/2. Deno 2.9's `node:http2` frees a session that is still in use when a client says goodbye,
+// which ends the whole process. Once it survives tests/e2e/network under load, it can take this one's place.
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../limits.ts";
+import type { Peer } from "../peer.ts";
+import type { Handler, Socket } from "../stream.ts";
 import { fieldDecoder } from "./fields.ts";
 import * as h2 from "./frames.ts";
 import { ConnectionError, type Frame } from "./frames.ts";
@@ -8,14 +11,13 @@ import { Output } from "./output.ts";
 import { RECEIVE_WINDOW, Stream } from "./stream.ts";
 
 const MAX_STREAMS = 128;
-const MAX_FIELD_BYTES = 32 * 2 ** 10;
+/** Fields past the limit fail their own call, but must still be decoded. Past these, they end the connection. */
+const MAX_BLOCK_BYTES = { keyless: 2 ** 17, keyed: 2 ** 20 + 2 ** 16 };
 /** A client that asks for more than it reads is not read until it catches up. */
 const MAX_QUEUED_BYTES = 2 ** 20;
 const CONNECTION_WINDOW = 16 * RECEIVE_WINDOW;
-const GREETING_MILLISECONDS = 10_000, FAREWELL_MILLISECONDS = 2000;
+const FAREWELL_MILLISECONDS = 2000;
 const MAX_CONCURRENT_STREAMS = 3, INITIAL_WINDOW_SIZE = 4, SETTING_BYTES = 6;
-
-export type Socket = Pick<Deno.Conn, "read" | "write" | "close">;
 
 export class Connection {
   /** Never rejects. */
@@ -24,20 +26,20 @@ export class Connection {
   readonly #streams = new Map<number, Stream>();
   readonly #decodeFields = fieldDecoder();
   /** A HEADERS frame whose fields are still being continued. */
-  #opening?: Frame;
+  #opening?: { stream: number; flags: number; pieces: Buffer[]; length: number };
   #lastStream = 0;
   #initialWindow = h2.DEFAULT_WINDOW;
   #received = 0;
   #leaving = false;
   #hangUp?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly socket: Socket, private readonly serve: (stream: Stream) => void) {
+  constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly serve: Handler) {
     this.#output = new Output(socket);
     const setting = (id: number, value: number): Buffer => h2.words(id, value).subarray(2);
     const settings = [setting(MAX_CONCURRENT_STREAMS, MAX_STREAMS), setting(INITIAL_WINDOW_SIZE, RECEIVE_WINDOW)];
     this.#output.send(h2.SETTINGS, 0, 0, Buffer.concat(settings));
     this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(CONNECTION_WINDOW - h2.DEFAULT_WINDOW));
-    this.#hangUpIn(GREETING_MILLISECONDS);
+    peer.leave = () => this.leave();
     this.ended = this.#run();
   }
 
@@ -61,13 +63,14 @@ export class Connection {
     this.#leaving = false;
     this.#hangUpIn(FAREWELL_MILLISECONDS);
     await this.#output.flushed;
-    this.#close();
+    clearTimeout(this.#hangUp);
   }
 
   #receive(frame: Frame): void {
     const { type, flags, payload } = frame, stream = this.#streams.get(frame.stream);
     const continues = type === h2.CONTINUATION && frame.stream === this.#opening?.stream;
     if ((this.#opening || type === h2.CONTINUATION) && !continues) throw new ConnectionError(h2.PROTOCOL_ERROR);
+    this.#charge(frame, stream);
     switch (type) {
       case h2.HEADERS:
       case h2.CONTINUATION:
@@ -95,20 +98,35 @@ export class Connection {
     }
   }
 
-  #receiveFields(frame: Frame): void {
-    const first = this.#opening ?? frame, id = first.stream;
-    const block = Buffer.concat(this.#opening ? [first.payload, frame.payload] : [h2.contentOf(frame)]);
-    const isComplete = (frame.flags & h2.END_HEADERS) !== 0;
-    if (id % 2 === 0) throw new ConnectionError(h2.PROTOCOL_ERROR);
-    // Honest clients fill a frame before they continue it.
-    if (block.length > MAX_FIELD_BYTES || (!isComplete && frame.payload.length < 1024)) {
+  /** Cuts off a flood. A client that only makes calls with no key, as a prober does, is first asked to reconnect. */
+  #charge({ type, payload }: Frame, stream?: Stream): void {
+    const left = this.peer.spend(costOf(type, stream !== undefined) + (type === h2.DATA ? 0 : payload.length >> 10));
+    if (left < -LIMITS.credit / 2 || (left < 0 && type !== h2.HEADERS && type !== h2.DATA && !this.#leaving)) {
       throw new ConnectionError(h2.ENHANCE_YOUR_CALM);
     }
-    this.#opening = isComplete ? undefined : { ...first, payload: block };
-    if (!isComplete) return;
+    if (left < 0) this.peer.askToLeave();
+  }
+
+  #receiveFields(frame: Frame): void {
+    const piece = Buffer.from(this.#opening ? frame.payload : h2.contentOf(frame));
+    const first = this.#opening ??= { stream: frame.stream, flags: frame.flags, pieces: [], length: 0 };
+    const id = first.stream, isComplete = (frame.flags & h2.END_HEADERS) !== 0;
+    if (id % 2 === 0) throw new ConnectionError(h2.PROTOCOL_ERROR);
+    first.pieces.push(piece);
+    first.length += piece.length;
+    // Honest clients fill a frame before they continue it.
+    if (
+      first.length > MAX_BLOCK_BYTES[this.peer.key ? "keyed" : "keyless"] ||
+      (!isComplete && frame.payload.length < 1024)
+    ) {
+      throw new ConnectionError(h2.ENHANCE_YOUR_CALM);
+    }
+    if (!isComplete) return this.peer.beginHead();
+    this.peer.endHead();
+    this.#opening = undefined;
 
     // Even fields that are not wanted must be decoded, since later ones refer to them.
-    const fields = this.#decodeFields(block), isNew = id > this.#lastStream;
+    const fields = this.#decodeFields(Buffer.concat(first.pieces)), isNew = id > this.#lastStream;
     if (isNew && !this.#leaving) this.#lastStream = id;
     if (isNew && (this.#leaving || this.#streams.size >= MAX_STREAMS)) {
       return this.#output.send(h2.RST_STREAM, 0, id, h2.words(h2.REFUSED_STREAM));
@@ -118,7 +136,7 @@ export class Connection {
   }
 
   #open(id: number, fields: Map<string, string>): void {
-    const stream = new Stream(id, fields, this.#initialWindow, this.#output, () => {
+    const stream = new Stream(id, fields, this.#initialWindow, this.#output, this.peer, () => {
       if (this.#streams.delete(id)) this.#hangUpIfDone();
     });
     this.#streams.set(id, stream);
@@ -138,7 +156,6 @@ export class Connection {
       stream.window += this.#initialWindow - before;
       stream.wake();
     }
-    if (!this.#leaving) clearTimeout(this.#hangUp);
   }
 
   /** The client is given time to hang up first: closing with its frames unread could destroy the last reply. */
@@ -149,17 +166,16 @@ export class Connection {
 
   #hangUpIn(milliseconds: number): void {
     clearTimeout(this.#hangUp);
-    this.#hangUp = setTimeout(() => this.#close(), milliseconds);
+    this.#hangUp = setTimeout(() => this.peer.close(), milliseconds);
   }
+}
 
-  #close(): void {
-    clearTimeout(this.#hangUp);
-    try {
-      this.socket.close();
-    } catch {
-      // It was closed already.
-    }
-  }
+/** Besides one for each KiB that must be parsed. */
+function costOf(type: number, isForOpenStream: boolean): number {
+  const { request, reset, answered, other } = LIMITS.costs;
+  if (type === h2.HEADERS) return request;
+  if (type === h2.RST_STREAM && isForOpenStream) return reset;
+  return type === h2.PING || type === h2.SETTINGS ? answered : other;
 }
 
 function checkedWindow(size: number): number {

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { writeAll } from "../stream.ts";
 import { DEFAULT_WINDOW, frameHead } from "./frames.ts";
 
 /** One connection's outgoing frames. Those that are queued together leave in one write. */
@@ -22,7 +23,7 @@ export class Output {
   async #flush(): Promise<void> {
     const bytes = Buffer.concat(this.#queue.splice(0));
     try {
-      for (let written = 0; written < bytes.length;) written += await this.socket.write(bytes.subarray(written));
+      await writeAll(this.socket, bytes);
     } catch {
       // The reading side learns of a broken connection too, and ends it.
     }

@@ -1,0 +1,144 @@
+import { Buffer } from "node:buffer";
+import { LIMITS } from "../limits.ts";
+import type { Patience, Peer } from "../peer.ts";
+import { type Fields, type HttpStream, type Socket, writeAll } from "../stream.ts";
+import { chunkLength, encodeHead, type Head, Malformed } from "./head.ts";
+import type { Input } from "./input.ts";
+
+const MAX_LINE_BYTES = 1024, MAX_TRAILERS = 32;
+/** Any number of one-byte chunks would cost far more than their bytes are charged. */
+const FREE_CHUNKS = 10_000, MIN_MEAN_CHUNK_BYTES = 16;
+const WRITE_BYTES = 64 * 2 ** 10;
+const CRLF = "\r\n";
+
+export class Http1Stream implements HttpStream {
+  readonly fields: Map<string, string>;
+  /** Whether the connection can take another request after this one. */
+  persists: boolean;
+  readonly patience: Patience;
+  /** Set when the body turns out not to be HTTP. */
+  malformed?: Malformed;
+  readonly #cancellation = new AbortController();
+  /** Of the body, or of its present chunk. */
+  #left: number;
+  #chunks?: { count: number; bytes: number };
+  #awaitsLeave: boolean;
+  /** Text that goes out with the next write. */
+  #pending = "";
+  #answered = false;
+  #sendsChunks = false;
+
+  constructor(
+    private readonly head: Head,
+    private readonly input: Input,
+    private readonly socket: Socket,
+    readonly peer: Peer,
+  ) {
+    this.fields = head.fields;
+    this.persists = head.persists;
+    this.#left = head.length === "chunked" ? 0 : head.length;
+    if (head.length === "chunked") this.#chunks = { count: 0, bytes: 0 };
+    this.#awaitsLeave = head.length !== 0 && head.fields.get("expect")?.toLowerCase() === "100-continue";
+    this.patience = peer.beginRequest(() => {
+      this.cancel();
+      peer.close();
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.#cancellation.signal;
+  }
+
+  async read(): Promise<Buffer | undefined> {
+    if (this.#awaitsLeave) await this.#send(Buffer.from(encodeHead({ ":status": "100" })));
+    this.#awaitsLeave = false;
+    try {
+      if (this.#left === 0 && this.#chunks) await this.#nextChunk(this.#chunks);
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      this.malformed = error;
+      this.cancel();
+      this.signal.throwIfAborted();
+    }
+    if (this.#left === 0) return undefined;
+    while (this.input.available === 0) await this.patience.wait(this.input.more());
+    const bytes = this.input.take(this.#left);
+    this.#left -= bytes.length;
+    this.patience.moved(bytes.length);
+    return bytes;
+  }
+
+  sendFields(fields: Fields): void {
+    const hasBody = this.fields.get(":method") !== "HEAD" && fields[":status"] !== "204";
+    const unmeasured = hasBody && fields["content-length"] === undefined;
+    this.#sendsChunks = unmeasured && !this.head.isOld;
+    // A client that waits for leave to send its body may or may not send it now.
+    if (this.#awaitsLeave || (unmeasured && this.head.isOld) || this.peer.spend(0) < LIMITS.costs.request) {
+      this.persists = false;
+    }
+    const connection: Fields = !this.persists
+      ? { connection: "close" }
+      : this.head.isOld
+      ? { connection: "keep-alive" }
+      : {};
+    this.#pending = encodeHead({
+      ...fields,
+      ...connection,
+      ...this.#sendsChunks && { "transfer-encoding": "chunked" },
+    });
+    this.#answered = true;
+  }
+
+  async write(bytes: Uint8Array): Promise<void> {
+    if (this.fields.get(":method") === "HEAD") return;
+    for (let at = 0; at < bytes.length; at += WRITE_BYTES) {
+      const piece = bytes.subarray(at, at + WRITE_BYTES);
+      const [before, after] = this.#sendsChunks ? [piece.length.toString(16) + CRLF, CRLF] : ["", ""];
+      const opening = this.#pending + before;
+      this.#pending = "";
+      await this.#send(opening ? Buffer.concat([Buffer.from(opening, "latin1"), piece, Buffer.from(after)]) : piece);
+    }
+  }
+
+  end(fields?: Fields): void {
+    if (!this.#answered) this.sendFields({ ...fields, "content-length": "0" });
+    else if (this.#sendsChunks) this.#pending += `0${CRLF}${CRLF}`;
+  }
+
+  /** From here on, for the connection to call. Drops what the handler left of the body, up to `limit`. */
+  async finish(limit: number): Promise<void> {
+    if (this.#pending) await this.#send(Buffer.from(this.#pending, "latin1"));
+    if (this.#awaitsLeave) return;
+    // A client that is cut off in mid-send never sees its reply.
+    for (let bytes; (bytes = await this.read());) if ((limit -= bytes.length) < 0) return void (this.persists = false);
+  }
+
+  cancel(): void {
+    this.persists = false;
+    this.#cancellation.abort();
+  }
+
+  async #nextChunk(chunks: { count: number; bytes: number }): Promise<void> {
+    if (chunks.count++ > 0 && await this.#line() !== "") throw new Malformed();
+    chunks.bytes += this.#left = chunkLength(await this.#line());
+    if (chunks.count > FREE_CHUNKS + chunks.bytes / MIN_MEAN_CHUNK_BYTES) throw new Malformed();
+    if (this.#left > 0) return;
+    for (let trailers = 0; await this.#line() !== "";) if (++trailers > MAX_TRAILERS) throw new Malformed();
+    this.#chunks = undefined;
+  }
+
+  async #line(): Promise<string> {
+    let line;
+    while ((line = this.input.takeUntil(CRLF, MAX_LINE_BYTES)) === undefined) {
+      await this.patience.wait(this.input.more());
+    }
+    if (/[\r\n]/.test(line)) throw new Malformed();
+    return line;
+  }
+
+  async #send(bytes: Uint8Array): Promise<void> {
+    this.signal.throwIfAborted();
+    await this.patience.wait(writeAll(this.socket, bytes)).catch(() => this.cancel());
+    this.patience.moved(bytes.length);
+  }
+}

@@ -1,0 +1,125 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { join } from "@std/path";
+import { readdirSync } from "node:fs";
+import { connect } from "node:http2";
+import { setTimeout as sleep } from "node:timers/promises";
+import { GRPC_SERVICE, grpcClient, renderMessage, restClient } from "../../support/clients.ts";
+import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../../support/listen.ts";
+import { DEFINITIONS } from "../../../src/transports/grpc/definitions.ts";
+import { HEALTH_METHODS } from "../../../src/transports/grpc/health.ts";
+
+const HELLO = { operations: [{ op: "add_text", text: "Hello" }] };
+/** Far longer than any test waits. */
+const ENDLESS = longRender(400);
+
+/** One gRPC call that does nothing a library would, such as cancelling at its deadline. Returns status and message. */
+function bareCall(session, codec, message, fields = {}) {
+  const body = codec.requestSerialize(message), prefix = new DataView(new ArrayBuffer(5));
+  prefix.setUint32(1, body.length);
+  const stream = session.request({
+    ":method": "POST",
+    ":path": codec.path,
+    "content-type": "application/grpc",
+    ...fields,
+  });
+  const chunks = [], status = {};
+  stream.on("data", (chunk) => chunks.push(...chunk)).on("error", () => {});
+  for (const event of ["response", "trailers"]) stream.on(event, (received) => Object.assign(status, received));
+  stream.write(new Uint8Array(prefix.buffer));
+  stream.end(body);
+  return new Promise((resolve) =>
+    stream.on("close", () => {
+      const reply = chunks.length > 0 ? codec.responseDeserialize(Uint8Array.from(chunks.slice(5))) : undefined;
+      resolve({ code: Number(status["grpc-status"]), text: status["grpc-message"], reply });
+    })
+  );
+}
+
+Deno.test("no caller holds the server", async (test) => {
+  const [greedy, modest] = [apiKey(), apiKey({ max_disk_bytes: 40_000 })];
+  await using server = await startListener({ keys: [greedy, modest] });
+  const rest = restClient(server), other = restClient(server, modest.key);
+  const authorization = `Bearer ${greedy.key}`, { Render, GetJobStatus } = DEFINITIONS[GRPC_SERVICE];
+  const ended = (id) => until(() => server.audit().find(({ request_id }) => request_id === id), 20);
+
+  await test.step("one key's jobs and renders together leave an engine for another key", async () => {
+    const count = navigator.hardwareConcurrency + 1, jobs = [], renders = [];
+    for (let index = 0; index < count; index++) {
+      jobs.push((await rest.json("POST /jobs", ENDLESS)).job_id);
+      renders.push(await rawConnection(server.url, rawRequest(greedy.key, "POST /render", ENDLESS)));
+    }
+    await sleep(500);
+    await other.render(HELLO);
+    assertEquals(server.audit().filter(({ caller }) => caller === greedy.id), []);
+    for (const render of renders) render.close();
+    for (const id of jobs) await rest.json(`DELETE /jobs/${id}`);
+  });
+
+  await test.step("a closed connection stops a call, however long its request", async () => {
+    await rest.render(HELLO);
+    const request = rawRequest(greedy.key, "POST /render", ENDLESS).replace("\r\n", "\r\nX-Request-Id: left\r\n");
+    const connection = await rawConnection(server.url, request);
+    await sleep(2000);
+    connection.close();
+    assertEquals((await ended("left")).code, "cancelled");
+  });
+
+  const session = connect(`http://${server.grpc}`, { maxSendHeaderBlockLength: 2 ** 20 });
+  using _ = { [Symbol.dispose]: () => session.close() };
+
+  await test.step("grpc-timeout stops a call whose client does not", async () => {
+    const fields = { authorization, "grpc-timeout": "2S", "x-request-id": "late" };
+    assertEquals((await bareCall(session, Render, renderMessage(ENDLESS), fields)).code, 4);
+    assertEquals((await ended("late")).code, "cancelled");
+  });
+
+  await test.step("oversized metadata and an unknown compression fail their own call only", async () => {
+    const call = (fields) => bareCall(session, GetJobStatus, { job_id: "none" }, { authorization, ...fields });
+    const outcomes = await Promise.all([{ note: "é".repeat(50_000) }, { "grpc-encoding": "snappy" }, {}].map(call));
+    assertEquals(outcomes.map(({ code }) => code), [8, 12, 5]);
+  });
+
+  await test.step("grpc-message escapes only what the protocol says", async () => {
+    const { text } = await bareCall(session, Render, renderMessage({ operations: [], "50% é": 1 }), { authorization });
+    assertMatch(text, /^invalid_argument: The argument 50%25 %C3%A9 is unknown\. /);
+  });
+
+  await test.step("grpc.health.v1 needs no key", async () => {
+    const check = (service) => bareCall(session, HEALTH_METHODS.Check, { service });
+    const outcomes = await Promise.all(["", GRPC_SERVICE, "other"].map(check));
+    assertEquals(outcomes.map(({ code, reply }) => reply?.status ?? code), ["SERVING", "SERVING", 5]);
+  });
+
+  await test.step("a key's files stay within its disk quota, and it can still overwrite one", async () => {
+    const { document_id } = await other.call("create_pdf");
+    await other.call("add_text", { document_id, text: "Hello" });
+    async function save(file_path) {
+      const args = { document_id, file_path, destroy: false };
+      const { confirmation_token } = await other.call("output_pdf", args);
+      return await other.refusal("POST /tools/output_pdf", { ...args, _confirmation_token: confirmation_token });
+    }
+    let saved = 0;
+    while (saved < 20 && (await save(`${saved}.pdf`)).startsWith("200")) saved++;
+    assertEquals(await save("more.pdf"), "429 client-rate-exceeded disk_full");
+    assertEquals(readdirSync(join(server.out, modest.id)).length, saved);
+    assertMatch(await save("0.pdf"), /^200/);
+  });
+
+  await test.step("half-sent requests and idle connections do not hold up a stop", async () => {
+    using client = grpcClient(server);
+    await client.render(HELLO);
+    const halves = ["", "GET /healthz HT", rawRequest(greedy.key, "POST /render", HELLO).slice(0, -5)];
+    const connections = await Promise.all(halves.map((text) => rawConnection(server.url, text)));
+    connections.push(await rawConnection(server.grpc, "PRI * HT"));
+    await sleep(200);
+    assertEquals((await server.stop()).code, 0);
+    for (const connection of connections) connection.close();
+  });
+});
+
+Deno.test("a call that passes call_timeout is stopped", async () => {
+  await using server = await startListener({ settings: { call_timeout: 1 } });
+  const response = await restClient(server).send("POST /render", ENDLESS), { code, detail } = await response.json();
+  assertEquals(code, "limit_exceeded");
+  assert(detail.includes("call_timeout"), detail);
+});
