@@ -12,7 +12,7 @@ Usage:
   nextpdf-mcp doctor                 Show the settings in effect, and a configuration for your MCP host
   nextpdf-mcp render FILE > out.pdf  Turn Markdown, HTML, CSV or a JSON list of operations into a PDF
       [--page-size A4] [--orientation portrait] [--margin 56.7] [--title TEXT] [--author TEXT]
-      [--language TAG] [--conformance pdfa-4,pdfua-2]
+      [--language TAG] [--conformance LEVEL,LEVEL]
   nextpdf-mcp listen                 Serve REST, MCP over HTTP, and gRPC
       [--http [HOST:]PORT] [--grpc [HOST:]PORT] [--tls-cert FILE --tls-key FILE]
       [--allowed-hosts A,B] [--allowed-origins A,B]

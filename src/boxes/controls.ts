@@ -1,12 +1,14 @@
 // Form controls and gauges, as a browser prints them.
-import { childElements, type Element, names, textOf } from "../markup/html/elements.ts";
+import { textStyleOf } from "../layout/inline/font.ts";
+import { type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
-import type { Cascade } from "../style/cascade.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
+import { shapeLine } from "../text/typeset.ts";
 import { Box, textBox } from "./box.ts";
+import { chosenOptions, describeOption, fieldOf, optionsOf } from "./fields.ts";
 import { replacedBox } from "./pictures.ts";
 import { checkMark, roundedRect, shapes } from "./signs.ts";
 import { restyled } from "./restyle.ts";
@@ -21,15 +23,17 @@ const CHARACTER = 0.5, FIELD_EXTRA = 1.5;
 const USUAL_COLUMNS = 20, USUAL_ROWS = 2;
 const CENTERED = { value: "center", safe: false } as const;
 
-export function controlBox(element: Element, style: Style, cascade: Cascade): Box {
+export function controlBox(element: Element, style: Style): Box {
   const { tag, attributes } = element, type = tag === "input" ? attributes.type?.toLowerCase() ?? "text" : tag;
   const accent = style.accentColor ?? (type === "meter" ? GOOD : ACCENT);
   switch (type) {
     case "checkbox":
     case "radio": {
-      const draw = (width: number, height: number): Drawing =>
-        drawToggle(type, attributes.checked !== undefined, Math.min(width, height), accent);
-      return replacedBox({ width: TOGGLE_SIDE, height: TOGGLE_SIDE, draw }, unadorned(style), element);
+      const [draw, ticked] = [false, true].map((checked) => (width: number, height: number): Drawing =>
+        drawToggle(type, checked, Math.min(width, height), accent)
+      );
+      return replacedBox({ width: TOGGLE_SIDE, height: TOGGLE_SIDE, draw }, unadorned(style), element)
+        .with({ field: fieldOf(element, type, style), ticked });
     }
     case "range":
     case "progress":
@@ -42,23 +46,18 @@ export function controlBox(element: Element, style: Style, cascade: Cascade): Bo
       return replacedBox({ ...size, draw }, type === "range" ? unadorned(style) : style, element);
     }
     case "select":
-      return field(element, style, selectedText(element), { padding: roomForArrow(style) });
+      return select(element, style).with({ field: fieldOf(element, "choice", style) });
     case "textarea":
-      return textArea(element, style, cascade);
+      return textArea(element, style).with({ field: fieldOf(element, "text", style) });
   }
-  const { value, placeholder = "", size } = attributes, label = BUTTON_LABELS.get(type);
+  const { value, size } = attributes, label = BUTTON_LABELS.get(type);
   if (label !== undefined) return field(element, style, value ?? label, {});
   const width = style.width === "auto"
     ? (count(size, USUAL_COLUMNS) * CHARACTER + FIELD_EXTRA) * style.fontSize
     : style.width;
   const shown = value && type === "password" ? "•".repeat(8) : value;
-  return field(
-    element,
-    style,
-    shown || placeholder,
-    { width },
-    shown ? undefined : placeholderStyle(element, style, cascade),
-  );
+  // A placeholder would read as an answer on paper. It can serve as the field's label.
+  return field(element, style, shown ?? "", { width }).with({ field: fieldOf(element, "text", style) });
 }
 
 function count(attribute: string | undefined, usual: number): number {
@@ -77,11 +76,7 @@ function roomForArrow({ padding }: Style): Style["padding"] {
   return { ...padding, right: typeof padding.right === "number" ? padding.right + ARROW_ROOM : padding.right };
 }
 
-function placeholderStyle(element: Element, style: Style, cascade: Cascade): Style {
-  return cascade.pseudoStyleOf(element, "placeholder", style) ?? deriveStyle(style, { color: OUTLINE });
-}
-
-function field(element: Element, given: Style, text: string, own: Partial<Style>, textStyle?: Style): Box {
+function field(element: Element, given: Style, text: string, own: Partial<Style>): Box {
   const display = given.display.startsWith("inline") ? "inline-block" : "block";
   const style: Style = restyled(given, {
     display,
@@ -90,35 +85,37 @@ function field(element: Element, given: Style, text: string, own: Partial<Style>
     alignContent: CENTERED,
     ...own,
   });
-  const inner = textStyle
-    ? restyled(textStyle, { whiteSpaceCollapse: style.whiteSpaceCollapse, textWrap: style.textWrap })
-    : style;
-  return new Box("lines", style, element).adopt([textBox(text || "\u200b", inner)]).with({ fitsContent: true });
+  return new Box("lines", style, element).adopt([textBox(text || "\u200b", style)]).with({ fitsContent: true });
 }
 
 /** It grows with its text, which a browser would cut off. */
-function textArea(element: Element, style: Style, cascade: Cascade): Box {
-  const { rows, cols, placeholder = "" } = element.attributes, { fontSize, lineHeight, height, minHeight } = style;
+function textArea(element: Element, style: Style): Box {
+  const { rows, cols } = element.attributes, { fontSize, lineHeight, height, minHeight } = style;
   const line = typeof lineHeight === "number"
     ? lineHeight
     : fontSize * (lineHeight === "normal" ? 1.15 : lineHeight.factor);
-  const text = textOf(element);
-  return field(element, style, text || placeholder, {
+  return field(element, style, textOf(element), {
     textWrap: "wrap",
+    breakInside: "avoid",
     alignContent: deriveStyle(style).alignContent,
     width: style.width === "auto" ? (count(cols, USUAL_COLUMNS) * 0.6 + 1) * fontSize : style.width,
     height: "auto",
     minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line,
     overflowX: "visible",
     overflowY: "visible",
-  }, text ? undefined : placeholderStyle(element, style, cascade));
+  });
 }
 
-function selectedText(select: Element): string {
-  const optionsIn = (parent: Element): Element[] =>
-    childElements(parent).flatMap((child) => child.tag === "option" ? [child] : optionsIn(child));
-  const options = optionsIn(select), selected = options.filter((option) => option.attributes.selected !== undefined);
-  return (selected.length ? selected : options.slice(0, 1)).map((option) => textOf(option).trim()).join(", ");
+/** As wide as its longest option, since another may be chosen later. */
+function select(element: Element, style: Style): Box {
+  const text = chosenOptions(element).map((option) => describeOption(option).text).join(", ");
+  const font = textStyleOf(style), own = { padding: roomForArrow(style) };
+  const widest = optionsOf(element).reduce(
+    (most, option) => Math.max(most, shapeLine(describeOption(option).text, font).width),
+    0,
+  );
+  const sized = style.width === "auto" ? { width: widest + PX, boxSizing: "content-box" } as const : undefined;
+  return field(element, style, text, { ...own, ...sized });
 }
 
 function shareOf({ tag, attributes }: Element): number {
@@ -136,9 +133,9 @@ function drawToggle(type: "checkbox" | "radio", checked: boolean, side: number, 
       type === "radio" ? side / 2 - by : 2 * PX,
     );
   const outline = { steps: inset(PX / 2), fill: WHITE, stroke: { width: PX, color: checked ? accent : OUTLINE } };
-  if (!checked) return shapes([outline], type === "radio" ? "○" : "☐");
-  if (type === "radio") return shapes([outline, { steps: inset(side / 5), fill: accent }], "●");
-  return shapes([{ ...outline, fill: accent }, checkMark(side, WHITE)], "☑");
+  if (!checked) return shapes([outline]);
+  if (type === "radio") return shapes([outline, { steps: inset(side / 5), fill: accent }]);
+  return shapes([{ ...outline, fill: accent }, checkMark(side, WHITE)]);
 }
 
 function drawGauge(share: number, hasThumb: boolean, width: number, height: number, accent: number): Drawing {

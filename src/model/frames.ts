@@ -1,12 +1,14 @@
-import type { Conformance, Metadata } from "./document.ts";
+import type { Metadata } from "./document.ts";
+import type { Field } from "./field.ts";
 import type { GlyphRun } from "./glyphs.ts";
 import type { Image } from "./image.ts";
 import type { Matrix } from "./matrix.ts";
 import type { PageSize } from "./page.ts";
+import type { Attachment, Conformance } from "./standards.ts";
 import type { Border, Color } from "./style.ts";
 
 /** What layout hands the writer, in painting order. Points, from the page's top left corner. */
-export type Frame = InkFrame | LinkFrame | AnchorFrame | BeginFrame | EndFrame | OrderFrame;
+export type Frame = InkFrame | LinkFrame | FieldFrame | AnchorFrame | BeginFrame | EndFrame | OrderFrame;
 export type InkFrame = TextFrame | RectFrame | PathFrame | ImageFrame | GroupFrame;
 
 export interface Rect {
@@ -118,6 +120,14 @@ export interface LinkFrame extends Rect {
   description: string;
 }
 
+/** A form field's widget. */
+export interface FieldFrame extends Rect {
+  kind: "field";
+  field: Field;
+  /** From its own corner: its value, or the mark that it has when it is ticked. */
+  appearance: Frame[];
+}
+
 /** A destination, inside the tag that it names. The first of a name counts. */
 export interface AnchorFrame {
   kind: "anchor";
@@ -162,6 +172,7 @@ export type Role =
   | "TH"
   | "TD"
   | "Figure"
+  | "Form"
   | "Link"
   | "Span"
   | "Reference"
@@ -205,6 +216,7 @@ export interface Bookmark {
 export interface Publication {
   metadata: Metadata;
   conformance: Conformance[];
+  attachments?: Attachment[];
   bookmarks: Bookmark[];
   pageCount: number;
   /** Painted on demand, so that one page's frames exist at a time. `begin` and `end` come only when `tagged`. */

@@ -1,20 +1,31 @@
-import type { TextStyle } from "./style.ts";
+import type { Color, TextStyle } from "./style.ts";
 
 export interface Series {
   name: string;
   /** One for each label. `null` is a missing value. */
   values: (number | null)[];
+  /** Where it is not the chart's own. */
+  type?: "bar" | "line";
+  color?: Color;
+  /** In a scatter chart, one for each value. */
+  x?: number[];
 }
 
 export interface Chart {
-  type: "bar" | "line" | "pie";
+  type: "bar" | "line" | "area" | "scatter" | "pie" | "donut";
+  /** In a scatter chart they name the points, and there may be none. */
   labels: string[];
   series: Series[];
-  /** For bars. */
+  /** For bars and areas. */
   stacked?: boolean;
   /** For bars. Unset: only when the labels are too long to stand under them. */
   horizontal?: boolean;
   title?: string;
+  /** The titles of the category axis and of the value axis. */
+  xLabel?: string;
+  yLabel?: string;
+  /** Takes the place of the first colour. */
+  accent?: Color;
   alt?: string;
   width?: number;
   height?: number;

@@ -1,18 +1,19 @@
 import type { Box } from "../boxes/box.ts";
 import type { Canvas } from "../model/canvas.ts";
 import type { Frame, Tag } from "../model/frames.ts";
-import { type Place, placeOf, type TagNode } from "./tags.ts";
+import type { Place, Tagger, TagNode } from "./tags.ts";
 
 export interface PaintOptions {
-  tagged: boolean;
+  /** Set when the file has tags. */
+  tagger?: Tagger;
   /** The printed number of the page that holds an anchor. */
   pageOf?(anchor: string): number | undefined;
 }
 
 const END: Frame = { kind: "end" };
 
-export function asArtifact(frames: Frame[], { tagged }: PaintOptions, furniture?: Tag["furniture"]): Frame[] {
-  return tagged && frames.length > 0
+export function asArtifact(frames: Frame[], { tagger }: PaintOptions, furniture?: Tag["furniture"]): Frame[] {
+  return tagger && frames.length > 0
     ? [{ kind: "begin", tag: { role: "Artifact", furniture } }, ...frames, END]
     : frames;
 }
@@ -26,7 +27,7 @@ export class Output implements Canvas {
 
   /** What is `silent` has been read already or is not meant to be, and has no tags, links or anchors. */
   constructor(readonly options: PaintOptions, readonly silent: boolean) {
-    this.tagged = options.tagged && !silent;
+    this.tagged = options.tagger !== undefined && !silent;
   }
 
   add(frame: Frame): void {
@@ -42,13 +43,17 @@ export class Output implements Canvas {
 
   /** Adds what is only there to be looked at. */
   addDecoration(frames: Frame[]): void {
-    for (const frame of asArtifact(frames, this)) this.#frames.push(frame);
+    for (const frame of this.asDecoration(frames)) this.#frames.push(frame);
+  }
+
+  asDecoration(frames: Frame[]): Frame[] {
+    return this.tagged ? asArtifact(frames, this.options) : frames;
   }
 
   /** What is added next belongs to the box. */
   enter(box: Box): void {
     if (!this.tagged) return;
-    const place = placeOf(box);
+    const place = this.options.tagger!.placeOf(box);
     this.#moveTo(place.node);
     this.#order(place);
     this.#blockId = place.blockId;

@@ -8,9 +8,9 @@ import { paintForText } from "./background.ts";
 import { paintContent, paintMarks } from "./content.ts";
 import { paintDecoration, paintOutline } from "./decoration.ts";
 import { effectsOf, hasEffects, overflowClip, withOpacityOfAncestors } from "./effects.ts";
+import { paintField } from "./field.ts";
 import { asArtifact, Output, type PaintOptions } from "./output.ts";
 import type { Point } from "./shape.ts";
-import { orderOf, placeOf } from "./tags.ts";
 import { paintText } from "./text.ts";
 
 /** A positioned box or a stacking context, painted and waiting for its turn. */
@@ -68,7 +68,9 @@ class Walk {
     const scope = { steps, context, clips: [], shown, textPaint: undefined }, flows: Frame[] = [];
     for (const { fragment, x, y } of children) {
       this.#flowOf(fragment.box);
-      if (steps.content.tagged) flows.push({ kind: "order", flow: placeOf(fragment.box).flow, order: 0 });
+      if (steps.content.tagged) {
+        flows.push({ kind: "order", flow: this.options.tagger!.placeOf(fragment.box).flow, order: 0 });
+      }
       this.#place(fragment, undefined, this.grid.x + x, this.grid.y + y, scope);
     }
     return inOrder(flows, steps, context.stacked);
@@ -86,7 +88,7 @@ class Walk {
     if (stacks || positioned) {
       // A table's rows and cells take their places in the order in which they are first painted.
       if (box.role === "TR" && !repeats) steps.content.enter(box);
-      const stacked = { z: z === "auto" ? 0 : z, flow: this.#flowOf(box), order: orderOf(box), frames: [] as Frame[] };
+      const stacked = { z: z === "auto" ? 0 : z, flow: this.#flowOf(box), order: box.order, frames: [] as Frame[] };
       scope.context.stacked.push(stacked);
       scope.context.blends ||= style.mixBlendMode !== "normal";
       let frames = stacks ? this.#stackingContext(fragment, x, y, scope) : this.#alone(fragment, x, y, scope);
@@ -121,7 +123,7 @@ class Walk {
     const { box, under } = fragment, { steps } = scope, isBox = fragment.kind === "box";
     const visible = box.style.visibility === "visible";
     const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.grid) : undefined;
-    if (decoration && background) append(background, asArtifact(decoration, steps.content));
+    if (decoration && background) append(background, steps.content.asDecoration(decoration));
     else if (decoration) steps.content.addDecoration(decoration);
     const left = x + fragment.border.left + fragment.padding.left, top = y + fragment.border.top + fragment.padding.top;
     if (under && visible) {
@@ -131,18 +133,24 @@ class Walk {
     }
     if (isBox) paintMarks(steps.content, fragment, x, y, scope.shown);
 
-    const clip = isBox ? overflowClip(fragment, x, y, this.grid) : undefined;
+    const fills = isBox && visible && box.extras?.field !== undefined && !steps.content.silent && !fragment.whole;
+    const clip = isBox && !fills ? overflowClip(fragment, x, y, this.grid) : undefined;
     const textPaint = decoration && paintForText(fragment, x, y, this.grid);
     let inner = textPaint === undefined ? scope : { ...scope, textPaint };
     if (clip) {
       const shown = intersection(scope.shown, pathBounds(clip.steps));
       inner = { ...inner, steps: this.#newSteps(steps.content.silent), clips: [clip, ...scope.clips], shown };
     }
+    if (fills) inner = { ...inner, steps: this.#newSteps(true) };
     const { children } = fragment;
     for (let i = 0; i < children.length; i++) {
       this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, inner);
     }
     if (visible) paintContent(inner.steps.content, fragment, x, y, this.grid);
+    if (isBox && visible && !fills && box.extras?.field?.checked) {
+      box.extras.ticked?.(fragment.width, fragment.height).paint(inner.steps.content, x, y);
+    }
+    if (fills) paintField(steps.content, fragment, x, y, inner.steps.content.finish());
     if (clip) {
       append(steps.backgrounds, clipped(inner.steps.backgrounds, clip));
       append(steps.floats, clipped(inner.steps.floats, clip));

@@ -36,39 +36,42 @@ const ONLY_IN: Partial<Record<Role, Role[]>> = {
 };
 const BULLETS = /^(none|disc|circle|square|disclosure-)/;
 
-/** A box keeps its tag, so that its parts on several pages make one element. */
-const places = new WeakMap<Box, Place>();
+/** Gives boxes their tags, for one file. A box keeps its tag, so that its parts on several pages make one element. */
+export class Tagger {
+  readonly #places = new Map<Box, Place>();
+  readonly #orders = new Map<Box, number>();
 
-export function placeOf(box: Box): Place {
-  let place = places.get(box);
-  if (place) return place;
-  const outer = box.parent && placeOf(box.parent), parent = outer?.node, flow = outer?.flow ?? box;
-  place = { node: parent, flow, order: orderOf(box) - flow.order, blockId: box.extras?.blockId ?? outer?.blockId };
-  const role = roleOf(box, parent);
-  if (role) {
-    const { language } = box.style, tag = describe(box, role, place.blockId);
-    if (language !== parent?.language) tag.language = language;
-    const textual = TEXTUAL.test(role) || (role === "Figure" && parent?.textual === true);
-    place.node = { tag, parent, depth: (parent?.depth ?? 0) + 1, place, textual, language };
+  placeOf(box: Box): Place {
+    let place = this.#places.get(box);
+    if (place) return place;
+    if (!box.parent) this.#number(box, this.#orders.size);
+    const outer = box.parent && this.placeOf(box.parent), parent = outer?.node;
+    // A box that layout made is in no list of children, and is read where its parent is.
+    const order = this.#orders.get(box) ?? outer!.order;
+    place = { node: parent, flow: outer?.flow ?? box, order, blockId: box.extras?.blockId ?? outer?.blockId };
+    const role = roleOf(box, parent);
+    if (role) {
+      const { language } = box.style, tag = describe(box, role, place.blockId);
+      if (language !== parent?.language) tag.language = language;
+      const textual = TEXTUAL.test(role) || (role === "Figure" && parent?.textual === true);
+      place.node = { tag, parent, depth: (parent?.depth ?? 0) + 1, place, textual, language };
+    }
+    this.#places.set(box, place);
+    return place;
   }
-  places.set(box, place);
-  return place;
-}
 
-/** An anonymous box may be made later than all that it holds, and than its next sibling too. */
-export function orderOf(box: Box): number {
-  let { order } = box;
-  for (let inner = box; !inner.element && inner.children.length > 0;) {
-    order = Math.min(order, (inner = inner.children[0]).order);
+  #number(box: Box, first: number): void {
+    this.#orders.set(box, this.#orders.size - first);
+    if (box.extras?.marker) this.#number(box.extras.marker, first);
+    for (const child of box.children) this.#number(child, first);
   }
-  return order;
 }
 
 function roleOf(box: Box, parent: TagNode | undefined): Role | undefined {
   const { kind, role } = box;
   if (role && fits(box, role, parent)) return role;
   if (kind === "replaced") return box.replaced?.image ? "Figure" : undefined;
-  if (kind === "lines" && !parent?.textual) return "P";
+  if (kind === "lines" && !parent?.textual && !box.extras?.field) return "P";
   return kind === "text" && parent && box.style.language !== parent.language ? "Span" : undefined;
 }
 

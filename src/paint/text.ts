@@ -27,7 +27,13 @@ export function paintText(
   if (x > shown[2] || x + run.width < shown[0] || top >= shown[3] || top + fragment.height <= shown[1]) return;
   if (shown[0] >= shown[2] || shown[1] >= shown[3]) return;
   const own = style.textFillColor ?? style.color, clear = alphaOf(own) === 0;
-  const frame: TextFrame = { kind: "text", x, y, run, color: clear ? background ?? TRANSPARENT : own };
+  const frame: TextFrame = {
+    kind: "text",
+    x,
+    y,
+    run,
+    color: clear && !run.face.layers ? background ?? TRANSPARENT : clear ? 0 : own,
+  };
   if (style.textStroke && style.textStroke.width > 0) frame.stroke = style.textStroke;
   if (style.textShadow || style.textDecorations) return paintDecorated(output, fragment, frame);
   if (frame.color === TRANSPARENT && !frame.stroke) return;
@@ -40,7 +46,7 @@ function paintDecorated(output: Output, { box }: Fragment, frame: TextFrame): vo
   for (const decoration of style.textDecorations ?? []) {
     (decoration.line === "line-through" ? over : under).push(...decorationFrames(decoration, style, frame));
   }
-  for (const { x, y, blur, color } of style.textShadow?.toReversed() ?? []) {
+  for (const { x, y, blur, color } of frame.run.face.layers ? [] : style.textShadow?.toReversed() ?? []) {
     output.addDecoration(shadowOf([...under, { ...frame, color: 0 }, ...over], x, y, blur / 2, color));
   }
   output.enter(box);

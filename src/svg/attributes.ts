@@ -62,6 +62,8 @@ function transformStep(name: string, values: number[]): Matrix | undefined {
       return [1, 0, slope, 1, 0, 0];
     case "skewY 1":
       return [1, slope, 0, 1, 0, 0];
+    default:
+      return undefined;
   }
 }
 

@@ -3,6 +3,7 @@ import { MAX_SHAPES, MAX_TEXT_LENGTH, tooComplex } from "../images/svg/limits.ts
 import { labelOf, passesConditions } from "../images/svg/foreign.ts";
 import { type Attributes, createElement, type Element, isElement, names } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
+import { Attached } from "../model/attached.ts";
 import type { PathStep } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import { parsePathData } from "../model/path-data.ts";
@@ -48,7 +49,7 @@ const MAX_DEPTH = 256;
 /** How many steps of a path cost as much as a shape, and how many outlines a blur draws for each. */
 const STEPS_IN_SHAPE = 10, BLUR_COST = 25;
 
-const builders = new WeakMap<Element, TreeBuilder>();
+const builders = new Attached<Element, TreeBuilder>();
 
 export function buildTree(
   element: Element,
@@ -155,6 +156,7 @@ class TreeBuilder {
       { code: "missing_image", message: `An image in an SVG is left out. ${image ?? ""}` },
       this.#outermost,
     );
+    return undefined;
   }
 
   #steps(element: Element): PathStep[] | undefined {

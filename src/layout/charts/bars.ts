@@ -2,7 +2,7 @@ import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import { PALETTE } from "../../model/theme.ts";
 import type { Label } from "./lettering.ts";
-import { colorOf } from "./marks.ts";
+import { seriesColor } from "./marks.ts";
 import type { Setting } from "./part.ts";
 import { barSpans } from "./scale.ts";
 
@@ -62,7 +62,7 @@ export function paintBars(frames: Frame[], chart: Chart, axes: Axes, laneSize: n
   for (let category = 0; category < chart.labels.length; category++) {
     barSpans(chart, category).forEach((span, series) => {
       if (!span || span[0] === span[1]) return;
-      const [from, to] = span.map(axes.positionOf), color = colorOf(series);
+      const [from, to] = span.map(axes.positionOf), color = seriesColor(chart, series);
       const start = Math.min(from, to), length = Math.max(Math.abs(to - from), LEAST_LENGTH);
       const side = laneMiddle(category, chart.stacked ? 0 : series) - thickness / 2;
       frames.push(

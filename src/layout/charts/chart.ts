@@ -4,12 +4,15 @@ import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Figure, figure } from "../figure.ts";
+import { withAxisTitles } from "./axis-titles.ts";
+import { isCombined } from "./combined.ts";
 import { describeChart } from "./description.ts";
 import { legend } from "./legend.ts";
 import { Lettering } from "./lettering.ts";
 import { NumberWriter } from "./numbers.ts";
 import type { Part, Room, Setting } from "./part.ts";
 import { piePlot } from "./pie.ts";
+import { scatterPlot } from "./scatter.ts";
 import { sidewaysPlot } from "./sideways-plot.ts";
 import { uprightPlot } from "./upright-plot.ts";
 
@@ -78,11 +81,14 @@ function heading(setting: Setting): Part[] {
 
 function plotOf(setting: Setting, room: Room): Part | undefined {
   const { type, horizontal } = setting.chart;
-  if (type === "pie") return piePlot(setting, room);
-  if (horizontal) return sidewaysPlot(setting, room);
-  const upright = uprightPlot(setting, room);
-  const mayTurn = type === "bar" && horizontal === undefined && (!upright || upright.crowded);
-  return (mayTurn ? sidewaysPlot(setting, room) : undefined) ?? upright;
+  if (type === "pie" || type === "donut") return piePlot(setting, room);
+  if (type === "scatter") return withAxisTitles(scatterPlot, setting, room);
+  const sideways = (): Part | undefined => withAxisTitles(sidewaysPlot, setting, room, true);
+  if (horizontal) return sideways();
+  const upright = withAxisTitles(uprightPlot, setting, room);
+  const mayTurn = type === "bar" && horizontal === undefined && !isCombined(setting.chart) &&
+    (!upright || upright.crowded);
+  return (mayTurn ? sideways() : undefined) ?? upright;
 }
 
 function readsRightToLeft({ title, labels, series }: Chart): boolean {

@@ -1,4 +1,6 @@
 import type { Frame, PathStep } from "../../model/frames.ts";
+import type { Chart } from "../../model/graphics.ts";
+import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";
 
 /** Okabe and Ito's colours, then some of Paul Tol's: both sets were chosen for colour-blind readers. */
@@ -7,6 +9,7 @@ const COLORS = [
   0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x332288, 0x999999, 0x882255, 0xddcc77, 0x44aa99, 0x3d3d3d,
 ];
 export const WHITE = 0xffffff;
+const LIGHTEST = 0.9;
 const MARKER_RADIUS = 2.4;
 /** Corners reach further than a dot's edge, so that every shape looks the same size. */
 export const MARKER_REACH = 3.1;
@@ -17,13 +20,22 @@ export function colorOf(index: number): Color {
   return index < COLORS.length ? color : (color >> 1 & 0x7f7f7f) + 0x808080;
 }
 
+export function seriesColor({ series, accent }: Chart, index: number): Color {
+  return series[index]?.color ?? (index === 0 ? accent : undefined) ?? colorOf(index);
+}
+
+/** A pie whose series has a colour takes ever lighter tints of it. */
+export function sliceColor({ series: [{ color }], labels, accent }: Chart, index: number): Color {
+  if (color !== undefined) return mixed(color, WHITE, LIGHTEST * index / labels.length);
+  return (index === 0 ? accent : undefined) ?? colorOf(index);
+}
+
 export function isDark(color: Color): boolean {
-  return 0.3 * (color >> 16) + 0.59 * (color >> 8 & 255) + 0.11 * (color & 255) < 125;
+  return 0.3 * (color >> 16 & 255) + 0.59 * (color >> 8 & 255) + 0.11 * (color & 255) < 125;
 }
 
 /** A series' point. Shapes differ as colours do, so that lines can be told apart in grey. */
-export function marker(series: number, x: number, y: number): Frame {
-  const fill = colorOf(series);
+export function marker(series: number, fill: Color, x: number, y: number): Frame {
   const corners = [0, 4, 3, 4][series % 4];
   if (corners === 0) return { kind: "path", steps: arc(x, y, MARKER_RADIUS, 0, 1), fill };
   const turned = series % 4 === 1 ? 1 / 8 : 0;

@@ -2,6 +2,7 @@ export const NO_VALUE = "–";
 
 /** Outside this range a number is written with an exponent. */
 const PLAIN_RANGE = [1e-5, 1e15];
+const YEARS = [1700, 2200];
 
 /** Writes numbers as the document's language does, in Western digits. */
 export class NumberWriter {
@@ -17,9 +18,12 @@ export class NumberWriter {
   }
 
   /** An axis's numbers, all in one form: with the same decimals, or as 2.5M. */
-  ticks(ticks: readonly number[], step: number): string[] {
+  ticks(ticks: readonly number[], step: number, mayBeYears = false): string[] {
     const largest = Math.max(...ticks.map(Math.abs));
     if (!isPlain(largest)) return ticks.map(scientific);
+    if (mayBeYears && ticks.every((tick) => Number.isInteger(tick) && tick >= YEARS[0] && tick <= YEARS[1])) {
+      return ticks.map(String);
+    }
     const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
     const options: Intl.NumberFormatOptions = largest >= 1e6 && step >= 1e5
       ? { notation: "compact", maximumSignificantDigits: 12 }

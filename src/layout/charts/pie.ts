@@ -1,8 +1,9 @@
 import type { Frame } from "../../model/frames.ts";
+import { ellipsePath } from "../../model/path.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { SWATCH, swatch, SWATCH_GAP } from "./legend.ts";
 import { LABEL_SIZE, widest } from "./lettering.ts";
-import { arc, colorOf, isDark, onCircle, WHITE } from "./marks.ts";
+import { arc, isDark, onCircle, sliceColor, WHITE } from "./marks.ts";
 import { NO_VALUE } from "./numbers.ts";
 import type { Part, Room, Setting } from "./part.ts";
 
@@ -11,6 +12,8 @@ const MAX_DIAMETER = 180, LEAST_DIAMETER = 40, KEY_GAP = 28, COLUMN_GAP = 12, RO
 const SIDE_BY_SIDE_WIDTH = 340;
 /** How far out a slice's percentage sits, as a share of the radius. */
 const LABEL_DISTANCE = 0.68;
+/** A donut's hole, as a share of the radius. */
+const HOLE = 0.55;
 
 /** Each slice's share of the whole. */
 export function sharesOf(values: readonly (number | null)[]): number[] {
@@ -50,26 +53,31 @@ function paintSlices(
   y: number,
   radius: number,
 ): void {
-  const shares = sharesOf(chart.series[0].values), labels: Frame[] = [];
-  if (!shares.some(Boolean)) frames.push({ kind: "path", steps: arc(x, y, radius, 0, 1), fill: PALETTE.tint });
+  const shares = sharesOf(chart.series[0].values),
+    labels: Frame[] = [],
+    hole = chart.type === "donut" ? radius * HOLE : 0;
+  const slices: Frame[] = [];
+  if (!shares.some(Boolean)) slices.push({ kind: "path", steps: arc(x, y, radius, 0, 1), fill: PALETTE.tint });
   let angle = 0;
   shares.forEach((share, index) => {
-    const from = angle, fill = colorOf(index), whole = share === 1;
+    const from = angle, fill = sliceColor(chart, index), whole = share === 1;
     angle += share;
     if (angle === from) return;
     const steps = arc(x, y, radius, from, angle);
     if (!whole) steps.push(["line", x, y], ["close"]);
     // An outline would hide a sliver.
-    frames.push({ kind: "path", steps, fill, stroke: share > 0.01 ? { width: 1, color: WHITE } : undefined });
+    slices.push({ kind: "path", steps, fill, stroke: share > 0.01 ? { width: 1, color: WHITE } : undefined });
 
     const label = lettering.figure(numbers.percent(share), { color: isDark(fill) ? WHITE : PALETTE.ink, bold: true });
-    const reach = Math.hypot(label.width, label.height) / 2, distance = whole ? 0 : radius * LABEL_DISTANCE;
+    const reach = Math.hypot(label.width, label.height) / 2,
+      distance = hole ? (radius + hole) / 2 : whole ? 0 : radius * LABEL_DISTANCE;
     const toSides = share >= 0.5 ? Infinity : distance * Math.sin(share * Math.PI);
     if (reach > Math.min(toSides, radius - distance)) return;
     const [labelX, labelY] = onCircle(x, y, distance, from + share / 2);
     label.paint(labels, { x: labelX, y: labelY, across: 0.5, down: 0.5 });
   });
-  frames.push(...labels);
+  const ring = { steps: [radius + 1, hole].flatMap((edge) => ellipsePath(x, y, edge, edge)), evenOdd: true };
+  frames.push(...hole ? [{ kind: "group", frames: slices, clip: ring } as const] : slices, ...labels);
 }
 
 /** A row for each slice: its colour, name, value and share. */
@@ -91,7 +99,7 @@ function pieKey({ chart, lettering, numbers, rtl }: Setting, most: number): (Par
       const at = (offset: number): number => x + (rtl ? width - offset : offset), start = rtl ? 1 : 0;
       names.forEach((name, index) => {
         const middle = y + name.height / 2;
-        frames.push(swatch(index, at(rtl ? SWATCH : 0), middle));
+        frames.push(swatch(sliceColor(chart, index), at(rtl ? SWATCH : 0), middle));
         name.paint(frames, { x: at(indent), y, across: start });
         amounts[index].paint(frames, { x: at(width - percentWidth), y: middle, across: 1 - start, down: 0.5 });
         percents[index].paint(frames, { x: at(width), y: middle, across: 1 - start, down: 0.5 });

@@ -1,4 +1,5 @@
 import type { Chart } from "../../model/graphics.ts";
+import { seriesOfType } from "./combined.ts";
 
 /** A value axis that starts and ends on round numbers. */
 export interface Scale {
@@ -31,22 +32,30 @@ export function valueScale(chart: Chart, most: number): Scale {
 export function barSpans({ series, stacked }: Chart, category: number): ([from: number, to: number] | null)[] {
   let above = 0, below = 0;
   return series.map(({ values }) => {
-    const value = values[category];
+    const value = values[category] ?? null;
     if (value === null) return null;
     return !stacked ? [0, value] : value < 0 ? [below, below += value] : [above, above += value];
   });
 }
 
-/** Bars always start at zero. Lines do too, unless that would flatten them. */
+/** Bars and areas always start at zero. Lines and points do too, unless that would flatten them. */
 function extent(chart: Chart): [low: number, high: number] {
   let low = Infinity, high = -Infinity;
-  for (let category = 0; category < chart.labels.length; category++) {
-    for (const span of barSpans(chart, category)) {
-      if (span) [low, high] = [Math.min(low, span[1]), Math.max(high, span[1])];
+  for (
+    const part of new Set(chart.series.map(({ type = chart.type }) => type)).values().map((type) =>
+      seriesOfType(chart, type)
+    )
+  ) {
+    const count = Math.max(...part.series.map(({ values }) => values.length));
+    for (let category = 0; category < count; category++) {
+      for (const span of barSpans(part, category)) {
+        if (span) [low, high] = [Math.min(low, span[1]), Math.max(high, span[1])];
+      }
     }
   }
   const size = Math.max(high, -low), spread = high - low;
   if (!(size > LEAST_SPAN)) return [0, 1];
-  const zoomed = chart.type === "line" && spread > size * RESOLUTION && spread < size / 3;
+  const floats = chart.series.every(({ type = chart.type }) => type === "line" || type === "scatter");
+  const zoomed = floats && spread > size * RESOLUTION && spread < size * (chart.type === "scatter" ? 2 / 3 : 1 / 3);
   return zoomed ? [low, high] : [Math.min(low, 0), Math.max(high, 0)];
 }

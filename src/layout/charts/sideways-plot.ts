@@ -1,7 +1,7 @@
 import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
 import { LABEL_SIZE, tallest, widest } from "./lettering.ts";
 import type { Part, Room, Setting } from "./part.ts";
-import { AXIS_GAP, ValueAxis } from "./value-axis.ts";
+import { AXIS_GAP, fittingAxis } from "./value-axis.ts";
 
 /** From roomy to tight: the first that fits the page is used. */
 const DENSITIES = [
@@ -10,7 +10,7 @@ const DENSITIES = [
   { size: 7, lane: 5, gap: 1.5, labelShare: 0.5 },
   { size: 6, lane: 2.5, gap: 0.5, labelShare: 0.55 },
 ];
-const MAX_LANE = 22, MAX_INTERVALS = 7, TICK_GAP = 14, LEAST_WIDTH = 40;
+const MAX_LANE = 22, LEAST_WIDTH = 40;
 
 /** Bars that lie in rows beside their labels. It grows downwards to hold them all, if the page allows. */
 export function sidewaysPlot(setting: Setting, room: Room): Part | undefined {
@@ -62,12 +62,4 @@ function plotAt(density: typeof DENSITIES[number], setting: Setting, room: Room)
       axis.paintZero(frames, plot, axes);
     },
   };
-}
-
-/** With as many ticks as stand side by side in `length`. */
-function fittingAxis(setting: Setting, length: number): ValueAxis {
-  for (let intervals = MAX_INTERVALS;; intervals--) {
-    const axis = new ValueAxis(setting, intervals);
-    if (intervals === 2 || (axis.labels.length - 1) * (widest(axis.labels) + TICK_GAP) <= length) return axis;
-  }
 }

@@ -1,27 +1,35 @@
 import type { Warning } from "../../model/warning.ts";
 import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
 import { categoryLabels } from "./category-labels.ts";
+import { hasSecondAxis, seriesOfType } from "./combined.ts";
 import { tallest, widest } from "./lettering.ts";
-import { paintLines } from "./lines.ts";
+import { paintAreas, paintLines } from "./lines.ts";
 import { MARKER_REACH } from "./marks.ts";
 import type { Part, Room, Setting } from "./part.ts";
-import { AXIS_GAP, ValueAxis } from "./value-axis.ts";
+import { AXIS_GAP, uprightAxis } from "./value-axis.ts";
 
-const TICK_SPACING = 26, MAX_INTERVALS = 7, MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
+const MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 
-/** Lines, or bars that stand on the category axis. `crowded` says that the labels had to be turned or thinned. */
+/** Lines, areas, and bars that stand on the category axis. `crowded` says that the labels had to be turned or thinned. */
 export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: boolean }) | undefined {
-  const { chart, lettering } = setting, width = setting.width - (chart.type === "line" ? MARKER_REACH : 0);
-  const axis = new ValueAxis(setting, Math.min(Math.floor(room.wanted / TICK_SPACING) - 1, MAX_INTERVALS));
+  const { chart, lettering } = setting;
+  const [bars, areas, lines] = (["bar", "area", "line"] as const).map((type) => seriesOfType(chart, type));
+  const lineColor = lines.series.length === 1 ? lines.series[0].color : undefined;
+  const second = hasSecondAxis(chart) ? uprightAxis({ ...setting, chart: lines }, room, lineColor) : undefined;
+  const first = second ? { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") } : chart;
+  const axis = uprightAxis({ ...setting, chart: first }, room);
+  const width = setting.width -
+    (second ? widest(second.labels) + AXIS_GAP : bars.series.length < chart.series.length ? MARKER_REACH : 0);
   const count = chart.labels.length, axisWidth = widest(axis.labels) + AXIS_GAP;
   if (width - axisWidth < LEAST_SIDE) return undefined;
   const labels = chart.labels.map((text) => lettering.label(text));
   const below = categoryLabels(labels, { width, margin: axisWidth, height: room.most / 2 });
   const plotWidth = width - below.margin, slot = plotWidth / count;
-  const lane = Math.min(slot * BARS_SHARE / laneCount(chart), MAX_LANE);
-  const values = chart.type === "line"
+  const lane = Math.min(slot * BARS_SHARE / laneCount(bars), MAX_LANE);
+  // A line would run through the numbers.
+  const values = bars.series.length < chart.series.length
     ? []
-    : valueLabels(setting, (label) => label.width <= (laneCount(chart) > 1 ? lane - 1 : slot - 4));
+    : valueLabels({ ...setting, chart: bars }, (label) => label.width <= (laneCount(bars) > 1 ? lane - 1 : slot - 4));
 
   const [low, high] = axis.overhang(values, room.wanted / 3, "height");
   const top = Math.max(high, tallest(axis.labels) / 2), foot = low + AXIS_GAP;
@@ -41,9 +49,14 @@ export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: bo
         positionOf: (value) => plot.y + (1 - axis.scale.share(value)) * plotHeight,
       };
       axis.paintGrid(frames, plot, axes);
-      if (chart.type === "bar") paintBars(frames, chart, axes, lane, values);
+      paintAreas(frames, areas, axes);
+      paintBars(frames, bars, axes, lane, values);
       axis.paintZero(frames, plot, axes);
-      if (chart.type === "line") paintLines(frames, chart, axes, slot);
+      const lineAxes: Axes = second
+        ? { ...axes, positionOf: (value) => plot.y + (1 - second.scale.share(value)) * plotHeight }
+        : axes;
+      second?.paintAtRight(frames, plot, lineAxes);
+      paintLines(frames, lines, lineAxes, slot);
       below.paint(frames, x, plot.y + plotHeight + foot);
     },
   };

@@ -1,11 +1,13 @@
 import type { Frame, Rect } from "../../model/frames.ts";
+import type { Color } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Axes, VALUE_GAP, type ValueLabel } from "./bars.ts";
-import type { Label } from "./lettering.ts";
-import type { Setting } from "./part.ts";
+import { type Label, widest } from "./lettering.ts";
+import type { Room, Setting } from "./part.ts";
 import { type Scale, valueScale } from "./scale.ts";
 
 export const AXIS_GAP = 6;
+const MAX_INTERVALS = 7, TICK_GAP = 14, TICK_SPACING = 26;
 const GRID_COLOR = 0xe6e9ed, GRID_WIDTH = 0.5, ZERO_WIDTH = 0.75;
 
 /** The round numbers along a plot's side, with a grid line for each. */
@@ -13,9 +15,11 @@ export class ValueAxis {
   readonly scale: Scale;
   readonly labels: Label[];
 
-  constructor({ chart, lettering, numbers }: Setting, mostIntervals: number) {
+  constructor({ chart, lettering, numbers }: Setting, mostIntervals: number, color: Color = PALETTE.muted) {
     this.scale = valueScale(chart, mostIntervals);
-    this.labels = numbers.ticks(this.scale.ticks, this.scale.step).map((text) => lettering.figure(text));
+    this.labels = numbers.ticks(this.scale.ticks, this.scale.step, chart.type === "scatter").map((text) =>
+      lettering.figure(text, { color })
+    );
   }
 
   /** How far the numbers on the bars can reach past the axis's low and high ends, if it is at least `length` long. */
@@ -42,6 +46,13 @@ export class ValueAxis {
     });
   }
 
+  /** As a second axis: right of the plot, with no grid of its own. */
+  paintAtRight(frames: Frame[], plot: Rect, axes: Axes): void {
+    this.scale.ticks.forEach((tick, index) => {
+      this.labels[index].paint(frames, { x: plot.x + plot.width + AXIS_GAP, y: axes.positionOf(tick), down: 0.5 });
+    });
+  }
+
   paintZero(frames: Frame[], plot: Rect, axes: Axes): void {
     if (this.scale.ticks.includes(0)) frames.push(rule(plot, axes, axes.positionOf(0), ZERO_WIDTH, PALETTE.strongRule));
   }
@@ -55,4 +66,16 @@ function rule(plot: Rect, { horizontal }: Axes, at: number, thickness: number, c
     ...horizontal ? { x: edge, width: thickness } : { y: edge, height: thickness },
     color,
   };
+}
+
+/** With as many ticks as stand side by side in `length`. */
+export function fittingAxis(setting: Setting, length: number): ValueAxis {
+  for (let intervals = MAX_INTERVALS;; intervals--) {
+    const axis = new ValueAxis(setting, intervals);
+    if (intervals === 2 || (axis.labels.length - 1) * (widest(axis.labels) + TICK_GAP) <= length) return axis;
+  }
+}
+
+export function uprightAxis(setting: Setting, { wanted }: Room, color?: Color): ValueAxis {
+  return new ValueAxis(setting, Math.min(Math.floor(wanted / TICK_SPACING) - 1, MAX_INTERVALS), color);
 }

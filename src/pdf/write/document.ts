@@ -1,10 +1,12 @@
 import { PDFContext, PDFDict, PDFName, type PDFRef } from "pdf-lib";
-import type { Page, Publication } from "../../model/frames.ts";
+import type { Frame, Page, Publication } from "../../model/frames.ts";
 import { deflatedStream, type Entries } from "./deflate.ts";
 import { serialize } from "./file.ts";
 import { writeMetadata } from "./metadata.ts";
 import { Navigation } from "./navigation.ts";
 import { Pacer } from "../../model/pacer.ts";
+import { versionFor } from "../../model/standards.ts";
+import { translation } from "../../model/matrix.ts";
 import { Painter } from "./painter.ts";
 import { textString } from "./strings.ts";
 
@@ -15,10 +17,10 @@ export interface WriteOptions {
   progress?(done: number, total: number): void;
 }
 
-/** Writes a PDF 2.0 file. Throws `conformance_failed`, with every fault, in place of a file that breaks its claim. */
+/** Writes PDF 2.0, unless a standard needs 1.7. Throws `conformance_failed`, with every fault, in place of a file that breaks its claim. */
 export async function writePdf(publication: Publication, options: WriteOptions = {}): Promise<Uint8Array> {
   if (options.onlyPage !== undefined) return writeProof(publication.page(options.onlyPage, false));
-  const { conformance, pageCount } = publication;
+  const { conformance, pageCount, attachments } = publication;
   const pacer = new Pacer(options.signal);
   const context = PDFContext.create();
   const pages = new PageTree(context);
@@ -31,7 +33,7 @@ export async function writePdf(publication: Publication, options: WriteOptions =
   for (let index = 0; index < pageCount; index++) {
     const page = publication.page(index, claim !== undefined);
     const ref = context.nextRef();
-    const marker = claim?.observe(ref, index);
+    const marker = claim?.observe(ref, index, page);
     const { content, resources } = painter.paint(page, marker);
     const Contents = context.register(deflatedStream(context, content));
     pages.add(ref, page, { Contents, Resources: resources, ...marker && { StructParents: marker.key, Tabs: "S" } });
@@ -43,29 +45,44 @@ export async function writePdf(publication: Publication, options: WriteOptions =
   }
   const met = claim?.check(publication.metadata);
   const { metadata } = met ?? publication;
+  const form = navigation.hasFields
+    ? new (await import("./fields.ts")).FieldWriter(context, painter, met?.structure)
+    : undefined;
+  for (const [page, annotations] of navigation.writeAnnotations(met?.structure, form)) {
+    pages.annotate(page, annotations);
+  }
   painter.finish();
-  for (const [page, links] of navigation.writeLinks(met?.structure)) pages.annotate(page, links);
   const Outlines = navigation.writeOutline(publication.bookmarks, met?.structure);
   const tagging = await met?.finish(pacer);
   pages.finish({
     Outlines,
-    Metadata: writeMetadata(context, metadata, conformance),
+    AcroForm: form?.finish(),
+    ...attachments && (await import("./attachments.ts")).writeAttachments(context, attachments),
+    Metadata: writeMetadata(context, metadata, conformance, attachments),
     Lang: metadata.language ? textString(metadata.language) : undefined,
     ViewerPreferences: metadata.title ? { DisplayDocTitle: true } : undefined,
     ...tagging?.catalog,
   });
-  return serialize(context, tagging?.packed);
+  return serialize(context, tagging?.packed, versionFor(conformance));
 }
 
 function writeProof(page: Page): Uint8Array {
   const context = PDFContext.create();
   const pages = new PageTree(context);
   const painter = new Painter(context);
-  const { content, resources } = painter.paint(page);
+  const { content, resources } = painter.paint({ ...page, frames: page.frames.map(flattened) });
   pages.add(context.nextRef(), page, { Contents: context.register(context.stream(content)), Resources: resources });
   painter.finish();
   pages.finish({});
   return serialize(context);
+}
+
+/** Draws fields as they stand into the page. */
+function flattened(frame: Frame): Frame {
+  if (frame.kind === "group") return { ...frame, frames: frame.frames.map(flattened) };
+  if (frame.kind !== "field") return frame;
+  const { field: { type, checked }, x, y, appearance } = frame, shown = checked || type === "text" || type === "choice";
+  return { kind: "group", transform: translation(x, y), frames: shown ? appearance : [] };
 }
 
 class PageTree {

@@ -1,4 +1,5 @@
 import { type PDFContext, PDFHexString } from "pdf-lib";
+import type { PdfVersion } from "../../model/standards.ts";
 import { FileBuilder } from "./serialize.ts";
 import { addXref, type XrefEntry } from "./xref.ts";
 
@@ -10,15 +11,19 @@ export interface PackedObjects {
 }
 
 /** The second line marks the file as binary. */
-const HEADER = "%PDF-2.0\n%\xe2\xe3\xcf\xd3\n";
+const BINARY = "\n%\xe2\xe3\xcf\xd3\n";
 
 /**
- * The context's objects as a PDF 2.0 file. pdf-lib's own writers put 1.7 in the header, copy streams a byte at a time,
+ * The context's objects as a file. pdf-lib's own writers put 1.7 in the header, copy streams a byte at a time,
  * and need a JavaScript object for each of the many thousand elements of a structure tree.
  */
-export function serialize(context: PDFContext, packed: readonly PackedObjects[] = []): Uint8Array {
+export function serialize(
+  context: PDFContext,
+  packed: readonly PackedObjects[] = [],
+  version: PdfVersion = "2.0",
+): Uint8Array {
   const file = new FileBuilder();
-  file.add(HEADER);
+  file.add(`%PDF-${version}${BINARY}`);
   const entries = context.enumerateIndirectObjects().map(([{ objectNumber: number }, object]): XrefEntry => (
     { number, place: file.addObject(`${number} 0`, object, String), detail: 0 }
   ));

@@ -1,17 +1,18 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
-import { type Bounds, boundsFrom, hasArea, intersection, rectOf, transformed } from "../../model/bounds.ts";
-import type { AnchorFrame, Bookmark, Frame, LinkFrame, Page } from "../../model/frames.ts";
+import { type Bounds, boundsFrom, hasArea, intersection, transformed } from "../../model/bounds.ts";
+import type { AnchorFrame, Bookmark, FieldFrame, Frame, LinkFrame, Page } from "../../model/frames.ts";
 import { apply, IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
 import { pathBounds } from "../../model/path.ts";
 import type { Entries } from "./deflate.ts";
+import type { FieldWriter } from "./fields.ts";
 import { textString, uriString } from "./strings.ts";
 
 /** What a tagged file adds to links and bookmarks. */
 export interface StructureLinks {
-  /** The element that holds the anchor. */
-  elementAt(anchor: string): PDFRef;
-  /** Puts the annotation of the document's nth link frame into the tree, and returns its `StructParent` key. */
-  adoptLink(linkIndex: number, annotation: PDFRef, page: PDFRef): number;
+  /** The element that holds the anchor, where the file can refer to one. */
+  elementAt(anchor: string): PDFRef | undefined;
+  /** Puts the annotation of the document's nth link or field into the tree, and returns its `StructParent` key. */
+  adoptAnnotation(index: number, annotation: PDFRef, page: PDFRef): number;
 }
 
 interface Placed<F> {
@@ -20,6 +21,17 @@ interface Placed<F> {
   pageHeight: number;
 }
 
+interface Annotation<F> {
+  frame: F;
+  page: PDFRef;
+  /** As PDF writes a rectangle. */
+  rect: number[];
+  /** Among all the document's links and fields. */
+  index: number;
+}
+
+export type Widget = Annotation<FieldFrame>;
+
 interface OutlineItem {
   ref: PDFRef;
   level: number;
@@ -27,15 +39,16 @@ interface OutlineItem {
   children: OutlineItem[];
 }
 
-const PRINTS = 4;
+export const PRINTS = 4;
 /** An outline with more entries than this opens folded to its top level. */
 const MAX_UNFOLDED_ITEMS = 40;
 
-/** Gathers anchors and links while pages are painted, and writes them once every destination is known. */
+/** Gathers anchors, links and fields while pages are painted, and writes them once every destination is known. */
 export class Navigation {
   readonly #context: PDFContext;
   readonly #anchors = new Map<string, Placed<AnchorFrame>>();
-  readonly #links: Placed<LinkFrame>[] = [];
+  readonly #annotations: Annotation<LinkFrame | FieldFrame>[] = [];
+  #count = 0;
 
   constructor(context: PDFContext) {
     this.#context = context;
@@ -44,12 +57,12 @@ export class Navigation {
   collect({ frames, width, height: pageHeight }: Page, page: PDFRef): void {
     const visit = (list: Frame[], matrix: Matrix, shown: Bounds): void => {
       for (const frame of list) {
-        if (frame.kind === "link") {
-          const area = intersection(
-            transformed(boundsFrom(frame.x, frame.y, frame.width, frame.height), matrix),
-            shown,
-          );
-          this.#links.push({ frame: { ...frame, ...rectOf(area) }, page, pageHeight });
+        if (frame.kind === "link" || frame.kind === "field") {
+          const whole = transformed(boundsFrom(frame.x, frame.y, frame.width, frame.height), matrix),
+            index = this.#count++;
+          const part = intersection(whole, shown), [left, top, right, bottom] = frame.kind === "link" ? part : whole;
+          const rect = [left, pageHeight - bottom, right, pageHeight - top].map(rounded);
+          if (hasArea(part)) this.#annotations.push({ frame, page, rect, index });
         } else if (frame.kind === "anchor" && !this.#anchors.has(frame.name)) {
           const [x, y] = apply(matrix, [frame.x, frame.y]);
           this.#anchors.set(frame.name, { frame: { ...frame, x, y }, page, pageHeight });
@@ -62,31 +75,45 @@ export class Navigation {
     visit(frames, IDENTITY, [0, 0, width, pageHeight]);
   }
 
-  /** Registers the link annotations, and returns those of each page that has any. */
-  writeLinks(structure?: StructureLinks): Map<PDFRef, PDFRef[]> {
+  get hasFields(): boolean {
+    return this.#annotations.some(({ frame }) => frame.kind === "field");
+  }
+
+  /** Registers the annotations, and returns those of each page that has any. */
+  writeAnnotations(structure?: StructureLinks, form?: FieldWriter): Map<PDFRef, PDFRef[]> {
     const byPage = new Map<PDFRef, PDFRef[]>();
-    for (const [index, { frame, page, pageHeight }] of this.#links.entries()) {
-      const { x, y, width, height, target, description } = frame;
-      const action = target.startsWith("#") ? this.#goTo(target.slice(1), structure) : openUri(target);
-      if (!action || !hasArea([0, 0, width, height])) continue;
-      const ref = this.#context.nextRef();
-      this.#context.assign(
-        ref,
-        this.#context.obj({
-          Type: "Annot",
-          Subtype: "Link",
-          Rect: [x, pageHeight - y - height, x + width, pageHeight - y].map(rounded),
-          Border: [0, 0, 0],
-          F: PRINTS,
-          A: action,
-          // Some viewers pop the description up as a note, so only a file for screen readers has one.
-          Contents: structure && textString(description || target),
-          StructParent: structure?.adoptLink(index, ref, page),
-        }),
-      );
-      if (!byPage.get(page)?.push(ref)) byPage.set(page, [ref]);
+    for (const annotation of this.#annotations) {
+      const { frame, page } = annotation;
+      const ref = frame.kind === "field"
+        ? form!.add({ ...annotation, frame })
+        : this.#writeLink({ ...annotation, frame }, structure);
+      if (ref && !byPage.get(page)?.push(ref)) byPage.set(page, [ref]);
     }
     return byPage;
+  }
+
+  #writeLink(
+    { frame: { target, description }, page, rect, index }: Annotation<LinkFrame>,
+    structure?: StructureLinks,
+  ): PDFRef | undefined {
+    const action = target.startsWith("#") ? this.#goTo(target.slice(1), structure) : openUri(target);
+    if (!action) return undefined;
+    const ref = this.#context.nextRef();
+    this.#context.assign(
+      ref,
+      this.#context.obj({
+        Type: "Annot",
+        Subtype: "Link",
+        Rect: rect,
+        Border: [0, 0, 0],
+        F: PRINTS,
+        A: action,
+        // Some viewers pop the description up as a note, so only a file for screen readers has one.
+        Contents: structure && textString(description || target),
+        StructParent: structure?.adoptAnnotation(index, ref, page),
+      }),
+    );
+    return ref;
   }
 
   /** Registers the bookmarks, each under the nearest earlier one of a lower level. */
@@ -125,7 +152,8 @@ export class Navigation {
     const anchor = this.#anchors.get(name);
     if (!anchor) return undefined;
     const view = ["XYZ", rounded(anchor.frame.x), rounded(anchor.pageHeight - anchor.frame.y), null];
-    return { S: "GoTo", D: [anchor.page, ...view], SD: structure && [structure.elementAt(name), ...view] };
+    const element = structure?.elementAt(name);
+    return { S: "GoTo", D: [anchor.page, ...view], SD: element && [element, ...view] };
   }
 }
 

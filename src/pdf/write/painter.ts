@@ -19,9 +19,13 @@ export class Painter {
     this.#shared = new SharedObjects(context);
   }
 
-  paint(page: Page, observer?: PageObserver): PaintedPage {
+  /** `mark` is a tag of marked content to put around all of it. */
+  paint(page: Page, observer?: PageObserver, mark?: string): PaintedPage {
     const surface = new Surface(this.#shared, this.#stream, page.height);
-    return { content: surface.paint(page.frames, observer), resources: surface.resources };
+    if (mark) surface.insert(`/${mark} BMC\n`);
+    surface.paint(page.frames, observer);
+    surface.insert(mark ? "EMC\n" : "");
+    return { content: this.#stream.take(), resources: surface.resources };
   }
 
   /** Embeds the glyphs that the pages used. */

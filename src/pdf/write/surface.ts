@@ -44,6 +44,7 @@ interface State {
   fillAlpha: number;
   /** That of the groups around, where they have no layer of their own. */
   opacity: number;
+  depth: number;
 }
 
 const PATH_OPERATORS = { move: "m ", line: "l ", curve: "c ", close: "h " } as const;
@@ -52,6 +53,8 @@ const CAPS = { butt: "", round: "1 J ", square: "2 J " }, JOINS = { miter: "", r
 const MITER_LIMIT = 2;
 /** The width, in ems, of the outline that imitates bold. */
 const BOLD_STROKE = 0.032;
+/** PDF 1.7 allows 28 saved states. A form starts afresh. */
+const MAX_DEPTH = 24;
 const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
 const NOWHERE = rectPath({ x: 0, y: 0, width: 0, height: 0 });
 
@@ -66,14 +69,8 @@ export class Surface {
   constructor(shared: SharedObjects, stream: ContentStream, height: number, readonly toPage = IDENTITY) {
     this.#shared = shared;
     this.#stream = stream;
-    this.#state = { height, matrix: IDENTITY, fill: undefined, fillAlpha: 1, opacity: 1 };
+    this.#state = { height, matrix: IDENTITY, fill: undefined, fillAlpha: 1, opacity: 1, depth: 0 };
     this.resources = { Font: shared.fontResources };
-  }
-
-  /** Returns the operators, which are valid until the stream is used again. */
-  paint(list: readonly Frame[], observer?: PageObserver): Uint8Array {
-    this.#frames(list, observer);
-    return this.#endText().take();
   }
 
   /** Writes operators between two frames, outside any text object. */
@@ -86,7 +83,7 @@ export class Surface {
     return transformed(bounds, multiply(this.#toStream(), this.toPage));
   }
 
-  #frames(list: readonly Frame[], observer?: PageObserver): void {
+  paint(list: readonly Frame[], observer?: PageObserver): void {
     for (const frame of list) {
       const follows = observer?.before(frame, this);
       if (frame.kind === "text") this.#text(frame);
@@ -158,7 +155,7 @@ export class Surface {
 
   #group(group: GroupFrame, observer?: PageObserver): void {
     const { frames, transform, clip, opacity = 1, blendMode, mask } = group;
-    const outer = this.#save(), state = this.#state, layered = needsLayer(group);
+    const outer = this.#save(), state = this.#state, layered = needsLayer(group) || state.depth > MAX_DEPTH;
     if (transform || layered) this.#transform(transform ?? IDENTITY);
     if (clip) this.#trace(clip.steps.length > 0 ? clip.steps : NOWHERE).ascii(clip.evenOdd ? "W* n\n" : "W n\n");
     if (mask) this.#setMask(mask);
@@ -169,7 +166,7 @@ export class Surface {
       // Some readers take a form's opacity from the stroke's alpha too.
       if (state.opacity < 1) this.#setAlpha("CA", state.opacity);
       this.#use("XObject", this.#form(frames, observer)).ascii("Do ");
-    } else this.#frames(frames, observer);
+    } else this.paint(frames, observer);
     this.#restore(outer);
   }
 
@@ -179,7 +176,7 @@ export class Surface {
     const BBox = hasArea(bounds) ? transformed(grown(bounds, 1), FLIP).map(rounded) : [0, 0, 1, 1];
     this.#shared.withStream((stream) => {
       const surface = new Surface(this.#shared, stream, 0, multiply(this.#state.matrix, this.toPage));
-      const paint = (): void => surface.#frames(list, observer);
+      const paint = (): void => surface.paint(list, observer);
       if (silent) surface.insert("/Span<</ActualText()>>BDC\n");
       const StructParents = observer ? observer.inForm(ref, paint) : void paint();
       if (silent) surface.insert("EMC\n");
@@ -267,7 +264,7 @@ export class Surface {
     const Matrix = multiply([1, 0, 0, -1, 0, YStep], matrix).map(rounded), BBox = [0, 0, XStep, YStep];
     return shared.withStream((stream) => {
       const cell = new Surface(shared, stream, YStep);
-      cell.#frames(paint.frames);
+      cell.paint(paint.frames);
       const entries = { PatternType: 1, PaintType: 1, TilingType: 1, BBox, XStep, YStep, Matrix };
       return shared.context.register(cell.#finish(entries));
     });
@@ -320,7 +317,7 @@ export class Surface {
   #save(): State {
     const outer = this.#state;
     this.insert("q ");
-    this.#state = { ...outer };
+    this.#state = { ...outer, depth: outer.depth + 1 };
     return outer;
   }
 

@@ -1,8 +1,10 @@
 import type { PDFContext, PDFRef } from "pdf-lib";
 import type { Conformance, Metadata } from "../../../model/document.ts";
+import { claimOf, versionFor } from "../../../model/standards.ts";
 import type { Entries } from "../deflate.ts";
 import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
+import type { PageSize } from "../../../model/page.ts";
 import type { Pacer } from "../../../model/pacer.ts";
 import { Inspector } from "./inspector.ts";
 import { guessLanguage } from "./language.ts";
@@ -20,17 +22,19 @@ export interface MetClaim {
   finish(pacer: Pacer): Promise<{ catalog: Entries; packed: PackedObjects[] }>;
 }
 
-/** All that PDF/A-4 and PDF/UA-2 add to a file. Both get the structure tree. */
+/** All that PDF/A and PDF/UA add to a file. Both get the structure tree. */
 export class Claim {
-  readonly #tree = new StructureTree();
+  readonly #tree: StructureTree;
   readonly #inspector: Inspector;
 
   constructor(readonly standards: readonly Conformance[], readonly context: PDFContext) {
+    this.#tree = new StructureTree(versionFor(standards));
     this.#inspector = new Inspector(standards);
   }
 
   /** Pages come in order. */
-  observe(page: PDFRef, index: number): PageMarker {
+  observe(page: PDFRef, index: number, size: PageSize): PageMarker {
+    this.#inspector.page(size, index + 1);
     return new PageMarker(this.#tree, this.#inspector, page, index + 1);
   }
 
@@ -40,12 +44,12 @@ export class Claim {
     this.#inspector.throwIfFaulty();
     this.#tree.close();
     const structure = new StructureWriter(this.context, this.#tree);
-    const needsLanguage = !metadata.language && this.standards.includes("pdfua-2");
+    const needsLanguage = !metadata.language && claimOf(this.standards, "pdfua");
     return {
       metadata: needsLanguage ? { ...metadata, language: guessLanguage(this.#inspector.sample) } : metadata,
       structure,
       finish: async (pacer) => {
-        const OutputIntents = this.standards.includes("pdfa-4") ? [outputIntent(this.context)] : undefined;
+        const OutputIntents = claimOf(this.standards, "pdfa") ? [outputIntent(this.context)] : undefined;
         const { root, packed } = await structure.write(pacer);
         return { catalog: { MarkInfo: { Marked: true }, StructTreeRoot: root, OutputIntents }, packed };
       },

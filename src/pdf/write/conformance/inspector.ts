@@ -2,6 +2,8 @@ import type { Conformance, Metadata } from "../../../model/document.ts";
 import { UserError } from "../../../model/errors.ts";
 import type { Tag } from "../../../model/frames.ts";
 import type { GlyphRun } from "../../../model/glyphs.ts";
+import type { PageSize } from "../../../model/page.ts";
+import { claimOf } from "../../../model/standards.ts";
 import { codePointName, firstOf } from "../../../model/wording.ts";
 import { plainText } from "../strings.ts";
 import { closest, type Element } from "./element.ts";
@@ -14,6 +16,9 @@ export interface Place {
   picture?: Element;
 }
 
+/** The limits of PDF 1.7. */
+const LEAST_SIDE = 3, MOST_SIDE = 14_400;
+
 const FAULTS = {
   title: "The document has no title. Add a heading, which then serves as one, or give create_pdf a title.",
   metadata: "The title or author holds private-use characters. Leave them out in create_pdf.",
@@ -22,6 +27,7 @@ const FAULTS = {
   glyph: "No font has some characters. Replace the block without them, or set it in a font that has them.",
   privateUse: "Text or alt text holds private-use characters, which a screen reader cannot say. " +
     "Replace the block with standard characters.",
+  pageSize: `A page's sides must be from ${LEAST_SIDE} to ${MOST_SIDE} pt. Use another page size, or pdfa-4.`,
   nesting: "Content is nested in a way that tags cannot express. Replace the block with simpler markup.",
 } as const;
 
@@ -40,7 +46,12 @@ export class Inspector {
 
   constructor(claims: readonly Conformance[]) {
     this.#claims = claims;
-    this.#accessible = claims.includes("pdfua-2");
+    this.#accessible = claimOf(claims, "pdfua") !== undefined;
+  }
+
+  page({ width, height }: PageSize, pageNumber: number): void {
+    const fits = Math.min(width, height) >= LEAST_SIDE && Math.max(width, height) <= MOST_SIDE;
+    if (!fits && claimOf(this.#claims, "pdfa")?.version === "1.7") this.#add("pageSize", { pageNumber });
   }
 
   element(element: Element, pageNumber: number): void {
@@ -88,7 +99,7 @@ export class Inspector {
     if (characters) this.#add("privateUse", place, characters.join(""));
   }
 
-  #add(kind: keyof typeof FAULTS, place?: Place, characters = ""): void {
+  #add(kind: keyof typeof FAULTS, place?: Partial<Place>, characters = ""): void {
     let fault = this.#found.get(kind);
     if (!fault) this.#found.set(kind, fault = { places: new Map(), characters: new Set() });
     for (const character of characters) fault.characters.add(character);

@@ -2,7 +2,7 @@ import type { ElementRole } from "./element.ts";
 
 type Child = ElementRole | "content";
 
-const INLINE: readonly Child[] = ["content", "Span", "Link", "Reference", "Lbl"];
+const INLINE: readonly Child[] = ["content", "Span", "Link", "Reference", "Lbl", "Form"];
 
 /** The elements that have a meaning under one parent only. */
 export const ONLY_PARENT: Partial<Record<ElementRole, ElementRole>> = {

@@ -45,7 +45,10 @@ export class PageMarker implements PageObserver {
     else if (frame.kind === "order") this.tree.moveTo(frame);
     else if (frame.kind === "anchor") this.tree.addAnchor(frame.name, scope.element);
     else if (frame.kind === "link") this.tree.addLink(frame.target, scope.element);
-    else if (frame.kind === "group" && someFrame(frame.frames, (inner) => isMarkedApart(inner, scope))) {
+    else if (frame.kind === "field") {
+      this.tree.addField(scope.element);
+      for (const inner of frame.appearance) this.#inspect(inner, { ...scope, pageNumber: this.pageNumber });
+    } else if (frame.kind === "group" && someFrame(frame.frames, (inner) => isMarkedApart(inner, scope))) {
       this.after(surface);
       return true;
     } else this.#mark(frame, scope, surface);

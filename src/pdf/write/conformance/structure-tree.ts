@@ -1,6 +1,7 @@
 import type { PDFRef } from "pdf-lib";
 import type { Bounds } from "../../../model/bounds.ts";
 import type { OrderFrame, Tag } from "../../../model/frames.ts";
+import type { PdfVersion } from "../../../model/standards.ts";
 import { childElements, closest, type Element, type ElementRole } from "./element.ts";
 import { wrapperBetween } from "./nesting.ts";
 import { completeGrid } from "./table-grid.ts";
@@ -24,8 +25,8 @@ export class StructureTree {
   readonly root = this.#create("Document", undefined, undefined);
   /** For each page or form, the owner of each piece of marked content. */
   readonly contentOwners: Element[][] = [];
-  /** The element of each link frame, in the order in which they were painted. */
-  readonly linkOwners: Element[] = [];
+  /** The element of each link and field, in the order in which they were painted. */
+  readonly annotationOwners: Element[] = [];
   /** From a contents entry to its heading, and both ways between a footnote and its mark. */
   readonly references = new Map<Element, Element[]>();
   /** Left, bottom, right and top of each figure. */
@@ -35,6 +36,8 @@ export class StructureTree {
   readonly #linkTargets = new Map<Element, string>();
   readonly #flows = new Map<object, number>();
   #waitingAnchors: string[] = [];
+
+  constructor(readonly version: PdfVersion) {}
 
   addStream(page: PDFRef, form?: PDFRef): MarkedStream {
     return { key: this.contentOwners.push([]) - 1, page, form };
@@ -72,11 +75,15 @@ export class StructureTree {
 
   /** An element may hold links to one target only. */
   addLink(target: string, parent: Element): void {
-    const fits = (parent.role === "Link" || parent.role === "Reference") &&
+    const fits = (parent.role === "Link" || (parent.role === "Reference" && this.version === "2.0")) &&
       (this.#linkTargets.get(parent) ?? target) === target;
     const owner = fits ? parent : this.#create("Link", undefined, this.#holder(parent, "Link"));
     this.#linkTargets.set(owner, target);
-    this.linkOwners.push(owner);
+    this.annotationOwners.push(owner);
+  }
+
+  addField(parent: Element): void {
+    this.annotationOwners.push(this.#create("Form", undefined, this.#holder(parent, "Form")));
   }
 
   elementAt(anchor: string): Element {
@@ -91,6 +98,7 @@ export class StructureTree {
       else if (element.tag!.refersTo !== undefined) this.#refer(element, this.#byAnchor.get(element.tag!.refersTo));
     }
     this.#byTag.clear();
+    if (this.version === "1.7") closeHeadingGaps(this.root, []);
   }
 
   #refer(from: Element, target: Element | undefined): void {
@@ -131,6 +139,16 @@ export class StructureTree {
       (parent.orders ??= [parent.order]).push(this.order);
     }
   }
+}
+
+/** PDF/UA-1 wants the first heading to be `H1`, and no level skipped. `open` holds the levels of the headings above. */
+function closeHeadingGaps(element: Element, open: number[]): void {
+  const level = /^H\d$/.test(element.role) ? Number(element.role[1]) : 0;
+  if (level > 0) {
+    while (open.at(-1)! >= level) open.pop();
+    element.role = `H${open.push(level)}` as ElementRole;
+  }
+  for (const kid of element.kids) if (typeof kid === "object") closeHeadingGaps(kid, open);
 }
 
 /** From painting order to reading order. A table's rows come in order, and a caption or a label leads. */

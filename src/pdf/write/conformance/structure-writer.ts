@@ -1,5 +1,5 @@
 import { type PDFContext, PDFRef, PDFString } from "pdf-lib";
-import { deflatedStream } from "../deflate.ts";
+import { deflatedStream, type Entries } from "../deflate.ts";
 import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
 import type { Pacer } from "../../../model/pacer.ts";
@@ -9,6 +9,7 @@ import type { StructureTree } from "./structure-tree.ts";
 
 /** PDF 2.0 dropped these types. They keep the default namespace, PDF 1.7's, which PDF/UA-2 also accepts. */
 const LEGACY_ROLES = new Set<ElementRole>(["BlockQuote", "Code", "Reference", "TOC", "TOCI"]);
+const NUMBERINGS = { "1.7": ["Disc", "Decimal"], "2.0": ["Unordered", "Ordered"] };
 const LANGUAGE_TAG = /^[a-z]{1,8}(-[a-z\d]{1,8})*$/i;
 const OBJECTS_PER_STREAM = 500;
 
@@ -20,7 +21,7 @@ export class StructureWriter implements StructureLinks {
   readonly #context: PDFContext;
   readonly #tree: StructureTree;
   readonly #root: PDFRef;
-  readonly #namespace: PDFRef;
+  readonly #namespace: PDFRef | undefined;
   readonly #firstNumber: number;
   readonly #parentTreeIndex: number;
   readonly #annotationOwners: Element[] = [];
@@ -29,18 +30,19 @@ export class StructureWriter implements StructureLinks {
     this.#context = context;
     this.#tree = tree;
     this.#root = context.nextRef();
-    this.#namespace = context.register(context.obj({ Type: "Namespace", NS: PDFString.of("http://iso.org/pdf2/ssn") }));
+    const namespace = { Type: "Namespace", NS: PDFString.of("http://iso.org/pdf2/ssn") };
+    this.#namespace = tree.version === "2.0" ? context.register(context.obj(namespace)) : undefined;
     this.#firstNumber = context.largestObjectNumber + 1;
     this.#parentTreeIndex = tree.elements.length + tree.contentOwners.length;
     context.largestObjectNumber += this.#parentTreeIndex + 1;
   }
 
-  elementAt(anchor: string): PDFRef {
-    return PDFRef.of(this.#firstNumber + this.#tree.elementAt(anchor).index);
+  elementAt(anchor: string): PDFRef | undefined {
+    return this.#namespace && PDFRef.of(this.#firstNumber + this.#tree.elementAt(anchor).index);
   }
 
-  adoptLink(linkIndex: number, annotation: PDFRef, page: PDFRef): number {
-    const owner = this.#tree.linkOwners[linkIndex];
+  adoptAnnotation(index: number, annotation: PDFRef, page: PDFRef): number {
+    const owner = this.#tree.annotationOwners[index];
     owner.kids.push(`<</Type/OBJR/Pg ${page}/Obj ${annotation}>>`);
     return this.#tree.contentOwners.length + this.#annotationOwners.push(owner) - 1;
   }
@@ -57,12 +59,20 @@ export class StructureWriter implements StructureLinks {
       K: [PDFRef.of(this.#firstNumber)],
       ParentTree: PDFRef.of(this.#firstNumber + this.#parentTreeIndex),
       ParentTreeNextKey: this.#tree.contentOwners.length + this.#annotationOwners.length,
-      Namespaces: [this.#namespace],
+      Namespaces: this.#namespace && [this.#namespace],
+      IDTree: this.#namespace ? undefined : this.#noteIds(),
       // For readers that know nothing of namespaces, and so nothing of the type that PDF 2.0 added.
       RoleMap: { FENote: "Note" },
     };
     this.#context.assign(this.#root, this.#context.obj(root));
     return { root: this.#root, packed };
+  }
+
+  /** PDF/UA-1 wants each note to have an id. */
+  #noteIds(): Entries | undefined {
+    const notes = this.#tree.elements.filter(({ role }) => role === "FENote");
+    const Names = notes.flatMap((note) => [PDFString.of(noteId(note)), PDFRef.of(this.#firstNumber + note.index)]);
+    return notes.length > 0 ? { Names } : undefined;
   }
 
   #source(index: number): string {
@@ -80,19 +90,20 @@ export class StructureWriter implements StructureLinks {
     const { role, tag, parent, page, kids } = element;
     const references = this.#tree.references.get(element);
     let source = `<</Type/StructElem/S/${role}/P ${parent ? this.#ref(parent) : this.#root}/K${this.#list(kids)}`;
-    if (!LEGACY_ROLES.has(role)) source += `/NS ${this.#namespace}`;
+    if (this.#namespace && !LEGACY_ROLES.has(role)) source += `/NS ${this.#namespace}`;
+    if (!this.#namespace && role === "FENote") source += `/ID(${noteId(element)})`;
     if (page) source += `/Pg ${page}`;
     if (tag?.alt) source += `/Alt${textString(tag.alt)}`;
     if (tag?.language && LANGUAGE_TAG.test(tag.language)) source += `/Lang(${tag.language})`;
-    if (references) source += `/Ref${this.#list(references)}`;
+    if (references && this.#namespace) source += `/Ref${this.#list(references)}`;
     const attributes = this.#attributes(element);
     return attributes ? `${source}/A<<${attributes}>>>>` : `${source}>>`;
   }
 
   #attributes(element: Element): string | undefined {
     const { role, tag } = element;
-    if (role === "L") return `/O/List/ListNumbering/${tag?.ordered ? "Ordered" : "Unordered"}`;
-    if (role === "FENote") return "/O/FENote/NoteType/Footnote";
+    if (role === "L") return `/O/List/ListNumbering/${NUMBERINGS[this.#tree.version][tag?.ordered ? 1 : 0]}`;
+    if (role === "FENote" && this.#namespace) return "/O/FENote/NoteType/Footnote";
     if (role === "Figure") {
       const box = this.#tree.boxes.get(element);
       return box?.every(Number.isFinite)
@@ -127,4 +138,9 @@ export class StructureWriter implements StructureLinks {
     const stream = deflatedStream(this.#context, new TextEncoder().encode(offsets + objects), entries);
     return { streamNumber: this.#context.register(stream).objectNumber, first, count };
   }
+}
+
+/** Padded, so that the order of the ids is that of the elements. */
+function noteId({ index }: Element): string {
+  return `note${String(index).padStart(9, "0")}`;
 }

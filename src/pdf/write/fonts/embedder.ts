@@ -1,6 +1,7 @@
 import { type PDFContext, type PDFDict, PDFName } from "pdf-lib";
 import type { TextFrame } from "../../../model/frames.ts";
 import { type Cluster, EM, type GlyphRun } from "../../../model/glyphs.ts";
+import { NO_BREAK_SPACE } from "../../../text/characters.ts";
 import type { ContentStream } from "../content-stream.ts";
 import { writeFont } from "./font-objects.ts";
 import { NarrowSubset, type Subset, Subsets } from "./subsets.ts";
@@ -84,7 +85,7 @@ export class FontEmbedder {
   }
 
   /** Writes from `start` for as long as one subset serves, and returns where it stopped. */
-  #showSimple({ face, text, size }: GlyphRun, start: number, stream: ContentStream): number {
+  #showSimple({ face, text, size, wordSpacing }: GlyphRun, start: number, stream: ContentStream): number {
     const current = this.#subset, first = text.charCodeAt(start);
     const stays = current instanceof NarrowSubset && current.face === face && current.accepts(first);
     const subset = stays ? current : this.#subsets.narrow(face, first);
@@ -104,6 +105,9 @@ export class FontEmbedder {
       if (kerning[row + slot] !== 0) length = adjust(stream, opening, length, kerning[row + slot]);
       if (code === OPEN || code === CLOSE || code === BACKSLASH) bytes[length++] = BACKSLASH;
       bytes[length++] = code;
+      if (unit === NO_BREAK_SPACE && wordSpacing !== 0) {
+        length = adjust(stream, opening, length, wordSpacing * EM / size);
+      }
       row = kerningRows[slot];
     }
     endCodes(stream, opening, length);
@@ -124,7 +128,9 @@ export class FontEmbedder {
       if (code === 0) break;
       length = putByte(bytes, subset.oneByte ? length : putByte(bytes, length, code >> 8), code & 0xff);
       let extra = cluster.advance - cluster.width;
-      if (cluster.text === " ") extra += (cluster.glyphs.length > 0 ? run.wordSpacing : -run.letterSpacing) * scale;
+      if (cluster.text === " " || cluster.text === "\u00a0") {
+        extra += (cluster.glyphs.length > 0 ? run.wordSpacing : -run.letterSpacing) * scale;
+      }
       if (extra !== 0) length = adjust(stream, opening, length, Math.round(extra * 10) / 10);
     }
     endCodes(stream, opening, length);

@@ -1,0 +1,148 @@
+import { type PDFContext, PDFName, type PDFRef, PDFString } from "pdf-lib";
+import type { Field } from "../../model/field.ts";
+import type { FieldFrame, Frame } from "../../model/frames.ts";
+import { channelsOf } from "../../model/style.ts";
+import { rounded } from "./content-stream.ts";
+import { deflatedStream, type Entries } from "./deflate.ts";
+import { PRINTS, type StructureLinks, type Widget } from "./navigation.ts";
+import type { Painter } from "./painter.ts";
+import { exactTextString, plainText, textString } from "./strings.ts";
+
+const FLAGS = {
+  readOnly: 1,
+  required: 2,
+  multiline: 1 << 12,
+  password: 1 << 13,
+  radio: 1 << 15,
+  combo: 1 << 17,
+  multiSelect: 1 << 21,
+};
+const ALIGNMENTS = { left: 0, center: 1, right: 2 };
+/** The characters that a viewer draws, in ZapfDingbats, if it redraws a mark. */
+const MARKS = { checkbox: "4", radio: "l" };
+const MAX_STATE_LENGTH = 40;
+
+interface RadioGroup {
+  ref: PDFRef;
+  entries: Entries;
+  kids: PDFRef[];
+  states: Set<string>;
+}
+
+/** Writes a form's fields, each with an appearance, so that no viewer has to draw one. */
+export class FieldWriter {
+  readonly #roots: PDFRef[] = [];
+  readonly #names = new Map<string, number>();
+  readonly #groups = new Map<object, RadioGroup>();
+
+  constructor(readonly context: PDFContext, readonly painter: Painter, readonly structure?: StructureLinks) {}
+
+  /** Returns the widget's annotation. */
+  add({ frame, page, rect, index }: Widget): PDFRef {
+    const { field } = frame, ref = this.context.nextRef();
+    const widget = {
+      Type: "Annot",
+      Subtype: "Widget",
+      Rect: rect,
+      P: page,
+      F: PRINTS,
+      Border: [0, 0, 0],
+      Contents: this.structure && textString(field.label),
+      StructParent: this.structure?.adoptAnnotation(index, ref, page),
+    };
+    const scale = (rect[3] - rect[1]) / frame.height;
+    const own = field.type === "text" || field.type === "choice" ? this.#typed(frame, scale) : this.#toggle(frame, ref);
+    if (!field.group) this.#roots.push(ref);
+    this.context.assign(ref, this.context.obj({ ...widget, ...own }));
+    return ref;
+  }
+
+  /** The catalog's `AcroForm`. */
+  finish(): Entries {
+    const { context } = this;
+    for (const { ref, entries, kids } of this.#groups.values()) {
+      context.assign(ref, context.obj({ ...entries, Kids: kids }));
+    }
+    const Helv = context.register(
+      context.obj({ Type: "Font", Subtype: "Type1", BaseFont: "Helvetica", Encoding: "WinAnsiEncoding" }),
+    );
+    const ZaDb = context.register(context.obj({ Type: "Font", Subtype: "Type1", BaseFont: "ZapfDingbats" }));
+    return { Fields: this.#roots, DR: { Font: { Helv, ZaDb } }, DA: PDFString.of("/Helv 0 Tf 0 g") };
+  }
+
+  #typed(frame: FieldFrame, scale: number): Entries {
+    const { field } = frame, { type, values, options, multiple, password } = field, text = type === "text";
+    const flags = text
+      ? (multiple ? FLAGS.multiline : password ? FLAGS.password : 0)
+      : multiple
+      ? FLAGS.multiSelect
+      : FLAGS.combo;
+    const color = channelsOf(field.color).map((level) => level.toFixed(3)).join(" ");
+    const V = values.length > 1 ? values.map(exactTextString) : values[0] ? exactTextString(values[0]) : undefined;
+    return {
+      ...this.#common(field, text ? "Tx" : "Ch", flags),
+      V,
+      DV: V,
+      Opt: options?.map(({ value, text }) =>
+        value === text ? exactTextString(text) : [exactTextString(value), textString(text)]
+      ),
+      MaxLen: field.maxLength,
+      Q: ALIGNMENTS[field.align],
+      DA: PDFString.of(`/Helv ${(field.fontSize * scale).toFixed(2)} Tf ${color} rg`),
+      AP: { N: this.#appearance(frame, frame.appearance) },
+    };
+  }
+
+  #toggle(frame: FieldFrame, ref: PDFRef): Entries {
+    const { field } = frame, group = field.group && this.#groupOf(field, field.group);
+    let state = field.values[0].replace(/[^ -~]|#/gu, "_").slice(0, MAX_STATE_LENGTH) || "Yes";
+    if (state === "Off" || group?.states.has(state)) state += `_${(group?.kids.length ?? 0) + 1}`;
+    const shown = PDFName.of(field.checked ? state : "Off");
+    group?.states.add(state);
+    group?.kids.push(ref);
+    if (group && field.checked) group.entries.V = shown;
+    return {
+      ...group ? { Parent: group.ref } : { ...this.#common(field, "Btn", 0), V: shown },
+      AS: shown,
+      MK: { CA: PDFString.of(group ? MARKS.radio : MARKS.checkbox) },
+      DA: PDFString.of("/ZaDb 0 Tf 0 g"),
+      AP: { N: { [state]: this.#appearance(frame, frame.appearance), Off: this.#appearance(frame, []) } },
+    };
+  }
+
+  #groupOf(field: Field, key: object): RadioGroup {
+    let group = this.#groups.get(key);
+    if (!group) {
+      const entries = { ...this.#common({ ...field, label: field.name }, "Btn", FLAGS.radio), V: "Off" };
+      this.#groups.set(key, group = { ref: this.context.nextRef(), entries, kids: [], states: new Set() });
+      this.#roots.push(group.ref);
+    }
+    return group;
+  }
+
+  #common({ name, label, readOnly, required }: Field, FT: string, flags: number): Entries {
+    const Ff = flags | (readOnly ? FLAGS.readOnly : 0) | (required ? FLAGS.required : 0);
+    return { FT, T: textString(this.#unique(name)), TU: textString(label), Ff };
+  }
+
+  /** Fields of one name would share a value, and a full stop parts the levels of a name. */
+  #unique(given: string): string {
+    const base = plainText(given).replaceAll(".", "_");
+    let name = base, count = this.#names.get(base) ?? 1;
+    while (this.#names.has(name)) name = `${base}_${++count}`;
+    this.#names.set(name, 1).set(base, count);
+    return name;
+  }
+
+  /** A viewer in which someone edits the field replaces what lies between BMC and EMC. */
+  #appearance({ width, height }: FieldFrame, frames: Frame[]): PDFRef {
+    const { content, resources } = this.painter.paint({ width, height, frames }, undefined, "Tx");
+    const entries = {
+      Type: "XObject",
+      Subtype: "Form",
+      BBox: [0, 0, width, height].map(rounded),
+      Resources: resources,
+    };
+    return this.context.register(deflatedStream(this.context, content, entries));
+  }
+}
