@@ -63,13 +63,20 @@ export async function withPackages<T>(
   const scratch = Deno.makeTempDirSync({ prefix: "nextpdf-assets-" });
   try {
     Deno.writeTextFileSync(join(scratch, "deno.json"), JSON.stringify({ nodeModulesDir: "auto", lock: false }));
-    const args = ["install", "--quiet", ...packages.map((source) => `npm:${source}`)];
+    const dependencies = Object.fromEntries(packages.map((source) => [aliasOf(source), `npm:${source}`]));
+    Deno.writeTextFileSync(join(scratch, "package.json"), JSON.stringify({ dependencies }));
+    const args = ["install", "--quiet"];
     const install = new Deno.Command(Deno.execPath(), { args, cwd: scratch, stdin: "null" }).outputSync();
     if (!install.success) throw new Error(`Could not install the assets: ${new TextDecoder().decode(install.stderr)}`);
-    return await use((source) => join(scratch, "node_modules", source.slice(0, source.lastIndexOf("@"))));
+    return await use((source) => join(scratch, "node_modules", aliasOf(source)));
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }
+}
+
+/** A name of its own, so that several versions of one package can lie side by side. */
+function aliasOf(source: string): string {
+  return source.replace(/^@/, "").replace(/\W/g, "-");
 }
 
 /** From the import map, so that a module's wasm and its JavaScript are of one version. */

@@ -3,17 +3,20 @@ import { join } from "@std/path";
 import { crc32 } from "node:zlib";
 import denoConfig from "../../deno.json" with { type: "json" };
 import { PALETTE } from "../../src/model/theme.ts";
-import { BOOTSTRAP_VERSIONS, bootstrapAsset } from "../../src/style/frameworks/links.ts";
+import { BOOTSTRAP_VERSIONS, bootstrapAsset, tailwindAsset } from "../../src/style/frameworks/links.ts";
 import { defaultSheetAsset, type DefaultSheetName, packRules } from "../../src/style/syntax/packed.ts";
 import { parseSheet } from "../../src/style/syntax/parse.ts";
 import type { Asset } from "../assets.ts";
+import { currentSheet, olderSheet } from "./tailwind.ts";
 
+const TAILWIND_3 = "tailwindcss@3.4.17";
 const BOOTSTRAP = { 3: "bootstrap@3.4.1", 4: "bootstrap@4.6.2", 5: "bootstrap@5.3.8" };
 
 export const STYLE_ASSETS: Asset[] = [
   ...(["common", "browser", "quirks", "ours"] as const).map(defaultSheet),
   ...BOOTSTRAP_VERSIONS.map((version) => bootstrap(version, false)),
   bootstrap(5, true),
+  ...([2, 3, 4] as const).map(tailwind),
 ];
 
 function defaultSheet(name: DefaultSheetName): Asset {
@@ -40,6 +43,16 @@ function bootstrap(version: keyof typeof BOOTSTRAP, rightToLeft: boolean): Asset
   return {
     name: bootstrapAsset(version, rightToLeft),
     source: BOOTSTRAP[version],
+    recipe: file,
     make: (folder) => Deno.readFileSync(join(folder, file)),
+  };
+}
+
+function tailwind(version: 2 | 3 | 4): Asset {
+  return {
+    name: tailwindAsset(version),
+    source: version === 4 ? denoConfig.imports.tailwindcss.replace(/^npm:/, "") : TAILWIND_3,
+    recipe: String(crc32(Deno.readFileSync(new URL("tailwind.ts", import.meta.url)))),
+    make: (folder) => new TextEncoder().encode(version === 4 ? currentSheet(folder) : olderSheet(folder, version)),
   };
 }

@@ -18,6 +18,7 @@ export const MAX_IMAGES = 2_000;
 export const MAX_CSS_TOKENS = 2_000_000;
 /** Linked and imported style sheets in one call, and likewise `@font-face` files. */
 export const MAX_STYLE_FILES = 100;
+export const MAX_TAILWIND_CLASSES = 20_000;
 /** Tests of a selector against an element, in one call. */
 export const MAX_STYLE_STEPS = 60_000_000;
 

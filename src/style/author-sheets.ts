@@ -10,6 +10,7 @@ import { type Environment, isSupported } from "./compute.ts";
 import { matchesMedia, matchesSupports } from "./conditions.ts";
 import type { StyleFiles } from "./files.ts";
 import { bootstrapAssetOf, isFontService, isIdleScript, tailwindVersionOf } from "./frameworks/links.ts";
+import type { TailwindPage } from "./frameworks/tailwind.ts";
 import type { Style } from "./style.ts";
 import { parseSelectors, parseSheet, parseValues } from "./syntax/parse.ts";
 import type { AtRule, Rule } from "./syntax/sheet.ts";
@@ -75,7 +76,7 @@ class SheetReader {
     }
   }
 
-  async #tailwind(page: { version: 2 | 3 | 4; css: string; config?: string }, context: Context): Promise<void> {
+  async #tailwind(page: TailwindPage, context: Context): Promise<void> {
     const { tailwindRules } = await import("./frameworks/tailwind.ts");
     await this.#add(await tailwindRules(page, this.input.document.classes, this.input.notices), {
       ...context,
@@ -130,7 +131,12 @@ class SheetReader {
   }
 
   #addRule(rule: Rule, context: Context): void {
-    if (rule.kind === "style") return this.into.addStyleRule(rule, context.layer, context.queries);
+    if (rule.kind === "style") {
+      if (rule.selectors.some(({ pseudo }) => pseudo === "first-line") && !context.quiet) {
+        this.input.notices.ignore("::first-line");
+      }
+      return this.into.addStyleRule(rule, context.layer, context.queries);
+    }
     const ignore = (what: string): void => context.quiet ? undefined : this.input.notices.ignore(what);
     if (rule.kind === "unreadable") {
       return /:-(moz|ms|o|webkit)-/.test(rule.text) ? undefined : ignore(`selector ${shortened(rule.text)}`);

@@ -19,6 +19,17 @@ const AUTO: Alignment = { value: "auto", safe: false };
 const AUTO_TRACKS: TrackSize[] = [{ min: "auto", max: "auto" }];
 const ROW_FLOW = { column: false, dense: false };
 
+/** These are not inherited. */
+const SVG_OWN = {
+  stopColor: BLACK,
+  stopOpacity: 1,
+  nonScalingStroke: false,
+  transformBox: "view-box",
+  mask: undefined,
+  filter: undefined,
+} as const;
+const SVG_OWN_KEYS = Object.keys(SVG_OWN) as (keyof typeof SVG_OWN)[];
+
 const INITIAL_SVG: SvgStyle = {
   fill: BLACK,
   fillOpacity: 1,
@@ -38,11 +49,7 @@ const INITIAL_SVG: SvgStyle = {
   markerEnd: undefined,
   textAnchor: "start",
   dominantBaseline: "auto",
-  stopColor: BLACK,
-  stopOpacity: 1,
-  nonScalingStroke: false,
-  mask: undefined,
-  filter: undefined,
+  ...SVG_OWN,
 };
 
 export const INITIAL_INHERITED: Inherited = {
@@ -194,6 +201,7 @@ export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
     boxDecorationBreak: "slice",
     flexDirection: "row",
     flexWrap: "nowrap",
+    flexLineCount: 1,
     flexGrow: 0,
     flexShrink: 1,
     flexBasis: "auto",
@@ -253,7 +261,6 @@ export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
 }
 
 function inheritedSvg(svg: SvgStyle): SvgStyle {
-  const { stopColor, stopOpacity, nonScalingStroke, mask, filter } = svg;
-  if (stopColor === BLACK && stopOpacity === 1 && !nonScalingStroke && !mask && !filter) return svg;
-  return { ...svg, stopColor: BLACK, stopOpacity: 1, nonScalingStroke: false, mask: undefined, filter: undefined };
+  if (svg === INITIAL_SVG || SVG_OWN_KEYS.every((key) => svg[key] === SVG_OWN[key])) return svg;
+  return { ...svg, ...SVG_OWN };
 }

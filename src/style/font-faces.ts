@@ -1,6 +1,7 @@
 import { isRemote } from "../markup/html/images.ts";
 import { shortened } from "../markup/notices.ts";
 import type { Warning } from "../model/warning.ts";
+import { webFontProblem } from "../text/web-fonts.ts";
 import type { StyleFiles } from "./files.ts";
 import { isFontService } from "./frameworks/links.ts";
 import { familyName } from "./properties/font.ts";
@@ -30,24 +31,38 @@ export async function loadFontFaces(rules: AtRule[], files: StyleFiles): Promise
       .map(([url]) => url)
       .filter(({ text }) => !(isRemote(text) && isFontService(text)));
     if (!family || !urls.length) continue;
-    let file: Awaited<ReturnType<StyleFiles["read"]>> = "";
-    for (const { text, name } of urls) if (typeof file === "string") file = await files.read(text, name);
-    if (typeof file === "string") {
-      const message = `The font ${JSON.stringify(shortened(family))} of @font-face is replaced by another. ${file}`;
-      result.problems.set(family, { code: "unsupported_markup", message });
-      continue;
-    }
     const [least = REGULAR, most = least] = valuesOf("font-weight")
       .map(({ word, number }) => word === "bold" ? BOLD : number || REGULAR);
-    result.faces.push({
+    const face = await firstUsable(urls, files, {
       family,
       weight: [Math.min(least, most), Math.max(least, most)],
       italic: /^(italic|oblique)$/.test(valuesOf("font-style")[0]?.word),
       unicodeRange: rangesOf(descriptors.get("unicode-range")?.text ?? ""),
-      bytes: file.bytes,
     });
+    if (typeof face !== "string") result.faces.push(face);
+    else {
+      const message = `The font ${JSON.stringify(shortened(family))} of @font-face is replaced by another. ${face}`;
+      result.problems.set(family, { code: "unsupported_markup", message });
+    }
   }
   return result;
+}
+
+/** The face, or the reason why none of its files will do. */
+async function firstUsable(
+  urls: Values,
+  files: StyleFiles,
+  descriptors: Omit<FontFaceRule, "bytes">,
+): Promise<FontFaceRule | string> {
+  let reason = "";
+  for (const { text, name } of urls) {
+    const file = await files.read(text, name);
+    const face = typeof file === "string" ? undefined : { ...descriptors, bytes: file.bytes };
+    const problem = face && webFontProblem(face);
+    if (face && !problem) return face;
+    reason ||= typeof file === "string" ? file : `Its file ${problem}`;
+  }
+  return reason;
 }
 
 function rangesOf(text: string): FontFaceRule["unicodeRange"] {

@@ -39,7 +39,7 @@ export interface Candidates {
 export type CandidateSet = Map<string, Candidates>;
 
 /** SVG's and MathML's elements take nothing else from a default sheet. */
-const FOREIGN_WITH_DEFAULTS = /^(svg|foreignObject|math|annotation)$/;
+const FOREIGN_WITH_DEFAULTS = /^(svg|symbol|marker|pattern|foreignObject|math|annotation)$/;
 
 /** Entries by the `#id`, `.class` or tag of their subject, or else `*`. */
 export class Buckets extends Map<string, Entry[]> {

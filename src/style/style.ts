@@ -91,7 +91,8 @@ export interface Style extends Inherited {
   boxDecorationBreak: "slice" | "clone";
 
   flexDirection: "row" | "row-reverse" | "column" | "column-reverse";
-  flexWrap: "nowrap" | "wrap" | "wrap-reverse";
+  flexWrap: "nowrap" | "wrap" | "wrap-reverse" | "balance" | "balance wrap-reverse";
+  flexLineCount: number;
   flexGrow: number;
   flexShrink: number;
   flexBasis: Size | "content";

@@ -190,6 +190,7 @@ export interface SvgStyle {
   stopColor: Color;
   stopOpacity: number;
   nonScalingStroke: boolean;
+  transformBox: "view-box" | "fill-box";
   mask?: string;
   filter?: string;
 }

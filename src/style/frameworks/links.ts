@@ -16,6 +16,10 @@ export function tailwindVersionOf(url: string): TailwindVersion | undefined {
   return /^(https?:)?\/\/.*\/tailwind(\.min)?\.css/i.test(url) ? 2 : undefined;
 }
 
+export function tailwindAsset(version: TailwindVersion): string {
+  return `style/tailwind-${version}.css`;
+}
+
 export function bootstrapAsset(version: number, rightToLeft: boolean): string {
   return `style/bootstrap-${version}${rightToLeft ? "-rtl" : ""}.css.zst`;
 }

@@ -23,8 +23,8 @@ const HARMLESS = names(
   font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
   text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
   hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size
-  overflow-anchor overflow-scrolling overflow-clip-margin transform-style transform-box perspective-origin speak
-  view-transition-name interpolate-size field-sizing text-orientation enable-background flood-color flood-opacity
+  overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
+  view-transition-name interpolate-size field-sizing enable-background flood-color flood-opacity
   ruby-align tab-stops layout-grid-mode text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
 const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;

@@ -21,7 +21,12 @@ const { either, keyword, one, or, word } = read;
 const MAX_TRACKS = 1_000;
 
 field("flex-direction", "flexDirection", keyword("row row-reverse column column-reverse"));
-field("flex-wrap", "flexWrap", keyword("nowrap wrap wrap-reverse"));
+const WRAPS = ["nowrap", "wrap", "wrap-reverse", "balance", "balance wrap-reverse"] as const;
+field("flex-wrap", "flexWrap", (values) => {
+  const words = values.map(({ word }) => word).sort().join(" ");
+  return words === "balance wrap" ? "balance" : WRAPS.find((wrap) => wrap === words);
+});
+field("flex-line-count", "flexLineCount", one(read.nonNegative(read.integer)));
 shorthand("flex-flow", ["flex-direction", "flex-wrap"], inAnyOrder(["flex-direction", "flex-wrap"]));
 field("flex-grow", "flexGrow", one(read.nonNegative(read.number)));
 field("flex-shrink", "flexShrink", one(read.nonNegative(read.number)));

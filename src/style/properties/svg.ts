@@ -74,3 +74,8 @@ svgField("stop-color", "stopColor", one(read.color), false);
 svgField("stop-opacity", "stopOpacity", one(read.opacity), false);
 svgField("vector-effect", "nonScalingStroke", one(meaning({ "none": false, "non-scaling-stroke": true })), false);
 svgField("-pdf-svg-mask", "mask", or("none", one(read.reference)), false);
+const transformBox = either(
+  word("view-box fill-box"),
+  meaning({ "stroke-box": "fill-box", "content-box": "fill-box", "border-box": "fill-box" }),
+);
+svgField("transform-box", "transformBox", one(transformBox), false);
