@@ -85,6 +85,10 @@ function layoutContainer(box: Box, space: Space): Fragment {
   const growsPastRatio = byRatio !== undefined && space.fixedHeight === undefined && style.minHeight === "auto" &&
     !scrolls(style);
   const used = given === undefined || growsPastRatio ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
+  // Items are aligned in the height that their container has grown to.
+  if (growsPastRatio && box.kind === "flex" && used > given! + EPSILON) {
+    return layoutContainer(box, { ...space, fixedWidth: width, fixedHeight: used });
+  }
   if (flows && style.alignContent.value !== "normal") alignContent(box, content, used - natural);
 
   const fragment = new Fragment("box", box, width, used);

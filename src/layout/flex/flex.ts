@@ -27,13 +27,13 @@ export function layoutFlex(box: Box, inside: Inside): Content {
     if (row) sizeRowItem(item, space, singleLine);
     else sizeColumnItem(item, columnSpace(item, space, singleLine ? width : undefined));
   }
-  const itemLines = collectLines(items, singleLine ? Infinity : row ? width : usedHeight(Infinity), mainGap);
+  const itemLines = collectLines(items, style, row ? width : usedHeight(Infinity), mainGap);
   const longest = itemLines.reduce((most, line) => Math.max(most, lengthOf(line, mainGap)), 0);
   const mainSize = row ? width : usedHeight(longest);
   for (const line of itemLines) resolveFlexibleLengths(line, mainSize, mainGap);
 
   // Steps 7 to 11, and 15: cross sizes.
-  const heightIsSettled = singleLine && inside.height !== undefined && !ratioOf(box) && style.display !== "table-cell";
+  const heightIsSettled = singleLine && inside.height !== undefined && !ratioOf(box);
   for (const item of items) {
     if (!row) layoutInColumn(item, space, singleLine ? width : undefined);
     else if (!(item.stretches && heightIsSettled)) {
@@ -88,7 +88,7 @@ function axesOf(box: Box): { main: Axis; cross: Axis } {
   const row = isRow(box), inline = inlineAxisOf(box);
   return {
     main: turned(row ? inline : DOWN, isReversed(box)),
-    cross: turned(row ? DOWN : inline, box.style.flexWrap === "wrap-reverse"),
+    cross: turned(row ? DOWN : inline, box.style.flexWrap.endsWith("reverse")),
   };
 }
 
@@ -124,7 +124,7 @@ function stretchItems({ items, size }: FlexLine, row: boolean, space: Space): vo
 
 /** Section 8.5: that of the items which share one in the first or last line, or else that of the first or last item. */
 function containerBaseline(box: Box, lines: FlexLine[], last: boolean, top: number): number | undefined {
-  const row = isRow(box), { items, groups } = lines.at(last === (box.style.flexWrap === "wrap-reverse") ? 0 : -1)!;
+  const row = isRow(box), { items, groups } = lines.at(last === box.style.flexWrap.endsWith("reverse") ? 0 : -1)!;
   if (items.length === 0) return undefined;
   const kind = (last ? ["last baseline", "baseline"] as const : ["baseline", "last baseline"] as const)
     .find((kind) => row && groups[kind]);
@@ -152,10 +152,10 @@ export function flexWidths(box: Box): Widths {
 function rowWidths(box: Box): Widths {
   const singleLine = box.style.flexWrap === "nowrap", children = itemsOf(box);
   const basis = { width: undefined, height: definiteContentHeight(box) };
-  const gaps = gapOf(box.style.columnGap, undefined) * Math.max(0, children.length - 1);
-  let min = singleLine ? gaps : 0, max = gaps;
-  for (const child of children) {
-    const item = new FlexItem(child, box, true, 0), { flexGrow, flexShrink, width } = child.style;
+  const items = children.map((child) => new FlexItem(child, box, true, 0)), gap = gapOf(box.style.columnGap, undefined);
+  let min = singleLine ? gap * Math.max(0, items.length - 1) : 0;
+  for (const item of items) {
+    const { box: child } = item, { flexGrow, flexShrink, width } = child.style;
     sizeRowItem(item, basis, singleLine);
     const base = item.base + item.mainMargins, hypothetical = item.size + item.mainMargins;
     const byRatio = item.stretches && singleLine && basis.height !== undefined && ratioOf(child) && width === "auto" &&
@@ -165,8 +165,9 @@ function rowWidths(box: Box): Widths {
     const reached = (wanted: number): number =>
       !item.fromContent && (wanted < base ? flexShrink === 0 : wanted > base && flexGrow === 0) ? hypothetical : wanted;
     min = singleLine ? min + reached(own.min) : Math.max(min, own.min);
-    max += reached(own.max);
+    item.size = reached(own.max) - item.mainMargins;
   }
+  const max = Math.max(...collectLines(items, box.style, Infinity, gap).map((line) => lengthOf(line, gap)));
   return { min: Math.max(0, min), max: Math.max(0, min, max) };
 }
 
@@ -180,13 +181,13 @@ function columnWidths(box: Box): Widths {
   const { top, bottom } = edgesOf(style, 0), gap = gapOf(style.columnGap, undefined);
   const length = height ?? heightLimits(box, { width: undefined, height: undefined }).max - top - bottom;
   const items = children.map((child) => new FlexItem(child, box, false, 0));
-  if (length < Infinity) {
+  if (length < Infinity || style.flexLineCount > 1) {
     for (const item of items) {
       const fixedWidth = contribution(item.box, height).max - item.crossMargins;
       sizeColumnItem(item, { width: 0, height, pageHeight: AMPLE, fixedWidth });
     }
   }
-  const max = collectLines(items, length, gapOf(style.rowGap, height))
+  const max = collectLines(items, style, length, gapOf(style.rowGap, height))
     .reduce((sum, line) => sum + gap + widest(line.map((item) => item.box), "max"), -gap);
   return { min, max: Math.max(min, max) };
 }

@@ -4,6 +4,7 @@ import type { GridLine } from "../../style/values.ts";
 import { autoMarginShare, DOWN, inlineAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
+import { usesHeight } from "../memo.ts";
 import { containsAbsolute } from "../positioned.ts";
 import {
   borderBoxWidth,
@@ -49,7 +50,7 @@ class Grid {
 
   /** Steps 1 to 4. Without `withRows`, rows are sized only where widths depend on them. */
   size(minContent: boolean, withRows: boolean): this {
-    const unsized = this.rowTracks(this.down.size), again = this.items.some(({ box }) => widthFollowsHeight(box));
+    const unsized = this.rowTracks(this.down.size), again = this.items.some(widthFollowsHeight);
     this.sizeColumns(minContent, ({ rows }) => unsized.fixedLength(rows));
     if (withRows || again) this.sizeRows();
     if (!again) return this;
@@ -77,11 +78,11 @@ class Grid {
   private sizeRows(): void {
     const { down, box: { style } } = this;
     this.shimBaselines();
-    // A container with a ratio grows to hold its rows.
-    if (down.size === undefined || ratioOf(this.box)) this.naturalHeight = this.sizeRowsIn(undefined);
+    this.naturalHeight = this.sizeRowsIn(down.size);
     this.height = down.size ?? clamp(this.naturalHeight, down);
+    if (down.size !== undefined) return;
     const { template, offset } = this.extents.rows;
-    const dependsOnHeight = down.size !== undefined || typeof style.rowGap === "object" ||
+    const dependsOnHeight = typeof style.rowGap === "object" ||
       this.rows.list.some((_, i) => {
         const { min, max } = template.sizeOf(i - offset);
         return typeof min === "object" || typeof max === "object";
@@ -118,11 +119,8 @@ class Grid {
   }
 }
 
-function widthFollowsHeight(box: Box): boolean {
-  const { height, minHeight, maxHeight, alignSelf } = box.style;
-  return ratioOf(box) !== undefined &&
-    ([height, minHeight, maxHeight].some((size) => typeof size === "object") ||
-      selfAlignment(alignSelf, box.parent!.style.alignItems).value === "stretch");
+function widthFollowsHeight({ box, stretchesDown }: GridItem): boolean {
+  return ratioOf(box) !== undefined && (stretchesDown || usesHeight(box));
 }
 
 export function layoutGrid(box: Box, inside: Inside): Content {

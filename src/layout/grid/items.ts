@@ -53,15 +53,22 @@ export class GridItem implements Placed {
     else if (style.width === "auto" && (justify.value === "stretch" || box.kind === "table")) {
       space.fixedWidth = clamp(stretchedWidth(box, space), widthLimits(box, space));
     }
-    space.fixedHeight = this.stretchedHeight(space);
+    // With a ratio, a width that is settled decides the height, unless the item is told to stretch.
+    const settled = typeof style.width !== "string" || (fills && style.width === "auto");
+    if (!(ratioOf(box) && settled) || this.align.value === "stretch") space.fixedHeight = this.stretchedHeight(space);
     return layout(box, space);
   }
 
-  /** `normal` does not stretch a picture, or anything with a ratio. */
+  /** `normal` does not stretch a picture. */
+  get stretchesDown(): boolean {
+    const { box: { style: { height, margin }, replaced }, align } = this;
+    return height === "auto" && margin.top !== "auto" && margin.bottom !== "auto" &&
+      (replaced ? align.value === "stretch" : isStretch(align));
+  }
+
   private stretchedHeight(area: Basis): number | undefined {
-    const { box, align } = this, { height, margin } = box.style;
-    if (area.height === undefined || height !== "auto" || margin.top === "auto" || margin.bottom === "auto") return;
-    if (align.value !== "stretch" && (!isStretch(align) || box.replaced || ratioOf(box))) return;
+    const { box } = this;
+    if (area.height === undefined || !this.stretchesDown) return undefined;
     const { top, bottom } = marginsOf(box.style, area.width ?? 0);
     return clamp(area.height - top - bottom, heightLimits(box, area));
   }

@@ -44,7 +44,7 @@ export function measureColumns(contents: Contents, spacing: number): Column[] {
   for (let row = 0; row < (fixed ? Math.min(1, grid.rows.length) : grid.rows.length); row++) {
     for (const cell of grid.shapes[row].cells) {
       if (cell.index < 0) continue;
-      const known = fromCells[cell.column], single = cell.colSpan === 1;
+      const known = fromCells[cell.column], single = !cell.spans;
       const own = constraintOf(contents, row, cell, single ? known?.min ?? 0 : 0);
       columns[cell.column].merged = false;
       if (!single) spanning.push({ ...own, cell });

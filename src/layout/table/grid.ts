@@ -22,6 +22,8 @@ export interface Cell {
   column: number;
   colSpan: number;
   rowSpan: number;
+  /** It was given more than one column, even if the table has too few for that. */
+  spans: boolean;
   /** Used widths. */
   border: Sides;
 }
@@ -166,5 +168,5 @@ function cellsOf(row: Box, rowsLeft: number): Cell[] {
 function newCell(style: Style, box: Box | undefined, index: number, rowsLeft: number): Cell {
   const colSpan = Math.min(MAX_COL_SPAN, box?.extras?.colSpan || 1);
   const rowSpan = Math.min(rowsLeft, (box?.extras?.rowSpan ?? 1) || rowsLeft);
-  return { style, box, index, column: 0, colSpan, rowSpan, border: borderOf(style) };
+  return { style, box, index, column: 0, colSpan, rowSpan, spans: colSpan > 1, border: borderOf(style) };
 }

@@ -1,7 +1,7 @@
 // What our own rules need to know of each column.
 import type { Box } from "../../boxes/box.ts";
 import type { Length } from "../../style/length.ts";
-import { widestSimpleWord } from "../../text/simple.ts";
+import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
 import { contribution } from "../box.ts";
 import { textStyleOf } from "../inline/font.ts";
 import { edgesOf } from "../sizes.ts";
@@ -99,9 +99,12 @@ export class Survey {
     let min = max, least = max;
     const whole = text !== undefined && (amongNumbers || text.length < LONGEST_STRAY_NUMBER) && isNumber(text);
     if (!whole && style.textWrap !== "nowrap") {
-      const plain = !Number.isNaN(contents.lineWidth(row, cell));
+      const plain = !Number.isNaN(contents.lineWidth(row, cell)), font = textStyleOf(style);
       // Words end at spaces alone here, so that a date or a part number is not broken at its hyphens.
-      min = plain ? widestSimpleWord(contents.lineOf(row, cell), textStyleOf(style)) : contents.minContent(row, cell);
+      min = plain ? widestSimpleWord(contents.lineOf(row, cell), font) : contents.minContent(row, cell);
+      if (!plain && text && simpleWidth(text.trim(), font) > 0) {
+        min = Math.max(min, Math.min(max, widestSimpleWord(text.trim(), font)));
+      }
       least = Math.max(Math.min(min, LONGEST_WHOLE_WORD * style.fontSize), cell.box ? rigidWidth(cell.box) : 0);
     }
     return { least: least + edges, min: Math.max(least, min) + edges, max: max + edges };

@@ -56,7 +56,7 @@ class Table {
       alignCells(grid, this.numeric = findNumbers(grid));
     }
     if (style.borderCollapse === "collapse") collapseBorders(grid);
-    this.spacing = style.borderCollapse === "collapse" ? [0, 0] : style.borderSpacing;
+    this.spacing = style.borderCollapse === "collapse" || grid.columnCount === 0 ? [0, 0] : style.borderSpacing;
     this.contents = new Contents(grid);
     this.fitted = grid.ours && !grid.fixed && grid.columnCount > 0 &&
       (style.dataTable || grid.headEnd > 0 || parts.columnOptions.length > 0);

@@ -11,10 +11,11 @@ export async function openChromium() {
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND", "--font-render-hinting=none"],
   });
   const page = await browser.newPage({ viewport: { width: VIEWPORT, height: VIEWPORT } });
-  const measure = (html) => {
+  const measure = async (html) => {
     document.open();
     document.write(html);
     document.close();
+    await Promise.all([...document.images].map((image) => image.decode()));
     return [...document.querySelectorAll("[title]")].map((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return [x, y, width, height].map((value) => Math.round(value * 100) / 100);

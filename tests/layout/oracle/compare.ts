@@ -5,7 +5,7 @@
 // deno-lint-ignore-file no-console
 import { openChromium } from "./chromium.ts";
 import { firstDifference, geometryOf } from "./geometry.ts";
-import { htmlOf, KINDS, randomPage, simpler } from "./random-pages.ts";
+import { bodyOf, htmlOf, KINDS, randomPage, simpler } from "./random-pages.ts";
 
 const [kinds = KINDS.join(), first = "1", count = "200", mostShown = "5"] = Deno.args;
 const browser = await openChromium();
@@ -36,7 +36,7 @@ async function compare(kind) {
     const show = (boxes) =>
       boxes.map((box) => box.map((value) => value.toFixed?.(1).replace(".0", "") ?? value)).join(" | ");
     console.log(
-      `${kind} ${seed}: ${htmlOf(nodes).split("<body>")[1]}\n  ours ${show(actual)}\n  want ${show(expected)}`,
+      `${kind} ${seed}: ${bodyOf(nodes)}\n  ours ${show(actual)}\n  want ${show(expected)}`,
     );
   }
   console.log(`${kind}: ${Number(count) - failures} of ${count} match`);

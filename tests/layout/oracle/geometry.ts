@@ -15,12 +15,14 @@ import { inlineSvg } from "../../../src/svg/inline.ts";
 
 export const VIEWPORT = 2000;
 const SIDE = VIEWPORT * PX;
+/** Stands for every image. */
+const PICTURE = { width: 80 * PX, height: 50 * PX };
 
 export async function boxesOf(html) {
   const notices = new Notices(), document = readHtml(html, notices), files = storedFiles(new Map());
   const pageArea = () => ({ width: SIDE, height: SIDE });
   const cascade = await loadCascade(document, { font: DEFAULT_FONT, files, pageArea }, notices);
-  const images = await loadImages(document.pictures, (src) => files.image(src));
+  const images = await loadImages(document.pictures, () => Promise.resolve(PICTURE));
   const source = { kind: "html", text: html, font: DEFAULT_FONT };
   return { document, root: new BoxBuilder({ document, cascade, notices, images, inlineSvg, source }).build() };
 }

@@ -3,17 +3,25 @@
 const WORDS = "a to the sum item total north report quarter revenue 12 4,250 2026-07-15 infrastructure".split(" ");
 const HEAD = "<!doctype html><style>body{margin:0;width:640px;font:16px/20px Arial}</style><body>";
 
+const PICTURE = `data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='80' height='50'/>`;
+
 export const KINDS = ["flex", "grid", "table", "block", "mixed"];
 
 export function htmlOf(nodes) {
-  return HEAD + nodes.map(markupOf).join("");
+  return HEAD + bodyOf(nodes).replaceAll("<img", `<img src="${PICTURE}"`);
+}
+
+export function bodyOf(nodes) {
+  return nodes.map(markupOf).join("");
 }
 
 function markupOf(node) {
   if (typeof node === "string") return node;
   const { tag, style, attributes = [], children = [], bare } = node;
   const own = [...bare ? [] : ["title"], ...attributes, ...style.length ? [`style="${style.join(";")}"`] : []];
-  return `<${[tag, ...own].join(" ")}>${children.map(markupOf).join("")}${tag === "col" ? "" : `</${tag}>`}`;
+  return `<${[tag, ...own].join(" ")}>${children.map(markupOf).join("")}${
+    tag === "col" || tag === "img" ? "" : `</${tag}>`
+  }`;
 }
 
 export function randomPage(seed, kind) {
@@ -77,7 +85,7 @@ class Generator {
       ? "block"
       : this.kind;
     const node = this[kind](depth + 1);
-    node.style.push(...own, ...this.boxStyle());
+    node.style.push(...own, ...this.boxStyle().filter((text) => kind !== "table" || !text.startsWith("aspect")));
     return node;
   }
 
@@ -86,8 +94,7 @@ class Generator {
     if (roll < [0, 0.3, 0.15, 0][depth]) return this.container(depth, own);
     const style = [...own, ...this.boxStyle()];
     if (roll < 0.93) return { tag: "div", style, children: roll < 0.8 ? [this.text()] : [] };
-    const attributes = [`width=${this.between(20, 90)} height=${this.between(20, 60)}`];
-    return { tag: "canvas", attributes, style: ["display:block", ...style] };
+    return { tag: "img", style: [...this.declare([0.7, "display:block"]), ...style] };
   }
 
   contentAlignment = () =>
@@ -231,7 +238,7 @@ class Generator {
 export function* simpler(nodes) {
   for (let i = 0; i < nodes.length; i++) {
     const node = nodes[i];
-    yield nodes.toSpliced(i, 1);
+    if (nodes.length > 1 || !/^t[^a]/.test(node.tag)) yield nodes.toSpliced(i, 1);
     if (typeof node === "string") {
       if (node.includes(" ")) yield nodes.with(i, node.slice(0, node.lastIndexOf(" ")));
       continue;
