@@ -29,6 +29,8 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   }
   const { display } = style;
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
+  if (element?.tag === "select" && style.browser) style.lineHeight = "normal";
+  if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
   if (style.content === NO_CONTENT && pseudo !== "marker") style.content = undefined;
   if (style.alignBlocks && element?.tag === "table") Object.assign(style, { textAlign: "start", alignBlocks: false });
 

@@ -35,11 +35,15 @@ export class AuthorRules {
   readonly fontFaces: AtRule[] = [];
   readonly keyframes = new Map<string, AtRule>();
   readonly registry = new Map<string, Registration>();
+  hasFirstLine = false;
   #order = 0;
 
   addStyleRule({ selectors, declarations }: StyleRule, layer: Layer, queries: readonly Values[] | undefined): void {
     const order = this.#order++;
-    for (const selector of selectors) this.styles.add({ selector, declarations, layer, order, queries });
+    for (const selector of selectors) {
+      this.styles.add({ selector, declarations, layer, order, queries });
+      this.hasFirstLine ||= selector.pseudo === "first-line";
+    }
   }
 
   /** An `@property` rule. */

@@ -13,7 +13,7 @@ import { bootstrapAssetOf, isFontService, isIdleScript, tailwindVersionOf } from
 import type { TailwindPage } from "./frameworks/tailwind.ts";
 import type { Style } from "./style.ts";
 import { parseSelectors, parseSheet, parseValues } from "./syntax/parse.ts";
-import type { AtRule, Rule } from "./syntax/sheet.ts";
+import { type AtRule, type Rule, unnamed } from "./syntax/sheet.ts";
 import { isCall, split, type Values } from "./syntax/value.ts";
 
 export { parseDeclarations, parseValues } from "./syntax/parse.ts";
@@ -89,7 +89,7 @@ class SheetReader {
     if (tailwindVersionOf(url) === 2) return await this.#tailwind({ version: 2, css: "" }, context);
     const asset = bootstrapAssetOf(url);
     if (asset) {
-      if (!bundled.has(asset)) bundled.set(asset, parseSheet(new TextDecoder().decode(readAsset(asset))));
+      if (!bundled.has(asset)) bundled.set(asset, unnamed(parseSheet(new TextDecoder().decode(readAsset(asset)))));
       return await this.#add(bundled.get(asset)!, { ...context, quiet: true });
     }
     const leaveOut = (reason: string): void =>
@@ -131,12 +131,7 @@ class SheetReader {
   }
 
   #addRule(rule: Rule, context: Context): void {
-    if (rule.kind === "style") {
-      if (rule.selectors.some(({ pseudo }) => pseudo === "first-line") && !context.quiet) {
-        this.input.notices.ignore("::first-line");
-      }
-      return this.into.addStyleRule(rule, context.layer, context.queries);
-    }
+    if (rule.kind === "style") return this.into.addStyleRule(rule, context.layer, context.queries);
     const ignore = (what: string): void => context.quiet ? undefined : this.input.notices.ignore(what);
     if (rule.kind === "unreadable") {
       return /:-(moz|ms|o|webkit)-/.test(rule.text) ? undefined : ignore(`selector ${shortened(rule.text)}`);
@@ -161,7 +156,7 @@ class SheetReader {
       case "page":
         return void this.into.pages.push({ rule, layer: context.layer });
       case "font-face":
-        return void this.into.fontFaces.push(rule);
+        return context.quiet ? undefined : void this.into.fontFaces.push(rule);
       case "keyframes":
         return void this.into.keyframes.set(prelude[0]?.text, rule);
       case "property":

@@ -140,7 +140,9 @@ export class Cascade {
     if (element.tag === "table" && !parent.browser && element.attributes[LOOK] === undefined) {
       this.#dress(element, parent);
     }
-    return this.#shown(this.#styleOf(element, parent), element);
+    const style = this.#styleOf(element, parent), { rules, notices } = this.parts;
+    if (rules.hasFirstLine && this.pseudoStyleOf(element, "first-line", style)) notices.ignore("::first-line", element);
+    return this.#shown(style, element);
   }
 
   /** Undefined where no rule is for it, and for a `before` or `after` with no content. */

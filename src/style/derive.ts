@@ -24,6 +24,7 @@ const SVG_OWN = {
   stopColor: BLACK,
   stopOpacity: 1,
   nonScalingStroke: false,
+  geometry: undefined,
   transformBox: "view-box",
   mask: undefined,
   filter: undefined,

@@ -53,7 +53,9 @@ function color(text: string): Value {
 function alignment(value: string, tag: string, browser: boolean): Settings | false {
   const side = value.toLowerCase().replace(/^(abs)?middle$/, "center"), floats = side === "left" || side === "right";
   if (REPLACED.has(tag)) {
-    return floats ? { float: identifier(side) } : { "vertical-align": identifier(side === "center" ? "middle" : side) };
+    return floats
+      ? { "float": identifier(side), "vertical-align": identifier("top") }
+      : { "vertical-align": identifier(side === "center" ? "middle" : side) };
   }
   if (tag === "table") return floats ? { float: identifier(side) } : side === "center" && { "margin-inline": AUTO };
   if (tag === "hr") return floats && { "margin-inline": AUTO, [`margin-${side}`]: dimension(0) };

@@ -190,6 +190,8 @@ export interface SvgStyle {
   stopColor: Color;
   stopOpacity: number;
   nonScalingStroke: boolean;
+  /** What CSS sets in place of attributes such as `rx`, spelt as they would be. */
+  geometry?: Readonly<Record<string, string>>;
   transformBox: "view-box" | "fill-box";
   mask?: string;
   filter?: string;

@@ -89,7 +89,9 @@ class TreeBuilder {
   #node(element: Element, style: Style): SvgNode {
     if (++this.#made > MAX_SHAPES) throw tooComplex(`draws over ${MAX_SHAPES} shapes`);
     if (this.#open.size >= MAX_DEPTH) throw tooComplex(`nests over ${MAX_DEPTH} elements deep`);
-    const { tag, attributes } = element, node: SvgNode = { tag, attributes, style, children: [], uses: {}, cost: 1 };
+    const { tag } = element, { geometry } = style.svg;
+    const attributes = geometry ? { ...element.attributes, ...geometry } : element.attributes;
+    const node: SvgNode = { tag, attributes, style, children: [], uses: {}, cost: 1 };
     this.#open.add(element);
     if (tag === "use") this.#addTarget(node, element);
     else if (tag === "image") node.image = this.#image(element);

@@ -4,7 +4,7 @@ import { readAsset } from "../../assets/read.ts";
 import { limitExceeded, MAX_TAILWIND_CLASSES } from "../../markup/limits.ts";
 import { type Notices, shortened } from "../../markup/notices.ts";
 import { parseSheet } from "../syntax/parse.ts";
-import type { Rule } from "../syntax/sheet.ts";
+import { type Rule, unnamed } from "../syntax/sheet.ts";
 import { tailwindAsset, type TailwindVersion } from "./links.ts";
 import { readLiteral } from "./literal.ts";
 
@@ -46,7 +46,8 @@ export async function tailwindRules(
   if (classes.has("prose")) {
     notices.ignore("Tailwind's prose class (plugins are not built in: style the text with CSS)");
   }
-  return page.version === 4 ? parseSheet(css) : withoutLayers(parseSheet(asVersion3(css, candidates)));
+  const rules = page.version === 4 ? parseSheet(css) : withoutLayers(parseSheet(asVersion3(css, candidates)));
+  return unnamed(rules, ({ text }) => text.includes("var(--tw-"));
 }
 
 async function build({ version, css }: TailwindPage, candidates: string[], config?: object): Promise<string> {

@@ -25,7 +25,7 @@ const HARMLESS = names(
   hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size
   overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
   view-transition-name interpolate-size field-sizing enable-background flood-color flood-opacity
-  ruby-align tab-stops layout-grid-mode text-kashida-space bookmark-level bookmark-label bookmark-state`,
+  supported-color-schemes ruby-align tab-stops layout-grid-mode text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
 const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */

@@ -58,7 +58,8 @@ const finishDisplay: Finisher = (style, draft) => {
   const isVertical = draft.get("-webkit-box-orient") === "vertical", lines = draft.get<number>("line-clamp");
   if (display !== "-webkit-box") return void (style.display = display);
   style.display = isVertical && lines ? "flow-root" : "flex";
-  if (isVertical) Object.assign(style, { flexDirection: "column", lineClamp: lines });
+  if (isVertical && lines) style.lineClamp = lines;
+  else if (isVertical) style.flexDirection = "column";
 };
 
 longhand("display", (values, scope) => {

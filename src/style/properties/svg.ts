@@ -79,3 +79,17 @@ const transformBox = either(
   meaning({ "stroke-box": "fill-box", "content-box": "fill-box", "border-box": "fill-box" }),
 );
 svgField("transform-box", "transformBox", one(transformBox), false);
+
+function geometry(name: string, read: Reader<string>): void {
+  longhand(name, or("auto none", one(read)), {
+    set(style, value) {
+      if (value) style.svg = { ...style.svg, geometry: { ...style.svg.geometry, [name]: value as string } };
+    },
+  });
+}
+const coordinate: Reader<string> = (value, scope) => {
+  const length = userLength(value, scope);
+  return typeof length === "number" ? String(length) : length?.percent === undefined ? undefined : `${length.percent}%`;
+};
+for (const name of ["x", "y", "cx", "cy", "r", "rx", "ry"]) geometry(name, coordinate);
+geometry("d", ({ name, args }) => name === "path" && args[0]?.type === "string" ? args[0].text : undefined);

@@ -72,3 +72,12 @@ function substitutes(values: Values): boolean {
   }
   return false;
 }
+
+/** Keeps warnings from naming declarations, which in a framework's sheet may fail by design. */
+export function unnamed(rules: Rule[], applies = (_: Declaration): boolean => true): Rule[] {
+  for (const rule of rules) {
+    if (rule.kind === "at") unnamed(rule.rules ?? [], applies);
+    if (rule.kind === "style") { for (const declaration of rule.declarations.filter(applies)) declaration.text = ""; }
+  }
+  return rules;
+}
