@@ -25,7 +25,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
 
   let page: SettledPage | undefined;
   const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
-    (page = settlePage(request, source.page, document.whole)).area;
+    (page = settlePage(request, source.page)).area;
   const cascade = await loadCascade(document, {
     font: source.font,
     files,

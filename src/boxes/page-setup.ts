@@ -20,7 +20,7 @@ export interface SettledPage {
 }
 
 const SIDES = ["top", "right", "bottom", "left"] as const;
-/** Printers clip what lies nearer the edge, which only a whole document is trusted to mean. */
+/** Printers clip what lies nearer the edge, so what is added after a page with no margins keeps this much. */
 const LEAST_MARGIN = 18;
 /** Margins give way on a small page, so that a label keeps room for its text. Shares of its shorter side. */
 const LEAST_SHARE = 1 / 20, USUAL_SHARE = 1 / 8;
@@ -49,9 +49,9 @@ export function requestedMargins(request: PageRequest, size: PageSize, usual: Si
   return margins;
 }
 
-export function settlePage(request: PageRequest, current: MarkupSource["page"], whole: boolean): SettledPage {
+export function settlePage(request: PageRequest, current: MarkupSource["page"]): SettledPage {
   const wanted = requestedSize(request, current.pageSize), pageSize = current.ownSize ? wanted : current.pageSize;
-  const asked = requestedMargins(request, pageSize, current.margins, whole);
+  const asked = requestedMargins(request, pageSize, current.margins, true);
   const { top, right, bottom, left } = current.ownMargins ? asked : current.margins;
   const margins = current.ownMargins ? requestedMargins(request, pageSize, current.margins, false) : current.margins;
   const settled = {

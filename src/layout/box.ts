@@ -76,13 +76,15 @@ function layoutContainer(box: Box, space: Space): Fragment {
     minHeight: limits.min - down,
     maxHeight: limits.max - down,
     pageHeight: space.pageHeight,
+    padding: box.kind === "grid" ? paddingOf(style, space.width) : undefined,
     floats: ownFloats ?? (isRoot ? undefined : space.floats),
   });
 
   if (ownFloats) content.height = Math.max(content.height, ownFloats.clearance("both") - edges.top);
   if (box.extras?.marker) addMarker(box, content, { width, top: edges.top, pageHeight: space.pageHeight });
   const natural = Math.max(0, content.height) + down;
-  const growsPastRatio = byRatio !== undefined && space.fixedHeight === undefined && style.minHeight === "auto" &&
+  const growsPastRatio = byRatio !== undefined && space.fixedHeight === undefined && typeof style.height === "string" &&
+    style.minHeight === "auto" &&
     !scrolls(style);
   const used = given === undefined || growsPastRatio ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
   // Items are aligned in the height that their container has grown to.

@@ -4,6 +4,7 @@ import type { Sides } from "../model/style.ts";
 import { definite, type Length, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { Size } from "../style/values.ts";
+import { isStretch, selfAlignment } from "./alignment.ts";
 import { NO_SIDES } from "./fragment.ts";
 import { contentWidths } from "./intrinsic.ts";
 import type { Space } from "./space.ts";
@@ -160,7 +161,9 @@ export function widthFromRatio(box: Box, basis: Basis, fixedHeight?: number): nu
 /** The border box's width, for a box that is neither replaced nor a table. */
 export function usedWidth(box: Box, space: Space): number {
   if (space.fixedWidth !== undefined) return space.fixedWidth;
-  let width = borderBoxWidth(box, box.style.width, space) ?? widthFromRatio(box, space, space.fixedHeight);
+  const size = box.style.width, fromContent = typeof size === "string" && size !== "stretch";
+  let width = (fromContent ? widthFromRatio(box, space, space.fixedHeight) : undefined) ??
+    borderBoxWidth(box, size, space);
   if (width === undefined) {
     width = space.shrink || (box.kind === "lines" && box.style.writingMode !== "horizontal-tb")
       ? borderBoxWidth(box, "fit-content", space)!
@@ -173,9 +176,16 @@ export function usedWidth(box: Box, space: Space): number {
 /** The basis for the children's percentage heights, as far as it is known before layout. */
 export function definiteContentHeight(box: Box): number | undefined {
   const { style, parent } = box;
-  if (style.height === "auto") return undefined;
-  const outer = typeof style.height === "object" && parent ? definiteContentHeight(parent) : undefined;
-  const basis = { width: undefined, height: outer }, height = borderBoxHeight(box, style.height, basis);
+  const size = style.height === "auto" && isStretchedInRow(box) ? "stretch" : style.height;
+  if (size === "auto") return undefined;
+  const outer = typeof size !== "number" && parent ? definiteContentHeight(parent) : undefined;
+  const basis = { width: undefined, height: outer }, height = borderBoxHeight(box, size, basis);
   const { top, bottom } = edgesOf(style, 0);
   return height === undefined ? undefined : clamp(height, heightLimits(box, basis)) - top - bottom;
+}
+
+function isStretchedInRow({ style: { alignSelf }, parent }: Box): boolean {
+  if (parent?.kind !== "flex") return false;
+  const { flexDirection, flexWrap, alignItems } = parent.style;
+  return flexDirection.startsWith("row") && flexWrap === "nowrap" && isStretch(selfAlignment(alignSelf, alignItems));
 }

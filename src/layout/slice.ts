@@ -30,7 +30,7 @@ function staysWhole({ kind, box: { style }, height, holds }: Fragment, request: 
   if (kind !== "box" || height <= request.room + EPSILON || holds & HOLDS.forcedBreak) return false;
   // A browser starts a box that is taller than a page on a new one, which our own defaults spare.
   if (height > request.pageHeight && !style.browser) return false;
-  return avoidsBreak(style.breakInside, request) || style.transform !== undefined;
+  return avoidsBreak(style.breakInside, request);
 }
 
 /** A picture that no page can hold shrinks under our defaults. A browser shows it piece by piece. */

@@ -46,6 +46,8 @@ export interface Inside {
   minHeight: number;
   maxHeight: number;
   pageHeight: number;
+  /** Set for a grid container, whose positioned children may reach into it. */
+  padding?: Sides;
   /** From the border box's corner. Unset in a box that is a formatting root. */
   floats: Floats | undefined;
 }

@@ -58,6 +58,8 @@ export class Slicer {
   #blockedFrom = Infinity;
   /** The highest bottom of a child that has ended here. */
   #firstEnd = Infinity;
+  /** A browser moves a grid whole when nothing but its bottom edge is left over. */
+  #moves = false;
 
   constructor(private readonly fragment: Fragment, private readonly request: SliceRequest, private resume?: Token) {
     this.#token = resume ?? firstToken(fragment);
@@ -78,6 +80,7 @@ export class Slicer {
       if (forced) return this.#finish(rank, child.y - this.#keptMargin(child), forced);
 
       const part = this.#take(child, y, undefined, this.#mustTake(y));
+      if (this.#moves) return undefined;
       if (part) {
         const taken = this.#record({ rank, child, y, part, resumed: false, inFlow });
         if (inFlow) previous = taken;
@@ -158,6 +161,7 @@ export class Slicer {
     const { padding, border, naturalHeight = 0, height } = this.fragment, edges = padding.bottom + border.bottom;
     const end = part.fragment.height;
     if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height) return part;
+    if (this.fragment.box.kind === "grid" && this.fragment.box.style.browser && !this.request.force) this.#moves = true;
     const less = slice(fragment, { room: end - 2 * EPSILON, force: false, pageHeight, inColumns }, resume);
     return less ?? (force ? part : undefined);
   }
@@ -226,18 +230,19 @@ export class Slicer {
     if (resumed) return false;
     if (child.y >= below.y - EPSILON) return true;
     const { room, pageHeight } = this.request;
-    return this.#hasRows && bottomOf(child) > below.y + EPSILON && y > room - pageHeight * SHORT_ROW;
+    const isShort = !this.fragment.box.style.browser && y > room - pageHeight * SHORT_ROW;
+    return this.#hasRows && isShort && bottomOf(child) > below.y + EPSILON;
   }
 
-  /** `orphans` and `widows`. */
+  /** `orphans` and `widows`. Where a paragraph is too short for both, a browser lets the widows go. */
   #strandsLines(flow: Taken[], count: number, rank: number): boolean {
-    const { orphans, widows } = this.fragment.box.style;
+    const { orphans, widows, browser } = this.fragment.box.style;
     let before = 0, after = 0;
-    for (let i = count - 1; i >= 0 && before < orphans; i--) if (flow[i].child.fragment.kind === "line") before++;
+    for (let i = count - 1; i >= 0 && before <= orphans; i--) if (isShownLine(flow[i].child)) before++;
     for (; rank < this.#token.children.length && after < widows; rank++) {
-      if (this.#childAt(rank).fragment.kind === "line") after++;
+      if (isShownLine(this.#childAt(rank))) after++;
     }
-    return before < orphans || after < widows;
+    return before < orphans || (after < widows && !(browser && before === orphans));
   }
 
   #cutAt(rank: number): Slice {
@@ -330,6 +335,10 @@ export function firstToken({ children }: Fragment): Token {
   }
   const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
   return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
+}
+
+function isShownLine({ fragment }: Child): boolean {
+  return fragment.kind === "line" && fragment.baseline !== undefined;
 }
 
 function bottomOf({ fragment, y }: Child): number {

@@ -37,7 +37,7 @@ export function fillContents(box: Box, outline: readonly Heading[], pageHeight: 
     nested = headings.some(({ level }) => level > top);
   const known = listings.get(box), own = known?.own ?? box.style, styles = known?.styles ?? entryStyles(own);
   const reusable = known?.top === top && known.nested === nested ? known.headings : [];
-  if (known && reusable.length === headings.length && headings.every((heading, i) => heading === reusable[i])) return;
+  if (known?.headings.length === headings.length && headings.every((heading, i) => heading === reusable[i])) return;
 
   const entries = headings.map((heading, i) => {
     if (heading === reusable[i]) return box.children[i];

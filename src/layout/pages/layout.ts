@@ -19,6 +19,7 @@ export class Layout {
   readonly document: ComposedDocument;
   bands!: PageBands;
   flow!: Flow;
+  #boxes!: PageBoxes;
   /** In order, each with the index of its entry. */
   readonly #outline: { heading: Heading; index: number }[] = [];
   /** The first entry that offers a title. */
@@ -60,14 +61,15 @@ export class Layout {
 
   /** Where the next block goes. */
   get position(): Position {
-    const { index, page: { box: { area } }, y, fill } = this.flow.cursor;
+    const { index, page, y, fill } = this.flow.cursor;
+    const { area } = this.#boxes.at(index, { size: page.box.size, own: false, name: "" });
     return fill === "full" ? { x: area.x, y: area.y, page: index + 1 } : { x: area.x, y, page: index };
   }
 
   #restart(): void {
     const { entries, pageSize, margins, bands } = this.document;
     this.bands = new PageBands(bands, this.title);
-    const boxes = new PageBoxes(margins, this.bands);
+    const boxes = this.#boxes = new PageBoxes(margins, this.bands);
     this.flow = new Flow({ entries, pageSize, boxes, outlineAt: (index) => this.#listedAt(index) });
   }
 

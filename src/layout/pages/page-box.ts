@@ -59,9 +59,7 @@ export class PageBoxes {
 
     // A named page is asked for by its content alone, so nothing that the document has stands against it.
     const size = rules.ownSize || name ? requestedSize(style, usual) : usual;
-    const margins = rules.ownMargins || name
-      ? requestedMargins(style, size, this.margins, style.style.browser)
-      : this.margins;
+    const margins = rules.ownMargins || name ? requestedMargins(style, size, this.margins, true) : this.margins;
     const { x, y, width, height } = this.bands.areaOf(size, margins),
       { top, right, bottom, left } = edgesOf(style.style, size.width);
     const area = {
