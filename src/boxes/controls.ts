@@ -1,10 +1,11 @@
 // Form controls and gauges, as a browser prints them.
-import { textStyleOf } from "../layout/inline/font.ts";
+import { strutOf, textStyleOf } from "../layout/inline/font.ts";
 import { type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
+import type { Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
-import { PX } from "../style/length.ts";
+import { type Length, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
 import { Box, textBox } from "./box.ts";
@@ -17,9 +18,11 @@ export const CONTROLS = names("input select textarea progress meter");
 
 const BUTTON_LABELS = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""], ["file", "Choose File"]]);
 const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, GOOD = 0x107c10, WHITE = 0xffffff;
-const TOGGLE_SIDE = 13 * PX, SLIDER = { width: 129 * PX, height: 16 * PX }, ARROW_ROOM = 20 * PX;
-/** In ems: an average character, and what a text field adds to a row of them. */
-const CHARACTER = 0.5, FIELD_EXTRA = 1.5;
+const TOGGLE_SIDE = 13 * PX, SLIDER = { width: 129 * PX, height: 16 * PX };
+const SELECT_INSETS = { top: PX, right: 16 * PX, bottom: PX, left: 4 * PX };
+/** In ems: an average character, and what a text field adds to a row of them unless all are as wide. */
+const CHARACTER = 0.59, FIELD_EXTRA = 0.7;
+const SCROLL_BAR = 15 * PX, LIST_ROWS = 4;
 const USUAL_COLUMNS = 20, USUAL_ROWS = 2;
 const CENTERED = { value: "center", safe: false } as const;
 
@@ -53,7 +56,7 @@ export function controlBox(element: Element, style: Style): Box {
   const { value, size } = attributes, label = BUTTON_LABELS.get(type);
   if (label !== undefined) return field(element, style, value ?? label, {});
   const width = style.width === "auto"
-    ? (count(size, USUAL_COLUMNS) * CHARACTER + FIELD_EXTRA) * style.fontSize
+    ? rowWidth(count(size, USUAL_COLUMNS), style) + (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize)
     : style.width;
   const shown = value && type === "password" ? "•".repeat(8) : value;
   // A placeholder would read as an answer on paper. It can serve as the field's label.
@@ -64,8 +67,22 @@ function count(attribute: string | undefined, usual: number): number {
   return Math.min(1000, parseInt(attribute ?? "")) || usual;
 }
 
+/** Chromium rounds a character's width up to a whole pixel, but never down. */
+function rowWidth(characters: number, { fontSize }: Style): number {
+  const average = CHARACTER * fontSize / PX;
+  return Math.ceil(characters * Math.max(average, Math.round(average))) * PX;
+}
+
+function isMonospaced(style: Style): boolean {
+  const font = textStyleOf(style);
+  return shapeLine("i", font).width === shapeLine("m", font).width;
+}
+
+/** It stands on the baseline with its own edge, and not with its margin. */
 function unadorned(style: Style): Style {
+  const { verticalAlign, margin: { bottom } } = style;
   return restyled(style, {
+    verticalAlign: verticalAlign === "baseline" && typeof bottom === "number" ? -bottom : verticalAlign,
     padding: ZERO_SIDES,
     border: NO_BORDER,
     backgroundColor: deriveStyle(style).backgroundColor,
@@ -73,7 +90,9 @@ function unadorned(style: Style): Style {
 }
 
 function roomForArrow({ padding }: Style): Style["padding"] {
-  return { ...padding, right: typeof padding.right === "number" ? padding.right + ARROW_ROOM : padding.right };
+  const more = (side: keyof Sides): Length =>
+    typeof padding[side] === "number" ? padding[side] + SELECT_INSETS[side] : padding[side];
+  return { top: more("top"), right: more("right"), bottom: more("bottom"), left: more("left") };
 }
 
 function field(element: Element, given: Style, text: string, own: Partial<Style>): Box {
@@ -98,7 +117,7 @@ function textArea(element: Element, style: Style): Box {
     textWrap: "wrap",
     breakInside: "avoid",
     alignContent: deriveStyle(style).alignContent,
-    width: style.width === "auto" ? (count(cols, USUAL_COLUMNS) * 0.6 + 1) * fontSize : style.width,
+    width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",
     minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line,
     overflowX: "visible",
@@ -108,14 +127,18 @@ function textArea(element: Element, style: Style): Box {
 
 /** As wide as its longest option, since another may be chosen later. */
 function select(element: Element, style: Style): Box {
-  const text = chosenOptions(element).map((option) => describeOption(option).text).join(", ");
+  const text = chosenOptions(element).map((option) => describeOption(option).text).join("\n");
   const font = textStyleOf(style), own = { padding: roomForArrow(style) };
   const widest = optionsOf(element).reduce(
     (most, option) => Math.max(most, shapeLine(describeOption(option).text, font).width),
     0,
   );
-  const sized = style.width === "auto" ? { width: widest + PX, boxSizing: "content-box" } as const : undefined;
-  return field(element, style, text, { ...own, ...sized });
+  const sized = style.width === "auto"
+    ? { width: Math.ceil(widest / PX) * PX, boxSizing: "content-box" } as const
+    : undefined;
+  if (element.attributes.multiple === undefined) return field(element, style, text, { ...own, ...sized });
+  const minHeight = count(element.attributes.size, LIST_ROWS) * strutOf(style).height;
+  return field(element, style, text, { ...own, ...sized, minHeight, alignContent: deriveStyle(style).alignContent });
 }
 
 function shareOf({ tag, attributes }: Element): number {

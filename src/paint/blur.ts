@@ -4,7 +4,7 @@ import type { Frame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "..
 import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
-import { alphaOf, type Color, greyOf } from "../model/style.ts";
+import { alphaOf, type Color, greyOf, withAlpha } from "../model/style.ts";
 import { fitted } from "./shape.ts";
 
 const WHITE = 0xffffff;
@@ -57,18 +57,25 @@ export function blurredRect(rect: RoundedRect, sigma: number, color: Color, arou
   const area = around
     ? { x: around.x - x, y: around.y - y, width: around.width, height: around.height }
     : rectOf(grown([-rect.width / 2, -rect.height / 2, rect.width / 2, rect.height / 2], reach));
-  const levels = levelCount(alphaOf(color), sigma, MAX_LEVELS);
+  const alpha = alphaOf(color), levels = levelCount(alpha, sigma, MAX_LEVELS);
   const key = `${
-    [rect.width, rect.height, sigma, levels, area.x, area.y, area.width, area.height, ...rect.radii ?? []].map(tenths)
+    [rect.width, rect.height, sigma, alpha * 255, area.x, area.y, area.width, area.height, ...rect.radii ?? []].map(
+      tenths,
+    )
   }`;
   let mask = remembered.get(key + !around);
   if (!mask) {
-    const frames = contours(rect, sigma, levels, (ink) => around ? 1 - ink : ink);
-    if (around) frames.unshift({ kind: "rect", ...area, color: WHITE });
+    const frames = contours(rect, sigma, levels, (ink) => alpha * (around ? 1 - ink : ink));
+    if (around) frames.unshift({ kind: "rect", ...area, color: greyOf(alpha) });
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
     remembered.set(key + !around, mask = { by: "Luminosity", frames });
   }
-  return { kind: "group", transform: translation(x, y), mask, frames: [{ kind: "rect", ...area, color }] };
+  return {
+    kind: "group",
+    transform: translation(x, y),
+    mask,
+    frames: [{ kind: "rect", ...area, color: withAlpha(color, 1) }],
+  };
 }
 
 /** About the origin. */
@@ -172,10 +179,12 @@ function softPath({ steps, fill, evenOdd, stroke }: PathFrame, sigma: number, st
       return { kind: "path", steps, stroke: roundPen(width, shade(peak * (level + 1) / count)) };
     });
   const reach = sigma * BLUR_REACH, box = rectOf(pathBounds(steps));
-  if (fill !== undefined && Math.min(box.width, box.height) < 2 * reach) {
-    // What is small beside its blur keeps no detail of its outline.
-    const round = steps.some(([kind]) => kind === "curve") ? Math.min(box.width, box.height) / 2 : 0;
-    const inner = contours({ ...box, radii: Array(8).fill(round) }, sigma, levels, (ink) => ink);
+  // What is small beside its blur keeps no detail of its outline.
+  const small = Math.min(box.width, box.height) < 2 * reach, round = steps.some(([kind]) => kind === "curve");
+  const radii = cornersOf(steps) ??
+    (small ? Array(8).fill(round ? Math.min(box.width, box.height) / 2 : 0) : undefined);
+  if (fill !== undefined && radii) {
+    const inner = contours({ ...box, radii }, sigma, levels, (ink) => ink);
     const transform = translation(box.x + box.width / 2, box.y + box.height / 2);
     frames.push(throughMask([{ kind: "group", transform, frames: inner }], fill));
   } else if (fill !== undefined) {
@@ -190,6 +199,24 @@ function softPath({ steps, fill, evenOdd, stroke }: PathFrame, sigma: number, st
     frames.push(throughMask(strokes(line, stroke.width / 2 + reach, (ink) => ink, count), stroke.color));
   }
   return frames;
+}
+
+/** The radii of a path that is a rectangle or an ellipse, taking all corners to be like the first. */
+function cornersOf(steps: PathStep[]): number[] | undefined {
+  let x = 0, y = 0, turns = 0, radius = [0, 0];
+  const [left, top, right, bottom] = pathBounds(steps),
+    near = (a: number, b: number): boolean => Math.abs(a - b) < 0.01;
+  for (const [index, [kind, ...points]] of steps.entries()) {
+    if (kind === "close") continue;
+    const [endX, endY] = points.slice(-2),
+      onEdge = near(endX, left) || near(endX, right) || near(endY, top) || near(endY, bottom);
+    if (!onEdge || (kind === "move" && index > 0) || (kind === "line" && !near(x, endX) && !near(y, endY))) {
+      return undefined;
+    }
+    if (kind === "curve" && turns++ === 0) radius = [Math.abs(endX - x), Math.abs(endY - y)];
+    x = endX, y = endY;
+  }
+  return turns === 4 || (turns === 0 && steps.length === 5) ? [...radius, ...radius, ...radius, ...radius] : undefined;
 }
 
 function averaged(frame: Frame, sigma: number): Frame {

@@ -11,8 +11,6 @@ type Side = keyof Sides;
 const SIDES: Side[] = ["top", "right", "bottom", "left"];
 /** How much darker or lighter the sides of a raised or sunken border are. */
 const SHADE = 0.33;
-/** Below this brightness a side is too dark to be darkened. */
-const DARK = 0.13;
 
 /** Paints inside `outer`. */
 export function paintBorder(
@@ -33,7 +31,7 @@ export function paintBorder(
     frames.push({ kind: "path", steps: rectPath(inset(outer, widths, 0.5)), stroke: { width, color } });
   } else if (!outer.radii && alike && style === "solid") {
     for (const side of shown) frames.push({ kind: "rect", ...stripOf(outer, widths, side, false), color });
-  } else if (alike && (broken ? even && outer.radii : style === "solid" || style === "double")) {
+  } else if (alike && sides.length === 4 && (broken ? even && outer.radii : style === "solid" || style === "double")) {
     frames.push(...ringFrames(outer, widths, shown[0], first, browser));
   } else {
     for (const side of shown) {
@@ -103,8 +101,7 @@ function ringFrames(outer: RoundedRect, widths: Sides, side: Side, stroke: Strok
 
 function shaded(color: Color, dark: boolean): Color {
   const channels = channelsOf(color), value = Math.max(...channels);
-  if (!dark && value >= DARK) return color;
-  const target = dark ? Math.max(0, value - SHADE) : value + SHADE;
+  const target = dark ? Math.max(0, value - SHADE) : Math.min(1, value + SHADE);
   return colorOf(channels.map((level) => value > 0 ? level * target / value : target), alphaOf(color));
 }
 

@@ -6,6 +6,8 @@ import type { Shadow } from "../style/values.ts";
 import { BLUR_REACH, blurredRect } from "./blur.ts";
 import { fitted, inset, outset, type Shape } from "./shape.ts";
 
+const HAIR = 0.75;
+
 /** Paints the shadows inside the box, or those outside it. */
 export function paintBoxShadows(frames: Frame[], shape: Shape, inside: boolean): void {
   const { style, outer, whole, border } = shape;
@@ -48,6 +50,14 @@ function innerShadow(box: RoundedRect, shadow: Shadow): Frame {
   const { x, y, blur, spread, color } = shadow, hole = { ...outset(box, -spread) };
   hole.x += x, hole.y += y;
   if (blur > 0) return blurredRect(hole, blur / 2, color, box);
-  const steps = [...rectPath(outset({ ...box, radii: undefined }, reachOf(shadow))), ...rectPath(hole)];
+  // Where the shadow has no width, readers would draw a hairline along the hole's edge.
+  const flush = (gap: number): number => Math.abs(gap) < 0.01 ? -HAIR : 0;
+  const clear = inset(hole, {
+    top: flush(spread + y),
+    right: flush(spread - x),
+    bottom: flush(spread - y),
+    left: flush(spread + x),
+  });
+  const steps = [...rectPath(outset({ ...box, radii: undefined }, reachOf(shadow))), ...rectPath(clear)];
   return { kind: "path", steps, fill: color, evenOdd: true };
 }

@@ -10,6 +10,7 @@ import type { ColorStop, Gradient } from "../style/values.ts";
 const CURVE_PIECES = 8;
 /** A conic gradient is drawn as wedges that differ by this much in a channel, and are at least this many degrees wide. */
 const WEDGE_STEP = 2 / 255, LEAST_WEDGE = 0.5;
+const FEW_BANDS = 16, OVERLAP = 1;
 const TINY = 1e-3;
 
 /**
@@ -126,21 +127,26 @@ function looksSame(a: Color, b: Color): boolean {
   return a === b || alphaOf(a) + alphaOf(b) === 0;
 }
 
-/** One path for each colour. Where all are opaque, the first lies under the rest, so that no seam shows. */
+/** So that no seam shows between opaque bands, each runs on under the next or, of many, the first lies under all. */
 function bands(stretches: [Stop, Stop][], matrix: Matrix, outline: (from: number, to: number) => PathStep[]): Frame[] {
   const paths = new Map<Color, PathStep[]>(), [[first]] = stretches, end = stretches.at(-1)![1].offset;
+  const band = (fill: Color, steps: PathStep[]): Frame => ({
+    kind: "path",
+    steps: transformedPath(steps, matrix),
+    fill,
+    evenOdd: true,
+  });
   const opaque = stretches.every(([{ color }]) => alphaOf(color) === 1);
+  if (opaque && stretches.length <= FEW_BANDS) {
+    const overlap = OVERLAP / Math.hypot(matrix[0], matrix[1]);
+    return stretches.map(([from, to]) => band(from.color, outline(from.offset, to.offset + overlap)));
+  }
   if (opaque) paths.set(first.color, outline(0, end));
   for (const [{ offset, color }, to] of stretches) {
     if (alphaOf(color) === 0 || (opaque && color === first.color)) continue;
     if (!paths.get(color)?.push(...outline(offset, to.offset))) paths.set(color, outline(offset, to.offset));
   }
-  return [...paths].map(([fill, steps]) => ({
-    kind: "path",
-    steps: transformedPath(steps, matrix),
-    fill,
-    evenOdd: true,
-  }));
+  return [...paths].map(([fill, steps]) => band(fill, steps));
 }
 
 function conicFrames({ stops, repeating, from: turned, center }: Gradient & { kind: "conic" }, tile: Rect): Frame[] {

@@ -14,6 +14,7 @@ export class SharedObjects {
   readonly fontResources: PDFRef;
   /** The graphics state that sets each mask. */
   readonly masks = new WeakMap<Mask, PDFRef>();
+  #muteFontResources: PDFRef | undefined;
   readonly #images = new Map<string, ReturnType<typeof embedImage>>();
   readonly #byKey = new Map<string, PDFRef>();
   readonly #spareStreams: ContentStream[] = [];
@@ -21,6 +22,11 @@ export class SharedObjects {
   constructor(readonly context: PDFContext) {
     this.fonts = new FontEmbedder(context);
     this.fontResources = context.nextRef();
+  }
+
+  /** For text in a mask. Some readers extract it all the same, and ignore an empty `ActualText`. */
+  muteFontResources(): PDFRef {
+    return this.#muteFontResources ??= this.context.nextRef();
   }
 
   image(image: Image): ReturnType<typeof embedImage> {
@@ -56,7 +62,9 @@ export class SharedObjects {
   }
 
   finish(): void {
-    this.context.assign(this.fontResources, this.fonts.finish());
+    const fonts = this.fonts.finish();
+    this.context.assign(this.fontResources, fonts);
+    if (this.#muteFontResources) this.context.assign(this.#muteFontResources, this.fonts.muted(fonts));
   }
 
   #once(key: string, make: () => Entries): PDFRef {

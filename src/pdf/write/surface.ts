@@ -155,6 +155,10 @@ export class Surface {
 
   #group(group: GroupFrame, observer?: PageObserver): void {
     const { frames, transform, clip, opacity = 1, blendMode, mask } = group;
+    // MuPDF lets the alpha that is in force fade a mask as well.
+    if (mask && opacity < 1) {
+      return this.#group({ ...group, mask: undefined, frames: [{ kind: "group", frames, mask }] }, observer);
+    }
     const outer = this.#save(), state = this.#state, layered = needsLayer(group) || state.depth > MAX_DEPTH;
     if (transform || layered) this.#transform(transform ?? IDENTITY);
     if (clip) this.#trace(clip.steps.length > 0 ? clip.steps : NOWHERE).ascii(clip.evenOdd ? "W* n\n" : "W n\n");
@@ -177,6 +181,7 @@ export class Surface {
     this.#shared.withStream((stream) => {
       const surface = new Surface(this.#shared, stream, 0, multiply(this.#state.matrix, this.toPage));
       const paint = (): void => surface.paint(list, observer);
+      surface.resources.Font = silent ? this.#shared.muteFontResources() : this.resources.Font;
       if (silent) surface.insert("/Span<</ActualText()>>BDC\n");
       const StructParents = observer ? observer.inForm(ref, paint) : void paint();
       if (silent) surface.insert("EMC\n");
@@ -191,6 +196,7 @@ export class Surface {
   }
 
   #setMask(mask: Mask): void {
+    this.#setFillAlpha(1);
     // A mask is written with no page height in it, so that it can be used anywhere.
     if (this.#state.height !== 0) this.#transform(IDENTITY);
     let state = this.#shared.masks.get(mask);

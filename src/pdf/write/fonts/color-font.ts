@@ -7,9 +7,11 @@ import { deflatedStream } from "../deflate.ts";
 import type { Entry, Subset } from "./subsets.ts";
 
 const SYMBOLIC = 4;
+/** Poppler judges the size of a Type 3 font by its "m". Without one it doubles the size, and cuts the line at each emoji. */
+const GAUGE: Entry = { code: 0x20, text: "", glyphs: [], width: 600 };
 
 export function writeColorFont(context: PDFContext, { face, entries, name }: Subset, ToUnicode: PDFRef): PDFRef {
-  const shown = entries.slice(1), stream = new ContentStream(), alphas = new Set<number>();
+  const shown = [GAUGE, ...entries.slice(1)], stream = new ContentStream(), alphas = new Set<number>();
   const { box, unitsPerEm, postScriptName, ascent, descent } = face.outlines();
   const scaled = (length: number): number => Math.round(length * EM / unitsPerEm);
   const draw = ({ glyphs, width }: Entry): PDFRef => {
@@ -19,7 +21,7 @@ export function writeColorFont(context: PDFContext, { face, entries, name }: Sub
     }
     return context.register(deflatedStream(context, stream.take().slice()));
   };
-  const CharProcs = Object.fromEntries(shown.map((entry) => [`g${entry.code}`, draw(entry)]));
+  const CharProcs = Object.fromEntries(shown.map((entry) => [entry === GAUGE ? "m" : `g${entry.code}`, draw(entry)]));
   const FontBBox = box.map(scaled), FontName = `${postScriptName.replace(/[^\w-]/g, "")}-${name}`;
   return context.register(context.obj({
     Type: "Font",

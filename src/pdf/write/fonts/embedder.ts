@@ -1,9 +1,9 @@
-import { type PDFContext, type PDFDict, PDFName } from "pdf-lib";
+import { type PDFContext, type PDFDict, PDFName, type PDFRef } from "pdf-lib";
 import type { TextFrame } from "../../../model/frames.ts";
 import { type Cluster, EM, type GlyphRun } from "../../../model/glyphs.ts";
 import { NO_BREAK_SPACE } from "../../../text/characters.ts";
 import type { ContentStream } from "../content-stream.ts";
-import { writeFont } from "./font-objects.ts";
+import { writeFont, writeMuteFont } from "./font-objects.ts";
 import { NarrowSubset, type Subset, Subsets } from "./subsets.ts";
 
 const SPACE = 0x20, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, RETURN = 0x0d, BRACKET = 0x5b, LETTER_R = 0x72;
@@ -56,6 +56,16 @@ export class FontEmbedder {
     const fonts = this.context.obj({});
     for (const subset of this.#subsets.all) fonts.set(PDFName.of(subset.name), writeFont(this.context, subset));
     return fonts;
+  }
+
+  /** The same resources as `fonts`, but with no text to extract. */
+  muted(fonts: PDFDict): PDFDict {
+    const muted = this.context.obj({});
+    for (const subset of this.#subsets.all) {
+      const name = PDFName.of(subset.name);
+      muted.set(name, writeMuteFont(this.context, subset, fonts.get(name) as PDFRef));
+    }
+    return muted;
   }
 
   #moveTo({ x: left, y: top, rotate = 0 }: TextFrame, stream: ContentStream, pageHeight: number): void {

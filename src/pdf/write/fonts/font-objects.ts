@@ -1,5 +1,5 @@
 // The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
-import { type PDFContext, PDFObject, type PDFRef, PDFString } from "pdf-lib";
+import { type PDFContext, PDFDict, PDFName, PDFObject, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
 import { writeColorFont } from "./color-font.ts";
@@ -55,6 +55,15 @@ export function writeFont(context: PDFContext, subset: Subset): PDFRef {
   return context.register(
     context.obj({ ...font, Subtype: "Type0", Encoding: "Identity-H", DescendantFonts: [descendant] }),
   );
+}
+
+/** The same font, with every glyph read as a space: for text that is only a shape, such as a shadow. */
+export function writeMuteFont(context: PDFContext, subset: Subset, font: PDFRef): PDFRef {
+  const digits = subset instanceof NarrowSubset || subset.face.layers ? 2 : 4,
+    mute = context.lookup(font, PDFDict).clone();
+  const map = toUnicode(subset.entries.slice(1).map((entry) => ({ ...entry, text: " " })), digits, false);
+  mute.set(PDFName.of("ToUnicode"), addStream(context, new TextEncoder().encode(map)));
+  return context.register(mute);
 }
 
 function addStream(context: PDFContext, bytes: Uint8Array, entries: Entries = {}): PDFRef {
