@@ -54,11 +54,14 @@ export function dominantDirection(text: string): Direction {
 
 /** As `embeddingLevels`, with each paragraph in its `dominantDirection`. */
 export function dominantLevels(text: string): Uint8Array | undefined {
-  if (!MAY_RUN_RTL.test(text)) return undefined;
-  if (ALL_RTL.test(text)) return embeddingLevels(text, "rtl");
+  return MAY_RUN_RTL.test(text) ? levelsByParagraph(text, dominantDirection) : undefined;
+}
+
+/** Each paragraph in the direction that it is given, or else in that of its first letter. */
+export function levelsByParagraph(text: string, directionOf: (paragraph: string) => Direction | undefined): Uint8Array {
   const levels = new Uint8Array(text.length);
   for (const { 0: paragraph, index } of text.matchAll(/[^\n\r\x85\u2029]*(?:\r\n|[^]|$)/g)) {
-    const own = embeddingLevels(paragraph, dominantDirection(paragraph));
+    const own = paragraph && embeddingLevels(paragraph, directionOf(paragraph));
     if (own) levels.set(own, index);
   }
   return levels;

@@ -30,7 +30,7 @@ const PATTERNS = [
 const compiled: RegExp[] = [];
 const kinds = new Uint8Array(0x110000);
 
-export const SPACE = 0x20, TAB = 0x09, SOFT_HYPHEN = 0xad;
+export const SPACE = 0x20, NO_BREAK_SPACE = 0xa0, TAB = 0x09, SOFT_HYPHEN = 0xad;
 export const EMOJI_SELECTOR = 0xfe0f, TEXT_SELECTOR = 0xfe0e, KEYCAP = 0x20e3;
 const JOINER = 0x200d;
 
@@ -73,6 +73,11 @@ export function isLineEnd(unit: number): boolean {
 export function isInvisible(codePoint: number): boolean {
   return codePoint === 0x34f || codePoint === 0x200c || codePoint === JOINER ||
     (codePoint >= 0xfe00 && codePoint <= EMOJI_SELECTOR) || (codePoint >= 0xe0000 && codePoint <= 0xe0fff);
+}
+
+/** What word spacing and justification widen. */
+export function isWordSeparator(unit: number): boolean {
+  return unit === SPACE || unit === NO_BREAK_SPACE;
 }
 
 export function unitCount(codePoint: number): number {

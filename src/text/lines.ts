@@ -59,7 +59,7 @@ export function signAt({ spans, items }: ItemizedText, end: number, sign: string
   const { items: [item], clusters } = itemize([{ text: sign, style }], { levels: () => Uint8Array.of(level) });
   const advance = clusters ? clusters[0]!.advance : simpleAdvance(item.face.metricsFor(style)!, sign, 0, 1);
   item.span = span;
-  item.width = advance * style.size / EM + (style.letterSpacing ?? 0);
+  item.width = advance * style.size / EM;
   return { text: sign, spans, items: [item], clusters };
 }
 

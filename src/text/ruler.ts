@@ -2,7 +2,7 @@
 // so that a laid-out text stays small.
 import { EM } from "../model/glyphs.ts";
 import type { TextStyle } from "../model/style.ts";
-import { isLineEnd, SPACE } from "./characters.ts";
+import { isLineEnd, isWordSeparator } from "./characters.ts";
 import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
 
 const TAB_STOP_EMS = 2.4;
@@ -64,7 +64,8 @@ export class Ruler {
     for (let at = item.start, end = item.end, row = 0; at < end; at++) {
       const unit = text.charCodeAt(at), slot = slots[unit];
       lefts[at] = x += kerning[row + slot] * scale;
-      rights[at] = x += advances[slot] * scale + (unit === SPACE ? spacing + wordSpacing : spacing);
+      rights[at] = x += advances[slot] * scale +
+        (wordSpacing !== 0 && isWordSeparator(unit) ? spacing + wordSpacing : spacing);
       starts[at] = 1;
       row = kerningRows[slot];
     }
@@ -76,7 +77,7 @@ export class Ruler {
     const scale = style.size / EM, spacing = letterSpacingOf(item, style);
     for (let at = item.start; at < item.end;) {
       const { length, advance } = clusters![at]!;
-      const extra = text.charCodeAt(at) === SPACE ? spacing + wordSpacing : spacing;
+      const extra = isWordSeparator(text.charCodeAt(at)) ? spacing + wordSpacing : spacing;
       this.#mark(at, at += length, x, x += advance * scale + extra);
     }
     return x;

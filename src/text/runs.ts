@@ -1,7 +1,7 @@
 // Turns one line into runs of glyphs, in reading order, each at its place from the left.
 import { type Cluster, EM, type GlyphRun } from "../model/glyphs.ts";
 import { LEVEL_BITS, visualOrder } from "./bidi.ts";
-import { isUnspaced, SPACE } from "./characters.ts";
+import { isUnspaced, isWordSeparator } from "./characters.ts";
 import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
 import { itemAt, type Line, signAt, visibleEnd } from "./lines.ts";
 import { simpleAdvance } from "./simple.ts";
@@ -52,8 +52,10 @@ export function runsBetween(itemized: ItemizedText, start: number, end: number):
 }
 
 export function signRun(itemized: ItemizedText, end: number, sign: string): LineRun {
-  const text = signAt(itemized, end, sign);
-  return cut(text, text.items[0], 0, 1);
+  const text = signAt(itemized, end, sign), [item] = text.items, piece = cut(text, item, 0, 1);
+  piece.run!.letterSpacing = 0;
+  piece.width = piece.run!.width = item.width;
+  return piece;
 }
 
 function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number, end: number): LineRun {
@@ -110,7 +112,7 @@ export function justify(pieces: LineRun[], slack: number): void {
 
 export function countSpaces(text: string): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) === SPACE) count++;
+  for (let at = 0; at < text.length; at++) if (isWordSeparator(text.charCodeAt(at))) count++;
   return count;
 }
 

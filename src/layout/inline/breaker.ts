@@ -7,6 +7,7 @@ import { RTL_PARAGRAPH } from "../../text/bidi.ts";
 import { isLineEnd, isUnspaced } from "../../text/characters.ts";
 import { checkLineCount, countRuns } from "../../text/limits.ts";
 import { closesLine, cutToFit, itemAt, visibleEnd } from "../../text/lines.ts";
+import { countSpaces } from "../../text/runs.ts";
 import { Floats, type MeasuredFloat } from "../floats.ts";
 import { type Child, holdsOf, type OutOfFlow } from "../fragment.ts";
 import { type Content, EPSILON, type Inside } from "../space.ts";
@@ -146,9 +147,10 @@ export class LineBreaker {
     let fitted = start, visible = start, piece = this.#piece, room = this.#room + EPSILON, hyphen = 0;
     while (piece < breaks.length && fitted < limit) {
       const end = breaks[piece], shown = measure.fittedEnd(fitted, end), ownHyphen = measure.hyphenWidth(end);
-      const width = shown > fitted ? measure.width(start, shown, end) + ownHyphen : -Infinity;
+      // An edge that follows the closing spaces hangs with them.
+      const width = shown > fitted ? measure.width(start, shown, shown) + ownHyphen : -Infinity;
       if (hasFloats) {
-        this.#placeFloats(line, fitted + 1);
+        this.#placeFloats(line, fitted + 1, content.markAt(fitted));
         if (fitted === start || width <= this.#room + EPSILON) this.#placeFloats(line, end);
         room = this.#room + EPSILON;
       }
@@ -262,7 +264,7 @@ export class LineBreaker {
 
   #canStretch({ start, shown }: LineBox): boolean {
     const { text, items } = this.content;
-    if (text.slice(start, shown).includes(" ")) return true;
+    if (countSpaces(text.slice(start, shown)) > 0) return true;
     for (let i = itemAt(items, start); i < items.length && items[i].start < shown; i++) {
       if (isUnspaced(items[i].script)) return shown - start > 1;
     }
@@ -292,8 +294,8 @@ export class LineBreaker {
       keeps ||= kind === "absolute" || (kind !== "float" && box.style.position === "relative");
     }
     if (keeps) {
-      line.adopt(line.arrange((box, left, afterContent) => {
-        this.#outOfFlow.push(staticPosition(box, line, x + left, y, afterContent, inside));
+      line.adopt(line.arrange((mark, left) => {
+        this.#outOfFlow.push(staticPosition(mark, line, x + left, y, inside));
       }));
     }
     if (line.baseline !== undefined || line.holds || line.children.length > 0) {

@@ -6,7 +6,7 @@ const COLLAPSIBLE = /[\t\n\r\f]| {2}/;
 /** Chinese and Japanese have no spaces, so a line end in their source is none. */
 const BREAK_IN_UNSPACED =
   /(?<=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]) *\n *(?=[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60])/g;
-const WORD_START = /(?<![\p{L}\p{N}\p{M}_]|[\p{L}\p{N}]['’]|\p{L}[.·])\p{Ll}/gu;
+const WORD_START = /(?<![\p{L}\p{N}\p{M}_\xad]|[\p{L}\p{N}]['’]|\p{L}·)\p{Ll}/gu;
 
 export function collapsesSpaces({ whiteSpaceCollapse }: Style): boolean {
   return whiteSpaceCollapse === "collapse" || whiteSpaceCollapse === "preserve-breaks";

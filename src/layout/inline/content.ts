@@ -54,6 +54,8 @@ export interface Mark {
   span: number;
   /** The inline box that opens or closes, or that holds the float or the positioned box. */
   inline: InlineBox;
+  /** At the edge of a bidi isolate: the level outside it, which keeps it apart from its neighbours. */
+  level: number | undefined;
 }
 
 /** All that does not depend on the width. */
@@ -94,7 +96,7 @@ export class InlineContent implements ItemizedText {
     this.warnings = missing?.length ? [missingGlyphWarning(missing)] : undefined;
   }
 
-  /** The first mark of a line that starts at `offset`. What closes there, or is empty, stays on the line before. */
+  /** The first mark of a line that starts at `offset`. What closes there stays on the line before. */
   markAt(offset: number): number {
     const { marks, text } = this;
     if (offset === 0) return 0;
@@ -106,8 +108,7 @@ export class InlineContent implements ItemizedText {
     }
     const forced = isLineEnd(text.charCodeAt(offset - 1));
     for (; at < marks.length && marks[at].offset === offset; at++) {
-      const { kind, inline } = marks[at];
-      if (forced ? kind !== "close" : kind === "open" && marks[inline.close].offset > offset) break;
+      if (forced ? marks[at].kind !== "close" : marks[at].kind === "open" && offset < text.length) break;
     }
     return at;
   }
@@ -155,7 +156,7 @@ class Collector {
   }
 
   #mark(kind: Mark["kind"], box: Box, inline: InlineBox): number {
-    return this.marks.push({ kind, box, offset: this.#length, span: this.spans.length, inline }) - 1;
+    return this.marks.push({ kind, box, offset: this.#length, span: this.spans.length, inline, level: undefined }) - 1;
   }
 
   #add(text: string, style: TextStyle, source: Box, parent: InlineBox, atomic = -1): void {

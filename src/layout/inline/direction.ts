@@ -2,8 +2,14 @@
 import type { Box } from "../../boxes/box.ts";
 import type { Direction } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
-import { dominantDirection, dominantLevels, embeddingLevels, mayRunRightToLeft } from "../../text/bidi.ts";
-import type { InlineContent } from "./content.ts";
+import {
+  dominantDirection,
+  dominantLevels,
+  LEVEL_BITS,
+  levelsByParagraph,
+  mayRunRightToLeft,
+} from "../../text/bidi.ts";
+import type { InlineContent, Mark } from "./content.ts";
 
 const EMBED = { ltr: "\u202a", rtl: "\u202b" }, OVERRIDE = { ltr: "\u202d", rtl: "\u202e" };
 const ISOLATE = { ltr: "\u2066", rtl: "\u2067" }, FIRST_STRONG_ISOLATE = "\u2068";
@@ -53,7 +59,9 @@ export function levelsOf({ box, marks }: InlineContent, text: string): Uint8Arra
     turns ||= style.direction === "rtl";
   }
   if (!turns) return undefined;
-  if (!controlled) return direction || box.style.browser ? embeddingLevels(text, direction) : dominantLevels(text);
+  if (!controlled) {
+    return direction || box.style.browser ? levelsByParagraph(text, () => direction) : dominantLevels(text);
+  }
 
   // The controls go into a copy of the text. A forced break ends them all, so they are opened again after it.
   const open = overrides ? [OVERRIDE[block.direction]] : [], places = new Uint32Array(text.length);
@@ -64,15 +72,22 @@ export function levelsOf({ box, marks }: InlineContent, text: string): Uint8Arra
       copy += text[at] === "\n" ? "\n" + open.join("") : text[at];
     }
   };
-  for (const { kind, offset, box: { style } } of marks) {
+  const isolating: [mark: Mark, place: number][] = [];
+  for (const mark of marks) {
+    const { kind, offset, box: { style } } = mark;
     if (kind !== "open" && kind !== "close") continue;
     copyTo(offset);
     const [opening, closing] = controlsOf(style);
     if (kind === "open") open.push(opening);
     else open.pop();
+    if (closing.endsWith(POP_ISOLATE)) isolating.push([mark, copy.length + (kind === "open" ? 0 : closing.length - 1)]);
     copy += kind === "open" ? opening : closing;
   }
   copyTo(text.length);
-  const levels = embeddingLevels(copy, direction ?? (box.style.browser ? undefined : dominantDirection(text)));
-  return levels && Uint8Array.from(places, (place) => levels[place]);
+  const levels = levelsByParagraph(
+    copy,
+    (own) => direction ?? (box.style.browser ? undefined : dominantDirection(own)),
+  );
+  for (const [mark, place] of isolating) mark.level = levels[place] & LEVEL_BITS;
+  return Uint8Array.from(places, (place) => levels[place]);
 }

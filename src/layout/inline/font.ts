@@ -49,7 +49,7 @@ export class Font implements FontMetrics, Extent {
   readonly webFontCount: number;
 
   constructor(readonly style: Style) {
-    const { fontSize: size, lineHeight, browser } = style;
+    const { lineHeight, browser } = style, size = usedSize(style);
     this.webFontCount = style.fontFaces.length;
     this.text = describeText(style);
     this.face = fontStack(this.text).primary;
@@ -62,12 +62,7 @@ export class Font implements FontMetrics, Extent {
     this.underlineThickness = used.underlineThickness * size;
 
     const normal = browser ? this.ascent + this.descent + this.lineGap : DEFAULT_LINE_SPACING * size;
-    let height = lineHeight === "normal"
-      ? normal
-      : typeof lineHeight === "number"
-      ? lineHeight
-      : lineHeight.factor * size;
-    if (browser) height = inLayoutUnits(height);
+    const height = lineHeight === "normal" ? normal : givenLineHeight(lineHeight, style);
     this.above = browser ? withLeading(this.ascent, this.descent, height) : height / 2 + EVEN.baselineDrop * size;
     this.below = height - this.above;
   }
@@ -112,8 +107,22 @@ export function strutOf(style: Style): { height: number; baseline: number } {
   return { height: above + below, baseline: above };
 }
 
-export function inLayoutUnits(length: number): number {
+function unitsIn(length: number): number {
   return Math.floor(length / LAYOUT_UNIT + NUDGE) * LAYOUT_UNIT;
+}
+
+function nearestUnit(length: number): number {
+  return Math.round(length / LAYOUT_UNIT) * LAYOUT_UNIT;
+}
+
+/** Chromium cuts a size to hundredths of a pixel, and then to its own units. That is enough to move a line's end. */
+function usedSize({ fontSize, browser }: Style): number {
+  return browser ? unitsIn(Math.floor(fontSize / PX * 100 + NUDGE) / 100 * PX) : fontSize;
+}
+
+function givenLineHeight(height: number | { factor: number }, { fontSize, browser }: Style): number {
+  if (typeof height === "number") return browser ? nearestUnit(height) : height;
+  return browser ? unitsIn(nearestUnit(fontSize) * height.factor) : fontSize * height.factor;
 }
 
 function wholePixels(length: number): number {
@@ -126,7 +135,7 @@ function withLeading(ascent: number, descent: number, height: number): number {
 }
 
 function describeText(style: Style): TextStyle {
-  const { fontWeight: weight, fontFaces, tabSize, fontSize: size } = style;
+  const { fontWeight: weight, fontFaces, tabSize } = style, size = usedSize(style);
   const families: string[] = [];
   let ownFonts = false;
   for (const name of style.fontFamily) {

@@ -9,6 +9,7 @@ import { alignLine, type Atomic, type LineRange, totalRaise } from "./align.ts";
 import type { InlineBox, InlineContent, Mark } from "./content.ts";
 import { type Font, fontOf } from "./font.ts";
 import { commonAncestor } from "./opportunities.ts";
+import { relativeShift } from "./positioned.ts";
 
 /** A background is measured across this many characters of the other lines at most. */
 const MAX_MEASURED_UNITS = 2000;
@@ -74,7 +75,7 @@ export class LineBox extends Fragment implements LineRange {
   }
 
   /** Makes the children. `onAbsolute` is told where each absolutely positioned box would have stood. */
-  arrange(onAbsolute?: (box: Box, x: number, afterContent: boolean) => void): Child[] {
+  arrange(onAbsolute?: (mark: Mark, x: number) => void): Child[] {
     const { content, atomics, even } = this.setting;
     if (!even) alignLine(content, this, atomics);
     const entries = this.#entries(), mixed = entries.some((entry) => entry.level > 0);
@@ -95,7 +96,7 @@ export class LineBox extends Fragment implements LineRange {
         }
       }
       if (entry?.run) x = this.#place(entry.run, entry.index, stack[stack.length - 1], x);
-      else if (entry?.absolute) onAbsolute?.(entry.absolute.box, x, entry.absolute.offset > this.start);
+      else if (entry?.absolute) onAbsolute?.(entry.absolute, x);
     }
     return inReadingOrder(stack[0].children, mixed);
   }
@@ -124,11 +125,16 @@ export class LineBox extends Fragment implements LineRange {
     };
     for (let i = 0; i <= runs.length; i++) {
       const run: LineRun | undefined = runs[i];
+      if (!run) level = Number(this.rtl);
       for (; mark < this.endMark && (!run || marks[mark].span <= run.span); mark++) {
         const { kind, inline } = marks[mark];
+        if (kind === "close" && empty) add(empty);
+        if (marks[mark].level !== undefined) {
+          level = marks[mark].level!;
+          add(inline.parent!);
+        }
         if (kind === "open") empty = inline;
         else if (kind === "absolute") add(inline, undefined, marks[mark]);
-        else if (kind === "close" && empty) add(empty);
       }
       if (!run) break;
       level = run.level;
@@ -184,7 +190,7 @@ export class LineBox extends Fragment implements LineRange {
     fragment.baseline = open.baseline - open.y;
     if (inline.open >= this.firstMark) fragment.holds = holdsOf(box);
     if (!hasLeft || !hasRight) this.#cut(fragment, inline, hasLeft, hasRight);
-    if (style.position === "relative") shift(fragment, basis);
+    if (style.position === "relative") [fragment.shiftX, fragment.shiftY] = relativeShift(style, basis);
     fragment.adopt(inReadingOrder(open.children, mixed));
     into.children.push({ fragment, x: open.x - into.x, y: open.y - into.y, index: open.index });
     return hasRight ? x + orZero(style.margin.right, basis) : x;
@@ -208,13 +214,6 @@ export class LineBox extends Fragment implements LineRange {
     const left = hasLeft ? 0 : ltr ? before : after, right = hasRight ? 0 : ltr ? after : before;
     fragment.whole = { x: -left, y: 0, width: left + width + right, height };
   }
-}
-
-function shift(fragment: Fragment, basis: number): void {
-  const { inset: { top, right, bottom, left }, direction } = fragment.box.style;
-  const fromLeft = left !== "auto" && (right === "auto" || direction === "ltr");
-  fragment.shiftX = fromLeft ? orZero(left, basis) : -orZero(right, basis);
-  fragment.shiftY = top !== "auto" ? orZero(top, 0) : -orZero(bottom, 0);
 }
 
 /** The boxes inside `ancestor`, down to `inline`. */

@@ -8,6 +8,8 @@ import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
 
+/** Alone in a box it stands for `<wbr>`, which allows a break even where nothing wraps. */
+const WORD_BREAK = "\u200b";
 const LETTER = /[\p{L}\p{N}]/u;
 /** Under `break-all`, what a line may not start with, and what it may not end with. */
 const NO_START = /[\s!),.:;?\]}"'’”»%/\-‐–…、。，．：；！？）」』\p{M}\p{Cf}]/u,
@@ -53,6 +55,7 @@ export function breakOpportunities(content: InlineContent, collapsed: number[]):
     if (span.text === "") continue;
     if (span.atomic < 0) applyStyle(allowed, text, span);
     if (previous) applyBoundary(allowed, text, previous, span);
+    if (span.text === WORD_BREAK) allowed[span.start + 1] = 1;
     previous = span;
   }
   for (const offset of collapsed) allowed[offset] = 1;
@@ -87,7 +90,7 @@ function breaksAnyWord(text: string, at: number): boolean {
 /** Between two boxes, the one that holds both says whether lines wrap. They do on each side of an atomic inline. */
 function applyBoundary(allowed: Uint8Array, text: string, before: Span, after: Span): void {
   const at = after.start, next = text.charCodeAt(at);
-  if (closesLine(text, at) || text.charCodeAt(at - 1) === SPACE) return;
+  if (closesLine(text, at) || before.text === WORD_BREAK || text.charCodeAt(at - 1) === SPACE) return;
   if (commonAncestor(before.parent, after.parent).box.style.textWrap === "nowrap") allowed[at] = 0;
   else if (before.atomic >= 0 || after.atomic >= 0) allowed[at] = next === SPACE || isLineEnd(next) ? 0 : 1;
 }

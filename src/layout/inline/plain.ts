@@ -1,6 +1,7 @@
 // The short way for the commonest content: one text box of simple characters. It needs no items and no ruler.
 import type { Box } from "../../boxes/box.ts";
 import { EM } from "../../model/glyphs.ts";
+import type { TextStyle } from "../../model/style.ts";
 import { resolve } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import { SPACE } from "../../text/characters.ts";
@@ -40,7 +41,7 @@ export function plainText(block: Box): PlainText | undefined {
   let widest = 0;
   for (let start = 0, end; start < text.length; start = end + 1) {
     end = paragraphEnd(text, start);
-    const width = widthOf(metrics, own, text, start, end);
+    const width = widthOf(metrics, font.text, text, start, end);
     if (Number.isNaN(width) || text.charCodeAt(end - 1) === SPACE) return undefined;
     widest = Math.max(widest, width);
   }
@@ -52,11 +53,11 @@ function paragraphEnd(text: string, start: number): number {
   return end < 0 ? text.length : end;
 }
 
-function toPoints({ fontSize, letterSpacing }: Style, advance: number, count: number): number {
-  return advance * fontSize / EM + letterSpacing * count;
+function toPoints({ size, letterSpacing = 0 }: TextStyle, advance: number, count: number): number {
+  return advance * size / EM + letterSpacing * count;
 }
 
-function widthOf(metrics: Measures, style: Style, text: string, start: number, end: number): number {
+function widthOf(metrics: Measures, style: TextStyle, text: string, start: number, end: number): number {
   return toPoints(style, simpleAdvance(metrics, text, start, end), end - start);
 }
 
@@ -84,7 +85,7 @@ export class PlainText {
     for (const end of usualBreaks(text, style)) {
       min = Math.max(
         min,
-        widthOf(metrics, style, text, start, visibleEnd(text, start, end)) + (start === 0 ? indent : 0),
+        widthOf(metrics, this.font.text, text, start, visibleEnd(text, start, end)) + (start === 0 ? indent : 0),
       );
       start = end;
     }
@@ -98,7 +99,7 @@ export class PlainText {
     let indent = indentOf(style, inside.width);
     for (let start = 0, end; start < text.length; start = end + 1, indent = 0) {
       end = paragraphEnd(text, start);
-      const width = end - start === text.length ? this.widest : widthOf(metrics, box.style, text, start, end);
+      const width = end - start === text.length ? this.widest : widthOf(metrics, font.text, text, start, end);
       if (width <= inside.width - indent + EPSILON) this.#addLine(children, inside, start, end, width, indent, true);
       else if (style.textWrap !== "wrap" || !breaksAsUsual(box.style)) return undefined;
       else if (!this.#fill(children, inside, start, end, indent)) return undefined;
@@ -125,14 +126,14 @@ export class PlainText {
         visible = at;
         visibleAt = sum;
       }
-      let width = toPoints(style, visibleAt - startsAt, visible - start);
+      let width = toPoints(this.font.text, visibleAt - startsAt, visible - start);
       if (width > inside.width - indent + EPSILON) {
         if (fittedWidth === 0) return false;
         this.#addLine(children, inside, start, fitted, fittedWidth, indent, false);
         start = fitted;
         startsAt = pieceAt;
         indent = 0;
-        width = toPoints(style, visibleAt - startsAt, visible - start);
+        width = toPoints(this.font.text, visibleAt - startsAt, visible - start);
         if (width > inside.width + EPSILON) return false;
       }
       fitted = end;

@@ -1,23 +1,39 @@
 // Absolutely positioned boxes among inline content: CSS 2, sections 10.1 and 10.3.7.
 import type { Box } from "../../boxes/box.ts";
 import type { Rect } from "../../model/frames.ts";
+import type { Style } from "../../style/style.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
+import { orZero } from "../sizes.ts";
 import type { Inside } from "../space.ts";
-import type { InlineContent } from "./content.ts";
+import type { InlineContent, Mark } from "./content.ts";
 import type { LineBox } from "./line-box.ts";
+
+export function relativeShift({ position, inset, direction }: Style, basis: number): [x: number, y: number] {
+  if (position !== "relative") return [0, 0];
+  const { top, right, bottom, left } = inset, fromLeft = left !== "auto" && (right === "auto" || direction === "ltr");
+  return [fromLeft ? orZero(left, basis) : -orZero(right, basis), top !== "auto" ? orZero(top, 0) : -orZero(bottom, 0)];
+}
 
 /** A box that was inline stays at its place in the line. A block goes below what comes before it. */
 export function staticPosition(
-  box: Box,
+  { box, inline, offset }: Mark,
   line: LineBox,
   x: number,
   y: number,
-  afterContent: boolean,
-  { left, width }: Inside,
+  inside: Inside,
 ): OutOfFlow {
-  const alignX = line.rtl ? 1 : 0;
-  if (box.style.wasInline) return { box, x, y, width: 0, height: 0, alignX, alignY: 0 };
-  return { box, x: left, y: afterContent ? y + line.height : y, width, height: 0, alignX, alignY: 0 };
+  const item = { box, x, y, width: 0, height: 0, alignX: line.rtl ? 1 : 0, alignY: 0 };
+  if (!box.style.wasInline) {
+    item.x = inside.left;
+    item.width = inside.width;
+    if (offset > line.start) item.y += line.height;
+  }
+  for (let around = inline; around.parent; around = around.parent) {
+    const [right, down] = relativeShift(around.box.style, inside.width);
+    item.x += right;
+    item.y += down;
+  }
+  return item;
 }
 
 /** Gives an area to each box whose containing block is a positioned inline box of this content. */

@@ -8,6 +8,8 @@ import { Fragment } from "../fragment.ts";
 import type { Widths } from "../space.ts";
 import { fontOf } from "./font.ts";
 
+/** How much of an East Asian letter's square lies above the baseline. */
+const EM_ASCENT = 0.88;
 const CENTRED: Partial<Style> = { display: "block", textAlign: "center", textWrap: "nowrap", textIndent: 0 };
 
 /** The boxes keep their own parents, so that tags follow the markup. */
@@ -50,9 +52,9 @@ export function rubyWidths(column: Box): Widths {
 export function layoutRuby(column: Box, pageHeight: number): Fragment {
   const width = rubyWidths(column).max;
   const [base, note] = column.children.map((row) => layout(row, { width, height: undefined, pageHeight }));
-  const baseFont = fontOf(base.box.style), noteFont = fontOf(note.box.style);
-  const baseBaseline = base.baseline ?? baseFont.above, rise = baseFont.ascent + noteFont.descent;
-  const baseline = Math.max(baseBaseline, rise + noteFont.ascent);
+  const baseBaseline = base.baseline ?? fontOf(base.box.style).above, noteSize = note.box.style.fontSize;
+  const rise = EM_ASCENT * base.box.style.fontSize + (1 - EM_ASCENT) * noteSize;
+  const baseline = Math.max(baseBaseline, rise + EM_ASCENT * noteSize);
   const fragment = new Fragment("group", column, width, baseline + base.height - baseBaseline);
   fragment.baseline = fragment.lastBaseline = baseline;
   return fragment.adopt([

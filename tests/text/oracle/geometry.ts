@@ -18,7 +18,7 @@ export async function boxOf(html, prefix = "<!doctype html><body>") {
   const cascade = await loadCascade(document, { font: DEFAULT_FONT, files: {}, pageArea: () => PAGE }, notices);
   const root = new BoxBuilder({ document, cascade, notices, images: new Map(), source: { id: "" } }).build();
   await cascade.loadUsedFiles();
-  const find = (box) => box.element?.name === "div" ? box : box.children.map(find).find(Boolean);
+  const find = (box) => box.element?.tag === "div" ? box : box.children.map(find).find(Boolean);
   return find(root);
 }
 

@@ -72,14 +72,15 @@ export function randomLines(kind, seed) {
     }
     const shifted = is("positioned") ? maybe(0.5, "position:relative;left:3px;top:-2px") : "";
     const style = font() + aligned() + wrapping() + turned() + shifted + (is("text", "spaces", "wrap") ? "" : edges());
-    return `<span style="${style}">${pieces(depth + 1, 2)}</span>`;
+    // With no background, Chromium reports the rectangles of a span's children for it.
+    return `<span style="background:red;${style}">${pieces(depth + 1, 2)}</span>`;
   };
   const pieces = (depth, most) => Array.from({ length: between(1, most) }, () => piece(depth)).join("");
 
   const width = is("shrink") ? pick("min-content", "max-content") : `${between(is("wrap") ? 60 : 140, 420)}px`;
   const style = `display:flow-root;position:relative;width:${width};font-family:Arial;${font()}${wrapping()}` +
     maybe(0.4, `text-align:${pick("center", "right", "justify", "end")}`) + maybe(0.1, "text-indent:20px") +
-    (is("bidi") ? maybe(0.5, "direction:rtl") : "") +
+    (is("bidi") ? "font-kerning:none;" + maybe(0.5, "direction:rtl") : "") +
     (is("wrap") ? maybe(0.4, `text-wrap:${pick("balance", "pretty")}`) : "");
   return `<div style="${style}">${pieces(0, 6)}</div>`;
 }
