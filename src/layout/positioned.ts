@@ -82,7 +82,14 @@ export function layoutAbsolute(item: OutOfFlow, block: Rect, rtl: boolean, pageH
   const alignY = down.pinned
     ? autoMargins(margin.top, margin.bottom) ?? selfAlignment(style.alignSelf, false)
     : down.align;
-  return { fragment, x: across.start + margins.left + freeX * alignX, y: down.start + margins.top + freeY * alignY };
+  const y = down.start + freeY * alignY;
+  // `safe` keeps it from overflowing the top of its static position.
+  const safe = style.alignSelf.safe && inset.top === "auto" && inset.bottom === "auto";
+  return {
+    fragment,
+    x: across.start + margins.left + freeX * alignX,
+    y: (safe ? Math.max(y, item.y) : y) + margins.top,
+  };
 }
 
 function spanOf(

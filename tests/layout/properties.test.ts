@@ -35,7 +35,8 @@ const paragraph = fc.oneof(
 
 function blockOf(depth) {
   if (depth === 0) return paragraph;
-  const blocks = few(blockOf(depth - 1), 3), item = element("div", maybe("", "align-self:center"), blocks);
+  const blocks = few(blockOf(depth - 1), 3),
+    item = element("div", fc.constantFrom("flex:1", "flex:1;align-self:center"), blocks);
   const row = few(fc.oneof(words, blocks).map((html) => `<td>${html}</td>`), 2).map((cells) => `<tr>${cells}</tr>`);
   const float = element("div", fc.constantFrom("float:left;width:40%", "float:right;width:40%"), blocks);
   return fc.oneof(
@@ -46,7 +47,7 @@ function blockOf(depth) {
     element("div", fc.constant("columns:2;gap:8pt"), blocks),
     element("div", fc.constant("display:flow-root"), fc.tuple(float, few(paragraph, 3)).map((parts) => parts.join(""))),
     element("ul", fc.constant("padding-left:20pt"), few(element("li", none, blocks), 3)),
-    few(row, 8).map((rows) => `<table>${rows}</table>`),
+    few(row, 8).map((rows) => `<table style="width:100%;table-layout:fixed">${rows}</table>`),
   );
 }
 
@@ -56,7 +57,7 @@ function withWords(shape) {
   const html = shape.replace(
     /\[(\d+)\]/g,
     (_, count) =>
-      Array.from({ length: Number(count) }, () => all[all.push(`w${all.length.toString(36)}`) - 1]).join(" "),
+      Array.from({ length: Number(count) }, () => all[all.push(`w${all.length.toString(36)}`) - 1] + " ").join(""),
   );
   return { html, words: all };
 }

@@ -1,6 +1,6 @@
 // Tables in whole documents, which break across pages as Chromium breaks them.
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { numbered, printed } from "./table-support.ts";
 
 const page = (body) =>

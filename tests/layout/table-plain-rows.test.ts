@@ -1,5 +1,5 @@
 import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { layout } from "../../src/layout/box.ts";
 import { renderPixels } from "../support/readers.ts";
 import { boxesOf } from "./oracle/geometry.ts";
@@ -41,7 +41,9 @@ Deno.test("plain rows are set and painted as rows of elements are", async () => 
         );
         assertEquals(plain.texts, general.texts);
         plain.items.forEach((item, i) => {
-          for (const key of ["page", "x", "y", "width"]) assertAlmostEquals(item[key], general.items[i][key], 0.05);
+          for (const key of ["page", "x", "y", "width"]) {
+            assertAlmostEquals(item[key], general.items[i][key], 0.05, `${key} of ${item.text} in ${opening}`);
+          }
         });
         const [a, b] = await Promise.all([plain, general].map(({ bytes }) => renderPixels(bytes, { scale: 1 })));
         let differing = 0;

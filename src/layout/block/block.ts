@@ -3,9 +3,10 @@ import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
 import { contribution, layout } from "../box.ts";
 import type { Floats } from "../floats.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
+import { baselineOf } from "../items.ts";
 import { definiteContentHeight, marginsOf, usedWidth } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
-import { isFormattingRoot } from "./formatting-root.ts";
+import { hasFloats, isFormattingRoot } from "./formatting-root.ts";
 import {
   isOpenAbove,
   isOpenBelow,
@@ -24,6 +25,8 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
   let y = inside.top, pending = NO_MARGINS;
   /** While this holds, the margins that are met lie above the box itself, and its parent has applied them. */
   let atTop = isOpenAbove(box), afterFloat = false;
+  /** The pending margins are those of an empty box with clearance, which do not collapse through the bottom. */
+  let cleared = false;
 
   for (const child of box.children) {
     if (isAbsolute(child)) {
@@ -35,24 +38,29 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
       afterFloat = true;
       continue;
     }
-    if (afterFloat && child.style.clear !== "none") atTop = false;
-    pending = joined(pending, marginsAbove(child, width));
+    // Its margin would take down the floats that adjoin it, so it clears them however large that is.
+    const adjoins = atTop && afterFloat && child.style.clear !== "none";
+    if (adjoins) atTop = false;
+    const above = marginsAbove(child, width), clearance = floats?.clearance(child.style.clear) ?? -Infinity;
+    pending = joined(pending, above);
     const natural = atTop ? y : y + sumOf(pending);
-    const top = floats ? Math.max(natural, floats.clearance(child.style.clear)) : natural;
+    const top = adjoins && clearance >= y ? clearance : Math.max(natural, clearance);
     const placed = floats ? placeAmongFloats(child, top, space, inside, floats) : place(child, top, space, inside);
     const { fragment } = placed;
     children.push(placed);
-    if (top === natural && isSelfCollapsing(child)) {
+    if (isSelfCollapsing(child)) {
+      if (top !== natural) [y, pending, atTop, cleared] = [top - sumOf(above), above, false, true];
       pending = joined(pending, marginsBelow(fragment, width));
+      afterFloat ||= hasFloats(child);
       continue;
     }
-    atTop = false;
+    atTop = cleared = false;
     y = placed.y + fragment.height;
     pending = marginsBelow(fragment, width);
-    if (fragment.baseline !== undefined) baseline ??= placed.y + fragment.baseline;
+    if (fragment.baseline !== undefined) baseline ??= placed.y + baselineOf(fragment, false);
     if (fragment.lastBaseline !== undefined) lastBaseline = placed.y + fragment.lastBaseline;
   }
-  const open = isOpenBelow(box), height = y - inside.top + (open || atTop ? 0 : sumOf(pending));
+  const open = isOpenBelow(box) && !cleared, height = y - inside.top + (open || atTop ? 0 : sumOf(pending));
   return { children, height, baseline, lastBaseline, outOfFlow, marginsBelow: open ? pending : undefined };
 }
 
@@ -79,12 +87,12 @@ function placeAmongFloats(box: Box, top: number, space: Space, inside: Inside, f
   for (let y: number | undefined = top, height = 0, last = top;;) {
     if (y === undefined) return place(box, last, space, inside);
     const band = floats.band(y, height, start, end);
-    const left = Math.max(start, band.left - Math.max(0, margins.left));
-    const available = Math.min(end, band.right + Math.max(0, margins.right)) - left;
+    const left = band.left > start ? Math.max(start, band.left - margins.left) : start;
+    const available = (band.right < end ? Math.min(end, band.right + margins.right) : end) - left;
     const fragment = layout(box, { ...space, available, shrink: shrinks(box) });
     const beside = floats.band(y, fragment.height, start, end);
     if (beside.left > band.left || beside.right < band.right) height = fragment.height;
-    else if (band.right - band.left >= Math.min(inside.width, fragment.width) - EPSILON) {
+    else if (Math.max(0, band.right - band.left) >= Math.min(inside.width, fragment.width) - EPSILON) {
       return { fragment, x: left + offsetIn(box, available - fragment.width, inside.width), y };
     } else {
       last = y;

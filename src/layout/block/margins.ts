@@ -6,7 +6,7 @@ import type { Fragment } from "../fragment.ts";
 import { hasLineBoxes } from "../inline/lines.ts";
 import { memoOf } from "../memo.ts";
 import { edgesOf, marginsOf, orZero } from "../sizes.ts";
-import { isFormattingRoot } from "./formatting-root.ts";
+import { hasFloats, isFormattingRoot } from "./formatting-root.ts";
 
 /** Adjoining margins: the largest, and the most negative. */
 export interface Margins {
@@ -56,6 +56,7 @@ export function marginsAbove(box: Box, containingWidth: number): Margins {
     if (afterFloat && child.style.clear !== "none") break;
     margins = joined(margins, marginsAbove(child, width));
     if (!isSelfCollapsing(child)) break;
+    afterFloat ||= hasFloats(child);
     margins = joined(margins, marginsFrom(orZero(child.style.margin.bottom, width)));
   }
   return margins;
@@ -83,7 +84,8 @@ export function isSelfCollapsing(box: Box): boolean {
 
 function isEmpty(box: Box): boolean {
   const { style } = box;
-  if (definite(style.height, 1) || definite(style.minHeight, 1) || style.aspectRatio || box.extras?.marker) {
+  const basis = mayHavePercentHeight(box) ? 1 : undefined;
+  if (definite(style.height, basis) || definite(style.minHeight, basis) || style.aspectRatio || box.extras?.marker) {
     return false;
   }
   if (!isOpenAbove(box) || !isOpenBelow(box)) return false;
@@ -91,4 +93,12 @@ function isEmpty(box: Box): boolean {
   return box.children.every((child) =>
     isAbsolute(child) || isFloat(child) || (child.style.clear === "none" && isSelfCollapsing(child))
   );
+}
+
+/** False where its parent's height plainly depends on the content. */
+function mayHavePercentHeight({ parent }: Box): boolean {
+  if (!parent?.element) return true;
+  const { height, aspectRatio, display } = parent.style;
+  return height !== "auto" || aspectRatio !== undefined || isAbsolute(parent) || display === "table-cell" ||
+    parent.parent?.kind === "flex" || parent.parent?.kind === "grid";
 }

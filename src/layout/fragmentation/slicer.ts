@@ -54,6 +54,8 @@ export class Slicer {
   /** What the children that have ended do to `delta`, for those below them. */
   #growth: { below: number; delta: number; exact: boolean }[] = [];
   #grown = false;
+  /** The floats that go on in the next page, and how far down this one their content has come. */
+  readonly #cutFloats: { child: Child; at: number }[] = [];
   /** Nothing may begin below a child that has not ended. */
   #blockedFrom = Infinity;
   /** The highest bottom of a child that has ended here. */
@@ -68,7 +70,7 @@ export class Slicer {
 
   run(): Slice | undefined {
     if (!this.#goOn()) return undefined;
-    const { children } = this.#token, { inColumns, force } = this.request;
+    const { children } = this.#token, { inColumns, force, room } = this.request;
     let previous = this.#taken.findLast(({ inFlow }) => inFlow);
     for (let rank = this.#token.next; rank < children.length; rank++) {
       const child = this.#childAt(rank), { fragment } = child, inFlow = !isOutOfFlow(fragment);
@@ -79,13 +81,20 @@ export class Slicer {
       const forced = follows ? forcedBetween(previous!.child.fragment, fragment, inColumns) : undefined;
       if (forced) return this.#finish(rank, child.y - this.#keptMargin(child), forced);
 
-      const part = this.#take(child, y, undefined, this.#mustTake(y));
+      let part = this.#take(child, y, undefined, this.#mustTake(y));
       if (this.#moves) return undefined;
+      if (!part && inFlow) {
+        if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
+        const { best, latest } = this.#breaksBefore(rank);
+        if (best !== undefined) return this.#cutAt(best);
+        if (!force) return undefined;
+        part = this.#squeeze(child, y);
+        if (!part) return this.#cutAt(latest ?? rank);
+      }
       if (part) {
         const taken = this.#record({ rank, child, y, part, resumed: false, inFlow });
         if (inFlow) previous = taken;
-      } else if (inFlow) return this.#breakBefore(rank, y);
-      else if (y < this.request.room) this.#deferred.push({ rank, resume: undefined });
+      } else if (y < room) this.#deferred.push({ rank, resume: undefined });
       else return this.#finish(rank);
     }
     return this.#finish(children.length);
@@ -136,6 +145,8 @@ export class Slicer {
 
   #placeOf(child: Child): number {
     if (this.#growth.length > 0) this.#applyGrowth(child.y);
+    // What could not begin beside a taller neighbour starts at the top.
+    if (this.resume && child.y + this.#delta < 0 && child.y < this.#token.origin) return 0;
     return child.y + this.#delta;
   }
 
@@ -151,7 +162,7 @@ export class Slicer {
 
   #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
     const { fragment } = child, { pageHeight, inColumns } = this.request;
-    const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
+    const room = this.#clipsHere(fragment) ? Infinity : this.#roomFor(child) - y;
     const whole = !resume && fitsWhole(fragment, room);
     if (!whole && !resume && !force && room <= EPSILON && fragment.bottom > 0) return undefined;
     const part = whole ? { fragment } : slice(fragment, { room, force, pageHeight, inColumns }, resume);
@@ -166,6 +177,16 @@ export class Slicer {
     return less ?? (force ? part : undefined);
   }
 
+  /** Lines were shortened for a float where it stood uncut, so they must not get ahead of it. */
+  #roomFor({ fragment, x }: Child): number {
+    let { room } = this.request;
+    for (const { child: float, at } of this.#cutFloats) {
+      const meets = fragment.kind === "line" || (x < float.x + float.fragment.width && x + fragment.width > float.x);
+      if (meets && !isOutOfFlow(fragment)) room = Math.min(room, at);
+    }
+    return room;
+  }
+
   /** Whether the box ends in this page and hides what overflows it, so that a child need not be cut. */
   #clipsHere(child: Fragment): boolean {
     const { box, kind, height, naturalHeight = height } = this.fragment;
@@ -177,12 +198,22 @@ export class Slicer {
     const { child, y, part, resumed, inFlow } = taken, end = y + part.fragment.height;
     this.#taken.push(taken);
     if (!inFlow) return taken;
-    if (goesOn(part)) this.#blockedFrom = Math.min(this.#blockedFrom, bottomOf(child));
-    else {
-      if (part.fragment.bottom > 0) this.#firstEnd = Math.min(this.#firstEnd, end);
-      if (resumed || part.fragment.height !== child.fragment.height) {
-        this.#growth.push({ below: bottomOf(child), delta: end - bottomOf(child), exact: !isFloating(child.fragment) });
-      }
+    const floats = isFloating(child.fragment);
+    if (goesOn(part)) {
+      this.#blockedFrom = Math.min(this.#blockedFrom, bottomOf(child));
+      const start = this.#token.open.find(({ rank }) => rank === taken.rank)?.resume;
+      if (floats) this.#cutFloats.push({ child, at: y + progressOf(part.resume) - progressOf(start) });
+      return taken;
+    }
+    if (part.fragment.bottom > 0) this.#firstEnd = Math.min(this.#firstEnd, end);
+    const growth = end - bottomOf(child) - this.#delta, shrank = !resumed && growth < -EPSILON && !this.#hasRows;
+    if (!resumed) this.#grown = !shrank;
+    if (resumed || Math.abs(growth) > EPSILON) {
+      this.#growth.push({
+        below: bottomOf(child),
+        delta: end - bottomOf(child),
+        exact: !floats && (resumed || shrank),
+      });
     }
     return taken;
   }
@@ -192,32 +223,31 @@ export class Slicer {
     return kind === "box" && box.style.browser ? Math.max(0, sumOf(marginsAbove(box, this.fragment.width))) : 0;
   }
 
-  /** The child cannot begin here. The break goes before it, or further up where the rules avoid that place. */
-  #breakBefore(rank: number, y: number): Slice | undefined {
-    const { room, force } = this.request, flow = this.#taken.filter(({ inFlow }) => inFlow);
-    const child = this.#childAt(rank), { style } = this.fragment.box;
-    if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
-
-    let latest: number | undefined, below = child;
-    for (let at = flow.length, breakRank = rank, kept = 0;; kept++) {
-      while (at > 0 && this.#sharesRow(flow[at - 1], below)) ({ rank: breakRank, child: below } = flow[--at]);
-      if (!flow.some(({ part }, i) => i < at && part.fragment.bottom > 0)) break;
-      latest ??= breakRank;
-      const above = flow[at - 1];
+  /** For a child that cannot begin here: the last break before it that leaves content above, and the last that no rule avoids. */
+  #breaksBefore(rank: number): { latest?: number; best?: number } {
+    const flow = this.#taken.filter(({ inFlow }) => inFlow), { browser } = this.fragment.box.style;
+    const firstShown = flow.findIndex(({ part }) => part.fragment.bottom > 0);
+    let latest: number | undefined, below = this.#childAt(rank);
+    for (let count = flow.length, kept = 0;; kept++) {
+      while (count > 0 && this.#sharesRow(flow[count - 1], below)) ({ rank, child: below } = flow[--count]);
+      if (firstShown < 0 || count <= firstShown) return { latest };
+      latest ??= rank;
+      const above = flow[count - 1];
       const avoided = below.fragment.kind === "line"
-        ? this.#strandsLines(flow, at, breakRank)
-        : (style.browser || kept < MAX_KEPT) && avoidsBreakBetween(above.child.fragment, below.fragment, this.request);
-      if (!avoided) return this.#cutAt(breakRank);
-      if (above.resumed) break;
-      ({ rank: breakRank, child: below } = flow[--at]);
+        ? this.#strandsLines(flow, count, rank)
+        : (browser || kept < MAX_KEPT) && avoidsBreakBetween(above.child.fragment, below.fragment, this.request);
+      if (!avoided) return { latest, best: rank };
+      if (above.resumed) return { latest };
+      ({ rank, child: below } = flow[--count]);
     }
-    if (!force) return undefined;
-    // Under headings that start the page, a figure shrinks and a paragraph splits, sooner than leave them alone.
-    const part = !style.browser && y <= room / 2 && child.fragment.kind !== "line" &&
-      this.#take(child, y, undefined, true);
-    if (!part || part.fragment.height > room - y + EPSILON) return this.#cutAt(latest ?? rank);
-    this.#record({ rank, child, y, part, resumed: false, inFlow: true });
-    return this.#finish(rank + 1);
+  }
+
+  /** Under headings that start the page, a figure shrinks and a paragraph splits, sooner than leave them alone. */
+  #squeeze(child: Child, y: number): Slice | undefined {
+    const { room } = this.request;
+    if (this.fragment.box.style.browser || y > room / 2 || child.fragment.kind === "line") return undefined;
+    const part = this.#take(child, y, undefined, true);
+    return part && part.fragment.height <= room - y + EPSILON ? part : undefined;
   }
 
   /** Whether the empty space above a child is only its gap and margin, which vanish at a break. */
@@ -255,7 +285,9 @@ export class Slicer {
   /** `origin` is given when the flow breaks before the child of this rank. */
   #finish(next: number, origin?: number, forced?: ForcedBreak): Slice {
     const { fragment, request: { room, stretchTo = 0 } } = this, { consumed, children, overflowing } = this.#token;
-    const { height, naturalHeight: natural = height, padding, border, box: { style } } = fragment;
+    const { height, naturalHeight = height, padding, border, box: { style } } = fragment;
+    // Alignment and flexing may have put the content lower than it need be.
+    const natural = Math.max(naturalHeight, Math.min(height, this.#token.flowBottom + padding.bottom + border.bottom));
     const open = this.#taken.filter(({ part }) => part.resume);
     const cut = room - this.#delta;
     this.#applyGrowth(Infinity);
@@ -263,7 +295,10 @@ export class Slicer {
     const spills = natural > height + EPSILON, hasSlack = natural < height - EPSILON;
     const held = !spills && (origin !== undefined ||
       open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));
-    const byContent = spills ? 0 : natural + this.#delta, byHeight = spills || hasSlack ? height - consumed : 0;
+    const byContent = spills
+        ? 0
+        : Math.max(natural + this.#delta, this.#lowestBottom(natural) + padding.bottom + border.bottom),
+      byHeight = spills || hasSlack ? height - consumed : 0;
     // Padding that is left over by itself is dropped.
     const onlyEdges = next === children.length && byContent - padding.bottom - border.bottom <= room + EPSILON &&
       this.#taken.length > 0;
@@ -273,7 +308,10 @@ export class Slicer {
       this.#taken.some(({ y, part }) => y + part.fragment.height > room + EPSILON);
     const ends = overflowing || (!held && (end <= room + EPSILON || room <= EPSILON || (overran && stretchTo === 0)));
     const tight = !style.browser && held && !hasSlack;
-    const part = this.#part(overflowing ? 0 : ends ? end : tight ? this.#lowestBottom() : Math.max(0, room), ends);
+    const part = this.#part(
+      overflowing ? 0 : ends ? end : tight ? this.#lowestBottom(Infinity) : Math.max(0, room),
+      ends,
+    );
 
     const clipped = ends && fragment.kind === "box" && style.overflowY !== "visible";
     if (ends && (clipped || (open.length + this.#deferred.length === 0 && next === children.length))) {
@@ -291,11 +329,16 @@ export class Slicer {
     return { fragment: part, resume, forced: forced?.kind ?? inner?.forced, page: forced?.page ?? inner?.page };
   }
 
-  #lowestBottom(): number {
-    return this.#taken.reduce(
-      (lowest, { y, part, inFlow }) => inFlow ? Math.max(lowest, y + part.fragment.height) : lowest,
-      0,
-    );
+  /** Of the children in the flow that ended, uncut, no lower than `within`. */
+  #lowestBottom(within: number): number {
+    const { bottom: padding } = this.fragment.padding, { bottom: border } = this.fragment.border;
+    let lowest = 0;
+    for (const { y, part, inFlow, child } of this.#taken) {
+      if (inFlow && bottomOf(child) + padding + border <= within + EPSILON) {
+        lowest = Math.max(lowest, y + part.fragment.height);
+      }
+    }
+    return lowest;
   }
 
   #part(height: number, ends: boolean): Fragment {
@@ -335,6 +378,16 @@ export function firstToken({ children }: Fragment): Token {
   }
   const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
   return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
+}
+
+/** How much of the uncut fragment lies before a break. */
+function progressOf(resume: BreakToken | undefined): number {
+  if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
+  const { open, children, order, origin } = resume as Token;
+  return Math.min(
+    origin,
+    ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),
+  );
 }
 
 function isShownLine({ fragment }: Child): boolean {
