@@ -2,22 +2,17 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/as
 import { UserError } from "../../src/model/errors.ts";
 import { newDocument } from "../support/engine.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
+import { numbered, printed } from "./table-support.ts";
 
 const MARGIN = 56.7;
-const numbered = (count, name) => Array.from({ length: count }, (_, i) => `${name}${i}`);
 
 async function built(tool, args, setUp) {
-  const document = await newDocument(setUp);
-  const { warnings = [] } = await document.call(tool, args),
-    bytes = await document.pdf(),
-    pages = await readPages(bytes);
-  const items = pages.flatMap((page, index) => page.items.map((item) => ({ ...item, page: index })));
+  const result = await printed(tool, args, setUp), { items, pages } = result;
   for (const { text, x, y, width, page } of items) {
     assert(x >= MARGIN - 0.5 && x + width <= pages[page].width - MARGIN + 0.5, `${text} lies beside the margins`);
     assert(y <= pages[page].height - MARGIN, `${text} lies below the margin`);
   }
-  const find = (text) => items.find((item) => item.text.trim() === text);
-  return { bytes, pages, items, find, codes: warnings.map((warning) => warning.code) };
+  return result;
 }
 
 const matching = (items, pattern) => items.flatMap((item) => item.text.match(pattern) ?? []);

@@ -112,8 +112,13 @@ function layoutInColumn(item: FlexItem, space: Space, lineWidth: number | undefi
 /** Step 11. A stretched height is definite, so the item is laid out again even where it stays the same. */
 function stretchItems({ items, size }: FlexLine, row: boolean, space: Space): void {
   for (const item of items) {
-    if (!item.stretches) continue;
-    if (row) {
+    if (!item.stretches) {
+      // A line that overflows its container gives its items more room.
+      if (!row && size > space.width + EPSILON) {
+        item.fragment = undefined;
+        layoutInColumn(item, { ...space, available: size }, size);
+      }
+    } else if (row) {
       const fixedHeight = stretchedHeight(item, size, space);
       item.fragment = layout(item.box, { ...space, fixedWidth: item.size, fixedHeight });
     } else if (Math.abs(stretchedWidth(item, size, space) - item.fragment!.width) > EPSILON) {

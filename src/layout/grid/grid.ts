@@ -6,16 +6,7 @@ import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
 import { usesHeight } from "../memo.ts";
 import { containsAbsolute } from "../positioned.ts";
-import {
-  borderBoxWidth,
-  clamp,
-  definiteContentHeight,
-  edgesOf,
-  heightLimits,
-  marginsOf,
-  paddingOf,
-  ratioOf,
-} from "../sizes.ts";
+import { borderBoxWidth, clamp, definiteContentHeight, edgesOf, heightLimits, marginsOf, ratioOf } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
 import { GridItem } from "./items.ts";
 import { type Extent, placeItems } from "./placement.ts";
@@ -77,7 +68,7 @@ class Grid {
   /** Percentages and flexible rows are resolved again once the container's height is known. */
   private sizeRows(): void {
     const { down, box: { style } } = this;
-    this.shimBaselines();
+    this.shimBaselines(false);
     this.naturalHeight = this.sizeRowsIn(down.size);
     this.height = down.size ?? clamp(this.naturalHeight, down);
     if (down.size !== undefined) return;
@@ -102,12 +93,13 @@ class Grid {
   }
 
   /** Section 12.5, step 1. Items share a first baseline in the row where they start, and a last where they end. */
-  private shimBaselines(): void {
+  shimBaselines(sized: boolean): void {
     const aligned = this.items.filter((item) => item.baselineKind);
     const groups = Map.groupBy(aligned, (item) => item.baselineKind === "baseline" ? item.rows.start : -item.rows.end);
     for (const group of groups.values()) {
       const reaches = group.map((item) => {
-        const width = this.columns.lengthOf(item.columns), fragment = item.layout(width, undefined, this.pageHeight);
+        const width = this.columns.lengthOf(item.columns),
+          fragment = item.layout(width, sized ? this.rows.lengthOf(item.rows) : undefined, this.pageHeight);
         const { top, bottom } = marginsOf(item.box.style, width);
         return item.baselineKind === "baseline"
           ? top + baselineOf(fragment, false)
@@ -127,6 +119,7 @@ export function layoutGrid(box: Box, inside: Inside): Content {
   const across = { size: inside.width, min: 0, max: Infinity };
   const down = { size: inside.height, min: inside.minHeight, max: inside.maxHeight };
   const grid = new Grid(box, across, down, inside.pageHeight).size(false, true);
+  grid.shimBaselines(true);
   const children = grid.items.map((item) => alignInArea(item, grid, inside));
   return {
     children,
@@ -173,7 +166,7 @@ function staticPosition(child: Box, { box, columns, rows, height }: Grid, inside
   const alignY = shareOf(selfAlignment(style.alignSelf, box.style.alignItems), DOWN, 0);
   if (!containsAbsolute(box, child)) return { box: child, x: left, y: top, width, height, alignX, alignY };
 
-  const padding = paddingOf(box.style, width),
+  const padding = inside.padding!,
     [before, after] = axis.start ? [padding.right, padding.left] : [padding.left, padding.right];
   const [start, end] = edgesOfArea(columns, style.gridColumnStart, style.gridColumnEnd, -before, width + after);
   const [upper, lower] = edgesOfArea(rows, style.gridRowStart, style.gridRowEnd, -padding.top, height + padding.bottom);

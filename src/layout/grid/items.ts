@@ -80,7 +80,7 @@ export class GridItem implements Placed {
     let known: Widths | undefined;
     const widths = (): Widths => {
       if (known) return known;
-      const stretched = ratioOf(box) && style.width === "auto" ? this.stretchedHeight(area) : undefined;
+      const stretched = ratioOf(box) && typeof style.width !== "number" ? this.stretchedHeight(area) : undefined;
       if (stretched === undefined) return known = contribution(box, height);
       const width = clamp(widthFromRatio(box, area, stretched)!, widthLimits(box, area)) + margins;
       return known = { min: width, max: width };

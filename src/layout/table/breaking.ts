@@ -207,7 +207,12 @@ export class RowBreaker {
       if (shown[at]?.row !== row) {
         shown.splice(at, 0, { row, top: this.top, height: 0, repeated: false, ghost: true, cut: undefined });
       }
-      (shown[at].cut ??= new Map()).set(index, { content: part?.fragment, begins, ends });
+      (shown[at].cut ??= new Map()).set(index, {
+        content: part?.fragment,
+        complete: begins && part !== undefined && !part.resume,
+        begins,
+        ends,
+      });
       if (!ends) {
         carried.push({
           row,

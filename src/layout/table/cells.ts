@@ -1,5 +1,5 @@
 // A cell's fragment: as tall as its rows, with its content aligned in that.
-import { isAbsolute } from "../../boxes/box.ts";
+import { type Box, isAbsolute } from "../../boxes/box.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment, movedBy } from "../fragment.ts";
 import { usesHeight } from "../memo.ts";
@@ -11,6 +11,8 @@ import type { CellAt, Rows } from "./rows.ts";
 export interface CellPart {
   /** Unset where none of its content is here. */
   content: Fragment | undefined;
+  /** All of its content is here. */
+  complete: boolean;
   begins: boolean;
   ends: boolean;
 }
@@ -33,7 +35,7 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
   const { row, placed, index } = at, { style } = placed.cell;
   let whole = naturalFragment(rows, at), content = part ? part.content : whole, drop = 0;
   if (!part && dependsOnHeight(whole, rows)) {
-    const indefinite = typeof style.height !== "number" && rows.grid.parts.grid.parent!.style.height === "auto";
+    const indefinite = !isDefinite(whole.box, rows);
     whole = content = layout(whole.box, { ...rows.spaceFor(placed), fixedHeight: height, indefinite });
     // A block container has already applied `align-content`.
     const share = style.alignContent.value !== "normal"
@@ -44,7 +46,7 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
     drop = placed.align === "baseline"
       ? rows.dropOf(row, placed, index, height)
       : share * Math.max(0, height - whole.naturalHeight!);
-  } else if (content === whole && (part?.begins ?? true)) drop = rows.dropOf(row, placed, index, height);
+  } else if (!part || part.complete) drop = rows.dropOf(row, placed, index, height);
 
   const hidden = style.emptyCells === "hide" && style.borderCollapse === "separate" && !whole.drawing &&
     whole.children.length === 0;
@@ -70,11 +72,14 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
 }
 
 /** Whether it holds something that is sized or placed by the cell's full height. */
-function dependsOnHeight({ box, children }: Fragment, { grid }: Rows): boolean {
+function dependsOnHeight({ box, children }: Fragment, rows: Rows): boolean {
   if (children.length === 0) return false;
   if (children.some(({ fragment }) => fragment.kind === "box" && isAbsolute(fragment.box))) return true;
-  const definite = typeof box.style.height === "number" || grid.parts.grid.parent!.style.height !== "auto";
-  return definite && box.children.some(usesHeight);
+  return isDefinite(box, rows) && box.children.some(usesHeight);
+}
+
+function isDefinite({ style }: Box, { heightIsGiven }: Rows): boolean {
+  return heightIsGiven || typeof style.height === "number";
 }
 
 function isPinned({ fragment: { kind, box } }: Child): boolean {

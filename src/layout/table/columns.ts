@@ -87,7 +87,8 @@ function listedColumns({ parts, columnCount, fixed }: Grid): Column[] {
 /** The content's minimum is not looked for where it cannot pass `enough`. */
 function constraintOf(contents: Contents, row: number, cell: Cell, enough: number): Constraint {
   const { style } = cell, { fixed } = contents.grid, edges = edgesAcross(cell), percent = percentOf(style.width);
-  const width = outerWidth(style, style.width, edges), least = outerWidth(style, style.minWidth, edges) ?? 0;
+  const width = outerWidth(style, style.width, edges),
+    least = fixed ? 0 : outerWidth(style, style.minWidth, edges) ?? 0;
   const most = outerWidth(style, style.maxWidth, edges) ?? Infinity, unwrapped = contents.maxContent(row, cell) + edges;
   const content = unwrapped <= enough ? 0 : contents.minContent(row, cell) + edges;
   const min = Math.max(least, fixed ? 0 : Math.min(content, most));

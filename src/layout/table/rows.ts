@@ -35,6 +35,8 @@ export class Rows {
   /** How far the cells reach, from the left of the rows. */
   right = 0;
   hasOutOfFlow = false;
+  /** The table has a height of its own, so its cells are a basis for percentages. */
+  heightIsGiven = false;
 
   constructor(
     readonly contents: Contents,
@@ -98,7 +100,7 @@ export class Rows {
   baselineOfRow(row: number): number {
     if (!Number.isNaN(this.baselines[row])) return this.baselines[row];
     const cells = this.cellsOf(row).filter(({ cell }) => cell.index >= 0);
-    return cells.length > 0 ? this.heights[row] - Math.min(...cells.map(({ edges }) => edges.bottom)) : 0;
+    return cells.length > 0 ? Math.max(0, this.heights[row] - Math.min(...cells.map(({ edges }) => edges.bottom))) : 0;
   }
 
   /** How far down a cell's content moves in a border box of this height. */

@@ -7,6 +7,7 @@ import type { Size } from "../../style/values.ts";
 import { autoMarginShare, DOWN } from "../alignment.ts";
 import { contribution, layout } from "../box.ts";
 import { type Child, Fragment } from "../fragment.ts";
+import { containsAbsolute } from "../positioned.ts";
 import { clamp, edgesOf, marginsOf, stretchedWidth } from "../sizes.ts";
 import type { Space, Widths } from "../space.ts";
 import { Across } from "./across.ts";
@@ -201,7 +202,9 @@ export function layoutTable(box: Box, space: Space): Fragment {
       continue;
     }
     settings.forEach((across, i) => {
-      const whole = layoutGrid(new Rows(table.contents, across, spacing[1], space.pageHeight / scale), asked);
+      const rows = new Rows(table.contents, across, spacing[1], space.pageHeight / scale);
+      rows.heightIsGiven = definite(box.style.height, space.height) !== undefined;
+      const whole = layoutGrid(rows, asked);
       const fragment = scale < 1 ? new ScaledFragment(whole, scale) : whole;
       children.push({ fragment, x: 0, y: y += i > 0 ? GROUP_GAP : 0 });
       baselines ??= children.at(-1);
@@ -218,7 +221,11 @@ export function layoutTable(box: Box, space: Space): Fragment {
   const { baseline, lastBaseline = baseline } = baselines!.fragment;
   fragment.baseline = baseline && baselines!.y + baseline;
   fragment.lastBaseline = lastBaseline && baselines!.y + lastBaseline;
-  return fragment.adopt(spare > 0 ? children.map((child) => ({ ...child, x: child.x + spare })) : children);
+  fragment.adopt(spare > 0 ? children.map((child) => ({ ...child, x: child.x + spare })) : children);
+  const { top, right, bottom, left } = grid.border;
+  const area = { x: left, y: top, width: fragment.width - left - right, height: y - top - bottom };
+  fragment.outOfFlow = fragment.outOfFlow?.map((item) => containsAbsolute(box, item.box) ? { ...item, area } : item);
+  return fragment;
 }
 
 /** Of the grid's border box. It is only ever a minimum. */

@@ -18,7 +18,7 @@ import * as read from "./readers.ts";
 const { either, keyword, one, or, word } = read;
 
 /** Tracks in a list, and the furthest line that an item may name. */
-const MAX_TRACKS = 1_000;
+const MAX_TRACKS = 10_000;
 
 field("flex-direction", "flexDirection", keyword("row row-reverse column column-reverse"));
 const WRAPS = ["nowrap", "wrap", "wrap-reverse", "balance", "balance wrap-reverse"] as const;

@@ -21,5 +21,12 @@ export async function openChromium() {
       return [x, y, width, height].map((value) => Math.round(value * 100) / 100);
     });
   };
-  return { geometryOf: (html) => page.evaluate(measure, html), close: () => browser.close() };
+  return {
+    geometryOf: (html) => page.evaluate(measure, html),
+    async print(html) {
+      await page.evaluate(measure, html);
+      return new Uint8Array(await page.pdf({ preferCSSPageSize: true }));
+    },
+    close: () => browser.close(),
+  };
 }

@@ -3,24 +3,33 @@
 //     deno run -A tests/layout/oracle/compare.ts KIND[,KIND] FIRST_SEED COUNT [MOST_SHOWN]
 //     deno run -A tests/layout/oracle/compare.ts record     (refreshes Chromium's boxes in cases.jsonl)
 // deno-lint-ignore-file no-console
+import { newDocument } from "../../support/engine.ts";
 import { openChromium } from "./chromium.ts";
 import { firstDifference, geometryOf } from "./geometry.ts";
+import { BREAK_KINDS, pagedHtmlOf, randomBreaks, wordPlaces } from "./random-breaks.ts";
 import { bodyOf, htmlOf, KINDS, randomPage, simpler } from "./random-pages.ts";
 
 const [kinds = KINDS.join(), first = "1", count = "200", mostShown = "5"] = Deno.args;
 const browser = await openChromium();
 
-async function differenceIn(nodes) {
-  const html = htmlOf(nodes), expected = await browser.geometryOf(html);
-  const actual = await geometryOf(html).catch((error) => [[error.stack]]), at = firstDifference(actual, expected);
-  return at < 0 ? undefined : { nodes, at, actual, expected };
+async function differenceIn(nodes, paged) {
+  const html = paged ? pagedHtmlOf(nodes) : htmlOf(nodes);
+  const expected = paged ? await wordPlaces(await browser.print(html)) : await browser.geometryOf(html);
+  const actual = paged ? await wordPlaces(await print(html)) : await geometryOf(html);
+  return firstDifference(actual, expected, paged ? 1.1 : 0.5) < 0 ? undefined : { nodes, paged, actual, expected };
+}
+
+async function print(html) {
+  const document = await newDocument();
+  await document.call("add_html", { html: `${html}<hr style="margin:0;border:0">` });
+  return await document.pdf({ destroy: true });
 }
 
 async function simplest(difference) {
   for (let skipped = 0, changed = false;;) {
     const candidate = simpler(difference.nodes).drop(skipped).next().value;
     if (!candidate && !changed) return difference;
-    const smaller = candidate && await differenceIn(candidate);
+    const smaller = candidate && await differenceIn(candidate, difference.paged);
     if (smaller) [difference, changed] = [smaller, true];
     else if (candidate) skipped++;
     else [skipped, changed] = [0, false];
@@ -28,13 +37,13 @@ async function simplest(difference) {
 }
 
 async function compare(kind) {
+  const paged = BREAK_KINDS.includes(kind);
   let failures = 0;
   for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
-    const difference = await differenceIn(randomPage(seed, kind));
+    const difference = await differenceIn((paged ? randomBreaks : randomPage)(seed, kind), paged);
     if (!difference || ++failures > Number(mostShown)) continue;
     const { nodes, actual, expected } = await simplest(difference);
-    const show = (boxes) =>
-      boxes.map((box) => box.map((value) => value.toFixed?.(1).replace(".0", "") ?? value)).join(" | ");
+    const show = (boxes) => boxes.map((box) => box.map((value) => value.toFixed(1).replace(".0", ""))).join(" | ");
     console.log(
       `${kind} ${seed}: ${bodyOf(nodes)}\n  ours ${show(actual)}\n  want ${show(expected)}`,
     );

@@ -1,7 +1,7 @@
 // Seeded pages of flex, grid, tables, blocks, floats, positioned boxes and text. Elements with a title are measured.
 
 const WORDS = "a to the sum item total north report quarter revenue 12 4,250 2026-07-15 infrastructure".split(" ");
-const HEAD = "<!doctype html><style>body{margin:0;width:640px;font:16px/20px Arial}</style><body>";
+const HEAD = "<!doctype html><style>body{margin:0;width:640px;font:16px/20px Arial}td,th{border:0 solid}</style><body>";
 
 const PICTURE = `data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='80' height='50'/>`;
 
@@ -28,7 +28,7 @@ export function randomPage(seed, kind) {
   return [new Generator(seed, kind).container(0, [])];
 }
 
-class Generator {
+export class Generator {
   constructor(seed, kind) {
     this.state = seed * 2654435761 >>> 0;
     this.kind = kind;
