@@ -29,7 +29,7 @@ import { GeneratedContent } from "./generated.ts";
 import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
 import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMarkerStyle, taskBox } from "./markers.ts";
 import type { Located } from "./parts.ts";
-import { asFigure, imageBox, replacedBox, svgAlt, withoutLineAround } from "./pictures.ts";
+import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { applyTableOptions } from "./table-options.ts";
 import { plainRow } from "./table.ts";
@@ -132,7 +132,7 @@ export class BoxBuilder {
         return imageBox(element, style, images.get(element)!, notices);
       case "svg": {
         const drawing = inlineSvg!(element, style, this.#cascade, { images, root: document.html }, notices);
-        return asFigure(replacedBox(drawing, style, element), svgAlt(element));
+        return asFigure(replacedBox(drawing, style, element), drawing.alt);
       }
       case FOOTNOTE_MARK_TAG:
         return this.#footnotes.mark(element, style);

@@ -18,7 +18,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const notices = new Notices(), files = storedFiles(source.files, reader);
   const isMarkdown = source.kind === "markdown";
   if (isMarkdown) markdown ??= await import("../markup/markdown/to-html.ts");
-  const html = isMarkdown ? markdown!.markdownToHtml(source.text) : source.text;
+  const html = isMarkdown ? markdown!.markdownToHtml(source.text, notices) : source.text;
   const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;

@@ -1,5 +1,5 @@
 // Elements that show something other than their children.
-import { type Element, isElement, textOf } from "../markup/html/elements.ts";
+import { type Element } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import type { Image } from "../model/image.ts";
 import { deriveStyle } from "../style/derive.ts";
@@ -37,13 +37,6 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
   const display = style.display === "inline" ? "inline-block" : style.display;
   return new Box("lines", restyled(style, { display, overflowX: "clip", overflowY: "clip" }), element).adopt(children)
     .with({ fitsContent: true, clipsOnPurpose: true });
-}
-
-/** An icon that has no name is a decoration. */
-export function svgAlt({ attributes, children }: Element): string | undefined {
-  if (attributes["aria-hidden"] === "true") return "";
-  const title = children.find((child) => isElement(child) && child.tag === "title");
-  return attributes["aria-label"] ?? attributes.alt ?? (title && textOf(title).trim());
 }
 
 export function asFigure(box: Box, alt: string | undefined): Box {

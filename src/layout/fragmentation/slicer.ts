@@ -2,7 +2,7 @@
 // the break left empty, and moves those below it by as much.
 import { definite } from "../../style/length.ts";
 import { marginsAbove, sumOf } from "../block/margins.ts";
-import { type BreakToken, type Child, Fragment, holdsOf, type Slice, type SliceRequest } from "../fragment.ts";
+import { type BreakToken, type Child, Fragment, HOLDS, holdsOf, type Slice, type SliceRequest } from "../fragment.ts";
 import { marginsOf } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
@@ -42,26 +42,27 @@ interface Taken {
   /** It began on an earlier page. */
   resumed: boolean;
   inFlow: boolean;
+  start?: BreakToken;
 }
 
 export class Slicer {
   readonly #token: Token;
   readonly #taken: Taken[] = [];
-  /** Positioned boxes that could not begin, and start the next slice. */
+  /** Children of which this slice takes nothing, though it takes their later neighbours. */
   readonly #deferred: Token["open"] = [];
   /** From a child's place in the uncut fragment to its place in this slice. */
   #delta: number;
   /** What the children that have ended do to `delta`, for those below them. */
   #growth: { below: number; delta: number; exact: boolean }[] = [];
   #grown = false;
-  /** The floats that go on in the next page, and how far down this one their content has come. */
-  readonly #cutFloats: { child: Child; at: number }[] = [];
   /** Nothing may begin below a child that has not ended. */
   #blockedFrom = Infinity;
   /** The highest bottom of a child that has ended here. */
   #firstEnd = Infinity;
   /** A browser moves a grid whole when nothing but its bottom edge is left over. */
   #moves = false;
+  /** A child in the flow waits for a float to catch up. */
+  #waiting = false;
 
   constructor(private readonly fragment: Fragment, private readonly request: SliceRequest, private resume?: Token) {
     this.#token = resume ?? firstToken(fragment);
@@ -109,14 +110,21 @@ export class Slicer {
   #goOn(): boolean {
     const open: Taken[] = [];
     for (const { rank, resume } of this.#token.open) {
-      const child = this.#childAt(rank), part = this.#take(child, 0, resume, this.request.force);
-      if (!part) return false;
+      const child = this.#childAt(rank), y = this.#lagBehindFloats(child, progressOf(resume));
+      const waits = y > 0 && y >= this.request.room / 2;
+      const part = waits ? undefined : this.#take(child, y, resume, this.request.force);
+      if (!part && y === 0) return false;
       const inFlow = !isOutOfFlow(child.fragment) && !resume?.overflowing;
-      open.push({ rank, child, y: 0, part, resumed: true, inFlow });
+      if (part) open.push({ rank, child, y, part, resumed: true, inFlow, start: resume });
+      else {
+        this.#deferred.push({ rank, resume });
+        this.#blockedFrom = Math.min(this.#blockedFrom, bottomOf(child));
+        this.#waiting = true;
+      }
     }
     // Items that were stretched to one height end together.
-    open.forEach((item, i) => {
-      const { resume } = this.#token.open[i];
+    open.forEach((item) => {
+      const resume = item.start;
       if (!this.#hasRows || !item.inFlow || goesOn(item.part) || !resume) return;
       const row = open.filter(({ child, inFlow }) =>
         inFlow && Math.abs(bottomOf(child) - bottomOf(item.child)) < EPSILON
@@ -145,6 +153,8 @@ export class Slicer {
 
   #placeOf(child: Child): number {
     if (this.#growth.length > 0) this.#applyGrowth(child.y);
+    const lag = this.#token.open.length > 0 ? this.#lagBehindFloats(child, 0) : 0;
+    if (lag > 0) this.#delta = Math.max(this.#delta, lag - child.y);
     // What could not begin beside a taller neighbour starts at the top.
     if (this.resume && child.y + this.#delta < 0 && child.y < this.#token.origin) return 0;
     return child.y + this.#delta;
@@ -162,7 +172,7 @@ export class Slicer {
 
   #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
     const { fragment } = child, { pageHeight, inColumns } = this.request;
-    const room = this.#clipsHere(fragment) ? Infinity : this.#roomFor(child) - y;
+    const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
     const whole = !resume && fitsWhole(fragment, room);
     if (!whole && !resume && !force && room <= EPSILON && fragment.bottom > 0) return undefined;
     const part = whole ? { fragment } : slice(fragment, { room, force, pageHeight, inColumns }, resume);
@@ -177,14 +187,19 @@ export class Slicer {
     return less ?? (force ? part : undefined);
   }
 
-  /** Lines were shortened for a float where it stood uncut, so they must not get ahead of it. */
-  #roomFor({ fragment, x }: Child): number {
-    let { room } = this.request;
-    for (const { child: float, at } of this.#cutFloats) {
-      const meets = fragment.kind === "line" || (x < float.x + float.fragment.width && x + fragment.width > float.x);
-      if (meets && !isOutOfFlow(fragment)) room = Math.min(room, at);
+  /**
+   * Lines were shortened for a float where it stood uncut, so they must not get ahead of it. Returns how far down this
+   * slice a child must go on, when `from` of it lies before the break.
+   */
+  #lagBehindFloats({ fragment, x, y }: Child, from: number): number {
+    let lag = 0;
+    for (const { rank, resume } of isOutOfFlow(fragment) ? [] : this.#token.open) {
+      const float = this.#childAt(rank), { holds, width } = float.fragment;
+      const floats = isFloating(float.fragment) || (resume?.overflowing && holds & HOLDS.float);
+      const meets = fragment.kind === "line" || (x < float.x + width && x + fragment.width > float.x);
+      if (floats && meets && float.fragment !== fragment) lag = Math.max(lag, y + from - float.y - progressOf(resume));
     }
-    return room;
+    return lag;
   }
 
   /** Whether the box ends in this page and hides what overflows it, so that a child need not be cut. */
@@ -201,8 +216,6 @@ export class Slicer {
     const floats = isFloating(child.fragment);
     if (goesOn(part)) {
       this.#blockedFrom = Math.min(this.#blockedFrom, bottomOf(child));
-      const start = this.#token.open.find(({ rank }) => rank === taken.rank)?.resume;
-      if (floats) this.#cutFloats.push({ child, at: y + progressOf(part.resume) - progressOf(start) });
       return taken;
     }
     if (part.fragment.bottom > 0) this.#firstEnd = Math.min(this.#firstEnd, end);
@@ -278,7 +291,7 @@ export class Slicer {
   #cutAt(rank: number): Slice {
     const taken = this.#taken;
     while (taken.length > 0 && taken.at(-1)!.rank >= rank && !taken.at(-1)!.resumed) taken.pop();
-    while (this.#deferred.length > 0 && this.#deferred.at(-1)!.rank >= rank) this.#deferred.pop();
+    while ((this.#deferred.at(-1)?.rank ?? -1) >= Math.max(rank, this.#token.next)) this.#deferred.pop();
     return this.#finish(rank, this.#childAt(rank).y);
   }
 
@@ -293,7 +306,7 @@ export class Slicer {
     this.#applyGrowth(Infinity);
 
     const spills = natural > height + EPSILON, hasSlack = natural < height - EPSILON;
-    const held = !spills && (origin !== undefined ||
+    const held = !spills && (origin !== undefined || this.#waiting ||
       open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));
     const byContent = spills
         ? 0

@@ -1,7 +1,7 @@
 // Where a fragment's text and figures lie on the page.
-import { isDecorated } from "../../boxes/parts.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Rect } from "../../model/frames.ts";
+import { alphaOf } from "../../model/style.ts";
 import type { Fragment } from "../fragment.ts";
 import type { Placed } from "./paginator.ts";
 import { blockIdOf } from "./search.ts";
@@ -28,7 +28,13 @@ export function inkIn(fragment: Fragment, left: number, top: number, found: Ink[
     return found;
   }
   const isContent = drawing !== undefined || (kind === "box" && box.kind === "replaced");
-  if (isContent || (kind === "box" && isDecorated(box.style))) found.push({ fragment, isContent, x, y, width, height });
+  const { backgroundColor, backgroundLayers } = box.style,
+    { top: above, right, bottom, left: before } = fragment.border;
+  const spans = isContent ||
+    (kind === "box" && (alphaOf(backgroundColor) > 0 || backgroundLayers || above + bottom > 0));
+  if (spans) found.push({ fragment, isContent, x, y, width, height });
+  if (before > 0) found.push({ fragment, isContent: false, x, y, width: before, height });
+  if (right > 0) found.push({ fragment, isContent: false, x: x + width - right, y, width: right, height });
   for (const child of fragment.children) inkIn(child.fragment, x + child.x, y + child.y, found);
   return found;
 }

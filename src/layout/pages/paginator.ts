@@ -154,6 +154,11 @@ export class Paginator {
         moved = true;
         continue;
       }
+      // The empty end of a cover that is taller than the page's area makes no page under our own defaults.
+      if (!browser && resume && taken.forced && isBlank(taken.fragment)) {
+        resume = taken.resume;
+        continue;
+      }
       placed.push(this.#placed(root, taken.fragment, area, y));
       this.#advance(taken, root, y, area);
       if (taken.spilled) this.#spill(taken.spilled);

@@ -7,7 +7,7 @@ export const SOURCE = { type: "string", audit: "source" } as const;
 export const ENCODING = { type: "string", description: "Of a file that states none, such as windows-1252" } as const;
 
 const images = lazy(() => import("../../images/load.ts"));
-const decoding = lazy(() => import("../../markup/decode.ts"));
+const decoding = lazy(() => import("../../markup/encoding.ts"));
 
 export async function readImage(source: string, context: ToolContext, beside?: string): Promise<Image> {
   const { bytes } = await context.readSource(source, beside);
@@ -19,8 +19,8 @@ export async function readText(
   context: ToolContext,
   encoding?: string,
 ): Promise<{ text: string; path?: string; mediaType?: string }> {
-  const { bytes, path, mediaType } = await context.readSource(source);
-  return { text: (await decoding()).decodeText(bytes, { encoding, name: path, mediaType }), path, mediaType };
+  const { bytes, path, mediaType, charset } = await context.readSource(source);
+  return { text: (await decoding()).decodeFile(bytes, { encoding, charset }), path, mediaType };
 }
 
 /** `path` is the markup's own file, where the relative paths in it start. */
