@@ -1,7 +1,7 @@
 import { basename, join } from "@std/path";
 import { globSync } from "node:fs";
 import project from "../../deno.json" with { type: "json" };
-import { deno, patch, ROOT, STAGE, stage } from "./deno.ts";
+import { deno, denoIsAtLeast, patch, ROOT, STAGE, stage } from "./deno.ts";
 import { type ImportMap, splitPdfLib, trimmedSdk, urlOf } from "./libraries.ts";
 
 /** Bundles the program and each worker, split so that what is imported lazily is also parsed lazily. */
@@ -16,7 +16,9 @@ export function bundleProgram(folder: string): { main: string; workers: string[]
   const config = configWith([trimmedSdk(plain), splitPdfLib(plain)]);
   deno(["bundle", "--config", config, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
   // Bundled CommonJS packages still call `require` for Node's own modules. Deno 2.9's bundler supplies one itself.
-  patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
+  if (!denoIsAtLeast("2.9")) {
+    patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
+  }
 
   const [main, ...workers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
   return { main, workers };

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { compileWithAssets } from "./assets.ts";
 import { bundleProgram } from "./bundle.ts";
-import { deno, ROOT, STAGE } from "./deno.ts";
+import { deno, denoIsAtLeast, ROOT, STAGE } from "./deno.ts";
 
 /** The most that any command needs. Each gives up what it can before it reads any input. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-sys=uid,homedir"];
@@ -15,6 +15,9 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const target = values.target ?? positionals[0];
+if (target === "aarch64-pc-windows-msvc" && !denoIsAtLeast("2.9.3")) {
+  throw new Error(`The target ${target} needs Deno 2.9.3 or later. Run: npx -y deno@2.9.6 task compile ${target}`);
+}
 const named = values.output ? resolve(Deno.env.get("INIT_CWD") ?? ".", values.output) : join(ROOT, "dist/nextpdf-mcp");
 const output = (target ?? Deno.build.target).includes("windows") ? named.replace(/(\.exe)?$/, ".exe") : named;
 

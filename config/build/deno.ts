@@ -17,10 +17,20 @@ export function stage(name: string, text: string): string {
   return join(STAGE, name);
 }
 
-/** Edits every file in a folder. */
-export function patch(folder: string, pattern: RegExp, replacement: string): void {
+export function denoIsAtLeast(version: string): boolean {
+  return Deno.version.deno.localeCompare(version, "en", { numeric: true }) >= 0;
+}
+
+/** Edits every file in a folder. Throws if none matches: after an upgrade, that would slow or break the program unseen. */
+export function patch(folder: string, pattern: RegExp, replacement: string | ((...match: string[]) => string)): void {
+  let matched = false;
   for (const { name } of Deno.readDirSync(folder)) {
-    const path = join(folder, name);
-    Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(pattern, replacement));
+    const path = join(folder, name), text = Deno.readTextFileSync(path);
+    if (text.search(pattern) < 0) continue;
+    matched = true;
+    Deno.writeTextFileSync(path, text.replace(pattern, replacement as string));
+  }
+  if (!matched) {
+    throw new Error(`The build's patch ${pattern} no longer matches anything in ${folder}. Mend or drop it.`);
   }
 }

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { StandardFonts } from "pdf-lib";
 import project from "../../deno.json" with { type: "json" };
-import { deno, patch, ROOT, STAGE, stage } from "./deno.ts";
+import { deno, denoIsAtLeast, patch, ROOT, STAGE, stage } from "./deno.ts";
 
 export interface ImportMap {
   imports: Record<string, string>;
@@ -21,17 +21,17 @@ const PDF_OBJECTS = "Array Bool Dict HexString InvalidObject Name Null Number Ob
 const ZOD_TABLE =
   /^\/\/ .*from-json-schema\.js\n[^]*?(?=^\/\/ \S+\.js$)|^__export\((schemas|checks)_exports[^]*?^\}\);/gm;
 
-export const urlOf = (...path: string[]): string => pathToFileURL(join(...path)).href;
+export const urlOf = (start: string, ...names: string[]): string => pathToFileURL(join(start, ...names)).href;
 
 /** The SDK builds some 160 schemas as it loads, and brings a JSON Schema compiler and two versions of zod. */
 export function trimmedSdk(config: string): ImportMap {
   const entry = join(ROOT, "src/transports/mcp/sdk.ts"), folder = join(STAGE, "sdk");
   const unused = ["ajv", "ajv-formats", "zod-to-json-schema", "zod/v3"];
   bundleApart(config, [entry], unused, folder);
-  patch(folder, ZOD_TABLE, "");
+  if (!denoIsAtLeast("2.9")) patch(folder, ZOD_TABLE, "");
   // Compiling a parser for each schema costs more than a session's small messages ever win back.
   patch(folder, /__zod_globalConfig = \{\}/, "__zod_globalConfig = { jitless: true }");
-  stage("sdk/sdk.js", withLazySchemas(Deno.readTextFileSync(join(folder, "sdk.js"))));
+  patch(folder, /^(?=[^]*\nvar JSONRPCMessageSchema = )[^]*/, withLazySchemas);
   const nothing = urlOf(stage("nothing.js", "export default undefined; export const zodToJsonSchema = undefined;"));
   return {
     imports: { [urlOf(entry)]: urlOf(folder, "sdk.js") },
@@ -80,6 +80,10 @@ export function splitPdfLib(config: string): ImportMap {
   const light = globSync("src/pdf/**/*.ts", { cwd: ROOT }).filter((file) =>
     pdfLibImports(file).every((name) => classes.some((path) => basename(path) === name))
   );
+  const writer = light.some((file) => pdfLibImports(file).length > 0);
+  if (!writer) {
+    throw new Error("No source file takes only pdf-lib's objects, so splitting it gains nothing. Mend or drop it.");
+  }
   return {
     imports: { "pdf-lib": urlOf(folder, "whole.js") },
     scopes: {
@@ -103,5 +107,7 @@ function bundleApart(config: string, entries: string[], external: string[], fold
 /** The version that the lock file holds, given a name and a major version. */
 function locked(major: string): string {
   const { npm } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.lock")));
-  return `npm:${Object.keys(npm).find((name) => name.startsWith(`${major}.`))}`;
+  const found = Object.keys(npm).find((name) => name.startsWith(`${major}.`));
+  if (!found) throw new Error(`deno.lock no longer holds ${major}.`);
+  return `npm:${found}`;
 }

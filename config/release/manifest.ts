@@ -1,5 +1,8 @@
 import { VERSION } from "../../src/app/version.ts";
 
+/** Claude Desktop unpacks a bundle without the run bit, again at each update. Paths come as arguments, never as script. */
+const LAUNCH = '[ -x "$0" ] || /bin/chmod u+x "$0"; exec "$0" "$@"';
+
 export function executableName(target: string): string {
   return target.includes("windows") ? "nextpdf-mcp.exe" : "nextpdf-mcp";
 }
@@ -8,6 +11,8 @@ export function executableName(target: string): string {
 export function bundleManifest(target: string): object {
   const executable = executableName(target);
   const platform = target.includes("windows") ? "win32" : target.includes("darwin") ? "darwin" : "linux";
+  const path = "${__dirname}/" + executable;
+  const args = ["--temp-dir", "${user_config.output_folder}", "--read-dirs", "${user_config.read_folders}"];
   return {
     manifest_version: "0.3",
     name: "nextpdf-mcp",
@@ -18,10 +23,9 @@ export function bundleManifest(target: string): object {
     server: {
       type: "binary",
       entry_point: executable,
-      mcp_config: {
-        command: "${__dirname}/" + executable,
-        args: ["--temp-dir", "${user_config.output_folder}", "--read-dirs", "${user_config.read_folders}"],
-      },
+      mcp_config: platform === "win32"
+        ? { command: path, args }
+        : { command: "/bin/sh", args: ["-c", LAUNCH, path, ...args] },
     },
     tools_generated: true,
     compatibility: { platforms: [platform] },

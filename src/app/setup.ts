@@ -7,6 +7,11 @@ import type { CommandLine } from "./command-line.ts";
 import { homeFolder, loadSettings } from "./settings.ts";
 import { VERSION } from "./version.ts";
 
+/** `\\server\share` or `\\?\UNC\server\share`, but not `\\?\C:\`. */
+const WINDOWS_NETWORK_PATH = /^[\\/]{2}(?![?.][\\/][a-z]:)/i;
+const NETWORK_FOLDER = "it lies in a Windows network folder, which Deno's sandbox refuses. " +
+  "Use a folder on a local disk, and copy files to and from the network";
+
 /** Reads all that the program will need from the machine, while it still may. Every flag left must be a setting. */
 export async function loadSetup(line: CommandLine, env = Deno.env.toObject()): Promise<Setup> {
   const { settings, configFile } = await loadSettings(line, env);
@@ -47,7 +52,10 @@ export function localCaller({ settings }: Setup): Caller {
 
 export function folderAt(path: string): Folder {
   if (!Deno.statSync(path).isDirectory) throw new Error("it is not a folder");
-  return { path, real: Deno.realPathSync(path) };
+  const real = Deno.realPathSync(path);
+  // A mapped drive leads there too.
+  if (Deno.build.os === "windows" && WINDOWS_NETWORK_PATH.test(real)) throw new Error(NETWORK_FOLDER);
+  return { path, real };
 }
 
 /** Turns the system's refusal into a message that names the setting. */
@@ -55,7 +63,8 @@ export function reading<T>(key: string, path: string, read: (path: string) => T)
   try {
     return read(path);
   } catch (error) {
-    const reason = (error as Error).message.replace(/ \(os error.*/s, "");
+    const refused = error instanceof Deno.errors.NotCapable && WINDOWS_NETWORK_PATH.test(path);
+    const reason = refused ? NETWORK_FOLDER : (error as Error).message.replace(/ \(os error.*/s, "");
     throw new UserError("invalid_setting", `${key}: cannot use ${path}: ${reason}.`);
   }
 }

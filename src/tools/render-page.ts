@@ -3,6 +3,8 @@ import { isolation } from "./existing/derived.ts";
 import { pageCountOf, pagePdf } from "./pdf-of.ts";
 import { defineTool, DOCUMENT_ID } from "./tool.ts";
 
+const SIDE = { type: "number", minimum: 1 } as const;
+
 export const renderPage = defineTool({
   name: "render_page",
   description: "See one page of any document as a PNG image, to check it before output. Writes no file.",
@@ -12,10 +14,16 @@ export const renderPage = defineTool({
   parameters: {
     document_id: DOCUMENT_ID,
     page_number: { type: "integer", minimum: 1, default: 1 },
-    dpi: { type: "number", minimum: 18, maximum: 600, default: 96 },
+    dpi: { type: "number", minimum: 18, maximum: 600, description: "Default: 96; more for a region" },
+    region: {
+      type: "object",
+      description: "A box to enlarge",
+      properties: { x: { type: "number" }, y: { type: "number" }, width: SIDE, height: SIDE },
+      required: ["x", "y", "width", "height"],
+    },
   },
   required: ["document_id"],
-  async run({ document_id, page_number, dpi }, context) {
+  async run({ document_id, page_number, dpi, region }, context) {
     const document = await context.documents.get(document_id);
     const pageCount = await pageCountOf(document);
     const index = checkedPageNumber(page_number, pageCount) - 1;
@@ -23,13 +31,20 @@ export const renderPage = defineTool({
       ? { bytes: await pagePdf(document, index), index: 0 }
       : { bytes: document.bytes, password: document.password, index };
     const { runIsolated } = await isolation();
-    const { png, pixels, points, dpi: used } = await runIsolated("render", { ...page, dpi }, context.signal);
-    const text = `Page ${page_number} of ${pageCount}: ${rounded(points.width)} × ${rounded(points.height)} pt, ` +
-      `drawn as ${pixels.width} × ${pixels.height} px at ${rounded(used)} dpi` +
-      (used < dpi ? ", the most that fits a reply." : ".");
+    const drawn = await runIsolated("render", { ...page, dpi, region }, context.signal),
+      { png, pixels, points } = drawn;
+    const part = drawn.region &&
+      `the region of ${sizeText(drawn.region)} at ${rounded(drawn.region.x)}, ${rounded(drawn.region.y)} `;
+    const text = `Page ${page_number} of ${pageCount}: ${sizeText(points)}, ${part ?? ""}` +
+      `drawn as ${pixels.width} × ${pixels.height} px at ${rounded(drawn.dpi)} dpi` +
+      (drawn.reduced ? ", the most that fits a reply." : ".");
     return { kind: "image", png, text };
   },
 });
+
+function sizeText({ width, height }: { width: number; height: number }): string {
+  return `${rounded(width)} × ${rounded(height)} pt`;
+}
 
 function rounded(value: number): number {
   return Math.round(value * 10) / 10;

@@ -1,10 +1,10 @@
-import { assertEquals, assertRejects } from "@std/assert";
+import { assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { delimiter } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseCommandLine } from "../../src/app/command-line.ts";
 import { loadSettings } from "../../src/app/settings.ts";
-import { loadSetup } from "../../src/app/setup.ts";
+import { loadSetup, reading } from "../../src/app/setup.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { scratchFolder } from "../support/server.ts";
 
@@ -89,4 +89,14 @@ Deno.test({
     Deno.chownSync(path, 12345, null);
     await assertRejects(load, UserError, "another user owns it");
   },
+});
+
+Deno.test("a Windows network folder, which Deno refuses, is named as the cause", () => {
+  const refuse = () => {
+    throw new Deno.errors.NotCapable("Requires all access");
+  };
+  for (const path of ["\\\\nas\\pdfs", "\\\\?\\UNC\\nas\\pdfs"]) {
+    assertThrows(() => reading("temp_dir", path, refuse), Error, "Windows network folder");
+  }
+  assertThrows(() => reading("temp_dir", "\\\\?\\C:\\pdfs", refuse), Error, "Requires all access");
 });

@@ -21,6 +21,7 @@ const JOBS = {
   "existing": async () => (await import("./existing.ts")).existing,
   "ocr": async () => (await import("./ocr.ts")).ocr,
   "network": async () => (await import("./network.ts")).run,
+  "fairness": async () => (await import("./fairness.ts")).run,
   "tools": async () => (await import("./tools.ts")).tools,
 };
 

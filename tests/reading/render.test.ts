@@ -6,6 +6,8 @@ import { inflateSync } from "node:zlib";
 import { newDocument } from "../support/engine.ts";
 import { failureOf, foreignPdf, line, opened, text } from "../support/foreign.ts";
 
+const WHITE = [255, 255, 255];
+
 /** The page at one pixel a point, as decoded by the PNG reader inside pdf-lib. */
 async function picture(document, args) {
   const { png } = await document.call("render_page", { dpi: 72, ...args });
@@ -91,4 +93,18 @@ Deno.test("any page of a composed document is drawn, and one past the end is an 
   const { width, ink } = await picture(document, { page_number: position.page + 1 });
   assert(width === 420 && ink(56, 56, 120, 40) > 200);
   assertEquals((await failureOf(document.call("render_page", { page_number: 9 }))).code, "invalid_page_range");
+});
+
+Deno.test("a region is enlarged, as the turned page shows it, and no side passes 2,000 pixels", async () => {
+  const bytes = foreignPdf("1 0.5 0 rg 0 0 100 100 re f", ({ pages, set }) => set(pages[0], { Rotate: 90 }));
+  const document = await opened(bytes), region = { x: 90, y: 80, width: 40, height: 30 };
+  const { width, height, at } = await picture(document, { region, dpi: 576 });
+  assertEquals([width, height, at(78, 158), at(82, 158), at(78, 162)], [320, 240, [255, 128, 0], WHITE, WHITE]);
+  assertEquals((await picture(document, { region: { ...region, width: 200 }, dpi: undefined })).width, 1067);
+  assertEquals((await picture(document, { region: { ...region, x: 790 } })).width, 10);
+  assertEquals(
+    (await failureOf(document.call("render_page", { region: { ...region, x: 900 } }))).code,
+    "invalid_argument",
+  );
+  assertStringIncludes((await document.call("render_page", { dpi: 600 })).text, "2000 × 1500 px");
 });

@@ -1,4 +1,5 @@
 import { UserError } from "../../model/errors.ts";
+import type { Rect } from "../../model/frames.ts";
 import type { InputPdf } from "../core/file.ts";
 import { viewOf } from "../core/geometry.ts";
 import { keptObjects } from "../core/load.ts";
@@ -12,8 +13,8 @@ import type { Pixels } from "./png.ts";
 export interface DrawablePage {
   width: number;
   height: number;
-  /** The pixels last only as long as `use`. */
-  draw<T>(size: { width: number; height: number; annotations: boolean }, use: (pixels: Pixels) => T): T;
+  /** The pixels last only as long as `use`. With `part`, in whole pixels, only those are drawn. */
+  draw<T>(size: { width: number; height: number; annotations: boolean; part?: Rect }, use: (pixels: Pixels) => T): T;
 }
 
 const DRAW_ANNOTATIONS = 0x01;
@@ -58,17 +59,22 @@ function neverPause(): number {
 function draw<T>(
   page: number,
   form: number,
-  { width, height, annotations }: Parameters<DrawablePage["draw"]>[0],
+  { width, height, annotations, part = { x: 0, y: 0, width, height } }: Parameters<DrawablePage["draw"]>[0],
   use: (pixels: Pixels) => T,
 ): T {
-  const bitmap = pdfium.FPDFBitmap_Create(width, height, 0), flags = RED_FIRST | (annotations ? DRAW_ANNOTATIONS : 0);
+  const bitmap = pdfium.FPDFBitmap_Create(part.width, part.height, 0),
+    flags = RED_FIRST | (annotations ? DRAW_ANNOTATIONS : 0);
   try {
-    pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
-    pdfium.FPDF_RenderPageBitmap_Start(bitmap, page, 0, 0, width, height, 0, flags, PAUSE);
+    pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, part.width, part.height, 0xffffffff);
+    pdfium.FPDF_RenderPageBitmap_Start(bitmap, page, -part.x, -part.y, width, height, 0, flags, PAUSE);
     pdfium.FPDF_RenderPage_Close(page);
-    if (annotations) pdfium.FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, flags);
+    if (annotations) pdfium.FPDF_FFLDraw(form, bitmap, page, -part.x, -part.y, width, height, 0, flags);
     const start = pdfium.FPDFBitmap_GetBuffer(bitmap);
-    return use({ width, height, data: new Uint32Array(heap().buffer, start, width * height) });
+    return use({
+      width: part.width,
+      height: part.height,
+      data: new Uint32Array(heap().buffer, start, part.width * part.height),
+    });
   } finally {
     pdfium.FPDFBitmap_Destroy(bitmap);
   }
