@@ -13,7 +13,7 @@ export const MAX_SHAPED_UNITS = 2048;
 
 export const NO_LIGATURES = "liga=0,clig=0,calt=0,dlig=0";
 
-const MAX_FEATURES = 64, FEATURE_WORDS = 4;
+const MAX_FEATURES = 64, MAX_FEATURE_LISTS = 100, FEATURE_WORDS = 4;
 const WASM_PAGE = 65_536;
 const SCRATCH_BYTES = MAX_SHAPED_UNITS * 2;
 const WRITABLE_MEMORY = 2;
@@ -31,8 +31,7 @@ class Library {
   words!: Int32Array;
   units!: Uint16Array;
   #languages = new Map<string, number>();
-  #featureList = "";
-  #featureCount = 0;
+  readonly #featureLists = new Map<string, Int32Array>();
   readonly #blobs = new WeakMap<Uint8Array, number>();
   readonly #cleanUp = new FinalizationRegistry<() => void>((release) => release());
 
@@ -74,11 +73,16 @@ class Library {
 
   /** Puts a list such as `tnum=1,kern=0` at `features`, and returns its length. */
   useFeatures(list: string): number {
-    if (list === this.#featureList) return this.#featureCount;
-    const settings = [...list.matchAll(/([^,]{4})=(\d+)/g)].slice(0, MAX_FEATURES);
-    this.words.set(settings.flatMap(([, name, value]) => [tag(name), Number(value), 0, -1]), this.features >>> 2);
-    this.#featureList = list;
-    return this.#featureCount = settings.length;
+    if (list === "") return 0;
+    let words = this.#featureLists.get(list);
+    if (!words) {
+      if (this.#featureLists.size >= MAX_FEATURE_LISTS) this.#featureLists.clear();
+      const settings = [...list.matchAll(/([^,]{4})=(\d+)/g)].slice(0, MAX_FEATURES);
+      words = Int32Array.from(settings.flatMap(([, name, value]) => [tag(name), Number(value), 0, -1]));
+      this.#featureLists.set([...list].join(""), words);
+    }
+    this.words.set(words, this.features >>> 2);
+    return words.length / FEATURE_WORDS;
   }
 
   copyIn(data: ArrayBufferView): number {

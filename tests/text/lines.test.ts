@@ -5,9 +5,9 @@ import { browserBreakOffsets } from "../../src/text/browser-breaks.ts";
 import { hyphenationPoints } from "../../src/text/hyphenation.ts";
 import { countingRuns } from "../../src/text/limits.ts";
 import { newDocument } from "../support/engine.ts";
-import { needs, renderPixels } from "../support/readers.ts";
+import { isInstalled, needs, renderPixels } from "../support/readers.ts";
 import { boxOf, layOut, placed } from "./oracle/geometry.ts";
-import { copiedLines, inked, setHtml, setText } from "./support.ts";
+import { copiedLines, inked, RIGHT_MARGIN, setHtml, setText } from "./support.ts";
 
 const FRAGMENT = "";
 const div = (css, content, lang = "en") => `<div lang="${lang}" style="font: 12pt Courier; ${css}">${content}</div>`;
@@ -147,9 +147,18 @@ Deno.test("too many lines are refused, in a paragraph and in a document", async 
   assertThrows(() => countingRuns(1_999_998, () => layOut(box)), UserError, "2000000 lines");
 });
 
-Deno.test({
-  ...needs(["pdftotext"], "a line with emoji copies out of pdftotext as one line"),
-  async fn() {
-    assertEquals(await copiedLines((await setHtml("<p>Launch 🚀 today</p>")).bytes, "pdftotext"), ["Launch 🚀 today"]);
-  },
+Deno.test(needs("pdftotext", "a line with emoji copies out of pdftotext as one line"), async () => {
+  assertEquals(await copiedLines((await setHtml("<p>Launch 🚀 today</p>")).bytes, "pdftotext"), ["Launch 🚀 today"]);
+});
+
+Deno.test("a spaced-out heading copies out as words, and ends where it was measured to", async () => {
+  for (const family of ["Arial", "Source Serif"]) {
+    const { bytes } = await setHtml(
+      `<p style="font: 20pt '${family}'; letter-spacing: .1em; text-align: right">WORK HISTORY</p>`,
+    );
+    for (const reader of ["pdf.js", "PDFium", ...isInstalled("pdftotext") ? ["pdftotext"] : []]) {
+      assertEquals(await copiedLines(bytes, reader), ["WORK HISTORY"]);
+    }
+    assertAlmostEquals(inked(await renderPixels(bytes)).right / 2, RIGHT_MARGIN - 0.1 * 20, 1.5);
+  }
 });

@@ -12,7 +12,7 @@ export async function setText(text, { font, language, ...args } = {}) {
 }
 
 export async function setHtml(html) {
-  const document = await newDocument();
+  const document = await newDocument({ margin: MARGIN });
   const { warnings = [] } = await document.call("add_html", { html });
   return { bytes: await document.pdf(), warnings };
 }

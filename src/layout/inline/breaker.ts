@@ -8,6 +8,7 @@ import { isLineEnd, isUnspaced } from "../../text/characters.ts";
 import { checkLineCount, countRuns } from "../../text/limits.ts";
 import { closesLine, cutToFit, itemAt, visibleEnd } from "../../text/lines.ts";
 import { countSpaces } from "../../text/runs.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { Floats, type MeasuredFloat } from "../floats.ts";
 import { type Child, holdsOf, type OutOfFlow } from "../fragment.ts";
 import { type Content, EPSILON, type Inside } from "../space.ts";
@@ -21,6 +22,7 @@ import { giveInlineAreas, staticPosition } from "./positioned.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
 
 const ELLIPSIS = "…";
+const LINES_BETWEEN_CHECKS = 1000;
 /** Points by which a letter may overrun its room unremarked. */
 const TOLERATED_OVERRUN = 1;
 const TOO_NARROW: Warning = {
@@ -83,6 +85,7 @@ export class LineBreaker {
       start = line.end;
       mark = line.endMark;
       checkLineCount(++count);
+      if (count % LINES_BETWEEN_CHECKS === 0) checkpoint();
       const clamped = count === lineClamp && start < text.length, top = this.#y;
       this.#finish(line, clamped);
       if (line.baseline !== undefined) baseline ??= top + line.baseline;

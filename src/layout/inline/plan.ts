@@ -10,7 +10,7 @@ const MAX_BALANCED_LINES = 6, PRETTY_LINES = 4;
 const SHORT_LINE = 1 / 3;
 /** In square points, like the square of a line's slack. */
 const LONE_WORD_COST = 28_000;
-const MAX_PLANNED_PIECES = 5000;
+const MAX_PLANNED_PIECES = 5000, MAX_PIECES_IN_LINE = 150;
 
 /**
  * The ends of the lines from the piece at `first` to the next forced break, or undefined where filling each line in turn
@@ -31,6 +31,7 @@ export function planLines(measure: Measure, first: number, room: number, indent:
   for (let from = 0, to = 1; from < count; from = to++) {
     if (slack(from, to) < -EPSILON) return undefined;
     while (to < count && slack(from, to + 1) >= -EPSILON) to++;
+    if (to - from > MAX_PIECES_IN_LINE) return undefined;
     greedy.push(to);
   }
   const lineCount = greedy.length - 1, balances = style.textWrap === "balance";

@@ -4,7 +4,7 @@ import { type Cluster, EM, type GlyphRun } from "../../../model/glyphs.ts";
 import { NO_BREAK_SPACE } from "../../../text/characters.ts";
 import type { ContentStream } from "../content-stream.ts";
 import { writeFont, writeMuteFont } from "./font-objects.ts";
-import { NarrowSubset, type Subset, Subsets } from "./subsets.ts";
+import { NarrowSubset, type Subset, Subsets, trackingOf } from "./subsets.ts";
 
 const SPACE = 0x20, OPEN = 0x28, CLOSE = 0x29, BACKSLASH = 0x5c, RETURN = 0x0d, BRACKET = 0x5b, LETTER_R = 0x72;
 /** Positions are whole hundredths of a point, so that relative moves add up exactly. */
@@ -34,10 +34,17 @@ export class FontEmbedder {
     if (!this.#open) stream.ascii("BT\n");
     this.#open = true;
     this.#moveTo(frame, stream, pageHeight);
-    this.#setSpacing(stream, run.letterSpacing, run.clusters ? this.#wordSpacing : run.wordSpacing);
+    const tracking = trackingOf(run);
+    this.#setSpacing(
+      stream,
+      run.letterSpacing - tracking * run.size / EM,
+      run.clusters ? this.#wordSpacing : run.wordSpacing,
+    );
     const { clusters } = run;
     for (let at = 0, end = clusters ? clusters.length : run.text.length; at < end;) {
-      at = clusters ? this.#showClusters(run, clusters, at, stream) : this.#showSimple(run, at, stream);
+      at = clusters
+        ? this.#showClusters(run, clusters, at, tracking, stream)
+        : this.#showSimple(run, at, tracking, stream);
     }
   }
 
@@ -95,10 +102,16 @@ export class FontEmbedder {
   }
 
   /** Writes from `start` for as long as one subset serves, and returns where it stopped. */
-  #showSimple({ face, text, size, wordSpacing }: GlyphRun, start: number, stream: ContentStream): number {
+  #showSimple(
+    { face, text, size, wordSpacing }: GlyphRun,
+    start: number,
+    tracking: number,
+    stream: ContentStream,
+  ): number {
     const current = this.#subset, first = text.charCodeAt(start);
-    const stays = current instanceof NarrowSubset && current.face === face && current.accepts(first);
-    const subset = stays ? current : this.#subsets.narrow(face, first);
+    const stays = current instanceof NarrowSubset && current.face === face && current.tracking === tracking &&
+      current.accepts(first);
+    const subset = stays ? current : this.#subsets.narrow(face, first, tracking);
     this.#select(stream, subset, size);
 
     const { slots, kerningRows, kerning } = face.metrics!, { codes } = subset;
@@ -125,8 +138,8 @@ export class FontEmbedder {
   }
 
   /** The same, for shaped text. Word spacing does not act on two-byte codes, so each space is adjusted. */
-  #showClusters(run: GlyphRun, clusters: Cluster[], start: number, stream: ContentStream): number {
-    const subset = this.#subsets.wide(run, clusters[start]);
+  #showClusters(run: GlyphRun, clusters: Cluster[], start: number, tracking: number, stream: ContentStream): number {
+    const subset = this.#subsets.wide(run, clusters[start], tracking);
     this.#select(stream, subset, run.size);
 
     const scale = run.size > 0 ? EM / run.size : 0;
