@@ -69,10 +69,11 @@ export function isDecorated({ backgroundColor, backgroundLayers, border, boxShad
     border.top.width + border.right.width + border.bottom.width + border.left.width + outline.width > 0;
 }
 
-/** Whether it neither shows anything nor breaks a page. */
+/** Whether it neither shows anything nor breaks a page. A migrated block is marked, since it must stay one. */
 function isBlank(box: Box): boolean {
   const { kind, style } = box;
   if (kind === "text") return !/[^ \t\n]/.test(box.text);
+  if (box.element?.attributes["data-block"] !== undefined) return false;
   if (kind === "replaced" || kind === "table" || box.extras?.marker || box.role === "TOC") return false;
   return !isDecorated(style) && style.breakBefore !== "page" && style.breakAfter !== "page" &&
     box.children.every(isBlank);

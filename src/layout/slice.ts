@@ -11,6 +11,7 @@ import { EPSILON } from "./space.ts";
 /** Undefined when it would rather start, or go on, in the next page. With `force` it always gives something. */
 export function slice(fragment: Fragment, request: SliceRequest, resume?: BreakToken): Slice | undefined {
   if (!resume && fitsWhole(fragment, request.room)) return { fragment };
+  if (!request.force && request.room <= EPSILON && fragment.bottom > 0) return undefined;
   if (fragment.slice) return fragment.slice(request, resume);
   if (isMonolithic(fragment, request)) return request.force ? forcedMonolith(fragment, request, resume) : undefined;
   if (!resume && !request.force && staysWhole(fragment, request)) return undefined;

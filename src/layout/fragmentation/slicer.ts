@@ -6,14 +6,7 @@ import { type BreakToken, type Child, Fragment, HOLDS, holdsOf, type Slice, type
 import { marginsOf } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
-import {
-  avoidsBreakBetween,
-  fitsWhole,
-  forcedBetween,
-  type ForcedBreak,
-  isFloating,
-  isOutOfFlow,
-} from "./break-rules.ts";
+import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
 
 /** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
 export const MAX_KEPT = 3;
@@ -173,9 +166,7 @@ export class Slicer {
   #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
     const { fragment } = child, { pageHeight, inColumns } = this.request;
     const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
-    const whole = !resume && fitsWhole(fragment, room);
-    if (!whole && !resume && !force && room <= EPSILON && fragment.bottom > 0) return undefined;
-    const part = whole ? { fragment } : slice(fragment, { room, force, pageHeight, inColumns }, resume);
+    const part = slice(fragment, { room, force, pageHeight, inColumns }, resume);
     if (!part || part.resume || bottomOf(child) < this.#token.flowBottom - EPSILON) return part;
 
     // The bottom padding and border do not go to the next page alone.

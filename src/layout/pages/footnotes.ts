@@ -57,7 +57,9 @@ export function sliceWithNotes(
   for (;;) {
     const notes = [...page.notes, ...notesIn(part.fragment, page.area)], { height } = part.fragment;
     if (notes.length === 0 || height <= roomBeside(notes) + EPSILON) return { ...part, notes };
-    const less = slice(fragment, { ...request, room: height - RETREAT, force: false }, resume);
+    const lower = { ...request, room: height - RETREAT };
+    const less = slice(fragment, { ...lower, force: false }, resume) ??
+      (request.force && height > request.room / 2 ? slice(fragment, lower, resume) : undefined);
     if (less && less.fragment.height < height) part = less;
     else if (!request.force) return undefined;
     else {

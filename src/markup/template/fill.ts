@@ -1,5 +1,5 @@
 // Fills a Liquid template.
-import { CaptureTag, type Context, CycleTag, EchoTag, type Emitter, Liquid, LiquidError, toValue } from "liquidjs";
+import { CaptureTag, type Context, CycleTag, type Emitter, Liquid, LiquidError, toValue } from "liquidjs";
 import { UserError } from "../../model/errors.ts";
 import { firstOf } from "../../model/wording.ts";
 import { checkpoint } from "../../workers/task.ts";
@@ -46,18 +46,6 @@ const liquid = new Liquid({
 // Values are escaped for their place whatever the template says, and escaping them twice would show.
 for (const name of ["raw", "escape", "escape_once", "newline_to_br"]) liquid.registerFilter(name, (value) => value);
 
-function inSlots(emitter: Emitter): Emitter {
-  return { write: (value) => emitter.write(slot(value)), buffer: emitter.buffer };
-}
-
-liquid.registerTag(
-  "echo",
-  class extends EchoTag {
-    override render(context: Context, emitter: Emitter): ReturnType<EchoTag["render"]> {
-      return super.render(context, inSlots(emitter));
-    }
-  },
-);
 liquid.registerTag(
   "cycle",
   class extends CycleTag {

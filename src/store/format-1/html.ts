@@ -75,7 +75,7 @@ export class HtmlWriter {
 
   source(block: Block, title: string | undefined, page: MarkupSource["page"]): MarkupSource {
     // One top-level element, which counts as a block even if it shows nothing.
-    let body = `<header style="box-shadow:0 0 transparent">${this.#block(block)}</header>`;
+    let body = `<header data-block>${this.#block(block)}</header>`;
     for (const [note, name] of this.#notes) body += `<pdf-footnote name="${name}">${this.#blocks(note)}</pdf-footnote>`;
     const rules = [...this.#classes].map(([css, name]) => `.${name}${css}`).join("\n");
     const text = `${title === undefined ? "" : `<title>${escaped(title)}</title>`}<style>${rules}</style>${body}`;

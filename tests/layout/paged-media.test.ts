@@ -1,0 +1,141 @@
+import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
+import { newDocument } from "../support/engine.ts";
+import { readPages, renderPixels } from "../support/readers.ts";
+
+const PAGE = "<!doctype html><style>body{margin:0;font:12pt Arial}</style>";
+const MM = 72 / 25.4;
+const filler = (count) => "<p>Lorem ipsum dolor sit amet, consectetur adipiscing elit.</p>".repeat(count);
+
+async function set(html, setUp) {
+  const document = await newDocument(setUp), { warnings = [] } = await document.call("add_html", { html });
+  const bytes = await document.pdf(), pages = await readPages(bytes);
+  const item = (text, page = 0) => pages[page].items.find((item) => item.text.includes(text));
+  return { document, warnings, bytes, pages, item };
+}
+
+Deno.test("a fixed footer stands at the foot of each page, with its numbers", async () => {
+  const { pages, item, warnings } = await set(
+    `<style>.foot{position:fixed;bottom:0;left:0;right:0;text-align:center}.n:after{content:"Page " counter(page) " of " counter(pages)}</style>
+    <div class="foot">Harbour Supplies · <span class="n"></span></div><h1>One</h1><h1 style="page-break-before:always">Two</h1>`,
+  );
+  assertEquals(warnings, []);
+  pages.forEach(({ text }, index) => {
+    assertStringIncludes(text, `Page ${index + 1} of 2`);
+    assert(item("Harbour", index).y > 770);
+  });
+});
+
+Deno.test("a whole document keeps its top margin, its full-height sidebar and its positioned pseudo-elements", async () => {
+  const envelope = await set('<!DOCTYPE html><div style="margin-top:45mm">Address</div>');
+  assertAlmostEquals(envelope.item("Address").y, 56.7 + 45 * MM + 10.5, 1);
+
+  const sidebar = await set(
+    `${PAGE}<style>@page{margin:0}</style><div style="display:flex;min-height:297mm"><div style="width:60mm;background:navy">Side</div><div>Main</div></div>`,
+  );
+  assertEquals([sidebar.pages.length, (await renderPixels(sidebar.bytes)).at(5, 838)], [1, [0, 0, 128]]);
+
+  const { item } = await set(
+    `${PAGE}<style>p::after{content:"7";position:absolute;right:0;top:0}</style><p style="position:relative">Total 10`,
+  );
+  assertEquals([item("Total").text, item("7").x > 520], ["Total 10", true]);
+});
+
+Deno.test("margin boxes give counters and running strings, and :first has its own", async () => {
+  const { pages, item } = await set(`${PAGE}<style>
+    @page { @top-right { content: string(chapter) } @bottom-center { content: counter(page) " / " counter(pages) } }
+    @page :first { @top-right { content: none } }
+    h1 { string-set: chapter content(); break-before: page }
+    </style><h1>Alpha</h1>${filler(40)}<h1>Beta</h1>`);
+  const heads = pages.map(({ items }) => items.filter(({ y }) => y < 56).map(({ text }) => text).join());
+  assertEquals(heads, ["", "Alpha", "Beta"]);
+  const number = item("2 / 3", 1);
+  assertAlmostEquals(number.x + number.width / 2, 297.6, 1);
+});
+
+Deno.test("target-counter gives the page of what a link points at", async () => {
+  const { pages } = await set(`${PAGE}<style>a::after{content:" on " target-counter(attr(href), page)}</style>
+    <a href="#end">See</a>${filler(70)}<h2 id="end">End</h2>`);
+  assertStringIncludes(pages[0].text, `See on ${pages.length}`);
+  assert(pages.length > 2);
+});
+
+Deno.test("a named page has its own size, and its content that width", async () => {
+  const { pages, item } = await set(`${PAGE}<style>@page wide{size:A4 landscape}p{text-align:right}</style>
+    <p>One<section style="page:wide"><p>Two</section><p>Three`);
+  assertEquals(pages.map(({ width }) => Math.round(width)), [595, 842, 595]);
+  assertEquals([item("Two", 1).x > 740, item("Three", 2).x < 540], [true, true]);
+});
+
+Deno.test("a cover with no margins is followed by pages that have them", async () => {
+  const { bytes, item, pages } = await set(`${PAGE}<style>@page{margin:30mm}@page:first{margin:0}</style>
+    <div style="height:297mm;background:red;break-after:page">Cover</div><p style="margin:0;text-align:right">Text`);
+  assertEquals([pages.length, (await renderPixels(bytes)).at(592, 838)], [2, [255, 0, 0]]);
+  assertAlmostEquals(item("Text", 1).x + item("Text", 1).width, 595.3 - 30 * MM, 1);
+});
+
+Deno.test("the background of @page reaches the edge, and that of body the margins", async () => {
+  const { at } = await renderPixels(
+    (await set(`${PAGE}<style>@page{background:red}body{background:blue}</style>Text`)).bytes,
+  );
+  assertEquals([at(3, 3), at(300, 700)], [[255, 0, 0], [0, 0, 255]]);
+});
+
+Deno.test("a page that is too wide shrinks to fit, and says so when that is not enough", async () => {
+  const wide = (width) => set(`${PAGE}<div style="width:${width}px;text-align:right">Edge</div>`);
+  const { item, warnings } = await wide(800);
+  assertAlmostEquals(item("Edge").x + item("Edge").width, 595.3 - 56.7, 1);
+  assertEquals(warnings, []);
+  assertEquals((await wide(2000)).warnings.map(({ code, block_id }) => [code, block_id]), [["outside_page", "b1"]]);
+});
+
+Deno.test("text that a box cuts off is reported, unless the author hid it", async () => {
+  const codes = async (css) =>
+    (await set(`${PAGE}<p>Shown<p style="overflow:hidden;${css}">${"long ".repeat(60)}`)).warnings.map((
+      { code, block_id },
+    ) => `${code} ${block_id}`);
+  assertEquals(await codes("height:20pt"), ["clipped_text b1.2"]);
+  assertEquals(await codes("white-space:nowrap"), ["clipped_text b1.2"]);
+  assertEquals(await codes("white-space:nowrap;text-overflow:ellipsis"), []);
+  assertEquals(await codes("position:absolute;width:1px;height:1px"), []);
+  assertEquals(await codes("position:absolute;left:-9999px"), []);
+});
+
+Deno.test("columns are balanced, and go on over pages", async () => {
+  const words = (count) => Array.from({ length: count }, (_, i) => `<div>w${i}</div>`).join("");
+  const short = await set(`${PAGE}<div style="columns:3">${words(9)}</div>`);
+  assertEquals(new Set(["w0", "w3", "w6"].map((word) => short.item(word).y)).size, 1);
+  const long = await set(`${PAGE}<div style="columns:2">${words(150)}</div>`);
+  assertEquals(long.pages.length, 2);
+  assertEquals(long.pages.flatMap(({ text }) => text.match(/w\d+/g)), words(150).match(/w\d+/g));
+});
+
+Deno.test("counters nest, and a list starts and runs as its attributes say", async () => {
+  const { pages: [{ text }] } = await set(
+    `${PAGE}<style>.n{counter-reset:c}.n>b::before{counter-increment:c;content:counters(c,".") " "}</style>
+    <div class=n><b>A</b><div class=n><b>B</b> <b>C</b></div></div><ol reversed><li>x<li value=7>y<li>z</ol><ol start=4><li>p<ol><li>q</ol><li>r</ol>`,
+  );
+  assertEquals(text.replace(/\s+/g, " ").trim(), "1 A 1.1 B 1.2 C 3. x 7. y 6. z 4. p 1. q 5. r");
+});
+
+Deno.test("a block of a whole document is replaced inside that document's boxes", async () => {
+  const { document } = await set(`${PAGE}<main style="padding:40pt 100pt"><h1>Old</h1><p>Kept</p></main>`);
+  await document.call("add_markdown", { markdown: "New", replace: "b1.1" });
+  const [{ items }] = await readPages(await document.pdf());
+  assertEquals(items.map(({ text, x }) => [text, Math.round(x)]), [["New", 157], ["Kept", 157]]);
+  await document.call("remove_block", { block_id: "b1" });
+  assertEquals((await document.call("preview_layout")).blocks, []);
+});
+
+Deno.test("headers know their section, roman numbers and the date, and name what they do not know", async () => {
+  const document = await newDocument({ markdown: `# Title\n\n## First\n\n${"Text\n\n".repeat(70)}## Second` });
+  const { warnings } = await document.call("set_header_footer", {
+    header: { left: "{section} {page:roman}", right: "{date} {chapter}" },
+  });
+  assertEquals(warnings.map(({ code }) => code), ["unknown_placeholder"]);
+  const pages = await readPages(await document.pdf());
+  assertEquals(
+    pages.map(({ items }) => items[0].text),
+    ["First i", "First ii", "Second iii"].slice(0, pages.length - 1).concat(`Second ${"i".repeat(pages.length)}`),
+  );
+  assertStringIncludes(pages[0].text, `${new Date().getFullYear()} {chapter}`);
+});
