@@ -2,6 +2,7 @@ import type { InputPdf } from "./core/file.ts";
 import type { ExtractRequest } from "./extract/extract.ts";
 import type { PageToRecognize } from "./ocr/page.ts";
 import type { Redaction } from "./redact/redact.ts";
+import type { CloserLook } from "./redact/sight/closer-look.ts";
 import type { RenderRequest } from "./render/render.ts";
 
 /** What the isolation worker can do besides editing. Each job loads its code on first use. */
@@ -12,5 +13,6 @@ export const READ_JOBS = {
   render: async (input: InputPdf & RenderRequest) => (await import("./render/render.ts")).renderPage(input),
   recognize: async (input: InputPdf & PageToRecognize) => (await import("./ocr/page.ts")).recognizePage(input),
   protect: async (input: InputPdf & { newPassword?: string }) => (await import("./core/protect.ts")).protectPdf(input),
+  lookCloser: async (input: InputPdf & CloserLook) => (await import("./redact/sight/closer-look.ts")).lookCloser(input),
   redact: async (input: InputPdf & Redaction) => (await import("./redact/redact.ts")).redactPdf(input),
 };

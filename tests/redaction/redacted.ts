@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { Buffer } from "node:buffer";
-import { decodePDFRawStream, PDFArray, PDFDict, PDFDocument, PDFRawStream } from "pdf-lib";
+import { decodePDFRawStream, PDFArray, PDFDict, PDFDocument, PDFName, PDFRawStream } from "pdf-lib";
 import { handleOf, opened } from "../support/foreign.ts";
 import { renderPixels, runOn } from "../support/readers.ts";
 
@@ -56,4 +56,13 @@ export async function seenByTesseract(bytes, dpi = 200) {
   const picture = await runOn(bytes, "pdftoppm", "-gray", "-r", String(dpi), "-singlefile", "{}");
   Deno.env.set("OMP_THREAD_LIMIT", "1");
   return (await runOn(picture.bytes, "tesseract", "{}", "-", "--psm", "11")).stdout;
+}
+
+/** The first page as someone would see it who deleted the black boxes and turned it upright. */
+export async function withoutBoxes(bytes) {
+  const pdf = await PDFDocument.load(bytes), { node } = pdf.getPage(0);
+  const content = dataOf(node.Contents()).toString("latin1").replace(/\/Artifact BMC q 0 g[^Q]*Q EMC\n/g, "");
+  node.set(PDFName.of("Contents"), pdf.context.register(pdf.context.stream(Buffer.from(content, "latin1"))));
+  node.delete(PDFName.of("Rotate"));
+  return pdf.save();
 }

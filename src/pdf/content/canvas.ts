@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import type { PDFDict, PDFRawStream } from "pdf-lib";
 import { chain, invert, type Matrix, scaling, translation } from "../../model/matrix.ts";
 import { viewOf } from "../core/geometry.ts";
@@ -39,5 +40,5 @@ export function setContent({ dict, stream }: Canvas, content: Uint8Array): void 
 export function overwrite(stream: PDFRawStream, content: Uint8Array): void {
   remove(stream.dict, "DecodeParms", "DL");
   put(stream.dict, "Filter", "FlateDecode");
-  Object.assign(stream, { contents: deflatedStream(stream.dict.context, content).contents });
+  Object.assign(stream, { contents: deflateSync(content) });
 }

@@ -11,12 +11,13 @@ import { loadPdf } from "../core/load.ts";
 import { pagesOf, type PdfPage } from "../core/pages.ts";
 import { ENCRYPTIONS, saveEdited, savePdf } from "../core/save.ts";
 import { dropUnusedResources } from "../content/unused-resources.ts";
-import type { Recognition } from "../ocr/recognition.ts";
 import { erase, type Erasure } from "./erase.ts";
 import { removeExtras } from "./extras.ts";
 import { Scrubber } from "./scrubber.ts";
 import { Needles } from "./search/needles.ts";
 import { albumOf } from "./sight/album.ts";
+import type { CloserLook, Seen } from "./sight/closer-look.ts";
+import { Vouching } from "./sight/vouching.ts";
 import { type Plan, Survey } from "./survey.ts";
 import { leftovers } from "./verify.ts";
 
@@ -31,7 +32,7 @@ export interface Redaction {
   /** As viewers count them. */
   pageCount: number;
   /** What OCR read on each page of the album that the same request was answered with. */
-  seen?: Recognition[];
+  seen?: Seen[];
 }
 
 export interface Redacted extends EditedPdf {
@@ -42,7 +43,7 @@ export interface Redacted extends EditedPdf {
 }
 
 /** A PDF of the pictures and drawings that OCR has to read first. */
-export interface Album {
+export interface Album extends Pick<CloserLook, "minLength"> {
   album: Uint8Array;
   pageCount: number;
 }
@@ -67,7 +68,9 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
 
   const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen }),
     looks = survey.looks.list;
-  if (looks.length > 0 && !input.seen) return { album: albumOf(context, looks), pageCount: looks.length };
+  if (looks.length > 0 && !input.seen) {
+    return { album: albumOf(context, looks), pageCount: looks.length, minLength: new Vouching(needles).minLength };
+  }
   const scrubber = new Scrubber(needles), erasure = erase(context, pages, survey.plans, scrubber);
   const counts = survey.counts.map((count, needle) => count + scrubber.counts[needle]);
 

@@ -7,11 +7,11 @@ import { appearancesOf } from "../content/appearances.ts";
 import type { Canvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import type { Glyph, PageContent } from "../content/page-content.ts";
-import type { Recognition } from "../ocr/recognition.ts";
 import { CanvasReader } from "./canvas-reader.ts";
 import { coverOf } from "./search/boxes.ts";
 import type { Needles } from "./search/needles.ts";
 import { type Hit, PageSearch } from "./search/page-search.ts";
+import type { Seen } from "./sight/closer-look.ts";
 import { Looks } from "./sight/looks.ts";
 import { Sight, type Sighting } from "./sight/sightings.ts";
 import { Suspicion } from "./sight/suspect-text.ts";
@@ -38,7 +38,7 @@ export interface SurveyRequest {
   /** Areas to empty in any case, by the canvas's place among all. The pages come first. */
   given: Map<number, Target[]>;
   /** What OCR read in each look that an earlier survey of the same file asked for. */
-  seen?: Recognition[];
+  seen?: Seen[];
 }
 
 interface Surveyed {
@@ -106,10 +106,10 @@ export class Survey {
     for (const hit of hits) this.#addHit(current, hit);
     for (const hit of before) this.#addHit(this.#previous!, hit);
     const suspect = this.#suspicion.on(content.glyphs, strips);
-    for (const number of this.looks.at(plan.canvas, content, reader, suspect.areas)) {
+    for (const number of this.looks.at(plan.canvas, content, reader, suspect)) {
       const seen = this.request.seen?.[number], look = this.looks.list[number];
       if (!seen) continue;
-      const { sightings, before, unread } = this.#sight.read(look, seen, content, suspect.glyphs, index);
+      const { sightings, before, unread } = this.#sight.read(look, seen, content, suspect, index);
       for (const sighting of sightings) this.#addSighting(current, sighting);
       for (const sighting of before) this.#addSighting(this.#previous!, sighting);
       plan.looked = true;
@@ -124,14 +124,16 @@ export class Survey {
     if (!repeat) this.counts[needle]++;
   }
 
-  #addSighting({ plan, places }: Surveyed, { needle, targets, repeat }: Sighting): void {
+  #addSighting(surveyed: Surveyed, { needle, glyphs, targets, repeat }: Sighting): void {
+    const { plan, places, named } = surveyed;
+    if (targets.length === 0 && glyphs.every((glyph) => named.has(glyph))) return;
     const isKnown = places.some((place) =>
       place.needle === needle &&
       targets.some((target) => contains(place, centreOf(target)) || contains(target, centreOf(place)))
     );
     plan.targets.push(...targets);
     places.push(...targets.map((target) => ({ ...target, needle })));
-    if (!repeat && !isKnown) this.counts[needle]++;
+    this.#addHit(surveyed, { needle, glyphs, repeat: repeat || isKnown });
   }
 
   #settle(): void {

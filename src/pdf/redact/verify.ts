@@ -9,13 +9,14 @@ import type { Canvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import { probeOf, withPdfium } from "./probe.ts";
 import { type Needles, WIDE_GAP } from "./search/needles.ts";
-import { COLUMN_GAP } from "./search/strips.ts";
 import { unreadableContent } from "./survey.ts";
 import type { Target } from "./target.ts";
 
 /** PDFium puts this in place of a hyphen that ends a line, and of the line break after it. */
 const LINE_END_HYPHEN = 2;
-const [CARRIAGE_RETURN, SOFT_HYPHEN, NOTHING] = [0x0d, 0xad, 0xfeff];
+const [CARRIAGE_RETURN, LINE_FEED, HYPHEN] = [0x0d, 0x0a, 0x2d];
+/** In line heights. */
+const MIN_WIDE_GAP = 1.2;
 const ENDLESS = [-1e4, -1e4, 1e4, 1e4];
 
 /** The letters of needles, and any inside `regions`, that a file still holds, by the canvas's place among all. */
@@ -64,25 +65,30 @@ function probePageOf({ dict: { context }, resources, stream }: Canvas): PDFDict 
 
 const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
 
-/** A page's text, with one UTF-16 unit for each of PDFium's characters. */
+/** A page's text, with the place of each character. */
 class PdfiumText {
   readonly #handle: number;
   readonly #text: string;
+  /** For each unit of the text, PDFium's index of its character. */
+  readonly #indices: Uint32Array;
 
   constructor(page: number, private readonly canvas: Canvas) {
-    const handle = this.#handle = direct.FPDFText_LoadPage(page);
-    const units = new Uint16Array(Math.max(0, direct.FPDFText_CountChars(handle)));
-    for (let at = 0; at < units.length; at++) {
-      const code = direct.FPDFText_GetUnicode(handle, at);
-      units[at] = code === LINE_END_HYPHEN
-        ? SOFT_HYPHEN
-        : code === CARRIAGE_RETURN
-        ? NOTHING
-        : code > 0xffff
-        ? 0xfffc
-        : code;
+    const handle = this.#handle = direct.FPDFText_LoadPage(page),
+      count = Math.max(0, direct.FPDFText_CountChars(handle));
+    const units = new Uint16Array(2 * count), indices = this.#indices = new Uint32Array(2 * count);
+    let length = 0;
+    for (let index = 0; index < count; index++) {
+      let code = direct.FPDFText_GetUnicode(handle, index);
+      if (code === CARRIAGE_RETURN) continue;
+      if (code === LINE_END_HYPHEN || code > 0xffff) {
+        indices[length] = index;
+        units[length++] = code === LINE_END_HYPHEN ? HYPHEN : 0xd7c0 + (code >> 10);
+        code = code === LINE_END_HYPHEN ? LINE_FEED : 0xdc00 + (code & 0x3ff);
+      }
+      indices[length] = index;
+      units[length++] = code;
     }
-    this.#text = utf16.decode(units);
+    this.#text = utf16.decode(units.subarray(0, length));
   }
 
   close(): void {
@@ -91,10 +97,10 @@ class PdfiumText {
 
   lettersOf(needles: Needles): Rect[] {
     if (needles.count === 0 || needles.find(this.#text).length === 0) return [];
-    // PDFium writes one space for any gap, but the cells of a table do not make up a number.
+    // PDFium writes one space for any gap, but what stands on both sides of a black box is not one word.
     const text = this.#text.replace(/(?<=\S) (?=\S)/g, (space, at) => {
       const before = this.#boxOf(at - 1), after = this.#boxOf(at + 1);
-      return after.x - before.x - before.width > 0.8 * COLUMN_GAP * before.height ? WIDE_GAP : space;
+      return after.x - before.x - before.width > MIN_WIDE_GAP * before.height ? WIDE_GAP : space;
     });
     return needles.find(text).flatMap(({ start, end }) => this.#boxes(start, end));
   }
@@ -111,7 +117,8 @@ class PdfiumText {
   }
 
   /** As wide as its advance. Some fonts claim a height of several lines, so it is kept near the glyph's ink. */
-  #boxOf(index: number): Rect {
+  #boxOf(at: number): Rect {
+    const index = this.#indices[at];
     direct.FPDFText_GetCharBox(this.#handle, index, SCRATCH, SCRATCH + 8, SCRATCH + 16, SCRATCH + 24);
     const [inkLeft, inkRight, inkBottom, inkTop] = scratchDoubles(4);
     const ink = { x: inkLeft, y: inkBottom, width: inkRight - inkLeft, height: inkTop - inkBottom };

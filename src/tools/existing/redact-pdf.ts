@@ -1,7 +1,9 @@
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber, formatPageRange, parsePageRange } from "../../model/page-range.ts";
+import type { Album } from "../../pdf/redact/redact.ts";
+import type { Seen } from "../../pdf/redact/sight/closer-look.ts";
 import { pdfOf } from "../pdf-of.ts";
-import { defineTool, DOCUMENT_ID } from "../tool.ts";
+import { defineTool, DOCUMENT_ID, type ToolContext } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, isolation } from "./derived.ts";
 import { recognizePages } from "./recognize-pages.ts";
 
@@ -75,8 +77,7 @@ export const redactPdf = defineTool({
     const { runIsolated } = await isolation();
     let result = await runIsolated("redact", request, context.signal);
     while ("album" in result) {
-      const indexes = Array.from({ length: result.pageCount }, (_, index) => index);
-      const seen = await recognizePages({ bytes: result.album }, indexes, language, context);
+      const seen = await readAlbum(result, language, context);
       result = await runIsolated("redact", { ...request, seen }, context.signal);
     }
     const { counts, looked, ...made } = result;
@@ -85,3 +86,18 @@ export const redactPdf = defineTool({
     return addDerived({ inputs, made, discardInput: args.discard_input, fields }, context);
   },
 });
+
+async function readAlbum(
+  { album: bytes, pageCount, minLength }: Album,
+  language: string | undefined,
+  context: ToolContext,
+): Promise<Seen[]> {
+  const { runIsolated } = await isolation(), indexes = Array.from({ length: pageCount }, (_, index) => index);
+  const pages = await recognizePages({ bytes }, indexes, language, context);
+  return Promise.all(pages.map(async ({ words, unread }, index) => (
+    {
+      words,
+      rows: await runIsolated("lookCloser", { bytes, index, language, words, unread, minLength }, context.signal),
+    }
+  )));
+}

@@ -43,7 +43,11 @@ export class Rewriter extends Interpreter {
   protected stream!: Stream;
   #finished?: Stream;
 
-  constructor(canvas: Canvas, private readonly doomed: ReadonlySet<number>, protected readonly log = new RewriteLog()) {
+  constructor(
+    canvas: Canvas,
+    private readonly doomed: Pick<Set<number>, "has">,
+    protected readonly log = new RewriteLog(),
+  ) {
     super(canvas);
   }
 

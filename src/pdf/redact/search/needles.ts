@@ -82,11 +82,8 @@ export class Needles {
 
   #termsIn(text: string): Match[] {
     const loose = this.#unpunctuated.terms.some(Boolean) ? this.#unpunctuated.find(unpunctuated(text)) : [];
-    const found = [...this.#exact.find(text), ...loose].filter(({ term, start, end }) =>
-      // Short numbers in neighbouring cells or lines would join up to make any other.
-      !/^\d+$/.test(this.terms[term]) || this.terms[term].length >= MIN_DIGITS ||
-      !/\d[\t\n]\d\d|\d\d[\t\n]\d/.test(text.slice(start, end))
-    );
+    const found = [...this.#exact.find(text), ...loose]
+      .filter(({ term, start, end }) => !isChance(this.terms[term], text.slice(start, end)));
     return merged(found.map(({ term, start, end }) => ({ needle: term, start, end })));
   }
 
@@ -110,6 +107,12 @@ function unpunctuated(text: string): string {
 function isDistinctive(term: string): boolean {
   const folded = fold(term);
   return folded.length >= (/^\P{L}*$/u.test(folded) ? MIN_DIGITS : MIN_LETTERS);
+}
+
+/** Neighbouring cells would join up to make any short word, and neighbouring lines any short number. */
+function isChance(term: string, found: string): boolean {
+  if (/^\d+$/.test(term)) return term.length < MIN_DIGITS && /\d[\t\n]\d\d|\d\d[\t\n]\d/.test(found);
+  return /^[A-Za-z]{1,11}$/.test(term) && /\w{3}\t|\t\w{3}/.test(found);
 }
 
 /** A match may run over one line break. More, and it is a column of numbers. */

@@ -4,13 +4,13 @@ import { RectIndex } from "../../core/rect-index.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
 import { structureOf } from "../../structure/page.ts";
-import { type Reading, readingOf } from "../../structure/search/reading.ts";
+import { type Reading, readingOf as readingOfBlocks } from "../../structure/search/reading.ts";
 import { coverOf } from "./boxes.ts";
 import { Breaks } from "./breaks.ts";
 import type { Match, Needles } from "./needles.ts";
 import { StripReading } from "./reading.ts";
-import { CELL_GAP, COLUMN_GAP, rowsOf, type Strip, stripsOf } from "./strips.ts";
-import { phrasesOf, wrappedReading } from "./wraps.ts";
+import { arrangementsOf, CELL_GAP, COLUMN_GAP, type Strip, stripsOf } from "./strips.ts";
+import { type Phrase, phrasesOf, wrappedReading } from "./wraps.ts";
 
 export interface Hit {
   needle: number;
@@ -41,26 +41,25 @@ export class PageSearch {
 
   /** `index` is the page's, and unset for any other canvas. */
   search(page: PageContent, index?: number): PageHits {
-    const { needles } = this, { glyphs } = page, strips = stripsOf(glyphs), { rows, overprinted } = rowsOf(strips);
-    const lines = new StripReading();
-    for (const row of rows) lines.addLine(row);
-    for (const track of overprinted) lines.addBarrier().addLine(track);
-    const phrases = phrasesOf(rows, COLUMN_GAP), cells = phrasesOf(rows, CELL_GAP);
-    const readings: Reading[] = [lines, new StripReading().add(strips)];
-    // With one phrase a row, the lines already follow each other.
-    if (phrases.some((phrase, at) => phrase.next.some((next) => next !== phrases[at + 1]))) {
-      readings.push(wrappedReading(phrases, needles.reach));
+    const { needles } = this, { glyphs } = page, strips = stripsOf(glyphs), [rows, ...others] = arrangementsOf(strips);
+    const phrases = phrasesOf(rows, COLUMN_GAP), drawn = new StripReading().add(strips);
+    if (others.length > 0 && glyphs.some(({ hidden }) => hidden)) {
+      others.push(...arrangementsOf(stripsOf(glyphs.filter(({ hidden }) => !hidden))));
     }
-    if (cells.length > phrases.length) readings.push(wrappedReading(cells, needles.reach));
+    const readings = [
+      ...readingsOf(rows, phrases, needles.reach),
+      drawn,
+      ...others.flatMap((other) => readingsOf(other, phrasesOf(other, COLUMN_GAP), needles.reach)),
+    ];
 
     const found = new Hits(page.height), searched = new Set<string>();
     for (const reading of readings) {
       if (!searched.has(reading.text)) found.addFrom(reading, needles.find(reading.text));
       searched.add(reading.text);
     }
-    if (SHAPED.test(lines.text) || glyphs.some(({ run }) => run.mark?.actual)) {
-      const meant = SHAPED.test(lines.text)
-        ? readingOf(structureOf(page, { hidden: true }).blocks)
+    if (SHAPED.test(drawn.text) || glyphs.some(({ run }) => run.mark?.actual)) {
+      const meant = SHAPED.test(drawn.text)
+        ? readingOfBlocks(structureOf(page, { hidden: true }).blocks)
         : replacedReading(glyphs);
       found.addFrom(meant, needles.find(meant.text), false);
     }
@@ -79,6 +78,18 @@ export class PageSearch {
     this.#previous = index === undefined ? undefined : { index, glyphs };
     return { hits: found.list, before, strips };
   }
+}
+
+/** Row after row; and each phrase, and each cell, followed by what stands below it. */
+function readingsOf(rows: Strip[][], phrases: Phrase[], reach: number): Reading[] {
+  const lines = new StripReading(), readings = [lines];
+  for (const row of rows) lines.addLine(row);
+  // With one phrase a row, the lines already follow each other.
+  if (phrases.some((phrase, at) => phrase.next.some((next) => next !== phrases[at + 1]))) {
+    readings.push(wrappedReading(phrases, reach));
+  }
+  if (phrases.some(({ strips }) => strips.length > 1)) readings.push(wrappedReading(phrasesOf(rows, CELL_GAP), reach));
+  return readings;
 }
 
 /** Hits, of which those of one needle in one place count once. */

@@ -15,8 +15,8 @@ export class StripReading implements Reading {
   add(strips: readonly Strip[]): this {
     for (const strip of strips) {
       const [first] = strip.glyphs,
-        gap = this.#last && isInLine(this.#last, first) ? gapBetween(this.#last, first) : -1;
-      if (this.#last) this.text += gap > 0 ? gapText(gap) : "\n";
+        gap = this.#last && isInLine(this.#last, first) ? gapBetween(this.#last, first) : NaN;
+      if (this.#last) this.text += gap > -1 ? gapText(gap) : "\n";
       this.#append(strip);
     }
     return this;

@@ -11,9 +11,9 @@ export const [CELL_GAP, COLUMN_GAP] = [0.7, 2.2];
 const [MAX_JUMP, ROW_TOLERANCE] = [0.5, 0.35];
 /** Text may bend this much from one glyph to the next, as a cosine. */
 const MAX_BEND = 0.8;
-/** As shares of a glyph's advance: the same letter again this near is overprinting, and another that near is on top. */
-const [TWIN, COLLISION] = [0.3, 0.45];
-const MAX_TRACKS = 8;
+/** A glyph that starts within this share of another's advance is on top of it. */
+const COLLISION = 0.45;
+const MAX_TRACKS = 4;
 
 /** Glyphs that follow each other closely along a line. Its lengths are measured in the direction of its first. */
 export class Strip {
@@ -74,7 +74,7 @@ export function gapText(gap: number, spaced = false): string {
 }
 
 function isTwin(a: Glyph, b: Glyph): boolean {
-  return a.text === b.text && Math.abs(b.x - a.x) + Math.abs(b.y - a.y) < TWIN * a.advance;
+  return a.text === b.text && Math.hypot(b.x - a.x, b.y - a.y) < COLLISION * a.advance;
 }
 
 export function isInLine(a: Glyph, b: Glyph): boolean {
@@ -104,15 +104,18 @@ export function stripsOf(glyphs: readonly Glyph[]): Strip[] {
 
 function follows(a: Glyph, b: Glyph): boolean {
   const gap = gapBetween(a, b);
-  // A mark may stand anywhere about its letter, and so may the letter under an accent that has a width.
+  // A mark may stand anywhere about its letter.
   if (b.advance === 0) return Math.abs(gap) < 2 && Math.abs(b.x - a.x) + Math.abs(b.y - a.y) < 3 * a.run.size;
-  return gap <= CELL_GAP && gap * a.run.size + a.advance > -TWIN * a.run.size && isInLine(a, b);
+  return gap <= CELL_GAP && (gap * a.run.size + a.advance > 0 || isTwin(a, b)) && isInLine(a, b);
 }
 
-/** Strips by where they stand, whatever the order of drawing: rows from the top, each from its start. */
-export function rowsOf(strips: readonly Strip[]): { rows: Strip[][]; overprinted: Strip[][] } {
+/**
+ * Strips by where they stand, whatever the order of drawing: rows from the top, each from its start. Where texts lie
+ * over each other, further arrangements follow the first, with each of those texts alone in their place.
+ */
+export function arrangementsOf(strips: readonly Strip[]): Strip[][][] {
   const sorted = strips.toSorted((a, b) => a.direction - b.direction || a.baseline - b.baseline);
-  const rows: Strip[][] = [], overprinted: Strip[][] = [];
+  const rows: Strip[][] = [], overprinted = new Map<Strip, Strip[]>();
   for (let start = 0, end = 1; start < sorted.length; start = end++) {
     const first = sorted[start];
     for (; sorted[end]?.direction === first.direction; end++) {
@@ -120,17 +123,20 @@ export function rowsOf(strips: readonly Strip[]): { rows: Strip[][]; overprinted
     }
     rows.push(end - start === 1 ? [first] : joined(sorted.slice(start, end), overprinted));
   }
-  return { rows, overprinted };
+  const length = [...overprinted.values()].reduce((most, tracks) => Math.max(most, tracks.length), 0);
+  const alone = (track: number): Strip[][] =>
+    rows.map((row) => row.map((strip) => overprinted.get(strip)?.[track] ?? strip));
+  return [rows, ...Array.from({ length }, (_, track) => alone(track))];
 }
 
-/** Makes one strip of those that touch. Where they lie over each other, each layer is also read by itself. */
-function joined(row: Strip[], overprinted: Strip[][]): Strip[] {
+/** Makes one strip of those that touch, and notes the tracks of each in which some lie over others. */
+function joined(row: Strip[], overprinted: Map<Strip, Strip[]>): Strip[] {
   row.sort((a, b) => a.from - b.from);
   const result: Strip[] = [];
   for (let start = 0, end = 1; start < row.length; start = end++) {
     let to = row[start].to, collides = false;
     for (; end < row.length && row[end].from - to <= CELL_GAP * row[end].size; end++) {
-      collides ||= row[end].from < to - TWIN * row[end].size;
+      collides ||= row[end].from < to - MAX_KERN * row[end].size;
       to = Math.max(to, row[end].to);
     }
     if (end - start === 1) {
@@ -140,7 +146,7 @@ function joined(row: Strip[], overprinted: Strip[][]): Strip[] {
     const glyphs = row.slice(start, end).flatMap((strip) => strip.glyphs);
     if (collides) glyphs.sort((a, b) => startOf(a) - startOf(b));
     result.push(new Strip(glyphs));
-    if (collides) overprinted.push(...tracksOf(glyphs).map((track) => [new Strip(track)]));
+    if (collides) overprinted.set(result.at(-1)!, tracksOf(glyphs).map((track) => new Strip(track)));
   }
   return result;
 }

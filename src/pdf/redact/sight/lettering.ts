@@ -43,7 +43,7 @@ export class Lettering {
     const cell = this.#cells.get(keyOf(column, row)) ?? { weight: 0, pieces: [] };
     this.#cells.set(keyOf(column, row), cell);
     cell.weight += side < MIN_LETTER_SIZE || segments === 1 || path.isRectangle() ? PLAIN_WEIGHT : segments;
-    cell.pieces.push(grown(bounds, Math.min(side, CELL / 2)));
+    cell.pieces.push(bounds);
   }
 
   /** With a margin, which takes in the plainer letters beside them. */
@@ -54,7 +54,12 @@ export class Lettering {
         weightAt(key - step) + weight + weightAt(key + step) >= MIN_WORD_SEGMENTS
       )
     );
-    return [...this.#large, ...dense.flatMap(([, { pieces }]) => pieces.reduce(unionOf))];
+    return [...this.#large, ...dense.map(([, { pieces }]) => grown(pieces.reduce(unionOf), CELL / 2))];
+  }
+
+  /** The bounds of each small path. */
+  pieces(): Rect[] {
+    return [...this.#cells.values()].flatMap(({ pieces }) => pieces);
   }
 }
 

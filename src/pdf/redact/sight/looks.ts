@@ -2,22 +2,28 @@
 import { crc32 } from "node:zlib";
 import type { PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../../model/frames.ts";
-import { areaOf, intersectionOf, unionOf } from "../../core/geometry.ts";
+import { areaOf, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import type { Canvas } from "../../content/canvas.ts";
-import { glyphBox, type PageContent } from "../../content/page-content.ts";
+import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
+import type { Coat } from "../../content/visibility.ts";
+import { runsOf } from "../../structure/lists.ts";
 import type { CanvasReader, Picture } from "../canvas-reader.ts";
+import { gapBetween, isInLine } from "../search/strips.ts";
 
 /** One picture for OCR to read. */
 export interface Look {
   canvas: Canvas;
-  /** Nothing outside these is drawn. */
-  areas: Rect[];
-  /** Their bounds, which the picture shows, enlarged by `zoom`. */
+  /** The part of the canvas that the picture shows, enlarged by `zoom` and turned by so many degrees. */
   frame: Rect;
   zoom: number;
-  /** The glyphs to leave out, by their places in the page's list. They are known, and would only obscure a picture. */
-  omitted: number[];
+  turn: number;
+  /** Where its images lie. */
+  pictures: Rect[];
+  /** The glyphs to draw, by their places in the page's list. The others are known, and would only obscure a picture. */
+  drawn: Set<number>;
+  /** The boxes of those among them that can be trusted. */
+  live: Rect[];
   /** Set to look at just this image, of which the canvas hides some. */
   buried?: Picture;
 }
@@ -29,51 +35,55 @@ const [MIN_HIDDEN_SHARE, MIN_PATCH_SIDE] = [0.08, 5];
 /** OCR reads 300 dpi. A finer image is enlarged, as far as the picture stays within the size of a page. */
 const [OCR_PIXELS_A_POINT, MAX_ZOOM, MAX_AREA] = [300 / 72, 4, 600 * 850];
 
+/** In ems: letters no further apart are of one word. */
+const TOUCH = 0.15;
+
 /** Numbers the looks of a file. What many pages share, such as a letterhead, is looked at once. */
 export class Looks {
   readonly list: Look[] = [];
   readonly #numbers = new Map<string, number>();
   readonly #images = new Map<PDFRawStream, string>();
 
-  /** The numbers of the looks that a canvas needs. `suspect` are the areas of text that may be misread. */
-  at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Rect[]): number[] {
+  /** The numbers of the looks that a canvas needs. */
+  at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>): number[] {
     const all = reader.pictures.filter(({ pixels, bounds }) => pixels > 1 && areaOf(bounds) < MAX_PIXEL_AREA * pixels);
     const pictures = all.reduce((sum, { pixels }) => sum + pixels, 0) < MIN_PIXELS ? [] : all;
-    const whole = { x: 0, y: 0, width: page.width, height: page.height };
-    const written = [...suspect, ...reader.lettering.areas()].flatMap((area) => intersectionOf(area, whole) ?? []);
-    const shown = pictures.flatMap(({ shown }) => shown ?? []), numbers: number[] = [];
-    if (shown.length + written.length > 0) {
-      const own = suspect.length > 0 ? this.list.length : "";
-      const key = `${own} ${reader.lettering.checksum} ${JSON.stringify(written)} ${
-        pictures.map((picture) => this.#keyOf(picture))
-      }`;
+    const whole = { x: 0, y: 0, width: page.width, height: page.height }, lettering = reader.lettering.areas();
+    const drawn = new Set(wordsAround(page, suspect, lettering.length > 0 ? reader.lettering.pieces() : []));
+    const glyphs = [...drawn].map((at) => page.glyphs[at]), shown = pictures.flatMap(({ shown }) => shown ?? []);
+    const areas = [...shown, ...lettering, ...glyphs.map(glyphBox)]
+      .flatMap((area) => intersectionOf(area, whole) ?? []);
+    const numbers: number[] = [], turn = pictures.length + areas.length > 0 ? uprightTurnOf(page) : 0;
+    if (areas.length > 0) {
+      const frame = areas.reduce(unionOf), own = drawn.size > 0 ? this.list.length : "";
+      const key = [own, reader.lettering.checksum, JSON.stringify(frame), ...pictures.map((one) => this.#keyOf(one))]
+        .join();
+      const live = glyphs.filter((glyph) => !suspect.has(glyph)).map(glyphBox);
       numbers.push(
-        this.#numberOf(key, () => lookAt(canvas, [...shown, ...written], pictures, omittedOf(page, shown, written))),
+        this.#numberOf(key, { canvas, frame, zoom: zoomFor(pictures, frame), turn, pictures: shown, drawn, live }),
       );
     }
     const covers = new RectIndex(page.height, pictures.length > 0 ? reader.coats.filter(({ opaque }) => opaque) : []);
-    for (const picture of pictures) {
-      const { shown, bounds, pixels } = picture;
-      const isPatched = shown && covers.overlapping(shown).some((coat) => {
-        const patch = coat.order > shown.order ? intersectionOf(coat, shown) : undefined;
-        return patch && Math.min(patch.width, patch.height) >= MIN_PATCH_SIDE;
-      });
-      if (
-        pixels < MIN_PIXELS || !areaOf(bounds) ||
-        (!isPatched && areaOf(shown) > (1 - MIN_HIDDEN_SHARE) * areaOf(bounds))
-      ) continue;
+    for (const buried of pictures.filter((picture) => isBuried(picture, covers))) {
+      const frame = buried.bounds, zoom = zoomFor([buried], frame);
       numbers.push(
-        this.#numberOf(
-          `buried ${this.#keyOf(picture)}`,
-          () => ({ ...lookAt(canvas, [bounds], [picture], []), buried: picture }),
-        ),
+        this.#numberOf(this.#keyOf(buried), {
+          canvas,
+          frame,
+          zoom,
+          turn,
+          pictures: [frame],
+          drawn: new Set(),
+          live: [],
+          buried,
+        }),
       );
     }
     return numbers;
   }
 
-  #numberOf(key: string, make: () => Look): number {
-    if (!this.#numbers.has(key)) this.#numbers.set(key, this.list.push(make()) - 1);
+  #numberOf(key: string, look: Look): number {
+    if (!this.#numbers.has(key)) this.#numbers.set(key, this.list.push(look) - 1);
     return this.#numbers.get(key)!;
   }
 
@@ -83,21 +93,47 @@ export class Looks {
   }
 }
 
-function lookAt(canvas: Canvas, areas: Rect[], pictures: Picture[], omitted: number[]): Look {
-  const frame = areas.reduce(unionOf);
+function isBuried({ shown, bounds, pixels }: Picture, covers: RectIndex<Coat>): boolean {
+  if (pixels < MIN_PIXELS || !areaOf(bounds)) return false;
+  if (!shown || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
+  return covers.overlapping(shown).some((coat) => {
+    const patch = coat.order > shown.order ? intersectionOf(coat, shown) : undefined;
+    return patch && Math.min(patch.width, patch.height) >= MIN_PATCH_SIDE;
+  });
+}
+
+/** OCR tells up from down by reading, which a word or two is too little for. The live text knows. */
+function uprightTurnOf({ glyphs }: PageContent): number {
+  const counts = [0, 0, 0, 0];
+  for (const { run } of glyphs) {
+    if (!run.vertical) counts[Math.round(-Math.atan2(run.dy, run.dx) / (Math.PI / 2)) & 3]++;
+  }
+  return 90 * counts.indexOf(Math.max(...counts));
+}
+
+function zoomFor(pictures: Picture[], frame: Rect): number {
   const finest = pictures.reduce(
     (most, { pixels, bounds }) => Math.max(most, Math.sqrt(pixels / areaOf(bounds)) || 0),
     0,
   );
-  const zoom = Math.max(1, Math.min(finest / OCR_PIXELS_A_POINT, MAX_ZOOM, Math.sqrt(MAX_AREA / areaOf(frame))));
-  return { canvas, areas, frame, zoom, omitted };
+  return Math.max(1, Math.min(finest / OCR_PIXELS_A_POINT, MAX_ZOOM, Math.sqrt(MAX_AREA / areaOf(frame))));
 }
 
-/** Live text stays beside outlines and doubtful glyphs, with which it may form words. */
-function omittedOf({ glyphs, height }: PageContent, pictures: Rect[], written: Rect[]): number[] {
-  const [over, beside] = [pictures, written].map((areas) => new RectIndex(height, areas));
-  return pictures.length === 0 ? [] : glyphs.flatMap((glyph, at) => {
-    const box = glyphBox(glyph);
-    return !glyph.recognised && over.overlapping(box).length > 0 && beside.overlapping(box).length === 0 ? at : [];
-  });
+/** The places of the glyphs of each word that has a suspect glyph, or that touches an outline of a letter's size. */
+function wordsAround({ glyphs, height }: PageContent, suspect: Set<Glyph>, outlines: Rect[]): number[] {
+  if (suspect.size + outlines.length === 0) return [];
+  const index = new RectIndex(height, outlines);
+  const touches = (glyph: Glyph): boolean => {
+    const box = glyphBox(glyph), { size, dx, dy } = glyph.run;
+    return index.overlapping(grown(box, TOUCH * size * Math.abs(dx), TOUCH * size * Math.abs(dy)))
+      .some((outline) => encloses(grown(box, size * Math.abs(dx) + 1, size * Math.abs(dy) + 1), outline));
+  };
+  const shown = [...glyphs.keys()].filter((at) =>
+    !glyphs[at].hidden && !glyphs[at].recognised && glyphs[at].text !== " "
+  );
+  const words = runsOf(
+    shown,
+    (at, before) => !isInLine(glyphs[before], glyphs[at]) || Math.abs(gapBetween(glyphs[before], glyphs[at])) > TOUCH,
+  );
+  return words.filter((word) => word.some((at) => suspect.has(glyphs[at]) || touches(glyphs[at]))).flat();
 }

@@ -15,9 +15,44 @@ const LOOKALIKES: Record<string, string> = {
   8: "B",
 };
 const LOOKALIKE = /RN|VV|CL|[01L|!58]/g;
-/** One wrong, missing or extra letter is allowed for each so many. */
-const LETTERS_AN_ERROR = 5;
-const MAX_ERRORS = 3;
+/** Above the first confidence, a word is what it was read as. Below the second, it is a guess. */
+export const [SURE, FAIR] = [0.88, 0.6];
+/** One wrong, missing or extra letter is allowed for each so many: in a fair reading, and in a guess. */
+const LETTERS_AN_ERROR = { fair: 5, guessed: 3.5 };
+const MAX_ERRORS = 4;
+const MIN_LENGTH = 4;
+
+/** The shortest rows of words that each term could have been misread as. */
+export function misreadingsOf<Word extends { text: string; confidence: number }>(
+  terms: readonly string[],
+  words: Word[],
+): { needle: number; words: Word[] }[] {
+  const shapes = words.map(({ text }) => shapeOf(text)), found = [];
+  for (const [needle, written] of terms.entries()) {
+    const term = shapeOf(written), most = written.split(/[\s-]+/).length + 1;
+    for (let start = 0; start < words.length && term.length >= MIN_LENGTH; start++) {
+      for (let end = start + 1, text = "", least = 1; end <= Math.min(start + most, words.length); end++) {
+        text += shapes[end - 1];
+        least = Math.min(least, words[end - 1].confidence);
+        const allowed = errorsAllowed(term, least), isSeveral = end - start > 1;
+        if (text.length < term.length - allowed) continue;
+        // Only a doubtful word may hold more than the term.
+        if ((isSeveral || least >= SURE) && text.length > term.length + allowed) break;
+        const errors = errorsIn(text, term);
+        if (errors > allowed) continue;
+        const needsFirst = !isSeveral || errorsIn(text.slice(shapes[start].length), term) > errors;
+        if (needsFirst) found.push({ needle, words: words.slice(start, end) });
+        break;
+      }
+    }
+  }
+  return found;
+}
+
+function errorsAllowed({ length }: string, confidence: number): number {
+  const letters = confidence < FAIR ? LETTERS_AN_ERROR.guessed : LETTERS_AN_ERROR.fair;
+  return confidence >= SURE ? 0 : Math.min(Math.floor(length / letters), MAX_ERRORS);
+}
 
 /** What is left of a text when the letters that look alike are one. */
 export function shapeOf(text: string): string {
@@ -25,10 +60,6 @@ export function shapeOf(text: string): string {
     LOOKALIKE,
     (letters) => LOOKALIKES[letters],
   );
-}
-
-export function errorsAllowedIn(shape: string): number {
-  return Math.min(Math.floor(shape.length / LETTERS_AN_ERROR), MAX_ERRORS);
 }
 
 /** The fewest letters to change, add or drop so that the text holds the term. */

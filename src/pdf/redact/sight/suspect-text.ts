@@ -1,7 +1,5 @@
 // Text that may show other letters than its font says, as far as those could be a needle's.
-import type { Rect } from "../../../model/frames.ts";
-import { grown, unionOf } from "../../core/geometry.ts";
-import { type FontFace, type Glyph, glyphBox } from "../../content/page-content.ts";
+import type { FontFace, Glyph } from "../../content/page-content.ts";
 import { fold } from "../../structure/search/terms.ts";
 import type { Needles } from "../search/needles.ts";
 import type { Strip } from "../search/strips.ts";
@@ -16,12 +14,7 @@ const [MIN_PAIRS, MAX_MISORDERED] = [12, 0.2];
 const RARE_SIGNS = /^[!"#$%&'*+;<=>?@\\^_`{|}~]$/;
 const [MIN_RARE_SIGNS, MIN_RARE_SHARE] = [5, 0.3];
 
-export interface SuspectText {
-  areas: Rect[];
-  glyphs: Set<Glyph>;
-}
-
-/** Finds the strips that have to be looked at. */
+/** Finds the glyphs that have to be looked at. */
 export class Suspicion {
   /** For each ligature that a term may be set with, its neighbours with one glyph of any kind between them. */
   readonly #nearMisses: { before: string; ligature: string; after: string }[] = [];
@@ -42,21 +35,20 @@ export class Suspicion {
     }
   }
 
-  on(glyphs: Glyph[], strips: Strip[]): SuspectText {
+  on(glyphs: Glyph[], strips: Strip[]): Set<Glyph> {
     const widths = widthsOf(glyphs),
       scrambled = new Set([...widths].filter(([, font]) => isScrambled(font)).map(([face]) => face));
     const isDoubtful = (glyph: Glyph): boolean =>
       glyph.advance > 0 && glyph.text !== " " && (glyph.doubtful || scrambled.has(glyph.run.font)) &&
       !glyph.run.mark?.actual;
-    const suspect: SuspectText = { areas: [], glyphs: new Set() };
-    const anyDoubtful = scrambled.size > 0 || glyphs.some((glyph) => glyph.doubtful);
+    const suspect = new Set<Glyph>(), anyDoubtful = scrambled.size > 0 || glyphs.some((glyph) => glyph.doubtful);
     for (const strip of strips) {
       const doubtful = anyDoubtful ? strip.glyphs.filter(isDoubtful) : [];
       const odd = this.#nearMisses.length > 0 ? this.#wrongLigatures(strip, widths) : [];
-      if (odd.length === 0 && !(doubtful.length > 0 && this.#mayHide(strip.glyphs, isDoubtful))) continue;
-      const shown = strip.glyphs.filter(({ hidden, recognised }) => !hidden && !recognised);
-      if (shown.length > 0) suspect.areas.push(grown(shown.map(glyphBox).reduce(unionOf), strip.size / 10));
-      for (const glyph of [...doubtful, ...odd]) suspect.glyphs.add(glyph);
+      // OCR needs the whole phrase to find a term in it.
+      if (odd.length > 0 || (doubtful.length > 0 && this.#mayHide(strip.glyphs, isDoubtful))) {
+        for (const glyph of strip.glyphs) suspect.add(glyph);
+      }
     }
     return suspect;
   }

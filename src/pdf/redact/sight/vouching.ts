@@ -1,0 +1,77 @@
+// Whether OCR has read enough of a picture to say that it holds no further needle.
+import type { Rect } from "../../../model/frames.ts";
+import { centreOf, contains, overlaps } from "../../core/geometry.ts";
+import type { Needles } from "../search/needles.ts";
+import type { Row, SeenWord } from "./closer-look.ts";
+import { FAIR } from "./misreadings.ts";
+
+/** Lengths are as `lengthOf` gives them. */
+const MIN_LETTER_WIDTH = 0.5;
+/** Many things in a picture have the shape of a shorter line. OCR notices those that are Latin words. */
+const MIN_INK_LINE = 4.5;
+const SHORTEST_PATTERN = 6;
+/** A row no longer is a logo if it stands in this share of the page at its head or foot. */
+const [MAX_LOGO_LENGTH, MARGIN_SHARE] = [10, 0.15];
+/** So many illegible rows among other ink are taken for the textures of a photograph. */
+const MAX_TEXTURES = 3;
+/** Guesses are enough for a few labels, but not for so much writing if it is also this share of all. */
+const [MAX_GUESSED_LENGTH, MAX_GUESSED_SHARE] = [20, 0.5];
+
+export class Vouching {
+  /** The fewest letters in a row that a needle needs. */
+  readonly #shortest: number;
+  /** A guess made with a model for another script says nothing about these. */
+  readonly #beyondLatin: boolean;
+
+  constructor(needles: Needles) {
+    const longestWords = needles.terms.map((term) => Math.max(...term.split(/\s+/).map(({ length }) => length)));
+    this.#shortest = Math.min(needles.hasPatterns ? SHORTEST_PATTERN : Infinity, ...longestWords);
+    this.#beyondLatin = needles.terms.some((term) => /(?!\p{sc=Latin})\p{L}/u.test(term));
+  }
+
+  /** The shortest line of ink that has to be accounted for. */
+  get minLength(): number {
+    return this.#beyondLatin ? 0 : MIN_INK_LINE;
+  }
+
+  /** `words` are those that OCR read at first. `pageHeight` is unset for a canvas that is no page. */
+  vouchesFor(rows: Row[], words: SeenWord[], pictures: Rect[], pageHeight?: number): boolean {
+    const isLogo = (row: Rect): boolean =>
+      !!pageHeight && lengthOf(row) <= MAX_LOGO_LENGTH &&
+      Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE;
+    const open = rows.filter((row) =>
+      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && !isDiagram(row, words) && !isFormula(row, words, pictures)
+    );
+    const textures = open.filter(({ cluttered, steady }) => cluttered && !steady);
+    const writing = textures.length > MAX_TEXTURES ? open : open.filter((row) => !textures.includes(row));
+    const needed = writing.filter((row) => !isLogo(row));
+    if (this.#beyondLatin) return needed.length === 0 && writing.length <= 1;
+    const guessed = totalLength(writing.filter(({ confidence }) => confidence < FAIR));
+    const all = guessed + totalLength(words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => box));
+    return needed.every(({ steady }) => steady) &&
+      (guessed <= MAX_GUESSED_LENGTH || guessed <= MAX_GUESSED_SHARE * all);
+  }
+}
+
+/** Outlines are sharp, so where OCR finds an equation's signs among them, it was the mathematics that it failed on. */
+function isFormula(row: Row, words: SeenWord[], pictures: Rect[]): boolean {
+  const text = [...row.words, ...words.filter(({ box }) => overlaps(row, box))].map((word) => word.text).join(" ");
+  return /[=+<>]|[\d(].*[)/]/.test(text) && !/\p{L}{5}/u.test(text) &&
+    !pictures.some((picture) => overlaps(picture, row));
+}
+
+/** In its own heights, each of which holds one letter or two. */
+export function lengthOf({ width, height }: Rect): number {
+  return Math.max(width, height) / Math.min(width, height);
+}
+
+function totalLength(rects: Rect[]): number {
+  return rects.reduce((sum, rect) => sum + lengthOf(rect), 0);
+}
+
+/** Shapes side by side can pass for huge letters. Words that were read among them show that they are not. */
+function isDiagram(row: Row, words: SeenWord[]): boolean {
+  return words.some(({ text, box, size, confidence }) =>
+    text.length > 3 && confidence > FAIR && 2 * size < Math.min(row.width, row.height) && contains(row, centreOf(box))
+  );
+}
