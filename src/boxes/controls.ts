@@ -3,7 +3,7 @@ import { strutOf, textStyleOf } from "../layout/inline/font.ts";
 import { type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
-import type { Sides } from "../model/style.ts";
+import { channelsOf, type Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { type Length, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
@@ -17,7 +17,7 @@ import { restyled } from "./restyle.ts";
 export const CONTROLS = names("input select textarea progress meter");
 
 const BUTTON_LABELS = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""], ["file", "Choose File"]]);
-const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, GOOD = 0x107c10, WHITE = 0xffffff;
+const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, DARK_TRACK = 0x3b3b3b, GOOD = 0x107c10, WHITE = 0xffffff;
 const TOGGLE_SIDE = 13 * PX, SLIDER = { width: 129 * PX, height: 16 * PX };
 const SELECT_INSETS = { top: PX, right: 16 * PX, bottom: PX, left: 4 * PX };
 /** In ems: an average character, and what a text field adds to a row of them unless all are as wide. */
@@ -161,6 +161,12 @@ function drawToggle(type: "checkbox" | "radio", checked: boolean, side: number, 
   return shapes([{ ...outline, fill: accent }, checkMark(side, WHITE)]);
 }
 
+/** Whether it has less than a contrast of 3 with the light track. */
+function isLight(color: number): boolean {
+  const [red, green, blue] = channelsOf(color).map((level) => level ** 2.2);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.255;
+}
+
 function drawGauge(share: number, hasThumb: boolean, width: number, height: number, accent: number): Drawing {
   const thickness = hasThumb ? 8 * PX : height / 2, y = (height - thickness) / 2, thumb = hasThumb ? SLIDER.height : 0;
   const bar = (length: number): PathFrame["steps"] =>
@@ -168,7 +174,7 @@ function drawGauge(share: number, hasThumb: boolean, width: number, height: numb
   const at = thumb / 2 + (width - thumb) * share;
   const knob = roundedRect({ x: at - thumb / 2, y: (height - thumb) / 2, width: thumb, height: thumb }, thumb / 2);
   return shapes([
-    { steps: bar(width), fill: TRACK, stroke: { width: PX / 2, color: OUTLINE } },
+    { steps: bar(width), fill: isLight(accent) ? DARK_TRACK : TRACK, stroke: { width: PX / 2, color: OUTLINE } },
     { steps: bar(at), fill: accent },
     ...hasThumb ? [{ steps: knob, fill: accent }] : [],
   ], `${Math.round(share * 100)}%`);

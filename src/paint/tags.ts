@@ -10,6 +10,8 @@ export interface TagNode {
   /** It is, or lies in, an element that holds running text and no paragraphs. */
   textual: boolean;
   language: string | undefined;
+  /** It may have only one. */
+  hasCaption?: boolean;
 }
 
 /** Where a box stands in the document. */
@@ -24,7 +26,7 @@ export interface Place {
 
 const TEXTUAL = /^(P|H\d|Code|Lbl|Link|Span|Reference|TOCI)$/;
 /** What running text may hold. A paragraph or a heading inside it gives its text to the element around. */
-const IN_TEXT = /^(Artifact|Code|Figure|Link|Span|Reference|Lbl|L|Table|FENote|Form|Formula)$/;
+const IN_TEXT = /^(Artifact|Code|Figure|Link|Span|Reference|Lbl|FENote|Form|Formula)$/;
 const ONLY_IN: Partial<Record<Role, Role[]>> = {
   LI: ["L"],
   LBody: ["LI"],
@@ -50,10 +52,14 @@ export class Tagger {
     const order = this.#orders.get(box) ?? outer!.order;
     place = { node: parent, flow: outer?.flow ?? box, order, blockId: box.extras?.blockId ?? outer?.blockId };
     const role = roleOf(box, parent);
-    if (role) {
-      const { language } = box.style, tag = describe(box, role, place.blockId);
+    if (role === "Caption") parent!.hasCaption = true;
+    // A heading or a paragraph that is all one link holds the link.
+    const linked = role && role !== "Link" && box.kind === "lines" && box.extras?.link && parent?.tag.role !== "Link";
+    for (const each of linked ? [role, "Link"] as const : role ? [role] : []) {
+      const parent = place.node;
+      const { language } = box.style, tag = describe(box, each, place.blockId);
       if (language !== parent?.language) tag.language = language;
-      const textual = TEXTUAL.test(role) || (role === "Figure" && parent?.textual === true);
+      const textual = TEXTUAL.test(each) || (each === "Figure" && parent?.textual === true);
       place.node = { tag, parent, depth: (parent?.depth ?? 0) + 1, place, textual, language };
     }
     this.#places.set(box, place);
@@ -75,14 +81,15 @@ function roleOf(box: Box, parent: TagNode | undefined): Role | undefined {
   return kind === "text" && parent && box.style.language !== parent.language ? "Span" : undefined;
 }
 
-function fits({ kind }: Box, role: Role, parent: TagNode | undefined): boolean {
-  const only = ONLY_IN[role], outer = parent?.tag.role;
+function fits(box: Box, role: Role, parent: TagNode | undefined): boolean {
+  const only = ONLY_IN[role], outer = parent?.tag.role, { kind } = box;
+  if (role === "Caption" && parent?.hasCaption) return false;
   if (only) return outer !== undefined && only.includes(outer);
   // A link around whole blocks would flatten them. Its annotation gets an element of its own.
   if (role === "Link") return outer !== "Link" && (kind === "inline" || kind === "lines" || kind === "replaced");
   if (role === "Lbl") return outer === "LI" || outer === "FENote" || outer === "TOCI" || outer === "Reference";
   if (role === "Code" && outer === "Code") return false;
-  return !parent?.textual || IN_TEXT.test(role);
+  return !parent?.textual || IN_TEXT.test(role) || (outer === "P" && (role === "L" || role === "Table"));
 }
 
 function describe(box: Box, role: Role, blockId: string | undefined): Tag {

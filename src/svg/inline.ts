@@ -1,5 +1,5 @@
 import type { Replaced } from "../boxes/replaced.ts";
-import type { Element } from "../markup/html/elements.ts";
+import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
 import { rectOf } from "../model/bounds.ts";
 import type { Frame } from "../model/frames.ts";
@@ -10,7 +10,11 @@ import type { Style } from "../style/style.ts";
 import { lengthOf, viewBoxOf } from "./attributes.ts";
 import { drawSvg } from "./draw.ts";
 import { missingIn } from "./text.ts";
-import { buildTree, type SvgSources } from "./tree.ts";
+import { buildTree, type SvgNode, type SvgSources } from "./tree.ts";
+
+/** In pixels, or in the units of its view box. */
+const ICON_SIDE = 64;
+const MAX_ALT_LENGTH = 2000;
 
 /** An `svg` element of a page. Its text is shaped no sooner than layout, when the page's fonts have been read. */
 export function inlineSvg(
@@ -19,7 +23,7 @@ export function inlineSvg(
   cascade: Cascade,
   sources: SvgSources,
   notices: Notices,
-): Replaced {
+): Replaced & { alt: string | undefined } {
   const root = buildTree(element, style, cascade, sources, notices), viewBox = viewBoxOf(element.attributes.viewBox);
   const [width, height] = ["width", "height"].map((side) => {
     const pixels = lengthOf(element.attributes[side], NaN, style.fontSize / PX);
@@ -27,6 +31,7 @@ export function inlineSvg(
   });
   let warnings: Warning[] | undefined;
   return {
+    alt: altOf(element, root, width ?? height),
     width,
     height,
     ratio: width && height ? width / height : viewBox && rectOf(viewBox).width / rectOf(viewBox).height,
@@ -40,4 +45,22 @@ export function inlineSvg(
       },
     }),
   };
+}
+
+/** With no name it is described by its own words. With no words either, an icon or an empty drawing is a decoration. */
+function altOf(element: Element, root: SvgNode, side: number | undefined): string | undefined {
+  const { attributes } = element, { width } = root.style;
+  if (attributes["aria-hidden"] === "true" || attributes.role === "presentation" || attributes.role === "none") {
+    return "";
+  }
+  const described = childElements(element).filter(({ tag }) => tag === "title" || tag === "desc").map(textOf).join(
+    ". ",
+  );
+  const wordsOf = ({ tag, text, children }: SvgNode): string =>
+    text ?? children.map(wordsOf).join("") + (tag === "text" ? " " : "");
+  const words = (attributes["aria-label"] || attributes.alt || described || wordsOf(root)).replace(/\s+/g, " ").trim();
+  if (words) return words.slice(0, MAX_ALT_LENGTH).toWellFormed();
+  const points = typeof width === "number" ? width : side,
+    size = points === undefined ? viewBoxOf(attributes.viewBox)?.[2] : points / PX;
+  return attributes.alt === "" || root.children.length === 0 || (size ?? Infinity) <= ICON_SIDE ? "" : undefined;
 }

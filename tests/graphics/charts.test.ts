@@ -1,12 +1,12 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { drawChart } from "../../src/layout/charts/chart.ts";
+import { chartContent } from "../../src/layout/charts/chart.ts";
 import { colorOf } from "../../src/layout/charts/marks.ts";
 import { valueScale } from "../../src/layout/charts/scale.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { newDocument } from "../support/engine.ts";
-import { readPages } from "../support/readers.ts";
+import { readPages, renderPixels } from "../support/readers.ts";
 
 const RUNS = { seed: Number(Deno.env.get("SEED") ?? 5), numRuns: Number(Deno.env.get("RUNS") ?? 150) };
 
@@ -15,7 +15,14 @@ function chartOf(type, rows, rest) {
   return { type, labels: rows[0].map((_, index) => `c${index}`), series, style: DEFAULT_FONT, ...rest };
 }
 
-const framesOf = (chart) => drawChart(chart, 480, 700).frames(0, 0);
+function drawChart(chart, width, height) {
+  const figure = chartContent(chart).fit(width, height), painted = [];
+  let alt;
+  figure.paint({ add: (frame) => painted.push(frame), begin: (tag) => alt = tag.alt, end() {} }, 0, 0);
+  return { ...figure, alt, frames: painted };
+}
+
+const framesOf = (chart) => drawChart(chart, 480, 700).frames;
 const textsOf = (frames) => frames.filter(({ kind }) => kind === "text").map(({ run }) => run.text);
 const barsOf = (frames, series) => frames.filter(({ kind, color }) => kind === "rect" && color === colorOf(series));
 
@@ -94,6 +101,56 @@ Deno.test("bars lie beside labels that are too long to stand under them", () => 
   assert(labels.every((label) => textsOf(frames).includes(label)));
 });
 
+Deno.test("a series takes its own colour, and the axes their titles", async () => {
+  const document = await newDocument({}), series = [{ values: [1, 2], color: "rebeccapurple" }];
+  await document.call("add_chart", { type: "bar", labels: ["a", "b"], series, x_label: "Region", y_label: "Euros" });
+  const frames = framesOf(document.stored().entries[0].source.chart);
+  assertEquals(frames.filter(({ color }) => color === 0x663399).length, 2);
+  const turned = (word) => frames.find(({ run }) => run?.text === word).rotate;
+  assertEquals([turned("Region"), turned("Euros")], [undefined, 90]);
+  const sideways = framesOf({ ...document.stored().entries[0].source.chart, horizontal: true });
+  assertEquals(sideways.find(({ run }) => run?.text === "Region").rotate, 90);
+});
+
+Deno.test("a line of another magnitude than the bars beside it gets its own axis", () => {
+  const withLine = (values) => {
+    const chart = chartOf("bar", [[1000, 2000], values]);
+    chart.series[1].type = "line";
+    return framesOf(chart);
+  };
+  assertEquals(barsOf(withLine([500, 900]), 0).filter(({ height }) => height > 8).length, 2);
+  assert(!textsOf(withLine([500, 900])).includes("S1 →"));
+  const apart = withLine([3, 9]), [from, to] = apart.find(({ stroke }) => stroke).steps;
+  assert(textsOf(apart).includes("S1 →") && textsOf(apart).includes("10"));
+  assert(from[2] - to[2] > 50);
+});
+
+Deno.test("stacked areas stand on each other", () => {
+  const areas = framesOf(chartOf("area", [[1, 2], [3, 1]], { stacked: true })).filter(({ steps }) =>
+    steps?.length === 5
+  );
+  const [lower, upper] = areas.map(({ steps }) => steps.slice(0, 4).map((step) => step[2]));
+  assertEquals([upper[3], upper[2]], [lower[0], lower[1]]);
+  assertAlmostEquals((upper[3] - upper[0]) / (lower[3] - lower[0]), 3);
+});
+
+Deno.test("a scatter places points by x, names them, and writes years plainly", () => {
+  const series = [{ name: "", x: [2000, 2005, 2020], values: [1, 2, 3] }];
+  const frames = framesOf({ type: "scatter", labels: ["Oslo", "Lima", "Pune"], series, style: DEFAULT_FONT });
+  const [a, b, c] = frames.filter(({ fill }) => fill === colorOf(0)).map(({ steps }) => steps[0][1]);
+  assertAlmostEquals((b - a) / (c - a), 0.25);
+  for (const word of ["Oslo", "Lima", "Pune", "2000"]) assert(textsOf(frames).includes(word), word);
+});
+
+Deno.test("a donut has a hole", async () => {
+  const middleOf = async (type) => {
+    const document = await newDocument({ page_size: "200x300", margin: 0 });
+    await document.call("add_chart", { type, labels: ["a", "b"], series: [{ values: [3, 1] }] });
+    return (await renderPixels(await document.pdf())).at(108, 70);
+  };
+  assertEquals([await middleOf("pie"), await middleOf("donut")], [[0, 0x72, 0xb2], [255, 255, 255]]);
+});
+
 Deno.test("a chart with no room for every label says so", async () => {
   const document = await newDocument({});
   const { labels, series } = chartOf("line", [Array.from({ length: 365 }, (_, day) => day % 7)]);
@@ -118,6 +175,11 @@ Deno.test("data that a chart cannot show is refused with its cause", async () =>
     [{ type: "line", labels: ["a"], series: one, stacked: true }, "stacked"],
     [{ type: "bar", labels: ["a"], series: new Array(13).fill(one[0]) }, "at most 12"],
     [{ type: "bar", labels: ["a"], series: [{ values: [1e308] }] }, "larger unit"],
+    [{ type: "scatter", labels: ["a"], series: one }, "needs x"],
+    [{ type: "bar", labels: ["a"], series: [{ values: [1], x: [1] }] }, "scatter"],
+    [{ type: "pie", labels: ["a"], series: [{ values: [1], type: "line" }] }, "combine"],
+    [{ type: "donut", labels: ["a"], series: one, x_label: "Year" }, "no axes"],
+    [{ type: "bar", labels: ["a"], series: [{ values: [1], color: "blurple" }] }, '"blurple"'],
     [{ type: "bar", labels: ["a"], series: one, width: 20 }, "more width"],
   ];
   for (const [args, cause] of cases) await assertRejects(() => document.call("add_chart", args), UserError, cause);
@@ -126,7 +188,7 @@ Deno.test("data that a chart cannot show is refused with its cause", async () =>
 const word = fc.constantFrom("Q1", "North", "2026-03-01", "Internationalisation", "المنطقة", "倉庫の在庫", "किताब");
 const phrase = fc.oneof(word, word, fc.array(word, { maxLength: 9 }).map((words) => words.join(" ")));
 const randomChart = fc.record({
-  type: fc.constantFrom("bar", "bar", "line", "pie"),
+  type: fc.constantFrom("bar", "bar", "line", "area", "pie", "donut"),
   count: fc.constantFrom(1, 2, 4, 7, 12, 24, 70),
   phrases: fc.array(phrase, { minLength: 1, maxLength: 4 }),
   names: fc.array(phrase, { minLength: 1, maxLength: 5 }),
@@ -136,10 +198,12 @@ const randomChart = fc.record({
   stacked: fc.boolean(),
   horizontal: fc.constantFrom(undefined, undefined, true, false),
   title: fc.option(phrase, { nil: undefined }),
+  xLabel: fc.option(word, { nil: undefined, freq: 2 }),
+  yLabel: fc.option(word, { nil: undefined, freq: 2 }),
   width: fc.constantFrom(200, 300, 480, 480, 730),
   height: fc.constantFrom(undefined, undefined, 60, 150, 400),
 }).map(({ type, count, phrases, names, values, unit, base, stacked, horizontal, ...rest }) => {
-  const pie = type === "pie", length = pie ? Math.min(count, 24) : count;
+  const pie = type === "pie" || type === "donut", length = pie ? Math.min(count, 24) : count;
   const labels = Array.from({ length }, (_, i) => `${phrases[i % phrases.length]} L${i}x`);
   const valueAt = (i) => values[i % values.length] === null ? null : (base + values[i % values.length]) * unit;
   const series = names.slice(0, pie ? 1 : undefined).map((name, s) => ({
@@ -157,10 +221,13 @@ Deno.test("in any chart, text overlaps nothing, stays inside, and is left out on
         drawing = drawChart(chart, 730, 720);
       } catch (error) {
         assertEquals(error.code, "does_not_fit", error.stack);
-        return assert(chart.width < 480 || chart.horizontal || chart.type === "pie", "an ordinary chart was refused");
+        return assert(
+          chart.width < 480 || chart.horizontal || /pie|donut/.test(chart.type),
+          "an ordinary chart was refused",
+        );
       }
       assert(drawing.height <= 720 + 1e-6);
-      const frames = drawing.frames(0, 0), texts = frames.filter(({ kind, run }) => kind === "text" && run.width > 0);
+      const frames = drawing.frames, texts = frames.filter(({ kind, run }) => kind === "text" && run.width > 0);
       const boxes = texts.map(cornersOf);
       const shapes = frames.flatMap(({ kind, x, y, width, height, steps }) =>
         kind === "rect" ? [[x, y], [x + width, y + height]] : steps?.slice(0, -1).map((step) => step.slice(-2)) ?? []
@@ -173,7 +240,7 @@ Deno.test("in any chart, text overlaps nothing, stays inside, and is left out on
         assert(other < 0, `${texts[i].run.text} overlaps ${texts[other]?.run.text}`);
       });
       const printed = textsOf(frames).join("").match(/L\d+x/g) ?? [];
-      assertEquals(printed.length < chart.labels.length, drawing.warnings?.[0].code === "labels_thinned");
+      assertEquals(printed.length < chart.labels.length, drawing.warnings[0]?.code === "labels_thinned");
       assert(printed.length > 0);
     }),
     { ...RUNS, endOnFailure: true },

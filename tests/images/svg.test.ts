@@ -71,10 +71,17 @@ test("an SVG as people type it is drawn: no namespace, variables, spaced colours
 });
 
 test("labels in foreignObject keep their words, with a warning", async () => {
-  const label = '<div xmlns="http://www.w3.org/1999/xhtml">Start<br/>here</div>';
+  const label = '<div xmlns="http://www.w3.org/1999/xhtml"><b>Start</b><br/>here</div>';
   const { ink, image } = await shown(svg(`<foreignObject width="100" height="50">${label}</foreignObject>`));
   assert(ink(25, 5, 50, 20) > 20 && ink(25, 25, 50, 20) > 20);
   assertEquals(warningCodes(image), ["unsupported_markup"]);
+});
+
+test("a draw.io diagram has its light colours and its label, and not its notice", async () => {
+  const { at, ink, image } = await shown(Deno.readFileSync(new URL("../fixtures/paint/drawio.svg", import.meta.url)));
+  assertColor(at(6, 6), [218, 232, 252]);
+  assertEquals([at(260, 30), ink(0, 100, 321, 21), warningCodes(image)], [WHITE, 0, []]);
+  assert(ink(10, 17, 100, 12) > 50 && ink(10, 32, 100, 12) > 50);
 });
 
 test("WebP and SVG images inside an SVG are drawn", async () => {

@@ -1,17 +1,15 @@
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
-import * as fc from "fast-check";
-import { Layout } from "../../src/layout/layout.ts";
-import { publish } from "../../src/layout/publication.ts";
 import { UserError } from "../../src/model/errors.ts";
-import { writePdf } from "../../src/pdf/write/document.ts";
-import { randomBlocks } from "../layout/random-blocks.ts";
-import { newDocument } from "../support/engine.ts";
+import { oddMarkup } from "../paint/odd-markup.ts";
+import { DESIGNED } from "../paint/support.ts";
+import { dataUri, newDocument } from "../support/engine.ts";
 import { needs, withPdfjs } from "../support/readers.ts";
-import { BOTH, EVERYTHING, ODDITIES, pdfFrom, TRANSLUCENT_PNG } from "./documents.ts";
+import { BOTH, EVERYTHING, invoice, ODDITIES, pdfFrom, TRANSLUCENT_PNG } from "./documents.ts";
 import { verapdf } from "./verapdf.ts";
 
 const SETTINGS = { title: "Tom & Jerry <(2026)>", author: "Zoë", conformance: BOTH };
-const RANDOM = { seed: Number(Deno.env.get("SEED") ?? 4), numRuns: Number(Deno.env.get("RUNS") ?? 6) };
+const SEED = Number(Deno.env.get("SEED") ?? 4), RUNS = Number(Deno.env.get("RUNS") ?? 6);
+const OLDER = { ...SETTINGS, conformance: ["pdfa-2b", "pdfua-1"] };
 
 /** The first page's structure as pdf.js sees it, such as `L(LI(Lbl LBody))`. To it, `FENote` is `Note`. */
 async function outlineOfTags(calls) {
@@ -29,26 +27,40 @@ async function languageOf(text, settings) {
 }
 
 Deno.test(
-  needs("verapdf", "veraPDF passes every block kind in six scripts, and odd and random documents"),
+  needs(
+    "verapdf",
+    "veraPDF passes each level on every block kind in six scripts, and on designed, odd and random documents",
+  ),
   async () => {
-    const files = {
-      "everything": await pdfFrom(EVERYTHING, SETTINGS),
-      "archive alone": await pdfFrom([...EVERYTHING, ["add_image", { source: TRANSLUCENT_PNG }]], {
-        conformance: ["pdfa-4"],
-      }),
-      "accessibility alone": await pdfFrom(EVERYTHING, { conformance: ["pdfua-2"] }),
+    const files = {}, claimed = {};
+    const add = async (name, calls, settings) => {
+      files[name] = await pdfFrom(calls, settings);
+      claimed[name] = settings.conformance.map((level) => level.replace("pdf", "PDF/").toUpperCase());
     };
-    for (const [name, calls] of Object.entries(ODDITIES)) files[name] = await pdfFrom(calls, SETTINGS);
-    const empty = (await newDocument(SETTINGS)).stored();
-    for (const [index, { blocks }] of (await fc.sample(randomBlocks, RANDOM)).entries()) {
-      const entries = blocks.map((block, i) => ({ id: `b${i}`, block, font: empty.font }));
-      files[`random ${index}`] = await writePdf(publish(new Layout({ ...empty, entries })));
+    const all = [...EVERYTHING, ...Object.values(DESIGNED).map((html) => ["add_html", { html }])];
+    const attachments = [{ source: dataUri(invoice()), name: "factur-x.xml" }, {
+      source: dataUri("a,b"),
+      name: "Zoë.csv",
+    }];
+    await add("everything", all, SETTINGS);
+    await add("everything in PDF 1.7", all, OLDER);
+    await add("an invoice", EVERYTHING, { ...SETTINGS, conformance: ["pdfa-3b", "pdfua-1"], attachments });
+    await add("attachments", EVERYTHING, { ...SETTINGS, conformance: ["pdfa-4f", "pdfua-2"], attachments });
+    await add("archive alone", [...EVERYTHING, ["add_image", { source: TRANSLUCENT_PNG }]], {
+      conformance: ["pdfa-4"],
+    });
+    await add("accessibility alone", EVERYTHING, { conformance: ["pdfua-2"] });
+    for (const [name, calls] of Object.entries(ODDITIES)) await add(name, calls, SETTINGS);
+    await add("all oddities in PDF 1.7", Object.values(ODDITIES).flat(), OLDER);
+    for (let seed = SEED; seed < SEED + RUNS; seed++) {
+      await add(`random ${seed}`, [["add_html", { html: oddMarkup(seed, 150).html }]], seed % 3 ? SETTINGS : OLDER);
     }
 
-    const claimed = { "archive alone": ["PDF/A-4"], "accessibility alone": ["PDF/UA-2"] };
     const reports = await verapdf(files);
     assertEquals(Object.entries(reports).flatMap(([name, { broken }]) => broken.map((rule) => `${name}: ${rule}`)), []);
-    for (const name in files) assertEquals(reports[name].standards, claimed[name] ?? ["PDF/A-4", "PDF/UA-2"], name);
+    for (const name in files) {
+      assertEquals(reports[name].standards.map((level) => level.toUpperCase()), claimed[name], name);
+    }
   },
 );
 

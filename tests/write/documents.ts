@@ -31,6 +31,12 @@ export async function pdfFrom(calls, settings) {
   return document.pdf();
 }
 
+export function invoice(guideline = "urn:cen.eu:en16931:2017") {
+  return `<rsm:CrossIndustryInvoice><rsm:ExchangedDocumentContext><ram:GuidelineSpecifiedDocumentContextParameter>
+    <ram:ID>${guideline}</ram:ID></ram:GuidelineSpecifiedDocumentContextParameter></rsm:ExchangedDocumentContext>
+    </rsm:CrossIndustryInvoice>`;
+}
+
 const sales = { labels: ["Q1", "Q2"], series: [{ name: "North", values: [3, 5] }] };
 
 export const EVERYTHING = [
@@ -85,7 +91,7 @@ const code = 1;
   ["add_image", { source: TRANSLUCENT_PNG, width: 20, alt: "A red square" }],
   ["add_image", { source: CMYK_JPEG, width: 20, alt: "A cyan square" }],
   ["add_image", { source: SVG, alt: "The logo" }],
-  ...["bar", "line", "pie"].map((type) => ["add_chart", { type, ...sales }]),
+  ...["bar", "line", "area", "pie", "donut"].map((type) => ["add_chart", { type, ...sales }]),
   ...["qr", "code128", "ean13", "datamatrix"].map((type) => ["add_barcode", { type, data: "4006381333931" }]),
   ["add_text", { text: "Placed", x: 400, y: 20 }],
 ];
@@ -152,6 +158,8 @@ export const ODDITIES = {
   ],
   "invisible characters": [["add_text", { text: "a\u200bb\ufeffc\u00add\u200de\u0001f\u2060g\u202ah\u202c\ufe0f\0" }]],
   "languages": [html(`<p lang="de">Tag <span lang="ja">日本</span></p><p lang="not a tag)">x</p>`)],
+  "clips thirty deep": [html(`${'<div style="overflow:hidden;border-radius:2px">'.repeat(30)}x`)],
+  "headings that skip levels": [markdown("### a\n\n###### b\n\n# c\n\n#### d")],
   "syntax in descriptions": [
     ["add_image", { source: SVG, alt: "a) \\ (b\n<c> ü \u001b" }],
     markdown("# (a\\\\) <b> & é"),

@@ -14,7 +14,7 @@ export async function verapdf(files) {
     return Object.fromEntries(jobs.map(({ itemDetails, validationResult = [] }) => [
       names[/(\d+)\.pdf$/.exec(itemDetails.name)[1]],
       {
-        standards: validationResult.map(({ profileName }) => /PDF\/\w+-\d/.exec(profileName)[0]).sort(),
+        standards: validationResult.map(({ profileName }) => /PDF\/\w+-\d\w?/.exec(profileName)[0]).sort(),
         broken: validationResult.flatMap(({ details }) => details.ruleSummaries ?? [])
           .map(({ clause, description, checks }) => `${clause}: ${checks[0]?.errorMessage ?? description}`),
       },

@@ -102,7 +102,7 @@ export class FieldWriter {
     group?.kids.push(ref);
     if (group && field.checked) group.entries.V = shown;
     return {
-      ...group ? { Parent: group.ref } : { ...this.#common(field, "Btn", 0), V: shown },
+      ...group ? { Parent: group.ref, TU: textString(field.label) } : { ...this.#common(field, "Btn", 0), V: shown },
       AS: shown,
       MK: { CA: PDFString.of(group ? MARKS.radio : MARKS.checkbox) },
       DA: PDFString.of("/ZaDb 0 Tf 0 g"),

@@ -22,8 +22,9 @@ const LEAST_SIDE = 3, MOST_SIDE = 14_400;
 const FAULTS = {
   title: "The document has no title. Add a heading, which then serves as one, or give create_pdf a title.",
   metadata: "The title or author holds private-use characters. Leave them out in create_pdf.",
-  alt: "An image has no alt text. Replace it with one that has (add_image's alt, ![alt](…) or <img alt>); " +
-    'in HTML, alt="" marks a decoration.',
+  alt:
+    "An image has no alt text. Replace it with one that has (add_image's alt, ![alt](…), <img alt> or <svg aria-label>); " +
+    'in HTML, alt="" or aria-hidden="true" marks a decoration.',
   glyph: "No font has some characters. Replace the block without them, or set it in a font that has them.",
   privateUse: "Text or alt text holds private-use characters, which a screen reader cannot say. " +
     "Replace the block with standard characters.",

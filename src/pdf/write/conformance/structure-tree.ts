@@ -6,7 +6,7 @@ import { childElements, closest, type Element, type ElementRole } from "./elemen
 import { wrapperBetween } from "./nesting.ts";
 import { completeGrid } from "./table-grid.ts";
 
-/** A page or a form, which numbers its own marked content. */
+/** A page, or a form on it. They number their marked content together, since many readers take no notice of the form. */
 export interface MarkedStream {
   /** Its key in the parent tree. */
   key: number;
@@ -14,6 +14,7 @@ export interface MarkedStream {
   form: PDFRef | undefined;
 }
 
+const NO_FIELDS: ElementRole[] = ["Link", "Reference", "Span", "Code", "Lbl"];
 /** More than the places in any one flow. */
 const FLOW_SPAN = 2 ** 28;
 
@@ -23,8 +24,10 @@ export class StructureTree {
   order = 0;
   readonly elements: Element[] = [];
   readonly root = this.#create("Document", undefined, undefined);
-  /** For each page or form, the owner of each piece of marked content. */
+  /** For each page, the owner of each piece of marked content. */
   readonly contentOwners: Element[][] = [];
+  /** By key. */
+  readonly pageOfStream: number[] = [];
   /** The element of each link and field, in the order in which they were painted. */
   readonly annotationOwners: Element[] = [];
   /** From a contents entry to its heading, and both ways between a footnote and its mark. */
@@ -40,7 +43,8 @@ export class StructureTree {
   constructor(readonly version: PdfVersion) {}
 
   addStream(page: PDFRef, form?: PDFRef): MarkedStream {
-    return { key: this.contentOwners.push([]) - 1, page, form };
+    if (!form) this.contentOwners.push([]);
+    return { key: this.pageOfStream.push(this.contentOwners.length - 1) - 1, page, form };
   }
 
   moveTo({ flow, order }: OrderFrame): void {
@@ -59,9 +63,9 @@ export class StructureTree {
   }
 
   /** Returns the id of a new piece of marked content. */
-  addContent(parent: Element, { key, page, form }: MarkedStream): number {
+  addContent(parent: Element, { page, form }: MarkedStream): number {
     const element = this.#holder(parent, "content");
-    const id = this.contentOwners[key].push(element) - 1;
+    const id = this.contentOwners.at(-1)!.push(element) - 1;
     element.page ??= page;
     const own = element.page === page && !form;
     this.#adopt(element, own ? id : `<</Type/MCR/Pg ${page}${form ? `/Stm ${form}` : ""}/MCID ${id}>>`);
@@ -82,7 +86,8 @@ export class StructureTree {
     this.annotationOwners.push(owner);
   }
 
-  addField(parent: Element): void {
+  addField(inside: Element): void {
+    const parent = closest(inside, ({ role }) => !NO_FIELDS.includes(role))!;
     this.annotationOwners.push(this.#create("Form", undefined, this.#holder(parent, "Form")));
   }
 
@@ -115,7 +120,9 @@ export class StructureTree {
   #holder(parent: Element, child: ElementRole | "content"): Element {
     const role = wrapperBetween(parent.role, child);
     if (!role) return parent;
-    const last = parent.kids.at(-1), goesOn = typeof last === "object" && last.role === role && !last.tag;
+    const last = parent.kids.at(-1),
+      goesOn = typeof last === "object" && last.role === role && !last.tag &&
+        (parent.orders?.at(-1) ?? parent.order) === this.order;
     // An item has one body, in whatever order its parts are painted.
     const open = role === "LBody" ? childElements(parent).find((kid) => kid.role === role) : goesOn ? last : undefined;
     return this.#holder(open ?? this.#create(role, undefined, parent), child);

@@ -44,7 +44,7 @@ export class StructureWriter implements StructureLinks {
   adoptAnnotation(index: number, annotation: PDFRef, page: PDFRef): number {
     const owner = this.#tree.annotationOwners[index];
     owner.kids.push(`<</Type/OBJR/Pg ${page}/Obj ${annotation}>>`);
-    return this.#tree.contentOwners.length + this.#annotationOwners.push(owner) - 1;
+    return this.#tree.pageOfStream.length + this.#annotationOwners.push(owner) - 1;
   }
 
   async write(pacer: Pacer): Promise<{ root: PDFRef; packed: PackedObjects[] }> {
@@ -58,7 +58,7 @@ export class StructureWriter implements StructureLinks {
       Type: "StructTreeRoot",
       K: [PDFRef.of(this.#firstNumber)],
       ParentTree: PDFRef.of(this.#firstNumber + this.#parentTreeIndex),
-      ParentTreeNextKey: this.#tree.contentOwners.length + this.#annotationOwners.length,
+      ParentTreeNextKey: this.#tree.pageOfStream.length + this.#annotationOwners.length,
       Namespaces: this.#namespace && [this.#namespace],
       IDTree: this.#namespace ? undefined : this.#noteIds(),
       // For readers that know nothing of namespaces, and so nothing of the type that PDF 2.0 added.
@@ -80,7 +80,7 @@ export class StructureWriter implements StructureLinks {
     if (index < elements.length) return this.#element(elements[index]);
     if (index < this.#parentTreeIndex) return this.#list(contentOwners[index - elements.length]);
     const parents = [
-      ...contentOwners.map((_, page) => `${this.#firstNumber + elements.length + page} 0 R`),
+      ...this.#tree.pageOfStream.map((page) => `${this.#firstNumber + elements.length + page} 0 R`),
       ...this.#annotationOwners.map((owner) => this.#ref(owner)),
     ];
     return `<</Nums[${parents.map((parent, key) => `${key} ${parent}`).join(" ")}]>>`;

@@ -1,0 +1,196 @@
+import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
+import { assertColor, BLACK, BLUE, GREEN, RED, WHITE } from "../images/support.ts";
+import { needs, pdfiumText, readPages, runOn, withPdfjs } from "../support/readers.ts";
+import { pdfFrom } from "../write/documents.ts";
+import { DESIGNED, fixture, printed, shown } from "./support.ts";
+
+const PINK = [255, 128, 128], GREY = [128, 128, 128];
+const box = (style, content = "") => `<div style="width:100px;height:100px;${style}">${content}</div>`;
+const over = (style) => `<div style="position:absolute;inset:0;${style}"></div>`;
+
+/** Markup, and the colours that Chromium gives it at some pixels. */
+const CASES = {
+  "z-index orders positioned boxes": [over("z-index:2;background:red") + over("z-index:1;background:blue"), [
+    5,
+    5,
+    RED,
+  ]],
+  "a negative z-index goes under blocks": [box("background:lime") + over("z-index:-1;background:red"), [5, 5, GREEN], [
+    150,
+    5,
+    RED,
+  ]],
+  "a stacking context holds its children's z-index": [
+    box("position:relative;z-index:1", over("z-index:9;background:red")) + over("z-index:2;background:blue"),
+    [5, 5, BLUE],
+  ],
+  "a float lies over a later block's background": [box("float:left;background:red") + box("background:blue"), [
+    5,
+    5,
+    RED,
+  ]],
+  "a flex item takes a z-index": [
+    `<div style="display:flex">${box("z-index:1;background:red")}${box("margin-left:-50px;background:blue")}</div>`,
+    [75, 5, RED],
+  ],
+  "overflow clips with round corners": [
+    box("overflow:hidden;border-radius:40px", '<div style="position:relative;height:150px;background:red"></div>'),
+    [50, 50, RED],
+    [3, 3, WHITE],
+    [50, 110, WHITE],
+  ],
+  "an absolute box escapes a clip that does not contain it": [box("overflow:hidden", over("background:red")), [
+    150,
+    150,
+    RED,
+  ]],
+  "an absolute box fades with a parent that does not contain it": [box("opacity:.5", over("background:red")), [
+    150,
+    150,
+    PINK,
+  ]],
+  "opacity fades a box as a whole": [box("opacity:.5;background:blue", box("background:red")), [50, 50, PINK]],
+  "a transform turns about its origin": [
+    box("height:20px;background:red;transform:rotate(90deg);transform-origin:20px 20px"),
+    [30, 80, RED],
+    [80, 10, WHITE],
+  ],
+  "sides meet on the diagonal": [
+    box("box-sizing:border-box;border:30px solid red;border-left-color:blue"),
+    [20, 5, RED],
+    [5, 20, BLUE],
+    [50, 50, WHITE],
+  ],
+  "a double border has a gap": [box("border:9px double"), [50, 1, BLACK], [50, 4, WHITE], [50, 7, BLACK]],
+  "an outline lies outside": [box("margin:20px;outline:4px solid red;outline-offset:4px"), [14, 50, RED], [
+    18,
+    50,
+    WHITE,
+  ]],
+  "a gradient to transparent does not pass through grey": [box("background:linear-gradient(90deg,red,transparent)"), [
+    50,
+    50,
+    PINK,
+  ]],
+  "a gradient repeats": [box("background:repeating-linear-gradient(red 0 10px,blue 0 20px)"), [5, 85, RED], [
+    5,
+    95,
+    BLUE,
+  ]],
+  "a radial gradient reaches the nearest side": [
+    box("background:radial-gradient(closest-side,black,white)"),
+    [75, 50, GREY],
+    [5, 5, WHITE],
+  ],
+  "a conic gradient is a pie": [fixture("conic.html") + "<style>body{margin:0}</style>", [80, 50, RED], [40, 90, RED], [
+    20,
+    40,
+    BLUE,
+  ]],
+  "layers have their own size, place and repeat": [
+    box("background:linear-gradient(red,red) 100% 0/20px 20px no-repeat,linear-gradient(blue 50%,lime 0) 0 0/8px 8px"),
+    [90, 10, RED],
+    [50, 81, BLUE],
+    [50, 86, GREEN],
+  ],
+  "a shadow is half dark at its edge, and does not show through its box": [
+    box("margin:20px;box-shadow:40px 0 20px"),
+    [160, 70, GREY],
+    [195, 70, WHITE],
+    [100, 70, WHITE],
+  ],
+  "an inset shadow stays inside": [box("box-shadow:inset 10px 0 red"), [5, 50, RED], [15, 50, WHITE]],
+  "clip-path cuts": [box("background:red;clip-path:polygon(0 0,100% 0,0 100%)"), [20, 20, RED], [80, 80, WHITE]],
+  "a mask fades": [box("background:red;mask-image:linear-gradient(black,transparent)"), [50, 50, PINK]],
+  "a filter changes colours": [box("background:red;filter:invert(1)"), [50, 50, [0, 255, 255]]],
+  "a blend mode multiplies": [box("background:yellow", box("background:cyan;mix-blend-mode:multiply")), [
+    50,
+    50,
+    GREEN,
+  ]],
+  "a background fills the text": [
+    box(
+      "font:200px/100px Arial;color:transparent;background:linear-gradient(red,red 99%,blue);background-clip:text",
+      "I",
+    ),
+    [28, 50, RED],
+    [80, 50, WHITE],
+  ],
+  "a visible child shows in a hidden parent": [
+    box("visibility:hidden;background:blue", box("visibility:visible;width:50px;background:red")),
+    [25, 50, RED],
+    [75, 50, WHITE],
+  ],
+  "edges lie on whole pixels": [
+    box("margin-left:10.4px;width:10.2px;background:black"),
+    [10, 5, BLACK],
+    [20, 5, BLACK],
+    [21, 5, WHITE],
+  ],
+};
+
+for (const [name, [html, ...pixels]] of Object.entries(CASES)) {
+  Deno.test(name, async () => {
+    const { at } = await shown(html);
+    for (const [x, y, color] of pixels) assertColor(at(x, y), color, 9, `at ${x}, ${y}`);
+  });
+}
+
+Deno.test("a gradient goes on over a page break, where corners stay square", async () => {
+  const { at } = await shown(
+    box("height:380px;border-radius:30px;background:linear-gradient(black,white 400px)") + ".",
+    1,
+  );
+  assertColor(at(1, 1), GREY, 5);
+});
+
+const SHADOWED =
+  `<p style="text-shadow:2px 2px red,0 0 4px blue">Once</p><p style="filter:drop-shadow(2px 2px 1px)">Only</p>`;
+
+Deno.test("a shadow is no second copy of its text", async () => {
+  const { pdf } = await printed(SHADOWED);
+  for (const text of [(await readPages(pdf))[0].text, (await pdfiumText(pdf))[0]]) {
+    assertEquals(text.match(/\S+/g), ["Once", "Only"]);
+  }
+});
+
+Deno.test(needs(["pdftotext", "mutool"], "nor is it to readers that look into masks"), async () => {
+  const { pdf } = await printed(SHADOWED);
+  for (const command of [["pdftotext", "{}", "-"], ["mutool", "draw", "-q", "-F", "txt", "{}"]]) {
+    assertEquals((await runOn(pdf, ...command)).stdout.match(/\S+/g), ["Once", "Only"]);
+  }
+});
+
+Deno.test("text that the author hid is not in the file", async () => {
+  const hidden = [
+    "opacity:0",
+    "height:0;overflow:hidden",
+    "position:absolute;left:-9999px",
+    "position:absolute;clip:rect(0 0 0 0)",
+  ];
+  const { pdf } = await printed(`${hidden.map((style) => `<div style="${style}">secret</div>`).join("")}shown`);
+  assertEquals((await pdfiumText(pdf))[0].trim(), "shown");
+});
+
+Deno.test("links and their targets follow transforms", async () => {
+  const { pdf } = await printed(`<div style="width:50px;transform:translate(40px,20px) scale(2);transform-origin:0 0">
+    <a href="#to" style="display:block;width:20px;height:10px"></a><div id="to" style="height:9px">a</div></div>`);
+  const [{ rect, dest }] = await withPdfjs(pdf, async (document) => (await document.getPage(1)).getAnnotations());
+  [30, 120, 60, 135, 30, 120].forEach((expected, i) =>
+    assertAlmostEquals([...rect, dest[2], dest[3]][i], expected, 0.1)
+  );
+});
+
+Deno.test("like shadows are stored once", async () => {
+  const sizeWith = async (count) =>
+    (await printed(box("height:4px;box-shadow:0 4px 24px #0006").repeat(count))).pdf.length;
+  assert(await sizeWith(40) - await sizeWith(1) < 3000);
+});
+
+Deno.test(needs("qpdf", "pages with every effect are well formed and small"), async () => {
+  for (const [name, html] of Object.entries(DESIGNED)) {
+    const pdf = await pdfFrom([["add_html", { html }]]);
+    assertEquals((await runOn(pdf, "qpdf", "--check", "{}")).code, 0, name);
+    assert(pdf.length < 70_000, name);
+  }
+});

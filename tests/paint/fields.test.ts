@@ -1,0 +1,69 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { callTool, dataUri, documentHandle } from "../support/engine.ts";
+import { needs, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
+import { pdfFrom } from "../write/documents.ts";
+import { DESIGNED, fixture, printed } from "./support.ts";
+
+const pdfOf = (...pages) => pdfFrom(pages.map((html) => ["add_html", { html }]));
+const widgetsOf = (bytes) => withPdfjs(bytes, async (pdf) => (await pdf.getPage(1)).getAnnotations());
+
+Deno.test("controls become labelled fields with their values", async () => {
+  const widgets = await widgetsOf(await pdfOf(DESIGNED.form));
+  assertEquals(widgets.map(({ fieldName, alternativeText, fieldValue }) => [fieldName, alternativeText, fieldValue]), [
+    ["name", "Full name", "Zoë Müller"],
+    ["iban", "IBAN", ""],
+    ["plan", "Plan", ["l"]],
+    ["terms", "I agree", "Yes"],
+    ["news", "Send news", "Off"],
+    ["pay", "Card", "bank"],
+    ["pay", "Bank", "bank"],
+    ["notes", "Notes", "First line\nSecond line"],
+    ["name_2", "Witness", "Fixed"],
+    ["pin", "PIN", ""],
+  ]);
+  const [name, iban, plan, , , , , notes, witness] = widgets;
+  assertEquals([name.required, iban.maxLen, plan.options.length, notes.multiLine, witness.readOnly], [
+    true,
+    22,
+    3,
+    true,
+    true,
+  ]);
+});
+
+Deno.test("a placeholder is not printed as an answer, nor a password kept", async () => {
+  const pdf = await pdfOf(fixture("iban.html"));
+  assertEquals((await readPages(pdf))[0].text.match(/\S+/g), ["IBAN:", "Name:"]);
+  const [{ rect: [left, bottom, right, top] }] = await widgetsOf(pdf), page = await renderPixels(pdf);
+  assertEquals(page.ink(left + 1, page.height / 2 - top + 2, right - left - 2, top - bottom - 4), 0);
+  assert(!new TextDecoder().decode(await pdfOf(DESIGNED.form)).includes("hunter2"));
+});
+
+Deno.test("the same form twice has fields of its own each time", async () => {
+  const form = '<p><input name="a.b"><input type="radio" name="r" value="1"><input type="radio" name="r" value="1">';
+  const widgets = await widgetsOf(await pdfOf(form, form));
+  assertEquals(widgets.map(({ fieldName }) => fieldName), ["a_b", "r", "r", "a_b_2", "r_2", "r_2"]);
+  assertEquals(new Set(widgets.slice(1, 3).map(({ buttonValue }) => buttonValue)).size, 2);
+});
+
+Deno.test("PDFium shows a tick only where there is one", async () => {
+  const inkOf = async (checked) =>
+    (await renderPixels((await printed(`<input type="checkbox" ${checked}>`)).pdf)).ink(0, 0, 20, 20);
+  assert(await inkOf("checked") > 2 * await inkOf(""));
+});
+
+Deno.test(needs("pdftotext", "fields that pdf.js or fill_form fills show in Poppler"), async () => {
+  const pdf = await pdfOf(DESIGNED.form), { id } = (await widgetsOf(pdf))[1];
+  const typed = await withPdfjs(pdf, (document) => {
+    document.annotationStorage.setValue(id, { value: "DE89 3704" });
+    return document.saveDocument();
+  });
+  const opened = documentHandle((await callTool("open_pdf", { source: dataUri(pdf) })).document_id);
+  const { document_id } = await opened.call("fill_form", {
+    fields: [{ name: "iban", value: "DE89 3704" }, { name: "pay", value: "card" }],
+  });
+  for (const filled of [typed, await documentHandle(document_id).pdf()]) {
+    const { stdout } = await runOn(filled, "pdftotext", "{}", "-");
+    for (const value of ["Zoë Müller", "DE89 3704", "Large"]) assertStringIncludes(stdout, value);
+  }
+});
