@@ -80,6 +80,16 @@ Deno.test("odd sizes give the line heights and widths that Chromium rounds them 
   assertAlmostEquals((await pixels("9.7pt", text))[0], 717.5, 0.1);
 });
 
+Deno.test("an inline block stands on the first line of a flex container, and on the bottom of a table", async () => {
+  const baselines = async (display) => {
+    const html = div("", `a<span style="display: inline-block"><span style="display: ${display}">b<br>c</span></span>`);
+    return (await runsOf(html)).map((run) => run.y);
+  };
+  const [outside, first] = await baselines("flex"), [beside, , last] = await baselines("table");
+  assertEquals(outside, first);
+  assert(beside > last);
+});
+
 Deno.test("tabs stop every eight spaces in a whole document, and as tab-size says", async () => {
   const column = async (css) => (await runsOf(div(`white-space: pre; ${css}`, "ab\tc"))).at(-1).x / 7.2;
   assertAlmostEquals(await column(""), 8, 0.01);

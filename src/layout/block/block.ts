@@ -58,7 +58,14 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
     y = placed.y + fragment.height;
     pending = marginsBelow(fragment, width);
     if (fragment.baseline !== undefined) baseline ??= placed.y + baselineOf(fragment, false);
-    if (fragment.lastBaseline !== undefined) lastBaseline = placed.y + fragment.lastBaseline;
+    // For an inline block's baseline, a table has none, and a flex or grid container offers its first.
+    const { kind } = fragment.box;
+    const last = kind === "table"
+      ? undefined
+      : kind === "flex" || kind === "grid"
+      ? fragment.baseline
+      : fragment.lastBaseline;
+    if (last !== undefined) lastBaseline = placed.y + last;
   }
   const open = isOpenBelow(box) && !cleared, height = y - inside.top + (open || atTop ? 0 : sumOf(pending));
   return { children, height, baseline, lastBaseline, outOfFlow, marginsBelow: open ? pending : undefined };

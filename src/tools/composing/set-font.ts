@@ -11,7 +11,10 @@ export const setFont = defineTool({
   annotations: { destructiveHint: false, idempotentHint: true },
   parameters: {
     document_id: DOCUMENT_ID,
-    family: { type: "string", description: "helvetica, times, courier, or one that diagnostic_doctor lists" },
+    family: {
+      type: "string",
+      description: "helvetica, times, courier, inter, source serif, or another that diagnostic_doctor lists",
+    },
     style: FONT_STYLE,
     size: FONT_SIZE,
     color: COLOR,
