@@ -7,6 +7,12 @@ type Scale<Value = string> = Record<string, Value>;
 /** Version 2's default palette gave these names to other colours. */
 const VERSION_2_COLORS = { green: "emerald", yellow: "amber", purple: "violet" };
 
+/** Where the compiler puts a config's families. */
+const FONT_VARIABLES: Scale = {
+  "fontFamily.sans": "--default-font-family",
+  "fontFamily.mono": "--default-mono-font-family",
+};
+
 export function currentSheet(folder: string): string {
   return withoutComments(Deno.readTextFileSync(join(folder, "index.css")));
 }
@@ -52,7 +58,7 @@ export function olderSheet(folder: string, version: 2 | 3): string {
     /theme\('([^']*)', (.*)\);/g,
     (_, path, usual) => {
       if (path === "borderColor.DEFAULT") return `${theme.borderColor.DEFAULT};`;
-      return /^fontFamily\.\w+$/.test(path) ? `theme('${path}');` : `${usual};`;
+      return path in FONT_VARIABLES ? `--theme(${FONT_VARIABLES[path]}, ${usual});` : `${usual};`;
     },
   );
   return `@theme default inline reference {\n${variables.join("\n")}\n}\n` +

@@ -23,7 +23,10 @@ export async function render(line: CommandLine): Promise<void> {
   if (line.words.length !== 2) throw new UserError("usage", "Name one file: nextpdf-mcp render FILE > out.pdf");
   if (Deno.stdout.isTerminal()) throw new UserError("usage", "The PDF goes to stdout. Add > out.pdf to the command.");
   const file = reading("render", resolve(line.words[1]), Deno.realPathSync);
-  const request = { ...requestFor(file, extname(line.words[1]).toLowerCase()), ...pageSetup(line) };
+  const request = {
+    ...requestFor(file, extname(line.words[1]).toLowerCase(), takeFlag(line, "encoding")),
+    ...pageSetup(line),
+  };
   const setup = await loadSetup(line);
   setup.settings.read_dirs.push(dirname(file));
   setup.readFolders.push(folderAt(dirname(file)));
@@ -45,14 +48,16 @@ function pageSetup(line: CommandLine): object {
 }
 
 /** JSON holds operations, alone or with `create_pdf`'s arguments, or else the rows of a table. */
-function requestFor(file: string, extension: string): object {
+function requestFor(file: string, extension: string, encoding?: string): object {
   const op = OPERATION_BY_EXTENSION[extension];
   if (!op) {
     throw new UserError("usage", `render reads files that end in ${Object.keys(OPERATION_BY_EXTENSION).join(", ")}.`);
   }
   const text = extension === ".json" ? reading("render", file, (path) => decodeText(Deno.readFileSync(path))) : "";
   // A table's rows are left to `add_table`, which reads looser JSON and prints numbers as typed.
-  if (!/"operations"\s*:\s*\[\s*\]|"op"\s*:\s*"(add|set)_/.test(text)) return { operations: [{ op, source: file }] };
+  if (!/"operations"\s*:\s*\[\s*\]|"op"\s*:\s*"(add|set)_/.test(text)) {
+    return { operations: [{ op, source: file, encoding }] };
+  }
   const json = reading("render", file, () => JSON.parse(text));
   return Array.isArray(json) ? { operations: json } : json;
 }

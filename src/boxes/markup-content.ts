@@ -1,4 +1,5 @@
 // HTML, or the HTML that Markdown stands for, to content.
+import { fontOf } from "../layout/inline/font.ts";
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
@@ -29,6 +30,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const cascade = await loadCascade(document, {
     font: source.font,
     files,
+    fontOf,
     pageArea,
     holdsData: source.tableOptions !== undefined,
   }, notices);

@@ -1,6 +1,6 @@
 // Our own look for a table of data: quiet horizontal rules, a tinted header, and a stronger rule above the totals.
 import type { Sides } from "../model/style.ts";
-import { PALETTE } from "../model/theme.ts";
+import { CELL_PADDING, PALETTE } from "../model/theme.ts";
 import { NO_BORDER } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import type { Stroke } from "../style/values.ts";
@@ -26,5 +26,6 @@ export const CELL_LOOK: Record<Section, Partial<Style>> = {
 };
 
 export function cellPadding(fontSize: number): Sides {
-  return { top: fontSize * 0.36, right: fontSize * 0.55, bottom: fontSize * 0.36, left: fontSize * 0.55 };
+  const [y, x] = CELL_PADDING.map((ems) => ems * fontSize);
+  return { top: y, right: x, bottom: y, left: x };
 }

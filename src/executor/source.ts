@@ -8,6 +8,7 @@ import type { CallerFiles } from "./files.ts";
 const BASE64_FILE_START = /^(JVBER|iVBOR|\/9j\/|R0lGOD|UklGR|PHN2Z|PD94b)/;
 const DATA_URI = /^data:/i;
 const NOT_BASE64 = /[^\w+/=\s-]/;
+const NOT_ASCII = /[\u0080-\uffff]/;
 const LONGER_THAN_A_PATH = 1024;
 
 /** The bytes that a `source` argument stands for. */
@@ -38,7 +39,9 @@ function readDataUri(uri: string): Source {
   const bytes = options.includes("base64")
     ? fromBase64(body.includes("%") ? unescapeBytes(body) : body)
     : new Uint8Array(Buffer.from(unescapeBytes(Buffer.from(body).toString("latin1")), "latin1"));
-  return { bytes, mediaType: type || undefined };
+  // Text that is written out in the URI has already been decoded, whatever the URI states.
+  const stated = options.find((option) => option.startsWith("charset="))?.slice("charset=".length).replaceAll('"', "");
+  return { bytes, mediaType: type || undefined, ...stated && !NOT_ASCII.test(body) && { charset: stated } };
 }
 
 /** One character a byte. A bare `%`, as in an SVG's `width="100%"`, stays as it is. */

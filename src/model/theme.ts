@@ -14,3 +14,6 @@ export const DEFAULT_FONT: TextStyle = { family: "helvetica", size: 11, color: P
 
 /** A line's advance as a multiple of the font size, where a paragraph sets none. */
 export const DEFAULT_LINE_SPACING = 1.25;
+
+/** Above and below, and to each side of, a table cell's text, in ems. */
+export const CELL_PADDING = [0.36, 0.55] as const;

@@ -1,7 +1,7 @@
 // What CSS settles after the cascade, where one property depends on others or on the parent.
 import { type Element, names } from "../markup/html/elements.ts";
 import { alphaOf } from "../model/style.ts";
-import { PALETTE } from "../model/theme.ts";
+import { CELL_PADDING, DEFAULT_LINE_SPACING, PALETTE } from "../model/theme.ts";
 import { brightness, colorOf, composite, WHITE } from "./color.ts";
 import { NO_CONTENT } from "./properties/content.ts";
 import type { Draft } from "./properties/property.ts";
@@ -15,6 +15,9 @@ const BLOCK_FORMS: Partial<Record<Display, Display>> = {
   "inline-grid": "grid",
   "inline-table": "table",
 };
+const KEPT_WITHIN_PAGE = names("block flow-root flex grid inline-block");
+/** What our sheet gives running text. A table's lines are closer, unless an author spaced them. */
+const PROSE_LINE_SPACING = 1.4;
 /** Text and backdrop closer in brightness than this are hard to tell apart. */
 const MIN_CONTRAST = 0.3;
 
@@ -41,8 +44,31 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (element?.tag === "body" && !pseudo && draft.dark && !hasBackground(style) && !hasBackground(parent)) {
     style.backgroundColor = colorOf(identifier("canvas"), draft)!;
   }
+  if (!style.browser && element && !pseudo) forgive(draft, element, isAbsolute || isItem);
   if (hasBackground(style) && style.backgroundColorClip !== "text") settleBackdrop(style);
   else if (!style.browser && style.color !== parent.color) keepReadable(style);
+}
+
+/** What our own defaults do, and a sheet cannot say. */
+function forgive(draft: Draft, { tag }: Element, isPlacedByOthers: boolean): void {
+  const { style } = draft, { width, padding, lineHeight } = style;
+  if (typeof width === "object" && !draft.has("box-sizing")) style.boxSizing = "border-box";
+  if (
+    typeof width === "number" && !isPlacedByOthers && !draft.has("max-width") && KEPT_WITHIN_PAGE.has(style.display)
+  ) {
+    style.maxWidth = "stretch";
+  }
+  if (
+    tag === "table" && !draft.has("line-height") && (lineHeight as { factor?: number }).factor === PROSE_LINE_SPACING
+  ) {
+    style.lineHeight = { factor: DEFAULT_LINE_SPACING };
+  }
+  // A reset such as `* { padding: 0 }` is not meant to crowd text against our own rules.
+  const table = style.display === "table-cell" ? draft.parent.cascaded?.parent.cascaded?.parent : undefined;
+  if (table?.dataTable && Object.values(padding).every((side) => side === 0)) {
+    const [y, x] = CELL_PADDING.map((ems) => ems * style.fontSize);
+    style.padding = { top: y, right: x, bottom: y, left: x };
+  }
 }
 
 function hasBackground({ backgroundColor, backgroundLayers }: Style): boolean {

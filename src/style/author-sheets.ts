@@ -1,6 +1,5 @@
 // Reads a document's own style sheets, with what they link and import, and sorts their rules by kind.
 import { readAsset } from "../assets/read.ts";
-import { decodeText } from "../markup/decode.ts";
 import { isRemote } from "../markup/html/images.ts";
 import type { HtmlDocument, Resource } from "../markup/html/read.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
@@ -104,9 +103,10 @@ class SheetReader {
     if (context.importers.includes(name)) return;
     let text: string;
     try {
-      text = decodeText(file.bytes);
+      const charset = /^@charset "([^"]*)";/.exec(String.fromCharCode(...file.bytes.subarray(0, 64)))?.[1];
+      text = (await import("../markup/encoding.ts")).decodeFile(file.bytes, { charset });
     } catch (error) {
-      if (error instanceof UserError) return leaveOut("It is not UTF-8 text. Save it as UTF-8.");
+      if (error instanceof UserError) return leaveOut("Its encoding is unknown. Save it as UTF-8.");
       throw error;
     }
     await this.#add(parseSheet(text, file.path), { ...context, importers: [...context.importers, name] });

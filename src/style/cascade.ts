@@ -29,6 +29,7 @@ export type PseudoElement = "before" | "after" | "marker" | "first-letter" | "fi
 export interface CascadeOptions {
   font: TextStyle;
   files: Files;
+  fontOf: Environment["fontOf"];
   /** The page's content area, were this asked of it. The last call has what the plain `@page` asks. */
   pageArea(request: { size?: PageSize; orientation?: Orientation; margins: Partial<Sides> }): PageSize;
   /** Whether the outermost tables are known to hold data. */
@@ -50,6 +51,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
     quirks: document.whole && document.quirks,
     variables: new Variables(rules.registry),
     keyframes: rules.keyframes,
+    fontOf: options.fontOf,
     picture: (url) => files.picture(url),
     spend: (steps) => matcher.spend(steps),
   };

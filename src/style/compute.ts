@@ -1,5 +1,4 @@
 // Applies one element's declarations, in the cascade's order, to make its computed style.
-import { fontMetricsOf, strutOf } from "../layout/inline/font.ts";
 import type { Element } from "../markup/html/elements.ts";
 import { shortened } from "../markup/notices.ts";
 import type { PageSize } from "../model/page.ts";
@@ -28,6 +27,8 @@ export interface Environment {
   quirks: boolean;
   variables: Variables;
   keyframes: Keyframes;
+  /** In points. `above` and `below` add up to the line's height. */
+  fontOf(style: Style): { zeroWidth: number; xHeight: number; ascent: number; above: number; below: number };
   picture(url: Value): CssImage;
   spend(steps: number): void;
 }
@@ -40,6 +41,7 @@ interface Setting {
 
 const NO_VALUES: ReadonlyMap<string, unknown> = new Map();
 const WIDE_KEYWORDS = new Set(["inherit", "initial", "unset", "revert", "revert-layer"]);
+const FONT_UNIT = /^(ch|ex|cap|r?lh)$/;
 const VIEWPORT_UNIT = /^(?:[sld]?v|cq)(w|h|i|b|min|max)$/;
 /** What computing costs, in the matcher's steps. */
 const [STEPS_PER_STYLE, STEPS_PER_DECLARATION, STEPS_PER_VALUE] = [300, 10, 20];
@@ -128,12 +130,12 @@ class Computation implements Draft {
     const basis = this.#basis, { container, rootFontSize } = this.#cascaded;
     if (name === "em" || name === "ic") return basis.fontSize;
     if (name === "rem") return rootFontSize;
-    // Metrics are remembered by style, and this one is not finished.
-    if (name === "ch") return fontMetricsOf(deriveStyle(basis)).zeroWidth;
-    if (name === "ex") return fontMetricsOf(deriveStyle(basis)).xHeight;
-    if (name === "cap") return fontMetricsOf(deriveStyle(basis)).ascent;
-    if (name === "lh") return strutOf(deriveStyle(basis)).height;
-    if (name === "rlh") return strutOf(deriveStyle(rootOf(basis))).height;
+    if (FONT_UNIT.test(name)) {
+      // Metrics are remembered by style, and this one is not finished.
+      const font = this.environment.fontOf(deriveStyle(name === "rlh" ? rootOf(basis) : basis));
+      if (name.endsWith("lh")) return font.above + font.below;
+      return name === "ch" ? font.zeroWidth : name === "ex" ? font.xHeight : font.ascent;
+    }
     const axis = VIEWPORT_UNIT.exec(name)?.[1], box = name[0] === "c" ? container : undefined;
     const width = box?.width ?? this.environment.viewport.width,
       height = box?.height ?? this.environment.viewport.height;

@@ -126,139 +126,142 @@ export function rootStyle(font: TextStyle, browser: boolean): Style {
 
 /** What `parent` passes on, initial values for the rest, and then `own`. Every style is made here, in one shape. */
 export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
-  const style: Style = {
-    browser: parent.browser,
-    color: parent.color,
-    visibility: parent.visibility,
-    direction: parent.direction,
-    directionGiven: parent.directionGiven,
-    writingMode: parent.writingMode,
-    language: parent.language,
-    fontFamily: parent.fontFamily,
-    fontFaces: parent.fontFaces,
-    fontSize: parent.fontSize,
-    fontWeight: parent.fontWeight,
-    italic: parent.italic,
-    smallCaps: parent.smallCaps,
-    fontFeatures: parent.fontFeatures,
-    lineHeight: parent.lineHeight,
-    letterSpacing: parent.letterSpacing,
-    wordSpacing: parent.wordSpacing,
-    textAlign: parent.textAlign,
-    textAlignGiven: parent.textAlignGiven,
-    alignBlocks: parent.alignBlocks,
-    textAlignLast: parent.textAlignLast,
-    textIndent: parent.textIndent,
-    textTransform: parent.textTransform,
-    whiteSpaceCollapse: parent.whiteSpaceCollapse,
-    textWrap: parent.textWrap,
-    overflowWrap: parent.overflowWrap,
-    wordBreak: parent.wordBreak,
-    hyphens: parent.hyphens,
-    tabSize: parent.tabSize,
-    textDecorations: parent.textDecorations,
-    textShadow: parent.textShadow,
-    textFillColor: parent.textFillColor,
-    textStroke: parent.textStroke,
-    quotes: parent.quotes,
-    listStyleType: parent.listStyleType,
-    listStylePosition: parent.listStylePosition,
-    listStyleImage: parent.listStyleImage,
-    borderCollapse: parent.borderCollapse,
-    borderSpacing: parent.borderSpacing,
-    captionSide: parent.captionSide,
-    emptyCells: parent.emptyCells,
-    orphans: parent.orphans,
-    widows: parent.widows,
-    accentColor: parent.accentColor,
-    svg: inheritedSvg(parent.svg),
-    cascaded: parent.cascaded,
-    display: "inline",
-    wasInline: false,
-    position: "static",
-    inset: AUTO_SIDES,
-    zIndex: "auto",
-    float: "none",
-    clear: "none",
-    boxSizing: "content-box",
-    width: "auto",
-    height: "auto",
-    minWidth: "auto",
-    minHeight: "auto",
-    maxWidth: "auto",
-    maxHeight: "auto",
-    aspectRatio: undefined,
-    margin: ZERO_SIDES,
-    padding: ZERO_SIDES,
-    border: NO_BORDER,
-    overflowX: "visible",
-    overflowY: "visible",
-    objectFit: "fill",
-    objectPosition: CENTER,
-    verticalAlign: "baseline",
-    unicodeBidi: "normal",
-    textOverflow: "clip",
-    lineClamp: undefined,
-    boxDecorationBreak: "slice",
-    flexDirection: "row",
-    flexWrap: "nowrap",
-    flexLineCount: 1,
-    flexGrow: 0,
-    flexShrink: 1,
-    flexBasis: "auto",
-    order: 0,
-    rowGap: "normal",
-    columnGap: "normal",
-    justifyContent: NORMAL,
-    alignContent: NORMAL,
-    justifyItems: NORMAL,
-    alignItems: NORMAL,
-    justifySelf: AUTO,
-    alignSelf: AUTO,
-    gridTemplateColumns: undefined,
-    gridTemplateRows: undefined,
-    gridTemplateAreas: undefined,
-    gridAutoColumns: AUTO_TRACKS,
-    gridAutoRows: AUTO_TRACKS,
-    gridAutoFlow: ROW_FLOW,
-    gridRowStart: undefined,
-    gridRowEnd: undefined,
-    gridColumnStart: undefined,
-    gridColumnEnd: undefined,
-    tableLayout: "auto",
-    dataTable: false,
-    columnCount: "auto",
-    columnWidth: "auto",
-    columnRule: NO_STROKE,
-    columnSpan: "none",
-    columnFill: "balance",
-    breakBefore: "auto",
-    breakAfter: "auto",
-    breakInside: "auto",
-    page: "",
-    content: undefined,
-    counterReset: undefined,
-    counterIncrement: undefined,
-    counterSet: undefined,
-    stringSet: undefined,
-    backgroundColor: TRANSPARENT,
-    backgroundColorClip: "border-box",
-    backgroundLayers: undefined,
-    borderRadius: undefined,
-    outline: NO_STROKE,
-    outlineOffset: 0,
-    boxShadow: undefined,
-    opacity: 1,
-    transform: undefined,
-    transformOrigin: CENTER,
-    filter: undefined,
-    clipPath: undefined,
-    maskLayers: undefined,
-    mixBlendMode: "normal",
-    isolated: false,
-    containsPositioned: false,
-  };
+  const style = new (Computed as unknown as new (parent: Inherited) => Style)(parent);
   return own ? Object.assign(style, own) : style;
+}
+
+/** A constructor, because V8 makes an object literal of over 127 properties a hash table, which is slow to read. */
+function Computed(this: Style, parent: Inherited): void {
+  this.browser = parent.browser;
+  this.color = parent.color;
+  this.visibility = parent.visibility;
+  this.direction = parent.direction;
+  this.directionGiven = parent.directionGiven;
+  this.writingMode = parent.writingMode;
+  this.language = parent.language;
+  this.fontFamily = parent.fontFamily;
+  this.fontFaces = parent.fontFaces;
+  this.fontSize = parent.fontSize;
+  this.fontWeight = parent.fontWeight;
+  this.italic = parent.italic;
+  this.smallCaps = parent.smallCaps;
+  this.fontFeatures = parent.fontFeatures;
+  this.lineHeight = parent.lineHeight;
+  this.letterSpacing = parent.letterSpacing;
+  this.wordSpacing = parent.wordSpacing;
+  this.textAlign = parent.textAlign;
+  this.textAlignGiven = parent.textAlignGiven;
+  this.alignBlocks = parent.alignBlocks;
+  this.textAlignLast = parent.textAlignLast;
+  this.textIndent = parent.textIndent;
+  this.textTransform = parent.textTransform;
+  this.whiteSpaceCollapse = parent.whiteSpaceCollapse;
+  this.textWrap = parent.textWrap;
+  this.overflowWrap = parent.overflowWrap;
+  this.wordBreak = parent.wordBreak;
+  this.hyphens = parent.hyphens;
+  this.tabSize = parent.tabSize;
+  this.textDecorations = parent.textDecorations;
+  this.textShadow = parent.textShadow;
+  this.textFillColor = parent.textFillColor;
+  this.textStroke = parent.textStroke;
+  this.quotes = parent.quotes;
+  this.listStyleType = parent.listStyleType;
+  this.listStylePosition = parent.listStylePosition;
+  this.listStyleImage = parent.listStyleImage;
+  this.borderCollapse = parent.borderCollapse;
+  this.borderSpacing = parent.borderSpacing;
+  this.captionSide = parent.captionSide;
+  this.emptyCells = parent.emptyCells;
+  this.orphans = parent.orphans;
+  this.widows = parent.widows;
+  this.accentColor = parent.accentColor;
+  this.svg = inheritedSvg(parent.svg);
+  this.cascaded = parent.cascaded;
+  this.display = "inline";
+  this.wasInline = false;
+  this.position = "static";
+  this.inset = AUTO_SIDES;
+  this.zIndex = "auto";
+  this.float = "none";
+  this.clear = "none";
+  this.boxSizing = "content-box";
+  this.width = "auto";
+  this.height = "auto";
+  this.minWidth = "auto";
+  this.minHeight = "auto";
+  this.maxWidth = "auto";
+  this.maxHeight = "auto";
+  this.aspectRatio = undefined;
+  this.margin = ZERO_SIDES;
+  this.padding = ZERO_SIDES;
+  this.border = NO_BORDER;
+  this.overflowX = "visible";
+  this.overflowY = "visible";
+  this.objectFit = "fill";
+  this.objectPosition = CENTER;
+  this.verticalAlign = "baseline";
+  this.unicodeBidi = "normal";
+  this.textOverflow = "clip";
+  this.lineClamp = undefined;
+  this.boxDecorationBreak = "slice";
+  this.flexDirection = "row";
+  this.flexWrap = "nowrap";
+  this.flexLineCount = 1;
+  this.flexGrow = 0;
+  this.flexShrink = 1;
+  this.flexBasis = "auto";
+  this.order = 0;
+  this.rowGap = "normal";
+  this.columnGap = "normal";
+  this.justifyContent = NORMAL;
+  this.alignContent = NORMAL;
+  this.justifyItems = NORMAL;
+  this.alignItems = NORMAL;
+  this.justifySelf = AUTO;
+  this.alignSelf = AUTO;
+  this.gridTemplateColumns = undefined;
+  this.gridTemplateRows = undefined;
+  this.gridTemplateAreas = undefined;
+  this.gridAutoColumns = AUTO_TRACKS;
+  this.gridAutoRows = AUTO_TRACKS;
+  this.gridAutoFlow = ROW_FLOW;
+  this.gridRowStart = undefined;
+  this.gridRowEnd = undefined;
+  this.gridColumnStart = undefined;
+  this.gridColumnEnd = undefined;
+  this.tableLayout = "auto";
+  this.dataTable = false;
+  this.columnCount = "auto";
+  this.columnWidth = "auto";
+  this.columnRule = NO_STROKE;
+  this.columnSpan = "none";
+  this.columnFill = "balance";
+  this.breakBefore = "auto";
+  this.breakAfter = "auto";
+  this.breakInside = "auto";
+  this.page = "";
+  this.content = undefined;
+  this.counterReset = undefined;
+  this.counterIncrement = undefined;
+  this.counterSet = undefined;
+  this.stringSet = undefined;
+  this.backgroundColor = TRANSPARENT;
+  this.backgroundColorClip = "border-box";
+  this.backgroundLayers = undefined;
+  this.borderRadius = undefined;
+  this.outline = NO_STROKE;
+  this.outlineOffset = 0;
+  this.boxShadow = undefined;
+  this.opacity = 1;
+  this.transform = undefined;
+  this.transformOrigin = CENTER;
+  this.filter = undefined;
+  this.clipPath = undefined;
+  this.maskLayers = undefined;
+  this.mixBlendMode = "normal";
+  this.isolated = false;
+  this.containsPositioned = false;
 }
 
 function inheritedSvg(svg: SvgStyle): SvgStyle {

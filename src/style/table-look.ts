@@ -1,13 +1,5 @@
 // Decides how much of our own look a table gets: see "How tables look" in `docs/markup.md`.
-import {
-  createElement,
-  type Element,
-  isBlank,
-  isElement,
-  NO_ATTRIBUTES,
-  type Node,
-  ROW_GROUPS,
-} from "../markup/html/elements.ts";
+import { createElement, type Element, isBlank, isElement, type Node, ROW_GROUPS } from "../markup/html/elements.ts";
 import { WHITE } from "./color.ts";
 import { NO_BORDER } from "./derive.ts";
 import { borderAttributeOf } from "./hints.ts";
@@ -66,7 +58,8 @@ function lookOf(table: Sample, samples: Sample[], holdsData: boolean): Look {
   const holdsBlocks = samples.some(({ element }) =>
     element.children.some((child) => isElement(child) && /^(p|div|h\d|table|img|br)$/.test(child.tag))
   );
-  const isStyled = attributes !== NO_ATTRIBUTES || [table, ...samples].some(({ style }) => style.cascaded!.authored);
+  const isStyled = Object.keys(attributes).some((name) => name !== "id") ||
+    [table, ...samples].some(({ style }) => style.cascaded!.authored);
   return declinesRules || isStyled || holdsBlocks ? "bare" : "data";
 }
 

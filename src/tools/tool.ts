@@ -57,6 +57,8 @@ export interface Source {
   path?: string;
   /** The media type, for a `data:` URI. */
   mediaType?: string;
+  /** The encoding that a `data:` URI states. */
+  charset?: string;
 }
 
 /** A key file's bytes (PKCS#12 or PEM), read at start-up. */

@@ -1,20 +1,17 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
-import { tableFromData } from "../../src/markup/data.ts";
-import { tableFromRows } from "../../src/markup/table.ts";
+import { readTableData as table } from "../../src/markup/data.ts";
 import { UserError } from "../../src/model/errors.ts";
-import { DEFAULT_FONT } from "../../src/model/theme.ts";
-import { gridOf, linesOf } from "./support.ts";
+import { casePath } from "./support.ts";
 
-const table = (text, name) => tableFromData(new TextEncoder().encode(text), name, DEFAULT_FONT);
-const grid = (text, name) => gridOf(table(text, name));
+const grid = (text, name) => table(text, name).rows;
 const CLEAN = [["Item", "Price"], ["Café, large", "1.10"], ["Tea", "007"]];
 
 Deno.test("CSV gives the same table however it was saved", () => {
   for (
     const text of [
       'Item,Price\n"Café, large",1.10\nTea,007\n',
-      '\ufeffItem,Price\r\n"Café, large",1.10\rTea,007',
+      'Item,Price\r\n"Café, large",1.10\rTea,007',
       "Item;Price\nCafé, large;1.10\nTea;007",
       "Item\tPrice\nCafé, large\t1.10\nTea\t007",
       "sep=|\nItem|Price\nCafé, large|1.10\nTea|007",
@@ -38,7 +35,7 @@ Deno.test("empty cells keep their columns, and inch marks their place", () => {
 
 Deno.test("title lines above the header become the caption", () => {
   const result = table("Sales 2026,,\n,,\na,b,c\n1,2,3");
-  assertEquals([linesOf(result.caption), gridOf(result)], [["Sales 2026"], [["a", "b", "c"], ["1", "2", "3"]]]);
+  assertEquals([result.titles, result.rows], [["Sales 2026"], [["a", "b", "c"], ["1", "2", "3"]]]);
 });
 
 Deno.test("ragged rows lose nothing", () => {
@@ -68,7 +65,7 @@ Deno.test("JSON is read in the shapes that exports use", () => {
       '{"a":[1,3],"b":[2,NaN]}',
     ]
   ) assertEquals(grid(text, "x.JSON"), [["a", "b"], ["1", "2"], ["3", "NaN"]], text);
-  assertEquals(linesOf(table('{"total":9.50,"items":[{"a":1}]}').caption), ["total: 9.50"]);
+  assertEquals(table('{"total":9.50,"items":[{"a":1}]}').titles, ["total: 9.50"]);
   assertEquals(grid('{"x":{"a":1},"y":{"a":2}}'), [["", "a"], ["x", "1"], ["y", "2"]]);
 });
 
@@ -77,14 +74,18 @@ Deno.test("a file that cannot be read is refused with its cause", () => {
   assertThrows(() => table('[{"a":1},\n{"a" 2}]'), UserError, "line 2");
   assertThrows(() => table('{"x":[{"a":1}],"y":[{"a":2}]}'), UserError, "several tables (x, y)");
   assertThrows(() => table(" \n"), UserError, "empty");
-  assertThrows(() => tableFromData(Uint8Array.of(0x43, 0xe9, 0x0a), "x.csv", DEFAULT_FONT), UserError, "not UTF-8");
 });
 
-Deno.test("rows get a bold header and totals, and share their styles", () => {
-  const { head, body, foot } = tableFromRows([["h"], ["1"], ["2"], ["3"]], DEFAULT_FONT, { footerRows: 1 });
-  assertEquals([head.length, body.length, foot.length], [1, 2, 1]);
-  assert(head[0].style.header && head[0].style.text.bold && foot[0].style.text.bold && !body[0].style.text.bold);
-  assert(body[0].style === body[1].style);
+Deno.test("a comma inside a date or a number is never the separator", () => {
+  const ragged = Deno.readTextFileSync(casePath("ragged-semicolons.csv"));
+  assertEquals(grid(ragged).map((row) => row.slice(0, 2)), [["May 3, 2026", "41"], ["May 4, 2026", "42"], [
+    "May 5, 2026",
+    "43",
+  ]]);
+  assertEquals(grid("a;1,5;x\nb;2,5\nc;3,5;y;z"), [["a", "1,5", "x"], ["b", "2,5"], ["c", "3,5", "y", "z"]]);
+  assertEquals(grid("Due\nMay 3, 2026\nJune 1, 2026"), [["Due"], ["May 3, 2026"], ["June 1, 2026"]]);
+  assertEquals(grid("Amount\n1,50\n1.200,75"), [["Amount"], ["1,50"], ["1.200,75"]]);
+  assertEquals(grid("1,2\n3,4"), [["1", "2"], ["3", "4"]]);
 });
 
 Deno.test("any table survives a round trip through CSV and JSON", async () => {

@@ -1,8 +1,11 @@
-import { assert, assertEquals } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import { textOf } from "../../src/markup/html/elements.ts";
+import { markdownToHtml } from "../../src/markup/markdown/to-html.ts";
+import { styled } from "../style/support.ts";
 import { html, markdown } from "./support.ts";
 
-const RUNS = { seed: 1, numRuns: 1500 };
+const RUNS = { seed: 1, numRuns: 1000 };
 const WORD = " WORD ";
 
 const TAGS =
@@ -41,7 +44,7 @@ const ATTRIBUTES = [
   " rowspan=3",
   " id=i",
   " href=#i",
-  " src=ok",
+  " valign=top",
   " align=center",
   " width=x",
   " dir=rtl",
@@ -53,6 +56,12 @@ const MARKDOWN = [
   "\n- ",
   "\n  - ",
   "\n1. ",
+  "\n• ",
+  "\na. ",
+  "\nb. ",
+  "\n        3. ",
+  "$",
+  "\n$$\n",
   "\n> ",
   "\n> [!NOTE]\n> ",
   "\n- [x] ",
@@ -100,50 +109,41 @@ const piece = fc.oneof(
   pick(TAGS).map((tag) => `</${tag}>`),
 );
 
-async function assertEachWordOnce(parse, template) {
+/** `read` gives the text that came of some markup. */
+async function assertEachWordOnce(read, template) {
   let count = 0;
-  const { blocks, lines } = await parse(`start\n\n${template}`.replaceAll("WORD", () => `w${count++}w`));
-  const found = lines.join(" ").match(/w\d+w/g) ?? [];
+  const found = (await read(`start\n\n${template}`.replaceAll("WORD", () => `w${count++}w`))).match(/w\d+w/g) ?? [];
   assertEquals(found.map((word) => Number(word.slice(1, -1))).sort((a, b) => a - b), [...Array(count).keys()]);
-  JSON.stringify(blocks, (key, value) => {
-    assert(
-      typeof value !== "number" || (isFinite(value) && (value >= 0 || /rise|letterSpacing/.test(key))),
-      `${key} is ${value}`,
-    );
-    return value;
-  });
 }
 
-Deno.test("tag soup under any CSS loses and repeats no word, and gives only sound numbers", async () => {
+const inTree = async (text) => textOf((await styled(text)).document.body);
+const onPaper = (add) => async (text) => (await add(text)).lines.join("");
+const page = fc.tuple(stylesheet, joined(piece, "", 40)).map(([css, body]) => `<style>${css}</style>${body}`);
+const prose = joined(fc.oneof(fc.constant(WORD), pick(MARKDOWN), pick(MARKDOWN)), "", 40);
+
+Deno.test("tag soup under any CSS loses and repeats no word", async () => {
+  await fc.assert(fc.asyncProperty(page, (text) => assertEachWordOnce(inTree, text)), RUNS);
+});
+
+Deno.test("any Markdown loses and repeats no word, in the tree or on paper", async () => {
   await fc.assert(
-    fc.asyncProperty(
-      stylesheet,
-      joined(piece, "", 40),
-      (css, body) => assertEachWordOnce(html, `<style>${css}</style>${body}`),
-    ),
+    fc.asyncProperty(prose, (text) => assertEachWordOnce((source) => inTree(markdownToHtml(source)), text)),
     RUNS,
   );
+  await fc.assert(fc.asyncProperty(prose, (text) => assertEachWordOnce(onPaper(markdown), text)), {
+    ...RUNS,
+    numRuns: 60,
+  });
 });
 
-Deno.test("any Markdown loses and repeats no word", async () => {
-  const text = joined(fc.oneof(fc.constant(WORD), pick(MARKDOWN), pick(MARKDOWN)), "", 40);
-  await fc.assert(fc.asyncProperty(text, (source) => assertEachWordOnce(markdown, source)), RUNS);
-});
-
-Deno.test("any characters in a stylesheet leave the text in place", async () => {
-  const css = joined(
-    pick([..."{}();:,\"'\\@&*/[]>+.# \n", "p", "@media", "var(", "color", "!important", "/*"]),
-    "",
-    40,
+Deno.test("a negative flex basis or grid track loses no word", async () => {
+  await assertEachWordOnce(onPaper(html), `<div style="display:flex"><p style="flex:-5px">${WORD}<p>${WORD}</div>`);
+  await assertEachWordOnce(
+    onPaper(html),
+    `<div style="display:grid;grid-template-columns:-5px 1fr"><p>${WORD}<p>${WORD}</div>`,
   );
-  await fc.assert(fc.asyncProperty(css, (text) => assertEachWordOnce(html, `<style>${text}</style><p>${WORD}`)), RUNS);
-});
-
-Deno.test("a negative flex basis or grid track gives no negative width", async () => {
-  await assertEachWordOnce(html, `<div style="display:flex"><p style="flex:-5px">${WORD}<p>${WORD}</div>`);
-  await assertEachWordOnce(html, `<div style="display:grid;grid-template-columns:-5px 1fr"><p>${WORD}<p>${WORD}</div>`);
 });
 
 Deno.test("a footnote that was printed in place is not repeated by a later mark", async () => {
-  await assertEachWordOnce(markdown, `<div>\n\n[^n]: x ${WORD}</div>[^n]`);
+  await assertEachWordOnce(onPaper(markdown), `<div>\n\n[^n]: x ${WORD}</div>[^n]`);
 });

@@ -1,7 +1,8 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import spec from "commonmark-spec";
 import { markdownToHtml } from "../../src/markup/markdown/to-html.ts";
-import { gridOf, linesOf, markdown, spansOf } from "./support.ts";
+import { styled } from "../style/support.ts";
+import { casePath, markdown, markdownTreeOf as tree, printed } from "./support.ts";
 
 Deno.test("every CommonMark example gives the specification's HTML, bar GitHub's additions", () => {
   const comparable = (html) =>
@@ -16,97 +17,135 @@ Deno.test("every CommonMark example gives the specification's HTML, bar GitHub's
   assertEquals([spec.tests.length, differing.map(({ section }) => section)], [652, Array(4).fill("Autolinks")]);
 });
 
-Deno.test("each top-level element is a block, with a falling type scale", async () => {
-  const { blocks } = await markdown(
-    "# a\n## b\n### c\ntext\nmore\n\n- x\n\n> q\n\n```\ncode\n```\n\n---\n\n![alt](ok)",
-  );
-  assertEquals(blocks.map(({ kind }) => kind), [
-    ...Array(4).fill("paragraph"),
-    "list",
-    "box",
-    "box",
-    "rule",
-    "picture",
-  ]);
-  const sizes = blocks.slice(0, 4).map(({ spans }) => spans[0].style.size);
+const caseText = (name) => Deno.readTextFileSync(casePath(name));
+
+Deno.test("headings have a falling type scale", async () => {
+  const { item } = await markdown("# a\n## b\n### c\ntext");
+  const sizes = ["a", "b", "c", "text"].map((text) => item(text).size);
   assert(sizes.every((size, index) => !index || size < sizes[index - 1]));
-  assertEquals([blocks[1].level, blocks[3].spans[0].text, blocks[5].role], [2, "text more", "quote"]);
 });
 
-Deno.test("tables keep their alignment, and cells beyond the header's", async () => {
-  const { block } = await markdown("| a | b |\n|---|--:|\n| 1 \\| 2 | `x|y` | z |");
-  assertEquals([gridOf(block), block.columns[1].align], [[["a", "b"], ["1 | 2", "x|y | z"]], "right"]);
+Deno.test("tables keep their alignment, and cells beyond the header's", () => {
+  const source = "| a | b |\n|---|--:|\n| 1 \\| 2 | `x|y` | z |";
+  assertStringIncludes(tree(source), "tr(td(1 | 2)td(code(x|y) | z))");
+  assertStringIncludes(markdownToHtml(source), '<col><col align="right">');
 });
 
-Deno.test("tasks get check boxes", async () => {
-  const { block, lines } = await markdown("- [x] a\n- [ ] b\n\n- c");
-  assertEquals([block.items.map(({ checked }) => checked), lines], [[true, false, undefined], ["a", "b", "c"]]);
-});
-
-Deno.test("URLs, www names and addresses are linked, but file names are not", async () => {
-  const { blocks } = await markdown("https://example.com/a, www.example.com/b. a@example.com readme.md");
-  assertEquals(spansOf(blocks).flatMap(({ style }) => style.link ?? []), [
-    "https://example.com/a",
-    "http://www.example.com/b",
-    "mailto:a@example.com",
+Deno.test("tasks get check boxes", () => {
+  assertEquals(markdownToHtml("- [x] a\n- [ ] b\n- c").match(/<input.*?>/g), [
+    '<input type="checkbox" checked>',
+    '<input type="checkbox">',
   ]);
+});
+
+Deno.test("URLs, www names and addresses are linked, but file names are not", () => {
+  const links = markdownToHtml("https://example.com/a, www.example.com/b. a@example.com readme.md").match(
+    /(?<=href=")[^"]*/g,
+  );
+  assertEquals(links, ["https://example.com/a", "http://www.example.com/b", "mailto:a@example.com"]);
 });
 
 Deno.test("an alert is a tinted box under its label", async () => {
-  const { block, lines, warnings } = await markdown("> [!TIP]\n> Save *often*.");
-  assertEquals([lines, warnings], [["Tip", "Save often."], []]);
-  assert(block.background !== undefined && block.border.left);
+  const { styles, messages } = await styled(markdownToHtml("> [!TIP]\n> Save *often*."));
+  const styleOf = (tag) => [...styles].find(([element]) => element.tag === tag)[1];
+  assertEquals([styleOf("blockquote").border.left.color, styleOf("b").color, messages], [0x1a7238, 0x1a7238, ""]);
+  assertEquals(styleOf("blockquote").backgroundColor, 0xeff5f1);
 });
 
 Deno.test("marks carry their footnote, and a note that loops or has no mark is kept", async () => {
-  const { blocks } = await markdown("[^b]: unused\n\nx[^a] y[^a]\n\n[^a]: note[^a]");
-  const [first, second] = blocks[0].spans.filter(({ note }) => note);
-  assert(first.note === second.note);
-  assertEquals([linesOf(first.note), linesOf(blocks.slice(1))], [["note[a]"], ["unused"]]);
+  const text = (await markdown("[^b]: unused\n\nx[^a] y[^a]\n\n[^a]: note[^a]")).lines.join(" ");
+  assertEquals([text.match(/note/g).length, text.match(/unused/g).length], [1, 1]);
 });
 
-Deno.test("headings get GitHub's anchors, and [TOC] is the contents", async () => {
-  const { blocks } = await markdown("[TOC]\n\n# Café & `Co`!\n# Café & Co");
-  assertEquals([blocks[0].kind, blocks[1].anchors, blocks[2].anchors], ["contents", ["café--co"], ["café--co-1"]]);
+Deno.test("headings get GitHub's anchors, and [TOC] is the contents", () => {
+  const source = "[TOC]\n\n# Café & `Co`!\n# Café & Co";
+  assertEquals(markdownToHtml(source).match(/(?<=id=")[^"]*/g), ["café--co", "café--co-1"]);
+  assert(tree(source).startsWith("pdf-contents()"));
 });
 
-Deno.test("front matter is a table, and text between two rules is not front matter", async () => {
-  const { block } = await markdown('---\r\ntitle: "A <b>"\r\ntags:\r\n  - x\r\n---\r\ntext');
-  assertEquals(gridOf(block), [["title", "A <b>"], ["tags", "- x"]]);
-  assertEquals((await markdown("---\n\nPlain text.\n\n---")).blocks.map(({ kind }) => kind), [
-    "rule",
-    "paragraph",
-    "rule",
-  ]);
-});
-
-Deno.test("HTML may wrap Markdown, and a named tag in prose stays text", async () => {
-  const { block, lines } = await markdown(
-    "<div align=center>\n\n~~a~~ <u>b</u>\n\n</div>\n\nUse Vec<T> and <script> here.\n\nEnd",
+Deno.test("front matter is a table, and text between two rules is not front matter", () => {
+  assertEquals(
+    tree('---\r\ntitle: "A <b>"\r\ntags:\r\n  - x\r\n---\r\ntext'),
+    "table(tbody(tr(th(title)td(A <b>))tr(th(tags)td(- x))))p(text)",
   );
-  assertEquals([block.align, block.spans[0].style.strike], ["center", true]);
-  assertEquals(lines, ["a b", "Use Vec<T> and <script> here.", "End"]);
+  assertEquals(tree("---\n\nPlain text.\n\n---"), "hr()p(Plain text.)hr()");
 });
 
-Deno.test("table rows take markup and escaped bars, and end at the next block", async () => {
-  const { lines } = await markdown("> a|b\n> -|-\n> 1 > 0|*x* `\\|`\n> &amp;|\\*\n> # Next\n\n|c|\n|-|\n|d|\n- e");
-  assertEquals(lines, ["a", "b", "1 > 0", "x |", "&", "*", "Next", "c", "d", "e"]);
+Deno.test("HTML may wrap Markdown, and a named tag in prose stays text", () => {
+  assertEquals(
+    tree("<div align=center>\n\n~~a~~ <u>b</u>\n\n</div>\n\nUse Vec<T> and <script> here.\n\nEnd"),
+    "div(p(s(a) u(b)))p(Use Vec<T> and <script> here.)p(End)",
+  );
 });
 
-Deno.test("a line that starts with a bold label stays a line", async () => {
-  const { lines } = await markdown("**Date:** today\n**Time**: noon\nand\n**later** on");
-  assertEquals(lines, ["Date: today\nTime: noon and later on"]);
+Deno.test("table rows take markup and escaped bars, and end at the next block", () => {
+  assertStringIncludes(
+    tree("> a|b\n> -|-\n> 1 > 0|*x* `\\|`\n> &amp;|\\*\n> # Next\n\n|c|\n|-|\n|d|\n- e"),
+    "tr(td(1 > 0)td(em(x) code(|)))tr(td(&)td(*))))h1(Next))",
+  );
 });
 
-Deno.test("bold works beside East Asian punctuation", async () => {
-  const { lines, span } = await markdown("**注意：**これは**「重要」**です");
-  assertEquals([lines, span("注意").style.bold, span("重要").style.bold], [["注意：これは「重要」です"], true, true]);
+Deno.test("a line that starts with a bold label or a clause's number stays a line", () => {
+  assertEquals(
+    tree("**Date:** today\n**Time**: noon\n**later** on"),
+    "p(strong(Date:) todaybr()strong(Time): noonstrong(later) on)",
+  );
+  assertEquals(tree("Either\n(a) this\n2.1 That costs\n2.5 euros"), "p(Eitherbr()(a) thisbr()2.1 That costs2.5 euros)");
 });
 
-Deno.test("TeX is printed as typed with a warning, and prices are not TeX", async () => {
-  const formula = String.raw`$$\{a\}*b*c \\ d$$ and $x_{1}*y*z$`;
-  const { lines, warnings } = await markdown(formula);
-  assertEquals([lines, warnings.map(({ code }) => code)], [[formula], ["unsupported_markup"]]);
-  const prices = await markdown("From $5 to **$10**, or 20$");
-  assertEquals([prices.lines, prices.warnings], [["From $5 to $10, or 20$"], []]);
+Deno.test("emphasis works beside East Asian punctuation", () => {
+  assertEquals(tree("**注意：**これは**「重要」**です"), "p(strong(注意：)これはstrong(「重要」)です)");
+  assertEquals(tree(caseText("cjk-italic.md")), "p(em(请注意（重要）。)下一句。)");
+});
+
+Deno.test("lists nest as they look, whatever the indent and the style of marker", () => {
+  const cases = {
+    [caseText("list-indent.md")]:
+      "ol(li(Packul(li(boxes)))li(Ship))p(Then)ol(li(Labelul(li(front)))li(Sendul(li(courier))))",
+    [caseText("unicode-bullets.md")]: "p(Bring these:)ul(li(Passport)li(Two photos)li(Proof of address))",
+    "- a\n        - b\n        - c\n- d": "ul(li(aul(li(b)li(c)))li(d))",
+    "1. a\n  - b\n    - c\n\n    more\n2. d": "ol(li(aul(li(p(b)ul(li(c))p(more))))li(d))",
+    "• a\n  ◦ b\n• c": "ul(li(aul(li(b)))li(c))",
+    "1. x\n   a. one\n   b. two\n2. y": "ol(li(xol(li(one)li(two)))li(y))",
+    "Steps:\n    - a\n    - b": "p(Steps:)ul(li(a)li(b))",
+    "A. Smith wrote\nthis": "p(A. Smith wrotethis)",
+    "```\n1. a\n  - b\n• c\n```\n\n    • d": "pre(code(1. a  - b• c))pre(code(• d))",
+  };
+  for (const [source, expected] of Object.entries(cases)) assertEquals(tree(source), expected, source);
+  assertEquals(markdownToHtml("i. a\nii. b\n\nNext:\n4. c").match(/<ol.*?>/g), ['<ol type="i">', '<ol start="4">']);
+});
+
+Deno.test("a table is one even when its delimiter row has too few or too many cells", () => {
+  assertStringIncludes(tree(caseText("table-delimiter.md")), "tr(th(Item)th(Qty)th(Price))");
+  assertStringIncludes(tree("| a |\n|---|---|\n| 1 | 2 |"), "tr(td(1)td(2))");
+});
+
+Deno.test("an image's path may hold spaces", () => {
+  assertStringIncludes(markdownToHtml(caseText("image-space.md")), '<img src="sales chart.svg" alt="Sales">');
+});
+
+Deno.test("escaped line ends in place of real ones raise a warning", async () => {
+  assertStringIncludes((await markdown(caseText("literal-newlines.md"))).messages, "real line ends");
+  assertEquals((await markdown(String.raw`Lines end in \n, and C:\new is a path.`)).warnings, []);
+});
+
+Deno.test("a mostly Hebrew line or list runs from the right, though it starts with a Latin word", async () => {
+  const { item } = await printed("add_markdown", { source: casePath("rtl-latin-first.md") });
+  assert(item("Python").x > 450 && item("API").x > 450);
+});
+
+Deno.test("TeX reaches the page unaltered", () => {
+  const formulas = String
+    .raw`$f*g = g*f$ ; $x^*_i + y^*_j$ ; $2*a*b$ ; $\{a\}_1 <b>$ ; $$\{a\}*b*c \\ d$$ ; \(a_1*b*c\) ; $[a](b)$`;
+  for (const formula of formulas.split(" ; ")) assertEquals(tree(`a ${formula} b`), `p(a pdf-formula(${formula}) b)`);
+  assertEquals(tree("$$\na\n=\n- b\n\n+ c\n$$"), "p(pdf-formula($$a=- b+ c$$))");
+  assertStringIncludes(tree("|a|b|\n|-|-|\n|$|x|$|2|"), "tr(td(pdf-formula($|x|$))td(2))");
+});
+
+Deno.test("prices, shell variables and escaped brackets are not TeX", () => {
+  for (
+    const text of ["From $5 to **$10**, or 20$", "**US$** 5 or **CA$** 6", "$HOME and `$PATH`", "$5-$10", "\\[1\\]"]
+  ) {
+    assert(!tree(text).includes("pdf-formula"), text);
+  }
 });

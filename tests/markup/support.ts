@@ -1,63 +1,34 @@
-import { parseHtml } from "../../src/markup/html.ts";
-import { parseMarkdown } from "../../src/markup/markdown.ts";
-import { UserError } from "../../src/model/errors.ts";
-import { DEFAULT_FONT } from "../../src/model/theme.ts";
+import { fileURLToPath } from "node:url";
+import { readHtml } from "../../src/markup/html/read.ts";
+import { markdownToHtml } from "../../src/markup/markdown/to-html.ts";
+import { Notices } from "../../src/markup/notices.ts";
+import { newDocument } from "../support/engine.ts";
+import { readPages } from "../support/readers.ts";
 
-const FAMILIES = { arial: "helvetica", helvetica: "helvetica", serif: "times", courier: "courier" };
+export const casePath = (name) => fileURLToPath(new URL(`../fixtures/markup/${name}`, import.meta.url));
 
-/** Any source that starts with `ok` or `data:` is an image of 100 x 50 pt, whose id is the source. */
-export const context = {
-  font: DEFAULT_FONT,
-  resolveFamily: (name) => Object.hasOwn(FAMILIES, name) ? FAMILIES[name] : undefined,
-  loadImage: (src) =>
-    /^(ok(?!.*%)|data:)/.test(src)
-      ? Promise.resolve({ id: src, width: 100, height: 50 })
-      : Promise.reject(new UserError("not_found", "No such file.")),
-};
-
-export function summary(parsed) {
-  const blocks = parsed.map(({ block }) => block);
-  const warnings = parsed.flatMap((entry) => entry.warnings ?? []);
-  return {
-    parsed,
-    blocks,
-    block: blocks[0],
-    warnings,
-    messages: warnings.map(({ message }) => message).join("\n"),
-    lines: linesOf(blocks),
-    span: (text) => spansOf(blocks).find((span) => span.text.includes(text)),
-  };
+/** An element's children, written as `tag(children)`. */
+export function outline({ tag, children }) {
+  const write = (node) =>
+    typeof node !== "string" ? `${node.tag}(${outline(node)})` : tag === "tr" ? `td(${node})` : node;
+  return children.map(write).join("");
 }
 
-export const html = async (text) => summary(await parseHtml(text, context));
-export const markdown = async (text) => summary(await parseMarkdown(text, context));
+export const treeOf = (html) => outline(readHtml(html, new Notices()).body);
+export const markdownTreeOf = (markdown) => treeOf(markdownToHtml(markdown)).replaceAll("\n", "");
 
-/** Every paragraph, and every string cell as one, in reading order; a footnote follows its first mark's paragraph. */
-export function paragraphsOf(blocks, notes = new Set()) {
-  return blocks.flatMap((block) => {
-    if (block.kind === "paragraph") {
-      const bodies = block.spans.filter(({ note }) => note && !notes.has(note) && notes.add(note));
-      return [block, ...bodies.flatMap(({ note }) => paragraphsOf(note, notes))];
-    }
-    if (block.kind === "box") return paragraphsOf(block.blocks, notes);
-    if (block.items) return paragraphsOf(block.items.flatMap((item) => item.blocks ?? [item.box]), notes);
-    if (block.kind !== "table") return [];
-    const cells = rowsOf(block).flatMap((row) => row.cells.map((_, index) => cellAt(row, index)));
-    const asBlocks = ({ content, style }) =>
-      typeof content === "string" ? [{ kind: "paragraph", spans: [{ text: content, style: style.text }] }] : content;
-    return paragraphsOf([...block.caption ?? [], ...cells.flatMap(asBlocks)], notes);
-  });
+/** One call's content in a new document, as pdf.js reads it. */
+export async function printed(tool, args) {
+  const document = await newDocument();
+  const { warnings = [] } = await document.call(tool, args),
+    bytes = await document.pdf(),
+    pages = await readPages(bytes);
+  const lines = pages.flatMap(({ text }) => text.split("\n")).map((line) => line.replace(/ +/g, " ").trim()).filter(
+    Boolean,
+  );
+  const item = (text) => pages.flatMap(({ items }) => items).find((item) => item.text.includes(text));
+  return { bytes, lines, item, warnings, messages: warnings.map(({ message }) => message).join("\n") };
 }
 
-export const spansOf = (blocks) => paragraphsOf(blocks).flatMap((paragraph) => paragraph.spans);
-export const linesOf = (blocks) => paragraphsOf(blocks).map(({ spans }) => spans.map(({ text }) => text).join(""));
-export const rowsOf = (table) => [...table.head, ...table.body, ...table.foot];
-
-export function cellAt({ cells, style }, index) {
-  return typeof cells[index] === "string" ? { content: cells[index], style } : cells[index];
-}
-
-export function gridOf(table) {
-  const text = ({ content }) => typeof content === "string" ? content : linesOf(content).join("|");
-  return rowsOf(table).map((row) => row.cells.map((_, index) => text(cellAt(row, index))));
-}
+export const html = (html) => printed("add_html", { html });
+export const markdown = (markdown) => printed("add_markdown", { markdown });

@@ -1,4 +1,5 @@
-import { type Buffer, isUtf8 } from "node:buffer";
+import sniffEncoding from "html-encoding-sniffer";
+import type { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import { codePointName } from "../../model/wording.ts";
@@ -40,11 +41,11 @@ export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Pict
 }
 
 function decode(file: Buffer): string {
-  if (isUtf8(file)) return new TextDecoder().decode(file).trimStart();
-  if (/^<\?xml[^>]*(8859-1|1252)["']/.test(file.toString("latin1", 0, 100))) {
-    return new TextDecoder("latin1").decode(file);
+  try {
+    return new TextDecoder(sniffEncoding(file, { xml: true }), { fatal: true }).decode(file).trimStart();
+  } catch {
+    throw damaged("SVG", "it is not in UTF-8, nor in an encoding that it states");
   }
-  throw damaged("SVG", "it is not in UTF-8");
 }
 
 /** As in a browser, a side that is not given follows from the other and the view box. */

@@ -6,6 +6,8 @@ import { checkTableSize, MAX_COLUMNS } from "../limits.ts";
 /** In the order that settles a tie: commas are the likeliest to stand inside values. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_LENGTH = 32_768;
+const DATE = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d{1,2}(?:st|nd|rd|th)?, \d{4}\b/gi;
+const NUMBER = /^[ \p{Sc}+-]{0,4}(?:\d[\d. ]{0,20}(?:,\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?)[ \p{Sc}%]{0,4}$/u;
 const MAX_TITLE_ROWS = 10;
 
 /** Reads CSV or TSV. `titles` are the lines that an export puts above the header. */
@@ -61,8 +63,10 @@ function checkSize(text: string, delimiter: string): void {
 
 /** The one that splits the most lines into the same number of fields, favouring one that the first line has. */
 function likeliestDelimiter(text: string): string {
-  const lines = text.slice(0, SAMPLE_LENGTH).replace(/"[^"]*"/g, "_").split("\n").filter((line) => line.trim());
-  let best = { delimiter: ",", score: 0 };
+  const sample = text.slice(0, SAMPLE_LENGTH).replace(/"[^"]*"/g, "_");
+  const lines = withoutInnerCommas(sample).split("\n").filter((line) => line.trim());
+  // Where every comma stands inside a value, there is one column.
+  let best = { delimiter: sample.includes(",") && !lines.some((line) => line.includes(",")) ? "\t" : ",", score: 0 };
   for (const delimiter of DELIMITERS) {
     const counts = lines.map((line) => line.split(delimiter).length).filter((count) => count > 1);
     const agreeing = Math.max(0, ...Map.groupBy(counts, (count) => count).values().map((group) => group.length));
@@ -71,6 +75,16 @@ function likeliestDelimiter(text: string): string {
     if (score > best.score && (inFirstLine || counts.length * 3 > lines.length)) best = { delimiter, score };
   }
   return best.delimiter;
+}
+
+/** Hides the commas of dates, and of numbers that stand between other separators or alone under a heading. */
+function withoutInnerCommas(sample: string): string {
+  const [heading, ...values] = sample.trim().split("\n");
+  if (!heading.includes(",") && values.every((value) => NUMBER.test(value))) return heading;
+  return sample.replace(DATE, "_").replace(
+    /^.*[;\t|].*$/gm,
+    (line) => line.replace(/[^;\t|]+/g, (value) => NUMBER.test(value) ? "_" : value),
+  );
 }
 
 /** Past any rows that are narrower than the header and either end at an empty row or hold a single value. */

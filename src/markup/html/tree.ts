@@ -215,6 +215,7 @@ export class TreeBuilder {
   }
 
   #endNested(tag: string): void {
+    if (tag === "nobr") this.#formatting.reconstruct(this.#reopen);
     const outer = this.#formatting.find(tag);
     if (!outer) return;
     this.#formatting.close(tag, this.#isInScope);

@@ -1,12 +1,12 @@
 import type { MarkdownIt, StateInline } from "markdown-it";
-import { FORMULA_TAG } from "../html/elements.ts";
 
 /** Whatever could start inline markup or a link. */
 const MARKUP = /[\n\\`*_~[<&@$]|:\/\/|www\./i;
-/** Display maths, or inline maths with a command or a power in it, which two prices never have. */
-const FORMULA =
-  /\$\$[^$]{1,2000}\$\$|\$(?=[^$\n]{0,200}?(?:\\[a-z]{2}|[\^_]\{|\w\^\w))(?!\s)[^$\n]{1,200}(?<!\s)\$(?!\d)/iy;
 const EAST_ASIAN = /[\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef]/;
+const EAST_ASIAN_PUNCTUATION = /[\u3001-\u3011\u3014-\u301f\uff01-\uff0f\uff1a-\uff1f]/;
+const SPACED_IMAGE = /!\[([^[\]\n]{0,300})\]\(([^\n<>"[\]]{1,300}?\.(?:png|jpe?g|gif|webp|svg))(?: +"[^"\n]*")?\)/iy;
+/** Markers that no list of HTML's has, such as `(a)` and `2.1`. */
+const CLAUSE = /^(?:\((?:[a-z]|[ivx]+|\d{1,2})\) |\d{1,2}(?:\.\d{1,2})+\.? \p{Lu}|[•◦▪‣] )/u;
 
 export function isPlain(text: string): boolean {
   return !MARKUP.test(text);
@@ -22,28 +22,28 @@ export function plainParagraphs(parser: MarkdownIt): void {
   });
 }
 
-/** TeX is printed as typed. Read as Markdown, it would lose backslashes, stars and underscores. */
-export function formulas(parser: MarkdownIt): void {
-  parser.inline.ruler.before("escape", "formula", (state, silent) => {
-    FORMULA.lastIndex = state.pos;
-    const formula = state.src[state.pos] === "$" && FORMULA.exec(state.src)?.[0];
-    if (!formula || FORMULA.lastIndex > state.posMax) return false;
-    state.pos = FORMULA.lastIndex;
-    if (!silent) {
-      state.push("html_inline", "", 0).content = `<${FORMULA_TAG}>${parser.utils.escapeHtml(formula)}</${FORMULA_TAG}>`;
-    }
+/** A picture's path may hold spaces, which CommonMark allows only inside angle brackets. */
+export function spacedImagePaths(parser: MarkdownIt): void {
+  parser.inline.ruler.after("image", "spaced_image", (state, silent) => {
+    SPACED_IMAGE.lastIndex = state.pos;
+    const [, alt, src] = (state.src[state.pos] === "!" && SPACED_IMAGE.exec(state.src)) || [];
+    if (!src || SPACED_IMAGE.lastIndex > state.posMax) return false;
+    state.pos = SPACED_IMAGE.lastIndex;
+    const { escapeHtml } = parser.utils;
+    if (!silent) state.push("html_inline", "", 0).content = `<img src="${escapeHtml(src)}" alt="${escapeHtml(alt)}">`;
     return true;
   });
 }
 
-/** Lines such as `**Date:** 12 March` are fields, and would be misread if they ran together. */
+/** Lines such as `**Date:** 12 March` are fields, or clauses such as `(b) …`, and would be misread if they ran together. */
 export function labelledLines(parser: MarkdownIt): void {
   parser.renderer.rules.softbreak = (tokens, index) => {
     const [open, label, close, after] = tokens.slice(index + 1, index + 6)
       .filter(({ type, content }) => type !== "text" || content !== "");
     const isLabel = open?.type === "strong_open" && close?.type === "strong_close" &&
       (/[:：]$/.test(label.content) || /^[:：]/.test(after?.content ?? ""));
-    return isLabel ? "<br>" : "\n";
+    const isClause = open?.type === "text" && CLAUSE.test(open.content);
+    return isLabel || isClause ? "<br>" : "\n";
   };
 }
 
@@ -53,7 +53,7 @@ export function eastAsianEmphasis(parser: MarkdownIt): void {
     override scanDelims(start: number, canSplitWord: boolean): ReturnType<StateInline["scanDelims"]> {
       const run = super.scanDelims(start, canSplitWord);
       const before = this.src[start - 1] ?? " ", after = this.src[start + run.length] ?? " ";
-      if (!canSplitWord || run.length < 2 || !EAST_ASIAN.test(before + after)) return run;
+      if (!canSplitWord || !(run.length > 1 ? EAST_ASIAN : EAST_ASIAN_PUNCTUATION).test(before + after)) return run;
       return { ...run, can_open: /\S/.test(after), can_close: /\S/.test(before) };
     }
   };

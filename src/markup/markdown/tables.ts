@@ -1,7 +1,9 @@
 import Parser, { type MarkdownIt, type StateBlock, type Token } from "markdown-it";
 import { limitExceeded, MAX_CELLS } from "../limits.ts";
+import { formulaAt } from "./formulas.ts";
 import { isPlain } from "./inline.ts";
 
+const MAX_BARS = 16;
 const [stockTable] = new Parser("zero").enable("table").block.ruler.getRules("");
 
 /**
@@ -62,10 +64,22 @@ function rowAt(state: StateBlock, endLine: number): string {
 
 /** Cells beyond `count` join the last. */
 function cellsOf(row: string, count: number): string[] {
-  const escapes = row.includes("\\|");
-  const cells = escapes ? row.split(/(?<!\\)\|/).map((cell) => cell.replaceAll("\\|", "|")) : row.split("|");
+  const cells = row.includes("\\|")
+    ? row.split(/(?<!\\)\|/).map((cell) => cell.replaceAll("\\|", "|"))
+    : row.split("|");
   if (row[0] === "|") cells.shift();
+  if (row.includes("$")) rejoinFormulas(cells, count + Number(row.endsWith("|")));
   while (cells.length > count && cells.at(-1)!.trim() === "") cells.pop();
   if (cells.length > count) cells.push(cells.splice(count - 1).join("|"));
   return cells.map((cell) => cell.trim());
+}
+
+/** In a row with too many cells, the bars of `$|x|$` belong to the formula. */
+function rejoinFormulas(cells: string[], count: number): void {
+  for (let at = 0; at < Math.min(count, cells.length - 1) && cells.length > count; at++) {
+    if (cells[at].split("$").length % 2) continue;
+    const start = cells[at].lastIndexOf("$"), formula = formulaAt(cells.slice(at, at + MAX_BARS + 1).join("|"), start);
+    const bars = (formula?.split("|").length ?? 1) - 1;
+    if (bars <= cells.length - count) cells.splice(at, bars + 1, cells.slice(at, at + bars + 1).join("|"));
+  }
 }

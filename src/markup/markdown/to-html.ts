@@ -1,9 +1,12 @@
 import MarkdownIt, { type Env, type Token } from "markdown-it";
 import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_LINES, MAX_MARKDOWN_TOKENS } from "../limits.ts";
+import type { Notices } from "../notices.ts";
 import { footnotes } from "./footnotes.ts";
+import { formulas } from "./formulas.ts";
 import { frontMatterAsHtml } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
-import { eastAsianEmphasis, formulas, labelledLines, plainParagraphs } from "./inline.ts";
+import { eastAsianEmphasis, labelledLines, plainParagraphs, spacedImagePaths } from "./inline.ts";
+import { plainlyMeant } from "./lines.ts";
 import { tables } from "./tables.ts";
 
 // The parser silently drops what lies past `maxNesting`, so our own limit must come first.
@@ -13,7 +16,9 @@ parser.validateLink = () => true;
 parser.normalizeLink = (url) => url;
 parser.normalizeLinkText = (text) => text;
 for (const plugin of [footnotes, tables, alerts, tasks, contents, headingAnchors, autolinks]) parser.use(plugin);
-for (const plugin of [plainParagraphs, formulas, labelledLines, eastAsianEmphasis]) parser.use(plugin);
+for (const plugin of [plainParagraphs, formulas, labelledLines, eastAsianEmphasis, spacedImagePaths, plainlyMeant]) {
+  parser.use(plugin);
+}
 
 parser.block.State = class extends parser.block.State {
   override push(type: string, tag: string, nesting: Token["nesting"]): Token {
@@ -47,8 +52,20 @@ function checkLines(markdown: string): void {
   throw limitExceeded("The Markdown", MAX_MARKDOWN_LINES, "lines", "Add it in several calls.");
 }
 
-export function markdownToHtml(markdown: string): string {
+/** JSON that was escaped twice has `\n` wherever a line should end. */
+function hasEscapedLineEnds(markdown: string): boolean {
+  return !/[\r\n]/.test(markdown.trim()) && /\\n(\\n|[-*#>|] |\d+\. )/.test(markdown.replace(/`[^`]*`/g, ""));
+}
+
+export function markdownToHtml(markdown: string, notices?: Notices): string {
   checkLines(markdown);
+  if (hasEscapedLineEnds(markdown)) {
+    notices?.warn({
+      code: "unsupported_markup",
+      message:
+        "The Markdown has no line ends, only the two characters \\n, which are printed. Send it with real line ends.",
+    });
+  }
   const { html, rest } = frontMatterAsHtml(markdown.replace(/^\ufeff/, ""), parser.utils.escapeHtml);
   return html + parser.render(rest, { tokens: 0, cells: 0 });
 }

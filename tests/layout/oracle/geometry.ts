@@ -5,6 +5,7 @@ import { layoutAbsolute } from "../../../src/layout/positioned.ts";
 import { marginsAbove, sumOf } from "../../../src/layout/block/margins.ts";
 import { isElement } from "../../../src/markup/html/elements.ts";
 import { loadImages } from "../../../src/markup/html/images.ts";
+import { fontOf } from "../../../src/layout/inline/font.ts";
 import { readHtml } from "../../../src/markup/html/read.ts";
 import { Notices } from "../../../src/markup/notices.ts";
 import { DEFAULT_FONT } from "../../../src/model/theme.ts";
@@ -21,7 +22,7 @@ const PICTURE = { width: 80 * PX, height: 50 * PX };
 export async function boxesOf(html) {
   const notices = new Notices(), document = readHtml(html, notices), files = storedFiles(new Map());
   const pageArea = () => ({ width: SIDE, height: SIDE });
-  const cascade = await loadCascade(document, { font: DEFAULT_FONT, files, pageArea }, notices);
+  const cascade = await loadCascade(document, { font: DEFAULT_FONT, fontOf, files, pageArea }, notices);
   const images = await loadImages(document.pictures, () => Promise.resolve(PICTURE));
   const source = { kind: "html", text: html, font: DEFAULT_FONT };
   return { document, root: new BoxBuilder({ document, cascade, notices, images, inlineSvg, source }).build() };

@@ -3,6 +3,7 @@
 // An entry lists rectangles as [left, top, right, bottom].
 import { BoxBuilder } from "../../../src/boxes/builder.ts";
 import { layout } from "../../../src/layout/box.ts";
+import { fontOf } from "../../../src/layout/inline/font.ts";
 import { readHtml } from "../../../src/markup/html/read.ts";
 import { Notices } from "../../../src/markup/notices.ts";
 import { DEFAULT_FONT } from "../../../src/model/theme.ts";
@@ -15,7 +16,7 @@ export const PAGE = { width: 1500, height: 1500 };
 /** The box of the first `div` in a whole document. */
 export async function boxOf(html, prefix = "<!doctype html><body>") {
   const notices = new Notices(), document = readHtml(prefix + html, notices);
-  const cascade = await loadCascade(document, { font: DEFAULT_FONT, files: {}, pageArea: () => PAGE }, notices);
+  const cascade = await loadCascade(document, { font: DEFAULT_FONT, fontOf, files: {}, pageArea: () => PAGE }, notices);
   const root = new BoxBuilder({ document, cascade, notices, images: new Map(), source: { id: "" } }).build();
   await cascade.loadUsedFiles();
   const find = (box) => box.element?.tag === "div" ? box : box.children.map(find).find(Boolean);

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { parseColor } from "../../src/markup/color.ts";
+import { parseColor } from "../../src/style/color.ts";
 
 Deno.test("colours are read by name, hex, rgb and hsl, with alpha on white", () => {
   const cases = {
