@@ -39,6 +39,8 @@ export interface BoxExtras {
   marker?: Box;
   /** On the inline box that marks a footnote: the note, which goes to the foot of the mark's page. */
   note?: Box;
+  /** What `::first-line` makes of the style of a text on its first line. */
+  firstLine?: (style: Style) => Style;
   /** On a footnote, which has no parent: the box of its mark. */
   markedBy?: Box;
   /** The values that `string-set` gives here. */

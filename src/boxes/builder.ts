@@ -24,6 +24,7 @@ import { containerBox, isInFlowBlock } from "./containers.ts";
 import type { Landmarks } from "./content.ts";
 import { controlBox, CONTROLS } from "./controls.ts";
 import { Counters } from "./counters.ts";
+import { styleFirstLine } from "./first-line.ts";
 import { Footnotes } from "./footnotes.ts";
 import { GeneratedContent } from "./generated.ts";
 import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
@@ -194,6 +195,8 @@ export class BoxBuilder {
     if ((box.kind === "lines" || box.kind === "block") && this.#cascade.pseudoStyleOf(element, "first-letter", style)) {
       splitFirstLetter(box, (parent) => this.#cascade.pseudoStyleOf(element, "first-letter", parent)!);
     }
+    const firstLine = this.#cascade.pseudoStyleOf(element, "first-line", style);
+    if (firstLine) styleFirstLine(box, firstLine);
     return [box];
   }
 

@@ -11,6 +11,7 @@ const EXTREMES = [
   "div { text-wrap: pretty !important; text-align: justify !important; hyphens: auto; text-indent: -50% !important }",
   "div { writing-mode: vertical-rl; font-variant: small-caps }",
   "span { box-decoration-break: clone; padding: 0 10% !important; white-space: pre-wrap } div { direction: rtl }",
+  "div::first-line { font-size: 2em; font-variant: small-caps } div { text-wrap: balance }",
 ];
 
 const letters = (text) => [...text.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "")].sort().join("");
@@ -18,7 +19,7 @@ const textOf = (box) => box.text + box.children.map(textOf).join("");
 
 for (const [name, prefix] of [["a whole document", "<!doctype html><html lang=en>"], ["our own defaults", ""]]) {
   Deno.test(`every letter is set once, at a finite place, in ${name}`, async () => {
-    for (let seed = 0; seed < 7 * 9 * 4; seed++) {
+    for (let seed = 0; seed < EXTREMES.length * KINDS.length * 4; seed++) {
       const html = `<style>${EXTREMES[seed % EXTREMES.length]}</style>${randomLines(KINDS[seed % KINDS.length], seed)}`;
       const box = await boxOf(html, prefix), all = [...placed(layOut(box))];
       assert(all.every(({ fragment, x, y }) => Number.isFinite(x + y + fragment.width + fragment.height)), html);

@@ -90,6 +90,14 @@ Deno.test("an inline block stands on the first line of a flex container, and on 
   assert(beside > last);
 });
 
+Deno.test("::first-line styles as much text as fits in its own style, beside a drop cap too", async () => {
+  const text = "aaa <b>bbb</b> c dd eee",
+    first = "div::first-line { text-transform: uppercase; letter-spacing: 3.6pt }";
+  assertEquals(await linesOf(`<style>${first}</style>${div("width: 12ch", text)}`), ["AAA BBB", "c dd eee"]);
+  const cap = "div::first-letter { float: left; width: 4ch }";
+  assertEquals(await linesOf(`<style>${first} ${cap}</style>${div("width: 12ch", text)}`), ["aAA", "bbb c dd eee"]);
+});
+
 Deno.test("tabs stop every eight spaces in a whole document, and as tab-size says", async () => {
   const column = async (css) => (await runsOf(div(`white-space: pre; ${css}`, "ab\tc"))).at(-1).x / 7.2;
   assertAlmostEquals(await column(""), 8, 0.01);

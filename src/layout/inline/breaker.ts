@@ -77,7 +77,9 @@ export class LineBreaker {
     this.#measure = new Measure(content, inside.width, atomics.map((atomic) => atomic.width));
   }
 
-  layout(): Content {
+  /** `firstEnd` is where the first line must end at the latest. */
+  layout(firstEnd?: number): Content {
+    if (firstEnd) this.#plan = [firstEnd];
     const { content, inside } = this, { text, marks, box } = content, { lineClamp } = box.style;
     let start = 0, mark = 0, count = 0, baseline: number | undefined, lastBaseline: number | undefined;
     do {
@@ -121,7 +123,7 @@ export class LineBreaker {
     line.firstMark = mark;
     this.#bandHeight = font.above + font.below;
     const opensParagraph = start < content.text.length && (start === 0 || closesLine(content.text, start));
-    if ((textWrap === "balance" || textWrap === "pretty") && opensParagraph && !this.#floats) {
+    if ((textWrap === "balance" || textWrap === "pretty") && opensParagraph && !this.#floats && !this.#plan?.length) {
       this.#plan = planLines(this.#measure, this.#piece, this.inside.width, this.#indent)?.reverse();
     }
     const limit = this.#plan?.pop() ?? Infinity;

@@ -1,5 +1,5 @@
 // Flattens a block's inline content into one shaped text, with marks where its inline boxes open and close.
-import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
+import { type Box, isAbsolute, isFloat, textBox } from "../../boxes/box.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { missingGlyphWarning, type Warning } from "../../model/warning.ts";
 import { PX } from "../../style/length.ts";
@@ -58,6 +58,12 @@ export interface Mark {
   level: number | undefined;
 }
 
+/** The text before `end` is on the first line, which has a style of its own. */
+interface FirstLine {
+  restyle: (style: Style) => Style;
+  end: number;
+}
+
 /** All that does not depend on the width. */
 export class InlineContent implements ItemizedText {
   readonly root: InlineBox;
@@ -75,8 +81,8 @@ export class InlineContent implements ItemizedText {
   /** The most lines that it has been counted for, against the document's limit. */
   countedLines = 0;
 
-  constructor(readonly box: Box) {
-    const collector = new Collector(box);
+  constructor(readonly box: Box, firstLine?: FirstLine) {
+    const collector = new Collector(box, firstLine);
     this.root = collector.root;
     this.spans = collector.spans;
     this.marks = collector.marks;
@@ -132,7 +138,7 @@ class Collector {
   /** What came last: nothing on this line, a space that collapses, or anything else. */
   #after: "start" | "space" | "content" = "start";
 
-  constructor(box: Box) {
+  constructor(box: Box, private readonly firstLine: FirstLine | undefined) {
     this.#addAll(box.children, this.root = new InlineBox(box, undefined));
     this.#dropClosingSpace();
   }
@@ -179,24 +185,31 @@ class Collector {
   }
 
   #addText(box: Box, parent: InlineBox): void {
-    const { style } = box, collapses = collapsesSpaces(style), previous = this.spans.at(-1);
+    const { style } = box, collapses = collapsesSpaces(style);
     let text = collapseWhiteSpace(box.text, style);
     if (collapses && this.#after !== "content" && text.charCodeAt(0) === SPACE) {
       text = text.slice(1);
-      const held = this.#after === "space" && previous!.source.style.textWrap === "nowrap";
+      const held = this.#after === "space" && this.spans.at(-1)!.source.style.textWrap === "nowrap";
       if (held && style.textWrap !== "nowrap") this.collapsedBreaks.push(this.#length);
     }
     if (text === "") return;
     if (text[0] === "\n") this.#dropClosingSpace();
-    text = transformText(text, style, previous?.text ?? "");
-    if (style.smallCaps) this.#addSmallCaps(text, box, parent);
-    else this.#add(text, fontOf(style).text, box, parent);
+    const onFirstLine = this.firstLine ? Math.max(0, this.firstLine.end - this.#length) : 0;
+    if (onFirstLine > 0) {
+      const restyled = textBox(box.text, this.firstLine!.restyle(style));
+      restyled.parent = box.parent;
+      restyled.order = box.order;
+      this.#addCharacters(text.slice(0, onFirstLine), restyled, parent);
+    }
+    if (onFirstLine < text.length) this.#addCharacters(text.slice(onFirstLine), box, parent);
     const last = text.charCodeAt(text.length - 1);
     this.#after = isLineEnd(last) ? "start" : collapses && last === SPACE ? "space" : "content";
   }
 
-  #addSmallCaps(text: string, box: Box, parent: InlineBox): void {
-    const full = fontOf(box.style).text, small = { ...full, size: smallCapsSize(box.style) };
+  #addCharacters(source: string, box: Box, parent: InlineBox): void {
+    const text = transformText(source, box.style, this.spans.at(-1)?.text ?? ""), full = fontOf(box.style).text;
+    if (!box.style.smallCaps) return this.#add(text, full, box, parent);
+    const small = { ...full, size: smallCapsSize(box.style) };
     text.split(/((?:\p{Ll}\p{M}*)+)/u).forEach((part, i) => {
       if (part) this.#add(i % 2 ? upperCase(part, full.language) : part, i % 2 ? small : full, box, parent);
     });

@@ -5,6 +5,7 @@ import type { Content, Inside, Widths } from "../space.ts";
 import { hasEdges, isBlankLine, LineBreaker } from "./breaker.ts";
 import { collapsesSpaces } from "./characters.ts";
 import { InlineContent } from "./content.ts";
+import { layoutWithFirstLine } from "./first-line.ts";
 import { PlainText, plainText } from "./plain.ts";
 import { isVertical, layoutVertical } from "./vertical.ts";
 import { inlineWidths } from "./widths.ts";
@@ -36,10 +37,17 @@ function verticalLines(box: Box, inside: Inside): Content & { width: number } {
 }
 
 function horizontalLines(box: Box, inside: Inside): Content {
+  if (box.extras?.firstLine) return layoutWithFirstLine(box, box.extras.firstLine, inside);
   return plainOf(box)?.layout(inside) ?? new LineBreaker(contentOf(box), inside).layout();
 }
 
 function horizontalWidths(box: Box): Widths {
+  const restyle = box.extras?.firstLine;
+  if (restyle) {
+    const usual = inlineWidths(contentOf(box)),
+      first = inlineWidths(new InlineContent(box, { restyle, end: Infinity }));
+    return { min: usual.min, max: Math.max(usual.max, first.max) };
+  }
   return plainOf(box)?.widths() ?? inlineWidths(contentOf(box));
 }
 
