@@ -5,7 +5,8 @@ import { deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import { BOLD, CELL_LOOK, cellPadding, type Section, TABLE_GAP } from "./table-look.ts";
-import { part, PlainRow, tableBox } from "./table.ts";
+import { PlainRow } from "./table-plain-rows.ts";
+import { part, tableBox } from "./table.ts";
 
 const GROUPS = { head: "table-header-group", body: "table-row-group", foot: "table-footer-group" } as const;
 
@@ -30,7 +31,7 @@ export function tableFromRows(rows: string[][], titles: string[], parent: Style,
     return [group.adopt(
       rows.slice(start, end).map((texts) => {
         const row = new PlainRow(rowStyle, texts, cellStyles);
-        row.header = name === "head";
+        row.headers = name === "head" ? width : 0;
         return row;
       }),
     )];

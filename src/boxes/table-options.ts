@@ -4,7 +4,8 @@ import { NO_STROKE } from "../style/derive.ts";
 import type { Box } from "./box.ts";
 import { restyler, restyleTree } from "./restyle.ts";
 import { BOLD, STRONG_RULE } from "./table-look.ts";
-import { part, PlainRow, type TableParts } from "./table.ts";
+import { PlainRow } from "./table-plain-rows.ts";
+import { part, type TableParts } from "./table.ts";
 
 export function applyTableOptions(table: Box, { columns = [], footerRows = 0 }: TableOptions): void {
   const parts = table.table!;

@@ -6,6 +6,7 @@ import { TRANSPARENT } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, NO_STROKE, ZERO_SIDES } from "../style/derive.ts";
 import type { Display, Style } from "../style/style.ts";
 import { Box, isAbsolute } from "./box.ts";
+import { PlainRow, withPlainRows } from "./table-plain-rows.ts";
 import { restyled } from "./restyle.ts";
 
 export interface TableColumn {
@@ -23,17 +24,6 @@ export interface TableParts {
   columns: TableColumn[];
   /** What a tool asks of each column. */
   columnOptions: NonNullable<TableOptions["columns"]>;
-}
-
-/** A row whose cells are text alone, and so need no boxes. Like rows share one list of styles. */
-export class PlainRow extends Box {
-  /** Its cells are headers. */
-  header = false;
-
-  constructor(style: Style, readonly texts: readonly string[], public cellStyles: readonly Style[], element?: Element) {
-    super("table-part", style, element);
-    this.role = "TR";
-  }
 }
 
 type Wrap = (style: Style, children: Box[]) => Box;
@@ -116,6 +106,7 @@ function fixGroup(group: Box, wrap: Wrap): void {
       return cell;
     }));
   }
+  group.adopt(withPlainRows(rows));
 }
 
 function isCell(box: Box): boolean {

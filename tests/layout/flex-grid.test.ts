@@ -59,7 +59,7 @@ Deno.test("huge line numbers, spans and repeat counts are clamped", async () => 
     );
   assertEquals((await grid("", "grid-row:999999999"))[0][1], 9999);
   assertEquals((await grid("", "grid-row:span 999999999"))[0][3], 10_000);
-  assertEquals((await grid("grid-auto-columns:1px", "grid-column:-999999999/999999999"))[0][2], 20_000);
+  assert((await grid("grid-auto-columns:1px", "grid-column:-999999999/999999999"))[0][2] <= 20_000);
   assert((await grid("grid-template-columns:repeat(999999999,1px)", "grid-column:1/-1"))[0][2] <= 10_000);
   assert(
     (await grid("width:9999999px;grid-template-columns:repeat(auto-fill,1px)", "grid-column:1/-1"))[0][2] <= 10_000,

@@ -18,6 +18,8 @@ const OPENINGS = [
   "<table style='table-layout:fixed;width:90%'>",
   `<!doctype html>${BOOTSTRAP}<table class="table table-striped table-bordered">`,
 ];
+/** By the length of the row. Cells with attributes, and headers, are made plain later than bare cells are. */
+const TAGS = { 2: ["<td class=a>"], 3: ["<th>"] };
 const text = fc.constantFrom(
   "",
   "7",
@@ -35,7 +37,9 @@ Deno.test("plain rows are set and painted as rows of elements are", async () => 
       fc.asyncProperty(rows, async (rows) => {
         const [plain, general] = await Promise.all(
           [(text) => text, (text) => text && `<span>${text}</span>`].map((wrap) => {
-            const body = rows.map((row) => `<tr>${row.map((text) => `<td>${wrap(text)}`).join("")}`).join("");
+            const body = rows.map((row) =>
+              `<tr>${row.map((text, i) => (TAGS[row.length]?.[i] ?? "<td>") + wrap(text)).join("")}`
+            ).join("");
             return printed("add_html", { html: `${opening}<thead><tr><th>Head<tbody>${body}</table>` });
           }),
         );

@@ -30,8 +30,9 @@ interface Slots {
   shape: Shape;
   cells: Cell[];
   upright: Line;
-  /** The line between it and a like row below, and its shape between two given lines. */
-  linesAbove: Map<Slots, Line>;
+  /** By the row above. */
+  linesAbove: Map<Slots | undefined, Line>;
+  /** Its shape between different lines. */
   variants: Shape[];
 }
 
@@ -51,9 +52,8 @@ export function collapseBorders(grid: Grid): void {
         slots = { shape, cells, upright: uprightLine(grid, shape, cells), linesAbove: new Map(), variants: [] },
       );
     }
-    let line = above && slots.linesAbove.get(above);
-    line ??= levelLine(grid, above, slots);
-    if (above) slots.linesAbove.set(above, line);
+    let line = slots.linesAbove.get(above);
+    if (!line) slots.linesAbove.set(above, line = levelLine(grid, above, slots));
     levels.push(line);
     rows.push(slots);
   });

@@ -12,6 +12,8 @@ import type { ShownRow } from "./shown.ts";
 /** Under our own rules, a shorter row or span moves to the next page whole. */
 const UNSPLIT_SHARE_OF_PAGE = 1 / 3;
 
+const NO_CELLS: readonly CellAt[] = [];
+
 /** A cell that began on an earlier page. With `done`, only its box goes on. */
 interface Carried extends CellAt {
   resume: BreakToken | undefined;
@@ -26,8 +28,18 @@ export interface Start {
   carried: Carried[];
 }
 
+/** The rows from `start` up to `end`, the first of them at `top`. */
+interface Range {
+  start: Start;
+  end: number;
+  top: number;
+  /** Rows before this one are a header that must not be left alone. */
+  headEnd: number;
+}
+
 export interface Taken {
   shown: ShownRow[];
+  bottom: number;
   next: Start | undefined;
   forced?: Slice["forced"];
 }
@@ -48,32 +60,25 @@ export class RowBreaker {
   private readonly open: Open[];
   private readonly short: number;
 
-  /** Takes rows from `start` up to `end`, the first of them at `top`. `request.room` is where they must end. */
-  constructor(
-    private readonly rows: Rows,
-    private readonly start: Start,
-    private readonly end: number,
-    private readonly top: number,
-    private readonly request: SliceRequest,
-    /** Rows before this one are a header that must not be left alone. */
-    private readonly headEnd: number,
-  ) {
+  /** `request.room` is where the rows must end. */
+  constructor(private readonly rows: Rows, private readonly range: Range, private readonly request: SliceRequest) {
+    const { start, top } = range;
     this.open = start.carried.map((cell) => ({ ...cell, top, begins: false }));
     this.short = rows.grid.ours ? request.pageHeight * UNSPLIT_SHARE_OF_PAGE : 0;
   }
 
   take(): Taken | undefined {
-    const { rows, start, shown, request: { room } } = this;
+    const { rows, range: { start }, shown, request: { room } } = this;
     const carriedUntil = start.carried.reduce((last, cell) => Math.max(last, endOf(cell)), 0);
     let active = this.open.slice();
-    for (let row = start.row, top = this.top; row < this.end; row++) {
+    for (let row = start.row, top = this.range.top; row < this.range.end; row++) {
       if (!rows.isShown(row)) continue;
-      const forced = shown.length > 0 && row > this.headEnd ? this.forcedAbove(row) : undefined;
+      const forced = shown.length > 0 && row > this.range.headEnd ? this.forcedAbove(row) : undefined;
       if (forced) return { ...this.cutAbove(shown.length, row), forced };
 
       const used = row === start.row ? start.used : undefined;
       let height = row < carriedUntil ? Math.max(0, rows.bareHeights[row] - (used ?? 0)) : rows.heights[row];
-      for (const cell of used === undefined ? rows.spans.get(row) ?? [] : []) {
+      for (const cell of used === undefined ? rows.spans.get(row) ?? NO_CELLS : NO_CELLS) {
         active.push(this.open[this.open.push({ ...cell, resume: undefined, done: false, top, begins: true }) - 1]);
       }
       if (active.length > 0) {
@@ -86,7 +91,7 @@ export class RowBreaker {
       if (top + height > room + EPSILON || (used === undefined && this.breaksInside(row))) return this.breakAtLast();
       top += height + rows.spacing;
     }
-    return this.cutAbove(shown.length, this.end);
+    return this.cutAbove(shown.length, this.range.end);
   }
 
   private forcedAbove(row: number): Slice["forced"] {
@@ -130,15 +135,15 @@ export class RowBreaker {
   /** The last row that was taken does not fit. */
   private breakAtLast(): Taken | undefined {
     const { shown, rows: { grid }, request } = this, at = shown.length - 1, { row, height } = shown[at];
-    const { rowStyle, section, cells } = grid.shapes[row], resumed = at === 0 && this.start.used !== undefined;
+    const { rowStyle, section, cells } = grid.shapes[row], resumed = at === 0 && this.range.start.used !== undefined;
     const avoided = [rowStyle, section.box.style, ...cells.map(({ style }) => style)]
       .some(({ breakInside }) => avoidsBreak(breakInside, request)) && (!grid.ours || height <= request.pageHeight);
-    const splits = resumed || this.breaksInside(row) || (height > this.short && row >= this.headEnd && !avoided);
+    const splits = resumed || this.breaksInside(row) || (height > this.short && row >= this.range.headEnd && !avoided);
     const within = splits ? this.cutWithin(false) : undefined;
     if (within) return within;
 
     /** A break above this place would leave the header alone, or nothing at all. */
-    const earliest = shown.findIndex((each) => each.row >= this.headEnd) + 1 || Infinity;
+    const earliest = shown.findIndex((each) => each.row >= this.range.headEnd) + 1 || Infinity;
     let cut = at;
     while (cut >= earliest && this.avoidsBreakAbove(cut)) cut--;
     if (cut >= earliest) return this.cutAbove(cut, shown[cut].row);
@@ -161,10 +166,12 @@ export class RowBreaker {
 
   /** Keeps `count` of the rows that were taken. `row` is the next. */
   private cutAbove(count: number, row: number): Taken {
-    const shown = this.shown.slice(0, count), last = shown.at(-1), limit = last ? last.top + last.height : this.top;
+    const shown = this.shown.slice(0, count),
+      last = shown.at(-1),
+      limit = last ? last.top + last.height : this.range.top;
     const cells = this.open.filter((cell) => cell.row < row && (!cell.begins || endOf(cell) > row));
     const carried = this.record(shown, cells, cells.map((cell) => this.partOf(cell, limit, endOf(cell) <= row)), row);
-    return { shown, next: row < this.end ? { row, used: undefined, carried } : undefined };
+    return { shown, bottom: limit, next: row < this.range.end ? { row, used: undefined, carried } : undefined };
   }
 
   private partOf(cell: Open, limit: number, force: boolean): Slice | undefined {
@@ -173,7 +180,7 @@ export class RowBreaker {
 
   /** Ends the page inside the last row. Each cell keeps what fits, and the rest is carried. */
   private cutWithin(force: boolean): Taken | undefined {
-    const { rows, start, request: { room } } = this,
+    const { rows, range: { start }, request: { room } } = this,
       shown = this.shown.slice(),
       last = shown.pop()!,
       { row, top } = last;
@@ -184,7 +191,7 @@ export class RowBreaker {
     const cells = [...this.open.filter((cell) => !cell.begins || endOf(cell) > row), ...own];
     const parts = cells.map((cell) => this.partOf(cell, limit, force || endOf(cell) <= row));
     const stuck = cells.some((cell, i) => !parts[i] && !cell.done && (cell.row === row || endOf(cell) === row + 1));
-    if (stuck || (!force && limit - top < EPSILON)) return undefined;
+    if (stuck || (!force && (limit - top < EPSILON || own.some((cell) => this.lacksOnlyEdge(cell))))) return undefined;
 
     const reach = cells.reduce((low, cell, i) => Math.max(low, cell.top + (parts[i]?.fragment.height ?? 0)), top);
     const contentGoesOn = parts.some((part, i) => part?.resume && endOf(cells[i]) === row + 1);
@@ -194,7 +201,18 @@ export class RowBreaker {
     shown.push({ ...last, height });
     const carried = this.record(shown, cells, parts, row + Number(ended));
     const next = ended ? { row: row + 1, used: undefined, carried } : { row, used: (used ?? 0) + height, carried };
-    return { shown, next: next.row < this.end ? next : undefined, forced: parts.find((part) => part?.forced)?.forced };
+    return {
+      shown,
+      bottom: top + height,
+      next: next.row < this.range.end ? next : undefined,
+      forced: parts.find((part) => part?.forced)?.forced,
+    };
+  }
+
+  /** A browser would rather move a row than break above a cell's bottom padding. */
+  private lacksOnlyEdge(cell: Open): boolean {
+    const { height, children } = naturalFragment(this.rows, cell), room = this.request.room - cell.top + EPSILON;
+    return !this.rows.grid.ours && height > room && children.every(({ y, fragment }) => y + fragment.height <= room);
   }
 
   /** Gives the rows their cells' parts, and returns the cells that cover the `next` row. */
@@ -205,11 +223,11 @@ export class RowBreaker {
       let at = shown.findIndex((each) => each.row >= row);
       if (at < 0) at = shown.length;
       if (shown[at]?.row !== row) {
-        shown.splice(at, 0, { row, top: this.top, height: 0, repeated: false, ghost: true, cut: undefined });
+        shown.splice(at, 0, { row, top: this.range.top, height: 0, repeated: false, ghost: true, cut: undefined });
       }
       (shown[at].cut ??= new Map()).set(index, {
         content: part?.fragment,
-        complete: begins && part !== undefined && !part.resume,
+
         begins,
         ends,
       });

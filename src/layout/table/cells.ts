@@ -7,12 +7,10 @@ import { EPSILON } from "../space.ts";
 import { paintLine } from "./plain.ts";
 import type { CellAt, Rows } from "./rows.ts";
 
-/** What one page has of a cell that a break cuts. */
+/** What one page has of a cell that a break cuts. Its content stands at the top, however it is aligned. */
 export interface CellPart {
   /** Unset where none of its content is here. */
   content: Fragment | undefined;
-  /** All of its content is here. */
-  complete: boolean;
   begins: boolean;
   ends: boolean;
 }
@@ -46,7 +44,7 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
     drop = placed.align === "baseline"
       ? rows.dropOf(row, placed, index, height)
       : share * Math.max(0, height - whole.naturalHeight!);
-  } else if (!part || part.complete) drop = rows.dropOf(row, placed, index, height);
+  } else if (!part) drop = rows.dropOf(row, placed, index, height);
 
   const hidden = style.emptyCells === "hide" && style.borderCollapse === "separate" && !whole.drawing &&
     whole.children.length === 0;

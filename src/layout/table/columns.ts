@@ -27,9 +27,10 @@ export function percentOf(size: Size): number | undefined {
   return typeof size === "object" ? size.percent : undefined;
 }
 
-export function edgesAcross({ style, border }: Cell): number {
-  const { left, right } = edgesOf(style, 0, border);
-  return left + right;
+export function edgesAcross(cell: Cell): number {
+  if (!Number.isNaN(cell.across)) return cell.across;
+  const { left, right } = edgesOf(cell.style, 0, cell.border);
+  return cell.across = left + right;
 }
 
 /** A length in points as the width of a cell's border box. */

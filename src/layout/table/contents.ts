@@ -1,9 +1,11 @@
 // What cells hold. Most hold one line of simple text, which is measured and painted with no boxes or fragments.
 import { Box, textBox } from "../../boxes/box.ts";
-import { PlainRow } from "../../boxes/table.ts";
+import { holdsTextAlone, PlainRow } from "../../boxes/table-plain-rows.ts";
+import { createElement } from "../../markup/html/elements.ts";
 import type { TextStyle } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { contentWidths } from "../box.ts";
 import { holdsOf } from "../fragment.ts";
 import { collapsesSpaces, collapseWhiteSpace } from "../inline/characters.ts";
@@ -41,11 +43,12 @@ export class Contents {
     this.lineWidths = new Float64Array(grid.rows.length * grid.columnCount);
     let style: Style | undefined, font: TextStyle | null = null;
     for (let row = 0; row < grid.rows.length; row++) {
+      checkpoint();
       for (const cell of grid.shapes[row].cells) {
         if (cell.index < 0) continue;
         if (cell.style !== style) font = plainFontOf(style = cell.style);
         const slot = this.slotOf(row, cell);
-        let text = font && (!cell.box || holdsTextAlone(cell.box)) ? sourceText(grid, row, cell) : undefined;
+        let text = font && (!cell.box || isBareText(cell.box)) ? sourceText(grid, row, cell) : undefined;
         if (text && collapsesSpaces(style) && LOOSE_SPACE.test(text)) {
           this.texts.set(slot, text = collapseWhiteSpace(text, style).replace(/^ | $/g, ""));
         }
@@ -72,10 +75,14 @@ export class Contents {
   }
 
   /** A box with no content, to stand for a cell of a plain row in tags and painting. */
-  standIn(row: number, { style }: Cell): Box {
-    const parent = this.grid.rows[row], box = inPlaceOf(parent, new Box("lines", style));
+  standIn(row: number, cell: Cell): Box {
+    const parent = this.grid.rows[row], scope = headerScope(this.grid, row, cell);
+    const box = inPlaceOf(
+      parent,
+      new Box("lines", cell.style, scope && createElement("th", parent.element, { scope })),
+    );
     box.parent = parent;
-    if (parent.role) box.role = parent instanceof PlainRow && parent.header ? "TH" : "TD";
+    if (parent.role) box.role = scope ? "TH" : "TD";
     return box;
   }
 
@@ -110,16 +117,20 @@ export function sourceText({ rows }: Grid, row: number, { box, index }: Cell): s
   return box ? paragraphText(box) : index < 0 ? "" : (rows[row] as PlainRow).texts[index] ?? "";
 }
 
+/** Unset for a cell of a plain row that is no header. */
+export function headerScope({ rows, headEnd }: Grid, row: number, { index }: Cell): "Row" | "Column" | undefined {
+  const box = rows[row];
+  return box instanceof PlainRow && index >= 0 && index < box.headers ? row < headEnd ? "Column" : "Row" : undefined;
+}
+
 /** A box that is made during layout is read where the one that it belongs to is. */
 export function inPlaceOf({ order }: Box, box: Box): Box {
   box.order = order;
   return box;
 }
 
-function holdsTextAlone(box: Box): boolean {
-  const { kind, children, style, extras } = box;
-  if (holdsOf(box) !== 0 || extras?.link !== undefined || (kind !== "lines" && kind !== "block")) return false;
-  return children.length === 0 || (children.length === 1 && children[0].kind === "text" && children[0].style === style);
+function isBareText(box: Box): boolean {
+  return holdsTextAlone(box) && holdsOf(box) === 0 && box.extras?.link === undefined;
 }
 
 function paragraphText(box: Box): string | undefined {

@@ -4,14 +4,17 @@ import type { Sides } from "../../model/style.ts";
 import { deriveStyle } from "../../style/derive.ts";
 import { type BreakToken, type Child, Fragment, NO_SIDES, type Slice, type SliceRequest } from "../fragment.ts";
 import { avoidsBreak } from "../fragmentation/break-rules.ts";
+import { clamp } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
-import { RowBreaker, type Start } from "./breaking.ts";
+import { RowBreaker, type Start, type Taken } from "./breaking.ts";
 import type { Rows } from "./rows.ts";
 import { rowFragments, type ShownRow } from "./shown.ts";
 
 /** A header or footer that is taller than this share of a page is set once, like any other rows. */
 const REPEATED_SHARE_OF_PAGE = { ours: 0.4, browser: 0.25 };
+
+const TOP: Start = { row: 0, used: undefined, carried: [] };
 
 interface Token extends BreakToken {
   start: Start;
@@ -55,50 +58,51 @@ export class GridFragment extends GridPart {
 
   override slice(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
     const { rows } = this, { grid, spacing, across: { edges } } = rows, { headEnd, footStart, parts, ours } = grid;
-    const count = grid.rows.length,
-      start = (resume as Token | undefined)?.start ?? { row: 0, used: undefined, carried: [] };
+    const { room } = request, count = grid.rows.length, start = (resume as Token | undefined)?.start ?? TOP;
     if (count === 0) return request.force ? { fragment: this } : undefined;
     const headHeight = this.repeatedHeight(parts.head, 0, headEnd, request);
     const footHeight = ours ? 0 : this.repeatedHeight(parts.foot, footStart, count, request);
-    const end = footHeight > 0 ? footStart : count, collapsed = this.border === NO_SIDES && grid.shapes[0].lines;
+    const end = footHeight > 0 ? footStart : count, showsHead = headHeight > 0 && start.row >= headEnd;
 
-    const showsHead = headHeight > 0 && start.row >= headEnd && resume !== undefined;
-    const first = (!resume || (collapsed && (showsHead || ours)) ? edges.top : 0) +
-      (!resume || showsHead || start.used === undefined ? spacing : 0);
-    const below = footHeight + (footHeight > 0 ? spacing : 0), last = edges.bottom + (footHeight > 0 ? 0 : spacing);
-    const take = (room: number): ReturnType<RowBreaker["take"]> =>
-      new RowBreaker(
-        rows,
-        start,
-        end,
-        first + (showsHead ? headHeight : 0),
-        { ...request, room },
-        headHeight > 0 ? headEnd : 0,
-      )
-        .take();
-    const bottomOf = (shown: ShownRow[]): number => shown.length > 0 ? shown.at(-1)!.top + shown.at(-1)!.height : first;
-    let taken = take(request.room - below - (collapsed ? edges.bottom : 0));
+    // Half of a collapsed border lies outside the rows. A browser lets that be cut off, unless the rows repeat.
+    const collapsed = grid.shapes[0].lines !== undefined, spaced = start.used === undefined && start.carried.length > 0;
+    const top = !resume
+      ? edges.top + spacing
+      : collapsed && (showsHead || ours)
+      ? edges.top
+      : spaced && !showsHead
+      ? spacing
+      : 0;
+    const limit = room - footHeight - (collapsed && (ours || footHeight > 0) ? edges.bottom : 0);
+    const range = { start, end, top: top + (showsHead ? headHeight : 0), headEnd: headHeight > 0 ? headEnd : 0 };
+    const take = (room: number): Taken | undefined => new RowBreaker(rows, range, { ...request, room }).take();
     // The table's bottom edge does not go to the next page alone.
-    if (taken && !taken.next && bottomOf(taken.shown) + below + last > request.room + EPSILON) {
-      taken = take(request.room - below - last);
-    }
+    const lastLimit = room - footHeight - edges.bottom, first = take(limit);
+    const taken = first && !first.next && first.bottom > lastLimit + EPSILON ? take(lastLimit) : first;
     if (!taken) return undefined;
 
-    const { next, forced } = taken, bottom = bottomOf(taken.shown), consumed = resume?.consumed ?? 0;
+    const { next, forced, bottom } = taken,
+      footTop = next ? clamp(bottom + spacing, { min: bottom, max: limit }) : bottom + spacing;
     const shown = [
-      ...showsHead ? stacked(rows, 0, headEnd, first, true) : [],
+      ...showsHead ? stacked(rows, 0, headEnd, top, true) : [],
       ...taken.shown,
-      ...stacked(rows, end, count, bottom + spacing, next !== undefined),
+      ...stacked(rows, end, count, footTop, next !== undefined),
     ];
-    const height = !next ? bottom + below + last : ours ? bottom : Math.max(bottom + below, request.room);
-    const part = new GridPart(rows, height, () => shown);
-    part.border = cutSides(this.border, !resume, !next);
+    // The spacing after the last row gives way at the end of a page.
+    const closing = footHeight + clamp(lastLimit - bottom, { min: 0, max: spacing }) + edges.bottom;
+    const height = !next ? bottom + closing : ours ? bottom : Math.max(bottom + footHeight, room);
+    const token: Token | undefined = next && { consumed: (resume?.consumed ?? 0) + height, start: next };
+    return { fragment: this.part(shown, height, resume, !next), resume: token, forced };
+  }
+
+  private part(shown: ShownRow[], height: number, resume: BreakToken | undefined, ends: boolean): Fragment {
+    const part = new GridPart(this.rows, height, () => shown), consumed = resume?.consumed ?? 0;
+    part.border = cutSides(this.border, !resume, ends);
     part.baseline = resume ? undefined : this.baseline;
-    for (const { row, repeated } of shown) if (!repeated) part.holds |= rows.holds[row];
-    const whole = next ? Math.max(this.height, consumed + height + 1) : consumed + height;
-    if (resume || next) part.whole = { x: 0, y: -consumed, width: this.width, height: whole };
-    const token: Token | undefined = next && { consumed: consumed + height, start: next };
-    return { fragment: part, resume: token, forced };
+    for (const { row, repeated } of shown) if (!repeated) part.holds |= this.rows.holds[row];
+    const whole = ends ? consumed + height : Math.max(this.height, consumed + height + 1);
+    if (resume || !ends) part.whole = { x: 0, y: -consumed, width: this.width, height: whole };
+    return part;
   }
 
   /** With the spacing below it. 0 for a group that does not repeat. */

@@ -1,6 +1,7 @@
 // A table's cells in their slots: CSS Tables, section 3.3.
 import type { Box } from "../../boxes/box.ts";
-import { PlainRow, type TableParts } from "../../boxes/table.ts";
+import { PlainRow } from "../../boxes/table-plain-rows.ts";
+import type { TableParts } from "../../boxes/table.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Sides } from "../../model/style.ts";
 import { deriveStyle } from "../../style/derive.ts";
@@ -26,6 +27,8 @@ export interface Cell {
   spans: boolean;
   /** Used widths. */
   border: Sides;
+  /** Its left and right padding and border, once `edgesAcross` has found them. */
+  across: number;
 }
 
 /** The borders along a grid line, where they collapse: one for each column, or across a row one for each line. */
@@ -82,15 +85,15 @@ export class Grid {
 
   private addSection(box: Box, rowCount: number): void {
     const start = this.rows.length, section = { box, start, end: start + box.children.length };
-    const like = new Map<readonly Style[], Shape>();
+    const like = new Map<readonly Style[], Map<Style, Shape>>();
     /** For each column, the first row that no span from above covers. */
     const freeFrom: number[] = [];
     let coveredUntil = 0;
     this.sections.push(section);
     for (const row of box.children) {
       const index = this.rows.push(row) - 1, key = row instanceof PlainRow && index >= coveredUntil && row.cellStyles;
-      let shape = key ? like.get(key) : undefined;
-      if (shape?.rowStyle !== row.style) {
+      let shape = key ? like.get(key)?.get(row.style) : undefined;
+      if (!shape) {
         shape = { cells: cellsOf(row, section.end - index), section, rowStyle: row.style, lines: undefined };
         let column = 0;
         for (const cell of shape.cells) {
@@ -106,9 +109,9 @@ export class Grid {
           coveredUntil = Math.max(coveredUntil, index + cell.rowSpan);
           this.hasRowSpans = true;
         }
-        if (key) like.set(key, shape);
+        if (key) like.set(key, (like.get(key) ?? new Map()).set(row.style, shape));
       }
-      this.shapes.push(shape!);
+      this.shapes.push(shape);
     }
   }
 
@@ -168,5 +171,5 @@ function cellsOf(row: Box, rowsLeft: number): Cell[] {
 function newCell(style: Style, box: Box | undefined, index: number, rowsLeft: number): Cell {
   const colSpan = Math.min(MAX_COL_SPAN, box?.extras?.colSpan || 1);
   const rowSpan = Math.min(rowsLeft, (box?.extras?.rowSpan ?? 1) || rowsLeft);
-  return { style, box, index, column: 0, colSpan, rowSpan, spans: colSpan > 1, border: borderOf(style) };
+  return { style, box, index, column: 0, colSpan, rowSpan, spans: colSpan > 1, border: borderOf(style), across: NaN };
 }

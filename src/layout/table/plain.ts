@@ -1,5 +1,4 @@
 // Paints rows of plain cells straight from their text, so that a long table has no object for each cell.
-import type { PlainRow } from "../../boxes/table.ts";
 import type { Canvas, Drawing } from "../../model/canvas.ts";
 import { alphaOf, type Color } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
@@ -10,6 +9,7 @@ import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
 import { EPSILON } from "../space.ts";
 import type { PlacedCell } from "./across.ts";
 import { backdropsOf } from "./backdrops.ts";
+import { headerScope } from "./contents.ts";
 import type { Shape } from "./grid.ts";
 import type { Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
@@ -110,14 +110,14 @@ export function plainDrawings(rows: Rows, shown: ShownRow[], tagsRows: boolean):
   const paintText = (canvas: Canvas, x: number, y: number): void => {
     const tagged = canvas.tagged && isTable;
     for (const { row, top, height } of shown) {
-      const cells = rows.cellsOf(row), { header } = grid.rows[row] as PlainRow;
+      const cells = rows.cellsOf(row);
       if (tagged && tagsRows) canvas.begin({ role: "TR" });
       for (let index = 0; index < cells.length; index++) {
         const placed = cells[index], { edges, cell: { style } } = placed;
-        const language = style.language === grid.style.language ? undefined : style.language;
         if (canvas.tagged) {
-          const role = placed.repeated ? "Artifact" : !tagged ? "P" : header ? "TH" : "TD";
-          canvas.begin({ role, scope: role === "TH" ? "Column" : undefined, language });
+          const scope = tagged ? headerScope(grid, row, placed.cell) : undefined;
+          const role = placed.repeated ? "Artifact" : !tagged ? "P" : scope ? "TH" : "TD";
+          canvas.begin({ role, scope, language: style.language === grid.style.language ? undefined : style.language });
         }
         const drop = rows.dropOf(row, placed, index, height);
         paintLine(canvas, rows, row, placed, x + placed.x + edges.left, y + top - origin + edges.top + drop);

@@ -1,9 +1,9 @@
 // What our own rules read from a table's text: its direction, its columns of numbers, and so each cell's alignment.
 import { restyler, restyleTree } from "../../boxes/restyle.ts";
-import { PlainRow } from "../../boxes/table.ts";
+import { PlainRow } from "../../boxes/table-plain-rows.ts";
 import type { Style } from "../../style/style.ts";
 import { dominantDirection, mayRunRightToLeft } from "../../text/bidi.ts";
-import { sourceText } from "./contents.ts";
+import { headerScope, sourceText } from "./contents.ts";
 import type { Cell, Grid } from "./grid.ts";
 import { isBlank, isNumber } from "./numbers.ts";
 
@@ -22,7 +22,9 @@ export function findNumbers(grid: Grid): (boolean | undefined)[] {
   const numeric = new Array<boolean | undefined>(grid.columnCount).fill(undefined);
   for (let row = grid.headEnd; row < grid.footStart; row++) {
     for (const cell of grid.shapes[row].cells) {
-      if (numeric[cell.column] === false || cell.colSpan > 1 || cell.box?.role === "TH") continue;
+      if (
+        numeric[cell.column] === false || cell.colSpan > 1 || cell.box?.role === "TH" || headerScope(grid, row, cell)
+      ) continue;
       const text = sourceText(grid, row, cell);
       if (text !== undefined && isNumber(text)) numeric[cell.column] = true;
       else if (text === undefined || !isBlank(text)) numeric[cell.column] = false;

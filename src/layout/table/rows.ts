@@ -1,4 +1,5 @@
 // A table's rows at known column widths: their cells laid out, and their heights. CSS Tables, section 3.10.
+import { checkpoint } from "../../workers/task.ts";
 import { layout } from "../box.ts";
 import { type Fragment, holdsOf } from "../fragment.ts";
 import { EPSILON, type Space } from "../space.ts";
@@ -143,9 +144,11 @@ export class Rows {
   private measureRow(row: number): void {
     const cells = this.cellsOf(row), box = this.grid.rows[row];
     let height = typeof box.style.height === "number" ? box.style.height : 0, ascent = -Infinity, descent = -Infinity;
+    checkpoint();
     this.holds[row] = holdsOf(box);
     for (let index = 0; index < cells.length; index++) {
       const placed = cells[index], { cell, edges } = placed;
+      if (cell.index < 0 && !this.grid.style.dataTable) continue;
       const fits = this.contents.lineWidth(row, cell) <= Math.max(0, placed.width - edges.left - edges.right) + EPSILON;
       if (!fits && !this.isBlank(row, placed)) this.layoutCell(row, cells, index);
       const natural = this.naturalHeight(row, placed, index);

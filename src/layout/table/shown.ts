@@ -1,6 +1,6 @@
 // The fragments of the rows that one page shows. They are made when they are asked for, and not kept.
 import { Box } from "../../boxes/box.ts";
-import { PlainRow } from "../../boxes/table.ts";
+import { PlainRow } from "../../boxes/table-plain-rows.ts";
 import type { Rect } from "../../model/frames.ts";
 import { shiftRelative } from "../box.ts";
 import { type Child, Fragment, holdsOf } from "../fragment.ts";

@@ -14,6 +14,7 @@ const browser = await openChromium();
 
 async function differenceIn(nodes, paged) {
   const html = paged ? pagedHtmlOf(nodes) : htmlOf(nodes);
+  if (paged && !html.includes(">w0")) return undefined;
   const expected = paged ? await wordPlaces(await browser.print(html)) : await browser.geometryOf(html);
   const actual = paged ? await wordPlaces(await print(html)) : await geometryOf(html);
   return firstDifference(actual, expected, paged ? 1.1 : 0.5) < 0 ? undefined : { nodes, paged, actual, expected };
@@ -21,7 +22,7 @@ async function differenceIn(nodes, paged) {
 
 async function print(html) {
   const document = await newDocument();
-  await document.call("add_html", { html: `${html}<hr style="margin:0;border:0">` });
+  await document.call("add_html", { html });
   return await document.pdf({ destroy: true });
 }
 

@@ -243,7 +243,7 @@ export function* simpler(nodes) {
       if (node.includes(" ")) yield nodes.with(i, node.slice(0, node.lastIndexOf(" ")));
       continue;
     }
-    if (node.tag === "div") yield nodes.toSpliced(i, 1, ...node.children);
+    if (node.tag === "div") yield nodes.toSpliced(i, 1, ...node.children ?? []);
     for (const children of simpler(node.children ?? [])) yield nodes.with(i, { ...node, children });
     for (const key of ["style", "attributes"]) {
       for (let at = 0; at < (node[key]?.length ?? 0); at++) {
