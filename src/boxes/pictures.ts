@@ -4,6 +4,7 @@ import { type Notices, shortened } from "../markup/notices.ts";
 import type { Image } from "../model/image.ts";
 import { deriveStyle } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
+import type { Filter } from "../style/values.ts";
 import { Box, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "./replaced.ts";
@@ -21,6 +22,9 @@ export function replacedBox(replaced: Replaced, style: Style, element: Element):
 /** An `img`; or, where it could not be read, its alternative text and a warning. */
 export function imageBox(element: Element, style: Style, image: Image | string, notices: Notices): Box {
   const { src = "", alt = element.attributes["aria-label"] } = element.attributes;
+  for (const filter of style.filter ?? []) {
+    if (!actsOnPictures(filter)) notices.ignore(`filter: ${filter.kind}() on a picture`, element);
+  }
   if (typeof image !== "string") return asFigure(replacedBox(pictureOf(image), style, element), alt);
   notices.warn(
     { code: "missing_image", message: `The image ${JSON.stringify(shortened(src))} is left out. ${image}` },
@@ -56,4 +60,9 @@ export function withoutLineAround(paragraph: Box): void {
   });
   paragraph.kind = "block";
   paragraph.adopt(shown);
+}
+
+/** A picture is filtered by blending, and no blend mode adds saturation or turns a hue. */
+function actsOnPictures(filter: Filter): boolean {
+  return filter.kind === "saturate" ? filter.amount <= 1 : filter.kind !== "hue-rotate" || filter.amount % 360 === 0;
 }

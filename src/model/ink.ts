@@ -1,7 +1,7 @@
 import { type Bounds, boundsFrom, grown, intersection, NOTHING, transformed, union } from "./bounds.ts";
 import type { Frame, GroupFrame, Pen } from "./frames.ts";
 import { chain, rotation, translation } from "./matrix.ts";
-import { pathBounds } from "./path.ts";
+import { hullOf } from "./path.ts";
 
 /** In ems: how far glyphs usually reach above and below the baseline. */
 const ASCENT = 1, DESCENT = 0.25;
@@ -25,7 +25,7 @@ export function frameBounds(frame: Frame): Bounds {
     case "image":
       return boundsFrom(frame.x, frame.y, frame.width, frame.height);
     case "path":
-      return grown(pathBounds(frame.steps), reachOf(frame.stroke));
+      return grown(hullOf(frame.steps), reachOf(frame.stroke));
     case "text": {
       const { x, y, rotate = 0, run: { width, size } } = frame;
       const box = grown([0, -size * ASCENT, width, size * DESCENT], reachOf(frame.stroke));
@@ -40,7 +40,7 @@ export function frameBounds(frame: Frame): Bounds {
 }
 
 function groupBounds({ frames, clip, transform }: GroupFrame): Bounds {
-  const bounds = clip ? intersection(inkBounds(frames), pathBounds(clip.steps)) : inkBounds(frames);
+  const bounds = clip ? intersection(inkBounds(frames), hullOf(clip.steps)) : inkBounds(frames);
   if (bounds[0] > bounds[2] || bounds[1] > bounds[3]) return NOTHING;
   return transform ? transformed(bounds, transform) : bounds;
 }

@@ -81,6 +81,18 @@ export function followPath(steps: readonly PathStep[], visit: (x: number, y: num
   }
 }
 
+/** Of its control points, which is quicker and never too small. */
+export function hullOf(steps: readonly PathStep[]): Bounds {
+  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  for (const step of steps as unknown as number[][]) {
+    for (let i = 1; i < step.length; i += 2) {
+      left = Math.min(left, step[i]), right = Math.max(right, step[i]);
+      top = Math.min(top, step[i + 1]), bottom = Math.max(bottom, step[i + 1]);
+    }
+  }
+  return [left, top, right, bottom];
+}
+
 /** Of the outline itself, not of its control points. */
 export function pathBounds(steps: readonly PathStep[]): Bounds {
   let [left, top, right, bottom] = NOTHING;

@@ -6,6 +6,7 @@ import { alphaOf, type Sides } from "../model/style.ts";
 import { definite, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { BackgroundLayer, CssImage } from "../style/values.ts";
+import { SIDES, stripOf } from "./border.ts";
 import { gradientInk } from "./gradient.ts";
 import { edgeOf, inset, type Point, type Shape, shapeOf, sticksOut } from "./shape.ts";
 
@@ -30,7 +31,7 @@ export function paintBackground(frames: Frame[], shape: Shape): void {
   if (alphaOf(color) > 0 && edge !== "text") {
     own.push(filled(edge === "border-box" ? shown : edgeOf(shape, outer, edge), color));
   }
-  if (layers) paintLayers(own, layers, shape);
+  if (layers) paintLayers(own, layers, shape, hasSolidBorder(shape));
   if (blends) frames.push({ kind: "group", frames: own, isolated: true });
 }
 
@@ -53,9 +54,8 @@ export function paintForText(fragment: Fragment, x: number, y: number, grid: Poi
   return { kind: "tile", frames: [cell], width: area.width, height: area.height, matrix: translation(area.x, area.y) };
 }
 
-/** The first layer is the topmost. */
-export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[], shape: Shape): void {
-  const solid = hasSolidBorder(shape);
+/** The first layer is the topmost. With `solid`, a border will hide what lies under it. */
+export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[], shape: Shape, solid = false): void {
   for (const layer of layers.toReversed()) {
     const area = edgeOf(shape, shape.outer, solid && layer.clip === "border-box" ? "padding-box" : layer.clip);
     const painted = layerFrames(layer, area, edgeOf(shape, shape.whole, layer.origin));
@@ -64,10 +64,20 @@ export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[],
   }
 }
 
+export function paintBorderImage(frames: Frame[], gradient: CssImage, { outer, whole, border }: Shape): void {
+  const area = { ...outer, radii: undefined };
+  // Where a side has no width, a ring would leave a hairline.
+  const strips = SIDES.filter((side) => border[side] > 0).flatMap((side) =>
+    rectPath(stripOf(area, border, side, true))
+  );
+  frames.push({ kind: "group", clip: { steps: strips }, frames: tileFrames(gradient, whole, area) });
+}
+
 function hasSolidBorder({ border, style }: Shape): boolean {
   const hides = (side: keyof Sides): boolean =>
     border[side] === 0 || (style.border[side].style === "solid" && alphaOf(style.border[side].color) === 1);
-  return style.display !== "table-cell" && hides("top") && hides("right") && hides("bottom") && hides("left");
+  return style.display !== "table-cell" && !style.borderImage && hides("top") && hides("right") && hides("bottom") &&
+    hides("left");
 }
 
 function filled(area: RoundedRect, paint: Paint): Frame {

@@ -5,22 +5,27 @@ import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
 import { alphaOf, type Color, greyOf, withAlpha } from "../model/style.ts";
+import { spend } from "./budget.ts";
 import { fitted } from "./shape.ts";
 
 const WHITE = 0xffffff;
 /** In standard deviations: where a blur has faded to nothing, and the radius to which it rounds a square corner. */
 export const BLUR_REACH = 3;
 const CORNER = 1.86;
+/** How much of its distance from the edge an outline adds to its corners' radius. */
+const CORNER_GROWTH = 0.8;
 /** Steps of about 2 in 255 do not show as bands. */
-const LEVELS_IN_FULL_INK = 120, MAX_LEVELS = 96, MAX_TEXT_LEVELS = 24;
+const LEVELS_IN_FULL_INK = 100, MAX_LEVELS = 64, MAX_TEXT_LEVELS = 24;
 /** In ems: a letter's stem, and the height and density of the grey band into which a line of text dissolves. */
 const STEM = 0.13, BAND = 0.65, BAND_INK = 0.42;
-const MAX_REMEMBERED = 200;
+const MAX_REMEMBERED = 64;
 /** A picture is blurred by averaging this many shifted copies. */
-const COPIES = 24, GOLDEN_ANGLE = 2.39996;
+const COPIES = 24, SILHOUETTE_ALPHA = 0.08, GOLDEN_ANGLE = 2.39996;
 
 /** Like cards share one mask. */
 const remembered = new Map<string, Mask>();
+/** A shadow casts none, and what is blurred is not blurred again, or the work would multiply with each filter. */
+const shadows = new WeakSet<Frame>(), averages = new WeakSet<Frame>();
 
 /** The normal distribution's integral, to within 0.0002. */
 function integral(x: number): number {
@@ -33,9 +38,9 @@ function inkAt(x: number, thickness: number, sigma: number): number {
 }
 
 /** Where a falling profile passes `level`. */
-function solve(profile: (x: number) => number, level: number, far: number): number {
-  let near = 0;
-  for (let step = 0; step < 16; step++) {
+function solve(profile: (x: number) => number, level: number, far: number, from = 0): number {
+  let near = Math.max(0, from);
+  for (let step = 0; step < 12; step++) {
     const middle = (near + far) / 2;
     if (profile(middle) > level) near = middle;
     else far = middle;
@@ -86,21 +91,20 @@ function contours(
   shade: (ink: number) => number,
 ): Frame[] {
   const peakX = inkAt(0, width, sigma), peakY = inkAt(0, height, sigma), frames: Frame[] = [];
+  const reach = sigma * BLUR_REACH, blunting = (CORNER * sigma) ** 2;
+  spend(levels);
   for (let level = 1; level <= levels && peakX * peakY > 0; level++) {
-    const [halfX, halfY] = [[width, peakX], [height, peakY]].map(([side, peak]) =>
-      tenths(solve((x) => inkAt(x, side, sigma), peak * (level - 0.5) / levels, side / 2 + sigma * BLUR_REACH))
-    );
-    const contour: RoundedRect = { x: -halfX, y: -halfY, width: 2 * halfX, height: 2 * halfY };
-    const growth = [halfX - width / 2, halfY - height / 2];
-    const corners = Array.from(
-      { length: 8 },
-      (_, i) => Math.hypot(radii?.[i] ?? 0, CORNER * sigma) + growth[i & 1] * 0.8,
-    );
-    contour.radii = fitted(
-      corners.map((radius, i) => Math.min(radius, Math.max(radii?.[i] ?? 0, i & 1 ? halfY : halfX))),
-      contour,
-    );
-    const steps = rectPath(contour).map(([kind, ...points]) => [kind, ...points.map(tenths)] as unknown as PathStep);
+    const share = (level - 0.5) / levels;
+    const halfX = solve((x) => inkAt(x, width, sigma), peakX * share, width / 2 + reach, width / 2 - reach);
+    const halfY = solve((y) => inkAt(y, height, sigma), peakY * share, height / 2 + reach, height / 2 - reach);
+    const contour: RoundedRect = { x: -halfX, y: -halfY, width: 2 * halfX, height: 2 * halfY }, corners: number[] = [];
+    for (let i = 0; i < 8; i++) {
+      const own = radii?.[i] ?? 0, half = i & 1 ? halfY : halfX, growth = half - (i & 1 ? height : width) / 2;
+      corners.push(Math.min(Math.sqrt(own * own + blunting) + growth * CORNER_GROWTH, Math.max(own, half)));
+    }
+    contour.radii = fitted(corners, contour);
+    const steps = rectPath(contour);
+    for (const step of steps as unknown as number[][]) for (let i = 1; i < step.length; i++) step[i] = tenths(step[i]);
     frames.push({ kind: "path", steps, fill: greyOf(shade(peakX * peakY * level / levels)) });
   }
   return frames;
@@ -108,10 +112,16 @@ function contours(
 
 /** The shadow that frames cast. It holds no text that could be extracted. */
 export function shadowOf(frames: readonly Frame[], x: number, y: number, sigma: number, color: Color): Frame[] {
-  const shapes = frames.flatMap((frame) => softened(frame, sigma, alphaOf(color))), bounds = inkBounds(shapes);
+  const [first] = frames, alpha = alphaOf(color);
+  const mask: Mask = frames.length === 1 && first.kind === "text" && !first.stroke && !first.run.face.layers
+    ? { by: "Luminosity", frames: textContours(first, sigma, alpha, alpha) }
+    : { by: "Alpha", frames: frames.flatMap((frame) => softened(frame, sigma, alpha)) };
+  const bounds = inkBounds(mask.frames), opaque = mask.by === "Luminosity";
   if (!hasArea(bounds)) return [];
-  const mask: Mask = { by: "Alpha", frames: shapes };
-  return [{ kind: "group", transform: translation(x, y), mask, frames: [{ kind: "rect", ...rectOf(bounds), color }] }];
+  const ink: Frame = { kind: "rect", ...rectOf(bounds), color: opaque ? withAlpha(color, 1) : color };
+  const shadow: Frame = { kind: "group", transform: translation(x, y), mask, frames: [ink] };
+  shadows.add(shadow);
+  return [shadow];
 }
 
 /** What `filter: blur()` makes of the frames. */
@@ -121,8 +131,10 @@ export function blurred(frames: readonly Frame[], sigma: number, keepsMarks = tr
 
 /** `strength` is the alpha at which it will be shown. */
 function softened(frame: Frame, sigma: number, strength: number, keepsMarks = false): Frame[] {
+  spend(1);
   switch (frame.kind) {
     case "group": {
+      if (shadows.has(frame) || averages.has(frame)) return keepsMarks || averages.has(frame) ? [frame] : [];
       const [a, b, c, d] = frame.transform ?? [1, 0, 0, 1], scale = Math.sqrt(Math.abs(a * d - b * c)) || 1;
       if (sigma > 0 && frame.mask && !someFrame(frame.frames, ({ kind }) => kind === "text")) return [frame];
       return [{
@@ -133,7 +145,10 @@ function softened(frame: Frame, sigma: number, strength: number, keepsMarks = fa
     case "rect":
       return [sigma > 0 ? blurredRect(frame, sigma, frame.color) : frame];
     case "image":
-      return sigma > 0 ? [averaged(frame, sigma)] : [frame];
+      if (!keepsMarks && frame.image.content.kind === "raster" && !frame.image.content.alpha) {
+        return softened({ kind: "path", steps: frame.clip ?? rectPath(frame), fill: 0 }, sigma, strength);
+      }
+      return sigma > 0 ? [averaged(frame, sigma, !keepsMarks)] : [frame];
     case "text":
       return sigma > 0 ? [throughMask(textContours(frame, sigma, strength), frame.color)] : [frame];
     case "path":
@@ -152,21 +167,25 @@ function roundPen(width: number, ink: number): Pen {
   return { width, color: greyOf(ink), join: "round", cap: "round" };
 }
 
-function textContours(frame: TextFrame, sigma: number, strength: number): Frame[] {
-  const { size } = frame.run, levels = levelCount(strength / 2, sigma, MAX_TEXT_LEVELS);
+/** `full` is the grey that stands for solid ink. */
+function textContours(frame: TextFrame, sigma: number, strength: number, full = 1): Frame[] {
+  const { size } = frame.run, levels = sigma > 0 ? levelCount(strength / 2, sigma, MAX_TEXT_LEVELS) : 0;
+  spend(levels + 1);
+  if (levels === 0) return [{ ...frame, color: greyOf(full) }];
   const profile = (x: number): number =>
     Math.max(inkAt(x + STEM * size / 2, STEM * size, sigma), BAND_INK * inkAt(x + BAND * size / 2, BAND * size, sigma));
   const edge = profile(0), peak = Math.max(edge, inkAt(0, STEM * size, sigma));
   const frames = Array.from({ length: levels }, (_, level): Frame => {
     const reach = solve(profile, edge * (level + 0.5) / levels, sigma * BLUR_REACH);
-    const stroke = roundPen(2 * reach, edge * (level + 1) / levels);
+    const stroke = roundPen(2 * reach, full * edge * (level + 1) / levels);
     return { ...frame, color: stroke.color, stroke };
   });
-  return [...frames, { ...frame, color: greyOf((peak + edge) / 2), stroke: undefined }];
+  return [...frames, { ...frame, color: greyOf(full * (peak + edge) / 2), stroke: undefined }];
 }
 
 function softPath({ steps, fill, evenOdd, stroke }: PathFrame, sigma: number, strength: number): Frame[] {
   const levels = levelCount(strength, sigma, MAX_LEVELS), frames: Frame[] = [];
+  spend(levels * Math.ceil(steps.length / 10));
   /** Strokes from wide to narrow, whose ink at `x` from the path is `profile(x)`. */
   const strokes = (
     profile: (x: number) => number,
@@ -219,11 +238,21 @@ function cornersOf(steps: PathStep[]): number[] | undefined {
   return turns === 4 || (turns === 0 && steps.length === 5) ? [...radius, ...radius, ...radius, ...radius] : undefined;
 }
 
-function averaged(frame: Frame, sigma: number): Frame {
+/** Of a `silhouette` only the alpha counts, and that must add up from nothing. */
+function averaged(frame: Frame, sigma: number, silhouette: boolean): Frame {
   const copies = Array.from({ length: COPIES }, (_, i): Frame => {
     const distance = sigma * Math.sqrt(-2 * Math.log(1 - (i + 0.5) / COPIES)), angle = i * GOLDEN_ANGLE;
     const transform = translation(distance * Math.cos(angle), distance * Math.sin(angle));
-    return { kind: "group", transform, opacity: 1 / (i + 1), frames: [frame] };
+    return {
+      kind: "group",
+      transform,
+      opacity: silhouette ? SILHOUETTE_ALPHA : 1 / (i + 1),
+      isolated: silhouette,
+      frames: [frame],
+    };
   });
-  return { kind: "group", frames: copies };
+  const average: Frame = { kind: "group", frames: copies };
+  spend(COPIES);
+  averages.add(average);
+  return average;
 }

@@ -8,7 +8,7 @@ import { inset } from "./shape.ts";
 
 type Side = keyof Sides;
 
-const SIDES: Side[] = ["top", "right", "bottom", "left"];
+export const SIDES: Side[] = ["top", "right", "bottom", "left"];
 /** How much darker or lighter the sides of a raised or sunken border are. */
 const SHADE = 0.33;
 
@@ -59,7 +59,7 @@ function keepsCorners({ radii }: RoundedRect, width: number): boolean {
 }
 
 /** Without `corners`, the upright sides leave them to the level ones. */
-function stripOf({ x, y, width, height }: Rect, widths: Sides, side: Side, corners: boolean): Rect {
+export function stripOf({ x, y, width, height }: Rect, widths: Sides, side: Side, corners: boolean): Rect {
   if (side === "top") return { x, y, width, height: widths.top };
   if (side === "bottom") return { x, y: y + height - widths.bottom, width, height: widths.bottom };
   const top = corners ? 0 : widths.top, bottom = corners ? 0 : widths.bottom;

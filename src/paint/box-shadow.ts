@@ -4,6 +4,7 @@ import { rectPath, type RoundedRect } from "../model/path.ts";
 import { alphaOf } from "../model/style.ts";
 import type { Shadow } from "../style/values.ts";
 import { BLUR_REACH, blurredRect } from "./blur.ts";
+import { spend } from "./budget.ts";
 import { fitted, inset, outset, type Shape } from "./shape.ts";
 
 const HAIR = 0.75;
@@ -13,6 +14,7 @@ export function paintBoxShadows(frames: Frame[], shape: Shape, inside: boolean):
   const { style, outer, whole, border } = shape;
   const shadows = style.boxShadow!.filter((shadow) => shadow.inset === inside && alphaOf(shadow.color) > 0).reverse();
   if (shadows.length === 0) return;
+  spend(shadows.length);
   if (inside) {
     const cast = shadows.map((shadow) => innerShadow(inset(whole, border), shadow));
     return void frames.push({ kind: "group", frames: cast, clip: { steps: rectPath(inset(outer, border)) } });

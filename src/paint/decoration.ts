@@ -4,7 +4,7 @@ import type { Frame } from "../model/frames.ts";
 import { rectPath } from "../model/path.ts";
 import { alphaOf, evenSides } from "../model/style.ts";
 import { PX } from "../style/length.ts";
-import { paintBackground } from "./background.ts";
+import { paintBackground, paintBorderImage } from "./background.ts";
 import { paintBorder } from "./border.ts";
 import { paintBoxShadows } from "./box-shadow.ts";
 import { outset, type Point, type Shape, shapeOf } from "./shape.ts";
@@ -27,7 +27,8 @@ export function paintDecoration(fragment: Fragment, x: number, y: number, grid: 
   if (kind === "table-part") return frames;
   paintBackground(frames, shape);
   if (style.boxShadow) paintBoxShadows(frames, shape, true);
-  if (bordered && !collapsed) paintBorder(frames, shape.outer, border, style.border, style.browser);
+  if (bordered && style.borderImage) paintBorderImage(frames, style.borderImage, shape);
+  else if (bordered && !collapsed) paintBorder(frames, shape.outer, border, style.border, style.browser);
   return frames;
 }
 

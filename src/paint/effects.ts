@@ -6,15 +6,19 @@ import { type Bounds, hasArea, intersection, NOTHING, transformed } from "../mod
 import type { Clip, Frame, GroupFrame, Mask, Rect } from "../model/frames.ts";
 import { chain, invert, translation } from "../model/matrix.ts";
 import { parsePathData } from "../model/path-data.ts";
-import { ellipsePath, pathBounds, polygonPath, rectPath, transformedPath } from "../model/path.ts";
+import { ellipsePath, hullOf, polygonPath, rectPath, transformedPath } from "../model/path.ts";
 import { type Length, PX, resolve } from "../style/length.ts";
 import type { ClipPath } from "../style/values.ts";
 import { paintLayers } from "./background.ts";
 import { filtered } from "./filters.ts";
-import { edgeOf, fitted, type Point, type Shape, shapeOf } from "./shape.ts";
+import { edgeOf, fitted, outset, type Point, type Shape, shapeOf } from "./shape.ts";
 
 /** Stands for no limit, in a direction in which a box does not clip. */
 const FAR = 14_400;
+
+/** `subtract` is right where the upper layer covers the lower, as it does wherever it is of use. */
+const COMPOSITES = { add: "screen", intersect: "multiply", exclude: "exclusion", subtract: "exclusion" };
+const TO_WHITE = [{ kind: "brightness", amount: 0 }, { kind: "invert", amount: 1 }] as const;
 
 export interface Effects {
   /** What can be seen, in the box's own coordinates. */
@@ -41,7 +45,7 @@ export function effectsOf(fragment: Fragment, x: number, y: number, grid: Point,
     shown = back && hasArea(shown) ? transformed(shown, back) : NOTHING;
   }
   if (style.clipPath) group.clip = clipOf(style.clipPath, whole);
-  if (group.clip) shown = intersection(shown, pathBounds(group.clip.steps));
+  if (group.clip) shown = intersection(shown, hullOf(group.clip.steps));
   if (style.opacity === 0) shown = NOTHING;
   if (style.opacity < 1) group.opacity = style.opacity;
   if (style.mixBlendMode !== "normal") group.blendMode = style.mixBlendMode;
@@ -92,8 +96,18 @@ function maskOf(shape: Shape): Mask | undefined {
   const layers = shape.style.maskLayers!, frames: Frame[] = [];
   // A mask whose picture could not be read has its warning, and hides nothing.
   if (layers.every(({ image }) => image.kind === "picture" && !image.image)) return undefined;
-  paintLayers(frames, layers, { ...shape, outer: { ...shape.outer, radii: undefined } });
-  return { by: "Alpha", frames };
+  if (layers.slice(0, -1).every(({ composite = "add" }) => composite === "add")) {
+    paintLayers(frames, layers, shape);
+    return { by: "Alpha", frames };
+  }
+  // As white on black, layers combine by blending.
+  const ground: Frame = { kind: "path", steps: rectPath(outset({ ...shape.outer, radii: undefined }, 1)), fill: 0 };
+  for (const layer of layers.toReversed()) {
+    const own: Frame[] = [], blendMode = frames.length > 0 ? COMPOSITES[layer.composite ?? "add"] : undefined;
+    paintLayers(own, [layer], shape);
+    frames.push({ kind: "group", blendMode, frames: [ground, ...filtered(own, TO_WHITE)] });
+  }
+  return { by: "Luminosity", frames };
 }
 
 export function clipOf(path: ClipPath, { x, y, width, height }: Rect): Clip | undefined {

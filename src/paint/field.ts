@@ -28,6 +28,12 @@ export function paintField(output: Output, fragment: Fragment, x: number, y: num
   if (field!.type === "choice" && !field!.multiple && !box.style.backgroundLayers) {
     output.add(arrow(x + width - border.right - ARROW.inset * PX, y + height / 2, field!.color));
   }
+  // One that is repeated or cut by a page's end is only a picture of a field.
+  if (output.silent || fragment.whole) {
+    if (ticked && !field!.checked) return;
+    output.enter(box);
+    return painted.forEach((frame) => output.add(frame));
+  }
   output.enter(box);
   const appearance: Frame[] = painted.length > 0
     ? [{ kind: "group", transform: translation(-area.x, -area.y), frames: painted }]

@@ -3,6 +3,7 @@ import type { Frame, ImageFrame, Paint } from "../model/frames.ts";
 import { alphaOf, channelsOf, type Color, colorOf, greyOf, withAlpha } from "../model/style.ts";
 import type { Filter } from "../style/values.ts";
 import { blurred, shadowOf } from "./blur.ts";
+import { spend } from "./budget.ts";
 
 type ColorFilter = Exclude<Filter, { kind: "drop-shadow" }>;
 
@@ -33,6 +34,7 @@ function recolored(frames: Frame[], filter: ColorFilter): Frame[] {
     if (paint.kind === "tile") return { ...paint, frames: recolored(paint.frames, filter) };
     return { ...paint, stops: paint.stops.map(({ offset, color }) => ({ offset, color: change(color) })) };
   };
+  spend(frames.length / 10);
   return frames.map((frame): Frame => {
     if (frame.kind === "group") return { ...frame, frames: recolored(frame.frames, filter) };
     if (frame.kind === "rect") return { ...frame, color: change(frame.color) };
@@ -68,22 +70,32 @@ function filteredChannels(rgb: number[], { kind, amount }: ColorFilter): number[
   });
 }
 
-/** A picture stays compressed, so it is filtered by blending a colour over it. */
+/** A picture stays compressed, so it is filtered by blending colours over it. */
 function tinted(image: ImageFrame, filter: ColorFilter): Frame {
-  const wash = washFor(filter);
-  if (!wash) return image;
-  const [blendMode, color] = wash, { x, y, width, height } = image;
-  const over: Frame = { kind: "group", blendMode, frames: [{ kind: "rect", x, y, width, height, color }] };
-  return { kind: "group", frames: [image, over], mask: { by: "Alpha", frames: [image] } };
+  const { x, y, width, height } = image;
+  const washes = washesFor(filter).map(([blendMode, color]): Frame => (
+    {
+      kind: "group",
+      blendMode,
+      frames: [{ kind: "rect", x: x - 1, y: y - 1, width: width + 2, height: height + 2, color }],
+    }
+  ));
+  return washes.length === 0
+    ? image
+    : { kind: "group", frames: [image, ...washes], mask: { by: "Alpha", frames: [image] } };
 }
 
-/** Undefined where no blend mode does it: for more contrast or saturation, and for a turn of hue. */
-function washFor({ kind, amount }: ColorFilter): [blendMode: string, color: Color] | undefined {
-  const share = Math.min(1, amount);
-  if (kind === "grayscale") return ["saturation", withAlpha(0, share)];
-  if (kind === "invert") return ["difference", withAlpha(greyOf(1), share)];
-  if (kind === "sepia") return ["color", withAlpha(SEPIA_TINT, share)];
-  if (kind === "brightness") return amount > 1 ? ["color-dodge", greyOf(1 - 1 / amount)] : ["multiply", greyOf(amount)];
-  if (kind === "hue-rotate" || amount >= 1) return undefined;
-  return [kind === "saturate" ? "saturation" : "normal", withAlpha(greyOf(0.5), 1 - amount)];
+function washesFor({ kind, amount }: ColorFilter): [blendMode: string, color: Color][] {
+  const share = Math.min(1, amount), top = 0.5 + 0.5 / amount;
+  if (kind === "grayscale") return [["saturation", withAlpha(0, share)]];
+  if (kind === "invert") return [["difference", withAlpha(greyOf(1), share)]];
+  if (kind === "sepia") return [["color", withAlpha(SEPIA_TINT, share)]];
+  if (kind === "brightness") {
+    return [amount > 1 ? ["color-dodge", greyOf(1 - 1 / amount)] : ["multiply", greyOf(amount)]];
+  }
+  if (kind === "contrast" && amount > 1) {
+    return [["color-burn", greyOf(top)], ["color-dodge", greyOf(1 - 1 / (amount * top))]];
+  }
+  if (kind === "hue-rotate" || amount >= 1) return [];
+  return [[kind === "saturate" ? "saturation" : "normal", withAlpha(greyOf(0.5), 1 - amount)]];
 }

@@ -5,6 +5,7 @@ import { between, mixed, normalized, repeated, type Stop, stretchesOf } from "..
 import { alphaOf, channelsOf, type Color, greyOf, withAlpha } from "../model/style.ts";
 import { resolve } from "../style/length.ts";
 import type { ColorStop, Gradient } from "../style/values.ts";
+import { spend } from "./budget.ts";
 
 /** The straight pieces that stand for a curve: a transition hint's, or a change of both colour and alpha. */
 const CURVE_PIECES = 8;
@@ -23,6 +24,7 @@ export function gradientInk(gradient: Gradient, tile: Rect): Paint | Frame[] {
   const { matrix, length, end } = linear ? linearGeometry(gradient.direction, tile) : radialGeometry(gradient, tile);
   const given = placed(gradient.stops, length), stops = (gradient.repeating ? repeated : between)(given, 0, end);
   const stretches = stretchesOf(stops);
+  spend(given.length + stops.length / 2);
   if (stretches.every(([from, to]) => looksSame(from.color, to.color))) {
     if (stops.every(({ color }) => looksSame(color, stops[0].color))) return stops[0].color;
     const across = (tile.width + tile.height) / length;
@@ -161,6 +163,7 @@ function conicFrames({ stops, repeating, from: turned, center }: Gradient & { ki
       { start: from.offset * 360 + span * i / count, color: mixed(from.color, to.color, (i + 0.5) / count) }
     ));
   });
+  spend(stops.length + wedges.length);
   /** Each wedge runs on under the next ones, so that no seam shows. */
   const fan = (shade: (color: Color) => Color): Frame[] =>
     wedges.map(({ start, color }, i) => {

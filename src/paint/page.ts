@@ -5,6 +5,7 @@ import { invert, type Matrix } from "../model/matrix.ts";
 import { rectPath } from "../model/path.ts";
 import type { Style } from "../style/style.ts";
 import { paintCanvasBackground } from "./background.ts";
+import { startPage } from "./budget.ts";
 import { asArtifact, type PaintOptions } from "./output.ts";
 import { paintRoot } from "./stacking.ts";
 
@@ -37,6 +38,7 @@ export function paintPage(
   page: { width: number; height: number; layers: readonly Layer[] },
   options: PaintOptions,
 ): Frame[] {
+  startPage();
   const painted = page.layers.map((layer) => {
     if ("children" in layer) return paintLayer(layer, { x: 0, y: 0, width: page.width, height: page.height }, options);
     const frames: Frame[] = [];

@@ -3,7 +3,7 @@ import { type Box, isAbsolute, isFloat } from "../boxes/box.ts";
 import type { Child, Fragment } from "../layout/fragment.ts";
 import { type Bounds, intersection } from "../model/bounds.ts";
 import type { Clip, Frame, Paint } from "../model/frames.ts";
-import { pathBounds } from "../model/path.ts";
+import { hullOf } from "../model/path.ts";
 import { paintForText } from "./background.ts";
 import { paintContent, paintMarks } from "./content.ts";
 import { paintDecoration, paintOutline } from "./decoration.ts";
@@ -120,44 +120,50 @@ class Walk {
 
   /** Its own background goes to `background`, or else among the text. */
   #inFlow(fragment: Fragment, x: number, y: number, scope: Scope, background: Frame[] | undefined): void {
-    const { box, under } = fragment, { steps } = scope, isBox = fragment.kind === "box";
+    const { box, under, border, padding } = fragment, { steps } = scope, isBox = fragment.kind === "box";
     const visible = box.style.visibility === "visible";
     const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.grid) : undefined;
     if (decoration && background) append(background, steps.content.asDecoration(decoration));
     else if (decoration) steps.content.addDecoration(decoration);
-    const left = x + fragment.border.left + fragment.padding.left, top = y + fragment.border.top + fragment.padding.top;
     if (under && visible) {
       const output = new Output(this.options, true);
-      under.paint(output, left, top);
+      under.paint(output, x + border.left + padding.left, y + border.top + padding.top);
       append(background ?? steps.backgrounds, output.finish());
     }
-    if (isBox) paintMarks(steps.content, fragment, x, y, scope.shown);
+    if (!isBox) return this.#inside(fragment, x, y, scope);
 
-    const fills = isBox && visible && box.extras?.field !== undefined && !steps.content.silent && !fragment.whole;
-    const clip = isBox && !fills ? overflowClip(fragment, x, y, this.grid) : undefined;
+    paintMarks(steps.content, fragment, x, y, scope.shown);
     const textPaint = decoration && paintForText(fragment, x, y, this.grid);
-    let inner = textPaint === undefined ? scope : { ...scope, textPaint };
-    if (clip) {
-      const shown = intersection(scope.shown, pathBounds(clip.steps));
-      inner = { ...inner, steps: this.#newSteps(steps.content.silent), clips: [clip, ...scope.clips], shown };
-    }
-    if (fills) inner = { ...inner, steps: this.#newSteps(true) };
-    const { children } = fragment;
+    const inner = textPaint === undefined ? scope : { ...scope, textPaint },
+      clip = overflowClip(fragment, x, y, this.grid);
+    if (box.extras?.field && visible) {
+      const value = this.#newSteps(true);
+      this.#inside(fragment, x, y, { ...inner, steps: value });
+      paintField(steps.content, fragment, x, y, clip ? clipped(value.content.finish(), clip) : value.content.finish());
+    } else if (clip) this.#insideClip(fragment, x, y, inner, clip);
+    else this.#inside(fragment, x, y, inner);
+    if (visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.grid);
+  }
+
+  #inside(fragment: Fragment, x: number, y: number, scope: Scope): void {
+    const { children, box, drawing } = fragment;
     for (let i = 0; i < children.length; i++) {
-      this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, inner);
+      this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, scope);
     }
-    if (visible) paintContent(inner.steps.content, fragment, x, y, this.grid);
-    if (isBox && visible && !fills && box.extras?.field?.checked) {
-      box.extras.ticked?.(fragment.width, fragment.height).paint(inner.steps.content, x, y);
+    if ((drawing || box.replaced) && box.style.visibility === "visible") {
+      paintContent(scope.steps.content, fragment, x, y, this.grid);
     }
-    if (fills) paintField(steps.content, fragment, x, y, inner.steps.content.finish());
-    if (clip) {
-      append(steps.backgrounds, clipped(inner.steps.backgrounds, clip));
-      append(steps.floats, clipped(inner.steps.floats, clip));
-      steps.content.addWhole(clipped(inner.steps.content.finish(), clip));
-      append(steps.outlines, clipped(inner.steps.outlines, clip));
-    }
-    if (isBox && visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.grid);
+  }
+
+  #insideClip(fragment: Fragment, x: number, y: number, scope: Scope, clip: Clip): void {
+    const { steps } = scope,
+      inner = this.#newSteps(steps.content.silent),
+      shown = intersection(scope.shown, hullOf(clip.steps));
+    this.#inside(fragment, x, y, { ...scope, steps: inner, clips: [clip, ...scope.clips], shown });
+    append(steps.backgrounds, clipped(inner.backgrounds, clip));
+    append(steps.floats, clipped(inner.floats, clip));
+    steps.content.addWhole(clipped(inner.content.finish(), clip));
+    append(steps.outlines, clipped(inner.outlines, clip));
   }
 
   #newSteps(silent: boolean): Steps {

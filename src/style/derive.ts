@@ -259,6 +259,7 @@ function Computed(this: Style, parent: Inherited): void {
   this.filter = undefined;
   this.clipPath = undefined;
   this.maskLayers = undefined;
+  this.borderImage = undefined;
   this.mixBlendMode = "normal";
   this.isolated = false;
   this.containsPositioned = false;

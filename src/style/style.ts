@@ -12,6 +12,7 @@ import type {
   CssImage,
   Filter,
   FontFaceRule,
+  Gradient,
   GridLine,
   Pair,
   Shadow,
@@ -147,6 +148,8 @@ export interface Style extends Inherited {
   backgroundLayers: BackgroundLayer[] | undefined;
   /** Top left, top right, bottom right and bottom left. Undefined when every corner is square. */
   borderRadius: Pair<Length>[] | undefined;
+  /** Painted in place of the border's own colours. */
+  borderImage: Gradient | undefined;
   outline: Stroke;
   outlineOffset: number;
   boxShadow: Shadow[] | undefined;

@@ -57,6 +57,8 @@ export interface BackgroundLayer {
   origin: BoxEdge;
   clip: BoxEdge | "text";
   blendMode: string;
+  /** For a mask: how it combines with the layers below. */
+  composite?: "add" | "subtract" | "intersect" | "exclude";
 }
 
 export interface Shadow {

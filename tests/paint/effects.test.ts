@@ -1,8 +1,10 @@
-import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/assert";
+import * as fc from "fast-check";
+import { UserError } from "../../src/model/errors.ts";
 import { assertColor, BLACK, BLUE, GREEN, RED, WHITE } from "../images/support.ts";
 import { needs, pdfiumText, readPages, runOn, withPdfjs } from "../support/readers.ts";
 import { pdfFrom } from "../write/documents.ts";
-import { DESIGNED, fixture, printed, shown } from "./support.ts";
+import { assertWellFormed, DESIGNED, fixture, printed, shown } from "./support.ts";
 
 const PINK = [255, 128, 128], GREY = [128, 128, 128];
 const box = (style, content = "") => `<div style="width:100px;height:100px;${style}">${content}</div>`;
@@ -102,6 +104,19 @@ const CASES = {
   "an inset shadow stays inside": [box("box-shadow:inset 10px 0 red"), [5, 50, RED], [15, 50, WHITE]],
   "clip-path cuts": [box("background:red;clip-path:polygon(0 0,100% 0,0 100%)"), [20, 20, RED], [80, 80, WHITE]],
   "a mask fades": [box("background:red;mask-image:linear-gradient(black,transparent)"), [50, 50, PINK]],
+  "mask layers can exclude each other": [
+    box(
+      "padding:9px;background:red;mask:linear-gradient(#fff 0 0) content-box,linear-gradient(#fff 0 0);mask-composite:exclude",
+    ),
+    [4, 50, RED],
+    [50, 50, WHITE],
+  ],
+  "a gradient can be a border": [
+    box("border:9px solid;border-image:linear-gradient(red 50%,blue 50%) 1"),
+    [4, 20, RED],
+    [4, 90, BLUE],
+    [50, 50, WHITE],
+  ],
   "a filter changes colours": [box("background:red;filter:invert(1)"), [50, 50, [0, 255, 255]]],
   "a blend mode multiplies": [box("background:yellow", box("background:cyan;mix-blend-mode:multiply")), [
     50,
@@ -193,4 +208,45 @@ Deno.test(needs("qpdf", "pages with every effect are well formed and small"), as
     assertEquals((await runOn(pdf, "qpdf", "--check", "{}")).code, 0, name);
     assert(pdf.length < 70_000, name);
   }
+});
+
+Deno.test("a page of endless shadows is refused", async () => {
+  const shadows = Array.from({ length: 60 }, (_, i) => `0 0 ${i + 9}px`).join();
+  const html = `<body style="font-size:1px;text-shadow:${shadows}">${"<b>a</b> ".repeat(900)}`;
+  await assertRejects(() => printed(html), UserError, "shapes");
+});
+
+Deno.test("effects with any numbers give a well-formed file", async () => {
+  const declarations = [
+    "width:L;height:L",
+    "border:L dashed;border-radius:L L/L",
+    "border-top:L double red;border-left:L dotted;border-radius:L",
+    "outline:L groove;outline-offset:L",
+    "background:linear-gradient(Ndeg,red L,L,#00f8 L,transparent)",
+    "background:repeating-linear-gradient(red L,blue L) L L/L L",
+    "background:radial-gradient(L L at L L,red L,blue L) space",
+    "background:repeating-radial-gradient(closest-side at L 0,red,blue L) 0 0/L round",
+    "background:repeating-conic-gradient(from Ndeg,red Ndeg,#0000 Ndeg)",
+    "background-clip:text;color:transparent",
+    "box-shadow:L L L L red,inset L 0 L L",
+    "text-shadow:L L L;text-decoration:underline wavy L",
+    "filter:blur(L) drop-shadow(L L L) contrast(N)",
+    "transform:scale(N) rotate(Ndeg);opacity:N",
+    "clip-path:inset(L round L);overflow:hidden",
+    "mask:linear-gradient(red L,#0000) 0 0/L",
+  ];
+  const numbers = fc.array(fc.constantFrom(0, 0, 1, 7, 50, -3, 0.001, 1e5, 1e30), { minLength: 1, maxLength: 11 });
+  const runs = { seed: Number(Deno.env.get("SEED") ?? 3), numRuns: Number(Deno.env.get("RUNS") ?? 150) };
+  await fc.assert(
+    fc.asyncProperty(fc.subarray(declarations, { maxLength: 4 }), numbers, async (chosen, values) => {
+      let at = 0;
+      const style = chosen.join(";").replace(
+        /[LN]/g,
+        (kind) => values[at++ % values.length] + (kind === "L" ? "px" : ""),
+      );
+      const { pdf } = await printed(`a<div style="height:50px;overflow:clip">${box(style, "b")}</div>`);
+      assertWellFormed(pdf);
+    }),
+    runs,
+  );
 });

@@ -1,3 +1,4 @@
+import { assertEquals } from "@std/assert";
 import { newDocument } from "../support/engine.ts";
 import { renderPixels } from "../support/readers.ts";
 
@@ -20,4 +21,10 @@ export async function printed(html, settings) {
 export async function shown(html, page = 0) {
   const { pdf, warnings } = await printed(html), pixels = await renderPixels(pdf, { scale: 4 / 3, page });
   return { pdf, warnings, at: (x, y) => pixels.at((x + 0.5) * 0.75, (y + 0.5) * 0.75) };
+}
+
+/** PDF has no exponents and no NaN. */
+export function assertWellFormed(pdf) {
+  const syntax = new TextDecoder("latin1").decode(pdf).replace(/stream\n[^]*?endstream|\/ID \[.*/g, "");
+  assertEquals(syntax.match(/.{0,60}(NaN|Infinity|undefined|\de[+-]\d)/)?.[0], undefined);
 }

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parsePathData } from "../../src/model/path-data.ts";
 import { pathBounds } from "../../src/model/path.ts";
 import { parseTransform } from "../../src/svg/attributes.ts";
-import { printed } from "../paint/support.ts";
+import { assertWellFormed, printed } from "../paint/support.ts";
 import { renderPixels } from "../support/readers.ts";
 
 const RUNS = { seed: Number(Deno.env.get("SEED") ?? 7), numRuns: Number(Deno.env.get("RUNS") ?? 1500) };
@@ -104,11 +104,7 @@ Deno.test("any drawing gives a file that opens", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(element(2), { minLength: 3, maxLength: 8 }), async (elements) => {
       const { pdf } = await printed(`<svg>${elements.join("")}</svg>`);
-      assert(
-        !/NaN|Infinity|\de[+-]\d+[ \]]/.test(
-          new TextDecoder("latin1").decode(pdf).replace(/stream\n[^]*?endstream/g, ""),
-        ),
-      );
+      assertWellFormed(pdf);
       assertEquals((await renderPixels(pdf, { scale: 0.2 })).width, 30);
     }),
     { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 25) },

@@ -2,7 +2,7 @@ import type { PDFContext, PDFRef } from "pdf-lib";
 import { type Bounds, boundsFrom, hasArea, intersection, transformed } from "../../model/bounds.ts";
 import type { AnchorFrame, Bookmark, FieldFrame, Frame, LinkFrame, Page } from "../../model/frames.ts";
 import { apply, IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
-import { pathBounds } from "../../model/path.ts";
+import { hullOf } from "../../model/path.ts";
 import type { Entries } from "./deflate.ts";
 import type { FieldWriter } from "./fields.ts";
 import { textString, uriString } from "./strings.ts";
@@ -68,7 +68,7 @@ export class Navigation {
           this.#anchors.set(frame.name, { frame: { ...frame, x, y }, page, pageHeight });
         } else if (frame.kind === "group") {
           const inner = frame.transform ? multiply(frame.transform, matrix) : matrix, { clip } = frame;
-          visit(frame.frames, inner, clip ? intersection(shown, transformed(pathBounds(clip.steps), inner)) : shown);
+          visit(frame.frames, inner, clip ? intersection(shown, transformed(hullOf(clip.steps), inner)) : shown);
         }
       }
     };

@@ -29,7 +29,7 @@ const HARMLESS = names(
 );
 const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */
-const VISIBLE_PREFIXED = /^-webkit-(box-reflect|text-security|mask-composite)$/;
+const VISIBLE_PREFIXED = /^-webkit-(box-reflect|text-security)$/;
 const WITHOUT_EFFECT = names("none normal auto initial unset inherit revert revert-layer visible");
 
 export function propertyNamed(name: string): Property | undefined {

@@ -75,6 +75,7 @@ function layersOf(prefix: string, draft: Draft): BackgroundLayer[] | undefined {
       origin: get("origin") ?? (prefix === "mask" ? "border-box" : "padding-box"),
       clip: get("clip") ?? "border-box",
       blendMode: get("blend-mode") ?? "normal",
+      composite: get("composite"),
     }];
   });
 }
@@ -113,5 +114,28 @@ const finishBackground: Finisher = (style, draft) => {
 field("background-color", "backgroundColor", one(read.color));
 layered("background", finishBackground, "background-color");
 longhand("background-blend-mode", commaList(one(blendMode)), { finish: finishBackground });
-layered("mask", (style, draft) => style.maskLayers = layersOf("mask", draft));
+const finishMask: Finisher = (style, draft) => style.maskLayers = layersOf("mask", draft);
+layered("mask", finishMask);
+const composite = either(
+  word("add subtract intersect exclude"),
+  read.meaning({
+    "source-over": "add",
+    "source-out": "subtract",
+    "source-in": "intersect",
+    "destination-in": "intersect",
+    "xor": "exclude",
+  }),
+);
+longhand("mask-composite", commaList(one(composite)), { finish: finishMask });
+
+/** Only a gradient whose edge is stretched over the border, which is what a small slice does. */
+field(
+  "border-image",
+  "borderImage",
+  read.or("none", ([first, ...rest], scope) => {
+    const source = first && image(first, scope), slices = rest.filter((value) => value.word !== "stretch");
+    const stretched = slices.length > 0 && slices.every((value) => read.number(value, scope) !== undefined);
+    return source && source.kind !== "picture" && stretched ? source : undefined;
+  }),
+);
 alias("-webkit-background-clip", "background-clip");
