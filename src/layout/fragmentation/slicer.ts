@@ -172,7 +172,9 @@ export class Slicer {
     // The bottom padding and border do not go to the next page alone.
     const { padding, border, naturalHeight = 0, height } = this.fragment, edges = padding.bottom + border.bottom;
     const end = part.fragment.height;
-    if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height) return part;
+    if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height + EPSILON) {
+      return part;
+    }
     if (this.fragment.box.kind === "grid" && this.fragment.box.style.browser && !this.request.force) this.#moves = true;
     const less = slice(fragment, { room: end - 2 * EPSILON, force: false, pageHeight, inColumns }, resume);
     return less ?? (force ? part : undefined);
@@ -196,7 +198,8 @@ export class Slicer {
   /** Whether the box ends in this page and hides what overflows it, so that a child need not be cut. */
   #clipsHere(child: Fragment): boolean {
     const { box, kind, height, naturalHeight = height } = this.fragment;
-    return kind === "box" && box.style.overflowY !== "visible" && (naturalHeight > height || isOutOfFlow(child)) &&
+    return kind === "box" && box.style.overflowY !== "visible" &&
+      (naturalHeight > height + EPSILON || isOutOfFlow(child)) &&
       height - this.#token.consumed <= this.request.room + EPSILON;
   }
 
