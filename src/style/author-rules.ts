@@ -1,6 +1,6 @@
 import type { PageRule } from "./page.ts";
 import { Buckets, type Layer } from "./rule-index.ts";
-import type { AtRule, StyleRule } from "./syntax/sheet.ts";
+import { type AtRule, descriptor, type StyleRule } from "./syntax/sheet.ts";
 import { soleWord, type Values } from "./syntax/value.ts";
 import type { Registration } from "./variables.ts";
 
@@ -35,22 +35,29 @@ export class AuthorRules {
   readonly fontFaces: AtRule[] = [];
   readonly keyframes = new Map<string, AtRule>();
   readonly registry = new Map<string, Registration>();
-  hasFirstLine = false;
+  /** The markers of the counter styles that have a single symbol. */
+  readonly bullets = new Map<string, string>();
   #order = 0;
 
   addStyleRule({ selectors, declarations }: StyleRule, layer: Layer, queries: readonly Values[] | undefined): void {
     const order = this.#order++;
-    for (const selector of selectors) {
-      this.styles.add({ selector, declarations, layer, order, queries });
-      this.hasFirstLine ||= selector.pseudo === "first-line";
-    }
+    for (const selector of selectors) this.styles.add({ selector, declarations, layer, order, queries });
   }
 
   /** An `@property` rule. */
-  register({ prelude, declarations }: AtRule): void {
-    const valuesOf = (wanted: string): Values | undefined =>
-      declarations.findLast(({ name }) => name === wanted)?.values;
-    const inherits = soleWord(valuesOf("inherits") ?? []) === "true";
-    this.registry.set(prelude[0]?.text, { inherits, initial: valuesOf("initial-value") });
+  register(rule: AtRule): void {
+    const inherits = soleWord(descriptor(rule, "inherits") ?? []) === "true";
+    this.registry.set(rule.prelude[0]?.text, { inherits, initial: descriptor(rule, "initial-value") });
+  }
+
+  /** Returns whether an `@counter-style` rule is a bullet. */
+  addBullet(rule: AtRule): boolean {
+    const [symbol, other] = descriptor(rule, "symbols") ?? [];
+    if (soleWord(descriptor(rule, "system") ?? []) !== "cyclic" || !symbol || other || symbol.type === "url") {
+      return false;
+    }
+    const [prefix = "", suffix = ". "] = ["prefix", "suffix"].map((name) => descriptor(rule, name)?.[0]?.text);
+    this.bullets.set(rule.prelude[0]?.text, prefix + symbol.text + suffix);
+    return true;
   }
 }

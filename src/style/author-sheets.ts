@@ -159,6 +159,8 @@ class SheetReader {
         return context.quiet ? undefined : void this.into.fontFaces.push(rule);
       case "keyframes":
         return void this.into.keyframes.set(prelude[0]?.text, rule);
+      case "counter-style":
+        return this.into.addBullet(rule) ? undefined : ignore(`@counter-style ${shortened(rule.text)}`);
       case "property":
         return this.into.register(rule);
       default:

@@ -1,5 +1,12 @@
 // Gives each element its computed style. Elements alike in parent style, rules and attributes share the work.
-import { createElement, type Element, FOOTNOTE_TAG, names, NO_ATTRIBUTES } from "../markup/html/elements.ts";
+import {
+  childElements,
+  createElement,
+  type Element,
+  FOOTNOTE_TAG,
+  names,
+  NO_ATTRIBUTES,
+} from "../markup/html/elements.ts";
 import type { HtmlDocument } from "../markup/html/read.ts";
 import type { Notices } from "../markup/notices.ts";
 import { namedPaper, type Orientation, type PageSize } from "../model/page.ts";
@@ -14,7 +21,7 @@ import { type Files, StyleFiles } from "./files.ts";
 import { type FontFaces, loadFontFaces } from "./font-faces.ts";
 import { firstDirection, hintsOf, isHint, leadingText } from "./hints.ts";
 import { resolve } from "./length.ts";
-import { childrenOf, Matcher } from "./match.ts";
+import { Matcher } from "./match.ts";
 import { type PageKind, type PageStyle, pageStyleOf } from "./page.ts";
 import { SIDES } from "./properties/property.ts";
 import { type Block, type Candidates, type Entry, HINT_LAYER, INLINE_LAYER, RuleIndex } from "./rule-index.ts";
@@ -51,6 +58,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
     quirks: document.whole && document.quirks,
     variables: new Variables(rules.registry),
     keyframes: rules.keyframes,
+    bullets: rules.bullets,
     fontOf: options.fontOf,
     picture: (url) => files.picture(url),
     spend: (steps) => matcher.spend(steps),
@@ -142,9 +150,7 @@ export class Cascade {
     if (element.tag === "table" && !parent.browser && element.attributes[LOOK] === undefined) {
       this.#dress(element, parent);
     }
-    const style = this.#styleOf(element, parent), { rules, notices } = this.parts;
-    if (rules.hasFirstLine && this.pseudoStyleOf(element, "first-line", style)) notices.ignore("::first-line", element);
-    return this.#shown(style, element);
+    return this.#shown(this.#styleOf(element, parent), element);
   }
 
   /** Undefined where no rule is for it, and for a `before` or `after` with no content. */
@@ -169,7 +175,7 @@ export class Cascade {
       const style = this.#shown(this.#styleOf(cell, rowStyle), row);
       return this.#rows.at(style).at(count).value ??= new Array(count).fill(style);
     }
-    const styles = childrenOf(row).map((cell) => this.#shown(this.#styleOf(cell, rowStyle), row));
+    const styles = childElements(row).map((cell) => this.#shown(this.#styleOf(cell, rowStyle), row));
     return styles.reduce((memo, style) => memo.at(style), this.#rows).value ??= styles;
   }
 

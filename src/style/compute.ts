@@ -27,6 +27,7 @@ export interface Environment {
   quirks: boolean;
   variables: Variables;
   keyframes: Keyframes;
+  bullets: ReadonlyMap<string, string>;
   /** In points. `above` and `below` add up to the line's height. */
   fontOf(style: Style): { zeroWidth: number; xHeight: number; ascent: number; above: number; below: number };
   picture(url: Value): CssImage;
@@ -123,6 +124,11 @@ class Computation implements Draft {
   picture(url: Value): CssImage {
     this.#relative = true;
     return this.environment.picture(url);
+  }
+
+  bullet(name: string): string | undefined {
+    this.#relative = true;
+    return this.environment.bullets.get(name);
   }
 
   unit(name: string): number | undefined {

@@ -1,4 +1,4 @@
-import { childElements, type Element, isElement, type Place } from "../markup/html/elements.ts";
+import { childElements, type Element, placeOf } from "../markup/html/elements.ts";
 import { limitExceeded, MAX_STYLE_STEPS } from "../markup/limits.ts";
 import type { Compound, Test } from "./syntax/sheet.ts";
 
@@ -138,7 +138,8 @@ export class Matcher {
       else along += combinator === "+" ? 1 : Infinity;
     }
     const search = (element: Element, levels: number): boolean =>
-      this.matches(selector, element) || (levels > 0 && childrenOf(element).some((child) => search(child, levels - 1)));
+      this.matches(selector, element) ||
+      (levels > 0 && childElements(element).some((child) => search(child, levels - 1)));
     const outer = this.#anchor;
     this.#anchor = anchor;
     let found = !along && search(anchor, depth);
@@ -155,28 +156,6 @@ export class Matcher {
     if (!answers) this.#answers.set(question, answers = new Map());
     return answers;
   }
-}
-
-/** The child elements, each of which knows its place even if it stands for a plain cell. */
-export function childrenOf(parent: Element): Element[] {
-  const children = childElements(parent);
-  if (children.length && !children[0].place) setPlaces(children);
-  return children;
-}
-
-function placeOf(element: Element): Place {
-  if (!element.place && element.parent) setPlaces(element.parent.children.filter(isElement));
-  if (!element.place) setPlaces([element]);
-  return element.place!;
-}
-
-function setPlaces(siblings: Element[]): void {
-  const totals = new Map<string, number>();
-  siblings.forEach((sibling, index) => {
-    const indexOfType = totals.get(sibling.tag) ?? 0;
-    totals.set(sibling.tag, indexOfType + 1);
-    sibling.place = { siblings, index, indexOfType, totals };
-  });
 }
 
 function nearest(element: Element | undefined, attribute: string): string {

@@ -1,9 +1,17 @@
 // Decides how much of our own look a table gets: see "How tables look" in `docs/markup.md`.
-import { createElement, type Element, isBlank, isElement, type Node, ROW_GROUPS } from "../markup/html/elements.ts";
+import {
+  childElements,
+  createElement,
+  type Element,
+  isBlank,
+  isElement,
+  type Node,
+  placeOf,
+  ROW_GROUPS,
+} from "../markup/html/elements.ts";
 import { WHITE } from "./color.ts";
 import { NO_BORDER } from "./derive.ts";
 import { borderAttributeOf } from "./hints.ts";
-import { childrenOf } from "./match.ts";
 import type { Style } from "./style.ts";
 
 /** Attributes that our default sheet selects by. */
@@ -21,7 +29,7 @@ interface Sample {
 
 /** Marks the table and its header rows. `style` is what it has before that, and `askedFor` says that it holds data. */
 export function dressTable(table: Element, style: Style, askedFor: boolean, styleOf: Styler): void {
-  const groups = childrenOf(table).filter(({ tag }) => ROW_GROUPS.has(tag));
+  const groups = childElements(table).filter(({ tag }) => ROW_GROUPS.has(tag));
   const body = groups.find(({ tag }) => tag === "tbody");
   let head = groups.find(({ tag }) => tag !== "tfoot");
   if (head && head === body) head = impliedHead(table, body);
@@ -30,7 +38,7 @@ export function dressTable(table: Element, style: Style, askedFor: boolean, styl
     const row = group?.children.find(isElement);
     if (!group || !row) return [];
     const groupStyle = styleOf(group, style), rowStyle = styleOf(row, groupStyle);
-    const cells = childrenOf(row).map((element) => ({ element, style: styleOf(element, rowStyle) }));
+    const cells = childElements(row).map((element) => ({ element, style: styleOf(element, rowStyle) }));
     return [{ element: group, style: groupStyle }, { element: row, style: rowStyle }, ...cells];
   });
   const look = lookOf({ element: table, style }, samples, askedFor || head !== undefined);
@@ -85,9 +93,9 @@ function impliedHead(table: Element, body: Element): Element | undefined {
     if (reach <= row + 1) length = row + 1;
   }
   if (!length) return undefined;
-  childrenOf(body);
+  placeOf(rows[0]);
   const head = createElement("tbody", table, { ...body.attributes, [HEAD]: "" }, rows.splice(0, length));
-  head.place = body.place;
+  head.place = placeOf(body);
   table.children.splice(table.children.indexOf(body), 0, head);
   return head;
 }

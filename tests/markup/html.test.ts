@@ -72,3 +72,10 @@ Deno.test("in a fragment, a box that asks for the full width or more stays withi
   const right = (text) => item(text).x + item(text).width;
   assert(["full", "wide"].every((text) => Math.abs(right(text) - right("edge")) < 0.1 && item(text).size === 11));
 });
+
+Deno.test("plain cells know their places when rules generate content in them", async () => {
+  const { lines } = await html(
+    '<style>td:first-child::before{content:"#"}</style><table><tr><td>a<td>b<tr><td>c<td>d</table>',
+  );
+  assertEquals(lines, ["#a b", "#c d"]);
+});

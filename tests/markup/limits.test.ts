@@ -24,8 +24,8 @@ Deno.test("a table of 100,000 by 10 is read", () => {
 });
 
 Deno.test("a small input cannot ask for an enormous grid", async () => {
-  await assertRejects(() => html(`<table><tr>${"<td colspan=999>a".repeat(5)}`), UserError, "columns");
-  await assertRejects(() => html(`<table>${"<tr><td rowspan=0>a".repeat(5000)}`), UserError, "The table has more");
+  assertEquals((await html(`<table><tr>${"<td colspan=999>a".repeat(5)}`)).lines, ["a a a a a"]);
+  await assertRejects(() => html(`<table>${"<tr><td rowspan=0>a".repeat(5000)}`), UserError, "cells");
   await assertRejects(
     () => markdown(`${"a|".repeat(900)}\n${"-|".repeat(900)}\n${"b\n".repeat(5000)}`),
     UserError,

@@ -36,10 +36,30 @@ export function createElement(
   return { tag, attributes, children, parent, foreign: false, place: undefined };
 }
 
-/** A row's plain cells become elements that the row does not hold. */
+export function plainCellElement(row: Element, text: string): Element {
+  return createElement("td", row, NO_ATTRIBUTES, [text]);
+}
+
+/** A row's plain cells become elements that the row does not hold, and that know their places. */
 export function childElements(parent: Element): Element[] {
-  if (parent.tag !== "tr") return parent.children.filter(isElement);
-  return parent.children.map((cell) => isElement(cell) ? cell : createElement("td", parent, NO_ATTRIBUTES, [cell]));
+  if (parent.tag !== "tr" || typeof parent.children[0] !== "string") return parent.children.filter(isElement);
+  return withPlaces(parent.children.map((text) => plainCellElement(parent, text as string)));
+}
+
+export function placeOf(element: Element): Place {
+  if (!element.place && element.parent) withPlaces(element.parent.children.filter(isElement));
+  if (!element.place) withPlaces([element]);
+  return element.place!;
+}
+
+function withPlaces(siblings: Element[]): Element[] {
+  const totals = new Map<string, number>();
+  siblings.forEach((sibling, index) => {
+    const indexOfType = totals.get(sibling.tag) ?? 0;
+    totals.set(sibling.tag, indexOfType + 1);
+    sibling.place = { siblings, index, indexOfType, totals };
+  });
+  return siblings;
 }
 
 export function isElement(node: Node): node is Element {

@@ -2,7 +2,6 @@ import { limitExceeded, MAX_BLOCKS, MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS } from ".
 import {
   type Attributes,
   BLOCKS,
-  childElements,
   createElement,
   type Element,
   HEADINGS,
@@ -11,6 +10,7 @@ import {
   names,
   NO_ATTRIBUTES,
   type Node,
+  plainCellElement,
   ROW_GROUPS,
   TABLE_PARTS,
   VOID,
@@ -85,7 +85,7 @@ export class TreeBuilder {
   }
 
   end(tag: string): void {
-    if (this.#cellText !== undefined && (tag === "td" || tag === "tr")) {
+    if (this.#cellText !== undefined && (tag === "td" || tag === "tr" || tag === "table")) {
       this.#endPlainCell();
       if (tag === "td") return;
     }
@@ -155,7 +155,9 @@ export class TreeBuilder {
       throw limitExceeded("The markup", MAX_BLOCKS, "paragraphs, items and other blocks", "Add it in several calls.");
     }
     const element = createElement(tag, parent, attributes);
-    if (typeof parent?.children[0] === "string") parent.children = childElements(parent);
+    if (typeof parent?.children[0] === "string") {
+      parent.children = parent.children.map((text) => plainCellElement(parent, text as string));
+    }
     if (parent) parent.children.push(element);
     else element.parent = this.#append(element, this.current);
     if (!VOID.has(tag)) this.#open.push(element);

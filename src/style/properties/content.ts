@@ -94,8 +94,11 @@ field(
   }),
 );
 
-const listType: Reader<string | { text: string }> = ({ type, word, text }) =>
-  type === "string" ? { text } : isCounterStyle(word) ? word : undefined;
+const listType: Reader<string | { text: string }> = ({ type, word, text }, scope) => {
+  if (isCounterStyle(word)) return word;
+  const marker = type === "string" ? text : scope.bullet(text);
+  return marker === undefined ? undefined : { text: marker };
+};
 field("list-style-position", "listStylePosition", keyword("outside inside"));
 field("list-style-type", "listStyleType", one(listType));
 field("list-style-image", "listStyleImage", or("none", one(image)));

@@ -10,6 +10,8 @@ export interface Scope extends ColorScope {
   /** Whether a length may lack its unit. */
   readonly quirks: boolean;
   picture(url: Value): CssImage;
+  /** The marker that `@counter-style` gave this name. */
+  bullet(name: string): string | undefined;
 }
 
 /** A style that is being computed. */

@@ -66,6 +66,10 @@ export function createDeclaration(name: string, values: Values, text = "", impor
   return { name, values, important, substitutes: substitutes(values), text, computed: undefined };
 }
 
+export function descriptor({ declarations }: AtRule, name: string): Values | undefined {
+  return declarations.findLast((declaration) => declaration.name === name)?.values;
+}
+
 function substitutes(values: Values): boolean {
   for (const { type, name, args } of values) {
     if ((type === "function" && (name === "var" || name === "env")) || (args.length && substitutes(args))) return true;
