@@ -28,6 +28,9 @@ import { ocrPdf } from "./existing/ocr-pdf.ts";
 import { annotatePdf } from "./existing/annotate-pdf.ts";
 import { addFormFields } from "./existing/add-form-fields.ts";
 import { setMetadata } from "./existing/set-metadata.ts";
+import { optimizePdf } from "./existing/optimize-pdf.ts";
+import { exportFiles } from "./existing/export-files.ts";
+import { replaceText } from "./existing/replace-text.ts";
 
 /** Every tool, in the order that clients list them. */
 export const CATALOG: readonly Tool[] = [
@@ -60,4 +63,7 @@ export const CATALOG: readonly Tool[] = [
   annotatePdf,
   addFormFields,
   setMetadata,
+  optimizePdf,
+  replaceText,
+  exportFiles,
 ];

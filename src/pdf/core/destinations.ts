@@ -1,8 +1,14 @@
 import { PDFArray, PDFDict, PDFNumber, type PDFObject } from "pdf-lib";
-import { asDict, dictAt, valueAt } from "./objects.ts";
+import { asDict, dictAt, nameAt, valueAt } from "./objects.ts";
 import type { PdfPage } from "./pages.ts";
 import { structureUnder } from "./tags.ts";
 import { readNameTree, treeKey } from "./trees.ts";
+
+/** The destination of a link or a bookmark. */
+export function targetOf(holder: PDFDict): PDFObject | undefined {
+  const action = dictAt(holder, "A");
+  return valueAt(holder, "Dest") ?? (nameAt(action, "S") === "GoTo" ? valueAt(action, "D") : undefined);
+}
 
 /** Where a file's links and bookmarks lead. */
 export class Destinations {

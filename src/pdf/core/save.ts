@@ -1,13 +1,13 @@
 import { Buffer } from "node:buffer";
+import { deflateSync } from "node:zlib";
 import { PDFArray, type PDFContext, PDFDict, PDFHeader, type PDFObject, PDFRef, type PDFStream } from "pdf-lib";
-import { deflatedStream } from "../write/deflate.ts";
 import { bytesOf, byteString, catalogOf, infoOf, key, nameAt } from "./objects.ts";
 import { FileBuilder, type RefWriter, syntaxOf } from "../write/serialize.ts";
 import { addXref, type XrefEntry } from "../write/xref.ts";
 import type { EditedPdf } from "./file.ts";
 
 const OBJECTS_PER_STREAM = 400;
-const OBJECT_STREAMS_SINCE = 1.5;
+export const OBJECT_STREAMS_SINCE = 1.5;
 
 export interface Encryption {
   /** Holds no references, so it can go in any file. */
@@ -123,5 +123,5 @@ function objectStream(context: PDFContext, objects: PackedObject[]): PDFStream {
     body += syntax + "\n";
   }
   const entries = { Type: "ObjStm", N: objects.length, First: index.length };
-  return deflatedStream(context, Buffer.from(index + body, "latin1"), entries);
+  return context.stream(deflateSync(Buffer.from(index + body, "latin1")), { ...entries, Filter: "FlateDecode" });
 }

@@ -8,6 +8,9 @@ import type { TextLayer } from "./text-layer/text-layer.ts";
 import type { Annotating } from "./annotate/annotate.ts";
 import type { NewField } from "./forms/add-fields.ts";
 import type { MetadataChange } from "./set-metadata.ts";
+import type { Optimizing } from "./optimize/optimize.ts";
+import type { PartsRequest } from "./export/parts.ts";
+import type { Replacement } from "./replace/matches.ts";
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
@@ -19,6 +22,10 @@ export const EDIT_JOBS = {
   addFields: async (input: InputPdf & { fields: NewField[] }) =>
     (await import("./forms/add-fields.ts")).addFormFields(input),
   setMetadata: async (input: InputPdf & MetadataChange) => (await import("./set-metadata.ts")).setMetadata(input),
+  optimize: async (input: InputPdf & Optimizing) => (await import("./optimize/optimize.ts")).optimizePdf(input),
+  replace: async (input: InputPdf & { replacements: Replacement[] }) =>
+    (await import("./replace/replace.ts")).replaceText(input),
+  exportParts: async (input: InputPdf & PartsRequest) => (await import("./export/parts.ts")).exportParts(input),
   findScans: async (input: InputPdf) => (await import("./text-layer/text-layer.ts")).findScans(input),
   addTextLayers: async (input: InputPdf & { layers: TextLayer[] }) =>
     (await import("./text-layer/text-layer.ts")).addTextLayers(input),

@@ -8,6 +8,8 @@ export interface Lettering {
   /** The widest line's. */
   width: number;
   height: number;
+  /** The first line's, from the top. */
+  baseline: number;
   /** Code points that no font has. */
   missing: number[];
   /** The text in a box whose top left corner is (x, y). With no alignment, a line starts on its script's side. */
@@ -36,7 +38,18 @@ export function letter(text: string, style: TextStyle, spacing: number, wrapWidt
         run ? [{ kind: "text", x: left + x, y: y + baseline, run, color: style.color }] : []
       );
     });
-  return { width, height, missing: set.missing, frames };
+  return { width, height, baseline: lines[0]?.baseline ?? above, missing: set.missing, frames };
+}
+
+const MONOSPACE = /cour|cousine|mono(?!type)|consol/i;
+const SANS_SERIF = /sans|arial|helv|calibri|verdana|tahoma|segoe|gothic|grotes|^(CM|SF)SS/i;
+const SERIF =
+  /times|tinos|^Ti(Ro|Bo|It|BI)|serif|georgia|garamond|minion|cambria|roman|NimbusRom|palat|antiqua|baskerv|century|caslon|charter|libertine|^(CM|SF)(R|BX|TI)/i;
+
+/** The built-in family that looks most like a font of that name. `serifed` is what the font says of itself. */
+export function nearestFamily(name: string, serifed = false): string {
+  if (MONOSPACE.test(name)) return "courier";
+  return !SANS_SERIF.test(name) && (serifed || SERIF.test(name)) ? "times" : "helvetica";
 }
 
 export function missingGlyphWarnings(missing: number[], where: string): Warning[] {

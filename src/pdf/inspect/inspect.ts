@@ -1,12 +1,12 @@
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
 import { type Bookmark as OutlineItem, readOutline } from "../core/outline.ts";
-import { Destinations } from "../core/destinations.ts";
+import { Destinations, targetOf } from "../core/destinations.ts";
 import { type Field, fieldsOf, formOf, signatureOf } from "../core/fields.ts";
 import { type FormField, listFormFields } from "./form-fields.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { InputPdf } from "../core/file.ts";
-import { catalogOf, dictAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
+import { catalogOf, numbersAt, textAt, valueAt } from "../core/objects.ts";
 import { attachmentsOf } from "../extract/attachments.ts";
 import { type CheckedPdf, checkPdf } from "../core/check.ts";
 import { keptObjects } from "../core/load.ts";
@@ -65,10 +65,8 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
 
 function listBookmarks(outline: OutlineItem[], destinations: Destinations, level = 1): Bookmark[] {
   return outline.flatMap(({ dict, children }) => {
-    const action = dictAt(dict, "A"), title = (textAt(dict, "Title") ?? "").replace(/\p{Cc}/gu, " ");
-    const index = destinations.pageIndexOf(
-      valueAt(dict, "Dest") ?? (nameAt(action, "S") === "GoTo" ? valueAt(action, "D") : undefined),
-    );
+    const title = (textAt(dict, "Title") ?? "").replace(/\p{Cc}/gu, " ");
+    const index = destinations.pageIndexOf(targetOf(dict));
     const bookmark = index === undefined ? { title, level } : { title, level, page_number: index + 1 };
     return [bookmark, ...listBookmarks(children, destinations, level + 1)];
   });

@@ -9,7 +9,7 @@ export interface Pixels {
 }
 
 const SIGNATURE = Buffer.from("89504e470d0a1a0a", "hex");
-const [GREY, RGB] = [0, 2];
+const COLOR_TYPES = [0, 4, 2, 6];
 const FILTER_SUB = 1;
 
 /** `coarse` keeps 32 levels a channel, which makes a photograph or a scan less than half as large. */
@@ -17,11 +17,20 @@ export function encodePng(pixels: Pixels, coarse: boolean): Uint8Array {
   const channels = isGrey(pixels.data) ? 1 : 3;
   const rows = rowsOf(pixels, channels);
   if (coarse) coarsen(rows, pixels.width * channels + 1, channels);
+  return pngOfRows(rows, { ...pixels, channels }, coarse ? 4 : 2);
+}
+
+/** Each row starts with its filter. Two channels are grey with alpha, and four RGB with alpha. */
+export function pngOfRows(
+  rows: Uint8Array,
+  image: { width: number; height: number; channels: number },
+  level: number,
+): Uint8Array {
   const header = Buffer.alloc(13);
-  header.writeUInt32BE(pixels.width, 0);
-  header.writeUInt32BE(pixels.height, 4);
-  header.set([8, channels === 1 ? GREY : RGB], 8);
-  const data = deflateSync(rows, { level: coarse ? 4 : 2 });
+  header.writeUInt32BE(image.width, 0);
+  header.writeUInt32BE(image.height, 4);
+  header.set([8, COLOR_TYPES[image.channels - 1]], 8);
+  const data = deflateSync(rows, { level });
   return new Uint8Array(
     Buffer.concat([SIGNATURE, chunk("IHDR", header), chunk("IDAT", data), chunk("IEND", Buffer.alloc(0))]),
   );

@@ -4,7 +4,7 @@ import { pdfOf } from "../pdf-of.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import { addDerived, type Derivation, type Input, isolation } from "./derived.ts";
 
-type Edit = "select" | "fill" | "stamp" | "annotate" | "addFields" | "setMetadata";
+type Edit = "select" | "fill" | "stamp" | "annotate" | "addFields" | "setMetadata" | "replace";
 type JobInput<Job extends keyof typeof EDIT_JOBS> = Parameters<(typeof EDIT_JOBS)[Job]>[0];
 
 export async function inputOf(id: string, context: ToolContext): Promise<Input> {

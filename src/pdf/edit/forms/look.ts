@@ -3,6 +3,7 @@ import type { Align, Color, TextStyle } from "../../../model/style.ts";
 import { operands, quarterTurn, rectAt } from "../../core/geometry.ts";
 import { dictAt, nameAt, numberAt, numbersAt, textOf, valueAt } from "../../core/objects.ts";
 import { formOf, inherited, inheritedNumber } from "../../core/fields.ts";
+import { nearestFamily } from "../lettering.ts";
 
 /** How the form's author wants a widget to look. Its size is as the text runs, before `turn`. */
 export interface Look {
@@ -58,9 +59,8 @@ function styleOf(widget: PDFDict): TextStyle {
   const resource = tokens[fontAt - 2]?.slice(1) ?? "";
   const font = [widget, form].map((holder) => dictAt(dictAt(dictAt(holder, "DR"), "Font"), resource)).find(Boolean);
   const name = nameAt(font, "BaseFont") ?? resource;
-  const isSerif = /times|^Ti(Ro|Bo|It|BI)|(?<!sans.?)serif|georgia|garamond|minion|cambria/i.test(name);
   return {
-    family: /cour|mono|consol/i.test(name) ? "courier" : isSerif ? "times" : "helvetica",
+    family: nearestFamily(name),
     size: Math.abs(Number(tokens[fontAt - 1])) || 0,
     color: colorIn(tokens),
     bold: /bold|^(He|Ti|Co)Bo/i.test(name),

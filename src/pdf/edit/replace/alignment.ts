@@ -1,0 +1,73 @@
+// How a line is aligned, which no file says: it follows from the edges that the line shares with those around it.
+import type { Glyph, TextRun } from "../../content/page-content.ts";
+import type { Block } from "../../structure/blocks/block.ts";
+import { RIGHT_TO_LEFT } from "../../structure/text/clusters.ts";
+import type { Line } from "../../structure/text/line.ts";
+import { glyphsIn } from "./matches.ts";
+
+interface Extent {
+  start: number;
+  end: number;
+}
+
+/** In ems. Beyond a wider gap, text stands at a tab stop or in another cell, and stays there. */
+export const MAX_GAP = 1.6;
+/** Edges that differ by no more, in points, are aligned. */
+export const ALIGNED = 0.6;
+/** How far the spaces of a justified line give, as shares of their width. */
+const [MAX_SHRINK, MAX_STRETCH] = [0.45, 1.2];
+/** In ems: how far up and down other lines are compared. */
+const NEIGHBOURHOOD = 4;
+const FIGURE = /^\W*\d[\d\W]*$/;
+
+export const along = ({ x, y }: Glyph, { dx, dy }: TextRun): number => x * dx + y * dy;
+export const across = ({ x, y }: Glyph, { dx, dy }: TextRun): number => y * dx - x * dy;
+
+export function gapBetween(before: Glyph, after: Glyph, run: TextRun): number {
+  return along(after, run) - along(before, run) - before.advance;
+}
+
+export function extentOf(stretch: Glyph[], run: TextRun): Extent {
+  return { start: along(stretch[0], run), end: along(stretch.at(-1)!, run) + stretch.at(-1)!.advance };
+}
+
+/** A line's glyphs in the direction of `run`, parted at wide gaps. */
+export function stretchesOf(line: Line, run: TextRun, belongTogether?: (a: Glyph, b: Glyph) => boolean): Glyph[][] {
+  const stretches: Glyph[][] = [];
+  for (const glyph of glyphsIn(line).sort((a, b) => along(a, run) - along(b, run))) {
+    const last = stretches.at(-1)?.at(-1);
+    if (!last || (gapBetween(last, glyph, run) > run.size * MAX_GAP && !belongTogether?.(last, glyph))) {
+      stretches.push([]);
+    }
+    stretches.at(-1)!.push(glyph);
+  }
+  return stretches;
+}
+
+/** `strain` is how much the stretch grows, as a share of its spaces. */
+export function alignmentOf(
+  line: Line,
+  stretch: Glyph[],
+  blocks: Block[],
+  pageWidth: number,
+  strain: number,
+): "left" | "right" | "centre" | "justified" {
+  if (RIGHT_TO_LEFT.test(line.text)) return "right";
+  const { run } = stretch[0], own = extentOf(stretch, run);
+  const extentsOf = (lines: Line[]): Extent[] =>
+    lines.filter((other) => {
+      const distance = Math.abs(other.baseline - line.baseline);
+      return distance > line.size / 2 && distance < line.size * NEIGHBOURHOOD;
+    }).flatMap((other) => stretchesOf(other, run)).map((other) => extentOf(other, run));
+  const near = extentsOf(blocks.flatMap(({ lines }) => lines));
+  const shares = (edge: (of: Extent) => number, others = near): boolean =>
+    others.some((other) => Math.abs(edge(other) - edge(own)) < ALIGNED);
+  const middle = ({ start, end }: Extent): number => (start + end) / 2;
+  const [left, right] = [shares(({ start }) => start), shares(({ end }) => end)];
+  const fullLines = blocks.find(({ table, lines }) => !table && lines.includes(line))?.lines.slice(0, -1) ?? [];
+  const gives = strain <= MAX_SHRINK && strain >= -MAX_STRETCH;
+  if (gives && fullLines.includes(line) && shares(({ end }) => end, extentsOf(fullLines))) return "justified";
+  if (right && (!left || FIGURE.test(stretch.map(({ text }) => text).join("")))) return "right";
+  const isCentred = shares(middle) || (run.dx === 1 && Math.abs(middle(own) - pageWidth / 2) < 2 * ALIGNED);
+  return !left && isCentred ? "centre" : "left";
+}

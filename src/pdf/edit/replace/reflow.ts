@@ -1,0 +1,212 @@
+// Makes room in a line for new words, as its alignment asks, and refuses what would overprint.
+import { UserError } from "../../../model/errors.ts";
+import type { Rect } from "../../../model/frames.ts";
+import { type Glyph, glyphBox, type TextRun } from "../../content/page-content.ts";
+import { encloses, grown, overlaps } from "../../core/geometry.ts";
+import type { Block } from "../../structure/blocks/block.ts";
+import type { Line } from "../../structure/text/line.ts";
+import { glyphsIn, type Swap } from "./matches.ts";
+import type { SetPage } from "./set-page.ts";
+import type { Piece, Spacing, Typecase } from "./typecase.ts";
+import { across, ALIGNED, alignmentOf, along, extentOf, gapBetween, MAX_GAP, stretchesOf } from "./alignment.ts";
+
+/** What becomes of a page's glyphs. Distances are points along the text. */
+export interface Plan<Key = Glyph> {
+  removed: Set<Key>;
+  shifts: Map<Key, number>;
+  /** New text, which starts `shift` beyond the origin of a removed glyph and is drawn in its stead. */
+  insertions: Map<Key, { shift: number; pieces: Piece[] }>;
+  /** Where the text stood that moves or changes its length. */
+  disturbed: Rect[];
+}
+
+/** In ems. */
+const MIN_WORD_GAP = 0.12;
+/** In ems: how near new text may come to its neighbours. */
+const CLEARANCE = 0.15;
+
+export class Reflow {
+  private readonly plan: Plan = { removed: new Set(), shifts: new Map(), insertions: new Map(), disturbed: [] };
+  /** Where lines have grown to. */
+  readonly #claimed: Rect[] = [];
+
+  constructor(
+    private readonly page: SetPage,
+    private readonly blocks: Block[],
+    private readonly typecase: Typecase,
+    private readonly pageNumber: number,
+  ) {}
+
+  add(line: Line, swaps: Swap[]): void {
+    const { run } = swaps[0].glyphs[0], own = glyphsIn(line);
+    if (own.some(({ recognised }) => recognised)) {
+      this.#refuse(swaps[0], "is part of a scan, whose picture would still show it", "Use redact_pdf and stamp_pdf");
+    }
+    if (run.vertical) this.#refuse(swaps[0], "is in vertical writing", "Use redact_pdf and stamp_pdf");
+    const swapOf = new Map(swaps.flatMap((swap) => swap.glyphs.map((glyph) => [glyph, swap])));
+    for (const stretch of stretchesOf(line, run, (a, b) => swapOf.has(a) && swapOf.get(a) === swapOf.get(b))) {
+      if (stretch.some((glyph) => swapOf.has(glyph))) this.#reset(line, stretch, swapOf, run);
+    }
+  }
+
+  /** By the glyphs' places in the order of drawing, so that the page model need not be kept. */
+  get numberedPlan(): Plan<number> {
+    const { removed, shifts, insertions, disturbed } = this.plan,
+      places = new Map(this.page.glyphs.map((glyph, at) => [glyph, at]));
+    const numbered = <T>(map: Map<Glyph, T>): Map<number, T> =>
+      new Map([...map].map(([glyph, value]) => [places.get(glyph)!, value]));
+    return {
+      removed: new Set([...removed].map((glyph) => places.get(glyph)!)),
+      shifts: numbered(shifts),
+      insertions: numbered(insertions),
+      disturbed,
+    };
+  }
+
+  #reset(line: Line, glyphs: Glyph[], swapOf: Map<Glyph, Swap>, run: TextRun): void {
+    const { plan, page } = this,
+      { start, end } = extentOf(glyphs, run);
+    const gaps = glyphs.map((glyph, at) => at > 0 ? gapBetween(glyphs[at - 1], glyph, run) : 0);
+    const isWordGap = (gap: number): boolean => gap > run.size * MIN_WORD_GAP, spacing = spacingOf(gaps, run);
+    // Each step is a glyph that stays or a swap, with how much the line has grown before it.
+    const steps: { glyph: Glyph; growth: number; spaces: number; pieces?: Piece[] }[] = [];
+    let growth = 0, spaces = 0, first!: Swap;
+    for (let at = 0; at < glyphs.length; at++) {
+      const glyph = glyphs[at], swap = swapOf.get(glyph);
+      if (isWordGap(gaps[at] - spacing.tracking)) spaces++;
+      if (!swap) {
+        steps.push({ glyph, growth, spaces });
+        continue;
+      }
+      first ??= swap;
+      const from = at, last = glyphs[at += swap.glyphs.length - 1];
+      if (!last || !glyphs.slice(from, at + 1).every((each) => swapOf.get(each) === swap)) {
+        this.#refuse(swap, "is not side by side on the page", "Replace fewer words at a time");
+      }
+      // The first in reading order gives the font, and the leftmost the place.
+      const model = swap.glyphs[0],
+        { pieces, width } = this.typecase.set(swap.text, model.run, page.settings.get(model.run)!, spacing);
+      steps.push({ glyph: model, growth: growth + along(glyph, run) - along(model, run), spaces, pieces });
+      growth += width - (along(last, run) + last.advance - along(glyph, run));
+      // A deleted word takes one of its spaces along.
+      const standsAlone = (from === 0 || isWordGap(gaps[from])) &&
+        (at + 1 === glyphs.length || isWordGap(gaps[at + 1]));
+      if (!swap.text && standsAlone) growth -= gaps[at + 1] ?? gaps[from];
+      for (const each of swap.glyphs) plan.removed.add(each);
+    }
+
+    const alignment = alignmentOf(
+      line,
+      glyphs,
+      this.blocks,
+      page.width,
+      spaces > 2 ? growth / (spaces * spacing.space) : Infinity,
+    );
+    const perSpace = alignment === "justified" ? -growth / spaces : 0;
+    const lead = alignment === "right" ? -growth : alignment === "centre" ? -growth / 2 : 0;
+    for (const step of steps) {
+      const shift = lead + step.growth + perSpace * step.spaces;
+      if (step.pieces) plan.insertions.set(step.glyph, { shift, pieces: step.pieces });
+      else if (Math.abs(shift) > 1e-3) plan.shifts.set(step.glyph, shift);
+    }
+    this.#moveSpaces(glyphs, run, start, end);
+    const band = (from: number, to: number): Rect => bandOf(glyphs[0], run, from - start, to - start);
+    if (Math.abs(growth) > ALIGNED) {
+      plan.disturbed.push(band(lead === 0 && !perSpace ? along(first.glyphs[0], run) : start, end));
+    }
+    const newEnd = end + lead + growth + perSpace * spaces, own = new Set(glyphs), clearance = run.size * CLEARANCE;
+    if (newEnd > end + ALIGNED) {
+      this.#requireRoom(band(end, newEnd), band(end + ALIGNED, newEnd + clearance), own, first);
+    }
+    if (lead < -ALIGNED) {
+      this.#requireRoom(band(start + lead, start), band(start + lead - clearance, start - ALIGNED), own, first);
+    }
+  }
+
+  /** A drawn space goes where the glyph before it goes, and is dropped from within replaced text. */
+  #moveSpaces(glyphs: Glyph[], run: TextRun, start: number, end: number): void {
+    const { removed, shifts } = this.plan, level = across(glyphs[0], run);
+    for (const space of this.page.glyphs) {
+      const place = along(space, run);
+      if (
+        space.text !== " " || place < start || place > end + run.size ||
+        Math.abs(across(space, run) - level) > run.size / 2
+      ) continue;
+      const before = glyphs.findLast((glyph) => along(glyph, run) < place),
+        after = glyphs.find((glyph) => along(glyph, run) > place);
+      if (before && !removed.has(before)) {
+        if (shifts.has(before)) shifts.set(space, shifts.get(before)!);
+      } else if (after && !removed.has(after)) shifts.set(space, shifts.get(after) ?? 0);
+      else removed.add(space);
+    }
+  }
+
+  /** `taken` is where a line grows to, and `kept` the same with the room that it needs beyond. */
+  #requireRoom(taken: Rect, kept: Rect, own: Set<Glyph>, swap: Swap): void {
+    const { glyphs, rules, images, width, height, settings } = this.page, home = glyphBox(swap.glyphs[0]);
+    const inWay = (shape: Rect): boolean => overlaps(shape, kept) && !overlaps(shape, grown(home, -ALIGNED));
+    const clip = settings.get(swap.glyphs[0].run)!.clip;
+    const obstacle =
+      glyphs.some((glyph) =>
+          !own.has(glyph) && !glyph.hidden && glyph.text.trim() && glyph.run.size < 3 * swap.line.size &&
+          overlaps(inkOf(glyph), kept)
+        ) ||
+        this.#claimed.some((other) => overlaps(other, kept))
+        ? "other text"
+        : rules.some((rule) => inWay(rule) && isAcross(rule, swap.glyphs[0].run)) || images.some(inWay)
+        ? "a border or a picture"
+        : [clip ?? home, { x: 0, y: 0, width, height }].some((area) => !encloses(grown(area, ALIGNED), taken))
+        ? "the edge of its box or of the page"
+        : undefined;
+    const excess = Math.ceil(
+      Math.abs(taken.width * swap.glyphs[0].run.dx) + Math.abs(taken.height * swap.glyphs[0].run.dy),
+    );
+    if (obstacle) {
+      this.#refuse(
+        swap,
+        `would make its line ${excess} pt longer, and run into ${obstacle}`,
+        "Use shorter words",
+        "would_overprint",
+      );
+    }
+    this.#claimed.push(taken);
+  }
+
+  #refuse({ position }: Swap, problem: string, fix: string, code = "unsupported_pdf"): never {
+    throw new UserError(
+      code,
+      `Nothing was changed: replacements[${position}] on page ${this.pageNumber} ${problem}. ${fix}, or leave the page out of pages.`,
+    );
+  }
+}
+
+/** As in the rest of the line. */
+function spacingOf(gaps: number[], { size, font }: TextRun): Spacing {
+  const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+  const usual = gaps.length > 4 ? median(gaps.slice(1))! : 0, tracking = Math.abs(usual) < size / 100 ? 0 : usual;
+  return {
+    tracking,
+    space: median(gaps.filter((gap) => gap - tracking > size * MIN_WORD_GAP && gap < size * MAX_GAP)) ??
+      font.spaceWidth * size + tracking,
+  };
+}
+
+/** The body of the letters, over a stretch of the line that is measured from a glyph's origin. */
+function bandOf(origin: Glyph, run: TextRun, from: number, to: number): Rect {
+  return inkOf({
+    ...origin,
+    run,
+    x: origin.x + from * run.dx,
+    y: origin.y + from * run.dy,
+    advance: Math.max(0, to - from),
+  });
+}
+
+/** From the baseline to the height of most letters, since the boxes of neighbouring lines touch. */
+function inkOf(glyph: Glyph): Rect {
+  return glyphBox({ ...glyph, run: { ...glyph.run, font: { ...glyph.run.font, ascent: 0.6, descent: 0 } } });
+}
+
+function isAcross({ width, height }: Rect, { dx, dy }: TextRun): boolean {
+  return height > width === Math.abs(dx) > Math.abs(dy);
+}

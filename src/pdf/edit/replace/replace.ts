@@ -1,0 +1,167 @@
+import { type PDFContext, PDFHexString, PDFString } from "pdf-lib";
+import { UserError } from "../../../model/errors.ts";
+import { parsePageRange } from "../../../model/page-range.ts";
+import type { Warning } from "../../../model/warning.ts";
+import { checkpoint } from "../../../workers/task.ts";
+import { pageCanvas, setContent } from "../../content/canvas.ts";
+import { RewriteLog } from "../../content/rewrite/rewriter.ts";
+import { dropUnusedResources } from "../../content/unused-resources.ts";
+import { withdrawClaims } from "../../core/claims.ts";
+import type { EditedPdf, InputPdf } from "../../core/file.ts";
+import { grown, overlaps } from "../../core/geometry.ts";
+import { dictAt, ensureDict, infoOf, nameAt, remove, textOf } from "../../core/objects.ts";
+import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import { reachableDicts } from "../../core/reachable.ts";
+import { shownBoxOf } from "../../core/shown.ts";
+import { listed } from "../../core/wording.ts";
+import { structureOf } from "../../structure/page.ts";
+import { exactTextString } from "../../write/strings.ts";
+import { editPdf } from "../edit.ts";
+import { missingGlyphWarnings } from "../lettering.ts";
+import { patternFor, type Replacement, swapsOn } from "./matches.ts";
+import { type Plan, Reflow } from "./reflow.ts";
+import { Resetter } from "./resetter.ts";
+import { readSetPage, type SetPage } from "./set-page.ts";
+import { Typecase } from "./typecase.ts";
+
+type Wanted = Replacement & { position: number; pattern: RegExp; indexes: Set<number> };
+
+/** The entries in which tags and bookmarks repeat what a page says, and those that hold people's own words. */
+const ECHOES = new Set(["/ActualText", "/Alt", "/E", "/Title"]);
+const OWN_WORDS = new Set(["/Contents", "/V"]);
+
+/** `counts` says how often each replacement was made. */
+export async function replaceText(
+  input: InputPdf & { replacements: Replacement[] },
+): Promise<EditedPdf & { counts: number[] }> {
+  const counts = input.replacements.map(() => 0);
+  const edited = await editPdf(input, (context, pages) => {
+    const wanted = input.replacements.map((each, position): Wanted => (
+      {
+        ...each,
+        position,
+        pattern: patternFor(each.find),
+        indexes: new Set(parsePageRange(each.pages ?? "all", pages.length)),
+      }
+    ));
+    const typecase = new Typecase(context, pages), log = new RewriteLog(), warnings: Warning[] = [];
+    const plans = pages.map((page, index) => {
+      const own = wanted.filter(({ indexes }) => indexes.has(index));
+      return own.length > 0 ? planFor(page, index + 1, own, counts, typecase, warnings) : undefined;
+    });
+    requireFound(counts);
+    // Our fonts exist only once all their letters are known.
+    typecase.finish();
+    pages.forEach(({ dict }, index) => {
+      if (!plans[index]) return;
+      const canvas = { ...pageCanvas(dict), resources: ensureDict(dict, "Resources") };
+      setContent(canvas, new Resetter(canvas, plans[index], log).rewrite());
+      remove(dict, "Thumb", "PieceInfo");
+    });
+    // A form that was copied may no longer be drawn, and holds the old words.
+    if (log.replaced.size > 0) dropUnusedResources(context, pages);
+    return [
+      ...warnings,
+      ...fontWarnings(typecase),
+      ...replaceEchoes(context, pages, wanted),
+      ...withdrawClaims(context, pages),
+    ];
+  });
+  return { ...edited, counts };
+}
+
+function planFor(
+  page: PdfPage,
+  pageNumber: number,
+  wanted: Wanted[],
+  counts: number[],
+  typecase: Typecase,
+  warnings: Warning[],
+): Plan<number> | undefined {
+  checkpoint();
+  const content = readSetPage(page.dict), { blocks } = structureOf(content), swaps = swapsOn(blocks, wanted, counts);
+  if (swaps.length === 0) return undefined;
+  if (content.incomplete) {
+    throw new UserError(
+      "damaged_pdf",
+      `Page ${pageNumber} is damaged, and cannot be changed safely. Leave it out of pages.`,
+    );
+  }
+  const reflow = new Reflow(content, blocks, typecase, pageNumber);
+  for (const [line, own] of Map.groupBy(swaps, ({ line }) => line)) reflow.add(line, own);
+  const plan = reflow.numberedPlan;
+  if (leavesMarksBehind(page, content, plan)) warnings.push({ ...MARKS_NOT_MOVED, page_number: pageNumber });
+  return plan;
+}
+
+const MARKS_NOT_MOVED: Warning = {
+  code: "marks_not_moved",
+  message: "Text moved, and an underline, a highlight or a link on it stayed where it was. Check it with render_page.",
+};
+
+function leavesMarksBehind(page: PdfPage, { rules }: SetPage, { disturbed }: Plan<number>): boolean {
+  const marks = annotationsOf(page).filter((dict) => nameAt(dict, "Subtype") !== "Popup").flatMap((dict) =>
+    shownBoxOf(dict, page.dict) ?? []
+  );
+  return disturbed.some((band) => {
+    // A table's rules reach well beyond the text, and lie further from it.
+    const underlines = rules.filter(({ x, width, height }) => width > height && x + width < band.x + band.width + 2);
+    return marks.some((mark) => overlaps(mark, grown(band, -1))) ||
+      underlines.some((rule) => overlaps(rule, grown(band, -1, band.height / 3)));
+  });
+}
+
+function requireFound(counts: number[]): void {
+  const absent = counts.flatMap((count, position) => count === 0 ? `replacements[${position}]` : []);
+  if (absent.length === 0) return;
+  throw new UserError(
+    "not_found",
+    `Nothing was changed, since ${
+      listed(absent)
+    } found nothing. Copy find from extract_text, in its exact case and within one page. ` +
+      "For a form's values, use fill_form.",
+  );
+}
+
+function fontWarnings({ missing, lacking }: Typecase): Warning[] {
+  const message =
+    `The file's copy of ${
+      listed([...lacking].map((name) => name || "a font"))
+    } lacks some of the new letters, so those words are in the nearest ` +
+    "built-in font. Check them with render_page.";
+  return [
+    ...lacking.size > 0 ? [{ code: "font_substituted", message }] : [],
+    ...missingGlyphWarnings([...missing], "the new text"),
+  ];
+}
+
+/** Bookmarks and tags follow the pages. Metadata, comments and form values are somebody's own, and are only reported. */
+function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[]): Warning[] {
+  const indexes = new Map(pages.map(({ dict }, index) => [dict, index])),
+    left = new Set<string>(),
+    info = infoOf(context);
+  for (const { dict } of reachableDicts(context)) {
+    for (const [name, entry] of dict.entries()) {
+      const isEcho = dict !== info && ECHOES.has(name.asString());
+      const value = isEcho || dict === info || OWN_WORDS.has(name.asString()) ? context.lookup(entry) : undefined;
+      if (!(value instanceof PDFString || value instanceof PDFHexString)) continue;
+      const text = textOf(value)!, index = indexes.get(dictAt(dict, "Pg")!);
+      const own = wanted.filter((each) =>
+        (index === undefined ? each.indexes.size === pages.length : each.indexes.has(index)) &&
+        text.search(each.pattern) >= 0
+      );
+      if (own.length === 0) continue;
+      if (!isEcho) {
+        left.add(dict === info ? "the metadata" : name.asString() === "/V" ? "a form field" : "a comment");
+        continue;
+      }
+      const any = new RegExp(own.map(({ pattern }) => `(${pattern.source})`).join("|"), "gu");
+      dict.set(name, exactTextString(text.replace(any, (_, ...groups) => own[groups.findIndex(Boolean)].replace)));
+    }
+  }
+  if (left.size === 0) return [];
+  return [{
+    code: "old_text_remains",
+    message: `The old words also stand in ${listed([...left])}. Use set_metadata, fill_form or annotate_pdf.`,
+  }];
+}
