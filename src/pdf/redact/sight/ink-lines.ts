@@ -13,8 +13,8 @@ const TILE = 40;
 const [MIN_CONTRAST, NOISE_FACTOR] = [20, 3.5];
 /** In heights of the line: three Chinese characters. */
 const MIN_LENGTH = 2.5;
-/** Unlike a bar or a rule, writing varies along its length: the deviation of its darkness, as a share of the mean. */
-const MIN_VARIATION = 0.25;
+/** Unlike a bar or a rule, writing lightens between its letters: by this share of its darkness, and so often. */
+const [MIN_DIP, MIN_DIPS, MIN_DIPS_A_HEIGHT] = [0.2, 3, 0.55];
 /** Just above and below a line, no more than this share is ink, and the ground is of one level within so many. */
 const [MAX_INK_BESIDE, MAX_GROUND_STEP] = [0.12, 12];
 
@@ -67,7 +67,7 @@ function transposed({ width, height, data }: Bitmap): Bitmap {
   return mapped(height, width, (x, y) => data[x * width + y]);
 }
 
-/** How far each pixel is from its tile's usual level, or 0 where that is within the noise. */
+/** Marks the pixels that differ from their tile's usual level by more than its noise. */
 function inkOf({ width, height, data }: Bitmap): Uint8Array {
   const ink = new Uint8Array(data.length), counts = new Uint32Array(256);
   for (let top = 0; top < height; top += TILE) {
@@ -80,7 +80,7 @@ function inkOf({ width, height, data }: Bitmap): Uint8Array {
       const least = Math.max(MIN_CONTRAST, NOISE_FACTOR * spread);
       for (let y = top; y < bottom; y++) {
         for (let at = y * width + left; at < y * width + right; at++) {
-          if (Math.abs(data[at] - middle) > least) ink[at] = Math.abs(data[at] - middle);
+          if (Math.abs(data[at] - middle) > least) ink[at] = 1;
         }
       }
     }
@@ -102,8 +102,7 @@ interface Line {
   bottom: number;
   left: number;
   right: number;
-  /** Of each column, and the height of each stretch of ink in one. */
-  darkness: number[];
+  /** Of each upright stretch of its ink. */
   heights: number[];
 }
 
@@ -115,15 +114,13 @@ function levelLines(bitmap: Bitmap): Rect[] {
     owners = new Array<Line | undefined>(height);
   for (let x = 0; x < width; x++) {
     for (let top = 0, bottom = 0; top < height; top = ++bottom) {
-      let darkness = 0;
-      for (; bottom < height && ink[bottom * width + x]; bottom++) darkness += ink[bottom * width + x];
-      if (darkness === 0 || bottom - top > MAX_HEIGHT) continue;
+      while (bottom < height && ink[bottom * width + x]) bottom++;
+      if (bottom === top || bottom - top > MAX_HEIGHT) continue;
       let line = owners.slice(top, bottom).find((owner) => owner && x - owner.right <= MAX_GAP);
-      if (!line) lines.push(line = { top, bottom, left: x, right: x, darkness: [], heights: [] });
+      if (!line) lines.push(line = { top, bottom, left: x, right: x, heights: [] });
       line.top = Math.min(line.top, top);
       line.bottom = Math.max(line.bottom, bottom);
       line.right = x;
-      line.darkness[x - line.left] = (line.darkness[x - line.left] ?? 0) + darkness;
       line.heights.push(bottom - top);
       owners.fill(line, top, bottom);
     }
@@ -133,7 +130,7 @@ function levelLines(bitmap: Bitmap): Rect[] {
 }
 
 function isWriting(
-  { left, right, top, bottom, darkness, heights }: Line,
+  { left, right, top, bottom, heights }: Line,
   { width, height, data }: Bitmap,
   ink: Uint8Array,
 ): boolean {
@@ -141,13 +138,29 @@ function isWriting(
   if (length < MIN_LENGTH * MIN_HEIGHT) return false;
   const tall = heights.sort((a, b) => a - b)[Math.floor(heights.length * 0.8)];
   if (tall < MIN_HEIGHT || length < MIN_LENGTH * tall || bottom - top > 1.8 * tall + length / 25) return false;
-  const mean = darkness.reduce((sum, value) => sum + value, 0) / length;
-  const variance = darkness.reduce((sum, value) => sum + value * value, 0) / length - mean * mean;
-  if (variance < (MIN_VARIATION * mean) ** 2) return false;
   const [above, below] = [Math.max(top - 1, 0), Math.min(bottom, height - 1)].map((y) => {
     const start = y * width + left, inked = ink.subarray(start, start + length).filter(Boolean).length;
     return { inked, ground: data.slice(start, start + length).sort()[length >> 1] };
   });
-  return Math.max(above.inked, below.inked) <= MAX_INK_BESIDE * length &&
-    Math.abs(above.ground - below.ground) <= MAX_GROUND_STEP;
+  if (Math.max(above.inked, below.inked) > MAX_INK_BESIDE * length) return false;
+  if (Math.abs(above.ground - below.ground) > MAX_GROUND_STEP) return false;
+  const darkness = Array.from({ length }, (_, x) => {
+    let sum = 0;
+    for (let y = top; y < bottom; y++) sum += data[y * width + left + x] - above.ground;
+    return Math.abs(sum);
+  });
+  return dipsIn(darkness) >= Math.max(MIN_DIPS, MIN_DIPS_A_HEIGHT * length / tall);
+}
+
+/** How often the values fall markedly and rise again. */
+function dipsIn(values: number[]): number {
+  const depth = MIN_DIP * values.reduce((sum, value) => sum + value, 0) / values.length;
+  let dips = 0, falling = false, extreme = 0;
+  for (const value of values) {
+    if (falling ? value < extreme : value > extreme) extreme = value;
+    if (Math.abs(value - extreme) <= depth) continue;
+    if (falling) dips++;
+    [falling, extreme] = [!falling, value];
+  }
+  return dips;
 }

@@ -12,8 +12,8 @@ const MIN_INK_LINE = 4.5;
 const SHORTEST_PATTERN = 6;
 /** A row no longer is a logo if it stands in this share of the page at its head or foot. */
 const [MAX_LOGO_LENGTH, MARGIN_SHARE] = [10, 0.15];
-/** So many illegible rows among other ink are taken for the textures of a photograph. */
-const MAX_TEXTURES = 3;
+/** So many short, illegible rows among other ink are taken for the textures of a photograph. */
+const MAX_TEXTURES = 8;
 /** Guesses are enough for a few labels, but not for so much writing if it is also this share of all. */
 const [MAX_GUESSED_LENGTH, MAX_GUESSED_SHARE] = [20, 0.5];
 
@@ -42,7 +42,7 @@ export class Vouching {
     const open = rows.filter((row) =>
       lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && !isDiagram(row, words) && !isFormula(row, words, pictures)
     );
-    const textures = open.filter(({ cluttered, steady }) => cluttered && !steady);
+    const textures = open.filter((row) => row.cluttered && !row.steady && lengthOf(row) <= MAX_LOGO_LENGTH);
     const writing = textures.length > MAX_TEXTURES ? open : open.filter((row) => !textures.includes(row));
     const needed = writing.filter((row) => !isLogo(row));
     if (this.#beyondLatin) return needed.length === 0 && writing.length <= 1;
