@@ -8,7 +8,7 @@ import { fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core
 import { rectAt, viewOf } from "../core/geometry.ts";
 import type { Objects } from "../core/load.ts";
 import { catalogOf, dictAt, itemsAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
-import { isoDate } from "../inspect/metadata.ts";
+import { isoDate } from "../core/dates.ts";
 import { type Bounds, boxOf, edgesOf, holdsCentre, transformed, unionOf } from "../structure/bounds.ts";
 import { structureOf } from "../structure/page.ts";
 import { Unwrapper } from "../structure/plain-text.ts";

@@ -3,6 +3,7 @@ import type { PDFContext } from "pdf-lib";
 import { catalogOf, infoOf, streamAt, textAt } from "../core/objects.ts";
 import { versionOf } from "../core/save.ts";
 import { decodeStream } from "../core/streams.ts";
+import { isoDate } from "../core/dates.ts";
 
 /** Each field's key in the information dictionary, and its property in XMP, which PDF 2.0 uses instead. */
 const FIELDS = {
@@ -26,15 +27,6 @@ export function metadataOf(context: PDFContext): Record<string, string> {
   });
   entries.push(["language", textAt(catalog, "Lang")], ["pdf_version", versionOf(context).toFixed(1)]);
   return Object.fromEntries(entries.filter(([, value]) => value));
-}
-
-/** PDF's `D:20240131120000+01'00'` as ISO 8601. Any other text stays as it is. */
-export function isoDate(text: string | undefined): string | undefined {
-  const parts = /^(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?/.exec(text ?? "");
-  if (!parts) return text;
-  const [, year, month, day, hour, minute, second = "00", utc = "", zoneHour, zoneMinute = "00"] = parts;
-  const time = hour ? `T${hour}:${minute}:${second}${zoneHour ? `${zoneHour}:${zoneMinute}` : utc}` : "";
-  return `${year}-${month}-${day}${time}`;
 }
 
 /** The first value of each property, whether it is written as an attribute or as an element. */

@@ -47,7 +47,8 @@ export async function exportParts(
       );
     }
     // A view of a larger buffer would take all of that along to the other thread.
-    currentTask()?.progress(contents.push(new Uint8Array(bytes)), names.length);
+    contents.push(new Uint8Array(bytes));
+    currentTask()?.progress(contents.length, names.length);
     currentTask()?.extend(SECONDS_FOR_A_PART);
     await watched();
   }
