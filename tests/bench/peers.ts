@@ -9,6 +9,7 @@ import { readAsset } from "../../src/assets/read.ts";
 import { startProcess } from "./process.ts";
 
 const PACKAGES = {
+  "@llamaindex/liteparse": "2.14.7",
   "@mcp-z/mcp-pdf": "3.2.2",
   "jspdf": "4.2.1",
   "jspdf-autotable": "5.0.9",

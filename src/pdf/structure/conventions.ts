@@ -52,7 +52,9 @@ export class Conventions {
         level += least > prominence ? Math.max(1, depths.length) : Math.max(0, depths.indexOf(depth!));
         if (least <= prominence) break;
       }
-      heading.level ??= Math.min(MAX_LEVEL, Math.max(level, depth ?? 1));
+      // A title page has many sizes, and only one of them stands above the numbered sections.
+      const above = styles.findLast((it) => it.depth && it.prominence > prominence);
+      heading.level ??= Math.min(MAX_LEVEL, Math.max(level, depth ?? 1), (depth ?? (above?.depth ?? 2) + 1) + 1);
     }
   }
 }

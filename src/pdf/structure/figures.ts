@@ -24,8 +24,15 @@ export interface Figure extends Bounds {
   labels: Line[];
 }
 
-export interface Path extends Bounds {
+interface Path extends Bounds {
   segments: number;
+}
+
+export interface Graphics {
+  rules: Bounds[];
+  shades: Shade[];
+  paths: Path[];
+  images: Bounds[];
 }
 
 /** In points. Anything smaller is an icon or an ornament. */
@@ -37,9 +44,11 @@ const MAX_CELLS_A_SIDE = 200;
 const MAX_BOX_SEGMENTS = 12;
 /** A shape with more text over it than this share of its area is a background. */
 const MAX_TEXT_SHARE = 0.1;
+/** In points. */
+const MAX_LABEL_SIZE = 12.5;
 
 export function figuresOf(
-  { images, paths, shades }: { images: Bounds[]; paths: Path[]; shades: Shade[] },
+  { images, paths, shades }: Graphics,
   text: SpatialIndex<Line>,
   page: Bounds,
 ): Figure[] {
@@ -106,7 +115,7 @@ function clustered(marks: Bounds[], page: Bounds): Bounds[] {
 export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIndex<Line>, free: Set<Line>): Figure[] {
   const isLabel = (line: Line): boolean => free.has(line) && !isCaption(line.text) && !isNote(line.text);
   const frames = lattices.filter((it) =>
-    it.vertical.length > 0 && it.horizontal.length > 0 && countOf(text.touching(it), isLongLine) <= 4
+    it.vertical.length + it.horizontal.length > 1 && countOf(text.touching(it), isLongLine) <= 4
   );
   const figures: Figure[] = [];
   for (const seed of seeds.toSorted((a, b) => areaOf(b) - areaOf(a))) {
@@ -122,9 +131,11 @@ export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIn
       Object.assign(figure, unionOf([figure, ...lines]));
       return lines.length;
     };
-    take(text.touching(figure).filter((line) => isLabel(line) && encloses(figure, line, line.size)));
+    take(
+      text.touching(figure).filter((line) => isLabel(line) && encloses(figure, line, line.size) && !isDisplayed(line)),
+    );
     for (let round = 0; figure.drawn && round < 3; round++) {
-      const near = text.touching(grown(figure, 14, 10)).filter((line) =>
+      const near = text.touching(grown(figure, 18, 12)).filter((line) =>
         isLabel(line) && isAxisLabel(line, figure, text)
       );
       if (take(near) === 0) break;
@@ -136,8 +147,14 @@ export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIn
 /** Short, within the figure's reach, and not the last line of a paragraph. */
 function isAxisLabel(line: Line, figure: Bounds, text: SpatialIndex<Line>): boolean {
   if (line.words.every((word) => isValue(word.text))) return true;
-  if (isLongLine(line) || line.size > 12 || (line.bold && line.bottom < figure.top)) return false;
+  if (isLongLine(line) || line.size > MAX_LABEL_SIZE || (line.bold && line.bottom < figure.top)) return false;
   return !text.touching(grown(line, 0, line.size * 0.7)).some((other) =>
     isLongLine(other) && Math.abs(other.left - line.left) < line.size * 2
   );
+}
+
+/** A title or a sentence that artwork merely lies behind. */
+function isDisplayed(line: Line): boolean {
+  return (line.size > MAX_LABEL_SIZE && /\p{L}{3}/u.test(line.text)) ||
+    (isLongLine(line) && line.words.length > 5 && line.size > 10);
 }

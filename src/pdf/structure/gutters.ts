@@ -1,12 +1,14 @@
 // The strips of white between columns of running text. Neither a line nor a table without rules crosses one.
-import { type Bounds, byTop, centreY, heightOf, overlapX, unionOf, widthOf } from "./bounds.ts";
-import { median, shareOf, sumOf } from "./lists.ts";
+import { type Bounds, byTop, centreY, overlapX, unionOf, widthOf } from "./bounds.ts";
+import { median, rankIn, shareOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import type { Line } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
 import { endsSentence, LEADER, startsInLowerCase } from "./wording.ts";
 
 const MIN_PASSAGE_LINES = 4;
+/** A passage no longer than this may be one cell. */
+const MAX_CELL_LINES = 8;
 /** In ems, and as a share of the width of all the text. */
 const [MIN_COLUMN_WIDTH, MIN_COLUMN_SHARE] = [9, 0.17];
 
@@ -21,6 +23,9 @@ export class Gutters {
 
   constructor(text: SpatialIndex<Line>) {
     const all = unionOf(text.items), strips: Bounds[] = [];
+    let orders: number[] | undefined;
+    const drawnAt = ({ order }: Line): number =>
+      rankIn(orders ??= text.items.map((it) => it.order).sort((a, b) => a - b), order);
     for (const passage of passagesIn(text)) {
       const bounds = unionOf(passage);
       if (widthOf(bounds) < widthOf(all) * MIN_COLUMN_SHARE) continue;
@@ -30,7 +35,7 @@ export class Gutters {
         { x: bounds.left - size * 0.4, lines: neighbours.filter(({ right }) => right < bounds.left) },
         { x: bounds.right + size * 0.4, lines: neighbours.filter(({ left }) => left > bounds.right) },
       ];
-      if (sides.some(({ lines }) => areCellsBeside(lines, passage))) continue;
+      if (sides.some(({ lines }) => areCellsBeside(lines, passage, drawnAt))) continue;
       for (const line of passage) this.prose.add(line);
       for (const { x } of sides) {
         if (x < all.left || x > all.right) continue;
@@ -81,15 +86,15 @@ function runsOn(lines: Line[]): boolean {
   return shareOf(lines.slice(1), ({ text }, at) => startsInLowerCase(text) && !endsSentence(lines[at].text)) >= 0.3;
 }
 
-/** Short entries that stand level with lines of the passage make it a cell of their table. */
-function areCellsBeside(others: Line[], passage: Line[]): boolean {
-  if (others.length === 0) return false;
-  const { size } = passage[0], bounds = unionOf(passage);
-  const isLevel = (it: Line): boolean => passage.some(({ baseline }) => Math.abs(baseline - it.baseline) < size * 0.15);
-  const startsWithIt = others.some((it) => Math.abs(it.baseline - passage[0].baseline) < size * 0.15);
-  const isTall = sumOf(others.filter(isLongLine), heightOf) > heightOf(bounds) * 0.3;
-  return !isTall && startsWithIt && shareOf(others, isLevel) > 0.9 &&
-    median(others.map(({ words }) => words.length))! <= 3;
+/** Short entries make the passage a column of their table, if they are drawn among its lines or stand level with them. */
+function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) => number): boolean {
+  if (others.length === 0 || median(others.map(({ words }) => words.length))! > 3) return false;
+  const [first] = passage, last = passage.at(-1)!;
+  const reach = passage.length <= MAX_CELL_LINES && others.length <= passage.length * 4 ? 1 : -1;
+  if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
+  const isLevel = (a: Line, b: Line): boolean => Math.abs(a.baseline - b.baseline) < first.size * 0.15;
+  return !others.some(isLongLine) && others.length <= passage.length * 8 && others.some((it) => isLevel(it, first)) &&
+    others.every((it) => passage.some((line) => isLevel(it, line)));
 }
 
 /** Up and down from a point, until text crosses. */

@@ -3,7 +3,7 @@ import type { Block } from "./blocks/block.ts";
 import { MAX_LEVEL } from "./blocks/headings.ts";
 import { rowsOf, Unwrapper } from "./plain-text.ts";
 import type { Table } from "./tables/table.ts";
-import type { Line } from "./text/line.ts";
+import { isFixedPitch, type Line } from "./text/line.ts";
 import { BULLET } from "./wording.ts";
 
 const [RAISED, LOWERED] = [/[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+(?:,[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+)*/g, /[₀-₎]+/g];
@@ -57,10 +57,9 @@ function withScripts({ words, text }: Line, escape: (text: string) => string): s
 
 /** Fixed-pitch type on a page that is set in another. */
 function isCode({ lines, kind }: Block, blocks: readonly Block[]): boolean {
-  const isFixed = ({ run }: Line): boolean => run.font.monospace;
   return kind === "paragraph" && lines.length > 1 &&
-    lines.every((line) => isFixed(line) && !line.words[0].glyphs[0].recognised) &&
-    blocks.some((block) => block.kind === "paragraph" && !block.lines.some(isFixed));
+    lines.every((line) => isFixedPitch(line) && !line.words[0].glyphs[0].recognised) &&
+    blocks.some((block) => block.kind === "paragraph" && !block.lines.some(isFixedPitch));
 }
 
 function fenced(lines: readonly Line[]): string {

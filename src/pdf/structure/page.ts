@@ -6,10 +6,11 @@ import { markHeadings, withNumbersJoined } from "./blocks/headings.ts";
 import { inReadingOrder } from "./blocks/order.ts";
 import { paragraphsOf } from "./blocks/paragraphs.ts";
 import { bodyOf, markCaptions, markFootnotes, markListItems, markMargins } from "./blocks/roles.ts";
-import { type Bounds, edgesOf, heightOf, holdsCentre, transformed, widthOf } from "./bounds.ts";
-import { figuresOf, withLabels } from "./figures.ts";
+import { areaOf, type Bounds, edgesOf, heightOf, holdsCentre, transformed, widthOf } from "./bounds.ts";
+import { figuresOf, type Graphics, withLabels } from "./figures.ts";
 import { Gutters } from "./gutters.ts";
 import { type Layer, layersOf, logical } from "./layers.ts";
+import { takeListings } from "./listings.ts";
 import { Rulings } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { alignedTables } from "./tables/aligned.ts";
@@ -35,6 +36,8 @@ export interface StructureOptions {
 
 /** Paper shows no edge against a shade that is this light in every channel. */
 const PAPER = 0xfc;
+/** A shade over this share of the page is its background. */
+const BACKDROP = 0.7;
 /** With fewer phrases than this, text in another direction is taken as labels and headings within the main text. */
 const MIN_PHRASES_FOR_TABLES = 12;
 
@@ -83,14 +86,16 @@ function placedIn(phrase: Line, matrix: Matrix): Line {
 
 /** Takes out of `guests` those that a table or a figure holds. */
 function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
-  const { rules, shades, paths, images } = graphicsOf(content, layer.toLayer);
+  const graphics = graphicsOf(content, layer), { rules, shades, paths } = graphics;
   const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
   const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
   const rulings = new Rulings(rules, shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
-  const seeds = figuresOf({ images, paths, shades }, own, layer.page);
+  const seeds = figuresOf(graphics, own, layer.page);
   const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds };
 
-  const tables = [...tags ? taggedTables(tags, page) : [], ...ruledTables(lattices, page)];
+  const tables = tags ? taggedTables(tags, page) : [];
+  const listings = takeListings(lattices, page);
+  tables.push(...ruledTables(lattices, page));
   const figures = withLabels(
     seeds.filter((it) => !tables.some((table) => holdsCentre(table, it))),
     lattices,
@@ -100,9 +105,11 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
   tables.push(...alignedTables(page));
 
-  const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), rulings, tags);
+  const hasBullet = bulletFinder([...paths, ...shades, ...rules]);
+  const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), { rulings, hasBullet, tags });
   let blocks = [
     ...paragraphs,
+    ...listings.map((lines) => blockOf("paragraph", linesOf(lines))),
     ...tables.map((table) => tableBlock(table, tags)),
     ...figures.map((figure) => blockOf("figure", linesOf(figure.labels), figure)),
   ];
@@ -115,7 +122,7 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   blocks = inReadingOrder(blocks);
   if (body) markHeadings(blocks, body);
   blocks = withNumbersJoined(blocks);
-  markListItems(blocks, bulletFinder([...paths, ...shades, ...rules]));
+  markListItems(blocks, hasBullet);
 
   const toPage = invert(layer.toLayer)!;
   for (const block of blocks) {
@@ -126,13 +133,13 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   return { blocks, bodySize: body?.size };
 }
 
-function graphicsOf({ rules, fills, drawings, images }: PageContent, toLayer: Matrix) {
+function graphicsOf({ rules, fills, drawings, images }: PageContent, { toLayer, page }: Layer): Graphics {
   const placed = (rect: Parameters<typeof edgesOf>[0]): Bounds => transformed(edgesOf(rect), toLayer);
   const isPaper = (color: number): boolean => Math.min(color >> 16, color >> 8 & 0xff, color & 0xff) >= PAPER;
   return {
     rules: rules.map(placed),
-    shades: fills.filter(({ color }) => !isPaper(color)).map((fill) =>
-      Object.assign(placed(fill), { color: fill.color })
+    shades: fills.filter(({ color, width, height }) => !isPaper(color) && width * height < areaOf(page) * BACKDROP).map(
+      (fill) => Object.assign(placed(fill), { color: fill.color }),
     ),
     paths: drawings.map((drawing) => Object.assign(placed(drawing), { segments: drawing.segments })),
     images: images.map(placed),

@@ -37,7 +37,7 @@ export class Unwrapper {
     lines.forEach((line, at) => {
       const next = lines[at + 1], own = textOf(line);
       if (!next) text += own;
-      else if (/\S[-‐]$/.test(line.text)) {
+      else if (/[\p{L}\d)][-‐]$/u.test(line.text)) {
         text += this.#isHyphenation(line, next, lines)
           ? own.slice(0, -1)
           : own + (/^(?:and|or|to|und|oder) /.test(next.text) ? " " : "");

@@ -61,3 +61,8 @@ export function isContentsEntry({ words, text, size }: Line): boolean {
   const last = words.at(-1)!;
   return words.length > 1 && PAGE_NUMBER.test(last.text) && last.left - words.at(-2)!.right > size * 1.5;
 }
+
+/** Such as "Chapter 4", alone. */
+export function isDivision(text: string): boolean {
+  return /^(?:chapter|part|section|appendix|annex|unit|article|lesson|module) (?:\d+|[IVXL]+|[A-Z])[.:]?$/i.test(text);
+}

@@ -2,13 +2,16 @@
 import { overlapX } from "../bounds.ts";
 import { shareOf, sumOf } from "../lists.ts";
 import { closest } from "../tags.ts";
-import type { Line } from "../text/line.ts";
-import { BULLET, isContentsEntry, isNote, MARKER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import { isFixedPitch, type Line } from "../text/line.ts";
+import { BULLET, isContentsEntry, isDivision, isNote, MARKER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import type { Block } from "./block.ts";
+import { isTabbed } from "./paragraphs.ts";
 
 /** Of the body's size. */
 const [LARGER, MUCH_LARGER, SMALLER] = [1.12, 1.4, 0.88];
 const [MAX_WORDS, MAX_LARGE_WORDS] = [18, 30];
+/** In points. */
+const MIN_SIZE = 7.5;
 export const MAX_LEVEL = 6;
 
 /** Takes blocks in the order of reading. Sets a level only where the file's tags state one. */
@@ -29,6 +32,14 @@ export function markHeadings(blocks: readonly Block[], body: Line): void {
 
 function isHeading(block: Block, before: Block | undefined, after: Block | undefined, body: Line): boolean {
   const { lines } = block, [first] = lines, scale = first.size / body.size;
+  if (
+    first.size < MIN_SIZE || (isFixedPitch(first) && !isFixedPitch(body) && scale < LARGER) ||
+    (first.words.length > 2 && isTabbed({ ...first, words: first.words.slice(1) }) &&
+      !isDivision(first.words.slice(0, 2).map(({ text }) => text).join(" ")))
+  ) return false;
+  const isEntry = (it?: Block): boolean => it?.kind === "paragraph" && isContentsEntry(it.lines.at(-1)!);
+  if (isEntry(before) && isEntry(after)) return false;
+  if (isDivision(first.text) && lines.length === 1 && scale > SMALLER && after) return true;
   if (lines.length > (scale > LARGER ? 4 : 3) || scale < SMALLER * (first.bold ? 0.9 : 1)) return false;
   const text = lines.map((line) => line.text).join(" "), words = sumOf(lines, (line) => line.words.length);
   if (words > (scale > LARGER ? MAX_LARGE_WORDS : MAX_WORDS) || !isWorded(text) || isNote(text) || BULLET.test(text)) {
@@ -38,7 +49,7 @@ function isHeading(block: Block, before: Block | undefined, after: Block | undef
     isContentsEntry(lines.at(-1)!) ||
     (startsInLowerCase(text) && !MARKER.test(first.words[0].text) && scale < MUCH_LARGER)
   ) return false;
-  if (/^["“].*["”]\.?$/.test(text) || /[,;]$/.test(text)) return false;
+  if (/^["“].*["”]\.?$/.test(text) || /^[.,;:)]|[,;]$/.test(text)) return false;
   // The second line of a caption.
   if (
     before?.kind === "caption" && before.lines.length === 1 && before.lines[0].words.length <= 2 &&

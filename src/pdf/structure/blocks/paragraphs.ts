@@ -22,7 +22,13 @@ import { type Block, blockOf } from "./block.ts";
 /** In ems, from baseline to baseline: double spacing, and the most that is taken as single with no other evidence. */
 const [MAX_LEADING, PLAIN_LEADING] = [2.5, 1.65];
 
-export function paragraphsOf(given: Line[], rulings: Rulings, tags?: Tags): Block[] {
+interface Evidence {
+  rulings: Rulings;
+  hasBullet(line: Line): boolean;
+  tags?: Tags;
+}
+
+export function paragraphsOf(given: Line[], { rulings, hasBullet, tags }: Evidence): Block[] {
   const stacks = stacksOf(withInitialsJoined(given), rulings), leadings = leadingsOf(stacks);
   const elementOf = (line: Line, word: 0 | -1): Element | undefined => blockElementOf(line.words.at(word)!, tags);
   return stacks.flatMap((stack) => {
@@ -34,7 +40,8 @@ export function paragraphsOf(given: Line[], rulings: Rulings, tags?: Tags): Bloc
         !(startsInLowerCase(line.text) && !endsSentence(above.text) && own.role === "P")
       ) return true;
       const leading = leadings.get(Math.round(line.size)), below = stack[places.get(line)! + 1];
-      return differs(line, above, paragraph, column) || standsApart(line, paragraph, below, leading) ||
+      return hasBullet(line) || differs(line, above, paragraph, column) ||
+        standsApart(line, paragraph, below, leading) ||
         (!(own && own === other && own.role !== "P") && opens(line, paragraph, below, column));
     });
   }).map((lines) => ({ ...blockOf("paragraph", lines), element: elementOf(lines[0], -1) }));
@@ -183,7 +190,7 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
 }
 
 /** One gap in it is far wider than the spaces of justified text get. */
-function isTabbed({ words, size }: Line): boolean {
+export function isTabbed({ words, size }: Line): boolean {
   const gaps = words.slice(1).map((word, at) => word.left - words[at].right);
   return gaps.some((gap) => gap > size * 1.5) && (gaps.length === 1 || gaps.some((gap) => gap < size * 0.5));
 }

@@ -1,34 +1,53 @@
 // What each paragraph is for: a running header or footer, a footnote, a caption or an item of a list.
 import { type Bounds, heightOf, overlapX, splitAtGaps, unionOf } from "../bounds.ts";
-import { sumOf } from "../lists.ts";
+import { shareOf, sumOf } from "../lists.ts";
 import { closest } from "../tags.ts";
-import type { Line } from "../text/line.ts";
-import { BULLET, endsSentence, isCaption, isContentsEntry, isNote, MARKER, PAGE_NUMBER } from "../wording.ts";
+import { isFixedPitch, type Line } from "../text/line.ts";
+import {
+  BULLET,
+  endsSentence,
+  isCaption,
+  isContentsEntry,
+  isDivision,
+  isNote,
+  MARKER,
+  PAGE_NUMBER,
+} from "../wording.ts";
 import type { Block } from "./block.ts";
 
 /** Shares of the page's height, within which running text stands. A bare page number may stand farther in. */
 const [MARGIN, WIDE_MARGIN] = [0.115, 0.25];
 /** Of the body's size. */
 const SMALL_TYPE = 0.94;
+/** In points: only prose shows that a larger type is the body's. */
+const MAX_BODY_SIZE = 16;
 
 /** A line that is set as the running text is: in the largest type that a good part of the page's prose has. */
 export function bodyOf(blocks: readonly Block[]): Line | undefined {
   const paragraphs = blocks.filter(({ kind }) => kind === "paragraph");
+  const isTypewritten = shareOf(paragraphs, ({ lines }) => isFixedPitch(lines[0])) > 0.8;
   const isProse = ({ lines }: Block): boolean =>
-    lines.length > 2 || (endsSentence(lines.at(-1)!.text) && lines[0].words.length > 5);
+    (lines.length > 2 && !lines[0].bold) || (endsSentence(lines.at(-1)!.text) && lines[0].words.length > 5);
   const length = (lines: Line[]): number => sumOf(lines, ({ text }) => text.length);
-  const prose = paragraphs.filter(isProse).flatMap(({ lines }) => lines), all = blocks.flatMap(({ lines }) => lines);
-  const lines = length(prose) > Math.min(150, length(all) / 4) ? prose : all;
+  const prose = paragraphs.filter(isProse).flatMap(({ lines }) => lines).filter((line) =>
+      !isFixedPitch(line) || isTypewritten
+    ),
+    all = blocks.flatMap(({ lines }) => lines);
+  const hasProse = length(prose) > Math.min(150, length(all) / 4);
+  // With no prose, as on a title page, the plainest lines stand in for it.
+  const plain = all.filter(({ bold, size }) => !bold && size <= MAX_BODY_SIZE);
+  const lines = hasProse ? prose : plain.length > 0 ? plain : all;
   const sizes = [...Map.groupBy(lines, ({ size }) => Math.round(size * 2)).values()].sort((a, b) =>
     length(b) - length(a)
   );
   const common =
-    sizes.filter((it) => length(it) >= length(sizes[0]) * (lines === prose ? 0.4 : 1)).sort((a, b) =>
+    sizes.filter((it) => length(it) >= length(sizes[0]) * (hasProse ? 0.4 : 1)).sort((a, b) =>
       b[0].size - a[0].size
     )[0];
   if (!common) return undefined;
   const styles = Map.groupBy(common, ({ run, bold }) => `${run.font.name} ${run.color} ${bold}`).values();
-  return [...styles].sort((a, b) => length(b) - length(a))[0][0];
+  const [line] = [...styles].sort((a, b) => length(b) - length(a))[0];
+  return hasProse || line.size <= MAX_BODY_SIZE ? line : { ...line, size: MAX_BODY_SIZE, bold: false };
 }
 
 export function markMargins(blocks: readonly Block[], page: Bounds, body: Line): void {
@@ -49,7 +68,9 @@ export function markMargins(blocks: readonly Block[], page: Bounds, body: Line):
     if (
       band.some((it) =>
         it.kind !== "paragraph" || it.lines.length > 2 || it.element || isCaption(it.lines[0].text) ||
-        isNote(it.lines[0].text)
+        isNote(it.lines[0].text) ||
+        (!isTop && /^\p{L}/u.test(it.lines[0].text) && isContentsEntry(it.lines[0]) &&
+          isContentsEntry(inner[0].lines.at(-1)!))
       )
     ) return;
     const lines = band.flatMap((it) => it.lines), isNumbered = lines.some(holdsPageNumber);
@@ -60,6 +81,12 @@ export function markMargins(blocks: readonly Block[], page: Bounds, body: Line):
       band[0].kind = kind;
     }
     if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return;
+    // A small line over a much larger title names the section that the page is in.
+    if (
+      isTop && lines.length === 1 && !isDivision(lines[0].text) && !lines[0].bold &&
+      inner[0].lines[0].size > lines[0].size * 1.45 && lines[0].size <= 14
+    ) band[0].kind = kind;
+    if (isDivision(lines[0].text) && inner[0].lines[0].size > body.size * 1.1) return;
     const isQuiet = lines.every(({ size, bold }) => size < body.size * (bold ? SMALL_TYPE : 1.03));
     const isSentence = lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE);
     const isSpread = band.length > 1 && lines.every(({ size }) => size < body.size * 1.4) && lines.length <= 3 &&

@@ -1,8 +1,8 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
 import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
-import { countOf, runsOf } from "../lists.ts";
-import { type Line, rowsOf } from "../text/line.ts";
-import { isCaption, isNote, LEADER } from "../wording.ts";
+import { countOf, runsOf, shareOf } from "../lists.ts";
+import { isFixedPitch, type Line, rowsOf } from "../text/line.ts";
+import { isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
 import { gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
@@ -17,9 +17,10 @@ interface Strip extends Bounds {
 
 interface Candidate extends Bounds {
   strips: Strip[];
-  /** The last strip with several parts, and its place. */
+  /** The last strip with several parts. */
   model: Strip;
-  modelAt: number;
+  /** The place of the last strip that is surely part of a row. */
+  lastRow: number;
 }
 
 /** In ems: a table goes on over a blank line, but not over two. */
@@ -36,14 +37,14 @@ export function alignedTables(page: Surroundings): Table[] {
       const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
       return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
     });
-  const tables: Table[] = [];
+  const tables: Table[] = [], isTypewritten = shareOf(page.text.items, isFixedPitch) > 0.9;
   for (const candidate of candidatesAmong(strips, page)) {
     const rows = withEnds(candidate, strips);
     if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
     const region = grown(unionOf(rows), 0.5),
       phrases = freeIn(region, page),
       grid = gridOf(region, phrases, page.rulings);
-    if (!grid || !isAlignedTable(grid)) continue;
+    if (!grid || !isAlignedTable(grid, isTypewritten)) continue;
     for (const line of phrases) page.free.delete(line);
     tables.push(grid);
   }
@@ -57,21 +58,27 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
     let taken = false;
     open = open.filter((candidate) => {
       if (strip.top - candidate.bottom > candidate.model.size * MAX_ROW_GAP) return false;
-      if (overlapX(candidate, strip) <= 0) return true;
+      const [first, second] = candidate.left < strip.left ? [candidate, strip] : [strip, candidate];
+      if (overlapX(candidate, strip) <= 0 && page.gutters.part({ ...strip, right: first.right }, second)) return true;
       if (taken || !continues(candidate, strip, page)) return false;
+      const above = candidate.strips.at(-1)!;
+      // Cells that are centred on each other make a row without sharing a line.
+      if (strip.top < above.bottom - strip.size * 0.2 && overlapX(above, strip) < 0) {
+        candidate.lastRow = candidate.strips.length;
+      }
       candidate.strips.push(strip);
       candidate.bottom = strip.bottom;
       if (strip.parts.length > 1) {
-        Object.assign(candidate, unionOf([candidate, strip]), { model: strip, modelAt: candidate.strips.length - 1 });
+        Object.assign(candidate, unionOf([candidate, strip]), { model: strip, lastRow: candidate.strips.length - 1 });
       }
       return taken = true;
     });
     if (taken || strip.parts.length < 2 || isCaption(strip.parts[0].text)) continue;
-    const candidate = { ...unionOf([strip]), strips: [strip], model: strip, modelAt: 0 };
+    const candidate = { ...unionOf([strip]), strips: [strip], model: strip, lastRow: 0 };
     open.push(candidate);
     all.push(candidate);
   }
-  return all.filter(({ modelAt }) => modelAt > 0);
+  return all.filter(({ lastRow }) => lastRow > 0);
 }
 
 function gapsOf({ parts }: Strip): Bounds[] {
@@ -87,7 +94,7 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings): bool
       return false;
     }
     const crosses = first.left < gaps[0].left && first.right > gaps[0].right + first.size;
-    return candidate.strips.length - candidate.modelAt <= MAX_SINGLES &&
+    return candidate.strips.length - candidate.lastRow <= MAX_SINGLES &&
       !(crosses && widthOf(first) > widthOf(candidate) * 0.7);
   }
   const own = gapsOf(strip);
@@ -101,14 +108,17 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings): bool
 }
 
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
-function withEnds({ strips, model, modelAt, left, right }: Candidate, all: Strip[]): Strip[] {
-  let end = modelAt + 1;
+function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[]): Strip[] {
+  let end = lastRow + 1;
   const gaps = gapsOf(model),
     wraps = (strip: Strip, above: Strip): boolean =>
-      strip.top - above.bottom < strip.size * 0.45 && Math.abs(strip.size - model.size) < 0.3 &&
+      strip.top - above.bottom < strip.size * 0.45 &&
+      (strip.top < above.bottom || strip.left > model.left + 1 || startsInLowerCase(strip.parts[0].text)) &&
+      Math.abs(strip.size - model.size) < 0.3 &&
       !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
   while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;
-  const rows = strips.slice(0, end), stubEnd = model.parts[0].right;
+  const rows = strips.slice(0, end),
+    stubEnd = rows.reduce((a, b) => b.parts.length > a.parts.length ? b : a).parts[0].right;
   for (let at = all.indexOf(rows[0]) - 1, added = 0; at >= 0 && added < 3; at--) {
     const strip = all[at];
     if (rows[0].top - strip.bottom > strip.size * 1.1) break;

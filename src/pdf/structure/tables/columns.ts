@@ -3,7 +3,7 @@ import { type Bounds, centreX, centreY } from "../bounds.ts";
 import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
 import type { Ruling } from "../rulings.ts";
 import type { Line } from "../text/line.ts";
-import { isValue, MARKER } from "../wording.ts";
+import { isValue, isYear, MARKER } from "../wording.ts";
 import { type Divider, isRuledAt } from "./table.ts";
 
 /** In ems: rules that stand closer are one double rule. */
@@ -46,7 +46,7 @@ export function columnDividers(rows: Line[][], verticals: readonly Ruling[], reg
     for (const [span, entries] of Map.groupBy(within, (it) => rankIn(places, centreX(it)))) spans[span].push(entries);
   }
   const white = spans.flatMap((span) =>
-    channelsIn(span).filter((at) => ruled.length === 0 || partsRuledColumn(at, span, ruled.length))
+    channelsIn(span).filter((at) => ruled.length === 0 || partsRuledColumn(at, span))
   );
   return [...ruled, ...white.map((at) => ({ at, ruled: [] }))].sort((a, b) => a.at - b.at);
 }
@@ -64,16 +64,19 @@ function withoutSpacers(dividers: Divider[], rows: Line[][], region: Bounds, em:
   return isSpacer(dividers.length) ? kept.slice(0, -1) : kept;
 }
 
-/** Between rules, white parts columns only if it does so row after row, as where rules enclose groups of columns. */
-function partsRuledColumn(at: number, rows: Line[][], ruledCount: number): boolean {
-  const pairs = rows.flatMap((row) => {
+/** Between rules, white parts columns only if it does so row after row, and each side has a heading of its own. */
+function partsRuledColumn(at: number, rows: Line[][]): boolean {
+  const pairs = rows.map((row) => {
     const next = row.findIndex(({ left }) => left >= at);
-    return next > 0 && row[next - 1].right <= at ? [[row[next - 1].text, row[next].text]] : [];
+    return next > 0 && row[next - 1].right <= at ? [row[next - 1].text, row[next].text] : undefined;
   });
-  if (pairs.length < Math.max(3, rows.length * 0.4) || shareOf(pairs, ([left]) => MARKER.test(left)) > 0.8) {
+  const parted = pairs.filter((pair) => pair !== undefined);
+  if (parted.length < Math.max(3, rows.length * 0.4) || shareOf(parted, ([left]) => MARKER.test(left)) > 0.8) {
     return false;
   }
-  return ruledCount === 1 || shareOf(pairs, ([, right]) => isValue(right)) > 0.6;
+  const isHeaded = parted[0].some((text) => !isValue(text) || isYear(text));
+  // A stub often has no heading, and several columns of figures may have only one between them.
+  return pairs[0] !== undefined || isHeaded || shareOf(rows, (row) => row.length > 2) > 0.5;
 }
 
 /** A stretch of x over which the same number of rows have text, and the same number have a gap between two entries. */

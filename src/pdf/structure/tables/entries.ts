@@ -1,11 +1,12 @@
 // A table's text is cut finer than phrases are: at rules, at leaders, and between figures that stand close.
-import { runsOf } from "../lists.ts";
+import { centreX } from "../bounds.ts";
+import { rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { joinLines, type Line, lineOf, rowsOf, type Word } from "../text/line.ts";
-import { BULLET, isValue, LEADER } from "../wording.ts";
+import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
 
-/** In ems: wider than the space that groups the thousands of one number. */
-const FIGURE_GAP = 0.42;
+/** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
+const CELL_GAP = 0.42;
 
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
@@ -24,15 +25,24 @@ function belongsTo(sign: Line, next: Line): boolean {
 
 export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   if (TYPED_RULE.test(phrase.text)) return [];
-  const led = LEADER.test(phrase.text);
+  const led = LEADER.test(phrase.text) || /[\p{L})] ?\.\.+$/u.test(phrase.text);
   if (phrase.words.length === 1 && !led) return [phrase];
   const words = led ? withoutLeaders(phrase.words) : phrase.words;
   const isCrossed = rulings.vertical.touching(phrase).length > 0;
+  const gapBefore = (word: Word, previous: Word): number => (word.left - previous.right) / word.size;
+  const space = words.reduce(
+    (least, word, at) => at > 0 ? Math.min(least, gapBefore(word, words[at - 1])) : least,
+    Infinity,
+  );
   const parts = runsOf(words, (word, previous) => {
-    const gap = (word.left - previous.right) / word.size;
+    const gap = gapBefore(word, previous);
+    if (
+      gap > CELL_GAP && gap > space * 1.7 && !/[.,:;]$/.test(previous.text) &&
+      !(previous === words[0] && MARKER.test(previous.text))
+    ) return true;
     if (isCrossed && rulings.partsAcross(previous, word)) return true;
     if (gap > 1) return led;
-    const isFigure = gap > FIGURE_GAP && /\d/.test(previous.text) && isValue(previous.text);
+    const isFigure = gap > CELL_GAP && /\d/.test(previous.text) && isValue(previous.text);
     return isFigure && (word.text === "$" || (/\d/.test(word.text) && isValue(word.text)));
   });
   return parts.length === 1 && !led ? [phrase] : parts.map(lineOf);
@@ -59,5 +69,22 @@ function withoutLeaders(words: Word[]): Word[] {
       text: kept.map(({ text }) => text).join(""),
       glyphs: kept.map(({ glyph }) => glyph),
     }));
+  });
+}
+
+/** Cuts the entries that reach over a divider at a gap wider than a space: headings of narrow columns nearly touch. */
+export function cutAtDividers(row: Line[], places: number[]): Line[] {
+  return row.flatMap((entry) => {
+    if (rankIn(places, entry.left) === rankIn(places, entry.right)) return entry;
+    const space = Math.max(CELL_GAP * 0.85, entry.run.font.spaceWidth * 1.25) * entry.size;
+    const parts = runsOf(
+      entry.words,
+      (word, previous) =>
+        word.left - previous.right > space && rankIn(places, centreX(previous)) !== rankIn(places, centreX(word)),
+    );
+    const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
+      at === 0 || word.left - entry.words[at - 1].right > space
+    ) && entry.words.some(({ text }) => startsInLowerCase(text));
+    return parts.length === 1 || isJustified ? entry : parts.map(lineOf);
   });
 }

@@ -5,7 +5,7 @@ import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue } from "../wording.ts";
 import { columnDividers, ruledDividers } from "./columns.ts";
-import { textRowsOf } from "./entries.ts";
+import { cutAtDividers, textRowsOf } from "./entries.ts";
 import { headerLength, type Row, rowsOf } from "./rows.ts";
 import { Columns } from "./spans.ts";
 import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
@@ -25,7 +25,9 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);
   const dividers = columnDividers(text, vertical, region, em);
   if (dividers.length === 0 || dividers.length * (text.length + horizontal.length) > MAX_SLOTS) return undefined;
-  const columns = new Columns(dividers, text, region, em), rules = ruledDividers(horizontal, "y", em);
+  const places = dividers.map(({ at }) => at);
+  const columns = new Columns(dividers, text.map((row) => cutAtDividers(row, places)), region, em),
+    rules = ruledDividers(horizontal, "y", em);
   const header = headerLength(columns.lines, rules, widthOf(region));
   columns.spreadHeadings(header, rules);
   const rows = rowsOf(columns.lines, header, rules, columns);

@@ -2,7 +2,7 @@
 import { centreX } from "../bounds.ts";
 import { isLongLine } from "../gutters.ts";
 import { countOf, median, shareOf, sumOf } from "../lists.ts";
-import type { Line } from "../text/line.ts";
+import { isFixedPitch, type Line } from "../text/line.ts";
 import { isValue, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import type { Grid } from "./grid.ts";
 import { type Cell, filledRows } from "./table.ts";
@@ -24,18 +24,25 @@ export function isRuledTable(grid: Grid): boolean {
     return false;
   }
   // A form to fill in has its headings, and little else.
-  const isBlank = rows[0].length >= Math.max(2, grid.columnCount - 1) && isHeading(rows[0]) && grid.headerRows > 0;
+  const isBlank = rows[0].length >= Math.max(2, grid.columnCount - 1) && isHeading(rows[0]) &&
+    (grid.headerRows > 0 || rows.slice(1).some((row) => row[0]?.column === 0));
   if (full.length < 2) return isBlank && (grid.columns.ruled || grid.rowCount > 2);
   if (grid.columns.ruled) return filledShare(grid) > 0.25 || isBlank;
-  return !isContents(full) && !isList(full) && !isProse(grid) && filledShare(grid) > 0.3 && alignedShare(grid) > 0.6;
+  return !isContents(full) && !isList(full) && !isProse(grid) && filledShare(grid) > 0.3 && alignedShare(grid) > 0.6 &&
+    !isCrossed(grid);
 }
 
 /** For text that only its alignment marks out. */
-export function isAlignedTable(grid: Grid): boolean {
+export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (full.length < 2 || full.length < rows.length * 0.4 || filledShare(grid) < 0.4) return false;
-  if (isContents(full) || isList(full) || isProse(grid) || isFormula(grid) || alignedShare(grid) < 0.75) return false;
+  if (
+    isContents(full) || isList(full) || isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75
+  ) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
+  const isListing = !isTypewritten &&
+    full.every((row) => isFixedPitch(row[0].lines[0]) && isFixedPitch(row[1].lines[0]));
+  if (isListing && shareOf(full.flat(), (cell) => isValue(textOf(cell))) < 0.55) return false;
   if (records >= (grid.columnCount > 2 ? 2 : 3)) return full.length >= 3 || grid.columnCount > 3;
   if (isDrawnByColumn(grid) || shareOf(full, ([first]) => textOf(first).endsWith(":")) > 0.5) return false;
   const isHeaded = rows[0].length === grid.columnCount && rows[0].every(({ lines }) => lines[0].bold) &&
@@ -56,7 +63,8 @@ function isContents(rows: Cell[][]): boolean {
     (row.length === 2 || (row.length === 3 && row[0].lines[0].words.length <= 2))
   );
   if (entries.length < rows.length * 0.7) return false;
-  const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text)).filter(Number.isFinite);
+  // Front matter is numbered in Roman numerals, and comes first.
+  const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text) || 0);
   return pages.length > 2 && shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
 }
 
@@ -84,11 +92,17 @@ function isProse(grid: Grid): boolean {
     shareOf(filled, (cell) => startsInLowerCase(textOf(cell))) > 0.25;
 }
 
+/** So much text runs across the columns that they are an accident. */
+function isCrossed(grid: Grid): boolean {
+  const body = filledRows(grid).slice(grid.headerRows);
+  return shareOf(body, (row) => row.some(({ columnSpan }) => columnSpan > 1)) > 0.5;
+}
+
 function isFormula(grid: Grid): boolean {
   const lines = grid.cells.flatMap((cell) => cell.lines);
   return shareOf(
     lines,
-    ({ text, run }) => /[=∑∫∂√]|^\(\d+\.\d+\)$/.test(text) || /^CM(?:MI|SY|EX)|math/i.test(run.font.name),
+    ({ text, run }) => /[=∑∫∂√]/.test(text) || (/^CM(?:MI|SY|EX)|math/i.test(run.font.name) && !isValue(text)),
   ) > 0.3;
 }
 

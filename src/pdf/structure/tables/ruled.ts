@@ -1,6 +1,18 @@
 // Tables that rules or shading mark out: a grid, or a stack of lines or stripes of one width.
-import { areaOf, type Bounds, byTop, centreY, heightOf, overlapX, overlapY, unionOf, widthOf } from "../bounds.ts";
-import { countOf, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
+import {
+  areaOf,
+  type Bounds,
+  byTop,
+  centreX,
+  centreY,
+  heightOf,
+  holdsCentre,
+  overlapX,
+  overlapY,
+  unionOf,
+  widthOf,
+} from "../bounds.ts";
+import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Lattice } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
 import { isCaption, isNote } from "../wording.ts";
@@ -24,7 +36,7 @@ export function ruledTables(lattices: Lattice[], page: Surroundings): Table[] {
     tables.push(grid);
     return true;
   };
-  const stacks = stacksOf(lattices.filter((it) => widthOf(it) >= MIN_WIDTH), page);
+  const stacks = stacksOf(lattices.filter((it) => widthOf(it) >= MIN_WIDTH && !isTextBox(it, page)), page);
   // A frame may hold tables of its own, so grids go first, and then the wider before the narrower.
   const rank = (stack: Lattice[]): number => widthOf(stack[0]) + (stack.some(isGrid) ? 1e6 : 0);
   for (const stack of stacks.sort((a, b) => rank(b) - rank(a))) {
@@ -35,6 +47,15 @@ export function ruledTables(lattices: Lattice[], page: Surroundings): Table[] {
 
 function isGrid({ vertical, left, right }: Lattice): boolean {
   return vertical.some((it) => it.left > left + SAME_EDGE && it.left < right - SAME_EDGE);
+}
+
+/** A frame or a shade around a paragraph or a listing. */
+function isTextBox(lattice: Lattice, page: Surroundings): boolean {
+  if (lattice.vertical.length === 0 || lattice.horizontal.length > 2 || isGrid(lattice)) return false;
+  const lines = page.text.touching(lattice).filter((line) => holdsCentre(lattice, line)), rows = rowsOf(lines);
+  if (lines.length > 0 && !lines.some((line) => page.free.has(line))) return true;
+  return rows.length > 2 && rows.every((row) => row.length === 1) &&
+    lines.some((line) => widthOf(line) > widthOf(lattice) * 0.6);
 }
 
 function stacksOf(lattices: Lattice[], page: Surroundings): Lattice[][] {
@@ -55,6 +76,7 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
       upper.horizontal.length + lower.horizontal.length > 2;
   }
   if (lines.some((it) => it.left < band.left - it.size * 1.5 || it.right > band.right + it.size * 1.5)) return false;
+  if (!lines.every((it) => page.free.has(it))) return false;
   const rows = textRowsOf(lines, page.rulings), { size } = lines[0];
   if (rows.length === 0) return true;
   if (rows.some(([first]) => isCaption(first.text) || isNote(first.text))) return false;
@@ -62,9 +84,14 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
   const isWide = (row: Line[]): boolean => row.length === 1 && widthOf(row[0]) > widthOf(band) * 0.75;
   if (rows.some((row, at) => at > 0 && isWide(row) && isWide(rows[at - 1]))) return false;
   const text = unionOf(lines), margin = Math.max(text.top - band.top, band.bottom - text.bottom);
+  const usual = median(lines.map((it) => it.size))!;
+  if (
+    rows.some(([first], at) => at > 0 && (first.top - rows[at - 1][0].bottom > size * 3 || first.size > usual * 1.25))
+  ) return false;
   if (rows.some((row) => row.length > 1)) return margin < size * 4;
-  if (isGrid(upper) && isGrid(lower) && [upper, lower].every((it) => it.horizontal.length > 2)) return false;
-  return margin < size * 1.1 && (rows.length <= 2 || !rows.some(isWide));
+  // What is left is a label between rows, or else a heading or a sentence between tables.
+  if ([upper, lower].some((it) => isGrid(it) && it.horizontal.length > 2)) return false;
+  return rows.length <= 3 && heightOf(band) - heightOf(text) < size * (rows.some(isWide) ? 1.2 : 2.3);
 }
 
 function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
@@ -120,23 +147,24 @@ function withoutBanners(grid: Grid): Bounds {
 
 /** How far the table goes on past its outermost rule, upward or downward, in rows that keep to its columns. */
 function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
-  const { em, dividers, count } = grid.columns, places = dividers.map(({ at }) => at), down = direction > 0;
+  const { em, dividers, extents, count } = grid.columns, places = dividers.map(({ at }) => at), down = direction > 0;
   let edge = down ? grid.bottom : grid.top, reached = edge;
   const beyond = (depth: number): Line[] =>
     page.text.touching({ ...grid, top: down ? edge : edge - depth, bottom: down ? edge + depth : edge })
       .filter((it) => (centreY(it) - edge) * direction > 0);
   for (let singles = 0; singles <= 2;) {
-    const near = rowsOf(beyond(em * (reached === edge && singles === 0 && grid.columns.ruled ? 0.9 : 1.5))).at(
+    const near = rowsOf(beyond(em * (reached === edge && singles === 0 && grid.columns.ruled ? 0.9 : 1.9))).at(
       down ? 0 : -1,
     );
     if (!near || near.some((it) => !page.free.has(it) || it.left < grid.left - em || it.right > grid.right + em)) break;
     const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
     if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text) || row[0].size > em * 1.3) break;
-    const columns = row.map((it) => rankIn(places, it.left + em / 2));
-    const crossing = countOf(row, (it, at) => columns[at] !== rankIn(places, it.right - em / 2));
+    const columns = row.map((it) => rankIn(places, centreX(it)));
+    const crosses = ({ left, right }: Line): boolean =>
+      countOf(extents, (it) => it.left < right && it.right > left) > 1;
     const isOutside = reached !== (down ? grid.bottom : grid.top);
     const isTight = isOutside && reached === edge && (down ? bounds.top - edge : edge - bounds.bottom) < em * 0.45;
-    if (crossing > 0 && (down || columns[0] === 0)) break;
+    if (down ? row.some(crosses) : crosses(row[0]) && row[0].left < extents[0].right) break;
     edge = down ? bounds.bottom : bounds.top;
     const fits = new Set(columns).size >= Math.max(2, count / 2) || (isTight && (down || columns[0] > 0)) ||
       (!down && isOutside && columns[0] > 0);

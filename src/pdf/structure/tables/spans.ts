@@ -1,5 +1,5 @@
 // Which columns each piece of a table's text takes.
-import { type Bounds, centreX, centreY, widthOf } from "../bounds.ts";
+import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
 import { type Divider, type Entry, isRuledAt } from "./table.ts";
@@ -62,15 +62,22 @@ export class Columns {
 
   /** Widens the headings of the first lines over the columns that they name. */
   spreadHeadings(length: number, rules: Divider[]): void {
-    const lines = this.lines.slice(0, length);
+    const lines = this.lines.slice(0, length), begun = new Set<number>();
     lines.forEach((line, at) => {
       const below = lines.slice(at + 1).flat();
       line.forEach((entry, index) => {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
         const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
-          this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(entry, free, below, line);
+          this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(
+            entry,
+            free,
+            below.filter(({ first }) => !begun.has(first)),
+            line,
+          );
         if (range) Object.assign(entry, range);
       });
+      // A column whose own heading has begun lies under no later one.
+      for (const { first, last } of line) if (first === last) begun.add(first);
     });
   }
 
@@ -88,6 +95,9 @@ export class Columns {
     const x = centreX(entry), rule = rules.find((it) => it.at > entry.baseline && isRuledAt(it, x));
     if (!rule || !below.some(({ top }) => top > rule.at - this.em / 2)) return undefined;
     const [from, to] = rule.ruled.find(([from, to]) => from <= x && x <= to)!;
+    if (Math.abs((from + to) / 2 - x) > this.em * 1.5 && Math.abs(entry.left - from - this.em * 0.3) > this.em * 0.4) {
+      return undefined;
+    }
     const between = below.filter((it) => it.baseline < rule.at && it.right > from && it.left < to);
     if (between.some((it, at) => at > 0 && it.baseline === between[at - 1].baseline)) return undefined;
     const covered = this.extents.map((_, at) => at).filter((at) => this.middleOf(at) > from && this.middleOf(at) < to);
@@ -110,20 +120,31 @@ export class Columns {
   #centredOver(entry: Entry, free: Range, below: Entry[], line: Entry[]): Range | undefined {
     const named = new Set(below.flatMap(({ first, last }) => first === last ? [first] : []));
     if (entry.last === 0 || named.size === 0) return undefined;
-    const x = centreX(entry),
-      offset = (first: number, last: number): number =>
-        Math.abs((this.extents[first].left + this.extents[last].right) / 2 - x);
+    const x = centreX(entry), { extents, em, region } = this;
+    // Columns that are set flush have their spare room on one side, and the heading is centred over that too.
+    const offset = (first: number, last: number): number => {
+      const { left } = extents[first], { right } = extents[last];
+      const before = extents[first - 1].right + em, after = (extents[last + 1]?.left ?? region.right + em / 2) - em;
+      return Math.min(
+        ...[left + right, before + right, left + after, (before + left + right + after) / 2].map((sum) =>
+          Math.abs(sum / 2 - x)
+        ),
+      );
+    };
     const next = line[line.indexOf(entry) + 1];
     // Where it fits one column and the headings below follow closely, it is their first line.
-    const under = below.find(({ first }) => first === entry.first);
-    const isStacked = entry.first === entry.last && under && under.baseline - entry.baseline < entry.size * 1.35;
+    const under = below.find((it) => it.first === entry.first && overlapX(it, entry) > 0);
+    const isStacked = entry.first === entry.last && under && under.baseline - entry.baseline < entry.size * 1.35 &&
+      [under.left - entry.left, under.right - entry.right, centreX(under) - x].some((shift) =>
+        Math.abs(shift) < entry.size * 0.3
+      );
     if (isStacked || (entry.first === entry.last && line.length > (this.count - 1) / 2)) return undefined;
     let best: Range | undefined;
     for (let first = entry.first; first >= Math.max(1, free.first) && named.has(first); first--) {
       for (let last = entry.last; last <= free.last && named.has(last); last++) {
         if (next && this.middleOf(last) > (x + centreX(next)) / 2 + this.em && last > entry.last) break;
         const isWider = !best || last - first > best.last - best.first;
-        if (isWider && offset(first, last) < this.em * 1.2) best = { first, last };
+        if (isWider && offset(first, last) < em * 0.8) best = { first, last };
       }
     }
     return best;

@@ -42,6 +42,10 @@ export function isBold(run: TextRun): boolean {
   return run.font.weight >= MIN_BOLD_WEIGHT || run.emboldened;
 }
 
+export function isFixedPitch({ run }: Line): boolean {
+  return run.font.monospace;
+}
+
 export function runOf(word: Word): TextRun {
   return word.glyphs[word.glyphs.length - 1 >> 1].run;
 }

@@ -37,15 +37,15 @@ export function withJustifiedLinesJoined(phrases: Line[]): Line[] {
 }
 
 function isSpacedBy({ words }: Line, gap: number): boolean {
-  return words.length === 1 || words[1].left - words[0].right > gap * 0.7;
+  return words.length === 1 || words.at(-1)!.left - words.at(-2)!.right > gap * 0.7 || MARKER.test(words.at(-2)!.text);
 }
 
 /** Joins what a reader takes as one line, once tables and figures are set aside. */
 export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings): Line[] {
   const index = new SpatialIndex(phrases);
   const drawn = new Map(phrases.toSorted((a, b) => a.order - b.order).map((phrase, at) => [phrase, at]));
-  const near = (a: Line, b: Line, left: number, right: number): Line[] => {
-    const reach = a.size * NEXT_LINE;
+  const near = (a: Line, b: Line, left: number, right: number, ems = NEXT_LINE): Line[] => {
+    const reach = a.size * ems;
     return index.touching({ left, right, top: a.top - reach, bottom: b.bottom + reach })
       .filter((other) => Math.abs(other.baseline - a.baseline) > a.size / 2);
   };
@@ -59,7 +59,7 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
     // A label and its value, set with a tab: the file goes across before it goes down.
     if (follows && ratio > 0.8 && Math.abs(a.baseline - b.baseline) < 0.5 && !(isLongLine(a) && isLongLine(b))) {
       const isLater = (it: Line): boolean => (it.baseline > a.baseline) === (it.order > a.order);
-      if (near(a, b, a.left, b.right).every(isLater)) return true;
+      if (near(a, b, a.left, b.right, NEXT_LINE * 2).every(isLater)) return true;
     }
     if (gap > MAX_SPACE) return false;
     // A gap that goes on through the lines above or below parts two blocks.

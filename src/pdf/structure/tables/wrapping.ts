@@ -1,0 +1,134 @@
+// Where no rule parts them, two lines are one row if a cell wraps from the one to the other.
+import { widthOf } from "../bounds.ts";
+import { countOf, median, runsOf, shareOf } from "../lists.ts";
+import { breaksOff, BULLET, endsSentence, isValue, startsInLowerCase } from "../wording.ts";
+import type { Columns } from "./spans.ts";
+import type { Entry } from "./table.ts";
+
+/** An entry and the one above it in its column, with the places of their lines in the band. */
+interface Pair {
+  band: Entry[][];
+  above: Entry;
+  entry: Entry;
+  from: number;
+  to: number;
+  step: number;
+}
+
+/** A step this much longer than the one between the lines of a cell leads to another row. */
+const ROW_STEP = 1.13;
+/** In ems. Lines that are closer belong to cells that are centred on each other; farther ones never to one cell. */
+const [MIN_LEADING, MAX_LEADING] = [0.85, 1.75];
+const PLAIN_LEADING = 1.3;
+
+export class Wrapping {
+  readonly #pairs: Map<Entry[][], Pair[]>;
+  /** The longest step between two lines of a cell. */
+  readonly #leading: number;
+  /** Columns whose entries all start in lower case, where that is no sign of a wrap. */
+  readonly #lowerCase: Set<number>;
+  /** Rows stand farther apart than the lines within them. */
+  readonly #padded: boolean;
+  /** A label that wraps has its figures on its first line, and not on its last. */
+  readonly #topAligned: boolean;
+
+  /** A band is the lines between two rules. */
+  constructor(bands: Entry[][][], private readonly columns: Columns) {
+    const pairs = bands.flatMap(pairsIn), lines = bands.flat();
+    this.#pairs = Map.groupBy(pairs, ({ band }) => band);
+    this.#lowerCase = new Set(
+      [...Map.groupBy(lines.flat(), ({ first }) => first)]
+        .filter(([, entries]) => shareOf(entries, ({ text }) => !/^\p{Lu}/u.test(text)) > 0.95).map(([column]) =>
+          column
+        ),
+    );
+    const wraps = pairs.filter((pair) => pair.step < pair.entry.size * MAX_LEADING && this.#readsOn(pair));
+    const least = pairs.reduce((least, { step }) => Math.min(least, step), columns.em * MAX_LEADING);
+    // With no wrap to go by, the closest lines give the leading, if they are close enough to be a paragraph's.
+    const usual = median(wraps.map(({ step }) => step)) ?? Math.min(least, columns.em * PLAIN_LEADING);
+    this.#leading = Math.min(usual, least * 1.1) * ROW_STEP;
+    const steps = bands.flatMap((band) => band.slice(1).map((line, at) => line[0].baseline - band[at][0].baseline));
+    const records = countOf(lines, (line) => line.some(({ first, text }) => first > 0 && isValue(text)));
+    const labels = countOf(lines, ([{ first, text }]) => first === 0 && !startsInLowerCase(text));
+    const rows = Math.max(records, labels * 0.6) - bands.length;
+    this.#padded = countOf(steps, (step) => step > this.#leading) >= Math.max(1, rows * 0.7) &&
+      !pairs.some((pair) => pair.step <= this.#leading && clashes(pair));
+    const ofLabels = wraps.filter(({ entry }) => entry.first === 0);
+    this.#topAligned =
+      countOf(ofLabels, ({ band, from, to }) => band[from].length > band[to].length) * 2 > ofLabels.length;
+  }
+
+  rowsOf(band: Entry[][]): Entry[][][] {
+    const pairs = this.#pairs.get(band) ?? [], joined = new Uint8Array(band.length);
+    for (const pair of pairs) if (this.#wraps(pair)) joined.fill(1, pair.from + 1, pair.to + 1);
+    const arriving = Map.groupBy(pairs, ({ to }) => to);
+    const rows = runsOf([...band.keys()], (at, _, [start]) => {
+      const line = band[at], { size } = line[0], step = line[0].baseline - band[at - 1][0].baseline;
+      const under = (arriving.get(at) ?? []).filter(({ from }) => from >= start), clashing = countOf(under, clashes);
+      if (clashing > 0 && clashing * 2 >= countOf(under, ({ entry }) => entry.first > 0)) return true;
+      if (joined[at] || step < size * MIN_LEADING) return false;
+      // Cells that the row still lacks, set a line lower than its label.
+      return under.length > 0 || step > this.#leading || line.some(({ first, last }) => first === 0 || first < last);
+    });
+    return rows.map((row) => row.map((at) => band[at]));
+  }
+
+  #wraps(pair: Pair): boolean {
+    const { band, above, entry, from, to, step } = pair, upper = band[from], lower = band[to];
+    if (clashes(pair)) return false;
+    if (step > this.#leading) {
+      // Another paragraph or item of a long cell.
+      const isLong = (entry.words.length > 4 && endsSentence(above.text)) || BULLET.test(entry.text);
+      return entry.first > 0 && entry.first === entry.last && lower.length === 1 && isLong && step < entry.size * 2.2;
+    }
+    if (this.#readsOn(pair)) return true;
+    if (above.bold !== entry.bold) return false;
+    if (this.#padded) return true;
+    if (isValue(above.text) || above.text.endsWith(":")) return false;
+    const isFull = this.#isFull(above, entry);
+    if (entry.first > 0) {
+      return lower[0].first > 0 &&
+        (BULLET.test(entry.text) || (isFull && lower.length < Math.max(2, this.columns.count - 1)));
+    }
+    const indent = entry.left - above.left, next = band[to + 1]?.[0];
+    if (!isFull || indent < -1 || entry.text.endsWith(":")) return false;
+    // A label over a group has its members indented alike.
+    const isMember = indent > entry.size * 0.3 && next?.first === 0 && Math.abs(next.left - entry.left) < 1;
+    if (upper.length === 1) return !isMember && (lower.length === 1 || !this.#topAligned);
+    const leadsOn = next?.first === 0 && (startsInLowerCase(next.text) || next.left > entry.left + 1);
+    const hasFigures = upper.some(({ first, text }) => first > 0 && isValue(text));
+    return lower.length < upper.length && !leadsOn && (this.#topAligned || !hasFigures || indent > 1);
+  }
+
+  #readsOn({ above, entry }: Pair): boolean {
+    if (isValue(above.text)) return false;
+    if (breaksOff(above.text) || (entry.text.startsWith("(") && !above.text.startsWith("("))) return true;
+    return startsInLowerCase(entry.text) && !isValue(entry.text) && !this.#lowerCase.has(entry.first);
+  }
+
+  /** The next entry's first word would not have fitted after this one. */
+  #isFull(entry: Entry, next: Entry): boolean {
+    const { left, right } = this.columns.extents[entry.first];
+    const isCentred = Math.abs(entry.left + entry.right - next.left - next.right) < 2;
+    return (isCentred ? left + widthOf(entry) : entry.right) + widthOf(next.words[0]) + entry.size * 0.25 > right;
+  }
+}
+
+function pairsIn(band: Entry[][]): Pair[] {
+  const last = new Map<number, { above: Entry; from: number }>(), pairs: Pair[] = [];
+  band.forEach((line, to) => {
+    for (const entry of line) {
+      const before = last.get(entry.first), step = before ? entry.baseline - before.above.baseline : 0;
+      if (before && step > entry.size * MIN_LEADING) {
+        pairs.push({ band, above: before.above, entry, from: before.from, to, step });
+      }
+      last.set(entry.first, { above: entry, from: to });
+    }
+  });
+  return pairs;
+}
+
+/** A figure under a figure. */
+function clashes({ above, entry }: Pair): boolean {
+  return isValue(entry.text) && isValue(above.text) && !/\d ?[-–/]$/.test(above.text);
+}
