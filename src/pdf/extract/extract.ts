@@ -1,4 +1,4 @@
-// The job behind extract_text: as many of the pages as fit one reply.
+// The job behind extract_text: what each of a few pages gives.
 import { UserError } from "../../model/errors.ts";
 import { parsePageRange } from "../../model/page-range.ts";
 import type { Warning } from "../../model/warning.ts";
@@ -15,7 +15,6 @@ import { plainTextOf } from "../structure/plain-text.ts";
 import { excerptOf, findOnPage, querySearch, type Search } from "../structure/search/find.ts";
 import { annotationsOn, asidesOn } from "./annotations.ts";
 import { blockItemsOf } from "./block-items.ts";
-import { type Fitted, fittedBlocks, fittedItems, fittedText, type Room } from "./portion.ts";
 import { DAMAGED_PAGE, type OcrMode, PageReading } from "./reading.ts";
 
 export type Wanted =
@@ -28,75 +27,72 @@ export interface ExtractRequest {
   wanted: Wanted;
   /** A range, as the tool takes it. */
   pages: string;
-  /** How much of the first page an earlier reply held: characters, or items. */
-  offset: number;
-  /** The size of the reply's items, as JSON, and how much of that is taken. */
+  /** It stops once it has read this many pages, or has about this many bytes of results. */
+  maxPages: number;
   maxBytes: number;
-  usedBytes: number;
   ocr: OcrMode;
   /** By the page's index. */
-  recognitions: Map<number, Recognition>;
-  /** How many pages to name at once for OCR. */
-  ocrBatch: number;
+  recognitions?: Map<number, Recognition>;
 }
 
-export interface Portion {
-  pageCount: number;
-  items: unknown[];
-  usedBytes: number;
-  /** Of the file as a whole, and of these pages. */
-  fileWarnings: Warning[];
+/** What one page gives: its text, its blocks, or items of a list. */
+export interface PageResult {
+  index: number;
+  text?: string;
+  blocks?: unknown[];
+  items?: unknown[];
+  recognised?: boolean;
+  /** It has no result until it is asked for again with its recognition. */
+  needsOcr?: boolean;
   warnings: Warning[];
-  /** Where to go on: the indices of the pages that are left, and the offset into the first. */
-  rest?: { indices: number[]; offset: number };
-  /** Set if it stopped for want of OCR: the pages to recognise before going on. */
-  toRecognize?: number[];
 }
 
-/** A reply comes well before the job's deadline, however few of the pages hold a match. */
-const MAX_READING_MS = 20_000;
-const MAX_ITEM_TEXT = 2000;
+export interface Extraction {
+  pageCount: number;
+  /** Of the file as a whole. */
+  warnings: Warning[];
+  /** For the first pages of the range, at least one. */
+  results: PageResult[];
+}
 
-export async function extract(request: InputPdf & ExtractRequest): Promise<Portion> {
-  const { wanted, ocr, recognitions, maxBytes } = request, search = await searchFor(wanted);
-  const { pageCount, warnings: fileWarnings } = await checkPdf(request), objects = await keptObjects(request);
+/** A job ends well before its deadline, however slow its pages are. */
+const MAX_READING_MS = 5000;
+const MAX_ITEM_TEXT = 2000;
+/** Roughly, as JSON, besides a page's text. */
+const ITEM_BYTES = 150;
+
+export async function extract(request: InputPdf & ExtractRequest): Promise<Extraction> {
+  const search = await searchFor(request.wanted);
+  const { pageCount, warnings } = await checkPdf(request), objects = await keptObjects(request);
   if (!objects) throw new UserError("damaged_pdf", "The PDF is too damaged for its text to be read. Try render_page.");
   await watched();
-  const indices = parsePageRange(request.pages, pageCount), stop = performance.now() + MAX_READING_MS;
-  const portion: Portion = { pageCount, items: [], usedBytes: request.usedBytes, fileWarnings, warnings: [] };
-  for (const [done, index] of indices.entries()) {
+  const results: PageResult[] = [], stop = performance.now() + MAX_READING_MS;
+  let bytes = 0;
+  for (const index of parsePageRange(request.pages, pageCount).slice(0, request.maxPages)) {
     checkpoint();
-    const offset = done === 0 ? request.offset : 0, page_number = index + 1;
-    const stoppedAt = (offset: number): Portion => ({ ...portion, rest: { indices: indices.slice(done), offset } });
-    if (performance.now() > stop) return stoppedAt(offset);
-    if (!objects.pages[index]) {
-      portion.warnings.push({ ...DAMAGED_PAGE, page_number });
-      continue;
-    }
-    const room = { offset, bytes: maxBytes - portion.usedBytes, isEmpty: portion.usedBytes === 0 };
-    let fitted: Fitted<unknown>, warnings: Warning[] = [];
-    if ("list" in wanted) fitted = fittedItems(listOn(objects, index, wanted.list), room);
-    else {
-      const reading = new PageReading(objects, index, "format" in wanted && wanted.format !== "text");
-      if (reading.needsOcr(ocr)) {
-        if (!recognitions.has(index)) {
-          return { ...stoppedAt(offset), toRecognize: scansAmong(indices.slice(done), objects, request) };
-        }
-        reading.useRecognition(recognitions.get(index)!, ocr);
-      }
-      fitted = "format" in wanted
-        ? pageIn(wanted.format, reading, page_number, room)
-        : fittedItems(matchesOn(objects, index, reading, search!), room);
-      warnings = reading.warnings;
-    }
-    for (const item of fitted.items) portion.items.push(item);
-    portion.usedBytes += fitted.bytes;
-    if (fitted.next === undefined || fitted.items.length > 0) {
-      for (const warning of warnings) portion.warnings.push({ ...warning, page_number });
-    }
-    if (fitted.next !== undefined) return stoppedAt(fitted.next);
+    const result = resultOf(objects, index, request, search), { text = "", blocks, items } = result;
+    results.push(result);
+    bytes += text.length + (blocks ? JSON.stringify(blocks).length : (items?.length ?? 0) * ITEM_BYTES);
+    if (bytes > request.maxBytes || performance.now() > stop) break;
   }
-  return portion;
+  return { pageCount, warnings, results };
+}
+
+function resultOf(objects: Objects, index: number, request: ExtractRequest, search?: Search): PageResult {
+  const { wanted, ocr } = request, recognition = request.recognitions?.get(index);
+  if (!objects.pages[index]) return { index, ..."format" in wanted && { text: "" }, warnings: [DAMAGED_PAGE] };
+  if ("list" in wanted) return { index, items: listOn(objects, index, wanted.list), warnings: [] };
+  const format = "format" in wanted ? wanted.format : undefined;
+  const reading = new PageReading(objects, index, format === "markdown" || format === "blocks");
+  if (reading.needsOcr(ocr)) {
+    if (!recognition) return { index, needsOcr: true, warnings: [] };
+    reading.useRecognition(recognition, ocr);
+  }
+  const page = { index, recognised: reading.recognised, warnings: reading.warnings };
+  if (search) return { ...page, items: matchesOn(objects, index, reading, search) };
+  const { blocks } = reading.structure;
+  if (format === "blocks") return { ...page, blocks: blockItemsOf(blocks, index + 1) };
+  return { ...page, text: format === "markdown" ? markdownOf(blocks) : plainTextOf(blocks) };
 }
 
 async function searchFor(wanted: Wanted): Promise<Search | undefined> {
@@ -107,18 +103,6 @@ async function searchFor(wanted: Wanted): Promise<Search | undefined> {
     find: compilePattern(wanted.pattern),
     mayOccurIn: (phrases) => !/^email$/i.test(wanted.pattern) || phrases.includes("@"),
   };
-}
-
-/** The first page, and those close after it that need OCR too, so that every core has one. */
-function scansAmong([first, ...others]: number[], objects: Objects, { ocr, ocrBatch }: ExtractRequest): number[] {
-  const near = others.slice(0, ocrBatch - 1).filter((index) => objects.pages[index]);
-  return [...new Set([first, ...near.filter((index) => new PageReading(objects, index, false).needsOcr(ocr))])];
-}
-
-function pageIn(format: string, reading: PageReading, page_number: number, room: Room): Fitted<unknown> {
-  const { blocks } = reading.structure, page = { page_number, ...reading.recognised && { ocr: true } };
-  if (format === "blocks") return fittedBlocks(page, blockItemsOf(blocks, page_number), room);
-  return fittedText(page, format === "markdown" ? markdownOf(blocks) : plainTextOf(blocks), room);
 }
 
 function matchesOn(objects: Objects, index: number, reading: PageReading, { find, mayOccurIn }: Search): unknown[] {

@@ -13,6 +13,8 @@ export interface Layer {
   toLayer: Matrix;
   page: Bounds;
   phrases: Line[];
+  /** Some of its text runs from right to left. */
+  bidirectional: boolean;
   /** Its text is mostly right-to-left, so the layer is the page's mirror image: what is read first is at the left. */
   mirrored: boolean;
 }
@@ -32,9 +34,9 @@ export function layersOf(clusters: readonly Cluster[], { width, height }: PageCo
       : [Math.cos, Math.sin].map((of) => Number(of(degrees * Math.PI / 180).toFixed(9)));
     const turned: Matrix = [cos, -sin, sin, cos, 0, 0], shown = { left: 0, top: 0, right: width, bottom: height };
     const { left, top } = transformed(shown, turned), toLayer = chain(turned, translation(-left, -top));
-    const layer = { toLayer, page: transformed(shown, toLayer), phrases: phrasesOf(group, toLayer), mirrored: false };
-    const hasRightToLeft = layer.phrases.some(({ text }) => RIGHT_TO_LEFT.test(text));
-    return hasRightToLeft && runsMostlyRightToLeft(layer.phrases) ? mirrorOf(layer) : layer;
+    const phrases = phrasesOf(group, toLayer), bidirectional = phrases.some(({ text }) => RIGHT_TO_LEFT.test(text));
+    const layer = { toLayer, page: transformed(shown, toLayer), phrases, bidirectional, mirrored: false };
+    return layer.bidirectional && runsMostlyRightToLeft(phrases) ? mirrorOf(layer) : layer;
   });
 }
 
@@ -56,7 +58,7 @@ function mirrorOf({ toLayer, page, phrases }: Layer): Layer {
   // The wording of a line, such as its marker, is judged in the order of reading.
   const spelt = (word: Word): Word => ({ ...flipped(word), text: inReadingOrder([word], true).text, shown: word });
   const mirrored = phrases.map(({ words }) => lineOf(words.map(spelt).reverse()));
-  return { toLayer: chain(toLayer, mirror), page, phrases: mirrored, mirrored: true };
+  return { toLayer: chain(toLayer, mirror), page, phrases: mirrored, bidirectional: true, mirrored: true };
 }
 
 /** A line of a mirrored layer with its words and letters from left to right, as the page shows them. */

@@ -126,9 +126,10 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
 
   const toPage = invert(layer.toLayer)!;
   for (const block of blocks) {
+    Object.assign(block, transformed(block, toPage));
+    if (!layer.bidirectional) continue;
     for (const cell of block.table?.cells ?? []) cell.lines = cell.lines.map((line) => logical(line, layer));
     block.lines = block.table?.cells.flatMap(({ lines }) => lines) ?? block.lines.map((line) => logical(line, layer));
-    Object.assign(block, transformed(block, toPage));
   }
   return { blocks, bodySize: body?.size };
 }
@@ -139,7 +140,10 @@ function graphicsOf({ rules, fills, drawings, images }: PageContent, { toLayer, 
   return {
     rules: rules.map(placed),
     shades: fills.filter(({ color, width, height }) => !isPaper(color) && width * height < areaOf(page) * BACKDROP).map(
-      (fill) => Object.assign(placed(fill), { color: fill.color }),
+      (fill) => {
+        const { left, top, right, bottom } = placed(fill);
+        return { left, top, right, bottom, color: fill.color };
+      },
     ),
     paths: drawings.map((drawing) => Object.assign(placed(drawing), { segments: drawing.segments })),
     images: images.map(placed),

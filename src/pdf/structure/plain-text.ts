@@ -33,6 +33,7 @@ export class Unwrapper {
   constructor(private readonly blocks: readonly Block[]) {}
 
   join(lines: readonly Line[], textOf = (line: Line): string => line.text): string {
+    if (lines.length === 1 && !lines[0].text.includes("\u00ad")) return textOf(lines[0]);
     let text = "";
     lines.forEach((line, at) => {
       const next = lines[at + 1], own = textOf(line);

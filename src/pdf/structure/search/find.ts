@@ -3,7 +3,7 @@ import { UserError } from "../../../model/errors.ts";
 import type { Glyph } from "../../content/page-content.ts";
 import { asShown, type Layer } from "../layers.ts";
 import type { PageStructure } from "../page.ts";
-import { RIGHT_TO_LEFT } from "../text/clusters.ts";
+
 import { linesOf } from "../text/line.ts";
 import type { Finder } from "./patterns.ts";
 import { boxesOf, readingOf } from "./reading.ts";
@@ -52,7 +52,7 @@ export function findQuery(page: PageStructure, query: string): Found[] {
 
 /** In the order of reading. With `layers`, right-to-left text is also searched as it stands, since its order is inferred. */
 export function findOnPage({ blocks }: PageStructure, find: Finder, layers: Layer[] = []): Found[] {
-  const shown = layers.filter(({ phrases }) => phrases.some(({ text }) => RIGHT_TO_LEFT.test(text)))
+  const shown = layers.filter(({ bidirectional }) => bidirectional)
     .map(({ phrases, mirrored }) => ({ lines: linesOf(phrases).map((line) => mirrored ? asShown(line) : line) }));
   const seen = new Set<Glyph>();
   return [blocks, shown].map(readingOf).flatMap(({ text, glyphsAt }, at) =>

@@ -93,8 +93,7 @@ function channelsIn(rows: Line[][]): number[] {
   // A heading may span a channel, so a channel is a valley that most rows leave open, and need not be empty.
   const isValley = ({ covered, parted }: Step, at: number): boolean =>
     parted >= covered && Math.min(peaksBefore[at], peaksAfter[at]) >= Math.max(covered * 2, 1);
-  const valleys = runsOf(steps.map((step, at) => ({ ...step, open: isValley(step, at) })), (a, b) => a.open !== b.open)
-    .filter(([first]) => first.open);
+  const valleys = runsOf(steps.filter(isValley), (step, previous) => step.from > previous.to + 0.02);
   const places = valleys.map((valley) => {
     const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
     const floor = valley.filter(({ covered }) => covered === least).reduce((a, b) =>

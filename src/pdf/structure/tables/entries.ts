@@ -11,7 +11,11 @@ const CELL_GAP = 0.42;
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
   return rowsOf(phrases.flatMap((phrase) => partsOf(phrase, rulings))).map((row) =>
-    runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(joinLines)
+    row.some(({ text }) => text.length === 1)
+      ? runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(
+        joinLines,
+      )
+      : row
   );
 }
 
@@ -25,7 +29,8 @@ function belongsTo(sign: Line, next: Line): boolean {
 
 export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   if (TYPED_RULE.test(phrase.text)) return [];
-  const led = LEADER.test(phrase.text) || /[\p{L})] ?\.\.+$/u.test(phrase.text);
+  const led = phrase.text.length > 3 &&
+    (LEADER.test(phrase.text) || (phrase.text.endsWith("..") && /[\p{L})] ?\.+$/u.test(phrase.text)));
   if (phrase.words.length === 1 && !led) return [phrase];
   const words = led ? withoutLeaders(phrase.words) : phrase.words;
   const isCrossed = rulings.vertical.touching(phrase).length > 0;

@@ -1,6 +1,6 @@
 // From a region's text and rules to its cells.
 import { type Bounds, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
-import { countOf, DisjointSets, median, runsOf } from "../lists.ts";
+import { countOf, median, runsOf } from "../lists.ts";
 import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue } from "../wording.ts";
@@ -16,15 +16,19 @@ export interface Grid extends Table {
 
 /** A larger grid is graph paper or a map. */
 export const MAX_SLOTS = 250_000;
+const MIN_BOXED_ROWS = 4;
 
-/** Undefined if the text has fewer than two columns. */
+/** Undefined if the text has no columns. */
 export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Rulings): Grid | undefined {
   const text = textRowsOf(phrases, rulings);
   if (text.length === 0) return undefined;
   const em = median(phrases.map(({ size }) => size))!, area = grown(region, 1);
   const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);
   const dividers = columnDividers(text, vertical, region, em);
-  if (dividers.length === 0 || dividers.length * (text.length + horizontal.length) > MAX_SLOTS) return undefined;
+  if (
+    (dividers.length === 0 && !isBoxedList(horizontal, vertical, text.length)) ||
+    dividers.length * (text.length + horizontal.length) > MAX_SLOTS
+  ) return undefined;
   const places = dividers.map(({ at }) => at);
   const columns = new Columns(dividers, text.map((row) => cutAtDividers(row, places)), region, em),
     rules = ruledDividers(horizontal, "y", em);
@@ -34,6 +38,12 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   const headerRows = countOf(rows, (row) => row.header);
   const cells = cellsOf(rows, columns);
   return { ...unionOf([region]), rowCount: rows.length, columnCount: columns.count, headerRows, cells, columns };
+}
+
+/** One column, in a frame, with a rule under each short entry. */
+function isBoxedList(horizontal: Ruling[], vertical: Ruling[], lineCount: number): boolean {
+  return countOf(vertical, (it) => it.drawn) >= 2 && horizontal.length >= MIN_BOXED_ROWS + 1 &&
+    lineCount <= horizontal.length * 2;
 }
 
 /** In a grid of drawn lines, small shades are decoration. */
@@ -47,26 +57,29 @@ function structural(horizontal: Ruling[], vertical: Ruling[], region: Bounds): [
 }
 
 function cellsOf(rows: Row[], columns: Columns): Cell[] {
-  const across = rows.map((row, at) => cellsOfRow(row, at, columns));
-  const all = across.flat(), sets = new DisjointSets(all.length), places = new Map(all.map((cell, at) => [cell, at]));
-  for (const stack of Map.groupBy(all, ({ column, columnSpan }) => column * columns.count + columnSpan).values()) {
+  const cells = rows.flatMap((row, at) => cellsOfRow(row, at, columns)), absorbed = new Set<Cell>();
+  for (const stack of Map.groupBy(cells, ({ column, columnSpan }) => column * columns.count + columnSpan).values()) {
     const x = columns.middleOf(stack[0].column);
     const unparted = runsOf(stack, ({ row }, above) => {
       const { rule, header } = rows[row];
       return row !== above.row + 1 || (rule && isRuledAt(rule, x)) ||
         (header !== rows[above.row].header && !(rule && columns.ruled));
     });
-    for (const run of unparted.flatMap((run) => spanning(run, rows, columns))) {
-      for (const cell of run) sets.join(places.get(run[0])!, places.get(cell)!);
+    for (const run of unparted) {
+      if (run.length === 1 || !isOneCell(run, rows, columns)) continue;
+      Object.assign(run[0], { rowSpan: run.length, lines: run.flatMap(({ lines }) => lines) });
+      for (const cell of run.slice(1)) absorbed.add(cell);
     }
   }
-  return sets.groups(all).map((run) => {
-    const { row, column, columnSpan } = run[0];
-    return { row, column, rowSpan: run.length, columnSpan, lines: linesOf(run.flatMap(({ lines }) => lines)) };
-  });
+  for (const cell of cells) if (cell.lines.length > 1) cell.lines = linesOf(cell.lines);
+  return cells.filter((cell) => !absorbed.has(cell));
 }
 
 function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: Columns): Cell[] {
+  // Most rows have one line in each column, and nothing else.
+  if (entries.length === columns.count && entries.every(({ first, last }, at) => first === at && last === at)) {
+    return entries.map((entry, column) => ({ row, column, rowSpan: 1, columnSpan: 1, lines: [entry] }));
+  }
   const joined = new Uint8Array(columns.count), held = Map.groupBy(entries, ({ first }) => first);
   for (const { first, last } of entries) joined.fill(1, first, last);
   const y = entries.length > 0 ? centreY(entries[0]) : (top + bottom) / 2;
@@ -94,23 +107,22 @@ function isBanner(entries: Entry[]): boolean {
   return entries.length === 1 && entries[0].first < entries[0].last;
 }
 
-/** Of cells above each other with no rule between them, the runs that are one cell. */
-function spanning(run: Cell[], rows: Row[], columns: Columns): Cell[][] {
-  if (run.length === 1) return [];
-  if (rows[run[0].row].header) return [run];
+/** For cells above each other with no rule between them. */
+function isOneCell(run: Cell[], rows: Row[], columns: Columns): boolean {
+  if (rows[run[0].row].header) return true;
   const filled = run.filter(({ lines }) => lines.length > 0), width = widthOf(columns.region);
   const isRuledBeside = ({ row }: Cell): boolean =>
     !!rows[row].rule && (columns.ruled || ruledLength(rows[row].rule!) > width * 0.4);
   if (run.slice(1).every(isRuledBeside)) {
-    if (filled.length <= 1) return filled.length > 0 || columns.ruled ? [run] : [];
-    if (!columns.ruled) return [];
+    if (filled.length <= 1) return filled.length > 0 || columns.ruled;
+    if (!columns.ruled) return false;
     const isOwnEntry = (cell: Cell, at: number): boolean =>
       at === 0 || isValue(cell.lines[0].text) ||
       cell.lines[0].baseline - filled[at - 1].lines.at(-1)!.baseline > columns.em * 1.35;
-    return filled.length === run.length && filled.every(isOwnEntry) ? [] : [run];
+    return filled.length < run.length || !filled.every(isOwnEntry);
   }
   // A label in the middle of a ruled group of rows.
-  if (filled.length !== 1 || run[0].column > 0 || !rows[run[0].row].rule) return [];
+  if (filled.length !== 1 || run[0].column > 0 || !rows[run[0].row].rule) return false;
   const middle = (rows[run[0].row].top + rows[run.at(-1)!.row].bottom) / 2;
-  return Math.abs(centreY(unionOf(filled[0].lines)) - middle) < columns.em * 0.4 ? [run] : [];
+  return Math.abs(centreY(unionOf(filled[0].lines)) - middle) < columns.em * 0.4;
 }

@@ -19,6 +19,9 @@ export function filledShare(grid: Grid): number {
 /** For a grid with rules around or through it. */
 export function isRuledTable(grid: Grid): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
+  if (grid.columnCount === 1) {
+    return grid.rowCount > 3 && grid.cells.every(({ lines }) => lines.length > 0 && /\p{L}/u.test(lines[0].text));
+  }
   if (grid.rowCount < 2 || full.length === 0) return false;
   if (grid.rowCount <= 3 && !isHeading(rows[0]) && grid.cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) {
     return false;

@@ -21,7 +21,7 @@ export class Columns {
     this.#mostlyRuled = dividers.map((it) =>
       it.ruled.length > 0 && shareOf(rows, ([first]) => isRuledAt(it, centreY(first))) >= 0.3
     );
-    this.ruled = shareOf(this.#mostlyRuled, Boolean) >= 0.5;
+    this.ruled = countOf(this.#mostlyRuled, Boolean) * 2 >= dividers.length;
     this.extents = Array.from({ length: this.count }, () => ({ left: Infinity, right: -Infinity }));
     this.lines = rows.map((row) => row.map((line) => this.#entryOf(line)));
     this.extents.forEach((extent, at) => {
@@ -32,7 +32,7 @@ export class Columns {
   }
 
   #entryOf(line: Line): Entry {
-    const slack = Math.min(this.em * 0.3, widthOf(line) / 2), y = centreY(line);
+    const slack = Math.min(this.em * 0.7, widthOf(line) / 4), y = centreY(line);
     let first = rankIn(this.#places, line.left + slack), last = rankIn(this.#places, line.right - slack);
     // Text that runs over a rule still belongs to one side of it.
     while (first < last && isRuledAt(this.dividers[last - 1], y) && this.#places[last - 1] > centreX(line)) last--;
@@ -42,7 +42,9 @@ export class Columns {
       extent.left = Math.min(extent.left, line.left);
       extent.right = Math.max(extent.right, line.right);
     }
-    return { ...line, first, last };
+    const { left, top, right, bottom, words, text, baseline, size, run, bold, italic, order } = line;
+    // Spelt out, since a spread that adds fields is many times slower.
+    return { left, top, right, bottom, words, text, baseline, size, run, bold, italic, order, first, last };
   }
 
   areRuledAt(y: number): boolean {

@@ -41,7 +41,7 @@ export function clustersOf(glyphs: readonly Glyph[]): readonly Cluster[] {
 }
 
 function isPlain(glyph: Glyph): boolean {
-  return !glyph.run.mark?.actual && isOrdinary(glyph.text);
+  return isOrdinary(glyph.text) && !glyph.run.mark?.actual;
 }
 
 /** Latin, Greek and Cyrillic letters and common signs, which need no further look. */

@@ -29,7 +29,8 @@ export function withJustifiedLinesJoined(phrases: Line[]): Line[] {
     if (row.length === 1) return row;
     const even = runsOf(row, (phrase, previous, run) => {
       const gap = phrase.left - previous.right, usual = run.length > 1 ? run[1].left - run[0].right : gap;
-      return gap > phrase.size * MAX_SPACE || Math.abs(gap - usual) > usual * 0.15 || !isSpacedBy(phrase, gap) ||
+      return gap > phrase.size * MAX_SPACE || Math.abs(phrase.size - previous.size) > phrase.size * 0.3 ||
+        Math.abs(gap - usual) > usual * 0.15 || !isSpacedBy(phrase, gap) ||
         !isSpacedBy(previous, gap);
     });
     return even.flatMap((parts) => parts.length > 1 && isFlush(parts) ? [joinLines(parts)] : parts);
