@@ -33,11 +33,12 @@ export class Unwrapper {
   constructor(private readonly blocks: readonly Block[]) {}
 
   join(lines: readonly Line[], textOf = (line: Line): string => line.text): string {
+    if (lines.length === 1 && !lines[0].text.includes("\u00ad")) return textOf(lines[0]);
     let text = "";
     lines.forEach((line, at) => {
       const next = lines[at + 1], own = textOf(line);
       if (!next) text += own;
-      else if (/\S[-‐]$/.test(line.text)) {
+      else if (/[\p{L}\d)][-‐]$/u.test(line.text)) {
         text += this.#isHyphenation(line, next, lines)
           ? own.slice(0, -1)
           : own + (/^(?:and|or|to|und|oder) /.test(next.text) ? " " : "");
