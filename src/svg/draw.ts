@@ -180,7 +180,8 @@ function lonePath(frame: Frame): Clip | undefined {
 }
 
 function masked(frames: Frame[], node: SvgNode, view: View, box: () => Bounds): Frame[] {
-  const { maskUnits, maskContentUnits = "userSpaceOnUse", style = "", "mask-type": type = style } = node.attributes;
+  const { maskUnits, maskContentUnits = "userSpaceOnUse", "mask-type": type = node.attributes.style ?? "" } =
+    node.attributes;
   const region = regionOf(node, maskUnits, ["-10%", "120%"], view, box);
   if (!hasArea(region)) return [];
   const shapes = group(drawAll(node.children, view).frames, { transform: unitsOf(maskContentUnits, view, box).matrix });

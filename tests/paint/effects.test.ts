@@ -2,7 +2,8 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/as
 import * as fc from "fast-check";
 import { UserError } from "../../src/model/errors.ts";
 import { assertColor, BLACK, BLUE, GREEN, RED, WHITE } from "../images/support.ts";
-import { needs, pdfiumText, readPages, runOn, withPdfjs } from "../support/readers.ts";
+import { callTool, dataUri, documentHandle } from "../support/engine.ts";
+import { needs, pdfiumText, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
 import { pdfFrom } from "../write/documents.ts";
 import { assertWellFormed, DESIGNED, fixture, printed, shown } from "./support.ts";
 
@@ -249,4 +250,14 @@ Deno.test("effects with any numbers give a well-formed file", async () => {
     }),
     runs,
   );
+});
+
+Deno.test("redacting a word takes its shadow too", async () => {
+  const { pdf } = await printed('<p style="margin:0;text-shadow:0 80px 1px black">Secret</p>');
+  const opened = documentHandle((await callTool("open_pdf", { source: dataUri(pdf) })).document_id);
+  const redacted = await documentHandle((await opened.call("redact_pdf", { terms: ["Secret"] })).document_id).pdf();
+  const [before, after] = await Promise.all(
+    [pdf, redacted].map(async (file) => (await renderPixels(file)).ink(0, 50, 100, 40)),
+  );
+  assertEquals([before > 50, after], [true, 0]);
 });

@@ -1,8 +1,9 @@
 import type { PDFContext } from "pdf-lib";
 import type { Page } from "../../model/frames.ts";
 import { ContentStream } from "./content-stream.ts";
+import type { Resources } from "./graphics.ts";
 import { SharedObjects } from "./shared-objects.ts";
-import { type PageObserver, type Resources, Surface } from "./surface.ts";
+import { type PageObserver, Surface } from "./surface.ts";
 
 export interface PaintedPage {
   /** Valid until the next page is painted. */

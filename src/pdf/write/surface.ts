@@ -1,5 +1,5 @@
 import type { PDFRef } from "pdf-lib";
-import { type Bounds, grown, hasArea, rectOf, transformed } from "../../model/bounds.ts";
+import { grown, hasArea, rectOf, transformed } from "../../model/bounds.ts";
 import type {
   Frame,
   GradientPaint,
@@ -8,21 +8,17 @@ import type {
   Mask,
   Paint,
   PathFrame,
-  PathStep,
   Pen,
   TextFrame,
 } from "../../model/frames.ts";
 import { inkBounds, someFrame } from "../../model/ink.ts";
-import { chain, IDENTITY, type Matrix, multiply } from "../../model/matrix.ts";
+import { IDENTITY, multiply } from "../../model/matrix.ts";
 import { dashPhase, rectPath } from "../../model/path.ts";
 import { alphaOf, type Color, greyOf, TRANSPARENT } from "../../model/style.ts";
 import { type ContentStream, rounded } from "./content-stream.ts";
 import { deflatedStream, type Entries } from "./deflate.ts";
+import { FLIP, Graphics } from "./graphics.ts";
 import { needsLayer } from "./layers.ts";
-import type { SharedObjects } from "./shared-objects.ts";
-
-type Category = "XObject" | "ExtGState" | "Shading" | "Pattern";
-export type Resources = { Font: PDFRef } & Partial<Record<Category, Record<string, PDFRef>>>;
 
 /** Follows the painting of a page, and may `insert` operators as it goes. */
 export interface PageObserver {
@@ -34,20 +30,6 @@ export interface PageObserver {
   inForm(form: PDFRef, paint: () => void): number;
 }
 
-/** What `q` saves. */
-interface State {
-  /** Frames measure y downward, and are written as `height - y`. */
-  height: number;
-  /** From what is written to the stream's own space. */
-  matrix: Matrix;
-  fill: Color | undefined;
-  fillAlpha: number;
-  /** That of the groups around, where they have no layer of their own. */
-  opacity: number;
-  depth: number;
-}
-
-const PATH_OPERATORS = { move: "m ", line: "l ", curve: "c ", close: "h " } as const;
 const CAPS = { butt: "", round: "1 J ", square: "2 J " }, JOINS = { miter: "", round: "1 j ", bevel: "2 j " };
 /** Keeps square corners, and blunts the spikes at a line chart's peaks. */
 const MITER_LIMIT = 2;
@@ -55,42 +37,20 @@ const MITER_LIMIT = 2;
 const BOLD_STROKE = 0.032;
 /** PDF 1.7 allows 28 saved states. A form starts afresh. */
 const MAX_DEPTH = 24;
-const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
 const NOWHERE = rectPath({ x: 0, y: 0, width: 0, height: 0 });
 
-/** One content stream, of a page, a form or a pattern, with its resources. */
-export class Surface {
-  readonly resources: Resources;
-  readonly #shared: SharedObjects;
-  readonly #stream: ContentStream;
-  #state: State;
-
-  /** `toPage` leads from the stream's own space to the page's. */
-  constructor(shared: SharedObjects, stream: ContentStream, height: number, readonly toPage = IDENTITY) {
-    this.#shared = shared;
-    this.#stream = stream;
-    this.#state = { height, matrix: IDENTITY, fill: undefined, fillAlpha: 1, opacity: 1, depth: 0 };
-    this.resources = { Font: shared.fontResources };
-  }
-
-  /** Writes operators between two frames, outside any text object. */
-  insert(operators: string): void {
-    this.#endText().ascii(operators);
-  }
-
-  /** Where bounds in the present frames' coordinates lie on the page, with y running up. */
-  onPage(bounds: Bounds): Bounds {
-    return transformed(bounds, multiply(this.#toStream(), this.toPage));
-  }
+/** Paints frames on a page, a form or a pattern. */
+export class Surface extends Graphics {
+  #fonts = this.shared.fontResources;
 
   paint(list: readonly Frame[], observer?: PageObserver): void {
     for (const frame of list) {
       const follows = observer?.before(frame, this);
       if (frame.kind === "text") this.#text(frame);
       else if (frame.kind === "rect") {
-        const stream = this.#endText();
-        this.#setFill(frame.color);
-        stream.number(frame.x).number(this.#state.height - frame.y - frame.height);
+        const stream = this.endText();
+        this.setFill(frame.color);
+        stream.number(frame.x).number(this.state.height - frame.y - frame.height);
         stream.number(frame.width).number(frame.height).ascii("re f\n");
       } else if (frame.kind === "path") this.#path(frame);
       else if (frame.kind === "image") this.#image(frame);
@@ -100,57 +60,58 @@ export class Surface {
   }
 
   #text(frame: TextFrame): void {
-    const { color, run } = frame, { fonts } = this.#shared;
+    const { color, run } = frame, { fonts } = this.shared;
+    this.resources.Font = this.#fonts;
     if (typeof color === "number" && !frame.stroke && !run.embolden) {
-      this.#setFill(color);
-      return fonts.show(frame, this.#stream, this.#state.height);
+      this.setFill(color);
+      return fonts.show(frame, this.stream, this.state.height);
     }
     // Filling and stroking at once leaves one copy of the text.
     const pen = frame.stroke ?? (run.embolden ? { color, width: run.size * BOLD_STROKE, join: "round" } : undefined);
-    const outer = this.#save();
+    const outer = this.save();
     this.#setPaint(color, frame);
     if (pen) this.#setPen(pen).ascii(color === TRANSPARENT ? "1 Tr\n" : "2 Tr\n");
-    fonts.show(frame, this.#stream, this.#state.height);
-    this.#restore(outer);
+    fonts.show(frame, this.stream, this.state.height);
+    this.restore(outer);
   }
 
   /** Fills and strokes separately: painted together in PDF, a translucent stroke would hide the fill beneath it. */
   #path(frame: PathFrame): void {
     const { steps, fill, evenOdd, stroke } = frame;
     if (steps.length === 0) return;
-    this.#endText();
+    this.endText();
     const together = typeof fill === "number" && typeof stroke?.color === "number" && alphaOf(stroke.color) === 1;
     if (typeof fill === "number") {
-      this.#setFill(fill);
-      if (!together) this.#trace(steps).ascii(evenOdd ? "f*\n" : "f\n");
+      this.setFill(fill);
+      if (!together) this.trace(steps).ascii(evenOdd ? "f*\n" : "f\n");
     } else if (fill) {
-      const outer = this.#save();
+      const outer = this.save();
       if (fill.kind === "tile") {
         this.#setPaint(fill, frame);
-        this.#trace(steps).ascii(evenOdd ? "f* " : "f ");
+        this.trace(steps).ascii(evenOdd ? "f* " : "f ");
       } else {
-        this.#setFillAlpha(this.#fade(fill, frame));
-        this.#trace(steps).ascii(evenOdd ? "W* n " : "W n ");
-        this.#concat(multiply(fill.matrix, this.#flip()));
-        this.#use("Shading", this.#shared.shading(fill)).ascii("sh ");
+        this.setFillAlpha(this.#fade(fill, frame));
+        this.trace(steps).ascii(evenOdd ? "W* n " : "W n ");
+        this.concat(multiply(fill.matrix, this.flip()));
+        this.use("Shading", this.shared.shading(fill)).ascii("sh ");
       }
-      this.#restore(outer);
+      this.restore(outer);
     }
     if (!stroke) return;
-    const outer = this.#save();
+    const outer = this.save();
     this.#setPen(stroke, frame);
-    this.#trace(steps).ascii(!together ? "S " : evenOdd ? "B* " : "B ");
-    this.#restore(outer);
+    this.trace(steps).ascii(!together ? "S " : evenOdd ? "B* " : "B ");
+    this.restore(outer);
   }
 
   #image({ image, x, y, width, height, clip }: ImageFrame): void {
-    const { ref, matrix } = this.#shared.image(image), outer = this.#save();
-    this.#setFillAlpha(1);
-    if (clip) this.#trace(clip).ascii("W n ");
+    const { ref, matrix } = this.shared.image(image), outer = this.save();
+    this.setFillAlpha(1);
+    if (clip) this.trace(clip).ascii("W n ");
     // One matrix, not two: the image's own can be far smaller than six decimal places can hold.
-    this.#concat(multiply(matrix, [width, 0, 0, height, x, outer.height - y - height]));
-    this.#use("XObject", ref).ascii("Do ");
-    this.#restore(outer);
+    this.concat(multiply(matrix, [width, 0, 0, height, x, outer.height - y - height]));
+    this.use("XObject", ref).ascii("Do ");
+    this.restore(outer);
   }
 
   #group(group: GroupFrame, observer?: PageObserver): void {
@@ -159,29 +120,29 @@ export class Surface {
     if (mask && opacity < 1) {
       return this.#group({ ...group, mask: undefined, frames: [{ kind: "group", frames, mask }] }, observer);
     }
-    const outer = this.#save(), state = this.#state, layered = needsLayer(group) || state.depth > MAX_DEPTH;
-    if (transform || layered) this.#transform(transform ?? IDENTITY);
-    if (clip) this.#trace(clip.steps.length > 0 ? clip.steps : NOWHERE).ascii(clip.evenOdd ? "W* n\n" : "W n\n");
+    const outer = this.save(), state = this.state, layered = needsLayer(group) || state.depth > MAX_DEPTH;
+    if (transform || layered) this.transform(transform ?? IDENTITY);
+    if (clip) this.trace(clip.steps.length > 0 ? clip.steps : NOWHERE).ascii(clip.evenOdd ? "W* n\n" : "W n\n");
     if (mask) this.#setMask(mask);
-    if (blendMode) this.#use("ExtGState", this.#shared.state("BM", blendModeName(blendMode))).ascii("gs ");
+    if (blendMode) this.use("ExtGState", this.shared.state("BM", blendModeName(blendMode))).ascii("gs ");
     state.opacity *= opacity;
     if (layered) {
-      this.#setFillAlpha(1);
+      this.setFillAlpha(1);
       // Some readers take a form's opacity from the stroke's alpha too.
-      if (state.opacity < 1) this.#setAlpha("CA", state.opacity);
-      this.#use("XObject", this.#form(frames, observer)).ascii("Do ");
+      if (state.opacity < 1) this.setAlpha("CA", state.opacity);
+      this.use("XObject", this.#form(frames, observer)).ascii("Do ");
     } else this.paint(frames, observer);
-    this.#restore(outer);
+    this.restore(outer);
   }
 
   /** A transparency group, for a surface whose `height` is 0. */
   #form(list: readonly Frame[], observer?: PageObserver, silent = false): PDFRef {
-    const { context } = this.#shared, ref = context.nextRef(), bounds = inkBounds(list);
+    const { context } = this.shared, ref = context.nextRef(), bounds = inkBounds(list);
     const BBox = hasArea(bounds) ? transformed(grown(bounds, 1), FLIP).map(rounded) : [0, 0, 1, 1];
-    this.#shared.withStream((stream) => {
-      const surface = new Surface(this.#shared, stream, 0, multiply(this.#state.matrix, this.toPage));
+    this.shared.withStream((stream) => {
+      const surface = new Surface(this.shared, stream, 0, multiply(this.state.matrix, this.toPage));
       const paint = (): void => surface.paint(list, observer);
-      surface.resources.Font = silent ? this.#shared.muteFontResources() : this.resources.Font;
+      surface.#fonts = silent ? this.shared.muteFontResources() : this.#fonts;
       if (silent) surface.insert("/Span<</ActualText()>>BDC\n");
       const StructParents = observer ? observer.inForm(ref, paint) : void paint();
       if (silent) surface.insert("EMC\n");
@@ -192,19 +153,19 @@ export class Surface {
   }
 
   #finish(entries: Entries): ReturnType<typeof deflatedStream> {
-    return deflatedStream(this.#shared.context, this.#endText().take(), { ...entries, Resources: this.resources });
+    return deflatedStream(this.shared.context, this.endText().take(), { ...entries, Resources: this.resources });
   }
 
   #setMask(mask: Mask): void {
-    this.#setFillAlpha(1);
+    this.setFillAlpha(1);
     // A mask is written with no page height in it, so that it can be used anywhere.
-    if (this.#state.height !== 0) this.#transform(IDENTITY);
-    let state = this.#shared.masks.get(mask);
+    if (this.state.height !== 0) this.transform(IDENTITY);
+    let state = this.shared.masks.get(mask);
     if (!state) {
       const G = this.#form(mask.frames, undefined, someFrame(mask.frames, ({ kind }) => kind === "text"));
-      this.#shared.masks.set(mask, state = this.#shared.register({ SMask: { S: mask.by, G } }));
+      this.shared.masks.set(mask, state = this.shared.register({ SMask: { S: mask.by, G } }));
     }
-    this.#use("ExtGState", state).ascii("gs ");
+    this.use("ExtGState", state).ascii("gs ");
   }
 
   /** PDF's gradients have no alpha. Where it varies, it comes from a grey copy used as a mask. Returns what is left. */
@@ -217,38 +178,23 @@ export class Surface {
     return 1;
   }
 
-  #setFill(color: Color): void {
-    const state = this.#state;
-    if (color !== state.fill) this.#color(state.fill = color).ascii("rg\n");
-    this.#setFillAlpha(color >>> 24 ? alphaOf(color) : 1);
-  }
-
-  #setFillAlpha(own: number): void {
-    const state = this.#state, alpha = own * state.opacity;
-    if (alpha !== state.fillAlpha) this.#setAlpha("ca", state.fillAlpha = alpha);
-  }
-
-  #setAlpha(name: "ca" | "CA", alpha: number): void {
-    this.#use("ExtGState", this.#shared.state(name, Math.round(alpha * 1e3) / 1e3)).ascii("gs\n");
-  }
-
   /** To be undone by `#restore`. */
   #setPaint(paint: Paint, frame: Frame): void {
-    if (typeof paint === "number") return this.#setFill(paint);
-    this.#setFillAlpha(paint.kind === "gradient" ? this.#fade(paint, frame) : 1);
-    this.#stream.ascii("/Pattern cs ");
-    this.#use("Pattern", this.#pattern(paint)).ascii("scn ");
+    if (typeof paint === "number") return this.setFill(paint);
+    this.setFillAlpha(paint.kind === "gradient" ? this.#fade(paint, frame) : 1);
+    this.stream.ascii("/Pattern cs ");
+    this.use("Pattern", this.#pattern(paint)).ascii("scn ");
   }
 
   /** To be undone by `#restore`. */
   #setPen(pen: Pen, frame?: Frame): ContentStream {
-    const { color, width, style, cap, join, miterLimit = MITER_LIMIT, dashes } = pen, stream = this.#stream;
+    const { color, width, style, cap, join, miterLimit = MITER_LIMIT, dashes } = pen, stream = this.stream;
     const own = typeof color === "number" ? alphaOf(color) : color.kind === "gradient" ? this.#fade(color, frame) : 1;
-    if (own * this.#state.opacity < 1) this.#setAlpha("CA", own * this.#state.opacity);
-    if (typeof color === "number") this.#color(color).ascii("RG ");
+    if (own * this.state.opacity < 1) this.setAlpha("CA", own * this.state.opacity);
+    if (typeof color === "number") this.color(color).ascii("RG ");
     else {
       stream.ascii("/Pattern CS ");
-      this.#use("Pattern", this.#pattern(color)).ascii("SCN ");
+      this.use("Pattern", this.#pattern(color)).ascii("SCN ");
     }
     stream.number(width).ascii("w ").number(miterLimit).ascii(`M ${CAPS[cap ?? "butt"]}${JOINS[join ?? "miter"]}`);
     const unit = Math.max(width, 0.5);
@@ -262,7 +208,7 @@ export class Surface {
   }
 
   #pattern(paint: Exclude<Paint, Color>): PDFRef {
-    const shared = this.#shared, matrix = multiply(paint.matrix, this.#toStream());
+    const shared = this.shared, matrix = multiply(paint.matrix, this.toStream());
     if (paint.kind === "gradient") {
       return shared.register({ PatternType: 2, Matrix: matrix.map(rounded), Shading: shared.shading(paint) });
     }
@@ -274,67 +220,6 @@ export class Surface {
       const entries = { PatternType: 1, PaintType: 1, TilingType: 1, BBox, XStep, YStep, Matrix };
       return shared.context.register(cell.#finish(entries));
     });
-  }
-
-  /** From the frames' coordinates to those that are written. */
-  #flip(): Matrix {
-    return [1, 0, 0, -1, 0, this.#state.height];
-  }
-
-  #toStream(): Matrix {
-    return multiply(this.#flip(), this.#state.matrix);
-  }
-
-  #transform(transform: Matrix): void {
-    const state = this.#state;
-    if (transform === IDENTITY && state.height === 0) return;
-    const written = chain(FLIP, transform, this.#flip());
-    this.#concat(written);
-    state.matrix = multiply(written, state.matrix);
-    state.height = 0;
-  }
-
-  #concat([a, b, c, d, e, f]: Matrix): void {
-    this.#stream.precise(a).precise(b).precise(c).precise(d).number(e).number(f).ascii("cm ");
-  }
-
-  #trace(steps: PathStep[]): ContentStream {
-    const stream = this.#stream, { height } = this.#state;
-    for (const step of steps) {
-      for (let i = 1; i < step.length; i += 2) {
-        stream.number(step[i] as number).number(height - (step[i + 1] as number));
-      }
-      stream.ascii(PATH_OPERATORS[step[0]]);
-    }
-    return stream;
-  }
-
-  #color(color: Color): ContentStream {
-    return this.#stream.number((color >> 16 & 255) / 255).number((color >> 8 & 255) / 255).number((color & 255) / 255);
-  }
-
-  /** Writes a resource's name. */
-  #use(category: Category, ref: PDFRef): ContentStream {
-    const name = category[0] + ref.objectNumber;
-    (this.resources[category] ??= {})[name] = ref;
-    return this.#stream.ascii(`/${name} `);
-  }
-
-  #save(): State {
-    const outer = this.#state;
-    this.insert("q ");
-    this.#state = { ...outer, depth: outer.depth + 1 };
-    return outer;
-  }
-
-  #restore(outer: State): void {
-    this.insert("Q\n");
-    this.#state = outer;
-  }
-
-  #endText(): ContentStream {
-    this.#shared.fonts.endText(this.#stream);
-    return this.#stream;
   }
 }
 

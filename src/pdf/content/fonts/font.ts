@@ -1,5 +1,6 @@
 import type { PDFDict } from "pdf-lib";
 import { valueAt } from "../../core/objects.ts";
+import { unicodeMapKey } from "../../core/shape-text.ts";
 import type { FontFace } from "../page-content.ts";
 import { type CMap, cmapOf } from "./cmap.ts";
 import { type Program, programIn, programStreamOf } from "./program.ts";
@@ -49,7 +50,7 @@ export abstract class Font {
   }
 
   get unicodeMap(): CMap | undefined {
-    if (this.#unicodeMap === undefined) this.#unicodeMap = cmapOf(valueAt(this.dict, "ToUnicode")) ?? null;
+    if (this.#unicodeMap === undefined) this.#unicodeMap = cmapOf(valueAt(this.dict, unicodeMapKey(this.dict))) ?? null;
     return this.#unicodeMap ?? undefined;
   }
 

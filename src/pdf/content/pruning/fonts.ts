@@ -5,6 +5,7 @@ import { Buffer } from "node:buffer";
 import { PDFName, type PDFRawStream } from "pdf-lib";
 import { dictAt, numberAt, numbersAt, put, remove, streamAt } from "../../core/objects.ts";
 import { decodeRows } from "../../core/unpack.ts";
+import { unicodeMapKey } from "../../core/shape-text.ts";
 import { deflatedStream } from "../../write/deflate.ts";
 import { overwrite } from "../canvas.ts";
 import { CffProgram } from "../fonts/cff.ts";
@@ -75,7 +76,11 @@ function shownNames(uses: FontUse[]): Set<string | undefined> {
 export function pruneTables({ font, shown }: FontUse): void {
   const { dict, unicodeMap } = font, { context } = dict;
   if (unicodeMap && streamAt(dict, "ToUnicode")) {
-    put(dict, "ToUnicode", context.register(deflatedStream(context, Buffer.from(unicodeMapSyntax(font, shown)))));
+    put(
+      dict,
+      unicodeMapKey(dict),
+      context.register(deflatedStream(context, Buffer.from(unicodeMapSyntax(font, shown)))),
+    );
   }
   remove(font.descriptor, "CharSet", "CIDSet");
   if (font instanceof CompositeFont) pruneCidTables(font, shown);

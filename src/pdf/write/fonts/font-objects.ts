@@ -1,6 +1,7 @@
 // The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
 import { type PDFContext, PDFDict, PDFName, PDFObject, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
+import { SHAPE_TEXT } from "../../core/shape-text.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
 import { writeColorFont } from "./color-font.ts";
 import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
@@ -62,6 +63,7 @@ export function writeMuteFont(context: PDFContext, subset: Subset, font: PDFRef)
   const digits = subset instanceof NarrowSubset || subset.face.layers ? 2 : 4,
     mute = context.lookup(font, PDFDict).clone();
   const map = toUnicode(subset.entries.slice(1).map((entry) => ({ ...entry, text: " " })), digits, false);
+  mute.set(PDFName.of(SHAPE_TEXT), mute.get(PDFName.of("ToUnicode"))!);
   mute.set(PDFName.of("ToUnicode"), addStream(context, new TextEncoder().encode(map)));
   return context.register(mute);
 }
