@@ -69,6 +69,7 @@ export class Matcher {
     if (id && id !== element.attributes.id) return false;
     if (classes.length) {
       const own = this.classesIn(element.attributes.class);
+      this.#steps += classes.length * own.length >> 3;
       for (const name of classes) if (!own.includes(name)) return false;
     }
     for (const test of tests) if (!this.#passes(test, element)) return false;

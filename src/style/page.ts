@@ -41,6 +41,8 @@ const OTHER_PAPERS = new Map([
 /** The specificity of a page's name, of `:first` or `:blank`, and of `:left` or `:right`. */
 const [NAMED, FIRST, SIDE] = [1 << 16, 1 << 8, 1];
 
+const STEPS_PER_RULE = 20;
+
 /** With no `kind`, only the rules that have no selector apply. */
 export function pageStyleOf(
   rules: PageRule[],
@@ -49,6 +51,7 @@ export function pageStyleOf(
   environment: Environment,
   notices?: Notices,
 ): PageStyle {
+  environment.spend(STEPS_PER_RULE * rules.length);
   const matched = rules
     .map((entry) => ({
       ...entry,

@@ -89,13 +89,13 @@ export class RuleIndex {
     const keys = ["*", tag, ...classes.map((name) => `.${name}`)];
     if (attributes.id) keys.push(`#${attributes.id}`);
     const sources = element.foreign && !FOREIGN_WITH_DEFAULTS.test(element.tag) ? [] : this.defaults;
-    const found: Entry[] = [];
+    const found: Entry[] = [], own = new Set(classes);
     for (const buckets of [...sources, this.authored]) {
       for (const key of keys) {
         for (const entry of buckets.get(key) ?? []) {
           const { subject } = entry.selector;
           this.matcher.spend(1);
-          if ((subject.tag && subject.tag !== tag) || !subject.classes.every((name) => classes.includes(name))) {
+          if ((subject.tag && subject.tag !== tag) || !subject.classes.every((name) => own.has(name))) {
             continue;
           }
           if (attributes === NO_ATTRIBUTES && subject.tests.some(({ kind }) => kind === "attribute")) continue;

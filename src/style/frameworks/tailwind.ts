@@ -5,6 +5,7 @@ import { limitExceeded, MAX_TAILWIND_CLASSES } from "../../markup/limits.ts";
 import { type Notices, shortened } from "../../markup/notices.ts";
 import { parseSheet } from "../syntax/parse.ts";
 import { type Rule, unnamed } from "../syntax/sheet.ts";
+import { checkApplied, isModest, withOwnClassesApplied } from "./apply.ts";
 import { tailwindAsset, type TailwindVersion } from "./links.ts";
 import { readLiteral } from "./literal.ts";
 
@@ -16,7 +17,6 @@ export interface TailwindPage {
   config?: string;
 }
 
-const MAX_CLASS_LENGTH = 500;
 const NO_POLYFILLS = 0;
 /** We supply what these ask for. `@source` could also ask for millions of classes. */
 const DIRECTIVES = /@(?:import\s+["']tailwindcss[^;]*|tailwind\s[^;]*|source\b[^;]*);?/g;
@@ -34,7 +34,7 @@ export async function tailwindRules(
   if (classes.size > MAX_TAILWIND_CLASSES) {
     throw limitExceeded("The markup", MAX_TAILWIND_CLASSES, "different classes", "Add it in several calls.");
   }
-  const candidates = [...classes].filter(({ length }) => length <= MAX_CLASS_LENGTH);
+  const candidates = [...classes].filter(isModest);
   const config = page.config === undefined ? undefined : configOf(page.config, notices);
   let css: string;
   try {
@@ -52,7 +52,9 @@ export async function tailwindRules(
 
 async function build({ version, css }: TailwindPage, candidates: string[], config?: object): Promise<string> {
   const sheet = new TextDecoder().decode(readAsset(tailwindAsset(version)));
-  const compiler = await compile(`${sheet}${config ? '@config "page";' : ""}${css.replace(DIRECTIVES, "")}`, {
+  const own = (version === 4 ? css : withOwnClassesApplied(css)).replace(DIRECTIVES, "");
+  checkApplied(own);
+  const compiler = await compile(`${sheet}${config ? '@config "page";' : ""}${own}`, {
     polyfills: NO_POLYFILLS,
     loadModule: (id, base) => Promise.resolve({ path: id, base, module: id === "page" && config ? config : () => {} }),
     loadStylesheet: (id, base) => Promise.resolve({ path: id, base, content: "" }),

@@ -9,6 +9,8 @@ export const SELF = ":-parent";
 const NESTING_SIGN = /\\.|"[^"]*"|'[^']*'|\[[^\]]*\]|&/g;
 const MAX_LENGTH = 50_000;
 const MAX_COMPOUNDS = 64;
+/** Classes and tests in a compound that took in another, since `&&` doubles them at each level. */
+const MAX_MERGED = 32;
 const MAX_DEPTH = 16;
 const [ID, CLASS, TYPE] = [1 << 20, 1 << 10, 1];
 
@@ -85,6 +87,10 @@ function mentionsParent(parts: Part[]): boolean {
   );
 }
 
+function sizeOf({ classes, tests }: Compound): number {
+  return classes.length + tests.length;
+}
+
 function compoundAfter(before: Compound | null, combinator: Combinator, tests: Test[] = []): Compound {
   return { tag: "", id: "", classes: [], tests, combinator, before };
 }
@@ -150,7 +156,10 @@ class SelectorReader {
     if (!test) return undefined;
     // `:is(.a)` is `.a`, by which a rule can be indexed.
     const [only, ...others] = test.kind === "is" ? test.list : [];
-    if (only && !others.length && !only.before && !only.id && !(only.tag && compound.tag)) {
+    if (
+      only && !others.length && !only.before && !only.id && !(only.tag && compound.tag) &&
+      sizeOf(only) + sizeOf(compound) <= MAX_MERGED
+    ) {
       compound.tag ||= only.tag;
       compound.classes = compound.classes.concat(only.classes);
       compound.tests = compound.tests.concat(only.tests);
