@@ -190,7 +190,7 @@ export class BoxBuilder {
     if (marker) marker.parent = box.with({ marker });
     if (isTable && tableOptions && this.#tableDepth === 0) applyTableOptions(box, tableOptions);
     if (tag === "button") box.with({ fitsContent: true });
-    if (!style.browser && LISTS.has(tag)) makeRoomForMarkers(box);
+    if (!style.browser && LISTS.has(tag)) makeRoomForMarkers(box, this.#counters.values(LIST_ITEM).length);
     if (!style.browser && box.kind === "lines" && !marker && display === "block") withoutLineAround(box);
     if ((box.kind === "lines" || box.kind === "block") && this.#cascade.pseudoStyleOf(element, "first-letter", style)) {
       splitFirstLetter(box, (parent) => this.#cascade.pseudoStyleOf(element, "first-letter", parent)!);

@@ -13,6 +13,8 @@ import { restyled } from "./restyle.ts";
 
 /** Under our own defaults, in ems: between a marker and its item, a check box's side, and a character's width. */
 const GAP = 0.5, CHECK_BOX = 0.8, DIGIT_WIDTH = 0.556, STOP_WIDTH = 0.3;
+/** A list that is nested deeper than this stops moving in where that would leave its text fewer ems. */
+const DEEP_LIST = 8, LEAST_TEXT_WIDTH = 12;
 /** What a browser leaves between a bullet or a picture and its item. */
 const BULLET_GAP = 7 * PX;
 /** A sans-serif font's ascent in ems, from which a browser sizes its bullets. */
@@ -85,8 +87,13 @@ export function outsideMarker(content: Box[], inherited: Style): Box {
 }
 
 /** Under our own defaults, a list's indent grows to hold its longest marker. */
-export function makeRoomForMarkers(list: Box): void {
+export function makeRoomForMarkers(list: Box, depth: number): void {
   const { style } = list, side = style.direction === "rtl" ? "right" : "left", padding = style.padding[side];
+  if (depth > DEEP_LIST && typeof padding === "number") {
+    const indent = { of: (width: number): number => width - padding < LEAST_TEXT_WIDTH * style.fontSize ? 0 : padding };
+    list.style = restyled(style, { padding: { ...style.padding, [side]: indent } });
+    return;
+  }
   let longest = 0;
   for (const { extras } of list.children) longest = Math.max(longest, extras?.marker?.children[0].text.length ?? 0);
   const needed = ((longest - 1) * DIGIT_WIDTH + STOP_WIDTH + GAP + 0.2) * style.fontSize;

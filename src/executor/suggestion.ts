@@ -15,14 +15,16 @@ export function suggestion(word: string, valid: readonly string[]): string {
   return `${guess}Valid: ${valid.join(", ")}.`;
 }
 
+/** Two letters that change places are one edit. */
 function editDistance(from: string, to: string): number {
-  let above = Array.from({ length: to.length + 1 }, (_, index) => index);
+  let above = Array.from({ length: to.length + 1 }, (_, index) => index), twoAbove = above;
   for (let i = 0; i < from.length; i++) {
     const row = [i + 1];
     for (let j = 0; j < to.length; j++) {
-      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + (from[i] === to[j] ? 0 : 1)));
+      const swapped = from[i] === to[j - 1] && from[i - 1] === to[j] ? twoAbove[j - 1] + 1 : Infinity;
+      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + (from[i] === to[j] ? 0 : 1), swapped));
     }
-    above = row;
+    [twoAbove, above] = [above, row];
   }
   return above[to.length];
 }

@@ -117,7 +117,8 @@ function layoutContent(box: Box, inside: Inside): Content {
 /** `align-content` on a block container moves its content as one. */
 function alignContent({ style: { alignContent: { value, safe } } }: Box, content: Content, spare: number): void {
   const centred = value === "center" || value === "space-around" || value === "space-evenly";
-  const by = (safe ? Math.max(0, spare) : spare) * (centred ? 0.5 : value === "end" || value === "flex-end" ? 1 : 0);
+  const by = (safe || value.startsWith("space") ? Math.max(0, spare) : spare) *
+    (centred ? 0.5 : value === "end" || value === "flex-end" ? 1 : 0);
   if (by === 0) return;
   content.children = content.children.map(({ fragment, x, y }): Child => ({ fragment, x, y: y + by }));
   content.outOfFlow = content.outOfFlow?.map((item) => movedBy(item, 0, by));

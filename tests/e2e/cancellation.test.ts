@@ -26,9 +26,10 @@ Deno.test("a call that passes call_timeout changes nothing", async () => {
   await using server = await startServer({ settings: { call_timeout: 1 } });
   const { document_id } = await server.data("create_pdf");
   const svg = (seed) =>
-    `<svg width="400" height="400"><filter id="f"><feTurbulence seed="${seed}" baseFrequency=".1" numOctaves="60"/>` +
+    `<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400"><filter id="f"><feTurbulence seed="${seed}" baseFrequency=".1" numOctaves="60"/>` +
     `</filter><rect width="400" height="400" filter="url(#f)"/></svg>`;
-  const html = Array.from({ length: 200 }, (_, seed) => svg(seed)).join("");
+  const html = Array.from({ length: 200 }, (_, seed) => `<img src="data:image/svg+xml;base64,${btoa(svg(seed))}">`)
+    .join("");
   assertMatch(await server.error("add_html", { document_id, html }), /^limit_exceeded: .*call_timeout/);
   assertEquals((await server.data("preview_layout", { document_id })).blocks, []);
 });

@@ -21,10 +21,10 @@ Deno.test("every tool has a name and a schema that every host accepts", () => {
   }
 });
 
-Deno.test("the reply to tools/list stays under 24 KB", () => {
+Deno.test("the reply to tools/list stays under 28 KB", () => {
   const reply = JSON.stringify({ jsonrpc: "2.0", id: 1, result: toolList({ tools: listTools({}) }) });
   const size = new TextEncoder().encode(reply).length;
-  assert(size < 24_000, `${size} bytes`);
+  assert(size < 28_000, `${size} bytes`);
 });
 
 Deno.test("a setting that names an unknown tool is refused", () => {

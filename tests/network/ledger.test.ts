@@ -13,13 +13,13 @@ import { MemoryLedger } from "../../src/store/shared/memory-ledger.ts";
 import { startValkey } from "../support/listen.ts";
 import { needs } from "../support/readers.ts";
 
-const composed = () => ({ kind: "composed", revision: 0, font: {}, furniture: {}, entries: [] });
+const composed = () => ({ kind: "composed", revision: 0, font: {}, bands: {}, entries: [] });
 const opened = (length) => ({ kind: "opened", revision: 0, bytes: new Uint8Array(length), pageCount: 1, warnings: [] });
 const splice = (start, deleteCount, ...texts) => ({
   kind: "splice",
   start,
   deleteCount,
-  entries: texts.map((text) => ({ text })),
+  entries: texts.map((text) => ({ id: "b", source: { id: randomHex(8), text, weight: 20 * text.length } })),
 });
 const codeOf = async (call) => (await assertRejects(call)).code;
 
@@ -64,7 +64,7 @@ async function behavesAsAShelf(test, ledgerWith) {
     await a.apply(id, splice(1, 0, "small"));
     assert(await storedBytes(owner, id, stamp) < 200);
     assert(await a.get(id) === objects[0] && await b.get(id) === objects[1]);
-    assertEquals(objects[1].entries[1].text, "small");
+    assertEquals(objects[1].entries[1].source.text, "small");
   });
 
   await test.step("replacing a block again and again does not pile up history", async () => {
@@ -77,7 +77,7 @@ async function behavesAsAShelf(test, ledgerWith) {
     const [a, b] = shelves(ledger), id = await a.add(composed());
     await b.apply(id, splice(0, 0, "first"));
     assertEquals(await codeOf(() => a.apply(id, splice(0, 0, "stale"))), "document_changed");
-    assertEquals((await a.get(id)).entries, [{ text: "first" }]);
+    assertEquals((await a.get(id)).entries.map(({ source }) => source.text), ["first"]);
   });
 
   await test.step("a large file comes back whole, and one that does not fit is refused", async () => {

@@ -42,10 +42,15 @@ Deno.test("one owner can neither see nor crowd out another's documents", async (
 
 Deno.test("a change over the byte budget changes nothing, and removed content frees its bytes", async () => {
   const { shelf, documents } = storesWithClock();
-  const id = await shelf.add({ kind: "composed", revision: 0, entries: [], furniture: {} });
+  const id = await shelf.add({ kind: "composed", revision: 0, entries: [], bands: {} });
   const empty = await documents.usage(OWNER);
   const append = (length) =>
-    shelf.apply(id, { kind: "splice", start: 0, deleteCount: 0, entries: [{ text: "x".repeat(length) }] });
+    shelf.apply(id, {
+      kind: "splice",
+      start: 0,
+      deleteCount: 0,
+      entries: [{ id: "b", source: { id: crypto.randomUUID(), weight: 16 * length } }],
+    });
   await append(400);
   await assertRejects(() => append(400), UserError, "max_store_bytes");
   assertEquals((await shelf.get(id)).revision, 1);

@@ -4,7 +4,7 @@ import { contribution, layout } from "../box.ts";
 import type { Floats } from "../floats.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf } from "../items.ts";
-import { definiteContentHeight, marginsOf, usedWidth } from "../sizes.ts";
+import { definiteContentHeight, marginsOf, scrolls, usedWidth } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
 import { hasFloats, isFormattingRoot } from "./formatting-root.ts";
 import {

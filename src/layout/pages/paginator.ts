@@ -22,6 +22,8 @@ export const MAX_PAGES = 20_000;
 const KEPT_SHARE_OF_PAGE = 1 / 4;
 /** Content that starts too near the right margin runs to the page's edge instead. */
 const LEAST_WIDTH = 20;
+/** As much as two margins, by which a box that was given the paper's height overruns the page's area. */
+const SLIVER = 150;
 const ON_PAGES = { inColumns: false };
 
 /** The whole state between two steps. */
@@ -268,10 +270,11 @@ function isSame(a: PageSize, b: PageSize): boolean {
   return a.width === b.width && a.height === b.height;
 }
 
-/** Whether it has no content. What is left of a background that began on an earlier page is none. */
+/** Whether it has no content. A sliver of a background that began on an earlier page is none. */
 function isBlank({ kind, box, drawing, children, whole, height }: Fragment): boolean {
   if (kind === "line") return height === 0;
-  if (drawing || box.kind === "replaced" || (kind === "box" && !whole && height > 0 && isDecorated(box.style))) {
+  const least = whole ? SLIVER : 0;
+  if (drawing || box.kind === "replaced" || (kind === "box" && height > least && isDecorated(box.style))) {
     return false;
   }
   return children.every(({ fragment }) => isBlank(fragment));
