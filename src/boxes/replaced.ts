@@ -11,7 +11,7 @@ export interface Replaced {
   /** Drawn as `object-fit` says. */
   image?: Image;
   /** In place of an image: what fills a content box of this size. */
-  draw?(width: number, height: number): Drawing;
+  draw?(width: number, height: number): Drawing & { warnings?: Warning[] };
   /** For a chart or a barcode, which chooses its own size within what there is. */
   fit?(width: number, height: number): Drawing & { width: number; height: number; warnings?: Warning[] };
   warnings?: Warning[];

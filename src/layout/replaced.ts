@@ -39,8 +39,8 @@ export function layoutReplaced(box: Box, space: Space): Fragment {
   const { top, right, bottom, left } = edgesOf(box.style, space.width);
   fragment.border = borderOf(box.style);
   fragment.padding = paddingOf(box.style, space.width);
-  fragment.drawing = replaced.draw?.(width - left - right, height - top - bottom);
-  return fragment;
+  const drawing = fragment.drawing = replaced.draw?.(width - left - right, height - top - bottom);
+  return fragment.warn(drawing?.warnings);
 }
 
 /** Under our own defaults a picture is never stretched, and shrinks to fit the page. */

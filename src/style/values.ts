@@ -166,7 +166,10 @@ export type Break = "auto" | "avoid" | "avoid-page" | "avoid-column" | "page" | 
 /** An `@font-face` rule whose file was read. */
 export type FontFaceRule = WebFont;
 
-export type SvgPaint = Color | "none" | "currentcolor" | { id: string; fallback?: Color };
+export type SvgPaint = Color | "none" | "currentcolor" | "context-fill" | "context-stroke" | {
+  id: string;
+  fallback?: Color;
+};
 
 /** Lengths here are in user units. */
 export interface SvgStyle {

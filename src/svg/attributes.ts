@@ -79,6 +79,6 @@ export function viewTransform(viewBox: Bounds | undefined, viewport: Bounds, asp
   return multiply(invert(filling(viewBox)) ?? IDENTITY, filling(place));
 }
 
-export function hrefOf({ attributes }: Element): string {
+export function hrefOf({ attributes }: Pick<Element, "attributes">): string {
   return (attributes.href ?? attributes["xlink:href"] ?? "").trim();
 }

@@ -13,14 +13,15 @@ import { applyFilter } from "./filter.ts";
 import { drawShape } from "./shapes.ts";
 import { drawText } from "./text.ts";
 import { SHAPES, type SvgNode } from "./tree.ts";
-import { type Drawn, measure, regionOf, unitsOf, type View } from "./view.ts";
+import { type Drawn, linkOver, measure, regionOf, unitsOf, type View } from "./view.ts";
 
 const EMPTY: Drawn = { frames: [], box: () => NOTHING };
 const TO_POINTS = scaling(PX, PX), FROM_POINTS = scaling(1 / PX, 1 / PX);
 
 /** In pixels, from the viewport's corner. The element's own box takes its opacity, transform and the like. */
-export function drawSvg(root: SvgNode, width: number, height: number): Frame[] {
-  return inViewport(root, boundsFrom(0, 0, width, height), { width, height, matrix: IDENTITY, draw: drawAll }).frames;
+export function drawSvg(root: SvgNode, width: number, height: number, lettersOnly = false): Frame[] {
+  const view = { width, height, matrix: IDENTITY, lettersOnly, draw: drawAll };
+  return inViewport(root, boundsFrom(0, 0, width, height), view).frames;
 }
 
 function drawAll(nodes: readonly SvgNode[], view: View): Drawn {
@@ -39,7 +40,7 @@ function once(measure: () => Bounds): () => Bounds {
 
 function drawNode(node: SvgNode, outer: View): Drawn {
   const { style, uses } = node;
-  if (style.opacity === 0 && !outer.clipping) return EMPTY;
+  if ((style.opacity === 0 && !outer.clipping) || (outer.lettersOnly && SHAPES.has(node.tag))) return EMPTY;
   let transform = parseTransform(node.attributes.transform);
   const content = drawContent(
     node,
@@ -50,6 +51,8 @@ function drawNode(node: SvgNode, outer: View): Drawn {
     transform = styledTransform(node, transform, outer, box);
   }
   let { frames } = content;
+  // Text under a clip or a mask is cut on purpose.
+  if (outer.lettersOnly) return { frames: uses.clip || uses.mask ? [] : [group(frames, { transform })], box };
   if (uses.filter && !outer.clipping) {
     const [scale] = unitsOf(uses.filter.attributes.primitiveUnits ?? "userSpaceOnUse", outer, box).matrix;
     frames = applyFilter(uses.filter, frames, scale);
@@ -63,10 +66,7 @@ function drawNode(node: SvgNode, outer: View): Drawn {
     if (clip) frames = [group(frames, { clip: { ...clip, steps: transformedPath(clip.steps, FROM_POINTS) } })];
   }
   if (uses.mask) frames = masked(frames, uses.mask, outer, box);
-  const href = node.tag === "a" ? node.attributes.href ?? node.attributes["xlink:href"] : undefined;
-  if (href && hasArea(box())) {
-    frames = [...frames, { kind: "link", ...rectOf(box()), target: href.trim(), description: "" }];
-  }
+  if (node.tag === "a" && hasArea(box())) frames = [...frames, ...linkOver(box(), node)];
   const opacity = outer.clipping ? 1 : style.opacity,
     blendMode = style.mixBlendMode === "normal" ? undefined : style.mixBlendMode;
   if (transform === IDENTITY && opacity === 1 && !blendMode) return { frames, box };

@@ -3,13 +3,12 @@ import { childElements, type Element, textOf } from "../markup/html/elements.ts"
 import type { Notices } from "../markup/notices.ts";
 import { rectOf } from "../model/bounds.ts";
 import type { Frame } from "../model/frames.ts";
-import { missingGlyphWarning, type Warning } from "../model/warning.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { lengthOf, viewBoxOf } from "./attributes.ts";
 import { drawSvg } from "./draw.ts";
-import { missingIn } from "./text.ts";
+import { hasText, lostText } from "./lost-text.ts";
 import { buildTree, type SvgNode, type SvgSources } from "./tree.ts";
 
 /** In pixels, or in the units of its view box. */
@@ -29,16 +28,14 @@ export function inlineSvg(
     const pixels = lengthOf(element.attributes[side], NaN, style.fontSize / PX);
     return pixels === undefined || pixels < 0 ? undefined : pixels * PX;
   });
-  let warnings: Warning[] | undefined;
+  const lettered = hasText(root);
   return {
     alt: altOf(element, root, width ?? height),
     width,
     height,
     ratio: width && height ? width / height : viewBox && rectOf(viewBox).width / rectOf(viewBox).height,
-    get warnings(): Warning[] {
-      return warnings ??= [missingIn(root)].filter((missing) => missing.length > 0).map(missingGlyphWarning);
-    },
     draw: (across, down) => ({
+      warnings: lettered ? lostText(root, across / PX, down / PX) : undefined,
       paint(canvas, x, y): void {
         const frames: Frame[] = drawSvg(root, across / PX, down / PX);
         if (frames.length > 0) canvas.add({ kind: "group", transform: [PX, 0, 0, PX, x, y], frames });

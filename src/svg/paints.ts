@@ -19,6 +19,10 @@ export function paintOf(node: SvgNode, part: "fill" | "stroke", view: View, box:
   const { svg, color } = node.style, value = svg[part], server = node.uses[part];
   const opacity = part === "fill" ? svg.fillOpacity : svg.strokeOpacity;
   if (server) return (server.tag === "pattern" ? patternOf : gradientOf)(server, opacity, view, box);
+  if (value === "context-fill" || value === "context-stroke") {
+    return view.context &&
+      paintOf(view.context, value === "context-fill" ? "fill" : "stroke", { ...view, context: undefined }, box);
+  }
   const plain = value === "currentcolor" ? color : typeof value === "object" ? value.fallback : value;
   return typeof plain === "number" && alphaOf(plain) * opacity > 0 ? faded(plain, opacity) : undefined;
 }

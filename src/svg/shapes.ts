@@ -47,7 +47,7 @@ export function drawShape(node: SvgNode, view: View): Drawn {
     const vertices = verticesOf(steps), width = resolve(svg.strokeWidth, diagonalOf(view));
     vertices.forEach((vertex, i) => {
       const marker = i === 0 ? start : i === vertices.length - 1 ? end : mid;
-      if (marker) frames.push(markerAt(marker, vertex, i === 0, width, view));
+      if (marker) frames.push(markerAt(marker, vertex, i === 0, width, { ...view, context: node }));
     });
   }
   return { frames, box };

@@ -15,7 +15,7 @@ import { lengthOf } from "./attributes.ts";
 import { paintOf, penOf } from "./paints.ts";
 import { alongPath } from "./text-path.ts";
 import type { SvgNode } from "./tree.ts";
-import { type Drawn, measure, type View } from "./view.ts";
+import { type Drawn, linkOver, measure, type View } from "./view.ts";
 
 const POSITIONS = ["x", "y", "dx", "dy", "rotate"] as const;
 type Position = Partial<Record<typeof POSITIONS[number], number>>;
@@ -25,6 +25,7 @@ interface Piece extends Position {
   text: string;
   owner: SvgNode;
   path: SvgNode | undefined;
+  link: SvgNode | undefined;
   /** How far its ancestors raise it. */
   rise: number;
 }
@@ -36,6 +37,7 @@ export interface SetRun {
   run: GlyphRun;
   rotate?: number;
   owner: SvgNode;
+  link: SvgNode | undefined;
 }
 
 const ANCHORS = { start: 0, middle: 0.5, end: 1 };
@@ -48,8 +50,10 @@ export function drawText(node: SvgNode, view: View): Drawn {
   const inPoints = runs.map(({ x, y, run, rotate }): TextFrame => ({ kind: "text", x, y, run, rotate, color: 0 }));
   const box = (): Bounds =>
     inPoints.map(frameBounds).reduce(union, NOTHING).map((side) => side / PX) as unknown as Bounds;
-  runs.forEach(({ owner }, i) => {
-    if (owner.style.visibility === "visible") frames.push(...painted(inPoints[i], owner, view, box));
+  runs.forEach(({ owner, link }, i) => {
+    if (owner.style.visibility !== "visible") return;
+    frames.push(...view.lettersOnly ? [inPoints[i]] : painted(inPoints[i], owner, view, box));
+    if (link) frames.push(...linkOver(frameBounds(inPoints[i]), link));
   });
   return { frames: frames.length > 0 ? [{ kind: "group", transform: scaling(1 / PX, 1 / PX), frames }] : [], box };
 }
@@ -90,11 +94,11 @@ function setRuns(node: SvgNode, view: View): SetRun[] {
     const start = x = path ? 0 : first.x ?? x, chunk: SetRun[] = [];
     y = path ? 0 : first.y ?? y;
     for (const piece of rtl ? pieces.slice(from, to).reverse() : pieces.slice(from, to)) {
-      const { owner, text, rotate } = piece, font = textStyleOf(owner.style), line = shapeLine(text, font);
+      const { owner, link, text, rotate } = piece, font = textStyleOf(owner.style), line = shapeLine(text, font);
       x += piece.dx ?? 0, y += piece.dy ?? 0;
       const baseline = y - piece.rise + baselineDrop(owner.style);
       for (const { x: offset, run } of line.runs) {
-        if (run) chunk.push({ x: x + offset, y: baseline, run, owner, rotate: rotate && -rotate });
+        if (run) chunk.push({ x: x + offset, y: baseline, run, owner, link, rotate: rotate && -rotate });
       }
       x += text.endsWith(" ")
         ? shapeLine(text.replace(/ +$/, (spaces) => "\u00a0".repeat(spaces.length)), font).width
@@ -134,17 +138,23 @@ function baselineDrop(style: Style): number {
 function piecesOf(root: SvgNode, view: View): Piece[] {
   const pieces: Piece[] = [], positions: Position[] = [];
   let count = 0, afterSpace = true;
-  const visit = (owner: SvgNode, outerPath: SvgNode | undefined, outerRise: number, em: number): void => {
+  const visit = (
+    owner: SvgNode,
+    outerPath: SvgNode | undefined,
+    outerRise: number,
+    em: number,
+    outerLink?: SvgNode,
+  ): void => {
     const { attributes, style } = owner,
       path = owner.tag === "textPath" ? owner : outerPath,
       shift = attributes["baseline-shift"];
     const rise = outerRise +
       (Object.hasOwn(SHIFTS, shift ?? "") ? SHIFTS[shift!] * em : (lengthOf(shift, em / PX, em / PX) ?? 0) * PX);
     const keeps = style.whiteSpaceCollapse !== "collapse" || attributes["xml:space"] === "preserve";
-    const start = count;
+    const start = count, link = owner.tag === "a" ? owner : outerLink;
     for (const child of owner.children) {
       if (child.text === undefined) {
-        visit(child, path, rise, style.fontSize);
+        visit(child, path, rise, style.fontSize, link);
         continue;
       }
       let text = cased(child.text.replace(keeps ? /[\t\n]/g : /[ \t\n]+/g, " "), style);
@@ -152,7 +162,7 @@ function piecesOf(root: SvgNode, view: View): Piece[] {
       if (!text) continue;
       afterSpace = text.endsWith(" ");
       count += [...text].length;
-      pieces.push({ text, owner, path, rise });
+      pieces.push({ text, owner, path, link, rise });
     }
     for (const name of POSITIONS) {
       const values = attributes[name]?.trim().split(/[\s,]+/) ?? [], unit = name === "rotate" ? 1 : PX;
@@ -186,10 +196,4 @@ function splitAt(pieces: Piece[], positions: Position[]): Piece[] {
 function cased(text: string, { textTransform }: Style): string {
   if (textTransform === "capitalize") return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
   return textTransform === "uppercase" ? text.toUpperCase() : textTransform === "lowercase" ? text.toLowerCase() : text;
-}
-
-/** The code points of its text that no font has. */
-export function missingIn({ text, style, children }: SvgNode): number[] {
-  if (text === undefined) return children.flatMap(missingIn);
-  return /[^ -~\s]/.test(text) ? shapeLine(text, textStyleOf(style)).missing : [];
 }

@@ -1,8 +1,8 @@
-import { type Bounds, boundsFrom, filling, transformed } from "../model/bounds.ts";
+import { type Bounds, boundsFrom, filling, rectOf, transformed } from "../model/bounds.ts";
 import type { Frame } from "../model/frames.ts";
 import { IDENTITY, type Matrix } from "../model/matrix.ts";
 import { PX } from "../style/length.ts";
-import { lengthOf } from "./attributes.ts";
+import { hrefOf, lengthOf } from "./attributes.ts";
 import type { SvgNode } from "./tree.ts";
 
 /** The coordinates in which an element is drawn. */
@@ -14,6 +14,10 @@ export interface View {
   matrix: Matrix;
   /** Only outlines count, as in a `clipPath`. */
   clipping?: boolean;
+  /** Only plain text is wanted, to see where it falls. */
+  lettersOnly?: boolean;
+  /** In a marker: the shape that it marks. */
+  context?: SvgNode;
   /** Draws a definition's children. */
   draw(nodes: readonly SvgNode[], view: View): Drawn;
 }
@@ -71,4 +75,9 @@ export function regionOf(
     measure(node, name, whole, node.attributes[name] ?? defaults[i >> 1]) ?? 0
   );
   return transformed(boundsFrom(x, y, width, height), matrix);
+}
+
+export function linkOver(area: Bounds, link: SvgNode): Frame[] {
+  const target = hrefOf(link);
+  return target ? [{ kind: "link", ...rectOf(area), target, description: "" }] : [];
 }

@@ -50,9 +50,11 @@ const CASES = {
     [65, 50, RED],
     [75, 50, WHITE],
   ],
-  "a marker turns with its line": [
-    svg(`<marker id="m" orient="auto" overflow="visible"><rect y="-2" width="10" height="4" fill="red"/></marker>
-      <path d="M50 0V50" stroke="blue" stroke-width="3" marker-end="url(#m)"/>`),
+  "a marker turns with its line, and can take its colour": [
+    svg(
+      `<marker id="m" orient="auto" overflow="visible"><rect y="-2" width="10" height="4" fill="context-stroke"/></marker>
+      <path d="M50 0V50" stroke="red" stroke-width="3" marker-end="url(#m)"/>`,
+    ),
     [50, 70, RED],
     [70, 50, WHITE],
   ],
@@ -99,7 +101,7 @@ Deno.test("ordinary drawings raise no warning", async () => {
 
 Deno.test("text stays text, at its anchor, and a link stays a link", async () => {
   const { pdf } = await printed(
-    svg(`<a href="https://example.com/"><text x="100" y="40" text-anchor="end">Total <tspan>10</tspan></text></a>`),
+    svg(`<text x="100" y="40" text-anchor="end">Total <a href="https://example.com/"><tspan>10</tspan></a></text>`),
   );
   const [{ items: [{ text, x, y, width }] }] = await readPages(pdf);
   assertEquals(text, "Total 10");
@@ -121,6 +123,14 @@ Deno.test("what cannot be drawn is named", async () => {
     <use href="icons.svg#a"/><animate/><text y="20">\u0378</text>`));
   const said = warnings.map(({ message }) => message).join();
   for (const part of ["<feMorphology>", "icons.svg#a", "<animate>", "U+0378"]) assertStringIncludes(said, part);
+});
+
+Deno.test("text that the drawing's edge cuts off is named", async () => {
+  const label = '<text x="60" y="20">Quarter</text>',
+    codesOf = async (html) => (await printed(html)).warnings.map(({ code }) => code);
+  assertEquals(await codesOf(svg(label)), ["clipped_text"]);
+  assertEquals(await codesOf(svg(label, 'overflow="visible"')), []);
+  assertEquals(await codesOf(svg(label, 'viewBox="40 0 60 100"')), []);
 });
 
 Deno.test("a drawing that multiplies itself is refused", async () => {

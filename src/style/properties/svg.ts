@@ -29,9 +29,7 @@ const paint: Parser<SvgPaint> = ([first, second], scope) => {
   if (!first) return undefined;
   const id = read.reference(first, scope);
   if (id !== undefined) return { id, fallback: second && read.color(second, scope) };
-  // A marker's context is not known here, and is nearly always drawn in the text's colour.
-  if (first.word.startsWith("context-")) return "currentcolor";
-  return second ? undefined : either(word("none currentcolor"), read.color)(first, scope);
+  return second ? undefined : either(word("none currentcolor context-fill context-stroke"), read.color)(first, scope);
 };
 
 svgField("fill", "fill", paint);
