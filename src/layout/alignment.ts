@@ -14,8 +14,9 @@ export const DOWN: Axis = { horizontal: false, start: 0, flexStart: 0 };
 const RIGHTWARD: Axis = { horizontal: true, start: 0, flexStart: 0 };
 const LEFTWARD: Axis = { horizontal: true, start: 1, flexStart: 1 };
 
-export function inlineAxisOf({ style }: Box): Axis {
-  return style.direction === "rtl" ? LEFTWARD : RIGHTWARD;
+export function horizontalAxisOf({ style }: Box): Axis {
+  const { writingMode, direction } = style;
+  return (writingMode === "horizontal-tb" ? direction === "rtl" : writingMode === "vertical-rl") ? LEFTWARD : RIGHTWARD;
 }
 
 /** An item's own alignment, or else what its container gives its items. */
@@ -49,7 +50,7 @@ export function shareOf({ value, safe }: Alignment, axis: Axis, free: number, su
       return axis.horizontal ? Number(value === "right") : axis.start;
     case "self-start":
     case "self-end": {
-      const start = axis.horizontal && subject ? inlineAxisOf(subject).start : axis.start;
+      const start = axis.horizontal && subject ? horizontalAxisOf(subject).start : axis.start;
       return value === "self-start" ? start : 1 - start;
     }
     default:

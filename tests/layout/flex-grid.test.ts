@@ -1,5 +1,6 @@
-import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/assert";
 import { layout } from "../../src/layout/box.ts";
+import { UserError } from "../../src/model/errors.ts";
 import { renderPixels } from "../support/readers.ts";
 import { boxesOf, geometryOf } from "./oracle/geometry.ts";
 import { printed } from "./table-support.ts";
@@ -39,9 +40,8 @@ Deno.test("deep nesting does not lay a box out an exponential number of times", 
       { length: DEPTH },
       (_, i) => `${kinds[i % kinds.length]}<p style="margin:${DEPTH - i}px 0">x</p>`,
     );
-    let { root } = await boxesOf(`${PAGE}${html.join("")}<i style="display:block">end</i>`),
-      innermost = root,
-      reads = 0;
+    const { root } = await boxesOf(`${PAGE}${html.join("")}<i style="display:block">end</i>`);
+    let innermost = root, reads = 0;
     while (innermost.element?.tag !== "i") {
       innermost = innermost.children.findLast(({ children }) => children.length > 0);
     }
@@ -64,4 +64,9 @@ Deno.test("huge line numbers, spans and repeat counts are clamped", async () => 
   assert(
     (await grid("width:9999999px;grid-template-columns:repeat(auto-fill,1px)", "grid-column:1/-1"))[0][2] <= 10_000,
   );
+});
+
+Deno.test("a grid whose items span millions of tracks is refused", async () => {
+  const html = `${PAGE}<div style="display:grid">${'<p style="grid-area:1/1/9999/9999">x'.repeat(200)}`;
+  await assertRejects(() => printed("add_html", { html }), UserError, "span more than 2,000,000");
 });

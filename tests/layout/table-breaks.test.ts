@@ -66,3 +66,13 @@ Deno.test("every word of a table with spans and tall cells is printed once, insi
     { seed: 5, numRuns: 40 },
   );
 });
+
+Deno.test("tables 30 deep break across pages", async () => {
+  const names = numbered(60, "line");
+  for (
+    const opening of ["<table cellpadding=0 cellspacing=0><tr><td>", "<table style='border-bottom:1px solid'><tr><td>"]
+  ) {
+    const { texts } = await page(`${opening.repeat(30)}${names.join("<br>")}<p style="break-before:page">end`);
+    assertEquals(texts, [...names, "end"]);
+  }
+});

@@ -58,12 +58,15 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
     y = placed.y + fragment.height;
     pending = marginsBelow(fragment, width);
     if (fragment.baseline !== undefined) baseline ??= placed.y + baselineOf(fragment, false);
-    // For an inline block's baseline, a table has none, and a flex or grid container offers its first.
+    // For an inline block's baseline, a table has none, a flex or grid container offers its first, and a box that
+    // scrolls its bottom margin.
     const { kind } = fragment.box;
     const last = kind === "table"
       ? undefined
       : kind === "flex" || kind === "grid"
       ? fragment.baseline
+      : scrolls(child.style)
+      ? fragment.height + marginsOf(child.style, width).bottom
       : fragment.lastBaseline;
     if (last !== undefined) lastBaseline = placed.y + last;
   }

@@ -1,6 +1,7 @@
 // Flex containers. The steps are those of CSS Flexbox, section 9.
 import { type Box, isAbsolute } from "../../boxes/box.ts";
-import { type Axis, distribute, DOWN, inlineAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
+import type { Length } from "../../style/length.ts";
+import { type Axis, distribute, DOWN, horizontalAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
 import { contribution, layout } from "../box.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
@@ -16,8 +17,8 @@ const AMPLE = 1e6;
 export function layoutFlex(box: Box, inside: Inside): Content {
   const { style } = box, row = isRow(box), singleLine = style.flexWrap === "nowrap", { width, pageHeight } = inside;
   const space: Space = { width, height: inside.percentHeight, pageHeight };
-  const columnGap = gapOf(style.columnGap, width), rowGap = gapOf(style.rowGap, inside.percentHeight);
-  const mainGap = row ? columnGap : rowGap, crossGap = row ? rowGap : columnGap;
+  const mainGap = gapOf(gapsOf(box)[0], row ? width : space.height),
+    crossGap = gapOf(gapsOf(box)[1], row ? space.height : width);
   const usedHeight = (natural: number): number =>
     inside.height ?? clamp(natural, { min: inside.minHeight, max: inside.maxHeight });
 
@@ -33,7 +34,7 @@ export function layoutFlex(box: Box, inside: Inside): Content {
   for (const line of itemLines) resolveFlexibleLengths(line, mainSize, mainGap);
 
   // Steps 7 to 11, and 15: cross sizes.
-  const heightIsSettled = singleLine && inside.height !== undefined && !ratioOf(box);
+  const heightIsSettled = singleLine && inside.height !== undefined;
   for (const item of items) {
     if (!row) layoutInColumn(item, space, singleLine ? width : undefined);
     else if (!(item.stretches && heightIsSettled)) {
@@ -66,7 +67,8 @@ export function layoutFlex(box: Box, inside: Inside): Content {
   });
   return {
     children: items.map(place),
-    height: row ? stacked : longest,
+    // One line fills a container whose ratio gives it a height, and does not make it grow.
+    height: !row ? longest : heightIsSettled && ratioOf(box) ? crossSize : stacked,
     baseline: containerBaseline(box, lines, false, inside.top),
     lastBaseline: containerBaseline(box, lines, true, inside.top),
     outOfFlow: items.length < box.children.length
@@ -75,8 +77,14 @@ export function layoutFlex(box: Box, inside: Inside): Content {
   };
 }
 
-function isRow({ style: { flexDirection } }: Box): boolean {
-  return flexDirection === "row" || flexDirection === "row-reverse";
+/** Whether the main axis is horizontal, which in vertical writing is that of a column. */
+function isRow({ style: { flexDirection, writingMode } }: Box): boolean {
+  return flexDirection.startsWith("row") === (writingMode === "horizontal-tb");
+}
+
+/** Between the items of a line, and between lines. */
+function gapsOf({ style }: Box): [main: Length | "normal", cross: Length | "normal"] {
+  return style.flexDirection.startsWith("row") ? [style.columnGap, style.rowGap] : [style.rowGap, style.columnGap];
 }
 
 function isReversed({ style: { flexDirection } }: Box): boolean {
@@ -85,10 +93,10 @@ function isReversed({ style: { flexDirection } }: Box): boolean {
 
 function axesOf(box: Box): { main: Axis; cross: Axis } {
   const turned = (axis: Axis, reverse: boolean): Axis => reverse ? { ...axis, flexStart: 1 - axis.start } : axis;
-  const row = isRow(box), inline = inlineAxisOf(box);
+  const row = isRow(box), across = horizontalAxisOf(box);
   return {
-    main: turned(row ? inline : DOWN, isReversed(box)),
-    cross: turned(row ? DOWN : inline, box.style.flexWrap.endsWith("reverse")),
+    main: turned(row ? across : DOWN, isReversed(box)),
+    cross: turned(row ? DOWN : across, box.style.flexWrap.endsWith("reverse")),
   };
 }
 
@@ -157,7 +165,7 @@ export function flexWidths(box: Box): Widths {
 function rowWidths(box: Box): Widths {
   const singleLine = box.style.flexWrap === "nowrap", children = itemsOf(box);
   const basis = { width: undefined, height: definiteContentHeight(box) };
-  const items = children.map((child) => new FlexItem(child, box, true, 0)), gap = gapOf(box.style.columnGap, undefined);
+  const items = children.map((child) => new FlexItem(child, box, true, 0)), gap = gapOf(gapsOf(box)[0], undefined);
   let min = singleLine ? gap * Math.max(0, items.length - 1) : 0;
   for (const item of items) {
     const { box: child } = item, { flexGrow, flexShrink, width } = child.style;
@@ -183,7 +191,7 @@ function columnWidths(box: Box): Widths {
   const min = widest(children, "min");
   if (style.flexWrap === "nowrap") return { min, max: widest(children, "max") };
 
-  const { top, bottom } = edgesOf(style, 0), gap = gapOf(style.columnGap, undefined);
+  const { top, bottom } = edgesOf(style, 0), gap = gapOf(gapsOf(box)[1], undefined);
   const length = height ?? heightLimits(box, { width: undefined, height: undefined }).max - top - bottom;
   const items = children.map((child) => new FlexItem(child, box, false, 0));
   if (length < Infinity || style.flexLineCount > 1) {
@@ -192,7 +200,7 @@ function columnWidths(box: Box): Widths {
       sizeColumnItem(item, { width: 0, height, pageHeight: AMPLE, fixedWidth });
     }
   }
-  const max = collectLines(items, style, length, gapOf(style.rowGap, height))
+  const max = collectLines(items, style, length, gapOf(gapsOf(box)[0], height))
     .reduce((sum, line) => sum + gap + widest(line.map((item) => item.box), "max"), -gap);
   return { min, max: Math.max(min, max) };
 }

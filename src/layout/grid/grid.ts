@@ -1,7 +1,7 @@
 // Grid containers. The steps are those of CSS Grid, section 12.1.
 import { type Box, isAbsolute } from "../../boxes/box.ts";
 import type { GridLine } from "../../style/values.ts";
-import { autoMarginShare, DOWN, inlineAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
+import { autoMarginShare, DOWN, horizontalAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
 import { usesHeight } from "../memo.ts";
@@ -25,6 +25,7 @@ class Grid {
   /** What the rows need, before the container's own limits. */
   naturalHeight = 0;
   height = 0;
+  private readonly unsizedRows: Tracks;
   private readonly extents: { columns: Extent; rows: Extent };
 
   constructor(readonly box: Box, readonly across: Room, readonly down: Room, readonly pageHeight: number) {
@@ -37,12 +38,13 @@ class Grid {
     );
     this.items = items.map((item) => new GridItem(item, box));
     this.extents = { columns, rows };
+    this.unsizedRows = this.rowTracks(down.size);
   }
 
   /** Steps 1 to 4. Without `withRows`, rows are sized only where widths depend on them. */
   size(minContent: boolean, withRows: boolean): this {
-    const unsized = this.rowTracks(this.down.size), again = this.items.some(widthFollowsHeight);
-    this.sizeColumns(minContent, ({ rows }) => unsized.fixedLength(rows));
+    const again = this.items.some(widthFollowsHeight);
+    this.sizeColumns(minContent, ({ rows }) => this.unsizedRows.fixedLength(rows));
     if (withRows || again) this.sizeRows();
     if (!again) return this;
     const before = this.columns.list;
@@ -58,7 +60,7 @@ class Grid {
     const tracks = this.columns = new Tracks(this.extents.columns, spans, across.size, gapOf(columnGap, across.size));
     const contributors = items.map((item) => item.acrossColumns(tracks, heightOf(item)));
     sizeTracks(tracks, contributors, { ...across, minContent, stretches: isStretch(justifyContent) });
-    tracks.align(justifyContent, inlineAxisOf(box), across.size ?? tracks.total);
+    tracks.align(justifyContent, horizontalAxisOf(box), across.size ?? tracks.total);
   }
 
   private rowTracks(size: number | undefined): Tracks {
@@ -94,7 +96,10 @@ class Grid {
 
   /** Section 12.5, step 1. Items share a first baseline in the row where they start, and a last where they end. */
   shimBaselines(sized: boolean): void {
-    const aligned = this.items.filter((item) => item.baselineKind);
+    // An item whose height depends on rows that depend on it takes no part.
+    const aligned = this.items.filter(({ baselineKind, box, rows }) =>
+      baselineKind && !(usesHeight(box) && this.unsizedRows.fixedLength(rows) === undefined)
+    );
     const groups = Map.groupBy(aligned, (item) => item.baselineKind === "baseline" ? item.rows.start : -item.rows.end);
     for (const group of groups.values()) {
       const reaches = group.map((item) => {
@@ -132,7 +137,7 @@ export function layoutGrid(box: Box, inside: Inside): Content {
 
 /** Section 11. */
 function alignInArea(item: GridItem, { box, columns, rows }: Grid, inside: Inside): Child {
-  const width = columns.lengthOf(item.columns), height = rows.lengthOf(item.rows), axis = inlineAxisOf(box);
+  const width = columns.lengthOf(item.columns), height = rows.lengthOf(item.rows), axis = horizontalAxisOf(box);
   const fragment = item.layout(width, height, inside.pageHeight), { style } = item.box, { margin } = style;
   const { top, right, bottom, left } = marginsOf(style, width), { offset } = columns.list[item.columns.start];
   const freeX = width - fragment.width - left - right, freeY = height - fragment.height - top - bottom;
@@ -161,7 +166,7 @@ function containerBaseline(items: GridItem[], children: Child[], last: boolean):
 
 /** Section 10: a grid that is the containing block gives an area. Any other gives its content box. */
 function staticPosition(child: Box, { box, columns, rows, height }: Grid, inside: Inside): OutOfFlow {
-  const { style } = child, axis = inlineAxisOf(box), { left, top, width } = inside;
+  const { style } = child, axis = horizontalAxisOf(box), { left, top, width } = inside;
   const alignX = shareOf(selfAlignment(style.justifySelf, box.style.justifyItems), axis, 0, child);
   const alignY = shareOf(selfAlignment(style.alignSelf, box.style.alignItems), DOWN, 0);
   if (!containsAbsolute(box, child)) return { box: child, x: left, y: top, width, height, alignX, alignY };

@@ -1,7 +1,11 @@
 // The grid item placement algorithm: CSS Grid, section 8.5.
 import type { Box } from "../../boxes/box.ts";
+import { UserError } from "../../model/errors.ts";
 import type { Style } from "../../style/style.ts";
 import { type LineRange, MAX_LINE, type Template } from "./template.ts";
+
+/** The rows and columns that the items of one grid span, summed: what placing and sizing them costs. */
+export const MAX_SPANNED_TRACKS = 2_000_000;
 
 /** Tracks, counted from the first of the implicit grid. */
 export interface Span {
@@ -54,6 +58,13 @@ class Occupancy {
 export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: Template, rows: Template): Placement {
   const across = boxes.map(({ style }) => columns.resolve(style.gridColumnStart, style.gridColumnEnd));
   const down = boxes.map(({ style }) => rows.resolve(style.gridRowStart, style.gridRowEnd));
+  if ([...across, ...down].reduce((sum, { span }) => sum + span, 0) > MAX_SPANNED_TRACKS) {
+    throw new UserError(
+      "limit_exceeded",
+      `The items of a grid span more than ${MAX_SPANNED_TRACKS.toLocaleString("en")} rows and columns in all. ` +
+        "Use fewer tracks, or several grids.",
+    );
+  }
   const columnExtent = extentOf(columns, across), rowExtent = extentOf(rows, down);
   if (flow.column) autoPlace(across, down, rowExtent, flow.dense);
   else autoPlace(down, across, columnExtent, flow.dense);

@@ -1,6 +1,7 @@
 // The tracks of one axis, and where they lie.
 import { definite } from "../../style/length.ts";
 import type { Alignment, TrackSize } from "../../style/values.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { type Axis, distribute } from "../alignment.ts";
 import type { Extent, Span } from "./placement.ts";
 
@@ -46,6 +47,7 @@ export class Tracks {
   private shown = 0;
 
   constructor(readonly extent: Extent, spans: Span[], basis: number | undefined, readonly gap: number) {
+    checkpoint();
     const { template, offset, count } = extent, used = new Uint8Array(count);
     for (const { start, end } of spans) used.fill(1, start, end);
     for (let i = 0; i < count; i++) {

@@ -1,5 +1,5 @@
 // A cell's fragment: as tall as its rows, with its content aligned in that.
-import { type Box, isAbsolute } from "../../boxes/box.ts";
+import { isAbsolute } from "../../boxes/box.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment, movedBy } from "../fragment.ts";
 import { usesHeight } from "../memo.ts";
@@ -32,8 +32,8 @@ export function naturalFragment(rows: Rows, { row, placed, index }: CellAt): Fra
 export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellPart | undefined): Fragment {
   const { row, placed, index } = at, { style } = placed.cell;
   let whole = naturalFragment(rows, at), content = part ? part.content : whole, drop = 0;
-  if (!part && dependsOnHeight(whole, rows)) {
-    const indefinite = !isDefinite(whole.box, rows);
+  const indefinite = !isDefinite(rows, whole, height);
+  if (!part && (whole.children.some(isPositioned) || (!indefinite && whole.box.children.some(usesHeight)))) {
     whole = content = layout(whole.box, { ...rows.spaceFor(placed), fixedHeight: height, indefinite });
     // A block container has already applied `align-content`.
     const share = style.alignContent.value !== "normal"
@@ -69,17 +69,17 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
   return fragment.warn(content.warnings);
 }
 
-/** Whether it holds something that is sized or placed by the cell's full height. */
-function dependsOnHeight({ box, children }: Fragment, rows: Rows): boolean {
-  if (children.length === 0) return false;
-  if (children.some(({ fragment }) => fragment.kind === "box" && isAbsolute(fragment.box))) return true;
-  return isDefinite(box, rows) && box.children.some(usesHeight);
+/** Whether the cell's full height is a basis for its children's percentages. */
+function isDefinite({ grid }: Rows, { box, height: natural }: Fragment, height: number): boolean {
+  return typeof box.style.height === "number" ||
+    (grid.parts.grid.parent!.style.height !== "auto" && height > natural + EPSILON);
 }
 
-function isDefinite({ style }: Box, { heightIsGiven }: Rows): boolean {
-  return heightIsGiven || typeof style.height === "number";
+function isPositioned({ fragment: { kind, box } }: Child): boolean {
+  return kind === "box" && isAbsolute(box);
 }
 
-function isPinned({ fragment: { kind, box } }: Child): boolean {
-  return kind === "box" && isAbsolute(box) && (box.style.inset.top !== "auto" || box.style.inset.bottom !== "auto");
+function isPinned(child: Child): boolean {
+  const { top, bottom } = child.fragment.box.style.inset;
+  return isPositioned(child) && (top !== "auto" || bottom !== "auto");
 }

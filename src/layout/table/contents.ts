@@ -15,7 +15,7 @@ import type { Cell, Grid } from "./grid.ts";
 
 /** Text that has no break opportunity but its spaces. */
 const BREAKS_AT_SPACES = /^(?:[A-Za-z\d]+(?:[.,][A-Za-z\d]+)*(?: (?!$)|$))+$/;
-const LOOSE_SPACE = /^ | $|[\t\n\f\r]|  /;
+const LOOSE_SPACE = /^ | $|[\t\n\f\r]| {2}/;
 
 const plainFonts = new WeakMap<Style, TextStyle | null>();
 

@@ -14,6 +14,7 @@ import { rowFragments, type ShownRow } from "./shown.ts";
 /** A header or footer that is taller than this share of a page is set once, like any other rows. */
 const REPEATED_SHARE_OF_PAGE = { ours: 0.4, browser: 0.25 };
 
+const KEPT_SLICES = 256;
 const TOP: Start = { row: 0, used: undefined, carried: [] };
 
 interface Token extends BreakToken {
@@ -44,6 +45,9 @@ function stacked(rows: Rows, start: number, end: number, top: number, repeated: 
 }
 
 export class GridFragment extends GridPart {
+  /** The slices that were tried from one break. A cell is tried more than once, so nesting would be exponential. */
+  private tried: { resume: BreakToken | undefined; slices: Map<string, Slice | undefined> } | undefined = undefined;
+
   constructor(rows: Rows, height: number) {
     const { grid, across: { edges }, spacing } = rows, count = grid.rows.length, top = edges.top + spacing;
     super(rows, height, () => stacked(rows, 0, count, top, false));
@@ -57,6 +61,15 @@ export class GridFragment extends GridPart {
   }
 
   override slice(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
+    if (!this.tried || this.tried.resume !== resume || this.tried.slices.size > KEPT_SLICES) {
+      this.tried = { resume, slices: new Map() };
+    }
+    const { slices } = this.tried, key = `${request.room} ${request.force} ${request.pageHeight} ${request.inColumns}`;
+    if (!slices.has(key)) slices.set(key, this.sliceAnew(request, resume));
+    return slices.get(key);
+  }
+
+  private sliceAnew(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
     const { rows } = this, { grid, spacing, across: { edges } } = rows, { headEnd, footStart, parts, ours } = grid;
     const { room } = request, count = grid.rows.length, start = (resume as Token | undefined)?.start ?? TOP;
     if (count === 0) return request.force ? { fragment: this } : undefined;

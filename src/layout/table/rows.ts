@@ -36,8 +36,6 @@ export class Rows {
   /** How far the cells reach, from the left of the rows. */
   right = 0;
   hasOutOfFlow = false;
-  /** The table has a height of its own, so its cells are a basis for percentages. */
-  heightIsGiven = false;
 
   constructor(
     readonly contents: Contents,

@@ -203,7 +203,6 @@ export function layoutTable(box: Box, space: Space): Fragment {
     }
     settings.forEach((across, i) => {
       const rows = new Rows(table.contents, across, spacing[1], space.pageHeight / scale);
-      rows.heightIsGiven = definite(box.style.height, space.height) !== undefined;
       const whole = layoutGrid(rows, asked);
       const fragment = scale < 1 ? new ScaledFragment(whole, scale) : whole;
       children.push({ fragment, x: 0, y: y += i > 0 ? GROUP_GAP : 0 });

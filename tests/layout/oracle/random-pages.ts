@@ -20,7 +20,7 @@ function markupOf(node) {
   const { tag, style, attributes = [], children = [], bare } = node;
   const own = [...bare ? [] : ["title"], ...attributes, ...style.length ? [`style="${style.join(";")}"`] : []];
   return `<${[tag, ...own].join(" ")}>${children.map(markupOf).join("")}${
-    tag === "col" || tag === "img" ? "" : `</${tag}>`
+    /^(col|img|hr)$/.test(tag) ? "" : `</${tag}>`
   }`;
 }
 
@@ -93,8 +93,34 @@ export class Generator {
     const roll = this.next();
     if (roll < [0, 0.3, 0.15, 0][depth]) return this.container(depth, own);
     const style = [...own, ...this.boxStyle()];
+    if (roll > 0.72 && roll < 0.8) return this.element(style);
     if (roll < 0.93) return { tag: "div", style, children: roll < 0.8 ? [this.text()] : [] };
     return { tag: "img", style: [...this.declare([0.7, "display:block"]), ...style] };
+  }
+
+  /** What pages put in their boxes besides text. */
+  element(style) {
+    const span = (own) => ({ tag: "span", bare: true, style: own, children: [this.text()] });
+    const bar = { tag: "div", style: [`height:${this.word("100% 60%")}`, `width:${this.length(90)}`], children: [] };
+    return this.pick(
+      {
+        tag: "svg",
+        style,
+        attributes: this.declare([1, 'viewBox="0 0 24 12"'], [0.6, "width=48"], [0.5, "height=24"]),
+      },
+      { tag: this.word("p h2 ul hr"), style, children: [] },
+      { tag: "p", style, children: [span(["font-size:11px"]), " ", span(["display:inline-block", "padding:3px"])] },
+      { tag: "div", style: [...style, "white-space:nowrap", "overflow:hidden"], children: [this.text()] },
+      { tag: "div", style, children: [bar] },
+      {
+        tag: "div",
+        style,
+        children: [{
+          tag: "img",
+          style: this.declare([0.7, "width:100%"], [0.4, "height:100%"], [0.4, "max-width:100%"]),
+        }],
+      },
+    );
   }
 
   contentAlignment = () =>
@@ -136,6 +162,7 @@ export class Generator {
       [1, `display:${this.next() < 0.1 ? "inline-grid" : "grid"}`],
       [0.85, `grid-template-columns:${tracks()}`],
       [0.3, `grid-template-rows:${tracks()}`],
+      [0.1, "grid-template-areas:'a a b' 'c . b'"],
       [0.15, `grid-auto-rows:${size()}`],
       [0.1, `grid-auto-columns:${size()}`],
       [0.2, `grid-auto-flow:${this.word("column dense column_dense")}`],
@@ -145,7 +172,7 @@ export class Generator {
       [0.25, `align-items:${this.selfAlignment()}`],
       [0.15, `justify-items:${this.word("start end center stretch right")}`],
     );
-    const lines = () => this.word("span_2 span_2 span_3 1 2 3 1/-1 2/4 2/span_2 -2 auto/3 span_2/2");
+    const lines = () => this.word("span_2 span_2 span_3 1 2 3 1/-1 2/4 2/span_2 -2 auto/3 span_2/2 a b c-end");
     const item = () =>
       this.declare(
         [0.3, `grid-column:${lines()}`],
