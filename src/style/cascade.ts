@@ -22,6 +22,7 @@ import { type FontFaces, loadFontFaces } from "./font-faces.ts";
 import { firstDirection, hintsOf, isHint, leadingText } from "./hints.ts";
 import { resolve } from "./length.ts";
 import { Matcher } from "./match.ts";
+import { Memo } from "./memo.ts";
 import { type PageKind, type PageStyle, pageStyleOf } from "./page.ts";
 import { SIDES } from "./properties/property.ts";
 import { type Block, type Candidates, type Entry, HINT_LAYER, INLINE_LAYER, RuleIndex } from "./rule-index.ts";
@@ -106,22 +107,6 @@ interface Parts {
   parser: Parser | undefined;
   notices: Notices;
   holdsData: boolean | undefined;
-}
-
-/** A path of parent style, rules and attributes leads to what they gave last time. */
-class Memo<T> {
-  value: T | undefined = undefined;
-  #key: unknown = undefined;
-  #first: Memo<T> | undefined = undefined;
-  #others: Map<unknown, Memo<T>> | undefined = undefined;
-
-  at(key: unknown): Memo<T> {
-    if (!this.#first) [this.#key, this.#first] = [key, new Memo()];
-    if (key === this.#key) return this.#first;
-    let memo = (this.#others ??= new Map()).get(key);
-    if (!memo) this.#others.set(key, memo = new Memo<T>());
-    return memo;
-  }
 }
 
 export class Cascade {
@@ -247,8 +232,8 @@ export class Cascade {
   #compute(element: Element, parent: Style, blocks: Block[], direction: Direction | undefined): Style {
     const { parser, environment } = this.parts, { style } = element.attributes;
     const hints = hintsOf(element, direction, parent.browser, (text) => parser!.parseValues(text));
-    const firstAuthored = blocks.findIndex(({ layer }) => layer.rank > HINT_LAYER.rank);
     if (hints.length) {
+      const firstAuthored = blocks.findIndex(({ layer }) => layer.rank > HINT_LAYER.rank);
       blocks.splice(firstAuthored < 0 ? blocks.length : firstAuthored, 0, { declarations: hints, layer: HINT_LAYER });
     }
     if (style) {
@@ -294,7 +279,8 @@ export class Cascade {
 
 /** `matched` are those of the conditional entries that hold. */
 function blocksOf({ entries, conditional }: Candidates, matched: Entry[]): Block[] {
-  let [nextConditional, nextMatched] = [0, 0];
+  if (matched.length === conditional.length) return entries.slice();
+  let nextConditional = 0, nextMatched = 0;
   return entries.filter((entry) => {
     if (entry !== conditional[nextConditional]) return true;
     nextConditional++;

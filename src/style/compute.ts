@@ -73,6 +73,7 @@ class Computation implements Draft {
   readonly #cascaded: Cascaded;
   readonly #values = new Map<string, unknown>();
   readonly #passes: Setting[][] = [[], [], []];
+  #custom?: Map<string, Declaration>;
   /** The longhands that the current pass has set. */
   #touched: Longhand[] = [];
   /** What could not be applied, by the longhand that a later declaration might still set. */
@@ -103,6 +104,7 @@ class Computation implements Draft {
   }
 
   get quirks(): boolean {
+    this.#relative ||= this.environment.quirks;
     return this.environment.quirks;
   }
 
@@ -181,31 +183,29 @@ class Computation implements Draft {
 
   /** Puts each declaration in its pass, with the important ones last, and settles the custom properties. */
   #sort(blocks: Block[]): void {
-    let custom: Map<string, Declaration> | undefined,
-      important: { declaration: Declaration; layer: Layer }[] | undefined;
-    const add = (declaration: Declaration, layer: Layer): void => {
-      if (declaration.name.startsWith("--")) (custom ??= new Map()).set(declaration.name, declaration);
-      else this.#add(declaration, layer);
-    };
-    this.environment.spend(STEPS_PER_STYLE);
-    for (const { declarations, layer } of blocks) {
-      this.environment.spend(STEPS_PER_DECLARATION * declarations.length);
+    let important: { declaration: Declaration; layer: Layer }[] | undefined, steps = STEPS_PER_STYLE;
+    for (let block = 0; block < blocks.length; block++) {
+      const { declarations, layer } = blocks[block];
+      steps += STEPS_PER_DECLARATION * declarations.length;
       this.#cascaded.authored ||= layer !== DEFAULT_LAYER && declarations.length > 0;
-      for (const declaration of declarations) {
+      for (let index = 0; index < declarations.length; index++) {
+        const declaration = declarations[index];
         if (declaration.important) (important ??= []).push({ declaration, layer });
-        else add(declaration, layer);
+        else this.#add(declaration, layer);
       }
     }
-    const strength = ({ rank }: Layer): number => rank === Infinity ? 1 : -rank;
-    important?.sort((a, b) => strength(a.layer) - strength(b.layer)).forEach(({ declaration, layer }) =>
-      add(declaration, layer)
-    );
-    this.#cascaded.variables = this.#cascaded.variables.child(custom);
+    this.environment.spend(steps);
+    if (important) {
+      important.sort((a, b) => importantRank(a.layer) - importantRank(b.layer));
+      for (const { declaration, layer } of important) this.#add(declaration, layer);
+    }
+    this.#cascaded.variables = this.#cascaded.variables.child(this.#custom);
   }
 
   #add(declaration: Declaration, layer: Layer): void {
     const property = propertyNamed(declaration.name);
     if (property) this.#passes[property.longhands[0].pass].push({ declaration, property, layer });
+    else if (declaration.name.startsWith("--")) (this.#custom ??= new Map()).set(declaration.name, declaration);
     else if (declaration.name !== "all") this.#fail(declaration.name, declaration);
     else if (WIDE_KEYWORDS.has(soleWord(declaration.values))) {
       this.environment.spend(STEPS_PER_DECLARATION * LONGHANDS.size);
@@ -231,11 +231,11 @@ class Computation implements Draft {
   #pass(pass: number): void {
     const settings = this.#passes[pass], { style } = this;
     if (!settings.length) return;
-    for (const setting of settings) this.#apply(setting, settings);
+    for (let index = 0; index < settings.length; index++) this.#apply(settings[index], settings);
     const finishers: Finisher[] = [];
     let inherited: Map<string, unknown> | undefined;
-    for (const { name, set, finish, kept } of this.#touched) {
-      const value = this.#values.get(name);
+    for (let index = 0; index < this.#touched.length; index++) {
+      const { name, set, finish, kept } = this.#touched[index], value = this.#values.get(name);
       if (value === undefined) continue;
       if (set) set(style, value);
       if (kept) (inherited ??= new Map(this.#cascaded.inherited)).set(name, value);
@@ -250,17 +250,20 @@ class Computation implements Draft {
   #apply(setting: Setting, settings: Setting[], only?: Longhand): void {
     const { declaration, property, layer } = setting;
     const longhands = this.style.direction === "rtl" ? property.mirrored : property.longhands;
-    let computed = declaration.computed, keyword = "", failed = false;
+    const { variables } = this.#cascaded,
+      isKnown = !declaration.substitutes || declaration.computedWith === variables.id;
+    let computed = isKnown ? declaration.computed : undefined, keyword = "", failed = false;
     if (!computed) {
-      const values = declaration.substitutes
-        ? this.#cascaded.variables.substitute(declaration.values)
-        : declaration.values;
+      const values = declaration.substitutes ? variables.substitute(declaration.values) : declaration.values;
       keyword = values ? soleWord(values) : "";
       if (values && !WIDE_KEYWORDS.has(keyword)) {
         this.environment.spend(STEPS_PER_VALUE * values.length + declaration.text.length);
-        this.#relative = declaration.substitutes || this.quirks;
+        this.#relative = false;
         computed = property.parse(values, this);
-        if (!this.#relative) declaration.computed = computed;
+        if (!this.#relative) {
+          declaration.computed = computed;
+          declaration.computedWith = variables.id;
+        }
       }
       failed = !computed && !WIDE_KEYWORDS.has(keyword);
       if (failed && !declaration.substitutes) return this.#fail(longhands[0].name, declaration);
@@ -302,6 +305,11 @@ class Computation implements Draft {
       (this.#failed ??= new Map()).set(key, shortened(`${declaration.name}: ${declaration.text}`));
     } else this.#failed?.delete(key);
   }
+}
+
+/** Layers count in reverse among important declarations, but an element's own still win. */
+function importantRank({ rank }: Layer): number {
+  return rank === Infinity ? Number.MAX_SAFE_INTEGER : -rank;
 }
 
 function rootOf(style: Style): Style {

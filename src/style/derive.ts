@@ -1,4 +1,5 @@
 // Makes styles from other styles. It loads no parser, so tools that take no CSS can use it.
+import { BYTES, spend } from "../model/meter.ts";
 import { type Color, evenSides, type TextStyle, TRANSPARENT } from "../model/style.ts";
 import { percentage, PX } from "./length.ts";
 import type { Inherited, Style } from "./style.ts";
@@ -101,6 +102,10 @@ export const INITIAL_INHERITED: Inherited = {
   svg: INITIAL_SVG,
   cascaded: undefined,
 };
+
+// V8 throws away compiled code whenever a field first takes another kind of value, so each takes any from the start.
+const widened = deriveStyle(INITIAL_INHERITED) as unknown as Record<string, unknown>;
+for (const key in widened) for (const value of [0.5, null, {}]) widened[key] = value;
 
 /** Every property at its initial value. */
 export const INITIAL: Style = deriveStyle(INITIAL_INHERITED);

@@ -144,7 +144,8 @@ export function hintsOf(
   if (tag === "img" && !foreign) Object.assign(settings, ratioHint(element));
   if (tag === "table" || tag === "td" || tag === "th") Object.assign(settings, tableHints(element, browser));
   const declarations: Declaration[] = [];
-  for (const [name, value] of Object.entries(settings)) {
+  for (const name in settings) {
+    const value = settings[name];
     if (value) declarations.push(createDeclaration(name, "type" in value ? [value] : value));
   }
   return declarations;

@@ -4,6 +4,7 @@ import type { Compound, Test } from "./syntax/sheet.ts";
 
 /** How far a failure reaches. Knowing it keeps a selector with many combinators from trying every path. */
 const [MATCHES, FAILS, FAILS_FOR_SIBLINGS, FAILS_FOR_ANCESTORS] = [0, 1, 2, 3];
+const SPACE = /[ \t\n\f]+/;
 const NO_CLASSES: readonly string[] = [];
 
 /** Tests selectors against the elements of one document, and counts the work. */
@@ -26,12 +27,28 @@ export class Matcher {
   classesIn(attribute: string | undefined): readonly string[] {
     if (!attribute) return NO_CLASSES;
     let classes = this.#classes.get(attribute);
-    if (!classes) this.#classes.set(attribute, classes = [...new Set(attribute.split(/[ \t\n\f]+/))]);
+    if (!classes) {
+      this.#classes.set(
+        attribute,
+        classes = SPACE.test(attribute) ? [...new Set(attribute.split(SPACE))] : [attribute],
+      );
+    }
     return classes;
   }
 
-  #match(compound: Compound, element: Element): number {
+  /** Whether the element has a compound's tag, id and classes. */
+  hasNames({ tag, id, classes }: Compound, element: Element): boolean {
     this.spend(1);
+    if (tag && tag !== (element.foreign ? element.tag.toLowerCase() : element.tag)) return false;
+    if (id && id !== element.attributes.id) return false;
+    if (!classes.length) return true;
+    const own = this.classesIn(element.attributes.class);
+    this.#steps += classes.length * own.length >> 3;
+    for (let index = 0; index < classes.length; index++) if (!own.includes(classes[index])) return false;
+    return true;
+  }
+
+  #match(compound: Compound, element: Element): number {
     if (!this.#matchesAlone(compound, element)) return FAILS;
     const { before, combinator } = compound;
     if (!before) return MATCHES;
@@ -64,15 +81,10 @@ export class Matcher {
     return result;
   }
 
-  #matchesAlone({ tag, id, classes, tests }: Compound, element: Element): boolean {
-    if (tag && tag !== (element.foreign ? element.tag.toLowerCase() : element.tag)) return false;
-    if (id && id !== element.attributes.id) return false;
-    if (classes.length) {
-      const own = this.classesIn(element.attributes.class);
-      this.#steps += classes.length * own.length >> 3;
-      for (const name of classes) if (!own.includes(name)) return false;
-    }
-    for (const test of tests) if (!this.#passes(test, element)) return false;
+  #matchesAlone(compound: Compound, element: Element): boolean {
+    if (!this.hasNames(compound, element)) return false;
+    const { tests } = compound;
+    for (let index = 0; index < tests.length; index++) if (!this.#passes(tests[index], element)) return false;
     return true;
   }
 

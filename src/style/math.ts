@@ -87,7 +87,8 @@ export function quantityOf(value: Value, reading: Reading): Quantity | undefined
   const quantity = isOperand ? operand(value, reading) : undefined;
   if (!quantity) return undefined;
   const { amount } = quantity;
-  if (typeof amount === "number" || value.type !== "number") quantity.amount = combine(bounded, [amount]);
+  if (typeof amount === "number") quantity.amount = bounded(amount);
+  else if (value.type !== "number") quantity.amount = combine(bounded, [amount]);
   return quantity;
 }
 

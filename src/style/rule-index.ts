@@ -58,8 +58,18 @@ function tagsIn(test: Test | undefined): Set<string> | undefined {
     : undefined;
 }
 
+/** What elements with one tag have in common, and their sets by class and id. */
+interface Kind {
+  /** The rules for its tag or for any, weakest first. */
+  entries: Entry[];
+  plain: CandidateSet;
+  sets: Map<string, CandidateSet>;
+}
+
 export class RuleIndex {
-  #sets = new Map<string, Map<string | undefined, CandidateSet>>();
+  #bare = new Map<string, Kind>();
+  #withAttributes = new Map<string, Kind>();
+  #foreign = new Map<string, Kind>();
   #classes = new Set<string>();
 
   /** `classAttributes` are all that the document has. */
@@ -73,56 +83,69 @@ export class RuleIndex {
   }
 
   candidatesOf(element: Element): CandidateSet {
-    const { tag, attributes, foreign } = element, { id } = attributes;
-    const name = foreign ? `<${tag}` : tag;
-    let byClass = this.#sets.get(name);
-    if (!byClass) this.#sets.set(name, byClass = new Map());
-    let key = attributes === NO_ATTRIBUTES ? undefined : attributes.class ?? "";
-    if (id && this.authored.has(`#${id}`)) key = `${key}\0${id}`;
-    let set = byClass.get(key);
-    if (!set) byClass.set(key, set = this.#gather(element));
+    const { tag, attributes } = element, isBare = attributes === NO_ATTRIBUTES;
+    const kinds = element.foreign ? this.#foreign : isBare ? this.#bare : this.#withAttributes;
+    let kind = kinds.get(tag);
+    if (!kind) kinds.set(tag, kind = this.#kindOf(element));
+    if (isBare) return kind.plain;
+    const id = attributes.id && this.authored.has(`#${attributes.id}`) ? attributes.id : "";
+    const key = id ? `${attributes.class}\0${id}` : attributes.class;
+    if (!key) return kind.plain;
+    let set = kind.sets.get(key);
+    if (!set) kind.sets.set(key, set = this.#setOf(element, id, kind));
     return set;
   }
 
-  #gather(element: Element): CandidateSet {
-    const { attributes } = element, tag = element.tag.toLowerCase(), classes = this.matcher.classesIn(attributes.class);
-    const keys = ["*", tag, ...classes.map((name) => `.${name}`)];
-    if (attributes.id) keys.push(`#${attributes.id}`);
-    const sources = element.foreign && !FOREIGN_WITH_DEFAULTS.test(element.tag) ? [] : this.defaults;
-    const found: Entry[] = [], own = new Set(classes);
-    for (const buckets of [...sources, this.authored]) {
-      for (const key of keys) {
-        for (const entry of buckets.get(key) ?? []) {
-          const { subject } = entry.selector;
-          this.matcher.spend(1);
-          if ((subject.tag && subject.tag !== tag) || !subject.classes.every((name) => own.has(name))) {
-            continue;
-          }
-          if (attributes === NO_ATTRIBUTES && subject.tests.some(({ kind }) => kind === "attribute")) continue;
-          if (element.parent && subject.tests.some(({ kind }) => kind === "root")) continue;
-          if (this.#mayOccur(subject.before)) found.push(entry);
-        }
+  #kindOf(element: Element): Kind {
+    const { foreign, parent } = element, isBare = !foreign && element.attributes === NO_ATTRIBUTES;
+    const found: Entry[] = [];
+    this.#gather("*", element, found);
+    this.#gather(element.tag.toLowerCase(), element, found);
+    const fails = ({ kind }: Test): boolean => kind === "attribute" ? isBare : kind === "root" && parent !== undefined;
+    const entries = found.filter((entry) => !entry.selector.subject.tests.some(fails)).sort(byStrength);
+    return { entries, plain: byPseudoElement(entries), sets: new Map() };
+  }
+
+  #setOf(element: Element, id: string, { entries, plain }: Kind): CandidateSet {
+    const found: Entry[] = [];
+    for (const name of this.matcher.classesIn(element.attributes.class)) this.#gather(`.${name}`, element, found);
+    if (id) this.#gather(`#${id}`, element, found);
+    this.matcher.spend(entries.length);
+    return found.length ? byPseudoElement(entries.concat(found).sort(byStrength)) : plain;
+  }
+
+  #gather(key: string, element: Element, found: Entry[]): void {
+    const { defaults, matcher } = this, takesDefaults = !element.foreign || FOREIGN_WITH_DEFAULTS.test(element.tag);
+    for (let source = takesDefaults ? 0 : defaults.length; source <= defaults.length; source++) {
+      const entries = (source < defaults.length ? defaults[source] : this.authored).get(key);
+      for (let index = 0; entries && index < entries.length; index++) {
+        const { subject } = entries[index].selector;
+        if (matcher.hasNames(subject, element) && this.#mayOccur(subject.before)) found.push(entries[index]);
       }
     }
-    found.sort((a, b) =>
-      a.layer.rank - b.layer.rank || a.selector.specificity - b.selector.specificity || a.order - b.order
-    );
-    const set: CandidateSet = new Map([["", noCandidates()]]);
-    for (const entry of found) {
-      const { pseudo, subject: { tests, before, combinator } } = entry.selector;
-      const candidates = set.get(pseudo) ?? noCandidates();
-      set.set(pseudo, candidates);
-      candidates.entries.push(entry);
-      if (tests.length || before || entry.queries) candidates.conditional.push(entry);
-      candidates.positional ||= tests.length > 0 || combinator === "+" || combinator === "~";
-      if (pseudo) candidates.hasContent ||= entry.declarations.some(({ name }) => name === "content");
-    }
-    return set;
   }
 
   #mayOccur(compound: Compound | null): boolean {
     return !compound || (compound.classes.every((name) => this.#classes.has(name)) && this.#mayOccur(compound.before));
   }
+}
+
+function byStrength(a: Entry, b: Entry): number {
+  return a.layer.rank - b.layer.rank || a.selector.specificity - b.selector.specificity || a.order - b.order;
+}
+
+function byPseudoElement(entries: Entry[]): CandidateSet {
+  const set: CandidateSet = new Map().set("", noCandidates());
+  for (const entry of entries) {
+    const { pseudo, subject: { tests, before, combinator } } = entry.selector;
+    let candidates = set.get(pseudo);
+    if (!candidates) set.set(pseudo, candidates = noCandidates());
+    candidates.entries.push(entry);
+    if (tests.length || before || entry.queries) candidates.conditional.push(entry);
+    candidates.positional ||= tests.length > 0 || combinator === "+" || combinator === "~";
+    if (pseudo) candidates.hasContent ||= entry.declarations.some(({ name }) => name === "content");
+  }
+  return set;
 }
 
 function noCandidates(): Candidates {

@@ -12,8 +12,12 @@ export interface Registration {
   initial: Values | undefined;
 }
 
+let created = 0;
+
 /** The custom properties of one element. Each is worked out when it is first used. */
 export class Variables {
+  /** Built-in sheets remember it, and must not keep a document alive. */
+  readonly id = ++created;
   #resolved = new Map<string, Values | undefined>();
   #waiting: string[] = [];
   #inCycle?: Set<string>;

@@ -27,13 +27,14 @@ const TOLERANCE = 1e-6;
 const lineStyle = read.word("none hidden solid dashed dotted double groove ridge inset outset");
 const namesOf = (line: string): string[] => ASPECTS.map((aspect) => `${line}-${aspect}`);
 
-function strokeOf([widthName, styleName, colorName]: string[], draft: Draft): Stroke {
-  const style = draft.get<LineStyle>(styleName) ?? "none";
+/** `names` are in the order of `ASPECTS`. */
+function strokeOf(names: string[], draft: Draft): Stroke {
+  const style = draft.get<LineStyle>(names[1]) ?? "none";
   if (style === "none") return NO_STROKE;
-  let width = style === "hidden" ? 0 : draft.get<number>(widthName) ?? MEDIUM;
+  let width = style === "hidden" ? 0 : draft.get<number>(names[0]) ?? MEDIUM;
   // A browser draws whole pixels, and at least one.
   if (draft.style.browser && width) width = Math.max(1, Math.floor(width / PX + TOLERANCE)) * PX;
-  return { width, style, color: draft.get<Color>(colorName) ?? draft.style.color };
+  return { width, style, color: draft.get<Color>(names[2]) ?? draft.style.color };
 }
 
 function line(name: string, finish: Finisher, style = lineStyle): void {
@@ -46,7 +47,8 @@ function line(name: string, finish: Finisher, style = lineStyle): void {
 
 const BORDERS = SIDES.map((side) => namesOf(`border-${side}`));
 const finishBorder: Finisher = (style, draft) => {
-  const [top, right, bottom, left] = BORDERS.map((names) => strokeOf(names, draft));
+  const top = strokeOf(BORDERS[0], draft), right = strokeOf(BORDERS[1], draft);
+  const bottom = strokeOf(BORDERS[2], draft), left = strokeOf(BORDERS[3], draft);
   // Resets give every element a solid border of no width.
   const counts = ({ width, style }: Stroke): boolean => width > 0 || style === "hidden";
   style.border = counts(top) || counts(right) || counts(bottom) || counts(left)

@@ -66,7 +66,7 @@ export const number: Reader<number> = (value, units) => amountOf(value, NUMBER, 
 /** A number, or a percentage of 1. */
 export const factor: Reader<number> = (value, units) => amountOf(value, NUMBER, { units }, 1);
 export const color: Reader<Color> = (value, scope) =>
-  colorOf(value.type === "ident" && scope.quirks && isHex(value.text) ? { ...value, type: "hash" } : value, scope);
+  colorOf(value.type === "ident" && isHex(value.text) && scope.quirks ? { ...value, type: "hash" } : value, scope);
 export const string: Reader<string> = ({ type, text }) => type === "string" ? text : undefined;
 export const name: Reader<string> = ({ type, text }) => type === "ident" ? text : undefined;
 

@@ -113,7 +113,7 @@ class SelectorReader {
     if (!parts.length || (startsWithCombinator && !anchor) || parts.at(-1)!.type in COMBINATORS) return undefined;
     let subject = compoundAfter(null, " ", anchor && [anchor[0]]);
     if (anchor && !startsWithCombinator) subject = compoundAfter(subject, " ");
-    let [specificity, pseudo, compounds] = [anchor?.[1] ?? 0, "", 0];
+    let specificity = anchor?.[1] ?? 0, pseudo = "", compounds = 0;
     for (const part of parts) {
       const combinator = COMBINATORS[part.type];
       if (combinator) {

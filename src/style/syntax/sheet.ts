@@ -12,6 +12,8 @@ export interface Declaration {
   text: string;
   /** Its longhands' computed values, once they have turned out to depend on no element. */
   computed: readonly unknown[] | undefined;
+  /** Where it substitutes: the id of the variables that `computed` holds for. */
+  computedWith: number;
 }
 
 export interface StyleRule {
@@ -63,7 +65,15 @@ export type Test =
   | { kind: "root" | "empty" | "anchor" | "never" };
 
 export function createDeclaration(name: string, values: Values, text = "", important = false): Declaration {
-  return { name, values, important, substitutes: substitutes(values), text, computed: undefined };
+  return {
+    name,
+    values,
+    important,
+    substitutes: substitutes(values),
+    text,
+    computed: undefined,
+    computedWith: 0,
+  };
 }
 
 export function descriptor({ declarations }: AtRule, name: string): Values | undefined {

@@ -17,7 +17,7 @@ const CLOSERS = new Map([
 export function parseValues(source: string, file = ""): Value[] {
   const top: Value[] = [];
   const open: { value: Value; closer: number; outer: Value[] }[] = [];
-  let [list, closer, count] = [top, -1, 0];
+  let list = top, closer = -1, count = 0;
 
   const close = (end: number): void => {
     const { value, closer: outerCloser, outer } = open.pop()!;
