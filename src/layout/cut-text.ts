@@ -31,7 +31,7 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
 
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
 export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0): Fragment | undefined {
-  for (const child of parent.children) {
+  for (const child of parent.drawnText?.() ?? parent.children) {
     const { fragment } = child, { kind, box: { style }, run } = fragment;
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&

@@ -148,6 +148,9 @@ export class Fragment {
     return this;
   }
 
+  /** Set by a subclass whose `drawing` is text alone, as plain cells are: that text, for those who look for it. */
+  drawnText?(): Child[];
+
   /** Set by a subclass that breaks across pages in its own way, as a table's rows do. See `slice` in `slice.ts`. */
   slice?(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined;
 }

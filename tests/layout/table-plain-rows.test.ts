@@ -67,3 +67,12 @@ Deno.test("rows that Bootstrap stripes have no fragment of their own", async () 
   const count = ({ children }) => children.reduce((sum, { fragment }) => sum + count(fragment), 1);
   assert(count(layout(root, { width: 500, height: 700, pageHeight: 700 })) < 20);
 });
+
+Deno.test("plain cells that are cut off are reported", async () => {
+  const codesOf = async (body) => (await printed("add_html", { html: `<!doctype html>${body}` })).codes;
+  assertEquals(await codesOf(`<table><tr>${"<td>column".repeat(40)}`), ["outside_page"]);
+  assertEquals(await codesOf(`<table border=1><tr>${"<td class=a>column".repeat(40)}`), ["outside_page"]);
+  assertEquals(await codesOf(`<div style="overflow:hidden;height:40px"><table>${"<tr><td>row".repeat(9)}`), [
+    "clipped_text",
+  ]);
+});

@@ -175,3 +175,21 @@ Deno.test("a spreadsheet's errors and trailing minus signs leave a column of num
   const { ink } = await renderPixels(await document.pdf(), { scale: 1 });
   assertEquals(ink(box.x + 2, box.y + 26, 100, 12), 0);
 });
+
+Deno.test("under our own defaults a table or a long word stays inside the margins, wherever it stands", async () => {
+  const word = "x".repeat(200), amounts = `<table><tr>${"<th>Sum".repeat(14)}<tr>${"<td>1,234,567".repeat(14)}</table>`;
+  const cases = [
+    ["<table style='table-layout:fixed;width:900pt'><tr><th>a<th>b<tr><td>left<td align=right>right</table>", []],
+    [`<table><tr><th>a<tr><td style='white-space:nowrap'>${"word ".repeat(80)}</table>`, []],
+    [`<div style='display:flex'><p>${word}<p>second</div>`, []],
+    [`<div style='display:grid;grid-template-columns:1fr 1fr'><p>${word}<p>second</div>`, []],
+    [`<div style='display:flex'><p>first</p><div>${amounts}</div></div>`, ["table_too_wide"]],
+  ];
+  for (const [html, codes] of cases) assertEquals((await built("add_html", { html })).codes, codes, html);
+});
+
+Deno.test("a table that is set smaller reports the box that it fills", async () => {
+  const document = await newDocument(), heads = numbered(8, "C");
+  await document.call("add_table", { rows: [heads, heads.map(() => "1,234,567.89")] });
+  assertAlmostEquals((await document.call("preview_layout")).blocks[0].box.width, 595.3 - 2 * MARGIN, 1);
+});

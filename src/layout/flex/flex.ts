@@ -5,6 +5,7 @@ import { type Axis, distribute, DOWN, horizontalAxisOf, isStretch, selfAlignment
 import { contribution, layout } from "../box.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
+import { automaticMinimum } from "../least-width.ts";
 import { clamp, definiteContentHeight, edgesOf, heightLimits, ratioOf } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
 import { alignCross, alignMain, baselineKindOf, type FlexLine, measureLine } from "./align.ts";
@@ -177,7 +178,8 @@ function rowWidths(box: Box): Widths {
     // An item that cannot flex towards what its content asks for stays as it is.
     const reached = (wanted: number): number =>
       !item.fromContent && (wanted < base ? flexShrink === 0 : wanted > base && flexGrow === 0) ? hypothetical : wanted;
-    min = singleLine ? min + reached(own.min) : Math.max(min, own.min);
+    const least = width === "auto" ? automaticMinimum(child, own.min) : own.min;
+    min = singleLine ? min + reached(least) : Math.max(min, least);
     item.size = reached(own.max) - item.mainMargins;
   }
   const max = Math.max(...collectLines(items, box.style, Infinity, gap).map((line) => lengthOf(line, gap)));

@@ -5,6 +5,7 @@ import type { Alignment, Size } from "../../style/values.ts";
 import { isStretch, selfAlignment } from "../alignment.ts";
 import { contentWidths, layout } from "../box.ts";
 import type { Fragment } from "../fragment.ts";
+import { automaticMinimum } from "../least-width.ts";
 import {
   type Basis,
   borderBoxHeight,
@@ -78,11 +79,11 @@ export function sizeRowItem(item: FlexItem, basis: Basis, singleLine: boolean): 
   item.fromContent = base === undefined;
   item.base = base ?? widthsOfContent(item, basis, singleLine).max;
   if (style.minWidth === "auto" && !scrolls(style)) {
-    let content = widthsOfContent(item, basis, singleLine).min;
+    let content = automaticMinimum(box, widthsOfContent(item, basis, singleLine).min);
     if (ratioOf(box) && !box.replaced) content = Math.max(content, contentWidths(box).min + item.edges);
     item.min = Math.min(content, specified ?? Infinity, item.max);
   }
-  if (box.kind === "table") item.min = Math.max(item.min, contentWidths(box).min + item.edges);
+  if (box.kind === "table" && style.browser) item.min = Math.max(item.min, contentWidths(box).min + item.edges);
   item.size = clamp(item.base, item);
 }
 

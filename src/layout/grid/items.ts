@@ -4,6 +4,7 @@ import type { Alignment, Size } from "../../style/values.ts";
 import { isStretch, selfAlignment } from "../alignment.ts";
 import { contribution, layout } from "../box.ts";
 import type { Fragment } from "../fragment.ts";
+import { automaticMinimum } from "../least-width.ts";
 import {
   type Basis,
   clamp,
@@ -93,7 +94,7 @@ export class GridItem implements Placed {
         if (!behavesAsAuto(style.width)) return widths().min;
         const least = widthLimits(box, area).min + margins;
         if (!automatic || style.minWidth !== "auto" || scrolls(style)) return least;
-        return Math.max(least, Math.min(widths().min, tracks.fixedLength(span) ?? Infinity));
+        return Math.max(least, Math.min(automaticMinimum(box, widths().min), tracks.fixedLength(span) ?? Infinity));
       },
     };
   }

@@ -3,6 +3,7 @@ import { Attached } from "../../model/attached.ts";
 import type { Rect } from "../../model/frames.ts";
 import { alphaOf } from "../../model/style.ts";
 import type { Fragment } from "../fragment.ts";
+import { ScaledFragment } from "../table/fragment.ts";
 import type { Placed } from "./paginator.ts";
 import { blockIdOf } from "./search.ts";
 
@@ -27,15 +28,25 @@ export function inkIn(fragment: Fragment, left: number, top: number, found: Ink[
     }
     return found;
   }
-  const isContent = drawing !== undefined || (kind === "box" && box.kind === "replaced");
+  const isContent = (drawing !== undefined && !fragment.drawnText) || (kind === "box" && box.kind === "replaced");
   const { backgroundColor, backgroundLayers } = box.style,
     { top: above, right, bottom, left: before } = fragment.border;
   const spans = isContent ||
-    (kind === "box" && (alphaOf(backgroundColor) > 0 || backgroundLayers || above + bottom > 0));
+    (kind === "box" &&
+      (box.kind === "table" || alphaOf(backgroundColor) > 0 || backgroundLayers || above + bottom > 0));
   if (spans) found.push({ fragment, isContent, x, y, width, height });
   if (before > 0) found.push({ fragment, isContent: false, x, y, width: before, height });
   if (right > 0) found.push({ fragment, isContent: false, x: x + width - right, y, width: right, height });
-  for (const child of fragment.children) inkIn(child.fragment, x + child.x, y + child.y, found);
+  const first = found.length;
+  for (const child of fragment.drawnText?.() ?? fragment.children) {
+    inkIn(child.fragment, x + child.x, y + child.y, found);
+  }
+  if (fragment instanceof ScaledFragment) {
+    const { scale } = fragment;
+    for (const ink of found.slice(first)) {
+      Object.assign(ink, scaled({ ...ink, x: ink.x - x, y: ink.y - y }, x, y, scale));
+    }
+  }
   return found;
 }
 
@@ -47,7 +58,11 @@ export function inkOf(placed: Placed): Ink[] {
   return ink;
 }
 
-export function onPage({ x, y, width, height }: Rect, { x: left, y: top, scale }: Placed): Rect {
+export function onPage(rect: Rect, { x, y, scale }: Placed): Rect {
+  return scaled(rect, x, y, scale);
+}
+
+function scaled({ x, y, width, height }: Rect, left: number, top: number, scale: number): Rect {
   return { x: left + x * scale, y: top + y * scale, width: width * scale, height: height * scale };
 }
 

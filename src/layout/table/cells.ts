@@ -4,7 +4,7 @@ import { layout } from "../box.ts";
 import { type Child, Fragment, movedBy } from "../fragment.ts";
 import { usesHeight } from "../memo.ts";
 import { EPSILON } from "../space.ts";
-import { paintLine } from "./plain.ts";
+import { paintLine, PlainFragment } from "./plain.ts";
 import type { CellAt, Rows } from "./rows.ts";
 
 /** What one page has of a cell that a break cuts. Its content stands at the top, however it is aligned. */
@@ -48,7 +48,8 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
 
   const hidden = style.emptyCells === "hide" && style.borderCollapse === "separate" && !whole.drawing &&
     whole.children.length === 0;
-  const fragment = new Fragment(hidden ? "group" : "box", whole.box, placed.width, height);
+  const isPlain = content?.drawing && !rows.laidOut[row]?.[index];
+  const fragment = new (isPlain ? PlainFragment : Fragment)(hidden ? "group" : "box", whole.box, placed.width, height);
   const begins = part?.begins ?? true, ends = part?.ends ?? true, { border, padding } = whole;
   fragment.border = begins && ends
     ? border

@@ -136,7 +136,7 @@ function cutSides(sides: Sides, begins: boolean, ends: boolean): Sides {
 
 /** Shows a fragment at a smaller size. */
 export class ScaledFragment extends Fragment {
-  constructor(private readonly inner: Fragment, private readonly scale: number, box = scalingBox(inner.box, scale)) {
+  constructor(private readonly inner: Fragment, readonly scale: number, box = scalingBox(inner.box, scale)) {
     super("box", box, inner.width * scale, inner.height * scale);
     this.adopt([{ fragment: inner, x: 0, y: 0 }]);
     this.right = inner.right * scale;

@@ -1,9 +1,11 @@
 // Paints rows of plain cells straight from their text, so that a long table has no object for each cell.
 import type { Canvas, Drawing } from "../../model/canvas.ts";
+import type { Frame, TextFrame } from "../../model/frames.ts";
 import { alphaOf, type Color } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import type { Shadow } from "../../style/values.ts";
 import { simpleRun } from "../../text/simple.ts";
+import { type Child, Fragment } from "../fragment.ts";
 import { textStyleOf } from "../inline/font.ts";
 import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
 import { EPSILON } from "../space.ts";
@@ -24,6 +26,20 @@ interface Fill {
   top: number;
   bottom: number;
   color: Color;
+}
+
+/** A cell or some rows whose text is drawn. */
+export class PlainFragment extends Fragment {
+  override drawnText(): Child[] {
+    const texts: Child[] = [], { border, padding } = this;
+    const add = (frame: Frame): void => {
+      const { x, y, run } = frame as TextFrame, fragment = new Fragment("text", this.box, run.width, run.size);
+      texts.push({ fragment: Object.assign(fragment, { run, baseline: run.size }), x, y: y - run.size });
+    };
+    const canvas: Canvas = { tagged: false, add, begin() {}, end() {}, pageOf: () => undefined };
+    this.drawing!.paint(canvas, border.left + padding.left, border.top + padding.top);
+    return texts;
+  }
 }
 
 const knownFills = new WeakMap<PlacedCell[], Fill[] | null>();

@@ -9,6 +9,8 @@ import { isBlank, isNumber } from "./numbers.ts";
 
 /** In characters: as much of a cell as decides its direction. */
 const OPENING = 20;
+/** In characters: about what a page holds across at the smallest type. */
+const LONGEST_UNWRAPPED = 130;
 
 type Align = "left" | "center" | "right";
 
@@ -76,4 +78,17 @@ function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): 
     if (colSpan === 1 && style.textAlignGiven && style.textAlign === "left") given[column] ??= "left";
   }
   return given;
+}
+
+/** Text that is told not to wrap still does where no page could hold it on one line. */
+export function wrapLongLines(grid: Grid): void {
+  const wrapping = restyler(({ textWrap }) => textWrap === "nowrap" ? { textWrap: "wrap" } : undefined);
+  grid.shapes.forEach(({ cells }, row) => {
+    for (const cell of cells) {
+      if (cell.style.textWrap !== "nowrap" || cell.style.overflowX !== "visible") continue;
+      if ((sourceText(grid, row, cell)?.length ?? 0) <= LONGEST_UNWRAPPED) continue;
+      cell.style = wrapping(cell.style);
+      if (cell.box) restyleTree(cell.box, wrapping);
+    }
+  });
 }

@@ -9,7 +9,7 @@ import { backdropFragments, type CellArea } from "./backdrops.ts";
 import { cellFragment, type CellPart } from "./cells.ts";
 import { inPlaceOf } from "./contents.ts";
 import type { Cell } from "./grid.ts";
-import { fillsOf, plainDrawings } from "./plain.ts";
+import { fillsOf, plainDrawings, PlainFragment } from "./plain.ts";
 import type { Rows } from "./rows.ts";
 import { collapsedRules } from "./rules.ts";
 
@@ -87,7 +87,7 @@ class SectionBuilder {
     const first = this.rows.grid.rows[shown[0].row];
     const box = shared ? first : inPlaceOf(first, new Box("table-part", first.style));
     box.parent = section;
-    const fragment = new Fragment("group", box, this.width, bottomOf(shown.at(-1)!) - shown[0].top);
+    const fragment = new PlainFragment("group", box, this.width, bottomOf(shown.at(-1)!) - shown[0].top);
     return Object.assign(fragment, plainDrawings(this.rows, shown, !shared));
   }
 

@@ -1,10 +1,8 @@
 // What our own rules need to know of each column.
-import type { Box } from "../../boxes/box.ts";
 import type { Length } from "../../style/length.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
-import { contribution } from "../box.ts";
 import { textStyleOf } from "../inline/font.ts";
-import { edgesOf } from "../sizes.ts";
+import { leastWidth } from "../least-width.ts";
 import { edgesAcross, outerWidth } from "./columns.ts";
 import { type Contents, sourceText } from "./contents.ts";
 import { sum } from "./distribute.ts";
@@ -13,9 +11,6 @@ import { isNumber } from "./numbers.ts";
 
 /** A column is never narrower than this, in ems, so that its widest letter fits. */
 const LEAST_COLUMN = 1.2;
-/** A word longer than this many ems may break rather than squeeze its neighbours. */
-const LONGEST_WHOLE_WORD = 14;
-const SMALLEST_FIGURE = 36;
 /** In characters. Outside a column of numbers, longer digits are a code that may break. */
 const LONGEST_STRAY_NUMBER = 30;
 
@@ -105,7 +100,7 @@ export class Survey {
       if (!plain && text && simpleWidth(text.trim(), font) > 0) {
         min = Math.max(min, Math.min(max, widestSimpleWord(text.trim(), font)));
       }
-      least = Math.max(Math.min(min, LONGEST_WHOLE_WORD * style.fontSize), cell.box ? rigidWidth(cell.box) : 0);
+      least = leastWidth(min, style, cell.box);
     }
     return { least: least + edges, min: Math.max(least, min) + edges, max: max + edges };
   }
@@ -123,24 +118,4 @@ export class Survey {
       }
     }
   }
-}
-
-/** The widest thing inside a box that breaking words does not make narrower. */
-function rigidWidth({ children }: Box): number {
-  let widest = 0;
-  for (const child of children) {
-    const { kind, style } = child;
-    if (kind === "text" || kind === "break") continue;
-    let width: number;
-    if (kind === "replaced") {
-      width = Math.max(contribution(child).min, Math.min(contribution(child).max, SMALLEST_FIGURE));
-    } else if (kind === "inline") width = rigidWidth(child);
-    else if ((kind !== "block" && kind !== "lines") || typeof style.width === "number") width = contribution(child).min;
-    else {
-      const { left, right } = edgesOf(style, 0);
-      width = rigidWidth(child) + left + right;
-    }
-    widest = Math.max(widest, width);
-  }
-  return widest;
 }

@@ -18,7 +18,7 @@ import { distributeAutomatic, distributeFixed } from "./distribute.ts";
 import { asking, fitColumns, totalOf } from "./fit.ts";
 import { GridFragment, ScaledFragment } from "./fragment.ts";
 import { Grid } from "./grid.ts";
-import { alignCells, findNumbers, runsFromRight } from "./reading.ts";
+import { alignCells, findNumbers, runsFromRight, wrapLongLines } from "./reading.ts";
 import { Rows } from "./rows.ts";
 import { Survey } from "./survey.ts";
 import { type ColumnGroup, narrowed, overAsked } from "./too-wide.ts";
@@ -54,6 +54,7 @@ class Table {
     );
     if (grid.ours && grid.rows.length > 0) {
       grid.rtl ||= !style.directionGiven && runsFromRight(grid, 0, grid.shapes[0].cells);
+      wrapLongLines(grid);
       alignCells(grid, this.numeric = findNumbers(grid));
     }
     if (style.borderCollapse === "collapse") collapseBorders(grid);
@@ -150,7 +151,7 @@ function isInItemOrCell({ parent }: Box): boolean {
 function browserSetting(table: Table, space: Space, edges: Sides): Setting {
   const { box, grid, columns } = table, widths = table.widths(edges, true), room = stretchedWidth(box, space);
   const width = space.fixedWidth ?? table.usedWidth(() => widths, edges, space.width, room, () => clamp(room, widths));
-  if (grid.ours && !grid.fixed && columns.length > 0 && Math.max(widths.min, width) > (space.fixedWidth ?? room) + 1) {
+  if (grid.ours && columns.length > 0 && Math.max(widths.min, width) > (space.fixedWidth ?? room) + 1) {
     return fittedSetting(table, space, edges);
   }
   const shown = columns.flatMap(({ merged }, i) => merged ? [] : [i]), own = shown.map((i) => columns[i]);
