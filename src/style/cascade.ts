@@ -117,6 +117,8 @@ export class Cascade {
   readonly #styles = new Memo<Style>();
   readonly #rows = new Memo<Style[]>();
   readonly #pages = new Map<string, PageStyle>();
+  /** Spares most of a long table or list the matching. */
+  readonly #lastMatched = new Map<Candidates, { element: Element; parent: Style; style: Style }>();
   readonly #inline = new Map<string, Declaration[]>();
 
   constructor(private parts: Parts) {
@@ -153,9 +155,8 @@ export class Cascade {
   /** For a row whose children are all strings. Undefined where its cells need to be elements. */
   plainCellStyles(row: Element, rowStyle: Style): Style[] | undefined {
     const cell = createElement("td", row), set = this.#index.candidatesOf(cell), count = row.children.length;
-    if (set.size > 1) {
-      for (const [pseudo, { hasContent }] of set) if (hasContent || pseudo.startsWith("first-")) return undefined;
-    }
+    const generates = set.size > 1 && (set.get("before")?.hasContent || set.get("after")?.hasContent);
+    if (generates || set.has("first-letter") || set.has("first-line")) return undefined;
     if (!set.get("")!.positional) {
       const style = this.#shown(this.#styleOf(cell, rowStyle), row);
       return this.#rows.at(style).at(count).value ??= new Array(count).fill(style);
@@ -195,16 +196,20 @@ export class Cascade {
 
   #styleOf(element: Element, parent: Style): Style {
     const candidates = this.#index.candidatesOf(element).get("")!, { attributes } = element;
+    const direction = this.#directionOf(element, parent);
+    const mayShare = attributes === NO_ATTRIBUTES && !direction && !candidates.structural;
+    const last = mayShare ? this.#lastMatched.get(candidates) : undefined;
+    if (last?.parent === parent && areTwins(last.element, element)) return last.style;
+
     const matched: Entry[] = [];
     let memo = this.#follow(this.#styles.at(parent).at(candidates), candidates, element, parent, matched);
-    if (attributes !== NO_ATTRIBUTES) {
-      for (const name in attributes) {
-        if (name === "style" || isHint(name, element)) memo = memo.at(name).at(attributes[name]);
-      }
+    for (const name in attributes) {
+      if (name === "style" || isHint(name, element)) memo = memo.at(name).at(attributes[name]);
     }
-    const direction = this.#directionOf(element, parent);
     if (direction) memo = memo.at(direction);
-    return memo.value ??= this.#compute(element, parent, blocksOf(candidates, matched), direction);
+    const style = memo.value ??= this.#compute(element, parent, blocksOf(candidates, matched), direction);
+    if (mayShare) this.#lastMatched.set(candidates, { element, parent, style });
+    return style;
   }
 
   #follow(
@@ -260,6 +265,7 @@ export class Cascade {
     while (outer && outer.tag !== "table") outer = outer.parent;
     const askedFor = this.parts.holdsData === true && !outer;
     dressTable(table, this.#styleOf(table, parent), askedFor, (element, style) => this.#styleOf(element, style));
+    this.#lastMatched.clear();
   }
 
   /** Reports what is missing from a style, now that an element has it. */
@@ -275,6 +281,14 @@ export class Cascade {
     }
     return style;
   }
+}
+
+/** Whether two elements, and their ancestors up to one that they share, have the same tags and no attributes. */
+function areTwins(a: Element | undefined, b: Element | undefined): boolean {
+  for (; a !== b; a = a.parent, b = b.parent) {
+    if (!a || !b || a.tag !== b.tag || a.attributes !== NO_ATTRIBUTES || b.attributes !== NO_ATTRIBUTES) return false;
+  }
+  return true;
 }
 
 /** `matched` are those of the conditional entries that hold. */

@@ -32,6 +32,8 @@ export interface Candidates {
   conditional: Entry[];
   /** Whether siblings may differ in what they match. */
   positional: boolean;
+  /** Whether more than the names and attributes of the element and its ancestors decides. */
+  structural: boolean;
   hasContent: boolean;
 }
 
@@ -143,11 +145,23 @@ function byPseudoElement(entries: Entry[]): CandidateSet {
     candidates.entries.push(entry);
     if (tests.length || before || entry.queries) candidates.conditional.push(entry);
     candidates.positional ||= tests.length > 0 || combinator === "+" || combinator === "~";
+    candidates.structural ||= isStructural(entry.selector.subject);
     if (pseudo) candidates.hasContent ||= entry.declarations.some(({ name }) => name === "content");
   }
   return set;
 }
 
+/** Nested lists are not looked into, which bounds the work. */
+function isStructural(compound: Compound | null, nested = false): boolean {
+  if (!compound) return false;
+  const { tests, combinator, before } = compound;
+  const depends = (test: Test): boolean =>
+    test.kind === "is" || test.kind === "not"
+      ? nested || test.list.some((inner) => isStructural(inner, true))
+      : test.kind !== "attribute";
+  return combinator === "+" || combinator === "~" || tests.some(depends) || isStructural(before, nested);
+}
+
 function noCandidates(): Candidates {
-  return { entries: [], conditional: [], positional: false, hasContent: false };
+  return { entries: [], conditional: [], positional: false, structural: false, hasContent: false };
 }

@@ -29,7 +29,8 @@ const HARMLESS = names(
 );
 const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */
-const VISIBLE_PREFIXED = /^-webkit-(box-reflect|text-security)$/;
+const VISIBLE_PREFIXED =
+  /^-webkit-(box-reflect|box-(pack|align)|column-break-(before|after)|mask-box-image|text-security)$/;
 const WITHOUT_EFFECT = names("none normal auto initial unset inherit revert revert-layer visible");
 
 export function propertyNamed(name: string): Property | undefined {
