@@ -1,6 +1,7 @@
 import type { Element } from "../markup/html/elements.ts";
 import type { Field } from "../model/field.ts";
 import type { Role } from "../model/frames.ts";
+import { BYTES, spend } from "../model/meter.ts";
 import type { Style } from "../style/style.ts";
 import type { Replaced } from "./replaced.ts";
 import type { TableParts } from "./table.ts";
@@ -90,7 +91,9 @@ export class Box {
   cache: unknown = undefined;
 
   /** `element` is unset for a box that is anonymous or generated, or that a tool made. */
-  constructor(public kind: BoxKind, public style: Style, readonly element?: Element) {}
+  constructor(public kind: BoxKind, public style: Style, readonly element?: Element) {
+    spend(BYTES.box);
+  }
 
   adopt(children: readonly Box[]): this {
     for (const child of this.children = children) child.parent = this;

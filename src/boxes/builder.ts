@@ -14,6 +14,7 @@ import {
 import type { LoadedImages } from "../markup/html/images.ts";
 import type { HtmlDocument } from "../markup/html/read.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
+import { BYTES, spend } from "../model/meter.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
 import type { Cascade } from "../style/cascade.ts";
 import type { Style } from "../style/style.ts";
@@ -34,7 +35,6 @@ import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.t
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { applyTableOptions } from "./table-options.ts";
 import { plainRow } from "./table.ts";
-import { BOX_BYTES, CELL_BYTES, CHARACTER_BYTES, textWeight } from "./weight.ts";
 
 export interface BuilderInput {
   document: HtmlDocument;
@@ -51,8 +51,6 @@ const EMBEDDED = names("audio canvas embed iframe object video");
 
 export class BoxBuilder {
   readonly landmarks: Located[] = [];
-  /** About how many bytes the boxes will take once they are laid out. */
-  weight = 0;
   readonly #cascade: Cascade;
   readonly #counters = new Counters();
   readonly #generated: GeneratedContent;
@@ -100,7 +98,6 @@ export class BoxBuilder {
     const style = this.#cascade.styleOf(element, parent), { tag } = element;
     if (style.display === "none" || element === this.#taken) return;
     checkpoint();
-    this.weight += BOX_BYTES;
     if (tag === FOOTNOTE_TAG) {
       const note = this.#footnotes.unmarked(element);
       if (note) out.push(note);
@@ -157,8 +154,7 @@ export class BoxBuilder {
     if (typeof row.children[0] !== "string") return undefined;
     const styles = this.#cascade.plainCellStyles(row, style);
     if (!styles) return undefined;
-    this.weight -= BOX_BYTES / 2;
-    for (const text of row.children) this.weight += CELL_BYTES + (text as string).length * CHARACTER_BYTES;
+    spend(row.children.length * BYTES.cell);
     return plainRow(row, style, styles);
   }
 
@@ -172,10 +168,6 @@ export class BoxBuilder {
       if (typeof node !== "string") this.#add(node, style, children);
       else {
         children.push(textBox(node, style));
-        if (node !== "\n") {
-          this.weight += BOX_BYTES / 4 +
-            (style.whiteSpaceCollapse === "collapse" ? node.length * CHARACTER_BYTES : textWeight(node));
-        }
       }
     }
     this.#addPseudo(element, "after", style, children);
@@ -213,10 +205,9 @@ export class BoxBuilder {
     const style = this.#cascade.pseudoStyleOf(element, which, parent);
     if (!style?.content || style.display === "none") return;
     const { display } = style, order = nextOrder();
-    this.weight += BOX_BYTES;
     this.#count(undefined, style);
     const children = this.#generated.boxes(style.content, style, element);
-    for (const { text } of children) this.weight += text.length * CHARACTER_BYTES;
+    for (const { text } of children) spend(text.length * BYTES.character);
     const boxes = display === "contents"
       ? children
       : display === "inline"
@@ -236,7 +227,6 @@ export class BoxBuilder {
       ? this.#generated.boxes(style.content, style, item)
       : markerContent(itemStyle, style, this.#counters.get(LIST_ITEM, this.#depth).value);
     if (content.length === 0) return undefined;
-    this.weight += BOX_BYTES;
     if (itemStyle.listStylePosition === "outside") return outsideMarker(content, style);
     children.push(...content);
     return undefined;

@@ -13,7 +13,7 @@ export interface Content {
   title?: string;
   /** Set when it has `@page` rules. */
   page?: PageRules;
-  /** About how many bytes its boxes and their layout take. */
+  /** About how many bytes it keeps, before layout. */
   weight: number;
 }
 

@@ -14,7 +14,7 @@ interface Index {
   /** The text that stands before each control, for one that has no label. */
   textBefore: Map<Element, string>;
   /** For each `form`, or the root: its groups of radio buttons by name, with the one that is checked. */
-  radios: Map<Element, Map<string, { checked?: Field }>>;
+  radios: Map<Element, Map<string, { label: string; checked?: Field }>>;
 }
 
 const indexes = new Attached<Element, Index>();
@@ -47,13 +47,16 @@ export function fieldOf(element: Element, type: Field["type"], style: Style): Fi
   if (type === "choice") {
     field.options = optionsOf(element).map(describeOption);
     field.values = chosenOptions(element).map((option) => describeOption(option).value);
-  } else if (type === "radio") joinGroup(field, ancestors.find(({ tag }) => tag === "form") ?? root, index);
+  } else if (type === "radio") joinGroup(field, ancestors, root, index);
   return field;
 }
 
-function joinGroup(field: Field, form: Element, { radios }: Index): void {
+function joinGroup(field: Field, ancestors: Element[], root: Element, { radios }: Index): void {
+  const [form = root, set] = ["form", "fieldset"].map((name) => ancestors.find(({ tag }) => tag === name));
   if (!radios.has(form)) radios.set(form, new Map());
-  const groups = radios.get(form)!, group = field.group = groups.get(field.name) ?? {} as { checked?: Field };
+  const groups = radios.get(form)!, legend = set && childElements(set).find(({ tag }) => tag === "legend");
+  const group = groups.get(field.name) ?? { label: tidy(wordsOf(legend ?? "")) || field.name };
+  field.group = group;
   groups.set(field.name, group);
   field.values[0] ||= field.label;
   if (!field.checked) return;

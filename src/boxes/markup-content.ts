@@ -5,6 +5,7 @@ import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
 import { fillHtml } from "../markup/template/values.ts";
 import { UserError } from "../model/errors.ts";
+import { BYTES, metered } from "../model/meter.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
 import { BoxBuilder } from "./builder.ts";
@@ -12,6 +13,9 @@ import type { Content } from "./content.ts";
 import { type SettledPage, settlePage } from "./page-setup.ts";
 import { cutIntoParts } from "./parts.ts";
 import { type FileReader, storedFiles } from "./stored-files.ts";
+
+/** The indexes and caches that every cascade has. */
+const CASCADE_BYTES = 4000;
 
 let markdown: typeof import("../markup/markdown/to-html.ts") | undefined;
 
@@ -39,7 +43,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const images = await loadImages(document.pictures, (src) => files.image(src));
   const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
   const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, source });
-  const root = builder.build();
+  const [root, built] = metered(() => builder.build());
   await cascade.loadUsedFiles();
 
   const { parts, wrapper, partOf } = cutIntoParts(root, builder.landmarks);
@@ -52,12 +56,12 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     );
   }
   for (const [index, own] of warnings) parts[index].warnings = own;
-  const { ownSize, ownMargins } = source.page;
+  const { ownSize, ownMargins } = source.page, css = document.resources.reduce((sum, { text }) => sum + text.length, 0);
   return {
     root: wrapper,
     parts,
     title: document.title,
     page: cascade.hasPageRules && page ? { cascade, setup: page.setup, ownSize, ownMargins } : undefined,
-    weight: builder.weight,
+    weight: built + CASCADE_BYTES + html.length * BYTES.character + css * BYTES.rule,
   };
 }

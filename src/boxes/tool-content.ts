@@ -1,6 +1,7 @@
 // The boxes of the tools that take no markup. They need no style sheet.
 import { Attached } from "../model/attached.ts";
 import type { Image } from "../model/image.ts";
+import { BYTES } from "../model/meter.ts";
 import type { Source } from "../model/source.ts";
 import type { Align, TextStyle } from "../model/style.ts";
 import { deriveStyle, rootStyle } from "../style/derive.ts";
@@ -9,7 +10,6 @@ import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import type { Content } from "./content.ts";
 import type { Replaced } from "./replaced.ts";
-import { BOX_BYTES, textWeight } from "./weight.ts";
 
 type Of<Kind> = Extract<Source, { kind: Kind }>;
 
@@ -17,6 +17,7 @@ type Of<Kind> = Extract<Source, { kind: Kind }>;
 const TITLE_LENGTH = 120;
 /** Above and below: an image's in ems, and the others' in points. */
 const IMAGE_GAP = 0.75, CHART_GAP = 18, BARCODE_GAP = 8;
+const FIGURE_BYTES = BYTES.box + BYTES.style;
 const FULL_WIDTH = percentage(100);
 
 const roots = new Attached<TextStyle, Style>();
@@ -55,11 +56,11 @@ export function paragraphBox(text: string, font: TextStyle, align?: Align, lineS
 
 export function textContent({ text, style, align, lineSpacing }: Of<"text">): Content {
   const box = paragraphBox(text, style, align, lineSpacing, style.bold === true && text.length <= TITLE_LENGTH);
-  return { parts: [{ box }], weight: 3 * BOX_BYTES + textWeight(text) };
+  return { parts: [{ box }], weight: 2 * BYTES.box + text.length * BYTES.character };
 }
 
 export function pageContent({ font }: Of<"page">): Content {
-  return { parts: [{ box: new Box("block", ourRootStyle(font)) }], weight: BOX_BYTES };
+  return { parts: [{ box: new Box("block", ourRootStyle(font)) }], weight: BYTES.box };
 }
 
 export function pictureOf(image: Image): Replaced {
@@ -84,16 +85,16 @@ export async function figureContent(source: Of<"image" | "chart" | "barcode">): 
   const { font } = source;
   if (source.kind === "chart") {
     const { chart } = source, { chartContent } = await import("../layout/charts/chart.ts");
-    const weight = 2 * BOX_BYTES * (1 + chart.labels.length * chart.series.length);
+    const weight = FIGURE_BYTES + 2 * BYTES.run * chart.labels.length * chart.series.length;
     return { parts: [{ box: figureBox(chartContent(chart), font, CHART_GAP, "center") }], weight };
   }
   if (source.kind === "barcode") {
     const { barcode, align } = source, { barcodeContent } = await import("../layout/barcode.ts");
-    const weight = 3 * BOX_BYTES + textWeight(barcode.modules.join(""));
+    const weight = FIGURE_BYTES + barcode.modules.join("").length * BYTES.cell;
     return { parts: [{ box: figureBox(barcodeContent(barcode), font, BARCODE_GAP, align) }], weight };
   }
   const { image, width = "auto", height = "auto", align, alt } = source;
   const box = figureBox(pictureOf(image), font, IMAGE_GAP * font.size, align, { width, height }).with({ alt });
   box.role = "Figure";
-  return { parts: [{ box }], weight: 3 * BOX_BYTES };
+  return { parts: [{ box }], weight: FIGURE_BYTES };
 }

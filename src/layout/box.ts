@@ -1,6 +1,8 @@
 // The one way to lay out a box: settle its size, run its formatting context, and place what it contains.
 import type { Box } from "../boxes/box.ts";
+import { BYTES, spend } from "../model/meter.ts";
 import { definite } from "../style/length.ts";
+import { checkpoint } from "../workers/task.ts";
 import { layoutBlocks } from "./block/block.ts";
 import { hasFloats, isFormattingRoot } from "./block/formatting-root.ts";
 import { addMarker } from "./block/marker.ts";
@@ -36,6 +38,8 @@ export function layout(box: Box, space: Space): Fragment {
   const reusable = !space.floats || isFormattingRoot(box) || !(space.floats.active || hasFloats(box));
   const known = reusable ? recall(box, space) : undefined;
   if (known) return known;
+  checkpoint();
+  spend(BYTES.fragment);
 
   const { kind, style } = box;
   const fragment = kind === "replaced"

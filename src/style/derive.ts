@@ -131,6 +131,7 @@ export function rootStyle(font: TextStyle, browser: boolean): Style {
 
 /** What `parent` passes on, initial values for the rest, and then `own`. Every style is made here, in one shape. */
 export function deriveStyle(parent: Inherited, own?: Partial<Style>): Style {
+  spend(BYTES.style);
   const style = new (Computed as unknown as new (parent: Inherited) => Style)(parent);
   return own ? Object.assign(style, own) : style;
 }

@@ -8,6 +8,7 @@ import type { PathStep } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import { parsePathData } from "../model/path-data.ts";
 import { polygonPath } from "../model/path.ts";
+import { BYTES, spend } from "../model/meter.ts";
 import type { Cascade } from "../style/cascade.ts";
 import type { Style } from "../style/style.ts";
 import type { SvgPaint } from "../style/values.ts";
@@ -115,6 +116,7 @@ class TreeBuilder {
         if (!passesConditions(child.attributes, style.language) || this.#open.has(child)) continue;
         if (tag === "filter" && !isDrawnFilter(child)) this.#ignore(`the SVG filter <${child.tag}>`);
         const own = this.cascade.styleOf(child, style);
+        spend(BYTES.box);
         if (holdsParts || own.display !== "none") node.children.push(this.#node(child, own));
         if (tag === "switch") return;
       } else if (!UNSEEN.has(child.tag) && !child.tag.includes(":")) {
@@ -133,6 +135,7 @@ class TreeBuilder {
 
   #addTarget(node: SvgNode, use: Element): void {
     const href = hrefOf(use), target = href.startsWith("#") ? this.#find(href.slice(1)) : undefined;
+    if (!href) return;
     if (!target) return this.#ignore(`<use> of ${JSON.stringify(shortened(href))}, which is not in this markup`);
     if (this.#open.has(target) || !(DRAWN.has(target.tag) || target.tag === "symbol")) return;
     const style = this.cascade.styleOf(target, node.style);

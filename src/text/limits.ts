@@ -1,4 +1,5 @@
 import { UserError } from "../model/errors.ts";
+import { BYTES, spend } from "../model/meter.ts";
 
 /** For one paragraph: some thousand pages of prose, or a listing of several thousand. */
 const MAX_CHARACTERS = 5_000_000;
@@ -21,6 +22,7 @@ export function countingRuns<T>(before: number, work: () => T): [result: T, runC
 }
 
 export function countRuns(count: number): void {
+  spend(count * BYTES.run);
   if (runCount === undefined || (runCount += count) <= MAX_RUNS) return;
   throw new UserError(
     "limit_exceeded",

@@ -19,7 +19,7 @@ const OPENINGS = [
   `<!doctype html>${BOOTSTRAP}<table class="table table-striped table-bordered">`,
 ];
 /** By the length of the row. Cells with attributes, and headers, are made plain later than bare cells are. */
-const TAGS = { 2: ["<td class=a>"], 3: ["<th>"] };
+const TAGS = { 2: ["<td class=a>"], 3: ["<th>", "<td><b style=color:red>"] };
 const text = fc.constantFrom(
   "",
   "7",
@@ -36,7 +36,7 @@ Deno.test("plain rows are set and painted as rows of elements are", async () => 
     await fc.assert(
       fc.asyncProperty(rows, async (rows) => {
         const [plain, general] = await Promise.all(
-          [(text) => text, (text) => text && `<span>${text}</span>`].map((wrap) => {
+          [(text) => text, (text) => text && `<i></i>${text}`].map((wrap) => {
             const body = rows.map((row) =>
               `<tr>${row.map((text, i) => (TAGS[row.length]?.[i] ?? "<td>") + wrap(text)).join("")}`
             ).join("");

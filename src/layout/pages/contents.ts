@@ -8,8 +8,10 @@ import { PALETTE } from "../../model/theme.ts";
 import { deriveStyle, ZERO_SIDES } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { shapeLine, typeset } from "../../text/typeset.ts";
+import type { Fragment } from "../fragment.ts";
 import { strutOf, textStyleOf } from "../inline/font.ts";
 import { paintLabel } from "../label.ts";
+import type { Placed } from "./paginator.ts";
 import { restyled } from "../../boxes/restyle.ts";
 
 const LEVELS_LISTED = 3;
@@ -50,6 +52,35 @@ export function fillContents(box: Box, outline: readonly Heading[], pageHeight: 
   box.style = headings.length * LINE_ADVANCE * own.fontSize > pageHeight ? restyled(own, { breakAfter: "page" }) : own;
   box.adopt(entries).changed();
   listings.set(box, { headings, top, nested, styles, own });
+}
+
+/**
+ * The most that these further headings add to long contents, without listing them. Infinite where they would change
+ * the entries above them, or where the contents do not end their page.
+ */
+export function growthOfContents(box: Box, added: readonly Heading[], width: number): number {
+  const { top, nested, styles, own } = listings.get(box)!;
+  if (box.style === own || added.some(({ level }) => level < top || (level > top && !nested))) return Infinity;
+  return added.filter(({ level }) => level < top + LEVELS_LISTED).reduce((sum, heading) => {
+    const { height } = drawEntry(heading, styles[0], heading.level - top)!(width, Infinity);
+    return sum + height + (nested ? SECTION_GAP * own.fontSize : 0);
+  }, 0);
+}
+
+/** The width of the contents, and the room below their last entry. */
+export function roomAfterContents(box: Box, placed: readonly Placed[]): { width: number; height: number } {
+  const ancestors = new Set<Box>();
+  for (let at: Box | undefined = box; at; at = at.parent) ancestors.add(at);
+  const find = (fragment: Fragment, y: number): { width: number; bottom: number } | undefined =>
+    fragment.box === box
+      ? { width: fragment.width, bottom: y + fragment.height }
+      : fragment.children.values().filter((child) => ancestors.has(child.fragment.box))
+        .map((child) => find(child.fragment, y + child.y)).find(Boolean);
+  for (const { fragment, y, area, scale } of placed.toReversed()) {
+    const found = find(fragment, y);
+    if (found) return { width: found.width, height: scale === 1 ? area.y + area.height - found.bottom : 0 };
+  }
+  return { width: 0, height: 0 };
 }
 
 function entryStyles(parent: Style): [Style, Style] {

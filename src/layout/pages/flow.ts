@@ -7,7 +7,7 @@ import type { PageSize } from "../../model/page.ts";
 import { countingRuns } from "../../text/limits.ts";
 import { NO_MARGINS } from "../block/margins.ts";
 import { MAX_KEPT } from "../fragmentation/slicer.ts";
-import { fillContents } from "./contents.ts";
+import { fillContents, growthOfContents, roomAfterContents } from "./contents.ts";
 import { numberNotes } from "./footnotes.ts";
 import type { Page, PageBoxes } from "./page-box.ts";
 import { type Cursor, Paginator, type Placed } from "./paginator.ts";
@@ -23,6 +23,8 @@ export interface Step {
   /** Its end was moved to the next page, to stay with what follows. */
   held: boolean;
   hasContents: boolean;
+  /** Set while its contents lack the latest headings: the room that those leave on the contents' last page. */
+  spare?: { width: number; height: number };
 }
 
 export interface FlowSource {
@@ -60,7 +62,13 @@ export class Flow {
       noteCount: 0,
       runCount: 0,
     };
-    this.resumeAt(0, false);
+    this.resumeAt(0);
+  }
+
+  /** The index of the last entry of the last step that holds contents, or -1. */
+  get lastContents(): number {
+    const step = this.steps[this.#withContents.at(-1) ?? -1];
+    return step ? step.start + step.entries.length - 1 : -1;
   }
 
   /** The index of the step that holds an entry. */
@@ -74,8 +82,11 @@ export class Flow {
     return low;
   }
 
-  /** Lays out again from an entry on, and from whatever above it depends on that. */
-  resumeAt(changed: number, headingsChanged: boolean): void {
+  /**
+   * Lays out again from an entry on, and from whatever above it depends on that. `headings` are those that were
+   * appended, or true if they changed in any other way.
+   */
+  resumeAt(changed: number, headings: true | readonly Heading[] = []): void {
     const { steps, source: { entries } } = this;
     let first = steps.length === 0 ? 0 : this.stepOf(Math.max(0, changed - 1));
     const above = steps[first],
@@ -83,12 +94,33 @@ export class Flow {
     if (above && changed >= above.start + above.entries.length && !joins) first++;
     while (first > 0 && steps[first - 1].held) first--;
     this.#rewindTo(first);
-    for (const index of headingsChanged ? [...this.#withContents] : []) {
-      if (index >= steps.length || this.#repeatInPlace(index)) continue;
-      for (first = index; first > 0 && steps[first - 1].held;) first--;
-      this.#rewindTo(first);
-    }
+    if (headings === true) this.#updateContents(() => true);
+    else if (headings.length > 0) this.#updateContents((step) => !this.#putOff(step, headings));
     this.#run();
+  }
+
+  /** Lists the headings that were put off. To be called before anything but the cursor is read. */
+  catchUp(): void {
+    this.#updateContents(({ spare }) => spare !== undefined);
+    this.#run();
+  }
+
+  #updateContents(isDue: (step: Step) => boolean): void {
+    const { steps } = this;
+    for (let index of [...this.#withContents]) {
+      if (index >= steps.length || !isDue(steps[index]) || this.#repeatInPlace(index)) continue;
+      while (index > 0 && steps[index - 1].held) index--;
+      this.#rewindTo(index);
+    }
+  }
+
+  /** Headings that fit on the last page of long contents move nothing, so appending need not list them yet. */
+  #putOff(step: Step, added: readonly Heading[]): boolean {
+    const boxes = step.entries.flatMap((entry) => partOf(entry).marks?.contents ?? []);
+    if (boxes.length > 1) return false;
+    const { width, height } = step.spare ?? roomAfterContents(boxes[0], step.placed);
+    step.spare = { width, height: height - growthOfContents(boxes[0], added, width) };
+    return step.spare.height >= 0;
   }
 
   #run(): void {

@@ -52,13 +52,13 @@ export function sliceWithNotes(
   page: { notes: readonly Fragment[]; area: Rect; scale: number },
 ): Taken | undefined {
   const roomBeside = (notes: readonly Fragment[]): number => request.room - roomForNotes(notes) / page.scale;
-  let part = slice(fragment, page.notes.length > 0 ? { ...request, room: roomBeside(page.notes) } : request, resume);
-  if (!part || !(fragment.holds & HOLDS.note)) return part && { ...part, notes: page.notes };
-  for (;;) {
+  const most = slice(fragment, page.notes.length > 0 ? { ...request, room: roomBeside(page.notes) } : request, resume);
+  if (!most || !(fragment.holds & HOLDS.note)) return most && { ...most, notes: page.notes };
+  for (let part: Slice = most;;) {
     const notes = [...page.notes, ...notesIn(part.fragment, page.area)], { height } = part.fragment;
     if (notes.length === 0 || height <= roomBeside(notes) + EPSILON) return { ...part, notes };
     const lower = { ...request, room: height - RETREAT };
-    const less = slice(fragment, { ...lower, force: false }, resume) ??
+    const less: Slice | undefined = slice(fragment, { ...lower, force: false }, resume) ??
       (request.force && height > request.room / 2 ? slice(fragment, lower, resume) : undefined);
     if (less && less.fragment.height < height) part = less;
     else if (!request.force) return undefined;

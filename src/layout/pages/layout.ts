@@ -36,9 +36,9 @@ export class Layout {
     applyChange(this.document, change);
     if (change.kind === "bands") this.#restart();
     if (change.kind !== "splice") return;
-    const headingsChanged = this.#findHeadings(change.start);
+    const headings = this.#findHeadings(change.start);
     if (change.setup || (this.title !== this.bands.title && this.bands.showsTitle)) this.#restart();
-    else this.flow.resumeAt(change.start, headingsChanged);
+    else this.flow.resumeAt(change.start, headings);
   }
 
   get headings(): Heading[] {
@@ -79,8 +79,8 @@ export class Layout {
     return (following.length > 0 ? following : this.#outline).map(({ heading }) => heading);
   }
 
-  /** Reads the headings again from an entry on, and says whether any differ. */
-  #findHeadings(start: number): boolean {
+  /** Reads the headings again from an entry on. Returns those that were appended, or true after any other change. */
+  #findHeadings(start: number): true | Heading[] {
     const outline = this.#outline, { entries } = this.document;
     const kept = outline.findLastIndex(({ index }) => index < start) + 1, old = outline.splice(kept);
     if (this.#named && this.#named.index >= start) this.#named = undefined;
@@ -90,6 +90,10 @@ export class Layout {
       if (title) this.#named = { title, index };
       for (const heading of headings) if (heading.listed) outline.push({ heading, index });
     }
-    return outline.length - kept !== old.length || old.some(({ heading }, i) => heading !== outline[kept + i].heading);
+    const differs = old.some(({ heading }, i) => heading !== outline[kept + i]?.heading);
+    const added = outline.slice(kept + old.length);
+    // Contents with nothing after them list what is above, until a heading follows.
+    const follows = old.length === 0 && (outline[kept - 1]?.index ?? -1) >= this.flow?.lastContents;
+    return differs || (added.length > 0 && !follows) ? true : added.map(({ heading }) => heading);
   }
 }

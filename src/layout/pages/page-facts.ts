@@ -117,6 +117,7 @@ export function isFixed(box: Box | undefined): boolean {
 
 /** Writes the page numbers into the text that asks for them, and lays out again until they hold. */
 export function settleReferences(layout: Layout): PageIndex {
+  layout.flow.catchUp();
   for (let pass = 1;; pass++) {
     const index = new PageIndex(layout);
     let firstChanged = Infinity;
@@ -130,6 +131,6 @@ export function settleReferences(layout: Layout): PageIndex {
       }
     }
     if (firstChanged === Infinity) return index;
-    layout.flow.resumeAt(firstChanged, false);
+    layout.flow.resumeAt(firstChanged);
   }
 }

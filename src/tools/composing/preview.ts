@@ -1,4 +1,5 @@
 import { standingWarnings } from "../../layout/pages/findings.ts";
+import { settleReferences } from "../../layout/pages/page-facts.ts";
 import { blocksByPage, type BlockSummary, rounded } from "../../layout/pages/summary.ts";
 import { formatPageRange, parsePageRange } from "../../model/page-range.ts";
 import type { ToolContext } from "../tool.ts";
@@ -9,7 +10,9 @@ import { Session } from "./session.ts";
 const BLOCKS_PER_REPLY = 60;
 
 export async function preview(id: string, pages: string, context: ToolContext): Promise<Record<string, unknown>> {
-  const { layout, position: { x, y, page }, document } = await Session.open(id, context);
+  const session = await Session.open(id, context);
+  settleReferences(session.layout);
+  const { layout, position: { x, y, page }, document } = session;
   const wanted = parsePageRange(pages, layout.pageCount), byPage = blocksByPage(layout);
   const blocks = new Map<string, BlockSummary>();
   let listed = 0;

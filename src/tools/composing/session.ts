@@ -4,6 +4,7 @@ import { rounded } from "../../layout/pages/summary.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Change, ComposedDocument, Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
+import { metered } from "../../model/meter.ts";
 import type { Source } from "../../model/source.ts";
 import type { ToolContext } from "../tool.ts";
 
@@ -50,12 +51,13 @@ export class Session {
     return { x: rounded(x), y: rounded(y), page };
   }
 
-  /** Lays the change out first, so that one that fails never reaches the store. */
-  async change(change: Change): Promise<void> {
+  /** Lays the change out first, so that one that fails never reaches the store, and so that its weight is known. */
+  async change(change: Change, added?: Source): Promise<void> {
     const { layout, document, context } = this;
     context.signal.throwIfAborted();
     layouts.set(document, undefined);
-    layout.apply(change);
+    const [, laidOut] = metered(() => layout.apply(change));
+    if (added) added.weight += laidOut;
     await context.documents.apply(this.id, change);
     layouts.set(document, layout);
   }

@@ -51,7 +51,7 @@ export async function spliceBlocks(
     deleteCount: replaced.end - start,
     entries: [...entries, ...replaced.others],
     ...alone && content.page && { setup: content.page.setup },
-  });
+  }, source);
 
   const { layout } = session;
   return {
