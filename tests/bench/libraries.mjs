@@ -9,7 +9,7 @@ import { buffer } from "node:stream/consumers";
 
 const require = createRequire(import.meta.url);
 const FONTS = join(import.meta.dirname, "fonts");
-let tab;
+let tab, parser;
 
 async function openTab(executablePath) {
   writeFileSync("fonts.conf", `<fontconfig><dir>${FONTS}</dir><cachedir>${process.cwd()}</cachedir></fontconfig>`);
@@ -48,6 +48,15 @@ const JOBS = {
     tab ??= await openTab(path);
     await tab.setContent(`<style>@page{size:A4;margin:20mm}body{font:11pt/1.5 Arimo}</style>${html}`);
     return tab.pdf({ preferCSSPageSize: true, tagged: false });
+  },
+
+  async markdown({ path }) {
+    parser ??= new (await import("@llamaindex/liteparse")).LiteParse({
+      outputFormat: "markdown",
+      ocrEnabled: false,
+      quiet: true,
+    });
+    return (await parser.parse(path)).text;
   },
 
   async extract({ path }) {

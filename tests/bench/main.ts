@@ -20,6 +20,7 @@ const JOBS = {
   "endurance": async () => (await import("./growth.ts")).endurance,
   "existing": async () => (await import("./existing.ts")).existing,
   "ocr": async () => (await import("./ocr.ts")).ocr,
+  "reading": async () => (await import("./reading.ts")).reading,
   "network": async () => (await import("./network.ts")).run,
   "fairness": async () => (await import("./fairness.ts")).run,
   "tools": async () => (await import("./tools.ts")).tools,

@@ -7,6 +7,8 @@ import { UNSPACED } from "./text/words.ts";
 /** Compounds that start so keep their hyphen. */
 const PREFIXES = /^(?:self|non|well|half|cross|high|low|long|short|all|anti|semi|quasi|full)$/;
 
+const ENDING = /^(?:[a-z]?(?:ing|ity|ies|ent|ance|ence|ive|ous|al|ly|ed|er|ure)|[a-z]{0,3}(?:tion|sion|ment))s?$/;
+
 /** Line for line, as the page has it. A table has one line for each row, with tabs between its cells. */
 export function plainTextOf(blocks: readonly Block[]): string {
   const unwrapper = new Unwrapper(blocks);
@@ -65,7 +67,7 @@ export class Unwrapper {
     if (head.length > 3 && rest.length > 3 && words.has(head) && words.has(rest)) return false;
     // Text with a ragged edge is seldom hyphenated, so there it takes an ending that is no word.
     const isJustified = lines.some((other) => other !== line && Math.abs(other.right - line.right) < line.size * 0.25);
-    return isJustified || /^(?:[a-z]?(?:ing|ion|ity|ies|ent|ance|ence|ive|ous|al|ly|ed|er|ure)s?)$/.test(rest) ||
+    return isJustified || ENDING.test(rest) ||
       (head.length > 2 && !words.has(head) && lines.length < 3 && rest.length < 4);
   }
 }

@@ -1,10 +1,14 @@
 import type { Rect } from "../../../model/frames.ts";
 import { UserError } from "../../../model/errors.ts";
 import type { Glyph } from "../../content/page-content.ts";
+import type { Block } from "../blocks/block.ts";
+import { isTabbed } from "../blocks/paragraphs.ts";
+import { overlapX } from "../bounds.ts";
+import { runsOf } from "../lists.ts";
 import { asShown, type Layer } from "../layers.ts";
 import type { PageStructure } from "../page.ts";
 
-import { linesOf } from "../text/line.ts";
+import { type Line, lineOf, linesOf } from "../text/line.ts";
 import type { Finder } from "./patterns.ts";
 import { boxesOf, readingOf } from "./reading.ts";
 import { fold, TermFinder, UNKNOWN } from "./terms.ts";
@@ -55,14 +59,30 @@ export function findOnPage({ blocks }: PageStructure, find: Finder, layers: Laye
   const shown = layers.filter(({ bidirectional }) => bidirectional)
     .map(({ phrases, mirrored }) => ({ lines: linesOf(phrases).map((line) => mirrored ? asShown(line) : line) }));
   const seen = new Set<Glyph>();
-  return [blocks, shown].map(readingOf).flatMap(({ text, glyphsAt }, at) =>
+  const others = [...shown, ...wrappedFields(blocks)];
+  return [blocks, ...others.map((other) => [other])].map(readingOf).flatMap(({ text, glyphsAt }, at) =>
     find(text).flatMap(([start, end]) => {
       const glyphs = glyphsAt(start, end);
       if (at > 0 && glyphs.some((glyph) => seen.has(glyph))) return [];
-      if (shown.length > 0) { for (const glyph of glyphs) seen.add(glyph); }
+      if (others.length > 0) { for (const glyph of glyphs) seen.add(glyph); }
       return { text: excerptOf(text, start, end), glyphs, boxes: boxesOf(glyphs) };
     })
   );
+}
+
+/** Outside a table, each field of a line that is set with tabs, with the text under it into which it may wrap. */
+function wrappedFields(blocks: readonly Block[]): { lines: Line[] }[] {
+  const lines = blocks.flatMap((block) => block.table ? [] : block.lines);
+  const fieldsOf = ({ words, size }: Line): Line[] =>
+    runsOf(words, (word, last) => word.left - last.right > size * 1.5).map(lineOf);
+  return lines.flatMap((line, at) => {
+    const next = lines[at + 1];
+    if (!next || next.top - line.bottom > line.size * 0.6 || !(isTabbed(line) || isTabbed(next))) return [];
+    const below = fieldsOf(next);
+    return fieldsOf(line).flatMap((field) =>
+      below.filter((it) => overlapX(field, it) > 0).map((it) => ({ lines: [field, it] }))
+    );
+  });
 }
 
 export function excerptOf(text: string, start: number, end: number): string {

@@ -1,6 +1,7 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
 import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
 import { countOf, runsOf, shareOf } from "../lists.ts";
+import { TYPED_RULE } from "../rulings.ts";
 import { isFixedPitch, type Line, rowsOf } from "../text/line.ts";
 import { isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
@@ -33,7 +34,7 @@ export function alignedTables(page: Surroundings): Table[] {
     runsOf(row, (next, previous) => page.gutters.part(previous, next))
   )
     .flatMap((phrases): Strip[] => {
-      const isCut = phrases.length > 1 || LEADER.test(phrases[0].text);
+      const isCut = phrases.length > 1 || LEADER.test(phrases[0].text) || TYPED_RULE.test(phrases[0].text);
       const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
       return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
     });
