@@ -5,7 +5,7 @@ import { newDocument } from "../support/engine.ts";
 import { failureOf, foreignPdf, line } from "../support/foreign.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
 import { outlines, pixels, widthOf } from "./hostile-pages.ts";
-import { dataOf, objectsIn, redacted, withoutBoxes } from "./redacted.ts";
+import { dataOf, everythingIn, objectsIn, redacted, withoutBoxes } from "./redacted.ts";
 
 const terms = ["Oakwood"];
 const letter = () => slip(LETTER.map((text, at) => line(text, 15, 160 - 20 * at)).join(""));
@@ -129,4 +129,28 @@ Deno.test("a watermark goes without a box, and hidden text too, so the words ove
     "over it",
     "plain words here",
   ]]);
+});
+
+Deno.test("outlines that a black box or a hidden layer only hides are removed", async () => {
+  const word = outlines({ word: "Oakwood", x: 100, y: 500, size: 14 });
+  for (const content of [`${word} 90 490 90 30 re f`, `/OC /Off BDC ${word} EMC`]) {
+    const before = foreignPdf(content, ({ catalog, set, add, resource }) => {
+      const layer = add({ Type: "OCG" });
+      resource("Properties", "Off", layer);
+      set(catalog, { OCProperties: { OCGs: [layer], D: { OFF: [layer] } } });
+    });
+    const { bytes, result } = await redacted(before, { terms });
+    assertEquals([result.counts, /\d c\s/.test(await everythingIn(bytes))], [[1], false]);
+  }
+});
+
+Deno.test("a background that all pages share is not copied for each", async () => {
+  const before = foreignPdf(
+    Array(5).fill(`q 600 0 0 800 0 0 cm /Paper Do Q ${line("Oakwood")}`),
+    ({ stream, resource }) => {
+      const format = { Subtype: "Image", Width: 150, Height: 200, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+      resource("XObject", "Paper", stream(Buffer.alloc(150 * 200, 240), format));
+    },
+  );
+  assertEquals((await imagesIn((await redacted(before, { terms })).bytes)).length, 1);
 });

@@ -1,9 +1,10 @@
-import { PDFArray, PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
+import { PDFArray, PDFDict, PDFHexString, type PDFObject, type PDFRawStream, PDFString } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
 import { decodeText, numberAt, streamAt, textOf } from "../core/objects.ts";
 import type { Canvas } from "../content/canvas.ts";
+import type { Font } from "../content/fonts/font.ts";
 import { COMMENT } from "../content/lexer.ts";
 import { OP } from "../content/operators.ts";
 import type { Image } from "../content/page-content.ts";
@@ -54,9 +55,11 @@ export class CanvasReader extends PageReader {
   }
 
   protected override paintPath(filled: boolean, stroked: boolean): void {
+    const { shapes } = this, listed = (): number => shapes.drawings.length + shapes.rules.length + shapes.fills.length;
+    const before = listed();
     super.paintPath(filled, stroked);
     // A clipping path counts too: letters are filled with a gradient through one.
-    this.lettering.add(this.path);
+    this.lettering.add(this.path, shapes.order, !(filled || stroked) || listed() > before);
     this.#notePaint();
   }
 
@@ -68,9 +71,14 @@ export class CanvasReader extends PageReader {
     this.#notePaint();
   }
 
+  protected override showText(font: Font): void {
+    super.showText(font);
+    this.#notePaint();
+  }
+
   #notePaint(): void {
-    const { fill, softMask } = this.state;
-    if (fill.pattern instanceof PDFRawStream) this.drawings.add(fill.pattern);
+    const { fill, stroke, softMask } = this.state;
+    if (fill.pattern || stroke.pattern) this.drawings.add(fill.pattern).add(stroke.pattern);
     if (softMask) this.drawings.add(streamAt(softMask, "G"));
   }
 }

@@ -1,5 +1,7 @@
 import { Buffer } from "node:buffer";
 import { PDFArray, type PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
+import { currentTask } from "../../workers/task.ts";
+import { watched } from "../../workers/watchdog.ts";
 import { asDict, catalogOf, dictAt, remove } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { readNumberTree } from "../core/trees.ts";
@@ -13,7 +15,9 @@ import { clearAnnotations, dropStaleAppearances } from "./annotations.ts";
 import { DESCRIPTIONS, type TouchedTag } from "./marked-content.ts";
 import { Redactor } from "./redactor.ts";
 import type { Scrubber } from "./scrubber.ts";
-import { type Plan, unreadableContent } from "./survey.ts";
+import { type Plan, type Survey, unreadableContent } from "./survey.ts";
+
+const SECONDS_A_SCAN = 30;
 
 export interface Erasure {
   /** The pages on which a region lies over a pattern or a mask whose own content stays. */
@@ -23,12 +27,22 @@ export interface Erasure {
 }
 
 /** Carries out the plans, and removes whatever else in the file repeats or describes what went. */
-export function erase(context: PDFContext, pages: PdfPage[], plans: Plan[], scrubber: Scrubber): Erasure {
+export async function erase(
+  context: PDFContext,
+  pages: PdfPage[],
+  { plans, sharedImages }: Survey,
+  scrubber: Scrubber,
+): Promise<Erasure> {
   const log = new RewriteLog(), overPatterns: number[] = [], redacted = new Set<PDFDict>();
   const tags: TouchedTag[][] = [], contents = new Map<Plan, Uint8Array>();
   for (const plan of plans) {
     if (plan.glyphs.size + plan.targets.length === 0 && !plan.quotesNeedle) continue;
-    const redactor = new Redactor(plan, log, scrubber), content = redactor.rewrite();
+    if (plan.drawsImages) {
+      // A long scan takes a while for each page, and must finish.
+      currentTask()?.extend(SECONDS_A_SCAN);
+      await watched();
+    }
+    const redactor = new Redactor(plan, log, scrubber, sharedImages), content = redactor.rewrite();
     if (redactor.glyphCount !== plan.glyphCount) throw unreadableContent(plan.page);
     if (redactor.coversPattern) overPatterns.push(plan.page!);
     if (plan.glyphs.size + plan.targets.length > 0) redacted.add(plan.canvas.dict);

@@ -53,7 +53,8 @@ export class MarkedContent {
     if (!properties) return;
     const id = numberAt(properties, "MCID");
     if (touched && id !== undefined && parentKey !== undefined) this.touchedTags.push({ parentKey, id });
-    const described = (touched || this.scrubber.holdsTerm(textAt(properties, "ActualText"))) &&
+    // Masking counts the needle, which glyphs that were removed have done already.
+    const described = (touched || this.scrubber.masked(textAt(properties, "ActualText") ?? "") !== undefined) &&
       DESCRIPTIONS.some((name) => valueAt(properties, name));
     if (described) remove(properties, ...DESCRIPTIONS);
     if (inPlace && (this.scrubber.scrub(properties) || described)) {

@@ -1,5 +1,5 @@
 import type { Rect } from "../../model/frames.ts";
-import { apply, invert, type Matrix, type Point } from "../../model/matrix.ts";
+import { apply, IDENTITY, invert, type Matrix, type Point } from "../../model/matrix.ts";
 import { contains, overlaps } from "../core/geometry.ts";
 import { CLOSE, CURVE, LINE, MOVE, type Path } from "../content/path.ts";
 import { numberSyntax } from "../content/rewrite/edits.ts";
@@ -25,8 +25,17 @@ export function pathWithout(path: Path, areas: readonly Rect[], ctm: Matrix): st
   if (!back || (after.length === before.length && after.every((subpath, at) => subpath === before[at]))) {
     return undefined;
   }
+  return syntaxOf(after, back);
+}
+
+/** The operators for a path, in the space of the page as it is shown. */
+export function syntaxOfPath(path: Path): string {
+  return syntaxOf(subpathsOf(path), IDENTITY);
+}
+
+function syntaxOf(subpaths: Subpath[], back: Matrix): string {
   const syntax = (points: Point[]): string => points.flatMap((point) => apply(back, point)).map(numberSyntax).join(" ");
-  return after.flatMap(({ start, segments, closed }) => [
+  return subpaths.flatMap(({ start, segments, closed }) => [
     `${syntax([start])} m`,
     ...segments.map((points) => `${syntax(points)} ${points.length > 1 ? "c" : "l"}`),
     ...(closed ? ["h"] : []),

@@ -71,7 +71,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   if (looks.length > 0 && !input.seen) {
     return { album: albumOf(context, looks), pageCount: looks.length, minLength: new Vouching(needles).minLength };
   }
-  const scrubber = new Scrubber(needles), erasure = erase(context, pages, survey.plans, scrubber);
+  const scrubber = new Scrubber(needles), erasure = await erase(context, pages, survey, scrubber);
   const counts = survey.counts.map((count, needle) => count + scrubber.counts[needle]);
 
   const doubts = [...unmatched(needles, counts), ...unvouched(survey.plans, erasure, input.reviewed)];
@@ -118,7 +118,7 @@ async function verified(
       return encryption ? saveEdited(edited, encryption) : { bytes };
     }
     if (round === MAX_ROUNDS) throw survivalError([...given.keys()].filter((index) => index < pages.length));
-    erase(context, pages, new Survey(context, pages, { needles, given }).plans, scrubber);
+    await erase(context, pages, new Survey(context, pages, { needles, given }), scrubber);
     edited = context;
   }
 }

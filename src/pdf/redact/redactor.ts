@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { type PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import { invert } from "../../model/matrix.ts";
@@ -25,7 +26,12 @@ export class Redactor extends Rewriter {
   readonly #marks: MarkedContent;
   #pathOperations: Span[] = [];
 
-  constructor(private readonly plan: Plan, log: RewriteLog, private readonly scrubber: Scrubber) {
+  constructor(
+    private readonly plan: Plan,
+    log: RewriteLog,
+    private readonly scrubber: Scrubber,
+    private readonly sharedImages: Set<PDFRawStream>,
+  ) {
     super(plan.canvas, plan.glyphs, log);
     this.#targets = new RectIndex(plan.canvas.height, plan.targets);
     this.#marks = new MarkedContent(scrubber);
@@ -89,8 +95,10 @@ export class Redactor extends Rewriter {
 
   protected override paintImage(image: PDFRawStream): void {
     const { ctm } = this.state;
+    // An inline image is another object at each reading, so images are told apart by their data.
     const targets = this.#targets.overlapping(boundsOf(UNIT_SQUARE, ctm))
-      .filter((target) => !target.image || target.image.contents.length === image.contents.length);
+      .filter((target) => !target.image || Buffer.compare(target.image.contents, image.contents) === 0)
+      .filter(({ painted }) => !painted || !this.sharedImages.has(image));
     this.#noteCover(targets);
     const areas = targets.map(({ x, y, width, height }): Rect => ({ x, y, width, height }));
     const blank = (): PDFRawStream | undefined => blankedImage(image, ctm, areas);

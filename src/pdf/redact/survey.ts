@@ -28,6 +28,7 @@ export interface Plan {
   glyphCount: number;
   /** A comment or the properties of marked content hold a needle. */
   quotesNeedle: boolean;
+  drawsImages: boolean;
   /** It was looked at with OCR, which found writing that it could not read. */
   looked: boolean;
   unread: boolean;
@@ -54,6 +55,9 @@ export class Survey {
   readonly plans: Plan[] = [];
   readonly looks = new Looks();
   readonly counts: number[];
+  /** The images that more than one canvas draws. */
+  readonly sharedImages = new Set<PDFRawStream>();
+  readonly #images = new WeakSet<PDFRawStream>();
   readonly #search: PageSearch;
   readonly #suspicion: Suspicion;
   readonly #sight: Sight;
@@ -84,6 +88,8 @@ export class Survey {
     if (content.incomplete) throw unreadableContent(page);
     for (const form of reader.drawnForms) drawn.add(form);
     for (const drawing of reader.drawings) if (!this.#shownOn.has(drawing)) this.#shownOn.set(drawing, page);
+    const images = new Set(reader.pictures.map(({ stream }) => stream));
+    for (const image of images) (this.#images.has(image) ? this.sharedImages : this.#images).add(image);
     const plan: Plan = {
       canvas,
       page,
@@ -91,6 +97,7 @@ export class Survey {
       glyphs: new Set(),
       glyphCount: content.glyphs.length,
       quotesNeedle: reader.quotesNeedle,
+      drawsImages: images.size > 0,
       looked: false,
       unread: false,
     };

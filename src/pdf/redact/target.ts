@@ -13,6 +13,8 @@ export interface Target extends Rect {
   letters?: { box: Rect; size: number };
   /** Set for a word in a part of an image that does not show: only that image is changed, and no box is painted. */
   image?: PDFRawStream;
+  /** The word is painted as text, so a background that other pages share does not depict it. */
+  painted?: boolean;
 }
 
 /** Recognised text only roughly fits the scanned words, so their box grows by this share of its height. */
@@ -27,12 +29,33 @@ export function targetsOf(glyphs: Glyph[], page: PageContent): Target[] {
   const shown = glyphs.filter(({ hidden }) => !hidden);
   if (shown.length === 0) return [];
   const size = shown.reduce((most, { run }) => Math.max(most, run.size), 0), boxes = coverOf(shown);
-  const isBehind = (glyph: Glyph): boolean =>
-    glyph.run.size * WATERMARK_RATIO < size && !glyph.hidden && glyph.text !== " " &&
-    boxes.some((box) => contains(box, middleOf(glyph)));
   const recognised = shown.some((glyph) => glyph.recognised);
-  if (!recognised && page.glyphs.some(isBehind)) return [];
-  return boxes.map((box) => ({ ...grown(box, recognised ? SCAN_MARGIN * size : 0), letters: { box, size } }));
+  if (!recognised && hidesSmallText(boxes, size, page)) return [];
+  return boxes.map((box) => ({
+    ...grown(box, recognised ? SCAN_MARGIN * size : 0),
+    letters: { box, size },
+    painted: !recognised,
+  }));
+}
+
+const readable = new WeakMap<PageContent, { smallest: number; places?: RectIndex<Rect & { size: number }> }>();
+
+function hidesSmallText(boxes: Rect[], size: number, page: PageContent): boolean {
+  const shows = ({ hidden, text }: Glyph): boolean => !hidden && text !== " ";
+  const known = readable.get(page) ??
+    {
+      smallest: page.glyphs.reduce((least, glyph) => shows(glyph) ? Math.min(least, glyph.run.size) : least, Infinity),
+    };
+  readable.set(page, known);
+  if (known.smallest * WATERMARK_RATIO >= size) return false;
+  known.places ??= new RectIndex(
+    page.height,
+    page.glyphs.filter(shows).map((glyph) => {
+      const [x, y] = middleOf(glyph);
+      return { x, y, width: 0, height: 0, size: glyph.run.size };
+    }),
+  );
+  return boxes.some((box) => known.places!.overlapping(box).some((place) => place.size * WATERMARK_RATIO < size));
 }
 
 /** The places, in the page's list, of the glyphs that are among `named` or under a target. */

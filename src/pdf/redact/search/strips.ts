@@ -1,4 +1,5 @@
 import type { Glyph } from "../../content/page-content.ts";
+import { rankIn } from "../../structure/lists.ts";
 import { NARROW_GAP, WIDE_GAP } from "./needles.ts";
 
 /** In ems. Below the first, a gap is kerning; up to the second, it may be either that or a space. */
@@ -24,6 +25,7 @@ export class Strip {
   /** In steps of five degrees. */
   readonly direction: number;
   readonly text: string;
+  #ends: number[] | undefined = undefined;
 
   /** Neither end is a space. */
   constructor(readonly glyphs: Glyph[]) {
@@ -38,9 +40,11 @@ export class Strip {
 
   /** The glyphs that spell a stretch of the text, with those between them and right after that spell nothing. */
   glyphsAt(start: number, end: number): Glyph[] {
-    const ends: number[] = [];
-    this.#spell(ends);
-    return this.glyphs.filter(({ text }, at) => ends[at] > start && ends[at] - text.length < end + (text ? 0 : 1));
+    if (!this.#ends) this.#spell(this.#ends = []);
+    const { glyphs } = this, first = rankIn(this.#ends, start);
+    let last = first;
+    while (last < glyphs.length && this.#ends[last] - (glyphs[last].text.length || 1) < end) last++;
+    return glyphs.slice(first, last);
   }
 
   /** Notes in `ends` where each glyph's text ends. */

@@ -3,9 +3,11 @@ import type { PDFContext, PDFDict, PDFRawStream } from "pdf-lib";
 import { chain, type Matrix, rotation, scaling, translation } from "../../../model/matrix.ts";
 import { boundsOf, grown } from "../../core/geometry.ts";
 import { remove } from "../../core/objects.ts";
+import { PageReader } from "../../content/read-page.ts";
 import { numberSyntax } from "../../content/rewrite/edits.ts";
 import { RewriteLog, Rewriter } from "../../content/rewrite/rewriter.ts";
 import { deflatedStream } from "../../write/deflate.ts";
+import { syntaxOfPath } from "../paths.ts";
 import { probeOf } from "../probe.ts";
 import type { Look } from "./looks.ts";
 
@@ -29,19 +31,42 @@ function pageOf(context: PDFContext, look: Look, log: RewriteLog): PDFDict {
   const { canvas, frame, buried } = look;
   const { width, height } = grown(boundsOf(frame, toAlbum(look)), MARGIN);
   const toPage = chain(toAlbum(look), scaling(1, -1), translation(0, height));
-  const transform = (matrix: Matrix): string => `${matrix.map(numberSyntax).join(" ")} cm`;
-  let drawn: PDFRawStream | undefined = buried?.stream.clone();
-  if (drawn) remove(drawn.dict, "OC");
-  else {
+  const clip = `${[frame.x, frame.y, frame.width, frame.height].map(numberSyntax).join(" ")} re W n`;
+  let drawing: string, object: PDFRawStream | undefined;
+  if (buried?.paths) drawing = new PathTracer(canvas).trace(buried.paths);
+  else if (buried?.picture) {
+    drawing = `${transform(buried.picture.matrix)} /X Do`;
+    remove((object = buried.picture.stream.clone()).dict, "OC");
+  } else {
     // As a form, so that its patterns move with it.
     const content = new Rewriter(canvas, { has: (glyph) => !look.drawn.has(glyph) }, log).rewrite();
-    drawn = deflatedStream(context, content, { Subtype: "Form", BBox: ENDLESS, Resources: canvas.resources });
+    drawing = `${transform(canvas.toView)} /X Do`;
+    object = deflatedStream(context, content, { Subtype: "Form", BBox: ENDLESS, Resources: canvas.resources });
   }
-  const clip = `${[frame.x, frame.y, frame.width, frame.height].map(numberSyntax).join(" ")} re W n`;
-  const content = `${transform(toPage)} ${clip} ${transform(buried?.matrix ?? canvas.toView)} /X Do`;
   return context.obj({
     MediaBox: [0, 0, width, height],
-    Resources: { XObject: { X: context.register(drawn) } },
-    Contents: context.register(deflatedStream(context, Buffer.from(content))),
+    Resources: { XObject: { X: object && context.register(object) } },
+    Contents: context.register(deflatedStream(context, Buffer.from(`${transform(toPage)} ${clip} ${drawing}`))),
   });
+}
+
+function transform(matrix: Matrix): string {
+  return `${matrix.map(numberSyntax).join(" ")} cm`;
+}
+
+/** Draws some of a canvas's paths in black, whatever hid them. */
+class PathTracer extends PageReader {
+  #wanted = new Set<number>();
+  #syntax = "0.5 w\n";
+
+  trace(wanted: Set<number>): string {
+    this.#wanted = wanted;
+    this.followCanvas();
+    return this.#syntax;
+  }
+
+  protected override paintPath(filled: boolean, stroked: boolean): void {
+    super.paintPath(filled, stroked);
+    if (this.#wanted.has(this.shapes.order)) this.#syntax += `${syntaxOfPath(this.path)} ${filled ? "f*" : "S"}\n`;
+  }
 }

@@ -1,5 +1,5 @@
 import type { Rect } from "../../../model/frames.ts";
-import { centreOf, grown, unionOf } from "../../core/geometry.ts";
+import { centreOf, contains, grown, unionOf } from "../../core/geometry.ts";
 import type { Path } from "../../content/path.ts";
 
 /** In points: paths no larger are weighed together with their neighbours, in cells of half that size. */
@@ -8,63 +8,82 @@ const SMALL = 48, CELL = SMALL / 2;
 const MIN_SEGMENTS = 12;
 /** What it takes to spell a short word. */
 const MIN_WORD_SEGMENTS = 20;
-/** Rectangles and single lines are mostly rules and ticks, but many of them close together can be letters. */
-const PLAIN_WEIGHT = 1;
+/** Paths of a few straight lines are mostly borders and ticks, but many short ones close together can be letters. */
+const [PLAIN_SEGMENTS, PLAIN_WEIGHT] = [5, 0.5];
 const MIN_LETTER_SIZE = 2;
+/** As a share of its shorter side. */
+const FRAME_DEPTH = 0.16;
+
+/** The bounds of a path. */
+export interface Piece extends Rect {
+  /** As in the page model, which leaves out one that is clipped away or in a hidden layer. */
+  order: number;
+  shown: boolean;
+}
 
 interface Cell {
   weight: number;
-  pieces: Rect[];
+  pieces: Piece[];
 }
 
 /** Collects the paths that may be the outlines or the strokes of letters. */
 export class Lettering {
   /** Tells drawings apart. */
   checksum = 0;
-  readonly #large: Rect[] = [];
+  readonly #large: Piece[] = [];
   readonly #cells = new Map<number, Cell>();
 
-  add(path: Path): void {
+  add(path: Path, order: number, shown: boolean): void {
     const bounds = path.bounds(),
       segments = path.length - 2 * path.curves - 1,
       side = Math.max(bounds.width, bounds.height);
-    const isRound = path.curves === 4 && segments < MIN_SEGMENTS, isLarge = side > SMALL;
+    const thickness = Math.min(bounds.width, bounds.height), isLarge = side > SMALL;
+    const isPlain = path.curves === 0 && segments <= PLAIN_SEGMENTS;
     if (
-      isRound ||
-      (isLarge && (segments < MIN_SEGMENTS || isGrid(path) || Math.min(bounds.width, bounds.height) < MIN_LETTER_SIZE))
+      isLarge
+        ? segments < MIN_SEGMENTS || thickness < MIN_LETTER_SIZE || isGrid(path) || isFrame(path, bounds)
+        : isPlain && side > CELL / 2
     ) {
       return;
     }
     for (let at = 0; at < path.length; at++) {
       this.checksum = Math.imul(this.checksum, 31) + (path.xs[at] * 64 | 0) + 7 * (path.ys[at] * 64 | 0) | 0;
     }
-    if (isLarge) return void this.#large.push(grown(bounds, Math.min(bounds.width, bounds.height, SMALL) / 2));
+    if (isLarge) return void this.#large.push({ ...bounds, order, shown });
     const [column, row] = centreOf(bounds).map((value) => Math.floor(value / CELL));
     const cell = this.#cells.get(keyOf(column, row)) ?? { weight: 0, pieces: [] };
     this.#cells.set(keyOf(column, row), cell);
-    cell.weight += side < MIN_LETTER_SIZE || segments === 1 || path.isRectangle() ? PLAIN_WEIGHT : segments;
-    cell.pieces.push(bounds);
+    const isSlanted = thickness > side / 4 && !path.isRectangle();
+    if (side < MIN_LETTER_SIZE || (isPlain && !isSlanted)) cell.weight += PLAIN_WEIGHT;
+    else if (isPlain || !isFrame(path, bounds)) cell.weight += segments;
+    cell.pieces.push({ ...bounds, order, shown });
   }
 
-  /** With a margin, which takes in the plainer letters beside them. */
-  areas(): Rect[] {
+  /** The paths that are large, or that have enough around them to spell a word. */
+  pieces(): Piece[] {
     const weightAt = (key: number): number => this.#cells.get(key)?.weight ?? 0;
-    const dense = [...this.#cells].filter(([key, { weight }]) =>
+    const isDense = (key: number): boolean =>
       [keyOf(1, 0), keyOf(0, 1)].some((step) =>
-        weightAt(key - step) + weight + weightAt(key + step) >= MIN_WORD_SEGMENTS
-      )
-    );
-    return [...this.#large, ...dense.map(([, { pieces }]) => grown(pieces.reduce(unionOf), CELL / 2))];
+        weightAt(key - step) + weightAt(key) + weightAt(key + step) >= MIN_WORD_SEGMENTS
+      );
+    return [...this.#large, ...[...this.#cells].flatMap(([key, { pieces }]) => isDense(key) ? pieces : [])];
   }
+}
 
-  /** The bounds of each small path. */
-  pieces(): Rect[] {
-    return [...this.#cells.values()].flatMap(({ pieces }) => pieces);
-  }
+/** The area of some pieces, with a margin that takes in the plainer letters beside them. */
+export function areaAround(pieces: Piece[]): Rect[] {
+  return pieces.length > 0 ? [grown(pieces.reduce<Rect>(unionOf, pieces[0]), CELL)] : [];
 }
 
 function keyOf(column: number, row: number): number {
   return row * 0x10000 + column;
+}
+
+/** A disc, a ring or a box with round corners: all its points lie near the edge of its bounds. */
+function isFrame({ xs, ys, length, curves }: Path, bounds: Rect): boolean {
+  const inside = grown(bounds, -FRAME_DEPTH * Math.min(bounds.width, bounds.height));
+  for (let at = 0; at < length; at++) if (contains(inside, [xs[at], ys[at]])) return false;
+  return curves > 0;
 }
 
 /** Long straight lines and boxes in one path, as a table's rules are drawn. */

@@ -10,6 +10,7 @@ import type { Coat } from "../../content/visibility.ts";
 import { runsOf } from "../../structure/lists.ts";
 import type { CanvasReader, Picture } from "../canvas-reader.ts";
 import { gapBetween, isInLine } from "../search/strips.ts";
+import { areaAround } from "./lettering.ts";
 
 /** One picture for OCR to read. */
 export interface Look {
@@ -24,8 +25,8 @@ export interface Look {
   drawn: Set<number>;
   /** The boxes of those among them that can be trusted. */
   live: Rect[];
-  /** Set to look at just this image, of which the canvas hides some. */
-  buried?: Picture;
+  /** Set to look at just what the canvas hides: an image, or some paths, by their `order`. */
+  buried?: { picture?: Picture; paths?: Set<number> };
 }
 
 /** Fewer pixels spell no word, and neither do pixels of more than so many square points each. */
@@ -48,36 +49,41 @@ export class Looks {
   at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>): number[] {
     const all = reader.pictures.filter(({ pixels, bounds }) => pixels > 1 && areaOf(bounds) < MAX_PIXEL_AREA * pixels);
     const pictures = all.reduce((sum, { pixels }) => sum + pixels, 0) < MIN_PIXELS ? [] : all;
-    const whole = { x: 0, y: 0, width: page.width, height: page.height }, lettering = reader.lettering.areas();
-    const drawn = new Set(wordsAround(page, suspect, lettering.length > 0 ? reader.lettering.pieces() : []));
-    const glyphs = [...drawn].map((at) => page.glyphs[at]), shown = pictures.flatMap(({ shown }) => shown ?? []);
-    const areas = [...shown, ...lettering, ...glyphs.map(glyphBox)]
-      .flatMap((area) => intersectionOf(area, whole) ?? []);
-    const numbers: number[] = [], turn = pictures.length + areas.length > 0 ? uprightTurnOf(page) : 0;
+    const pieces = reader.lettering.pieces();
+    if (pictures.length + pieces.length + suspect.size === 0) return [];
+    const turn = uprightTurnOf(page), numbers: number[] = [];
+    const add = (key: unknown[], frame: Rect, more: Partial<Look>): void => {
+      const look = { canvas, frame, zoom: 1, turn, pictures: [], drawn: new Set<number>(), live: [], ...more };
+      numbers.push(this.#numberOf(JSON.stringify([key, frame]), look));
+    };
+
+    const drawn = new Set(wordsAround(page, suspect, pieces)), glyphs = [...drawn].map((at) => page.glyphs[at]);
+    const shown = pictures.flatMap((picture) => picture.shown ?? []),
+      whole = { x: 0, y: 0, width: page.width, height: page.height };
+    const areas = [...shown, ...areaAround(pieces), ...glyphs.map(glyphBox)].flatMap((area) =>
+      intersectionOf(area, whole) ?? []
+    );
     if (areas.length > 0) {
-      const frame = areas.reduce(unionOf), own = drawn.size > 0 ? this.list.length : "";
-      const key = [own, reader.lettering.checksum, JSON.stringify(frame), ...pictures.map((one) => this.#keyOf(one))]
-        .join();
-      const live = glyphs.filter((glyph) => !suspect.has(glyph)).map(glyphBox);
-      numbers.push(
-        this.#numberOf(key, { canvas, frame, zoom: zoomFor(pictures, frame), turn, pictures: shown, drawn, live }),
-      );
+      const frame = areas.reduce(unionOf), live = glyphs.filter((glyph) => !suspect.has(glyph)).map(glyphBox);
+      const key = [
+        drawn.size > 0 && this.list.length,
+        reader.lettering.checksum,
+        pictures.map((one) => this.#keyOf(one)),
+      ];
+      add(key, frame, { zoom: zoomFor(pictures, frame), pictures: shown, drawn, live });
     }
-    const covers = new RectIndex(page.height, pictures.length > 0 ? reader.coats.filter(({ opaque }) => opaque) : []);
-    for (const buried of pictures.filter((picture) => isBuried(picture, covers))) {
-      const frame = buried.bounds, zoom = zoomFor([buried], frame);
-      numbers.push(
-        this.#numberOf(this.#keyOf(buried), {
-          canvas,
-          frame,
-          zoom,
-          turn,
-          pictures: [frame],
-          drawn: new Set(),
-          live: [],
-          buried,
-        }),
-      );
+
+    const covers = new RectIndex(page.height, reader.coats.filter(({ opaque }) => opaque));
+    for (const picture of pictures.filter((picture) => isBuried(picture, covers))) {
+      add([this.#keyOf(picture)], picture.bounds, { zoom: zoomFor([picture], picture.bounds), buried: { picture } });
+    }
+    const hidden = pieces.filter((piece) =>
+      !piece.shown || isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
+    );
+    for (const frame of areaAround(hidden)) {
+      add(["paths", reader.lettering.checksum], frame, {
+        buried: { paths: new Set(hidden.map(({ order }) => order)) },
+      });
     }
     return numbers;
   }
@@ -96,9 +102,14 @@ export class Looks {
 function isBuried({ shown, bounds, pixels }: Picture, covers: RectIndex<Coat>): boolean {
   if (pixels < MIN_PIXELS || !areaOf(bounds)) return false;
   if (!shown || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
-  return covers.overlapping(shown).some((coat) => {
-    const patch = coat.order > shown.order ? intersectionOf(coat, shown) : undefined;
-    return patch && Math.min(patch.width, patch.height) >= MIN_PATCH_SIDE;
+  return isPatched(shown, covers, MIN_PATCH_SIDE);
+}
+
+/** Whether something opaque is painted over at least a square of that side. */
+function isPatched(item: Rect & { order: number }, covers: RectIndex<Coat>, side: number): boolean {
+  return covers.overlapping(item).some((coat) => {
+    const patch = coat.order > item.order ? intersectionOf(coat, item) : undefined;
+    return patch && Math.min(patch.width, patch.height) >= side;
   });
 }
 

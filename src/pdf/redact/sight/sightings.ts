@@ -80,11 +80,11 @@ export class Sight {
         {
           ...grown(box, MARGIN * size),
           letters: { box: grown(box, 0, MARGIN * size), size },
-          image: look.buried?.stream,
+          image: look.buried?.picture?.stream,
         }
       )),
     });
-    // Nobody could check a part of an image that does not show.
+    // Nobody could check what does not show.
     const unread = !look.buried &&
       !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height);
     return { sightings: hits.map(sighted), before: before.map(sighted), unread };
