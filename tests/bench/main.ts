@@ -21,6 +21,7 @@ const JOBS = {
   "existing": async () => (await import("./existing.ts")).existing,
   "ocr": async () => (await import("./ocr.ts")).ocr,
   "reading": async () => (await import("./reading.ts")).reading,
+  "optimizing": async () => (await import("./optimizing.ts")).optimizing,
   "network": async () => (await import("./network.ts")).run,
   "fairness": async () => (await import("./fairness.ts")).run,
   "tools": async () => (await import("./tools.ts")).tools,

@@ -110,6 +110,12 @@ Deno.test("figures stay right-aligned, a title centred and a line justified", as
   await assertLooksLike(bytes, paragraph("no 2 no 11 no 11 no 11 no", 0.834));
 });
 
+Deno.test("a leader gives way, and the figure at its end stays", async () => {
+  const entry = (title, dots) => foreignPdf(line(`${title}${".".repeat(dots)} 12`));
+  // A digit is as wide as two dots.
+  await assertLooksLike((await replaced(entry("Part 1", 30), ["Part 1", "Part 100"])).bytes, entry("Part 100", 26));
+});
+
 Deno.test("text in a form, or under replacement text, leaves the file", async () => {
   const original = foreignPdf(
     `/Head Do /Span <</ActualText (Oakwood)>> BDC ${line("Oakwood", 50, 500)} EMC`,

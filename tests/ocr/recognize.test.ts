@@ -3,10 +3,11 @@ import { join } from "@std/path";
 import { readAsset } from "../../src/assets/read.ts";
 import { useAssetFolders } from "../../src/assets/folders.ts";
 import { modelsFor } from "../../src/pdf/ocr/models.ts";
+import { recognizePage } from "../../src/pdf/ocr/page.ts";
 import { recognize } from "../../src/pdf/ocr/recognize.ts";
 import { newDocument } from "../support/engine.ts";
 import { line } from "../support/foreign.ts";
-import { LETTER, scanOf, shareRead, slip } from "./scans.ts";
+import { LETTER, scannedPdf, scanOf, shareRead, slip } from "./scans.ts";
 
 const read = async (bytes, roughness) => recognize(await scanOf(await bytes, { dpi: 300, ...roughness }));
 const textOf = ({ words }) => words.map(({ text }) => text).join(" ");
@@ -74,6 +75,23 @@ Deno.test("writing in a script with no model is reported as unread", async () =>
   await document.call("add_markdown", { markdown: names.join("\n\n&nbsp;\n\n") });
   const { unread } = await read(document.pdf());
   assertEquals(new Set(unread.map(({ y }) => Math.round((y - unread[0].y) / 30))).size, names.length);
+});
+
+Deno.test("so are whole paragraphs of it, and text that is too blurred to read", async () => {
+  for (
+    const text of [
+      "本合同由双方于三月十四日签订，租户应当按月支付租金。",
+      "نشكرك على رسالتك المؤرخة في الرابع عشر من مارس. ",
+    ]
+  ) {
+    const document = await newDocument({ page_size: "A6" });
+    await document.call("add_text", { text: text.repeat(2) });
+    assert((await read(document.pdf(), { dpi: 200 })).unread.length > 1, text);
+  }
+  assert(
+    (await recognizePage({ bytes: await scannedPdf([await scanOf(await letter(), { dpi: 50, blur: 1 })]), index: 0 }))
+      .unread.length > 1,
+  );
 });
 
 Deno.test("a logo, a barcode, a leader and a stray sign are not", async () => {

@@ -17,7 +17,11 @@ const ROW_TOLERANCE = 9;
 /** A quarter turn or none, and a little skew. */
 export function pageDirection(letters: Mark[]): number {
   if (letters.length < MIN_MARKS) return 0;
-  const axis = Math.abs(towardNeighbours(letters)) > 45 ? 90 : 0, angle = sharpestAngle(letters, axis);
+  return skewAbout(letters, Math.abs(towardNeighbours(letters)) > 45 ? 90 : 0);
+}
+
+export function skewAbout(letters: Mark[], axis: number): number {
+  const angle = sharpestAngle(letters, axis);
   return Math.abs(angle - axis) < MIN_SKEW ? axis : angle;
 }
 

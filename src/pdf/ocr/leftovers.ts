@@ -20,6 +20,9 @@ const CERTAIN = 0.85;
 const MIN_LINE_CONFIDENCE = 0.45;
 const SOUND_LINE = 0.78;
 const BEYOND_DOUBT = 0.9;
+const MIN_MARKS_FOR_DOUBT = 6;
+/** Its length is in its own heights. */
+const MIN_BLURRED_LINE = { words: 3, length: 10 };
 const BAND = 64;
 
 export class Leftovers {
@@ -38,10 +41,8 @@ export class Leftovers {
     const clusters = clustersOf(this.marks.filter((mark) => !isSettled(mark)))
       .filter((marks) => !marks.every(isTrustedSoFar) && this.#mayBeText(marks))
       .flatMap((marks) => {
-        const view = this.#viewOf(marks, clusterDirection(marks)), bitmap = bitmapOf(this.page, view);
-        return inkThreshold(bitmap) === undefined
-          ? []
-          : { marks, view, writing: rowsOfWriting(bitmap, view.letterSize, view.reduced).length > 0 };
+        const { view, rows, hasGround } = this.#survey(marks);
+        return hasGround ? { marks, view, writing: rows.length > 0 } : [];
       })
       .sort((a, b) => Number(b.writing) - Number(a.writing) || b.marks.length - a.marks.length);
 
@@ -69,20 +70,46 @@ export class Leftovers {
   }
 
   /** The rows of writing that no trusted word accounts for. Wipes those words off the page, so it comes last. */
-  unread(readings: Reading[]): Rect[] {
+  unread(first: Reading[], readings: Reading[]): Rect[] {
     // Among misread words, one that looks right is likely to be chance.
     const trusted = linesOf(readings).flatMap((line) =>
       line.filter(meanConfidence(line) >= SOUND_LINE ? isTrusted : (word) => word.confidence >= BEYOND_DOUBT)
     );
     const words = trusted.filter((reading) => lettersIn(reading) > 1);
     const isRead = coverOf(words), isReadAtAll = coverOf(trusted);
+    const blurred = this.#blurredLines(first, isReadAtAll);
     for (const { box, angle } of words) if (angle % 90 === 0) wipe(this.page, box);
-    return clustersOf(this.marks.filter((mark) => !isRead(mark))).flatMap((marks) => {
-      if (marks.every(isReadAtAll) || !marks.some(hasStrokes)) return [];
-      const view = this.#viewOf(marks, clusterDirection(marks));
-      return rowsOfWriting(bitmapOf(this.page, view), view.letterSize, view.reduced).map((row) =>
-        boundsOf(row, view.toSource)
-      );
+    const rows = clustersOf(this.marks.filter((mark) => !isRead(mark)))
+      .flatMap((marks) => marks.every(isReadAtAll) || !marks.some(hasStrokes) ? [] : this.#survey(marks).rows);
+    return [...rows, ...blurred.filter((line) => !rows.some((row) => overlap(row, line) > 0))];
+  }
+
+  /** The rows of writing among the marks, along the direction in which there are any. */
+  #survey(marks: Mark[]): { view: View; rows: Rect[]; hasGround: boolean } {
+    const likeliest = clusterDirection(marks);
+    // The nearest neighbour of a dot, or of part of a Chinese character, may well lie over or under it.
+    const surveys = new Set(marks.length < MIN_MARKS_FOR_DOUBT ? [likeliest] : [likeliest, 0, 90]).values().map(
+      (angle) => {
+        const view = this.#viewOf(marks, angle),
+          bitmap = bitmapOf(this.page, view),
+          hasGround = inkThreshold(bitmap) !== undefined;
+        const rows = hasGround ? rowsOfWriting(bitmap, view.letterSize, view.reduced) : [];
+        return { view, hasGround, rows: rows.map((row) => boundsOf(row, view.toSource)) };
+      },
+    );
+    const first = surveys.next().value!;
+    return first.rows.length > 0 || !first.hasGround ? first : surveys.find(({ rows }) => rows.length > 0) ?? first;
+  }
+
+  /** Lines that the engine took for text and could not read. Blur may have left them no strokes to be known by. */
+  #blurredLines(first: Reading[], isRead: (rect: Rect) => boolean): Rect[] {
+    return linesOf(first).flatMap((line) => {
+      const unread = line.map(({ box }) => box).filter((box) => !isRead(box)),
+        box = unread.length > line.length / 2 && union(unread);
+      const isLong = box && line.length >= MIN_BLURRED_LINE.words && box.width >= box.height * MIN_BLURRED_LINE.length;
+      return isLong && inkThreshold(bitmapOf(this.page, viewAround([box], 0, box.height / 2, false))) !== undefined
+        ? box
+        : [];
     });
   }
 

@@ -1,14 +1,14 @@
 // Reads a picture of a page: straightens it, lifts its rules, has the engine read it, and goes back for what was missed.
 import type { Rect } from "../../model/frames.ts";
-import { apply, chain, type Matrix, multiply, scaling } from "../../model/matrix.ts";
+import { apply, chain, type Matrix, multiply, rotation, scaling, translation } from "../../model/matrix.ts";
 import { boundsOf } from "../core/geometry.ts";
 import { watched } from "../../workers/watchdog.ts";
 import { type Bitmap, darkMask, evenlyLit, resample } from "./bitmap.ts";
-import { pageDirection } from "./direction.ts";
+import { pageDirection, skewAbout } from "./direction.ts";
 import { Leftovers } from "./leftovers.ts";
 import { gapBetween, hasStrokes, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
 import { modelsFor } from "./models.ts";
-import { isTrusted, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
+import { isTrusted, type Reading, readView, viewAround, yieldOf } from "./reading.ts";
 import type { Recognition, RecognizedWord } from "./recognition.ts";
 import { liftRules } from "./rules.ts";
 import { useModels } from "./tesseract.ts";
@@ -48,7 +48,8 @@ export async function recognize(picture: Picture, { language }: { language?: str
 
   const rules = liftRules(page, mask, letterSize), marks = marksOf(mask);
   const leftovers = new Leftovers(page, marks.filter(mayBeLetter), letterSize, dpi);
-  const readings = leftovers.complete(letters.length > 0 ? readView(page, undefined, "page", dpi) : []);
+  const first = marks.some(({ light }) => !light) ? readView(page, undefined, "page", dpi) : [];
+  const readings = leftovers.complete(first);
 
   const toPoints = scaling(1 / picture.scale, 1 / picture.scale), inPoints = (rect: Rect) => boundsOf(rect, toPoints);
   const toShown = multiply(view.toSource, toPoints);
@@ -59,7 +60,7 @@ export async function recognize(picture: Picture, { language }: { language?: str
     words: readings.map((reading) => wordOf(reading, toShown, picture.scale)),
     rules: rules.map(inPoints),
     pictures: picturesOf(marks, readings, letterSize).map(inPoints),
-    unread: leftovers.unread(readings).map((rect) => boundsOf(rect, toShown)),
+    unread: leftovers.unread(first, readings).map((rect) => boundsOf(rect, toShown)),
   };
 }
 
@@ -70,23 +71,24 @@ function uprightAngle(picture: Bitmap, letters: Mark[], letterSize: number, dpi:
   const plain = letters.filter(({ width, height }) => Math.abs(Math.log2(Math.max(width, height) / letterSize)) < 1);
   const cells = Map.groupBy(plain, ({ x, y }) => `${Math.floor(x / side)} ${Math.floor(y / side)}`);
   const dense = [...cells.values()].sort((a, b) => b.length - a.length);
-  const evidence = [0, 0];
+  // Where letters are made of parts, as in Arabic and Chinese, the marks may suggest the wrong axis.
+  const level = Math.abs(direction) > 45 ? skewAbout(letters, 0) : direction;
+  const angles = [...new Set([direction, level, direction + 180])], evidence = angles.map(() => 0);
+  const [width, height] = [SAMPLE.width, SAMPLE.height].map((size) => Math.round(size * letterSize));
   for (const cell of dense.slice(0, 3)) {
     const { x, y } = cell[cell.length >> 1];
-    for (const turn of [0, 1]) {
-      const point = viewAround([{ x, y, width: 0, height: 0 }], direction + turn * 180, 0, false);
-      const [width, height] = [SAMPLE.width, SAMPLE.height].map((size) => Math.round(size * letterSize));
-      const toSource = chain([1, 0, 0, 1, -width / 2, -height / 2], point.toSource);
-      const view: View = { ...point, width, height, toSource };
-      const readings = readView(picture, view, "block", dpi), found = yieldOf(readings);
+    for (const [at, angle] of angles.entries()) {
+      const toSource = chain(translation(-width / 2, -height / 2), rotation(angle), translation(x, y));
+      const readings = readView(picture, { width, height, toSource, angle, light: false }, "block", dpi),
+        found = yieldOf(readings);
       const characters = readings.reduce((sum, { text }) => sum + text.length, 0);
-      if (found >= 20 && found >= characters * CLEARLY_UPRIGHT) return direction + turn * 180;
-      evidence[turn] += found;
+      if (found > LITTLE_EVIDENCE && found >= characters * CLEARLY_UPRIGHT) return angle;
+      evidence[at] += found;
     }
   }
-  // With little to go on, the page stays as it is shown.
-  if (evidence[1] > 2 * evidence[0] + LITTLE_EVIDENCE) return direction + 180;
-  return Math.abs(direction) > 45 && evidence[0] <= LITTLE_EVIDENCE ? 0 : direction;
+  // With little to go on, the page stays the way up that it is shown.
+  const best = Math.max(...evidence);
+  return best > 2 * evidence[angles.indexOf(level)] + LITTLE_EVIDENCE ? angles[evidence.indexOf(best)] : level;
 }
 
 function wordOf(reading: Reading, toShown: Matrix, scale: number): RecognizedWord {

@@ -24,6 +24,8 @@ export interface Plan<Key = Glyph> {
 const MIN_WORD_GAP = 0.12;
 /** In ems: how near new text may come to its neighbours. */
 const CLEARANCE = 0.15;
+const LONGEST_LIGATURE = 5;
+const LEADER = /^([._·])\1{3}/;
 
 export class Reflow {
   private readonly plan: Plan = { removed: new Set(), shifts: new Map(), insertions: new Map(), disturbed: [] };
@@ -41,6 +43,10 @@ export class Reflow {
     const { run } = swaps[0].glyphs[0], own = glyphsIn(line);
     if (own.some(({ recognised }) => recognised)) {
       this.#refuse(swaps[0], "is part of a scan, whose picture would still show it", "Use redact_pdf and stamp_pdf");
+    }
+    const garbled = swaps.find(({ glyphs }) => glyphs.some(({ text }) => text.length > LONGEST_LIGATURE));
+    if (garbled) {
+      this.#refuse(garbled, "is in a font that does not say which letter is which", "Use redact_pdf and stamp_pdf");
     }
     if (run.vertical) this.#refuse(swaps[0], "is in vertical writing", "Use redact_pdf and stamp_pdf");
     const swapOf = new Map(swaps.flatMap((swap) => swap.glyphs.map((glyph) => [glyph, swap])));
@@ -74,8 +80,21 @@ export class Reflow {
     for (let at = 0; at < glyphs.length; at++) {
       const glyph = glyphs[at], swap = swapOf.get(glyph);
       if (isWordGap(gaps[at] - spacing.tracking)) spaces++;
+      if (!swap && growth !== 0 && isLeader(glyphs, at)) {
+        // A leader gives way, so that the page number or the price at its end stays put.
+        const covered = glyphs.findIndex((each, place) =>
+          place >= at && along(each, run) >= along(glyph, run) + growth - ALIGNED
+        );
+        if (
+          covered >= 0 && glyphs.slice(at, covered).every(({ text }) => text === glyph.text) &&
+          isLeader(glyphs, covered)
+        ) {
+          for (; at < covered; at++) plan.removed.add(glyphs[at]);
+          growth = 0;
+        }
+      }
       if (!swap) {
-        steps.push({ glyph, growth, spaces });
+        steps.push({ glyph: glyphs[at], growth, spaces });
         continue;
       }
       first ??= swap;
@@ -178,6 +197,10 @@ export class Reflow {
       `Nothing was changed: replacements[${position}] on page ${this.pageNumber} ${problem}. ${fix}, or leave the page out of pages.`,
     );
   }
+}
+
+function isLeader(glyphs: Glyph[], start: number): boolean {
+  return LEADER.test(glyphs.slice(start, start + 4).map(({ text }) => text).join(""));
 }
 
 /** As in the rest of the line. */
