@@ -79,6 +79,9 @@ interface Core {
 
 let memory: WebAssembly.Memory;
 
+// The engine's loader reads this CommonJS variable, which a bundle lacks, though it is given all that it would load.
+Object.assign(globalThis, { __dirname: "" });
+
 const core: Core = await createCore({
   instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void {
     const instance = new WebAssembly.Instance(new WebAssembly.Module(readAsset("tesseract.wasm.zst")), imports);
