@@ -1,3 +1,4 @@
+import type { Comparison } from "./compare/compare.ts";
 import type { InputPdf } from "./core/file.ts";
 import type { ExtractRequest } from "./extract/extract.ts";
 import type { PageToRecognize } from "./ocr/page.ts";
@@ -10,6 +11,8 @@ export const READ_JOBS = {
   inspect: async (input: InputPdf) => (await import("./inspect/inspect.ts")).inspectPdf(input),
   extract: async (input: InputPdf & ExtractRequest) => (await import("./extract/extract.ts")).extract(input),
   attachments: async (input: InputPdf) => (await import("./extract/attachments.ts")).listAttachments(input),
+  readVersion: async (input: InputPdf) => (await import("./compare/version.ts")).readVersion(input),
+  compare: async (input: InputPdf & Comparison) => (await import("./compare/compare.ts")).comparePdfs(input),
   render: async (input: InputPdf & RenderRequest) => (await import("./render/render.ts")).renderPage(input),
   recognize: async (input: InputPdf & PageToRecognize) => (await import("./ocr/page.ts")).recognizePage(input),
   protect: async (input: InputPdf & { newPassword?: string }) => (await import("./core/protect.ts")).protectPdf(input),

@@ -30,6 +30,7 @@ import { addFormFields } from "./existing/add-form-fields.ts";
 import { setMetadata } from "./existing/set-metadata.ts";
 import { optimizePdf } from "./existing/optimize-pdf.ts";
 import { exportFiles } from "./existing/export-files.ts";
+import { comparePdfs } from "./existing/compare-pdfs.ts";
 import { replaceText } from "./existing/replace-text.ts";
 
 /** Every tool, in the order that clients list them. */
@@ -65,5 +66,6 @@ export const CATALOG: readonly Tool[] = [
   setMetadata,
   optimizePdf,
   replaceText,
+  comparePdfs,
   exportFiles,
 ];

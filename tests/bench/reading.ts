@@ -85,11 +85,25 @@ export async function reading({ rounds }) {
     const search = inTurn((path) =>
       timed(async () => JSON.stringify(await whole(path, { query: "District of Columbia" })))
     );
-    const long = await contest([await select(`1-${PAGES}`)], { search });
+    const shifted = await select(`2-${PAGES + 1}`);
+    const compare = inTurn((path) => {
+      const sources = [path, saved(shifted)];
+      return timed(async () => {
+        const document_ids = [];
+        for (const source of sources) document_ids.push((await server.call("open_pdf", { source })).document_id);
+        const result = await server.call("compare_pdfs", { document_ids });
+        for (const document_id of [...document_ids, result.document_id]) {
+          await server.call("discard_pdf", { document_id });
+        }
+        return JSON.stringify(result.changes);
+      });
+    });
+    const long = await contest([await select(`1-${PAGES}`)], { search, compare });
     rows.push(
       faster("A page of a report to Markdown", single.ours, liteParse, single.theirs, 1),
       faster(`A report of ${PAGES} pages to Markdown`, long.ours, liteParse, long.theirs, 2),
       within(`Searching ${PAGES} pages`, long.search, "Extracting them", long.ours, 1),
+      within(`Comparing two reports of ${PAGES} pages`, long.compare, "Reading one", long.ours, 3),
     );
   } else {rows.push({
       job: "A report to Markdown",

@@ -73,6 +73,10 @@ export const CASES = {
   discard_pdf: onPages(async (size, desk) => (await desk.composed(size), { document_id: desk.ids.pop() })),
   open_pdf: onPages(async (size, desk) => ({ source: await desk.file(size) })),
   extract_text: onOpened(() => ({ query: "Sheet" })),
+  compare_pdfs: onPages(async (size, desk) => {
+    const open = async () => (await desk.open(await desk.file(size))).document_id;
+    return { document_ids: [await open(), await open()] };
+  }),
   merge_pdfs: onPages(async (size, desk) => ({ sources: [await desk.file(size), await desk.file(size)] })),
   select_pages: onOpened((size) => ({ pages: `1-${Math.ceil(size / 2)}` })),
   fill_form: {

@@ -1,0 +1,176 @@
+// One version of a document as what is compared: its words in the order of reading, and its pictures.
+import { createHash } from "node:crypto";
+import type { PDFDict, PDFRawStream } from "pdf-lib";
+import { UserError } from "../../model/errors.ts";
+import type { Rect } from "../../model/frames.ts";
+import type { Warning } from "../../model/warning.ts";
+import { checkpoint, currentTask } from "../../workers/task.ts";
+import { pageCanvas } from "../content/canvas.ts";
+import { glyphBox, type PageContent } from "../content/page-content.ts";
+import { PageReader } from "../content/read-page.ts";
+import type { InputPdf } from "../core/file.ts";
+import { unionOf } from "../core/geometry.ts";
+import { keptObjects } from "../core/load.ts";
+import { dictsAt, streamAt } from "../core/objects.ts";
+import { decodeStream } from "../core/streams.ts";
+import { hiddenTextWarning, illegibilityOf } from "../extract/legibility.ts";
+import { DAMAGED_PAGE } from "../extract/reading.ts";
+import { tagsOf } from "../extract/tag-tree.ts";
+import type { Block } from "../structure/blocks/block.ts";
+import { boxOf, edgesOf, encloses, splitAtGaps } from "../structure/bounds.ts";
+import { structureOf } from "../structure/page.ts";
+import type { Line } from "../structure/text/line.ts";
+import { UNSPACED } from "../structure/text/words.ts";
+
+/** A block, or some rows of a table. */
+export interface Passage {
+  /** Text that moves apart from the main flow when pages break elsewhere is compared with its own kind. */
+  flow: "main" | "notes" | "floats";
+  /** Set for one that may be a running header, or a table's repeated heading: its text, with any number as 0. */
+  repeats?: { key: string; in: "margin" | "table" };
+  page: number;
+  /** Spaces part its words, and line breaks its lines. A zero-width space parts letters of scripts without spaces. */
+  text: string;
+  /** Where its words' boxes start in the version's list. */
+  firstWord: number;
+}
+
+export interface Picture {
+  page: number;
+  box: Rect;
+  /** Of an image, its samples' digest; of a drawing, its shapes' colours. */
+  digest: string;
+  /** Of a drawing: its shapes' boxes, from its own corner. */
+  shapes: number[];
+}
+
+export interface Version {
+  passages: Passage[];
+  /** Four numbers for each word: x, y, width and height. */
+  boxes: Float32Array;
+  pictures: Picture[];
+  warnings: Warning[];
+}
+
+const MAX_WORDS = 2_000_000;
+/** In points. Producers draw rules and fills with thinner images. */
+const MIN_PICTURE_SIDE = 4;
+const UNREAD: Warning = {
+  code: "no_text_layer",
+  message: "The page's words are not text, so they were not compared. Run ocr_pdf on it first.",
+};
+
+export async function readVersion(input: InputPdf): Promise<Version> {
+  const objects = await keptObjects(input);
+  if (!objects) throw new UserError("damaged_pdf", "The PDF is too damaged to be compared. Get an intact copy.");
+  const passages: Passage[] = [], boxes: number[] = [], pictures: Picture[] = [], warnings: Warning[] = [];
+  const digests = new Map<PDFRawStream, string>();
+  objects.pages.forEach(({ dict }, page) => {
+    checkpoint();
+    const { content, streams } = contentOf(dict), { blocks } = structureOf(content, { tags: tagsOf(dict) });
+    const bands = splitAtGaps(blocks.filter(({ lines }) => lines.length > 0), "y");
+    for (const block of blocks) {
+      const isOutermost = bands.length > 1 && (bands[0].includes(block) || bands.at(-1)!.includes(block));
+      for (const { lines, ...passage } of passagesOf(block, isOutermost)) {
+        if (lines.length > 0) {
+          passages.push({ ...passage, page, firstWord: boxes.length / 4, text: wordsOf(lines, boxes) });
+        }
+      }
+      const drawing = block.kind === "figure" && drawingIn(block, content);
+      if (drawing) pictures.push({ page, ...drawing });
+    }
+    content.images.forEach((image, at) => {
+      if (Math.min(image.width, image.height) < MIN_PICTURE_SIDE) return;
+      if (!digests.has(streams[at])) digests.set(streams[at], digestOf(streams[at]));
+      pictures.push({ page, box: boxOf(edgesOf(image)), digest: digests.get(streams[at])!, shapes: [] });
+    });
+    for (
+      const warning of [
+        content.incomplete && DAMAGED_PAGE,
+        illegibilityOf(content) && UNREAD,
+        hiddenTextWarning(content),
+      ]
+    ) {
+      if (warning) warnings.push({ ...warning, page_number: page + 1 });
+    }
+    if (boxes.length > MAX_WORDS * 4) {
+      throw new UserError("limit_exceeded", `A document has more than ${MAX_WORDS} words. Compare parts of it.`);
+    }
+    currentTask()?.progress(page + 1, objects.pages.length);
+  });
+  return { passages, boxes: Float32Array.from(boxes), pictures, warnings };
+}
+
+/** With the stream of each of its images. */
+function contentOf(page: PDFDict): { content: PageContent; streams: PDFRawStream[] } {
+  const reader = new ImageReader(pageCanvas(page));
+  return { content: reader.read(dictsAt(page, "Annots")), streams: reader.streams };
+}
+
+class ImageReader extends PageReader {
+  readonly streams: PDFRawStream[] = [];
+
+  protected override paintImage(image: PDFRawStream): void {
+    super.paintImage(image);
+    if (this.images.length > this.streams.length) this.streams.push(image);
+  }
+}
+
+function digestOf(image: PDFRawStream): string {
+  const hash = createHash("sha256");
+  for (const stream of [image, streamAt(image.dict, "SMask")]) {
+    if (stream) hash.update(decodeStream(stream) ?? stream.contents);
+  }
+  return hash.digest("base64");
+}
+
+function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" | "repeats"> & { lines: Line[] })[] {
+  const { kind, lines, table } = block, keyOf = (some: Line[]): string => some.map(({ text }) => text).join(" ");
+  if (table) {
+    const head = table.cells.filter(({ row }) => row < Math.max(1, table.headerRows)).flatMap((cell) => cell.lines);
+    return [{ flow: "main", repeats: { key: keyOf(head), in: "table" }, lines: head }, {
+      flow: "main",
+      lines: lines.slice(head.length),
+    }];
+  }
+  const flow = kind === "footnote"
+    ? "notes"
+    : kind === "figure" || (kind === "caption" && !/^tab/i.test(lines[0].text))
+    ? "floats"
+    : "main";
+  const isRunning = kind === "header" || kind === "footer";
+  if (!isRunning && !(isOutermost && kind === "paragraph" && lines.length === 1)) return [{ flow, lines }];
+  // Outside the margins, only the very same line at the very same height counts as repeated.
+  const key = isRunning ? keyOf(lines).replace(/\d+|^[ivxlc]+$/g, "0") : `${Math.round(block.top)} ${keyOf(lines)}`;
+  return [{ flow, repeats: { key, in: "margin" }, lines }];
+}
+
+/** Adds each word's box to the list. */
+function wordsOf(lines: Line[], boxes: number[]): string {
+  const add = (first: Rect, last: Rect): void => {
+    const { x, y, width, height } = unionOf(first, last);
+    boxes.push(x, y, width, height);
+  };
+  return lines.map(({ words }) =>
+    words.map(({ text, glyphs }) => {
+      const plain = (part: string): string => part.replace(/[ \n\u200b]/g, "\u00a0") || "\u00a0";
+      if (!UNSPACED.test(text)) {
+        add(glyphBox(glyphs[0]), glyphBox(glyphs[glyphs.length - 1]));
+        return plain(text);
+      }
+      for (const glyph of glyphs) add(glyphBox(glyph), glyphBox(glyph));
+      return glyphs.map((glyph) => plain(glyph.text)).join("\u200b");
+    }).join(" ")
+  ).join("\n");
+}
+
+function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Picture, "page"> | undefined {
+  const inside = [...fills, ...drawings].filter((shape) => encloses(figure, edgesOf(shape), 1));
+  if (inside.length === 0) return undefined;
+  const [origin] = inside;
+  return {
+    box: boxOf(figure),
+    digest: inside.map((shape) => "color" in shape ? shape.color : shape.segments).join(),
+    shapes: inside.flatMap(({ x, y, width, height }) => [x - origin.x, y - origin.y, width, height]),
+  };
+}

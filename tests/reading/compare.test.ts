@@ -1,0 +1,91 @@
+import { assert, assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { hunksOf } from "../../src/pdf/compare/align.ts";
+import { callTool, newDocument } from "../support/engine.ts";
+import { failureOf, foreignPdf, handleOf, line, opened } from "../support/foreign.ts";
+import { randomFrom } from "./corpus.ts";
+
+const compare = async (...documents) =>
+  callTool("compare_pdfs", { document_ids: (await Promise.all(documents)).map(({ id }) => id) });
+const edits = ({ changes }) => changes.map(({ before, after }) => [before, after]);
+
+Deno.test("a document that is edited and set anew gives exactly its edits", async () => {
+  for (const seed of [1, 2, 3, 4]) {
+    const random = randomFrom(seed), expected = [];
+    const word = () =>
+      Array.from({ length: random.int(1, 4) }, () => random.pick(["ka", "lo", "mi", "ten", "ur", "sa", "co-op"])).join(
+        "",
+      );
+    const paragraphs = Array.from(
+      { length: 40 },
+      () => ["The", ...Array.from({ length: random.int(20, 90) }, word), "end."],
+    );
+    const edited = paragraphs.map((words, number) => {
+      if (!random.chance(0.4)) return words;
+      const at = random.int(1, words.length - 4),
+        [count, added] = random.pick([[1, ["NEW"]], [0, ["Just", "ADDED"]], [1, []]]);
+      words[at] = `w${number}`;
+      expected.push([words.slice(at, at + count).join(" "), added.join(" ")]);
+      return words.toSpliced(at, count, ...added);
+    });
+    const set = async (text, margin, size) => {
+      const document = await newDocument({ margin });
+      await document.call("set_header_footer", {
+        header: { left: "Lease" },
+        footer: { center: "Page {page} of {pages}" },
+      });
+      await document.call("set_font", { family: "times", size });
+      const table = "| Item | Price |\n|-|-|\n" +
+        Array.from({ length: 60 }, (_, at) => `| Item ${at} | ${at}.50 |`).join("\n");
+      await document.call("add_markdown", { markdown: [...text.map((words) => words.join(" ")), table].join("\n\n") });
+      return document;
+    };
+    assertEquals(edits(await compare(set(paragraphs, 60, 10), set(edited, 70 + seed * 15, 12))), expected);
+  }
+});
+
+Deno.test("hyphenation is no change, but a hyphen within a line is, and the copy marks each change", async () => {
+  const page = (...lines) => opened(foreignPdf(lines.map((words, at) => line(words, 50, 600 - at * 14)).join("")));
+  const result = await compare(
+    page("The infor-", "mation is well-", "known and/or true. They resign in May for good."),
+    page("The information is well-known and/", "or true. They re-sign in May good."),
+  );
+  assertEquals(edits(result), [["resign", "re-sign"], ["for", ""]]);
+  assertEquals([result.changes[0].old_page, result.changes[0].new_page, result.changes[0].new_boxes.length], [1, 1, 1]);
+  const { annotations } = await handleOf(result).call("extract_text", { list: "annotations" });
+  assertEquals(annotations.map(({ type, text, marked_text }) => [type, text, marked_text]), [
+    ["highlight", "Was: resign", "re-sign"],
+    ["highlight", "Removed: for", undefined],
+    ["note", "Removed: for", undefined],
+  ]);
+});
+
+Deno.test("a changed image or chart is a change, and one that only moved is not", async () => {
+  const page = (samples, bar, y) =>
+    opened(foreignPdf(
+      line("Words ".repeat(10), 50, 750) +
+        `q 100 0 0 50 50 ${y} cm BI /W 2 /H 1 /CS /G /BPC 8 ID ${samples} EI Q 0.5 g ` +
+        [40, 70, bar].map((height, at) => `${300 + at * 40} ${y} 30 ${height} re f `).join(""),
+    ));
+  assertEquals((await compare(page("ab", 100, 500), page("ab", 100, 300))).changes, []);
+  for (const [samples, bar, x] of [["ac", 100, 50], ["ab", 120, 300]]) {
+    const { changes } = await compare(page("ab", 100, 500), page(samples, bar, 500));
+    assertEquals(changes.map(({ kind, new_boxes }) => [kind, new_boxes[0].x]), [["picture", x]]);
+  }
+  assertEquals((await failureOf(compare(page("ab", 100, 500)))).code, "invalid_argument");
+});
+
+Deno.test("the hunks turn any sequence into the other", () => {
+  const sequence = fc.array(fc.nat(40), { maxLength: 700, size: "max" });
+  fc.assert(
+    fc.property(sequence, sequence, sequence, (shared, x, y) => {
+      const [a, b] = [[...x, ...shared, ...y], [...y.slice(9), ...shared, ...x]], result = [...a];
+      for (const hunk of hunksOf(a, b).reverse()) {
+        assert(hunk.old[0] <= hunk.old[1] && hunk.new[0] <= hunk.new[1]);
+        result.splice(hunk.old[0], hunk.old[1] - hunk.old[0], ...b.slice(...hunk.new));
+      }
+      assertEquals(result, b);
+    }),
+    { seed: 2, numRuns: 25 },
+  );
+});
