@@ -12,7 +12,7 @@ export interface Field {
   checked?: boolean;
   options?: { value: string; text: string }[];
   /** Radio buttons that share this are one field. */
-  group?: object;
+  group?: { label: string };
   /** Takes several lines, or several options. */
   multiple?: boolean;
   password?: boolean;

@@ -12,7 +12,9 @@ const HAIR = 0.75;
 /** Paints the shadows inside the box, or those outside it. */
 export function paintBoxShadows(frames: Frame[], shape: Shape, inside: boolean): void {
   const { style, outer, whole, border } = shape;
-  const shadows = style.boxShadow!.filter((shadow) => shadow.inset === inside && alphaOf(shadow.color) > 0).reverse();
+  const shadows = style.boxShadow!.filter((shadow) =>
+    shadow.inset === inside && alphaOf(shadow.color) > 0 && reachOf(shadow) > 1
+  ).reverse();
   if (shadows.length === 0) return;
   spend(shadows.length);
   if (inside) {

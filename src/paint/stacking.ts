@@ -132,7 +132,7 @@ class Walk {
     }
     if (!isBox) return this.#inside(fragment, x, y, scope);
 
-    paintMarks(steps.content, fragment, x, y, scope.shown);
+    if (box.extras || steps.content.tagged) paintMarks(steps.content, fragment, x, y, scope.shown);
     const textPaint = decoration && paintForText(fragment, x, y, this.grid);
     const inner = textPaint === undefined ? scope : { ...scope, textPaint },
       clip = overflowClip(fragment, x, y, this.grid);

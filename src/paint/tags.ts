@@ -95,8 +95,8 @@ function fits(box: Box, role: Role, parent: TagNode | undefined): boolean {
 function describe(box: Box, role: Role, blockId: string | undefined): Tag {
   const { extras, style: { listStyleType: marker } } = box;
   const tag: Tag = { role, blockId, refersTo: extras?.refersTo, colSpan: extras?.colSpan, rowSpan: extras?.rowSpan };
-  if (role === "Figure") tag.alt = extras?.alt;
-  else if (role === "L") tag.ordered = typeof marker === "string" && !BULLETS.test(marker);
+  tag.alt = extras?.alt;
+  if (role === "L") tag.ordered = typeof marker === "string" && !BULLETS.test(marker);
   else if (role === "TH") tag.scope = scopeOf(box);
   return tag;
 }

@@ -9,6 +9,7 @@ import type { TextDecoration } from "../style/values.ts";
 import { shadowOf } from "./blur.ts";
 import type { Output } from "./output.ts";
 import { ruleFrames } from "./rule.ts";
+import { clearStretches } from "./skip-ink.ts";
 
 /** Under our own defaults, in ems above the baseline. */
 const STRIKE = 0.3;
@@ -63,6 +64,16 @@ export function decorationFrames(decoration: TextDecoration, style: Style, { x, 
   const gap = decoration.offset ?? (browser ? Math.max(1, Math.ceil(exact / PX / 2)) * PX : font.underlineOffset);
   const strike = browser ? font.ascent / 3 + exact / 2 : STRIKE * fontSize;
   const top = line === "underline" ? y + gap : line === "overline" ? y - font.ascent - height : y - strike;
+  if (browser && line === "underline" && decoration.style === "solid") {
+    return clearStretches(run, gap, height).map(([from, to]) => ({
+      kind: "rect",
+      x: x + from,
+      y: top,
+      width: to - from,
+      height,
+      color,
+    }));
+  }
   if (decoration.style === "wavy") return [wave(x, top + height + PX, width, height, color)];
   if (decoration.style !== "double") {
     return ruleFrames({ x, y: top, width, height }, { width: height, style: decoration.style, color });

@@ -9,6 +9,9 @@ import { lengthOf, parseTransform, viewBoxOf, viewTransform } from "./attributes
 import type { SvgNode } from "./tree.ts";
 import { diagonalOf, measure, regionOf, unitsOf, type View } from "./view.ts";
 
+/** Less is written as 0, which readers draw as a hairline. */
+const THINNEST = 0.0005;
+
 export function faded(color: Color, opacity: number): Color {
   return opacity < 1 ? withAlpha(color, alphaOf(color) * opacity) : color;
 }
@@ -32,7 +35,7 @@ export function penOf(node: SvgNode, view: View, box: () => Bounds, scale = 1): 
   const { svg } = node.style;
   if (svg.stroke === "none") return undefined;
   const whole = diagonalOf(view), width = resolve(svg.strokeWidth, whole);
-  const color = width > 0 ? paintOf(node, "stroke", view, box) : undefined;
+  const color = width >= THINNEST ? paintOf(node, "stroke", view, box) : undefined;
   if (color === undefined) return undefined;
   const pen: Pen = {
     color,

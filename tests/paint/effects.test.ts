@@ -132,6 +132,13 @@ const CASES = {
     [28, 50, RED],
     [80, 50, WHITE],
   ],
+  "an underline stops short of a tail": [
+    '<u style="font:100px/100px Arial;text-decoration-color:red">ap</u>',
+    [25, 94, RED],
+    [58, 94, WHITE],
+    [67, 94, BLACK],
+    [100, 94, RED],
+  ],
   "a visible child shows in a hidden parent": [
     box("visibility:hidden;background:blue", box("visibility:visible;width:50px;background:red")),
     [25, 50, RED],

@@ -110,10 +110,10 @@ export class FieldWriter {
     };
   }
 
-  #groupOf(field: Field, key: object): RadioGroup {
+  #groupOf(field: Field, key: { label: string }): RadioGroup {
     let group = this.#groups.get(key);
     if (!group) {
-      const entries = { ...this.#common({ ...field, label: field.name }, "Btn", FLAGS.radio), V: "Off" };
+      const entries = { ...this.#common({ ...field, label: key.label }, "Btn", FLAGS.radio), V: "Off" };
       this.#groups.set(key, group = { ref: this.context.nextRef(), entries, kids: [], states: new Set() });
       this.#roots.push(group.ref);
     }
