@@ -1,6 +1,6 @@
 // Runs under Node, beside the peers' packages. Each job is timed in this process, so no transport counts against it.
 import { Buffer } from "node:buffer";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
@@ -46,7 +46,8 @@ const JOBS = {
 
   async print({ path, html }) {
     tab ??= await openTab(path);
-    await tab.setContent(`<style>@page{size:A4;margin:20mm}body{font:11pt/1.5 Arimo}</style>${html}`);
+    const [doctype = ""] = /^\s*<!doctype[^>]*>/i.exec(html) ?? [], body = doctype ? "" : "body{font:11pt/1.5 Arimo}";
+    await tab.setContent(`${doctype}<style>@page{size:A4;margin:20mm}${body}</style>${html.slice(doctype.length)}`);
     return tab.pdf({ preferCSSPageSize: true, tagged: false });
   },
 
@@ -57,6 +58,16 @@ const JOBS = {
       quiet: true,
     });
     return (await parser.parse(path)).text;
+  },
+
+  async takumi({ html }) {
+    fonts ??= ["arimo.ttf", "arimo-bold.ttf"].map((name) => readFileSync(join(FONTS, name)));
+    return (await import("takumi-pdf")).render(html, {
+      size: "a4",
+      fonts,
+      tagged: false,
+      uncoveredText: "placeholder",
+    });
   },
 
   async extract({ path }) {
@@ -74,7 +85,11 @@ const JOBS = {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  const start = performance.now(), made = await JOBS[method](params), ms = performance.now() - start;
-  const value = typeof made === "string" ? made : Buffer.from(made).toString("base64");
-  process.stdout.write(JSON.stringify({ id, result: { ms, value } }) + "\n");
+  try {
+    const start = performance.now(), made = await JOBS[method](params), ms = performance.now() - start;
+    const value = typeof made === "string" ? made : Buffer.from(made).toString("base64");
+    process.stdout.write(JSON.stringify({ id, result: { ms, value } }) + "\n");
+  } catch (error) {
+    process.stdout.write(JSON.stringify({ id, error: { message: String(error) } }) + "\n");
+  }
 }

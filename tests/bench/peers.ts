@@ -17,6 +17,7 @@ const PACKAGES = {
   "pdfmake": "0.3.16",
   "pdfjs-dist": "6.5.438",
   "puppeteer-core": "26.3.0",
+  "takumi-pdf": "0.15.0",
 };
 /** The peers set text in the fonts that we do. */
 const FONTS = [

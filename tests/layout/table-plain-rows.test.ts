@@ -63,7 +63,9 @@ Deno.test("plain rows are set and painted as rows of elements are", async () => 
 });
 
 Deno.test("rows that Bootstrap stripes have no fragment of their own", async () => {
-  const { root } = await boxesOf(`${OPENINGS.at(-1)}${"<tr><td>a<td>12".repeat(500)}</table>`);
+  const { root } = await boxesOf(
+    `${OPENINGS.at(-1)}${"<tr><th>k<td><b>a</b><td class=text-end>12<tr><td>a<td>b<td>12".repeat(500)}</table>`,
+  );
   const count = ({ children }) => children.reduce((sum, { fragment }) => sum + count(fragment), 1);
   assert(count(layout(root, { width: 500, height: 700, pageHeight: 700 })) < 20);
 });

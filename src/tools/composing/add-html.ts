@@ -7,8 +7,9 @@ import { ENCODING, SOURCE } from "./reading.ts";
 export const addHtml = defineTool({
   name: "add_html",
   description:
-    "Add HTML with inline CSS or <style>, for designed pages such as invoices and letters: colour, background, font, " +
-    "alignment, width, padding, margin, borders, flex rows, page breaks. img src is a file path or data: URI; URLs are never fetched.",
+    "Add HTML and CSS, set as a browser prints it: flex, grid, floats, positioning, transforms, gradients, shadows, " +
+    "inline SVG, @page, @font-face, fillable form controls. Links to Tailwind, Bootstrap and Google Fonts work offline. " +
+    "A whole document gets a browser's defaults, a fragment ours. No script runs; src is a file path or data: URI, never a URL.",
   tier: "core",
   risk: "caution",
   annotations: ADDS,
