@@ -5,7 +5,6 @@ import { viewOf } from "../core/geometry.ts";
 import { dictAt, put, remove } from "../core/objects.ts";
 import { contentOf } from "../core/streams.ts";
 import { decodeRows } from "../core/unpack.ts";
-import { deflatedStream } from "../write/deflate.ts";
 
 /** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
 export interface Canvas {
@@ -33,7 +32,11 @@ export function contentOfCanvas({ dict, stream }: Canvas): Uint8Array | undefine
 /** Gives the canvas new content. */
 export function setContent({ dict, stream }: Canvas, content: Uint8Array): void {
   if (stream) overwrite(stream, content);
-  else put(dict, "Contents", dict.context.register(deflatedStream(dict.context, content)));
+  else {put(
+      dict,
+      "Contents",
+      dict.context.register(dict.context.stream(deflateSync(content), { Filter: "FlateDecode" })),
+    );}
 }
 
 /** Changes a stream's data for everything that refers to it. */
