@@ -128,7 +128,7 @@ function textArea(element: Element, style: Style): Box {
 /** As wide as its longest option, since another may be chosen later. */
 function select(element: Element, style: Style): Box {
   const text = chosenOptions(element).map((option) => describeOption(option).text).join("\n");
-  const font = textStyleOf(style), own = { padding: roomForArrow(style) };
+  const font = textStyleOf(style), own = style.appearance === "none" ? {} : { padding: roomForArrow(style) };
   const widest = optionsOf(element).reduce(
     (most, option) => Math.max(most, shapeLine(describeOption(option).text, font).width),
     0,

@@ -18,7 +18,7 @@ const CORNER_GROWTH = 0.8;
 const LEVELS_IN_FULL_INK = 100, MAX_LEVELS = 64, MAX_TEXT_LEVELS = 24;
 /** In ems: a letter's stem, and the height and density of the grey band into which a line of text dissolves. */
 const STEM = 0.13, BAND = 0.65, BAND_INK = 0.42;
-const MAX_REMEMBERED = 64;
+const MAX_REMEMBERED = 256;
 /** A picture is blurred by averaging this many shifted copies. */
 const COPIES = 24, SILHOUETTE_ALPHA = 0.08, GOLDEN_ANGLE = 2.39996;
 

@@ -3,7 +3,7 @@ import type { Field } from "../../model/field.ts";
 import type { FieldFrame, Frame } from "../../model/frames.ts";
 import { channelsOf } from "../../model/style.ts";
 import { rounded } from "./content-stream.ts";
-import { deflatedStream, type Entries } from "./deflate.ts";
+import { type Entries, smallStream } from "./deflate.ts";
 import { PRINTS, type StructureLinks, type Widget } from "./navigation.ts";
 import type { Painter } from "./painter.ts";
 import { exactTextString, plainText, textString } from "./strings.ts";
@@ -33,6 +33,7 @@ interface RadioGroup {
 export class FieldWriter {
   readonly #roots: PDFRef[] = [];
   readonly #names = new Map<string, number>();
+  readonly #marks = new Map<string, PDFRef>();
   readonly #groups = new Map<object, RadioGroup>();
 
   constructor(readonly context: PDFContext, readonly painter: Painter, readonly structure?: StructureLinks) {}
@@ -135,7 +136,7 @@ export class FieldWriter {
   }
 
   /** A viewer in which someone edits the field replaces what lies between BMC and EMC. */
-  #appearance({ width, height }: FieldFrame, frames: Frame[]): PDFRef {
+  #appearance({ width, height, field }: FieldFrame, frames: Frame[]): PDFRef {
     const { content, resources } = this.painter.paint({ width, height, frames }, undefined, "Tx");
     const entries = {
       Type: "XObject",
@@ -143,6 +144,11 @@ export class FieldWriter {
       BBox: [0, 0, width, height].map(rounded),
       Resources: resources,
     };
-    return this.context.register(deflatedStream(this.context, content, entries));
+    const store = (): PDFRef => this.context.register(smallStream(this.context, content, entries));
+    // A viewer rewrites the appearance of a text field in place, so only marks are shared.
+    if (field.type === "text" || field.type === "choice") return store();
+    const key = `${entries.BBox} ${new TextDecoder().decode(content)}`;
+    if (!this.#marks.has(key)) this.#marks.set(key, store());
+    return this.#marks.get(key)!;
   }
 }

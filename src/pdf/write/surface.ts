@@ -16,7 +16,7 @@ import { IDENTITY, multiply } from "../../model/matrix.ts";
 import { dashPhase, rectPath } from "../../model/path.ts";
 import { alphaOf, type Color, greyOf, TRANSPARENT } from "../../model/style.ts";
 import { type ContentStream, rounded } from "./content-stream.ts";
-import { deflatedStream, type Entries } from "./deflate.ts";
+import { type Entries, smallStream } from "./deflate.ts";
 import { FLIP, Graphics } from "./graphics.ts";
 import { needsLayer } from "./layers.ts";
 
@@ -152,8 +152,8 @@ export class Surface extends Graphics {
     return ref;
   }
 
-  #finish(entries: Entries): ReturnType<typeof deflatedStream> {
-    return deflatedStream(this.shared.context, this.endText().take(), { ...entries, Resources: this.resources });
+  #finish(entries: Entries): ReturnType<typeof smallStream> {
+    return smallStream(this.shared.context, this.endText().take(), { ...entries, Resources: this.resources });
   }
 
   #setMask(mask: Mask): void {

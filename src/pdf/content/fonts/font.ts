@@ -1,6 +1,6 @@
 import type { PDFDict } from "pdf-lib";
 import { valueAt } from "../../core/objects.ts";
-import { unicodeMapKey } from "../../core/shape-text.ts";
+import { unicodeMapKey } from "../../write/fonts/shape-text.ts";
 import type { FontFace } from "../page-content.ts";
 import { type CMap, cmapOf } from "./cmap.ts";
 import { type Program, programIn, programStreamOf } from "./program.ts";

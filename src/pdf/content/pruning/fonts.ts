@@ -5,7 +5,7 @@ import { Buffer } from "node:buffer";
 import { PDFName, type PDFRawStream } from "pdf-lib";
 import { dictAt, numberAt, numbersAt, put, remove, streamAt } from "../../core/objects.ts";
 import { decodeRows } from "../../core/unpack.ts";
-import { unicodeMapKey } from "../../core/shape-text.ts";
+import { unicodeMapKey } from "../../write/fonts/shape-text.ts";
 import { deflatedStream } from "../../write/deflate.ts";
 import { overwrite } from "../canvas.ts";
 import { CffProgram } from "../fonts/cff.ts";

@@ -1,7 +1,7 @@
 // The PDF objects of one subset: its dictionary, descriptor, font file and map back to text.
 import { type PDFContext, PDFDict, PDFName, PDFObject, type PDFRef, PDFString } from "pdf-lib";
 import { EM } from "../../../model/glyphs.ts";
-import { SHAPE_TEXT } from "../../core/shape-text.ts";
+import { SHAPE_TEXT } from "./shape-text.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
 import { writeColorFont } from "./color-font.ts";
 import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";

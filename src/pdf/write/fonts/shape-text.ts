@@ -1,5 +1,4 @@
-import type { PDFDict } from "pdf-lib";
-import { valueAt } from "./objects.ts";
+import { type PDFDict, PDFName } from "pdf-lib";
 
 /**
  * The font of a text shadow tells readers that every glyph is a space. Its true map is under this key, so that
@@ -9,5 +8,5 @@ export const SHAPE_TEXT = "XX_ShapeToUnicode";
 
 /** The entry of a font that maps its codes to text. */
 export function unicodeMapKey(font: PDFDict): string {
-  return valueAt(font, SHAPE_TEXT) ? SHAPE_TEXT : "ToUnicode";
+  return font.has(PDFName.of(SHAPE_TEXT)) ? SHAPE_TEXT : "ToUnicode";
 }
