@@ -16,6 +16,7 @@ import type { HtmlDocument } from "../markup/html/read.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
+import { alphaOf, type Color } from "../model/style.ts";
 import type { Cascade } from "../style/cascade.ts";
 import type { Style } from "../style/style.ts";
 import type { inlineSvg } from "../svg/inline.ts";
@@ -26,6 +27,7 @@ import type { Landmarks } from "./content.ts";
 import { controlBox, CONTROLS } from "./controls.ts";
 import { Counters } from "./counters.ts";
 import { styleFirstLine } from "./first-line.ts";
+import { fieldsetBox } from "./fieldset.ts";
 import { Footnotes } from "./footnotes.ts";
 import { GeneratedContent } from "./generated.ts";
 import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
@@ -34,7 +36,7 @@ import type { Located } from "./parts.ts";
 import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { applyTableOptions } from "./table-options.ts";
-import { plainRow } from "./table.ts";
+import { plainRow, RowSimplifier } from "./table-plain-rows.ts";
 
 export interface BuilderInput {
   document: HtmlDocument;
@@ -58,8 +60,11 @@ export class BoxBuilder {
   /** No anchor from markup starts with a space. */
   readonly #anchorPrefix: string;
   #bodyStyle: Style;
+  /** The nearest opaque background. */
+  #paper: Color = 0xffffff;
   #depth = 0;
   #tableDepth = 0;
+  readonly #rows = new RowSimplifier();
   /** The page name that the ancestors ask for, and that of the content so far. */
   #inheritedPage = "";
   #currentPage = "";
@@ -161,6 +166,8 @@ export class BoxBuilder {
   #container(element: Element, style: Style): Box[] {
     const { tag } = element, { display } = style, isTable = display === "table" || display === "inline-table";
     const children: Box[] = [], marker = display === "list-item" ? this.#marker(element, style, children) : undefined;
+    const outerPaper = this.#paper;
+    if (alphaOf(style.backgroundColor) === 1) this.#paper = style.backgroundColor;
     this.#depth++;
     if (isTable) this.#tableDepth++;
     this.#addPseudo(element, "before", style, children);
@@ -172,13 +179,17 @@ export class BoxBuilder {
     }
     this.#addPseudo(element, "after", style, children);
     this.#counters.close(this.#depth--);
+    this.#paper = outerPaper;
     if (isTable) this.#tableDepth--;
     if (display === "contents") return children;
     if (display === "inline" || display === "ruby" || display === "ruby-text") {
       return inlineBoxes(style, children, element);
     }
 
-    const box = containerBox(style, children, element), { tableOptions } = this.input.source;
+    const plain = tag === "tr" && display === "table-row" && this.#rows.simplified(element, style, children);
+    if (plain) return [plain];
+    const fieldset = tag === "fieldset" ? fieldsetBox(style, children, element, this.#paper) : undefined;
+    const box = fieldset ?? containerBox(style, children, element), { tableOptions } = this.input.source;
     if (marker) marker.parent = box.with({ marker });
     if (isTable && tableOptions && this.#tableDepth === 0) applyTableOptions(box, tableOptions);
     if (tag === "button") box.with({ fitsContent: true });

@@ -6,7 +6,7 @@ import { TRANSPARENT } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, NO_STROKE, ZERO_SIDES } from "../style/derive.ts";
 import type { Display, Style } from "../style/style.ts";
 import { Box, isAbsolute } from "./box.ts";
-import { PlainRow, withPlainRows } from "./table-plain-rows.ts";
+import { PlainRow } from "./table-plain-rows.ts";
 import { restyled } from "./restyle.ts";
 
 export interface TableColumn {
@@ -27,10 +27,6 @@ export interface TableParts {
 }
 
 type Wrap = (style: Style, children: Box[]) => Box;
-
-export function plainRow(element: Element, style: Style, cellStyles: readonly Style[]): Box {
-  return new PlainRow(style, element.children as string[], cellStyles, element);
-}
 
 export function tableBox(style: Style, children: Box[], element: Element | undefined, wrap: Wrap): Box {
   const captions: Box[] = [], columns: TableColumn[] = [], rest: Box[] = [];
@@ -106,7 +102,6 @@ function fixGroup(group: Box, wrap: Wrap): void {
       return cell;
     }));
   }
-  group.adopt(withPlainRows(rows));
 }
 
 function isCell(box: Box): boolean {
