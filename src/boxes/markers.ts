@@ -2,19 +2,22 @@
 import { type Element, isBlank, isElement } from "../markup/html/elements.ts";
 import { Attached } from "../model/attached.ts";
 import type { Drawing } from "../model/canvas.ts";
+import { polygonPath } from "../model/path.ts";
 import { markerText } from "../style/counter-styles.ts";
 import { deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import { imageBox } from "./generated.ts";
-import { drawBullet, drawTaskBox } from "./signs.ts";
+import { drawBullet, drawTaskBox, shapes } from "./signs.ts";
 import { restyled } from "./restyle.ts";
 
 /** Under our own defaults, in ems: between a marker and its item, a check box's side, and a character's width. */
 const GAP = 0.5, CHECK_BOX = 0.8, DIGIT_WIDTH = 0.556, STOP_WIDTH = 0.3;
 /** A list that is nested deeper than this stops moving in where that would leave its text fewer ems. */
 const DEEP_LIST = 8, LEAST_TEXT_WIDTH = 12;
+/** The sign of a `summary`, and the room after it, in ems. */
+const TRIANGLE = 0.66, TRIANGLE_GAP = 0.4;
 /** What a browser leaves between a bullet or a picture and its item. */
 const BULLET_GAP = 7 * PX;
 /** A sans-serif font's ascent in ems, from which a browser sizes its bullets. */
@@ -39,6 +42,9 @@ export function markerContent(item: Style, style: Style, value: number): Box[] {
   if (style.browser && (type === "disc" || type === "circle" || type === "square")) {
     return [bulletBox(type, style, item.listStylePosition === "inside")];
   }
+  if (type === "disclosure-open" || type === "disclosure-closed") {
+    return [triangleBox(type === "disclosure-open", style)];
+  }
   const text = markerText(value, type);
   return [textBox(style.browser || item.listStylePosition === "inside" ? text : text.trimEnd(), style)];
 }
@@ -50,6 +56,17 @@ function bulletBox(shape: "disc" | "circle" | "square", style: Style, inside: bo
   const width = inside ? side + PX + style.fontSize : twoThirds * PX + BULLET_GAP;
   const x = style.direction === "rtl" ? width - side : 0;
   return signBox(style, width, ascent * PX, drawBullet(shape, { x, y: top, width: side, height: side }, style.color));
+}
+
+function triangleBox(open: boolean, style: Style): Box {
+  const { fontSize, color } = style;
+  const side = TRIANGLE * fontSize, points = open ? [0, 0.07, 1, 0.07, 0.5, 0.93] : [0, 0, 0.86, 0.5, 0, 1];
+  return signBox(
+    style,
+    side + TRIANGLE_GAP * fontSize,
+    side,
+    shapes([{ steps: polygonPath(points.map((at) => at * side)), fill: color }]),
+  );
 }
 
 export function taskBox(checked: boolean, style: Style): Box {

@@ -2,14 +2,21 @@
 import { type Element } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import type { Image } from "../model/image.ts";
+import { polygonPath } from "../model/path.ts";
+import { PALETTE } from "../model/theme.ts";
 import { deriveStyle } from "../style/derive.ts";
+import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { Filter } from "../style/values.ts";
 import { Box, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "./replaced.ts";
+import { roundedRect, shapes } from "./signs.ts";
 import { pictureOf } from "./tool-content.ts";
 import { restyled } from "./restyle.ts";
+
+/** Of the sign that a browser shows for a picture that it could not read. */
+const SIGN_SIDE = 16 * PX;
 
 export function replacedBox(replaced: Replaced, style: Style, element: Element): Box {
   // Inside a table's row, a picture is a cell's content and never the cell.
@@ -31,12 +38,14 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
     element,
   );
 
-  const sized = style.width !== "auto" && (style.height !== "auto" || style.aspectRatio !== undefined);
+  const sized = !alt && style.width !== "auto" && (style.height !== "auto" || style.aspectRatio !== undefined);
   const children = alt ? [textBox(alt, style)] : [];
-  if (!style.browser || (style.display === "inline" && !sized)) {
+  if (!style.browser) {
     const inline = style.display === "inline", plain = deriveStyle(style, { display: inline ? "inline" : "block" });
     return new Box(inline ? "inline" : "lines", plain, element).adopt(children);
   }
+  if (alt !== "") children.unshift(missingSign(style));
+  if (style.display === "inline" && !sized) return new Box("inline", style, element).adopt(children);
   // As in a browser, it keeps its room.
   const display = style.display === "inline" ? "inline-block" : style.display;
   return new Box("lines", restyled(style, { display, overflowX: "clip", overflowY: "clip" }), element).adopt(children)
@@ -65,4 +74,18 @@ export function withoutLineAround(paragraph: Box): void {
 /** A picture is filtered by blending, and no blend mode adds saturation or turns a hue. */
 function actsOnPictures(filter: Filter): boolean {
   return filter.kind === "saturate" ? filter.amount <= 1 : filter.kind !== "hue-rotate" || filter.amount % 360 === 0;
+}
+
+function missingSign(style: Style): Box {
+  const box = new Box("replaced", deriveStyle(style)), inner = SIGN_SIDE - 3 * PX;
+  const frame = {
+    steps: roundedRect({ x: PX, y: 2 * PX, width: inner, height: inner }, PX),
+    stroke: { width: PX, color: PALETTE.strongRule },
+  };
+  const hills = {
+    steps: polygonPath([1, 15, 6, 8, 9, 12, 11, 10, 14, 15].map((at) => at * PX)),
+    fill: PALETTE.strongRule,
+  };
+  box.replaced = { width: SIGN_SIDE, height: SIGN_SIDE, draw: () => shapes([frame, hills]) };
+  return box;
 }

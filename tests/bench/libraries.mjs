@@ -9,7 +9,7 @@ import { buffer } from "node:stream/consumers";
 
 const require = createRequire(import.meta.url);
 const FONTS = join(import.meta.dirname, "fonts");
-let tab, parser;
+let tab, fonts, parser;
 
 async function openTab(executablePath) {
   writeFileSync("fonts.conf", `<fontconfig><dir>${FONTS}</dir><cachedir>${process.cwd()}</cachedir></fontconfig>`);

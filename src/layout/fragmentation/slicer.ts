@@ -306,9 +306,9 @@ export class Slicer {
         ? 0
         : Math.max(natural + this.#delta, this.#lowestBottom(natural) + padding.bottom + border.bottom),
       byHeight = spills || hasSlack ? height - consumed : 0;
-    // Padding that is left over by itself is dropped.
-    const onlyEdges = next === children.length && byContent - padding.bottom - border.bottom <= room + EPSILON &&
-      this.#taken.length > 0;
+    // A margin or padding that is left over by itself is dropped.
+    const onlyEdges = next === children.length && this.#taken.length > 0 &&
+      this.#lowestBottom(Infinity) <= room + EPSILON;
     const end = Math.max(onlyEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
     // What was forced into too little room has ended all the same.
     const overran = next === children.length &&
