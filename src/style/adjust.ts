@@ -32,9 +32,12 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   }
   const { display } = style;
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
-  if (element?.tag === "select" && style.browser) style.lineHeight = "normal";
+  if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
   if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
   if (pseudo === "first-line" && hasBackground(style)) draft.ignore("a background on ::first-line");
+  if (cascaded.zoom !== 1 && element?.tag === "img" && style.width === "auto" && style.height === "auto") {
+    draft.ignore("zoom on an image's own size (give it a width)");
+  }
   if (style.content === NO_CONTENT && pseudo !== "marker") style.content = undefined;
   if (style.alignBlocks && element?.tag === "table") Object.assign(style, { textAlign: "start", alignBlocks: false });
 

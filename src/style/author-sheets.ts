@@ -36,7 +36,7 @@ export interface SheetInput {
 }
 
 const SILENT_AT_RULES =
-  /^(charset|namespace|starting-style|view-transition|position-try|font-(feature|palette)-values|viewport|-.*)$/;
+  /^(charset|list|namespace|starting-style|view-transition|position-try|font-(feature|palette)-values|viewport|-.*)$/;
 const TAILWIND_TYPE = "text/tailwindcss";
 const bundled = new Map<string, Rule[]>();
 

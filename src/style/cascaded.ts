@@ -19,7 +19,10 @@ export interface Cascaded {
   /** The same for inherited longhands that have no field of their own in a style. */
   inherited: ReadonlyMap<string, unknown>;
   variables: Variables;
+  /** Before any zoom. */
   rootFontSize: number;
+  /** Its own `zoom` times that of its ancestors. */
+  zoom: number;
   /** Set while the font size follows from a keyword such as `medium`: which one, and what it was scaled by since. */
   keywordSize: { keyword: number; factor: number } | undefined;
   /** Whether its children are flex or grid items. */

@@ -22,7 +22,7 @@ interface Exact {
   alpha: number;
 }
 
-export interface Interpolation {
+interface Interpolation {
   space: Space;
   hue: string;
 }
@@ -46,9 +46,14 @@ const SYSTEM_COLORS = new Map(Object.entries({
   marktext: [0],
   accentcolor: [0x0075ff],
   accentcolortext: [WHITE],
-  window: [WHITE],
-  windowtext: [0],
 }));
+/** Older names, which office programs still write, by what they now stand for. */
+const OLD_SYSTEM_COLORS: [RegExp, string][] = [
+  [/^(window|menu|info|caption)text$/, "canvastext"],
+  [/^(window|menu|infobackground|background|scrollbar|appworkspace|(in)?activecaption)$/, "canvas"],
+  [/^(threedface|button(highlight|shadow))$/, "buttonface"],
+  [/^(threed(highlight|(dark|light)?shadow)|(in)?activeborder|windowframe)$/, "buttonborder"],
+];
 const COLOR_FUNCTIONS = /^(rgba?|hsla?|hwb|(ok)?l(ab|ch))$/;
 const ON_PAPER: ColorScope = { currentColor: 0, dark: false, backdrop: WHITE, unit: () => undefined };
 
@@ -81,25 +86,22 @@ export function colorOf(value: Value, scope: ColorScope): Color | undefined {
   if (word === "transparent") return TRANSPARENT;
   if (word === "currentcolor") return scope.currentColor;
   if (word === "-pdf-backdrop") return scope.backdrop;
-  const system = SYSTEM_COLORS.get(word);
-  return system ? system.at(scope.dark ? -1 : 0) : namedColor(word);
+  const named = namedColor(word);
+  if (named !== undefined || value.type !== "ident") return named;
+  return SYSTEM_COLORS.get(OLD_SYSTEM_COLORS.find(([names]) => names.test(word))?.[1] ?? word)?.at(scope.dark ? -1 : 0);
 }
 
 /** The solid colour that `color` gives on top of `backdrop`. */
 export function composite(color: Color, backdrop: Color): Color {
   const alpha = alphaOf(color);
   if (alpha === 1 || alpha === 0) return alpha ? color : backdrop;
-  return between(backdrop, color & WHITE, alpha, { space: SRGB, hue: "" });
+  return rounded(mix(exactly(backdrop), exactly(color & WHITE), alpha, { space: SRGB, hue: "" }));
 }
 
 /** From 0 for black to 1 for white. */
 export function brightness(color: Color): number {
   const [red, green, blue] = exactly(color).channels;
   return 0.299 * red + 0.587 * green + 0.114 * blue;
-}
-
-export function between(from: Color, to: Color, share: number, method: Interpolation): Color {
-  return rounded(mix(exactly(from), exactly(to), share, method));
 }
 
 /** Reads `in oklch longer hue`. */

@@ -92,6 +92,7 @@ class Computation implements Draft {
       inherited: outer?.inherited ?? NO_VALUES,
       variables: outer?.variables ?? environment.variables,
       rootFontSize: outer?.rootFontSize ?? environment.medium,
+      zoom: outer?.zoom ?? 1,
       keywordSize: undefined,
       holdsItems: false,
       backdrop: outer?.backdrop ?? WHITE,
@@ -106,6 +107,10 @@ class Computation implements Draft {
   get quirks(): boolean {
     this.#relative ||= this.environment.quirks;
     return this.environment.quirks;
+  }
+
+  get zoom(): number {
+    return this.#cascaded.zoom;
   }
 
   get currentColor(): Color {
@@ -135,9 +140,9 @@ class Computation implements Draft {
 
   unit(name: string): number | undefined {
     this.#relative = true;
-    const basis = this.#basis, { container, rootFontSize } = this.#cascaded;
+    const basis = this.#basis, { container, rootFontSize, zoom } = this.#cascaded;
     if (name === "em" || name === "ic") return basis.fontSize;
-    if (name === "rem") return rootFontSize;
+    if (name === "rem") return rootFontSize * zoom;
     if (FONT_UNIT.test(name)) {
       // Metrics are remembered by style, and this one is not finished.
       const font = this.environment.fontOf(deriveStyle(name === "rlh" ? rootOf(basis) : basis));
@@ -147,8 +152,8 @@ class Computation implements Draft {
     const axis = VIEWPORT_UNIT.exec(name)?.[1], box = name[0] === "c" ? container : undefined;
     const width = box?.width ?? this.environment.viewport.width,
       height = box?.height ?? this.environment.viewport.height;
-    if (axis === "min" || axis === "max") return Math[axis](width, height) / 100;
-    return axis ? (axis === "w" || axis === "i" ? width : height) / 100 : undefined;
+    if (axis === "min" || axis === "max") return Math[axis](width, height) / 100 * zoom;
+    return axis ? (axis === "w" || axis === "i" ? width : height) / 100 * zoom : undefined;
   }
 
   get<T>(name: string): T | undefined {
@@ -170,8 +175,8 @@ class Computation implements Draft {
     this.#pass(PASSES.context);
     if (this.has("animation-name")) this.#animate();
     this.#pass(PASSES.font);
-    cascaded.keywordSize = settleFontSize(this, environment.medium);
-    if (!this.parent.cascaded) cascaded.rootFontSize = style.fontSize;
+    cascaded.keywordSize = settleFontSize(this, environment.medium * this.zoom);
+    if (!this.parent.cascaded) cascaded.rootFontSize = style.fontSize / this.zoom;
     this.#basis = style;
     settleLineHeight(this);
     this.#pass(PASSES.rest);
@@ -251,14 +256,14 @@ class Computation implements Draft {
     const { declaration, property, layer } = setting;
     const longhands = this.style.direction === "rtl" ? property.mirrored : property.longhands;
     const { variables } = this.#cascaded,
-      isKnown = !declaration.substitutes || declaration.computedWith === variables.id;
+      isKnown = this.zoom === 1 && (!declaration.substitutes || declaration.computedWith === variables.id);
     let computed = isKnown ? declaration.computed : undefined, keyword = "", failed = false;
     if (!computed) {
       const values = declaration.substitutes ? variables.substitute(declaration.values) : declaration.values;
       keyword = values ? soleWord(values) : "";
       if (values && !WIDE_KEYWORDS.has(keyword)) {
         this.environment.spend(STEPS_PER_VALUE * values.length + declaration.text.length);
-        this.#relative = false;
+        this.#relative = this.zoom !== 1;
         computed = property.parse(values, this);
         if (!this.#relative) {
           declaration.computed = computed;

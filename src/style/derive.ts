@@ -204,6 +204,7 @@ function Computed(this: Style, parent: Inherited): void {
   this.border = NO_BORDER;
   this.overflowX = "visible";
   this.overflowY = "visible";
+  this.appearance = "auto";
   this.objectFit = "fill";
   this.objectPosition = CENTER;
   this.verticalAlign = "baseline";

@@ -9,6 +9,8 @@ export const [NUMBER, LENGTH, ANGLE, TIME, RESOLUTION] = [0, 1, 1 << 6, 1 << 12,
 export interface Units {
   /** Points in a unit such as `em`. */
   unit(name: string): number | undefined;
+  /** What absolute lengths are multiplied by. */
+  readonly zoom?: number;
 }
 
 export interface Reading {
@@ -113,7 +115,8 @@ function operand(value: Value, reading: Reading): Quantity | undefined {
     if (name === "%") {
       return reading.percent === undefined ? undefined : { kind: reading.percent, amount: percentage(bounded(number)) };
     }
-    const fixed = FIXED_UNITS.get(name), size = fixed ? fixed[1] : reading.units.unit(name);
+    const fixed = FIXED_UNITS.get(name), { units } = reading;
+    const size = fixed ? fixed[1] * (fixed[0] === LENGTH ? units.zoom ?? 1 : 1) : units.unit(name);
     return size === undefined ? undefined : { kind: fixed ? fixed[0] : LENGTH, amount: number * size };
   }
   if (type === "function") return call(name, value.args, reading);

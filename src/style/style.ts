@@ -82,6 +82,8 @@ export interface Style extends Inherited {
   border: Sides<Stroke>;
   overflowX: Overflow;
   overflowY: Overflow;
+  /** Under `none`, a form control has only what its styles draw. */
+  appearance: "auto" | "none";
   objectFit: "fill" | "contain" | "cover" | "none" | "scale-down";
   objectPosition: Pair<Length>;
 

@@ -17,7 +17,7 @@ export { LONGHANDS };
 
 /** Properties that change nothing on paper, or nothing that a reader would miss. */
 const HARMLESS = names(
-  `cursor pointer-events user-select resize appearance touch-action caret-color caret text-rendering image-rendering
+  `cursor pointer-events user-select resize touch-action caret-color caret text-rendering image-rendering
   shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
   forced-color-adjust text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
   font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
@@ -25,9 +25,9 @@ const HARMLESS = names(
   hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size
   overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
   view-transition-name interpolate-size field-sizing enable-background flood-color flood-opacity
-  supported-color-schemes ruby-align tab-stops layout-grid-mode text-kashida-space bookmark-level bookmark-label bookmark-state`,
+  supported-color-schemes ruby-align tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
-const HARMLESS_FAMILIES = /^(-|mso-|transition|animation|scroll|overscroll|[_*])/;
+const HARMLESS_FAMILIES = /^(-|mso-|layout-grid|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */
 const VISIBLE_PREFIXED =
   /^-webkit-(box-reflect|box-(pack|align)|column-break-(before|after)|mask-box-image|text-security)$/;
@@ -43,8 +43,7 @@ export function wouldShow({ name, values }: Declaration): boolean {
   if (!values.length || isForOtherBrowsers(values)) return false;
   if (propertyNamed(name)) return !HARMLESS_FAMILIES.test(name) && !WITHOUT_EFFECT.has(soleWord(values));
   if (HARMLESS.has(name) || (HARMLESS_FAMILIES.test(name) && !VISIBLE_PREFIXED.test(name))) return false;
-  return !WITHOUT_EFFECT.has(soleWord(values)) &&
-    !(name === "zoom" && /^(1|100%)$/.test(values[0].number + values[0].name));
+  return !WITHOUT_EFFECT.has(soleWord(values));
 }
 
 function isForOtherBrowsers(values: Values): boolean {

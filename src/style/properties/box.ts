@@ -162,6 +162,7 @@ shorthand("container", ["container-name", "container-type"], (values, scope) => 
   return parts.includes(undefined) ? undefined : parts;
 });
 
+field("appearance", "appearance", one(({ word }) => word === "none" ? word : word ? "auto" : undefined));
 field("object-fit", "objectFit", keyword("fill contain cover none scale-down"));
 field("object-position", "objectPosition", read.position);
 field("box-decoration-break", "boxDecorationBreak", keyword("slice clone"));

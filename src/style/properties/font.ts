@@ -19,6 +19,8 @@ import * as read from "./readers.ts";
 const { either, keyword, meaning, one, or, several, word } = read;
 const FONT = { pass: PASSES.font, inherited: true }, CONTEXT = { pass: PASSES.context, inherited: true };
 
+const MAX_ZOOM = 100;
+
 field("direction", "direction", keyword("ltr rtl"), { ...CONTEXT, finish: (style) => style.directionGiven = true });
 field(
   "writing-mode",
@@ -29,6 +31,16 @@ field(
   )),
   CONTEXT,
 );
+longhand("zoom", or("normal", one(read.nonNegative(read.factor))), {
+  pass: PASSES.context,
+  set(style, value) {
+    const cascaded = style.cascaded!, outer = cascaded.zoom;
+    cascaded.zoom = Math.max(1 / MAX_ZOOM, Math.min(MAX_ZOOM, outer * (value as number || 1)));
+    for (const key of ["fontSize", "letterSpacing", "wordSpacing", "lineHeight"] as const) {
+      if (typeof style[key] === "number") style[key] *= cascaded.zoom / outer;
+    }
+  },
+});
 field("-pdf-language", "language", one(read.string), CONTEXT);
 // Paper prefers light, so only a page that offers nothing else is dark.
 longhand(
@@ -76,7 +88,7 @@ export function settleFontSize(draft: Draft, medium: number): { keyword: number;
   let origin = parent.cascaded ? parent.cascaded.keywordSize : { keyword: MEDIUM_KEYWORD, factor: 1 };
   if ("points" in size) [style.fontSize, origin] = [size.points, undefined];
   else if ("keyword" in size) origin = { keyword: size.keyword, factor: 1 };
-  else if (!origin) style.fontSize = parent.fontSize * size.factor;
+  else if (!origin) style.fontSize *= size.factor;
   else if (size.factor !== 1) {
     origin = { keyword: origin.keyword, factor: Math.min(MAX_FONT_SIZE, origin.factor * size.factor) };
   }

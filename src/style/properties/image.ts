@@ -1,8 +1,7 @@
 // Pictures and gradients.
-import { SPACES } from "../color-spaces.ts";
-import { between, type Interpolation, interpolationOf } from "../color.ts";
+import { interpolationOf } from "../color.ts";
 import { CENTER } from "../derive.ts";
-import { type Length, percentage } from "../length.ts";
+import type { Length } from "../length.ts";
 import { ANGLE, quantityOf } from "../math.ts";
 import { each, isCall, split, type Value, type Values } from "../syntax/value.ts";
 import type { ColorStop, CssImage, Gradient, Pair } from "../values.ts";
@@ -13,8 +12,6 @@ type Shape<Kind> = Omit<Extract<Gradient, { kind: Kind }>, "stops" | "repeating"
 
 const GRADIENT = /^(-webkit-)?(repeating-)?(linear|radial|conic)-gradient$/;
 const DEGREES: Record<string, number | undefined> = { top: 0, right: 90, bottom: 180, left: 270 };
-/** Straight pieces that stand for a transition in a space other than sRGB. */
-const STEPS = 8;
 const MAX_STOPS = 1_000;
 const radialSize = read.word("closest-side closest-corner farthest-side farthest-corner");
 
@@ -29,6 +26,7 @@ export function image(value: Value, scope: Scope): CssImage | undefined {
   const parts = split(value.args);
   const hasPrelude = parts[0].length > 0 && read.color(parts[0][0], scope) === undefined;
   const prelude = hasPrelude ? [...parts.shift()!] : [];
+  // Chromium prints every gradient in sRGB, whatever space it names.
   const at = prelude.findIndex(({ word }) => word === "in");
   const method = at < 0 ? undefined : interpolationOf(prelude.splice(at, prelude[at + 3]?.word === "hue" ? 4 : 2));
   const shape = kind === "linear" ? linear(prelude, scope, Boolean(prefixed)) : centred(kind, prelude, scope);
@@ -37,9 +35,7 @@ export function image(value: Value, scope: Scope): CssImage | undefined {
   if (!shape || (at >= 0 && !method) || !stops || stops.length > MAX_STOPS) return undefined;
   if (stops[0]?.color === undefined || stops.at(-1)!.color === undefined) return undefined;
   if (stops.length === 1) stops.push(stops[0]);
-  const isModern = parts.some(([first]) => first?.type === "function" && /^((ok)?l(ab|ch)|color.*)$/.test(first.name));
-  const space = method ?? (isModern ? { space: SPACES.get("oklab")!, hue: "" } : undefined);
-  return { ...shape, repeating: Boolean(repeating), stops: space ? inSpace(stops, space) : stops };
+  return { ...shape, repeating: Boolean(repeating), stops };
 }
 
 function linear(values: Values, scope: Scope, prefixed: boolean): Shape<"linear"> | undefined {
@@ -91,26 +87,4 @@ function colorStops(values: Values, readPosition: Reader<Length>, scope: Scope):
   const positions = each(values.slice(color === undefined ? 0 : 1), (value) => readPosition(value, scope));
   if (!positions || positions.length > 2 || (color === undefined && positions.length !== 1)) return undefined;
   return positions.length ? positions.map((position) => ({ color, position })) : [{ color }];
-}
-
-/** PDF blends in sRGB, so other spaces take stops in between. That needs positions that are known here. */
-function inSpace(stops: ColorStop[], method: Interpolation): ColorStop[] {
-  const isKnown = ({ color, position }: ColorStop): boolean =>
-    color !== undefined &&
-    (position === undefined || position === 0 || (position as { percent?: number }).percent !== undefined);
-  if (method.space === SPACES.get("srgb") || !stops.every(isKnown)) return stops;
-  const percents = stops.map(({ position }) => typeof position === "object" ? position.percent : position);
-  percents[0] ??= 0;
-  percents[stops.length - 1] ??= 100;
-  return stops.flatMap(({ color }, index) => {
-    if (index === 0) return { color, position: percentage(percents[0]!) };
-    const start = percents[index - 1]!,
-      next = percents.findIndex((percent, at) => at >= index && percent !== undefined);
-    const end = percents[index] = start + Math.max(0, percents[next]! - start) / (next - index + 1);
-    const steps = end === start || color === stops[index - 1].color ? 1 : STEPS;
-    return Array.from({ length: steps }, (_, step) => ({
-      color: between(stops[index - 1].color!, color!, (step + 1) / steps, method),
-      position: percentage(start + (end - start) * (step + 1) / steps),
-    }));
-  });
 }
