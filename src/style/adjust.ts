@@ -41,16 +41,16 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (style.content === NO_CONTENT && pseudo !== "marker") style.content = undefined;
   if (style.alignBlocks && element?.tag === "table") Object.assign(style, { textAlign: "start", alignBlocks: false });
 
-  if (isAbsolute || style.float !== "none" || display.startsWith("inline-")) style.textDecorations = undefined;
-  const decorations = ownDecorations(draft);
-  if (decorations) style.textDecorations = [...style.textDecorations ?? [], ...decorations];
-
   if (element?.tag === "body" && !pseudo && draft.dark && !hasBackground(style) && !hasBackground(parent)) {
     style.backgroundColor = colorOf(identifier("canvas"), draft)!;
   }
   if (!style.browser && element && !pseudo) forgive(draft, element, isAbsolute || isItem);
   if (hasBackground(style) && style.backgroundColorClip !== "text") settleBackdrop(style);
   else if (!style.browser && style.color !== parent.color) keepReadable(style);
+
+  if (isAbsolute || style.float !== "none" || display.startsWith("inline-")) style.textDecorations = undefined;
+  const decorations = ownDecorations(draft);
+  if (decorations) style.textDecorations = [...style.textDecorations ?? [], ...decorations];
 }
 
 /** What our own defaults do, and a sheet cannot say. */
