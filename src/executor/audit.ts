@@ -16,7 +16,7 @@ export interface AuditRecord {
   outcome: "done" | "failed" | "needs-approval";
   /** The error's code. Its message may quote content, so it stays out. */
   code?: string;
-  approved_by?: "token" | "question";
+  approved_by?: "token" | "question" | "view";
   duration_ms: number;
 }
 

@@ -30,6 +30,10 @@ export interface Call extends Origin {
   args: unknown;
   /** The client can put a question to a human. */
   canAsk?: boolean;
+  /** The client can show our view. */
+  canShow?: boolean;
+  /** Set on a call that the view makes. With `request`, it repeats the call that awaits approval under that id. */
+  fromView?: { request?: string };
   /** Set when a call is repeated after its question was put. */
   answer?: { ticket: string; approved: boolean };
 }
@@ -62,7 +66,24 @@ export interface Question {
   details: string;
 }
 
-export type Outcome = { kind: "done"; result: ToolResult } | Failure | Challenge | Question;
+/** Nothing ran. The agent may see all of this; the view takes it from here. */
+export interface ViewAwaited {
+  kind: "needs-approval";
+  by: "view";
+  request: string;
+  tool: string;
+  expiresIn: number;
+}
+
+/** For the view alone, which shows it beside these revisions of the documents and then repeats the call with `answer`. */
+export interface Review extends Omit<Question, "by"> {
+  by: "review";
+  revisions: Record<string, number>;
+}
+
+export type Pending = Challenge | Question | ViewAwaited | Review;
+
+export type Outcome = { kind: "done"; result: ToolResult } | Failure | Pending;
 
 export interface RenderCall extends Origin {
   /** `create_pdf`'s arguments, and `operations`: a list of `{op, ...arguments}`. */

@@ -1,6 +1,7 @@
 import { UserError } from "../model/errors.ts";
 import type { Stores } from "../store/store.ts";
 import type { Tool } from "../tools/tool.ts";
+import { viewerPage } from "../tools/viewer-page.ts";
 import { currentTask, Task } from "../workers/task.ts";
 import { checkArguments } from "./arguments.ts";
 import { type Audit, type AuditRecord, auditToStderr, loggable } from "./audit.ts";
@@ -8,7 +9,7 @@ import type { Call, Control, Executor, Failure, Origin, Outcome, Rendered } from
 import { type Surroundings, toolContext } from "./context.ts";
 import { failureOf } from "./failure.ts";
 import { CallerFiles } from "./files.ts";
-import { passGate } from "./gate.ts";
+import { passGate, pendingRequest } from "./gate.ts";
 import { Outputs } from "./outputs.ts";
 import { renderDocument } from "./render.ts";
 import type { Setup } from "./settings.ts";
@@ -40,21 +41,24 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
 
     const work = async (task: Task): Promise<Outcome> => {
       const context = toolContext(surroundings, call.caller, task);
+      const request = call.fromView && await pendingRequest({ call, tool, args }, stores.tokens);
       try {
         const paths = await tool.outputs?.(args, context) ?? [args[outputArgument(tool) ?? ""] as string ?? []].flat();
         const outputs = paths.length > 0 ? new Outputs(new CallerFiles(setup, call.caller), paths, task) : undefined;
         if (outputs) [context.outputs, trail.risk] = [outputs, "approval_required"];
         if (trail.risk === "approval_required") {
-          const gated = { call, tool, args, documentIds, targets: outputs?.targets ?? [], context };
+          const gated = { call, tool, args, documentIds, targets: outputs?.targets ?? [], context, request };
           const verdict = await passGate(gated, setup.settings, stores.tokens);
           if (verdict.kind !== "approved") return verdict;
           trail.approved_by = verdict.by;
         }
         const result = await tool.run(args, context);
         task.check();
+        await request?.remember("done");
         return { kind: "done", result };
       } catch (error) {
         await context.documents.takeBack();
+        if (trail.approved_by) await request?.remember("failed");
         throw error;
       }
     };
@@ -104,7 +108,7 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
 
   return {
     execute(call, control = {}): Promise<Outcome> {
-      const tool = tools.get(call.tool);
+      const tool = call.fromView && call.tool === viewerPage.name ? viewerPage : tools.get(call.tool);
       const trail: Trail = { tool: call.tool.slice(0, 60), risk: tool?.risk ?? "caution" };
       return audited(call, trail, () => {
         if (tool) return run(tool, call, control, trail);

@@ -1,13 +1,17 @@
 import { UserError } from "../model/errors.ts";
 import { randomHex } from "../store/rules.ts";
 import type { TokenStore } from "../store/store.ts";
+import { identifyingLines } from "../tools/glimpse.ts";
 import type { Tool, ToolContext } from "../tools/tool.ts";
+import { viewerPage } from "../tools/viewer-page.ts";
 import type { Arguments } from "./arguments.ts";
 import { loggable } from "./audit.ts";
-import type { Call, Challenge, Question } from "./call.ts";
+import type { Call, Pending, ViewAwaited } from "./call.ts";
+import { digest } from "./digest.ts";
 import type { Target } from "./files.ts";
 import type { Settings } from "./settings.ts";
 import { TOKEN_ARGUMENT } from "./toolset.ts";
+import { ViewRequest } from "./view-requests.ts";
 
 /** A call that may run only with approval. */
 export interface GatedCall {
@@ -17,49 +21,78 @@ export interface GatedCall {
   documentIds: string[];
   targets: Target[];
   context: ToolContext;
+  /** Set when the view makes the call. */
+  request?: ViewRequest;
 }
 
 export interface Approval {
   kind: "approved";
-  by: "token" | "question";
+  by: "token" | "question" | "view";
 }
 
 /** Characters with which a title or a path could forge a line of the details, or reorder one. */
 const DECEPTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Spends the approval that the call brings, if it was given for exactly this call; otherwise asks for one. */
-export async function passGate(
-  gated: GatedCall,
-  settings: Settings,
+/** The request that a call from the view answers, if it is one. Throws unless that is still pending. */
+export async function pendingRequest(
+  { call, tool, args }: Pick<GatedCall, "call" | "tool" | "args">,
   tokens: TokenStore,
-): Promise<Approval | Challenge | Question> {
-  const { call, tool, args } = gated;
-  const by = wayToApprove(call, settings);
-  const binding = await bindingOf(gated);
-  const keyOf = (secret: string): Promise<string> => digest(JSON.stringify([by, secret, binding]));
+): Promise<ViewRequest | undefined> {
+  if (call.fromView?.request === undefined) return undefined;
+  const request = new ViewRequest(tokens, call.caller, [tool.name, withoutToken(args)], call.fromView.request);
+  await request.secondsLeft();
+  // A no stands whatever has changed since, and needs no proof.
+  if (call.answer?.approved === false) throw await request.decline();
+  return request;
+}
+
+/** Spends the approval that the call brings, if it was given for exactly this call; otherwise asks for one. */
+export async function passGate(gated: GatedCall, settings: Settings, tokens: TokenStore): Promise<Approval | Pending> {
+  const { call, tool, args, request } = gated;
+  const by = request ? "view" : wayToApprove(call, settings);
+  const revisions = await revisionsOf(gated);
+  if (by === "view" && !request) return await awaitView(gated, settings.confirmation_ttl, tokens);
+  const binding = bindingOf(gated, Object.values(revisions));
+  const keyOf = (secret: string): Promise<string> => digest([by, secret, binding, ...request ? [request.id] : []]);
 
   const offered = by === "token" ? args[TOKEN_ARGUMENT] as string | undefined : call.answer?.ticket;
   const valid = offered !== undefined && await tokens.take(call.caller, await keyOf(offered.trim()));
   if (by === "question" && call.answer?.approved === false) throw notApproved(tool);
-  if (valid) return { kind: "approved", by };
+  if (valid) {
+    await request?.take();
+    return { kind: "approved", by };
+  }
 
   const details = await detailsOf(gated);
-  const expiresIn = settings.confirmation_ttl;
+  const expiresIn = await request?.secondsLeft() ?? settings.confirmation_ttl;
   const secret = `confirm_${randomHex(32)}`;
-  await tokens.put(call.caller, await keyOf(secret), expiresIn);
+  await tokens.put(call.caller, await keyOf(secret), settings.confirmation_ttl);
+  if (by === "view") return { kind: "needs-approval", by: "review", ticket: secret, expiresIn, details, revisions };
   if (by === "question") return { kind: "needs-approval", by, ticket: secret, expiresIn, details };
   const challenge = `⚠️ CONFIRMATION REQUIRED\n\nOperation: ${tool.name}\nDescription: ${tool.description}\n\n` +
     `To proceed, call ${tool.name} again with parameter ${TOKEN_ARGUMENT}: "${secret}"\nExpires in ${expiresIn} seconds.`;
   return { kind: "needs-approval", by, token: secret, expiresIn, challenge, details };
 }
 
+/** No secret is made until the view asks for one. */
+async function awaitView(gated: GatedCall, expiresIn: number, tokens: TokenStore): Promise<ViewAwaited> {
+  const { call, tool, args, documentIds: [document_id], context } = gated;
+  // The first fails a call that could not succeed. The second loads what the view's first page will need.
+  await tool.describe?.(args, context);
+  if (document_id) await viewerPage.run({ document_id, page_number: 1, dpi: 18 }, context).catch(() => {});
+  const request = new ViewRequest(tokens, call.caller, [tool.name, withoutToken(args)]);
+  await request.open(expiresIn);
+  return { kind: "needs-approval", by: "view", request: request.id, tool: tool.name, expiresIn };
+}
+
 function wayToApprove(call: Call, { approval }: Settings): Approval["by"] {
   if (approval !== "token" && call.canAsk) return "question";
+  if (approval !== "token" && call.canShow) return "view";
   if (approval !== "elicit") return "token";
   throw new UserError(
     "approval_unavailable",
     "This call needs a human's answer (approval: elicit), and this client cannot ask for one. " +
-      "Use a client that supports elicitation, or have the operator set approval: auto.",
+      "Use a client that supports elicitation or MCP Apps, or have the operator set approval: auto.",
   );
 }
 
@@ -71,26 +104,31 @@ function notApproved(tool: Tool): UserError {
   );
 }
 
-/** Everything that an approval is given for. */
-async function bindingOf({ call, tool, args, documentIds, targets, context }: GatedCall): Promise<unknown[]> {
-  const revisions = [];
+async function revisionsOf({ tool, documentIds, context }: GatedCall): Promise<Record<string, number>> {
+  const revisions: Record<string, number> = {};
   for (const id of documentIds) {
-    revisions.push((await context.documents.get(id, { orRetired: tool.acceptsRetired })).revision);
+    revisions[id] = (await context.documents.get(id, { orRetired: tool.acceptsRetired })).revision;
   }
-  return [
-    call.caller.id,
-    tool.name,
-    { ...args, [TOKEN_ARGUMENT]: undefined },
-    revisions,
-    ...targets.flatMap(({ path, existing }) => [path, existing]),
-  ];
+  return revisions;
 }
 
-async function detailsOf({ tool, args, targets, context }: GatedCall): Promise<string> {
+/** Everything that an approval is given for. */
+function bindingOf({ call, tool, args, targets }: GatedCall, revisions: number[]): unknown[] {
+  const files = targets.flatMap(({ path, existing }) => [path, existing]);
+  return [call.caller.id, tool.name, withoutToken(args), revisions, ...files];
+}
+
+function withoutToken(args: Arguments): Arguments {
+  return { ...args, [TOKEN_ARGUMENT]: undefined };
+}
+
+async function detailsOf({ tool, args, documentIds, targets, context }: GatedCall): Promise<string> {
+  const described = await tool.describe?.(args, context);
   const lines = [
     `Approve ${tool.name}?`,
     ...fileLines(targets),
-    ...await tool.describe?.(args, context) ?? [`Arguments: ${JSON.stringify(loggable(tool.parameters, args))}`],
+    ...documentIds.length > 0 ? await identifyingLines(documentIds[0], context) : [],
+    ...described ?? [`Arguments: ${JSON.stringify(loggable(tool.parameters, args))}`],
   ];
   return lines.map((line) => line.replace(DECEPTIVE, "\ufffd")).join("\n");
 }
@@ -108,8 +146,4 @@ function fileLines(targets: Target[]): string[] {
     `Files: ${targets.length}, ${overwritten > 0 ? `of which ${overwritten} OVERWRITE existing files` : "all new"}`,
     ...targets.map(({ path, existing }) => `- ${existing ? "OVERWRITES " : ""}${path}`),
   ];
-}
-
-async function digest(text: string): Promise<string> {
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();
 }

@@ -2,6 +2,7 @@ import { UserError } from "../model/errors.ts";
 import { type Risk, RISK_LEVELS } from "../model/risk.ts";
 import { CATALOG } from "../tools/catalog.ts";
 import type { Parameter, Parameters, Tool } from "../tools/tool.ts";
+import { viewerPage } from "../tools/viewer-page.ts";
 import type { Arguments } from "./arguments.ts";
 import type { ToolListing } from "./call.ts";
 import type { Settings } from "./settings.ts";
@@ -61,7 +62,13 @@ export function outputArgument(tool: Tool): string | undefined {
 
 /** Throws for settings that name an unknown tool or lower a risk. */
 export function listTools(settings: ToolSettings): ToolListing[] {
-  return enabledTools(settings).map(({ name, description, tier, risk, parameters, required, annotations }) => ({
+  return enabledTools(settings).map(listingOf);
+}
+
+export const VIEWER_PAGE: ToolListing = listingOf(viewerPage);
+
+function listingOf({ name, description, tier, risk, parameters, required, annotations }: Tool): ToolListing {
+  return {
     name,
     description,
     tier,
@@ -69,7 +76,7 @@ export function listTools(settings: ToolSettings): ToolListing[] {
     inputSchema: { type: "object", properties: publishedAll(parameters), required: [...required] },
     // Some hosts ask a human before each call of a tool that does not deny reaching the outside world.
     annotations: { openWorldHint: false, ...annotations },
-  }));
+  };
 }
 
 function publishedAll(parameters: Parameters): Record<string, object> {

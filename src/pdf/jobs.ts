@@ -9,6 +9,7 @@ import type { RenderRequest } from "./render/render.ts";
 /** What the isolation worker can do besides editing. Each job loads its code on first use. */
 export const READ_JOBS = {
   inspect: async (input: InputPdf) => (await import("./inspect/inspect.ts")).inspectPdf(input),
+  glimpse: async (input: InputPdf) => (await import("./inspect/glimpse.ts")).glimpsePdf(input),
   extract: async (input: InputPdf & ExtractRequest) => (await import("./extract/extract.ts")).extract(input),
   attachments: async (input: InputPdf) => (await import("./extract/attachments.ts")).listAttachments(input),
   readVersion: async (input: InputPdf) => (await import("./compare/version.ts")).readVersion(input),

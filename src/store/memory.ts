@@ -58,6 +58,7 @@ export function memoryTokens(now = Date.now): TokenStore {
       expiries?.delete(key);
       return Promise.resolve(valid);
     },
+    secondsLeft: async (owner, key) => Math.max(0, (expiriesByOwner.get(owner.id)?.get(key) ?? 0) - now()) / 1000,
   };
 }
 

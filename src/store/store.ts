@@ -35,6 +35,8 @@ export interface TokenStore {
   put(owner: Owner, key: string, seconds: number): Promise<void>;
   /** True for one caller at most, and only until the key expires. */
   take(owner: Owner, key: string): Promise<boolean>;
+  /** 0 once it is taken or has expired. */
+  secondsLeft(owner: Owner, key: string): Promise<number>;
 }
 
 export interface Locks {

@@ -1,7 +1,9 @@
+import type { Document } from "../model/document.ts";
 import { checkedPageNumber } from "../model/page-range.ts";
+import type { Rendering, RenderRequest } from "../pdf/render/render.ts";
 import { isolation } from "./existing/derived.ts";
 import { pageCountOf, pagePdf } from "./pdf-of.ts";
-import { defineTool, DOCUMENT_ID } from "./tool.ts";
+import { defineTool, DOCUMENT_ID, type ToolContext } from "./tool.ts";
 
 const SIDE = { type: "number", minimum: 1 } as const;
 
@@ -25,14 +27,8 @@ export const renderPage = defineTool({
   required: ["document_id"],
   async run({ document_id, page_number, dpi, region }, context) {
     const document = await context.documents.get(document_id);
-    const pageCount = await pageCountOf(document);
-    const index = checkedPageNumber(page_number, pageCount) - 1;
-    const page = document.kind === "composed"
-      ? { bytes: await pagePdf(document, index), index: 0 }
-      : { bytes: document.bytes, password: document.password, index };
-    const { runIsolated } = await isolation();
-    const drawn = await runIsolated("render", { ...page, dpi, region }, context.signal),
-      { png, pixels, points } = drawn;
+    const drawn = await drawPage(document, { page_number, dpi, region }, context);
+    const { png, pixels, points, pageCount } = drawn;
     const part = drawn.region &&
       `the region of ${sizeText(drawn.region)} at ${rounded(drawn.region.x)}, ${rounded(drawn.region.y)} `;
     const text = `Page ${page_number} of ${pageCount}: ${sizeText(points)}, ${part ?? ""}` +
@@ -41,6 +37,21 @@ export const renderPage = defineTool({
     return { kind: "image", png, text };
   },
 });
+
+/** With `orLast`, a page past the end stands for the last one. */
+export async function drawPage(
+  document: Document,
+  { page_number, orLast, ...request }: { page_number: number; orLast?: boolean } & Omit<RenderRequest, "index">,
+  context: ToolContext,
+): Promise<Rendering & { index: number; pageCount: number }> {
+  const pageCount = await pageCountOf(document);
+  const index = checkedPageNumber(orLast ? Math.min(page_number, pageCount) : page_number, pageCount) - 1;
+  const page = document.kind === "composed"
+    ? { bytes: await pagePdf(document, index), index: 0 }
+    : { bytes: document.bytes, password: document.password, index };
+  const { runIsolated } = await isolation();
+  return { ...await runIsolated("render", { ...page, ...request }, context.signal), index, pageCount };
+}
 
 function sizeText({ width, height }: { width: number; height: number }): string {
   return `${rounded(width)} × ${rounded(height)} pt`;

@@ -6,10 +6,10 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 
 export const GENERATIONS = ["1.x", "2.x on 2026-07-28"];
 
-/** With `onQuestion`, the client declares elicitation. `fetch` may stand in for a load balancer. */
-export async function mcpClient(generation, server, { onQuestion, fetch } = {}) {
+/** With `onQuestion`, the client declares elicitation, besides what is `declared`. `fetch` may stand in for a load balancer. */
+export async function mcpClient(generation, server, { onQuestion, fetch, declared } = {}) {
   const isFirst = generation === GENERATIONS[0];
-  const capabilities = onQuestion ? { elicitation: { form: {} } } : {};
+  const capabilities = { ...declared, ...onQuestion && { elicitation: { form: {} } } };
   const options = { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } };
   const client = new (isFirst ? FirstClient : Client)({ name: "test", version: "1" }, options);
   if (onQuestion) {
@@ -25,6 +25,7 @@ export async function mcpClient(generation, server, { onQuestion, fetch } = {}) 
   const call = (name, args = {}, control = {}) =>
     client.callTool({ name, arguments: args }, ...isFirst ? [undefined, control] : [control]);
   return {
+    client,
     tools,
     call,
     data: async (...args) => (await call(...args)).structuredContent,

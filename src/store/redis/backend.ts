@@ -41,6 +41,8 @@ const TAKE_TOKEN = `
   return redis.call('ZREM', KEYS[1], ARGV[1])
 `;
 
+const TOKEN_LIFE = `return math.max(0, (redis.call('ZSCORE', KEYS[1], ARGV[1]) or 0) - now)`;
+
 /** Keeps all state in Valkey or Redis. Throws when the store cannot be used now; later outages are ridden out. */
 export async function redisBackend(url: string, idleSeconds: number, sealer: Sealer): Promise<Backend> {
   const connection = new Connection(url);
@@ -83,7 +85,9 @@ async function checkEviction({ client }: Connection): Promise<void> {
 
 function redisTokens(connection: Connection): TokenStore {
   const put = connection.script<void>("putToken", PUT_TOKEN), take = connection.script<number>("takeToken", TAKE_TOKEN);
+  const life = connection.script<number>("tokenLife", TOKEN_LIFE);
   return {
+    secondsLeft: async (owner, key) => await life([keyOf(owner.id, "tokens")], key) / 1000,
     put: (owner, key, seconds) => put([keyOf(owner.id, "tokens")], key, seconds * 1000),
     take: async (owner, key) => await take([keyOf(owner.id, "tokens")], key) === 1,
   };

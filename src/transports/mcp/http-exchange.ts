@@ -3,17 +3,19 @@ import type { JSONRPCMessage, JSONRPCRequest, RequestId } from "@modelcontextpro
 import { jsonLine } from "../../assets/json-line.ts";
 import type { Caller, Executor, Origin } from "../../executor/call.ts";
 import type { NetworkService } from "../network/service.ts";
+import { canShowViews, UI_EXTENSION } from "./apps.ts";
 import { canShowForms, isApproval } from "./question.ts";
 import { createMcpServer } from "./server.ts";
 
-const ASKS = ".asks";
+const ASKS = ".asks", SHOWS = ".shows";
 const KEEP_ALIVE_MILLISECONDS = 15_000;
 const HANDSHAKE_ID = "handshake";
 const encoder = new TextEncoder();
 
 /** The id holds the only thing that must be remembered of a client, so the server keeps no sessions. */
 export function newSession({ params }: JSONRPCRequest): string {
-  return crypto.randomUUID() + (canShowForms(params?.capabilities) ? ASKS : "");
+  return crypto.randomUUID() + (canShowViews(params?.capabilities) ? SHOWS : "") +
+    (canShowForms(params?.capabilities) ? ASKS : "");
 }
 
 const answerTopic = (caller: Caller, id: unknown): string => JSON.stringify([caller.id, id]);
@@ -64,7 +66,7 @@ export class Exchange implements Transport {
       execute: (call, control) => service.executor.execute({ ...call, requestId }, control),
     };
     await createMcpServer({ executor, tools, version, caller, inputClosed: closing }).connect(this);
-    if (session?.endsWith(ASKS)) await this.#replayHandshake();
+    if (session?.includes(".")) await this.#replayHandshake(session);
     if (this.#closed) return this.#body.promise;
     const keepAlive = setInterval(() => this.#write(": waiting"), KEEP_ALIVE_MILLISECONDS);
     this.#cleanups.push(() => clearInterval(keepAlive));
@@ -105,8 +107,12 @@ export class Exchange implements Transport {
   }
 
   /** Tells the new server what the client said of itself when its session began. */
-  async #replayHandshake(): Promise<void> {
-    const params = { protocolVersion: "", capabilities: { elicitation: {} }, clientInfo: { name: "", version: "" } };
+  async #replayHandshake(session: string): Promise<void> {
+    const capabilities = {
+      ...session.includes(ASKS) && { elicitation: {} },
+      ...session.includes(SHOWS) && { extensions: { [UI_EXTENSION]: {} } },
+    };
+    const params = { protocolVersion: "", capabilities, clientInfo: { name: "", version: "" } };
     if (this.#closed) return;
     await new Promise<void>((resolve) => {
       this.#handshake = resolve;

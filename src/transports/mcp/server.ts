@@ -6,7 +6,7 @@ import type {
   ServerRequest,
 } from "@modelcontextprotocol/sdk/types";
 import type { Question } from "../../executor/call.ts";
-import { canShowForms, elicitation, isApproval } from "./question.ts";
+import { elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";
 import { ElicitResultSchema, Server } from "./sdk.ts";
 import {
@@ -15,7 +15,7 @@ import {
   controlOf,
   INSTRUCTIONS,
   type McpService,
-  methodNotFound,
+  otherResult,
   serverInfo,
   toolList,
 } from "./service.ts";
@@ -37,12 +37,16 @@ export function createMcpServer(service: McpService): Server {
     instructions: INSTRUCTIONS,
     jsonSchemaValidator: NO_VALIDATOR,
   });
+  // What the server offers depends on the client, whose capabilities the SDK has noted by the time it asks.
+  Reflect.set(server, "getCapabilities", () => capabilities(service, server.getClientCapabilities()));
   // One handler serves every revision, and spares large arguments and results the SDK's three validating copies.
   server.fallbackRequestHandler = async (request, extra) => {
     if (isStateless(request)) return await answerStateless(service, request, controlOf(service, request, extra));
-    if (request.method === "tools/list") return toolList(service);
-    if (request.method !== "tools/call") throw methodNotFound();
-    return await callTool(service, request, extra, canShowForms(server.getClientCapabilities()));
+    const client = server.getClientCapabilities();
+    if (request.method === "tools/list") return toolList(service, client);
+    return await (request.method === "tools/call"
+      ? callTool(service, request, extra, client)
+      : otherResult(request, client));
   };
   // The SDK's own handler takes the ids 0 and "" for none.
   const running = Reflect.get(server, "_requestHandlerAbortControllers") as Map<unknown, AbortController>;
@@ -57,16 +61,16 @@ async function callTool(
   service: McpService,
   request: JSONRPCRequest,
   extra: Extra,
-  canAsk: boolean,
+  client: unknown,
 ): Promise<CallToolResult> {
-  const call = callOf(service, request, canAsk);
+  const call = callOf(service, request, client);
   const control = controlOf(service, request, extra);
   let outcome = await service.executor.execute(call, control);
   while (outcome.kind === "needs-approval" && outcome.by === "question") {
     const answer = { ticket: outcome.ticket, approved: await ask(outcome, extra, service.inputClosed) };
     outcome = await service.executor.execute({ ...call, answer }, control);
   }
-  return callResult(outcome);
+  return callResult(outcome, call);
 }
 
 async function ask(question: Question, extra: Extra, inputClosed?: AbortSignal): Promise<boolean> {

@@ -1,5 +1,7 @@
 import type { JSONRPCRequest, RequestId, ServerNotification } from "@modelcontextprotocol/sdk/types";
 import type { Call, Caller, Control, Executor, ToolListing } from "../../executor/call.ts";
+import { canShowViews, resourceResult, UI_EXTENSION, UI_TYPE, viewerCall, withViewer } from "./apps.ts";
+import { canShowForms } from "./question.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 
 /** What one MCP connection serves, in any revision of the protocol. */
@@ -26,27 +28,36 @@ export function serverInfo({ version }: McpService): { name: string; version: st
 }
 
 /** SDK clients strip `nextpdf`, so it is repeated under `experimental`. */
-export function capabilities({ tools }: McpService): Record<string, object> {
+export function capabilities({ tools }: McpService, client?: unknown): Record<string, object> {
   const tiers = { core: 0, pro: 0, enterprise: 0 };
   for (const tool of tools) tiers[tool.tier]++;
   const nextpdf = { tiers, tool_count: tools.length, risk_model_version: 1, hitl_enabled: true };
-  return { tools: { listChanged: false }, nextpdf, experimental: { nextpdf } };
+  const views = canShowViews(client) && { resources: {}, extensions: { [UI_EXTENSION]: { mimeTypes: [UI_TYPE] } } };
+  return { tools: { listChanged: false }, ...views, nextpdf, experimental: { nextpdf } };
 }
 
-export function toolList({ tools }: McpService): { tools: object[] } {
-  return {
-    tools: tools.map(({ name, description, inputSchema, annotations }) => ({
-      name,
-      description,
-      inputSchema,
-      annotations,
-    })),
-  };
+/** `client` is the client's capabilities, here and below. */
+export function toolList({ tools }: McpService, client: unknown): { tools: object[] } {
+  const listed = tools.map(({ name, description, inputSchema, annotations }) => ({
+    name,
+    description,
+    inputSchema,
+    annotations,
+  }));
+  return { tools: canShowViews(client) ? withViewer(listed) : listed };
 }
 
-export function callOf({ caller }: McpService, { params }: JSONRPCRequest, canAsk: boolean): Call {
+export function callOf({ caller }: McpService, { params }: JSONRPCRequest, client: unknown): Call {
   if (typeof params?.name !== "string") throw new McpError(ErrorCode.InvalidParams, "tools/call needs a tool's name.");
-  return { caller, tool: params.name, args: params.arguments, canAsk };
+  const call = { caller, tool: params.name, args: params.arguments, canAsk: canShowForms(client) };
+  return canShowViews(client) ? viewerCall({ ...call, canShow: true }) : call;
+}
+
+/** Every method but those of tools. */
+export async function otherResult(request: JSONRPCRequest, client: unknown): Promise<Record<string, unknown>> {
+  const result = canShowViews(client) && await resourceResult(request);
+  if (!result) throw new McpError(ErrorCode.MethodNotFound, "Method not found");
+  return { ...result };
 }
 
 /** Links a call to its request's cancellation and progress token. */
@@ -71,8 +82,4 @@ export function controlOf(
       );
     },
   };
-}
-
-export function methodNotFound(): McpError {
-  return new McpError(ErrorCode.MethodNotFound, "Method not found");
 }

@@ -3,18 +3,10 @@
 import type { JSONRPCRequest, Result } from "@modelcontextprotocol/sdk/types";
 import { isRecord } from "../../executor/arguments.ts";
 import type { Control } from "../../executor/call.ts";
-import { canShowForms, elicitation, isApproval } from "./question.ts";
+import { elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
-import {
-  callOf,
-  capabilities,
-  INSTRUCTIONS,
-  type McpService,
-  methodNotFound,
-  serverInfo,
-  toolList,
-} from "./service.ts";
+import { callOf, capabilities, INSTRUCTIONS, type McpService, otherResult, serverInfo, toolList } from "./service.ts";
 
 export const STATELESS_REVISION = "2026-07-28";
 
@@ -43,34 +35,39 @@ export async function answerStateless(service: McpService, request: JSONRPCReque
     });
   }
   const result = await resultOf(service, request, control);
-  return { resultType: "complete", ...result, _meta: { [`${META}serverInfo`]: serverInfo(service) } };
+  return {
+    resultType: "complete",
+    ...result,
+    _meta: { ...(result as Result)._meta, [`${META}serverInfo`]: serverInfo(service) },
+  };
 }
 
 function resultOf(service: McpService, request: JSONRPCRequest, control: Control): object | Promise<object> {
+  const client = request.params?._meta?.[`${META}clientCapabilities`];
   switch (request.method) {
     case "server/discover":
       return {
         supportedVersions: [STATELESS_REVISION],
-        capabilities: capabilities(service),
+        capabilities: capabilities(service, client),
         instructions: INSTRUCTIONS,
         ...CACHING,
       };
     case "tools/list":
-      return { ...toolList(service), ...CACHING };
+      return { ...toolList(service, client), ...CACHING };
     case "tools/call":
       return callTool(service, request, control);
     default:
-      throw methodNotFound();
+      return otherResult(request, client).then((result) => ({ ...result, ...CACHING }));
   }
 }
 
 async function callTool(service: McpService, request: JSONRPCRequest, control: Control): Promise<object> {
   const { _meta, requestState, inputResponses } = request.params ?? {};
-  const call = callOf(service, request, canShowForms(_meta?.[`${META}clientCapabilities`]));
+  const call = callOf(service, request, _meta?.[`${META}clientCapabilities`]);
   const answer = (inputResponses as { approval?: unknown } | undefined)?.approval;
   if (typeof requestState === "string" && answer) call.answer = { ticket: requestState, approved: isApproval(answer) };
   const outcome = await service.executor.execute(call, control);
-  if (outcome.kind !== "needs-approval" || outcome.by === "token") return callResult(outcome);
+  if (outcome.kind !== "needs-approval" || outcome.by !== "question") return callResult(outcome, call);
   return {
     resultType: "input_required",
     inputRequests: { approval: elicitation(outcome) },

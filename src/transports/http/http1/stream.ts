@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { setImmediate as turn } from "node:timers/promises";
 import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import { type Fields, type HttpStream, type Socket, writeAll } from "../stream.ts";
@@ -92,6 +93,8 @@ export class Http1Stream implements HttpStream {
   async write(bytes: Uint8Array): Promise<void> {
     if (this.fields.get(":method") === "HEAD") return;
     for (let at = 0; at < bytes.length; at += WRITE_BYTES) {
+      // Writes finish at once until the system's buffer is full, which for many downloads would hold the thread.
+      if (at > 0) await turn();
       const piece = bytes.subarray(at, at + WRITE_BYTES);
       const [before, after] = this.#sendsChunks ? [piece.length.toString(16) + CRLF, CRLF] : ["", ""];
       const opening = this.#pending + before;

@@ -1,0 +1,137 @@
+// The question, its two answers, and telling the agent.
+import { askHost, callTool, element } from "./host.js";
+
+/** The second half of a double click must not approve what the first half brought up. */
+const SETTLE_MILLISECONDS = 700;
+const CHANGED =
+  "The document, or a file that it would replace, changed after it was shown. Nothing was done. Look again.";
+/** With these, a request has ended without this view's doing. */
+const ENDED = { already_approved: "success", not_approved: "", approval_spent: "danger", approval_expired: "warning" };
+
+export function showStatus(text, tone) {
+  const status = element("status");
+  status.textContent = text;
+  if (tone === undefined) status.removeAttribute("class");
+  else status.className = tone;
+}
+
+/** What a call that ran has done, from its result. */
+export function summaryOf({ file_path, paths, signed_by } = {}) {
+  if (file_path) return `Saved to ${file_path}`;
+  if (paths) return `Saved ${paths.length} ${paths.length === 1 ? "file" : "files"}.`;
+  return signed_by ? `Signed by ${signed_by}.` : "";
+}
+
+export class Approval {
+  #secret;
+  #expiry;
+  /** Rises whenever what is on show is replaced or withdrawn. */
+  #round = 0;
+  #ended = false;
+
+  /** `call` is what `viewer_approval` needs to find the request. */
+  constructor(call, reader) {
+    [this.call, this.reader] = [call, reader];
+    element("approve").onclick = () => this.#answer(true);
+    element("decline").onclick = () => this.#answer(false);
+    if (reader) reader.onChange = () => this.#ended ? reader.reload() : this.present(undefined, CHANGED);
+  }
+
+  /** Approve works only once the pages on show are of the revision that the secret is for. */
+  async present(known, notice) {
+    const round = this.#withdraw(), shown = this.reader?.reload();
+    try {
+      const { details, secret, revisions, expires_in } = known ?? (await callTool("viewer_approval", this.call)).data;
+      await shown;
+      if (round !== this.#round) return;
+      const isStale = Object.entries(revisions).some(([id, revision]) => {
+        const isOnShow = id === element("documents").value && element("page-note").textContent === "";
+        return isOnShow && this.reader.revisions.get(id) !== revision;
+      });
+      if (isStale) return await this.present(undefined, CHANGED);
+      showDetails(details);
+      showStatus(notice ?? "", notice && "warning");
+      this.#expiry = setTimeout(() => this.#expire(), expires_in * 1000);
+      element("answers").hidden = false;
+      if (notice) await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
+      if (round !== this.#round) return;
+      this.#secret = secret;
+      element("approve").disabled = element("decline").disabled = false;
+    } catch (error) {
+      this.#end(error.message, ENDED[error.code] ?? "danger");
+    }
+  }
+
+  async #answer(approve) {
+    const secret = this.#secret, { tool } = this.call;
+    if (!secret) return;
+    this.#withdraw();
+    showStatus(approve ? "Working…" : "");
+    try {
+      const { result, data } = await callTool("viewer_approval", { ...this.call, secret, approve });
+      if (data) return await this.present(data, CHANGED);
+      this.#end(`Approved. ${summaryOf(result.structuredContent) || "Done."}`, "success");
+      const [, made] = /^(doc_\w+)$/.exec(result.structuredContent?.document_id) ?? [];
+      tellAgent(
+        `I approved ${tool} in the viewer, and it ran.${made ? ` Its document_id is ${made}.` : ""}`,
+        result.content,
+      );
+    } catch (error) {
+      // The call may or may not have arrived, and the server knows which.
+      if (!error.code) {
+        return await this.present(undefined, `Your answer may not have arrived (${error.message}). Try again.`);
+      }
+      this.#end(error.message, ENDED[error.code] ?? "danger");
+      if (error.code === "not_approved" && !approve) {
+        tellAgent(`I declined ${tool} in the viewer. Nothing was done, and the document is kept.`);
+      } else if (!(error.code in ENDED)) {
+        tellAgent(`I answered ${tool} in the viewer, but it failed with ${error.code}.`, [{
+          type: "text",
+          text: error.message,
+        }]);
+      }
+    }
+  }
+
+  #expire() {
+    this.#end("This request has expired. Ask for it again if you still want it.", "warning");
+    addToContext([{ type: "text", text: `The request to approve ${this.call.tool} expired without an answer here.` }]);
+  }
+
+  #withdraw() {
+    this.#secret = undefined;
+    clearTimeout(this.#expiry);
+    element("approve").disabled = element("decline").disabled = true;
+    return ++this.#round;
+  }
+
+  #end(text, tone) {
+    this.#withdraw();
+    this.#ended = element("answers").hidden = true;
+    showStatus(text, tone);
+  }
+}
+
+function showDetails(details) {
+  const [question, ...lines] = details.split("\n");
+  element("question").textContent = question;
+  element("details").replaceChildren(...lines.map((textContent) => {
+    const isGrave = /^(This OVERWRITES|- OVERWRITES|Files: .*OVERWRITE|Protection: REMOVED)/.test(textContent);
+    const className = isGrave ? "danger" : textContent.startsWith("Warning") ? "warning" : "";
+    return Object.assign(document.createElement("p"), { textContent, className });
+  }));
+  element("request").hidden = false;
+  if (lines.some((line) => line.startsWith("Warning"))) element("warnings").hidden = true;
+}
+
+function addToContext(content) {
+  return askHost("ui/update-model-context", { content }).catch(() => {});
+}
+
+/** A message speaks as the user, so it holds only our own words. What came from a file or the agent goes in as context. */
+async function tellAgent(text, more = []) {
+  await addToContext([{ type: "text", text }, ...more]);
+  const { isError } = await askHost("ui/message", { role: "user", content: [{ type: "text", text }] })
+    .catch(() => ({ isError: true }));
+  if (isError) element("status").append(" Tell the assistant, which this app may not have done.");
+}
