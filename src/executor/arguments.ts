@@ -34,7 +34,7 @@ export function checkArguments(shape: Shape, given: unknown, noun = "argument"):
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Uint8Array);
 }
 
 function read(parameter: Parameter, value: unknown): unknown {

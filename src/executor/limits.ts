@@ -21,7 +21,7 @@ export function withinLimits(executor: Executor): Executor {
 function isModest(call: object): boolean {
   let values = 0;
   function fits(value: unknown, depth: number): boolean {
-    if (typeof value !== "object" || value === null) return true;
+    if (typeof value !== "object" || value === null || value instanceof Uint8Array) return true;
     const items = Array.isArray(value) ? value : Object.values(value);
     values += items.length;
     return depth < MAX_DEPTH && values <= MAX_VALUES && items.every((item) => fits(item, depth + 1));

@@ -24,9 +24,12 @@ export async function writeAtomically(
       // A file that its owner has made private stays so when it is replaced.
       const mode = (entryAt(path)?.mode ?? 0o666) & 0o777;
       using file = Deno.openSync(unfinished[index], { write: true, createNew: true, mode });
+      const piece = new Uint8Array(Math.min(bytes.length, WRITE_BYTES));
       for (let written = 0; written < bytes.length;) {
-        // A copy, since Deno cannot write from shared memory.
-        written += await file.write(new Uint8Array(bytes.subarray(written, written + WRITE_BYTES)));
+        // Deno cannot write from shared memory.
+        const next = bytes.subarray(written, written + piece.length);
+        piece.set(next);
+        written += await file.write(piece.subarray(0, next.length));
       }
       await file.syncData();
     }

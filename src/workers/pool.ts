@@ -1,4 +1,4 @@
-import { clearTimeout, setTimeout } from "node:timers";
+import { clearTimeout, setInterval, setTimeout } from "node:timers";
 import { UserError } from "../model/errors.ts";
 import type { Methods } from "./channel.ts";
 import { Lanes } from "./lanes.ts";
@@ -41,6 +41,8 @@ interface Waiter extends PromiseWithResolvers<Thread> {
 const IDLE_SECONDS = 300;
 /** A worker keeps its last file, and WebAssembly never gives memory back. */
 const HEAVY = { bytes: 16 * 2 ** 20, idleSeconds: 10 };
+/** Next to such a file, starting a worker costs little. */
+const HUGE_BYTES = 64 * 2 ** 20, HUGE_CHECK_MILLISECONDS = 100;
 /** A worker that has not dropped a job by then is replaced, and ends when it can. */
 const STOP_MILLISECONDS = 500;
 const MAX_AFFINITIES = 1000;
@@ -73,8 +75,10 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     options: RunOptions = {},
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const { lane = "", affinity, signal = currentTask()?.signal } = options, { bytes } = input as { bytes?: unknown };
-    const prefers = (thread: Thread): boolean => this.#lastThreadOf.get(affinity!) === thread || thread.holds(bytes);
+    const prefers = (thread: Thread): boolean =>
+      this.#lastThreadOf.get(affinity!) === thread || !!thread.held?.is(bytes);
     if (this.options.extendsCaller) currentTask()?.extend(2 * (options.seconds ?? this.options.seconds));
+    if (bytes instanceof Uint8Array && bytes.length > HUGE_BYTES) this.#makeRoomFor(bytes);
     const thread = await this.#take(lane, prefers, signal);
     if (affinity) this.#remember(affinity, thread);
     return await this.#runOn(thread, name, input, { ...options, lane, signal }) as Awaited<ReturnType<Jobs[Name]>>;
@@ -83,6 +87,13 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   /** Ends every worker. Later jobs start new ones. */
   close(): void {
     for (const thread of this.#threads) this.#retire(thread).close();
+  }
+
+  /** Only its end frees all that a worker keeps of an earlier file. */
+  #makeRoomFor(bytes: Uint8Array): void {
+    for (const thread of this.#idle.keys()) {
+      if (thread.held && thread.held.length > HUGE_BYTES && !thread.held.is(bytes)) this.#retire(thread).close();
+    }
   }
 
   async #take(lane: string, prefers: Waiter["prefers"], signal?: AbortSignal): Promise<Thread> {
@@ -176,10 +187,16 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
 
   #rest(thread: Thread): void {
     const { idleSeconds = IDLE_SECONDS, warm = 0 } = this.options;
-    const seconds = thread.heldBytes > HEAVY.bytes ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds;
-    const end = (): void => void (this.#threads.size > warm && this.#retire(thread).close());
-    if (thread.alive) this.#idle.set(thread, setTimeout(end, seconds * 1000).unref());
-    else this.#retire(thread);
+    const { held } = thread, isHeavy = held !== undefined && held.length > HEAVY.bytes;
+    const seconds = isHeavy ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds, since = performance.now();
+    const isHuge = isHeavy && held.length > HUGE_BYTES;
+    const endIfDue = (): void => {
+      const isDue = !isHuge || held.isGone || performance.now() - since > seconds * 1000;
+      if (isDue && this.#threads.size > warm) this.#retire(thread).close();
+    };
+    if (thread.alive) {
+      this.#idle.set(thread, setInterval(endIfDue, isHuge ? HUGE_CHECK_MILLISECONDS : seconds * 1000).unref());
+    } else this.#retire(thread);
     this.#dispatch();
   }
 

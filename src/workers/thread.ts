@@ -1,8 +1,8 @@
-import { Buffer } from "node:buffer";
 import { clearTimeout, setTimeout } from "node:timers";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { workerUrl } from "../assets/workers.ts";
 import { Channel, move, type Port } from "./channel.ts";
+import { HeldFile } from "./held-file.ts";
 import type { Fault, JobReply, ParentSide, Start, WorkerSide } from "./protocol.ts";
 import { type Grants, spawn, unref } from "./spawn.ts";
 import type { Progress } from "./task.ts";
@@ -45,7 +45,8 @@ export class Thread {
   readonly #abandoned = new Int32Array(new SharedArrayBuffer(4));
   #running?: Job & { finish(reply: JobReply): void };
   #overdue?: ReturnType<typeof setTimeout>;
-  #lastBytes?: Uint8Array;
+  /** The file that the worker keeps. */
+  held?: HeldFile;
 
   constructor({ entry, grants = {}, heapMiB, setup, services = {} }: ThreadOptions, onDeath: () => void) {
     const started = Promise.withResolvers<string | undefined>();
@@ -87,25 +88,15 @@ export class Thread {
     this.#supervisor.postMessage(start, [port as never]);
   }
 
-  /** The length of the file that the worker keeps. */
-  get heldBytes(): number {
-    return this.#lastBytes?.length ?? 0;
-  }
-
-  holds(bytes: unknown): boolean {
-    const last = this.#lastBytes;
-    return !!last && bytes instanceof Uint8Array && (bytes === last || Buffer.compare(bytes, last) === 0);
-  }
-
   /** Resolves only when the worker has really stopped. */
   run(job: Job): Promise<JobReply> {
-    const { name, input, seconds, progress } = job, sameBytes = this.holds(input.bytes);
+    const { name, input, seconds, progress } = job, sameBytes = this.held?.is(input.bytes) ?? false;
     const { promise, resolve } = Promise.withResolvers<JobReply>();
     Atomics.store(this.#abandoned, 0, 0);
     const copies: ArrayBuffer[] = [], sent = withOwnBytes(sameBytes ? { ...input, bytes: null } : input, copies);
     move(copies);
     this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
-    if ("bytes" in input) this.#lastBytes = input.bytes instanceof Uint8Array ? input.bytes : undefined;
+    if ("bytes" in input) this.held = input.bytes instanceof Uint8Array ? new HeldFile(input.bytes) : undefined;
     const finish = (reply: JobReply): void => {
       clearTimeout(this.#overdue);
       this.#running = undefined;
@@ -124,7 +115,7 @@ export class Thread {
 
   close(): void {
     this.alive = false;
-    this.#lastBytes = undefined;
+    this.held = undefined;
     Atomics.store(this.#abandoned, 0, 1);
     this.#supervisor.terminate();
     this.#port.close();

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { isRecord } from "../../executor/arguments.ts";
 import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
+import { jsonOf } from "../../executor/packed.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
 import { memoryLocks } from "../../store/memory.ts";
@@ -18,6 +18,7 @@ const TIME_FACTOR = 10;
 const REPORT_MILLISECONDS = 200;
 const MAX_INTERRUPTIONS = 3;
 const MIN_SHARED_BYTES = 256 * 2 ** 10;
+const encoder = new TextEncoder();
 
 /** What is stored of a job until it finishes. */
 interface Order {
@@ -57,10 +58,10 @@ export function startJobs(
   return {
     status,
     async submit({ caller, requestId }, request, idempotencyKey): Promise<Job> {
-      const json = jsonOf(request);
+      const json = checkedJson(request);
       // An idempotency key simply names the job, so that taking the key and making the job are one step.
-      const id = `job_${idempotencyKey ? digest(caller.id, idempotencyKey).slice(0, 24) : randomHex(24)}`;
-      const fingerprint = digest(keys.get(caller.id)!.storeSecret, json);
+      const id = `job_${idempotencyKey ? (await digest(caller.id, idempotencyKey)).slice(0, 24) : randomHex(24)}`;
+      const fingerprint = await digest(keys.get(caller.id)!.storeSecret, json);
       const wanted = { status: "pending", progress: 0, run: randomHex(24), fingerprint } as const;
       const record = await store.submit(caller, id, wanted, encode({ json, requestId } satisfies Order));
       if (record.fingerprint === fingerprint) return describe(caller, id, record);
@@ -139,7 +140,7 @@ async function runJob(
     }
     const order = decode<Order | null>(await store.payload(caller, ticket.id) ?? encode(null));
     if (!order) return;
-    const call = { caller, requestId: order.requestId, request: JSON.parse(order.json) };
+    const call = { caller, requestId: order.requestId, request: encoder.encode(order.json) };
     const progress = (done: number, total: number): void => {
       state.progress = Math.max(state.progress, Math.floor(100 * done / total) / 100);
     };
@@ -154,7 +155,7 @@ async function runJob(
 }
 
 /** Each operation is checked when it runs; only a request that is no render at all is refused here. */
-function jsonOf(request: unknown): string {
+function checkedJson(request: unknown): string {
   if (!isRecord(request) || !request.operations) {
     throw new UserError(
       "invalid_argument",
@@ -162,14 +163,14 @@ function jsonOf(request: unknown): string {
     );
   }
   try {
-    return JSON.stringify(request);
+    return jsonOf(request);
   } catch {
     throw new UserError("limit_exceeded", "The request is nested too deeply. Send it as the tools' schemas describe.");
   }
 }
 
-function digest(scope: string, text: string): string {
-  return createHash("sha256").update(`${scope}\n`).update(text).digest("hex");
+async function digest(scope: string, text: string): Promise<string> {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(`${scope}\n${text}`))).toHex();
 }
 
 function unknownJob(): never {

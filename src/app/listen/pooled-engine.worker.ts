@@ -1,3 +1,5 @@
+import { withinLimits } from "../../executor/limits.ts";
+import { unpacked } from "../../executor/packed.ts";
 import { memoryLocks } from "../../store/memory.ts";
 import type { Ledger } from "../../store/shared/backend.ts";
 import { Copies } from "../../store/shared/copies.ts";
@@ -15,6 +17,10 @@ const { setup, maxCopiedBytes } = workerSetup<EngineSetup>(), copies = new Copie
 setInterval(() => copies.dropIdle(setup.settings.document_ttl), SWEEP_MILLISECONDS);
 const documents = ledgerDocuments(parentService<Ledger>("ledger"), copies);
 const stores = { documents, tokens: parentService<TokenStore>("tokens"), locks: memoryLocks() };
-const { execute, render } = localExecutor(setup, { stores });
+const executor = withinLimits(localExecutor(setup, { stores }));
+const jobs: EngineJobs = {
+  execute: (call) => executor.execute(unpacked(call)),
+  render: (call) => executor.render(unpacked(call)),
+};
 // Watching a call would cost as much as a small one does. Our own code reaches checkpoints, or is left to finish alone.
-warmUp(setup).then(() => serveJobs({ execute, render } satisfies EngineJobs, { interruptible: false }));
+warmUp(setup).then(() => serveJobs({ ...jobs }, { interruptible: false }));

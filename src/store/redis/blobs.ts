@@ -8,6 +8,8 @@ import { damaged, type Sealer } from "./seal.ts";
 
 /** Part of the stored format. Every caller's commands share one connection, and wait behind a chunk at most. */
 const CHUNK_BYTES = 2 ** 20;
+/** Sealing a chunk and sending it makes about this many. */
+const COPIES = 4;
 /** The chunks of a document whose upload never finishes. */
 const ORPHAN_SECONDS = 60;
 
@@ -34,6 +36,7 @@ export class RedisBlobs {
       const chunk = blob.slice(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES);
       const sealed = await this.sealer.seal(owner.id, placeOf(id, index, blob.length), chunk);
       await this.#putChunk([keyOf(owner.id, "document", id)], index, sealed, blob.length);
+      noteReleased(COPIES * CHUNK_BYTES);
     }
     this.#remember(id, blob);
   }
@@ -46,6 +49,7 @@ export class RedisBlobs {
       const sealed = await orUnavailable<Buffer | null>(this.connection.client.hgetBuffer(key, `blob:${index}`));
       if (!sealed) throw damaged(id);
       blob.set(await this.sealer.open(owner.id, placeOf(id, index, length), sealed), index * CHUNK_BYTES);
+      noteReleased(COPIES * CHUNK_BYTES);
     }
     return this.#remember(id, blob);
   }

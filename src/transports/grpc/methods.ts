@@ -1,11 +1,17 @@
+import { setImmediate as turn } from "node:timers/promises";
 import { isRecord } from "../../executor/arguments.ts";
 import type { Rendered } from "../../executor/call.ts";
+import { jsonOf } from "../../executor/packed.ts";
 import { UserError } from "../../model/errors.ts";
-import { checkValueCount, parseJson } from "../network/json.ts";
+import { parseJson } from "../network/json.ts";
+import { LARGE_JSON_BYTES, parseRequest } from "../network/parser.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { Admission, Job, NetworkService } from "../network/service.ts";
 
 const CHUNK_BYTES = 256 * 2 ** 10;
+/** What an operation costs to handle, besides its text. */
+const OPERATION_BYTES = 64;
+const encoder = new TextEncoder();
 
 interface GrpcCall extends Pick<Admission, "origin" | "hold"> {
   signal: AbortSignal;
@@ -29,12 +35,17 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
   const { executor, jobs } = service;
   return {
     async Render(request: RenderRequest, { origin, signal, hold }): Promise<object> {
-      const outcome = await executor.render({ ...origin, request: renderRequest(request) }, { signal });
+      const outcome = await executor.render({ ...origin, request: await renderRequest(request, { origin, signal }) }, {
+        signal,
+      });
       return pdfMessage(succeeded(outcome), hold);
     },
     async RenderStream(request: RenderRequest, { origin, signal, send, hold }): Promise<object> {
       const progress = (done: number, total: number): unknown => send({ progress: done / total });
-      const outcome = await executor.render({ ...origin, request: renderRequest(request) }, { signal, progress });
+      const outcome = await executor.render({ ...origin, request: await renderRequest(request, { origin, signal }) }, {
+        signal,
+        progress,
+      });
       const { bytes, pageCount, warnings } = succeeded(outcome);
       hold(bytes);
       for (let at = 0; at < bytes.length && !signal.aborted; at += CHUNK_BYTES) {
@@ -44,7 +55,7 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
       return { summary: { file_size: bytes.length, page_count: pageCount, warnings } };
     },
     async ExecuteCapability(request: { name: string; arguments_json: string }, { origin, signal }): Promise<object> {
-      const args = parseJson(request.arguments_json, "arguments_json");
+      const args = await parseField(request.arguments_json, "arguments_json", { origin, signal });
       const outcome = await executor.execute({ ...origin, tool: request.name, args }, { signal });
       return { result_json: JSON.stringify(toolReply(outcome)), approval_required: outcome.kind === "needs-approval" };
     },
@@ -53,10 +64,9 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
       const described = tools.map((tool) => ({ ...tool, input_schema_json: JSON.stringify(tool.input_schema) }));
       return Promise.resolve({ version, tools: described });
     },
-    SubmitJob(request: { render: RenderRequest | null; idempotency_key: string }, { origin }): Promise<object> {
-      return jobs.submit(origin, request.render && renderRequest(request.render), request.idempotency_key).then(
-        jobMessage,
-      );
+    async SubmitJob(request: { render: RenderRequest | null; idempotency_key: string }, call): Promise<object> {
+      const render = request.render && await renderRequest(request.render, call);
+      return jobMessage(await jobs.submit(call.origin, render, request.idempotency_key));
     },
     GetJobStatus: ({ job_id }: JobRequest, { origin }) => jobs.status(origin.caller, job_id).then(jobMessage),
     GetJobResult: ({ job_id }: JobRequest, { origin, hold }) =>
@@ -65,21 +75,35 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
   };
 }
 
-function renderRequest({ document_json, operations }: RenderRequest): object {
-  checkValueCount([document_json, ...operations.map((operation) => operation.arguments_json)]);
-  return {
-    ...parseObject(document_json, "document_json"),
-    operations: operations.map(({ op, arguments_json }, index) => ({
-      ...parseObject(arguments_json, `operations[${index}].arguments_json`),
-      op,
-    })),
-  };
+type Parsing = Pick<GrpcCall, "origin" | "signal">;
+
+/** Large operations are passed on packed, and read a few at a time so that other calls go on meanwhile. */
+async function renderRequest({ document_json, operations }: RenderRequest, call: Parsing): Promise<object> {
+  const document = await parseObject(document_json, "document_json", call), read = [];
+  const isLarge = operations.reduce((sum, { arguments_json }) => sum + sizeOf(arguments_json), 0) > LARGE_JSON_BYTES;
+  let sinceTurn = 0;
+  for (const [index, { op, arguments_json }] of operations.entries()) {
+    const operation = { ...await parseObject(arguments_json, `operations[${index}].arguments_json`, call), op };
+    read.push(isLarge ? jsonOf(operation) : operation);
+    if ((sinceTurn += sizeOf(arguments_json)) > LARGE_JSON_BYTES) sinceTurn = await turn(0);
+  }
+  return { ...document, operations: isLarge ? encoder.encode(`[${read.join()}]`) : read };
 }
 
-function parseObject(text: string, field: string): object {
-  const value = parseJson(text, field);
-  if (!isRecord(value)) throw new UserError("invalid_argument", `${field} must hold a JSON object.`);
-  return value;
+function sizeOf(json: string): number {
+  return json.length + OPERATION_BYTES;
+}
+
+function parseField(text: string, field: string, { origin, signal }: Parsing): unknown {
+  return text.length < LARGE_JSON_BYTES
+    ? parseJson(text, field)
+    : parseRequest(encoder.encode(text), field, origin.caller, signal);
+}
+
+async function parseObject(text: string, field: string, call: Parsing): Promise<object> {
+  const value = await parseField(text, field, call);
+  if (isRecord(value)) return value;
+  throw new UserError("invalid_argument", `${field} must hold a JSON object of arguments.`);
 }
 
 function pdfMessage({ bytes, pageCount, warnings }: Rendered, hold: Admission["hold"]): object {

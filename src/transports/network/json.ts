@@ -3,9 +3,12 @@ import { UserError } from "../../model/errors.ts";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT] = [...'"\\,[{'].map((mark) => mark.charCodeAt(0));
 
+const decoder = new TextDecoder("utf-8", { fatal: true });
+
 /** No text stands for no arguments. */
-export function parseJson(text: string, what: string): unknown {
-  checkValueCount([text]);
+export function parseJson(json: string | Uint8Array, what: string): unknown {
+  const text = typeof json === "string" ? json : textOf(json);
+  checkValueCount(text);
   try {
     return text === "" ? {} : JSON.parse(text);
   } catch (error) {
@@ -13,18 +16,23 @@ export function parseJson(text: string, what: string): unknown {
   }
 }
 
-/** Counts before parsing: ten million `{}` fit in a body, and would hold up every other call for seconds. */
-export function checkValueCount(texts: readonly string[]): void {
-  if (texts.reduce((sum, text) => sum + text.length, 0) <= MAX_VALUES) return;
-  let values = 0;
-  for (const text of texts) {
-    for (let at = 0, quoted = false; at < text.length; at++) {
-      const mark = text.charCodeAt(at);
-      if (mark === QUOTE) quoted = !quoted;
-      else if (quoted) at += mark === BACKSLASH ? 1 : 0;
-      else if ((mark === COMMA || mark === OPEN_LIST || mark === OPEN_OBJECT) && ++values > MAX_VALUES) {
-        throw tooManyValues();
-      }
+function textOf(bytes: Uint8Array): string {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw new UserError("invalid_encoding", "The body is not UTF-8 text. Send JSON in UTF-8, uncompressed.");
+  }
+}
+
+/** Counts before parsing: ten million `{}` fit in a body, and would take seconds and gigabytes. */
+function checkValueCount(text: string): void {
+  if (text.length <= MAX_VALUES) return;
+  for (let at = 0, values = 0, quoted = false; at < text.length; at++) {
+    const mark = text.charCodeAt(at);
+    if (mark === QUOTE) quoted = !quoted;
+    else if (quoted) at += mark === BACKSLASH ? 1 : 0;
+    else if ((mark === COMMA || mark === OPEN_LIST || mark === OPEN_OBJECT) && ++values > MAX_VALUES) {
+      throw tooManyValues();
     }
   }
 }

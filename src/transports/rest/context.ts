@@ -1,9 +1,8 @@
 import { Buffer } from "node:buffer";
 import type { Context } from "hono";
-import { UserError } from "../../model/errors.ts";
 import type { Bindings } from "../http/fetch.ts";
 import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
-import { parseJson } from "../network/json.ts";
+import { parseRequest } from "../network/parser.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
 
 export interface HttpEnvironment {
@@ -15,7 +14,6 @@ export type HttpContext = Context<HttpEnvironment>;
 
 /** A body that is too long is read this far and dropped: a client that is cut off in mid-send never sees its 413. */
 const MAX_DISCARDED_BYTES = 8 * MAX_BODY_BYTES;
-const decoder = new TextDecoder("utf-8", { fatal: true });
 
 /** Holds no more than the limit, whether or not the length was declared. */
 export async function readJson(context: HttpContext): Promise<unknown> {
@@ -29,15 +27,8 @@ export async function readJson(context: HttpContext): Promise<unknown> {
     chunks?.push(chunk);
   }
   if (!chunks) throw bodyTooLarge();
-  return parseJson(textOf(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)), "The body");
-}
-
-function textOf(bytes: Uint8Array): string {
-  try {
-    return decoder.decode(bytes);
-  } catch {
-    throw new UserError("invalid_encoding", "The body is not UTF-8 text. Send JSON in UTF-8, uncompressed.");
-  }
+  const json = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks.splice(0));
+  return parseRequest(json, "The body", admission.origin.caller, stream.signal);
 }
 
 /** An RFC 9457 problem document. */

@@ -1,10 +1,14 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
+import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { connect } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GRPC_SERVICE, grpcClient, renderMessage, restClient } from "../../support/clients.ts";
 import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../../support/listen.ts";
+import { foreignPdf } from "../../support/foreign.ts";
+import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
+import { pdfiumText } from "../../support/readers.ts";
 import { DEFINITIONS } from "../../../src/transports/grpc/definitions.ts";
 import { HEALTH_METHODS } from "../../../src/transports/grpc/health.ts";
 
@@ -115,6 +119,36 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals((await server.stop()).code, 0);
     for (const connection of connections) connection.close();
   });
+});
+
+Deno.test("large requests and large files pass through every transport and tool unchanged", async () => {
+  await using server = await startListener({ settings: { max_inline_bytes: 2 ** 25 } });
+  using grpc = grpcClient(server);
+  await using mcp = await mcpClient(GENERATIONS[1], server);
+  const rest = restClient(server), text = `Start${" ".repeat(300_000)}end`;
+  const request = { title: "Large", operations: [{ op: "add_markdown", markdown: text }, ...HELLO.operations] };
+  const { job_id } = await rest.json("POST /jobs", request);
+  await until(async () => (await rest.json(`GET /jobs/${job_id}`)).status === "completed");
+  for (
+    const pdf of [
+      await rest.render(request),
+      await grpc.render(request),
+      await rest.bytes(`GET /jobs/${job_id}/result`),
+    ]
+  ) {
+    assertMatch((await pdfiumText(pdf))[0], /Start\s+end\s+Hello/);
+  }
+
+  const source = (await foreignPdf("600 0 0 800 0 0 cm /Noise Do", ({ stream, resource }) => {
+    const entries = { Subtype: "Image", Width: 2500, Height: 2000, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+    resource("XObject", "Noise", stream(randomBytes(5e6), entries));
+  })).toBase64();
+  for (const call of [rest.call, grpc.call, mcp.data]) {
+    const { document_id } = await call("open_pdf", { source });
+    const merged = await call("merge_pdfs", { document_ids: [document_id, document_id] });
+    assertEquals(merged.page_count, 2);
+    assert((await call("output_pdf", { document_id })).base64 === source);
+  }
 });
 
 Deno.test("a call that passes call_timeout is stopped", async () => {

@@ -1,0 +1,53 @@
+// Parsing a large request, and copying it to an engine, would hold up every other caller of the gateway. So its large
+// parts travel as the UTF-8 of their JSON, in a Uint8Array, which no JSON value can be mistaken for.
+import { isRecord } from "./arguments.ts";
+
+/** Enough to reach an argument in a batch of MCP messages. */
+const OPEN_DEPTH = 4;
+const MAX_OPEN_MEMBERS = 64, MAX_OPEN_CHARACTERS = 2 ** 15, MAX_TOTAL_CHARACTERS = 2 ** 18;
+const encoder = new TextEncoder(), decoder = new TextDecoder();
+
+/** Leaves open what a transport looks at: the envelope, and whatever else is small. */
+export function packed(whole: unknown): unknown {
+  let room = MAX_TOTAL_CHARACTERS;
+  function pack(value: unknown, depth: number): unknown {
+    if (depth < OPEN_DEPTH && room > 0 && isOpenable(value)) {
+      room -= JSON.stringify(Object.keys(value)).length;
+      if (room > 0) return mapMembers(value, (member) => pack(member, depth + 1));
+    }
+    const json = JSON.stringify(value);
+    if (json.length > Math.min(room, MAX_OPEN_CHARACTERS)) return encoder.encode(json);
+    room -= json.length;
+    return value;
+  }
+  return pack(whole, 0);
+}
+
+/** Changes `value` in place. Parts lie no deeper than `packed` leaves them, below a call's own fields. */
+export function unpacked<T>(value: T, depth = OPEN_DEPTH + 2): T {
+  if (value instanceof Uint8Array) return JSON.parse(decoder.decode(value));
+  if (depth === 0 || typeof value !== "object" || value === null) return value;
+  for (const key of Object.keys(value) as (keyof T)[]) {
+    if (typeof value[key] === "object") value[key] = unpacked(value[key], depth - 1);
+  }
+  return value;
+}
+
+/** `JSON.stringify` for a value that may have packed parts. */
+export function jsonOf(value: unknown, depth = OPEN_DEPTH + 1): string {
+  if (value instanceof Uint8Array) return decoder.decode(value);
+  if (depth === 0 || !isOpenable(value, MAX_OPEN_MEMBERS + 1)) return JSON.stringify(value);
+  const members = Object.entries(mapMembers(value, (member) => jsonOf(member, depth - 1)));
+  return Array.isArray(value)
+    ? `[${members.map(([, json]) => json).join()}]`
+    : `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`;
+}
+
+function isOpenable(value: unknown, most = MAX_OPEN_MEMBERS): value is object {
+  return (Array.isArray(value) ? value.length : isRecord(value) ? Object.keys(value).length : Infinity) <= most;
+}
+
+function mapMembers(value: object, change: (member: unknown) => unknown): object {
+  if (Array.isArray(value)) return value.map(change);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, change(member)]));
+}

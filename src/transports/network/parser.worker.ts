@@ -1,0 +1,6 @@
+import { packed } from "../../executor/packed.ts";
+import { serveJobs } from "../../workers/serve.ts";
+import { parseJson } from "./json.ts";
+import type { ParserJobs } from "./parser.ts";
+
+serveJobs({ parse: ({ json, what }) => packed(parseJson(json, what)) } satisfies ParserJobs);
