@@ -24,7 +24,7 @@ nextpdf_mcp:
   # A call that works longer than this many seconds is stopped, and changes nothing.
   call_timeout: 120
 
-  # auto: ask the human directly where the host can, and issue a token where it cannot.
+  # auto: ask the human, by a question or in a view, where the host can, and issue a token where it cannot.
   # token: always issue a token. elicit: always ask, and refuse hosts that cannot.
   approval: auto
   confirmation_ttl: 300

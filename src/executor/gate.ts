@@ -123,13 +123,14 @@ function withoutToken(args: Arguments): Arguments {
 }
 
 async function detailsOf({ tool, args, documentIds, targets, context }: GatedCall): Promise<string> {
-  const described = await tool.describe?.(args, context);
-  const lines = [
-    `Approve ${tool.name}?`,
-    ...fileLines(targets),
-    ...documentIds.length > 0 ? await identifyingLines(documentIds[0], context) : [],
-    ...described ?? [`Arguments: ${JSON.stringify(loggable(tool.parameters, args))}`],
-  ];
+  const described = await tool.describe?.(args, context) ??
+    [`Arguments: ${JSON.stringify(loggable(tool.parameters, args))}`];
+  const { facts = [], warnings = [] } = Object.groupBy(
+    described,
+    (line) => /^Warning/.test(line) ? "warnings" : "facts",
+  );
+  const identity = documentIds.length > 0 ? await identifyingLines(documentIds[0], context) : [];
+  const lines = [`Approve ${tool.name}?`, ...fileLines(targets), ...facts, ...identity, ...warnings];
   return lines.map((line) => line.replace(DECEPTIVE, "\ufffd")).join("\n");
 }
 

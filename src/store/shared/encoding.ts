@@ -2,7 +2,6 @@ import { Buffer } from "node:buffer";
 // The package's main entry would look for a native add-on; this one is plain JavaScript.
 import { Packr } from "msgpackr/pack";
 import { noteCopy } from "../../workers/held-file.ts";
-import { noteReleased } from "../garbage.ts";
 import type { SharedBytes } from "./backend.ts";
 
 /**
@@ -49,6 +48,5 @@ function shared(bytes: Uint8Array): SharedBytes {
   const copy = sharedBytes(bytes.length);
   copy.set(bytes);
   noteCopy(bytes, copy);
-  noteReleased(bytes.length);
   return copy;
 }

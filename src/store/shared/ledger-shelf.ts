@@ -1,6 +1,7 @@
 import { applyChange, type Change, type ComposedDocument, type Document } from "../../model/document.ts";
 import { growthOf, weightOf } from "../../model/weight.ts";
 import type { OldChange, OldDocument } from "../format-1/migrate.ts";
+import { noteReleased } from "../garbage.ts";
 import { newDocumentId, randomHex } from "../rules.ts";
 import type { DocumentStore, Owner, Shelf } from "../store.ts";
 import type { Ledger, Part } from "./backend.ts";
@@ -21,7 +22,8 @@ class LedgerShelf implements Shelf {
   async add(given: Document): Promise<string> {
     const id = newDocumentId(), { rest, blob } = splitBlob(given);
     const part = partOf(rest, weightOf(given));
-    await this.ledger.create(this.owner, id, { ...part, blob });
+    // The bytes that the blob was copied from go with this call.
+    await this.ledger.create(this.owner, id, { ...part, blob }).finally(() => noteReleased(blob?.length ?? 0));
     this.copies.keep(id, copyAt(joinBlob(rest, blob), part));
     return id;
   }
