@@ -4,6 +4,7 @@ import { dirname, join } from "@std/path";
 import { fileURLToPath } from "node:url";
 import { constants, crc32, gunzipSync, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
+import { withCheckpoints } from "./build/checkpoints.ts";
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fonts/tables.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
@@ -33,12 +34,18 @@ const MEASURING = MEASURING_CODE.reduce(
   (sum, path) => crc32(Deno.readFileSync(new URL(path, import.meta.url)), sum),
   0,
 );
+const CHECKPOINTS = String(crc32(Deno.readFileSync(new URL("./build/checkpoints.ts", import.meta.url))));
 
 /** In the order of making: an asset may read those before it. */
 const ASSETS: Asset[] = [
   ...HYPHENATION_ASSETS,
   copied("pdfium.wasm", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
-  copied("resvg.wasm", pinned("@resvg/resvg-wasm"), "index_bg.wasm"),
+  {
+    name: "resvg.wasm",
+    source: pinned("@resvg/resvg-wasm"),
+    recipe: CHECKPOINTS,
+    make: (folder) => withCheckpoints(Deno.readFileSync(join(folder, "index_bg.wasm"))),
+  },
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
   copied("harfbuzz.wasm", HARFBUZZ, "dist/harfbuzz.wasm"),
   copied("tesseract.wasm.zst", pinned("tesseract.js-core"), "tesseract-core-relaxedsimd-lstm.wasm"),

@@ -2,6 +2,8 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { readAsset } from "../../assets/read.ts";
 import { UserError } from "../../model/errors.ts";
 import { serveJobs } from "../../workers/serve.ts";
+import { checkpoint } from "../../workers/task.ts";
+import { initWithCheckpoints } from "../../workers/wasm.ts";
 import { damaged } from "../limits.ts";
 import type { Drawn, Job } from "./converter.ts";
 import { MAX_RESVG_BYTES, tooComplex } from "./limits.ts";
@@ -9,7 +11,8 @@ import { paintScene } from "./paint.ts";
 import { Scene } from "./scene.ts";
 import { withMemoryLimit } from "./wasm-memory.ts";
 
-await initWasm(new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm"), MAX_RESVG_BYTES)));
+const module = new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm"), MAX_RESVG_BYTES));
+await initWithCheckpoints(() => initWasm(module));
 serveJobs({ draw });
 
 function draw({ svg, fonts, defaultFamily, images }: Job): Drawn {
@@ -20,6 +23,8 @@ function draw({ svg, fonts, defaultFamily, images }: Job): Drawn {
     const scene = new Scene(simplified, images);
     return { artwork: paintScene(scene), unsupported: [...scene.unsupported] };
   } catch (error) {
+    // A drawing that was stopped leaves resvg in no state to go on, and must not pass for a damaged one.
+    checkpoint();
     throw explained(error as Error);
   }
 }

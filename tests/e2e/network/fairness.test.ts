@@ -2,10 +2,11 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
 import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { connect } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
+import { bareGrpcClient } from "../../support/bare-grpc.ts";
 import { GRPC_SERVICE, grpcClient, renderMessage, restClient } from "../../support/clients.ts";
 import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../../support/listen.ts";
+import { dataUri } from "../../support/engine.ts";
 import { foreignPdf } from "../../support/foreign.ts";
 import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
 import { pdfiumText } from "../../support/readers.ts";
@@ -13,31 +14,11 @@ import { DEFINITIONS } from "../../../src/transports/grpc/definitions.ts";
 import { HEALTH_METHODS } from "../../../src/transports/grpc/health.ts";
 
 const HELLO = { operations: [{ op: "add_text", text: "Hello" }] };
+const NOISE = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="900"><filter id="f">' +
+  '<feTurbulence baseFrequency=".1" numOctaves="200"/></filter><rect width="900" height="900" filter="url(#f)"/></svg>';
 /** Far longer than any test waits. */
 const ENDLESS = longRender(400);
-
-/** One gRPC call that does nothing a library would, such as cancelling at its deadline. Returns status and message. */
-function bareCall(session, codec, message, fields = {}) {
-  const body = codec.requestSerialize(message), prefix = new DataView(new ArrayBuffer(5));
-  prefix.setUint32(1, body.length);
-  const stream = session.request({
-    ":method": "POST",
-    ":path": codec.path,
-    "content-type": "application/grpc",
-    ...fields,
-  });
-  const chunks = [], status = {};
-  stream.on("data", (chunk) => chunks.push(...chunk)).on("error", () => {});
-  for (const event of ["response", "trailers"]) stream.on(event, (received) => Object.assign(status, received));
-  stream.write(new Uint8Array(prefix.buffer));
-  stream.end(body);
-  return new Promise((resolve) =>
-    stream.on("close", () => {
-      const reply = chunks.length > 0 ? codec.responseDeserialize(Uint8Array.from(chunks.slice(5))) : undefined;
-      resolve({ code: Number(status["grpc-status"]), text: status["grpc-message"], reply });
-    })
-  );
-}
+const SLOW = { operations: Array(200).fill({ op: "add_image", source: dataUri(NOISE, "image/svg+xml") }) };
 
 Deno.test("no caller holds the server", async (test) => {
   const [greedy, modest] = [apiKey(), apiKey({ max_disk_bytes: 40_000 })];
@@ -68,28 +49,32 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals((await ended("left")).code, "cancelled");
   });
 
-  const session = connect(`http://${server.grpc}`, { maxSendHeaderBlockLength: 2 ** 20 });
-  using _ = { [Symbol.dispose]: () => session.close() };
+  using bare = await bareGrpcClient(server);
 
   await test.step("grpc-timeout stops a call whose client does not", async () => {
     const fields = { authorization, "grpc-timeout": "2S", "x-request-id": "late" };
-    assertEquals((await bareCall(session, Render, renderMessage(ENDLESS), fields)).code, 4);
+    assertEquals((await bare.call(Render, renderMessage(SLOW), fields)).code, 4);
     assertEquals((await ended("late")).code, "cancelled");
+    if (Deno.build.os !== "linux") return;
+    // The drawing that was under way had seconds to go.
+    const before = server.cpuSeconds();
+    await sleep(2000);
+    assert(server.cpuSeconds() - before < 1, "The server is still working");
   });
 
   await test.step("oversized metadata and an unknown compression fail their own call only", async () => {
-    const call = (fields) => bareCall(session, GetJobStatus, { job_id: "none" }, { authorization, ...fields });
-    const outcomes = await Promise.all([{ note: "é".repeat(50_000) }, { "grpc-encoding": "snappy" }, {}].map(call));
+    const call = (fields) => bare.call(GetJobStatus, { job_id: "none" }, { authorization, ...fields });
+    const outcomes = await Promise.all([{ note: "x".repeat(200_000) }, { "grpc-encoding": "snappy" }, {}].map(call));
     assertEquals(outcomes.map(({ code }) => code), [8, 12, 5]);
   });
 
   await test.step("grpc-message escapes only what the protocol says", async () => {
-    const { text } = await bareCall(session, Render, renderMessage({ operations: [], "50% é": 1 }), { authorization });
+    const { text } = await bare.call(Render, renderMessage({ operations: [], "50% é": 1 }), { authorization });
     assertMatch(text, /^invalid_argument: The argument 50%25 %C3%A9 is unknown\. /);
   });
 
   await test.step("grpc.health.v1 needs no key", async () => {
-    const check = (service) => bareCall(session, HEALTH_METHODS.Check, { service });
+    const check = (service) => bare.call(HEALTH_METHODS.Check, { service });
     const outcomes = await Promise.all(["", GRPC_SERVICE, "other"].map(check));
     assertEquals(outcomes.map(({ code, reply }) => reply?.status ?? code), ["SERVING", "SERVING", 5]);
   });
