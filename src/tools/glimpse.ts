@@ -1,6 +1,7 @@
 // What a human is shown of a document of either kind, besides its pages.
 import type { Document } from "../model/document.ts";
 import type { Warning } from "../model/warning.ts";
+import { sessions } from "./composing/add-block.ts";
 import { previewLayout } from "./composing/preview-layout.ts";
 import { isolation } from "./existing/derived.ts";
 import type { ToolContext } from "./tool.ts";
@@ -31,7 +32,7 @@ async function glimpseOf(
 ): Promise<{ title?: string; text?: string }> {
   if (document.kind === "composed") {
     const { blocks } = await previewOf(id, document, context);
-    const title = document.metadata.title ?? document.entries.find((entry) => entry.title)?.title;
+    const { title } = await (await sessions()).layoutOf(document);
     return { title, text: blocks.find((block) => block.text)?.text };
   }
   const { runIsolated } = await isolation(), { bytes, password } = document;

@@ -2,7 +2,7 @@ import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "./file.ts";
 import { pagesOf, type PdfPage } from "./pages.ts";
-import { watched } from "../isolation/watchdog.ts";
+import { watched } from "../../workers/watchdog.ts";
 import { parsePdf } from "./parse.ts";
 import { ENCRYPTIONS } from "./save.ts";
 

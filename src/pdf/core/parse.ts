@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { PDFArray, PDFContext, PDFDict, PDFHeader, PDFNull, type PDFObject, PDFRawStream, PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { bytesOf, catalogOf, dictAt, key, nameAt, numberAt } from "./objects.ts";
-import { stopIfAbandoned } from "../isolation/watchdog.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { readCrossReferences } from "./cross-references.ts";
 import { ObjectParser, refTo } from "./object-parser.ts";
 import { decodeRows } from "./unpack.ts";
@@ -72,7 +72,7 @@ function readObjects(bytes: Uint8Array, unlock?: Unlock): PDFContext | undefined
 
   const containers = new Set<number>();
   for (const [number, place] of places) {
-    if (number % 1024 === 0) stopIfAbandoned();
+    if (number % 1024 === 0) checkpoint();
     if (place < 0) containers.add(-place);
     if (place <= 0) continue;
     const [ref, object] = plainObjectAt(number);
@@ -80,7 +80,7 @@ function readObjects(bytes: Uint8Array, unlock?: Unlock): PDFContext | undefined
     if (type !== "XRef" && type !== "ObjStm") context.assign(ref, object);
   }
   for (const container of containers) {
-    stopIfAbandoned();
+    checkpoint();
     unpackObjects(plainObjectAt(container)[1], (number) => places.get(number) === -container);
   }
   context.largestObjectNumber = Math.max(context.largestObjectNumber, (numberAt(trailers[0], "Size") ?? 1) - 1);

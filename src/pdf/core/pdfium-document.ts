@@ -2,7 +2,8 @@ import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "./file.ts";
 import { MAX_PAGES } from "./pages.ts";
-import { stopIfAbandoned, watched } from "../isolation/watchdog.ts";
+import { checkpoint } from "../../workers/task.ts";
+import { watched } from "../../workers/watchdog.ts";
 import { allocate, free, heap, pdfium, withMemory } from "./pdfium.ts";
 import { parseSound } from "./load.ts";
 import { savePdf } from "./save.ts";
@@ -53,7 +54,7 @@ export class PdfiumDocument {
 
   /** Calls `use` with the page's handle, or returns undefined if the page is too damaged to load. */
   withPage<T>(index: number, use: (page: number) => T): T | undefined {
-    stopIfAbandoned();
+    checkpoint();
     const page = pdfium.FPDF_LoadPage(this.handle, index);
     if (!page) return undefined;
     // PDFium frees a font with the last page that uses it. Closing each page late saves parsing it again for the next.

@@ -3,7 +3,7 @@ import { PDFDict, PDFParser } from "pdf-lib";
 import { valueAt } from "./objects.ts";
 import { pagesOf, setPages } from "./pages.ts";
 import { savePdf } from "./save.ts";
-import { watched } from "../isolation/watchdog.ts";
+import { watched } from "../../workers/watchdog.ts";
 import "./unpack.ts";
 
 /** A file that has lost its end, rebuilt from the objects that remain; undefined if they make no document. */

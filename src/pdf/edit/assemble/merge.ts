@@ -1,7 +1,7 @@
 import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { watched } from "../../isolation/watchdog.ts";
+import { watched } from "../../../workers/watchdog.ts";
 import { type CheckedPdf, checkPdf } from "../../core/check.ts";
 import { loadPdf } from "../../core/load.ts";
 import { withdrawClaims } from "../../core/claims.ts";

@@ -3,7 +3,7 @@ import type { PageSize } from "../../../model/page.ts";
 import type { Align } from "../../../model/style.ts";
 import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { watched } from "../../isolation/watchdog.ts";
+import { watched } from "../../../workers/watchdog.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
 import { letter, type Lettering, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { anchorOf, isPlaced, shrinkToFit } from "./placement.ts";

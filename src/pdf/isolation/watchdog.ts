@@ -1,2 +1,0 @@
-export { checkpoint as stopIfAbandoned } from "../../workers/task.ts";
-export { watched } from "../../workers/watchdog.ts";
