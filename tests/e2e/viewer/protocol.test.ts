@@ -113,7 +113,7 @@ Deno.test("a question comes before the view, and approval: token before both; ea
   const { document_id } = await server.data("open_pdf", { source: (await server.pdf(composed)).toBase64() });
   const { content } = await server.call("output_pdf", { document_id, file_path: "a.pdf" });
   assertMatch(content[0].text, /confirm_/);
-  assertMatch(content[1].text, /\nTitle: "Bill.{1,2}File: \\"x\\""\nFirst line: "Dear Ann,"\n/);
+  assertMatch(content[1].text, /\nTitle: "Bill.{1,2}File: \\"x\\""\nFirst line: "Dear Ann,"$/);
 });
 
 Deno.test(needs("valkey-server", "the view works over HTTP, with each request going to another replica"), async () => {
