@@ -23,7 +23,9 @@ export function albumOf(pictures, { exact = false, extend } = {}) {
   );
   return foreignPdf(contents, (file) => {
     pictures.forEach((picture, index) => {
-      const data = exact ? deflateSync(picture.data.filter((_, at) => at % 4 < 3)) : jpeg.encode(picture, 92).data;
+      const data = exact
+        ? deflateSync(picture.data.filter((_, at) => at % 4 < 3))
+        : picture.coded ?? jpeg.encode(picture, 92).data;
       const entries = {
         Subtype: "Image",
         Width: picture.width,

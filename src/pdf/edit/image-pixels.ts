@@ -1,11 +1,12 @@
-// An image's pixels, whatever its coding and colours. PDFium decodes it, from a file that holds nothing else.
+// An image's pixels, whatever its coding and colours. PDFium decodes most, from a file that holds nothing else.
 import { PDFArray, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
-import { numberAt, put, remove, valueAt } from "../core/objects.ts";
+import { dictAt, dictsAt, itemsAt, nameAt, numberAt, put, remove, valueAt } from "../core/objects.ts";
 import { setPages } from "../core/pages.ts";
 import { PdfiumDocument } from "../core/pdfium-document.ts";
 import { heap, pdfium } from "../core/pdfium.ts";
 import { savePdf } from "../core/save.ts";
 import { importer } from "./assemble/import-objects.ts";
+import { reducedJpeg } from "./reduced-jpeg.ts";
 
 /** Eight bits a channel: grey, or red, green and blue. */
 export interface Raster {
@@ -49,6 +50,8 @@ export function plainChannelsOf(image: PDFDict): number | undefined {
 export function rasterOf(image: PDFRawStream, size?: Size): Raster | undefined {
   const dict = image.dict.clone(), isStencil = String(valueAt(dict, "ImageMask")) === "true";
   const channels = isStencil ? 1 : plainChannelsOf(dict);
+  const reduced = size && channels && fromPlanes(image, size, channels);
+  if (reduced) return reduced;
   remove(dict, "Mask", "SMask", "OC", "Metadata", "Alternates", "ImageMask");
   if (isStencil) put(dict, "BitsPerComponent", 1);
   if (channels) put(dict, "ColorSpace", channels === 1 ? "DeviceGray" : "DeviceRGB");
@@ -84,6 +87,33 @@ export function resized(raster: Raster, size: Size): Raster {
   );
 }
 
+function fromPlanes({ dict, contents }: PDFRawStream, size: Size, channels: number): Raster | undefined {
+  const hasOptions = [dictAt(dict, "DecodeParms"), ...dictsAt(dict, "DecodeParms")].some((options) =>
+    valueAt(options, "ColorTransform")
+  );
+  if (!isPlainlyJpeg(dict) || hasOptions) return undefined;
+  const planes = reducedJpeg(
+    contents,
+    Math.max(size.width / numberAt(dict, "Width")!, size.height / numberAt(dict, "Height")!),
+  );
+  if (planes?.length !== channels) return undefined;
+  const [luma, blue, red] = planes.map((plane) => averaged({ ...plane, step: 1, order: [0] }, size).data);
+  if (channels === 1) return { ...size, channels, data: luma };
+  const rgb = new Uint8ClampedArray(luma.length * 3);
+  for (let at = 0, to = 0; at < luma.length; at++) {
+    rgb[to++] = luma[at] + 1.402 * (red[at] - 128);
+    rgb[to++] = luma[at] - 0.344136 * (blue[at] - 128) - 0.714136 * (red[at] - 128);
+    rgb[to++] = luma[at] + 1.772 * (blue[at] - 128);
+  }
+  return { ...size, channels, data: new Uint8Array(rgb.buffer) };
+}
+
+/** Its data is a JPEG file, whose samples mean what they usually do. */
+export function isPlainlyJpeg(image: PDFDict): boolean {
+  const isJpeg = nameAt(image, "Filter") === "DCTDecode" || itemsAt(image, "Filter").join() === "/DCTDecode";
+  return isJpeg && !!plainChannelsOf(image) && /^(0,1,?)*$/.test(itemsAt(image, "Decode").join());
+}
+
 function fileWith(image: PDFRawStream): Uint8Array {
   const context = PDFContext.create(), Image = context.register(importer(context, image.dict.context)(image));
   const dict = context.obj({
@@ -102,12 +132,12 @@ function averaged(source: Rows, { width, height }: Size): Raster {
     channels = order.length,
     result = new Uint8Array(width * height * channels);
   const across = source.width / width, down = source.height / height, share = 1 / (across * down);
-  const sums = new Float32Array(source.width * step + step);
+  const sums = new Float32Array(Math.ceil(source.width) * step + step), length = sums.length - step;
   for (let y = 0; y < height; y++) {
     sums.fill(0);
     for (let top = y * down, row = Math.floor(top); row < top + down && row < source.height; row++) {
       const weight = Math.min(row + 1, top + down) - Math.max(row, top), start = row * stride;
-      for (let at = 0, end = source.width * step; at < end; at++) sums[at] += data[start + at] * weight;
+      for (let at = 0; at < length; at++) sums[at] += data[start + at] * weight;
     }
     for (let channel = 0; channel < channels; channel++) {
       // The running total of the row, up to each new pixel's right edge.

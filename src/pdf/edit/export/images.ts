@@ -5,10 +5,10 @@ import { watched } from "../../../workers/watchdog.ts";
 import { pageCanvas } from "../../content/canvas.ts";
 import { Interpreter } from "../../content/interpreter.ts";
 import type { Objects } from "../../core/load.ts";
-import { itemsAt, nameAt, numberAt, streamAt, valueAt } from "../../core/objects.ts";
+import { numberAt, streamAt, valueAt } from "../../core/objects.ts";
 import { withPngPrediction } from "../../core/unpack.ts";
 import { pngOfRows } from "../../render/png.ts";
-import { plainChannelsOf, type Raster, rasterOf } from "../image-pixels.ts";
+import { isPlainlyJpeg, type Raster, rasterOf } from "../image-pixels.ts";
 import type { Parts } from "./parts.ts";
 
 /** Producers draw rules and fills with smaller ones. */
@@ -23,13 +23,13 @@ export async function images({ pages }: Objects, indexes: number[]): Promise<Par
     const fresh = new ImageFinder(pageCanvas(pages[index].dict)).find().filter((image) => !found.has(image));
     const page = String(index + 1).padStart(String(pages.length).length, "0");
     fresh.forEach((image, at) =>
-      found.set(image, `page-${page}-image-${at + 1}.${isPlainJpeg(image) ? "jpg" : "png"}`)
+      found.set(image, `page-${page}-image-${at + 1}.${standsAlone(image) ? "jpg" : "png"}`)
     );
   }
   return {
     names: [...found.values()],
     *make(): Iterable<Uint8Array> {
-      for (const [image, name] of found) yield isPlainJpeg(image) ? image.contents : pngOf(image, name);
+      for (const [image, name] of found) yield standsAlone(image) ? image.contents : pngOf(image, name);
     },
   };
 }
@@ -50,9 +50,8 @@ class ImageFinder extends Interpreter {
 }
 
 /** It looks the same in a file of its own. */
-function isPlainJpeg({ dict }: PDFRawStream): boolean {
-  const isJpeg = nameAt(dict, "Filter") === "DCTDecode" || itemsAt(dict, "Filter").join() === "/DCTDecode";
-  return isJpeg && !!plainChannelsOf(dict) && !maskOf(dict) && /^(0,1,?)*$/.test(itemsAt(dict, "Decode").join());
+function standsAlone({ dict }: PDFRawStream): boolean {
+  return isPlainlyJpeg(dict) && !maskOf(dict);
 }
 
 function maskOf(image: PDFRawStream["dict"]): PDFRawStream | undefined {

@@ -71,8 +71,9 @@ function startsMidPage(objects: Objects, index: number, destination: PDFObject |
     : undefined;
   if (!(top instanceof PDFNumber)) return false;
   const [, y] = apply(invert(fromShown(viewOf(objects.pages[index].dict)))!, [0, top.asNumber()]);
-  return readStructure(objects, index).blocks.some(({ kind, bottom }) =>
-    bottom < y && kind !== "header" && kind !== "heading"
+  // A sentence's last line at the top of a page can pass for a running header.
+  return readStructure(objects, index).blocks.some(({ kind, bottom, lines }) =>
+    bottom < y && kind !== "heading" && (kind !== "header" || /\p{L}[.!?。]$/u.test(lines.at(-1)?.text ?? ""))
   );
 }
 
