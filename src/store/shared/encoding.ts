@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 // The package's main entry would look for a native add-on; this one is plain JavaScript.
 import { Packr } from "msgpackr/pack";
-import { noteReleased } from "../garbage.ts";
+import { noteCopy } from "../../workers/held-file.ts";
 import type { SharedBytes } from "./backend.ts";
 
 /**
@@ -47,6 +47,6 @@ function shared(bytes: Uint8Array): SharedBytes {
   if (bytes.buffer instanceof SharedArrayBuffer) return bytes as SharedBytes;
   const copy = sharedBytes(bytes.length);
   copy.set(bytes);
-  noteReleased(bytes.length);
+  noteCopy(bytes, copy);
   return copy;
 }

@@ -1,39 +1,24 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
+import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { connect } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
+import { bareGrpcClient } from "../../support/bare-grpc.ts";
 import { GRPC_SERVICE, grpcClient, renderMessage, restClient } from "../../support/clients.ts";
 import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../../support/listen.ts";
+import { dataUri } from "../../support/engine.ts";
+import { foreignPdf } from "../../support/foreign.ts";
+import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
+import { pdfiumText } from "../../support/readers.ts";
 import { DEFINITIONS } from "../../../src/transports/grpc/definitions.ts";
 import { HEALTH_METHODS } from "../../../src/transports/grpc/health.ts";
 
 const HELLO = { operations: [{ op: "add_text", text: "Hello" }] };
+const NOISE = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="900"><filter id="f">' +
+  '<feTurbulence baseFrequency=".1" numOctaves="200"/></filter><rect width="900" height="900" filter="url(#f)"/></svg>';
 /** Far longer than any test waits. */
 const ENDLESS = longRender(400);
-
-/** One gRPC call that does nothing a library would, such as cancelling at its deadline. Returns status and message. */
-function bareCall(session, codec, message, fields = {}) {
-  const body = codec.requestSerialize(message), prefix = new DataView(new ArrayBuffer(5));
-  prefix.setUint32(1, body.length);
-  const stream = session.request({
-    ":method": "POST",
-    ":path": codec.path,
-    "content-type": "application/grpc",
-    ...fields,
-  });
-  const chunks = [], status = {};
-  stream.on("data", (chunk) => chunks.push(...chunk)).on("error", () => {});
-  for (const event of ["response", "trailers"]) stream.on(event, (received) => Object.assign(status, received));
-  stream.write(new Uint8Array(prefix.buffer));
-  stream.end(body);
-  return new Promise((resolve) =>
-    stream.on("close", () => {
-      const reply = chunks.length > 0 ? codec.responseDeserialize(Uint8Array.from(chunks.slice(5))) : undefined;
-      resolve({ code: Number(status["grpc-status"]), text: status["grpc-message"], reply });
-    })
-  );
-}
+const SLOW = { operations: Array(200).fill({ op: "add_image", source: dataUri(NOISE, "image/svg+xml") }) };
 
 Deno.test("no caller holds the server", async (test) => {
   const [greedy, modest] = [apiKey(), apiKey({ max_disk_bytes: 40_000 })];
@@ -64,28 +49,32 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals((await ended("left")).code, "cancelled");
   });
 
-  const session = connect(`http://${server.grpc}`, { maxSendHeaderBlockLength: 2 ** 20 });
-  using _ = { [Symbol.dispose]: () => session.close() };
+  using bare = await bareGrpcClient(server);
 
   await test.step("grpc-timeout stops a call whose client does not", async () => {
     const fields = { authorization, "grpc-timeout": "2S", "x-request-id": "late" };
-    assertEquals((await bareCall(session, Render, renderMessage(ENDLESS), fields)).code, 4);
+    assertEquals((await bare.call(Render, renderMessage(SLOW), fields)).code, 4);
     assertEquals((await ended("late")).code, "cancelled");
+    if (Deno.build.os !== "linux") return;
+    // The drawing that was under way had seconds to go.
+    const before = server.cpuSeconds();
+    await sleep(2000);
+    assert(server.cpuSeconds() - before < 1, "The server is still working");
   });
 
   await test.step("oversized metadata and an unknown compression fail their own call only", async () => {
-    const call = (fields) => bareCall(session, GetJobStatus, { job_id: "none" }, { authorization, ...fields });
-    const outcomes = await Promise.all([{ note: "é".repeat(50_000) }, { "grpc-encoding": "snappy" }, {}].map(call));
+    const call = (fields) => bare.call(GetJobStatus, { job_id: "none" }, { authorization, ...fields });
+    const outcomes = await Promise.all([{ note: "x".repeat(200_000) }, { "grpc-encoding": "snappy" }, {}].map(call));
     assertEquals(outcomes.map(({ code }) => code), [8, 12, 5]);
   });
 
   await test.step("grpc-message escapes only what the protocol says", async () => {
-    const { text } = await bareCall(session, Render, renderMessage({ operations: [], "50% é": 1 }), { authorization });
+    const { text } = await bare.call(Render, renderMessage({ operations: [], "50% é": 1 }), { authorization });
     assertMatch(text, /^invalid_argument: The argument 50%25 %C3%A9 is unknown\. /);
   });
 
   await test.step("grpc.health.v1 needs no key", async () => {
-    const check = (service) => bareCall(session, HEALTH_METHODS.Check, { service });
+    const check = (service) => bare.call(HEALTH_METHODS.Check, { service });
     const outcomes = await Promise.all(["", GRPC_SERVICE, "other"].map(check));
     assertEquals(outcomes.map(({ code, reply }) => reply?.status ?? code), ["SERVING", "SERVING", 5]);
   });
@@ -115,6 +104,36 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals((await server.stop()).code, 0);
     for (const connection of connections) connection.close();
   });
+});
+
+Deno.test("large requests and large files pass through every transport and tool unchanged", async () => {
+  await using server = await startListener({ settings: { max_inline_bytes: 2 ** 25 } });
+  using grpc = grpcClient(server);
+  await using mcp = await mcpClient(GENERATIONS[1], server);
+  const rest = restClient(server), text = `Start${" ".repeat(300_000)}end`;
+  const request = { title: "Large", operations: [{ op: "add_markdown", markdown: text }, ...HELLO.operations] };
+  const { job_id } = await rest.json("POST /jobs", request);
+  await until(async () => (await rest.json(`GET /jobs/${job_id}`)).status === "completed");
+  for (
+    const pdf of [
+      await rest.render(request),
+      await grpc.render(request),
+      await rest.bytes(`GET /jobs/${job_id}/result`),
+    ]
+  ) {
+    assertMatch((await pdfiumText(pdf))[0], /Start\s+end\s+Hello/);
+  }
+
+  const source = (await foreignPdf("600 0 0 800 0 0 cm /Noise Do", ({ stream, resource }) => {
+    const entries = { Subtype: "Image", Width: 2500, Height: 2000, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+    resource("XObject", "Noise", stream(randomBytes(5e6), entries));
+  })).toBase64();
+  for (const call of [rest.call, grpc.call, mcp.data]) {
+    const { document_id } = await call("open_pdf", { source });
+    const merged = await call("merge_pdfs", { document_ids: [document_id, document_id] });
+    assertEquals(merged.page_count, 2);
+    assert((await call("output_pdf", { document_id })).base64 === source);
+  }
 });
 
 Deno.test("a call that passes call_timeout is stopped", async () => {
