@@ -42,8 +42,8 @@ export function collapseBorders(grid: Grid): void {
   if (shapes.length === 0 || columnCount === 0) return;
   const rows: Slots[] = [], levels: Line[] = [];
   shapes.forEach((shape, row) => {
-    const above = rows[row - 1];
-    let slots = known.get(shape);
+    const above = row > 0 ? rows[row - 1] : undefined;
+    let slots = above?.shape === shape ? above : known.get(shape);
     if (!slots) {
       const cells = above ? above.cells.slice() : new Array<Cell>(columnCount);
       for (const cell of shape.cells) cells.fill(cell, cell.column, cell.column + cell.colSpan);
@@ -52,7 +52,7 @@ export function collapseBorders(grid: Grid): void {
         slots = { shape, cells, upright: uprightLine(grid, shape, cells), linesAbove: new Map(), variants: [] },
       );
     }
-    let line = slots.linesAbove.get(above);
+    let line = row > 1 && slots === above && above === rows[row - 2] ? levels[row - 1] : slots.linesAbove.get(above);
     if (!line) slots.linesAbove.set(above, line = levelLine(grid, above, slots));
     levels.push(line);
     rows.push(slots);
@@ -70,7 +70,10 @@ export function collapseBorders(grid: Grid): void {
   };
   rows.forEach(({ shape, upright, variants }, row) => {
     const above = levels[row], below = levels[row + 1];
-    let variant = variants.findLast(({ lines }) => lines!.above === above && lines!.below === below);
+    const repeats = row > 0 && rows[row] === rows[row - 1] && above === below && above === levels[row - 1];
+    let variant = repeats
+      ? shapes[row - 1]
+      : variants.findLast(({ lines }) => lines!.above === above && lines!.below === below);
     if (!variant) {
       const cells = shape.cells.map((cell) => (
         { ...cell, border: borderAround(row, cell.rowSpan, cell.column, cell.colSpan) }

@@ -17,6 +17,8 @@ import type { Cell, Grid } from "./grid.ts";
 const BREAKS_AT_SPACES = /^(?:[A-Za-z\d]+(?:[.,][A-Za-z\d]+)*(?: (?!$)|$))+$/;
 const LOOSE_SPACE = /^ | $|[\t\n\f\r]| {2}/;
 
+const ROWS_BETWEEN_CHECKS = 64;
+
 const plainFonts = new WeakMap<Style, TextStyle | null>();
 
 /** The font of a cell in whose style a short line is no more than its glyphs. */
@@ -41,12 +43,14 @@ export class Contents {
 
   constructor(readonly grid: Grid) {
     this.lineWidths = new Float64Array(grid.rows.length * grid.columnCount);
-    let style: Style | undefined, font: TextStyle | null = null;
+    const styles = new Array<Style>(grid.columnCount), fonts = new Array<TextStyle | null>(grid.columnCount);
     for (let row = 0; row < grid.rows.length; row++) {
-      checkpoint();
+      if (row % ROWS_BETWEEN_CHECKS === 0) checkpoint();
       for (const cell of grid.shapes[row].cells) {
         if (cell.index < 0) continue;
-        if (cell.style !== style) font = plainFontOf(style = cell.style);
+        const { style, column } = cell;
+        if (styles[column] !== style) fonts[column] = plainFontOf(styles[column] = style);
+        const font = fonts[column];
         const slot = this.slotOf(row, cell);
         let text = font && (!cell.box || isBareText(cell.box)) ? sourceText(grid, row, cell) : undefined;
         if (text && collapsesSpaces(style) && LOOSE_SPACE.test(text)) {

@@ -78,9 +78,13 @@ export class Grid {
     this.fillGaps();
   }
 
-  /** The rows' shapes, each once. */
-  distinctShapes(): Set<Shape> {
-    return new Set(this.shapes);
+  /** Each shape, and the first row that has it. */
+  distinctShapes(): Map<Shape, number> {
+    const { shapes } = this, first = new Map<Shape, number>();
+    for (let row = 0; row < shapes.length; row++) {
+      if ((row === 0 || shapes[row] !== shapes[row - 1]) && !first.has(shapes[row])) first.set(shapes[row], row);
+    }
+    return first;
   }
 
   private addSection(box: Box, rowCount: number): void {
@@ -127,11 +131,9 @@ export class Grid {
 
   /** Tags need every slot covered, and so do the rules of our own look. */
   private fillGaps(): void {
-    const { columnCount } = this, freeFrom = new Int32Array(columnCount), seen = new Set<Shape>();
+    const { columnCount } = this, freeFrom = new Int32Array(columnCount);
     let blank: Style | undefined;
-    this.shapes.forEach((shape, row) => {
-      if (seen.has(shape)) return;
-      seen.add(shape);
+    this.distinctShapes().forEach((row, shape) => {
       const { cells } = shape, count = cells.length;
       for (const cell of cells) {
         const colSpan = cell.colSpan = Math.min(cell.colSpan, columnCount - cell.column), { box, rowSpan } = cell;

@@ -37,7 +37,7 @@ export function findNumbers(grid: Grid): (boolean | undefined)[] {
 
 /** Gives each cell that was told no alignment that of its column. */
 export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
-  const { rows, shapes, headEnd, rtl } = grid, given = givenAlignments(grid), seen = new Set();
+  const { rows, shapes, headEnd, rtl } = grid, given = givenAlignments(grid);
   // A column keeps to one side, even where its cells read in different directions.
   const first = Math.min(headEnd, rows.length - 1), sides = new Array<Align>(grid.columnCount).fill("left");
   for (const cell of shapes[first]?.cells ?? []) if (runsFromRight(grid, first, [cell])) sides[cell.column] = "right";
@@ -55,9 +55,7 @@ export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
       ? sides[cell.column]
       : undefined;
   };
-  shapes.forEach((shape, row) => {
-    if (seen.has(shape)) return;
-    seen.add(shape);
+  grid.distinctShapes().forEach((row, shape) => {
     for (const cell of shape.cells) {
       const align = cell.style.textAlignGiven ? undefined : alignmentOf(row, cell);
       if (!align) continue;
@@ -83,6 +81,7 @@ function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): 
 /** Text that is told not to wrap still does where no page could hold it on one line. */
 export function wrapLongLines(grid: Grid): void {
   const wrapping = restyler(({ textWrap }) => textWrap === "nowrap" ? { textWrap: "wrap" } : undefined);
+  if (!grid.distinctShapes().keys().some(({ cells }) => cells.some(({ style }) => style.textWrap === "nowrap"))) return;
   grid.shapes.forEach(({ cells }, row) => {
     for (const cell of cells) {
       if (cell.style.textWrap !== "nowrap" || cell.style.overflowX !== "visible") continue;

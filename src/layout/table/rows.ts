@@ -48,7 +48,17 @@ export class Rows {
     this.baselines = new Float64Array(count);
     this.holds = new Uint8Array(count);
     this.laidOut = new Array(count).fill(undefined);
-    for (let row = 0; row < count; row++) this.measureRow(row);
+    for (let row = 0, lines = false; row < count; row++) {
+      const likeAbove = lines && grid.shapes[row] === grid.shapes[row - 1];
+      lines = this.isAllLines(row);
+      this.holds[row] = holdsOf(grid.rows[row]);
+      // Most rows of a large table are lines of simple text, and as tall as the like row above.
+      if (!likeAbove || !lines) this.measureRow(row);
+      else {
+        this.heights[row] = this.heights[row - 1];
+        this.baselines[row] = this.baselines[row - 1];
+      }
+    }
     this.bareHeights = grid.hasRowSpans ? this.heights.slice() : this.heights;
     this.makeRoomForSpans();
     for (const section of grid.sections) {
@@ -139,16 +149,23 @@ export class Rows {
     return this.grid.style.dataTable || (!this.isBlank(row, placed) && this.contents.lineWidth(row, placed.cell) > 0);
   }
 
+  private fits(row: number, { cell, width, edges }: PlacedCell): boolean {
+    return this.contents.lineWidth(row, cell) <= Math.max(0, width - edges.left - edges.right) + EPSILON;
+  }
+
+  private isAllLines(row: number): boolean {
+    for (const placed of this.cellsOf(row)) if (!this.fits(row, placed) || !this.hasLine(row, placed)) return false;
+    return true;
+  }
+
   private measureRow(row: number): void {
     const cells = this.cellsOf(row), box = this.grid.rows[row];
     let height = typeof box.style.height === "number" ? box.style.height : 0, ascent = -Infinity, descent = -Infinity;
     checkpoint();
-    this.holds[row] = holdsOf(box);
     for (let index = 0; index < cells.length; index++) {
-      const placed = cells[index], { cell, edges } = placed;
+      const placed = cells[index], { cell } = placed;
       if (cell.index < 0 && !this.grid.style.dataTable) continue;
-      const fits = this.contents.lineWidth(row, cell) <= Math.max(0, placed.width - edges.left - edges.right) + EPSILON;
-      if (!fits && !this.isBlank(row, placed)) this.layoutCell(row, cells, index);
+      if (!this.fits(row, placed) && !this.isBlank(row, placed)) this.layoutCell(row, cells, index);
       const natural = this.naturalHeight(row, placed, index);
       if (cell.rowSpan === 1) height = Math.max(height, natural, placed.least);
       else this.spans.get(row)?.push({ row, placed, index }) ?? this.spans.set(row, [{ row, placed, index }]);

@@ -34,7 +34,7 @@ export function narrowed(grid: Grid, facts: ColumnFacts[], width: number, around
   const fits = needed <= room + EPSILON, inner = room - around(1) + spacing;
   const keyed = !fits && !facts[0].numeric && least[0] <= inner * KEY_SHARE &&
     least.every((own) => least[0] + own <= inner) &&
-    grid.distinctShapes().values().every(({ cells: [first] }) => !first || first.column > 0 || first.colSpan === 1);
+    grid.distinctShapes().keys().every(({ cells: [first] }) => !first || first.column > 0 || first.colSpan === 1);
   const ranges = fits ? [[0, facts.length]] : evenRanges(least, Number(keyed), inner - (keyed ? least[0] : 0));
 
   const groups = ranges.map(([from, to], group): ColumnGroup => {
