@@ -1,5 +1,4 @@
 // The hyphenation patterns of the hyph-utf8 project, as the `hyphen` package compiles them.
-import { createRequire } from "node:module";
 import { join } from "@std/path";
 import { HYPHENATED_LANGUAGES, patternsAsset } from "../../src/text/hyphenation.ts";
 
@@ -9,7 +8,11 @@ export const HYPHENATION_ASSETS = Object.keys(HYPHENATED_LANGUAGES).map((languag
   name: patternsAsset(language),
   source: "hyphen@1.14.1",
   make(folder: string): Uint8Array {
-    const patterns = createRequire(import.meta.url)(join(folder, `patterns/${FILE_NAMES[language] ?? language}.js`));
+    // Deno 2.7's `require` does not take these files for CommonJS.
+    const module = { exports: [] as Record<string, number[]>[] };
+    const script = Deno.readTextFileSync(join(folder, `patterns/${FILE_NAMES[language] ?? language}.js`));
+    new Function("module", "exports", script)(module, module.exports);
+    const patterns = module.exports;
     // The package counts an exception's earlier hyphens among its letters.
     for (const points of Object.values<number[]>(patterns[2] ?? {})) points.forEach((at, i) => points[i] = at - i);
     return new TextEncoder().encode(JSON.stringify(patterns));

@@ -32,7 +32,7 @@ export interface BoxExtras {
   anchors?: string[];
   /** An http, https or mailto URL, or `#name`. It covers all that the box holds. */
   link?: string;
-  /** For a `Figure`. An empty string marks a decoration. */
+  /** For a `Figure` or a `Formula`. An empty string marks a decoration. */
   alt?: string;
   /** For `TOCI` and `Reference`: the anchor that it refers to. */
   refersTo?: string;

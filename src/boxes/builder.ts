@@ -5,6 +5,7 @@ import {
   type Element,
   FOOTNOTE_MARK_TAG,
   FOOTNOTE_TAG,
+  FORMULA_TAG,
   HEADINGS,
   isElement,
   LISTS,
@@ -29,6 +30,7 @@ import { Counters } from "./counters.ts";
 import { styleFirstLine } from "./first-line.ts";
 import { fieldsetBox } from "./fieldset.ts";
 import { Footnotes } from "./footnotes.ts";
+import type { Formulas } from "./formulas.ts";
 import { GeneratedContent } from "./generated.ts";
 import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
 import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMarkerStyle, taskBox } from "./markers.ts";
@@ -44,6 +46,7 @@ export interface BuilderInput {
   notices: Notices;
   images: LoadedImages;
   inlineSvg: typeof inlineSvg | undefined;
+  formulas: Formulas | undefined;
   source: Source & MarkupSource;
 }
 
@@ -137,6 +140,9 @@ export class BoxBuilder {
         const drawing = inlineSvg!(element, style, this.#cascade, { images, root: document.html }, notices);
         return asFigure(replacedBox(drawing, style, element), drawing.alt);
       }
+      case "math":
+      case FORMULA_TAG:
+        return this.input.formulas?.boxOf(element, style, this.#cascade);
       case FOOTNOTE_MARK_TAG:
         return this.#footnotes.mark(element, style);
       case CONTENTS_TAG: {

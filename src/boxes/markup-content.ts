@@ -10,6 +10,7 @@ import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
 import { BoxBuilder } from "./builder.ts";
 import type { Content } from "./content.ts";
+import { formulasOf } from "./formula-loading.ts";
 import { type SettledPage, settlePage } from "./page-setup.ts";
 import { cutIntoParts } from "./parts.ts";
 import { type FileReader, storedFiles } from "./stored-files.ts";
@@ -27,6 +28,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;
+  const formulas = await formulasOf(document, notices);
 
   let page: SettledPage | undefined;
   const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
@@ -42,7 +44,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
 
   const images = await loadImages(document.pictures, (src) => files.image(src));
   const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
-  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, source });
+  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, formulas, source });
   const [root, built] = metered(() => builder.build());
   await cascade.loadUsedFiles();
 

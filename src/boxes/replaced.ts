@@ -1,6 +1,15 @@
+import type { Widths } from "../layout/space.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { Image } from "../model/image.ts";
 import type { Warning } from "../model/warning.ts";
+
+export interface Fitted extends Drawing {
+  width: number;
+  height: number;
+  /** From its top. */
+  baseline?: number;
+  warnings?: Warning[];
+}
 
 /** What a replaced box shows. Its natural size is in points, and any part of that may be unknown. */
 export interface Replaced {
@@ -12,7 +21,11 @@ export interface Replaced {
   image?: Image;
   /** In place of an image: what fills a content box of this size. */
   draw?(width: number, height: number): Drawing & { warnings?: Warning[] };
-  /** For a chart or a barcode, which chooses its own size within what there is. */
-  fit?(width: number, height: number): Drawing & { width: number; height: number; warnings?: Warning[] };
+  /** For a chart, a barcode or a formula, which chooses its own size within what there is. */
+  fit?(width: number, height: number): Fitted;
+  /** With `fit`: its min-content and max-content widths, where it cannot shrink to nothing. */
+  widths?(): Widths;
+  /** Lines break around it as they do around a word. */
+  isText?: boolean;
   warnings?: Warning[];
 }

@@ -43,9 +43,10 @@ export function plainText(box: Box): string {
   return rawText(box).replace(/\s+/g, " ").trim();
 }
 
-function rawText({ kind, text, role, children, style }: Box): string {
+function rawText({ kind, text, role, children, style, extras }: Box): string {
   if (kind === "text") return style.visibility === "visible" ? text : "";
   if (role === "Reference") return "";
+  if (role === "Formula") return extras!.alt!;
   const inner = children.map(rawText).join("");
   return kind === "inline" ? inner : ` ${inner} `;
 }

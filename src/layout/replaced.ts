@@ -32,6 +32,7 @@ export function layoutReplaced(box: Box, space: Space): Fragment {
     const drawing = replaced.fit(space.fixedWidth ?? stretchedWidth(box, space), space.pageHeight);
     const fragment = new Fragment("box", box, drawing.width, drawing.height).warn(drawing.warnings);
     fragment.drawing = drawing;
+    fragment.baseline = fragment.lastBaseline = drawing.baseline;
     return fragment;
   }
   const { width, height } = box.style.browser ? replacedSize(box, space) : keepingShape(box, space);
@@ -87,7 +88,7 @@ function replacedSize(box: Box, space: Basis & Pick<Space, "fixedWidth" | "fixed
 /** Of the content box. */
 export function naturalWidth(box: Box): number {
   const { width, height, fit } = box.replaced!, ratio = ratioOf(box), basis = { width: undefined, height: undefined };
-  if (fit) return fit(AMPLE, AMPLE).width;
+  if (fit) return box.replaced!.widths?.().max ?? fit(AMPLE, AMPLE).width;
   const given = ratio && borderBoxHeight(box, box.style.height, basis), { left, right } = edgesOf(box.style, 0);
   if (given) return widthForHeight(box, clamp(given, heightLimits(box, basis)), basis) - left - right;
   return width ?? (ratio ? (height ?? 0) * ratio : DEFAULT_WIDTH);
@@ -96,7 +97,7 @@ export function naturalWidth(box: Box): number {
 /** Of the border box. One that is sized by a percentage may shrink to nothing. */
 export function replacedContribution(box: Box, percentHeight: number | undefined): Widths {
   const { style } = box, natural = box.replaced!, basis = { width: undefined, height: percentHeight };
-  if (natural.fit) return { min: 0, max: naturalWidth(box) };
+  if (natural.fit) return natural.widths?.() ?? { min: 0, max: naturalWidth(box) };
   const least = widthLimits(box, basis).min;
   const unsized = ratioOf(box) && natural.width === undefined && natural.height === undefined &&
     style.width === "auto" && borderBoxHeight(box, style.height, basis) === undefined;

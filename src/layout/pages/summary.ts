@@ -100,6 +100,7 @@ const KINDS_BY_ROLE: Record<string, string | undefined> = {
   BlockQuote: "quote",
   L: "list",
   TOC: "contents",
+  Formula: "formula",
 };
 
 function kindOf(entry: Entry): string {
@@ -137,7 +138,7 @@ function textsIn(entry: Entry): Iterable<string> {
 
 function* textsOfBox({ kind, text, role, element, extras, children }: Box): Generator<string> {
   if (kind === "text") yield text;
-  else if (kind === "replaced") yield extras?.alt ?? "";
+  else if (kind === "replaced" || role === "Formula") yield extras?.alt ?? "";
   else if (kind === "table" && element) yield* textsOfNode(firstRowOf(element) ?? "");
   else if (role !== "Reference") { for (const child of children) yield* textsOfBox(child); }
   if (kind !== "text" && kind !== "inline") yield " ";

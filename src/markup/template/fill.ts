@@ -1,5 +1,5 @@
 // Fills a Liquid template.
-import { CaptureTag, type Context, CycleTag, type Emitter, Liquid, LiquidError, toValue } from "liquidjs";
+import { CaptureTag, type Context, Liquid, LiquidError, toValue } from "liquidjs";
 import { UserError } from "../../model/errors.ts";
 import { firstOf } from "../../model/wording.ts";
 import { checkpoint } from "../../workers/task.ts";
@@ -46,14 +46,6 @@ const liquid = new Liquid({
 // Values are escaped for their place whatever the template says, and escaping them twice would show.
 for (const name of ["raw", "escape", "escape_once", "newline_to_br"]) liquid.registerFilter(name, (value) => value);
 
-liquid.registerTag(
-  "cycle",
-  class extends CycleTag {
-    override *render(context: Context, emitter: Emitter): ReturnType<CycleTag["render"]> {
-      return slot(yield super.render(context, emitter));
-    }
-  },
-);
 liquid.registerTag(
   "capture",
   class extends CaptureTag {

@@ -7,9 +7,10 @@ import { ENCODING, SOURCE } from "./reading.ts";
 export const addHtml = defineTool({
   name: "add_html",
   description:
-    "Add HTML and CSS, set as a browser prints it: flex, grid, floats, positioning, transforms, gradients, shadows, " +
-    "inline SVG, @page, @font-face, fillable form controls. Links to Tailwind, Bootstrap and Google Fonts work offline. " +
-    "A whole document gets a browser's defaults, a fragment ours. No script runs; src is a file path or data: URI, never a URL.",
+    "Add HTML and CSS, set as Chromium prints it: flex, grid, floats, positioning, gradients, inline SVG, @page, " +
+    "@font-face, fillable form controls, and Tailwind or Bootstrap from their CDN links. A doctype, html or body brings " +
+    "a browser's defaults; a fragment keeps the document's look. Media queries see 741px (no md:). " +
+    "No script runs and no URL is fetched: use file paths or data: URIs.",
   tier: "core",
   risk: "caution",
   annotations: ADDS,
