@@ -10,6 +10,7 @@ import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fon
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
 import { unpackFont } from "../src/text/woff.ts";
 import { HYPHENATION_ASSETS } from "./fonts/hyphenation.ts";
+import { MATHS_ASSETS } from "./fonts/maths.ts";
 import { measureCoverage, measureMetrics } from "./fonts/measure.ts";
 import { FONT_FILES, fontPackage, styleFolder } from "./fonts/packages.ts";
 import { fontTables, predefinedCMap } from "./fonts/pdf-tables.ts";
@@ -55,6 +56,7 @@ const ASSETS: Asset[] = [
     make: (folder) => gunzipSync(Deno.readFileSync(join(folder, "4.0.0_best_int/eng.traineddata.gz"))),
   },
   ...FONT_FILES.flatMap(fontAssets),
+  ...MATHS_ASSETS,
   ...pdfFontAssets(),
   ...STYLE_ASSETS,
 ];

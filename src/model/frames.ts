@@ -172,6 +172,7 @@ export type Role =
   | "TH"
   | "TD"
   | "Figure"
+  | "Formula"
   | "Form"
   | "Link"
   | "Span"

@@ -24,7 +24,7 @@ export interface Place {
   blockId: string | undefined;
 }
 
-const TEXTUAL = /^(P|H\d|Code|Lbl|Link|Span|Reference|TOCI)$/;
+const TEXTUAL = /^(P|H\d|Code|Lbl|Link|Span|Reference|TOCI|Formula)$/;
 /** What running text may hold. A paragraph or a heading inside it gives its text to the element around. */
 const IN_TEXT = /^(Artifact|Code|Figure|Link|Span|Reference|Lbl|FENote|Form|Formula)$/;
 const ONLY_IN: Partial<Record<Role, Role[]>> = {

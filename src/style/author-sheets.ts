@@ -8,7 +8,14 @@ import type { AuthorRules, LayerNode } from "./author-rules.ts";
 import { type Environment, isSupported } from "./compute.ts";
 import { matchesMedia, matchesSupports } from "./conditions.ts";
 import type { StyleFiles } from "./files.ts";
-import { bootstrapAssetOf, isFontService, isIdleScript, tailwindVersionOf } from "./frameworks/links.ts";
+import {
+  bootstrapAssetOf,
+  isCodeLibrary,
+  isFontService,
+  isIdleScript,
+  isTexLibrary,
+  tailwindVersionOf,
+} from "./frameworks/links.ts";
 import type { TailwindPage } from "./frameworks/tailwind.ts";
 import type { Style } from "./style.ts";
 import { parseSelectors, parseSheet, parseValues } from "./syntax/parse.ts";
@@ -57,6 +64,7 @@ class SheetReader {
 
     for (const resource of document.resources) {
       const { tag, text, attributes: { src = "", type = "", rel = "", href = "", media = "", disabled } } = resource;
+      if (isTexLibrary(resource) || (isCodeLibrary(resource) && (tag === "script" || href.includes("//")))) continue;
       if (tag === "script") {
         const isHarmless = /json|template|importmap/i.test(type) || tailwindVersionOf(src) || isIdleScript(src);
         if (!isHarmless && !isConfig(resource)) notices.ignore("<script> (scripts never run)");

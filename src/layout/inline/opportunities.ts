@@ -2,13 +2,14 @@
 import type { Style } from "../../style/style.ts";
 import { breakOffsets } from "../../text/breaks.ts";
 import { browserBreakOffsets } from "../../text/browser-breaks.ts";
-import { EXTENDER, isLineEnd, kindOf, SOFT_HYPHEN, SPACE } from "../../text/characters.ts";
+import { EXTENDER, isLineEnd, isUnspaced, kindOf, SOFT_HYPHEN, SPACE } from "../../text/characters.ts";
 import { hyphenationPoints } from "../../text/hyphenation.ts";
 import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
 
 /** Alone in a box it stands for `<wbr>`, which allows a break even where nothing wraps. */
+const DASHES = "-–—";
 const WORD_BREAK = "\u200b";
 const LETTER = /[\p{L}\p{N}]/u;
 /** Under `break-all`, what a line may not start with, and what it may not end with. */
@@ -92,7 +93,13 @@ function applyBoundary(allowed: Uint8Array, text: string, before: Span, after: S
   const at = after.start, next = text.charCodeAt(at);
   if (closesLine(text, at) || before.text === WORD_BREAK || text.charCodeAt(at - 1) === SPACE) return;
   if (commonAncestor(before.parent, after.parent).box.style.textWrap === "nowrap") allowed[at] = 0;
-  else if (before.atomic >= 0 || after.atomic >= 0) allowed[at] = next === SPACE || isLineEnd(next) ? 0 : 1;
+  else if (
+    (before.atomic < 0 && after.source.replaced?.isText) || (after.atomic < 0 && before.source.replaced?.isText)
+  ) {
+    // A formula keeps the letters that touch it, as in "the $n$th".
+    const neighbour = text.codePointAt(before.atomic < 0 ? at - 1 : at)!;
+    if (!isUnspaced(kindOf(neighbour))) allowed[at] = Number(before.atomic < 0 && DASHES.includes(text[at - 1]));
+  } else if (before.atomic >= 0 || after.atomic >= 0) allowed[at] = next === SPACE || isLineEnd(next) ? 0 : 1;
 }
 
 export function commonAncestor(a: InlineBox, b: InlineBox): InlineBox {

@@ -34,6 +34,8 @@ export interface HtmlDocument {
   resources: Resource[];
   /** Every `img`, and SVG's `image`. */
   pictures: Element[];
+  /** Every `math`, and the TeX of Markdown. */
+  formulas: Element[];
   footnotes: Map<string, Element>;
   /** Every different `class` attribute. */
   classes: Set<string>;
@@ -47,7 +49,6 @@ export interface HtmlDocument {
 const SWALLOWING_TAG =
   /<(?:!--|(script|style|title|textarea|iframe|xmp|plaintext|noembed|noframes|svg|select|template|datalist)(?=[\s>]))/gi;
 const NOT_CONTENT = names("head title script style noembed noframes");
-const TEX_AS_TYPED = "TeX (printed as typed: use Unicode, <sup> and <sub>, or an SVG)";
 const SKIPS_FIRST_NEWLINE = names("pre textarea listing");
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\ud802\ud803\ud83a\ud83b]/;
 const STANDARD_DOCTYPE = /^doctype\s+html\b(?!.*html (?:[23]|4\.0 [tf]|4\.01 [tf][^"]*"\s*$))/is;
@@ -83,6 +84,7 @@ class TagReader implements TokenizerCallbacks {
     quirks: false,
     resources: [],
     pictures: [],
+    formulas: [],
     footnotes: new Map(),
     classes: new Set(),
     hasInlineCss: false,
@@ -205,7 +207,7 @@ class TagReader implements TokenizerCallbacks {
     const element = tree.start(tag, attributes);
     if (element.foreign) document.hasInlineCss = true;
     if (tag === (element.foreign ? "image" : "img")) document.pictures.push(element);
-    else if (tag === FORMULA_TAG) this.notices.ignore(TEX_AS_TYPED, element);
+    else if (tag === FORMULA_TAG || tag === "math") document.formulas.push(element);
     else if (tag === FOOTNOTE_TAG) document.footnotes.set(attributes.name ?? "", element);
     else if (SKIPS_FIRST_NEWLINE.has(tag) && this.source[this.#consumed] === "\n") {
       this.#skippedNewline = this.#consumed;

@@ -1,24 +1,10 @@
 // Keeps TeX from being read as Markdown, which would take its backslashes, stars and underscores.
 import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
 import { FORMULA_TAG } from "../html/elements.ts";
+import { formulaAt, OPENS_ENVIRONMENT, splitAtFormulas } from "../tex.ts";
 
 const MAX_DISPLAY_LINES = 200;
-/** No space stands inside an inline formula's dollar signs, and no digit follows it. */
-const DOLLARS = /\$\$(?:\\[^]|[^$\\]){1,4000}\$\$|(?<![a-z\d])\$(?![\s*_),.;/])(?:\\.|[^$\\`]){1,500}(?<!\s)\$(?!\d)/iy;
-const BRACKETS = /\\\((?:(?!\\\()[^]){1,500}?\\\)|\\\[(?:(?!\\\[)[^]){1,4000}?\\\]/y;
-/** What tells TeX from brackets that were only escaped, and from two prices. */
-const TEX_SIGN = /\\[a-z]{2}|[\^_=]/i;
-const PROSE = /[a-z]{2}|\*\*|\]\(/i;
-
-/** The formula that starts at `at`, with its delimiters. */
-export function formulaAt(text: string, at: number): string | undefined {
-  const pattern = text[at] === "$" ? DOLLARS : text[at] === "\\" ? BRACKETS : undefined;
-  if (!pattern) return undefined;
-  pattern.lastIndex = at;
-  const formula = pattern.exec(text)?.[0];
-  const isDoubtful = formula && (pattern === BRACKETS || (/^\$\d/.test(formula) && PROSE.test(formula)));
-  return isDoubtful && !TEX_SIGN.test(formula) ? undefined : formula;
-}
+const HOLDS_CODE = /<(pre|code|kbd|samp|script|style|textarea|svg|math|!--|\?|!\[)/i;
 
 export function formulas(parser: MarkdownIt): void {
   const element = (formula: string): string => `<${FORMULA_TAG}>${parser.utils.escapeHtml(formula)}</${FORMULA_TAG}>`;
@@ -35,18 +21,47 @@ export function formulas(parser: MarkdownIt): void {
   parser.block.ruler.before("table", "display_formula", (state: StateBlock, first, end, silent) => {
     const textAt = (line: number): string =>
       state.src.slice(state.bMarks[line] + state.tShift[line], state.eMarks[line]);
-    if (state.src[state.bMarks[first] + state.tShift[first]] !== "$" || state.sCount[first] - state.blkIndent >= 4) {
-      return false;
-    }
-    if (!/^\$\$(?![^]*\$\$)/.test(textAt(first))) return false;
+    const initial = state.src[state.bMarks[first] + state.tShift[first]];
+    if ((initial !== "$" && initial !== "\\") || state.sCount[first] - state.blkIndent >= 4) return false;
+    const opening = textAt(first), closer = closerOf(opening);
+    if (!closer || opening.includes(closer, 2)) return false;
+    const ends = (line: string): boolean => line.includes(closer) || closerOf(line) === closer;
     let last = first + 1;
-    while (last < Math.min(end, first + MAX_DISPLAY_LINES) && !textAt(last).includes("$$")) last++;
-    if (last >= end || !/^[^$]*\$\$\s*$/.test(textAt(last))) return false;
+    while (last < Math.min(end, first + MAX_DISPLAY_LINES) && !ends(textAt(last))) last++;
+    if (last >= end || !textAt(last).trimEnd().endsWith(closer)) return false;
+    const formula = state.getLines(first, last + 1, state.blkIndent, false).trim();
+    if (opening.trim().length > 2 && formulaAt(formula, 0) !== formula) return false;
     if (silent) return true;
-    state.push("html_block", "", 0).content = `<p>${
-      element(state.getLines(first, last + 1, state.blkIndent, false).trim())
-    }</p>`;
+    state.push("html_block", "", 0).content = `<p>${element(formula)}</p>`;
     state.line = last + 1;
     return true;
   }, { alt: ["paragraph"] });
+
+  parser.core.ruler.after("block", "formula_blocks", ({ tokens }) => {
+    for (const token of tokens) {
+      const { type, content } = token;
+      if (type === "fence" && token.info.trim() === "math") {
+        token.type = "html_block";
+        token.content = `<p>${element(`$$${content.trim().replace(/^\$\$([^]*)\$\$$/, "$1")}\n$$`)}</p>`;
+      } else if (
+        type === "html_block" && /[$\\]/.test(content) && !HOLDS_CODE.test(content) && !content.includes(FORMULA_TAG)
+      ) {
+        // The text between its tags is HTML already.
+        token.content = content.replace(
+          /<\/?[a-z][^<>]*>|[^<]+/gi,
+          (text) =>
+            text[0] === "<" ? text : splitAtFormulas(text, true)
+              .map((part, i) => i % 2 ? `<${FORMULA_TAG}>${part}</${FORMULA_TAG}>` : part).join(""),
+        );
+      }
+    }
+  });
+}
+
+/** What ends the displayed formula that a line opens. */
+function closerOf(line: string): string | undefined {
+  if (line.startsWith("$$")) return "$$";
+  if (line.startsWith("\\[")) return "\\]";
+  const environment = OPENS_ENVIRONMENT.exec(line)?.[1];
+  return environment && `\\end{${environment}}`;
 }

@@ -4,7 +4,7 @@ import type { MarkdownIt } from "markdown-it";
 const ITEM = /^([ \t]*)([-+*•◦▪▫‣●○■]|(\d{1,9}|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})([.)]))([ \t]+)(?=\S)/;
 const THEMATIC_BREAK = /^\s*([-*])(?:[ \t]*\1){2,}\s*$/;
 const DELIMITER_ROW = /^\s*\|(?:\s*:?-+:?\s*\|)+\s*$/;
-const VERBATIM = /^\s*(?:(`{3,})[^`]*$|(~{3,})|(\$\$)\s*$|<(pre|script|style|textarea)\b|<!--)/i;
+const VERBATIM = /^\s*(?:(`{3,})[^`]*$|(~{3,})|(\$\$|\\\[)\s*$|<(pre|script|style|textarea)\b|<!--)/i;
 /** Without any of these there is nothing to mend. */
 const SIGNS = /^(?:[ \t]+[-+*\d]|[ \t]*(?:[•◦▪▫‣●○■]|[aAiI][.)] |\|\s*:?-))/m;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
@@ -160,7 +160,7 @@ function closerOf(line: string): RegExp | undefined {
   const [opening, backticks, tildes, dollars, tag] = VERBATIM.exec(line) ?? [];
   if (!opening) return undefined;
   if (backticks || tildes) return new RegExp(`^\\s*${backticks ?? tildes}+\\s*$`);
-  const closer = dollars ? /\$\$/ : new RegExp(tag ? `</${tag}` : "-->", "i");
+  const closer = dollars ? /\$\$|\\\]/ : new RegExp(tag ? `</${tag}` : "-->", "i");
   return dollars || !closer.test(line) ? closer : undefined;
 }
 

@@ -1,6 +1,6 @@
 import Parser, { type MarkdownIt, type StateBlock, type Token } from "markdown-it";
 import { limitExceeded, MAX_CELLS } from "../limits.ts";
-import { formulaAt } from "./formulas.ts";
+import { formulaAt } from "../tex.ts";
 import { isPlain } from "./inline.ts";
 
 const MAX_BARS = 16;

@@ -1,4 +1,5 @@
 // Addresses that a page loads from the network, and that need none here.
+import type { Resource } from "../../markup/html/read.ts";
 
 export type TailwindVersion = 2 | 3 | 4;
 
@@ -33,7 +34,21 @@ export function bootstrapAssetOf(url: string): string | undefined {
   return bootstrapAsset(version, Boolean(rightToLeft));
 }
 
+/** KaTeX or MathJax, by its address or by a script that sets it up. We set the TeX that it would. */
+export function isTexLibrary({ tag, attributes, text }: Resource): boolean {
+  if (tag === "style") return false;
+  return /katex|mathjax|temml/i.test(attributes.src ?? attributes.href ?? "") ||
+    /\bMathJax\b|\brenderMathInElement\b/.test(text);
+}
+
+/** highlight.js or Prism, likewise. */
+export function isCodeLibrary({ tag, attributes, text }: Resource): boolean {
+  if (tag === "style") return false;
+  return /highlight(\.min)?\.js|highlightjs|\bprism(js)?\b/i.test(attributes.src ?? attributes.href ?? "") ||
+    /\b(hljs|Prism)\.(highlight|initHighlighting)/.test(text);
+}
+
 /** Scripts that only make a page interactive. */
 export function isIdleScript(url: string): boolean {
-  return /\/(bootstrap(\.bundle)?|popper|jquery([-.][\d.]+)?(\.slim)?)(\.min)?\.js/i.test(url);
+  return /\/(bootstrap(\.bundle)?|polyfill|popper|jquery([-.][\d.]+)?(\.slim)?)(\.min)?\.js/i.test(url);
 }

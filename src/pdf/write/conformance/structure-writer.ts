@@ -104,7 +104,7 @@ export class StructureWriter implements StructureLinks {
     const { role, tag } = element;
     if (role === "L") return `/O/List/ListNumbering/${NUMBERINGS[this.#tree.version][tag?.ordered ? 1 : 0]}`;
     if (role === "FENote" && this.#namespace) return "/O/FENote/NoteType/Footnote";
-    if (role === "Figure") {
+    if (role === "Figure" || role === "Formula") {
       const box = this.#tree.boxes.get(element);
       return box?.every(Number.isFinite)
         ? `/O/Layout/BBox[${box.map((side) => side.toFixed(2)).join(" ")}]`

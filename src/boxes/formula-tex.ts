@@ -1,0 +1,154 @@
+// TeX to MathML. What Temml leaves to a browser's style sheet and scripts is put into the tree.
+import { linearText } from "../layout/maths/linear.ts";
+import { isToken, type MathNode, mathNode, SIDES, token } from "../layout/maths/node.ts";
+import { topLevel } from "../layout/maths/setting.ts";
+import { limitExceeded } from "../markup/limits.ts";
+import { initialMacros, mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";
+
+export interface ReadTex {
+  root: MathNode;
+  /** The names that `\label` gives it. */
+  labels: string[];
+  /** Its `\ref`s and `\eqref`s, whose text waits until all formulas are read. */
+  references: { node: MathNode; label: string; bracketed: boolean }[];
+}
+
+const MAX_DEPTH = 150;
+/** For all the formulas of one call. A paper takes about 20,000. */
+const MAX_TOTAL_WORK = 2_000_000;
+const QUOTED = 24;
+/** Between the rows of aligned equations. */
+const JOT = "0.35em";
+/** Environments that Temml knows by another name. */
+const ENVIRONMENTS = /\\(begin|end)\{(?:eqnarray|flalign)(\*?)\}/g;
+
+/** Reads the formulas of one piece of markup, in order, since they share macros and numbers. */
+export class TexReader {
+  /** By label, without brackets. */
+  readonly numbers = new Map<string, string>();
+  readonly #macros = initialMacros();
+  #equationCount = 0;
+  #work = 0;
+  #read!: ReadTex;
+
+  /** A string says what is wrong, and where. */
+  async read(given: string, display: boolean): Promise<ReadTex | string> {
+    const tex = given.replace(ENVIRONMENTS, "\\$1{align$2}");
+    while (this.#work <= MAX_TOTAL_WORK) {
+      try {
+        const tree = mathmlOf(tex, display, this.#macros, (work) => this.#work += work);
+        const read = this.#read = { root: mathNode("math"), labels: [], references: [] } as ReadTex;
+        this.#convert(tree.type === "math" ? { children: tree.children } : tree, read.root.children, 0);
+        return read;
+      } catch (error) {
+        if (!(error instanceof Error && await supplyMissing(error, this.#macros))) return faultOf(error, tex);
+      }
+    }
+    throw limitExceeded("The TeX", MAX_TOTAL_WORK, "symbols once its macros are expanded", "Add it in several calls.");
+  }
+
+  #convert(source: TemmlNode, out: MathNode[], depth: number): void {
+    const { type, children = [], classes = [], href } = source;
+    if (depth > MAX_DEPTH) throw new RangeError();
+    if (href !== undefined) {
+      const node = token("mtext", "");
+      this.#read.references.push({ node, label: href.slice(1), bracketed: classes.includes("tml-eqref") });
+      return void out.push(node);
+    }
+    if (!type) {
+      if (source.text) out.push(token("mtext", source.text));
+      for (const child of children) this.#convert(child, out, depth);
+      return;
+    }
+    if (classes.includes("tml-label") || classes.includes("tml-cancel")) return;
+    const node = mathNode(type, [], attributesOf(source));
+    if (isToken(type) && children.every((child) => child.text !== undefined)) {
+      for (const { text } of children) node.text += text;
+      if (classes.includes("mathscr")) node.text += "\ufe01";
+    } else {
+      if (isToken(type)) node.tag = "mrow";
+      if (type === "mtable" && source.style?.width === "100%") this.#equations(source, node, depth);
+      else for (const child of children) this.#convert(child, node.children, depth + 1);
+    }
+    if (classes.includes("tml-jot")) continueRows(node);
+    out.push(classes.includes("tml-cancelto") ? cancelled(node) : node);
+  }
+
+  /** Temml centres equations between two wide cells, and puts the number in the last. */
+  #equations(table: TemmlNode, node: MathNode, depth: number): void {
+    for (const { children = [], attributes } of table.children ?? []) {
+      const row = mathNode("mtr"), number = children.at(-1) ?? {}, tags: MathNode[] = [];
+      for (const cell of children.slice(1, -1)) this.#convert(cell, row.children, depth + 2);
+      if (row.children[0]) row.children[0].attributes["padding-left"] = "0";
+      if (number.children?.[0]?.children?.[0]?.classes?.includes("tml-eqn")) {
+        tags.push(token("mtext", `(${++this.#equationCount})`));
+      } else this.#convert({ children: number.children }, tags, depth + 2);
+      const tag = mathNode("mrow", tags), text = linearText(tag), label = attributes?.id;
+      if (text) node.children.push(mathNode("mlabeledtr", [tag, ...row.children]));
+      else node.children.push(row);
+      if (typeof label !== "string" || !text) continue;
+      this.#read.labels.push(label);
+      this.numbers.set(label, text.replace(/^\((.*)\)$/, "$1"));
+    }
+  }
+}
+
+/** As in amsmath, an operator that follows `&` has an operand before it. */
+function continueRows(table: MathNode): void {
+  for (const row of table.children) {
+    for (const cell of row.children.slice(1)) {
+      if (cell.attributes.columnalign === "left") cell.children = [token("mi", ""), ...topLevel(cell)];
+    }
+  }
+}
+
+function cancelled(node: MathNode): MathNode {
+  return mathNode("menclose", [node], { notation: "updiagonalarrow" });
+}
+
+function attributesOf({ type, attributes: given = {}, style = {}, classes = [] }: TemmlNode): MathNode["attributes"] {
+  const attributes: MathNode["attributes"] = {};
+  for (const name in given) attributes[name] = String(given[name]);
+  if (type === "mspace" && attributes.mathbackground === "black") attributes.mathbackground = "currentcolor";
+  for (const name of classes) {
+    if (name === "tml-left" || name === "tml-right") attributes.columnalign = name.slice("tml-".length);
+    else if (name === "tml-jot") attributes.rowspacing = JOT;
+  }
+  for (const name in style) {
+    const value = String(style[name]);
+    if (name === "color") attributes.mathcolor = value;
+    else if (name === "fontWeight") attributes.fontweight = value;
+    else if (name === "marginLeft") attributes["padding-left"] = value;
+    else if (name === "textAlign") attributes.columnalign = value.replace(/^-\w+-/, "");
+    else if (name.startsWith("padding") || name.startsWith("border")) addSides(attributes, name, value);
+  }
+  return attributes;
+}
+
+/** For CSS's `padding` and `border`, or one side of either. */
+function addSides(attributes: MathNode["attributes"], name: string, value: string): void {
+  const kind = name.startsWith("padding") ? "padding" : "border", only = name.slice(kind.length).toLowerCase();
+  const words = value.split(" ");
+  if (kind === "border" && words[2]) attributes.bordercolor = words[2];
+  SIDES.forEach((side, i) => {
+    if (only && only !== side) return;
+    attributes[`${kind}-${side}`] = kind === "padding"
+      ? words[i] ?? words[i - 2] ?? words[0]
+      : /dashed|double/.exec(value)?.[0] ?? "solid";
+  });
+}
+
+function faultOf(error: unknown, tex: string): string {
+  if (error instanceof RangeError) return "It is nested too deeply";
+  const { name, message = "", position } = error as Error & { position?: number };
+  if (name === "TypeError" || !message) return "A command lacks what must follow it";
+  const cause = message.replace(/ at (position \d+|end of input): [^]*/, "").replace(
+    "Unsupported function name:",
+    "Unknown command",
+  )
+    .replace("'EOF'", "the formula's end").trim().replace(/\.$/, "").slice(0, 200);
+  if (position === undefined || position >= tex.length) return cause;
+  return `${cause}, at "${tex.slice(position, position + QUOTED).replace(/\s+/g, " ").toWellFormed()}" (character ${
+    position + 1
+  })`;
+}

@@ -1,0 +1,121 @@
+// Things side by side: the spaces around operators, and brackets as tall as what they hold.
+import { type Context, lengthOf, MU } from "./context.ts";
+import { layoutNode } from "./layout.ts";
+import { coreOf, isSpaceLike, type MathNode } from "./node.ts";
+import { classOf, growsTall, type OperatorClass } from "./operators.ts";
+import { Piece } from "./piece.ts";
+import type { Stretch } from "./stretch.ts";
+
+export interface RowItem {
+  piece: Piece;
+  /** The space before it. */
+  gap: number;
+  /** Unset for an operand. A sign, as in −1, is ordinary. */
+  kind: OperatorClass | undefined;
+}
+
+const THIN = 3 * MU, MEDIUM = 4 * MU, THICK = 5 * MU;
+const APPLY_FUNCTION = "\u2061";
+
+/** `stretch` is for a row that is itself an embellished operator. */
+export function layoutRow(nodes: MathNode[], context: Context, stretch?: Stretch): Piece {
+  if (nodes.length === 1) return layoutNode(nodes[0], context, stretch);
+  return joined(rowItems(nodes, context, stretch));
+}
+
+export function joined(items: RowItem[]): Piece {
+  const row = new Piece();
+  for (const { piece, gap } of items) row.add(piece, row.width + gap).width += gap + piece.width;
+  const last = items.at(-1)?.piece, shown = items.filter(({ piece }) => piece.width !== 0);
+  if (last && !last.large) row.italic = last.italic;
+  if (items.at(-1)?.kind === "close") row.closer = last!.glyph;
+  if (shown.length === 1 && row.width === shown[0].piece.width) {
+    ({ glyph: row.glyph, accent: row.accent, italic: row.italic, large: row.large } = shown[0].piece);
+  }
+  return row;
+}
+
+/** The last item may be an empty one that holds the space after an operator. */
+export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): RowItem[] {
+  const cores = nodes.map(coreOf), pieces = layoutAll(nodes, cores, context, given), items: RowItem[] = [];
+  const first = nodes.findIndex((node) => !isSpaceLike(node) || node.text !== "");
+  const last = nodes.findLastIndex((node) => !isSpaceLike(node) || node.text !== "");
+  // The row around an embellished operator spaces it.
+  const embellished = cores.some(Boolean) && nodes.every((node, i) => cores[i] || isSpaceLike(node)) &&
+    cores.filter(Boolean).length === 1 && first === last;
+  let before: OperatorClass | undefined = "open", owed = 0;
+  for (let i = 0; i < nodes.length; i++) {
+    const core = embellished ? undefined : cores[i], piece = pieces[i], previous = pieces[i - 1];
+    const kind: OperatorClass | undefined = core && kindOf(core, before, i === first, i === last);
+    let left = 0, right = 0;
+    if (core) {
+      const usual = usualSpace(kind!, context) * context.size;
+      const touches = kind === "punctuation" || (kind === "large" && before === "open");
+      left = lengthOf(core.attributes.lspace, context) ?? (touches ? 0 : usual);
+      right = lengthOf(core.attributes.rspace, context) ?? usual;
+      if (core.text === APPLY_FUNCTION && isBareArgument(nodes[i + 1])) right = THIN * context.size;
+    }
+    let gap = left < 0 || owed < 0 ? left + owed : Math.max(left, owed);
+    if (kind === "relation" && before === "relation" && nodes[i - 1] === cores[i - 1]) gap = 0;
+    if (i > 0 && context.level === 0 && standApart(nodes[i - 1], nodes[i], before, kind)) {
+      gap = Math.max(gap, THIN * context.size);
+    }
+    if (previous && !previous.large && !(piece.glyph && piece.italic > 0 && nodes[i].tag === "mi")) {
+      gap += previous.italic;
+    }
+    items.push({ piece, gap, kind });
+    owed = right;
+    if (nodes[i].tag !== "mspace") before = core?.text === APPLY_FUNCTION ? "open" : kind;
+  }
+  if (owed !== 0) items.push({ piece: new Piece(), gap: owed, kind: undefined });
+  return items;
+}
+
+function layoutAll(nodes: MathNode[], cores: (MathNode | undefined)[], context: Context, given?: Stretch): Piece[] {
+  const reach = { ascent: 0, descent: 0 };
+  const rigid = nodes.map((node, i) => {
+    if (cores[i] && (given || growsTall(cores[i]))) return undefined;
+    const piece = layoutNode(node, context);
+    reach.ascent = Math.max(reach.ascent, piece.ascent);
+    reach.descent = Math.max(reach.descent, piece.descent);
+    return piece;
+  });
+  return rigid.map((piece, i) => piece ?? layoutNode(nodes[i], context, given ?? reach));
+}
+
+function kindOf(core: MathNode, before: OperatorClass | undefined, first: boolean, last: boolean): OperatorClass {
+  const kind = classOf(core), { form, fence, separator } = core.attributes;
+  if (separator === "true") return "punctuation";
+  if (fence === "true" || kind === "bar") {
+    return form === "prefix" || (!form && first) ? "open" : kind === "open" && !form ? kind : "close";
+  }
+  if (kind !== "binary" || form === "infix") return kind;
+  const follows = before === undefined || before === "close" || before === "ordinary";
+  return follows && form !== "postfix" && !last ? kind : "ordinary";
+}
+
+/** Scripts are set tight, as in TeX. */
+function usualSpace(kind: OperatorClass, { level }: Context): number {
+  if (kind === "large") return THIN;
+  if (level > 0) return 0;
+  return kind === "relation" ? THICK : kind === "binary" ? MEDIUM : kind === "punctuation" ? THIN : 0;
+}
+
+/** TeX puts a thin space before a function's name, and around `\left…\right`. */
+function standApart(
+  left: MathNode,
+  right: MathNode,
+  before: OperatorClass | undefined,
+  kind: OperatorClass | undefined,
+): boolean {
+  if (kind || (before && before !== "close") || left.tag === "mspace" || right.tag === "mspace") return false;
+  const isInner = ({ tag, children }: MathNode): boolean =>
+    tag === "mrow" && children[0]?.attributes.stretchy === "true";
+  return isInner(left) || isInner(right) || right.children[1]?.text === APPLY_FUNCTION;
+}
+
+/** Whether a function's argument has neither brackets nor a space of its own. */
+function isBareArgument(node: MathNode | undefined): boolean {
+  while (node?.children.length && node.tag !== "mfrac") node = node.children[0];
+  return node !== undefined && node.tag !== "mspace" && node.tag !== "mo";
+}

@@ -1,0 +1,103 @@
+// Identifiers, numbers, operators and text.
+import { type Cluster, EM } from "../../model/glyphs.ts";
+import { shapeLine } from "../../text/typeset.ts";
+import { alphabetOf, inAlphabet } from "./alphabets.ts";
+import type { Context } from "./context.ts";
+import { FIELDS } from "./font-tables.ts";
+import { glyphOf, measure, scriptForm, TABLES } from "./font.ts";
+import type { MathNode } from "./node.ts";
+import { Piece } from "./piece.ts";
+
+const INVISIBLE = /[\u200b\u2060-\u2064\ufe00-\ufe0f]/g;
+const ROUNDHAND = "\ufe01";
+/** What is typed for want of a key. */
+const TYPED = new Map([["-", "−"], ["'", "′"], ["*", "∗"]]);
+/** Text fonts are not measured glyph by glyph. In ems. */
+const TEXT_INK = { tall: 0.72, short: 0.53, deep: 0.21 };
+
+const clusters = new Map<number, Cluster>();
+
+/** `text` is what a reader copies. `rise` lifts the glyph, in thousandths of its em, and leaves that text in its line. */
+export function glyphPiece(glyph: number, text: string, { size, color, bold }: Context, rise = 0): Piece {
+  const width = measure(glyph, FIELDS.advance), scale = size / EM;
+  let cluster = rise === 0 ? clusters.get(glyph) : undefined;
+  if (cluster?.text !== text) {
+    cluster = { length: text.length, text, glyphs: [glyph, 0, rise], width, advance: width };
+    if (rise === 0) clusters.set(glyph, cluster);
+  }
+  const piece = new Piece(
+    width * scale,
+    (measure(glyph, FIELDS.top) + rise) * scale,
+    -(measure(glyph, FIELDS.bottom) + rise) * scale,
+  );
+  piece.italic = measure(glyph, FIELDS.italic) * scale;
+  piece.accent = measure(glyph, FIELDS.accent) * scale;
+  // The bold alphabets are bold already.
+  return piece.inked({ kind: "glyph", color, cluster, size, bold: bold && text.length === 1 });
+}
+
+export function layoutToken(node: MathNode, context: Context, dotless = false): Piece {
+  const { tag } = node;
+  if (tag === "mtext") return layoutText(node.text, context);
+  if (tag === "ms") return layoutText(`"${node.text}"`, context);
+  const text = node.text.replace(INVISIBLE, ""), characters = [...tag === "mo" ? TYPED.get(text) ?? text : text];
+  const slanted = tag === "mi" && characters.length === 1;
+  const plain = context.variant ?? (slanted ? "italic" : "normal");
+  const variant = !context.bold ? plain : plain === "italic" ? "bold-italic" : plain === "normal" ? "bold" : plain;
+  const row = new Piece();
+  for (const character of characters) {
+    const code = inAlphabet(character, variant);
+    let glyph = glyphOf(code);
+    if (glyph === 0) return layoutText(text, context);
+    if (node.text.includes(ROUNDHAND)) glyph = TABLES.roundhand[glyph] ?? glyph;
+    if (dotless) glyph = TABLES.dotless[glyph] ?? glyph;
+    glyph = scriptForm(glyph, context.level);
+    // An italic letter is copied, and found, as the letter that was typed.
+    const piece = glyphPiece(glyph, variant === "italic" ? character : String.fromCodePoint(code), context);
+    piece.glyph = glyph;
+    if (characters.length === 1) return piece;
+    row.add(piece, row.width).width += piece.width;
+  }
+  return row;
+}
+
+/** In the font of the text around, which knows every script. Letters of a mathematical alphabet only say which style. */
+function layoutText(given: string, context: Context): Piece {
+  const row = new Piece(), { around, color } = context, size = context.size * around.text.size / around.em;
+  for (const { text, variant } of styledStretches(given.replace(INVISIBLE, ""), context.variant ?? "")) {
+    const bold = context.bold || variant.includes("bold");
+    const { runs, width, missing } = shapeLine(text.replace(/^ | $/g, "\u00a0"), {
+      ...around.text,
+      ...variant === "monospace" && { family: "courier" },
+      ...variant.includes("sans") && { family: "helvetica" },
+      ...bold && { bold, weight: undefined },
+      italic: variant.includes("italic"),
+      size,
+      letterSpacing: 0,
+      wordSpacing: 0,
+    });
+    const ascent = !text.trim() ? 0 : /^[acegmnopqrsuvwxyz\s.,]*$/.test(text) ? TEXT_INK.short : TEXT_INK.tall;
+    const descent = /[gjpqyQ,;()[\]{}/|\u0370-\uffff]/.test(text) ? TEXT_INK.deep : 0;
+    for (const { x, run } of runs) {
+      if (run) {
+        row.add(new Piece(run.width, ascent * size, descent * size).inked({ kind: "text", color, run }), row.width + x);
+      }
+    }
+    for (const code of missing) around.missing.push(code);
+    row.width += width;
+  }
+  return row;
+}
+
+function styledStretches(text: string, usual: string): { text: string; variant: string }[] {
+  if (!/[\ud835ℎ]/.test(text)) return text ? [{ text, variant: usual }] : [];
+  const stretches: { text: string; variant: string }[] = [];
+  for (const character of text) {
+    const own = alphabetOf(character), styled = own !== undefined && !/script|fraktur|double/.test(own);
+    const last = stretches.at(-1), plain = styled ? character.normalize("NFKC") : character;
+    const variant = styled ? own : /[a-z]/i.test(character) ? usual : last?.variant ?? usual;
+    if (last?.variant === variant) last.text += plain;
+    else stretches.push({ text: plain, variant });
+  }
+  return stretches;
+}
