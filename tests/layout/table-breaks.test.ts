@@ -76,3 +76,11 @@ Deno.test("tables 30 deep break across pages", async () => {
     assertEquals(texts, [...names, "end"]);
   }
 });
+
+Deno.test("a page's area is rounded up to whole pixels, so a table of A4's size in pixels fills one page", async () => {
+  const { pages, find } = await printed("add_html", {
+    html: "<!doctype html><style>@page{size:A4;margin:0}body{margin:0}</style><table width=794 height=1123 " +
+      "cellspacing=0 cellpadding=0><tr><td valign=bottom>foot</table>",
+  });
+  assertEquals([pages.length, find("foot").size], [1, 12]);
+});

@@ -6,6 +6,7 @@ import type { Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
+import { PX } from "../../style/length.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
 import type { BreakToken, Fragment, OutOfFlow } from "../fragment.ts";
@@ -113,7 +114,8 @@ export class Paginator {
     const mayShrink = entry.source.kind === "html" || entry.source.kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
       const { x, width } = roomOf(entry, page);
-      return { ...page.area, x, width: Math.min(entry.width ?? width, width) };
+      const area = { ...page.area, x, width: Math.min(entry.width ?? width, width) };
+      return browser ? { ...area, width: inWholePixels(area.width), height: inWholePixels(area.height) } : area;
     };
     // Only under our own defaults is a positioned box measured from a page that has other content above.
     const rootIn = (area: Rect, y = area.y): Root =>
@@ -259,6 +261,11 @@ export class Paginator {
       keeps: false,
     });
   }
+}
+
+/** Chromium rounds a page's area up, which decides where lines and pages end. */
+function inWholePixels(length: number): number {
+  return Math.ceil(length / PX - EPSILON) * PX;
 }
 
 function roomOf({ placement }: Entry, { area, size }: PageBox): { x: number; width: number } {
