@@ -1,4 +1,5 @@
 // Walks the elements in order, and makes the boxes that their styles ask for.
+import type { Listings } from "../markup/highlight/listings.ts";
 import {
   childElements,
   CONTENTS_TAG,
@@ -47,6 +48,7 @@ export interface BuilderInput {
   images: LoadedImages;
   inlineSvg: typeof inlineSvg | undefined;
   formulas: Formulas | undefined;
+  listings: Listings | undefined;
   source: Source & MarkupSource;
 }
 
@@ -177,7 +179,9 @@ export class BoxBuilder {
     this.#depth++;
     if (isTable) this.#tableDepth++;
     this.#addPseudo(element, "before", style, children);
-    for (const node of this.#shownChildren(element, style)) {
+    const coloured = this.input.listings?.boxesOf(element, style);
+    if (coloured) { for (const box of coloured) children.push(box); }
+    for (const node of coloured ? [] : this.#shownChildren(element, style)) {
       if (typeof node !== "string") this.#add(node, style, children);
       else {
         children.push(textBox(node, style));

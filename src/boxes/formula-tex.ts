@@ -16,6 +16,8 @@ export interface ReadTex {
 const MAX_DEPTH = 150;
 /** For all the formulas of one call. A paper takes about 20,000. */
 const MAX_TOTAL_WORK = 2_000_000;
+const PRIMES = "′″‴⁗";
+const UNSEEN_CLASSES = /^tml-(label|cancel|cancelto)$/;
 const QUOTED = 24;
 /** Between the rows of aligned equations. */
 const JOT = "0.35em";
@@ -48,7 +50,8 @@ export class TexReader {
   }
 
   #convert(source: TemmlNode, out: MathNode[], depth: number): void {
-    const { type, children = [], classes = [], href } = source;
+    // Temml gives some empty rows an object in place of their children.
+    const { type, classes = [], href } = source, children = Array.isArray(source.children) ? source.children : [];
     if (depth > MAX_DEPTH) throw new RangeError();
     if (href !== undefined) {
       const node = token("mtext", "");
@@ -60,7 +63,7 @@ export class TexReader {
       for (const child of children) this.#convert(child, out, depth);
       return;
     }
-    if (classes.includes("tml-label") || classes.includes("tml-cancel")) return;
+    if (classes.some((name) => UNSEEN_CLASSES.test(name))) return;
     const node = mathNode(type, [], attributesOf(source));
     if (isToken(type) && children.every((child) => child.text !== undefined)) {
       for (const { text } of children) node.text += text;
@@ -70,14 +73,22 @@ export class TexReader {
       if (type === "mtable" && source.style?.width === "100%") this.#equations(source, node, depth);
       else for (const child of children) this.#convert(child, node.children, depth + 1);
     }
+    if (node.children.length > 1 && node.children.every(({ text }) => text === "′") && type === "mrow") {
+      return void out.push(
+        token("mo", PRIMES[node.children.length - 1] ?? "′".repeat(node.children.length), { lspace: "0", rspace: "0" }),
+      );
+    }
     if (classes.includes("tml-jot")) continueRows(node);
-    out.push(classes.includes("tml-cancelto") ? cancelled(node) : node);
+    out.push(asStyled(node, classes));
   }
 
   /** Temml centres equations between two wide cells, and puts the number in the last. */
   #equations(table: TemmlNode, node: MathNode, depth: number): void {
-    for (const { children = [], attributes } of table.children ?? []) {
-      const row = mathNode("mtr"), number = children.at(-1) ?? {}, tags: MathNode[] = [];
+    const rows = table.children ?? [];
+    for (const [i, { children = [], attributes }] of rows.entries()) {
+      // The lines of a `multline`, whose outer cells are narrow, share the number of the last.
+      const goesOn = children[0]?.style?.width !== "50%" && i < rows.length - 1;
+      const row = mathNode("mtr"), number = goesOn ? {} : children.at(-1) ?? {}, tags: MathNode[] = [];
       for (const cell of children.slice(1, -1)) this.#convert(cell, row.children, depth + 2);
       if (row.children[0]) row.children[0].attributes["padding-left"] = "0";
       if (number.children?.[0]?.children?.[0]?.classes?.includes("tml-eqn")) {
@@ -102,8 +113,10 @@ function continueRows(table: MathNode): void {
   }
 }
 
-function cancelled(node: MathNode): MathNode {
-  return mathNode("menclose", [node], { notation: "updiagonalarrow" });
+/** For `\cancelto`, and the labels on the left of a diagram's arrows. */
+function asStyled(node: MathNode, classes: string[]): MathNode {
+  if (classes.includes("ff-narrow")) return mathNode("menclose", [node], { notation: "updiagonalarrow" });
+  return classes.includes("tml-shift-left") ? mathNode("mpadded", [node], { lspace: "-1width" }) : node;
 }
 
 function attributesOf({ type, attributes: given = {}, style = {}, classes = [] }: TemmlNode): MathNode["attributes"] {

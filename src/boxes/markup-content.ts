@@ -1,5 +1,6 @@
 // HTML, or the HTML that Markdown stands for, to content.
 import { fontOf } from "../layout/inline/font.ts";
+import { listingsOf } from "../markup/highlight/loading.ts";
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
@@ -28,7 +29,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;
-  const formulas = await formulasOf(document, notices);
+  const formulas = await formulasOf(document, notices), listings = await listingsOf(document, notices);
 
   let page: SettledPage | undefined;
   const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
@@ -44,7 +45,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
 
   const images = await loadImages(document.pictures, (src) => files.image(src));
   const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
-  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, formulas, source });
+  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, formulas, listings, source });
   const [root, built] = metered(() => builder.build());
   await cascade.loadUsedFiles();
 

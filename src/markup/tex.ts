@@ -3,7 +3,8 @@
 const DISPLAYS = "equation|align|alignat|gather|multline|eqnarray|flalign|aligned|cases|[pbvV]?matrix";
 const DOUBLE_DOLLARS = /\$\$(?!\$)(?:\\[^]|[^$\\]|\$(?!\$)){1,8000}\$\$/y;
 /** No digit follows an inline formula, and no letter or digit comes before it. */
-const DOLLARS = /(?<![a-z\d$])\$(?![*_),;/]|\.\D)(?:\\[^]|[^$\\`]){1,1000}\$(?!\d)/iy;
+const DOLLARS =
+  /(?<![a-z\d$])\$(?![*_),;/]|\.\D)(?:\\text\{[^{}]*\}|\\(?!text\{[^{}]*\})[^]|[^$\\`]){1,1000}\$(?!\d)/iy;
 /** GitHub's way to keep a formula from Markdown. */
 const QUOTED_DOLLARS = /\$`[^`]{1,1000}`\$/y;
 const BRACKETS = /\\\((?:[^\\]|\\[^()]){1,1000}\\\)|\\\[(?:[^\\]|\\[^[\]]){1,8000}\\\]/y;
@@ -51,7 +52,7 @@ function isInlineTex(tex: string, following = ""): boolean {
     /[a-z{(]/i.test(following) && /^[a-z_]\w+[-/:.,=]?$|^[{(].*[})].?$|^\w+\/[\w/]*\/$/i.test(tex) &&
     !/^[a-z]_\w$|[\\^]/i.test(tex)
   ) return false;
-  return !/^\d/.test(tex) || TEX_SIGN.test(tex) || !(WORD.test(tex) || /\s[a-z]{2}\b|[-–/(]$/i.test(tex));
+  return !/^\d/.test(tex) || TEX_SIGN.test(tex) || !(WORD.test(tex) || /\s[a-z]{2}\b|[-–/]$|\([^)\]]*$/i.test(tex));
 }
 
 /** Plain text and formulas in turn, starting and ending with text. */

@@ -10,6 +10,7 @@ import { matchesMedia, matchesSupports } from "./conditions.ts";
 import type { StyleFiles } from "./files.ts";
 import {
   bootstrapAssetOf,
+  codeThemeOf,
   isCodeLibrary,
   isFontService,
   isIdleScript,
@@ -64,7 +65,7 @@ class SheetReader {
 
     for (const resource of document.resources) {
       const { tag, text, attributes: { src = "", type = "", rel = "", href = "", media = "", disabled } } = resource;
-      if (isTexLibrary(resource) || (isCodeLibrary(resource) && (tag === "script" || href.includes("//")))) continue;
+      if (isTexLibrary(resource) || (tag === "script" && isCodeLibrary(resource))) continue;
       if (tag === "script") {
         const isHarmless = /json|template|importmap/i.test(type) || tailwindVersionOf(src) || isIdleScript(src);
         if (!isHarmless && !isConfig(resource)) notices.ignore("<script> (scripts never run)");
@@ -93,6 +94,8 @@ class SheetReader {
 
   async #link(url: string, beside: string, context: Context): Promise<void> {
     if (isFontService(url)) return;
+    const codeTheme = codeThemeOf(url);
+    if (codeTheme !== undefined) return await this.#add(parseSheet(codeTheme), context);
     if (tailwindVersionOf(url) === 2) return await this.#tailwind({ version: 2, css: "" }, context);
     const asset = bootstrapAssetOf(url);
     if (asset) {

@@ -78,7 +78,7 @@ export function layoutRadical({ tag, children }: MathNode, context: Context): Pi
   if (tag === "mroot") {
     const index = layoutNode(children[1], smaller(context, 2, true)), before = MATH.radicalKernBeforeDegree * size;
     radical.add(index, before, MATH.radicalDegreeBottomRaise * height - sign.descent + index.descent);
-    x = Math.max(0, before + index.width + MATH.radicalKernAfterDegree * size);
+    x = Math.max(0, before + index.width + (MATH.radicalKernAfterDegree + OVERHANG) * size);
   }
   const start = x + sign.width, length = base.width + OVERHANG * size;
   radical.add(sign, x).add(bracketed(base, inside, context), start);

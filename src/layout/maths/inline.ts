@@ -2,10 +2,12 @@
 import type { Replaced } from "../../boxes/replaced.ts";
 import type { Style } from "../../style/style.ts";
 import { contextOf } from "./context.ts";
+import { LINE_WIDTH } from "./enclose.ts";
+import { MATH } from "./font.ts";
 import { upright } from "./fractions.ts";
 import type { MathNode } from "./node.ts";
 import { classOf } from "./operators.ts";
-import { Piece } from "./piece.ts";
+import { Piece, rule } from "./piece.ts";
 import { joined, rowItems } from "./row.ts";
 import { contextFor, fitted, forcedLines, type Formula, NARROWEST, perStyle, topLevel } from "./setting.ts";
 
@@ -13,6 +15,8 @@ import { contextFor, fitted, forcedLines, type Formula, NARROWEST, perStyle, top
 const AT_RELATION = 4, AT_OPERATOR = 8;
 /** In ems, above and below, so that tall formulas on neighbouring lines do not touch. */
 const CLEARANCE = 0.06;
+/** In ems below the baseline. */
+const UNDERLINE = 0.15;
 
 /** The parts of each forced line. `styleOf` is asked at layout. */
 export function inlineParts(formula: Formula, styleOf: () => Style): Replaced[][] {
@@ -39,10 +43,25 @@ export function inlineParts(formula: Formula, styleOf: () => Style): Replaced[][
       fit(width, height) {
         const style = styleOf(), { context, pieces } = laidOut(style), piece = pieces[i], { em } = context.around;
         const scale = Math.min(1, Math.max(width, 1) / em / piece.width, height / em / piece.height);
-        return fitted(piece, context, scale, style);
+        return fitted(decorated(piece, style), context, scale, style);
       },
     }));
   });
+}
+
+/** With the lines that run through or under the text around it. */
+function decorated(piece: Piece, { textDecorations }: Style): Piece {
+  if (!textDecorations) return piece;
+  const whole = new Piece(piece.width).add(piece, 0);
+  for (const { line, color } of textDecorations) {
+    const y = line === "line-through"
+      ? MATH.axisHeight
+      : line === "overline"
+      ? piece.ascent
+      : -Math.max(piece.descent, UNDERLINE);
+    whole.overlay(rule(piece.width, LINE_WIDTH, color), 0, y);
+  }
+  return whole;
 }
 
 function lengthOf({ text, children }: MathNode): number {

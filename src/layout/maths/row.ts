@@ -65,7 +65,9 @@ export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): 
     }
     items.push({ piece, gap, kind });
     owed = right;
-    if (nodes[i].tag !== "mspace") before = core?.text === APPLY_FUNCTION ? "open" : kind;
+    if (nodes[i].tag !== "mspace") {
+      before = nodes[i].text === APPLY_FUNCTION || isFunctionName(nodes[i]) ? "open" : kind;
+    }
   }
   if (owed !== 0) items.push({ piece: new Piece(), gap: owed, kind: undefined });
   return items;
@@ -111,7 +113,11 @@ function standApart(
   if (kind || (before && before !== "close") || left.tag === "mspace" || right.tag === "mspace") return false;
   const isInner = ({ tag, children }: MathNode): boolean =>
     tag === "mrow" && children[0]?.attributes.stretchy === "true";
-  return isInner(left) || isInner(right) || right.children[1]?.text === APPLY_FUNCTION;
+  return isInner(left) || isInner(right) || isFunctionName(right);
+}
+
+function isFunctionName({ children }: MathNode): boolean {
+  return children.findLast(({ tag }) => tag !== "mspace")?.text === APPLY_FUNCTION;
 }
 
 /** Whether a function's argument has neither brackets nor a space of its own. */

@@ -9,7 +9,7 @@ import type { MathNode } from "./node.ts";
 import { Piece } from "./piece.ts";
 
 const INVISIBLE = /[\u200b\u2060-\u2064\ufe00-\ufe0f]/g;
-const ROUNDHAND = "\ufe01";
+const ROUNDHAND = "\ufe01", NEGATION = "\u0338";
 /** What is typed for want of a key. */
 const TYPED = new Map([["-", "−"], ["'", "′"], ["*", "∗"]]);
 /** Text fonts are not measured glyph by glyph. In ems. */
@@ -56,7 +56,8 @@ export function layoutToken(node: MathNode, context: Context, dotless = false): 
     const piece = glyphPiece(glyph, variant === "italic" ? character : String.fromCodePoint(code), context);
     piece.glyph = glyph;
     if (characters.length === 1) return piece;
-    row.add(piece, row.width).width += piece.width;
+    if (character === NEGATION) row.add(piece, row.width / 2 - piece.accent!);
+    else row.add(piece, row.width).width += piece.width;
   }
   return row;
 }

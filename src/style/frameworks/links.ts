@@ -3,6 +3,8 @@ import type { Resource } from "../../markup/html/read.ts";
 
 export type TailwindVersion = 2 | 3 | 4;
 
+const CODE_LIBRARY = /highlight(\.min)?\.js|highlightjs|\bprism(js)?\b/i;
+
 export const BOOTSTRAP_VERSIONS = [3, 4, 5] as const;
 
 /** Its families are matched by name with the built-in fonts and the operator's. */
@@ -44,8 +46,19 @@ export function isTexLibrary({ tag, attributes, text }: Resource): boolean {
 /** highlight.js or Prism, likewise. */
 export function isCodeLibrary({ tag, attributes, text }: Resource): boolean {
   if (tag === "style") return false;
-  return /highlight(\.min)?\.js|highlightjs|\bprism(js)?\b/i.test(attributes.src ?? attributes.href ?? "") ||
+  return CODE_LIBRARY.test(attributes.src ?? attributes.href ?? "") ||
     /\b(hljs|Prism)\.(highlight|initHighlighting)/.test(text);
+}
+
+/** The box and the ground that a linked theme of either gives a listing. The colours of its words are our own. */
+export function codeThemeOf(url: string): string | undefined {
+  if (!url.includes("//") || !CODE_LIBRARY.test(url)) return undefined;
+  if (url.includes("/plugins/")) return "";
+  const isDark = /dark|night|monokai|dracula|nord|okaidia|tomorrow|twilight|vs2015|obsidian|agate|dim/i.test(url);
+  const ground = isDark ? "color: #e2e6ec; background: #22262e" : "color: #24292e; background: #f5f5f5";
+  return /prism/i.test(url)
+    ? `pre:has(> [class*="language-"]), pre[class*="language-"] { padding: 1em; margin: 0.5em 0; line-height: 1.5; ${ground} }`
+    : `pre > code:not(.nohighlight) { display: block; padding: 1em; ${ground} }`;
 }
 
 /** Scripts that only make a page interactive. */

@@ -19,7 +19,7 @@ export { LONGHANDS };
 const HARMLESS = names(
   `cursor pointer-events user-select resize touch-action caret-color caret text-rendering image-rendering
   shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
-  forced-color-adjust text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
+  forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
   font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
   text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
   hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size

@@ -41,6 +41,8 @@ const oneWordDisplay = either(
 
 const TWO_WORD_DISPLAYS = new Map(Object.entries<Display>({
   "block flow": "block",
+  "block math": "block",
+  "inline math": "inline",
   "block flow-root": "flow-root",
   "block flex": "flex",
   "block grid": "grid",

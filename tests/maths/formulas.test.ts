@@ -1,0 +1,153 @@
+import { assert, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
+import { splitAtFormulas } from "../../src/markup/tex.ts";
+import { UserError } from "../../src/model/errors.ts";
+import { casePath, html, markdown, markdownTreeOf } from "../markup/support.ts";
+import { needs, readPages, renderPixels, withPdfjs } from "../support/readers.ts";
+import { pdfFrom } from "../write/documents.ts";
+import { verapdf } from "../write/verapdf.ts";
+import { PAPER } from "./samples.ts";
+
+const tex = String.raw;
+const squeezed = ({ lines }) => lines.join("").replace(/\s/g, "");
+const TAGGED = { title: "Formulas", language: "en" };
+const KATEX =
+  '<link rel="stylesheet" href="https://cdn.example/katex.min.css"><script src="https://cdn.example/katex.min.js"></script>';
+
+async function descriptions(tool, args) {
+  const bytes = await pdfFrom([[tool, args]], { ...TAGGED, conformance: ["pdfua-1"] });
+  const find = (node) => node.role === "Formula" ? [node.alt] : node.children?.flatMap(find) ?? [];
+  return find(await withPdfjs(bytes, async (pdf) => (await pdf.getPage(1)).getStructTree()));
+}
+
+Deno.test("stars in TeX are set as superscripts, on the text's baseline", async () => {
+  const page = await markdown(Deno.readTextFileSync(casePath("tex-stars.md")));
+  assertEquals([squeezed(page), page.warnings], ["Stars:xi∗+yj∗too.", []]);
+  assertEquals(page.item("x").y.toFixed(2), page.item("Stars").y.toFixed(2));
+  assert(page.item("∗").y < page.item("x").y && page.item("j").y > page.item("x").y);
+});
+
+Deno.test("a MathML fraction is stacked, and copies out with a slash", async () => {
+  const page = await html(Deno.readTextFileSync(casePath("mathml.html")));
+  assertEquals([squeezed(page), page.warnings], ["Add1/2cup.", []]);
+  assert(page.item("1").y < page.item("Add").y && page.item("2").y > page.item("Add").y);
+  assertEquals(squeezed(await markdown(tex`$\frac{a+b}{c} \sqrt{x+1}$`)), "(a+b)/c√(x+1)");
+});
+
+Deno.test("every way of writing a formula in Markdown is one", async () => {
+  const inline = ["$x^2$", "$ x^2 $", tex`\(x^2\)`, "$`x^2`$", "<div>$x^2$</div>", "| a |\n|-|\n| $x^2$ |"];
+  const displayed = ["$$x^2$$", "$$\nx^2\n$$", tex`\[x^2\]`, "\\[\nx^2\n\\]", "```math\nx^2\n```", "> $$\n> x^2\n> $$"];
+  const all = [...inline, ...displayed, "\\begin{equation*}\nx^2\n\\end{equation*}"];
+  assertEquals(await descriptions("add_markdown", { markdown: all.join("\n\n") }), all.map(() => "x^2"));
+  assertEquals(markdownTreeOf("\\[\na\n=\n- b\n\\]"), tex`p(pdf-formula(\[a=- b\]))`);
+});
+
+Deno.test("TeX is told from prices, shell variables and escaped brackets", () => {
+  const formulas =
+    tex`$n$ ; $5$ ; $2x$ ; $2 + 3$ ; $-1$ ; $(a, b)$ ; $.5$ ; \(n\) ; \[ a + b \] ; $\text{if $x$}$ ; $\$5$ ; $AB$`;
+  for (const formula of formulas.split(" ; ")) assertEquals(splitAtFormulas(`a ${formula} b`, true)[1], formula);
+  const plain =
+    tex`$5 or $10 ; $5-$10 ; $5/$6 ; $1,000 to $2,000 ; 5$ or 6$ ; $ 5 and $ 6 ; $5 (US$) ; $HOME/$USER ; $A:$B
+    ; $$ or $$$ ; cheap ($$) or dear ($$$$) ; \[1\] ; \(see above\) ; $5 a day, in $ ; $10k–$20k ; 价格$5，或$ ; $5M and $x`;
+  for (const text of plain.split(/\s+; /)) assertEquals(splitAtFormulas(text, true), [text]);
+});
+
+Deno.test("a page has TeX only if it links KaTeX or MathJax, and never in its code", async () => {
+  const body = tex`<p>\(a_1\), $5 and $6, <code>$b$</code></p><table><tr><td>$c^2$<td>d</table>$$e<span>`;
+  assertEquals(await descriptions("add_html", { html: `<!doctype html>${KATEX}${body}` }), ["a_1", "c^2"]);
+  assertEquals(await descriptions("add_html", { html: `<!doctype html>${body}` }), []);
+  const page = await html(tex`<!doctype html><script>MathJax = {tex: {}}</script><p>\[x\]`);
+  assertEquals([page.lines, page.warnings], [["x"], []]);
+});
+
+Deno.test("equations are numbered through a call, and references find them from either side", async () => {
+  const page = await markdown(tex`See \eqref{b}.
+
+\begin{equation}p\label{a}\end{equation}
+
+$$\begin{align}q&=r\nonumber\\s&=t\label{b}\\u&=v\tag{A}\end{align}$$
+
+$$\begin{multline}w\\+z\end{multline}$$ and $\ref{a}$`);
+  assertEquals([squeezed(page), page.warnings], ["See(2).p(1)q=rs=t(2)u=v(A)w+z(3)and1", []]);
+  assertEquals(page.item("(1)").x.toFixed(1), page.item("(3)").x.toFixed(1));
+  assertStringIncludes((await markdown(tex`\eqref{nowhere}`)).messages, '"nowhere"');
+});
+
+Deno.test("macros last from one formula to the next, and packages only add commands", async () => {
+  const page = await markdown(tex`$$\newcommand{\R}{Q}\newcommand\p[2][n]{#2_#1}\def\h{H}\DeclareMathOperator{\rk}{rk}$$
+
+$\R \p{x} \p[m]{y} \h \rk A$ $\ce{H2O}$ $\dv{f}{t}$ $a \div b$`);
+  assertEquals([squeezed(page), page.warnings], ["QxnymHrkAH2O(df)/(dt)a÷b", []]);
+});
+
+Deno.test("a faulty formula prints as typed, and its warning points at the fault", async () => {
+  const page = await markdown(tex`So $a + \alpah_1*b*$ and $x$.`);
+  assertEquals(page.lines, [tex`So $a + \alpah_1*b*$ and x.`]);
+  assertStringIncludes(page.messages, tex`Unknown command \alpah, at "\alpah_1*b*" (character 5)`);
+  assertStringIncludes((await html("<math><mfrac><mn>1</mn></mfrac></math>")).messages, "<mfrac> with 1 children");
+  assertStringIncludes((await markdown("$\\text{\u{10ffff}}$")).messages, "U+10FFFF");
+});
+
+Deno.test("macros and nesting that would never end are stopped", async () => {
+  const nested = (command, depth) => `${command}{`.repeat(depth) + "x" + "}".repeat(depth);
+  const endless = [
+    tex`\def\a{\a\a}\a`,
+    tex`\def\a#1{\a{#1#1#1#1}}\a x`,
+    nested(tex`\mathllap`, 60),
+    nested(tex`\sqrt`, 900),
+  ];
+  for (const formula of endless) assertStringIncludes((await markdown(`$$${formula}$$`)).messages, "printed as typed");
+  await assertRejects(() => markdown(tex`$\def\a#1{\a{#1#1}}\a x$ `.repeat(200)), UserError, "macros are expanded");
+});
+
+Deno.test("a long formula in text breaks after operators, and keeps the comma that follows it", async () => {
+  const sum = Array.from({ length: 30 }, (_, i) => `${1000 + i}`).join(" + ");
+  const { lines } = await html(`${KATEX}<p style="width:150pt">So $y = ${sum}$, then`);
+  assert(lines.length > 5 && lines.slice(0, -2).every((line) => /[+=]$/.test(line)), lines.join("\n"));
+  for (let width = 20; width < 50; width += 3) {
+    const page = await html(`${KATEX}<p style="width:${width}pt">the $n$th, ($x$), a`);
+    assert(page.lines.every((line) => !/^(th,|[,)])|\($/.test(line)), page.lines.join("\n"));
+  }
+});
+
+Deno.test("a wide display is broken or shrunk inside the margins, and long ones go on to the next page", async () => {
+  const terms = Array.from({ length: 40 }, (_, i) => `${100 + i}`);
+  const wide = [terms.join("+") + tex`\tag{7}`, tex`\begin{pmatrix}${terms.slice(0, 25).join("&")}\end{pmatrix}`];
+  for (const formula of wide) {
+    const { bytes, warnings } = await markdown(`Edge\n\n$$${formula}$$`), [{ items, width }] = await readPages(bytes);
+    assertEquals(warnings, []);
+    assert(items.every((item) => item.x > items[0].x - 1 && item.x + item.width < width - items[0].x + 1));
+    for (const term of terms.slice(0, 25)) assertStringIncludes(items.map(({ text }) => text).join(""), term);
+  }
+  const long = await markdown(tex`$$\begin{align}${Array(80).fill("a&=b").join(tex`\\`)}\end{align}$$`);
+  assert((await readPages(long.bytes)).length > 1 && long.item("(80)").size === long.item("(1)").size);
+});
+
+Deno.test("a formula takes the size and the colour of its text", async () => {
+  const page = await html(
+    `${KATEX}<p style="font-size:10pt">$a$<p style="font-size:40pt;color:#f00">$\\frac bc \\sqrt d$`,
+  );
+  assertEquals((page.item("d").size / page.item("a").size).toFixed(2), "4.00");
+  const red = await html(`${KATEX}<p style="font-size:40pt;color:#f00">$\\frac bc \\sqrt{\\text{d}} \\boxed e$`);
+  const { data: pixels } = await renderPixels(red.bytes, { scale: 1 });
+  const darkest = [0, 1, 2].map((channel) =>
+    pixels.reduce((least, level, i) => i % 4 === channel ? Math.min(least, level) : least)
+  );
+  assertEquals(darkest.sort((a, b) => a - b), [0, 0, 255]);
+});
+
+Deno.test("a formula is described in one line, or by its alttext", async () => {
+  assertEquals(await descriptions("add_markdown", { markdown: tex`$\sum_{i=1}^n \frac{a+b}{\sqrt c} \le x$` }), [
+    "∑_(i = 1)^n (a + b)/√c ≤ x",
+  ]);
+  assertEquals(await descriptions("add_html", { html: '<math alttext="a half"><mn>½</mn></math>' }), ["a half"]);
+});
+
+Deno.test(needs("verapdf", "formulas and coloured code pass every level"), async () => {
+  const files = {};
+  for (const conformance of [["pdfa-2b", "pdfua-1"], ["pdfa-3b"], ["pdfa-4", "pdfua-2"]]) {
+    files[conformance] = await pdfFrom([["add_markdown", { markdown: PAPER }]], { ...TAGGED, conformance });
+  }
+  for (const [name, { standards, broken }] of Object.entries(await verapdf(files))) {
+    assertEquals([standards.length, broken], [name.split(",").length, []], name);
+  }
+});
