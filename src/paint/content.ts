@@ -2,7 +2,8 @@
 import type { Box } from "../boxes/box.ts";
 import type { Fragment } from "../layout/fragment.ts";
 import type { Bounds } from "../model/bounds.ts";
-import type { Rect } from "../model/frames.ts";
+import type { Canvas } from "../model/canvas.ts";
+import type { Rect, TextFrame } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import { rectPath } from "../model/path.ts";
 import { resolve } from "../style/length.ts";
@@ -46,13 +47,25 @@ function spoken(box: Box): string {
   return text;
 }
 
-export function paintContent(output: Output, fragment: Fragment, x: number, y: number, grid: Point): void {
+export function paintContent(
+  output: Output,
+  fragment: Fragment,
+  x: number,
+  y: number,
+  grid: Point,
+  seen: Bounds,
+): void {
   const { box, drawing, border, padding } = fragment, { replaced } = box;
   const image = fragment.kind === "box" ? replaced?.image : undefined;
   if (!drawing && !image) return;
   output.enter(box);
   if (drawing && !(replaced && (box.style.borderRadius || fragment.whole))) {
-    return drawing.paint(output, x + border.left + padding.left, y + border.top + padding.top);
+    const isCut = x < seen[0] || y < seen[1] || x + fragment.width > seen[2] || y + fragment.height > seen[3];
+    return drawing.paint(
+      isCut && fragment.drawnText ? onlySeen(output, seen) : output,
+      x + border.left + padding.left,
+      y + border.top + padding.top,
+    );
   }
   const shape = shapeOf(fragment, x, y, grid);
   const area = edgeOf(shape, shape.whole, "content-box"), shown = edgeOf(shape, shape.outer, "content-box");
@@ -82,4 +95,17 @@ function objectRect(image: Image, { objectFit: fit, objectPosition: position }: 
   const width = image.width * scale, height = image.height * scale;
   const x = area.x + resolve(position[0], area.width - width), y = area.y + resolve(position[1], area.height - height);
   return { x, y, width, height };
+}
+
+/** Text that is clipped away is left out, so that it cannot be copied either. */
+function onlySeen(output: Output, [left, top, right, bottom]: Bounds): Canvas {
+  const isSeen = ({ x, y, run: { width, size } }: TextFrame): boolean =>
+    left < right && top < bottom && x <= right && x + width >= left && y - size < bottom && y + size / 4 > top;
+  return {
+    tagged: output.tagged,
+    add: (frame) => frame.kind !== "text" || isSeen(frame) ? output.add(frame) : undefined,
+    begin: (tag) => output.begin(tag),
+    end: () => output.end(),
+    pageOf: (anchor) => output.pageOf(anchor),
+  };
 }

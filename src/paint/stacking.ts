@@ -151,7 +151,7 @@ class Walk {
       this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, scope);
     }
     if ((drawing || box.replaced) && box.style.visibility === "visible") {
-      paintContent(scope.steps.content, fragment, x, y, this.grid);
+      paintContent(scope.steps.content, fragment, x, y, this.grid, scope.shown);
     }
   }
 

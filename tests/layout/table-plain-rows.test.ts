@@ -27,6 +27,7 @@ const text = fc.constantFrom(
   " two  words ",
   "2026-07-15",
   "Größe",
+  "東京 שלום",
   "a text long enough to wrap ".repeat(3),
 );
 const rows = fc.array(fc.array(text, { minLength: 1, maxLength: 4 }), { minLength: 2, maxLength: 50, size: "max" });
@@ -77,4 +78,10 @@ Deno.test("plain cells that are cut off are reported", async () => {
   assertEquals(await codesOf(`<div style="overflow:hidden;height:40px"><table>${"<tr><td>row".repeat(9)}`), [
     "clipped_text",
   ]);
+});
+
+Deno.test("plain cells that the author hid are not in the file", async () => {
+  const html =
+    '<!doctype html>shown<div style="overflow:hidden;height:0"><table><tr><td>bare<tr><td class=a>styled</table></div>';
+  assertEquals((await printed("add_html", { html })).texts, ["shown"]);
 });

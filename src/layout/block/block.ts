@@ -2,7 +2,7 @@
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
 import { contribution, layout } from "../box.ts";
 import type { Floats } from "../floats.ts";
-import type { Child, OutOfFlow } from "../fragment.ts";
+import { type Child, NO_SIDES, type OutOfFlow } from "../fragment.ts";
 import { baselineOf } from "../items.ts";
 import { definiteContentHeight, marginsOf, scrolls, usedWidth } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
@@ -153,7 +153,10 @@ export function blockWidths(box: Box): Widths {
     const beside = float !== "none" || isFormattingRoot(child);
     if (!beside || clear === "left" || clear === "both") floatsLeft = 0;
     if (!beside || clear === "right" || clear === "both") floatsRight = 0;
-    max = Math.max(max, floatsLeft + floatsRight + widths.max);
+    // The margins of a formatting root may lie under the floats beside it.
+    const { left, right } = float === "none" ? marginsOf(child.style, 0) : NO_SIDES;
+    const shared = Math.min(floatsLeft, Math.max(0, left)) + Math.min(floatsRight, Math.max(0, right));
+    max = Math.max(max, floatsLeft + floatsRight + widths.max - shared);
     if (float === "left") floatsLeft += widths.max;
     else if (float === "right") floatsRight += widths.max;
     else floatsLeft = floatsRight = 0;

@@ -96,9 +96,10 @@ class Grid {
 
   /** Section 12.5, step 1. Items share a first baseline in the row where they start, and a last where they end. */
   shimBaselines(sized: boolean): void {
-    // An item whose height depends on rows that depend on it takes no part.
-    const aligned = this.items.filter(({ baselineKind, box, rows }) =>
-      baselineKind && !(usesHeight(box) && this.unsizedRows.fixedLength(rows) === undefined)
+    // An item with no baseline of its own takes no part where its height depends on rows that depend on it.
+    const aligned = this.items.filter((item) =>
+      item.baselineKind && (!usesHeight(item.box) || this.unsizedRows.fixedLength(item.rows) !== undefined ||
+        item.layout(this.columns.lengthOf(item.columns), undefined, this.pageHeight).baseline !== undefined)
     );
     const groups = Map.groupBy(aligned, (item) => item.baselineKind === "baseline" ? item.rows.start : -item.rows.end);
     for (const group of groups.values()) {

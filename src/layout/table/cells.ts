@@ -72,8 +72,8 @@ function cutFragment(rows: Rows, at: CellAt, height: number, { content, begins, 
 }
 
 /** A copy that is `height` tall, with its content moved down by `drop`. */
-function stretched(content: Fragment, { repeated }: PlacedCell, height: number, drop: number): Fragment {
-  const { box, width, children, outOfFlow, drawing } = content;
+function stretched(content: Fragment, { repeated, width }: PlacedCell, height: number, drop: number): Fragment {
+  const { box, children, outOfFlow, drawing } = content;
   const fragment = new Fragment(children.length > 0 || drawing ? "box" : kindOfEmpty(box), box, width, height);
   fragment.border = content.border;
   fragment.padding = content.padding;

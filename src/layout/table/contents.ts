@@ -2,7 +2,7 @@
 import { Box, textBox } from "../../boxes/box.ts";
 import { holdsTextAlone, PlainRow } from "../../boxes/table-plain-rows.ts";
 import { createElement } from "../../markup/html/elements.ts";
-import type { TextStyle } from "../../model/style.ts";
+import { alphaOf, type TextStyle } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
 import { checkpoint } from "../../workers/task.ts";
@@ -21,14 +21,17 @@ const ROWS_BETWEEN_CHECKS = 64;
 
 const plainFonts = new WeakMap<Style, TextStyle | null>();
 
+export function paintsGlyphsAlone(style: Style): boolean {
+  return !style.textDecorations && !style.textShadow && style.textFillColor === undefined && !style.textStroke &&
+    style.visibility === "visible" && alphaOf(style.color) > 0 && style.writingMode === "horizontal-tb";
+}
+
 /** The font of a cell in whose style a short line is no more than its glyphs. */
 function plainFontOf(style: Style): TextStyle | null {
   let font = plainFonts.get(style);
   if (font !== undefined) return font;
-  const plain = isPlainText(style) && !style.textDecorations && !style.textShadow &&
-    style.textFillColor === undefined && !style.textStroke && style.visibility === "visible" && style.opacity === 1 &&
-    style.backgroundColorClip !== "text" && style.position === "static" && !style.transform && !style.content &&
-    !style.unicodeBidi.endsWith("override");
+  const plain = isPlainText(style) && paintsGlyphsAlone(style) && style.opacity === 1 && style.position === "static" &&
+    !style.transform && !style.content && !style.unicodeBidi.endsWith("override");
   plainFonts.set(style, font = plain ? textStyleOf(style) : null);
   return font;
 }

@@ -78,16 +78,17 @@ export class GridFragment extends GridPart {
     const end = footHeight > 0 ? footStart : count, showsHead = headHeight > 0 && start.row >= headEnd;
 
     // Half of a collapsed border lies outside the rows. A browser lets that be cut off, unless the rows repeat.
-    const collapsed = grid.shapes[0].lines !== undefined, spaced = start.used === undefined && start.carried.length > 0;
-    const top = !resume
-      ? edges.top + spacing
-      : collapsed && (showsHead || ours)
-      ? edges.top
-      : spaced && !showsHead
-      ? spacing
-      : 0;
+    const collapsed = grid.shapes[0].lines !== undefined;
+    const top = !resume ? edges.top + spacing : collapsed && (showsHead || ours) ? edges.top : 0;
+    // The spacing at a break is dropped, unless a cell spans it.
+    const spanned = start.carried.some(({ row }) => row < start.row) ? spacing : 0;
     const limit = room - footHeight - (collapsed && (ours || footHeight > 0) ? edges.bottom : 0);
-    const range = { start, end, top: top + (showsHead ? headHeight : 0), headEnd: headHeight > 0 ? headEnd : 0 };
+    const range = {
+      start,
+      end,
+      top: top + (showsHead ? headHeight : 0) + spanned,
+      headEnd: headHeight > 0 ? headEnd : 0,
+    };
     const take = (room: number): Taken | undefined => new RowBreaker(rows, range, { ...request, room }).take();
     // The table's bottom edge does not go to the next page alone.
     const lastLimit = room - footHeight - edges.bottom, first = take(limit);

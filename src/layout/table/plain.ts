@@ -11,7 +11,7 @@ import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
 import { EPSILON } from "../space.ts";
 import type { PlacedCell } from "./across.ts";
 import { backdropsOf } from "./backdrops.ts";
-import { headerScope } from "./contents.ts";
+import { headerScope, paintsGlyphsAlone } from "./contents.ts";
 import type { Shape } from "./grid.ts";
 import type { Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
@@ -101,7 +101,7 @@ export function paintLine(
   y: number,
 ): void {
   const { cell, edges } = placed, { style } = cell, width = contents.lineWidth(row, cell);
-  if (!(width > 0) || alphaOf(style.color) === 0) return;
+  if (!(width > 0)) return;
   const slack = placed.width - edges.left - edges.right - width;
   canvas.add({
     kind: "text",
@@ -110,6 +110,19 @@ export function paintLine(
     run: simpleRun(contents.lineOf(row, cell), textStyleOf(style), width),
     color: style.color,
   });
+}
+
+/** Whether a cell of a plain row that had to be laid out came to no more than lines of glyphs inside it. */
+export function isLinesAlone({ box: { style }, holds, right, width }: Fragment): boolean {
+  return holds === 0 && right <= width + EPSILON && style.overflowY === "visible" && paintsGlyphsAlone(style);
+}
+
+function paintLines(canvas: Canvas, { children }: Fragment, left: number, top: number): void {
+  for (const { fragment, x, y } of children) {
+    const { run, baseline, box } = fragment;
+    if (run) canvas.add({ kind: "text", x: left + x, y: top + y + baseline!, run, color: box.style.color });
+    else paintLines(canvas, fragment, left + x, top + y);
+  }
 }
 
 /** The backgrounds and the text of some plain rows, from the top left of the first. */
@@ -136,7 +149,9 @@ export function plainDrawings(rows: Rows, shown: ShownRow[], tagsRows: boolean):
           canvas.begin({ role, scope, language: style.language === grid.style.language ? undefined : style.language });
         }
         const drop = rows.dropOf(row, placed, index, height);
-        paintLine(canvas, rows, row, placed, x + placed.x + edges.left, y + top - origin + edges.top + drop);
+        const left = x + placed.x, upper = y + top - origin + drop, laidOut = rows.laidOut[row]?.[index];
+        if (laidOut) paintLines(canvas, laidOut, left, upper);
+        else if (!rows.isBlank(row, placed)) paintLine(canvas, rows, row, placed, left + edges.left, upper + edges.top);
         canvas.end();
       }
       if (tagged && tagsRows) canvas.end();

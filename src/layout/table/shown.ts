@@ -9,7 +9,7 @@ import { backdropFragments, type CellArea } from "./backdrops.ts";
 import { cellFragment, type CellPart } from "./cells.ts";
 import { inPlaceOf } from "./contents.ts";
 import type { Cell } from "./grid.ts";
-import { fillsOf, plainDrawings, PlainFragment } from "./plain.ts";
+import { fillsOf, isLinesAlone, plainDrawings, PlainFragment } from "./plain.ts";
 import type { Rows } from "./rows.ts";
 import { collapsedRules } from "./rules.ts";
 
@@ -80,7 +80,8 @@ class SectionBuilder {
 
   private isPlain({ row, cut }: ShownRow): boolean {
     const { rows } = this, box = rows.grid.rows[row];
-    return box instanceof PlainRow && !box.extras && !cut && !rows.laidOut[row] && fillsOf(rows, row) !== null;
+    return box instanceof PlainRow && !box.extras && !cut && fillsOf(rows, row) !== null &&
+      (rows.laidOut[row]?.every((cell) => !cell || isLinesAlone(cell)) ?? true);
   }
 
   private plainRows(shown: ShownRow[], section: Box, shared: boolean): Fragment {
