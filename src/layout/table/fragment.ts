@@ -89,7 +89,10 @@ export class GridFragment extends GridPart {
       top: top + (showsHead ? headHeight : 0) + spanned,
       headEnd: headHeight > 0 ? headEnd : 0,
     };
-    const take = (room: number): Taken | undefined => new RowBreaker(rows, range, { ...request, room }).take();
+    // Under our own rules, what the header leaves is the page for the rows and for tables inside them.
+    const pageHeight = request.pageHeight - (ours ? headHeight : 0);
+    const take = (room: number): Taken | undefined =>
+      new RowBreaker(rows, range, { ...request, room, pageHeight }).take();
     // The table's bottom edge does not go to the next page alone.
     const lastLimit = room - footHeight - edges.bottom, first = take(limit);
     const taken = first && !first.next && first.bottom > lastLimit + EPSILON ? take(lastLimit) : first;
