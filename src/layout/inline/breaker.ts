@@ -17,7 +17,7 @@ import type { InlineContent } from "./content.ts";
 import type { Extent } from "./font.ts";
 import { LineBox, type Setting } from "./line-box.ts";
 import { Measure, sideWidth } from "./measure.ts";
-import { planLines } from "./plan.ts";
+import { planLines, shrinksSpaces } from "./plan.ts";
 import { giveInlineAreas, staticPosition } from "./positioned.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
 
@@ -58,6 +58,8 @@ export class LineBreaker {
   #nextPiece = 0;
   /** The ends that the next lines are to have, last first. */
   #plan: number[] | undefined;
+  /** Whether the plan counts on narrower spaces. */
+  #shrinks = false;
 
   constructor(private readonly content: InlineContent, private readonly inside: Inside) {
     const atomics = content.atomicCount === 0
@@ -125,6 +127,7 @@ export class LineBreaker {
     const opensParagraph = start < content.text.length && (start === 0 || closesLine(content.text, start));
     if ((textWrap === "balance" || textWrap === "pretty") && opensParagraph && !this.#floats && !this.#plan?.length) {
       this.#plan = planLines(this.#measure, this.#piece, this.inside.width, this.#indent)?.reverse();
+      this.#shrinks = this.#plan !== undefined && shrinksSpaces(content.box.style);
     }
     const limit = this.#plan?.pop() ?? Infinity;
     for (;;) {
@@ -149,7 +152,8 @@ export class LineBreaker {
   #fill(line: LineBox, limit: number): boolean {
     const { content } = this, { breaks, text } = content, measure = this.#measure, { start } = line;
     const hasFloats = this.#placedFloats < this.#ownFloats.length;
-    let fitted = start, visible = start, piece = this.#piece, room = this.#room + EPSILON, hyphen = 0;
+    let fitted = start, visible = start, piece = this.#piece, hyphen = 0;
+    let room = this.#shrinks && limit < Infinity ? Infinity : this.#room + EPSILON;
     while (piece < breaks.length && fitted < limit) {
       const end = breaks[piece], shown = measure.fittedEnd(fitted, end), ownHyphen = measure.hyphenWidth(end);
       // An edge that follows the closing spaces hangs with them.
@@ -240,7 +244,8 @@ export class LineBreaker {
       : style.direction === "rtl";
     const align = lineAlignment(style, line.rtl, closesLine(text, end));
     if (line.width > room) this.#hangSpaces(line);
-    if (align === "justify" && line.width < room && this.#canStretch(line)) line.stretch = room - line.width;
+    const adjusts = line.width < room ? align === "justify" : this.#shrinks;
+    if (adjusts && this.#canStretch(line)) line.stretch = room - line.width;
     const x = this.#left + (line.rtl ? 0 : this.#indent), slack = room - line.width - line.stretch;
     const before = line.width, elides = style.textOverflow === "ellipsis" && style.overflowX !== "visible";
     if (items.length > 0 && (clamped || (elides && slack < -EPSILON))) this.#elide(line, room);

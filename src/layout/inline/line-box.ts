@@ -107,7 +107,7 @@ export class LineBox extends Fragment implements LineRange {
     if (atomics.length > 0) {
       for (const run of runs) if (!run.run) run.width = atomics[content.spans[run.span].atomic].width;
     }
-    if (this.stretch > 0) justify(runs, this.stretch);
+    if (this.stretch !== 0) justify(runs, this.stretch);
     if (runs.length > 0 && this.shown < this.end && this.end < content.text.length) {
       addClosingSpace(runs[runs.length - 1]);
     }

@@ -2,6 +2,7 @@
 import type { Style } from "../../style/style.ts";
 import { closesLine } from "../../text/lines.ts";
 import { EPSILON } from "../space.ts";
+import { justifiedEnds } from "./justified.ts";
 import type { Measure } from "./measure.ts";
 
 /** As in Chromium: the most lines that are balanced, and how many closing lines `pretty` may change. */
@@ -37,6 +38,9 @@ export function planLines(measure: Measure, first: number, room: number, indent:
   const lineCount = greedy.length - 1, balances = style.textWrap === "balance";
   if (lineCount < 2 || (balances && lineCount > MAX_BALANCED_LINES)) return undefined;
   const loneWord = slack(count - 1, count) > room * (1 - SHORT_LINE);
+  if (shrinksSpaces(style)) {
+    return justifiedEnds(measure, { offsets: stops, ends, hyphens, slack }, loneWord).map((at) => stops[at]);
+  }
   let kept = 0;
   if (!balances && style.browser) {
     if (!loneWord || greedy[lineCount - 1] < count - 1) return undefined;
@@ -59,6 +63,11 @@ export function planLines(measure: Measure, first: number, room: number, indent:
   const chosen: number[] = [];
   for (let at = count; at > start; at = before[at]) chosen.push(at);
   return [...greedy.slice(1, kept + 1), ...chosen.reverse()].map((at) => stops[at]);
+}
+
+/** Whether a planned line may be wider than its room, and is then set with narrower spaces. */
+export function shrinksSpaces({ textWrap, textAlign, browser }: Style): boolean {
+  return textWrap === "pretty" && textAlign === "justify" && !browser;
 }
 
 /** A hyphen costs less in justified text, where the other choice is wide spaces. */
