@@ -14,7 +14,7 @@ import { layoutGrid } from "./grid/grid.ts";
 import { layoutLines } from "./inline/lines.ts";
 import { recall, remember } from "./memo.ts";
 import { settleReach } from "./overflow.ts";
-import { placeOutOfFlow } from "./positioned.ts";
+import { containsAbsolute, placeOutOfFlow } from "./positioned.ts";
 import { layoutReplaced } from "./replaced.ts";
 import {
   borderBoxHeight,
@@ -108,6 +108,11 @@ function layoutContainer(box: Box, space: Space): Fragment {
   fragment.drawing = content.drawing;
   if (given === undefined && Math.abs(used - natural) < EPSILON) fragment.marginsBelow = content.marginsBelow;
   fragment.adopt(content.children).warn(content.warnings);
+  if (content.areaOf) {
+    fragment.outOfFlow = fragment.outOfFlow?.map((item) =>
+      containsAbsolute(box, item.box) ? { ...item, area: content.areaOf!(item.box) } : item
+    );
+  }
   if (ownFloats) fragment.holds &= ~HOLDS.float;
   return fragment;
 }

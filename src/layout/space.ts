@@ -1,13 +1,15 @@
 // What passes between `layout` and the formatting contexts.
+import type { Box } from "../boxes/box.ts";
 import type { Drawing } from "../model/canvas.ts";
+import type { Rect } from "../model/frames.ts";
 import type { Sides } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
 import type { Margins } from "./block/margins.ts";
 import type { Floats } from "./floats.ts";
 import type { Child, OutOfFlow } from "./fragment.ts";
 
-/** Absorbs rounding in sums of lengths. */
-export const EPSILON = 0.01;
+/** Absorbs rounding in sums of lengths. It is just over the 64th of a pixel by which Chromium lets a line overrun. */
+export const EPSILON = 0.0125;
 
 /** What a parent offers a box. */
 export interface Space {
@@ -62,6 +64,8 @@ export interface Content {
   /** Its own absolutely positioned children. Those of descendants pass up by themselves. */
   outOfFlow?: OutOfFlow[];
   marginsBelow?: Margins;
+  /** For a grid: the area of a positioned descendant whose containing block it is. */
+  areaOf?(box: Box): Rect;
   warnings?: Warning[];
   under?: Drawing;
   drawing?: Drawing;

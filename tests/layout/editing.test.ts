@@ -117,7 +117,7 @@ Deno.test(needs("qpdf", "removed content leaves no trace in the file"), async ()
   await traced.call("remove_block", { block_id });
   const [file, reference] = [await traced.pdf(), await clean.pdf()];
   const expanded = async (bytes) => (await runOn(bytes, "qpdf", "--qdf", "--object-streams=disable", "{}", "-")).stdout;
-  assert(!/secret|0416/i.test((await expanded(file)).replace(/\/ID \[.*\]/, "")));
+  assert(!/secret|0416/i.test((await expanded(file)).replace(/\/ID \[.*\]|D:\d+/g, "")));
   assertEquals(await readPages(file), await readPages(reference));
   assertEquals((await expanded(file)).match(/ obj\n/g).length, (await expanded(reference)).match(/ obj\n/g).length);
 });

@@ -128,7 +128,8 @@ export function sizeColumnItem(item: FlexItem, space: Space): void {
   item.fromContent = base === undefined;
   item.base = base ?? content();
   if (style.minHeight === "auto" && !scrolls(style)) {
-    item.min = Math.min(Math.max(content(), measured().height), specified ?? Infinity, item.max);
+    const transferred = ratioOf(box) ? heightForWidth(box, widthLimits(box, space).max, space) : Infinity;
+    item.min = Math.min(Math.max(content(), measured().height), specified ?? Infinity, item.max, transferred);
   }
   if (box.kind === "table") item.min = Math.max(item.min, measured().height);
   item.size = clamp(item.base, item);

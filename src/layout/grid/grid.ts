@@ -1,5 +1,6 @@
 // Grid containers. The steps are those of CSS Grid, section 12.1.
 import { type Box, isAbsolute } from "../../boxes/box.ts";
+import type { Rect } from "../../model/frames.ts";
 import type { GridLine } from "../../style/values.ts";
 import { autoMarginShare, DOWN, horizontalAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
@@ -133,6 +134,7 @@ export function layoutGrid(box: Box, inside: Inside): Content {
     baseline: containerBaseline(grid.items, children, false),
     lastBaseline: containerBaseline(grid.items, children, true),
     outOfFlow: box.children.filter(isAbsolute).map((child) => staticPosition(child, grid, inside)),
+    areaOf: (positioned) => areaOf(positioned, grid, inside),
   };
 }
 
@@ -165,24 +167,22 @@ function containerBaseline(items: GridItem[], children: Child[], last: boolean):
   return y + baselineOf(fragment, last);
 }
 
-/** Section 10: a grid that is the containing block gives an area. Any other gives its content box. */
-function staticPosition(child: Box, { box, columns, rows, height }: Grid, inside: Inside): OutOfFlow {
-  const { style } = child, axis = horizontalAxisOf(box), { left, top, width } = inside;
-  const alignX = shareOf(selfAlignment(style.justifySelf, box.style.justifyItems), axis, 0, child);
+/** Section 10.2: in its area where the grid is its containing block, and otherwise in the content box. */
+function staticPosition(child: Box, grid: Grid, inside: Inside): OutOfFlow {
+  const { box, height } = grid, { style } = child, { left: x, top: y, width } = inside;
+  const alignX = shareOf(selfAlignment(style.justifySelf, box.style.justifyItems), horizontalAxisOf(box), 0, child);
   const alignY = shareOf(selfAlignment(style.alignSelf, box.style.alignItems), DOWN, 0);
-  if (!containsAbsolute(box, child)) return { box: child, x: left, y: top, width, height, alignX, alignY };
+  const rect = containsAbsolute(box, child) ? areaOf(child, grid, inside) : { x, y, width, height };
+  return { box: child, ...rect, alignX, alignY };
+}
 
-  const padding = inside.padding!,
-    [before, after] = axis.start ? [padding.right, padding.left] : [padding.left, padding.right];
+/** Section 10.1. */
+function areaOf({ style }: Box, { box, columns, rows, height }: Grid, { left, top, width, padding }: Inside): Rect {
+  const fromRight = horizontalAxisOf(box).start === 1, { top: above, right, bottom: below, left: onLeft } = padding!;
+  const [before, after] = fromRight ? [right, onLeft] : [onLeft, right];
   const [start, end] = edgesOfArea(columns, style.gridColumnStart, style.gridColumnEnd, -before, width + after);
-  const [upper, lower] = edgesOfArea(rows, style.gridRowStart, style.gridRowEnd, -padding.top, height + padding.bottom);
-  const area = {
-    x: left + (axis.start ? width - end : start),
-    y: top + upper,
-    width: end - start,
-    height: lower - upper,
-  };
-  return { box: child, ...area, alignX, alignY, area };
+  const [upper, lower] = edgesOfArea(rows, style.gridRowStart, style.gridRowEnd, -above, height + below);
+  return { x: left + (fromRight ? width - end : start), y: top + upper, width: end - start, height: lower - upper };
 }
 
 /** `auto`, and a line that the grid does not have, stand for its padding edge. */
