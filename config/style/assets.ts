@@ -2,9 +2,10 @@
 import { join } from "@std/path";
 import { crc32 } from "node:zlib";
 import denoConfig from "../../deno.json" with { type: "json" };
+import { THEME_NAMES } from "../../src/model/design.ts";
 import { PALETTE } from "../../src/model/theme.ts";
 import { BOOTSTRAP_VERSIONS, bootstrapAsset, tailwindAsset } from "../../src/style/frameworks/links.ts";
-import { defaultSheetAsset, type DefaultSheetName, packRules } from "../../src/style/syntax/packed.ts";
+import { defaultSheetAsset, type DefaultSheetName, packRules, themeAsset } from "../../src/style/syntax/packed.ts";
 import { parseSheet } from "../../src/style/syntax/parse.ts";
 import type { Asset } from "../assets.ts";
 import { currentSheet, olderSheet } from "./tailwind.ts";
@@ -14,16 +15,31 @@ const BOOTSTRAP = { 3: "bootstrap@3.4.1", 4: "bootstrap@4.6.2", 5: "bootstrap@5.
 
 export const STYLE_ASSETS: Asset[] = [
   ...(["common", "browser", "quirks", "ours"] as const).map(defaultSheet),
+  ...["base", ...THEME_NAMES].map(theme),
   ...BOOTSTRAP_VERSIONS.map((version) => bootstrap(version, false)),
   bootstrap(5, true),
   ...([2, 3, 4] as const).map(tailwind),
 ];
 
-function defaultSheet(name: DefaultSheetName): Asset {
-  const css = Deno.readTextFileSync(new URL(`${name}.css`, import.meta.url)).replace(
+function withPalette(file: string): string {
+  return Deno.readTextFileSync(new URL(file, import.meta.url)).replace(
     /var\(--(\w+)\)/g,
     (use, color: keyof typeof PALETTE) => color in PALETTE ? `#${PALETTE[color].toString(16).padStart(6, "0")}` : use,
   );
+}
+
+function theme(name: string): Asset {
+  const css = withPalette(`themes/${name}.css`);
+  return {
+    name: themeAsset(name),
+    source: denoConfig.imports["css-what"].replace(/^npm:/, ""),
+    recipe: String(crc32(css)),
+    make: () => new TextEncoder().encode(css),
+  };
+}
+
+function defaultSheet(name: DefaultSheetName): Asset {
+  const css = withPalette(`${name}.css`);
   const packed = packRules(
     parseSheet(css).map((rule) => {
       if (rule.kind !== "style") throw new Error(`${name}.css holds something other than style rules: ${rule.text}`);

@@ -12,7 +12,8 @@ Usage:
   nextpdf-mcp doctor                 Show the settings in effect, and a configuration for your MCP host
   nextpdf-mcp render FILE > out.pdf  Turn Markdown, HTML, CSV or a JSON list of operations into a PDF
       [--page-size A4] [--orientation portrait] [--margin 56.7] [--title TEXT] [--author TEXT]
-      [--language TAG] [--conformance LEVEL,LEVEL]
+      [--language TAG] [--conformance LEVEL,LEVEL] [--encoding LABEL] [--data FILE]
+      [--theme report|academic|letter|slides] [--accent COLOR] [--css FILE]
   nextpdf-mcp listen                 Serve REST, MCP over HTTP, and gRPC
       [--http [HOST:]PORT] [--grpc [HOST:]PORT] [--tls-cert FILE --tls-key FILE]
       [--allowed-hosts A,B] [--allowed-origins A,B]

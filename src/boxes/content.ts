@@ -11,6 +11,8 @@ export interface Content {
   parts: Part[];
   /** From `<title>`. */
   title?: string;
+  /** From front matter. */
+  metadata?: { author?: string; language?: string };
   /** Set when it has `@page` rules. */
   page?: PageRules;
   /** About how many bytes it keeps, before layout. */

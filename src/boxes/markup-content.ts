@@ -1,6 +1,5 @@
 // HTML, or the HTML that Markdown stands for, to content.
 import { fontOf } from "../layout/inline/font.ts";
-import { listingsOf } from "../markup/highlight/loading.ts";
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
@@ -11,7 +10,7 @@ import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
 import { BoxBuilder } from "./builder.ts";
 import type { Content } from "./content.ts";
-import { formulasOf } from "./formula-loading.ts";
+import { formulasOf, listingsOf } from "./on-demand.ts";
 import { type SettledPage, settlePage } from "./page-setup.ts";
 import { cutIntoParts } from "./parts.ts";
 import { type FileReader, storedFiles } from "./stored-files.ts";
@@ -25,11 +24,16 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const notices = new Notices(), files = storedFiles(source.files, reader);
   const isMarkdown = source.kind === "markdown";
   if (isMarkdown) markdown ??= await import("../markup/markdown/to-html.ts");
-  const html = isMarkdown ? markdown!.markdownToHtml(source.text, notices) : source.text;
+  const { design } = source, theme = design?.theme ?? "plain";
+  const titles = isMarkdown && theme !== "plain" ? await import("../style/themes/title-block.ts") : undefined;
+  const html = isMarkdown
+    ? markdown!.markdownToHtml(source.text, notices, titles && ((matter) => titles.titleBlock(matter, theme, notices)))
+    : source.text;
   const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;
   const formulas = await formulasOf(document, notices), listings = await listingsOf(document, notices);
+  const themed = design && (await import("../style/themes/apply.ts")).applyDesign(document, source, design, notices);
 
   let page: SettledPage | undefined;
   const pageArea = (request: Parameters<typeof settlePage>[0]): SettledPage["area"] =>
@@ -40,6 +44,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     fontOf,
     pageArea,
     holdsData: source.tableOptions !== undefined,
+    theme: themed?.rules,
   }, notices);
   if (page?.warning) notices.warn(page.warning);
 
@@ -64,7 +69,10 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     root: wrapper,
     parts,
     title: document.title,
-    page: cascade.hasPageRules && page ? { cascade, setup: page.setup, ownSize, ownMargins } : undefined,
+    metadata: themed?.metadata,
+    page: (cascade.hasPageRules || themed?.ownPages) && page
+      ? { cascade, setup: page.setup, ownSize, ownMargins }
+      : undefined,
     weight: built + CASCADE_BYTES + html.length * BYTES.character + css * BYTES.rule,
   };
 }

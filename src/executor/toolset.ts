@@ -85,10 +85,20 @@ function publishedAll(parameters: Parameters): Record<string, object> {
 
 /** Leaves out the marks that only the executor reads. */
 function published(parameter: Parameter): object {
-  const { keepsEmpty: _1, nullable: _2, audit: _3, outputPath: _4, actsAs: _5, items, properties, ...schema } =
-    parameter;
+  const {
+    keepsEmpty: _1,
+    nullable: _2,
+    audit: _3,
+    outputPath: _4,
+    actsAs: _5,
+    shownDefault,
+    items,
+    properties,
+    ...schema
+  } = parameter;
   return {
     ...schema,
+    ...shownDefault !== undefined && { default: shownDefault },
     ...items && { items: published(items) },
     ...properties && { properties: publishedAll(properties) },
   };

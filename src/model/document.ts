@@ -1,3 +1,4 @@
+import type { Design } from "./design.ts";
 import type { Image } from "./image.ts";
 import type { OpenedDocument } from "./opened-document.ts";
 import type { PageSetup } from "./page.ts";
@@ -24,6 +25,7 @@ export interface ComposedDocument extends PageSetup {
   metadata: Metadata;
   conformance: Conformance[];
   attachments?: Attachment[];
+  design?: Design;
   /** The font in force at the end. */
   font: TextStyle;
   bands: Bands;
@@ -67,6 +69,8 @@ export interface Bands {
   header?: Band;
   footer?: Band;
   skipFirstPage?: boolean;
+  /** Set once each has been given, even as empty. A theme's own then gives way. */
+  given?: { header?: boolean; footer?: boolean };
   /** What `{date}` prints: the day on which they were set, in the document's language. */
   date?: string;
 }

@@ -26,6 +26,8 @@ export interface Chart {
   yLabel?: string;
   /** Takes the place of the first colour. */
   accent?: Color;
+  /** Enlarges its text and lines within the same size. */
+  zoom?: number;
   alt?: string;
   width?: number;
   height?: number;

@@ -1,4 +1,5 @@
 // What a call gave. A document stores these, and not their boxes, so that it outlives a change of engine.
+import type { Design } from "./design.ts";
 import type { Barcode, Chart } from "./graphics.ts";
 import type { Image } from "./image.ts";
 import type { PageSetup, PageSize } from "./page.ts";
@@ -28,6 +29,10 @@ export interface MarkupSource {
   /** For a filled template: what the slots in `text` stand for. */
   values?: string[];
   startsPage?: boolean;
+  /** The document's. */
+  design?: Design;
+  /** With a design: whether it was added at the document's start, and so may hold the title. */
+  opens?: boolean;
   /** What it read, so that it reads the same again when the files have changed or gone. */
   files: Map<string, StoredFile>;
   /** The document's page before this call, and which parts of that `@page` may change. */

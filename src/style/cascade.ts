@@ -23,9 +23,17 @@ import { firstDirection, hintsOf, isHint, leadingText } from "./hints.ts";
 import { resolve } from "./length.ts";
 import { Matcher } from "./match.ts";
 import { Memo } from "./memo.ts";
-import { type PageKind, type PageStyle, pageStyleOf } from "./page.ts";
+import { type PageKind, type PageRule, type PageStyle, pageStyleOf } from "./page.ts";
 import { SIDES } from "./properties/property.ts";
-import { type Block, type Candidates, type Entry, HINT_LAYER, INLINE_LAYER, RuleIndex } from "./rule-index.ts";
+import {
+  type Block,
+  type Buckets,
+  type Candidates,
+  type Entry,
+  HINT_LAYER,
+  INLINE_LAYER,
+  RuleIndex,
+} from "./rule-index.ts";
 import type { Style } from "./style.ts";
 import type { Declaration } from "./syntax/sheet.ts";
 import { dressTable, LOOK } from "./table-look.ts";
@@ -42,6 +50,13 @@ export interface CascadeOptions {
   pageArea(request: { size?: PageSize; orientation?: Orientation; margins: Partial<Sides> }): PageSize;
   /** Whether the outermost tables are known to hold data. */
   holdsData?: boolean;
+  theme?: ThemeRules;
+}
+
+/** Defaults that go on top of our own. */
+export interface ThemeRules {
+  styles: Buckets[];
+  pages: PageRule[];
 }
 
 /** Chromium judges media queries by its own default paper and margins, whatever `@page` says. */
@@ -81,6 +96,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
     parser,
     notices,
     holdsData: options.holdsData,
+    theme: options.theme,
   };
   // A page may use the root element's variables and font size, which may in turn use the page's size.
   const plain = rules.pages.length ? new Cascade(parts).plainPage() : undefined;
@@ -107,6 +123,7 @@ interface Parts {
   parser: Parser | undefined;
   notices: Notices;
   holdsData: boolean | undefined;
+  theme: ThemeRules | undefined;
 }
 
 export class Cascade {
@@ -126,7 +143,7 @@ export class Cascade {
     this.root = parts.root;
     this.hasPageRules = rules.pages.length > 0;
     this.#index = new RuleIndex(
-      defaultSheets(document.whole, document.quirks),
+      [...defaultSheets(document.whole, document.quirks), ...parts.theme?.styles ?? []],
       rules.styles,
       document.classes,
       matcher,
@@ -190,8 +207,9 @@ export class Cascade {
   }
 
   #page(kind: PageKind | undefined): PageStyle {
-    const { rules, document, environment, notices } = this.parts;
-    return pageStyleOf(rules.pages, kind, this.#styleOf(document.html, this.root), environment, notices);
+    const { rules, document, environment, notices, theme } = this.parts;
+    const pages = theme ? [...theme.pages, ...rules.pages] : rules.pages;
+    return pageStyleOf(pages, kind, this.#styleOf(document.html, this.root), environment, notices);
   }
 
   #styleOf(element: Element, parent: Style): Style {

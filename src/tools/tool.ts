@@ -9,6 +9,8 @@ export interface Parameter {
   enum?: readonly string[];
   /** Published, and filled in when the argument is unset. */
   default?: string | number | boolean;
+  /** Published as the default but not filled in, for a tool that must know whether the argument was given. */
+  shownDefault?: string | number;
   minimum?: number;
   maximum?: number;
   items?: Parameter;

@@ -2,6 +2,7 @@ import type { Replaced } from "../../boxes/replaced.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
+import type { Matrix } from "../../model/matrix.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Figure, figure } from "../figure.ts";
 import { withAxisTitles } from "./axis-titles.ts";
@@ -28,34 +29,34 @@ export function chartContent(chart: Chart): Replaced {
 
 /** A chart is as wide as it may be, unless it asks for less. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
 function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Figure {
-  const width = Math.min(chart.width || maxWidth, maxWidth);
+  const { zoom = 1 } = chart, width = Math.min(chart.width || maxWidth, maxWidth) / zoom;
   const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
   const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
   const parts = heading(setting);
-  const used = parts.reduce((sum, { height }) => sum + height + PART_GAP, 0), most = maxHeight - used;
+  const used = parts.reduce((sum, { height }) => sum + height + PART_GAP, 0), most = maxHeight / zoom - used;
   const usual = Math.min(Math.max(width * PLOT_SHAPE, PLOT_HEIGHTS[0]), PLOT_HEIGHTS[1]);
-  const wanted = Math.min(chart.height ? Math.max(chart.height - used, LEAST_WANTED) : usual, most);
+  const wanted = Math.min(chart.height ? Math.max(chart.height / zoom - used, LEAST_WANTED) : usual, most);
   const plot = most > 0 ? plotOf(setting, { wanted, most }) : undefined;
   if (!plot) {
     throw new UserError(
       "does_not_fit",
-      `The chart and its labels do not fit in ${Math.floor(width)} × ${Math.floor(maxHeight)} pt. ` +
+      `The chart and its labels do not fit in ${Math.floor(width * zoom)} × ${Math.floor(maxHeight)} pt. ` +
         "Give it more width or a larger page, or use fewer or shorter labels.",
     );
   }
   return figure({
-    width,
-    height: used + plot.height,
+    width: width * zoom,
+    height: (used + plot.height) * zoom,
     alt: chart.alt ?? describeChart(chart, numbers),
     missing: lettering.missing,
     warnings: plot.warnings,
     frames(x, y) {
-      const frames: Frame[] = [];
+      const frames: Frame[] = [], transform: Matrix = [zoom, 0, 0, zoom, x * (1 - zoom), y * (1 - zoom)];
       for (const part of [...parts, plot]) {
         part.paint(frames, x, y);
         y += part.height + PART_GAP;
       }
-      return frames;
+      return zoom === 1 ? frames : [{ kind: "group", frames, transform }];
     },
   });
 }

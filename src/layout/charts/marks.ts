@@ -10,6 +10,8 @@ const COLORS = [
 ];
 export const WHITE = 0xffffff;
 const LIGHTEST = 0.9;
+/** In RGB, between two colours that can be told apart. */
+const LEAST_DISTANCE = 80;
 const MARKER_RADIUS = 2.4;
 /** Corners reach further than a dot's edge, so that every shape looks the same size. */
 export const MARKER_REACH = 3.1;
@@ -20,14 +22,24 @@ export function colorOf(index: number): Color {
   return index < COLORS.length ? color : (color >> 1 & 0x7f7f7f) + 0x808080;
 }
 
+/** The accent comes first, and the colour that it displaces stands in for one that is too like it. */
+function accented(index: number, accent: Color | undefined): Color {
+  const color = colorOf(index);
+  if (accent === undefined) return color;
+  if (index === 0) return accent;
+  const distance = (other: Color): number =>
+    Math.hypot(...[16, 8, 0].map((shift) => (other >> shift & 0xff) - (accent >> shift & 0xff)));
+  return distance(color) < Math.min(LEAST_DISTANCE, distance(colorOf(0))) ? colorOf(0) : color;
+}
+
 export function seriesColor({ series, accent }: Chart, index: number): Color {
-  return series[index]?.color ?? (index === 0 ? accent : undefined) ?? colorOf(index);
+  return series[index]?.color ?? accented(index, accent);
 }
 
 /** A pie whose series has a colour takes ever lighter tints of it. */
 export function sliceColor({ series: [{ color }], labels, accent }: Chart, index: number): Color {
   if (color !== undefined) return mixed(color, WHITE, LIGHTEST * index / labels.length);
-  return (index === 0 ? accent : undefined) ?? colorOf(index);
+  return accented(index, accent);
 }
 
 export function isDark(color: Color): boolean {

@@ -81,9 +81,20 @@ export class PageBands {
     );
   }
 
+  /** The page without those of a theme's margin boxes that a header or footer has replaced. */
+  beside(page: PageBox): PageBox {
+    const { given } = this.bands, style = page.style!;
+    if (!given) return page;
+    const kept = [...style.marginBoxes].filter(([name, { cascaded }]) =>
+      cascaded!.authored || !(name.startsWith("top") ? given.header : given.footer)
+    );
+    return { ...page, style: { ...style, marginBoxes: new Map(kept) } };
+  }
+
   /** From the page's corner. */
-  on(part: "header" | "footer", { size, margins }: PageBox, facts: PageFacts): Child | undefined {
-    const band = this.bands[part];
+  on(part: "header" | "footer", { size, margins, style }: PageBox, facts: PageFacts): Child | undefined {
+    // A theme marks its covers so.
+    const band = style?.style.cascaded!.variables.get("--pdf-cover") ? undefined : this.bands[part];
     if (!band || (facts.number === 1 && this.bands.skipFirstPage)) return undefined;
     const section = SLOTS.some((slot) => band[slot]?.includes("{section}")) ? facts.section() : "";
     const fragment = this.#layout(band, size, margins, { page: facts.number, pages: facts.count, section }),

@@ -2,6 +2,7 @@
 import { partOf } from "../../boxes/assemble.ts";
 import type { Warning } from "../../model/warning.ts";
 import { quoted, textOutside } from "../cut-text.ts";
+import type { Fragment } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
 import type { Step } from "./flow.ts";
 import { collision, contains, inkOf } from "./ink.ts";
@@ -9,6 +10,11 @@ import type { Layout } from "./layout.ts";
 import type { Placed } from "./paginator.ts";
 import { blockIdOf, warningsIn } from "./search.ts";
 import { firstPageOf } from "./summary.ts";
+
+const SLIDE_OVERFLOW: Warning = {
+  code: "slide_overflow",
+  message: "This slide is too full, and goes on over the next page. Shorten it, or split it with --- or a heading.",
+};
 
 /** What is wrong with the entries from `start` up to `end`, as they now stand. */
 export function warningsOf(layout: Layout, start: number, end: number): Warning[] {
@@ -50,8 +56,15 @@ function foundIn(layout: Layout, step: Step, placed: Placed): Warning[] {
     ...inNotes.filter(({ box }) => step.entries.some(({ id }) => id === blockIdOf(box))),
   ]
     .map(({ warning, box }) => at(blockIdOf(box) ?? id, page, warning));
+  if (placed.overflowed && layout.document.design?.theme === "slides") {
+    found.push(at(firstBlockIn(placed.fragment) ?? id, page - 1, SLIDE_OVERFLOW));
+  }
   const outside = outsidePage(layout, step, placed);
   return outside ? [...found, at(outside.id ?? id, page, { code: "outside_page", message: outside.message })] : found;
+}
+
+function firstBlockIn({ box, children }: Fragment): string | undefined {
+  return box.extras?.blockId ?? children.values().map(({ fragment }) => firstBlockIn(fragment)).find(Boolean);
 }
 
 function outsidePage(

@@ -1,6 +1,6 @@
 // Puts a document's blocks on pages, one step for each run of blocks that came in one call.
 import { assemble, type Assembly, hostOf, partOf } from "../../boxes/assemble.ts";
-import type { Heading, Note } from "../../boxes/content.ts";
+import type { Heading, Note, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
 import type { Entry } from "../../model/document.ts";
 import type { PageSize } from "../../model/page.ts";
@@ -31,6 +31,8 @@ export interface FlowSource {
   entries: readonly Entry[];
   pageSize: PageSize;
   boxes: PageBoxes;
+  /** Those that hold from the first page on. */
+  rules?: PageRules;
   /** The headings that a table of contents in this entry lists. */
   outlineAt(index: number): readonly Heading[];
 }
@@ -47,7 +49,7 @@ export class Flow {
   readonly #noteNumbers = new Map<Note, number>();
 
   constructor(private readonly source: FlowSource) {
-    const choice = { size: source.pageSize, own: false, name: "" },
+    const choice = { size: source.pageSize, rules: source.rules, own: false, name: "" },
       page = { box: source.boxes.at(0, choice), notes: [] };
     this.pages = [page];
     this.cursor = {

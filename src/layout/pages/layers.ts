@@ -17,7 +17,7 @@ import { restyled } from "../../boxes/restyle.ts";
 
 export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
   const facts = pages.factsOf(index), header = bands.on("header", box, facts), footer = bands.on("footer", box, facts);
-  const [above, below] = box.style?.marginBoxes.size ? marginBoxes(box, facts) : [[], []];
+  const [above, below] = box.style?.marginBoxes.size ? marginBoxes(bands.beside(box), facts) : [[], []];
   if (header) above.push(header);
   if (footer) below.push(footer);
 

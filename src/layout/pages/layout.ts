@@ -1,5 +1,5 @@
 import { partOf } from "../../boxes/assemble.ts";
-import type { Heading } from "../../boxes/content.ts";
+import type { Heading, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
 import { applyChange, type Change, type ComposedDocument } from "../../model/document.ts";
 import { PageBands } from "./bands.ts";
@@ -25,7 +25,8 @@ export class Layout {
   /** The first entry that offers a title. */
   #named?: { title: string; index: number };
 
-  constructor(document: ComposedDocument) {
+  /** `pageRules` are those of its design. */
+  constructor(document: ComposedDocument, private readonly pageRules?: PageRules) {
     this.document = { ...document, entries: [...document.entries] };
     this.#findHeadings(0);
     this.#restart();
@@ -70,7 +71,13 @@ export class Layout {
     const { entries, pageSize, margins, bands } = this.document;
     this.bands = new PageBands(bands, this.title);
     const boxes = this.#boxes = new PageBoxes(margins, this.bands);
-    this.flow = new Flow({ entries, pageSize, boxes, outlineAt: (index) => this.#listedAt(index) });
+    this.flow = new Flow({
+      entries,
+      pageSize,
+      boxes,
+      rules: this.pageRules,
+      outlineAt: (index) => this.#listedAt(index),
+    });
   }
 
   /** Contents list what follows them, and so neither the title nor their own heading. At the end, they list it all. */

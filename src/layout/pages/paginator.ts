@@ -59,6 +59,8 @@ export interface Placed {
   fixed: readonly OutOfFlow[];
   /** Put there by its own coordinates, outside the flow. */
   pinned: boolean;
+  /** Set when its page was begun for lack of room on the one before. */
+  overflowed?: boolean;
 }
 
 export class Paginator {
@@ -129,7 +131,7 @@ export class Paginator {
     if (cursor.fill === "full" || ((forced || otherSize || startsPage) && !isEmpty)) this.#newPage();
     else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
 
-    for (let resume: BreakToken | undefined, moved = false;;) {
+    for (let resume: BreakToken | undefined, moved = false, cut = false;;) {
       checkpoint();
       const fresh = areaOn(pageBox = this.#boxAt(cursor.index)), { fill } = cursor;
       if (fresh.width !== area.width || (!resume && (fresh.height !== area.height || fill === "empty"))) {
@@ -163,7 +165,8 @@ export class Paginator {
         resume = taken.resume;
         continue;
       }
-      placed.push(this.#placed(root, taken.fragment, area, y));
+      placed.push({ ...this.#placed(root, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
+      cut = !taken.forced;
       this.#advance(taken, root, y, area);
       if (taken.spilled) this.#spill(taken.spilled);
       resume = taken.resume;

@@ -3,6 +3,7 @@ import type { MarkdownIt, StateCore, Token } from "markdown-it";
 import { CONTENTS_TAG } from "../html/elements.ts";
 
 const ALERT = /^\[!(note|tip|important|warning|caution)\](.*)\n?/i;
+const HEADING_ID = /(?<!\\)\{#([\p{L}\p{N}_:.-]{1,200})\}$/u;
 
 /** `> [!NOTE]` and its kin. Text after the mark, on its line, is the title. */
 export function alerts(parser: MarkdownIt): void {
@@ -51,13 +52,21 @@ export function contents(parser: MarkdownIt): void {
   });
 }
 
-/** Gives each heading the `id` that GitHub would. */
+/** Gives each heading the `id` that it asks for with a closing `{#id}`, or else the one that GitHub would. */
 export function headingAnchors(parser: MarkdownIt): void {
+  beforeInline(parser, "heading_ids", ({ tokens }) => {
+    tokens.forEach((heading, index) => {
+      const inline = tokens[index + 1], given = heading.type === "heading_open" && HEADING_ID.exec(inline.content);
+      if (!given) return;
+      heading.attrSet("id", given[1]);
+      inline.content = inline.content.slice(0, given.index).trimEnd();
+    });
+  });
   parser.core.ruler.push("heading_anchors", ({ tokens }) => {
     const uses = new Map<string, number>();
     const isText = ({ type }: Token): boolean => type === "text" || type === "code_inline";
     tokens.forEach((heading, index) => {
-      if (heading.type !== "heading_open") return;
+      if (heading.type !== "heading_open" || heading.attrGet("id")) return;
       const name = slug(tokens[index + 1].children!.filter(isText).map(({ content }) => content).join(""));
       const earlier = uses.get(name) ?? 0;
       uses.set(name, earlier + 1);

@@ -16,7 +16,7 @@ export function isPlain(text: string): boolean {
 export function plainParagraphs(parser: MarkdownIt): void {
   parser.core.ruler.before("inline", "plain_paragraphs", ({ tokens }) => {
     tokens.forEach((token, index) => {
-      if (token.type !== "inline" || tokens[index - 1].type !== "paragraph_open") return;
+      if (token.type !== "inline" || tokens[index - 1]?.type !== "paragraph_open") return;
       if (token.children!.length === 0 && isPlain(token.content)) token.type = "text";
     });
   });

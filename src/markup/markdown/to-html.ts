@@ -3,7 +3,7 @@ import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_LINES, MAX_MARKDOWN_TOKENS } fro
 import type { Notices } from "../notices.ts";
 import { footnotes } from "./footnotes.ts";
 import { formulas } from "./formulas.ts";
-import { frontMatterAsHtml } from "./front-matter.ts";
+import { type FrontMatter, frontMatterTable, splitFrontMatter } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
 import { eastAsianEmphasis, labelledLines, plainParagraphs, spacedImagePaths } from "./inline.ts";
 import { plainlyMeant } from "./lines.ts";
@@ -57,7 +57,17 @@ function hasEscapedLineEnds(markdown: string): boolean {
   return !/[\r\n]/.test(markdown.trim()) && /\\n(\\n|[-*#>|] |\d+\. )/.test(markdown.replace(/`[^`]*`/g, ""));
 }
 
-export function markdownToHtml(markdown: string, notices?: Notices): string {
+export const { escapeHtml } = parser.utils;
+
+export function inlineHtml(markdown: string): string {
+  return parser.renderInline(markdown, { tokens: 0, cells: 0 });
+}
+
+export function markdownToHtml(
+  markdown: string,
+  notices?: Notices,
+  present = (matter: FrontMatter): string => frontMatterTable(matter, escapeHtml),
+): string {
   checkLines(markdown);
   if (hasEscapedLineEnds(markdown)) {
     notices?.warn({
@@ -66,6 +76,6 @@ export function markdownToHtml(markdown: string, notices?: Notices): string {
         "The Markdown has no line ends, only the two characters \\n, which are printed. Send it with real line ends.",
     });
   }
-  const { html, rest } = frontMatterAsHtml(markdown.replace(/^\ufeff/, ""), parser.utils.escapeHtml);
-  return html + parser.render(rest, { tokens: 0, cells: 0 });
+  const { matter, rest } = splitFrontMatter(markdown.replace(/^\ufeff/, ""));
+  return (matter ? present(matter) : "") + parser.render(rest, { tokens: 0, cells: 0 });
 }

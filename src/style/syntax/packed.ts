@@ -11,6 +11,10 @@ export function defaultSheetAsset(name: DefaultSheetName): string {
   return `style/${name}.json`;
 }
 
+export function themeAsset(name: string): string {
+  return `style/themes/${name}.css`;
+}
+
 export function packRules(rules: StyleRule[]): string {
   const pack = ({ type, word, name, text, number, args }: Value): PackedValue =>
     args.length ? [type, word, name, text, number, args.map(pack)] : [type, word, name, text, number];

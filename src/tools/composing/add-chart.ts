@@ -1,3 +1,4 @@
+import { accentOf, themeOf } from "../../model/design.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Color } from "../../model/style.ts";
@@ -50,7 +51,7 @@ export const addChart = defineTool({
   },
   required: ["document_id", "type", "series"],
   run: (args, context) =>
-    addBlocks(args, context, async (font) => {
+    addBlocks(args, context, async (font, { design }) => {
       const { type, title, stacked, horizontal, width, height, alt, x_label: xLabel, y_label: yLabel } = args;
       // Numbers given as a scatter's labels are its x values.
       const numbered = type === "scatter" && args.series.every(({ x }) => !x) &&
@@ -73,8 +74,10 @@ export const addChart = defineTool({
         stacked,
         horizontal,
         width,
-        height,
+        height: height ?? themeOf(design).chart?.height,
+        zoom: themeOf(design).chart?.zoom,
         alt,
+        accent: accentOf(design),
         style: font,
       };
       checkLimits(chart);

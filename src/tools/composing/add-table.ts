@@ -1,11 +1,12 @@
 import { UserError } from "../../model/errors.ts";
 import type { TableOptions } from "../../model/source.ts";
 import { defineTool, lazy } from "../tool.ts";
-import { addBlocks, ADDS, EDIT_PARAMETERS } from "./add-block.ts";
+import { addBlocks, ADDS, EDIT_PARAMETERS, type Given } from "./add-block.ts";
 import { LENGTH, oneOf, SIDE_ALIGN } from "./arguments.ts";
 import { ENCODING, readText, SOURCE } from "./reading.ts";
 
 const dataFiles = lazy(() => import("../../markup/data.ts"));
+const themedTables = lazy(() => import("../../style/themes/table.ts"));
 
 export const addTable = defineTool({
   name: "add_table",
@@ -34,19 +35,24 @@ export const addTable = defineTool({
   },
   required: ["document_id"],
   run: (args, context) =>
-    addBlocks(args, context, async () => {
+    addBlocks(args, context, async (_font, { design }) => {
       const options: TableOptions = {
         columns: args.columns?.map(({ width, align }) => ({ width: width || undefined, align })),
         footerRows: args.footer_rows,
       };
+      // Style sheets reach only HTML.
+      const table = async ({ rows, titles }: { rows: string[][]; titles: string[] }): Promise<Given> =>
+        design && rows.some(({ length }) => length > 0)
+          ? { kind: "html", text: (await themedTables()).tableHtml(rows, titles), tableOptions: options }
+          : { kind: "table", rows, titles, options };
       switch (oneOf(args, "html", "rows", "source")) {
         case "html":
           return { kind: "html", text: withTable(args.html!), tableOptions: options };
         case "rows":
-          return { kind: "table", rows: args.rows!, titles: [], options };
+          return table({ rows: args.rows!, titles: [] });
         case "source": {
           const { text, path, mediaType } = await readText(args.source!, context, args.encoding);
-          return { kind: "table", ...(await dataFiles()).readTableData(text, path ?? mediaType), options };
+          return table((await dataFiles()).readTableData(text, path ?? mediaType));
         }
       }
     }),

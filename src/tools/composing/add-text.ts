@@ -1,3 +1,4 @@
+import { themeOf } from "../../model/design.ts";
 import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
 import { defineTool } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
@@ -23,7 +24,7 @@ export const addText = defineTool({
   },
   required: ["document_id", "text"],
   run: (args, context) =>
-    addBlocks(args, context, (font) => {
+    addBlocks(args, context, (font, { design }) => {
       const { text, font_size, color } = args;
       const style = font_size === undefined && color === undefined && args.style === undefined ? font : {
         ...font,
@@ -31,7 +32,10 @@ export const addText = defineTool({
         size: font_size ?? font.size,
         color: color === undefined ? font.color : colorArgument(color),
       };
-      const lineSpacing = Math.max(DEFAULT_LINE_SPACING, (args.line_height ?? 0) / style.size);
+      const lineSpacing = Math.max(
+        DEFAULT_LINE_SPACING,
+        args.line_height ? args.line_height / style.size : themeOf(design).lineSpacing,
+      );
       return { kind: "text", text, style, align: args.align, lineSpacing };
     }),
 });

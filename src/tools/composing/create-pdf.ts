@@ -1,3 +1,4 @@
+import { type Design, THEME_NAMES, themeOf, usualSetup } from "../../model/design.ts";
 import type { ComposedDocument } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import {
@@ -10,13 +11,15 @@ import {
   paperSize,
 } from "../../model/page.ts";
 import { evenSides } from "../../model/style.ts";
-import { DEFAULT_FONT } from "../../model/theme.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { addBlocks, ADDS, sessions } from "./add-block.ts";
-import { LENGTH, oneOf, ORIENTATION } from "./arguments.ts";
+import { colorArgument, LENGTH, oneOf, ORIENTATION } from "./arguments.ts";
 import { DATA, givenMarkup } from "./markup.ts";
 import { ENCODING, SOURCE } from "./reading.ts";
 import { readStandards, STANDARD_PARAMETERS } from "./standards.ts";
+
+/** It is read again, and stored, with each piece of markup. */
+const MAX_CSS_LENGTH = 100_000;
 
 export const createPdf = defineTool({
   name: "create_pdf",
@@ -28,18 +31,26 @@ export const createPdf = defineTool({
     page_size: {
       type: "string",
       description: 'Page size name (e.g. "A4", "Letter", "Legal", "A3")',
-      default: DEFAULT_PAPER,
+      shownDefault: DEFAULT_PAPER,
     },
-    orientation: { ...ORIENTATION, description: "Page orientation", default: "portrait" },
+    orientation: { ...ORIENTATION, description: "Page orientation", shownDefault: "portrait" },
     title: { type: "string", description: "Document title metadata", audit: "content" },
     author: { type: "string", description: "Document author metadata", audit: "content" },
     language: { type: "string", description: "BCP 47 tag, such as en, ja or zh-Hant" },
-    margin: { ...LENGTH, description: "Points (72 an inch), on every side", default: DEFAULT_MARGIN },
+    margin: { ...LENGTH, description: "Points (72 an inch), on every side", shownDefault: DEFAULT_MARGIN },
     margins: {
       type: "object",
       description: "Overrides margin by side",
       properties: { top: LENGTH, right: LENGTH, bottom: LENGTH, left: LENGTH },
     },
+    theme: {
+      type: "string",
+      enum: THEME_NAMES,
+      description: "Fonts, page numbers, and a cover or title from front matter (title, subtitle, author, date, " +
+        "abstract, toc; letter: from, to, subject). slides: one per heading or ---",
+    },
+    accent: { type: "string", description: "CSS colour" },
+    css: { type: "string", description: "For all content", audit: "content" },
     markdown: {
       type: "string",
       description: "The first content, as add_markdown takes it",
@@ -54,17 +65,22 @@ export const createPdf = defineTool({
   },
   required: [],
   async run(args, context) {
-    const paper = paperSize(args.page_size), language = args.language && languageTag(args.language);
+    const design = designOf(args), theme = themeOf(design);
+    const paper = paperSize(args.page_size ?? theme.paper), language = args.language && languageTag(args.language);
     // A size given as numbers is already the way round that the caller wants.
-    const orientation = orientationOf(paper) === "landscape" ? "landscape" : args.orientation;
+    const orientation = orientationOf(paper) === "landscape"
+      ? "landscape"
+      : args.orientation ?? (design?.theme === "slides" ? "landscape" : "portrait");
+    const { pageSize, margins } = usualSetup(design, oriented(paper, orientation));
     const document: ComposedDocument = {
       kind: "composed",
       revision: 0,
-      pageSize: oriented(paper, orientation),
-      margins: { ...evenSides(args.margin), ...args.margins },
+      pageSize,
+      margins: { ...args.margin === undefined ? margins : evenSides(args.margin), ...args.margins },
+      ...design && { design },
       metadata: { title: args.title?.trim() || undefined, author: args.author, language },
       ...await readStandards(args, context),
-      font: { ...DEFAULT_FONT, language },
+      font: { ...theme.font, language },
       bands: {},
       entries: [],
     };
@@ -75,7 +91,7 @@ export const createPdf = defineTool({
     try {
       const { data } = await addBlocks({ document_id }, context, () => firstContent(args, context));
       const layout = await (await sessions()).layoutOf(await context.documents.get(document_id) as ComposedDocument);
-      const page = pageAfter(layout.document.pageSize, oriented(paper, orientation));
+      const page = pageAfter(layout.document.pageSize, pageSize);
       return { kind: "data", data: { ...created, ...page, page_count: layout.pageCount, ...data } };
     } catch (error) {
       await context.documents.remove(document_id);
@@ -83,6 +99,19 @@ export const createPdf = defineTool({
     }
   },
 });
+
+function designOf(
+  { theme = "plain", accent, css }: { theme?: Design["theme"]; accent?: string; css?: string },
+): Design | undefined {
+  if (theme === "plain" && accent === undefined && css === undefined) return undefined;
+  if (css && css.length > MAX_CSS_LENGTH) {
+    throw new UserError(
+      "limit_exceeded",
+      `css takes at most ${MAX_CSS_LENGTH} characters. Link a larger sheet from the HTML.`,
+    );
+  }
+  return { theme, accent: accent === undefined ? undefined : colorArgument(accent), css };
+}
 
 function firstContent(
   args: { markdown?: string; html?: string; source?: string; data?: string; encoding?: string },

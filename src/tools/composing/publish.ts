@@ -1,3 +1,4 @@
+import { contentOf } from "../../boxes/sources.ts";
 import type { Layout } from "../../layout/pages/layout.ts";
 import { layersOf } from "../../layout/pages/layers.ts";
 import { settleReferences } from "../../layout/pages/page-facts.ts";
@@ -9,8 +10,10 @@ import { Tagger } from "../../paint/tags.ts";
 export function publish(layout: Layout): Publication {
   const index = settleReferences(layout), { document: { metadata, conformance, attachments }, bands, title } = layout;
   const pages = Array.from({ length: index.count }, (_, i) => layout.page(i)), tagger = new Tagger();
+  const [first] = layout.document.entries, found = first && contentOf(first.source).metadata;
+  const { author = found?.author, language = found?.language } = metadata;
   return {
-    metadata: { ...metadata, title: title || undefined },
+    metadata: { title: title || undefined, author, language },
     conformance,
     attachments,
     bookmarks: layout.headings,

@@ -22,7 +22,8 @@ export async function layoutOf(document: ComposedDocument): Promise<Layout> {
       else if (byId.set(source.id, source) && !isPrepared(source)) await prepare(source);
     }
   }
-  const layout = new Layout(document);
+  const pageRules = document.design && await (await import("../../boxes/design-pages.ts")).designPages(document);
+  const layout = new Layout(document, pageRules);
   layouts.set(document, layout);
   return layout;
 }

@@ -27,12 +27,13 @@ export const setHeaderFooter = defineTool({
   required: ["document_id"],
   async run({ document_id, header, footer, skip_first_page }, context) {
     const session = await (await sessions()).Session.open(document_id, context);
-    const { font: { family, language }, bands: old } = session.document;
+    const { font: { family, language }, bands: old, design } = session.document;
     const style = { family, language, size: TEXT_SIZE, color: PALETTE.muted };
     const bands = {
       header: header ? await bandOf(header, style, context) : old.header,
       footer: footer ? await bandOf(footer, style, context) : old.footer,
       skipFirstPage: skip_first_page ?? old.skipFirstPage,
+      ...design && { given: { ...old.given, ...header && { header: true }, ...footer && { footer: true } } },
       date: today([header ?? old.header, footer ?? old.footer], language),
     };
     await session.change({ kind: "bands", bands });

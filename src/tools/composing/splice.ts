@@ -3,12 +3,12 @@ import type { Content } from "../../boxes/content.ts";
 import { isSameSize } from "../../boxes/page-setup.ts";
 import { prepare } from "../../boxes/sources.ts";
 import { warningsOf } from "../../layout/pages/findings.ts";
+import { usualSetup } from "../../model/design.ts";
 import type { ComposedDocument, Entry, Placement } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
-import { DEFAULT_MARGIN, DEFAULT_PAPER, paperSize } from "../../model/page.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
-import type { TextStyle } from "../../model/style.ts";
+import type { Sides, TextStyle } from "../../model/style.ts";
 import { weightOfData } from "../../model/weight.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
@@ -29,7 +29,13 @@ export async function spliceBlocks(
   const replaced = args.replace ? target! : { end: start, others: [] };
   const alone = replaced.end - start - replaced.others.length === document.entries.length;
   const placement = placementOf(args, session);
-  const made = await makeSources([await build(font, document)].flat(), font, document, alone, context);
+  const made = await makeSources(
+    [await build(font, document)].flat(),
+    font,
+    document,
+    { alone, opens: start === 0 },
+    context,
+  );
   const [{ source, content }] = made;
 
   // A replacement keeps its name, so that it can be corrected again.
@@ -68,15 +74,16 @@ async function makeSources(
   given: Given[],
   font: TextStyle,
   document: ComposedDocument,
-  alone: boolean,
+  { alone, opens }: { alone: boolean; opens: boolean },
   context: ToolContext,
 ): Promise<{ source: Source; content: Content }[]> {
   // A template's rows read each file once, and count it once.
   const files: MarkupSource["files"] = new Map(), counted = new Set<object>(), made = [];
+  const { design } = document, designed = design && { design, opens };
   for (const [row, each] of given.entries()) {
     const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
     const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
-    const source = { ...data, ...isMarkup && { files, page: pageFor(document, alone) }, ...own } as Source;
+    const source = { ...data, ...isMarkup && { files, page: pageFor(document, alone), ...designed }, ...own } as Source;
     const content = await prepare(source, fileReader(context, path));
     source.weight = content.weight + weightOfData(source, counted);
     made.push({ source, content });
@@ -85,12 +92,14 @@ async function makeSources(
 }
 
 /** `@page` sets what `create_pdf` left at its default, when its markup is `alone` in the document. */
-function pageFor({ pageSize, margins, entries }: ComposedDocument, alone: boolean): MarkupSource["page"] {
+function pageFor({ pageSize, margins, entries, design }: ComposedDocument, alone: boolean): MarkupSource["page"] {
   // What is replaced may itself have set the page.
   const earlier = alone ? entries[0]?.source : undefined,
     before = earlier && "page" in earlier ? earlier.page : { pageSize, margins };
-  const ownSize = alone && isSameSize(before.pageSize, paperSize(DEFAULT_PAPER));
-  const ownMargins = alone && Object.values(before.margins).every((margin) => margin === DEFAULT_MARGIN);
+  const ownSize = alone && isSameSize(before.pageSize, usualSetup(design).pageSize);
+  const usual = usualSetup(design, before.pageSize).margins;
+  const ownMargins = alone &&
+    Object.entries(usual).every(([side, margin]) => before.margins[side as keyof Sides] === margin);
   return {
     pageSize: ownSize ? before.pageSize : pageSize,
     margins: ownMargins ? before.margins : margins,

@@ -1,0 +1,71 @@
+// Markdown has no captions. These are the ways in which people write them all the same.
+import { type Element, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
+import { adopt, element, hasTag } from "./elements.ts";
+
+const NUMBER = String.raw`\.?\s[A-Z]?\d+(?:[.-]\d+)*[a-z]?\s?[.:–—](?=\s|$)`;
+const TABLE_LABEL = new RegExp(`^(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Таблица)${NUMBER}`, "i");
+const FIGURE_LABEL = new RegExp(`^(?:Fig(?:ure|ura|uur)?|Abb(?:ildung)?|Chart|Diagram|Рис(?:унок)?)${NUMBER}`, "i");
+/** Pandoc's, which is not printed. */
+const TABLE_MARK = /^\s*(?:Table)?:\s+/;
+
+/** For the blocks of one parent. With `fromAlt`, a picture that has no other caption takes its `alt`. */
+export function withCaptions(blocks: Node[], fromAlt: boolean): Node[] {
+  const result: Node[] = [];
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at], next = blocks[at + 1];
+    if (hasTag(block, "table") && !block.children.some((child) => hasTag(child, "caption"))) {
+      const above = tableCaption(result.at(-1)), caption = above ?? tableCaption(next);
+      if (above) result.pop();
+      else if (caption) at++;
+      if (caption) adopt(block, [element("caption", undefined, caption), ...block.children]);
+    }
+    const figure = typeof block === "string" ? undefined : figureOf(block, next, fromAlt);
+    if (figure?.takesNext) at++;
+    result.push(figure?.element ?? block);
+  }
+  return result;
+}
+
+function tableCaption(node: Node | undefined): Node[] | undefined {
+  if (!hasTag(node, "p")) return undefined;
+  const [first, ...rest] = node.children;
+  if (typeof first === "string" && TABLE_MARK.test(first)) {
+    return labelled([first.replace(TABLE_MARK, ""), ...rest], TABLE_LABEL);
+  }
+  return TABLE_LABEL.test(textOf(node).trimStart()) ? labelled(node.children, TABLE_LABEL) : undefined;
+}
+
+function figureOf(
+  block: Element,
+  next: Node | undefined,
+  fromAlt: boolean,
+): { element: Element; takesNext: boolean } | undefined {
+  const [first, ...rest] = block.children, isPicture = block.tag === "p" && hasTag(first, "img");
+  const figure = (content: Element, caption: Node[], takesNext = false): ReturnType<typeof figureOf> => {
+    const captions = caption.length > 0 ? [element("figcaption", undefined, labelled(caption, FIGURE_LABEL))] : [];
+    return { element: element("figure", undefined, [content, ...captions]), takesNext };
+  };
+  const isCaption = (nodes: Node[]): boolean => FIGURE_LABEL.test(nodes.map(textOf).join("").trimStart());
+  if (isPicture && !rest.every(isBlank)) return isCaption(rest) ? figure(first, rest) : undefined;
+  if (!isPicture && !isDiagram(block)) return undefined;
+  if (hasTag(next, "p") && isCaption(next.children)) return figure(isPicture ? first : block, next.children, true);
+  if (!isPicture) return undefined;
+  const { title, alt } = first.attributes, text = title || (fromAlt && alt);
+  return text ? figure(first, [text]) : undefined;
+}
+
+function isDiagram({ tag, attributes, children: [code] }: Element): boolean {
+  const classes = `${attributes.class} ${hasTag(code, "code") && code.attributes.class}`;
+  return tag === "svg" || /\bmermaid\b/.test(classes);
+}
+
+/** The label is set apart, and emphasis of the whole gives way to the theme's look. */
+function labelled(nodes: Node[], label: RegExp): Node[] {
+  const shown = nodes.filter((node) => !isBlank(node)), [only] = shown;
+  if (shown.length === 1 && hasTag(only, "em", "strong")) return labelled(only.children, label);
+  const [first, ...rest] = nodes.slice(nodes.indexOf(only)),
+    [typed] = label.exec(textOf(first ?? "").trimStart()) ?? [];
+  if (!typed) return nodes;
+  if (isElement(first)) return [element("b", "pdf-label", first.children), ...rest];
+  return [element("b", "pdf-label", [typed]), first.trimStart().slice(typed.length), ...rest];
+}
