@@ -144,7 +144,6 @@ const BORROWED: Macros = {
   "\\require": (expander) => (expander.consumeArg(), ""),
   "\\hfill": "\\quad",
   "\\qedhere": "\\quad\\square",
-  "\\displaylimits": "",
 };
 
 let packages: Promise<Macros> | undefined;

@@ -3,6 +3,7 @@ import { linearText } from "../layout/maths/linear.ts";
 import { isToken, type MathNode, mathNode, SIDES, token } from "../layout/maths/node.ts";
 import { topLevel } from "../layout/maths/setting.ts";
 import { limitExceeded } from "../markup/limits.ts";
+import { mended } from "./formula-mending.ts";
 import { initialMacros, mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";
 
 export interface ReadTex {
@@ -17,33 +18,42 @@ const MAX_DEPTH = 150;
 /** For all the formulas of one call. A paper takes about 20,000. */
 const MAX_TOTAL_WORK = 2_000_000;
 const PRIMES = "′″‴⁗";
+/** A larger formula is read again at each use, so that its work is counted. */
+const MAX_SHARED_WORK = 30;
 const UNSEEN_CLASSES = /^tml-(label|cancel|cancelto)$/;
 const QUOTED = 24;
 /** Between the rows of aligned equations. */
 const JOT = "0.35em";
-/** Environments that Temml knows by another name. */
-const ENVIRONMENTS = /\\(begin|end)\{(?:eqnarray|flalign)(\*?)\}/g;
+const DEFINES = /def|command|Declare|\\let/;
 
 /** Reads the formulas of one piece of markup, in order, since they share macros and numbers. */
 export class TexReader {
   /** By label, without brackets. */
   readonly numbers = new Map<string, string>();
   readonly #macros = initialMacros();
+  /** A paper names the same few symbols again and again. */
+  readonly #inline = new Map<string, ReadTex>();
   #equationCount = 0;
   #work = 0;
   #read!: ReadTex;
 
   /** A string says what is wrong, and where. */
   async read(given: string, display: boolean): Promise<ReadTex | string> {
-    const tex = given.replace(ENVIRONMENTS, "\\$1{align$2}");
+    const known = display ? undefined : this.#inline.get(given);
+    if (known) return known;
+    if (DEFINES.test(given)) this.#inline.clear();
+    const tex = mended(given, display), before = this.#work;
     while (this.#work <= MAX_TOTAL_WORK) {
       try {
         const tree = mathmlOf(tex, display, this.#macros, (work) => this.#work += work);
         const read = this.#read = { root: mathNode("math"), labels: [], references: [] } as ReadTex;
         this.#convert(tree.type === "math" ? { children: tree.children } : tree, read.root.children, 0);
+        if (!display && !DEFINES.test(given) && this.#work - before <= MAX_SHARED_WORK) this.#inline.set(given, read);
         return read;
       } catch (error) {
-        if (!(error instanceof Error && await supplyMissing(error, this.#macros))) return faultOf(error, tex);
+        if (!(error instanceof Error && await supplyMissing(error, this.#macros))) {
+          return faultOf(error, tex, tex === given);
+        }
       }
     }
     throw limitExceeded("The TeX", MAX_TOTAL_WORK, "symbols once its macros are expanded", "Add it in several calls.");
@@ -78,6 +88,17 @@ export class TexReader {
         token("mo", PRIMES[node.children.length - 1] ?? "′".repeat(node.children.length), { lspace: "0", rspace: "0" }),
       );
     }
+    // Between two words Temml spaces an operator itself, since a browser would not.
+    if (
+      type === "mrow" && children.length === 3 && children[1].type === "mo" && isSpace(children[0]) &&
+      isSpace(children[2])
+    ) {
+      const [before, operator, after] = node.children,
+        { width: lspace } = before.attributes,
+        { width: rspace } = after.attributes;
+      if (operator.tag === "mo" && !operator.attributes.lspace) Object.assign(operator.attributes, { lspace, rspace });
+      if (operator.attributes.lspace === lspace) node.children = [operator];
+    }
     if (classes.includes("tml-jot")) continueRows(node);
     out.push(asStyled(node, classes));
   }
@@ -103,6 +124,8 @@ export class TexReader {
     }
   }
 }
+
+const isSpace = ({ type }: TemmlNode): boolean => type === "mspace";
 
 /** As in amsmath, an operator that follows `&` has an operand before it. */
 function continueRows(table: MathNode): void {
@@ -151,7 +174,7 @@ function addSides(attributes: MathNode["attributes"], name: string, value: strin
   });
 }
 
-function faultOf(error: unknown, tex: string): string {
+function faultOf(error: unknown, tex: string, asTyped: boolean): string {
   if (error instanceof RangeError) return "It is nested too deeply";
   const { name, message = "", position } = error as Error & { position?: number };
   if (name === "TypeError" || !message) return "A command lacks what must follow it";
@@ -161,7 +184,6 @@ function faultOf(error: unknown, tex: string): string {
   )
     .replace("'EOF'", "the formula's end").trim().replace(/\.$/, "").slice(0, 200);
   if (position === undefined || position >= tex.length) return cause;
-  return `${cause}, at "${tex.slice(position, position + QUOTED).replace(/\s+/g, " ").toWellFormed()}" (character ${
-    position + 1
-  })`;
+  const quoted = tex.slice(position, position + QUOTED).replace(/\s+/g, " ").toWellFormed();
+  return `${cause}, at "${quoted}"${asTyped ? ` (character ${position + 1})` : ""}`;
 }

@@ -1,7 +1,7 @@
 // The boxes of a document's formulas. Only a document that has some loads this.
 import { displayRows } from "../layout/maths/display.ts";
 import { inlineParts } from "../layout/maths/inline.ts";
-import { linearText } from "../layout/maths/linear.ts";
+import { hasText, linearText } from "../layout/maths/linear.ts";
 import type { MathNode } from "../layout/maths/node.ts";
 import type { Formula } from "../layout/maths/setting.ts";
 import { type Element, FORMULA_TAG, textOf } from "../markup/html/elements.ts";
@@ -12,7 +12,7 @@ import { deriveStyle } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { checkpoint } from "../workers/task.ts";
 import { Box, textBox } from "./box.ts";
-import { containerBox } from "./containers.ts";
+import { anonymousStyle, containerBox } from "./containers.ts";
 import { readMathml } from "./formula-mathml.ts";
 import type { ReadTex } from "./formula-tex.ts";
 import type { Replaced } from "./replaced.ts";
@@ -102,7 +102,7 @@ export class Formulas {
     if (formula.display) {
       const rows = displayRows(formula, styleOf), block = given.display === "inline" ? this.#asBlock(given) : given;
       const style = rows.length > 1 && rows.length <= KEPT_ROWS ? restyled(block, { breakInside: "avoid" }) : block;
-      const inner = deriveStyle(style, { display: "block" });
+      const inner = anonymousStyle(block);
       box = containerBox(style, rows.map((row) => partBox(row, inner)), element);
     } else {
       let inner = this.#inlineStyles.get(given);
@@ -116,9 +116,14 @@ export class Formulas {
         element,
       ).adopt(parts);
     }
-    const alt = described?.trim() || linearText(formula.root);
-    if (alt) box.role = "Formula";
-    return box.with({ alt });
+    let alt = described?.trim();
+    if (alt || hasText(formula.root)) box.role = "Formula";
+    // Few files have tags, so the description is written when it is asked for.
+    return box.with({
+      get alt() {
+        return alt ||= linearText(formula.root);
+      },
+    });
   }
 
   #warn(message: string, at: Element): void {

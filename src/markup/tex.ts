@@ -13,6 +13,7 @@ const BARE = new RegExp(
   "y",
 );
 export const OPENS_ENVIRONMENT = new RegExp(String.raw`^\\begin\{((?:${DISPLAYS})\*?)\}`);
+const NEEDS_DISPLAY = /^\\begin|\\tag\b|\\begin\{(equation|align|alignat|gather|multline|split|eqnarray|CD)\*?\}/;
 const TEX_SIGN = /\\[a-z]{2}|[\^_=]/i, SURE_SIGN = /\\[a-z]{2}|\^|_[{\d]|\b[a-z]_[a-z]\b/i;
 const WORD = /[a-z]{3}|\*\*|\]\(|[^\0-\u058f\u2000-\u2bff\ud835\udc00-\udfff]/i;
 
@@ -36,7 +37,7 @@ export function formulaAt(text: string, at: number, inMarkdown = true): string |
   if (!formula) return undefined;
   const tex = next === "$" ? formula.slice(2, -2) : formula.slice(1, -1);
   const isTex = next === "$"
-    ? TEX_SIGN.test(tex) || (!WORD.test(tex) && /^[^$]*\w[^$]*$/.test(tex))
+    ? TEX_SIGN.test(tex) || (!WORD.test(tex) && text[at + formula.length] !== "$" && /^[^$]*\w[^$]*$/.test(tex))
     : isInlineTex(tex, text[at + formula.length]);
   return isTex ? formula : undefined;
 }
@@ -49,7 +50,7 @@ function isInlineTex(tex: string, following = ""): boolean {
   }
   // As in $HOME/$USER and ${a}${b}.
   if (
-    /[a-z{(]/i.test(following) && /^[a-z_]\w+[-/:.,=]?$|^[{(].*[})].?$|^\w+\/[\w/]*\/$/i.test(tex) &&
+    /[a-z{(]/i.test(following) && /^[a-z_](\w+|\w*[-/:.,=])$|^[{(].*[})].?$|^\w+\/[\w/]*\/$/i.test(tex) &&
     !/^[a-z]_\w$|[\\^]/i.test(tex)
   ) return false;
   return !/^\d/.test(tex) || TEX_SIGN.test(tex) || !(WORD.test(tex) || /\s[a-z]{2}\b|[-–/]$|\([^)\]]*$/i.test(tex));
@@ -72,5 +73,5 @@ export function splitAtFormulas(text: string, inMarkdown: boolean): string[] {
 export function unwrapped(formula: string): { tex: string; display: boolean } {
   const opening = /^(\$[$`]?|\\[([])?/.exec(formula)![0];
   const tex = formula.slice(opening.length, formula.length - opening.length);
-  return { tex, display: opening === "$$" || opening === "\\[" || formula.startsWith("\\begin") };
+  return { tex, display: opening === "$$" || opening === "\\[" || NEEDS_DISPLAY.test(formula) };
 }

@@ -13,6 +13,7 @@ const JOBS = {
   "table": async () => (await import("./composing.ts")).table,
   "prose": async () => (await import("./composing.ts")).prose,
   "scripts": async () => (await import("./composing.ts")).scripts,
+  "paper": async () => (await import("./paper.ts")).paper,
   "designed": async () => (await import("./designed.ts")).designedPages,
   "bootstrap": async () => (await import("./designed.ts")).bootstrapTable,
   "letters": async () => (await import("./designed.ts")).letters,

@@ -37,7 +37,7 @@ Deno.test("every way of writing a formula in Markdown is one", async () => {
   const inline = ["$x^2$", "$ x^2 $", tex`\(x^2\)`, "$`x^2`$", "<div>$x^2$</div>", "| a |\n|-|\n| $x^2$ |"];
   const displayed = ["$$x^2$$", "$$\nx^2\n$$", tex`\[x^2\]`, "\\[\nx^2\n\\]", "```math\nx^2\n```", "> $$\n> x^2\n> $$"];
   const all = [...inline, ...displayed, "\\begin{equation*}\nx^2\n\\end{equation*}"];
-  assertEquals(await descriptions("add_markdown", { markdown: all.join("\n\n") }), all.map(() => "x^2"));
+  assertEquals(await descriptions("add_markdown", { markdown: all.join("\n\n") }), all.map(() => "x²"));
   assertEquals(markdownTreeOf("\\[\na\n=\n- b\n\\]"), tex`p(pdf-formula(\[a=- b\]))`);
 });
 
@@ -53,7 +53,7 @@ Deno.test("TeX is told from prices, shell variables and escaped brackets", () =>
 
 Deno.test("a page has TeX only if it links KaTeX or MathJax, and never in its code", async () => {
   const body = tex`<p>\(a_1\), $5 and $6, <code>$b$</code></p><table><tr><td>$c^2$<td>d</table>$$e<span>`;
-  assertEquals(await descriptions("add_html", { html: `<!doctype html>${KATEX}${body}` }), ["a_1", "c^2"]);
+  assertEquals(await descriptions("add_html", { html: `<!doctype html>${KATEX}${body}` }), ["a₁", "c²"]);
   assertEquals(await descriptions("add_html", { html: `<!doctype html>${body}` }), []);
   const page = await html(tex`<!doctype html><script>MathJax = {tex: {}}</script><p>\[x\]`);
   assertEquals([page.lines, page.warnings], [["x"], []]);
@@ -77,6 +77,25 @@ Deno.test("macros last from one formula to the next, and packages only add comma
 
 $\R \p{x} \p[m]{y} \h \rk A$ $\ce{H2O}$ $\dv{f}{t}$ $a \div b$`);
   assertEquals([squeezed(page), page.warnings], ["QxnymHrkAH2O(df)/(dt)a÷b", []]);
+});
+
+Deno.test("slips that TeX would pass over or refuse are read as they were meant", async () => {
+  const slips = [
+    [tex`$95% + x$`, ["95% + x"]],
+    [tex`$\\alpha + \\beta$`, ["α + β"]],
+    ["$x\times\beta$", ["x × β"]],
+    [tex`$$a = b \\ c = d$$`, ["a = b", "c = d"]],
+    [tex`$$a &= b \\ &= d$$`, ["a = b", "= d"]],
+    [tex`$a \tag{1}$`, ["a (1)"]],
+    ["| h |\n|-|\n| $\\|x\\|_p$ $a\\|b$ |", ["h", "‖x‖p a|b"]],
+    ["<math>\n<mi>a</mi>\n\n<mo>*</mo><mi>b</mi><mo>*</mo><mi>c</mi>\n</math>", ["a ∗ b ∗ c"]],
+    ["$$\na % why\n+ b\n$$", ["a + b"]],
+    [tex`$\def\v{a}\v$ $\v$ $\def\v{b}\v$ $\v$`, ["a a b b"]],
+  ];
+  for (const [typed, lines] of slips) {
+    const page = await markdown(typed);
+    assertEquals([page.lines, page.warnings], [lines, []]);
+  }
 });
 
 Deno.test("a faulty formula prints as typed, and its warning points at the fault", async () => {
@@ -140,6 +159,25 @@ Deno.test("a formula is described in one line, or by its alttext", async () => {
     "∑_(i = 1)^n (a + b)/√c ≤ x",
   ]);
   assertEquals(await descriptions("add_html", { html: '<math alttext="a half"><mn>½</mn></math>' }), ["a half"]);
+});
+
+Deno.test("a document with no formulas and no code loads neither", async () => {
+  const script = `import { newDocument } from ${JSON.stringify(import.meta.resolve("../support/engine.ts"))};
+    import { Session } from "node:inspector";
+    const document = await newDocument(), session = new Session();
+    session.connect();
+    session.post("Profiler.enable");
+    session.post("Profiler.startPreciseCoverage");
+    for (const markdown of ["$5 or $6, and \`code\`", "$x$\\n\\n~~~js\\nlet a\\n~~~"]) {
+      await document.call("add_markdown", { markdown });
+      session.post("Profiler.takePreciseCoverage", (_, { result }) =>
+        console.log(["temml", "layout/maths", "highlight"].filter((name) => result.some(({ url }) => url.includes(name))).length));
+    }`;
+  const { stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["eval", "--quiet", script],
+    env: { NO_COLOR: "1" },
+  }).output();
+  assertEquals(new TextDecoder().decode(stdout), "0\n3\n");
 });
 
 Deno.test(needs("verapdf", "formulas and coloured code pass every level"), async () => {

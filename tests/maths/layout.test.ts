@@ -47,6 +47,7 @@ Deno.test("the font's constants and alphabets are read", () => {
 Deno.test("operators are spaced as in TeX", async () => {
   near(await widthOf("1=2") - await widthOf("1{=}2"), 10 / 18);
   near(await widthOf("1+2") - await widthOf("1{+}2"), 8 / 18);
+  near(await widthOf(tex`(\text{a}+\text{b})`) - await widthOf(tex`(\text{a}{+}\text{b})`), 8 / 18);
   near(await widthOf("(-2)"), await widthOf("({-}2)"));
   near(await widthOf(tex`\sin -2`), await widthOf(tex`\sin {-}2`));
   near(await widthOf("1^{1+2}"), await widthOf("1^{1{+}2}"));

@@ -2,8 +2,18 @@
 import { isGroup, isToken, type MathNode } from "./node.ts";
 import { classOf } from "./operators.ts";
 
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹", LOWERED = "₀₁₂₃₄₅₆₇₈₉";
+
 export function linearText(node: MathNode): string {
-  return write(node).replace(/[\u200b\u2060-\u2064\ufe00-\ufe0f]/g, "").replace(/\s+/g, " ").trim();
+  return write(node).replace(/[\u200b\u2060-\u2064\ufe00-\ufe0f]/g, "").replace(/\s+/g, " ").replace(
+    / (?=[,)\]/])/g,
+    "",
+  ).trim();
+}
+
+/** Whether its line of text would say anything. */
+export function hasText({ tag, text, children }: MathNode): boolean {
+  return /[^\s\u200b\u2060-\u2064\ufe00-\ufe0f]/.test(text) || (tag !== "mphantom" && children.some(hasText));
 }
 
 /** Whether it needs brackets to be read as one thing. */
@@ -22,6 +32,7 @@ function operand(node: MathNode): string {
 
 function script(sign: string, node: MathNode | undefined): string {
   const text = node ? operand(node) : "";
+  if (/^\d+$/.test(text)) return text.replace(/\d/g, (digit) => (sign === "^" ? RAISED : LOWERED)[Number(digit)]);
   return text === "" || /^[′″‴]+$/.test(text) ? text : sign + text;
 }
 

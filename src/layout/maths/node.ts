@@ -30,8 +30,9 @@ export const ARITY: ReadonlyMap<string, number> = new Map(Object.entries(
   { mfrac: 2, mroot: 2, msub: 2, msup: 2, msubsup: 3, munder: 2, mover: 2, munderover: 3 },
 ));
 
-export function isSpaceLike({ tag, children }: MathNode): boolean {
-  return tag === "mspace" || tag === "mtext" || (isGroup(tag) && children.every(isSpaceLike));
+/** Unlike in MathML Core, words are operands, as they are in TeX. */
+export function isSpaceLike({ tag, children, text }: MathNode): boolean {
+  return tag === "mspace" || (tag === "mtext" && !text.trim()) || (isGroup(tag) && children.every(isSpaceLike));
 }
 
 /** The `mo` at the heart of an embellished operator. */

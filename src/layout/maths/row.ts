@@ -38,11 +38,10 @@ export function joined(items: RowItem[]): Piece {
 /** The last item may be an empty one that holds the space after an operator. */
 export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): RowItem[] {
   const cores = nodes.map(coreOf), pieces = layoutAll(nodes, cores, context, given), items: RowItem[] = [];
-  const first = nodes.findIndex((node) => !isSpaceLike(node) || node.text !== "");
-  const last = nodes.findLastIndex((node) => !isSpaceLike(node) || node.text !== "");
+  const first = nodes.findIndex((node) => !isSpaceLike(node));
+  const last = nodes.findLastIndex((node) => !isSpaceLike(node));
   // The row around an embellished operator spaces it.
-  const embellished = cores.some(Boolean) && nodes.every((node, i) => cores[i] || isSpaceLike(node)) &&
-    cores.filter(Boolean).length === 1 && first === last;
+  const embellished = first === last;
   let before: OperatorClass | undefined = "open", owed = 0;
   for (let i = 0; i < nodes.length; i++) {
     const core = embellished ? undefined : cores[i], piece = pieces[i], previous = pieces[i - 1];
@@ -57,7 +56,7 @@ export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): 
     }
     let gap = left < 0 || owed < 0 ? left + owed : Math.max(left, owed);
     if (kind === "relation" && before === "relation" && nodes[i - 1] === cores[i - 1]) gap = 0;
-    if (i > 0 && context.level === 0 && standApart(nodes[i - 1], nodes[i], before, kind)) {
+    if (i > 0 && context.level === 0 && standApart(nodes, i, before, kind)) {
       gap = Math.max(gap, THIN * context.size);
     }
     if (previous && !previous.large && !(piece.glyph && piece.italic > 0 && nodes[i].tag === "mi")) {
@@ -105,15 +104,16 @@ function usualSpace(kind: OperatorClass, { level }: Context): number {
 
 /** TeX puts a thin space before a function's name, and around `\left…\right`. */
 function standApart(
-  left: MathNode,
-  right: MathNode,
+  nodes: MathNode[],
+  at: number,
   before: OperatorClass | undefined,
   kind: OperatorClass | undefined,
 ): boolean {
+  const left = nodes[at - 1], right = nodes[at];
   if (kind || (before && before !== "close") || left.tag === "mspace" || right.tag === "mspace") return false;
   const isInner = ({ tag, children }: MathNode): boolean =>
     tag === "mrow" && children[0]?.attributes.stretchy === "true";
-  return isInner(left) || isInner(right) || isFunctionName(right);
+  return isInner(left) || isInner(right) || isFunctionName(right) || nodes[at + 1]?.text === APPLY_FUNCTION;
 }
 
 function isFunctionName({ children }: MathNode): boolean {

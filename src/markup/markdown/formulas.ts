@@ -4,6 +4,7 @@ import { FORMULA_TAG } from "../html/elements.ts";
 import { formulaAt, OPENS_ENVIRONMENT, splitAtFormulas } from "../tex.ts";
 
 const MAX_DISPLAY_LINES = 200;
+const MATHML = /<math[\s>](?:(?!<math)[^]){0,20000}?<\/math>/y;
 const HOLDS_CODE = /<(pre|code|kbd|samp|script|style|textarea|svg|math|!--|\?|!\[)/i;
 
 export function formulas(parser: MarkdownIt): void {
@@ -17,12 +18,24 @@ export function formulas(parser: MarkdownIt): void {
     return true;
   });
 
+  parser.inline.ruler.before("html_inline", "mathml", (state: StateInline, silent) => {
+    if (!state.src.startsWith("<math", state.pos)) return false;
+    MATHML.lastIndex = state.pos;
+    const [math] = MATHML.exec(state.src) ?? [];
+    if (!math || state.pos + math.length > state.posMax) return false;
+    state.pos += math.length;
+    if (!silent) state.push("html_inline", "", 0).content = math;
+    return true;
+  });
+
   // A line of a displayed formula may look like an item, a heading's underline or a blank.
   parser.block.ruler.before("table", "display_formula", (state: StateBlock, first, end, silent) => {
     const textAt = (line: number): string =>
       state.src.slice(state.bMarks[line] + state.tShift[line], state.eMarks[line]);
     const initial = state.src[state.bMarks[first] + state.tShift[first]];
-    if ((initial !== "$" && initial !== "\\") || state.sCount[first] - state.blkIndent >= 4) return false;
+    if ((initial !== "$" && initial !== "\\" && initial !== "<") || state.sCount[first] - state.blkIndent >= 4) {
+      return false;
+    }
     const opening = textAt(first), closer = closerOf(opening);
     if (!closer || opening.includes(closer, 2)) return false;
     const ends = (line: string): boolean => line.includes(closer) || closerOf(line) === closer;
@@ -30,9 +43,9 @@ export function formulas(parser: MarkdownIt): void {
     while (last < Math.min(end, first + MAX_DISPLAY_LINES) && !ends(textAt(last))) last++;
     if (last >= end || !textAt(last).trimEnd().endsWith(closer)) return false;
     const formula = state.getLines(first, last + 1, state.blkIndent, false).trim();
-    if (opening.trim().length > 2 && formulaAt(formula, 0) !== formula) return false;
+    if (initial !== "<" && opening.trim().length > 2 && formulaAt(formula, 0) !== formula) return false;
     if (silent) return true;
-    state.push("html_block", "", 0).content = `<p>${element(formula)}</p>`;
+    state.push("html_block", "", 0).content = `<p>${initial === "<" ? formula : element(formula)}</p>`;
     state.line = last + 1;
     return true;
   }, { alt: ["paragraph"] });
@@ -60,6 +73,7 @@ export function formulas(parser: MarkdownIt): void {
 
 /** What ends the displayed formula that a line opens. */
 function closerOf(line: string): string | undefined {
+  if (/^<math[\s>]/.test(line)) return "</math>";
   if (line.startsWith("$$")) return "$$";
   if (line.startsWith("\\[")) return "\\]";
   const environment = OPENS_ENVIRONMENT.exec(line)?.[1];

@@ -1,6 +1,6 @@
 import Parser, { type MarkdownIt, type StateBlock, type Token } from "markdown-it";
 import { limitExceeded, MAX_CELLS } from "../limits.ts";
-import { formulaAt } from "../tex.ts";
+import { formulaAt, splitAtFormulas } from "../tex.ts";
 import { isPlain } from "./inline.ts";
 
 const MAX_BARS = 16;
@@ -65,13 +65,20 @@ function rowAt(state: StateBlock, endLine: number): string {
 /** Cells beyond `count` join the last. */
 function cellsOf(row: string, count: number): string[] {
   const cells = row.includes("\\|")
-    ? row.split(/(?<!\\)\|/).map((cell) => cell.replaceAll("\\|", "|"))
+    ? row.split(/(?<!\\)\|/).map((cell) => withNorms(cell).replaceAll("\\|", "|"))
     : row.split("|");
   if (row[0] === "|") cells.shift();
   if (row.includes("$")) rejoinFormulas(cells, count + Number(row.endsWith("|")));
   while (cells.length > count && cells.at(-1)!.trim() === "") cells.pop();
   if (cells.length > count) cells.push(cells.splice(count - 1).join("|"));
   return cells.map((cell) => cell.trim());
+}
+
+/** The bars of `$\|x\|_2$` are TeX's double ones, and not single ones that were escaped. */
+function withNorms(cell: string): string {
+  if (!cell.includes("$") || cell.includes("`")) return cell;
+  return splitAtFormulas(cell, true)
+    .map((part, i) => i % 2 ? part.replace(/\\\|([^|]+)\\\|(?=[_^])/g, "\\Vert $1\\Vert ") : part).join("");
 }
 
 /** In a row with too many cells, the bars of `$|x|$` belong to the formula. */
