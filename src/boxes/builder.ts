@@ -1,8 +1,9 @@
 // Walks the elements in order, and makes the boxes that their styles ask for.
-import type { Listings } from "../markup/highlight/listings.ts";
+import type { Diagrams } from "../diagrams/elements.ts";
 import {
   childElements,
   CONTENTS_TAG,
+  DIAGRAM_TAG,
   type Element,
   FOOTNOTE_MARK_TAG,
   FOOTNOTE_TAG,
@@ -34,6 +35,7 @@ import { Footnotes } from "./footnotes.ts";
 import type { Formulas } from "./formulas.ts";
 import { GeneratedContent } from "./generated.ts";
 import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
+import type { Listings } from "./listings.ts";
 import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMarkerStyle, taskBox } from "./markers.ts";
 import type { Located } from "./parts.ts";
 import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.ts";
@@ -48,6 +50,7 @@ export interface BuilderInput {
   images: LoadedImages;
   inlineSvg: typeof inlineSvg | undefined;
   formulas: Formulas | undefined;
+  diagrams: Diagrams | undefined;
   listings: Listings | undefined;
   source: Source & MarkupSource;
 }
@@ -145,6 +148,8 @@ export class BoxBuilder {
       case "math":
       case FORMULA_TAG:
         return this.input.formulas?.boxOf(element, style, this.#cascade);
+      case DIAGRAM_TAG:
+        return this.input.diagrams?.boxOf(element, style, this.#paper);
       case FOOTNOTE_MARK_TAG:
         return this.#footnotes.mark(element, style);
       case CONTENTS_TAG: {

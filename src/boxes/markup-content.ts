@@ -10,6 +10,7 @@ import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
 import { BoxBuilder } from "./builder.ts";
 import type { Content } from "./content.ts";
+import { diagramsOf } from "./diagram-loading.ts";
 import { formulasOf, listingsOf } from "./on-demand.ts";
 import { type SettledPage, settlePage } from "./page-setup.ts";
 import { cutIntoParts } from "./parts.ts";
@@ -29,7 +30,9 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   const html = isMarkdown
     ? markdown!.markdownToHtml(source.text, notices, titles && ((matter) => titles.titleBlock(matter, theme, notices)))
     : source.text;
-  const document = readHtml(source.values ? fillHtml(html, source.values) : html, notices);
+  const diagrams = await diagramsOf(html, notices), safe = diagrams?.protect(html, source.values) ?? html;
+  const document = readHtml(source.values ? fillHtml(safe, source.values) : safe, notices);
+  diagrams?.find(document.body);
   // Markdown and tables keep our own look, whatever tags they hold.
   if (isMarkdown || source.tableOptions) document.whole = false;
   const formulas = await formulasOf(document, notices), listings = await listingsOf(document, notices);
@@ -50,7 +53,17 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
 
   const images = await loadImages(document.pictures, (src) => files.image(src));
   const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
-  const builder = new BoxBuilder({ document, cascade, notices, images, inlineSvg, formulas, listings, source });
+  const builder = new BoxBuilder({
+    document,
+    cascade,
+    notices,
+    images,
+    inlineSvg,
+    diagrams,
+    formulas,
+    listings,
+    source,
+  });
   const [root, built] = metered(() => builder.build());
   await cascade.loadUsedFiles();
 

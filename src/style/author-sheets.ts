@@ -12,6 +12,7 @@ import {
   bootstrapAssetOf,
   codeThemeOf,
   isCodeLibrary,
+  isDiagramLibrary,
   isFontService,
   isIdleScript,
   isTexLibrary,
@@ -65,7 +66,9 @@ class SheetReader {
 
     for (const resource of document.resources) {
       const { tag, text, attributes: { src = "", type = "", rel = "", href = "", media = "", disabled } } = resource;
-      if (isTexLibrary(resource) || (tag === "script" && isCodeLibrary(resource))) continue;
+      if (isTexLibrary(resource) || isDiagramLibrary(resource) || (tag === "script" && isCodeLibrary(resource))) {
+        continue;
+      }
       if (tag === "script") {
         const isHarmless = /json|template|importmap/i.test(type) || tailwindVersionOf(src) || isIdleScript(src);
         if (!isHarmless && !isConfig(resource)) notices.ignore("<script> (scripts never run)");

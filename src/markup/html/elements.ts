@@ -86,6 +86,7 @@ export const VOID = names("area base br col embed hr img input link meta param s
 
 /** Elements that Markdown's extensions become. */
 export const CONTENTS_TAG = "pdf-contents";
+export const DIAGRAM_TAG = "pdf-diagram";
 export const FOOTNOTE_TAG = "pdf-footnote";
 export const FOOTNOTE_MARK_TAG = "pdf-footnote-mark";
 export const FORMULA_TAG = "pdf-formula";

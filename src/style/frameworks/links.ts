@@ -61,6 +61,11 @@ export function codeThemeOf(url: string): string | undefined {
     : `pre > code:not(.nohighlight) { display: block; padding: 1em; ${ground} }`;
 }
 
+/** Mermaid, likewise. */
+export function isDiagramLibrary({ tag, attributes, text }: Resource): boolean {
+  return tag === "script" && /\bmermaid\b/.test(attributes.src ?? text);
+}
+
 /** Scripts that only make a page interactive. */
 export function isIdleScript(url: string): boolean {
   return /\/(bootstrap(\.bundle)?|polyfill|popper|jquery([-.][\d.]+)?(\.slim)?)(\.min)?\.js/i.test(url);

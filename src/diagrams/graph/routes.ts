@@ -1,0 +1,210 @@
+// Edges run straight through each rank and bend only between ranks, so that none crosses a node.
+import type { PathStep } from "../../model/frames.ts";
+import { followPath } from "../../model/path.ts";
+import { markLength } from "../marks.ts";
+import type { Point } from "../sketch.ts";
+import { isInside } from "./graph.ts";
+import { isSideways, type Item, type Level, type Link, LOOP_REACH, loopRoom } from "./placement.ts";
+
+export interface Route {
+  link: Link;
+  steps: PathStep[];
+  /** At each end: its tip, and a point that the line comes from. */
+  ends: [tip: Point, from: Point][];
+  labelAt?: Point;
+}
+
+/** A position along the flow and across it. */
+interface Spot {
+  along: number;
+  across: number;
+}
+
+interface End {
+  item: Item;
+  /** The nearest point of the edge. */
+  next: Spot;
+  /** 1 or -1: which way along the flow the edge leaves. */
+  way: number;
+  across: number;
+  /** Of the mark. */
+  straight: number;
+}
+
+/** The share of a side that edges may meet. */
+const USABLE = 0.8, POINTED_USABLE = 0.6;
+const PORT_MARGIN = 6;
+
+export function routesOf(level: Level): Route[] {
+  return new Router(level).routes();
+}
+
+class Router {
+  readonly #sideways: boolean;
+  /** Half of the depth of the rank at each position. */
+  readonly #ranks = new Map<number, number>();
+  readonly #loops = new Map<Item, number>();
+
+  constructor(private readonly level: Level) {
+    this.#sideways = isSideways(level.direction);
+    for (const item of level.items) if (item.figure) this.#deepen(item, item);
+    for (const { label, labelAt } of level.links) if (labelAt) this.#deepen(labelAt, label!);
+  }
+
+  routes(): Route[] {
+    const plans = this.level.links.map((link) => link.from === link.to ? undefined : this.#plan(link));
+    const sides = Map.groupBy(plans.flatMap((plan) => plan?.ends ?? []), ({ item }) => item);
+    for (const ends of sides.values()) {
+      for (const side of Map.groupBy(ends, ({ way }) => way).values()) this.#spread(side);
+    }
+    return this.level.links.map((link, index) => {
+      const plan = plans[index];
+      return plan ? this.#route(link, plan.spots, plan.ends) : this.#loop(link);
+    });
+  }
+
+  #spot({ x, y }: Point): Spot {
+    return this.#sideways ? { along: x, across: y } : { along: y, across: x };
+  }
+
+  #point({ along, across }: Spot): Point {
+    return this.#sideways ? { x: along, y: across } : { x: across, y: along };
+  }
+
+  #half({ width, height }: { width: number; height: number }): Spot {
+    return this.#spot({ x: width / 2, y: height / 2 });
+  }
+
+  #deepen(at: Point, size: { width: number; height: number }): void {
+    const { along } = this.#spot(at);
+    this.#ranks.set(Math.round(along), Math.max(this.#depthAt(along), this.#half(size).along));
+  }
+
+  #depthAt(along: number): number {
+    return this.#ranks.get(Math.round(along)) ?? 0;
+  }
+
+  #plan({ from, to, points }: Link): { spots: Spot[]; ends: End[] } {
+    const covers = (group: Item, other: Item, { x, y }: Point): boolean =>
+      !group.figure && !isInside(other.node, group.node) &&
+      Math.abs(x - group.x) <= group.width / 2 + 1 && Math.abs(y - group.y) <= group.height / 2 + 1;
+    const outside = points.filter((point) => !covers(from, to, point) && !covers(to, from, point));
+    const all = (outside.length > 0 ? outside : [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }])
+      .map((point) => this.#spot(point));
+    const ends = [from, to].map((item, index): End => {
+      const next = all.at(-index)!, { along, across } = this.#spot(item), other = index ? from : to;
+      const way = isInside(other.node, item.node) ? Math.sign(this.#spot(other).along - next.along) : 0;
+      return { item, next, way: way || Math.sign(next.along - along) || 1, across, straight: 0 };
+    });
+    // Where a rank is empty, there is nothing to steer around.
+    const spots = all.filter(({ along }) => this.#depthAt(along) > 0 || !from.figure || !to.figure);
+    if (spots.length === 0 && all.length === 1 && !this.#hasTwin(from, to)) {
+      [ends[0].next, ends[1].next] = [this.#spot(to), this.#spot(from)];
+    }
+    return { spots, ends };
+  }
+
+  #hasTwin(a: Item, b: Item): boolean {
+    return this.level.links.filter(({ from, to }) => from === a && to === b || from === b && to === a).length > 1;
+  }
+
+  /** Each edge on a side has a stretch of it to itself, in an order in which they do not cross. */
+  #spread(ends: End[]): void {
+    const [{ item }] = ends, pointed = item.figure?.pointed;
+    const usable = 2 * this.#half(item).across * (pointed ? POINTED_USABLE : USABLE), slot = usable / ends.length;
+    ends.sort((a, b) => a.next.across - b.next.across).forEach((end, index) => {
+      const middle = end.across - usable / 2 + (index + 0.5) * slot;
+      const free = pointed && ends.length === 1 ? 0 : slot / 2 - (ends.length > 1 ? PORT_MARGIN : 0);
+      end.across = Math.abs(end.next.across - middle) <= free ? end.next.across : middle;
+    });
+  }
+
+  /** From the tip outwards, as far as the edge is straight. */
+  #stub({ item, next, way, across, straight }: End, other: Item): Spot[] {
+    const middle = this.#spot(item), half = this.#half(item);
+    if (item.figure) {
+      const along = middle.along + way * this.#reach(item, across - middle.across, way);
+      return [{ along, across }, { along: middle.along + way * (this.#depthAt(middle.along) + straight), across }];
+    }
+    if (isInside(other.node, item.node)) return [{ along: middle.along - way * half.along, across: next.across }];
+    if (Math.abs(next.along - middle.along) < half.along) {
+      return [{ along: next.along, across: middle.across + Math.sign(next.across - middle.across) * half.across }];
+    }
+    const along = middle.along + way * half.along;
+    const room = Math.min(straight, Math.abs(next.along - along) / 2);
+    return [{ along, across }, { along: along + way * room, across }];
+  }
+
+  /** How far from its middle a node's outline lies, on a line along the flow (or across it) at `offset`. */
+  #reach(item: Item, offset: number, way: number, turned = false): number {
+    let reach = 0, last: Spot | undefined;
+    followPath(item.figure?.outline ?? [], (x, y, starts) => {
+      const spot = this.#spot(turned ? { x: y, y: x } : { x, y });
+      if (last && !starts && (last.across - offset) * (spot.across - offset) <= 0 && last.across !== spot.across) {
+        const share = (offset - last.across) / (spot.across - last.across);
+        reach = Math.max(reach, way * (last.along + share * (spot.along - last.along)));
+      }
+      last = spot;
+    });
+    return reach || this.#half(item)[turned ? "across" : "along"];
+  }
+
+  #route(link: Link, spots: Spot[], ends: End[]): Route {
+    ends.forEach((end, index) => end.straight = Math.max(markLength(link.edge.marks[index]), 1));
+    const [start, finish] = ends, head = this.#stub(start, link.to), tail = this.#stub(finish, link.from).reverse();
+    const way = Math.sign(tail[0].along - head.at(-1)!.along);
+    const ahead = spots.filter(({ along }) =>
+      (along - head.at(-1)!.along) * way >= 0 && (tail[0].along - along) * way >= 0
+    );
+    const through = ahead.flatMap(({ along, across }) => {
+      const depth = along === head[0].along || along === tail[0].along ? 0 : way * this.#depthAt(along);
+      return [{ along: along - depth, across }, { along: along + depth, across }];
+    });
+    const course = [...head, ...through, ...tail], points = course.map((spot) => this.#point(spot));
+    const steps = course.map((spot, index): PathStep => {
+      const { x, y } = points[index], last = course[index - 1];
+      if (!last || last.across === spot.across) return [last ? "line" : "move", x, y];
+      const along = (last.along + spot.along) / 2;
+      const a = this.#point({ along, across: last.across }), b = this.#point({ along, across: spot.across });
+      return ["curve", a.x, a.y, b.x, b.y, x, y];
+    });
+    const { labelAt } = link, at = labelAt && this.#spot(labelAt);
+    const isOnCourse = at && ahead.some(({ along, across }) => Math.hypot(along - at.along, across - at.across) < 1);
+    return {
+      link,
+      steps,
+      ends: [[points[0], points[1]], [points.at(-1)!, points.at(-2)!]],
+      labelAt: isOnCourse || !at ? labelAt : halfway(points),
+    };
+  }
+
+  /** Beside its node, around any earlier loop and that one's label. */
+  #loop(link: Link): Route {
+    const { from: item, label } = link, middle = this.#spot(item), half = this.#half(item);
+    const taken = this.#loops.get(item) ?? 0, room = loopRoom(link, this.#sideways);
+    this.#loops.set(item, taken + room);
+    const spread = Math.min(half.along * (taken ? 0.8 : 0.5), taken ? 18 : 11);
+    const straight = middle.across + half.across + taken + Math.max(...link.edge.marks.map(markLength)) / 2 + 4;
+    const far = straight + LOOP_REACH * 0.75;
+    const [a, b, c, d, e, f] = [
+      [-1, middle.across + this.#reach(item, -spread, 1, true)],
+      [-1, straight],
+      [-1, far],
+      [1, far],
+      [1, straight],
+      [1, middle.across + this.#reach(item, spread, 1, true)],
+    ].map(([side, across]) => this.#point({ along: middle.along + side * spread, across }));
+    const across = middle.across + half.across + taken + room - 4 - (label ? this.#half(label).across : 0);
+    return {
+      link,
+      steps: [["move", a.x, a.y], ["line", b.x, b.y], ["curve", c.x, c.y, d.x, d.y, e.x, e.y], ["line", f.x, f.y]],
+      ends: [[a, b], [f, e]],
+      labelAt: label && this.#point({ along: middle.along, across }),
+    };
+  }
+}
+
+function halfway(points: Point[]): Point {
+  const a = points[(points.length >> 1) - 1], b = points[points.length >> 1];
+  return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
+}

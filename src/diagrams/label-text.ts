@@ -1,0 +1,44 @@
+// The little markup that a label may hold. Anything else in it is text.
+import { decodeHTMLStrict } from "entities/decode";
+
+export interface Phrase {
+  text: string;
+  bold: boolean;
+  italic: boolean;
+}
+
+const TAG = /<(\/?)(b|strong|i|em)>/i;
+const LINE_BREAK = / ?(?:<\/?br ?\/?>|\n) ?/gi;
+
+export function phrasesOf(label: string): Phrase[] {
+  const [, markdown] = /^`([^]*)`$/.exec(label) ?? [];
+  const html = (markdown === undefined ? label : emphasized(markdown)).replace(LINE_BREAK, "\n");
+  const parts = html.split(TAG), phrases: Phrase[] = [], open = { bold: false, italic: false };
+  const closed = new Set(html.toLowerCase().match(/(?<=<\/)\w+(?=>)/g));
+  for (let at = 0; at < parts.length; at += 3) {
+    const [text, slash, tag] = parts.slice(at, at + 3), name = tag?.toLowerCase(), isTag = closed.has(name);
+    phrases.push({ text: decoded(text) + (tag && !isTag ? `<${tag}>` : ""), ...open });
+    if (isTag) open[name === "b" || name === "strong" ? "bold" : "italic"] = !slash;
+  }
+  return phrases.filter(({ text }) => text);
+}
+
+/** On one line. */
+export function plainText(label: string): string {
+  return phrasesOf(label).map(({ text }) => text).join("").replaceAll("\n", " ");
+}
+
+/** Mermaid writes `#quot;` and `#35;` for HTML's `&quot;` and `&#35;`, and reads both. */
+export function decoded(text: string): string {
+  return text.replace(/(?:&#?|#)(\w+);/g, (typed, name: string) => {
+    const entity = typed.startsWith("&") ? typed : /^\d+$/.test(name) ? `&#${name};` : `&${name};`;
+    const character = decodeHTMLStrict(entity);
+    return character === entity ? typed : character;
+  });
+}
+
+function emphasized(markdown: string): string {
+  return markdown.trim()
+    .replace(/(?<![\w*])(\*\*|__)(?=\S)(.+?)(?<=\S)\1(?!\w)/g, "<b>$2</b>")
+    .replace(/(?<![\w*])([*_])(?=\S)(.+?)(?<=\S)\1(?!\w)/g, "<i>$2</i>");
+}

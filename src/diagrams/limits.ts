@@ -1,0 +1,13 @@
+/** The layered layout takes about a second at the limits on nodes and edges. */
+export const LIMITS = {
+  "characters": 50_000,
+  "characters in a statement": 2_000,
+  "nodes": 200,
+  "edges": 300,
+  "levels of nesting": 10,
+  "participants": 40,
+  "steps": 300,
+  "tasks": 200,
+  "slices": 60,
+  "days of tasks with exclusions": 100_000,
+} as const;

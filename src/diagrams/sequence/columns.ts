@@ -1,0 +1,56 @@
+// Measures the text of a sequence diagram, and spaces the lifelines so that it fits between them.
+import type { Label } from "../../layout/charts/lettering.ts";
+import { type Sketch, SMALL_SIZE } from "../sketch.ts";
+import { type Head, headOf } from "./heads.ts";
+import type { Message, Note, Participant, Sequence, Step } from "./read.ts";
+
+export interface Column {
+  x: number;
+  head: Head;
+}
+
+export const NOTE_PAD = 6, NOTE_GAP = 10, LOOP_WIDTH = 22, BOX_PAD = 6;
+const WRAP = 170, TIGHT_WRAP = 85, HEAD_GAP = 16, MESSAGE_PAD = 14;
+
+export function measure(
+  sketch: Sketch,
+  { participants, steps }: Sequence,
+): { columns: Map<Participant, Column>; labels: Map<Message | Note, Label> } {
+  const heads = participants.map((participant) => headOf(sketch, participant));
+  const labels = new Map<Message | Note, Label>(), needs: [left: number, right: number, distance: number][] = [];
+  const wrap = sketch.tight ? TIGHT_WRAP : WRAP;
+  const visit = (step: Step): void => {
+    if (step.kind === "block") { for (const branch of step.branches) branch.steps.forEach(visit); }
+    if (step.kind !== "message" && step.kind !== "note") return;
+    const at = (step.kind === "note" ? step.over : [step.from, step.to]).map((each) => participants.indexOf(each));
+    const left = Math.min(...at), right = Math.max(...at);
+    const label = sketch.label(step.text, { size: SMALL_SIZE, wrap: wrap * Math.min(Math.max(right - left, 1), 2) });
+    labels.set(step, label);
+    if (step.kind === "message") {
+      const width = label.width + 2 * MESSAGE_PAD + (step.creates ? heads[at[1]].width / 2 : 0);
+      needs.push(left === right ? [left, left + 1, width + LOOP_WIDTH] : [left, right, width]);
+      return;
+    }
+    const width = label.width + 2 * NOTE_PAD;
+    if (step.side === "left of") needs.push([left - 1, left, width + 2 * NOTE_GAP]);
+    else if (step.side === "right of") needs.push([right, right + 1, width + 2 * NOTE_GAP]);
+    else if (left < right) needs.push([left, right, width - 2 * NOTE_GAP]);
+    else needs.push([left - 1, left, width / 2 + NOTE_GAP], [left, left + 1, width / 2 + NOTE_GAP]);
+  };
+  steps.forEach(visit);
+
+  const xs = [0];
+  for (let index = 1; index < heads.length; index++) {
+    const boxes = participants[index].box === participants[index - 1].box ? 0 : BOX_PAD;
+    xs.push(xs[index - 1] + (heads[index - 1].width + heads[index].width) / 2 + HEAD_GAP + boxes);
+  }
+  // Near neighbours come first: the room that they take also serves the longer messages.
+  for (const [left, right, distance] of needs.sort((a, b) => (a[1] - a[0]) - (b[1] - b[0]))) {
+    const lacking = distance - (xs[right] - xs[left]);
+    if (!(lacking > 0)) continue;
+    for (let index = left + 1; index < xs.length; index++) {
+      xs[index] += lacking * Math.min(1, (index - left) / (right - left));
+    }
+  }
+  return { columns: new Map(participants.map((each, index) => [each, { x: xs[index], head: heads[index] }])), labels };
+}
