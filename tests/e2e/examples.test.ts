@@ -2,7 +2,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { fileURLToPath } from "node:url";
 import { readPages } from "../support/readers.ts";
-import { startServer } from "../support/server.ts";
+import { runCommand, startServer } from "../support/server.ts";
 
 const EXAMPLES = fileURLToPath(new URL("../../docs/examples/", import.meta.url));
 const JOBS = [
@@ -10,9 +10,15 @@ const JOBS = [
   ["report.json", 2, ["Second quarter report", "Mediterranean", "made up"]],
   ["letter-arabic.json", 1, ["تأكيد", "446.40"]],
   ["letter.md", 1, ["Gdańsk", "Дякуємо", "شكرًا", "धन्यवाद", "ขอบคุณ", "当日発送"]],
+  ["annual-report.json", 4, ["Annual report 2026", "Table 2.", "Revenue by quarter"]],
+  ["manual.md", 2, ["Ordering API", "Fetch from", "compare_digest"], "report"],
+  ["paper.md", 2, ["Square-Root Law", "“risk pooling”"], "academic"],
+  ["cv.md", 1, ["Logistics engineer"], "letter"],
+  ["contract.md", 2, ["Supply agreement", "2 / 2"], "letter"],
+  ["slides.md", 7, ["Same-day dispatch", "Valencia"], "slides"],
 ];
 
-for (const [name, pageCount, phrases] of JOBS) {
+for (const [name, pageCount, phrases, theme] of JOBS) {
   Deno.test(`${name} is built, seen and saved in under ten calls, with no warning`, async () => {
     await using server = await startServer();
     for (const file of Deno.readDirSync(EXAMPLES)) {
@@ -20,7 +26,7 @@ for (const [name, pageCount, phrases] of JOBS) {
     }
     const { operations, ...setUp } = name.endsWith(".json")
       ? JSON.parse(Deno.readTextFileSync(EXAMPLES + name))
-      : { operations: [{ op: "add_markdown", source: name }] };
+      : { theme, operations: [{ op: "add_markdown", source: name }] };
     assert(operations.length + 3 < 10);
 
     const { document_id } = await server.data("create_pdf", setUp);
@@ -34,3 +40,22 @@ for (const [name, pageCount, phrases] of JOBS) {
     for (const phrase of phrases) assertStringIncludes(text, phrase);
   });
 }
+
+Deno.test("render takes a theme, a style sheet and data", async () => {
+  const folder = Deno.makeTempDirSync();
+  try {
+    Deno.mkdirSync(`${folder}/data`);
+    const files = {
+      "a.md": `Dear "{{ name }}"`,
+      "a.css": "p { text-transform: uppercase }",
+      "data/a.csv": "name\nAna\nBo",
+    };
+    for (const [name, text] of Object.entries(files)) Deno.writeTextFileSync(`${folder}/${name}`, text);
+    const flags = ["--theme", "letter", "--css", `${folder}/a.css`, "--data", `${folder}/data/a.csv`];
+    const { bytes, stderr } = await runCommand(["render", `${folder}/a.md`, ...flags]);
+    assertEquals(stderr, "");
+    assertEquals((await readPages(bytes)).map(({ text }) => text.trim()), ["DEAR “ANA”", "DEAR “BO”"]);
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+});

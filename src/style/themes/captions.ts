@@ -14,7 +14,9 @@ export function withCaptions(blocks: Node[], fromAlt: boolean): Node[] {
   for (let at = 0; at < blocks.length; at++) {
     const block = blocks[at], next = blocks[at + 1];
     if (hasTag(block, "table") && !block.children.some((child) => hasTag(child, "caption"))) {
-      const above = tableCaption(result.at(-1)), caption = above ?? tableCaption(next);
+      // A caption between two tables is the second's, unless that has one below it too.
+      const isNextTables = hasTag(blocks[at + 2], "table") && !tableCaption(blocks[at + 3]);
+      const above = tableCaption(result.at(-1)), caption = above ?? (isNextTables ? undefined : tableCaption(next));
       if (above) result.pop();
       else if (caption) at++;
       if (caption) adopt(block, [element("caption", undefined, caption), ...block.children]);
