@@ -35,22 +35,28 @@ export function paintBorder(
     frames.push(...ringFrames(outer, widths, shown[0], first, browser));
   } else {
     for (const side of shown) {
-      const stroke = strokes[side],
+      const stroke = outer.radii ? strokes[side] : asSolid(strokes[side], side),
         plain = stroke.style === "solid" || stroke.style === "dashed" || stroke.style === "dotted";
       const neighbours = SIDES.filter((_, i) => (i + SIDES.indexOf(side)) % 2 === 1);
       const square = !outer.radii && plain && neighbours.every((other) => widths[other] <= PX || (alike && broken));
-      const wedge = wedgeOf(outer, widths, side);
       if (square) frames.push(...ruleFrames(stripOf(outer, widths, side, stroke.style !== "solid"), stroke));
       else if (!outer.radii && stroke.style === "solid") {
-        frames.push({ kind: "path", steps: wedge, fill: stroke.color });
+        frames.push({ kind: "path", steps: wedgeOf(outer, widths, side), fill: stroke.color });
       } else {
         const inner = !outer.radii && plain
           ? ruleFrames(stripOf(outer, widths, side, true), stroke)
           : ringFrames(outer, widths, side, stroke, browser);
-        frames.push({ kind: "group", frames: inner, clip: { steps: wedge } });
+        frames.push({ kind: "group", frames: inner, clip: { steps: wedgeOf(outer, widths, side) } });
       }
     }
   }
+}
+
+/** One side of a sunken or raised border is one colour. Every cell of `<table border>` has four. */
+function asSolid(stroke: Stroke, side: Side): Stroke {
+  const { style, color, width } = stroke;
+  if (style !== "inset" && style !== "outset") return stroke;
+  return { width, style: "solid", color: shaded(color, (style === "inset") === (side === "top" || side === "left")) };
 }
 
 /** A stroke along the middle gives the right outer corners only where they are square, or round enough. */
