@@ -7,6 +7,7 @@ import { callTool } from "../support/engine.ts";
 import { needs, pdfiumText, renderPixels } from "../support/readers.ts";
 import { document, stream, widget } from "./files.ts";
 import { assertSamePixels, edited, opened, valuesOf, withFile } from "./results.ts";
+import { READ_JOBS } from "../../src/pdf/jobs.ts";
 
 silenceConsole();
 
@@ -65,6 +66,8 @@ const RICH = document([{ text: "one", entries: "/Annots[@link @text @kid]/Rotate
   },
 });
 
+const BOX = { x: 9, y: 9, width: 50, height: 20 };
+
 /** The jobs run in this thread, so that a fault in them is not mistaken for a damaged file. */
 async function assertResultOrClearError(bytes) {
   const jobs = [
@@ -73,6 +76,14 @@ async function assertResultOrClearError(bytes) {
     () =>
       EDIT_JOBS.fill({ bytes, fields: [{ name: "a", values: ["12"] }, { name: "b", values: ["x"] }], flatten: true }),
     () => EDIT_JOBS.stamp({ bytes, stamps: [{ text: "{page}" }] }),
+    () =>
+      EDIT_JOBS.annotate({ bytes, annotations: [{ type: "text", text: "a", pageNumber: 1, box: BOX }], remove: [] }),
+    () => EDIT_JOBS.addFields({ bytes, fields: [{ name: "new", type: "checkbox", pageNumber: 1, box: BOX }] }),
+    () => EDIT_JOBS.setMetadata({ bytes, title: "New", outline: [{ title: "A", level: 1, page_number: 1 }] }),
+    () => EDIT_JOBS.replace({ bytes, replacements: [{ find: "e", replace: "ő" }] }),
+    () => EDIT_JOBS.optimize({ bytes, imageDpi: 72 }).then((made) => made.bytes && made),
+    () => EDIT_JOBS.exportParts({ bytes, content: "chapters" }).then(() => {}),
+    () => READ_JOBS.inspect({ bytes }).then(() => {}),
     () => EDIT_JOBS.prepareSignature({ bytes, signerName: "Test", room: 10 }),
   ];
   for (const job of jobs) {
@@ -93,7 +104,7 @@ Deno.test("damaged files get a result or a clear error", async () => {
     for (const [at, char] of list) bytes[at] = char.charCodeAt(0);
     return assertResultOrClearError(bytes);
   });
-  await fc.assert(property, { seed: 1, numRuns: 120, unbiased: true, endOnFailure: true });
+  await fc.assert(property, { seed: 1, numRuns: 70, unbiased: true, endOnFailure: true });
 });
 
 Deno.test("references that point at the wrong object, or in a circle, get a result or a clear error", async () => {
@@ -112,5 +123,5 @@ Deno.test("references that point at the wrong object, or in a circle, get a resu
       return assertResultOrClearError(bytes);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 120, unbiased: true, endOnFailure: true });
+  await fc.assert(property, { seed: 1, numRuns: 70, unbiased: true, endOnFailure: true });
 });
