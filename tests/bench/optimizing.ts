@@ -1,4 +1,4 @@
-// Shrinking a report with photographs to 150 dpi, beside Ghostscript's /ebook. Both start from the file on disk.
+// Shrinking an album and a report to 150 dpi, beside Ghostscript's /ebook. Both start from the file on disk.
 import { join } from "@std/path";
 import { albumOf, photograph } from "../edit/photographs.ts";
 import { scratchFolder } from "../support/server.ts";
@@ -6,15 +6,26 @@ import { isInstalled, runOn } from "../support/readers.ts";
 import { times } from "./content.ts";
 import { assertHolds, faster, figure, race, timed, within } from "./measure.ts";
 import { startOurs } from "./process.ts";
+import { pagedPdf } from "./existing.ts";
 
-const PLATES = 12;
+const [PLATES, PAGES] = [12, 200];
 const GHOSTSCRIPT = { name: "Ghostscript /ebook", missing: "gs is not on PATH" };
 
 export async function optimizing({ rounds }) {
-  const scratch = scratchFolder(), source = join(scratch.out, "album.pdf"), sizes = {};
+  const scratch = scratchFolder();
   await using server = await startOurs({}, scratch).initialize();
   const album = await albumOf(times(PLATES, (seed) => photograph(1800, 1200, seed + 1)));
-  Deno.writeFileSync(source, album);
+  const { base64, labels } = await pagedPdf(server, PAGES);
+  const contest = (name, file, pieces) => shrinking(server, join(scratch.out, "large.pdf"), name, file, pieces, rounds);
+  return [
+    ...await contest(`${PLATES} photographs`, album, times(PLATES, (index) => `Plate ${index + 1}`)),
+    ...await contest(`${PAGES} pages of text`, Uint8Array.fromBase64(base64), labels),
+  ];
+}
+
+async function shrinking(server, source, name, file, pieces, rounds) {
+  const sizes = {};
+  Deno.writeFileSync(source, file);
   const ours = async () => {
     const opened = await server.call("open_pdf", { source });
     const { document_id } = await server.call("optimize_pdf", {
@@ -28,12 +39,12 @@ export async function optimizing({ rounds }) {
     (await runOn(new Uint8Array(), "gs", "-q", "-sDEVICE=pdfwrite", "-dPDFSETTINGS=/ebook", "-o", "-", source)).bytes;
   const medians = await race({ ours: () => timed(ours), peer: isInstalled("gs") && (() => timed(peer)) }, {
     rounds: Math.ceil(rounds / 2),
-    async check(bytes, _, name) {
-      await assertHolds(bytes, times(PLATES, (index) => `Plate ${index + 1}`));
-      sizes[name] = bytes.length;
+    async check(bytes, _, contender) {
+      await assertHolds(bytes, pieces);
+      sizes[contender] = bytes.length;
     },
   });
-  const job = `Shrink ${PLATES} photographs, ${figure(album.length / 1e6)} MB`,
+  const job = `Shrink ${name}, ${figure(file.length / 1e6)} MB`,
     kilobytes = (size) => `${figure(size / 1000)} KB`;
   return [
     faster(job, medians.ours, GHOSTSCRIPT, medians.peer, 2),

@@ -1,5 +1,7 @@
+import { Buffer } from "node:buffer";
 import { deflateSync } from "node:zlib";
 import { assert, assertEquals } from "@std/assert";
+import jpeg from "jpeg-js";
 import { CONTRACT, signed } from "../signatures/signed.ts";
 import { newDocument } from "../support/engine.ts";
 import { failureOf } from "../support/foreign.ts";
@@ -60,6 +62,18 @@ Deno.test("image_dpi keeps an image's colours and transparency, however it is st
     const { bytes, image_dpi } = await edited(original, "optimize_pdf", { image_dpi: 100 });
     assert(bytes.length < original.length / 10 && image_dpi === 100);
     assert(differenceOf(await renderPixels(bytes), await renderPixels(original)) < 1);
+  }
+});
+
+Deno.test("many large JPEGs, which other threads shrink, each end on their own page", async () => {
+  const album = await albumOf([1, 2, 3].map((seed) => {
+    const picture = photograph(600, 400, seed), { data } = jpeg.encode(picture, 90);
+    return { ...picture, coded: Buffer.concat([data, Buffer.alloc(1_500_000)]) };
+  }));
+  const { bytes, images_reduced } = await edited(album, "optimize_pdf", { image_dpi: 75 });
+  assertEquals(images_reduced, 3);
+  for (const page of [0, 1, 2]) {
+    assert(differenceOf(await renderPixels(bytes, { page }), await renderPixels(album, { page })) < 1);
   }
 });
 

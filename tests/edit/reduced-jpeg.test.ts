@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import jpeg from "jpeg-js";
-import { reducedJpeg } from "../../src/pdf/edit/reduced-jpeg.ts";
+import { reducedJpeg } from "../../src/pdf/edit/images/reduced-jpeg.ts";
 import { needs, renderPixels, runOn } from "../support/readers.ts";
 import { albumOf, differenceOf, photograph } from "./photographs.ts";
 import { edited } from "./results.ts";

@@ -8,8 +8,9 @@ import type { Objects } from "../../core/load.ts";
 import { numberAt, streamAt, valueAt } from "../../core/objects.ts";
 import { withPngPrediction } from "../../core/unpack.ts";
 import { pngOfRows } from "../../render/png.ts";
-import { isPlainlyJpeg, type Raster, rasterOf } from "../image-pixels.ts";
+import { isPlainlyJpeg, rasterOf } from "../images/decode.ts";
 import type { Parts } from "./parts.ts";
+import type { Raster } from "../images/raster.ts";
 
 /** Producers draw rules and fills with smaller ones. */
 const MIN_SIDE = 4;

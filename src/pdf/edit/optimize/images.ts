@@ -3,8 +3,9 @@ import { deflateSync } from "node:zlib";
 import { PDFArray, type PDFContext, PDFRawStream } from "pdf-lib";
 import { encodeJpeg, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
 import { itemsAt, numberAt, put, remove, streamAt, valueAt } from "../../core/objects.ts";
-import { plainChannelsOf, type Raster, rasterOf, resized } from "../image-pixels.ts";
+import { jpegReductionOf, plainChannelsOf, rasterOf } from "../images/decode.ts";
 import type { Census } from "../census.ts";
+import { type JpegReduction, type Raster, resized } from "../images/raster.ts";
 
 export interface Quality {
   dpi: number;
@@ -51,8 +52,16 @@ export class Picture {
     this.#raster = rasterOf(this.original, this.sizeAt(dpi));
   }
 
-  /** The original, where nothing is to be gained. With `recodes` unset, only a lavishly stored photograph changes at the same size. */
-  codedAt({ dpi, coarseness }: Quality, recodes: boolean): PDFRawStream {
+  /** Set if another thread could make its new JPEG. */
+  reductionAt(dpi: number): JpegReduction | undefined {
+    return this.#raster ? undefined : jpegReductionOf(this.original, this.sizeAt(dpi));
+  }
+
+  /**
+   * The original, where nothing is to be gained. `made` is the new JPEG, if there is one already.
+   * With `recodes` unset, only a lavishly stored photograph changes at the same size.
+   */
+  codedAt({ dpi, coarseness }: Quality, recodes: boolean, made?: Uint8Array): PDFRawStream {
     const { original } = this, size = this.sizeAt(dpi), dict = original.dict.clone();
     const wasLossy = /DCT|JPX/.test([valueAt(dict, "Filter"), ...itemsAt(dict, "Filter")].join());
     const keepsSize = size.width === numberAt(dict, "Width") && size.height === numberAt(dict, "Height");
@@ -62,12 +71,12 @@ export class Picture {
       keepsSize && !recodes &&
       (isDiagram || this.isMask || original.contents.length < size.width * size.height * LEAN_JPEG)
     ) return original;
-    const raster = this.#raster ? resized(this.#raster, size) : rasterOf(original, size);
-    if (!raster) return original;
+    const raster = made ? undefined : this.#raster ? resized(this.#raster, size) : rasterOf(original, size);
+    if (!raster && !made) return original;
 
     const mayLose = (wasLossy || !this.isMask) && Math.max(size.width, size.height) <= MAX_JPEG_SIDE;
-    const jpeg = mayLose ? encodeJpeg(raster, jpegSettings(coarseness)) : undefined;
-    const exact = isDiagram || !jpeg ? deflateSync(raster.data) : undefined;
+    const jpeg = made ?? (mayLose ? encodeJpeg(raster!, jpegSettings(coarseness)) : undefined);
+    const exact = isDiagram || !jpeg ? deflateSync(raster!.data) : undefined;
     const contents = !jpeg || (exact && exact.length <= jpeg.length * MAX_COST_OF_EXACTNESS) ? exact! : jpeg;
     if (contents.length * MIN_GAIN > original.contents.length) return original;
     if (!plainChannelsOf(dict)) put(dict, "ColorSpace", "DeviceRGB");

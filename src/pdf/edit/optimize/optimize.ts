@@ -1,7 +1,7 @@
 import type { PDFContext } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { currentTask } from "../../../workers/task.ts";
+import { checkpoint, currentTask } from "../../../workers/task.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import { programStreamOf } from "../../content/fonts/program.ts";
 import { pruneProgram } from "../../content/pruning/fonts.ts";
@@ -19,6 +19,7 @@ import { type Census, takeCensus } from "../census.ts";
 import type { Picture, Quality } from "./images.ts";
 import { repackStreams } from "./streams.ts";
 import { TagSelector } from "../assemble/select-tags.ts";
+import { shrinkJpegs } from "./shrink-jpegs.ts";
 
 export interface Optimizing {
   maxBytes?: number;
@@ -120,10 +121,12 @@ async function reduced(
   { maxBytes, imageDpi = Infinity }: Optimizing,
 ): Promise<{ saved: ReturnType<typeof saveEdited>; reduction?: Reduction }> {
   const savedAt = async (quality: Quality, recodes: boolean): ReturnType<typeof reduced> => {
+    const made = shrinkJpegs(pictures.map((picture) => picture.reductionAt(quality.dpi)), quality.coarseness);
     let count = 0;
     for (const [index, picture] of pictures.entries()) {
+      const jpeg = await made[index];
       await nextPicture();
-      if (picture.become(picture.codedAt(quality, recodes))) count++;
+      if (picture.become(picture.codedAt(quality, recodes, jpeg))) count++;
       currentTask()?.progress(index + 1, pictures.length);
     }
     return {
@@ -174,6 +177,7 @@ async function likelyQuality(pictures: Picture[], qualities: Quality[], room: nu
 
 /** The time limit is for each picture, so that a long scan finishes. */
 function nextPicture(): Promise<void> {
+  checkpoint();
   currentTask()?.extend(SECONDS_FOR_A_PICTURE);
   return watched();
 }

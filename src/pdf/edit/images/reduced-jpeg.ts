@@ -34,7 +34,7 @@ const MARKER = {
   adobe: 0xee,
 };
 /** Nearer to the full size, an ordinary decoder is as quick. */
-const MAX_BLOCK_SIZE = 6;
+export const MAX_SHARE = 6 / 8;
 const MAX_PIXELS = 200_000_000;
 /** Codes up to this long are found in a table small enough to stay in the processor's cache. */
 const SHORT = 10, LONG_CODES = 1 << SHORT;
@@ -46,6 +46,8 @@ const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort((a, b) => {
   const diagonal = (a >> 3) + (a & 7);
   return diagonal - (b >> 3) - (b & 7) || (diagonal % 2 ? a - b : b - a);
 });
+/** By size: the last place in that order whose frequency is used. */
+const LAST_WANTED = Uint8Array.from({ length: 9 }, (_, size) => ZIGZAG.indexOf(9 * (size - 1)));
 const [block, halfway] = [new Float32Array(64), new Float32Array(64)];
 /** By size: the weight of each frequency in each sample. */
 const COSINES = Array.from(
@@ -64,7 +66,7 @@ const COSINES = Array.from(
 export function reducedJpeg(bytes: Uint8Array, share: number): Plane[] | undefined {
   const size = Math.ceil(share * 8) | 0, steps: Uint8Array[] = [], codes: Uint16Array[] = [];
   let frame: Uint8Array | undefined, interval = 0;
-  for (let at = 2; size <= MAX_BLOCK_SIZE && bytes[at] === 0xff;) {
+  for (let at = 2; share <= MAX_SHARE && bytes[at] === 0xff;) {
     const marker = bytes[at + 1], body = bytes.subarray(at + 4, at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]));
     if (marker === MARKER.frame) frame = body;
     else if (marker === MARKER.huffman) readCodes(body, codes);
@@ -197,13 +199,15 @@ function readUnit(
 /** Leaves the block's low frequencies in `block`, and returns the position of the next bit, or -1. */
 function readBlock(bits: DataView, position: number, component: Component): number {
   const { steps, size, ac } = component;
-  for (let at = 0, table = component.dc; at < 64; at++, table = ac) {
+  const lastWanted = LAST_WANTED[size];
+  let at = 0;
+  for (let table = component.dc; at <= lastWanted; at++, table = ac) {
     const ahead = bits.getInt32(position >>> 3) << (position & 7);
     const entry = table[ahead >>> 32 - SHORT] || table[LONG_CODES + (ahead >>> 16)], digits = entry & 15;
     if (entry === 0) return -1;
     position += (entry >> 8) + digits;
     if (at > 0) {
-      if ((entry & 0xff) === 0) break;
+      if ((entry & 0xff) === 0) return position;
       at += entry >> 4 & 15;
     }
     const place = ZIGZAG[at & 63];
@@ -211,6 +215,13 @@ function readBlock(bits: DataView, position: number, component: Component): numb
     const start = position - digits, raw = digits && bits.getInt32(start >>> 3) << (start & 7) >>> 32 - digits;
     const value = raw << 1 >> digits ? raw : raw + 1 - (1 << digits);
     block[place] = (at === 0 ? component.level += value : value) * steps[at & 63];
+  }
+  while (at < 64) {
+    const ahead = bits.getInt32(position >>> 3) << (position & 7);
+    const entry = ac[ahead >>> 32 - SHORT] || ac[LONG_CODES + (ahead >>> 16)];
+    position += (entry >> 8) + (entry & 15);
+    if ((entry & 0xff) === 0) return entry === 0 ? -1 : position;
+    at += (entry >> 4 & 15) + 1;
   }
   return position;
 }
