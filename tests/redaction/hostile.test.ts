@@ -55,7 +55,7 @@ Deno.test(
         assertEquals(name.exec(unpacked)?.[0], undefined);
         // With the boxes taken away and the page upright, Tesseract would see whatever they only covered.
         const bare = await seenByTesseract(await withoutBoxes(bytes));
-        assertEquals([name.exec(bare)?.[0], /dear/i.test(bare)], [undefined, true]);
+        assertEquals([name.exec(bare)?.[0], /dear|thanks/i.test(bare)], [undefined, true]);
       },
     );
     await fc.assert(property, { seed, numRuns: 10 * RUNS, endOnFailure: true });

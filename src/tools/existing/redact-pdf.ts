@@ -94,10 +94,9 @@ async function readAlbum(
 ): Promise<Seen[]> {
   const { runIsolated } = await isolation(), indexes = Array.from({ length: pageCount }, (_, index) => index);
   const pages = await recognizePages({ bytes }, indexes, language, context);
-  return Promise.all(pages.map(async ({ words, unread }, index) => (
-    {
-      words,
-      rows: await runIsolated("lookCloser", { bytes, index, language, words, unread, minLength }, context.signal),
-    }
-  )));
+  return Promise.all(
+    pages.map(({ words, unread }, index) =>
+      runIsolated("lookCloser", { bytes, index, language, words, unread, minLength }, context.signal)
+    ),
+  );
 }

@@ -6,6 +6,7 @@ import type { Strip } from "./strips.ts";
 const [MAX_LEADING, PARAGRAPH_LEADING] = [3.2, 2.1];
 /** The next line may start this far to the side, as under a first line that is indented. */
 const MAX_INDENT = 3;
+const MAX_WORD_GAP = 1.5;
 
 /** A row's strips between two gaps. */
 export interface Phrase {
@@ -42,6 +43,8 @@ function link(phrase: Phrase, lines: Phrase[][], firstBelow: number): void {
     const [first] = lines[at][0].strips, drop = (first.baseline - baseline) / size;
     if (first.direction !== direction || drop > MAX_LEADING) return;
     let below = lines[at].filter(({ from, to }) => from < phrase.to && to > phrase.from);
+    // In justified text, the later words of the next line are not where it starts.
+    below = below.filter(({ from }, place, all) => place === 0 || from - all[place - 1].to > MAX_WORD_GAP * size);
     const isUnder = below.length > 0;
     if (!isUnder) {
       below = lines[at].filter(({ to }) => to <= phrase.from && to > phrase.from - MAX_INDENT * size).slice(-1);

@@ -3,7 +3,7 @@ import type { Rect } from "../../../model/frames.ts";
 import { apply, multiply, scaling } from "../../../model/matrix.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import type { InputPdf } from "../../core/file.ts";
-import { boundsOf, grown, intersectionOf } from "../../core/geometry.ts";
+import { boundsOf, centreOf, grown, intersectionOf } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { modelsFor } from "../../ocr/models.ts";
 import { type PageToRecognize, pictureOfPage } from "../../ocr/page.ts";
@@ -30,17 +30,19 @@ export interface Row extends Rect {
 
 /** What OCR made of one page of an album. */
 export interface Seen {
-  words: Recognition["words"];
+  words: SeenWord[];
   rows: Row[];
 }
 
 export interface CloserLook extends PageToRecognize, Pick<Recognition, "words" | "unread"> {
-  /** In its own heights, the shortest line of ink that counts. */
+  /** In its own heights, the shortest line of ink that has to be read. */
   minLength: number;
 }
 
 /** With more rows, a page is beyond OCR in any case. */
 const MAX_ROWS = 40;
+/** How many of the other bits of ink are read, the nearest to a word first, and how long they may be. */
+const [MAX_SCRAPS, MAX_SCRAP_LENGTH] = [12, 5];
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
 /** In heights of the row. */
@@ -55,20 +57,30 @@ const DISTANT_SCALE = 100 / 72;
 const MIN_EXPLAINED = 0.7;
 
 /** Goes back to a page of an album for the writing that OCR left unread, or did not notice. */
-export async function lookCloser(
-  input: InputPdf & CloserLook,
-): Promise<Row[]> {
-  const rows = [...input.unread],
-    read = input.words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => box);
-  const near = await pictureOfPage(input), step = Math.max(1, Math.round(near.scale / DISTANT_SCALE));
-  for (const line of inkLines(reduced(near, step))) {
-    const row = boundsOf(line, scaling(step / near.scale, step / near.scale));
-    if (lengthOf(row) >= input.minLength && shareAlong(row, [...read, ...rows]) < MIN_EXPLAINED) rows.push(row);
+export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
+  const { words, minLength } = input, rows = [...input.unread], scraps: Rect[] = [];
+  const read = words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => box);
+  const picture = await pictureOfPage(input), step = Math.max(1, Math.round(picture.scale / DISTANT_SCALE));
+  for (const line of inkLines(reduced(picture, step))) {
+    const row = boundsOf(line, scaling(step / picture.scale, step / picture.scale));
+    const isLong = line.written && lengthOf(row) >= minLength;
+    if (!isLong && lengthOf(row) > MAX_SCRAP_LENGTH) continue;
+    if (shareAlong(row, [...read, ...rows, ...isLong ? [] : scraps]) < MIN_EXPLAINED) {
+      (isLong ? rows : scraps).push(row);
+    }
   }
   if (rows.length > MAX_ROWS) {
-    return rows.map((row) => ({ ...row, words: [], steady: false, confidence: 0, cluttered: false }));
+    return { words, rows: rows.map((row) => ({ ...row, words: [], steady: false, confidence: 0, cluttered: false })) };
   }
-  return rows.length > 0 ? guessed(rows, near, input.language) : [];
+  // A scrap may be a short word of a phrase. It is worth reading, but need not be a word.
+  const distances = new Map(scraps.map((scrap) => {
+    const [x, y] = centreOf(scrap);
+    return [scrap, read.reduce((least, box) => Math.min(least, Math.hypot(box.x - x, box.y - y)), Number.MAX_VALUE)];
+  }));
+  scraps.sort((a, b) => distances.get(a)! - distances.get(b)!);
+  const guesses = await guessed([...rows, ...scraps.slice(0, MAX_SCRAPS)], picture, input.language);
+  const found = guesses.slice(rows.length).flatMap((scrap) => scrap.words);
+  return { words: [...words, ...found], rows: guesses.slice(0, rows.length) };
 }
 
 /** The share of a line's length along which some of the boxes lie. */
@@ -86,6 +98,7 @@ function shareAlong(line: Rect, boxes: Rect[]): number {
 }
 
 async function guessed(rows: Rect[], picture: Picture, language: string | undefined): Promise<Row[]> {
+  if (rows.length === 0) return [];
   await watched();
   useModels(modelsFor(language));
   return rows.map((row) => {

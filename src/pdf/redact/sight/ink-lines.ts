@@ -1,6 +1,8 @@
 // Finds lines of writing by their shape alone, as seen from afar. It needs no strokes, so it also finds those that are
 // too blurred or too noisy for OCR to notice, and those in any script.
 import type { Rect } from "../../../model/frames.ts";
+import type { Matrix } from "../../../model/matrix.ts";
+import { boundsOf } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 
 /** The picture is halved this often, to find larger writing too. Lengths below are in pixels of each size. */
@@ -11,26 +13,30 @@ const MAX_GAP = 7;
 const TILE = 40;
 /** Ink differs from the ground by so many levels, and by so many times the ground's own noise. */
 const [MIN_CONTRAST, NOISE_FACTOR] = [20, 3.5];
-/** In heights of the line: three Chinese characters. */
-const MIN_LENGTH = 2.5;
+/** In heights of the line: a short word. */
+const MIN_LENGTH = 1;
+/** With ascenders and descenders, a line is this much higher than most of its strokes, and it may slope. */
+const [MAX_REACH, MAX_SLOPE] = [1.8, 0.04];
 /** Unlike a bar or a rule, writing lightens between its letters: by this share of its darkness, and so often. */
-const [MIN_DIP, MIN_DIPS, MIN_DIPS_A_HEIGHT] = [0.2, 3, 0.55];
+const [MIN_DIP, MIN_DIPS_A_HEIGHT] = [0.2, 0.55];
 /** Just above and below a line, no more than this share is ink, and the ground is of one level within so many. */
 const [MAX_INK_BESIDE, MAX_GROUND_STEP] = [0.12, 12];
 
+/** A band of ink on an even ground. */
+export interface InkLine extends Rect {
+  /** It has the height and the rhythm of writing. A word of two or three letters is too short to show them. */
+  written: boolean;
+}
+
 /** `picture` has about 100 pixels an inch. Gives lines that run across it or down it, in its pixels. */
-export function inkLines(picture: Bitmap): Rect[] {
-  const lines: Rect[] = [];
-  for (
-    let size = 0, scale = 1, bitmap = smoothed(picture);
-    size < SIZES;
-    size++, scale *= 2, bitmap = reduced(bitmap, 2)
-  ) {
-    const scaled = (x: number, y: number, width: number, height: number): Rect => (
-      { x: x * scale, y: y * scale, width: width * scale, height: height * scale }
-    );
-    for (const { x, y, width, height } of levelLines(bitmap)) lines.push(scaled(x, y, width, height));
-    for (const { x, y, width, height } of levelLines(transposed(bitmap))) lines.push(scaled(y, x, height, width));
+export function inkLines(picture: Bitmap): InkLine[] {
+  const lines: InkLine[] = [];
+  for (let size = 0, bitmap = smoothed(picture); size < SIZES; size++, bitmap = reduced(bitmap, 2)) {
+    const scale = 2 ** size;
+    const add = (found: InkLine[], toPicture: Matrix): void =>
+      found.forEach((line) => lines.push({ ...line, ...boundsOf(line, toPicture) }));
+    add(levelLines(bitmap), [scale, 0, 0, scale, 0, 0]);
+    add(levelLines(transposed(bitmap)), [0, scale, scale, 0, 0, 0]);
   }
   return lines;
 }
@@ -107,7 +113,7 @@ interface Line {
 }
 
 /** Follows bands of ink from left to right. What is taller than writing, such as a table's upright rules, is passed over. */
-function levelLines(bitmap: Bitmap): Rect[] {
+function levelLines(bitmap: Bitmap): InkLine[] {
   const { width, height } = bitmap,
     ink = inkOf(bitmap),
     lines: Line[] = [],
@@ -125,31 +131,31 @@ function levelLines(bitmap: Bitmap): Rect[] {
       owners.fill(line, top, bottom);
     }
   }
-  return lines.filter((line) => isWriting(line, bitmap, ink))
-    .map(({ left, right, top, bottom }) => ({ x: left, y: top, width: right + 1 - left, height: bottom - top }));
+  return lines.flatMap((line) => judged(line, bitmap, ink) ?? []);
 }
 
-function isWriting(
+function judged(
   { left, right, top, bottom, heights }: Line,
   { width, height, data }: Bitmap,
   ink: Uint8Array,
-): boolean {
+): InkLine | undefined {
   const length = right + 1 - left;
-  if (length < MIN_LENGTH * MIN_HEIGHT) return false;
-  const tall = heights.sort((a, b) => a - b)[Math.floor(heights.length * 0.8)];
-  if (tall < MIN_HEIGHT || length < MIN_LENGTH * tall || bottom - top > 1.8 * tall + length / 25) return false;
+  if (bottom - top < MIN_HEIGHT || length < MIN_LENGTH * (bottom - top)) return undefined;
   const [above, below] = [Math.max(top - 1, 0), Math.min(bottom, height - 1)].map((y) => {
     const start = y * width + left, inked = ink.subarray(start, start + length).filter(Boolean).length;
     return { inked, ground: data.slice(start, start + length).sort()[length >> 1] };
   });
-  if (Math.max(above.inked, below.inked) > MAX_INK_BESIDE * length) return false;
-  if (Math.abs(above.ground - below.ground) > MAX_GROUND_STEP) return false;
+  if (Math.max(above.inked, below.inked) > MAX_INK_BESIDE * length) return undefined;
+  if (Math.abs(above.ground - below.ground) > MAX_GROUND_STEP) return undefined;
   const darkness = Array.from({ length }, (_, x) => {
     let sum = 0;
     for (let y = top; y < bottom; y++) sum += data[y * width + left + x] - above.ground;
     return Math.abs(sum);
   });
-  return dipsIn(darkness) >= Math.max(MIN_DIPS, MIN_DIPS_A_HEIGHT * length / tall);
+  const tall = heights.sort((a, b) => a - b)[Math.floor(heights.length * 0.8)], dips = dipsIn(darkness);
+  const written = tall >= MIN_HEIGHT && bottom - top <= MAX_REACH * tall + MAX_SLOPE * length &&
+    dips >= MIN_DIPS_A_HEIGHT * length / tall;
+  return dips > 0 ? { x: left, y: top, width: length, height: bottom - top, written } : undefined;
 }
 
 /** How often the values fall markedly and rise again. */

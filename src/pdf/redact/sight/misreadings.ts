@@ -49,6 +49,22 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
   return found;
 }
 
+/** Gives the word of a phrase that a reading is nearly, if it is not that already. The phrase's other words must confirm it. */
+export function correctorFor(
+  terms: readonly string[],
+): (word: { text: string; confidence: number }) => string | undefined {
+  const parts = new Set(terms.map((term) => term.trim().split(/\s+/)).filter(({ length }) => length > 1).flat());
+  const shapes = [...parts].map((part) => ({ part, shape: shapeOf(part) })).filter(({ shape }) => shape.length > 1);
+  return ({ text, confidence }) => {
+    const read = shapeOf(text);
+    const nearest = shapes.find(({ shape }) => shape === read) ?? shapes.find(({ shape }) => {
+      const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < SURE && shape.length > 2));
+      return allowed > 0 && Math.abs(shape.length - read.length) <= allowed && errorsIn(read, shape) <= allowed;
+    });
+    return nearest && !fold(text).includes(fold(nearest.part)) ? nearest.part : undefined;
+  };
+}
+
 function errorsAllowed({ length }: string, confidence: number): number {
   const letters = confidence < FAIR ? LETTERS_AN_ERROR.guessed : LETTERS_AN_ERROR.fair;
   return confidence >= SURE ? 0 : Math.min(Math.floor(length / letters), MAX_ERRORS);

@@ -10,7 +10,7 @@ import type { Target } from "../target.ts";
 import { toAlbum } from "./album.ts";
 import type { Seen, SeenWord } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
-import { misreadingsOf } from "./misreadings.ts";
+import { correctorFor, misreadingsOf } from "./misreadings.ts";
 import { Vouching } from "./vouching.ts";
 
 /** A hit of which some words are not live text. `glyphs` are those of the rest. */
@@ -36,8 +36,8 @@ const FACE: FontFace = {
   descent: 0.2,
   spaceWidth: 0.3,
 };
-/** As a share of the font size: takes in the blur around a word's ink. */
-const MARGIN = 0.12;
+/** Takes in the blur around a word's ink: as a share of the font size, and at most in points. */
+const [MARGIN, MAX_MARGIN] = [0.12, 2];
 /** Writing of which live text covers this share is that text. */
 const LIVE_SHARE = 0.8;
 
@@ -45,10 +45,12 @@ const LIVE_SHARE = 0.8;
 export class Sight {
   readonly #search: PageSearch;
   readonly #vouching: Vouching;
+  readonly #correct: ReturnType<typeof correctorFor>;
   readonly #words = new WeakMap<Glyph, SeenWord>();
 
   constructor(private readonly needles: Needles) {
     this.#search = new PageSearch(needles);
+    this.#correct = correctorFor(needles.terms);
     this.#vouching = new Vouching(needles);
   }
 
@@ -70,6 +72,13 @@ export class Sight {
       : page.glyphs.filter((glyph) => !glyph.hidden && !glyph.recognised && !suspect.has(glyph));
     const search = look.buried ? new PageSearch(this.needles) : this.#search;
     const { hits, before } = search.search({ ...page, glyphs: [...[...letters.values()].flat(), ...trusted] }, index);
+    const corrections = words.map(this.#correct);
+    if (corrections.some(Boolean)) {
+      const corrected = words.flatMap((word, at) =>
+        corrections[at] ? this.#glyphsOf(word, corrections[at]) : letters.get(word)!
+      );
+      hits.push(...new PageSearch(this.needles).search({ ...page, glyphs: [...corrected, ...trusted] }).hits);
+    }
     for (const { needle, words: row } of misreadingsOf(this.needles.terms, words)) {
       hits.push({ needle, glyphs: row.flatMap((word) => letters.get(word)!), repeat: false });
     }
@@ -78,8 +87,8 @@ export class Sight {
       glyphs: hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
       targets: [...new Set(hit.glyphs.flatMap((glyph) => this.#words.get(glyph) ?? []))].map(({ box, size }) => (
         {
-          ...grown(box, MARGIN * size),
-          letters: { box: grown(box, 0, MARGIN * size), size },
+          ...grown(box, marginFor(size)),
+          letters: { box: grown(box, 0, marginFor(size)), size },
           image: look.buried?.picture?.stream,
         }
       )),
@@ -91,9 +100,9 @@ export class Sight {
   }
 
   /** A word's letters share its length evenly, which is enough to tell what follows what. */
-  #glyphsOf(word: SeenWord): Glyph[] {
+  #glyphsOf(word: SeenWord, reading = word.text): Glyph[] {
     const { ends: [[x, y], [endX, endY]], size } = word, length = Math.hypot(endX - x, endY - y) || 1;
-    const dx = (endX - x) / length, dy = (endY - y) / length, letters = [...word.text, " "];
+    const dx = (endX - x) / length, dy = (endY - y) / length, letters = [...reading, " "];
     const run: TextRun = {
       font: FACE,
       size,
@@ -127,4 +136,8 @@ export class Sight {
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {
   const ends: SeenWord["ends"] = [apply(toCanvas, start), apply(toCanvas, end)];
   return { text, box: boundsOf(box, toCanvas), ends, size: size * Math.hypot(toCanvas[0], toCanvas[1]), confidence };
+}
+
+function marginFor(size: number): number {
+  return Math.min(MARGIN * size, MAX_MARGIN);
 }

@@ -8,10 +8,10 @@ import { FAIR } from "./misreadings.ts";
 /** Lengths are as `lengthOf` gives them. */
 const MIN_LETTER_WIDTH = 0.5;
 /** Many things in a picture have the shape of a shorter line. OCR notices those that are Latin words. */
-const MIN_INK_LINE = 4.5;
+const MIN_INK_LINE = { latin: 4.5, other: 2.5 };
 const SHORTEST_PATTERN = 6;
 /** A row no longer is a logo if it stands in this share of the page at its head or foot. */
-const [MAX_LOGO_LENGTH, MARGIN_SHARE] = [10, 0.15];
+const [MAX_SHORT_LENGTH, MARGIN_SHARE] = [10, 0.15];
 /** So many short, illegible rows among other ink are taken for the textures of a photograph. */
 const MAX_TEXTURES = 8;
 /** Guesses are enough for a few labels, but not for so much writing if it is also this share of all. */
@@ -31,18 +31,26 @@ export class Vouching {
 
   /** The shortest line of ink that has to be accounted for. */
   get minLength(): number {
-    return this.#beyondLatin ? 0 : MIN_INK_LINE;
+    return MIN_INK_LINE[this.#beyondLatin ? "other" : "latin"];
   }
 
   /** `words` are those that OCR read at first. `pageHeight` is unset for a canvas that is no page. */
   vouchesFor(rows: Row[], words: SeenWord[], pictures: Rect[], pageHeight?: number): boolean {
+    const isDrawn = (rect: Rect): boolean => !pictures.some((picture) => overlaps(picture, rect));
     const isLogo = (row: Rect): boolean =>
-      !!pageHeight && lengthOf(row) <= MAX_LOGO_LENGTH &&
+      !!pageHeight && lengthOf(row) <= MAX_SHORT_LENGTH &&
       Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE;
-    const open = rows.filter((row) =>
-      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && !isDiagram(row, words) && !isFormula(row, words, pictures)
+    // Among equations, a short row of outlines is one too, whatever it was read as.
+    const hasEquations = [...words, ...rows.flatMap((row) => row.words)].some(({ text, box }) =>
+      text.includes("=") && isDrawn(box)
     );
-    const textures = open.filter((row) => row.cluttered && !row.steady && lengthOf(row) <= MAX_LOGO_LENGTH);
+    const isMaths = (row: Row): boolean =>
+      isDrawn(row) &&
+      (isFormula(row, words) || (hasEquations && !this.#beyondLatin && lengthOf(row) <= MAX_SHORT_LENGTH));
+    const open = rows.filter((row) =>
+      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && !isDiagram(row, words) && !isMaths(row)
+    );
+    const textures = open.filter((row) => row.cluttered && !row.steady && lengthOf(row) <= MAX_SHORT_LENGTH);
     const writing = textures.length > MAX_TEXTURES ? open : open.filter((row) => !textures.includes(row));
     const needed = writing.filter((row) => !isLogo(row));
     if (this.#beyondLatin) return needed.length === 0 && writing.length <= 1;
@@ -54,10 +62,9 @@ export class Vouching {
 }
 
 /** Outlines are sharp, so where OCR finds an equation's signs among them, it was the mathematics that it failed on. */
-function isFormula(row: Row, words: SeenWord[], pictures: Rect[]): boolean {
+function isFormula(row: Row, words: SeenWord[]): boolean {
   const text = [...row.words, ...words.filter(({ box }) => overlaps(row, box))].map((word) => word.text).join(" ");
-  return /[=+<>]|[\d(].*[)/]/.test(text) && !/\p{L}{5}/u.test(text) &&
-    !pictures.some((picture) => overlaps(picture, row));
+  return /[=+<>]|[\d(].*[)/]/.test(text) && !/\p{L}{5}/u.test(text);
 }
 
 /** In its own heights, each of which holds one letter or two. */
