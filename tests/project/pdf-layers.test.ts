@@ -8,8 +8,8 @@ const PDF = new URL("../../src/pdf/", import.meta.url);
 const READING = ["core", "content", "structure"];
 /** Each folder of `pdf/`, and those that it may import. None imports one that is listed after it. */
 const MAY_IMPORT = {
+  write: [],
   core: [],
-  write: ["core"],
   content: ["core"],
   structure: ["core", "content"],
   render: READING,
@@ -22,7 +22,8 @@ const MAY_IMPORT = {
   inspect: [...READING, "extract", "sign"],
 };
 /** What any folder may take: PDF's syntax and the drawing of frames from the writer, and OCR's result as plain data. */
-const INTERFACES = /^(write\/(serialize|xref|deflate|strings|overlay|fonts\/truetype)|ocr\/recognition)\.ts$/;
+const INTERFACES =
+  /^(write\/(serialize|xref|deflate|strings|overlay|fonts\/(truetype|shape-text))|ocr\/recognition)\.ts$/;
 /** These start the jobs, and so import everything. */
 const WIRING = /^isolation\/|(^|\/)jobs\.ts$/;
 
