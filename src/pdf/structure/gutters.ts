@@ -2,11 +2,11 @@
 import { type Bounds, byTop, centreY, overlapX, unionOf, widthOf } from "./bounds.ts";
 import { median, rankIn, shareOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
-import type { Line } from "./text/line.ts";
+import { type Line, rowsOf } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
 import { endsSentence, LEADER, startsInLowerCase } from "./wording.ts";
 
-const MIN_PASSAGE_LINES = 4;
+const MIN_PASSAGE_LINES = 3;
 /** A passage no longer than this may be one cell. */
 const MAX_CELL_LINES = 8;
 /** In ems, and as a share of the width of all the text. */
@@ -90,7 +90,7 @@ function runsOn(lines: Line[]): boolean {
 function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) => number): boolean {
   if (others.length === 0 || median(others.map(({ words }) => words.length))! > 3) return false;
   const [first] = passage, last = passage.at(-1)!;
-  const reach = passage.length <= MAX_CELL_LINES && others.length <= passage.length * 4 ? 1 : -1;
+  const reach = passage.length <= MAX_CELL_LINES && rowsOf(others).length < passage.length ? 1 : -1;
   if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
   const isLevel = (a: Line, b: Line): boolean => Math.abs(a.baseline - b.baseline) < first.size * 0.15;
   return !others.some(isLongLine) && others.length <= passage.length * 8 && others.some((it) => isLevel(it, first)) &&

@@ -1,9 +1,9 @@
 // From a region's text and rules to its cells.
-import { type Bounds, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
+import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
 import { countOf, median, runsOf } from "../lists.ts";
 import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
-import { isValue } from "../wording.ts";
+import { isValue, startsInLowerCase } from "../wording.ts";
 import { columnDividers, ruledDividers } from "./columns.ts";
 import { cutAtDividers, textRowsOf } from "./entries.ts";
 import { headerLength, type Row, rowsOf } from "./rows.ts";
@@ -92,7 +92,7 @@ function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns:
     );
     if (texts.length <= 1) joined.fill(1, run[0], run.at(-1));
   }
-  if (!header && !columns.ruled && isBanner(entries)) joined.fill(1, entries[0].first === 0 ? 0 : 1);
+  if (!header && !columns.ruled && isBanner(entries, columns)) joined.fill(1, entries[0].first === 0 ? 0 : 1);
   return runsOf(slots, (column) => !joined[column - 1]).map((run) => ({
     row,
     column: run[0],
@@ -103,23 +103,29 @@ function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns:
 }
 
 /** A lone text across columns, which heads the rows below. */
-function isBanner(entries: Entry[]): boolean {
-  return entries.length === 1 && entries[0].first < entries[0].last;
+function isBanner(entries: Entry[], { extents, em }: Columns): boolean {
+  if (entries.length !== 1) return false;
+  const [entry] = entries, middle = (extents[1]?.left + extents.at(-1)!.right) / 2;
+  if (entry.first < entry.last) return true;
+  return entry.first > 0 && extents.length > 2 && !isValue(entry.text) && !startsInLowerCase(entry.text) &&
+    Math.abs(centreX(entry) - middle) < em * 3 && entry.first < extents.length - 1;
 }
 
 /** For cells above each other with no rule between them. */
 function isOneCell(run: Cell[], rows: Row[], columns: Columns): boolean {
-  if (rows[run[0].row].header) return true;
+  if (rows[run.at(-1)!.row].header) return true;
   const filled = run.filter(({ lines }) => lines.length > 0), width = widthOf(columns.region);
   const isRuledBeside = ({ row }: Cell): boolean =>
     !!rows[row].rule && (columns.ruled || ruledLength(rows[row].rule!) > width * 0.4);
   if (run.slice(1).every(isRuledBeside)) {
     if (filled.length <= 1) return filled.length > 0 || columns.ruled;
     if (!columns.ruled) return false;
+    const isLevelWithRow = ({ row, lines }: Cell): boolean =>
+      rows[row].entries.some((it) => !lines.includes(it) && Math.abs(it.baseline - lines[0].baseline) < 0.5);
     const isOwnEntry = (cell: Cell, at: number): boolean =>
-      at === 0 || isValue(cell.lines[0].text) ||
+      at === 0 || isValue(cell.lines[0].text) || (isLevelWithRow(cell) && !startsInLowerCase(cell.lines[0].text)) ||
       cell.lines[0].baseline - filled[at - 1].lines.at(-1)!.baseline > columns.em * 1.35;
-    return filled.length < run.length || !filled.every(isOwnEntry);
+    return filled.length < run.length - 1 || !filled.every(isOwnEntry);
   }
   // A label in the middle of a ruled group of rows.
   if (filled.length !== 1 || run[0].column > 0 || !rows[run[0].row].rule) return false;

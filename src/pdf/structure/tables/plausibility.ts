@@ -28,10 +28,11 @@ export function isRuledTable(grid: Grid): boolean {
   }
   // A form to fill in has its headings, and little else.
   const isBlank = rows[0].length >= Math.max(2, grid.columnCount - 1) && isHeading(rows[0]) &&
-    (grid.headerRows > 0 || rows.slice(1).some((row) => row[0]?.column === 0));
+    rows.slice(1).every((row) => row.length === 0 || row[0].column === 0);
   if (full.length < 2) return isBlank && (grid.columns.ruled || grid.rowCount > 2);
   if (grid.columns.ruled) return filledShare(grid) > 0.25 || isBlank;
-  return !isContents(full) && !isList(full) && !isProse(grid) && filledShare(grid) > 0.3 && alignedShare(grid) > 0.6 &&
+  return (hasHeadings(grid) || (!isContents(full) && !isList(full))) && !isProse(grid) && filledShare(grid) > 0.3 &&
+    alignedShare(grid) > 0.6 &&
     !isCrossed(grid);
 }
 
@@ -39,9 +40,8 @@ export function isRuledTable(grid: Grid): boolean {
 export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (full.length < 2 || full.length < rows.length * 0.4 || filledShare(grid) < 0.4) return false;
-  if (
-    isContents(full) || isList(full) || isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75
-  ) return false;
+  if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
+  if (isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
   const isListing = !isTypewritten &&
     full.every((row) => isFixedPitch(row[0].lines[0]) && isFixedPitch(row[1].lines[0]));
@@ -57,6 +57,15 @@ function isHeading(row: Cell[]): boolean {
   return row.length > 1 &&
     row.every(({ lines }) => lines.length <= 4 && sumOf(lines, ({ words }) => words.length) <= 12) &&
     row.some((cell) => /\p{L}/u.test(textOf(cell)));
+}
+
+/** A word heads each column, and the last is not that of page numbers. */
+function hasHeadings(grid: Grid): boolean {
+  const [head] = filledRows(grid);
+  return grid.headerRows > 0 && head.length === grid.columnCount && isHeading(head) &&
+    head.every((cell) =>
+      /\p{L}{2}/u.test(textOf(cell)) && !PAGE_NUMBER.test(textOf(cell)) && !/^pages?\b/i.test(textOf(cell))
+    );
 }
 
 /** Titles, perhaps numbered, with page numbers that rise. */

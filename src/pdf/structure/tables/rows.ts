@@ -1,7 +1,7 @@
 // Which lines of a table's text make one row. Rules settle it where every row has one; else spacing and wording do.
 import { centreY } from "../bounds.ts";
 import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
-import { BULLET, isValue, isYear } from "../wording.ts";
+import { BULLET, isValue, isYear, startsInLowerCase } from "../wording.ts";
 import type { Columns } from "./spans.ts";
 import { type Divider, type Entry, ruledLength } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
@@ -60,13 +60,16 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
   const candidates = body.map((band) => wrapping.rowsOf(band));
   const ruledBands = countOf(body, (band) => band.length > 0);
   const areRows = (rows: TextLine[][]): boolean => {
-    const records = countOf(rows, (row) => row.some(hasStub) && row.some(isRecord));
+    const records = countOf(
+      rows,
+      (row, at) => row.some(hasStub) && row.some(isRecord) && (at === 0 || !addsTo(rows[0], row)),
+    );
     const full = countOf(rows, (row) => row.some(hasStub) && row.some((line) => line.some(({ first }) => first > 0)));
     if (!columns.ruled) {
       return ruledBands <= 2 || records >= 2 || (full >= 2 && ruledBands < (lines.length - header) / 6) ||
         rows.every((row) => row.length === 1 && row[0].length >= Math.max(2, columns.count - 1));
     }
-    return records >= (ruledBands > 4 ? 3 : 2) ||
+    return records >= 2 ||
       (ruledBands === 1 && columns.count > 2 && rows.every(([line]) => line.length === columns.count)) ||
       (ruledBands <= 2 && full >= 3 && full >= rows.length * (columns.count > 2 ? 0.6 : 0.9) &&
         !rows.some(([line]) => line.every(({ text }) => BULLET.test(text))));
@@ -93,6 +96,13 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       header: inHeader.has(group[0]),
     }));
   });
+}
+
+/** Its figures are the errors of those above, or its label goes on from theirs. */
+function addsTo([above]: TextLine[], [line]: TextLine[]): boolean {
+  const isBracketed = (it: TextLine): boolean => it.every(({ first, text }) => first === 0 || /^[([]/.test(text));
+  return (isBracketed(line) && !isBracketed(above) && line.length > 1) ||
+    (startsInLowerCase(line[0].text) && !startsInLowerCase(above[0].text));
 }
 
 /** A new level of headings starts where they divide the columns otherwise than those above. */

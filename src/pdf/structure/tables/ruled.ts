@@ -5,6 +5,7 @@ import {
   byTop,
   centreX,
   centreY,
+  grown,
   heightOf,
   holdsCentre,
   overlapX,
@@ -96,37 +97,66 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
 
 function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
   const read = (region: Bounds): Grid | undefined => gridOf(region, freeIn(region, page), page.rulings);
-  const region = unionOf(stack);
-  let grid = read(region);
+  const frame = unionOf(stack);
+  let region = withoutCaptions(frame, page), grid = read(region);
   if (!grid) return undefined;
-  if (!grid.columns.ruled && goesOnBeside(region, page)) return undefined;
+  const beside = labelsBeside(region, page);
+  if (beside.length > 0) {
+    if (!grid.columns.ruled) return undefined;
+    // A stub may stand outside the grid.
+    const stub = beside.filter(({ right }) => right < region.left);
+    if (stub.length > beside.length * 0.9 && stub.length >= grid.rowCount - 2 && stub.length <= grid.rowCount) {
+      grid = read(region = unionOf([region, ...stub])) ?? grid;
+    }
+  }
   const isOverFigure = page.figures.some((it) =>
     Math.max(0, overlapX(it, region)) * Math.max(0, overlapY(it, region)) > areaOf(region) * 0.15
   );
   if (isOverFigure && !(grid.columns.ruled && grid.rowCount > 2 && filledShare(grid) > 0.6)) return undefined;
   const trimmed = withoutBanners(grid);
-  const top = trimmed.top > grid.top ? trimmed.top : reach(grid, -1, page);
-  const bottom = trimmed.bottom < grid.bottom ? trimmed.bottom : reach(grid, 1, page);
+  const top = trimmed.top > frame.top ? trimmed.top : reach(grid, -1, page);
+  const bottom = trimmed.bottom < frame.bottom ? trimmed.bottom : reach(grid, 1, page);
   if (top !== region.top || bottom !== region.bottom) grid = read({ ...region, top, bottom });
   return grid && isRuledTable(grid) ? grid : undefined;
 }
 
-/** The rules lie under some of the columns only. */
-function goesOnBeside(region: Bounds, page: Surroundings): boolean {
-  const level = rowsOf(freeIn({ ...region, left: -Infinity, right: Infinity }, page));
+/** What stands level with most rows outside the region, if its rules lie under some of the columns only. */
+function labelsBeside(region: Bounds, page: Surroundings): Line[] {
   const inside = (it: Line): boolean => overlapX(it, region) > 0;
-  const rows = level.filter((row) => row.some(inside));
-  return shareOf(
-    rows,
-    (row) =>
-      row.some((it, at) =>
-        at > 0 && inside(it) !== inside(row[at - 1]) && !page.gutters.part(row[at - 1], it) &&
-        Math.abs(it.baseline - row[at - 1].baseline) < 0.5
-      ),
-  ) > 0.7;
+  const level = freeIn({ ...region, left: -Infinity, right: Infinity }, page);
+  if (level.every(inside)) return [];
+  const isRuledOff = (it: Line): boolean =>
+    page.rulings.horizontal.touching(grown(it, 0, it.size * 6)).some((rule) =>
+      Math.abs(rule.top - region.top) < 2 && overlapX(rule, region) < 0
+    );
+  const rows = rowsOf(level).filter((row) => row.some(inside));
+  const labels = rows.flatMap((row) => {
+    const at = row.findIndex((it, at) => at > 0 && inside(it) !== inside(row[at - 1]));
+    if (at < 0 || page.gutters.part(row[at - 1], row[at]) || Math.abs(row[at].baseline - row[at - 1].baseline) > 0.5) {
+      return [];
+    }
+    return inside(row[at]) ? row[at - 1] : row[at];
+  });
+  return labels.length > rows.length * 0.7 && !isRuledOff(labels[0]) ? labels : [];
 }
 
-/** Leaves out a caption and notes that stand inside the frame. */
+/** Leaves out a caption and a source that stand inside the frame. */
+function withoutCaptions(frame: Bounds, page: Surroundings): Bounds {
+  const lines = freeIn(frame, page);
+  if (!lines.some(({ text }) => isCaption(text) || isNote(text))) return frame;
+  const rows = rowsOf(lines), region = { ...frame };
+  if (isCaption(rows[0][0].text) && rows[0].length <= 2 && !rows.slice(1).some(([first]) => isCaption(first.text))) {
+    const goesOn = (row: Line[], above: Line[]): boolean =>
+      row.length === 1 && row[0].top - above[0].bottom < row[0].size * 0.5 && row[0].bold === above[0].bold &&
+      page.rulings.horizontal.touching({ ...row[0], top: above[0].bottom, bottom: row[0].top }).length === 0;
+    region.top = unionOf(runsOf(rows, (row, above) => !goesOn(row, above))[0].flat()).bottom;
+  }
+  const last = rows.findLastIndex((row) => row.length > 1 && !isNote(row[0].text));
+  const note = rows.slice(last + 1).find(([first]) => isNote(first.text) && first.left < frame.left + first.size * 3);
+  return note && last >= 0 ? { ...region, bottom: note[0].top } : region;
+}
+
+/** Leaves out paragraphs that stand in rows of their own above and below. */
 function withoutBanners(grid: Grid): Bounds {
   const rows = filledRows(grid).filter((row) => row.length > 0).map((row) => ({
     row,

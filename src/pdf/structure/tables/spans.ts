@@ -69,8 +69,10 @@ export class Columns {
       const below = lines.slice(at + 1).flat();
       line.forEach((entry, index) => {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
+        const isTitle = at === 0 && line.length === 1 && below.some(({ first }) => first === 0) &&
+          Math.abs(centreX(entry) - centreX(this.region)) < this.em * 0.3;
         const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
-          this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(
+          (isTitle ? free : undefined) ?? this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(
             entry,
             free,
             below.filter(({ first }) => !begun.has(first)),
