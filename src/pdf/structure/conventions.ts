@@ -15,6 +15,8 @@ interface HeadingStyle {
 
 /** In points: styles that differ by less are of one rank. */
 const SAME_RANK = 0.3;
+/** In points: weight alone makes a rank, and capitals only tip the balance. */
+const [BOLD, CAPITALS] = [0.7, 0.2];
 /** Of the body's size. A larger text at the top of each page is a slide's title. */
 const MAX_RUNNING_SIZE = 1.25;
 
@@ -39,7 +41,10 @@ export class Conventions {
     }
     const headings = page.blocks.filter(({ kind }) => kind === "heading");
     if (headings.every(({ level }) => level)) return;
-    const styles = [...this.#headings, ...headings.map(styleOf)].sort((a, b) => b.prominence - a.prominence);
+    const distinct = new Map(
+      [...this.#headings, ...headings.map(styleOf)].map((it) => [`${it.prominence} ${it.depth}`, it]),
+    );
+    const styles = [...distinct.values()].sort((a, b) => b.prominence - a.prominence);
     const ranks = runsOf(styles, (style, _, [first]) => first.prominence - style.prominence > SAME_RANK)
       .map((rank) => ({
         least: rank.at(-1)!.prominence,
@@ -61,7 +66,7 @@ export class Conventions {
 
 function styleOf({ lines }: Block): HeadingStyle {
   const { size, bold, text } = lines.at(-1)!, number = lines[0].words[0].text;
-  const prominence = size + (bold ? SAME_RANK * 2.2 : 0) + (/\p{Ll}/u.test(text) ? 0 : SAME_RANK * 0.9);
+  const prominence = Math.round(10 * (size + (bold ? BOLD : 0) + (/\p{Ll}/u.test(text) ? 0 : CAPITALS))) / 10;
   return { prominence, depth: SECTION_NUMBER.test(number) ? number.split(".").filter(Boolean).length : undefined };
 }
 

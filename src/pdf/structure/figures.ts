@@ -1,20 +1,9 @@
 // Pictures, charts and diagrams, with the labels that belong to them.
-import {
-  areaOf,
-  type Bounds,
-  encloses,
-  grown,
-  heightOf,
-  holdsCentre,
-  overlapX,
-  overlapY,
-  unionOf,
-  widthOf,
-} from "./bounds.ts";
+import { areaOf, type Bounds, encloses, grown, heightOf, holdsCentre, unionOf, widthOf } from "./bounds.ts";
 import { isLongLine } from "./gutters.ts";
 import { countOf, DisjointSets, sumOf } from "./lists.ts";
 import type { Lattice, Shade } from "./rulings.ts";
-import type { SpatialIndex } from "./spatial-index.ts";
+import { SpatialIndex } from "./spatial-index.ts";
 import type { Line } from "./text/line.ts";
 import { isCaption, isNote, isValue } from "./wording.ts";
 
@@ -44,6 +33,8 @@ const MAX_CELLS_A_SIDE = 200;
 const MAX_BOX_SEGMENTS = 12;
 /** A shape with more text over it than this share of its area is a background. */
 const MAX_TEXT_SHARE = 0.1;
+/** A frame that is larger than its drawing by more than this holds other things too. */
+const MAX_FRAME_RATIO = 12;
 /** In points. */
 const MAX_LABEL_SIZE = 12.5;
 
@@ -117,12 +108,16 @@ export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIn
   const frames = lattices.filter((it) =>
     it.vertical.length + it.horizontal.length > 1 && countOf(text.touching(it), isLongLine) <= 4
   );
-  const figures: Figure[] = [];
+  const frameIndex = new SpatialIndex(frames), taken = new Set<Figure>(), figures: Figure[] = [];
+  const seedIndex = new SpatialIndex(seeds);
   for (const seed of seeds.toSorted((a, b) => areaOf(b) - areaOf(a))) {
-    const holder = figures.find((figure) => encloses(figure, seed, CELL));
-    if (holder) continue;
-    const around = frames.filter((it) => seed.drawn && overlapX(it, seed) > 0 && overlapY(it, seed) > 0);
-    figures.push({ ...seed, ...unionOf([seed, ...around.filter((it) => areaOf(it) < areaOf(seed) * 12)]) });
+    if (taken.has(seed)) continue;
+    const around = seed.drawn
+      ? frameIndex.touching(seed).filter((it) => areaOf(it) < areaOf(seed) * MAX_FRAME_RATIO)
+      : [];
+    const figure = { ...seed, ...unionOf([seed, ...around]) };
+    for (const other of seedIndex.touching(figure)) if (encloses(figure, other, CELL)) taken.add(other);
+    figures.push(figure);
   }
   for (const figure of figures) {
     const take = (lines: Line[]): number => {

@@ -6,7 +6,8 @@ import { type Line, rowsOf } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
 import { endsSentence, LEADER, startsInLowerCase } from "./wording.ts";
 
-const MIN_PASSAGE_LINES = 3;
+/** With just so many lines, it must also be this many ems wide. */
+const [MIN_PASSAGE_LINES, MIN_SHORT_PASSAGE_WIDTH] = [3, 20];
 /** A passage no longer than this may be one cell. */
 const MAX_CELL_LINES = 8;
 /** In ems, and as a share of the width of all the text. */
@@ -64,7 +65,8 @@ function passagesIn(text: SpatialIndex<Line>): Line[][] {
       passage.push(line);
       taken.add(line);
     }
-    if (passage.length >= MIN_PASSAGE_LINES && runsOn(passage)) passages.push(passage);
+    const isShort = passage.length === MIN_PASSAGE_LINES && widthOf(first) < first.size * MIN_SHORT_PASSAGE_WIDTH;
+    if (passage.length >= MIN_PASSAGE_LINES && !isShort && runsOn(passage)) passages.push(passage);
   }
   return passages;
 
@@ -90,11 +92,15 @@ function runsOn(lines: Line[]): boolean {
 function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) => number): boolean {
   if (others.length === 0 || median(others.map(({ words }) => words.length))! > 3) return false;
   const [first] = passage, last = passage.at(-1)!;
-  const reach = passage.length <= MAX_CELL_LINES && rowsOf(others).length < passage.length ? 1 : -1;
-  if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
   const isLevel = (a: Line, b: Line): boolean => Math.abs(a.baseline - b.baseline) < first.size * 0.15;
-  return !others.some(isLongLine) && others.length <= passage.length * 8 && others.some((it) => isLevel(it, first)) &&
+  const isCellLike = passage.length <= MAX_CELL_LINES;
+  const areLevel = others.length <= passage.length * 8 &&
     others.every((it) => passage.some((line) => isLevel(it, line)));
+  // A table that text flows around is drawn next to it too, but keeps to lines of its own.
+  const reach =
+    isCellLike && (areLevel || rowsOf(others).length < passage.length || others.length <= passage.length * 2) ? 1 : -1;
+  if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
+  return areLevel && !others.some(isLongLine) && others.some((it) => isLevel(it, first));
 }
 
 /** Up and down from a point, until text crosses. */

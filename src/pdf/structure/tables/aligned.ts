@@ -25,7 +25,9 @@ interface Candidate extends Bounds {
 }
 
 /** In ems: a table goes on over a blank line, but not over two. */
-const MAX_ROW_GAP = 2.1;
+const MAX_ROW_GAP = 2.3;
+/** Under the rule of its heading. */
+const MAX_RULED_ROW_GAP = 3.2;
 /** So many lines with one part may stand between two rows: a cell that wraps, or the label of a group. */
 const MAX_SINGLES = 8;
 
@@ -58,9 +60,13 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
   for (const strip of strips) {
     let taken = false;
     open = open.filter((candidate) => {
-      if (strip.top - candidate.bottom > candidate.model.size * MAX_ROW_GAP) return false;
+      const gap = (strip.top - candidate.bottom) / candidate.model.size;
+      if (gap > MAX_RULED_ROW_GAP) return false;
       const [first, second] = candidate.left < strip.left ? [candidate, strip] : [strip, candidate];
       if (overlapX(candidate, strip) <= 0 && page.gutters.part({ ...strip, right: first.right }, second)) return true;
+      const isRuled = (): boolean =>
+        page.rulings.horizontal.touching({ ...candidate, top: candidate.bottom, bottom: strip.top }).length === 1;
+      if (gap > MAX_ROW_GAP && !(candidate.strips.length <= 3 && isRuled())) return false;
       if (taken || !continues(candidate, strip, page)) return false;
       const above = candidate.strips.at(-1)!;
       // Cells that are centred on each other make a row without sharing a line.

@@ -2,7 +2,7 @@
 import { centreX } from "../bounds.ts";
 import { rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
-import { joinLines, type Line, lineOf, rowsOf, type Word } from "../text/line.ts";
+import { joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
@@ -78,18 +78,27 @@ function withoutLeaders(words: Word[]): Word[] {
 }
 
 /** Cuts the entries that reach over a divider at a gap wider than a space: headings of narrow columns nearly touch. */
-export function cutAtDividers(row: Line[], places: number[]): Line[] {
-  return row.flatMap((entry) => {
-    if (rankIn(places, entry.left) === rankIn(places, entry.right)) return entry;
-    const space = Math.max(CELL_GAP * 0.85, entry.run.font.spaceWidth * 1.25) * entry.size;
-    const parts = runsOf(
-      entry.words,
-      (word, previous) =>
-        word.left - previous.right > space && rankIn(places, centreX(previous)) !== rankIn(places, centreX(word)),
-    );
-    const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
-      at === 0 || word.left - entry.words[at - 1].right > space
-    ) && entry.words.some(({ text }) => startsInLowerCase(text));
-    return parts.length === 1 || isJustified ? entry : parts.map(lineOf);
-  });
+export function cutAtDividers(rows: Line[][], places: number[]): Line[][] {
+  let starts: Map<number, Line[]> | undefined;
+  const startsColumn = (word: Word, previous: Word): boolean =>
+    runOf(word) !== runOf(previous) &&
+    ((starts ??= Map.groupBy(rows.flat(), ({ left }) => Math.round(left * 2))).get(Math.round(word.left * 2))?.length ??
+        0) > 2;
+  const crosses = ({ left, right }: Line): boolean => rankIn(places, left) !== rankIn(places, right);
+  return rows.map((row) =>
+    !row.some(crosses) ? row : row.flatMap((entry) => {
+      if (!crosses(entry)) return entry;
+      const space = Math.max(CELL_GAP * 0.85, entry.run.font.spaceWidth * 1.25) * entry.size;
+      const parts = runsOf(
+        entry.words,
+        (word, previous) =>
+          (word.left - previous.right > space || startsColumn(word, previous)) &&
+          rankIn(places, centreX(previous)) !== rankIn(places, centreX(word)),
+      );
+      const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
+        at === 0 || word.left - entry.words[at - 1].right > space
+      ) && entry.words.some(({ text }) => startsInLowerCase(text));
+      return parts.length === 1 || isJustified ? entry : parts.map(lineOf);
+    })
+  );
 }

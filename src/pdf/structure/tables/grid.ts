@@ -30,7 +30,7 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
     dividers.length * (text.length + horizontal.length) > MAX_SLOTS
   ) return undefined;
   const places = dividers.map(({ at }) => at);
-  const columns = new Columns(dividers, text.map((row) => cutAtDividers(row, places)), region, em),
+  const columns = new Columns(dividers, cutAtDividers(text, places), region, em),
     rules = ruledDividers(horizontal, "y", em);
   const header = headerLength(columns.lines, rules, widthOf(region));
   columns.spreadHeadings(header, rules);

@@ -183,9 +183,10 @@ function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
     page.text.touching({ ...grid, top: down ? edge : edge - depth, bottom: down ? edge + depth : edge })
       .filter((it) => (centreY(it) - edge) * direction > 0);
   for (let singles = 0; singles <= 2;) {
-    const near = rowsOf(beyond(em * (reached === edge && singles === 0 && grid.columns.ruled ? 0.9 : 1.9))).at(
-      down ? 0 : -1,
-    );
+    const near = rowsOf(beyond(em * (reached === edge && singles === 0 && grid.columns.ruled ? 0.9 : down ? 1.9 : 2.6)))
+      .at(
+        down ? 0 : -1,
+      );
     if (!near || near.some((it) => !page.free.has(it) || it.left < grid.left - em || it.right > grid.right + em)) break;
     const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
     if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text) || row[0].size > em * 1.3) break;

@@ -2,7 +2,11 @@
 import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
+import { united } from "./columns.ts";
 import { type Divider, type Entry, isRuledAt } from "./table.ts";
+
+/** In a wider table, headings span only the columns that they cross. */
+const MAX_SPANNED_COLUMNS = 100;
 
 export class Columns {
   readonly count: number;
@@ -12,11 +16,13 @@ export class Columns {
   readonly extents: { left: number; right: number }[];
   readonly lines: Entry[][];
   readonly #places: number[];
+  readonly #anyRule: Divider;
   /** For each divider, whether it is ruled beside most lines, so that a lack of the rule means something. */
   readonly #mostlyRuled: boolean[];
 
   constructor(readonly dividers: Divider[], rows: Line[][], readonly region: Bounds, readonly em: number) {
     this.count = dividers.length + 1;
+    this.#anyRule = { at: 0, ruled: united(dividers.flatMap(({ ruled }) => ruled)) };
     const places = this.#places = dividers.map(({ at }) => at);
     this.#mostlyRuled = dividers.map((it) =>
       it.ruled.length > 0 && shareOf(rows, ([first]) => isRuledAt(it, centreY(first))) >= 0.3
@@ -48,7 +54,7 @@ export class Columns {
   }
 
   areRuledAt(y: number): boolean {
-    return this.dividers.some((divider) => isRuledAt(divider, y));
+    return isRuledAt(this.#anyRule, y);
   }
 
   middleOf(column: number): number {
@@ -64,6 +70,7 @@ export class Columns {
 
   /** Widens the headings of the first lines over the columns that they name. */
   spreadHeadings(length: number, rules: Divider[]): void {
+    if (this.count > MAX_SPANNED_COLUMNS) return;
     const lines = this.lines.slice(0, length), begun = new Set<number>();
     lines.forEach((line, at) => {
       const below = lines.slice(at + 1).flat();
