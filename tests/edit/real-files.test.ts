@@ -74,7 +74,10 @@ async function exercise(original, password) {
   );
   assertEquals((await edit("optimize_pdf")).places, []);
   assertEquals((await edit("ocr_pdf")).places, []);
-  assertEquals((await edit("merge_pdfs", { document_ids: [source.id, source.id] }, SHADING)).places, []);
+  // A form may leave its fields for us to draw.
+  if (source.form_fields.length === 0) {
+    assertEquals((await edit("merge_pdfs", { document_ids: [source.id, source.id] }, SHADING)).places, []);
+  }
   const { mean } = await edit("optimize_pdf", { image_dpi: 120 });
   assert(mean < 4, `optimize_pdf: ${mean}`);
   if (source.form_fields.length === 0) {

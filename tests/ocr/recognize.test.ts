@@ -5,6 +5,7 @@ import { useAssetFolders } from "../../src/assets/folders.ts";
 import { modelsFor } from "../../src/pdf/ocr/models.ts";
 import { recognizePage } from "../../src/pdf/ocr/page.ts";
 import { recognize } from "../../src/pdf/ocr/recognize.ts";
+import { tidied } from "../../src/pdf/ocr/tidy.ts";
 import { newDocument } from "../support/engine.ts";
 import { line } from "../support/foreign.ts";
 import { LETTER, scannedPdf, scanOf, shareRead, slip } from "./scans.ts";
@@ -123,4 +124,20 @@ Deno.test("other languages come from the folder of models", async () => {
     useAssetFolders({});
     Deno.removeSync(folder, { recursive: true });
   }
+});
+
+Deno.test("characters with no space between them are one word, and no two words' boxes overlap", () => {
+  const word = (text, x, width, startsLine = false) => ({
+    text,
+    box: { x, y: 0, width, height: 20 },
+    size: 20,
+    confidence: 0.9,
+    startsLine,
+  });
+  const words = tidied([word("本", 0, 20, true), word("合同", 15, 45), word("on", 0, 150, true), word("time", 33, 40)]);
+  assertEquals(words.map(({ text, box }) => [text, box.x, box.width]), [["本合同", 0, 60], ["on", 0, 30], [
+    "time",
+    33,
+    40,
+  ]]);
 });

@@ -6,6 +6,7 @@ import type { Rect } from "../../model/frames.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { readModel } from "./models.ts";
 import type { Bitmap } from "./bitmap.ts";
+import { tidied } from "./tidy.ts";
 
 /** A word in the pixels of the bitmap that was read. */
 export interface EngineWord {
@@ -125,7 +126,7 @@ export function readWords(bitmap: Bitmap, layout: keyof typeof LAYOUTS, dpi: num
   api.SetImage(pointer, bitmap.width, bitmap.height, 1, bitmap.width);
   core._free(pointer);
   api.SetSourceResolution(Math.round(dpi));
-  const words = api.Recognize(null) === 0 ? wordsOf(api.GetIterator()) : [];
+  const words = api.Recognize(null) === 0 ? tidied(wordsOf(api.GetIterator())) : [];
   api.Clear();
   return words;
 }
