@@ -29,8 +29,6 @@ export function trimmedSdk(config: string): ImportMap {
   const unused = ["ajv", "ajv-formats", "zod-to-json-schema", "zod/v3"];
   bundleApart(config, [entry], unused, folder);
   if (!denoIsAtLeast("2.9")) patch(folder, ZOD_TABLE, "");
-  // Compiling a parser for each schema costs more than a session's small messages ever win back.
-  patch(folder, /__zod_globalConfig = \{\}/, "__zod_globalConfig = { jitless: true }");
   patch(folder, /^(?=[^]*\nvar JSONRPCMessageSchema = )[^]*/, withLazySchemas);
   const nothing = urlOf(stage("nothing.js", "export default undefined; export const zodToJsonSchema = undefined;"));
   return {

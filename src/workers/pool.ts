@@ -78,6 +78,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     const prefers = (thread: Thread): boolean =>
       this.#lastThreadOf.get(affinity!) === thread || !!thread.held?.is(bytes);
     if (this.options.extendsCaller) currentTask()?.extend(2 * (options.seconds ?? this.options.seconds));
+    currentTask()?.watchDeadline();
     if (bytes instanceof Uint8Array && bytes.length > HUGE_BYTES) this.#makeRoomFor(bytes);
     const thread = await this.#take(lane, prefers, signal);
     if (affinity) this.#remember(affinity, thread);

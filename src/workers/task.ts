@@ -69,11 +69,10 @@ export class Task {
     const { signal } = this.options, cancel = (): void => this.cancel(signal!.reason);
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    this.#watch();
     try {
       return await running.run(this, action);
     } finally {
-      clearTimeout(this.#timer);
+      if (this.#timer) clearTimeout(this.#timer);
       signal?.removeEventListener("abort", cancel);
     }
   }
@@ -107,9 +106,11 @@ export class Task {
     this.options.progress?.(done, total);
   }
 
-  #watch(): void {
+  /** For a task that is about to wait, and so reaches no checkpoint: has its signal abort at the deadline. */
+  watchDeadline(): void {
+    if (this.#timer) clearTimeout(this.#timer);
     if (this.millisecondsLeft <= 0) this.cancel(new Overrun(this.options.seconds));
-    else this.#timer = setTimeout(() => this.#watch(), this.millisecondsLeft).unref();
+    else this.#timer = setTimeout(() => this.watchDeadline(), this.millisecondsLeft).unref();
   }
 }
 

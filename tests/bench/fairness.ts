@@ -22,9 +22,11 @@ const CLIENTS = 2 * navigator.hardwareConcurrency + 2;
 const encode = (text) => new TextEncoder().encode(text);
 
 const SLOW_SVG =
-  '<svg width="900" height="900"><filter id="f"><feTurbulence baseFrequency=".1" numOctaves="200"/></filter>' +
+  '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="900"><filter id="f"><feTurbulence baseFrequency=".1" numOctaves="200"/></filter>' +
   '<rect width="900" height="900" filter="url(#f)"/></svg>';
-const SLOW_SVGS = { operations: [{ op: "add_html", html: SLOW_SVG.repeat(200) }] };
+const slowImage = (seed) =>
+  `<img src="data:image/svg+xml;base64,${btoa(SLOW_SVG.replace("<feTurbulence", `$& seed="${seed}"`))}">`;
+const SLOW_SVGS = { operations: [{ op: "add_html", html: times(200, slowImage).join("") }] };
 
 function pdfOf(mebibytes) {
   return foreignPdf("600 0 0 800 0 0 cm /Noise Do", ({ stream, resource }) => {
