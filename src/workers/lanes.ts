@@ -23,8 +23,8 @@ export class Lanes<Waiter> {
   }
 
   /** The first waiter of the lane that holds least. It holds a place until `release`. */
-  next(): Waiter | undefined {
-    let lane: string | undefined, most = 0;
+  next({ onlyIfNoneHeld = false } = {}): Waiter | undefined {
+    let lane: string | undefined, most = onlyIfNoneHeld ? this.share - 1 : 0;
     for (const name of this.#waiting.keys()) if (this.#room(name) > most) [lane, most] = [name, this.#room(name)];
     if (lane === undefined) return undefined;
     const queue = this.#waiting.get(lane)!, [waiter] = queue;

@@ -1,4 +1,5 @@
 import { clearTimeout, setInterval, setTimeout } from "node:timers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../model/errors.ts";
 import type { Methods } from "./channel.ts";
 import { Lanes } from "./lanes.ts";
@@ -46,6 +47,8 @@ const HUGE_BYTES = 64 * 2 ** 20, HUGE_CHECK_MILLISECONDS = 100;
 /** A worker that has not dropped a job by then is replaced, and ends when it can. */
 const STOP_MILLISECONDS = 500;
 const MAX_AFFINITIES = 1000;
+/** Waiting out another's small job costs less than building a document's state in a second worker. */
+const AFFINITY_MILLISECONDS = 30;
 /** Past these, a start or a job is taken to hang without computing. */
 const START_MILLISECONDS = 120_000, STRAGGLER_MILLISECONDS = 600_000;
 
@@ -56,6 +59,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   /** With the timer that ends each. The last one is the warmest. */
   readonly #idle = new Map<Thread, ReturnType<typeof setTimeout>>();
   readonly #lastThreadOf = new Map<string, Thread>();
+  readonly #jobEnds = new Map<Thread, Promise<unknown>>();
   #starting = 0;
 
   constructor(private readonly options: PoolOptions) {
@@ -80,6 +84,8 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     if (this.options.extendsCaller) currentTask()?.extend(2 * (options.seconds ?? this.options.seconds));
     currentTask()?.watchDeadline();
     if (bytes instanceof Uint8Array && bytes.length > HUGE_BYTES) this.#makeRoomFor(bytes);
+    const usualEnds = this.#jobEnds.get(this.#lastThreadOf.get(affinity!)!);
+    if (usualEnds) await Promise.race([usualEnds, sleep(AFFINITY_MILLISECONDS)]);
     const thread = await this.#take(lane, prefers, signal);
     if (affinity) this.#remember(affinity, thread);
     return await this.#runOn(thread, name, input, { ...options, lane, signal }) as Awaited<ReturnType<Jobs[Name]>>;
@@ -126,7 +132,9 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
       );
     };
     const cancel = (): void => giveUp(signal!.reason);
+    this.#jobEnds.set(thread, ended.promise);
     ended.promise.then((reply) => {
+      this.#jobEnds.delete(thread);
       timers.forEach(clearTimeout);
       signal?.removeEventListener("abort", cancel);
       this.#lanes.release(lane!);
@@ -158,16 +166,18 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   }
 
   #dispatch(): void {
-    for (let waiter; this.#idle.size > 0 && (waiter = this.#lanes.next());) {
+    const { size, warm = 0 } = this.options;
+    const wanted = (): boolean =>
+      this.#idle.size + this.#starting < this.#lanes.demand + Math.sign(warm) || this.#threads.size < warm;
+    while (this.#threads.size < size && wanted()) this.#grow();
+    // While more start, a lane that has a worker waits for those, and leaves the last ready one to a lane that has none.
+    const isLast = (): boolean => warm > 0 && this.#starting > 0 && this.#idle.size === 1;
+    for (let waiter; this.#idle.size > 0 && (waiter = this.#lanes.next({ onlyIfNoneHeld: isLast() }));) {
       const idle = [...this.#idle.keys()], thread = idle.findLast(waiter.prefers) ?? idle.at(-1)!;
       clearTimeout(this.#idle.get(thread));
       this.#idle.delete(thread);
       waiter.resolve(thread);
     }
-    const { size, warm = 0 } = this.options;
-    const wanted = (): boolean =>
-      this.#idle.size + this.#starting < this.#lanes.demand + Math.sign(warm) || this.#threads.size < warm;
-    while (this.#threads.size < size && wanted()) this.#grow();
   }
 
   /** Resolves with the error, if the worker cannot start. */

@@ -30,7 +30,7 @@ export interface Job {
 
 /** How long after its deadline a job may take to report that it has stopped. */
 const GRACE_MILLISECONDS = 1000;
-const FILE_DEPTH = 3;
+const FILE_DEPTH = 5;
 /** Smaller arrays are left to the message, which keeps one that is named twice as one. */
 const FILE_BYTES = 2 ** 20;
 

@@ -28,6 +28,7 @@ const JOBS = {
   "optimizing": async () => (await import("./optimizing.ts")).optimizing,
   "network": async () => (await import("./network.ts")).run,
   "fairness": async () => (await import("./fairness.ts")).run,
+  "viewer": async () => (await import("./viewer.ts")).run,
   "tools": async () => (await import("./tools.ts")).tools,
 };
 

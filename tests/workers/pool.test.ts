@@ -108,6 +108,28 @@ Deno.test("a lane holds only its share, even with jobs that it gave up, and othe
   await second;
 });
 
+Deno.test("while workers start, a lane that has one leaves the last that is ready to another", async () => {
+  using pool = start({ size: 3, share: 2, warm: 2 });
+  await pool.warmUp();
+  await Promise.all(["a", "b"].map((lane) => pool.run("count", {}, { lane })));
+  const gate = shared(), blocked = [1, 2].map(() => pool.run("block", { gate }, { lane: "greedy" }));
+  assertEquals((await pool.run("count", {}, { lane: "modest" })).calls, 2);
+  Atomics.store(gate, 0, 1);
+  await Promise.all(blocked);
+});
+
+Deno.test("a job goes back to the worker that had its affinity, but does not wait long for it", async () => {
+  using pool = start({ size: 2, warm: 2 });
+  await pool.warmUp();
+  const count = async (affinity) => (await pool.run("count", {}, { affinity })).calls, gate = shared();
+  assertEquals(await count("a"), 1);
+  const blocked = pool.run("block", { gate }, { affinity: "a" });
+  assertEquals([await count("b"), await count("a")], [1, 2]);
+  Atomics.store(gate, 0, 1);
+  await blocked;
+  assertEquals(await count("b"), 3);
+});
+
 Deno.test("a worker that cannot start, or cannot load its code, does not blame the input", async () => {
   using missing = start({ entry: new URL("missing.worker.js", import.meta.url) });
   using pool = start();

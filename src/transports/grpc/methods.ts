@@ -1,9 +1,9 @@
 import { setImmediate as turn } from "node:timers/promises";
-import { isRecord } from "../../executor/arguments.ts";
+import { isRecord, MAX_VALUES } from "../../executor/arguments.ts";
 import type { Rendered } from "../../executor/call.ts";
 import { jsonOf } from "../../executor/packed.ts";
 import { UserError } from "../../model/errors.ts";
-import { parseJson } from "../network/json.ts";
+import { countValues, parseJson, tooManyValues } from "../network/json.ts";
 import { LARGE_JSON_BYTES, parseRequest } from "../network/parser.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { Admission, Job, NetworkService } from "../network/service.ts";
@@ -23,7 +23,12 @@ export type Method = (request: never, call: GrpcCall) => Promise<object>;
 
 interface RenderRequest {
   document_json: string;
-  operations: { op: string; arguments_json: string }[];
+  operations: Operation[];
+}
+
+interface Operation {
+  op: string;
+  arguments_json: string;
 }
 
 interface JobRequest {
@@ -77,17 +82,30 @@ export function keyedMethods(service: NetworkService): Record<string, Method> {
 
 type Parsing = Pick<GrpcCall, "origin" | "signal">;
 
-/** Large operations are passed on packed, and read a few at a time so that other calls go on meanwhile. */
+/** Large operations are passed on packed. */
 async function renderRequest({ document_json, operations }: RenderRequest, call: Parsing): Promise<object> {
-  const document = await parseObject(document_json, "document_json", call), read = [];
+  const document = await parseObject(document_json, "document_json", call), read: unknown[] = [];
   const isLarge = operations.reduce((sum, { arguments_json }) => sum + sizeOf(arguments_json), 0) > LARGE_JSON_BYTES;
-  let sinceTurn = 0;
-  for (const [index, { op, arguments_json }] of operations.entries()) {
+  let values = 0;
+  if (isLarge && operations.length > 1) {
+    await paced(operations, ({ arguments_json }) => {
+      if ((values += countValues(arguments_json)) > MAX_VALUES) throw tooManyValues();
+    });
+  }
+  await paced(operations, async ({ op, arguments_json }, index) => {
     const operation = { ...await parseObject(arguments_json, `operations[${index}].arguments_json`, call), op };
     read.push(isLarge ? jsonOf(operation) : operation);
-    if ((sinceTurn += sizeOf(arguments_json)) > LARGE_JSON_BYTES) sinceTurn = await turn(0);
-  }
+  });
   return { ...document, operations: isLarge ? encoder.encode(`[${read.join()}]`) : read };
+}
+
+/** Gives other calls a turn every so often. */
+async function paced(operations: Operation[], visit: (operation: Operation, index: number) => unknown): Promise<void> {
+  let sinceTurn = 0;
+  for (const [index, operation] of operations.entries()) {
+    await visit(operation, index);
+    if ((sinceTurn += sizeOf(operation.arguments_json)) > LARGE_JSON_BYTES) sinceTurn = await turn(0);
+  }
 }
 
 function sizeOf(json: string): number {

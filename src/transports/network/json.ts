@@ -8,7 +8,7 @@ const decoder = new TextDecoder("utf-8", { fatal: true });
 /** No text stands for no arguments. */
 export function parseJson(json: string | Uint8Array, what: string): unknown {
   const text = typeof json === "string" ? json : textOf(json);
-  checkValueCount(text);
+  if (text.length > MAX_VALUES && countValues(text) > MAX_VALUES) throw tooManyValues();
   try {
     return text === "" ? {} : JSON.parse(text);
   } catch (error) {
@@ -25,16 +25,15 @@ function textOf(bytes: Uint8Array): string {
 }
 
 /** Counts before parsing: ten million `{}` fit in a body, and would take seconds and gigabytes. */
-function checkValueCount(text: string): void {
-  if (text.length <= MAX_VALUES) return;
-  for (let at = 0, values = 0, quoted = false; at < text.length; at++) {
+export function countValues(text: string): number {
+  let values = 0;
+  for (let at = 0, quoted = false; at < text.length; at++) {
     const mark = text.charCodeAt(at);
     if (mark === QUOTE) quoted = !quoted;
     else if (quoted) at += mark === BACKSLASH ? 1 : 0;
-    else if ((mark === COMMA || mark === OPEN_LIST || mark === OPEN_OBJECT) && ++values > MAX_VALUES) {
-      throw tooManyValues();
-    }
+    else if (mark === COMMA || mark === OPEN_LIST || mark === OPEN_OBJECT) values++;
   }
+  return values;
 }
 
 export function tooManyValues(): UserError {

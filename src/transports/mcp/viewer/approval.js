@@ -121,7 +121,6 @@ function showDetails(details) {
     return Object.assign(document.createElement("p"), { textContent, className });
   }));
   element("request").hidden = false;
-  if (lines.some((line) => line.startsWith("Warning"))) element("warnings").hidden = true;
 }
 
 function addToContext(content) {

@@ -55,10 +55,13 @@ export class Reader {
     });
   }
 
-  /** Forgets every page and shows the present one anew, with the warnings. Resolves with the error, if it cannot. */
-  reload() {
+  /** Forgets every page and shows the present one anew, with the warnings. */
+  async reload() {
     this.#kept.clear();
-    return this.#show({ fresh: true });
+    await this.#show({ fresh: true });
+    // They take a look at every page, so the first one does not wait for them.
+    callTool("viewer_page", { document_id: this.#id, warnings: true }).then(({ data }) => showWarnings(data.warnings))
+      .catch(() => {});
   }
 
   #turnTo(number) {
@@ -82,13 +85,12 @@ export class Reader {
     const turn = ++this.#lastTurn, id = this.#id;
     element("stage").ariaBusy = true;
     const page = await this.#fetch(fresh).catch((error) => error);
-    if (fresh && page.warnings) showWarnings(page.warnings);
-    if (turn !== this.#lastTurn) return page instanceof Error ? page : undefined;
+    if (turn !== this.#lastTurn) return;
     element("stage").ariaBusy = false;
     element("page-note").textContent = page instanceof Error ? explanationOf(page) : "";
     // What is on show may be of an earlier revision.
     if (page instanceof Error && fresh) element("reader").hidden = true;
-    if (page instanceof Error) return page;
+    if (page instanceof Error) return;
 
     const changed = !fresh && this.revisions.get(id) !== page.revision;
     this.revisions.set(id, page.revision);
@@ -99,17 +101,16 @@ export class Reader {
     element("reader").hidden = false;
     this.#updateControls();
     if (changed) this.onChange();
-    return undefined;
   }
 
-  async #fetch(with_warnings) {
+  async #fetch(fresh) {
     const dpi = Math.round(Math.max(DPI.least, Math.min(DPI.most, DPI.fitted * ZOOMS[this.#zoom] * devicePixelRatio)));
     const key = `${this.#number} at ${dpi}`, kept = this.#kept;
     if (kept.has(key)) return kept.get(key);
     const id = this.#id;
-    const { data } = await callTool("viewer_page", { document_id: id, page_number: this.#number, dpi, with_warnings });
+    const { data } = await callTool("viewer_page", { document_id: id, page_number: this.#number, dpi });
     if (!data) throw new Error("This app did not pass it on.");
-    const isCurrent = id === this.#id && (with_warnings || data.revision === this.revisions.get(id));
+    const isCurrent = id === this.#id && (fresh || data.revision === this.revisions.get(id));
     if (isCurrent && kept.set(key, data).size > MAX_KEPT_PAGES) kept.delete(kept.keys().next().value);
     return data;
   }
