@@ -1,6 +1,6 @@
 import { type PDFContext, PDFDict, type PDFRawStream } from "pdf-lib";
 import { formOf } from "../../core/fields.ts";
-import { dictAt, nameAt, textAt } from "../../core/objects.ts";
+import { dictAt, nameAt, streamAt, textAt } from "../../core/objects.ts";
 import type { PdfPage } from "../../core/pages.ts";
 import { valuesIn } from "../../core/reachable.ts";
 import type { Canvas } from "../canvas.ts";
@@ -19,7 +19,7 @@ type Codes = Map<Font, Set<number>>;
 /** For a file that has lost pages: takes out of subset fonts the characters that nothing shows any longer. */
 export function eraseUnshownGlyphs(context: PDFContext, pages: PdfPage[]): void {
   // What may yet be typed into a field must stay.
-  const forTyping = new Set(valuesIn(dictAt(dictAt(formOf(context), "DR"), "Font")));
+  const forTyping = fontsForTyping(context);
   const fonts = context.enumerateIndirectObjects().flatMap(([, dict]) => {
     const isFont = dict instanceof PDFDict && nameAt(dict, "Type") === "Font" &&
       !nameAt(dict, "Subtype")?.startsWith("CID");
@@ -48,8 +48,15 @@ export function eraseIfUnshown(context: PDFContext, pages: PdfPage[], suspects: 
   for (const font of unseen.keys()) pruneTables(useOf(font));
 }
 
+/** Browsers write subsets without the prefix. Those select glyphs by number, and are not offered for typing. */
 function isSubset(font: PDFDict): boolean {
-  return SUBSET_PREFIX.test(textAt(font, "BaseFont") ?? "") || nameAt(font, "Subtype") === "Type3";
+  const subtype = nameAt(font, "Subtype");
+  return SUBSET_PREFIX.test(textAt(font, "BaseFont") ?? "") || subtype === "Type3" ||
+    (subtype === "Type0" && !!streamAt(font, "ToUnicode") && !fontsForTyping(font.context).has(font));
+}
+
+function fontsForTyping(context: PDFContext): Set<unknown> {
+  return new Set(valuesIn(dictAt(dictAt(formOf(context), "DR"), "Font")));
 }
 
 /** The codes that a font holds only because they were used. Some producers, and we too, always include all of ASCII. */
