@@ -99,7 +99,7 @@ async function exercise(original, password) {
   const marked = await edit("annotate_pdf", { annotations: [{ type: "highlight", ...place }] }, SHADING);
   const { box, marked_text } = (await marked.handle.call("extract_text", { list: "annotations", pages: "1" }))
     .annotations.at(-1);
-  assert(marked.places.length > 0 && marked.places.every(inRowOf(box)), "annotate_pdf"); // One file maps a Latin letter to a whole Arabic word.
+  assert(marked.mean > 0 && marked.places.every(inRowOf(box)), "annotate_pdf"); // One file maps a Latin letter to a whole Arabic word.
   if (marked_text !== word || !word) return;
 
   const shorter = [...word].reverse().slice(2).join("");
