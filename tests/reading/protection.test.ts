@@ -68,7 +68,11 @@ Deno.test({
       assertEquals(await document.pageTexts(), ["Keep this word"]);
       assertEquals(await document.pdf(), bytes);
       const changed = handleOf(await document.call("redact_pdf", { terms: ["word"] }));
-      assertEquals([await textIn(changed.pdf()), changed.codes], ["Keep this", ["restrictions_removed"]]);
+      assertEquals([await textIn(changed.pdf()), changed.codes], ["Keep this", []]);
+      assertStringIncludes(
+        (await runOn(await changed.pdf(), "qpdf", "--show-encryption", "{}")).stdout,
+        "extract for any purpose: not allowed",
+      );
     }
   },
 });
