@@ -118,3 +118,21 @@ inChromium("right-to-left columns and tables start at the right, and a sidebar i
   );
   assertEquals(beside, `${main}\n\n${aside}`);
 });
+
+Deno.test("Chinese lines join with no space, in a paragraph and in a cell", async () => {
+  const sentence = "仓库的库存每月清点一次，结果记录在下面的表格中。";
+  const markdown = `${sentence.repeat(6)}\n\n| 名称 | 说明 |\n| --- | --- |\n| 库存 | ${
+    sentence.repeat(3)
+  } |\n| 订单 | 12 |`;
+  const document = await newDocument();
+  await document.call("add_markdown", { markdown });
+  assertEquals(await markdownOf(document.pdf()), markdown);
+});
+
+Deno.test("vertical writing is read down each column, from the right", async () => {
+  const document = await newDocument();
+  await document.call("add_html", {
+    html: '<p style="writing-mode:vertical-rl;height:60pt">春夏秋冬東西南北上下左右</p>',
+  });
+  assertEquals((await markdownOf(document.pdf())).replace(/\s/g, ""), "春夏秋冬東西南北上下左右");
+});

@@ -1,14 +1,15 @@
 // Comments, links and form values: what a page holds beside its content.
 import { PDFDict } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
-import { chain, invert, type Matrix } from "../../model/matrix.ts";
+import { invert } from "../../model/matrix.ts";
 import { type Glyph, glyphBox } from "../content/page-content.ts";
 import { Destinations } from "../core/destinations.ts";
 import { fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
-import { rectAt, viewOf } from "../core/geometry.ts";
+import { viewOf } from "../core/geometry.ts";
 import type { Objects } from "../core/load.ts";
 import { catalogOf, dictAt, itemsAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
 import { isoDate } from "../core/dates.ts";
+import { fromShown, shownBoxOf } from "../core/shown.ts";
 import { type Bounds, boxOf, edgesOf, holdsCentre, transformed, unionOf } from "../structure/bounds.ts";
 import { structureOf } from "../structure/page.ts";
 import { Unwrapper } from "../structure/plain-text.ts";
@@ -50,13 +51,8 @@ const MARKS_TEXT = /^(?:Highlight|Underline|StrikeOut|Squiggly|Link|Redact)$/;
 const destinations = new WeakMap<Objects, Destinations>();
 const fieldValues = new WeakMap<Objects, Map<number, Aside[]>>();
 
-function toView(page: PDFDict): Matrix {
-  const { toPage, height } = viewOf(page);
-  return chain(invert(toPage)!, [1, 0, 0, -1, 0, height]);
-}
-
-function placeOf(annotation: PDFDict, matrix: Matrix): Bounds {
-  return transformed(edgesOf(rectAt(annotation, "Rect") ?? { x: 0, y: 0, width: 0, height: 0 }), matrix);
+function placeOf(annotation: PDFDict, page: PDFDict): Bounds {
+  return edgesOf(shownBoxOf(annotation, page) ?? { x: 0, y: 0, width: 0, height: 0 });
 }
 
 /** A page's annotations with their ids, but for form fields and the windows in which comments open. */
@@ -77,8 +73,8 @@ function commentOf(annotation: PDFDict): string | undefined {
 }
 
 export function annotationsOn(objects: Objects, index: number): Annotation[] {
-  const page = objects.pages[index].dict, ids = listed(objects, index), matrix = toView(page);
-  const markedText = textMarker(page, matrix);
+  const page = objects.pages[index].dict, ids = listed(objects, index);
+  const markedText = textMarker(page);
   return [...ids].map(([dict, id]) => {
     const subtype = nameAt(dict, "Subtype")!, action = dictAt(dict, "A");
     const target = valueAt(dict, "Dest") ?? (nameAt(action, "S") === "GoTo" ? valueAt(action, "D") : undefined);
@@ -90,7 +86,7 @@ export function annotationsOn(objects: Objects, index: number): Annotation[] {
       id,
       page_number: index + 1,
       type: Object.hasOwn(TYPES, subtype) ? TYPES[subtype] : subtype.toLowerCase(),
-      box: boxOf(placeOf(dict, matrix)),
+      box: boxOf(placeOf(dict, page)),
       text: commentOf(dict),
       marked_text: MARKS_TEXT.test(subtype) && markedText(dict) || undefined,
       author: textAt(dict, "T") || undefined,
@@ -106,9 +102,9 @@ export function annotationsOn(objects: Objects, index: number): Annotation[] {
 }
 
 /** Gives the words under an annotation. The page is read for the first that asks. */
-function textMarker(page: PDFDict, matrix: Matrix): (annotation: PDFDict) => string {
+function textMarker(page: PDFDict): (annotation: PDFDict) => string {
   let glyphs: SpatialIndex<Bounds & { glyph: Glyph; at: number }> | undefined;
-  const { width, height } = viewOf(page);
+  const view = viewOf(page), { width, height } = view, matrix = invert(fromShown(view))!;
   return (annotation) => {
     glyphs ??= new SpatialIndex(
       ownContentOf(page).glyphs.map((glyph, at) => ({ ...edgesOf(glyphBox(glyph)), glyph, at })),
@@ -120,7 +116,7 @@ function textMarker(page: PDFDict, matrix: Matrix): (annotation: PDFDict) => str
       );
       areas.push(transformed(unionOf(corners), matrix));
     }
-    if (areas.length === 0) areas.push(placeOf(annotation, matrix));
+    if (areas.length === 0) areas.push(placeOf(annotation, page));
     const under = new Set(areas.flatMap((area) => glyphs!.touching(area).filter((glyph) => holdsCentre(area, glyph))));
     const marked = [...under].sort((a, b) => a.at - b.at).map(({ glyph }) => glyph);
     const { blocks } = structureOf({
@@ -144,7 +140,7 @@ export function asidesOn(objects: Objects, index: number): Aside[] {
   if (!valueAt(page, "Annots")) return [];
   const comments = [...listed(objects, index)].flatMap(([dict, id]) => {
     const text = nameAt(dict, "Subtype") !== "Link" && !isHidden(dict) && commentOf(dict);
-    return text ? { text, box: boxOf(placeOf(dict, toView(page))), source: { annotation: id } } : [];
+    return text ? { text, box: boxOf(placeOf(dict, page)), source: { annotation: id } } : [];
   });
   if (!fieldValues.has(objects)) fieldValues.set(objects, fieldValuesOf(objects));
   return [...fieldValues.get(objects)!.get(index) ?? [], ...comments];
@@ -162,7 +158,7 @@ function fieldValuesOf({ context, pages }: Objects): Map<number, Aside[]> {
     ) => ({
       index: pageIndex!,
       text,
-      box: boxOf(placeOf(dict, toView(pages[pageIndex!].dict))),
+      box: boxOf(placeOf(dict, pages[pageIndex!].dict)),
       source: { form_field: field.name },
     }));
   });

@@ -21,6 +21,7 @@ import { closest, elementOf, type Tags } from "./tags.ts";
 import { clustersOf } from "./text/clusters.ts";
 import { type Line, lineOf, linesOf } from "./text/line.ts";
 import { textLinesOf, withJustifiedLinesJoined } from "./text/mending.ts";
+import { withColumnsTurned } from "./text/vertical.ts";
 
 export interface PageStructure {
   blocks: Block[];
@@ -38,7 +39,7 @@ export interface StructureOptions {
 const PAPER = 0xfc;
 /** A shade over this share of the page is its background. */
 const BACKDROP = 0.7;
-/** With fewer phrases than this, text in another direction is taken as labels and headings within the main text. */
+/** With fewer phrases than this, text in another direction is a stamp or a note in the margin: no table, and no heading. */
 const MIN_PHRASES_FOR_TABLES = 12;
 
 export function structureOf(content: PageContent, options: StructureOptions = {}): PageStructure {
@@ -48,7 +49,8 @@ export function structureOf(content: PageContent, options: StructureOptions = {}
 /** The first step alone, which is enough to tell what words a page has. */
 export function textLayersOf(content: PageContent, { hidden }: StructureOptions = {}): Layer[] {
   const isAll = hidden || content.glyphs.every((glyph) => !glyph.hidden);
-  return layersOf(clustersOf(isAll ? content.glyphs : content.glyphs.filter((glyph) => !glyph.hidden)), content);
+  const clusters = clustersOf(isAll ? content.glyphs : content.glyphs.filter((glyph) => !glyph.hidden));
+  return layersOf(withColumnsTurned(clusters), content);
 }
 
 export function structureOfLayers([main, ...others]: Layer[], content: PageContent, tags?: Tags): PageStructure {

@@ -83,12 +83,8 @@ function stacksOf(lines: Line[], rulings: Rulings): Line[][] {
         a.baseline - b.baseline
       );
     const level = under.filter((it) => it.baseline - under[0].baseline < size * 0.5);
-    const follower = level.length === 1
-      ? level[0]
-      : level.find((it) =>
-        isSetAlike(it, line) && it.order - line.order < 40 && it.order >= line.order &&
-        !level.some((other) => other !== it && isSetAlike(other, line))
-      );
+    const alike = level.length === 1 ? level : level.filter((it) => isSetAlike(it, line));
+    const follower = alike.length === 1 && alike[0];
     if (!follower) continue;
     const x = (Math.max(left, follower.left) + Math.min(right, follower.right)) / 2;
     const between = rulings.horizontal.touching({ left: x, right: x, top: line.bottom, bottom: follower.top });
@@ -136,11 +132,12 @@ function endsShort(line: Line, next: Line, column: Bounds): boolean {
 
 function differs(line: Line, above: Line, paragraph: Line[], column: Bounds): boolean {
   if (!isSetAlike(line, above)) {
-    return !(startsInLowerCase(line.text) && line.words.some(({ size }) => Math.abs(size - above.size) < 0.1) ||
-      above.words.some(({ size }) => Math.abs(size - line.size) < 0.1) && startsInLowerCase(line.text));
+    // A line's longest word may be in small capitals or code, while its sentence goes on.
+    const holds = ({ words }: Line, { size }: Line): boolean => words.some((word) => Math.abs(word.size - size) < 0.1);
+    return !(startsInLowerCase(line.text) && (holds(line, above) || holds(above, line)));
   }
   const last = runOf(above.words.at(-1)!), first = runOf(line.words[0]);
-  if (startsInLowerCase(line.text) && !endsSentence(above.text) && !MARKER.test(line.words[0].text)) return false;
+  if (readsOn(above, line)) return false;
   const isBreak = endsShort(above, line, column) || endsSentence(above.text);
   if (above.bold !== line.bold) {
     return isBreak || (isBold(last) !== isBold(first) && paragraph.every(({ bold }) => bold));
@@ -153,7 +150,7 @@ function differs(line: Line, above: Line, paragraph: Line[], column: Bounds): bo
 
 function standsApart(line: Line, paragraph: Line[], below: Line | undefined, usual: number | undefined): boolean {
   const above = paragraph.at(-1)!, step = line.baseline - above.baseline, slack = line.size * 0.2;
-  const runsOn = startsInLowerCase(line.text) && !endsSentence(above.text) && !MARKER.test(line.words[0].text);
+  const runsOn = readsOn(above, line);
   if (paragraph.length > 1) return step > above.baseline - paragraph.at(-2)!.baseline + slack * (runsOn ? 3 : 1);
   if (runsOn) return step > Math.max(usual ?? 0, line.size * PLAIN_LEADING) + slack * 2;
   if (below && isSetAlike(below, line) && step > below.baseline - line.baseline + slack) return true;
@@ -193,4 +190,8 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
 export function isTabbed({ words, size }: Line): boolean {
   const gaps = words.slice(1).map((word, at) => word.left - words[at].right);
   return gaps.some((gap) => gap > size * 1.5) && (gaps.length === 1 || gaps.some((gap) => gap < size * 0.5));
+}
+
+function readsOn(above: Line, line: Line): boolean {
+  return startsInLowerCase(line.text) && !endsSentence(above.text) && !MARKER.test(line.words[0].text);
 }

@@ -61,47 +61,48 @@ export function markMargins(blocks: readonly Block[], page: Bounds, body: Line):
   }
   const bands = splitAtGaps(blocks.filter(({ lines, kind }) => lines.length > 0 && kind !== "figure"), "y");
   if (bands.length < 2) return;
-  const mark = (band: Block[], inner: Block[], kind: "header" | "footer"): void => {
+  for (
+    const [band, inner, kind] of [[bands[0], bands[1], "header"], [bands.at(-1)!, bands.at(-2)!, "footer"]] as const
+  ) {
     const bounds = unionOf(band), next = unionOf(inner), isTop = kind === "header";
     const depth = (isTop ? bounds.top - page.top : page.bottom - bounds.bottom) / heightOf(page);
     const gap = (isTop ? next.top - bounds.bottom : bounds.top - next.bottom) / body.size;
-    if (
-      band.some((it) =>
-        it.kind !== "paragraph" || it.lines.length > 2 || it.element || isCaption(it.lines[0].text) ||
-        isNote(it.lines[0].text) ||
-        (!isTop && /^\p{L}/u.test(it.lines[0].text) && isContentsEntry(it.lines[0]) &&
-          isContentsEntry(inner[0].lines.at(-1)!))
-      )
-    ) return;
-    const lines = band.flatMap((it) => it.lines), isNumbered = lines.some(holdsPageNumber);
-    if (
-      lines.length === 1 && PAGE_NUMBER.test(lines[0].text.replace(/^[-–\s]+|[-–\s]+$/g, "")) && depth < WIDE_MARGIN &&
-      lines[0].size < body.size * 1.5
-    ) {
-      band[0].kind = kind;
-    }
-    if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return;
-    // A small line over a much larger title names the section that the page is in.
-    if (
-      isTop && lines.length === 1 && !isDivision(lines[0].text) && !lines[0].bold &&
-      inner[0].lines[0].size > lines[0].size * 1.45 && lines[0].size <= 14
-    ) band[0].kind = kind;
-    if (isDivision(lines[0].text) && inner[0].lines[0].size > body.size * 1.1) return;
-    const isQuiet = lines.every(({ size, bold }) => size < body.size * (bold ? SMALL_TYPE : 1.03));
-    const isSentence = lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE);
-    const isSpread = band.length > 1 && lines.every(({ size }) => size < body.size * 1.4) && lines.length <= 3 &&
-      depth < MARGIN * 0.7;
-    const isPlain = lines.every(({ size }) => Math.abs(size - body.size) < 0.1) && depth > MARGIN * 0.55 && !isNumbered;
-    if (
-      !isSentence &&
-      ((isQuiet && !isPlain) || isSpread || (isNumbered && lines.every(({ size }) => size < body.size * 1.12) &&
-        !lines.every(({ bold }) => bold)))
-    ) {
+    const endsContents = !isTop && /^\p{L}/u.test(band[0].lines[0].text) &&
+      [band[0].lines[0], inner[0].lines.at(-1)!].every(isContentsEntry);
+    if (endsContents || !band.every(mayRun)) continue;
+    if (isRunning(band, { depth, gap, below: isTop ? inner[0].lines[0] : undefined }, body)) {
       for (const block of band) block.kind = kind;
     }
-  };
-  mark(bands[0], bands[1], "header");
-  mark(bands.at(-1)!, bands.at(-2)!, "footer");
+  }
+}
+
+function mayRun({ kind, lines, element }: Block): boolean {
+  return kind === "paragraph" && lines.length <= 2 && !element && !isCaption(lines[0].text) && !isNote(lines[0].text);
+}
+
+/** `depth` is from the page's edge, as a share of its height; `gap` is to the other text, in ems. */
+function isRunning(
+  band: Block[],
+  { depth, gap, below }: { depth: number; gap: number; below?: Line },
+  body: Line,
+): boolean {
+  const lines = band.flatMap((it) => it.lines), [first] = lines, isNumbered = lines.some(holdsPageNumber);
+  const areUnder = (scale: number): boolean => lines.every(({ size }) => size < body.size * scale);
+  const isBareNumber = lines.length === 1 && PAGE_NUMBER.test(first.text.replace(/^[-–\s]+|[-–\s]+$/g, ""));
+  if (isBareNumber && depth < WIDE_MARGIN && areUnder(1.5)) return true;
+  if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return false;
+  if (below && isDivision(first.text) && below.size > body.size * 1.1) return false;
+  // A small line over a much larger title names the section that the page is in.
+  if (below && lines.length === 1 && !first.bold && below.size > first.size * 1.45 && first.size < MAX_BODY_SIZE) {
+    return true;
+  }
+  if (lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE)) return false;
+  if (isNumbered && areUnder(1.12) && !lines.every(({ bold }) => bold)) return true;
+  if (band.length > 1 && areUnder(1.4) && lines.length <= 3 && depth < MARGIN * 0.7) return true;
+  const isQuiet = lines.every(({ size, bold }) => size < body.size * (bold ? SMALL_TYPE : 1.03));
+  const isFirstLineOfBody = !isNumbered && depth > MARGIN * 0.55 &&
+    lines.every(({ size }) => Math.abs(size - body.size) < 0.1);
+  return isQuiet && !isFirstLineOfBody;
 }
 
 function holdsPageNumber({ words, text, size }: Line): boolean {

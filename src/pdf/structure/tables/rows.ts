@@ -19,6 +19,8 @@ export interface Row {
 type TextLine = Entry[];
 
 const MAX_HEADER_LINES = 9;
+/** With more lines than this between two rules on average, the rules part groups of rows. */
+const LINES_A_GROUP = 6;
 
 const hasStub = (line: TextLine): boolean => line[0].first === 0;
 const isFigure = ({ text }: Entry): boolean => isValue(text) && !isYear(text);
@@ -65,14 +67,16 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       (row, at) => row.some(hasStub) && row.some(isRecord) && (at === 0 || !addsTo(rows[0], row)),
     );
     const full = countOf(rows, (row) => row.some(hasStub) && row.some((line) => line.some(({ first }) => first > 0)));
+    if (records >= 2) return true;
+    const areComplete = (least: number): boolean => rows.every((row) => row.length === 1 && row[0].length >= least);
     if (!columns.ruled) {
-      return ruledBands <= 2 || records >= 2 || (full >= 2 && ruledBands < (lines.length - header) / 6) ||
-        rows.every((row) => row.length === 1 && row[0].length >= Math.max(2, columns.count - 1));
+      const areRulesFew = ruledBands < (lines.length - header) / LINES_A_GROUP;
+      return ruledBands <= 2 || (full >= 2 && areRulesFew) || areComplete(Math.max(2, columns.count - 1));
     }
-    return records >= 2 ||
-      (ruledBands === 1 && columns.count > 2 && rows.every(([line]) => line.length === columns.count)) ||
-      (ruledBands <= 2 && full >= 3 && full >= rows.length * (columns.count > 2 ? 0.6 : 0.9) &&
-        !rows.some(([line]) => line.every(({ text }) => BULLET.test(text))));
+    // In a grid, words make rows of their own only where the whole body has no rules, and is not two lists side by side.
+    if (ruledBands === 1 && columns.count > 2 && areComplete(columns.count)) return true;
+    const areLists = rows.some(([line]) => line.every(({ text }) => BULLET.test(text)));
+    return ruledBands <= 2 && !areLists && full >= Math.max(3, rows.length * (columns.count > 2 ? 0.6 : 0.9));
   };
   // Where rules enclose groups of rows, they do so throughout.
   const grouped =

@@ -78,7 +78,8 @@ export function wordsOf(given: Word[], toLayer: Matrix): Word[] {
 function isSameWord(word: Word, next: Word, tracking: number): boolean {
   const gap = (next.left - word.right) / Math.max(word.size, next.size);
   if (gap < -STEP_BACK * 2 && Math.abs(word.baseline - next.baseline) < word.size * 0.1) return false;
-  if (word.spaced) return gap < FALSE_SPACE;
+  // Recognition places words too roughly for their gaps to overrule its spaces.
+  if (word.spaced) return gap < FALSE_SPACE && !next.glyphs[0].recognised;
   return gap < WORD_GAP + tracking || (gap < 0.5 && UNSPACED.test(next.text[0]) && UNSPACED.test(word.text.at(-1)!));
 }
 
