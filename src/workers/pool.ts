@@ -36,6 +36,7 @@ export interface RunOptions extends Control {
 }
 
 interface Waiter extends PromiseWithResolvers<Thread> {
+  lane: string;
   prefers(thread: Thread): boolean;
 }
 
@@ -105,7 +106,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
 
   async #take(lane: string, prefers: Waiter["prefers"], signal?: AbortSignal): Promise<Thread> {
     signal?.throwIfAborted();
-    const waiter = { ...Promise.withResolvers<Thread>(), prefers };
+    const waiter = { ...Promise.withResolvers<Thread>(), lane, prefers };
     const leave = (): void => void (this.#lanes.leave(lane, waiter) && waiter.reject(signal!.reason));
     signal?.addEventListener("abort", leave);
     this.#lanes.join(lane, waiter);
@@ -173,7 +174,8 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     // While more start, a lane that has a worker waits for those, and leaves the last ready one to a lane that has none.
     const isLast = (): boolean => warm > 0 && this.#starting > 0 && this.#idle.size === 1;
     for (let waiter; this.#idle.size > 0 && (waiter = this.#lanes.next({ onlyIfNoneHeld: isLast() }));) {
-      const idle = [...this.#idle.keys()], thread = idle.findLast(waiter.prefers) ?? idle.at(-1)!;
+      const idle = [...this.#idle.keys()], thread = idle.findLast(waiter.prefers) ?? lastOfLane(idle, waiter.lane);
+      thread.lane = waiter.lane;
       clearTimeout(this.#idle.get(thread));
       this.#idle.delete(thread);
       waiter.resolve(thread);
@@ -229,4 +231,10 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     remembered.delete(affinity);
     if (remembered.set(affinity, thread).size > MAX_AFFINITIES) remembered.delete(remembered.keys().next().value!);
   }
+}
+
+/** Lanes keep to their own workers where they can, so that one does not collect the garbage of another's large jobs. */
+function lastOfLane(idle: Thread[], lane: string): Thread {
+  return idle.findLast((thread) => thread.lane === lane) ?? idle.findLast((thread) => thread.lane === undefined) ??
+    idle.at(-1)!;
 }

@@ -39,6 +39,8 @@ export class Thread {
   /** Resolves with nothing once the worker has its code, or with the reason why it never will. */
   readonly started: Promise<string | undefined>;
   alive = true;
+  /** The lane that it last served. */
+  lane?: string;
   readonly #supervisor: Worker;
   readonly #port: MessagePort;
   readonly #worker: Channel<WorkerSide>;

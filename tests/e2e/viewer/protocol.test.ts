@@ -85,6 +85,14 @@ Deno.test("approval in the view", async (test) => {
     assertEquals(Deno.readTextFileSync(join(server.out, "c.pdf")), "mine");
   });
 
+  await test.step("one answer covers every file of an export, each of which is listed", async () => {
+    await server.data("add_page", { document_id });
+    const { asView } = await request(server, "export_files", { document_id, content: "pages", folder: "pages" });
+    const { secret, details } = forView(await asView());
+    const { paths } = (await asView({ secret, approve: true })).structuredContent;
+    assertEquals(paths.map((path) => existsSync(path) && details.includes(`- ${path}\n`)), [true, true]);
+  });
+
   await test.step("a call that could not succeed fails before anyone is asked", async () => {
     assertMatch(await server.error("output_pdf", { document_id, file_path: "../a.pdf" }), /^path_rejected/);
   });

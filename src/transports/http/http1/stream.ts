@@ -24,8 +24,10 @@ export class Http1Stream implements HttpStream {
   #left: number;
   #chunks?: { count: number; bytes: number };
   #awaitsLeave: boolean;
-  /** Text that goes out with the next write. */
-  #pending = "";
+  /** Small pieces of a reply wait for each other, since under TLS a second small write is delayed by 40 ms. */
+  #pending: Uint8Array[] = [];
+  #pendingBytes = 0;
+  #isMeasured = false;
   #answered = false;
   #sendsChunks = false;
 
@@ -82,11 +84,12 @@ export class Http1Stream implements HttpStream {
       : this.head.isOld
       ? { connection: "keep-alive" }
       : {};
-    this.#pending = encodeHead({
+    this.#isMeasured = !unmeasured;
+    this.#queue(encodeHead({
       ...fields,
       ...connection,
       ...this.#sendsChunks && { "transfer-encoding": "chunked" },
-    });
+    }));
     this.#answered = true;
   }
 
@@ -96,21 +99,20 @@ export class Http1Stream implements HttpStream {
       // Writes finish at once until the system's buffer is full, which for many downloads would hold the thread.
       if (at > 0) await turn();
       const piece = bytes.subarray(at, at + WRITE_BYTES);
-      const [before, after] = this.#sendsChunks ? [piece.length.toString(16) + CRLF, CRLF] : ["", ""];
-      const opening = this.#pending + before;
-      this.#pending = "";
-      await this.#send(opening ? Buffer.concat([Buffer.from(opening, "latin1"), piece, Buffer.from(after)]) : piece);
+      if (this.#sendsChunks) this.#queue(piece.length.toString(16) + CRLF, piece, CRLF);
+      else this.#queue(piece);
+      if (!this.#isMeasured || this.#pendingBytes >= WRITE_BYTES) await this.#flush();
     }
   }
 
   end(fields?: Fields): void {
     if (!this.#answered) this.sendFields({ ...fields, "content-length": "0" });
-    else if (this.#sendsChunks) this.#pending += `0${CRLF}${CRLF}`;
+    else if (this.#sendsChunks) this.#queue(`0${CRLF}${CRLF}`);
   }
 
   /** From here on, for the connection to call. Drops what the handler left of the body, up to `limit`. */
   async finish(limit: number): Promise<void> {
-    if (this.#pending) await this.#send(Buffer.from(this.#pending, "latin1"));
+    if (this.#pendingBytes > 0) await this.#flush();
     if (this.#awaitsLeave) return;
     // A client that is cut off in mid-send never sees its reply.
     for (let bytes; (bytes = await this.read());) if ((limit -= bytes.length) < 0) return void (this.persists = false);
@@ -137,6 +139,19 @@ export class Http1Stream implements HttpStream {
     }
     if (/[\r\n]/.test(line)) throw new Malformed();
     return line;
+  }
+
+  #queue(...pieces: (string | Uint8Array)[]): void {
+    for (const piece of pieces) {
+      this.#pending.push(typeof piece === "string" ? Buffer.from(piece, "latin1") : piece);
+      this.#pendingBytes += piece.length;
+    }
+  }
+
+  #flush(): Promise<void> {
+    const pieces = this.#pending.splice(0);
+    this.#pendingBytes = 0;
+    return this.#send(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
   }
 
   async #send(bytes: Uint8Array): Promise<void> {

@@ -1,8 +1,12 @@
 import { Buffer } from "node:buffer";
+import { setImmediate as turn } from "node:timers/promises";
 import { writeAll } from "../stream.ts";
 import { DEFAULT_WINDOW, frameHead } from "./frames.ts";
 
-/** One connection's outgoing frames. Those that are queued together leave in one write. */
+/**
+ * One connection's outgoing frames. Those of one turn leave in one write: Deno cannot turn off Nagle's algorithm under
+ * TLS, so a second small write would wait 40 ms for the client's acknowledgement.
+ */
 export class Output {
   /** How many more bytes of data the client takes on this connection. */
   window = DEFAULT_WINDOW;
@@ -15,7 +19,7 @@ export class Output {
 
   send(type: number, flags: number, stream: number, payload: Uint8Array = new Uint8Array()): void {
     const head = frameHead(type, flags, stream, payload.length);
-    if (this.#queue.length === 0) this.flushed = this.flushed.then(() => this.#flush());
+    if (this.#queue.length === 0) this.flushed = this.flushed.then(() => turn()).then(() => this.#flush());
     this.#queue.push(head, payload);
     this.queuedBytes += head.length + payload.length;
   }
