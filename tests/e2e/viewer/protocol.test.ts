@@ -2,6 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { join } from "@std/path";
 import { existsSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { identity } from "../../edit/keys.ts";
 import { apiKey, startListener, startValkey } from "../../support/listen.ts";
 import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
 import { needs } from "../../support/readers.ts";
@@ -96,6 +97,19 @@ Deno.test("approval in the view", async (test) => {
   await test.step("a call that could not succeed fails before anyone is asked", async () => {
     assertMatch(await server.error("output_pdf", { document_id, file_path: "../a.pdf" }), /^path_rejected/);
   });
+});
+
+Deno.test("a signature is approved in the view, once", async () => {
+  function settings(root) {
+    Deno.writeTextFileSync(join(root, "ec.pem"), identity("Ec Signer", "ec").pem);
+    return { signing_identities: { ec: { file: "ec.pem" } } };
+  }
+  await using server = await startServer({ capabilities: UI, settings });
+  const { asView } = await request(server, "sign_pdf", { document_id: await server.document(), identity: "ec" });
+  const { secret, details } = forView(await asView());
+  assertMatch(details, /Signing identity: ec\n.*First line: "Hello"/s);
+  assertStringIncludes((await asView({ secret, approve: true })).structuredContent.signed_by, "Ec Signer");
+  assertEquals(codeOf(await asView({ secret, approve: true })), "already_approved");
 });
 
 Deno.test("a secret does not outlast its request", async () => {
