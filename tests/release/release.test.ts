@@ -77,5 +77,5 @@ Deno.test("the notices cover bundled code, fonts and WebAssembly, and nothing th
   for (const part of [...assets, "\npdf-lib 1.", "\nzod 4.", "SIL OPEN FONT LICENSE", "PDFium Authors", "MPL-2.0"]) {
     assertStringIncludes(notices, part);
   }
-  assert(!/^(fast-check|pdfjs-dist) /m.test(notices));
+  assert(!/^(fast-check|playwright-core) /m.test(notices));
 });
