@@ -30,7 +30,7 @@ export interface Job {
 
 /** How long after its deadline a job may take to report that it has stopped. */
 const GRACE_MILLISECONDS = 1000;
-const FILE_DEPTH = 3;
+const FILE_DEPTH = 5;
 /** Smaller arrays are left to the message, which keeps one that is named twice as one. */
 const FILE_BYTES = 2 ** 20;
 
@@ -39,6 +39,8 @@ export class Thread {
   /** Resolves with nothing once the worker has its code, or with the reason why it never will. */
   readonly started: Promise<string | undefined>;
   alive = true;
+  /** The lane that it last served. */
+  lane?: string;
   readonly #supervisor: Worker;
   readonly #port: MessagePort;
   readonly #worker: Channel<WorkerSide>;

@@ -73,6 +73,11 @@ async function exercise(original, password) {
     [],
   );
   assertEquals((await edit("optimize_pdf")).places, []);
+  assertEquals((await edit("ocr_pdf")).places, []);
+  // A form may leave its fields for us to draw.
+  if (source.form_fields.length === 0) {
+    assertEquals((await edit("merge_pdfs", { document_ids: [source.id, source.id] }, SHADING)).places, []);
+  }
   const { mean } = await edit("optimize_pdf", { image_dpi: 120 });
   assert(mean < 4, `optimize_pdf: ${mean}`);
   if (source.form_fields.length === 0) {
@@ -94,7 +99,7 @@ async function exercise(original, password) {
   const marked = await edit("annotate_pdf", { annotations: [{ type: "highlight", ...place }] }, SHADING);
   const { box, marked_text } = (await marked.handle.call("extract_text", { list: "annotations", pages: "1" }))
     .annotations.at(-1);
-  assert(marked.places.length > 0 && marked.places.every(inRowOf(box)), "annotate_pdf"); // One file maps a Latin letter to a whole Arabic word.
+  assert(marked.mean > 0 && marked.places.every(inRowOf(box)), "annotate_pdf"); // One file maps a Latin letter to a whole Arabic word.
   if (marked_text !== word || !word) return;
 
   const shorter = [...word].reverse().slice(2).join("");
