@@ -4,7 +4,7 @@ import { inlineParts } from "../layout/maths/inline.ts";
 import { hasText, linearText } from "../layout/maths/linear.ts";
 import type { MathNode } from "../layout/maths/node.ts";
 import type { Formula } from "../layout/maths/setting.ts";
-import { type Element, FORMULA_TAG, textOf } from "../markup/html/elements.ts";
+import { type Element, FORMULA_TAG, isBlank, type Node, placeOf, textOf } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { unwrapped } from "../markup/tex.ts";
 import type { Cascade } from "../style/cascade.ts";
@@ -31,6 +31,7 @@ export class Formulas {
     const { margin, fontSize } = style, usual = DISPLAY_MARGIN * fontSize;
     return { display: "block", margin: { ...margin, top: margin.top || usual, bottom: margin.bottom || usual } };
   });
+  readonly #keptWithText = restyler(({ breakBefore }) => breakBefore === "auto" ? { breakBefore: "avoid" } : undefined);
   readonly #leftToRight = restyler(() => ({ direction: "ltr", directionGiven: true, unicodeBidi: "isolate" }));
 
   constructor(private readonly notices: Notices, private readonly mayRunRightToLeft: boolean) {}
@@ -101,7 +102,8 @@ export class Formulas {
     let box: Box;
     if (formula.display) {
       const rows = displayRows(formula, styleOf), block = given.display === "inline" ? this.#asBlock(given) : given;
-      const style = rows.length > 1 && rows.length <= KEPT_ROWS ? restyled(block, { breakInside: "avoid" }) : block;
+      const led = followsText(element) ? this.#keptWithText(block) : block;
+      const style = rows.length > 1 && rows.length <= KEPT_ROWS ? restyled(led, { breakInside: "avoid" }) : led;
       const inner = anonymousStyle(block);
       box = containerBox(style, rows.map((row) => partBox(row, inner)), element);
     } else {
@@ -129,6 +131,19 @@ export class Formulas {
   #warn(message: string, at: Element): void {
     this.notices.warn({ code: "unsupported_markup", message }, at);
   }
+}
+
+/** Whether a sentence leads into it. As in TeX, a page does not end between the two. */
+function followsText(element: Element): boolean {
+  const { parent } = element,
+    endsInText = (nodes: Node[]): boolean => typeof nodes.findLast((node) => !isBlank(node)) === "string";
+  if (parent?.tag !== "p") return false;
+  if (parent.children[0] !== element) {
+    const at = parent.children.indexOf(element);
+    return endsInText(parent.children.slice(at - 1, at));
+  }
+  const { siblings, index } = placeOf(parent), before = siblings[index - 1];
+  return before?.tag === "p" && endsInText(before.children);
 }
 
 function partBox(replaced: Replaced, style: Style): Box {

@@ -10,8 +10,8 @@ import { languageNamed } from "../markup/highlight/languages.ts";
 import { colorOn } from "../markup/highlight/palette.ts";
 import type { Token } from "../markup/highlight/tokens.ts";
 
-/** In characters: of a line, a listing, and all those of one call. Some grammars take quadratic time on odd text. */
-const MAX_LINE = 2_000, MAX_LISTING = 100_000, MAX_TOTAL = 2_000_000;
+/** In characters: of a word, a line, a listing, and all those of one call. Some grammars take quadratic time on odd text. */
+const MAX_WORD = 300, MAX_LINE = 2_000, MAX_LISTING = 100_000, MAX_TOTAL = 2_000_000;
 
 export class Listings {
   readonly #tokens = new Map<Element, Token[]>();
@@ -28,9 +28,9 @@ export class Listings {
       const code = textOf(element);
       if (
         code.length > MAX_LISTING || (total += code.length) > MAX_TOTAL ||
-        code.split("\n").some((line) => line.length > MAX_LINE)
+        hasLongStretch(code)
       ) {
-        notices.ignore("colours in code that is very long, or has a very long line", element);
+        notices.ignore("colours in code that is very long, or has a very long line or word", element);
       } else this.#tokens.set(element, await (await import("../markup/highlight/tokens.ts")).tokensOf(code, language));
     }
     return this;
@@ -46,6 +46,12 @@ export class Listings {
       textBox(text, kind === "plain" ? style : styles[kind] ??= restyled(style, { color: colorOn(ground, kind) }))
     );
   }
+}
+
+function hasLongStretch(code: string): boolean {
+  return code.split("\n").some((line) =>
+    line.length > MAX_LINE || (line.length > MAX_WORD && line.split(/\W+/).some((word) => word.length > MAX_WORD))
+  );
 }
 
 /** Code that holds elements has been marked up by its author. */

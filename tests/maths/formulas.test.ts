@@ -141,6 +141,15 @@ Deno.test("a wide display is broken or shrunk inside the margins, and long ones 
   assert((await readPages(long.bytes)).length > 1 && long.item("(80)").size === long.item("(1)").size);
 });
 
+Deno.test("a display stays on the page of the sentence that leads into it", async () => {
+  for (let height = 660; height < 740; height += 10) {
+    const pages = await readPages(
+      (await markdown(`<div style="height:${height}pt">Top</div>\n\nHence\n\n$$\\frac xy$$`)).bytes,
+    );
+    assertStringIncludes(pages.at(-1).text, "Hence");
+  }
+});
+
 Deno.test("a formula takes the size and the colour of its text", async () => {
   const page = await html(
     `${KATEX}<p style="font-size:10pt">$a$<p style="font-size:40pt;color:#f00">$\\frac bc \\sqrt d$`,

@@ -142,12 +142,12 @@ function linesOf(
 
 /** Centred on the axis. */
 export function layoutTable(table: MathNode, context: Context): Piece {
-  const rows = tableRows(table, context), whole = new Piece(), { size } = context;
+  const rows = tableRows(table, context), whole = new Piece(), { size } = context, margin = CLEARANCE * size;
   let y = rows.reduce((sum, { piece }) => sum + piece.height, 0) / 2 + MATH.axisHeight * size;
   for (const { piece, label } of rows) {
-    whole.add(piece, 0, y -= piece.ascent);
-    if (label) whole.overlay(label, piece.width + LABEL_GAP * size, y);
-    whole.width = Math.max(whole.width, piece.width + (label ? LABEL_GAP * size + label.width : 0));
+    whole.add(piece, margin, y -= piece.ascent);
+    if (label) whole.overlay(label, margin + piece.width + LABEL_GAP * size, y);
+    whole.width = Math.max(whole.width, 2 * margin + piece.width + (label ? LABEL_GAP * size + label.width : 0));
     y -= piece.descent;
   }
   return whole;
