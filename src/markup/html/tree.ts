@@ -1,3 +1,4 @@
+import { checkpoint } from "../../workers/task.ts";
 import { limitExceeded, MAX_BLOCKS, MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS } from "../limits.ts";
 import {
   type Attributes,
@@ -145,6 +146,7 @@ export class TreeBuilder {
 
   /** `parent` is given for a part of a table. */
   #push(tag: string, attributes: Attributes, parent?: Element): Element {
+    checkpoint();
     if (this.#open.length > MAX_DEPTH) {
       throw limitExceeded("The markup", MAX_DEPTH, "levels of nesting", "Close unclosed tags, or flatten it.");
     }

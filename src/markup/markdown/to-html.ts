@@ -1,4 +1,5 @@
 import MarkdownIt, { type Env, type Token } from "markdown-it";
+import { checkpoint } from "../../workers/task.ts";
 import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_LINES, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import type { Notices } from "../notices.ts";
 import { footnotes } from "./footnotes.ts";
@@ -34,6 +35,7 @@ parser.inline.State = class extends parser.inline.State {
 };
 
 function countToken(env: Env): void {
+  checkpoint();
   if ((env.tokens = (env.tokens as number) + 1) <= MAX_MARKDOWN_TOKENS) return;
   throw limitExceeded(
     "The Markdown",
