@@ -162,6 +162,7 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
   const above = paragraph.at(-1)!, [first] = paragraph, { size, text } = line, word = line.words[0].text;
   const isShort = endsShort(above, line, column), isEnd = isShort || endsSentence(above.text);
   if (BULLET.test(word) || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
+  if ([line, first].every((it) => /^[⁰-⁹¹²³]/.test(it.text))) return true;
   const inList = MARKER.test(first.words[0].text) || /^\d{1,3}$/.test(first.words[0].text);
   const isOutdented = paragraph.length > 1 && above.left - line.left > size * 0.5;
   if (line.words.length > 1 && (MARKER.test(word) || SECTION_NUMBER.test(word) || /^[⁰-⁹¹²³]/.test(word))) {

@@ -21,6 +21,8 @@ const [MARGIN, WIDE_MARGIN] = [0.115, 0.25];
 const SMALL_TYPE = 0.94;
 /** In points: only prose shows that a larger type is the body's. */
 const MAX_BODY_SIZE = 16;
+/** In points: a larger line over a title is part of that title. */
+const MAX_KICKER_SIZE = 14;
 
 /** A line that is set as the running text is: in the largest type that a good part of the page's prose has. */
 export function bodyOf(blocks: readonly Block[]): Line | undefined {
@@ -93,7 +95,7 @@ function isRunning(
   if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return false;
   if (below && isDivision(first.text) && below.size > body.size * 1.1) return false;
   // A small line over a much larger title names the section that the page is in.
-  if (below && lines.length === 1 && !first.bold && below.size > first.size * 1.45 && first.size < MAX_BODY_SIZE) {
+  if (below && lines.length === 1 && !first.bold && below.size > first.size * 1.45 && first.size <= MAX_KICKER_SIZE) {
     return true;
   }
   if (lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE)) return false;
