@@ -65,6 +65,19 @@ export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
   });
 }
 
+/** Where a theme asks. It cannot say so for the whole table, since Inter's `tnum` also widens the hyphens and spaces of text. */
+export function useTabularFigures(grid: Grid, numeric: (boolean | undefined)[]): void {
+  if (!grid.style.cascaded?.variables.get("--pdf-tabular-figures")) return;
+  const tabular = restyler(({ fontFeatures }) => fontFeatures ? undefined : { fontFeatures: "tnum=1" });
+  grid.distinctShapes().forEach((row, { cells }) => {
+    for (const cell of cells) {
+      if (!numeric[cell.column] || (row < grid.headEnd && cell.box?.role === "TH")) continue;
+      cell.style = tabular(cell.style);
+      if (cell.box) restyleTree(cell.box, tabular);
+    }
+  });
+}
+
 /** From the tool or a `col`. Numbers also stay under a heading that the author put on the left. */
 function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): (Align | undefined)[] {
   const given = Array.from({ length: columnCount }, (_, i): Align | undefined => {

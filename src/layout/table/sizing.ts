@@ -13,7 +13,7 @@ import { Contents } from "./contents.ts";
 import { distributeAutomatic, distributeFixed } from "./distribute.ts";
 import { asking, fitColumns, totalOf } from "./fit.ts";
 import { Grid } from "./grid.ts";
-import { alignCells, findNumbers, runsFromRight, wrapLongLines } from "./reading.ts";
+import { alignCells, findNumbers, runsFromRight, useTabularFigures, wrapLongLines } from "./reading.ts";
 import { Survey } from "./survey.ts";
 import { type ColumnGroup, narrowed, overAsked } from "./too-wide.ts";
 
@@ -47,6 +47,7 @@ export class Table {
       grid.rtl ||= !style.directionGiven && runsFromRight(grid, 0, grid.shapes[0].cells);
       wrapLongLines(grid);
       alignCells(grid, this.numeric = findNumbers(grid));
+      useTabularFigures(grid, this.numeric);
     }
     if (style.borderCollapse === "collapse") collapseBorders(grid);
     this.spacing = style.borderCollapse === "collapse" || grid.columnCount === 0 ? [0, 0] : style.borderSpacing;
