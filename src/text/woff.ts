@@ -1,5 +1,4 @@
 // Unpacks WOFF and WOFF2 files to plain TrueType or OpenType ones. Damage is a RangeError.
-import { brotliDecompressSync, inflateSync } from "node:zlib";
 import { Bytes } from "./bytes.ts";
 import { FontReader } from "./font-reader.ts";
 import { rebuildGlyphs, rebuildMetrics } from "./woff-glyphs.ts";
@@ -25,7 +24,9 @@ export function unpackFont(bytes: Uint8Array): Uint8Array {
   return assemble(flavor, signature === "wOFF" ? readWoff(bytes, count) : readWoff2(bytes, count));
 }
 
-function unpack(method: typeof inflateSync, packed: Uint8Array, length: number): Uint8Array {
+function unpack(name: "inflateSync" | "brotliDecompressSync", packed: Uint8Array, length: number): Uint8Array {
+  // Start-up reads the font folder, and must not wait for zlib to load.
+  const method = globalThis.process.getBuiltinModule("node:zlib")[name];
   try {
     return method(packed, { maxOutputLength: Math.max(1, length) });
   } catch {
@@ -47,7 +48,7 @@ function readWoff(bytes: Uint8Array, count: number): Tables {
   checkSize(entries);
   return new Map(entries.map(({ tag, offset, packed, length }) => {
     const data = new FontReader(bytes).skip(offset).take(Math.min(packed, length));
-    return [tag, packed < length ? unpack(inflateSync, data, length) : data];
+    return [tag, packed < length ? unpack("inflateSync", data, length) : data];
   }));
 }
 
@@ -58,7 +59,7 @@ function readWoff2(bytes: Uint8Array, count: number): Tables {
     const transformed = flags >> 6 !== (tag === "glyf" || tag === "loca" ? NO_GLYPH_TRANSFORM : 0);
     return { tag, transformed, length: transformed ? reader.base128() : length };
   });
-  const data = new FontReader(unpack(brotliDecompressSync, reader.take(packedLength), checkSize(entries)));
+  const data = new FontReader(unpack("brotliDecompressSync", reader.take(packedLength), checkSize(entries)));
   const tables: Tables = new Map(entries.map(({ tag, length }) => [tag, data.take(length)]));
   const table = (tag: string): Uint8Array => tables.get(tag) ?? new Uint8Array();
   const isTransformed = (tag: string): boolean => entries.some((entry) => entry.tag === tag && entry.transformed);

@@ -18,3 +18,24 @@ Deno.test("starting, composing and writing load none of the code for existing PD
   assert(loaded.has(new URL("tools/existing/open-pdf.ts", SOURCE).href));
   assertEquals([...loaded].filter((file) => /\/src\/pdf\/(?!write)\w+\//.test(file)), []);
 });
+
+Deno.test("start-up loads neither zlib nor crypto, and a first document no crypto", () => {
+  const builtIns = (entries) => {
+    const loaded = new Set(entries.map((path) => new URL(path, SOURCE).href)), found = new Set();
+    for (const file of loaded) {
+      for (
+        const [, name] of Deno.readTextFileSync(new URL(file)).matchAll(
+          /^(?:import|export) (?!type )[^;"]*"([^"]+)";/gm,
+        )
+      ) {
+        if (name.startsWith(".")) loaded.add(new URL(name, file).href);
+        else if (/^node:(zlib|crypto)$/.test(name)) found.add(name);
+      }
+    }
+    return [...found];
+  };
+  assertEquals(builtIns(["app/serve.ts", "app/stdio.worker.ts"]), []);
+  assertEquals(builtIns(["tools/composing/splice.ts", "boxes/markup-content.ts", "tools/composing/finish.ts"]), [
+    "node:zlib",
+  ]);
+});

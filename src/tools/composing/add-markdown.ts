@@ -8,7 +8,7 @@ export const addMarkdown = defineTool({
   name: "add_markdown",
   description:
     "Add Markdown, the quickest way to a well-set document in any language: CommonMark with tables, task lists, alerts, " +
-    "footnotes, images and inline HTML. Headings become bookmarks; a line [TOC] becomes linked contents. " +
+    "footnotes, images, $TeX$, coloured code, Mermaid and inline HTML. Headings become bookmarks; a line [TOC] becomes linked contents. " +
     "Each top-level element is a block (b3.1, b3.2…) that can be replaced alone.",
   tier: "core",
   risk: "caution",

@@ -24,13 +24,13 @@ export const addText = defineTool({
   },
   required: ["document_id", "text"],
   run: (args, context) =>
-    addBlocks(args, context, (font, { design }) => {
+    addBlocks(args, context, async (font, { design }) => {
       const { text, font_size, color } = args;
       const style = font_size === undefined && color === undefined && args.style === undefined ? font : {
         ...font,
         ...args.style !== undefined && styleArgument(args.style),
         size: font_size ?? font.size,
-        color: color === undefined ? font.color : colorArgument(color),
+        color: color === undefined ? font.color : await colorArgument(color),
       };
       const lineSpacing = Math.max(
         DEFAULT_LINE_SPACING,

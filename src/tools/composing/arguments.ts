@@ -1,7 +1,6 @@
-import { parseColor } from "../../style/color.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Color, TextStyle } from "../../model/style.ts";
-import { fontFamilies, fontProblems, resolveFamily } from "../../text/families.ts";
+import { lazy } from "../tool.ts";
 
 export const FONT_SIZE = { type: "number", minimum: 1, maximum: 1000 } as const;
 export const LENGTH = { type: "number", minimum: 0, maximum: 14_400 } as const;
@@ -10,7 +9,11 @@ export const FONT_STYLE = { type: "string", keepsEmpty: true, description: 'Any 
 export const SIDE_ALIGN = { type: "string", enum: ["left", "center", "right"] } as const;
 export const ORIENTATION = { type: "string", enum: ["portrait", "landscape"] } as const;
 
-export function colorArgument(text: string): Color {
+const colors = lazy(() => import("../../style/color.ts"));
+const families = lazy(() => import("../../text/families.ts"));
+
+export async function colorArgument(text: string): Promise<Color> {
+  const { parseColor } = await colors();
   const color = parseColor(text) ?? parseColor(`#${text.trim()}`);
   if (color !== undefined) return color;
   throw new UserError(
@@ -39,7 +42,8 @@ export function oneOf<Name extends string>(args: Partial<Record<Name, unknown>>,
   throw new UserError("invalid_argument", `Give exactly one of ${names.join(", ")}; the call has ${found}.`);
 }
 
-export function knownFamily(name: string): string {
+export async function knownFamily(name: string): Promise<string> {
+  const { fontFamilies, fontProblems, resolveFamily } = await families();
   const family = resolveFamily(name);
   if (family) return family;
   const choices = `Use one of ${fontFamilies().join(", ")}; each sets every script.`;

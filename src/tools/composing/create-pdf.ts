@@ -65,7 +65,7 @@ export const createPdf = defineTool({
   },
   required: [],
   async run(args, context) {
-    const design = designOf(args), theme = themeOf(design);
+    const design = await designOf(args), theme = themeOf(design);
     const paper = paperSize(args.page_size ?? theme.paper), language = args.language && languageTag(args.language);
     // A size given as numbers is already the way round that the caller wants.
     const orientation = orientationOf(paper) === "landscape"
@@ -100,9 +100,9 @@ export const createPdf = defineTool({
   },
 });
 
-function designOf(
+async function designOf(
   { theme = "plain", accent, css }: { theme?: Design["theme"]; accent?: string; css?: string },
-): Design | undefined {
+): Promise<Design | undefined> {
   if (theme === "plain" && accent === undefined && css === undefined) return undefined;
   if (css && css.length > MAX_CSS_LENGTH) {
     throw new UserError(
@@ -110,7 +110,7 @@ function designOf(
       `css takes at most ${MAX_CSS_LENGTH} characters. Link a larger sheet from the HTML.`,
     );
   }
-  return { theme, accent: accent === undefined ? undefined : colorArgument(accent), css };
+  return { theme, accent: accent === undefined ? undefined : await colorArgument(accent), css };
 }
 
 function firstContent(

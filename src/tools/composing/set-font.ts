@@ -25,9 +25,9 @@ export const setFont = defineTool({
     const font = {
       ...old,
       ...style !== undefined && styleArgument(style),
-      family: family === undefined ? old.family : knownFamily(family),
+      family: family === undefined ? old.family : await knownFamily(family),
       size: size ?? old.size,
-      color: color === undefined ? old.color : colorArgument(color),
+      color: color === undefined ? old.color : await colorArgument(color),
     };
     await session.change({ kind: "font", font });
     const letters = (font.bold ? "B" : "") + (font.italic ? "I" : "") + (font.underline ? "U" : "");

@@ -34,13 +34,13 @@ export const annotatePdf = defineTool({
   required: ["document_id"],
   async run({ document_id, annotations = [], remove = [], discard_input }, context) {
     requireCount([...annotations, ...remove], "annotations, with remove,", MAX_ANNOTATIONS);
-    const requests = annotations.map((given, index) => requestOf(given, `annotations[${index}]`));
+    const requests = await Promise.all(annotations.map((given, index) => requestOf(given, `annotations[${index}]`)));
     const input = await inputOf(document_id, context);
     return runEdit("annotate", { annotations: requests, remove }, { input, discardInput: discard_input }, context);
   },
 });
 
-function requestOf(given: ArgumentsOf<typeof ANNOTATION, "type">, name: string): AnnotationRequest {
+async function requestOf(given: ArgumentsOf<typeof ANNOTATION, "type">, name: string): Promise<AnnotationRequest> {
   const { type, query, page_number: pageNumber, text, color, author, reply_to: replyTo } = given;
   const refuse = (problem: string): never => {
     throw new UserError("invalid_argument", `${name} ${problem}`);
@@ -66,7 +66,7 @@ function requestOf(given: ArgumentsOf<typeof ANNOTATION, "type">, name: string):
     pageNumber,
     box,
     text,
-    color: color === undefined ? undefined : colorArgument(color),
+    color: color === undefined ? undefined : await colorArgument(color),
     author,
     replyTo,
   };

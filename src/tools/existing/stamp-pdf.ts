@@ -62,8 +62,8 @@ export const stampPdf = defineTool({
         ...rest,
         firstNumber,
         image: source ? images.get(source) : undefined,
-        color: color === undefined ? undefined : colorArgument(color),
-        family: family && knownFamily(family),
+        color: color === undefined ? undefined : await colorArgument(color),
+        family: family && await knownFamily(family),
       });
     }
     return runEdit("stamp", { stamps }, { input, discardInput: args.discard_input }, context);
