@@ -190,3 +190,14 @@ Deno.test("every theme sets every kind of block on a small page, with no warning
     assertNoOverlap(await textsOf(documentHandle(created.document_id).stored()));
   }
 });
+
+Deno.test("coloured pages stay with their white text when the blocks around them are edited", async () => {
+  const coloured = async (document) => (await pagesOf(document)).map(({ body, margins }) => [body, margins === ""]);
+  const deck = await newDocument({ theme: "slides", markdown: "# Deck\n# Part\n## A\na" });
+  await deck.call("add_markdown", { markdown: "## New\nn", before: "b1.2" });
+  await deck.call("remove_block", { block_id: "b1.3" });
+  assertEquals(await coloured(deck), [["Deck", true], ["New|n", false], ["Part", true], ["a", false]]);
+  const report = await newDocument({ theme: "report", markdown: "---\ntitle: T\n---\n# S\nText" });
+  await report.call("remove_block", { block_id: "b1.2" });
+  assertEquals(await coloured(report), [["T", true], ["Text", false]]);
+});

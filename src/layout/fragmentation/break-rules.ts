@@ -1,4 +1,5 @@
 // Where breaks are forced and where they are avoided: CSS Fragmentation, sections 3 and 4.
+import type { Box } from "../../boxes/box.ts";
 import { isAbsolute, isFloat } from "../../boxes/box.ts";
 import type { Break } from "../../style/values.ts";
 import { type Child, type Fragment, HOLDS, isForced, type SliceRequest } from "../fragment.ts";
@@ -38,7 +39,7 @@ function* atEdge(fragment: Fragment | undefined, edge: "start" | "end"): Generat
 
 export interface ForcedBreak {
   kind: "page" | "column";
-  /** The name of the page that follows, where that changes. */
+  /** The name of the page that follows. Unset, it stays as it is. */
   page?: string;
 }
 
@@ -52,8 +53,17 @@ export function forcedBetween(
   const page = starting.find(({ extras }) => extras?.page !== undefined)?.extras!.page;
   const values = [...atEdge(above, "end")].map(({ box }) => box.style.breakAfter)
     .concat(starting.map(({ style }) => style.breakBefore)).filter(isForced);
-  if (page !== undefined || values.includes("page")) return { kind: "page", page };
+  if (page !== undefined || values.includes("page")) {
+    return { kind: "page", page: page ?? pageNameOf(below && (starting.at(-1) ?? below.box)) };
+  }
   return inColumns && values.length > 0 ? { kind: "column" } : undefined;
+}
+
+/** The box that was marked with the name may since have been removed, or parted from the rest. */
+function pageNameOf(box: Box | undefined): string | undefined {
+  if (!box || box.style.browser) return undefined;
+  while (box && !box.style.page) box = box.parent;
+  return box?.style.page ?? "";
 }
 
 export function avoidsBreakAfter(fragment: Fragment, request: Pick<SliceRequest, "inColumns">): boolean {
