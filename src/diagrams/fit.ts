@@ -3,39 +3,52 @@ import type { Fitted } from "../boxes/replaced.ts";
 import { figure } from "../layout/figure.ts";
 import { DEFAULT_FONT } from "../model/theme.ts";
 import type { Warning } from "../model/warning.ts";
+import { checkpoint } from "../workers/task.ts";
 import type { Mermaid } from "./mermaid.ts";
-import { Sketch, SMALL_SIZE, type Theme } from "./sketch.ts";
+import { Sketch, SMALL_SIZE, type Squeeze, type Theme } from "./sketch.ts";
 
 const TITLE_SIZE = 11, TITLE_GAP = 10, LEAST_TITLE_WRAP = 280;
 /** Leaves room for a heading over it. */
 const PAGE_SHARE = 0.9;
 /** Before it shrinks to less than this, a tighter drawing is tried. */
 const COMFORTABLE = 0.85;
-/** In points. */
-const LEAST_READABLE = 4.5;
+/** Of its labels, in points: under the first a graph is turned, if that gains enough; under the second it gets a warning. */
+const TURNING_SIZE = 5.5, LEAST_SIZE = 4.5;
+const TIGHT_GAIN = 1.05, TURNED_GAIN = 1.3;
+
+const TURNED: Warning = {
+  code: "small_diagram",
+  message:
+    "A Mermaid diagram would be too small to read in its own direction, so it is turned (LR for TB, or TB for LR). " +
+    "To keep the direction, split it, shorten its labels or use a larger page.",
+};
 
 export function fitter(mermaid: Mermaid, theme: Theme): (width: number, height: number) => Fitted {
-  const natural = theme.font.size / DEFAULT_FONT.size, sketches = new Map<string, Sketch>();
+  const natural = theme.font.size / DEFAULT_FONT.size, sketches = new Map<string, Sketch>(), { diagram } = mermaid;
   return (width, height) => {
-    const drawn = (tight: boolean): { sketch: Sketch; scale: number } => {
-      const key = `${tight} ${mermaid.diagram.stretches && width}`;
-      const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, tight), width / natural),
+    const drawn = (squeeze?: Squeeze): { sketch: Sketch; scale: number } => {
+      checkpoint();
+      const key = `${squeeze} ${diagram.stretches && width}`;
+      const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, squeeze), width / natural),
         { area } = sketch;
       sketches.set(key, sketch);
       return { sketch, scale: Math.min(natural, Math.max(width, 1) / area.width, PAGE_SHARE * height / area.height) };
     };
-    let best = drawn(false);
-    if (best.scale < natural * COMFORTABLE) {
-      const tight = drawn(true);
-      if (tight.scale > best.scale * 1.05) best = tight;
-    }
-    const { sketch: { area, frames, missing }, scale } = best;
+    let best = drawn();
+    const attempt = (squeeze: Squeeze, gain: number): void => {
+      const other = drawn(squeeze);
+      if (other.scale > best.scale * gain) best = other;
+    };
+    if (best.scale < natural * COMFORTABLE) attempt("tight", TIGHT_GAIN);
+    if (diagram.turns && best.scale < Math.min(natural, TURNING_SIZE / SMALL_SIZE)) attempt("turned", TURNED_GAIN);
+    const { sketch: { area, frames, missing, squeeze, warnings }, scale } = best;
+    const isTiny = scale < Math.min(natural, LEAST_SIZE / SMALL_SIZE);
     return figure({
       width: area.width * scale,
       height: area.height * scale,
       alt: mermaid.alt,
       missing,
-      warnings: scale < natural && scale * SMALL_SIZE < LEAST_READABLE ? [tooSmall(scale * SMALL_SIZE)] : [],
+      warnings: [...warnings, ...squeeze === "turned" ? [TURNED] : [], ...isTiny ? [tooSmall(scale * SMALL_SIZE)] : []],
       frames: (
         x,
         y,
@@ -59,6 +72,6 @@ function tooSmall(size: number): Warning {
   return {
     code: "small_diagram",
     message: `A Mermaid diagram is shrunk to fit, and its labels are only ${size.toFixed(1)} pt. ` +
-      "Split it, change its direction (TB or LR), or use a larger or landscape page.",
+      "Split it, shorten its labels or use a larger or landscape page.",
   };
 }

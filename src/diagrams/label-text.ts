@@ -1,24 +1,33 @@
 // The little markup that a label may hold. Anything else in it is text.
 import { decodeHTMLStrict } from "entities/decode";
 
-export interface Phrase {
-  text: string;
-  bold: boolean;
-  italic: boolean;
-}
+type Emphasis = "bold" | "italic" | "small" | "code";
+export type Phrase = { text: string } & Record<Emphasis, boolean>;
 
-const TAG = /<(\/?)(b|strong|i|em)>/i;
+const TAGS: Record<string, Emphasis> = {
+  b: "bold",
+  strong: "bold",
+  i: "italic",
+  em: "italic",
+  small: "small",
+  sub: "small",
+  code: "code",
+};
+
+const TAG = new RegExp(`<(/?)(${Object.keys(TAGS).join("|")})>`, "i");
 const LINE_BREAK = / ?(?:<\/?br ?\/?>|\n) ?/gi;
 
 export function phrasesOf(label: string): Phrase[] {
   const [, markdown] = /^`([^]*)`$/.exec(label) ?? [];
   const html = (markdown === undefined ? label : emphasized(markdown)).replace(LINE_BREAK, "\n");
-  const parts = html.split(TAG), phrases: Phrase[] = [], open = { bold: false, italic: false };
+  const parts = html.split(TAG),
+    phrases: Phrase[] = [],
+    open = { bold: false, italic: false, small: false, code: false };
   const closed = new Set(html.toLowerCase().match(/(?<=<\/)\w+(?=>)/g));
   for (let at = 0; at < parts.length; at += 3) {
     const [text, slash, tag] = parts.slice(at, at + 3), name = tag?.toLowerCase(), isTag = closed.has(name);
     phrases.push({ text: decoded(text) + (tag && !isTag ? `<${tag}>` : ""), ...open });
-    if (isTag) open[name === "b" || name === "strong" ? "bold" : "italic"] = !slash;
+    if (isTag) open[TAGS[name]] = !slash;
   }
   return phrases.filter(({ text }) => text);
 }

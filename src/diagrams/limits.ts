@@ -1,4 +1,4 @@
-/** The layered layout takes about a second at the limits on nodes and edges. */
+/** Far above what a page can show. The time of a layered layout grows faster than its graph. */
 export const LIMITS = {
   "characters": 50_000,
   "characters in a statement": 2_000,

@@ -5,12 +5,14 @@ import { pathBounds, polygonPath, rectPath } from "../model/path.ts";
 import { alphaOf, type Color, type TextStyle } from "../model/style.ts";
 import { mixed } from "../model/ramp.ts";
 import { PALETTE } from "../model/theme.ts";
+import type { Warning } from "../model/warning.ts";
 import { brightness, WHITE } from "../style/color.ts";
 import { typeset } from "../text/typeset.ts";
 import { phrasesOf } from "./label-text.ts";
 
 export const TEXT_SIZE = 9.5, SMALL_SIZE = 8.5, LINE_WIDTH = 0.8;
 export const DASHES = [3, 2.5];
+const SMALLER = 0.83;
 const NOTE_YELLOW = 0xe6b422;
 /** The least difference in brightness at which text is easy to read. */
 const CONTRAST = 0.4;
@@ -25,8 +27,13 @@ export interface Diagram {
   description: string;
   /** Whether it is drawn to the `width` that there is. */
   stretches?: boolean;
+  /** Whether it means the same when it runs the other way. */
+  turns?: boolean;
   draw(sketch: Sketch, width: number): void;
 }
+
+/** For a diagram that is too large: labels wrap sooner and gaps are smaller, or a graph runs the other way. */
+export type Squeeze = "tight" | "turned";
 
 export interface Theme {
   font: TextStyle;
@@ -47,11 +54,11 @@ export class Sketch {
   readonly frames: Frame[] = [];
   /** Code points that no font has. */
   readonly missing = new Set<number>();
+  readonly warnings: Warning[] = [];
   readonly colors: Record<"ink" | "paper" | "accent" | "tint" | "line" | "rule" | "panel" | "note" | "noteRule", Color>;
   #bounds = [Infinity, Infinity, -Infinity, -Infinity];
 
-  /** A `tight` sketch wraps its labels sooner and leaves less room, for a diagram that would be too wide. */
-  constructor(readonly theme: Theme, readonly tight = false) {
+  constructor(readonly theme: Theme, readonly squeeze?: Squeeze) {
     const { accent, paper, font } = theme, ink = readableOn(paper, font.color);
     this.colors = {
       ink,
@@ -66,6 +73,10 @@ export class Sketch {
     };
   }
 
+  get tight(): boolean {
+    return this.squeeze === "tight";
+  }
+
   /** Of all that is drawn. */
   get area(): Rect {
     const [x, y, right, bottom] = this.#bounds;
@@ -76,7 +87,13 @@ export class Sketch {
     const font = { ...this.theme.font, size, color, weight: undefined, letterSpacing: 0 }, phrases = phrasesOf(text);
     const spans = phrases.map((phrase) => ({
       text: phrase.text,
-      style: { ...font, bold: bold || phrase.bold, italic: italic || phrase.italic },
+      style: {
+        ...font,
+        family: phrase.code ? "courier" : font.family,
+        size: phrase.small ? size * SMALLER : size,
+        bold: bold || phrase.bold,
+        italic: italic || phrase.italic,
+      },
     }));
     const set = typeset(spans.length > 0 ? spans : [{ text: "", style: font }]);
     for (const codePoint of set.missing) this.missing.add(codePoint);

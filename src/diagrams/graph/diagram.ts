@@ -10,7 +10,7 @@ const RELATIONS: Record<string, string | undefined> = {
 };
 
 export function graphDiagram(kind: string, graph: Graph): Diagram {
-  return { description: describe(kind, graph), draw: (sketch) => void drawGraph(sketch, graph) };
+  return { description: describe(kind, graph), turns: true, draw: (sketch) => void drawGraph(sketch, graph) };
 }
 
 function describe(kind: string, { nodes, edges }: Graph): string {

@@ -5,7 +5,7 @@ import { followPath, pathBounds } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";
 import { drawMark } from "../marks.ts";
 import { DASHES, LINE_WIDTH, type Point, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
-import { ancestorsOf, type Direction, type Graph, type GraphNode, isInside } from "./graph.ts";
+import { ancestorsOf, type Direction, type Graph, type GraphNode } from "./graph.ts";
 import { letteringOf, moved, type NodeFigure, nodeFigure, penOf } from "./node-figure.ts";
 import { GROUP_PAD, isSideways, type Item, type Level, type Place, place, TITLE_PAD } from "./placement.ts";
 import { type Route, routesOf } from "./routes.ts";
@@ -13,6 +13,11 @@ import { box } from "./shapes.ts";
 
 const LABEL_WRAP = 110, TIGHT_LABEL_WRAP = 60, TITLE_WRAP = 260;
 const THICK = 2.4 * LINE_WIDTH, GROUP_RADIUS = 4, END_LABEL_GAP = 6;
+
+const TANGLED = {
+  code: "unsupported_markup",
+  message: "In a Mermaid diagram, a node lies across the border of a subgraph. Use fewer links between subgraphs.",
+};
 
 interface Arranged {
   area: Rect;
@@ -22,7 +27,8 @@ interface Arranged {
 /** Returns where each node and group is. */
 export function drawGraph(sketch: Sketch, graph: Graph): Map<GraphNode, Place> {
   const painter = new GraphPainter(sketch, graph);
-  painter.arrange(undefined, graph.direction).draw(0, 0, sketch.colors.paper);
+  const turned = isSideways(graph.direction) ? "TB" : "LR";
+  painter.arrange(undefined, sketch.squeeze === "turned" ? turned : graph.direction).draw(0, 0, sketch.colors.paper);
   return painter.places;
 }
 
@@ -46,7 +52,7 @@ class GraphPainter {
       return { edge, from: byNode.get(edge.from)!, to: byNode.get(edge.to)!, label, endLabels, points: [] };
     });
     const level: Level = { direction, items, links };
-    if (items.length > 0) place(level, sketch.tight);
+    if (items.length > 0 && !place(level, sketch.tight)) sketch.warnings.push(TANGLED);
     const routes = routesOf(level);
     return { area: areaOf(items, routes), draw: (dx, dy, backdrop) => this.#draw(level, routes, dx, dy, backdrop) };
   }
@@ -55,13 +61,17 @@ class GraphPainter {
   #items(parent: GraphNode | undefined, direction: Direction): Item[] {
     return (this.#members.get(parent) ?? []).flatMap((node): Item[] => {
       const item = { node, x: 0, y: 0, width: 0, height: 0 };
-      if (!node.group) return [{ ...item, figure: nodeFigure(this.sketch, node, isSideways(direction)) }];
+      if (!node.group) {
+        const ports = (["from", "to"] as const).map((end) =>
+          this.graph.edges.filter((edge) => edge[end] === node).length
+        );
+        return [{ ...item, figure: nodeFigure(this.sketch, node, isSideways(direction), Math.max(...ports)) }];
+      }
       const lettering = { bold: true, size: SMALL_SIZE + 0.5, wrap: TITLE_WRAP };
       const title = node.label.trim()
         ? this.sketch.label(node.label, { ...letteringOf(this.sketch, node.look), ...lettering })
         : undefined;
-      const isEntered = this.graph.edges.some(({ from, to }) => isInside(from, node) !== isInside(to, node));
-      if (isEntered) return [{ ...item, title }, ...this.#items(node, direction)];
+      if (this.graph.isEntered(node)) return [{ ...item, title }, ...this.#items(node, direction)];
       return [{ ...item, figure: this.#closedGroup(node, title, node.direction ?? direction) }];
     });
   }
@@ -115,12 +125,14 @@ class GraphPainter {
       const pin = at({ x: titleMiddle(group, routes), y: group.y - group.height / 2 + TITLE_PAD });
       sketch.write(group.title, { ...pin, down: 0 }, this.#fillOf(group.node));
     }
-    for (const { link: { label, endLabels }, labelAt, ends } of routes) {
+    for (const { link: { label, endLabels, from, to }, labelAt, ends } of routes) {
       if (label && labelAt) {
         const group = groups.findLast((each) => holds(each, labelAt));
         sketch.write(label, at(labelAt), group ? this.#fillOf(group.node) : backdrop);
       }
-      endLabels.forEach((own, index) => own && sketch.write(own, at(besideEnd(own, ...ends[index]))));
+      endLabels.forEach((own, index) =>
+        own && sketch.write(own, at(besideEnd(own, index ? to : from, ...ends[index])))
+      );
     }
   }
 }
@@ -143,10 +155,12 @@ function titleMiddle({ x, y, width, height, title }: Item, routes: Route[]): num
   return [x, x - slack, x + slack].reduce((best, middle) => count(middle) < count(best) ? middle : best);
 }
 
-function besideEnd({ width, height }: Label, tip: Point, from: Point): Point {
+/** On the side away from the node's middle, where no other edge is. */
+function besideEnd({ width, height }: Label, node: Point, tip: Point, from: Point): Point {
+  const right = tip.x < node.x - 1 ? -1 : 1, down = tip.y > node.y + 1 ? 1 : -1;
   return Math.abs(from.x - tip.x) > Math.abs(from.y - tip.y)
-    ? { x: tip.x + Math.sign(from.x - tip.x) * (width / 2 + 3), y: tip.y - height / 2 - END_LABEL_GAP / 2 }
-    : { x: tip.x + width / 2 + END_LABEL_GAP, y: tip.y + Math.sign(from.y - tip.y) * (height / 2 + 1.5) };
+    ? { x: tip.x + Math.sign(from.x - tip.x) * (width / 2 + 3), y: tip.y + down * (height + END_LABEL_GAP) / 2 }
+    : { x: tip.x + right * (width / 2 + END_LABEL_GAP), y: tip.y + Math.sign(from.y - tip.y) * (height / 2 + 1.5) };
 }
 
 function rectOf({ x, y, width, height }: Place): Rect {

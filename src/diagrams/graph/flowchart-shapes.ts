@@ -68,7 +68,8 @@ export function bracketedShape(text: string): Given | undefined {
 /** The offset after the bracket that closes the first character. */
 function closingOf(text: string, [open, close]: string): number | undefined {
   for (let at = 1, depth = 1; at < text.length; at++) {
-    if (text[at] === '"') at = Math.max(at, text.indexOf('"', at + 1));
+    // After a letter or a digit it opens nothing, as in 27".
+    if (text[at] === '"' && !/[\p{L}\p{N}]/u.test(text[at - 1])) at = Math.max(at, text.indexOf('"', at + 1));
     else if (text[at] === open) depth++;
     else if (text[at] === close && --depth === 0) return at + 1;
   }

@@ -16,6 +16,8 @@ const LABELLED_LINKS = [
 ];
 const MARKS: Record<string, Mark | undefined> = { "<": "arrow", ">": "arrow", "o": "circle", "x": "cross" };
 const MAX_LINK_LENGTH = 5;
+/** Tags that only wrap or decorate their text. */
+const WRAPPER = /(<(p|span|font|u)(?: [^<>]*)?>)([^]*?)<\/\2>(?=(.)?)/g;
 const ICON = /\bfa[bklrs]?:fa-[\w-]+ ?/g;
 
 export function readFlowchart(source: DiagramSource): Graph {
@@ -50,7 +52,7 @@ class FlowchartReader {
 
   /** A quoted label and `@{ }` may run over several lines. */
   #withContinuation(text: string): string {
-    while (/"|@\{[^}]*$/.test(text.replace(/"[^"]*"/g, "").replace(/%%.*/, ""))) {
+    while (/(?<![\p{L}\p{N}])"|@\{[^}]*$/u.test(text.replace(/(?<![\p{L}\p{N}])"[^"]*"/gu, "").replace(/%%.*/, ""))) {
       text += `\n${(this.source.take() ?? fault("a quote or a brace is never closed")).text}`;
       checkLimit(text.length, "characters in a statement");
     }
@@ -163,7 +165,16 @@ class FlowchartReader {
   }
 
   #text(label: string): string {
-    return withLineEnds(unquoted(label)).replace(ICON, (icon) => {
+    // It would have swallowed whatever lies before the next quote.
+    if (/^ ?"/.test(label) && label.split('"').length % 2 === 0) fault("a quote is never closed");
+    const text = withLineEnds(unquoted(label)).replace(
+      WRAPPER,
+      (_, opening: string, tag: string, inside: string, next?: string) => {
+        if (opening !== "<p>") this.source.ignore(opening);
+        return inside + (tag === "p" && next ? "\n" : "");
+      },
+    );
+    return text.replace(ICON, (icon) => {
       this.source.ignore(`the icon ${icon.trim()}`);
       return "";
     });

@@ -91,6 +91,8 @@ export class Graph {
   readCommon(text: string, scope: GraphNode | undefined): boolean {
     const [, keyword, names, rest = ""] =
       /^(direction|classDef|style|class|click) ((?:[^ ,]|, ?)+)(?: (.*?))?;?$/.exec(text) ?? [];
+    // A node may have a keyword for its id.
+    if (!keyword || /^([<ox]?(--|==|-\.|~~)|[&:[({])/.test(names)) return false;
     if (keyword === "direction" && !rest) (scope ?? this).direction = directionOf(names.replace(/;$/, ""));
     else if (!/^[\p{L}_"]/u.test(rest)) return false;
     else if (keyword === "click") this.source.ignore(`click ${names}`);
@@ -105,12 +107,24 @@ export class Graph {
     return true;
   }
 
+  /** Whether an edge crosses its border. Such a group is laid out with what is around it, as in Mermaid. */
+  isEntered(group: GraphNode): boolean {
+    return this.edges.some(({ from, to }) => isInside(from, group) !== isInside(to, group));
+  }
+
+  #directionAround(node: GraphNode): Direction {
+    return ancestorsOf(node).find((group) => group.direction && !this.isEntered(group))?.direction ?? this.direction;
+  }
+
   /** Applies the styles, which may come before or after what they name. */
   finish(): Graph {
     if (this.nodes.size === 0) fault("it has nothing to draw");
     for (const node of this.nodes.values()) {
       checkLimit(ancestorsOf(node).length, "levels of nesting");
       if (!node.group) node.look = { ...this.#classes.get("default") };
+      if (node.direction && this.isEntered(node) && node.direction !== this.#directionAround(node)) {
+        this.source.ignore(`direction in ${node.id}, whose nodes have outside links`);
+      }
     }
     const classed = this.#assigned.map(([id, name]) => [id, this.#classes.get(name)] as const);
     for (const [id, look] of [...classed, ...this.#styled]) {

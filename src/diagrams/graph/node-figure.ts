@@ -20,6 +20,9 @@ export interface NodeFigure {
 const WRAP = 135, TIGHT_WRAP = 72, CELL_WRAP = 240;
 const PAD = 7, HEAD_PAD = 5, SECTION_PAD = 3.5, ROW_GAP = 1.5, COLUMN_GAP = 9, LEAST_WIDTH = 64;
 
+/** Room for a crow's foot or a triangle. */
+const PORT_WIDTH = 17;
+
 export function penOf(look: Look, color: Color, dashes?: number[], width = LINE_WIDTH): Pen {
   return pen(look.stroke ?? color, look.dashes ?? dashes, look.strokeWidth ?? width);
 }
@@ -28,9 +31,9 @@ export function letteringOf(sketch: Sketch, { color, fill, bold, italic, size }:
   return { color: color ?? sketch.inkOn(fill), bold, italic, size };
 }
 
-/** `sideways` is for a graph that runs across the page. */
-export function nodeFigure(sketch: Sketch, node: GraphNode, sideways: boolean): NodeFigure {
-  if (node.sections && !(SHAPES[node.shape] as Shape).bare) return compartments(sketch, node);
+/** `sideways` is for a graph that runs across the page. `ports` is how many edges may meet one side. */
+export function nodeFigure(sketch: Sketch, node: GraphNode, sideways: boolean, ports: number): NodeFigure {
+  if (node.sections && !(SHAPES[node.shape] as Shape).bare) return compartments(sketch, node, sideways ? 0 : ports);
   const { colors } = sketch, { look } = node, shape: Shape = SHAPES[node.shape], isNote = node.shape === "note";
   const wrap = (sketch.tight ? TIGHT_WRAP : WRAP) * (shape.pointed ? 0.65 : isNote ? 1.25 : 1);
   const lettering = { ...letteringOf(sketch, look), wrap, size: isNote ? SMALL_SIZE : look.size };
@@ -55,7 +58,11 @@ export function nodeFigure(sketch: Sketch, node: GraphNode, sideways: boolean): 
 }
 
 /** A class, an entity or a state with descriptions: a heading over sections of rows. */
-function compartments(sketch: Sketch, { label, look, shape, stereotypes = [], sections }: GraphNode): NodeFigure {
+function compartments(
+  sketch: Sketch,
+  { label, look, shape, stereotypes = [], sections }: GraphNode,
+  ports: number,
+): NodeFigure {
   const { colors } = sketch, lettering = letteringOf(sketch, look), small = { ...lettering, size: SMALL_SIZE };
   const heading = [
     ...stereotypes.map((text) => sketch.label(text, small)),
@@ -70,7 +77,11 @@ function compartments(sketch: Sketch, { label, look, shape, stereotypes = [], se
   );
   const rows = parts.flat(), column = (index: number): Label[] => rows.map(({ cells }) => cells[index]);
   const columns = (rows[0]?.cells ?? []).map((_, index) => widest(column(index))).map((own) => own && own + COLUMN_GAP);
-  const width = Math.max(LEAST_WIDTH, Math.max(widest(heading), sum(columns) - COLUMN_GAP) + 2 * PAD);
+  const width = Math.max(
+    LEAST_WIDTH,
+    ports * PORT_WIDTH,
+    Math.max(widest(heading), sum(columns) - COLUMN_GAP) + 2 * PAD,
+  );
   const headHeight = sum(heading.map(({ height }) => height)) + 2 * HEAD_PAD;
   const height = headHeight + sum(rows.map(({ height }) => height)) + parts.length * 2 * SECTION_PAD;
   const radius = shape === "rounded" ? 7 : 1.5, outline = box(radius)(width / 2, height / 2);

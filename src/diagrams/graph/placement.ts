@@ -1,9 +1,10 @@
 // Gives the nodes of one level their places, with dagre's layered layout.
-import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
+import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
 import type { Label } from "../../layout/charts/lettering.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
 import { type Point, sum } from "../sketch.ts";
-import { type Direction, type Edge, type GraphNode, isInside } from "./graph.ts";
+import { ancestorsOf, type Direction, type Edge, type GraphNode, isInside } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
 
 /** (x, y) is its middle. */
@@ -42,6 +43,8 @@ export const LOOP_REACH = 20;
 const LABEL_PAD = 3;
 const GAPS = { node: 24, edge: 14, rank: 26 }, TIGHT_GAPS = { node: 12, edge: 9, rank: 18 };
 
+const ATTEMPTS: GraphLabel[] = [{}, { align: "UL" }, { acyclicer: "greedy" }, { ranker: "longest-path" }];
+
 export function isSideways(direction: Direction): boolean {
   return direction === "LR" || direction === "RL";
 }
@@ -52,12 +55,31 @@ export function loopRoom({ label, edge }: Link, sideways: boolean): number {
     (label ? (sideways ? label.height : label.width) + 2 * LABEL_PAD : 0);
 }
 
-export function place(level: Level, tight: boolean): void {
+/** Now and then dagre puts a node on the wrong side of a group's border. Returns whether some attempt was free of that. */
+export function place(level: Level, tight: boolean): boolean {
+  return ATTEMPTS.some((settings) => {
+    checkpoint();
+    placeWith(level, tight, settings);
+    return level.items.every((group) => group.figure || level.items.every((item) => isClearOf(item, group)));
+  });
+}
+
+/** Wholly inside the group if it belongs there, and else wholly outside. */
+function isClearOf(item: Item, group: Item): boolean {
+  if (item === group || isInside(group.node, item.node)) return true;
+  const across = 2 * Math.abs(item.x - group.x), down = 2 * Math.abs(item.y - group.y);
+  return isInside(item.node, group.node)
+    ? across + item.width <= group.width && down + item.height <= group.height
+    : across >= item.width + group.width || down >= item.height + group.height;
+}
+
+function placeWith(level: Level, tight: boolean, settings: GraphLabel): void {
   const { direction, items, links } = level, gaps = tight ? TIGHT_GAPS : GAPS, sideways = isSideways(direction);
   const ends = links.map(({ edge, endLabels }) =>
     Math.max(...edge.marks.map(markLength), ...endLabels.map((label) => (sideways ? label?.width : label?.height) ?? 0))
   );
   const graph = new DagreGraph({ multigraph: true, compound: items.some(({ figure }) => !figure) }).setGraph({
+    ...settings,
     rankdir: direction,
     nodesep: gaps.node,
     edgesep: gaps.edge,
@@ -76,16 +98,28 @@ export function place(level: Level, tight: boolean): void {
     graph.setNode(`p${index}`, { width: 1, height: 1 }).setParent(`p${index}`, keys.get(end.node)!);
     return `p${index}`;
   };
-  const results = links.map(({ from, to, label, edge }, index) => {
+  const backward = backwardLinks(level);
+  const finishers = links.map((link, index) => {
+    const { label, edge } = link, name = `e${index}`;
+    const [from, to] = backward.has(link) ? [link.to, link.from] : [link.from, link.to];
     if (from === to) return undefined;
-    const result = {
-      width: label ? label.width + 2 * LABEL_PAD : 0,
-      height: label ? label.height + LABEL_PAD : 0,
-      labelpos: "c",
-      minlen: Math.max(edge.length ?? 1, label && !(from.figure && to.figure) ? 2 : 1),
+    const start = keyOf(from, to, true, index), end = keyOf(to, from, false, index);
+    const size = { width: label ? label.width + 2 * LABEL_PAD : 0, height: label ? label.height + LABEL_PAD : 0 };
+    const bends = (tail: string, head: string): Point[] => graph.edge(tail, head, name).points.slice(1, -1).map(copyOf);
+    const isNested = isInside(from.node, to.node) || isInside(to.node, from.node);
+    if (from.figure && to.figure || !label || isNested) {
+      graph.setEdge(start, end, { ...size, labelpos: "c", minlen: edge.length ?? 1 }, name);
+      return () =>
+        Object.assign(link, { points: bends(start, end), labelAt: label && copyOf(graph.edge(start, end, name)) });
+    }
+    // The label of an edge to a group might land inside that group. A node does not.
+    graph.setNode(name, size).setEdge(start, name, {}, name).setEdge(name, end, {}, name);
+    const around = keys.get(ancestorsOf(from.node).find((group) => isInside(to.node, group))!);
+    if (around) graph.setParent(name, around);
+    return () => {
+      link.labelAt = copyOf(graph.node(name));
+      link.points = [...bends(start, name), copyOf(link.labelAt), ...bends(name, end)];
     };
-    graph.setEdge(keyOf(from, to, true, index), keyOf(to, from, false, index), result, `e${index}`);
-    return result as typeof result & Partial<Point> & { points: Point[] };
   });
   layout(graph);
 
@@ -93,11 +127,8 @@ export function place(level: Level, tight: boolean): void {
     const placed = graph.node(keys.get(item.node)!), { width, height } = item.figure ?? placed;
     Object.assign(item, { x: placed.x, y: placed.y, width, height });
   }
-  results.forEach((result, index) => {
-    if (!result) return;
-    links[index].points = result.points.slice(1, -1).map(({ x, y }) => ({ x, y }));
-    if (links[index].label) links[index].labelAt = { x: result.x!, y: result.y! };
-  });
+  for (const finish of finishers) finish?.();
+  for (const { points } of backward) points.reverse();
   keepWrittenOrder(level);
   const groups = items.filter(({ figure }) => !figure);
   // An inner group grows before the one that holds it.
@@ -115,6 +146,10 @@ function keepWrittenOrder({ direction, items, links }: Level): void {
   for (const point of [...items, ...links.flatMap(pointsOf)]) point[across] *= -1;
 }
 
+function copyOf({ x, y }: Point): Point {
+  return { x, y };
+}
+
 function pointsOf({ points, labelAt }: Link): Point[] {
   return labelAt ? [...points, labelAt] : points;
 }
@@ -129,6 +164,25 @@ function withLoops(item: Item, links: Link[], sideways: boolean): { width: numbe
     else [width, height] = [width + room, Math.max(height, link.label?.height ?? 0)];
   }
   return { width, height };
+}
+
+/** The links that close a cycle. Dagre finds them itself unless some end at a group, whose near side they must meet. */
+function backwardLinks({ items, links }: Level): Set<Link> {
+  const backward = new Set<Link>(), next = new Map(items.map((item) => [item, new Set<Item>()]));
+  const within = (end: Item): Item[] => items.filter((item) => item === end || isInside(item.node, end.node));
+  if (links.every(({ from, to }) => from.figure && to.figure)) return backward;
+  for (const link of links) {
+    let [sources, targets] = [within(link.from), within(link.to)];
+    if (sources.includes(link.to) || targets.includes(link.from)) continue;
+    const reached = new Set(targets);
+    for (const item of reached) for (const other of next.get(item)!) reached.add(other);
+    if (sources.some((item) => reached.has(item))) {
+      backward.add(link);
+      [sources, targets] = [targets, sources];
+    }
+    for (const item of sources) for (const target of targets) next.get(item)!.add(target);
+  }
+  return backward;
 }
 
 /** The member at which the flow leaves or enters a group. */

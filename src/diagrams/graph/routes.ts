@@ -84,13 +84,14 @@ class Router {
     return this.#ranks.get(Math.round(along)) ?? 0;
   }
 
-  #plan({ from, to, points }: Link): { spots: Spot[]; ends: End[] } {
-    const covers = (group: Item, other: Item, { x, y }: Point): boolean =>
-      !group.figure && !isInside(other.node, group.node) &&
-      Math.abs(x - group.x) <= group.width / 2 + 1 && Math.abs(y - group.y) <= group.height / 2 + 1;
-    const outside = points.filter((point) => !covers(from, to, point) && !covers(to, from, point));
-    const all = (outside.length > 0 ? outside : [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }])
-      .map((point) => this.#spot(point));
+  #plan({ from, to, points, labelAt }: Link): { spots: Spot[]; ends: End[] } {
+    const all = points.map((point) => this.#spot(point)), label = labelAt && this.#spot(labelAt);
+    // An edge to a group was laid out to one of its members. It need not go in, or along the group's side.
+    const isSpare = ({ along }: Spot, group: Item, other: Item): boolean =>
+      all.length > 1 && !group.figure && !isInside(other.node, group.node) && along !== label?.along &&
+      Math.abs(along - this.#spot(group).along) <= this.#half(group).along + 1;
+    while (isSpare(all[0], from, to)) all.shift();
+    while (isSpare(all.at(-1)!, to, from)) all.pop();
     const ends = [from, to].map((item, index): End => {
       const next = all.at(-index)!, { along, across } = this.#spot(item), other = index ? from : to;
       const way = isInside(other.node, item.node) ? Math.sign(this.#spot(other).along - next.along) : 0;
@@ -128,7 +129,13 @@ class Router {
     }
     if (isInside(other.node, item.node)) return [{ along: middle.along - way * half.along, across: next.across }];
     if (Math.abs(next.along - middle.along) < half.along) {
-      return [{ along: next.along, across: middle.across + Math.sign(next.across - middle.across) * half.across }];
+      const back = Math.sign(next.along - this.#spot(other).along) * (this.#depthAt(next.along) + PORT_MARGIN);
+      const along = middle.along + Math.max(-half.along, Math.min(next.along + back - middle.along, half.along));
+      const side = Math.sign(next.across - middle.across) || 1, border = middle.across + side * half.across;
+      return [{ along, across: border }, {
+        along,
+        across: side * Math.max(side * next.across, side * border + straight),
+      }];
     }
     const along = middle.along + way * half.along;
     const room = Math.min(straight, Math.abs(next.along - along) / 2);

@@ -144,7 +144,7 @@ class SequenceReader {
 
   #add(step: Step): void {
     if (this.#box) fault("a box holds only participants");
-    (this.#open.at(-1)?.block.branches.at(-1)!.steps ?? this.#steps).push(step);
+    (this.#open.at(-1)?.block.branches.at(-1)?.steps ?? this.#steps).push(step);
     checkLimit(++this.#count, "steps");
   }
 

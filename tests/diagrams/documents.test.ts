@@ -1,0 +1,115 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { html, markdown } from "../markup/support.ts";
+import { newDocument } from "../support/engine.ts";
+import { needs, readPages, withPdfjs } from "../support/readers.ts";
+import { pdfFrom } from "../write/documents.ts";
+import { verapdf } from "../write/verapdf.ts";
+import { EVERY_KIND, fence } from "./support.ts";
+
+const TAGGED = { title: "Diagrams", language: "en" };
+const chain = (direction, length) =>
+  `graph ${direction}\n${Array.from({ length }, (_, index) => `Step${index}`).join(" --> ")}`;
+
+Deno.test("every kind is drawn with live text, and with no warning", async () => {
+  const { lines, warnings } = await markdown(EVERY_KIND), text = lines.join(" ");
+  assertEquals(warnings, []);
+  for (
+    const label of [
+      'Send "thanks" & <receipt>',
+      "Load balancer",
+      "Check the hash",
+      "seven days",
+      "List<Toy>",
+      "is ordered in",
+      "50.3%",
+      "Phase 1: API",
+    ]
+  ) {
+    assertStringIncludes(text, label);
+  }
+  assert(!text.includes("-->"));
+});
+
+Deno.test("a diagram with a fault, or of another kind, stays as code with a warning", async () => {
+  const { lines, messages } = await markdown(
+    fence("graph TD\n  A --> B\n  B -> C") + fence("timeline\n  2020 : Founded"),
+  );
+  assertEquals(lines, ["graph TD", "A --> B", "B -> C", "timeline", "2020 : Founded"]);
+  assertStringIncludes(messages, "at its line 3, `B -> C`");
+  assertStringIncludes(messages, "at its line 1, `timeline`");
+  assertEquals((await html('<div class="mermaid">\ngraph TD\nA -> B<br>C\n</div>')).lines, ["graph TD", "A -> B<br>C"]);
+});
+
+Deno.test("a page that loads Mermaid has its diagrams drawn, tags and all", async () => {
+  const { lines, warnings } = await html(`<!doctype html><script src="https://cdn.example/mermaid.min.js"></script>
+    <div class="mermaid-frame"><pre class="wide mermaid">
+      classDiagram
+      class Shape {
+        <<interface>>
+      }
+    </pre></div><div class=mermaid>graph LR; A["one<br>two"] --&gt; B</div><script>mermaid.initialize({})</script>`);
+  assertEquals([lines.join(" "), warnings], ["«interface» Shape one two B", []]);
+});
+
+Deno.test("a diagram shrinks to the page, and says when it is too small to read", async () => {
+  for (const text of [chain("LR", 8), chain("TD", 18)]) {
+    const { bytes, warnings } = await markdown(`# Heading\n${fence(text)}`), [page, ...rest] = await readPages(bytes);
+    assertEquals([rest, warnings], [[], []]);
+    assert(page.items.every(({ x, y, width }) => x > 0 && x + width < page.width && y < page.height));
+    assert(page.items.at(-1).size < 9);
+  }
+  const turned = await markdown(fence(chain("LR", 16)));
+  assert(turned.item("Step15").y > turned.item("Step0").y + 400);
+  assertStringIncludes(turned.messages, "so it is turned");
+  assertStringIncludes((await markdown(fence(chain("TD", 40)))).messages, "its labels are only");
+});
+
+Deno.test("a diagram takes the size of the text around it", async () => {
+  const sizeIn = async (points) =>
+    (await html(`<div class="mermaid" style="font-size: ${points}pt">graph TD; Node</div>`)).item("Node").size;
+  assertEquals(Math.round(await sizeIn(22) / await sizeIn(11) * 100), 200);
+});
+
+Deno.test("a template's value is a label's text, whatever it holds", async () => {
+  const name = 'x"] --> C[<b>y</b>; #35;', data = JSON.stringify({ name, share: 2.5 });
+  const document = await newDocument({
+    markdown: fence("graph TD\nA[{{ name }}]") + fence('pie\n"a" : {{ share }}'),
+    data,
+  });
+  const [{ text }] = await readPages(await document.pdf());
+  assertStringIncludes(text, name);
+  assertStringIncludes(text, "2.5");
+});
+
+Deno.test("a screen reader gets the author's description, or one that is made", async () => {
+  const source = fence("graph TD\naccTitle: Login\naccDescr {\nTwo steps\n}\nA --> B") +
+    fence("graph TD\nA[Ask] -->|yes| B[Go]\nC");
+  const bytes = await pdfFrom([["add_markdown", { markdown: source }]], { ...TAGGED, conformance: ["pdfua-1"] });
+  const find = (node) => node.role === "Figure" ? [node.alt] : node.children?.flatMap(find) ?? [];
+  const tree = await withPdfjs(bytes, async (pdf) => (await pdf.getPage(1)).getStructTree());
+  assertEquals(find(tree), ["Login. Two steps", "Flowchart. Ask to Go: yes. C."]);
+});
+
+Deno.test(needs("verapdf", "diagrams pass PDF/A and PDF/UA"), async () => {
+  const files = {};
+  for (const conformance of [["pdfa-2b", "pdfua-1"], ["pdfa-4", "pdfua-2"]]) {
+    files[conformance] = await pdfFrom([["add_markdown", { markdown: EVERY_KIND }]], { ...TAGGED, conformance });
+  }
+  for (const [name, { standards, broken }] of Object.entries(await verapdf(files))) {
+    assertEquals([standards.length, broken], [2, []], name);
+  }
+});
+
+Deno.test("a document with no diagram loads none of their code", () => {
+  const loaded = new Set(
+    ["boxes/markup-content.ts", "tools/catalog.ts"].map((path) => import.meta.resolve(`../../src/${path}`)),
+  );
+  for (const file of loaded) {
+    const imports = Deno.readTextFileSync(new URL(file)).matchAll(
+      /^(?:import|export) (?!type )[^;"]*"(\.[^"]+\.ts)";/gm,
+    );
+    for (const [, specifier] of imports) loaded.add(new URL(specifier, file).href);
+  }
+  assert([...loaded].some((file) => file.endsWith("/diagram-loading.ts")));
+  assertEquals([...loaded].filter((file) => file.includes("/src/diagrams/")), []);
+});
