@@ -21,7 +21,7 @@ const REVISIONS = [
   ],
   ["Changed the content of page 2", true, ({ pages }) => put(pages[1], "CropBox", [0, 0, 10, 10])],
   ["Changed the content of page 1-2", true, ({ catalog }) => put(dictAt(catalog, "Pages"), "Rotate", 90)],
-  ["Changed the content of page 1-2", true, ({ catalog }) => {
+  [["Changed the content of page 1-2", "Changed how the form is drawn"], true, ({ catalog }) => {
     put(dictAt(dictAt(dictAt(dictAt(catalog, "Pages"), "Resources"), "Font"), "F1"), "BaseFont", "Symbol");
   }],
   ["Added, removed, replaced or reordered pages", true, ({ catalog }) => {
@@ -69,7 +69,11 @@ Deno.test("one changed byte makes it invalid, with a warning", async () => {
 Deno.test("what later revisions did is named", async () => {
   for (const [description, altered, change] of REVISIONS) {
     const { signatures: [signature], codes } = await judged(revised(SIGNED, change));
-    assertEquals([signature.status, signature.changes, !!signature.altered], ["changed_since", [description], altered]);
+    assertEquals([signature.status, signature.changes, !!signature.altered], [
+      "changed_since",
+      [description].flat(),
+      altered,
+    ]);
     assertEquals(codes, altered ? ["signature_broken"] : []);
   }
   const twice = await judged(await signed(SIGNED, BOB, "box"));

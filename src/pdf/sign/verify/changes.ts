@@ -3,17 +3,16 @@ import type { PDFContext, PDFDict, PDFObject } from "pdf-lib";
 import { formatPageRange } from "../../../model/page-range.ts";
 import {
   type Field,
-  fieldNodes,
   fieldsOf,
   formOf,
   isWidget,
-  rootFields,
+  leavesDrawingToViewer,
   signatureOf,
   valuesOf,
 } from "../../core/fields.ts";
 import { rectAt } from "../../core/geometry.ts";
-import { asDict, catalogOf, dictAt, entriesAt, infoOf, nameAt } from "../../core/objects.ts";
-import { annotationsOf, pagesOf, type PdfPage } from "../../core/pages.ts";
+import { asDict, catalogOf, dictAt, dictsAt, entriesAt, infoOf, key, nameAt } from "../../core/objects.ts";
+import { pagesOf, type PdfPage } from "../../core/pages.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import { Revisions } from "./revisions.ts";
 
@@ -31,12 +30,16 @@ interface Revision {
   /** The page tree above the pages. */
   branches: PDFDict[];
   fields: Map<string, Field>;
-  /** All the dictionaries that are compared one by one. */
-  parts: PDFObject[];
+  /** Every page that shows an annotation. */
+  shownOn: Map<PDFDict, { page: PdfPage }[]>;
+  /** The dictionaries that are compared one by one: the catalog and the page tree; the annotations and the fields. */
+  backbone: PDFObject[];
+  overlays: PDFObject[];
 }
 
 /** What changes in a field when it is filled. */
 const FILLED_KEYS = ["V", "RV", "I", "AP", "AS", "DA", "M"];
+const DRAWING_KEYS = ["Contents", "Resources", "Group"].map(key);
 const FORM_UPKEEP_KEYS = ["Fields", "SigFlags", "NeedAppearances", "DR", "DA"];
 const CATALOG_UPKEEP: Record<string, string | undefined> = {
   DSS: "Added validation data",
@@ -48,10 +51,18 @@ const CATALOG_UPKEEP: Record<string, string | undefined> = {
 
 export function changesBetween(signedContext: PDFContext, currentContext: PDFContext): Change[] {
   const [signed, current] = [signedContext, currentContext].map(revisionOf);
-  const revisions = new Revisions(signedContext, currentContext, new Set([...signed.parts, ...current.parts]));
+  const backbone = [...signed.backbone, ...current.backbone];
+  const revisions = new Revisions(
+    signedContext,
+    currentContext,
+    new Set([...backbone, ...signed.overlays, ...current.overlays]),
+  );
+  // What a page draws with is content, whatever else the file lists it as.
+  const drawing = new Revisions(signedContext, currentContext, new Set(backbone));
   const changes = [
-    ...pageChanges(signed, current, revisions),
+    ...pageChanges(signed, current, revisions, drawing),
     ...fieldChanges(signed, current, revisions),
+    ...defaultChanges(signed, current, revisions),
     ...documentChanges(signedContext, currentContext, revisions),
   ];
   return [...new Map(changes.map((change) => [change.description, change])).values()];
@@ -65,41 +76,43 @@ function revisionOf(context: PDFContext): Revision {
       if (kid && !leaves.has(kid)) branches.add(kid);
     }
   }
-  const parts = [
-    catalogOf(context),
-    ...branches,
-    ...leaves,
-    ...pages.flatMap(annotationsOf),
-    ...fieldNodes(rootFields(context, pages)),
-  ];
+  const shown = pages.flatMap((page) => annotationsOn(page).map((dict) => ({ dict, page })));
   return {
     context,
     pages,
     branches: [...branches],
     fields: new Map(fields.map((field) => [field.name, field])),
-    parts,
+    shownOn: Map.groupBy(shown, ({ dict }) => dict),
+    backbone: [catalogOf(context), ...branches, ...leaves],
+    overlays: [...shown.map(({ dict }) => dict), ...fields.flatMap(dictsOf)],
   };
 }
 
-function pageChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+/** Viewers draw each of these, whatever type it says it has. */
+function annotationsOn(page: PdfPage): PDFDict[] {
+  return dictsAt(page.dict, "Annots");
+}
+
+function pageChanges(signed: Revision, current: Revision, revisions: Revisions, drawing: Revisions): Change[] {
   const kept = signed.pages.length === current.pages.length &&
     signed.pages.every(({ ref }, at) => ref === current.pages[at].ref);
   if (!kept) return [{ kind: "content", description: "Added, removed, replaced or reordered pages" }];
+  const differ = (before: PDFDict, after: PDFDict): boolean =>
+    revisions.changedKeys(before, after, ["Annots", "Tabs"]).length > 0 ||
+    DRAWING_KEYS.some((name) => drawing.differ(before.get(name), after.get(name)));
   const inheritAlike = signed.branches.length === current.branches.length &&
-    signed.branches.every((branch, at) => revisions.changedKeys(branch, current.branches[at]).length === 0);
+    !signed.branches.some((branch, at) => differ(branch, current.branches[at]));
   const where = (test: (before: PdfPage, after: PdfPage) => boolean): string =>
     formatPageRange(signed.pages.flatMap((page, index) => test(page, current.pages[index]) ? index : []));
-  const content = where((a, b) =>
-    !inheritAlike || revisions.changedKeys(a.dict, b.dict, ["Annots", "Tabs"]).length > 0
+  const content = where((a, b) => !inheritAlike || differ(a.dict, b.dict));
+  const fieldWidgets = [signed, current].map(({ fields }) =>
+    new Set([...fields.values()].flatMap((field) => field.widgets.map(({ dict }) => dict)))
   );
   const comments = where((...pages) => {
     // A widget that belongs to no field can show anything, like any other annotation.
-    const [before, after] = [signed, current].map(({ fields }, side) => {
-      const own = annotationsOf(pages[side]);
-      if (!own.some(isWidget)) return own;
-      const widgets = new Set([...fields.values()].flatMap((field) => field.widgets.map(({ dict }) => dict)));
-      return own.filter((dict) => !widgets.has(dict));
-    });
+    const [before, after] = pages.map((page, side) =>
+      annotationsOn(page).filter((dict) => !fieldWidgets[side].has(dict))
+    );
     return before.length !== after.length ||
       before.some((dict, at) => revisions.changedKeys(dict, after[at]).length > 0);
   });
@@ -111,7 +124,9 @@ function pageChanges(signed: Revision, current: Revision, revisions: Revisions):
 
 const FIELD_CHANGES = {
   "Signed": "signing",
-  "Added a visible signature,": "signing",
+  // A new box can cover anything, as a comment can.
+  "Added a visible signature,": "commenting",
+  "Added a drawing in the unsigned field": "commenting",
   "Added a time stamp,": "upkeep",
   "Added the empty signature field": "signing",
   "Filled": "filling",
@@ -141,7 +156,7 @@ function verbFor(
   if (!before) {
     if (after.type !== "signature") return "Added the field";
     if (after.widgets.some(({ dict }) => rectAt(dict, "Rect") && (signature || dictAt(dict, "AP")))) {
-      return "Added a visible signature,";
+      return signature ? "Added a visible signature," : "Added a drawing in the unsigned field";
     }
     if (!signature) return "Added the empty signature field";
     return nameAt(signature, "SubFilter") === "ETSI.RFC3161" ? "Added a time stamp," : "Signed";
@@ -160,8 +175,22 @@ function verbFor(
   return valuesOf(before).join("\n") === valuesOf(after).join("\n") ? "Redrew" : "Filled";
 }
 
-function placesOf({ pages }: Revision, { widgets }: Field): string {
-  return widgets.map(({ pageIndex = -1 }) => pages[pageIndex]?.ref).join();
+function placesOf({ shownOn }: Revision, { widgets }: Field): string {
+  return widgets.map(({ dict }) => shownOn.get(dict)?.map(({ page }) => page.ref).join()).join(";");
+}
+
+/** Viewers draw the fields by the form's defaults. Fillers add fonts to these, which changes no field. */
+function defaultChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+  const forms = [signed, current].map(({ context }) => formOf(context));
+  const [style, newStyle] = forms.map((form) => form?.get(key("DA")));
+  const [fonts, newFonts] = forms.map((form) => dictAt(dictAt(form, "DR"), "Font"));
+  const changed = (style && revisions.differ(style, newStyle)) ||
+    fonts?.entries().some(([name, font]) => revisions.differ(font, newFonts?.get(name))) ||
+    (leavesDrawingToViewer(current.context) && !leavesDrawingToViewer(signed.context));
+  const fields = [...signed.fields.values()].filter(({ type }) => type !== "signature").map(({ name }) => name);
+  return changed && fields.length > 0
+    ? [{ kind: "filling", description: "Changed how the form is drawn", fields }]
+    : [];
 }
 
 /** A field's own dictionaries, and the ancestors from which it inherits. */

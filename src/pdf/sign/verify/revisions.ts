@@ -14,32 +14,31 @@ import { checkpoint } from "../../../workers/task.ts";
 import { bytesOf } from "../../core/objects.ts";
 
 export class Revisions {
-  /** Objects that changed, or that lead to one that did. */
-  readonly #affected = new Set<PDFRef>();
+  /** Objects that changed, or that lead to one that did. By number, since some viewers ignore the generation. */
+  readonly #affected = new Set<number>();
 
   /** A change to one of the `parts`, which the caller compares one by one, does not count for what refers to it. */
   constructor(signed: PDFContext, current: PDFContext, parts: Set<PDFObject>) {
-    const referrers = new Map<PDFRef, PDFRef[]>(), changed = new Set<PDFRef>();
+    const referrers = new Map<number, number[]>();
     for (
       const ref of new Set([signed, current].flatMap((each) => each.enumerateIndirectObjects().map(([ref]) => ref)))
     ) {
       checkpoint();
       const before = signed.lookup(ref), after = current.lookup(ref);
       if (before && after && parts.has(before) && parts.has(after)) continue;
-      const note = (target: PDFRef): boolean => {
-        referrers.get(target)?.push(ref) ?? referrers.set(target, [ref]);
+      const note = ({ objectNumber: target }: PDFRef): boolean => {
+        referrers.get(target)?.push(ref.objectNumber) ?? referrers.set(target, [ref.objectNumber]);
         return true;
       };
-      if (!isAlike(before, after, note)) changed.add(ref);
+      if (!isAlike(before, after, note)) this.#affected.add(ref.objectNumber);
     }
-    for (const ref of changed) {
-      this.#affected.add(ref);
-      for (const referrer of referrers.get(ref) ?? []) changed.add(referrer);
+    for (const number of this.#affected) {
+      for (const referrer of referrers.get(number) ?? []) this.#affected.add(referrer);
     }
   }
 
   differ(before: PDFObject | undefined, after: PDFObject | undefined): boolean {
-    return !isAlike(before, after, (ref) => !this.#affected.has(ref));
+    return !isAlike(before, after, (ref) => !this.#affected.has(ref.objectNumber));
   }
 
   /** The keys, without their slashes, under which two versions of a dictionary differ. */

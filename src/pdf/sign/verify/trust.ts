@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { join } from "@std/path";
 import { BasicConstraints, Certificate } from "pkijs";
 import { assetFolders } from "../../../assets/folders.ts";
-import { allowsUsage, commonNameOf, EXTENSION, extensionOf, isValidAt, USAGE } from "../certificates.ts";
+import { allowsUsage, commonNameOf, EXTENSION, extensionOf, isValidAt, purposesOf, USAGE } from "../certificates.ts";
 import { checkSignature } from "./algorithms.ts";
 
 const MAX_PATH_LENGTH = 8;
@@ -12,6 +12,9 @@ const MAX_STEPS = 200;
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----([^-]+)-----END/g;
 /** Qualified certificates' statements, which restrict nothing that is judged here. */
 const QC_STATEMENTS = "1.3.6.1.5.5.7.1.3";
+/** Binding even where it is not marked critical, as public authorities often leave it. */
+const NAME_CONSTRAINTS = "2.5.29.30";
+const [TLS_SERVER, TLS_CLIENT] = ["1.3.6.1.5.5.7.3.1", "1.3.6.1.5.5.7.3.2"];
 const UNDERSTOOD = new Set([...Object.values(EXTENSION), QC_STATEMENTS]);
 
 /** Read for each file, so that a certificate that the operator takes out is distrusted at once. */
@@ -69,17 +72,30 @@ function issued(issuer: Certificate, { signatureAlgorithm, tbsView, signatureVal
 function faultOf(certificate: Certificate, depth: number, isAnchor: boolean, time: Date): string | undefined {
   const about = (fault: string): string => `The certificate of ${commonNameOf(certificate)} ${fault}.`;
   if (!isValidAt(certificate, time)) return about(`was not valid on ${time.toISOString().slice(0, 10)}`);
-  if (certificate.extensions?.some(({ critical, extnID }) => critical && !UNDERSTOOD.has(extnID))) {
+  if (
+    certificate.extensions?.some(({ critical, extnID }) =>
+      extnID === NAME_CONSTRAINTS || (critical && !UNDERSTOOD.has(extnID))
+    )
+  ) {
     return about("has a constraint that cannot be checked here");
   }
-  if (depth === 0) return allowsUsage(certificate, USAGE.signing) ? undefined : about("is not for signing");
+  if (depth === 0) {
+    return allowsUsage(certificate, USAGE.signing) && !isForServers(certificate)
+      ? undefined
+      : about("is not for signing");
+  }
   const constraints = extensionOf(certificate, EXTENSION.basicConstraints);
   // Old roots state nothing about themselves.
   const mayIssue = constraints instanceof BasicConstraints
     ? constraints.cA &&
       !(typeof constraints.pathLenConstraint === "number" && constraints.pathLenConstraint < depth - 1)
-    : isAnchor && !certificate.extensions;
+    : isAnchor && !certificate.extensions && certificate.subject.isEqual(certificate.issuer);
   return mayIssue && allowsUsage(certificate, USAGE.certifying) ? undefined : about("may not issue others");
+}
+
+function isForServers(certificate: Certificate): boolean {
+  const purposes = purposesOf(certificate) ?? [];
+  return purposes.includes(TLS_SERVER) && purposes.every((each) => each === TLS_SERVER || each === TLS_CLIENT);
 }
 
 function attempt<T>(action: () => T): T | undefined {

@@ -63,7 +63,7 @@ export async function verifySignatures(input: InputPdf, context: PDFContext, sig
         // Parsed again, since the pages of `context` have been given what they inherit.
         current ??= await parseSound(input);
         const revision = await parseSound({ ...input, bytes: input.bytes.subarray(0, end) });
-        Object.assign(verdict, laterChanges(revision, current));
+        Object.assign(verdict, laterChanges(field, revision, current));
       }
       verdicts.push(verdict);
     } catch (error) {
@@ -85,11 +85,14 @@ function coverageOf(signature: PDFDict, bytes: Uint8Array): { parts: Uint8Array[
   const gap = wellFormed && start === 0 && end <= bytes.length
     ? Buffer.from(bytes.subarray(gapStart, gapEnd)).toString("latin1")
     : "";
-  const contents = bytesOf(valueAt(signature, "Contents"))?.toString("hex");
-  if (gap.replace(/\s/g, "").toLowerCase() !== `<${contents}>`) {
+  if (gap.replace(/\s/g, "").toLowerCase() !== `<${contentsOf(signature)}>`) {
     throw new Broken("The file was rewritten or cut after signing, or the signature leaves part of it out.");
   }
   return { parts: [bytes.subarray(0, gapStart), bytes.subarray(gapEnd, end)], end };
+}
+
+function contentsOf(signature: PDFDict | undefined): string | undefined {
+  return bytesOf(valueAt(signature, "Contents"))?.toString("hex");
 }
 
 function verifiedBy(signature: PDFDict, parts: Uint8Array[], known: Certificate[]): Verified {
@@ -146,11 +149,23 @@ function distrustOfStamp(
   return distrustOf(signer, [...certificates, ...known], anchors, new Date());
 }
 
-function laterChanges(revision: PDFContext | undefined, current: PDFContext | undefined): Partial<Verdict> {
+function laterChanges(
+  field: Field,
+  revision: PDFContext | undefined,
+  current: PDFContext | undefined,
+): Partial<Verdict> {
   let changes = [UNEXAMINED], rules: PDFDict[] = [];
   try {
     if (revision && current) {
-      rules = rulesOf(revision, fieldsOf(revision, pagesOf(revision, { untouched: true })).filter(signatureOf));
+      const signed = fieldsOf(revision, pagesOf(revision, { untouched: true })).filter(signatureOf);
+      if (
+        !signed.some((each) =>
+          each.name === field.name && contentsOf(signatureOf(each)) === contentsOf(signatureOf(field))
+        )
+      ) {
+        throw new Broken("It was copied into this field after signing.");
+      }
+      rules = rulesOf(revision, signed);
       changes = changesBetween(revision, current);
     }
   } catch (error) {
@@ -162,7 +177,7 @@ function laterChanges(revision: PDFContext | undefined, current: PDFContext | un
   );
   const isForbidden = ({ kind, fields }: Change): boolean =>
     !(ALLOWED[level - 1] ?? []).includes(kind) ||
-    (kind === "filling" && fields!.some((field) => rules.some((rule) => locks(rule, field))));
+    (kind === "filling" && fields!.some((name) => rules.some((rule) => locks(rule, name))));
   const named = [...changes.filter(isForbidden), ...changes.filter((change) => !isForbidden(change))]
     .map(({ description }) => description).slice(0, MOST_CHANGES_NAMED);
   return {
