@@ -1,7 +1,9 @@
 // Finds the Mermaid in a document, and puts a diagram in its place.
 import type { Box } from "../boxes/box.ts";
 import { replacedBox } from "../boxes/pictures.ts";
+import type { Fitted } from "../boxes/replaced.ts";
 import { textStyleOf } from "../layout/inline/font.ts";
+import type { Widths } from "../layout/space.ts";
 import { createElement, DIAGRAM_TAG, type Element, isBlank, isElement, textOf } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { withValues } from "../markup/template/values.ts";
@@ -20,8 +22,15 @@ const HOLDER =
   /(<(pre|div|code)\s[^<>]*?(?<=["'\s=])(?:language-)?mermaid(?=["'\s>])[^<>]*>)(?!\s*<)([^]*?)(?=<\/\2|$)/gi;
 /** Above and below, in ems. */
 const GAP = 1.3;
+/** What its neighbours in a flex row or a table must leave it. */
+const LEAST_WIDTH = 140;
 /** What a drawing keeps for each character of its source, as a share of a run of text. */
 const RUNS_PER_CHARACTER = 0.25;
+
+const READ_AS_MARKDOWN = {
+  code: "unsupported_markup",
+  message: "A Mermaid diagram is printed as text, because its element holds paragraphs. Put it in a ```mermaid fence.",
+};
 
 export class Diagrams {
   readonly #read = new Map<Element, Mermaid>();
@@ -43,8 +52,9 @@ export class Diagrams {
     for (const child of element.children) {
       if (!isElement(child) || child.foreign) continue;
       const text = sourceOf(child);
-      if (text === undefined) this.find(child);
-      else this.#replace(child, text);
+      if (text !== undefined) this.#replace(child, text);
+      else if (isParagraphs(child)) this.notices.warn(READ_AS_MARKDOWN, child);
+      else this.find(child);
     }
   }
 
@@ -79,13 +89,15 @@ export class Diagrams {
       margin: { top: gap, right: "auto", bottom: gap, left: "auto" },
     });
     const accent = style.accentColor ?? PALETTE.link;
-    let fit: ReturnType<typeof fitter> | undefined;
+    let fitted: ReturnType<typeof fitter> | undefined;
     // The page's own fonts are not read until the boxes are built.
-    return replacedBox(
-      { fit: (width, height) => (fit ??= fitter(mermaid, { font: textStyleOf(style), accent, paper }))(width, height) },
-      style,
-      element,
-    );
+    const fit = (width: number, height: number): Fitted =>
+      (fitted ??= fitter(mermaid, { font: textStyleOf(style), accent, paper }))(width, height);
+    const widths = (): Widths => {
+      const { width } = fit(Infinity, Infinity);
+      return { min: Math.min(width, LEAST_WIDTH), max: width };
+    };
+    return replacedBox({ fit, widths }, style, element);
   }
 }
 
@@ -96,6 +108,11 @@ function sourceOf(element: Element): string | undefined {
   const code = shown.length === 1 && isElement(first) && first.tag === "code" ? first : undefined;
   const isMarked = [element, code].some((each) => CLASS.test(each?.attributes.class ?? ""));
   return isMarked && !(code ?? element).children.some(isElement) ? textOf(code ?? element) : undefined;
+}
+
+/** A blank line after `<div class="mermaid">` makes Markdown read what follows. */
+function isParagraphs({ attributes, children }: Element): boolean {
+  return CLASS.test(attributes.class ?? "") && children.find(isElement)?.tag === "p";
 }
 
 /** Words, numbers and dates stay as they are, and any other character becomes one of Mermaid's entities. */

@@ -6,7 +6,7 @@ import { decoded, plainText } from "./label-text.ts";
 import { type Diagram, rounded } from "./sketch.ts";
 import { checkLimit, type DiagramSource, fault, uncommented } from "./source.ts";
 
-const WIDTH = 420;
+const WIDTH = 360;
 
 export function readPie(source: DiagramSource): Diagram {
   const labels: string[] = [], values: number[] = [];

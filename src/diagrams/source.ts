@@ -44,7 +44,7 @@ export class DiagramSource {
   constructor(text: string) {
     checkLimit(text.length, "characters");
     this.#lines = text.split("\n")
-      .map((line, index) => ({ text: line.replace(/[^\S\u00a0\u3000]+/g, " ").trim(), number: index + 1 }))
+      .map((line, index) => ({ text: line.replace(/\s+/g, " ").trim(), number: index + 1 }))
       .filter(({ text }) => text && !/^%%(?!\{)/.test(text));
     if (this.#lines[0]?.text === "---") this.#frontMatter();
     let first = this.take();

@@ -40,6 +40,20 @@ Deno.test("a diagram with a fault, or of another kind, stays as code with a warn
   assertEquals((await html('<div class="mermaid">\ngraph TD\nA -> B<br>C\n</div>')).lines, ["graph TD", "A -> B<br>C"]);
 });
 
+Deno.test("a div that Markdown has read as paragraphs gets a warning", async () => {
+  assertStringIncludes(
+    (await markdown('<div class="mermaid">\n\ngraph TD\nA --> B\n\n</div>')).messages,
+    "holds paragraphs",
+  );
+});
+
+Deno.test("line ends, tabs and no-break spaces change nothing", async () => {
+  const saved = EVERY_KIND.replace(/^ {8}/gm, "\u00a0 \u00a0").replace(/^ {4}/gm, "\t").replace("pie ", "pie\u00a0")
+    .replaceAll("\n", " \r\n");
+  const [clean, other] = [await markdown(EVERY_KIND), await markdown(`\ufeff${saved}`)];
+  assertEquals([other.lines, other.warnings], [clean.lines, []]);
+});
+
 Deno.test("a page that loads Mermaid has its diagrams drawn, tags and all", async () => {
   const { lines, warnings } = await html(`<!doctype html><script src="https://cdn.example/mermaid.min.js"></script>
     <div class="mermaid-frame"><pre class="wide mermaid">
@@ -62,6 +76,15 @@ Deno.test("a diagram shrinks to the page, and says when it is too small to read"
   assert(turned.item("Step15").y > turned.item("Step0").y + 400);
   assertStringIncludes(turned.messages, "so it is turned");
   assertStringIncludes((await markdown(fence(chain("TD", 40)))).messages, "its labels are only");
+});
+
+Deno.test("a wide neighbour in a flex row leaves a diagram room", async () => {
+  const { item, warnings } = await html(
+    `<div style="display: flex"><div class="mermaid" style="flex: 1">graph LR; One --> Two</div><p>${
+      "word ".repeat(99)
+    }</div>`,
+  );
+  assertEquals([Math.round(item("One").size * 2), warnings], [19, []]);
 });
 
 Deno.test("a diagram takes the size of the text around it", async () => {

@@ -70,6 +70,7 @@ class FlowchartReader {
       text = whole.trim();
     if (text === "end") this.#close();
     else if (/^subgraph( |$)/.test(text)) this.#subgraph(text.slice("subgraph ".length), line);
+    else if (/^title [\p{L}\p{N}"](?!.*(--|==|-\.))/u.test(text)) this.source.readTitle(text);
     else if (text.startsWith("linkStyle ")) this.#linkStyle(text);
     else if (!this.#graph.readCommon(text, this.#open.at(-1)?.group)) return this.#chain();
     this.#rest = this.#rest.slice(whole.length);
