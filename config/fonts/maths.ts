@@ -12,12 +12,12 @@ import {
   MATH_ASSETS,
   type MathTables,
   RECORD_WORDS,
-} from "../../src/layout/maths/font-tables.ts";
+} from "../../src/maths/font-tables.ts";
 import { EM } from "../../src/model/glyphs.ts";
 import { rangeReader, Sfnt, tagAt } from "../../src/text/sfnt.ts";
 
 const source = "@expo-google-fonts/stix-two-math@0.4.0";
-const recipe = ["./maths.ts", "../../src/layout/maths/font-tables.ts"]
+const recipe = ["./maths.ts", "../../src/maths/font-tables.ts"]
   .map((path) => crc32(Deno.readFileSync(new URL(path, import.meta.url)))).join(" ");
 const SINGLE = 1, ALTERNATE = 3, SEGMENTED_COVERAGE = 12;
 

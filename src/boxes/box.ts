@@ -3,7 +3,7 @@ import type { Field } from "../model/field.ts";
 import type { Role } from "../model/frames.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { Style } from "../style/style.ts";
-import type { Replaced } from "./replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 import type { TableParts } from "./table.ts";
 
 export type BoxKind =

@@ -1,5 +1,5 @@
 // Form controls and gauges, as a browser prints them.
-import { strutOf, textStyleOf } from "../layout/inline/font.ts";
+import { strutOf, textStyleOf } from "../style/font.ts";
 import { type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";

@@ -1,6 +1,6 @@
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
-import { fontOf } from "../layout/inline/font.ts";
+import { fontOf } from "../style/font.ts";
 import type { ComposedDocument } from "../model/document.ts";
 import { themeOf } from "../model/design.ts";
 import { loadCascade } from "../style/cascade.ts";

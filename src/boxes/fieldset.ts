@@ -1,6 +1,6 @@
 // A fieldset's legend stands in its top border.
 import { alphaOf, type Color } from "../model/style.ts";
-import { strutOf } from "../layout/inline/font.ts";
+import { strutOf } from "../style/font.ts";
 import { CENTER, deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import { percentage, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";

@@ -1,5 +1,5 @@
 // A `math` element as a formula, with the colours and boxes that CSS gives its parts.
-import { ARITY, isToken, type MathNode, mathNode, SIDES, token } from "../layout/maths/node.ts";
+import { ARITY, isToken, type MathNode, mathNode, SIDES, token } from "../maths/node.ts";
 import { type Element, isBlank, isElement, names, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
 import { alphaOf, type Color } from "../model/style.ts";

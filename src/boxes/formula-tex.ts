@@ -1,7 +1,7 @@
 // TeX to MathML. What Temml leaves to a browser's style sheet and scripts is put into the tree.
-import { linearText } from "../layout/maths/linear.ts";
-import { isToken, type MathNode, mathNode, SIDES, token } from "../layout/maths/node.ts";
-import { topLevel } from "../layout/maths/setting.ts";
+import { linearText } from "../maths/linear.ts";
+import { isToken, type MathNode, mathNode, SIDES, token } from "../maths/node.ts";
+import { topLevel } from "../maths/setting.ts";
 import { limitExceeded } from "../markup/limits.ts";
 import { mended } from "./formula-mending.ts";
 import { initialMacros, mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";

@@ -1,9 +1,9 @@
 // The boxes of a document's formulas. Only a document that has some loads this.
-import { displayRows } from "../layout/maths/display.ts";
-import { inlineParts } from "../layout/maths/inline.ts";
-import { hasText, linearText } from "../layout/maths/linear.ts";
-import type { MathNode } from "../layout/maths/node.ts";
-import type { Formula } from "../layout/maths/setting.ts";
+import { displayRows } from "../maths/display.ts";
+import { inlineParts } from "../maths/inline.ts";
+import { hasText, linearText } from "../maths/linear.ts";
+import type { MathNode } from "../maths/node.ts";
+import type { Formula } from "../maths/setting.ts";
 import { type Element, FORMULA_TAG, isBlank, type Node, placeOf, textOf } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { unwrapped } from "../markup/tex.ts";
@@ -15,7 +15,7 @@ import { Box, textBox } from "./box.ts";
 import { anonymousStyle, containerBox } from "./containers.ts";
 import { readMathml } from "./formula-mathml.ts";
 import type { ReadTex } from "./formula-tex.ts";
-import type { Replaced } from "./replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 import { restyled, restyler } from "./restyle.ts";
 
 /** In ems, above and below a displayed formula whose style asks for none. */

@@ -8,7 +8,7 @@ import type { ContentItem, CssImage } from "../style/values.ts";
 import { Box, textBox } from "./box.ts";
 import type { PageFacts, Reference } from "./content.ts";
 import type { Counters } from "./counters.ts";
-import type { Replaced } from "./replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 
 const USUAL_QUOTES = [["“", "”"], ["‘", "’"]] as const;
 

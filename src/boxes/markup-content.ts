@@ -1,5 +1,5 @@
 // HTML, or the HTML that Markdown stands for, to content.
-import { fontOf } from "../layout/inline/font.ts";
+import { fontOf } from "../style/font.ts";
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";

@@ -10,7 +10,7 @@ import type { Style } from "../style/style.ts";
 import type { Filter } from "../style/values.ts";
 import { Box, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
-import type { Replaced } from "./replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 import { roundedRect, shapes } from "./signs.ts";
 import { pictureOf } from "./tool-content.ts";
 import { restyled } from "./restyle.ts";

@@ -9,7 +9,7 @@ import { percentage } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import type { Content } from "./content.ts";
-import type { Replaced } from "./replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 
 type Of<Kind> = Extract<Source, { kind: Kind }>;
 
@@ -84,12 +84,12 @@ export function figureBox(replaced: Replaced, font: TextStyle, gap: number, alig
 export async function figureContent(source: Of<"image" | "chart" | "barcode">): Promise<Content> {
   const { font } = source;
   if (source.kind === "chart") {
-    const { chart } = source, { chartContent } = await import("../layout/charts/chart.ts");
+    const { chart } = source, { chartContent } = await import("../graphics/charts/chart.ts");
     const weight = FIGURE_BYTES + 2 * BYTES.run * chart.labels.length * chart.series.length;
     return { parts: [{ box: figureBox(chartContent(chart), font, CHART_GAP, "center") }], weight };
   }
   if (source.kind === "barcode") {
-    const { barcode, align } = source, { barcodeContent } = await import("../layout/barcode.ts");
+    const { barcode, align } = source, { barcodeContent } = await import("../graphics/barcode.ts");
     const weight = FIGURE_BYTES + barcode.modules.join("").length * BYTES.cell;
     return { parts: [{ box: figureBox(barcodeContent(barcode), font, BARCODE_GAP, align) }], weight };
   }

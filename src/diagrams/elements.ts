@@ -1,9 +1,8 @@
 // Finds the Mermaid in a document, and puts a diagram in its place.
 import type { Box } from "../boxes/box.ts";
 import { replacedBox } from "../boxes/pictures.ts";
-import type { Fitted } from "../boxes/replaced.ts";
-import { textStyleOf } from "../layout/inline/font.ts";
-import type { Widths } from "../layout/space.ts";
+import type { Fitted } from "../model/replaced.ts";
+import { textStyleOf } from "../style/font.ts";
 import { createElement, DIAGRAM_TAG, type Element, isBlank, isElement, textOf } from "../markup/html/elements.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { withValues } from "../markup/template/values.ts";
@@ -93,7 +92,7 @@ export class Diagrams {
     // The page's own fonts are not read until the boxes are built.
     const fit = (width: number, height: number): Fitted =>
       (fitted ??= fitter(mermaid, { font: textStyleOf(style), accent, paper }))(width, height);
-    const widths = (): Widths => {
+    const widths = (): { min: number; max: number } => {
       const { width } = fit(Infinity, Infinity);
       return { min: Math.min(width, LEAST_WIDTH), max: width };
     };

@@ -1,6 +1,6 @@
 // Sizes a diagram for the room that there is.
-import type { Fitted } from "../boxes/replaced.ts";
-import { figure } from "../layout/figure.ts";
+import type { Fitted } from "../model/replaced.ts";
+import { figure } from "../graphics/figure.ts";
 import { DEFAULT_FONT } from "../model/theme.ts";
 import type { Warning } from "../model/warning.ts";
 import { checkpoint } from "../workers/task.ts";

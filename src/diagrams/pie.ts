@@ -1,6 +1,6 @@
 // Reads `pie`, which is drawn as any other pie chart is.
-import { chartContent } from "../layout/charts/chart.ts";
-import { sharesOf } from "../layout/charts/pie.ts";
+import { chartContent } from "../graphics/charts/chart.ts";
+import { sharesOf } from "../graphics/charts/pie.ts";
 import { WHITE } from "../style/color.ts";
 import { decoded, plainText } from "./label-text.ts";
 import { type Diagram, rounded } from "./sketch.ts";

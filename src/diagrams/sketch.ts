@@ -1,5 +1,5 @@
 // What a diagram is drawn on. Lengths are points, for a document whose text is 11 pt.
-import { Label, type Pin } from "../layout/charts/lettering.ts";
+import { Label, type Pin } from "../graphics/charts/lettering.ts";
 import type { Frame, PathStep, Pen, Rect } from "../model/frames.ts";
 import { pathBounds, polygonPath, rectPath } from "../model/path.ts";
 import { alphaOf, type Color, type TextStyle } from "../model/style.ts";

@@ -1,7 +1,7 @@
 import { apply } from "../model/matrix.ts";
 import { clippedTextWarning } from "./cut-text.ts";
 import type { Fragment } from "./fragment.ts";
-import { transformOf } from "./transform.ts";
+import { transformOf } from "../style/transform.ts";
 
 /** Applies a box's clip and transform to how far it reaches, which decides page breaks and shrinking to fit. */
 export function settleReach(fragment: Fragment): void {

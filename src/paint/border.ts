@@ -3,7 +3,7 @@ import { pathLength, polygonPath, rectPath, type RoundedRect } from "../model/pa
 import { alphaOf, channelsOf, type Color, colorOf, type Sides } from "../model/style.ts";
 import { PX } from "../style/length.ts";
 import type { Stroke } from "../style/values.ts";
-import { dashedPen, ruleFrames } from "./rule.ts";
+import { dashedPen, ruleFrames } from "../graphics/rule.ts";
 import { inset } from "./shape.ts";
 
 type Side = keyof Sides;

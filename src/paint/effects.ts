@@ -1,7 +1,7 @@
 // What acts on a box and all that it holds: transforms, clips, masks, filters, opacity and blending.
 import type { Box } from "../boxes/box.ts";
 import type { Fragment } from "../layout/fragment.ts";
-import { transformOf } from "../layout/transform.ts";
+import { transformOf } from "../style/transform.ts";
 import { type Bounds, hasArea, intersection, NOTHING, transformed } from "../model/bounds.ts";
 import type { Clip, Frame, GroupFrame, Mask, Rect } from "../model/frames.ts";
 import { chain, invert, translation } from "../model/matrix.ts";

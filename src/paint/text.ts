@@ -1,5 +1,5 @@
 import type { Fragment } from "../layout/fragment.ts";
-import { fontMetricsOf } from "../layout/inline/font.ts";
+import { fontMetricsOf } from "../style/font.ts";
 import type { Bounds } from "../model/bounds.ts";
 import type { Frame, Paint, PathStep, TextFrame } from "../model/frames.ts";
 import { alphaOf, type Color, TRANSPARENT } from "../model/style.ts";
@@ -8,7 +8,7 @@ import type { Style } from "../style/style.ts";
 import type { TextDecoration } from "../style/values.ts";
 import { shadowOf } from "./blur.ts";
 import type { Output } from "./output.ts";
-import { ruleFrames } from "./rule.ts";
+import { ruleFrames } from "../graphics/rule.ts";
 import { clearStretches } from "./skip-ink.ts";
 
 /** Under our own defaults, in ems above the baseline. */

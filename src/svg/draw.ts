@@ -1,5 +1,5 @@
 // From the tree of an inline SVG to frames.
-import { transformOf } from "../layout/transform.ts";
+import { transformOf } from "../style/transform.ts";
 import { type Bounds, boundsFrom, fitted, hasArea, NOTHING, rectOf, transformed, union } from "../model/bounds.ts";
 import type { Clip, Frame, GroupFrame } from "../model/frames.ts";
 import { chain, IDENTITY, invert, type Matrix, multiply, scaling, translation } from "../model/matrix.ts";

@@ -1,4 +1,4 @@
-import type { Replaced } from "../boxes/replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
 import { rectOf } from "../model/bounds.ts";

@@ -1,5 +1,5 @@
 // SVG's text: pieces of one style, each placed by coordinates or after the one before.
-import { fontMetricsOf, textStyleOf } from "../layout/inline/font.ts";
+import { fontMetricsOf, textStyleOf } from "../style/font.ts";
 import { type Bounds, NOTHING, union } from "../model/bounds.ts";
 import type { Frame, TextFrame } from "../model/frames.ts";
 import type { GlyphRun } from "../model/glyphs.ts";

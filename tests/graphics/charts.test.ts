@@ -1,8 +1,8 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { chartContent } from "../../src/layout/charts/chart.ts";
-import { colorOf } from "../../src/layout/charts/marks.ts";
-import { valueScale } from "../../src/layout/charts/scale.ts";
+import { chartContent } from "../../src/graphics/charts/chart.ts";
+import { colorOf } from "../../src/graphics/charts/marks.ts";
+import { valueScale } from "../../src/graphics/charts/scale.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { newDocument } from "../support/engine.ts";

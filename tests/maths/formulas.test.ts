@@ -180,7 +180,7 @@ Deno.test("a document with no formulas and no code loads neither", async () => {
     for (const markdown of ["$5 or $6, and \`code\`", "$x$\\n\\n~~~js\\nlet a\\n~~~"]) {
       await document.call("add_markdown", { markdown });
       session.post("Profiler.takePreciseCoverage", (_, { result }) =>
-        console.log(["temml", "layout/maths", "highlight"].filter((name) => result.some(({ url }) => url.includes(name))).length));
+        console.log(["temml", "src/maths", "highlight"].filter((name) => result.some(({ url }) => url.includes(name))).length));
     }`;
   const { stdout } = await new Deno.Command(Deno.execPath(), {
     args: ["eval", "--quiet", script],

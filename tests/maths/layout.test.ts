@@ -1,11 +1,11 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { TexReader } from "../../src/boxes/formula-tex.ts";
-import { inAlphabet } from "../../src/layout/maths/alphabets.ts";
-import { rootContext } from "../../src/layout/maths/context.ts";
-import { glyphOf, MATH, TABLES } from "../../src/layout/maths/font.ts";
-import { layoutNode } from "../../src/layout/maths/layout.ts";
-import { tallGlyph, wideGlyph } from "../../src/layout/maths/stretch.ts";
+import { inAlphabet } from "../../src/maths/alphabets.ts";
+import { rootContext } from "../../src/maths/context.ts";
+import { glyphOf, MATH, TABLES } from "../../src/maths/font.ts";
+import { layoutNode } from "../../src/maths/layout.ts";
+import { tallGlyph, wideGlyph } from "../../src/maths/stretch.ts";
 import { html, markdown } from "../markup/support.ts";
 import { PAPER } from "./samples.ts";
 

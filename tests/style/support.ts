@@ -1,4 +1,4 @@
-import { fontOf } from "../../src/layout/inline/font.ts";
+import { fontOf } from "../../src/style/font.ts";
 import { childElements } from "../../src/markup/html/elements.ts";
 import { readHtml } from "../../src/markup/html/read.ts";
 import { Notices } from "../../src/markup/notices.ts";

@@ -1,5 +1,5 @@
 // Draws a Gantt chart: names in a column, so that none depends on the length of its bar.
-import { tallest, widest } from "../../layout/charts/lettering.ts";
+import { tallest, widest } from "../../graphics/charts/lettering.ts";
 import { polygonPath, rectPath } from "../../model/path.ts";
 import { mixed } from "../../model/ramp.ts";
 import { DASHES, pen, rounded, type Sketch, SMALL_SIZE, sum } from "../sketch.ts";

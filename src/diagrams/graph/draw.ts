@@ -1,5 +1,5 @@
 // Draws a graph. A group that no edge enters is a drawing of its own, with its own direction, as in Mermaid.
-import type { Label } from "../../layout/charts/lettering.ts";
+import type { Label } from "../../graphics/charts/lettering.ts";
 import type { Rect } from "../../model/frames.ts";
 import { followPath, pathBounds } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";

@@ -1,5 +1,5 @@
 // A node, measured and ready to be drawn anywhere.
-import { type Label, tallest, widest } from "../../layout/charts/lettering.ts";
+import { type Label, tallest, widest } from "../../graphics/charts/lettering.ts";
 import type { PathStep, Pen } from "../../model/frames.ts";
 import { rectPath, transformedPath } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";

@@ -1,6 +1,6 @@
 // Gives the nodes of one level their places, with dagre's layered layout.
 import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
-import type { Label } from "../../layout/charts/lettering.ts";
+import type { Label } from "../../graphics/charts/lettering.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
 import { type Point, sum } from "../sketch.ts";

@@ -1,5 +1,5 @@
 // Measures the text of a sequence diagram, and spaces the lifelines so that it fits between them.
-import type { Label } from "../../layout/charts/lettering.ts";
+import type { Label } from "../../graphics/charts/lettering.ts";
 import { type Sketch, SMALL_SIZE } from "../sketch.ts";
 import { type Head, headOf } from "./heads.ts";
 import type { Message, Note, Participant, Sequence, Step } from "./read.ts";

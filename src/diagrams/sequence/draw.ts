@@ -1,5 +1,5 @@
 // Draws a sequence diagram from the top down.
-import { type Label, tallest } from "../../layout/charts/lettering.ts";
+import { type Label, tallest } from "../../graphics/charts/lettering.ts";
 import { ellipsePath, polygonPath, rectPath } from "../../model/path.ts";
 import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";

@@ -8,7 +8,7 @@ import { type Fragment, NO_SIDES } from "../fragment.ts";
 import { marginsOf, scrolls } from "../sizes.ts";
 import type { Inside } from "../space.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
-import { type Extent, fontOf } from "./font.ts";
+import { type Extent, fontOf } from "../../style/font.ts";
 import { isRubyColumn, layoutRuby } from "./ruby.ts";
 
 /** Under our own defaults, in ems of the raised text. */

@@ -14,7 +14,7 @@ import { type Child, holdsOf, type OutOfFlow } from "../fragment.ts";
 import { type Content, EPSILON, type Inside } from "../space.ts";
 import { alignLine, hasEvenLines, layoutAtomic } from "./align.ts";
 import type { InlineContent } from "./content.ts";
-import type { Extent } from "./font.ts";
+import type { Extent } from "../../style/font.ts";
 import { LineBox, type Setting } from "./line-box.ts";
 import { Measure, sideWidth } from "./measure.ts";
 import { planLines, shrinksSpaces } from "./plan.ts";

@@ -10,7 +10,7 @@ import { checkLength, countRuns } from "../../text/limits.ts";
 import type { Clusters } from "../../text/shape.ts";
 import { collapsesSpaces, collapseWhiteSpace, transformText, upperCase } from "./characters.ts";
 import { isCode, levelsOf } from "./direction.ts";
-import { type Font, fontOf } from "./font.ts";
+import { type Font, fontOf } from "../../style/font.ts";
 import { breakOpportunities, hyphenate } from "./opportunities.ts";
 import { rubyColumns } from "./ruby.ts";
 

@@ -7,7 +7,7 @@ import { type Child, Fragment, holdsOf } from "../fragment.ts";
 import { borderOf, orZero, paddingOf } from "../sizes.ts";
 import { alignLine, type Atomic, type LineRange, totalRaise } from "./align.ts";
 import type { InlineBox, InlineContent, Mark } from "./content.ts";
-import { type Font, fontOf } from "./font.ts";
+import { type Font, fontOf } from "../../style/font.ts";
 import { commonAncestor } from "./opportunities.ts";
 import { relativeShift } from "./positioned.ts";
 

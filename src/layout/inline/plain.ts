@@ -16,7 +16,7 @@ import { type Child, Fragment } from "../fragment.ts";
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
 import { indentOf } from "./breaker.ts";
 import { collapsesSpaces, collapseWhiteSpace, transformText } from "./characters.ts";
-import { type Font, fontOf } from "./font.ts";
+import { type Font, fontOf } from "../../style/font.ts";
 import { textFragment } from "./line-box.ts";
 import { breaksAsUsual, usualBreaks } from "./opportunities.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";

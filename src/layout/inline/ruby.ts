@@ -6,7 +6,7 @@ import { contentWidths } from "../intrinsic.ts";
 import { layout } from "../box.ts";
 import { Fragment } from "../fragment.ts";
 import type { Widths } from "../space.ts";
-import { fontOf } from "./font.ts";
+import { fontOf } from "../../style/font.ts";
 
 /** How much of an East Asian letter's square lies above the baseline. */
 const EM_ASCENT = 0.88;

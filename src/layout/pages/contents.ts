@@ -1,7 +1,7 @@
 // A table of contents. Its page numbers are drawn last, in room that is fixed, so that they never move the text.
 import { Box } from "../../boxes/box.ts";
 import type { Heading } from "../../boxes/content.ts";
-import type { Replaced } from "../../boxes/replaced.ts";
+import type { Replaced } from "../../model/replaced.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Tag } from "../../model/frames.ts";
 import { PALETTE } from "../../model/theme.ts";
@@ -9,8 +9,8 @@ import { deriveStyle, ZERO_SIDES } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { shapeLine, typeset } from "../../text/typeset.ts";
 import type { Fragment } from "../fragment.ts";
-import { strutOf, textStyleOf } from "../inline/font.ts";
-import { paintLabel } from "../label.ts";
+import { strutOf, textStyleOf } from "../../style/font.ts";
+import { paintLabel } from "../../graphics/label.ts";
 import type { Placed } from "./paginator.ts";
 import { restyled } from "../../boxes/restyle.ts";
 

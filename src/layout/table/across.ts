@@ -1,6 +1,6 @@
 // Where the columns, and so the cells, stand across a table of a known width.
 import type { Sides } from "../../model/style.ts";
-import { strutOf } from "../inline/font.ts";
+import { strutOf } from "../../style/font.ts";
 import { edgesOf, paddingOf } from "../sizes.ts";
 import type { Cell, Grid, Shape } from "./grid.ts";
 import type { ColumnGroup } from "./too-wide.ts";

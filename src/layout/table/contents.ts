@@ -9,7 +9,7 @@ import { checkpoint } from "../../workers/task.ts";
 import { contentWidths } from "../box.ts";
 import { holdsOf } from "../fragment.ts";
 import { collapsesSpaces, collapseWhiteSpace } from "../inline/characters.ts";
-import { textStyleOf } from "../inline/font.ts";
+import { textStyleOf } from "../../style/font.ts";
 import { isPlainText } from "../inline/plain.ts";
 import type { Cell, Grid } from "./grid.ts";
 

@@ -6,7 +6,7 @@ import type { Style } from "../../style/style.ts";
 import type { Shadow } from "../../style/values.ts";
 import { simpleRun } from "../../text/simple.ts";
 import { type Child, Fragment } from "../fragment.ts";
-import { textStyleOf } from "../inline/font.ts";
+import { textStyleOf } from "../../style/font.ts";
 import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
 import { EPSILON } from "../space.ts";
 import type { PlacedCell } from "./across.ts";

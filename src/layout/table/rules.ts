@@ -1,7 +1,7 @@
 // Paints collapsed borders, each centred on its grid line.
 import type { Drawing } from "../../model/canvas.ts";
 import type { Rect } from "../../model/frames.ts";
-import { ruleFrames } from "../../paint/rule.ts";
+import { ruleFrames } from "../../graphics/rule.ts";
 import type { Stroke } from "../../style/values.ts";
 import { EPSILON } from "../space.ts";
 import type { Line } from "./grid.ts";

@@ -1,7 +1,7 @@
 // What our own rules need to know of each column.
 import type { Length } from "../../style/length.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
-import { textStyleOf } from "../inline/font.ts";
+import { textStyleOf } from "../../style/font.ts";
 import { leastWidth } from "../least-width.ts";
 import { edgesAcross, outerWidth } from "./columns.ts";
 import { type Contents, sourceText } from "./contents.ts";

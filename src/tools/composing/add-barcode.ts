@@ -2,7 +2,7 @@ import { defineTool, lazy } from "../tool.ts";
 import { addBlocks, ADDS, EDIT_PARAMETERS, PLACE_PARAMETERS } from "./add-block.ts";
 import { LENGTH, SIDE_ALIGN } from "./arguments.ts";
 
-const encoder = lazy(() => import("../../layout/barcode-encoder.ts"));
+const encoder = lazy(() => import("../../graphics/barcode-encoder.ts"));
 
 export const addBarcode = defineTool({
   name: "add_barcode",

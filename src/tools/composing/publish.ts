@@ -1,6 +1,6 @@
 import { contentOf } from "../../boxes/sources.ts";
 import type { Layout } from "../../layout/pages/layout.ts";
-import { layersOf } from "../../layout/pages/layers.ts";
+import { layersOf } from "../../paint/layers.ts";
 import { settleReferences } from "../../layout/pages/page-facts.ts";
 import type { Publication } from "../../model/frames.ts";
 import { paintPage } from "../../paint/page.ts";

@@ -5,7 +5,7 @@ import { layoutAbsolute } from "../../../src/layout/positioned.ts";
 import { marginsAbove, sumOf } from "../../../src/layout/block/margins.ts";
 import { isElement } from "../../../src/markup/html/elements.ts";
 import { loadImages } from "../../../src/markup/html/images.ts";
-import { fontOf } from "../../../src/layout/inline/font.ts";
+import { fontOf } from "../../../src/style/font.ts";
 import { readHtml } from "../../../src/markup/html/read.ts";
 import { Notices } from "../../../src/markup/notices.ts";
 import { DEFAULT_FONT } from "../../../src/model/theme.ts";

@@ -3,7 +3,7 @@
 // An entry lists rectangles as [left, top, right, bottom].
 import { BoxBuilder } from "../../../src/boxes/builder.ts";
 import { layout } from "../../../src/layout/box.ts";
-import { fontOf } from "../../../src/layout/inline/font.ts";
+import { fontOf } from "../../../src/style/font.ts";
 import { readHtml } from "../../../src/markup/html/read.ts";
 import { Notices } from "../../../src/markup/notices.ts";
 import { DEFAULT_FONT } from "../../../src/model/theme.ts";

@@ -1,4 +1,4 @@
-import type { Replaced } from "../boxes/replaced.ts";
+import type { Replaced } from "../model/replaced.ts";
 import { UserError } from "../model/errors.ts";
 import type { Frame, PathStep } from "../model/frames.ts";
 import type { Barcode } from "../model/graphics.ts";

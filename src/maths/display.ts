@@ -1,6 +1,6 @@
 // A formula on lines of its own: centred, numbered at the right, and shrunk or broken where it is too wide.
-import type { Replaced } from "../../boxes/replaced.ts";
-import type { Style } from "../../style/style.ts";
+import type { Replaced } from "../model/replaced.ts";
+import type { Style } from "../style/style.ts";
 import { contextOf } from "./context.ts";
 import { upright } from "./fractions.ts";
 import { opened } from "./inline.ts";

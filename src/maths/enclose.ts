@@ -1,5 +1,5 @@
 // Room and lines around a part: `menclose`, `mpadded`, and CSS padding, borders and backgrounds.
-import { parseColor } from "../../style/color.ts";
+import { parseColor } from "../style/color.ts";
 import { type Context, lengthOf } from "./context.ts";
 import { MATH } from "./font.ts";
 import { upright } from "./fractions.ts";

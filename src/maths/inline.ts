@@ -1,6 +1,6 @@
 // A formula in a line of text, in parts between which the line may break.
-import type { Replaced } from "../../boxes/replaced.ts";
-import type { Style } from "../../style/style.ts";
+import type { Replaced } from "../model/replaced.ts";
+import type { Style } from "../style/style.ts";
 import { contextOf } from "./context.ts";
 import { LINE_WIDTH } from "./enclose.ts";
 import { MATH } from "./font.ts";

@@ -1,6 +1,6 @@
 import { type Matrix, multiply, translation } from "../model/matrix.ts";
-import { resolve } from "../style/length.ts";
-import type { Style } from "../style/style.ts";
+import { resolve } from "./length.ts";
+import type { Style } from "./style.ts";
 
 /** A box's `transform` about its origin, from the top left corner of a border box of this size. */
 export function transformOf({ transform = [], transformOrigin }: Style, width: number, height: number): Matrix {

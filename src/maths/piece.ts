@@ -1,6 +1,6 @@
 // A laid-out part of a formula. Its origin is on the baseline at its left, and y runs upwards.
-import type { Cluster, GlyphRun } from "../../model/glyphs.ts";
-import type { Color } from "../../model/style.ts";
+import type { Cluster, GlyphRun } from "../model/glyphs.ts";
+import type { Color } from "../model/style.ts";
 
 export type Ink =
   | { kind: "glyph"; color: Color | undefined; cluster: Cluster; size: number; bold: boolean }

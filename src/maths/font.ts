@@ -1,6 +1,6 @@
-import { readAsset } from "../../assets/read.ts";
-import { EM, type Face, type Outlines } from "../../model/glyphs.ts";
-import { rangeReader, Sfnt } from "../../text/sfnt.ts";
+import { readAsset } from "../assets/read.ts";
+import { EM, type Face, type Outlines } from "../model/glyphs.ts";
+import { rangeReader, Sfnt } from "../text/sfnt.ts";
 import { CODE_POINTS, FIELDS, MATH_ASSETS, type MathTables, RECORD_WORDS } from "./font-tables.ts";
 
 const bytes = readAsset(MATH_ASSETS.glyphs), words = new Int16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);

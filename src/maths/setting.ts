@@ -1,8 +1,8 @@
 // How large a formula is beside its text, and how a finished piece becomes a drawing.
-import type { Fitted } from "../../boxes/replaced.ts";
-import { missingGlyphWarning, type Warning } from "../../model/warning.ts";
-import type { Style } from "../../style/style.ts";
-import { fontOf } from "../inline/font.ts";
+import type { Fitted } from "../model/replaced.ts";
+import { missingGlyphWarning, type Warning } from "../model/warning.ts";
+import type { Style } from "../style/style.ts";
+import { fontOf } from "../style/font.ts";
 import { type Context, rootContext } from "./context.ts";
 import { MATH } from "./font.ts";
 import type { MathNode } from "./node.ts";

@@ -1,6 +1,6 @@
 // Identifiers, numbers, operators and text.
-import { type Cluster, EM } from "../../model/glyphs.ts";
-import { shapeLine } from "../../text/typeset.ts";
+import { type Cluster, EM } from "../model/glyphs.ts";
+import { shapeLine } from "../text/typeset.ts";
 import { alphabetOf, inAlphabet } from "./alphabets.ts";
 import type { Context } from "./context.ts";
 import { FIELDS } from "./font-tables.ts";

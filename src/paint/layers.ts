@@ -1,19 +1,19 @@
 // All that one page shows, in painting order.
-import { Box } from "../../boxes/box.ts";
-import { setText } from "../../boxes/content.ts";
-import type { Rect } from "../../model/frames.ts";
-import { TRANSPARENT } from "../../model/style.ts";
-import type { Layer } from "../../paint/page.ts";
-import { type Child, Fragment } from "../fragment.ts";
-import { layoutAbsolute } from "../positioned.ts";
-import { borderOf } from "../sizes.ts";
-import type { PageBands } from "./bands.ts";
-import { placeNotes } from "./footnotes.ts";
-import { marginBoxes } from "./margin-boxes.ts";
-import type { Page, PageBox } from "./page-box.ts";
-import { isFixed, type OnPage, type PageIndex, referencesOf } from "./page-facts.ts";
-import { isRightToLeft } from "./root.ts";
-import { restyled } from "../../boxes/restyle.ts";
+import { Box } from "../boxes/box.ts";
+import { setText } from "../boxes/content.ts";
+import type { Rect } from "../model/frames.ts";
+import { TRANSPARENT } from "../model/style.ts";
+import type { Layer } from "./page.ts";
+import { type Child, Fragment } from "../layout/fragment.ts";
+import { layoutAbsolute } from "../layout/positioned.ts";
+import { borderOf } from "../layout/sizes.ts";
+import type { PageBands } from "../layout/pages/bands.ts";
+import { placeNotes } from "../layout/pages/footnotes.ts";
+import { marginBoxes } from "../layout/pages/margin-boxes.ts";
+import type { Page, PageBox } from "../layout/pages/page-box.ts";
+import { isFixed, type OnPage, type PageIndex, referencesOf } from "../layout/pages/page-facts.ts";
+import { isRightToLeft } from "../layout/pages/root.ts";
+import { restyled } from "../boxes/restyle.ts";
 
 export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
   const facts = pages.factsOf(index), header = bands.on("header", box, facts), footer = bands.on("footer", box, facts);

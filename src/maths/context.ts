@@ -1,6 +1,6 @@
 // What passes down a formula. Lengths are in ems of the whole formula, so that it can be drawn at any size.
-import type { Color, TextStyle } from "../../model/style.ts";
-import { parseColor } from "../../style/color.ts";
+import type { Color, TextStyle } from "../model/style.ts";
+import { parseColor } from "../style/color.ts";
 import { MATH } from "./font.ts";
 import type { MathNode } from "./node.ts";
 

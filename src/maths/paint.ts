@@ -1,8 +1,8 @@
-import type { Canvas } from "../../model/canvas.ts";
-import type { PathStep, TextFrame } from "../../model/frames.ts";
-import { EM } from "../../model/glyphs.ts";
-import { rectPath } from "../../model/path.ts";
-import type { Color } from "../../model/style.ts";
+import type { Canvas } from "../model/canvas.ts";
+import type { PathStep, TextFrame } from "../model/frames.ts";
+import { EM } from "../model/glyphs.ts";
+import { rectPath } from "../model/path.ts";
+import type { Color } from "../model/style.ts";
 import { MATH_FACE } from "./font.ts";
 import type { Ink, Piece } from "./piece.ts";
 

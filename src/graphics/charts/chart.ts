@@ -1,4 +1,4 @@
-import type { Replaced } from "../../boxes/replaced.ts";
+import type { Replaced } from "../../model/replaced.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";

@@ -1,5 +1,5 @@
 // What stands over and under a base: limits, accents, braces and the labels of arrows.
-import { EM } from "../../model/glyphs.ts";
+import { EM } from "../model/glyphs.ts";
 import { type Context, contextOf, cramp, smaller } from "./context.ts";
 import { enclosed } from "./enclose.ts";
 import { glyphOf, MATH, TABLES } from "./font.ts";

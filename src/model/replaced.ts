@@ -1,7 +1,6 @@
-import type { Widths } from "../layout/space.ts";
-import type { Drawing } from "../model/canvas.ts";
-import type { Image } from "../model/image.ts";
-import type { Warning } from "../model/warning.ts";
+import type { Drawing } from "./canvas.ts";
+import type { Image } from "./image.ts";
+import type { Warning } from "./warning.ts";
 
 export interface Fitted extends Drawing {
   width: number;
@@ -24,7 +23,7 @@ export interface Replaced {
   /** For a chart, a barcode or a formula, which chooses its own size within what there is. */
   fit?(width: number, height: number): Fitted;
   /** With `fit`: its min-content and max-content widths, where it cannot shrink to nothing. */
-  widths?(): Widths;
+  widths?(): { min: number; max: number };
   /** Lines break around it as they do around a word. */
   isText?: boolean;
   warnings?: Warning[];

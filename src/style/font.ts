@@ -1,14 +1,14 @@
 // What a computed style means for text: its font, and the room that the font takes in a line.
-import type { TextStyle } from "../../model/style.ts";
-import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
-import { PX } from "../../style/length.ts";
-import type { Style } from "../../style/style.ts";
-import type { FontFace } from "../../text/face.ts";
-import { fontStack } from "../../text/fallback.ts";
-import { resolveFamily } from "../../text/families.ts";
-import type { Proportions } from "../../text/sfnt.ts";
-import { shapeLine } from "../../text/typeset.ts";
-import { BOLD, REGULAR, SEMIBOLD } from "../../text/weights.ts";
+import type { TextStyle } from "../model/style.ts";
+import { DEFAULT_LINE_SPACING } from "../model/theme.ts";
+import { PX } from "./length.ts";
+import type { Style } from "./style.ts";
+import type { FontFace } from "../text/face.ts";
+import { fontStack } from "../text/fallback.ts";
+import { resolveFamily } from "../text/families.ts";
+import type { Proportions } from "../text/sfnt.ts";
+import { shapeLine } from "../text/typeset.ts";
+import { BOLD, REGULAR, SEMIBOLD } from "../text/weights.ts";
 
 /** Chromium keeps lengths in 64ths of a pixel. */
 const LAYOUT_UNIT = PX / 64;

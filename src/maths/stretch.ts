@@ -1,5 +1,5 @@
 // Glyphs that grow: by the font's larger variants, and then by assembling its parts.
-import { EM } from "../../model/glyphs.ts";
+import { EM } from "../model/glyphs.ts";
 import { type Context, lengthOf } from "./context.ts";
 import { type AssemblyPart, type Construction, FIELDS } from "./font-tables.ts";
 import { glyphOf, MATH, measure, TABLES } from "./font.ts";
