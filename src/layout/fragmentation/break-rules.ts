@@ -50,7 +50,7 @@ export function forcedBetween(
 ): ForcedBreak | undefined {
   if (!(((above?.holds ?? 0) | (below?.holds ?? 0)) & HOLDS.forcedBreak)) return undefined;
   const starting = [...atEdge(below, "start")].map(({ box }) => box);
-  const page = starting.find(({ extras }) => extras?.page !== undefined)?.extras!.page;
+  const page = starting.find(({ extras }) => extras?.page !== undefined)?.extras?.page;
   const values = [...atEdge(above, "end")].map(({ box }) => box.style.breakAfter)
     .concat(starting.map(({ style }) => style.breakBefore)).filter(isForced);
   if (page !== undefined || values.includes("page")) {

@@ -94,7 +94,7 @@ export class PageBands {
   /** From the page's corner. */
   on(part: "header" | "footer", { size, margins, style }: PageBox, facts: PageFacts): Child | undefined {
     // A theme marks its covers so.
-    const band = style?.style.cascaded!.variables.get("--pdf-cover") ? undefined : this.bands[part];
+    const band = style?.style.cascaded?.variables.get("--pdf-cover") ? undefined : this.bands[part];
     if (!band || (facts.number === 1 && this.bands.skipFirstPage)) return undefined;
     const section = SLOTS.some((slot) => band[slot]?.includes("{section}")) ? facts.section() : "";
     const fragment = this.#layout(band, size, margins, { page: facts.number, pages: facts.count, section }),

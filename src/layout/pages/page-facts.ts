@@ -64,7 +64,7 @@ export class PageIndex {
     let current = "";
     return Array.from({ length: this.count }, (_, index) => {
       const starting = byPage.get(index + 1), title = starting?.[0].title ?? current;
-      current = starting?.at(-1)!.title ?? current;
+      current = starting?.at(-1)?.title ?? current;
       return title.replace(LONGEST_SECTION, "$1…");
     });
   }

@@ -23,7 +23,7 @@ export function boxesIn(fragment: Fragment, wanted: number): Box[] {
 
 export function blockIdOf(box: Box | undefined): string | undefined {
   while (box && box.extras?.blockId === undefined) box = box.parent ?? box.extras?.markedBy;
-  return box?.extras!.blockId;
+  return box?.extras?.blockId;
 }
 
 export function warningsIn(fragment: Fragment): { warning: Warning; box: Box }[] {
