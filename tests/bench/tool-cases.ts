@@ -12,7 +12,7 @@ const PARAGRAPHS_IN_A_PAGE = 6;
 export function deskFor(client) {
   const ids = [];
   const keep = ({ document_id }) => (ids.push(document_id), { document_id });
-  const blank = async () => keep(await client.call("create_pdf"));
+  const blank = async (setUp) => keep(await client.call("create_pdf", setUp));
   const open = async (source) => keep(await client.call("open_pdf", { source }));
   const file = async (pages) => (await pagedPdf(client, pages)).base64;
   return {
@@ -91,4 +91,29 @@ export const CASES = {
   stamp_pdf: onOpened(() => ({ stamps: [{ text: "{page} of {pages}", anchor: "bottom" }] })),
   sign_pdf: onOpened(() => ({ identity: "bench" })),
   redact_pdf: onOpened(() => ({ terms: ["Sheet"] })),
+  annotate_pdf: onOpened(() => ({ annotations: [{ type: "highlight", query: "Sheet" }] })),
+  replace_text: onOpened(() => ({ replacements: [{ find: "Sheet", replace: "Leaf" }] })),
+  optimize_pdf: onOpened(),
+  set_metadata: onOpened(() => ({ title: phrase(4) })),
+  add_form_fields: onOpened((size) => ({
+    fields: times(size, (i) => ({ name: `field${i}`, page_number: i + 1, x: 50, y: 20, width: 100, height: 16 })),
+  })),
+  export_files: onOpened(() => ({ content: "pages", folder: crypto.randomUUID() })),
+  ocr_pdf: {
+    unit: "scanned slips",
+    sizes: [1, 4],
+    async make(size, desk) {
+      const [slip, scan] = [await desk.blank({ page_size: "100x30mm", margin: 10 }), await desk.blank()];
+      await desk.call("add_text", { ...slip, text: phrase(12) });
+      const { content, base64 = content.find(({ data }) => data).data } = await desk.call("render_page", {
+        ...slip,
+        dpi: 200,
+      });
+      for (let page = 0; page < size; page++) {
+        if (page > 0) await desk.call("add_page", scan);
+        await desk.call("add_image", { ...scan, source: base64, width: 283 });
+      }
+      return scan;
+    },
+  },
 };

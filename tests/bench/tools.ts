@@ -41,7 +41,7 @@ export async function tools({ rounds }) {
 
 async function timeCall(client, name, size, make) {
   const desk = deskFor(client), args = await make(size, desk);
-  if (name === "sign_pdf") {
+  if (name === "sign_pdf" || name === "export_files") {
     [args._confirmation_token] = JSON.stringify(await client.call(name, args)).match(/confirm_\w{32}/);
   }
   const result = await timed(() => client.call(name, args));
