@@ -223,7 +223,8 @@ export class BoxBuilder {
     if (tag === "tr") return childElements(element);
     if (tag !== "details" || !style.browser || attributes.open !== undefined) return children;
     const summary = children.find((child) => isElement(child) && child.tag === "summary");
-    this.input.notices.ignore("the content of a closed <details> (add `open` to print it)", element);
+    const message = "A closed <details> prints only its summary, as in a browser. Add `open` to print the rest.";
+    this.input.notices.warn({ code: "unsupported_markup", message }, element);
     return summary ? [summary] : [];
   }
 

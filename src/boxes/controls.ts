@@ -17,7 +17,8 @@ import { restyled } from "./restyle.ts";
 export const CONTROLS = names("input select textarea progress meter");
 
 const BUTTON_LABELS = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""], ["file", "Choose File"]]);
-const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, DARK_TRACK = 0x3b3b3b, GOOD = 0x107c10, WHITE = 0xffffff;
+const METER_COLORS = [0x107c10, 0xffb900, 0xd83b01];
+const ACCENT = 0x0075ff, OUTLINE = 0x767676, TRACK = 0xefefef, DARK_TRACK = 0x3b3b3b, WHITE = 0xffffff;
 const TOGGLE_SIDE = 13 * PX, SLIDER = { width: 129 * PX, height: 16 * PX };
 const SELECT_INSETS = { top: PX, right: 16 * PX, bottom: PX, left: 4 * PX };
 /** In ems: an average character, and what a text field adds to a row of them unless all are as wide. */
@@ -28,7 +29,7 @@ const CENTERED = { value: "center", safe: false } as const;
 
 export function controlBox(element: Element, style: Style): Box {
   const { tag, attributes } = element, type = tag === "input" ? attributes.type?.toLowerCase() ?? "text" : tag;
-  const accent = style.accentColor ?? (type === "meter" ? GOOD : ACCENT);
+  const accent = type === "meter" ? meterColor(element) : style.accentColor ?? ACCENT;
   switch (type) {
     case "checkbox":
     case "radio": {
@@ -142,8 +143,7 @@ function select(element: Element, style: Style): Box {
 }
 
 function shareOf({ tag, attributes }: Element): number {
-  const number = (name: string, usual: number): number =>
-    Number.isFinite(parseFloat(attributes[name]!)) ? parseFloat(attributes[name]!) : usual;
+  const number = (name: string, usual: number): number => numberIn(attributes[name], usual);
   const min = number("min", 0), max = number("max", tag === "input" ? 100 : 1);
   const value = number("value", tag === "input" ? (min + max) / 2 : 0);
   return max > min ? Math.max(0, Math.min(1, (value - min) / (max - min))) : 0;
@@ -178,4 +178,19 @@ function drawGauge(share: number, hasThumb: boolean, width: number, height: numb
     { steps: bar(at), fill: accent },
     ...hasThumb ? [{ steps: knob, fill: accent }] : [],
   ], `${Math.round(share * 100)}%`);
+}
+
+/** By how far the value's region lies from the one that holds `optimum`. */
+function meterColor({ attributes }: Element): number {
+  const [min, max] = [numberIn(attributes.min, 0), numberIn(attributes.max, 1)];
+  const low = numberIn(attributes.low, min), high = numberIn(attributes.high, max);
+  const regionOf = (value: number): number => value < low ? 0 : value > high ? 2 : 1;
+  return METER_COLORS[
+    Math.abs(regionOf(numberIn(attributes.value, 0)) - regionOf(numberIn(attributes.optimum, (min + max) / 2)))
+  ];
+}
+
+function numberIn(attribute: string | undefined, usual: number): number {
+  const number = parseFloat(attribute ?? "");
+  return Number.isFinite(number) ? number : usual;
 }

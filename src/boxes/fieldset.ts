@@ -35,7 +35,11 @@ const OUTER = [
 export function fieldsetBox(style: Style, children: Box[], element: Box["element"], paper: Color): Box | undefined {
   const legend = children.find((child) => child.element?.tag === "legend" && !isFloat(child) && !isAbsolute(child));
   if (!legend || legend.kind === "inline" || style.display.startsWith("inline")) return undefined;
-  const own = legend.style, line = style.border.top.width, side = style.direction === "rtl" ? "right" : "left";
+  const own = legend.style, line = style.border.top.width;
+  const insetAt = (side: "left" | "right"): number | "auto" =>
+    own.margin[side] === "auto"
+      ? "auto"
+      : style.border[side].width + resolve(style.padding[side], 0) + resolve(own.margin[side], 0);
   const height = strutOf(own).height + resolve(own.padding.top, 0) + resolve(own.padding.bottom, 0) +
     own.border.top.width + own.border.bottom.width;
   const overhang = Math.max(0, height - line) / 2;
@@ -43,7 +47,7 @@ export function fieldsetBox(style: Style, children: Box[], element: Box["element
   legend.with({ fitsContent: true }).style = restyled(own, {
     position: "relative",
     breakAfter: "avoid",
-    margin: { ...ZERO_SIDES, [side]: style.border[side].width + resolve(style.padding[side], 0) },
+    margin: { ...ZERO_SIDES, left: insetAt("left"), right: insetAt("right") },
     backgroundLayers: own.backgroundLayers ?? (line > 0 && alphaOf(own.backgroundColor) === 0 ? [gap] : undefined),
   });
 

@@ -1,5 +1,6 @@
 import type { Element } from "../markup/html/elements.ts";
 import { NO_STROKE } from "../style/derive.ts";
+import { strutOf } from "../style/font.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
 import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
@@ -7,6 +8,10 @@ import { restyled } from "./restyle.ts";
 
 /** Opening punctuation, a letter or digit with its marks, and the punctuation that follows it. */
 const FIRST_LETTER = /^(\s*)([\p{Ps}\p{Pi}\p{Pf}\p{Pe}\p{Po}]*[\p{L}\p{N}\p{S}]\p{M}*[\p{Pe}\p{Pi}\p{Pf}\p{Po}]*)/u;
+
+/** In ems; it differs little from font to font. */
+const CAP_HEIGHT = 0.68;
+const MOST_DROPPED_LINES = 20;
 
 /** An inline box; or, where it holds blocks, its pieces on either side of each and the blocks themselves. */
 export function inlineBoxes(style: Style, given: Box[], element?: Element): Box[] {
@@ -50,7 +55,7 @@ export function splitFirstLetter(box: Box, styleIn: (parent: Style) => Style): b
     }
     const [matched, space, text] = FIRST_LETTER.exec(child.text) ?? [];
     if (!matched) return true;
-    const style = styleIn(child.style), letter = textBox(text, style);
+    const style = asDropCap(styleIn(child.style), child.style), letter = textBox(text, style);
     const own = new Box(style.float === "none" ? "inline" : "lines", style).adopt([letter]);
     letter.order = own.order = child.order - 0.25;
     child.text = child.text.slice(matched.length);
@@ -60,4 +65,14 @@ export function splitFirstLetter(box: Box, styleIn: (parent: Style) => Style): b
     return true;
   }
   return false;
+}
+
+/** `initial-letter` floats a letter whose capitals reach from those of the first line to the baseline of the last. */
+function asDropCap(style: Style, paragraph: Style): Style {
+  const lines = Math.min(style.initialLetter ?? 1, MOST_DROPPED_LINES), strut = strutOf(paragraph);
+  if (lines <= 1 || style.float !== "none") return style;
+  const drop = (lines - 1) * strut.height, float = style.direction === "rtl" ? "right" : "left";
+  const sized = restyled(style, { fontSize: drop / CAP_HEIGHT + paragraph.fontSize, lineHeight: lines * strut.height });
+  const top = drop + strut.baseline - strutOf(sized).baseline;
+  return restyled(sized, { display: "block", float, margin: { ...style.margin, top, bottom: -top } });
 }

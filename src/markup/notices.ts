@@ -35,7 +35,8 @@ export class Notices {
       const names = ignored.slice(0, MAX_NAMED).join("; ") + (rest > 0 ? `; and ${rest} more` : "");
       parts.set(part, [...parts.get(part) ?? [], {
         code: "unsupported_markup",
-        message: `Not applied: ${names}. The text is kept. Check the page with render_page, or use simpler markup.`,
+        message:
+          `Not applied: ${names}. The page may differ from what was meant: check it with render_page, or do without.`,
       }]);
     }
     return parts;

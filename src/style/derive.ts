@@ -219,6 +219,7 @@ function Computed(this: Style, parent: Inherited): void {
   this.flexShrink = 1;
   this.flexBasis = "auto";
   this.order = 0;
+  this.initialLetter = undefined;
   this.rowGap = "normal";
   this.columnGap = "normal";
   this.justifyContent = NORMAL;

@@ -139,3 +139,12 @@ Deno.test("headers know their section, roman numbers and the date, and name what
   );
   assertStringIncludes(pages[0].text, `${new Date().getFullYear()} {chapter}`);
 });
+
+Deno.test("initial-letter drops a capital to the baseline of its last line, and the lines stand beside it", async () => {
+  const { pages: [{ items }] } = await set(
+    `${PAGE}<style>p::first-letter{initial-letter:3}</style><p style="width:90pt">The ${"word ".repeat(20)}`,
+  );
+  const [capital, ...lines] = items;
+  assertAlmostEquals(capital.y, lines[2].y, 1);
+  assertEquals(lines.slice(0, 4).map(({ x }) => x > capital.x + 10), [true, true, true, false]);
+});

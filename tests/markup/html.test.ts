@@ -29,12 +29,12 @@ Deno.test("only http, https, mailto and in-document links are clickable", async 
 });
 
 Deno.test("what is not applied keeps its text, and is named at its own block", async () => {
-  const { lines, warnings } = await html('<p>ok</p><p style="initial-letter:2;cursor:pointer">a<video>b</video>');
+  const { lines, warnings } = await html('<p>ok</p><p style="shape-margin:2;cursor:pointer">a<video>b</video>');
   assertEquals([lines, warnings.map(({ code, block_id }) => [code, block_id])], [["ok", "ab"], [[
     "unsupported_markup",
     "b1.2",
   ]]]);
-  assertStringIncludes(warnings[0].message, "initial-letter: 2; <video>.");
+  assertStringIncludes(warnings[0].message, "shape-margin: 2; <video>.");
   const third = await printed("add_markdown", { source: casePath("wrong-block-id.md") });
   assertEquals(third.warnings.map(({ block_id }) => block_id), ["b1.3"]);
 });

@@ -195,5 +195,6 @@ for (const [where, key] of [["before", "Before"], ["after", "After"], ["inside",
 }
 alias("-webkit-column-break-inside", "break-inside");
 field("page", "page", or("auto", one(read.name)));
+field("initial-letter", "initialLetter", or("normal", one(read.count)));
 field("orphans", "orphans", one(read.count));
 field("widows", "widows", one(read.count));
