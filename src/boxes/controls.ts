@@ -174,7 +174,11 @@ function drawGauge(share: number, hasThumb: boolean, width: number, height: numb
   const at = thumb / 2 + (width - thumb) * share;
   const knob = roundedRect({ x: at - thumb / 2, y: (height - thumb) / 2, width: thumb, height: thumb }, thumb / 2);
   return shapes([
-    { steps: bar(width), fill: isLight(accent) ? DARK_TRACK : TRACK, stroke: { width: PX / 2, color: OUTLINE } },
+    {
+      steps: bar(width),
+      fill: isLight(accent) && !METER_COLORS.includes(accent) ? DARK_TRACK : TRACK,
+      stroke: { width: PX / 2, color: OUTLINE },
+    },
     { steps: bar(at), fill: accent },
     ...hasThumb ? [{ steps: knob, fill: accent }] : [],
   ], `${Math.round(share * 100)}%`);
