@@ -1,10 +1,11 @@
-import { type PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
+import { type PDFContext, type PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
 import { chain, scaling, translation } from "../../model/matrix.ts";
 import { formOf } from "../core/fields.ts";
 import { boundsOf, matrixAt, rectAt } from "../core/geometry.ts";
-import { dictAt, ensureDict, key, numberAt, streamAt } from "../core/objects.ts";
+import { decodeText, dictAt, ensureDict, key, numberAt, streamAt } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { reachableDicts, valuesIn } from "../core/reachable.ts";
+import { decodeRows } from "../core/unpack.ts";
 import { appearancesOf } from "./appearances.ts";
 import { type Canvas, pageCanvas } from "./canvas.ts";
 
@@ -27,15 +28,26 @@ export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn?: Set<
     }
     drawings.set(streamAt(dictAt(dict, "SMask"), "G"), fallback);
     if (dict.has(key("Rect"))) { for (const appearance of appearancesOf(dict)) drawings.set(appearance, fallback); }
-    const resources = dict.has(key("CharProcs")) ? dictAt(dict, "Resources") : undefined;
-    if (dictAt(resources, "Font")?.keys().length) {
-      for (const glyph of valuesIn(dictAt(dict, "CharProcs"))) drawings.set(glyph, resources!);
+    if (dict.has(key("CharProcs"))) {
+      const glyphs = valuesIn(dictAt(dict, "CharProcs")).filter(showsText);
+      const resources = glyphs.length > 0 ? dictAt(dict, "Resources") ?? resourcesListing(dict, pages) : undefined;
+      for (const glyph of glyphs) drawings.set(glyph, resources ?? fallback);
     }
   }
   for (const [stream, resources] of drawings) {
     if (stream instanceof PDFRawStream) yield drawingCanvas(stream, resources);
   }
   for (const form of forms) if (drawn && !drawn.has(form) && !drawings.has(form)) yield drawingCanvas(form, fallback);
+}
+
+function showsText(glyph: PDFObject | undefined): boolean {
+  return glyph instanceof PDFRawStream && /\bBT\b[^]*\bET\b/.test(decodeText(decodeRows(glyph) ?? new Uint8Array()));
+}
+
+/** A Type 3 font with no resources of its own uses those of the page. */
+function resourcesListing(font: PDFDict, pages: PdfPage[]): PDFDict | undefined {
+  return pages.map(({ dict }) => dictAt(dict, "Resources"))
+    .find((resources) => valuesIn(dictAt(resources, "Font")).includes(font));
 }
 
 function drawingCanvas(stream: PDFRawStream, fallback: PDFDict): Canvas {

@@ -23,7 +23,7 @@ export interface Stretch {
   plain: boolean;
 }
 
-const PAPER = 0xffffff;
+export const PAPER = 0xffffff;
 /** Of 255 levels. No eye tells colours apart that are this close in every channel. */
 const SAME_COLOR = 4;
 /** Text under a picture that takes this share of the page is a scan's recognised layer. */
@@ -36,7 +36,8 @@ export function settleVisibility(page: PageContent, stretches: Stretch[], coats:
   for (const { start, end, plain } of stretches) {
     const { run } = glyphs[start];
     const near = coats.length > 0 ? index.overlapping(unionOf(glyphBox(glyphs[start]), glyphBox(glyphs[end - 1]))) : [];
-    const mayBlendIn = plain && (isSame(run.color, PAPER) || near.some(({ color }) => isSame(run.color, color)));
+    const mayBlendIn = plain &&
+      (isSameColor(run.color, PAPER) || near.some(({ color }) => isSameColor(run.color, color)));
     const isUnpainted = glyphs[start].hidden === "render-mode" || glyphs[start].hidden === "transparent";
     if (!mayBlendIn && !isUnpainted && !near.some((coat) => coat.opaque && coat.order > run.order)) continue;
     for (let at = start; at < end; at++) {
@@ -78,7 +79,7 @@ function settlePainted(page: PageContent, at: number, near: Coat[], mayBlendIn: 
   }
   if (over?.depicts === "picture" && areaOf(over) >= SCAN_SHARE * page.width * page.height) recognise(glyph);
   else if (over) glyph.hidden = "covered";
-  else if (mayBlendIn && isSame(run.color, under ? under.color : PAPER) && !standsOnGlyph(page.glyphs, at)) {
+  else if (mayBlendIn && isSameColor(run.color, under ? under.color : PAPER) && !standsOnGlyph(page.glyphs, at)) {
     glyph.hidden = "same-color";
   }
 }
@@ -93,14 +94,14 @@ function standsOnGlyph(glyphs: Glyph[], at: number): boolean {
   const centre = centreOf(glyphBox(glyphs[at])), { color } = glyphs[at].run;
   for (let before = at - 1; before >= Math.max(0, at - BACKDROP_GLYPHS); before--) {
     const other = glyphs[before];
-    const isSign = !other.hidden && !isSame(color, other.run.color) && /[^\p{L}\d\s]/u.test(other.text);
+    const isSign = !other.hidden && !isSameColor(color, other.run.color) && /[^\p{L}\d\s]/u.test(other.text);
     if (isSign && contains(glyphBox(other), centre)) return true;
   }
   return false;
 }
 
-function isSame(a: number, b: number | undefined): boolean {
+export function isSameColor(a: number, b: number | undefined, levels = SAME_COLOR): boolean {
   if (b === undefined) return false;
-  const differ = (shift: number): boolean => Math.abs((a >> shift & 0xff) - (b >> shift & 0xff)) > SAME_COLOR;
+  const differ = (shift: number): boolean => Math.abs((a >> shift & 0xff) - (b >> shift & 0xff)) > levels;
   return !differ(0) && !differ(8) && !differ(16);
 }

@@ -10,6 +10,7 @@ import { OP } from "../content/operators.ts";
 import type { Image } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { Coat } from "../content/visibility.ts";
+import { isOwnRole } from "./scrubber.ts";
 import type { Needles } from "./search/needles.ts";
 import { Lettering } from "./sight/lettering.ts";
 
@@ -21,7 +22,12 @@ export interface Picture {
   pixels: number;
   /** Unset if none of it shows. */
   shown: Image | undefined;
+  /** It is faint, blended, masked or cut to a shape, so the page may not show all that it holds. */
+  veiled: boolean;
 }
+
+/** What is fainter may be read by a person, and yet be paper to OCR. */
+const MIN_CLEAR_ALPHA = 0.3;
 
 /** Reads a canvas into the page model, and notes what else redaction has to know of it. */
 export class CanvasReader extends PageReader {
@@ -43,7 +49,10 @@ export class CanvasReader extends PageReader {
   protected override operation(operator: number): void {
     const { lexer } = this.frame;
     if (operator === COMMENT) this.quotesNeedle ||= this.needles.find(decodeText(lexer.string(0))).length > 0;
-    else if (operator === OP.BDC || operator === OP.DP) this.quotesNeedle ||= this.#quotes(this.properties());
+    else if (operator === OP.BDC || operator === OP.DP) {
+      const tag = lexer.object(1), role = isOwnRole(tag, this.canvas.dict.context) ? textOf(tag)! : "";
+      this.quotesNeedle ||= this.#quotes(this.properties()) || (!!role && this.needles.find(role).length > 0);
+    }
   }
 
   #quotes(object: PDFObject | undefined): boolean {
@@ -59,15 +68,23 @@ export class CanvasReader extends PageReader {
     const before = listed();
     super.paintPath(filled, stroked);
     // A clipping path counts too: letters are filled with a gradient through one.
-    this.lettering.add(this.path, shapes.order, !(filled || stroked) || listed() > before);
+    const { state } = this, clips = !(filled || stroked), paint = filled ? state.fill : state.stroke;
+    const isClear = this.#isClear(filled ? state.fillAlpha : state.strokeAlpha);
+    this.lettering.add(this.path, {
+      order: shapes.order,
+      shown: clips || (listed() > before && isClear),
+      color: clips || paint.pattern ? undefined : paint.color,
+    });
     this.#notePaint();
   }
 
   protected override paintImage(stream: PDFRawStream): void {
     const { length } = this.images, matrix = this.state.ctm;
     super.paintImage(stream);
-    const pixels = Math.max(...[stream, streamAt(stream.dict, "SMask"), streamAt(stream.dict, "Mask")].map(pixelsOf));
-    this.pictures.push({ stream, matrix, bounds: boundsOf(UNIT_SQUARE, matrix), pixels, shown: this.images[length] });
+    const pixels = Math.max(...[stream, maskOf(stream)].map(pixelsOf));
+    const bounds = boundsOf(UNIT_SQUARE, matrix),
+      veiled = !this.#isClear(this.state.fillAlpha) || this.state.shapedClip;
+    this.pictures.push({ stream, matrix, bounds, pixels, shown: this.images[length], veiled });
     this.#notePaint();
   }
 
@@ -76,11 +93,19 @@ export class CanvasReader extends PageReader {
     this.#notePaint();
   }
 
+  #isClear(alpha: number): boolean {
+    return alpha * this.state.groupAlpha >= MIN_CLEAR_ALPHA && !this.state.mixes;
+  }
+
   #notePaint(): void {
     const { fill, stroke, softMask } = this.state;
     if (fill.pattern || stroke.pattern) this.drawings.add(fill.pattern).add(stroke.pattern);
     if (softMask) this.drawings.add(streamAt(softMask, "G"));
   }
+}
+
+export function maskOf({ dict }: PDFRawStream): PDFRawStream | undefined {
+  return streamAt(dict, "SMask") ?? streamAt(dict, "Mask");
 }
 
 function pixelsOf(image: PDFRawStream | undefined): number {

@@ -57,8 +57,9 @@ export class MarkedContent {
     const described = (touched || this.scrubber.masked(textAt(properties, "ActualText") ?? "") !== undefined) &&
       DESCRIPTIONS.some((name) => valueAt(properties, name));
     if (described) remove(properties, ...DESCRIPTIONS);
-    if (inPlace && (this.scrubber.scrub(properties) || described)) {
-      span.edits.replace(span, `${span.tag ?? "/Span"} ${syntaxOf(properties, String)} ${inPlace}`);
+    const tag = span.tag && this.scrubber.renamedRole(span.tag, properties.context);
+    if (inPlace && (this.scrubber.scrub(properties) || described || tag !== span.tag)) {
+      span.edits.replace(span, `${tag ?? "/Span"} ${syntaxOf(properties, String)} ${inPlace}`);
     }
   }
 

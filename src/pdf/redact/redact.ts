@@ -28,7 +28,7 @@ export interface Redaction {
   regions: Map<number, Rect[]>;
   /** The indexes of the pages that a human has checked. */
   reviewed: number[];
-  acceptUnverified: boolean;
+  termsMayBeAbsent: boolean;
   /** As viewers count them. */
   pageCount: number;
   /** What OCR read on each page of the album that the same request was answered with. */
@@ -74,15 +74,14 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   const scrubber = new Scrubber(needles), erasure = await erase(context, pages, survey, scrubber);
   const counts = survey.counts.map((count, needle) => count + scrubber.counts[needle]);
 
-  const doubts = [...unmatched(needles, counts), ...unvouched(survey.plans, erasure, input.reviewed)];
-  if (doubts.length > 0 && !input.acceptUnverified) {
-    throw new UserError(
-      "redaction_unverified",
-      `Nothing was redacted. ${doubts.map(({ message }) => message).join(" ")}`,
-    );
-  }
+  const absent = unmatched(needles, counts);
+  const doubts = [
+    ...input.termsMayBeAbsent ? [] : absent.map(({ message }) => message),
+    ...unvouched(survey.plans, erasure, input.reviewed),
+  ];
+  if (doubts.length > 0) throw new UserError("redaction_unverified", `Nothing was redacted. ${doubts.join(" ")}`);
   // Where OCR has seen every place that draws it, a picture that stays whole holds no needle.
-  warnings.push(...doubts, ...(erasure.sharedContent && input.regions.size > 0 ? [SHARED_CONTENT] : []));
+  warnings.push(...absent, ...(erasure.sharedContent && input.regions.size > 0 ? [SHARED_CONTENT] : []));
   const looked = pagesWhere(survey.plans, (plan) => plan.looked);
   return { ...await verified(context, needles, input.regions), pageCount: pages.length, warnings, counts, looked };
 }
@@ -143,8 +142,9 @@ function unmatched(needles: Needles, counts: number[]): Warning[] {
   return names.length > 0 ? [{ code: "term_not_found", message }] : [];
 }
 
-function unvouched(plans: Plan[], { overPatterns }: Erasure, reviewed: number[]): Warning[] {
-  const doubts: Warning[] = [], excused = new Set(reviewed);
+/** Why some pages cannot be vouched for. Only a human's review excuses them. */
+function unvouched(plans: Plan[], { overPatterns }: Erasure, reviewed: number[]): string[] {
+  const doubts: string[] = [], excused = new Set(reviewed);
   const unread = pagesWhere(plans, (plan) => plan.unread && !excused.has(plan.page!));
   const fix = "Look with render_page, cover what must go with regions, and once a human has checked the page, " +
     "list it in reviewed_pages.";
@@ -152,13 +152,13 @@ function unvouched(plans: Plan[], { overPatterns }: Erasure, reviewed: number[])
     const message =
       `OCR cannot read all the writing in the pictures, drawings or unmapped fonts of ${named(unread)}. ` +
       `If it is not English, set language. ${fix}`;
-    doubts.push({ code: "page_not_searched", message });
+    doubts.push(message);
   }
   const kept = overPatterns.filter((page) => !excused.has(page));
   if (kept.length > 0) {
     const message = `A region on ${named(kept)} lies over a repeating pattern or a mask, whose picture stays in the ` +
       "file. If it holds nothing secret, list the page in reviewed_pages.";
-    doubts.push({ code: "pattern_kept", message });
+    doubts.push(message);
   }
   return doubts;
 }

@@ -1,20 +1,21 @@
-import { Buffer } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import {
   PDFArray,
   type PDFContext,
   PDFDict,
   PDFHexString,
   PDFName,
+  PDFNull,
   type PDFObject,
   PDFRawStream,
   PDFString,
 } from "pdf-lib";
-import { catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, textOf } from "../core/objects.ts";
+import { bytesOf, catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, streamAt, textOf } from "../core/objects.ts";
 import { readNameTree, writeNameTree } from "../core/trees.ts";
 import type { Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
-import { textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
+import { readingsOf, textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
 import { reachableDicts } from "../core/reachable.ts";
 
 /** Strings that are code or binary data, which a term could match only by chance. */
@@ -36,10 +37,13 @@ const ALL_OR_NOTHING = new Set(["CreationDate", "ModDate", "LastModified", "M", 
 /** These identify something, so what differed must still differ. */
 const IDENTIFIERS = new Set(["Names", "Limits", "Dest", "D", "T", "ID", "NM", "Headers"]);
 /** Where a name is the author's word and not PDF's. */
-const CHOSEN_NAMES = new Set(["Dest", "D", "AS", "V", "DV"]);
+const CHOSEN_NAMES = new Set(["Dest", "D", "AS", "V", "DV", "Name"]);
+/** In these colour spaces, the second item names the inks. */
+const SPOT_COLORS: unknown[] = [key("Separation"), key("DeviceN")];
+const PROCESS_INKS = /^\/(Cyan|Magenta|Yellow|Black|All|None)$/;
 const SERIAL_SIGNS = "!$&*+=?^|~";
 /** Streams that are read as something other than text: by the key that holds them, or by one that they have. */
-const TYPED_HOLDERS = /^\/(Contents|FontFile\d?|ToUnicode|Encoding|UseCMap|CIDToGIDMap|CIDSet|JBIG2Globals|Metadata)$/;
+const TYPED_HOLDERS = /^(Contents|FontFile\d?|ToUnicode|Encoding|UseCMap|CIDToGIDMap|CIDSet|JBIG2Globals|Metadata)$/;
 const TYPED_BY = ["BBox", "Width", "N", "FunctionType", "ShadingType"];
 const STANDARD_INFO = /^\/(Title|Author|Subject|Keywords|Creator|Producer|CreationDate|ModDate|Trapped)$/;
 
@@ -72,22 +76,35 @@ export class Scrubber {
     return masked + text.slice(at);
   }
 
+  /** Whether any of these readings of one text holds a term, which then counts as removed. */
+  takes(readings: string[]): boolean {
+    return readings.some((reading) => this.masked(reading) !== undefined);
+  }
+
+  /** A tag's name, changed if it is the author's own and holds a term. */
+  renamedRole(name: PDFObject, context: PDFContext): PDFObject {
+    return isOwnRole(name, context) ? this.#renamed(name) : name;
+  }
+
   scrubFile(context: PDFContext): void {
     if (this.needles.count === 0) return;
     const catalog = catalogOf(context), glyphLists = new Set<PDFDict | undefined>();
     this.#renameKeys(dictAt(catalog, "Dests"));
     this.#renameKeys(infoOf(context), STANDARD_INFO);
+    const tags = dictAt(catalog, "StructTreeRoot"), metadata = new Set<PDFRawStream | undefined>();
     for (const { dict, stream } of reachableDicts(context)) {
+      metadata.add(streamAt(dict, "Metadata"));
+      this.#renameKeys(dictAt(dict, "Colorants"), PROCESS_INKS);
       for (const state of ["N", "D", "R"]) this.#renameKeys(dictAt(dictAt(dict, "AP"), state), /^\/Off$/);
       if (dict.has(key("CharProcs"))) glyphLists.add(dictAt(dict, "CharProcs"));
       if (!glyphLists.has(dict)) this.#scrubEntries(dict);
-      const type = stream &&
-        (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML" ? "xml" : nameAt(dict, "Subtype"));
-      if (type === "xml") withoutTermsInXml(stream!, this);
-      if (type === "Image") withoutTermsInJpeg(stream!, this);
+      if (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML") metadata.add(stream);
+      if (stream && nameAt(dict, "Subtype") === "Image") withoutTermsInJpeg(stream, this);
     }
+    for (const stream of metadata) if (stream) withoutTermsInXml(stream, this);
+    for (const name of ["RoleMap", "ClassMap"]) this.#renameKeys(dictAt(tags, name));
     // A name tree is searched in order, which a new name may have upset.
-    const trees = [[dictAt(catalog, "Names"), "Dests"], [dictAt(catalog, "StructTreeRoot"), "IDTree"]] as const;
+    const trees = [[dictAt(catalog, "Names"), "Dests"], [tags, "IDTree"]] as const;
     for (const [holder, name] of this.#identifiers.size > 0 ? trees : []) {
       if (holder) put(holder, name, writeNameTree(context, readNameTree(dictAt(holder, name))));
     }
@@ -105,7 +122,7 @@ export class Scrubber {
       const name = entry.asString().slice(1);
       const value = dict.context.lookup(stored);
       if (NOT_PROSE.has(name) || value instanceof PDFDict) continue;
-      const whole = ALL_OR_NOTHING.has(name) || (name !== "V" && name !== "DV" && isPrivateData(entry, value));
+      const whole = ALL_OR_NOTHING.has(name) || (name !== "V" && name !== "DV" && isPrivateData(name, value, dict));
       const scrubbed = whole ? this.#unlessQuoting(value) : this.#scrubbed(value, name, dict.context, new Set());
       if (scrubbed === value) continue;
       changed = true;
@@ -117,10 +134,11 @@ export class Scrubber {
   }
 
   #unlessQuoting(value: PDFObject | undefined): PDFObject | undefined {
-    const text = proseOf(value) ?? "";
+    if (value instanceof PDFName) return value;
+    const bytes = value instanceof PDFRawStream ? decodeRows(value) : bytesOf(value) ?? new Uint8Array();
     // Addresses and rich text spell the same words with escapes and tags.
-    const spellings = [text, unescapeAddress(text), textOfMarkup(text)];
-    return spellings.some((spelling) => this.masked(spelling) !== undefined) ? undefined : value;
+    const spellings = bytes && readingsOf(bytes).flatMap((text) => [text, unescapeAddress(text), textOfMarkup(text)]);
+    return spellings && !this.takes([...new Set(spellings)]) ? value : undefined;
   }
 
   #scrubbed(
@@ -132,19 +150,40 @@ export class Scrubber {
     if (value instanceof PDFArray) {
       if (seen.has(value) || value.get(0) === key("Indexed")) return value;
       seen.add(value);
-      const items = value.asArray().map((stored) => {
-        const item = context.lookup(stored);
-        const scrubbed = item instanceof PDFName || item instanceof PDFRawStream
+      const items = value.asArray().map((stored, at) => {
+        const item = context.lookup(stored), isInk = at === 1 && SPOT_COLORS.includes(value.get(0));
+        const scrubbed = isInk
+          ? this.#renamedInks(item, context)
+          : item instanceof PDFRawStream
+          ? isPrivateData(name, item) ? this.#unlessQuoting(item) ?? PDFNull : item
+          : item instanceof PDFName && name !== "C"
           ? item
           : this.#scrubbed(item, name, context, seen);
         return scrubbed === item ? stored : scrubbed!;
       });
       return items.some((item, at) => item !== value.get(at)) ? context.obj(items) : value;
     }
-    if (value instanceof PDFName) return CHOSEN_NAMES.has(name) && value !== key("Off") ? this.#renamed(value) : value;
+    if (value instanceof PDFName) {
+      if (name === "S") return this.renamedRole(value, context);
+      const isChosen = name === "C" ? tagMap(context, "ClassMap")?.has(value) : CHOSEN_NAMES.has(name);
+      return isChosen && value !== key("Off") ? this.#renamed(value) : value;
+    }
     const text = value instanceof PDFRawStream && name !== "V" && name !== "DV" ? undefined : proseOf(value);
-    const masked = text && (IDENTIFIERS.has(name) ? this.#identifier(text) : this.masked(text));
-    return text && masked !== undefined ? exactTextString(masked) : value;
+    if (!text) return value;
+    // Many producers write UTF-8 without its mark, and some viewers show it as meant.
+    const bytes = bytesOf(value), readings = bytes && isUtf8(bytes) ? new Set([bytes.toString(), text]) : [text];
+    for (const reading of readings) {
+      const masked = IDENTIFIERS.has(name) ? this.#identifier(reading) : this.masked(reading);
+      if (masked !== undefined) return exactTextString(masked);
+    }
+    return value;
+  }
+
+  #renamedInks(inks: PDFObject | undefined, context: PDFContext): PDFObject | undefined {
+    if (inks instanceof PDFName) return PROCESS_INKS.test(inks.asString()) ? inks : this.#renamed(inks);
+    if (!(inks instanceof PDFArray)) return inks;
+    inks.asArray().forEach((ink, at) => ink instanceof PDFName && inks.set(at, this.#renamedInks(ink, context)!));
+    return inks;
   }
 
   #identifier(text: string): string | undefined {
@@ -174,9 +213,19 @@ export class Scrubber {
 }
 
 /** A stream of no kind that PDF defines, in which a producer may keep anything. */
-function isPrivateData(holder: PDFName, value: PDFObject | undefined): boolean {
-  return value instanceof PDFRawStream && !TYPED_HOLDERS.test(holder.asString()) &&
-    !TYPED_BY.some((name) => value.dict.has(key(name)));
+function isPrivateData(name: string, value: PDFObject | undefined, holder?: PDFDict): boolean {
+  // An annotation's Contents is no content stream.
+  const isTyped = TYPED_HOLDERS.test(name) && !(name === "Contents" && holder?.has(key("Rect")));
+  return value instanceof PDFRawStream && !isTyped && !TYPED_BY.some((entry) => value.dict.has(key(entry)));
+}
+
+function tagMap(context: PDFContext, name: string): PDFDict | undefined {
+  return dictAt(dictAt(catalogOf(context), "StructTreeRoot"), name);
+}
+
+/** Word processors name tags after the author's styles. */
+export function isOwnRole(tag: PDFObject | undefined, context: PDFContext): tag is PDFName {
+  return tag instanceof PDFName && !!tagMap(context, "RoleMap")?.has(tag);
 }
 
 export function proseOf(value: PDFObject | undefined): string | undefined {

@@ -8,6 +8,7 @@ import type { Canvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import type { Glyph, PageContent } from "../content/page-content.ts";
 import { CanvasReader } from "./canvas-reader.ts";
+import { hitsAcrossAnnotations } from "./search/across-annotations.ts";
 import { coverOf } from "./search/boxes.ts";
 import type { Needles } from "./search/needles.ts";
 import { type Hit, PageSearch } from "./search/page-search.ts";
@@ -112,6 +113,11 @@ export class Survey {
     const { plan, content } = current, { hits, before, strips } = this.#search.search(content, index);
     for (const hit of hits) this.#addHit(current, hit);
     for (const hit of before) this.#addHit(this.#previous!, hit);
+    for (const hit of index === undefined ? [] : hitsAcrossAnnotations(plan.canvas, content, this.request.needles)) {
+      // As under a region, since a field's value holds too little of the needle to be masked.
+      plan.targets.push(...hit.boxes);
+      this.#addHit(current, hit);
+    }
     const suspect = this.#suspicion.on(content.glyphs, strips);
     for (const number of this.looks.at(plan.canvas, content, reader, suspect)) {
       const seen = this.request.seen?.[number], look = this.looks.list[number];

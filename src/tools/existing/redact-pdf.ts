@@ -72,7 +72,7 @@ export const redactPdf = defineTool({
       patterns,
       reviewed: reviewed_pages ? parsePageRange(reviewed_pages, pdf.pageCount) : [],
       regions: byPage,
-      acceptUnverified: args.accept_unverified ?? false,
+      termsMayBeAbsent: args.accept_unverified ?? false,
     };
     const { runIsolated } = await isolation();
     let result = await runIsolated("redact", request, context.signal);

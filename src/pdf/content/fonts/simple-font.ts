@@ -136,8 +136,11 @@ export class SimpleFont extends Font {
 function type3Em(font: PDFDict, widths: number[]): number {
   const used = widths.map(Math.abs).filter((width) => width > 0).sort((a, b) => a - b);
   const usual = used[used.length >> 1] ?? 0.5, [, bottom = 0, , top = 0] = numbersAt(font, "FontBBox");
-  const hangs = (bottom + top) * (numbersAt(font, "FontMatrix")[3] ?? 1) < 0 && used.length > 8;
-  return (usual > 0.2 && usual < 1.4 ? 1 : 2 * usual) * (hangs ? -1 : 1);
+  const upward = numbersAt(font, "FontMatrix")[3] ?? 1, height = Math.abs((top - bottom) * upward);
+  const hangs = (bottom + top) * upward < 0 && used.length > 8;
+  // Glyphs that are twice as wide as the font is high are words or rules, and no measure of it.
+  const measured = height > 0 && usual > 2 * height ? height : 2 * usual;
+  return (usual > 0.2 && usual < 1.4 ? 1 : measured) * (hangs ? -1 : 1);
 }
 
 function standardName(name: string): string {

@@ -16,8 +16,8 @@ const MARGIN = 6;
 const ENDLESS = [-1e6, -1e6, 1e6, 1e6];
 
 /** From a canvas as it is shown to its look's page of the album as that is shown. */
-export function toAlbum({ frame, zoom, turn }: Look): Matrix {
-  const turned = chain(rotation(turn), scaling(zoom, zoom)), { x, y } = boundsOf(frame, turned);
+export function toAlbum({ frame, zoom, turn, mirrored }: Look): Matrix {
+  const turned = chain(rotation(turn), scaling(mirrored ? -zoom : zoom, zoom)), { x, y } = boundsOf(frame, turned);
   return chain(turned, translation(MARGIN - x, MARGIN - y));
 }
 
@@ -36,7 +36,7 @@ function pageOf(context: PDFContext, look: Look, log: RewriteLog): PDFDict {
   if (buried?.paths) drawing = new PathTracer(canvas).trace(buried.paths);
   else if (buried?.picture) {
     drawing = `${transform(buried.picture.matrix)} /X Do`;
-    remove((object = buried.picture.stream.clone()).dict, "OC");
+    remove((object = buried.layer!.clone()).dict, "OC", "SMask", "Mask", "SMaskInData");
   } else {
     // As a form, so that its patterns move with it.
     const content = new Rewriter(canvas, { has: (glyph) => !look.drawn.has(glyph) }, log).rewrite();

@@ -19,6 +19,8 @@ export interface Piece extends Rect {
   /** As in the page model, which leaves out one that is clipped away or in a hidden layer. */
   order: number;
   shown: boolean;
+  /** Unset if it only clips, or is painted with a pattern. */
+  color: number | undefined;
 }
 
 interface Cell {
@@ -33,7 +35,7 @@ export class Lettering {
   readonly #large: Piece[] = [];
   readonly #cells = new Map<number, Cell>();
 
-  add(path: Path, order: number, shown: boolean): void {
+  add(path: Path, paint: Omit<Piece, keyof Rect>): void {
     const bounds = path.bounds(),
       segments = path.length - 2 * path.curves - 1,
       side = Math.max(bounds.width, bounds.height);
@@ -49,14 +51,15 @@ export class Lettering {
     for (let at = 0; at < path.length; at++) {
       this.checksum = Math.imul(this.checksum, 31) + (path.xs[at] * 64 | 0) + 7 * (path.ys[at] * 64 | 0) | 0;
     }
-    if (isLarge) return void this.#large.push({ ...bounds, order, shown });
+    this.checksum = Math.imul(this.checksum, 31) + (paint.shown ? paint.color ?? 1 : -1) | 0;
+    if (isLarge) return void this.#large.push({ ...bounds, ...paint });
     const [column, row] = centreOf(bounds).map((value) => Math.floor(value / CELL));
     const cell = this.#cells.get(keyOf(column, row)) ?? { weight: 0, pieces: [] };
     this.#cells.set(keyOf(column, row), cell);
     const isSlanted = thickness > side / 4 && !path.isRectangle();
     if (side < MIN_LETTER_SIZE || (isPlain && !isSlanted)) cell.weight += PLAIN_WEIGHT;
     else if (isPlain || !isFrame(path, bounds)) cell.weight += segments;
-    cell.pieces.push({ ...bounds, order, shown });
+    cell.pieces.push({ ...bounds, ...paint });
   }
 
   /** The paths that are large, or that have enough around them to spell a word. */

@@ -2,15 +2,15 @@
 import { crc32 } from "node:zlib";
 import type { PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../../model/frames.ts";
-import { areaOf, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
+import { areaOf, centreOf, contains, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import type { Canvas } from "../../content/canvas.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
-import type { Coat } from "../../content/visibility.ts";
+import { type Coat, isSameColor, PAPER } from "../../content/visibility.ts";
 import { runsOf } from "../../structure/lists.ts";
-import type { CanvasReader, Picture } from "../canvas-reader.ts";
+import { type CanvasReader, maskOf, type Picture } from "../canvas-reader.ts";
 import { gapBetween, isInLine } from "../search/strips.ts";
-import { areaAround } from "./lettering.ts";
+import { areaAround, type Piece } from "./lettering.ts";
 
 /** One picture for OCR to read. */
 export interface Look {
@@ -19,14 +19,15 @@ export interface Look {
   frame: Rect;
   zoom: number;
   turn: number;
+  mirrored?: boolean;
   /** Where its images lie. */
   pictures: Rect[];
   /** The glyphs to draw, by their places in the page's list. The others are known, and would only obscure a picture. */
   drawn: Set<number>;
   /** The boxes of those among them that can be trusted. */
   live: Rect[];
-  /** Set to look at just what the canvas hides: an image, or some paths, by their `order`. */
-  buried?: { picture?: Picture; paths?: Set<number> };
+  /** Set to look at just what the canvas may hide: an image or its mask (the `layer`), or some paths, by their `order`. */
+  buried?: { picture?: Picture; layer?: PDFRawStream; paths?: Set<number> };
 }
 
 /** Fewer pixels spell no word, and neither do pixels of more than so many square points each. */
@@ -35,6 +36,10 @@ const [MIN_PIXELS, MAX_PIXEL_AREA] = [200, 400];
 const [MIN_HIDDEN_SHARE, MIN_PATCH_SIDE] = [0.08, 5];
 /** OCR reads 300 dpi. A finer image is enlarged, as far as the picture stays within the size of a page. */
 const [OCR_PIXELS_A_POINT, MAX_ZOOM, MAX_AREA] = [300 / 72, 4, 600 * 850];
+/** An image is also looked at by itself if that shows it so many times larger. */
+const MIN_GAIN = 2;
+/** Of 255 levels. OCR may overlook ink that is no further from its ground in any channel. */
+const FAINT = 48;
 
 /** In ems: letters no further apart are of one word. */
 const TOUCH = 0.15;
@@ -63,6 +68,7 @@ export class Looks {
     const areas = [...shown, ...areaAround(pieces), ...glyphs.map(glyphBox)].flatMap((area) =>
       intersectionOf(area, whole) ?? []
     );
+    let zoom = 1;
     if (areas.length > 0) {
       const frame = areas.reduce(unionOf), live = glyphs.filter((glyph) => !suspect.has(glyph)).map(glyphBox);
       const key = [
@@ -70,15 +76,23 @@ export class Looks {
         reader.lettering.checksum,
         pictures.map((one) => this.#keyOf(one)),
       ];
-      add(key, frame, { zoom: zoomFor(pictures, frame), pictures: shown, drawn, live });
+      zoom = Math.min(zoomFor(pictures, frame), MAX_ZOOM);
+      add(key, frame, { zoom, pictures: shown, drawn, live });
     }
 
-    const covers = new RectIndex(page.height, reader.coats.filter(({ opaque }) => opaque));
-    for (const picture of pictures.filter((picture) => isBuried(picture, covers))) {
-      add([this.#keyOf(picture)], picture.bounds, { zoom: zoomFor([picture], picture.bounds), buried: { picture } });
+    const coats = new RectIndex(page.height, reader.coats);
+    for (const picture of pictures.filter(({ pixels, bounds }) => pixels >= MIN_PIXELS && areaOf(bounds) > 0)) {
+      const { stream, bounds, matrix: [a, b, c, d] } = picture, mask = maskOf(stream);
+      // The view's y runs down, so an image that is the right way round has a negative determinant.
+      const alone = { zoom: zoomFor([picture], bounds), mirrored: a * d > b * c };
+      if (!mask && !alone.mirrored && alone.zoom <= MIN_GAIN * zoom && !isBuried(picture, coats)) continue;
+      for (const layer of mask ? [stream, mask] : [stream]) {
+        add([this.#keyOf(picture), layer === mask], bounds, { ...alone, buried: { picture, layer } });
+      }
     }
+    const covers = new RectIndex(page.height, reader.coats.filter(({ opaque }) => opaque));
     const hidden = pieces.filter((piece) =>
-      !piece.shown || isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
+      !piece.shown || blendsIn(piece, covers) || isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
     );
     for (const frame of areaAround(hidden)) {
       add(["paths", reader.lettering.checksum], frame, {
@@ -99,13 +113,20 @@ export class Looks {
   }
 }
 
-function isBuried({ shown, bounds, pixels }: Picture, covers: RectIndex<Coat>): boolean {
-  if (pixels < MIN_PIXELS || !areaOf(bounds)) return false;
-  if (!shown || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
-  return isPatched(shown, covers, MIN_PATCH_SIDE);
+function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Coat>): boolean {
+  if (!shown || veiled || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
+  return isPatched(shown, coats, MIN_PATCH_SIDE);
 }
 
-/** Whether something opaque is painted over at least a square of that side. */
+/** A mask or a stamp is looked at on paper too, though its white letters may well show on the page. */
+function blendsIn(piece: Piece, covers: RectIndex<Coat>): boolean {
+  if (piece.color === undefined) return false;
+  const ground = covers.overlapping(piece).filter((coat) => coat.order < piece.order && contains(coat, centreOf(piece)))
+    .sort((a, b) => a.order - b.order).at(-1);
+  return isSameColor(piece.color, ground ? ground.color : PAPER, FAINT);
+}
+
+/** Whether one of the coats is painted over at least a square of that side. */
 function isPatched(item: Rect & { order: number }, covers: RectIndex<Coat>, side: number): boolean {
   return covers.overlapping(item).some((coat) => {
     const patch = coat.order > item.order ? intersectionOf(coat, item) : undefined;
@@ -127,7 +148,7 @@ function zoomFor(pictures: Picture[], frame: Rect): number {
     (most, { pixels, bounds }) => Math.max(most, Math.sqrt(pixels / areaOf(bounds)) || 0),
     0,
   );
-  return Math.max(1, Math.min(finest / OCR_PIXELS_A_POINT, MAX_ZOOM, Math.sqrt(MAX_AREA / areaOf(frame))));
+  return Math.max(1, Math.min(finest / OCR_PIXELS_A_POINT, Math.sqrt(MAX_AREA / areaOf(frame))));
 }
 
 /** The places of the glyphs of each word that has a suspect glyph, or that touches an outline of a letter's size. */

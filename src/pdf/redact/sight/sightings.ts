@@ -1,9 +1,9 @@
 // What OCR read in a look, as hits on the canvas.
 import type { Rect } from "../../../model/frames.ts";
 import { apply, invert, type Matrix } from "../../../model/matrix.ts";
-import { areaOf, boundsOf, grown, intersectionOf } from "../../core/geometry.ts";
+import { areaOf, boundsOf, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
-import type { FontFace, Glyph, PageContent, TextRun } from "../../content/page-content.ts";
+import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
 import type { Needles } from "../search/needles.ts";
 import { type Hit, PageSearch } from "../search/page-search.ts";
 import type { Target } from "../target.ts";
@@ -11,6 +11,7 @@ import { toAlbum } from "./album.ts";
 import type { Seen, SeenWord } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
 import { correctorFor, misreadingsOf } from "./misreadings.ts";
+import { isOverwide } from "./suspect-text.ts";
 import { Vouching } from "./vouching.ts";
 
 /** A hit of which some words are not live text. `glyphs` are those of the rest. */
@@ -82,10 +83,16 @@ export class Sight {
     for (const { needle, words: row } of misreadingsOf(this.needles.terms, words)) {
       hits.push({ needle, glyphs: row.flatMap((word) => letters.get(word)!), repeat: false });
     }
-    const sighted = (hit: Hit): Sighting => ({
+    const wordsOf = (hit: Hit): SeenWord[] => [...new Set(hit.glyphs.flatMap((glyph) => this.#words.get(glyph) ?? []))];
+    // A glyph that draws several words goes whole.
+    const wide = look.buried ? [] : [...suspect].filter(isOverwide);
+    const sighted = (hit: Hit, mayHold: Glyph[] = []): Sighting => ({
       ...hit,
-      glyphs: hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
-      targets: [...new Set(hit.glyphs.flatMap((glyph) => this.#words.get(glyph) ?? []))].map(({ box, size }) => (
+      glyphs: [
+        ...hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
+        ...mayHold.filter((glyph) => wordsOf(hit).some(({ box }) => overlaps(box, glyphBox(glyph)))),
+      ],
+      targets: wordsOf(hit).map(({ box, size }) => (
         {
           ...grown(box, marginFor(size)),
           letters: { box: grown(box, 0, marginFor(size)), size },
@@ -96,7 +103,7 @@ export class Sight {
     // Nobody could check what does not show.
     const unread = !look.buried &&
       !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height);
-    return { sightings: hits.map(sighted), before: before.map(sighted), unread };
+    return { sightings: hits.map((hit) => sighted(hit, wide)), before: before.map((hit) => sighted(hit)), unread };
   }
 
   /** A word's letters share its length evenly, which is enough to tell what follows what. */

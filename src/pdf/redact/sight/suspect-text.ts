@@ -14,6 +14,13 @@ const [MIN_PAIRS, MAX_MISORDERED] = [12, 0.2];
 const RARE_SIGNS = /^[!"#$%&'*+;<=>?@\\^_`{|}~]$/;
 const [MIN_RARE_SIGNS, MIN_RARE_SHARE] = [5, 0.3];
 
+/** In ems for each of its letters. A wider glyph may draw a whole word, as a logo's or a signature's does. */
+const MAX_LETTER_WIDTH = 2;
+
+export function isOverwide({ advance, text, run }: Glyph): boolean {
+  return advance > MAX_LETTER_WIDTH * run.size * (text.length || 1) && text !== " ";
+}
+
 /** Finds the glyphs that have to be looked at. */
 export class Suspicion {
   /** For each ligature that a term may be set with, its neighbours with one glyph of any kind between them. */
@@ -46,7 +53,10 @@ export class Suspicion {
       const doubtful = anyDoubtful ? strip.glyphs.filter(isDoubtful) : [];
       const odd = this.#nearMisses.length > 0 ? this.#wrongLigatures(strip, widths) : [];
       // OCR needs the whole phrase to find a term in it.
-      if (odd.length > 0 || (doubtful.length > 0 && this.#mayHide(strip.glyphs, isDoubtful))) {
+      if (
+        odd.length > 0 || strip.glyphs.some(isOverwide) ||
+        (doubtful.length > 0 && this.#mayHide(strip.glyphs, isDoubtful))
+      ) {
         for (const glyph of strip.glyphs) suspect.add(glyph);
       }
     }

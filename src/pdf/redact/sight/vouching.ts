@@ -12,6 +12,8 @@ const MIN_INK_LINE = { latin: 4.5, other: 2.5 };
 const SHORTEST_PATTERN = 6;
 /** A row no longer is a logo if it stands in this share of the page at its head or foot. */
 const [MAX_SHORT_LENGTH, MARGIN_SHARE] = [10, 0.15];
+/** A picture that takes more of the page's height is a scan, and what stands at its head may be a name. */
+const MAX_LOGO_SHARE = 0.3;
 /** So many short, illegible rows among other ink are taken for the textures of a photograph. */
 const MAX_TEXTURES = 8;
 /** Guesses are enough for a few labels, but not for so much writing if it is also this share of all. */
@@ -39,7 +41,8 @@ export class Vouching {
     const isDrawn = (rect: Rect): boolean => !pictures.some((picture) => overlaps(picture, rect));
     const isLogo = (row: Rect): boolean =>
       !!pageHeight && lengthOf(row) <= MAX_SHORT_LENGTH &&
-      Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE;
+      Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE &&
+      !pictures.some((picture) => overlaps(picture, row) && picture.height > MAX_LOGO_SHARE * pageHeight);
     // Among equations, a short row of outlines is one too, whatever it was read as.
     const hasEquations = [...words, ...rows.flatMap((row) => row.words)].some(({ text, box }) =>
       text.includes("=") && isDrawn(box)
