@@ -156,6 +156,8 @@ Deno.test(needs("pyhanko", "pyHanko's signatures, time stamps and certifications
     assertEquals([name, status, trusted, problem], [name, "valid", true, undefined]);
   }
   assertEquals((await first(file("sha1"))).status, "unsupported");
+  const weak = await first(revised(file("sha1"), REVISIONS[0][2]));
+  assertEquals([weak.status, weak.altered], ["unsupported", true]);
   const { by, trusted, time } = (await first(file("stamped"))).time_stamp;
   assertEquals([by, trusted], ["Clock", true]);
   const backdated = file("stamped"), stated = Buffer.from(time.replace(/\D/g, "").slice(0, 14)).toString("hex");

@@ -59,11 +59,12 @@ export async function verifySignatures(input: InputPdf, context: PDFContext, sig
       if (verdicts.length >= MAX_SIGNATURES) throw new Unsupported(`Only ${MAX_SIGNATURES} signatures are verified.`);
       const signature = signatureOf(field)!, { parts, end } = coverageOf(signature, input.bytes);
       const verdict = judged(verifiedBy(signature, parts, [...known, ...anchors]), known, anchors);
-      if (verdict.status === "valid" && end < input.bytes.length) {
+      if (end < input.bytes.length) {
         // Parsed again, since the pages of `context` have been given what they inherit.
         current ??= await parseSound(input);
         const revision = await parseSound({ ...input, bytes: input.bytes.subarray(0, end) });
         Object.assign(verdict, laterChanges(field, revision, current));
+        if (verdict.status === "valid") verdict.status = "changed_since";
       }
       verdicts.push(verdict);
     } catch (error) {
@@ -118,7 +119,7 @@ function judged(verified: Verified, known: Certificate[], anchors: Certificate[]
       status: "unsupported",
       trusted: false,
       ...names,
-      problem: `It matches the file, but rests on ${weakness}, which can be forged.`,
+      problem: `It matches what it covers, but rests on ${weakness}, which can be forged.`,
     };
   }
   const stampDistrust = timeStamp && distrustOfStamp(timeStamp, known, anchors);
@@ -181,7 +182,6 @@ function laterChanges(
   const named = [...changes.filter(isForbidden), ...changes.filter((change) => !isForbidden(change))]
     .map(({ description }) => description).slice(0, MOST_CHANGES_NAMED);
   return {
-    status: "changed_since",
     changes: named.length > 0 ? named : ["Appended bytes that change nothing"],
     ...changes.some(isForbidden) && { altered: true },
   };
