@@ -1,7 +1,7 @@
 import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { newDocument } from "../support/engine.ts";
-import { failureOf, foreignPdf, line } from "../support/foreign.ts";
+import { failureOf, foreignPdf, line, text } from "../support/foreign.ts";
 import { pdfiumText, readPages, renderPixels } from "../support/readers.ts";
 import { differenceOf } from "./photographs.ts";
 import { bookmarksOf, edited, everythingIn } from "./results.ts";
@@ -129,6 +129,38 @@ Deno.test("text in a form, or under replacement text, leaves the file", async ()
 Deno.test("what stays behind is reported", async () => {
   const original = foreignPdf(`${line("See Oakwood here")} 126 698 24 0.6 re f`, ({ pdf }) => pdf.setTitle("Oakwood"));
   assertEquals((await replaced(original, ["Oakwood", "Lee"])).codes, ["marks_not_moved", "old_text_remains"]);
+});
+
+Deno.test("text does not move onto a picture or a border in its line, or off a dark ground", async () => {
+  const picture = "q 10 0 0 10 113 700 cm BI /W 1 /H 1 /CS /G /BPC 8 ID A EI Q";
+  for (
+    const beside of [picture, "120 680 m 120 730 l S", "113 700 m 122 700 l 118 708 l f", "124 696 40 14 re f 1 g"]
+  ) {
+    const page = (name) => foreignPdf(`${line(`${name} Ltd`)} ${beside} ${line("paid", 126)}`);
+    await assertLooksLike((await replaced(page("Garden"), ["Garden", "Lee"])).bytes, page("Lee"));
+    assertEquals((await failureOf(replaced(page("Garden"), ["Garden", "Garden House"]))).code, "would_overprint");
+  }
+  const banner = foreignPdf(`45 695 60 18 re f 1 g ${line("Garden")}`);
+  assertEquals((await failureOf(replaced(banner, ["Garden", "Garden House"]))).code, "would_overprint");
+});
+
+Deno.test("text that is printed twice, for weight or for a shadow, is still printed twice", async () => {
+  const page = (name) =>
+    foreignPdf(`0.6 g ${line(`Dear ${name} and all`, 50.4, 699.6)} 0 g ${line(`Dear ${name} and all`)}`);
+  await assertLooksLike((await replaced(page("Oakwood"), ["Oakwood", "Lee"])).bytes, page("Lee"));
+});
+
+Deno.test("a bookmark follows its page, and a highlight or XMP that stays behind is reported", async () => {
+  const original = foreignPdf([`1 1 0 rg 128 696 26 14 re f 0 g ${line("See Oakwood here")}`, line("Oakwood")], (
+    { catalog, pages, set, add, stream },
+  ) => {
+    const [First, Last] = pages.map((page) => add({ Title: text("Oakwood"), Dest: [page, "Fit"] }));
+    set(First, { Next: Last });
+    set(catalog, { Outlines: add({ First, Last }), Metadata: stream("<dc:title>Oakwood</dc:title>") });
+  });
+  const { bytes, codes } = await replaced(original, ["Oakwood", "Lee", "1"]);
+  assertEquals([await bookmarksOf(bytes), codes], [["Lee>1", "Oakwood>2"], ["marks_not_moved"]]);
+  assert((await replaced(original, ["Oakwood", "Lee"])).codes.includes("old_text_remains"));
 });
 
 Deno.test("what would overprint, be cut off or stay in a picture is refused", async () => {

@@ -31,14 +31,16 @@ export function extentOf(stretch: Glyph[], run: TextRun): Extent {
   return { start: along(stretch[0], run), end: along(stretch.at(-1)!, run) + stretch.at(-1)!.advance };
 }
 
-/** A line's glyphs in the direction of `run`, parted at wide gaps. */
-export function stretchesOf(line: Line, run: TextRun, belongTogether?: (a: Glyph, b: Glyph) => boolean): Glyph[][] {
+export function areFarApart(before: Glyph, after: Glyph, run: TextRun): boolean {
+  return gapBetween(before, after, run) > run.size * MAX_GAP;
+}
+
+/** A line's glyphs in the direction of `run`, in the parts that move as one. */
+export function stretchesOf(line: Line, run: TextRun, parts = areFarApart): Glyph[][] {
   const stretches: Glyph[][] = [];
   for (const glyph of glyphsIn(line).sort((a, b) => along(a, run) - along(b, run))) {
     const last = stretches.at(-1)?.at(-1);
-    if (!last || (gapBetween(last, glyph, run) > run.size * MAX_GAP && !belongTogether?.(last, glyph))) {
-      stretches.push([]);
-    }
+    if (!last || parts(last, glyph, run)) stretches.push([]);
     stretches.at(-1)!.push(glyph);
   }
   return stretches;

@@ -8,7 +8,18 @@ import type { Line } from "../../structure/text/line.ts";
 import { glyphsIn, type Swap } from "./matches.ts";
 import type { SetPage } from "./set-page.ts";
 import type { Piece, Spacing, Typecase } from "./typecase.ts";
-import { across, ALIGNED, alignmentOf, along, extentOf, gapBetween, MAX_GAP, stretchesOf } from "./alignment.ts";
+import { bandOf, inkOf, isAcross, isDark, isInline, partingOf } from "./room.ts";
+import {
+  across,
+  ALIGNED,
+  alignmentOf,
+  along,
+  areFarApart,
+  extentOf,
+  gapBetween,
+  MAX_GAP,
+  stretchesOf,
+} from "./alignment.ts";
 
 /** What becomes of a page's glyphs. Distances are points along the text. */
 export interface Plan<Key = Glyph> {
@@ -50,7 +61,10 @@ export class Reflow {
     }
     if (run.vertical) this.#refuse(swaps[0], "is in vertical writing", "Use redact_pdf and stamp_pdf");
     const swapOf = new Map(swaps.flatMap((swap) => swap.glyphs.map((glyph) => [glyph, swap])));
-    for (const stretch of stretchesOf(line, run, (a, b) => swapOf.has(a) && swapOf.get(a) === swapOf.get(b))) {
+    const isParted = partingOf(this.page, own, run);
+    const parts = (a: Glyph, b: Glyph): boolean =>
+      !(swapOf.has(a) && swapOf.get(a) === swapOf.get(b)) && (areFarApart(a, b, run) || isParted(a, b));
+    for (const stretch of stretchesOf(line, run, parts)) {
       if (stretch.some((glyph) => swapOf.has(glyph))) this.#reset(line, stretch, swapOf, run);
     }
   }
@@ -72,8 +86,9 @@ export class Reflow {
   #reset(line: Line, glyphs: Glyph[], swapOf: Map<Glyph, Swap>, run: TextRun): void {
     const { plan, page } = this,
       { start, end } = extentOf(glyphs, run);
-    const gaps = glyphs.map((glyph, at) => at > 0 ? gapBetween(glyphs[at - 1], glyph, run) : 0);
-    const isWordGap = (gap: number): boolean => gap > run.size * MIN_WORD_GAP, spacing = spacingOf(gaps, run);
+    const gaps = gapsIn(glyphs, run);
+    const isWordGap = (gap: number): boolean => gap > run.size * MIN_WORD_GAP,
+      spacing = spacingOf(glyphs, run);
     // Each step is a glyph that stays or a swap, with how much the line has grown before it.
     const steps: { glyph: Glyph; growth: number; spaces: number; pieces?: Piece[] }[] = [];
     let growth = 0, spaces = 0, first!: Swap;
@@ -103,9 +118,13 @@ export class Reflow {
         this.#refuse(swap, "is not side by side on the page", "Replace fewer words at a time");
       }
       // The first in reading order gives the font, and the leftmost the place.
-      const model = swap.glyphs[0],
-        { pieces, width } = this.typecase.set(swap.text, model.run, page.settings.get(model.run)!, spacing);
-      steps.push({ glyph: model, growth: growth + along(glyph, run) - along(model, run), spaces, pieces });
+      const model = swap.glyphs[0], copies = swap.glyphs.filter((each) => each === model || isCopy(each, model, run));
+      const sets = copies.map(({ run }) => this.typecase.set(swap.text, run, page.settings.get(run)!, spacing));
+      const places = copies.map((copy) => along(copy, run)), leftmost = Math.min(...places);
+      copies.forEach((copy, index) =>
+        steps.push({ glyph: copy, growth: growth + along(glyph, run) - leftmost, spaces, pieces: sets[index].pieces })
+      );
+      const width = sets[copies.indexOf(model)].width + Math.max(...places) - leftmost;
       growth += width - (along(last, run) + last.advance - along(glyph, run));
       // A deleted word takes one of its spaces along.
       const standsAlone = (from === 0 || isWordGap(gaps[from])) &&
@@ -162,9 +181,19 @@ export class Reflow {
 
   /** `taken` is where a line grows to, and `kept` the same with the room that it needs beyond. */
   #requireRoom(taken: Rect, kept: Rect, own: Set<Glyph>, swap: Swap): void {
-    const { glyphs, rules, images, width, height, settings } = this.page, home = glyphBox(swap.glyphs[0]);
+    const { glyphs, rules, images, drawings, fills, width, height, settings } = this.page,
+      [first] = swap.glyphs,
+      home = glyphBox(first);
     const inWay = (shape: Rect): boolean => overlaps(shape, kept) && !overlaps(shape, grown(home, -ALIGNED));
-    const clip = settings.get(swap.glyphs[0].run)!.clip;
+    const { run } = first, dark = fills.filter(isDark);
+    const shapes = [
+      ...rules.filter((rule) => isAcross(rule, run)),
+      ...images,
+      ...dark,
+      ...drawings.filter((shape) => isInline(shape, run)),
+    ];
+    const page = { x: 0, y: 0, width, height }, ground = dark.findLast((fill) => encloses(fill, inkOf(first)));
+    const boxes = [settings.get(run)!.clip ?? home, ground ?? page, page];
     const obstacle =
       glyphs.some((glyph) =>
           !own.has(glyph) && !glyph.hidden && glyph.text.trim() && glyph.run.size < 3 * swap.line.size &&
@@ -172,13 +201,13 @@ export class Reflow {
         ) ||
         this.#claimed.some((other) => overlaps(other, kept))
         ? "other text"
-        : rules.some((rule) => inWay(rule) && isAcross(rule, swap.glyphs[0].run)) || images.some(inWay)
+        : shapes.some(inWay)
         ? "a border or a picture"
-        : [clip ?? home, { x: 0, y: 0, width, height }].some((area) => !encloses(grown(area, ALIGNED), taken))
+        : boxes.some((area) => !encloses(grown(area, ALIGNED), taken))
         ? "the edge of its box or of the page"
         : undefined;
     const excess = Math.ceil(
-      Math.abs(taken.width * swap.glyphs[0].run.dx) + Math.abs(taken.height * swap.glyphs[0].run.dy),
+      Math.abs(taken.width * run.dx) + Math.abs(taken.height * run.dy),
     );
     if (obstacle) {
       this.#refuse(
@@ -199,12 +228,24 @@ export class Reflow {
   }
 }
 
+/** Producers print a letter twice for weight, an outline or a shadow. */
+function isCopy(glyph: Glyph, of: Glyph, run: TextRun): boolean {
+  return glyph.text === of.text && Math.abs(along(glyph, run) - along(of, run)) < of.advance / 2;
+}
+
 function isLeader(glyphs: Glyph[], start: number): boolean {
   return LEADER.test(glyphs.slice(start, start + 4).map(({ text }) => text).join(""));
 }
 
+/** The one before each glyph. */
+function gapsIn(glyphs: Glyph[], run: TextRun): number[] {
+  return glyphs.map((glyph, at) => at > 0 ? gapBetween(glyphs[at - 1], glyph, run) : 0);
+}
+
 /** As in the rest of the line. */
-function spacingOf(gaps: number[], { size, font }: TextRun): Spacing {
+function spacingOf(glyphs: Glyph[], run: TextRun): Spacing {
+  const { size, font } = run,
+    gaps = gapsIn(glyphs.filter((glyph, at) => at === 0 || !isCopy(glyph, glyphs[at - 1], run)), run);
   const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
   const usual = gaps.length > 4 ? median(gaps.slice(1))! : 0, tracking = Math.abs(usual) < size / 100 ? 0 : usual;
   return {
@@ -212,24 +253,4 @@ function spacingOf(gaps: number[], { size, font }: TextRun): Spacing {
     space: median(gaps.filter((gap) => gap - tracking > size * MIN_WORD_GAP && gap < size * MAX_GAP)) ??
       font.spaceWidth * size + tracking,
   };
-}
-
-/** The body of the letters, over a stretch of the line that is measured from a glyph's origin. */
-function bandOf(origin: Glyph, run: TextRun, from: number, to: number): Rect {
-  return inkOf({
-    ...origin,
-    run,
-    x: origin.x + from * run.dx,
-    y: origin.y + from * run.dy,
-    advance: Math.max(0, to - from),
-  });
-}
-
-/** From the baseline to the height of most letters, since the boxes of neighbouring lines touch. */
-function inkOf(glyph: Glyph): Rect {
-  return glyphBox({ ...glyph, run: { ...glyph.run, font: { ...glyph.run.font, ascent: 0.6, descent: 0 } } });
-}
-
-function isAcross({ width, height }: Rect, { dx, dy }: TextRun): boolean {
-  return height > width === Math.abs(dx) > Math.abs(dy);
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { type PDFContext, PDFHexString, PDFString } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import { parsePageRange } from "../../../model/page-range.ts";
@@ -6,10 +7,11 @@ import { checkpoint } from "../../../workers/task.ts";
 import { pageCanvas, setContent } from "../../content/canvas.ts";
 import { RewriteLog } from "../../content/rewrite/rewriter.ts";
 import { dropUnusedResources } from "../../content/unused-resources.ts";
-import { withdrawClaims } from "../../core/claims.ts";
+import { withdrawClaims, xmpOf } from "../../core/claims.ts";
+import { Destinations, targetOf } from "../../core/destinations.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { grown, overlaps } from "../../core/geometry.ts";
-import { dictAt, ensureDict, infoOf, nameAt, remove, textOf } from "../../core/objects.ts";
+import { catalogOf, dictAt, ensureDict, infoOf, nameAt, remove, textOf } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { reachableDicts } from "../../core/reachable.ts";
 import { shownBoxOf } from "../../core/shown.ts";
@@ -29,6 +31,7 @@ type Wanted = Replacement & { position: number; pattern: RegExp; indexes: Set<nu
 /** The entries in which tags and bookmarks repeat what a page says, and those that hold people's own words. */
 const ECHOES = new Set(["/ActualText", "/Alt", "/E", "/Title"]);
 const OWN_WORDS = new Set(["/Contents", "/V"]);
+const XMP_TEXTS = /<(dc:(?:title|creator|description|subject)|pdf:Keywords)\b[^]*?<\/\1>/g;
 
 /** `counts` says how often each replacement was made. */
 export async function replaceText(
@@ -99,14 +102,18 @@ const MARKS_NOT_MOVED: Warning = {
   message: "Text moved, and an underline, a highlight or a link on it stayed where it was. Check it with render_page.",
 };
 
-function leavesMarksBehind(page: PdfPage, { rules }: SetPage, { disturbed }: Plan<number>): boolean {
+function leavesMarksBehind(page: PdfPage, { rules, fills }: SetPage, { disturbed }: Plan<number>): boolean {
   const marks = annotationsOf(page).filter((dict) => nameAt(dict, "Subtype") !== "Popup").flatMap((dict) =>
     shownBoxOf(dict, page.dict) ?? []
   );
   return disturbed.some((band) => {
     // A table's rules reach well beyond the text, and lie further from it.
     const underlines = rules.filter(({ x, width, height }) => width > height && x + width < band.x + band.width + 2);
-    return marks.some((mark) => overlaps(mark, grown(band, -1))) ||
+    // A cell's or a paragraph's ground reaches beyond it too.
+    const highlights = fills.filter(({ x, width, height }) =>
+      height < 3 * band.height && x + width < band.x + band.width + 2
+    );
+    return [...marks, ...highlights].some((mark) => overlaps(mark, grown(band, -1))) ||
       underlines.some((rule) => overlaps(rule, grown(band, -1, band.height / 3)));
   });
 }
@@ -140,16 +147,22 @@ function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[]):
   const indexes = new Map(pages.map(({ dict }, index) => [dict, index])),
     left = new Set<string>(),
     info = infoOf(context);
+  const destinations = new Destinations(catalogOf(context), pages);
+  /** What belongs to no page concerns only the replacements that are for all pages. */
+  const foundIn = (text: string, index?: number): Wanted[] =>
+    wanted.filter((each) =>
+      (index === undefined ? each.indexes.size === pages.length : each.indexes.has(index)) &&
+      text.search(each.pattern) >= 0
+    );
+  const xmp = Buffer.from(xmpOf(context) ?? "", "latin1").toString();
+  if (foundIn((xmp.match(XMP_TEXTS) ?? []).join().replace(/<[^<>]*>/g, " ")).length > 0) left.add("the metadata");
   for (const { dict } of reachableDicts(context)) {
     for (const [name, entry] of dict.entries()) {
       const isEcho = dict !== info && ECHOES.has(name.asString());
       const value = isEcho || dict === info || OWN_WORDS.has(name.asString()) ? context.lookup(entry) : undefined;
       if (!(value instanceof PDFString || value instanceof PDFHexString)) continue;
-      const text = textOf(value)!, index = indexes.get(dictAt(dict, "Pg")!);
-      const own = wanted.filter((each) =>
-        (index === undefined ? each.indexes.size === pages.length : each.indexes.has(index)) &&
-        text.search(each.pattern) >= 0
-      );
+      const text = textOf(value)!, page = dictAt(dict, "Pg") ?? dictAt(dict, "P");
+      const own = foundIn(text, indexes.get(page!) ?? destinations.pageIndexOf(targetOf(dict)));
       if (own.length === 0) continue;
       if (!isEcho) {
         left.add(dict === info ? "the metadata" : name.asString() === "/V" ? "a form field" : "a comment");
