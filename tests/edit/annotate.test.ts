@@ -1,7 +1,9 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
+import { claimOf } from "../../src/pdf/core/claims.ts";
+import { parsePdf } from "../../src/pdf/core/parse.ts";
 import { CONTRACT, judged, signed } from "../signatures/signed.ts";
 import { renderPixels } from "../support/readers.ts";
-import { document } from "./files.ts";
+import { document, stream } from "./files.ts";
 import { identity } from "./keys.ts";
 import { annotationsOf, edited, everythingIn, opened } from "./results.ts";
 
@@ -100,4 +102,20 @@ Deno.test("a signed file is annotated without breaking its signature", async () 
   assertEquals([codes, status, changes], [["annotated_after_signing"], "changed_since", [
     "Changed comments or links on page 2",
   ]]);
+});
+
+Deno.test("a signed file that is annotated loses its claims to conform, like any other", async () => {
+  const objects = { xmp: stream('<rdf:Description pdfaid:part="1" pdfuaid:part="1"/>') };
+  const original = await signed(document(["Lease"], { catalog: "/Metadata @xmp", objects }), identity("Ann Lee", "ec"));
+  const { bytes, codes } = await edited(original, "annotate_pdf", {
+    annotations: [{ type: "highlight", query: "Lease" }],
+  });
+  const [{ status, altered }] = (await judged(bytes)).signatures, context = parsePdf(bytes);
+  assertEquals([status, altered, claimOf(context, "PDF/A"), claimOf(context, "PDF/UA")], [
+    "changed_since",
+    undefined,
+    "",
+    "",
+  ]);
+  assertEquals(codes, ["conformance_removed", "annotated_after_signing"]);
 });

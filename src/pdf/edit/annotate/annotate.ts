@@ -5,7 +5,7 @@ import { checkedPageNumber } from "../../../model/page-range.ts";
 import type { Color } from "../../../model/style.ts";
 import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { withdrawClaims } from "../../core/claims.ts";
+import { removeConformance, withdrawClaims } from "../../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { operands, type PageView, viewOf } from "../../core/geometry.ts";
 import { editableObjects } from "../../core/load.ts";
@@ -63,7 +63,7 @@ export async function annotatePdf(input: InputPdf & Annotating): Promise<EditedP
   const edited = await appendToSigned(
     input,
     (rules) => !rules.some(forbidsComments),
-    (context, pages) => [...change(context, pages), ANNOTATED_AFTER_SIGNING],
+    (context, pages) => [...change(context, pages), ...removeConformance(context, []), ANNOTATED_AFTER_SIGNING],
   ) ??
     await editPdf(input, (context, pages) => [...change(context, pages), ...withdrawClaims(context, pages)]);
   return { ...edited, counts: places.map(({ length }) => length) };
