@@ -3,13 +3,14 @@ import { deflateSync } from "node:zlib";
 import { assert, assertEquals } from "@std/assert";
 import jpeg from "jpeg-js";
 import { CONTRACT, signed } from "../signatures/signed.ts";
-import { newDocument } from "../support/engine.ts";
+import { callTool, dataUri, newDocument } from "../support/engine.ts";
 import { failureOf } from "../support/foreign.ts";
 import { needs, renderPixels } from "../support/readers.ts";
 import { verapdf } from "../write/verapdf.ts";
+import { document } from "./files.ts";
 import { identity } from "./keys.ts";
 import { albumOf, differenceOf, photograph } from "./photographs.ts";
-import { assertSamePixels, edited } from "./results.ts";
+import { assertSamePixels, edited, withFile } from "./results.ts";
 
 const [LAKE, HILL] = [photograph(1200, 800), photograph(1200, 800, 2)];
 const ALBUM = await albumOf([LAKE, HILL]);
@@ -90,4 +91,13 @@ Deno.test(needs("verapdf", "a file that lost nothing still conforms"), async () 
   const { bytes, size_before } = await edited(await composed.pdf(), "optimize_pdf");
   assert(bytes.length < size_before);
   assertEquals(await verapdf({ bytes }), { bytes: { standards: ["PDF/A-4", "PDF/UA-2"], broken: [] } });
+});
+
+Deno.test("max_bytes counts the encryption that a document only gets on output", async () => {
+  const short = dataUri(document(Array.from({ length: 300 }, (_, number) => `Page ${number}`)));
+  const merged = await callTool("merge_pdfs", { sources: [short, short], password: "pw" });
+  const optimized = (max_bytes) => callTool("optimize_pdf", { document_id: merged.document_id, max_bytes });
+  const least = Number(/(\d+) bytes/.exec((await failureOf(optimized(5000))).message)[1]);
+  const { bytes, size_after } = await withFile(await optimized(least), "pw");
+  assertEquals([bytes.length, bytes.length <= least], [size_after, true]);
 });

@@ -1,9 +1,8 @@
+import type { OpenedDocument } from "../../model/opened-document.ts";
 import { defineTool, DOCUMENT_ID } from "../tool.ts";
 import { addDerived, DERIVE_PARAMETERS, isolation } from "./derived.ts";
+import { bytesForOutput } from "./protection.ts";
 import { inputOf } from "./run-edit.ts";
-
-/** Room for the encryption that a file which is only to be protected gets on output: a share, and so many bytes. */
-const PROTECTION = { share: 0.02, bytes: 2000 };
 
 export const optimizePdf = defineTool({
   name: "optimize_pdf",
@@ -18,19 +17,24 @@ export const optimizePdf = defineTool({
     ...DERIVE_PARAMETERS,
   },
   required: ["document_id"],
-  async run({ document_id, max_bytes, image_dpi: imageDpi, discard_input: discardInput }, context) {
-    const input = await inputOf(document_id, context), { bytes, password, encrypted } = input.pdf;
-    const maxBytes = max_bytes && password && !encrypted
-      ? max_bytes * (1 - PROTECTION.share) - PROTECTION.bytes
-      : max_bytes;
+  async run({ document_id, max_bytes: maxBytes, image_dpi: imageDpi, discard_input: discardInput }, context) {
+    const input = await inputOf(document_id, context);
+    const pdf = maxBytes ? await asForOutput(input.pdf, context.signal) : input.pdf, { bytes, password } = pdf;
     const { reduction, ...result } = await (await isolation()).runIsolated("optimize", {
       bytes,
       password,
       maxBytes,
       imageDpi,
     }, { signal: context.signal, progress: context.progress });
-    const made = result.bytes ? { ...result, bytes: result.bytes } : { ...input.pdf, warnings: result.warnings };
+    const made = result.bytes ? { ...result, bytes: result.bytes } : { ...pdf, warnings: result.warnings };
     const fields = { size_before: bytes.length, size_after: made.bytes.length, ...reduction };
-    return addDerived({ inputs: [input], made, discardInput, fields }, context);
+    return addDerived({ inputs: [{ ...input, pdf }], made, discardInput, fields }, context);
   },
 });
+
+/** A document may have a password that its bytes do not have yet, and encryption makes them longer. */
+async function asForOutput(pdf: OpenedDocument, signal: AbortSignal): Promise<OpenedDocument> {
+  if (!pdf.password || pdf.encrypted) return pdf;
+  const { bytes, warnings } = await bytesForOutput(pdf, {}, signal);
+  return { ...pdf, bytes, encrypted: true, warnings: [...pdf.warnings, ...warnings] };
+}
