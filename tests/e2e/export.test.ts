@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { basename, join } from "@std/path";
 import { parse } from "csv-parse/sync";
+import { csvOf } from "../../src/tools/existing/export-text.ts";
 import { safeFileNames } from "../../src/tools/existing/file-names.ts";
 import { document, stream } from "../edit/files.ts";
 import { albumOf, differenceOf, photograph } from "../edit/photographs.ts";
@@ -103,6 +104,7 @@ Deno.test("tables become CSV in which no cell is a formula, and text becomes Mar
     ["'@cmd", "'-2+3"],
     ['Café "Zoë"', "a;'=b"],
   ]);
+  assertEquals(csvOf([["a", "b\n=1", "c; ＝2"]]), `\ufeffa,"b\n'=1","c; '＝2"\r\n`);
   assertStringIncludes(
     new TextDecoder().decode((await server.exported(document_id, "markdown"))["document.md"]),
     "# Costs\n\n| Item",

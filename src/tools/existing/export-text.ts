@@ -53,8 +53,8 @@ export async function tableFiles(pdf: InputPdf, range: string | undefined, conte
 export function csvOf(rows: string[][]): string {
   const field = (cell: string): string => {
     const inert = FORMULA.test(cell) && !NUMBER_OR_DASH.test(cell) ? `'${cell}` : cell;
-    // Where the list separator is a semicolon, a spreadsheet would start a new cell there.
-    const text = inert.replace(/[;\t]\s*"*(?=[=+\-@])/g, "$&'");
+    // Where the list separator is a semicolon, a spreadsheet would start a new cell there, or a new row at a line break.
+    const text = inert.replace(/[;\t\r\n][\s"]*(?=[=+\-@＝＋－＠])/g, "$&'");
     return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   };
   const text = rows.map((row) => `${row.map(field).join(",")}\r\n`).join("");

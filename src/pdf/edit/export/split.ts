@@ -14,6 +14,7 @@ import { readOutline } from "../../core/outline.ts";
 import { fromShown } from "../../core/shown.ts";
 import { treeKey } from "../../core/trees.ts";
 import { readStructure } from "../../extract/pages.ts";
+import type { Block } from "../../structure/blocks/block.ts";
 import { selectPages } from "../assemble/select.ts";
 import type { Parts } from "./parts.ts";
 import { protectPdf } from "../../core/protect.ts";
@@ -22,6 +23,8 @@ import { protectPdf } from "../../core/protect.ts";
 const EXPECTED = new Set(["links_removed", "bookmarks_removed", "fields_removed", "threads_removed"]);
 /** Where each kind of destination states its top edge. */
 const TOP_AT: Record<string, number> = { "/XYZ": 3, "/FitH": 2, "/FitBH": 2, "/FitR": 5 };
+/** Left and right pages may have different headers. */
+const NEARBY = [-1, 1, -2, 2];
 
 export function pages(input: InputPdf, objects: Objects, indexes: number[]): Parts {
   return {
@@ -71,9 +74,17 @@ function startsMidPage(objects: Objects, index: number, destination: PDFObject |
     : undefined;
   if (!(top instanceof PDFNumber)) return false;
   const [, y] = apply(invert(fromShown(viewOf(objects.pages[index].dict)))!, [0, top.asNumber()]);
-  // A sentence's last line at the top of a page can pass for a running header.
-  return readStructure(objects, index).blocks.some(({ kind, bottom, lines }) =>
-    bottom < y && kind !== "heading" && (kind !== "header" || /\p{L}[.!?。]$/u.test(lines.at(-1)?.text ?? ""))
+  const above = readStructure(objects, index).blocks.filter(({ kind, bottom }) => bottom < y && kind !== "heading");
+  return above.some((block) => block.kind !== "header" || !isRepeatedNearby(objects, index, block));
+}
+
+/** A chapter's last line at the top of a page can pass for a running header, but stands on no other page. */
+function isRepeatedNearby(objects: Objects, index: number, header: Block): boolean {
+  const wordsOf = ({ lines }: Block): string => lines.map(({ text }) => text.replace(/[\d\s]/g, "")).join("");
+  return NEARBY.filter((offset) => objects.pages[index + offset]).some((offset) =>
+    readStructure(objects, index + offset).blocks.some((block) =>
+      block.kind === "header" && wordsOf(block) === wordsOf(header)
+    )
   );
 }
 
