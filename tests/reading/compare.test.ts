@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { hunksOf } from "../../src/pdf/compare/align.ts";
 import { callTool, newDocument } from "../support/engine.ts";
-import { failureOf, foreignPdf, handleOf, line, opened } from "../support/foreign.ts";
+import { failureOf, foreignPdf, handleOf, line, opened, text } from "../support/foreign.ts";
 import { randomFrom } from "./corpus.ts";
 
 const compare = async (...documents) =>
@@ -88,4 +88,47 @@ Deno.test("the hunks turn any sequence into the other", () => {
     }),
     { seed: 2, numRuns: 25 },
   );
+});
+
+Deno.test("a value in another column, digits parted otherwise and a range that lost its dash are changes", async () => {
+  const table = (...last) =>
+    opened(foreignPdf(
+      [["Item", "Debit", "Credit"], ["Rent", "10", "20"], ["Fees", "30", "40"], ["Fuel", "50", "60"], ["Tax", ...last]]
+        .flatMap((cells, row) => cells.map((cell, at) => line(cell, 50 + at * 100, 600 - row * 14))).join(""),
+    ));
+  const moved = await compare(table("500", ""), table("", "500"));
+  assertEquals(moved.changes.map((it) => [it.after, it.old_boxes[0].x, it.new_boxes[0].x]), [["500", 150, 250]]);
+  assertEquals(edits(await compare(table("1", "25"), table("12", "5"))), [["1 25", "12 5"]]);
+  assertEquals(edits(await compare(table("A-", "25"), table("A", "25"))), [["A-", "A"]]);
+  const page = (...lines) => opened(foreignPdf(lines.map((words, at) => line(words, 50, 600 - at * 14)).join("")));
+  assertEquals(edits(await compare(page("Pay in 10-", "20 days"), page("Pay in 1020 days"))), [["10-20", "1020"]]);
+  assertEquals(edits(await compare(page("Pay in 10-", "20 days"), page("Pay in 10-20 days"))), []);
+});
+
+Deno.test("another palette makes another picture", async () => {
+  const page = (palette) =>
+    opened(foreignPdf(
+      line("Words ".repeat(10), 50, 750) +
+        `q 100 0 0 50 50 500 cm BI /W 2 /H 1 /CS [/Indexed /DeviceGray 1 <${palette}>] /BPC 1 ID a EI Q`,
+    ));
+  assertEquals(edits(await compare(page("0080"), page("0080"))), []);
+  assertEquals(edits(await compare(page("0080"), page("8000"))), [["[picture]", "[picture]"]]);
+});
+
+Deno.test("form values that the file does not draw are read with their labels, and compared", async () => {
+  const form = (name, AS) =>
+    opened(foreignPdf(line("Name", 50, 606) + line("Agreed", 120, 552), ({ pages, catalog, set, add }) => {
+      const fields = [
+        add({ Subtype: "Widget", FT: "Tx", T: text("name"), V: text(name), Rect: [130, 600, 300, 620] }),
+        add({ Subtype: "Widget", FT: "Btn", T: text("agreed"), V: AS, AS, Rect: [100, 550, 112, 562] }),
+      ];
+      set(pages[0], { Annots: fields });
+      set(catalog, { AcroForm: { Fields: fields, NeedAppearances: true } });
+    }));
+  const { pages } = await callTool("extract_text", {
+    document_id: (await form("Ada King", "Yes")).id,
+    format: "markdown",
+  });
+  assertEquals(pages[0].text, "Name Ada King\n\n- ☑ Agreed");
+  assertEquals(edits(await compare(form("Ada King", "Off"), form("Bo King", "Yes"))), [["Ada", "Bo"], ["", "☑"]]);
 });

@@ -180,6 +180,8 @@ Deno.test("whatever a line says, Markdown shows it as that text", async () => {
     "&amp;",
     "\\",
     "~~",
+    "__",
+    "<1@a.bc>",
     "|",
     "a",
     "b c",
@@ -230,4 +232,12 @@ Deno.test("wherever words, rules and shades fall, each word is read once and eve
     ),
     { seed: 11, numRuns: 150 },
   );
+});
+
+Deno.test("Markdown makes no markup of underscores, tildes or a lone number", async () => {
+  for (
+    const [typed, expected] of [["__init__", "\\_\\_init__"], ["5~9 or 6~8", "5\\~9 or 6\\~8"], ["2019.", "2019\\."]]
+  ) {
+    assertEquals(await textOf(line(typed, 50, 400), "markdown"), expected);
+  }
 });

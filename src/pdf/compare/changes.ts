@@ -2,6 +2,7 @@
 import type { Rect } from "../../model/frames.ts";
 import { boxOf, edgesOf, unionOf } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
+import { isValue } from "../structure/wording.ts";
 import { type Hunk, hunksOf } from "./align.ts";
 import type { Passage, Picture, Version } from "./version.ts";
 
@@ -25,6 +26,9 @@ interface Token {
   tail?: { word: number; page: number; text: string };
   /** What follows it: a space, a line break, or nothing. */
   then: string;
+  /** In the body of a table: its column, and how many there are. */
+  column?: number;
+  columnCount?: number;
 }
 
 /** In points: printing shifts shapes by a pixel. */
@@ -57,7 +61,7 @@ function runningIn({ passages }: Version): string[] {
 function tokensOf({ passages }: Version, flow: Passage["flow"], running: Set<string>): Token[] {
   const tokens: Token[] = [];
   let heading: string | undefined, sinceHeading = 0, lastPage = -1;
-  for (const { flow: own, repeats, page, text, firstWord } of passages) {
+  for (const { flow: own, repeats, page, text, firstWord, columns } of passages) {
     if (own !== flow || (repeats?.in === "margin" && running.has(repeats.key))) continue;
     // A table that goes on from the page before has its heading again.
     const isRepeated = repeats?.in === "table" && repeats.key === heading && page !== lastPage && sinceHeading <= 1;
@@ -70,17 +74,22 @@ function tokensOf({ passages }: Version, flow: Passage["flow"], running: Set<str
         then = parts[at + 1] ?? "\n",
         last = tokens.at(-1),
         text = parts[at].normalize("NFC");
-      if (last?.then === "\n" && !last.tail && BREAK.test(last.text)) {
+      const column = columns?.ofWords[at / 2];
+      // A hyphen at the end of a cell joins nothing to the next cell.
+      const isSameCell = column === undefined || last?.column === undefined || last.column === column;
+      if (last?.then === "\n" && !last.tail && isSameCell && BREAK.test(last.text)) {
         Object.assign(last, { tail: { word, page, text }, then });
-      } else tokens.push({ text, page, word, then });
+      } else tokens.push({ text, page, word, then, column, columnCount: columns?.count });
     }
   }
   return tokens;
 }
 
-/** The ways to read a token: a hyphen at a line's end may belong to the word or not. */
+/** The ways to read a token: a hyphen at a line's end may belong to the word or not, unless it follows a digit. */
 function readingsOf({ text, tail }: Token): string[] {
-  return tail ? [text.slice(0, -1) + tail.text, text.slice(0, -1) + "-" + tail.text] : [text];
+  if (!tail) return [text];
+  const head = text.slice(0, -1), hyphenated = `${head}-${tail.text}`;
+  return [/\d$/.test(head) ? hyphenated : head + tail.text, hyphenated];
 }
 
 function differences(a: Token[], b: Token[]): Hunk[] {
@@ -93,7 +102,23 @@ function differences(a: Token[], b: Token[]): Hunk[] {
     if (id === undefined) ids.set(text, id = ids.size);
     return id;
   };
-  return hunksOf(a.map(idOf), b.map(idOf)).filter((hunk) => !isReflow(a.slice(...hunk.old), b.slice(...hunk.new)));
+  const hunks = hunksOf(a.map(idOf), b.map(idOf));
+  const edits = hunks.filter((hunk) => !isReflow(a.slice(...hunk.old), b.slice(...hunk.new)));
+  return [...edits, ...movesBetween(hunks, a, b)].sort((x, y) => x.old[0] - y.old[0]);
+}
+
+/** Values that keep their place in the order of reading, but stand in another column: a debit that became a credit. */
+function movesBetween(hunks: Hunk[], a: Token[], b: Token[]): Hunk[] {
+  const moves: Hunk[] = [];
+  let i = 0, j = 0;
+  for (const hunk of [...hunks, { old: [a.length], new: [b.length] }]) {
+    for (; i < hunk.old[0]; i++, j++) {
+      const hasMoved = a[i].column !== b[j].column && a[i].columnCount === b[j].columnCount;
+      if (hasMoved && (isValue(a[i].text) || a[i].text.length === 1)) moves.push({ old: [i, i + 1], new: [j, j + 1] });
+    }
+    [i, j] = [hunk.old[1], hunk.new[1]];
+  }
+  return moves;
 }
 
 /** The same letters, parted differently only where a line ends. */
@@ -107,12 +132,13 @@ function isReflow(a: Token[], b: Token[]): boolean {
     )
       .replace(/[\u200b\u00ad]/g, "")
   );
+  const partsDigits = (text: string, at: number): boolean => /^\d\n\d$/.test(text.slice(at - 1, at + 2));
   let i = 0, j = 0;
   while (i < x.length || j < y.length) {
     if (x[i] === y[j] || (x[i] === "\n" && /^[ -]$/.test(y[j] ?? "")) || (y[j] === "\n" && /^[ -]$/.test(x[i] ?? ""))) {
       [i, j] = [i + 1, j + 1];
-    } else if (x[i] === "\n") i++;
-    else if (y[j] === "\n") j++;
+    } else if (x[i] === "\n" && !partsDigits(x, i)) i++;
+    else if (y[j] === "\n" && !partsDigits(y, j)) j++;
     else return false;
   }
   return true;

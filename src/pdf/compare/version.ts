@@ -1,6 +1,6 @@
 // One version of a document as what is compared: its words in the order of reading, and its pictures.
 import { createHash } from "node:crypto";
-import type { PDFDict, PDFRawStream } from "pdf-lib";
+import { type PDFDict, PDFHexString, PDFRawStream, PDFString } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
 import type { Warning } from "../../model/warning.ts";
@@ -11,14 +11,16 @@ import { PageReader } from "../content/read-page.ts";
 import type { InputPdf } from "../core/file.ts";
 import { unionOf } from "../core/geometry.ts";
 import { keptObjects } from "../core/load.ts";
-import { dictsAt, streamAt } from "../core/objects.ts";
+import { dictsAt, itemsAt, numbersAt, streamAt } from "../core/objects.ts";
 import { decodeStream } from "../core/streams.ts";
+import { withFieldValues } from "../extract/field-values.ts";
 import { hiddenTextWarning, illegibilityOf } from "../extract/legibility.ts";
 import { DAMAGED_PAGE } from "../extract/reading.ts";
 import { tagsOf } from "../extract/tag-tree.ts";
 import type { Block } from "../structure/blocks/block.ts";
 import { boxOf, edgesOf, encloses, splitAtGaps } from "../structure/bounds.ts";
 import { structureOf } from "../structure/page.ts";
+import type { Table } from "../structure/tables/table.ts";
 import type { Line } from "../structure/text/line.ts";
 import { UNSPACED } from "../structure/text/words.ts";
 
@@ -33,6 +35,8 @@ export interface Passage {
   text: string;
   /** Where its words' boxes start in the version's list. */
   firstWord: number;
+  /** Of a table's body: how many columns it has, and the one in which each word stands. */
+  columns?: { count: number; ofWords: number[] };
 }
 
 export interface Picture {
@@ -67,14 +71,18 @@ export async function readVersion(input: InputPdf): Promise<Version> {
   const digests = new Map<PDFRawStream, string>();
   objects.pages.forEach(({ dict }, page) => {
     checkpoint();
-    const { content, streams } = contentOf(dict), { blocks } = structureOf(content, { tags: tagsOf(dict) });
+    const { drawn, streams } = contentOf(dict), content = withFieldValues(drawn, objects, page);
+    const { blocks } = structureOf(content, { tags: tagsOf(dict) });
     const bands = splitAtGaps(blocks.filter(({ lines }) => lines.length > 0), "y");
     for (const block of blocks) {
       const isOutermost = bands.length > 1 && (bands[0].includes(block) || bands.at(-1)!.includes(block));
       for (const { lines, ...passage } of passagesOf(block, isOutermost)) {
-        if (lines.length > 0) {
-          passages.push({ ...passage, page, firstWord: boxes.length / 4, text: wordsOf(lines, boxes) });
-        }
+        if (lines.length === 0) continue;
+        const firstWord = boxes.length / 4, starts: number[] = [];
+        const text = lines.map((line) => (starts.push(boxes.length / 4), wordsOf(line, boxes))).join("\n");
+        starts.push(boxes.length / 4);
+        const columns = block.table && !passage.repeats ? columnsOf(block.table, lines, starts) : undefined;
+        passages.push({ ...passage, page, firstWord, text, columns });
       }
       const drawing = block.kind === "figure" && drawingIn(block, content);
       if (drawing) pictures.push({ page, ...drawing });
@@ -102,9 +110,9 @@ export async function readVersion(input: InputPdf): Promise<Version> {
 }
 
 /** With the stream of each of its images. */
-function contentOf(page: PDFDict): { content: PageContent; streams: PDFRawStream[] } {
+function contentOf(page: PDFDict): { drawn: PageContent; streams: PDFRawStream[] } {
   const reader = new ImageReader(pageCanvas(page));
-  return { content: reader.read(dictsAt(page, "Annots")), streams: reader.streams };
+  return { drawn: reader.read(dictsAt(page, "Annots")), streams: reader.streams };
 }
 
 class ImageReader extends PageReader {
@@ -121,6 +129,12 @@ function digestOf(image: PDFRawStream): string {
   for (const stream of [image, streamAt(image.dict, "SMask")]) {
     if (stream) hash.update(decodeStream(stream) ?? stream.contents);
   }
+  // The same samples show another picture through another palette, or inverted.
+  const space = itemsAt(image.dict, "ColorSpace");
+  const palette = String(space[0]) === "/Indexed" ? space[3] : undefined;
+  if (palette instanceof PDFRawStream) hash.update(decodeStream(palette) ?? palette.contents);
+  else if (palette instanceof PDFString || palette instanceof PDFHexString) hash.update(palette.asBytes());
+  if (numbersAt(image.dict, "Decode")[0] > 0) hash.update("inverted");
   return hash.digest("base64");
 }
 
@@ -146,22 +160,27 @@ function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" |
 }
 
 /** Adds each word's box to the list. */
-function wordsOf(lines: Line[], boxes: number[]): string {
+function wordsOf({ words }: Line, boxes: number[]): string {
   const add = (first: Rect, last: Rect): void => {
     const { x, y, width, height } = unionOf(first, last);
     boxes.push(x, y, width, height);
   };
-  return lines.map(({ words }) =>
-    words.map(({ text, glyphs }) => {
-      const plain = (part: string): string => part.replace(/[ \n\u200b]/g, "\u00a0") || "\u00a0";
-      if (!UNSPACED.test(text)) {
-        add(glyphBox(glyphs[0]), glyphBox(glyphs[glyphs.length - 1]));
-        return plain(text);
-      }
-      for (const glyph of glyphs) add(glyphBox(glyph), glyphBox(glyph));
-      return glyphs.map((glyph) => plain(glyph.text)).join("\u200b");
-    }).join(" ")
-  ).join("\n");
+  return words.map(({ text, glyphs }) => {
+    const plain = (part: string): string => part.replace(/[ \n\u200b]/g, "\u00a0") || "\u00a0";
+    if (!UNSPACED.test(text)) {
+      add(glyphBox(glyphs[0]), glyphBox(glyphs[glyphs.length - 1]));
+      return plain(text);
+    }
+    for (const glyph of glyphs) add(glyphBox(glyph), glyphBox(glyph));
+    return glyphs.map((glyph) => plain(glyph.text)).join("\u200b");
+  }).join(" ");
+}
+
+/** `starts` has the place of each line's first word, and then that of the word after the last. */
+function columnsOf({ cells, columnCount }: Table, lines: Line[], starts: number[]): Passage["columns"] {
+  const columnOf = new Map(cells.flatMap(({ column, lines }) => lines.map((line) => [line, column] as const)));
+  const ofWords = lines.flatMap((line, at) => Array<number>(starts[at + 1] - starts[at]).fill(columnOf.get(line)!));
+  return { count: columnCount, ofWords };
 }
 
 function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Picture, "page"> | undefined {

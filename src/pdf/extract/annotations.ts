@@ -4,7 +4,7 @@ import type { Rect } from "../../model/frames.ts";
 import { invert } from "../../model/matrix.ts";
 import { type Glyph, glyphBox } from "../content/page-content.ts";
 import { Destinations } from "../core/destinations.ts";
-import { fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
+import { isHidden } from "../core/fields.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { Objects } from "../core/load.ts";
 import { catalogOf, dictAt, itemsAt, nameAt, numbersAt, textAt, valueAt } from "../core/objects.ts";
@@ -15,6 +15,7 @@ import { structureOf } from "../structure/page.ts";
 import { Unwrapper } from "../structure/plain-text.ts";
 import { SpatialIndex } from "../structure/spatial-index.ts";
 import { fileNameOf } from "./attachments.ts";
+import { fieldValuesOn } from "./field-values.ts";
 import { ownContentOf } from "./pages.ts";
 
 export interface Annotation {
@@ -49,7 +50,6 @@ const TYPES: Record<string, string> = { Text: "note", FreeText: "text", Square: 
 const MARKS_TEXT = /^(?:Highlight|Underline|StrikeOut|Squiggly|Link|Redact)$/;
 
 const destinations = new WeakMap<Objects, Destinations>();
-const fieldValues = new WeakMap<Objects, Map<number, Aside[]>>();
 
 function placeOf(annotation: PDFDict, page: PDFDict): Bounds {
   return edgesOf(shownBoxOf(annotation, page) ?? { x: 0, y: 0, width: 0, height: 0 });
@@ -142,25 +142,6 @@ export function asidesOn(objects: Objects, index: number): Aside[] {
     const text = nameAt(dict, "Subtype") !== "Link" && !isHidden(dict) && commentOf(dict);
     return text ? { text, box: boxOf(placeOf(dict, page)), source: { annotation: id } } : [];
   });
-  if (!fieldValues.has(objects)) fieldValues.set(objects, fieldValuesOf(objects));
-  return [...fieldValues.get(objects)!.get(index) ?? [], ...comments];
-}
-
-function fieldValuesOf({ context, pages }: Objects): Map<number, Aside[]> {
-  const values = fieldsOf(context, pages).flatMap((field) => {
-    if (isToggle(field) || field.type === "signature" || (field.type === "text" && field.flags & FLAG.password)) {
-      return [];
-    }
-    const labels = new Map(optionsOf(field).map(({ value, label }) => [value, label]));
-    const text = valuesOf(field).map((value) => labels.get(value) ?? value).join("\n");
-    return field.widgets.filter(({ dict, pageIndex }) => text && pageIndex !== undefined && !isHidden(dict)).map((
-      { dict, pageIndex },
-    ) => ({
-      index: pageIndex!,
-      text,
-      box: boxOf(placeOf(dict, pages[pageIndex!].dict)),
-      source: { form_field: field.name },
-    }));
-  });
-  return Map.groupBy(values, ({ index }) => index);
+  const values = fieldValuesOn(objects, index).filter(({ isTick }) => !isTick);
+  return [...values.map(({ text, box, name }) => ({ text, box, source: { form_field: name } })), ...comments];
 }

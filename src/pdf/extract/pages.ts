@@ -7,6 +7,7 @@ import { readPage } from "../content/read-page.ts";
 import type { Objects } from "../core/load.ts";
 import { Conventions } from "../structure/conventions.ts";
 import { type PageStructure, structureOf } from "../structure/page.ts";
+import { withFieldValues } from "./field-values.ts";
 import { tagsOf } from "./tag-tree.ts";
 
 /** The same pages are sampled whichever are asked for, so that a page always reads the same. */
@@ -30,7 +31,7 @@ export function ownContentOf(page: PDFDict): PageContent {
 /** All that a page shows, with the levels of its headings and its running headers settled for the whole file. */
 export function readStructure(objects: Objects, index: number): PageStructure & { content: PageContent } {
   const { conventions, pages } = surveyOf(objects);
-  const { content, structure } = pages.get(index) ?? laidOut(objects.pages[index].dict);
+  const { content, structure } = pages.get(index) ?? laidOut(objects, index);
   pages.delete(index);
   conventions.applyTo(structure);
   return { ...structure, content };
@@ -40,8 +41,8 @@ export function conventionsOf(objects: Objects): Conventions {
   return surveyOf(objects).conventions;
 }
 
-function laidOut(page: PDFDict): { content: PageContent; structure: PageStructure } {
-  const content = readPage(page);
+function laidOut(objects: Objects, index: number): { content: PageContent; structure: PageStructure } {
+  const page = objects.pages[index].dict, content = withFieldValues(readPage(page), objects, index);
   return { content, structure: structureOf(content, { tags: tagsOf(page) }) };
 }
 
@@ -52,7 +53,7 @@ function surveyOf(objects: Objects): Survey {
   const step = Math.max(1, (length - FIRST_SAMPLES) / SPREAD_SAMPLES);
   for (let at = 0; at < length; at += at < FIRST_SAMPLES ? 1 : step) {
     try {
-      pages.set(Math.floor(at), laidOut(objects.pages[Math.floor(at)].dict));
+      pages.set(Math.floor(at), laidOut(objects, Math.floor(at)));
     } catch (error) {
       // A page past a limit fails when it is asked for, and does not keep the others from being read.
       if (!(error instanceof UserError)) throw error;

@@ -1,15 +1,16 @@
 // The strips of white between columns of running text. Neither a line nor a table without rules crosses one.
-import { type Bounds, byTop, centreY, overlapX, unionOf, widthOf } from "./bounds.ts";
-import { median, rankIn, shareOf } from "./lists.ts";
+import { type Bounds, byTop, centreY, overlapX, overlapY, unionOf, widthOf } from "./bounds.ts";
+import { countOf, median, rankIn, shareOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { type Line, rowsOf } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
-import { endsSentence, LEADER, startsInLowerCase } from "./wording.ts";
+import { endsSentence, isValue, LEADER, startsInLowerCase } from "./wording.ts";
 
 /** With just so many lines, it must also be this many ems wide. */
 const [MIN_PASSAGE_LINES, MIN_SHORT_PASSAGE_WIDTH] = [3, 20];
 /** A passage no longer than this may be one cell. */
 const MAX_CELL_LINES = 8;
+const MIN_TABLE_ROWS = 3;
 /** In ems, and as a share of the width of all the text. */
 const [MIN_COLUMN_WIDTH, MIN_COLUMN_SHARE] = [9, 0.17];
 
@@ -27,6 +28,7 @@ export class Gutters {
     let orders: number[] | undefined;
     const drawnAt = ({ order }: Line): number =>
       rankIn(orders ??= text.items.map((it) => it.order).sort((a, b) => a - b), order);
+    let links: Link[] | undefined;
     for (const passage of passagesIn(text)) {
       const bounds = unionOf(passage);
       if (widthOf(bounds) < widthOf(all) * MIN_COLUMN_SHARE) continue;
@@ -41,7 +43,7 @@ export class Gutters {
       for (const { x } of sides) {
         if (x < all.left || x > all.right) continue;
         if (!strips.some((it) => Math.abs(it.left - x) < 1 && it.top <= bounds.top && it.bottom >= bounds.bottom)) {
-          strips.push(stripAt(x, centreY(bounds), text, all));
+          strips.push(endedByTables(stripAt(x, centreY(bounds), text, all), bounds, links ??= linksIn(text.items)));
         }
       }
     }
@@ -112,4 +114,35 @@ function stripAt(x: number, y: number, text: SpatialIndex<Line>, all: Bounds): B
     else strip.bottom = Math.min(strip.bottom, line.top);
   }
   return strip;
+}
+
+/** The white between two short texts that stand level and are drawn one after the other, as cells of a row are. */
+interface Link extends Bounds {
+  leadsToValue: boolean;
+}
+
+function linksIn(lines: readonly Line[]): Link[] {
+  const drawn = lines.toSorted((a, b) => a.order - b.order || a.left - b.left);
+  return drawn.slice(1).flatMap((line, at) => {
+    const before = drawn[at], isLevel = Math.abs(line.baseline - before.baseline) < line.size * 0.15;
+    if (!isLevel || before.right > line.left || isLongLine(line)) return [];
+    return {
+      left: before.right,
+      right: line.left,
+      top: line.top,
+      bottom: line.bottom,
+      leadsToValue: isValue(line.text),
+    };
+  });
+}
+
+/** A table above or below the columns may have white just where they do. Its rows go across. */
+function endedByTables(strip: Bounds, passage: Bounds, links: Link[]): Bounds {
+  const across = links.filter((link) => overlapX(link, strip) >= 0 && overlapY(link, strip) > 0);
+  const [above, below] = [
+    across.filter((it) => it.bottom < passage.top),
+    across.filter((it) => it.top > passage.bottom),
+  ]
+    .map((rows) => countOf(rows, (it) => it.leadsToValue) >= MIN_TABLE_ROWS ? unionOf(rows) : undefined);
+  return { ...strip, top: above?.bottom ?? strip.top, bottom: below?.top ?? strip.bottom };
 }

@@ -9,8 +9,10 @@ import { BULLET } from "./wording.ts";
 const [RAISED, LOWERED] = [/[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+(?:,[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+)*/g, /[₀-₎]+/g];
 /** An underscore inside a word, a lone star or a bracket that starts no link means nothing, and is left alone. */
 const MARKUP =
-  /[\\`]|\*(?=\S)|(?<=\S)\*|(?<![\p{L}\p{N}_])_(?=[^\s_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:])|~(?=~)/gu;
-const BLOCK_MARKUP = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-=_*](?=[-=_* ]*$)|\|)/;
+  /[\\`]|\*(?=\S)|(?<=\S)\*|(?<![\p{L}\p{N}_])_+(?=[^\s_])|<(?=[A-Za-z/!?]|[^\s<>@]+@)|&(?=#?\w+;)|\](?=[(:])|~(?=~)|(?<=\S)~/gu;
+const BLOCK_MARKUP = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-=_*:](?=[-=_*:| ]*$)|\|)/;
+/** Unlike a bullet, it says something of its item. */
+const TELLING_MARK = /^[☐☑☒✓✔]/;
 
 export function markdownOf(blocks: readonly Block[]): string {
   const unwrapper = new Unwrapper(blocks), shown = blocks.filter(({ lines }) => lines.length > 0);
@@ -33,18 +35,20 @@ export function markdownOf(blocks: readonly Block[]): string {
     const text = inline(lines), indent = indents.at(-1) ?? 0, number = /^\d{1,9}[.)] /.exec(text)?.[0];
     const rest = number
       ? text.slice(number.length)
-      : text.replace(BULLET, "").replace(/^(?:[-–—]|\\?\*) /, "").trimStart();
+      : TELLING_MARK.test(text)
+      ? text
+      : text.replace(BULLET.test(text) ? BULLET : /^(?:[-–—]|\\?\*) /, "").trimStart();
     indents.push(indent + (number ?? "- ").length);
     return before + " ".repeat(indent) + (number ?? "- ") + asText(rest);
   }).join("");
 }
 
 function escaped(text: string): string {
-  return text.replace(MARKUP, "\\$&");
+  return text.replace(MARKUP, (signs) => signs.replace(/./g, "\\$&"));
 }
 
 function asText(text: string): string {
-  return text.replace(BLOCK_MARKUP, "\\$&").replace(/^(\d{1,9})([.)] )/, "$1\\$2");
+  return text.replace(BLOCK_MARKUP, "\\$&").replace(/^(\d{1,9})([.)](?: |$))/, "$1\\$2");
 }
 
 function withScripts({ words, text }: Line, escape: (text: string) => string): string {

@@ -14,6 +14,7 @@ import { takeListings } from "./listings.ts";
 import { Rulings } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { alignedTables } from "./tables/aligned.ts";
+import { withPartsJoined } from "./tables/joining.ts";
 import { ruledTables } from "./tables/ruled.ts";
 import type { Table } from "./tables/table.ts";
 import { taggedTables } from "./tables/tagged.ts";
@@ -97,15 +98,15 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
 
   const tables = tags ? taggedTables(tags, page) : [];
   const listings = takeListings(lattices, page);
-  tables.push(...ruledTables(lattices, page));
+  const ruled = ruledTables(lattices, page);
   const figures = withLabels(
-    seeds.filter((it) => !tables.some((table) => holdsCentre(table, it))),
+    seeds.filter((it) => ![...tables, ...ruled].some((table) => holdsCentre(table, it))),
     lattices,
     text,
     page.free,
   );
   for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
-  tables.push(...alignedTables(page));
+  tables.push(...withPartsJoined([...ruled, ...alignedTables(page)], page));
 
   const hasBullet = bulletFinder([...paths, ...shades, ...rules]);
   const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), { rulings, hasBullet, tags });

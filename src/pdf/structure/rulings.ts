@@ -26,7 +26,7 @@ const MIN_LENGTH = 5;
 /** Abutting shades of one colour show no edge, even with a seam this wide. */
 const SEAM = 0.3;
 
-export const TYPED_RULE = /^[-_=─━═]{6,}$/;
+export const TYPED_RULE = /^[:+|]?[-_=─━═]{6}[-_=─━═:+|]*$/;
 
 export class Rulings {
   readonly horizontal: SpatialIndex<Ruling>;

@@ -1,4 +1,5 @@
 // What a text is, as far as its wording tells.
+import { shareOf } from "./lists.ts";
 import type { Line } from "./text/line.ts";
 
 const BULLETS = "•◦▪▫■□●○◆◇❖►▶▸➢➤➔→✓✔☐☑☒·∙‣⁃\\uf000-\\uf8ff\\ufffd";
@@ -29,7 +30,8 @@ export function isNote(text: string): boolean {
   return /^(?:(?:data )?sources?|notes?|quelle|fuente|fonte) ?[:.—–]/i.test(text);
 }
 
-const NUMBER = /^[<>≤≥~±+−–([$€£¥ -]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻ-]*(?:[a-zA-Z]{1,2}|pts?)?$/;
+const NUMBER =
+  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:[a-zA-Z]{1,2}|pts?|percent|[mb]illion)?$/;
 const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|n[./]?a\.?|\([A-Z]{1,2}\))$/i;
 
 /** A figure, or a sign that stands where a figure would. */
@@ -39,6 +41,17 @@ export function isValue(text: string): boolean {
 
 export function isYear(text: string): boolean {
   return /^(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}$/.test(text);
+}
+
+/** Most are values, and they are not what heads columns: years, or the columns' own numbers. */
+export function areFigures(texts: string[]): boolean {
+  return texts.length > 0 && shareOf(texts, (text) => isValue(text) && !isYear(text)) >= 0.5 && !numbersColumns(texts);
+}
+
+/** Such as (1) (2) (3), under the headings of a table. */
+function numbersColumns(texts: string[]): boolean {
+  const first = Number(/^\((\d+)\)$/.exec(texts[0])?.[1]);
+  return texts.length > 2 && texts.every((text, at) => text === `(${first + at})`);
 }
 
 export function startsInLowerCase(text: string): boolean {

@@ -3,12 +3,11 @@ import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
 import { countOf, runsOf, shareOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { isFixedPitch, type Line, rowsOf } from "../text/line.ts";
-import { isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
+import { areFigures, isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
-import { gridOf } from "./grid.ts";
+import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
 import { freeIn, type Surroundings } from "./surroundings.ts";
-import type { Table } from "./table.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -30,8 +29,10 @@ const MAX_ROW_GAP = 2.3;
 const MAX_RULED_ROW_GAP = 3.2;
 /** So many lines with one part may stand between two rows: a cell that wraps, or the label of a group. */
 const MAX_SINGLES = 8;
+/** Of a label that runs across the columns. */
+const MAX_LABEL_LINES = 2;
 
-export function alignedTables(page: Surroundings): Table[] {
+export function alignedTables(page: Surroundings): Grid[] {
   const strips = rowsOf([...page.free]).flatMap((row) =>
     runsOf(row, (next, previous) => page.gutters.part(previous, next))
   )
@@ -40,7 +41,7 @@ export function alignedTables(page: Surroundings): Table[] {
       const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
       return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
     });
-  const tables: Table[] = [], isTypewritten = shareOf(page.text.items, isFixedPitch) > 0.9;
+  const tables: Grid[] = [], isTypewritten = shareOf(page.text.items, isFixedPitch) > 0.9;
   for (const candidate of candidatesAmong(strips, page)) {
     const rows = withEnds(candidate, strips);
     if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
@@ -57,7 +58,7 @@ export function alignedTables(page: Surroundings): Table[] {
 function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
   const all: Candidate[] = [];
   let open: Candidate[] = [];
-  for (const strip of strips) {
+  for (const [at, strip] of strips.entries()) {
     let taken = false;
     open = open.filter((candidate) => {
       const gap = (strip.top - candidate.bottom) / candidate.model.size;
@@ -67,7 +68,7 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
       const isRuled = (): boolean =>
         page.rulings.horizontal.touching({ ...candidate, top: candidate.bottom, bottom: strip.top }).length === 1;
       if (gap > MAX_ROW_GAP && !(candidate.strips.length <= 3 && isRuled())) return false;
-      if (taken || !continues(candidate, strip, page)) return false;
+      if (taken || !continues(candidate, strip, page, () => labelsGroup(strips, at))) return false;
       const above = candidate.strips.at(-1)!;
       // Cells that are centred on each other make a row without sharing a line.
       if (strip.top < above.bottom - strip.size * 0.2 && overlapX(above, strip) < 0) {
@@ -92,7 +93,14 @@ function gapsOf({ parts }: Strip): Bounds[] {
   return parts.slice(1).map((part, at) => ({ ...parts[at], left: parts[at].right, right: part.left }));
 }
 
-function continues(candidate: Candidate, strip: Strip, page: Surroundings): boolean {
+/** It is no sentence, and a row of figures in the same type follows it, where another table would have headings. */
+function labelsGroup(strips: Strip[], at: number): boolean {
+  const next = strips.slice(at, at + MAX_LABEL_LINES + 1), row = next.findIndex(({ parts }) => parts.length > 1);
+  return row > 0 && !next[row - 1].parts[0].text.endsWith(".") && next[0].size < next[row].size * 1.15 &&
+    areFigures(next[row].parts.slice(1).map(({ text }) => text));
+}
+
+function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLabel: () => boolean): boolean {
   const { model } = candidate, [first] = strip.parts;
   if (isCaption(first.text) || isNote(first.text) || strip.size > model.size * 1.3) return false;
   const gaps = gapsOf(model);
@@ -102,7 +110,7 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings): bool
     }
     const crosses = first.left < gaps[0].left && first.right > gaps[0].right + first.size;
     return candidate.strips.length - candidate.lastRow <= MAX_SINGLES &&
-      !(crosses && widthOf(first) > widthOf(candidate) * 0.7);
+      !(crosses && widthOf(first) > widthOf(candidate) * 0.7 && !isLabel());
   }
   const own = gapsOf(strip);
   let shared = 0;
@@ -117,10 +125,12 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings): bool
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
 function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[]): Strip[] {
   let end = lastRow + 1;
+  const padding = model.top - (strips[strips.indexOf(model) - 1] ?? model).bottom;
   const gaps = gapsOf(model),
     wraps = (strip: Strip, above: Strip): boolean =>
       strip.top - above.bottom < strip.size * 0.45 &&
-      (strip.top < above.bottom || strip.left > model.left + 1 || startsInLowerCase(strip.parts[0].text)) &&
+      (strip.top < above.bottom || strip.left > model.left + 1 || startsInLowerCase(strip.parts[0].text) ||
+        strip.top - above.bottom < padding - strip.size * 0.1) &&
       Math.abs(strip.size - model.size) < 0.3 &&
       !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
   while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;

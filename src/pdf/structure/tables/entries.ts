@@ -2,11 +2,13 @@
 import { centreX } from "../bounds.ts";
 import { rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
-import { joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
+import { isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
 const CELL_GAP = 0.42;
+/** A typewritten table has colons or bars for its vertical rules. */
+const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
 
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
@@ -29,6 +31,9 @@ function belongsTo(sign: Line, next: Line): boolean {
 
 export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   if (TYPED_RULE.test(phrase.text)) return [];
+  if (isFixedPitch(phrase) && TYPED_BAR.test(phrase.text)) {
+    return betweenBars(phrase.words).flatMap((words) => partsOf(lineOf(words), rulings));
+  }
   const led = phrase.text.length > 3 &&
     (LEADER.test(phrase.text) || (phrase.text.endsWith("..") && /[\p{L})] ?\.+$/u.test(phrase.text)));
   if (phrase.words.length === 1 && !led) return [phrase];
@@ -51,6 +56,15 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
     return isFigure && (word.text === "$" || (/\d/.test(word.text) && isValue(word.text)));
   });
   return parts.length === 1 && !led ? [phrase] : parts.map(lineOf);
+}
+
+function betweenBars(words: Word[]): Word[][] {
+  const isBar = ({ text }: Word): boolean => /^\.*[:|]$/.test(text);
+  // Where a leader runs from a word up to the bar, the bar goes with the leader.
+  const shorn = (word: Word): Word[] =>
+    !TYPED_BAR.test(word.text) ? [word] : withoutLeaders([word]).filter((part) => !isBar(part));
+  return runsOf(words, (_, previous) => TYPED_BAR.test(previous.text))
+    .map((run) => run.flatMap((word) => isBar(word) ? [] : shorn(word))).filter((run) => run.length > 0);
 }
 
 function withoutLeaders(words: Word[]): Word[] {

@@ -1,6 +1,6 @@
 // From a region's text and rules to its cells.
 import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
-import { countOf, median, runsOf } from "../lists.ts";
+import { countOf, median, runsOf, sumOf } from "../lists.ts";
 import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue, startsInLowerCase } from "../wording.ts";
@@ -12,6 +12,8 @@ import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./tab
 
 export interface Grid extends Table {
   columns: Columns;
+  /** The text that it was made from. */
+  phrases: readonly Line[];
 }
 
 /** A larger grid is graph paper or a map. */
@@ -37,7 +39,15 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   const rows = rowsOf(columns.lines, header, rules, columns);
   const headerRows = countOf(rows, (row) => row.header);
   const cells = cellsOf(rows, columns);
-  return { ...unionOf([region]), rowCount: rows.length, columnCount: columns.count, headerRows, cells, columns };
+  return {
+    ...unionOf([region]),
+    rowCount: rows.length,
+    columnCount: columns.count,
+    headerRows,
+    cells,
+    columns,
+    phrases,
+  };
 }
 
 /** One column, in a frame, with a rule under each short entry. */
@@ -57,7 +67,11 @@ function structural(horizontal: Ruling[], vertical: Ruling[], region: Bounds): [
 }
 
 function cellsOf(rows: Row[], columns: Columns): Cell[] {
-  const cells = rows.flatMap((row, at) => cellsOfRow(row, at, columns)), absorbed = new Set<Cell>();
+  const byRow = rows.map((row, at) => cellsOfRow(row, at, columns));
+  for (let at = rows.findLastIndex(({ header }) => header); at > 0; at--) {
+    byRow[at - 1] = withBlanksJoined(byRow[at - 1], byRow[at]);
+  }
+  const cells = byRow.flat(), absorbed = new Set<Cell>();
   for (const stack of Map.groupBy(cells, ({ column, columnSpan }) => column * columns.count + columnSpan).values()) {
     const x = columns.middleOf(stack[0].column);
     const unparted = runsOf(stack, ({ row }, above) => {
@@ -73,6 +87,15 @@ function cellsOf(rows: Row[], columns: Columns): Cell[] {
   }
   for (const cell of cells) if (cell.lines.length > 1) cell.lines = linesOf(cell.lines);
   return cells.filter((cell) => !absorbed.has(cell));
+}
+
+/** The blanks over a heading that spans are as wide as it is, so that it can reach up through them. */
+function withBlanksJoined(cells: Cell[], below: Cell[]): Cell[] {
+  const headings = below.flatMap((cell) => Array<Cell>(cell.columnSpan).fill(cell));
+  return runsOf(cells, (cell, previous) =>
+    cell.lines.length + previous.lines.length > 0 ||
+    headings[cell.column + cell.columnSpan - 1] !== headings[previous.column])
+    .map((run) => ({ ...run[0], columnSpan: sumOf(run, ({ columnSpan }) => columnSpan) }));
 }
 
 function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: Columns): Cell[] {

@@ -1,7 +1,7 @@
 // Which lines of a table's text make one row. Rules settle it where every row has one; else spacing and wording do.
 import { centreY } from "../bounds.ts";
-import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
-import { BULLET, isValue, isYear, startsInLowerCase } from "../wording.ts";
+import { countOf, median, rankIn, runsOf, shareOf } from "../lists.ts";
+import { areFigures, BULLET, startsInLowerCase } from "../wording.ts";
 import type { Columns } from "./spans.ts";
 import { type Divider, type Entry, ruledLength } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
@@ -23,18 +23,20 @@ const MAX_HEADER_LINES = 9;
 const LINES_A_GROUP = 6;
 
 const hasStub = (line: TextLine): boolean => line[0].first === 0;
-const isFigure = ({ text }: Entry): boolean => isValue(text) && !isYear(text);
 
 /** Its cells, but for the first, are mostly figures. */
 function isRecord(line: TextLine): boolean {
-  const data = line.filter(({ first }) => first > 0);
-  return data.length > 0 && shareOf(data, isFigure) >= 0.5;
+  return areFigures(line.filter(({ first }) => first > 0).map(({ text }) => text));
 }
 
 /** How many lines at the top name the columns. */
 export function headerLength(lines: TextLine[], rules: Divider[], width: number): number {
   const bottoms = lines.map((line) => centreY(line[0]));
-  const ends = rules.filter((rule) => ruledLength(rule) > width * 0.85).map(({ at }) => rankIn(bottoms, at))
+  // A rule that leaves out the stub lies under headings that span.
+  const stubEnd = median(lines.filter(hasStub).map(([stub]) => stub.right)) ?? Infinity;
+  const ends = rules.filter((rule) => ruledLength(rule) > width * 0.85 && rule.ruled[0][0] < stubEnd).map(({ at }) =>
+    rankIn(bottoms, at)
+  )
     .filter((count) => count > 0 && count < lines.length);
   // Figures that are centred on a label of two lines stand level with neither.
   const isLabelled = (line: TextLine, above: TextLine): boolean =>

@@ -21,15 +21,15 @@ import { textRowsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { filledShare, isRuledTable } from "./plausibility.ts";
 import { freeIn, type Surroundings } from "./surroundings.ts";
-import { filledRows, type Table } from "./table.ts";
+import { filledRows } from "./table.ts";
 
 /** In points. */
 const [MIN_WIDTH, SAME_EDGE] = [50, 7];
 /** A title or a note inside a table's frame has more words than a heading that spans it. */
 const MAX_BANNER_WORDS = 25;
 
-export function ruledTables(lattices: Lattice[], page: Surroundings): Table[] {
-  const tables: Table[] = [];
+export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
+  const tables: Grid[] = [];
   const attempt = (stack: Lattice[]): boolean => {
     const grid = tableIn(stack, page);
     if (!grid) return false;

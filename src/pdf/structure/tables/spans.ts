@@ -3,7 +3,8 @@ import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
 import { united } from "./columns.ts";
-import { type Divider, type Entry, isRuledAt } from "./table.ts";
+import { evenGroups } from "./groups.ts";
+import { type Divider, type Entry, isRuledAt, type Range } from "./table.ts";
 
 /** In a wider table, headings span only the columns that they cross. */
 const MAX_SPANNED_COLUMNS = 100;
@@ -74,12 +75,14 @@ export class Columns {
     const lines = this.lines.slice(0, length), begun = new Set<number>();
     lines.forEach((line, at) => {
       const below = lines.slice(at + 1).flat();
+      const groups = evenGroups(line, below, this.extents);
       line.forEach((entry, index) => {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
         const isTitle = at === 0 && line.length === 1 && below.some(({ first }) => first === 0) &&
           Math.abs(centreX(entry) - centreX(this.region)) < this.em * 0.3;
         const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
-          (isTitle ? free : undefined) ?? this.#underHeading(entry, line, lines[at - 1]) ?? this.#centredOver(
+          (isTitle ? free : undefined) ?? groups?.get(entry) ?? this.#underHeading(entry, line, lines[at - 1]) ??
+          this.#centredOver(
             entry,
             free,
             below.filter(({ first }) => !begun.has(first)),
@@ -160,9 +163,4 @@ export class Columns {
     }
     return best;
   }
-}
-
-interface Range {
-  first: number;
-  last: number;
 }

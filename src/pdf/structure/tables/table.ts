@@ -17,11 +17,14 @@ export interface Table extends Bounds {
   cells: Cell[];
 }
 
-/** A piece of a table's text, with the first and the last column that it takes. */
-export interface Entry extends Line {
+/** Columns, with both ends. */
+export interface Range {
   first: number;
   last: number;
 }
+
+/** A piece of a table's text, with the columns that it takes. */
+export type Entry = Line & Range;
 
 /** A boundary between columns or rows. */
 export interface Divider {

@@ -20,6 +20,7 @@ const ROW_STEP = 1.13;
 /** In ems. Lines that are closer belong to cells that are centred on each other; farther ones never to one cell. */
 const [MIN_LEADING, MAX_LEADING] = [0.85, 1.75];
 const PLAIN_LEADING = 1.3;
+const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
   readonly #pairs: Map<Entry[][], Pair[]>;
@@ -76,6 +77,8 @@ export class Wrapping {
   #wraps(pair: Pair): boolean {
     const { band, above, entry, from, to, step } = pair, upper = band[from], lower = band[to];
     if (clashes(pair)) return false;
+    // A label across the columns does not go on in a row that has figures under it.
+    if (lower.some(({ first, text }) => first > entry.last && first <= above.last && isValue(text))) return false;
     if (step > this.#leading) {
       // Another paragraph or item of a long cell.
       const isLong = (entry.words.length > 4 && endsSentence(above.text)) || BULLET.test(entry.text);
@@ -128,7 +131,8 @@ function pairsIn(band: Entry[][]): Pair[] {
   return pairs;
 }
 
-/** A figure under a figure. */
+/** A figure under a figure, or a tick under a tick. */
 function clashes({ above, entry }: Pair): boolean {
-  return isValue(entry.text) && isValue(above.text) && !/\d ?[-–/]$/.test(above.text);
+  const isWhole = ({ text }: Entry): boolean => isValue(text) || ANSWER.test(text);
+  return isWhole(entry) && isWhole(above) && !/\d ?[-–/]$/.test(above.text);
 }

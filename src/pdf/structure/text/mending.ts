@@ -11,6 +11,8 @@ import { joinLines, type Line, rowsOf } from "./line.ts";
 const [MAX_SPACE, MAX_HANG] = [4, 5];
 /** In ems: how far away the next line of a paragraph may be. */
 const NEXT_LINE = 1.3;
+/** In ems: how far before a form field its label may end. */
+const MAX_LABEL_GAP = 15;
 
 /** Joins the words of loosely justified lines: evenly spaced, and flush at both ends with a line next to them. */
 export function withJustifiedLinesJoined(phrases: Line[]): Line[] {
@@ -53,7 +55,12 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
   const isOneLine = (a: Line, b: Line): boolean => {
     const gap = (b.left - a.right) / Math.max(a.size, b.size),
       ratio = Math.min(a.size, b.size) / Math.max(a.size, b.size);
-    if (ratio < 0.45 || gutters.part(a, b) || rulings.partsAcross(a, b)) return false;
+    if (ratio < 0.45 || gutters.part(a, b)) return false;
+    // A field is drawn after the page and inside a frame, yet reads with its label.
+    if (isField(a) !== isField(b) && gap < (isField(b) ? MAX_LABEL_GAP : a.text.length === 1 ? MAX_HANG : 0)) {
+      return true;
+    }
+    if (rulings.partsAcross(a, b)) return false;
     if (isLabel(a) && gap < MAX_HANG) return true;
     const follows = Math.abs(drawn.get(b)! - drawn.get(a)!) === 1;
     if (isReference(b) && (follows || !isLongLine(a) || gap < MAX_HANG * 6)) return true;
@@ -72,6 +79,10 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
     return !isChannel && (gap < 2 || others.length > open.length);
   };
   return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a) => !isOneLine(a, b)).map(joinLines));
+}
+
+function isField({ run }: Line): boolean {
+  return run.annotation === "Widget";
 }
 
 /** A marker, or the number of a section, a note or a figure. */

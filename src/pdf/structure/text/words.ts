@@ -67,8 +67,8 @@ export function wordsOf(given: Word[], toLayer: Matrix): Word[] {
   for (let at = 0; at < fragments.length; at++) {
     const fragment = fragments[at], word = words[words.length - 1];
     const joins = word && isSameWord(word, fragment, tracking);
-    if (joins) markScript(fragment, word, word.text);
-    else if (fragment.size < main.size * 0.9) markScript(fragment, fragments[at + 1] ?? word ?? main, "");
+    if (joins) markScript(fragment, word);
+    else if (fragment.size < main.size * 0.9) markScript(fragment, fragments[at + 1] ?? word ?? main);
     if (!joins) words.push(fragment);
     else append(word, fragment);
   }
@@ -96,13 +96,13 @@ function append(word: Word, next: Word): void {
 }
 
 /** Writes a raised or lowered fragment as such, so that a footnote mark or an exponent never joins a number. */
-function markScript(fragment: Word, beside: Word, before: string): void {
+function markScript(fragment: Word, beside: Word): void {
   const rise = (beside.baseline - fragment.baseline) / beside.size;
   const least = fragment.size < beside.size * 0.9 ? 0.1 : 0.25;
   if (Math.abs(rise) < least || fragment.size > beside.size * 1.05) return;
   const { text } = fragment;
-  // Letters stay as they are, as in 21st and Mme, unless they would read as a number's unit.
-  if (/\p{L}/u.test(text) && !(/\d$/.test(before) && /^[a-z](?:,[a-z])*$/.test(text))) return;
+  // A single letter marks a note. Several stay as they are, as in 21st and Mme.
+  if (/\p{L}/u.test(text) && !/^[a-z](?:,[a-z])*$/.test(text)) return;
   const forms = rise > 0 ? RAISED : LOWERED;
   fragment.text = text.replace(/./g, (character) => forms.get(character) ?? character);
   fragment.scripted = fragment.text !== text;

@@ -1,0 +1,33 @@
+// Headings that each stand over the same number of columns, such as years over a number and a share.
+import { centreX } from "../bounds.ts";
+import type { Entry, Range } from "./table.ts";
+
+/** Of the way between the middles of a group's outer columns: a heading nearer to either belongs to that column. */
+const OFF_CENTRE = 0.15;
+
+/** The columns of each heading of the line, if the headings below repeat from group to group, or there are none. */
+export function evenGroups(
+  line: Entry[],
+  below: Entry[],
+  extents: { left: number; right: number }[],
+): Map<Entry, Range> | undefined {
+  const headings = line.filter(({ first }) => first > 0), count = headings.length;
+  if (count < 2 || new Set(headings.map(({ text }) => text)).size < count) return undefined;
+  const byColumn = Map.groupBy(below.filter(({ first, last }) => first === last), ({ first }) => first);
+  const names = extents.map((_, at) => byColumn.get(at)?.map(({ text }) => text).join(" "));
+  const middle = (column: number): number => (extents[column].left + extents[column].right) / 2;
+  const isBetween = (heading: Entry, { first, last }: Range): boolean =>
+    Math.abs((centreX(heading) - middle(first)) / (middle(last) - middle(first)) - 0.5) < 0.5 - OFF_CENTRE;
+  for (let width = Math.floor((extents.length - 1) / count); width >= 2; width--) {
+    for (let start = 1; start + width * count <= extents.length; start++) {
+      const ranges = headings.map((_, at) => ({ first: start + at * width, last: start + (at + 1) * width - 1 }));
+      if (!headings.every(({ first, last }, at) => first >= ranges[at].first && last <= ranges[at].last)) continue;
+      const own = names.slice(start, start + width * count);
+      const fits = below.length === 0
+        ? own.length === extents.length - 1 && headings.every((heading, at) => isBetween(heading, ranges[at]))
+        : own.every((name, at) => name && name === own[at % width]) && own[0] !== own[1];
+      if (fits) return new Map(headings.map((heading, at) => [heading, ranges[at]]));
+    }
+  }
+  return undefined;
+}
