@@ -4,6 +4,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
 import { append, dictAt, entriesAt, infoOf, put } from "../../src/pdf/core/objects.ts";
 import { AUTHORITY, identity, SIGNING } from "../edit/keys.ts";
+import { edited } from "../edit/results.ts";
 import { text } from "../support/foreign.ts";
 import { needs } from "../support/readers.ts";
 import { CONTRACT, judged, revised, runPyhanko, signed, withFolder } from "./signed.ts";
@@ -218,4 +219,12 @@ Deno.test(needs("pyhanko", "on files altered at random, the verdict is pyHanko's
     }
   }
   for (const status of ["valid", "changed_since", "invalid"]) assert(seen.has(status));
+});
+
+Deno.test("the warning of a broken signature stays for as long as the signature does", async () => {
+  const bytes = Buffer.from(SIGNED);
+  bytes.write("9", bytes.indexOf("Pay 100") + 4);
+  const filled = await edited(bytes, "fill_form", { fields: [{ name: "name", value: "Eve" }] });
+  assertEquals(filled.codes, ["signature_broken", "filled_after_signing"]);
+  assertEquals((await edited(bytes, "set_metadata", { title: "Copy" })).codes, ["signature_removed"]);
 });

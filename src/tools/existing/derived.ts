@@ -9,8 +9,8 @@ export const isolation = lazy(() => import("../../pdf/isolation/run.ts"));
 
 export const DERIVE_PARAMETERS = { discard_input: { type: "boolean" } } as const;
 
-/** Warnings that do not pass to a new document, whose signatures are gone or judged anew. */
-const ABOUT_SIGNATURES = new Set(["filled_after_signing", "annotated_after_signing", "signature_broken"]);
+/** Warnings that concern only the edit that raised them. */
+const PASSING = new Set(["filled_after_signing", "annotated_after_signing"]);
 
 /** A document that a new one is made from. One that came straight from a source has no id. */
 export interface Input {
@@ -42,7 +42,9 @@ export function inheritedPassword(inputs: Input[]): string | undefined {
 export async function addDerived(derivation: Derivation, context: ToolContext): Promise<ToolResult> {
   const { inputs, made: { bytes, pageCount, encrypted, restricted }, made, fields } = derivation;
   const password = derivation.password ?? inheritedPassword(inputs);
-  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings).filter(({ code }) => !ABOUT_SIGNATURES.has(code));
+  const isUnsigned = made.warnings.some(({ code }) => code === "signature_removed");
+  const inherited = inputs.flatMap(({ pdf }) => pdf.warnings)
+    .filter(({ code }) => !PASSING.has(code) && !(isUnsigned && code === "signature_broken"));
   const warnings = [
     ...inherited,
     ...(!restricted && inputs.some(({ pdf }) => pdf.restricted) ? [RESTRICTIONS_REMOVED] : []),
