@@ -44,8 +44,8 @@ async function converse(text, step = Infinity) {
 }
 
 /** A listener under tighter limits. */
-function listening(limits) {
-  const usual = { ...LIMITS }, listener = listenForHttp({ hostname: "127.0.0.1", port: 0 }, undefined, echo);
+function listening(limits, handler = echo) {
+  const usual = { ...LIMITS }, listener = listenForHttp({ hostname: "127.0.0.1", port: 0 }, undefined, handler);
   Object.assign(LIMITS, limits);
   return {
     connect: (text) => rawConnection(`127.0.0.1:${listener.address.port}`, text),
@@ -82,16 +82,58 @@ Deno.test("a request that a proxy might frame differently is refused, and ends t
     [post("Note: a\nContent-Length: 0"), 400],
     [post("Host: b"), 400],
     [post("Transfer-Encoding: gzip, chunked"), 501],
-    [post("Transfer-Encoding: chunked\xa0"), 501],
+    [post("Transfer-Encoding: chunked, gzip"), 400],
+    [post("Transfer-Encoding: chunked\xa0"), 400],
+    [post("Transfer-Encoding: chunked", "0\r\nGET / HTTP/1.0\r\n\r\n"), 400],
+    [post("Transfer-Encoding: chunked", `1;${"x".repeat(1000)}\r\na\r\n`.repeat(500) + "0\r\n\r\n"), 400],
     [post("Transfer-Encoding: chunked", "1\r\nab\r\n0\r\n\r\n"), 400],
     [post("Transfer-Encoding: chunked", "1;\nx\r\na\r\n0\r\n\r\n"), 400],
     [post("Transfer-Encoding: chunked", "1\r\na\r\n".repeat(20_000)), 400],
     [post(`Note: ${"a".repeat(40_000)}`), 431],
     ["GET / HTTP/1.1\r\n\r\n", 400],
+    ["GET http://a/ HTTP/1.1\r\n\r\n", 400],
+    ["GET http://a@b/ HTTP/1.1\r\nHost: b\r\n\r\n", 400],
+    ["GET / HTTP/1.1\r\nHost: a b\r\n\r\n", 400],
+    ["GET / HTTP/1.1\nHost: a\n\n", 400],
   ];
   for (const [text, status] of faults) {
     assertEquals(statusesIn(await converse(text + LAST)), [status], text.slice(0, 90));
   }
+});
+
+Deno.test("HTTP/1.0 is sent no interim reply, and an absolute target needs no path", async () => {
+  const old = "POST /echo HTTP/1.0\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\nx";
+  assertEquals(statusesIn(await converse("GET http://a?b HTTP/1.1\r\nHost: a\r\n\r\n" + old)), [200, 200]);
+});
+
+Deno.test("any bodies, framed either way and cut anywhere, come out as they went in", async () => {
+  const inner = fc.constantFrom("\r\n", "\n", "0\r\n\r\n", "1", "a", "GET / HTTP/1.0\r\n\r\n");
+  const chunks = fc.array(fc.string({ unit: inner, minLength: 1, maxLength: 5 }), { maxLength: 4 });
+  const framed = ([pieces, extension]) =>
+    extension === null ? post(`Content-Length: ${pieces.join("").length}`, pieces.join("")) : post(
+      "Transfer-Encoding: chunked",
+      [...pieces, ""].map((piece) => `${piece.length.toString(16)}${extension}\r\n${piece}\r\n`).join(""),
+    );
+  const requests = fc.array(fc.tuple(chunks, fc.constantFrom(null, "", ' ;a="1"')), { maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(requests, fc.integer({ min: 1, max: 200 }), async (requests, step) => {
+      const sent = await converse(requests.map(framed).join("") + LAST, step);
+      assertEquals(sent.match(/<.*?>/gs), [...requests.map(([pieces]) => `</echo:${pieces.join("")}>`), "</last:>"]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+Deno.test("a pipeline of requests leaves the thread to others between them", async () => {
+  let [run, longestRun] = [0, 0];
+  await using server = listening({}, (stream) => {
+    longestRun = Math.max(longestRun, ++run);
+    turn().then(() => run = 0);
+    return Promise.resolve(stream.end({ ":status": "200" }));
+  });
+  const pipeline = "GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(100) + LAST;
+  assertEquals(statusesIn(await (await server.connect(pipeline)).rest()).length, 101);
+  assert(longestRun <= 2, `${longestRun} in a row`);
 });
 
 Deno.test("whatever bytes arrive, the connection ends, and all that it sends is HTTP", async () => {
@@ -141,4 +183,28 @@ Deno.test("connections with no key crowd out only each other", async () => {
   await keyed.send(LAST);
   assertEquals(statusesIn(await keyed.rest()), [200, 200]);
   assertEquals(statusesIn(await (await server.connect(LAST)).rest()), [200]);
+});
+
+Deno.test("a body that nobody wants earns no time by arriving steadily", async () => {
+  await using server = listening({ stallSeconds: 0.3 });
+  using connection = await server.connect("POST /unread HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999\r\n\r\n");
+  let open = true;
+  connection.rest().then(() => open = false);
+  for (let round = 0; open && round < 60; round++) {
+    await connection.send("x".repeat(999)).catch(() => {}), await sleep(50);
+  }
+  assert(!open);
+});
+
+Deno.test("a key's connections are capped even when each has a request open", async () => {
+  await using server = listening({ connections: 2 });
+  const stalled = "POST /unread HTTP/1.1\r\nHost: a\r\nAuthorization: a\r\nContent-Length: 1\r\n\r\n";
+  const connections = [], ended = [];
+  for (let index = 0; index < 4; index++) {
+    (connections[index] = await server.connect(stalled)).rest().then(() => ended.push(index));
+    await sleep(100);
+  }
+  await until(() => ended.length === 2, 5);
+  assertEquals(ended, [2, 3]);
+  for (const connection of connections.slice(0, 2)) await connection.send("x");
 });

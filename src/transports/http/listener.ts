@@ -22,15 +22,16 @@ export function listenForHttp(address: Address, tls: Certificate | undefined, ha
   const groups = new Map<string | undefined, Set<Peer>>();
   let draining = false;
 
-  /** The newcomer stays, so that connections which do nothing cannot keep out one that would. */
+  /** The newcomer stays unless all are busy, so that connections which do nothing cannot keep out one that would. */
   function regroup(peer: Peer, former?: string): void {
     groups.get(former)?.delete(peer);
     if (!endings.has(peer)) return;
     const group = groups.get(peer.key) ?? new Set();
     groups.set(peer.key, group.add(peer));
     if (group.size <= LIMITS.connections) return;
-    const evicted = group.values().find(({ key, requests }) => !key || requests.size === 0);
-    if (evicted && group.delete(evicted)) evicted.close();
+    const evicted = group.values().find(({ key, requests }) => !key || requests.size === 0) ?? peer;
+    group.delete(evicted);
+    evicted.close();
   }
 
   function admit(socket: Deno.Conn): void {

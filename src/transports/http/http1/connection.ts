@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { setImmediate as turn } from "node:timers/promises";
 import { LIMITS } from "../limits.ts";
 import type { Peer } from "../peer.ts";
 import { type Handler, MAX_FIELD_BYTES, type Socket, writeAll } from "../stream.ts";
@@ -38,6 +39,8 @@ export class Http1Connection {
         this.peer.endRequest(stream.patience);
       }
       persists = stream.persists;
+      // A pipelined request needs no read, and its reply no wait, so a run of them would hold the thread.
+      if (persists && this.#input.available > 0) await turn();
     }
     if (this.#input.available > 0) await this.#linger();
   }

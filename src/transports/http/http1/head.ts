@@ -5,7 +5,9 @@ import type { Fields } from "../stream.ts";
 const TOKEN = "[!#$%&'*+.^_`|~\\w-]+";
 const REQUEST_LINE = new RegExp(`^(${TOKEN}) ([!-~\\x80-\\xff]+) HTTP/1\\.([01])$`);
 const FIELD_LINE = new RegExp(`^(${TOKEN}):([\\t -~\\x80-\\xff]*)$`);
-const ABSOLUTE_TARGET = /^https?:\/\/([^/?#]*)(.*)$/i;
+const ABSOLUTE_TARGET = /^https?:\/\/([^/?#]*)\/?(.*)$/i;
+const AUTHORITY = /^[\w.~%!$&'()*+,;=:[\]-]*$/;
+const CHUNKED_LAST = /(?:^|[, \t])chunked$/i;
 
 /** A request that cannot be read, after which the connection cannot be either. */
 export class Malformed extends Error {
@@ -28,18 +30,23 @@ export function parseHead(text: string): Head {
   const [, method, target, minor] = REQUEST_LINE.exec(first) ?? refuse();
   const fields = new Map<string, string>();
   for (const line of lines) {
-    const [, given, padded] = FIELD_LINE.exec(line) ?? refuse(), name = given.toLowerCase();
-    const value = withoutPadding(padded);
+    const [name, value] = parseField(line);
     if (name === "host" && fields.has(name)) refuse();
     fields.set(name, fields.has(name) ? `${fields.get(name)}, ${value}` : value);
   }
-  const isOld = minor === "0", [, authority = fields.get("host"), path = target] = ABSOLUTE_TARGET.exec(target) ?? [];
+  const isOld = minor === "0", host = fields.get("host");
+  const [, authority = host, rest] = ABSOLUTE_TARGET.exec(target) ?? [];
+  if ((host === undefined && !isOld) || ![host, authority].every((name = "") => AUTHORITY.test(name))) refuse();
   if (authority !== undefined) fields.set(":authority", authority);
-  else if (!isOld) refuse();
-  fields.set(":method", method).set(":path", path || "/");
+  fields.set(":method", method).set(":path", rest === undefined ? target : `/${rest}`);
   const connection = fields.get("connection") ?? "";
   const persists = isOld ? /\bkeep-alive\b/i.test(connection) : !/\bclose\b/i.test(connection);
   return { fields, length: lengthOf(fields, isOld), isOld, persists };
+}
+
+export function parseField(line: string): [name: string, value: string] {
+  const [, name, padded] = FIELD_LINE.exec(line) ?? refuse();
+  return [name.toLowerCase(), withoutPadding(padded)];
 }
 
 export function encodeHead({ ":status": status, ...fields }: Fields): string {
@@ -55,7 +62,7 @@ export function chunkLength(line: string): number {
 function lengthOf(fields: Map<string, string>, isOld: boolean): Head["length"] {
   const coding = fields.get("transfer-encoding"), length = fields.get("content-length");
   if (coding === undefined) return /^\d{1,15}$/.test(length ?? "0") ? Number(length ?? 0) : refuse();
-  if (length !== undefined || isOld) refuse();
+  if (length !== undefined || isOld || !CHUNKED_LAST.test(coding)) refuse();
   return coding.toLowerCase() === "chunked" ? "chunked" : refuse(501);
 }
 

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { setImmediate as turn } from "node:timers/promises";
 import type { Socket } from "../stream.ts";
 import { Malformed } from "./head.ts";
 
@@ -55,6 +56,8 @@ export class Input {
       this.#unread = Buffer.concat([this.#unread, buffer.subarray(0, count)]);
       if (count === SMALL_READ_BYTES) buffer = Buffer.allocUnsafeSlow(LARGE_READ_BYTES);
       this.#wake();
+      // Reads finish at once while the client keeps ahead, which would hold the thread.
+      if (count >= SMALL_READ_BYTES) await turn();
       while (this.#isFull() && !this.ended) await this.#change.promise;
     }
   }

@@ -3,11 +3,11 @@ import { setImmediate as turn } from "node:timers/promises";
 import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import { type Fields, type HttpStream, type Socket, writeAll } from "../stream.ts";
-import { chunkLength, encodeHead, type Head, Malformed } from "./head.ts";
+import { chunkLength, encodeHead, type Head, Malformed, parseField } from "./head.ts";
 import type { Input } from "./input.ts";
 
 const MAX_LINE_BYTES = 1024, MAX_TRAILERS = 32;
-/** Any number of one-byte chunks would cost far more than their bytes are charged. */
+/** Any number of one-byte chunks, or of long extensions, would cost far more than their bytes are charged. */
 const FREE_CHUNKS = 10_000, MIN_MEAN_CHUNK_BYTES = 16;
 const WRITE_BYTES = 64 * 2 ** 10;
 const CRLF = "\r\n";
@@ -41,7 +41,7 @@ export class Http1Stream implements HttpStream {
     this.persists = head.persists;
     this.#left = head.length === "chunked" ? 0 : head.length;
     if (head.length === "chunked") this.#chunks = { count: 0, bytes: 0 };
-    this.#awaitsLeave = head.length !== 0 && head.fields.get("expect")?.toLowerCase() === "100-continue";
+    this.#awaitsLeave = !head.isOld && head.length !== 0 && head.fields.get("expect")?.toLowerCase() === "100-continue";
     this.patience = peer.beginRequest(() => {
       this.cancel();
       peer.close();
@@ -53,6 +53,12 @@ export class Http1Stream implements HttpStream {
   }
 
   async read(): Promise<Buffer | undefined> {
+    const bytes = await this.#take();
+    this.patience.moved(bytes?.length ?? 0);
+    return bytes;
+  }
+
+  async #take(): Promise<Buffer | undefined> {
     if (this.#awaitsLeave) await this.#send(Buffer.from(encodeHead({ ":status": "100" })));
     this.#awaitsLeave = false;
     try {
@@ -67,7 +73,6 @@ export class Http1Stream implements HttpStream {
     while (this.input.available === 0) await this.patience.wait(this.input.more());
     const bytes = this.input.take(this.#left);
     this.#left -= bytes.length;
-    this.patience.moved(bytes.length);
     return bytes;
   }
 
@@ -114,8 +119,8 @@ export class Http1Stream implements HttpStream {
   async finish(limit: number): Promise<void> {
     if (this.#pendingBytes > 0) await this.#flush();
     if (this.#awaitsLeave) return;
-    // A client that is cut off in mid-send never sees its reply.
-    for (let bytes; (bytes = await this.read());) if ((limit -= bytes.length) < 0) return void (this.persists = false);
+    // A client that is cut off in mid-send never sees its reply. These bytes earn it no more time, though.
+    for (let bytes; (bytes = await this.#take());) if ((limit -= bytes.length) < 0) return void (this.persists = false);
   }
 
   cancel(): void {
@@ -125,10 +130,14 @@ export class Http1Stream implements HttpStream {
 
   async #nextChunk(chunks: { count: number; bytes: number }): Promise<void> {
     if (chunks.count++ > 0 && await this.#line() !== "") throw new Malformed();
-    chunks.bytes += this.#left = chunkLength(await this.#line());
+    const sizeLine = await this.#line();
+    chunks.bytes += this.#left = chunkLength(sizeLine);
+    chunks.count += Math.floor(sizeLine.length / MIN_MEAN_CHUNK_BYTES);
     if (chunks.count > FREE_CHUNKS + chunks.bytes / MIN_MEAN_CHUNK_BYTES) throw new Malformed();
     if (this.#left > 0) return;
-    for (let trailers = 0; await this.#line() !== "";) if (++trailers > MAX_TRAILERS) throw new Malformed();
+    for (let trailers = 0, line; (line = await this.#line()); parseField(line)) {
+      if (++trailers > MAX_TRAILERS) throw new Malformed();
+    }
     this.#chunks = undefined;
   }
 
