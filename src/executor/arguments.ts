@@ -13,6 +13,8 @@ interface Shape {
 export const MAX_VALUES = 2_000_000;
 
 const NUMBER = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
+/** Every string argument of such a name is a page range. */
+const PAGES = /(^|_)pages$/;
 
 /** A value that its schema refuses. The place is filled in on the way out, so that good values cost no strings. */
 class Mismatch extends Error {
@@ -51,6 +53,16 @@ function read(parameter: Parameter, value: unknown): unknown {
     case "object":
       return readObject(parameter, value);
   }
+}
+
+/** Agents often send a page range as an array. An empty one is refused, since unset means every page. */
+function readNamed(name: string, parameter: Parameter, value: unknown): unknown {
+  const list = parameter.type === "string" && PAGES.test(name) && unpacked(value);
+  if (!Array.isArray(list)) return read(parameter, value);
+  const isPart = (part: unknown): boolean =>
+    typeof part === "string" ? /^\s*\w/.test(part) : typeof part === "number" && /^\d+$/.test(String(part));
+  if (list.length > 0 && list.every(isPart)) return list.join();
+  throw new Mismatch('must be a range such as "1-3,7", or an array of one or more page numbers.');
 }
 
 function readString(parameter: Parameter, value: unknown): string {
@@ -110,7 +122,7 @@ function readObject({ properties, required = [] }: Shape, value: unknown): Argum
     }
     for (name in properties) {
       const parameter = properties[name];
-      if (!isUnset(parameter, given[name])) result[name] = read(parameter, given[name]);
+      if (!isUnset(parameter, given[name])) result[name] = readNamed(name, parameter, given[name]);
       else if (parameter.default !== undefined) result[name] = parameter.default;
       else if (required.includes(name)) throw new Mismatch("is required. Give it a value.");
     }

@@ -32,6 +32,20 @@ Deno.test("values are read in the forms that hosts send, at any depth", () => {
   assertEquals([rows, values], [[["", "", "7", "true"]], [null, null, 2]]);
 });
 
+Deno.test("a list of pages may come as an array, which no other string may", () => {
+  const shape = {
+    properties: { pages: { type: "string" }, rotate_pages: { type: "string" }, text: { type: "string" } },
+  };
+  assertEquals(checkArguments(shape, { pages: [3, 1, "5-7"], rotate_pages: "[2, 4]", text: "[2]" }), {
+    pages: "3,1,5-7",
+    rotate_pages: "2,4",
+    text: "[2]",
+  });
+  for (const given of [{ pages: [] }, { pages: [1.5] }, { pages: [-2] }, { pages: [[1]] }, { text: [1] }]) {
+    assertThrows(() => checkArguments(shape, given), UserError, "must be");
+  }
+});
+
 Deno.test("a refusal names the place, what was wanted and what came", () => {
   const refusals = [
     [{ size: "0x10" }, 'size must be a number, not "0x10"'],
