@@ -1,10 +1,8 @@
 import { useAssetFolders } from "../assets/folders.ts";
-import type { Audit } from "../executor/audit.ts";
 import type { Caller, Executor } from "../executor/call.ts";
-import { createExecutor } from "../executor/executor.ts";
+import { createExecutor, type ExecutorOptions } from "../executor/executor.ts";
 import type { Setup } from "../executor/settings.ts";
 import { memoryStores } from "../store/memory.ts";
-import type { Stores } from "../store/store.ts";
 import { fontFamilies, fontProblems, useFontsFolder } from "../text/families.ts";
 
 const NOBODY: Caller = { id: "", maxDocuments: 1, maxBytes: Infinity, readDirs: [], identities: [] };
@@ -15,11 +13,11 @@ const fonts = (): { families: string[]; problems: string[] } => ({
 });
 
 /** An executor in this thread. */
-export function localExecutor(setup: Setup, options: { stores?: Stores; audit?: Audit } = {}): Executor {
+export function localExecutor(setup: Setup, options: Partial<ExecutorOptions> = {}): Executor {
   useAssetFolders(setup.assetFolders);
   if (setup.assetFolders.fonts) useFontsFolder(setup.assetFolders.fonts);
-  const { stores = memoryStores(setup.settings.document_ttl), audit } = options;
-  return createExecutor({ setup, stores, fonts, audit });
+  const { stores = memoryStores(setup.settings.document_ttl) } = options;
+  return createExecutor({ ...options, setup, stores, fonts });
 }
 
 /** Writes a line of text and throws it away, which loads what nearly every document needs. */

@@ -22,13 +22,19 @@ export interface ExecutorOptions {
   fonts: Surroundings["fonts"];
   audit?: Audit;
   catalog?: readonly Tool[];
+  /**
+   * In a pool's worker, where the job's task is the call's. Elsewhere a task in hand means nothing: after an `import()`,
+   * Deno leaves the importer's in place for unrelated events.
+   */
+  inJobs?: boolean;
 }
 
 /** What a call learns about itself on its way, for the audit log. */
 type Trail = Pick<AuditRecord, "tool" | "risk" | "arguments" | "approved_by">;
 
 /** The one place where every call is checked, queued, gated, run and logged, whatever transport brought it. */
-export function createExecutor({ setup, stores, fonts, audit = auditToStderr, catalog }: ExecutorOptions): Executor {
+export function createExecutor(options: ExecutorOptions): Executor {
+  const { setup, stores, fonts, audit = auditToStderr, catalog, inJobs } = options;
   const tools = new Map(enabledTools(setup.settings, catalog).map((tool) => [tool.name, tool]));
   const surroundings = { setup, documents: stores.documents, fonts };
 
@@ -65,9 +71,8 @@ export function createExecutor({ setup, stores, fonts, audit = auditToStderr, ca
     return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), () => budgeted(control, work));
   }
 
-  /** In a pool's worker, the job's task is the call's. */
   function budgeted<T>(control: Control, work: (task: Task) => Promise<T>): Promise<T> {
-    const outer = currentTask();
+    const outer = inJobs ? currentTask() : undefined;
     const task = outer ?? new Task({ ...control, seconds: control.seconds ?? setup.settings.call_timeout });
     const start = async (): Promise<T> => {
       task.check();

@@ -1,4 +1,5 @@
 import type { Change, Document } from "../model/document.ts";
+import { changedMeanwhile } from "../store/rules.ts";
 import type { Shelf } from "../store/store.ts";
 import type { Task } from "../workers/task.ts";
 
@@ -8,6 +9,8 @@ import type { Task } from "../workers/task.ts";
  */
 export class GuardedShelf implements Shelf {
   readonly #added = new Set<string>();
+  /** A lock can be lost, and an approval is for one revision, so no call may see a document change under it. */
+  readonly #revisionsSeen = new Map<string, number>();
 
   constructor(private readonly shelf: Shelf, private readonly task: Task) {}
 
@@ -18,13 +21,17 @@ export class GuardedShelf implements Shelf {
     return id;
   }
 
-  get(id: string, options?: { orRetired?: boolean }): Promise<Document> {
-    return this.shelf.get(id, options);
+  async get(id: string, options?: { orRetired?: boolean }): Promise<Document> {
+    const document = await this.shelf.get(id, options), { revision } = document;
+    if ((this.#revisionsSeen.get(id) ?? revision) !== revision) throw changedMeanwhile();
+    this.#revisionsSeen.set(id, revision);
+    return document;
   }
 
   async apply(id: string, change: Change): Promise<void> {
     this.#beforeChanging(id);
     await this.shelf.apply(id, change);
+    this.#revisionsSeen.delete(id);
   }
 
   async remove(id: string): Promise<void> {

@@ -22,6 +22,10 @@ export function unknownDocument(id: string, idleSeconds: number): UserError {
   );
 }
 
+export function changedMeanwhile(): UserError {
+  return new UserError("document_changed", "Another call changed the document meanwhile. Repeat this one.");
+}
+
 export function tooManyDocuments(owner: Owner): UserError {
   return new UserError(
     "store_full",

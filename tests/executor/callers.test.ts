@@ -5,6 +5,8 @@ import { runInNewContext } from "node:vm";
 import { parseCommandLine } from "../../src/app/command-line.ts";
 import { localExecutor } from "../../src/app/local-executor.ts";
 import { loadSetup, localCaller } from "../../src/app/setup.ts";
+import { memoryStores } from "../../src/store/memory.ts";
+import { Task } from "../../src/workers/task.ts";
 import { scratchFolder } from "../support/server.ts";
 
 async function executorIn({ root, out }, ...flags) {
@@ -60,6 +62,12 @@ Deno.test("a render can be cancelled between its operations", async () => {
   assertEquals([code, reached < 50_000], ["cancelled", true]);
 });
 
+Deno.test("a call has its own budget, whatever task an earlier one left in hand", async () => {
+  using scratch = scratchFolder();
+  const call = (await executorIn(scratch)).as({});
+  assert((await new Task({ seconds: 0 }).run(() => call("create_pdf"))).document_id);
+});
+
 Deno.test("memory is flat over 10,000 documents", async () => {
   using scratch = scratchFolder();
   const call = (await executorIn(scratch)).as({});
@@ -82,4 +90,17 @@ Deno.test("memory is flat over 10,000 documents", async () => {
   }
   const early = await heapAfter(3000), growth = await heapAfter(7000) - early;
   assert(growth < 2 ** 20, `grew by ${growth} bytes`);
+});
+
+Deno.test("an edit that slips past a lost lock is not written under an earlier approval", async () => {
+  using scratch = scratchFolder();
+  const stores = { ...memoryStores(60), locks: { hold: (_, action) => action() } }, { take } = stores.tokens;
+  const setup = await loadSetup(parseCommandLine(["--temp-dir", scratch.out]), {});
+  const executor = localExecutor(setup, { stores, audit: () => {} });
+  const call = (tool, args) => executor.execute({ caller: localCaller(setup), tool, args });
+  const { document_id } = (await call("create_pdf")).result.data, args = { document_id, file_path: "a.pdf" };
+  const { token } = await call("output_pdf", args);
+  stores.tokens.take = (...given) => call("add_text", { document_id, text: "Unseen" }).then(() => take(...given));
+  assertEquals((await call("output_pdf", { ...args, _confirmation_token: token })).code, "document_changed");
+  assertEquals([...Deno.readDirSync(scratch.out)], []);
 });

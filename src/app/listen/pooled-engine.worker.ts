@@ -17,7 +17,7 @@ const { setup, maxCopiedBytes } = workerSetup<EngineSetup>(), copies = new Copie
 setInterval(() => copies.dropIdle(setup.settings.document_ttl), SWEEP_MILLISECONDS);
 const documents = ledgerDocuments(parentService<Ledger>("ledger"), copies);
 const stores = { documents, tokens: parentService<TokenStore>("tokens"), locks: memoryLocks() };
-const executor = withinLimits(localExecutor(setup, { stores }));
+const executor = withinLimits(localExecutor(setup, { stores, inJobs: true }));
 const jobs: EngineJobs = {
   execute: (call) => executor.execute(unpacked(call)),
   render: (call) => executor.render(unpacked(call)),

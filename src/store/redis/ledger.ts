@@ -1,7 +1,13 @@
 import type { Buffer } from "node:buffer";
-import { MAX_RETIRED, RETIRED_SECONDS, tooManyBytes, tooManyDocuments, unknownDocument } from "../rules.ts";
+import {
+  changedMeanwhile,
+  MAX_RETIRED,
+  RETIRED_SECONDS,
+  tooManyBytes,
+  tooManyDocuments,
+  unknownDocument,
+} from "../rules.ts";
 import type { History, Ledger, Part } from "../shared/backend.ts";
-import { changedMeanwhile } from "../shared/rules.ts";
 import type { Owner } from "../store.ts";
 import { RedisBlobs } from "./blobs.ts";
 import { type Argument, type Connection, EVEN_WHEN_FULL, keyOf } from "./connection.ts";

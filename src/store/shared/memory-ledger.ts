@@ -3,7 +3,7 @@ import { noteReleased } from "../garbage.ts";
 import { Holdings } from "../holdings.ts";
 import type { Owner, Usage } from "../store.ts";
 import type { History, Ledger, Part, Snapshot } from "./backend.ts";
-import { changedMeanwhile } from "./rules.ts";
+import { changedMeanwhile } from "../rules.ts";
 
 export class MemoryLedger implements Ledger {
   readonly holdings: Holdings<Snapshot[]>;

@@ -8,10 +8,6 @@ export const FINISHED_JOB_SECONDS = 3600;
 export const UNFINISHED_JOB_SECONDS = 86_400;
 export const RATE_WINDOW_SECONDS = 60;
 
-export function changedMeanwhile(): UserError {
-  return new UserError("document_changed", "Another call changed the document meanwhile. Repeat this one.");
-}
-
 export function tooManyJobs(owner: Owner): UserError {
   return new UserError(
     "store_full",
