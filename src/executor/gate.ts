@@ -79,7 +79,8 @@ async function awaitView(gated: GatedCall, expiresIn: number, tokens: TokenStore
   const { call, tool, args, documentIds: [document_id], context } = gated;
   // The first fails a call that could not succeed. The second loads what the view's first page will need.
   await tool.describe?.(args, context);
-  if (document_id) await viewerPage.run({ document_id, page_number: 1, dpi: 18 }, context).catch(() => {});
+  const firstPage = { document_id, page_number: 1, dpi: 18, as_written: true };
+  if (document_id) await viewerPage.run(firstPage, context).catch(() => {});
   const request = new ViewRequest(tokens, call.caller, [tool.name, withoutToken(args)]);
   await request.open(expiresIn);
   return { kind: "needs-approval", by: "view", request: request.id, tool: tool.name, expiresIn };
@@ -130,7 +131,8 @@ async function detailsOf({ tool, args, documentIds, targets, context }: GatedCal
     (line) => /^Warning/.test(line) ? "warnings" : "facts",
   );
   const identity = documentIds.length > 0 ? await identifyingLines(documentIds[0], context) : [];
-  const lines = [`Approve ${tool.name}?`, ...fileLines(targets), ...facts, ...identity, ...warnings];
+  const chosen = args.pages ? [`Chosen pages: ${JSON.stringify(args.pages)}`] : [];
+  const lines = [`Approve ${tool.name}?`, ...fileLines(targets), ...facts, ...chosen, ...identity, ...warnings];
   return lines.map((line) => line.replace(DECEPTIVE, "\ufffd")).join("\n");
 }
 

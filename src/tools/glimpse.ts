@@ -14,7 +14,9 @@ export async function identifyingLines(id: string, context: ToolContext): Promis
   const document = await context.documents.get(id, { orRetired: true });
   const { title, text } = await glimpseOf(id, document, context);
   const lines = { "Title": title?.trim(), "First line": text?.trim().split("\n", 1)[0] };
-  return Object.entries(lines).flatMap(([name, value]) =>
+  // No page shows these.
+  const attached = (document.kind === "composed" && document.attachments || []).map(({ name }) => ["Attachment", name]);
+  return [...Object.entries(lines), ...attached].flatMap(([name, value]) =>
     value ? [`${name}: ${JSON.stringify(shortened(value))}`] : []
   );
 }

@@ -125,6 +125,46 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     assertEquals(writes.map(({ tool, approved_by }) => [tool, approved_by]), [["output_pdf", "view"]]);
   });
 
+  await test.step("the pages on show are those of the file, even where a field lies under a box", async () => {
+    const html = '<input value="Unseen"><div style="position: absolute; inset: 0; background: white">Seen</div>';
+    const { document_id } = await host.data("create_pdf", { html });
+    await using view = await (await host.ask("output_pdf", { document_id, file_path: "field.pdf" }))();
+    await view.at("#approve:enabled").waitFor();
+    const shown = await view.at("#page").getAttribute("src");
+    await view.at("#approve").click();
+    await view.sees("Approved.");
+    const opened = await host.data("open_pdf", { source: "field.pdf" });
+    const [{ data }] = (await host.call("render_page", { document_id: opened.document_id })).content;
+    assert(shown === `data:image/png;base64,${data}`);
+  });
+
+  await test.step("an export of some pages names them, and opens at the first", async () => {
+    const args = { document_id: await host.report(), content: "markdown", pages: [2, 3] };
+    await using view = await (await host.ask("export_files", args))();
+    await view.sees('Chosen pages: "2,3"');
+    await view.showsPage("Page 2 of 3");
+  });
+
+  await test.step("the agent is told the outcome even when the reply to the answer is lost", async () => {
+    const { open } = await saving("lost.pdf");
+    const call = async (name, args) => {
+      const result = await host.call(name, args);
+      if (args.approve) throw new Error("Timed out");
+      return result;
+    };
+    await using view = await open({ call });
+    await view.at("#approve").click();
+    assertMatch((await view.told()).messages.join("|"), /^I approved output_pdf in the viewer, and it ran\.$/);
+    assert(saved("lost.pdf"));
+  });
+
+  await test.step("in a host that withholds _meta, the view says how else to approve", async () => {
+    const { open } = await saving("withheld.pdf");
+    await using view = await open({ call: async (...given) => ({ ...await host.call(...given), _meta: undefined }) });
+    await view.sees("approval: token");
+    assert(!await view.at("#approve").isVisible());
+  });
+
   await test.step("markup in a title, a path or a warning shows as text", async () => {
     const markup = "<img src=x onerror=alert(1)>", document_id = await host.report(markup);
     await host.data("add_markdown", { document_id, markdown: "See ![](<\\<b\\>gone.png>)" });

@@ -94,6 +94,13 @@ Deno.test("approval in the view", async (test) => {
     assertEquals(paths.map((path) => existsSync(path) && details.includes(`- ${path}\n`)), [true, true]);
   });
 
+  await test.step("an attachment, which no page shows, is named", async () => {
+    const attachments = [{ source: "data:text/plain,Hi", name: "notes.txt" }];
+    const { document_id } = await server.data("create_pdf", { attachments });
+    const { asView } = await request(server, "output_pdf", { document_id, file_path: "d.pdf" });
+    assertStringIncludes(forView(await asView()).details, '\nAttachment: "notes.txt"');
+  });
+
   await test.step("a call that could not succeed fails before anyone is asked", async () => {
     assertMatch(await server.error("output_pdf", { document_id, file_path: "../a.pdf" }), /^path_rejected/);
   });

@@ -5,6 +5,7 @@ import { askHost, callTool, element } from "./host.js";
 const SETTLE_MILLISECONDS = 700;
 const CHANGED =
   "The document, or a file that it would replace, changed after it was shown. Nothing was done. Look again.";
+const OTHER_WAY = "Starting the server with the setting approval: token lets you approve in the chat instead.";
 /** With these, a request has ended without this view's doing. */
 const ENDED = { already_approved: "success", not_approved: "", approval_spent: "danger", approval_expired: "warning" };
 
@@ -28,6 +29,8 @@ export class Approval {
   /** Rises whenever what is on show is replaced or withdrawn. */
   #round = 0;
   #ended = false;
+  /** An answer was sent, and no reply came. */
+  #unconfirmed = false;
 
   /** `call` is what `viewer_approval` needs to find the request. */
   constructor(call, reader) {
@@ -41,7 +44,9 @@ export class Approval {
   async present(known, notice) {
     const round = this.#withdraw(), shown = this.reader?.reload();
     try {
-      const { details, secret, revisions, expires_in } = known ?? (await callTool("viewer_approval", this.call)).data;
+      const review = known ?? (await callTool("viewer_approval", this.call)).data;
+      if (!review) throw new Error("This app did not pass the question on.");
+      const { details, secret, revisions, expires_in } = review;
       await shown;
       if (round !== this.#round) return;
       const isStale = Object.entries(revisions).some(([id, revision]) => {
@@ -57,8 +62,9 @@ export class Approval {
       if (round !== this.#round) return;
       this.#secret = secret;
       element("approve").disabled = element("decline").disabled = false;
-    } catch (error) {
-      this.#end(error.message, ENDED[error.code] ?? "danger");
+    } catch ({ code, message }) {
+      this.#end(code ? message : `${message} ${OTHER_WAY}`, ENDED[code] ?? "danger");
+      if (this.#unconfirmed && code) tellAgent(reportOf(this.call.tool, code));
     }
   }
 
@@ -72,23 +78,16 @@ export class Approval {
       if (data) return await this.present(data, CHANGED);
       this.#end(`Approved. ${summaryOf(result.structuredContent) || "Done."}`, "success");
       const [, made] = /^(doc_\w+)$/.exec(result.structuredContent?.document_id) ?? [];
-      tellAgent(
-        `I approved ${tool} in the viewer, and it ran.${made ? ` Its document_id is ${made}.` : ""}`,
-        result.content,
-      );
+      tellAgent(reportOf(tool, "already_approved") + (made ? ` Its document_id is ${made}.` : ""), result.content);
     } catch (error) {
       // The call may or may not have arrived, and the server knows which.
       if (!error.code) {
+        this.#unconfirmed = true;
         return await this.present(undefined, `Your answer may not have arrived (${error.message}). Try again.`);
       }
       this.#end(error.message, ENDED[error.code] ?? "danger");
-      if (error.code === "not_approved" && !approve) {
-        tellAgent(`I declined ${tool} in the viewer. Nothing was done, and the document is kept.`);
-      } else if (!(error.code in ENDED)) {
-        tellAgent(`I answered ${tool} in the viewer, but it failed with ${error.code}.`, [{
-          type: "text",
-          text: error.message,
-        }]);
+      if (this.#unconfirmed || (error.code === "not_approved" && !approve) || !(error.code in ENDED)) {
+        tellAgent(reportOf(tool, error.code), [{ type: "text", text: error.message }]);
       }
     }
   }
@@ -110,6 +109,13 @@ export class Approval {
     this.#ended = element("answers").hidden = true;
     showStatus(text, tone);
   }
+}
+
+/** For the agent: how a request ended, by the code that the server gives for that. */
+function reportOf(tool, code) {
+  if (code === "already_approved") return `I approved ${tool} in the viewer, and it ran.`;
+  if (code === "not_approved") return `I declined ${tool} in the viewer. Nothing was done, and the document is kept.`;
+  return `I answered ${tool} in the viewer, but it failed with ${code}.`;
 }
 
 function showDetails(details) {

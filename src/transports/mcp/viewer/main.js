@@ -14,7 +14,8 @@ const [, tool, request_id] = AWAITING.exec(textOf(result)) ?? [];
 // What a call has made, such as a signed copy, is of more interest than what it was given.
 const named = result.structuredContent?.document_id ?? [args.document_id, args.document_ids];
 const ids = [...new Set(JSON.stringify(named).match(/doc_[0-9a-f]{24}/g))];
-const reader = ids.length > 0 && !result.isError ? new Reader(ids, Number(args.page_number) || 1) : undefined;
+const firstPage = Number(/^\W*(\d+)/.exec(args.page_number ?? (tool && args.pages))?.[1]) || 1;
+const reader = ids.length > 0 && !result.isError ? new Reader(ids, firstPage, Boolean(tool)) : undefined;
 
 if (result.isError) showStatus(failureOf(result).message, "danger");
 else if (tool) new Approval({ request_id, tool, arguments: args }, reader).present();

@@ -18,8 +18,9 @@ export class Reader {
   #lastTurn = 0;
   #kept = new Map();
 
-  constructor(ids, number = 1) {
-    [this.#id, this.#number] = [ids[0], number];
+  /** With `asWritten`, the pages are drawn from the very file that would be saved. */
+  constructor(ids, number, asWritten) {
+    [this.#id, this.#number, this.asWritten] = [ids[0], number, asWritten];
     const documents = element("documents"), input = element("page-number");
     documents.append(...ids.map((id, index) => new Option(`Document ${index + 1}`, id)));
     documents.hidden = ids.length < 2;
@@ -107,8 +108,8 @@ export class Reader {
     const dpi = Math.round(Math.max(DPI.least, Math.min(DPI.most, DPI.fitted * ZOOMS[this.#zoom] * devicePixelRatio)));
     const key = `${this.#number} at ${dpi}`, kept = this.#kept;
     if (kept.has(key)) return kept.get(key);
-    const id = this.#id;
-    const { data } = await callTool("viewer_page", { document_id: id, page_number: this.#number, dpi });
+    const id = this.#id, page = { document_id: id, page_number: this.#number, dpi, as_written: this.asWritten };
+    const { data } = await callTool("viewer_page", page);
     if (!data) throw new Error("This app did not pass it on.");
     const isCurrent = id === this.#id && (fresh || data.revision === this.revisions.get(id));
     if (isCurrent && kept.set(key, data).size > MAX_KEPT_PAGES) kept.delete(kept.keys().next().value);
