@@ -17,7 +17,7 @@ export async function run({ rounds }) {
     await server.call("output_pdf", { document_id, file_path: "long.pdf" });
     const { ms, value } = await timed(async () => {
       await server.request("resources/read", { uri: VIEWER_URI });
-      return await server.call("viewer_page", { document_id });
+      return await server.call("viewer_page", { document_id, as_written: true });
     });
     pages = value._meta["nextpdf/viewer"].page_count;
     results.push(ms);

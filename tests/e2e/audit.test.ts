@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertMatch } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { startServer } from "../support/server.ts";
 
 Deno.test("every call at caution or above leaves one line, with no content and no secret in it", async () => {
@@ -28,4 +28,12 @@ Deno.test("every call at caution or above leaves one line, with no content and n
   assertEquals([lines[1].caller, lines[1].arguments], ["local", { document_id, text: { length: 18 } }]);
   assertMatch(lines[1].time, /^\d{4}-\d\d-\d\dT[\d:.]+Z$/);
   assert(lines[1].duration_ms >= 0);
+});
+
+Deno.test("no reply or audit line holds a character at which other readers break a line", async () => {
+  await using server = await startServer();
+  const source = "a\u2028b\u2029.pdf";
+  assertStringIncludes(await server.error("open_pdf", { source }), source);
+  await server.close();
+  assertStringIncludes(server.stderr, "a\\u2028b\\u2029.pdf");
 });
