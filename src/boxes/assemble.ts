@@ -17,7 +17,7 @@ export interface Assembly {
   canvas?: Style;
 }
 
-const assembled = new Attached<Entry, Assembly & { entries: readonly Entry[] }>();
+const assembled = new Attached<Entry, Assembly & { entries: readonly Entry[]; from: number }>();
 
 export function partOf({ source, part }: Entry): Part {
   return contentOf(source).parts[part];
@@ -28,20 +28,38 @@ export function hostOf(entry: Entry): Source {
   return entry.within?.source ?? entry.source;
 }
 
-/** For neighbouring entries with one host. The same entries give the same boxes, which remember their layout. */
-export function assemble(entries: readonly Entry[]): Assembly {
+/** The part of its host at whose place an entry stands. */
+function slotOf({ within, part }: Entry): number {
+  return within?.part ?? part;
+}
+
+/** Where other blocks have cut a source in two: how many of its places lie in the runs before this entry. */
+export function placesBefore(entries: readonly Entry[], index: number): number {
+  const { id } = hostOf(entries[index]);
+  if (slotOf(entries[index]) === 0) return 0;
+  while (--index >= 0) if (hostOf(entries[index]).id === id) return slotOf(entries[index]) + 1;
+  return 0;
+}
+
+/**
+ * For neighbouring entries with one host, whose places before `from` belong to earlier runs. The same entries give the
+ * same boxes, which remember their layout.
+ */
+export function assemble(entries: readonly Entry[], from: number): Assembly {
   const known = assembled.get(entries[0]);
-  if (known?.entries.length === entries.length && known.entries.every((entry, i) => entry === entries[i])) {
+  const isSame = known?.from === from && known.entries.length === entries.length &&
+    known.entries.every((entry, i) => entry === entries[i]);
+  if (isSame) {
     let top = partOf(entries[0]).box;
     while (top.parent) top = top.parent;
     if (top === known.root) return known;
   }
   for (const entry of entries) partOf(entry).box.with({ blockId: entry.id });
-  const host = hostOf(entries[0]), wrapper = contentOf(host).root;
+  const host = hostOf(entries[0]), { root: wrapper, parts } = contentOf(host), last = slotOf(entries.at(-1)!);
   const root = wrapper
-    ? fill(wrapper, slotsOf(entries))!
+    ? fill(wrapper, slotsOf(entries), { from, to: last === parts.length - 1 ? Infinity : last, next: 0 })!
     : new Box("block", ourRootStyle(host.font)).adopt(entries.map((entry) => partOf(entry).box));
-  const assembly = { root, canvas: root.style.browser ? passToCanvas(root) : undefined, entries };
+  const assembly = { root, canvas: root.style.browser ? passToCanvas(root) : undefined, entries, from };
   assembled.set(entries[0], assembly);
   return assembly;
 }
@@ -54,8 +72,11 @@ function slotsOf(entries: readonly Entry[]): Map<number, Box[]> {
     if (entry.within) guests.get(entry.within.part)?.push(entry) ?? guests.set(entry.within.part, [entry]);
   }
   for (const [part, own] of guests) {
-    const boxes = [...Map.groupBy(own, ({ source }) => source.id).values()]
-      .map((group) => assemble(group.map((entry) => standingAlone(entry))).root);
+    const alone = own.map(standingAlone), boxes: Box[] = [];
+    for (let start = 0, end = 0; start < alone.length; start = end) {
+      while (end < alone.length && alone[end].source.id === alone[start].source.id) end++;
+      boxes.push(assemble(alone.slice(start, end), placesBefore(alone, start)).root);
+    }
     renumber(boxes, contentOf(hostOf(own[0])).parts[part].box.order);
     for (const box of boxes) add(part, box);
   }
@@ -79,16 +100,24 @@ function renumber(roots: Box[], before: number): void {
   all.forEach((box, i) => box.order = before - 0.1 + 0.1 * i / all.length);
 }
 
+/** The places that a run covers, and the one that comes next. A spacer goes with the place that follows it. */
+interface Span {
+  from: number;
+  to: number;
+  next: number;
+}
+
 /** Undefined for a wrapper whose parts are all gone. */
-function fill({ box, children }: Wrapper, slots: Map<number, Box[]>): Box | undefined {
+function fill({ box, children }: Wrapper, slots: Map<number, Box[]>, span: Span): Box | undefined {
   const present: Box[] = [];
   let had = false, has = false;
   for (const child of children) {
     if (child instanceof Box) {
-      present.push(child);
+      if (span.next >= span.from && span.next <= span.to) present.push(child);
       continue;
     }
-    const own = typeof child === "number" ? slots.get(child) : fill(child, slots);
+    if (typeof child === "number") span.next = child + 1;
+    const own = typeof child === "number" ? slots.get(child) : fill(child, slots, span);
     had ||= typeof child === "number" || holdsParts(child);
     if (!own) continue;
     has ||= typeof child === "number" || holdsParts(child);

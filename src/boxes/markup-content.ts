@@ -77,14 +77,14 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     );
   }
   for (const [index, own] of warnings) parts[index].warnings = own;
-  const { ownSize, ownMargins } = source.page, css = document.resources.reduce((sum, { text }) => sum + text.length, 0);
+  const { ownSize } = source.page, css = document.resources.reduce((sum, { text }) => sum + text.length, 0);
   return {
     root: wrapper,
     parts,
     title: document.title,
     metadata: themed?.metadata,
     page: (cascade.hasPageRules || themed?.ownPages) && page
-      ? { cascade, setup: page.setup, ownSize, ownMargins }
+      ? { cascade, setup: page.setup, ownSize, ownMargins: page.ownMargins }
       : undefined,
     weight: built + CASCADE_BYTES + html.length * BYTES.character + css * BYTES.rule,
   };

@@ -16,6 +16,8 @@ export interface SettledPage {
   setup: PageSetup;
   /** What the markup itself has inside its margins. */
   area: PageSize;
+  /** Whether its pages take the margins that it asks for. */
+  ownMargins: boolean;
   warning?: Warning;
 }
 
@@ -52,14 +54,19 @@ export function requestedMargins(request: PageRequest, size: PageSize, usual: Si
 export function settlePage(request: PageRequest, current: MarkupSource["page"]): SettledPage {
   const wanted = requestedSize(request, current.pageSize), pageSize = current.ownSize ? wanted : current.pageSize;
   const asked = requestedMargins(request, pageSize, current.margins, true);
-  const { top, right, bottom, left } = current.ownMargins ? asked : current.margins;
-  const margins = current.ownMargins ? requestedMargins(request, pageSize, current.margins, false) : current.margins;
+  const printable = requestedMargins(request, pageSize, current.margins, false);
+  // A margin of 0 was widened for later content, which need not keep to that if it asks for the same 0.
+  const repeats = current.followsMarkup === true && SIDES.some((side) => asked[side] === 0) &&
+    SIDES.every((side) => Math.abs(printable[side] - current.margins[side]) < 1);
+  const ownMargins = current.ownMargins || repeats, margins = current.ownMargins ? printable : current.margins;
+  const { top, right, bottom, left } = ownMargins ? asked : margins;
   const settled = {
     setup: { pageSize, margins },
+    ownMargins,
     area: { width: pageSize.width - left - right, height: pageSize.height - top - bottom },
   };
 
-  const otherMargins = !current.ownMargins &&
+  const otherMargins = !ownMargins &&
     SIDES.some((side) => request.margins[side] !== undefined && Math.abs(asked[side] - margins[side]) >= 1);
   const unmet = [isSameSize(pageSize, wanted) ? "" : "size", otherMargins ? "margins" : ""].filter(Boolean);
   if (unmet.length === 0) return settled;

@@ -21,12 +21,18 @@ interface Parts {
   partOf(element: Element | undefined): number;
 }
 
+/** A spacer is a block only in markup that has nothing else. */
 export function cutIntoParts(root: Box, landmarks: Located[]): Parts {
+  const found = cutWhere(root, landmarks, (box) => !isBlank(box));
+  return found.parts.length > 0 ? found : cutWhere(root, landmarks, isSpacer);
+}
+
+function cutWhere(root: Box, landmarks: Located[], isPart: (box: Box) => boolean): Parts {
   const parts: Part[] = [], firstParts = new Map<Box, number>();
   const cut = (box: Box): Wrapper["children"][number] => {
     firstParts.set(box, parts.length);
     if (box === root || isWrapper(box)) return { box, children: box.children.map(cut) };
-    return isBlank(box) ? box : parts.push({ box }) - 1;
+    return isPart(box) ? parts.push({ box }) - 1 : box;
   };
   const wrapper = cut(root) as Wrapper, last = parts.length - 1;
 
@@ -67,6 +73,11 @@ function isWrapper({ kind, element, style, children, extras }: Box): boolean {
 export function isDecorated({ backgroundColor, backgroundLayers, border, boxShadow, outline }: Style): boolean {
   return alphaOf(backgroundColor) > 0 || backgroundLayers !== undefined || boxShadow !== undefined ||
     border.top.width + border.right.width + border.bottom.width + border.left.width + outline.width > 0;
+}
+
+function isSpacer({ kind, style: { height, minHeight }, children }: Box): boolean {
+  const hasHeight = kind !== "text" && [height, minHeight].some((length) => typeof length === "number" && length > 0);
+  return hasHeight || kind === "break" || children.some(isSpacer);
 }
 
 /** Whether it neither shows anything nor breaks a page. A migrated block is marked, since it must stay one. */

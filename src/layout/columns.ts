@@ -11,6 +11,12 @@ import { EPSILON, type Space, type Widths } from "./space.ts";
 /** Balancing stops when the height is known to within this. */
 const PRECISION = 0.25;
 const MAX_COLUMNS = 1000;
+/** Each level of columns is balanced anew for every height that the level around it tries. */
+const MAX_NESTED = 3;
+const TOO_DEEP = {
+  code: "unsupported_markup",
+  message: `Not applied: columns that are nested more than ${MAX_NESTED} deep. The text is kept, in one column.`,
+};
 
 interface Filled {
   columns: Fragment[];
@@ -30,6 +36,10 @@ export function columnsWidths(box: Box): Widths {
 
 export function layoutColumns(box: Box, space: Space): Fragment {
   const { style } = box.parent!, width = space.fixedWidth ?? space.available ?? space.width, gap = gapOf(style, width);
+  if (depthOf(box) > MAX_NESTED) {
+    const fragment = layout(box.children[0], { width, height: space.height, pageHeight: space.pageHeight });
+    return new Fragment("box", box, width, fragment.height).adopt([{ fragment, x: 0, y: 0 }]).warn([TOO_DEEP]);
+  }
   const fitting = style.columnWidth === "auto"
     ? Infinity
     : Math.floor((width + gap) / (Math.max(1, style.columnWidth) + gap));
@@ -44,6 +54,10 @@ export function layoutColumns(box: Box, space: Space): Fragment {
   const limit = style.columnFill === "auto" ? space.height ?? flow.bottom : undefined;
   const sequential = limit === undefined ? undefined : set.fill(limit, undefined, true);
   return set.show(sequential && !sequential.last.resume ? sequential : set.balance(Infinity, undefined));
+}
+
+function depthOf(box: Box | undefined): number {
+  return box ? Number(box.kind === "columns") + depthOf(box.parent) : 0;
 }
 
 /** A row of columns. On a page that cannot hold it, it fills its columns again to the page's foot. */

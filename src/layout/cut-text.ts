@@ -1,9 +1,8 @@
 // Finds text that lies outside what can be seen, where the author did not mean to hide it.
 import type { Box } from "../boxes/box.ts";
-import type { Warning } from "../model/warning.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import type { Fragment } from "./fragment.ts";
+import type { Fragment, LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
 const TINY = 2 * PX;
@@ -37,6 +36,8 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
       y + fragment.bottom <= bounds.bottom;
     if (inside || x < -FAR || y < -FAR) continue;
+    // An item that clips has no marker, in any browser.
+    if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
     if (run) {
       const slack = TOLERANCE * run.size, baseline = y + fragment.baseline!;
       const cut = x < bounds.left - slack || x + run.width > bounds.right + slack || baseline > bounds.bottom + slack ||
@@ -63,7 +64,9 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
 }
 
 function isTiny({ box: { style }, width, height }: Fragment): boolean {
-  return style.overflowY !== "visible" && Math.min(width, height) <= TINY;
+  // A box whose content is all positioned has no height by accident.
+  const collapsed = style.height === "auto" && style.maxHeight === "auto" && style.position === "relative";
+  return style.overflowY !== "visible" && (width <= TINY || (height <= TINY && !collapsed));
 }
 
 export function quoted({ run }: Fragment): string {
@@ -72,20 +75,19 @@ export function quoted({ run }: Fragment): string {
 }
 
 /** For a box that clips, before its reach is cut down to its size. */
-export function clippedTextWarning(fragment: Fragment): Warning | undefined {
-  const { box, width, height, right, bottom } = fragment, { style } = box;
-  if ((right <= width && bottom <= height) || isTiny(fragment) || isHidden(box) || box.extras?.clipsOnPurpose) {
-    return undefined;
-  }
+export function clippedTextWarning(fragment: Fragment): LayoutWarning | undefined {
+  const { box, width, height } = fragment, { style } = box;
+  if (isTiny(fragment) || isHidden(box) || box.extras?.clipsOnPurpose) return undefined;
   const bounds = {
-    left: -Infinity,
-    top: -Infinity,
+    left: style.overflowX === "visible" ? -Infinity : 0,
+    top: style.overflowY === "visible" ? -Infinity : 0,
     right: style.overflowX === "visible" ? Infinity : width,
     bottom: style.overflowY === "visible" ? Infinity : height,
   };
   const cut = textOutside(fragment, bounds);
   return cut && {
     code: "clipped_text",
+    subject: cut.box,
     message: `The text ${quoted(cut)} is cut off by <${box.element?.tag ?? "div"}>, whose overflow is not visible. ` +
       "Give the box more room, let the text wrap, or set overflow: visible.",
   };

@@ -51,6 +51,13 @@ export interface SliceRequest {
   inColumns: boolean;
   /** For a box that goes on from an earlier page: it ends no higher than this, as the others in its row do. */
   stretchTo?: number;
+  /** How many of the boxes around it are trying again with less room, to keep content beside their bottom edge. */
+  retries?: number;
+}
+
+export interface LayoutWarning extends Warning {
+  /** What it is about, where that lies inside the box that raises it. */
+  subject?: Box;
 }
 
 export interface Slice {

@@ -40,7 +40,7 @@ export interface Entry {
   /** Which of the source's top-level blocks it is, from 0. */
   part: number;
   /** For a block that was put among those of an HTML page: it stands in that page's boxes, where this part does. */
-  within?: { source: Source; part: number };
+  within?: { source: Source; part: number; /** The id that names the whole page. */ id: string };
   /** Narrows a flowing block. */
   width?: number;
   /** With `y`, the block is out of the flow and the cursor stays. With `x` alone, it flows from there. */

@@ -36,7 +36,12 @@ export interface MarkupSource {
   /** What it read, so that it reads the same again when the files have changed or gone. */
   files: Map<string, StoredFile>;
   /** The document's page before this call, and which parts of that `@page` may change. */
-  page: PageSetup & { ownSize: boolean; ownMargins: boolean };
+  page: PageSetup & {
+    ownSize: boolean;
+    ownMargins: boolean;
+    /** The margins were left to the document's first markup, whose `@page` this one may repeat. */
+    followsMarkup?: boolean;
+  };
   /** Set when the call asked for a table. They apply to the outermost tables. */
   tableOptions?: TableOptions;
 }

@@ -139,3 +139,32 @@ Deno.test("headers know their section, roman numbers and the date, and name what
   );
   assertStringIncludes(pages[0].text, `${new Date().getFullYear()} {chapter}`);
 });
+
+Deno.test("text is reported when it is cut off at the left, by a collapsed box, or in a fixed box", async () => {
+  for (
+    const [html, code] of [
+      ['<div style="overflow:hidden"><p style="margin-left:-40px">Lost words</div>', "clipped_text"],
+      ['<div style="overflow:hidden;position:relative"><p style="position:absolute">Lost</div>', "clipped_text"],
+      ['<div style="position:fixed;bottom:0;width:20px;overflow:hidden">Unbreakable</div>', "clipped_text"],
+      ['<div style="position:fixed;bottom:-100px">Lost</div>', "outside_page"],
+      ['<div style="position:fixed;bottom:0">\u{10fffd}</div>', "missing_glyph"],
+    ]
+  ) {
+    const { warnings } = await set(`${PAGE}<p>Seen</p>${html}`);
+    assertEquals(warnings.map(({ code, block_id }) => [code, block_id]), [[code, "b1.2"]], html);
+  }
+});
+
+Deno.test("a margin box reports the glyphs that it lacks", async () => {
+  const { document } = await set(`${PAGE}<style>@page{@top-center{content:"\u{10fffd}"}}</style>${filler(90)}`);
+  assertEquals((await document.call("preview_layout")).warnings.map(({ code }) => code), ["missing_glyph"]);
+});
+
+Deno.test("deeply nested columns and paddings come to an end, with all their text", async () => {
+  for (const open of ['<div style="columns:2;gap:0">', '<div style="padding-bottom:30px;break-inside:avoid">']) {
+    for (const start of ["", PAGE]) {
+      const { pages } = await set(start + open.repeat(60) + "<p>x x x</p>".repeat(60));
+      assertEquals(pages.flatMap(({ items }) => items).map(({ text }) => text).join().match(/x/g).length, 180);
+    }
+  }
+});

@@ -1,6 +1,7 @@
 // Cuts one container. Its children are taken from the top down. One that goes on from the page before has grown by what
 // the break left empty, and moves those below it by as much.
 import { definite } from "../../style/length.ts";
+import { checkpoint } from "../../workers/task.ts";
 import { marginsAbove, sumOf } from "../block/margins.ts";
 import { type BreakToken, type Child, Fragment, HOLDS, holdsOf, type Slice, type SliceRequest } from "../fragment.ts";
 import { marginsOf } from "../sizes.ts";
@@ -12,6 +13,8 @@ import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutO
 export const MAX_KEPT = 3;
 /** A row of flex or grid items that starts within this share of the page's foot moves whole if one of them must. */
 const SHORT_ROW = 1 / 3;
+/** Each retry inside another doubles the work. */
+const MAX_RETRIES = 2;
 
 export interface Token extends BreakToken {
   children: readonly Child[];
@@ -63,6 +66,7 @@ export class Slicer {
   }
 
   run(): Slice | undefined {
+    checkpoint();
     if (!this.#goOn()) return undefined;
     const { children } = this.#token, { inColumns, force, room } = this.request;
     let previous = this.#taken.findLast(({ inFlow }) => inFlow);
@@ -164,9 +168,9 @@ export class Slicer {
   }
 
   #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
-    const { fragment } = child, { pageHeight, inColumns } = this.request;
+    const { fragment } = child, { pageHeight, inColumns, retries = 0 } = this.request;
     const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
-    const part = slice(fragment, { room, force, pageHeight, inColumns }, resume);
+    const part = slice(fragment, { room, force, pageHeight, inColumns, retries }, resume);
     if (!part || part.resume || bottomOf(child) < this.#token.flowBottom - EPSILON) return part;
 
     // The bottom padding and border do not go to the next page alone.
@@ -176,7 +180,8 @@ export class Slicer {
       return part;
     }
     if (this.fragment.box.kind === "grid" && this.fragment.box.style.browser && !this.request.force) this.#moves = true;
-    const less = slice(fragment, { room: end - 2 * EPSILON, force: false, pageHeight, inColumns }, resume);
+    const lower = { room: end - 2 * EPSILON, force: false, pageHeight, inColumns, retries: retries + 1 };
+    const less = retries < MAX_RETRIES ? slice(fragment, lower, resume) : undefined;
     return less ?? (force ? part : undefined);
   }
 

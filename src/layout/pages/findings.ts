@@ -1,13 +1,16 @@
 // What is not on the page as it was asked for.
-import { partOf } from "../../boxes/assemble.ts";
+import { hostOf, partOf } from "../../boxes/assemble.ts";
 import type { Warning } from "../../model/warning.ts";
 import { quoted, textOutside } from "../cut-text.ts";
-import type { Fragment } from "../fragment.ts";
+import { Fragment } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
 import type { Step } from "./flow.ts";
 import { collision, contains, inkOf } from "./ink.ts";
 import type { Layout } from "./layout.ts";
+import { marginBoxes } from "./margin-boxes.ts";
+import { PageIndex } from "./page-facts.ts";
 import type { Placed } from "./paginator.ts";
+import { layoutFixed } from "./root.ts";
 import { blockIdOf, warningsIn } from "./search.ts";
 import { firstPageOf } from "./summary.ts";
 
@@ -27,7 +30,7 @@ export function warningsOf(layout: Layout, start: number, end: number): Warning[
         warnings.push(at(entry.id, firstPageOf(step, entry.id), warning));
       }
     }
-    const found = step.placed.flatMap((placed) => foundIn(layout, step, placed));
+    const found = [...step.placed, ...fixedOnFirstPage(step)].flatMap((placed) => foundIn(layout, step, placed));
     const ids = found.length > 0 && asked.length < step.entries.length ? new Set(asked.map(({ id }) => id)) : undefined;
     for (const warning of found) if (!ids || ids.has(warning.block_id!)) warnings.push(warning);
   }
@@ -41,7 +44,32 @@ export function standingWarnings(layout: Layout): Warning[] {
     ...warningsOf(layout, 0, entries.length),
     ...unmetReferences(layout),
     ...layout.bands.warnings(pageSize, margins),
+    ...inMarginBoxes(layout),
   ];
+}
+
+/** Fixed boxes are alike on every page. */
+function fixedOnFirstPage({ placed: [first], assembly: { root } }: Step): Placed[] {
+  if (!first?.fixed.length) return [];
+  const fragment = new Fragment("group", root, 0, 0).adopt(layoutFixed(first, root));
+  return [{ ...first, fragment, overflowed: false }];
+}
+
+/** Each set of margin boxes is checked on the first page that has it. */
+function inMarginBoxes(layout: Layout): Warning[] {
+  const checked = new Set<unknown>();
+  let index: PageIndex | undefined;
+  return layout.flow.pages.flatMap(({ box }, page) => {
+    if (!box.style?.marginBoxes.size || checked.has(box.style)) return [];
+    checked.add(box.style);
+    return marginBoxes(layout.bands.beside(box), (index ??= new PageIndex(layout)).factsOf(page)).flat()
+      .flatMap(({ fragment }) => warningsIn(fragment))
+      .map(({ warning: { code, message } }) => ({
+        code,
+        message: `In a margin box: ${message}`,
+        page_number: page + 1,
+      }));
+  });
 }
 
 function at(id: string, page: number, { code, message }: Warning): Warning {
@@ -86,7 +114,8 @@ function outsidePage(
   if (!browser && y + fragment.height * scale > area.y + area.height + EPSILON) {
     return { message: "A line of this block is larger than the room on a page. Replace it with a smaller size." };
   }
-  if (entry.source.kind !== "html" && entry.source.kind !== "markdown") return undefined;
+  const { kind } = hostOf(entry);
+  if (kind !== "html" && kind !== "markdown") return undefined;
   const seen = browser ? area : paper;
   const cut = textOutside(fragment, {
     left: (seen.x - x) / scale,

@@ -1,5 +1,5 @@
 // Puts a document's blocks on pages, one step for each run of blocks that came in one call.
-import { assemble, type Assembly, hostOf, partOf } from "../../boxes/assemble.ts";
+import { assemble, type Assembly, hostOf, partOf, placesBefore } from "../../boxes/assemble.ts";
 import type { Heading, Note, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
 import type { Entry } from "../../model/document.ts";
@@ -163,12 +163,15 @@ export class Flow {
     paginator: Paginator,
     keeping: { held: boolean; mayHold: boolean },
   ): Step | undefined {
-    const assembly = assemble(entries), newNotes: Note[] = [], { cursor } = paginator;
+    const from = placesBefore(this.source.entries, start), host = hostOf(entries[0]);
+    const startsPage = from === 0 && "startsPage" in host && host.startsPage === true;
+    const assembly = assemble(entries, from), newNotes: Note[] = [], { cursor } = paginator;
     let hasContents = false;
     entries.forEach((entry, i) => {
       const { marks } = partOf(entry);
       if (!marks) return;
-      newNotes.push(...numberNotes(marks.noteMarks, this.#noteNumbers, before.noteCount + newNotes.length));
+      const numbered = numberNotes(marks.noteMarks, this.#noteNumbers, before.noteCount + newNotes.length);
+      for (const note of numbered) newNotes.push(note);
       for (const box of marks.contents) {
         fillContents(box, this.source.outlineAt(start + i), before.page.box.area.height);
       }
@@ -177,7 +180,7 @@ export class Flow {
     cursor.noteCount += newNotes.length;
     const [placed, runCount] = countingRuns(
       before.runCount,
-      () => paginator.place(entries[0], assembly.root, contentOf(hostOf(entries[0])), keeping),
+      () => paginator.place(entries[0], assembly.root, contentOf(host), { ...keeping, startsPage }),
     );
     cursor.runCount = runCount;
     if (placed) return { start, entries, before, assembly, placed, newNotes, held: keeping.held, hasContents };

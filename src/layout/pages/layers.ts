@@ -1,18 +1,16 @@
 // All that one page shows, in painting order.
 import { Box } from "../../boxes/box.ts";
 import { setText } from "../../boxes/content.ts";
-import type { Rect } from "../../model/frames.ts";
 import { TRANSPARENT } from "../../model/style.ts";
 import type { Layer } from "../../paint/page.ts";
 import { type Child, Fragment } from "../fragment.ts";
-import { layoutAbsolute } from "../positioned.ts";
 import { borderOf } from "../sizes.ts";
 import type { PageBands } from "./bands.ts";
 import { placeNotes } from "./footnotes.ts";
 import { marginBoxes } from "./margin-boxes.ts";
 import type { Page, PageBox } from "./page-box.ts";
 import { isFixed, type OnPage, type PageIndex, referencesOf } from "./page-facts.ts";
-import { isRightToLeft } from "./root.ts";
+import { layoutFixed } from "./root.ts";
 import { restyled } from "../../boxes/restyle.ts";
 
 export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
@@ -64,22 +62,15 @@ function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): Layer[] {
 
 function contentOf(item: OnPage, index: number, pages: PageIndex): Layer {
   const { fragment, x, y, scale, area, fixed } = item.placed, children: Child[] = [{ fragment, x: 0, y: 0 }];
-  if (fixed.length > 0) children.push(...fixedOn(item, index, pages));
-  return { children, origin: { x, y }, scale, clip: fragment.box.style.browser ? area : undefined };
+  const all = fixed.length > 0 ? children.concat(fixedOn(item, index, pages)) : children;
+  return { children: all, origin: { x, y }, scale, clip: fragment.box.style.browser ? area : undefined };
 }
 
 /** Fixed boxes are laid out for each page, since their text may hold its number. */
 function fixedOn({ step, placed }: OnPage, index: number, pages: PageIndex): Child[] {
-  const facts = pages.factsOf(index), { area, y, scale, fixed } = placed, { root } = step.assembly;
+  const facts = pages.factsOf(index), { root } = step.assembly;
   for (const { box, textOn } of referencesOf(step)) if (isFixed(box)) setText(box, textOn(facts));
-  const block: Rect = { x: 0, y: (area.y - y) / scale, width: area.width / scale, height: area.height / scale };
-  const children: Child[] = [], pending = [...fixed];
-  for (const item of pending) {
-    // One that stands where the flow left it, past the first page, would never be seen.
-    const child = layoutAbsolute({ ...item, y: item.y % block.height }, block, isRightToLeft(root), block.height);
-    children.push(child);
-    pending.push(...child.fragment.outOfFlow ?? []);
-  }
+  const children = layoutFixed(placed, root);
   if (placed === step.placed[0]) return children;
   const group = new Fragment("group", root, 0, 0).adopt(children);
   group.repeated = true;

@@ -1,4 +1,5 @@
 // Takes one run of blocks from the cursor onto as many pages as it needs.
+import { hostOf } from "../../boxes/assemble.ts";
 import type { Box } from "../../boxes/box.ts";
 import type { Content } from "../../boxes/content.ts";
 import { isDecorated } from "../../boxes/parts.ts";
@@ -63,6 +64,14 @@ export interface Placed {
   overflowed?: boolean;
 }
 
+interface Breaks {
+  /** It is the start of a template's row. */
+  startsPage: boolean;
+  /** Its end goes to the next page, with what follows. */
+  held: boolean;
+  mayHold: boolean;
+}
+
 export class Paginator {
   readonly cursor: Cursor;
 
@@ -71,7 +80,7 @@ export class Paginator {
   }
 
   /** Undefined, with the pages unchanged, if it cannot start on this page and `mayHold` is set. */
-  place(entry: Entry, box: Box, content: Content, keeping: { held: boolean; mayHold: boolean }): Placed[] | undefined {
+  place(entry: Entry, box: Box, content: Content, breaks: Breaks): Placed[] | undefined {
     const { cursor } = this, { source } = entry;
     if (entry.placement?.y !== undefined) return [this.#pin(entry, box)];
     cursor.choice = {
@@ -80,7 +89,7 @@ export class Paginator {
       own: content.page !== undefined,
       name: "",
     };
-    if (source.kind !== "page") return this.#flow(entry, box, keeping);
+    if (source.kind !== "page") return this.#flow(entry, box, breaks);
     cursor.choice.size = source.size;
     this.#newPage();
     const { area } = cursor.page.box;
@@ -111,9 +120,9 @@ export class Paginator {
     return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
   }
 
-  #flow(entry: Entry, box: Box, { held, mayHold }: { held: boolean; mayHold: boolean }): Placed[] | undefined {
+  #flow(entry: Entry, box: Box, { startsPage, held, mayHold }: Breaks): Placed[] | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
-    const mayShrink = entry.source.kind === "html" || entry.source.kind === "markdown";
+    const { kind } = hostOf(entry), mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
       const { x, width } = roomOf(entry, page);
       const area = { ...page.area, x, width: Math.min(entry.width ?? width, width) };
@@ -126,7 +135,6 @@ export class Paginator {
     let pageBox = this.#boxAt(cursor.index), area = areaOn(pageBox), root = rootIn(area, cursor.y);
     const forced = forcedBetween(undefined, root.flow, false), isEmpty = cursor.fill === "empty" && !cursor.decorated;
     cursor.choice.name = forced?.page ?? "";
-    const startsPage = "startsPage" in entry.source && entry.source.startsPage && !entry.within;
     const otherSize = !isSame(pageBox.size, cursor.page.box.size);
     if (cursor.fill === "full" || ((forced || otherSize || startsPage) && !isEmpty)) this.#newPage();
     else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
@@ -167,7 +175,7 @@ export class Paginator {
       }
       placed.push({ ...this.#placed(root, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
       cut = !taken.forced;
-      this.#advance(taken, root, y, area);
+      this.#advance(taken, root, y, area, kind === "html");
       if (taken.spilled) this.#spill(taken.spilled);
       resume = taken.resume;
       if (resume && this.#isBlankFrom(root, resume)) {
@@ -191,11 +199,17 @@ export class Paginator {
     return overflows && this.cursor.fill !== "empty" ? undefined : taken;
   }
 
-  #advance({ fragment, notes, resume }: Taken, root: Root, y: number, area: Rect): void {
+  #advance({ fragment, notes, resume }: Taken, root: Root, y: number, area: Rect, mayOverflow: boolean): void {
     const { cursor } = this;
     this.#setNotes(notes);
     if (fragment.bottom <= 0) return;
     cursor.y = y + fragment.height * root.scale;
+    if (mayOverflow) {
+      // Later calls go below what overflows a fixed height, as that of `body { height: 100% }`.
+      const flow = root.fragment === root.flow ? fragment : fragment.children[0]?.fragment;
+      const reach = flow?.box === root.flow.box ? y + flow.bottom * root.scale : y;
+      cursor.y = Math.max(cursor.y, Math.min(reach, area.y + area.height));
+    }
     cursor.margins = root.below;
     cursor.keeps = !resume && avoidsBreakAfter(root.flow, ON_PAGES);
     const onlyHeadings = cursor.keeps && cursor.fill !== "used" &&

@@ -6,6 +6,7 @@ import { type Margins, marginsAbove, marginsBelow } from "../block/margins.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment, type OutOfFlow } from "../fragment.ts";
 import { layoutAbsolute } from "../positioned.ts";
+import type { Placed } from "./paginator.ts";
 
 /** How much wider than its page a browser lays out content that does not fit, to print it smaller. */
 const MOST_SHRINKING = 1.5;
@@ -48,6 +49,19 @@ function atScale(box: Box, area: Rect, scale: number): Root {
   return { fragment, flow, fixed, scale, above: marginsAbove(box, width), below: marginsBelow(flow, width) };
 }
 
-export function isRightToLeft(root: Box): boolean {
+/** From the corner of what its step has on the page. */
+export function layoutFixed({ area, y, scale, fixed }: Placed, root: Box): Child[] {
+  const block: Rect = { x: 0, y: (area.y - y) / scale, width: area.width / scale, height: area.height / scale };
+  const children: Child[] = [], pending = [...fixed];
+  for (const item of pending) {
+    // One that stands where the flow left it, past the first page, would never be seen.
+    const child = layoutAbsolute({ ...item, y: item.y % block.height }, block, isRightToLeft(root), block.height);
+    children.push(child);
+    pending.push(...child.fragment.outOfFlow ?? []);
+  }
+  return children;
+}
+
+function isRightToLeft(root: Box): boolean {
   return root.children[0]?.style.direction === "rtl";
 }

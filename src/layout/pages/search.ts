@@ -1,7 +1,7 @@
 // Finds things in fragment trees, passing over what does not hold them.
 import type { Box } from "../../boxes/box.ts";
 import type { Warning } from "../../model/warning.ts";
-import { type Fragment, HOLDS } from "../fragment.ts";
+import { type Fragment, HOLDS, type LayoutWarning } from "../fragment.ts";
 
 export type Visitor = (fragment: Fragment, x: number, y: number) => void;
 
@@ -23,7 +23,7 @@ export function boxesIn(fragment: Fragment, wanted: number): Box[] {
 
 export function blockIdOf(box: Box | undefined): string | undefined {
   while (box && box.extras?.blockId === undefined) box = box.parent ?? box.extras?.markedBy;
-  return box?.extras!.blockId;
+  return box?.extras?.blockId;
 }
 
 export function warningsIn(fragment: Fragment): { warning: Warning; box: Box }[] {
@@ -31,7 +31,8 @@ export function warningsIn(fragment: Fragment): { warning: Warning; box: Box }[]
   search(
     fragment,
     HOLDS.warning,
-    ({ warnings = [], box }) => warnings.forEach((warning) => found.push({ warning, box })),
+    ({ warnings = [], box }) =>
+      warnings.forEach((warning: LayoutWarning) => found.push({ warning, box: warning.subject ?? box })),
   );
   return found;
 }

@@ -11,8 +11,7 @@ export const removeBlock = defineTool({
   required: ["document_id", "block_id"],
   async run({ document_id, block_id }, context) {
     const session = await (await sessions()).Session.open(document_id, context);
-    const { start, end, others } = session.find(block_id);
-    await session.change({ kind: "splice", start, deleteCount: end - start, entries: others });
+    await session.remove(block_id);
     return { kind: "data", data: { document_id, position: session.position } };
   },
 });

@@ -7,6 +7,7 @@ import { UserError } from "../../model/errors.ts";
 import { metered } from "../../model/meter.ts";
 import type { Source } from "../../model/source.ts";
 import type { ToolContext } from "../tool.ts";
+import { setupBefore } from "./page-rights.ts";
 
 const layouts = new Attached<ComposedDocument, Layout>();
 
@@ -26,6 +27,21 @@ export async function layoutOf(document: ComposedDocument): Promise<Layout> {
   const layout = new Layout(document, pageRules);
   layouts.set(document, layout);
   return layout;
+}
+
+/** Whether `id` is the block's own, or that of its call or row. */
+export function namesAll(id: string, blockId: string): boolean {
+  return blockId.startsWith(id) && (blockId.length === id.length || blockId[id.length] === ".");
+}
+
+/** The entries that an id names. */
+export interface Found {
+  first: number;
+  /** The range that holds them, and whatever was put into their page's boxes. */
+  start: number;
+  end: number;
+  /** What stays of that range when they go. */
+  others: Entry[];
 }
 
 /** One call's hold on a composed document. */
@@ -63,16 +79,26 @@ export class Session {
     layouts.set(document, layout);
   }
 
-  /** Where the entries with this id lie. A call's id names all that it made; others may have come between them. */
-  find(blockId: string): { start: number; end: number; others: Entry[] } {
-    const { entries } = this.document, id = blockId.trim().toLowerCase(), prefix = `${id}.`;
-    const named = (entry: { id: string }): boolean => entry.id === id || entry.id.startsWith(prefix);
-    const start = entries.findIndex(named), end = entries.findLastIndex(named) + 1;
-    if (start >= 0) {
-      const { source } = entries[start], others = entries.slice(start, end).filter((entry) => !named(entry));
-      const freed = (entry: Entry): Entry =>
-        entry.within?.source.id === source.id ? { ...entry, within: undefined } : entry;
-      return { start, end, others: others.map(freed) };
+  /** The last block takes with it what its `@page` did to the document. */
+  async remove(blockId: string): Promise<void> {
+    const { document } = this, { start, end, others } = this.find(blockId), deleteCount = end - start;
+    const empties = deleteCount - others.length === document.entries.length;
+    const setup = empties ? setupBefore(document) : undefined;
+    await this.change({ kind: "splice", start, deleteCount, entries: others, ...setup && { setup } });
+  }
+
+  /** A call's id names all that it made. */
+  find(blockId: string): Found {
+    const { entries } = this.document, id = blockId.trim().toLowerCase();
+    const named = (entry: { id: string }): boolean => namesAll(id, entry.id);
+    const first = entries.findIndex(named);
+    if (first >= 0) {
+      const isGuest = ({ within }: Entry): boolean => within !== undefined && named(within);
+      const touched = (entry: Entry): boolean => named(entry) || isGuest(entry);
+      const start = entries.findIndex(touched), end = entries.findLastIndex(touched) + 1;
+      const others = entries.slice(start, end).filter((entry) => !named(entry))
+        .map((entry) => isGuest(entry) ? { ...entry, within: undefined } : entry);
+      return { first, start, end, others };
     }
     throw new UserError(
       "unknown_block",

@@ -1,20 +1,20 @@
 import { hostOf, partOf } from "../../boxes/assemble.ts";
 import type { Content } from "../../boxes/content.ts";
-import { isSameSize } from "../../boxes/page-setup.ts";
-import { prepare } from "../../boxes/sources.ts";
+import { contentOf, prepare } from "../../boxes/sources.ts";
 import { warningsOf } from "../../layout/pages/findings.ts";
-import { usualSetup } from "../../model/design.ts";
+import { firstPageOf } from "../../layout/pages/summary.ts";
 import type { ComposedDocument, Entry, Placement } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
-import type { Sides, TextStyle } from "../../model/style.ts";
+import type { TextStyle } from "../../model/style.ts";
 import { weightOfData } from "../../model/weight.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
 import type { AddArguments, Build, Given, GivenMarkup } from "./add-block.ts";
+import { pageFor, setupBefore } from "./page-rights.ts";
 import { fileReader } from "./reading.ts";
-import { Session } from "./session.ts";
+import { namesAll, Session } from "./session.ts";
 
 export async function spliceBlocks(
   args: AddArguments,
@@ -25,17 +25,24 @@ export async function spliceBlocks(
   const session = await Session.open(args.document_id, context), { document } = session;
   const targetId = (args.replace ?? args.before)?.trim().toLowerCase();
   const target = targetId === undefined ? undefined : session.find(targetId);
-  const start = target?.start ?? document.entries.length, font = document.entries[start]?.source.font ?? document.font;
-  const replaced = args.replace ? target! : { end: start, others: [] };
-  const alone = replaced.end - start - replaced.others.length === document.entries.length;
-  const placement = placementOf(args, session);
-  const made = await makeSources(
-    [await build(font, document)].flat(),
-    font,
-    document,
-    { alone, opens: start === 0 },
-    context,
-  );
+  const old = document.entries, first = target?.first ?? old.length, font = old[first]?.source.font ?? document.font;
+  const { start, end, others } = args.replace ? target! : { start: first, end: first, others: [] };
+  const alone = end - start - others.length === old.length, before = setupBefore(document);
+  // The replacement of the markup that set up the page has the same right.
+  const leads = alone ||
+    (before !== undefined && first === 0 && end > 0 && namesAll(targetId!, pageIdOf(old[0])));
+  let placement = placementOf(args, session), passed: Entry[] = [];
+  if (placement?.y !== undefined && (passed = old.slice(end, endOfPage(old, old[start - 1], end))).length > 0) {
+    // It is listed after the page, which would be laid out as two if anything came between its blocks.
+    const { flow } = session.layout;
+    placement = { ...placement, page: placement.page ?? firstPageOf(flow.steps[flow.stepOf(first)], old[first].id) };
+  }
+  const given = [await build(font, document)].flat(), opens = first === 0;
+  let made = await makeSources(given, font, document, { leads, opens }, context);
+  // Without an `@page` of its own, it stands on the page that the blocks after it have.
+  if (leads && !alone && !made[0].content.page) {
+    made = await makeSources(given, font, document, { leads: false, opens }, context);
+  }
   const [{ source, content }] = made;
 
   // A replacement keeps its name, so that it can be corrected again.
@@ -43,20 +50,21 @@ export async function spliceBlocks(
   // A figure has a width of its own, and is aligned between the margins unless it is pinned to a point.
   const width = (source.kind === "text" || (args.x !== undefined && args.y !== undefined)) && args.width || undefined;
   const flows = !placement && !width && source.kind !== "page" && made.length === 1;
-  const within = targetId !== undefined && flows ? slotOf(targetId, document.entries[start]) : undefined;
+  const within = targetId !== undefined && flows ? slotOf(targetId, old[first]) : undefined;
   const numbered = (name: string, index: number, count: number): string => count > 1 ? `${name}.${index + 1}` : name;
   const entries = made.flatMap(({ source, content: { parts } }, row) =>
     parts.map((_, part): Entry => (
       { id: numbered(numbered(id, row, made.length), part, parts.length), source, part, within, width, placement }
     ))
   );
-  const { length } = entries;
+  const { length } = entries, above = [...others.slice(0, first - start), ...passed], at = start + above.length;
+  const setup = leads ? content.page?.setup ?? (alone ? before : undefined) : undefined;
   await session.change({
     kind: "splice",
     start,
-    deleteCount: replaced.end - start,
-    entries: [...entries, ...replaced.others],
-    ...alone && content.page && { setup: content.page.setup },
+    deleteCount: end - start + passed.length,
+    entries: [...above, ...entries, ...others.slice(first - start)],
+    ...setup && { setup },
   }, source);
 
   const { layout } = session;
@@ -65,8 +73,8 @@ export async function spliceBlocks(
     position: session.position,
     block_id: id,
     ...length > 1 && { block_count: length },
-    ...source.kind === "page" && { page_number: layout.flow.steps[layout.flow.stepOf(start)].placed[0].page + 1 },
-    ...warningsField(warningsOf(layout, start, start + length)),
+    ...source.kind === "page" && { page_number: layout.flow.steps[layout.flow.stepOf(at)].placed[0].page + 1 },
+    ...warningsField(warningsOf(layout, at, at + length)),
   };
 }
 
@@ -74,7 +82,7 @@ async function makeSources(
   given: Given[],
   font: TextStyle,
   document: ComposedDocument,
-  { alone, opens }: { alone: boolean; opens: boolean },
+  { leads, opens }: { leads: boolean; opens: boolean },
   context: ToolContext,
 ): Promise<{ source: Source; content: Content }[]> {
   // A template's rows read each file once, and count it once.
@@ -83,7 +91,7 @@ async function makeSources(
   for (const [row, each] of given.entries()) {
     const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
     const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
-    const source = { ...data, ...isMarkup && { files, page: pageFor(document, alone), ...designed }, ...own } as Source;
+    const source = { ...data, ...isMarkup && { files, page: pageFor(document, leads), ...designed }, ...own } as Source;
     const content = await prepare(source, fileReader(context, path));
     source.weight = content.weight + weightOfData(source, counted);
     made.push({ source, content });
@@ -91,28 +99,25 @@ async function makeSources(
   return made;
 }
 
-/** `@page` sets what `create_pdf` left at its default, when its markup is `alone` in the document. */
-function pageFor({ pageSize, margins, entries, design }: ComposedDocument, alone: boolean): MarkupSource["page"] {
-  // What is replaced may itself have set the page.
-  const earlier = alone ? entries[0]?.source : undefined,
-    before = earlier && "page" in earlier ? earlier.page : { pageSize, margins };
-  const ownSize = alone && isSameSize(before.pageSize, usualSetup(design).pageSize);
-  const usual = usualSetup(design, before.pageSize).margins;
-  const ownMargins = alone &&
-    Object.entries(usual).every(([side, margin]) => before.margins[side as keyof Sides] === margin);
-  return {
-    pageSize: ownSize ? before.pageSize : pageSize,
-    margins: ownMargins ? before.margins : margins,
-    ownSize,
-    ownMargins,
-  };
+/** A block that is put among those of an HTML page, or of a template's row, stands in that page's boxes. */
+function slotOf(targetId: string, target: Entry): Entry["within"] {
+  if (target.within) return namesAll(targetId, target.within.id) && targetId !== target.id ? undefined : target.within;
+  const { id, source, part } = target;
+  const isPage = source.kind === "html" || (source.kind === "markdown" && source.startsPage);
+  if (!isPage || targetId !== id || !id.includes(".") || !partOf(target).box.parent) return undefined;
+  return { source, part, id: pageIdOf(target) };
 }
 
-/** A block that is put among those of an HTML page stands in that page's boxes. */
-function slotOf(targetId: string, target: Entry): Entry["within"] {
-  if (target.within) return target.within;
-  const isPart = targetId === target.id && targetId.includes(".") && partOf(target).box.parent !== undefined;
-  return isPart && hostOf(target).kind === "html" ? { source: target.source, part: target.part } : undefined;
+/** The id that names all the blocks of an entry's host. */
+function pageIdOf({ id, source, within }: Entry): string {
+  return within?.id ?? (contentOf(source).parts.length > 1 ? id.slice(0, id.lastIndexOf(".")) : id);
+}
+
+/** The end of the run of one HTML page's blocks that goes on at `index`; `index` itself where none does. */
+function endOfPage(entries: readonly Entry[], above: Entry | undefined, index: number): number {
+  const host = above && hostOf(above);
+  while (host?.kind === "html" && index < entries.length && hostOf(entries[index]).id === host.id) index++;
+  return index;
 }
 
 function placementOf({ x, y, page_number }: AddArguments, session: Session): Placement | undefined {
