@@ -82,11 +82,12 @@ class ColumnSet extends Fragment {
   fill(height: number, resume: BreakToken | undefined, force: boolean): Filled | undefined {
     const request = { room: height, force, pageHeight: force ? height : Infinity, inColumns: true };
     const columns: Fragment[] = [];
-    for (let last: Slice | undefined;;) {
-      last = slice(this.flow, request, last ? last.resume : resume);
+    for (;;) {
+      const last = slice(this.flow, request, resume);
       if (!last) return undefined;
       columns.push(last.fragment);
       if (!last.resume || columns.length === this.grid.count || last.forced === "page") return { columns, last };
+      resume = last.resume;
     }
   }
 

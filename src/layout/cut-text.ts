@@ -2,7 +2,7 @@
 import type { Box } from "../boxes/box.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import type { Fragment, LayoutWarning } from "./fragment.ts";
+import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
 const TINY = 2 * PX;
@@ -34,7 +34,7 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
     const { fragment } = child, { kind, box: { style }, run } = fragment;
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
-      y + fragment.bottom <= bounds.bottom;
+      y + fragment.bottom <= bounds.bottom && !(fragment.holds & HOLDS.overflow);
     if (inside || x < -FAR || y < -FAR) continue;
     // An item that clips has no marker, in any browser.
     if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
@@ -63,10 +63,13 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
   };
 }
 
-function isTiny({ box: { style }, width, height }: Fragment): boolean {
+function isTiny({ box: { style, parent }, width, height }: Fragment): boolean {
   // A box whose content is all positioned has no height by accident.
   const collapsed = style.height === "auto" && style.maxHeight === "auto" && style.position === "relative";
-  return style.overflowY !== "visible" && (width <= TINY || (height <= TINY && !collapsed));
+  // Likewise one that floats leave no width.
+  const squeezed = style.width === "auto" && style.maxWidth === "auto" && style.position === "static" &&
+    parent?.kind === "block";
+  return style.overflowY !== "visible" && ((width <= TINY && !squeezed) || (height <= TINY && !collapsed));
 }
 
 export function quoted({ run }: Fragment): string {

@@ -28,7 +28,20 @@ export interface OutOfFlow {
 }
 
 /** What a fragment is or holds at any depth, so that a search can pass over the rest. */
-export const HOLDS = { warning: 1, note: 2, anchor: 4, forcedBreak: 8, block: 16, string: 32, float: 64 } as const;
+export const HOLDS = {
+  warning: 1,
+  note: 2,
+  anchor: 4,
+  forcedBreak: 8,
+  block: 16,
+  string: 32,
+  float: 64,
+  /** A child that starts above or left of its parent, or ends below it. */
+  overflow: 128,
+} as const;
+
+/** Overflow by less than this hides no letter. */
+const STRAY = 2;
 
 export const NO_SIDES: Sides = Object.freeze({ top: 0, right: 0, bottom: 0, left: 0 });
 const NO_CHILDREN: readonly Child[] = Object.freeze([]);
@@ -138,6 +151,7 @@ export class Fragment {
     for (let i = 0; i < children.length; i++) {
       const { fragment, x: left, y: top } = children[i], x = left + fragment.shiftX, y = top + fragment.shiftY;
       this.holds |= fragment.holds;
+      if (x < -STRAY || y < -STRAY || y + fragment.height > this.height + STRAY) this.holds |= HOLDS.overflow;
       if (x + fragment.right > this.right) this.right = x + fragment.right;
       if (y + fragment.bottom > this.bottom) this.bottom = y + fragment.bottom;
       if (!fragment.outOfFlow) continue;

@@ -146,6 +146,8 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
       ['<div style="overflow:hidden"><p style="margin-left:-40px">Lost words</div>', "clipped_text"],
       ['<div style="overflow:hidden;position:relative"><p style="position:absolute">Lost</div>', "clipped_text"],
       ['<div style="position:fixed;bottom:0;width:20px;overflow:hidden">Unbreakable</div>', "clipped_text"],
+      ['<div style="position:relative"><p style="position:absolute;bottom:80px">Above</div>', "outside_page"],
+      ['<table><td><div style="height:9px;line-height:700px">a<br>b<br>c</div></table>', "outside_page"],
       ['<div style="position:fixed;bottom:-100px">Lost</div>', "outside_page"],
       ['<div style="position:fixed;bottom:0">\u{10fffd}</div>', "missing_glyph"],
     ]
