@@ -1,6 +1,7 @@
 // What `content` makes: CSS Generated Content, and its references to pages.
 import { type Element, textOf } from "../markup/html/elements.ts";
 import { percentDecoded } from "../markup/html/images.ts";
+import { limitExceeded } from "../markup/limits.ts";
 import { formatCounter } from "../style/counter-styles.ts";
 import { deriveStyle } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
@@ -10,6 +11,8 @@ import type { PageFacts, Reference } from "./content.ts";
 import type { Counters } from "./counters.ts";
 import type { Replaced } from "./replaced.ts";
 
+/** A short rule can repeat a long string in every element. */
+const MAX_GENERATED = 10_000_000;
 const USUAL_QUOTES = [["“", "”"], ["‘", "’"]] as const;
 
 /** The text of an item that depends on the pages; undefined for any other. */
@@ -42,6 +45,7 @@ export function marginBoxContent(style: Style, page: PageFacts): Box[] {
 
 export class GeneratedContent {
   #quoteDepth = 0;
+  #characters = 0;
 
   constructor(private counters: Counters, private refer: (box: Box, textOn: Reference["textOn"]) => void) {}
 
@@ -64,6 +68,12 @@ export class GeneratedContent {
   }
 
   text(item: ContentItem, style: Style, element: Element): string {
+    const text = this.#textOf(item, style, element);
+    if ((this.#characters += text.length) <= MAX_GENERATED) return text;
+    throw limitExceeded("The text that CSS generates", MAX_GENERATED, "characters", "Shorten `content`.");
+  }
+
+  #textOf(item: ContentItem, style: Style, element: Element): string {
     switch (item.kind) {
       case "text":
         return item.text;

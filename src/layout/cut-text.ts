@@ -28,6 +28,10 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
     clipPath !== undefined;
 }
 
+function isMovedAside({ position, textIndent, margin: { left, top } }: Style): boolean {
+  return position !== "static" || textIndent !== 0 || [left, top].some((side) => side !== 0 && side !== "auto");
+}
+
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
 export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0): Fragment | undefined {
   for (const child of parent.drawnText?.() ?? parent.children) {
@@ -35,7 +39,7 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
       y + fragment.bottom <= bounds.bottom && !(fragment.holds & HOLDS.overflow);
-    if (inside || x < -FAR || y < -FAR) continue;
+    if (inside || ((x < -FAR || y < -FAR) && isMovedAside(style))) continue;
     // An item that clips has no marker, in any browser.
     if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
     if (run) {

@@ -36,7 +36,7 @@ export const HOLDS = {
   block: 16,
   string: 32,
   float: 64,
-  /** A child that starts above or left of its parent, or ends below it. */
+  /** A child that starts above or left of its parent, is shifted down, or ends below it. */
   overflow: 128,
 } as const;
 
@@ -151,7 +151,8 @@ export class Fragment {
     for (let i = 0; i < children.length; i++) {
       const { fragment, x: left, y: top } = children[i], x = left + fragment.shiftX, y = top + fragment.shiftY;
       this.holds |= fragment.holds;
-      if (x < -STRAY || y < -STRAY || y + fragment.height > this.height + STRAY) this.holds |= HOLDS.overflow;
+      const strays = x < -STRAY || y < -STRAY || fragment.shiftY > STRAY || y + fragment.height > this.height + STRAY;
+      if (strays) this.holds |= HOLDS.overflow;
       if (x + fragment.right > this.right) this.right = x + fragment.right;
       if (y + fragment.bottom > this.bottom) this.bottom = y + fragment.bottom;
       if (!fragment.outOfFlow) continue;

@@ -1,5 +1,5 @@
 // Edits among the blocks of one HTML page, or of a template's rows.
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertRejects } from "@std/assert";
 import { decode, encode } from "../../src/store/shared/encoding.ts";
 import { newDocument } from "../support/engine.ts";
 import { textsOf } from "./texts.ts";
@@ -83,4 +83,12 @@ Deno.test("a later call goes below the text that overflows a page's fixed height
 Deno.test("markup that is only a spacer moves the cursor", async () => {
   const { pages: [[a, b]] } = await after(text("a"), html('<div style="height:100pt"></div>'), html("<br>"), text("b"));
   assert(b.y - a.y > 120);
+});
+
+Deno.test("a template adds decimals without binary noise, and names a row that it cannot show", async () => {
+  const sums = html("{{ a | plus: 0.2 }} {{ b | times: 3 }} {{ c | sum }}", {
+    data: '{"a":0.1,"b":1.10,"c":[0.1,0.2]}',
+  });
+  assertEquals((await after(sums)).words, ["0.3 3.3 0.3"]);
+  await assertRejects(() => after(html("{{ a }}", { data: '[{"a":"x"},{"a":""}]' })), Error, "Row 2 of data");
 });

@@ -1,4 +1,4 @@
-import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import { newDocument } from "../support/engine.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
 
@@ -148,6 +148,7 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
       ['<div style="position:fixed;bottom:0;width:20px;overflow:hidden">Unbreakable</div>', "clipped_text"],
       ['<div style="position:relative"><p style="position:absolute;bottom:80px">Above</div>', "outside_page"],
       ['<table><td><div style="height:9px;line-height:700px">a<br>b<br>c</div></table>', "outside_page"],
+      ['<div style="float:right;width:3000px">Far left</div>', "outside_page"],
       ['<div style="position:fixed;bottom:-100px">Lost</div>', "outside_page"],
       ['<div style="position:fixed;bottom:0">\u{10fffd}</div>', "missing_glyph"],
     ]
@@ -169,4 +170,11 @@ Deno.test("deeply nested columns and paddings come to an end, with all their tex
       assertEquals(pages.flatMap(({ items }) => items).map(({ text }) => text).join().match(/x/g).length, 180);
     }
   }
+});
+
+Deno.test("a small page that would repeat itself beyond all use is refused", async () => {
+  const counters = `<style>div{counter-reset:a}div::before{content:counters(a,"${"x".repeat(5000)}")}</style>`;
+  const fixed = '<div style="position:fixed">f</div>'.repeat(3000);
+  await assertRejects(() => set(counters + "<div>".repeat(200)), Error, "CSS generates");
+  await assertRejects(() => set(`${fixed}<div style="height:900000px">a</div>`), Error, "Fixed content");
 });

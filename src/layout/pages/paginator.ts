@@ -20,6 +20,8 @@ import type { Page, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
 import { layoutRoot, type Root } from "./root.ts";
 
 export const MAX_PAGES = 20_000;
+/** The boxes and words that are fixed, times the pages on which they are set again. */
+const MAX_REPEATED = 2_000_000, WORD_LENGTH = 6;
 /** Headings that fill more of a page than this no longer hold on to what follows. */
 const KEPT_SHARE_OF_PAGE = 1 / 4;
 /** Content that starts too near the right margin runs to the page's edge instead. */
@@ -180,11 +182,17 @@ export class Paginator {
       resume = taken.resume;
       if (resume && this.#isBlankFrom(root, resume)) {
         cursor.fill = "full";
-        return placed;
+        break;
       }
       if (!resume) break;
       cursor.choice = { ...cursor.choice, name: taken.page ?? cursor.choice.name };
       if (!taken.spilled) this.#newPage();
+    }
+    if (placed.length > 1 && placed.length * sizeOf(root.fixed.map(({ box }) => box)) > MAX_REPEATED) {
+      throw new UserError(
+        "limit_exceeded",
+        `Fixed content would be repeated on ${placed.length} pages, which is too much. Put less in position: fixed.`,
+      );
     }
     const blank = placed.length === 1 && isBlank(placed[0].fragment) && isEmpty;
     if (forcedBetween(root.flow, undefined, false) && !blank) cursor.fill = "full";
@@ -278,6 +286,10 @@ export class Paginator {
       keeps: false,
     });
   }
+}
+
+function sizeOf(boxes: readonly Box[]): number {
+  return boxes.reduce((sum, { text, children }) => sum + 1 + text.length / WORD_LENGTH + sizeOf(children), 0);
 }
 
 /** Chromium rounds a page's area up, which decides where lines and pages end. */

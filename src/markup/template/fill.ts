@@ -13,6 +13,8 @@ const MAX_SECONDS = 5, MAX_CHARACTERS = 50_000_000;
 const MAX_ALLOCATED = 10_000_000;
 
 const NAMED_FIELDS = 30;
+/** Binary arithmetic leaves its errors beyond these. */
+const SURE_DIGITS = 14;
 
 /** Markup in which a slot stands for each value. */
 export interface Filled {
@@ -45,6 +47,15 @@ const liquid = new Liquid({
 
 // Values are escaped for their place whatever the template says, and escaping them twice would show.
 for (const name of ["raw", "escape", "escape_once", "newline_to_br"]) liquid.registerFilter(name, (value) => value);
+
+// Sums of money come out as decimals do: 0.1 and 0.2 make 0.3.
+for (const name of ["plus", "minus", "times", "divided_by", "modulo", "sum"]) {
+  const exact = liquid.filters[name] as (...args: unknown[]) => unknown;
+  liquid.registerFilter(name, function* (...args: unknown[]): Generator<unknown, number, number> {
+    const result = yield exact.apply(this, args);
+    return Number.isInteger(result) ? result : Number(result.toPrecision(SURE_DIGITS));
+  });
+}
 
 liquid.registerTag(
   "capture",

@@ -3,7 +3,8 @@
 /** Two of Unicode's noncharacters stand around a value's index. */
 const OPEN = "\ufdd0", CLOSE = "\ufdd1";
 const SLOT = /\ufdd0(\d+)\ufdd1/g;
-const CONTEXTS = /<(style|title|textarea)\b[^]*?<\/\1|<[a-z](?:"[^"]*"|'[^']*'|[^<>"'])*>|\ufdd0\d+\ufdd1/gi;
+const RAW_TEXT = ["style", "title", "textarea"];
+const TAG_OR_SLOT = /<[a-z](?:"[^"]*"|'[^']*'|[^<>"'])*>|\ufdd0\d+\ufdd1/;
 const STYLE_ATTRIBUTE = /(\sstyle\s*=\s*)("[^"]*"|'[^']*'|[^\s>]*)/gi;
 
 export function slotFor(index: number): string {
@@ -15,9 +16,12 @@ export function withValues(text: string, values: readonly string[], escape = (va
 }
 
 /** A line end in a value is a line break on the page. */
-export function fillHtml(html: string, values: readonly string[]): string {
-  return html.replace(CONTEXTS, (found, rawText: string | undefined) => {
+export function fillHtml(html: string, values: readonly string[], rawTags = RAW_TEXT): string {
+  const contexts = new RegExp(`<(${rawTags.join("|") || "(?!)"})\\b[^]*?(</\\1|$)|${TAG_OR_SLOT.source}`, "gi");
+  return html.replace(contexts, (found, rawText: string | undefined, end: string | undefined) => {
     if (!found.includes(OPEN)) return found;
+    // One that is never closed is text, and so is each later one of its kind.
+    if (rawText && !end) return fillHtml(found, values, rawTags.filter((tag) => tag !== rawText.toLowerCase()));
     if (found.startsWith(OPEN)) return withValues(found, values, (value) => asHtml(value).replace(/\r\n?|\n/g, "<br>"));
     if (rawText?.toLowerCase() === "style") return withValues(found, values, asCss);
     const styled = found.replace(

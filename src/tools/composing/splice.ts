@@ -92,7 +92,10 @@ async function makeSources(
     const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
     const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
     const source = { ...data, ...isMarkup && { files, page: pageFor(document, leads), ...designed }, ...own } as Source;
-    const content = await prepare(source, fileReader(context, path));
+    const content = await prepare(source, fileReader(context, path)).catch((error) => {
+      if (given.length === 1 || !(error instanceof UserError)) throw error;
+      throw new UserError(error.code, `Row ${row + 1} of data: ${error.message}`);
+    });
     source.weight = content.weight + weightOfData(source, counted);
     made.push({ source, content });
   }
