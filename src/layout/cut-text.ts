@@ -1,9 +1,8 @@
 // Finds text that lies outside what can be seen, where the author did not mean to hide it.
 import type { Box } from "../boxes/box.ts";
-import type { Warning } from "../model/warning.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import type { Fragment } from "./fragment.ts";
+import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
 const TINY = 2 * PX;
@@ -29,14 +28,20 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
     clipPath !== undefined;
 }
 
+function isMovedAside({ position, textIndent, margin: { left, top } }: Style): boolean {
+  return position !== "static" || textIndent !== 0 || [left, top].some((side) => side !== 0 && side !== "auto");
+}
+
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
 export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0): Fragment | undefined {
   for (const child of parent.drawnText?.() ?? parent.children) {
     const { fragment } = child, { kind, box: { style }, run } = fragment;
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
-      y + fragment.bottom <= bounds.bottom;
-    if (inside || x < -FAR || y < -FAR) continue;
+      y + fragment.bottom <= bounds.bottom && !(fragment.holds & HOLDS.overflow);
+    if (inside || ((x < -FAR || y < -FAR) && isMovedAside(style))) continue;
+    // An item that clips has no marker, in any browser.
+    if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
     if (run) {
       const slack = TOLERANCE * run.size, baseline = y + fragment.baseline!;
       const cut = x < bounds.left - slack || x + run.width > bounds.right + slack || baseline > bounds.bottom + slack ||
@@ -62,8 +67,13 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
   };
 }
 
-function isTiny({ box: { style }, width, height }: Fragment): boolean {
-  return style.overflowY !== "visible" && Math.min(width, height) <= TINY;
+function isTiny({ box: { style, parent }, width, height }: Fragment): boolean {
+  // A box whose content is all positioned has no height by accident.
+  const collapsed = style.height === "auto" && style.maxHeight === "auto" && style.position === "relative";
+  // Likewise one that floats leave no width.
+  const squeezed = style.width === "auto" && style.maxWidth === "auto" && style.position === "static" &&
+    parent?.kind === "block";
+  return style.overflowY !== "visible" && ((width <= TINY && !squeezed) || (height <= TINY && !collapsed));
 }
 
 export function quoted({ run }: Fragment): string {
@@ -72,20 +82,19 @@ export function quoted({ run }: Fragment): string {
 }
 
 /** For a box that clips, before its reach is cut down to its size. */
-export function clippedTextWarning(fragment: Fragment): Warning | undefined {
-  const { box, width, height, right, bottom } = fragment, { style } = box;
-  if ((right <= width && bottom <= height) || isTiny(fragment) || isHidden(box) || box.extras?.clipsOnPurpose) {
-    return undefined;
-  }
+export function clippedTextWarning(fragment: Fragment): LayoutWarning | undefined {
+  const { box, width, height } = fragment, { style } = box;
+  if (isTiny(fragment) || isHidden(box) || box.extras?.clipsOnPurpose) return undefined;
   const bounds = {
-    left: -Infinity,
-    top: -Infinity,
+    left: style.overflowX === "visible" ? -Infinity : 0,
+    top: style.overflowY === "visible" ? -Infinity : 0,
     right: style.overflowX === "visible" ? Infinity : width,
     bottom: style.overflowY === "visible" ? Infinity : height,
   };
   const cut = textOutside(fragment, bounds);
   return cut && {
     code: "clipped_text",
+    subject: cut.box,
     message: `The text ${quoted(cut)} is cut off by <${box.element?.tag ?? "div"}>, whose overflow is not visible. ` +
       "Give the box more room, let the text wrap, or set overflow: visible.",
   };

@@ -28,7 +28,20 @@ export interface OutOfFlow {
 }
 
 /** What a fragment is or holds at any depth, so that a search can pass over the rest. */
-export const HOLDS = { warning: 1, note: 2, anchor: 4, forcedBreak: 8, block: 16, string: 32, float: 64 } as const;
+export const HOLDS = {
+  warning: 1,
+  note: 2,
+  anchor: 4,
+  forcedBreak: 8,
+  block: 16,
+  string: 32,
+  float: 64,
+  /** A child that starts above or left of its parent, is shifted down, or ends below it. */
+  overflow: 128,
+} as const;
+
+/** Overflow by less than this hides no letter. */
+const STRAY = 2;
 
 export const NO_SIDES: Sides = Object.freeze({ top: 0, right: 0, bottom: 0, left: 0 });
 const NO_CHILDREN: readonly Child[] = Object.freeze([]);
@@ -51,6 +64,13 @@ export interface SliceRequest {
   inColumns: boolean;
   /** For a box that goes on from an earlier page: it ends no higher than this, as the others in its row do. */
   stretchTo?: number;
+  /** How many of the boxes around it are trying again with less room, to keep content beside their bottom edge. */
+  retries?: number;
+}
+
+export interface LayoutWarning extends Warning {
+  /** What it is about, where that lies inside the box that raises it. */
+  subject?: Box;
 }
 
 export interface Slice {
@@ -131,6 +151,8 @@ export class Fragment {
     for (let i = 0; i < children.length; i++) {
       const { fragment, x: left, y: top } = children[i], x = left + fragment.shiftX, y = top + fragment.shiftY;
       this.holds |= fragment.holds;
+      const strays = x < -STRAY || y < -STRAY || fragment.shiftY > STRAY || y + fragment.height > this.height + STRAY;
+      if (strays) this.holds |= HOLDS.overflow;
       if (x + fragment.right > this.right) this.right = x + fragment.right;
       if (y + fragment.bottom > this.bottom) this.bottom = y + fragment.bottom;
       if (!fragment.outOfFlow) continue;

@@ -1,4 +1,4 @@
-import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import { newDocument } from "../support/engine.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
 
@@ -147,4 +147,43 @@ Deno.test("initial-letter drops a capital to the baseline of its last line, and 
   const [capital, ...lines] = items;
   assertAlmostEquals(capital.y, lines[2].y, 1);
   assertEquals(lines.slice(0, 4).map(({ x }) => x > capital.x + 10), [true, true, true, false]);
+});
+
+Deno.test("text is reported when it is cut off at the left, by a collapsed box, or in a fixed box", async () => {
+  for (
+    const [html, code] of [
+      ['<div style="overflow:hidden"><p style="margin-left:-40px">Lost words</div>', "clipped_text"],
+      ['<div style="overflow:hidden;position:relative"><p style="position:absolute">Lost</div>', "clipped_text"],
+      ['<div style="position:fixed;bottom:0;width:20px;overflow:hidden">Unbreakable</div>', "clipped_text"],
+      ['<div style="position:relative"><p style="position:absolute;bottom:80px">Above</div>', "outside_page"],
+      ['<table><td><div style="height:9px;line-height:700px">a<br>b<br>c</div></table>', "outside_page"],
+      ['<div style="float:right;width:3000px">Far left</div>', "outside_page"],
+      ['<div style="position:fixed;bottom:-100px">Lost</div>', "outside_page"],
+      ['<div style="position:fixed;bottom:0">\u{10fffd}</div>', "missing_glyph"],
+    ]
+  ) {
+    const { warnings } = await set(`${PAGE}<p>Seen</p>${html}`);
+    assertEquals(warnings.map(({ code, block_id }) => [code, block_id]), [[code, "b1.2"]], html);
+  }
+});
+
+Deno.test("a margin box reports the glyphs that it lacks", async () => {
+  const { document } = await set(`${PAGE}<style>@page{@top-center{content:"\u{10fffd}"}}</style>${filler(90)}`);
+  assertEquals((await document.call("preview_layout")).warnings.map(({ code }) => code), ["missing_glyph"]);
+});
+
+Deno.test("deeply nested columns and paddings come to an end, with all their text", async () => {
+  for (const open of ['<div style="columns:2;gap:0">', '<div style="padding-bottom:30px;break-inside:avoid">']) {
+    for (const start of ["", PAGE]) {
+      const { pages } = await set(start + open.repeat(60) + "<p>x x x</p>".repeat(60));
+      assertEquals(pages.flatMap(({ items }) => items).map(({ text }) => text).join().match(/x/g).length, 180);
+    }
+  }
+});
+
+Deno.test("a small page that would repeat itself beyond all use is refused", async () => {
+  const counters = `<style>div{counter-reset:a}div::before{content:counters(a,"${"x".repeat(5000)}")}</style>`;
+  const fixed = '<div style="position:fixed">f</div>'.repeat(3000);
+  await assertRejects(() => set(counters + "<div>".repeat(200)), Error, "CSS generates");
+  await assertRejects(() => set(`${fixed}<div style="height:900000px">a</div>`), Error, "Fixed content");
 });
