@@ -167,6 +167,12 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
   }
 });
 
+Deno.test("text that overflows a box in a cell is kept when the row is cut", async () => {
+  const overflowing = `<div style="max-height:90px">${"x<br>".repeat(12)}</div>`;
+  const { pages } = await set(`${PAGE}<table><td>${"x<br>".repeat(50)}${overflowing}</table>`);
+  assertEquals(pages.flatMap(({ items }) => items).filter(({ text }) => text.includes("x")).length, 62);
+});
+
 Deno.test("a margin box reports the glyphs that it lacks", async () => {
   const { document } = await set(`${PAGE}<style>@page{@top-center{content:"\u{10fffd}"}}</style>${filler(90)}`);
   assertEquals((await document.call("preview_layout")).warnings.map(({ code }) => code), ["missing_glyph"]);

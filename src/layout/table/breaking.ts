@@ -170,12 +170,21 @@ export class RowBreaker {
       last = shown.at(-1),
       limit = last ? last.top + last.height : this.range.top;
     const cells = this.open.filter((cell) => cell.row < row && (!cell.begins || endOf(cell) > row));
-    const carried = this.record(shown, cells, cells.map((cell) => this.partOf(cell, limit, endOf(cell) <= row)), row);
+    const parts = cells.map((cell) =>
+      endOf(cell) <= row ? this.lastPartOf(cell, limit) : this.partOf(cell, limit, false)
+    );
+    const carried = this.record(shown, cells, parts, row);
     return { shown, bottom: limit, next: row < this.range.end ? { row, used: undefined, carried } : undefined };
   }
 
   private partOf(cell: Open, limit: number, force: boolean): Slice | undefined {
     return cell.done ? undefined : this.sliceOf(cell, limit, force);
+  }
+
+  /** What overflows a cell goes on below its row. */
+  private lastPartOf(cell: Open, limit: number): Slice | undefined {
+    const part = this.partOf(cell, limit, true);
+    return part?.resume ? this.partOf(cell, this.request.room, true) : part;
   }
 
   /** Ends the page inside the last row. Each cell keeps what fits, and the rest is carried. */
