@@ -87,12 +87,14 @@ function layoutContainer(box: Box, space: Space): Fragment {
   if (ownFloats) content.height = Math.max(content.height, ownFloats.clearance("both") - edges.top);
   if (box.extras?.marker) addMarker(box, content, { width, top: edges.top, pageHeight: space.pageHeight });
   const natural = Math.max(0, content.height) + down;
-  const growsPastRatio = byRatio !== undefined && space.fixedHeight === undefined && typeof style.height === "string" &&
-    style.minHeight === "auto" &&
+  const growsPastRatio = byRatio !== undefined && typeof style.height === "string" && style.minHeight === "auto" &&
     !scrolls(style);
-  const used = given === undefined || growsPastRatio ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
+  // Under our own defaults a height is the least one, so that no text runs over what follows.
+  const growsPastHeight = asked !== undefined && !style.browser && style.overflowY === "visible";
+  const grows = (growsPastRatio || growsPastHeight) && space.fixedHeight === undefined;
+  const used = given === undefined || grows ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
   // Items are aligned in the height that their container has grown to.
-  if (growsPastRatio && box.kind === "flex" && used > given! + EPSILON) {
+  if (grows && box.kind === "flex" && used > given! + EPSILON) {
     return layoutContainer(box, { ...space, fixedWidth: width, fixedHeight: used });
   }
   if (flows && style.alignContent.value !== "normal") alignContent(box, content, used - natural);

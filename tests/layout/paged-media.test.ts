@@ -193,3 +193,12 @@ Deno.test("a small page that would repeat itself beyond all use is refused", asy
   await assertRejects(() => set(counters + "<div>".repeat(200)), Error, "CSS generates");
   await assertRejects(() => set(`${fixed}<div style="height:900000px">a</div>`), Error, "Fixed content");
 });
+
+Deno.test("a box in a fragment grows past its height to hold its text, and one in a whole page does not", async () => {
+  const html = '<div style="height:20px">a<br>b<br>c</div><div>next</div>';
+  for (const [start, below] of [["", true], [PAGE, false]]) {
+    const { pages: [{ items }] } = await set(start + html);
+    const y = (word) => items.find(({ text }) => text === word).y, down = Math.sign(y("b") - y("a"));
+    assertEquals((y("next") - y("c")) * down > 0, below);
+  }
+});
