@@ -51,6 +51,10 @@ Deno.test("outlines go when they have the colour of their ground, and when they 
     "black on black": () => `90 90 120 30 re f ${outlines(place)}`,
     mask: ({ state, form }) =>
       `${state({ SMask: { S: "Luminosity", G: form(`1 g ${outlines(place)}`, { Group }) } })} 0 0 300 150 re f`,
+    "a browser's mask, drawn with y down": ({ state, form }) => {
+      const G = form(`1 0 0 -1 0 200 cm 1 g ${outlines(place)}`, { Group });
+      return `1 0 0 -1 0 200 cm ${state({ SMask: { S: "Luminosity", G } })} 0 50 300 150 re f`;
+    },
   };
   for (const [way, draw] of Object.entries(ways)) {
     const { bytes, result } = await redacted(pageWith(draw), { terms });

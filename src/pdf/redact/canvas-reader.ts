@@ -2,7 +2,7 @@ import { PDFArray, PDFDict, PDFHexString, type PDFObject, type PDFRawStream, PDF
 import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
-import { decodeText, numberAt, streamAt, textOf } from "../core/objects.ts";
+import { asDict, decodeText, dictAt, nameAt, numberAt, streamAt, textOf } from "../core/objects.ts";
 import type { Canvas } from "../content/canvas.ts";
 import type { Font } from "../content/fonts/font.ts";
 import { COMMENT } from "../content/lexer.ts";
@@ -26,6 +26,14 @@ export interface Picture {
   veiled: boolean;
 }
 
+/** How a canvas comes onto the page. */
+export interface Setting {
+  /** It is turned over, top to bottom, as a browser's masks are. */
+  flipped: boolean;
+  /** It is a mask, in which what is light shows. */
+  onBlack: boolean;
+}
+
 /** What is fainter may be read by a person, and yet be paper to OCR. */
 const MIN_CLEAR_ALPHA = 0.3;
 
@@ -34,9 +42,11 @@ export class CanvasReader extends PageReader {
   readonly pictures: Picture[] = [];
   readonly lettering = new Lettering();
   /** The patterns and soft masks that it paints with. */
-  readonly drawings = new Set<PDFObject | undefined>();
+  readonly drawings = new Map<PDFObject | undefined, Setting>();
   /** A comment or the properties of marked content hold a needle. */
   quotesNeedle = false;
+  /** A pattern is placed by the matrix at the start of the stream in hand. */
+  #startsFlipped = false;
 
   constructor(canvas: Canvas, private readonly needles: Needles) {
     super(canvas);
@@ -46,9 +56,20 @@ export class CanvasReader extends PageReader {
     return this.shapes.coats;
   }
 
+  protected override follow(...stream: Parameters<PageReader["follow"]>): void {
+    const outer = this.#startsFlipped;
+    this.#startsFlipped = isFlipped(this.state.ctm);
+    super.follow(...stream);
+    this.#startsFlipped = outer;
+  }
+
   protected override operation(operator: number): void {
     const { lexer } = this.frame;
-    if (operator === COMMENT) this.quotesNeedle ||= this.needles.find(decodeText(lexer.string(0))).length > 0;
+    if (operator === OP.gs) {
+      const mask = dictAt(asDict(this.resource("ExtGState", lexer.object(0))), "SMask");
+      const onBlack = nameAt(mask, "S") === "Luminosity";
+      if (mask) this.drawings.set(streamAt(mask, "G"), { flipped: isFlipped(this.state.ctm), onBlack });
+    } else if (operator === COMMENT) this.quotesNeedle ||= this.needles.find(decodeText(lexer.string(0))).length > 0;
     else if (operator === OP.BDC || operator === OP.DP) {
       const tag = lexer.object(1), role = isOwnRole(tag, this.canvas.dict.context) ? textOf(tag)! : "";
       this.quotesNeedle ||= this.#quotes(this.properties()) || (!!role && this.needles.find(role).length > 0);
@@ -98,10 +119,17 @@ export class CanvasReader extends PageReader {
   }
 
   #notePaint(): void {
-    const { fill, stroke, softMask } = this.state;
-    if (fill.pattern || stroke.pattern) this.drawings.add(fill.pattern).add(stroke.pattern);
-    if (softMask) this.drawings.add(streamAt(softMask, "G"));
+    const { fill, stroke } = this.state;
+    if (!fill.pattern && !stroke.pattern) return;
+    for (const { pattern } of [fill, stroke]) {
+      if (pattern) this.drawings.set(pattern, { flipped: this.#startsFlipped, onBlack: false });
+    }
   }
+}
+
+/** The view's y runs down, so a matrix that keeps things the right way round has a negative determinant. */
+export function isFlipped([a, b, c, d]: Matrix): boolean {
+  return a * d > b * c;
 }
 
 export function maskOf({ dict }: PDFRawStream): PDFRawStream | undefined {

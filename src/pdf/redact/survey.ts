@@ -7,7 +7,7 @@ import { appearancesOf } from "../content/appearances.ts";
 import type { Canvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import type { Glyph, PageContent } from "../content/page-content.ts";
-import { CanvasReader } from "./canvas-reader.ts";
+import { CanvasReader, type Setting } from "./canvas-reader.ts";
 import { hitsAcrossAnnotations } from "./search/across-annotations.ts";
 import { coverOf } from "./search/boxes.ts";
 import type { Needles } from "./search/needles.ts";
@@ -63,6 +63,7 @@ export class Survey {
   readonly #suspicion: Suspicion;
   readonly #sight: Sight;
   readonly #shownOn = new Map<PDFObject | undefined, number | undefined>();
+  readonly #settings = new Map<PDFObject | undefined, Setting>();
   /** Not settled yet, since a needle may run from it to the next page. */
   #previous?: Surveyed;
 
@@ -88,7 +89,11 @@ export class Survey {
     const reader = new CanvasReader(canvas, needles), content = reader.read();
     if (content.incomplete) throw unreadableContent(page);
     for (const form of reader.drawnForms) drawn.add(form);
-    for (const drawing of reader.drawings) if (!this.#shownOn.has(drawing)) this.#shownOn.set(drawing, page);
+    for (const [drawing, { flipped, onBlack }] of reader.drawings) {
+      if (this.#shownOn.has(drawing)) continue;
+      this.#shownOn.set(drawing, page);
+      this.#settings.set(drawing, { flipped: flipped !== this.#settingOf(canvas).flipped, onBlack });
+    }
     const images = new Set(reader.pictures.map(({ stream }) => stream));
     for (const image of images) (this.#images.has(image) ? this.sharedImages : this.#images).add(image);
     const plan: Plan = {
@@ -109,6 +114,10 @@ export class Survey {
     this.#previous = current;
   }
 
+  #settingOf({ stream }: Canvas): Setting {
+    return this.#settings.get(stream) ?? { flipped: false, onBlack: false };
+  }
+
   #find(current: Surveyed, reader: CanvasReader, index: number | undefined): void {
     const { plan, content } = current, { hits, before, strips } = this.#search.search(content, index);
     for (const hit of hits) this.#addHit(current, hit);
@@ -119,7 +128,7 @@ export class Survey {
       this.#addHit(current, hit);
     }
     const suspect = this.#suspicion.on(content.glyphs, strips);
-    for (const number of this.looks.at(plan.canvas, content, reader, suspect)) {
+    for (const number of this.looks.at(plan.canvas, content, reader, suspect, this.#settingOf(plan.canvas))) {
       const seen = this.request.seen?.[number], look = this.looks.list[number];
       if (!seen) continue;
       const { sightings, before, unread } = this.#sight.read(look, seen, content, suspect, index);

@@ -16,8 +16,8 @@ const MARGIN = 6;
 const ENDLESS = [-1e6, -1e6, 1e6, 1e6];
 
 /** From a canvas as it is shown to its look's page of the album as that is shown. */
-export function toAlbum({ frame, zoom, turn, mirrored }: Look): Matrix {
-  const turned = chain(rotation(turn), scaling(mirrored ? -zoom : zoom, zoom)), { x, y } = boundsOf(frame, turned);
+export function toAlbum({ frame, zoom, turn, flipped }: Look): Matrix {
+  const turned = chain(rotation(turn), scaling(zoom, flipped ? -zoom : zoom)), { x, y } = boundsOf(frame, turned);
   return chain(turned, translation(MARGIN - x, MARGIN - y));
 }
 
@@ -32,6 +32,7 @@ function pageOf(context: PDFContext, look: Look, log: RewriteLog): PDFDict {
   const { width, height } = grown(boundsOf(frame, toAlbum(look)), MARGIN);
   const toPage = chain(toAlbum(look), scaling(1, -1), translation(0, height));
   const clip = `${[frame.x, frame.y, frame.width, frame.height].map(numberSyntax).join(" ")} re W n`;
+  const ground = look.onBlack ? `q 0 0 ${numberSyntax(width)} ${numberSyntax(height)} re f Q` : "";
   let drawing: string, object: PDFRawStream | undefined;
   if (buried?.paths) drawing = new PathTracer(canvas).trace(buried.paths);
   else if (buried?.picture) {
@@ -46,7 +47,9 @@ function pageOf(context: PDFContext, look: Look, log: RewriteLog): PDFDict {
   return context.obj({
     MediaBox: [0, 0, width, height],
     Resources: { XObject: { X: object && context.register(object) } },
-    Contents: context.register(deflatedStream(context, Buffer.from(`${transform(toPage)} ${clip} ${drawing}`))),
+    Contents: context.register(
+      deflatedStream(context, Buffer.from(`${ground} ${transform(toPage)} ${clip} ${drawing}`)),
+    ),
   });
 }
 

@@ -41,8 +41,8 @@ export interface CloserLook extends PageToRecognize, Pick<Recognition, "words" |
 
 /** With more rows, a page is beyond OCR in any case. */
 const MAX_ROWS = 40;
-/** How many of the other bits of ink are read, the nearest to a word first, and how long they may be. */
-const [MAX_SCRAPS, MAX_SCRAP_LENGTH] = [12, 5];
+/** How many of the other bits of ink are read, the nearest to a word first. */
+const MAX_SCRAPS = 12;
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
 /** In heights of the row. */
@@ -64,7 +64,6 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   for (const line of inkLines(reduced(picture, step))) {
     const row = boundsOf(line, scaling(step / picture.scale, step / picture.scale));
     const isLong = line.written && lengthOf(row) >= minLength;
-    if (!isLong && lengthOf(row) > MAX_SCRAP_LENGTH) continue;
     if (shareAlong(row, [...read, ...rows, ...isLong ? [] : scraps]) < MIN_EXPLAINED) {
       (isLong ? rows : scraps).push(row);
     }

@@ -3,23 +3,23 @@ import { crc32 } from "node:zlib";
 import type { PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../../model/frames.ts";
 import { areaOf, centreOf, contains, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
+import { valueAt } from "../../core/objects.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import type { Canvas } from "../../content/canvas.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
 import { type Coat, isSameColor, PAPER } from "../../content/visibility.ts";
 import { runsOf } from "../../structure/lists.ts";
-import { type CanvasReader, maskOf, type Picture } from "../canvas-reader.ts";
+import { type CanvasReader, isFlipped, maskOf, type Picture, type Setting } from "../canvas-reader.ts";
 import { gapBetween, isInLine } from "../search/strips.ts";
 import { areaAround, type Piece } from "./lettering.ts";
 
 /** One picture for OCR to read. */
-export interface Look {
+export interface Look extends Setting {
   canvas: Canvas;
   /** The part of the canvas that the picture shows, enlarged by `zoom` and turned by so many degrees. */
   frame: Rect;
   zoom: number;
   turn: number;
-  mirrored?: boolean;
   /** Where its images lie. */
   pictures: Rect[];
   /** The glyphs to draw, by their places in the page's list. The others are known, and would only obscure a picture. */
@@ -51,15 +51,25 @@ export class Looks {
   readonly #images = new Map<PDFRawStream, string>();
 
   /** The numbers of the looks that a canvas needs. */
-  at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>): number[] {
+  at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>, setting: Setting): number[] {
     const all = reader.pictures.filter(({ pixels, bounds }) => pixels > 1 && areaOf(bounds) < MAX_PIXEL_AREA * pixels);
     const pictures = all.reduce((sum, { pixels }) => sum + pixels, 0) < MIN_PIXELS ? [] : all;
     const pieces = reader.lettering.pieces();
     if (pictures.length + pieces.length + suspect.size === 0) return [];
     const turn = uprightTurnOf(page), numbers: number[] = [];
     const add = (key: unknown[], frame: Rect, more: Partial<Look>): void => {
-      const look = { canvas, frame, zoom: 1, turn, pictures: [], drawn: new Set<number>(), live: [], ...more };
-      numbers.push(this.#numberOf(JSON.stringify([key, frame]), look));
+      const look = {
+        canvas,
+        frame,
+        zoom: 1,
+        turn,
+        ...setting,
+        pictures: [],
+        drawn: new Set<number>(),
+        live: [],
+        ...more,
+      };
+      numbers.push(this.#numberOf(JSON.stringify([key, frame, setting]), look));
     };
 
     const drawn = new Set(wordsAround(page, suspect, pieces)), glyphs = [...drawn].map((at) => page.glyphs[at]);
@@ -82,20 +92,27 @@ export class Looks {
 
     const coats = new RectIndex(page.height, reader.coats);
     for (const picture of pictures.filter(({ pixels, bounds }) => pixels >= MIN_PIXELS && areaOf(bounds) > 0)) {
-      const { stream, bounds, matrix: [a, b, c, d] } = picture, mask = maskOf(stream);
-      // The view's y runs down, so an image that is the right way round has a negative determinant.
-      const alone = { zoom: zoomFor([picture], bounds), mirrored: a * d > b * c };
-      if (!mask && !alone.mirrored && alone.zoom <= MIN_GAIN * zoom && !isBuried(picture, coats)) continue;
+      const { stream, bounds, matrix } = picture, mask = maskOf(stream);
+      const alone = { zoom: zoomFor([picture], bounds), flipped: isFlipped(matrix) };
+      const isMirrored = alone.flipped !== setting.flipped, backwards = isMirrored && matrix[0] < 0;
+      if (!mask && !isMirrored && alone.zoom <= MIN_GAIN * zoom && !isBuried(picture, coats)) continue;
       for (const layer of mask ? [stream, mask] : [stream]) {
-        add([this.#keyOf(picture), layer === mask], bounds, { ...alone, buried: { picture, layer } });
+        add([this.#keyOf(picture), layer === mask], bounds, {
+          ...alone,
+          onBlack: (layer === mask || setting.onBlack) && !isStencil(layer),
+          turn: backwards ? turn + 180 : turn,
+          buried: { picture, layer },
+        });
       }
     }
     const covers = new RectIndex(page.height, reader.coats.filter(({ opaque }) => opaque));
     const hidden = pieces.filter((piece) =>
-      !piece.shown || blendsIn(piece, covers) || isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
+      !piece.shown || blendsIn(piece, covers, setting) ||
+      isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
     );
     for (const frame of areaAround(hidden)) {
       add(["paths", reader.lettering.checksum], frame, {
+        onBlack: false,
         buried: { paths: new Set(hidden.map(({ order }) => order)) },
       });
     }
@@ -113,17 +130,22 @@ export class Looks {
   }
 }
 
+/** Looked at by itself, it is painted in black. */
+function isStencil({ dict }: PDFRawStream): boolean {
+  return String(valueAt(dict, "ImageMask")) === "true";
+}
+
 function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Coat>): boolean {
   if (!shown || veiled || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
   return isPatched(shown, coats, MIN_PATCH_SIDE);
 }
 
-/** A mask or a stamp is looked at on paper too, though its white letters may well show on the page. */
-function blendsIn(piece: Piece, covers: RectIndex<Coat>): boolean {
+/** A stamp is looked at on paper too, though its white letters may well show on the page. */
+function blendsIn(piece: Piece, covers: RectIndex<Coat>, { onBlack }: Setting): boolean {
   if (piece.color === undefined) return false;
   const ground = covers.overlapping(piece).filter((coat) => coat.order < piece.order && contains(coat, centreOf(piece)))
     .sort((a, b) => a.order - b.order).at(-1);
-  return isSameColor(piece.color, ground ? ground.color : PAPER, FAINT);
+  return isSameColor(piece.color, ground ? ground.color : onBlack ? 0 : PAPER, FAINT);
 }
 
 /** Whether one of the coats is painted over at least a square of that side. */
