@@ -1,6 +1,7 @@
 // Places in which a term outlived a redaction that reported success.
 import { assert, assertEquals } from "@std/assert";
 import { Buffer } from "node:buffer";
+import { encodeJpeg, jpegSettings } from "../../src/pdf/core/codecs/jpeg-encoder.ts";
 import { scannedPdf, scanOf } from "../ocr/scans.ts";
 import { failureOf, foreignPdf, line, text } from "../support/foreign.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
@@ -151,4 +152,24 @@ Deno.test("illegible writing at the head of a scan is no logo, and accept_unveri
   const before = await scannedPdf([await scanOf(await head, { dpi: 50, blur: 1 })]);
   const { code, message } = await failureOf(redacted(before, { terms, accept_unverified: true }));
   assertEquals([code, message.includes("page 1")], ["redaction_unverified", true]);
+});
+
+Deno.test("thumbnails leave a JPEG and a page's metadata, and a pen's strokes go with their appearance", async () => {
+  const picture = { data: new Uint8Array(64).fill(200), width: 8, height: 8, bitsPerPixel: 8 };
+  const jpeg = encodeJpeg(picture, jpegSettings(1)),
+    exif = Buffer.from("\xff\xe1\0\x10Exif\0\0\xff\xd8\xffsmall", "latin1");
+  const before = await pageWith(({ resource, stream, set, pages, add, form }) => {
+    const data = Buffer.concat([jpeg.subarray(0, 2), exif, jpeg.subarray(2)]);
+    resource("XObject", "Photo", stream(data, { ...GREY, Width: 8, Height: 8, Filter: "DCTDecode" }));
+    const Rect = [90, 90, 200, 130], AP = { N: form(outlines(place), { BBox: Rect }) };
+    set(pages[0], {
+      Metadata: stream("<xmpGImg:image>preview</xmpGImg:image>"),
+      Annots: [add({ Subtype: "Ink", Rect, InkList: [[123.25, 100]], AP })],
+    });
+    return "8 0 0 8 0 0 cm /Photo Do";
+  });
+  const { bytes } = await redacted(before, { terms });
+  const traces = async (file) => (await everythingIn(file)).match(/small|preview|123\.25/g)?.length;
+  assertEquals([await traces(before), await traces(bytes)], [3, undefined]);
+  assert((await objectsIn(bytes)).some(({ contents }) => contents && Buffer.from(jpeg).equals(contents)));
 });

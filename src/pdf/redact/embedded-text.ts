@@ -70,14 +70,14 @@ export function withoutTermsInXml(stream: PDFRawStream, scrubber: Scrubber): voi
 const NOTE_MARKERS = [0xe1, 0xed, 0xfe];
 const START_OF_SCAN = 0xda;
 
-export function withoutTermsInJpeg(image: PDFRawStream, scrubber: Scrubber): void {
+export function dropJpegNotes(image: PDFRawStream, goes: (note: Buffer) => boolean): void {
   if ((itemsAt(image.dict, "Filter")[0] ?? valueAt(image.dict, "Filter")) !== key("DCTDecode")) return;
   const bytes = Buffer.from(image.contents.buffer, image.contents.byteOffset, image.contents.length);
   const kept = [bytes.subarray(0, 2)];
   let at = 2, changed = false;
   while (at + 4 <= bytes.length && bytes[at] === 0xff && bytes[at + 1] !== START_OF_SCAN) {
     const segment = bytes.subarray(at, at += 2 + bytes.readUInt16BE(at + 2));
-    if (NOTE_MARKERS.includes(segment[1]) && scrubber.takes(readingsOf(segment))) changed = true;
+    if (NOTE_MARKERS.includes(segment[1]) && goes(segment)) changed = true;
     else kept.push(segment);
   }
   if (changed) Object.assign(image, { contents: Buffer.concat([...kept, bytes.subarray(at)]) });

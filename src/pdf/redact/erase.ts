@@ -11,7 +11,7 @@ import { Interpreter } from "../content/interpreter.ts";
 import { eraseIfUnshown } from "../content/pruning/unshown-glyphs.ts";
 import { RewriteLog } from "../content/rewrite/rewriter.ts";
 import { dropUnusedResources } from "../content/unused-resources.ts";
-import { clearAnnotations, dropStaleAppearances } from "./annotations.ts";
+import { clearAnnotations, dropRedactedInk, dropStaleAppearances } from "./annotations.ts";
 import { DESCRIPTIONS, type TouchedTag } from "./marked-content.ts";
 import { Redactor } from "./redactor.ts";
 import type { Scrubber } from "./scrubber.ts";
@@ -55,6 +55,7 @@ export async function erase(
   for (const [{ canvas }, content] of contents) setContent(canvas, content);
   clearAnnotations(context, pages, plans.filter(({ canvas }) => !canvas.stream));
   dropStaleAppearances(context, pages, scrubber, redacted);
+  dropRedactedInk(pages, redacted);
   removeTagDescriptions(context, tags.flat());
   const sharedContent = log.replaced.size > 0 && dropOriginals(context, pages, log);
   eraseIfUnshown(context, pages, log.removedCodes);

@@ -33,6 +33,8 @@ export interface Redaction {
   pageCount: number;
   /** What OCR read on each page of the album that the same request was answered with. */
   seen?: Seen[];
+  /** Set when the file is a redaction's result: the pages to look at again. */
+  again?: number[];
 }
 
 export interface Redacted extends EditedPdf {
@@ -40,6 +42,8 @@ export interface Redacted extends EditedPdf {
   counts: number[];
   /** The indexes of the pages that were also searched with OCR. */
   looked: number[];
+  /** Those of them on which it found something. */
+  sighted: number[];
 }
 
 /** A PDF of the pictures and drawings that OCR has to read first. */
@@ -66,7 +70,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   const warnings = [...withdrawClaims(context, pages), ...removeExtras(context, pages)];
   dropUnusedResources(context, pages);
 
-  const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen }),
+  const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen, again: input.again }),
     looks = survey.looks.list;
   if (looks.length > 0 && !input.seen) {
     return { album: albumOf(context, looks), pageCount: looks.length, minLength: new Vouching(needles).minLength };
@@ -82,8 +86,16 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   if (doubts.length > 0) throw new UserError("redaction_unverified", `Nothing was redacted. ${doubts.join(" ")}`);
   // Where OCR has seen every place that draws it, a picture that stays whole holds no needle.
   warnings.push(...absent, ...(erasure.sharedContent && input.regions.size > 0 ? [SHARED_CONTENT] : []));
-  const looked = pagesWhere(survey.plans, (plan) => plan.looked);
-  return { ...await verified(context, needles, input.regions), pageCount: pages.length, warnings, counts, looked };
+  const looked = pagesWhere(survey.plans, (plan) => plan.looked),
+    sighted = pagesWhere(survey.plans, (plan) => plan.sighted);
+  return {
+    ...await verified(context, needles, input.regions),
+    pageCount: pages.length,
+    warnings,
+    counts,
+    looked,
+    sighted,
+  };
 }
 
 /** A region that misses its page is a mistake, most likely of pixels for points, and would remove nothing. */

@@ -15,7 +15,7 @@ import { readNameTree, writeNameTree } from "../core/trees.ts";
 import type { Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
-import { readingsOf, textOfMarkup, withoutTermsInJpeg, withoutTermsInXml } from "./embedded-text.ts";
+import { dropJpegNotes, readingsOf, textOfMarkup, withoutTermsInXml } from "./embedded-text.ts";
 import { reachableDicts } from "../core/reachable.ts";
 
 /** Strings that are code or binary data, which a term could match only by chance. */
@@ -77,7 +77,7 @@ export class Scrubber {
   }
 
   /** Whether any of these readings of one text holds a term, which then counts as removed. */
-  takes(readings: string[]): boolean {
+  #takes(readings: string[]): boolean {
     return readings.some((reading) => this.masked(reading) !== undefined);
   }
 
@@ -99,7 +99,7 @@ export class Scrubber {
       if (dict.has(key("CharProcs"))) glyphLists.add(dictAt(dict, "CharProcs"));
       if (!glyphLists.has(dict)) this.#scrubEntries(dict);
       if (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML") metadata.add(stream);
-      if (stream && nameAt(dict, "Subtype") === "Image") withoutTermsInJpeg(stream, this);
+      if (stream && nameAt(dict, "Subtype") === "Image") dropJpegNotes(stream, (note) => this.#takes(readingsOf(note)));
     }
     for (const stream of metadata) if (stream) withoutTermsInXml(stream, this);
     for (const name of ["RoleMap", "ClassMap"]) this.#renameKeys(dictAt(tags, name));
@@ -138,7 +138,7 @@ export class Scrubber {
     const bytes = value instanceof PDFRawStream ? decodeRows(value) : bytesOf(value) ?? new Uint8Array();
     // Addresses and rich text spell the same words with escapes and tags.
     const spellings = bytes && readingsOf(bytes).flatMap((text) => [text, unescapeAddress(text), textOfMarkup(text)]);
-    return spellings && !this.takes([...new Set(spellings)]) ? value : undefined;
+    return spellings && !this.#takes([...new Set(spellings)]) ? value : undefined;
   }
 
   #scrubbed(

@@ -30,8 +30,9 @@ export interface Plan {
   /** A comment or the properties of marked content hold a needle. */
   quotesNeedle: boolean;
   drawsImages: boolean;
-  /** It was looked at with OCR, which found writing that it could not read. */
+  /** It was looked at with OCR; that found a needle; and that found writing which it could not read. */
   looked: boolean;
+  sighted: boolean;
   unread: boolean;
 }
 
@@ -41,6 +42,8 @@ export interface SurveyRequest {
   given: Map<number, Target[]>;
   /** What OCR read in each look that an earlier survey of the same file asked for. */
   seen?: Seen[];
+  /** The only pages to look at, if the others have been already. */
+  again?: number[];
 }
 
 interface Surveyed {
@@ -54,7 +57,7 @@ interface Surveyed {
 /** Reads all of a file's content, and finds what has to go and what has to be looked at. */
 export class Survey {
   readonly plans: Plan[] = [];
-  readonly looks = new Looks();
+  readonly looks: Looks;
   readonly counts: number[];
   /** The images that more than one canvas draws. */
   readonly sharedImages = new Set<PDFRawStream>();
@@ -70,6 +73,7 @@ export class Survey {
   constructor(context: PDFContext, pages: PdfPage[], private readonly request: SurveyRequest) {
     const { needles, given } = request, drawn = new Set<PDFRawStream>();
     this.counts = new Array(needles.count).fill(0);
+    this.looks = new Looks(!!request.again);
     this.#search = new PageSearch(needles);
     this.#suspicion = new Suspicion(needles);
     this.#sight = new Sight(needles);
@@ -105,6 +109,7 @@ export class Survey {
       quotesNeedle: reader.quotesNeedle,
       drawsImages: images.size > 0,
       looked: false,
+      sighted: false,
       unread: false,
     };
     const current: Surveyed = { plan, content, named: new Set(), places: [] };
@@ -127,6 +132,8 @@ export class Survey {
       plan.targets.push(...hit.boxes);
       this.#addHit(current, hit);
     }
+    const { again } = this.request;
+    if (again && !again.includes(plan.page!)) return;
     const suspect = this.#suspicion.on(content.glyphs, strips);
     for (const number of this.looks.at(plan.canvas, content, reader, suspect, this.#settingOf(plan.canvas))) {
       const seen = this.request.seen?.[number], look = this.looks.list[number];
@@ -154,6 +161,7 @@ export class Survey {
       targets.some((target) => contains(place, centreOf(target)) || contains(target, centreOf(place)))
     );
     plan.targets.push(...targets);
+    plan.sighted = true;
     places.push(...targets.map((target) => ({ ...target, needle })));
     this.#addHit(surveyed, { needle, glyphs, repeat: repeat || isKnown });
   }

@@ -1,11 +1,9 @@
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber, formatPageRange, parsePageRange } from "../../model/page-range.ts";
-import type { Album } from "../../pdf/redact/redact.ts";
-import type { Seen } from "../../pdf/redact/sight/closer-look.ts";
 import { pdfOf } from "../pdf-of.ts";
-import { defineTool, DOCUMENT_ID, type ToolContext } from "../tool.ts";
-import { addDerived, DERIVE_PARAMETERS, isolation } from "./derived.ts";
-import { recognizePages } from "./recognize-pages.ts";
+import { defineTool, DOCUMENT_ID } from "../tool.ts";
+import { addDerived, DERIVE_PARAMETERS } from "./derived.ts";
+import { redactUntilUnseen } from "./redaction-passes.ts";
 
 const MAX_PATTERNS = 50;
 const MAX_TERMS = 1000;
@@ -74,29 +72,9 @@ export const redactPdf = defineTool({
       regions: byPage,
       termsMayBeAbsent: args.accept_unverified ?? false,
     };
-    const { runIsolated } = await isolation();
-    let result = await runIsolated("redact", request, context.signal);
-    while ("album" in result) {
-      const seen = await readAlbum(result, language, context);
-      result = await runIsolated("redact", { ...request, seen }, context.signal);
-    }
-    const { counts, looked, ...made } = result;
+    const { counts, looked, sighted: _, ...made } = await redactUntilUnseen(request, language, context);
     const fields = { counts, ...(looked.length > 0 && { ocr_pages: formatPageRange(looked) }) };
     const inputs = [{ id: document_id, pdf }];
     return addDerived({ inputs, made, discardInput: args.discard_input, fields }, context);
   },
 });
-
-async function readAlbum(
-  { album: bytes, pageCount, minLength }: Album,
-  language: string | undefined,
-  context: ToolContext,
-): Promise<Seen[]> {
-  const { runIsolated } = await isolation(), indexes = Array.from({ length: pageCount }, (_, index) => index);
-  const pages = await recognizePages({ bytes }, indexes, language, context);
-  return Promise.all(
-    pages.map(({ words, unread }, index) =>
-      runIsolated("lookCloser", { bytes, index, language, words, unread, minLength }, context.signal)
-    ),
-  );
-}

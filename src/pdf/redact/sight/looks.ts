@@ -50,6 +50,9 @@ export class Looks {
   readonly #numbers = new Map<string, number>();
   readonly #images = new Map<PDFRawStream, string>();
 
+  /** `again` is for a redacted file. Its scans lie under boxes, so each is looked at alone, and once is enough. */
+  constructor(private readonly again: boolean) {}
+
   /** The numbers of the looks that a canvas needs. */
   at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>, setting: Setting): number[] {
     const all = reader.pictures.filter(({ pixels, bounds }) => pixels > 1 && areaOf(bounds) < MAX_PIXEL_AREA * pixels);
@@ -78,8 +81,10 @@ export class Looks {
     const areas = [...shown, ...areaAround(pieces), ...glyphs.map(glyphBox)].flatMap((area) =>
       intersectionOf(area, whole) ?? []
     );
+    const coats = new RectIndex(page.height, reader.coats);
+    const isCoveredPicture = pictures.length === 1 && pieces.length + drawn.size === 0 && isBuried(pictures[0], coats);
     let zoom = 1;
-    if (areas.length > 0) {
+    if (areas.length > 0 && !(this.again && isCoveredPicture)) {
       const frame = areas.reduce(unionOf), live = glyphs.filter((glyph) => !suspect.has(glyph)).map(glyphBox);
       const key = [
         drawn.size > 0 && this.list.length,
@@ -90,7 +95,6 @@ export class Looks {
       add(key, frame, { zoom, pictures: shown, drawn, live });
     }
 
-    const coats = new RectIndex(page.height, reader.coats);
     for (const picture of pictures.filter(({ pixels, bounds }) => pixels >= MIN_PIXELS && areaOf(bounds) > 0)) {
       const { stream, bounds, matrix } = picture, mask = maskOf(stream);
       const alone = { zoom: zoomFor([picture], bounds), flipped: isFlipped(matrix) };
