@@ -132,3 +132,14 @@ Deno.test("form values that the file does not draw are read with their labels, a
   assertEquals(pages[0].text, "Name Ada King\n\n- ☑ Agreed");
   assertEquals(edits(await compare(form("Ada King", "Off"), form("Bo King", "Yes"))), [["Ada", "Bo"], ["", "☑"]]);
 });
+
+Deno.test("an amount at the foot of each page is no running footer", async () => {
+  const bills = (...amounts) =>
+    opened(
+      foreignPdf(amounts.map((amount) =>
+        line("The bill for this month follows below.", 50, 600) + line("Pay it within thirty days.", 50, 400) +
+        line(`Due ${amount}`, 50, 30, 9)
+      )),
+    );
+  assertEquals(edits(await compare(bills("$10", "$20", "$30"), bills("$10", "$90", "$30"))), [["$20", "$90"]]);
+});

@@ -87,3 +87,19 @@ Deno.test("colons and dashes are the rules of a typewritten table", async () => 
     "13",
   ], ["Iowa", "13,500", "13,600"]]]);
 });
+
+Deno.test("a figure that is drawn close after its label has a cell of its own", async () => {
+  const rows = [["Area", "Men", "Boys"], ["Sana", "120", "14"], ["Bend", "340", "25"], ["Enna", "560", "36"]];
+  assertEquals(await gridsOf(set(rows, 700, 12, [50, 74.5, 130])), [rows]);
+});
+
+Deno.test("a heading that spans does not push a divider into the heading under it", async () => {
+  const [{ rows }] = await tablesOf(typed(
+    "                     Seasonally adjusted",
+    "  Category            Feb.     Mar.     Change",
+    "Labor force.......  146,471  146,650       179",
+    "  Employment......  138,301  138,298        -3",
+    "  Unemployment....    8,170    8,352       182",
+  ));
+  assertEquals([rows.flat().includes("Change"), rows.at(-1)], [true, ["Unemployment", "8,170", "8,352", "182"]]);
+});

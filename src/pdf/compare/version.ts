@@ -28,7 +28,7 @@ import { UNSPACED } from "../structure/text/words.ts";
 export interface Passage {
   /** Text that moves apart from the main flow when pages break elsewhere is compared with its own kind. */
   flow: "main" | "notes" | "floats";
-  /** Set for one that may be a running header, or a table's repeated heading: its text, with any number as 0. */
+  /** Set for one that may be a running header, or a table's repeated heading: its text, with any count as 0. */
   repeats?: { key: string; in: "margin" | "table" };
   page: number;
   /** Spaces part its words, and line breaks its lines. A zero-width space parts letters of scripts without spaces. */
@@ -59,6 +59,8 @@ export interface Version {
 const MAX_WORDS = 2_000_000;
 /** In points. Producers draw rules and fills with thinner images. */
 const MIN_PICTURE_SIDE = 4;
+/** What counts pages differs from one running header to the next. An amount that differs is content. */
+const AMOUNT_OR_COUNT = /([$€£¥] ?\d[\d.,]*|\d{1,3}(?:,\d{3})+)|\d+|^[ivxlc]+$/g;
 const UNREAD: Warning = {
   code: "no_text_layer",
   message: "The page's words are not text, so they were not compared. Run ocr_pdf on it first.",
@@ -155,7 +157,9 @@ function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" |
   const isRunning = kind === "header" || kind === "footer";
   if (!isRunning && !(isOutermost && kind === "paragraph" && lines.length === 1)) return [{ flow, lines }];
   // Outside the margins, only the very same line at the very same height counts as repeated.
-  const key = isRunning ? keyOf(lines).replace(/\d+|^[ivxlc]+$/g, "0") : `${Math.round(block.top)} ${keyOf(lines)}`;
+  const key = isRunning
+    ? keyOf(lines).replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0")
+    : `${Math.round(block.top)} ${keyOf(lines)}`;
   return [{ flow, repeats: { key, in: "margin" }, lines }];
 }
 

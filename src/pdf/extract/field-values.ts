@@ -71,7 +71,8 @@ export function withFieldValues(content: PageContent, objects: Objects, index: n
 function glyphsOf({ text, box }: FieldValue, order: number): Glyph[] {
   const lines = text.split(/[\r\n]+/).map((line) => [...line.replace(/\s+/g, " ")]);
   const longest = lines.reduce((most, { length }) => Math.max(most, length), 0);
-  const size = Math.min(MAX_SIZE, box.height / lines.length / LEADING, box.width / (longest + 1) / ADVANCE);
+  const ems = 1 + (lines.length - 1) * LEADING;
+  const size = Math.min(MAX_SIZE, box.height / ems, box.width / (longest + 1) / ADVANCE);
   const advance = size * ADVANCE;
   const run: TextRun = {
     font: FONT,
@@ -86,7 +87,7 @@ function glyphsOf({ text, box }: FieldValue, order: number): Glyph[] {
     annotation: "Widget",
     order,
   };
-  const top = box.y + (box.height - lines.length * size * LEADING) / 2;
+  const top = box.y + (box.height - ems * size) / 2;
   return lines.flatMap((letters, row) =>
     letters.map((text, at) => ({
       text,

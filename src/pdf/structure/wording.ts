@@ -43,9 +43,13 @@ export function isYear(text: string): boolean {
   return /^(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}$/.test(text);
 }
 
-/** Most are values, and they are not what heads columns: years, or the columns' own numbers. */
+const CONFIDENCE = /^\(?\d\d ?% ?C[IL]/;
+
+/** Most are values, and they are not what heads columns: years, 95% CI, or the columns' own numbers. */
 export function areFigures(texts: string[]): boolean {
-  return texts.length > 0 && shareOf(texts, (text) => isValue(text) && !isYear(text)) >= 0.5 && !numbersColumns(texts);
+  return texts.length > 0 &&
+    shareOf(texts, (text) => isValue(text) && !isYear(text) && !CONFIDENCE.test(text)) >= 0.5 &&
+    !numbersColumns(texts);
 }
 
 /** Such as (1) (2) (3), under the headings of a table. */

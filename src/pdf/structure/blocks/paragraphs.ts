@@ -4,7 +4,7 @@ import { median, runsOf } from "../lists.ts";
 import type { Rulings } from "../rulings.ts";
 import { SpatialIndex } from "../spatial-index.ts";
 import { blockElementOf, type Element, type Tags } from "../tags.ts";
-import { isBold, type Line, lineOf, runOf } from "../text/line.ts";
+import { isBold, isInField, type Line, lineOf, runOf } from "../text/line.ts";
 import { UNSPACED } from "../text/words.ts";
 import {
   breaksOff,
@@ -162,6 +162,8 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
   const above = paragraph.at(-1)!, [first] = paragraph, { size, text } = line, word = line.words[0].text;
   const isShort = endsShort(above, line, column), isEnd = isShort || endsSentence(above.text);
   if (BULLET.test(word) || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
+  // A form's next label does not go on from the value above it.
+  if (isInField(above.words.at(-1)!) && !isInField(line.words[0])) return true;
   if ([line, first].every((it) => /^[⁰-⁹¹²³]/.test(it.text))) return true;
   const inList = MARKER.test(first.words[0].text) || /^\d{1,3}$/.test(first.words[0].text);
   const isOutdented = paragraph.length > 1 && above.left - line.left > size * 0.5;

@@ -96,8 +96,9 @@ function channelsIn(rows: Line[][]): number[] {
   const valleys = runsOf(steps.filter(isValley), (step, previous) => step.from > previous.to + 0.02);
   const places = valleys.map((valley) => {
     const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
+    // Where no way is clear, the one that parts the most rows cuts through a heading that spans, and no other.
     const floor = valley.filter(({ covered }) => covered === least).reduce((a, b) =>
-      b.to - b.from > a.to - a.from ? b : a
+      ((least > 0 && b.parted - a.parted) || b.to - b.from - (a.to - a.from)) > 0 ? b : a
     );
     return (floor.from + floor.to) / 2;
   });

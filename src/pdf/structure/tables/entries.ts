@@ -6,7 +6,7 @@ import { isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } 
 import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
-const CELL_GAP = 0.42;
+const [CELL_GAP, TIGHT_CELL_GAP] = [0.42, 0.35];
 /** A typewritten table has colons or bars for its vertical rules. */
 const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
 
@@ -52,6 +52,10 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
     ) return true;
     if (isCrossed && rulings.partsAcross(previous, word)) return true;
     if (gap > 1) return led;
+    // Tight cells: a figure that is drawn apart, with more than a space before it and yet none drawn.
+    const isApart = !previous.spaced && runOf(word) !== runOf(previous) && previous.text.length > 1 &&
+      gap > Math.max(TIGHT_CELL_GAP, runOf(word).font.spaceWidth * 1.3);
+    if (isApart && !MARKER.test(previous.text) && /\d/.test(word.text) && isValue(word.text)) return true;
     const isFigure = gap > CELL_GAP && /\d/.test(previous.text) && isValue(previous.text);
     return isFigure && (word.text === "$" || (/\d/.test(word.text) && isValue(word.text)));
   });

@@ -46,6 +46,10 @@ export function isFixedPitch({ run }: Line): boolean {
   return run.font.monospace;
 }
 
+export function isInField(word: Word): boolean {
+  return runOf(word).annotation === "Widget";
+}
+
 export function runOf(word: Word): TextRun {
   return word.glyphs[word.glyphs.length - 1 >> 1].run;
 }

@@ -5,7 +5,7 @@ import type { Rulings } from "../rulings.ts";
 import { SpatialIndex } from "../spatial-index.ts";
 import { isCaption, MARKER, PAGE_NUMBER, SECTION_NUMBER } from "../wording.ts";
 import { type Gutters, isLongLine } from "../gutters.ts";
-import { joinLines, type Line, rowsOf } from "./line.ts";
+import { isInField, joinLines, type Line, rowsOf } from "./line.ts";
 
 /** In ems: the widest that justification makes a space, and the farthest that an item stands from its marker. */
 const [MAX_SPACE, MAX_HANG] = [4, 5];
@@ -57,7 +57,8 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
       ratio = Math.min(a.size, b.size) / Math.max(a.size, b.size);
     if (ratio < 0.45 || gutters.part(a, b)) return false;
     // A field is drawn after the page and inside a frame, yet reads with its label.
-    if (isField(a) !== isField(b) && gap < (isField(b) ? MAX_LABEL_GAP : a.text.length === 1 ? MAX_HANG : 0)) {
+    const [isValue, isTick] = [isInField(b.words[0]), isInField(a.words[0]) && a.text.length === 1];
+    if (isValue ? !isInField(a.words[0]) && gap < MAX_LABEL_GAP : isTick && gap < MAX_HANG) {
       return true;
     }
     if (rulings.partsAcross(a, b)) return false;
@@ -79,10 +80,6 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
     return !isChannel && (gap < 2 || others.length > open.length);
   };
   return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a) => !isOneLine(a, b)).map(joinLines));
-}
-
-function isField({ run }: Line): boolean {
-  return run.annotation === "Widget";
 }
 
 /** A marker, or the number of a section, a note or a figure. */
