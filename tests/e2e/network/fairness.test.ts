@@ -95,11 +95,11 @@ Deno.test("no caller holds the server", async (test) => {
   });
 
   await test.step("half-sent requests and idle connections do not hold up a stop", async () => {
-    using client = grpcClient(server);
-    await client.render(HELLO);
     const halves = ["", "GET /healthz HT", rawRequest(greedy.key, "POST /render", HELLO).slice(0, -5)];
     const connections = await Promise.all(halves.map((text) => rawConnection(server.url, text)));
-    connections.push(await rawConnection(server.grpc, "PRI * HT"));
+    // Not a gRPC client: Deno 2.9's node:http2 can crash this process when its idle session is told goodbye.
+    const idle = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
+    for (const text of [idle, "PRI * HT"]) connections.push(await rawConnection(server.grpc, text));
     await sleep(200);
     assertEquals((await server.stop()).code, 0);
     for (const connection of connections) connection.close();
