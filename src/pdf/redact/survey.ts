@@ -7,7 +7,7 @@ import { appearancesOf } from "../content/appearances.ts";
 import type { Canvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import type { Glyph, PageContent } from "../content/page-content.ts";
-import { CanvasReader } from "./canvas-reader.ts";
+import { CanvasReader, type Setting } from "./canvas-reader.ts";
 import { hitsAcrossAnnotations } from "./search/across-annotations.ts";
 import { coverOf } from "./search/boxes.ts";
 import type { Needles } from "./search/needles.ts";
@@ -30,8 +30,9 @@ export interface Plan {
   /** A comment or the properties of marked content hold a needle. */
   quotesNeedle: boolean;
   drawsImages: boolean;
-  /** It was looked at with OCR, which found writing that it could not read. */
+  /** It was looked at with OCR; that found a needle; and that found writing which it could not read. */
   looked: boolean;
+  sighted: boolean;
   unread: boolean;
 }
 
@@ -41,6 +42,8 @@ export interface SurveyRequest {
   given: Map<number, Target[]>;
   /** What OCR read in each look that an earlier survey of the same file asked for. */
   seen?: Seen[];
+  /** The only pages to look at, if the others have been already. */
+  again?: number[];
 }
 
 interface Surveyed {
@@ -54,7 +57,7 @@ interface Surveyed {
 /** Reads all of a file's content, and finds what has to go and what has to be looked at. */
 export class Survey {
   readonly plans: Plan[] = [];
-  readonly looks = new Looks();
+  readonly looks: Looks;
   readonly counts: number[];
   /** The images that more than one canvas draws. */
   readonly sharedImages = new Set<PDFRawStream>();
@@ -63,12 +66,14 @@ export class Survey {
   readonly #suspicion: Suspicion;
   readonly #sight: Sight;
   readonly #shownOn = new Map<PDFObject | undefined, number | undefined>();
+  readonly #settings = new Map<PDFObject | undefined, Setting>();
   /** Not settled yet, since a needle may run from it to the next page. */
   #previous?: Surveyed;
 
   constructor(context: PDFContext, pages: PdfPage[], private readonly request: SurveyRequest) {
     const { needles, given } = request, drawn = new Set<PDFRawStream>();
     this.counts = new Array(needles.count).fill(0);
+    this.looks = new Looks(!!request.again);
     this.#search = new PageSearch(needles);
     this.#suspicion = new Suspicion(needles);
     this.#sight = new Sight(needles);
@@ -88,7 +93,11 @@ export class Survey {
     const reader = new CanvasReader(canvas, needles), content = reader.read();
     if (content.incomplete) throw unreadableContent(page);
     for (const form of reader.drawnForms) drawn.add(form);
-    for (const drawing of reader.drawings) if (!this.#shownOn.has(drawing)) this.#shownOn.set(drawing, page);
+    for (const [drawing, { flipped, onBlack }] of reader.drawings) {
+      if (this.#shownOn.has(drawing)) continue;
+      this.#shownOn.set(drawing, page);
+      this.#settings.set(drawing, { flipped: flipped !== this.#settingOf(canvas).flipped, onBlack });
+    }
     const images = new Set(reader.pictures.map(({ stream }) => stream));
     for (const image of images) (this.#images.has(image) ? this.sharedImages : this.#images).add(image);
     const plan: Plan = {
@@ -100,6 +109,7 @@ export class Survey {
       quotesNeedle: reader.quotesNeedle,
       drawsImages: images.size > 0,
       looked: false,
+      sighted: false,
       unread: false,
     };
     const current: Surveyed = { plan, content, named: new Set(), places: [] };
@@ -107,6 +117,10 @@ export class Survey {
     this.#settle();
     this.plans.push(plan);
     this.#previous = current;
+  }
+
+  #settingOf({ stream }: Canvas): Setting {
+    return this.#settings.get(stream) ?? { flipped: false, onBlack: false };
   }
 
   #find(current: Surveyed, reader: CanvasReader, index: number | undefined): void {
@@ -118,8 +132,10 @@ export class Survey {
       plan.targets.push(...hit.boxes);
       this.#addHit(current, hit);
     }
+    const { again } = this.request;
+    if (again && !again.includes(plan.page!)) return;
     const suspect = this.#suspicion.on(content.glyphs, strips);
-    for (const number of this.looks.at(plan.canvas, content, reader, suspect)) {
+    for (const number of this.looks.at(plan.canvas, content, reader, suspect, this.#settingOf(plan.canvas))) {
       const seen = this.request.seen?.[number], look = this.looks.list[number];
       if (!seen) continue;
       const { sightings, before, unread } = this.#sight.read(look, seen, content, suspect, index);
@@ -145,6 +161,7 @@ export class Survey {
       targets.some((target) => contains(place, centreOf(target)) || contains(target, centreOf(place)))
     );
     plan.targets.push(...targets);
+    plan.sighted = true;
     places.push(...targets.map((target) => ({ ...target, needle })));
     this.#addHit(surveyed, { needle, glyphs, repeat: repeat || isKnown });
   }
