@@ -241,3 +241,15 @@ Deno.test("Markdown makes no markup of underscores, tildes or a lone number", as
     assertEquals(await textOf(line(typed, 50, 400), "markdown"), expected);
   }
 });
+
+Deno.test("a raised letter marks a note, and a pattern still finds the word that holds it", async () => {
+  const content = "BT /F1 12 Tf 50 700 Td (Ask M) Tj /F1 8 Tf 4 Ts (c) Tj /F1 12 Tf 0 Ts (Coy) Tj ET";
+  assertEquals(await textOf(content, "markdown"), "Ask M<sup>c</sup>Coy");
+  const source = dataUri(await foreignPdf(content));
+  assertEquals((await callTool("extract_text", { source, pattern: "/McCoy/" })).matches.length, 1);
+});
+
+Deno.test("the parts of a small fraction are not shuffled together", async () => {
+  const content = line("Add 14", 50) + line("5.6", 89, 704.5, 8) + line("7", 92.3, 696.5, 8);
+  assertEquals(await textOf(content), "Add 14⁵.⁶₇");
+});

@@ -1,12 +1,13 @@
 // What form fields hold. A file need not draw it: viewers do so themselves where a field has no appearance.
 import type { Rect } from "../../model/frames.ts";
-import { type Glyph, glyphBox, type PageContent, type TextRun } from "../content/page-content.ts";
+import { type Glyph, glyphBox, type PageContent } from "../content/page-content.ts";
 import { type Field, fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
 import type { Objects } from "../core/load.ts";
 import { nameAt, valueAt } from "../core/objects.ts";
 import { shownBoxOf } from "../core/shown.ts";
 import { boxOf, edgesOf, holdsCentre } from "../structure/bounds.ts";
 import { SpatialIndex } from "../structure/spatial-index.ts";
+import { uprightRun } from "../structure/text/upright.ts";
 
 export interface FieldValue {
   name: string;
@@ -74,19 +75,7 @@ function glyphsOf({ text, box }: FieldValue, order: number): Glyph[] {
   const ems = 1 + (lines.length - 1) * LEADING;
   const size = Math.min(MAX_SIZE, box.height / ems, box.width / (longest + 1) / ADVANCE);
   const advance = size * ADVANCE;
-  const run: TextRun = {
-    font: FONT,
-    size,
-    dx: 1,
-    dy: 0,
-    upX: 0,
-    upY: -size,
-    vertical: false,
-    color: 0,
-    emboldened: false,
-    annotation: "Widget",
-    order,
-  };
+  const run = { ...uprightRun(FONT, size, order), annotation: "Widget" };
   const top = box.y + (box.height - ems * size) / 2;
   return lines.flatMap((letters, row) =>
     letters.map((text, at) => ({

@@ -1,11 +1,12 @@
 // Recognised words as a page's content, so that a scan is laid out by the same code as any other page.
 import { apply, invert, type Matrix } from "../../model/matrix.ts";
-import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../content/page-content.ts";
+import { type FontFace, type Glyph, glyphBox, type PageContent } from "../content/page-content.ts";
 import type { Recognition, RecognizedWord } from "../ocr/recognition.ts";
 import { edgesOf, holdsCentre, transformed } from "./bounds.ts";
 import { sumOf } from "./lists.ts";
 import { type PageStructure, structureOf } from "./page.ts";
 import { SpatialIndex } from "./spatial-index.ts";
+import { uprightRun } from "./text/upright.ts";
 import { type Cluster, RIGHT_TO_LEFT } from "./text/clusters.ts";
 import { ASCENT, DESCENT } from "./text/line.ts";
 
@@ -54,18 +55,7 @@ const standIn = (toPage: Matrix) => (glyph: Glyph): Cluster => ({ ...glyph, part
 
 /** Letters of one width from left to right, and a space. */
 function glyphsOfWord({ text, upright, baseline, size }: RecognizedWord, order: number): Glyph[] {
-  const run: TextRun = {
-    font: FONT,
-    size,
-    dx: 1,
-    dy: 0,
-    upX: 0,
-    upY: -size,
-    vertical: false,
-    color: 0,
-    emboldened: false,
-    order,
-  };
+  const run = uprightRun(FONT, size, order);
   const letters = text.match(/\P{M}\p{M}*/gu) ?? [text], advance = upright.width / letters.length;
   if (RIGHT_TO_LEFT.test(text)) letters.reverse();
   // A word's box is that of its ink, which leaves wider gaps than type does.

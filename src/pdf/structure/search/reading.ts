@@ -13,13 +13,16 @@ export interface Reading {
   glyphsAt(start: number, end: number): Glyph[];
 }
 
+/** To a pattern it is part of its word, as in McCoy, but never part of a number. */
+const RAISED_LETTER = /(?<!\d)[ᵃ-ᶻʰ-ˣⁱⁿ]/g;
+
 export function readingOf(blocks: readonly { lines: readonly Line[] }[]): Reading {
   const lines = blocks.flatMap((block) => block.lines), starts: number[] = [];
   let text = "";
   for (const line of lines) {
     if (starts.length > 0) text += "\n";
     starts.push(text.length);
-    text += line.text;
+    text += line.text.replace(RAISED_LETTER, (letter) => letter.normalize("NFKC"));
   }
   const wordStarts = new Map<number, number[]>();
   const glyphsAt = (start: number, end: number): Glyph[] => {

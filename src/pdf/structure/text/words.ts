@@ -123,7 +123,9 @@ function untangled(fragments: Word[], toLayer: Matrix): Word[] {
   let reach = -Infinity;
   const piles = runsOf(fragments, (fragment, previous) => fragment.left >= (reach = Math.max(reach, previous.right)));
   return piles.flatMap((pile) => {
-    if (pile.length === 1) return pile;
+    // The two parts of a small fraction lie over each other only from left to right.
+    const isStacked = pile.length === 2 && Math.abs(pile[0].baseline - pile[1].baseline) > pile[0].size * 0.7;
+    if (pile.length === 1 || isStacked) return pile;
     const letters = pile.flatMap((fragment) => {
       const singles = fragment.glyphs.flatMap((glyph) =>
         fragmentsOf([{ ...glyph, parts: [...glyphsOf(glyph)] }], toLayer)
