@@ -6,7 +6,7 @@ import { scannedPdf, scanOf } from "../ocr/scans.ts";
 import { failureOf, foreignPdf, line, text } from "../support/foreign.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
 import { outlines, pixels } from "./hostile-pages.ts";
-import { dataOf, everythingIn, objectsIn, redacted, withoutBoxes } from "./redacted.ts";
+import { dataOf, everythingIn, objectsIn, redacted, region, withoutBoxes } from "./redacted.ts";
 
 const word = "Oakwood", terms = [word], place = { word, x: 100, y: 100, size: 18 };
 const GREY = { Subtype: "Image", ColorSpace: "DeviceGray", BitsPerComponent: 8 };
@@ -31,6 +31,11 @@ Deno.test("a term leaves a picture that the page shows faintly, in part, mirrore
     "under a marker's stroke": async ({ picture }) => `${await picture()} 30 w 1 J 95 106 m 190 107 l S`,
     mirrored: async ({ picture }) => `-1 0 0 1 300 0 cm ${await picture()}`,
     tiny: async ({ picture }) => `0.02 0 0 0.02 50 50 cm ${await picture()}`,
+    pale: async ({ picture, image, set }) => {
+      const content = await picture();
+      set(image().dict, { Decode: [0.9, 1] });
+      return content;
+    },
     "behind its own mask": async ({ picture, image, set, stream }) => {
       const content = await picture();
       set(image().dict, { SMask: stream(Buffer.alloc(4), { ...GREY, Width: 2, Height: 2 }) });
@@ -50,6 +55,7 @@ Deno.test("outlines go when they have the colour of their ground, and when they 
   const ways = {
     "white on white": () => `1 g ${outlines(place)}`,
     "black on black": () => `90 90 120 30 re f ${outlines(place)}`,
+    "red on a green as dark": () => `0 0.6 0 rg 90 90 120 30 re f 1 0.1 0 rg ${outlines(place)}`,
     mask: ({ state, form }) =>
       `${state({ SMask: { S: "Luminosity", G: form(`1 g ${outlines(place)}`, { Group }) } })} 0 0 300 150 re f`,
     "a browser's mask, drawn with y down": ({ state, form }) => {
@@ -172,4 +178,29 @@ Deno.test("thumbnails leave a JPEG and a page's metadata, and a pen's strokes go
   const traces = async (file) => (await everythingIn(file)).match(/small|preview|123\.25/g)?.length;
   assertEquals([await traces(before), await traces(bytes)], [3, undefined]);
   assert((await objectsIn(bytes)).some(({ contents }) => contents && Buffer.from(jpeg).equals(contents)));
+});
+
+Deno.test("outlines are read across others of another colour, and as capitals of few lines", async () => {
+  const crossed = `0.6 g ${outlines({ word: "DRAFT COPY", x: 20, y: 95, size: 34 })} 0 g ${outlines(place)}`;
+  assertEquals((await redacted(pageWith(() => crossed), { terms, reviewed_pages: "1" })).result.counts, [2]);
+  const large = pageWith(() => outlines({ word: "HILL", x: 10, y: 40, size: 120 }));
+  assertEquals((await redacted(large, { terms: ["Hill"] })).result.counts, [1]);
+});
+
+Deno.test("what OCR finds only in the redacted page goes too", async () => {
+  const before = pageWith((file) =>
+    pixels({ word: "Johnathan Johnathan Oakley Oakley", x: 20, y: 100, size: 12, file })
+  );
+  assertEquals((await redacted(before, { terms: ["Johnathan Oakley"] })).result.counts, [2]);
+});
+
+Deno.test("a region over a mask of outlines needs a review, since the mask stays", async () => {
+  const before = pageWith(({ state, form }) => {
+    const G = form(`1 g ${outlines(place)}`, { Resources: {}, Group: { S: "Transparency" } });
+    return `${state({ SMask: { S: "Luminosity", G } })} 0 0 300 150 re f`;
+  });
+  assertEquals(
+    (await failureOf(redacted(before, { regions: [region(90, 80, 120, 30)] }))).code,
+    "redaction_unverified",
+  );
 });

@@ -2,7 +2,7 @@ import { PDFDict, PDFName, PDFRawStream } from "pdf-lib";
 import { chain, type Matrix, scaling, translation } from "../../model/matrix.ts";
 import { boundsOf, matrixAt, rectAt } from "../core/geometry.ts";
 import { valuesIn } from "../core/reachable.ts";
-import { dictAt, key, numberAt, valueAt } from "../core/objects.ts";
+import { dictAt, nameAt, numberAt, valueAt } from "../core/objects.ts";
 
 const [HIDDEN, NO_VIEW] = [0x02, 0x20];
 
@@ -27,5 +27,7 @@ export function shownAppearance(annotation: PDFDict): { form: PDFRawStream; toPa
 export function appearancesOf(annotation: PDFDict): PDFRawStream[] {
   return [...valuesIn(dictAt(annotation, "AP")), ...valuesIn(dictAt(annotation, "MK"))]
     .flatMap((value) => value instanceof PDFDict ? valuesIn(value) : [value])
-    .filter((value): value is PDFRawStream => value instanceof PDFRawStream && value.dict.has(key("BBox")));
+    .filter((value): value is PDFRawStream =>
+      value instanceof PDFRawStream && nameAt(value.dict, "Subtype") !== "Image"
+    );
 }

@@ -100,8 +100,8 @@ function standsOnGlyph(glyphs: Glyph[], at: number): boolean {
   return false;
 }
 
-export function isSameColor(a: number, b: number | undefined, levels = SAME_COLOR): boolean {
+function isSameColor(a: number, b: number | undefined): boolean {
   if (b === undefined) return false;
-  const differ = (shift: number): boolean => Math.abs((a >> shift & 0xff) - (b >> shift & 0xff)) > levels;
+  const differ = (shift: number): boolean => Math.abs((a >> shift & 0xff) - (b >> shift & 0xff)) > SAME_COLOR;
   return !differ(0) && !differ(8) && !differ(16);
 }

@@ -12,7 +12,8 @@ import { type RewriteLog, Rewriter } from "../content/rewrite/rewriter.ts";
 import { blankedImage } from "./images.ts";
 import { MarkedContent, type TouchedTag } from "./marked-content.ts";
 import { pathWithout } from "./paths.ts";
-import type { Scrubber } from "./scrubber.ts";
+import { proseOf, type Scrubber } from "./scrubber.ts";
+import { MIN_WORD_SEGMENTS } from "./sight/lettering.ts";
 import type { Plan } from "./survey.ts";
 import type { Target } from "./target.ts";
 
@@ -117,8 +118,11 @@ export class Redactor extends Rewriter {
   }
 }
 
-/** Whether a pattern or a mask may hold a picture or text. */
+/** Whether a pattern or a mask may hold a picture, text or outlined letters. */
 function holdsMore(drawing: PDFObject | undefined): boolean {
-  const resources = drawing instanceof PDFRawStream ? dictAt(drawing.dict, "Resources") : undefined;
-  return ["XObject", "Font"].some((category) => dictAt(resources, category)?.keys().length);
+  if (!(drawing instanceof PDFRawStream)) return false;
+  const resources = dictAt(drawing.dict, "Resources");
+  if (["XObject", "Font"].some((category) => dictAt(resources, category)?.keys().length)) return true;
+  const content = proseOf(drawing)!;
+  return /\bB[IT]\s/.test(content) || content.split(/\s[cvyl]\s/, MIN_WORD_SEGMENTS).length === MIN_WORD_SEGMENTS;
 }

@@ -9,10 +9,11 @@ import { modelsFor } from "../../ocr/models.ts";
 import { type PageToRecognize, pictureOfPage } from "../../ocr/page.ts";
 import { bitmapOf, type Reading, readView, viewAround } from "../../ocr/reading.ts";
 import type { Recognition, RecognizedWord } from "../../ocr/recognition.ts";
-import type { Picture } from "../../ocr/recognize.ts";
+import { type Picture, recognize } from "../../ocr/recognize.ts";
 import { useModels } from "../../ocr/tesseract.ts";
 import { inkLines, reduced } from "./ink-lines.ts";
 import { errorsIn, FAIR, shapeOf } from "./misreadings.ts";
+import { paleInkOf } from "./pale-ink.ts";
 import { lengthOf } from "./vouching.ts";
 
 export type SeenWord = Pick<RecognizedWord, "text" | "box" | "ends" | "size" | "confidence">;
@@ -79,7 +80,9 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   scraps.sort((a, b) => distances.get(a)! - distances.get(b)!);
   const guesses = await guessed([...rows, ...scraps.slice(0, MAX_SCRAPS)], picture, input.language);
   const found = guesses.slice(rows.length).flatMap((scrap) => scrap.words);
-  return { words: [...words, ...found], rows: guesses.slice(0, rows.length) };
+  const pale = paleInkOf(picture), inPale = pale ? (await recognize(pale, input)).words : [];
+  const missed = inPale.filter(({ box, confidence }) => confidence >= FAIR && shareAlong(box, read) < MIN_EXPLAINED);
+  return { words: [...words, ...found, ...missed], rows: guesses.slice(0, rows.length) };
 }
 
 /** The share of a line's length along which some of the boxes lie. */

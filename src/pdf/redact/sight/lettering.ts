@@ -6,8 +6,10 @@ import type { Path } from "../../content/path.ts";
 const SMALL = 48, CELL = SMALL / 2;
 /** A path of fewer lines and curves, such as a box with round corners, is no letter by itself. */
 const MIN_SEGMENTS = 12;
+/** An L has so many lines, and no letter is more than so many times as long as it is wide, but for an I. */
+const [MIN_CAPITAL_SEGMENTS, MAX_LETTER_RATIO] = [6, 2];
 /** What it takes to spell a short word. */
-const MIN_WORD_SEGMENTS = 20;
+export const MIN_WORD_SEGMENTS = 20;
 /** Paths of a few straight lines are mostly borders and ticks, but many short ones close together can be letters. */
 const [PLAIN_SEGMENTS, PLAIN_WEIGHT] = [5, 0.5];
 const MIN_LETTER_SIZE = 2;
@@ -43,7 +45,8 @@ export class Lettering {
     const isPlain = path.curves === 0 && segments <= PLAIN_SEGMENTS;
     if (
       isLarge
-        ? segments < MIN_SEGMENTS || thickness < MIN_LETTER_SIZE || isGrid(path) || isFrame(path, bounds)
+        ? segments < (isLetterShaped(bounds) && path.curves === 0 ? MIN_CAPITAL_SEGMENTS : MIN_SEGMENTS) ||
+          thickness < MIN_LETTER_SIZE || isGrid(path) || isFrame(path, bounds)
         : isPlain && side > CELL / 2
     ) {
       return;
@@ -75,7 +78,12 @@ export class Lettering {
 
 /** The area of some pieces, with a margin that takes in the plainer letters beside them. */
 export function areaAround(pieces: Piece[]): Rect[] {
-  return pieces.length > 0 ? [grown(pieces.reduce<Rect>(unionOf, pieces[0]), CELL)] : [];
+  const areas = pieces.map((piece) => grown(piece, Math.max(CELL, isLetterShaped(piece) ? piece.height : 0), CELL));
+  return areas.length > 0 ? [areas.reduce(unionOf)] : [];
+}
+
+function isLetterShaped({ width, height }: Rect): boolean {
+  return Math.max(width, height) <= MAX_LETTER_RATIO * Math.min(width, height);
 }
 
 function keyOf(column: number, row: number): number {

@@ -2,16 +2,16 @@
 import { crc32 } from "node:zlib";
 import type { PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../../model/frames.ts";
-import { areaOf, centreOf, contains, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
+import { areaOf, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
 import { valueAt } from "../../core/objects.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import type { Canvas } from "../../content/canvas.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
-import { type Coat, isSameColor, PAPER } from "../../content/visibility.ts";
 import { runsOf } from "../../structure/lists.ts";
 import { type CanvasReader, isFlipped, maskOf, type Picture, type Setting } from "../canvas-reader.ts";
 import { gapBetween, isInLine } from "../search/strips.ts";
-import { areaAround, type Piece } from "./lettering.ts";
+import { areaAround } from "./lettering.ts";
+import { isBuried, obscuredLettering } from "./obscured.ts";
 
 /** One picture for OCR to read. */
 export interface Look extends Setting {
@@ -32,14 +32,10 @@ export interface Look extends Setting {
 
 /** Fewer pixels spell no word, and neither do pixels of more than so many square points each. */
 const [MIN_PIXELS, MAX_PIXEL_AREA] = [200, 400];
-/** An image is looked at by itself if this share of it is cut off, or if a patch this wide is painted over. */
-const [MIN_HIDDEN_SHARE, MIN_PATCH_SIDE] = [0.08, 5];
 /** OCR reads 300 dpi. A finer image is enlarged, as far as the picture stays within the size of a page. */
 const [OCR_PIXELS_A_POINT, MAX_ZOOM, MAX_AREA] = [300 / 72, 4, 600 * 850];
 /** An image is also looked at by itself if that shows it so many times larger. */
 const MIN_GAIN = 2;
-/** Of 255 levels. OCR may overlook ink that is no further from its ground in any channel. */
-const FAINT = 48;
 
 /** In ems: letters no further apart are of one word. */
 const TOUCH = 0.15;
@@ -109,16 +105,9 @@ export class Looks {
         });
       }
     }
-    const covers = new RectIndex(page.height, reader.coats.filter(({ opaque }) => opaque));
-    const hidden = pieces.filter((piece) =>
-      !piece.shown || blendsIn(piece, covers, setting) ||
-      isPatched(piece, covers, Math.min(piece.width, piece.height) / 2)
-    );
-    for (const frame of areaAround(hidden)) {
-      add(["paths", reader.lettering.checksum], frame, {
-        onBlack: false,
-        buried: { paths: new Set(hidden.map(({ order }) => order)) },
-      });
+    for (const group of obscuredLettering(pieces, coats, setting, page.height)) {
+      const paths = new Set(group.map(({ order }) => order));
+      add([reader.lettering.checksum, [...paths]], areaAround(group)[0], { onBlack: false, buried: { paths } });
     }
     return numbers;
   }
@@ -137,27 +126,6 @@ export class Looks {
 /** Looked at by itself, it is painted in black. */
 function isStencil({ dict }: PDFRawStream): boolean {
   return String(valueAt(dict, "ImageMask")) === "true";
-}
-
-function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Coat>): boolean {
-  if (!shown || veiled || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
-  return isPatched(shown, coats, MIN_PATCH_SIDE);
-}
-
-/** A stamp is looked at on paper too, though its white letters may well show on the page. */
-function blendsIn(piece: Piece, covers: RectIndex<Coat>, { onBlack }: Setting): boolean {
-  if (piece.color === undefined) return false;
-  const ground = covers.overlapping(piece).filter((coat) => coat.order < piece.order && contains(coat, centreOf(piece)))
-    .sort((a, b) => a.order - b.order).at(-1);
-  return isSameColor(piece.color, ground ? ground.color : onBlack ? 0 : PAPER, FAINT);
-}
-
-/** Whether one of the coats is painted over at least a square of that side. */
-function isPatched(item: Rect & { order: number }, covers: RectIndex<Coat>, side: number): boolean {
-  return covers.overlapping(item).some((coat) => {
-    const patch = coat.order > item.order ? intersectionOf(coat, item) : undefined;
-    return patch && Math.min(patch.width, patch.height) >= side;
-  });
 }
 
 /** OCR tells up from down by reading, which a word or two is too little for. The live text knows. */
