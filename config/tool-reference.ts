@@ -13,7 +13,8 @@ Generated from the catalog by \`deno task docs\`; edit the tool's record, not th
 - A result comes twice, as JSON text and as \`structuredContent\`. An error is one text, \`code: cause and what to do\`,
   and a call that fails changes nothing.
 - Arguments are read as hosts send them: \`"11"\` for 11, \`"false"\` for false, an array or object as a JSON string,
-  \`null\` or \`""\` for an unset option, and choices in any letter case. An unknown argument is an error.
+  a page range as an array, \`null\` or \`""\` for an unset option, and choices in any letter case. An unknown argument
+  is an error.
 - A \`source\` is a \`data:\` URI, bare base64, or the path of a file in \`temp_dir\` or \`read_dirs\`. A relative path starts
   at \`temp_dir\`. URLs are never fetched.
 - [Approval](approval.md) explains the risk levels. Tiers only group the tools; all are free.

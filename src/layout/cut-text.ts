@@ -1,6 +1,6 @@
 // Finds text that lies outside what can be seen, where the author did not mean to hide it.
 import type { Box } from "../boxes/box.ts";
-import { PX } from "../style/length.ts";
+import { definite, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
@@ -29,7 +29,7 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
 }
 
 function isMovedAside({ position, textIndent, margin: { left, top } }: Style): boolean {
-  return position !== "static" || textIndent !== 0 || [left, top].some((side) => side !== 0 && side !== "auto");
+  return position !== "static" || textIndent !== 0 || [left, top].some((side) => (definite(side, 1) ?? 0) < 0);
 }
 
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
@@ -39,7 +39,8 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
     const inside = x >= bounds.left && y >= bounds.top && x + fragment.right <= bounds.right &&
       y + fragment.bottom <= bounds.bottom && !(fragment.holds & HOLDS.overflow);
-    if (inside || ((x < -FAR || y < -FAR) && isMovedAside(style))) continue;
+    const farAside = x < -FAR || (y < -FAR && y + fragment.bottom < 0);
+    if (inside || (farAside && isMovedAside(style))) continue;
     // An item that clips has no marker, in any browser.
     if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
     if (run) {
@@ -70,9 +71,9 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
 function isTiny({ box: { style, parent }, width, height }: Fragment): boolean {
   // A box whose content is all positioned has no height by accident.
   const collapsed = style.height === "auto" && style.maxHeight === "auto" && style.position === "relative";
-  // Likewise one that floats leave no width.
+  // Likewise one that floats or other flex items leave no width.
   const squeezed = style.width === "auto" && style.maxWidth === "auto" && style.position === "static" &&
-    parent?.kind === "block";
+    (parent?.kind === "block" || parent?.kind === "flex");
   return style.overflowY !== "visible" && ((width <= TINY && !squeezed) || (height <= TINY && !collapsed));
 }
 

@@ -1,7 +1,7 @@
 // A table's rows at known column widths: their cells laid out, and their heights. CSS Tables, section 3.10.
 import { checkpoint } from "../../workers/task.ts";
 import { layout } from "../box.ts";
-import { type Fragment, holdsOf } from "../fragment.ts";
+import { type Fragment, HOLDS, holdsOf } from "../fragment.ts";
 import { EPSILON, type Space } from "../space.ts";
 import type { Across, PlacedCell } from "./across.ts";
 import { percentOf } from "./columns.ts";
@@ -182,7 +182,7 @@ export class Rows {
   private layoutCell(row: number, cells: PlacedCell[], index: number): void {
     const placed = cells[index], fragment = layout(this.contents.boxOf(row, placed.cell), this.spaceFor(placed));
     (this.laidOut[row] ??= new Array(cells.length).fill(undefined))[index] = fragment;
-    if (!placed.repeated) this.holds[row] |= fragment.holds;
+    if (!placed.repeated) this.holds[row] |= fragment.holds | (fragment.shiftY === 0 ? 0 : HOLDS.overflow);
     this.right = Math.max(this.right, placed.x + fragment.shiftX + fragment.right);
     this.hasOutOfFlow ||= fragment.outOfFlow !== undefined;
   }

@@ -70,19 +70,33 @@ function writeProof(page: Page): Uint8Array {
   const context = PDFContext.create();
   const pages = new PageTree(context);
   const painter = new Painter(context);
-  const { content, resources } = painter.paint({ ...page, frames: page.frames.map(flattened) });
+  const { content, resources } = painter.paint({
+    ...page,
+    frames: [...withoutFields(page.frames), ...fieldsIn(page.frames)],
+  });
   pages.add(context.nextRef(), page, { Contents: context.register(context.stream(content)), Resources: resources });
   painter.finish();
   pages.finish({});
   return serialize(context);
 }
 
-/** Draws fields as they stand into the page. */
-function flattened(frame: Frame): Frame {
-  if (frame.kind === "group") return { ...frame, frames: frame.frames.map(flattened) };
-  if (frame.kind !== "field") return frame;
-  const { field: { type, checked }, x, y, appearance } = frame, shown = checked || type === "text" || type === "choice";
-  return { kind: "group", transform: translation(x, y), frames: shown ? appearance : [] };
+function withoutFields(frames: readonly Frame[]): Frame[] {
+  return frames.filter(({ kind }) => kind !== "field")
+    .map((frame) => frame.kind === "group" ? { ...frame, frames: withoutFields(frame.frames) } : frame);
+}
+
+/** Fields as a viewer draws them: over the whole page, and with no clip or opacity of the boxes around them. */
+function fieldsIn(frames: readonly Frame[]): Frame[] {
+  return frames.flatMap((frame): Frame[] => {
+    if (frame.kind === "group") {
+      const inner = fieldsIn(frame.frames);
+      return inner.length > 0 ? [{ kind: "group", transform: frame.transform, frames: inner }] : [];
+    }
+    if (frame.kind !== "field") return [];
+    const { field: { type, checked }, x, y, appearance } = frame;
+    const shown = checked || type === "text" || type === "choice";
+    return shown ? [{ kind: "group", transform: translation(x, y), frames: appearance }] : [];
+  });
 }
 
 class PageTree {
