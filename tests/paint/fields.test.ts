@@ -67,3 +67,12 @@ Deno.test(needs("pdftotext", "fields that pdf.js or fill_form fills show in Popp
     for (const value of ["Zoë Müller", "DE89 3704", "Large"]) assertStringIncludes(stdout, value);
   }
 });
+
+Deno.test("render_page shows a field over a box that covers it, as the file does", async () => {
+  const drawn = async (value) => {
+    const html = `<input value="${value}"><div style="position: absolute; inset: 0; background: white"></div>`;
+    const { document_id } = await callTool("create_pdf", { html });
+    return (await callTool("render_page", { document_id })).png.toBase64();
+  };
+  assert(await drawn("One") !== await drawn("Another"));
+});

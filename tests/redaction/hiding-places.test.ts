@@ -204,3 +204,26 @@ Deno.test("a region over a mask of outlines needs a review, since the mask stays
     "redaction_unverified",
   );
 });
+
+Deno.test("a term leaves a picture in which it differs from its ground in hue alone", async () => {
+  const inks = { "red on green": [1, 0, 0.1, 0.6, 0, 0], "blue on olive": [0.3, 0.45, 0.3, 0.42, 1, 0] };
+  for (const [way, Decode] of Object.entries(inks)) {
+    const file = pageWith(async ({ picture, image, set, stream, resource }) => {
+      const content = await picture(), { dict } = image();
+      const samples = Buffer.from([...dataOf(image())].flatMap((level) => [level, level, level]));
+      const size = Object.fromEntries(["Width", "Height"].map((key) => [key, dict.get(dict.context.obj(key))]));
+      const tinted = stream(samples, { ...GREY, ...size, ColorSpace: "DeviceRGB" });
+      resource("XObject", "Word", tinted);
+      set(image().dict, { Decode });
+      return content;
+    });
+    assertEquals((await redacted(file, { terms })).result.counts, [2], way);
+  }
+});
+
+Deno.test("a term leaves a marked point, and the operands of an operator that no viewer knows", async () => {
+  const { bytes } = await redacted(pageWith(() => `BX (${word}) foo <</A (${word})>> unheard EX /${word} MP`), {
+    terms,
+  });
+  assertEquals((await everythingIn(bytes)).match(/oakwood/i), null);
+});

@@ -20,20 +20,29 @@ export async function recognizePage(input: InputPdf & PageToRecognize): Promise<
   return recognize(await pictureOfPage(input), input);
 }
 
-export function pictureOfPage(input: InputPdf & { index: number }, annotations = false): Promise<Picture> {
+/** `inspect` sees the colours, which last no longer than its call. */
+export function pictureOfPage(
+  input: InputPdf & { index: number },
+  inspect?: (pixels: Pixels) => void,
+): Promise<Picture> {
   return withDrawablePage(input, (page) => {
     const fitting = Math.sqrt(MAX_PIXELS / (page.width * page.height));
     const scale = Math.min(DPI / 72, fitting, MAX_SIDE_PIXELS / Math.max(page.width, page.height));
     const [width, height] = [page.width, page.height].map((side) => Math.max(2, Math.round(side * scale)));
-    return { width, height, scale, data: page.draw({ width, height, annotations }, greyOf) };
+    const data = page.draw({ width, height, annotations: false }, (pixels) => {
+      inspect?.(pixels);
+      return inGrey(pixels);
+    });
+    return { width, height, scale, data };
   });
 }
 
-function greyOf({ data }: Pixels): Uint8Array {
+export function greyOf(pixel: number): number {
+  return (pixel & 0xff) * 77 + (pixel >> 8 & 0xff) * 150 + (pixel >> 16 & 0xff) * 29 >> 8;
+}
+
+function inGrey({ data }: Pixels): Uint8Array {
   const grey = new Uint8Array(data.length);
-  for (let at = 0; at < data.length; at++) {
-    const pixel = data[at];
-    grey[at] = (pixel & 0xff) * 77 + (pixel >> 8 & 0xff) * 150 + (pixel >> 16 & 0xff) * 29 >> 8;
-  }
+  for (let at = 0; at < data.length; at++) grey[at] = greyOf(data[at]);
   return grey;
 }

@@ -2,14 +2,14 @@ import { PDFArray, PDFDict, PDFHexString, type PDFObject, type PDFRawStream, PDF
 import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
-import { asDict, decodeText, dictAt, nameAt, numberAt, streamAt, textOf } from "../core/objects.ts";
+import { asDict, dictAt, nameAt, numberAt, streamAt, textOf } from "../core/objects.ts";
 import type { Canvas } from "../content/canvas.ts";
 import type { Font } from "../content/fonts/font.ts";
-import { COMMENT } from "../content/lexer.ts";
 import { OP } from "../content/operators.ts";
 import type { Image } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { Coat } from "../content/visibility.ts";
+import { idleTextOf } from "./idle-operands.ts";
 import { isOwnRole } from "./scrubber.ts";
 import type { Needles } from "./search/needles.ts";
 import { Lettering } from "./sight/lettering.ts";
@@ -69,10 +69,12 @@ export class CanvasReader extends PageReader {
       const mask = dictAt(asDict(this.resource("ExtGState", lexer.object(0))), "SMask");
       const onBlack = nameAt(mask, "S") === "Luminosity";
       if (mask) this.drawings.set(streamAt(mask, "G"), { flipped: isFlipped(this.state.ctm), onBlack });
-    } else if (operator === COMMENT) this.quotesNeedle ||= this.needles.find(decodeText(lexer.string(0))).length > 0;
-    else if (operator === OP.BDC || operator === OP.DP) {
+    } else if (operator === OP.BDC || operator === OP.DP) {
       const tag = lexer.object(1), role = isOwnRole(tag, this.canvas.dict.context) ? textOf(tag)! : "";
       this.quotesNeedle ||= this.#quotes(this.properties()) || (!!role && this.needles.find(role).length > 0);
+    } else {
+      const idle = idleTextOf(operator, lexer);
+      if (idle) this.quotesNeedle ||= this.needles.find(idle).length > 0;
     }
   }
 

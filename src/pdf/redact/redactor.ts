@@ -3,12 +3,12 @@ import { type PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import { invert } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
-import { decodeText, dictAt, numberAt, streamAt } from "../core/objects.ts";
+import { dictAt, numberAt, streamAt } from "../core/objects.ts";
 import { RectIndex } from "../core/rect-index.ts";
-import { COMMENT } from "../content/lexer.ts";
 import { OP } from "../content/operators.ts";
 import { numberSyntax, type Span } from "../content/rewrite/edits.ts";
 import { type RewriteLog, Rewriter } from "../content/rewrite/rewriter.ts";
+import { idleTextOf } from "./idle-operands.ts";
 import { blankedImage } from "./images.ts";
 import { MarkedContent, type TouchedTag } from "./marked-content.ts";
 import { pathWithout } from "./paths.ts";
@@ -62,8 +62,9 @@ export class Redactor extends Rewriter {
     } else if (operator === OP.DP) {
       this.beginMark(lexer.object(1), this.properties());
       this.endMark();
-    } else if (operator === COMMENT && this.scrubber.masked(decodeText(lexer.string(0))) !== undefined) {
-      this.stream.edits.replace(lexer, "");
+    } else {
+      const idle = idleTextOf(operator, lexer);
+      if (idle && this.scrubber.masked(idle) !== undefined) this.stream.edits.replace(lexer, "");
     }
   }
 

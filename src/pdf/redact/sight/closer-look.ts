@@ -11,6 +11,7 @@ import { bitmapOf, type Reading, readView, viewAround } from "../../ocr/reading.
 import type { Recognition, RecognizedWord } from "../../ocr/recognition.ts";
 import { type Picture, recognize } from "../../ocr/recognize.ts";
 import { useModels } from "../../ocr/tesseract.ts";
+import { hueInkOf } from "./hue-ink.ts";
 import { inkLines, reduced } from "./ink-lines.ts";
 import { errorsIn, FAIR, shapeOf } from "./misreadings.ts";
 import { paleInkOf } from "./pale-ink.ts";
@@ -61,7 +62,9 @@ const MIN_EXPLAINED = 0.7;
 export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   const { words, minLength } = input, rows = [...input.unread], scraps: Rect[] = [];
   const read = words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => box);
-  const picture = await pictureOfPage(input), step = Math.max(1, Math.round(picture.scale / DISTANT_SCALE));
+  let hues: Uint8Array | undefined;
+  const picture = await pictureOfPage(input, (pixels) => hues = hueInkOf(pixels));
+  const step = Math.max(1, Math.round(picture.scale / DISTANT_SCALE));
   for (const line of inkLines(reduced(picture, step))) {
     const row = boundsOf(line, scaling(step / picture.scale, step / picture.scale));
     const isLong = line.written && lengthOf(row) >= minLength;
@@ -80,8 +83,12 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   scraps.sort((a, b) => distances.get(a)! - distances.get(b)!);
   const guesses = await guessed([...rows, ...scraps.slice(0, MAX_SCRAPS)], picture, input.language);
   const found = guesses.slice(rows.length).flatMap((scrap) => scrap.words);
-  const pale = paleInkOf(picture), inPale = pale ? (await recognize(pale, input)).words : [];
-  const missed = inPale.filter(({ box, confidence }) => confidence >= FAIR && shareAlong(box, read) < MIN_EXPLAINED);
+  const missed: SeenWord[] = [];
+  for (const ink of [paleInkOf(picture), hues && { ...picture, data: hues }]) {
+    for (const word of ink ? (await recognize(ink, input)).words : []) {
+      if (word.confidence >= FAIR && shareAlong(word.box, read) < MIN_EXPLAINED) missed.push(word);
+    }
+  }
   return { words: [...words, ...found, ...missed], rows: guesses.slice(0, rows.length) };
 }
 
