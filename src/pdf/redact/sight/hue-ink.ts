@@ -1,6 +1,5 @@
 // OCR sees grey, in which red writing on a green as dark is not there at all.
 import { greyOf } from "../../ocr/page.ts";
-import type { Pixels } from "../../render/png.ts";
 
 /** The two axes of colour that grey leaves out, from 0 to 255: red against green, and blue against yellow. */
 const AXES = [
@@ -15,7 +14,7 @@ const [MIN_HUE_CHANGE, MAX_GREY_CHANGE] = [24, 32];
 const MIN_EDGES = 100;
 
 /** The ink that only its hue shows, black on white. Undefined if there are too few such edges for a word. */
-export function hueInkOf({ data }: Pixels): Uint8Array | undefined {
+export function hueInkOf({ data }: { data: Uint32Array }): Uint8Array | undefined {
   const axes = AXES.map((levelOf) => ({
     levelOf,
     greys: new Uint32Array(256),
