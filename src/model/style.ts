@@ -95,7 +95,3 @@ export interface WebFont {
 export function evenSides<T>(value: T): Sides<T> {
   return { top: value, right: value, bottom: value, left: value };
 }
-
-export function resolveLength(length: Length, whole: number): number {
-  return typeof length === "number" ? length : (length.percent * whole) / 100;
-}

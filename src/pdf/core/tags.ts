@@ -1,5 +1,4 @@
-import { type PDFContext, PDFDict, PDFRawStream } from "pdf-lib";
-import type { Warning } from "../../model/warning.ts";
+import type { PDFContext, PDFDict } from "pdf-lib";
 import { catalogOf, dictAt, dictsAt, remove, removeDicts } from "./objects.ts";
 
 /** An element and all that lies under it, in reading order. */
@@ -14,24 +13,6 @@ export function* structureUnder(root: PDFDict | undefined): Generator<PDFDict> {
     waiting.push(dictAt(node, "K"));
     for (const kid of dictsAt(node, "K").reverse()) waiting.push(kid);
   }
-}
-
-/** Removes the structure tree, which describes the pages as they were and may quote them. */
-export function removeTags(context: PDFContext): Warning[] {
-  const catalog = catalogOf(context);
-  const nodes = new Set(structureUnder(dictAt(catalog, "StructTreeRoot")));
-  remove(catalog, "StructTreeRoot", "MarkInfo");
-  if (nodes.size === 0) return [];
-  // Deleted, because a bookmark or a link that points into the tree would keep all of it in the file.
-  for (const [ref, object] of context.enumerateIndirectObjects()) {
-    const dict = object instanceof PDFRawStream ? object.dict : object;
-    if (!(dict instanceof PDFDict)) continue;
-    if (nodes.has(dict)) context.delete(ref);
-    else remove(dict, "StructParent", "StructParents");
-  }
-  const message = "Removed the tags that give screen readers the structure. " +
-    "If they are needed, compose the document with the change in it.";
-  return [{ code: "tags_removed", message }];
 }
 
 /** Takes annotations that are no longer on a page out of the structure tree. */

@@ -50,10 +50,6 @@ export function querySearch(query: string): Search {
   };
 }
 
-export function findQuery(page: PageStructure, query: string): Found[] {
-  return findOnPage(page, querySearch(query).find);
-}
-
 /** In the order of reading. With `layers`, right-to-left text is also searched as it stands, since its order is inferred. */
 export function findOnPage({ blocks }: PageStructure, find: Finder, layers: Layer[] = []): Found[] {
   const shown = layers.filter(({ bidirectional }) => bidirectional)
