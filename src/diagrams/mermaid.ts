@@ -1,4 +1,5 @@
 // The way in for Mermaid's text: picks the reader of its kind.
+import { truncated } from "../model/wording.ts";
 import { drawGantt } from "./gantt/draw.ts";
 import { describeGantt, readGantt } from "./gantt/read.ts";
 import { readClasses } from "./graph/classes.ts";
@@ -31,7 +32,7 @@ export function readMermaid(text: string): Mermaid {
   return {
     diagram,
     title,
-    alt: alt.length > MAX_ALT_LENGTH ? `${alt.slice(0, MAX_ALT_LENGTH).toWellFormed()}…` : alt || diagram.description,
+    alt: truncated(alt, MAX_ALT_LENGTH) || diagram.description,
     ignored: [...source.ignored],
     text,
   };

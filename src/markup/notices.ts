@@ -1,4 +1,5 @@
 import type { Warning } from "../model/warning.ts";
+import { truncated } from "../model/wording.ts";
 import type { Element } from "./html/elements.ts";
 
 const MAX_NAMED = 12;
@@ -62,5 +63,5 @@ function grouped(notes: Map<string, Places>, partOf: (at: Element | undefined) =
 
 /** Input as a message quotes it. */
 export function shortened(text: string): string {
-  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : text;
+  return truncated(text, MAX_QUOTED_LENGTH);
 }

@@ -7,3 +7,8 @@ export function firstOf(items: readonly string[], most: number): string {
 export function codePointName(codePoint: number): string {
   return `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`;
 }
+
+/** At most `max` code units of the text, and an ellipsis if there was more. */
+export function truncated(text: string, max: number): string {
+  return text.length > max ? `${text.slice(0, max).toWellFormed()}…` : text;
+}

@@ -1,6 +1,7 @@
 // What a human is shown of a document of either kind, besides its pages.
 import type { Document } from "../model/document.ts";
 import type { Warning } from "../model/warning.ts";
+import { truncated } from "../model/wording.ts";
 import { sessions } from "./composing/add-block.ts";
 import { previewLayout } from "./composing/preview-layout.ts";
 import { isolation } from "./existing/derived.ts";
@@ -55,5 +56,5 @@ async function previewOf(document_id: string, document: Document, context: ToolC
 }
 
 function shortened(text: string): string {
-  return text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : text;
+  return truncated(text, MAX_SHOWN_CHARACTERS);
 }

@@ -2,6 +2,7 @@
 import { UserError } from "../../model/errors.ts";
 import { parsePageRange } from "../../model/page-range.ts";
 import type { Warning } from "../../model/warning.ts";
+import { truncated } from "../../model/wording.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { watched } from "../../workers/watchdog.ts";
 import { readPage } from "../content/read-page.ts";
@@ -124,7 +125,7 @@ function matchesOn(objects: Objects, index: number, reading: PageReading, { find
 }
 
 function shortened(text: string): string {
-  return text.length > MAX_ITEM_TEXT ? text.slice(0, MAX_ITEM_TEXT).toWellFormed() + "…" : text;
+  return truncated(text, MAX_ITEM_TEXT);
 }
 
 function listOn(objects: Objects, index: number, list: "annotations" | "images"): unknown[] {

@@ -1,6 +1,7 @@
 // What the printed words around a form's boxes call them.
 import type { PDFDict } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
+import { truncated } from "../../model/wording.ts";
 import { isWidget } from "../core/fields.ts";
 import { dictsAt } from "../core/objects.ts";
 import { shownBoxOf } from "../core/shown.ts";
@@ -195,7 +196,7 @@ export class PrintedLabels {
         : words.map(({ text }) => text).join(" ");
     const text = parts.map((words) => spelt(words).replace(FILLER, " ").replace(/\s+/g, " ").replace(/^ |[ :]+$/g, ""))
       .filter(Boolean).join(", ");
-    return text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH).toWellFormed()}…` : text || undefined;
+    return truncated(text, MAX_LABEL_LENGTH) || undefined;
   }
 }
 

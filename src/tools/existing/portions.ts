@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { truncated } from "../../model/wording.ts";
 import type { PageResult } from "../../pdf/extract/extract.ts";
 
 /** Hosts refuse a reply of more than about 25,000 tokens, and a result is sent twice. */
@@ -22,9 +23,7 @@ export function portionOf<Item>(list: Item[], offset: number, maxBytes: number):
 /** Cuts a file's overlong texts and lists, and marks the cut with an ellipsis. */
 export function abridged<T>(value: T): T {
   return JSON.parse(JSON.stringify(value, (_, part) => {
-    if (typeof part === "string" && part.length > MAX_VALUE_LENGTH) {
-      return part.slice(0, MAX_VALUE_LENGTH).toWellFormed() + "…";
-    }
+    if (typeof part === "string") return truncated(part, MAX_VALUE_LENGTH);
     return Array.isArray(part) && part.length > MAX_NESTED_ITEMS ? [...part.slice(0, MAX_NESTED_ITEMS), "…"] : part;
   }));
 }
