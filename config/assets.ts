@@ -40,9 +40,9 @@ const CHECKPOINTS = String(crc32(Deno.readFileSync(new URL("./build/checkpoints.
 /** In the order of making: an asset may read those before it. */
 const ASSETS: Asset[] = [
   ...HYPHENATION_ASSETS,
-  copied("pdfium.wasm", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
+  copied("pdfium.wasm.zst", pinned("@embedpdf/pdfium"), "dist/pdfium.wasm"),
   {
-    name: "resvg.wasm",
+    name: "resvg.wasm.zst",
     source: pinned("@resvg/resvg-wasm"),
     recipe: CHECKPOINTS,
     make: (folder) => withCheckpoints(Deno.readFileSync(join(folder, "index_bg.wasm"))),

@@ -4,8 +4,11 @@ import project from "../../deno.json" with { type: "json" };
 import { deno, denoIsAtLeast, patch, ROOT, STAGE, stage } from "./deno.ts";
 import { type ImportMap, splitPdfLib, trimmedSdk, urlOf } from "./libraries.ts";
 
-/** Bundles the program and each worker, split so that what is imported lazily is also parsed lazily. */
-export function bundleProgram(folder: string): { main: string; workers: string[] } {
+/**
+ * Bundles the program and each worker, split so that what is imported lazily is also loaded lazily. Returns the entries'
+ * names, the program's first.
+ */
+export function bundleProgram(folder: string): string[] {
   const sources = ["main.ts", ...globSync("src/**/*.worker.ts", { cwd: ROOT })];
   // The bundler mirrors its entries' folders, and `workerUrl` expects the workers side by side.
   const entries = sources.map((path) => stage(basename(path), `import ${JSON.stringify(urlOf(ROOT, path))};`));
@@ -20,8 +23,7 @@ export function bundleProgram(folder: string): { main: string; workers: string[]
     patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
   }
 
-  const [main, ...workers] = entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
-  return { main, workers };
+  return entries.map((entry) => basename(entry, ".ts") + ".js");
 }
 
 function configWith(maps: ImportMap[]): string {

@@ -4,7 +4,8 @@ import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { compileWithAssets } from "./assets.ts";
 import { bundleProgram } from "./bundle.ts";
-import { deno, denoIsAtLeast, ROOT, STAGE } from "./deno.ts";
+import { codeAssets, writeLaunchers } from "./chunks.ts";
+import { deno, denoIsAtLeast, ROOT, STAGE, V8_FLAGS } from "./deno.ts";
 
 /** The most that any command needs. Each gives up what it can before it reads any input. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-net", "--allow-sys=uid,homedir"];
@@ -28,19 +29,20 @@ lock.lockSync(true);
 rmSync(STAGE, { recursive: true });
 Deno.mkdirSync(STAGE);
 
-// The bundle lies two levels down, like `src/assets`, so that the assets are at the same relative path.
-const { main, workers } = bundleProgram(join(STAGE, "program/code/bundle"));
+const bundle = join(STAGE, "bundle"), entries = bundleProgram(bundle);
+// Nothing says that one platform's bytecode runs on another.
+const code = await codeAssets(bundle, { bytecode: (target ?? Deno.build.target) === Deno.build.target });
+// The entries lie two levels down, like `src/assets`, so that the assets are at the same relative path.
+const [main, ...workers] = writeLaunchers(join(STAGE, "program/code/entries"), entries);
 const assets = join(STAGE, "program/.assets");
-compileWithAssets(assets, () => {
+compileWithAssets(assets, code, () => {
   deno([
     "compile",
-    // The bundle holds all the code. With the project's configuration, every npm package would be embedded as well.
+    // The assets hold all the code. With the project's configuration, every npm package would be embedded as well.
     ...["--no-config", "--no-lock", "--no-npm", "--no-check"],
-    // The runtime keeps its code cache under a fixed name in the shared temp folder, where another user could plant one.
+    // The runtime keeps its own code cache under a fixed name in the shared temp folder, where another user could plant one.
     "--no-code-cache",
-    // Half of V8's default for new objects saves some 40 MiB a thread in a long session, and costs no measurable time.
-    // `gc` lets a thread give back a large document at once; see src/store/garbage.ts.
-    "--v8-flags=--max-semi-space-size=16,--expose-gc",
+    V8_FLAGS,
     ...["--no-prompt", "--unstable-worker-options", ...PERMISSIONS],
     ...[assets, ...workers].flatMap((path) => ["--include", path]),
     ...target ? ["--target", target] : [],

@@ -1,11 +1,13 @@
 import { zstdDecompressSync } from "node:zlib";
-import { type Places, PLACES_FILE, readSpliced } from "./spliced.ts";
+import { type Place, PLACES_FILE, readPlace } from "./places.ts";
 import { BUNDLED } from "./workers.ts";
 
 /** Filled by `config/assets.ts`. The bundle lies as deep as this file, so one path serves both. */
 export const ASSETS_FOLDER = new URL("../../.assets/", import.meta.url);
 
-let places: Places | undefined;
+let places: Record<string, Place> | undefined;
+/** Stays open, so that this thread goes on reading the old file when an upgrade replaces it. */
+let executable: Deno.FsFile | undefined;
 
 /** A font, WebAssembly module or table that ships inside the program. Names ending in `.zst` come back unpacked. */
 export function readAsset(name: string): Uint8Array<ArrayBuffer> {
@@ -18,7 +20,20 @@ export function embeddedName(name: string): string {
   return name.replace(/\.wasm$/, ".bin");
 }
 
-function readEmbedded(name: string): Uint8Array<ArrayBuffer> {
-  places ??= JSON.parse(Deno.readTextFileSync(new URL(PLACES_FILE, ASSETS_FOLDER))) as Places;
-  return places[name] ? readSpliced(places[name]) : Deno.readFileSync(new URL(embeddedName(name), ASSETS_FOLDER));
+/** Keeps a large asset of the executable open, to be read a part at a time. */
+export function openEmbedded(name: string): (place: Place) => Uint8Array<ArrayBuffer> {
+  const whole = placeOf(name), file = whole ? openExecutable() : Deno.openSync(embeddedUrl(name));
+  return (place) => readPlace(file, place, whole?.start);
 }
+
+function readEmbedded(name: string): Uint8Array<ArrayBuffer> {
+  const place = placeOf(name);
+  return place ? readPlace(openExecutable(), place) : Deno.readFileSync(embeddedUrl(name));
+}
+
+function placeOf(name: string): Place | undefined {
+  return (places ??= JSON.parse(Deno.readTextFileSync(embeddedUrl(PLACES_FILE))))[name];
+}
+
+const embeddedUrl = (name: string): URL => new URL(embeddedName(name), ASSETS_FOLDER);
+const openExecutable = (): Deno.FsFile => executable ??= Deno.openSync(Deno.execPath());

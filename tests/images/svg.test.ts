@@ -9,7 +9,7 @@ import { VECTORS, WITH_PIXELS } from "./drawings.ts";
 import { png, svg, webp } from "./files.ts";
 import { assertColor, assertRefused, BLUE, GREEN, RED, shown, warningCodes, WHITE } from "./support.ts";
 
-await initWasm(readAsset("resvg.wasm"));
+await initWasm(readAsset("resvg.wasm.zst"));
 
 // The worker that draws SVGs stays warm from one test to the next.
 const test = (name, fn) => Deno.test({ name, fn, sanitizeOps: false, sanitizeResources: false });

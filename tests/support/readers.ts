@@ -1,5 +1,6 @@
 // Readers that we did not write. pdf.js and PDFium come from npm, so they are always there.
 import { join } from "@std/path";
+import { readAsset } from "../../src/assets/read.ts";
 
 /** Test options that skip, and say why, when an outside program is missing: `Deno.test(needs("qpdf", name), …)`. */
 export function needs(programs, name = "") {
@@ -72,7 +73,7 @@ let pdfiumLoading;
 async function withPdfium(bytes, password, use) {
   const pdfium = await (pdfiumLoading ??= import("@embedpdf/pdfium").then(async ({ init }) => {
     const module = await init({
-      wasmBinary: await Deno.readFile(new URL("../../.assets/pdfium.wasm", import.meta.url)),
+      wasmBinary: readAsset("pdfium.wasm.zst"),
     });
     module.PDFiumExt_Init();
     return module;

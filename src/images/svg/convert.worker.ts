@@ -11,7 +11,7 @@ import { paintScene } from "./paint.ts";
 import { Scene } from "./scene.ts";
 import { withMemoryLimit } from "./wasm-memory.ts";
 
-const module = new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm"), MAX_RESVG_BYTES));
+const module = new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm.zst"), MAX_RESVG_BYTES));
 await initWithCheckpoints(() => initWasm(module));
 serveJobs({ draw });
 

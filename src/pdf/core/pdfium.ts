@@ -38,7 +38,7 @@ function instantiator(): { instantiateWasm: unknown; instance(): WebAssembly.Ins
       const message = `The PDF needs more than ${MAX_WASM_MIB} MiB of memory. Use fewer pages or a simpler file.`;
       throw new UserError("limit_exceeded", message);
     };
-    instance = new WebAssembly.Instance(new WebAssembly.Module(readAsset("pdfium.wasm")), imports);
+    instance = new WebAssembly.Instance(new WebAssembly.Module(readAsset("pdfium.wasm.zst")), imports);
     // The glue expects its exports only after this call has returned.
     queueMicrotask(() => receive(instance));
   };
