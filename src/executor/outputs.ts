@@ -1,3 +1,4 @@
+import { dirname } from "@std/path";
 import { UserError } from "../model/errors.ts";
 import { bytesOnDisk, FILE_BYTES } from "../sandbox/disk.ts";
 import { writeAtomically } from "../sandbox/write.ts";
@@ -31,7 +32,8 @@ export class Outputs {
         if (staged) this.task.commit();
       });
     } catch (error) {
-      throw explained(error, "write_failed", "write", this.given[0], "The document is kept; try another path.");
+      const place = this.given.length > 1 ? dirname(this.paths[0]) : this.given[0];
+      throw explained(error, "write_failed", "write", place, "The document is kept; try another path.");
     }
   }
 

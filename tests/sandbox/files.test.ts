@@ -43,3 +43,23 @@ Deno.test("a kill in mid-write keeps the earlier file, and a later write clears 
   await writeAtomically([{ path, bytes: Uint8Array.of(1) }], () => {});
   assertEquals([readdirSync(scratch.out), Deno.statSync(path).mode], [["a.pdf"], mode]);
 });
+
+Deno.test("a rename that fails midway leaves no new file or folder, and the overwritten files come back", async () => {
+  using scratch = scratchFolder();
+  const at = (name) => join(scratch.out, name),
+    filesOf = (names) => names.map((name) => ({ path: at(name), bytes: Uint8Array.of(49) }));
+  for (const name of ["old.pdf", "later.pdf"]) Deno.writeTextFileSync(at(name), name, { mode: 0o600 });
+  Deno.utimeSync(at("old.pdf"), 1000, 1000);
+  const stateOf = (
+    name,
+  ) => [Deno.readTextFileSync(at(name)), Deno.statSync(at(name)).mtime, Deno.statSync(at(name)).mode];
+  const before = ["old.pdf", "later.pdf"].map(stateOf);
+  // No file can take a folder's name.
+  const block = (staged) => staged && Deno.mkdirSync(at("blocked.pdf"));
+  await assertRejects(() => writeAtomically(filesOf(["new.pdf", "old.pdf", "a/b/new.pdf", "blocked.pdf"]), block));
+  assertEquals(readdirSync(scratch.out).sort(), ["blocked.pdf", "later.pdf", "old.pdf"]);
+  assertEquals(["old.pdf", "later.pdf"].map(stateOf), before);
+
+  await writeAtomically(filesOf(["old.pdf", "later.pdf"]), () => {});
+  assertEquals([readdirSync(scratch.out).length, stateOf("old.pdf")[0]], [3, "1"]);
+});
