@@ -1,13 +1,16 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import jpeg from "jpeg-js";
 import { hunksOf } from "../../src/pdf/compare/align.ts";
-import { callTool, newDocument } from "../support/engine.ts";
+import { photograph } from "../edit/photographs.ts";
+import { callTool, dataUri, newDocument } from "../support/engine.ts";
 import { failureOf, foreignPdf, handleOf, line, opened, text } from "../support/foreign.ts";
 import { randomFrom } from "./corpus.ts";
 
 const compare = async (...documents) =>
   callTool("compare_pdfs", { document_ids: (await Promise.all(documents)).map(({ id }) => id) });
 const edits = ({ changes }) => changes.map(({ before, after }) => [before, after]);
+const details = ({ changes }) => changes.map(({ detail }) => detail);
 
 Deno.test("a document that is edited and set anew gives exactly its edits", async () => {
   for (const seed of [1, 2, 3, 4]) {
@@ -60,14 +63,14 @@ Deno.test("hyphenation is no change, but a hyphen within a line is, and the copy
   ]);
 });
 
-Deno.test("a changed image or chart is a change, and one that only moved is not", async () => {
+Deno.test("an image or a chart that changed or moved is a change", async () => {
   const page = (samples, bar, y) =>
     opened(foreignPdf(
       line("Words ".repeat(10), 50, 750) +
         `q 100 0 0 50 50 ${y} cm BI /W 2 /H 1 /CS /G /BPC 8 ID ${samples} EI Q 0.5 g ` +
         [40, 70, bar].map((height, at) => `${300 + at * 40} ${y} 30 ${height} re f `).join(""),
     ));
-  assertEquals((await compare(page("ab", 100, 500), page("ab", 100, 300))).changes, []);
+  assertEquals(details(await compare(page("ab", 100, 500), page("ab", 100, 300))), ["moved", "moved"]);
   for (const [samples, bar, x] of [["ac", 100, 50], ["ab", 120, 300]]) {
     const { changes } = await compare(page("ab", 100, 500), page(samples, bar, 500));
     assertEquals(changes.map(({ kind, new_boxes }) => [kind, new_boxes[0].x]), [["picture", x]]);
@@ -142,4 +145,53 @@ Deno.test("an amount at the foot of each page is no running footer", async () =>
       )),
     );
   assertEquals(edits(await compare(bills("$10", "$20", "$30"), bills("$10", "$90", "$30"))), [["$20", "$90"]]);
+});
+
+const PHOTO = dataUri(new Uint8Array(jpeg.encode(photograph(16, 16)).data), "image/jpeg");
+const clauses = (count) =>
+  Array.from({ length: count }, (_, at) => `<p>Clause ${at} says ${`that term ${at} binds. `.repeat(9 + at % 7)}</p>`);
+
+Deno.test("a picture that flows with its text is no change, and one that is resized, mirrored or put elsewhere is", async () => {
+  const set = ({ margin = 60, at = 12, style = "", intro = [] }) => {
+    const picture = `<img src="${PHOTO}" style="display: block; width: 120pt; ${style}">`;
+    const icon = `<p>Press ${"the key and ".repeat(9)}<img src="${PHOTO}" width=10 height=10> to go on.</p>`;
+    return newDocument({ margin, html: [...intro, icon, ...clauses(30).toSpliced(at, 0, picture)].join("") });
+  };
+  const found = async (options) =>
+    (await compare(set({}), set(options))).changes.filter(({ kind }) => kind === "picture").map(({ detail }) => detail);
+  for (const margin of [50, 75, 90, 105, 120]) assertEquals(await found({ margin, intro: clauses(margin % 7) }), []);
+  for (const margin of [60, 90]) {
+    assertEquals(await found({ margin, style: "width: 130pt" }), ["resized"]);
+    assertEquals(await found({ margin, style: "margin-left: auto" }), ["moved"]);
+    assertEquals(await found({ margin, at: 14 }), ["moved"]);
+  }
+  assertEquals(await found({ style: "transform: scaleX(-1)" }), [undefined]);
+});
+
+Deno.test("initials that are gone from one page are a change, and a logo on more pages is not", async () => {
+  const pages = (...marked) =>
+    opened(foreignPdf(marked.map((has) => has ? "q 30 0 0 20 500 40 cm BI /W 2 /H 1 /CS /G /BPC 8 ID ab EI Q" : "")));
+  assertEquals((await compare(pages(1, 1), pages(1, 1, 1, 1))).changes, []);
+  const { changes } = await compare(pages(1, 1, 1, 1), pages(1, 1, 0, 1));
+  assertEquals(changes.map(({ before, after, old_page }) => [before, after, old_page]), [["[picture]", "", 3]]);
+});
+
+Deno.test("a running header's changed words are one change, and its page numbers none", async () => {
+  const set = async (left, center, margin) => {
+    const document = await newDocument({ margin });
+    await document.call("set_header_footer", { header: { left, right: "{section}" }, footer: { center } });
+    await document.call("add_html", {
+      html: clauses(70).map((text, at) => (at % 5 ? "" : `<h1>Part ${"ABCDEFGHIJKLMN"[at / 5]}x</h1>`) + text).join(""),
+    });
+    return document;
+  };
+  const [header, footer] = ["Lease, draft 3 of 5 March", "Confidential, sheet {page} of {pages}"];
+  const found = (...texts) => compare(set(header, footer, 60), set(...texts, 110));
+  assertEquals(edits(await found(header, footer)), []);
+  const renumbered = await found(header.replace("3", "4"), footer.replace("Confidential", "Public"));
+  assertEquals([edits(renumbered), details(renumbered)], [[["3", "4"], ["Confidential,", "Public,"]], [
+    "running",
+    "running",
+  ]]);
+  assertEquals(edits(await found(header, "{page}")), [["Confidential, sheet of", ""]]);
 });

@@ -4,10 +4,15 @@ import { boxOf, edgesOf, unionOf } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
 import { isValue } from "../structure/wording.ts";
 import { type Hunk, hunksOf } from "./align.ts";
-import type { Passage, Picture, Version } from "./version.ts";
+import { pictureChanges } from "./pictures.ts";
+import { runningIn, unmatchedRunningWords } from "./running.ts";
+import { boxAt, readingsOf, type Token, tokensOf } from "./tokens.ts";
+import type { Version } from "./version.ts";
 
 export interface Change {
   kind: "text" | "picture";
+  /** Set for a running header or footer, which is given once; and for a picture that is otherwise the same. */
+  detail?: "running" | "moved" | "resized";
   /** Empty where something was added, or removed. A picture reads `[picture]`. */
   before: string;
   after: string;
@@ -18,78 +23,22 @@ export interface Change {
   new_boxes: Rect[];
 }
 
-interface Token {
-  text: string;
-  page: number;
-  /** Its place among the version's boxes, and that of its end if a line's end breaks it. */
-  word: number;
-  tail?: { word: number; page: number; text: string };
-  /** What follows it: a space, a line break, or nothing. */
-  then: string;
-  /** In the body of a table: its column, and how many there are. */
-  column?: number;
-  columnCount?: number;
-}
-
-/** In points: printing shifts shapes by a pixel. */
-const SAME_PLACE = 1.5;
-const BREAK = /[\p{L}\d][-‐\u00ad]$/u;
-
 export function changesBetween(old: Version, current: Version): Change[] {
-  const running = new Set([old, current].flatMap(runningIn));
-  const text = (["main", "floats", "notes"] as const).flatMap((flow) => {
-    const [a, b] = [old, current].map((version) => tokensOf(version, flow, running));
-    return differences(a, b).flatMap((hunk) => described(hunk, [a, b], [old, current]));
+  const versions = [old, current], running = runningIn(versions);
+  const [main, ...others] = (["main", "floats", "notes"] as const).map((flow) => {
+    const tokens = versions.map(({ passages }) =>
+      tokensOf(passages.filter((each) => each.flow === flow && !running.has(each)))
+    );
+    return { tokens, hunks: differences(tokens[0], tokens[1]) };
   });
-  const all = [...text, ...pictureChanges(old.pictures, current.pictures)];
-  return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
-}
-
-/** What stands in the margin of several pages, or is only a page number. */
-function runningIn({ passages }: Version): string[] {
-  const inMargins = Map.groupBy(
-    passages.filter(({ repeats }) => repeats?.in === "margin"),
-    ({ repeats }) => repeats!.key,
+  const text = [main, ...others].flatMap(({ tokens, hunks }) =>
+    hunks.flatMap((hunk) => described(hunk, tokens, versions))
   );
-  const pageCount = (passages.at(-1)?.page ?? 0) + 1;
-  return [...inMargins].filter(([key, all]) =>
-    /^\W*(?:page )?0(?: ?(?:of|\/) ?0)?\W*$/i.test(key) || all.length > Math.max(1, Math.min(2, pageCount / 3))
-  )
-    .map(([key]) => key);
-}
-
-function tokensOf({ passages }: Version, flow: Passage["flow"], running: Set<string>): Token[] {
-  const tokens: Token[] = [];
-  let heading: string | undefined, sinceHeading = 0, lastPage = -1;
-  for (const { flow: own, repeats, page, text, firstWord, columns } of passages) {
-    if (own !== flow || (repeats?.in === "margin" && running.has(repeats.key))) continue;
-    // A table that goes on from the page before has its heading again.
-    const isRepeated = repeats?.in === "table" && repeats.key === heading && page !== lastPage && sinceHeading <= 1;
-    [heading, sinceHeading] = repeats?.in === "table" ? [repeats.key, 0] : [heading, sinceHeading + 1];
-    lastPage = page;
-    if (isRepeated) continue;
-    const parts = text.split(/([ \n\u200b])/);
-    for (let at = 0; at < parts.length; at += 2) {
-      const word = firstWord + at / 2,
-        then = parts[at + 1] ?? "\n",
-        last = tokens.at(-1),
-        text = parts[at].normalize("NFC");
-      const column = columns?.ofWords[at / 2];
-      // A hyphen at the end of a cell joins nothing to the next cell.
-      const isSameCell = column === undefined || last?.column === undefined || last.column === column;
-      if (last?.then === "\n" && !last.tail && isSameCell && BREAK.test(last.text)) {
-        Object.assign(last, { tail: { word, page, text }, then });
-      } else tokens.push({ text, page, word, then, column, columnCount: columns?.count });
-    }
-  }
-  return tokens;
-}
-
-/** The ways to read a token: a hyphen at a line's end may belong to the word or not, unless it follows a digit. */
-function readingsOf({ text, tail }: Token): string[] {
-  if (!tail) return [text];
-  const head = text.slice(0, -1), hyphenated = `${head}-${tail.text}`;
-  return [/\d$/.test(head) ? hyphenated : head + tail.text, hyphenated];
+  const { shown, masked } = unmatchedRunningWords(versions, running);
+  const inMargins = differences(masked[0], masked[1]).flatMap((hunk) => described(hunk, shown, versions))
+    .map((change): Change => ({ ...change, detail: "running" }));
+  const all = [...inMargins, ...text, ...pictureChanges(versions, main.tokens, main.hunks)];
+  return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
 }
 
 function differences(a: Token[], b: Token[]): Hunk[] {
@@ -170,10 +119,6 @@ function described(hunk: Hunk, tokens: Token[][], versions: Version[]): Change[]
   });
 }
 
-function boxAt({ boxes }: Version, word: number): Rect {
-  return { x: boxes[word * 4], y: boxes[word * 4 + 1], width: boxes[word * 4 + 2], height: boxes[word * 4 + 3] };
-}
-
 function sideOf(tokens: Token[], version: Version): { text: string; page: number; boxes: Rect[] } {
   const [{ page }] = tokens;
   const words = tokens.flatMap(({ word, tail, then }) =>
@@ -186,37 +131,4 @@ function sideOf(tokens: Token[], version: Version): { text: string; page: number
       boxOf(unionOf(line.map(({ word }) => edgesOf(boxAt(version, word)))))
     ),
   };
-}
-
-function pictureChanges(old: Picture[], current: Picture[]): Change[] {
-  const kinds = new Map<string, { picture: Picture; id: number }[]>();
-  let count = 0;
-  const idOf = (picture: Picture): number => {
-    const alike = kinds.get(picture.digest) ?? [];
-    kinds.set(picture.digest, alike);
-    const known = alike.find((it) =>
-      it.picture.shapes.every((value, at) => Math.abs(value - picture.shapes[at]) <= SAME_PLACE)
-    );
-    return (known ?? alike[alike.push({ picture, id: count++ }) - 1]).id;
-  };
-  const [a, b] = [old, current].map((pictures) => {
-    // A logo at one place on every page is there as often as there are pages.
-    const seen = new Set<string>();
-    return pictures.map((picture) => ({ ...picture, id: idOf(picture) })).filter(({ id, box }) => {
-      const key = `${id} ${Math.round(box.x)} ${Math.round(box.y)}`;
-      return !seen.has(key) && seen.add(key);
-    });
-  });
-  return hunksOf(a.map(({ id }) => id), b.map(({ id }) => id)).flatMap((hunk) => {
-    const [removed, added] = [a.slice(...hunk.old), b.slice(...hunk.new)];
-    return Array.from({ length: Math.max(removed.length, added.length) }, (_, at): Change => ({
-      kind: "picture",
-      before: removed[at] ? "[picture]" : "",
-      after: added[at] ? "[picture]" : "",
-      old_page: removed[at] && removed[at].page + 1,
-      new_page: added[at] && added[at].page + 1,
-      old_boxes: removed[at] ? [removed[at].box] : [],
-      new_boxes: added[at] ? [added[at].box] : [],
-    }));
-  });
 }

@@ -28,11 +28,15 @@ export async function comparePdfs(input: InputPdf & Comparison): Promise<{ chang
   return { changes, copy };
 }
 
-function mark({ kind, before, after, old_page, new_page, new_boxes: boxes }: Change, pages: PdfPage[]): void {
+function mark({ kind, detail, before, after, old_page, new_page, new_boxes: boxes }: Change, pages: PdfPage[]): void {
   const page = pages[Math.min(new_page ?? old_page!, pages.length) - 1];
   if (after) {
     const color = before ? COLORS.changed : COLORS.added;
-    const text = kind === "picture" ? `${before ? "Changed" : "Added"} picture` : before ? `Was: ${before}` : "Added";
+    const text = kind === "picture"
+      ? `${detail === "moved" ? "Moved" : detail ? "Resized" : before ? "Changed" : "Added"} picture`
+      : before
+      ? `Was: ${before}`
+      : "Added";
     addAnnotation(page, { type: kind === "picture" ? "box" : "highlight", boxes, color, text });
     return;
   }

@@ -19,6 +19,7 @@ import { DAMAGED_PAGE } from "../extract/reading.ts";
 import { tagsOf } from "../extract/tag-tree.ts";
 import type { Block } from "../structure/blocks/block.ts";
 import { boxOf, edgesOf, encloses, splitAtGaps } from "../structure/bounds.ts";
+import { runsOf } from "../structure/lists.ts";
 import { structureOf } from "../structure/page.ts";
 import type { Table } from "../structure/tables/table.ts";
 import type { Line } from "../structure/text/line.ts";
@@ -30,6 +31,9 @@ export interface Passage {
   flow: "main" | "notes" | "floats";
   /** Set for one that may be a running header, or a table's repeated heading: its text, with any count as 0. */
   repeats?: { key: string; in: "margin" | "table" };
+  isHeading: boolean;
+  /** It reads as a header or a footer, whether or not it repeats. */
+  isMarginal: boolean;
   page: number;
   /** Spaces part its words, and line breaks its lines. A zero-width space parts letters of scripts without spaces. */
   text: string;
@@ -53,12 +57,15 @@ export interface Version {
   /** Four numbers for each word: x, y, width and height. */
   boxes: Float32Array;
   pictures: Picture[];
+  pageCount: number;
   warnings: Warning[];
 }
 
 const MAX_WORDS = 2_000_000;
 /** In points. Producers draw rules and fills with thinner images. */
 const MIN_PICTURE_SIDE = 4;
+/** In ems. */
+const PARTING_GAP = 2;
 /** What counts pages differs from one running header to the next. An amount that differs is content. */
 const AMOUNT_OR_COUNT = /([$€£¥] ?\d[\d.,]*|\d{1,3}(?:,\d{3})+)|\d+|^[ivxlc]+$/g;
 const UNREAD: Warning = {
@@ -84,15 +91,24 @@ export async function readVersion(input: InputPdf): Promise<Version> {
         const text = lines.map((line) => (starts.push(boxes.length / 4), wordsOf(line, boxes))).join("\n");
         starts.push(boxes.length / 4);
         const columns = block.table && !passage.repeats ? columnsOf(block.table, lines, starts) : undefined;
-        passages.push({ ...passage, page, firstWord, text, columns });
+        passages.push({
+          ...passage,
+          isHeading: block.kind === "heading",
+          isMarginal: isMarginal(block),
+          page,
+          firstWord,
+          text,
+          columns,
+        });
       }
       const drawing = block.kind === "figure" && drawingIn(block, content);
       if (drawing) pictures.push({ page, ...drawing });
     }
     content.images.forEach((image, at) => {
       if (Math.min(image.width, image.height) < MIN_PICTURE_SIDE) return;
-      if (!digests.has(streams[at])) digests.set(streams[at], digestOf(streams[at]));
-      pictures.push({ page, box: boxOf(edgesOf(image)), digest: digests.get(streams[at])!, shapes: [] });
+      const { stream, pose } = streams[at];
+      if (!digests.has(stream)) digests.set(stream, digestOf(stream));
+      pictures.push({ page, box: boxOf(edgesOf(image)), digest: digests.get(stream) + pose, shapes: [] });
     });
     for (
       const warning of [
@@ -108,21 +124,32 @@ export async function readVersion(input: InputPdf): Promise<Version> {
     }
     currentTask()?.progress(page + 1, objects.pages.length);
   });
-  return { passages, boxes: Float32Array.from(boxes), pictures, warnings };
+  return { passages, boxes: Float32Array.from(boxes), pictures, pageCount: objects.pages.length, warnings };
+}
+
+interface Painted {
+  stream: PDFRawStream;
+  /** The directions of its sides, in steps of two degrees: turned or mirrored, it is another picture. */
+  pose: string;
 }
 
 /** With the stream of each of its images. */
-function contentOf(page: PDFDict): { drawn: PageContent; streams: PDFRawStream[] } {
+function contentOf(page: PDFDict): { drawn: PageContent; streams: Painted[] } {
   const reader = new ImageReader(pageCanvas(page));
   return { drawn: reader.read(dictsAt(page, "Annots")), streams: reader.streams };
 }
 
 class ImageReader extends PageReader {
-  readonly streams: PDFRawStream[] = [];
+  readonly streams: Painted[] = [];
 
   protected override paintImage(image: PDFRawStream): void {
     super.paintImage(image);
-    if (this.images.length > this.streams.length) this.streams.push(image);
+    if (this.images.length === this.streams.length) return;
+    const [a, b, c, d] = this.state.ctm, directions = [Math.atan2(b, a), Math.atan2(d, c)];
+    this.streams.push({
+      stream: image,
+      pose: directions.map((angle) => Math.round(angle / Math.PI * 90 + 180) % 180).join(),
+    });
   }
 }
 
@@ -140,6 +167,10 @@ function digestOf(image: PDFRawStream): string {
   return hash.digest("base64");
 }
 
+function isMarginal({ kind }: Block): boolean {
+  return kind === "header" || kind === "footer";
+}
+
 function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" | "repeats"> & { lines: Line[] })[] {
   const { kind, lines, table } = block, keyOf = (some: Line[]): string => some.map(({ text }) => text).join(" ");
   if (table) {
@@ -154,13 +185,25 @@ function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" |
     : kind === "figure" || (kind === "caption" && !/^tab/i.test(lines[0].text))
     ? "floats"
     : "main";
-  const isRunning = kind === "header" || kind === "footer";
-  if (!isRunning && !(isOutermost && kind === "paragraph" && lines.length === 1)) return [{ flow, lines }];
+  if (isMarginal(block)) {
+    return lines.flatMap(partsOf).map((part) => ({
+      flow,
+      repeats: { key: part.text.replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0"), in: "margin" },
+      lines: [part],
+    }));
+  }
+  if (!(isOutermost && kind === "paragraph" && lines.length === 1)) return [{ flow, lines }];
   // Outside the margins, only the very same line at the very same height counts as repeated.
-  const key = isRunning
-    ? keyOf(lines).replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0")
-    : `${Math.round(block.top)} ${keyOf(lines)}`;
-  return [{ flow, repeats: { key, in: "margin" }, lines }];
+  return [{ flow, repeats: { key: `${Math.round(block.top)} ${keyOf(lines)}`, in: "margin" }, lines }];
+}
+
+/** A header's left, middle and right parts, of which one may repeat while another names the section. */
+function partsOf(line: Line): Line[] {
+  return runsOf(
+    line.words,
+    (word, last) => Math.max(word.left - last.right, last.left - word.right) > word.size * PARTING_GAP,
+  )
+    .map((words) => ({ ...line, words, text: words.map(({ text }) => text).join(" ") }));
 }
 
 /** Adds each word's box to the list. */

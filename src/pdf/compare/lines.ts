@@ -1,0 +1,100 @@
+// The text around a version's pictures.
+import type { Rect } from "../../model/frames.ts";
+import { unionOf } from "../core/geometry.ts";
+import { runsOf } from "../structure/lists.ts";
+import { boxAt, type Token } from "./tokens.ts";
+import type { Picture, Version } from "./version.ts";
+
+interface Line {
+  box: Rect;
+  words: Token[];
+  /** How many words are read before it. */
+  place: number;
+}
+
+/** Where a picture stands in the text. */
+interface Setting {
+  /** How many words are read before it. */
+  place: number;
+  isInline: boolean;
+  /** To the text above and below it, where its page has some. */
+  gaps: (number | undefined)[];
+  /** From the left edge, the middle and the right edge of the page's text. */
+  indents: number[];
+}
+
+/** In points: printing shifts shapes by a pixel. */
+export const SAME_PLACE = 1.5;
+/** In heights of a word: how tall a picture within a line is at most, and how far from the next word. */
+const INLINE = { height: 2.5, gap: 1 };
+/** In points, from a figure to its caption. */
+const CAPTION_GAP = 40;
+
+/** The lines of a version's main flow, worked out only for the pages on which a picture is not where it was. */
+export class Lines {
+  #pages?: Map<number, Token[]>;
+  readonly #lines = new Map<number, Line[]>();
+
+  constructor(private readonly tokens: Token[], private readonly version: Version) {}
+
+  #on(page: number): Line[] {
+    if (this.#lines.has(page)) return this.#lines.get(page)!;
+    this.#pages ??= Map.groupBy(this.tokens, (token) => token.page);
+    let place = this.#placeOf(page);
+    const lines = runsOf(this.#pages.get(page) ?? [], (_, last) => last.then === "\n" || !!last.tail).map((words) => ({
+      box: words.map(({ word }) => boxAt(this.version, word)).reduce(unionOf),
+      words,
+      place: (place += words.length) - words.length,
+    }));
+    this.#lines.set(page, lines);
+    return lines;
+  }
+
+  #placeOf(page: number): number {
+    return this.tokens.findLastIndex((token) => token.page < page) + 1;
+  }
+
+  /** Nothing has reflowed: the page's lines start where they do in the other version, with the same words. */
+  isSetLike(page: number, other: Lines): boolean {
+    const [own, others] = [this.#on(page), other.#on(page)];
+    return own.length === others.length &&
+      own.every(({ box, words }, at) =>
+        words.length === others[at].words.length && words[0].text === others[at].words[0].text &&
+        Math.abs(box.y - others[at].box.y) + Math.abs(box.x - others[at].box.x) +
+              Math.abs(box.width - others[at].box.width) <= SAME_PLACE
+      );
+  }
+
+  settingOf({ page, box }: Picture): Setting {
+    const lines = this.#on(page), [right, bottom] = [box.x + box.width, box.y + box.height];
+    const text = lines.length > 0 ? lines.map((line) => line.box).reduce(unionOf) : { x: 0, width: 0 };
+    const indents = [0, 0.5, 1].map((share) => box.x + box.width * share - text.x - text.width * share);
+    for (const { words, place, box: line } of lines) {
+      if (box.height > line.height * INLINE.height || line.y >= bottom || line.y + line.height <= box.y) continue;
+      if (line.x - right > line.height * INLINE.gap || box.x - line.x - line.width > line.height * INLINE.gap) continue;
+      const before = words.filter(({ word }) => boxAt(this.version, word).x < box.x).length;
+      return { place: place + before, isInline: true, gaps: [], indents };
+    }
+    // In its own column, if any text stands over or under it.
+    const inColumn = lines.filter((line) => line.box.x < right && line.box.x + line.box.width > box.x);
+    const isAbove = (line: Line): boolean => line.box.y + line.box.height / 2 < box.y;
+    const span = inColumn.length > 0 ? inColumn.map((line) => line.box).reduce(unionOf) : text;
+    const near = lines.filter((line) => line.box.x < span.x + span.width && line.box.x + line.box.width > span.x)
+      .toSorted((a, b) => a.box.y - b.box.y);
+    const above = near.findLast(isAbove), below = near.find((line) => !isAbove(line));
+    return {
+      place: above ? above.place + above.words.length : below?.place ?? this.#placeOf(page),
+      isInline: false,
+      gaps: [above && box.y - above.box.y - above.box.height, below && below.box.y - bottom],
+      indents,
+    };
+  }
+
+  hasCaption({ page, box }: Picture): boolean {
+    return this.version.passages.some((passage) => {
+      if (passage.page !== page || passage.flow !== "floats") return false;
+      const { y } = boxAt(this.version, passage.firstWord);
+      return y > box.y - CAPTION_GAP && y < box.y + box.height + CAPTION_GAP;
+    });
+  }
+}

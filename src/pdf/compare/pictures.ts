@@ -1,0 +1,136 @@
+// Pictures that were added, removed, changed, resized or moved. One that only flows along with its text has not moved.
+import { type Hunk, hunksOf } from "./align.ts";
+import type { Change } from "./changes.ts";
+import { Lines, SAME_PLACE } from "./lines.ts";
+import type { Token } from "./tokens.ts";
+import type { Picture, Version } from "./version.ts";
+
+/** Pictures that look alike have one id. */
+type Known = Picture & { id: number };
+
+/** In points: the space around a picture changes by less with the size of the type. */
+const SAME_SPACING = 12;
+const SAME_SIZE = 0.01;
+
+/** `tokens` are the words of each version's main flow, and `edits` how these differ. */
+export function pictureChanges(versions: Version[], tokens: Token[][], edits: Hunk[]): Change[] {
+  const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions);
+  const lines = tokens.map((own, side) => new Lines(own, versions[side]));
+  const changes: Change[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
+  const follow = (old: Picture, current: Picture): void => {
+    if (isResized(old, current)) changes.push(changeOf(old, current, "resized"));
+    else if (hasMoved(old, current, lines, edits)) changes.push(changeOf(old, current, "moved"));
+  };
+  let i = 0, j = 0;
+  for (const hunk of [...hunks, { old: [a.length], new: [b.length] }]) {
+    for (; i < hunk.old[0]; i++, j++) {
+      follow(a[i], b[j]);
+    }
+    [i, j] = [hunk.old[1], hunk.new[1]];
+  }
+  // One that left its place among the pictures and turns up at another has moved too.
+  const arrivals = Map.groupBy(hunks.flatMap((hunk) => b.slice(...hunk.new)), ({ id }) => id),
+    paired = new Set<Known>();
+  for (const old of hunks.flatMap((hunk) => a.slice(...hunk.old))) {
+    const current = arrivals.get(old.id)?.shift();
+    if (!current) continue;
+    paired.add(old).add(current);
+    follow(old, current);
+  }
+  for (const hunk of hunks) {
+    const [removed, added] = [a.slice(...hunk.old), b.slice(...hunk.new)].map((own) =>
+      own.filter((each) => !paired.has(each))
+    );
+    for (let at = 0; at < Math.max(removed.length, added.length); at++) changes.push(changeOf(removed[at], added[at]));
+  }
+  return [...changes, ...gaps];
+}
+
+function changeOf(old: Picture | undefined, current: Picture | undefined, detail?: Change["detail"]): Change {
+  return {
+    kind: "picture",
+    ...detail && { detail },
+    before: old ? "[picture]" : "",
+    after: current ? "[picture]" : "",
+    old_page: old && old.page + 1,
+    new_page: current && current.page + 1,
+    old_boxes: old ? [old.box] : [],
+    new_boxes: current ? [current.box] : [],
+  };
+}
+
+function identified(versions: Version[]): Known[][] {
+  const kinds = new Map<string, Known[]>();
+  let count = 0;
+  return versions.map(({ pictures }) =>
+    pictures.map((picture) => {
+      const alike = kinds.get(picture.digest) ?? [];
+      kinds.set(picture.digest, alike);
+      const known = alike.find(({ shapes }) =>
+        shapes.every((value, at) => Math.abs(value - picture.shapes[at]) <= SAME_PLACE)
+      );
+      if (known) return { ...picture, id: known.id };
+      return alike[alike.push({ ...picture, id: count++ }) - 1];
+    })
+  );
+}
+
+/**
+ * A logo at one place on most pages counts `once`, since it is there as often as there are pages. If one version has
+ * it on every page, as with a signer's initials, each page of the other that lacks it is among the `gaps`.
+ */
+function withoutRepeats(pictures: Known[][], versions: Version[]): { once: Known[][]; gaps: Change[] } {
+  const keyOf = ({ id, box }: Known): string => [id, ...[box.x, box.y, box.width].map(Math.round)].join();
+  const groups = pictures.map((own) => Map.groupBy(own, keyOf));
+  const running = new Set(
+    groups.flatMap((own, side) =>
+      [...own].flatMap(([key, { length }]) => length > 1 && length >= (versions[side].pageCount - 1) / 2 ? key : [])
+    ),
+  );
+  const gaps = [...running].flatMap((key) => {
+    const pages = groups.map((own) => new Set(own.get(key)?.map(({ page }) => page)));
+    const full = pages.findIndex(({ size }, side) => size > 1 && size === versions[side].pageCount),
+      other = pages[1 - full];
+    if (full < 0 || other.size === 0) return [];
+    const [model] = groups[full].get(key)!, lastPage = versions[full].pageCount - 1;
+    return Array.from({ length: versions[1 - full].pageCount }, (_, page) => page).filter((page) => !other.has(page))
+      .map((page) => ({ ...model, page: Math.min(page, lastPage) }))
+      .map((picture) => full === 0 ? changeOf(picture, undefined) : changeOf(undefined, picture));
+  });
+  const once = pictures.map((own, side) =>
+    own.filter((each) => !running.has(keyOf(each)) || groups[side].get(keyOf(each))![0] === each)
+  );
+  return { once, gaps };
+}
+
+/** A drawing of another size has other shapes, and so another id. */
+function isResized(old: Picture, current: Picture): boolean {
+  return old.shapes.length === 0 &&
+    (["width", "height"] as const).some((side) =>
+      Math.abs(old.box[side] - current.box[side]) > Math.max(SAME_PLACE, old.box[side] * SAME_SIZE)
+    );
+}
+
+function hasMoved(old: Picture, current: Picture, lines: Lines[], edits: Hunk[]): boolean {
+  const isNear = (x: number, y: number, by: number): boolean => Math.abs(x - y) <= by;
+  const keepsX = isNear(old.box.x, current.box.x, SAME_PLACE), keepsY = isNear(old.box.y, current.box.y, SAME_PLACE);
+  if (keepsX && keepsY && old.page === current.page) return false;
+  if (lines[0].isSetLike(old.page, lines[1]) && lines[1].isSetLike(current.page, lines[0])) return true;
+  const [before, after] = [lines[0].settingOf(old), lines[1].settingOf(current)];
+  const [earliest, latest] = placeAfter(edits, before.place),
+    keepsPlace = after.place >= earliest && after.place <= latest;
+  if (before.isInline || after.isInline) return !keepsPlace && !(keepsX && keepsY);
+  if (!keepsX && !before.indents.some((indent, at) => isNear(indent, after.indents[at], SAME_SPACING))) return true;
+  // A figure floats to where there is room.
+  if (isNear(old.page, current.page, 1) && lines[0].hasCaption(old) && lines[1].hasCaption(current)) return false;
+  const shifts = before.gaps.map((gap, at) => Math.abs(gap! - after.gaps[at]!)).filter((shift) => shift >= 0);
+  return !keepsPlace || (shifts.length > 0 && shifts.every((shift) => shift > SAME_SPACING));
+}
+
+/** Where a place between the old words lies among the new ones: anywhere within an edit that touches it. */
+function placeAfter(edits: Hunk[], place: number): [number, number] {
+  const edit = edits.findLast(({ old }) => old[0] <= place);
+  if (edit && edit.old[1] >= place) return edit.new;
+  const shifted = edit ? place + edit.new[1] - edit.old[1] : place;
+  return [shifted, shifted];
+}

@@ -1,0 +1,116 @@
+// Running headers and footers. Their words are compared once, however many pages repeat them, and page numbers never.
+import { type Token, tokensOf } from "./tokens.ts";
+import type { Passage, Version } from "./version.ts";
+
+const PAGE_NUMBER = /^\W*(?:page )?0(?: ?(?:of|\/) ?0)?\W*$/i;
+const NUMBER = /\d+/g;
+/** Between a page's number and the total: a slash, or "of" in some language. */
+const OUT_OF = /^\s*(?:\/|\p{L}{1,4})\s*$/u;
+/** A count with this many digits is a Bates or an invoice number, and where it starts matters. */
+const SERIAL_DIGITS = 4;
+const MASK = "\0";
+
+/** What stands in the margin of several pages in either version, is only a page number, or names a section. */
+export function runningIn(versions: Version[]): Set<Passage> {
+  const inMargins = versions.map(({ passages }) => passages.filter(({ repeats }) => repeats?.in === "margin"));
+  const repeated = inMargins.map((own, side) =>
+    [...Map.groupBy(own, keyOf)].flatMap(([key, all]) =>
+      PAGE_NUMBER.test(key) || all.length > Math.max(1, Math.min(2, versions[side].pageCount / 3)) ? all : []
+    )
+  );
+  const keys = new Set(repeated.flat().map(keyOf));
+  return new Set(inMargins.flatMap((own, side) => {
+    const elsewhere = new Set(repeated[1 - side].map(({ text }) => text)), headings = headingsOf(versions[side]);
+    const hasRunning = repeated[side].length > 0;
+    return own.filter((each) =>
+      keys.has(keyOf(each)) || elsewhere.has(each.text) ||
+      (hasRunning && each.isMarginal && headings.has(lettersOf(each)))
+    );
+  }));
+}
+
+/** For each version, the running words that the other lacks: as they are first `shown`, and with page numbers `masked`. */
+export function unmatchedRunningWords(
+  versions: Version[],
+  running: Set<Passage>,
+): { shown: Token[][]; masked: Token[][] } {
+  const own = versions.map(({ passages }) =>
+    passages.filter((each) => running.has(each) && !PAGE_NUMBER.test(keyOf(each)))
+  );
+  const masks = masksOf(own), headings = versions.map(headingsOf);
+  const distinct = own.map((passages) => {
+    const firsts = new Map<string, Passage>();
+    for (const passage of passages) {
+      const words = masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
+      if (!firsts.has(words)) firsts.set(words, passage);
+    }
+    return firsts;
+  });
+  // Which sections get to head a page depends on where the pages break.
+  const namesSection = (passage: Passage): boolean => headings.every((all) => all.has(lettersOf(passage)));
+  const sides = distinct.map((firsts, side) => {
+    const hasSections = own[1 - side].some(namesSection);
+    const left = [...firsts].filter(([words, passage]) =>
+      !distinct[1 - side].has(words) && !(hasSections && namesSection(passage))
+    );
+    const shown = tokensOf(left.map(([, passage]) => passage));
+    const masked = tokensOf(left.map(([, passage]) => ({ ...passage, text: masks.get(passage)! })));
+    return {
+      shown: shown.filter((_, at) => isWorded(masked[at].text)),
+      masked: masked.filter(({ text }) => isWorded(text)),
+    };
+  });
+  return { shown: sides.map(({ shown }) => shown), masked: sides.map(({ masked }) => masked) };
+}
+
+/** More than a page number and the marks around it. */
+function isWorded(word: string): boolean {
+  return !word.includes(MASK) || /[\p{L}\d]/u.test(word);
+}
+
+/** Each passage's text, with what counts its pages masked. */
+function masksOf(sides: Passage[][]): Map<Passage, string> {
+  const groups = sides.flatMap((own) => [...Map.groupBy(own, keyOf)]), counters = new Map<string, Set<number>>();
+  for (const [key, group] of groups) counters.set(key, new Set([...counters.get(key) ?? [], ...countersIn(group)]));
+  return new Map(groups.flatMap(([key, group]) =>
+    group.map((passage) => {
+      const { text, page } = passage;
+      let place = 0, counterEnd: number | undefined;
+      const masked = text.replace(NUMBER, (digits: string, at: number) => {
+        const isTotal = counterEnd !== undefined && OUT_OF.test(text.slice(counterEnd, at));
+        const counts = counters.get(key)!.has(place++) || /\bpage $/i.test(text.slice(0, at));
+        counterEnd = counts ? at + digits.length : undefined;
+        if (!counts) return isTotal ? MASK : digits;
+        return digits.length >= SERIAL_DIGITS && Number(digits) > page + 1 ? `${MASK}${Number(digits) - page}` : MASK;
+      });
+      return [passage, masked] as const;
+    })
+  ));
+}
+
+/** The places, among a repeated passage's numbers, of those that mostly rise with the page. Numbering may start again. */
+function countersIn(group: Passage[]): number[] {
+  const numbers = group.map(({ text }) => (text.match(NUMBER) ?? []).map(Number));
+  return [...numbers[0].keys()].filter((place) => {
+    if (group.length === 1) {
+      return numbers[0][place] === group[0].page + 1 && (place === 0 || place === numbers[0].length - 1);
+    }
+    const rises = group.filter(({ page }, at) =>
+      at > 0 && page > group[at - 1].page && numbers[at][place] - numbers[at - 1][place] === page - group[at - 1].page
+    );
+    return 2 * rises.length >= group.length - 1;
+  });
+}
+
+function keyOf({ repeats }: Passage): string {
+  return repeats!.key;
+}
+
+function headingsOf({ passages }: Version): Set<string> {
+  return new Set(passages.filter(({ isHeading }) => isHeading).map(lettersOf).filter(Boolean));
+}
+
+/** A running head may set a heading in capitals, and number it in its own way. */
+function lettersOf({ text }: Passage): string {
+  return text.toLowerCase().replace(/^\P{L}*(?:chapter|section|appendix \p{L}\b)|\P{L}/gu, "");
+}

@@ -1,0 +1,55 @@
+// A version's words, as they are compared.
+import type { Rect } from "../../model/frames.ts";
+import type { Passage, Version } from "./version.ts";
+
+export interface Token {
+  text: string;
+  page: number;
+  /** Its place among the version's boxes, and that of its end if a line's end breaks it. */
+  word: number;
+  tail?: { word: number; page: number; text: string };
+  /** What follows it: a space, a line break, or nothing. */
+  then: string;
+  /** In the body of a table: its column, and how many there are. */
+  column?: number;
+  columnCount?: number;
+}
+
+const BREAK = /[\p{L}\d][-‐\u00ad]$/u;
+
+export function tokensOf(passages: Passage[]): Token[] {
+  const tokens: Token[] = [];
+  let heading: string | undefined, sinceHeading = 0, lastPage = -1;
+  for (const { repeats, page, text, firstWord, columns } of passages) {
+    // A table that goes on from the page before has its heading again.
+    const isRepeated = repeats?.in === "table" && repeats.key === heading && page !== lastPage && sinceHeading <= 1;
+    [heading, sinceHeading] = repeats?.in === "table" ? [repeats.key, 0] : [heading, sinceHeading + 1];
+    lastPage = page;
+    if (isRepeated) continue;
+    const parts = text.split(/([ \n\u200b])/);
+    for (let at = 0; at < parts.length; at += 2) {
+      const word = firstWord + at / 2,
+        then = parts[at + 1] ?? "\n",
+        last = tokens.at(-1),
+        text = parts[at].normalize("NFC");
+      const column = columns?.ofWords[at / 2];
+      // A hyphen at the end of a cell joins nothing to the next cell.
+      const isSameCell = column === undefined || last?.column === undefined || last.column === column;
+      if (last?.then === "\n" && !last.tail && isSameCell && BREAK.test(last.text)) {
+        Object.assign(last, { tail: { word, page, text }, then });
+      } else tokens.push({ text, page, word, then, column, columnCount: columns?.count });
+    }
+  }
+  return tokens;
+}
+
+/** The ways to read a token: a hyphen at a line's end may belong to the word or not, unless it follows a digit. */
+export function readingsOf({ text, tail }: Token): string[] {
+  if (!tail) return [text];
+  const head = text.slice(0, -1), hyphenated = `${head}-${tail.text}`;
+  return [/\d$/.test(head) ? hyphenated : head + tail.text, hyphenated];
+}
+
+export function boxAt({ boxes }: Version, word: number): Rect {
+  return { x: boxes[word * 4], y: boxes[word * 4 + 1], width: boxes[word * 4 + 2], height: boxes[word * 4 + 3] };
+}
