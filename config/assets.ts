@@ -7,7 +7,7 @@ import denoConfig from "../deno.json" with { type: "json" };
 import { withCheckpoints } from "./build/checkpoints.ts";
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fonts/tables.ts";
-import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset } from "../src/text/built-in.ts";
+import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset, tableFeaturesOf } from "../src/text/built-in.ts";
 import { unpackFont } from "../src/text/woff.ts";
 import { HYPHENATION_ASSETS } from "./fonts/hyphenation.ts";
 import { MATHS_ASSETS } from "./fonts/maths.ts";
@@ -98,11 +98,20 @@ function copied(name: string, source: string, path: string): Asset {
 }
 
 function fontAssets(file: BuiltIn): Asset[] {
-  const source = fontPackage(file), recipe = `${HARFBUZZ} ${MEASURING}`;
+  const source = fontPackage(file), recipe = `${HARFBUZZ} ${MEASURING}`, forTables = tableFeaturesOf(file);
+  const metrics = (features?: string): Asset => (
+    {
+      name: metricsAsset(file, features),
+      source,
+      recipe: recipe + (features ?? ""),
+      make: () => measureMetrics(file, features),
+    }
+  );
   return [
     { name: fontAsset(file), source, make: (folder) => readFont(join(folder, styleFolder(file))) },
     { name: coverageAsset(file), source, recipe, make: () => measureCoverage(file) },
-    ...isCore(file.font) ? [{ name: metricsAsset(file), source, recipe, make: () => measureMetrics(file) }] : [],
+    ...isCore(file.font) ? [metrics()] : [],
+    ...forTables ? [metrics(forTables)] : [],
   ];
 }
 

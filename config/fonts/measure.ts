@@ -24,16 +24,16 @@ const SIMPLE_RANGES = [
 /** The other core fonts have many weights and far more kerning, so less of them is stored. */
 const WESTERN_RANGES = [" ~", "\u00a0\u00ac", "\u00ae\u00ff", "\u2013\u2022", "……", "€€", "™™", "←←", "→→", "−−"];
 
-function load(file: BuiltIn): HarfBuzzFont {
-  return new HarfBuzzFont(readAsset(fontAsset(file)), builtInOptions(file));
+function load(file: BuiltIn, features?: string): HarfBuzzFont {
+  return new HarfBuzzFont(readAsset(fontAsset(file)), builtInOptions(file, features));
 }
 
 export function measureCoverage(file: BuiltIn): Uint8Array {
   return load(file).coverage();
 }
 
-export function measureMetrics(file: BuiltIn): Uint8Array {
-  const font = load(file);
+export function measureMetrics(file: BuiltIn, features?: string): Uint8Array {
+  const font = load(file, features);
   const alphabet = (isStandard(file.font) ? SIMPLE_RANGES : WESTERN_RANGES).flatMap(expand).filter((character) => {
     const shaped = font.shape(character);
     return shaped.count === 1 && shaped.glyph(0) !== 0;

@@ -73,6 +73,16 @@ export function isCore(font: string): boolean {
   return isFamily(font) && font !== FAMILY_FONTS["source serif"];
 }
 
+/** What the themes' tables ask of a font's regular file. Its widths and kerning are also stored with these features. */
+const TABLE_FEATURES: Record<string, string | undefined> = {
+  [FAMILY_FONTS.inter]: "tnum=1",
+  [FAMILY_FONTS["source serif"]]: "liga=0,clig=0,calt=0",
+};
+
+export function tableFeaturesOf({ font, weight, italic }: BuiltIn): string | undefined {
+  return weight === REGULAR && !italic ? TABLE_FEATURES[font] : undefined;
+}
+
 export function weightsOf(font: string): number[] {
   return WEIGHTS[font] ?? (isFamily(font) || font in SCRIPT_FONTS ? [REGULAR, BOLD] : [REGULAR]);
 }
@@ -96,6 +106,6 @@ export function coverageAsset(file: BuiltIn): string {
   return `fonts/${builtInId(file)}.coverage`;
 }
 
-export function metricsAsset(file: BuiltIn): string {
-  return `fonts/${builtInId(file)}.metrics${isStandard(file.font) ? "" : ".zst"}`;
+export function metricsAsset(file: BuiltIn, features?: string): string {
+  return `fonts/${builtInId(file)}${features ? "-tables" : ""}.metrics${isStandard(file.font) ? "" : ".zst"}`;
 }

@@ -15,6 +15,7 @@ import {
   type Room,
   SCRIPT_FONTS,
   SYMBOL_FONTS,
+  tableFeaturesOf,
 } from "./built-in.ts";
 import { layersOf } from "./color-glyphs.ts";
 import { type FileStyle, forbidsSubsetting } from "./font-file.ts";
@@ -43,6 +44,8 @@ export abstract class FontFace implements Face {
   bold = false;
   italic = false;
   protected options: FontOptions = {};
+  /** The features with which `metrics` were measured. */
+  protected measuredFeatures?: string;
   #bytes?: Uint8Array;
   #coverage?: Uint8Array;
   #font?: HarfBuzzFont;
@@ -70,10 +73,11 @@ export abstract class FontFace implements Face {
     return this.#outlines ??= this.readOutlines();
   }
 
-  /** What measures simple text in this style. The stored tables know nothing of features. */
+  /** What measures simple text in this style. The stored tables know no features but their own. */
   metricsFor({ exact, features }: TextStyle): Measures | undefined {
     const { metrics } = this;
-    if (!metrics || (features && (!this.standard || features.includes("kern=0")))) return undefined;
+    const differs = features && features !== this.measuredFeatures && (!this.standard || features.includes("kern=0"));
+    if (!metrics || differs) return undefined;
     if (!exact) return metrics;
     if (this.#exact) return this.#exact;
     const advance = this.sfnt().advances();
@@ -91,7 +95,7 @@ export abstract class FontFace implements Face {
 }
 
 class BuiltInFace extends FontFace {
-  constructor(private readonly file: BuiltIn) {
+  constructor(private readonly file: BuiltIn, features?: string) {
     super();
     const picture = file.font === EMOJI_FONT || file.font === COLOR_EMOJI_FONT;
     this.bold = file.weight >= SEMIBOLD || picture;
@@ -99,9 +103,10 @@ class BuiltInFace extends FontFace {
     this.room = SCRIPT_FONTS[file.font];
     this.symbolic = picture || SYMBOL_FONTS.includes(file.font);
     this.standard = isStandard(file.font);
-    this.options = builtInOptions(file);
+    this.options = builtInOptions(file, features);
+    this.measuredFeatures = features;
     if (file.font === COLOR_EMOJI_FONT) this.layers = (glyph) => layersOf(this.sfnt(), this.font(), glyph);
-    if (isCore(file.font)) this.metrics = decodeMetrics(readAsset(metricsAsset(file)));
+    if (features || isCore(file.font)) this.metrics = decodeMetrics(readAsset(metricsAsset(file, features)));
   }
 
   protected readBytes(): Uint8Array {
@@ -189,13 +194,13 @@ function remembered(id: string, create: () => FontFace): FontFace {
 }
 
 /** The core fonts form no ligatures, so that stored tables can set them. */
-export function builtInOptions(file: BuiltIn): FontOptions {
-  return { features: isCore(file.font) ? NO_LIGATURES : undefined };
+export function builtInOptions(file: BuiltIn, features?: string): FontOptions {
+  return { features: features ? `${NO_LIGATURES},${features}` : isCore(file.font) ? NO_LIGATURES : undefined };
 }
 
-export function builtInFace(font: string, weight = REGULAR, italic = false): FontFace {
-  const file = nearestBuiltIn(font, weight, italic);
-  return remembered(builtInId(file), () => new BuiltInFace(file));
+export function builtInFace(font: string, weight = REGULAR, italic = false, features?: string): FontFace {
+  const file = nearestBuiltIn(font, weight, italic), stored = features === tableFeaturesOf(file) ? features : undefined;
+  return remembered(builtInId(file) + (stored ?? ""), () => new BuiltInFace(file, stored));
 }
 
 export function folderFace(file: FolderFont): FontFace {

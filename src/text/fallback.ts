@@ -30,7 +30,7 @@ import { weightOf } from "./weights.ts";
 
 export type FontChoice = Pick<
   TextStyle,
-  "family" | "bold" | "italic" | "weight" | "fallbacks" | "webFonts" | "monochrome"
+  "family" | "bold" | "italic" | "weight" | "fallbacks" | "webFonts" | "monochrome" | "features"
 >;
 
 /** The languages whose letterforms the Han fonts have, in the order of `HAN_FONTS`. */
@@ -46,6 +46,7 @@ export class FontStack {
   readonly hasSeveralFamilies: boolean;
   readonly #weight: number;
   readonly #italic: boolean;
+  readonly #features: string | undefined;
   /** Those of the first family, and the names of the other families, whose faces load when they are needed. */
   readonly #first: FontFace[];
   readonly #others: readonly string[];
@@ -57,6 +58,7 @@ export class FontStack {
   constructor(choice: FontChoice) {
     this.#weight = weightOf(choice);
     this.#italic = Boolean(choice.italic);
+    this.#features = choice.features;
     this.#webFonts = choice.webFonts;
     this.#emojiFonts = choice.monochrome ? [EMOJI_FONT] : [COLOR_EMOJI_FONT, EMOJI_FONT];
     this.#others = choice.fallbacks ?? [];
@@ -117,7 +119,7 @@ export class FontStack {
   }
 
   #builtIn(font: string): FontFace {
-    return builtInFace(font, this.#weight, this.#italic);
+    return builtInFace(font, this.#weight, this.#italic, this.#features);
   }
 }
 
@@ -152,8 +154,8 @@ export function fontStack(choice: FontChoice): FontStack {
 }
 
 function sharedStack(choice: FontChoice): FontStack {
-  const { family, italic, monochrome, fallbacks = [] } = choice;
-  const key = `${weightOf(choice)} ${Boolean(italic)} ${Boolean(monochrome)} ${family}\n${fallbacks.join("\n")}`;
+  const { family, italic, monochrome, features, fallbacks = [] } = choice;
+  const key = [weightOf(choice), Boolean(italic), Boolean(monochrome), features, family, ...fallbacks].join("\n");
   let stack = shared.get(key);
   if (!stack) {
     if (shared.size >= MAX_REMEMBERED_STACKS) shared.clear();

@@ -21,9 +21,12 @@ const LEAST_BEFORE = 2;
 /** Five letters or more, and no part of an address, a path, a code or a word that has hyphens of its own. */
 const WORD = /(?<![\p{L}\p{M}\d\xad/@_\\=-]|[\p{L}\d]\.)\p{L}\p{Ll}{4,60}(?![\p{L}\p{M}\d\xad/@_\\=-]|\.[\p{L}\d])/gu;
 const MAX_REMEMBERED_WORDS = 20_000;
+/** One for each gap of the longest `WORD`. */
+const LEVELS = new Uint8Array(128);
 
 /** A node holds the nodes that follow it, the index of a pattern's levels, or both. */
-type Node = Trie | number | [next: Trie, levels: number];
+type Node = Trie | number | Both;
+type Both = [next: Trie, levels: number];
 interface Trie {
   [letter: string]: Node | undefined;
 }
@@ -45,29 +48,31 @@ class Hyphenator {
     let points = this.#words.get(word);
     if (!points) {
       if (this.#words.size >= MAX_REMEMBERED_WORDS) this.#words.clear();
-      const last = word.length - HYPHENATED_LANGUAGES[this.language];
-      points = this.#find(word.toLowerCase()).filter((at) => at >= LEAST_BEFORE && at <= last);
+      points = this.#find(word.toLowerCase(), word.length - HYPHENATED_LANGUAGES[this.language]);
       // A copy, because a slice would keep its whole text alive.
-      this.#words.set([...word].join(""), points);
+      this.#words.set(word.split("").join(""), points);
     }
     return points;
   }
 
   /** Each pattern that matches gives levels to the gaps that it covers. The highest counts, and an odd one allows a break. */
-  #find(word: string): number[] {
-    const [table, trie, exceptions = {}] = this.#patterns;
-    if (Object.hasOwn(exceptions, word)) return exceptions[word];
-    const padded = `.${word}.`, levels = new Uint8Array(padded.length + 1);
+  #find(word: string, last: number): number[] {
+    const { 0: table, 1: trie, 2: exceptions } = this.#patterns;
+    if (exceptions && Object.hasOwn(exceptions, word)) {
+      return exceptions[word].filter((at) => at >= LEAST_BEFORE && at <= last);
+    }
+    const padded = `.${word}.`, levels = LEVELS.fill(0), points: number[] = [];
     for (let start = 0; start < word.length; start++) {
-      const gap = Math.max(0, start - 1);
+      const gap = start > 0 ? start - 1 : 0;
       for (let at = start, next: Trie | undefined = trie; next && at < padded.length; at++) {
-        const node: Node | undefined = next[padded[at]];
-        const index = Array.isArray(node) ? node[1] : typeof node === "number" ? node : undefined;
-        if (index !== undefined) table[index].forEach((level, i) => levels[gap + i] = Math.max(levels[gap + i], level));
-        next = Array.isArray(node) ? node[0] : typeof node === "object" ? node : undefined;
+        const node: Node | undefined = next[padded[at]], isBoth: boolean = Array.isArray(node);
+        const own = isBoth ? table[(node as Both)[1]] : typeof node === "number" ? table[node] : undefined;
+        for (let i = 0; own && i < own.length; i++) if (own[i] > levels[gap + i]) levels[gap + i] = own[i];
+        next = isBoth ? (node as Both)[0] : typeof node === "object" ? node as Trie : undefined;
       }
     }
-    return [...levels.keys()].filter((at) => levels[at] & 1);
+    for (let at = LEAST_BEFORE; at <= last; at++) if (levels[at] & 1) points.push(at);
+    return points;
   }
 }
 

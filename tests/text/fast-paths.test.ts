@@ -93,3 +93,19 @@ Deno.test("remembered words give the glyphs that HarfBuzz gives afresh", async (
     }, 500);
   }
 });
+
+Deno.test("the themes' tables are set from stored metrics, which give HarfBuzz's glyphs and widths", async () => {
+  for (const [family, features] of [["inter", "tnum=1"], ["source serif", "liga=0,clig=0,calt=0"]]) {
+    const style = { family, features, size: 1000, color: 0 }, { metrics } = fontStack(style).primary;
+    const font = fontStack({ family }).primary.font();
+    await check(textOf("0123456789,.-%€ ", "AVTfilo"), (sample) => {
+      const text = `a${sample}.`, shaped = font.shape(text, false, "", 0, text.length, features);
+      const each = Array.from(text, (_, i) => i);
+      assertEquals(
+        each.map((i) => metrics.glyphs[metrics.slots[text.charCodeAt(i)]]),
+        each.map((i) => shaped.glyph(i)),
+      );
+      assertEquals(simpleWidth(text, style), each.reduce((sum, i) => sum + shaped.advance(i), 0));
+    }, 200);
+  }
+});

@@ -1,27 +1,18 @@
 // What a design does to a document's elements before they are styled.
-import {
-  BLOCKS,
-  type Element,
-  FORMULA_TAG,
-  isBlank,
-  isElement,
-  type Node,
-  textOf,
-} from "../../markup/html/elements.ts";
+import { BLOCKS, type Element, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
 import type { HtmlDocument } from "../../markup/html/read.ts";
 import type { Notices } from "../../markup/notices.ts";
 import type { Design, ThemeName } from "../../model/design.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
 import type { ThemeRules } from "../cascade.ts";
 import { withCaptions } from "./captions.ts";
-import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
+import { addClass, adopt, element, findClass, hasClass, levelOf } from "./elements.ts";
 import { curlQuotes } from "./quotes.ts";
 import { themeRules } from "./sheets.ts";
 import { asSlides } from "./slides.ts";
 
 /** The cascade passes over rules for classes that it was not told of. */
-const ADDED_CLASSES =
-  "pdf-title-block pdf-title pdf-label pdf-display pdf-slide pdf-title-slide pdf-divider pdf-slide-end";
+const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end";
 
 export interface Themed {
   rules?: ThemeRules;
@@ -56,7 +47,6 @@ export function applyDesign(
   const isSpace = (node: Node, at: number): boolean => isBlank(node) && !betweenInlines(body.children, at);
   let blocks = withTitle(body.children.filter((node, at) => !isSpace(node, at)), theme, source.opens === true);
   if (source.kind === "markdown") blocks = withCaptions(blocks, theme === "report" || theme === "academic");
-  for (const block of blocks) if (isFormula(block)) addClass(block, "pdf-display");
   const head = hasClass(blocks[0], "pdf-title-block") ? blocks[0] as Element : undefined;
   adopt(body, theme === "slides" ? asSlides(blocks, source.opens === true) : blocks);
 
@@ -76,11 +66,6 @@ function betweenInlines(nodes: Node[], at: number): boolean {
   return [nodes[at - 1], nodes[at + 1]].every((node) =>
     node !== undefined && !(isElement(node) && BLOCKS.has(node.tag))
   );
-}
-
-function isFormula(node: Node): node is Element {
-  return hasTag(node, "p") && node.children.some((child) => hasTag(child, FORMULA_TAG)) &&
-    node.children.every((child) => isBlank(child) || hasTag(child, FORMULA_TAG));
 }
 
 /** A first `h1` is the title if it is the only one, and is printed once if the front matter has it too. */
