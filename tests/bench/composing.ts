@@ -1,15 +1,15 @@
 // Making documents, beside the peers.
 import { assert } from "@std/assert";
 import { pdfiumText } from "../support/readers.ts";
-import { asHtml, asMarkdown, brief, openings, prose as makeProse, tableHtml, tableRows } from "./content.ts";
-import { assertHolds, faster, race, timed } from "./measure.ts";
+import { asHtml, asMarkdown, brief, openings, phrase, prose as makeProse, tableHtml, tableRows } from "./content.ts";
+import { assertHolds, faster, fasterFromStart, race, raceFromStart, timed } from "./measure.ts";
 import { chromium, library, mcpPdf } from "./peers.ts";
-import { compose, startOurs } from "./process.ts";
+import { compose, create, startOurs } from "./process.ts";
 
 const PARAGRAPHS_IN_100_PAGES = 620;
 const PARAGRAPHS_IN_20_PAGES = { arabic: 120, hindi: 156, chinese: 178 };
 
-export const ourBrief = (server, blocks) => compose(server, "add_markdown", { markdown: asMarkdown(blocks) });
+export const ourBrief = (server, blocks) => create(server, { markdown: asMarkdown(blocks) });
 
 /** It writes a file and returns the address, so it is spared sending the bytes. */
 export async function theirBrief(server, blocks) {
@@ -41,47 +41,59 @@ export async function startup({ rounds }) {
   const ready = await race(contenders(), { rounds: rounds * 2 });
   const first = await race(contenders(ourBrief, theirBrief), { rounds: rounds * 2, input: brief, check: holdsProse });
   return [
-    faster("Spawn to `initialize` reply", ready.ours, peer, ready.theirs, 7),
-    faster("Spawn to first PDF", first.ours, peer, first.theirs, 4),
+    faster("Spawn to `initialize` reply", ready.ours, peer, ready.theirs, 9),
+    faster("Spawn to first PDF", first.ours, peer, first.theirs, 6),
   ];
 }
 
-export async function warmBrief({ rounds }) {
+const startReady = () => startOurs().initialize();
+/** For long jobs. Each round starts the peer anew, so there are fewer. */
+const firstThree = (rounds) => ({ rounds: Math.ceil(rounds / 2), first: 3, warm: { rounds, warmUps: 0 } });
+
+export async function briefs({ rounds }) {
   const peer = mcpPdf();
-  await using server = await startOurs().initialize();
-  await using other = await peer.start()?.initialize();
-  const { ours, theirs } = await race({
-    ours: (blocks) => timed(() => ourBrief(server, blocks)),
-    theirs: other && ((blocks) => timed(() => theirBrief(other, blocks))),
-  }, { rounds: rounds * 40, warmUps: 100, input: brief, check: holdsProse });
-  return [faster("A one-page brief, warm, in three calls", ours, peer, theirs, 2)];
+  const times = await raceFromStart({
+    ours: { start: startReady, run: (server, blocks) => timed(() => ourBrief(server, blocks)) },
+    theirs: { start: () => peer.start()?.initialize(), run: (other, blocks) => timed(() => theirBrief(other, blocks)) },
+  }, { rounds, first: 30, warm: { rounds: rounds * 40, warmUps: 70 }, input: brief, check: holdsProse });
+  return [fasterFromStart("A one-page brief in two calls, the first 30", times, peer, 2)];
 }
 
+/** How each kind of table changes the plain one's third cell, and its target. jsPDF is spared the markup. */
+const TABLES = {
+  "plain cells": { target: 20, cell: (text) => text },
+  "a bold word in each row": { target: 8, cell: (text) => text.replace(/\w+/, "<b>$&</b>") },
+  "a wrapping cell in each row": { target: 8, cell: () => phrase(12) },
+};
+
 export async function table({ rounds }) {
-  const peer = library("jsPDF with autotable");
-  await using server = await startOurs().initialize();
-  await using other = peer.start();
-  const { ours, theirs } = await race({
-    ours: (rows) => timedTable(server, rows),
-    theirs: other && ((rows) => other.request("table", { rows })),
-  }, { rounds, warmUps: 2, input: () => tableRows(10_000), check: holdsTable });
-  return [faster("10,000 × 5 table from HTML", ours, peer, theirs, 15)];
+  const peer = library("jsPDF with autotable"), results = [];
+  const withoutMarkup = (rows) => rows.map((cells) => cells.map((cell) => cell.replace(/<\/?b>/g, "")));
+  for (const [kind, { target, cell }] of Object.entries(TABLES)) {
+    const times = await raceFromStart({
+      ours: { start: startReady, run: timedTable },
+      theirs: { start: peer.start, run: (other, rows) => other.request("table", { rows: withoutMarkup(rows) }) },
+    }, {
+      ...firstThree(rounds),
+      input: () => tableRows(10_000).map((cells, row) => row > 0 ? cells.with(2, cell(cells[2])) : cells),
+      check: holdsTable,
+    });
+    results.push(fasterFromStart(`10,000 × 5 table from HTML, ${kind}, the first 3`, times, peer, target));
+  }
+  return results;
 }
 
 export async function prose({ rounds }) {
   const peer = library("pdfkit"), pages = {};
-  await using server = await startOurs().initialize();
-  await using other = peer.start();
-  const { ours, theirs } = await race({
-    ours: (blocks) => timed(() => ourBrief(server, blocks)),
-    theirs: other && ((blocks) => other.request("prose", { blocks })),
+  const times = await raceFromStart({
+    ours: { start: startReady, run: (server, blocks) => timed(() => ourBrief(server, blocks)) },
+    theirs: { start: peer.start, run: (other, blocks) => other.request("prose", { blocks }) },
   }, {
-    rounds,
-    warmUps: 2,
+    ...firstThree(rounds),
     input: () => makeProse(PARAGRAPHS_IN_100_PAGES),
     check: async (pdf, blocks, name) => pages[name] = await holdsProse(pdf, blocks),
   });
-  return [faster(`Prose from Markdown, ${pages.ours} pages`, ours, peer, theirs, 8)];
+  return [fasterFromStart(`Prose from Markdown, ${pages.ours} pages, the first 3`, times, peer, 15)];
 }
 
 export async function scripts({ rounds }) {

@@ -6,7 +6,7 @@ import { holdsTable } from "./composing.ts";
 import { paragraphs, phrase, tableHtml, tableRows, times } from "./content.ts";
 import { assertHolds, faster, figure, median, milliseconds, race, timed, within } from "./measure.ts";
 import { chromium, library } from "./peers.ts";
-import { compose, startOurs } from "./process.ts";
+import { compose, create, startOurs } from "./process.ts";
 
 const PAGES = new URL("../../../shared/pages/", import.meta.url);
 const WARM_UP = '<!doctype html><div style="display:flex;gap:8px"><h1>Warm</h1><p>up</p></div>';
@@ -15,18 +15,39 @@ const WARM_UP = '<!doctype html><div style="display:flex;gap:8px"><h1>Warm</h1><
 const offline = (html) =>
   html.replace(/<script\b.*?<\/script>|<link\b[^>]*>|<img\b[^>]*>|@import[^;]*;|@font-face\s*{[^}]*}/gis, "");
 
-export async function designedPages() {
-  if (!existsSync(PAGES)) return [{ job: "Designed pages", ours: "skipped: ../shared/pages is absent" }];
-  const pages = [...Deno.readDirSync(PAGES)].map(({ name }) => name).filter((name) => name.endsWith(".html")).sort()
+const NO_PAGES = [{ job: "Designed pages", ours: "skipped: ../shared/pages is absent" }];
+const readPages = () =>
+  [...Deno.readDirSync(PAGES)].map(({ name }) => name).filter((name) => name.endsWith(".html")).sort()
     .map((name) => offline(Deno.readTextFileSync(new URL(name, PAGES))));
+
+/** Each page is a round, and a page that the peer refuses is left out. */
+export async function designedFromSpawn() {
+  if (!existsSync(PAGES)) return NO_PAGES;
+  const peer = library("takumi-pdf"), times = [];
+  for (const html of readPages()) {
+    const ours = await timed(async () => {
+      const server = await startOurs().initialize();
+      await create(server, { html });
+      return server;
+    });
+    await ours.value[Symbol.asyncDispose]();
+    const began = performance.now();
+    await using other = peer.start();
+    const theirs = await other?.request("takumi", { html }).then(() => performance.now() - began, () => undefined);
+    if (peer.missing || theirs) times.push({ ours: ours.ms, theirs });
+  }
+  const [ours, theirs] = ["ours", "theirs"].map((name) => median(times.map((each) => each[name])));
+  return [faster(`Spawn to a designed page's PDF (${times.length} pages)`, ours, peer, theirs, 2)];
+}
+
+export async function designedPages() {
+  if (!existsSync(PAGES)) return NO_PAGES;
+  const pages = readPages();
   const peers = [[chromium(), "print", 5], [library("takumi-pdf"), "takumi", 2]];
   await using server = await startOurs().initialize();
   await using browser = peers[0][0].start();
   await using takumi = peers[1][0].start();
-  const ours = async (html) => {
-    const { document_id } = await server.call("create_pdf", { html });
-    return (await server.call("output_pdf", { document_id })).base64;
-  };
+  const ours = (html) => create(server, { html });
   // A peer that refuses a page is not compared on it.
   const theirs = (index, html) =>
     [browser, takumi][index]?.request(peers[index][1], { path: peers[index][0].path, html }).catch(() => {});

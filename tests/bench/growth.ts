@@ -90,13 +90,13 @@ export async function memory() {
       "Peak memory after the brief",
       await peak(startOurs, (server) => ourBrief(server, brief())),
       await peak(peer.start, (server) => theirBrief(server, brief())),
-      120,
+      90,
     ),
     row(
       "Peak memory after the table",
       await peak(startOurs, (server) => timedTable(server, rows)),
       await peak(peer.start, (server) => theirBrief(server, lines)),
-      200,
+      150,
       ", a fifth of the rows as lines",
     ),
   ];

@@ -9,12 +9,13 @@ import { markdownTable } from "./measure.ts";
 /** Each gives rows of the main table, or a table of its own. They load late, once the binary has been named. */
 const JOBS = {
   "startup": async () => (await import("./composing.ts")).startup,
-  "brief": async () => (await import("./composing.ts")).warmBrief,
+  "brief": async () => (await import("./composing.ts")).briefs,
   "table": async () => (await import("./composing.ts")).table,
   "prose": async () => (await import("./composing.ts")).prose,
   "scripts": async () => (await import("./composing.ts")).scripts,
   "paper": async () => (await import("./paper.ts")).paper,
   "designed": async () => (await import("./designed.ts")).designedPages,
+  "designed-start": async () => (await import("./designed.ts")).designedFromSpawn,
   "bootstrap": async () => (await import("./designed.ts")).bootstrapTable,
   "letters": async () => (await import("./designed.ts")).letters,
   "contents": async () => (await import("./designed.ts")).afterContents,

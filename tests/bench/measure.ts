@@ -1,9 +1,5 @@
 import { assert } from "@std/assert";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pdfiumText } from "../support/readers.ts";
-
-/** After a long run the next waits as long, up to this, so as not to be charged for its garbage collection. */
-const LONGEST_PAUSE = 250;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -20,19 +16,36 @@ export async function timed(work) {
 export async function race(contenders, { rounds, warmUps = 1, input = () => undefined, check }) {
   const entries = Object.entries(contenders).filter(([, run]) => run);
   const times = Object.fromEntries(entries.map(([name]) => [name, []]));
-  let lastMilliseconds = 0;
   for (let round = -warmUps; round < rounds; round++) {
     const given = await input();
     for (const [name, run] of entries) {
-      if (lastMilliseconds >= 10) await sleep(Math.min(lastMilliseconds, LONGEST_PAUSE));
       const { ms, value } = await run(given);
-      lastMilliseconds = ms;
       if (round >= 0) times[name].push(ms);
       if (round === rounds - 1) await check?.(value, given, name);
     }
     entries.push(entries.shift());
   }
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+/**
+ * Races new processes over their `first` calls, `rounds` times over, and the last of them again once they are warm.
+ * A contender is `{start, run}`, where `run` takes its process and the input. Returns `{first, warm}`, each as `race` does.
+ */
+export async function raceFromStart(contenders, { rounds, first, warm, ...options }) {
+  const firsts = [];
+  while (true) {
+    await using started = new AsyncDisposableStack();
+    const runs = {};
+    for (const [name, { start, run }] of Object.entries(contenders)) {
+      const process = started.use(await start());
+      runs[name] = process && ((input) => run(process, input));
+    }
+    firsts.push(await race(runs, { ...options, rounds: first, warmUps: 0 }));
+    if (firsts.length < rounds) continue;
+    const medians = Object.keys(firsts[0]).map((name) => [name, median(firsts.map((times) => times[name]))]);
+    return { first: Object.fromEntries(medians), warm: await race(runs, { ...options, ...warm }) };
+  }
 }
 
 /** Fails unless PDFium finds every piece in the file, in order. Returns the page count. */
@@ -64,6 +77,18 @@ export function faster(job, ours, peer, theirs, target) {
     against: `${peer.name}: ${milliseconds(theirs)}`,
     ratio: ratio >= 1 ? `${figure(ratio)}× faster` : `${figure(1 / ratio)}× slower`,
     met: target && ratio >= target,
+  };
+}
+
+/** A row for `raceFromStart`'s `ours` and `theirs`. The target is for first calls, and the warm figures stand beside them. */
+export function fasterFromStart(job, { first, warm }, peer, target) {
+  const [row, later] = [first, warm].map(({ ours, theirs }) => faster(job, ours, peer, theirs, target));
+  if (warm.theirs === undefined) return { ...row, ours: `${row.ours} (warm ${later.ours})` };
+  return {
+    ...row,
+    ours: `${row.ours} (warm ${later.ours})`,
+    against: `${row.against} (${milliseconds(warm.theirs)})`,
+    ratio: `${row.ratio} (${later.ratio.replace(" faster", "")})`,
   };
 }
 

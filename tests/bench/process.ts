@@ -66,3 +66,9 @@ export async function compose(server, tool, args) {
   await server.call(tool, { document_id, ...args });
   return (await server.call("output_pdf", { document_id })).base64;
 }
+
+/** A document in two calls: `args` give `create_pdf` its content. */
+export async function create(server, args) {
+  const { document_id } = await server.call("create_pdf", args);
+  return (await server.call("output_pdf", { document_id })).base64;
+}
