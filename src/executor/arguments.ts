@@ -1,4 +1,5 @@
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 import type { Parameter, Parameters } from "../tools/tool.ts";
 import { suggestion } from "./suggestion.ts";
 
@@ -127,7 +128,7 @@ function readObject({ properties, required = [] }: Shape, value: unknown): Argum
       else if (required.includes(name)) throw new Mismatch("is required. Give it a value.");
     }
   } catch (error) {
-    throw placed(error, `.${name.slice(0, 60)}`);
+    throw placed(error, `.${truncated(name, 60)}`);
   }
   return result;
 }
@@ -152,7 +153,7 @@ function expected(wanted: string, value: unknown): Mismatch {
     : isRecord(value)
     ? "an object"
     : isText
-    ? JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value)
+    ? JSON.stringify(truncated(value, 40))
     : String(value);
   return new Mismatch(`must be ${wanted}, not ${found}.`);
 }

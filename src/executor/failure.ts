@@ -1,4 +1,5 @@
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 import type { Failure } from "./call.ts";
 
 /** Whatever was thrown, as an outcome. */
@@ -7,6 +8,7 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof Error && error.name === "AbortError") {
     return { kind: "failed", code: "cancelled", message: "The call was cancelled." };
   }
-  const message = `The server failed on this call (${String(error).slice(0, 300)}). Try other input, and report this.`;
+  const cause = truncated(String(error), 300);
+  const message = `The server failed on this call (${cause}). Try other input, and report this.`;
   return { kind: "failed", code: "internal_error", message };
 }

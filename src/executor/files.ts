@@ -1,5 +1,6 @@
 import { dirname, join } from "@std/path";
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 import { absolutePath, confine, entryAt, type Folder, namesBelow } from "../sandbox/paths.ts";
 import type { Source } from "../tools/tool.ts";
 import type { Caller } from "./call.ts";
@@ -118,13 +119,15 @@ export class CallerFiles {
   }
 
   /** A granted folder may hold `temp_dir`, and in it every other caller's folder. */
-  #isAnotherCallers(path: string): boolean {
+  #isAnotherCallers(given: string): boolean {
+    // A case-blind file system has many names for one folder.
+    const path = entryAt(given) ? Deno.realPathSync(given) : given;
     return namesBelow(this.setup.tempFolder.real, path) !== undefined && !namesBelow(this.own.real, path);
   }
 }
 
 function quoted(path: string): string {
-  return JSON.stringify(path.length > 200 ? `${path.slice(0, 200)}…` : path);
+  return JSON.stringify(truncated(path, 200));
 }
 
 /** Gives the system's reason, without Deno's account of the call that failed. */

@@ -1,5 +1,6 @@
 // What every kind of store has in common: ids, limits and refusals.
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 import type { Owner } from "./store.ts";
 
 export const RETIRED_SECONDS = 300;
@@ -17,7 +18,7 @@ export const newDocumentId = (): string => `doc_${randomHex(24)}`;
 export function unknownDocument(id: string, idleSeconds: number): UserError {
   return new UserError(
     "unknown_document",
-    `The document ${JSON.stringify(id.slice(0, 40))} is unknown or has expired. A document ends when it is ` +
+    `The document ${JSON.stringify(truncated(id, 40))} is unknown or has expired. A document ends when it is ` +
       `discarded, output without destroy: false, or idle for ${idleSeconds} seconds. Start again with create_pdf or open_pdf.`,
   );
 }

@@ -1,5 +1,6 @@
 import { BUNDLED, PROGRAM_FOLDERS } from "../assets/workers.ts";
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 
 /** All that a thread may reach, besides the program's own code and assets. */
 export interface Grants {
@@ -33,7 +34,7 @@ export function spawn(entry: URL, grants: Grants, onDeath: (cause: string) => vo
 export function cannotStart(cause: string): UserError {
   return new UserError(
     "internal_error",
-    `The server could not load a part of itself (${cause.slice(0, 300)}). The input is not at fault. ` +
+    `The server could not load a part of itself (${truncated(cause, 300)}). The input is not at fault. ` +
       "Restart or reinstall the server, and report this.",
   );
 }

@@ -88,3 +88,11 @@ Deno.test("any JSON, for any tool, is refused clearly or comes out in a form tha
   }
   assert(accepted > 300);
 });
+
+Deno.test("a long name or value is cut in a message without splitting a character", () => {
+  const long = `x${"😀".repeat(100)}`;
+  for (const given of [{ [long]: 1 }, { size: long }]) {
+    const { message } = assertThrows(() => checkArguments(SHAPE, given), UserError, "…");
+    assert(message.isWellFormed() && !message.includes("\\ud"), message);
+  }
+});

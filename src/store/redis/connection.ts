@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { Redis, type RedisOptions } from "ioredis";
 import { UserError } from "../../model/errors.ts";
+import { truncated } from "../../model/wording.ts";
 
 export const PREFIX = "nextpdf";
 const COMMAND_MILLISECONDS = 5000;
@@ -80,7 +81,7 @@ export function orUnavailable<T>(reply: Promise<T>): Promise<T> {
       throw new UserError("store_unavailable", "The shared store is out of memory. Discard documents, or delete jobs.");
     }
     const cause = error.name === "ReplyError"
-      ? `refused a command (${error.message.slice(0, 80)})`
+      ? `refused a command (${truncated(error.message, 80)})`
       : "cannot be reached";
     throw new UserError("store_unavailable", `The shared store ${cause}. Try again in a moment.`);
   });

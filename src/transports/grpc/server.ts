@@ -1,6 +1,7 @@
 import type { ServiceDefinition } from "@grpc/proto-loader";
 import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
+import { truncated } from "../../model/wording.ts";
 import { listenForHttp } from "../http/listener.ts";
 import { type Fields, type HttpStream, MAX_FIELD_BYTES, OVERSIZED } from "../http/stream.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
@@ -130,7 +131,7 @@ function unknownMethod(): never {
 function statusOf(error: unknown): Fields {
   const { kind, code, message, retryAfter } = problemOf(error);
   // Of the UTF-8 bytes, only those that are not printable ASCII, and the percent sign, are escaped.
-  const text = Buffer.from(`${code}: ${message}`.slice(0, MAX_MESSAGE_CHARACTERS).trim()).toString("latin1");
+  const text = Buffer.from(truncated(`${code}: ${message}`, MAX_MESSAGE_CHARACTERS).trim()).toString("latin1");
   const escape = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
   return {
     "grpc-status": String(PROBLEMS[kind].grpc),
