@@ -1,4 +1,5 @@
 import { UserError } from "../model/errors.ts";
+import { truncated } from "../model/wording.ts";
 import type { Stores } from "../store/store.ts";
 import type { Tool } from "../tools/tool.ts";
 import { viewerPage } from "../tools/viewer-page.ts";
@@ -59,7 +60,8 @@ export function createExecutor(options: ExecutorOptions): Executor {
           trail.approved_by = verdict.by;
         }
         const result = await tool.run(args, context);
-        task.check();
+        // From here on the caller must learn the result, or a document that the call made would be left unknown.
+        task.commit();
         await request?.remember("done");
         return { kind: "done", result };
       } catch (error) {
@@ -114,7 +116,7 @@ export function createExecutor(options: ExecutorOptions): Executor {
   return {
     execute(call, control = {}): Promise<Outcome> {
       const tool = call.fromView && call.tool === viewerPage.name ? viewerPage : tools.get(call.tool);
-      const trail: Trail = { tool: call.tool.slice(0, 60), risk: tool?.risk ?? "caution" };
+      const trail: Trail = { tool: truncated(call.tool, 60), risk: tool?.risk ?? "caution" };
       return audited(call, trail, () => {
         if (tool) return run(tool, call, control, trail);
         throw new UserError("unknown_tool", `Unknown tool: ${trail.tool}. ${suggestion(call.tool, [...tools.keys()])}`);

@@ -23,14 +23,18 @@ export function packed(whole: unknown): unknown {
   return pack(whole, 0);
 }
 
-/** Changes `value` in place. Parts lie no deeper than `packed` leaves them, below a call's own fields. */
+/** Leaves `value` as it is, so that what was parsed can go before it does. Parts lie no deeper than `packed` leaves them, below a call's own fields. */
 export function unpacked<T>(value: T, depth = OPEN_DEPTH + 2): T {
   if (value instanceof Uint8Array) return JSON.parse(decoder.decode(value));
   if (depth === 0 || typeof value !== "object" || value === null) return value;
-  for (const key of Object.keys(value) as (keyof T)[]) {
-    if (typeof value[key] === "object") value[key] = unpacked(value[key], depth - 1);
+  let result = value;
+  for (const key of (Array.isArray(value) ? value.keys() : Object.keys(value)) as Iterable<keyof T>) {
+    const member = typeof value[key] === "object" ? unpacked(value[key], depth - 1) : value[key];
+    if (member === value[key]) continue;
+    if (result === value) result = (Array.isArray(value) ? [...value] : { ...value }) as typeof result;
+    result[key] = member as typeof result[keyof T];
   }
-  return value;
+  return result;
 }
 
 /** `JSON.stringify` for a value that may have packed parts. */

@@ -2,7 +2,7 @@
 import { setInterval } from "node:timers";
 import { applyChange, type ComposedDocument, type Document } from "../model/document.ts";
 import { growthOf, weightOf } from "../model/weight.ts";
-import { noteReleased } from "./garbage.ts";
+import { noteReleased } from "../workers/garbage.ts";
 import { Holdings } from "./holdings.ts";
 import { MAX_PENDING_TOKENS, newDocumentId } from "./rules.ts";
 import type { DocumentStore, Locks, Owner, Shelf, Stores, TokenStore } from "./store.ts";
@@ -66,17 +66,37 @@ export function memoryTokens(now = Date.now): TokenStore {
 export function memoryLocks(): Locks {
   const lastInQueue = new Map<string, Promise<void>>();
   return {
-    async hold<T>(keys: readonly string[], action: () => Promise<T>): Promise<T> {
+    async hold<T>(keys: readonly string[], action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
       const ahead = keys.flatMap((key) => lastInQueue.get(key) ?? []);
       const { promise: released, resolve: release } = Promise.withResolvers<void>();
       for (const key of keys) lastInQueue.set(key, released);
-      try {
-        if (ahead.length > 0) await Promise.all(ahead);
-        return await action();
-      } finally {
+      const leave = (): void => {
         for (const key of keys) if (lastInQueue.get(key) === released) lastInQueue.delete(key);
         release();
+      };
+      if (ahead.length > 0) {
+        const turn = Promise.all(ahead);
+        await unlessAborted(turn, signal).catch((reason) => {
+          // Those behind it must still wait for those ahead.
+          turn.then(leave);
+          throw reason;
+        });
+      }
+      try {
+        return await action();
+      } finally {
+        leave();
       }
     },
   };
+}
+
+function unlessAborted(waiting: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
+  if (!signal) return waiting;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    waiting.then(resolve).then(() => signal.removeEventListener("abort", abort));
+  });
 }

@@ -40,8 +40,11 @@ export interface TokenStore {
 }
 
 export interface Locks {
-  /** Runs `action` while it alone holds every key. Calls from one thread run in the order in which they were made. */
-  hold<T>(keys: readonly string[], action: () => Promise<T>): Promise<T>;
+  /**
+   * Runs `action` while it alone holds every key. Calls from one thread run in the order in which they were made.
+   * `signal` ends the wait for the keys, and has no say once `action` has begun.
+   */
+  hold<T>(keys: readonly string[], action: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
 /** All the state that outlives a call. */

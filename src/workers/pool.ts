@@ -1,6 +1,7 @@
 import { clearTimeout, setInterval, setTimeout } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../model/errors.ts";
+import { Allowances } from "./allowance.ts";
 import type { Methods } from "./channel.ts";
 import { Lanes } from "./lanes.ts";
 import type { Fault, JobReply } from "./protocol.ts";
@@ -33,6 +34,8 @@ export interface RunOptions extends Control {
   lane?: string;
   /** The worker that last had this is preferred. So is one that has the input's `bytes`, which are then not sent. */
   affinity?: string;
+  /** The memory that the lane's jobs may take together before all but the largest wait. Its workers must be metered. */
+  laneBytes?: number;
 }
 
 interface Waiter extends PromiseWithResolvers<Thread> {
@@ -56,6 +59,7 @@ const START_MILLISECONDS = 120_000, STRAGGLER_MILLISECONDS = 600_000;
 /** Runs jobs in confined workers, where a hang, a crash or a want of memory costs one job. */
 export class WorkerPool<Jobs extends Methods<Jobs>> {
   readonly #lanes: Lanes<Waiter>;
+  readonly #allowances = new Allowances();
   readonly #threads = new Set<Thread>();
   /** With the timer that ends each. The last one is the warmest. */
   readonly #idle = new Map<Thread, ReturnType<typeof setTimeout>>();
@@ -73,7 +77,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     if (errors.some(Boolean)) throw errors.find(Boolean);
   }
 
-  /** Rejects at once when it is cancelled, whatever the worker is doing. */
+  /** Rejects at once when it is cancelled, whatever the worker is doing, unless the job has committed. */
   async run<Name extends keyof Jobs & string>(
     name: Name,
     input: Parameters<Jobs[Name]>[0] & object,
@@ -119,7 +123,8 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   }
 
   #runOn(thread: Thread, name: string, input: object, options: RunOptions): Promise<unknown> {
-    const { lane, signal, progress, seconds = this.options.seconds } = options, caller = currentTask();
+    const { lane, laneBytes = Infinity, signal, progress, seconds = this.options.seconds } = options,
+      caller = currentTask();
     const { promise, resolve, reject } = Promise.withResolvers(), ended = Promise.withResolvers<JobReply>();
     const timers: ReturnType<typeof setTimeout>[] = [];
     const giveUp = (reason: unknown): void => {
@@ -132,13 +137,14 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
         setTimeout(() => ended.resolve({ kind: "timed-out" }), STRAGGLER_MILLISECONDS).unref(),
       );
     };
-    const cancel = (): void => giveUp(signal!.reason);
+    const cancel = (): void => void (thread.abandonJob() && giveUp(signal!.reason));
     this.#jobEnds.set(thread, ended.promise);
     ended.promise.then((reply) => {
       this.#jobEnds.delete(thread);
       timers.forEach(clearTimeout);
       signal?.removeEventListener("abort", cancel);
       this.#lanes.release(lane!);
+      this.#allowances.release(lane!, thread);
       const sound = reply.kind === "done" || (reply.kind === "refused" && reply.code !== "limit_exceeded");
       if (sound && this.#threads.has(thread)) this.#rest(thread);
       else this.#replace(thread).close();
@@ -149,7 +155,8 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
       if (this.options.extendsCaller) caller?.extend(2 * seconds);
       const onOverdue = (): void => giveUp(this.#errorFor({ kind: "timed-out" }, seconds));
       const onExtend = (seconds: number): void => caller?.extend(seconds);
-      thread.run({ name, input, seconds, progress, onExtend, onOverdue }).then(ended.resolve);
+      const onGrowth = (bytes: number): void => this.#allowances.note(lane!, laneBytes, thread, bytes);
+      thread.run({ name, input, seconds, progress, onExtend, onGrowth, onOverdue }).then(ended.resolve);
       signal?.addEventListener("abort", cancel);
       if (signal?.aborted) cancel();
     } catch (error) {

@@ -5,8 +5,8 @@ export interface Start {
   entry: string;
   heapMiB: number;
   setup: unknown;
-  /** One shared flag, raised when nobody waits for the running job any longer. */
-  abandoned: Int32Array;
+  /** The cells of a `JobFlags`. */
+  flags: Int32Array;
   port: Port;
 }
 
@@ -40,6 +40,8 @@ export interface ParentSide {
   ready(): void;
   progress(done: number, total: number): void;
   extend(seconds: number): void;
+  /** What the running job has added to the worker's memory. */
+  grown(bytes: number): void;
   finish(reply: JobReply): void;
   serve(service: string, method: string, args: unknown[]): unknown;
 }

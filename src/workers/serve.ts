@@ -3,14 +3,27 @@ import { parentPort, workerData } from "node:worker_threads";
 import { silenceConsole } from "../assets/console.ts";
 import { UserError } from "../model/errors.ts";
 import { Channel, move } from "./channel.ts";
+import type { HeapMeter } from "./heap-meter.ts";
+import { JobFlags } from "./job-flags.ts";
 import type { JobReply, JobRequest, ParentSide, Start, WorkerSide } from "./protocol.ts";
 import { Overrun, Task, throttled } from "./task.ts";
 import { allowInterruption, watched } from "./watchdog.ts";
 
 export type Jobs = Record<string, (input: never) => unknown>;
 
+export interface ServeOptions {
+  /** False for jobs that are trusted to reach checkpoints. Any other starts `watched`. */
+  interruptible?: boolean;
+  /** Has each job report its memory, leave little garbage and, unless interruptible, wait for its lane's allowance. */
+  Meter?: typeof HeapMeter;
+}
+
+/** Well within the grace that the parent gives after a deadline. */
+const PAUSE_MILLISECONDS = 200;
+
 const start = (workerData as Map<string, Start>).get("start")!;
-let jobs: Jobs, task: Task | undefined, lastBytes: unknown;
+const flags = new JobFlags(start.flags);
+let jobs: Jobs, JobMeter: ServeOptions["Meter"], task: Task | undefined, lastBytes: unknown;
 const parent = new Channel<ParentSide>(start.port, { run, cancel: () => task?.cancel() } satisfies WorkerSide);
 
 /** The pool's `setup`. */
@@ -25,22 +38,25 @@ export function parentService<Service extends object>(name: string): Service {
   });
 }
 
-/** Runs the jobs that the pool sends, one at a time. Each starts `watched`, unless it is trusted to reach checkpoints. */
-export function serveJobs(served: Jobs, { interruptible = true } = {}): void {
+/** Runs the jobs that the pool sends, one at a time. */
+export function serveJobs(served: Jobs, { interruptible = true, Meter }: ServeOptions = {}): void {
   silenceConsole();
   // A Node worker ends when nothing listens here.
   parentPort!.on("message", () => {});
   if (interruptible) allowInterruption(() => parent.tell("finish", { kind: "timed-out" }));
-  jobs = served;
+  [jobs, JobMeter] = [served, Meter];
   parent.tell("ready");
 }
 
 async function run({ name, input, seconds, wantsProgress, sameBytes }: JobRequest): Promise<void> {
   if (sameBytes) Object.assign(input, { bytes: lastBytes });
   else if ("bytes" in input) lastBytes = input.bytes;
-  const own = task = new Task({
+  const meter = JobMeter && new JobMeter();
+  const own: Task = task = new Task({
     seconds,
-    isCancelled: () => Atomics.load(start.abandoned, 0) === 1,
+    isCancelled: () => flags.isAbandoned,
+    tryCommit: () => flags.commit(),
+    onCheck: meter && (() => keepToAllowance(own, meter)),
     progress: wantsProgress ? throttled((done, total) => parent.tell("progress", done, total)) : undefined,
     onExtend: (seconds) => parent.tell("extend", seconds),
   });
@@ -50,11 +66,21 @@ async function run({ name, input, seconds, wantsProgress, sameBytes }: JobReques
   }).catch(replyFor);
   // Whoever asked for the job stays charged for it until all that it started has ended.
   if (own.signal.aborted) await Promise.all(own.stragglers);
+  meter?.collect();
   try {
     if (reply.kind === "done") move(ownBuffersOf(reply.output));
     parent.tell("finish", reply);
   } catch (error) {
     parent.tell("finish", replyFor(error));
+  }
+}
+
+function keepToAllowance(task: Task, meter: HeapMeter): void {
+  const grown = meter.grown();
+  if (grown) parent.tell("grown", grown);
+  if (!flags.isPaused) return;
+  for (const seconds = task.millisecondsLeft / 1000; flags.isPaused; task.extend(seconds)) {
+    flags.waitWhilePaused(PAUSE_MILLISECONDS);
   }
 }
 

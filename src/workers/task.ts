@@ -18,6 +18,10 @@ export interface TaskOptions extends Control {
   seconds: number;
   /** Tells whoever else keeps the time. */
   onExtend?(seconds: number): void;
+  /** Runs at each checkpoint, and may hold the thread. */
+  onCheck?(): void;
+  /** Tells whoever could cancel that it is too late. False if they came first. */
+  tryCommit?(): boolean;
 }
 
 export class Overrun extends UserError {
@@ -79,6 +83,7 @@ export class Task {
 
   check(): void {
     if (this.#committed) return;
+    this.options.onCheck?.();
     if (this.options.isCancelled?.()) this.cancel();
     else if (this.millisecondsLeft <= 0) this.cancel(new Overrun(this.options.seconds));
     if (this.signal.aborted) throw this.signal.reason;
@@ -98,6 +103,8 @@ export class Task {
   /** The last checkpoint. Call it before a lasting change: a task that has made one runs to its end. */
   commit(): void {
     this.check();
+    if (this.options.tryCommit?.() === false) this.cancel();
+    if (this.signal.aborted) throw this.signal.reason;
     this.#committed = true;
     this.extend(FINISHING_SECONDS);
   }

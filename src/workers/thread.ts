@@ -3,6 +3,7 @@ import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { workerUrl } from "../assets/workers.ts";
 import { Channel, move, type Port } from "./channel.ts";
 import { HeldFile } from "./held-file.ts";
+import { JobFlags } from "./job-flags.ts";
 import type { Fault, JobReply, ParentSide, Start, WorkerSide } from "./protocol.ts";
 import { type Grants, spawn, unref } from "./spawn.ts";
 import type { Progress } from "./task.ts";
@@ -24,6 +25,7 @@ export interface Job {
   seconds: number;
   progress?: Progress;
   onExtend?(seconds: number): void;
+  onGrowth?(bytes: number): void;
   /** The deadline has passed, and the worker has not stopped. */
   onOverdue(): void;
 }
@@ -44,7 +46,7 @@ export class Thread {
   readonly #supervisor: Worker;
   readonly #port: MessagePort;
   readonly #worker: Channel<WorkerSide>;
-  readonly #abandoned = new Int32Array(new SharedArrayBuffer(4));
+  readonly #flags = new JobFlags();
   #running?: Job & { finish(reply: JobReply): void };
   #overdue?: ReturnType<typeof setTimeout>;
   /** The file that the worker keeps. */
@@ -75,6 +77,7 @@ export class Thread {
         this.#allow(seconds);
         this.#running?.onExtend?.(seconds);
       },
+      grown: (bytes) => this.#running?.onGrowth?.(bytes),
       finish: (reply) => this.#running?.finish(reply),
       serve: (service, method, args) => Reflect.get(services[service], method).apply(services[service], args),
     };
@@ -84,7 +87,7 @@ export class Thread {
       entry: entry.href,
       heapMiB,
       setup,
-      abandoned: this.#abandoned,
+      flags: this.#flags.cells,
       port: port as unknown as Port,
     };
     this.#supervisor.postMessage(start, [port as never]);
@@ -94,7 +97,7 @@ export class Thread {
   run(job: Job): Promise<JobReply> {
     const { name, input, seconds, progress } = job, sameBytes = this.held?.is(input.bytes) ?? false;
     const { promise, resolve } = Promise.withResolvers<JobReply>();
-    Atomics.store(this.#abandoned, 0, 0);
+    this.#flags.reset();
     const copies: ArrayBuffer[] = [], sent = withOwnBytes(sameBytes ? { ...input, bytes: null } : input, copies);
     move(copies);
     this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
@@ -109,16 +112,22 @@ export class Thread {
     return promise;
   }
 
-  /** The flag reaches a worker that computes, and the message one that waits. */
-  abandonJob(): void {
-    Atomics.store(this.#abandoned, 0, 1);
-    this.#worker.tell("cancel");
+  /** The flag reaches a worker that computes, and the message one that waits. False if the job has committed. */
+  abandonJob(): boolean {
+    const abandoned = this.#flags.abandon();
+    if (abandoned) this.#worker.tell("cancel");
+    return abandoned;
+  }
+
+  /** A paused job waits at its next checkpoint, and its clock with it. */
+  setPaused(paused: boolean): void {
+    this.#flags.setPaused(paused);
   }
 
   close(): void {
     this.alive = false;
     this.held = undefined;
-    Atomics.store(this.#abandoned, 0, 1);
+    this.#flags.abandon();
     this.#supervisor.terminate();
     this.#port.close();
   }

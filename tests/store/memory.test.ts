@@ -90,3 +90,16 @@ Deno.test("calls that share a key run in turn, past a failure, while others run 
   await Promise.all(queued);
   assertEquals(order, ["b,a", "a"]);
 });
+
+Deno.test("a call that is cancelled in a queue leaves at once, and those behind it still wait their turn", async () => {
+  const locks = memoryLocks(), order = [], first = Promise.withResolvers(), controller = new AbortController();
+  const note = (name) => () => Promise.resolve(order.push(name));
+  const holding = locks.hold(["a"], () => first.promise.then(note("first")));
+  const cancelled = locks.hold(["a"], note("cancelled"), controller.signal), last = locks.hold(["a"], note("last"));
+  controller.abort();
+  await assertRejects(() => cancelled, DOMException);
+  await new Promise((resolve) => setTimeout(resolve));
+  first.resolve();
+  await Promise.all([holding, last]);
+  assertEquals(order, ["first", "last"]);
+});

@@ -1,5 +1,6 @@
 // Jobs that misbehave on purpose. `beats` is shared memory, through which a test sees whether a job still runs.
 import { parentService, serveJobs, workerSetup } from "../../src/workers/serve.ts";
+import { HeapMeter } from "../../src/workers/heap-meter.ts";
 import { WorkerPool } from "../../src/workers/pool.ts";
 import { checkpoint, currentTask } from "../../src/workers/task.ts";
 import { watched } from "../../src/workers/watchdog.ts";
@@ -16,6 +17,7 @@ function errorOf(action) {
 }
 
 let calls = 0;
+const shared = new Int32Array(new SharedArrayBuffer(4));
 
 serveJobs({
   count: ({ bytes }) => ({ calls: ++calls, bytes }),
@@ -41,6 +43,28 @@ serveJobs({
     Atomics.add(gate, 1, 1);
     while (Atomics.load(gate, 0) === 0) Atomics.wait(gate, 0, 0, 10);
   },
+  /** Commits when the gate first opens, and ends when it opens again. */
+  change({ gate }) {
+    const pass = (step) => {
+      Atomics.store(gate, 1, step);
+      while (Atomics.load(gate, 0) < step) Atomics.wait(gate, 0, step - 1, 10);
+    };
+    pass(1);
+    currentTask().commit();
+    pass(2);
+    return "changed";
+  },
+  /** Takes memory bit by bit, with its MiB in the gate's second cell, and keeps it until the gate opens. */
+  async grow({ gate, mebibytes }) {
+    // Out of the watchdog's sight, as an engine is.
+    await new Promise((resolve) => setTimeout(resolve));
+    const held = [];
+    for (; held.length < mebibytes || Atomics.load(gate, 0) === 0; checkpoint()) {
+      if (held.length < mebibytes) Atomics.store(gate, 1, held.push(new Uint8Array(2 ** 20)));
+      Atomics.wait(shared, 0, 0, 3);
+    }
+    return held.length;
+  },
   async steps({ count, milliseconds }) {
     for (let done = 1; done <= count; done++) {
       currentTask().extend(1);
@@ -58,4 +82,4 @@ serveJobs({
   hoard() {
     for (const all = [];;) all.push({ numbers: [Math.random()] });
   },
-});
+}, { Meter: HeapMeter });

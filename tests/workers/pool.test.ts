@@ -84,6 +84,37 @@ Deno.test("cancelling a call stops its job, and the job that this one started", 
   await assertStops(beats);
 });
 
+Deno.test("a cancellation before a job commits stops the change, and one after it does not hide the result", async () => {
+  using pool = start();
+  for (const [step, outcome] of [[1, "AbortError"], [2, "changed"]]) {
+    const gate = shared(), controller = new AbortController();
+    gate[0] = step - 1;
+    const running = pool.run("change", { gate }, { signal: controller.signal }).catch((error) => error.name);
+    await until(() => Atomics.load(gate, 1) === step);
+    controller.abort();
+    Atomics.store(gate, 0, 2);
+    assertEquals(await running, outcome);
+    await pool.run("count", {});
+    assertEquals(gate[1], step);
+  }
+});
+
+Deno.test("past a lane's memory its smaller job waits for the largest, off the clock, and other lanes go on", async () => {
+  using pool = start({ size: 3, warm: 3 });
+  await pool.warmUp();
+  const [large, small, foreign] = [shared(), shared(), shared()], laneBytes = 160 * 2 ** 20;
+  const grow = (gate, lane, seconds) => pool.run("grow", { gate, mebibytes: 150 }, { lane, laneBytes, seconds });
+  const first = grow(large, "greedy");
+  await until(() => Atomics.load(large, 1) === 150);
+  small[0] = foreign[0] = 1;
+  const second = grow(small, "greedy", 3);
+  assertEquals(await grow(foreign, "modest"), 150);
+  await pause(4000);
+  assert(small[1] > 0 && small[1] < 120, `It took ${small[1]} MiB`);
+  Atomics.store(large, 0, 1);
+  assertEquals(await Promise.all([first, second]), [150, 150]);
+});
+
 Deno.test("a job that advances reports it, and may outlast its own deadline and its caller's", async () => {
   using pool = start({ seconds: 0.3 });
   await pool.run("count", {}, { seconds: 20 });

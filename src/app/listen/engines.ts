@@ -1,12 +1,12 @@
 import { workerUrl } from "../../assets/workers.ts";
 import { isRecord } from "../../executor/arguments.ts";
-import type { Call, Executor, Failure, Outcome, RenderCall, Rendered } from "../../executor/call.ts";
+import type { Call, Caller, Control, Executor, Failure, Outcome, RenderCall, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
 import { withinLimits } from "../../executor/limits.ts";
 import type { Setup } from "../../executor/settings.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Backend } from "../../store/shared/backend.ts";
-import { type Fault, WorkerPool } from "../../workers/pool.ts";
+import { type Fault, type RunOptions, WorkerPool } from "../../workers/pool.ts";
 import { Overrun } from "../../workers/task.ts";
 import { engineGrants } from "../engine.ts";
 
@@ -25,6 +25,8 @@ export interface EngineSetup {
 export const ENGINES_PER_KEY: number = Math.max(2, navigator.hardwareConcurrency);
 
 const MIN_HEAP_MIB = 2048;
+/** Of a key's `maxBytes`. One call alone may take all of those, and its work as a whole must stay within twice as much. */
+const LANE_SHARE = 1 / 4;
 const DOCUMENT_ID = /doc_[0-9a-f]{24}/g;
 const MAX_LOCKED_DOCUMENTS = 1000;
 
@@ -49,12 +51,16 @@ export async function startEngines(setup: Setup, backend: Backend): Promise<Exec
   return withinLimits({
     // Calls queue by document before they take an engine, so that one which must wait holds none.
     execute(call, control = {}): Promise<Outcome> {
-      const lane = call.caller.id, documents = documentsNamedIn(call.args).map((id) => `${lane}/${id}`);
-      const run = (): Promise<Outcome> => pool.run("execute", call, { ...control, lane, affinity: documents[0] });
-      return backend.locks.hold(documents, run).catch(failureOf);
+      const documents = documentsNamedIn(call.args).map((id) => `${call.caller.id}/${id}`);
+      const options = { ...inLaneOf(call.caller, control), affinity: documents[0] };
+      return backend.locks.hold(documents, () => pool.run("execute", call, options), control.signal).catch(failureOf);
     },
-    render: (call, control) => pool.run("render", call, { ...control, lane: call.caller.id }).catch(failureOf),
+    render: (call, control) => pool.run("render", call, inLaneOf(call.caller, control)).catch(failureOf),
   });
+}
+
+function inLaneOf({ id, maxBytes }: Caller, control?: Control): RunOptions {
+  return { ...control, lane: id, laneBytes: maxBytes * LANE_SHARE };
 }
 
 function explain(fault: Fault, { seconds, heapMiB }: { seconds: number; heapMiB: number }): UserError {

@@ -5,6 +5,7 @@ import type { Ledger } from "../../store/shared/backend.ts";
 import { Copies } from "../../store/shared/copies.ts";
 import { ledgerDocuments } from "../../store/shared/ledger-shelf.ts";
 import type { TokenStore } from "../../store/store.ts";
+import { HeapMeter } from "../../workers/heap-meter.ts";
 import { parentService, serveJobs, workerSetup } from "../../workers/serve.ts";
 import { outliveStrayErrors } from "../confined-thread.ts";
 import { localExecutor, warmUp } from "../local-executor.ts";
@@ -23,4 +24,4 @@ const jobs: EngineJobs = {
   render: (call) => executor.render(unpacked(call)),
 };
 // Watching a call would cost as much as a small one does. Our own code reaches checkpoints, or is left to finish alone.
-warmUp(setup).then(() => serveJobs({ ...jobs }, { interruptible: false }));
+warmUp(setup).then(() => serveJobs({ ...jobs }, { interruptible: false, Meter: HeapMeter }));

@@ -1,5 +1,5 @@
 import type { Buffer } from "node:buffer";
-import { noteReleased } from "../garbage.ts";
+import { noteReleased } from "../../workers/garbage.ts";
 import type { SharedBytes } from "../shared/backend.ts";
 import { sharedBytes } from "../shared/encoding.ts";
 import type { Owner } from "../store.ts";

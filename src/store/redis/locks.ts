@@ -30,9 +30,12 @@ export function redisLocks(connection: Connection): Locks {
   const lease = connection.script<number>("lease", LEASE), release = connection.script("release", RELEASE);
   const queue = memoryLocks();
 
-  async function leased<T>(keys: string[], action: () => Promise<T>): Promise<T> {
+  async function leased<T>(keys: string[], action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const holder = randomHex(16);
-    for (let pause = 1; !await lease(keys, holder); pause *= 2) await sleep(Math.min(pause, MAX_PAUSE_MILLISECONDS));
+    for (let pause = 1; !await lease(keys, holder); pause *= 2) {
+      await sleep(Math.min(pause, MAX_PAUSE_MILLISECONDS));
+      signal?.throwIfAborted();
+    }
     const renewal = setInterval(() => lease(keys, holder).catch(() => {}), LEASE_MILLISECONDS / 3);
     try {
       return await action();
@@ -43,7 +46,9 @@ export function redisLocks(connection: Connection): Locks {
   }
 
   return {
-    hold: (names, action) =>
-      names.length === 0 ? action() : queue.hold(names, () => leased(names.map((name) => keyOf("lock", name)), action)),
+    hold: (names, action, signal) =>
+      names.length === 0
+        ? action()
+        : queue.hold(names, () => leased(names.map((name) => keyOf("lock", name)), action, signal), signal),
   };
 }

@@ -1,5 +1,5 @@
 import type { Document } from "../../model/document.ts";
-import { noteReleased } from "../garbage.ts";
+import { noteReleased } from "../../workers/garbage.ts";
 
 /** A document as it stood at `stamp`. */
 export interface Copy {

@@ -1,7 +1,7 @@
 import { applyChange, type Change, type ComposedDocument, type Document } from "../../model/document.ts";
 import { growthOf, weightOf } from "../../model/weight.ts";
 import type { OldChange, OldDocument } from "../format-1/migrate.ts";
-import { noteReleased } from "../garbage.ts";
+import { noteReleased } from "../../workers/garbage.ts";
 import { newDocumentId, randomHex } from "../rules.ts";
 import type { DocumentStore, Owner, Shelf } from "../store.ts";
 import type { Ledger, Part } from "./backend.ts";

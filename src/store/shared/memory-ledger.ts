@@ -1,5 +1,5 @@
 // deno-lint-ignore-file require-await
-import { noteReleased } from "../garbage.ts";
+import { noteReleased } from "../../workers/garbage.ts";
 import { Holdings } from "../holdings.ts";
 import type { Owner, Usage } from "../store.ts";
 import type { History, Ledger, Part, Snapshot } from "./backend.ts";

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
 import type { Context } from "hono";
 import type { Bindings } from "../http/fetch.ts";
+import { Body } from "../network/body.ts";
 import { bodyTooLarge, problemOf, PROBLEMS } from "../network/problems.ts";
 import { parseRequest } from "../network/parser.ts";
 import { type Admission, MAX_BODY_BYTES } from "../network/service.ts";
@@ -19,16 +19,16 @@ const MAX_DISCARDED_BYTES = 8 * MAX_BODY_BYTES;
 export async function readJson(context: HttpContext): Promise<unknown> {
   const { stream } = context.env, { admission } = context.var;
   const declared = Number(stream.fields.get("content-length") ?? 0);
-  if (declared > MAX_DISCARDED_BYTES) throw bodyTooLarge();
-  let chunks: Uint8Array[] | undefined = declared > MAX_BODY_BYTES ? undefined : [], length = 0;
+  // A client that waits for leave to send its body is not sending yet.
+  if (declared > (stream.fields.has("expect") ? MAX_BODY_BYTES : MAX_DISCARDED_BYTES)) throw bodyTooLarge();
+  let body = declared > MAX_BODY_BYTES ? undefined : new Body(declared), length = 0;
   for (let chunk; length <= MAX_DISCARDED_BYTES && (chunk = await stream.read());) {
-    if ((length += chunk.length) > MAX_BODY_BYTES) chunks = undefined;
-    if (chunks) admission.charge(chunk.length);
-    chunks?.push(chunk);
+    if ((length += chunk.length) > MAX_BODY_BYTES) body = undefined;
+    if (body) admission.charge(chunk.length);
+    body?.add(chunk);
   }
-  if (!chunks) throw bodyTooLarge();
-  const json = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks.splice(0));
-  return parseRequest(json, "The body", admission.origin.caller, stream.signal);
+  if (!body) throw bodyTooLarge();
+  return parseRequest(body.bytes, "The body", admission.origin.caller, stream.signal);
 }
 
 /** An RFC 9457 problem document. */

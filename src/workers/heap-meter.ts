@@ -1,0 +1,43 @@
+import { getHeapStatistics } from "node:v8";
+import { collectGarbage } from "./garbage.ts";
+
+const SAMPLE_MILLISECONDS = 10;
+/** Less than this is what any job's short-lived objects take. */
+const NOTABLE_BYTES = 32 * 2 ** 20, STEP_BYTES = 8 * 2 ** 20;
+
+function heldBytes(): number {
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  return used_heap_size + external_memory;
+}
+
+/** Measures what one job adds to its thread's memory. */
+export class HeapMeter {
+  /** The least seen, since what earlier jobs left may be collected meanwhile. */
+  #floor = heldBytes();
+  #peak = 0;
+  #sampled = Date.now();
+
+  /** The most that the job has added, if that is a step more than it last said. Cheap enough for any loop. */
+  grown(): number | undefined {
+    const now = Date.now();
+    if (now - this.#sampled < SAMPLE_MILLISECONDS) return undefined;
+    this.#sampled = now;
+    const added = this.#added();
+    return added >= Math.max(NOTABLE_BYTES, this.#peak + STEP_BYTES) ? this.#peak = added : undefined;
+  }
+
+  /**
+   * For the job's end. V8 lets a heap grow to four times what it last found alive, and an idle thread never collects.
+   * Collecting costs as much as is alive, so it waits for a job that has added half as much again.
+   */
+  collect(): void {
+    const added = this.#added();
+    if (added >= Math.max(NOTABLE_BYTES, this.#floor / 2)) collectGarbage("major");
+    else if (added >= STEP_BYTES / 2) collectGarbage("minor");
+  }
+
+  #added(): number {
+    const held = heldBytes();
+    return held - (this.#floor = Math.min(this.#floor, held));
+  }
+}
