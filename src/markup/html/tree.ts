@@ -262,6 +262,8 @@ export class TreeBuilder {
   #closeTo(depth: number): void {
     while (this.#open.length > depth) {
       const element = this.#open.pop()!;
+      // An array that was pushed to keeps room for 16 more, which is most of what a cell or a list item holds.
+      if (element.children.length > 0) element.children = element.children.slice();
       if (FENCES.has(element.tag)) this.#formatting.leave(element);
     }
   }
