@@ -165,6 +165,38 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     assert(!await view.at("#approve").isVisible());
   });
 
+  await test.step("a page that cannot be drawn holds Approve back, until the human says that they know", async () => {
+    const { open } = await saving("unseen.pdf"), faults = { 1: "picture", 3: "call" };
+    const call = async (name, args) => {
+      const fault = name === "viewer_page" && faults[args.page_number], result = await host.call(name, args);
+      if (fault === "picture") result._meta["nextpdf/viewer"].png = "AAAA";
+      return fault === "call"
+        ? { isError: true, content: [{ type: "text", text: "timeout: It took too long." }] }
+        : result;
+    };
+    await using view = await open({ call });
+    await view.sees("without having seen page 1");
+    assert(await view.at("#approve").isDisabled() && await view.at("#decline").isEnabled());
+    await view.at("#next").click();
+    await view.showsPage("Page 2 of 3");
+    await view.at('#stage[aria-busy="false"]').waitFor();
+    await view.at("#regardless").check();
+    assert(await view.at("#approve").isEnabled());
+    await view.at("#next").click();
+    await view.sees("without having seen page 1, page 3");
+    assert(await view.at("#approve").isDisabled() && !await view.at("#page").isVisible());
+    await view.screenshot("unseen");
+
+    delete faults[1];
+    await view.at("#stage").press("Home");
+    await view.sees("without having seen page 3");
+    assert(await view.at("#approve").isDisabled() && !saved("unseen.pdf"));
+    await view.at("#regardless").check();
+    await view.at("#approve").click();
+    await view.sees("Approved.");
+    assert(saved("unseen.pdf"));
+  });
+
   await test.step("markup in a title, a path or a warning shows as text", async () => {
     const markup = "<img src=x onerror=alert(1)>", document_id = await host.report(markup);
     await host.data("add_markdown", { document_id, markdown: "See ![](<\\<b\\>gone.png>)" });

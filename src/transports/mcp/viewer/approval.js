@@ -37,7 +37,14 @@ export class Approval {
     [this.call, this.reader] = [call, reader];
     element("approve").onclick = () => this.#answer(true);
     element("decline").onclick = () => this.#answer(false);
-    if (reader) reader.onChange = () => this.#ended ? reader.reload() : this.present(undefined, CHANGED);
+    element("regardless").onchange = () => this.#updateAnswers();
+    if (!reader) return;
+    reader.onChange = (isLater) =>
+      this.#ended ? reader.reload() : this.present(undefined, isLater ? CHANGED : undefined);
+    reader.onUnseen = () => {
+      element("regardless").checked = false;
+      this.#updateAnswers();
+    };
   }
 
   /** Approve works only once the pages on show are of the revision that the secret is for. */
@@ -61,7 +68,7 @@ export class Approval {
       if (notice) await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
       if (round !== this.#round) return;
       this.#secret = secret;
-      element("approve").disabled = element("decline").disabled = false;
+      this.#updateAnswers();
     } catch ({ code, message }) {
       this.#end(code ? message : `${message} ${OTHER_WAY}`, ENDED[code] ?? "danger");
       if (this.#unconfirmed && code) tellAgent(reportOf(this.call.tool, code));
@@ -100,8 +107,18 @@ export class Approval {
   #withdraw() {
     this.#secret = undefined;
     clearTimeout(this.#expiry);
-    element("approve").disabled = element("decline").disabled = true;
+    element("regardless").checked = false;
+    this.#updateAnswers();
     return ++this.#round;
+  }
+
+  /** A page that cannot be drawn holds Approve back, until the human says that they know. */
+  #updateAnswers() {
+    const unseen = [...this.reader?.unseen ?? []];
+    element("unseen").hidden = !this.#secret || unseen.length === 0;
+    element("unseen-text").textContent = `Let me approve without having seen ${unseen.join(", ")}`;
+    element("decline").disabled = !this.#secret;
+    element("approve").disabled = !this.#secret || (unseen.length > 0 && !element("regardless").checked);
   }
 
   #end(text, tone) {

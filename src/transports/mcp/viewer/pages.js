@@ -7,8 +7,12 @@ const DPI = { fitted: 64, least: 96, most: 288 };
 const MAX_KEPT_PAGES = 24;
 
 export class Reader {
-  /** Called when a page turns out to be of a later revision than those before it. */
+  /** Called when a page turns out to be of a later revision than those before it, or is the first that could be drawn. */
   onChange = () => {};
+  /** Called when a page joins or leaves `unseen`. */
+  onUnseen = () => {};
+  /** The names of the pages that were turned to and could not be shown. */
+  unseen = new Set();
   /** By document id: the revision whose pages have been shown. */
   revisions = new Map();
   #id;
@@ -43,7 +47,7 @@ export class Reader {
         "PageUp": actions.previous,
         "PageDown": actions.next,
         "Home": () => this.#turnTo(1),
-        "End": () => this.#turnTo(this.#count),
+        "End": () => this.#count < Infinity && this.#turnTo(this.#count),
         "-": actions["zoom-out"],
         "+": actions["zoom-in"],
         "=": actions["zoom-in"],
@@ -85,23 +89,31 @@ export class Reader {
   async #show({ fresh = false } = {}) {
     const turn = ++this.#lastTurn, id = this.#id;
     element("stage").ariaBusy = true;
-    const page = await this.#fetch(fresh).catch((error) => error);
+    const name = this.#pageName, page = await this.#fetch(fresh).catch((error) => error);
     if (turn !== this.#lastTurn) return;
+    if (page instanceof Error ? !this.unseen.has(name) && this.unseen.add(name) : this.unseen.delete(name)) {
+      this.onUnseen();
+    }
     element("stage").ariaBusy = false;
     element("page-note").textContent = page instanceof Error ? explanationOf(page) : "";
-    // What is on show may be of an earlier revision.
-    if (page instanceof Error && fresh) element("reader").hidden = true;
-    if (page instanceof Error) return;
+    element("reader").hidden = page.code === "unknown_document";
+    // The picture on show is of another page, or of an earlier revision.
+    element("page").hidden = page instanceof Error;
+    if (page instanceof Error) return this.#updateControls();
 
-    const changed = !fresh && this.revisions.get(id) !== page.revision;
+    const earlier = this.revisions.get(id);
     this.revisions.set(id, page.revision);
     [this.#number, this.#count] = [page.page_number, page.page_count];
     const image = element("page");
     Object.assign(image, { src: `data:image/png;base64,${page.png}`, alt: `Page ${this.#number} of ${this.#count}` });
     image.style.setProperty("--ratio", page.width / page.height);
-    element("reader").hidden = false;
     this.#updateControls();
-    if (changed) this.onChange();
+    if (!fresh && earlier !== page.revision) this.onChange(earlier !== undefined);
+  }
+
+  get #pageName() {
+    const documents = element("documents");
+    return `page ${this.#number}${documents.hidden ? "" : ` of document ${documents.selectedIndex + 1}`}`;
   }
 
   async #fetch(fresh) {
@@ -111,6 +123,10 @@ export class Reader {
     const id = this.#id, page = { document_id: id, page_number: this.#number, dpi, as_written: this.asWritten };
     const { data } = await callTool("viewer_page", page);
     if (!data) throw new Error("This app did not pass it on.");
+    // A host's own policy may block the picture.
+    await Object.assign(new Image(), { src: `data:image/png;base64,${data.png}` }).decode().catch(() => {
+      throw new Error("This app did not draw it.");
+    });
     const isCurrent = id === this.#id && (fresh || data.revision === this.revisions.get(id));
     if (isCurrent && kept.set(key, data).size > MAX_KEPT_PAGES) kept.delete(kept.keys().next().value);
     return data;
@@ -119,7 +135,7 @@ export class Reader {
   #updateControls() {
     element("page").style.setProperty("--zoom", ZOOMS[this.#zoom]);
     element("page-number").value = this.#number;
-    element("page-count").textContent = this.#count;
+    element("page-count").textContent = this.#count < Infinity ? this.#count : "?";
     // Not `disabled`, which would drop the keyboard's focus.
     element("previous").ariaDisabled = this.#number === 1;
     element("next").ariaDisabled = this.#number === this.#count;
