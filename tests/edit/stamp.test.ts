@@ -1,8 +1,8 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
-import { dataUri, documentHandle, newDocument } from "../support/engine.ts";
+import { dataUri, documentHandle } from "../support/engine.ts";
 import { readPages, renderPixels } from "../support/readers.ts";
 import { document } from "./files.ts";
-import { edited, everythingIn, opened, withFile } from "./results.ts";
+import { edited, everythingIn, opened } from "./results.ts";
 
 const stamp = (bytes, ...stamps) => edited(bytes, "stamp_pdf", { stamps });
 const blank = (entries = "") => document([{ content: "", entries }]);
@@ -134,14 +134,6 @@ Deno.test("a stamp off the page, or with a character that no font has, is report
   assertEquals(codes, ["outside_page", "missing_glyph"]);
   assertEquals(warnings[0].page_number, 2);
   assertStringIncludes(warnings[1].message, "U+10FFFD");
-});
-
-Deno.test("a stamp removes a conformance claim and keeps the tags", async () => {
-  const composed = await newDocument({ title: "Report", language: "en", conformance: ["pdfua-2"] });
-  await composed.call("add_text", { text: "Body" });
-  const { bytes, codes } = await withFile(await composed.call("stamp_pdf", { stamps: [{ text: "DRAFT" }] }));
-  assertEquals(codes, ["conformance_removed"]);
-  assert(!everythingIn(bytes).includes("pdfuaid:") && everythingIn(bytes).includes("StructTreeRoot"));
 });
 
 Deno.test("an incomplete stamp is an error that names it", async () => {

@@ -1,10 +1,9 @@
 // The changes between two versions, and the new one with those marked.
-import { withdrawClaims } from "../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { addAnnotation, NOTE_SIZE } from "../edit/annotate/add.ts";
-import { editPdf } from "../edit/edit.ts";
+import { addToPdf } from "../edit/additions/additions.ts";
 import { type Change, changesBetween } from "./changes.ts";
 import type { Version } from "./version.ts";
 
@@ -21,9 +20,9 @@ const MARGIN = 10;
 export async function comparePdfs(input: InputPdf & Comparison): Promise<{ changes: Change[]; copy?: EditedPdf }> {
   const changes = changesBetween(input.old, input.current);
   if (!input.marked) return { changes };
-  const copy = await editPdf(input, (context, pages) => {
+  const copy = await addToPdf(input, (_, pages) => {
     for (const change of changes) mark(change, pages);
-    return changes.length > 0 ? withdrawClaims(context, pages) : [];
+    return [];
   });
   return { changes, copy };
 }

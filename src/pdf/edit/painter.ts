@@ -6,6 +6,7 @@ import { operands } from "../core/geometry.ts";
 import { arrayAt, ensureDict, entriesAt, key, put, streamAt } from "../core/objects.ts";
 import { raiseVersion } from "../core/save.ts";
 import { contentOf } from "../core/streams.ts";
+import type { Mark } from "./additions/tagger.ts";
 
 /** A form or image XObject and where it goes, in the page's own space. */
 export interface Painting {
@@ -14,6 +15,7 @@ export interface Painting {
   opacity?: number;
   /** Screen readers pass over an artifact. */
   artifact?: boolean;
+  mark?: Mark;
 }
 
 const TRANSPARENCY_SINCE = 1.4;
@@ -33,10 +35,11 @@ export class PagePainter {
     const { streams, closing } = this.#existingContent(page);
     // `n` ends a path that the page left unpainted.
     let added = `\n${closing}n Q\n`;
-    for (const { xObject, matrix, opacity = 1, artifact } of paintings) {
+    for (const { xObject, matrix, opacity = 1, artifact, mark } of paintings) {
       const fading = opacity < 1 ? `${addResource(page, "ExtGState", this.#opacity(opacity))} gs ` : "";
       const drawing = `q ${fading}${operands(...matrix)} cm ${addResource(page, "XObject", xObject)} Do Q\n`;
-      added += artifact ? `/Artifact BMC ${drawing}EMC\n` : drawing;
+      const opening = mark ? `/${mark.tag} <</MCID ${mark.id}>> BDC` : artifact && "/Artifact BMC";
+      added += opening ? `${opening} ${drawing}EMC\n` : drawing;
     }
     put(page, "Contents", [this.#saveState, ...streams, this.context.register(this.context.stream(added))]);
   }

@@ -1,6 +1,6 @@
 // A file states its metadata twice, in the information dictionary and in XMP, and the two must agree.
 import { Buffer } from "node:buffer";
-import { type PDFContext, PDFNull } from "pdf-lib";
+import type { PDFContext } from "pdf-lib";
 import { checkedPageNumber } from "../../model/page-range.ts";
 import { removeXmpProperty, type Standard, withdrawClaims, xmpOf } from "../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
@@ -10,6 +10,7 @@ import type { PdfPage } from "../core/pages.ts";
 import { reachableDicts } from "../core/reachable.ts";
 import { versionOf } from "../core/save.ts";
 import { plainText, textString } from "../write/strings.ts";
+import { Additions } from "./additions/additions.ts";
 import { editPdf } from "./edit.ts";
 
 /** What is unset stays, and an empty text or outline is removed. */
@@ -36,14 +37,15 @@ const NAMESPACES = 'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:pdf="http:
 export function setMetadata(input: InputPdf & MetadataChange): Promise<EditedPdf> {
   return editPdf(input, (context, pages) => {
     const { clear, outline, language, title } = input;
-    // PDF/UA asks for a title, a language, and bookmarks that lead to tags.
-    const holding: Standard[] = outline?.length || title === "" || language === "" ? ["PDF/A"] : ["PDF/A", "PDF/UA"];
+    // PDF/UA asks for a title and a language.
+    const holding: Standard[] = title === "" || language === "" ? ["PDF/A"] : ["PDF/A", "PDF/UA"];
     const warnings = withdrawClaims(context, pages, clear ? [] : holding);
     if (clear) clearMetadata(context);
     writeProperties(context, input);
     if (language !== undefined) put(catalogOf(context), "Lang", language ? textString(language) : undefined);
-    if (outline) writeOutline(context, bookmarksFrom(outline, context, pages));
-    return warnings;
+    const additions = new Additions(context, pages);
+    if (outline) writeOutline(context, bookmarksFrom(outline, context, pages, additions));
+    return additions.settle(warnings);
   });
 }
 
@@ -85,11 +87,12 @@ function bookmarksFrom(
   outline: NonNullable<MetadataChange["outline"]>,
   context: PDFContext,
   pages: PdfPage[],
+  additions: Additions,
 ): Bookmark[] {
   const open = [{ level: 0, children: [] as Bookmark[] }];
   for (const { title, level, page_number } of outline) {
     const page = pages[checkedPageNumber(page_number, pages.length) - 1];
-    const dict = context.obj({ Title: textString(title), Dest: [page.ref, "XYZ", PDFNull, PDFNull, PDFNull] });
+    const dict = context.obj({ Title: textString(title), ...additions.jumpTo(page) });
     const bookmark: Bookmark = { dict, ref: context.register(dict), children: [] };
     while (open.at(-1)!.level >= level) open.pop();
     open.at(-1)!.children.push(bookmark);

@@ -1,11 +1,10 @@
-import { type PDFContext, type PDFDict, PDFNull, PDFString } from "pdf-lib";
+import { type PDFContext, type PDFDict, PDFString } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { checkedPageNumber } from "../../../model/page-range.ts";
 import type { Color } from "../../../model/style.ts";
 import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { removeConformance, withdrawClaims } from "../../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { operands, type PageView, viewOf } from "../../core/geometry.ts";
 import { editableObjects } from "../../core/load.ts";
@@ -15,7 +14,8 @@ import { untagAnnotations } from "../../core/tags.ts";
 import { quoted } from "../../core/wording.ts";
 import { OverlayWriter } from "../../write/overlay.ts";
 import { uriString } from "../../write/strings.ts";
-import { appendToSigned, editPdf } from "../edit.ts";
+import { Additions, addToPdf } from "../additions/additions.ts";
+import { appendToSigned } from "../edit.ts";
 import { forbidsComments } from "../forms/locks.ts";
 import { letter, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { addAnnotation, type AnnotationType, componentsOf, KINDS, type NewAnnotation } from "./add.ts";
@@ -54,18 +54,21 @@ const ANNOTATED_AFTER_SIGNING: Warning = {
 export async function annotatePdf(input: InputPdf & Annotating): Promise<EditedPdf & { counts: number[] }> {
   const objects = await editableObjects(input), views = objects.pages.map(({ dict }) => viewOf(dict));
   const places = placesOf(input.annotations, objects, (id) => annotationNamed(id, objects.pages));
-  const change = (context: PDFContext, pages: PdfPage[]): Warning[] => {
+  const change = (context: PDFContext, pages: PdfPage[], additions: Additions): Warning[] => {
     const doomed = input.remove.map((id) => annotationNamed(id, pages).dict);
-    const warnings = addAll(context, pages, views, input.annotations, places);
-    if (doomed.length > 0) removeAll(context, pages, new Set(doomed));
+    const warnings = addAll(context, pages, views, input.annotations, places, additions);
+    if (doomed.length > 0) removeAll(context, pages, new Set(doomed), additions);
     return warnings;
   };
   const edited = await appendToSigned(
     input,
     (rules) => !rules.some(forbidsComments),
-    (context, pages) => [...change(context, pages), ...removeConformance(context, []), ANNOTATED_AFTER_SIGNING],
+    (context, pages) => {
+      const additions = new Additions(context, pages, true);
+      return [...additions.settle(change(context, pages, additions)), ANNOTATED_AFTER_SIGNING];
+    },
   ) ??
-    await editPdf(input, (context, pages) => [...change(context, pages), ...withdrawClaims(context, pages)]);
+    await addToPdf(input, change);
   return { ...edited, counts: places.map(({ length }) => length) };
 }
 
@@ -85,6 +88,7 @@ function addAll(
   views: PageView[],
   requests: AnnotationRequest[],
   places: Place[][],
+  additions: Additions,
 ): Warning[] {
   const overlay = new OverlayWriter(context), refOf = refFinder(context), warnings: Warning[] = [];
   requests.forEach((request, position) => {
@@ -96,7 +100,7 @@ function addAll(
         addAnnotation(pages[index], { type, boxes, turns, text, color, author, ...more }, views[index]);
       if (type === "link") {
         // A link's box is all of it, so one that wraps is a link for each line.
-        for (const box of boxes) add({ boxes: [box], entries: targetOf(text!, pages, name) });
+        for (const box of boxes) add({ boxes: [box], entries: targetOf(text!, pages, name, additions) });
       } else if (type === "text") add(freeText(text!, boxes[0], color ?? KINDS.text.color, overlay, name, warnings));
       else add({ entries: { IRT: replyTo ? refOf(annotationNamed(replyTo, pages).dict) : undefined } });
     }
@@ -105,11 +109,9 @@ function addAll(
   return warnings;
 }
 
-function targetOf(target: string, pages: PdfPage[], name: string): NewAnnotation["entries"] {
+function targetOf(target: string, pages: PdfPage[], name: string, additions: Additions): NewAnnotation["entries"] {
   const [, page] = /^\s*#?(?:page[ =]?)?(\d+)\s*$/i.exec(target) ?? [];
-  if (page) {
-    return { Dest: [pages[checkedPageNumber(Number(page), pages.length) - 1].ref, "XYZ", PDFNull, PDFNull, PDFNull] };
-  }
+  if (page) return additions.jumpTo(pages[checkedPageNumber(Number(page), pages.length) - 1]);
   const URI = uriString(target.trim());
   if (URI) return { A: { S: "URI", URI } };
   throw new UserError(
@@ -141,7 +143,7 @@ function freeText(
 }
 
 /** An annotation takes its replies and their windows along. */
-function removeAll(context: PDFContext, pages: PdfPage[], gone: Set<PDFDict>): void {
+function removeAll(context: PDFContext, pages: PdfPage[], gone: Set<PDFDict>, additions: Additions): void {
   const dependants = Map.groupBy(
     pages.flatMap(annotationsOf),
     (dict) => dictAt(dict, nameAt(dict, "Subtype") === "Popup" ? "Parent" : "IRT"),
@@ -150,6 +152,7 @@ function removeAll(context: PDFContext, pages: PdfPage[], gone: Set<PDFDict>): v
     for (const dependant of [...dependants.get(dict) ?? [], dictAt(dict, "Popup") ?? dict]) gone.add(dependant);
   }
   for (const page of pages) removeDicts(page.dict, "Annots", (dict) => gone.has(dict));
+  additions.tagger?.forget(gone);
   untagAnnotations(context, gone);
   for (const [ref, object] of context.enumerateIndirectObjects()) if (gone.has(object as PDFDict)) context.delete(ref);
 }

@@ -2,7 +2,6 @@ import { type PDFContext, type PDFDict, PDFName, type PDFRef, PDFString } from "
 import { UserError } from "../../../model/errors.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { checkedPageNumber } from "../../../model/page-range.ts";
-import { withdrawClaims } from "../../core/claims.ts";
 import { adoptOrphans, fieldsOf, FLAG, leavesDrawingToViewer } from "../../core/fields.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { quarterTurn, viewOf } from "../../core/geometry.ts";
@@ -11,7 +10,7 @@ import type { PdfPage } from "../../core/pages.ts";
 import { rectEntry } from "../../core/shown.ts";
 import { quoted } from "../../core/wording.ts";
 import { textString } from "../../write/strings.ts";
-import { editPdf } from "../edit.ts";
+import { addToPdf } from "../additions/additions.ts";
 import { requireOnPage } from "../on-page.ts";
 import { redrawFields } from "./redraw.ts";
 
@@ -38,8 +37,7 @@ const PRINT = 4;
 const MULTILINE_HEIGHT = 36;
 
 export function addFormFields(input: InputPdf & { fields: NewField[] }): Promise<EditedPdf> {
-  return editPdf(input, (context, pages) => {
-    const warnings = withdrawClaims(context, pages);
+  return addToPdf(input, (context, pages) => {
     adoptOrphans(context, pages);
     const taken = new Set(fieldsOf(context, pages).map(({ name }) => name.split(".")[0]));
     const entries = Map.groupBy(input.fields, ({ name }) => name);
@@ -59,7 +57,7 @@ export function addFormFields(input: InputPdf & { fields: NewField[] }): Promise
       );
     }
     const stale = fieldsOf(context, pages).filter(({ name }) => entries.has(name) || leavesDrawingToViewer(context));
-    return [...warnings, ...redrawFields(context, stale, new Set())];
+    return redrawFields(context, stale, new Set());
   });
 }
 
@@ -96,7 +94,13 @@ function addField(context: PDFContext, pages: PdfPage[], parts: NewField[]): PDF
     return boxes.map((each, at) => {
       // A button's state is its option's place, since a name cannot hold every text.
       const state = type === "radio" ? PDFName.of(String(options.indexOf(part.options![at]))) : undefined;
-      return addWidget(page, each, { Parent: ref, AS: state });
+      // Each button says which choice it is.
+      const Contents = state && textString(`${label ?? name}: ${part.options![at]}`);
+      // PDF/A wants an appearance for every box, and nothing draws this one until it is signed.
+      const AP = type === "signature"
+        ? { N: context.register(context.stream("", { Subtype: "Form", BBox: [0, 0, each.width, each.height] })) }
+        : undefined;
+      return addWidget(page, each, { Parent: ref, AS: state, Contents, AP });
     });
   });
   put(field, "Kids", kids);

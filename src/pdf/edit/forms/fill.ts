@@ -1,8 +1,8 @@
 import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
-import { withdrawClaims } from "../../core/claims.ts";
-import { appendToSigned, editPdf } from "../edit.ts";
+import { Additions, addToPdf } from "../additions/additions.ts";
+import { appendToSigned } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, key, put } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
@@ -24,18 +24,17 @@ const FILLED_AFTER_SIGNING: Warning = {
 };
 
 export async function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
-  return await appended(input) ?? editPdf(input, (context, pages) => {
-    const warnings = withdrawClaims(context, pages);
+  return await appended(input) ?? addToPdf(input, (context, pages, additions) => {
     const fields = fieldsOf(context, pages);
     if (fields.length === 0) {
       throw new UserError("no_form", "The document has no form fields. Use stamp_pdf with x and y to write on it.");
     }
     adoptOrphans(context, pages);
-    warnings.push(...fill(context, fields, input));
+    const warnings = fill(context, fields, input);
     if (!input.flatten) return warnings;
     const overflow = warnings.find(({ code }) => code === "text_overflow");
     if (overflow) throw new UserError(overflow.code, `Flattening would lose text. ${overflow.message}`);
-    return [...warnings, ...flattenForm(context, pages, fields)];
+    return [...warnings, ...flattenForm(context, pages, fields, additions.tagger)];
   });
 }
 
@@ -44,12 +43,12 @@ function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> | u
   const isOpenBy = (rules: PDFDict[]) => ({ name }: { name: string }): boolean =>
     !rules.some((rule) => locks(rule, name));
   return appendToSigned(input, (rules) => input.fields.every(isOpenBy(rules)), (context, pages, rules) => {
-    const fields = fieldsOf(context, pages);
+    const fields = fieldsOf(context, pages), additions = new Additions(context, pages, true);
     // A choice's value wins over these indices, and some validators take a change to them for tampering.
     const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
     const warnings = fill(context, fields, input, fields.filter(isOpenBy(rules)));
     for (const [dict, original] of indices) put(dict, "I", original);
-    return [...warnings, FILLED_AFTER_SIGNING];
+    return [...additions.settle(warnings), FILLED_AFTER_SIGNING];
   });
 }
 

@@ -4,6 +4,7 @@ import type { Warning } from "../../../model/warning.ts";
 import { boundsOf, matrixAt, rectAt } from "../../core/geometry.ts";
 import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import type { Tagger } from "../additions/tagger.ts";
 import { PagePainter, type Painting } from "../painter.ts";
 import { untagAnnotations } from "../../core/tags.ts";
 import { listed, quoted } from "../../core/wording.ts";
@@ -18,18 +19,23 @@ import {
   valuesOf,
 } from "../../core/fields.ts";
 
+/** How tags name the kinds of a field on paper. Any other is a text value. */
+const PRINTED_ROLES: Record<string, string> = { checkbox: "cb", radio: "rb", button: "pb" };
+
 /** Makes what the widgets show part of their pages, and removes the form. */
-export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[]): Warning[] {
+export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[], tagger?: Tagger): Warning[] {
   const painter = new PagePainter(context);
   const refOf = refFinder(context);
   const gone = fieldNodes(rootFields(context, pages));
   const painted = new Set<PDFDict>();
+  const roles = new Map(fields.flatMap(({ type, widgets }) => widgets.map(({ dict }) => [dict, PRINTED_ROLES[type]])));
   for (const page of pages) {
     const paintings = annotationsOf(page).filter(isWidget).flatMap((widget) => {
       gone.add(widget);
       const painting = paintingOf(widget, refOf);
-      if (painting) painted.add(widget);
-      return painting ?? [];
+      if (!painting) return [];
+      painted.add(widget);
+      return { ...painting, mark: tagger?.flattened(page, widget, roles.get(widget) ?? "tv") };
     });
     painter.paint(page.dict, paintings);
     removeDicts(page.dict, "Annots", isWidget);
@@ -37,6 +43,7 @@ export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field
   const unseen = fields.filter((field) =>
     !field.widgets.some(({ dict }) => painted.has(dict)) && !isToggle(field) && valuesOf(field).length > 0
   );
+  tagger?.forget(gone);
   untagAnnotations(context, gone);
   remove(catalogOf(context), "AcroForm");
   for (const dict of gone) context.delete(refOf(dict));

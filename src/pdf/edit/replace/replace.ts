@@ -7,7 +7,7 @@ import { checkpoint } from "../../../workers/task.ts";
 import { pageCanvas, setContent } from "../../content/canvas.ts";
 import { RewriteLog } from "../../content/rewrite/rewriter.ts";
 import { dropUnusedResources } from "../../content/unused-resources.ts";
-import { withdrawClaims, xmpOf } from "../../core/claims.ts";
+import { xmpOf } from "../../core/claims.ts";
 import { Destinations, targetOf } from "../../core/destinations.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { grown, overlaps } from "../../core/geometry.ts";
@@ -18,7 +18,7 @@ import { shownBoxOf } from "../../core/shown.ts";
 import { listed } from "../../core/wording.ts";
 import { structureOf } from "../../structure/page.ts";
 import { exactTextString } from "../../write/strings.ts";
-import { editPdf } from "../edit.ts";
+import { addToPdf } from "../additions/additions.ts";
 import { missingGlyphWarnings } from "../lettering.ts";
 import { patternFor, type Replacement, swapsOn } from "./matches.ts";
 import { type Plan, Reflow } from "./reflow.ts";
@@ -38,7 +38,7 @@ export async function replaceText(
   input: InputPdf & { replacements: Replacement[] },
 ): Promise<EditedPdf & { counts: number[] }> {
   const counts = input.replacements.map(() => 0);
-  const edited = await editPdf(input, (context, pages) => {
+  const edited = await addToPdf(input, (context, pages) => {
     const wanted = input.replacements.map((each, position): Wanted => (
       {
         ...each,
@@ -67,7 +67,6 @@ export async function replaceText(
       ...warnings,
       ...fontWarnings(typecase),
       ...replaceEchoes(context, pages, wanted),
-      ...withdrawClaims(context, pages),
     ];
   });
   return { ...edited, counts };

@@ -5,8 +5,7 @@ import { parsePageRange } from "../../../model/page-range.ts";
 import type { Color } from "../../../model/style.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { OverlayWriter } from "../../write/overlay.ts";
-import { withdrawClaims } from "../../core/claims.ts";
-import { editPdf } from "../edit.ts";
+import { addToPdf } from "../additions/additions.ts";
 import { viewOf } from "../../core/geometry.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { put } from "../../core/objects.ts";
@@ -52,14 +51,15 @@ export interface Artwork {
 const MAX_IMPRESSIONS = 200_000;
 
 export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedPdf> {
-  return editPdf(input, async (context, pages) => {
+  return addToPdf(input, async (context, pages, additions) => {
     const targets = targetsOf(input.stamps, pages.length);
-    const warnings = withdrawClaims(context, pages);
+    const warnings: Warning[] = [];
     const overlay = new OverlayWriter(context);
     const views = pages.map((page) => viewOf(page.dict));
     const paintings = pages.map((): Painting[] => []);
     for (const [position, stamp] of input.stamps.entries()) {
       const name = `stamp ${position + 1}`;
+      if (stamp.image && isPlaced(stamp)) additions.isDescribed = false;
       const source = await artworkFor(stamp, overlay, pages.length);
       for (const [rank, index] of [...targets[position]].sort((a, b) => a - b).entries()) {
         const artwork = source.draw(
@@ -74,6 +74,7 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
           matrix: chain(artwork.matrix, matrix, views[index].toPage),
           opacity: stamp.opacity,
           artifact: !isPlaced(stamp),
+          mark: isPlaced(stamp) ? additions.tagger?.content(pages[index], stamp.image ? "Figure" : "P") : undefined,
         });
       }
       warnings.push(...source.warnings(name));

@@ -1,0 +1,76 @@
+// What an edit adds to a file is tagged where the file is, and the file keeps each claim to conform that still holds.
+import { type PDFContext, PDFDict, PDFNull, PDFRef } from "pdf-lib";
+import type { Warning } from "../../../model/warning.ts";
+import { claimOf, removeConformance, type Standard, withdrawClaims } from "../../core/claims.ts";
+import type { EditedPdf, InputPdf } from "../../core/file.ts";
+import { entriesAt, type Literal, textAt } from "../../core/objects.ts";
+import type { PdfPage } from "../../core/pages.ts";
+import { editPdf } from "../edit.ts";
+import { staysArchival } from "./archival.ts";
+import { Tagger } from "./tagger.ts";
+
+const KEEPABLE: Standard[] = ["PDF/A", "PDF/UA"];
+
+/** `editPdf` for a change that adds annotations, fields, words or pictures. */
+export function addToPdf(
+  input: InputPdf,
+  change: (context: PDFContext, pages: PdfPage[], additions: Additions) => Warning[] | Promise<Warning[]>,
+): Promise<EditedPdf> {
+  return editPdf(input, async (context, pages) => {
+    const withdrawn = withdrawClaims(context, pages, KEEPABLE), additions = new Additions(context, pages);
+    return [...withdrawn, ...additions.settle(await change(context, pages, additions))];
+  });
+}
+
+/** Make it before the change. */
+export class Additions {
+  /** Unset by a change that adds something of which a screen reader can say nothing. */
+  isDescribed = true;
+  readonly #lastOld: number;
+  #tagger?: { made?: Tagger };
+
+  /** The tags of a signed file stay as they are: a change to one reaches all that points into the tree. */
+  constructor(
+    private readonly context: PDFContext,
+    private readonly pages: PdfPage[],
+    private readonly isSigned = false,
+  ) {
+    this.#lastOld = context.largestObjectNumber;
+  }
+
+  /** Reads the structure tree on first use. Undefined if nothing is to be tagged. */
+  get tagger(): Tagger | undefined {
+    return (this.#tagger ??= { made: this.isSigned ? undefined : Tagger.of(this.context, this.pages) }).made;
+  }
+
+  /** The entries that make a link or a bookmark lead to the top of a page. */
+  jumpTo(page: PdfPage): Record<string, Literal> {
+    const D = [page.ref, "XYZ", PDFNull, PDFNull, PDFNull];
+    const wantsTag = claimOf(this.context, "PDF/UA").includes("part=2"),
+      SD = wantsTag ? this.tagger?.destinationOn(page) : undefined;
+    if (wantsTag && !SD) this.isDescribed = false;
+    return SD ? { A: { S: "GoTo", D, SD } } : { Dest: D };
+  }
+
+  /** Tags the new annotations. Returns the change's own `warnings`, after one for any claim that had to go. */
+  settle(warnings: Warning[]): Warning[] {
+    const { context } = this, isNew = (ref: PDFRef): boolean => ref.objectNumber > this.#lastOld;
+    let isTagged = true;
+    for (const page of this.pages) {
+      for (const ref of entriesAt(page.dict, "Annots").filter((entry) => entry instanceof PDFRef).filter(isNew)) {
+        this.tagger?.annotation(page, ref);
+        isTagged &&= !!this.tagger;
+        this.isDescribed &&= !/\p{Co}/u.test(textAt(context.lookup(ref, PDFDict), "Contents") ?? "");
+      }
+    }
+    this.#tagger?.made?.finish();
+    const archive = claimOf(context, "PDF/A"), isDrawn = !warnings.some(({ code }) => code === "missing_glyph");
+    const isAccessible = isTagged && this.isDescribed, holding: Standard[] = isDrawn && isAccessible ? ["PDF/UA"] : [];
+    // Level A asks for tags as well.
+    if (archive && isDrawn && (isAccessible || !archive.includes("conformance=A"))) {
+      const added = context.enumerateIndirectObjects().flatMap(([ref, object]) => isNew(ref) ? object : []);
+      if (staysArchival(context, added)) holding.push("PDF/A");
+    }
+    return [...removeConformance(context, holding), ...warnings];
+  }
+}
