@@ -1,5 +1,6 @@
 // What extract_text does in the engine: it gets the bytes, and fills one reply.
 import { Buffer } from "node:buffer";
+import { clearTimeout, setTimeout } from "node:timers";
 import { formatPageRange, parsePageRange } from "../../model/page-range.ts";
 import type { InputPdf } from "../../pdf/core/file.ts";
 import { runIsolated } from "../../pdf/isolation/run.ts";
@@ -25,6 +26,9 @@ const MAX_READING_MS = 20_000;
 
 /** A long file is read in several calls. Given the very same bytes, the worker need not load them again. */
 let lastSource: WeakRef<Uint8Array> | undefined;
+/** Holds a source that is partly read, since the pages that were read ahead are collected with its bytes. */
+let holder: ReturnType<typeof setTimeout> | undefined;
+const HOLD_MS = 60_000;
 
 export async function inputOf(
   { document_id, source, password }: { document_id?: string; source?: string; password?: string },
@@ -74,6 +78,10 @@ export async function readPages(
     break;
   }
   reader.keep(indices.slice(done));
+  if (input.unopened) {
+    clearTimeout(holder);
+    holder = done < indices.length ? setTimeout(() => input.bytes, HOLD_MS).unref() : undefined;
+  }
   return {
     page_count: file.pageCount,
     ["list" in wanted ? wanted.list : "format" in wanted ? "pages" : "matches"]: reply.items,

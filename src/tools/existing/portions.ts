@@ -41,7 +41,8 @@ export class Reply {
   add({ index, text, blocks, items = [], recognised }: PageResult, offset: number): number | undefined {
     const page = { page_number: index + 1, ...recognised && { ocr: true } }, isEmpty = this.items.length === 0;
     if (text !== undefined) {
-      const item = { ...page, text: text.slice(offset) };
+      // A character takes at least a byte, so no more than this can fit.
+      const item = { ...page, text: text.slice(offset, offset + MAX_REPLY_BYTES) };
       let size = sizeOf(item);
       if (size > this.#room && !isEmpty) return offset;
       for (; size > this.#room; size = sizeOf(item)) {
