@@ -1,10 +1,10 @@
-import { firstOf } from "../../model/wording.ts";
+import { firstOf, truncated } from "../../model/wording.ts";
 
 const MOST_LISTED = 40;
 const LONGEST_NAME = 120;
 
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > LONGEST_NAME ? text.slice(0, LONGEST_NAME) + "…" : text);
+  return JSON.stringify(truncated(text, LONGEST_NAME));
 }
 
 export function listed(items: readonly string[]): string {
