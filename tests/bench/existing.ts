@@ -21,7 +21,10 @@ export async function pagedPdf(server, pageCount) {
     const markdown = asMarkdown([{ heading: true, text }, ...texts.slice(index * 4, index * 4 + 4)]);
     await server.call("add_markdown", { document_id, markdown });
   }
-  return { base64: (await server.call("output_pdf", { document_id })).base64, labels };
+  const { base64 } = await server.call("output_pdf", { document_id });
+  // Left open, these pile up, and collecting them falls into whichever job is timed next.
+  await server.call("discard_pdf", { document_id });
+  return { base64, labels };
 }
 
 export async function existing({ rounds }) {
