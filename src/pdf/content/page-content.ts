@@ -130,7 +130,7 @@ export interface Image extends Painted {
 }
 
 /** The upright box around a glyph's advance, from its font's ascent to its descent. */
-export function glyphBox({ x, y, advance, run }: Glyph): Rect {
+export function glyphBox({ x, y, advance, run }: Pick<Glyph, "x" | "y" | "advance" | "run">): Rect {
   const above = run.vertical ? 0.5 : run.font.ascent, below = run.vertical ? 0.5 : run.font.descent;
   const alongX = advance * run.dx, alongY = advance * run.dy;
   return {

@@ -1,5 +1,6 @@
 import type { PDFDict, PDFObject, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
+import type { Rect } from "../../model/frames.ts";
 import { multiply } from "../../model/matrix.ts";
 import { areaOf, boundsOf, encloses, isUpright, overlaps, unionOf, UNIT_SQUARE } from "../core/geometry.ts";
 import { dictAt, dictsAt, nameAt, numberAt, textAt, valueAt } from "../core/objects.ts";
@@ -158,15 +159,32 @@ export class PageReader extends Interpreter {
       order: ++this.shapes.order,
     };
     const scale = Math.abs(widthScale) * unit, hidden = this.#whyHidden(run.size, scale * Math.abs(font.em));
+    // Kerning may lead anywhere along the line, so the first and last glyphs need not be the outermost.
+    let least = Infinity, most = -Infinity;
     for (let at = 0; at < count; at++) {
-      const { text, advance, doubtful } = cursor.glyphs[at];
-      const x = originX + places[at] * alongX, y = originY + places[at] * alongY;
-      glyphs.push({ text, x, y, advance: Math.abs(advance) * scale, run, hidden, recognised: false, doubtful });
+      const { text, advance, doubtful } = cursor.glyphs[at], place = places[at] * forward;
+      const x = originX + places[at] * alongX, y = originY + places[at] * alongY, width = Math.abs(advance);
+      glyphs.push({ text, x, y, advance: width * scale, run, hidden, recognised: false, doubtful });
+      least = Math.min(least, place);
+      most = Math.max(most, place + width * Math.abs(widthScale));
     }
-    this.#hideClipped(start);
+    const first = least * unit;
+    const box = glyphBox({ x: originX + first * dx, y: originY + first * dy, advance: (most - least) * unit, run });
+    if (!state.clip || !encloses(state.clip, box)) this.#hideClipped(start);
     const oneColor = mode === FILL || mode === STROKE ||
       (mode === FILL_AND_STROKE && state.stroke.color === paint.color);
-    this.#stretches.push({ start, end: glyphs.length, plain: oneColor && isExact(paint) && !state.blended });
+    this.#addStretch(start, box, oneColor && isExact(paint) && !state.blended);
+  }
+
+  /** Many producers show each glyph on its own. Those that follow each other on a line are settled together. */
+  #addStretch(start: number, box: Rect, plain: boolean): void {
+    const { glyphs } = this, end = glyphs.length, last = this.#stretches[this.#stretches.length - 1];
+    const glyph = glyphs[start], previous = last && glyphs[start - 1];
+    const goesOn = previous && previous.run.order === glyph.run.order - 1 && previous.y === glyph.y &&
+      previous.run.color === glyph.run.color && last.plain === plain && !glyph.hidden && !glyphs[last.start].hidden;
+    if (!goesOn) return void this.#stretches.push({ start, end, box, plain });
+    last.end = end;
+    last.box = unionOf(last.box, box);
   }
 
   #whyHidden(height: number, width: number): Hidden | undefined {
@@ -180,9 +198,7 @@ export class PageReader extends Interpreter {
 
   #hideClipped(start: number): void {
     const { glyphs, state: { clip }, canvas: { width, height } } = this;
-    const first = glyphBox(glyphs[start]), end = glyphs.length;
-    if (clip && encloses(clip, end - start > 1 ? unionOf(first, glyphBox(glyphs[end - 1])) : first)) return;
-    for (let at = start; at < end; at++) {
+    for (let at = start; at < glyphs.length; at++) {
       const box = glyphBox(glyphs[at]);
       if (clip && overlaps(clip, box)) continue;
       glyphs[at].hidden ??= overlaps({ x: 0, y: 0, width, height }, box) ? "clipped" : "off-page";

@@ -1,6 +1,6 @@
 // Whether a glyph shows depends on what is painted under it and over it, so that is settled when the page is complete.
 import type { Rect } from "../../model/frames.ts";
-import { areaOf, centreOf, contains, encloses, unionOf } from "../core/geometry.ts";
+import { areaOf, centreOf, contains, encloses } from "../core/geometry.ts";
 import { RectIndex } from "../core/rect-index.ts";
 import { type Glyph, glyphBox, type PageContent } from "./page-content.ts";
 
@@ -15,11 +15,12 @@ export interface Coat extends Rect {
   depicts: "picture" | "outline" | undefined;
 }
 
-/** The glyphs of one run, by their places in the page's list. */
+/** Glyphs of one colour with nothing painted between them, by their places in the page's list. */
 export interface Stretch {
   start: number;
   end: number;
-  /** The run is painted in its `color` and no other. */
+  box: Rect;
+  /** They are painted in their run's `color` and no other. */
   plain: boolean;
 }
 
@@ -33,9 +34,9 @@ const BACKDROP_GLYPHS = 100;
 
 export function settleVisibility(page: PageContent, stretches: Stretch[], coats: Coat[]): void {
   const { glyphs } = page, index = new RectIndex(page.height, coats);
-  for (const { start, end, plain } of stretches) {
+  for (const { start, end, box, plain } of stretches) {
     const { run } = glyphs[start];
-    const near = coats.length > 0 ? index.overlapping(unionOf(glyphBox(glyphs[start]), glyphBox(glyphs[end - 1]))) : [];
+    const near = coats.length > 0 ? index.overlapping(box) : [];
     const mayBlendIn = plain &&
       (isSameColor(run.color, PAPER) || near.some(({ color }) => isSameColor(run.color, color)));
     const isUnpainted = glyphs[start].hidden === "render-mode" || glyphs[start].hidden === "transparent";

@@ -19,7 +19,7 @@ import { ruledTables } from "./tables/ruled.ts";
 import type { Table } from "./tables/table.ts";
 import { taggedTables } from "./tables/tagged.ts";
 import { closest, elementOf, type Tags } from "./tags.ts";
-import { clustersOf } from "./text/clusters.ts";
+import { areOrdinary, clustersOf } from "./text/clusters.ts";
 import { type Line, lineOf, linesOf } from "./text/line.ts";
 import { textLinesOf, withJustifiedLinesJoined } from "./text/mending.ts";
 import { withColumnsTurned } from "./text/vertical.ts";
@@ -49,8 +49,9 @@ export function structureOf(content: PageContent, options: StructureOptions = {}
 
 /** The first step alone, which is enough to tell what words a page has. */
 export function textLayersOf(content: PageContent, { hidden }: StructureOptions = {}): Layer[] {
-  const isAll = hidden || content.glyphs.every((glyph) => !glyph.hidden);
-  const clusters = clustersOf(isAll ? content.glyphs : content.glyphs.filter((glyph) => !glyph.hidden));
+  const { glyphs } = content;
+  if (areOrdinary(glyphs)) return layersOf(glyphs, content);
+  const clusters = clustersOf(hidden ? glyphs : glyphs.filter((glyph) => !glyph.hidden));
   return layersOf(withColumnsTurned(clusters), content);
 }
 

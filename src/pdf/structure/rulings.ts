@@ -34,9 +34,10 @@ export class Rulings {
 
   constructor(rules: readonly Bounds[], shades: readonly Shade[], text: SpatialIndex<Line>) {
     const horizontal: Ruling[] = [], vertical: Ruling[] = [];
+    const [addLevel, addUpright] = [lengthener(horizontal), lengthener(vertical)];
     for (const rule of rules) {
-      if (widthOf(rule) >= heightOf(rule)) horizontal.push(level(rule, centreY(rule), true));
-      if (heightOf(rule) >= widthOf(rule)) vertical.push(upright(rule, centreX(rule), true));
+      if (widthOf(rule) >= heightOf(rule)) addLevel(centreY(rule), rule.left, rule.right);
+      if (heightOf(rule) >= widthOf(rule)) addUpright(centreX(rule), rule.top, rule.bottom);
     }
     for (const line of text.items) if (TYPED_RULE.test(line.text)) horizontal.push(level(line, centreY(line), true));
     const index = new SpatialIndex(shades);
@@ -46,11 +47,11 @@ export class Rulings {
         !index.touching({ left: x, right: x, top: y, bottom: y }).some(({ color }) => color === shade.color);
       if (shows(centreX(shade), shade.top - SEAM)) horizontal.push(level(shade, shade.top, false));
       if (shows(centreX(shade), shade.bottom + SEAM)) horizontal.push(level(shade, shade.bottom, false));
-      if (shows(shade.left - SEAM, centreY(shade))) vertical.push(upright(shade, shade.left, false));
-      if (shows(shade.right + SEAM, centreY(shade))) vertical.push(upright(shade, shade.right, false));
+      if (shows(shade.left - SEAM, centreY(shade))) vertical.push(upright(shade, shade.left));
+      if (shows(shade.right + SEAM, centreY(shade))) vertical.push(upright(shade, shade.right));
     }
     this.horizontal = new SpatialIndex(merged(horizontal).filter((ruling) => !isUnderline(ruling, text)));
-    this.vertical = new SpatialIndex(merged(vertical.map(transposed)).map(transposed));
+    this.vertical = new SpatialIndex(merged(vertical).map(transposed));
   }
 
   /** Whether a ruling stands between two things side by side. */
@@ -77,8 +78,21 @@ function level({ left, right }: Bounds, y: number, drawn: boolean): Ruling {
   return { left, top: y, right, bottom: y, drawn };
 }
 
-function upright({ top, bottom }: Bounds, x: number, drawn: boolean): Ruling {
-  return { left: x, top, right: x, bottom, drawn };
+/** A shade's side. Vertical pieces lie transposed until they are merged. */
+function upright({ top, bottom }: Bounds, x: number): Ruling {
+  return { left: top, top: x, right: bottom, bottom: x, drawn: false };
+}
+
+/** Adds drawn pieces to a list. Cells are mostly framed one by one, so a piece often just lengthens an earlier one. */
+function lengthener(pieces: Ruling[]): (y: number, left: number, right: number) => void {
+  const latest = new Map<number, Ruling>();
+  return (y, left, right) => {
+    const key = Math.round(y * 100), last = latest.get(key);
+    if (last && left <= last.right && right >= last.left) {
+      last.left = Math.min(last.left, left);
+      last.right = Math.max(last.right, right);
+    } else latest.set(key, pieces[pieces.push({ left, top: y, right, bottom: y, drawn: true }) - 1]);
+  };
 }
 
 function transposed({ left, top, right, bottom, drawn }: Ruling): Ruling {

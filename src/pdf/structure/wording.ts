@@ -10,7 +10,7 @@ export const MARKER = new RegExp(`^(?:[${BULLETS}*–—-]|${ENUMERATOR}[.)]|\\(
 /** Such as 3, 3.2.1, A.1 and IV. */
 export const SECTION_NUMBER = /^(?:\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[A-Z]\.|[IVX]{1,5}\.)$/;
 export const PAGE_NUMBER = /^(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]{1,2}-\d{1,3})$/;
-export const LEADER = /(?:[.·…_] ?){4,}|…{2,}/;
+export const LEADER = /[.·…_] ?[.·…_] ?[.·…_] ?[.·…_]|……/;
 
 const CAPTIONED = "fig(?:ure|ura)?s?|tab(?:le|la|elle|ella|ela|leau)?|abb(?:ildung)?|chart|diagram|exhibit|graph|" +
   "illustration|image|listing|map|photo|picture|plate|scheme|cuadro|gráfico|рис(?:унок)?|таблица|图|圖|図|表";

@@ -36,6 +36,8 @@ export abstract class Font {
   readonly em: number = 1;
   readonly #glyphs = new Map<number, FontGlyph>();
   readonly #byteGlyphs = new Array<FontGlyph | undefined>(256).fill(undefined);
+  /** Longer codes below 256, which most of a subset's are. */
+  readonly #lowGlyphs = new Array<FontGlyph | undefined>(256).fill(undefined);
   #unicodeMap?: CMap | null;
   #program?: Program | null;
 
@@ -61,6 +63,7 @@ export abstract class Font {
 
   glyph(code: number, length: number): FontGlyph {
     if (length === 1) return this.#byteGlyphs[code] ??= this.#read(code, 1);
+    if (code < 256) return this.#lowGlyphs[code] ??= this.#read(code, length);
     let glyph = this.#glyphs.get(code);
     if (!glyph) this.#glyphs.set(code, glyph = this.#read(code, length));
     return glyph;

@@ -191,8 +191,12 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
 
 /** One gap in it is far wider than the spaces of justified text get. */
 export function isTabbed({ words, size }: Line): boolean {
-  const gaps = words.slice(1).map((word, at) => word.left - words[at].right);
-  return gaps.some((gap) => gap > size * 1.5) && (gaps.length === 1 || gaps.some((gap) => gap < size * 0.5));
+  let least = Infinity, most = -Infinity;
+  for (let at = 1; at < words.length; at++) {
+    least = Math.min(least, words[at].left - words[at - 1].right);
+    most = Math.max(most, words[at].left - words[at - 1].right);
+  }
+  return most > size * 1.5 && (words.length === 2 || least < size * 0.5);
 }
 
 function readsOn(above: Line, line: Line): boolean {

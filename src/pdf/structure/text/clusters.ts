@@ -12,8 +12,6 @@ const MARKS = /^[\p{Mn}\p{Me}\u200c\u200d]*$/u;
 /** TeX sets an accent as a glyph with a width, and steps back for its letter. */
 const ACCENTS = /^[¨´¯¸ˆˇ˘˙˚˛˜˝`]$/;
 const COMBINING: Record<string, string> = { "ˆ": "\u0302", "ˇ": "\u030c", "`": "\u0300" };
-/** What no right-to-left glyph stands for: a mark before its letter, an alef joined to the next, and the like. */
-const BACKWARDS = /^(?:\p{Mn}+(?=\p{L})[\u05d0-\u08ff]|(?!الل)[اأإآدذرزو]\p{L}|هلل|\p{sc=Arabic}\u200c$)/u;
 /** Replacement text that is far longer than what it replaces says something that the page does not show. */
 const MAX_REPLACEMENT = { perGlyph: 8, beyond: 24 };
 
@@ -23,12 +21,11 @@ export function glyphsOf(cluster: Cluster): Glyph[] {
 
 /** Applies replacement text, and joins marks to their letters. Keeps the order of drawing. */
 export function clustersOf(glyphs: readonly Glyph[]): readonly Cluster[] {
-  if (glyphs.every(isPlain)) return glyphs;
   const clusters: Cluster[] = [];
   for (let at = 0; at < glyphs.length;) {
     const actual = glyphs[at].run.mark?.actual, start = at++;
     if (!actual) {
-      clusters.push(inLogicalOrder(glyphs[start]));
+      clusters.push(glyphs[start]);
       continue;
     }
     while (glyphs[at]?.run.mark?.actual === actual) at++;
@@ -40,8 +37,13 @@ export function clustersOf(glyphs: readonly Glyph[]): readonly Cluster[] {
   return withMarksJoined(clusters);
 }
 
-function isPlain(glyph: Glyph): boolean {
-  return isOrdinary(glyph.text) && !glyph.run.mark?.actual;
+/** All show, and each is a cluster by itself, in a script that is written across. Most pages need no more than this. */
+export function areOrdinary(glyphs: readonly Glyph[]): boolean {
+  for (let at = 0; at < glyphs.length; at++) {
+    const { text, hidden, run } = glyphs[at];
+    if (hidden || !isOrdinary(text) || run.mark?.actual) return false;
+  }
+  return true;
 }
 
 /** Latin, Greek and Cyrillic letters and common signs, which need no further look. */
@@ -49,13 +51,6 @@ function isOrdinary(text: string): boolean {
   const code = text.charCodeAt(0);
   if (code < 0xa8) return code !== 0x60;
   return (code > 0xb8 && code < 0x2c6) || (code >= 0x370 && code < 0x483) || (code >= 0x2010 && code < 0x20d0);
-}
-
-/** Some producers, and we too, store a glyph's letters backwards, for readers that turn a line round letter by letter. */
-function inLogicalOrder(glyph: Glyph): Cluster {
-  const { text } = glyph;
-  if (text.length < 2 || !BACKWARDS.test(text)) return glyph;
-  return { ...glyph, text: [...text].reverse().join(""), parts: [glyph] };
 }
 
 const along = ({ x, y, run }: Glyph): number => x * run.dx + y * run.dy;

@@ -1,6 +1,7 @@
 // Glyphs to phrases by where they stand, whatever the order in which they are drawn.
 import type { Matrix } from "../../../model/matrix.ts";
 import { byLeft } from "../bounds.ts";
+import { runsOf } from "../lists.ts";
 import type { Cluster } from "./clusters.ts";
 import { type Line, lineOf, type Word } from "./line.ts";
 import { fragmentsOf, wordsOf } from "./words.ts";
@@ -21,8 +22,39 @@ interface OpenPhrase {
 
 /** `toLayer` turns the page so that the glyphs run from left to right. */
 export function phrasesOf(clusters: readonly Cluster[], toLayer: Matrix): Line[] {
-  const fragments = fragmentsOf(clusters, toLayer).sort(byLeft);
-  if (fragments.length === 0) return [];
+  const phrases: Line[] = [];
+  for (const band of bandsOf(fragmentsOf(clusters, toLayer))) {
+    for (const fragments of isOneLine(band) ? cutAtGaps(band) : swept(band.sort(byLeft))) {
+      phrases.push(lineOf(wordsOf(fragments, toLayer)));
+    }
+  }
+  return phrases.sort(byLeft);
+}
+
+/** Fragments with white between them from side to side of the page are in no phrase together. */
+function bandsOf(fragments: Word[]): Word[][] {
+  const lines = runsOf(fragments, (it, previous) => it.baseline !== previous.baseline || it.size !== previous.size)
+    .sort((a, b) => a[0].top - b[0].top);
+  let reach = -Infinity;
+  return runsOf(lines, ([{ top }], [{ bottom }]) => top > (reach = Math.max(reach, bottom)))
+    .map((band) => band.length === 1 ? band[0] : band.flat());
+}
+
+/** Of one size, on one baseline, and drawn from left to right, as most are. */
+function isOneLine(band: Word[]): boolean {
+  for (let at = 1; at < band.length; at++) {
+    const { baseline, size, left } = band[at], previous = band[at - 1];
+    if (baseline !== previous.baseline || size !== previous.size || left < previous.right) return false;
+  }
+  return true;
+}
+
+function cutAtGaps(line: Word[]): Word[][] {
+  return runsOf(line, (fragment, previous) => isWideGap(previous, fragment.left - previous.right, fragment.size));
+}
+
+/** Takes fragments from the left. */
+function swept(fragments: Word[]): Word[][] {
   let tallest = 0, total = 0;
   for (const { size } of fragments) {
     tallest = Math.max(tallest, size);
@@ -53,7 +85,7 @@ export function phrasesOf(clusters: readonly Cluster[], toLayer: Matrix): Line[]
     phrase.anchor = fragment;
     if (fragment.top !== anchor.top) enter(phrase);
   }
-  return phrases.map(({ fragments }) => lineOf(wordsOf(fragments, toLayer)));
+  return phrases.map(({ fragments }) => fragments);
 }
 
 /** The open phrase that the fragment goes on with. Drops from the strip those that the sweep has left behind. */
@@ -74,9 +106,13 @@ function continued(strip: OpenPhrase[] | undefined, fragment: Word): OpenPhrase 
   return best;
 }
 
+function isWideGap(before: Word, gap: number, em: number): boolean {
+  return gap > em * (before.glyphs[0].run.font.monospace ? FIXED_PITCH_PHRASE_GAP : PHRASE_GAP);
+}
+
 function areInLine(a: Word, b: Word, gap: number): boolean {
   const large = a.size >= b.size ? a : b, small = large === a ? b : a, em = large.size;
-  if (gap > em * (a.glyphs[0].run.font.monospace ? FIXED_PITCH_PHRASE_GAP : PHRASE_GAP)) return false;
+  if (isWideGap(a, gap, em)) return false;
   if (small.size < em * MIN_SIZE_RATIO) return false;
   const rise = (large.baseline - small.baseline) / em;
   if (Math.abs(rise) <= 0.2) return true;
