@@ -10,7 +10,6 @@ const TAGS: Record<string, Emphasis> = {
   i: "italic",
   em: "italic",
   small: "small",
-  sub: "small",
   code: "code",
 };
 

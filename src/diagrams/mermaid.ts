@@ -28,6 +28,8 @@ const MAX_ALT_LENGTH = 4000;
 /** Throws a `DiagramFault` unless every statement is drawn or listed as ignored. */
 export function readMermaid(text: string): Mermaid {
   const source = new DiagramSource(text), diagram = diagramOf(source), { title, accTitle, accDescr } = source;
+  const [formula] = /\$\$[^$\n]*[\\^_=][^$\n]*\$\$/.exec(text.replace(/^\s*%%.*/gm, "")) ?? [];
+  if (formula) source.ignore(`TeX, which is printed as typed: ${formula}`);
   const alt = [accTitle ?? (title && plainText(title)), accDescr ?? diagram.description].filter(Boolean).join(". ");
   return {
     diagram,

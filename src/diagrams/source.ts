@@ -58,6 +58,15 @@ export class DiagramSource {
     return this.#lines[this.#next++];
   }
 
+  peek(): Line | undefined {
+    return this.#lines[this.#next];
+  }
+
+  /** With the next line, if that is only the brace that opens its body. */
+  withBrace(text: string): string {
+    return this.peek()?.text === "{" ? `${text} ${this.take()!.text}` : text;
+  }
+
   /** The lines before the one that `end` matches, which is taken too. */
   takeUntil(end: RegExp, name: string): Line[] {
     const lines: Line[] = [];

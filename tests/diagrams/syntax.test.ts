@@ -223,11 +223,55 @@ Deno.test("what is understood and not drawn is listed", () => {
   );
   assertEquals(ignored, [
     "the %%{init}%% settings",
-    "the icon fa:fa-car",
     'the replaced label "old"',
     "shape: bolt (drawn as a rectangle)",
     "click A",
     "the style filter:blur(1px)",
+    "the icon fa:fa-car",
     "the style of Z, which is no node",
   ]);
+});
+
+Deno.test("HTML in a graph's label gives its text, and what is lost is named", () => {
+  for (
+    const [typed, label, ...ignored] of [
+      ["mc<sup>2</sup> H<sub>2</sub>O e<sup>x</sup>", "mc² H₂O e^x"],
+      ["<h3>Head</h3><ul><li>x</li><li>y</li></ul>", "Head • x • y"],
+      ["<div style='text-align:left'>a<hr>b</div>", "a b", "<div style='text-align:left'>"],
+      ["<s>old</s> <b style='color:red'>new</b>", "old new", "<s>", "<b style='color:red'>"],
+      ["List<String> <a>", "List<String> <a>"],
+      ["$$x^2$$", "$$x^2$$", "TeX, which is printed as typed: $$x^2$$"],
+    ]
+  ) {
+    for (const text of [`graph TD\nA["${typed}"]`, `stateDiagram\nstate "${typed}" as A`]) {
+      const mermaid = readMermaid(text);
+      assertEquals([mermaid.alt.replace(/^[^.]*\. /, ""), mermaid.ignored], [`${label}.`, ignored]);
+    }
+  }
+});
+
+Deno.test("a node with the id of its subgraph is a node of its own", () => {
+  const { alt } = readMermaid("graph LR\nsubgraph API\nAPI[Server] --> DB\nend\nApp --> API");
+  assertEquals(alt, "Flowchart. Server to DB. App to Server. API has Server, DB.");
+  assertStringIncludes(readMermaid("graph LR\nsubgraph S\na\nend\nb --> S[Other]").ignored[0], "Other");
+});
+
+Deno.test("statements may run over lines where Mermaid lets them", () => {
+  for (
+    const [broken, whole] of [
+      ["graph TD\nA\n--> B -->|x|\nC", "graph TD\nA --> B -->|x| C"],
+      ["graph TD\nA[one\ntwo] --> B", "graph TD\nA[one<br>two] --> B"],
+      ["stateDiagram\nstate A\n{\nb\n}", "stateDiagram\nstate A {\nb\n}"],
+      ['classDiagram\nnote for A "one\ntwo"', 'classDiagram\nnote for A "one two"'],
+      ["sequenceDiagram\n# why\nA->>B: x", "sequenceDiagram\nA->>B: x"],
+    ]
+  ) assertEquals(readMermaid(broken).alt, readMermaid(whole).alt);
+  assertEquals(flowchart("subgraph == A ==\nb\nend").nodes.get("b").parent.label, "== A ==");
+  assertThrows(() => flowchart("A[one --> B\nB[two] --> C"), DiagramFault, "never closed");
+});
+
+Deno.test("a state belongs to the last composite state that names it, and an alias may hold a comma", () => {
+  const { nodes } = readStates(new DiagramSource("stateDiagram\nstate A {\na --> b\n}\nstate B {\nb\n}\nb --> c"));
+  assertEquals(nodes.get("b").parent.id, "B");
+  assertStringIncludes(readMermaid('sequenceDiagram\nparticipant Q@{ "alias": "Jobs, high" }').alt, "Jobs, high");
 });

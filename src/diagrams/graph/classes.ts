@@ -1,6 +1,6 @@
 // Reads `classDiagram`.
 import type { Mark } from "../marks.ts";
-import { atLine, type DiagramSource, fault, type Line, uncommented, unknownStatement } from "../source.ts";
+import { atLine, checkLimit, type DiagramSource, fault, type Line, uncommented, unknownStatement } from "../source.ts";
 import { Graph, type GraphNode, withLineEnds } from "./graph.ts";
 
 const NAME = String.raw`(\`[^\`]+\`|[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*)(~[^:"{]+?~+)?`.replaceAll("\\`", "`");
@@ -56,8 +56,11 @@ export function readClasses(source: DiagramSource): Graph {
   }
 
   source.each((typed, line) => {
-    const text = uncommented(typed);
-    let match;
+    let text = source.withBrace(uncommented(typed)), match;
+    while (/^note [^"]*"[^"]*$/.test(text)) {
+      text += `\\n${(source.take() ?? fault("a quote is never closed")).text}`;
+      checkLimit(text.length, "characters in a statement");
+    }
     if ((match = DECLARATION.exec(text))) declare(match);
     else if ((match = RELATION.exec(text))) {
       const [fromLabel, start, stroke, end, toLabel] = match.slice(4);

@@ -31,7 +31,7 @@ export function readEntities(source: DiagramSource): Graph {
   }
 
   source.each((typed) => {
-    const text = uncommented(typed);
+    const text = source.withBrace(uncommented(typed));
     let match;
     if ((match = RELATIONSHIP.exec(text))) {
       graph.connect({

@@ -16,9 +16,8 @@ const LABELLED_LINKS = [
 ];
 const MARKS: Record<string, Mark | undefined> = { "<": "arrow", ">": "arrow", "o": "circle", "x": "cross" };
 const MAX_LINK_LENGTH = 5;
-/** Tags that only wrap or decorate their text. */
-const WRAPPER = /(<(p|span|font|u)(?: [^<>]*)?>)([^]*?)<\/\2>(?=(.)?)/g;
-const ICON = /\bfa[bklrs]?:fa-[\w-]+ ?/g;
+/** A line that ends with a link or its label, and one that starts with a link. */
+const AWAITS_NODE = /(--|==|\.-)[>ox-]? ?(\|[^|]*\|)?$| &$/, GOES_ON = /^<?(--|==|-\.|~~~)/;
 
 export function readFlowchart(source: DiagramSource): Graph {
   return new FlowchartReader(source).read();
@@ -50,13 +49,23 @@ class FlowchartReader {
     return graph.finish();
   }
 
-  /** A quoted label and `@{ }` may run over several lines. */
+  /** A label, `@{ }` and a chain may run over several lines. */
   #withContinuation(text: string): string {
-    while (/(?<![\p{L}\p{N}])"|@\{[^}]*$/u.test(text.replace(/(?<![\p{L}\p{N}])"[^"]*"/gu, "").replace(/%%.*/, ""))) {
-      text += `\n${(this.source.take() ?? fault("a quote or a brace is never closed")).text}`;
+    while (true) {
+      const bare = text.replace(/(?<![\p{L}\p{N}])"[^"]*"/gu, "").replace(/ ?%%.*/, ""),
+        next = this.source.peek()?.text;
+      const isOpen = /(?<![\p{L}\p{N}])"|@\{[^}]*$/u.test(bare);
+      if (isOpen && next === undefined) fault("a quote or a brace is never closed");
+      if (next === undefined) return text;
+      // An unquoted label goes on only if the next line plainly ends it, or it would swallow other nodes.
+      const endsLabel = /\[[^[\]]*$/.test(bare) && /^[^[]*\]/.test(next);
+      if (isOpen || endsLabel) text += `\n${next}`;
+      else if (!/%%|^(subgraph|title) /.test(text) && (AWAITS_NODE.test(bare) || GOES_ON.test(next))) {
+        text += ` ${next}`;
+      } else return text;
+      this.source.take();
       checkLimit(text.length, "characters in a statement");
     }
-    return text;
   }
 
   #take(pattern: RegExp): RegExpExecArray | undefined {
@@ -129,15 +138,20 @@ class FlowchartReader {
   }
 
   #node(): GraphNode {
-    const [id] = this.#take(ID) ?? this.#expected("a node's id"), graph = this.#graph, node = graph.node(id);
-    this.#open.at(-1)?.mentioned.push(node);
+    const [id] = this.#take(ID) ?? this.#expected("a node's id"), graph = this.#graph;
     this.#className(id);
     const given = bracketedShape(this.#rest) ?? namedShape(this.#rest, this.source);
-    if (given) {
-      this.#rest = this.#rest.slice(given.length).trimStart();
-      node.shape = given.shape ?? node.shape;
-      if (given.label !== undefined) graph.relabel(node, this.#text(given.label));
-    }
+    const label = given?.label === undefined ? undefined : this.#text(given.label);
+    const holder = this.#open.find(({ group }) => group.id === id)?.group;
+    // Mermaid refuses a node with the id of its own subgraph, but two things are plainly meant.
+    if (given && holder) graph.dropId(holder);
+    const node = graph.node(id);
+    this.#open.at(-1)?.mentioned.push(node);
+    this.#rest = this.#rest.slice(given?.length ?? 0).trimStart();
+    if (node.group && label !== undefined && label !== node.label) {
+      this.source.ignore(`the label "${label}" of ${id}, which is a subgraph`);
+    } else if (label !== undefined) graph.relabel(node, label);
+    node.shape = given?.shape ?? node.shape;
     this.#className(id);
     return node;
   }
@@ -168,17 +182,7 @@ class FlowchartReader {
   #text(label: string): string {
     // It would have swallowed whatever lies before the next quote.
     if (/^ ?"/.test(label) && label.split('"').length % 2 === 0) fault("a quote is never closed");
-    const text = withLineEnds(unquoted(label)).replace(
-      WRAPPER,
-      (_, opening: string, tag: string, inside: string, next?: string) => {
-        if (opening !== "<p>") this.source.ignore(opening);
-        return inside + (tag === "p" && next ? "\n" : "");
-      },
-    );
-    return text.replace(ICON, (icon) => {
-      this.source.ignore(`the icon ${icon.trim()}`);
-      return "";
-    });
+    return withLineEnds(unquoted(label));
   }
 
   #expected(what: string): never {

@@ -1,6 +1,7 @@
 // Nodes, groups and edges: what flowcharts and state, class and ER diagrams are all read into.
 import type { Mark } from "../marks.ts";
 import { checkLimit, type DiagramSource, fault } from "../source.ts";
+import { simplified } from "./label-html.ts";
 import { type Look, readLook } from "./look.ts";
 import type { ShapeName } from "./shapes.ts";
 
@@ -63,6 +64,12 @@ export class Graph {
     return this.node(`\n${this.nodes.size}`, { label: "", ...own });
   }
 
+  /** Frees its id for another node. */
+  dropId(node: GraphNode): void {
+    this.nodes.delete(node.id);
+    this.nodes.set(node.id = `\nonce ${node.id} ${this.nodes.size}`, node);
+  }
+
   relabel(node: GraphNode, label: string): void {
     if (node.label !== node.id && node.label !== label) this.source.ignore(`the replaced label "${node.label}"`);
     node.label = label;
@@ -121,11 +128,13 @@ export class Graph {
     if (this.nodes.size === 0) fault("it has nothing to draw");
     for (const node of this.nodes.values()) {
       checkLimit(ancestorsOf(node).length, "levels of nesting");
+      node.label = simplified(node.label, this.source);
       if (!node.group) node.look = { ...this.#classes.get("default") };
       if (node.direction && this.isEntered(node) && node.direction !== this.#directionAround(node)) {
         this.source.ignore(`direction in ${node.id}, whose nodes have outside links`);
       }
     }
+    for (const edge of this.edges) edge.label &&= simplified(edge.label, this.source);
     const classed = this.#assigned.map(([id, name]) => [id, this.#classes.get(name)] as const);
     for (const [id, look] of [...classed, ...this.#styled]) {
       const node = this.nodes.get(id);

@@ -20,7 +20,7 @@ export interface Shape {
   solid?: boolean;
 }
 
-const PAD_X = 10, PAD_Y = 6.5, SLANT = 8, LID = 4.5, FOLD = 6, WAVE = 3;
+const PAD_X = 10, PAD_Y = 6.5, SLANT = 8, LID = 4.5, FOLD = 6, WAVE = 3, PILE = 2.5, ROUND_END = 10;
 
 const padded = (across = 0, down = 0): Shape["size"] => (width, height) => [
   Math.max(width, 12) + 2 * PAD_X + across,
@@ -51,6 +51,21 @@ const bow = (
   y: number,
   depth: number,
 ): PathStep => ["curve", x, y + depth * 4 / 3, -x, y + depth * 4 / 3, -x, y];
+
+const sheet: Shape["outline"] = (x, y) => [
+  ...strokes([-x, y - WAVE, -x, -y, x, -y, x, y - WAVE]),
+  ["curve", x / 3, y - 4 * WAVE, -x / 3, y + 2 * WAVE, -x, y - WAVE],
+  ["close"],
+];
+/** The edges of two more under it, along the top and down the right to `bottom`. */
+const pile = (x: number, y: number, bottom: number): PathStep[] =>
+  strokes(...[PILE, 2 * PILE].map((inset) => [-x, inset - y, x - inset, inset - y, x - inset, bottom]));
+/** Half of an ellipse from (x, y) to (x, -y). */
+const side = (
+  x: number,
+  y: number,
+  depth: number,
+): PathStep => ["curve", x + depth * 4 / 3, y, x + depth * 4 / 3, -y, x, -y];
 
 export function box(radius: number): Shape["outline"] {
   return (x, y) => rounded({ x: -x, y: -y, width: 2 * x, height: 2 * y }, radius);
@@ -91,14 +106,31 @@ export const SHAPES = {
   "inverted trapezoid": slanted((x, y) => [-x, -y, x, -y, x - SLANT, y, SLANT - x, y]),
   "card": { size: padded(), outline: polygon((x, y) => [SLANT - x, -y, x, -y, x, y, -x, y, -x, SLANT - y]) },
   "manual input": { size: padded(0, FOLD), outline: polygon((x, y) => [-x, FOLD - y, x, -y, x, y, -x, y]), drop: 2 },
-  "document": {
-    size: padded(0, 2 * WAVE),
-    outline: (x, y) => [
-      ...strokes([-x, y - WAVE, -x, -y, x, -y, x, y - WAVE]),
-      ["curve", x / 3, y - 4 * WAVE, -x / 3, y + 2 * WAVE, -x, y - WAVE],
-      ["close"],
-    ],
-    drop: -WAVE,
+  "document": { size: padded(0, 2 * WAVE), outline: sheet, drop: -WAVE },
+  "documents": {
+    size: padded(2 * PILE, 2 * WAVE + 2 * PILE),
+    outline: sheet,
+    detail: (x, y) => pile(x, y, y - 1.5 * WAVE),
+  },
+  "processes": {
+    size: padded(2 * PILE, 2 * PILE),
+    outline: box(0),
+    detail: (x, y) => pile(x, y, y),
+    drop: PILE,
+  },
+  "lined": { size: padded(5), outline: box(0), detail: (x, y) => strokes([5 - x, -y, 5 - x, y]) },
+  "divided": { size: padded(0, 5), outline: box(0), detail: (x, y) => strokes([-x, 5 - y, x, 5 - y]), drop: 2.5 },
+  "delay": {
+    size: padded(ROUND_END / 2),
+    outline: (x, y) => [...strokes([-x, -y, -x, y, x - ROUND_END, y]), side(x - ROUND_END, y, ROUND_END), ["close"]],
+  },
+  "drum": {
+    size: padded(3 * LID),
+    outline: (
+      x,
+      y,
+    ) => [["move", x - LID, y], side(x - LID, y, LID), ["line", LID - x, -y], side(LID - x, -y, -LID), ["close"]],
+    detail: (x, y) => [["move", x - LID, y], side(x - LID, y, -LID)],
   },
   "note": {
     size: padded(-4, -3),

@@ -17,11 +17,11 @@ export function readStates(source: DiagramSource): Graph {
   const described = new Set<GraphNode>(), notes: [text: string, about: GraphNode, before: boolean][] = [];
   const scope = (): GraphNode | undefined => open.at(-1)?.scope;
 
-  /** A state belongs to the first composite state that mentions it. */
+  /** As in Mermaid, a state belongs to the last composite state that mentions it. */
   function state(id: string, className?: string, pseudo: "start" | "stop" = "start"): GraphNode {
     const parent = scope();
     const node = id === "[*]" ? graph.node(`${pseudo}\n${parent?.id}`, { shape: pseudo, label: "" }) : graph.node(id);
-    if (parent && node !== parent && !isInside(parent, node)) node.parent ??= parent;
+    if (parent && node !== parent && !isInside(parent, node)) node.parent = parent;
     if (className) graph.assign(node.id, className);
     return node;
   }
@@ -45,7 +45,7 @@ export function readStates(source: DiagramSource): Graph {
   }
 
   source.each((typed, line) => {
-    const text = uncommented(typed);
+    const text = source.withBrace(uncommented(typed));
     let match;
     if (graph.readCommon(text, scope()) || text === "hide empty description") return;
     if (text === "}") void (open.pop() ?? fault("this } closes nothing"));

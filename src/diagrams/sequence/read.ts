@@ -82,6 +82,7 @@ class SequenceReader {
 
   read(): Sequence {
     this.source.each((text, line) => {
+      if (text.startsWith("#") && !MESSAGE.test(text)) return;
       for (const statement of text.split(NEXT_STATEMENT)) if (statement.trim()) this.#statement(statement.trim(), line);
     }, true);
     const unclosed = this.#open.at(-1) ?? this.#box;
@@ -135,7 +136,7 @@ class SequenceReader {
   #declare([, create, keyword, id, settings, label]: string[]): void {
     const participant = this.#participant(id);
     const setting = (name: string): string | undefined =>
-      new RegExp(`${name}["']? ?: ?["']?([^"',]+)`).exec(settings ?? "")?.[1].trim();
+      new RegExp(`${name}["']? ?: ?(?:"([^"]+)"|'([^']+)'|([^"',]+))`).exec(settings ?? "")?.slice(1).join("").trim();
     participant.type = setting("type") ?? keyword.toLowerCase();
     participant.label = unwrapped(unquoted(label ?? setting("alias") ?? participant.label));
     participant.box ??= this.#box?.box;
