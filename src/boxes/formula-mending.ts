@@ -1,7 +1,16 @@
 // TeX as it is often written, where TeX itself would drop a part of it or refuse what is plainly meant.
 
-/** Environments that Temml knows by another name. */
-const ALIGN_LIKE = /\\(begin|end)\{(?:eqnarray|flalign)(\*?)\}/g;
+/** Environments that Temml knows by another name, and those that change nothing here. */
+const RENAMED: Record<string, string | undefined> = {
+  eqnarray: "align",
+  flalign: "align",
+  multlined: "gathered",
+  displaymath: "",
+  subequations: "",
+};
+const MATRIX_BRACKETS: Record<string, [string, string]> = { p: ["(", ")"], b: ["[", "]"], v: ["|", "|"] };
+/** Text that holds no formula or group of its own. */
+const TEXT = /\\(?:text(?:bf|it|tt|rm|sf)?|mbox)\{[^{}$]*\}/g;
 /** What JSON makes of a command whose backslash was not doubled. */
 // deno-lint-ignore no-control-regex
 const UNESCAPED = /[\f\x08](?=[a-z])|\t(?=heta|imes|ext|ilde|frac|(au|o|op|an)(?![a-z]))|\n(?=abla)/g;
@@ -20,15 +29,49 @@ export function mended(given: string, display: boolean): string {
       (sign, at) => sign === "%" && (oneLine || /\d/.test(tex[at - 1] ?? "")) ? "\\%" : sign,
     );
   }
-  tex = tex.replace(ALIGN_LIKE, "\\$1{align$2}");
+  if (tex.includes("\\text") || tex.includes("\\mbox")) {
+    const signs = /def|command/.test(tex) ? /(?<!\\)[_&%]/g : /(?<!\\)[_&%#]/g;
+    tex = tex.replace(TEXT, (text) => text.includes("\\(") ? text : text.replace(signs, "\\$&"));
+  }
+  // A sign that does not open a formula inside text is that of a price.
+  if (tex.includes("$")) {
+    tex = tex.replace(/\\[^]|\$[^${}]*\$(?!\d)|(\$)(?=\d)/g, (found, price) => price ? "\\$" : found);
+  }
+  if (tex.includes("\\begin")) tex = withKnownEnvironments(tex);
   const environment = display && environmentFor(tex);
   return environment ? `\\begin{${environment}}${tex}\n\\end{${environment}}` : tex;
+}
+
+function withKnownEnvironments(tex: string): string {
+  // The relation of an eqnarray has a column to itself.
+  if (tex.includes("{eqnarray")) {
+    tex = tex.replace(/&([^&\n]{0,20}?)&/g, (both, sign) => sign.includes("\\\\") ? both : `&${sign} `);
+  }
+  if (tex.includes("matrix}[")) {
+    tex = tex.replace(/\\begin\{([pbv])matrix\}\[([clr|]{2,})\]([^]*?)\\end\{\1matrix\}/g, (_, kind, columns, rows) => {
+      const [open, close] = MATRIX_BRACKETS[kind];
+      return `\\left${open}\\begin{array}{${columns}}${rows}\\end{array}\\right${close}`;
+    });
+  }
+  if (tex.includes("{array}")) {
+    tex = tex.replace(
+      /(?<=\\begin\{array\}\{)(?:[^{}]|\{[^{}]*\})+/g,
+      (columns) =>
+        columns.replace(/\*\{(\d\d?)\}\{([^{}]*)\}/g, (_, times, own) => own.repeat(times))
+          .replace(/@\{(\\([,;:! ]|q?quad))*\}/g, ""),
+    );
+  }
+  return tex.replace(/\\(begin|end)\{([a-z]+)(\*?)\}/g, (typed, side, name, star) => {
+    const known = Object.hasOwn(RENAMED, name) ? RENAMED[name] : undefined;
+    return known === undefined ? typed : known && `\\${side}{${known}${star}}`;
+  });
 }
 
 /** For `\\` and `&` that stand outside any environment. */
 function environmentFor(tex: string): string | undefined {
   if (
-    !tex.includes("\\\\") || /\\(begin\{(equation|align|alignat|gather|multline|CD)\*?\}|def|[a-z]+command)/.test(tex)
+    !(tex.includes("\\\\") || tex.includes("&")) ||
+    /\\(begin\{(equation|align|alignat|gather|multline|CD)\*?\}|def|[a-z]+command)/.test(tex)
   ) return undefined;
   let depth = 0, environment: string | undefined;
   for (const [sign] of tex.matchAll(STRUCTURE)) {

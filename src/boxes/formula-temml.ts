@@ -1,5 +1,6 @@
 // Temml, with bounds on its work and with definitions that last from one formula to the next.
 import temml from "temml";
+import { borrowedMacros, type Expander, type Macros } from "./formula-macros.ts";
 
 /** A node of Temml's MathML tree. One with no `type` is text, a fragment, a span or a link. */
 export interface TemmlNode {
@@ -13,29 +14,6 @@ export interface TemmlNode {
   children?: TemmlNode[];
 }
 
-interface Token {
-  text: string;
-}
-
-interface Expansion {
-  tokens: Token[];
-  numArgs: number;
-}
-
-interface Expander {
-  macros: { set(name: string, value: Macro, global: boolean): void; has(name: string): boolean };
-  future(): Token;
-  popToken(): Token;
-  consumeSpaces(): void;
-  consumeArg(delimiters?: string[]): { tokens: Token[] };
-  consumeArgs(count: number, delimiters?: unknown): Token[][];
-  pushTokens(tokens: Token[]): void;
-  _getExpansion(name: string): Expansion | undefined;
-}
-
-type Macro = string | Expansion | ((expander: Expander) => string | Expansion);
-export type Macros = Record<string, Macro>;
-
 const library = temml as unknown as {
   __renderToMathMLTree(tex: string, options: object): TemmlNode;
 };
@@ -44,7 +22,11 @@ const library = temml as unknown as {
 const MAX_WORK = 50_000;
 const MAX_EXPANSIONS = 5_000;
 
-let work = 0;
+/** Temml pairs brackets by trial. At a sized one that fails, and it parses again, or takes the pair for the bracket. */
+const SIZED_BRACKET = /\\(left|[bB]ig)/;
+
+let work = 0, pairsBrackets = true;
+let borrowed: Macros | undefined;
 
 function charge(amount: number): void {
   if ((work += amount) > MAX_WORK) throw new Error("Its macros expand without end, or it is too large");
@@ -68,6 +50,10 @@ function bound(): void {
     for (const arg of args) charge(uses * arg.length / count);
     return args;
   };
+  Object.defineProperty(Object.getPrototypeOf(expander.settings), "wrapDelimiterPairs", {
+    get: () => pairsBrackets,
+    set: (pairs) => pairsBrackets &&= pairs,
+  });
   // Every node's constructor sets its label.
   Object.defineProperty(Object.getPrototypeOf(node), "label", {
     get() {
@@ -81,86 +67,10 @@ function bound(): void {
 }
 bound();
 
-const textOf = (tokens: Token[]): string =>
-  tokens.map(({ text }) => /^\\[a-z]+$/i.test(text) ? `${text} ` : text).reverse().join("");
-
-function skips(expander: Expander, text: string): boolean {
-  expander.consumeSpaces();
-  return expander.future().text === text && Boolean(expander.popToken());
-}
-
-function optional(expander: Expander): Token[] | undefined {
-  return skips(expander, "[") ? expander.consumeArg(["]"]).tokens : undefined;
-}
-
-function commandName(expander: Expander): string {
-  const name = textOf(expander.consumeArg().tokens).trim();
-  if (!/^\\([a-z@]+|.)$/i.test(name)) throw new Error(`${name} is not the name of a command`);
-  return name;
-}
-
-/** Unlike LaTeX's, it may replace a command: Temml has many that LaTeX lacks, such as `\R`. */
-function newCommand(expander: Expander, replaces = true): string {
-  skips(expander, "*");
-  const name = commandName(expander), numArgs = Number(textOf(optional(expander) ?? [])), usual = optional(expander);
-  if (!Number.isInteger(numArgs) || numArgs < 0 || numArgs > 9) throw new Error(`${name} may have 0 to 9 arguments`);
-  const expansion = { tokens: expander.consumeArg().tokens, numArgs };
-  if (!replaces && expander.macros.has(name)) return "";
-  const withUsual = (caller: Expander): Expansion => {
-    caller.pushTokens([{ text: "}" }, ...optional(caller) ?? usual!, { text: "{" }]);
-    return expansion;
-  };
-  expander.macros.set(name, usual ? withUsual : expansion, true);
-  return "";
-}
-
-function declareOperator(expander: Expander): string {
-  const star = skips(expander, "*") ? "*" : "", name = commandName(expander);
-  expander.macros.set(name, `\\operatorname${star}{${textOf(expander.consumeArg().tokens)}}`, true);
-  return "";
-}
-
-/** What one piece of markup starts with. */
-export function initialMacros(): Macros {
-  return {
-    "\\def": "\\gdef",
-    "\\newcommand": (expander) => newCommand(expander),
-    "\\renewcommand": (expander) => newCommand(expander),
-    "\\providecommand": (expander) => newCommand(expander, false),
-    "\\DeclareMathOperator": declareOperator,
-  };
-}
-
-/** Commands of other packages that are often written. */
-const BORROWED: Macros = {
-  "\\mathds": "\\mathbb",
-  "\\mathbbm": "\\mathbb",
-  "\\mbox": "\\text",
-  "\\emph": "\\textit",
-  "\\ensuremath": "{#1}",
-  "\\nicefrac": "{}^{#1}\\!/_{#2}",
-  "\\sfrac": "\\nicefrac",
-  "\\intertext": "\\text{#1}\\\\",
-  "\\require": (expander) => (expander.consumeArg(), ""),
-  "\\hfill": "\\quad",
-  "\\qedhere": "\\quad\\square",
-};
-
-let packages: Promise<Macros> | undefined;
-
-/** Temml's extensions are scripts that define their macros through a global. */
-async function loadPackages(): Promise<Macros> {
-  const macros: Macros = { ...BORROWED };
-  Object.assign(globalThis, { temml: { __defineMacro: (name: string, macro: Macro) => macros[name] = macro } });
-  await import("temml/contrib/mhchem/mhchem.min.js");
-  await import("temml/contrib/physics/physics.js");
-  Reflect.deleteProperty(globalThis, "temml");
-  return macros;
-}
-
 /** Throws for a faulty formula. `spend` is told the work that was done, either way. */
 export function mathmlOf(tex: string, displayMode: boolean, macros: Macros, spend: (work: number) => void): TemmlNode {
   work = 0;
+  pairsBrackets = !SIZED_BRACKET.test(tex);
   try {
     return library.__renderToMathMLTree(tex, { displayMode, macros, throwOnError: true, maxExpand: MAX_EXPANSIONS });
   } finally {
@@ -168,10 +78,10 @@ export function mathmlOf(tex: string, displayMode: boolean, macros: Macros, spen
   }
 }
 
-/** Defines the command that an error names, if a package has it. Nothing known is replaced, so `\div` stays ÷. */
-export async function supplyMissing({ message }: Error, macros: Macros): Promise<boolean> {
+/** Defines the command that an error names, if a package has it. */
+export function supplyMissing({ message }: Error, macros: Macros): boolean {
   const [, name] = /Unsupported function name: (\S+)/.exec(message) ?? [];
-  const macro = name && !(name in macros) ? (await (packages ??= loadPackages()))[name] : undefined;
+  const macro = name && !(name in macros) ? (borrowed ??= borrowedMacros())[name] : undefined;
   if (macro !== undefined) macros[name] = macro;
   return macro !== undefined;
 }

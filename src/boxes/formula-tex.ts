@@ -3,8 +3,9 @@ import { linearText } from "../maths/linear.ts";
 import { isToken, type MathNode, mathNode, SIDES, token } from "../maths/node.ts";
 import { topLevel } from "../maths/setting.ts";
 import { limitExceeded } from "../markup/limits.ts";
+import { initialMacros } from "./formula-macros.ts";
 import { mended } from "./formula-mending.ts";
-import { initialMacros, mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";
+import { mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";
 
 export interface ReadTex {
   root: MathNode;
@@ -38,7 +39,7 @@ export class TexReader {
   #read!: ReadTex;
 
   /** A string says what is wrong, and where. */
-  async read(given: string, display: boolean): Promise<ReadTex | string> {
+  read(given: string, display: boolean): ReadTex | string {
     const known = display ? undefined : this.#inline.get(given);
     if (known) return known;
     if (DEFINES.test(given)) this.#inline.clear();
@@ -51,7 +52,7 @@ export class TexReader {
         if (!display && !DEFINES.test(given) && this.#work - before <= MAX_SHARED_WORK) this.#inline.set(given, read);
         return read;
       } catch (error) {
-        if (!(error instanceof Error && await supplyMissing(error, this.#macros))) {
+        if (!(error instanceof Error && supplyMissing(error, this.#macros))) {
           return faultOf(error, tex, tex === given);
         }
       }

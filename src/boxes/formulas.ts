@@ -43,7 +43,7 @@ export class Formulas {
     const reader = new (await import("./formula-tex.ts")).TexReader();
     for (const element of typed) {
       checkpoint();
-      const source = textOf(element), { tex, display } = unwrapped(source), read = await reader.read(tex, display);
+      const source = textOf(element), { tex, display } = unwrapped(source), read = reader.read(tex, display);
       if (typeof read !== "string") this.#tex.set(element, { ...read, display });
       else {this.#warn(
           `The formula ${

@@ -51,6 +51,54 @@ Deno.test("TeX is told from prices, shell variables and escaped brackets", () =>
   for (const text of plain.split(/\s+; /)) assertEquals(splitAtFormulas(text, true), [text]);
 });
 
+Deno.test("scripts and signs may touch their text, and spaces may pad a formula", () => {
+  const found = (text) => splitAtFormulas(text, true).filter((_, i) => i % 2);
+  assertEquals(
+    found(tex`H$_2$O, m$^2$, 3$\times$4, 25$^\circ$C, $\sim$10 and $<$5`),
+    tex`$_2$ $^2$ $\times$ $^\circ$ $\sim$ $<$`.split(" "),
+  );
+  const formulas = tex`$ a + b $ ; $ f(x) $ ; $ 2x + 3 = 7 $ ; $ \alpha$ ; $2xyz$ ; $5 kg$ ; $1 + max(a)$ ; $[0,1[$
+    ; \( ABC \) ; \(ABC\) ; \(P(rain)\) ; \( O(n log n) \) ; \[a+b\] ; $$P(rain)$$ ; $_1F_1(a; b)$`;
+  for (const formula of formulas.split(/\s+; (?=[$\\])/)) assertEquals(found(`a ${formula} b`), [formula]);
+  const plain = tex`$TBD ($TBD an hour) ; $5 per user_id, paid in US$. ; $sort by {$gt: 5} ; $-$$ ; \[Smith_2020\]
+    ; $____ and $____ ; $_GET[$a] ; 10 $ + 5k $ ; $ 5k + $ 6k ; C$\Users and D$ ; $HOME\docs $x`;
+  for (const text of [...plain.split(/\s+; /), "${HOME}/bin:${PATH}"]) assertEquals(found(text), [], text);
+});
+
+Deno.test("commands of physics, siunitx and mathtools take the arguments that their packages give them", async () => {
+  const cases = [
+    [tex`\pdv{f(x)}{x}`, "(∂f(x))/(∂x)"],
+    [tex`\pdv{f}{x}{y}`, "(∂²f)/(∂x∂y)"],
+    [tex`\dv[2]{y}{t}`, "(d²y)/(dt²)"],
+    [tex`\dv{t} y`, "d/(dt)y"],
+    [tex`\braket{a}{b} \braket{c|d}`, "⟨a|b⟩⟨c|d⟩"],
+    [tex`\expval{H}{u}`, "⟨u|H|u⟩"],
+    [tex`\abs*{x} \qty(a(b))`, "|x|(a(b))"],
+    [tex`\DeclarePairedDelimiter\fl{\lfloor}{\rfloor} \fl*{x}`, "⌊x⌋"],
+    [tex`\qty{5}{kg} \SI{1.5e3}{\kilo\meter\per\second\squared}`, "5kg1.5×10³km/s²"],
+    [tex`\big[\big((-1)^m\big)]`, "[((−1)^m)]"],
+    [tex`\text{a_b & #1} = $5 + $6`, "a_b&#1=$5+$6"],
+    [tex`\begin{bmatrix}[c|c] 1 & 2\end{bmatrix}`, "[12]"],
+    [tex`\begin{array}{@{}*{2}{c}@{}} 1 & 2\end{array}`, "12"],
+    [tex`a &= \Var X`, "a=VarX"],
+  ];
+  const found = await descriptions("add_markdown", { markdown: cases.map(([typed]) => `$$${typed}$$`).join("\n\n") });
+  assertEquals(found.map((text) => text.replace(/\s/g, "")), cases.map(([, text]) => text));
+});
+
+Deno.test("an eqnarray's relation is spaced as any other", async () => {
+  const [a, b] = await Promise.all([tex`{eqnarray}p &=& q\end{eqnarray}`, tex`{align}p &= q\end{align}`]
+    .map(async (rest) => (await markdown(`\\begin${rest}`)).item("p").x));
+  assertEquals(a, b);
+});
+
+Deno.test("displays that follow one another fill the page", async () => {
+  const pdf = await pdfFrom([["add_markdown", { markdown: "Text.\n\n".repeat(20) + "$$x$$\n\n".repeat(20) }]], {
+    theme: "academic",
+  });
+  assertStringIncludes((await readPages(pdf))[0].text, "x");
+});
+
 Deno.test("a page has TeX only if it links KaTeX or MathJax, and never in its code", async () => {
   const body = tex`<p>\(a_1\), $5 and $6, <code>$b$</code></p><table><tr><td>$c^2$<td>d</table>$$e<span>`;
   assertEquals(await descriptions("add_html", { html: `<!doctype html>${KATEX}${body}` }), ["a₁", "c²"]);
