@@ -5,7 +5,7 @@ import type { Source } from "../model/source.ts";
 import { alphaOf, TRANSPARENT } from "../model/style.ts";
 import type { Style } from "../style/style.ts";
 import { Box } from "./box.ts";
-import type { Part, Wrapper } from "./content.ts";
+import type { Content, Part, Wrapper } from "./content.ts";
 import { contentOf } from "./sources.ts";
 import { ourRootStyle } from "./tool-content.ts";
 import { restyled } from "./restyle.ts";
@@ -62,6 +62,14 @@ export function assemble(entries: readonly Entry[], from: number): Assembly {
   const assembly = { root, canvas: root.style.browser ? passToCanvas(root) : undefined, entries, from };
   assembled.set(entries[0], assembly);
   return assembly;
+}
+
+/** All of some markup, as it stands before any edit. */
+export function assembleWhole({ root: wrapper, parts }: Content): Box {
+  const slots = new Map(parts.map(({ box }, index) => [index, [box]]));
+  const root = fill(wrapper!, slots, { from: 0, to: Infinity, next: 0 })!;
+  if (root.style.browser) passToCanvas(root);
+  return root;
 }
 
 /** The boxes that stand at each part's place. */

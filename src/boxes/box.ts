@@ -50,6 +50,8 @@ export interface BoxExtras {
   page?: string;
   /** Its `auto` width fits its content even as a block, as a button's does. */
   fitsContent?: boolean;
+  /** In a whole document, for a box that may scroll: the room that its upright and its level scrollbar would take. */
+  scrollbars?: { width: number; height: number; stable: boolean };
   /** What it cuts off is not worth a warning. */
   clipsOnPurpose?: boolean;
   /** It is a `::before` or an `::after`, and so not anonymous, though it has no element. */
@@ -59,6 +61,8 @@ export interface BoxExtras {
   ticked?: Replaced["draw"];
   colSpan?: number;
   rowSpan?: number;
+  /** On the root of a whole document that was styled for a larger viewport than its page: how much larger. */
+  enlargement?: number;
   /** The block that this is, as tools name it. */
   blockId?: string;
 }

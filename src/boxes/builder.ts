@@ -18,9 +18,11 @@ import type { LoadedImages } from "../markup/html/images.ts";
 import type { HtmlDocument } from "../markup/html/read.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
 import { BYTES, spend } from "../model/meter.ts";
+import type { Replaced } from "../model/replaced.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
 import { alphaOf, type Color } from "../model/style.ts";
 import type { Cascade } from "../style/cascade.ts";
+import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { inlineSvg } from "../svg/inline.ts";
 import { checkpoint } from "../workers/task.ts";
@@ -39,7 +41,9 @@ import type { Listings } from "./listings.ts";
 import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMarkerStyle, taskBox } from "./markers.ts";
 import type { Located } from "./parts.ts";
 import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.ts";
+import { restyled } from "./restyle.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
+import { hasScrollbars, scrollbarsOf } from "./scrollbars.ts";
 import { applyTableOptions } from "./table-options.ts";
 import { plainRow, RowSimplifier } from "./table-plain-rows.ts";
 
@@ -58,6 +62,8 @@ export interface BuilderInput {
 const LIST_ITEM = "list-item";
 /** A page cannot show these. They keep their room where a browser gives them some. */
 const EMBEDDED = names("audio canvas embed iframe object video");
+
+const CANVAS = { width: 300, height: 150 };
 
 export class BoxBuilder {
   readonly landmarks: Located[] = [];
@@ -165,7 +171,8 @@ export class BoxBuilder {
     if (!EMBEDDED.has(tag)) return undefined;
     notices.ignore(`<${tag}>`, element);
     // Our own defaults print the text that stands in for it.
-    return style.browser && tag !== "object" && tag !== "audio" ? replacedBox({}, style, element) : undefined;
+    if (!style.browser || tag === "object" || tag === "audio") return undefined;
+    return replacedBox(tag === "canvas" ? canvasSize(element) : {}, style, element);
   }
 
   #plainRow(row: Element, style: Style): Box | undefined {
@@ -207,7 +214,10 @@ export class BoxBuilder {
     const box = fieldset ?? containerBox(style, children, element), { tableOptions } = this.input.source;
     if (marker) marker.parent = box.with({ marker });
     if (isTable && tableOptions && this.#tableDepth === 0) applyTableOptions(box, tableOptions);
-    if (tag === "button") box.with({ fitsContent: true });
+    if (tag === "button") box.with({ fitsContent: true }).style = withLabelCentered(box.style);
+    if (style.browser && hasScrollbars(style)) {
+      box.with({ scrollbars: scrollbarsOf(style, this.#cascade.pseudoStyleOf(element, "-webkit-scrollbar", style)) });
+    }
     if (!style.browser && LISTS.has(tag)) makeRoomForMarkers(box, this.#counters.values(LIST_ITEM).length);
     if (!style.browser && box.kind === "lines" && !marker && display === "block") withoutLineAround(box);
     if ((box.kind === "lines" || box.kind === "block") && this.#cascade.pseudoStyleOf(element, "first-letter", style)) {
@@ -221,6 +231,7 @@ export class BoxBuilder {
   #shownChildren(element: Element, style: Style): Node[] {
     const { tag, children, attributes } = element;
     if (tag === "tr") return childElements(element);
+    if (style.containment === "size" && style.cascaded!.values.get("content-visibility") === "hidden") return [];
     if (tag !== "details" || !style.browser || attributes.open !== undefined) return children;
     const summary = children.find((child) => isElement(child) && child.tag === "summary");
     const message = "A closed <details> prints only its summary, as in a browser. Add `open` to print the rest.";
@@ -339,6 +350,15 @@ export class BoxBuilder {
     if (box.kind === "block" && box.children.some((child) => child.element && isInFlowBlock(child))) return;
     box.with({ page: this.#currentPage = this.#inheritedPage });
   }
+}
+
+const withLabelCentered = (style: Style): Style =>
+  style.cascaded?.holdsItems ? style : restyled(style, { alignContent: { value: "center", safe: true } });
+
+function canvasSize({ attributes }: Element): Replaced {
+  const width = (integer(attributes.width) || CANVAS.width) * PX;
+  const height = (integer(attributes.height) || CANVAS.height) * PX;
+  return { width, height, ratio: width / height };
 }
 
 function integer(text = ""): number | undefined {

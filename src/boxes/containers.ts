@@ -1,9 +1,10 @@
 // The anonymous boxes that make a container's children all of one level: CSS 2, section 9.2, and its kin.
 import type { Element } from "../markup/html/elements.ts";
 import { Attached } from "../model/attached.ts";
-import { deriveStyle } from "../style/derive.ts";
+import { deriveStyle, INITIAL } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat } from "./box.ts";
+import { restyled } from "./restyle.ts";
 import { tableBox } from "./table.ts";
 
 const anonymousStyles = new Attached<Style, Style>();
@@ -89,7 +90,16 @@ export function blockContainer(style: Style, given: Box[], element?: Element): B
     }
   }
   endRun();
-  return new Box("block", style, element).adopt(blocks);
+  return style.writingMode === "horizontal-tb"
+    ? new Box("block", style, element).adopt(blocks)
+    : sideBySide(style, blocks, element);
+}
+
+/** In vertical writing, blocks follow each other as the items of a flex column do. */
+function sideBySide(style: Style, blocks: Box[], element?: Element): Box {
+  const { alignItems, justifyContent, rowGap } = INITIAL;
+  const own = restyled(style, { flexDirection: "column", flexWrap: "nowrap", alignItems, justifyContent, rowGap });
+  return new Box("flex", own, element).adopt(blocks);
 }
 
 function makesLines(box: Box): boolean {

@@ -1,8 +1,10 @@
 // What a source comes to: a box tree, cut into the top-level blocks that tools can list and replace.
+import type { Element } from "../markup/html/elements.ts";
 import type { Bookmark } from "../model/frames.ts";
-import type { PageSetup } from "../model/page.ts";
+import type { PageSetup, PageSize } from "../model/page.ts";
 import type { Warning } from "../model/warning.ts";
 import type { Cascade } from "../style/cascade.ts";
+import type { Container } from "../style/cascaded.ts";
 import type { Box } from "./box.ts";
 
 export interface Content {
@@ -15,8 +17,16 @@ export interface Content {
   metadata?: { author?: string; language?: string };
   /** Set when it has `@page` rules. */
   page?: PageRules;
+  /** Set when its styles rest on sizes that only layout can confirm. */
+  assumed?: Assumed;
   /** About how many bytes it keeps, before layout. */
   weight: number;
+}
+
+export interface Assumed {
+  /** The page inside its margins. */
+  area: PageSize;
+  containers: ReadonlyMap<Element, Container>;
 }
 
 /** `html`, `body` or a plain container, which does not count as a level. Its box is a pattern for copies. */

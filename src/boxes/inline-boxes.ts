@@ -1,5 +1,5 @@
 import type { Element } from "../markup/html/elements.ts";
-import { NO_STROKE } from "../style/derive.ts";
+import { deriveStyle, NO_STROKE } from "../style/derive.ts";
 import { strutOf } from "../style/font.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
@@ -21,7 +21,7 @@ export function inlineBoxes(style: Style, given: Box[], element?: Element): Box[
   for (let start = 0, end = 0; start < children.length; start = end) {
     while (end < children.length && !isInFlowBlock(children[end])) end++;
     const run = children.slice(start, end);
-    if (run.length === 0) pieces.push(children[end++]);
+    if (run.length === 0) pieces.push(underEffectsOf(style, children[end++]));
     else if (!run.every(isCollapsible)) {
       const piece = new Box("inline", cutStyle(style, start === 0, end === children.length), element).adopt(run);
       piece.order = run[0].order - 0.5;
@@ -29,6 +29,15 @@ export function inlineBoxes(style: Style, given: Box[], element?: Element): Box[
     }
   }
   return pieces;
+}
+
+/** A block inside an inline box still moves and fades with it. */
+function underEffectsOf(inline: Style, block: Box): Box {
+  const { position, inset, zIndex, opacity, filter } = inline;
+  if (position === "static" && opacity === 1 && !filter) return block;
+  const box = new Box("block", deriveStyle(inline, { display: "block", position, inset, zIndex, opacity, filter }));
+  box.order = block.order - 0.5;
+  return box.adopt([block]);
 }
 
 function cutStyle(style: Style, first: boolean, last: boolean): Style {

@@ -1,4 +1,5 @@
 // HTML, or the HTML that Markdown stands for, to content.
+import type { Measured } from "../style/containers.ts";
 import { fontOf } from "../style/font.ts";
 import { loadImages } from "../markup/html/images.ts";
 import { readHtml } from "../markup/html/read.ts";
@@ -21,7 +22,11 @@ const CASCADE_BYTES = 4000;
 
 let markdown: typeof import("../markup/markdown/to-html.ts") | undefined;
 
-export async function markupContent(source: Source & MarkupSource, reader?: FileReader): Promise<Content> {
+export async function markupContent(
+  source: Source & MarkupSource,
+  reader?: FileReader,
+  measured?: Measured,
+): Promise<Content> {
   const notices = new Notices(), files = storedFiles(source.files, reader);
   const isMarkdown = source.kind === "markdown";
   if (isMarkdown) markdown ??= await import("../markup/markdown/to-html.ts");
@@ -48,6 +53,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     pageArea,
     holdsData: source.tableOptions !== undefined,
     theme: themed?.rules,
+    measured,
   }, notices);
   if (page?.warning) notices.warn(page.warning);
 
@@ -66,6 +72,9 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
   });
   const [root, built] = metered(() => builder.build());
   await cascade.loadUsedFiles();
+  if (measured && measured.enlargement > 1) root.with({ enlargement: measured.enlargement });
+  const { containers } = cascade;
+  const assumes = (document.whole && cascade.usesViewport) || containers.values().some(({ exact }) => !exact);
 
   const { parts, wrapper, partOf } = cutIntoParts(root, builder.landmarks);
   const warnings = notices.byPart(partOf);
@@ -86,6 +95,7 @@ export async function markupContent(source: Source & MarkupSource, reader?: File
     page: (cascade.hasPageRules || themed?.ownPages) && page
       ? { cascade, setup: page.setup, ownSize, ownMargins: page.ownMargins }
       : undefined,
+    assumed: assumes || measured ? { area: page!.area, containers } : undefined,
     weight: built + CASCADE_BYTES + html.length * BYTES.character + css * BYTES.rule,
   };
 }

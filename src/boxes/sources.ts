@@ -1,9 +1,16 @@
 // The content of each kind of source. It is a cache, built again from the source wherever that is read back.
 import { Attached } from "../model/attached.ts";
-import type { Source } from "../model/source.ts";
+import type { MarkupSource, Source } from "../model/source.ts";
+import type { Measured } from "../style/containers.ts";
 import type { Content } from "./content.ts";
 import type { FileReader } from "./stored-files.ts";
 import { figureContent, pageContent, textContent } from "./tool-content.ts";
+
+/** Lays content out on trial. Undefined where its styles assumed what it then found. */
+export type Survey = (content: Content) => Measured | undefined;
+
+/** Each settles one more level of query containers whose sizes depend on those around them. */
+const MAX_RESTYLINGS = 3;
 
 const contents = new Attached<Source, Content>();
 
@@ -17,8 +24,13 @@ export function isPrepared(source: Source): boolean {
 }
 
 /** With a `reader`, the files that markup names are read and kept in the source. Without, the kept ones serve. */
-export async function prepare(source: Source, reader?: FileReader): Promise<Content> {
-  const content = source.kind === "text" ? textContent(source) : await build(source, reader);
+export async function prepare(source: Source, survey: Survey, reader?: FileReader): Promise<Content> {
+  let content = source.kind === "text" ? textContent(source) : await build(source, reader);
+  for (let round = 0; content.assumed && round < MAX_RESTYLINGS; round++) {
+    const measured = survey(content);
+    if (!measured) break;
+    content = await markup!.markupContent(source as Source & MarkupSource, reader, measured);
+  }
   contents.set(source, content);
   return content;
 }

@@ -1,6 +1,7 @@
 // The one way to lay out a box: settle its size, run its formatting context, and place what it contains.
 import type { Box } from "../boxes/box.ts";
 import { BYTES, spend } from "../model/meter.ts";
+import type { Sides } from "../model/style.ts";
 import { definite } from "../style/length.ts";
 import { checkpoint } from "../workers/task.ts";
 import { layoutBlocks } from "./block/block.ts";
@@ -9,13 +10,14 @@ import { addMarker } from "./block/marker.ts";
 import { layoutColumns } from "./columns.ts";
 import { layoutFlex } from "./flex/flex.ts";
 import { Floats } from "./floats.ts";
-import { type Child, Fragment, HOLDS, holdsOf, movedBy } from "./fragment.ts";
+import { Fragment, HOLDS, holdsOf, NO_SIDES } from "./fragment.ts";
 import { layoutGrid } from "./grid/grid.ts";
 import { layoutLines } from "./inline/lines.ts";
 import { recall, remember } from "./memo.ts";
 import { settleReach } from "./overflow.ts";
 import { containsAbsolute, placeOutOfFlow } from "./positioned.ts";
 import { layoutReplaced } from "./replaced.ts";
+import { withScrollbars } from "./scrollbars.ts";
 import {
   borderBoxHeight,
   borderOf,
@@ -28,7 +30,7 @@ import {
   scrolls,
   usedWidth,
 } from "./sizes.ts";
-import { type Content, EPSILON, type Inside, type Space } from "./space.ts";
+import { type Content, EPSILON, type Inside, moveDown, type Space } from "./space.ts";
 import { layoutTable } from "./table/table.ts";
 
 export { contentWidths, contribution } from "./intrinsic.ts";
@@ -41,25 +43,36 @@ export function layout(box: Box, space: Space): Fragment {
   checkpoint();
   spend(BYTES.fragment);
 
-  const { kind, style } = box;
-  const fragment = kind === "replaced"
-    ? layoutReplaced(box, space)
-    : kind === "table"
-    ? layoutTable(box, space)
-    : kind === "columns"
-    ? layoutColumns(box, space)
-    : layoutContainer(box, space);
+  const { style } = box;
+  const fragment = box.extras?.scrollbars
+    ? withScrollbars(box, (gutters) => layoutWhole(box, space, gutters))
+    : layoutWhole(box, space, NO_SIDES);
   fragment.holds |= holdsOf(box);
-  if (fragment.outOfFlow) placeOutOfFlow(fragment, space.pageHeight);
+  if (style.position === "sticky") fragment.holds |= HOLDS.sticky;
   settleReach(fragment);
   if (style.position === "relative") shiftRelative(fragment, space);
   if (reusable) remember(box, space, fragment);
   return fragment;
 }
 
-function layoutContainer(box: Box, space: Space): Fragment {
+/** With the positioned boxes that it contains. `gutters` are kept free for scrollbars. */
+function layoutWhole(box: Box, space: Space, gutters: Sides): Fragment {
+  const { kind } = box;
+  const fragment = kind === "replaced"
+    ? layoutReplaced(box, space)
+    : kind === "table"
+    ? layoutTable(box, space)
+    : kind === "columns"
+    ? layoutColumns(box, space)
+    : layoutContainer(box, space, gutters);
+  if (fragment.outOfFlow) placeOutOfFlow(fragment, space.pageHeight, gutters);
+  return fragment;
+}
+
+function layoutContainer(box: Box, space: Space, gutters: Sides): Fragment {
   const { style } = box, border = space.border ?? borderOf(style), edges = edgesOf(style, space.width, border);
-  const across = edges.left + edges.right, down = edges.top + edges.bottom;
+  const across = edges.left + edges.right + gutters.left + gutters.right;
+  const down = edges.top + edges.bottom + gutters.bottom;
   const width = Math.max(across, usedWidth(box, space));
   const limits = space.measure ? { min: down, max: Infinity } : heightLimits(box, space);
   const asked = space.measure ? undefined : borderBoxHeight(box, style.height, space);
@@ -72,7 +85,7 @@ function layoutContainer(box: Box, space: Space): Fragment {
   // An anonymous block is not there for its children's percentages.
   const transparent = !box.element && !box.extras?.generated && !isRoot && height === undefined;
   const content = layoutContent(box, {
-    left: edges.left,
+    left: edges.left + gutters.left,
     top: edges.top,
     width: width - across,
     height,
@@ -80,6 +93,7 @@ function layoutContainer(box: Box, space: Space): Fragment {
     minHeight: limits.min - down,
     maxHeight: limits.max - down,
     pageHeight: space.pageHeight,
+    lineClamp: style.lineClamp ?? space.lineClamp,
     padding: box.kind === "grid" ? paddingOf(style, space.width) : undefined,
     floats: ownFloats ?? (isRoot ? undefined : space.floats),
   });
@@ -87,15 +101,16 @@ function layoutContainer(box: Box, space: Space): Fragment {
   if (ownFloats) content.height = Math.max(content.height, ownFloats.clearance("both") - edges.top);
   if (box.extras?.marker) addMarker(box, content, { width, top: edges.top, pageHeight: space.pageHeight });
   const natural = Math.max(0, content.height) + down;
+  const needed = style.containment === "size" ? down : natural;
   const growsPastRatio = byRatio !== undefined && typeof style.height === "string" && style.minHeight === "auto" &&
     !scrolls(style);
   // Under our own defaults a height is the least one, so that no text runs over what follows.
   const growsPastHeight = asked !== undefined && !style.browser && style.overflowY === "visible";
   const grows = (growsPastRatio || growsPastHeight) && space.fixedHeight === undefined;
-  const used = given === undefined || grows ? clamp(Math.max(natural, given ?? 0), limits) : height! + down;
+  const used = given === undefined || grows ? clamp(Math.max(needed, given ?? 0), limits) : height! + down;
   // Items are aligned in the height that their container has grown to.
   if (grows && box.kind === "flex" && used > given! + EPSILON) {
-    return layoutContainer(box, { ...space, fixedWidth: width, fixedHeight: used });
+    return layoutContainer(box, { ...space, fixedWidth: width, fixedHeight: used }, gutters);
   }
   if (flows && style.alignContent.value !== "normal") alignContent(box, content, used - natural);
 
@@ -130,11 +145,7 @@ function alignContent({ style: { alignContent: { value, safe } } }: Box, content
   const centred = value === "center" || value === "space-around" || value === "space-evenly";
   const by = (safe || value.startsWith("space") ? Math.max(0, spare) : spare) *
     (centred ? 0.5 : value === "end" || value === "flex-end" ? 1 : 0);
-  if (by === 0) return;
-  content.children = content.children.map(({ fragment, x, y }): Child => ({ fragment, x, y: y + by }));
-  content.outOfFlow = content.outOfFlow?.map((item) => movedBy(item, 0, by));
-  if (content.baseline !== undefined) content.baseline += by;
-  if (content.lastBaseline !== undefined) content.lastBaseline += by;
+  if (by !== 0) moveDown(content, by);
 }
 
 export function shiftRelative(fragment: Fragment, { width, height }: Pick<Space, "width" | "height">): void {

@@ -3,8 +3,9 @@ import type { Box } from "../boxes/box.ts";
 import { definite } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { contribution, layout } from "./box.ts";
-import { type BreakToken, type Child, Fragment, type Slice, type SliceRequest } from "./fragment.ts";
+import { type BreakToken, type Child, Fragment, movedBy, type Slice, type SliceRequest } from "./fragment.ts";
 import { columnRule } from "./column-rule.ts";
+import { progressOf } from "./fragmentation/slicer.ts";
 import { slice } from "./slice.ts";
 import { EPSILON, type Space, type Widths } from "./space.ts";
 
@@ -20,6 +21,8 @@ const TOO_DEEP = {
 
 interface Filled {
   columns: Fragment[];
+  /** Where in the uncut content each of the first row's columns starts. */
+  starts: number[];
   last: Slice;
 }
 
@@ -81,13 +84,15 @@ class ColumnSet extends Fragment {
   /** Without `force`, undefined where a column of this height would break what should stay whole. */
   fill(height: number, resume: BreakToken | undefined, force: boolean): Filled | undefined {
     const request = { room: height, force, pageHeight: force ? height : Infinity, inColumns: true };
-    const columns: Fragment[] = [];
+    const columns: Fragment[] = [], starts: number[] = [];
     for (;;) {
+      starts.push(progressOf(resume));
       const last = slice(this.flow, request, resume);
       if (!last) return undefined;
-      resume = last.resume;
       columns.push(last.fragment);
-      if (!last.resume || columns.length === this.grid.count || last.forced === "page") return { columns, last };
+      if (!last.resume || columns.length === this.grid.count || last.forced === "page") {
+        return { columns, starts, last };
+      }
       resume = last.resume;
     }
   }
@@ -120,7 +125,7 @@ class ColumnSet extends Fragment {
     return filled;
   }
 
-  show({ columns }: Filled): this {
+  show({ columns, starts }: Filled): this {
     const { width, count, gap } = this.grid, { style } = this.box.parent!, step = this.flow.width + gap;
     const children: Child[] = [], rules: { x: number; y: number; height: number }[] = [];
     for (let first = 0; first < columns.length; first += count) {
@@ -136,7 +141,10 @@ class ColumnSet extends Fragment {
     this.baseline = columns[0].baseline;
     this.adopt(children).bottom = this.height;
     // Each slice passes up the same positioned boxes.
-    this.outOfFlow = this.flow.outOfFlow;
+    this.outOfFlow = this.flow.outOfFlow?.map((item) => {
+      const column = Math.max(0, starts.findLastIndex((start) => start <= item.y + EPSILON));
+      return movedBy(item, children[column].x, -starts[column]);
+    });
     this.holds |= this.flow.holds;
     return this;
   }

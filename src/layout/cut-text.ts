@@ -1,7 +1,8 @@
 // Finds text that lies outside what can be seen, where the author did not mean to hide it.
 import type { Box } from "../boxes/box.ts";
-import { definite, PX } from "../style/length.ts";
+import { definite, type Length, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
+import type { Size, TrackList, TrackSize } from "../style/values.ts";
 import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
@@ -28,8 +29,11 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
     clipPath !== undefined;
 }
 
-function isMovedAside({ position, textIndent, margin: { left, top } }: Style): boolean {
-  return position !== "static" || textIndent !== 0 || [left, top].some((side) => (definite(side, 1) ?? 0) < 0);
+/** By an offset that the author gave, and not by the size of its own content. */
+function isMovedAside({ inset, textIndent, margin }: Style): boolean {
+  const lengthOf = (side: Length | "auto"): number => definite(side, FAR) ?? 0;
+  return textIndent !== 0 || [inset.left, inset.top, margin.left, margin.top].some((side) => lengthOf(side) < 0) ||
+    [inset.right, inset.bottom].some((side) => lengthOf(side) >= FAR);
 }
 
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
@@ -68,13 +72,18 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
   };
 }
 
+/** A size that the author gave hides on purpose. One that neighbours or positioned content leave is an accident. */
 function isTiny({ box: { style, parent }, width, height }: Fragment): boolean {
-  // A box whose content is all positioned has no height by accident.
-  const collapsed = style.height === "auto" && style.maxHeight === "auto" && style.position === "relative";
-  // Likewise one that floats or other flex items leave no width.
-  const squeezed = style.width === "auto" && style.maxWidth === "auto" && style.position === "static" &&
-    (parent?.kind === "block" || parent?.kind === "flex");
-  return style.overflowY !== "visible" && ((width <= TINY && !squeezed) || (height <= TINY && !collapsed));
+  const isGiven = (size: Size, most: Size, tracks: TrackList | undefined): boolean =>
+    size !== "auto" || most !== "auto" || (parent?.kind === "grid" && tracks?.tracks.some(isClosed) === true);
+  return style.overflowY !== "visible" &&
+    ((width <= TINY && isGiven(style.width, style.maxWidth, parent?.style.gridTemplateColumns)) ||
+      (height <= TINY && isGiven(style.height, style.maxHeight, parent?.style.gridTemplateRows)));
+}
+
+/** As the `0fr` of a folded panel is. */
+function isClosed({ max }: TrackSize): boolean {
+  return max === 0 || (typeof max === "object" && "fr" in max && max.fr === 0);
 }
 
 export function quoted({ run }: Fragment): string {
@@ -96,7 +105,10 @@ export function clippedTextWarning(fragment: Fragment): LayoutWarning | undefine
   return cut && {
     code: "clipped_text",
     subject: cut.box,
-    message: `The text ${quoted(cut)} is cut off by <${box.element?.tag ?? "div"}>, whose overflow is not visible. ` +
+    message:
+      `The text ${quoted(cut)} is cut off by <${
+        (box.element ?? box.parent?.element)?.tag ?? "div"
+      }>, whose overflow is not visible. ` +
       "Give the box more room, let the text wrap, or set overflow: visible.",
   };
 }

@@ -38,6 +38,7 @@ export const HOLDS = {
   float: 64,
   /** A child that starts above or left of its parent, is shifted down, or ends below it. */
   overflow: 128,
+  sticky: 256,
 } as const;
 
 /** Overflow by less than this hides no letter. */

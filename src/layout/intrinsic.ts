@@ -26,6 +26,8 @@ export function contentWidths(box: Box): Widths {
 }
 
 function measure(box: Box): Widths {
+  const { containment } = box.style;
+  if (containment.endsWith("size") && box.kind !== "table" && box.kind !== "replaced") return { min: 0, max: 0 };
   switch (box.kind) {
     case "lines":
       return linesWidths(box);

@@ -55,6 +55,7 @@ function isSame(a: Space, b: Space): boolean {
   return a.width === b.width && a.fixedWidth === b.fixedWidth &&
     a.fixedHeight === b.fixedHeight && a.available === b.available && a.pageHeight === b.pageHeight &&
     !a.shrink === !b.shrink && !a.indefinite === !b.indefinite && !a.measure === !b.measure &&
+    a.lineClamp === b.lineClamp &&
     (a.border === b.border || (a.border?.top === b.border?.top && a.border?.right === b.border?.right &&
       a.border?.bottom === b.border?.bottom && a.border?.left === b.border?.left));
 }

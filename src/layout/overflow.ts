@@ -1,14 +1,17 @@
 import { apply } from "../model/matrix.ts";
 import { clippedTextWarning } from "./cut-text.ts";
-import type { Fragment } from "./fragment.ts";
+import { type Fragment, HOLDS } from "./fragment.ts";
 import { transformOf } from "../style/transform.ts";
 
 /** Applies a box's clip and transform to how far it reaches, which decides page breaks and shrinking to fit. */
 export function settleReach(fragment: Fragment): void {
   const { box: { style }, width, height } = fragment;
-  if (style.overflowX !== "visible" || style.overflowY !== "visible") {
-    const warning = clippedTextWarning(fragment);
-    if (warning) fragment.warn([warning]);
+  warnOfClipping(fragment, fragment);
+  // A table's grid clips, and not the box that holds its captions too. Its rows are read only if something strays.
+  if (fragment.box.kind === "table" && fragment.holds & HOLDS.overflow) {
+    for (const child of fragment.children) {
+      if (child.fragment.box.kind === "table") warnOfClipping(child.fragment, fragment);
+    }
   }
   if (style.overflowX !== "visible") fragment.right = width;
   if (style.overflowY !== "visible") fragment.bottom = height;
@@ -24,4 +27,10 @@ export function settleReach(fragment: Fragment): void {
   // What is transformed in the flow breaks across pages where it would have stood.
   const least = style.position === "absolute" ? 0 : height;
   fragment.bottom = Math.min(bottom, Math.max(least, ...corners.map(([, y]) => y)));
+}
+
+function warnOfClipping(clipping: Fragment, keeper: Fragment): void {
+  const { overflowX, overflowY } = clipping.box.style;
+  const warning = (overflowX !== "visible" || overflowY !== "visible") && clippedTextWarning(clipping);
+  if (warning) keeper.warn([warning]);
 }

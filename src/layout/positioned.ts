@@ -4,7 +4,7 @@ import type { Rect } from "../model/frames.ts";
 import { definite, type Length } from "../style/length.ts";
 import type { Alignment } from "../style/values.ts";
 import { layout } from "./box.ts";
-import type { Child, Fragment, OutOfFlow } from "./fragment.ts";
+import { type Child, type Fragment, NO_SIDES, type OutOfFlow } from "./fragment.ts";
 import { borderBoxHeight, clamp, heightLimits, marginsOf, ratioOf } from "./sizes.ts";
 import type { Space } from "./space.ts";
 
@@ -32,13 +32,13 @@ function contains(box: Box, { box: inner, area }: OutOfFlow): boolean {
 }
 
 /** Lays out the boxes whose containing block this is, and leaves the rest to pass up. */
-export function placeOutOfFlow(fragment: Fragment, pageHeight: number): void {
+export function placeOutOfFlow(fragment: Fragment, pageHeight: number, gutters = NO_SIDES): void {
   const { box, border, width, height } = fragment;
   const paddingBox = {
-    x: border.left,
+    x: border.left + gutters.left,
     y: border.top,
-    width: width - border.left - border.right,
-    height: height - border.top - border.bottom,
+    width: width - border.left - border.right - gutters.left - gutters.right,
+    height: height - border.top - border.bottom - gutters.bottom,
   };
   // A box that is laid out here may bring fixed boxes of its own.
   for (let own; (own = fragment.outOfFlow?.filter((item) => contains(box, item)))?.length;) {

@@ -165,7 +165,7 @@ export function usedWidth(box: Box, space: Space): number {
   let width = (fromContent ? widthFromRatio(box, space, space.fixedHeight) : undefined) ??
     borderBoxWidth(box, size, space);
   if (width === undefined) {
-    width = space.shrink || (box.kind === "lines" && box.style.writingMode !== "horizontal-tb")
+    width = space.shrink || box.style.writingMode !== "horizontal-tb"
       ? borderBoxWidth(box, "fit-content", space)!
       : stretchedWidth(box, space);
     if (ratioOf(box)) width = clamp(width, transferredLimits(box, space));

@@ -6,7 +6,7 @@ import type { Sides } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
 import type { Margins } from "./block/margins.ts";
 import type { Floats } from "./floats.ts";
-import type { Child, OutOfFlow } from "./fragment.ts";
+import { type Child, movedBy, type OutOfFlow } from "./fragment.ts";
 
 /** Absorbs rounding in sums of lengths. It is just over the 64th of a pixel by which Chromium lets a line overrun. */
 export const EPSILON = 0.0125;
@@ -31,6 +31,8 @@ export interface Space {
   measure?: boolean;
   /** Used in place of the box's own, as for a table cell whose borders collapse. */
   border?: Sides;
+  /** How many lines an ancestor's `line-clamp` leaves it. */
+  lineClamp?: number;
   /** The floats around a block that is no formatting root, from its border box's corner. */
   floats?: Floats;
 }
@@ -48,6 +50,8 @@ export interface Inside {
   minHeight: number;
   maxHeight: number;
   pageHeight: number;
+  /** The most lines that are shown. */
+  lineClamp?: number;
   /** Set for a grid container, whose positioned children may reach into it. */
   padding?: Sides;
   /** From the border box's corner. Unset in a box that is a formatting root. */
@@ -69,6 +73,13 @@ export interface Content {
   warnings?: Warning[];
   under?: Drawing;
   drawing?: Drawing;
+}
+
+export function moveDown(content: Content, by: number): void {
+  content.children = content.children.map(({ fragment, x, y }): Child => ({ fragment, x, y: y + by }));
+  content.outOfFlow = content.outOfFlow?.map((item) => movedBy(item, 0, by));
+  if (content.baseline !== undefined) content.baseline += by;
+  if (content.lastBaseline !== undefined) content.lastBaseline += by;
 }
 
 /** The min-content and max-content widths. */

@@ -78,14 +78,12 @@ export function withOpacityOfAncestors(frames: Frame[], box: Box, containing: Bo
 }
 
 export function overflowClip(fragment: Fragment, x: number, y: number, grid: Point): Clip | undefined {
-  const { style: { overflowX, overflowY }, kind, element, parent } = fragment.box;
+  const { style: { overflowX, overflowY, browser }, kind, element } = fragment.box;
   if ((overflowX === "visible" && overflowY === "visible") || kind === "inline" || kind === "table-part") {
     return undefined;
   }
-  // The root's overflow, or else the body's, is the page's. A picture or a drawing clips itself.
-  if (
-    kind === "replaced" || element?.tag === "html" || (element?.tag === "body" && parent?.style.overflowX === "visible")
-  ) return undefined;
+  // A picture or a drawing clips itself. A whole document has already given the root's overflow to its page.
+  if (kind === "replaced" || (!browser && (element?.tag === "html" || element?.tag === "body"))) return undefined;
   const shape = shapeOf(fragment, x, y, grid), area = { ...edgeOf(shape, shape.outer, "padding-box") };
   if (overflowX === "visible") Object.assign(area, { x: area.x - FAR, width: 2 * FAR, radii: undefined });
   if (overflowY === "visible") Object.assign(area, { y: area.y - FAR, height: 2 * FAR, radii: undefined });

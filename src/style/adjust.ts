@@ -30,8 +30,12 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
     style.wasInline = !isItem && style.display.startsWith("inline");
     if (!STAYS_WHEN_BLOCKIFIED.has(style.display)) style.display = BLOCK_FORMS[style.display] ?? "block";
   }
+  if (style.display === "inline" && style.writingMode !== parent.writingMode && !element?.foreign) {
+    style.display = "inline-block";
+  }
   const { display } = style;
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
+
   if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
   if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
   if (pseudo === "first-line" && hasBackground(style)) draft.ignore("a background on ::first-line");

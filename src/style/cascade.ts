@@ -13,8 +13,10 @@ import { namedPaper, type Orientation, type PageSize } from "../model/page.ts";
 import { type Direction, evenSides, type Sides, type TextStyle } from "../model/style.ts";
 import { dominantDirection } from "../text/bidi.ts";
 import { AuthorRules } from "./author-rules.ts";
+import type { Container } from "./cascaded.ts";
 import { computeStyle, type Environment } from "./compute.ts";
 import { matchesContainer } from "./conditions.ts";
+import { type Measured, pathOf, withContainerSize } from "./containers.ts";
 import { defaultSheets } from "./default-sheets.ts";
 import { rootStyle } from "./derive.ts";
 import { type Files, StyleFiles } from "./files.ts";
@@ -40,7 +42,14 @@ import { dressTable, LOOK } from "./table-look.ts";
 import { Variables } from "./variables.ts";
 
 type Parser = typeof import("./author-sheets.ts");
-export type PseudoElement = "before" | "after" | "marker" | "first-letter" | "first-line" | "placeholder";
+export type PseudoElement =
+  | "before"
+  | "after"
+  | "marker"
+  | "first-letter"
+  | "first-line"
+  | "placeholder"
+  | "-webkit-scrollbar";
 
 export interface CascadeOptions {
   font: TextStyle;
@@ -51,6 +60,7 @@ export interface CascadeOptions {
   /** Whether the outermost tables are known to hold data. */
   holdsData?: boolean;
   theme?: ThemeRules;
+  measured?: Measured;
 }
 
 /** Defaults that go on top of our own. */
@@ -71,6 +81,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
   const environment: Environment = {
     viewport: options.pageArea(document.whole ? QUERIED_PAGE : { margins: evenSides(0) }),
     medium: root.fontSize,
+    usesViewport: false,
     quirks: document.whole && document.quirks,
     variables: new Variables(rules.registry),
     keyframes: rules.keyframes,
@@ -97,6 +108,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
     notices,
     holdsData: options.holdsData,
     theme: options.theme,
+    measured: options.measured,
   };
   // A page may use the root element's variables and font size, which may in turn use the page's size.
   const plain = rules.pages.length ? new Cascade(parts).plainPage() : undefined;
@@ -108,7 +120,9 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
       ? margin
       : resolve(margin, options.pageArea({ size, orientation, margins: evenSides(0) })[axis]);
   }
-  environment.viewport = options.pageArea({ size, orientation, margins });
+  const { width, height } = options.pageArea({ size, orientation, margins });
+  const scale = options.measured?.enlargement ?? 1;
+  environment.viewport = { width: width * scale, height: height * scale };
   return new Cascade(parts);
 }
 
@@ -124,12 +138,15 @@ interface Parts {
   notices: Notices;
   holdsData: boolean | undefined;
   theme: ThemeRules | undefined;
+  measured: Measured | undefined;
 }
 
 export class Cascade {
   /** The parent of `html`. */
   readonly root: Style;
   readonly hasPageRules: boolean;
+  /** The query containers that it has styled, and the size that it took each to have. */
+  readonly containers = new Map<Element, Container>();
   readonly #index: RuleIndex;
   readonly #styles = new Memo<Style>();
   readonly #rows = new Memo<Style[]>();
@@ -154,7 +171,24 @@ export class Cascade {
     if (element.tag === "table" && !parent.browser && element.attributes[LOOK] === undefined) {
       this.#dress(element, parent);
     }
-    return this.#shown(this.#styleOf(element, parent), element);
+    const style = this.#styleOf(element, parent);
+    return this.#shown(style.containment === "none" ? style : this.#asContainer(style, element), element);
+  }
+
+  /** Whether any style so far has a length in `vw` or its kin. */
+  get usesViewport(): boolean {
+    return this.parts.environment.usesViewport;
+  }
+
+  #asContainer(style: Style, element: Element): Style {
+    const { container, values } = style.cascaded!;
+    if (!values.get("container-type")) return style;
+    const size = this.parts.measured?.containers.get(pathOf(element));
+    if (size) {
+      style = this.#styles.at(style).at(size.width).at(size.height).value ??= withContainerSize(style, size);
+    }
+    this.containers.set(element, size ? style.cascaded!.container! : container!);
+    return style;
   }
 
   /** Undefined where no rule is for it, and for a `before` or `after` with no content. */

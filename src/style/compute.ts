@@ -11,7 +11,14 @@ import { containerOf } from "./containers.ts";
 import { deriveStyle } from "./derive.ts";
 import { LONGHANDS, propertyNamed, wouldShow } from "./properties/all.ts";
 import { settleFontSize, settleLineHeight } from "./properties/font.ts";
-import { type Draft, type Finisher, type Longhand, PASSES, type Property } from "./properties/property.ts";
+import {
+  type Draft,
+  type Finisher,
+  type Longhand,
+  longhandsFor,
+  PASSES,
+  type Property,
+} from "./properties/property.ts";
 import { type Block, DEFAULT_LAYER, type Layer } from "./rule-index.ts";
 import type { Style } from "./style.ts";
 import { createDeclaration, type Declaration } from "./syntax/sheet.ts";
@@ -22,6 +29,8 @@ import type { Variables } from "./variables.ts";
 /** What all the styles of one document have in common. */
 export interface Environment {
   viewport: PageSize;
+  /** Set once a length has been measured by it. */
+  usesViewport: boolean;
   /** The size of `medium`. */
   medium: number;
   quirks: boolean;
@@ -150,6 +159,7 @@ class Computation implements Draft {
       return name === "ch" ? font.zeroWidth : name === "ex" ? font.xHeight : font.ascent;
     }
     const axis = VIEWPORT_UNIT.exec(name)?.[1], box = name[0] === "c" ? container : undefined;
+    if (axis && !box) this.environment.usesViewport = true;
     const width = box?.width ?? this.environment.viewport.width,
       height = box?.height ?? this.environment.viewport.height;
     if (axis === "min" || axis === "max") return Math[axis](width, height) / 100 * zoom;
@@ -254,7 +264,7 @@ class Computation implements Draft {
   /** `only` narrows it to one longhand that is being reverted. */
   #apply(setting: Setting, settings: Setting[], only?: Longhand): void {
     const { declaration, property, layer } = setting;
-    const longhands = this.style.direction === "rtl" ? property.mirrored : property.longhands;
+    const longhands = longhandsFor(property, this.style);
     const { variables } = this.#cascaded,
       isKnown = this.zoom === 1 && (!declaration.substitutes || declaration.computedWith === variables.id);
     let computed = isKnown ? declaration.computed : undefined, keyword = "", failed = false;

@@ -1,9 +1,20 @@
-// Styles come before layout, so a query container's width is worked out from its ancestors' styles.
-import type { Element } from "../markup/html/elements.ts";
+// Styles come before layout, so a query container's width is worked out from its ancestors' styles. Where they cannot
+// tell, the markup is laid out with an estimate, measured and styled again.
+import { type Element, placeOf } from "../markup/html/elements.ts";
+import type { PageSize } from "../model/page.ts";
 import type { Container } from "./cascaded.ts";
+import { deriveStyle } from "./derive.ts";
 import { definite, type Length } from "./length.ts";
 import type { Style } from "./style.ts";
 import type { TrackSize } from "./values.ts";
+
+/** What a trial layout found. */
+export interface Measured {
+  /** How much larger than its page the markup is laid out, to be printed smaller. Viewport units grow with it. */
+  enlargement: number;
+  /** Each query container's content box, by `pathOf` its element. */
+  containers: ReadonlyMap<string, PageSize>;
+}
 
 interface Room {
   width: number;
@@ -13,8 +24,19 @@ interface Room {
 export function containerOf(style: Style, element: Element | undefined, viewportWidth: number): Container {
   const { values, container: outer } = style.cascaded!;
   const names = values.get("container-name") as string[] | undefined;
-  const height = values.get("container-type") === "size" && typeof style.height === "number" ? style.height : undefined;
-  return { ...contentRoom(style, element, viewportWidth), names: names ?? [], height, outer };
+  const { width, exact } = contentRoom(style, element, viewportWidth);
+  return { width, height: undefined, exact: exact && style.containment !== "size", names: names ?? [], outer };
+}
+
+export function withContainerSize(style: Style, { width, height }: PageSize): Style {
+  const cascaded = style.cascaded!, own = style.containment === "size" ? height : undefined;
+  const container = { ...cascaded.container!, width, height: own, exact: true };
+  return deriveStyle(style, { ...style, cascaded: { ...cascaded, container } });
+}
+
+/** Names an element in any reading of the same markup. */
+export function pathOf(element: Element): string {
+  return element.parent ? `${pathOf(element.parent)} ${placeOf(element).index}` : "";
 }
 
 function contentRoom(style: Style, element: Element | undefined, viewportWidth: number): Room {

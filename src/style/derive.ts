@@ -271,6 +271,7 @@ function Computed(this: Style, parent: Inherited): void {
   this.mixBlendMode = "normal";
   this.isolated = false;
   this.containsPositioned = false;
+  this.containment = "none";
 }
 
 function inheritedSvg(svg: SvgStyle): SvgStyle {

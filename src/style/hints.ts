@@ -18,7 +18,7 @@ import {
 type Settings = Record<string, Value | Values | undefined>;
 type Hint = (value: string, tag: string, browser: boolean) => Settings | false | undefined;
 
-const SIZED = names("img video canvas iframe embed object table td th col colgroup hr tr marquee");
+const SIZED = names("img video iframe embed object table td th col colgroup hr tr marquee");
 const REPLACED = names("img video canvas iframe embed object input");
 const TABLE_PARTS = names("thead tbody tfoot tr td th col colgroup");
 const FONT_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"];

@@ -170,6 +170,8 @@ export interface Style extends Inherited {
   isolated: boolean;
   /** Something else makes it contain fixed and absolute boxes, such as `contain`, `will-change` or `backdrop-filter`. */
   containsPositioned: boolean;
+  /** From `contain` and `container-type`. Each makes it a formatting root, and the last two ignore its content's size. */
+  containment: "none" | "layout" | "inline-size" | "size";
 }
 
 export interface Inherited {

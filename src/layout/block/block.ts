@@ -2,7 +2,7 @@
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
 import { contribution, layout } from "../box.ts";
 import type { Floats } from "../floats.ts";
-import { type Child, NO_SIDES, type OutOfFlow } from "../fragment.ts";
+import { type Child, Fragment, NO_SIDES, type OutOfFlow } from "../fragment.ts";
 import { baselineOf } from "../items.ts";
 import { definiteContentHeight, marginsOf, scrolls, usedWidth } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
@@ -20,7 +20,8 @@ import {
 
 export function layoutBlocks(box: Box, inside: Inside): Content {
   const { width, floats } = inside, children: Child[] = [];
-  const space: Space = { width, height: inside.percentHeight, pageHeight: inside.pageHeight };
+  let space: Space = { width, height: inside.percentHeight, pageHeight: inside.pageHeight };
+  let linesLeft = inside.lineClamp;
   let outOfFlow: OutOfFlow[] | undefined, baseline: number | undefined, lastBaseline: number | undefined;
   let y = inside.top, pending = NO_MARGINS;
   /** While this holds, the margins that are met lie above the box itself, and its parent has applied them. */
@@ -29,6 +30,8 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
   let cleared = false;
 
   for (const child of box.children) {
+    if (linesLeft === 0) break;
+    if (linesLeft) space = { ...space, lineClamp: isFormattingRoot(child) ? undefined : linesLeft };
     if (isAbsolute(child)) {
       (outOfFlow ??= []).push(staticPosition(child, atTop ? y : y + sumOf(pending), inside));
       continue;
@@ -48,6 +51,7 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
     const placed = floats ? placeAmongFloats(child, top, space, inside, floats) : place(child, top, space, inside);
     const { fragment } = placed;
     children.push(placed);
+    if (linesLeft) linesLeft = Math.max(0, linesLeft - lineCount(fragment));
     if (isSelfCollapsing(child)) {
       if (top !== natural) [y, pending, atTop, cleared] = [top - sumOf(above), above, false, true];
       pending = joined(pending, marginsBelow(fragment, width));
@@ -72,6 +76,12 @@ export function layoutBlocks(box: Box, inside: Inside): Content {
   }
   const open = isOpenBelow(box) && !cleared, height = y - inside.top + (open || atTop ? 0 : sumOf(pending));
   return { children, height, baseline, lastBaseline, outOfFlow, marginsBelow: open ? pending : undefined };
+}
+
+/** Of the lines that `line-clamp` counts. */
+function lineCount({ kind, box, baseline, children }: Fragment): number {
+  if (kind === "line") return Number(baseline !== undefined);
+  return isFormattingRoot(box) ? 0 : children.reduce((sum, { fragment }) => sum + lineCount(fragment), 0);
 }
 
 function staticPosition(box: Box, y: number, inside: Inside): OutOfFlow {

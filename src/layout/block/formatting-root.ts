@@ -9,7 +9,7 @@ export function isFormattingRoot({ kind, style, parent, element }: Box): boolean
   return (style.display !== "block" && style.display !== "list-item") || style.float !== "none" ||
     style.position === "absolute" || style.position === "fixed" || scrolls(style) ||
     style.alignContent.value !== "normal" || style.columnCount !== "auto" || style.columnWidth !== "auto" ||
-    style.columnSpan === "all" || style.lineClamp !== undefined ||
+    style.columnSpan === "all" || style.lineClamp !== undefined || style.containment !== "none" ||
     (style.browser && element?.tag === "html");
 }
 

@@ -393,7 +393,7 @@ export function firstToken({ children }: Fragment): Token {
 }
 
 /** How much of the uncut fragment lies before a break. */
-function progressOf(resume: BreakToken | undefined): number {
+export function progressOf(resume: BreakToken | undefined): number {
   if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
   const { open, children, order, origin } = resume as Token;
   return Math.min(

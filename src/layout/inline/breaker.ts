@@ -82,7 +82,7 @@ export class LineBreaker {
   /** `firstEnd` is where the first line must end at the latest. */
   layout(firstEnd?: number): Content {
     if (firstEnd) this.#plan = [firstEnd];
-    const { content, inside } = this, { text, marks, box } = content, { lineClamp } = box.style;
+    const { content, inside } = this, { text, marks } = content, { lineClamp } = inside;
     let start = 0, mark = 0, count = 0, baseline: number | undefined, lastBaseline: number | undefined;
     do {
       const line = this.#nextLine(start, mark);

@@ -95,7 +95,7 @@ export class PlainText {
   /** Undefined where the general way must do it. */
   layout(inside: Inside): Content | undefined {
     const { text, font, metrics, box } = this, { style } = this.block, children: Child[] = [];
-    if (inside.floats?.active || style.lineClamp !== undefined) return undefined;
+    if (inside.floats?.active || inside.lineClamp !== undefined) return undefined;
     let indent = indentOf(style, inside.width);
     for (let start = 0, end; start < text.length; start = end + 1, indent = 0) {
       end = paragraphEnd(text, start);

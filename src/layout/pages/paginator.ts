@@ -7,7 +7,6 @@ import type { Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
-import { PX } from "../../style/length.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
 import type { BreakToken, Fragment, OutOfFlow } from "../fragment.ts";
@@ -17,7 +16,7 @@ import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { NOTE_SEPARATOR, roomForNotes, sliceWithNotes, type Spill, type Taken } from "./footnotes.ts";
 import type { Page, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
-import { layoutRoot, type Root } from "./root.ts";
+import { inWholePixels, layoutRoot, type Root } from "./root.ts";
 
 export const MAX_PAGES = 20_000;
 /** The boxes and words that are fixed, times the pages on which they are set again. */
@@ -128,7 +127,7 @@ export class Paginator {
     const areaOn = (page: PageBox): Rect => {
       const { x, width } = roomOf(entry, page);
       const area = { ...page.area, x, width: Math.min(entry.width ?? width, width) };
-      return browser ? { ...area, width: inWholePixels(area.width), height: inWholePixels(area.height) } : area;
+      return browser ? inWholePixels(area) : area;
     };
     // Only under our own defaults is a positioned box measured from a page that has other content above.
     const rootIn = (area: Rect, y = area.y): Root =>
@@ -290,11 +289,6 @@ export class Paginator {
 
 function sizeOf(boxes: readonly Box[]): number {
   return boxes.reduce((sum, { text, children }) => sum + 1 + text.length / WORD_LENGTH + sizeOf(children), 0);
-}
-
-/** Chromium rounds a page's area up, which decides where lines and pages end. */
-function inWholePixels(length: number): number {
-  return Math.ceil(length / PX - EPSILON) * PX;
 }
 
 function roomOf({ placement }: Entry, { area, size }: PageBox): { x: number; width: number } {

@@ -2,10 +2,12 @@
 import type { Box } from "../../boxes/box.ts";
 import type { Rect } from "../../model/frames.ts";
 import { PX } from "../../style/length.ts";
-import { type Margins, marginsAbove, marginsBelow } from "../block/margins.ts";
+import { type Margins, marginsAbove, marginsBelow, sumOf } from "../block/margins.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment, type OutOfFlow } from "../fragment.ts";
 import { layoutAbsolute } from "../positioned.ts";
+import { EPSILON } from "../space.ts";
+import { shiftSticky } from "../sticky.ts";
 import type { Placed } from "./paginator.ts";
 
 /** How much wider than its page a browser lays out content that does not fit, to print it smaller. */
@@ -26,14 +28,23 @@ export interface Root {
 
 /** `area` is from the corner of the root's own place. */
 export function layoutRoot(box: Box, area: Rect, mayShrink: boolean): Root {
+  if (box.extras?.enlargement) return atScale(box, area, 1 / box.extras.enlargement);
   const root = atScale(box, area, 1), excess = root.fragment.right / area.width;
   if (!mayShrink || root.fragment.right <= area.width + PX / 2) return root;
   return atScale(box, area, 1 / Math.min(excess, MOST_SHRINKING));
 }
 
+/** Chromium rounds a page's area up, which decides where lines and pages end. */
+export function inWholePixels(area: Rect): Rect {
+  const [width, height] = [area.width, area.height].map((length) => Math.ceil(length / PX - EPSILON) * PX);
+  return { ...area, width, height };
+}
+
 function atScale(box: Box, area: Rect, scale: number): Root {
   const width = area.width / scale, height = area.height / scale, { browser } = box.style;
   const flow = layout(box, { width, height: browser ? height : undefined, pageHeight: height });
+  const above = marginsAbove(box, width);
+  if (browser) shiftSticky(flow, sumOf(above), height);
   const fixed: OutOfFlow[] = [], positioned: Child[] = [], block = { x: 0, y: area.y / scale, width, height };
   for (const item of flow.outOfFlow ?? []) {
     if (item.box.style.position === "fixed") fixed.push(item);
@@ -46,11 +57,14 @@ function atScale(box: Box, area: Rect, scale: number): Root {
     fragment.outOfFlow = undefined;
     fixed.push(...fragment.append(positioned).outOfFlow as OutOfFlow[] | undefined ?? []);
   }
-  return { fragment, flow, fixed, scale, above: marginsAbove(box, width), below: marginsBelow(flow, width) };
+  return { fragment, flow, fixed, scale, above, below: marginsBelow(flow, width) };
 }
 
 /** From the corner of what its step has on the page. */
-export function layoutFixed({ area, y, scale, fixed }: Placed, root: Box): Child[] {
+export function layoutFixed(
+  { area, y, scale, fixed }: Pick<Placed, "area" | "y" | "scale" | "fixed">,
+  root: Box,
+): Child[] {
   const block: Rect = { x: 0, y: (area.y - y) / scale, width: area.width / scale, height: area.height / scale };
   const children: Child[] = [], pending = [...fixed];
   for (const item of pending) {

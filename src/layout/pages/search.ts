@@ -1,6 +1,7 @@
 // Finds things in fragment trees, passing over what does not hold them.
 import type { Box } from "../../boxes/box.ts";
 import type { Warning } from "../../model/warning.ts";
+import { clippedTextWarning } from "../cut-text.ts";
 import { type Fragment, HOLDS, type LayoutWarning } from "../fragment.ts";
 
 export type Visitor = (fragment: Fragment, x: number, y: number) => void;
@@ -34,5 +35,11 @@ export function warningsIn(fragment: Fragment): { warning: Warning; box: Box }[]
     ({ warnings = [], box }) =>
       warnings.forEach((warning: LayoutWarning) => found.push({ warning, box: warning.subject ?? box })),
   );
+  // What is shifted may lie inside a box that clips, and yet outside the part of it that this page has.
+  search(fragment, HOLDS.overflow, (part) => {
+    const isCut = part.whole && part.kind === "box" && part.box.style.overflowY !== "visible" && !part.warnings;
+    const warning = isCut && clippedTextWarning(part);
+    if (warning) found.push({ warning, box: warning.subject! });
+  });
   return found;
 }

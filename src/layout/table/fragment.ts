@@ -2,7 +2,7 @@
 import { Box } from "../../boxes/box.ts";
 import type { Sides } from "../../model/style.ts";
 import { deriveStyle } from "../../style/derive.ts";
-import { type BreakToken, type Child, Fragment, NO_SIDES, type Slice, type SliceRequest } from "../fragment.ts";
+import { type BreakToken, type Child, Fragment, HOLDS, NO_SIDES, type Slice, type SliceRequest } from "../fragment.ts";
 import { avoidsBreak } from "../fragmentation/break-rules.ts";
 import { clamp } from "../sizes.ts";
 import { slice } from "../slice.ts";
@@ -25,7 +25,9 @@ interface Token extends BreakToken {
 class GridPart extends Fragment {
   constructor(protected readonly rows: Rows, height: number, private readonly shown: () => ShownRow[]) {
     super("box", rows.grid.parts.grid, rows.across.width, height);
-    if (this.box.style.overflowX === "visible") this.right = Math.max(this.right, rows.across.left + rows.right);
+    const reach = rows.across.left + rows.right;
+    if (this.box.style.overflowX === "visible") this.right = Math.max(this.right, reach);
+    else if (reach > this.width + EPSILON) this.holds |= HOLDS.overflow;
   }
 
   override get children(): readonly Child[] {

@@ -22,15 +22,14 @@ const HARMLESS = names(
   forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
   font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
   text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
-  hanging-punctuation line-break hyphenate-limit-chars background-attachment content-visibility contain-intrinsic-size
+  hanging-punctuation line-break hyphenate-limit-chars background-attachment contain-intrinsic-size
   overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
   view-transition-name interpolate-size field-sizing enable-background flood-color flood-opacity
   supported-color-schemes ruby-align tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
 const HARMLESS_FAMILIES = /^(-|mso-|layout-grid|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */
-const VISIBLE_PREFIXED =
-  /^-webkit-(box-reflect|box-(pack|align)|column-break-(before|after)|mask-box-image|text-security)$/;
+const VISIBLE_PREFIXED = /^-webkit-(box-reflect|column-break-(before|after)|mask-box-image|text-security)$/;
 const WITHOUT_EFFECT = names("none normal auto initial unset inherit revert revert-layer visible");
 
 export function propertyNamed(name: string): Property | undefined {

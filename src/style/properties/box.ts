@@ -61,7 +61,11 @@ const finishDisplay: Finisher = (style, draft) => {
   if (display !== "-webkit-box") return void (style.display = display);
   style.display = isVertical && lines ? "flow-root" : "flex";
   if (isVertical && lines) style.lineClamp = lines;
-  else if (isVertical) style.flexDirection = "column";
+  else {
+    if (isVertical) style.flexDirection = "column";
+    style.justifyContent = draft.get("-webkit-box-pack") ?? style.justifyContent;
+    style.alignItems = draft.get("-webkit-box-align") ?? style.alignItems;
+  }
 };
 
 longhand("display", (values, scope) => {
@@ -69,6 +73,13 @@ longhand("display", (values, scope) => {
   return TWO_WORD_DISPLAYS.get(values.map(({ word }) => word).sort().join(" "));
 }, { finish: finishDisplay });
 longhand("-webkit-box-orient", keyword("vertical horizontal"));
+for (const name of ["-webkit-box-pack", "-webkit-box-align"]) {
+  const alignment = one(either(word("start end center stretch baseline"), meaning({ justify: "space-between" })));
+  longhand(name, (values, scope) => {
+    const value = alignment(values, scope);
+    return value && { value, safe: false };
+  });
+}
 longhand("line-clamp", or("none", one(read.count)));
 alias("-webkit-line-clamp", "line-clamp");
 
@@ -136,7 +147,7 @@ sides("inset", lengthOrAuto, "auto");
 const finishOverflow: Finisher = (style, draft) => {
   const both = ["overflow-x", "overflow-y"].map((name) => draft.get<Overflow>(name) ?? "visible");
   const scrolls = both.some((overflow) => overflow !== "visible" && overflow !== "clip");
-  const paints = draft.get<string[]>("contain")?.some((kind) => /^(paint|content|strict)$/.test(kind));
+  const paints = containmentsOf(draft).some((kind) => /^(paint|content|strict)$/.test(kind));
   [style.overflowX, style.overflowY] = both.map((overflow) => {
     if (overflow === "visible") return scrolls ? "auto" : paints ? "clip" : overflow;
     return scrolls && overflow === "clip" ? "hidden" : overflow;
@@ -149,14 +160,29 @@ repeating("overflow", ["overflow-x", "overflow-y"]);
 alias("overflow-inline", "overflow-x");
 alias("overflow-block", "overflow-y");
 
-longhand("contain", or("none", read.several(word("size inline-size layout style paint content strict"))), {
-  finish(style, draft) {
-    finishOverflow(style, draft);
-    if (!draft.get<string[]>("contain")?.some((kind) => /^(layout|paint|content|strict)$/.test(kind))) return;
+function containmentsOf(draft: Draft): string[] {
+  const kinds = draft.get<string[]>("contain") ?? [], skips = draft.get<string>("content-visibility");
+  return skips ? [...kinds, skips === "hidden" ? "strict" : "content"] : kinds;
+}
+
+const finishContainment: Finisher = (style, draft) => {
+  finishOverflow(style, draft);
+  const kinds = [...containmentsOf(draft), draft.get<string>("container-type") ?? "style"];
+  const has = (...wanted: string[]): boolean => kinds.some((kind) => wanted.includes(kind));
+  if (has("layout", "paint", "content", "strict")) {
     style.isolated = style.containsPositioned = true;
-  },
+    style.containment = "layout";
+  }
+  if (has("size", "strict", "inline-size")) style.containment = has("size", "strict") ? "size" : "inline-size";
+};
+
+longhand("contain", or("none", read.several(word("size inline-size layout style paint content strict"))), {
+  finish: finishContainment,
 });
-longhand("container-type", or("normal scroll-state", keyword("size inline-size")));
+longhand("content-visibility", or("visible", keyword("auto hidden")), { finish: finishContainment });
+longhand("container-type", or("normal scroll-state", keyword("size inline-size")), { finish: finishContainment });
+longhand("scrollbar-width", or("auto", keyword("thin none")));
+longhand("scrollbar-gutter", or("auto", keyword("stable")));
 longhand("container-name", or("none", read.several(read.name)));
 shorthand("container", ["container-name", "container-type"], (values, scope) => {
   const [names, type] = split(values, "/");

@@ -49,6 +49,8 @@ export interface Property {
   longhands: Longhand[];
   /** What it sets where text runs from the right. */
   mirrored: Longhand[];
+  /** Its name speaks of the inline or the block axis, which turn with the writing mode. */
+  logical: boolean;
   /** One value for each longhand. One that is missing is the initial value. */
   parse(values: Values, scope: Scope): readonly unknown[] | undefined;
 }
@@ -56,6 +58,15 @@ export interface Property {
 export const LONGHANDS = new Map<string, Longhand>();
 export const PROPERTIES = new Map<string, Property>();
 export const SIDES = ["top", "right", "bottom", "left"] as const;
+
+const LOGICAL = /(inline|block)-size$|^(margin|padding|inset|border)-(inline|block)/;
+const PHYSICAL = /top|right|bottom|left|(?<=^|min-|max-)(width|height)/;
+const SIZES_TURNED = { width: "height", height: "width" };
+const TURNED: Record<string, Record<string, string>> = {
+  "vertical-rl": { ...SIZES_TURNED, top: "right", right: "bottom", bottom: "left", left: "top" },
+  "vertical-lr": { ...SIZES_TURNED, top: "left", right: "bottom", bottom: "right", left: "top" },
+  "sideways-lr": { ...SIZES_TURNED, top: "left", right: "top", bottom: "right", left: "bottom" },
+};
 
 interface Options {
   inherited?: boolean;
@@ -89,13 +100,29 @@ export function shorthand(name: string, parts: string[], parse: Property["parse"
   const longhands = parts.map((part) => LONGHANDS.get(part)!);
   PROPERTIES.set(name, {
     longhands,
+    logical: LOGICAL.test(name),
     mirrored: mirrored === parts ? longhands : mirrored.map((part) => LONGHANDS.get(part)!),
     parse,
   });
 }
 
 export function alias(name: string, target: string, mirrored = target): void {
-  PROPERTIES.set(name, { ...PROPERTIES.get(target)!, mirrored: PROPERTIES.get(mirrored)!.longhands });
+  PROPERTIES.set(name, {
+    ...PROPERTIES.get(target)!,
+    logical: LOGICAL.test(name),
+    mirrored: PROPERTIES.get(mirrored)!.longhands,
+  });
+}
+
+/** What a property sets, where text runs as it does in this style. */
+export function longhandsFor(
+  { longhands, mirrored, logical }: Property,
+  { direction, writingMode }: Style,
+): Longhand[] {
+  const level = direction === "rtl" ? mirrored : longhands;
+  if (!logical || writingMode === "horizontal-tb") return level;
+  const turned = TURNED[writingMode];
+  return level.map(({ name }) => LONGHANDS.get(name.replace(PHYSICAL, (word) => turned[word]))!);
 }
 
 export function parserOf(name: string): Parser<unknown> {

@@ -1,6 +1,7 @@
 import { isPrepared, prepare, shareContent } from "../../boxes/sources.ts";
 import { Layout, type Position } from "../../layout/pages/layout.ts";
 import { rounded } from "../../layout/pages/summary.ts";
+import { survey } from "../../layout/pages/survey.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Change, ComposedDocument, Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
@@ -20,7 +21,7 @@ export async function layoutOf(document: ComposedDocument): Promise<Layout> {
     for (const source of within ? [own, within.source] : [own]) {
       const first = byId.get(source.id);
       if (first) shareContent(first, source);
-      else if (byId.set(source.id, source) && !isPrepared(source)) await prepare(source);
+      else if (byId.set(source.id, source) && !isPrepared(source)) await prepare(source, survey);
     }
   }
   const pageRules = document.design && await (await import("../../boxes/design-pages.ts")).designPages(document);

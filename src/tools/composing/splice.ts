@@ -3,6 +3,7 @@ import type { Content } from "../../boxes/content.ts";
 import { contentOf, prepare } from "../../boxes/sources.ts";
 import { warningsOf } from "../../layout/pages/findings.ts";
 import { firstPageOf } from "../../layout/pages/summary.ts";
+import { survey } from "../../layout/pages/survey.ts";
 import type { ComposedDocument, Entry, Placement } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
@@ -92,7 +93,7 @@ async function makeSources(
     const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
     const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
     const source = { ...data, ...isMarkup && { files, page: pageFor(document, leads), ...designed }, ...own } as Source;
-    const content = await prepare(source, fileReader(context, path)).catch((error) => {
+    const content = await prepare(source, survey, fileReader(context, path)).catch((error) => {
       if (given.length === 1 || !(error instanceof UserError)) throw error;
       throw new UserError(error.code, `Row ${row + 1} of data: ${error.message}`);
     });

@@ -7,6 +7,7 @@ const PROGRAM = Deno.env.get("CHROMIUM") ?? "/usr/bin/chromium";
 export async function openChromium() {
   const browser = await chromium.launch({
     executablePath: PROGRAM,
+    ignoreDefaultArgs: ["--hide-scrollbars"],
     chromiumSandbox: Deno.uid() !== 0,
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND", "--font-render-hinting=none"],
   });

@@ -1,11 +1,12 @@
 // Compares random pages with Chromium, and prints each that differs in its simplest form.
 //
 //     deno run -A tests/layout/oracle/compare.ts KIND[,KIND] FIRST_SEED COUNT [MOST_SHOWN]
-//     deno run -A tests/layout/oracle/compare.ts record     (refreshes Chromium's boxes in cases.jsonl)
+//     deno run -A tests/layout/oracle/compare.ts record     (refreshes Chromium's answers in cases.jsonl and prints.jsonl)
 // deno-lint-ignore-file no-console
 import { newDocument } from "../../support/engine.ts";
 import { openChromium } from "./chromium.ts";
 import { firstDifference, geometryOf } from "./geometry.ts";
+import { printable, printedWords } from "./prints.ts";
 import { BREAK_KINDS, pagedHtmlOf, randomBreaks, wordPlaces } from "./random-breaks.ts";
 import { bodyOf, htmlOf, KINDS, randomPage, simpler } from "./random-pages.ts";
 
@@ -52,17 +53,19 @@ async function compare(kind) {
   console.log(`${kind}: ${Number(count) - failures} of ${count} match`);
 }
 
-async function record() {
-  const path = new URL("cases.jsonl", import.meta.url), lines = [];
+async function record(file, answerTo) {
+  const path = new URL(file, import.meta.url), lines = [];
   for (const { name, html } of Deno.readTextFileSync(path).trim().split("\n").map((line) => JSON.parse(line))) {
-    lines.push(JSON.stringify({ name, html, boxes: await browser.geometryOf(htmlOf([html])) }) + "\n");
+    lines.push(JSON.stringify({ name, html, ...await answerTo(html) }) + "\n");
   }
   Deno.writeTextFileSync(path, lines.join(""));
 }
 
 try {
-  if (kinds === "record") await record();
-  else for (const kind of kinds.split(",")) await compare(kind);
+  if (kinds === "record") {
+    await record("cases.jsonl", async (html) => ({ boxes: await browser.geometryOf(htmlOf([html])) }));
+    await record("prints.jsonl", async (html) => ({ words: await printedWords(await browser.print(printable(html))) }));
+  } else for (const kind of kinds.split(",")) await compare(kind);
 } finally {
   await browser.close();
 }
