@@ -6,7 +6,7 @@ import { type ImportMap, splitPdfLib, trimmedSdk, urlOf } from "./libraries.ts";
 
 /**
  * Bundles the program and each worker, split so that what is imported lazily is also loaded lazily. Returns the entries'
- * names, the program's first.
+ * paths, the program's first.
  */
 export function bundleProgram(folder: string): string[] {
   const sources = ["main.ts", ...globSync("src/**/*.worker.ts", { cwd: ROOT })];
@@ -23,7 +23,7 @@ export function bundleProgram(folder: string): string[] {
     patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");
   }
 
-  return entries.map((entry) => basename(entry, ".ts") + ".js");
+  return entries.map((entry) => join(folder, basename(entry, ".ts") + ".js"));
 }
 
 function configWith(maps: ImportMap[]): string {

@@ -29,9 +29,9 @@ lock.lockSync(true);
 rmSync(STAGE, { recursive: true });
 Deno.mkdirSync(STAGE);
 
-const bundle = join(STAGE, "bundle"), entries = bundleProgram(bundle);
+const entries = bundleProgram(join(STAGE, "bundle"));
 // Nothing says that one platform's bytecode runs on another.
-const code = await codeAssets(bundle, { bytecode: (target ?? Deno.build.target) === Deno.build.target });
+const code = await codeAssets(entries, { bytecode: (target ?? Deno.build.target) === Deno.build.target });
 // The entries lie two levels down, like `src/assets`, so that the assets are at the same relative path.
 const [main, ...workers] = writeLaunchers(join(STAGE, "program/code/entries"), entries);
 const assets = join(STAGE, "program/.assets");

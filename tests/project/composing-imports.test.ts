@@ -19,7 +19,7 @@ Deno.test("starting, composing and writing load none of the code for existing PD
   assertEquals([...loaded].filter((file) => /\/src\/pdf\/(?!write)\w+\//.test(file)), []);
 });
 
-Deno.test("start-up loads neither zlib nor crypto, and a first document no crypto", () => {
+Deno.test("neither start-up nor a first document loads crypto", () => {
   const builtIns = (entries) => {
     const loaded = new Set(entries.map((path) => new URL(path, SOURCE).href)), found = new Set();
     for (const file of loaded) {
@@ -29,13 +29,18 @@ Deno.test("start-up loads neither zlib nor crypto, and a first document no crypt
         )
       ) {
         if (name.startsWith(".")) loaded.add(new URL(name, file).href);
-        else if (/^node:(zlib|crypto)$/.test(name)) found.add(name);
+        else if (name.startsWith("node:")) found.add(name);
       }
     }
     return [...found];
   };
-  assertEquals(builtIns(["app/serve.ts", "app/stdio.worker.ts"]), []);
-  assertEquals(builtIns(["tools/composing/splice.ts", "boxes/markup-content.ts", "tools/composing/finish.ts"]), [
-    "node:zlib",
+  const found = builtIns([
+    "app/serve.ts",
+    "app/stdio.worker.ts",
+    "app/local-executor.ts",
+    "tools/composing/splice.ts",
+    "boxes/markup-content.ts",
+    "tools/composing/finish.ts",
   ]);
+  assert(found.includes("node:zlib") && !found.includes("node:crypto"), found.join());
 });

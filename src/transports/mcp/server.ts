@@ -8,7 +8,7 @@ import type {
 import type { Question } from "../../executor/call.ts";
 import { elicitation, isApproval } from "./question.ts";
 import { callResult } from "./results.ts";
-import { ElicitResultSchema, Server } from "./sdk.ts";
+import { elicitResultSchema, Server } from "./sdk.ts";
 import {
   callOf,
   capabilities,
@@ -82,7 +82,7 @@ async function ask(question: Question, extra: Extra, inputClosed?: AbortSignal):
   ended.addEventListener("abort", withdraw);
   try {
     const options = { signal: open.signal, timeout: question.expiresIn * 1000 };
-    return isApproval(await extra.sendRequest(elicitation(question), ElicitResultSchema, options));
+    return isApproval(await extra.sendRequest(elicitation(question), elicitResultSchema(), options));
   } catch {
     return false;
   } finally {
