@@ -10,7 +10,7 @@ import type { Call, Pending, ViewAwaited } from "./call.ts";
 import { digest } from "./digest.ts";
 import type { Target } from "./files.ts";
 import type { Settings } from "./settings.ts";
-import { TOKEN_ARGUMENT } from "./toolset.ts";
+import { TOKEN_ARGUMENT } from "./listing.ts";
 import { ViewRequest } from "./view-requests.ts";
 
 /** A call that may run only with approval. */

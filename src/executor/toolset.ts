@@ -1,14 +1,12 @@
 import { UserError } from "../model/errors.ts";
 import { type Risk, RISK_LEVELS } from "../model/risk.ts";
 import { CATALOG } from "../tools/catalog.ts";
-import type { Parameter, Parameters, Tool } from "../tools/tool.ts";
-import { viewerPage } from "../tools/viewer-page.ts";
+import type { Parameter, Tool } from "../tools/tool.ts";
 import type { Arguments } from "./arguments.ts";
 import type { ToolListing } from "./call.ts";
+import { listingOf, TOKEN_ARGUMENT } from "./listing.ts";
 import type { Settings } from "./settings.ts";
 import { suggestion } from "./suggestion.ts";
-
-export const TOKEN_ARGUMENT = "_confirmation_token";
 
 const TOKEN: Parameter = {
   type: "string",
@@ -63,43 +61,4 @@ export function outputArgument(tool: Tool): string | undefined {
 /** Throws for settings that name an unknown tool or lower a risk. */
 export function listTools(settings: ToolSettings): ToolListing[] {
   return enabledTools(settings).map(listingOf);
-}
-
-export const VIEWER_PAGE: ToolListing = listingOf(viewerPage);
-
-function listingOf({ name, description, tier, risk, parameters, required, annotations }: Tool): ToolListing {
-  return {
-    name,
-    description,
-    tier,
-    risk,
-    inputSchema: { type: "object", properties: publishedAll(parameters), required: [...required] },
-    // Some hosts ask a human before each call of a tool that does not deny reaching the outside world.
-    annotations: { openWorldHint: false, ...annotations },
-  };
-}
-
-function publishedAll(parameters: Parameters): Record<string, object> {
-  return Object.fromEntries(Object.entries(parameters).map(([name, parameter]) => [name, published(parameter)]));
-}
-
-/** Leaves out the marks that only the executor reads. */
-function published(parameter: Parameter): object {
-  const {
-    keepsEmpty: _1,
-    nullable: _2,
-    audit: _3,
-    outputPath: _4,
-    actsAs: _5,
-    shownDefault,
-    items,
-    properties,
-    ...schema
-  } = parameter;
-  return {
-    ...schema,
-    ...shownDefault !== undefined && { default: shownDefault },
-    ...items && { items: published(items) },
-    ...properties && { properties: publishedAll(properties) },
-  };
 }

@@ -2,7 +2,7 @@
 // result's `_meta`, from tools that only it can call. The model gets neither.
 import type { CallToolResult, JSONRPCRequest } from "@modelcontextprotocol/sdk/types";
 import type { Call, ToolListing, ViewAwaited } from "../../executor/call.ts";
-import { TOKEN_ARGUMENT, VIEWER_PAGE } from "../../executor/toolset.ts";
+import { TOKEN_ARGUMENT, VIEWER_PAGE } from "../../executor/listing.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 
 export const UI_EXTENSION = "io.modelcontextprotocol/ui";

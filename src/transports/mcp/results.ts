@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
 import type { Call, Outcome, Question, ToolResult } from "../../executor/call.ts";
-import { VIEWER_PAGE } from "../../executor/toolset.ts";
+import { VIEWER_PAGE } from "../../executor/listing.ts";
 import { awaitingText, forViewOnly } from "./apps.ts";
 import { ErrorCode, McpError } from "./sdk.ts";
 
