@@ -100,7 +100,8 @@ export class Box {
   }
 
   adopt(children: readonly Box[]): this {
-    for (const child of this.children = children) child.parent = this;
+    // An array that grew by `push` has room to spare, and a copy has none.
+    for (const child of this.children = children.slice()) child.parent = this;
     return this;
   }
 

@@ -137,7 +137,8 @@ export class Fragment {
 
   /** Takes its children, and gathers their reach, what they hold and the positioned boxes that they pass up. */
   adopt(children: readonly Child[]): this {
-    this.own = children;
+    // An array that grew by `push` has room to spare, and a copy has none.
+    this.own = children.slice();
     return this.gather(children);
   }
 

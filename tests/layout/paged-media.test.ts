@@ -165,10 +165,7 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
       ],
       ['<div style="position:absolute;bottom:0">Far above<p style="height:2000px"></div>', "outside_page"],
       ['<div style="display:table;overflow:hidden"><p style="position:relative;top:60px">Lost</div>', "clipped_text"],
-      [
-        '<div style="overflow:hidden"><p style="position:relative;top:60px">Lost<p style="break-before:page;height:99px"></div>',
-        "clipped_text",
-      ],
+
       [
         '<table style="table-layout:fixed;width:30px;overflow:hidden"><td><nobr>Lost at the side</table>',
         "clipped_text",
@@ -181,6 +178,12 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
     const { warnings } = await set(`${PAGE}<p>Seen</p>${html}`);
     assertEquals(warnings.map(({ code, block_id }) => [code, block_id]), [[code, "b1.2"]], html);
   }
+});
+
+Deno.test("text that is shifted out of a page's part of a box is reported", async () => {
+  const shifted = '<p style="position:relative;top:60px">Lost<p style="break-before:page;height:99px">Seen';
+  const { warnings } = await set(`<div style="overflow:hidden">${shifted}</div>`);
+  assertEquals(warnings.map(({ code }) => code), ["clipped_text"]);
 });
 
 Deno.test("text that overflows a box in a cell is kept when the row is cut", async () => {

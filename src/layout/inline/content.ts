@@ -84,8 +84,8 @@ export class InlineContent implements ItemizedText {
   constructor(readonly box: Box, firstLine?: FirstLine) {
     const collector = new Collector(box, firstLine);
     this.root = collector.root;
-    this.spans = collector.spans;
-    this.marks = collector.marks;
+    this.spans = collector.spans.slice();
+    this.marks = collector.marks.slice();
     this.atomicCount = collector.atomicCount;
     checkLength(this.spans);
     const { text, items, clusters } = itemize(this.spans, {

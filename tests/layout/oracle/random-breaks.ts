@@ -5,7 +5,7 @@ import { bodyOf, Generator } from "./random-pages.ts";
 const HEAD =
   "<!doctype html><style>@page{size:600px 360px;margin:20px}body{margin:0;font:16px/20px Arial}</style><body>";
 
-export const BREAK_KINDS = ["table-breaks", "flex-breaks", "grid-breaks"];
+export const BREAK_KINDS = ["table-breaks", "flex-breaks", "grid-breaks", "card-breaks"];
 
 export function pagedHtmlOf(nodes) {
   let count = 0;
@@ -54,7 +54,30 @@ export function randomBreaks(seed, kind) {
     };
   }
 
+  /** As designed pages nest them: padded boxes of every kind, with gaps, margins and empty bars. */
+  function card(depth) {
+    const edges = declare([0.5, `padding:${px(24)}`], [0.3, `margin:${px(24)} 0`], [0.15, "border:1px solid"]);
+    if (depth > 0 && random.next() < 0.3 * depth) {
+      const isBar = random.next() < 0.15;
+      return {
+        tag: "div",
+        style: isBar ? [`height:${px(60)}`] : edges,
+        children: isBar ? [] : [some(1, 3, () => "x").join(" ")],
+      };
+    }
+    const display = pick(
+      "display:block",
+      "display:flex",
+      "display:flex;flex-direction:column",
+      "display:grid",
+      "display:grid;grid-template-columns:1fr 1fr",
+    );
+    const own = declare([1, display], [0.6, `gap:${px(24)}`], [0.15, "align-items:center"], [0.1, "overflow:hidden"]);
+    return { tag: "div", style: [...own, ...edges], children: some(2, 3, () => card(depth + 1)) };
+  }
+
   function container(depth) {
+    if (kind === "card-breaks") return card(depth);
     if (kind === "table-breaks") return table(depth);
     const display = kind === "flex-breaks"
       ? `display:flex;flex-flow:${word("row row_wrap column")}`
