@@ -3,6 +3,7 @@ import { setInterval } from "node:timers";
 import { applyChange, type ComposedDocument, type Document } from "../model/document.ts";
 import { growthOf, weightOf } from "../model/weight.ts";
 import { noteReleased } from "../workers/garbage.ts";
+import { unlessAborted } from "../workers/task.ts";
 import { Holdings } from "./holdings.ts";
 import { MAX_PENDING_TOKENS, newDocumentId } from "./rules.ts";
 import type { DocumentStore, Locks, Owner, Shelf, Stores, TokenStore } from "./store.ts";
@@ -89,14 +90,4 @@ export function memoryLocks(): Locks {
       }
     },
   };
-}
-
-function unlessAborted(waiting: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
-  if (!signal) return waiting;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    waiting.then(resolve).then(() => signal.removeEventListener("abort", abort));
-  });
 }

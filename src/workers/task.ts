@@ -121,6 +121,17 @@ export class Task {
   }
 }
 
+/** Ends a wait when `signal` aborts. What was waited for goes on. */
+export function unlessAborted<T>(waiting: Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (!signal) return waiting;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    waiting.then(resolve, reject).then(() => signal.removeEventListener("abort", abort));
+  });
+}
+
 const PROGRESS_MILLISECONDS = 100;
 
 /** For one task: passes progress on ten times a second at most, and not at all if the task is short. */

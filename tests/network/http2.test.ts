@@ -3,15 +3,16 @@ import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { setImmediate as turn } from "node:timers/promises";
 import { Connection } from "../../src/transports/http/http2/connection.ts";
-import { encodeFields } from "../../src/transports/http/http2/fields.ts";
+import { encodeFields, fieldDecoder } from "../../src/transports/http/http2/fields.ts";
 import * as h2 from "../../src/transports/http/http2/frames.ts";
 import { Peer } from "../../src/transports/http/peer.ts";
 
 const PREFACE = Buffer.from("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
 const frame = (type, flags, stream, payload = Buffer.alloc(0)) =>
   Buffer.concat([h2.frameHead(type, flags, stream, payload.length), payload]);
-const opening = (stream, flags = 0) =>
-  frame(h2.HEADERS, h2.END_HEADERS | flags, stream, encodeFields({ ":path": "/echo" }));
+const REQUEST = { ":method": "POST", ":scheme": "http", ":path": "/echo" };
+const opening = (stream, flags = 0, fields = REQUEST) =>
+  frame(h2.HEADERS, h2.END_HEADERS | flags, stream, encodeFields(fields));
 
 async function echo(stream) {
   stream.sendFields({ ":status": "200" });
@@ -58,7 +59,7 @@ const dataIn = (frames) =>
 const farewellIn = (frames) => frames.find(({ type }) => type === h2.GOAWAY)?.payload.readUInt32BE(4);
 
 Deno.test("a request may be padded, prioritised, continued, and cut anywhere", async () => {
-  const block = encodeFields({ ":path": "/echo", long: "x".repeat(3000) });
+  const block = encodeFields({ ...REQUEST, long: "x".repeat(3000) });
   const pieces = [
     frame(
       h2.HEADERS,
@@ -95,6 +96,60 @@ Deno.test("a client cannot make the server hold more than its limits", async () 
   for (const [pieces, code] of faults) assertEquals(farewellIn(await converse(pieces, { serve })), code);
   const crowd = await converse(Array.from({ length: 130 }, (_, index) => opening(2 * index + 1)), { serve });
   assertEquals(crowd.filter(({ type }) => type === h2.RST_STREAM).map(({ stream }) => stream), [257, 259]);
+});
+
+Deno.test("what RFC 9113 calls an error of the connection ends it, with that code", async () => {
+  const setting = (id, value) => frame(h2.SETTINGS, 0, 0, h2.words(id, value).subarray(2));
+  const faults = [
+    [[frame(h2.DATA, 0, 0)], h2.PROTOCOL_ERROR],
+    [[frame(h2.DATA, 0, 1)], h2.PROTOCOL_ERROR],
+    [[frame(h2.RST_STREAM, 0, 1, h2.words(h2.CANCEL))], h2.PROTOCOL_ERROR],
+    [[opening(1), frame(h2.PING, 0, 1, Buffer.alloc(8))], h2.PROTOCOL_ERROR],
+    [[frame(h2.WINDOW_UPDATE, 0, 0, h2.words(0))], h2.PROTOCOL_ERROR],
+    [[frame(h2.SETTINGS, h2.ACK, 0, Buffer.alloc(6))], h2.FRAME_SIZE_ERROR],
+    [[frame(h2.PRIORITY, 0, 1, Buffer.alloc(4))], h2.FRAME_SIZE_ERROR],
+    [[setting(2, 2)], h2.PROTOCOL_ERROR],
+    [[setting(5, 100)], h2.PROTOCOL_ERROR],
+    [[opening(1), frame(h2.WINDOW_UPDATE, 0, 1, h2.words(9)), setting(4, h2.MAX_WINDOW)], h2.FLOW_CONTROL_ERROR],
+  ];
+  for (const [pieces, code] of faults) assertEquals(farewellIn(await converse(pieces)), code);
+});
+
+Deno.test("a malformed request is reset, never read to an end, and leaves the connection in use", async () => {
+  const data = (text) => frame(h2.DATA, h2.END_STREAM, 1, Buffer.from(text));
+  const withFields = (fields) => [opening(1, 0, fields), data("abc")];
+  const requests = [
+    withFields({ ":path": "/echo" }),
+    withFields({ accept: "*/*", ...REQUEST }),
+    ...[{ ":status": "200" }, { Accept: "*/*" }, { note: "a\r\nb" }, { "transfer-encoding": "chunked" }, { te: "gzip" }]
+      .map((fields) => withFields({ ...REQUEST, ...fields })),
+    ...["2", "4", "three"].map((length) => withFields({ ...REQUEST, "content-length": length })),
+    [opening(1), opening(1, 0, { trailer: "early" }), data("abc")],
+  ];
+  for (const pieces of requests) {
+    const sent = await converse([...pieces, opening(3), frame(h2.DATA, h2.END_STREAM, 3, Buffer.from("next"))]);
+    const last = sent.findLast(({ stream }) => stream === 1);
+    assertEquals([last.type, last.payload.readUInt32BE(0), dataIn(sent)], [h2.RST_STREAM, h2.PROTOCOL_ERROR, "next"]);
+  }
+});
+
+Deno.test("repeated fields are joined, and a reply's long ones are continued", async () => {
+  const again = encodeFields({ accept: "b" }).subarray(1), long = "x".repeat(20_000);
+  const block = Buffer.concat([encodeFields({ ...REQUEST, accept: "a" }), again]);
+  const serve = (stream) => Promise.resolve(stream.end({ accept: stream.fields.get("accept"), long }));
+  const sent = await converse([frame(h2.HEADERS, h2.END_HEADERS | h2.END_STREAM, 1, block)], { serve });
+  const reply = Buffer.concat(sent.filter(({ stream }) => stream === 1).map(({ payload }) => payload));
+  assertEquals(fieldDecoder()(reply), [["accept", "a, b"], ["long", long]]);
+});
+
+Deno.test("downloads share a connection's window, however it is given back", async () => {
+  const serve = (stream) => stream.write(new Uint8Array(2 ** 22));
+  const start = [frame(h2.SETTINGS, 0, 0, h2.words(4, 2 ** 22).subarray(2)), ...[1, 3, 5].map((id) => opening(id, 1))];
+  for (const increment of [5000, 32_768, 2 ** 20]) {
+    const updates = Array(6).fill(frame(h2.WINDOW_UPDATE, 0, 0, h2.words(increment)));
+    const sent = (await converse([...start, ...updates], { serve })).filter(({ type }) => type === h2.DATA);
+    assertEquals(new Set(sent.slice(-6).map(({ stream }) => stream)).size, 3);
+  }
 });
 
 Deno.test("a flood of pings, settings, resets, empty frames or tiny fields is cut off", async () => {

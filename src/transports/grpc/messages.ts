@@ -26,19 +26,19 @@ export function framed(codec: Codec, { pdf, ...fields }: { pdf?: Uint8Array }): 
 }
 
 /** A request's messages. Each is measured, and charged for, before it is read. */
-export async function* messagesOf(stream: HttpStream, charge: (bytes: number) => void): AsyncGenerator<Buffer> {
+export async function* messagesOf(read: HttpStream["read"], charge: (bytes: number) => void): AsyncGenerator<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   async function take(length: number): Promise<Buffer> {
     const pieces = [rest];
     for (let held = rest.length; held < length; held += pieces.at(-1)!.length) {
-      pieces.push(await stream.read() ?? malformed("ends too soon"));
+      pieces.push(await read() ?? malformed("ends too soon"));
     }
     const bytes = pieces.length > 1 ? Buffer.concat(pieces) : rest;
     rest = bytes.subarray(length);
     return bytes.subarray(0, length);
   }
 
-  while (rest.length > 0 || (rest = await stream.read() ?? rest).length > 0) {
+  while (rest.length > 0 || (rest = await read() ?? rest).length > 0) {
     const prefix = await take(PREFIX_BYTES), length = prefix.readUInt32BE(1);
     if (length > MAX_BODY_BYTES) throw bodyTooLarge();
     charge(length);

@@ -15,6 +15,8 @@ const encoder = new TextEncoder();
 
 interface GrpcCall extends Pick<Admission, "origin" | "hold"> {
   signal: AbortSignal;
+  /** Stands for its connection. */
+  peer: object;
   /** Sends a message ahead of the last one, in a method that streams. */
   send(message: object): Promise<void>;
 }

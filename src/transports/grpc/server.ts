@@ -2,6 +2,7 @@ import type { ServiceDefinition } from "@grpc/proto-loader";
 import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
 import { truncated } from "../../model/wording.ts";
+import { unlessAborted } from "../../workers/task.ts";
 import { listenForHttp } from "../http/listener.ts";
 import { type Fields, type HttpStream, MAX_FIELD_BYTES, OVERSIZED } from "../http/stream.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
@@ -14,6 +15,8 @@ import { keyedMethods, type Method } from "./methods.ts";
 import { reflect, REFLECTION_METHODS } from "./reflection.ts";
 
 const REPLY_FIELDS = { ":status": "200", "content-type": "application/grpc", "grpc-accept-encoding": "gzip" };
+/** Not gRPC-Web, nor messages in JSON. */
+const CONTENT_TYPE = /^application\/grpc(\+proto)?\s*(;|$)/i;
 /** It travels percent-encoded in a field, whose length clients limit. */
 const MAX_MESSAGE_CHARACTERS = 800;
 const MAX_KEYLESS_BYTES = 1024;
@@ -42,8 +45,8 @@ export function serveGrpc(service: NetworkService, address: Address, allowed: Al
     }
     const [codec, method] = probe ?? routes.get(fields.get(":path")) ?? unknownMethod();
     const send = (message: object): Promise<void> => reply.send(codec, message);
-    const call = { ...reply.admission!, signal, send };
-    const messages = messagesOf(stream, reply.admission?.charge ?? keylessCharge());
+    const call = { ...reply.admission!, signal, send, peer };
+    const messages = messagesOf(() => unlessAborted(stream.read(), signal), reply.admission?.charge ?? keylessCharge());
     // A probe is read to its end first, so that nothing unread is held for it.
     for await (const message of probe ? await Array.fromAsync(messages) : messages) {
       await send(await method(decoded(codec, message), call));
@@ -54,8 +57,9 @@ export function serveGrpc(service: NetworkService, address: Address, allowed: Al
 
   return listenForHttp(address, tls, async (stream) => {
     const { fields } = stream;
-    if (!fields.has(OVERSIZED) && !fields.get("content-type")?.startsWith("application/grpc")) {
-      return stream.end({ ":status": "415" });
+    if (!fields.has(OVERSIZED)) {
+      if (!CONTENT_TYPE.test(fields.get("content-type") ?? "")) return stream.end({ ":status": "415" });
+      if (fields.get(":method") !== "POST") return stream.end({ ":status": "405", allow: "POST" });
     }
     const requestId = requestIdOf(fields.get("x-request-id")), reply = new Reply(stream);
     const status = await withDeadline(stream, (signal) => answer(stream, reply, requestId, signal))

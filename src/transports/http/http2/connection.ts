@@ -4,10 +4,11 @@ import { Buffer } from "node:buffer";
 import { LIMITS } from "../limits.ts";
 import type { Peer } from "../peer.ts";
 import type { Handler, Socket } from "../stream.ts";
-import { fieldDecoder } from "./fields.ts";
+import { fieldDecoder, requestFields } from "./fields.ts";
 import * as h2 from "./frames.ts";
 import { ConnectionError, type Frame } from "./frames.ts";
 import { Output } from "./output.ts";
+import { encodeSettings, initialWindowIn } from "./settings.ts";
 import { RECEIVE_WINDOW, Stream } from "./stream.ts";
 
 const MAX_STREAMS = 128;
@@ -17,16 +18,19 @@ const MAX_BLOCK_BYTES = { keyless: 2 ** 17, keyed: 2 ** 20 + 2 ** 16 };
 const MAX_QUEUED_BYTES = 2 ** 20;
 const CONNECTION_WINDOW = 16 * RECEIVE_WINDOW;
 const FAREWELL_MILLISECONDS = 2000;
-const MAX_CONCURRENT_STREAMS = 3, INITIAL_WINDOW_SIZE = 4, SETTING_BYTES = 6;
+const NEED_AN_OPENED_STREAM = [h2.DATA, h2.RST_STREAM, h2.WINDOW_UPDATE];
 
 export class Connection {
   /** Never rejects. */
   readonly ended: Promise<void>;
   readonly #output: Output;
+  /** The one that has sent least lately is woken first. */
   readonly #streams = new Map<number, Stream>();
   readonly #decodeFields = fieldDecoder();
   /** A HEADERS frame whose fields are still being continued. */
   #opening?: { stream: number; flags: number; pieces: Buffer[]; length: number };
+  /** The last that the client opened, and the last of them that was not too late to be served. */
+  #lastOpened = 0;
   #lastStream = 0;
   #initialWindow = h2.DEFAULT_WINDOW;
   #received = 0;
@@ -35,9 +39,7 @@ export class Connection {
 
   constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly serve: Handler) {
     this.#output = new Output(socket);
-    const setting = (id: number, value: number): Buffer => h2.words(id, value).subarray(2);
-    const settings = [setting(MAX_CONCURRENT_STREAMS, MAX_STREAMS), setting(INITIAL_WINDOW_SIZE, RECEIVE_WINDOW)];
-    this.#output.send(h2.SETTINGS, 0, 0, Buffer.concat(settings));
+    this.#output.send(h2.SETTINGS, 0, 0, encodeSettings(MAX_STREAMS, RECEIVE_WINDOW));
     this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(CONNECTION_WINDOW - h2.DEFAULT_WINDOW));
     peer.leave = () => this.leave();
     this.ended = this.#run();
@@ -70,6 +72,9 @@ export class Connection {
     const { type, flags, payload } = frame, stream = this.#streams.get(frame.stream);
     const continues = type === h2.CONTINUATION && frame.stream === this.#opening?.stream;
     if ((this.#opening || type === h2.CONTINUATION) && !continues) throw new ConnectionError(h2.PROTOCOL_ERROR);
+    if (frame.stream > this.#lastOpened && NEED_AN_OPENED_STREAM.includes(type)) {
+      throw new ConnectionError(h2.PROTOCOL_ERROR);
+    }
     this.#charge(frame, stream);
     switch (type) {
       case h2.HEADERS:
@@ -85,13 +90,15 @@ export class Connection {
       case h2.RST_STREAM:
         return stream?.cancel();
       case h2.SETTINGS:
-        return flags & h2.ACK ? undefined : this.#receiveSettings(payload);
+        return this.#receiveSettings(frame);
       case h2.PING:
         return flags & h2.ACK ? undefined : this.#output.send(h2.PING, h2.ACK, 0, Buffer.from(payload));
       case h2.WINDOW_UPDATE: {
-        const target = frame.stream === 0 ? this.#output : stream;
-        if (target) target.window = checkedWindow(target.window + (payload.readUInt32BE(0) & h2.MAX_WINDOW));
-        return frame.stream === 0 ? this.#streams.forEach((each) => each.wake()) : stream?.wake();
+        const increment = payload.readUInt32BE(0) & h2.MAX_WINDOW;
+        if (increment === 0) throw new ConnectionError(h2.PROTOCOL_ERROR);
+        if (frame.stream !== 0) return stream?.widen(increment);
+        this.#output.window = h2.checkedWindow(this.#output.window + increment);
+        return this.#streams.forEach((each) => each.wake());
       }
       case h2.PUSH_PROMISE:
         throw new ConnectionError(h2.PROTOCOL_ERROR);
@@ -126,36 +133,34 @@ export class Connection {
     this.#opening = undefined;
 
     // Even fields that are not wanted must be decoded, since later ones refer to them.
-    const fields = this.#decodeFields(Buffer.concat(first.pieces)), isNew = id > this.#lastStream;
-    if (isNew && !this.#leaving) this.#lastStream = id;
-    if (isNew && (this.#leaving || this.#streams.size >= MAX_STREAMS)) {
-      return this.#output.send(h2.RST_STREAM, 0, id, h2.words(h2.REFUSED_STREAM));
-    }
-    if (isNew) this.#open(id, fields);
-    this.#streams.get(id)?.receive(new Uint8Array(), 0, (first.flags & h2.END_STREAM) !== 0);
+    const lines = this.#decodeFields(Buffer.concat(first.pieces)), isLast = (first.flags & h2.END_STREAM) !== 0;
+    if (id > this.#lastOpened) return this.#open(id, requestFields(lines), isLast);
+    // Trailers, which must end the request. Those for a stream that this side has ended may still have been under way.
+    const stream = this.#streams.get(id);
+    if (isLast) stream?.receive(new Uint8Array(), 0, true);
+    else stream?.reset(h2.PROTOCOL_ERROR);
   }
 
-  #open(id: number, fields: Map<string, string>): void {
-    const stream = new Stream(id, fields, this.#initialWindow, this.#output, this.peer, () => {
-      if (this.#streams.delete(id)) this.#hangUpIfDone();
-    });
+  #open(id: number, fields: Map<string, string> | undefined, isLast: boolean): void {
+    this.#lastOpened = id;
+    if (!this.#leaving) this.#lastStream = id;
+    if (!fields || this.#leaving || this.#streams.size >= MAX_STREAMS) {
+      return this.#output.send(h2.RST_STREAM, 0, id, h2.words(fields ? h2.REFUSED_STREAM : h2.PROTOCOL_ERROR));
+    }
+    const onEnd = (): void => void (this.#streams.delete(id) && this.#hangUpIfDone());
+    const goLast = (): void => void (this.#streams.delete(id) && this.#streams.set(id, stream));
+    const stream: Stream = new Stream(id, fields, this.#initialWindow, this.#output, this.peer, onEnd, goLast);
     this.#streams.set(id, stream);
-    this.serve(stream);
+    stream.receive(new Uint8Array(), 0, isLast);
+    if (!stream.signal.aborted) this.serve(stream);
   }
 
-  #receiveSettings(payload: Buffer): void {
-    if (payload.length % SETTING_BYTES !== 0) throw new ConnectionError(h2.FRAME_SIZE_ERROR);
+  #receiveSettings(frame: Frame): void {
     const before = this.#initialWindow;
-    for (let at = 0; at < payload.length; at += SETTING_BYTES) {
-      if (payload.readUInt16BE(at) === INITIAL_WINDOW_SIZE) {
-        this.#initialWindow = checkedWindow(payload.readUInt32BE(at + 2));
-      }
-    }
+    this.#initialWindow = initialWindowIn(frame) ?? before;
+    if (frame.flags & h2.ACK) return;
     this.#output.send(h2.SETTINGS, h2.ACK, 0);
-    for (const stream of this.#streams.values()) {
-      stream.window += this.#initialWindow - before;
-      stream.wake();
-    }
+    for (const stream of this.#streams.values()) stream.widen(this.#initialWindow - before);
   }
 
   /** The client is given time to hang up first: closing with its frames unread could destroy the last reply. */
@@ -176,9 +181,4 @@ function costOf(type: number, isForOpenStream: boolean): number {
   if (type === h2.HEADERS) return request;
   if (type === h2.RST_STREAM && isForOpenStream) return reset;
   return type === h2.PING || type === h2.SETTINGS ? answered : other;
-}
-
-function checkedWindow(size: number): number {
-  if (size > h2.MAX_WINDOW) throw new ConnectionError(h2.FLOW_CONTROL_ERROR);
-  return size;
 }

@@ -11,8 +11,14 @@ const MAX_FIELDS = 2000;
 const FIELD_OVERHEAD = 32;
 const EMPTY_THE_TABLE = 0x20, UNINDEXED_LITERAL = 0;
 
-/** One connection's decoder. Of a repeated field, the first counts. */
-export function fieldDecoder(): (block: Buffer) => Map<string, string> {
+const NAME = /^:?[!#$%&'*+.^_`|~a-z\d-]+$/, BAD_VALUE = /[\0\r\n]|^[ \t]|[ \t]$/;
+const PSEUDO_FIELDS = [":method", ":scheme", ":path", ":authority"];
+const FOR_HTTP_1 = ["connection", "keep-alive", "proxy-connection", "transfer-encoding", "upgrade"];
+
+export type FieldLine = [name: string, value: string];
+
+/** One connection's decoder. */
+export function fieldDecoder(): (block: Buffer) => FieldLine[] {
   const decompressor = hpack.decompressor.create({ table: { maxSize: DEFAULT_TABLE_BYTES } });
   return (block) => {
     if (block.length > MAX_FIELDS && countFields(block) > MAX_FIELDS) throw new ConnectionError(ENHANCE_YOUR_CALM);
@@ -22,14 +28,28 @@ export function fieldDecoder(): (block: Buffer) => Map<string, string> {
     } catch {
       throw new ConnectionError(COMPRESSION_ERROR);
     }
-    const fields = new Map<string, string>();
-    let size = 0;
-    for (let field; (field = decompressor.read()) !== null;) {
-      size += field.name.length + field.value.length + FIELD_OVERHEAD;
-      if (!fields.has(field.name)) fields.set(field.name, field.value);
-    }
-    return size > MAX_FIELD_BYTES ? new Map([[OVERSIZED, ""]]) : fields;
+    const lines: FieldLine[] = [];
+    for (let field; (field = decompressor.read()) !== null;) lines.push([field.name, field.value]);
+    return lines;
   };
+}
+
+/** Repeated fields are joined, as in HTTP/1.1. Nothing for a request that is malformed (RFC 9113, section 8.1.1). */
+export function requestFields(lines: FieldLine[]): Map<string, string> | undefined {
+  const size = lines.reduce((sum, [name, value]) => sum + name.length + value.length + FIELD_OVERHEAD, 0);
+  if (size > MAX_FIELD_BYTES) return new Map([[OVERSIZED, ""]]);
+  const fields = new Map<string, string>();
+  let inPseudoFields = true;
+  for (const [name, value] of lines) {
+    const isPseudo = name[0] === ":", earlier = fields.get(name);
+    inPseudoFields &&= isPseudo;
+    if (isPseudo && !(inPseudoFields && PSEUDO_FIELDS.includes(name) && earlier === undefined)) return undefined;
+    if (!NAME.test(name) || BAD_VALUE.test(value) || FOR_HTTP_1.includes(name)) return undefined;
+    fields.set(name, earlier === undefined ? value : `${earlier}, ${value}`);
+  }
+  const isSound = [":method", ":scheme", ":path"].every((name) => fields.get(name)) &&
+    /^trailers$/i.test(fields.get("te") ?? "trailers") && /^\d{1,15}$/.test(fields.get("content-length") ?? "0");
+  return isSound ? fields : undefined;
 }
 
 /** Steps over each representation without decoding it. */

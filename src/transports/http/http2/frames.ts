@@ -1,14 +1,14 @@
 // The frames of HTTP/2 (RFC 9113).
 import { Buffer } from "node:buffer";
 
-export const DATA = 0, HEADERS = 1, RST_STREAM = 3, SETTINGS = 4, PUSH_PROMISE = 5;
+export const DATA = 0, HEADERS = 1, PRIORITY = 2, RST_STREAM = 3, SETTINGS = 4, PUSH_PROMISE = 5;
 export const PING = 6, GOAWAY = 7, WINDOW_UPDATE = 8, CONTINUATION = 9;
 
 export const END_STREAM = 1, ACK = 1, END_HEADERS = 4;
-const PADDED = 8, PRIORITY = 0x20;
+const PADDED = 8, PRIORITISED = 0x20;
 
-export const NO_ERROR = 0, PROTOCOL_ERROR = 1, FLOW_CONTROL_ERROR = 3, FRAME_SIZE_ERROR = 6, REFUSED_STREAM = 7;
-export const CANCEL = 8, COMPRESSION_ERROR = 9, ENHANCE_YOUR_CALM = 11;
+export const NO_ERROR = 0, PROTOCOL_ERROR = 1, FLOW_CONTROL_ERROR = 3, STREAM_CLOSED = 5, FRAME_SIZE_ERROR = 6;
+export const REFUSED_STREAM = 7, CANCEL = 8, COMPRESSION_ERROR = 9, ENHANCE_YOUR_CALM = 11;
 
 export const MAX_PAYLOAD_BYTES = 16_384;
 export const DEFAULT_WINDOW = 65_535, MAX_WINDOW = 2 ** 31 - 1;
@@ -16,7 +16,8 @@ export const DEFAULT_WINDOW = 65_535, MAX_WINDOW = 2 ** 31 - 1;
 const PREFACE = Buffer.from("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
 const HEAD_BYTES = 9;
 const READ_BYTES = 64 * 2 ** 10;
-const FIXED_LENGTHS: Record<number, number> = { [RST_STREAM]: 4, [PING]: 8, [WINDOW_UPDATE]: 4 };
+const FIXED_LENGTHS: Record<number, number> = { [PRIORITY]: 5, [RST_STREAM]: 4, [PING]: 8, [WINDOW_UPDATE]: 4 };
+const FOR_A_STREAM = [DATA, HEADERS, PRIORITY, RST_STREAM, CONTINUATION], FOR_THE_CONNECTION = [SETTINGS, PING, GOAWAY];
 
 export interface Frame {
   type: number;
@@ -64,6 +65,7 @@ export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerat
       }
       if (end > filled) break;
       const stream = buffer.readUInt32BE(at + 5) & MAX_WINDOW;
+      if ((stream === 0 ? FOR_A_STREAM : FOR_THE_CONNECTION).includes(type)) throw new ConnectionError(PROTOCOL_ERROR);
       frames.push({ type, flags: buffer[at + 4], stream, payload: buffer.subarray(at + HEAD_BYTES, end) });
       at = end;
     }
@@ -75,8 +77,13 @@ export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerat
 
 /** What a DATA or HEADERS frame carries, without its padding and priority. */
 export function contentOf({ type, flags, payload }: Frame): Buffer {
-  const start = (flags & PADDED ? 1 : 0) + (type === HEADERS && flags & PRIORITY ? 5 : 0);
+  const start = (flags & PADDED ? 1 : 0) + (type === HEADERS && flags & PRIORITISED ? 5 : 0);
   const end = payload.length - (flags & PADDED ? payload[0] ?? 0 : 0);
   if (end < start) throw new ConnectionError(PROTOCOL_ERROR);
   return payload.subarray(start, end);
+}
+
+export function checkedWindow(size: number): number {
+  if (size > MAX_WINDOW) throw new ConnectionError(FLOW_CONTROL_ERROR);
+  return size;
 }

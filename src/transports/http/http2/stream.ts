@@ -3,20 +3,7 @@ import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import type { Fields, HttpStream } from "../stream.ts";
 import { encodeFields } from "./fields.ts";
-import {
-  CANCEL,
-  ConnectionError,
-  DATA,
-  END_HEADERS,
-  END_STREAM,
-  FLOW_CONTROL_ERROR,
-  HEADERS,
-  MAX_PAYLOAD_BYTES,
-  NO_ERROR,
-  RST_STREAM,
-  WINDOW_UPDATE,
-  words,
-} from "./frames.ts";
+import * as h2 from "./frames.ts";
 import type { Output } from "./output.ts";
 
 /** The most of a request that is held before its handler reads it. */
@@ -32,6 +19,7 @@ export class Stream implements HttpStream {
   readonly #cancellation = new AbortController();
   readonly #unread: Buffer[] = [];
   #receiveWindow = RECEIVE_WINDOW;
+  #receivedBytes = 0;
   #requestEnded = false;
   #change = Promise.withResolvers<void>();
 
@@ -39,15 +27,13 @@ export class Stream implements HttpStream {
     readonly id: number,
     readonly fields: ReadonlyMap<string, string>,
     /** How many more bytes of data the client takes on this stream. */
-    public window: number,
+    private window: number,
     private readonly output: Output,
     readonly peer: Peer,
     private readonly onEnd: () => void,
+    private readonly onSent: () => void,
   ) {
-    this.#patience = peer.beginRequest(() => {
-      output.send(RST_STREAM, 0, id, words(CANCEL));
-      this.cancel();
-    });
+    this.#patience = peer.beginRequest(() => this.reset(h2.CANCEL));
   }
 
   get signal(): AbortSignal {
@@ -55,35 +41,39 @@ export class Stream implements HttpStream {
   }
 
   async read(): Promise<Buffer | undefined> {
+    this.signal.throwIfAborted();
     while (this.#unread.length === 0) {
       if (this.#requestEnded) return undefined;
       // Only a reader that has caught up lets the client send more.
       if (this.#receiveWindow < RECEIVE_WINDOW / 2) {
-        this.output.send(WINDOW_UPDATE, 0, this.id, words(RECEIVE_WINDOW - this.#receiveWindow));
+        this.output.send(h2.WINDOW_UPDATE, 0, this.id, h2.words(RECEIVE_WINDOW - this.#receiveWindow));
         this.#receiveWindow = RECEIVE_WINDOW;
       }
       await this.#nextChange();
     }
-    return Buffer.concat(this.#unread.splice(0));
+    return this.#unread.length === 1 ? this.#unread.pop() : Buffer.concat(this.#unread.splice(0));
   }
 
   sendFields(fields: Fields): void {
     this.#answered = true;
-    if (!this.signal.aborted) this.output.send(HEADERS, END_HEADERS, this.id, encodeFields(fields));
+    if (!this.signal.aborted) this.#sendBlock(fields, 0);
   }
 
   async write(bytes: Uint8Array): Promise<void> {
     for (let at = 0; at < bytes.length;) {
       this.signal.throwIfAborted();
-      const length = Math.min(bytes.length - at, MAX_PAYLOAD_BYTES, this.window, this.output.window);
+      const length = Math.min(bytes.length - at, h2.MAX_PAYLOAD_BYTES, this.window, this.output.window);
       if (length <= 0) await this.#nextChange();
       else if (this.output.queuedBytes > MAX_QUEUED_BYTES) {
         await this.#patience.wait(Promise.race([this.output.flushed, this.#change.promise]));
       } else {
-        this.output.send(DATA, 0, this.id, bytes.subarray(at, at += length));
+        this.output.send(h2.DATA, 0, this.id, bytes.subarray(at, at += length));
         this.#moved(length);
         this.window -= length;
         this.output.window -= length;
+        // Replies take turns, or one download would starve the others until they were ended as stalled.
+        this.onSent();
+        if (at < bytes.length) await Promise.resolve();
       }
     }
   }
@@ -91,22 +81,35 @@ export class Stream implements HttpStream {
   /** Sends the last fields, and tells a client that is still sending to stop. */
   end(fields?: Fields): void {
     if (this.signal.aborted) return;
-    if (this.#answered && !fields) this.output.send(DATA, END_STREAM, this.id);
-    else this.output.send(HEADERS, END_HEADERS | END_STREAM, this.id, encodeFields(fields!));
-    if (!this.#requestEnded) this.output.send(RST_STREAM, 0, this.id, words(NO_ERROR));
+    if (this.#answered && !fields) this.output.send(h2.DATA, h2.END_STREAM, this.id);
+    else this.#sendBlock(fields!, h2.END_STREAM);
+    if (!this.#requestEnded) this.output.send(h2.RST_STREAM, 0, this.id, h2.words(h2.NO_ERROR));
     this.peer.endRequest(this.#patience);
     this.onEnd();
   }
 
   /** From here on, for the connection to call. `length` includes padding. */
   receive(content: Uint8Array, length: number, isLast: boolean): void {
-    if ((this.#receiveWindow -= length) < 0) throw new ConnectionError(FLOW_CONTROL_ERROR);
-    if (content.length > 0 && !this.#requestEnded) {
+    if ((this.#receiveWindow -= length) < 0) throw new h2.ConnectionError(h2.FLOW_CONTROL_ERROR);
+    if (this.#requestEnded) return this.reset(h2.STREAM_CLOSED);
+    const received = this.#receivedBytes += content.length, declared = Number(this.fields.get("content-length"));
+    if (received > declared || (isLast && received < declared)) return this.reset(h2.PROTOCOL_ERROR);
+    if (content.length > 0) {
       this.#unread.push(Buffer.from(content));
       this.#moved(content.length);
     }
-    this.#requestEnded ||= isLast;
+    this.#requestEnded = isLast;
     this.wake();
+  }
+
+  widen(bytes: number): void {
+    this.window = h2.checkedWindow(this.window + bytes);
+    this.wake();
+  }
+
+  reset(code: number): void {
+    this.output.send(h2.RST_STREAM, 0, this.id, h2.words(code));
+    this.cancel();
   }
 
   cancel(): void {
@@ -119,6 +122,14 @@ export class Stream implements HttpStream {
   wake(): void {
     this.#change.resolve();
     this.#change = Promise.withResolvers();
+  }
+
+  #sendBlock(fields: Fields, flags: number): void {
+    const block = encodeFields(fields);
+    for (let at = 0, type = h2.HEADERS; at < block.length; [type, flags] = [h2.CONTINUATION, 0]) {
+      const piece = block.subarray(at, at += h2.MAX_PAYLOAD_BYTES);
+      this.output.send(type, at < block.length ? flags : flags | h2.END_HEADERS, this.id, piece);
+    }
   }
 
   #nextChange(): Promise<void> {
