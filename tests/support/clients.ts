@@ -1,7 +1,7 @@
 // Small clients for a server from `startListener`. In both, `call` returns a tool's result and `render` a PDF's bytes.
-import * as grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { fileURLToPath } from "node:url";
+import { bareGrpcClient } from "./bare-grpc.ts";
 
 export const PROTO_FILE = fileURLToPath(new URL("../../src/transports/grpc/nextpdf-connect.proto", import.meta.url));
 export const GRPC_SERVICE = "nextpdf.connect.v1.NextPDFConnect";
@@ -44,29 +44,36 @@ export async function refusalOf(response) {
   return `${response.status} ${type.split("/").at(-1)} ${code}`;
 }
 
+/** From the protocol's own list, apart from the server's. */
+const GRPC_CODES = ("OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS " +
+  "PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE " +
+  "DATA_LOSS UNAUTHENTICATED").split(" ");
+
 export function grpcClient(server, key = server.key) {
   const service = loadSync(PROTO_FILE, { keepCase: true, enums: String, defaults: true })[GRPC_SERVICE];
-  const options = { "grpc.enable_http_proxy": 0, "grpc.max_receive_message_length": -1 };
-  const client = new (grpc.makeClientConstructor(service, ""))(server.grpc, grpc.credentials.createInsecure(), options);
-  const metadata = new grpc.Metadata();
-  if (key) metadata.set("authorization", `Bearer ${key}`);
-  const invoke = (method, request = {}) =>
-    new Promise((resolve, reject) =>
-      client[method](request, metadata, (error, reply) => error ? reject(error) : resolve(reply))
-    );
+  const metadata = key ? { authorization: `Bearer ${key}` } : {};
+  let connection;
+  const send = async (method, request = {}, onReply) =>
+    (await (connection ??= bareGrpcClient(server))).call(service[method], request, metadata, onReply);
+  /** Every message of a call that succeeds. */
+  async function stream(...call) {
+    const { code, text, replies } = await send(...call);
+    if (code !== 0) throw new Error(`${GRPC_CODES[code] ?? "No status"}: ${text}`);
+    return replies;
+  }
+  const invoke = async (...call) => (await stream(...call))[0];
   return {
     invoke,
-    stream: (method, request) => client[method](request, metadata),
+    stream,
     call: async (name, args = {}) =>
       JSON.parse((await invoke("ExecuteCapability", { name, arguments_json: JSON.stringify(args) })).result_json),
     render: async (request) => (await invoke("Render", renderMessage(request))).pdf,
     /** A refusal in short, such as "NOT_FOUND unknown_job". */
-    refusal: (method, request) =>
-      invoke(method, request).then(
-        () => "OK",
-        ({ code, metadata }) => [grpc.status[code], ...metadata.get("error-code")].join(" "),
-      ),
-    [Symbol.dispose]: () => client.close(),
+    async refusal(...call) {
+      const { code, trailers } = await send(...call);
+      return [GRPC_CODES[code], trailers.get("error-code")].filter(Boolean).join(" ");
+    },
+    [Symbol.dispose]: () => connection?.then((client) => client[Symbol.dispose](), () => {}),
   };
 }
 

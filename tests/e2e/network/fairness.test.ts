@@ -24,7 +24,7 @@ Deno.test("no caller holds the server", async (test) => {
   const [greedy, modest] = [apiKey(), apiKey({ max_disk_bytes: 40_000 })];
   await using server = await startListener({ keys: [greedy, modest] });
   const rest = restClient(server), other = restClient(server, modest.key);
-  const authorization = `Bearer ${greedy.key}`, { Render, GetJobStatus } = DEFINITIONS[GRPC_SERVICE];
+  const authorization = `Bearer ${greedy.key}`, { Render, GetJobStatus, ExecuteCapability } = DEFINITIONS[GRPC_SERVICE];
   const ended = (id) => until(() => server.audit().find(({ request_id }) => request_id === id), 20);
 
   await test.step("one key's jobs and renders together leave an engine for another key", async () => {
@@ -79,6 +79,28 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals(outcomes.map(({ code, reply }) => reply?.status ?? code), ["SERVING", "SERVING", 5]);
   });
 
+  await test.step("a connection may keep only a few watches, and gets each back when it ends", async () => {
+    const cancels = [], watch = (onReply) => bare.call(HEALTH_METHODS.Watch, {}, {}, onReply);
+    for (let index = 0; index < 4; index++) watch((_, cancel) => cancels.push(cancel));
+    await until(() => cancels.length === 4);
+    assertEquals((await watch()).code, 8);
+    for (const cancel of cancels) cancel();
+    await until(async () => (await watch((_, cancel) => cancel())).reply?.status === "SERVING");
+  });
+
+  await test.step("grpc-timeout also ends a call that waits for its document, and neither call changes it", async () => {
+    const { document_id } = await rest.call("create_pdf"), html = `<img src="${SLOW.operations[0].source}">`;
+    const send = (name, args, timeout) =>
+      bare.call(ExecuteCapability, { name, arguments_json: JSON.stringify({ document_id, ...args }) }, {
+        authorization,
+        "grpc-timeout": timeout,
+      }).then(({ code }) => order.push(`${name} ${code}`));
+    const order = [];
+    await Promise.all([send("add_html", { html }, "2S"), send("add_text", { text: "Queued" }, "200m")]);
+    assertEquals(order, ["add_text 4", "add_html 4"]);
+    assertEquals((await rest.call("preview_layout", { document_id })).blocks, []);
+  });
+
   await test.step("a key's files stay within its disk quota, and it can still overwrite one", async () => {
     const { document_id } = await other.call("create_pdf");
     await other.call("add_text", { document_id, text: "Hello" });
@@ -97,7 +119,6 @@ Deno.test("no caller holds the server", async (test) => {
   await test.step("half-sent requests and idle connections do not hold up a stop", async () => {
     const halves = ["", "GET /healthz HT", rawRequest(greedy.key, "POST /render", HELLO).slice(0, -5)];
     const connections = await Promise.all(halves.map((text) => rawConnection(server.url, text)));
-    // Not a gRPC client: Deno 2.9's node:http2 can crash this process when its idle session is told goodbye.
     const idle = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
     for (const text of [idle, "PRI * HT"]) connections.push(await rawConnection(server.grpc, text));
     await sleep(200);

@@ -21,7 +21,7 @@ Deno.test("gRPC", async (test) => {
   using grpc = grpcClient(server);
 
   await test.step("a stream gives progress, then the PDF in chunks, then a summary", async () => {
-    const events = await grpc.stream("RenderStream", renderMessage(longRender(20))).toArray();
+    const events = await grpc.stream("RenderStream", renderMessage(longRender(20)));
     const kinds = events.map((event) => ["progress", "chunk", "summary"].find((kind) => kind in event));
     assertEquals(kinds.filter((kind, index) => kind !== kinds[index - 1]), ["progress", "chunk", "summary"]);
     const pdf = Buffer.concat(events.flatMap((event) => event.chunk ?? [])), { summary } = events.at(-1);
@@ -31,8 +31,7 @@ Deno.test("gRPC", async (test) => {
   });
 
   await test.step("cancelling a call stops its work", async () => {
-    const stream = grpc.stream("RenderStream", renderMessage(longRender(150)));
-    await new Promise((resolve) => stream.once("data", () => stream.cancel()).on("error", resolve));
+    await grpc.refusal("RenderStream", renderMessage(longRender(150)), (_, cancel) => cancel());
     await until(() => server.audit().some((record) => record.code === "cancelled"));
   });
 
@@ -50,8 +49,7 @@ Deno.test("gRPC", async (test) => {
     assertEquals(await grpc.refusal("ExecuteCapability", { name: "add_text" }), "INVALID_ARGUMENT invalid_argument");
     assertEquals(await grpc.refusal("Render", { document_json: "{" }), "INVALID_ARGUMENT invalid_json");
     assertEquals(await grpc.refusal("SubmitJob"), "INVALID_ARGUMENT invalid_argument");
-    const failure = await grpc.stream("RenderStream", { document_json: "[]" }).toArray().catch((error) => error);
-    assertStringIncludes(failure.message, "INVALID_ARGUMENT");
+    assertEquals(await grpc.refusal("RenderStream", { document_json: "[]" }), "INVALID_ARGUMENT invalid_argument");
   });
 
   await test.step("finished calls, failed ones too, give back their share of the key's limits", async () => {
