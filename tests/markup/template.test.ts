@@ -35,6 +35,32 @@ Deno.test("JSON's numbers print as typed, and still add up", async () => {
   );
 });
 
+Deno.test("text that holds a number is compared, added and sorted as that number", async () => {
+  const markdown = "{{ a | plus: b }} {% if a > b %}more{% endif %} {% if b == 80 %}equal{% endif %} " +
+    '{{ list | sum: "n" }} {{ list | sort: "n" | map: "n" | first }}';
+  for (
+    const a of ["1200.50", "1,200.50", "$1,200.50", "1.200,50 €", "1 200,5", "1200,50", "1'200.50", "１２００．５"]
+  ) {
+    const data = { a, b: "80.00", list: [{ n: a }, { n: "80" }] };
+    assertEquals(await filled({ markdown }, data), ["1280.5 more equal 1280.5 80"], a);
+  }
+  const others = '{% if a == "7" %}no{% endif %}{% if d < "2026-10-01" %}early{% endif %} {{ e | plus: 1 }}';
+  assertEquals(await filled({ markdown: others }, { a: "007", d: "2026-09-30", e: "" }), ["early 1"]);
+});
+
+Deno.test("a value that is no number, or could be read in two ways, is an error that quotes it", async () => {
+  for (
+    const [markdown, a, cause] of [
+      ["{{ a | times: 2 }}", "1,200", "thousands comma"],
+      ["{% if a > 1 %}x{% endif %}", "n/a", "no number"],
+      ['{{ a | date: "%B" }}', "01/02/2026", "month first"],
+    ]
+  ) {
+    const { message } = await assertRejects(() => filled({ markdown }, [{ a: "2" }, { a }]), UserError, cause);
+    assertStringIncludes(message, `row 2: "${a}"`);
+  }
+});
+
 Deno.test("a value stays text in Markdown and in HTML, however it is output", async () => {
   const value = fc.array(fc.constantFrom(..."*_`<>&|#[]()\\$\"'!{}%", "<b>", "&amp;", "</td>", "a", "\ufdd00\ufdd1"), {
     minLength: 1,

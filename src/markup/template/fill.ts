@@ -4,6 +4,7 @@ import { UserError } from "../../model/errors.ts";
 import { firstOf } from "../../model/wording.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { limitExceeded } from "../limits.ts";
+import { OPERATORS, readNumbersIn, ValueFault } from "./numbers.ts";
 import { slotFor, withValues } from "./values.ts";
 
 export const MAX_ROWS = 10_000;
@@ -13,8 +14,6 @@ const MAX_SECONDS = 5, MAX_CHARACTERS = 50_000_000;
 const MAX_ALLOCATED = 10_000_000;
 
 const NAMED_FIELDS = 30;
-/** Binary arithmetic leaves its errors beyond these. */
-const SURE_DIGITS = 14;
 
 /** Markup in which a slot stands for each value. */
 export interface Filled {
@@ -42,20 +41,14 @@ const liquid = new Liquid({
   ownPropertyOnly: true,
   timezoneOffset: 0,
   preserveTimezones: true,
+  operators: OPERATORS,
   outputEscape: slot,
 });
 
 // Values are escaped for their place whatever the template says, and escaping them twice would show.
 for (const name of ["raw", "escape", "escape_once", "newline_to_br"]) liquid.registerFilter(name, (value) => value);
 
-// Sums of money come out as decimals do: 0.1 and 0.2 make 0.3.
-for (const name of ["plus", "minus", "times", "divided_by", "modulo", "sum"]) {
-  const exact = liquid.filters[name] as (...args: unknown[]) => unknown;
-  liquid.registerFilter(name, function* (...args: unknown[]): Generator<unknown, number, number> {
-    const result = yield exact.apply(this, args);
-    return Number.isInteger(result) ? result : Number(result.toPrecision(SURE_DIGITS));
-  });
-}
+readNumbersIn(liquid);
 
 liquid.registerTag(
   "capture",
@@ -100,6 +93,9 @@ function explained<T>(run: () => T, row?: object, number?: number): T {
         "limit_exceeded",
         `The template runs too long or makes too much${place}. Use fewer or shorter loops.`,
       );
+    }
+    if ((error as LiquidError).originalError instanceof ValueFault) {
+      throw new UserError("invalid_template", `The template cannot be filled${place}: ${message}.`);
     }
     const fix = /^undefined variable/.test(message)
       ? `The data has: ${
