@@ -201,3 +201,9 @@ Deno.test("coloured pages stay with their white text when the blocks around them
   await report.call("remove_block", { block_id: "b1.2" });
   assertEquals(await coloured(report), [["T", true], ["Text", false]]);
 });
+
+Deno.test("a title that is also the first heading is printed once, even with contents between", async () => {
+  const markdown = "---\ntitle: Plan\ntags: [a, b]\ntoc: true\n---\n# Plan\n\n## Aims";
+  const [{ text }] = await readPages(await (await newDocument({ theme: "academic", markdown })).pdf());
+  assertEquals(text.match(/Plan|a, b/g), ["Plan", "a, b"]);
+});

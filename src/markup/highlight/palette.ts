@@ -38,7 +38,8 @@ export function kindOf(scope: string): Kind | "plain" | undefined {
   return KINDS.get(scope) ?? (scope.includes(".") ? kindOf(scope.slice(0, scope.lastIndexOf("."))) : undefined);
 }
 
-function luminance(color: Color): number {
+/** WCAG's. */
+export function luminance(color: Color): number {
   const [red, green, blue] = channelsOf(color).map((level) =>
     level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4
   );

@@ -1,12 +1,20 @@
 // What a design does to a document's elements before they are styled.
-import { BLOCKS, type Element, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
+import {
+  BLOCKS,
+  CONTENTS_TAG,
+  type Element,
+  isBlank,
+  isElement,
+  type Node,
+  textOf,
+} from "../../markup/html/elements.ts";
 import type { HtmlDocument } from "../../markup/html/read.ts";
 import type { Notices } from "../../markup/notices.ts";
 import type { Design, ThemeName } from "../../model/design.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
 import type { ThemeRules } from "../cascade.ts";
 import { withCaptions } from "./captions.ts";
-import { addClass, adopt, element, findClass, hasClass, levelOf } from "./elements.ts";
+import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
 import { curlQuotes } from "./quotes.ts";
 import { themeRules } from "./sheets.ts";
 import { asSlides } from "./slides.ts";
@@ -70,12 +78,12 @@ function betweenInlines(nodes: Node[], at: number): boolean {
 
 /** A first `h1` is the title if it is the only one, and is printed once if the front matter has it too. */
 function withTitle(blocks: Node[], theme: ThemeName, opens: boolean): Node[] {
-  const [, second] = blocks, first = blocks[0] as Element;
+  const first = blocks[0] as Element, next = hasTag(blocks[1], CONTENTS_TAG) ? 2 : 1, second = blocks[next];
   if (hasClass(first, "pdf-title-block")) {
     const title = findClass(first, "pdf-title");
     if (!title || levelOf(second) !== 1 || plain(second) !== plain(title)) return blocks;
     title.attributes = { ...(second as Element).attributes, ...title.attributes };
-    return blocks.toSpliced(1, 1);
+    return blocks.toSpliced(next, 1);
   }
   const isTitle = opens && theme !== "slides" && blocks.findLastIndex((block) => levelOf(block) === 1) === 0;
   if (!isTitle) return blocks;

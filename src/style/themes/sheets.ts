@@ -1,5 +1,6 @@
 // A theme's rules. They count as defaults, so that any rule of the author's wins over them.
 import { readAsset } from "../../assets/read.ts";
+import { luminance } from "../../markup/highlight/palette.ts";
 import { accentOf, type Design, type ThemeName } from "../../model/design.ts";
 import type { Color } from "../../model/style.ts";
 import { composite, WHITE } from "../color.ts";
@@ -43,14 +44,9 @@ function rulesOf(css: string): ThemeRules {
 
 /** Darkened until it can be read on white, and white on it. */
 function readable(color: Color): Color {
-  let channels = [color >> 16, color >> 8 & 0xff, color & 0xff];
-  while (luminance(channels) > LIGHTEST_TEXT) channels = channels.map((value) => Math.floor(value * DARKENING));
-  return channels.reduce((sum, value) => sum << 8 | value);
-}
-
-function luminance(channels: number[]): number {
-  const [red, green, blue] = channels.map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  const channels = [color >> 16, color >> 8 & 0xff, color & 0xff];
+  if (luminance(color) <= LIGHTEST_TEXT) return color;
+  return readable(channels.reduce((sum, value) => sum << 8 | Math.floor(value * DARKENING), 0));
 }
 
 function hex(color: Color): string {

@@ -54,7 +54,9 @@ export function titleBlock(matter: FrontMatter, theme: ThemeName, notices: Notic
   const paragraphs = take("abstract").join("\n").split(/\n{2,}/).filter((own) => own.trim());
   const abstract = wrapped("div", "abstract", paragraphs.map((own) => `<p>${inlineHtml(own.trim())}</p>`).join(""));
   const keywords = itemsOf(take("keywords")).map(inlineHtml).join(", ");
-  const others = [...fields.values()].map(({ key, lines }) => detail(key, itemsOf(lines).map(inlineHtml).join("<br>")));
+  const others = [...fields.values()].map(({ key, lines }) =>
+    detail(key, itemsOf(lines).map(inlineHtml).join(/^\[/.test(lines[0] ?? "") ? ", " : "<br>"))
+  );
   const details = wrapped("div", "details", (keywords && detail(keywordsLabel, keywords)) + others.join(""));
   const content = wrapped("div", "head", head) + wrapped("div", "names", names) + wrapped("div", "byline", byline) +
     to + abstract + details + subject;
