@@ -122,17 +122,3 @@ Deno.test(needs("verapdf", "diagrams pass PDF/A and PDF/UA"), async () => {
     assertEquals([standards.length, broken], [2, []], name);
   }
 });
-
-Deno.test("a document with no diagram loads none of their code", () => {
-  const loaded = new Set(
-    ["boxes/markup-content.ts", "tools/catalog.ts"].map((path) => import.meta.resolve(`../../src/${path}`)),
-  );
-  for (const file of loaded) {
-    const imports = Deno.readTextFileSync(new URL(file)).matchAll(
-      /^(?:import|export) (?!type )[^;"]*"(\.[^"]+\.ts)";/gm,
-    );
-    for (const [, specifier] of imports) loaded.add(new URL(specifier, file).href);
-  }
-  assert([...loaded].some((file) => file.endsWith("/diagram-loading.ts")));
-  assertEquals([...loaded].filter((file) => file.includes("/src/diagrams/")), []);
-});

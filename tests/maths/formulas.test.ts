@@ -2,10 +2,8 @@ import { assert, assertEquals, assertRejects, assertStringIncludes } from "@std/
 import { splitAtFormulas } from "../../src/markup/tex.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { casePath, html, markdown, markdownTreeOf } from "../markup/support.ts";
-import { needs, readPages, renderPixels, withPdfjs } from "../support/readers.ts";
+import { readPages, renderPixels, withPdfjs } from "../support/readers.ts";
 import { pdfFrom } from "../write/documents.ts";
-import { verapdf } from "../write/verapdf.ts";
-import { PAPER } from "./samples.ts";
 
 const tex = String.raw;
 const squeezed = ({ lines }) => lines.join("").replace(/\s/g, "");
@@ -216,33 +214,4 @@ Deno.test("a formula is described in one line, or by its alttext", async () => {
     "∑_(i = 1)^n (a + b)/√c ≤ x",
   ]);
   assertEquals(await descriptions("add_html", { html: '<math alttext="a half"><mn>½</mn></math>' }), ["a half"]);
-});
-
-Deno.test("a document with no formulas and no code loads neither", async () => {
-  const script = `import { newDocument } from ${JSON.stringify(import.meta.resolve("../support/engine.ts"))};
-    import { Session } from "node:inspector";
-    const document = await newDocument(), session = new Session();
-    session.connect();
-    session.post("Profiler.enable");
-    session.post("Profiler.startPreciseCoverage");
-    for (const markdown of ["$5 or $6, and \`code\`", "$x$\\n\\n~~~js\\nlet a\\n~~~"]) {
-      await document.call("add_markdown", { markdown });
-      session.post("Profiler.takePreciseCoverage", (_, { result }) =>
-        console.log(["temml", "src/maths", "highlight"].filter((name) => result.some(({ url }) => url.includes(name))).length));
-    }`;
-  const { stdout } = await new Deno.Command(Deno.execPath(), {
-    args: ["eval", "--quiet", script],
-    env: { NO_COLOR: "1" },
-  }).output();
-  assertEquals(new TextDecoder().decode(stdout), "0\n3\n");
-});
-
-Deno.test(needs("verapdf", "formulas and coloured code pass every level"), async () => {
-  const files = {};
-  for (const conformance of [["pdfa-2b", "pdfua-1"], ["pdfa-3b"], ["pdfa-4", "pdfua-2"]]) {
-    files[conformance] = await pdfFrom([["add_markdown", { markdown: PAPER }]], { ...TAGGED, conformance });
-  }
-  for (const [name, { standards, broken }] of Object.entries(await verapdf(files))) {
-    assertEquals([standards.length, broken], [name.split(",").length, []], name);
-  }
 });

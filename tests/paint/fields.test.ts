@@ -68,6 +68,19 @@ Deno.test(needs("pdftotext", "fields that pdf.js or fill_form fills show in Popp
   }
 });
 
+Deno.test("text that pdf.js types into a field shows in PDFium, and pdf.js reads it back", async () => {
+  const { pdf } = await printed('<input name="a">'), [{ id }] = await widgetsOf(pdf);
+  const typed = await withPdfjs(pdf, (document) => {
+    document.annotationStorage.setValue(id, { value: "WWWWWWWW" });
+    return document.saveDocument();
+  });
+  const [before, after] = await Promise.all(
+    [pdf, typed].map(async (own) => (await renderPixels(own)).ink(0, 0, 100, 20)),
+  );
+  assert(after > 1.5 * before, `${before} to ${after}`);
+  assertEquals((await widgetsOf(typed))[0].fieldValue, "WWWWWWWW");
+});
+
 Deno.test("render_page shows a field over a box that covers it, as the file does", async () => {
   const drawn = async (value) => {
     const html = `<input value="${value}"><div style="position: absolute; inset: 0; background: white"></div>`;
