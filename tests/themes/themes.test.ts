@@ -5,6 +5,7 @@ import { publish } from "../../src/tools/composing/publish.ts";
 import { layoutOf } from "../../src/tools/composing/session.ts";
 import { assertNoOverlap, textsOf } from "../layout/texts.ts";
 import { callTool, dataUri, documentHandle, newDocument } from "../support/engine.ts";
+import { readPages } from "../support/readers.ts";
 
 const PICTURE = dataUri('<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>', "image/svg+xml");
 const PROSE = "Ships come in on the tide, and go out on the next one with all that they need. ".repeat(6) + "\n\n";
