@@ -44,8 +44,16 @@ export function currentTask(): Task | undefined {
   return running.getStore();
 }
 
-/** Throws if the call or job in hand was cancelled or is out of time. Long synchronous loops call it. */
+let checkedAt = 0;
+
+/**
+ * Throws if the call or job in hand was cancelled or is out of time. Long synchronous loops call it for every item, so it
+ * looks only once a millisecond.
+ */
 export function checkpoint(): void {
+  const now = Date.now();
+  if (now === checkedAt) return;
+  checkedAt = now;
   running.getStore()?.check();
 }
 
