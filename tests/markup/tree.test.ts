@@ -44,7 +44,18 @@ Deno.test("any soup of tags gives the tree that parse5 builds", async () => {
 
 Deno.test("any soup inside a table gives the tree that parse5 builds", async () => {
   const parts = "tr td th caption b p li".split(" ").flatMap((tag) => [`<${tag}>`, `</${tag}>`]);
-  const pieces = [...parts, "<tbody>", "<thead>", "<td>", "<table>", "x", "y"];
+  const pieces = [
+    ...parts,
+    "<tbody>",
+    "<thead>",
+    "<td>",
+    "<table>",
+    "x",
+    "y",
+    "<td>a&amp;</td>",
+    "<tr><td>b</td>",
+    "</tr>\n<tr>",
+  ];
   await fc.assert(fc.property(soup(pieces), (rows) => assertAsParse5(`<table>${rows}</table>w`)), {
     seed: 1,
     numRuns: 3000,

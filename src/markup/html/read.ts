@@ -13,6 +13,7 @@ import {
   VOID,
 } from "./elements.ts";
 import { holdsForeign } from "./foreign.ts";
+import { readPlainRows } from "./plain-rows.ts";
 import { TreeBuilder } from "./tree.ts";
 
 /** A `style`, `link` or `script`. */
@@ -55,10 +56,7 @@ const STANDARD_DOCTYPE = /^doctype\s+html\b(?!.*html (?:[23]|4\.0 [tf]|4\.01 [tf
 
 export function readHtml(text: string, notices: Notices): HtmlDocument {
   const source = escapeUnclosed(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text, notices);
-  const reader = new TagReader(source, notices);
-  const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, reader);
-  tokenizer.write(source);
-  return reader.finish();
+  return new TagReader(source, notices).read();
 }
 
 function escapeUnclosed(source: string, notices: Notices): string {
@@ -106,15 +104,32 @@ class TagReader implements TokenizerCallbacks {
   /** Where the last complete token ends. */
   #consumed = 0;
 
-  constructor(private source: string, private notices: Notices) {}
+  #tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, this);
+  /** What the tokenizer was last given, and so what its offsets count from. */
+  private source: string;
+
+  constructor(private readonly whole: string, private readonly notices: Notices) {
+    this.source = whole;
+  }
+
+  /** The tokenizer pauses where plain cells were read without it, and starts again after them. */
+  read(): HtmlDocument {
+    for (this.#tokenizer.write(this.source); !this.#tokenizer.running; this.#tokenizer.write(this.source)) {
+      this.source = this.source.slice(this.#consumed);
+      this.#consumed = 0;
+      this.#skippedNewline = -1;
+      this.#tokenizer.reset();
+    }
+    return this.#finish();
+  }
 
   /** What the tokenizer still holds is text, or a tag that was never completed, as in "a <b and c". */
-  finish(): HtmlDocument {
+  #finish(): HtmlDocument {
     const rest = this.source.slice(this.#consumed);
     if (/^<[a-z]/i.test(rest)) this.notices.ignore(`${shortened(rest)} (an incomplete tag, so printed as text)`);
     if (rest) this.ontext(this.#consumed, this.source.length);
     this.#tree.finish();
-    this.#document.mayRunRightToLeft = RIGHT_TO_LEFT.test(this.source) || this.source.includes("&#");
+    this.#document.mayRunRightToLeft = RIGHT_TO_LEFT.test(this.whole) || this.whole.includes("&#");
     this.#document.quirks = this.#document.whole && !this.#hasStandardDoctype;
     return this.#document;
   }
@@ -149,6 +164,9 @@ class TagReader implements TokenizerCallbacks {
   onopentagend(at: number): void {
     this.#consumed = at + 1;
     this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, false);
+    if (this.#tag !== "tr") return;
+    this.#consumed = readPlainRows(this.source, at + 1, this.#tree);
+    if (this.#consumed > at + 1) this.#tokenizer.pause();
   }
 
   onselfclosingtag(at: number): void {
@@ -239,7 +257,7 @@ class TagReader implements TokenizerCallbacks {
   }
 
   #hasEndTag(tag: string): boolean {
-    this.#endTags ??= new Set(this.source.matchAll(/<\/([^\s<>]+)/g).map((match) => match[1].toLowerCase()));
+    this.#endTags ??= new Set(this.whole.matchAll(/<\/([^\s<>]+)/g).map((match) => match[1].toLowerCase()));
     return this.#endTags.has(tag);
   }
 

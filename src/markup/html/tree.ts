@@ -63,6 +63,20 @@ export class TreeBuilder {
     else this.#push(tag, attributes, this.current);
   }
 
+  /** A whole `td` with no attributes, in an open row that holds only such cells. */
+  addPlainCell(text: string): void {
+    if (++this.#plainCells > MAX_CELLS) {
+      throw limitExceeded("The markup", MAX_CELLS, "table cells", "Add it in several calls.");
+    }
+    this.current.children.push(text);
+  }
+
+  /** Ends the open row, and starts one with no attributes. */
+  nextRow(): void {
+    this.#closeTo(this.#open.length - 1);
+    this.#push("tr", NO_ATTRIBUTES, this.current);
+  }
+
   start(tag: string, attributes: Attributes): Element {
     this.#openPlainCell();
     if (holdsForeign(this.current)) {
@@ -124,10 +138,7 @@ export class TreeBuilder {
 
   #endPlainCell(): void {
     if (this.#cellText === undefined) return;
-    if (++this.#plainCells > MAX_CELLS) {
-      throw limitExceeded("The markup", MAX_CELLS, "table cells", "Add it in several calls.");
-    }
-    this.current.children.push(this.#cellText);
+    this.addPlainCell(this.#cellText);
     this.#cellText = undefined;
   }
 
