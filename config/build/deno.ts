@@ -7,7 +7,7 @@ export const STAGE = join(ROOT, ".build", "stage");
 
 /**
  * Half of V8's default for new objects saves some 40 MiB a thread in a long session, and costs no measurable time.
- * `gc` lets a thread give back a large document at once; see src/store/garbage.ts.
+ * `gc` lets a thread give back a large document at once; see src/workers/garbage.ts.
  * Pretenuring would learn from one large page to make every later glyph in the old space, which doubles reading time.
  */
 export const V8_FLAGS = "--v8-flags=--max-semi-space-size=16,--expose-gc,--no-allocation-site-pretenuring";

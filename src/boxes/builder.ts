@@ -271,7 +271,8 @@ export class BoxBuilder {
   }
 
   #count(element: Element | undefined, { counterReset, counterIncrement, counterSet, display }: Style): void {
-    const counters = this.#counters, depth = this.#depth;
+    const counters = this.#counters, depth = this.#depth, isList = element !== undefined && LISTS.has(element.tag);
+    if (!counterReset && !counterIncrement && !counterSet && display !== "list-item" && !isList) return;
     for (const { name, value } of counterReset ?? []) if (name !== LIST_ITEM) counters.reset(name, value, depth);
     for (const { name, value } of counterIncrement ?? []) counters.get(name, depth).value += value;
     if (
@@ -285,7 +286,7 @@ export class BoxBuilder {
     // A list's count ends with the list, where another counter would reach its later siblings.
     const given = counterReset?.find(({ name }) => name === LIST_ITEM);
     if (given) counters.reset(LIST_ITEM, given.value, depth + 1);
-    else if (element && LISTS.has(element.tag)) {
+    else if (isList) {
       const { start, reversed } = element.attributes, step = reversed === undefined ? 1 : -1;
       const first = integer(start) ?? (step > 0 ? 1 : childElements(element).filter(({ tag }) => tag === "li").length);
       counters.reset(LIST_ITEM, first - step, depth + 1, step);

@@ -20,9 +20,16 @@ export function simpleAdvance(metrics: Measures, text: string, start: number, en
 
 /** What `typeset` would give as `maxWidth`, for one simple left-to-right line. NaN for any other text. */
 export function simpleWidth(text: string, style: TextStyle): number {
+  return text.length > 0 && text.charCodeAt(text.length - 1) === SPACE
+    ? NaN
+    : stretchWidth(text, 0, text.length, style);
+}
+
+/** The same for a part of a line, whose closing space counts. */
+export function stretchWidth(text: string, start: number, end: number, style: TextStyle): number {
   const metrics = fontStack(style).simpleMetrics(style);
-  if (!metrics || style.wordSpacing || (text.length > 0 && text.charCodeAt(text.length - 1) === SPACE)) return NaN;
-  return simpleAdvance(metrics, text, 0, text.length) * style.size / EM + (style.letterSpacing ?? 0) * text.length;
+  if (!metrics || style.wordSpacing) return NaN;
+  return simpleAdvance(metrics, text, start, end) * style.size / EM + (style.letterSpacing ?? 0) * (end - start);
 }
 
 /** The run of a text whose `simpleWidth` is a number. Pass that width if it is at hand. */

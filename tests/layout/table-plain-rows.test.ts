@@ -27,6 +27,8 @@ const text = fc.constantFrom(
   " two  words ",
   "2026-07-15",
   "Größe",
+  "<b>Due</b> in <i>May <b style=color:green>2026</b></i>",
+  "un<b>broken</b> and <i>long</i> enough to wrap ".repeat(3),
   "東京 שלום",
   "a text long enough to wrap ".repeat(3),
 );

@@ -1,6 +1,5 @@
 // The short way for the commonest content: one text box of simple characters. It needs no items and no ruler.
 import type { Box } from "../../boxes/box.ts";
-import { EM } from "../../model/glyphs.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { resolve } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
@@ -10,7 +9,7 @@ import { fontStack } from "../../text/fallback.ts";
 import { checkLength, checkLineCount, countRuns } from "../../text/limits.ts";
 import { visibleEnd } from "../../text/lines.ts";
 import { countSpaces } from "../../text/runs.ts";
-import { simpleAdvance, simpleRun } from "../../text/simple.ts";
+import { simpleAdvance } from "../../text/simple.ts";
 import { isSymbolFont } from "../../text/symbol-fonts.ts";
 import { type Child, Fragment } from "../fragment.ts";
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
@@ -19,6 +18,7 @@ import { collapsesSpaces, collapseWhiteSpace, transformText } from "./characters
 import { type Font, fontOf } from "../../style/font.ts";
 import { textFragment } from "./line-box.ts";
 import { breaksAsUsual, usualBreaks } from "./opportunities.ts";
+import { fillLines, lineRun, toPoints } from "./simple-lines.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
 
 /** Undefined for content that needs the general way. */
@@ -51,10 +51,6 @@ export function plainText(block: Box): PlainText | undefined {
 function paragraphEnd(text: string, start: number): number {
   const end = text.indexOf("\n", start);
   return end < 0 ? text.length : end;
-}
-
-function toPoints({ size, letterSpacing = 0 }: TextStyle, advance: number, count: number): number {
-  return advance * size / EM + letterSpacing * count;
 }
 
 function widthOf(metrics: Measures, style: TextStyle, text: string, start: number, end: number): number {
@@ -112,35 +108,13 @@ export class PlainText {
 
   /** Breaks one paragraph into lines. False if a piece does not fit on a line that has no other. */
   #fill(children: Child[], inside: Inside, from: number, to: number, indent: number): boolean {
-    const { text, box: { style } } = this, { slots, advances, kerningRows, kerning } = this.metrics;
-    // Advances are summed from the start of the paragraph. The line so far runs from `start` to `fitted`.
-    let start = from, startsAt = 0, fitted = from, fittedWidth = 0, sum = 0, row = 0;
-    for (const offset of usualBreaks(text.slice(from, to), style)) {
-      const end = from + offset, pieceAt = sum + kerning[row + slots[text.charCodeAt(fitted)]];
-      let visible = fitted, visibleAt = sum;
-      for (let at = fitted; at < end;) {
-        const unit = text.charCodeAt(at++), slot = slots[unit];
-        sum += kerning[row + slot] + advances[slot];
-        row = kerningRows[slot];
-        if (unit === SPACE) continue;
-        visible = at;
-        visibleAt = sum;
-      }
-      let width = toPoints(this.font.text, visibleAt - startsAt, visible - start);
-      if (width > inside.width - indent + EPSILON) {
-        if (fittedWidth === 0) return false;
-        this.#addLine(children, inside, start, fitted, fittedWidth, indent, false);
-        start = fitted;
-        startsAt = pieceAt;
-        indent = 0;
-        width = toPoints(this.font.text, visibleAt - startsAt, visible - start);
-        if (width > inside.width + EPSILON) return false;
-      }
-      fitted = end;
-      fittedWidth = width;
+    const lines = fillLines(this.text.slice(from, to), this.box.style, inside.width, indent);
+    for (let at = 0, start = from; lines && at < lines.length; at += 2, indent = 0) {
+      const end = from + lines[at];
+      this.#addLine(children, inside, start, end, lines[at + 1], indent, end === to);
+      start = end;
     }
-    this.#addLine(children, inside, start, fitted, fittedWidth, indent, true);
-    return true;
+    return lines !== undefined;
   }
 
   #addLine(
@@ -172,13 +146,9 @@ class PlainLine extends Fragment {
     this.baseline = this.lastBaseline = plain.font.above;
   }
 
-  /** The run keeps one closing space: see `addClosingSpace`. */
   override get children(): readonly Child[] {
-    const { start, end, plain: { text, box, font } } = this, visible = visibleEnd(text, start, end);
-    if (visible === start) return [];
-    const forced = text[end] === "\n" && end + 1 < text.length;
-    const shown = forced ? `${text.slice(start, end)} ` : text.slice(start, Math.min(end, visible + 1));
-    const run = simpleRun(shown, font.text, this.width);
+    const { text, box, font } = this.plain, run = lineRun(text, this.start, this.end, font.text, this.width);
+    if (!run) return [];
     run.wordSpacing = this.wordSpacing;
     return [{ fragment: textFragment(box, run, font), x: 0, y: font.above - font.ascent }];
   }

@@ -1,6 +1,6 @@
 // Where the columns, and so the cells, stand across a table of a known width.
-import type { Sides } from "../../model/style.ts";
-import { strutOf } from "../../style/font.ts";
+import type { Sides, TextStyle } from "../../model/style.ts";
+import { strutOf, textStyleOf } from "../../style/font.ts";
 import { edgesOf, paddingOf } from "../sizes.ts";
 import type { Cell, Grid, Shape } from "./grid.ts";
 import type { ColumnGroup } from "./too-wide.ts";
@@ -15,6 +15,7 @@ export interface PlacedCell {
   edges: Sides;
   /** The height of one line in its style, and that line's baseline. */
   line: { height: number; baseline: number };
+  font: TextStyle;
   align: "top" | "middle" | "bottom" | "baseline";
   /** What its own `height` asks of the border box. */
   least: number;
@@ -86,6 +87,7 @@ export class Across {
       padding: paddingOf(style, this.rowWidth),
       edges,
       line: strutOf(style),
+      font: textStyleOf(style),
       align: alignmentOf(cell),
       least: style.boxSizing === "border-box" ? height : height + down,
       repeated: cell.column < this.group.firstNew,

@@ -5,7 +5,8 @@ import { type Child, Fragment, movedBy } from "../fragment.ts";
 import { usesHeight } from "../memo.ts";
 import { EPSILON } from "../space.ts";
 import type { PlacedCell } from "./across.ts";
-import { paintLine, PlainFragment } from "./plain.ts";
+import { paintCellText } from "./cell-text.ts";
+import { PlainFragment } from "./plain.ts";
 import type { CellAt, Rows } from "./rows.ts";
 
 /** What one page has of a cell that a break cuts. Its content stands at the top, however it is aligned. */
@@ -19,7 +20,7 @@ export interface CellPart {
 /** The cell around its content alone. */
 export function naturalFragment(rows: Rows, at: CellAt): Fragment {
   const { row, placed, index } = at;
-  return rows.laidOut[row]?.[index] ?? plainFragment(rows, at, rows.naturalHeight(row, placed, index), 0);
+  return rows.breakableFragment(at) ?? plainFragment(rows, at, rows.naturalHeight(row, placed, index), 0);
 }
 
 function plainFragment(rows: Rows, { row, placed }: CellAt, height: number, drop: number): Fragment {
@@ -31,7 +32,7 @@ function plainFragment(rows: Rows, { row, placed }: CellAt, height: number, drop
   fragment.border = cell.border;
   fragment.padding = placed.padding;
   fragment.repeated = placed.repeated;
-  if (!empty) fragment.drawing = { paint: (canvas, x, y) => paintLine(canvas, rows, row, placed, x, y + drop) };
+  if (!empty) fragment.drawing = { paint: (canvas, x, y) => paintCellText(canvas, rows, row, placed, x, y + drop) };
   return fragment;
 }
 
@@ -60,7 +61,7 @@ export function cellFragment(rows: Rows, at: CellAt, height: number, part: CellP
 }
 
 function cutFragment(rows: Rows, at: CellAt, height: number, { content, begins, ends }: CellPart): Fragment {
-  const { row, placed, index } = at, { border } = placed.cell, laidOut = rows.laidOut[row]?.[index];
+  const { placed } = at, { border } = placed.cell, laidOut = rows.breakableFragment(at);
   const fragment = !content
     ? new Fragment("box", naturalFragment(rows, at).box, placed.width, height)
     : laidOut

@@ -1,15 +1,16 @@
 // What cells hold. Most hold one line of simple text, which is measured and painted with no boxes or fragments.
 import { Box, textBox } from "../../boxes/box.ts";
-import { holdsTextAlone, PlainRow } from "../../boxes/table-plain-rows.ts";
+import { holdsTextAlone, PlainRow, type Stretch, stretchStyle } from "../../boxes/table-plain-rows.ts";
 import { createElement } from "../../markup/html/elements.ts";
 import { alphaOf, type TextStyle } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
-import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
+import { countRuns } from "../../text/limits.ts";
+import { simpleWidth, stretchWidth, widestSimpleWord } from "../../text/simple.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { contentWidths } from "../box.ts";
 import { holdsOf } from "../fragment.ts";
 import { collapsesSpaces, collapseWhiteSpace } from "../inline/characters.ts";
-import { textStyleOf } from "../../style/font.ts";
+import { fontOf, textStyleOf } from "../../style/font.ts";
 import { isPlainText } from "../inline/plain.ts";
 import type { Cell, Grid } from "./grid.ts";
 
@@ -43,6 +44,7 @@ export class Contents {
   private readonly texts = new Map<number, string>();
   /** By slot: the boxes that were made for cells of plain rows. */
   private readonly boxes = new Map<number, Box>();
+  private countedLines = 0;
 
   constructor(readonly grid: Grid) {
     this.lineWidths = new Float64Array(grid.rows.length * grid.columnCount);
@@ -56,6 +58,11 @@ export class Contents {
         const font = fonts[column];
         const slot = this.slotOf(row, cell);
         let text = font && (!cell.box || isBareText(cell.box)) ? sourceText(grid, row, cell) : undefined;
+        const stretches = this.stretchesOf(row, cell);
+        if (text && stretches) {
+          this.lineWidths[slot] = mixedWidth(text, stretches, style);
+          continue;
+        }
         if (text && collapsesSpaces(style) && LOOSE_SPACE.test(text)) {
           this.texts.set(slot, text = collapseWhiteSpace(text, style).replace(/^ | $/g, ""));
         }
@@ -72,6 +79,16 @@ export class Contents {
   lineOf(row: number, cell: Cell): string {
     return (this.texts.size > 0 ? this.texts.get(this.slotOf(row, cell)) : undefined) ??
       sourceText(this.grid, row, cell)!;
+  }
+
+  /** Set for a cell of a plain row whose emphasis changes within its text. */
+  stretchesOf(row: number, { index }: Cell): readonly Stretch[] | undefined {
+    return (this.grid.rows[row] as Partial<PlainRow>).stretches?.[index];
+  }
+
+  /** Whether the cell is one line of simple text in one font. */
+  isOneRun(row: number, cell: Cell): boolean {
+    return !Number.isNaN(this.lineWidth(row, cell)) && !this.stretchesOf(row, cell);
   }
 
   /** The box to lay out. */
@@ -104,19 +121,43 @@ export class Contents {
     if (width === 0 || style.textWrap === "nowrap") return width;
     const text = this.lineOf(row, cell);
     const usual = style.wordBreak === "normal" && style.overflowWrap !== "anywhere" && style.hyphens !== "auto";
-    return usual && text.length < 200 && BREAKS_AT_SPACES.test(text)
+    return usual && this.isOneRun(row, cell) && text.length < 200 && BREAKS_AT_SPACES.test(text)
       ? widestSimpleWord(text, textStyleOf(style))
       : contentWidths(cell.box ?? this.withText(row, cell)).min;
   }
 
-  private slotOf(row: number, { column }: Cell): number {
+  /** Counts wrapped lines against the document's limit, once however often the table is laid out. */
+  countLines(total: number): void {
+    if (total > this.countedLines) countRuns(total - this.countedLines);
+    this.countedLines = Math.max(total, this.countedLines);
+  }
+
+  slotOf(row: number, { column }: Cell): number {
     return row * this.grid.columnCount + column;
   }
 
   private withText(row: number, cell: Cell): Box {
-    const box = this.standIn(row, cell);
-    return box.adopt([inPlaceOf(box, textBox(sourceText(this.grid, row, cell)!, cell.style))]);
+    const box = this.standIn(row, cell), text = sourceText(this.grid, row, cell)!;
+    const inlines = this.stretchesOf(row, cell)?.map(({ end, emphasis }, i, all) => {
+      const style = stretchStyle(cell.style, emphasis), own = textBox(text.slice(all[i - 1]?.end, end), style);
+      return inPlaceOf(box, new Box("inline", style)).adopt([inPlaceOf(box, own)]);
+    });
+    return box.adopt(inlines ?? [inPlaceOf(box, textBox(text, cell.style))]);
   }
+}
+
+/** NaN unless each stretch is simple text that leaves the line as tall as it was. */
+function mixedWidth(text: string, stretches: readonly Stretch[], cell: Style): number {
+  if (LOOSE_SPACE.test(text)) return NaN;
+  const strut = fontOf(cell);
+  let width = 0, start = 0;
+  for (const { end, emphasis } of stretches) {
+    const style = stretchStyle(cell, emphasis), { above, below, text: font } = fontOf(style);
+    if (!plainFontOf(style) || above !== strut.above || below !== strut.below) return NaN;
+    width += stretchWidth(text, start, end, font);
+    start = end;
+  }
+  return width;
 }
 
 /** The text of a cell that holds no more than one paragraph. */
@@ -137,7 +178,7 @@ export function inPlaceOf({ order }: Box, box: Box): Box {
 }
 
 function isBareText(box: Box): boolean {
-  return holdsTextAlone(box) && holdsOf(box) === 0 && box.extras?.link === undefined;
+  return holdsTextAlone(box) && holdsOf(box) === 0 && box.extras?.link === undefined && !box.extras?.firstLine;
 }
 
 function paragraphText(box: Box): string | undefined {

@@ -4,13 +4,11 @@ import type { Frame, TextFrame } from "../../model/frames.ts";
 import { alphaOf, type Color } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import type { Shadow } from "../../style/values.ts";
-import { simpleRun } from "../../text/simple.ts";
 import { type Child, Fragment } from "../fragment.ts";
-import { textStyleOf } from "../../style/font.ts";
-import { alignmentOffset, lineAlignment } from "../inline/text-align.ts";
 import { EPSILON } from "../space.ts";
 import type { PlacedCell } from "./across.ts";
 import { backdropsOf } from "./backdrops.ts";
+import { paintCellText } from "./cell-text.ts";
 import { headerScope, paintsGlyphsAlone } from "./contents.ts";
 import type { Shape } from "./grid.ts";
 import type { Rows } from "./rows.ts";
@@ -91,27 +89,6 @@ function isFlat(style: Style): boolean {
     style.outline.width === 0;
 }
 
-/** One cell's line, with the top left of its content box at (x, y). */
-export function paintLine(
-  canvas: Canvas,
-  { contents }: Rows,
-  row: number,
-  placed: PlacedCell,
-  x: number,
-  y: number,
-): void {
-  const { cell, edges } = placed, { style } = cell, width = contents.lineWidth(row, cell);
-  if (!(width > 0)) return;
-  const slack = placed.width - edges.left - edges.right - width;
-  canvas.add({
-    kind: "text",
-    x: x + alignmentOffset(lineAlignment(style, false, true), false, slack),
-    y: y + placed.line.baseline,
-    run: simpleRun(contents.lineOf(row, cell), textStyleOf(style), width),
-    color: style.color,
-  });
-}
-
 /** Whether a cell of a plain row that had to be laid out came to no more than lines of glyphs inside it. */
 export function isLinesAlone({ box: { style }, holds, right, width }: Fragment): boolean {
   return holds === 0 && right <= width + EPSILON && style.overflowY === "visible" && paintsGlyphsAlone(style);
@@ -151,7 +128,9 @@ export function plainDrawings(rows: Rows, shown: ShownRow[], tagsRows: boolean):
         const drop = rows.dropOf(row, placed, index, height);
         const left = x + placed.x, upper = y + top - origin + drop, laidOut = rows.laidOut[row]?.[index];
         if (laidOut) paintLines(canvas, laidOut, left, upper);
-        else if (!rows.isBlank(row, placed)) paintLine(canvas, rows, row, placed, left + edges.left, upper + edges.top);
+        else if (!rows.isBlank(row, placed)) {
+          paintCellText(canvas, rows, row, placed, left + edges.left, upper + edges.top);
+        }
         canvas.end();
       }
       if (tagged && tagsRows) canvas.end();

@@ -1,7 +1,11 @@
 // A table's rows at known column widths: their cells laid out, and their heights. CSS Tables, section 3.10.
+import type { Style } from "../../style/style.ts";
+import { checkLineCount } from "../../text/limits.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { layout } from "../box.ts";
 import { type Fragment, HOLDS, holdsOf } from "../fragment.ts";
+import { breaksAsUsual } from "../inline/opportunities.ts";
+import { fillLines, type SimpleLines } from "../inline/simple-lines.ts";
 import { EPSILON, type Space } from "../space.ts";
 import type { Across, PlacedCell } from "./across.ts";
 import { percentOf } from "./columns.ts";
@@ -20,6 +24,11 @@ export interface CellAt {
   index: number;
 }
 
+function wrapsPlainly(style: Style): boolean {
+  return style.textWrap === "wrap" && breaksAsUsual(style) && style.lineClamp === undefined &&
+    style.textAlign !== "justify" && style.textAlignLast === "auto";
+}
+
 export class Rows {
   readonly grid: Grid;
   readonly heights: Float64Array;
@@ -29,6 +38,9 @@ export class Rows {
   readonly baselines: Float64Array;
   /** By row, and then as its placed cells. A line of plain text is not laid out: painting it is cheaper than holding it. */
   readonly laidOut: ((Fragment | undefined)[] | undefined)[];
+  /** By slot: where a cell of simple text wraps. It too is not laid out, unless a page break cuts it. */
+  private readonly wrapped = new Map<number, SimpleLines>();
+  private lineCount = 0;
   /** By row: the cells that start there and go on below. */
   readonly spans = new Map<number, CellAt[]>();
   /** By row: the `HOLDS` bits of it and its cells. */
@@ -94,7 +106,19 @@ export class Rows {
     const laidOut = this.laidOut[row]?.[index];
     if (laidOut) return laidOut.naturalHeight ?? laidOut.height;
     const { edges, line } = placed;
-    return edges.top + edges.bottom + (this.hasLine(row, placed) ? line.height : 0);
+    const lines = this.linesOf(row, placed), count = lines ? lines.length / 2 : Number(this.hasLine(row, placed));
+    return edges.top + edges.bottom + count * line.height;
+  }
+
+  /** Unset for a cell of one line, or one that had to be laid out. */
+  linesOf(row: number, { cell }: PlacedCell): SimpleLines | undefined {
+    return this.wrapped.size > 0 ? this.wrapped.get(this.contents.slotOf(row, cell)) : undefined;
+  }
+
+  /** Unset for one line of simple text, which no break can cut. */
+  breakableFragment({ row, placed, index }: CellAt): Fragment | undefined {
+    if (!this.laidOut[row]?.[index] && this.linesOf(row, placed)) this.layoutCell(row, this.cellsOf(row), index);
+    return this.laidOut[row]?.[index];
   }
 
   /** From the cell's top. An empty cell has none, and one with no lines stands on its content's bottom edge. */
@@ -154,7 +178,8 @@ export class Rows {
   }
 
   private isAllLines(row: number): boolean {
-    for (const placed of this.cellsOf(row)) if (!this.fits(row, placed) || !this.hasLine(row, placed)) return false;
+    const cells = this.cellsOf(row);
+    for (let i = 0; i < cells.length; i++) if (!this.fits(row, cells[i]) || !this.hasLine(row, cells[i])) return false;
     return true;
   }
 
@@ -165,7 +190,9 @@ export class Rows {
     for (let index = 0; index < cells.length; index++) {
       const placed = cells[index], { cell } = placed;
       if (cell.index < 0 && !this.grid.style.dataTable) continue;
-      if (!this.fits(row, placed) && !this.isBlank(row, placed)) this.layoutCell(row, cells, index);
+      if (!this.fits(row, placed) && !this.isBlank(row, placed) && !this.wrap(row, placed)) {
+        this.layoutCell(row, cells, index);
+      }
       const natural = this.naturalHeight(row, placed, index);
       if (cell.rowSpan === 1) height = Math.max(height, natural, placed.least);
       else this.spans.get(row)?.push({ row, placed, index }) ?? this.spans.set(row, [{ row, placed, index }]);
@@ -177,6 +204,18 @@ export class Rows {
     }
     this.heights[row] = Math.max(height, ascent + descent);
     this.baselines[row] = ascent > -Infinity ? ascent : NaN;
+  }
+
+  /** False where the cell needs layout. */
+  private wrap(row: number, { cell, width, edges }: PlacedCell): boolean {
+    const { contents } = this, { style } = cell;
+    if (!contents.isOneRun(row, cell) || !wrapsPlainly(style)) return false;
+    const lines = fillLines(contents.lineOf(row, cell), style, width - edges.left - edges.right, 0);
+    if (!lines) return false;
+    checkLineCount(lines.length / 2);
+    contents.countLines(this.lineCount += lines.length / 2);
+    this.wrapped.set(contents.slotOf(row, cell), lines.slice());
+    return true;
   }
 
   private layoutCell(row: number, cells: PlacedCell[], index: number): void {

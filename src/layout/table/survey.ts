@@ -94,7 +94,7 @@ export class Survey {
     let min = max, least = max;
     const whole = text !== undefined && (amongNumbers || text.length < LONGEST_STRAY_NUMBER) && isNumber(text);
     if (!whole && style.textWrap !== "nowrap") {
-      const plain = !Number.isNaN(contents.lineWidth(row, cell)), font = textStyleOf(style);
+      const plain = contents.isOneRun(row, cell), font = textStyleOf(style);
       // Words end at spaces alone here, so that a date or a part number is not broken at its hyphens.
       min = plain ? widestSimpleWord(contents.lineOf(row, cell), font) : contents.minContent(row, cell);
       if (!plain && text && simpleWidth(text.trim(), font) > 0) {
