@@ -2,7 +2,7 @@ import { basename, join } from "@std/path";
 import { globSync } from "node:fs";
 import project from "../../deno.json" with { type: "json" };
 import { deno, denoIsAtLeast, patch, ROOT, STAGE, stage } from "./deno.ts";
-import { type ImportMap, splitPdfLib, trimmedSdk, urlOf } from "./libraries.ts";
+import { type ImportMap, splitPdfLib, trimFirstUse, trimmedSdk, urlOf } from "./libraries.ts";
 
 /**
  * Bundles the program and each worker, split so that what is imported lazily is also loaded lazily. Returns the entries'
@@ -18,6 +18,7 @@ export function bundleProgram(folder: string): string[] {
   const plain = configWith([]);
   const config = configWith([trimmedSdk(plain), splitPdfLib(plain)]);
   deno(["bundle", "--config", config, "--minify", "--code-splitting", "--outdir", folder, ...entries]);
+  trimFirstUse(folder);
   // Bundled CommonJS packages still call `require` for Node's own modules. Deno 2.9's bundler supplies one itself.
   if (!denoIsAtLeast("2.9")) {
     patch(folder, /^(?=[^]*Dynamic require of)/, "const require = (name) => process.getBuiltinModule(name);");

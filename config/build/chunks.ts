@@ -10,7 +10,10 @@ import { deno, ROOT, STAGE, V8_FLAGS } from "./deno.ts";
 /** Larger chunks are libraries that few calls need, so their size counts for more than the time to unpack them. */
 const MAX_UNPACKED_SOURCE = 280_000;
 
-export async function codeAssets(entries: string[], { bytecode }: { bytecode: boolean }): Promise<Map<string, Uint8Array>> {
+export async function codeAssets(
+  entries: string[],
+  { bytecode }: { bytecode: boolean },
+): Promise<Map<string, Uint8Array>> {
   const folder = join(STAGE, "scripts"), sources = await asScripts(entries);
   Deno.mkdirSync(folder);
   for (const [name, source] of sources) Deno.writeFileSync(join(folder, name), source);

@@ -21,6 +21,9 @@ const PDF_OBJECTS = "Array Bool Dict HexString InvalidObject Name Null Number Ob
 const ZOD_TABLE =
   /^\/\/ .*from-json-schema\.js\n[^]*?(?=^\/\/ \S+\.js$)|^__export\((schemas|checks)_exports[^]*?^\}\);/gm;
 
+/** In a pattern's source: escapes and classes, and the bracket that starts a capturing group. */
+const NO_GROUPS = /\\[^]|\[(?:\\[^]|[^\]\\])*\]/g, GROUP_START = /\((?!\?(?!<[^=!]))/;
+
 export const urlOf = (start: string, ...names: string[]): string => pathToFileURL(join(start, ...names)).href;
 
 /** The SDK builds some 160 schemas as it loads, and brings a JSON Schema compiler and two versions of zod. */
@@ -89,6 +92,23 @@ export function splitPdfLib(config: string): ImportMap {
       ...Object.fromEntries(light.map((file) => [urlOf(ROOT, file), { "pdf-lib": urlOf(folder, "objects.js") }])),
     },
   };
+}
+
+/** Work that Temml and highlight.js would do before a document's first formula or listing. For the minified bundle. */
+export function trimFirstUse(folder: string): void {
+  // mhchem builds its state machines as it loads. Each can wait until it is read.
+  patch(
+    folder,
+    /\bcreateTransitions:function\(/,
+    "createTransitions(given){let built;return new Proxy({},{get:(_,state)=>(built??=this.build(given))[state]})}," +
+      "build:function(",
+  );
+  // highlight.js compiles every pattern of a grammar only to count its groups.
+  patch(
+    folder,
+    /new RegExp\((\w+)\.toString\(\)\+"\|"\)\.exec\(""\)\.length-1/,
+    (_, pattern) => `String(${pattern}).replace(${NO_GROUPS},"_").split(${GROUP_START}).length-1`,
+  );
 }
 
 /** The values, not the types, that a source file takes from pdf-lib. */

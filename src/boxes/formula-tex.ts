@@ -25,6 +25,7 @@ const UNSEEN_CLASSES = /^tml-(label|cancel|cancelto)$/;
 const QUOTED = 24;
 /** Between the rows of aligned equations. */
 const JOT = "0.35em";
+const NONE: never[] = [];
 const DEFINES = /def|command|Declare|\\let/;
 
 /** Reads the formulas of one piece of markup, in order, since they share macros and numbers. */
@@ -62,7 +63,7 @@ export class TexReader {
 
   #convert(source: TemmlNode, out: MathNode[], depth: number): void {
     // Temml gives some empty rows an object in place of their children.
-    const { type, classes = [], href } = source, children = Array.isArray(source.children) ? source.children : [];
+    const { type, classes = NONE, href } = source, children = Array.isArray(source.children) ? source.children : NONE;
     if (depth > MAX_DEPTH) throw new RangeError();
     if (href !== undefined) {
       const node = token("mtext", "");
@@ -74,6 +75,10 @@ export class TexReader {
       for (const child of children) this.#convert(child, out, depth);
       return;
     }
+    // Most nodes are one plain character.
+    if (classes.length === 0 && children.length === 1 && children[0].text !== undefined && isToken(type)) {
+      return void out.push(token(type, children[0].text, attributesOf(source)));
+    }
     if (classes.some((name) => UNSEEN_CLASSES.test(name))) return;
     const node = mathNode(type, [], attributesOf(source));
     if (isToken(type) && children.every((child) => child.text !== undefined)) {
@@ -82,9 +87,9 @@ export class TexReader {
     } else {
       if (isToken(type)) node.tag = "mrow";
       if (type === "mtable" && source.style?.width === "100%") this.#equations(source, node, depth);
-      else for (const child of children) this.#convert(child, node.children, depth + 1);
+      else for (let i = 0; i < children.length; i++) this.#convert(children[i], node.children, depth + 1);
     }
-    if (node.children.length > 1 && node.children.every(({ text }) => text === "′") && type === "mrow") {
+    if (type === "mrow" && node.children[1]?.text === "′" && node.children.every(({ text }) => text === "′")) {
       return void out.push(
         token("mo", PRIMES[node.children.length - 1] ?? "′".repeat(node.children.length), { lspace: "0", rspace: "0" }),
       );
@@ -143,11 +148,12 @@ function asStyled(node: MathNode, classes: string[]): MathNode {
   return classes.includes("tml-shift-left") ? mathNode("mpadded", [node], { lspace: "-1width" }) : node;
 }
 
-function attributesOf({ type, attributes: given = {}, style = {}, classes = [] }: TemmlNode): MathNode["attributes"] {
+function attributesOf({ type, attributes: given, style, classes = NONE }: TemmlNode): MathNode["attributes"] {
   const attributes: MathNode["attributes"] = {};
   for (const name in given) attributes[name] = String(given[name]);
   if (type === "mspace" && attributes.mathbackground === "black") attributes.mathbackground = "currentcolor";
-  for (const name of classes) {
+  for (let i = 0; i < classes.length; i++) {
+    const name = classes[i];
     if (name === "tml-left" || name === "tml-right") attributes.columnalign = name.slice("tml-".length);
     else if (name === "tml-jot") attributes.rowspacing = JOT;
   }

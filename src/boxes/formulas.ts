@@ -24,6 +24,15 @@ const DISPLAY_MARGIN = 0.6;
 const KEPT_ROWS = 3;
 const LABEL_PREFIX = "equation ";
 
+/** Few files have tags, so a description is written when it is asked for. One getter for all keeps V8's objects fast. */
+const ROOT = Symbol();
+const DESCRIPTION = {
+  enumerable: true,
+  get(this: { [ROOT]: MathNode }): string {
+    return linearText(this[ROOT]);
+  },
+};
+
 export class Formulas {
   readonly #tex = new Map<Element, ReadTex & { display: boolean }>();
   readonly #inlineStyles = new Map<Style, Style>();
@@ -118,14 +127,9 @@ export class Formulas {
         element,
       ).adopt(parts);
     }
-    let alt = described?.trim();
+    const alt = described?.trim();
     if (alt || hasText(formula.root)) box.role = "Formula";
-    // Few files have tags, so the description is written when it is asked for.
-    return box.with({
-      get alt() {
-        return alt ||= linearText(formula.root);
-      },
-    });
+    return box.with(alt ? { alt } : Object.defineProperty({ [ROOT]: formula.root } as object, "alt", DESCRIPTION));
   }
 
   #warn(message: string, at: Element): void {

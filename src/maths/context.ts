@@ -45,7 +45,8 @@ function scaleOf(level: number): number {
 /** In text style, `levels` deeper. */
 export function smaller(context: Context, levels: number, cramped = context.cramped): Context {
   const level = context.level + levels, size = context.size * scaleOf(level) / scaleOf(context.level);
-  return { ...context, size, level, display: false, cramped };
+  const { color, variant, bold, around } = context;
+  return { size, level, display: false, cramped, color, variant, bold, around };
 }
 
 export function cramp(context: Context): Context {

@@ -42,7 +42,8 @@ export function coreOf(node: MathNode): MathNode | undefined {
   if (children.length === 0) return undefined;
   if (!isGroup(tag)) return /^m(su|under|over|multi)/.test(tag) ? coreOf(children[0]) : undefined;
   let only: MathNode | undefined;
-  for (const child of children) {
+  for (let i = 0; i < children.length; i++) {
+    const child = children[i];
     if (isSpaceLike(child)) continue;
     if (only) return undefined;
     only = child;

@@ -36,7 +36,10 @@ export class Painter {
       Math.abs(gap) < MAX_GAP * EM
     ) {
       const { run } = open, clusters = run.clusters!, last = clusters[clusters.length - 1];
-      if (gap !== 0) clusters[clusters.length - 1] = { ...last, advance: last.advance + gap };
+      if (gap !== 0) {
+        const { length, text, glyphs, width, advance } = last;
+        clusters[clusters.length - 1] = { length, text, glyphs, width, advance: advance + gap };
+      }
       clusters.push(cluster);
       run.text += cluster.text;
       run.width += gap * size / EM + width;

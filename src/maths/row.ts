@@ -25,12 +25,17 @@ export function layoutRow(nodes: MathNode[], context: Context, stretch?: Stretch
 
 export function joined(items: RowItem[]): Piece {
   const row = new Piece();
-  for (const { piece, gap } of items) row.add(piece, row.width + gap).width += gap + piece.width;
-  const last = items.at(-1)?.piece, shown = items.filter(({ piece }) => piece.width !== 0);
-  if (last && !last.large) row.italic = last.italic;
-  if (items.at(-1)?.kind === "close") row.closer = last!.glyph;
-  if (shown.length === 1 && row.width === shown[0].piece.width) {
-    ({ glyph: row.glyph, accent: row.accent, italic: row.italic, large: row.large } = shown[0].piece);
+  let shown: Piece | undefined, count = 0;
+  for (let i = 0; i < items.length; i++) {
+    const { piece, gap } = items[i];
+    row.add(piece, row.width + gap).width += gap + piece.width;
+    if (piece.width !== 0 && count++ === 0) shown = piece;
+  }
+  const last: RowItem | undefined = items[items.length - 1];
+  if (last && !last.piece.large) row.italic = last.piece.italic;
+  if (last?.kind === "close") row.closer = last.piece.glyph;
+  if (count === 1 && row.width === shown!.width) {
+    ({ glyph: row.glyph, accent: row.accent, italic: row.italic, large: row.large } = shown!);
   }
   return row;
 }
@@ -44,7 +49,7 @@ export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): 
   const embellished = first === last;
   let before: OperatorClass | undefined = "open", owed = 0;
   for (let i = 0; i < nodes.length; i++) {
-    const core = embellished ? undefined : cores[i], piece = pieces[i], previous = pieces[i - 1];
+    const core = embellished ? undefined : cores[i], piece = pieces[i], previous = i > 0 ? pieces[i - 1] : undefined;
     const kind: OperatorClass | undefined = core && kindOf(core, before, i === first, i === last);
     let left = 0, right = 0;
     if (core) {
@@ -117,7 +122,7 @@ function standApart(
 }
 
 function isFunctionName({ children }: MathNode): boolean {
-  return children.findLast(({ tag }) => tag !== "mspace")?.text === APPLY_FUNCTION;
+  return children.length > 0 && children.findLast(({ tag }) => tag !== "mspace")?.text === APPLY_FUNCTION;
 }
 
 /** Whether a function's argument has neither brackets nor a space of its own. */

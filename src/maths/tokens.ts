@@ -36,7 +36,33 @@ export function glyphPiece(glyph: number, text: string, { size, color, bold }: C
   return piece.inked({ kind: "glyph", color, cluster, size, bold: bold && text.length === 1 });
 }
 
+type Look = Pick<Context, "size" | "level" | "color" | "variant" | "bold">;
+
+/** By their text, the latest few settings of each letter and sign. No one changes a token's piece. */
+const settings = new Map<string, { tag: string; look: Look; piece: Piece }[]>();
+const MAX_SETTINGS = 6;
+
 export function layoutToken(node: MathNode, context: Context, dotless = false): Piece {
+  const { tag, text } = node;
+  if (dotless || text.length !== 1 || tag === "mtext" || tag === "ms") return setToken(node, context, dotless);
+  const known = settings.get(text) ?? [];
+  for (let i = 0; i < known.length; i++) {
+    if (known[i].tag === tag && looksAlike(known[i].look, context)) return known[i].piece;
+  }
+  const piece = setToken(node, context, false), { size, level, color, variant, bold } = context;
+  // What the mathematical font lacks is set in the font of the text around.
+  if (piece.glyph) {
+    settings.set(text, [{ tag, look: { size, level, color, variant, bold }, piece }, ...known.slice(0, MAX_SETTINGS)]);
+  }
+  return piece;
+}
+
+function looksAlike(a: Look, b: Look): boolean {
+  return a.size === b.size && a.level === b.level && a.color === b.color && a.variant === b.variant &&
+    a.bold === b.bold;
+}
+
+function setToken(node: MathNode, context: Context, dotless: boolean): Piece {
   const { tag } = node;
   if (tag === "mtext") return layoutText(node.text, context);
   if (tag === "ms") return layoutText(`"${node.text}"`, context);

@@ -18,8 +18,14 @@ export const HYPHENATED_LANGUAGES: Record<string, number> = {
   "sl": 2,
 };
 const LEAST_BEFORE = 2;
+/** The patterns are all for Latin letters, and ranges compile several milliseconds sooner than Unicode's classes. */
+const SMALL = "a-z\xdf-\xf6\xf8-\u024f", LATIN = `${SMALL}A-Z\xc0-\xd6\xd8-\xde`;
+const IN_WORD = `${LATIN}\\d\xaa\xb5\xba\u0250-\u1fff\u3040-\ud7ff`, JOINS = "\xad/@_\\\\=-";
 /** Five letters or more, and no part of an address, a path, a code or a word that has hyphens of its own. */
-const WORD = /(?<![\p{L}\p{M}\d\xad/@_\\=-]|[\p{L}\d]\.)\p{L}\p{Ll}{4,60}(?![\p{L}\p{M}\d\xad/@_\\=-]|\.[\p{L}\d])/gu;
+const WORD = new RegExp(
+  `(?<![${IN_WORD}${JOINS}]|[${IN_WORD}]\\.)[${LATIN}][${SMALL}]{4,60}(?![${IN_WORD}${JOINS}]|\\.[${IN_WORD}])`,
+  "g",
+);
 const MAX_REMEMBERED_WORDS = 20_000;
 /** One for each gap of the longest `WORD`. */
 const LEVELS = new Uint8Array(128);
@@ -90,9 +96,12 @@ function hyphenatorFor(tag: string): Hyphenator | undefined {
 export function hyphenationPoints(text: string, language: string): number[] {
   const hyphenator = hyphenatorFor(language), points: number[] = [];
   if (!hyphenator) return points;
-  for (const { 0: word, index } of text.matchAll(WORD)) {
+  WORD.lastIndex = 0;
+  for (let match; (match = WORD.exec(text));) {
+    const word = match[0];
     if (hyphenator.language !== "de" && word[0] !== word[0].toLowerCase()) continue;
-    for (const at of hyphenator.pointsIn(word)) points.push(index + at);
+    const own = hyphenator.pointsIn(word);
+    for (let i = 0; i < own.length; i++) points.push(match.index + own[i]);
   }
   return points;
 }
