@@ -1,4 +1,4 @@
-import { PDFArray, PDFDict, PDFHexString, type PDFObject, type PDFRawStream, PDFString } from "pdf-lib";
+import { PDFArray, PDFDict, PDFHexString, PDFName, type PDFObject, type PDFRawStream, PDFString } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
@@ -10,6 +10,7 @@ import type { Image } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { Coat } from "../content/visibility.ts";
 import { idleTextOf } from "./idle-operands.ts";
+import { spellingWithNeedle } from "./names/coined.ts";
 import { isOwnRole } from "./scrubber.ts";
 import type { Needles } from "./search/needles.ts";
 import { Lettering } from "./sight/lettering.ts";
@@ -47,6 +48,7 @@ export class CanvasReader extends PageReader {
   quotesNeedle = false;
   /** A pattern is placed by the matrix at the start of the stream in hand. */
   #startsFlipped = false;
+  readonly #plainNames = new Set<PDFName>();
 
   constructor(canvas: Canvas, private readonly needles: Needles) {
     super(canvas);
@@ -70,9 +72,9 @@ export class CanvasReader extends PageReader {
       const onBlack = nameAt(mask, "S") === "Luminosity";
       if (mask) this.drawings.set(streamAt(mask, "G"), { flipped: isFlipped(this.state.ctm), onBlack });
     } else if (operator === OP.BDC || operator === OP.DP) {
-      const tag = lexer.object(1), role = isOwnRole(tag, this.canvas.dict.context) ? textOf(tag)! : "";
-      this.quotesNeedle ||= this.#quotes(this.properties()) || (!!role && this.needles.find(role).length > 0);
-    } else {
+      this.quotesNeedle ||= this.#quotes(this.properties()) || this.#quotes(lexer.object(1));
+    } else if (operator === OP.BMC) this.quotesNeedle ||= this.#quotes(lexer.object(0));
+    else {
       const idle = idleTextOf(operator, lexer);
       if (idle) this.quotesNeedle ||= this.needles.find(idle).length > 0;
     }
@@ -82,7 +84,17 @@ export class CanvasReader extends PageReader {
     if (object instanceof PDFString || object instanceof PDFHexString) {
       return this.needles.find(textOf(object)!).length > 0;
     }
-    const items = object instanceof PDFDict ? object.values() : object instanceof PDFArray ? object.asArray() : [];
+    if (object instanceof PDFName) {
+      if (this.#plainNames.has(object)) return false;
+      const text = textOf(object)!, isOwn = isOwnRole(object, this.canvas.dict.context);
+      if ((isOwn && this.needles.find(text).length > 0) || spellingWithNeedle(text, this.needles)) return true;
+      this.#plainNames.add(object);
+    }
+    const items = object instanceof PDFDict
+      ? object.entries().flat()
+      : object instanceof PDFArray
+      ? object.asArray()
+      : [];
     return items.some((item) => this.#quotes(item));
   }
 

@@ -59,7 +59,7 @@ export async function erase(
   removeTagDescriptions(context, tags.flat());
   const sharedContent = log.replaced.size > 0 && dropOriginals(context, pages, log);
   eraseIfUnshown(context, pages, log.removedCodes);
-  scrubber.scrubFile(context);
+  scrubber.scrubFile(context, plans.some(({ quotesNeedle }) => quotesNeedle));
   return { overPatterns, sharedContent };
 }
 

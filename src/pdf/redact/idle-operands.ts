@@ -1,6 +1,6 @@
 import type { PDFObject } from "pdf-lib";
 import { decodeText, textOf } from "../core/objects.ts";
-import { COMMENT, type Lexer, OBJECT, STRING } from "../content/lexer.ts";
+import { COMMENT, KEYWORD, type Lexer, OBJECT, STRING } from "../content/lexer.ts";
 import { OP } from "../content/operators.ts";
 
 const FOLLOWED = new Set(Object.values(OP));
@@ -10,9 +10,8 @@ export function idleTextOf(operator: number, lexer: Lexer): string {
   if (operator === COMMENT) return decodeText(lexer.string(0));
   if (FOLLOWED.has(operator)) return "";
   const spelled = (object: PDFObject): string => textOf(object) ?? String(object);
-  return lexer.kinds.slice(0, lexer.count)
-    .flatMap((kind, at) =>
-      kind === STRING ? decodeText(lexer.string(at)) : kind === OBJECT ? spelled(lexer.objects[at]) : []
-    )
-    .join(" ");
+  const operands = lexer.kinds.slice(0, lexer.count).flatMap((kind, at) =>
+    kind === STRING ? decodeText(lexer.string(at)) : kind === OBJECT ? spelled(lexer.objects[at]) : []
+  );
+  return [...operands, ...operator === KEYWORD ? [lexer.operator] : []].join(" ");
 }

@@ -12,26 +12,19 @@ import {
 } from "pdf-lib";
 import { bytesOf, catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, streamAt, textOf } from "../core/objects.ts";
 import { readNameTree, writeNameTree } from "../core/trees.ts";
-import type { Needles } from "./search/needles.ts";
+import { coinedMatches, spellingWithNeedle } from "./names/coined.ts";
+import { blankLabels } from "./names/labels.ts";
+import { renameEverywhere } from "./names/rename.ts";
+import type { Match, Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
 import { dropJpegNotes, readingsOf, textOfMarkup, withoutTermsInXml } from "./embedded-text.ts";
 import { reachableDicts } from "../core/reachable.ts";
 
 /** Strings that are code or binary data, which a term could match only by chance. */
-const NOT_PROSE = new Set([
-  "DA",
-  "DS",
-  "Lang",
-  "Registry",
-  "Ordering",
-  "CharSet",
-  "Panose",
-  "ColorSpace",
-  "CS",
-  "NS",
-  "FontFamily",
-]);
+const NOT_PROSE = new Set(["DA", "Lang", "CharSet", "Panose", "ColorSpace", "CS", "NS"]);
+/** Strings that are mostly the format's own words, such as `Adobe` or `font: Helvetica`. */
+const TECHNICAL = new Set(["DS", "Registry", "Ordering", "FontFamily"]);
 /** A masked date, address or script would be wrong, so these go whole. */
 const ALL_OR_NOTHING = new Set(["CreationDate", "ModDate", "LastModified", "M", "URI", "Base", "JS", "RC", "RV"]);
 /** These identify something, so what differed must still differ. */
@@ -53,6 +46,7 @@ export class Scrubber {
   readonly counts: number[];
   readonly #mask: string;
   readonly #identifiers = new Map<string, string>();
+  readonly #names = new Map<PDFName, PDFName>();
 
   constructor(private readonly needles: Needles) {
     this.counts = new Array(needles.count).fill(0);
@@ -65,15 +59,19 @@ export class Scrubber {
 
   /** Undefined if the text holds no term. */
   masked(text: string): string | undefined {
-    const matches = this.needles.find(text);
+    const matches = this.#counted(this.needles.find(text));
     if (matches.length === 0) return undefined;
     let masked = "", at = 0;
-    for (const { needle, start, end } of matches) {
-      this.counts[needle]++;
+    for (const { start, end } of matches) {
       if (start >= at) masked += text.slice(at, start) + this.#mask;
       at = Math.max(at, end);
     }
     return masked + text.slice(at);
+  }
+
+  #counted(matches: Match[]): Match[] {
+    for (const { needle } of matches) this.counts[needle]++;
+    return matches;
   }
 
   /** Whether any of these readings of one text holds a term, which then counts as removed. */
@@ -86,7 +84,8 @@ export class Scrubber {
     return isOwnRole(name, context) ? this.#renamed(name) : name;
   }
 
-  scrubFile(context: PDFContext): void {
+  /** `namesInContent` says that a content stream may hold a name that nothing else does. */
+  scrubFile(context: PDFContext, namesInContent = false): void {
     if (this.needles.count === 0) return;
     const catalog = catalogOf(context), glyphLists = new Set<PDFDict | undefined>();
     this.#renameKeys(dictAt(catalog, "Dests"));
@@ -98,11 +97,13 @@ export class Scrubber {
       for (const state of ["N", "D", "R"]) this.#renameKeys(dictAt(dictAt(dict, "AP"), state), /^\/Off$/);
       if (dict.has(key("CharProcs"))) glyphLists.add(dictAt(dict, "CharProcs"));
       if (!glyphLists.has(dict)) this.#scrubEntries(dict);
+      blankLabels(dict, stream, (label) => this.#counted(coinedMatches(label, this.needles)));
       if (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML") metadata.add(stream);
       if (stream && nameAt(dict, "Subtype") === "Image") dropJpegNotes(stream, (note) => this.#takes(readingsOf(note)));
     }
     for (const stream of metadata) if (stream) withoutTermsInXml(stream, this);
     for (const name of ["RoleMap", "ClassMap"]) this.#renameKeys(dictAt(tags, name));
+    renameEverywhere(context, (name) => this.#recoined(name), namesInContent);
     // A name tree is searched in order, which a new name may have upset.
     const trees = [[dictAt(catalog, "Names"), "Dests"], [tags, "IDTree"]] as const;
     for (const [holder, name] of this.#identifiers.size > 0 ? trees : []) {
@@ -122,6 +123,7 @@ export class Scrubber {
       const name = entry.asString().slice(1);
       const value = dict.context.lookup(stored);
       if (NOT_PROSE.has(name) || value instanceof PDFDict) continue;
+      if (TECHNICAL.has(name) && spellingWithNeedle(textOf(value) ?? "", this.needles) === undefined) continue;
       const whole = ALL_OR_NOTHING.has(name) || (name !== "V" && name !== "DV" && isPrivateData(name, value, dict));
       const scrubbed = whole ? this.#unlessQuoting(value) : this.#scrubbed(value, name, dict.context, new Set());
       if (scrubbed === value) continue;
@@ -197,9 +199,18 @@ export class Scrubber {
     return this.#identifiers.get(text);
   }
 
-  #renamed(name: PDFName): PDFName {
-    const renamed = this.#identifier(unescapeAddress(textOf(name)!));
+  #renamed(name: PDFName, spelling = unescapeAddress(textOf(name)!)): PDFName {
+    const renamed = this.#identifier(spelling);
     return renamed === undefined ? name : PDFName.of(Buffer.from(renamed).toString("latin1").replaceAll("#", "#23"));
+  }
+
+  /** For a name in any place, where it may be one that viewers act on. */
+  #recoined(name: PDFName): PDFName {
+    if (!this.#names.has(name)) {
+      const spelling = spellingWithNeedle(unescapeAddress(textOf(name)!), this.needles);
+      this.#names.set(name, spelling === undefined ? name : this.#renamed(name, spelling));
+    }
+    return this.#names.get(name)!;
   }
 
   #renameKeys(dict: PDFDict | undefined, standard?: RegExp): void {
