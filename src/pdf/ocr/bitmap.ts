@@ -8,6 +8,10 @@ export interface Bitmap {
   data: Uint8Array;
 }
 
+export function greyOf(red: number, green: number, blue: number): number {
+  return red * 77 + green * 150 + blue * 29 >> 8;
+}
+
 /** A part of a grey bitmap, turned or scaled. Beyond the source's edge, the edge goes on. */
 export function resample(source: Bitmap, toSource: Matrix, width: number, height: number): Bitmap {
   const [a, b, c, d, e, f] = toSource, from = source.data, stride = source.width;
@@ -102,7 +106,7 @@ export function darkMask({ width, height, data }: Bitmap): Bitmap {
   return { width, height, data: mask };
 }
 
-function amongNeighbours(cells: Uint8Array, columns: number, pick: (...values: number[]) => number): Uint8Array {
+export function amongNeighbours(cells: Uint8Array, columns: number, pick: (...values: number[]) => number): Uint8Array {
   const across = cells.map((value, at) =>
     pick(value, at % columns > 0 ? cells[at - 1] : value, (at + 1) % columns > 0 ? cells[at + 1] : value)
   );

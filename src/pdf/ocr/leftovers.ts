@@ -1,11 +1,23 @@
 // The engine's layout analysis passes over lone cells, labels in figures, text in shadow, light text and text that runs
 // another way. Whatever marks no trusted word accounts for are therefore read again, cluster by cluster.
 import type { Rect } from "../../model/frames.ts";
-import { areaOf, boundsOf, centreOf, contains, intersectionOf } from "../core/geometry.ts";
+import { areaOf, centreOf, contains, intersectionOf } from "../core/geometry.ts";
 import { type Bitmap, wipe } from "./bitmap.ts";
 import { clusterDirection } from "./direction.ts";
 import { clustersOf, hasStrokes, type Mark, typicalSize, union } from "./marks.ts";
-import { bitmapOf, isTrusted, lettersIn, type Reading, readView, type View, viewAround, yieldOf } from "./reading.ts";
+import {
+  bitmapOf,
+  isTrusted,
+  lettersIn,
+  levelRow,
+  placedRow,
+  type Reading,
+  readView,
+  type View,
+  viewAround,
+  yieldOf,
+} from "./reading.ts";
+import type { UnreadRow } from "./recognition.ts";
 import { inkThreshold, rowsOfWriting } from "./writing.ts";
 
 /** Bounds the time that a page of noise takes. What looks like writing goes first; the rest of it stays unread. */
@@ -70,7 +82,7 @@ export class Leftovers {
   }
 
   /** The rows of writing that no trusted word accounts for. Wipes those words off the page, so it comes last. */
-  unread(first: Reading[], readings: Reading[]): Rect[] {
+  unread(first: Reading[], readings: Reading[]): UnreadRow[] {
     // Among misread words, one that looks right is likely to be chance.
     const trusted = linesOf(readings).flatMap((line) =>
       line.filter(meanConfidence(line) >= SOUND_LINE ? isTrusted : (word) => word.confidence >= BEYOND_DOUBT)
@@ -81,11 +93,11 @@ export class Leftovers {
     for (const { box, angle } of words) if (angle % 90 === 0) wipe(this.page, box);
     const rows = clustersOf(this.marks.filter((mark) => !isRead(mark)))
       .flatMap((marks) => marks.every(isReadAtAll) || !marks.some(hasStrokes) ? [] : this.#survey(marks).rows);
-    return [...rows, ...blurred.filter((line) => !rows.some((row) => overlap(row, line) > 0))];
+    return [...rows, ...blurred.filter((line) => !rows.some((row) => overlap(row, line) > 0)).map(levelRow)];
   }
 
   /** The rows of writing among the marks, along the direction in which there are any. */
-  #survey(marks: Mark[]): { view: View; rows: Rect[]; hasGround: boolean } {
+  #survey(marks: Mark[]): { view: View; rows: UnreadRow[]; hasGround: boolean } {
     const likeliest = clusterDirection(marks);
     // The nearest neighbour of a dot, or of part of a Chinese character, may well lie over or under it.
     const surveys = new Set(marks.length < MIN_MARKS_FOR_DOUBT ? [likeliest] : [likeliest, 0, 90]).values().map(
@@ -94,7 +106,7 @@ export class Leftovers {
           bitmap = bitmapOf(this.page, view),
           hasGround = inkThreshold(bitmap) !== undefined;
         const rows = hasGround ? rowsOfWriting(bitmap, view.letterSize, view.reduced) : [];
-        return { view, hasGround, rows: rows.map((row) => boundsOf(row, view.toSource)) };
+        return { view, hasGround, rows: rows.map((row) => placedRow(levelRow(row), view.toSource)) };
       },
     );
     const first = surveys.next().value!;

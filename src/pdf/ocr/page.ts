@@ -1,6 +1,7 @@
 import type { InputPdf } from "../core/file.ts";
 import { withDrawablePage } from "../render/pixels.ts";
 import type { Pixels } from "../render/png.ts";
+import { greyOf } from "./bitmap.ts";
 import type { Recognition } from "./recognition.ts";
 import { type Picture, recognize } from "./recognize.ts";
 
@@ -37,12 +38,10 @@ export function pictureOfPage(
   });
 }
 
-export function greyOf(pixel: number): number {
-  return (pixel & 0xff) * 77 + (pixel >> 8 & 0xff) * 150 + (pixel >> 16 & 0xff) * 29 >> 8;
-}
-
 function inGrey({ data }: Pixels): Uint8Array {
   const grey = new Uint8Array(data.length);
-  for (let at = 0; at < data.length; at++) grey[at] = greyOf(data[at]);
+  for (let at = 0; at < data.length; at++) {
+    grey[at] = greyOf(data[at] & 0xff, data[at] >> 8 & 0xff, data[at] >> 16 & 0xff);
+  }
   return grey;
 }

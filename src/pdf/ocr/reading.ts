@@ -4,6 +4,7 @@ import { chain, IDENTITY, type Matrix, rotation, scaling, translation } from "..
 import { boundsOf } from "../core/geometry.ts";
 import { type Bitmap, resample } from "./bitmap.ts";
 import { union } from "./marks.ts";
+import type { UnreadRow } from "./recognition.ts";
 import { type EngineWord, readWords } from "./tesseract.ts";
 
 /** A turned rectangle of a page, as a bitmap of its own. */
@@ -56,6 +57,18 @@ export function viewAround(rects: Rect[], angle: number, margin: number, light: 
   const toSource = chain(scaling(1 / zoom, 1 / zoom), translation(x - margin, y - margin), rotation(angle));
   const [columns, rows] = [width, height].map((side) => Math.max(2, Math.round((side + 2 * margin) * zoom)));
   return { width: columns, height: rows, toSource, angle, light };
+}
+
+/** A row that runs across the page or down it. */
+export function levelRow({ x, y, width, height }: Rect): UnreadRow {
+  const [length, thickness] = [Math.max(width, height), Math.min(width, height)];
+  return { x, y, width, height, angle: width >= height ? 0 : 90, length, thickness };
+}
+
+/** `matrix` may turn and scale, but not shear. */
+export function placedRow<Row extends UnreadRow>(row: Row, matrix: Matrix): Row {
+  const [a, b] = matrix, zoom = Math.hypot(a, b), angle = row.angle + Math.atan2(b, a) * 180 / Math.PI;
+  return { ...row, ...boundsOf(row, matrix), angle, length: row.length * zoom, thickness: row.thickness * zoom };
 }
 
 /** What a view shows, dark on light. */

@@ -24,6 +24,14 @@ export interface RecognizedWord {
   line: number;
 }
 
+/** Ink that looks like a row of writing. The rectangle is its bounds, which say little of a row that slants. */
+export interface UnreadRow extends Rect {
+  /** Degrees clockwise, whichever way up it is. */
+  angle: number;
+  length: number;
+  thickness: number;
+}
+
 export interface Recognition {
   /** Of the straightened page. */
   width: number;
@@ -35,6 +43,6 @@ export interface Recognition {
   rules: Rect[];
   /** Photographs, logos and drawings, on the straightened page. */
   pictures: Rect[];
-  /** On the page as it is shown: ink that looks like a row of writing, and was not read with confidence. */
-  unread: Rect[];
+  /** On the page as it is shown: the rows that were not read with confidence. */
+  unread: UnreadRow[];
 }

@@ -8,7 +8,7 @@ import { pageDirection, skewAbout } from "./direction.ts";
 import { Leftovers } from "./leftovers.ts";
 import { gapBetween, hasStrokes, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
 import { modelsFor } from "./models.ts";
-import { isTrusted, type Reading, readView, viewAround, yieldOf } from "./reading.ts";
+import { isTrusted, placedRow, type Reading, readView, viewAround, yieldOf } from "./reading.ts";
 import type { Recognition, RecognizedWord } from "./recognition.ts";
 import { liftRules } from "./rules.ts";
 import { useModels } from "./tesseract.ts";
@@ -60,7 +60,7 @@ export async function recognize(picture: Picture, { language }: { language?: str
     words: readings.map((reading) => wordOf(reading, toShown, picture.scale)),
     rules: rules.map(inPoints),
     pictures: picturesOf(marks, readings, letterSize).map(inPoints),
-    unread: leftovers.unread(first, readings).map((rect) => boundsOf(rect, toShown)),
+    unread: leftovers.unread(first, readings).map((row) => placedRow(row, toShown)),
   };
 }
 

@@ -64,8 +64,13 @@ export function rowsOfWriting(bitmap: Bitmap, markSize: number, reduced: boolean
   return rows;
 }
 
-function writingBetween({ width, data }: Bitmap, threshold: number, top: number, bottom: number): Rect | undefined {
-  const height = bottom - top;
+/** `along` and `across` count the strokes that all the lines of pixels meet, in each direction. */
+export function strokesBetween(
+  { width, data }: Bitmap,
+  threshold: number,
+  top: number,
+  bottom: number,
+): Record<"ink" | "along" | "across" | "inkedColumns" | "left" | "right", number> {
   let ink = 0, along = 0, across = 0, inkedColumns = 0, left = width, right = 0;
   for (let x = 0; x < width; x++) {
     const before = ink;
@@ -77,7 +82,12 @@ function writingBetween({ width, data }: Bitmap, threshold: number, top: number,
     }
     if (ink > before) [inkedColumns, left, right] = [inkedColumns + 1, Math.min(left, x), x];
   }
-  const strokes = along / height, layers = across / inkedColumns;
+  return { ink, along, across, inkedColumns, left, right };
+}
+
+function writingBetween(bitmap: Bitmap, threshold: number, top: number, bottom: number): Rect | undefined {
+  const { ink, along, across, inkedColumns, left, right } = strokesBetween(bitmap, threshold, top, bottom);
+  const height = bottom - top, strokes = along / height, layers = across / inkedColumns;
   const isWriting = right - left >= height * MIN_ROW_LENGTH && strokes >= MIN_STROKES &&
     along + across >= height * MIN_STROKE_LENGTH &&
     strokes >= inkedColumns / height * MIN_STROKE_DENSITY && layers >= MIN_LAYERS && layers <= MAX_LAYERS &&

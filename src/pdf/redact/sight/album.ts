@@ -12,7 +12,7 @@ import { probeOf } from "../probe.ts";
 import type { Look } from "./looks.ts";
 
 /** In points of the album's page. OCR needs paper around a word. */
-const MARGIN = 6;
+export const MARGIN = 6;
 const ENDLESS = [-1e6, -1e6, 1e6, 1e6];
 
 /** From a canvas as it is shown to its look's page of the album as that is shown. */

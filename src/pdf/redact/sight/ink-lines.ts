@@ -4,6 +4,7 @@ import type { Rect } from "../../../model/frames.ts";
 import type { Matrix } from "../../../model/matrix.ts";
 import { boundsOf } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
+import { reduced, smoothed, transposed } from "./planes.ts";
 
 /** The picture is halved this often, to find larger writing too. Lengths below are in pixels of each size. */
 const SIZES = 3;
@@ -39,38 +40,6 @@ export function inkLines(picture: Bitmap): InkLine[] {
     add(levelLines(transposed(bitmap)), [0, scale, scale, 0, 0, 0]);
   }
   return lines;
-}
-
-function mapped(width: number, height: number, levelAt: (x: number, y: number) => number): Bitmap {
-  const data = new Uint8Array(width * height);
-  for (let y = 0, at = 0; y < height; y++) for (let x = 0; x < width; x++) data[at++] = levelAt(x, y);
-  return { width, height, data };
-}
-
-function smoothed({ width, height, data }: Bitmap): Bitmap {
-  return mapped(width, height, (x, y) => {
-    let sum = 0;
-    for (let row = y - 1; row <= y + 1; row++) {
-      const start = Math.min(Math.max(row, 0), height - 1) * width;
-      sum += data[start + Math.max(x - 1, 0)] + data[start + x] + data[start + Math.min(x + 1, width - 1)];
-    }
-    return sum / 9;
-  });
-}
-
-/** Each pixel is the mean of `step` × `step`. */
-export function reduced({ width, height, data }: Bitmap, step: number): Bitmap {
-  return mapped(Math.floor(width / step), Math.floor(height / step), (x, y) => {
-    let sum = 0;
-    for (let row = y * step; row < (y + 1) * step; row++) {
-      for (let at = row * width + x * step, end = at + step; at < end; at++) sum += data[at];
-    }
-    return sum / (step * step);
-  });
-}
-
-function transposed({ width, height, data }: Bitmap): Bitmap {
-  return mapped(height, width, (x, y) => data[x * width + y]);
 }
 
 /** Marks the pixels that differ from their tile's usual level by more than its noise. */

@@ -7,6 +7,7 @@ const LOOKALIKES: Record<string, string> = {
   VV: "W",
   CL: "D",
   0: "O",
+  Q: "O",
   1: "I",
   L: "I",
   "|": "I",
@@ -14,18 +15,21 @@ const LOOKALIKES: Record<string, string> = {
   5: "S",
   8: "B",
 };
-const LOOKALIKE = /RN|VV|CL|[01L|!58]/g;
+const LOOKALIKE = /RN|VV|CL|[0Q1L|!58]/g;
 /** Above the first confidence, a word is what it was read as. Below the second, it is a guess. */
 export const [SURE, FAIR] = [0.88, 0.6];
-/** One wrong, missing or extra letter is allowed for each so many: in a fair reading, and in a guess. */
-const LETTERS_AN_ERROR = { fair: 5, guessed: 3.5 };
+/** One wrong, missing or extra letter is allowed for each so many: in a fair reading, in a guess, and at the very most. */
+const LETTERS_AN_ERROR = { fair: 5, guessed: 3.5, possible: 2.3 };
 const MAX_ERRORS = 4;
 const MIN_LENGTH = 4;
+/** Below this confidence, a word may be misread by almost half. Any word is that like a shorter term. */
+const [DOUBTFUL, MIN_LENGTH_TO_RESEMBLE] = [0.75, 7];
 
 /** The shortest rows of words that each term could have been misread as. */
 export function misreadingsOf<Word extends { text: string; confidence: number }>(
   terms: readonly string[],
   words: Word[],
+  tolerance = errorsAllowed,
 ): { needle: number; words: Word[] }[] {
   const shapes = words.map(({ text }) => shapeOf(text)), found = [];
   for (const [needle, written] of terms.entries()) {
@@ -34,7 +38,7 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
       for (let end = start + 1, text = "", least = 1; end <= Math.min(start + most, words.length); end++) {
         text += shapes[end - 1];
         least = Math.min(least, words[end - 1].confidence);
-        const allowed = errorsAllowed(term, least), isSeveral = end - start > 1;
+        const allowed = tolerance(term, least), isSeveral = end - start > 1;
         if (text.length < term.length - allowed) continue;
         // Only a doubtful word may hold more than the term.
         if ((isSeveral || least >= SURE) && text.length > term.length + allowed) break;
@@ -47,6 +51,18 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
     }
   }
   return found;
+}
+
+/** The doubtful words that are too like a term to rule it out, though they may not be like enough to be taken for it. */
+export function resemblancesOf<Word extends { text: string; confidence: number }>(
+  terms: readonly string[],
+  words: Word[],
+): Word[] {
+  const tolerance = ({ length }: string, confidence: number): number =>
+    confidence < DOUBTFUL && length >= MIN_LENGTH_TO_RESEMBLE ? Math.floor(length / LETTERS_AN_ERROR.possible) : 0;
+  return misreadingsOf(terms, words, tolerance).flatMap(({ words }) => words).filter(({ confidence }) =>
+    confidence < DOUBTFUL
+  );
 }
 
 /** Gives the word of a phrase that a reading is nearly, if it is not that already. The phrase's other words must confirm it. */

@@ -3,6 +3,7 @@ import type { Rect } from "../../../model/frames.ts";
 import { areaOf, centreOf, contains, intersectionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type Coat, PAPER } from "../../content/visibility.ts";
+import { greyOf } from "../../ocr/bitmap.ts";
 import type { Picture, Setting } from "../canvas-reader.ts";
 import type { Piece } from "./lettering.ts";
 
@@ -42,11 +43,9 @@ function blendsIn(piece: Piece, coats: RectIndex<Coat>, paper: number): boolean 
     .filter((coat) => coat.order < piece.order && coat.depicts !== "outline" && contains(coat, centreOf(piece)))
     .sort((a, b) => a.order - b.order).at(-1);
   const ground = under ? under.color : paper;
-  return piece.color === undefined || ground === undefined || Math.abs(greyOf(piece.color) - greyOf(ground)) <= FAINT;
-}
-
-function greyOf(color: number): number {
-  return 0.3 * (color >> 16 & 0xff) + 0.59 * (color >> 8 & 0xff) + 0.11 * (color & 0xff);
+  if (piece.color === undefined || ground === undefined) return true;
+  const [one, other] = [piece.color, ground].map((color) => greyOf(color >> 16, color >> 8 & 0xff, color & 0xff));
+  return Math.abs(one - other) <= FAINT;
 }
 
 /** Whether one of the coats is painted over at least a square of that side. */

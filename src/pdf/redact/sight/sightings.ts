@@ -4,13 +4,15 @@ import { apply, invert, type Matrix } from "../../../model/matrix.ts";
 import { areaOf, boundsOf, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
+import { placedRow } from "../../ocr/reading.ts";
 import type { Needles } from "../search/needles.ts";
 import { type Hit, PageSearch } from "../search/page-search.ts";
 import type { Target } from "../target.ts";
 import { toAlbum } from "./album.ts";
-import type { Seen, SeenWord } from "./closer-look.ts";
+import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
-import { correctorFor, misreadingsOf } from "./misreadings.ts";
+import { correctorFor, misreadingsOf, resemblancesOf } from "./misreadings.ts";
+import type { SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { Vouching } from "./vouching.ts";
 
@@ -63,7 +65,7 @@ export class Sight {
         LIVE_SHARE * areaOf(area);
     const placed = (words: SeenWord[]): SeenWord[] =>
       words.map((word) => onCanvas(word, toCanvas)).filter(({ box }) => isPictured(box));
-    const rows = seen.rows.map((row) => ({ ...row, ...boundsOf(row, toCanvas) })).filter(isPictured);
+    const rows = seen.rows.map((row) => placedRow(row, toCanvas)).filter(isPictured);
     const read = placed(seen.words), words = [...read, ...placed(rows.flatMap((row) => row.words))];
 
     // A phrase may be partly live text and partly a picture.
@@ -100,9 +102,11 @@ export class Sight {
         }
       )),
     });
+    const found = [...hits, ...before].flatMap(wordsOf);
+    const isOpen = ({ box }: SeenWord): boolean => !found.some((word) => overlaps(word.box, box));
     // Nobody could check what does not show.
-    const unread = !look.buried &&
-      !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height);
+    const unread = !look.buried && (resemblancesOf(this.needles.terms, words).some(isOpen) ||
+      !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height));
     return { sightings: hits.map((hit) => sighted(hit, wide)), before: before.map((hit) => sighted(hit)), unread };
   }
 

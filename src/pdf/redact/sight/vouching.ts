@@ -1,9 +1,11 @@
 // Whether OCR has read enough of a picture to say that it holds no further needle.
 import type { Rect } from "../../../model/frames.ts";
 import { centreOf, contains, overlaps } from "../../core/geometry.ts";
+import { levelRow } from "../../ocr/reading.ts";
+import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Needles } from "../search/needles.ts";
-import type { Row, SeenWord } from "./closer-look.ts";
 import { FAIR } from "./misreadings.ts";
+import { lengthOf, type Row, type SeenWord } from "./rows.ts";
 
 /** Lengths are as `lengthOf` gives them. */
 const MIN_LETTER_WIDTH = 0.5;
@@ -39,7 +41,7 @@ export class Vouching {
   /** `words` are those that OCR read at first. `pageHeight` is unset for a canvas that is no page. */
   vouchesFor(rows: Row[], words: SeenWord[], pictures: Rect[], pageHeight?: number): boolean {
     const isDrawn = (rect: Rect): boolean => !pictures.some((picture) => overlaps(picture, rect));
-    const isLogo = (row: Rect): boolean =>
+    const isLogo = (row: Row): boolean =>
       !!pageHeight && lengthOf(row) <= MAX_SHORT_LENGTH &&
       Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE &&
       !pictures.some((picture) => overlaps(picture, row) && picture.height > MAX_LOGO_SHARE * pageHeight);
@@ -51,14 +53,17 @@ export class Vouching {
       isDrawn(row) &&
       (isFormula(row, words) || (hasEquations && !this.#beyondLatin && lengthOf(row) <= MAX_SHORT_LENGTH));
     const open = rows.filter((row) =>
-      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && !isDiagram(row, words) && !isMaths(row)
+      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH && (row.certain || !(isDiagram(row, words) || isMaths(row)))
     );
-    const textures = open.filter((row) => row.cluttered && !row.steady && lengthOf(row) <= MAX_SHORT_LENGTH);
+    const textures = open.filter((row) =>
+      row.cluttered && !row.certain && !row.steady && lengthOf(row) <= MAX_SHORT_LENGTH
+    );
     const writing = textures.length > MAX_TEXTURES ? open : open.filter((row) => !textures.includes(row));
     const needed = writing.filter((row) => !isLogo(row));
     if (this.#beyondLatin) return needed.length === 0 && writing.length <= 1;
     const guessed = totalLength(writing.filter(({ confidence }) => confidence < FAIR));
-    const all = guessed + totalLength(words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => box));
+    const all = guessed +
+      totalLength(words.filter(({ confidence }) => confidence >= FAIR).map(({ box }) => levelRow(box)));
     return needed.every(({ steady }) => steady) &&
       (guessed <= MAX_GUESSED_LENGTH || guessed <= MAX_GUESSED_SHARE * all);
   }
@@ -70,18 +75,13 @@ function isFormula(row: Row, words: SeenWord[]): boolean {
   return /[=+<>]|[\d(].*[)/]/.test(text) && !/\p{L}{5}/u.test(text);
 }
 
-/** In its own heights, each of which holds one letter or two. */
-export function lengthOf({ width, height }: Rect): number {
-  return Math.max(width, height) / Math.min(width, height);
-}
-
-function totalLength(rects: Rect[]): number {
-  return rects.reduce((sum, rect) => sum + lengthOf(rect), 0);
+function totalLength(rows: UnreadRow[]): number {
+  return rows.reduce((sum, row) => sum + lengthOf(row), 0);
 }
 
 /** Shapes side by side can pass for huge letters. Words that were read among them show that they are not. */
 function isDiagram(row: Row, words: SeenWord[]): boolean {
   return words.some(({ text, box, size, confidence }) =>
-    text.length > 3 && confidence > FAIR && 2 * size < Math.min(row.width, row.height) && contains(row, centreOf(box))
+    text.length > 3 && confidence > FAIR && 2 * size < row.thickness && contains(row, centreOf(box))
   );
 }

@@ -1,0 +1,66 @@
+// How much a cluster of marks in a layer looks like writing, though its strokes be broken by what lay over them.
+import type { Rect } from "../../../model/frames.ts";
+import type { Bitmap } from "../../ocr/bitmap.ts";
+import { clusterDirection } from "../../ocr/direction.ts";
+import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
+import { bitmapOf, levelRow, placedRow, viewAround } from "../../ocr/reading.ts";
+import type { UnreadRow } from "../../ocr/recognition.ts";
+import { strokesBetween } from "../../ocr/writing.ts";
+import type { Layer } from "./remaining-ink.ts";
+
+export const MID_GREY = 128;
+
+/**
+ * What it takes to be worth reading, and to be writing beyond doubt. `along` and `across` count the strokes that a line
+ * meets, the former for each height. `inked` is a share of the columns and `ink` of the area. `unrest` is the contrast
+ * around it, as a share of its own: writing stands on a calm ground, and the things in a photograph do not. What is
+ * fainter than `strength`, in levels, and cannot be read is most often the back of the sheet, showing through.
+ */
+const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unrest: 0.1, strength: 0 };
+const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
+/** In pixels. Larger letters are left to the next layer. */
+const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
+/** As a quantile of their contrasts. */
+const STROKE_CORE = 0.85;
+
+export interface Likeness {
+  marks: Mark[];
+  /** All of it, along its own direction. */
+  row: UnreadRow;
+  certain: boolean;
+}
+
+/** Undefined if it is not worth reading. */
+export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
+  if (marks.length < LIKELY.marks || typicalSize(marks) > MAX_LETTER_SIZE) return undefined;
+  const angle = clusterDirection(marks), view = viewAround(marks, angle, 0, false), { width, height } = view;
+  if (Math.min(width, height) < MIN_HEIGHT) return undefined;
+  const { ink, along, across, inkedColumns } = strokesBetween(bitmapOf(layer, view), MID_GREY - 1, 0, height);
+  const margin = Math.round(typicalSize(marks)), strength = strengthOf(union(marks), layer);
+  const unrest = meanOfRim(bitmapOf(layer.contrast, viewAround(marks, angle, margin, false)), margin - 1) - layer.grain;
+  const meets = (least: typeof LIKELY): boolean =>
+    marks.length >= least.marks && along >= least.along * width && across >= least.across * inkedColumns &&
+    inkedColumns >= least.inked * width && ink >= least.ink * width * height && unrest <= least.unrest * strength &&
+    strength >= least.strength;
+  const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
+  return meets(LIKELY) ? { marks, row, certain: meets(CERTAIN) } : undefined;
+}
+
+/** The contrast in the middle of the strokes in an area. */
+export function strengthOf({ x, y, width, height }: Rect, layer: Layer): number {
+  const levels: number[] = [];
+  for (let start = y * layer.width + x; start < (y + height) * layer.width; start += layer.width) {
+    for (let at = start; at < start + width; at++) if (layer.data[at] < MID_GREY) levels.push(layer.contrast.data[at]);
+  }
+  return Uint8Array.from(levels).sort()[Math.floor(levels.length * STROKE_CORE)];
+}
+
+function meanOfRim({ width, height, data }: Bitmap, depth: number): number {
+  let sum = 0, count = 0;
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      if (Math.min(x, y, width - 1 - x, height - 1 - y) < depth) sum += data[y * width + x], count++;
+    }
+  }
+  return sum / count;
+}

@@ -1,0 +1,96 @@
+// Reads the writing in the ink that remains, and reports what looks like writing and cannot be read.
+import type { Rect } from "../../../model/frames.ts";
+import { scaling } from "../../../model/matrix.ts";
+import { boundsOf, centreOf, contains, encloses, grown, intersectionOf } from "../../core/geometry.ts";
+import { RectIndex } from "../../core/rect-index.ts";
+import { Leftovers } from "../../ocr/leftovers.ts";
+import { clustersOf, type Mark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
+import { levelRow, placedRow } from "../../ocr/reading.ts";
+import type { UnreadRow } from "../../ocr/recognition.ts";
+import { MARGIN } from "./album.ts";
+import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
+import { SURE } from "./misreadings.ts";
+import type { Layer, RemainingInk } from "./remaining-ink.ts";
+import { lengthOf, type SeenWord, wordOf } from "./rows.ts";
+
+/** So many times the grain is no chance. */
+const MIN_SIGNAL = 4.2;
+/** In levels. In more grain than this, the strokes of small print are lost, and only its band shows. */
+const HEAVY_GRAIN = 24;
+/** In points. */
+const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
+/** In its own heights. A stouter cluster is several rows. */
+const MIN_ROW_LENGTH = 3.5;
+/** Of a mark's length, and of a cluster's marks. */
+const GHOST_SHARE = 0.8;
+/** Layers are scaled to suit OCR, whatever their true resolution. */
+const DPI = 300;
+
+export interface Overlooked {
+  words: SeenWord[];
+  /** Each with the layer that shows it. */
+  rows: { row: UnreadRow; layer: Layer }[];
+}
+
+/** `known` are the words and the rows that are accounted for, in points. */
+export function overlookedIn(ink: RemainingInk, known: Rect[]): Overlooked {
+  const found: Overlooked = { words: [], rows: [] };
+  for (const layer of ink.layers()) {
+    const read = found.words.filter(({ confidence }) => confidence >= SURE).map(({ box }) => box);
+    const clusters = newClusters(layer, [...known, ...read]), { words, rows } = writingIn(clusters, layer);
+    if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
+    found.words.push(...words);
+    found.rows.push(...rows.map((row) => ({ row: placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)), layer })));
+  }
+  return found;
+}
+
+/** The words in points, and the rows in the layer's pixels. */
+function writingIn(clusters: Mark[][], layer: Layer): { words: SeenWord[]; rows: UnreadRow[] } {
+  const likely = clusters.flatMap((marks) => likenessOf(marks, layer) ?? []),
+    letters = likely.flatMap(({ marks }) => marks);
+  if (letters.length === 0) return { words: [], rows: [] };
+  const leftovers = new Leftovers({ ...layer, data: layer.data.slice() }, letters, typicalSize(letters), DPI);
+  const readings = leftovers.complete([]), certain = likely.filter(({ certain }) => certain).map(({ row }) => row);
+  const { single = [], blocks } = Object.groupBy(
+    certain,
+    (row) => lengthOf(row) >= MIN_ROW_LENGTH ? "single" : "blocks",
+  );
+  const inBlocks = blocks
+    ? leftovers.unread([], readings).filter((row) => blocks.some((block) => contains(block, centreOf(row))))
+    : [];
+  return { words: readings.map((reading) => wordOf(reading, layer.scale)), rows: [...single, ...inBlocks] };
+}
+
+/** Without those that are only the ghosts of what is known. */
+function newClusters(layer: Layer, known: Rect[]): Mark[][] {
+  const mask = new Uint8Array(layer.data.length);
+  for (let at = 0; at < mask.length; at++) mask[at] = layer.data[at] < MID_GREY ? 1 : 0;
+  const marks = marksOf({ ...layer, data: mask }).filter((mark) =>
+    !mark.light && mayBeLetter(mark) && !isEdge(mark, layer) &&
+    (layer.grain < 1 || strengthOf(mark, layer) >= MIN_SIGNAL * layer.grain)
+  );
+  const boxes = known.map((box) => boundsOf(box, scaling(layer.scale, layer.scale)));
+  const places = new RectIndex(layer.height, boxes.map((box) => grown(box, 1 + Math.min(box.width, box.height) / 4)));
+  return clustersOf(marks).filter((all) =>
+    all.filter((mark) => isGhost(mark, places)).length < GHOST_SHARE * all.length
+  );
+}
+
+/** Where the picture meets the margin of the album's page. */
+function isEdge(mark: Mark, { width, height, scale }: Layer): boolean {
+  return lengthOf(levelRow(mark)) > MIN_ROW_LENGTH &&
+    !encloses(grown({ x: 0, y: 0, width, height }, -MARGIN * scale - 1), mark);
+}
+
+/** It lies within words that are known, though it may run on from one to the next. */
+function isGhost(mark: Mark, known: RectIndex<Rect>): boolean {
+  const along = known.overlapping(mark).filter((box) => encloses(box, { ...mark, x: box.x, width: 0 }))
+    .reduce((sum, box) => sum + (intersectionOf(box, mark)?.width ?? 0), 0);
+  return along >= GHOST_SHARE * mark.width;
+}
+
+function isBand(row: UnreadRow, { scale }: Layer): boolean {
+  const height = row.thickness / scale;
+  return height >= MIN_BAND_HEIGHT && height <= MAX_BAND_HEIGHT && lengthOf(row) >= MIN_ROW_LENGTH;
+}

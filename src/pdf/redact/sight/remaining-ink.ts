@@ -1,0 +1,154 @@
+// OCR sees dark against light, once. A person also reads what is pale, what differs only in hue, what lies under other
+// writing and what shows through grain. So the ink that is accounted for is lifted, and whatever still stands out from
+// its own ground, in any channel and at any size, is made black on white.
+import type { Rect } from "../../../model/frames.ts";
+import { scaling } from "../../../model/matrix.ts";
+import { boundsOf, grown } from "../../core/geometry.ts";
+import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
+import type { Picture } from "../../ocr/recognize.ts";
+import type { Pixels } from "../../render/png.ts";
+import { contrastOf, filledIn, grainOf, reduced, smoothed } from "./planes.ts";
+
+/** One channel at one size, with its ink black on white. */
+export interface Layer extends Picture {
+  /** For each pixel, how many levels it was from its ground. */
+  contrast: Bitmap;
+  /** The deviation of its noise, in levels. */
+  grain: number;
+}
+
+/** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
+export const STEP = 2;
+const SIZES = 5;
+const MIN_SIDE = 8;
+/** A stroke is no wider than these: in a layer, and in the ink that is lifted. A panel that is narrower is no ground. */
+const [REACH, STRONG_REACH] = [10, 20];
+const CELL = 8;
+/** Ink is so many levels from its ground, and so many times the grain. */
+const [MIN_CONTRAST, GRAIN_FACTOR] = [{ grey: 4, hue: 6 }, 2.5];
+/** What is further from its ground than these has been seen by OCR. */
+const [STRONG_CONTRAST, STRONG_GRAIN_FACTOR] = [110, 5];
+/** OCR may have seen only part of a fainter word, and been sure of that part. */
+const MIN_WORD_CONTRAST = 64;
+/** Within a word that was read, its own ink has this share of the greatest contrast. */
+const OWN_INK = 0.45;
+/** An edge pixel with this share of the contrast of ink has a paler one beyond it. */
+const SOFT_EDGE = 0.4;
+/** With less grain, smoothing would only blur small print. */
+const MIN_GRAIN_TO_SMOOTH = 2;
+/** The same hue to the eye. */
+const MAX_TINT = 3;
+
+/** The two axes of colour that grey leaves out: red against green, and blue against yellow. None for a grey picture. */
+export function huesOf(pixels: Pixels): Bitmap[] {
+  const width = Math.floor(pixels.width / STEP), height = Math.floor(pixels.height / STEP);
+  const reds = new Uint8Array(width * height), blues = new Uint8Array(width * height);
+  let tint = 0;
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0, from = y * STEP * pixels.width; x < width; x++, to++, from += STEP) {
+      const pixel = pixels.data[from], red = pixel & 0xff, green = pixel >> 8 & 0xff, blue = pixel >> 16 & 0xff;
+      reds[to] = red - green + 256 >> 1;
+      blues[to] = 2 * blue - red - green + 512 >> 2;
+      tint = Math.max(tint, Math.abs(red - green), Math.abs(blue - green));
+    }
+  }
+  return tint > MAX_TINT ? [reds, blues].map((data) => ({ width, height, data })) : [];
+}
+
+export class RemainingInk {
+  /** The deviation of the picture's noise, in levels. */
+  readonly grain: number;
+  /** The words that are accounted for. */
+  readonly lifted: Rect[];
+  readonly #grey: Bitmap;
+  readonly #scale: number;
+
+  /** `read` are the boxes of the words that are known, in points. */
+  constructor(picture: Picture, private readonly hues: Bitmap[], read: Rect[]) {
+    const grey = reduced(picture, STEP),
+      contrast = contrastOf(grey, STRONG_REACH),
+      scale = this.#scale = picture.scale / STEP;
+    this.grain = grainOf(contrast);
+    const inPixels = (box: Rect): Rect => grown(boundsOf(box, scaling(scale, scale)), 1);
+    this.lifted = read.filter((box) => peakIn(contrast, inPixels(box)) >= MIN_WORD_CONTRAST);
+    this.#grey = filledIn(grey, seenInk(contrast, this.grain, this.lifted.map(inPixels)));
+  }
+
+  /** Small writing first. */
+  *layers(): Generator<Layer> {
+    for (const [planes, least] of [[[this.#grey], MIN_CONTRAST.grey], [this.hues, MIN_CONTRAST.hue]] as const) {
+      let channels: readonly Bitmap[] = planes;
+      for (let size = 0; size < SIZES && channels.length > 0; size++) {
+        if (Math.min(channels[0].width, channels[0].height) < MIN_SIDE) break;
+        const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
+        const contrast = channels.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
+        const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
+        if (ink) yield { ...ink, contrast, grain, scale: this.#scale / 2 ** size };
+        channels = channels.map((plane) => reduced(plane, 2));
+      }
+    }
+  }
+}
+
+function greater(one: Bitmap, { data }: Bitmap): Bitmap {
+  for (let at = 0; at < data.length; at++) if (data[at] > one.data[at]) one.data[at] = data[at];
+  return one;
+}
+
+/** The pixels of a box that lie in the bitmap. */
+function forPixels({ width, height }: Bitmap, box: Rect, visit: (at: number) => void): void {
+  const left = Math.max(0, Math.floor(box.x)), right = Math.min(width, box.x + box.width);
+  for (let y = Math.max(0, Math.floor(box.y)); y < Math.min(height, box.y + box.height); y++) {
+    for (let x = left; x < right; x++) visit(y * width + x);
+  }
+}
+
+function peakIn(contrast: Bitmap, box: Rect): number {
+  let peak = 0;
+  forPixels(contrast, box, (at) => peak = Math.max(peak, contrast.data[at]));
+  return peak;
+}
+
+/** A mask of the strong ink and of the words' own, with their soft edges. */
+function seenInk(contrast: Bitmap, grain: number, words: Rect[]): Uint8Array {
+  const { width, height, data } = contrast, mask = new Uint8Array(data.length);
+  const around = [-width, 0, width].flatMap((row) => [row - 1, row, row + 1]);
+  const mark = (box: Rect, least: number): void => {
+    const threshold = Math.max(least, STRONG_GRAIN_FACTOR * grain);
+    forPixels(contrast, box, (at) => {
+      if (data[at] <= threshold) return;
+      for (const step of around) {
+        mask[at + step] = 1;
+        if (data[at + step] - data[at + 2 * step] > SOFT_EDGE * threshold) mask[at + 2 * step] = 1;
+      }
+    });
+  };
+  mark({ x: 0, y: 0, width, height }, STRONG_CONTRAST);
+  for (const word of words) mark(word, OWN_INK * peakIn(contrast, word));
+  return mask;
+}
+
+/** Each stroke as black as the strongest near it, so that mid grey is its edge. Undefined if nothing exceeds `least`. */
+function stretched(plane: Bitmap, least: number): Bitmap | undefined {
+  // Specks must not set the scale.
+  const { width, height, data: contrast } = plane, broad = smoothed(plane).data;
+  const columns = Math.ceil(width / CELL), peaks = new Uint8Array(columns * Math.ceil(height / CELL));
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, row = (y / CELL | 0) * columns; x < width; x++) {
+      const cell = row + (x / CELL | 0);
+      if (broad[y * width + x] > peaks[cell]) peaks[cell] = broad[y * width + x];
+    }
+  }
+  if (!peaks.some((peak) => peak > least)) return undefined;
+  const gains = Float32Array.from(
+    amongNeighbours(peaks, columns, Math.max),
+    (peak) => 255 / Math.max(peak, 2 * least),
+  );
+  const data = new Uint8Array(contrast.length);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0, row = (y / CELL | 0) * columns; x < width; x++, at++) {
+      data[at] = Math.max(0, 255 - contrast[at] * gains[row + (x / CELL | 0)]);
+    }
+  }
+  return { width, height, data };
+}

@@ -1,0 +1,32 @@
+// What redaction knows of the words and the rows in a picture.
+import { apply, multiply, scaling } from "../../../model/matrix.ts";
+import { boundsOf } from "../../core/geometry.ts";
+import type { Reading } from "../../ocr/reading.ts";
+import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
+
+export type SeenWord = Pick<RecognizedWord, "text" | "box" | "ends" | "size" | "confidence">;
+
+/** A row of writing that OCR could not read, with a guess at it. */
+export interface Row extends UnreadRow {
+  words: SeenWord[];
+  /** The guess is long enough for the row, and is a fair one or comes out nearly the same at another size. */
+  steady: boolean;
+  /** The mean confidence of its letters. */
+  confidence: number;
+  /** It stands among other ink, as a texture in a photograph does. */
+  cluttered: boolean;
+  /** It is writing beyond doubt, whatever stands around it or over it. */
+  certain?: boolean;
+}
+
+/** In its own heights, each of which holds one letter or two. */
+export function lengthOf({ length, thickness }: UnreadRow): number {
+  return length / thickness;
+}
+
+/** `scale` is the picture's, in pixels a point. */
+export function wordOf({ text, confidence, own: { box, baseline, size }, toPage }: Reading, scale: number): SeenWord {
+  const toPoints = multiply(toPage, scaling(1 / scale, 1 / scale));
+  const ends: SeenWord["ends"] = [apply(toPoints, [box.x, baseline]), apply(toPoints, [box.x + box.width, baseline])];
+  return { text, confidence, ends, box: boundsOf(box, toPoints), size: size * Math.hypot(toPoints[0], toPoints[1]) };
+}
