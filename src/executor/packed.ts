@@ -1,6 +1,8 @@
 // Parsing a large request, and copying it to an engine, would hold up every other caller of the gateway. So its large
-// parts travel as the UTF-8 of their JSON, in a Uint8Array, which no JSON value can be mistaken for.
+// parts travel as the UTF-8 of their JSON, in a Uint8Array, which no JSON value can be mistaken for. A render,
+// of which the gateway needs nothing, travels so whole and unread.
 import { isRecord } from "./arguments.ts";
+import { parseJson } from "./json.ts";
 
 /** Enough to reach an argument in a batch of MCP messages. */
 const OPEN_DEPTH = 4;
@@ -25,7 +27,7 @@ export function packed(whole: unknown): unknown {
 
 /** Leaves `value` as it is, so that what was parsed can go before it does. Parts lie no deeper than `packed` leaves them, below a call's own fields. */
 export function unpacked<T>(value: T, depth = OPEN_DEPTH + 2): T {
-  if (value instanceof Uint8Array) return JSON.parse(decoder.decode(value));
+  if (value instanceof Uint8Array) return parseJson(value, "The body") as T;
   if (depth === 0 || typeof value !== "object" || value === null) return value;
   let result = value;
   for (const key of (Array.isArray(value) ? value.keys() : Object.keys(value)) as Iterable<keyof T>) {

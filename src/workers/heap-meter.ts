@@ -5,9 +5,15 @@ const SAMPLE_MILLISECONDS = 10;
 /** Less than this is what any job's short-lived objects take. */
 const NOTABLE_BYTES = 32 * 2 ** 20, STEP_BYTES = 8 * 2 ** 20;
 
+let last = { bytes: 0, time: 0 };
+
+/** A run of small jobs shares one reading. */
 function heldBytes(): number {
-  const { used_heap_size, external_memory } = getHeapStatistics();
-  return used_heap_size + external_memory;
+  if (Date.now() - last.time >= SAMPLE_MILLISECONDS) {
+    const { used_heap_size, external_memory } = getHeapStatistics();
+    last = { bytes: used_heap_size + external_memory, time: Date.now() };
+  }
+  return last.bytes;
 }
 
 /** Measures what one job adds to its thread's memory. */
@@ -15,13 +21,10 @@ export class HeapMeter {
   /** The least seen, since what earlier jobs left may be collected meanwhile. */
   #floor = heldBytes();
   #peak = 0;
-  #sampled = Date.now();
+  readonly #started = Date.now();
 
   /** The most that the job has added, if that is a step more than it last said. Cheap enough for any loop. */
   grown(): number | undefined {
-    const now = Date.now();
-    if (now - this.#sampled < SAMPLE_MILLISECONDS) return undefined;
-    this.#sampled = now;
     const added = this.#added();
     return added >= Math.max(NOTABLE_BYTES, this.#peak + STEP_BYTES) ? this.#peak = added : undefined;
   }
@@ -31,9 +34,11 @@ export class HeapMeter {
    * Collecting costs as much as is alive, so it waits for a job that has added half as much again.
    */
   collect(): void {
+    if (Date.now() - this.#started < SAMPLE_MILLISECONDS) return;
     const added = this.#added();
-    if (added >= Math.max(NOTABLE_BYTES, this.#floor / 2)) collectGarbage("major");
-    else if (added >= STEP_BYTES / 2) collectGarbage("minor");
+    if (added < STEP_BYTES / 2) return;
+    collectGarbage(added >= Math.max(NOTABLE_BYTES, this.#floor / 2) ? "major" : "minor");
+    last.time = 0;
   }
 
   #added(): number {

@@ -1,6 +1,7 @@
-import { clearTimeout, setInterval, setTimeout } from "node:timers";
+import { clearTimeout, setTimeout } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../model/errors.ts";
+import { Alarm } from "./alarm.ts";
 import { Allowances } from "./allowance.ts";
 import type { Methods } from "./channel.ts";
 import { Lanes } from "./lanes.ts";
@@ -60,9 +61,10 @@ const START_MILLISECONDS = 120_000, STRAGGLER_MILLISECONDS = 600_000;
 export class WorkerPool<Jobs extends Methods<Jobs>> {
   readonly #lanes: Lanes<Waiter>;
   readonly #allowances = new Allowances();
-  readonly #threads = new Set<Thread>();
-  /** With the timer that ends each. The last one is the warmest. */
-  readonly #idle = new Map<Thread, ReturnType<typeof setTimeout>>();
+  /** With the alarm that ends each when it has idled. */
+  readonly #threads = new Map<Thread, Alarm>();
+  /** With when each began to idle. The last one is the warmest. */
+  readonly #idle = new Map<Thread, number>();
   readonly #lastThreadOf = new Map<string, Thread>();
   readonly #jobEnds = new Map<Thread, Promise<unknown>>();
   #starting = 0;
@@ -98,13 +100,13 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
 
   /** Ends every worker. Later jobs start new ones. */
   close(): void {
-    for (const thread of this.#threads) this.#retire(thread).close();
+    for (const thread of this.#threads.keys()) this.#retire(thread).close();
   }
 
   /** Only its end frees all that a worker keeps of an earlier file. */
   #makeRoomFor(bytes: Uint8Array): void {
     for (const thread of this.#idle.keys()) {
-      if (thread.held && thread.held.length > HUGE_BYTES && !thread.held.is(bytes)) this.#retire(thread).close();
+      if (isHuge(thread) && !thread.held!.is(bytes)) this.#retire(thread).close();
     }
   }
 
@@ -183,7 +185,6 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     for (let waiter; this.#idle.size > 0 && (waiter = this.#lanes.next({ onlyIfNoneHeld: isLast() }));) {
       const idle = [...this.#idle.keys()], thread = idle.findLast(waiter.prefers) ?? lastOfLane(idle, waiter.lane);
       thread.lane = waiter.lane;
-      clearTimeout(this.#idle.get(thread));
       this.#idle.delete(thread);
       waiter.resolve(thread);
     }
@@ -192,7 +193,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   /** Resolves with the error, if the worker cannot start. */
   async #grow(): Promise<UserError | undefined> {
     const thread: Thread = new Thread(this.options, () => this.#idle.has(thread) && this.#replace(thread));
-    this.#threads.add(thread);
+    this.#threads.set(thread, new Alarm(() => this.#endIfIdle(thread)));
     this.#starting++;
     const late = Promise.withResolvers<string>(), timer = setTimeout(late.resolve, START_MILLISECONDS, "it hangs");
     const cause = await Promise.race([thread.started, late.promise]);
@@ -206,18 +207,24 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   }
 
   #rest(thread: Thread): void {
-    const { idleSeconds = IDLE_SECONDS, warm = 0 } = this.options;
-    const { held } = thread, isHeavy = held !== undefined && held.length > HEAVY.bytes;
-    const seconds = isHeavy ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds, since = performance.now();
-    const isHuge = isHeavy && held.length > HUGE_BYTES;
-    const endIfDue = (): void => {
-      const isDue = !isHuge || held.isGone || performance.now() - since > seconds * 1000;
-      if (isDue && this.#threads.size > warm) this.#retire(thread).close();
-    };
     if (thread.alive) {
-      this.#idle.set(thread, setInterval(endIfDue, isHuge ? HUGE_CHECK_MILLISECONDS : seconds * 1000).unref());
+      this.#idle.set(thread, performance.now());
+      this.#threads.get(thread)!.set(isHuge(thread) ? HUGE_CHECK_MILLISECONDS : this.#idleMilliseconds(thread));
     } else this.#retire(thread);
     this.#dispatch();
+  }
+
+  #endIfIdle(thread: Thread): void {
+    const since = this.#idle.get(thread), most = this.#idleMilliseconds(thread);
+    if (since === undefined) return;
+    const isDue = !isHuge(thread) || thread.held!.isGone || performance.now() - since > most;
+    if (isDue && this.#threads.size > (this.options.warm ?? 0)) this.#retire(thread).close();
+    else this.#threads.get(thread)!.set(isHuge(thread) ? HUGE_CHECK_MILLISECONDS : most);
+  }
+
+  #idleMilliseconds({ held }: Thread): number {
+    const { idleSeconds = IDLE_SECONDS } = this.options;
+    return 1000 * (held && held.length > HEAVY.bytes ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds);
   }
 
   #replace(thread: Thread): Thread {
@@ -227,7 +234,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   }
 
   #retire(thread: Thread): Thread {
-    clearTimeout(this.#idle.get(thread));
+    this.#threads.get(thread)?.dispose();
     this.#idle.delete(thread);
     this.#threads.delete(thread);
     return thread;
@@ -238,6 +245,10 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     remembered.delete(affinity);
     if (remembered.set(affinity, thread).size > MAX_AFFINITIES) remembered.delete(remembered.keys().next().value!);
   }
+}
+
+function isHuge({ held }: Thread): boolean {
+  return held !== undefined && held.length > HUGE_BYTES;
 }
 
 /** Lanes keep to their own workers where they can, so that one does not collect the garbage of another's large jobs. */

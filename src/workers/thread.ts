@@ -1,6 +1,6 @@
-import { clearTimeout, setTimeout } from "node:timers";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { workerUrl } from "../assets/workers.ts";
+import { Alarm } from "./alarm.ts";
 import { Channel, move, type Port } from "./channel.ts";
 import { HeldFile } from "./held-file.ts";
 import { JobFlags } from "./job-flags.ts";
@@ -48,7 +48,7 @@ export class Thread {
   readonly #worker: Channel<WorkerSide>;
   readonly #flags = new JobFlags();
   #running?: Job & { finish(reply: JobReply): void };
-  #overdue?: ReturnType<typeof setTimeout>;
+  readonly #overdue = new Alarm(() => this.#running?.onOverdue(), true);
   /** The file that the worker keeps. */
   held?: HeldFile;
 
@@ -103,7 +103,7 @@ export class Thread {
     this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
     if ("bytes" in input) this.held = input.bytes instanceof Uint8Array ? new HeldFile(input.bytes) : undefined;
     const finish = (reply: JobReply): void => {
-      clearTimeout(this.#overdue);
+      this.#overdue.clear();
       this.#running = undefined;
       resolve(reply);
     };
@@ -127,14 +127,14 @@ export class Thread {
   close(): void {
     this.alive = false;
     this.held = undefined;
+    if (!this.#running) this.#overdue.dispose();
     this.#flags.abandon();
     this.#supervisor.terminate();
     this.#port.close();
   }
 
   #allow(seconds: number): void {
-    clearTimeout(this.#overdue);
-    this.#overdue = setTimeout(() => this.#running?.onOverdue(), seconds * 1000 + GRACE_MILLISECONDS);
+    this.#overdue.set(seconds * 1000 + GRACE_MILLISECONDS);
   }
 }
 

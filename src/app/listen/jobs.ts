@@ -8,7 +8,7 @@ import { memoryLocks } from "../../store/memory.ts";
 import { randomHex } from "../../store/rules.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "../../store/shared/backend.ts";
 import { decode, encode } from "../../store/shared/encoding.ts";
-import { FINISHED_JOB_SECONDS } from "../../store/shared/rules.ts";
+import { FINISHED_JOB_SECONDS, StoreOutOfMemory } from "../../store/shared/rules.ts";
 import type { Job, Jobs } from "../../transports/network/service.ts";
 import { ENGINES_PER_KEY } from "./engines.ts";
 import type { KeyRecord } from "./key-file.ts";
@@ -147,7 +147,7 @@ async function runJob(
     await finish(await render(call, { signal, progress }));
   } catch (error) {
     const failure = failureOf(error);
-    if (failure.code === "store_unavailable") throw error;
+    if (failure.code === "store_unavailable" && !(error instanceof StoreOutOfMemory)) throw error;
     await finish(failure);
   } finally {
     clearInterval(reporting);

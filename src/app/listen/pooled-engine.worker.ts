@@ -1,3 +1,4 @@
+import { failureOf } from "../../executor/failure.ts";
 import { withinLimits } from "../../executor/limits.ts";
 import { unpacked } from "../../executor/packed.ts";
 import { memoryLocks } from "../../store/memory.ts";
@@ -21,7 +22,7 @@ const stores = { documents, tokens: parentService<TokenStore>("tokens"), locks: 
 const executor = withinLimits(localExecutor(setup, { stores, inJobs: true }));
 const jobs: EngineJobs = {
   execute: (call) => executor.execute(unpacked(call)),
-  render: (call) => executor.render(unpacked(call)),
+  render: (call) => Promise.try(() => executor.render(unpacked(call))).catch(failureOf),
 };
 // Watching a call would cost as much as a small one does. Our own code reaches checkpoints, or is left to finish alone.
 warmUp(setup).then(() => serveJobs({ ...jobs }, { interruptible: false, Meter: HeapMeter }));

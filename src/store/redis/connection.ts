@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { Redis, type RedisOptions } from "ioredis";
 import { UserError } from "../../model/errors.ts";
 import { truncated } from "../../model/wording.ts";
+import { StoreOutOfMemory } from "../shared/rules.ts";
 
 export const PREFIX = "nextpdf";
 const COMMAND_MILLISECONDS = 5000;
@@ -77,9 +78,7 @@ export class Connection {
 /** Turns whatever went wrong on the way to the store into the one error that callers see. */
 export function orUnavailable<T>(reply: Promise<T>): Promise<T> {
   return reply.catch((error: Error) => {
-    if (/\bOOM\b/.test(error.message)) {
-      throw new UserError("store_unavailable", "The shared store is out of memory. Discard documents, or delete jobs.");
-    }
+    if (/\bOOM\b/.test(error.message)) throw new StoreOutOfMemory();
     const cause = error.name === "ReplyError"
       ? `refused a command (${truncated(error.message, 80)})`
       : "cannot be reached";

@@ -8,6 +8,13 @@ export const FINISHED_JOB_SECONDS = 3600;
 export const UNFINISHED_JOB_SECONDS = 86_400;
 export const RATE_WINDOW_SECONDS = 60;
 
+/** Unlike an outage, this does not pass by itself. */
+export class StoreOutOfMemory extends UserError {
+  constructor() {
+    super("store_unavailable", "The shared store is out of memory. Discard documents, or delete jobs.");
+  }
+}
+
 export function tooManyJobs(owner: Owner): UserError {
   return new UserError(
     "store_full",

@@ -5,7 +5,7 @@ import { gunzip } from "node:zlib";
 import protobuf from "protobufjs";
 import { UserError } from "../../model/errors.ts";
 import type { HttpStream } from "../http/stream.ts";
-import { tooManyValues } from "../network/json.ts";
+import { tooManyValues } from "../../executor/json.ts";
 import { bodyTooLarge } from "../network/problems.ts";
 import { MAX_BODY_BYTES } from "../network/service.ts";
 import type { Codec } from "./definitions.ts";

@@ -3,7 +3,7 @@ import { isRecord, MAX_VALUES } from "../../executor/arguments.ts";
 import type { Rendered } from "../../executor/call.ts";
 import { jsonOf } from "../../executor/packed.ts";
 import { UserError } from "../../model/errors.ts";
-import { countValues, parseJson, tooManyValues } from "../network/json.ts";
+import { countValues, parseJson, tooManyValues } from "../../executor/json.ts";
 import { LARGE_JSON_BYTES, parseRequest } from "../network/parser.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { Admission, Job, NetworkService } from "../network/service.ts";

@@ -10,8 +10,10 @@ export class Body {
   /** `expected` is the client's word, so it only caps the room that is made for what does come. */
   constructor(private readonly expected: number) {}
 
+  /** With a buffer of their own, since a message to another thread carries all of that. */
   get bytes(): Uint8Array {
-    return this.#room.subarray(0, this.#length);
+    const bytes = this.#room.subarray(0, this.#length);
+    return bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
   }
 
   add(chunk: Uint8Array): void {

@@ -1,7 +1,7 @@
 import { workerUrl } from "../../assets/workers.ts";
 import type { Caller } from "../../executor/call.ts";
 import { WorkerPool } from "../../workers/pool.ts";
-import { parseJson, tooManyValues } from "./json.ts";
+import { parseJson, tooManyValues } from "../../executor/json.ts";
 
 /** Parsing this much, and copying it to an engine, takes the gateway up to some 10 ms. */
 export const LARGE_JSON_BYTES = 256 * 2 ** 10;

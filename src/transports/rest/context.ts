@@ -15,8 +15,13 @@ export type HttpContext = Context<HttpEnvironment>;
 /** A body that is too long is read this far and dropped: a client that is cut off in mid-send never sees its 413. */
 const MAX_DISCARDED_BYTES = 8 * MAX_BODY_BYTES;
 
-/** Holds no more than the limit, whether or not the length was declared. */
 export async function readJson(context: HttpContext): Promise<unknown> {
+  const { env, var: { admission } } = context;
+  return parseRequest(await readBody(context), "The body", admission.origin.caller, env.stream.signal);
+}
+
+/** Holds no more than the limit, whether or not the length was declared. */
+export async function readBody(context: HttpContext): Promise<Uint8Array> {
   const { stream } = context.env, { admission } = context.var;
   const declared = Number(stream.fields.get("content-length") ?? 0);
   // A client that waits for leave to send its body is not sending yet.
@@ -28,7 +33,7 @@ export async function readJson(context: HttpContext): Promise<unknown> {
     body?.add(chunk);
   }
   if (!body) throw bodyTooLarge();
-  return parseRequest(body.bytes, "The body", admission.origin.caller, stream.signal);
+  return body.bytes;
 }
 
 /** An RFC 9457 problem document. */

@@ -3,7 +3,7 @@ import { accepts } from "hono/accepts";
 import type { Caller, Rendered } from "../../executor/call.ts";
 import { capabilitiesOf, succeeded, toolReply } from "../network/replies.ts";
 import type { NetworkService } from "../network/service.ts";
-import { type HttpContext, type HttpEnvironment, readJson } from "./context.ts";
+import { type HttpContext, type HttpEnvironment, readBody, readJson } from "./context.ts";
 import { openApiDocument } from "./openapi.ts";
 
 const PDF = "application/pdf", JSON_TYPE = "application/json";
@@ -18,7 +18,7 @@ export function restRoutes(service: NetworkService): Hono<HttpEnvironment> {
     .get("/capabilities", (context) => context.json(capabilitiesOf(service)))
     .get("/openapi.json", (context) => context.json(openApiDocument(service)))
     .post("/render", async (context) => {
-      const call = { ...context.var.admission.origin, request: await readJson(context) };
+      const call = { ...context.var.admission.origin, request: await readBody(context) };
       return pdfResponse(context, succeeded(await executor.render(call, { signal: context.env.stream.signal })));
     })
     .post("/tools/:name", async (context) => {

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { connect, createServer } from "node:net";
 import { openClient } from "../../../src/store/redis/connection.ts";
 import { restClient } from "../../support/clients.ts";
-import { apiKey, freePort, startListener, startValkey, until } from "../../support/listen.ts";
+import { apiKey, freePort, longRender, startListener, startValkey, until } from "../../support/listen.ts";
 import { needs } from "../../support/readers.ts";
 import { runCommand } from "../../support/server.ts";
 
@@ -83,6 +83,16 @@ Deno.test(needs("valkey-server", "trouble with the store"), async (test) => {
     await rest.call("output_pdf", { document_id, destroy: false });
     await rest.call("discard_pdf", { document_id });
     assertEquals(await admin.keys("*:document:*"), []);
+    await admin.config("SET", "maxmemory", 0);
+    await recovers();
+  });
+
+  await test.step("a job whose result finds it full fails, and is not rendered again", async () => {
+    const { job_id } = await rest.json("POST /jobs", longRender(10));
+    const status = () => rest.json(`GET /jobs/${job_id}`);
+    await until(async () => (await status()).status === "running");
+    await admin.config("SET", "maxmemory", 1);
+    assertStringIncludes((await until(async () => (await status()).error)).message, "out of memory");
     await admin.config("SET", "maxmemory", 0);
     await recovers();
   });

@@ -1,5 +1,5 @@
-import { MAX_VALUES } from "../../executor/arguments.ts";
-import { UserError } from "../../model/errors.ts";
+import { UserError } from "../model/errors.ts";
+import { MAX_VALUES } from "./arguments.ts";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT] = [...'"\\,[{'].map((mark) => mark.charCodeAt(0));
 
