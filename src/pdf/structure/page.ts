@@ -16,6 +16,7 @@ import { SpatialIndex } from "./spatial-index.ts";
 import { alignedTables } from "./tables/aligned.ts";
 import { withPartsJoined } from "./tables/joining.ts";
 import { ruledTables } from "./tables/ruled.ts";
+import { splitApart } from "./tables/splitting.ts";
 import type { Table } from "./tables/table.ts";
 import { taggedTables } from "./tables/tagged.ts";
 import { closest, elementOf, type Tags } from "./tags.ts";
@@ -107,7 +108,8 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
     page.free,
   );
   for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
-  tables.push(...withPartsJoined([...ruled, ...alignedTables(page)], page));
+  const grids = [...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page));
+  tables.push(...withPartsJoined(grids, page));
 
   const hasBullet = bulletFinder([...paths, ...shades, ...rules]);
   const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), { rulings, hasBullet, tags });

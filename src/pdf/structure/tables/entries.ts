@@ -2,13 +2,17 @@
 import { centreX } from "../bounds.ts";
 import { rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
-import { isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
+import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
+import { CURRENCY_SIGN } from "./signs.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
 const [CELL_GAP, TIGHT_CELL_GAP] = [0.42, 0.35];
 /** A typewritten table has colons or bars for its vertical rules. */
 const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
+
+const DOTS = /^[.·…_]+$/;
+const ABBREVIATION = /\..|^(?:Inc|Co|Corp|Ltd|etc|Jr|St|\p{Lu})\.$/u;
 
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
@@ -25,7 +29,7 @@ export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][]
 function belongsTo(sign: Line, next: Line): boolean {
   if (next.text === "%" || next.text === ")") return /\d$/.test(sign.text) && next.left - sign.right < sign.size * 1.5;
   if (sign.text.length > 1) return false;
-  if ("$€£¥".includes(sign.text)) return isValue(next.text);
+  if (CURRENCY_SIGN.test(sign.text)) return isValue(next.text);
   return BULLET.test(sign.text) && next.left - sign.right < sign.size * 2 && /^\p{L}{2}/u.test(next.text);
 }
 
@@ -36,8 +40,10 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   }
   const led = phrase.text.length > 3 &&
     (LEADER.test(phrase.text) || (phrase.text.endsWith("..") && /[\p{L})] ?\.+$/u.test(phrase.text)));
-  if (phrase.words.length === 1 && !led) return [phrase];
-  const words = led ? withoutLeaders(phrase.words) : phrase.words;
+  const hasSign = phrase.words.some(endsInDollar);
+  if (phrase.words.length === 1 && !led && !hasSign) return [phrase];
+  const unled = led ? withoutLeaders(phrase.words) : phrase.words;
+  const words = hasSign ? unled.flatMap(withSignApart) : unled;
   const isCrossed = rulings.vertical.touching(phrase).length > 0;
   const gapBefore = (word: Word, previous: Word): number => (word.left - previous.right) / word.size;
   const space = words.reduce(
@@ -46,6 +52,10 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   );
   const parts = runsOf(words, (word, previous) => {
     const gap = gapBefore(word, previous);
+    // A dollar sign at the end of a phrase is the next cell's.
+    if (word.text === "$" && word === words.at(-1) && runOf(word) !== runOf(previous) && isValue(previous.text)) {
+      return true;
+    }
     if (
       gap > CELL_GAP && gap > space * 1.7 && !/[.,:;]$/.test(previous.text) &&
       !(previous === words[0] && MARKER.test(previous.text))
@@ -72,27 +82,29 @@ function betweenBars(words: Word[]): Word[][] {
 }
 
 function withoutLeaders(words: Word[]): Word[] {
-  return words.flatMap((word) => {
-    if (/^[.·…_]+$/.test(word.text)) return [];
-    if (!/[.·_]{2}|…/.test(word.text)) return [word];
-    const isDot = (at: number): boolean => /^[.·…_]+$/.test(word.glyphs[at]?.text ?? "");
-    let offset = 0, left = word.left;
-    const scale = (word.right - word.left) / word.glyphs.reduce((sum, { advance }) => sum + advance, 0);
-    const letters = word.glyphs.map((glyph, at) => ({
-      glyph,
-      text: word.text.slice(offset, offset += glyph.text.length),
-      left,
-      right: left += glyph.advance * scale,
-      leads: isDot(at) && (isDot(at - 1) || isDot(at + 1) || glyph.text !== "."),
-    }));
-    return runsOf(letters, (a, b) => a.leads !== b.leads).filter(([first]) => !first.leads).map((kept) => ({
-      ...word,
-      left: kept[0].left,
-      right: kept.at(-1)!.right,
-      text: kept.map(({ text }) => text).join(""),
-      glyphs: kept.map(({ glyph }) => glyph),
-    }));
+  return words.flatMap((word, place) => {
+    if (DOTS.test(word.text)) return [];
+    // A spaced leader may start right at the word.
+    const startsLeader = words[place + 1]?.text === "." && word.text.endsWith(".") && !ABBREVIATION.test(word.text);
+    if (!startsLeader && !/[.·_]{2}|…/.test(word.text)) return [word];
+    const { glyphs } = word, isDot = (at: number): boolean => DOTS.test(glyphs[at]?.text ?? "");
+    const leads = (at: number): boolean =>
+      isDot(at) && (isDot(at - 1) || isDot(at + 1) || glyphs[at].text !== "." || (startsLeader && !glyphs[at + 1]));
+    return cutWord(word, (at) => leads(at) !== leads(at - 1)).filter(({ text }) => !DOTS.test(text));
   });
+}
+
+/** The sign at the left of a cell may touch the figure at the right of the cell before. */
+function withSignApart(word: Word): Word[] {
+  const { glyphs } = word, last = glyphs.length - 1;
+  const touches = last > 0 && glyphs[last].run !== glyphs[last - 1].run && endsInDollar(word) &&
+    isValue(word.text.slice(0, -1));
+  return touches ? cutWord(word, (at) => at === last) : [word];
+}
+
+/** Other signs are also written after their figure. */
+function endsInDollar({ text }: Word): boolean {
+  return text.length > 1 && text.endsWith("$");
 }
 
 /** Cuts the entries that reach over a divider at a gap wider than a space: headings of narrow columns nearly touch. */

@@ -2,10 +2,11 @@
 import { centreX, grown, unionOf } from "../bounds.ts";
 import { countOf, runsOf } from "../lists.ts";
 import { closest, type Element, elementOf, type Tags } from "../tags.ts";
-import { type Line, lineOf, linesOf } from "../text/line.ts";
+import { cutWord, type Line, lineOf, linesOf, type Word } from "../text/line.ts";
 import { partsOf } from "./entries.ts";
 import { MAX_SLOTS } from "./grid.ts";
 import { MAX_CELL_LINES } from "./plausibility.ts";
+import { withSignColumnsJoined } from "./signs.ts";
 import { freeIn, type Surroundings } from "./surroundings.ts";
 import { type Cell, filledRows, type Table } from "./table.ts";
 
@@ -42,9 +43,18 @@ function tableFrom(element: Element, phrases: Line[], tags: Tags, page: Surround
   if (!placements.has(element)) placements.set(element, placed(element));
   const placement = placements.get(element);
   if (!placement || phrases.some(({ words }) => closest(elementOf(words[0], tags), HEADING))) return undefined;
-  const cellOf = (word: Line["words"][number]): Element | undefined => closest(elementOf(word, tags), CELL);
+  const cellOf = (word: Word): Element | undefined => closest(elementOf(word, tags), CELL);
+  // The texts of two cells may touch.
+  const inCells = (word: Word): Word[] => {
+    const { glyphs } = word, cellAt = (at: number): Element | undefined => cellOf({ ...word, glyphs: [glyphs[at]] });
+    return glyphs[0].run.mark === glyphs.at(-1)!.run.mark
+      ? [word]
+      : cutWord(word, (at) => cellAt(at) !== cellAt(at - 1));
+  };
   const parts = phrases.flatMap((phrase) => partsOf(phrase, page.rulings))
-    .flatMap(({ words }) => runsOf(words, (word, previous) => cellOf(word) !== cellOf(previous)).map(lineOf));
+    .flatMap(({ words }) =>
+      runsOf(words.flatMap(inCells), (word, previous) => cellOf(word) !== cellOf(previous)).map(lineOf)
+    );
   const texts = Map.groupBy(parts, ({ words }) => cellOf(words[0]));
   const numbers = [...new Set([...texts.keys()].map((cell) => placement.rowOf.get(cell!) ?? -1))].sort((a, b) => a - b);
   if (!(numbers[0] >= 0)) return undefined;
@@ -64,7 +74,7 @@ function tableFrom(element: Element, phrases: Line[], tags: Tags, page: Surround
     placement.rows[number].every(({ element }) => element.role === "TH" || !texts.has(element));
   const headerRows = Math.max(0, numbers.findIndex((number) => !isHeader(number)));
   const table = { ...unionOf(phrases), rowCount: numbers.length, columnCount, headerRows, cells };
-  return agreesWithPage(table) ? table : undefined;
+  return agreesWithPage(table) ? withSignColumnsJoined(table) : undefined;
 }
 
 /** Undefined unless every row is as wide as the others. */

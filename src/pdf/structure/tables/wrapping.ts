@@ -79,6 +79,10 @@ export class Wrapping {
     if (clashes(pair)) return false;
     // A label across the columns does not go on in a row that has figures under it.
     if (lower.some(({ first, text }) => first > entry.last && first <= above.last && isValue(text))) return false;
+    // Nor does a label that stands alone over the figures.
+    if (upper.length === 1 && above.first > 0 && lower.length > 2 && isValue(entry.text) && !breaksOff(above.text)) {
+      return false;
+    }
     if (step > this.#leading) {
       // Another paragraph or item of a long cell.
       const isLong = (entry.words.length > 4 && endsSentence(above.text)) || BULLET.test(entry.text);

@@ -1,6 +1,6 @@
 import type { TextRun } from "../../content/page-content.ts";
 import { type Bounds, byLeft } from "../bounds.ts";
-import { runsOf } from "../lists.ts";
+import { runsOf, sumOf } from "../lists.ts";
 import type { Cluster } from "./clusters.ts";
 
 /** How far letters are taken to reach from the baseline, in ems. What fonts say of themselves varies too much. */
@@ -82,6 +82,24 @@ export function lineOf(words: Word[]): Line {
     italic: italic >= length * NEARLY_ALL,
     order: words[0].glyphs[0].run.order,
   };
+}
+
+/** Cuts a word between two glyphs wherever `parts` says so, given the place of the second. */
+export function cutWord(word: Word, parts: (at: number) => boolean): Word[] {
+  const { glyphs } = word, runs = runsOf([...glyphs.keys()], parts);
+  if (runs.length === 1) return [word];
+  const scale = (word.right - word.left) / sumOf(glyphs, ({ advance }) => advance) || 0;
+  let offset = 0, left = word.left;
+  return runs.map((run) => {
+    const own = run.map((at) => glyphs[at]);
+    return {
+      ...word,
+      left,
+      right: left += sumOf(own, ({ advance }) => advance) * scale,
+      text: word.text.slice(offset, offset += sumOf(own, ({ text }) => text.length)),
+      glyphs: own,
+    };
+  });
 }
 
 export function joinLines(lines: readonly Line[]): Line {
