@@ -140,3 +140,30 @@ Deno.test(samples, async () => {
     assert(await assertPlacedAsByMupdf(Deno.readFileSync(new URL(name, SAMPLES))) > 0, name);
   }
 });
+
+Deno.test("a glyph that kerning leads off the page is hidden, though its run starts and ends on it", async () => {
+  const { glyphs } = await pageOf("BT /F1 10 Tf 50 700 Td [(a) -90000 (b) 90000 (c)] TJ ET");
+  assertEquals(glyphs.map(({ hidden }) => hidden), [undefined, "off-page", undefined]);
+});
+
+Deno.test("a stray EMC in a form does not end the layer around it", async () => {
+  const { glyphs } = await pageOf(`/OC /Off BDC /Stray Do EMC ${line("b")}`, (file) => {
+    resources(file);
+    file.resource("XObject", "Stray", file.form(`EMC ${line("a")}`));
+  });
+  assertEquals(glyphs.map(({ hidden }) => hidden), ["layer", undefined]);
+});
+
+Deno.test("an inline image ends neither at an EI among base 85 digits nor after the text that follows", async () => {
+  const based = await pageOf(`BI /W 4 /H 3 /BPC 8 /CS /G /F [/A85] ID 87cEI\n(URD]j7BEbo~> EI ${line("after")}`);
+  const close = await pageOf("BT /F1 12 Tf 50 700 Td BI /W 1 /H 1 /BPC 8 /CS /G ID x EI (\xe9t\xe9) Tj ET");
+  assertEquals([based, close].map(({ glyphs, incomplete }) => [textOf(glyphs), incomplete]), [["after", false], [
+    "\xe9t\xe9",
+    false,
+  ]]);
+});
+
+Deno.test("replacement text loses the escape that names its language", async () => {
+  const { glyphs } = await pageOf(`/Span <</ActualText <FEFF001B656E001B0041>>> BDC ${line("x")} EMC`);
+  assertEquals(glyphs[0].run.mark.actual.text, "A");
+});

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { PDFContext, PDFDict, PDFName, type PDFObject } from "pdf-lib";
+import { PDFArray, PDFContext, PDFDict, PDFName, type PDFObject } from "pdf-lib";
 import { nameFrom, ObjectParser } from "../core/object-parser.ts";
 import { nameAt, numberAt, valueAt } from "../core/objects.ts";
 
@@ -222,7 +222,7 @@ export class Lexer {
       this.end = Math.max(at, parser.offset);
       return;
     }
-    const start = parser.offset + 1, end = endOfImage(this.data, start + leastLength(dict));
+    const start = parser.offset + 1, end = endOfImage(this.data, start + leastLength(dict, this.data, start));
     this.#object(dict);
     this.#raw(start, end < 0 ? this.data.length : end);
     this.damaged ||= end < 0;
@@ -230,9 +230,15 @@ export class Lexer {
   }
 }
 
-/** Unpacked pixels may spell anything, so the search for their end starts after them. */
-function leastLength(image: PDFDict): number {
-  if (valueAt(image, "F") ?? valueAt(image, "Filter")) return 0;
+/** Pixels may spell anything, so the search for their end starts after as many bytes as they are known to take. */
+function leastLength(image: PDFDict, content: Buffer, start: number): number {
+  const filter = valueAt(image, "F") ?? valueAt(image, "Filter");
+  const outermost = filter instanceof PDFArray ? filter.get(0) : filter;
+  if (/^\/A(?:85|SCII85Decode)$/.test(String(outermost))) {
+    // The digits of base 85 may end a line with EI. Only its end mark has a tilde.
+    return Math.max(0, content.indexOf("~", start) - start);
+  }
+  if (outermost) return 0;
   const number = (short: string, long: string): number => numberAt(image, short) ?? numberAt(image, long) ?? 1;
   const components = COMPONENTS[nameAt(image, "CS") ?? nameAt(image, "ColorSpace") ?? ""] ?? 1;
   const row = Math.ceil(number("W", "Width") * number("BPC", "BitsPerComponent") * components / 8);
@@ -242,7 +248,9 @@ function leastLength(image: PDFDict): number {
 /** An inline image ends at an `EI` that is followed by a space and text. Negative if there is none. */
 function endOfImage(content: Buffer, at: number): number {
   for (; (at = content.indexOf("EI", at)) >= 0; at++) {
-    const after = content.subarray(at + 2, at + 12);
+    // A string may hold any byte.
+    const next = content.subarray(at + 2, at + 12), string = next.indexOf(OPEN);
+    const after = string > 0 && KIND[content[at - 1]] === SPACE ? next.subarray(0, string) : next;
     const isText = after.every((byte) => byte < 0x7f && (byte >= 0x20 || byte === LF || byte === CR || byte === TAB));
     if (isText && (after.length === 0 || KIND[after[0]] === SPACE)) break;
   }

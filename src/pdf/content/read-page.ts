@@ -41,7 +41,7 @@ export class PageReader extends Interpreter {
   protected readonly images: Image[] = [];
   readonly #stretches: Stretch[] = [];
   /** What held outside each span of marked content that is open. */
-  readonly #outside: { mark: Mark | undefined; layerOff: boolean }[] = [];
+  #outside: { mark: Mark | undefined; layerOff: boolean }[] = [];
   #layerOff = false;
   #annotation: string | undefined = undefined;
 
@@ -67,12 +67,14 @@ export class PageReader extends Interpreter {
   }
 
   protected override drawForm(form: PDFRawStream): void {
-    const layerOff = this.#layerOff, { mark } = this.shapes, open = this.#outside.length;
+    const layerOff = this.#layerOff, { mark } = this.shapes, outside = this.#outside;
+    // A form can neither end the marked content around it nor leave its own open.
+    this.#outside = [];
     this.#layerOff ||= isLayerOff(dictAt(form.dict, "OC"));
     super.drawForm(form);
     this.#layerOff = layerOff;
     this.shapes.mark = mark;
-    this.#outside.length = Math.min(open, this.#outside.length);
+    this.#outside = outside;
   }
 
   protected override beginMark(name: PDFObject | undefined, properties: PDFDict | undefined): void {

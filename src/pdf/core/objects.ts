@@ -18,6 +18,10 @@ import { UserError } from "../../model/errors.ts";
 type MaybeDict = PDFDict | undefined;
 export type Literal = PDFObject | string | number | boolean | undefined | Literal[] | { [key: string]: Literal };
 
+/** A Unicode string may name its language anywhere, between two escapes (ISO 32000-2, 7.9.2.2.2). */
+// deno-lint-ignore no-control-regex
+const LANGUAGE_ESCAPE = /\x1b[^\x1b]{1,4}\x1b/g;
+
 const keys = new Map<string, PDFName>();
 
 /** `PDFName.of` for our own names, without its regular expression on every call. */
@@ -155,7 +159,7 @@ export function textOf(object: PDFObject | undefined): string | undefined {
 
 export function decodeText(bytes: Uint8Array): string {
   const encoding = { 0xfeff: "utf-16be", 0xfffe: "utf-16le", 0xefbb: "utf-8" }[bytes[0] << 8 | bytes[1]];
-  return encoding ? new TextDecoder(encoding).decode(bytes) : pdfDocEncodingDecode(bytes);
+  return encoding ? new TextDecoder(encoding).decode(bytes).replace(LANGUAGE_ESCAPE, "") : pdfDocEncodingDecode(bytes);
 }
 
 export function byteString(bytes: Uint8Array): PDFHexString {

@@ -3,7 +3,7 @@ import { PDFDict } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import { invert } from "../../model/matrix.ts";
 import { type Glyph, glyphBox } from "../content/page-content.ts";
-import { Destinations } from "../core/destinations.ts";
+import { Destinations, targetOf } from "../core/destinations.ts";
 import { isHidden } from "../core/fields.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { Objects } from "../core/load.ts";
@@ -77,7 +77,7 @@ export function annotationsOn(objects: Objects, index: number): Annotation[] {
   const markedText = textMarker(page);
   return [...ids].map(([dict, id]) => {
     const subtype = nameAt(dict, "Subtype")!, action = dictAt(dict, "A");
-    const target = valueAt(dict, "Dest") ?? (nameAt(action, "S") === "GoTo" ? valueAt(action, "D") : undefined);
+    const target = targetOf(dict);
     if (target && !destinations.has(objects)) {
       destinations.set(objects, new Destinations(catalogOf(objects.context), objects.pages));
     }

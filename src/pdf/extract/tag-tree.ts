@@ -1,6 +1,6 @@
 // A page's marked content to the elements of the structure tree. Elements are read as they are asked for, from the
 // page upward, so reading one page does not cost the whole tree.
-import { PDFArray, type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
+import { PDFArray, type PDFContext, PDFDict, PDFName, type PDFObject } from "pdf-lib";
 import { asDict, catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, valueAt } from "../core/objects.ts";
 import { readNumberTree } from "../core/trees.ts";
 import type { Element, Tags } from "../structure/tags.ts";
@@ -68,21 +68,28 @@ class TagTree {
   }
 
   #roleOf(dict: PDFDict): string {
-    let role = nameAt(dict, "S") ?? "";
-    const roleMap = dictAt(this.root, "RoleMap");
-    for (let step = 0; roleMap && step < MAX_DEPTH && !STANDARD_ROLE.test(role); step++) {
-      const mapped = nameAt(roleMap, role);
-      if (!mapped || mapped === role) break;
-      role = mapped;
+    let role = nameAt(dict, "S") ?? "", namespace = dictAt(dict, "NS");
+    for (let step = 0; step < MAX_DEPTH && !STANDARD_ROLE.test(role); step++) {
+      // In PDF 2.0 a namespace has its own map, which may name the namespace of the role that it leads to.
+      const own = dictAt(namespace, "RoleMapNS"), [name, next] = itemsAt(own, role);
+      const mapped = name instanceof PDFName
+        ? name.asString().slice(1)
+        : nameAt(own, role) ?? nameAt(dictAt(this.root, "RoleMap"), role);
+      if (!mapped || (mapped === role && asDict(next) === namespace)) break;
+      [role, namespace] = [mapped, asDict(next)];
     }
     return role;
   }
 
-  /** From the element's own attributes, or from those of its class. */
+  /** From the element's own attributes, or from those of its classes. */
   #attribute(dict: PDFDict, name: string): number | undefined {
-    const className = nameAt(dict, "C"), classes = dictAt(this.root, "ClassMap");
+    const classes = dictAt(this.root, "ClassMap");
     const holders = [dictAt(dict, "A"), ...dictsAt(dict, "A")];
-    if (className) holders.push(dictAt(classes, className), ...dictsAt(classes, className));
+    for (const entry of [valueAt(dict, "C"), ...itemsAt(dict, "C")]) {
+      if (!(entry instanceof PDFName)) continue;
+      const className = entry.asString().slice(1);
+      holders.push(dictAt(classes, className), ...dictsAt(classes, className));
+    }
     return holders.map((holder) => numberAt(holder, name)).find((value) => value !== undefined);
   }
 }

@@ -20,8 +20,8 @@ export type Meaning = Pick<FontGlyph, "text" | "doubtful">;
 
 export const UNKNOWN = "\ufffd";
 const NO_LETTER = /[\p{Cc}\p{Co}\p{Cs}\ufffd\ufffe\uffff]/u;
-/** Ligatures, joined forms and the radicals that browsers write for common ideographs all stand for ordinary letters. */
-const PRESENTATION_FORMS = /[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]/g;
+/** Ligatures, joined and vertical forms, and the radicals that browsers write for ideographs stand for ordinary ones. */
+const PRESENTATION_FORMS = /[\u2f00-\u2fd5\ufb00-\ufdff\ufe10-\ufe18\ufe35-\ufe44\ufe70-\ufefc]/g;
 /** Adobe's private code points for old-style digits and small capitals lie this far above the plain ones. */
 const ADOBE_VARIANTS = /[\uf730-\uf739\uf761-\uf77a]/g, ADOBE_OFFSET = 0xf700;
 /** What no right-to-left glyph stands for: a mark before its letter, an alef joined to the next, and the like. */
