@@ -103,3 +103,85 @@ Deno.test("a heading that spans does not push a divider into the heading under i
   ));
   assertEquals([rows.flat().includes("Change"), rows.at(-1)], [true, ["Unemployment", "8,170", "8,352", "182"]]);
 });
+
+Deno.test("tables that touch are parted at the second one's headings, and its title is no row", async () => {
+  const first = [HEAD, ...records("North", "South", "East")];
+  const second = [["Age", "Urban", "Rural"], ["Young", "12.5", "14.1"], ["Old", "22.5", "24.1"], [
+    "All",
+    "35.0",
+    "38.2",
+  ]];
+  assertEquals(await gridsOf(set(first, 700) + set(second, 642, 12, [50, 285, 425])), [first, second]);
+  assertEquals(await gridsOf(set(first, 700) + set([["Rates by age"]], 642) + set(first, 628)), [first, first]);
+});
+
+Deno.test("tables side by side are two if each has its own rules or caption, and else one", async () => {
+  const left = [["Area", "Men", "Women"], ...records("North", "South", "East").map((row) => row.slice(0, 3))];
+  const right = [["Age", "Urban", "Rural"], ["Young", "12.5", "14.1"], ["Old", "22.5", "24.1"], [
+    "All",
+    "35.0",
+    "38.2",
+  ]];
+  const both = set(left, 700, 14, [50, 150, 220]) + set(right, 700, 14, [310, 410, 480]);
+  assertEquals(await gridsOf(both + rule(696, 48, 260) + rule(696, 308, 520)), [left, right]);
+  assertEquals(await gridsOf(both + set([["Table 1. People", "Table 2. Rates"]], 718, 0, [50, 310])), [left, right]);
+  assertEquals(await gridsOf(both), [left.map((row, at) => [...row, ...right[at]])]);
+});
+
+Deno.test("headings at the left edge of their cells reach to the next heading", async () => {
+  const xs = [50, 250, 300, 350, 400, 450], head = ["Area", "Men", "Boys", "Girls", "Rate", "Share"];
+  const body = records("North", "South", "East").map((row) => [...row, "15,500"]);
+  const [table] = await tablesOf(set([["Cities", "Farms"]], 712, 0, [236, 386]) + set([head, ...body], 700, 12, xs));
+  assertEquals(table.spans.filter((it) => it.column_span > 1).map((it) => [it.column, it.column_span]), [[1, 3], [
+    4,
+    2,
+  ]]);
+});
+
+Deno.test("headings that nearly touch are cut where the columns start, and a running header is no row", async () => {
+  const head = ["Sample", "Water", "Glucose", "Yeast"], xs = [50, 83.02, 109.52, 145.03];
+  const body = [["2", "24", "0", "4"], ["3", "12", "12", "4"], ["4", "4", "12", "12"]];
+  const header = set([["Biology", "Spring term"]], 770, 0, [50, 400]);
+  assertEquals(await gridsOf(header + line(head.join(" "), 50, 745, 9) + set(body, 733, 12, xs)), [[head, ...body]]);
+});
+
+Deno.test("a dollar sign goes with the figure after it, though it touches the one before", async () => {
+  const signs = set([["$", "$"]], 688, 0, [230, 277.6]), body = records("North", "South").map((row) => row.slice(0, 3));
+  const [table] = await gridsOf(set([HEAD.slice(0, 3), ["East", "10,500", "20,500"], ...body], 700) + signs);
+  assertEquals(table[1], ["East", "$ 10,500", "$ 20,500"]);
+});
+
+Deno.test("a leader that starts at its label leaves no dot, but an abbreviation keeps its own", async () => {
+  const dots = " .".repeat(20), body = records("Alabama.", "U.S.", "Ohio.");
+  const [table] = await gridsOf(set([HEAD, ...body.map(([name, ...rest]) => [name + dots, ...rest])], 700));
+  assertEquals(table.map(([name]) => name), ["Area", "Alabama", "U.S.", "Ohio"]);
+});
+
+Deno.test("a label in the middle, under the headings, is a row of its own", async () => {
+  const content = set([HEAD], 700) + rule(696, 248) + set([["Thousands"]], 686, 0, [345]) +
+    set(records("North", "South", "East"), 674);
+  const [{ rows, header_rows }] = await tablesOf(content);
+  assertEquals([header_rows, rows[0], rows[1].filter(Boolean)], [1, HEAD, ["Thousands"]]);
+});
+
+Deno.test("where rules part groups of rows of words, each line that is no wrap is a row", async () => {
+  const group = (names) =>
+    names.map((name) => [name, name.length > 9 ? "Smith and Jones, in the second edition" : "Lee"]);
+  const groups = [["bayes", "boda", "categorical"], ["cusum", "ears", "glr"], ["pair", "rki", "rogerson"]].map(group);
+  const content = rule(712) + set([["Method", "Source"]], 702) + rule(697) +
+    groups.map((rows, at) => set(rows, 687 - at * 40) + rule(657 - at * 40)).join("");
+  assertEquals(await gridsOf(content), [[["Method", "Source"], ...groups.flat()]]);
+});
+
+Deno.test("a note under a table keeps the sign that it explains", async () => {
+  const content = set([HEAD, ...records("North", "South", "East")], 700) + line("* Fewer than ten cases.", 50, 640, 8);
+  const { pages } = await callTool("extract_text", { source: dataUri(await foreignPdf(content)), format: "markdown" });
+  assertEquals(pages[0].text.split("\n").at(-1), "\\* Fewer than ten cases.");
+});
+
+Deno.test("rules under the figures alone leave the stub in its table", async () => {
+  const body = [["", "", "Thousands", "", ""], ...records("North", "South", "All")];
+  const stubs = set(body.map(([name]) => [name]), 687.3), figures = set(body.map((row) => row.with(0, "")), 688);
+  const [table] = await gridsOf(set([HEAD], 702) + stubs + figures + [698, 661, 648].map((y) => rule(y, 245)).join(""));
+  assertEquals(table.slice(2), body.slice(1));
+});

@@ -11,6 +11,7 @@ import { figuresOf, type Graphics, withLabels } from "./figures.ts";
 import { Gutters } from "./gutters.ts";
 import { type Layer, layersOf, logical } from "./layers.ts";
 import { takeListings } from "./listings.ts";
+import { shareOf } from "./lists.ts";
 import { Rulings } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { alignedTables } from "./tables/aligned.ts";
@@ -21,7 +22,7 @@ import type { Table } from "./tables/table.ts";
 import { taggedTables } from "./tables/tagged.ts";
 import { closest, elementOf, type Tags } from "./tags.ts";
 import { areOrdinary, clustersOf } from "./text/clusters.ts";
-import { type Line, lineOf, linesOf } from "./text/line.ts";
+import { isFixedPitch, type Line, lineOf, linesOf } from "./text/line.ts";
 import { textLinesOf, withJustifiedLinesJoined } from "./text/mending.ts";
 import { withColumnsTurned } from "./text/vertical.ts";
 
@@ -96,7 +97,8 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
   const rulings = new Rulings(rules, shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
   const seeds = figuresOf(graphics, own, layer.page);
-  const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds };
+  const isTypewritten = shareOf(text.items, isFixedPitch) > 0.9;
+  const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
 
   const tables = tags ? taggedTables(tags, page) : [];
   const listings = takeListings(lattices, page);

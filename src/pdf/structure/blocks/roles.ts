@@ -152,10 +152,15 @@ export function markCaptions(blocks: readonly Block[]): void {
 /** Takes blocks in the order of reading. An item's level follows from how far its marker is indented. */
 export function markListItems(blocks: readonly Block[], bullets: (line: Line) => boolean): void {
   let indents: number[] = [];
-  for (const block of blocks) {
+  const signs = blocks.map(({ lines }) => lines[0]?.words[0].text);
+  // Alone, a star or a dash is the sign that a note explains, or opens a speech.
+  const isLoneSign = (at: number): boolean =>
+    /^[*–—]$/.test(signs[at]) && signs[at + 1] !== signs[at] && blocks[at - 1]?.kind !== "list_item" &&
+    (!!blocks[at - 1]?.table || signs.indexOf(signs[at]) === signs.lastIndexOf(signs[at]));
+  for (const [at, block] of blocks.entries()) {
     const [line] = block.lines;
     const isItem = block.kind === "paragraph" &&
-      ((MARKER.test(line.words[0].text) && line.words.length > 1 && !/^[A-Z]\. [A-Z]\./.test(line.text)) ||
+      ((MARKER.test(signs[at]) && !isLoneSign(at) && line.words.length > 1 && !/^[A-Z]\. [A-Z]\./.test(line.text)) ||
         BULLET.test(line.text) || bullets(line) ||
         (block.element?.role === "LI" || (block.element?.index === 0 && block.element.parent?.role === "LBody")));
     if (!isItem) {

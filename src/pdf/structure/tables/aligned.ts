@@ -1,13 +1,13 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
 import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
-import { countOf, runsOf, shareOf } from "../lists.ts";
+import { countOf, runsOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
-import { isFixedPitch, type Line, rowsOf } from "../text/line.ts";
+import { type Line, rowsOf } from "../text/line.ts";
 import { areFigures, isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
-import { freeIn, type Surroundings } from "./surroundings.ts";
+import { freeIn, isRunningHeader, type Surroundings } from "./surroundings.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -31,6 +31,8 @@ const MAX_RULED_ROW_GAP = 3.2;
 const MAX_SINGLES = 8;
 /** Of a label that runs across the columns. */
 const MAX_LABEL_LINES = 2;
+/** In points. */
+const SAME_EDGE = 0.3;
 
 export function alignedTables(page: Surroundings): Grid[] {
   const strips = rowsOf([...page.free]).flatMap((row) =>
@@ -41,14 +43,17 @@ export function alignedTables(page: Surroundings): Grid[] {
       const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
       return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
     });
-  const tables: Grid[] = [], isTypewritten = shareOf(page.text.items, isFixedPitch) > 0.9;
+  const tables: Grid[] = [];
   for (const candidate of candidatesAmong(strips, page)) {
     const rows = withEnds(candidate, strips);
+    if (rows.length > 1 && isRunningHeader(rows[0].parts, rows[1].top, candidate.model.parts.length, page)) {
+      rows.shift();
+    }
     if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
     const region = grown(unionOf(rows), 0.5),
       phrases = freeIn(region, page),
       grid = gridOf(region, phrases, page.rulings);
-    if (!grid || !isAlignedTable(grid, isTypewritten)) continue;
+    if (!grid || !isAlignedTable(grid, page.isTypewritten)) continue;
     for (const line of phrases) page.free.delete(line);
     tables.push(grid);
   }
@@ -122,6 +127,13 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLab
   return shared >= Math.min(gaps.length, own.length) * 0.6 || (shared === 0 && overlapX(model, own[0]) < 0);
 }
 
+/** Headings that nearly touch make one phrase, in which a word starts where each column does. */
+function headsColumns({ parts }: Strip, row: Strip): boolean {
+  const words = parts.flatMap(({ words }) => words);
+  return row.parts.length > 2 &&
+    row.parts.every((part) => words.some(({ left }) => Math.abs(left - part.left) < SAME_EDGE));
+}
+
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
 function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[]): Strip[] {
   let end = lastRow + 1;
@@ -141,7 +153,8 @@ function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip
     if (rows[0].top - strip.bottom > strip.size * 1.1) break;
     if (strip.right < left || strip.left > right) continue;
     if (
-      strip.left < stubEnd || strip.right > right + strip.size * 2 || strip.size > model.size * 1.15 ||
+      (strip.left < stubEnd && !(added === 0 && headsColumns(strip, rows[0]))) ||
+      strip.right > right + strip.size * 2 || strip.size > model.size * 1.15 ||
       isCaption(strip.parts[0].text)
     ) break;
     rows.unshift(strip);

@@ -1,6 +1,6 @@
 // A table's text is cut finer than phrases are: at rules, at leaders, and between figures that stand close.
 import { centreX } from "../bounds.ts";
-import { rankIn, runsOf } from "../lists.ts";
+import { countOf, rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
@@ -19,10 +19,17 @@ export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][]
   return rowsOf(phrases.flatMap((phrase) => partsOf(phrase, rulings))).map((row) =>
     row.some(({ text }) => text.length === 1)
       ? runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(
-        joinLines,
+        asOneEntry,
       )
       : row
   );
+}
+
+/** A figure's place is its own, however far off its currency sign stands. */
+function asOneEntry(parts: Line[]): Line {
+  const entry = joinLines(parts);
+  if (parts.length > 1 && CURRENCY_SIGN.test(parts[0].text)) entry.left = parts[1].left;
+  return entry;
 }
 
 /** A currency sign stands at the left of its cell, and a bullet before its item. */
@@ -109,21 +116,27 @@ function endsInDollar({ text }: Word): boolean {
 
 /** Cuts the entries that reach over a divider at a gap wider than a space: headings of narrow columns nearly touch. */
 export function cutAtDividers(rows: Line[][], places: number[]): Line[][] {
-  let starts: Map<number, Line[]> | undefined;
-  const startsColumn = (word: Word, previous: Word): boolean =>
-    runOf(word) !== runOf(previous) &&
-    ((starts ??= Map.groupBy(rows.flat(), ({ left }) => Math.round(left * 2))).get(Math.round(word.left * 2))?.length ??
-        0) > 2;
+  const edges: Partial<Record<"left" | "right", Map<number, Line[]>>> = {};
+  const isAtEdge = (word: Word, edge: "left" | "right"): boolean =>
+    ((edges[edge] ??= Map.groupBy(rows.flat(), (it) => Math.round(it[edge] * 2))).get(Math.round(word[edge] * 2))
+      ?.length ?? 0) > 2;
   const crosses = ({ left, right }: Line): boolean => rankIn(places, left) !== rankIn(places, right);
   return rows.map((row) =>
     !row.some(crosses) ? row : row.flatMap((entry) => {
-      if (!crosses(entry)) return entry;
+      if (!crosses(entry) || CURRENCY_SIGN.test(entry.words[0].text) && isValue(entry.text)) return entry;
       const space = Math.max(CELL_GAP * 0.85, entry.run.font.spaceWidth * 1.25) * entry.size;
+      // One word at the edge of a column may be chance, unless it is drawn apart.
+      const isTabbed = countOf(entry.words, (word, at) => at > 0 && isAtEdge(word, "left")) >=
+        Math.max(2, rankIn(places, entry.right) - rankIn(places, entry.left));
+      const startsColumn = (word: Word, previous: Word): boolean =>
+        runOf(word) !== runOf(previous) &&
+        (isAtEdge(word, "left") || (!previous.spaced && isAtEdge(previous, "right")));
       const parts = runsOf(
         entry.words,
         (word, previous) =>
-          (word.left - previous.right > space || startsColumn(word, previous)) &&
-          rankIn(places, centreX(previous)) !== rankIn(places, centreX(word)),
+          (isTabbed && isAtEdge(word, "left")) ||
+          ((word.left - previous.right > space || startsColumn(word, previous)) &&
+            rankIn(places, centreX(previous)) !== rankIn(places, centreX(word))),
       );
       const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
         at === 0 || word.left - entry.words[at - 1].right > space

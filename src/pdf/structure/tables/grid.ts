@@ -26,14 +26,18 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   if (text.length === 0) return undefined;
   const em = median(phrases.map(({ size }) => size))!, area = grown(region, 1);
   const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);
-  const dividers = columnDividers(text, vertical, region, em);
+  let dividers = columnDividers(text, vertical, region, em);
   if (
     (dividers.length === 0 && !isBoxedList(horizontal, vertical, text.length)) ||
     dividers.length * (text.length + horizontal.length) > MAX_SLOTS
   ) return undefined;
-  const places = dividers.map(({ at }) => at);
-  const columns = new Columns(dividers, cutAtDividers(text, places), region, em),
-    rules = ruledDividers(horizontal, "y", em);
+  const cut = cutAtDividers(text, dividers.map(({ at }) => at));
+  if (cut.some((row, at) => row.length > text[at].length)) {
+    // The cuts open narrow channels, which are where the columns really part.
+    const closer = columnDividers(cut, vertical, region, em);
+    if (closer.length === dividers.length) dividers = closer;
+  }
+  const columns = new Columns(dividers, cut, region, em), rules = ruledDividers(horizontal, "y", em);
   const header = headerLength(columns.lines, rules, widthOf(region));
   columns.spreadHeadings(header, rules);
   const rows = rowsOf(columns.lines, header, rules, columns);

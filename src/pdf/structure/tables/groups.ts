@@ -1,9 +1,14 @@
-// Headings that each stand over the same number of columns, such as years over a number and a share.
+// Lines of headings that each stand over several columns, such as years over a number and a share.
 import { centreX } from "../bounds.ts";
+import { startsInLowerCase } from "../wording.ts";
 import type { Entry, Range } from "./table.ts";
 
 /** Of the way between the middles of a group's outer columns: a heading nearer to either belongs to that column. */
 const OFF_CENTRE = 0.15;
+/** In points. */
+const SAME_EDGE = 1;
+/** In ems. */
+const MAX_PADDING = 2;
 
 /** The columns of each heading of the line, if the headings below repeat from group to group, or there are none. */
 export function evenGroups(
@@ -30,4 +35,27 @@ export function evenGroups(
     }
   }
   return undefined;
+}
+
+/** The columns of each heading of the line, if all are set at the left edge of a column and reach to the next heading. */
+export function flushGroups(
+  line: Entry[],
+  below: Entry[],
+  extents: { left: number; right: number }[],
+): Map<Entry, Range> | undefined {
+  const headings = line.filter(({ left }) => left > extents[0].right), named = new Set(below.map(({ first }) => first));
+  if (headings.length < 2) return undefined;
+  const starts = headings.map(({ left }) => extents.findIndex(({ right }) => right > left));
+  const ranges = starts.map((first, at) => ({ first, last: (starts[at + 1] ?? extents.length) - 1 }));
+  if (!ranges.every(({ first, last }) => first > 0 && last > first && named.has(first) && named.has(last))) {
+    return undefined;
+  }
+  // A cell's left edge shows only where the column before ends: the padding of both lies between.
+  const paddings = headings.flatMap(({ left }, at) => starts[at] > 1 ? left - extents[starts[at] - 1].right : []);
+  const areFlush = headings.every(({ left }, at) => left < extents[starts[at]].left + SAME_EDGE) &&
+    paddings.every((it) => Math.abs(it - paddings[0]) < SAME_EDGE && it < headings[0].size * MAX_PADDING);
+  const isFirstLine = (heading: Entry): boolean =>
+    below.some((it) => it.first === heading.first && startsInLowerCase(it.text));
+  if (!areFlush || headings.some(isFirstLine)) return undefined;
+  return new Map(headings.map((heading, at) => [heading, ranges[at]]));
 }

@@ -43,14 +43,18 @@ export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
   if (isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
-  const isListing = !isTypewritten &&
-    full.every((row) => isFixedPitch(row[0].lines[0]) && isFixedPitch(row[1].lines[0]));
-  if (isListing && shareOf(full.flat(), (cell) => isValue(textOf(cell))) < 0.55) return false;
+  if (!isTypewritten && isListing(full)) return false;
   if (records >= (grid.columnCount > 2 ? 2 : 3)) return full.length >= 3 || grid.columnCount > 3;
   if (isDrawnByColumn(grid) || shareOf(full, ([first]) => textOf(first).endsWith(":")) > 0.5) return false;
   const isHeaded = rows[0].length === grid.columnCount && rows[0].every(({ lines }) => lines[0].bold) &&
     !full.slice(1).every((row) => row.every(({ lines }) => lines[0].bold));
   return full.length >= (grid.columnCount > 2 || isHeaded ? 3 : 5);
+}
+
+/** Code or its output, unless that is mostly figures. */
+export function isListing(rows: Cell[][]): boolean {
+  return rows.every((row) => row.slice(0, 2).every(({ lines }) => isFixedPitch(lines[0]))) &&
+    shareOf(rows.flat(), (cell) => isValue(textOf(cell))) < 0.55;
 }
 
 function isHeading(row: Cell[]): boolean {

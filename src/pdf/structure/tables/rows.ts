@@ -1,7 +1,7 @@
 // Which lines of a table's text make one row. Rules settle it where every row has one; else spacing and wording do.
 import { centreY } from "../bounds.ts";
 import { countOf, median, rankIn, runsOf, shareOf } from "../lists.ts";
-import { areFigures, BULLET, startsInLowerCase } from "../wording.ts";
+import { areFigures, breaksOff, BULLET, isValue, startsInLowerCase } from "../wording.ts";
 import type { Columns } from "./spans.ts";
 import { type Divider, type Entry, ruledLength } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
@@ -22,6 +22,9 @@ const MAX_HEADER_LINES = 9;
 /** With more lines than this between two rules on average, the rules part groups of rows. */
 const LINES_A_GROUP = 6;
 
+/** So many lines that cannot be wraps show that the rules part groups of rows: in all, and to a group without and with a grid. */
+const [MIN_BREAKS, BREAKS_A_GROUP] = [3, [1.5, 2.5]];
+
 const hasStub = (line: TextLine): boolean => line[0].first === 0;
 
 /** Its cells, but for the first, are mostly figures. */
@@ -41,7 +44,12 @@ export function headerLength(lines: TextLine[], rules: Divider[], width: number)
   // Figures that are centred on a label of two lines stand level with neither.
   const isLabelled = (line: TextLine, above: TextLine): boolean =>
     hasStub(line) || (above.length === 1 && hasStub(above) && line[0].top < above[0].bottom);
-  const firstRecord = lines.findIndex((line, at) => at > 0 && isLabelled(line, lines[at - 1]) && isRecord(line));
+  // "Rate per" goes on with "1,000".
+  const endsHeadings = (line: TextLine, above: TextLine): boolean =>
+    line.every(({ first, text }) => !isValue(text) || above.some((it) => it.first === first && breaksOff(it.text)));
+  const firstRecord = lines.findIndex((line, at) =>
+    at > 0 && isLabelled(line, lines[at - 1]) && isRecord(line) && !endsHeadings(line, lines[at - 1])
+  );
   const limit = Math.min(MAX_HEADER_LINES, firstRecord < 0 ? Infinity : firstRecord);
   // A rule under a title that spans the table does not end the header.
   const ruled = ends.find((count) => count <= limit && lines.slice(0, count).some((line) => line.length > 1));
@@ -50,10 +58,20 @@ export function headerLength(lines: TextLine[], rules: Divider[], width: number)
   let length = firstRecord > 0 && firstRecord <= MAX_HEADER_LINES ? firstRecord : 0;
   const isFull = (line: TextLine): boolean => hasStub(line) && line.length >= lines[firstRecord].length;
   if (length > 2 && countOf(lines.slice(0, length), isFull) > 2) length = 0;
-  while (length > 1 && lines[length - 1].length === 1 && hasStub(lines[length - 1])) length--;
+  while (length > 1 && labelsRows(lines[length - 1], lines[length - 2], rules)) length--;
   if (length > 0) return length;
   const plain = lines.findIndex((line) => !line.every(({ bold }) => bold));
   return plain > 0 && plain <= MAX_HEADER_LINES && lines[plain - 1].length + plain > 2 ? plain : 0;
+}
+
+/** A lone text under the headings: in the stub, or else set off from them or across their columns. */
+function labelsRows(line: TextLine, above: TextLine, rules: Divider[]): boolean {
+  if (line.length > 1) return false;
+  const [{ first, last, text, baseline, size }] = line;
+  if (first === 0) return true;
+  if (above.length < 2 || startsInLowerCase(text) || /^[([]/.test(text)) return false;
+  return first < last || baseline - above[0].baseline > size * 1.6 ||
+    rules.some(({ at }) => at > above[0].baseline && at < baseline);
 }
 
 export function rowsOf(lines: TextLine[], header: number, rules: Divider[], columns: Columns): Row[] {
@@ -61,8 +79,10 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
   for (const line of lines) bands[rankIn(places, centreY(line[0]))].push(line);
   const inHeader = new Set(lines.slice(0, header)), body = bands.map((band) => band.filter((it) => !inHeader.has(it)));
   const wrapping = new Wrapping(body, columns);
-  const candidates = body.map((band) => wrapping.rowsOf(band));
   const ruledBands = countOf(body, (band) => band.length > 0);
+  const isListed =
+    wrapping.countPlainBreaks() >= Math.max(MIN_BREAKS, ruledBands * BREAKS_A_GROUP[Number(columns.ruled)]);
+  const candidates = body.map((band) => isListed ? wrapping.listedRowsOf(band) : wrapping.rowsOf(band));
   const areRows = (rows: TextLine[][]): boolean => {
     const records = countOf(
       rows,
@@ -89,7 +109,7 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       const isRow = columns.ruled && bottom - top > columns.em * 0.9 && columns.areRuledAt((top + bottom) / 2);
       return isRow ? [{ entries: [], top, bottom, rule: rules[at - 1], header: false }] : [];
     }
-    const splits = areRows(candidates[at]) || (grouped && candidates[at].some((row) => row.some(isRecord)));
+    const splits = isListed || areRows(candidates[at]) || (grouped && candidates[at].some((row) => row.some(isRecord)));
     const groups = [
       ...headerRows(band.filter((line) => inHeader.has(line))),
       ...splits ? candidates[at] : body[at].length > 0 ? [body[at]] : [],

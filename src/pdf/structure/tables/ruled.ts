@@ -16,17 +16,19 @@ import {
 import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Lattice } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { isCaption, isNote } from "../wording.ts";
+import { areFigures, isCaption, isNote } from "../wording.ts";
 import { textRowsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
-import { filledShare, isRuledTable } from "./plausibility.ts";
-import { freeIn, type Surroundings } from "./surroundings.ts";
+import { filledShare, isListing, isRuledTable } from "./plausibility.ts";
+import { freeIn, isRunningHeader, type Surroundings } from "./surroundings.ts";
 import { filledRows } from "./table.ts";
 
 /** In points. */
 const [MIN_WIDTH, SAME_EDGE] = [50, 7];
 /** A title or a note inside a table's frame has more words than a heading that spans it. */
 const MAX_BANNER_WORDS = 25;
+/** In ems: a border may push a cell's text this far from its row's baseline. */
+const LEVEL = 0.12;
 
 export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
   const tables: Grid[] = [];
@@ -117,7 +119,8 @@ function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
   const top = trimmed.top > frame.top ? trimmed.top : reach(grid, -1, page);
   const bottom = trimmed.bottom < frame.bottom ? trimmed.bottom : reach(grid, 1, page);
   if (top !== region.top || bottom !== region.bottom) grid = read({ ...region, top, bottom });
-  return grid && isRuledTable(grid) ? grid : undefined;
+  if (!grid || !isRuledTable(grid)) return undefined;
+  return grid.columns.ruled || page.isTypewritten || !isListing(filledRows(grid)) ? grid : undefined;
 }
 
 /** What stands level with most rows outside the region, if its rules lie under some of the columns only. */
@@ -129,12 +132,14 @@ function labelsBeside(region: Bounds, page: Surroundings): Line[] {
     page.rulings.horizontal.touching(grown(it, 0, it.size * 6)).some((rule) =>
       Math.abs(rule.top - region.top) < 2 && overlapX(rule, region) < 0
     );
-  const rows = rowsOf(level).filter((row) => row.some(inside));
+  // Headings and the labels of groups have no stub, so rows of figures tell best.
+  const all = rowsOf(level).filter((row) => row.some(inside));
+  const records = all.filter((row) => areFigures(row.filter(inside).map(({ text }) => text)));
+  const rows = records.length > 1 ? records : all;
   const labels = rows.flatMap((row) => {
     const at = row.findIndex((it, at) => at > 0 && inside(it) !== inside(row[at - 1]));
-    if (at < 0 || page.gutters.part(row[at - 1], row[at]) || Math.abs(row[at].baseline - row[at - 1].baseline) > 0.5) {
-      return [];
-    }
+    if (at < 0 || page.gutters.part(row[at - 1], row[at])) return [];
+    if (Math.abs(row[at].baseline - row[at - 1].baseline) > row[at].size * LEVEL) return [];
     return inside(row[at]) ? row[at - 1] : row[at];
   });
   return labels.length > rows.length * 0.7 && !isRuledOff(labels[0]) ? labels : [];
@@ -190,6 +195,7 @@ function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
     if (!near || near.some((it) => !page.free.has(it) || it.left < grid.left - em || it.right > grid.right + em)) break;
     const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
     if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text) || row[0].size > em * 1.3) break;
+    if (!down && isRunningHeader(row, edge, count, page)) break;
     const columns = row.map((it) => rankIn(places, centreX(it)));
     const crosses = ({ left, right }: Line): boolean =>
       countOf(extents, (it) => it.left < right && it.right > left) > 1;

@@ -3,7 +3,7 @@ import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
 import { united } from "./columns.ts";
-import { evenGroups } from "./groups.ts";
+import { evenGroups, flushGroups } from "./groups.ts";
 import { type Divider, type Entry, isRuledAt, type Range } from "./table.ts";
 
 /** In a wider table, headings span only the columns that they cross. */
@@ -25,9 +25,11 @@ export class Columns {
     this.count = dividers.length + 1;
     this.#anyRule = { at: 0, ruled: united(dividers.flatMap(({ ruled }) => ruled)) };
     const places = this.#places = dividers.map(({ at }) => at);
-    this.#mostlyRuled = dividers.map((it) =>
-      it.ruled.length > 0 && shareOf(rows, ([first]) => isRuledAt(it, centreY(first))) >= 0.3
-    );
+    this.#mostlyRuled = dividers.map((it) => {
+      const isBeside = ([first]: Line[]): boolean => isRuledAt(it, centreY(first));
+      // Rules between the headings alone say nothing of the body.
+      return it.ruled.length > 0 && shareOf(rows, isBeside) >= 0.3 && rows.findLastIndex(isBeside) >= rows.length >> 1;
+    });
     this.ruled = countOf(this.#mostlyRuled, Boolean) * 2 >= dividers.length;
     this.extents = Array.from({ length: this.count }, () => ({ left: Infinity, right: -Infinity }));
     this.lines = rows.map((row) => row.map((line) => this.#entryOf(line)));
@@ -75,7 +77,7 @@ export class Columns {
     const lines = this.lines.slice(0, length), begun = new Set<number>();
     lines.forEach((line, at) => {
       const below = lines.slice(at + 1).flat();
-      const groups = evenGroups(line, below, this.extents);
+      const groups = evenGroups(line, below, this.extents) ?? flushGroups(line, below, this.extents);
       line.forEach((entry, index) => {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
         const isTitle = at === 0 && line.length === 1 && below.some(({ first }) => first === 0) &&

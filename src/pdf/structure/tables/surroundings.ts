@@ -1,9 +1,13 @@
-import { type Bounds, holdsCentre } from "../bounds.ts";
+import { type Bounds, holdsCentre, unionOf } from "../bounds.ts";
 import type { Figure } from "../figures.ts";
 import type { Gutters } from "../gutters.ts";
 import type { Rulings } from "../rulings.ts";
 import type { SpatialIndex } from "../spatial-index.ts";
 import type { Line } from "../text/line.ts";
+import { isYear, PAGE_NUMBER } from "../wording.ts";
+
+/** In points. */
+const TOP_MARGIN = 60;
 
 /** What the search for tables knows of a page. */
 export interface Surroundings {
@@ -13,8 +17,17 @@ export interface Surroundings {
   rulings: Rulings;
   gutters: Gutters;
   figures: Figure[];
+  /** Nearly all of its text is of fixed pitch, which then marks no code. */
+  isTypewritten: boolean;
 }
 
 export function freeIn(area: Bounds, { text, free }: Surroundings): Line[] {
   return text.touching(area).filter((line) => free.has(line) && holdsCentre(area, line));
+}
+
+/** The page's first line, well above a table that starts at `below`: it holds a page number, or names too few columns. */
+export function isRunningHeader(row: Line[], below: number, columnCount: number, { text }: Surroundings): boolean {
+  const { top, bottom } = unionOf(row);
+  if (row.length !== 2 || below - bottom < row[0].size || text.items.some((it) => it.bottom < top)) return false;
+  return row.some(({ text }) => PAGE_NUMBER.test(text) && !isYear(text)) || (columnCount > 3 && top < TOP_MARGIN);
 }

@@ -1,6 +1,6 @@
 // Where no rule parts them, two lines are one row if a cell wraps from the one to the other.
 import { widthOf } from "../bounds.ts";
-import { countOf, median, runsOf, shareOf } from "../lists.ts";
+import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
 import { breaksOff, BULLET, endsSentence, isValue, startsInLowerCase } from "../wording.ts";
 import type { Columns } from "./spans.ts";
 import type { Entry } from "./table.ts";
@@ -20,6 +20,8 @@ const ROW_STEP = 1.13;
 /** In ems. Lines that are closer belong to cells that are centred on each other; farther ones never to one cell. */
 const [MIN_LEADING, MAX_LEADING] = [0.85, 1.75];
 const PLAIN_LEADING = 1.3;
+/** What a break counts for if only the first cell shows it, since a label may be broken by hand. */
+const LONE_BREAK = 0.7;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
@@ -74,6 +76,38 @@ export class Wrapping {
     return rows.map((row) => row.map((at) => band[at]));
   }
 
+  /** In a table of words: how many lines of several cells start anew, although the line above had room. */
+  countPlainBreaks(): number {
+    const pairs = [...this.#pairs.values()];
+    if (this.#padded || shareOf(pairs.flat(), ({ entry }) => isValue(entry.text)) > 0.1) return 0;
+    return sumOf(pairs, (own) => {
+      const breaks = Map.groupBy(own.filter((pair) => this.#breaks(pair)), ({ to }) => to);
+      return sumOf(
+        [...breaks.values()],
+        ([{ band, to, entry }, second]) => second ? 1 : band[to].length > 1 && band[to][0] === entry ? LONE_BREAK : 0,
+      );
+    });
+  }
+
+  /** For such a table, whose spacing and capitals say nothing: a row starts wherever a cell cannot have wrapped. */
+  listedRowsOf(band: Entry[][]): Entry[][][] {
+    const arriving = Map.groupBy(this.#pairs.get(band) ?? [], ({ to }) => to);
+    return runsOf([...band.keys()], (at) => {
+      const pairs = arriving.get(at) ?? [], [first] = band[at];
+      if (first.baseline - band[at - 1][0].baseline < first.size * MIN_LEADING) return false;
+      if (band[at].length === 1 && first.first > 0 && first.words.length > 2 && startsInLowerCase(first.text)) {
+        return false;
+      }
+      return pairs.length < band[at].length || pairs.some((pair) => pair.from < at - 1 || this.#breaks(pair)) ||
+        (band[at].length === this.columns.count && !pairs.some((pair) => this.#readsOn(pair)));
+    }).map((row) => row.map((at) => band[at]));
+  }
+
+  #breaks({ above, entry }: Pair): boolean {
+    return !this.#isFull(above, entry) && !breaksOff(above.text) && !BULLET.test(entry.text) &&
+      !entry.text.startsWith("(");
+  }
+
   #wraps(pair: Pair): boolean {
     const { band, above, entry, from, to, step } = pair, upper = band[from], lower = band[to];
     if (clashes(pair)) return false;
@@ -94,6 +128,9 @@ export class Wrapping {
     if (isValue(above.text) || above.text.endsWith(":")) return false;
     const isFull = this.#isFull(above, entry);
     if (entry.first > 0) {
+      // Where cells are set at the bottom of their row, it is the first line of the next.
+      const next = band[to + 1], rest = next?.find(({ first }) => first === entry.first);
+      if (rest && next[0].first === 0 && this.#readsOn({ ...pair, above: entry, entry: rest })) return false;
       return lower[0].first > 0 &&
         (BULLET.test(entry.text) || (isFull && lower.length < Math.max(2, this.columns.count - 1)));
     }
