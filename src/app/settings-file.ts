@@ -7,7 +7,8 @@ import { UserError } from "../model/errors.ts";
 export function readSettingsFile(path: string): unknown {
   let content: unknown;
   try {
-    content = parse(decodeText(Deno.readFileSync(path))) ?? {};
+    // By default a value that looks like a date, such as a folder's name, would not stay text.
+    content = parse(decodeText(Deno.readFileSync(path)), { schema: "core" }) ?? {};
   } catch (error) {
     // The lines after the first quote the file, which may hold a password in redis_url.
     throw new UserError("invalid_setting", `${path}: ${(error as Error).message.split("\n")[0].replace(/:$/, "")}`);

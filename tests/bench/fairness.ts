@@ -69,6 +69,15 @@ const WAYS = {
       await sleep(200);
     });
   },
+  "renders of 5.7 MiB of short lines": ({ rest, repeat }) => {
+    const lines = (line) => line.repeat(5.7 * MIB / line.length);
+    const operations = [
+      { op: "add_text", text: lines("a\n") },
+      { op: "add_markdown", markdown: lines("a\n\n") },
+      { op: "add_html", html: lines("a<br>") },
+    ];
+    for (const operation of operations) repeat(1, () => rest.refusal("POST /render", { operations: [operation] }));
+  },
   "bodies of 20 MB": ({ server, repeat }) => {
     const rows = times(250_000, (_, row) => [phrase(4), String(row), phrase(3), phrase(1)]);
     const text = rawRequest(server.key, "POST /render", { operations: [{ op: "add_table", rows, unknown: 1 }] });

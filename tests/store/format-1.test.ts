@@ -45,3 +45,11 @@ Deno.test("text of format 1 that looks like markup stays text", async () => {
   const [page] = await textsOf(documentOf([{ kind: "list", style: DEFAULT_FONT, items: [item] }]));
   assertEquals(page.map(({ text }) => text).sort(), [item.marker, text]);
 });
+
+Deno.test("a box of format 1 that asks for more than a page's height takes one page, as it did", async () => {
+  const paragraph = (text) => ({ kind: "paragraph", spans: [{ text, style: DEFAULT_FONT }] });
+  const tall = (blocks, own) => ({ kind: "box", minHeight: 14_000, blocks, ...own });
+  const slide = (text) => tall([tall([paragraph(text)], { verticalAlign: "middle" })], { padding: evenSides(20) });
+  const pages = await textsOf(documentOf([slide("One"), { kind: "page_break" }, slide("Two"), slide("Three")]));
+  assertEquals(pages.map((page) => page.map(({ text }) => text)), [["One"], ["Two"], ["Three"]]);
+});

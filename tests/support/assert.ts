@@ -13,7 +13,7 @@ export function assertStringIncludes(text, part, message) {
   assert(text.includes(part), message ?? `Expected ${JSON.stringify(text)} to include ${JSON.stringify(part)}`);
 }
 
-export function assertAlmostEquals(actual, expected, tolerance = 1e-7, message) {
+export function assertAlmostEquals(actual, expected, tolerance = Math.abs(expected * 1e-7), message) {
   assert(Math.abs(actual - expected) <= tolerance, message ?? `Expected ${actual} to be ${expected} ± ${tolerance}`);
 }
 

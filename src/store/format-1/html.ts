@@ -72,6 +72,8 @@ export class HtmlWriter {
   readonly #classes = new Map<string, string>();
   readonly #files = new Map<string, StoredFile>();
   readonly #notes = new Map<Block[], string>();
+  /** What the boxes around the one in hand take of a page's height. */
+  #insets = 0;
 
   source(block: Block, title: string | undefined, page: MarkupSource["page"]): MarkupSource {
     // One top-level element, which counts as a block even if it shows nothing.
@@ -179,6 +181,12 @@ export class HtmlWriter {
   }
 
   #box(box: Box, base: Declarations): string {
+    const outer = this.#insets, { padding, border } = box;
+    for (const side of ["top", "bottom"] as const) {
+      this.#insets += (padding?.[side] ?? 0) + (border?.[side]?.width ?? 0);
+    }
+    const inner = this.#blocks(box.blocks);
+    this.#insets = outer;
     return this.#element(box.role === "quote" ? "blockquote" : "div", {
       ...base,
       ...decoration(box, box.radius),
@@ -187,10 +195,11 @@ export class HtmlWriter {
       "box-sizing": "border-box",
       width: size(box.width),
       "max-width": size(box.maxWidth) ?? "100%",
-      "min-height": pt(box.minHeight),
+      // Format 1 left it to layout to keep this within a page, and stored `100vh` as a huge length.
+      "min-height": box.minHeight && `min(${pt(box.minHeight)}, 100vh - ${pt(outer)})`,
       "align-content": box.verticalAlign && FLEX_ALIGNMENT[box.verticalAlign],
       "break-inside": box.keepTogether && "avoid",
-    }, this.#blocks(box.blocks));
+    }, inner);
   }
 
   #columns({ items, gap, wrap, justify, verticalAlign, direction }: Columns, base: Declarations): string {
