@@ -195,3 +195,12 @@ Deno.test("a running header's changed words are one change, and its page numbers
   ]]);
   assertEquals(edits(await found(header, "{page}")), [["Confidential, sheet of", ""]]);
 });
+
+Deno.test("a numbered footer within wide margins is running too, and figures in a column change in place", async () => {
+  const pages = (...parts) =>
+    opened(foreignPdf(parts.map((words, at) => line(words, 50, 600) + line(`Confidential - ${at + 1}`, 50, 200))));
+  assertEquals(edits(await compare(pages("One two", "three", "four"), pages("One", "two", "three", "four"))), []);
+  const contents = (...numbers) =>
+    opened(foreignPdf(line(numbers.map((number, at) => `${"ABCD"[at]} ${number}`).join(" "))));
+  assertEquals(edits(await compare(contents(1, 2, 3, 3), contents(1, 3, 4, 4))), [["2", "3"], ["3", "4"], ["3", "4"]]);
+});

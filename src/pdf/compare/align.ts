@@ -2,7 +2,7 @@
 // time follows the length and not the number of changes times the length.
 import { diffArrays } from "diff";
 import { checkpoint } from "../../workers/task.ts";
-import { rankIn } from "../structure/lists.ts";
+import { rankIn, runsOf } from "../structure/lists.ts";
 
 /** Items `from` up to `to` of the old sequence became those of the new. */
 export interface Hunk {
@@ -16,6 +16,8 @@ const ANCHORS = [8, 3, 1];
 const SHORT = 400;
 /** A stretch with no anchor that needs more edits than this was rewritten. */
 const MAX_EDITS = 1000;
+/** A removal and an addition may be one change in place within so many items. */
+const MAX_SHIFTED = 40;
 
 export function hunksOf(a: readonly number[], b: readonly number[]): Hunk[] {
   const hunks: Hunk[] = [];
@@ -35,7 +37,7 @@ export function hunksOf(a: readonly number[], b: readonly number[]): Hunk[] {
     visit(i, iEnd, j, jEnd, depth + 1);
   };
   visit(0, a.length, 0, b.length, 0);
-  return hunks;
+  return inPlace(hunks, a, b);
 }
 
 /** The longest chain, ascending in both, of the places of runs that each has once. */
@@ -70,6 +72,22 @@ function anchorsOf(
   const chain: [number, number][] = [];
   for (let link = ends.at(-1); link; link = link.previous) chain.push(link.pair);
   return chain.reverse();
+}
+
+/** In a column of figures, changed ones may match their neighbours. Where it takes no more edits, they change in place. */
+function inPlace(hunks: Hunk[], a: readonly number[], b: readonly number[]): Hunk[] {
+  const result: Hunk[] = [], lengthOf = ([from, to]: number[]): number => to - from;
+  for (const hunk of hunks) {
+    const last = result.at(-1), [i, j] = [last?.old[0] ?? 0, last?.new[0] ?? 0], length = hunk.old[1] - i;
+    const isShift = last && lengthOf(last.old) !== lengthOf(last.new) && length === hunk.new[1] - j &&
+      length <= MAX_SHIFTED;
+    const changed = isShift ? Array.from({ length }, (_, at) => at).filter((at) => a[i + at] !== b[j + at]) : [];
+    if (isShift && changed.length <= Math.max(lengthOf(last.old), lengthOf(last.new))) {
+      const runs = runsOf(changed, (at, before) => at > before + 1).map((run) => [run[0], run.at(-1)! + 1]);
+      result.splice(-1, 1, ...runs.map(([from, to]): Hunk => ({ old: [i + from, i + to], new: [j + from, j + to] })));
+    } else result.push(hunk);
+  }
+  return result;
 }
 
 function shortest(a: number[], b: number[], i: number, j: number): Hunk[] {

@@ -14,18 +14,25 @@ const MASK = "\0";
 export function runningIn(versions: Version[]): Set<Passage> {
   const inMargins = versions.map(({ passages }) => passages.filter(({ repeats }) => repeats?.in === "margin"));
   const repeated = inMargins.map((own, side) =>
-    [...Map.groupBy(own, keyOf)].flatMap(([key, all]) =>
-      PAGE_NUMBER.test(key) || all.length > Math.max(1, Math.min(2, versions[side].pageCount / 3)) ? all : []
-    )
+    [...Map.groupBy(own, keyOf)].flatMap(([key, all]) => {
+      // What does not read as a header must also keep to one height.
+      const heights = Map.groupBy(all, ({ repeats }) => repeats!.top);
+      const steady = all.filter(({ isMarginal, repeats }) => isMarginal || heights.get(repeats!.top)!.length > 1);
+      return PAGE_NUMBER.test(key) || steady.length > Math.max(1, Math.min(2, versions[side].pageCount / 3))
+        ? steady
+        : [];
+    })
   );
   const keys = new Set(repeated.flat().map(keyOf));
   return new Set(inMargins.flatMap((own, side) => {
-    const elsewhere = new Set(repeated[1 - side].map(({ text }) => text)), headings = headingsOf(versions[side]);
-    const hasRunning = repeated[side].length > 0;
-    return own.filter((each) =>
-      keys.has(keyOf(each)) || elsewhere.has(each.text) ||
-      (hasRunning && each.isMarginal && headings.has(lettersOf(each)))
-    );
+    const headings = headingsOf(versions[side]), hasRunning = repeated[side].length > 0;
+    const heights = new Set(repeated[side].map(({ repeats }) => repeats!.top));
+    return own.filter((each) => {
+      const isInPlace = each.isMarginal || heights.has(each.repeats!.top);
+      if (!keys.has(keyOf(each))) return hasRunning && isInPlace && headings.has(lettersOf(each));
+      // A version of one page repeats nothing, but a figure that stands alone in its text is no page number.
+      return isInPlace || (!hasRunning && !PAGE_NUMBER.test(keyOf(each)));
+    });
   }));
 }
 

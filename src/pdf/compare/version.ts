@@ -30,7 +30,7 @@ export interface Passage {
   /** Text that moves apart from the main flow when pages break elsewhere is compared with its own kind. */
   flow: "main" | "notes" | "floats";
   /** Set for one that may be a running header, or a table's repeated heading: its text, with any count as 0. */
-  repeats?: { key: string; in: "margin" | "table" };
+  repeats?: { key: string; in: "margin" | "table"; top?: number };
   isHeading: boolean;
   /** It reads as a header or a footer, whether or not it repeats. */
   isMarginal: boolean;
@@ -185,16 +185,19 @@ function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" |
     : kind === "figure" || (kind === "caption" && !/^tab/i.test(lines[0].text))
     ? "floats"
     : "main";
-  if (isMarginal(block)) {
+  // Wide margins put a header where text could be.
+  if (isMarginal(block) || (isOutermost && lines.length === 1 && (kind === "paragraph" || kind === "figure"))) {
     return lines.flatMap(partsOf).map((part) => ({
       flow,
-      repeats: { key: part.text.replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0"), in: "margin" },
+      repeats: {
+        key: part.text.replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0"),
+        in: "margin",
+        top: Math.round(block.top),
+      },
       lines: [part],
     }));
   }
-  if (!(isOutermost && kind === "paragraph" && lines.length === 1)) return [{ flow, lines }];
-  // Outside the margins, only the very same line at the very same height counts as repeated.
-  return [{ flow, repeats: { key: `${Math.round(block.top)} ${keyOf(lines)}`, in: "margin" }, lines }];
+  return [{ flow, lines }];
 }
 
 /** A header's left, middle and right parts, of which one may repeat while another names the section. */
