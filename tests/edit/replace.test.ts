@@ -191,3 +191,15 @@ Deno.test("what would overprint, be cut off or stay in a picture is refused", as
     assert(message.includes(cause), message);
   }
 });
+
+Deno.test("where a longer word has no room, the line's spaces give, and so does a leader that is drawn apart", async () => {
+  const words = "We pay the rent on the first day of each and every month";
+  const cramped = await replaced(foreignPdf(`50 690 312 30 re W n ${line(words)}`), ["rent", "rentals"]);
+  assertEquals(await textOf(cramped.bytes), words.replace("rent", "rentals"));
+  const leader = Array.from({ length: 60 }, (_, at) => line(".", 79 + at * 5)).join("");
+  const contents = await replaced(foreignPdf(line("Rent") + `/Artifact BMC ${leader} EMC ` + line("7", 390)), [
+    "Rent",
+    "Rent review",
+  ]);
+  assert(/^Rent review[ .]+7$/.test(await textOf(contents.bytes)), await textOf(contents.bytes));
+});

@@ -41,13 +41,22 @@ export function letter(text: string, style: TextStyle, spacing: number, wrapWidt
   return { width, height, baseline: lines[0]?.baseline ?? above, missing: set.missing, frames };
 }
 
+/** Fonts that one of our further families is, or has the widths of. */
+const TWINS: [RegExp, string][] = [
+  [/calibri|carlito/i, "carlito"],
+  [/georgia|gelasio/i, "gelasio"],
+  [/^Inter(?![a-z])/, "inter"],
+  [/^SourceSerif/, "source serif"],
+];
 const MONOSPACE = /cour|cousine|mono(?!type)|consol/i;
-const SANS_SERIF = /sans|arial|helv|calibri|verdana|tahoma|segoe|gothic|grotes|^(CM|SF)SS/i;
+const SANS_SERIF = /sans|arial|helv|verdana|tahoma|segoe|gothic|grotes|^(CM|SF)SS/i;
 const SERIF =
-  /times|tinos|^Ti(Ro|Bo|It|BI)|serif|georgia|garamond|minion|cambria|roman|NimbusRom|palat|antiqua|baskerv|century|caslon|charter|libertine|^(CM|SF)(R|BX|TI)/i;
+  /times|tinos|^Ti(Ro|Bo|It|BI)|serif|garamond|minion|cambria|roman|NimbusRom|palat|antiqua|baskerv|century|caslon|charter|libertine|^(CM|SF)(R|BX|TI)/i;
 
 /** The built-in family that looks most like a font of that name. `serifed` is what the font says of itself. */
 export function nearestFamily(name: string, serifed = false): string {
+  const twin = TWINS.find(([pattern]) => pattern.test(name));
+  if (twin) return twin[1];
   if (MONOSPACE.test(name)) return "courier";
   return !SANS_SERIF.test(name) && (serifed || SERIF.test(name)) ? "times" : "helvetica";
 }

@@ -15,9 +15,11 @@ export const MAX_GAP = 1.6;
 /** Edges that differ by no more, in points, are aligned. */
 export const ALIGNED = 0.6;
 /** How far the spaces of a justified line give, as shares of their width. */
-const [MAX_SHRINK, MAX_STRETCH] = [0.45, 1.2];
+export const [MAX_SHRINK, MAX_STRETCH] = [0.45, 1.2];
 /** In ems: how far up and down other lines are compared. */
 const NEIGHBOURHOOD = 4;
+/** Of a page's full lines, which may stand in several columns. In ragged text, fewer end alike by chance. */
+const MIN_FLUSH_SHARE = 1 / 5;
 const FIGURE = /^\W*\d[\d\W]*$/;
 
 export const along = ({ x, y }: Glyph, { dx, dy }: TextRun): number => x * dx + y * dy;
@@ -46,13 +48,11 @@ export function stretchesOf(line: Line, run: TextRun, parts = areFarApart): Glyp
   return stretches;
 }
 
-/** `strain` is how much the stretch grows, as a share of its spaces. */
 export function alignmentOf(
   line: Line,
   stretch: Glyph[],
   blocks: Block[],
   pageWidth: number,
-  strain: number,
 ): "left" | "right" | "centre" | "justified" {
   if (RIGHT_TO_LEFT.test(line.text)) return "right";
   const { run } = stretch[0], own = extentOf(stretch, run);
@@ -66,9 +66,15 @@ export function alignmentOf(
     others.some((other) => Math.abs(edge(other) - edge(own)) < ALIGNED);
   const middle = ({ start, end }: Extent): number => (start + end) / 2;
   const [left, right] = [shares(({ start }) => start), shares(({ end }) => end)];
-  const fullLines = blocks.find(({ table, lines }) => !table && lines.includes(line))?.lines.slice(0, -1) ?? [];
-  const gives = strain <= MAX_SHRINK && strain >= -MAX_STRETCH;
-  if (gives && fullLines.includes(line) && shares(({ end }) => end, extentsOf(fullLines))) return "justified";
+  // In a paragraph of two lines, only other paragraphs show where the edge is.
+  const fullLines = blocks.filter(({ table }) => !table).flatMap(({ lines }) => lines.slice(0, -1));
+  if (fullLines.includes(line)) {
+    const ends = fullLines.filter((other) => other !== line).map((other) =>
+      extentOf(stretchesOf(other, run).at(-1)!, run)
+    );
+    const flush = ends.filter(({ end }) => Math.abs(end - own.end) < ALIGNED).length;
+    if (flush > 0 && flush >= ends.length * MIN_FLUSH_SHARE) return "justified";
+  }
   if (right && (!left || FIGURE.test(stretch.map(({ text }) => text).join("")))) return "right";
   const isCentred = shares(middle) || (run.dx === 1 && Math.abs(middle(own) - pageWidth / 2) < 2 * ALIGNED);
   return !left && isCentred ? "centre" : "left";

@@ -18,6 +18,8 @@ import {
   extentOf,
   gapBetween,
   MAX_GAP,
+  MAX_SHRINK,
+  MAX_STRETCH,
   stretchesOf,
 } from "./alignment.ts";
 
@@ -133,14 +135,15 @@ export class Reflow {
       for (const each of swap.glyphs) plan.removed.add(each);
     }
 
-    const alignment = alignmentOf(
-      line,
-      glyphs,
-      this.blocks,
-      page.width,
-      spaces > 2 ? growth / (spaces * spacing.space) : Infinity,
-    );
-    const perSpace = alignment === "justified" ? -growth / spaces : 0;
+    const band = (from: number, to: number): Rect => bandOf(glyphs[0], run, from - start, to - start);
+    const own = new Set(glyphs), clearance = run.size * CLEARANCE;
+    const alignment = alignmentOf(line, glyphs, this.blocks, page.width),
+      give = spaces > 2 ? spaces * spacing.space : 0;
+    // The spaces of a ragged line give too, where it would otherwise run into something.
+    const isCramped = alignment === "left" && growth > ALIGNED &&
+      this.#obstacleTo(band(end, end + growth), band(end + ALIGNED, end + growth + clearance), own, first);
+    const absorbs = isCramped || (alignment === "justified" && growth >= -MAX_STRETCH * give);
+    const perSpace = absorbs && give > 0 ? -Math.min(growth, MAX_SHRINK * give) / spaces : 0;
     const lead = alignment === "right" ? -growth : alignment === "centre" ? -growth / 2 : 0;
     for (const step of steps) {
       const shift = lead + step.growth + perSpace * step.spaces;
@@ -148,11 +151,10 @@ export class Reflow {
       else if (Math.abs(shift) > 1e-3) plan.shifts.set(step.glyph, shift);
     }
     this.#moveSpaces(glyphs, run, start, end);
-    const band = (from: number, to: number): Rect => bandOf(glyphs[0], run, from - start, to - start);
     if (Math.abs(growth) > ALIGNED) {
       plan.disturbed.push(band(lead === 0 && !perSpace ? along(first.glyphs[0], run) : start, end));
     }
-    const newEnd = end + lead + growth + perSpace * spaces, own = new Set(glyphs), clearance = run.size * CLEARANCE;
+    const newEnd = end + lead + growth + perSpace * spaces;
     if (newEnd > end + ALIGNED) {
       this.#requireRoom(band(end, newEnd), band(end + ALIGNED, newEnd + clearance), own, first);
     }
@@ -180,7 +182,7 @@ export class Reflow {
   }
 
   /** `taken` is where a line grows to, and `kept` the same with the room that it needs beyond. */
-  #requireRoom(taken: Rect, kept: Rect, own: Set<Glyph>, swap: Swap): void {
+  #obstacleTo(taken: Rect, kept: Rect, own: Set<Glyph>, swap: Swap): string | undefined {
     const { glyphs, rules, images, drawings, fills, width, height, settings } = this.page,
       [first] = swap.glyphs,
       home = glyphBox(first);
@@ -194,18 +196,23 @@ export class Reflow {
     ];
     const page = { x: 0, y: 0, width, height }, ground = dark.findLast((fill) => encloses(fill, inkOf(first)));
     const boxes = [settings.get(run)!.clip ?? home, ground ?? page, page];
-    const obstacle =
-      glyphs.some((glyph) =>
-          !own.has(glyph) && !glyph.hidden && glyph.text.trim() && glyph.run.size < 3 * swap.line.size &&
-          overlaps(inkOf(glyph), kept)
-        ) ||
+    const leader = new Set(leaderIn(this.page, kept));
+    return glyphs.some((glyph) =>
+        !own.has(glyph) && !leader.has(glyph) && !glyph.hidden && glyph.text.trim() &&
+        glyph.run.size < 3 * swap.line.size &&
+        overlaps(inkOf(glyph), kept)
+      ) ||
         this.#claimed.some((other) => overlaps(other, kept))
-        ? "other text"
-        : shapes.some(inWay)
-        ? "a border or a picture"
-        : boxes.some((area) => !encloses(grown(area, ALIGNED), taken))
-        ? "the edge of its box or of the page"
-        : undefined;
+      ? "other text"
+      : shapes.some(inWay)
+      ? "a border or a picture"
+      : boxes.some((area) => !encloses(grown(area, ALIGNED), taken))
+      ? "the edge of its box or of the page"
+      : undefined;
+  }
+
+  #requireRoom(taken: Rect, kept: Rect, own: Set<Glyph>, swap: Swap): void {
+    const obstacle = this.#obstacleTo(taken, kept, own, swap), { run } = swap.glyphs[0];
     const excess = Math.ceil(
       Math.abs(taken.width * run.dx) + Math.abs(taken.height * run.dy),
     );
@@ -217,6 +224,7 @@ export class Reflow {
         "would_overprint",
       );
     }
+    for (const glyph of leaderIn(this.page, kept)) if (!own.has(glyph)) this.plan.removed.add(glyph);
     this.#claimed.push(taken);
   }
 
@@ -234,7 +242,14 @@ function isCopy(glyph: Glyph, of: Glyph, run: TextRun): boolean {
 }
 
 function isLeader(glyphs: Glyph[], start: number): boolean {
-  return LEADER.test(glyphs.slice(start, start + 4).map(({ text }) => text).join(""));
+  return glyphs[start].text === glyphs[start + 1]?.text &&
+    LEADER.test(glyphs.slice(start, start + 4).map(({ text }) => text).join(""));
+}
+
+/** The dots in an area that belong to a leader. In a table of contents, it may be no part of any line. */
+function leaderIn({ glyphs }: SetPage, area: Rect): Glyph[] {
+  const inked = glyphs.filter(({ text }) => text.trim());
+  return inked.filter((glyph, at) => isLeader(inked, at) && overlaps(inkOf(glyph), area));
 }
 
 /** The one before each glyph. */

@@ -19,6 +19,8 @@ interface OpenSpan extends Span {
   inPlace: boolean;
 }
 
+/** PDF/A-1 allows no larger, so a long way is taken in parts. */
+const LARGEST_NUMBER = 32_767, MOST_PARTS = 100;
 const RESOURCE_NAME = /\/\w+(?=\s+(?:[\d.]+\s+Tf|gs|Do|sh|scn|cs)\s)/g;
 
 export class Resetter extends Rewriter {
@@ -68,7 +70,11 @@ export class Resetter extends Rewriter {
     }
     // What follows goes on from the start of the line, or from where this operator ended.
     const kern = -1000 * cursor.travelled / (state.fontSize * state.stretch);
-    this.stream.edits.replace(lexer, `${syntax}${this.#placed(0)} [${numberSyntax(kern)}] TJ`);
+    const parts = Math.min(Math.ceil(Math.abs(kern) / LARGEST_NUMBER), MOST_PARTS) || 1;
+    this.stream.edits.replace(
+      lexer,
+      `${syntax}${this.#placed(0)} [${Array(parts).fill(numberSyntax(kern / parts)).join(" ")}] TJ`,
+    );
   }
 
   /** From points along the text to the line's own units. */

@@ -71,7 +71,7 @@ export class Typecase {
       offset += set.width;
       set.missing.forEach((code) => this.missing.add(code));
       const isSameFace = frames.every((frame) =>
-        frame.kind === "text" && frame.run.face.outlines().postScriptName === name
+        frame.kind === "text" && designOf(frame.run.face.outlines().postScriptName) === designOf(name)
       );
       if (!isSameFace) this.lacking.add(name);
     }
@@ -104,6 +104,15 @@ export class Typecase {
     this.#stocks.set(font, stock);
     return stock;
   }
+}
+
+/** The Liberation fonts are ours under other names. */
+function designOf(name: string): string {
+  return name.replace("LiberationSans", "Arimo").replace("LiberationSerif", "Tinos").replace(
+    "LiberationMono",
+    "Cousine",
+  )
+    .replace(/-Regular$/, "");
 }
 
 function canDraw(font: Font, { code }: FontGlyph): boolean {
