@@ -111,6 +111,11 @@ Deno.test("Acrobat's standard formats are shown, and the field keeps the plain n
     fields = [{ name: "amount", value: "1234.5" }, { name: "rate", value: "0.2" }];
   assertEquals(await shown(bytes, fields), ["$1,234.50", "20%"]);
   assertEquals(await valuesOf((await edited(bytes, "fill_form", { fields })).bytes), { amount: "1234.5", rate: "0.2" });
+  const asShown = [{ name: "amount", value: "$1,234.50" }, { name: "rate", value: "20%" }];
+  assertEquals(await valuesOf((await edited(bytes, "fill_form", { fields: asShown })).bytes), {
+    amount: "1234.50",
+    rate: "0.2",
+  });
   for (
     const [script, value, text] of [
       ['AFNumber_Format(2, 2, 0, 0, " \\\\u20ac", false);', "-1234567,005", "-1.234.567,01 €"],

@@ -62,10 +62,32 @@ export function displayOf(field: Field, value: string): { text: string; red?: bo
   return { text: Number(negativeStyle) >= 2 ? `(${amount})` : red ? amount : `-${amount}`, red };
 }
 
-/** A viewer reads a date by the field's picture, so one given as ISO 8601 is stored in that form. */
+/** What the field is to hold for a value that may be typed as the field shows it. */
 export function storedForm(field: Field, value: string): string {
-  const format = /^\d{4}-\d\d-\d\d$/.test(value) ? formatOf(field) : undefined, date = new Date(value);
-  const picture = format?.name === "Date" ? DATE_PICTURES[Number(format.args[0])] ?? format.args[0] : undefined;
+  const format = formatOf(field);
+  if (format?.name === "Date") return storedDate(format, value);
+  return format?.name === "Number" || format?.name === "Percent" ? storedNumber(format, value) : value;
+}
+
+/** A viewer would read `$1,234.50` as nothing, and `1,234` as little more than 1. */
+function storedNumber({ name, args: [, style, , , currency] }: Format, value: string): string {
+  const [group, point] = SEPARATORS[Number(style)] ?? SEPARATORS[0],
+    isPercent = name === "Percent" && /%\s*$/.test(value);
+  const bare = value.replace(isPercent ? "%" : currency?.trim() ?? "", "").replace(/\s/g, "").replace(
+    /^\((.*)\)$/,
+    "-$1",
+  );
+  // Where points group digits, one alone may start a fraction, which is how viewers store it.
+  const isGrouped = group && new RegExp(`^-?[1-9]\\d{0,2}([${group}]\\d{3})+([${point}]\\d+)?$`).test(bare) &&
+    !/^-?\d+\.\d+$/.test(bare);
+  const number = (isGrouped ? bare.replaceAll(group, "") : bare).replace(point, ".");
+  if (!/^-?\d+(\.\d+)?$/.test(number)) return value;
+  return isPercent ? String(Number(`${number}e-2`)) : number;
+}
+
+/** A viewer reads a date by the field's picture, so one given as ISO 8601 is stored in that form. */
+function storedDate({ args }: Format, value: string): string {
+  const picture = DATE_PICTURES[Number(args[0])] ?? args[0], date = new Date(value);
   if (!picture || /[HhMst]/.test(picture) || date.toJSON()?.slice(0, 10) !== value) return value;
   const [year, month, day] = value.split("-");
   const named = (options: Intl.DateTimeFormatOptions): string =>
