@@ -7,7 +7,7 @@ import { document, stream } from "./files.ts";
 import { photograph } from "./photographs.ts";
 import { edited } from "./results.ts";
 
-const source = dataUri(new Uint8Array(jpeg.encode(photograph(16, 16)).data));
+const source = dataUri(new Uint8Array(jpeg.encode(photograph(300, 200)).data));
 const box = (y, more) => ({ page_number: 1, x: 100, y, width: 120, height: 20, ...more });
 
 const ANNOTATIONS = [
@@ -36,9 +36,10 @@ const STEPS = [
   ["replace_text", { replacements: [{ find: "Lease", replace: "Zürich quiz" }] }],
   ["set_metadata", { author: "Ann", outline: [{ title: "End", page_number: 2 }] }],
   ["stamp_pdf", {
-    stamps: [{ text: "DRAFT", opacity: 0.3 }, { source, anchor: "top" }, { text: "Paid", x: 300, y: 300 }],
+    stamps: [{ text: "DRAFT", opacity: 0.3 }, { source, anchor: "top", size: 60 }, { text: "Paid", x: 300, y: 300 }],
   }],
   ["fill_form", { flatten: true }],
+  ["optimize_pdf", { image_dpi: 30 }],
 ];
 
 async function lease(conformance) {

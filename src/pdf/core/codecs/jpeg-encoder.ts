@@ -13,7 +13,7 @@ const [END_OF_BLOCK, SIXTEEN_ZEROS] = [0x00, 0xf0];
 const MAX_CODE_LENGTH = 16;
 
 /** For each place in zigzag order, the place in the block. */
-const ZIGZAG = Array.from({ length: 64 }, (_, at) => at).sort((a, b) => {
+const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort((a, b) => {
   const diagonal = (a >> 3) + (a & 7), other = (b >> 3) + (b & 7);
   return diagonal - other || (diagonal % 2 ? a - b : b - a);
 });
@@ -23,7 +23,10 @@ const SCALES = Array.from({ length: 8 }, (_, at) => at ? Math.SQRT2 * Math.cos(a
 /** Steps that grow with frequency, times `coarseness`. At 1, text stays crisp. */
 export function jpegSettings(coarseness: number): JpegSettings {
   const table = (first: number, slope: number): number[] =>
-    ZIGZAG.map((at) => Math.min(255, Math.max(1, Math.round(coarseness * (first + slope * ((at >> 3) + (at & 7)))))));
+    Array.from(
+      ZIGZAG,
+      (at) => Math.min(255, Math.max(1, Math.round(coarseness * (first + slope * ((at >> 3) + (at & 7)))))),
+    );
   return { tables: [table(3, 2), table(4, 3)], subsampled: true };
 }
 
@@ -41,23 +44,34 @@ export function settingsOfJpeg(bytes: Uint8Array): JpegSettings | undefined {
   return tables[0] && { tables: [tables[0], tables[1] ?? tables[0]], subsampled };
 }
 
+interface Image {
+  data: Uint8Array;
+  width: number;
+  height: number;
+}
+
 /** `data` holds one byte a pixel for grey, or three for RGB. */
-export function encodeJpeg(
-  image: { data: Uint8Array; width: number; height: number },
-  settings: JpegSettings,
-): Uint8Array {
-  const { width, height } = image, channels = image.data.length / (width * height);
-  const factor = channels > 1 && settings.subsampled ? 2 : 1, symbols = new Symbols();
-  const planes = Array.from(
-    { length: channels },
-    (_, channel) => new Plane(image, channel, settings.tables[Math.min(channel, 1)]),
+export function encodeJpeg(image: Image, settings: JpegSettings): Uint8Array {
+  const isGrey = image.data.length === image.width * image.height, step = settings.subsampled ? 2 : 1;
+  return encodePlanes(
+    isGrey ? [image] : WEIGHTS.map((weights, channel) => planeOf(image, weights, channel ? step : 1)),
+    settings,
   );
+}
+
+/** Brightness alone, or with the blue and red differences, which have half its size if the settings say so. */
+export function encodePlanes(images: Image[], settings: JpegSettings): Uint8Array {
+  const [{ width, height }] = images, channels = images.length;
+  const factor = channels > 1 && settings.subsampled ? 2 : 1, symbols = new Symbols();
+  const planes = images.map((image, channel) => new Plane(image, channel, settings.tables[Math.min(channel, 1)]));
   for (let y = 0; y < height; y += 8 * factor) {
     for (let x = 0; x < width; x += 8 * factor) {
       for (let block = 0; block < factor * factor; block++) {
-        planes[0].encode(x + 8 * (block & 1), y + 8 * (block >> 1), 1, symbols);
+        planes[0].encode(x + 8 * (block & 1), y + 8 * (block >> 1), symbols);
       }
-      for (let channel = 1; channel < channels; channel++) planes[channel].encode(x, y, factor, symbols);
+      for (let channel = 1; channel < channels; channel++) {
+        planes[channel].encode(x >> factor - 1, y >> factor - 1, symbols);
+      }
     }
   }
   const codes = symbols.counts.slice(0, channels > 1 ? 4 : 2).map(huffmanCode);
@@ -77,8 +91,27 @@ function segment(marker: number, body: number[]): Buffer {
   return Buffer.from([0xff, marker, body.length + 2 >> 8, body.length + 2, ...body]);
 }
 
-/** From RGB to Y, Cb and Cr, each centred on 0. */
-const WEIGHTS = [[0.299, 0.587, 0.114, -128], [-0.168736, -0.331264, 0.5, 0], [0.5, -0.418688, -0.081312, 0]];
+/** From RGB to Y, Cb and Cr. */
+const WEIGHTS = [[0.299, 0.587, 0.114, 0], [-0.168736, -0.331264, 0.5, 128], [0.5, -0.418688, -0.081312, 128]];
+
+/** Each sample is the mean of `step` × `step` pixels. */
+function planeOf({ data, width, height }: Image, [red, green, blue, offset]: number[], step: number): Image {
+  const columns = Math.ceil(width / step),
+    rows = Math.ceil(height / step),
+    samples = new Uint8ClampedArray(columns * rows);
+  const levelAt = (at: number): number => red * data[3 * at] + green * data[3 * at + 1] + blue * data[3 * at + 2];
+  for (let y = 0, to = 0; y < height; y += step) {
+    const row = y * width, next = Math.min(y + 1, height - 1) * width;
+    for (let x = 0; x < width; x += step) {
+      const right = Math.min(x + 1, width - 1);
+      samples[to++] = offset +
+        (step === 1
+          ? levelAt(row + x)
+          : (levelAt(row + x) + levelAt(row + right) + levelAt(next + x) + levelAt(next + right)) / 4);
+    }
+  }
+  return { data: new Uint8Array(samples.buffer), width: columns, height: rows };
+}
 
 class Plane {
   readonly #block = new Float64Array(64);
@@ -86,7 +119,7 @@ class Plane {
   #lastDc = 0;
 
   constructor(
-    private readonly image: Parameters<typeof encodeJpeg>[0],
+    private readonly image: Image,
     private readonly channel: number,
     table: number[],
   ) {
@@ -96,10 +129,10 @@ class Plane {
     );
   }
 
-  /** Codes the block at a pixel, of which each sample is the mean of `step` × `step` pixels. */
-  encode(left: number, top: number, step: number, symbols: Symbols): void {
+  /** Codes the block at a pixel. */
+  encode(left: number, top: number, symbols: Symbols): void {
     const block = this.#block, factors = this.#factors, dcTable = this.channel ? 2 : 0;
-    this.#sample(left, top, step);
+    this.#sample(left, top);
     for (let at = 0; at < 8; at++) transform(block, 8 * at, 1);
     for (let at = 0; at < 8; at++) transform(block, at, 8);
     const dc = Math.round(block[0] * factors[0]);
@@ -116,19 +149,12 @@ class Plane {
     if (zeros > 0) symbols.add(dcTable + 1, END_OF_BLOCK, 0);
   }
 
-  #sample(left: number, top: number, step: number): void {
-    const { data, width, height } = this.image,
-      block = this.#block.fill(0),
-      shift = step - 1,
-      share = 1 / (step * step);
-    const isGrey = data.length === width * height, [red, green, blue, offset] = WEIGHTS[this.channel];
-    for (let y = 0; y < 8 * step; y++) {
-      const row = Math.min(top + y, height - 1) * width;
-      for (let x = 0; x < 8 * step; x++) {
-        const at = row + Math.min(left + x, width - 1);
-        const value = isGrey ? data[at] : red * data[3 * at] + green * data[3 * at + 1] + blue * data[3 * at + 2];
-        block[(y >> shift) * 8 + (x >> shift)] += (value + offset) * share;
-      }
+  /** Past an edge, the last sample repeats. */
+  #sample(left: number, top: number): void {
+    const { data, width, height } = this.image, block = this.#block, last = width - 1 - left;
+    for (let y = 0; y < 8; y++) {
+      const row = Math.min(top + y, height - 1) * width + left;
+      for (let x = 0; x < 8; x++) block[8 * y + x] = data[row + (x < last ? x : last)] - 128;
     }
   }
 }

@@ -14,9 +14,11 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
   const dicts = added.flatMap((object) =>
     object instanceof PDFRawStream ? object.dict : object instanceof PDFDict ? object : []
   );
-  if (
-    claimOf(context, "PDF/A").includes("part=1") && dicts.some((dict) => NOT_IN_PART_1.test(syntaxOf(dict, String)))
-  ) return false;
+  const claim = claimOf(context, "PDF/A");
+  // Its tags are those of PDF 1.4, which has none for a comment.
+  const isTooNew = (dict: PDFDict): boolean =>
+    NOT_IN_PART_1.test(syntaxOf(dict, String)) || (claim.includes("conformance=A") && nameAt(dict, "S") === "Annot");
+  if (claim.includes("part=1") && dicts.some(isTooNew)) return false;
   const forms = added.filter((object) => object instanceof PDFRawStream).filter(({ dict }) =>
     nameAt(dict, "Subtype") === "Form"
   );
@@ -26,7 +28,7 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
   return forms.length === 0 || hasRgbIntent(context);
 }
 
-function hasRgbIntent(context: PDFContext): boolean {
+export function hasRgbIntent(context: PDFContext): boolean {
   return dictsAt(catalogOf(context), "OutputIntents").some((intent) =>
     nameAt(intent, "S") === "GTS_PDFA1" && numberAt(streamAt(intent, "DestOutputProfile")?.dict, "N") === 3
   );

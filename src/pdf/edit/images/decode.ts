@@ -7,7 +7,7 @@ import { heap, pdfium } from "../../core/pdfium.ts";
 import { savePdf } from "../../core/save.ts";
 import { importer } from "../assemble/import-objects.ts";
 import { averaged, type JpegReduction, type Raster, rasterOfJpeg, type Size } from "./raster.ts";
-import { MAX_SHARE } from "./reduced-jpeg.ts";
+import { MAX_SHARE } from "./jpeg/reduced.ts";
 
 const CHANNELS: Record<string, number> = { DeviceGray: 1, CalGray: 1, DeviceRGB: 3, CalRGB: 3 };
 /** Bytes a pixel, by PDFium's number for a bitmap's format. */

@@ -1,4 +1,5 @@
-import { reducedJpeg } from "./reduced-jpeg.ts";
+import { encodePlanes, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
+import { reducedJpeg } from "./jpeg/reduced.ts";
 
 /** Eight bits a channel: grey, or red, green and blue. */
 export interface Raster {
@@ -42,6 +43,21 @@ export function rasterOfJpeg({ contents, size, share, channels }: JpegReduction)
     rgb[to++] = luma[at] + 1.772 * (blue[at] - 128);
   }
   return { ...size, channels, data: new Uint8Array(rgb.buffer) };
+}
+
+/** The smaller JPEG, which never passes through RGB. Undefined where only a full decoder will do. */
+export function shrunkJpeg(
+  { contents, size, share, channels }: JpegReduction,
+  coarseness: number,
+): Uint8Array | undefined {
+  // A quarter of the new file's step at the lowest frequency.
+  const planes = reducedJpeg(contents, share, 1.25 * coarseness);
+  if (planes?.length !== channels) return undefined;
+  const half = { width: size.width + 1 >> 1, height: size.height + 1 >> 1 };
+  return encodePlanes(
+    planes.map((plane, channel) => averaged({ ...plane, step: 1, order: [0] }, channel ? half : size)),
+    jpegSettings(coarseness),
+  );
 }
 
 export function resized(raster: Raster, size: Size): Raster {

@@ -5,7 +5,7 @@ import { encodeJpeg, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
 import { itemsAt, numberAt, put, remove, streamAt, valueAt } from "../../core/objects.ts";
 import { jpegReductionOf, plainChannelsOf, rasterOf } from "../images/decode.ts";
 import type { Census } from "../census.ts";
-import { type JpegReduction, type Raster, resized } from "../images/raster.ts";
+import { type JpegReduction, type Raster, resized, shrunkJpeg } from "../images/raster.ts";
 
 export interface Quality {
   dpi: number;
@@ -71,6 +71,8 @@ export class Picture {
       keepsSize && !recodes &&
       (isDiagram || this.isMask || original.contents.length < size.width * size.height * LEAN_JPEG)
     ) return original;
+    const reduction = made ? undefined : this.reductionAt(dpi);
+    made ??= reduction && shrunkJpeg(reduction, coarseness);
     const raster = made ? undefined : this.#raster ? resized(this.#raster, size) : rasterOf(original, size);
     if (!raster && !made) return original;
 

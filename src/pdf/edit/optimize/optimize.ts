@@ -14,6 +14,7 @@ import { nameAt, remove } from "../../core/objects.ts";
 import { mendPageTree, orphanPagesOf, pagesOf, type PdfPage } from "../../core/pages.ts";
 import { reachableDicts } from "../../core/reachable.ts";
 import { OBJECT_STREAMS_SINCE, raiseVersion, saveEdited } from "../../core/save.ts";
+import { hasRgbIntent } from "../additions/archival.ts";
 import { shareIdentical } from "../assemble/share-identical.ts";
 import { type Census, takeCensus } from "../census.ts";
 import type { Picture, Quality } from "./images.ts";
@@ -84,8 +85,10 @@ export async function optimizePdf(
   if (!saved || (saved.bytes.length > maxBytes && !fitsAsItIs)) {
     const census = takeCensus(context, pages), { picturesOf } = await import("./images.ts");
     await watched();
-    warnings.push(...removeConformance(context, ["PDF/UA"]));
-    dropWhatIsNotShown(context, census);
+    // Special colours become RGB, which an archive must have as its output intent.
+    const isArchive = !!claimOf(context, "PDF/A") && hasRgbIntent(context);
+    warnings.push(...removeConformance(context, isArchive ? ["PDF/A", "PDF/UA"] : ["PDF/UA"]));
+    dropWhatIsNotShown(context, census, isArchive);
     ({ saved, reduction } = await reduced(context, picturesOf(context, census), input));
   }
   if (saved.bytes.length >= input.bytes.length && fitsAsItIs && !reduction) return { pageCount, warnings: [] };
@@ -101,13 +104,13 @@ function dropOrphanPages(context: PDFContext, pages: PdfPage[]): void {
 }
 
 /** Thumbnails, editors' own copies of the content, images' metadata, and the unused letters of fonts. */
-function dropWhatIsNotShown(context: PDFContext, { glyphs, complete }: Census): void {
+function dropWhatIsNotShown(context: PDFContext, { glyphs, complete }: Census, isArchive: boolean): void {
   for (const { dict } of reachableDicts(context)) {
     remove(dict, "Thumb", "PieceInfo", "Alternates");
     if (nameAt(dict, "Subtype") === "Image") remove(dict, "Metadata");
   }
-  // Any letter may yet be typed into a form.
-  if (!complete || formOf(context)) return;
+  // Any letter may yet be typed into a form, and an archive's fonts list the letters that they hold.
+  if (!complete || formOf(context) || isArchive) return;
   for (const [stream, uses] of Map.groupBy(glyphs, ([font]) => programStreamOf(font.descriptor))) {
     if (stream) pruneProgram(stream, uses.map(([font, shown]) => ({ font, shown: [...shown] })));
   }
@@ -125,10 +128,11 @@ async function reduced(
     let count = 0;
     for (const [index, picture] of pictures.entries()) {
       const jpeg = await made[index];
-      await nextPicture();
+      if (!jpeg) await nextPicture();
       if (picture.become(picture.codedAt(quality, recodes, jpeg))) count++;
       currentTask()?.progress(index + 1, pictures.length);
     }
+    await nextPicture();
     return {
       saved: saveEdited(context),
       reduction: count > 0 ? { images_reduced: count, image_dpi: quality.dpi } : undefined,

@@ -3,10 +3,14 @@ import { workerUrl } from "../../../assets/workers.ts";
 import { WorkerPool } from "../../../workers/pool.ts";
 import type { JpegReduction } from "../images/raster.ts";
 
-export type Jobs = { shrink(job: JpegReduction & { coarseness: number }): { jpeg?: Uint8Array } };
+export type Jobs = {
+  shrink(job: { jpegs: JpegReduction[]; coarseness: number }): { made: (Uint8Array | undefined)[] };
+};
 
 /** Fewer are done before the workers would have started. */
 const MIN_BYTES = 4 * 2 ** 20;
+/** A worker gets about so much at a time, since it stands idle between two jobs. */
+const BATCH_BYTES = 6 * 2 ** 20;
 
 let pool: WorkerPool<Jobs> | undefined;
 
@@ -14,9 +18,10 @@ let pool: WorkerPool<Jobs> | undefined;
 export function shrinkJpegs(
   jpegs: (JpegReduction | undefined)[],
   coarseness: number,
-): Promise<Uint8Array | undefined>[] {
-  const sizes = jpegs.flatMap((jpeg) => jpeg?.contents.length ?? []), size = navigator.hardwareConcurrency;
-  if (size < 2 || sizes.length < 2 || sizes.reduce((sum, length) => sum + length) < MIN_BYTES) return [];
+): (Promise<Uint8Array | undefined> | undefined)[] {
+  const wanted = jpegs.filter((jpeg) => jpeg !== undefined), size = navigator.hardwareConcurrency;
+  const total = wanted.reduce((sum, { contents }) => sum + contents.length, 0);
+  if (size < 2 || wanted.length < 2 || total < MIN_BYTES) return [];
   pool ??= new WorkerPool<Jobs>({
     entry: workerUrl("pdf/edit/optimize/shrink.worker.ts"),
     grants: { read: [] },
@@ -27,12 +32,28 @@ export function shrinkJpegs(
     extendsCaller: true,
     explain: ({ kind }) => new Error(kind),
   });
-  // Each is a view of the whole file, which would go along to the other thread.
-  return jpegs.map(async (jpeg) =>
-    jpeg &&
-    await pool!.run("shrink", { ...jpeg, contents: new Uint8Array(jpeg.contents), coarseness }).then(
-      (made) => made.jpeg,
-      () => undefined,
-    )
+  const results = new Map<JpegReduction | undefined, Promise<Uint8Array | undefined>>();
+  for (const batch of batchesOf(wanted, size * Math.ceil(total / size / BATCH_BYTES))) {
+    // Each is a view of the whole file, which would go along to the other thread.
+    const job = pool.run("shrink", {
+      jpegs: batch.map((jpeg) => ({ ...jpeg, contents: new Uint8Array(jpeg.contents) })),
+      coarseness,
+    });
+    batch.forEach((jpeg, at) => results.set(jpeg, job.then(({ made }) => made[at], () => undefined)));
+  }
+  return jpegs.map((jpeg) => results.get(jpeg));
+}
+
+/** Of about equal size: the largest file first, each to the batch that has least. */
+function batchesOf(jpegs: JpegReduction[], count: number): JpegReduction[][] {
+  const batches = Array.from(
+    { length: Math.min(count, jpegs.length) },
+    () => ({ own: [] as JpegReduction[], bytes: 0 }),
   );
+  for (const jpeg of jpegs.toSorted((a, b) => b.contents.length - a.contents.length)) {
+    const least = batches.reduce((best, batch) => batch.bytes < best.bytes ? batch : best);
+    least.own.push(jpeg);
+    least.bytes += jpeg.contents.length;
+  }
+  return batches.map(({ own }) => own);
 }

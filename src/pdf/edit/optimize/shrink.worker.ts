@@ -1,13 +1,16 @@
 import { serveJobs } from "../../../workers/serve.ts";
-import { encodeJpeg, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
-import { rasterOfJpeg } from "../images/raster.ts";
+import { checkpoint } from "../../../workers/task.ts";
+import { shrunkJpeg } from "../images/raster.ts";
 import type { Jobs } from "./shrink-jpegs.ts";
 
 serveJobs(
   {
-    shrink(job): ReturnType<Jobs["shrink"]> {
-      const raster = rasterOfJpeg(job);
-      return { jpeg: raster && new Uint8Array(encodeJpeg(raster, jpegSettings(job.coarseness))) };
-    },
+    shrink: ({ jpegs, coarseness }) => ({
+      made: jpegs.map((jpeg) => {
+        checkpoint();
+        const bytes = shrunkJpeg(jpeg, coarseness);
+        return bytes && new Uint8Array(bytes);
+      }),
+    }),
   } satisfies Jobs,
 );
