@@ -1,5 +1,6 @@
 import { type PDFContext, PDFDict, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
+import { claimOf } from "../core/claims.ts";
 import { type Field, signatureOf } from "../core/fields.ts";
 import { forbidsAnyChange, rulesOf } from "../edit/forms/locks.ts";
 import { append, catalogOf, dictAt, ensureDict, key, put } from "../core/objects.ts";
@@ -50,6 +51,10 @@ export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Fi
     F: WIDGET_FLAGS,
     Rect: [0, 0, 0, 0],
     P: page.ref,
+    // PDF/A-1 wants one even so.
+    AP: claimOf(context, "PDF/A").includes("part=1")
+      ? { N: context.register(context.stream("", { Subtype: "Form", BBox: [0, 0, 0, 0] })) }
+      : undefined,
   });
   const ref = context.register(field);
   append(separateForm(context), "Fields", [ref]);

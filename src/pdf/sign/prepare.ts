@@ -57,7 +57,7 @@ export async function prepareSignature(request: SignatureRequest): Promise<Prepa
   const holder = field?.dicts[0] ?? addInvisibleField(context, pages[0], fields);
   const placeholder = new Placeholder(request.room);
   setSignature(holder, context.register(signatureDictionary(context, request, time, holder, placeholder)));
-  if (field) warnings.push(...visible!.showSignature(context, field, captionOf(request, time)));
+  if (field) warnings.push(...visible!.showSignature(context, pages, field, captionOf(request, time)));
   const protection = !update && request.newPassword ? encryptionFor(context, request.newPassword) : undefined;
   const bytes = update?.write() ?? savePdf(context, protection?.encryption);
   return {

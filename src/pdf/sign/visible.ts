@@ -1,5 +1,7 @@
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
+import type { PdfPage } from "../core/pages.ts";
+import { Additions } from "../edit/additions/additions.ts";
 import { appearanceOf } from "../edit/forms/appearance.ts";
 import { multiline } from "../edit/forms/field-text.ts";
 import type { Field } from "../core/fields.ts";
@@ -9,8 +11,8 @@ import { put } from "../core/objects.ts";
 import { OverlayWriter } from "../write/overlay.ts";
 
 /** Writes the lines in the field's box, as large as fits. */
-export function showSignature(context: PDFContext, field: Field, lines: string[]): Warning[] {
-  const overlay = new OverlayWriter(context);
+export function showSignature(context: PDFContext, pages: PdfPage[], field: Field, lines: string[]): Warning[] {
+  const additions = new Additions(context, pages, true), overlay = new OverlayWriter(context);
   const missing = field.widgets.flatMap(({ dict }) => {
     const look = lookOf(dict);
     if (!look) return [];
@@ -19,5 +21,5 @@ export function showSignature(context: PDFContext, field: Field, lines: string[]
     return text.missing;
   });
   overlay.finish();
-  return missingGlyphWarnings(missing, "the signature's box");
+  return additions.settle(missingGlyphWarnings(missing, "the signature's box"));
 }
