@@ -6,7 +6,7 @@ import { readHtml } from "../markup/html/read.ts";
 import { Notices } from "../markup/notices.ts";
 import { fillHtml } from "../markup/template/values.ts";
 import { UserError } from "../model/errors.ts";
-import { BYTES, metered } from "../model/meter.ts";
+import { BYTES, meteredWithinBudget } from "../model/meter.ts";
 import type { MarkupSource, Source } from "../model/source.ts";
 import { loadCascade } from "../style/cascade.ts";
 import { BoxBuilder } from "./builder.ts";
@@ -70,7 +70,7 @@ export async function markupContent(
     listings,
     source,
   });
-  const [root, built] = metered(() => builder.build());
+  const [root, built] = meteredWithinBudget(() => builder.build());
   await cascade.loadUsedFiles();
   if (measured && measured.enlargement > 1) root.with({ enlargement: measured.enlargement });
   const { containers } = cascade;

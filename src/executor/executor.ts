@@ -70,12 +70,14 @@ export function createExecutor(options: ExecutorOptions): Executor {
         throw error;
       }
     };
-    return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), () => budgeted(control, work));
+    return stores.locks.hold(documentIds.map((id) => `${call.caller.id}/${id}`), () => budgeted(call, control, work));
   }
 
-  function budgeted<T>(control: Control, work: (task: Task) => Promise<T>): Promise<T> {
+  function budgeted<T>({ caller }: Origin, control: Control, work: (task: Task) => Promise<T>): Promise<T> {
     const outer = inJobs ? currentTask() : undefined;
     const task = outer ?? new Task({ ...control, seconds: control.seconds ?? setup.settings.call_timeout });
+    // Never less than the setting, so that a key whose own quota was lowered can still output what it has.
+    task.maxBytes = Math.max(caller.maxBytes, setup.settings.max_store_bytes);
     const start = async (): Promise<T> => {
       task.check();
       try {
@@ -130,7 +132,7 @@ export function createExecutor(options: ExecutorOptions): Executor {
         task.check();
         return rendered;
       };
-      return audited(call, trail, () => budgeted(control, work));
+      return audited(call, trail, () => budgeted(call, control, work));
     },
   };
 }

@@ -1,16 +1,33 @@
 // Counts the memory that building and laying out will keep, so that a store's budget follows what is really held.
+import { currentTask } from "../workers/task.ts";
+import { UserError } from "./errors.ts";
 
 /** Measured on V8, with what each usually brings: a box's element, a fragment's place, a run's line. */
 export const BYTES = { box: 450, style: 1700, fragment: 650, run: 450, cell: 40, character: 4, rule: 20 } as const;
 
-let total = 0;
+let total = 0, ceiling = Infinity;
 
 export function spend(bytes: number): void {
-  total += bytes;
+  if ((total += bytes) <= ceiling) return;
+  throw new UserError(
+    "store_full",
+    "This content alone needs more memory than max_store_bytes. Split it across documents.",
+  );
 }
 
 /** `work` must not wait, or it would be charged for other calls. */
 export function metered<T>(work: () => T): [result: T, bytes: number] {
   const before = total;
   return [work(), total - before];
+}
+
+/** For work that a store will be charged in full: stops it once no store of the caller's could take the result. */
+export function meteredWithinBudget<T>(work: () => T): [result: T, bytes: number] {
+  const outer = ceiling;
+  ceiling = Math.min(outer, total + (currentTask()?.maxBytes ?? Infinity));
+  try {
+    return metered(work);
+  } finally {
+    ceiling = outer;
+  }
 }

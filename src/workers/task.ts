@@ -63,6 +63,8 @@ export class Task {
   readonly signal: AbortSignal;
   /** Work in other threads that the task has given up on, and that has not ended yet. */
   readonly stragglers: Promise<unknown>[] = [];
+  /** The most that anything which it builds may weigh. */
+  maxBytes = Infinity;
   readonly #controller = new AbortController();
   #deadline: number;
   #committed = false;

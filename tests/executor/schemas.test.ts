@@ -27,6 +27,11 @@ Deno.test("the reply to tools/list stays under 28 KB", () => {
   assert(size < 28_000, `${size} bytes`);
 });
 
+Deno.test("every tool but the two that write files denies reaching the outside world", () => {
+  const open = listTools({}).filter(({ annotations }) => annotations.openWorldHint !== false);
+  assertEquals(open.map(({ name }) => name), ["output_pdf", "export_files"]);
+});
+
 Deno.test("a setting that names an unknown tool is refused", () => {
   assertThrows(() => listTools({ enabled_tools: ["create-pdf"] }), Error, "Did you mean create_pdf?");
   assertThrows(() => listTools({ risk_overrides: { sign: "review" } }), Error, "Did you mean sign_pdf?");
