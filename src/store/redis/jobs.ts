@@ -1,5 +1,8 @@
 import type { Buffer } from "node:buffer";
+import { setTimeout as sleep } from "node:timers/promises";
 // The CommonJS files, because Deno 2.7's bundler breaks the ES ones. They also leave out the PostgreSQL backend.
+// @ts-types="bullmq/dist/esm/classes/errors/waiting-error.d.ts"
+import { WaitingError } from "bullmq/dist/cjs/classes/errors/waiting-error.js";
 // @ts-types="bullmq/dist/esm/classes/queue.d.ts"
 import { Queue } from "bullmq/dist/cjs/classes/queue.js";
 // @ts-types="bullmq/dist/esm/classes/worker.d.ts"
@@ -7,6 +10,7 @@ import { Worker } from "bullmq/dist/cjs/classes/worker.js";
 import { isFinished, type JobStatus } from "../../model/job.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "../shared/backend.ts";
 import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs, UNFINISHED_JOB_SECONDS } from "../shared/rules.ts";
+import { Runners } from "../shared/runners.ts";
 import type { Owner } from "../store.ts";
 import {
   type Argument,
@@ -22,6 +26,8 @@ import type { Sealer } from "./seal.ts";
 const QUEUE = "renders";
 /** Short, since the thread that renews a lock never renders, and a job that runs twice does no harm. */
 const TAKEOVER = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 100 };
+/** How long a replica keeps a job that it may not start yet, before it looks at the queue again. */
+const HOLD_MILLISECONDS = 250;
 const RETRIES = { attempts: 100, backoff: 3000, removeOnComplete: true, removeOnFail: true };
 
 const SCRIPT = `
@@ -124,8 +130,16 @@ export class RedisJobs implements JobStore {
   }
 
   work(run: (ticket: Ticket, interruptions: number) => Promise<void>, concurrency: number): void {
-    const options = { connection: openClient(this.url), prefix: PREFIX, concurrency, runRetryDelay: 500, ...TAKEOVER };
-    this.#worker = new Worker<Ticket>(QUEUE, (job) => run(job.data, job.stalledCounter), options);
+    const runners = new Runners(concurrency);
+    const options = { connection: openClient(this.url), prefix: PREFIX, runRetryDelay: 500, ...TAKEOVER };
+    // The queue cannot be asked for another owner's job, so one more is taken, and put back unless it may start.
+    this.#worker = new Worker<Ticket>(QUEUE, async (job, token) => {
+      const { data: ticket, stalledCounter } = job;
+      if (!runners.mayStart(ticket.owner)) await Promise.race([runners.nextEnd, sleep(HOLD_MILLISECONDS)]);
+      if (runners.mayStart(ticket.owner)) return await runners.run(ticket.owner, () => run(ticket, stalledCounter));
+      await job.moveToWait(token);
+      throw new WaitingError();
+    }, { ...options, concurrency: concurrency + 1 });
     this.#worker.on("error", () => {});
   }
 

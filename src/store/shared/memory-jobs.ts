@@ -3,6 +3,7 @@ import { isFinished } from "../../model/job.ts";
 import type { Owner } from "../store.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "./backend.ts";
 import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs } from "./rules.ts";
+import { Runners } from "./runners.ts";
 
 interface Job {
   record: JobRecord;
@@ -15,7 +16,7 @@ export class MemoryJobs implements JobStore {
   /** Owners take turns: the first one here is next. */
   readonly #queues = new Map<string, Ticket[]>();
   #run?: (ticket: Ticket, interruptions: number) => Promise<void>;
-  #freeRunners = 0;
+  #runners = new Runners(0);
 
   async submit(owner: Owner, id: string, record: JobRecord, payload: Uint8Array): Promise<JobRecord> {
     const jobs = this.#jobs(owner.id);
@@ -53,7 +54,7 @@ export class MemoryJobs implements JobStore {
 
   work(run: (ticket: Ticket, interruptions: number) => Promise<void>, concurrency: number): void {
     this.#run = run;
-    this.#freeRunners = concurrency;
+    this.#runners = new Runners(concurrency);
   }
 
   /** Frees what has expired. */
@@ -62,16 +63,13 @@ export class MemoryJobs implements JobStore {
   }
 
   #startNext(): void {
-    const [next] = this.#queues;
-    if (!next || this.#freeRunners === 0) return;
+    const next = this.#queues.entries().find(([owner]) => this.#runners.mayStart(owner));
+    if (!next) return;
     const [owner, [ticket, ...rest]] = next;
     this.#queues.delete(owner);
     if (rest.length > 0) this.#queues.set(owner, rest);
-    this.#freeRunners--;
-    this.#run!(ticket, 0).finally(() => {
-      this.#freeRunners++;
-      this.#startNext();
-    });
+    this.#runners.run(owner, () => this.#run!(ticket, 0)).finally(() => this.#startNext());
+    this.#startNext();
   }
 
   #jobs(owner: string): Map<string, Job> {

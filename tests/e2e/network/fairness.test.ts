@@ -5,11 +5,19 @@ import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bareGrpcClient } from "../../support/bare-grpc.ts";
 import { GRPC_SERVICE, grpcClient, renderMessage, restClient } from "../../support/clients.ts";
-import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../../support/listen.ts";
+import {
+  apiKey,
+  longRender,
+  rawConnection,
+  rawRequest,
+  startListener,
+  startValkey,
+  until,
+} from "../../support/listen.ts";
 import { dataUri } from "../../support/engine.ts";
 import { foreignPdf } from "../../support/foreign.ts";
 import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
-import { pdfiumText } from "../../support/readers.ts";
+import { needs, pdfiumText } from "../../support/readers.ts";
 import { DEFINITIONS } from "../../../src/transports/grpc/definitions.ts";
 import { HEALTH_METHODS } from "../../../src/transports/grpc/health.ts";
 
@@ -162,4 +170,29 @@ Deno.test("a call that passes call_timeout is stopped", async () => {
   const response = await restClient(server).send("POST /render", ENDLESS), { code, detail } = await response.json();
   assertEquals(code, "limit_exceeded");
   assert(detail.includes("call_timeout"), detail);
+});
+
+async function jobsOfTwoKeys(settings) {
+  const [greedy, modest] = [apiKey(), apiKey()];
+  await using server = await startListener({ keys: [greedy, modest], settings });
+  const rest = restClient(server),
+    other = restClient(server, modest.key),
+    cores = Math.max(2, navigator.hardwareConcurrency);
+  const statusOf = async (client, id) => (await client.json(`GET /jobs/${id}`)).status, jobs = [];
+  while (jobs.length < cores + 2) jobs.push((await rest.json("POST /jobs", SLOW)).job_id);
+  const running = async () =>
+    (await Promise.all(jobs.map((id) => statusOf(rest, id)))).filter((is) => is === "running");
+  await until(async () => (await running()).length === cores);
+  const { job_id } = await other.json("POST /jobs", HELLO);
+  await until(async () => await statusOf(other, job_id) === "completed");
+  assertEquals([server.audit().map(({ caller }) => caller), (await running()).length], [[modest.id], cores]);
+  for (const id of jobs.splice(0, cores)) await rest.json(`DELETE /jobs/${id}`);
+  await until(async () => (await running()).length === 2);
+}
+
+Deno.test("a key's job does not wait for another key's long ones", () => jobsOfTwoKeys({}));
+
+Deno.test(needs("valkey-server", "nor does it in a shared queue"), async () => {
+  await using valkey = await startValkey();
+  await jobsOfTwoKeys({ redis_url: valkey.url });
 });
