@@ -19,7 +19,7 @@ import type { Replaced } from "../model/replaced.ts";
 import { restyled, restyler } from "./restyle.ts";
 
 /** In ems, above and below a displayed formula whose style asks for none. */
-const DISPLAY_MARGIN = 0.6;
+const DISPLAY_MARGIN = 0.85;
 /** No page ends inside a formula of so few rows. */
 const KEPT_ROWS = 3;
 const LABEL_PREFIX = "equation ";

@@ -115,10 +115,16 @@ function standApart(
   kind: OperatorClass | undefined,
 ): boolean {
   const left = nodes[at - 1], right = nodes[at];
-  if (kind || (before && before !== "close") || left.tag === "mspace" || right.tag === "mspace") return false;
-  const isInner = ({ tag, children }: MathNode): boolean =>
-    tag === "mrow" && children[0]?.attributes.stretchy === "true";
+  if (kind || left.tag === "mspace" || right.tag === "mspace") return false;
+  if (before === "open") return (left.text === APPLY_FUNCTION || isFunctionName(left)) && isInner(right);
+  if (before && before !== "close" && before !== "ordinary") return false;
   return isInner(left) || isInner(right) || isFunctionName(right) || nodes[at + 1]?.text === APPLY_FUNCTION;
+}
+
+/** With or without scripts. */
+function isInner({ tag, children }: MathNode): boolean {
+  if (children.length === 0) return false;
+  return tag.startsWith("msu") ? isInner(children[0]) : tag === "mrow" && children[0].attributes.stretchy === "true";
 }
 
 function isFunctionName({ children }: MathNode): boolean {

@@ -90,6 +90,16 @@ Deno.test("an eqnarray's relation is spaced as any other", async () => {
   assertEquals(a, b);
 });
 
+Deno.test("a thin space parts a function's name from a bracket that grows, and from a sign", async () => {
+  const endOf = async (formula) => (await markdown(`$${formula}$ *end*`)).item("end").x;
+  for (
+    const [usual, tight] of [
+      [tex`\det\left(a\right)`, tex`\mathrm{det}{}\!\left(a\right)`],
+      [tex`-\sin(a)`, tex`-\mathrm{sin}(a)`],
+    ]
+  ) assert(await endOf(usual) > await endOf(tight) + 1, usual);
+});
+
 Deno.test("displays that follow one another fill the page", async () => {
   const pdf = await pdfFrom([["add_markdown", { markdown: "Text.\n\n".repeat(20) + "$$x$$\n\n".repeat(20) }]], {
     theme: "academic",
