@@ -22,6 +22,10 @@ const WORD = /[a-z]{3}|\*\*|\]\(|[^\0-\u058f\u2000-\u2bff\ud835\udc00-\udfff]/i;
 const COMMAND = /\\[a-z]+(\{[^{}]*\})?|[_^]\{[^{}]*\}|\b(log|ln|sin|cos|tan|exp|max|min|mod)\b/gi;
 const TWO_WORDS = /\b[a-z]{2,},? [a-z]{2,}\b/i;
 const CALL_OR_SUM = /\w\(\w|\w ?[+<>] ?\w/;
+const LINK_TAG_OR_VERSION = /^\[.*\]\((https?:|#|\.?\/)|<\/[a-z]+>|^v?\d+\.\d+\.\d/;
+/** A figure's corners have neighbouring letters, as an abbreviation's seldom are. */
+const POINTS_OR_CALL = /^([A-HO]{3,4}|[O-Z]{3,4}|[A-Za-z]\([^()]*\))$/;
+const SHELL = /^\{[A-Z_]{4,}\}|^\([a-z]{3,} [-a-z]|"$|^[A-Z_]{4,}"/;
 
 function hasWords(tex: string): boolean {
   return WORD.test(tex.replace(COMMAND, "1"));
@@ -57,10 +61,11 @@ export function formulaAt(text: string, at: number, inMarkdown = true): string |
 }
 
 function isBracketedTex(tex: string, display: boolean): boolean {
+  if (LINK_TAG_OR_VERSION.test(tex)) return false;
   if (TEX_SIGN.test(tex)) return !display || !/^[a-z]{3,}(_\w{2,})+$/i.test(tex);
   const isSpaced = /^\s[^]*\S[^]*\s$/.test(tex);
   if (!hasWords(tex)) return !display || isSpaced || CALL_OR_SUM.test(tex);
-  return isSpaced ? !TWO_WORDS.test(tex) : !display && /^([A-Z]{3,4}|[A-Za-z]\([^()]*\))$/.test(tex);
+  return isSpaced ? !TWO_WORDS.test(tex) : !display && POINTS_OR_CALL.test(tex);
 }
 
 /** With a space inside a dollar sign. `afterAmount` is for the sign of `10 $`. */
@@ -73,6 +78,7 @@ function isSpacedTex(tex: string, afterAmount: boolean): boolean {
 }
 
 function isInlineTex(tex: string, following = ""): boolean {
+  if (SHELL.test(tex) && !/\\[a-z]{2}/i.test(tex)) return false;
   // What looks like its end starts another amount or name, as in $TBD ($TBD), $-$$, $HOME/$USER and ${a}${b}.
   if (/.[^\\][({]$/.test(tex) || (following === "$" && !/\w/.test(tex))) return false;
   if (

@@ -6,8 +6,6 @@ import { program } from "./peers.ts";
 import { compose, startOurs } from "./process.ts";
 
 const SECTIONS = 20, PARAGRAPHS = 3;
-/** They bring it to 20 pages. */
-const CLOSING_PARAGRAPHS = 8;
 const tex = String.raw;
 /** In TeX and in Typst. N is a number that makes each formula new. */
 const INLINE = [
@@ -28,9 +26,7 @@ const LISTINGS = [
 
 /** Each section has 12 formulas in its text, 3 displayed ones and a listing. */
 function sources() {
-  const texts = prose(SECTIONS * PARAGRAPHS + CLOSING_PARAGRAPHS).filter(({ heading }) => !heading).map(({ text }) =>
-    text
-  );
+  const texts = prose(SECTIONS * PARAGRAPHS).filter(({ heading }) => !heading).map(({ text }) => text);
   const write = (isTypst) => {
     let count = 0;
     const formula = (pair) => pair[Number(isTypst)].replace("N", ++count);
@@ -41,7 +37,7 @@ function sources() {
         isTypst ? `$ ${formula(pair)} $` : `$$${formula(pair)}$$`,
       ]),
       `\`\`\`${LISTINGS[section % LISTINGS.length].replace("N", count)}\n\`\`\``,
-    ]).flat().concat(texts.slice(-CLOSING_PARAGRAPHS)).join("\n\n");
+    ]).flat().join("\n\n");
   };
   return { markdown: write(false), typst: write(true) };
 }

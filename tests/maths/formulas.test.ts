@@ -59,6 +59,7 @@ Deno.test("scripts and signs may touch their text, and spaces may pad a formula"
     ; \( ABC \) ; \(ABC\) ; \(P(rain)\) ; \( O(n log n) \) ; \[a+b\] ; $$P(rain)$$ ; $_1F_1(a; b)$`;
   for (const formula of formulas.split(/\s+; (?=[$\\])/)) assertEquals(found(`a ${formula} b`), [formula]);
   const plain = tex`$TBD ($TBD an hour) ; $5 per user_id, paid in US$. ; $sort by {$gt: 5} ; $-$$ ; \[Smith_2020\]
+    ; \(WIP\) ; \(v0.5.1\) ; \[<i>x</i>, y\] ; \[[more](https://a.test/b_c)\] ; $(echo -n "$A") ; [ "$COUNT" = "$B" ]
     ; $____ and $____ ; $_GET[$a] ; 10 $ + 5k $ ; $ 5k + $ 6k ; C$\Users and D$ ; $HOME\docs $x`;
   for (const text of [...plain.split(/\s+; /), "${HOME}/bin:${PATH}"]) assertEquals(found(text), [], text);
 });
