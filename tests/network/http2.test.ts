@@ -142,6 +142,12 @@ Deno.test("repeated fields are joined, and a reply's long ones are continued", a
   assertEquals(fieldDecoder()(reply), [["accept", "a, b"], ["long", long]]);
 });
 
+Deno.test("a client that waits for leave to send its body gets it once the body is read", async () => {
+  const serve = (stream) => stream.read().then(() => stream.end({ ":status": "200" }));
+  const sent = await converse([opening(1, 0, { ...REQUEST, expect: "100-continue" })], { serve });
+  assertEquals(fieldDecoder()(sent.find(({ type }) => type === h2.HEADERS).payload), [[":status", "100"]]);
+});
+
 Deno.test("downloads share a connection's window, however it is given back", async () => {
   const serve = (stream) => stream.write(new Uint8Array(2 ** 22));
   const start = [frame(h2.SETTINGS, 0, 0, h2.words(4, 2 ** 22).subarray(2)), ...[1, 3, 5].map((id) => opening(id, 1))];

@@ -103,6 +103,18 @@ Deno.test("REST", async (test) => {
   });
 
   await test.step({
+    ...needs("curl", "curl sees a refusal that comes while it still sends, in either version"),
+    async fn() {
+      // Windows' own curl speaks no HTTP/2.
+      for (const version of ["--http1.1", ...Deno.build.os === "windows" ? [] : ["--http2-prior-knowledge"]]) {
+        const args = ["-s", "--noproxy", "*", version, "-X", "POST", "-T", "{}", `${server.url}/api/v1/render`];
+        const { bytes } = await runOn(new Uint8Array(12e6), "curl", ...args);
+        assertStringIncludes(new TextDecoder().decode(bytes), "unauthorized");
+      }
+    },
+  });
+
+  await test.step({
     ...needs("curl", "curl gets a PDF"),
     async fn() {
       const args = ["-sf", "--noproxy", "*", "-H", `Authorization: Bearer ${server.key}`];

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { setTimeout } from "node:timers";
 import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import type { Fields, HttpStream } from "../stream.ts";
@@ -9,6 +10,8 @@ import type { Output } from "./output.ts";
 /** The most of a request that is held before its handler reads it. */
 export const RECEIVE_WINDOW = 2 ** 20;
 const MAX_QUEUED_BYTES = 256 * 2 ** 10;
+/** A reset that comes with the reply makes curl drop both. */
+const STOP_SENDING_MILLISECONDS = 500;
 
 /** Some clients answer each DATA frame with a ping and a window update. */
 const DATA_CREDIT = LIMITS.costs.answered + 2 * LIMITS.costs.other;
@@ -16,6 +19,7 @@ const DATA_CREDIT = LIMITS.costs.answered + 2 * LIMITS.costs.other;
 export class Stream implements HttpStream {
   readonly #patience: Patience;
   #answered = false;
+  #awaitsLeave: boolean;
   readonly #cancellation = new AbortController();
   readonly #unread: Buffer[] = [];
   #receiveWindow = RECEIVE_WINDOW;
@@ -33,6 +37,7 @@ export class Stream implements HttpStream {
     private readonly onEnd: () => void,
     private readonly onSent: () => void,
   ) {
+    this.#awaitsLeave = fields.get("expect")?.toLowerCase() === "100-continue";
     this.#patience = peer.beginRequest(() => this.reset(h2.CANCEL));
   }
 
@@ -42,6 +47,8 @@ export class Stream implements HttpStream {
 
   async read(): Promise<Buffer | undefined> {
     this.signal.throwIfAborted();
+    if (this.#awaitsLeave && !this.#answered) this.#sendBlock({ ":status": "100" }, 0);
+    this.#awaitsLeave = false;
     while (this.#unread.length === 0) {
       if (this.#requestEnded) return undefined;
       // Only a reader that has caught up lets the client send more.
@@ -83,7 +90,10 @@ export class Stream implements HttpStream {
     if (this.signal.aborted) return;
     if (this.#answered && !fields) this.output.send(h2.DATA, h2.END_STREAM, this.id);
     else this.#sendBlock(fields!, h2.END_STREAM);
-    if (!this.#requestEnded) this.output.send(h2.RST_STREAM, 0, this.id, h2.words(h2.NO_ERROR));
+    if (!this.#requestEnded) {
+      const stop = (): void => this.output.send(h2.RST_STREAM, 0, this.id, h2.words(h2.NO_ERROR));
+      setTimeout(stop, STOP_SENDING_MILLISECONDS).unref();
+    }
     this.peer.endRequest(this.#patience);
     this.onEnd();
   }
