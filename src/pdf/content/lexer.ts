@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { PDFArray, PDFContext, PDFDict, PDFName, type PDFObject } from "pdf-lib";
-import { nameFrom, ObjectParser } from "../core/object-parser.ts";
+import { endOfName, nameIn, ObjectParser } from "../core/object-parser.ts";
 import { nameAt, numberAt, valueAt } from "../core/objects.ts";
 
 /** An operator of up to three letters, as one number. */
@@ -133,11 +133,9 @@ export class Lexer {
   }
 
   #name(at: number): number {
-    const { data } = this;
-    let spelling = "";
-    while (at < data.length && !(KIND[data[at]] & ENDS_WORD)) spelling += String.fromCharCode(data[at++]);
-    this.#object(nameFrom(spelling));
-    return at;
+    const end = endOfName(this.data, at);
+    this.#object(nameIn(this.data, at, end));
+    return end;
   }
 
   #object(object: PDFObject): void {

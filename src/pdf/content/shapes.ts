@@ -47,9 +47,12 @@ export class Shapes {
       const flat = Math.abs(ys[at] - ys[at - 1]) <= SLANT, upright = Math.abs(xs[at] - xs[at - 1]) <= SLANT;
       if (!flat && !upright) others++;
       if (flat === upright) continue;
-      const inked = grown(path.bounds(at - 1, at + 1), flat ? 0 : thickness / 2, flat ? thickness / 2 : 0);
-      this.#list(this.rules, inked, state, state.stroke.color);
+      const across = flat ? 0 : thickness, down = flat ? thickness : 0;
+      const x = Math.min(xs[at], xs[at - 1]) - across / 2, y = Math.min(ys[at], ys[at - 1]) - down / 2;
+      const width = Math.abs(xs[at] - xs[at - 1]) + across, height = Math.abs(ys[at] - ys[at - 1]) + down;
+      this.#list(this.rules, { x, y, width, height }, state, state.stroke.color);
     }
+    if (others === 0 && thickness <= MAX_RULE_THICKNESS) return;
     const bounds = clipped(grown(path.bounds(), thickness / 2), state);
     if (bounds && others > 0) this.#draw("path", bounds, false, path);
     if (bounds && thickness > MAX_RULE_THICKNESS) this.coat(bounds, false);

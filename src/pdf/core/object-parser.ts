@@ -8,14 +8,22 @@ import {
   PDFObjectParser,
   PDFRawStream,
   PDFRef,
+  PDFString,
 } from "pdf-lib";
 
 const ENDS_NAME = new Uint8Array(256);
 for (const byte of Buffer.from("\0\t\n\f\r ()<>[]{}/%")) ENDS_NAME[byte] = 1;
 
+const IS_SPACE = new Uint8Array(256);
+for (const byte of Buffer.from("\0\t\n\f\r ")) IS_SPACE[byte] = 1;
+
 const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39;
 
+const [OPEN, CLOSE, BACKSLASH, SLASH, PERCENT, POINT] = Buffer.from("()\\/%.");
+
 const names = new Map<string, PDFName>();
+/** The last name that had each hash, which saves spelling out most names. */
+const recentNames = new Array<{ spelling: string; name: PDFName } | undefined>(4096).fill(undefined);
 
 /** A name from its spelling in a file, without the slash. pdf-lib alone misreads an escape in lower case. */
 export function nameFrom(spelling: string): PDFName {
@@ -23,6 +31,26 @@ export function nameFrom(spelling: string): PDFName {
   if (!name) names.set(spelling, name = PDFName.of(spelling.replace(/#[\da-f]{2}/gi, (code) => code.toUpperCase())));
   return name;
 }
+
+/** Where a name that starts here, after its slash, ends. */
+export function endOfName(data: Buffer, at: number): number {
+  while (at < data.length && !ENDS_NAME[data[at]]) at++;
+  return at;
+}
+
+export function nameIn(data: Buffer, start: number, end: number): PDFName {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = (hash * 31 + data[at]) & (recentNames.length - 1);
+  const recent = recentNames[hash];
+  let isSame = recent?.spelling.length === end - start;
+  for (let at = start; isSame && at < end; at++) isSame = recent!.spelling.charCodeAt(at - start) === data[at];
+  if (isSame) return recent!.name;
+  const spelling = data.toString("latin1", start, end);
+  return (recentNames[hash] = { spelling, name: nameFrom(spelling) }).name;
+}
+
+/** Widths make up most of a file's numbers, and pdf-lib writes out each number that it makes. */
+const smallNumbers = new Array<PDFNumber | undefined>(2048).fill(undefined);
 
 const refs: PDFRef[] = [];
 
@@ -89,23 +117,50 @@ export class ObjectParser extends PDFObjectParser {
   protected override parseNumberOrRef(): PDFNumber | PDFRef {
     const start = this.offset, number = this.#digits();
     const end = this.offset;
-    if (end === start || this.data[end] === 0x2e) return PDFNumber.of(this.at(start).parseRawNumber());
+    if (end === start || this.data[end] === POINT) return PDFNumber.of(this.at(start).parseRawNumber());
     this.skipWhitespaceAndComments();
     if (isDigit(this.data[this.offset])) {
       const generation = this.#digits();
       if (this.accept("R")) return refTo(number, generation);
     }
     this.at(end);
-    return PDFNumber.of(number);
+    return number < smallNumbers.length ? smallNumbers[number] ??= PDFNumber.of(number) : PDFNumber.of(number);
+  }
+
+  /** The commonest kinds first: pdf-lib tries three keywords on each. */
+  override parseObject(): PDFObject {
+    this.skipWhitespaceAndComments();
+    const byte = this.data[this.offset];
+    return isDigit(byte) ? this.parseNumberOrRef() : byte === SLASH ? this.parseName() : super.parseObject();
+  }
+
+  protected override skipWhitespaceAndComments(): void {
+    const { data } = this;
+    let at = this.offset;
+    while (at < data.length && IS_SPACE[data[at]]) at++;
+    this.at(at);
+    if (data[at] === PERCENT) super.skipWhitespaceAndComments();
+  }
+
+  protected override parseString(): PDFString {
+    const { data } = this, start = this.offset;
+    for (let at = start, depth = 0; at < data.length; at++) {
+      if (data[at] === BACKSLASH) at++;
+      else if (data[at] === OPEN) depth++;
+      else if (data[at] === CLOSE && --depth === 0) {
+        this.at(at + 1);
+        return PDFString.of(data.toString("latin1", start + 1, at));
+      }
+    }
+    this.at(data.length);
+    throw new SyntaxError(`The string at byte ${start} has no end`);
   }
 
   protected override parseName(): PDFName {
-    this.bytes.assertNext(0x2f);
-    const { data } = this;
-    let spelling = "", end = this.offset;
-    while (end < data.length && !ENDS_NAME[data[end]]) spelling += String.fromCharCode(data[end++]);
+    this.bytes.assertNext(SLASH);
+    const start = this.offset, end = endOfName(this.data, start);
     this.at(end);
-    return nameFrom(spelling);
+    return nameIn(this.data, start, end);
   }
 
   protected override parseDictOrStream(): PDFDict | PDFRawStream {

@@ -148,6 +148,7 @@ export function bytesOf(object: PDFObject | undefined): Buffer | undefined {
 
 /** The text of a string or a name, in whichever of PDF's encodings it declares. */
 export function textOf(object: PDFObject | undefined): string | undefined {
+  if (object instanceof PDFName && !object.asString().includes("#")) return object.asString().slice(1);
   const bytes = bytesOf(object);
   if (!bytes) return undefined;
   if (object instanceof PDFName) {

@@ -1,4 +1,5 @@
 // What form fields hold. A file need not draw it: viewers do so themselves where a field has no appearance.
+import { Attached } from "../../model/attached.ts";
 import type { Rect } from "../../model/frames.ts";
 import { type Glyph, glyphBox, type PageContent } from "../content/page-content.ts";
 import { type Field, fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
@@ -24,12 +25,12 @@ const MAX_SIZE = 10;
 /** In ems. */
 const [ADVANCE, LEADING] = [0.5, 1.2];
 
-const known = new WeakMap<Objects, Map<number, FieldValue[]>>();
+const known = new Attached<Objects, Map<number, FieldValue[]>>();
 
 /** Those that a viewer shows on the page. */
 export function fieldValuesOn(objects: Objects, index: number): FieldValue[] {
   if (!valueAt(objects.pages[index].dict, "Annots")) return [];
-  if (!known.has(objects)) known.set(objects, valuesByPage(objects));
+  if (!known.get(objects)) known.set(objects, valuesByPage(objects));
   return known.get(objects)!.get(index) ?? [];
 }
 

@@ -1,5 +1,6 @@
 // A file's pages as structure.
 import type { PDFDict } from "pdf-lib";
+import { Attached } from "../../model/attached.ts";
 import { UserError } from "../../model/errors.ts";
 import { checkpoint } from "../../workers/task.ts";
 import type { PageContent } from "../content/page-content.ts";
@@ -19,7 +20,7 @@ interface Survey {
   pages: Map<number, { content: PageContent; structure: PageStructure }>;
 }
 
-const surveys = new WeakMap<Objects, Survey>();
+const surveys = new Attached<Objects, Survey>();
 
 /** Without what form fields and comments draw. */
 export function ownContentOf(page: PDFDict): PageContent {

@@ -1,6 +1,7 @@
 // A page's marked content to the elements of the structure tree. Elements are read as they are asked for, from the
 // page upward, so reading one page does not cost the whole tree.
 import { PDFArray, type PDFContext, PDFDict, PDFName, type PDFObject } from "pdf-lib";
+import { Attached } from "../../model/attached.ts";
 import { asDict, catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, valueAt } from "../core/objects.ts";
 import { readNumberTree } from "../core/trees.ts";
 import type { Element, Tags } from "../structure/tags.ts";
@@ -11,14 +12,14 @@ const STANDARD_ROLE =
 const MAX_DEPTH = 100;
 const MAX_SPAN = 1000;
 
-const trees = new WeakMap<PDFContext, TagTree>();
+const trees = new Attached<PDFContext, TagTree>();
 
 /** Undefined for a page that is not tagged. */
 export function tagsOf(page: PDFDict): Tags | undefined {
   const { context } = page, own = numberAt(page, "StructParents");
   const root = own === undefined ? undefined : dictAt(catalogOf(context), "StructTreeRoot");
   if (!root) return undefined;
-  if (!trees.has(context)) trees.set(context, new TagTree(root));
+  if (!trees.get(context)) trees.set(context, new TagTree(root));
   const tree = trees.get(context)!;
   return ({ mcid, structParents = own! }) => mcid === undefined ? undefined : tree.ownerOf(structParents, mcid);
 }

@@ -1,5 +1,5 @@
 import { type PDFDict, PDFName, PDFNumber } from "pdf-lib";
-import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt } from "../../core/objects.ts";
+import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt, textOf } from "../../core/objects.ts";
 import type { FontFace } from "../page-content.ts";
 import { faceOf, FONT_FLAG } from "./face.ts";
 import { Font, isLegible, type Meaning } from "./font.ts";
@@ -35,7 +35,7 @@ export class SimpleFont extends Font {
     let code = 0;
     for (const item of itemsAt(encoding, "Differences")) {
       if (item instanceof PDFNumber) code = item.asNumber();
-      else if (item instanceof PDFName && code >= 0 && code < 256) this.differences[code++] = item.decodeText();
+      else if (item instanceof PDFName && code >= 0 && code < 256) this.differences[code++] = textOf(item);
     }
     const scale = this.isType3 ? numbersAt(dict, "FontMatrix")[0] ?? 0.001 : 0.001;
     this.#widths = numbersAt(dict, "Widths").map((width) => width * scale);
