@@ -18,7 +18,6 @@ interface Path extends Bounds {
 }
 
 export interface Graphics {
-  rules: Bounds[];
   shades: Shade[];
   paths: Path[];
   images: Bounds[];

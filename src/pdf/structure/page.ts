@@ -1,6 +1,7 @@
 // A page's content to its blocks, in the order of reading.
+import type { Rect } from "../../model/frames.ts";
 import { chain, invert, type Matrix } from "../../model/matrix.ts";
-import type { PageContent } from "../content/page-content.ts";
+import type { Fill, PageContent } from "../content/page-content.ts";
 import { type Block, blockOf } from "./blocks/block.ts";
 import { markHeadings, withNumbersJoined } from "./blocks/headings.ts";
 import { inReadingOrder } from "./blocks/order.ts";
@@ -92,10 +93,12 @@ function placedIn(phrase: Line, matrix: Matrix): Line {
 
 /** Takes out of `guests` those that a table or a figure holds. */
 function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
-  const graphics = graphicsOf(content, layer), { rules, shades, paths } = graphics;
+  const graphics = graphicsOf(content, layer), { shades, paths } = graphics;
+  // A large grid has so many rules that they are placed one at a time, and not kept.
+  const rules = (): IteratorObject<Bounds> => content.rules.values().map((rule) => placed(rule, layer));
   const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
   const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
-  const rulings = new Rulings(rules, shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
+  const rulings = new Rulings(rules(), shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
   const seeds = figuresOf(graphics, own, layer.page);
   const isTypewritten = shareOf(text.items, isFixedPitch) > 0.9;
   const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
@@ -113,7 +116,7 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   const grids = [...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page));
   tables.push(...withPartsJoined(grids, page));
 
-  const hasBullet = bulletFinder([...paths, ...shades, ...rules]);
+  const hasBullet = bulletFinder([...paths.filter(isDot), ...shades.filter(isDot), ...rules().filter(isDot)]);
   const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), { rulings, hasBullet, tags });
   let blocks = [
     ...paragraphs,
@@ -142,19 +145,24 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   return { blocks, bodySize: body?.size };
 }
 
-function graphicsOf({ rules, fills, drawings, images }: PageContent, { toLayer, page }: Layer): Graphics {
-  const placed = (rect: Parameters<typeof edgesOf>[0]): Bounds => transformed(edgesOf(rect), toLayer);
+function placed(rect: Rect, { toLayer }: Layer): Bounds {
+  return transformed(edgesOf(rect), toLayer);
+}
+
+function graphicsOf({ fills, drawings, images }: PageContent, layer: Layer): Graphics {
   const isPaper = (color: number): boolean => Math.min(color >> 16, color >> 8 & 0xff, color & 0xff) >= PAPER;
+  const isShade = ({ color, width, height }: Fill): boolean =>
+    !isPaper(color) && width * height < areaOf(layer.page) * BACKDROP;
   return {
-    rules: rules.map(placed),
-    shades: fills.filter(({ color, width, height }) => !isPaper(color) && width * height < areaOf(page) * BACKDROP).map(
-      (fill) => {
-        const { left, top, right, bottom } = placed(fill);
-        return { left, top, right, bottom, color: fill.color };
-      },
-    ),
-    paths: drawings.map((drawing) => Object.assign(placed(drawing), { segments: drawing.segments })),
-    images: images.map(placed),
+    shades: fills.filter(isShade).map((fill) => {
+      const { left, top, right, bottom } = placed(fill, layer);
+      return { left, top, right, bottom, color: fill.color };
+    }),
+    paths: drawings.map((drawing) => {
+      const { left, top, right, bottom } = placed(drawing, layer);
+      return { left, top, right, bottom, segments: drawing.segments };
+    }),
+    images: images.map((image) => placed(image, layer)),
   };
 }
 
@@ -164,10 +172,12 @@ function tableBlock(table: Table, tags?: Tags): Block {
 }
 
 /** Browsers draw a bullet as a small shape, and not as a glyph. */
+function isDot(shape: Bounds): boolean {
+  return widthOf(shape) > 1.5 && widthOf(shape) < 12 && Math.abs(widthOf(shape) - heightOf(shape)) < 0.5;
+}
+
 function bulletFinder(shapes: Bounds[]): (line: Line) => boolean {
-  const dots = new SpatialIndex(
-    shapes.filter((it) => widthOf(it) > 1.5 && widthOf(it) < 12 && Math.abs(widthOf(it) - heightOf(it)) < 0.5),
-  );
+  const dots = new SpatialIndex(shapes);
   return ({ left, baseline, size }) =>
     dots.touching({ left: left - size * 1.5, right: left, top: baseline - size * 0.4, bottom: baseline - size * 0.3 })
       .some((dot) => widthOf(dot) < size * 0.55 && dot.right < left);

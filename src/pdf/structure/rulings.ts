@@ -32,7 +32,7 @@ export class Rulings {
   readonly horizontal: SpatialIndex<Ruling>;
   readonly vertical: SpatialIndex<Ruling>;
 
-  constructor(rules: readonly Bounds[], shades: readonly Shade[], text: SpatialIndex<Line>) {
+  constructor(rules: Iterable<Bounds>, shades: readonly Shade[], text: SpatialIndex<Line>) {
     const horizontal: Ruling[] = [], vertical: Ruling[] = [];
     const [addLevel, addUpright] = [lengthener(horizontal), lengthener(vertical)];
     for (const rule of rules) {

@@ -15,6 +15,8 @@ export const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u30ff\u
 const RAISED = scriptMap("0123456789+-−–=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ");
 const LOWERED = scriptMap("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎");
 
+const NONE_YET: Cluster[] = [];
+
 function scriptMap(plain: string, scripted: string): Map<string, string> {
   return new Map([...plain].map((character, at) => [character, scripted[at]]));
 }
@@ -27,12 +29,17 @@ function isSpace(text: string): boolean {
 /** The stretches of glyphs that are drawn one after another with no gap: most are whole words. */
 export function fragmentsOf(clusters: readonly Cluster[], [a, b, c, d, e, f]: Matrix): Word[] {
   const fragments: Word[] = [];
-  let open: Word | undefined, lastLeft = 0;
+  let open: Word | undefined, start = 0, lastLeft = 0;
+  // An array that grows glyph by glyph takes several times the room.
+  const close = (end: number): void => {
+    if (open) open.glyphs = clusters.slice(start, end);
+    open = undefined;
+  };
   for (let at = 0; at < clusters.length; at++) {
     const cluster = clusters[at], { text, x, y, run } = cluster, { size } = run;
     if (text === " " || isSpace(text)) {
       if (open) open.spaced = true;
-      open = undefined;
+      close(at);
       continue;
     }
     const left = a * x + c * y + e, right = left + cluster.advance;
@@ -43,15 +50,18 @@ export function fragmentsOf(clusters: readonly Cluster[], [a, b, c, d, e, f]: Ma
       Math.abs(baseline - open.baseline) < size * 0.08 && Math.abs(size - open.size) < size * 0.05
     ) {
       open.text += text;
-      open.glyphs.push(cluster);
       if (right > open.right) open.right = right;
-    } else if (Number.isFinite(right + baseline + size)) {
+    } else {
+      close(at);
+      if (!Number.isFinite(right + baseline + size)) continue;
+      start = at;
       const top = baseline - size * ASCENT, bottom = baseline + size * DESCENT;
-      open = { left, top, right, bottom, text, glyphs: [cluster], baseline, size, scripted: false, spaced: false };
+      open = { left, top, right, bottom, text, glyphs: NONE_YET, baseline, size, scripted: false, spaced: false };
       fragments.push(open);
     }
     lastLeft = left;
   }
+  close(clusters.length);
   return fragments;
 }
 
