@@ -81,8 +81,21 @@ async function exercise(original, password) {
   const { mean } = await edit("optimize_pdf", { image_dpi: 120 });
   assert(mean < 4, `optimize_pdf: ${mean}`);
   if (source.form_fields.length === 0) {
-    assertEquals((await edit("add_form_fields", { fields: [{ name: "new", ...BOX }] })).places, []);
+    const { places, handle } = await edit("add_form_fields", { fields: [{ name: "new", ...BOX }] });
+    assertEquals(places, []);
+    const filling = { document_id: handle.id, fields: [{ name: "new", value: "Ann" }], flatten: true };
+    const filled = await edit("fill_form", filling, SHADING);
+    assert(filled.mean > 0 && filled.places.every(inRowOf(BOX)), "fill_form");
   }
+  const stamped = await edit(
+    "stamp_pdf",
+    { stamps: [{ text: "A-{page:06}", x: BOX.x, y: BOX.y, color: "red" }] },
+    SHADING,
+  );
+  assert(stamped.mean > 0 && stamped.places.every(inRowOf(BOX)), "stamp_pdf");
+  assertEquals((await edit("select_pages", { pages: "1-last,1" })).places, []);
+  const same = await edit("compare_pdfs", { document_ids: [source.id, source.id] });
+  assertEquals([same.places, same.result.changes], [[], []]);
   const request = { bytes: original, password, namesOnly: false, pages: "1" };
   // Links to other pages go, with their borders.
   const [part] = (await exportParts({ ...request, content: "pages" })).contents;

@@ -4,7 +4,7 @@ import { newDocument } from "../support/engine.ts";
 import { failureOf, foreignPdf, line, text } from "../support/foreign.ts";
 import { pdfiumText, readPages, renderPixels } from "../support/readers.ts";
 import { differenceOf } from "./photographs.ts";
-import { bookmarksOf, edited, everythingIn } from "./results.ts";
+import { bookmarksOf, edited, everythingIn, opened } from "./results.ts";
 
 const replaced = async (bytes, ...pairs) =>
   edited(await bytes, "replace_text", {
@@ -202,4 +202,30 @@ Deno.test("where a longer word has no room, the line's spaces give, and so does 
     "Rent review",
   ]);
   assert(/^Rent review[ .]+7$/.test(await textOf(contents.bytes)), await textOf(contents.bytes));
+});
+
+Deno.test("new words in a table of contents do not take the spacing of its dots", async () => {
+  const entry = (title) => foreignPdf(line(`${title}${" .".repeat(40)} 7`));
+  assert(
+    (await textOf((await replaced(entry("Rent review"), ["review", "notice"])).bytes)).startsWith("Rent notice ."),
+  );
+});
+
+Deno.test("the rest of a word that a line's end breaks stays with its new letters", async () => {
+  const { bytes } = await replaced(foreignPdf(line("It has two func-") + line("tions, and no more.", 50, 686)), [
+    "function",
+    "routine",
+  ]);
+  assertEquals((await textOf(bytes)).split(/\s+/), ["It", "has", "two", "routines,", "and", "no", "more."]);
+});
+
+Deno.test("spaces that are tight already do not close up", async () => {
+  const words = "We pay the rent on the first day of each and every month",
+    tight = (y) => `BT /F1 12 Tf 50 ${y} Td [(${words.replaceAll(" ", ") -190 (")})] TJ ET `;
+  const { bytes } = await replaced(foreignPdf(tight(700) + tight(686) + line("in full.", 50, 672)), [
+    "rent",
+    "rent due",
+  ]);
+  const { pages } = await (await opened(bytes)).call("extract_text");
+  assertEquals(pages[0].text.split(/\s+/).length, 2 * 14 + 2);
 });

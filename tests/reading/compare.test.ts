@@ -204,3 +204,8 @@ Deno.test("a numbered footer within wide margins is running too, and figures in 
     opened(foreignPdf(line(numbers.map((number, at) => `${"ABCD"[at]} ${number}`).join(" "))));
   assertEquals(edits(await compare(contents(1, 2, 3, 3), contents(1, 3, 4, 4))), [["2", "3"], ["3", "4"], ["3", "4"]]);
 });
+
+Deno.test("a leader of another length is no change", async () => {
+  const entry = (dots, number) => opened(foreignPdf(line(`Rent${dots} ${number}`) + line("Read on.", 50, 686)));
+  assertEquals(edits(await compare(entry(" .".repeat(30), 7), entry(".".repeat(50), 8))), [["7", "8"]]);
+});

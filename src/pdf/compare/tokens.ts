@@ -15,6 +15,8 @@ export interface Token {
   columnCount?: number;
 }
 
+/** Its length follows from the width of the page. */
+const LEADER = /[.·](?:[ \u00a0]?[.·]){4,}/g;
 const BREAK = /[\p{L}\d][-‐\u00ad]$/u;
 
 export function tokensOf(passages: Passage[]): Token[] {
@@ -26,12 +28,17 @@ export function tokensOf(passages: Passage[]): Token[] {
     [heading, sinceHeading] = repeats?.in === "table" ? [repeats.key, 0] : [heading, sinceHeading + 1];
     lastPage = page;
     if (isRepeated) continue;
-    const parts = text.split(/([ \n\u200b])/);
+    // Each of a leader's words stays, empty, so that the others keep their places.
+    const parts = text.replace(LEADER, (dots) => dots.replace(/[^ ]/g, "")).split(/([ \n\u200b])/);
     for (let at = 0; at < parts.length; at += 2) {
       const word = firstWord + at / 2,
         then = parts[at + 1] ?? "\n",
         last = tokens.at(-1),
         text = parts[at].normalize("NFC");
+      if (!text) {
+        if (last && then === "\n") last.then = then;
+        continue;
+      }
       const column = columns?.ofWords[at / 2];
       // A hyphen at the end of a cell joins nothing to the next cell.
       const isSameCell = column === undefined || last?.column === undefined || last.column === column;

@@ -89,7 +89,12 @@ export async function optimizePdf(
     const isArchive = !!claimOf(context, "PDF/A") && hasRgbIntent(context);
     warnings.push(...removeConformance(context, isArchive ? ["PDF/A", "PDF/UA"] : ["PDF/UA"]));
     dropWhatIsNotShown(context, census, isArchive);
-    ({ saved, reduction } = await reduced(context, picturesOf(context, census), input));
+    ({ saved, reduction } = await reduced(
+      context,
+      picturesOf(context, census),
+      input,
+      Math.min(input.bytes.length, saved?.bytes.length ?? Infinity),
+    ));
   }
   if (saved.bytes.length >= input.bytes.length && fitsAsItIs && !reduction) return { pageCount, warnings: [] };
   return { ...saved, pageCount, warnings, reduction };
@@ -117,11 +122,12 @@ function dropWhatIsNotShown(context: PDFContext, { glyphs, complete }: Census, i
   repackStreams(context);
 }
 
-/** The file at the best quality that fits. */
+/** The file at the best quality that fits. `lossless` is its least size with no loss. */
 async function reduced(
   context: PDFContext,
   pictures: Picture[],
   { maxBytes, imageDpi = Infinity }: Optimizing,
+  lossless: number,
 ): Promise<{ saved: ReturnType<typeof saveEdited>; reduction?: Reduction }> {
   const savedAt = async (quality: Quality, recodes: boolean): ReturnType<typeof reduced> => {
     const made = shrinkJpegs(pictures.map((picture) => picture.reductionAt(quality.dpi)), quality.coarseness);
@@ -151,8 +157,8 @@ async function reduced(
   }
   throw new UserError(
     "cannot_fit",
-    `The least size possible is ${least} bytes${
-      pictures.length > 0 ? `, with images at ${qualities.at(-1)!.dpi} dpi` : ""
+    `The least size possible is ${Math.min(least, lossless)} bytes${
+      pictures.length > 0 && least < lossless ? `, with images at ${qualities.at(-1)!.dpi} dpi` : ""
     }. ` +
       "Raise max_bytes to that, or split the file with select_pages.",
   );

@@ -25,6 +25,8 @@ export interface Swap {
 /** What one types, and what a page may have for it. */
 const ALIKE = ["'‘’", '"“”', "-‐‑\u00ad"];
 const HYPHENATION = "(?:[-‐\u00ad]\\n)?";
+/** What is written as one word with its neighbour, in the scripts that have spaces. */
+const CLINGING = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d\p{P}]/u;
 
 export function patternFor(find: string): RegExp {
   const source = find.normalize().trim().split(/\s+/).map((word) =>
@@ -56,11 +58,21 @@ export function swapsOn(
   let lineOf: Map<Glyph, Line> | undefined;
   const joins = (at: number): boolean =>
     at > 0 && glyphsAt(at - 1, at).some((glyph) => glyphsAt(at, at + 1).includes(glyph));
+  const clings = (at: number, to: number): boolean => {
+    if (!CLINGING.test(text[at] ?? "")) return false;
+    const [own, other] = [at, to].map((place) => glyphsAt(place, place + 1)[0]?.run);
+    return !!own && own.font.name === other?.font.name && own.size === other.size;
+  };
   return wanted.flatMap(({ pattern, replace, position }) =>
     [...text.matchAll(pattern)].flatMap((match) => {
       counts[position]++;
       let { start, end, words } = narrowed(match[0], match.index, replace.normalize().trim());
       if (start === end) return [];
+      // The new words are shared out among the lines whole, so what clings to the old ones must go along.
+      if (text.slice(start, end).includes("\n")) {
+        while (clings(start - 1, start)) words = text[--start] + words;
+        while (clings(end, end - 1)) words += text[end++];
+      }
       // A ligature goes whole, so the rest of it is set anew.
       while (joins(start)) words = text[--start] + words;
       while (joins(end)) words += text[end++];

@@ -35,10 +35,12 @@ export interface Plan<Key = Glyph> {
 
 /** In ems. */
 const MIN_WORD_GAP = 0.12;
+/** In ems. With less between them, words run together for readers and for programs. */
+const NARROWEST_SPACE = 0.17;
 /** In ems: how near new text may come to its neighbours. */
 const CLEARANCE = 0.15;
 const LONGEST_LIGATURE = 5;
-const LEADER = /^([._·])\1{3}/;
+const LEADER = /^([._·])\1{3}/, LEADER_DOT = /^[._·]$/;
 
 export class Reflow {
   private readonly plan: Plan = { removed: new Set(), shifts: new Map(), insertions: new Map(), disturbed: [] };
@@ -143,7 +145,8 @@ export class Reflow {
     const isCramped = alignment === "left" && growth > ALIGNED &&
       this.#obstacleTo(band(end, end + growth), band(end + ALIGNED, end + growth + clearance), own, first);
     const absorbs = isCramped || (alignment === "justified" && growth >= -MAX_STRETCH * give);
-    const perSpace = absorbs && give > 0 ? -Math.min(growth, MAX_SHRINK * give) / spaces : 0;
+    const slack = Math.max(0, Math.min(MAX_SHRINK * spacing.space, spacing.space - run.size * NARROWEST_SPACE));
+    const perSpace = absorbs && give > 0 ? -Math.min(growth / spaces, slack) : 0;
     const lead = alignment === "right" ? -growth : alignment === "centre" ? -growth / 2 : 0;
     for (const step of steps) {
       const shift = lead + step.growth + perSpace * step.spaces;
@@ -257,12 +260,14 @@ function gapsIn(glyphs: Glyph[], run: TextRun): number[] {
   return glyphs.map((glyph, at) => at > 0 ? gapBetween(glyphs[at - 1], glyph, run) : 0);
 }
 
-/** As in the rest of the line. */
+/** As between the line's other letters and words. A leader's dots have a spacing of their own. */
 function spacingOf(glyphs: Glyph[], run: TextRun): Spacing {
-  const { size, font } = run,
-    gaps = gapsIn(glyphs.filter((glyph, at) => at === 0 || !isCopy(glyph, glyphs[at - 1], run)), run);
+  const { size, font } = run, single = glyphs.filter((glyph, at) => at === 0 || !isCopy(glyph, glyphs[at - 1], run));
+  const gaps = gapsIn(single, run).filter((_, at) =>
+    at > 0 && !LEADER_DOT.test(single[at].text) && !LEADER_DOT.test(single[at - 1].text)
+  );
   const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
-  const usual = gaps.length > 4 ? median(gaps.slice(1))! : 0, tracking = Math.abs(usual) < size / 100 ? 0 : usual;
+  const usual = gaps.length > 3 ? median(gaps)! : 0, tracking = Math.abs(usual) < size / 100 ? 0 : usual;
   return {
     tracking,
     space: median(gaps.filter((gap) => gap - tracking > size * MIN_WORD_GAP && gap < size * MAX_GAP)) ??
