@@ -11,6 +11,9 @@ export interface Child {
   fragment: Fragment;
   x: number;
   y: number;
+  /** For an item of a grid or of a flex row: where its row starts, and how far it may grow without lengthening that. */
+  rowTop?: number;
+  rowBottom?: number;
 }
 
 /** An absolutely positioned box on its way up to its containing block. */

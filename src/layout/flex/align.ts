@@ -87,6 +87,8 @@ export function alignCross(line: FlexLine, axis: Axis, start: number): void {
       offset = free *
         (autoMarginShare(margin[first], margin[second], axis, free) ?? shareOf(item.alignment, axis, free, item.box));
     }
+    item.lineStart = start;
+    item.lineEnd = start + line.size;
     item.cross = start + offset + item.margins[first];
   }
 }

@@ -61,10 +61,12 @@ export function layoutFlex(box: Box, inside: Inside): Content {
     at += line.size + crossGap + between;
   }
 
-  const place = ({ fragment, main, cross }: FlexItem): Child => ({
+  const place = ({ fragment, main, cross, lineStart, lineEnd, margins }: FlexItem): Child => ({
     fragment: fragment!,
     x: inside.left + (row ? main : cross),
     y: inside.top + (row ? cross : main),
+    rowTop: row ? inside.top + lineStart : undefined,
+    rowBottom: row ? inside.top + lineEnd - margins.bottom : undefined,
   });
   return {
     children: items.map(place),

@@ -44,6 +44,9 @@ export class FlexItem {
   /** Of the border box, from the left or top of the container's content box. */
   main = 0;
   cross = 0;
+  /** Where its line starts and ends, likewise. */
+  lineStart = 0;
+  lineEnd = 0;
 
   constructor(readonly box: Box, { style: container }: Box, row: boolean, containerWidth: number) {
     const { style } = box, { margin } = style;

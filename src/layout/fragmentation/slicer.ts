@@ -1,5 +1,6 @@
 // Cuts one container. Its children are taken from the top down. One that goes on from the page before has grown by what
 // the break left empty, and moves those below it by as much.
+import { Box } from "../../boxes/box.ts";
 import { definite } from "../../style/length.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { marginsAbove, sumOf } from "../block/margins.ts";
@@ -57,6 +58,8 @@ export class Slicer {
   #firstEnd = Infinity;
   /** A browser moves a grid whole when nothing but its bottom edge is left over. */
   #moves = false;
+  /** The last child fitted, but not with the bottom edge below it. */
+  #lacksEdge = false;
   /** A child in the flow waits for a float to catch up. */
   #waiting = false;
 
@@ -85,6 +88,10 @@ export class Slicer {
         if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
         const { best, latest } = this.#breaksBefore(rank);
         if (best !== undefined) return this.#cutAt(best);
+        // A browser sooner strands a line than moves a box for its bottom padding.
+        if (this.#lacksEdge && !this.request.retries && fragment.kind === "line" && latest !== undefined) {
+          return this.#cutAt(latest);
+        }
         if (!force) return undefined;
         part = this.#squeeze(child, y);
         if (!part) return this.#cutAt(latest ?? rank);
@@ -95,7 +102,10 @@ export class Slicer {
       } else if (y < room) this.#deferred.push({ rank, resume: undefined });
       else return this.#finish(rank);
     }
-    return this.#finish(children.length);
+    const all = this.#finish(children.length);
+    // The earlier break that a browser looks for lies between children, and not in a box's empty end.
+    const cutsEnd = all.resume && !(all.resume as Token).open.length;
+    return cutsEnd && this.request.retries && this.fragment.box.style.browser ? undefined : all;
   }
 
   #childAt(rank: number): Child {
@@ -136,7 +146,11 @@ export class Slicer {
 
   get #hasRows(): boolean {
     const { kind, box } = this.fragment;
-    return kind !== "box" || box.kind === "flex" || box.kind === "grid";
+    return kind !== "box" || isFlexOrGrid(box);
+  }
+
+  get #isBrowserGrid(): boolean {
+    return this.fragment.box.kind === "grid" && this.fragment.box.style.browser;
   }
 
   #isAbove(previous: Taken, child: Child): boolean {
@@ -174,12 +188,22 @@ export class Slicer {
     if (!part || part.resume || bottomOf(child) < this.#token.flowBottom - EPSILON) return part;
 
     // The bottom padding and border do not go to the next page alone.
-    const { padding, border, naturalHeight = 0, height } = this.fragment, edges = padding.bottom + border.bottom;
+    const { padding, border, naturalHeight = 0, height, box: { kind, style: { browser } } } = this.fragment;
     const end = part.fragment.height;
+    let edges = padding.bottom + border.bottom;
+    if (browser && (edges > 0 || (kind === "flex" && child.rowTop !== undefined))) {
+      edges = Math.max(edges, naturalHeight - this.#token.flowBottom);
+    }
     if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height + EPSILON) {
       return part;
     }
-    if (this.fragment.box.kind === "grid" && this.fragment.box.style.browser && !this.request.force) this.#moves = true;
+    if (browser) {
+      this.#lacksEdge = true;
+      // It looks for no earlier break inside a row.
+      const contentFits = end + edges - padding.bottom - border.bottom <= room + EPSILON;
+      if (kind === "grid") this.#moves = !this.request.force && contentFits;
+      if (child.rowTop !== undefined) return force || kind === "grid" ? part : undefined;
+    }
     const lower = { room: end - 2 * EPSILON, force: false, pageHeight, inColumns, retries: retries + 1 };
     const less = retries < MAX_RETRIES ? slice(fragment, lower, resume) : undefined;
     return less ?? (force ? part : undefined);
@@ -220,7 +244,11 @@ export class Slicer {
     if (part.fragment.bottom > 0) this.#firstEnd = Math.min(this.#firstEnd, end);
     const growth = end - bottomOf(child) - this.#delta, shrank = !resumed && growth < -EPSILON && !this.#hasRows;
     if (!resumed) this.#grown = !shrank;
-    if (resumed || Math.abs(growth) > EPSILON) {
+    if (child.rowBottom !== undefined && this.fragment.box.style.browser) {
+      // A browser lengthens a row only by what no longer fits in it.
+      const below = Math.max(child.rowBottom, bottomOf(child));
+      if (resumed) this.#growth.push({ below, delta: end - below, exact: false });
+    } else if (resumed || Math.abs(growth) > EPSILON) {
       this.#growth.push({
         below: bottomOf(child),
         delta: end - bottomOf(child),
@@ -242,7 +270,9 @@ export class Slicer {
     let latest: number | undefined, below = this.#childAt(rank);
     for (let count = flow.length, kept = 0;; kept++) {
       while (count > 0 && this.#sharesRow(flow[count - 1], below)) ({ rank, child: below } = flow[--count]);
-      if (firstShown < 0 || count <= firstShown) return { latest };
+      if (firstShown < 0 || count <= firstShown) {
+        return latest === undefined && this.#mayLead(below, count) ? { latest: rank, best: rank } : { latest };
+      }
       latest ??= rank;
       const above = flow[count - 1];
       const avoided = below.fragment.kind === "line"
@@ -252,6 +282,14 @@ export class Slicer {
       if (above.resumed) return { latest };
       ({ rank, child: below } = flow[--count]);
     }
+  }
+
+  /** Whether a browser breaks before a child that has only padding, margins or `count` empty boxes above it. */
+  #mayLead({ y, rowTop }: Child, count: number): boolean {
+    const { kind, style } = this.fragment.box;
+    if (!style.browser || this.request.force || this.resume || this.fragment.kind !== "box") return false;
+    if (kind === "grid") return rowTop! > EPSILON;
+    return y > EPSILON && (kind === "flex" ? rowTop === undefined : kind === "block" && count > 0);
   }
 
   /** Under headings that start the page, a figure shrinks and a paragraph splits, sooner than leave them alone. */
@@ -271,6 +309,7 @@ export class Slicer {
   #sharesRow({ child, y, resumed }: Taken, below: Child): boolean {
     if (resumed) return false;
     if (child.y >= below.y - EPSILON) return true;
+    if (this.#isBrowserGrid) return child.rowTop === below.rowTop;
     const { room, pageHeight } = this.request;
     const isShort = !this.fragment.box.style.browser && y > room - pageHeight * SHORT_ROW;
     return this.#hasRows && isShort && bottomOf(child) > below.y + EPSILON;
@@ -284,14 +323,17 @@ export class Slicer {
     for (; rank < this.#token.children.length && after < widows; rank++) {
       if (isShownLine(this.#childAt(rank))) after++;
     }
-    return before < orphans || (after < widows && !(browser && before === orphans));
+    return before < orphans || (after < widows && !(browser && before === orphans && !this.request.retries));
   }
 
   #cutAt(rank: number): Slice {
     const taken = this.#taken;
     while (taken.length > 0 && taken.at(-1)!.rank >= rank && !taken.at(-1)!.resumed) taken.pop();
     while ((this.#deferred.at(-1)?.rank ?? -1) >= Math.max(rank, this.#token.next)) this.#deferred.pop();
-    return this.#finish(rank, this.#childAt(rank).y);
+    const { y, rowTop = y } = this.#childAt(rank);
+    // In a browser a row that moves whole keeps its items' margins.
+    const movesRow = this.fragment.box.style.browser && !taken.some(({ child }) => child.rowTop === rowTop);
+    return this.#finish(rank, movesRow ? Math.min(y, rowTop) : y);
   }
 
   /** `origin` is given when the flow breaks before the child of this rank. */
@@ -305,23 +347,30 @@ export class Slicer {
     this.#applyGrowth(Infinity);
 
     const spills = natural > height + EPSILON, hasSlack = natural < height - EPSILON;
+    // In a browser, flex and grid have settled their sizes, and a margin that a break drops makes nothing shorter.
+    const isRigid = style.browser && fragment.kind === "box" &&
+      (isFlexOrGrid(fragment.box) || isFlexOrGrid(fragment.box.parent));
+    const edges = padding.bottom + border.bottom;
     const held = !spills && (origin !== undefined || this.#waiting ||
       open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));
     const byContent = spills
         ? 0
         : Math.max(natural + this.#delta, this.#lowestBottom(natural) + padding.bottom + border.bottom),
-      byHeight = spills || hasSlack ? height - consumed : 0;
-    // A margin or padding that is left over by itself is dropped.
+      byHeight = spills || hasSlack || isRigid ? height - consumed : 0;
+    // A margin that is left over by itself is dropped, and under our own defaults so is padding.
     const onlyEdges = next === children.length && this.#taken.length > 0 &&
       this.#lowestBottom(Infinity) <= room + EPSILON;
-    const end = Math.max(onlyEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
+    const dropsEdges = onlyEdges && !(style.browser && (edges > 0 || this.#hasRows));
+    const end = Math.max(dropsEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
     // What was forced into too little room has ended all the same.
     const overran = next === children.length &&
       this.#taken.some(({ y, part }) => y + part.fragment.height > room + EPSILON);
     const ends = overflowing || (!held && (end <= room + EPSILON || room <= EPSILON || (overran && stretchTo === 0)));
     const tight = !style.browser && held && !hasSlack;
+    // A browser does not cut the bottom padding, but takes all of it to the next page.
+    const shortfall = style.browser && !ends && !held && onlyEdges ? Math.max(0, room - (end - edges)) : 0;
     const part = this.#part(
-      overflowing ? 0 : ends ? end : tight ? this.#lowestBottom(Infinity) : Math.max(0, room),
+      overflowing ? 0 : ends ? end : tight ? this.#lowestBottom(Infinity) : Math.max(0, room - shortfall),
       ends,
     );
 
@@ -335,7 +384,7 @@ export class Slicer {
       consumed: consumed + part.height,
       overflowing: ends,
       next,
-      origin: origin ?? Math.max(cut, this.#token.origin),
+      origin: origin ?? Math.max(cut - shortfall, this.#token.origin),
       open: [...open.map(({ rank, part }) => ({ rank, resume: part.resume })), ...this.#deferred],
     };
     return { fragment: part, resume, forced: forced?.kind ?? inner?.forced, page: forced?.page ?? inner?.page };
@@ -400,6 +449,10 @@ export function progressOf(resume: BreakToken | undefined): number {
     origin,
     ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),
   );
+}
+
+function isFlexOrGrid(box: Box | undefined): boolean {
+  return box?.kind === "flex" || box?.kind === "grid";
 }
 
 function isShownLine({ fragment }: Child): boolean {

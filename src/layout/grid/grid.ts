@@ -143,6 +143,7 @@ function alignInArea(item: GridItem, { box, columns, rows }: Grid, inside: Insid
   const width = columns.lengthOf(item.columns), height = rows.lengthOf(item.rows), axis = horizontalAxisOf(box);
   const fragment = item.layout(width, height, inside.pageHeight), { style } = item.box, { margin } = style;
   const { top, right, bottom, left } = marginsOf(style, width), { offset } = columns.list[item.columns.start];
+  const rowTop = inside.top + rows.list[item.rows.start].offset;
   const freeX = width - fragment.width - left - right, freeY = height - fragment.height - top - bottom;
   const shareX = autoMarginShare(margin.left, margin.right, axis, freeX) ??
     shareOf(item.justify, axis, freeX, item.box);
@@ -150,7 +151,9 @@ function alignInArea(item: GridItem, { box, columns, rows }: Grid, inside: Insid
   return {
     fragment,
     x: inside.left + (axis.start ? inside.width - offset - width : offset) + left + freeX * shareX,
-    y: inside.top + rows.list[item.rows.start].offset + top + freeY * shareY + (shareY ? -item.shim : item.shim),
+    y: rowTop + top + freeY * shareY + (shareY ? -item.shim : item.shim),
+    rowTop,
+    rowBottom: rowTop + height,
   };
 }
 
