@@ -129,7 +129,8 @@ export class BoxBuilder {
     if (style.page) this.#inheritedPage = style.page;
     this.#count(element, style);
     const strings = style.stringSet && this.#strings(element, style);
-    const special = this.#special(element, style), boxes = special ? [special] : this.#container(element, style);
+    const special = this.#special(element, style),
+      boxes = special ? [special] : this.#container(element, tag === "button" ? asButton(style) : style);
     if (boxes.length === 1 && boxes[0].element === element) boxes[0].order = order;
     if (style.display !== "contents") this.#describe(element, style, boxes);
     if (strings) boxes[0]?.with({ strings });
@@ -214,7 +215,7 @@ export class BoxBuilder {
     const box = fieldset ?? containerBox(style, children, element), { tableOptions } = this.input.source;
     if (marker) marker.parent = box.with({ marker });
     if (isTable && tableOptions && this.#tableDepth === 0) applyTableOptions(box, tableOptions);
-    if (tag === "button") box.with({ fitsContent: true }).style = withLabelCentered(box.style);
+    if (tag === "button") box.with({ fitsContent: true });
     if (style.browser && hasScrollbars(style)) {
       box.with({ scrollbars: scrollbarsOf(style, this.#cascade.pseudoStyleOf(element, "-webkit-scrollbar", style)) });
     }
@@ -353,8 +354,12 @@ export class BoxBuilder {
   }
 }
 
-const withLabelCentered = (style: Style): Style =>
-  style.cascaded?.holdsItems ? style : restyled(style, { alignContent: { value: "center", safe: true } });
+/** A button is never an inline box, and its label stands in the middle of its height. */
+const asButton = (style: Style): Style =>
+  style.cascaded?.holdsItems ? style : restyled(style, {
+    display: style.display === "inline" ? "inline-block" : style.display,
+    alignContent: { value: "center", safe: true },
+  });
 
 function canvasSize({ attributes }: Element): Replaced {
   const width = (integer(attributes.width) || CANVAS.width) * PX;

@@ -32,7 +32,12 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
   for (const filter of style.filter ?? []) {
     if (!actsOnPictures(filter)) notices.ignore(`filter: ${filter.kind}() on a picture`, element);
   }
-  if (typeof image !== "string") return asFigure(replacedBox(pictureOf(image), style, element), alt);
+  if (typeof image !== "string") {
+    const picture = pictureOf(image), view = style.browser ? image.view : undefined;
+    if (view?.unsized) picture.width = picture.height = undefined;
+    const own = view?.keepsShape && style.objectFit === "fill" ? restyled(style, { objectFit: "contain" }) : style;
+    return asFigure(replacedBox(picture, own, element), alt);
+  }
   notices.warn(
     { code: "missing_image", message: `The image ${JSON.stringify(shortened(src))} is left out. ${image}` },
     element,

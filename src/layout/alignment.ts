@@ -19,6 +19,11 @@ export function horizontalAxisOf({ style }: Box): Axis {
   return (writingMode === "horizontal-tb" ? direction === "rtl" : writingMode === "vertical-rl") ? LEFTWARD : RIGHTWARD;
 }
 
+/** Whether a flex container's main axis is horizontal, which in vertical writing is that of a column. */
+export function isRow({ style: { flexDirection, writingMode } }: Box): boolean {
+  return flexDirection.startsWith("row") === (writingMode === "horizontal-tb");
+}
+
 /** An item's own alignment, or else what its container gives its items. */
 export function selfAlignment(own: Alignment, items: Alignment): Alignment {
   return own.value === "auto" ? items : own;

@@ -93,6 +93,7 @@ function layoutContainer(box: Box, space: Space, gutters: Sides): Fragment {
     minHeight: limits.min - down,
     maxHeight: limits.max - down,
     pageHeight: space.pageHeight,
+    shared: space.shared,
     lineClamp: style.lineClamp ?? space.lineClamp,
     padding: box.kind === "grid" ? paddingOf(style, space.width) : undefined,
     floats: ownFloats ?? (isRoot ? undefined : space.floats),

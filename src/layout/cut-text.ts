@@ -1,8 +1,11 @@
 // Finds text that lies outside what can be seen, where the author did not mean to hide it.
 import type { Box } from "../boxes/box.ts";
+import { transformed } from "../model/bounds.ts";
+import { chain, invert, translation } from "../model/matrix.ts";
 import { definite, type Length, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import type { Size, TrackList, TrackSize } from "../style/values.ts";
+import { transformOf } from "../style/transform.ts";
+import type { TrackList } from "../style/values.ts";
 import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
@@ -13,6 +16,8 @@ const FAR = 900 * PX;
 const TOLERANCE = 0.3;
 /** Text this large or this faint, and positioned, is an ornament that may bleed. */
 const ORNAMENT_SIZE = 48 * PX, ORNAMENT_OPACITY = 0.3;
+/** Stands for an open side, which a matrix cannot take. */
+const ENDLESS = 1e7;
 const QUOTED_LENGTH = 40;
 
 export interface Bounds {
@@ -22,10 +27,9 @@ export interface Bounds {
   bottom: number;
 }
 
-function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, transform, clipPath }: Style): boolean {
+function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, clipPath }: Style): boolean {
   const ornament = position === "absolute" && (fontSize >= ORNAMENT_SIZE || opacity <= ORNAMENT_OPACITY);
   return textOverflow === "ellipsis" || lineClamp !== undefined || opacity === 0 || ornament ||
-    transform !== undefined ||
     clipPath !== undefined;
 }
 
@@ -45,19 +49,34 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
       y + fragment.bottom <= bounds.bottom && !(fragment.holds & HOLDS.overflow);
     const farAside = x < -FAR || (y < -FAR && y + fragment.bottom < 0);
     if (inside || (farAside && isMovedAside(style))) continue;
-    // An item that clips has no marker, in any browser.
-    if (fragment.box === parent.box.extras?.marker && parent.box.style.overflowX !== "visible") continue;
+    // An item that clips has no marker, in any browser. That of an item which a page cuts was judged with the whole.
+    const isMarker = fragment.box === parent.box.extras?.marker;
+    if (isMarker && (parent.box.style.overflowX !== "visible" || parent.whole)) continue;
     if (run) {
       const slack = TOLERANCE * run.size, baseline = y + fragment.baseline!;
       const cut = x < bounds.left - slack || x + run.width > bounds.right + slack || baseline > bounds.bottom + slack ||
         baseline - run.size + slack < bounds.top - slack;
       if (cut && style.visibility === "visible" && run.text.trim()) return fragment;
     } else if (kind !== "box" || !(hidesOnPurpose(style) || isTiny(fragment))) {
-      const found = textOutside(fragment, narrowed(bounds, fragment, x, y), x, y);
+      const seen = kind === "box" && style.transform ? beforeTransform(bounds, fragment, x, y) : bounds;
+      const found = seen && textOutside(fragment, narrowed(seen, fragment, x, y), x, y);
       if (found) return found;
     }
   }
   return undefined;
+}
+
+/** The bounds as a box's own content meets them. Undefined where its transform takes it all out of sight, on purpose. */
+function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: number): Bounds | undefined {
+  const { box, width, height } = fragment;
+  if (box.kind === "inline") return bounds;
+  const back = invert(chain(translation(-x, -y), transformOf(box.style, width, height), translation(x, y)));
+  if (!back) return undefined;
+  const [x1, y1, x2, y2] = [bounds.left, bounds.top, bounds.right, bounds.bottom]
+    .map((side) => Math.max(-ENDLESS, Math.min(ENDLESS, side)));
+  const [left, top, right, bottom] = transformed([x1, y1, x2, y2], back);
+  const isGone = Math.min(right - x, x + width - left, bottom - y, y + height - top) < TINY;
+  return isGone ? undefined : { left, top, right, bottom };
 }
 
 /** What a box cuts off itself has its own warning. */
@@ -73,17 +92,18 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
 }
 
 /** A size that the author gave hides on purpose. One that neighbours or positioned content leave is an accident. */
-function isTiny({ box: { style, parent }, width, height }: Fragment): boolean {
-  const isGiven = (size: Size, most: Size, tracks: TrackList | undefined): boolean =>
-    size !== "auto" || most !== "auto" || (parent?.kind === "grid" && tracks?.tracks.some(isClosed) === true);
-  return style.overflowY !== "visible" &&
-    ((width <= TINY && isGiven(style.width, style.maxWidth, parent?.style.gridTemplateColumns)) ||
-      (height <= TINY && isGiven(style.height, style.maxHeight, parent?.style.gridTemplateRows)));
+function isTiny({ box: { style, parent }, width, height, padding }: Fragment): boolean {
+  if (style.overflowY === "visible") return false;
+  const grid = parent?.kind === "grid" ? parent.style : undefined;
+  return (width <= TINY && (style.width !== "auto" || style.maxWidth !== "auto")) ||
+    (height <= TINY && (style.height !== "auto" || style.maxHeight !== "auto")) ||
+    (width <= padding.left + padding.right + TINY && hasClosedTrack(grid?.gridTemplateColumns)) ||
+    (height <= padding.top + padding.bottom + TINY && hasClosedTrack(grid?.gridTemplateRows));
 }
 
 /** As the `0fr` of a folded panel is. */
-function isClosed({ max }: TrackSize): boolean {
-  return max === 0 || (typeof max === "object" && "fr" in max && max.fr === 0);
+function hasClosedTrack(list: TrackList | undefined): boolean {
+  return list?.tracks.some(({ max }) => max === 0 || (typeof max === "object" && "fr" in max && max.fr === 0)) ?? false;
 }
 
 export function quoted({ run }: Fragment): string {

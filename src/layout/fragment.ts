@@ -45,7 +45,7 @@ export const HOLDS = {
 } as const;
 
 /** Overflow by less than this hides no letter. */
-const STRAY = 2;
+export const STRAY = 2;
 
 export const NO_SIDES: Sides = Object.freeze({ top: 0, right: 0, bottom: 0, left: 0 });
 const NO_CHILDREN: readonly Child[] = Object.freeze([]);
@@ -158,7 +158,8 @@ export class Fragment {
       this.holds |= fragment.holds;
       const strays = x < -STRAY || y < -STRAY || fragment.shiftY > STRAY || y + fragment.height > this.height + STRAY;
       if (strays) this.holds |= HOLDS.overflow;
-      if (x + fragment.right > this.right) this.right = x + fragment.right;
+      // As in a browser, what has no area makes nothing wider.
+      if (x + fragment.right > this.right && fragment.right > 0 && fragment.bottom > 0) this.right = x + fragment.right;
       if (y + fragment.bottom > this.bottom) this.bottom = y + fragment.bottom;
       if (!fragment.outOfFlow) continue;
       outOfFlow ??= [...this.outOfFlow ?? []];

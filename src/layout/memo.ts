@@ -2,6 +2,7 @@
 import type { Box } from "../boxes/box.ts";
 import type { Size } from "../style/values.ts";
 import type { Fragment } from "./fragment.ts";
+import { isSameSharing } from "./grid/subgrid.ts";
 import type { Space, Widths } from "./space.ts";
 
 const KEPT_LAYOUTS = 8;
@@ -55,7 +56,7 @@ function isSame(a: Space, b: Space): boolean {
   return a.width === b.width && a.fixedWidth === b.fixedWidth &&
     a.fixedHeight === b.fixedHeight && a.available === b.available && a.pageHeight === b.pageHeight &&
     !a.shrink === !b.shrink && !a.indefinite === !b.indefinite && !a.measure === !b.measure &&
-    a.lineClamp === b.lineClamp &&
+    a.lineClamp === b.lineClamp && isSameSharing(a.shared, b.shared) &&
     (a.border === b.border || (a.border?.top === b.border?.top && a.border?.right === b.border?.right &&
       a.border?.bottom === b.border?.bottom && a.border?.left === b.border?.left));
 }

@@ -1,6 +1,6 @@
 import { apply } from "../model/matrix.ts";
 import { clippedTextWarning } from "./cut-text.ts";
-import { type Fragment, HOLDS } from "./fragment.ts";
+import { type Fragment, HOLDS, STRAY } from "./fragment.ts";
 import { transformOf } from "../style/transform.ts";
 
 /** Applies a box's clip and transform to how far it reaches, which decides page breaks and shrinking to fit. */
@@ -23,6 +23,7 @@ export function settleReach(fragment: Fragment): void {
     apply(matrix, [0, bottom]),
     apply(matrix, [right, bottom]),
   ];
+  if (corners.some(([x, y]) => x < -STRAY || y < -STRAY || y > height + STRAY)) fragment.holds |= HOLDS.overflow;
   fragment.right = Math.max(...corners.map(([x]) => x));
   // What is transformed in the flow breaks across pages where it would have stood.
   const least = style.position === "absolute" ? 0 : height;

@@ -4,7 +4,7 @@ import type { Sides } from "../model/style.ts";
 import { definite, type Length, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { Size } from "../style/values.ts";
-import { isStretch, selfAlignment } from "./alignment.ts";
+import { isRow, isStretch, selfAlignment } from "./alignment.ts";
 import { NO_SIDES } from "./fragment.ts";
 import { contentWidths } from "./intrinsic.ts";
 import type { Space } from "./space.ts";
@@ -186,6 +186,6 @@ export function definiteContentHeight(box: Box): number | undefined {
 
 function isStretchedInRow({ style: { alignSelf }, parent }: Box): boolean {
   if (parent?.kind !== "flex") return false;
-  const { flexDirection, flexWrap, alignItems } = parent.style;
-  return flexDirection.startsWith("row") && flexWrap === "nowrap" && isStretch(selfAlignment(alignSelf, alignItems));
+  const { flexWrap, alignItems } = parent.style;
+  return isRow(parent) && flexWrap === "nowrap" && isStretch(selfAlignment(alignSelf, alignItems));
 }

@@ -7,6 +7,7 @@ import type { Warning } from "../model/warning.ts";
 import type { Margins } from "./block/margins.ts";
 import type { Floats } from "./floats.ts";
 import { type Child, movedBy, type OutOfFlow } from "./fragment.ts";
+import type { Shared } from "./grid/subgrid.ts";
 
 /** Absorbs rounding in sums of lengths. It is just over the 64th of a pixel by which Chromium lets a line overrun. */
 export const EPSILON = 0.0125;
@@ -31,6 +32,8 @@ export interface Space {
   measure?: boolean;
   /** Used in place of the box's own, as for a table cell whose borders collapse. */
   border?: Sides;
+  /** For a subgrid: the tracks that its parent gives it. */
+  shared?: Shared;
   /** How many lines an ancestor's `line-clamp` leaves it. */
   lineClamp?: number;
   /** The floats around a block that is no formatting root, from its border box's corner. */
@@ -50,6 +53,7 @@ export interface Inside {
   minHeight: number;
   maxHeight: number;
   pageHeight: number;
+  shared?: Shared;
   /** The most lines that are shown. */
   lineClamp?: number;
   /** Set for a grid container, whose positioned children may reach into it. */

@@ -10,6 +10,8 @@ export interface Image {
   width: number;
   height: number;
   content: Raster | Artwork;
+  /** For an SVG with a view box: whether it states no size of its own, and whether it keeps its shape in any box. */
+  view?: { unsized: boolean; keepsShape: boolean };
   /** What the source holds and the picture does not show as it was meant. Whoever places it passes these on. */
   warnings?: Warning[];
 }

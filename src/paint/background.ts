@@ -1,5 +1,6 @@
 import { type Fragment, NO_SIDES } from "../layout/fragment.ts";
 import type { Frame, Paint, Rect } from "../model/frames.ts";
+import type { Image } from "../model/image.ts";
 import { translation } from "../model/matrix.ts";
 import { rectPath, type RoundedRect } from "../model/path.ts";
 import { alphaOf, type Sides } from "../model/style.ts";
@@ -126,11 +127,19 @@ function layerFrames(layer: BackgroundLayer, area: RoundedRect, positioning: Rec
 /** The part of one tile that lies in `area`. */
 function tileFrames(image: CssImage, tile: Rect, area: RoundedRect): Frame[] {
   if (image.kind === "picture") {
+    if (image.image!.view?.keepsShape) tile = largestIn(tile, image.image!);
     const clip = area.radii || sticksOut(tile, area) ? rectPath(area) : undefined;
     return [{ kind: "image", ...tile, image: image.image!, clip }];
   }
   const ink = gradientInk(image, tile);
   return [Array.isArray(ink) ? { kind: "group", frames: ink, clip: { steps: rectPath(area) } } : filled(area, ink)];
+}
+
+/** In the middle of the tile, and of the picture's own shape. */
+function largestIn(tile: Rect, picture: Image): Rect {
+  const scale = Math.min(tile.width / picture.width, tile.height / picture.height);
+  const width = picture.width * scale, height = picture.height * scale;
+  return { x: tile.x + (tile.width - width) / 2, y: tile.y + (tile.height - height) / 2, width, height };
 }
 
 function tileSize({ image, size, repeat }: BackgroundLayer, { width, height }: Rect): [number, number] | undefined {
@@ -140,7 +149,7 @@ function tileSize({ image, size, repeat }: BackgroundLayer, { width, height }: R
   const [givenX, givenY] = typeof size === "string"
     ? [width, height]
     : [definite(size[0], width), definite(size[1], height)];
-  if (natural && typeof size === "string") {
+  if (natural && (typeof size === "string" || (natural.view?.unsized && (givenX ?? givenY) === undefined))) {
     const scale = (size === "cover" ? Math.max : Math.min)(width / natural.width, height / natural.height);
     across = natural.width * scale, down = natural.height * scale;
   } else if (natural) {

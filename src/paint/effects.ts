@@ -118,7 +118,7 @@ export function clipOf(path: ClipPath, { x, y, width, height }: Rect): Clip | un
         width: Math.max(0, width - left - right),
         height: Math.max(0, height - top - bottom),
       };
-      const radii = Array.from({ length: 8 }, (_, i) => resolve(path.radius, i % 2 ? height : width));
+      const radii = path.radii.flatMap(([across, down]) => [resolve(across, width), resolve(down, height)]);
       return { steps: rectPath({ ...rect, radii: fitted(radii, rect) }) };
     }
     case "ellipse": {

@@ -30,9 +30,8 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
     style.wasInline = !isItem && style.display.startsWith("inline");
     if (!STAYS_WHEN_BLOCKIFIED.has(style.display)) style.display = BLOCK_FORMS[style.display] ?? "block";
   }
-  if (style.display === "inline" && style.writingMode !== parent.writingMode && !element?.foreign) {
-    style.display = "inline-block";
-  }
+  const isTurned = style.writingMode !== parent.writingMode && !element?.foreign;
+  if (style.display === "inline" && isTurned) style.display = "inline-block";
   const { display } = style;
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
 

@@ -72,6 +72,7 @@ function shareOf(style: Style, parent: Style, width: number, parentElement: Elem
     return { width: among(items), exact: false };
   }
   const columns = parent.display.endsWith("grid") ? parent.gridTemplateColumns : undefined;
+  if (columns?.subgrid) return { width, exact: false };
   if (!columns) return { width, exact: parent.columnCount === "auto" && parent.columnWidth === "auto" };
   const [first, ...others] = [...columns.tracks, ...columns.autoRepeat?.list.tracks ?? []];
   const least = definite(first.min, width), most = typeof first.max === "number" ? first.max : undefined;

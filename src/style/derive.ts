@@ -24,6 +24,8 @@ const ROW_FLOW = { column: false, dense: false };
 const SVG_OWN = {
   stopColor: BLACK,
   stopOpacity: 1,
+  floodColor: BLACK,
+  floodOpacity: 1,
   nonScalingStroke: false,
   geometry: undefined,
   transformBox: "view-box",

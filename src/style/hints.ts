@@ -31,7 +31,7 @@ const AUTO = identifier("auto"), SOLID = identifier("solid");
 const SVG_PROPERTIES = names(
   `fill fill-opacity fill-rule clip-rule stroke stroke-opacity stroke-width stroke-linecap stroke-linejoin
   stroke-miterlimit stroke-dasharray stroke-dashoffset paint-order marker-start marker-mid marker-end text-anchor
-  dominant-baseline alignment-baseline stop-color stop-opacity vector-effect mask filter clip-path opacity color display
+  dominant-baseline alignment-baseline stop-color stop-opacity flood-color flood-opacity vector-effect mask filter clip-path opacity color display
   visibility overflow direction unicode-bidi writing-mode font-family font-size font-weight font-style font-variant
   letter-spacing word-spacing text-decoration transform-origin`,
 );

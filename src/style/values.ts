@@ -84,7 +84,11 @@ export type Filter =
   };
 
 export type ClipPath =
-  | { kind: "inset"; insets: readonly [top: Length, right: Length, bottom: Length, left: Length]; radius: Length }
+  | {
+    kind: "inset";
+    insets: readonly [top: Length, right: Length, bottom: Length, left: Length];
+    radii: Pair<Length>[];
+  }
   | { kind: "ellipse"; circle: boolean; radii: Pair<Length | "closest-side" | "farthest-side">; center: Pair<Length> }
   | { kind: "polygon"; points: Pair<Length>[]; evenOdd: boolean }
   | { kind: "path"; data: string; evenOdd: boolean }
@@ -130,6 +134,8 @@ export interface TrackSize {
 export interface TrackList {
   tracks: TrackSize[];
   names: string[][];
+  /** The tracks are those of the parent grid, and `names` adds to the names of its lines. */
+  subgrid?: boolean;
   /** Stands before `tracks[at]`. `names[at]` names the line before it, and `namesAfter` the line after it. */
   autoRepeat?: { kind: "auto-fill" | "auto-fit"; at: number; list: TrackList; namesAfter: string[] };
 }
@@ -194,6 +200,8 @@ export interface SvgStyle {
   /** These are not inherited. `mask` and `filter` are ids. */
   stopColor: Color;
   stopOpacity: number;
+  floodColor: Color;
+  floodOpacity: number;
   nonScalingStroke: boolean;
   /** What CSS sets in place of attributes such as `rx`, spelt as they would be. */
   geometry?: Readonly<Record<string, string>>;

@@ -2,11 +2,10 @@
 import type { Element } from "../markup/html/elements.ts";
 import type { Frame } from "../model/frames.ts";
 import { translation } from "../model/matrix.ts";
-import { alphaOf, type Color, colorOf, withAlpha } from "../model/style.ts";
+import { alphaOf, type Color, colorOf } from "../model/style.ts";
 import { blurred, shadowOf } from "../paint/blur.ts";
 import { filtered } from "../paint/filters.ts";
-import { parseColor } from "../style/color.ts";
-import { lengthOf, numbersOf } from "./attributes.ts";
+import { numbersOf } from "./attributes.ts";
 import { faded } from "./paints.ts";
 import type { SvgNode } from "./tree.ts";
 
@@ -107,8 +106,6 @@ function resultOf(primitive: SvgNode, named: (name: string | undefined) => Copy[
   }
 }
 
-function floodOf({ attributes, style }: SvgNode): Color {
-  const written = attributes["flood-color"] ?? "black";
-  const color = /^currentcolor$/i.test(written) ? style.color : parseColor(written) ?? 0;
-  return withAlpha(color, alphaOf(color) * Math.max(0, Math.min(1, lengthOf(attributes["flood-opacity"], 1, 0) ?? 1)));
+function floodOf({ style: { svg } }: SvgNode): Color {
+  return faded(svg.floodColor, svg.floodOpacity);
 }

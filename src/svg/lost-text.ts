@@ -1,7 +1,7 @@
 import { type Bounds, transformed } from "../model/bounds.ts";
 import type { Frame } from "../model/frames.ts";
 import { frameBounds } from "../model/ink.ts";
-import { IDENTITY, type Matrix, multiply } from "../model/matrix.ts";
+import { chain, IDENTITY, type Matrix, multiply, rotation, translation } from "../model/matrix.ts";
 import { shortened } from "../markup/notices.ts";
 import { missingGlyphWarning, type Warning } from "../model/warning.ts";
 import { drawSvg } from "./draw.ts";
@@ -23,14 +23,18 @@ export function lostText(root: SvgNode, width: number, height: number): Warning[
       if (frame.kind === "group") visit(frame.frames, frame.transform ? multiply(frame.transform, matrix) : matrix);
       if (frame.kind !== "text" || !frame.run.text.trim()) continue;
       for (const cluster of frame.run.clusters ?? []) missing.push(...cluster.missing ?? []);
-      const [left, top, right, bottom] = frameBounds(frame), slack = SLACK * frame.run.size;
+      const [left, top, right, bottom] = frameBounds({ ...frame, x: 0, y: 0, rotate: 0 }),
+        slack = SLACK * frame.run.size;
       const letters: Bounds = [
         left + slack,
         top + slack,
         Math.max(left + slack, right - slack - frame.run.letterSpacing),
         bottom - slack,
       ];
-      const [x1, y1, x2, y2] = transformed(letters, matrix);
+      const [x1, y1, x2, y2] = transformed(
+        letters,
+        chain(rotation(-(frame.rotate ?? 0)), translation(frame.x, frame.y), matrix),
+      );
       if (x1 < 0 || y1 < 0 || x2 > width || y2 > height) cut ??= frame.run.text.trim();
     }
   };

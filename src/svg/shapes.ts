@@ -2,7 +2,7 @@ import { type Bounds, boundsFrom, rectOf } from "../model/bounds.ts";
 import type { Frame, PathStep, Pen } from "../model/frames.ts";
 import { apply, chain, invert, multiply, rotation, scaling, translation } from "../model/matrix.ts";
 import { ellipsePath, pathBounds, pathLength, rectPath, transformedPath } from "../model/path.ts";
-import { resolve } from "../style/length.ts";
+import { definite, PX, resolve } from "../style/length.ts";
 import { viewBoxOf, viewTransform } from "./attributes.ts";
 import { paintOf, penOf } from "./paints.ts";
 import type { SvgNode } from "./tree.ts";
@@ -25,9 +25,18 @@ export function outlineOf(node: SvgNode, view: View): PathStep[] {
   if (node.tag === "circle") return at("r") > 0 ? ellipsePath(at("cx"), at("cy"), at("r"), at("r")) : [];
   const rx = measure(node, "rx", view) ?? at("ry"), ry = measure(node, "ry", view) ?? rx, round = rx > 0 && ry > 0;
   if (node.tag === "ellipse") return round ? ellipsePath(at("cx"), at("cy"), rx, ry) : [];
-  const width = at("width"), height = at("height"), across = Math.min(rx, width / 2), down = Math.min(ry, height / 2);
+  const width = sideOf(node, "width", view),
+    height = sideOf(node, "height", view),
+    across = Math.min(rx, width / 2),
+    down = Math.min(ry, height / 2);
   const radii = round ? [across, down, across, down, across, down, across, down] : undefined;
   return width > 0 && height > 0 ? rectPath({ x: at("x"), y: at("y"), width, height, radii }) : [];
+}
+
+/** CSS goes before the attribute. */
+function sideOf(node: SvgNode, side: "width" | "height", view: View): number {
+  const given = definite(node.style[side], view[side] * PX);
+  return given === undefined ? measure(node, side, view) ?? 0 : given / PX;
 }
 
 export function drawShape(node: SvgNode, view: View): Drawn {

@@ -1,5 +1,5 @@
 // SVG's text: pieces of one style, each placed by coordinates or after the one before.
-import { fontMetricsOf, textStyleOf } from "../style/font.ts";
+import { fontOf, textStyleOf } from "../style/font.ts";
 import { type Bounds, NOTHING, union } from "../model/bounds.ts";
 import type { Frame, TextFrame } from "../model/frames.ts";
 import type { GlyphRun } from "../model/glyphs.ts";
@@ -41,7 +41,7 @@ export interface SetRun {
 }
 
 const ANCHORS = { start: 0, middle: 0.5, end: 1 };
-/** In ems of the parent. */
+/** In ems. */
 const SHIFTS: Record<string, number> = { super: 0.57, sub: -0.57 };
 const HANGING = 0.8;
 
@@ -108,9 +108,15 @@ function setRuns(node: SvgNode, view: View): SetRun[] {
     if (wanted && wanted > 0) x += spread(chunk, wanted * PX - (x - start));
     const share = ANCHORS[style.svg.textAnchor], shift = (x - start) * (rtl ? 1 - share : share);
     for (const run of chunk) run.x -= shift;
+    if (!path && node.style.writingMode !== "horizontal-tb") turnDown(chunk, start, first.y ?? y);
     for (const run of path ? alongPath(chunk, path, view) : chunk) runs.push(run);
   }
   return runs;
+}
+
+/** Turns a line a quarter clockwise about its start. */
+function turnDown(runs: SetRun[], x: number, y: number): void {
+  for (const run of runs) [run.x, run.y, run.rotate] = [x - (run.y - y), y + (run.x - x), (run.rotate ?? 0) - 90];
 }
 
 /** Shares `extra` among the gaps between letters, and returns it. */
@@ -127,12 +133,16 @@ function spread(runs: SetRun[], extra: number): number {
 }
 
 function baselineDrop(style: Style): number {
-  const kind = style.svg.dominantBaseline, { ascent, descent, xHeight } = fontMetricsOf(style);
+  const { dominantBaseline } = style.svg, isTurned = style.writingMode !== "horizontal-tb";
+  const kind = dominantBaseline === "auto" && isTurned ? "central" : dominantBaseline;
+  // Not rounded to pixels as a line's are, since a view box may enlarge a size of 2 or 3.
+  const font = fontOf(style).face.proportions();
+  const [ascent, descent, xHeight] = [font.ascent, font.descent, font.xHeight].map((ems) => ems * style.fontSize);
   if (kind === "middle") return xHeight / 2;
   if (kind === "central") return (ascent - descent) / 2;
   if (kind === "hanging" || kind === "mathematical") return ascent * (kind === "hanging" ? HANGING : 0.5);
-  if (kind.endsWith("before-edge") || kind === "text-top") return ascent;
-  return kind.endsWith("after-edge") || kind === "text-bottom" || kind === "ideographic" ? -descent : 0;
+  if (kind.endsWith("before-edge")) return ascent;
+  return kind.endsWith("after-edge") || kind === "ideographic" ? -descent : 0;
 }
 
 function piecesOf(root: SvgNode, view: View): Piece[] {
@@ -149,7 +159,9 @@ function piecesOf(root: SvgNode, view: View): Piece[] {
       path = owner.tag === "textPath" ? owner : outerPath,
       shift = attributes["baseline-shift"];
     const rise = outerRise +
-      (Object.hasOwn(SHIFTS, shift ?? "") ? SHIFTS[shift!] * em : (lengthOf(shift, em / PX, em / PX) ?? 0) * PX);
+      (Object.hasOwn(SHIFTS, shift ?? "")
+        ? SHIFTS[shift!] * style.fontSize
+        : (lengthOf(shift, em / PX, em / PX) ?? 0) * PX);
     const keeps = style.whiteSpaceCollapse !== "collapse" || attributes["xml:space"] === "preserve";
     const start = count, link = owner.tag === "a" ? owner : outerLink;
     for (const child of owner.children) {

@@ -170,6 +170,8 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
         '<table style="table-layout:fixed;width:30px;overflow:hidden"><td><nobr>Lost at the side</table>',
         "clipped_text",
       ],
+      ['<div style="overflow:hidden"><p style="transform:translateX(-40px)">Lost words</div>', "clipped_text"],
+      ['<div style="overflow:hidden;height:40px"><p style="transform:scale(1)">a<br>b<br>c<br>d</div>', "clipped_text"],
       ['<div style="float:right;width:3000px">Far left</div>', "outside_page"],
       ['<div style="position:fixed;bottom:-100px">Lost</div>', "outside_page"],
       ['<div style="position:fixed;bottom:0">\u{10fffd}</div>', "missing_glyph"],
@@ -178,6 +180,16 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
     const { warnings } = await set(`${PAGE}<p>Seen</p>${html}`);
     assertEquals(warnings.map(({ code, block_id }) => [code, block_id]), [[code, "b1.2"]], html);
   }
+});
+
+Deno.test("a folded panel, a drawer and a box that is scaled to fit raise no warning", async () => {
+  for (
+    const html of [
+      '<div style="display:grid;grid-template-rows:0fr"><div style="overflow:hidden;padding:4px">Folded</div></div>',
+      '<nav style="position:fixed;left:0;width:90px;transform:translateX(-100%)">Drawer</nav>',
+      '<div style="overflow:hidden;width:100px"><p style="width:400px;text-align:right;scale:.25;transform-origin:0 0">Fits</div>',
+    ]
+  ) assertEquals((await set(`${PAGE}<p>Seen</p>${html}`)).warnings, [], html);
 });
 
 Deno.test("text that is shifted out of a page's part of a box is reported", async () => {

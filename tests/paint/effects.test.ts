@@ -118,6 +118,32 @@ const CASES = {
     [4, 90, BLUE],
     [50, 50, WHITE],
   ],
+  "a border image may be given in parts": [
+    box("border:9px solid;border-image-source:linear-gradient(red,red);border-image-slice:1"),
+    [4, 20, RED],
+  ],
+  "a clip has a radius for each corner": [
+    box("background:red;clip-path:xywh(0 0 80px 80px round 40px 0)"),
+    [3, 3, WHITE],
+    [77, 3, RED],
+    [85, 40, WHITE],
+  ],
+  "an SVG background with no size is as large as fits": [
+    box(
+      `background:url(data:image/svg+xml,${
+        encodeURIComponent(
+          '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1" fill="red"/></svg>',
+        )
+      }) no-repeat`,
+    ),
+    [95, 45, RED],
+    [95, 55, WHITE],
+  ],
+  "a body clips when the root has the page's overflow": [
+    `<style>html,body{overflow:hidden}body{width:50px}</style>${box("background:red")}`,
+    [45, 50, RED],
+    [55, 50, WHITE],
+  ],
   "a filter changes colours": [box("background:red;filter:invert(1)"), [50, 50, [0, 255, 255]]],
   "a blend mode multiplies": [box("background:yellow", box("background:cyan;mix-blend-mode:multiply")), [
     50,

@@ -15,6 +15,19 @@ const CASES = {
     [25, 25, RED],
     [75, 25, BLUE],
   ],
+  "CSS sizes a rectangle": [svg('<rect style="width:40px;height:50%"/>'), [35, 45, BLACK], [45, 45, WHITE]],
+  "CSS colours a shadow": [
+    svg(
+      '<filter id="f"><feDropShadow dx="8" stdDeviation="0" style="flood-color:red"/></filter>' +
+        '<rect width="80" height="80" filter="url(#f)"/>',
+    ),
+    [84, 40, RED],
+  ],
+  "vertical text runs down": [svg('<text x="50" writing-mode="tb" font-size="40">██</text>'), [50, 50, BLACK], [
+    80,
+    5,
+    WHITE,
+  ]],
   "attributes need no quotes": [
     '<svg width=20 viewBox="0 0 9 9" style=display:block><rect width=9 height=9 fill=red /></svg>',
     [18, 18, RED],

@@ -23,7 +23,7 @@ export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Pict
     throw new UserError("unsupported_image", "The source is markup, but not SVG. Use PNG, JPEG, GIF, WebP or SVG.");
   }
   if (source[root.tagEnd - 2] !== "/" && !source.includes(`</${root.name}`)) throw truncated("SVG");
-  completeSize(root);
+  const view = completeSize(root);
   const styles = new Styles(source), preparation = new Preparation(source, root, styles);
   const warnings: Warning[] = [];
   const images = await loadImages(preparation, warnings, loadEmbedded);
@@ -37,7 +37,7 @@ export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Pict
     warnings.push({ code: "unsupported_markup", message: `An SVG has ${what}. To keep its look, export it as a PNG.` });
   }
   const [, , width, height] = drawn.artwork.bounds.map((pixels) => pixels * 72 / SCREEN_DPI);
-  return { width, height, content: drawn.artwork, ...warnings.length > 0 && { warnings } };
+  return { width, height, content: drawn.artwork, ...view && { view }, ...warnings.length > 0 && { warnings } };
 }
 
 function decode(file: Buffer): string {
@@ -49,13 +49,14 @@ function decode(file: Buffer): string {
 }
 
 /** As in a browser, a side that is not given follows from the other and the view box. */
-function completeSize({ attributes }: Element): void {
+function completeSize({ attributes }: Element): Picture["view"] {
   const [, , across, down] = numbersIn(attributes.viewBox);
-  if (!(across > 0 && down > 0)) return;
+  if (!(across > 0 && down > 0)) return undefined;
   const absolute = (length = ""): string[] | undefined => length.match(/^\s*([\d.]+)([a-z]*)\s*$/)?.slice(1);
   const width = absolute(attributes.width), height = absolute(attributes.height);
   if (width && !height) attributes.height = Number(width[0]) * down / across + width[1];
   if (height && !width) attributes.width = Number(height[0]) * across / down + height[1];
+  return { unsized: !width && !height, keepsShape: !/none|slice/.test(attributes.preserveAspectRatio ?? "") };
 }
 
 /** Embedded images pass the same checks as any other. resvg sees only placeholders of their size. */

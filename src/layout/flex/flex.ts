@@ -1,7 +1,16 @@
 // Flex containers. The steps are those of CSS Flexbox, section 9.
 import { type Box, isAbsolute } from "../../boxes/box.ts";
 import type { Length } from "../../style/length.ts";
-import { type Axis, distribute, DOWN, horizontalAxisOf, isStretch, selfAlignment, shareOf } from "../alignment.ts";
+import {
+  type Axis,
+  distribute,
+  DOWN,
+  horizontalAxisOf,
+  isRow,
+  isStretch,
+  selfAlignment,
+  shareOf,
+} from "../alignment.ts";
 import { contribution, layout } from "../box.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
@@ -78,11 +87,6 @@ export function layoutFlex(box: Box, inside: Inside): Content {
       ? staticPositions(box, inside, row ? crossSize : mainSize)
       : undefined,
   };
-}
-
-/** Whether the main axis is horizontal, which in vertical writing is that of a column. */
-function isRow({ style: { flexDirection, writingMode } }: Box): boolean {
-  return flexDirection.startsWith("row") === (writingMode === "horizontal-tb");
 }
 
 /** Between the items of a line, and between lines. */

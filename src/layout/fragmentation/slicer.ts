@@ -185,6 +185,12 @@ export class Slicer {
     const { fragment } = child, { pageHeight, inColumns, retries = 0 } = this.request;
     const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
     const part = slice(fragment, { room, force, pageHeight, inColumns, retries }, resume);
+    // The earlier break that a browser looks for lies neither inside a row nor in a grid.
+    const isWhole = retries > 0 && !resume && this.fragment.box.style.browser && child.rowTop !== undefined;
+    if (isWhole && (!part || part.resume)) {
+      this.#moves = this.#isBrowserGrid;
+      return undefined;
+    }
     if (!part || part.resume || bottomOf(child) < this.#token.flowBottom - EPSILON) return part;
 
     // The bottom padding and border do not go to the next page alone.
@@ -347,9 +353,8 @@ export class Slicer {
     this.#applyGrowth(Infinity);
 
     const spills = natural > height + EPSILON, hasSlack = natural < height - EPSILON;
-    // In a browser, flex and grid have settled their sizes, and a margin that a break drops makes nothing shorter.
-    const isRigid = style.browser && fragment.kind === "box" &&
-      (isFlexOrGrid(fragment.box) || isFlexOrGrid(fragment.box.parent));
+    // In a browser a flex or grid item keeps its height, though a break drops a margin inside it.
+    const isRigid = style.browser && fragment.kind === "box" && isFlexOrGrid(fragment.box.parent);
     const edges = padding.bottom + border.bottom;
     const held = !spills && (origin !== undefined || this.#waiting ||
       open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));

@@ -11,12 +11,14 @@ import { borderBoxWidth, clamp, definiteContentHeight, edgesOf, heightLimits, ma
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
 import { GridItem } from "./items.ts";
 import { type Extent, placeItems } from "./placement.ts";
+import { type Shared, subgridAxis } from "./subgrid.ts";
 import { type Room, Template } from "./template.ts";
-import { sizeTracks } from "./track-sizing.ts";
+import { type Contributor, sizeTracks } from "./track-sizing.ts";
 import { Tracks } from "./tracks.ts";
 
 /** The page's height while widths are measured, when no page is known. */
 const AMPLE = 1e6;
+const ANY: Room = { size: undefined, min: 0, max: Infinity };
 
 /** A container's items in their areas, and the sizes of its tracks. */
 class Grid {
@@ -29,17 +31,36 @@ class Grid {
   private readonly unsizedRows: Tracks;
   private readonly extents: { columns: Extent; rows: Extent };
 
-  constructor(readonly box: Box, readonly across: Room, readonly down: Room, readonly pageHeight: number) {
-    const { style } = box;
+  constructor(
+    readonly box: Box,
+    readonly across: Room,
+    readonly down: Room,
+    readonly pageHeight: number,
+    private readonly shared: Shared = {},
+  ) {
+    const { style } = box, columnGap = this.columnGap, rowGap = this.rowGapIn(down.size);
     const { items, columns, rows } = placeItems(
       itemsOf(box),
       style.gridAutoFlow,
-      new Template(style, true, across, gapOf(style.columnGap, across.size)),
-      new Template(style, false, down, gapOf(style.rowGap, down.size)),
+      new Template(style, true, across, columnGap, shared.columns?.list),
+      new Template(style, false, down, rowGap, shared.rows?.list),
     );
-    this.items = items.map((item) => new GridItem(item, box));
+    this.items = items.map((placed) => {
+      const item = new GridItem(placed, box);
+      item.subColumns = subgridAxis(placed, true, columns, columnGap);
+      item.subRows = subgridAxis(placed, false, rows, rowGap);
+      return item;
+    });
     this.extents = { columns, rows };
     this.unsizedRows = this.rowTracks(down.size);
+  }
+
+  private get columnGap(): number {
+    return this.shared.columns?.gap ?? gapOf(this.box.style.columnGap, this.across.size);
+  }
+
+  private rowGapIn(size: number | undefined): number {
+    return this.shared.rows?.gap ?? gapOf(this.box.style.rowGap, size);
   }
 
   /** Steps 1 to 4. Without `withRows`, rows are sized only where widths depend on them. */
@@ -56,16 +77,52 @@ class Grid {
   }
 
   private sizeColumns(minContent: boolean, heightOf: (item: GridItem) => number | undefined): void {
-    const { box, items, across } = this, { columnGap, justifyContent } = box.style;
-    const spans = items.map((item) => item.columns);
-    const tracks = this.columns = new Tracks(this.extents.columns, spans, across.size, gapOf(columnGap, across.size));
-    const contributors = items.map((item) => item.acrossColumns(tracks, heightOf(item)));
+    const { box, across } = this, { justifyContent } = box.style, tracks = this.columns = this.columnTracks();
+    const contributors = this.columnContributors(tracks, heightOf);
     sizeTracks(tracks, contributors, { ...across, minContent, stretches: isStretch(justifyContent) });
     tracks.align(justifyContent, horizontalAxisOf(box), across.size ?? tracks.total);
+    this.share(undefined);
+  }
+
+  private columnTracks(): Tracks {
+    return new Tracks(this.extents.columns, this.items.map((item) => item.columns), this.across.size, this.columnGap);
+  }
+
+  /** A subgrid's items count in its place. */
+  private columnContributors(tracks: Tracks, heightOf: (item: GridItem) => number | undefined): Contributor[] {
+    return this.items.flatMap((item) => {
+      const axis = item.subColumns;
+      if (!axis) return item.acrossColumns(tracks, heightOf(item));
+      const inner = new Grid(item.box, ANY, ANY, this.pageHeight, {
+        columns: axis.shared(),
+        rows: item.subRows?.shared(),
+      });
+      return inner.columnContributors(inner.columnTracks(), () => undefined).map((own) => axis.lifted(own));
+    });
+  }
+
+  private rowContributors(tracks: Tracks): Contributor[] {
+    return this.items.flatMap((item) => {
+      const axis = item.subRows, width = this.columns.lengthOf(item.columns), { style } = item.box;
+      if (!axis) return item.downRows(tracks, width, this.pageHeight);
+      const margins = marginsOf(style, width), edges = edgesOf(style, width);
+      const size = Math.max(0, width - margins.left - margins.right - edges.left - edges.right);
+      const inner = new Grid(item.box, { ...ANY, size }, ANY, this.pageHeight, item.shared);
+      inner.sizeColumns(false, () => undefined);
+      return inner.rowContributors(inner.unsizedRows).map((own) => axis.lifted(own));
+    });
+  }
+
+  /** Gives each subgrid its columns, and its rows once those are sized. */
+  share(rows: Tracks | undefined): void {
+    for (const item of this.items) {
+      if (!item.subColumns && !item.subRows) continue;
+      item.shared = { columns: item.subColumns?.shared(this.columns), rows: item.subRows?.shared(rows) };
+    }
   }
 
   private rowTracks(size: number | undefined): Tracks {
-    return new Tracks(this.extents.rows, this.items.map((item) => item.rows), size, gapOf(this.box.style.rowGap, size));
+    return new Tracks(this.extents.rows, this.items.map((item) => item.rows), size, this.rowGapIn(size));
   }
 
   /** Percentages and flexible rows are resolved again once the container's height is known. */
@@ -87,9 +144,7 @@ class Grid {
 
   private sizeRowsIn(size: number | undefined): number {
     const tracks = this.rows = this.rowTracks(size), { alignContent } = this.box.style;
-    const contributors = this.items.map((item) =>
-      item.downRows(tracks, this.columns.lengthOf(item.columns), this.pageHeight)
-    );
+    const contributors = this.rowContributors(tracks);
     sizeTracks(tracks, contributors, { ...this.down, size, minContent: false, stretches: isStretch(alignContent) });
     if (size !== undefined) tracks.align(alignContent, DOWN, size);
     return tracks.total;
@@ -125,7 +180,8 @@ function widthFollowsHeight({ box, stretchesDown }: GridItem): boolean {
 export function layoutGrid(box: Box, inside: Inside): Content {
   const across = { size: inside.width, min: 0, max: Infinity };
   const down = { size: inside.height, min: inside.minHeight, max: inside.maxHeight };
-  const grid = new Grid(box, across, down, inside.pageHeight).size(false, true);
+  const grid = new Grid(box, across, down, inside.pageHeight, inside.shared).size(false, true);
+  grid.share(grid.rows);
   grid.shimBaselines(true);
   const children = grid.items.map((item) => alignInArea(item, grid, inside));
   return {

@@ -19,6 +19,7 @@ import {
 } from "../sizes.ts";
 import type { Space, Widths } from "../space.ts";
 import type { Placed, Span } from "./placement.ts";
+import { type Shared, SubgridAxis } from "./subgrid.ts";
 import type { Contributor } from "./track-sizing.ts";
 import type { Tracks } from "./tracks.ts";
 
@@ -30,6 +31,11 @@ export class GridItem implements Placed {
   readonly align: Alignment;
   /** What brings its baseline level with the others of its row. */
   shim = 0;
+  /** Set along each axis in which it is a subgrid. */
+  subColumns: SubgridAxis | undefined = undefined;
+  subRows: SubgridAxis | undefined = undefined;
+  /** The tracks that it has been given so far. */
+  shared: Shared | undefined = undefined;
 
   constructor({ box, columns, rows }: Placed, { style: container }: Box) {
     this.box = box;
@@ -48,15 +54,20 @@ export class GridItem implements Placed {
 
   /** In an area whose height is not known while the rows are sized. */
   layout(width: number, height: number | undefined, pageHeight: number): Fragment {
-    const { box, justify } = this, { style } = box, space: Space = { width, height, pageHeight };
+    const { box, justify } = this, { style } = box, space: Space = { width, height, pageHeight, shared: this.shared };
     const fills = isStretch(justify) && style.margin.left !== "auto" && style.margin.right !== "auto";
-    if (!fills) space.shrink = true;
+    if (this.subColumns) space.fixedWidth = stretchedWidth(box, space);
+    else if (!fills) space.shrink = true;
     else if (style.width === "auto" && (justify.value === "stretch" || box.kind === "table")) {
       space.fixedWidth = clamp(stretchedWidth(box, space), widthLimits(box, space));
     }
     // With a ratio, a width that is settled decides the height, unless the item is told to stretch.
     const settled = typeof style.width !== "string" || (fills && style.width === "auto");
     if (!(ratioOf(box) && settled) || this.align.value === "stretch") space.fixedHeight = this.stretchedHeight(space);
+    if (this.subRows && height !== undefined) {
+      const { top, bottom } = marginsOf(style, width);
+      space.fixedHeight = height - top - bottom;
+    }
     return layout(box, space);
   }
 

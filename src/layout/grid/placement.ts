@@ -56,8 +56,8 @@ class Occupancy {
 }
 
 export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: Template, rows: Template): Placement {
-  const across = boxes.map(({ style }) => columns.resolve(style.gridColumnStart, style.gridColumnEnd));
-  const down = boxes.map(({ style }) => rows.resolve(style.gridRowStart, style.gridRowEnd));
+  const across = boxes.map(({ style }) => columns.confine(columns.resolve(style.gridColumnStart, style.gridColumnEnd)));
+  const down = boxes.map(({ style }) => rows.confine(rows.resolve(style.gridRowStart, style.gridRowEnd)));
   if ([...across, ...down].reduce((sum, { span }) => sum + span, 0) > MAX_SPANNED_TRACKS) {
     throw new UserError(
       "limit_exceeded",
@@ -69,8 +69,9 @@ export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: T
   if (flow.column) autoPlace(across, down, rowExtent, flow.dense);
   else autoPlace(down, across, columnExtent, flow.dense);
 
-  const spanOf = ({ start, span }: LineRange, extent: Extent): Span => {
-    extent.count = Math.max(extent.count, start! + span);
+  const spanOf = (range: LineRange, extent: Extent): Span => {
+    const { start, span } = extent.template.confine(range);
+    extent.count = extent.template.isClosed ? extent.template.count : Math.max(extent.count, start! + span);
     return { start: start!, end: start! + span };
   };
   const items = boxes.map((box, i) => ({

@@ -30,12 +30,35 @@ export class Template {
   /** The tracks that `auto-fit` made. */
   private fitted = { from: 0, to: 0 };
 
-  constructor(style: Style, columns: boolean, room: Room, gap: number) {
-    const list = columns ? style.gridTemplateColumns : style.gridTemplateRows, areas = style.gridTemplateAreas;
+  /** It is a subgrid's, and so has no implicit tracks. */
+  readonly isClosed: boolean;
+
+  /** `shared` takes the place of the style's own list. */
+  constructor(style: Style, columns: boolean, room: Room, gap: number, shared?: TrackList) {
+    const list = shared ?? (columns ? style.gridTemplateColumns : style.gridTemplateRows),
+      areas = style.gridTemplateAreas;
+    this.isClosed = shared !== undefined;
     this.autoTracks = columns ? style.gridAutoColumns : style.gridAutoRows;
     if (list) this.addTracks(list, room, gap);
     if (areas) this.addAreas(areas, columns);
-    this.count = Math.max(this.tracks.length, (columns ? areas?.[0]?.length : areas?.length) ?? 0);
+    const named = shared ? 0 : (columns ? areas?.[0]?.length : areas?.length) ?? 0;
+    this.count = Math.max(this.tracks.length, named);
+  }
+
+  /** The names of each line from one to another. */
+  namesBetween(first: number, last: number): string[][] {
+    const names = Array.from({ length: last - first + 1 }, (): string[] => []);
+    for (const [name, lines] of this.lines) for (const line of lines) names[line - first]?.push(name);
+    return names;
+  }
+
+  /** Moves an area that lies outside a subgrid into its nearest tracks. */
+  confine(range: LineRange): LineRange {
+    if (!this.isClosed) return range;
+    const { start, span } = range, { count } = this;
+    if (start === undefined) return { start, span: Math.min(span, count) };
+    const first = Math.max(0, Math.min(start, count - 1));
+    return { start: first, span: Math.max(1, Math.min(start + span, count) - first) };
   }
 
   sizeOf(track: number): TrackSize {

@@ -119,12 +119,15 @@ export class LineBreaker {
   #nextLine(start: number, mark: number): LineBox {
     const { content } = this,
       { font } = content.root,
-      { textWrap } = content.box.style,
+      { textWrap, browser } = content.box.style,
       line = new LineBox(this.#setting);
     line.start = start;
     line.firstMark = mark;
     this.#bandHeight = font.above + font.below;
-    const opensParagraph = start < content.text.length && (start === 0 || closesLine(content.text, start));
+    // A browser balances nothing after a forced break.
+    const plansEach = !(browser && textWrap === "balance");
+    const opensParagraph = start < content.text.length &&
+      (start === 0 || (plansEach && closesLine(content.text, start)));
     if ((textWrap === "balance" || textWrap === "pretty") && opensParagraph && !this.#floats && !this.#plan?.length) {
       this.#plan = planLines(this.#measure, this.#piece, this.inside.width, this.#indent)?.reverse();
       this.#shrinks = this.#plan !== undefined && shrinksSpaces(content.box.style);

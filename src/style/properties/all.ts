@@ -20,11 +20,11 @@ const HARMLESS = names(
   `cursor pointer-events user-select resize touch-action caret-color caret text-rendering image-rendering
   shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
   forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
-  font-display font-variation-settings font-size-adjust font-variant-east-asian font-variant-alternates font-variant-emoji
+  font-display font-variation-settings font-variant-east-asian font-variant-alternates font-variant-emoji
   text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
   hanging-punctuation line-break hyphenate-limit-chars background-attachment contain-intrinsic-size
   overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
-  view-transition-name interpolate-size field-sizing enable-background flood-color flood-opacity
+  view-transition-name interpolate-size field-sizing enable-background 
   supported-color-schemes ruby-align tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
 const HARMLESS_FAMILIES = /^(-|mso-|layout-grid|transition|animation|scroll|overscroll|[_*])/;

@@ -1,7 +1,7 @@
 // Backgrounds and masks, which have the same layers.
 import { type Length, percentage } from "../length.ts";
 import { each, soleWord, split, type Values } from "../syntax/value.ts";
-import type { BackgroundLayer, CssImage } from "../values.ts";
+import type { BackgroundLayer, CssImage, Gradient } from "../values.ts";
 import { image } from "./image.ts";
 import { alias, type Draft, field, type Finisher, longhand, type Parser, type Scope, shorthand } from "./property.ts";
 import * as read from "./readers.ts";
@@ -129,13 +129,28 @@ const composite = either(
 longhand("mask-composite", commaList(one(composite)), { finish: finishMask });
 
 /** Only a gradient whose edge is stretched over the border, which is what a small slice does. */
-field(
-  "border-image",
-  "borderImage",
-  read.or("none", ([first, ...rest], scope) => {
-    const source = first && image(first, scope), slices = rest.filter((value) => value.word !== "stretch");
-    const stretched = slices.length > 0 && slices.every((value) => read.number(value, scope) !== undefined);
-    return source && source.kind !== "picture" && stretched ? source : undefined;
+const finishBorderImage: Finisher = (style, draft) => {
+  const source = draft.get<Gradient>("border-image-source");
+  style.borderImage = draft.has("border-image-slice") ? source : undefined;
+  if (source && !style.borderImage) draft.ignore("border-image-source with no border-image-slice");
+};
+
+const gradient = read.or(
+  "none",
+  one((value, scope) => {
+    const source = image(value, scope);
+    return source?.kind === "picture" ? undefined : source;
   }),
 );
+const slices = read.several(read.number);
+longhand("border-image-source", gradient, { finish: finishBorderImage });
+longhand("border-image-slice", slices, { finish: finishBorderImage });
+shorthand("border-image", ["border-image-source", "border-image-slice"], (values, scope) => {
+  if (soleWord(values) === "none") return [];
+  const parts = [
+    gradient(values.slice(0, 1), scope),
+    slices(values.slice(1).filter(({ word }) => word !== "stretch"), scope),
+  ];
+  return parts.includes(undefined) ? undefined : parts;
+});
 alias("-webkit-background-clip", "background-clip");

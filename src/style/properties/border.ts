@@ -2,7 +2,7 @@
 import type { Color } from "../../model/style.ts";
 import { NO_BORDER, NO_STROKE } from "../derive.ts";
 import { type Length, PX } from "../length.ts";
-import { split } from "../syntax/value.ts";
+import { split, type Values } from "../syntax/value.ts";
 import type { LineStyle, Pair, Stroke } from "../values.ts";
 import {
   alias,
@@ -14,6 +14,7 @@ import {
   logicalSides,
   longhand,
   repeating,
+  type Scope,
   shorthand,
   SIDES,
 } from "./property.ts";
@@ -86,11 +87,13 @@ const finishCorners: Finisher = (style, draft) => {
   style.borderRadius = radii.some(([x, y]) => x !== 0 && y !== 0) ? radii : undefined;
 };
 for (const name of CORNERS) longhand(name, read.pairOf(read.extent), { finish: finishCorners });
-shorthand("border-radius", CORNERS, (values, scope) => {
+export function cornerRadii(values: Values, scope: Scope): Pair<Length>[] | undefined {
   const axes = split(values, "/").map((part) => aroundBox(read.several(read.extent)(part, scope) ?? undefined));
   if (axes.length > 2 || axes.includes(undefined)) return undefined;
   return axes[0]!.map((x, corner) => [x, axes.at(-1)![corner]]);
-});
+}
+
+shorthand("border-radius", CORNERS, cornerRadii);
 alias("border-start-start-radius", CORNERS[0], CORNERS[1]);
 alias("border-start-end-radius", CORNERS[1], CORNERS[0]);
 alias("border-end-end-radius", CORNERS[2], CORNERS[3]);

@@ -5,6 +5,7 @@ import { amountOf, combine, TIME } from "../math.ts";
 import { each, isCall, split, type Value, type Values } from "../syntax/value.ts";
 import type { ClipPath, Filter, Pair, Shadow, Transform } from "../values.ts";
 import { blendMode } from "./background.ts";
+import { cornerRadii } from "./border.ts";
 import { splitAtCenter } from "./image.ts";
 import {
   aroundBox,
@@ -153,21 +154,29 @@ longhand("isolation", or("auto", keyword("isolate")), { set: (style, value) => s
 const fromEnd = (length: Length): Length => combine((whole, part) => whole - part, [percentage(100), length]);
 
 /** `rect()` gives each edge's distance from the top or the left. */
-function rectangle(values: Values, scope: Scope, radius: Length = 0): ClipPath | undefined {
+function rectangle(values: Values, scope: Scope, radii: Pair<Length>[] = []): ClipPath | undefined {
   const edges = several(either(distance, word("auto")))(values.filter(({ word }) => word !== ","), scope);
   if (edges?.length !== 4) return undefined;
   const [top, right, bottom, left] = edges.map((edge, side) => edge === "auto" ? 0 : side % 3 ? fromEnd(edge) : edge);
-  return { kind: "inset", insets: [top, right, bottom, left], radius };
+  return { kind: "inset", insets: [top, right, bottom, left], radii };
+}
+
+/** `xywh()` gives a corner and a size. */
+function insetsAround([x, y, width, height, extra]: Length[]): Length[] | undefined {
+  if (height === undefined || extra !== undefined) return undefined;
+  const [right, bottom] = [[x, width], [y, height]].map((parts) => fromEnd(combine((a, b) => a + b, parts)));
+  return [y, right, bottom, x];
 }
 
 function shapeOf(value: Value, scope: Scope): ClipPath | undefined {
   const id = read.reference(value, scope), { name, args } = value;
   if (id !== undefined) return { kind: "reference", id };
-  if (name === "inset" || name === "rect") {
-    const [sides, corners] = split(args, "round"), radius = corners?.length ? read.extent(corners[0], scope) : 0;
-    if (radius === undefined || name === "rect") return rectangle(sides, scope, radius);
-    const insets = aroundBox(several(distance)(sides, scope) ?? undefined);
-    return insets && { kind: "inset", insets: insets as [Length, Length, Length, Length], radius };
+  if (name === "inset" || name === "rect" || name === "xywh") {
+    const [sides, corners] = split(args, "round"), radii = corners ? cornerRadii(corners, scope) : [];
+    if (!radii || name === "rect") return radii && rectangle(sides, scope, radii);
+    const lengths = several(distance)(sides, scope) ?? [],
+      insets = (name === "xywh" ? insetsAround : aroundBox)(lengths);
+    return insets && { kind: "inset", insets: insets as [Length, Length, Length, Length], radii };
   }
   if (name === "circle" || name === "ellipse") {
     const [sizes, center] = splitAtCenter(args, scope),

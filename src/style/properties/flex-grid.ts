@@ -93,6 +93,10 @@ function trackSize(value: Value, scope: Scope): TrackSize | undefined {
 }
 
 function trackList(values: Values, scope: Scope, nested = false): TrackList | undefined {
+  if (values[0]?.word === "subgrid" && !nested) {
+    const lines = values.slice(1), names = lines.map(({ args }) => args.map(({ text }) => text));
+    return lines.every(isLineNames) ? { tracks: [], names, subgrid: true } : undefined;
+  }
   const list: TrackList = { tracks: [], names: [[]] };
   let names = list.names[0];
   const add = (track: TrackSize): void => {

@@ -70,6 +70,8 @@ svgField("dominant-baseline", "dominantBaseline", one(({ type, word }) => type =
 PROPERTIES.set("alignment-baseline", PROPERTIES.get("dominant-baseline")!);
 svgField("stop-color", "stopColor", one(read.color), false);
 svgField("stop-opacity", "stopOpacity", one(read.opacity), false);
+svgField("flood-color", "floodColor", one(read.color), false);
+svgField("flood-opacity", "floodOpacity", one(read.opacity), false);
 svgField("vector-effect", "nonScalingStroke", one(meaning({ "none": false, "non-scaling-stroke": true })), false);
 svgField("-pdf-svg-mask", "mask", or("none", one(read.reference)), false);
 const transformBox = either(
