@@ -68,7 +68,8 @@ export function endsSentence(text: string): boolean {
 
 /** It ends on a sign or a word that needs more to follow. */
 export function breaksOff(text: string): boolean {
-  return /(?:\p{L}-|[,/&]|\b(?:and|or|of|the|to|for|in|on|with|by|from|at|an|than|per))$/u.test(text);
+  return /(?:\p{L}-|[,/&]|\b(?:and|or|of|the|to|for|in|on|with|by|from|at|an|than|per|AND|OF|THE|TO|FOR|WITH|FROM))$/u
+    .test(text);
 }
 
 /** A title and its page number, with a leader or a wide gap between them. */

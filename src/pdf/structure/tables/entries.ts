@@ -11,6 +11,7 @@ const [CELL_GAP, TIGHT_CELL_GAP] = [0.42, 0.35];
 /** A typewritten table has colons or bars for its vertical rules. */
 const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
 
+const SHORT_LEADER = /[\p{L})](?: ?\.){2,3}$/u;
 const DOTS = /^[.·…_]+$/;
 const ABBREVIATION = /\..|^(?:Inc|Co|Corp|Ltd|etc|Jr|St|\p{Lu})\.$/u;
 
@@ -46,7 +47,7 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
     return betweenBars(phrase.words).flatMap((words) => partsOf(lineOf(words), rulings));
   }
   const led = phrase.text.length > 3 &&
-    (LEADER.test(phrase.text) || (phrase.text.endsWith("..") && /[\p{L})] ?\.+$/u.test(phrase.text)));
+    (LEADER.test(phrase.text) || (phrase.text.endsWith(".") && SHORT_LEADER.test(phrase.text)));
   const hasSign = phrase.words.some(endsInDollar);
   if (phrase.words.length === 1 && !led && !hasSign) return [phrase];
   const unled = led ? withoutLeaders(phrase.words) : phrase.words;

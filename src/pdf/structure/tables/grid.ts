@@ -6,7 +6,8 @@ import { type Line, linesOf } from "../text/line.ts";
 import { isValue, startsInLowerCase } from "../wording.ts";
 import { columnDividers, ruledDividers } from "./columns.ts";
 import { cutAtDividers, textRowsOf } from "./entries.ts";
-import { headerLength, type Row, rowsOf } from "./rows.ts";
+import { headerLength } from "./header.ts";
+import { type Row, rowsOf } from "./rows.ts";
 import { Columns } from "./spans.ts";
 import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
 

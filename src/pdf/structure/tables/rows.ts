@@ -1,9 +1,10 @@
 // Which lines of a table's text make one row. Rules settle it where every row has one; else spacing and wording do.
 import { centreY } from "../bounds.ts";
-import { countOf, median, rankIn, runsOf, shareOf } from "../lists.ts";
-import { areFigures, breaksOff, BULLET, isValue, startsInLowerCase } from "../wording.ts";
+import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
+import { BULLET, startsInLowerCase } from "../wording.ts";
+import { hasStub, isRecord, type TextLine } from "./header.ts";
 import type { Columns } from "./spans.ts";
-import { type Divider, type Entry, ruledLength } from "./table.ts";
+import type { Divider, Entry } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
 
 export interface Row {
@@ -15,64 +16,11 @@ export interface Row {
   header: boolean;
 }
 
-/** The entries that stand level with each other, from the left. */
-type TextLine = Entry[];
-
-const MAX_HEADER_LINES = 9;
 /** With more lines than this between two rules on average, the rules part groups of rows. */
 const LINES_A_GROUP = 6;
 
 /** So many lines that cannot be wraps show that the rules part groups of rows: in all, and to a group without and with a grid. */
 const [MIN_BREAKS, BREAKS_A_GROUP] = [3, [1.5, 2.5]];
-
-const hasStub = (line: TextLine): boolean => line[0].first === 0;
-
-/** Its cells, but for the first, are mostly figures. */
-function isRecord(line: TextLine): boolean {
-  return areFigures(line.filter(({ first }) => first > 0).map(({ text }) => text));
-}
-
-/** How many lines at the top name the columns. */
-export function headerLength(lines: TextLine[], rules: Divider[], width: number): number {
-  const bottoms = lines.map((line) => centreY(line[0]));
-  // A rule that leaves out the stub lies under headings that span.
-  const stubEnd = median(lines.filter(hasStub).map(([stub]) => stub.right)) ?? Infinity;
-  const ends = rules.filter((rule) => ruledLength(rule) > width * 0.85 && rule.ruled[0][0] < stubEnd).map(({ at }) =>
-    rankIn(bottoms, at)
-  )
-    .filter((count) => count > 0 && count < lines.length);
-  // Figures that are centred on a label of two lines stand level with neither.
-  const isLabelled = (line: TextLine, above: TextLine): boolean =>
-    hasStub(line) || (above.length === 1 && hasStub(above) && line[0].top < above[0].bottom);
-  // "Rate per" goes on with "1,000".
-  const endsHeadings = (line: TextLine, above: TextLine): boolean =>
-    line.every(({ first, text }) => !isValue(text) || above.some((it) => it.first === first && breaksOff(it.text)));
-  const firstRecord = lines.findIndex((line, at) =>
-    at > 0 && isLabelled(line, lines[at - 1]) && isRecord(line) && !endsHeadings(line, lines[at - 1])
-  );
-  const limit = Math.min(MAX_HEADER_LINES, firstRecord < 0 ? Infinity : firstRecord);
-  // A rule under a title that spans the table does not end the header.
-  const ruled = ends.find((count) => count <= limit && lines.slice(0, count).some((line) => line.length > 1));
-  if (ruled) return ruled;
-  if (hasStub(lines[0]) && isRecord(lines[0]) && !lines[0][0].bold) return 0;
-  let length = firstRecord > 0 && firstRecord <= MAX_HEADER_LINES ? firstRecord : 0;
-  const isFull = (line: TextLine): boolean => hasStub(line) && line.length >= lines[firstRecord].length;
-  if (length > 2 && countOf(lines.slice(0, length), isFull) > 2) length = 0;
-  while (length > 1 && labelsRows(lines[length - 1], lines[length - 2], rules)) length--;
-  if (length > 0) return length;
-  const plain = lines.findIndex((line) => !line.every(({ bold }) => bold));
-  return plain > 0 && plain <= MAX_HEADER_LINES && lines[plain - 1].length + plain > 2 ? plain : 0;
-}
-
-/** A lone text under the headings: in the stub, or else set off from them or across their columns. */
-function labelsRows(line: TextLine, above: TextLine, rules: Divider[]): boolean {
-  if (line.length > 1) return false;
-  const [{ first, last, text, baseline, size }] = line;
-  if (first === 0) return true;
-  if (above.length < 2 || startsInLowerCase(text) || /^[([]/.test(text)) return false;
-  return first < last || baseline - above[0].baseline > size * 1.6 ||
-    rules.some(({ at }) => at > above[0].baseline && at < baseline);
-}
 
 export function rowsOf(lines: TextLine[], header: number, rules: Divider[], columns: Columns): Row[] {
   const places = rules.map(({ at }) => at), bands = Array.from({ length: rules.length + 1 }, (): TextLine[] => []);
@@ -89,7 +37,9 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       (row, at) => row.some(hasStub) && row.some(isRecord) && (at === 0 || !addsTo(rows[0], row)),
     );
     const full = countOf(rows, (row) => row.some(hasStub) && row.some((line) => line.some(({ first }) => first > 0)));
-    if (records >= 2) return true;
+    if (records >= 2 || (!columns.ruled && rows.length === 2 && full === 1 && headsGroup(rows[0], rows[1]))) {
+      return true;
+    }
     const areComplete = (least: number): boolean => rows.every((row) => row.length === 1 && row[0].length >= least);
     if (!columns.ruled) {
       const areRulesFew = ruledBands < (lines.length - header) / LINES_A_GROUP;
@@ -122,6 +72,11 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       header: inHeader.has(group[0]),
     }));
   });
+}
+
+/** A bold label alone, over a row in plain type. */
+function headsGroup([label, ...more]: TextLine[], [line]: TextLine[]): boolean {
+  return more.length === 0 && label.length === 1 && hasStub(label) && label[0].bold && hasStub(line) && !line[0].bold;
 }
 
 /** Its figures are the errors of those above, or its label goes on from theirs. */

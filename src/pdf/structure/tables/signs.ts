@@ -11,7 +11,9 @@ export function withSignColumnsJoined(table: Table): Table {
   const before = new Map(table.cells.map((cell, at) => [cell, table.cells[at - 1]]));
   const holdsSigns = (column: number): boolean => {
     const own = starts.get(column)?.filter(({ columnSpan }) => columnSpan === 1) ?? [];
-    return own.some(isSign) && own.every((cell) => isSign(cell) || cell.lines.length === 0) &&
+    // Beside a column of words, the one for signs is left empty, under the same heading.
+    const isSpare = own.length > 0 && starts.get(column)!.some(({ columnSpan }) => columnSpan === 2);
+    return (isSpare || own.some(isSign)) && own.every((cell) => isSign(cell) || cell.lines.length === 0) &&
       (starts.get(column + 1) ?? []).every((cell) =>
         before.get(cell)?.row === cell.row && before.get(cell)!.rowSpan === cell.rowSpan
       );

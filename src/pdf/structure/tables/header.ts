@@ -1,0 +1,63 @@
+// Where a table's headings end and its body starts.
+import { centreY } from "../bounds.ts";
+import { countOf, median, rankIn } from "../lists.ts";
+import { areFigures, breaksOff, isValue, startsInLowerCase } from "../wording.ts";
+import { type Divider, type Entry, ruledLength } from "./table.ts";
+
+/** The entries that stand level with each other, from the left. */
+export type TextLine = Entry[];
+
+const MAX_HEADER_LINES = 9;
+
+export const hasStub = (line: TextLine): boolean => line[0].first === 0;
+
+/** Its cells, but for the first, are mostly figures. */
+export function isRecord(line: TextLine): boolean {
+  return areFigures(line.filter(({ first }) => first > 0).map(({ text }) => text));
+}
+
+/** How many lines at the top name the columns. */
+export function headerLength(lines: TextLine[], rules: Divider[], width: number): number {
+  const bottoms = lines.map((line) => centreY(line[0]));
+  // A rule that leaves out the stub lies under headings that span.
+  const stubEnd = median(lines.filter(hasStub).map(([stub]) => stub.right)) ?? Infinity;
+  const ends = rules.filter((rule) => ruledLength(rule) > width * 0.85 && rule.ruled[0][0] < stubEnd).map(({ at }) =>
+    rankIn(bottoms, at)
+  )
+    .filter((count) => count > 0 && count < lines.length);
+  // Figures that are centred on a label of two lines stand level with neither.
+  const isLabelled = (line: TextLine, above: TextLine): boolean =>
+    hasStub(line) || (above.length === 1 && hasStub(above) && line[0].top < above[0].bottom);
+  // "Rate per" goes on with "1,000".
+  const endsHeadings = (line: TextLine, above: TextLine): boolean =>
+    line.every(({ first, text }) => !isValue(text) || above.some((it) => it.first === first && breaksOff(it.text)));
+  const firstRecord = lines.findIndex((line, at) =>
+    at > 0 && isLabelled(line, lines[at - 1]) && isRecord(line) && !endsHeadings(line, lines[at - 1])
+  );
+  const limit = Math.min(MAX_HEADER_LINES, firstRecord < 0 ? Infinity : firstRecord);
+  // A rule under a title that spans the table does not end the header.
+  const ruled = ends.find((count) => count <= limit && lines.slice(0, count).some((line) => line.length > 1));
+  if (ruled) return ruled;
+  if (hasStub(lines[0]) && isRecord(lines[0]) && !lines[0][0].bold) return 0;
+  let length = firstRecord > 0 && firstRecord <= MAX_HEADER_LINES ? firstRecord : 0;
+  const isFull = (line: TextLine): boolean => hasStub(line) && line.length >= lines[firstRecord].length;
+  if (length > 2 && countOf(lines.slice(0, length), isFull) > 2) length = 0;
+  // Rows that are mostly words may come before the first record, and then only the bold type shows where they start.
+  const plain = lines.findIndex((line) => !line.every(({ bold }) => bold));
+  if (plain > 0 && lines.slice(plain, length).some(isFull) && lines.slice(0, plain).some((line) => line.length > 2)) {
+    length = plain;
+  }
+  while (length > 1 && labelsRows(lines[length - 1], lines[length - 2], rules)) length--;
+  if (length > 0) return length;
+  return plain > 0 && plain <= MAX_HEADER_LINES && lines[plain - 1].length + plain > 2 ? plain : 0;
+}
+
+/** A lone text under the headings: in the stub, or else set off from them or across their columns. */
+function labelsRows(line: TextLine, above: TextLine, rules: Divider[]): boolean {
+  if (line.length > 1) return false;
+  const [{ first, last, text, baseline, size }] = line;
+  if (first === 0) return true;
+  if (above.length < 2 || startsInLowerCase(text) || /^[([]/.test(text)) return false;
+  return first < last || baseline - above[0].baseline > size * 1.6 ||
+    rules.some(({ at }) => at > above[0].baseline && at < baseline);
+}
