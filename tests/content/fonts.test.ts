@@ -102,3 +102,14 @@ Deno.test("a face's weight and slant come from its name", async () => {
     assertEquals([font.weight, font.italic, font.monospace], expected, BaseFont);
   }
 });
+
+Deno.test("a bitmap font's numbered glyphs are no dingbats, whatever its map says", async () => {
+  const font = mapped("1 beginbfchar <01> <2701> endbfchar", {
+    Subtype: "Type3",
+    BaseFont: "Bitmap",
+    Encoding: { Differences: [1, "a1"] },
+    FirstChar: 1,
+    Widths: [500],
+  });
+  assertEquals((await shown(font, "<01>")).map(({ text, doubtful }) => [text, doubtful]), [["\ufffd", true]]);
+});

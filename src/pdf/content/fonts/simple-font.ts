@@ -1,5 +1,5 @@
 import { type PDFDict, PDFName, PDFNumber } from "pdf-lib";
-import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt, textOf } from "../../core/objects.ts";
+import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt } from "../../core/objects.ts";
 import type { FontFace } from "../page-content.ts";
 import { faceOf, FONT_FLAG } from "./face.ts";
 import { Font, isLegible, type Meaning } from "./font.ts";
@@ -10,6 +10,7 @@ import { fontTables, namedEncoding } from "./tables.ts";
 import { TrueTypeProgram } from "./truetype.ts";
 
 const COURIER_WIDTH = 600;
+const [NUMBERED, DINGBAT] = [/^a\d+$/, /^[\u2190-\u21ff\u2460-\u27bf]$/];
 const LIGATURE = /^(ff[il]?|f[il])$/;
 /** Where TeX's text fonts keep their ligatures, in the older encoding and in the newer. */
 const TEX_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"], TEX_LIGATURE_STARTS = [0x0b, 0x1b];
@@ -35,7 +36,7 @@ export class SimpleFont extends Font {
     let code = 0;
     for (const item of itemsAt(encoding, "Differences")) {
       if (item instanceof PDFNumber) code = item.asNumber();
-      else if (item instanceof PDFName && code >= 0 && code < 256) this.differences[code++] = textOf(item);
+      else if (item instanceof PDFName && code >= 0 && code < 256) this.differences[code++] = spellingOf(item);
     }
     const scale = this.isType3 ? numbersAt(dict, "FontMatrix")[0] ?? 0.001 : 0.001;
     this.#widths = numbersAt(dict, "Widths").map((width) => width * scale);
@@ -81,6 +82,8 @@ export class SimpleFont extends Font {
   }
 
   protected meaningOf(code: number, mapped: string | undefined): Meaning | undefined {
+    // Ghostscript takes the numbered glyphs of a bitmap font for the dingbats of those names, and maps them so.
+    if (this.isType3 && NUMBERED.test(this.differences[code] ?? "") && DINGBAT.test(mapped ?? "")) mapped = undefined;
     if (isLegible(mapped)) {
       return this.#reconciled(mapped, this.#textOfName(this.#embedded ? this.#statedName(code) : this.nameOf(code)));
     }
@@ -102,7 +105,7 @@ export class SimpleFont extends Font {
 
   #textOfName(name: string | undefined): string | undefined {
     // Elsewhere than among the dingbats, `a12` only numbers a glyph.
-    return !name || (/^a\d+$/.test(name) && !/dingbats/i.test(this.face.name)) ? undefined : textOfGlyphName(name);
+    return !name || (NUMBERED.test(name) && !/dingbats/i.test(this.face.name)) ? undefined : textOfGlyphName(name);
   }
 
   /** Producers get Unicode maps wrong, above all for ligatures. A font that is not embedded is drawn by name. */
@@ -130,6 +133,11 @@ export class SimpleFont extends Font {
     if (number >= 0x20 && number < 0x7f) return String.fromCharCode(number);
     return this.isType3 ? TEX_LIGATURE_STARTS.map((start) => TEX_LIGATURES[number - start]).find(Boolean) : undefined;
   }
+}
+
+/** One character a byte. */
+function spellingOf(name: PDFName): string {
+  return name.asString().includes("#") ? name.decodeText() : name.asString().slice(1);
 }
 
 /** A Type 3 font whose widths are not those of an em of 1 is measured by them, and turned over if it hangs. */
