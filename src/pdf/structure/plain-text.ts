@@ -9,9 +9,6 @@ const PREFIXES = /^(?:self|non|well|half|cross|high|low|long|short|all|anti|semi
 
 const ENDING = /^(?:[a-z]?(?:ing|ity|ies|ent|ance|ence|ive|ous|al|ly|ed|er|ure)|[a-z]{0,3}(?:tion|sion|ment))s?$/;
 
-/** What precedes the latter part of a word. */
-const GOES_BACK = /(?:[\p{L}-]|\p{L}[-‐]\n)$/u;
-
 /** Line for line, as the page has it. A table has one line for each row, with tabs between its cells. */
 export function plainTextOf(blocks: readonly Block[]): string {
   const unwrapper = new Unwrapper(blocks);
@@ -33,7 +30,7 @@ export function rowsOf({ rowCount, columnCount, cells }: Table, textOf: (lines: 
 
 /** Joins lines into running text. The page's other words tell whether a hyphen at a line's end belongs to its word. */
 export class Unwrapper {
-  #text?: string;
+  #words?: Set<string>;
 
   constructor(private readonly blocks: readonly Block[]) {}
 
@@ -56,30 +53,21 @@ export class Unwrapper {
     return text.replaceAll("\u00ad", "");
   }
 
-  /** Whether the page has this word whole, on one line. */
-  #holds(word: string): boolean {
-    const text = this.#text ??= this.blocks.map(({ lines }) => lines.map(({ text }) => text).join("\n")).join("\n")
-      .toLowerCase();
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
-      const end = at + word.length;
-      if (!GOES_BACK.test(text.slice(Math.max(0, at - 3), at)) && !/^[\p{L}‐-]/u.test(text.slice(end, end + 2))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   #isHyphenation(line: Line, next: Line, lines: readonly Line[]): boolean {
     const head = /(?:^|[\s(“"‘—–])(\p{L}{2,})[-‐]$/u.exec(line.words.at(-1)!.text)?.[1].toLowerCase();
     const tail = /^\p{L}+(?![\p{L}-])/u.exec(next.text)?.[0];
     if (!head || !tail || /^(?:and|or|to|und|oder)$/.test(tail)) return false;
+    const words = this.#words ??= new Set(
+      this.blocks.flatMap((block) => block.lines).map(({ text }) => text).join("\n").toLowerCase()
+        .replace(/\p{L}+[-‐]\n\p{L}+/gu, " ").split(/[^\p{L}-]+/u),
+    );
     const rest = tail.toLowerCase();
-    if (this.#holds(head + rest)) return true;
-    if (!/^\p{Ll}/u.test(tail) || this.#holds(`${head}-${rest}`) || PREFIXES.test(head)) return false;
-    if (head.length > 3 && rest.length > 3 && this.#holds(head) && this.#holds(rest)) return false;
+    if (words.has(head + rest)) return true;
+    if (!/^\p{Ll}/u.test(tail) || words.has(`${head}-${rest}`) || PREFIXES.test(head)) return false;
+    if (head.length > 3 && rest.length > 3 && words.has(head) && words.has(rest)) return false;
     // Text with a ragged edge is seldom hyphenated, so there it takes an ending that is no word.
     const isJustified = lines.some((other) => other !== line && Math.abs(other.right - line.right) < line.size * 0.25);
     return isJustified || ENDING.test(rest) ||
-      (head.length > 2 && !this.#holds(head) && lines.length < 3 && rest.length < 4);
+      (head.length > 2 && !words.has(head) && lines.length < 3 && rest.length < 4);
   }
 }
