@@ -5,6 +5,7 @@ import type { Line } from "../text/line.ts";
 import { isCaption, isValue, isYear } from "../wording.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isRuledTable } from "./plausibility.ts";
+import type { Columns } from "./spans.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Entry } from "./table.ts";
 
@@ -12,7 +13,12 @@ import type { Entry } from "./table.ts";
 const [MIN_GAP, WIDE_GAP] = [0.4, 0.9];
 /** In ems: how far over a table its caption may stand. */
 const CAPTION_REACH = 4;
+/** In ems: a lone line that starts farther in is a heading of columns. */
+const MAX_TITLE_INDENT = 3;
 const MIN_RECORDS = 2;
+const MAX_TRIES = 4;
+/** Of all the tables that stand side by side. */
+const [MIN_COLUMNS, MAX_COLUMNS] = [4, 60];
 
 /** Gives the titles and notes between the tables back to the page. */
 export function splitApart(grid: Grid, page: Surroundings): Grid[] {
@@ -36,20 +42,35 @@ function gridsOf(groups: Line[][], page: Surroundings): Grid[] | undefined {
   return grids.every((grid) => grid && isRuledTable(grid)) ? grids as Grid[] : undefined;
 }
 
+interface Break {
+  /** Where the upper table ends and the lower starts. */
+  bottom: number;
+  top: number;
+  /** A title or much white stands in it. */
+  isWide: boolean;
+}
+
 /** After some records comes a gap, and then headings with records of their own. */
-function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
-  const { lines, em } = grid.columns, records = [...lines.keys()].filter((at) => isRecord(lines[at]));
+function breaksIn({ lines, extents, em }: Columns): Break[] {
+  const records = [...lines.keys()].filter((at) => isRecord(lines[at])), breaks: Break[] = [];
   const whiteOver = (at: number): number => lines[at][0].top - lines[at - 1][0].bottom;
   const usual = median(records.filter((at) => at > 0).map(whiteOver))!;
   for (let count = MIN_RECORDS; count + MIN_RECORDS <= records.length; count++) {
-    const last = records[count - 1], between = lines.slice(last + 1, records[count]);
-    if (!between.some(namesColumns)) continue;
-    const heading = last + 1 + between.findIndex(namesColumns);
-    let end = last + 1, start = heading;
-    while (end <= heading && whiteOver(end) < usual + em * MIN_GAP) end++;
-    if (end > heading) continue;
-    while (start > end && lines[start - 1][0].left > grid.columns.extents[0].left + em * 3) start--;
-    const [bottom, top] = [unionOf(lines[end - 1]).bottom, unionOf(lines[start]).top];
+    let end = records[count - 1] + 1, start = end + lines.slice(end, records[count]).findIndex(namesColumns);
+    while (end <= start && whiteOver(end) < usual + em * MIN_GAP) end++;
+    if (end > start) continue;
+    while (start > end && lines[start - 1][0].left > extents[0].left + em * MAX_TITLE_INDENT) start--;
+    const isWide = start > end || whiteOver(end) > usual + em * WIDE_GAP;
+    breaks.push({ bottom: unionOf(lines[end - 1]).bottom, top: unionOf(lines[start]).top, isWide });
+  }
+  return breaks;
+}
+
+function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
+  // Each try lays out both parts anew, so a long stack is halved.
+  const offCentre = ({ top }: Break): number => Math.abs(top - centreY(grid));
+  const breaks = breaksIn(grid.columns).sort((a, b) => offCentre(a) - offCentre(b)).slice(0, MAX_TRIES);
+  for (const { bottom, top, isWide } of breaks) {
     const parts = gridsOf([
       grid.phrases.filter((it) => centreY(it) < bottom),
       grid.phrases.filter((it) => centreY(it) > top),
@@ -58,8 +79,7 @@ function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
     // One rule across, with the same columns below it, only starts another panel of the table.
     const rules = page.rulings.horizontal.touching({ ...grid, top: bottom, bottom: top });
     const isPanel = countOf(rules, (it) => widthOf(it) > widthOf(grid) * 0.85) === 1;
-    const isApart = !isPanel && (start > end || whiteOver(end) > usual + em * WIDE_GAP);
-    if (isApart || parts.every(({ columnCount }) => columnCount < grid.columnCount)) return parts;
+    if ((isWide && !isPanel) || parts.every(({ columnCount }) => columnCount < grid.columnCount)) return parts;
   }
   return undefined;
 }
@@ -67,7 +87,7 @@ function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
 /** A second stub follows figures, and a caption, the rules or the rows show that it starts another table. */
 function sideBySide(grid: Grid, page: Surroundings): Grid[] | undefined {
   const { lines, dividers, extents, count, em } = grid.columns;
-  if (count < 4) return undefined;
+  if (count < MIN_COLUMNS || count > MAX_COLUMNS) return undefined;
   const columns = Map.groupBy(lines.flat(), ({ first }) => first);
   const figureShare = (column: number): number => shareOf(columns.get(column) ?? [], isFigure);
   for (let stub = 2; stub < count - 1; stub++) {
