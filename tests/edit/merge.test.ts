@@ -154,3 +154,11 @@ Deno.test("an error names the input at fault", async () => {
   await assertRejects(() => callTool("merge_pdfs", { sources }), Error, "Input 2: The source does not start");
   await assertRejects(() => callTool("merge_pdfs", {}), Error, "either document_ids or sources");
 });
+
+Deno.test("a portfolio does not hide the other inputs' pages, and is named", async () => {
+  const { bytes, codes } = await merged(
+    document(["Cover"], { catalog: "/Collection<</View/D>>" }),
+    document(["Lease"]),
+  );
+  assertEquals([codes, everythingIn(bytes).includes("/Collection")], [["portfolio_not_merged"], false]);
+});

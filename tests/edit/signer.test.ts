@@ -81,3 +81,9 @@ Deno.test(needs("openssl", "the chain may hold keys on any curve"), async () => 
     assertEquals(load(stdout + EC.pem).certificates.length, 3);
   }
 });
+
+Deno.test("a key file is decrypted once, and again only for another password", () => {
+  const office = { name: "office", bytes: pkcs12Of(RSA, "secret"), password: "secret" };
+  assert(loadSigner(office).key === loadSigner(office).key);
+  assertThrows(() => loadSigner({ ...office, password: "other" }), UserError, "password is wrong");
+});

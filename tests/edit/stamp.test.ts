@@ -144,3 +144,10 @@ Deno.test("an incomplete stamp is an error that names it", async () => {
 Deno.test("too many stamps on too many pages are refused", async () => {
   await assertRejects(() => stamp(document(Array(101).fill("a")), ...Array(2000).fill(PLACED)), Error, "200000 times");
 });
+
+Deno.test("a placeholder that a stamp does not know is reported", async () => {
+  const { codes } = await edited(document(["Lease"]), "stamp_pdf", {
+    stamps: [{ text: "{page:06}" }, { text: "Filed {date}" }],
+  });
+  assertEquals(codes, ["unknown_placeholder"]);
+});

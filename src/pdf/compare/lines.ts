@@ -3,7 +3,7 @@ import type { Rect } from "../../model/frames.ts";
 import { unionOf } from "../core/geometry.ts";
 import { runsOf } from "../structure/lists.ts";
 import { boxAt, type Token } from "./tokens.ts";
-import type { Picture, Version } from "./version.ts";
+import type { Passage, Picture, Version } from "./version.ts";
 
 interface Line {
   box: Rect;
@@ -33,6 +33,7 @@ const CAPTION_GAP = 40;
 /** The lines of a version's main flow, worked out only for the pages on which a picture is not where it was. */
 export class Lines {
   #pages?: Map<number, Token[]>;
+  #floats?: Map<number, Passage[]>;
   readonly #lines = new Map<number, Line[]>();
 
   constructor(private readonly tokens: Token[], private readonly version: Version) {}
@@ -51,7 +52,7 @@ export class Lines {
   }
 
   #placeOf(page: number): number {
-    return this.tokens.findLastIndex((token) => token.page < page) + 1;
+    return this.#pages!.entries().reduce((sum, [own, { length }]) => own < page ? sum + length : sum, 0);
   }
 
   /** Nothing has reflowed: the page's lines start where they do in the other version, with the same words. */
@@ -91,8 +92,11 @@ export class Lines {
   }
 
   hasCaption({ page, box }: Picture): boolean {
-    return this.version.passages.some((passage) => {
-      if (passage.page !== page || passage.flow !== "floats") return false;
+    this.#floats ??= Map.groupBy(
+      this.version.passages.filter(({ flow }) => flow === "floats"),
+      (passage) => passage.page,
+    );
+    return !!this.#floats.get(page)?.some((passage) => {
       const { y } = boxAt(this.version, passage.firstWord);
       return y > box.y - CAPTION_GAP && y < box.y + box.height + CAPTION_GAP;
     });

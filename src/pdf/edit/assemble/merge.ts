@@ -61,6 +61,7 @@ export async function mergePdfs(
       const pages = pagesOf(context);
       if (ENCRYPTIONS.has(context) && !newPassword) encryptions.push(ENCRYPTIONS.get(context)!);
       const found = [...mendPageTree(context, pages), ...withdrawClaims(context, pages, MERGEABLE)];
+      if (inputs.length > 1) found.push(...unpackPortfolio(context));
       claims.push(claimsOf(context));
       repairNavigation(context, pages, new Set(pages), destinations.forInput());
       found.push(...await settleAppearances(context, pages), ...forms.prepare(context, pages));
@@ -108,6 +109,15 @@ async function settleAppearances(context: PDFContext, pages: PdfPage[]): Promise
   const { redrawFields } = await import("../forms/redraw.ts");
   await watched();
   return redrawFields(context, fieldsOf(context, pages), new Set());
+}
+
+/** A portfolio's pages are only its cover, and Acrobat shows its files in place of all pages. */
+function unpackPortfolio(context: PDFContext): Warning[] {
+  if (!valueAt(catalogOf(context), "Collection")) return [];
+  put(catalogOf(context), "Collection", undefined);
+  const message = "It is a portfolio, so only its cover became pages, and its files became attachments. " +
+    "To merge those, write them out with export_files first.";
+  return [{ code: "portfolio_not_merged", message }];
 }
 
 function importPart(merged: PDFContext, source: PDFContext, pages: PdfPage[]): Part {

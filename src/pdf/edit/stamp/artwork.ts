@@ -71,6 +71,15 @@ function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): A
       if (!drawn.has(id)) drawn.set(id, drawAfresh(text, page));
       return drawn.get(id)!;
     },
-    warnings: (stampName) => missingGlyphWarnings([...missing], stampName),
+    warnings: (
+      stampName,
+    ) => [...missingGlyphWarnings([...missing], stampName), ...placeholderWarnings(template, stampName)],
   };
+}
+
+function placeholderWarnings(template: string, stampName: string): Warning[] {
+  const [unknown] = /\{[a-z_]{1,20}(?::\w{1,10})?\}/i.exec(template.replace(PLACEHOLDER, "")) ?? [];
+  const message =
+    `In ${stampName}, ${unknown} was printed as it stands. Use {page}, {pages} or {page:06}, or write it out.`;
+  return unknown ? [{ code: "unknown_placeholder", message }] : [];
 }
