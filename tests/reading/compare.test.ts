@@ -209,3 +209,17 @@ Deno.test("a leader of another length is no change", async () => {
   const entry = (dots, number) => opened(foreignPdf(line(`Rent${dots} ${number}`) + line("Read on.", 50, 686)));
   assertEquals(edits(await compare(entry(" .".repeat(30), 7), entry(".".repeat(50), 8))), [["7", "8"]]);
 });
+
+Deno.test("a signature, a tick or a stroke through a clause is a change, and the words beside it are none", async () => {
+  const text = [700, 686, 672].map((y) => line("The parties agree to the terms set out here.", 50, y)).join("") +
+    line("Signed:", 50, 400);
+  const page = (marks) => opened(foreignPdf(text + marks)), rule = "50 600 m 300 600 l S ";
+  for (
+    const marks of [
+      "100 400 m 110 430 120 380 130 410 c 140 430 150 385 170 405 c 180 420 190 395 210 408 c S",
+      "100 402 m 104 398 l 112 410 l S",
+      "50 690 m 200 690 l S",
+    ]
+  ) assertEquals(edits(await compare(page(rule), page(rule + marks))), [["", "[picture]"]]);
+  assertEquals(edits(await compare(page(rule), page("50 600 m 180 600 l S 180 600 m 300 600 l S"))), []);
+});

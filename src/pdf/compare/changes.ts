@@ -31,14 +31,28 @@ export function changesBetween(old: Version, current: Version): Change[] {
     );
     return { tokens, hunks: differences(tokens[0], tokens[1]) };
   });
-  const text = [main, ...others].flatMap(({ tokens, hunks }) =>
-    hunks.flatMap((hunk) => described(hunk, tokens, versions))
+  const text = acrossFlows(
+    [main, ...others].map(({ tokens, hunks }) => hunks.flatMap((hunk) => described(hunk, tokens, versions))),
   );
   const { shown, masked } = unmatchedRunningWords(versions, running);
   const inMargins = differences(masked[0], masked[1]).flatMap((hunk) => described(hunk, shown, versions))
     .map((change): Change => ({ ...change, detail: "running" }));
   const all = [...inMargins, ...text, ...pictureChanges(versions, main.tokens, main.hunks)];
   return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
+}
+
+/** Words that only passed from one flow to another, as "Signed:" does when a signature makes it part of a figure, stay. */
+function acrossFlows(flows: Change[][]): Change[] {
+  const all = flows.flatMap((own, flow) => own.map((change) => ({ change, flow }))), settled = new Set<Change>();
+  const additions = Map.groupBy(all.filter(({ change }) => !change.before), ({ change }) => change.after);
+  for (const { change, flow } of all.filter(({ change }) => !change.after)) {
+    const twin = additions.get(change.before)?.find((other) =>
+      other.flow !== flow && !settled.has(other.change) &&
+      Math.abs(other.change.new_page! - (change.new_page ?? change.old_page!)) <= 1
+    );
+    if (twin) settled.add(change).add(twin.change);
+  }
+  return flows.flat().filter((change) => !settled.has(change));
 }
 
 function differences(a: Token[], b: Token[]): Hunk[] {

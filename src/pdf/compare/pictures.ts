@@ -1,12 +1,15 @@
 // Pictures that were added, removed, changed, resized or moved. One that only flows along with its text has not moved.
+import { checkpoint } from "../../workers/task.ts";
 import { type Hunk, hunksOf } from "./align.ts";
 import type { Change } from "./changes.ts";
 import { Lines, SAME_PLACE } from "./lines.ts";
+import { areSameMarks, marksBeyond } from "./marks.ts";
 import type { Token } from "./tokens.ts";
 import type { Picture, Version } from "./version.ts";
 
 /** Pictures that look alike have one id. */
 type Known = Picture & { id: number };
+type Placed = Pick<Picture, "page" | "box">;
 
 /** In points: the space around a picture changes by less with the size of the type. */
 const SAME_SPACING = 12;
@@ -43,10 +46,22 @@ export function pictureChanges(versions: Version[], tokens: Token[][], edits: Hu
     );
     for (let at = 0; at < Math.max(removed.length, added.length); at++) changes.push(changeOf(removed[at], added[at]));
   }
-  return [...changes, ...gaps];
+  return [...changes, ...gaps, ...markChanges(versions, lines)];
 }
 
-function changeOf(old: Picture | undefined, current: Picture | undefined, detail?: Change["detail"]): Change {
+function markChanges(versions: Version[], lines: Lines[]): Change[] {
+  return versions[0].marks.flatMap((old, page) => {
+    const current = versions[1].marks[page];
+    if (!old || !current || areSameMarks(old, current) || !lines[0].isSetLike(page, lines[1])) return [];
+    checkpoint();
+    return [
+      ...marksBeyond(old, current).map((box) => changeOf({ page, box }, undefined)),
+      ...marksBeyond(current, old).map((box) => changeOf(undefined, { page, box })),
+    ];
+  });
+}
+
+function changeOf(old: Placed | undefined, current: Placed | undefined, detail?: Change["detail"]): Change {
   return {
     kind: "picture",
     ...detail && { detail },

@@ -24,6 +24,7 @@ import { structureOf } from "../structure/page.ts";
 import type { Table } from "../structure/tables/table.ts";
 import type { Line } from "../structure/text/line.ts";
 import { UNSPACED } from "../structure/text/words.ts";
+import { MAX_MARKS, type PageMarks } from "./marks.ts";
 
 /** A block, or some rows of a table. */
 export interface Passage {
@@ -57,6 +58,8 @@ export interface Version {
   /** Four numbers for each word: x, y, width and height. */
   boxes: Float32Array;
   pictures: Picture[];
+  /** By page. */
+  marks: (PageMarks | undefined)[];
   pageCount: number;
   warnings: Warning[];
 }
@@ -77,6 +80,7 @@ export async function readVersion(input: InputPdf): Promise<Version> {
   const objects = await keptObjects(input);
   if (!objects) throw new UserError("damaged_pdf", "The PDF is too damaged to be compared. Get an intact copy.");
   const passages: Passage[] = [], boxes: number[] = [], pictures: Picture[] = [], warnings: Warning[] = [];
+  const marks: Version["marks"] = [];
   const digests = new Map<PDFRawStream, string>();
   objects.pages.forEach(({ dict }, page) => {
     checkpoint();
@@ -104,6 +108,7 @@ export async function readVersion(input: InputPdf): Promise<Version> {
       const drawing = block.kind === "figure" && drawingIn(block, content);
       if (drawing) pictures.push({ page, ...drawing });
     }
+    marks.push(marksIn(content, blocks));
     content.images.forEach((image, at) => {
       if (Math.min(image.width, image.height) < MIN_PICTURE_SIDE) return;
       const { stream, pose } = streams[at];
@@ -124,7 +129,7 @@ export async function readVersion(input: InputPdf): Promise<Version> {
     }
     currentTask()?.progress(page + 1, objects.pages.length);
   });
-  return { passages, boxes: Float32Array.from(boxes), pictures, pageCount: objects.pages.length, warnings };
+  return { passages, boxes: Float32Array.from(boxes), pictures, marks, pageCount: objects.pages.length, warnings };
 }
 
 interface Painted {
@@ -241,5 +246,15 @@ function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Pictur
     box: boxOf(figure),
     digest: inside.map((shape) => "color" in shape ? shape.color : shape.segments).join(),
     shapes: inside.flatMap(({ x, y, width, height }) => [x - origin.x, y - origin.y, width, height]),
+  };
+}
+
+function marksIn({ rules, drawings }: PageContent, blocks: Block[]): PageMarks | undefined {
+  if (rules.length + drawings.length > MAX_MARKS) return undefined;
+  const boxesOf = (shapes: Rect[]): Rect[] => shapes.map(({ x, y, width, height }) => ({ x, y, width, height }));
+  return {
+    rules: boxesOf(rules),
+    drawings: boxesOf(drawings),
+    figures: blocks.filter(({ kind }) => kind === "figure").map(boxOf),
   };
 }
