@@ -2,7 +2,7 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIn
 import * as fc from "fast-check";
 import { chartContent } from "../../src/graphics/charts/chart.ts";
 import { colorOf } from "../../src/graphics/charts/marks.ts";
-import { valueScale } from "../../src/graphics/charts/scale.ts";
+import { pairedScales, valueScale } from "../../src/graphics/charts/scale.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
 import { newDocument } from "../support/engine.ts";
@@ -245,4 +245,21 @@ Deno.test("in any chart, text overlaps nothing, stays inside, and is left out on
     }),
     { ...RUNS, endOnFailure: true },
   );
+});
+
+Deno.test("two value axes share their zero and their grid lines, and hold every value", () => {
+  const values = (unit) => fc.array(fc.integer({ min: -999, max: 999 }).map((n) => n * unit), { minLength: 1 });
+  fc.assert(
+    fc.property(values(1e5), values(0.01), fc.integer({ min: 0, max: 7 }), (bars, line, most) => {
+      const rows = [bars, [0, ...line]],
+        scales = pairedScales([chartOf("bar", [bars]), chartOf("line", [rows[1]])], most);
+      assertAlmostEquals(scales[0].share(0), scales[1].share(0));
+      assertEquals(scales[0].ticks.length, scales[1].ticks.length);
+      rows.forEach((row, i) => assert(row.every((value) => Math.abs(scales[i].share(value) - 0.5) < 0.500001)));
+    }),
+    RUNS,
+  );
+  const series = [{ name: "Profit", values: [41e6, -8e6, 96e6] }, { name: "%", type: "line", values: [15, -2, 20] }];
+  const zeros = framesOf(chartOf("bar", [[1, 2, 3]], { series })).filter(({ run }) => run?.text === "0");
+  assertEquals(zeros.map(({ y }) => y), [zeros[0].y, zeros[0].y]);
 });

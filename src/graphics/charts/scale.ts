@@ -15,15 +15,42 @@ const RESOLUTION = 1e-9, LEAST_SPAN = 1e-300;
 /** With at most `most` intervals, or two where it must span zero. */
 export function valueScale(chart: Chart, most: number): Scale {
   const [low, high] = extent(chart);
-  const whole = chart.series.every(({ values }) => values.every((value) => Number.isInteger(value ?? 0)));
-  const least = Math.max((high - low) / Math.max(most, 2), whole ? 1 : 0);
-  const power = 10 ** Math.floor(Math.log10(least));
   const bounds = (step: number): number[] => [Math.floor(low / step + RESOLUTION), Math.ceil(high / step - RESOLUTION)];
-  const step = [1, 2, 5, 10, 20, 50].map((factor) => factor * power).find((step) => {
+  const step = roundSteps(chart, (high - low) / Math.max(most, 2)).find((step) => {
     const [first, last] = bounds(step);
     return last - first <= Math.max(most, 2);
   })!;
   const [first, last] = bounds(step);
+  return scaleOf(step, first, last);
+}
+
+/** For a plot's two sides. Where both have a zero, they share it and every grid line. */
+export function pairedScales(charts: Chart[], most: number): Scale[] {
+  const extents = charts.map(extent);
+  let best = { filled: 0, scales: charts.map((chart) => valueScale(chart, most)) };
+  if (extents.some(([low, high]) => low > 0 || high < 0)) return best.scales;
+  for (let count = Math.max(most, 2); count >= Math.max(most / 2, 2); count--) {
+    for (let below = 0; below <= count; below++) {
+      const above = count - below;
+      const needs = extents.map(([low, high]) => Math.max(low && -low / below, high && high / above));
+      if (needs.includes(Infinity)) continue;
+      const steps = needs.map((need, i) => roundSteps(charts[i], need).find((step) => need / step < 1 + RESOLUTION)!);
+      const filled = extents.reduce((product, [low, high], i) => product * ((high - low) / steps[i] / count), 1);
+      if (filled > best.filled) best = { filled, scales: steps.map((step) => scaleOf(step, -below, above)) };
+    }
+  }
+  return best.scales;
+}
+
+/** From about `least` up. Whole numbers get whole steps. */
+function roundSteps({ series }: Chart, least: number): number[] {
+  const whole = series.every(({ values }) => values.every((value) => Number.isInteger(value ?? 0)));
+  const power = 10 ** Math.floor(Math.log10(Math.max(least, whole ? 1 : 0)));
+  return [1, 2, 5, 10, 20, 50].map((factor) => factor * power);
+}
+
+/** `first` and `last` count steps from zero. */
+function scaleOf(step: number, first: number, last: number): Scale {
   const ticks = Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(14)));
   return { ticks, step, share: (value) => (value / step - first) / (last - first) };
 }

@@ -6,7 +6,7 @@ import { tallest, widest } from "./lettering.ts";
 import { paintAreas, paintLines } from "./lines.ts";
 import { MARKER_REACH } from "./marks.ts";
 import type { Part, Room, Setting } from "./part.ts";
-import { AXIS_GAP, uprightAxis } from "./value-axis.ts";
+import { AXIS_GAP, pairedAxes, uprightAxis } from "./value-axis.ts";
 
 const MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 
@@ -14,10 +14,7 @@ const MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: boolean }) | undefined {
   const { chart, lettering } = setting;
   const [bars, areas, lines] = (["bar", "area", "line"] as const).map((type) => seriesOfType(chart, type));
-  const lineColor = lines.series.length === 1 ? lines.series[0].color : undefined;
-  const second = hasSecondAxis(chart) ? uprightAxis({ ...setting, chart: lines }, room, lineColor) : undefined;
-  const first = second ? { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") } : chart;
-  const axis = uprightAxis({ ...setting, chart: first }, room);
+  const [axis, second] = hasSecondAxis(chart) ? pairedAxes(setting, room) : [uprightAxis(setting, room)];
   const width = setting.width -
     (second ? widest(second.labels) + AXIS_GAP : bars.series.length < chart.series.length ? MARKER_REACH : 0);
   const count = chart.labels.length, axisWidth = widest(axis.labels) + AXIS_GAP;

@@ -2,9 +2,10 @@ import type { Frame, Rect } from "../../model/frames.ts";
 import type { Color } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Axes, VALUE_GAP, type ValueLabel } from "./bars.ts";
+import { seriesOfType } from "./combined.ts";
 import { type Label, widest } from "./lettering.ts";
 import type { Room, Setting } from "./part.ts";
-import { type Scale, valueScale } from "./scale.ts";
+import { pairedScales, type Scale, valueScale } from "./scale.ts";
 
 export const AXIS_GAP = 6;
 const MAX_INTERVALS = 7, TICK_GAP = 14, TICK_SPACING = 26;
@@ -12,11 +13,9 @@ const GRID_COLOR = 0xe6e9ed, GRID_WIDTH = 0.5, ZERO_WIDTH = 0.75;
 
 /** The round numbers along a plot's side, with a grid line for each. */
 export class ValueAxis {
-  readonly scale: Scale;
   readonly labels: Label[];
 
-  constructor({ chart, lettering, numbers }: Setting, mostIntervals: number, color: Color = PALETTE.muted) {
-    this.scale = valueScale(chart, mostIntervals);
+  constructor({ chart, lettering, numbers }: Setting, readonly scale: Scale, color: Color = PALETTE.muted) {
     this.labels = numbers.ticks(this.scale.ticks, this.scale.step, chart.type === "scatter").map((text) =>
       lettering.figure(text, { color })
     );
@@ -71,11 +70,24 @@ function rule(plot: Rect, { horizontal }: Axes, at: number, thickness: number, c
 /** With as many ticks as stand side by side in `length`. */
 export function fittingAxis(setting: Setting, length: number): ValueAxis {
   for (let intervals = MAX_INTERVALS;; intervals--) {
-    const axis = new ValueAxis(setting, intervals);
+    const axis = new ValueAxis(setting, valueScale(setting.chart, intervals));
     if (intervals === 2 || (axis.labels.length - 1) * (widest(axis.labels) + TICK_GAP) <= length) return axis;
   }
 }
 
-export function uprightAxis(setting: Setting, { wanted }: Room, color?: Color): ValueAxis {
-  return new ValueAxis(setting, Math.min(Math.floor(wanted / TICK_SPACING) - 1, MAX_INTERVALS), color);
+export function uprightAxis(setting: Setting, room: Room): ValueAxis {
+  return new ValueAxis(setting, valueScale(setting.chart, uprightIntervals(room)));
+}
+
+/** At the left for bars and areas, and at the right for lines. A lone line gives its axis its colour. */
+export function pairedAxes(setting: Setting, room: Room): [ValueAxis, ValueAxis] {
+  const { chart } = setting, lines = seriesOfType(chart, "line");
+  const rest = { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") };
+  const [left, right] = pairedScales([rest, lines], uprightIntervals(room));
+  const color = lines.series.length === 1 ? lines.series[0].color : undefined;
+  return [new ValueAxis(setting, left), new ValueAxis(setting, right, color)];
+}
+
+function uprightIntervals({ wanted }: Room): number {
+  return Math.min(Math.floor(wanted / TICK_SPACING) - 1, MAX_INTERVALS);
 }
