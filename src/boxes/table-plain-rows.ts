@@ -1,5 +1,6 @@
 // Rows that keep their cells as strings, so that a long table stays small and quick.
 import type { Element } from "../markup/html/elements.ts";
+import { alphaOf } from "../model/style.ts";
 import { deriveStyle } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { Box } from "./box.ts";
@@ -116,13 +117,13 @@ export const stretchStyle: (cell: Style, emphasis: Emphasis | undefined) => Styl
 /** These change nothing in an inline box that has no border or outline. */
 const UNSEEN = new Set<keyof Style>(["cascaded", "wasInline", "boxSizing", "border", "outline", "columnRule"]);
 
-/** Undefined for an inline box that changes more than weight, slant or colour. */
+/** Undefined for an inline box that changes more than weight, slant or colour, or hides its text. */
 const emphasisOf = remembered((cell, inline: Style): Emphasis | undefined => {
   const emphasis = Object.fromEntries(
     EMPHASES.filter((key) => inline[key] !== cell[key]).map((key) => [key, inline[key]]),
   );
   const bare = deriveStyle(cell, emphasis), lines = [...Object.values(inline.border), inline.outline];
-  const isEmphasis = lines.every(({ width }) => width === 0) &&
+  const isEmphasis = alphaOf(inline.color) > 0 && lines.every(({ width }) => width === 0) &&
     (Object.keys(bare) as (keyof Style)[]).every((key) =>
       bare[key] === inline[key] || UNSEEN.has(key) || isAlike(bare[key], inline[key])
     );

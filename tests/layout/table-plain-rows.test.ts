@@ -87,3 +87,11 @@ Deno.test("plain cells that the author hid are not in the file", async () => {
     '<!doctype html>shown<div style="overflow:hidden;height:0"><table><tr><td>bare<tr><td class=a>styled</table></div>';
   assertEquals((await printed("add_html", { html })).texts, ["shown"]);
 });
+
+Deno.test("transparent words are left out of a long table, as they are of a short one", async () => {
+  const row = "<tr><td>shown <b style=color:transparent>hidden</b>";
+  for (const count of [2, 40]) {
+    const { texts } = await printed("add_html", { html: `<!doctype html><table>${row.repeat(count)}</table>` });
+    assertEquals(new Set(texts.map((text) => text.trim())), new Set(["shown"]));
+  }
+});
