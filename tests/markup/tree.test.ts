@@ -90,3 +90,7 @@ Deno.test("rows with no table get one, and in a fragment a tag may close itself"
   assertEquals(treeOf("<tr><td>a<td>b</tr>c"), "table(tbody(tr(td(a)td(b))))c ");
   assertEquals(treeOf("<div/>a"), "div()a");
 });
+
+Deno.test("a table's tags inside a formula hold their content as any other tag there does", () => {
+  assertEquals(treeOf("<math><tbody><mi>x</mi>y"), "math(tbody(mi(x)y))");
+});

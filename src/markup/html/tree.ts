@@ -118,7 +118,7 @@ export class TreeBuilder {
 
   text(text: string): void {
     if (this.#cellText !== undefined) return void (this.#cellText += text);
-    const isStray = HOLDS_ONLY_TABLE_PARTS.has(this.current.tag);
+    const isStray = holdsOnlyTableParts(this.current);
     if (isStray && isBlank(text)) return;
     if (!this.current.foreign) this.#formatting.reconstruct(this.#reopen);
     const { current } = this;
@@ -180,7 +180,7 @@ export class TreeBuilder {
 
   /** Returns where it went. What strays between a table's cells goes before the table. */
   #append(node: Node, parent: Element): Element {
-    if (!HOLDS_ONLY_TABLE_PARTS.has(parent.tag)) {
+    if (!holdsOnlyTableParts(parent)) {
       parent.children.push(node);
       return parent;
     }
@@ -278,6 +278,10 @@ export class TreeBuilder {
       if (FENCES.has(element.tag)) this.#formatting.leave(element);
     }
   }
+}
+
+function holdsOnlyTableParts({ tag, foreign }: Element): boolean {
+  return !foreign && HOLDS_ONLY_TABLE_PARTS.has(tag);
 }
 
 function isTablePart({ tag }: Element): boolean {
