@@ -96,7 +96,7 @@ function derivative(sign: string): Macro {
     const variables = [...(listed ?? first).split(/,(?![^{(]*[})])/), ...third === undefined ? [] : [third]];
     const power = order ? `^{${textOf(order)}}` : "";
     const over = `${sign}${power || (variables.length > 1 ? `^${variables.length}` : " ")}${listed ? first : ""}`;
-    const under = variables.map((name) => `${sign} {${name}}${power}`).join(tex`\,`);
+    const under = variables.map((name) => `${sign} {${name}}${variables.length > 1 ? "" : power}`).join(tex`\,`);
     return inLine ? `{${over}/${under}}` : tex`\frac{${over}}{${under}}`;
   };
 }
@@ -165,9 +165,18 @@ const UNITS =
   watt W coulomb C volt V farad F ohm Ω siemens S weber Wb tesla T henry H liter L litre L electronvolt eV radian rad
   decibel dB byte B bit bit celsius °C degreeCelsius °C degree ° percent \% per / squared ^2 cubed ^3`.split(/\s+/);
 const PREFIXES = UNITS.indexOf("meter");
+const RAISED_UNIT = new RegExp(
+  tex`\\(square|cubic) ((?:\\(?:${UNITS.filter((_, i) => i < PREFIXES && i % 2 === 0).join("|")}) )?\\[a-z]+ )`,
+  "g",
+);
 
 function unit(typed: string): string {
-  const signs = typed.replace(/[.~]/g, tex`\,`).replace(/\\([a-z]+) (?=(\\[a-z]+)?)/gi, (command, name, next) => {
+  // These two come before the unit that they raise.
+  const ordered = typed.replace(
+    RAISED_UNIT,
+    (_, power, raised) => `${raised}\\${power === "square" ? "squared" : "cubed"} `,
+  );
+  const signs = ordered.replace(/[.~]/g, tex`\,`).replace(/\\([a-z]+) (?=(\\[a-z]+)?)/gi, (command, name, next) => {
     const at = UNITS.findIndex((each, i) => i % 2 === 0 && each === name);
     const isApart = at >= PREFIXES && name !== "per" && next && !/^\\(per|squared|cubed)$/.test(next);
     return at < 0 ? command : UNITS[at + 1] + (isApart ? tex`\,` : "");

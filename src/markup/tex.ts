@@ -22,6 +22,8 @@ const WORD = /[a-z]{3}|\*\*|\]\(|[^\0-\u058f\u2000-\u2bff\ud835\udc00-\udfff]/i;
 const COMMAND = /\\[a-z]+(\{[^{}]*\})?|[_^]\{[^{}]*\}|\b(log|ln|sin|cos|tan|exp|max|min|mod)\b/gi;
 const TWO_WORDS = /\b[a-z]{2,},? [a-z]{2,}\b/i;
 const CALL_OR_SUM = /\w\(\w|\w ?[+<>] ?\w/;
+/** One letter, perhaps with a script or an argument, and what it equals or is raised to. */
+const RELATION = /^[a-z](_\w|\(\w\))? ?[=<>^][^;$\n]*[\w)}]$/i;
 const LINK_TAG_OR_VERSION = /^\[.*\]\((https?:|#|\.?\/)|<\/[a-z]+>|^v?\d+\.\d+\.\d/;
 /** A figure's corners have neighbouring letters, as an abbreviation's seldom are. */
 const POINTS_OR_CALL = /^([A-HO]{3,4}|[O-Z]{3,4}|[A-Za-z]\([^()]*\))$/;
@@ -55,7 +57,7 @@ export function formulaAt(text: string, at: number, inMarkdown = true): string |
     ? TEX_SIGN.test(tex) ||
       ((!WORD.test(tex) || CALL_OR_SUM.test(tex)) && following !== "$" && /^[^$]*\w[^$]*$/.test(tex))
     : /^\s|[^\\]\s$/.test(tex)
-    ? isSpacedTex(tex, /\d\s$/.test(text.slice(Math.max(0, at - 2), at)))
+    ? isSpacedTex(tex, /\d\s$/.test(text.slice(Math.max(0, at - 2), at)), following)
     : isInlineTex(tex, following);
   return isTex ? formula : undefined;
 }
@@ -69,8 +71,12 @@ function isBracketedTex(tex: string, display: boolean): boolean {
 }
 
 /** With a space inside a dollar sign. `afterAmount` is for the sign of `10 $`. */
-function isSpacedTex(tex: string, afterAmount: boolean): boolean {
-  if (!/^\s[^]*\s$/.test(tex)) return /(?<![\w:]{2})\\[a-z]{2}/i.test(tex) && !hasWords(tex);
+function isSpacedTex(tex: string, afterAmount: boolean, following = ""): boolean {
+  if (!/^\s[^]*\s$/.test(tex)) {
+    if (hasWords(tex)) return false;
+    return /(?<![\w:]{2})\\[a-z]{2}/i.test(tex) ||
+      (!afterAmount && !/[\w{(]/.test(following) && RELATION.test(tex.trim()));
+  }
   if (/^\s*\d[\d.,]*\s+[a-z]{2}/i.test(tex)) return false;
   if (SURE_SIGN.test(tex) || /^ [a-z]( ?[=<>].*)? $/i.test(tex)) return true;
   return !afterAmount && !hasWords(tex) && /[a-z]/i.test(tex) && /^ [\w(|-].*[\w)|!] $/.test(tex) &&

@@ -56,11 +56,11 @@ Deno.test("scripts and signs may touch their text, and spaces may pad a formula"
     tex`$_2$ $^2$ $\times$ $^\circ$ $\sim$ $<$`.split(" "),
   );
   const formulas = tex`$ a + b $ ; $ f(x) $ ; $ 2x + 3 = 7 $ ; $ \alpha$ ; $2xyz$ ; $5 kg$ ; $1 + max(a)$ ; $[0,1[$
-    ; \( ABC \) ; \(ABC\) ; \(P(rain)\) ; \( O(n log n) \) ; \[a+b\] ; $$P(rain)$$ ; $_1F_1(a; b)$`;
+    ; \( ABC \) ; \(ABC\) ; \(P(rain)\) ; \( O(n log n) \) ; \[a+b\] ; $$P(rain)$$ ; $_1F_1(a; b)$ ; $x = 5 $ ; $ f(x) = 2x$ ; $x^2 $`;
   for (const formula of formulas.split(/\s+; (?=[$\\])/)) assertEquals(found(`a ${formula} b`), [formula]);
   const plain = tex`$TBD ($TBD an hour) ; $5 per user_id, paid in US$. ; $sort by {$gt: 5} ; $-$$ ; \[Smith_2020\]
     ; \(WIP\) ; \(v0.5.1\) ; \[<i>x</i>, y\] ; \[[more](https://a.test/b_c)\] ; $(echo -n "$A") ; [ "$COUNT" = "$B" ]
-    ; $____ and $____ ; $_GET[$a] ; 10 $ + 5k $ ; $ 5k + $ 6k ; C$\Users and D$ ; $HOME\docs $x`;
+    ; $____ and $____ ; $_GET[$a] ; 10 $ + 5k $ ; $ 5k + $ 6k ; C$\Users and D$ ; $HOME\docs $x ; $a = $b ; $i = 1 + $j ; $x = 5; $`;
   for (const text of [...plain.split(/\s+; /), "${HOME}/bin:${PATH}"]) assertEquals(found(text), [], text);
 });
 
@@ -68,6 +68,8 @@ Deno.test("commands of physics, siunitx and mathtools take the arguments that th
   const cases = [
     [tex`\pdv{f(x)}{x}`, "(∂f(x))/(∂x)"],
     [tex`\pdv{f}{x}{y}`, "(∂²f)/(∂x∂y)"],
+    [tex`\pdv[2]{f}{x}{y}`, "(∂²f)/(∂x∂y)"],
+    [tex`\si{\watt\per\square\meter} \si{\cubic\centi\meter}`, "W/m²cm³"],
     [tex`\dv[2]{y}{t}`, "(d²y)/(dt²)"],
     [tex`\dv{t} y`, "d/(dt)y"],
     [tex`\braket{a}{b} \braket{c|d}`, "⟨a|b⟩⟨c|d⟩"],
