@@ -149,3 +149,22 @@ Deno.test("prices, shell variables and escaped brackets are not TeX", () => {
     assert(!tree(text).includes("pdf-formula"), text);
   }
 });
+
+Deno.test("a line and the `: ` lines under it are a term and its definitions", () => {
+  assertEquals(tree("*A*\n: one\n: two\n\nB\n: three"), "dl(dt(em(A))dd(one)dd(two)dt(B)dd(three))");
+  assertEquals(tree("two\nlines\n: stay"), "p(twolines: stay)");
+  assertEquals(tree("- A\n  : one\n- b"), "ul(li(dl(dt(A)dd(one)))li(b))");
+});
+
+Deno.test("a fence's title stands over its code", () => {
+  assertEquals(tree('```yaml title="a <b>.yaml"\nx\n```'), "p(a <b>.yaml)pre(code(x))");
+});
+
+Deno.test("no two headings get one anchor", () => {
+  assertEquals(markdownToHtml("# A\n# A\n# A 1").match(/(?<=id=")[^"]+/g), ["a", "a-1", "a-1-1"]);
+});
+
+Deno.test("a www name keeps the brackets that it opens, and no others", () => {
+  const links = markdownToHtml("www.a.test/b_(c). (www.a.test/d) (www.a.test/e_(f))").match(/(?<=a\.test)[^"<]+(?=")/g);
+  assertEquals(links, ["/b_(c)", "/d", "/e_(f)"]);
+});

@@ -1,8 +1,10 @@
-import { slug } from "github-slugger";
+import Slugger from "github-slugger";
 import type { MarkdownIt, StateCore, Token } from "markdown-it";
 import { CONTENTS_TAG } from "../html/elements.ts";
 
 const ALERT = /^\[!(note|tip|important|warning|caution)\](.*)\n?/i;
+/** A closing bracket belongs to the address only if it was opened there. */
+const WEB_NAME = /^[\w-]+(\.[\w-]+)+([/?#](\([^\s<()]*\)|[^\s<()])*(\([^\s<()]*\)|[^\s<?!.,:;*_~()'"]))?\/?/;
 const HEADING_ID = /(?<!\\)\{#([\p{L}\p{N}_:.-]{1,200})\}$/u;
 
 /** `> [!NOTE]` and its kin. Text after the mark, on its line, is the title. */
@@ -63,14 +65,12 @@ export function headingAnchors(parser: MarkdownIt): void {
     });
   });
   parser.core.ruler.push("heading_anchors", ({ tokens }) => {
-    const uses = new Map<string, number>();
+    const slugger = new Slugger();
     const isText = ({ type }: Token): boolean => type === "text" || type === "code_inline";
     tokens.forEach((heading, index) => {
       if (heading.type !== "heading_open" || heading.attrGet("id")) return;
-      const name = slug(tokens[index + 1].children!.filter(isText).map(({ content }) => content).join(""));
-      const earlier = uses.get(name) ?? 0;
-      uses.set(name, earlier + 1);
-      heading.attrSet("id", earlier ? `${name}-${earlier}` : name);
+      const title = tokens[index + 1].children!.filter(isText).map(({ content }) => content).join("");
+      heading.attrSet("id", slugger.slug(title));
     });
   });
 }
@@ -78,8 +78,7 @@ export function headingAnchors(parser: MarkdownIt): void {
 /** Links URLs, `www.` names and mail addresses, but not `readme.md` or other words with a dot. */
 export function autolinks({ linkify }: MarkdownIt): void {
   linkify.set({ fuzzyLink: false, fuzzyEmail: true }).add("ftp:", null).add("//", null).add("www.", {
-    validate: (text, at) =>
-      /^[\w-]+(\.[\w-]+)+([/?#][^\s<]*[^\s<?!.,:;*_~)'"])?\/?/.exec(text.slice(at, at + 2000))?.[0].length ?? 0,
+    validate: (text, at) => WEB_NAME.exec(text.slice(at, at + 2000))?.[0].length ?? 0,
     normalize: (match) => void (match.url = `http://${match.url}`),
   });
   // The full search is slow, and most paragraphs have none of its signs.

@@ -2,12 +2,14 @@ import MarkdownIt, { type Env, type Token } from "markdown-it";
 import { checkpoint } from "../../workers/task.ts";
 import { limitExceeded, MAX_DEPTH, MAX_MARKDOWN_LINES, MAX_MARKDOWN_TOKENS } from "../limits.ts";
 import type { Notices } from "../notices.ts";
+import { definitions } from "./definitions.ts";
 import { footnotes } from "./footnotes.ts";
 import { formulas } from "./formulas.ts";
 import { type FrontMatter, frontMatterTable, splitFrontMatter } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
 import { eastAsianEmphasis, labelledLines, plainParagraphs, spacedImagePaths } from "./inline.ts";
 import { plainlyMeant } from "./lines.ts";
+import { listingTitles } from "./listing-titles.ts";
 import { tables } from "./tables.ts";
 
 // The parser silently drops what lies past `maxNesting`, so our own limit must come first.
@@ -20,6 +22,7 @@ for (const plugin of [footnotes, tables, alerts, tasks, contents, headingAnchors
 for (const plugin of [plainParagraphs, formulas, labelledLines, eastAsianEmphasis, spacedImagePaths, plainlyMeant]) {
   parser.use(plugin);
 }
+parser.use(definitions).use(listingTitles);
 
 parser.block.State = class extends parser.block.State {
   override push(type: string, tag: string, nesting: Token["nesting"]): Token {
