@@ -5,7 +5,7 @@ import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
 import { channelsOf, type Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
-import { type Length, PX } from "../style/length.ts";
+import { type Length, PX, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
 import { Box, textBox } from "./box.ts";
@@ -114,13 +114,17 @@ function textArea(element: Element, style: Style): Box {
   const line = typeof lineHeight === "number"
     ? lineHeight
     : fontSize * (lineHeight === "normal" ? 1.15 : lineHeight.factor);
+  const { padding, border } = style;
+  const edges = style.boxSizing === "border-box"
+    ? resolve(padding.top, 0) + resolve(padding.bottom, 0) + border.top.width + border.bottom.width
+    : 0;
   return field(element, style, textOf(element), {
     textWrap: "wrap",
     breakInside: "avoid",
     alignContent: deriveStyle(style).alignContent,
     width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",
-    minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line,
+    minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line + edges,
     overflowX: "visible",
     overflowY: "visible",
   });

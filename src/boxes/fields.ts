@@ -5,7 +5,7 @@ import type { Field } from "../model/field.ts";
 import type { Style } from "../style/style.ts";
 
 const FILLED = names("input select textarea");
-const MAX_LABEL_LENGTH = 200;
+const MAX_LABEL_LENGTH = 200, MAX_LABEL_WORDS = 4;
 
 /** What the controls of one piece of markup look up. */
 interface Index {
@@ -36,7 +36,8 @@ export function fieldOf(element: Element, type: Field["type"], style: Style): Fi
     multiple: tag === "textarea" || (tag === "select" && has("multiple")),
     password: attributes.type?.toLowerCase() === "password",
     required: has("required"),
-    readOnly: has("readonly") || has("disabled"),
+    readOnly: has("readonly") || has("disabled") ||
+      ancestors.some(({ tag, attributes }) => tag === "fieldset" && attributes.disabled !== undefined),
     maxLength: Math.max(0, Math.min(parseInt(attributes.maxlength ?? ""), 2 ** 31 - 1)) || undefined,
     fontSize: style.fontSize,
     color: style.color,
@@ -77,24 +78,30 @@ export function describeOption(option: Element): { value: string; text: string }
 export function chosenOptions(select: Element): Element[] {
   const options = optionsOf(select), selected = options.filter(({ attributes }) => attributes.selected !== undefined);
   if (select.attributes.multiple !== undefined) return selected;
-  return selected.length > 0 ? selected.slice(-1) : options.slice(0, 1);
+  if (selected.length > 0) return selected.slice(-1);
+  return options.filter(({ attributes }) => attributes.disabled === undefined).slice(0, 1);
 }
 
 function labelOf(element: Element, ancestors: Element[], { byId, labelFor, textBefore }: Index): string {
   const { id = "", title, placeholder, type, "aria-label": given, "aria-labelledby": ids } = element.attributes;
   const label = labelFor.get(id) ?? ancestors.find(({ tag }) => tag === "label");
   const siblings = /^(checkbox|radio)$/i.test(type ?? "") ? element.parent?.children ?? [] : [];
+  const before = textBefore.get(element) ?? "";
   const candidates = [
     ids?.split(/\s+/, 20).map((id) => wordsOf(byId.get(id) ?? "")).join(" "),
     given,
     label && wordsOf(label),
     title,
     wordsOf(siblings[siblings.indexOf(element) + 1] ?? ""),
-    textBefore.get(element),
-    placeholder,
+    ...isProse(before) ? [placeholder, before] : [before, placeholder],
   ];
   return candidates.map((text = "") => tidy(text).replace(/[\s:*]$/, "").slice(0, MAX_LABEL_LENGTH)).find(Boolean) ??
     "";
+}
+
+/** A sentence that runs up to a blank does not name it. */
+function isProse(text: string): boolean {
+  return tidy(text).split(" ").length > MAX_LABEL_WORDS && !/[:?：？*]\s*$/.test(text);
 }
 
 function wordsOf(node: Node): string {

@@ -89,3 +89,39 @@ Deno.test("render_page shows a field over a box that covers it, as the file does
   };
   assert(await drawn("One") !== await drawn("Another"));
 });
+
+Deno.test("a box or button keeps its value in any script, and is filled by it", async () => {
+  const pdf = await pdfOf(
+    '<input type=radio name=r value="はい"><input type=radio name=r value="不可"><input type=checkbox name=c value="Größe" checked>',
+  );
+  const open = (bytes) => callTool("open_pdf", { source: dataUri(bytes) }),
+    { document_id, form_fields } = await open(pdf);
+  assertEquals(form_fields[0].options, ["はい", "不可"]);
+  assertEquals((await widgetsOf(pdf))[2].exportValue, "Größe");
+  const filled = await callTool("fill_form", { document_id, fields: [{ name: "r", value: "不可" }] });
+  assertEquals((await open(await documentHandle(filled.document_id).pdf())).form_fields[0].value, "不可");
+});
+
+Deno.test("a text area has room for its rows, and fields on neighbouring lines stand apart", async () => {
+  const [two, six, upper, lower] = (await widgetsOf(
+    await pdfOf(
+      '<textarea style="font:10pt/12pt serif"></textarea><textarea rows=6 style="font:10pt/12pt serif"></textarea><input><br><input>',
+    ),
+  )).map(({ rect }) => rect);
+  assert(two[3] - two[1] >= 24 && six[3] - six[1] >= 72);
+  assert(upper[1] - lower[3] > 2);
+});
+
+Deno.test("a blank inside a sentence is labelled by its placeholder", async () => {
+  const html = 'Made between Harbor Labs and <input placeholder="Legal name"> Born: <input placeholder="DD/MM">';
+  assertEquals((await widgetsOf(await pdfOf(html))).map(({ alternativeText }) => alternativeText), [
+    "Legal name",
+    "Born",
+  ]);
+});
+
+Deno.test("what is disabled is neither filled nor chosen", async () => {
+  const html = "<fieldset disabled><input></fieldset><select><option disabled>no<option>yes</select>";
+  const [input, select] = await widgetsOf(await pdfOf(html));
+  assertEquals([input.readOnly, select.fieldValue], [true, ["yes"]]);
+});

@@ -27,6 +27,13 @@ interface RadioGroup {
   entries: Entries;
   kids: PDFRef[];
   states: Set<string>;
+  /** For each button, the value that it stands for. */
+  values: string[];
+}
+
+/** A state's name is short ASCII, so values that it cannot spell are listed beside it. */
+function exportValues(values: string[], states: string[]): Entries[string] {
+  return values.some((value, i) => value !== states[i]) ? values.map(exactTextString) : undefined;
 }
 
 /** Writes a form's fields, each with an appearance, so that no viewer has to draw one. */
@@ -61,8 +68,8 @@ export class FieldWriter {
   /** The catalog's `AcroForm`. */
   finish(): Entries {
     const { context } = this;
-    for (const { ref, entries, kids } of this.#groups.values()) {
-      context.assign(ref, context.obj({ ...entries, Kids: kids }));
+    for (const { ref, entries, kids, states, values } of this.#groups.values()) {
+      context.assign(ref, context.obj({ ...entries, Kids: kids, Opt: exportValues(values, [...states]) }));
     }
     const Helv = context.register(
       context.obj({ Type: "Font", Subtype: "Type1", BaseFont: "Helvetica", Encoding: "WinAnsiEncoding" }),
@@ -96,14 +103,18 @@ export class FieldWriter {
 
   #toggle(frame: FieldFrame, ref: PDFRef): Entries {
     const { field } = frame, group = field.group && this.#groupOf(field, field.group);
-    let state = field.values[0].replace(/[^ -~]|#/gu, "_").slice(0, MAX_STATE_LENGTH) || "Yes";
-    if (state === "Off" || group?.states.has(state)) state += `_${(group?.kids.length ?? 0) + 1}`;
+    const value = field.values[0] || "Yes";
+    let state = value.replace(/[^ -~]|#/gu, "_").slice(0, MAX_STATE_LENGTH);
+    while (state === "Off" || group?.states.has(state)) state += `_${(group?.kids.length ?? 0) + 1}`;
     const shown = PDFName.of(field.checked ? state : "Off");
     group?.states.add(state);
     group?.kids.push(ref);
+    group?.values.push(group.values.includes(value) ? state : value);
     if (group && field.checked) group.entries.V = shown;
     return {
-      ...group ? { Parent: group.ref, TU: textString(field.label) } : { ...this.#common(field, "Btn", 0), V: shown },
+      ...group
+        ? { Parent: group.ref, TU: textString(field.label) }
+        : { ...this.#common(field, "Btn", 0), V: shown, Opt: exportValues([value], [state]) },
       AS: shown,
       MK: { CA: PDFString.of(group ? MARKS.radio : MARKS.checkbox) },
       DA: PDFString.of("/ZaDb 0 Tf 0 g"),
@@ -115,7 +126,7 @@ export class FieldWriter {
     let group = this.#groups.get(key);
     if (!group) {
       const entries = { ...this.#common({ ...field, label: key.label }, "Btn", FLAGS.radio), V: "Off" };
-      this.#groups.set(key, group = { ref: this.context.nextRef(), entries, kids: [], states: new Set() });
+      this.#groups.set(key, group = { ref: this.context.nextRef(), entries, kids: [], states: new Set(), values: [] });
       this.#roots.push(group.ref);
     }
     return group;
