@@ -16,7 +16,7 @@ import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { NOTE_SEPARATOR, roomForNotes, sliceWithNotes, type Spill, type Taken } from "./footnotes.ts";
 import type { Page, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
-import { inWholePixels, layoutRoot, type Root } from "./root.ts";
+import { inWholePixels, layoutRoot, type Root, shrunkRoot } from "./root.ts";
 
 export const MAX_PAGES = 20_000;
 /** The boxes and words that are fixed, times the pages on which they are set again. */
@@ -27,6 +27,8 @@ const KEPT_SHARE_OF_PAGE = 1 / 4;
 const LEAST_WIDTH = 20;
 /** As much as two margins, by which a box that was given the paper's height overruns the page's area. */
 const SLIVER = 150;
+/** A slide that is too full is tried at each of these in turn. */
+const SLIDE_SCALES = [0.92, 0.84, 0.76];
 const ON_PAGES = { inColumns: false };
 
 /** The whole state between two steps. */
@@ -123,7 +125,7 @@ export class Paginator {
 
   #flow(entry: Entry, box: Box, { startsPage, held, mayHold }: Breaks): Placed[] | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
-    const { kind } = hostOf(entry), mayShrink = kind === "html" || kind === "markdown";
+    const host = hostOf(entry), { kind } = host, mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
       const { x, width } = roomOf(entry, page);
       const area = { ...page.area, x, width: Math.min(entry.width ?? width, width) };
@@ -140,6 +142,22 @@ export class Paginator {
     if (cursor.fill === "full" || ((forced || otherSize || startsPage) && !isEmpty)) this.#newPage();
     else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
 
+    const isDeck = !browser && "design" in host && host.design?.theme === "slides";
+    const shrunk = new Map<number, Root>();
+    /** The whole of the slide that starts at `resume`, and where `root` goes on after it. */
+    const shrunkSlide = (resume: BreakToken | undefined): { root: Root; taken: Taken } | undefined => {
+      for (const scale of SLIDE_SCALES) {
+        if (!shrunk.has(scale)) shrunk.set(scale, shrunkRoot(box, { ...area, y: 0 }, scale * root.scale));
+        const small = shrunk.get(scale)!, from = resume && transferred(resume, small.fragment);
+        if (resume && !from) return undefined;
+        const taken = this.#take(small, from, area, area.height, true);
+        if (!taken || isCut(taken)) continue;
+        const after = taken.resume && transferred(taken.resume, root.fragment);
+        return taken.resume && !after ? undefined : { root: small, taken: { ...taken, resume: after } };
+      }
+      return undefined;
+    };
+
     for (let resume: BreakToken | undefined, moved = false, cut = false;;) {
       checkpoint();
       const fresh = areaOn(pageBox = this.#boxAt(cursor.index)), { fill } = cursor;
@@ -152,8 +170,10 @@ export class Paginator {
       const above = resume || (fill === "empty" && (!browser || moved)) ? 0 : sumOf(joined(cursor.margins, root.above));
       const y = Math.max(area.y, cursor.y) + above * root.scale;
       let taken = this.#take(root, resume, area, area.y + area.height - y, fill !== "used");
+      const slide = isDeck && fill === "empty" && !cut && taken && isCut(taken) ? shrunkSlide(resume) : undefined;
+      if (slide) taken = slide.taken;
       // Its end is left for the next page, where what it keeps with begins.
-      if (held && taken && !taken.resume && !moved) {
+      if (held && !slide && taken && !taken.resume && !moved) {
         const less = this.#take(
           root,
           resume,
@@ -170,13 +190,16 @@ export class Paginator {
         continue;
       }
       // The empty end of a cover that is taller than the page's area makes no page under our own defaults.
-      if (!browser && resume && taken.forced && isBlank(taken.fragment)) {
+      // Nor does the rule that opens a slide.
+      const opensSlide = isDeck && fill === "empty" && taken.resume;
+      if (!browser && (resume || opensSlide) && taken.forced && isBlank(taken.fragment)) {
         resume = taken.resume;
         continue;
       }
-      placed.push({ ...this.#placed(root, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
+      const shown = slide?.root ?? root;
+      placed.push({ ...this.#placed(shown, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
       cut = !taken.forced;
-      this.#advance(taken, root, y, area, kind === "html");
+      this.#advance(taken, shown, y, area, kind === "html");
       if (taken.spilled) this.#spill(taken.spilled);
       resume = taken.resume;
       if (resume && this.#isBlankFrom(root, resume)) {
@@ -285,6 +308,11 @@ export class Paginator {
       keeps: false,
     });
   }
+}
+
+/** Whether the page ends for lack of room. */
+function isCut({ resume, forced, spilled }: Taken): boolean {
+  return spilled !== undefined || (resume !== undefined && !forced);
 }
 
 function sizeOf(boxes: readonly Box[]): number {

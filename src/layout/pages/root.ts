@@ -34,6 +34,11 @@ export function layoutRoot(box: Box, area: Rect, mayShrink: boolean): Root {
   return atScale(box, area, 1 / Math.min(excess, MOST_SHRINKING));
 }
 
+/** Smaller, in the same width. What fits itself to the page's height shrinks with the rest. */
+export function shrunkRoot(box: Box, area: Rect, scale: number): Root {
+  return atScale(box, { ...area, height: area.height * scale }, scale);
+}
+
 /** Chromium rounds a page's area up, which decides where lines and pages end. */
 export function inWholePixels(area: Rect): Rect {
   const [width, height] = [area.width, area.height].map((length) => Math.ceil(length / PX - EPSILON) * PX);
