@@ -208,3 +208,35 @@ Deno.test("a title that is also the first heading is printed once, even with con
   const [{ text }] = await readPages(await (await newDocument({ theme: "academic", markdown })).pdf());
   assertEquals(text.match(/Plan|a, b/g), ["Plan", "a, b"]);
 });
+
+Deno.test("a slide that is a little too full is set smaller, and its neighbours are not", async () => {
+  const items = Array.from({ length: 10 }, (_, i) => `- item${i}\n`).join("");
+  const diagram = "```mermaid\nflowchart TD\nA-->B-->C-->D-->E-->F-->G\n```\n\nUnder it[^n]\n\n[^n]: Note\n";
+  const markdown = `## One\n${items}## Two\ntext\n## Three\n${diagram}\n## Four\ntext\n## Five\n${items}`;
+  const deck = await newDocument({ theme: "slides" }), { warnings } = await deck.call("add_markdown", { markdown });
+  const pages = await textsOf(deck.stored()), titles = pages.map((texts) => texts.find(({ repeated }) => !repeated));
+  assertEquals([warnings, titles.map(({ text }) => text)], [undefined, ["One", "Two", "Three", "Four", "Five"]]);
+  assertEquals(titles.map(({ size }) => size < titles[1].size), [true, false, true, false, true]);
+  assertEquals([titles[3].x, titles[3].y], [titles[1].x, titles[1].y]);
+  assertEquals(pages.flat().filter(({ text }) => text.startsWith("item")).length, 20);
+  await deck.call("add_text", { text: "more" });
+  assertNoOverlap(await textsOf(deck.stored()));
+});
+
+Deno.test("the contents have a title in the text's language, or none if that is unknown", async () => {
+  const cases = [
+    ["", "Ebb and flow", "Contents|"],
+    ["lang: de-AT\n", "Ebbe", "Inhalt|"],
+    ["toc-title: In this issue\n", "Ebb", "In this issue|"],
+    ["", "Marea", ""],
+  ];
+  for (const [matter, text, title] of cases) {
+    const markdown = `---\ntitle: T\ntoc: true\n${matter}---\n## A\n${text}`;
+    assertEquals((await bodiesOf({ theme: "report", markdown }))[1], `${title}A|2|A|${text}`);
+  }
+});
+
+Deno.test("a rule before a full slide with a footnote makes no empty slide", async () => {
+  const markdown = `\n---\n\na[^n]\n\n[^n]: N\n\n|a|\n|-|\n${"|x|\n".repeat(8)}\n## B\nb`;
+  assertEquals((await bodiesOf({ theme: "slides", markdown })).map((body) => body[0]), ["a", "B"]);
+});

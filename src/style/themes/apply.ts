@@ -14,6 +14,7 @@ import type { Design, ThemeName } from "../../model/design.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
 import type { ThemeRules } from "../cascade.ts";
 import { withCaptions } from "./captions.ts";
+import { withContentsTitle } from "./contents-title.ts";
 import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
 import { curlQuotes } from "./quotes.ts";
 import { themeRules } from "./sheets.ts";
@@ -54,7 +55,9 @@ export function applyDesign(
   // Without the white space between blocks, neighbours are next to each other.
   const isSpace = (node: Node, at: number): boolean => isBlank(node) && !betweenInlines(body.children, at);
   let blocks = withTitle(body.children.filter((node, at) => !isSpace(node, at)), theme, source.opens === true);
-  if (source.kind === "markdown") blocks = withCaptions(blocks, theme === "report" || theme === "academic");
+  if (source.kind === "markdown") {
+    blocks = withCaptions(withContentsTitle(blocks, lang), theme === "report" || theme === "academic");
+  }
   const head = hasClass(blocks[0], "pdf-title-block") ? blocks[0] as Element : undefined;
   adopt(body, theme === "slides" ? asSlides(blocks, source.opens === true) : blocks);
 
@@ -78,7 +81,9 @@ function betweenInlines(nodes: Node[], at: number): boolean {
 
 /** A first `h1` is the title if it is the only one, and is printed once if the front matter has it too. */
 function withTitle(blocks: Node[], theme: ThemeName, opens: boolean): Node[] {
-  const first = blocks[0] as Element, next = hasTag(blocks[1], CONTENTS_TAG) ? 2 : 1, second = blocks[next];
+  const first = blocks[0] as Element,
+    next = hasClass(blocks[1], "pdf-contents-title") ? 3 : hasTag(blocks[1], CONTENTS_TAG) ? 2 : 1,
+    second = blocks[next];
   if (hasClass(first, "pdf-title-block")) {
     const title = findClass(first, "pdf-title");
     if (!title || levelOf(second) !== 1 || plain(second) !== plain(title)) return blocks;

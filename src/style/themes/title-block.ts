@@ -45,6 +45,9 @@ export function titleBlock(matter: FrontMatter, theme: ThemeName, notices: Notic
   };
 
   const lang = text("lang"), logo = text("logo"), toc = text("toc"), cover = text("cover");
+  const contents = `<p class="pdf-contents-title">${
+    inlineHtml(text("toc-title"))
+  }</p><${CONTENTS_TAG}></${CONTENTS_TAG}>`;
   const hasCover = fields.has("title") && theme !== "slides" && (cover ? !NO.test(cover) : theme === "report");
   const head = (logo && `<img class="pdf-logo" src="${escapeHtml(logo)}" alt="Logo">`) + address("from");
   const keywordsLabel = fields.get("keywords")?.key ?? "", subject = theme === "letter" ? line("subject") : "";
@@ -62,7 +65,7 @@ export function titleBlock(matter: FrontMatter, theme: ThemeName, notices: Notic
     to + abstract + details + subject;
   return (lang && `<html lang="${escapeHtml(lang)}">`) +
     wrapped("header", hasCover ? "title-block pdf-cover" : "title-block", content) +
-    (toc && !NO.test(toc) ? `<${CONTENTS_TAG}></${CONTENTS_TAG}>` : "");
+    (toc && !NO.test(toc) ? contents : "");
 }
 
 function wrapped(tag: string, name: string, html: string): string {
