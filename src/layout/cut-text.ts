@@ -5,7 +5,7 @@ import { chain, invert, translation } from "../model/matrix.ts";
 import { definite, type Length, PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { transformOf } from "../style/transform.ts";
-import type { TrackList } from "../style/values.ts";
+import type { Size, TrackList } from "../style/values.ts";
 import { type Fragment, HOLDS, type LayoutWarning } from "./fragment.ts";
 
 /** A box this small hides its content on purpose, as those for screen readers do. */
@@ -36,8 +36,8 @@ function hidesOnPurpose({ textOverflow, lineClamp, opacity, position, fontSize, 
 /** By an offset that the author gave, and not by the size of its own content. */
 function isMovedAside({ inset, textIndent, margin }: Style): boolean {
   const lengthOf = (side: Length | "auto"): number => definite(side, FAR) ?? 0;
-  return textIndent !== 0 || [inset.left, inset.top, margin.left, margin.top].some((side) => lengthOf(side) < 0) ||
-    [inset.right, inset.bottom].some((side) => lengthOf(side) >= FAR);
+  return [textIndent, inset.left, inset.top, inset.right, inset.bottom, margin.left, margin.top]
+    .some((side) => Math.abs(lengthOf(side)) >= FAR);
 }
 
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
@@ -68,15 +68,20 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
 
 /** The bounds as a box's own content meets them. Undefined where its transform takes it all out of sight, on purpose. */
 function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: number): Bounds | undefined {
-  const { box, width, height } = fragment;
+  const { box, whole } = fragment, { width, height } = whole ?? fragment;
   if (box.kind === "inline") return bounds;
+  y += whole?.y ?? 0;
   const back = invert(chain(translation(-x, -y), transformOf(box.style, width, height), translation(x, y)));
   if (!back) return undefined;
   const [x1, y1, x2, y2] = [bounds.left, bounds.top, bounds.right, bounds.bottom]
     .map((side) => Math.max(-ENDLESS, Math.min(ENDLESS, side)));
   const [left, top, right, bottom] = transformed([x1, y1, x2, y2], back);
-  const isGone = Math.min(right - x, x + width - left, bottom - y, y + height - top) < TINY;
-  return isGone ? undefined : { left, top, right, bottom };
+  const seen = { left, top, right, bottom };
+  const shows = ({ left, top, right, bottom }: Bounds): boolean =>
+    Math.min(right - x, x + width - left, bottom - y, y + height - top) >= TINY;
+  // The transform that sets vertical lines has no element, and hides nothing on purpose.
+  const isAuthors = box.element !== undefined || box.extras?.generated;
+  return isAuthors && shows(bounds) && !shows(seen) ? undefined : seen;
 }
 
 /** What a box cuts off itself has its own warning. */
@@ -95,8 +100,9 @@ function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragm
 function isTiny({ box: { style, parent }, width, height, padding }: Fragment): boolean {
   if (style.overflowY === "visible") return false;
   const grid = parent?.kind === "grid" ? parent.style : undefined;
-  return (width <= TINY && (style.width !== "auto" || style.maxWidth !== "auto")) ||
-    (height <= TINY && (style.height !== "auto" || style.maxHeight !== "auto")) ||
+  const isGiven = (...sizes: Size[]): boolean => sizes.some((size) => (definite(size, FAR) ?? Infinity) <= TINY);
+  return (width <= TINY && isGiven(style.width, style.maxWidth)) ||
+    (height <= TINY && isGiven(style.height, style.maxHeight)) ||
     (width <= padding.left + padding.right + TINY && hasClosedTrack(grid?.gridTemplateColumns)) ||
     (height <= padding.top + padding.bottom + TINY && hasClosedTrack(grid?.gridTemplateRows));
 }

@@ -32,6 +32,10 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   }
   const isTurned = style.writingMode !== parent.writingMode && !element?.foreign;
   if (style.display === "inline" && isTurned) style.display = "inline-block";
+  // Upright lines with no height to fill wrap at that of the page.
+  if (style.browser && style.writingMode !== "horizontal-tb" && style.height === "auto" && style.maxHeight === "auto") {
+    style.maxHeight = 100 * draft.unit("vh")!;
+  }
   const { display } = style;
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
 

@@ -82,15 +82,18 @@ function group(frames: Frame[], settings: Omit<GroupFrame, "kind" | "frames">): 
   return { kind: "group", frames, ...settings };
 }
 
-/** CSS's `transform` takes the place of the attribute, and `transform-origin` applies to either. */
+/** CSS's `transform` takes the place of the attribute, and `translate`, `transform-origin` and their kin go with either. */
 function styledTransform({ style }: SvgNode, written: Matrix, view: View, box: () => Bounds): Matrix {
   const fills = style.svg.transformBox === "fill-box" && hasArea(box());
   const { x, y, width, height } = fills ? rectOf(box()) : { x: 0, y: 0, width: view.width, height: view.height };
   const origin = style.transformOrigin === INITIAL.transformOrigin ? [0, 0] as const : style.transformOrigin;
   const dx = x + resolve(origin[0], width * PX) / PX, dy = y + resolve(origin[1], height * PX) / PX;
-  const own = style.transform
-    ? chain(TO_POINTS, transformOf({ ...style, transformOrigin: [0, 0] }, width * PX, height * PX), FROM_POINTS)
-    : written;
+  const styled = chain(
+    TO_POINTS,
+    transformOf({ ...style, transformOrigin: [0, 0] }, width * PX, height * PX),
+    FROM_POINTS,
+  );
+  const own = style.cascaded?.values.has("transform") ? styled : chain(written, styled);
   return chain(translation(-dx, -dy), own, translation(dx, dy));
 }
 

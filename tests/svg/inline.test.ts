@@ -28,6 +28,10 @@ const CASES = {
     5,
     WHITE,
   ]],
+  "translate adds to the transform attribute": [
+    svg('<rect width="10" height="10" transform="translate(0 50)" style="translate:50px"/>'),
+    [55, 55, BLACK],
+  ],
   "attributes need no quotes": [
     '<svg width=20 viewBox="0 0 9 9" style=display:block><rect width=9 height=9 fill=red /></svg>',
     [18, 18, RED],

@@ -365,7 +365,8 @@ export class Slicer {
     // A margin that is left over by itself is dropped, and under our own defaults so is padding.
     const onlyEdges = next === children.length && this.#taken.length > 0 &&
       this.#lowestBottom(Infinity) <= room + EPSILON;
-    const dropsEdges = onlyEdges && !(style.browser && (edges > 0 || this.#hasRows));
+    const clipsRest = open.length > 0 && style.overflowY !== "visible";
+    const dropsEdges = onlyEdges && !clipsRest && !(style.browser && (edges > 0 || this.#hasRows));
     const end = Math.max(dropsEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
     // What was forced into too little room has ended all the same.
     const overran = next === children.length &&
@@ -421,7 +422,7 @@ export class Slicer {
     part.under = begins ? whole.under : undefined;
     const total = ends ? consumed + height : Math.max(whole.height, consumed + height + 1);
     if (!begins || !ends) part.whole = { x: 0, y: -consumed, width: whole.width, height: total };
-    if (part.kind === "box") part.holds = holdsOf(whole.box);
+    if (part.kind === "box") part.holds = holdsOf(whole.box) | (whole.box.style.transform ? HOLDS.overflow : 0);
     if (begins) part.warn(whole.warnings).baseline = whole.baseline;
 
     const indexOf = ({ rank }: Taken): number => order ? order[rank] : rank;

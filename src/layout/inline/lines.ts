@@ -1,6 +1,6 @@
 // The inline formatting context: the way in to this folder.
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
-import { definiteContentHeight } from "../sizes.ts";
+import { definiteContentHeight, edgesOf, heightLimits } from "../sizes.ts";
 import type { Content, Inside, Widths } from "../space.ts";
 import { hasEdges, isBlankLine, LineBreaker } from "./breaker.ts";
 import { collapsesSpaces } from "./characters.ts";
@@ -28,7 +28,9 @@ export function layoutLines(box: Box, inside: Inside): Content {
 
 export function linesWidths(box: Box): Widths {
   if (!isVertical(box)) return horizontalWidths(box);
-  const { width } = verticalLines(box, { ...UNBOUNDED, height: definiteContentHeight(box) });
+  const { top, bottom } = edgesOf(box.style, 0);
+  const maxHeight = heightLimits(box, { width: undefined, height: undefined }).max - top - bottom;
+  const { width } = verticalLines(box, { ...UNBOUNDED, height: definiteContentHeight(box), maxHeight });
   return { min: width, max: width };
 }
 
