@@ -1,7 +1,7 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { chartContent } from "../../src/graphics/charts/chart.ts";
-import { colorOf } from "../../src/graphics/charts/marks.ts";
+import { colorOf, seriesColor } from "../../src/graphics/charts/marks.ts";
 import { pairedScales, valueScale } from "../../src/graphics/charts/scale.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { DEFAULT_FONT } from "../../src/model/theme.ts";
@@ -262,4 +262,10 @@ Deno.test("two value axes share their zero and their grid lines, and hold every 
   const series = [{ name: "Profit", values: [41e6, -8e6, 96e6] }, { name: "%", type: "line", values: [15, -2, 20] }];
   const zeros = framesOf(chartOf("bar", [[1, 2, 3]], { series })).filter(({ run }) => run?.text === "0");
   assertEquals(zeros.map(({ y }) => y), [zeros[0].y, zeros[0].y]);
+});
+
+Deno.test("no two series share a colour, whatever the accent", () => {
+  for (const accent of [0xe07000, 0x0b6e4f, 0x1a4d8f, 0x0072b2, 0x808080]) {
+    assertEquals(new Set(Array.from({ length: 12 }, (_, i) => seriesColor({ series: [], accent }, i))).size, 12);
+  }
 });

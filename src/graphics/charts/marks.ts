@@ -22,14 +22,16 @@ export function colorOf(index: number): Color {
   return index < COLORS.length ? color : (color >> 1 & 0x7f7f7f) + 0x808080;
 }
 
-/** The accent comes first, and the colour that it displaces stands in for one that is too like it. */
+/** The accent comes first. The colour that it displaces stands in for one that is too like it, and others such come last. */
 function accented(index: number, accent: Color | undefined): Color {
-  const color = colorOf(index);
-  if (accent === undefined) return color;
+  if (accent === undefined || index >= COLORS.length) return colorOf(index);
   if (index === 0) return accent;
   const distance = (other: Color): number =>
     Math.hypot(...[16, 8, 0].map((shift) => (other >> shift & 0xff) - (accent >> shift & 0xff)));
-  return distance(color) < Math.min(LEAST_DISTANCE, distance(colorOf(0))) ? colorOf(0) : color;
+  const [displaced, ...rest] = COLORS;
+  const [replaced, ...alike] = rest.filter((color) => distance(color) < Math.min(LEAST_DISTANCE, distance(displaced)));
+  const apart = rest.filter((color) => !alike.includes(color)).map((color) => color === replaced ? displaced : color);
+  return [...apart, ...alike][index - 1];
 }
 
 export function seriesColor({ series, accent }: Chart, index: number): Color {
