@@ -185,3 +185,11 @@ Deno.test("rules under the figures alone leave the stub in its table", async () 
   const [table] = await gridsOf(set([HEAD], 702) + stubs + figures + [698, 661, 648].map((y) => rule(y, 245)).join(""));
   assertEquals(table.slice(2), body.slice(1));
 });
+
+Deno.test("a numbered label wraps like any other", async () => {
+  const [north, south, east] = records("1. North", "2. South", "3. Federal benefits");
+  const content = set([HEAD, north, south, ["3. Federal"]], 700) +
+    set([east.with(0, "benefits")], 652, 0, XS.with(0, 60)) +
+    set(records("4. A label that is longer than the others"), 640);
+  assertEquals((await gridsOf(content))[0].slice(1, 4), [north, south, east]);
+});

@@ -7,6 +7,7 @@ import { areFigures, isCaption, isNote, LEADER, startsInLowerCase } from "../wor
 import { partsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
+import { splitApart } from "./splitting.ts";
 import { freeIn, isRunningHeader, type Surroundings } from "./surroundings.ts";
 
 /** A line of one column of the page. */
@@ -53,9 +54,13 @@ export function alignedTables(page: Surroundings): Grid[] {
     const region = grown(unionOf(rows), 0.5),
       phrases = freeIn(region, page),
       grid = gridOf(region, phrases, page.rulings);
-    if (!grid || !isAlignedTable(grid, page.isTypewritten)) continue;
-    for (const line of phrases) page.free.delete(line);
-    tables.push(grid);
+    if (!grid) continue;
+    // Two tables that touch may look like none.
+    const isTable = (it: Grid): boolean => isAlignedTable(it, page.isTypewritten);
+    for (const table of isTable(grid) ? [grid] : splitApart(grid, page).filter((it) => it !== grid && isTable(it))) {
+      for (const line of table.phrases) page.free.delete(line);
+      tables.push(table);
+    }
   }
   return tables;
 }

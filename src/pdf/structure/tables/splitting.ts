@@ -29,7 +29,9 @@ export function splitApart(grid: Grid, page: Surroundings): Grid[] {
   return parts.flatMap((part) => splitApart(part, page));
 }
 
-const isFigure = ({ text }: Line): boolean => /\d/.test(text) && isValue(text) && !isYear(text);
+/** It may have a unit. */
+const isFigure = ({ text }: Line): boolean =>
+  /\d/.test(text) && !isYear(text) && (isValue(text) || /^\d[\d.,]* \p{Ll}+$/u.test(text));
 const isRecord = (line: Entry[]): boolean => line.some((entry, at) => at > 0 && isFigure(entry));
 
 function namesColumns(line: Entry[]): boolean {

@@ -41,7 +41,7 @@ export class Wrapping {
     this.#pairs = Map.groupBy(pairs, ({ band }) => band);
     this.#lowerCase = new Set(
       [...Map.groupBy(lines.flat(), ({ first }) => first)]
-        .filter(([, entries]) => shareOf(entries, ({ text }) => !/^\p{Lu}/u.test(text)) > 0.95).map(([column]) =>
+        .filter(([, entries]) => shareOf(entries, ({ text }) => !/^\P{L}*\p{Lu}/u.test(text)) > 0.95).map(([column]) =>
           column
         ),
     );
