@@ -109,6 +109,20 @@ Deno.test("no caller holds the server", async (test) => {
     assertEquals((await rest.call("preview_layout", { document_id })).blocks, []);
   });
 
+  await test.step("whenever a deadline strikes, the calls that succeed are exactly those that changed something", async () => {
+    const { document_id } = await rest.call("create_pdf"),
+      documents = async () => (await rest.call("diagnostic_doctor")).store.documents;
+    const before = await documents(), done = { add_text: 0, create_pdf: 0 };
+    for (let round = 0; round < 150; round++) {
+      const [name, args] = round % 5 > 0 ? ["add_text", { document_id, text: "Hi" }] : ["create_pdf", {}];
+      const fields = { authorization, "grpc-timeout": `${round % 4}m` };
+      const { code } = await bare.call(ExecuteCapability, { name, arguments_json: JSON.stringify(args) }, fields);
+      if (code === 0) done[name]++;
+    }
+    assertEquals((await rest.call("preview_layout", { document_id })).blocks.length, done.add_text);
+    await until(async () => await documents() === before + done.create_pdf, 10);
+  });
+
   await test.step("a key's files stay within its disk quota, and it can still overwrite one", async () => {
     const { document_id } = await other.call("create_pdf");
     await other.call("add_text", { document_id, text: "Hello" });
