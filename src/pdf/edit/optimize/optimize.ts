@@ -50,7 +50,8 @@ const QUALITIES: Quality[] = [
   [72, 9],
 ]
   .map(([dpi, coarseness]) => ({ dpi, coarseness }));
-const USUAL_COARSENESS = 2.5;
+/** Fine detail shows about as well as at Ghostscript's /ebook setting, in fewer bytes. */
+const USUAL_COARSENESS = 1.8;
 /** Qualities are tried out on at most so many pixels of the file's pictures. */
 const MAX_TRIAL_PIXELS = 24_000_000;
 const SECONDS_FOR_A_PICTURE = 50;

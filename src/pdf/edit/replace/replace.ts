@@ -157,7 +157,9 @@ function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[]):
   if (foundIn((xmp.match(XMP_TEXTS) ?? []).join().replace(/<[^<>]*>/g, " ")).length > 0) left.add("the metadata");
   for (const { dict } of reachableDicts(context)) {
     for (const [name, entry] of dict.entries()) {
-      const isEcho = dict !== info && ECHOES.has(name.asString());
+      // A link's description quotes the words that it lies on.
+      const isEcho = dict !== info &&
+        (ECHOES.has(name.asString()) || (name.asString() === "/Contents" && nameAt(dict, "Subtype") === "Link"));
       const value = isEcho || dict === info || OWN_WORDS.has(name.asString()) ? context.lookup(entry) : undefined;
       if (!(value instanceof PDFString || value instanceof PDFHexString)) continue;
       const text = textOf(value)!, page = dictAt(dict, "Pg") ?? dictAt(dict, "P");
