@@ -1,11 +1,17 @@
 // Shrinks a file's JPEGs on every core, in workers that load nothing else.
+import { Buffer } from "node:buffer";
 import { workerUrl } from "../../../assets/workers.ts";
 import { WorkerPool } from "../../../workers/pool.ts";
 import type { JpegReduction } from "../images/raster.ts";
 
-export type Jobs = {
-  shrink(job: { jpegs: JpegReduction[]; coarseness: number }): { made: (Uint8Array | undefined)[] };
-};
+/** The files lie one after another in `data`, since one large array passes to a worker sooner than many small ones. */
+interface Batch {
+  data: Uint8Array;
+  jpegs: (Omit<JpegReduction, "contents"> & { length: number })[];
+  coarseness: number;
+}
+
+export type Jobs = { shrink(batch: Batch): { made: (Uint8Array | undefined)[] } };
 
 /** Fewer are done before the workers would have started. */
 const MIN_BYTES = 4 * 2 ** 20;
@@ -34,9 +40,9 @@ export function shrinkJpegs(
   });
   const results = new Map<JpegReduction | undefined, Promise<Uint8Array | undefined>>();
   for (const batch of batchesOf(wanted, size * Math.ceil(total / size / BATCH_BYTES))) {
-    // Each is a view of the whole file, which would go along to the other thread.
     const job = pool.run("shrink", {
-      jpegs: batch.map((jpeg) => ({ ...jpeg, contents: new Uint8Array(jpeg.contents) })),
+      data: Buffer.concat(batch.map(({ contents }) => contents)),
+      jpegs: batch.map(({ contents, ...rest }) => ({ ...rest, length: contents.length })),
       coarseness,
     });
     batch.forEach((jpeg, at) => results.set(jpeg, job.then(({ made }) => made[at], () => undefined)));

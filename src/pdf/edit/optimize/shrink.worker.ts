@@ -5,12 +5,14 @@ import type { Jobs } from "./shrink-jpegs.ts";
 
 serveJobs(
   {
-    shrink: ({ jpegs, coarseness }) => ({
-      made: jpegs.map((jpeg) => {
+    shrink({ data, jpegs, coarseness }): ReturnType<Jobs["shrink"]> {
+      let start = 0;
+      const made = jpegs.map((jpeg) => {
         checkpoint();
-        const bytes = shrunkJpeg(jpeg, coarseness);
+        const bytes = shrunkJpeg({ ...jpeg, contents: data.subarray(start, start += jpeg.length) }, coarseness);
         return bytes && new Uint8Array(bytes);
-      }),
-    }),
+      });
+      return { made };
+    },
   } satisfies Jobs,
 );

@@ -18,7 +18,7 @@ export interface Component {
   steps: Uint8Array;
   /** How many samples a side each of its blocks becomes. */
   size: number;
-  factors: Float32Array;
+  factors: Float64Array;
   plane: Plane;
   /** The plane's data, for writing. */
   samples: Uint8ClampedArray;

@@ -7,14 +7,14 @@ export const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort((a, b)
 });
 
 /** The frequencies to transform, each times its factor. */
-export const block = new Float32Array(64);
-const halfway = new Float32Array(64);
+export const block = new Float64Array(64);
+const halfway = new Float64Array(64);
 
 /** By size: the weight of each frequency in each sample, beside that in the first. */
 const COSINES = Array.from(
   { length: 9 },
   (_, size) =>
-    Float32Array.from(
+    Float64Array.from(
       { length: 64 },
       (_, at) => (at & 7) < size ? cosine(at >> 3, at & 7, size) / cosine(0, at & 7, size) : 0,
     ),
@@ -26,8 +26,8 @@ function cosine(sample: number, frequency: number, size: number): number {
 }
 
 /** In zigzag order, up to the last frequency that is used: its step, times its weight in the first sample. */
-export function factorsOf(steps: Uint8Array, size: number): Float32Array {
-  return Float32Array.from(
+export function factorsOf(steps: Uint8Array, size: number): Float64Array {
+  return Float64Array.from(
     ZIGZAG.subarray(0, ZIGZAG.indexOf(9 * (size - 1)) + 1),
     (place, at) =>
       Math.max(place >> 3, place & 7) < size ? steps[at] * cosine(0, place >> 3, size) * cosine(0, place & 7, size) : 0,
