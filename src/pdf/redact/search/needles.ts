@@ -19,6 +19,9 @@ export const BARRIER = "\n¦\n";
 const PUNCTUATION = /[.,;:!?()[\]{}/'"‘’“”·]/g;
 /** With fewer letters, or fewer digits, a term's punctuation is what tells it from others: `3.5`, `.NET`. */
 const [MIN_LETTERS, MIN_DIGITS] = [5, 7];
+/** Cyrillic and Greek letters, and the Latin ones that they look like. Typists and OCR programs mix them up. */
+const [FOREIGN, LATIN] = ["АВЕКМНОРСТХУІЈЅаеорсухіјѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXYIJSaeopcyxijsABEZHIKMNOPTYXo"];
+const LOOKALIKE = new RegExp(`[${FOREIGN}]`);
 const SPACED_OUT = /(?<!\S)\S(?:[ \t]\S(?!\S)){4,}/g;
 const PATTERN_REACH = 80;
 
@@ -36,6 +39,8 @@ export class Needles {
   readonly reach: number;
   readonly #exact: TermFinder;
   readonly #unpunctuated: TermFinder;
+  readonly #latinized: TermFinder;
+  readonly #hasLookalikes: boolean;
 
   private constructor(readonly terms: readonly string[], private readonly patterns: Pattern[]) {
     this.count = terms.length + patterns.length;
@@ -44,6 +49,8 @@ export class Needles {
     if (blank >= 0) throw new UserError("invalid_argument", `terms[${blank}] holds only spaces or dashes. Remove it.`);
     this.reach = Math.max(patterns.length > 0 ? PATTERN_REACH : 0, ...terms.map(({ length }) => 2 * length + 2));
     this.#exact = new TermFinder(terms);
+    this.#latinized = new TermFinder(terms.map((term) => isDistinctive(term) ? latinized(term) : ""));
+    this.#hasLookalikes = terms.some((term) => LOOKALIKE.test(term));
     this.#unpunctuated = new TermFinder(terms.map(unpunctuated).map((term) => isDistinctive(term) ? term.trim() : ""));
   }
 
@@ -82,7 +89,8 @@ export class Needles {
 
   #termsIn(text: string): Match[] {
     const loose = this.#unpunctuated.terms.some(Boolean) ? this.#unpunctuated.find(unpunctuated(text)) : [];
-    const found = [...this.#exact.find(text), ...loose]
+    const alike = this.#hasLookalikes || LOOKALIKE.test(text) ? this.#latinized.find(latinized(text)) : [];
+    const found = [...this.#exact.find(text), ...loose, ...alike]
       .filter(({ term, start, end }) => !isChance(this.terms[term], text.slice(start, end)));
     return merged(found.map(({ term, start, end }) => ({ needle: term, start, end })));
   }
@@ -102,6 +110,10 @@ export class Needles {
 
 function unpunctuated(text: string): string {
   return text.replace(PUNCTUATION, " ");
+}
+
+function latinized(text: string): string {
+  return text.replace(new RegExp(LOOKALIKE, "g"), (letter) => LATIN[FOREIGN.indexOf(letter)]);
 }
 
 function isDistinctive(term: string): boolean {

@@ -18,6 +18,7 @@ import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
 import { lengthOf, type Row, type SeenWord } from "./rows.ts";
+import { isTexture } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
 export interface Seen {
@@ -38,6 +39,8 @@ const MAX_SCRAPS = 12;
 const DISTANT_SCALE = 100 / 72;
 /** A line of ink is accounted for if words and known rows lie along this share of it. */
 const MIN_EXPLAINED = 0.7;
+/** A row that is known to hold something unread needs more. */
+const WHOLLY = 0.95;
 
 /** Goes back to a page of an album for the writing that OCR left unread, or did not notice. */
 export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
@@ -49,14 +52,23 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   useModels(modelsFor(input.language));
 
   const ink = new RemainingInk(picture, hues, read);
-  const guess = (row: UnreadRow, shownBy = picture): Row => guessAt(row, shownBy, picture, ink.grain);
-  const guesses = rows.map((row) => guess(row)), inScraps = scraps.flatMap((scrap) => guess(scrap).words);
-  const overlooked = overlookedIn(ink, [...ink.lifted, ...guesses.filter(({ steady }) => steady)]);
-  const found = boxesOf(overlooked.words, SURE);
-  const open = guesses.filter((row) => row.steady || shareAlong(row, found) < MIN_EXPLAINED);
-  for (const { row, layer } of overlooked.rows) {
-    if (shareAlong(row, [...found, ...open]) >= MIN_EXPLAINED) continue;
-    open.push({ ...open.length < MAX_ROWS ? guess(row, layer) : unguessed(row), certain: true });
+  const guess = (row: UnreadRow, shownBy: Picture, crosses = false): Row => {
+    const guessed = guessAt(row, shownBy, true);
+    // Letters in pieces are misread alike at any size.
+    guessed.steady &&= !crosses || guessed.confidence >= FAIR;
+    return { ...row, ...guessed, crosses, textured: !guessed.steady && !crosses && isTexture(row, picture, ink.grain) };
+  };
+  const guesses = rows.map((row) => guess(row, picture));
+  const inScraps = scraps.flatMap((scrap) => guessAt(scrap, picture, false).words);
+  const overlooked = overlookedIn(picture, ink, boxesOf(guesses.flatMap(({ words }) => words), SURE));
+  const found = boxesOf(overlooked.words, SURE), sure = boxesOf(input.words, SURE);
+  const open = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
+  for (const { row, layer, crosses } of overlooked.rows) {
+    const alike = [...found, ...read, ...open].filter((box) => !crosses || levelRow(box).thickness > row.thickness / 2);
+    if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
+    // Large things look like letters in a layer, and only in a layer.
+    if (!crosses && isTexture(row, picture, ink.grain)) continue;
+    open.push(open.length < MAX_ROWS ? guess(row, layer, crosses) : unguessed(row));
   }
   return { words: [...input.words, ...inScraps, ...overlooked.words], rows: open };
 }
@@ -66,7 +78,7 @@ function boxesOf(words: SeenWord[], least: number): Rect[] {
 }
 
 function unguessed(row: UnreadRow): Row {
-  return { ...row, words: [], steady: false, confidence: 0, cluttered: false };
+  return { ...row, words: [], steady: false, confidence: 0, textured: false };
 }
 
 /** A scrap may be a short word of a phrase. It is worth reading, but need not be a word. */

@@ -1,63 +1,133 @@
 // OCR keeps only what it reads with confidence. To rule a term out it is enough to know roughly what a row says.
-import { chain, rotation, scaling, translation } from "../../../model/matrix.ts";
-import { centreOf } from "../../core/geometry.ts";
-import type { Bitmap } from "../../ocr/bitmap.ts";
-import { bitmapOf, type Reading, readView, type View } from "../../ocr/reading.ts";
+import { chain, invert, type Matrix, multiply, rotation, scaling, translation } from "../../../model/matrix.ts";
+import { boundsOf, centreOf } from "../../core/geometry.ts";
+import { type Bitmap, resample } from "../../ocr/bitmap.ts";
+import { type Reading, readView } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { errorsIn, FAIR, shapeOf } from "./misreadings.ts";
+import { filledIn, reduced } from "./planes.ts";
 import { lengthOf, type Row, wordOf } from "./rows.ts";
 
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
-/** In heights of the row. */
-const [MARGIN, SURROUNDINGS] = [0.5, 3];
+const DPI = 300;
+/** In heights of the row. A stroke that is longer than the last strikes it through. */
+const [MARGIN, SURROUNDINGS, MAX_STROKE] = [0.5, 3, 1.8];
 const MIN_LETTERS_A_HEIGHT = 0.7;
-const MAX_DIFFERENCE = 0.3;
-/** Around writing, no more than this share of the pixels differs from the ground by so many levels, or times the grain. */
-const [MAX_CLUTTER, INK_CONTRAST, GRAIN_FACTOR] = [0.35, 16, 2];
+/** Of its ink, and of its letters. */
+const MAX_PASSED_OVER = 0.4;
+const MAX_DIFFERENCE = { row: 0.3, word: 0.45 };
+/** Letters that are mirrored, struck through or of another script are misread alike at any size, but less surely than this. */
+const LEAST_CONFIDENCE = 0.3;
+/** In letters. */
+const MIN_WORD = 5;
+const PLAIN_WORD = /^\p{P}?\p{L}[\p{Ll}-]+\p{P}?$/u;
+/** A reading from another side must be this sure. */
+const CONVINCING = 0.75;
+/** Degrees, and whether it is mirrored. */
+const OTHER_SIDES = [[180, false], [0, true], [180, true]] as const;
 
-/** `picture` shows the row best, and `page` is how it looks to a person. `grain` is that of the page, in levels. */
-export function guessAt(row: UnreadRow, picture: Picture, page: Picture, grain: number): Row {
+type Strip = Bitmap & { toSource: Matrix };
+
+export type Guess = Pick<Row, "words" | "steady" | "confidence">;
+
+/** `thorough` also tries it upside down, mirrored and without lines through it. */
+export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
   const level = (row.angle % 180 + 270) % 180 - 90;
-  const light = meanOf(bitmapOf(picture, viewOf(row, picture, 0))) >
-    medianOf(bitmapOf(picture, viewOf(row, picture, SURROUNDINGS)));
-  const read = (angle: number): Reading[][] =>
-    HEIGHTS.map((height) =>
-      readView(picture, { ...viewOf({ ...row, angle }, picture, MARGIN, height), light }, "block", 300)
-    )
-      .sort((a, b) => confidenceOf(b) - confidenceOf(a));
-  const [[best, other]] = (Math.abs(level) <= 60 ? [level] : [level, level + 180]).map(read)
-    .sort(([a], [b]) => confidenceOf(b) - confidenceOf(a));
-  const [one, two] = [best, other].map((words) =>
-    shapeOf(words.map(({ text }) => text).join("")).replace(/[^\p{L}\p{N}]/gu, "")
-  );
-  const confidence = confidenceOf(best), words = best.map((word) => wordOf(word, picture.scale));
-  const steady = one.length >= MIN_LETTERS_A_HEIGHT * lengthOf(row) &&
-    (confidence >= FAIR || errorsIn(two, one) <= MAX_DIFFERENCE * one.length);
-  return { ...row, words, steady, confidence, cluttered: isCluttered(row, page, grain) };
+  const light =
+    meanOf(stripOf(row, picture, 0, HEIGHTS[0])) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
+  const strip = (angle: number, height: number, mirrored: boolean, margin = MARGIN): Strip => {
+    const strip = stripOf({ ...row, angle }, picture, margin, height, mirrored);
+    return light ? { ...strip, data: strip.data.map((level) => 255 - level) } : strip;
+  };
+  const read = (shown: Strip): Reading[] =>
+    readView(shown, undefined, "block", DPI).map((word) => ({ ...word, toPage: shown.toSource }));
+  const surer = (a: Reading[], b: Reading[]): number => confidenceOf(b) - confidenceOf(a);
+  const [[best, other]] = (Math.abs(level) <= 60 ? [level] : [level, level + 180])
+    .map((angle) => HEIGHTS.map((height) => read(strip(angle, height, false))).sort(surer)).sort(([a], [b]) =>
+      surer(a, b)
+    );
+  const guessOf = (words: Reading[], steady: boolean): Guess => ({
+    words: words.map((word) => wordOf(word, picture.scale)),
+    steady: steady && lettersOf(words).length >= MIN_LETTERS_A_HEIGHT * lengthOf(row) && coversInk(words, row, picture),
+    confidence: confidenceOf(words),
+  });
+  const isStruck = linesIn(strip(level, HEIGHTS[1], false, 0)).includes(1);
+  const first = guessOf(best, isSteady(best, other, isStruck));
+  if (!thorough || (first.steady && first.confidence >= FAIR)) return first;
+  const others = OTHER_SIDES.map(([turn, mirrored]) => strip(level + turn, HEIGHTS[1], mirrored));
+  const upright = strip(level, HEIGHTS[1], false);
+  if (isStruck) others.unshift({ ...upright, ...filledIn(upright, linesIn(upright)) });
+  for (const shown of others) {
+    const words = read(shown);
+    const guess = guessOf(words, isSteady(words, words, isStruck));
+    if (guess.steady && guess.confidence >= CONVINCING) return guess;
+  }
+  return first;
 }
 
-/** The row with a margin, in its own heights, and scaled so that it is `height` pixels high. */
-function viewOf(row: UnreadRow, { scale }: Picture, margin: number, height = row.thickness * scale): View {
+/** One word that is lost among others that are read may be the term, so each long word has to hold by itself. */
+function isSteady(best: Reading[], other: Reading[], isStruck: boolean): boolean {
+  const repeats = (words: Reading[], most: number): boolean =>
+    errorsIn(lettersOf(other), lettersOf(words)) <= most * lettersOf(words).length;
+  const holds = (word: Reading): boolean =>
+    word.confidence >= FAIR || word.text.length < MIN_WORD ||
+    (repeats([word], MAX_DIFFERENCE.word) &&
+      (word.confidence >= LEAST_CONFIDENCE || word.own.inDictionary || (!isStruck && PLAIN_WORD.test(word.text))));
+  return (confidenceOf(best) >= FAIR || repeats(best, MAX_DIFFERENCE.row)) && best.every(holds);
+}
+
+/** OCR passes over what it can make nothing of, such as a word that is blacked out. */
+function coversInk(words: Reading[], row: UnreadRow, picture: Picture): boolean {
+  const { width, data, toSource } = stripOf(row, picture, 0, HEIGHTS[0]), toStrip = invert(toSource)!;
+  const ground = medianOf(stripOf(row, picture, MARGIN, HEIGHTS[0])), read = new Uint8Array(width);
+  for (const { own, toPage } of words) {
+    const { x, width } = boundsOf(own.box, multiply(toPage, toStrip));
+    read.fill(1, Math.max(0, x), Math.max(0, x + width + 1));
+  }
+  const ink = [0, 0];
+  data.forEach((level, at) => ink[read[at % width]] += (level - ground) ** 2);
+  return ink[0] <= MAX_PASSED_OVER * (ink[0] + ink[1]);
+}
+
+/** The row with a margin, in its own heights, level and so many pixels high. Each pixel is the mean of those under it. */
+export function stripOf(
+  row: UnreadRow,
+  picture: Picture,
+  margin: number,
+  height: number,
+  mirrored = false,
+): Strip {
   const [columns, rows] = [lengthOf(row), 1].map((side) => Math.max(2, Math.round((side + 2 * margin) * height)));
-  const [x, y] = centreOf(row), step = row.thickness * scale / height, { angle } = row;
+  const [x, y] = centreOf(row), { scale } = picture, step = row.thickness * scale / height;
   const toSource = chain(
     translation(-columns / 2, -rows / 2),
-    scaling(step, step),
-    rotation(angle),
+    scaling(mirrored ? -step : step, step),
+    rotation(row.angle),
     translation(x * scale, y * scale),
   );
-  return { width: columns, height: rows, toSource, angle, light: false };
+  const fine = Math.ceil(step / 1.5), toFine = multiply(scaling(1 / fine, 1 / fine), toSource);
+  return { ...reduced(resample(picture, toFine, columns * fine, rows * fine), fine), toSource };
 }
 
-function isCluttered(row: UnreadRow, page: Picture, grain: number): boolean {
-  const around = bitmapOf(page, viewOf(row, page, SURROUNDINGS, HEIGHTS[0])), ground = medianOf(around);
-  const least = Math.max(INK_CONTRAST, GRAIN_FACTOR * grain);
-  return around.data.filter((level) => Math.abs(level - ground) > least).length > MAX_CLUTTER * around.data.length;
+/** A mask of the strokes that run along a strip. */
+function linesIn(strip: Bitmap): Uint8Array {
+  const { width, data } = strip, mask = new Uint8Array(data.length);
+  const middle = (medianOf(strip) + data.reduce((a, b) => Math.min(a, b))) / 2;
+  for (let start = 0, end = 0; start < data.length; start = ++end) {
+    while (data[end] < middle) end++;
+    if (end - start <= MAX_STROKE * HEIGHTS[1]) continue;
+    for (const shift of [-width, 0, width]) mask.fill(1, Math.max(0, start + shift), Math.max(0, end + shift));
+  }
+  return mask;
 }
 
-function medianOf({ data }: Bitmap): number {
+function lettersOf(words: Reading[]): string {
+  return shapeOf(words.map(({ text }) => text).join("")).replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function medianOf({ data }: Bitmap): number {
   return data.toSorted()[data.length >> 1];
 }
 

@@ -17,6 +17,7 @@ export const MID_GREY = 128;
  * fainter than `strength`, in levels, and cannot be read is most often the back of the sheet, showing through.
  */
 const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unrest: 0.1, strength: 0 };
+const ON_BUSY_GROUND = { ...LIKELY, marks: 4, along: 1.2, unrest: 0.25 };
 const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
@@ -43,7 +44,9 @@ export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
     inkedColumns >= least.inked * width && ink >= least.ink * width * height && unrest <= least.unrest * strength &&
     strength >= least.strength;
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
-  return meets(LIKELY) ? { marks, row, certain: meets(CERTAIN) } : undefined;
+  return meets(layer.busy ? ON_BUSY_GROUND : LIKELY)
+    ? { marks, row, certain: !layer.busy && meets(CERTAIN) }
+    : undefined;
 }
 
 /** The contrast in the middle of the strokes in an area. */

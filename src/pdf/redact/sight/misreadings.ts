@@ -20,8 +20,12 @@ const LOOKALIKE = /RN|VV|CL|[0Q1L|!58]/g;
 export const [SURE, FAIR] = [0.88, 0.6];
 /** One wrong, missing or extra letter is allowed for each so many: in a fair reading, in a guess, and at the very most. */
 const LETTERS_AN_ERROR = { fair: 5, guessed: 3.5, possible: 2.3 };
+/** The mean number of letters in the pieces of a word that is spelt out. */
+const MAX_PIECE = 1.5;
 const MAX_ERRORS = 4;
 const MIN_LENGTH = 4;
+/** In letters: how much longer or shorter a misreading is. */
+const MAX_SLIP = 2;
 /** Below this confidence, a word may be misread by almost half. Any word is that like a shorter term. */
 const [DOUBTFUL, MIN_LENGTH_TO_RESEMBLE] = [0.75, 7];
 
@@ -35,13 +39,18 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
   for (const [needle, written] of terms.entries()) {
     const term = shapeOf(written), most = written.split(/[\s-]+/).length + 1;
     for (let start = 0; start < words.length && term.length >= MIN_LENGTH; start++) {
-      for (let end = start + 1, text = "", least = 1; end <= Math.min(start + most, words.length); end++) {
+      for (let end = start + 1, text = "", least = 1; end <= words.length; end++) {
         text += shapes[end - 1];
         least = Math.min(least, words[end - 1].confidence);
+        // Letters that stand apart are read as a word each.
+        const isSpeltOut = end - start > most;
+        if (isSpeltOut && text.length - shapes[start].length > MAX_PIECE * (end - start - 1)) break;
         const allowed = tolerance(term, least), isSeveral = end - start > 1;
         if (text.length < term.length - allowed) continue;
         // Only a doubtful word may hold more than the term.
-        if ((isSeveral || least >= SURE) && text.length > term.length + allowed) break;
+        if (
+          (isSeveral || least >= SURE) && text.length > term.length + allowed + (isSpeltOut ? shapes[start].length : 0)
+        ) break;
         const errors = errorsIn(text, term);
         if (errors > allowed) continue;
         const needsFirst = !isSeveral || errorsIn(text.slice(shapes[start].length), term) > errors;
@@ -60,9 +69,11 @@ export function resemblancesOf<Word extends { text: string; confidence: number }
 ): Word[] {
   const tolerance = ({ length }: string, confidence: number): number =>
     confidence < DOUBTFUL && length >= MIN_LENGTH_TO_RESEMBLE ? Math.floor(length / LETTERS_AN_ERROR.possible) : 0;
-  return misreadingsOf(terms, words, tolerance).flatMap(({ words }) => words).filter(({ confidence }) =>
-    confidence < DOUBTFUL
-  );
+  return misreadingsOf(terms, words, tolerance).flatMap(({ needle, words }) =>
+    Math.abs(shapeOf(words.map(({ text }) => text).join("")).length - shapeOf(terms[needle]).length) <= MAX_SLIP
+      ? words
+      : []
+  ).filter(({ confidence }) => confidence < DOUBTFUL);
 }
 
 /** Gives the word of a phrase that a reading is nearly, if it is not that already. The phrase's other words must confirm it. */

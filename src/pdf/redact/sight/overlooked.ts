@@ -7,11 +7,13 @@ import { Leftovers } from "../../ocr/leftovers.ts";
 import { clustersOf, type Mark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
 import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
+import type { Picture } from "../../ocr/recognize.ts";
 import { MARGIN } from "./album.ts";
+import { arcOf, wordsAlong } from "./arcs.ts";
 import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
-import { lengthOf, type SeenWord, wordOf } from "./rows.ts";
+import { lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
 /** So many times the grain is no chance. */
 const MIN_SIGNAL = 4.2;
@@ -23,24 +25,33 @@ const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
 const MIN_ROW_LENGTH = 3.5;
 /** Of a mark's length, and of a cluster's marks. */
 const GHOST_SHARE = 0.8;
+/** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
+const MIN_CROSSED = 8;
+const MAX_ARCS = 8;
 /** Layers are scaled to suit OCR, whatever their true resolution. */
 const DPI = 300;
 
 export interface Overlooked {
   words: SeenWord[];
-  /** Each with the layer that shows it. */
-  rows: { row: UnreadRow; layer: Layer }[];
+  /** Each with the layer that shows it, and whether it runs across the words that were lifted. */
+  rows: { row: UnreadRow; layer: Layer; crosses: boolean }[];
 }
 
-/** `known` are the words and the rows that are accounted for, in points. */
-export function overlookedIn(ink: RemainingInk, known: Rect[]): Overlooked {
+/** `known` are the words that are accounted for besides those that were lifted, in points. */
+export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[]): Overlooked {
   const found: Overlooked = { words: [], rows: [] };
   for (const layer of ink.layers()) {
     const read = found.words.filter(({ confidence }) => confidence >= SURE).map(({ box }) => box);
-    const clusters = newClusters(layer, [...known, ...read]), { words, rows } = writingIn(clusters, layer);
+    const clusters = newClusters(layer, [...ink.lifted, ...known, ...read]),
+      { words, rows } = writingIn(clusters, layer);
     if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
     found.words.push(...words);
-    found.rows.push(...rows.map((row) => ({ row: placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)), layer })));
+    for (const arc of clusters.flatMap((marks) => arcOf(marks, layer.scale) ?? []).slice(0, MAX_ARCS)) {
+      found.words.push(...wordsAlong(arc, layer.busy ? picture : layer));
+    }
+    for (const row of rows.map((row) => placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)))) {
+      found.rows.push({ row, layer, crosses: ink.lifted.filter((word) => liesIn(word, row)).length >= MIN_CROSSED });
+    }
   }
   return found;
 }

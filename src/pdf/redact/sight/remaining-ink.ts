@@ -15,17 +15,30 @@ export interface Layer extends Picture {
   contrast: Bitmap;
   /** The deviation of its noise, in levels. */
   grain: number;
+  /** It is for strong ink on a ground that is not calm. */
+  busy: boolean;
+}
+
+interface Channel {
+  /** The greatest contrast among them counts. */
+  planes: Bitmap[];
+  /** In levels. */
+  least: number;
+  sizes: number[];
+  busy?: boolean;
 }
 
 /** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
 export const STEP = 2;
-const SIZES = 5;
+const SIZES = [0, 1, 2, 3, 4];
+/** In pixels of strong ink that no word accounts for. */
+const MIN_SCREEN = 500;
 const MIN_SIDE = 8;
-/** A stroke is no wider than these: in a layer, and in the ink that is lifted. A panel that is narrower is no ground. */
-const [REACH, STRONG_REACH] = [10, 20];
+/** A stroke is no wider than this, and a panel that is narrower is no ground. */
+const REACH = 10;
 const CELL = 8;
 /** Ink is so many levels from its ground, and so many times the grain. */
-const [MIN_CONTRAST, GRAIN_FACTOR] = [{ grey: 4, hue: 6 }, 2.5];
+const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, hue: 6 }, 2.5];
 /** What is further from its ground than these has been seen by OCR. */
 const [STRONG_CONTRAST, STRONG_GRAIN_FACTOR] = [110, 5];
 /** OCR may have seen only part of a fainter word, and been sure of that part. */
@@ -60,31 +73,46 @@ export class RemainingInk {
   readonly grain: number;
   /** The words that are accounted for. */
   readonly lifted: Rect[];
-  readonly #grey: Bitmap;
+  readonly #channels: Channel[];
   readonly #scale: number;
 
   /** `read` are the boxes of the words that are known, in points. */
-  constructor(picture: Picture, private readonly hues: Bitmap[], read: Rect[]) {
+  constructor(picture: Picture, hues: Bitmap[], read: Rect[]) {
     const grey = reduced(picture, STEP),
-      contrast = contrastOf(grey, STRONG_REACH),
+      contrast = contrastOf(grey, REACH),
       scale = this.#scale = picture.scale / STEP;
     this.grain = grainOf(contrast);
     const inPixels = (box: Rect): Rect => grown(boundsOf(box, scaling(scale, scale)), 1);
     this.lifted = read.filter((box) => peakIn(contrast, inPixels(box)) >= MIN_WORD_CONTRAST);
-    this.#grey = filledIn(grey, seenInk(contrast, this.grain, this.lifted.map(inPixels)));
+    const mask = new Uint8Array(grey.data.length), floor = STRONG_GRAIN_FACTOR * this.grain;
+    for (const word of this.lifted.map(inPixels)) {
+      markInk(mask, contrast, word, Math.max(floor, OWN_INK * peakIn(contrast, word)));
+    }
+    const unread = filledIn(grey, mask);
+    const strong = markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
+    this.#channels = [
+      // Seen from afar, a screen of dots or a hatching is an even ground.
+      { planes: strong > MIN_SCREEN ? [smoothed(unread)] : [], least: MIN_CONTRAST.strong, sizes: [1, 2], busy: true },
+      { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES },
+      { planes: hues, least: MIN_CONTRAST.hue, sizes: SIZES },
+    ];
   }
 
-  /** Small writing first. */
+  /** In each channel, small writing first. */
   *layers(): Generator<Layer> {
-    for (const [planes, least] of [[[this.#grey], MIN_CONTRAST.grey], [this.hues, MIN_CONTRAST.hue]] as const) {
-      let channels: readonly Bitmap[] = planes;
-      for (let size = 0; size < SIZES && channels.length > 0; size++) {
-        if (Math.min(channels[0].width, channels[0].height) < MIN_SIDE) break;
+    for (
+      const { planes: largest, least, sizes, busy = false } of this.#channels.filter(({ planes }) => planes.length > 0)
+    ) {
+      for (
+        let size = 0, planes = largest;
+        size <= sizes.at(-1)!;
+        size++, planes = planes.map((plane) => reduced(plane, 2))
+      ) {
+        if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
         const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
-        const contrast = channels.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
+        const contrast = planes.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
         const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
-        if (ink) yield { ...ink, contrast, grain, scale: this.#scale / 2 ** size };
-        channels = channels.map((plane) => reduced(plane, 2));
+        if (ink) yield { ...ink, contrast, grain, busy, scale: this.#scale / 2 ** size };
       }
     }
   }
@@ -109,23 +137,19 @@ function peakIn(contrast: Bitmap, box: Rect): number {
   return peak;
 }
 
-/** A mask of the strong ink and of the words' own, with their soft edges. */
-function seenInk(contrast: Bitmap, grain: number, words: Rect[]): Uint8Array {
-  const { width, height, data } = contrast, mask = new Uint8Array(data.length);
-  const around = [-width, 0, width].flatMap((row) => [row - 1, row, row + 1]);
-  const mark = (box: Rect, least: number): void => {
-    const threshold = Math.max(least, STRONG_GRAIN_FACTOR * grain);
-    forPixels(contrast, box, (at) => {
-      if (data[at] <= threshold) return;
-      for (const step of around) {
-        mask[at + step] = 1;
-        if (data[at + step] - data[at + 2 * step] > SOFT_EDGE * threshold) mask[at + 2 * step] = 1;
-      }
-    });
-  };
-  mark({ x: 0, y: 0, width, height }, STRONG_CONTRAST);
-  for (const word of words) mark(word, OWN_INK * peakIn(contrast, word));
-  return mask;
+/** Adds the ink in a box to a mask, with its soft edges. Says how many of its pixels were not there yet. */
+function markInk(mask: Uint8Array, contrast: Bitmap, box: Rect, threshold: number): number {
+  const { width, data } = contrast,
+    around = [-width, 0, width].flatMap((row) => [row - 1, row, row + 1]),
+    ink: number[] = [];
+  forPixels(contrast, box, (at) => void (data[at] > threshold && !mask[at] && ink.push(at)));
+  for (const at of ink) {
+    for (const step of around) {
+      mask[at + step] = 1;
+      if (data[at + step] - data[at + 2 * step] > SOFT_EDGE * threshold) mask[at + 2 * step] = 1;
+    }
+  }
+  return ink.length;
 }
 
 /** Each stroke as black as the strongest near it, so that mid grey is its edge. Undefined if nothing exceeds `least`. */

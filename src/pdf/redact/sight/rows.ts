@@ -1,6 +1,7 @@
 // What redaction knows of the words and the rows in a picture.
-import { apply, multiply, scaling } from "../../../model/matrix.ts";
-import { boundsOf } from "../../core/geometry.ts";
+import type { Rect } from "../../../model/frames.ts";
+import { apply, multiply, rotation, scaling } from "../../../model/matrix.ts";
+import { boundsOf, centreOf } from "../../core/geometry.ts";
 import type { Reading } from "../../ocr/reading.ts";
 import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
 
@@ -13,15 +14,22 @@ export interface Row extends UnreadRow {
   steady: boolean;
   /** The mean confidence of its letters. */
   confidence: number;
-  /** It stands among other ink, as a texture in a photograph does. */
-  cluttered: boolean;
-  /** It is writing beyond doubt, whatever stands around it or over it. */
-  certain?: boolean;
+  /** It could not be read, and close to it is more like a pattern or a part of a photograph. */
+  textured: boolean;
+  /** It runs across other writing, as a watermark or a stamp does. */
+  crosses?: boolean;
 }
 
 /** In its own heights, each of which holds one letter or two. */
 export function lengthOf({ length, thickness }: UnreadRow): number {
   return length / thickness;
+}
+
+/** Whether its middle does. */
+export function liesIn(word: Rect, row: UnreadRow): boolean {
+  const [[x, y], [wordX, wordY]] = [row, word].map(centreOf),
+    [along, across] = apply(rotation(-row.angle), [wordX - x, wordY - y]);
+  return Math.abs(along) < row.length / 2 && Math.abs(across) < row.thickness / 2;
 }
 
 /** `scale` is the picture's, in pixels a point. */

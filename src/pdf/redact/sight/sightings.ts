@@ -11,14 +11,14 @@ import type { Target } from "../target.ts";
 import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
-import { correctorFor, misreadingsOf, resemblancesOf } from "./misreadings.ts";
+import { correctorFor, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
 import type { SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { Vouching } from "./vouching.ts";
 
 /** A hit of which some words are not live text. `glyphs` are those of the rest. */
 export interface Sighting extends Hit {
-  /** One for each such word. */
+  /** Those of each such word. */
   targets: Target[];
 }
 
@@ -41,6 +41,8 @@ const FACE: FontFace = {
 };
 /** Takes in the blur around a word's ink: as a share of the font size, and at most in points. */
 const [MARGIN, MAX_MARGIN] = [0.12, 2];
+/** A word whose slant makes up this share of its bounds is covered in steps. */
+const [MIN_SLANT, STEPS] = [0.3, 24];
 /** Writing of which live text covers this share is that text. */
 const LIVE_SHARE = 0.8;
 
@@ -94,16 +96,18 @@ export class Sight {
         ...hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
         ...mayHold.filter((glyph) => wordsOf(hit).some(({ box }) => overlaps(box, glyphBox(glyph)))),
       ],
-      targets: wordsOf(hit).map(({ box, size }) => (
-        {
-          ...grown(box, marginFor(size)),
-          letters: { box: grown(box, 0, marginFor(size)), size },
+      targets: wordsOf(hit).flatMap((word) =>
+        boxesOver(word).map((box) => ({
+          ...grown(box, marginFor(word.size)),
+          letters: { box: grown(box, 0, marginFor(word.size)), size: word.size },
           image: look.buried?.picture?.stream,
-        }
-      )),
+        }))
+      ),
     });
-    const found = [...hits, ...before].flatMap(wordsOf);
-    const isOpen = ({ box }: SeenWord): boolean => !found.some((word) => overlaps(word.box, box));
+    // A word is settled if it goes, or if another reading of it is sure.
+    const settled = [...[...hits, ...before].flatMap(wordsOf), ...words.filter(({ confidence }) => confidence >= SURE)];
+    const isOpen = ({ box }: SeenWord): boolean =>
+      !settled.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2);
     // Nobody could check what does not show.
     const unread = !look.buried && (resemblancesOf(this.needles.terms, words).some(isOpen) ||
       !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height));
@@ -147,6 +151,18 @@ export class Sight {
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {
   const ends: SeenWord["ends"] = [apply(toCanvas, start), apply(toCanvas, end)];
   return { text, box: boundsOf(box, toCanvas), ends, size: size * Math.hypot(toCanvas[0], toCanvas[1]), confidence };
+}
+
+/** The bounds of a slanted word would take in much that is not the word, so it gets a flight of smaller boxes. */
+function boxesOver({ box, ends: [[x, y], [endX, endY]] }: SeenWord): Rect[] {
+  const [run, rise] = [endX - x, endY - y], slack = Math.min(Math.abs(run), Math.abs(rise));
+  if (slack < MIN_SLANT * Math.min(box.width, box.height)) return [box];
+  const [spareX, spareY] = [run, rise].map((side) => Math.abs(side) * (1 - 1 / STEPS));
+  const [width, height] = [box.width - spareX, box.height - spareY];
+  return Array.from({ length: STEPS }, (_, step) => {
+    const share = step / (STEPS - 1);
+    return { x: box.x + spareX * share, y: box.y + spareY * (run * rise > 0 ? share : 1 - share), width, height };
+  });
 }
 
 function marginFor(size: number): number {

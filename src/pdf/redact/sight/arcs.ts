@@ -1,0 +1,91 @@
+// Seals and round logos set their words along a circle. Unrolled, it is a line like any other.
+import type { Point } from "../../../model/matrix.ts";
+import { centreOf } from "../../core/geometry.ts";
+import type { Bitmap } from "../../ocr/bitmap.ts";
+import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
+import { lettersIn, readView } from "../../ocr/reading.ts";
+import type { Picture } from "../../ocr/recognize.ts";
+import { medianOf } from "./guess.ts";
+import type { SeenWord } from "./rows.ts";
+
+const MIN_MARKS = 5;
+/** In sizes of its marks: the circle's radius, how far they stray from it, and how far the strip reaches on each side. */
+const [MIN_RADIUS, MAX_STRAY, REACH] = [1.8, 0.25, 1];
+/** In radians. OCR follows a gentler bend by itself. */
+const MIN_SWEEP = 0.5;
+/** In pixels. */
+const LETTER_SIZE = 24;
+const DPI = 300;
+const MIN_CONFIDENCE = 0.3;
+/** The bounds of a word are those of so many places along it. */
+const SAMPLES = 8;
+
+/** In points, and radians clockwise. */
+export interface Arc {
+  centre: Point;
+  radius: number;
+  start: number;
+  sweep: number;
+  size: number;
+}
+
+/** The arc along which the marks lie, if they do. `scale` is their pixels a point. */
+export function arcOf(marks: Mark[], scale: number): Arc | undefined {
+  if (marks.length < MIN_MARKS) return undefined;
+  const size = typicalSize(marks) / scale,
+    points = marks.map((mark) => centreOf(mark).map((at) => at / scale) as Point);
+  const centre = centreOfCircle(points), distances = points.map(([x, y]) => Math.hypot(x - centre[0], y - centre[1]));
+  const radius = meanOf(distances), stray = Math.sqrt(meanOf(distances.map((distance) => (distance - radius) ** 2)));
+  if (!(radius >= MIN_RADIUS * size && stray <= MAX_STRAY * size)) return undefined;
+  // It starts after the widest gap.
+  const angles = points.map(([x, y]) => Math.atan2(y - centre[1], x - centre[0])).sort((a, b) => a - b);
+  const gaps = angles.map((angle, at) => angle - (angles[at - 1] ?? angles.at(-1)! - 2 * Math.PI));
+  const widest = Math.max(...gaps), sweep = 2 * Math.PI - widest, margin = 2 * size / radius;
+  if (sweep < MIN_SWEEP) return undefined;
+  return { centre, radius, size, start: angles[gaps.indexOf(widest)] - margin, sweep: sweep + 2 * margin };
+}
+
+/** Kåsa's least-squares fit. */
+function centreOfCircle(points: Point[]): Point {
+  const [x0, y0] = [0, 1].map((axis) => meanOf(points.map((point) => point[axis])));
+  const moment = (i: number, j: number): number => meanOf(points.map(([x, y]) => (x - x0) ** i * (y - y0) ** j));
+  const [xx, xy, yy] = [moment(2, 0), moment(1, 1), moment(0, 2)], twice = 2 * (xx * yy - xy * xy);
+  const [u, v] = [moment(3, 0) + moment(1, 2), moment(0, 3) + moment(2, 1)];
+  return [x0 + (u * yy - v * xy) / twice, y0 + (v * xx - u * xy) / twice];
+}
+
+function meanOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+/** Words stand on the circle at its top, and hang inside it at its foot, so it is read both ways. */
+export function wordsAlong({ centre, radius, start, sweep, size }: Arc, picture: Picture): SeenWord[] {
+  const step = size / LETTER_SIZE,
+    width = Math.round(sweep * radius / step),
+    height = Math.round(2 * REACH * LETTER_SIZE);
+  return [1, -1].flatMap((way) => {
+    const placeOf = (x: number, y: number): Point => {
+      const angle = start + sweep * (way > 0 ? x / width : 1 - x / width),
+        distance = radius + way * (height / 2 - y) * step;
+      return [centre[0] + distance * Math.cos(angle), centre[1] + distance * Math.sin(angle)];
+    };
+    return readView(unrolled(picture, width, height, placeOf), undefined, "block", DPI)
+      .filter((word) => word.confidence >= MIN_CONFIDENCE && lettersIn(word) > 1)
+      .map(({ text, confidence, box: own }): SeenWord => {
+        const places = Array.from({ length: SAMPLES + 1 }, (_, at) => own.x + own.width * at / SAMPLES)
+          .flatMap((x) => [placeOf(x, own.y), placeOf(x, own.y + own.height)]);
+        const box = union(places.map(([x, y]) => ({ x, y, width: 0, height: 0 }))), foot = box.y + box.height;
+        return { text, confidence, box, size: 2 * size, ends: [[box.x, foot], [box.x + box.width, foot]] };
+      });
+  });
+}
+
+/** Dark on light, whichever its ink is. */
+function unrolled(picture: Picture, width: number, height: number, placeOf: (x: number, y: number) => Point): Bitmap {
+  const data = new Uint8Array(width * height).map((_, at) => {
+    const [x, y] = placeOf(at % width, Math.floor(at / width)).map((place) => Math.round(place * picture.scale));
+    return picture.data[y * picture.width + x] ?? 255;
+  });
+  const isLight = meanOf([...data]) > medianOf({ width, height, data });
+  return { width, height, data: isLight ? data.map((level) => 255 - level) : data };
+}

@@ -1,0 +1,92 @@
+// From afar, bars, a border, a shore or a row of things may have the shape of a line. Close to, writing is one ink on
+// one ground, with a bare strip above and below, and it does not repeat itself.
+import type { Bitmap } from "../../ocr/bitmap.ts";
+import type { UnreadRow } from "../../ocr/recognition.ts";
+import type { Picture } from "../../ocr/recognize.ts";
+import { medianOf, stripOf } from "./guess.ts";
+import { lengthOf } from "./rows.ts";
+
+/** In pixels: the row, and the margin around it. */
+const HEIGHT = 16, MARGIN = HEIGHT / 2;
+/** Of the strength of the ink: how uneven the barest line beside it may be, beyond the grain. */
+const MAX_GUTTER = 0.16;
+/** Of the ink's energy: what lies on the other side of the ground. */
+const MAX_OPPOSITE = 0.15;
+/** Of its stretches, this share has ink of at least that share of the usual strength. */
+const [MIN_INKED, INKED] = [0.55, 0.4];
+/** Bars have so many times more edges that stand than lie. */
+const MAX_UPRIGHT = 4.2;
+/** As a correlation with itself, further along. */
+const MAX_REPETITION = 0.66;
+/** Around a row no longer than this, in its heights, such a share of other ink makes it part of a photograph. */
+const CLUTTER = { length: 10, reach: 3, height: 6, contrast: 16, share: 0.35 };
+
+/** `grain` is that of the page, in levels. */
+export function isTexture(row: UnreadRow, page: Picture, grain: number): boolean {
+  if (lengthOf(row) <= CLUTTER.length && isCluttered(row, page, grain)) return true;
+  const strip = stripOf(row, page, MARGIN / HEIGHT, HEIGHT), { ground, unevenness } = gutterOf(strip);
+  const lines = Array.from(
+    { length: HEIGHT },
+    (_, y) => Array.from(lineOf(strip, MARGIN + y), (level) => level - ground),
+  );
+  const sign = Math.sign(sum(lines.flat())), ink = lines.map((line) => line.map((level) => level * sign));
+  const peaks = Array.from(
+    { length: Math.ceil(ink[0].length / HEIGHT) },
+    (_, at) => quantile(ink.flatMap((line) => line.slice(at * HEIGHT, (at + 1) * HEIGHT)), 0.92),
+  );
+  const strength = quantile(peaks, 0.75), all = ink.flat();
+  const standing = energy(ink.flatMap((line) => line.slice(1).map((level, x) => level - line[x])));
+  const lying = energy(ink.slice(1).flatMap((line, y) => line.map((level, x) => level - ink[y][x])));
+  return unevenness - 2 * grain > MAX_GUTTER * strength ||
+    energy(all.filter((level) => level < -2 * grain)) > MAX_OPPOSITE * energy(all) ||
+    peaks.filter((peak) => peak > INKED * strength).length < MIN_INKED * peaks.length ||
+    standing > MAX_UPRIGHT * lying || repetitionOf(ink) > MAX_REPETITION;
+}
+
+function isCluttered(row: UnreadRow, page: Picture, grain: number): boolean {
+  const around = stripOf(row, page, CLUTTER.reach, CLUTTER.height), ground = medianOf(around);
+  const ink = around.data.filter((level) => Math.abs(level - ground) > Math.max(CLUTTER.contrast, grain));
+  return ink.length > CLUTTER.share * around.data.length;
+}
+
+function lineOf({ width, data }: Bitmap, y: number): Uint8Array {
+  return data.subarray(y * width + MARGIN, (y + 1) * width - MARGIN);
+}
+
+/** The evenest line above the row and that below: the level of the better, and the unevenness of the worse. */
+function gutterOf(strip: Bitmap): { ground: number; unevenness: number } {
+  const [better, worse] = [0, MARGIN + HEIGHT - 1].map((top) =>
+    Array.from({ length: MARGIN + 1 }, (_, y) => {
+      const levels = [...lineOf(strip, top + y)];
+      return { ground: quantile(levels, 0.5), unevenness: quantile(levels, 0.8) - quantile(levels, 0.2) };
+    }).sort((a, b) => a.unevenness - b.unevenness)[0]
+  ).sort((a, b) => a.unevenness - b.unevenness);
+  return { ground: better.ground, unevenness: worse.unevenness };
+}
+
+function repetitionOf(ink: number[][]): number {
+  const means = ink.map((line) => sum(line) / line.length),
+    lines = ink.map((line, y) => line.map((level) => level - means[y]));
+  let most = 0;
+  // Blur makes anything like itself close by.
+  for (let lag = HEIGHT; lag < Math.min(3 * HEIGHT, lines[0].length / 2); lag++) {
+    const [early, late] = [lines.flatMap((line) => line.slice(0, -lag)), lines.flatMap((line) => line.slice(lag))];
+    most = Math.max(
+      most,
+      sum(early.map((level, at) => level * late[at])) / Math.sqrt(energy(early) * energy(late) + 1),
+    );
+  }
+  return most;
+}
+
+function quantile(values: number[], share: number): number {
+  return Float32Array.from(values).sort()[Math.floor(values.length * share)];
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function energy(values: number[]): number {
+  return values.reduce((total, value) => total + value * value, 0);
+}
