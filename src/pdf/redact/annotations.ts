@@ -52,14 +52,6 @@ export function clearAnnotations(context: PDFContext, pages: PdfPage[], plans: P
   removeAnnotations(pages, (annotation, index) => !isWidget(annotation) && isCovered(annotation, index));
 }
 
-/** A pen's strokes are stored beside their appearance, and a viewer may draw them anew. */
-export function dropRedactedInk(pages: PdfPage[], redacted: Set<PDFDict>): void {
-  for (const annotation of pages.flatMap(annotationsOf)) {
-    if (nameAt(annotation, "Subtype") !== "Ink") continue;
-    if (appearancesOf(annotation).some(({ dict }) => redacted.has(dict))) put(annotation, "InkList", []);
-  }
-}
-
 /** Where a value holds a term that was not found in its appearance, that may show it in a way that cannot be read. */
 export function dropStaleAppearances(
   context: PDFContext,

@@ -1,8 +1,8 @@
-import { PDFArray, PDFDict, PDFHexString, PDFName, type PDFObject, type PDFRawStream, PDFString } from "pdf-lib";
+import { PDFArray, PDFDict, PDFHexString, PDFName, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
 import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
-import { asDict, dictAt, nameAt, numberAt, streamAt, textOf } from "../core/objects.ts";
+import { asDict, dictAt, itemsAt, nameAt, numberAt, numbersAt, streamAt, textOf, valueAt } from "../core/objects.ts";
 import type { Canvas } from "../content/canvas.ts";
 import type { Font } from "../content/fonts/font.ts";
 import { OP } from "../content/operators.ts";
@@ -38,6 +38,9 @@ export interface Setting {
 /** What is fainter may be read by a person, and yet be paper to OCR. */
 const MIN_CLEAR_ALPHA = 0.3;
 
+/** Fewer spell no word. */
+const MIN_SAMPLES = 200;
+
 /** Reads a canvas into the page model, and notes what else redaction has to know of it. */
 export class CanvasReader extends PageReader {
   readonly pictures: Picture[] = [];
@@ -46,6 +49,8 @@ export class CanvasReader extends PageReader {
   readonly drawings = new Map<PDFObject | undefined, Setting>();
   /** A comment or the properties of marked content hold a needle. */
   quotesNeedle = false;
+  /** It paints a gradient that is a grid of samples, which may be any picture and cannot be cut. */
+  paintsSamples = false;
   /** A pattern is placed by the matrix at the start of the stream in hand. */
   #startsFlipped = false;
   readonly #plainNames = new Set<PDFName>();
@@ -71,7 +76,8 @@ export class CanvasReader extends PageReader {
       const mask = dictAt(asDict(this.resource("ExtGState", lexer.object(0))), "SMask");
       const onBlack = nameAt(mask, "S") === "Luminosity";
       if (mask) this.drawings.set(streamAt(mask, "G"), { flipped: isFlipped(this.state.ctm), onBlack });
-    } else if (operator === OP.BDC || operator === OP.DP) {
+    } else if (operator === OP.sh) this.paintsSamples ||= isSampled(this.resource("Shading", lexer.object(0)));
+    else if (operator === OP.BDC || operator === OP.DP) {
       this.quotesNeedle ||= this.#quotes(this.properties()) || this.#quotes(lexer.object(1));
     } else if (operator === OP.BMC) this.quotesNeedle ||= this.#quotes(lexer.object(0));
     else {
@@ -136,6 +142,7 @@ export class CanvasReader extends PageReader {
     const { fill, stroke } = this.state;
     if (!fill.pattern && !stroke.pattern) return;
     for (const { pattern } of [fill, stroke]) {
+      this.paintsSamples ||= isSampled(valueAt(asDict(pattern), "Shading"));
       if (pattern) this.drawings.set(pattern, { flipped: this.#startsFlipped, onBlack: false });
     }
   }
@@ -148,6 +155,13 @@ export function isFlipped([a, b, c, d]: Matrix): boolean {
 
 export function maskOf({ dict }: PDFRawStream): PDFRawStream | undefined {
   return streamAt(dict, "SMask") ?? streamAt(dict, "Mask");
+}
+
+function isSampled(shading: PDFObject | undefined): boolean {
+  return [streamAt(asDict(shading), "Function"), ...itemsAt(asDict(shading), "Function")].some((samples) => {
+    const [columns, rows] = samples instanceof PDFRawStream ? numbersAt(samples.dict, "Size") : [];
+    return columns * rows >= MIN_SAMPLES;
+  });
 }
 
 function pixelsOf(image: PDFRawStream | undefined): number {

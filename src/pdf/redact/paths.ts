@@ -1,8 +1,9 @@
 import type { Rect } from "../../model/frames.ts";
 import { apply, IDENTITY, invert, type Matrix, type Point } from "../../model/matrix.ts";
-import { contains, overlaps } from "../core/geometry.ts";
+import { contains, encloses, overlaps } from "../core/geometry.ts";
 import { CLOSE, CURVE, LINE, MOVE, type Path } from "../content/path.ts";
 import { numberSyntax } from "../content/rewrite/edits.ts";
+import type { Target } from "./target.ts";
 
 /** A line's end, or a curve's two control points and end. */
 type Segment = Point[];
@@ -17,10 +18,13 @@ interface Subpath {
 const CURVE_STEPS = 24;
 
 /** The operators for the path with its parts inside the areas straightened out, or undefined if it has no bend in any. */
-export function pathWithout(path: Path, areas: readonly Rect[], ctm: Matrix): string | undefined {
+export function pathWithout(path: Path, areas: readonly Target[], ctm: Matrix): string | undefined {
   const before = subpathsOf(path), back = invert(ctm);
   const after = before.flatMap((subpath) =>
-    areas.reduce<Subpath | undefined>((rest, area) => rest && cut(rest, area), subpath) ?? []
+    areas.reduce<Subpath | undefined>(
+      (rest, area) => rest && (area.outlines ? unlessLetter(rest, area) : cut(rest, area)),
+      subpath,
+    ) ?? []
   );
   if (!back || (after.length === before.length && after.every((subpath, at) => subpath === before[at]))) {
     return undefined;
@@ -66,6 +70,12 @@ function boundsOf(points: Point[]): Rect {
 
 function pointsOf({ start, segments }: Subpath): Point[] {
   return [start, ...segments.flat()];
+}
+
+/** With no box to hide a cut, a shape goes whole or stays whole. */
+function unlessLetter(subpath: Subpath, target: Target): Subpath | undefined {
+  const bounds = boundsOf(pointsOf(subpath));
+  return overlaps(bounds, target) && encloses(target.outlines!, bounds) ? undefined : subpath;
 }
 
 /**

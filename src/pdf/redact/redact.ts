@@ -13,6 +13,7 @@ import { ENCRYPTIONS, saveEdited, savePdf } from "../core/save.ts";
 import { dropUnusedResources } from "../content/unused-resources.ts";
 import { erase, type Erasure } from "./erase.ts";
 import { removeExtras } from "./extras.ts";
+import { drawPenStrokes } from "./pen-strokes.ts";
 import { Scrubber } from "./scrubber.ts";
 import { Needles } from "./search/needles.ts";
 import { albumOf } from "./sight/album.ts";
@@ -69,6 +70,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   checkRegions(pages, input);
   const warnings = [...withdrawClaims(context, pages), ...removeExtras(context, pages)];
   dropUnusedResources(context, pages);
+  if (needles.count > 0) drawPenStrokes(context, pages);
 
   const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen, again: input.again }),
     looks = survey.looks.list;

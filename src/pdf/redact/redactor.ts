@@ -15,7 +15,7 @@ import { pathWithout } from "./paths.ts";
 import { proseOf, type Scrubber } from "./scrubber.ts";
 import { MIN_WORD_SEGMENTS } from "./sight/lettering.ts";
 import type { Plan } from "./survey.ts";
-import type { Target } from "./target.ts";
+import { isBoxed, type Target } from "./target.ts";
 
 const PATH_OPERATORS = new Set([OP.m, OP.l, OP.c, OP.v, OP.y, OP.h, OP.re]);
 
@@ -44,7 +44,7 @@ export class Redactor extends Rewriter {
 
   /** The operators that paint the black boxes. */
   get cover(): string {
-    const toCanvas = invert(this.canvas.toView), boxes = this.plan.targets.filter(({ image }) => !image);
+    const toCanvas = invert(this.canvas.toView), boxes = this.plan.targets.filter(isBoxed);
     if (!toCanvas || boxes.length === 0) return "";
     const rects = boxes.map((box) => {
       const { x, y, width, height } = boundsOf(box, toCanvas);
@@ -99,6 +99,7 @@ export class Redactor extends Rewriter {
     const { ctm } = this.state;
     // An inline image is another object at each reading, so images are told apart by their data.
     const targets = this.#targets.overlapping(boundsOf(UNIT_SQUARE, ctm))
+      .filter(({ outlines }) => !outlines)
       .filter((target) => !target.image || Buffer.compare(target.image.contents, image.contents) === 0)
       .filter(({ painted }) => !painted || !this.sharedImages.has(image));
     this.#noteCover(targets);

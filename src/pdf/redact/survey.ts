@@ -110,7 +110,7 @@ export class Survey {
       drawsImages: images.size > 0,
       looked: false,
       sighted: false,
-      unread: false,
+      unread: needles.count > 0 && reader.paintsSamples,
     };
     const current: Surveyed = { plan, content, named: new Set(), places: [] };
     if (needles.count > 0) this.#find(current, reader, canvas.stream ? undefined : place);

@@ -13,6 +13,8 @@ export interface Target extends Rect {
   letters?: { box: Rect; size: number };
   /** Set for a word in a part of an image that does not show: only that image is changed, and no box is painted. */
   image?: PDFRawStream;
+  /** Set for a word whose outlines lie across other text: the bounds of all of it. Only they go, and no box is painted. */
+  outlines?: Rect;
   /** The word is painted as text, so a background that other pages share does not depict it. */
   painted?: boolean;
 }
@@ -23,6 +25,10 @@ const SCAN_MARGIN = 0.2;
 const WATERMARK_RATIO = 2.5;
 /** In ems. A mark has no width and stands on the edge of its letter, so it is looked for this far inside. */
 const MARK_INSET = 0.05;
+
+export function isBoxed({ image, outlines }: Target): boolean {
+  return !image && !outlines;
+}
 
 /** The boxes for a word. There are none if it does not show, or if it is a watermark and they would hide other text. */
 export function targetsOf(glyphs: Glyph[], page: PageContent): Target[] {
@@ -60,7 +66,7 @@ function hidesSmallText(boxes: Rect[], size: number, page: PageContent): boolean
 
 /** The places, in the page's list, of the glyphs that are among `named` or under a target. */
 export function doomedGlyphs({ glyphs, height }: PageContent, named: Set<Glyph>, targets: Target[]): number[] {
-  const index = new RectIndex(height, targets.filter(({ image }) => !image)), doomed: number[] = [];
+  const index = new RectIndex(height, targets.filter(isBoxed)), doomed: number[] = [];
   for (let start = 0, end = 1; start < glyphs.length; start = end++) {
     const { run } = glyphs[start];
     while (end < glyphs.length && glyphs[end].run === run) end++;

@@ -29,6 +29,8 @@ export interface Likeness {
   /** All of it, along its own direction. */
   row: UnreadRow;
   certain: boolean;
+  /** In levels. */
+  strength: number;
 }
 
 /** Undefined if it is not worth reading. */
@@ -45,7 +47,7 @@ export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
     strength >= least.strength;
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
   return meets(layer.busy ? ON_BUSY_GROUND : LIKELY)
-    ? { marks, row, certain: !layer.busy && meets(CERTAIN) }
+    ? { marks, row, strength, certain: !layer.busy && meets(CERTAIN) }
     : undefined;
 }
 

@@ -13,7 +13,7 @@ import { arcOf, wordsAlong } from "./arcs.ts";
 import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
-import { lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
+import { isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
 /** So many times the grain is no chance. */
 const MIN_SIGNAL = 4.2;
@@ -26,7 +26,9 @@ const MIN_ROW_LENGTH = 3.5;
 /** Of a mark's length, and of a cluster's marks. */
 const GHOST_SHARE = 0.8;
 /** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
-const MIN_CROSSED = 8;
+const MIN_CROSSED = { level: 8, slanted: 2 };
+/** In levels and points. Letters that are stronger and larger are read unless text crosses them, so these are bars or things. */
+const PLAIN = { strength: 64, size: 18 };
 const MAX_ARCS = 8;
 /** Layers are scaled to suit OCR, whatever their true resolution. */
 const DPI = 300;
@@ -41,28 +43,37 @@ export interface Overlooked {
 export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[]): Overlooked {
   const found: Overlooked = { words: [], rows: [] };
   for (const layer of ink.layers()) {
+    const toPoints = scaling(1 / layer.scale, 1 / layer.scale);
+    const crosses = (row: UnreadRow): boolean =>
+      ink.lifted.filter((word) => liesIn(word, placedRow(row, toPoints))).length >=
+        MIN_CROSSED[isSlanted(row) ? "slanted" : "level"];
     const read = found.words.filter(({ confidence }) => confidence >= SURE).map(({ box }) => box);
     const clusters = newClusters(layer, [...ink.lifted, ...known, ...read]),
-      { words, rows } = writingIn(clusters, layer);
+      { words, rows } = writingIn(clusters, layer, crosses);
     if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
     found.words.push(...words);
     for (const arc of clusters.flatMap((marks) => arcOf(marks, layer.scale) ?? []).slice(0, MAX_ARCS)) {
       found.words.push(...wordsAlong(arc, layer.busy ? picture : layer));
     }
-    for (const row of rows.map((row) => placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)))) {
-      found.rows.push({ row, layer, crosses: ink.lifted.filter((word) => liesIn(word, row)).length >= MIN_CROSSED });
-    }
+    found.rows.push(...rows.map((row) => ({ row: placedRow(row, toPoints), layer, crosses: crosses(row) })));
   }
   return found;
 }
 
 /** The words in points, and the rows in the layer's pixels. */
-function writingIn(clusters: Mark[][], layer: Layer): { words: SeenWord[]; rows: UnreadRow[] } {
+function writingIn(
+  clusters: Mark[][],
+  layer: Layer,
+  crosses: (row: UnreadRow) => boolean,
+): { words: SeenWord[]; rows: UnreadRow[] } {
   const likely = clusters.flatMap((marks) => likenessOf(marks, layer) ?? []),
     letters = likely.flatMap(({ marks }) => marks);
   if (letters.length === 0) return { words: [], rows: [] };
   const leftovers = new Leftovers({ ...layer, data: layer.data.slice() }, letters, typicalSize(letters), DPI);
-  const readings = leftovers.complete([]), certain = likely.filter(({ certain }) => certain).map(({ row }) => row);
+  const readings = leftovers.complete([]),
+    certain = likely.filter(({ certain, row, strength, marks }) =>
+      certain && (crosses(row) || strength <= PLAIN.strength || typicalSize(marks) <= PLAIN.size * layer.scale)
+    ).map(({ row }) => row);
   const { single = [], blocks } = Object.groupBy(
     certain,
     (row) => lengthOf(row) >= MIN_ROW_LENGTH ? "single" : "blocks",

@@ -114,18 +114,19 @@ export function grainOf({ width, height, data }: Bitmap): number {
 
 /** A copy in which each masked pixel has the mean of the two at the ends of its shorter gap, across or down. */
 export function filledIn({ width, height, data: from }: Bitmap, mask: Uint8Array): Bitmap {
-  const data = from.slice(), gaps = new Uint16Array(from.length);
-  for (const [along, across, length, lines] of [[1, width, width, height], [width, 1, height, width]]) {
-    for (let line = 0; line < lines; line++) {
-      for (let start = 0, base = line * across; start < length; start++) {
-        if (!mask[base + start * along]) continue;
-        let end = start;
-        while (end < length && mask[base + end * along]) end++;
-        const before = start > 0 ? start - 1 : Math.min(end, length - 1), after = end < length ? end : before;
-        const level = from[base + before * along] + from[base + after * along] >> 1, gap = end - start;
-        for (let at = base + start * along; start < end; start++, at += along) {
-          if (gaps[at] === 0 || gap < gaps[at]) gaps[at] = gap, data[at] = level;
-        }
+  const data = from.slice(), gaps = new Uint16Array(from.length), runs = new Uint16Array(width);
+  const fill = (after: number, gap: number, step: number): void => {
+    const level = from[after] + (from[after - (gap + 1) * step] ?? from[after]) >> 1;
+    for (let at = after - gap * step; at < after; at += step) {
+      if (gaps[at] === 0 || gap < gaps[at]) gaps[at] = gap, data[at] = level;
+    }
+  };
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0, run = 0; x < width; x++, at++) {
+      if (mask[at]) run++, runs[x]++;
+      else {
+        if (run > 0) fill(at, run, 1), run = 0;
+        if (runs[x] > 0) fill(at, runs[x], width), runs[x] = 0;
       }
     }
   }

@@ -88,11 +88,16 @@ export class RemainingInk {
     for (const word of this.lifted.map(inPixels)) {
       markInk(mask, contrast, word, Math.max(floor, OWN_INK * peakIn(contrast, word)));
     }
-    const unread = filledIn(grey, mask);
+    const words = mask.slice();
     const strong = markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
     this.#channels = [
       // Seen from afar, a screen of dots or a hatching is an even ground.
-      { planes: strong > MIN_SCREEN ? [smoothed(unread)] : [], least: MIN_CONTRAST.strong, sizes: [1, 2], busy: true },
+      {
+        planes: strong > MIN_SCREEN ? [smoothed(filledIn(grey, words))] : [],
+        least: MIN_CONTRAST.strong,
+        sizes: [1, 2],
+        busy: true,
+      },
       { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES },
       { planes: hues, least: MIN_CONTRAST.hue, sizes: SIZES },
     ];

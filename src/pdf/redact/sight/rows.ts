@@ -5,6 +5,9 @@ import { boundsOf, centreOf } from "../../core/geometry.ts";
 import type { Reading } from "../../ocr/reading.ts";
 import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
 
+/** In degrees: as far as a scan may be askew. */
+const MAX_SKEW = 12;
+
 export type SeenWord = Pick<RecognizedWord, "text" | "box" | "ends" | "size" | "confidence">;
 
 /** A row of writing that OCR could not read, with a guess at it. */
@@ -23,6 +26,10 @@ export interface Row extends UnreadRow {
 /** In its own heights, each of which holds one letter or two. */
 export function lengthOf({ length, thickness }: UnreadRow): number {
   return length / thickness;
+}
+
+export function isSlanted({ angle }: UnreadRow): boolean {
+  return Math.abs(angle - 90 * Math.round(angle / 90)) > MAX_SKEW;
 }
 
 /** Whether its middle does. */

@@ -1,7 +1,7 @@
 // What OCR read in a look, as hits on the canvas.
 import type { Rect } from "../../../model/frames.ts";
 import { apply, invert, type Matrix } from "../../../model/matrix.ts";
-import { areaOf, boundsOf, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
+import { areaOf, boundsOf, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
 import { placedRow } from "../../ocr/reading.ts";
@@ -14,6 +14,7 @@ import type { Look } from "./looks.ts";
 import { correctorFor, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
 import type { SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
+import { targetsFor } from "./targets.ts";
 import { Vouching } from "./vouching.ts";
 
 /** A hit of which some words are not live text. `glyphs` are those of the rest. */
@@ -39,10 +40,6 @@ const FACE: FontFace = {
   descent: 0.2,
   spaceWidth: 0.3,
 };
-/** Takes in the blur around a word's ink: as a share of the font size, and at most in points. */
-const [MARGIN, MAX_MARGIN] = [0.12, 2];
-/** A word whose slant makes up this share of its bounds is covered in steps. */
-const [MIN_SLANT, STEPS] = [0.3, 24];
 /** Writing of which live text covers this share is that text. */
 const LIVE_SHARE = 0.8;
 
@@ -96,13 +93,7 @@ export class Sight {
         ...hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
         ...mayHold.filter((glyph) => wordsOf(hit).some(({ box }) => overlaps(box, glyphBox(glyph)))),
       ],
-      targets: wordsOf(hit).flatMap((word) =>
-        boxesOver(word).map((box) => ({
-          ...grown(box, marginFor(word.size)),
-          letters: { box: grown(box, 0, marginFor(word.size)), size: word.size },
-          image: look.buried?.picture?.stream,
-        }))
-      ),
+      targets: wordsOf(hit).flatMap((word) => targetsFor(word, look, page, suspect)),
     });
     // A word is settled if it goes, or if another reading of it is sure.
     const settled = [...[...hits, ...before].flatMap(wordsOf), ...words.filter(({ confidence }) => confidence >= SURE)];
@@ -151,20 +142,4 @@ export class Sight {
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {
   const ends: SeenWord["ends"] = [apply(toCanvas, start), apply(toCanvas, end)];
   return { text, box: boundsOf(box, toCanvas), ends, size: size * Math.hypot(toCanvas[0], toCanvas[1]), confidence };
-}
-
-/** The bounds of a slanted word would take in much that is not the word, so it gets a flight of smaller boxes. */
-function boxesOver({ box, ends: [[x, y], [endX, endY]] }: SeenWord): Rect[] {
-  const [run, rise] = [endX - x, endY - y], slack = Math.min(Math.abs(run), Math.abs(rise));
-  if (slack < MIN_SLANT * Math.min(box.width, box.height)) return [box];
-  const [spareX, spareY] = [run, rise].map((side) => Math.abs(side) * (1 - 1 / STEPS));
-  const [width, height] = [box.width - spareX, box.height - spareY];
-  return Array.from({ length: STEPS }, (_, step) => {
-    const share = step / (STEPS - 1);
-    return { x: box.x + spareX * share, y: box.y + spareY * (run * rise > 0 ? share : 1 - share), width, height };
-  });
-}
-
-function marginFor(size: number): number {
-  return Math.min(MARGIN * size, MAX_MARGIN);
 }

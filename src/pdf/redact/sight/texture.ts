@@ -4,7 +4,7 @@ import type { Bitmap } from "../../ocr/bitmap.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { medianOf, stripOf } from "./guess.ts";
-import { lengthOf } from "./rows.ts";
+import { isSlanted, lengthOf } from "./rows.ts";
 
 /** In pixels: the row, and the margin around it. */
 const HEIGHT = 16, MARGIN = HEIGHT / 2;
@@ -14,8 +14,8 @@ const MAX_GUTTER = 0.16;
 const MAX_OPPOSITE = 0.15;
 /** Of its stretches, this share has ink of at least that share of the usual strength. */
 const [MIN_INKED, INKED] = [0.55, 0.4];
-/** Bars have so many times more edges that stand than lie. */
-const MAX_UPRIGHT = 4.2;
+/** Bars have so many times more edges that stand than lie, and the slanted curves of a plot so few. */
+const [MAX_UPRIGHT, MIN_UPRIGHT] = [4.2, 0.5];
 /** As a correlation with itself, further along. */
 const MAX_REPETITION = 0.66;
 /** Around a row no longer than this, in its heights, such a share of other ink makes it part of a photograph. */
@@ -40,7 +40,8 @@ export function isTexture(row: UnreadRow, page: Picture, grain: number): boolean
   return unevenness - 2 * grain > MAX_GUTTER * strength ||
     energy(all.filter((level) => level < -2 * grain)) > MAX_OPPOSITE * energy(all) ||
     peaks.filter((peak) => peak > INKED * strength).length < MIN_INKED * peaks.length ||
-    standing > MAX_UPRIGHT * lying || repetitionOf(ink) > MAX_REPETITION;
+    standing > MAX_UPRIGHT * lying || (isSlanted(row) && standing < MIN_UPRIGHT * lying) ||
+    repetitionOf(ink) > MAX_REPETITION;
 }
 
 function isCluttered(row: UnreadRow, page: Picture, grain: number): boolean {
