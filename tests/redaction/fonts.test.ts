@@ -1,5 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { foreignPdf, opened, text } from "../support/foreign.ts";
+import { renderPixels } from "../support/readers.ts";
 import { assertOnlyBoxesChanged, redacted } from "./redacted.ts";
 
 const cmap = (body) => `/CIDInit /ProcSet findresource begin 12 dict begin begincmap ${body} endcmap end end`;
@@ -76,3 +77,22 @@ for (const [kind, [font, shown, term, left]] of Object.entries(KINDS)) {
     await assertOnlyBoxesChanged(before, bytes, boxes);
   });
 }
+
+Deno.test("the box lies on the word when a Type 3 font hangs from a baseline that is turned over", async () => {
+  const letters = [..."Oakwd"];
+  const before = foreignPdf("BT /T 20 Tf 1 0 0 -1 50 700 Tm (Oakwd) Tj ET", ({ resource, add, stream }) => {
+    const CharProcs = Object.fromEntries(
+      letters.map((name) => [name, stream("0.5 0 0 -0.7 0.4 0 d1 0 -0.7 0.4 0.7 re f")]),
+    );
+    const Differences = letters.flatMap((name) => [name.charCodeAt(0), name]);
+    const metrics = {
+      FontBBox: [0, 0, 1, 1],
+      FontMatrix: [1, 0, 0, 1, 0, 0],
+      FirstChar: 65,
+      Widths: Array(60).fill(0.5),
+    };
+    resource("Font", "T", add({ Type: "Font", Subtype: "Type3", ...metrics, CharProcs, Encoding: { Differences } }));
+  });
+  const page = await renderPixels((await redacted(before, { terms: ["Oakwd"] })).bytes, { scale: 1 });
+  assertEquals([page.at(70, 90), page.at(70, 110)], [[0, 0, 0], [255, 255, 255]]);
+});

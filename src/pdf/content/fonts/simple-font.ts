@@ -1,5 +1,7 @@
-import { type PDFDict, PDFName, PDFNumber } from "pdf-lib";
+import { type PDFDict, PDFName, PDFNumber, PDFRawStream } from "pdf-lib";
 import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt } from "../../core/objects.ts";
+import { valuesIn } from "../../core/reachable.ts";
+import { decodeRows } from "../../core/unpack.ts";
 import type { FontFace } from "../page-content.ts";
 import { faceOf, FONT_FLAG } from "./face.ts";
 import { Font, isLegible, type Meaning } from "./font.ts";
@@ -11,6 +13,7 @@ import { TrueTypeProgram } from "./truetype.ts";
 
 const COURIER_WIDTH = 600;
 const [NUMBERED, DINGBAT] = [/^a\d+$/, /^[\u2190-\u21ff\u2460-\u27bf]$/];
+const SAMPLED_GLYPHS = 8;
 const LIGATURE = /^(ff[il]?|f[il])$/;
 /** Where TeX's text fonts keep their ligatures, in the older encoding and in the newer. */
 const TEX_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"], TEX_LIGATURE_STARTS = [0x0b, 0x1b];
@@ -140,12 +143,22 @@ function spellingOf(name: PDFName): string {
   return name.asString().includes("#") ? name.decodeText() : name.asString().slice(1);
 }
 
+/** The sum of the tops and feet that a few glyphs state. Ghostscript's FontBBox hides that they hang. */
+function statedMiddleOf(font: PDFDict): number | undefined {
+  const middles = valuesIn(dictAt(font, "CharProcs")).slice(0, SAMPLED_GLYPHS).flatMap((glyph) => {
+    const start = glyph instanceof PDFRawStream ? decodeRows(glyph)?.subarray(0, 80) : undefined;
+    const [, foot, top] = /(\S+)\s+\S+\s+(\S+)\s+d1\b/.exec(String.fromCharCode(...start ?? [])) ?? [];
+    return Number(foot) + Number(top) || [];
+  });
+  return middles.length > 0 ? middles.reduce((sum, middle) => sum + middle) : undefined;
+}
+
 /** A Type 3 font whose widths are not those of an em of 1 is measured by them, and turned over if it hangs. */
 function type3Em(font: PDFDict, widths: number[]): number {
   const used = widths.map(Math.abs).filter((width) => width > 0).sort((a, b) => a - b);
   const usual = used[used.length >> 1] ?? 0.5, [, bottom = 0, , top = 0] = numbersAt(font, "FontBBox");
   const upward = numbersAt(font, "FontMatrix")[3] ?? 1, height = Math.abs((top - bottom) * upward);
-  const hangs = (bottom + top) * upward < 0 && used.length > 8;
+  const hangs = used.length > 8 && (statedMiddleOf(font) ?? bottom + top) * upward < 0;
   // Glyphs that are twice as wide as the font is high are words or rules, and no measure of it.
   const measured = height > 0 && usual > 2 * height ? height : 2 * usual;
   return (usual > 0.2 && usual < 1.4 ? 1 : measured) * (hangs ? -1 : 1);
