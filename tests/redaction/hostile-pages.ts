@@ -38,7 +38,7 @@ export function outlines({ word, x, y, size }, separate = true) {
 }
 
 /** Draws an image of the word, and gives the resource that it needs to `file`. */
-export async function pixels({ word, x, y, size, file }, name = "Word") {
+export async function pixels({ word, x, y, size, file }, name = "Word", inks = undefined) {
   const [width, height] = [widthOf(word, size) + 2, size * 1.3];
   const slip = foreignPdf(
     line(word, 1, size * 0.3, size),
@@ -46,6 +46,12 @@ export async function pixels({ word, x, y, size, file }, name = "Word") {
   );
   const scan = await scanOf(await slip, { dpi: 200 });
   const format = { Subtype: "Image", ColorSpace: "DeviceGray", BitsPerComponent: 8, Filter: "FlateDecode" };
+  if (inks) {
+    scan.data = Uint8Array.from(
+      [...scan.data].flatMap((level) => inks.ink.map((ink, at) => ink + (inks.ground[at] - ink) * level / 255)),
+    );
+    format.ColorSpace = "DeviceRGB";
+  }
   file.resource(
     "XObject",
     name,
@@ -97,10 +103,15 @@ export const AS_TEXT = {
     }),
 };
 
+const tinted = (ink, ground) => async (place) => [await pixels(place, `Word${Math.round(place.y)}`, { ink, ground })];
+
 export const AS_ARTWORK = {
   outlines: (place) => [outlines(place)],
   "one path": (place) => [outlines(place, false)],
   pixels: async (place) => [await pixels(place, `Word${Math.round(place.y)}`)],
+  "pale pixels": tinted([228, 228, 228], [255, 255, 255]),
+  "pixels of another hue": tinted([255, 26, 0], [0, 153, 0]),
+  "dark pixels on dark": tinted([0, 0, 0], [40, 40, 40]),
 };
 
 /**

@@ -58,6 +58,6 @@ Deno.test(
         assertEquals([name.exec(bare)?.[0], /dear|thanks/i.test(bare)], [undefined, true]);
       },
     );
-    await fc.assert(property, { seed, numRuns: 10 * RUNS, endOnFailure: true });
+    await fc.assert(property, { seed, numRuns: 14 * RUNS, endOnFailure: true });
   },
 );

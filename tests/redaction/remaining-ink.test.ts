@@ -2,9 +2,10 @@
 import { assert, assertEquals } from "@std/assert";
 import { deflateSync } from "node:zlib";
 import { LETTER, scannedPdf, scanOf, slip } from "../ocr/scans.ts";
-import { line } from "../support/foreign.ts";
-import { renderPixels } from "../support/readers.ts";
-import { redacted } from "./redacted.ts";
+import { foreignPdf, line } from "../support/foreign.ts";
+import { readPages, renderPixels } from "../support/readers.ts";
+import { outlines, widthOf } from "./hostile-pages.ts";
+import { everythingIn, redacted } from "./redacted.ts";
 
 const terms = ["Oakwood"];
 const body = [...LETTER.slice(1), ...LETTER.slice(1), ...LETTER.slice(1)]
@@ -55,4 +56,88 @@ Deno.test("a highlighter, a shaded row and the back of the sheet fail nothing", 
   const back = `q 0.94 g -1 0 0 1 380 -7 cm ${body} Q`,
     marks = "1 1 0.3 rg 40 150 150 14 re f 0.92 g 10 100 360 16 re f";
   assertEquals(await outcomeOf(photographOf(`${back} ${marks} 0 g ${body}`)), 0);
+});
+
+Deno.test("a word goes, or fails the page, when it is blacked out, struck through, mirrored, spelt out or bent", async () => {
+  const sentence = line("Dear friend Oakwood, many thanks", 20, 100, 14), [x, width] = [96, widthOf("Oakwood", 14)];
+  const bent = [..."OAKWOOD HOLDINGS"].map((letter, at) => {
+    const angle = 2.9 - at * 0.19, [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    return `BT /F1 16 Tf ${
+      [sin, -cos, cos, sin, 190 + 70 * cos, 60 + 70 * sin].map((n) => n.toFixed(3)).join(" ")
+    } Tm (${letter}) Tj ET`;
+  });
+  const pages = {
+    "under a marker": `0.2 g ${x - 2} 96 ${width + 4} 17 re f 0 g ${sentence}`,
+    mirrored: `${line(LETTER[1], 15, 160)} -1 0 0 1 380 0 cm ${line("Ms Oakwood", 40, 100, 14)}`,
+    "spelt out": `${line("Name", 20, 100, 14)} 18 Tc ${line("OAKWOOD", 100, 100, 14)}`,
+    "along a circle": bent.join("\n"),
+  };
+  for (const [name, content] of Object.entries(pages)) assertEquals(await outcomeOf(photographOf(content)), 1, name);
+  const struck = `${sentence} ${x} 103 ${width} 0.8 re ${x} 105.5 ${width} 0.8 re f`;
+  assert([1, "redaction_unverified"].includes(await outcomeOf(photographOf(struck))));
+});
+
+Deno.test("the bars of a chart are no writing", async () => {
+  const bars = Array.from({ length: 40 }, (_, at) => `${20 + 8 * at} 50 4 ${22 + at * 7 % 9} re`).join(" ");
+  assertEquals(await outcomeOf(photographOf(`0.1 0.7 0.1 rg ${bars} f 0 g 10 50 m 360 50 l S`)), 0);
+});
+
+Deno.test("a watermark of outlines leaves the live text over it, and one in a scan says what it took", async () => {
+  const mark = `q 0.85 g 0.93 0.37 -0.37 0.93 50 40 cm ${outlines({ word: "Oakwood", x: 0, y: 0, size: 64 })} Q\n`;
+  const before = await slip(mark + body), { bytes, codes } = await redacted(before, { terms });
+  assertEquals([(await readPages(bytes))[0].text, codes], [(await readPages(before))[0].text, []]);
+  assertEquals(/\d c\s|artifact bmc/.test(await everythingIn(bytes)), false);
+  assertEquals((await redacted(photographOf(mark + body), { terms })).codes, ["other_words_removed"]);
+});
+
+Deno.test("glyphs that pass for dingbats and bare pen strokes are read, and a gradient of samples is not vouched for", async () => {
+  const dingbats = foreignPdf("BT /T 14 Tf 50 600 Td (1234556) Tj ET", ({ resource, add, stream }) => {
+    const letters = [..."Oakwod"], Widths = letters.map((letter) => widthOf(letter, 1000));
+    const CharProcs = Object.fromEntries(
+      letters.map((
+        word,
+        at,
+      ) => [`a${at + 1}`, stream(`${Widths[at]} 0 d0 ${outlines({ word, x: 0, y: 0, size: 1000 })}`)]),
+    );
+    const metrics = {
+      FontBBox: [0, -200, 900, 900],
+      FontMatrix: [0.001, 0, 0, 0.001, 0, 0],
+      FirstChar: 49,
+      LastChar: 54,
+      Widths,
+    };
+    resource(
+      "Font",
+      "T",
+      add({
+        Type: "Font",
+        Subtype: "Type3",
+        ...metrics,
+        CharProcs,
+        Encoding: { Differences: [49, ...Object.keys(CharProcs)] },
+      }),
+    );
+  });
+  assertEquals(await outcomeOf(dingbats), 1);
+
+  const strokes = outlines({ word: "Oakwood", x: 100, y: 500, size: 12 }).split(/\sh\s/)
+    .map((shape) => shape.match(/[\d.]+ [\d.]+(?= [mlc])/g)?.join(" ").split(" ").map(Number) ?? []);
+  const pen = foreignPdf(
+    "",
+    ({ set, pages, add }) =>
+      set(pages[0], { Annots: [add({ Subtype: "Ink", Rect: [90, 490, 180, 520], InkList: strokes })] }),
+  );
+  assertEquals(await outcomeOf(pen), 1);
+
+  const gradient = foreignPdf("/S sh", ({ pdf, set, stream }) => {
+    const Function = stream(new Uint8Array(400), {
+      FunctionType: 0,
+      Domain: [0, 1, 0, 1],
+      Range: [0, 1],
+      Size: [40, 10],
+      BitsPerSample: 8,
+    });
+    set(pdf.getPage(0).node.Resources(), { Shading: { S: { ShadingType: 1, ColorSpace: "DeviceGray", Function } } });
+  });
+  assertEquals(await outcomeOf(gradient), "redaction_unverified");
 });

@@ -68,3 +68,8 @@ Deno.test("a term leaves a form that only a tag refers to, and a producer's priv
   const { bytes, result } = await redacted(before, { terms: ["Oakwood"] });
   assertEquals([(await everythingIn(bytes)).includes("oakwood"), result.counts], [false, [3]]);
 });
+
+Deno.test("a term matches when some of its letters are their Cyrillic look-alikes", async () => {
+  const titled = foreignPdf(line("Hello"), ({ pdf }) => pdf.setTitle("O\u0430kw\u043e\u043ed"));
+  assertEquals((await redacted(titled, { terms: ["Oakwood"] })).result.counts, [1]);
+});

@@ -88,6 +88,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   if (doubts.length > 0) throw new UserError("redaction_unverified", `Nothing was redacted. ${doubts.join(" ")}`);
   // Where OCR has seen every place that draws it, a picture that stays whole holds no needle.
   warnings.push(...absent, ...(erasure.sharedContent && input.regions.size > 0 ? [SHARED_CONTENT] : []));
+  warnings.push(...coveredWords(pagesWhere(survey.plans, (plan) => plan.coversWords)));
   const looked = pagesWhere(survey.plans, (plan) => plan.looked),
     sighted = pagesWhere(survey.plans, (plan) => plan.sighted);
   return {
@@ -154,6 +155,13 @@ function unmatched(needles: Needles, counts: number[]): Warning[] {
   const message = `${firstOf(names, MOST_NAMED)} matched nothing: check the spelling with extract_text, ` +
     "or set accept_unverified if it may be absent.";
   return names.length > 0 ? [{ code: "term_not_found", message }] : [];
+}
+
+function coveredWords(pages: number[]): Warning[] {
+  if (pages.length === 0) return [];
+  const message = `In a picture on ${named(pages)}, text that had to go lay across other words, which went with it. ` +
+    "Look with render_page.";
+  return [{ code: "other_words_removed", message }];
 }
 
 /** Why some pages cannot be vouched for. Only a human's review excuses them. */

@@ -34,6 +34,8 @@ export interface Plan {
   looked: boolean;
   sighted: boolean;
   unread: boolean;
+  /** Other words of a picture go with a needle. */
+  coversWords: boolean;
 }
 
 export interface SurveyRequest {
@@ -110,6 +112,7 @@ export class Survey {
       drawsImages: images.size > 0,
       looked: false,
       sighted: false,
+      coversWords: false,
       unread: needles.count > 0 && reader.paintsSamples,
     };
     const current: Surveyed = { plan, content, named: new Set(), places: [] };
@@ -153,7 +156,7 @@ export class Survey {
     if (!repeat) this.counts[needle]++;
   }
 
-  #addSighting(surveyed: Surveyed, { needle, glyphs, targets, repeat }: Sighting): void {
+  #addSighting(surveyed: Surveyed, { needle, glyphs, targets, repeat, coversWords }: Sighting): void {
     const { plan, places, named } = surveyed;
     if (targets.length === 0 && glyphs.every((glyph) => named.has(glyph))) return;
     const isKnown = places.some((place) =>
@@ -162,6 +165,7 @@ export class Survey {
     );
     plan.targets.push(...targets);
     plan.sighted = true;
+    plan.coversWords ||= coversWords;
     places.push(...targets.map((target) => ({ ...target, needle })));
     this.#addHit(surveyed, { needle, glyphs, repeat: repeat || isKnown });
   }

@@ -8,11 +8,11 @@ import type { Picture } from "../../ocr/recognize.ts";
 import { medianOf } from "./guess.ts";
 import type { SeenWord } from "./rows.ts";
 
-const MIN_MARKS = 5;
+const MIN_MARKS = 6;
 /** In sizes of its marks: the circle's radius, how far they stray from it, and how far the strip reaches on each side. */
 const [MIN_RADIUS, MAX_STRAY, REACH] = [1.8, 0.25, 1];
-/** In radians. OCR follows a gentler bend by itself. */
-const MIN_SWEEP = 0.5;
+/** In sizes of its marks. OCR follows a gentler bend by itself, and ascenders alone make one. */
+const MIN_BULGE = 0.7;
 /** In pixels. */
 const LETTER_SIZE = 24;
 const DPI = 300;
@@ -41,7 +41,7 @@ export function arcOf(marks: Mark[], scale: number): Arc | undefined {
   const angles = points.map(([x, y]) => Math.atan2(y - centre[1], x - centre[0])).sort((a, b) => a - b);
   const gaps = angles.map((angle, at) => angle - (angles[at - 1] ?? angles.at(-1)! - 2 * Math.PI));
   const widest = Math.max(...gaps), sweep = 2 * Math.PI - widest, margin = 2 * size / radius;
-  if (sweep < MIN_SWEEP) return undefined;
+  if (radius * (1 - Math.cos(sweep / 2)) < MIN_BULGE * size) return undefined;
   return { centre, radius, size, start: angles[gaps.indexOf(widest)] - margin, sweep: sweep + 2 * margin };
 }
 

@@ -5,7 +5,7 @@ import { type Bitmap, resample } from "../../ocr/bitmap.ts";
 import { type Reading, readView } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
-import { errorsIn, FAIR, shapeOf } from "./misreadings.ts";
+import { errorsIn, FAIR, shapeOf, SURE } from "./misreadings.ts";
 import { filledIn, reduced } from "./planes.ts";
 import { lengthOf, type Row, wordOf } from "./rows.ts";
 
@@ -55,14 +55,14 @@ export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Gu
   });
   const isStruck = linesIn(strip(level, HEIGHTS[1], false, 0)).includes(1);
   const first = guessOf(best, isSteady(best, other, isStruck));
-  if (!thorough || (first.steady && first.confidence >= FAIR)) return first;
+  if (!thorough || (first.steady && first.confidence >= SURE)) return first;
   const others = OTHER_SIDES.map(([turn, mirrored]) => strip(level + turn, HEIGHTS[1], mirrored));
   const upright = strip(level, HEIGHTS[1], false);
   if (isStruck) others.unshift({ ...upright, ...filledIn(upright, linesIn(upright)) });
   for (const shown of others) {
     const words = read(shown);
     const guess = guessOf(words, isSteady(words, words, isStruck));
-    if (guess.steady && guess.confidence >= CONVINCING) return guess;
+    if (guess.steady && guess.confidence > Math.max(CONVINCING, first.confidence)) return guess;
   }
   return first;
 }

@@ -17,6 +17,8 @@ export const MID_GREY = 128;
  * fainter than `strength`, in levels, and cannot be read is most often the back of the sheet, showing through.
  */
 const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unrest: 0.1, strength: 0 };
+/** A short word, or one of bare stems, is worth reading where nothing else is near. */
+const ON_BARE_GROUND = { ...LIKELY, marks: 2, along: 0.7, across: 1.02, inked: 0.5, unrest: 0.025 };
 const ON_BUSY_GROUND = { ...LIKELY, marks: 4, along: 1.2, unrest: 0.25 };
 const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
 /** In pixels. Larger letters are left to the next layer. */
@@ -29,13 +31,15 @@ export interface Likeness {
   /** All of it, along its own direction. */
   row: UnreadRow;
   certain: boolean;
+  /** Nothing else is near. */
+  bare: boolean;
   /** In levels. */
   strength: number;
 }
 
 /** Undefined if it is not worth reading. */
 export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
-  if (marks.length < LIKELY.marks || typicalSize(marks) > MAX_LETTER_SIZE) return undefined;
+  if (marks.length < ON_BARE_GROUND.marks || typicalSize(marks) > MAX_LETTER_SIZE) return undefined;
   const angle = clusterDirection(marks), view = viewAround(marks, angle, 0, false), { width, height } = view;
   if (Math.min(width, height) < MIN_HEIGHT) return undefined;
   const { ink, along, across, inkedColumns } = strokesBetween(bitmapOf(layer, view), MID_GREY - 1, 0, height);
@@ -46,8 +50,8 @@ export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
     inkedColumns >= least.inked * width && ink >= least.ink * width * height && unrest <= least.unrest * strength &&
     strength >= least.strength;
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
-  return meets(layer.busy ? ON_BUSY_GROUND : LIKELY)
-    ? { marks, row, strength, certain: !layer.busy && meets(CERTAIN) }
+  return (layer.busy ? [ON_BUSY_GROUND] : [LIKELY, ON_BARE_GROUND]).some(meets)
+    ? { marks, row, strength, bare: meets(ON_BARE_GROUND), certain: !layer.busy && meets(CERTAIN) }
     : undefined;
 }
 

@@ -10,6 +10,7 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { MARGIN } from "./album.ts";
 import { arcOf, wordsAlong } from "./arcs.ts";
+import { guessAt } from "./guess.ts";
 import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
@@ -29,7 +30,8 @@ const GHOST_SHARE = 0.8;
 const MIN_CROSSED = { level: 8, slanted: 2 };
 /** In levels and points. Letters that are stronger and larger are read unless text crosses them, so these are bars or things. */
 const PLAIN = { strength: 64, size: 18 };
-const MAX_ARCS = 8;
+/** For each layer. */
+const [MAX_ARCS, MAX_GUESSES] = [8, 4];
 /** Layers are scaled to suit OCR, whatever their true resolution. */
 const DPI = 300;
 
@@ -81,7 +83,17 @@ function writingIn(
   const inBlocks = blocks
     ? leftovers.unread([], readings).filter((row) => blocks.some((block) => contains(block, centreOf(row))))
     : [];
-  return { words: readings.map((reading) => wordOf(reading, layer.scale)), rows: [...single, ...inBlocks] };
+  // A rough reading of a short word can still complete a phrase.
+  const passedOver = likely.filter(({ bare, row }) =>
+    bare && !layer.busy && !readings.some(({ box }) => liesIn(box, row))
+  );
+  const guesses = passedOver.slice(0, MAX_GUESSES).flatMap(({ row }) =>
+    guessAt(placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)), layer, false).words
+  );
+  return {
+    words: [...readings.map((reading) => wordOf(reading, layer.scale)), ...guesses],
+    rows: [...single, ...inBlocks],
+  };
 }
 
 /** Without those that are only the ghosts of what is known. */

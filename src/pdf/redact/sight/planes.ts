@@ -98,6 +98,21 @@ function medians({ width, height, data: from }: Bitmap, reach: number): Bitmap {
   return { width, height, data };
 }
 
+/** Gives a margin of that depth the usual level of the pixels just inside it. */
+export function withGroundAround({ width, height, data: from }: Bitmap, depth: number): Bitmap {
+  const data = from.slice(), rim: number[] = [];
+  for (let y = depth; y < height - depth; y++) {
+    const line = from.subarray(y * width + depth, (y + 1) * width - depth);
+    if (y === depth || y === height - depth - 1) rim.push(...line);
+    else rim.push(line[0], line.at(-1)!);
+  }
+  if (rim.length > 0) data.fill(Uint8Array.from(rim).sort()[rim.length >> 1]);
+  for (let y = depth; y < height - depth; y++) {
+    data.set(from.subarray(y * width + depth, (y + 1) * width - depth), y * width + depth);
+  }
+  return { width, height, data };
+}
+
 /** About the deviation of the noise, from a plane of contrasts. A fifth of any page is blank, so it shows there. */
 export function grainOf({ width, height, data }: Bitmap): number {
   const means: number[] = [];

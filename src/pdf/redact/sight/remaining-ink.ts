@@ -7,7 +7,8 @@ import { boundsOf, grown } from "../../core/geometry.ts";
 import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import type { Pixels } from "../../render/png.ts";
-import { contrastOf, filledIn, grainOf, reduced, smoothed } from "./planes.ts";
+import { MARGIN } from "./album.ts";
+import { contrastOf, filledIn, grainOf, reduced, smoothed, withGroundAround } from "./planes.ts";
 
 /** One channel at one size, with its ink black on white. */
 export interface Layer extends Picture {
@@ -78,9 +79,10 @@ export class RemainingInk {
 
   /** `read` are the boxes of the words that are known, in points. */
   constructor(picture: Picture, hues: Bitmap[], read: Rect[]) {
-    const grey = reduced(picture, STEP),
-      contrast = contrastOf(grey, REACH),
-      scale = this.#scale = picture.scale / STEP;
+    // The album's white margin would pass for the ground of a picture that is cut close to its word.
+    const scale = this.#scale = picture.scale / STEP,
+      extended = (plane: Bitmap): Bitmap => withGroundAround(plane, Math.ceil(MARGIN * scale) + 1);
+    const grey = extended(reduced(picture, STEP)), contrast = contrastOf(grey, REACH);
     this.grain = grainOf(contrast);
     const inPixels = (box: Rect): Rect => grown(boundsOf(box, scaling(scale, scale)), 1);
     this.lifted = read.filter((box) => peakIn(contrast, inPixels(box)) >= MIN_WORD_CONTRAST);
@@ -99,7 +101,7 @@ export class RemainingInk {
         busy: true,
       },
       { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES },
-      { planes: hues, least: MIN_CONTRAST.hue, sizes: SIZES },
+      { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES },
     ];
   }
 

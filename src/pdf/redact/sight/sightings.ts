@@ -14,13 +14,15 @@ import type { Look } from "./looks.ts";
 import { correctorFor, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
 import type { SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
-import { targetsFor } from "./targets.ts";
+import { coversAny, targetsFor } from "./targets.ts";
 import { Vouching } from "./vouching.ts";
 
 /** A hit of which some words are not live text. `glyphs` are those of the rest. */
 export interface Sighting extends Hit {
   /** Those of each such word. */
   targets: Target[];
+  /** Its boxes also take other words of the picture, as those of a watermark in a scan must. */
+  coversWords: boolean;
 }
 
 export interface Sightings {
@@ -74,9 +76,10 @@ export class Sight {
       : page.glyphs.filter((glyph) => !glyph.hidden && !glyph.recognised && !suspect.has(glyph));
     const search = look.buried ? new PageSearch(this.needles) : this.#search;
     const { hits, before } = search.search({ ...page, glyphs: [...[...letters.values()].flat(), ...trusted] }, index);
-    const corrections = words.map(this.#correct);
-    if (corrections.some(Boolean)) {
-      const corrected = words.flatMap((word, at) =>
+    // A worse reading of one word would stand between the words of a phrase.
+    const surest = surestOf(words), corrections = surest.map(this.#correct);
+    if (surest.length < words.length || corrections.some(Boolean)) {
+      const corrected = surest.flatMap((word, at) =>
         corrections[at] ? this.#glyphsOf(word, corrections[at]) : letters.get(word)!
       );
       hits.push(...new PageSearch(this.needles).search({ ...page, glyphs: [...corrected, ...trusted] }).hits);
@@ -87,16 +90,22 @@ export class Sight {
     const wordsOf = (hit: Hit): SeenWord[] => [...new Set(hit.glyphs.flatMap((glyph) => this.#words.get(glyph) ?? []))];
     // A glyph that draws several words goes whole.
     const wide = look.buried ? [] : [...suspect].filter(isOverwide);
-    const sighted = (hit: Hit, mayHold: Glyph[] = []): Sighting => ({
-      ...hit,
-      glyphs: [
-        ...hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
-        ...mayHold.filter((glyph) => wordsOf(hit).some(({ box }) => overlaps(box, glyphBox(glyph)))),
-      ],
-      targets: wordsOf(hit).flatMap((word) => targetsFor(word, look, page, suspect)),
-    });
+    const found = new Set([...hits, ...before].flatMap(wordsOf));
+    const others = read.filter((word) => word.confidence >= SURE && !found.has(word));
+    const sighted = (hit: Hit, mayHold: Glyph[] = []): Sighting => {
+      const targets = wordsOf(hit).flatMap((word) => targetsFor(word, look, page, suspect));
+      return {
+        ...hit,
+        glyphs: [
+          ...hit.glyphs.filter((glyph) => !this.#words.has(glyph)),
+          ...mayHold.filter((glyph) => wordsOf(hit).some(({ box }) => overlaps(box, glyphBox(glyph)))),
+        ],
+        targets,
+        coversWords: coversAny(targets, others),
+      };
+    };
     // A word is settled if it goes, or if another reading of it is sure.
-    const settled = [...[...hits, ...before].flatMap(wordsOf), ...words.filter(({ confidence }) => confidence >= SURE)];
+    const settled = [...found, ...words.filter(({ confidence }) => confidence >= SURE)];
     const isOpen = ({ box }: SeenWord): boolean =>
       !settled.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2);
     // Nobody could check what does not show.
@@ -137,6 +146,16 @@ export class Sight {
     for (const glyph of glyphs) this.#words.set(glyph, word);
     return glyphs;
   }
+}
+
+/** Of the readings of one place, the surest. */
+function surestOf(words: SeenWord[]): SeenWord[] {
+  const isBettered = (word: SeenWord): boolean =>
+    words.some(({ box, confidence }) =>
+      confidence > word.confidence &&
+      areaOf(intersectionOf(box, word.box)) > Math.max(areaOf(box) / 4, areaOf(word.box) / 2)
+    );
+  return words.filter((word) => !isBettered(word));
 }
 
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {

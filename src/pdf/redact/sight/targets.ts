@@ -2,7 +2,7 @@
 import type { Rect } from "../../../model/frames.ts";
 import { centreOf, contains, grown, overlaps } from "../../core/geometry.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
-import type { Target } from "../target.ts";
+import { isBoxed, type Target } from "../target.ts";
 import type { Look } from "./looks.ts";
 import type { SeenWord } from "./rows.ts";
 
@@ -23,6 +23,13 @@ export function targetsFor(word: SeenWord, look: Look, page: PageContent, suspec
     image,
     outlines,
   }));
+}
+
+/** Words of about the same size in the same place are other readings of the same word. */
+export function coversAny(targets: Target[], words: SeenWord[]): boolean {
+  return targets.filter(isBoxed).some((target) =>
+    words.some(({ box, size }) => size * MIN_WATERMARK_RATIO < target.letters!.size && contains(target, centreOf(box)))
+  );
 }
 
 /** The bounds of a slanted word would take in much that is not the word, so it gets a flight of smaller boxes. */
