@@ -1,3 +1,4 @@
+import type { Rect } from "../../model/frames.ts";
 import { formatPageRange, parsePageRange } from "../../model/page-range.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { Recognition } from "../../pdf/ocr/recognition.ts";
@@ -46,7 +47,7 @@ const NOTHING_ADDED: Warning = {
 };
 
 function isPoorlyRead({ words, unread }: Recognition): boolean {
-  const areaOf = (boxes: typeof unread): number => boxes.reduce((sum, { width, height }) => sum + width * height, 0);
+  const areaOf = (boxes: Rect[]): number => boxes.reduce((sum, { width, height }) => sum + width * height, 0);
   return areaOf(unread) > areaOf(words.map(({ box }) => box)) * MAX_UNREAD_SHARE;
 }
 

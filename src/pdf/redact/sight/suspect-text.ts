@@ -12,9 +12,6 @@ const WIDTH_CLASSES = ["ijlft", "abdeghnopu", "mw"];
 const [MIN_PAIRS, MAX_MISORDERED] = [12, 0.2];
 /** Where fonts number their glyphs in the order of first use, these stand for the commonest letters. */
 const RARE_SIGNS = /^[!"#$%&'*+;<=>?@\\^_`{|}~]$/;
-/** Glyphs that are named by number, as `a12`, pass for dingbats. */
-const SYMBOL = /^(?!\p{Emoji_Presentation})[\p{So}\u2700-\u27bf]$/u;
-const MIN_SYMBOLS = 3;
 const [MIN_RARE_SIGNS, MIN_RARE_SHARE] = [5, 0.3];
 
 /** In ems for each of its letters. A wider glyph may draw a whole word, as a logo's or a signature's does. */
@@ -146,8 +143,6 @@ function isScrambled(widths: Widths): boolean {
     all += count;
     if (RARE_SIGNS.test(text)) [rare, kinds] = [rare + count, kinds + 1];
   }
-  const symbols = [...widths.keys()].filter((text) => SYMBOL.test(text)).length;
-  if (symbols >= MIN_SYMBOLS && symbols > widths.size / 2) return true;
   if (kinds >= MIN_RARE_SIGNS && rare > MIN_RARE_SHARE * all) return true;
   const classes = WIDTH_CLASSES.map((letters) => [...letters].flatMap((letter) => widths.get(letter)?.least ?? []));
   for (const [at, narrower] of classes.entries()) {
