@@ -60,8 +60,9 @@ Deno.test("a highlighter, a shaded row and the back of the sheet fail nothing", 
 
 Deno.test("a word goes, or fails the page, when it is blacked out, struck through, mirrored, spelt out or bent", async () => {
   const sentence = line("Dear friend Oakwood, many thanks", 20, 100, 14), [x, width] = [96, widthOf("Oakwood", 14)];
-  const bent = [..."OAKWOOD HOLDINGS"].map((letter, at) => {
-    const angle = 2.9 - at * 0.19, [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const legend = "OAKWOOD HOLDINGS";
+  const bent = [...legend].map((letter, at) => {
+    const angle = 2.9 - widthOf(legend.slice(0, at), 17) / 70, [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     return `BT /F1 16 Tf ${
       [sin, -cos, cos, sin, 190 + 70 * cos, 60 + 70 * sin].map((n) => n.toFixed(3)).join(" ")
     } Tm (${letter}) Tj ET`;

@@ -5,6 +5,8 @@ import { greyOf } from "./bitmap.ts";
 import type { Recognition } from "./recognition.ts";
 import { type Picture, recognize } from "./recognize.ts";
 
+export type { Pixels };
+
 export interface PageToRecognize {
   /** Counted from 0. */
   index: number;

@@ -13,6 +13,8 @@ const MIN_MARKS = 6;
 const [MIN_RADIUS, MAX_STRAY, REACH] = [1.8, 0.25, 1];
 /** In sizes of its marks. OCR follows a gentler bend by itself, and ascenders alone make one. */
 const MIN_BULGE = 0.7;
+/** In sizes of its marks. A line may go on past them, or all the way round, so a long word more is read at each end. */
+const MARGIN = 10;
 /** In pixels. */
 const LETTER_SIZE = 24;
 const DPI = 300;
@@ -40,7 +42,9 @@ export function arcOf(marks: Mark[], scale: number): Arc | undefined {
   // It starts after the widest gap.
   const angles = points.map(([x, y]) => Math.atan2(y - centre[1], x - centre[0])).sort((a, b) => a - b);
   const gaps = angles.map((angle, at) => angle - (angles[at - 1] ?? angles.at(-1)! - 2 * Math.PI));
-  const widest = Math.max(...gaps), sweep = 2 * Math.PI - widest, margin = 2 * size / radius;
+  const widest = Math.max(...gaps),
+    sweep = 2 * Math.PI - widest,
+    margin = Math.min(MARGIN * size / radius, Math.PI * 0.75);
   if (radius * (1 - Math.cos(sweep / 2)) < MIN_BULGE * size) return undefined;
   return { centre, radius, size, start: angles[gaps.indexOf(widest)] - margin, sweep: sweep + 2 * margin };
 }

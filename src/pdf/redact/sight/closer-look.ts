@@ -3,7 +3,7 @@ import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import type { InputPdf } from "../../core/file.ts";
-import { boundsOf, centreOf, grown, intersectionOf } from "../../core/geometry.ts";
+import { areaOf, boundsOf, centreOf, encloses, grown, intersectionOf } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { modelsFor } from "../../ocr/models.ts";
 import { type PageToRecognize, pictureOfPage } from "../../ocr/page.ts";
@@ -41,6 +41,8 @@ const DISTANT_SCALE = 100 / 72;
 const MIN_EXPLAINED = 0.7;
 /** A row that is known to hold something unread needs more. */
 const WHOLLY = 0.95;
+/** A smaller row within the bounds of an arc is another line, such as that in the middle of a seal. */
+const MIN_ARC_SHARE = 0.12;
 
 /** Goes back to a page of an album for the writing that OCR left unread, or did not notice. */
 export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
@@ -70,7 +72,9 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
     open.push(open.length < MAX_ROWS ? guess(row, layer, crosses) : unguessed(row));
   }
-  return { words: [...input.words, ...inScraps, ...overlooked.words], rows: open };
+  const isUnbent = (row: Row): boolean =>
+    !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
+  return { words: [...input.words, ...inScraps, ...overlooked.words], rows: open.filter(isUnbent) };
 }
 
 function boxesOf(words: SeenWord[], least: number): Rect[] {

@@ -70,7 +70,8 @@ export function resemblancesOf<Word extends { text: string; confidence: number }
   const tolerance = ({ length }: string, confidence: number): number =>
     confidence < DOUBTFUL && length >= MIN_LENGTH_TO_RESEMBLE ? Math.floor(length / LETTERS_AN_ERROR.possible) : 0;
   return misreadingsOf(terms, words, tolerance).flatMap(({ needle, words }) =>
-    Math.abs(shapeOf(words.map(({ text }) => text).join("")).length - shapeOf(terms[needle]).length) <= MAX_SLIP
+    words.length <= terms[needle].split(/\s+/).length &&
+      Math.abs(shapeOf(words.map(({ text }) => text).join("")).length - shapeOf(terms[needle]).length) <= MAX_SLIP
       ? words
       : []
   ).filter(({ confidence }) => confidence < DOUBTFUL);

@@ -12,7 +12,7 @@ import { MARGIN } from "./album.ts";
 import { arcOf, wordsAlong } from "./arcs.ts";
 import { guessAt } from "./guess.ts";
 import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
-import { SURE } from "./misreadings.ts";
+import { FAIR, SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
 import { isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
@@ -30,6 +30,8 @@ const GHOST_SHARE = 0.8;
 const MIN_CROSSED = { level: 8, slanted: 2 };
 /** In levels and points. Letters that are stronger and larger are read unless text crosses them, so these are bars or things. */
 const PLAIN = { strength: 64, size: 18 };
+/** In letters for each mark. */
+const MIN_ARC_READ = 0.85;
 /** For each layer. */
 const [MAX_ARCS, MAX_GUESSES] = [8, 4];
 /** Layers are scaled to suit OCR, whatever their true resolution. */
@@ -37,13 +39,15 @@ const DPI = 300;
 
 export interface Overlooked {
   words: SeenWord[];
+  /** The bounds of the bent lines that were read. */
+  arcs: Rect[];
   /** Each with the layer that shows it, and whether it runs across the words that were lifted. */
   rows: { row: UnreadRow; layer: Layer; crosses: boolean }[];
 }
 
 /** `known` are the words that are accounted for besides those that were lifted, in points. */
 export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[]): Overlooked {
-  const found: Overlooked = { words: [], rows: [] };
+  const found: Overlooked = { words: [], rows: [], arcs: [] };
   for (const layer of ink.layers()) {
     const toPoints = scaling(1 / layer.scale, 1 / layer.scale);
     const crosses = (row: UnreadRow): boolean =>
@@ -54,8 +58,15 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[])
       { words, rows } = writingIn(clusters, layer, crosses);
     if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
     found.words.push(...words);
-    for (const arc of clusters.flatMap((marks) => arcOf(marks, layer.scale) ?? []).slice(0, MAX_ARCS)) {
-      found.words.push(...wordsAlong(arc, layer.busy ? picture : layer));
+    const bent = clusters.flatMap((marks) => {
+      const arc = arcOf(marks, layer.scale);
+      return arc ? { arc, marks } : [];
+    });
+    for (const { arc, marks } of bent.slice(0, MAX_ARCS)) {
+      const words = wordsAlong(arc, layer.busy ? picture : layer);
+      const letters = words.filter(({ confidence }) => confidence >= FAIR).map(({ text }) => text).join("").length;
+      found.words.push(...words);
+      if (letters >= MIN_ARC_READ * marks.length) found.arcs.push(grown(boundsOf(union(marks), toPoints), arc.size));
     }
     found.rows.push(...rows.map((row) => ({ row: placedRow(row, toPoints), layer, crosses: crosses(row) })));
   }

@@ -5,8 +5,8 @@ import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
 import { boundsOf, grown } from "../../core/geometry.ts";
 import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
+import type { Pixels } from "../../ocr/page.ts";
 import type { Picture } from "../../ocr/recognize.ts";
-import type { Pixels } from "../../render/png.ts";
 import { MARGIN } from "./album.ts";
 import { contrastOf, filledIn, grainOf, reduced, smoothed, withGroundAround } from "./planes.ts";
 
