@@ -5,7 +5,7 @@ import type { Style } from "../style/style.ts";
 import { contribution, layout } from "./box.ts";
 import { type BreakToken, type Child, Fragment, movedBy, type Slice, type SliceRequest } from "./fragment.ts";
 import { columnRule } from "./column-rule.ts";
-import { progressOf } from "./fragmentation/slicer.ts";
+import { progressOf } from "./fragmentation/token.ts";
 import { slice } from "./slice.ts";
 import { EPSILON, type Space, type Widths } from "./space.ts";
 

@@ -78,7 +78,7 @@ function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: numbe
   const [left, top, right, bottom] = transformed([x1, y1, x2, y2], back);
   const seen = { left, top, right, bottom };
   const shows = ({ left, top, right, bottom }: Bounds): boolean =>
-    Math.min(right - x, x + width - left, bottom - y, y + height - top) >= TINY;
+    Math.min(right, x + width) - Math.max(left, x) >= TINY && Math.min(bottom, y + height) - Math.max(top, y) >= TINY;
   // The transform that sets vertical lines has no element, and hides nothing on purpose.
   const isAuthors = box.element !== undefined || box.extras?.generated;
   return isAuthors && shows(bounds) && !shows(seen) ? undefined : seen;

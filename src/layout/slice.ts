@@ -4,7 +4,8 @@
 // context. The cost of a slice follows what it takes, not what is left.
 import { layout } from "./box.ts";
 import { avoidsBreak, fitsWhole } from "./fragmentation/break-rules.ts";
-import { Slicer, type Token } from "./fragmentation/slicer.ts";
+import { Slicer } from "./fragmentation/slicer.ts";
+import type { Token } from "./fragmentation/token.ts";
 import { type BreakToken, Fragment, HOLDS, type Slice, type SliceRequest } from "./fragment.ts";
 import { EPSILON } from "./space.ts";
 

@@ -187,6 +187,20 @@ Deno.test("text is reported when it is cut off at the left, by a collapsed box, 
   }
 });
 
+Deno.test("a box that clips shows the line that a page with no room must take", async () => {
+  const scroller = '<div style="overflow:auto;height:120px"><p>w1<p>w2</div>';
+  const { pages } = await set(`<div style="display:table;padding-bottom:2000px">${scroller}</div>`);
+  assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w1", "w2"]);
+});
+
+Deno.test("padding that is taller than a page comes to an end", async () => {
+  for (const start of [PAGE, ""]) {
+    const html = '<div style="display:flex;padding-bottom:2000px"><p style="height:1200px">w1</div><p>w2';
+    const { pages } = await set(start + html);
+    assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w1", "w2"]);
+  }
+});
+
 Deno.test("a folded panel, a drawer and a box that is scaled to fit raise no warning", async () => {
   for (
     const html of [

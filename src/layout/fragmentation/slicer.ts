@@ -9,6 +9,7 @@ import { marginsOf } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
+import { bottomOf, firstToken, progressOf, type Token } from "./token.ts";
 
 /** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
 export const MAX_KEPT = 3;
@@ -16,20 +17,6 @@ export const MAX_KEPT = 3;
 const SHORT_ROW = 1 / 3;
 /** Each retry inside another doubles the work. */
 const MAX_RETRIES = 2;
-
-export interface Token extends BreakToken {
-  children: readonly Child[];
-  /** The children's indexes from the top down, where that is not their order. */
-  order: readonly number[] | undefined;
-  /** The bottom of the lowest child in the flow. */
-  flowBottom: number;
-  /** In that order, the first child that has not begun. */
-  next: number;
-  /** The height in the uncut fragment that the next slice starts at. */
-  origin: number;
-  /** The children that go on. */
-  open: { rank: number; resume: BreakToken | undefined }[];
-}
 
 interface Taken {
   rank: number;
@@ -358,10 +345,10 @@ export class Slicer {
     const edges = padding.bottom + border.bottom;
     const held = !spills && (origin !== undefined || this.#waiting ||
       open.some(({ inFlow, part, child }) => inFlow && goesOn(part) && bottomOf(child) <= natural + EPSILON));
-    const byContent = spills
-        ? 0
-        : Math.max(natural + this.#delta, this.#lowestBottom(natural) + padding.bottom + border.bottom),
-      byHeight = spills || hasSlack || isRigid ? height - consumed : 0;
+    // Padding that no page can hold is cut like any empty space.
+    const withEdges = edges > room && this.resume ? 0 : this.#lowestBottom(natural) + edges;
+    const byContent = spills ? 0 : Math.max(natural + this.#delta, this.#lowestBottom(natural), withEdges);
+    const byHeight = spills || hasSlack || isRigid ? height - consumed : 0;
     // A margin that is left over by itself is dropped, and under our own defaults so is padding.
     const onlyEdges = next === children.length && this.#taken.length > 0 &&
       this.#lowestBottom(Infinity) <= room + EPSILON;
@@ -374,9 +361,12 @@ export class Slicer {
     const ends = overflowing || (!held && (end <= room + EPSILON || room <= EPSILON || (overran && stretchTo === 0)));
     const tight = !style.browser && held && !hasSlack;
     // A browser does not cut the bottom padding, but takes all of it to the next page.
-    const shortfall = style.browser && !ends && !held && onlyEdges ? Math.max(0, room - (end - edges)) : 0;
+    const movesEdges = style.browser && !ends && !held && onlyEdges && end > edges + EPSILON;
+    const shortfall = movesEdges ? Math.max(0, room - (end - edges)) : 0;
+    // A box that clips still shows what was forced into too little room.
+    const shown = style.overflowY === "visible" ? 0 : this.#lowestBottom(Infinity);
     const part = this.#part(
-      overflowing ? 0 : ends ? end : tight ? this.#lowestBottom(Infinity) : Math.max(0, room - shortfall),
+      overflowing ? 0 : ends ? end : tight ? this.#lowestBottom(Infinity) : Math.max(shown, room - shortfall),
       ends,
     );
 
@@ -437,36 +427,12 @@ export class Slicer {
   }
 }
 
-export function firstToken({ children }: Fragment): Token {
-  let sorted = true, flowBottom = -Infinity;
-  for (let i = 0; i < children.length; i++) {
-    if (i > 0 && children[i].y < children[i - 1].y) sorted = false;
-    if (!isOutOfFlow(children[i].fragment)) flowBottom = Math.max(flowBottom, bottomOf(children[i]));
-  }
-  const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
-  return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
-}
-
-/** How much of the uncut fragment lies before a break. */
-export function progressOf(resume: BreakToken | undefined): number {
-  if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
-  const { open, children, order, origin } = resume as Token;
-  return Math.min(
-    origin,
-    ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),
-  );
-}
-
 function isFlexOrGrid(box: Box | undefined): boolean {
   return box?.kind === "flex" || box?.kind === "grid";
 }
 
 function isShownLine({ fragment }: Child): boolean {
   return fragment.kind === "line" && fragment.baseline !== undefined;
-}
-
-function bottomOf({ fragment, y }: Child): number {
-  return y + fragment.height;
 }
 
 function goesOn({ resume }: Slice): boolean {

@@ -1,5 +1,5 @@
 import type { BreakToken, Fragment } from "../fragment.ts";
-import { firstToken, type Token } from "./slicer.ts";
+import { firstToken, type Token } from "./token.ts";
 
 /**
  * The same break in another layout of the same box, for a page of another width. Undefined when the break lies inside

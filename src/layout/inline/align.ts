@@ -5,6 +5,7 @@ import { PX, resolve } from "../../style/length.ts";
 import { itemAt } from "../../text/lines.ts";
 import { layout } from "../box.ts";
 import { type Fragment, NO_SIDES } from "../fragment.ts";
+import { baselineOf } from "../items.ts";
 import { marginsOf, scrolls } from "../sizes.ts";
 import type { Inside } from "../space.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
@@ -46,7 +47,11 @@ export function layoutAtomic({ source: box, parent }: Span, { width, percentHeig
   const margins = ruby ? NO_SIDES : marginsOf(box.style, width),
     height = margins.top + fragment.height + margins.bottom;
   const isBlock = box.kind === "block" || box.kind === "lines";
-  const baseline = !isBlock ? fragment.baseline : scrolls(box.style) ? undefined : fragment.lastBaseline;
+  const baseline = !isBlock
+    ? fragment.baseline && baselineOf(fragment, false)
+    : scrolls(box.style)
+    ? undefined
+    : fragment.lastBaseline;
   const above = baseline === undefined ? height : margins.top + baseline;
   const outerWidth = margins.left + fragment.width + margins.right;
   return { box, parent, above, below: height - above, raise: 0, fragment, margins, width: outerWidth };

@@ -1,0 +1,41 @@
+// Where the rest of a container starts, after a break.
+import { type BreakToken, type Child, Fragment } from "../fragment.ts";
+import { isOutOfFlow } from "./break-rules.ts";
+
+export interface Token extends BreakToken {
+  children: readonly Child[];
+  /** The children's indexes from the top down, where that is not their order. */
+  order: readonly number[] | undefined;
+  /** The bottom of the lowest child in the flow. */
+  flowBottom: number;
+  /** In that order, the first child that has not begun. */
+  next: number;
+  /** The height in the uncut fragment that the next slice starts at. */
+  origin: number;
+  /** The children that go on. */
+  open: { rank: number; resume: BreakToken | undefined }[];
+}
+
+export function firstToken({ children }: Fragment): Token {
+  let sorted = true, flowBottom = -Infinity;
+  for (let i = 0; i < children.length; i++) {
+    if (i > 0 && children[i].y < children[i - 1].y) sorted = false;
+    if (!isOutOfFlow(children[i].fragment)) flowBottom = Math.max(flowBottom, bottomOf(children[i]));
+  }
+  const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
+  return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
+}
+
+/** How much of the uncut fragment lies before a break. */
+export function progressOf(resume: BreakToken | undefined): number {
+  if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
+  const { open, children, order, origin } = resume as Token;
+  return Math.min(
+    origin,
+    ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),
+  );
+}
+
+export function bottomOf({ fragment, y }: Child): number {
+  return y + fragment.height;
+}
