@@ -201,6 +201,14 @@ Deno.test("padding that is taller than a page comes to an end", async () => {
   }
 });
 
+Deno.test("text that overflows into padding at a page's end is not clipped away with it", async () => {
+  const inner = '<div style="display:flex;flex-direction:column;padding:40px"><div style="height:40px"><p>w1<p>w2<p>w3';
+  const document = await newDocument({ page_size: "400x300", margin: 30 });
+  await document.call("add_html", { html: `<div style="overflow:hidden"><div style="height:155pt">w0</div>${inner}` });
+  const pages = await readPages(await document.pdf());
+  assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w0", "w1", "w2", "w3"]);
+});
+
 Deno.test("a folded panel, a drawer and a box that is scaled to fit raise no warning", async () => {
   for (
     const html of [

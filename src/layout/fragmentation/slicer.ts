@@ -352,8 +352,8 @@ export class Slicer {
     // A margin that is left over by itself is dropped, and under our own defaults so is padding.
     const onlyEdges = next === children.length && this.#taken.length > 0 &&
       this.#lowestBottom(Infinity) <= room + EPSILON;
-    const clipsRest = open.length > 0 && style.overflowY !== "visible";
-    const dropsEdges = onlyEdges && !clipsRest && !(style.browser && (edges > 0 || this.#hasRows));
+
+    const dropsEdges = onlyEdges && !(style.browser && (edges > 0 || this.#hasRows));
     const end = Math.max(dropsEdges ? Math.min(byContent, room) : byContent, byHeight, stretchTo, 0);
     // What was forced into too little room has ended all the same.
     const overran = next === children.length &&
@@ -370,7 +370,10 @@ export class Slicer {
       ends,
     );
 
-    const clipped = ends && fragment.kind === "box" && style.overflowY !== "visible";
+    // What lay inside the uncut box goes on, even where dropped padding has let the box end first.
+    const reach = height + style.fontSize / 2;
+    const owes = open.length > 0 && open.every(({ child }) => child.y + child.fragment.bottom <= reach);
+    const clipped = ends && !owes && fragment.kind === "box" && style.overflowY !== "visible";
     if (ends && (clipped || (open.length + this.#deferred.length === 0 && next === children.length))) {
       return { fragment: part };
     }
