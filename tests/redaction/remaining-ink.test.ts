@@ -31,6 +31,7 @@ Deno.test("pale writing goes from among dark text, and hue-only writing from eac
     watermark: `0.9 g ${slanted("Oakwood", 64)} 0 g ${body}`,
     "a pencilled note": `${body} 0.91 g ${line("ask Oakwood", 150, 15)}`,
     "a red stamp over the text": `${body} 0.8 0 0 rg ${slanted("Oakwood", 40)}`,
+    "pale in a box": `0.5 G 96 94 200 18 re S 0.85 g ${line("Ms Oakwood", 100, 99, 11)} 0 g ${line("Client", 40, 99)}`,
     "dark on dark": `0.1 g 100 40 200 50 re f 0.2 g ${line("Oakwood", 130, 60, 16)} 0 g ${line("Figures", 20, 150)}`,
     "a second ground": `0 0.6 0 rg 10 110 360 80 re f 1 0.1 0 rg ${line("Figures and plans for the north", 20, 150, 22)}
       0.69 0.69 0 rg 100 30 150 40 re f 0.56 0.63 1 rg ${line("Oakwood", 120, 45, 14)}`,

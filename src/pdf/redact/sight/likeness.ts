@@ -7,6 +7,7 @@ import { bitmapOf, levelRow, placedRow, viewAround } from "../../ocr/reading.ts"
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import { strokesBetween } from "../../ocr/writing.ts";
 import type { Layer } from "./remaining-ink.ts";
+import { isSlanted, lengthOf } from "./rows.ts";
 
 export const MID_GREY = 128;
 
@@ -21,8 +22,14 @@ const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unr
 const ON_BARE_GROUND = { ...LIKELY, marks: 2, along: 0.7, across: 1.02, inked: 0.5, unrest: 0.025 };
 const ON_BUSY_GROUND = { ...LIKELY, marks: 4, along: 1.2, unrest: 0.25 };
 const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
+/** Text over writing breaks it up, and leaves ghosts around it. */
+const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, unrest: LIKELY.unrest, strength: 16 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
+/** In levels and points. Letters that are stronger and higher are read unless text crosses them, so these are bars or things. */
+const PLAIN = { strength: 64, height: 20 };
+/** In its own heights. A stouter cluster is several rows. */
+export const MIN_ROW_LENGTH = 3.5;
 /** As a quantile of their contrasts. */
 const STROKE_CORE = 0.85;
 
@@ -33,12 +40,10 @@ export interface Likeness {
   certain: boolean;
   /** Nothing else is near. */
   bare: boolean;
-  /** In levels. */
-  strength: number;
 }
 
 /** Undefined if it is not worth reading. */
-export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
+export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow) => boolean): Likeness | undefined {
   if (marks.length < ON_BARE_GROUND.marks || typicalSize(marks) > MAX_LETTER_SIZE) return undefined;
   const angle = clusterDirection(marks), view = viewAround(marks, angle, 0, false), { width, height } = view;
   if (Math.min(width, height) < MIN_HEIGHT) return undefined;
@@ -50,8 +55,12 @@ export function likenessOf(marks: Mark[], layer: Layer): Likeness | undefined {
     inkedColumns >= least.inked * width && ink >= least.ink * width * height && unrest <= least.unrest * strength &&
     strength >= least.strength;
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
+  const isPlain = strength > PLAIN.strength &&
+    (lengthOf(row) >= MIN_ROW_LENGTH ? height : typicalSize(marks)) > PLAIN.height * layer.scale;
+  const certain = !layer.busy &&
+    (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN) : !isPlain && meets(CERTAIN));
   return (layer.busy ? [ON_BUSY_GROUND] : [LIKELY, ON_BARE_GROUND]).some(meets)
-    ? { marks, row, strength, bare: meets(ON_BARE_GROUND), certain: !layer.busy && meets(CERTAIN) }
+    ? { marks, row, bare: meets(ON_BARE_GROUND), certain }
     : undefined;
 }
 

@@ -89,7 +89,9 @@ export function correctorFor(
       const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < SURE && shape.length > 2));
       return allowed > 0 && Math.abs(shape.length - read.length) <= allowed && errorsIn(read, shape) <= allowed;
     });
-    return nearest && !fold(text).includes(fold(nearest.part)) ? nearest.part : undefined;
+    if (nearest && !fold(text).includes(fold(nearest.part))) return nearest.part;
+    // The border of a cell is read as a bar, which would part the words of a phrase.
+    return shapes.length > 0 && text.includes("|") ? text.replaceAll("|", " ") : undefined;
   };
 }
 

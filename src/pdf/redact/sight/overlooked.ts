@@ -8,10 +8,11 @@ import { clustersOf, type Mark, marksOf, mayBeLetter, typicalSize, union } from 
 import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
+import { liftRules } from "../../ocr/rules.ts";
 import { MARGIN } from "./album.ts";
 import { arcOf, wordsAlong } from "./arcs.ts";
 import { guessAt } from "./guess.ts";
-import { likenessOf, MID_GREY, strengthOf } from "./likeness.ts";
+import { likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
 import { FAIR, SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
 import { isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
@@ -22,18 +23,17 @@ const MIN_SIGNAL = 4.2;
 const HEAVY_GRAIN = 24;
 /** In points. */
 const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
-/** In its own heights. A stouter cluster is several rows. */
-const MIN_ROW_LENGTH = 3.5;
 /** Of a mark's length, and of a cluster's marks. */
 const GHOST_SHARE = 0.8;
 /** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
 const MIN_CROSSED = { level: 8, slanted: 2 };
-/** In levels and points. Letters that are stronger and larger are read unless text crosses them, so these are bars or things. */
-const PLAIN = { strength: 64, size: 18 };
 /** In letters for each mark. */
 const MIN_ARC_READ = 0.85;
 /** For each layer. */
 const [MAX_ARCS, MAX_GUESSES] = [8, 4];
+/** In pixels: the size of letters beside which a stroke is a rule. */
+const RULE_SIZE = 12;
+const WHITE = 255;
 /** Layers are scaled to suit OCR, whatever their true resolution. */
 const DPI = 300;
 
@@ -79,14 +79,12 @@ function writingIn(
   layer: Layer,
   crosses: (row: UnreadRow) => boolean,
 ): { words: SeenWord[]; rows: UnreadRow[] } {
-  const likely = clusters.flatMap((marks) => likenessOf(marks, layer) ?? []),
+  const likely = clusters.flatMap((marks) => likenessOf(marks, layer, crosses) ?? []),
     letters = likely.flatMap(({ marks }) => marks);
   if (letters.length === 0) return { words: [], rows: [] };
   const leftovers = new Leftovers({ ...layer, data: layer.data.slice() }, letters, typicalSize(letters), DPI);
   const readings = leftovers.complete([]),
-    certain = likely.filter(({ certain, row, strength, marks }) =>
-      certain && (crosses(row) || strength <= PLAIN.strength || typicalSize(marks) <= PLAIN.size * layer.scale)
-    ).map(({ row }) => row);
+    certain = likely.filter(({ certain }) => certain).map(({ row }) => row);
   const { single = [], blocks } = Object.groupBy(
     certain,
     (row) => lengthOf(row) >= MIN_ROW_LENGTH ? "single" : "blocks",
@@ -107,10 +105,13 @@ function writingIn(
   };
 }
 
-/** Without those that are only the ghosts of what is known. */
+/** Without those that are only the ghosts of what is known. Takes the rules out of the layer, as OCR does out of a page. */
 function newClusters(layer: Layer, known: Rect[]): Mark[][] {
   const mask = new Uint8Array(layer.data.length);
   for (let at = 0; at < mask.length; at++) mask[at] = layer.data[at] < MID_GREY ? 1 : 0;
+  if (liftRules(layer, { ...layer, data: mask }, RULE_SIZE).length > 0) {
+    for (let at = 0; at < mask.length; at++) if (layer.data[at] === WHITE) layer.contrast.data[at] = 0;
+  }
   const marks = marksOf({ ...layer, data: mask }).filter((mark) =>
     !mark.light && mayBeLetter(mark) && !isEdge(mark, layer) &&
     (layer.grain < 1 || strengthOf(mark, layer) >= MIN_SIGNAL * layer.grain)

@@ -1,7 +1,7 @@
 // What OCR read in a look, as hits on the canvas.
 import type { Rect } from "../../../model/frames.ts";
 import { apply, invert, type Matrix } from "../../../model/matrix.ts";
-import { areaOf, boundsOf, intersectionOf, overlaps } from "../../core/geometry.ts";
+import { areaOf, boundsOf, encloses, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
 import { placedRow } from "../../ocr/reading.ts";
@@ -11,7 +11,7 @@ import type { Target } from "../target.ts";
 import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
-import { correctorFor, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
+import { correctorFor, FAIR, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
 import type { SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { coversAny, targetsFor } from "./targets.ts";
@@ -44,6 +44,7 @@ const FACE: FontFace = {
 };
 /** Writing of which live text covers this share is that text. */
 const LIVE_SHARE = 0.8;
+const SAME_WIDTH = 0.9;
 
 /** Searches what OCR read, canvas after canvas. */
 export class Sight {
@@ -93,7 +94,9 @@ export class Sight {
     const found = new Set([...hits, ...before].flatMap(wordsOf));
     const others = read.filter((word) => word.confidence >= SURE && !found.has(word));
     const sighted = (hit: Hit, mayHold: Glyph[] = []): Sighting => {
-      const targets = wordsOf(hit).flatMap((word) => targetsFor(word, look, page, suspect));
+      const targets = wordsOf(hit).filter((word) => !isLooseCopy(word, found)).flatMap((word) =>
+        targetsFor(word, look, page, suspect)
+      );
       return {
         ...hit,
         glyphs: [
@@ -156,6 +159,14 @@ function surestOf(words: SeenWord[]): SeenWord[] {
       areaOf(intersectionOf(box, word.box)) > Math.max(areaOf(box) / 4, areaOf(word.box) / 2)
     );
   return words.filter((word) => !isBettered(word));
+}
+
+/** The box of a guess may take in the lines around a word of which there is a sure reading. */
+function isLooseCopy({ box, confidence }: SeenWord, found: Set<SeenWord>): boolean {
+  return confidence < FAIR &&
+    [...found].some((sure) =>
+      sure.confidence >= SURE && encloses(grown(box, 1), sure.box) && sure.box.width > SAME_WIDTH * box.width
+    );
 }
 
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {
