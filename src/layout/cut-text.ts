@@ -85,8 +85,9 @@ function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: numbe
 }
 
 /** What a box cuts off itself has its own warning. */
-function narrowed(bounds: Bounds, { kind, box: { style }, width, height }: Fragment, x: number, y: number): Bounds {
-  if (kind !== "box" || (style.overflowX === "visible" && style.overflowY === "visible")) return bounds;
+function narrowed(bounds: Bounds, { kind, box, width, height }: Fragment, x: number, y: number): Bounds {
+  const { overflowX, overflowY } = box.style;
+  if (kind !== "box" || box.kind === "inline" || (overflowX === "visible" && overflowY === "visible")) return bounds;
   const { left, top, right, bottom } = bounds;
   return {
     left: x < left ? left : -Infinity,

@@ -196,8 +196,9 @@ Deno.test("a box that clips shows the line that a page with no room must take", 
 Deno.test("padding that is taller than a page comes to an end", async () => {
   for (const start of [PAGE, ""]) {
     const html = '<div style="display:flex;padding-bottom:2000px"><p style="height:1200px">w1</div><p>w2';
-    const { pages } = await set(start + html);
-    assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w1", "w2"]);
+    const table = '<div style="display:table;padding-bottom:2000px"><div style="display:grid"><p>w3</div></div>';
+    const { pages } = await set(start + html + table);
+    assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w1", "w2", "w3"]);
   }
 });
 

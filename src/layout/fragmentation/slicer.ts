@@ -197,7 +197,13 @@ export class Slicer {
       if (kind === "grid") this.#moves = !this.request.force && contentFits;
       if (child.rowTop !== undefined) return force || kind === "grid" ? part : undefined;
     }
-    const lower = { room: end - 2 * EPSILON, force: false, pageHeight, inColumns, retries: retries + 1 };
+    const lower = {
+      room: Math.min(room, end - 2 * EPSILON),
+      force: false,
+      pageHeight,
+      inColumns,
+      retries: retries + 1,
+    };
     const less = retries < MAX_RETRIES ? slice(fragment, lower, resume) : undefined;
     return less ?? (force ? part : undefined);
   }

@@ -97,7 +97,8 @@ export class GridFragment extends GridPart {
       new RowBreaker(rows, range, { ...request, room, pageHeight }).take();
     // The table's bottom edge does not go to the next page alone.
     const lastLimit = room - footHeight - edges.bottom, first = take(limit);
-    const taken = first && !first.next && first.bottom > lastLimit + EPSILON ? take(lastLimit) : first;
+    const fitsAnyPage = edges.bottom < request.pageHeight - range.top;
+    const taken = first && !first.next && fitsAnyPage && first.bottom > lastLimit + EPSILON ? take(lastLimit) : first;
     if (!taken) return undefined;
 
     const { next, forced, bottom } = taken,
