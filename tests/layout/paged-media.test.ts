@@ -210,6 +210,11 @@ Deno.test("text that overflows into padding at a page's end is not clipped away 
   assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w0", "w1", "w2", "w3"]);
 });
 
+Deno.test("an item that is centred on a page's last line goes to the next", async () => {
+  const row = '<div style="display:flex;align-items:center;height:1456pt"><p style="margin:0">w1</div>';
+  assertEquals((await set(PAGE + row)).pages.map(({ text }) => text.trim()).slice(0, 2), ["", "w1"]);
+});
+
 Deno.test("a folded panel, a drawer and a box that is scaled to fit raise no warning", async () => {
   for (
     const html of [

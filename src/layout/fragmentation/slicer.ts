@@ -330,8 +330,9 @@ export class Slicer {
     while (taken.length > 0 && taken.at(-1)!.rank >= rank && !taken.at(-1)!.resumed) taken.pop();
     while ((this.#deferred.at(-1)?.rank ?? -1) >= Math.max(rank, this.#token.next)) this.#deferred.pop();
     const { y, rowTop = y } = this.#childAt(rank);
-    // In a browser a row that moves whole keeps its items' margins.
-    const movesRow = this.fragment.box.style.browser && !taken.some(({ child }) => child.rowTop === rowTop);
+    // In a browser a row that moves whole keeps its items' margins. One that starts the page has nowhere to go.
+    const movesRow = this.fragment.box.style.browser && rowTop > this.#token.origin + EPSILON &&
+      !taken.some(({ child }) => child.rowTop === rowTop);
     return this.#finish(rank, movesRow ? Math.min(y, rowTop) : y);
   }
 
