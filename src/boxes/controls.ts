@@ -59,6 +59,8 @@ export function controlBox(element: Element, style: Style): Box {
   const width = style.width === "auto"
     ? rowWidth(count(size, USUAL_COLUMNS), style) + (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize)
     : style.width;
+  // HTML has no such type, but it is what people write for a place to sign.
+  if (type === "signature") return field(element, style, "", { width }).with({ field: fieldOf(element, type, style) });
   const shown = value && type === "password" ? "•".repeat(8) : value;
   // A placeholder would read as an answer on paper. It can serve as the field's label.
   return field(element, style, shown ?? "", { width }).with({ field: fieldOf(element, "text", style) });

@@ -2,7 +2,7 @@ import type { Color } from "./style.ts";
 
 /** A form control that can be filled in the PDF. */
 export interface Field {
-  type: "text" | "choice" | "checkbox" | "radio";
+  type: "text" | "choice" | "checkbox" | "radio" | "signature";
   /** The writer makes it unique. */
   name: string;
   /** What a screen reader says, and a viewer shows as a tip. */

@@ -125,3 +125,19 @@ Deno.test("what is disabled is neither filled nor chosen", async () => {
   const [input, select] = await widgetsOf(await pdfOf(html));
   assertEquals([input.readOnly, select.fieldValue], [true, ["yes"]]);
 });
+
+const listed = async (html) =>
+  (await callTool("open_pdf", { source: dataUri(await pdfOf(html), "application/pdf") })).form_fields;
+
+Deno.test("an input of type signature is a place to sign", async () => {
+  const html = '<label>Client <input type="signature" name="client"></label>';
+  assertEquals((await widgetsOf(await pdfOf(html))).map(({ fieldType }) => fieldType), ["Sig"]);
+  const [{ name, type, label }] = await listed(html);
+  assertEquals([name, type, label], ["client", "signature", "Client"]);
+});
+
+Deno.test("radio buttons in a sentence are listed under their own labels", async () => {
+  const button = (value, label) => `<label><input type="radio" name="unit" value="${value}"> ${label}</label>`;
+  const [{ option_labels }] = await listed(`<p>Paid per ${button("h", "hour")} ${button("d", "day")}`);
+  assertEquals(option_labels, ["hour", "day"]);
+});

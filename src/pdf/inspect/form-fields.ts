@@ -4,7 +4,7 @@ import { watched } from "../../workers/watchdog.ts";
 import type { Objects } from "../core/load.ts";
 import { shownBoxOf } from "../core/shown.ts";
 import type { PrintedLabels } from "./labels.ts";
-import { textOf } from "../core/objects.ts";
+import { textAt, textOf } from "../core/objects.ts";
 import {
   attributeOf,
   type Field,
@@ -61,6 +61,12 @@ function toolTipOf(field: Field): string | undefined {
   return tip === field.name ? undefined : tip;
 }
 
+/** Where each button has a tip of its own, that is surer than the words beside it. */
+function buttonTipsOf({ widgets }: Field): string[] | undefined {
+  const tips = widgets.map(({ dict }) => textAt(dict, "TU")?.trim() ?? "");
+  return tips.every(Boolean) && new Set(tips).size === tips.length ? tips : undefined;
+}
+
 function describeField(field: Field, pages: Objects["pages"], labelsFor: LabelsFor): FormField {
   const { name, type, flags, widgets } = field, widget = widgets.find(({ pageIndex }) => pageIndex !== undefined);
   const listed: FormField = { name, type },
@@ -72,8 +78,9 @@ function describeField(field: Field, pages: Objects["pages"], labelsFor: LabelsF
   if (type !== "signature" && type !== "button") {
     const values = valuesOf(field);
     listed.value = values.length > 1 ? values : values[0] ?? (isToggle(field) ? "Off" : "");
+    const tips = isGroup ? buttonTipsOf(field) : undefined;
     const printed = (at: number): string | undefined =>
-      isGroup ? labelsFor(widgets[at])?.ofOption(widgets[at].dict) : undefined;
+      tips ? tips[at] : isGroup ? labelsFor(widgets[at])?.ofOption(widgets[at].dict) : undefined;
     const options = [...new Map(optionsOf(field).map((option, at) => [option.value, printed(at) ?? option.label]))];
     if (options.length > 0) listed.options = options.map(([value]) => value);
     if (options.some(([value, shown]) => value !== shown)) listed.option_labels = options.map(([, shown]) => shown);

@@ -36,6 +36,10 @@ function exportValues(values: string[], states: string[]): Entries[string] {
   return values.some((value, i) => value !== states[i]) ? values.map(exactTextString) : undefined;
 }
 
+function isToggle({ type }: Field): boolean {
+  return type === "checkbox" || type === "radio";
+}
+
 /** Writes a form's fields, each with an appearance, so that no viewer has to draw one. */
 export class FieldWriter {
   readonly #roots: PDFRef[] = [];
@@ -59,7 +63,11 @@ export class FieldWriter {
       StructParent: this.structure?.adoptAnnotation(index, ref, page),
     };
     const scale = (rect[3] - rect[1]) / frame.height;
-    const own = field.type === "text" || field.type === "choice" ? this.#typed(frame, scale) : this.#toggle(frame, ref);
+    const own = field.type === "signature"
+      ? { ...this.#common(field, "Sig", 0), AP: { N: this.#appearance(frame, []) } }
+      : isToggle(field)
+      ? this.#toggle(frame, ref)
+      : this.#typed(frame, scale);
     if (!field.group) this.#roots.push(ref);
     this.context.assign(ref, this.context.obj({ ...widget, ...own }));
     return ref;
@@ -157,7 +165,7 @@ export class FieldWriter {
     };
     const store = (): PDFRef => this.context.register(smallStream(this.context, content, entries));
     // A viewer rewrites the appearance of a text field in place, so only marks are shared.
-    if (field.type === "text" || field.type === "choice") return store();
+    if (!isToggle(field)) return store();
     const key = `${entries.BBox} ${new TextDecoder().decode(content)}`;
     if (!this.#marks.has(key)) this.#marks.set(key, store());
     return this.#marks.get(key)!;
