@@ -16,6 +16,7 @@ const TEXT = /\\(?:text(?:bf|it|tt|rm|sf)?|mbox)\{[^{}$]*\}/g;
 const UNESCAPED = /[\f\x08](?=[a-z])|\t(?=heta|imes|ext|ilde|frac|(au|o|op|an)(?![a-z]))|\n(?=abla)/g;
 const DOUBLED =
   /\\\\(frac|sqrt|sum|int|text|math[a-z]+|left|begin|cdot|times|alpha|beta|theta|lambda|mu|pi|sigma|[lg]eq?)(?![a-z])/;
+const ROW_GAP = /\\\\(?:\[ *(\d*\.?\d+) *(pt|em|ex|mm|cm|in) *\])?/g;
 const STRUCTURE = /\\(?:begin|end|left|right)(?![a-z])|\\[^]|%.*|[{}&]/g;
 
 export function mended(given: string, display: boolean): string {
@@ -38,6 +39,8 @@ export function mended(given: string, display: boolean): string {
     tex = tex.replace(/\\[^]|\$[^${}]*\$(?!\d)|(\$)(?=\d)/g, (found, price) => price ? "\\$" : found);
   }
   if (tex.includes("\\begin")) tex = withKnownEnvironments(tex);
+  // Temml reads the gap of `\\[2ex]` and drops it. TeX makes it with a strut that hangs below the row.
+  tex = tex.replace(ROW_GAP, (end, size, unit) => size ? `\\lower${size}${unit}{\\mathstrut}\\\\` : end);
   const environment = display && environmentFor(tex);
   return environment ? `\\begin{${environment}}${tex}\n\\end{${environment}}` : tex;
 }

@@ -1,7 +1,8 @@
 // Subscripts and superscripts, after a base or before it.
+import { EM } from "../model/glyphs.ts";
 import { type Context, smaller } from "./context.ts";
-import { CORNERS } from "./font-tables.ts";
-import { cornerKern, MATH } from "./font.ts";
+import { CORNERS, FIELDS } from "./font-tables.ts";
+import { cornerKern, MATH, measure } from "./font.ts";
 import { upright } from "./fractions.ts";
 import { layoutNode } from "./layout.ts";
 import type { MathNode } from "./node.ts";
@@ -55,7 +56,7 @@ export function layoutScripts({ tag, children }: MathNode, context: Context, str
       italic = i === 0 ? base.italic : 0,
       glyph = i === 0 ? base.glyph || base.closer : 0;
     if (sub) {
-      const kern = glyph && cornerKern(glyph, CORNERS.bottomRight, (sub.ascent - down) / size) * size;
+      const kern = glyph && subscriptKern(glyph, (sub.ascent - down) / size) * size;
       const at = start + kern - (base.large ? italic : 0);
       whole.add(sub, at, -down);
       x = Math.max(x, at + sub.width + sub.italic / 2 + space);
@@ -69,6 +70,12 @@ export function layoutScripts({ tag, children }: MathNode, context: Context, str
   }
   whole.width = x;
   return whole;
+}
+
+/** As OpenType has it, the lesser of the kerns at the subscript's top and at the base's foot. In ems. */
+function subscriptKern(glyph: number, top: number): number {
+  const foot = measure(glyph, FIELDS.bottom) / EM;
+  return Math.min(cornerKern(glyph, CORNERS.bottomRight, top), cornerKern(glyph, CORNERS.bottomRight, foot));
 }
 
 function shiftsOf(base: Piece, { sub, sup }: Pair, { size, cramped }: Context): { up: number; down: number } {

@@ -183,3 +183,19 @@ Deno.test("random MathML is set", async () => {
     { seed: SEED, numRuns: RUNS },
   );
 });
+
+Deno.test("a tall subscript is tucked under its letter as a short one is", async () => {
+  const { sign } = await laidOut("V_k");
+  assert(sign("k").x < sign("V").width);
+});
+
+Deno.test("a row's end can ask for a gap", async () => {
+  for (const name of ["cases", "aligned", "pmatrix"]) {
+    const pitch = async (end) => {
+      const { sign } = await laidOut(tex`\begin{${name}}a&b${end}c&d\end{${name}}`);
+      return sign("a").y - sign("c").y;
+    };
+    const gap = await pitch(tex`\\[1em]`) - await pitch(tex`\\`);
+    assert(gap > 0.9 && gap < 1.1, `${name}: ${gap}`);
+  }
+});
