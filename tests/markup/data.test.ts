@@ -16,6 +16,7 @@ Deno.test("CSV gives the same table however it was saved", () => {
       "Item\tPrice\nCafé, large\t1.10\nTea\t007",
       "sep=|\nItem|Price\nCafé, large|1.10\nTea|007",
       '"Item", "Price"\n "Café, large", 1.10 \n\n   \nTea, 007\n,\n',
+      '"Item" ,"Price" \n"Café, large"  , "1.10"\nTea,"007" ',
       'Item,Price,\n"Café, large",1.10,\nTea,007,',
       '```csv\nItem,Price\n"Café, large",1.10\nTea,007\n```\n',
     ]
@@ -115,4 +116,8 @@ Deno.test("any text is read as a table or refused with a UserError", async () =>
     }),
     { seed: 1, numRuns: 3000 },
   );
+});
+
+Deno.test("spaces after a quoted value go, and those inside one stay", () => {
+  assertEquals(grid('a,b\n"1" ,"x,""y"" ,z"\n"Big" box,2'), [["a", "b"], ["1", 'x,"y" ,z'], ['"Big" box', "2"]]);
 });

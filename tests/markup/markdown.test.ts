@@ -168,3 +168,9 @@ Deno.test("a www name keeps the brackets that it opens, and no others", () => {
   const links = markdownToHtml("www.a.test/b_(c). (www.a.test/d) (www.a.test/e_(f))").match(/(?<=a\.test)[^"<]+(?=")/g);
   assertEquals(links, ["/b_(c)", "/d", "/e_(f)"]);
 });
+
+Deno.test("a mark finds its footnote in any case, and its own case first", () => {
+  const marks = (source) => markdownToHtml(source).match(/(?<=<pdf-footnote-mark>)[^<]*/g);
+  assertEquals(marks("x[^note] y[^NOTE]\n\n[^Note]: n"), ["Note", "Note"]);
+  assertEquals(marks("x[^a] y[^A]\n\n[^a]: n\n[^A]: m"), ["a", "A"]);
+});

@@ -28,7 +28,7 @@ export function readDelimited(source: string, tabbed: boolean): TableData {
 function split(text: string, delimiter: string): string[][] {
   checkSize(text, delimiter);
   try {
-    const records: string[][] = parse(text, {
+    const records: string[][] = parse(withoutPadding(text, delimiter), {
       delimiter,
       record_delimiter: "\n",
       relax_column_count: true,
@@ -44,6 +44,13 @@ function split(text: string, delimiter: string): string[][] {
         'Close each quoted value, and write a quote inside one as "".',
     );
   }
+}
+
+/** Drops the spaces after a quoted value. The parser's own option for that would refuse `"Big" box`. */
+function withoutPadding(text: string, delimiter: string): string {
+  const edge = `[\\n\\u{${delimiter.codePointAt(0)!.toString(16)}}]`;
+  if (delimiter === " " || !new RegExp(`" +(${edge}|$)`, "u").test(text)) return text;
+  return text.replace(new RegExp(`(?<=^|${edge})( *"[^"]*(?:""[^"]*)*")(?: +(?=${edge}|$))?`, "gu"), "$1");
 }
 
 /** Counts fields without storing them, so that an oversized file is refused before it fills memory. */

@@ -4,6 +4,12 @@ import { FOOTNOTE_MARK_TAG, FOOTNOTE_TAG } from "../html/elements.ts";
 
 const MARK = /\[\^([^\s\]]{1,100})\]/y;
 
+interface Notes {
+  /** The plugin's: each key is a colon and a note's label. */
+  refs?: object;
+  byLowerCase?: Map<string, string>;
+}
+
 /** `[^name]` and its definition, as elements that the builder ties together. */
 export function footnotes(parser: MarkdownIt): void {
   parser.use(footnotePlugin).disable("footnote_inline");
@@ -22,12 +28,20 @@ export function footnotes(parser: MarkdownIt): void {
 /** The plugin's rule seeks the closing bracket without limit, which takes quadratic time. */
 function readMark(state: StateInline, silent: boolean): boolean {
   MARK.lastIndex = state.pos;
-  const label = MARK.exec(state.src)?.[1];
-  const defined = (state.env.footnotes as { refs?: object } | undefined)?.refs ?? {};
-  if (!label || MARK.lastIndex > state.posMax || !(`:${label}` in defined)) return false;
+  const typed = MARK.exec(state.src)?.[1],
+    label = typed && definedLabel(typed, state.env.footnotes as Notes | undefined);
+  if (!label || MARK.lastIndex > state.posMax) return false;
   state.pos = MARK.lastIndex;
   if (!silent) state.push("footnote_ref", "", 0).meta = { label };
   return true;
+}
+
+/** As on GitHub, a mark finds its note in any case. */
+function definedLabel(typed: string, notes: Notes | undefined): string | undefined {
+  if (!notes?.refs) return undefined;
+  if (`:${typed}` in notes.refs) return typed;
+  notes.byLowerCase ??= new Map(Object.keys(notes.refs).map((key) => [key.slice(1).toLowerCase(), key.slice(1)]));
+  return notes.byLowerCase.get(typed.toLowerCase());
 }
 
 function withNotesLast(tokens: Token[]): Token[] {
