@@ -94,3 +94,12 @@ Deno.test("justified lines that are chosen together are flush, whole, and less o
   }
   assert(hyphens.pretty > 0 && hyphens.pretty < hyphens.wrap, JSON.stringify(hyphens));
 });
+
+Deno.test("hyphens in prose become dashes, and those of commands and addresses stay", () => {
+  assertEquals(
+    curled(`pp. 3--7, Navier--Stokes -- or---"so"---**a**--b --- c`),
+    "pp. 3–7, Navier–Stokes – or—“so”—a–b — c",
+  );
+  const kept = "use --force (--dry-run), i--; a --> b, run -- --x, x.org/a--b, xn--p1ai.com ---- |---|";
+  assertEquals(curled(kept + " `a -- b`"), kept + " a -- b");
+});

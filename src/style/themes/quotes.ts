@@ -1,5 +1,6 @@
-// Turns typewriter quotes into those of the text's language.
+// Turns typewriter quotes into those of the text's language, and its dashes into printed ones.
 import { BLOCKS, type Element, FORMULA_TAG, names, textOf } from "../../markup/html/elements.ts";
+import { withDashes } from "./dashes.ts";
 
 const AS_TYPED = names(`code pre kbd samp tt xmp listing var textarea select ${FORMULA_TAG}`);
 const SEPARATES = names("td th caption br");
@@ -59,7 +60,8 @@ class Curler {
       if (typeof child !== "string") return this.visit(child, marks);
       // A row's strings are its cells.
       if (tag === "tr") this.#restart(tag);
-      if (child.includes('"') || child.includes("'")) children[index] = this.#curl(child, marks);
+      const text = child.includes("--") ? withDashes(child, this.#before) : child;
+      children[index] = text.includes('"') || text.includes("'") ? this.#curl(text, marks) : text;
       this.#before = child.at(-1) ?? this.#before;
     });
     if (separates) this.#restart(tag);
