@@ -215,6 +215,12 @@ Deno.test("an item that is centred on a page's last line goes to the next", asyn
   assertEquals((await set(PAGE + row)).pages.map(({ text }) => text.trim()).slice(0, 2), ["", "w1"]);
 });
 
+Deno.test("what follows a forced break in a box that clips is kept", async () => {
+  const box = '<div style="display:grid;padding:20px;overflow:auto;height:20px">';
+  const { pages } = await set(`${box}<div style="break-after:page">w1</div><div>w2</div></div>`);
+  assertEquals(pages.flatMap(({ text }) => text.match(/w\d/g) ?? []), ["w1", "w2"]);
+});
+
 Deno.test("a folded panel, a drawer and a box that is scaled to fit raise no warning", async () => {
   for (
     const html of [

@@ -377,9 +377,10 @@ export class Slicer {
       ends,
     );
 
-    // What lay inside the uncut box goes on, even where dropped padding has let the box end first.
+    // What lay inside the uncut box goes on, even where a forced break or dropped padding ends the box first.
     const reach = height + style.fontSize / 2;
-    const owes = open.length > 0 && open.every(({ child }) => child.y + child.fragment.bottom <= reach);
+    const owes = forced !== undefined ||
+      (open.length > 0 && open.every(({ child }) => child.y + child.fragment.bottom <= reach));
     const clipped = ends && !owes && fragment.kind === "box" && style.overflowY !== "visible";
     if (ends && (clipped || (open.length + this.#deferred.length === 0 && next === children.length))) {
       return { fragment: part };
