@@ -10,6 +10,8 @@ import { Sketch, SMALL_SIZE, type Squeeze, type Theme } from "./sketch.ts";
 const TITLE_SIZE = 11, TITLE_GAP = 10, LEAST_TITLE_WRAP = 280;
 /** Leaves room for a heading over it. */
 const PAGE_SHARE = 0.9;
+/** Its author did not plan for a turned diagram's height, so it shrinks towards this, to fit under the text before it. */
+const TURNED_PAGE_SHARE = 0.6;
 /** Before it shrinks to less than this, a tighter drawing is tried. */
 const COMFORTABLE = 0.85;
 /** Of its labels, in points: under the first a graph is turned, if that gains enough; under the second it gets a warning. */
@@ -41,7 +43,9 @@ export function fitter(mermaid: Mermaid, theme: Theme): (width: number, height: 
     };
     if (best.scale < natural * COMFORTABLE) attempt("tight", TIGHT_GAIN);
     if (diagram.turns && best.scale < Math.min(natural, TURNING_SIZE / SMALL_SIZE)) attempt("turned", TURNED_GAIN);
-    const { sketch: { area, frames, missing, squeeze, warnings }, scale } = best;
+    const { area, frames, missing, squeeze, warnings } = best.sketch;
+    const compact = Math.max(natural * COMFORTABLE, TURNED_PAGE_SHARE * height / area.height);
+    const scale = squeeze === "turned" ? Math.min(best.scale, compact) : best.scale;
     const isTiny = scale < Math.min(natural, LEAST_SIZE / SMALL_SIZE);
     return figure({
       width: area.width * scale,

@@ -122,3 +122,10 @@ Deno.test(needs("verapdf", "diagrams pass PDF/A and PDF/UA"), async () => {
     assertEquals([standards.length, broken], [2, []], name);
   }
 });
+
+Deno.test("a turned diagram gives up a little size to stay with its text", async () => {
+  const steps = Array.from({ length: 10 }, (_, i) => `n${i}[Warehouse${i}]`).join(" --> ");
+  const { bytes, messages } = await markdown(`<p style="height: 180pt">Text</p>\n\n${fence(`graph LR\n${steps}`)}`);
+  assertStringIncludes(messages, "so it is turned");
+  assertEquals((await readPages(bytes)).length, 1);
+});

@@ -241,11 +241,11 @@ Deno.test("a rule before a full slide with a footnote makes no empty slide", asy
   assertEquals((await bodiesOf({ theme: "slides", markdown })).map((body) => body[0]), ["a", "B"]);
 });
 
-Deno.test("a step stays on the page of its code", async () => {
-  for (let room = 20; room <= 100; room += 20) {
+Deno.test("a step stays on the page of its code, and a short listing whole", async () => {
+  for (let room = 20; room <= 160; room += 20) {
     const markdown = `<div style="height: calc(100vh - ${room}pt)">Top</div>\n\n` +
-      "1. Write this:\n   ```\n   one\n   two\n   three\n   ```";
+      "1. Write this:\n   ```\n   one\n   two\n   three\n   four\n   five\n   ```";
     const bodies = await bodiesOf({ theme: "report", markdown });
-    assertStringIncludes(bodies.find((body) => body.includes("Write this")), "one");
+    assertStringIncludes(bodies.find((body) => body.includes("Write this")), "five");
   }
 });
