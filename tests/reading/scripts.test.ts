@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { PDFDict } from "pdf-lib";
 import { fontOf } from "../../src/pdf/content/fonts/font-of.ts";
 import { newDocument } from "../support/engine.ts";
-import { foreignPdf, handleOf, opened } from "../support/foreign.ts";
+import { foreignPdf, handleOf, opened, text } from "../support/foreign.ts";
 import { everythingIn, objectsIn, redacted } from "../redaction/redacted.ts";
 import { SAMPLES } from "../text/samples.ts";
 
@@ -147,4 +147,22 @@ Deno.test("letters that only a page left out showed are gone from the fonts that
   };
   assertEquals([await maps(document), await maps(kept)], [[..."倉é王明ñø"], [..."倉é"]]);
   assertEquals(await kept.pageTexts(), ["倉庫 é"]);
+});
+
+Deno.test("upright columns keep a number that is set across, and a last glyph that stands alone", async () => {
+  const columns = [["令", "和", "12", "年", "に"], ["担", "当", "山", "田", "太"], ["郎"]];
+  const content = columns.flatMap((squares, column) =>
+    squares.map((square, row) =>
+      `BT /J 12 Tf ${/\d/.test(square) ? 50 : 100} Tz ${500 - column * 20} ${700 - row * 12} Td <${
+        Buffer.from(square, "utf16le").swap16().toString("hex")
+      }> Tj ET\n`
+    )
+  );
+  const document = await opened(foreignPdf(content.join(""), ({ add, resource }) => {
+    const CIDSystemInfo = { Registry: text("Adobe"), Ordering: text("Japan1"), Supplement: 2 };
+    const DescendantFonts = [add({ Type: "Font", Subtype: "CIDFontType0", BaseFont: "HeiseiMin-W3", CIDSystemInfo })];
+    resource("Font", "J", add({ Type: "Font", Subtype: "Type0", Encoding: "UniJIS-UCS2-H", DescendantFonts }));
+  }));
+  assertEquals(await document.pageTexts(), ["令和12年に\n担当山田太\n郎"]);
+  assertEquals((await document.call("extract_text", { query: "山田太郎" })).matches.length, 1);
 });
