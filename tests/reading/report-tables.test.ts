@@ -193,3 +193,56 @@ Deno.test("a numbered label wraps like any other", async () => {
     set(records("4. A label that is longer than the others"), 640);
   assertEquals((await gridsOf(content))[0].slice(1, 4), [north, south, east]);
 });
+
+Deno.test("dots that stand for a missing figure are kept, and leaders are not", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")];
+  [rows[1][2], rows[2][1], rows[3][4]] = ["........", "..........", "--------"];
+  assertEquals(await gridsOf(set(rows, 700) + line("............", 150, 688, 9)), [rows]);
+});
+
+Deno.test("a footnote or two columns of prose under a table are no rows of it", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")],
+    other = [["Kind", "Share"], ...records("A", "B", "C")]
+      .map((row) => row.slice(0, 2));
+  const noted = set(rows, 700) + line("(1) Provisional.", 50, 654, 7) + set(other, 642, 12, [50, 390]);
+  assertEquals(await gridsOf(noted), [rows, other]);
+  const prose = [
+    ["Readers should take care when they compare", "changed. The appendix describes how answers"],
+    ["small groups, since some of the definitions", "were imputed and how weights were adjusted."],
+  ];
+  assertEquals(await gridsOf(set(rows, 700) + set(prose, 646, 11, [50, 290])), [rows]);
+});
+
+Deno.test("a first row whose label stands further down is no heading", async () => {
+  const rows = [
+    ["Region", "Crop", "Area", "Yield"],
+    ["", "Wheat", "21", "7.55"],
+    ["North", "Barley", "4,103", "3.34"],
+    [
+      "",
+      "Oats",
+      "826",
+      "9.00",
+    ],
+  ];
+  assertEquals(await gridsOf(set(rows, 700)), [rows]);
+});
+
+Deno.test("two columns of sentences that are drawn row by row are a table", async () => {
+  const rows = Array.from(
+    { length: 6 },
+    (_, at) => [`Keep the records of visit ${at} for years`, `The agency agreed to point ${at} in full`],
+  );
+  assertEquals(await gridsOf(set(rows, 700, 20, [50, 300])), [rows]);
+});
+
+Deno.test("a program's output whose columns run together stays a listing", async () => {
+  const prose = set(Array.from({ length: 3 }, () => ["The model was fitted, and printed what follows."]), 760);
+  const output = typed(
+    "           coef exp(coef)  se(coef)      z     p",
+    "trt    0.180197  1.197453  0.183468  0.982 0.326",
+    "prior -0.005551  0.994464  0.020225 -0.274 0.784",
+    "karno -0.033771  0.966793  0.005114 -6.604 4e-11",
+  );
+  assertEquals(await gridsOf(prose + output), []);
+});

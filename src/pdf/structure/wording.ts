@@ -32,7 +32,7 @@ export function isNote(text: string): boolean {
 
 const NUMBER =
   /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|pts?|percent|[mb]illion)?$/;
-const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|n[./]?a\.?|\([A-Z]{1,2}\))$/i;
+const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|[-.…]+|n[./]?a\.?|\([A-Z]{1,2}\))$/i;
 
 /** A figure, or a sign that stands where a figure would. */
 export function isValue(text: string): boolean {

@@ -1,5 +1,6 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
 import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
+import { isLongLine } from "../gutters.ts";
 import { countOf, runsOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
@@ -8,7 +9,7 @@ import { partsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
-import { freeIn, isRunningHeader, type Surroundings } from "./surroundings.ts";
+import { freeIn, isFootnote, isRunningHeader, type Surroundings } from "./surroundings.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -107,7 +108,11 @@ function gapsOf({ parts }: Strip): Bounds[] {
 function labelsGroup(strips: Strip[], at: number): boolean {
   const next = strips.slice(at, at + MAX_LABEL_LINES + 1), row = next.findIndex(({ parts }) => parts.length > 1);
   return row > 0 && !next[row - 1].parts[0].text.endsWith(".") && next[0].size < next[row].size * 1.15 &&
-    areFigures(next[row].parts.slice(1).map(({ text }) => text));
+    hasFigures(next[row]);
+}
+
+function hasFigures({ parts }: Strip): boolean {
+  return areFigures(parts.slice(1).map(({ text }) => text));
 }
 
 function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLabel: () => boolean): boolean {
@@ -115,12 +120,19 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLab
   if (isCaption(first.text) || isNote(first.text) || strip.size > model.size * 1.3) return false;
   const gaps = gapsOf(model);
   if (strip.parts.length === 1) {
+    const isInStub = first.left < gaps[0].left && candidate.lastRow > 0;
+    if (isInStub && isFootnote(first, model.size) && !startsInLowerCase(first.text) && hasFigures(model)) return false;
     if (page.gutters.prose.has(first) && gaps.some((gap) => first.left < gap.left && first.right > gap.right)) {
       return false;
     }
     const crosses = first.left < gaps[0].left && first.right > gaps[0].right + first.size;
     return candidate.strips.length - candidate.lastRow <= MAX_SINGLES &&
       !(crosses && widthOf(first) > widthOf(candidate) * 0.7 && !isLabel());
+  }
+  // Columns of prose may have their gutter where the table has a gap.
+  const covers = (part: Line): boolean => gaps.some((gap) => part.left < gap.left && part.right > gap.right);
+  if (strip.parts.every(isLongLine) && strip.left < gaps[0].left && strip.parts.some(covers) && hasFigures(model)) {
+    return false;
   }
   const own = gapsOf(strip);
   let shared = 0;
@@ -155,7 +167,9 @@ function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip
     stubEnd = rows.reduce((a, b) => b.parts.length > a.parts.length ? b : a).parts[0].right;
   for (let at = all.indexOf(rows[0]) - 1, added = 0; at >= 0 && added < 3; at--) {
     const strip = all[at];
-    if (rows[0].top - strip.bottom > strip.size * 1.1) break;
+    if (
+      rows[0].top - strip.bottom > Math.max(strip.size * 1.1, added === 0 && strip.parts[0].bold ? padding * 1.1 : 0)
+    ) break;
     if (strip.right < left || strip.left > right) continue;
     if (
       (strip.left < stubEnd && !(added === 0 && headsColumns(strip, rows[0]))) ||

@@ -1,5 +1,5 @@
 // A table's text is cut finer than phrases are: at rules, at leaders, and between figures that stand close.
-import { centreX } from "../bounds.ts";
+import { centreX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
@@ -13,17 +13,36 @@ const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
 
 const SHORT_LEADER = /[\p{L})](?: ?\.){2,3}$/u;
 const DOTS = /^[.·…_]+$/;
+const NIL_MARK = /^(?:[.…]{4,}|……+|-{6,})$/;
+/** In ems. */
+const MAX_NIL_WIDTH = 8;
 const ABBREVIATION = /\..|^(?:Inc|Co|Corp|Ltd|etc|Jr|St|\p{Lu})\.$/u;
 
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
-  return rowsOf(phrases.flatMap((phrase) => partsOf(phrase, rulings))).map((row) =>
+  const parts = phrases.flatMap((phrase) => isNilMark(phrase) ? [] : partsOf(phrase, rulings));
+  return withNilMarks(parts, phrases.filter(isNilMark)).map((row) =>
     row.some(({ text }) => text.length === 1)
       ? runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(
         asOneEntry,
       )
       : row
   );
+}
+
+/** It may as well be a leader or a typed rule. */
+function isNilMark(phrase: Line): boolean {
+  return NIL_MARK.test(phrase.text) && widthOf(phrase) < phrase.size * MAX_NIL_WIDTH;
+}
+
+/** Rows, with the dots or dashes that stand for a missing figure: after a row's label, and in a column of figures. */
+function withNilMarks(parts: Line[], marks: Line[]): Line[][] {
+  const rows = rowsOf(parts);
+  if (marks.length === 0) return rows;
+  const figures = rows.flatMap((row) => row.slice(1).filter(({ text }) => /\d/.test(text) && isValue(text)));
+  const middles = figures.map(centreX).sort((a, b) => a - b);
+  const placed = new Set(marks.filter(({ left, right }) => rankIn(middles, left) < rankIn(middles, right)));
+  return rowsOf([...parts, ...placed]).filter((row) => row.some((it) => !placed.has(it)));
 }
 
 /** A figure's place is its own, however far off its currency sign stands. */

@@ -25,9 +25,15 @@ export function headerLength(lines: TextLine[], rules: Divider[], width: number)
     rankIn(bottoms, at)
   )
     .filter((count) => count > 0 && count < lines.length);
+  // A label may serve several rows, and stand beside a later one. A total may have none.
+  const isUnlabelledRow = (line: TextLine, above: TextLine): boolean =>
+    line.length > 1 && hasStub(above) && !line.some(({ bold }) => bold) &&
+    (above.every(({ bold }) => bold) || !isValue(line[0].text)) &&
+    line.slice(1).every(({ text }) => /^[^\p{L}(]+$/u.test(text) && isValue(text));
   // Figures that are centred on a label of two lines stand level with neither.
   const isLabelled = (line: TextLine, above: TextLine): boolean =>
-    hasStub(line) || (above.length === 1 && hasStub(above) && line[0].top < above[0].bottom);
+    hasStub(line) || isUnlabelledRow(line, above) ||
+    (above.length === 1 && hasStub(above) && line[0].top < above[0].bottom);
   // "Rate per" goes on with "1,000".
   const endsHeadings = (line: TextLine, above: TextLine): boolean =>
     line.every(({ first, text }) => !isValue(text) || above.some((it) => it.first === first && breaksOff(it.text)));

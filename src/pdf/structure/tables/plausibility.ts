@@ -51,10 +51,11 @@ export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   return full.length >= (grid.columnCount > 2 || isHeaded ? 3 : 5);
 }
 
-/** Code or its output, unless that is mostly figures. */
+/** Code or its output, unless that is mostly figures in clear columns. */
 export function isListing(rows: Cell[][]): boolean {
   return rows.every((row) => row.slice(0, 2).every(({ lines }) => isFixedPitch(lines[0]))) &&
-    shareOf(rows.flat(), (cell) => isValue(textOf(cell))) < 0.55;
+    (shareOf(rows.flat(), (cell) => isValue(textOf(cell))) < 0.55 ||
+      rows.some((row) => row.some(({ columnSpan }) => columnSpan > 1)));
 }
 
 function isHeading(row: Cell[]): boolean {
@@ -104,7 +105,7 @@ function isProse(grid: Grid): boolean {
   const filled = grid.cells.filter(({ lines }) => lines.length > 0);
   const columns = linesByColumn(grid).filter((lines) => !lines.every(({ text }) => MARKER.test(text)));
   if (!columns.every((lines) => shareOf(lines, isLongLine) > 0.5)) return false;
-  return grid.rowCount < 3 || grid.headerRows === 0 ||
+  return grid.rowCount < 3 || (grid.headerRows === 0 && isDrawnByColumn(grid)) ||
     shareOf(filled, (cell) => startsInLowerCase(textOf(cell))) > 0.25;
 }
 

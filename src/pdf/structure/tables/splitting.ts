@@ -16,6 +16,7 @@ const CAPTION_REACH = 4;
 /** In ems: a lone line that starts farther in is a heading of columns. */
 const MAX_TITLE_INDENT = 3;
 const MIN_RECORDS = 2;
+const TICK = /^[xX×√✓✔•●]$/;
 const MAX_TRIES = 4;
 /** Of all the tables that stand side by side. */
 const [MIN_COLUMNS, MAX_COLUMNS] = [4, 60];
@@ -32,7 +33,8 @@ export function splitApart(grid: Grid, page: Surroundings): Grid[] {
 /** It may have a unit. */
 const isFigure = ({ text }: Line): boolean =>
   /\d/.test(text) && !isYear(text) && (isValue(text) || /^\d[\d.,]* \p{Ll}+$/u.test(text));
-const isRecord = (line: Entry[]): boolean => line.some((entry, at) => at > 0 && isFigure(entry));
+const isRecord = (line: Entry[]): boolean =>
+  line.some((entry, at) => at > 0 && (isFigure(entry) || TICK.test(entry.text)));
 
 function namesColumns(line: Entry[]): boolean {
   return line.length > 1 && line.every(({ text }) => isYear(text) || !isValue(text));

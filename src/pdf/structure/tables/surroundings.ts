@@ -7,7 +7,8 @@ import type { Line } from "../text/line.ts";
 import { isYear, PAGE_NUMBER } from "../wording.ts";
 
 /** In points. */
-const TOP_MARGIN = 60;
+const [TOP_MARGIN, SAME_SIZE] = [60, 0.3];
+const NOTE_SIGN = /^(?:[*†‡⁰-⁹¹²³ᵃ-ᶻ]+|\d\/) ?\p{L}/u;
 
 /** What the search for tables knows of a page. */
 export interface Surroundings {
@@ -23,6 +24,12 @@ export interface Surroundings {
 
 export function freeIn(area: Bounds, { text, free }: Surroundings): Line[] {
   return text.touching(area).filter((line) => free.has(line) && holdsCentre(area, line));
+}
+
+/** A lone line that explains the table above it, whose type has the given size. */
+export function isFootnote({ text, size }: Line, em: number): boolean {
+  const isSmaller = size < em - SAME_SIZE;
+  return text.endsWith(".") ? isSmaller || NOTE_SIGN.test(text) : isSmaller && NOTE_SIGN.test(text);
 }
 
 /** The page's first line, well above a table that starts at `below`: it holds a page number, or names too few columns. */
