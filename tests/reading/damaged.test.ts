@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
+import { deflateSync } from "node:zlib";
 import { UserError } from "../../src/model/errors.ts";
 import { newDocument } from "../support/engine.ts";
 import { bombPdf, failureOf, foreignPdf, handleOf, line, opened } from "../support/foreign.ts";
@@ -91,4 +92,28 @@ Deno.test("redaction refuses content that it cannot read, and a list of pages wi
   for (const [bytes, code] of [[garbled, "redaction_failed"], [holed, "damaged_pdf"]]) {
     assertEquals((await failureOf((await opened(bytes)).call("redact_pdf", { terms: ["Text"] }))).code, code);
   }
+});
+
+Deno.test("content that is stored as differences is read and redacted, to the end of a short last row", async () => {
+  const content = Buffer.from(line("Public") + line("Secret", 50, 680)), Columns = 50;
+  const SUB = 1, rows = [content.subarray(0, Columns), content.subarray(Columns)];
+  const packed = deflateSync(
+    Uint8Array.from(rows.flatMap((row) => [SUB, ...row.map((byte, at) => byte - (row[at - 1] ?? 0))])),
+  );
+  const entries = { Filter: "FlateDecode", DecodeParms: { Predictor: 11, Columns } };
+  for (const inForm of [false, true]) {
+    const document = await opened(foreignPdf("/Text Do", ({ pages, set, stream, form, resource }) => {
+      if (inForm) resource("XObject", "Text", form(packed, entries));
+      else set(pages[0], { Contents: stream(packed, entries) });
+    }));
+    assertEquals((await document.pageTexts())[0].split(/\s+/), ["Public", "Secret"]);
+    assertEquals(await handleOf(await document.call("redact_pdf", { terms: ["Secret"] })).pageTexts(), ["Public"]);
+  }
+});
+
+Deno.test("an inline image that lacks its end mark does not swallow the text up to the next one", async () => {
+  const image = (digits) => `q BI /W 4 /H 1 /CS /G /BPC 8 /F /A85 ID ${digits}\nEI Q\n`;
+  const document = await opened(foreignPdf(image("87cUR") + line("Secret") + image("87cEI\n87cUR~>")));
+  const { pages, warnings } = await document.call("extract_text", { ocr: "off" });
+  assertEquals([pages[0].text, warnings], ["Secret", undefined]);
 });

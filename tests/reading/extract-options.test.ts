@@ -51,6 +51,16 @@ Deno.test("a source is read in one call, with its password, also after another c
   }
 });
 
+Deno.test("what was read ahead in one file is not given for another of the same size", async () => {
+  const page = (word) =>
+    Array.from({ length: 60 }, (_, at) => line(`${word} `.repeat(14), 20, 780 - at * 12, 9)).join("");
+  const [older, newer] = await Promise.all(["older", "newer"].map((word) => foreignPdf(Array(20).fill(page(word)))));
+  const { next_pages } = await read(older, { pages: (await read(older)).next_pages });
+  assert(next_pages);
+  const { pages } = await read(newer, { pages: next_pages });
+  assertEquals(new Set(pages.flatMap((it) => it.text.split(/\s+/))), new Set(["newer"]));
+});
+
 Deno.test("a table too long for one reply comes in parts, with every row once", async () => {
   const rows = Array.from({ length: 1500 }, (_, at) => [`Item ${at}`, `${at * 3}`, `${at * 7}.5`]);
   const content = rows.map((cells, at) =>

@@ -3,8 +3,7 @@ import type { PDFDict, PDFRawStream } from "pdf-lib";
 import { chain, invert, type Matrix, scaling, translation } from "../../model/matrix.ts";
 import { viewOf } from "../core/geometry.ts";
 import { dictAt, put, remove } from "../core/objects.ts";
-import { contentOf } from "../core/streams.ts";
-import { decodeRows } from "../core/unpack.ts";
+import { contentOf, decodeRows } from "../core/unpack.ts";
 
 /** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
 export interface Canvas {

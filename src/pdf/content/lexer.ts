@@ -26,6 +26,7 @@ const HEX = Int8Array.from(
   { length: 256 },
   (_, byte) => "0123456789abcdef".indexOf(String.fromCharCode(byte).toLowerCase()),
 );
+const TILDE = 0x7e;
 const COMPONENTS: Record<string, number> = { RGB: 3, DeviceRGB: 3, CMYK: 4, DeviceCMYK: 4 };
 
 /**
@@ -232,15 +233,19 @@ export class Lexer {
 function leastLength(image: PDFDict, content: Buffer, start: number): number {
   const filter = valueAt(image, "F") ?? valueAt(image, "Filter");
   const outermost = filter instanceof PDFArray ? filter.get(0) : filter;
-  if (/^\/A(?:85|SCII85Decode)$/.test(String(outermost))) {
-    // The digits of base 85 may end a line with EI. Only its end mark has a tilde.
-    return Math.max(0, content.indexOf("~", start) - start);
-  }
+  if (/^\/A(?:85|SCII85Decode)$/.test(String(outermost))) return base85Length(content, start);
   if (outermost) return 0;
   const number = (short: string, long: string): number => numberAt(image, short) ?? numberAt(image, long) ?? 1;
   const components = COMPONENTS[nameAt(image, "CS") ?? nameAt(image, "ColorSpace") ?? ""] ?? 1;
   const row = Math.ceil(number("W", "Width") * number("BPC", "BitsPerComponent") * components / 8);
   return Math.max(0, Math.floor(row * number("H", "Height")));
+}
+
+/** Its lines may end with EI, so it runs to its end mark. Zero if that is missing: a later tilde is not the image's. */
+function base85Length(content: Buffer, start: number): number {
+  let at = start;
+  while (content[at] === LF || content[at] === CR || (content[at] > 0x20 && content[at] < TILDE)) at++;
+  return content[at] === TILDE ? at - start : 0;
 }
 
 /** An inline image ends at an `EI` that is followed by a space and text. Negative if there is none. */

@@ -3,7 +3,7 @@ import { namesIn } from "./scan.ts";
 import { fieldNodes, formOf, rootFields } from "../core/fields.ts";
 import { bytesOf, dictAt, nameAt, streamAt, valueAt } from "../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../core/pages.ts";
-import { contentOf, decodeStream } from "../core/streams.ts";
+import { contentOf, decodeRows } from "../core/unpack.ts";
 
 const CATEGORIES = ["XObject", "Font", "Pattern", "Shading", "ExtGState", "ColorSpace", "Properties"];
 /** These apply without being named. */
@@ -85,7 +85,7 @@ class Usage {
     if (drawings.length === 0) return;
     const own = dictAt(dict, "Resources");
     if (!own) this.#borrowers.set(resource, (this.#borrowers.get(resource) ?? new Set()).add(outer));
-    for (const drawing of drawings) this.scan(own ?? outer, () => decodeStream(drawing), outer);
+    for (const drawing of drawings) this.scan(own ?? outer, () => decodeRows(drawing), outer);
   }
 }
 

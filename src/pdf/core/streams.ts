@@ -1,15 +1,13 @@
-import { Buffer } from "node:buffer";
 import { constants, inflateSync } from "node:zlib";
-import { decodePDFRawStream, type PDFContext, PDFDict, PDFRawStream } from "pdf-lib";
+import { decodePDFRawStream, type PDFContext, PDFDict, type PDFRawStream } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
-import { itemsAt, nameAt, numberAt, streamAt, valueAt } from "./objects.ts";
+import { itemsAt, nameAt, numberAt, valueAt } from "./objects.ts";
 
 export const MAX_STREAM_BYTES = 256 * 2 ** 20;
 /** For one page, and also for all of a file's streams but images that unpack to more than `USUAL_RATIO` times their size. */
-const MAX_CONTENT_BYTES = 128 * 2 ** 20;
+export const MAX_CONTENT_BYTES = 128 * 2 ** 20;
 const USUAL_RATIO = 50;
 
-const NEWLINE = Uint8Array.of(0x0a);
 const swollen = new WeakMap<PDFContext, { seen: WeakSet<Uint8Array>; bytes: number }>();
 
 export function unpacksTooFar(what = "A stream in the PDF", limit = MAX_STREAM_BYTES): UserError {
@@ -48,18 +46,4 @@ function unpacked(stream: PDFRawStream): Uint8Array | undefined {
     if (error instanceof UserError) throw error;
     return undefined;
   }
-}
-
-/** A page's content streams, decoded and joined; undefined if one cannot be read. */
-export function contentOf(page: PDFDict): Uint8Array | undefined {
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for (const stream of [streamAt(page, "Contents"), ...itemsAt(page, "Contents")]) {
-    if (!(stream instanceof PDFRawStream)) continue;
-    const part = decodeStream(stream);
-    if (!part) return undefined;
-    if ((size += part.length) > MAX_CONTENT_BYTES) throw unpacksTooFar("A page", MAX_CONTENT_BYTES);
-    parts.push(part);
-  }
-  return parts.length === 1 ? parts[0] : Buffer.concat(parts.flatMap((part) => [part, NEWLINE]));
 }

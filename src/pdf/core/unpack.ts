@@ -1,8 +1,10 @@
+import { Buffer } from "node:buffer";
 import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
-import { dictAt, dictsAt, numberAt, remove } from "./objects.ts";
-import { decodeStream, MAX_STREAM_BYTES, unpacksTooFar } from "./streams.ts";
+import { dictAt, dictsAt, itemsAt, numberAt, remove, streamAt } from "./objects.ts";
+import { decodeStream, MAX_CONTENT_BYTES, MAX_STREAM_BYTES, unpacksTooFar } from "./streams.ts";
 
 const PAETH = 4;
+const NEWLINE = Uint8Array.of(0x0a);
 
 boundPdfLibDecoders();
 
@@ -17,7 +19,7 @@ function boundPdfLibDecoders(): void {
   };
 }
 
-/** `decodeStream` for tables and images, whose rows may be stored as differences, as in PNG. */
+/** `decodeStream` for data whose rows may be stored as differences, as in PNG. */
 export function decodeRows(stream: PDFRawStream): Uint8Array | undefined {
   const parameters = dictAt(stream.dict, "DecodeParms") ?? dictsAt(stream.dict, "DecodeParms").at(-1);
   if ((numberAt(parameters, "Predictor") ?? 1) < 10) return decodeStream(stream);
@@ -27,14 +29,29 @@ export function decodeRows(stream: PDFRawStream): Uint8Array | undefined {
   return rows && undoPngPrediction(rows, parameters!);
 }
 
+/** A page's content streams, decoded and joined; undefined if one cannot be read. */
+export function contentOf(page: PDFDict): Uint8Array | undefined {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for (const stream of [streamAt(page, "Contents"), ...itemsAt(page, "Contents")]) {
+    if (!(stream instanceof PDFRawStream)) continue;
+    const part = decodeRows(stream);
+    if (!part) return undefined;
+    if ((size += part.length) > MAX_CONTENT_BYTES) throw unpacksTooFar("A page", MAX_CONTENT_BYTES);
+    parts.push(part);
+  }
+  return parts.length === 1 ? parts[0] : Buffer.concat(parts.flatMap((part) => [part, NEWLINE]));
+}
+
 function undoPngPrediction(rows: Uint8Array, parameters: PDFDict): Uint8Array {
   const bits = (numberAt(parameters, "Colors") ?? 1) * (numberAt(parameters, "BitsPerComponent") ?? 8);
   const step = Math.ceil(bits / 8);
   const width = Math.max(1, Math.ceil(bits * (numberAt(parameters, "Columns") ?? 1) / 8));
-  const plain = new Uint8Array(Math.floor(rows.length / (width + 1)) * width);
+  // Viewers also read a last row that is cut short.
+  const plain = new Uint8Array(rows.length - Math.ceil(rows.length / (width + 1)));
   for (let from = 0, to = 0; to < plain.length;) {
     const method = rows[from++];
-    for (let column = 0; column < width; column++, to++) {
+    for (let column = 0; column < width && to < plain.length; column++, to++) {
       plain[to] = rows[from++] + predictedAt(plain, to, column, width, step, method);
     }
   }

@@ -5,7 +5,7 @@ import { imbalanceOf } from "../content/scan.ts";
 import { operands } from "../core/geometry.ts";
 import { arrayAt, ensureDict, entriesAt, key, put, streamAt } from "../core/objects.ts";
 import { raiseVersion } from "../core/save.ts";
-import { contentOf } from "../core/streams.ts";
+import { contentOf } from "../core/unpack.ts";
 import type { Mark } from "./additions/tagger.ts";
 
 /** A form or image XObject and where it goes, in the page's own space. */

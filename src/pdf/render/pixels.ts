@@ -5,7 +5,7 @@ import { viewOf } from "../core/geometry.ts";
 import { keptObjects } from "../core/load.ts";
 import { keptDocument } from "../core/pdfium-document.ts";
 import { allocate, heap, pdfium } from "../core/pdfium.ts";
-import { contentOf } from "../core/streams.ts";
+import { contentOf } from "../core/unpack.ts";
 import { checkpoint } from "../../workers/task.ts";
 import type { Pixels } from "./png.ts";
 

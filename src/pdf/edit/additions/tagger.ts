@@ -15,7 +15,7 @@ import {
   valueAt,
 } from "../../core/objects.ts";
 import type { PdfPage } from "../../core/pages.ts";
-import { contentOf } from "../../core/streams.ts";
+import { contentOf } from "../../core/unpack.ts";
 import { readNumberTree } from "../../core/trees.ts";
 import { textString } from "../../write/strings.ts";
 import { type Element, kidsOf, type Leaf, leavesOf } from "../assemble/tag-tree.ts";

@@ -4,8 +4,7 @@ import { PDFArray, type PDFContext, PDFDict, PDFName, type PDFObject, PDFRawStre
 import { nameFrom } from "../../core/object-parser.ts";
 import { bytesOf, byteString, dictAt, key, nameAt, put, valueAt } from "../../core/objects.ts";
 import { reachableDicts, valuesIn } from "../../core/reachable.ts";
-import { contentOf } from "../../core/streams.ts";
-import { decodeRows } from "../../core/unpack.ts";
+import { contentOf, decodeRows } from "../../core/unpack.ts";
 import { overwrite, pageCanvas, setContent } from "../../content/canvas.ts";
 import { COMMENT, INLINE_IMAGE, Lexer, OBJECT } from "../../content/lexer.ts";
 import { Edits } from "../../content/rewrite/edits.ts";
