@@ -9,7 +9,6 @@ import { OP } from "../content/operators.ts";
 import type { Image } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { Coat } from "../content/visibility.ts";
-import { idleTextOf } from "./idle-operands.ts";
 import { spellingWithNeedle } from "./names/coined.ts";
 import { isOwnRole } from "./scrubber.ts";
 import type { Needles } from "./search/needles.ts";
@@ -47,7 +46,7 @@ export class CanvasReader extends PageReader {
   readonly lettering = new Lettering();
   /** The patterns and soft masks that it paints with. */
   readonly drawings = new Map<PDFObject | undefined, Setting>();
-  /** A comment or the properties of marked content hold a needle. */
+  /** The tag or the properties of marked content hold a needle. */
   quotesNeedle = false;
   /** It paints a gradient that is a grid of samples, which may be any picture and cannot be cut. */
   paintsSamples = false;
@@ -80,10 +79,6 @@ export class CanvasReader extends PageReader {
     else if (operator === OP.BDC || operator === OP.DP) {
       this.quotesNeedle ||= this.#quotes(this.properties()) || this.#quotes(lexer.object(1));
     } else if (operator === OP.BMC) this.quotesNeedle ||= this.#quotes(lexer.object(0));
-    else {
-      const idle = idleTextOf(operator, lexer);
-      if (idle) this.quotesNeedle ||= this.needles.find(idle).length > 0;
-    }
   }
 
   #quotes(object: PDFObject | undefined): boolean {

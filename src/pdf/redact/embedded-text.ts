@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { Parser } from "htmlparser2";
 import type { PDFRawStream } from "pdf-lib";
-import { decodeText, itemsAt, key, remove, valueAt } from "../core/objects.ts";
+import { decodeText, itemsAt, remove, textOf, valueAt } from "../core/objects.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { overwrite } from "../content/canvas.ts";
 import type { Scrubber } from "./scrubber.ts";
@@ -23,9 +23,18 @@ const STANDARD_NAMESPACE =
   /^(adobe:ns:|http:\/\/(www\.w3\.org|purl\.org|www\.aiim\.org|iptc\.org|ns\.adobe\.com(?!\/pdfx))\/)/;
 const EMPTY_XMP = '<x:xmpmeta xmlns:x="adobe:ns:meta/"/>';
 
+export function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** The one in whose format the stream's own bytes are. */
+export function firstFilterOf({ dict }: PDFRawStream): string | undefined {
+  return textOf(itemsAt(dict, "Filter")[0] ?? valueAt(dict, "Filter"));
+}
+
 /** Producers write these encodings with no mark to tell them by. */
 export function readingsOf(bytes: Uint8Array): string[] {
-  const data = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const data = bufferOf(bytes);
   const wide = data.includes(0) ? [data, data.subarray(1)].map((units) => units.toString("utf16le")) : [];
   return [...new Set([decodeText(bytes), data.toString(), ...wide])];
 }
@@ -66,13 +75,13 @@ export function withoutTermsInXml(stream: PDFRawStream, scrubber: Scrubber): voi
   Object.assign(stream, { contents: Buffer.from(scrubbed) });
 }
 
-/** Exif and XMP, IPTC, and comments. */
-const NOTE_MARKERS = [0xe1, 0xed, 0xfe];
-const START_OF_SCAN = 0xda;
+/** Comments, and the segments of applications other than JFIF, the colour profile and Adobe's, which decoders use. */
+const NOTE_MARKERS = [0xe1, 0xe3, 0xe4, 0xe5, 0xe6, 0xe7, 0xe8, 0xe9, 0xea, 0xeb, 0xec, 0xed, 0xef, 0xfe];
+export const START_OF_SCAN = 0xda;
 
 export function dropJpegNotes(image: PDFRawStream, goes: (note: Buffer) => boolean): void {
-  if ((itemsAt(image.dict, "Filter")[0] ?? valueAt(image.dict, "Filter")) !== key("DCTDecode")) return;
-  const bytes = Buffer.from(image.contents.buffer, image.contents.byteOffset, image.contents.length);
+  if (firstFilterOf(image) !== "DCTDecode") return;
+  const bytes = bufferOf(image.contents);
   const kept = [bytes.subarray(0, 2)];
   let at = 2, changed = false;
   while (at + 4 <= bytes.length && bytes[at] === 0xff && bytes[at + 1] !== START_OF_SCAN) {

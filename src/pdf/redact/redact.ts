@@ -19,6 +19,7 @@ import { Needles } from "./search/needles.ts";
 import { albumOf } from "./sight/album.ts";
 import type { CloserLook, Seen } from "./sight/closer-look.ts";
 import { Vouching } from "./sight/vouching.ts";
+import { dropSurplus } from "./surplus/surplus.ts";
 import { type Plan, Survey } from "./survey.ts";
 import { leftovers } from "./verify.ts";
 
@@ -78,6 +79,7 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
     return { album: albumOf(context, looks), pageCount: looks.length, minLength: new Vouching(needles).minLength };
   }
   const scrubber = new Scrubber(needles), erasure = await erase(context, pages, survey, scrubber);
+  if (needles.count > 0) dropSurplus(context, scrubber);
   const counts = survey.counts.map((count, needle) => count + scrubber.counts[needle]);
 
   const absent = unmatched(needles, counts);

@@ -8,7 +8,6 @@ import { RectIndex } from "../core/rect-index.ts";
 import { OP } from "../content/operators.ts";
 import { numberSyntax, type Span } from "../content/rewrite/edits.ts";
 import { type RewriteLog, Rewriter } from "../content/rewrite/rewriter.ts";
-import { idleTextOf } from "./idle-operands.ts";
 import { blankedImage } from "./images.ts";
 import { MarkedContent, type TouchedTag } from "./marked-content.ts";
 import { pathWithout } from "./paths.ts";
@@ -30,7 +29,7 @@ export class Redactor extends Rewriter {
   constructor(
     private readonly plan: Plan,
     log: RewriteLog,
-    private readonly scrubber: Scrubber,
+    scrubber: Scrubber,
     private readonly sharedImages: Set<PDFRawStream>,
   ) {
     super(plan.canvas, plan.glyphs, log);
@@ -62,9 +61,6 @@ export class Redactor extends Rewriter {
     } else if (operator === OP.DP) {
       this.beginMark(lexer.object(1), this.properties());
       this.endMark();
-    } else {
-      const idle = idleTextOf(operator, lexer);
-      if (idle && this.scrubber.masked(idle) !== undefined) this.stream.edits.replace(lexer, "");
     }
   }
 

@@ -16,7 +16,16 @@ export interface Samples {
   photograph: boolean;
 }
 
-const COMPONENTS: Record<string, number> = { DeviceRGB: 3, CalRGB: 3, Lab: 3, DeviceCMYK: 4 };
+const COMPONENTS: Record<string, number | undefined> = {
+  DeviceGray: 1,
+  CalGray: 1,
+  Indexed: 1,
+  Separation: 1,
+  DeviceRGB: 3,
+  CalRGB: 3,
+  Lab: 3,
+  DeviceCMYK: 4,
+};
 const [GREY_BITMAP, BGR_BITMAP] = [1, 2];
 
 export function samplesOf(image: PDFRawStream): Samples {
@@ -24,10 +33,7 @@ export function samplesOf(image: PDFRawStream): Samples {
   const filters = [valueAt(dict, "Filter"), ...itemsAt(dict, "Filter")].map(String).join();
   remove(dict, "Filter", "DecodeParms", "DL");
   const [width, height] = [numberAt(dict, "Width") ?? 0, numberAt(dict, "Height") ?? 0];
-  const stencil = String(valueAt(dict, "ImageMask")) === "true";
-  const bitsPerPixel = stencil
-    ? 1
-    : (numberAt(dict, "BitsPerComponent") ?? 8) * componentsOf(valueAt(dict, "ColorSpace"));
+  const bitsPerPixel = bitsPerPixelOf(dict) ?? numberAt(dict, "BitsPerComponent") ?? 8;
   const size = Math.ceil(width * bitsPerPixel / 8) * height;
   const data = decodeRows(image);
   // Data past the last row is not shown, and is left behind.
@@ -53,11 +59,23 @@ export function samplesOf(image: PDFRawStream): Samples {
   return { dict, ...decoded, photograph: /DCT|JPX/.test(filters) };
 }
 
-function componentsOf(space: PDFObject | undefined): number {
+/** Of all its rows, unpacked. Undefined if its colour space or its size is not known. */
+export function byteLengthOf(image: PDFDict): number | undefined {
+  const [width, height] = [numberAt(image, "Width"), numberAt(image, "Height")], bits = bitsPerPixelOf(image);
+  return width && height && bits ? Math.ceil(width * bits / 8) * Math.ceil(height) : undefined;
+}
+
+function bitsPerPixelOf(image: PDFDict): number | undefined {
+  if (String(valueAt(image, "ImageMask")) === "true") return 1;
+  const components = componentsOf(valueAt(image, "ColorSpace"));
+  return components && components * (numberAt(image, "BitsPerComponent") ?? 8);
+}
+
+function componentsOf(space: PDFObject | undefined): number | undefined {
   const [family, detail] = space instanceof PDFArray ? [space.lookup(0), space.lookup(1)] : [space];
   if (detail instanceof PDFRawStream && family === PDFName.of("ICCBased")) return numberAt(detail.dict, "N") ?? 3;
   if (detail instanceof PDFArray && family === PDFName.of("DeviceN")) return detail.size();
-  return COMPONENTS[String(family).slice(1)] ?? 1;
+  return COMPONENTS[String(family).slice(1)];
 }
 
 type Decoded = Pick<Samples, "data" | "width" | "height" | "bitsPerPixel">;

@@ -75,7 +75,7 @@ export class Scrubber {
   }
 
   /** Whether any of these readings of one text holds a term, which then counts as removed. */
-  #takes(readings: string[]): boolean {
+  takes(readings: string[]): boolean {
     return readings.some((reading) => this.masked(reading) !== undefined);
   }
 
@@ -99,7 +99,7 @@ export class Scrubber {
       if (!glyphLists.has(dict)) this.#scrubEntries(dict);
       blankLabels(dict, stream, (label) => this.#counted(coinedMatches(label, this.needles)));
       if (nameAt(dict, "Type") === "Metadata" || nameAt(dict, "Subtype") === "XML") metadata.add(stream);
-      if (stream && nameAt(dict, "Subtype") === "Image") dropJpegNotes(stream, (note) => this.#takes(readingsOf(note)));
+      if (stream && nameAt(dict, "Subtype") === "Image") dropJpegNotes(stream, (note) => this.takes(readingsOf(note)));
     }
     for (const stream of metadata) if (stream) withoutTermsInXml(stream, this);
     for (const name of ["RoleMap", "ClassMap"]) this.#renameKeys(dictAt(tags, name));
@@ -140,7 +140,7 @@ export class Scrubber {
     const bytes = value instanceof PDFRawStream ? decodeRows(value) : bytesOf(value) ?? new Uint8Array();
     // Addresses and rich text spell the same words with escapes and tags.
     const spellings = bytes && readingsOf(bytes).flatMap((text) => [text, unescapeAddress(text), textOfMarkup(text)]);
-    return spellings && !this.#takes([...new Set(spellings)]) ? value : undefined;
+    return spellings && !this.takes([...new Set(spellings)]) ? value : undefined;
   }
 
   #scrubbed(

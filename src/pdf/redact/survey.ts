@@ -27,7 +27,7 @@ export interface Plan {
   /** By their places in the page model's list, of which there are `glyphCount`. */
   glyphs: Set<number>;
   glyphCount: number;
-  /** A comment or the properties of marked content hold a needle. */
+  /** The tag or the properties of marked content hold a needle. */
   quotesNeedle: boolean;
   drawsImages: boolean;
   /** It was looked at with OCR; that found a needle; and that found writing which it could not read. */

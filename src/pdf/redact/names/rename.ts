@@ -1,13 +1,12 @@
 // A name means only what it refers to, so one that holds a term can be changed, if it is changed everywhere.
 import { Buffer } from "node:buffer";
-import { PDFArray, type PDFContext, PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
+import { PDFArray, type PDFContext, PDFName, type PDFObject } from "pdf-lib";
 import { nameFrom } from "../../core/object-parser.ts";
-import { bytesOf, byteString, dictAt, key, nameAt, put, valueAt } from "../../core/objects.ts";
-import { reachableDicts, valuesIn } from "../../core/reachable.ts";
-import { contentOf, decodeRows } from "../../core/unpack.ts";
-import { overwrite, pageCanvas, setContent } from "../../content/canvas.ts";
+import { bytesOf, byteString, key, put, valueAt } from "../../core/objects.ts";
+import { reachableDicts } from "../../core/reachable.ts";
 import { COMMENT, INLINE_IMAGE, Lexer, OBJECT } from "../../content/lexer.ts";
 import { Edits } from "../../content/rewrite/edits.ts";
+import { editContentOf } from "../contents.ts";
 
 export type Rename = (name: PDFName) => PDFName;
 
@@ -39,25 +38,12 @@ export function renameEverywhere(context: PDFContext, rename: Rename, inContent:
   for (const { dict, stream } of objects) {
     const appearance = bytesOf(valueAt(dict, "DA")), changed = appearance && renamedIn(appearance, rename);
     if (changed) put(dict, "DA", byteString(changed));
-    if (inContent) renameInContentOf(dict, stream, rename);
-  }
-}
-
-function renameInContentOf(dict: PDFDict, stream: PDFRawStream | undefined, rename: Rename): void {
-  if (nameAt(dict, "Type") === "Page" || (!stream && dict.has(key("Contents")) && dict.has(key("MediaBox")))) {
-    const content = renamedIn(contentOf(dict), rename);
-    if (content) setContent(pageCanvas(dict), content);
-  }
-  for (const drawing of dict.has(key("BBox")) ? [stream] : valuesIn(dictAt(dict, "CharProcs"))) {
-    if (!(drawing instanceof PDFRawStream)) continue;
-    const content = renamedIn(decodeRows(drawing), rename);
-    if (content) overwrite(drawing, content);
+    if (inContent) editContentOf(dict, stream, (content) => renamedIn(content, rename));
   }
 }
 
 /** Undefined if nothing changes. */
-function renamedIn(content: Uint8Array | undefined, rename: Rename): Uint8Array | undefined {
-  if (!content) return undefined;
+function renamedIn(content: Uint8Array, rename: Rename): Uint8Array | undefined {
   const lexer = new Lexer(content), edits = new Edits(content);
   for (let operator; (operator = lexer.next());) {
     if (operator === COMMENT || !lexer.kinds.slice(0, lexer.count).includes(OBJECT)) continue;
