@@ -27,9 +27,9 @@ Deno.test("the reply to tools/list stays under 28 KB", () => {
   assert(size < 28_000, `${size} bytes`);
 });
 
-Deno.test("every tool but the two that write files denies reaching the outside world", () => {
+Deno.test("every tool but output_pdf denies reaching the outside world", () => {
   const open = listTools({}).filter(({ annotations }) => annotations.openWorldHint !== false);
-  assertEquals(open.map(({ name }) => name), ["output_pdf", "export_files"]);
+  assertEquals(open.map(({ name }) => name), ["output_pdf"]);
 });
 
 Deno.test("a setting that names an unknown tool is refused", () => {

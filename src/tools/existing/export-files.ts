@@ -32,7 +32,7 @@ export const exportFiles = defineTool({
     "Write a file for each page, chapter, image, attachment or table (CSV), or one of Markdown. Needs approval.",
   tier: "pro",
   risk: "approval_required",
-  annotations: { destructiveHint: false, openWorldHint: true },
+  annotations: { destructiveHint: false, openWorldHint: false },
   parameters: PARAMETERS,
   required: ["document_id", "content"],
 
