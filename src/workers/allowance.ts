@@ -3,8 +3,8 @@ interface Pausable {
 }
 
 /**
- * The memory that one lane's running jobs share. Past it only the largest goes on, and the others wait for its end. So
- * no job is refused for what runs beside it, and together they hold no more than the allowance and one job.
+ * The memory that one lane's running jobs share, beside the largest of them. Past it they wait for that one's end. So no
+ * job is refused for what runs beside it, a modest one does not wait, and all hold no more than the allowance and one job.
  */
 export class Allowances {
   readonly #byLane = new Map<string, { limit: number; taken: Map<Pausable, number> }>();
@@ -25,7 +25,7 @@ export class Allowances {
 }
 
 function share(taken: Map<Pausable, number>, limit: number): void {
-  const [largest] = [...taken].reduce((most, entry) => entry[1] > most[1] ? entry : most);
-  const isOver = taken.values().reduce((sum, bytes) => sum + bytes) > limit;
+  const [largest, itsBytes] = [...taken].reduce((most, entry) => entry[1] > most[1] ? entry : most);
+  const isOver = taken.values().reduce((sum, bytes) => sum + bytes) - itsBytes > limit;
   for (const job of taken.keys()) job.setPaused(isOver && job !== largest);
 }

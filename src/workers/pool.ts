@@ -35,7 +35,7 @@ export interface RunOptions extends Control {
   lane?: string;
   /** The worker that last had this is preferred. So is one that has the input's `bytes`, which are then not sent. */
   affinity?: string;
-  /** The memory that the lane's jobs may take together before all but the largest wait. Its workers must be metered. */
+  /** The memory that the lane's jobs may take beside its largest, before they wait for that. Workers must be metered. */
   laneBytes?: number;
 }
 
@@ -85,22 +85,33 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
     input: Parameters<Jobs[Name]>[0] & object,
     options: RunOptions = {},
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const { lane = "", affinity, signal = currentTask()?.signal } = options, { bytes } = input as { bytes?: unknown };
-    const prefers = (thread: Thread): boolean =>
-      this.#lastThreadOf.get(affinity!) === thread || !!thread.held?.is(bytes);
-    if (this.options.extendsCaller) currentTask()?.extend(2 * (options.seconds ?? this.options.seconds));
-    currentTask()?.watchDeadline();
-    if (bytes instanceof Uint8Array && bytes.length > HUGE_BYTES) this.#makeRoomFor(bytes);
-    const usualEnds = this.#jobEnds.get(this.#lastThreadOf.get(affinity!)!);
-    if (usualEnds) await Promise.race([usualEnds, sleep(AFFINITY_MILLISECONDS)]);
-    const thread = await this.#take(lane, prefers, signal);
-    if (affinity) this.#remember(affinity, thread);
-    return await this.#runOn(thread, name, input, { ...options, lane, signal }) as Awaited<ReturnType<Jobs[Name]>>;
+    const caller = currentTask();
+    if (this.options.extendsCaller) caller?.extend(2 * (options.seconds ?? this.options.seconds));
+    caller?.watchDeadline();
+    if (caller) caller.awaitedJobs++;
+    try {
+      const { lane = "", signal = caller?.signal } = options;
+      const thread = await this.#threadFor(input, { ...options, lane, signal });
+      return await this.#runOn(thread, name, input, { ...options, lane, signal }) as Awaited<ReturnType<Jobs[Name]>>;
+    } finally {
+      if (caller) caller.awaitedJobs--;
+    }
   }
 
   /** Ends every worker. Later jobs start new ones. */
   close(): void {
     for (const thread of this.#threads.keys()) this.#retire(thread).close();
+  }
+
+  async #threadFor({ bytes }: { bytes?: unknown }, { lane, affinity, signal }: RunOptions): Promise<Thread> {
+    const prefers = (thread: Thread): boolean =>
+      this.#lastThreadOf.get(affinity!) === thread || !!thread.held?.is(bytes);
+    if (bytes instanceof Uint8Array && bytes.length > HUGE_BYTES) this.#makeRoomFor(bytes);
+    const usualEnds = this.#jobEnds.get(this.#lastThreadOf.get(affinity!)!);
+    if (usualEnds) await Promise.race([usualEnds, sleep(AFFINITY_MILLISECONDS)]);
+    const thread = await this.#take(lane!, prefers, signal);
+    if (affinity) this.#remember(affinity, thread);
+    return thread;
   }
 
   /** Only its end frees all that a worker keeps of an earlier file. */

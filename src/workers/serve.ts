@@ -78,7 +78,8 @@ async function run({ name, input, seconds, wantsProgress, sameBytes }: JobReques
 function keepToAllowance(task: Task, meter: HeapMeter): void {
   const grown = meter.grown();
   if (grown) parent.tell("grown", grown);
-  if (!flags.isPaused) return;
+  // The clocks of the jobs that it waits for would run on, and those would be taken for too slow.
+  if (!flags.isPaused || task.awaitedJobs > 0) return;
   for (const seconds = task.millisecondsLeft / 1000; flags.isPaused; task.extend(seconds)) {
     flags.waitWhilePaused(PAUSE_MILLISECONDS);
   }

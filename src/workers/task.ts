@@ -65,6 +65,8 @@ export class Task {
   readonly stragglers: Promise<unknown>[] = [];
   /** The most that anything which it builds may weigh. */
   maxBytes = Infinity;
+  /** How many jobs it is waiting for in other threads. */
+  awaitedJobs = 0;
   readonly #controller = new AbortController();
   #deadline: number;
   #committed = false;

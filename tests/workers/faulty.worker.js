@@ -19,7 +19,7 @@ function errorOf(action) {
 let calls = 0;
 const shared = new Int32Array(new SharedArrayBuffer(4));
 
-serveJobs({
+const jobs = {
   count: ({ bytes }) => ({ calls: ++calls, bytes }),
   reach: ({ folder }) => [
     errorOf(() => Deno.readFileSync(`${folder}/private.txt`)),
@@ -77,9 +77,16 @@ serveJobs({
     const options = { entry: new URL(import.meta.url), size: 1, seconds: 20, heapMiB: 40, explain: () => new Error() };
     return new WorkerPool(options).run(name, input);
   },
+  async growBeside({ inner, ...growth }) {
+    const nested = jobs.nested({ name: "block", input: { gate: inner } });
+    while (Atomics.load(inner, 1) === 0) await new Promise((resolve) => setTimeout(resolve, 10));
+    return await Promise.all([nested, jobs.grow(growth)]);
+  },
   ask: async () => [workerSetup(), await parentService("sums").add(2, 3)],
   load: async ({ url }) => (await import(url)).default,
   hoard() {
     for (const all = [];;) all.push({ numbers: [Math.random()] });
   },
-}, { Meter: HeapMeter });
+};
+
+serveJobs(jobs, { Meter: HeapMeter });

@@ -102,7 +102,7 @@ Deno.test("a cancellation before a job commits stops the change, and one after i
 Deno.test("past a lane's memory its smaller job waits for the largest, off the clock, and other lanes go on", async () => {
   using pool = start({ size: 3, warm: 3 });
   await pool.warmUp();
-  const [large, small, foreign] = [shared(), shared(), shared()], laneBytes = 160 * 2 ** 20;
+  const [large, small, foreign] = [shared(), shared(), shared()], laneBytes = 80 * 2 ** 20;
   const grow = (gate, lane, seconds) => pool.run("grow", { gate, mebibytes: 150 }, { lane, laneBytes, seconds });
   const first = grow(large, "greedy");
   await until(() => Atomics.load(large, 1) === 150);
@@ -113,6 +113,31 @@ Deno.test("past a lane's memory its smaller job waits for the largest, off the c
   assert(small[1] > 0 && small[1] < 120, `It took ${small[1]} MiB`);
   Atomics.store(large, 0, 1);
   assertEquals(await Promise.all([first, second]), [150, 150]);
+});
+
+Deno.test("a modest job does not wait for its lane's largest, however large that is", async () => {
+  using pool = start({ size: 2 });
+  const [large, modest] = [shared(), shared()], options = { laneBytes: 100 * 2 ** 20 };
+  const first = pool.run("grow", { gate: large, mebibytes: 150 }, options);
+  await until(() => Atomics.load(large, 1) === 150);
+  modest[0] = 1;
+  const second = pool.run("grow", { gate: modest, mebibytes: 70 }, options);
+  await until(() => Atomics.load(modest, 1) === 70, 20).finally(() => Atomics.store(large, 0, 1));
+  await Promise.all([first, second]);
+});
+
+Deno.test("a job is not made to wait while the clock runs for a job of its own", async () => {
+  using pool = start({ size: 2 });
+  const [large, small, inner] = [shared(), shared(), shared()], options = { laneBytes: 0 };
+  const first = pool.run("grow", { gate: large, mebibytes: 150 }, options);
+  await until(() => Atomics.load(large, 1) === 150);
+  const second = pool.run("growBeside", { gate: small, mebibytes: 100, inner }, options);
+  try {
+    await until(() => Atomics.load(small, 1) === 100, 15);
+  } finally {
+    for (const gate of [large, small, inner]) Atomics.store(gate, 0, 1);
+    await Promise.all([first, second]);
+  }
 });
 
 Deno.test("a job that advances reports it, and may outlast its own deadline and its caller's", async () => {
