@@ -86,7 +86,7 @@ export type Pending = Challenge | Question | ViewAwaited | Review;
 export type Outcome = { kind: "done"; result: ToolResult } | Failure | Pending;
 
 export interface RenderCall extends Origin {
-  /** `create_pdf`'s arguments, and `operations`: a list of `{op, ...arguments}`. */
+  /** `create_pdf`'s arguments, and any `operations`: a list of `{op, ...arguments}`. */
   request: unknown;
   /** A file from whose folder relative sources start. */
   beside?: string;

@@ -3,7 +3,7 @@ import { Pacer } from "../model/pacer.ts";
 import { memoryShelf } from "../store/memory.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
-import { type Arguments, checkArguments } from "./arguments.ts";
+import { type Arguments, checkArguments, isRecord } from "./arguments.ts";
 import { loggable } from "./audit.ts";
 import type { RenderCall, Rendered } from "./call.ts";
 import { suggestion } from "./suggestion.ts";
@@ -11,11 +11,22 @@ import { suggestion } from "./suggestion.ts";
 const MAX_OPERATIONS = 100_000;
 
 const OPERATIONS = { type: "array", items: { type: "object" }, audit: "content" } as const;
+const CONTENT = ["operations", "markdown", "html", "source"];
 const writer = lazy(() => import("../tools/pdf-of.ts"));
 
 /** Whether a render may use this tool as an operation. */
 export function isOperation({ name, risk }: Pick<Tool, "name" | "risk">): boolean {
   return /^(add|set)_/.test(name) && risk !== "approval_required";
+}
+
+/** A body with no content at all is a mistake, and would give a blank page. */
+export function checkHasContent(request: unknown): void {
+  if (isRecord(request) && CONTENT.some((name) => request[name])) return;
+  throw new UserError(
+    "invalid_argument",
+    'A render needs markdown, html, source or operations, as in {"markdown":"# Hi"} or ' +
+      '{"operations":[{"op":"add_text","text":"Hi"}]}.',
+  );
 }
 
 /** Runs `create_pdf` and each operation on a shelf of their own, and writes the result. */
@@ -28,14 +39,20 @@ export async function renderDocument(
   const createPdf = ungated(tools, "create_pdf");
   ungated(tools, "output_pdf");
   const properties = { ...createPdf.parameters, operations: OPERATIONS };
-  const checked = checkArguments({ properties, required: ["operations"] }, request);
+  const checked = checkArguments({ properties }, request);
   logArguments(loggable(properties, checked));
-  const { operations, ...pageSetup } = checked as { operations: Arguments[] };
+  checkHasContent(checked);
+  const { operations = [], ...pageSetup } = checked as { operations?: Arguments[] };
+  for (const name in pageSetup) {
+    const { actsAs } = createPdf.parameters[name];
+    if (actsAs) ungated(tools, actsAs);
+  }
   if (operations.length > MAX_OPERATIONS) {
     throw new UserError("limit_exceeded", `A render takes ${MAX_OPERATIONS} operations at most. Split the document.`);
   }
 
-  const steps = operations.length + 1;
+  // The first content is a step like any operation, and so is writing.
+  const first = Number(CONTENT.some((name) => name in pageSetup)), steps = first + operations.length + 1;
   const progressOfStep = (step: number): ToolContext["progress"] => (done, total) =>
     callerContext.progress(step + done / Math.max(total, 1), steps);
   const context: ToolContext = {
@@ -43,22 +60,22 @@ export async function renderDocument(
     documents: memoryShelf(caller),
     readSource: (source, file = beside) => callerContext.readSource(source, file),
   };
-  const created = await createPdf.run(pageSetup, context);
+  const created = await createPdf.run(pageSetup, { ...context, progress: progressOfStep(0) });
   const { document_id } = (created.kind === "data" ? created.data : {}) as { document_id: string };
   const pacer = new Pacer(context.signal);
   for (const [index, { op, ...given }] of operations.entries()) {
     if (pacer.due) await pacer.giveWay();
-    callerContext.progress(index, steps);
+    callerContext.progress(first + index, steps);
     try {
       const tool = operation(tools, op);
       const args = checkArguments({ properties: tool.parameters, required: tool.required }, { ...given, document_id });
-      await tool.run(args, { ...context, progress: progressOfStep(index) });
+      await tool.run(args, { ...context, progress: progressOfStep(first + index) });
     } catch (error) {
       throw error instanceof UserError ? new UserError(error.code, `operations[${index}]: ${error.message}`) : error;
     }
   }
   const document = await context.documents.get(document_id);
-  const pdf = await (await writer()).pdfOf(document, { ...context, progress: progressOfStep(operations.length) });
+  const pdf = await (await writer()).pdfOf(document, { ...context, progress: progressOfStep(steps - 1) });
   return { kind: "rendered", bytes: pdf.bytes, pageCount: pdf.pageCount, warnings: groupWarnings(pdf.warnings) };
 }
 

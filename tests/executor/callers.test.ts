@@ -52,6 +52,18 @@ Deno.test("a render cannot get round a gate that the operator has set", async ()
   }
 });
 
+Deno.test("nor can its first content, and a tool that is disabled stays so", async () => {
+  using scratch = scratchFolder();
+  const gated = ["--risk-overrides", '{"add_html":"approval_required"}'];
+  for (const flags of [gated, ["--enabled-tools", "create_pdf,add_markdown,output_pdf"]]) {
+    const { executor, caller } = await executorIn(scratch, ...flags);
+    const outcomeOf = (request) => executor.render({ caller, request }).then(({ code, kind }) => code ?? kind);
+    assertEquals(await outcomeOf({ html: "Hi", operations: [] }), "render_unavailable");
+    assertEquals(await outcomeOf({ source: "data:text/html,Hi" }), "render_unavailable");
+    assertEquals(await outcomeOf({ markdown: "Hi" }), "rendered");
+  }
+});
+
 Deno.test("a render can be cancelled between its operations", async () => {
   using scratch = scratchFolder();
   const { executor, caller } = await executorIn(scratch);

@@ -1,7 +1,7 @@
-import { isRecord } from "../../executor/arguments.ts";
 import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
 import { jsonOf } from "../../executor/packed.ts";
+import { checkHasContent } from "../../executor/render.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
 import { memoryLocks } from "../../store/memory.ts";
@@ -156,12 +156,7 @@ async function runJob(
 
 /** Each operation is checked when it runs; only a request that is no render at all is refused here. */
 function checkedJson(request: unknown): string {
-  if (!isRecord(request) || !request.operations) {
-    throw new UserError(
-      "invalid_argument",
-      'A job needs operations, as in {"operations":[{"op":"add_text","text":"Hi"}]}.',
-    );
-  }
+  checkHasContent(request);
   try {
     return jsonOf(request);
   } catch {

@@ -133,8 +133,8 @@ function renderRequest(tools: readonly ToolListing[]): object {
     return { title: name, description, type: "object", properties: { op: { const: name }, ...properties }, required };
   });
   const pageSetup = tools.find(({ name }) => name === "create_pdf")?.inputSchema.properties;
-  return record(
-    { operations: { type: "array", items: operations.length > 0 ? { oneOf: operations } : false } },
-    pageSetup,
-  );
+  return record({}, {
+    ...pageSetup,
+    operations: { type: "array", items: operations.length > 0 ? { oneOf: operations } : false },
+  });
 }

@@ -24,6 +24,19 @@ Deno.test("REST", async (test) => {
     assertEquals([Uint8Array.fromBase64(base64).length, warnings[0].code], [file_size, "missing_glyph"]);
   });
 
+  await test.step("a render or a job needs no operations when it has a first content", async () => {
+    for (const request of [{ markdown: "*Hi*" }, { html: "<b>Hi</b>" }, { source: "data:text/html,<b>Hi</b>" }]) {
+      const { job_id } = await rest.json("POST /jobs", request);
+      await jobWhen(job_id, (job) => job.status === "completed");
+      for (const pdf of [await rest.render(request), await rest.bytes(`GET /jobs/${job_id}/result`)]) {
+        assertEquals(await pdfiumText(pdf), ["Hi"]);
+      }
+    }
+    for (const route of ["POST /render", "POST /jobs"]) {
+      assertEquals(await rest.refusal(route, { title: "Empty" }), "422 validation-failed invalid_argument");
+    }
+  });
+
   await test.step("a render cannot use a tool that is not an operation", async () => {
     const operations = [{ op: "output_pdf", file_path: "a.pdf" }];
     assertEquals(await rest.refusal("POST /render", { operations }), "422 validation-failed invalid_argument");
