@@ -246,3 +246,16 @@ Deno.test("a program's output whose columns run together stays a listing", async
   );
   assertEquals(await gridsOf(prose + output), []);
 });
+
+Deno.test("figures that touch the words of the next column are parted from them", async () => {
+  const rows = [
+    ["City", "Amount", "Status"],
+    ...["Open", "Closed", "Under review", "Open"].map((status, at) => [`Town ${at}`, `${at + 1}00`, status]),
+  ];
+  // Helvetica's widths at 9 points.
+  const widthOf = (text) => text === "Amount" ? 31.014 : 15.012;
+  for (const gap of [0, 2.5]) {
+    const content = rows.map((row, at) => set([row], 700 - at * 12, 0, [50, 300 - gap - widthOf(row[1]), 300]));
+    assertEquals(await gridsOf(content.join("")), [rows]);
+  }
+});

@@ -164,5 +164,6 @@ Deno.test("upright columns keep a number that is set across, and a last glyph th
     resource("Font", "J", add({ Type: "Font", Subtype: "Type0", Encoding: "UniJIS-UCS2-H", DescendantFonts }));
   }));
   assertEquals(await document.pageTexts(), ["令和12年に\n担当山田太\n郎"]);
-  assertEquals((await document.call("extract_text", { query: "山田太郎" })).matches.length, 1);
+  const left = handleOf(await document.call("redact_pdf", { terms: ["山田太郎"] }));
+  assertEquals(await left.pageTexts(), ["令和12年に\n担当"]);
 });

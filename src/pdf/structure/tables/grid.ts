@@ -8,6 +8,7 @@ import { columnDividers, ruledDividers } from "./columns.ts";
 import { cutAtDividers, textRowsOf } from "./entries.ts";
 import { headerLength } from "./header.ts";
 import { type Row, rowsOf } from "./rows.ts";
+import { cutAtSeams } from "./seams.ts";
 import { Columns } from "./spans.ts";
 import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
 
@@ -23,7 +24,7 @@ const MIN_BOXED_ROWS = 4;
 
 /** Undefined if the text has no columns. */
 export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Rulings): Grid | undefined {
-  const text = textRowsOf(phrases, rulings);
+  const text = cutAtSeams(textRowsOf(phrases, rulings));
   if (text.length === 0) return undefined;
   const em = median(phrases.map(({ size }) => size))!, area = grown(region, 1);
   const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);

@@ -55,7 +55,7 @@ export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
 export function isListing(rows: Cell[][]): boolean {
   return rows.every((row) => row.slice(0, 2).every(({ lines }) => isFixedPitch(lines[0]))) &&
     (shareOf(rows.flat(), (cell) => isValue(textOf(cell))) < 0.55 ||
-      rows.some((row) => row.some(({ columnSpan }) => columnSpan > 1)));
+      rows.slice(1).some((row) => row.length > 1 && row.some(({ columnSpan }) => columnSpan > 1)));
 }
 
 function isHeading(row: Cell[]): boolean {

@@ -98,6 +98,7 @@ export function cutWord(word: Word, parts: (at: number) => boolean): Word[] {
       right: left += sumOf(own, ({ advance }) => advance) * scale,
       text: word.text.slice(offset, offset += sumOf(own, ({ text }) => text.length)),
       glyphs: own,
+      spaced: word.spaced && run === runs.at(-1),
     };
   });
 }
