@@ -131,6 +131,16 @@ const WAYS = {
   },
 };
 
+const AT_ONCE = /^(long jobs|SVGs|renders of|bodies|small calls|200 stalled|floods)/;
+WAYS["several of these at once"] = async (tools) => {
+  // The download's job goes first, or it would wait for the long ones.
+  for (const name of Object.keys(WAYS).reverse()) if (AT_ONCE.test(name)) await WAYS[name](tools);
+};
+
+WAYS["a full store, and long calls too"] = async (tools) => {
+  for (const name of ["a store full of PDFs", "long jobs and renders"]) await WAYS[name](tools);
+};
+
 /** Filling a store stops here at the latest. */
 const MAX_FILL_SECONDS = 120;
 
