@@ -77,3 +77,41 @@ Deno.test("the format's own names stay, though a term or a pattern spells them",
   assertEquals(result.counts.slice(0, terms.length), terms.map(() => 0));
   assert((await pixelsOf(before)).equals(await pixelsOf(bytes)));
 });
+
+Deno.test("a font that the viewer supplies keeps its name, and so do the parameters of a filter", async () => {
+  const before = await pageWith(({ resource, add, stream }) => {
+    resource("Font", "G", add({ Type: "Font", Subtype: "TrueType", BaseFont: "Georgia,Bold" }));
+    resource(
+      "XObject",
+      "I",
+      stream(Buffer.alloc(4), { ...GREY, DecodeParms: { EarlyChange: 0, EncodedByteAlign: true } }),
+    );
+    return "BT /G 12 Tf 20 50 Td (kept) Tj ET /I Do";
+  });
+  const { result } = await redacted(before, { terms: ["Georgia", "Change", "Encoded"], accept_unverified: true });
+  assertEquals(result.counts, [0, 0, 0]);
+});
+
+Deno.test("a profile's tables and PostScript's delimiters stay, though a term or a pattern spells them", async () => {
+  const ramp = Buffer.from(Array.from({ length: 256 }, (_, level) => level)).toString("latin1");
+  const profile = Buffer.alloc(156), tags = [`mft1\0\0\0\0${ramp}`, "text\0\0\0\0for 123456789 IEC61966-2.1"];
+  profile.write("acsp", 36);
+  [2, 0, 156, tags[0].length, 0, 156 + tags[0].length, tags[1].length]
+    .forEach((value, at) => profile.writeUInt32BE(value, 128 + 4 * at));
+  const before = await pageWith(({ set, catalog, stream }) => {
+    const DestOutputProfile = stream(Buffer.concat([profile, Buffer.from(tags.join(""), "latin1")]), { N: 3 });
+    set(catalog, { OutputIntents: [{ DestOutputProfile }], Map: { ToUnicode: stream("/Notice (Case 55512) def") } });
+    return "";
+  });
+  const { bytes } = await redacted(before, { terms: ["123-45-6789"], patterns: ["/.Case \\d+./", "/\\d{5}/"] });
+  const all = await everythingIn(bytes);
+  for (const kept of ["/0123456789:", "for xxxxxxxxx iec61966", "(xxxxxxxxxx)"]) assert(all.includes(kept), kept);
+});
+
+Deno.test("a name with a byte that Unicode takes for a space is changed in content too", async () => {
+  const before = await pageWith(({ resource, form }) => {
+    resource("XObject", "Voil\xc3\xa0Oakwood", form("0 0 30 30 re f"));
+    return Buffer.from("/Voil\xc3\xa0Oakwood Do", "latin1");
+  });
+  assert((await pixelsOf(before)).equals(await pixelsOf((await redacted(before, { terms: ["Oakwood"] })).bytes)));
+});

@@ -10,11 +10,24 @@ import {
   PDFRawStream,
   PDFString,
 } from "pdf-lib";
-import { bytesOf, catalogOf, decodeText, dictAt, infoOf, key, nameAt, put, streamAt, textOf } from "../core/objects.ts";
+import {
+  bytesOf,
+  catalogOf,
+  decodeText,
+  dictAt,
+  infoOf,
+  key,
+  nameAt,
+  put,
+  streamAt,
+  textOf,
+  valueAt,
+} from "../core/objects.ts";
 import { readNameTree, writeNameTree } from "../core/trees.ts";
 import { coinedMatches, spellingWithNeedle } from "./names/coined.ts";
 import { blankLabels } from "./names/labels.ts";
 import { renameEverywhere } from "./names/rename.ts";
+import { INSTALLED_FONT } from "./names/vocabulary.ts";
 import type { Match, Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
@@ -95,6 +108,10 @@ export class Scrubber {
       metadata.add(streamAt(dict, "Metadata"));
       this.#renameKeys(dictAt(dict, "Colorants"), PROCESS_INKS);
       for (const state of ["N", "D", "R"]) this.#renameKeys(dictAt(dictAt(dict, "AP"), state), /^\/Off$/);
+      const font = valueAt(dict, "BaseFont");
+      if (font instanceof PDFName && INSTALLED_FONT.test(textOf(font)!.replaceAll(" ", ""))) {
+        this.#names.set(font, font);
+      }
       if (dict.has(key("CharProcs"))) glyphLists.add(dictAt(dict, "CharProcs"));
       if (!glyphLists.has(dict)) this.#scrubEntries(dict);
       blankLabels(dict, stream, (label) => this.#counted(coinedMatches(label, this.needles)));

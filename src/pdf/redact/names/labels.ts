@@ -1,21 +1,26 @@
 // Fonts, character maps, colour profiles and JPEG 2000 pictures carry names and notices among their data.
 import { Buffer } from "node:buffer";
 import type { PDFDict, PDFRawStream } from "pdf-lib";
-import { itemsAt, key, numberAt, streamAt, valueAt } from "../../core/objects.ts";
+import { key, numberAt, streamAt } from "../../core/objects.ts";
 import { decodeRows } from "../../core/unpack.ts";
 import { overwrite } from "../../content/canvas.ts";
 import { CffProgram } from "../../content/fonts/cff.ts";
 import { type Program, programIn, programStreamOf, unlessDamaged } from "../../content/fonts/program.ts";
 import { Type1Program } from "../../content/fonts/type1.ts";
+import { bufferOf, firstFilterOf } from "../embedded-text.ts";
 import type { Match } from "../search/needles.ts";
+import { labelsOfProfile } from "./profile.ts";
 
 type Find = (text: string) => Match[];
 
 const FILLER = "x".charCodeAt(0);
 /** Shorter runs of letters turn up in any data. */
 const [NARROW_TEXT, WIDE_TEXT] = [/[ -~]{6,}/g, /(?:\0[ -~\xa0-\xff]){3,}/g];
-/** In PostScript: a comment, a string, or what the program calls itself. */
-const POSTSCRIPT_LABEL = /%.*|\([^()\n]*\)|(?<=\/(?:FontName|CMapName)\s*\/|FontDirectory\s*\/)[^\s/]+/g;
+/** A match may take these in, and PostScript needs them. */
+const DELIMITERS = Buffer.from("%()\\");
+/** In PostScript: a comment, but for the word that names the format, a string, or what the program calls itself. */
+const POSTSCRIPT_LABEL =
+  /%(?!!).*|(?<=^%!\S*) .*|\([^()\n]*\)|(?<=\/(?:FontName|CMapName)\s*\/|FontDirectory\s*\/)[^\s/]+/g;
 const CFF_STANDARD_STRINGS = 391;
 const POSTSCRIPT_FUNCTION = 4;
 const START_OF_TILE = Buffer.from([0xff, 0x90, 0x00, 0x0a]);
@@ -29,9 +34,9 @@ export function blankLabels(dict: PDFDict, stream: PDFRawStream | undefined, fin
     blankDecoded(code, postScriptLabels, find);
   }
   if (!stream) return;
-  if (dict.has(key("N"))) blankDecoded(stream, (profile) => [profile], find);
-  if ((itemsAt(dict, "Filter")[0] ?? valueAt(dict, "Filter")) === key("JPXDecode")) {
-    const end = Buffer.from(stream.contents.buffer, stream.contents.byteOffset).indexOf(START_OF_TILE);
+  if (dict.has(key("N"))) blankDecoded(stream, labelsOfProfile, find);
+  if (firstFilterOf(stream) === "JPXDecode") {
+    const end = bufferOf(stream.contents).indexOf(START_OF_TILE);
     const head = Buffer.from(stream.contents.subarray(0, Math.max(0, end)));
     if (!blanked([head], find)) return;
     Object.assign(stream, { contents: Buffer.concat([head, stream.contents.subarray(head.length)]) });
@@ -69,7 +74,10 @@ function blanked(labels: Buffer[], find: Find): boolean {
     for (const [runs, unit] of [[NARROW_TEXT, 1], [WIDE_TEXT, 2]] as const) {
       for (const { 0: run, index } of bytes.matchAll(runs)) {
         for (const { start, end } of find(run.replaceAll("\0", ""))) {
-          for (let at = start; at < end; at++) label[index + (at + 1) * unit - 1] = FILLER;
+          for (let at = start; at < end; at++) {
+            const place = index + (at + 1) * unit - 1;
+            if (!DELIMITERS.includes(label[place])) label[place] = FILLER;
+          }
           changed = true;
         }
       }

@@ -12,7 +12,7 @@ export type Rename = (name: PDFName) => PDFName;
 
 /** A font's program knows its glyphs by these names. */
 const GLYPH_LISTS = [key("Differences"), key("CharProcs")];
-const NAME = /\/([^\0\s()<>[\]{}/%]*)/g;
+const NAME = /\/([^\0\t\n\f\r ()<>[\]{}/%]*)/g;
 
 /** Content is read only if a key has changed, which it may refer to, or if `inContent` says that it has such names. */
 export function renameEverywhere(context: PDFContext, rename: Rename, inContent: boolean): void {
