@@ -143,3 +143,33 @@ Deno.test("glyphs that pass for dingbats and bare pen strokes are read, and a gr
   });
   assertEquals(await outcomeOf(gradient), "redaction_unverified");
 });
+
+Deno.test("a word goes from a dark fold, from a hatching, and when each letter has another colour", async () => {
+  const sentence = line("Ms Oakwood wrote", 100, 100, 14),
+    steps = (count, draw) => Array.from({ length: count }, (_, at) => draw(at)).join("\n");
+  const colors = ["1 0 0", "0.93 0.93 0", "0 0 0.5", "0 0.93 0.93", "0 0 0", "1 0.75 0.8", "0 0.5 0"];
+  const pages = {
+    "a fold down the sheet": `${steps(30, (at) => `${1 - at / 44} g ${124 + at} 0 1.2 200 re f`)} 0 g ${sentence}`,
+    "a fold along the row": `${steps(12, (at) => `${1 - at / 18} g 0 ${94 + at} 380 1.2 re f`)} 0 g ${sentence}`,
+    hatching: `0.6 G 1.5 w ${steps(90, (at) => `${6 * at - 160} 0 m ${6 * at + 40} 200 l S`)} ${sentence}`,
+    colours: `BT /F1 20 Tf 100 100 Td ${steps(7, (at) => `${colors[at]} rg (${"Oakwood"[at]}) Tj`)} ET`,
+  };
+  for (const [name, content] of Object.entries(pages)) assertEquals(await outcomeOf(photographOf(content)), 1, name);
+});
+
+Deno.test("a small watermark under the text goes or fails the page", async () => {
+  for (const size of [18, 22, 28]) {
+    const outcome = await outcomeOf(photographOf(`0.87 g ${slanted("Oakwood", size, 80)} 0 g ${body}`));
+    assert([1, "redaction_unverified"].includes(outcome), `${size} pt: ${outcome}`);
+  }
+});
+
+Deno.test("a word goes from the foot of a seal, where its letters touch", async () => {
+  const legend = "THE OAKWOOD TRUST";
+  const bent = [...legend].map((letter, at) => {
+    const angle = widthOf(legend.slice(0, at), 13.5) / 60 - 1.3, [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const matrix = [cos, sin, -sin, cos, 190 + 60 * sin, 120 - 60 * cos].map((n) => n.toFixed(3));
+    return `BT /F1 14 Tf ${matrix.join(" ")} Tm (${letter}) Tj ET`;
+  });
+  assertEquals(await outcomeOf(photographOf(bent.join("\n"))), 1);
+});

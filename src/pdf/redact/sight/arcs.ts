@@ -1,11 +1,12 @@
 // Seals and round logos set their words along a circle. Unrolled, it is a line like any other.
 import type { Point } from "../../../model/matrix.ts";
-import { centreOf } from "../../core/geometry.ts";
+import { centreOf, contains } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
 import { lettersIn, readView } from "../../ocr/reading.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { medianOf } from "./guess.ts";
+import { MID_GREY } from "./likeness.ts";
 import type { SeenWord } from "./rows.ts";
 
 const MIN_MARKS = 6;
@@ -15,6 +16,12 @@ const [MIN_RADIUS, MAX_STRAY, REACH] = [1.8, 0.25, 1];
 const MIN_BULGE = 0.7;
 /** In sizes of its marks. A line may go on past them, or all the way round, so a long word more is read at each end. */
 const MARGIN = 10;
+/** In deviations: the width of an evenly inked band. */
+const BAND_WIDTH = Math.sqrt(12);
+/** In pixels. A thinner band is a line, and a larger shape is left to the next layer. */
+const [MIN_INK_SIZE, MAX_INK_SIDE] = [7, 300];
+/** Of the band's area for each radian. */
+const MIN_INK = 0.3;
 /** In pixels. */
 const LETTER_SIZE = 24;
 const DPI = 300;
@@ -34,15 +41,43 @@ export interface Arc {
 /** The arc along which the marks lie, if they do. `scale` is their pixels a point. */
 export function arcOf(marks: Mark[], scale: number): Arc | undefined {
   if (marks.length < MIN_MARKS) return undefined;
-  const size = typicalSize(marks) / scale,
-    points = marks.map((mark) => centreOf(mark).map((at) => at / scale) as Point);
+  const size = typicalSize(marks) / scale, circle = circleThrough(marks.map(centreOf), scale);
+  return circle.stray <= MAX_STRAY * size ? arcOn(circle, size) : undefined;
+}
+
+/** For letters that touch, whose marks say nothing of their size or places: the arc along which their ink lies. */
+export function arcOfInk(marks: Mark[], layer: Picture): Arc | undefined {
+  const bounds = union(marks), ink: Point[] = [];
+  if (Math.max(bounds.width, bounds.height) > MAX_INK_SIDE) return undefined;
+  for (let y = bounds.y; y < bounds.y + bounds.height; y++) {
+    for (let x = bounds.x; x < bounds.x + bounds.width; x++) {
+      if (layer.data[y * layer.width + x] < MID_GREY && marks.some((mark) => contains(mark, [x, y]))) ink.push([x, y]);
+    }
+  }
+  const circle = circleThrough(ink, layer.scale), size = BAND_WIDTH * circle.stray;
+  const arc = size * layer.scale >= MIN_INK_SIZE ? arcOn(circle, size) : undefined;
+  return arc && ink.length >= MIN_INK * size * circle.radius * layer.scale ** 2 ? arc : undefined;
+}
+
+/** In points. `stray` is the deviation of its points from it. */
+interface Circle extends Pick<Arc, "centre" | "radius"> {
+  points: Point[];
+  stray: number;
+}
+
+function circleThrough(pixels: Point[], scale: number): Circle {
+  const points = pixels.map(([x, y]): Point => [x / scale, y / scale]);
   const centre = centreOfCircle(points), distances = points.map(([x, y]) => Math.hypot(x - centre[0], y - centre[1]));
   const radius = meanOf(distances), stray = Math.sqrt(meanOf(distances.map((distance) => (distance - radius) ** 2)));
-  if (!(radius >= MIN_RADIUS * size && stray <= MAX_STRAY * size)) return undefined;
+  return { points, centre, radius, stray };
+}
+
+function arcOn({ points, centre, radius }: Circle, size: number): Arc | undefined {
+  if (!(radius >= MIN_RADIUS * size)) return undefined;
   // It starts after the widest gap.
   const angles = points.map(([x, y]) => Math.atan2(y - centre[1], x - centre[0])).sort((a, b) => a - b);
   const gaps = angles.map((angle, at) => angle - (angles[at - 1] ?? angles.at(-1)! - 2 * Math.PI));
-  const widest = Math.max(...gaps),
+  const widest = gaps.reduce((a, b) => Math.max(a, b)),
     sweep = 2 * Math.PI - widest,
     margin = Math.min(MARGIN * size / radius, Math.PI * 0.75);
   if (radius * (1 - Math.cos(sweep / 2)) < MIN_BULGE * size) return undefined;

@@ -11,13 +11,14 @@ import { levelRow } from "../../ocr/reading.ts";
 import type { Recognition, UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { useModels } from "../../ocr/tesseract.ts";
+import { colorAsInk, wordsOnEvenGround } from "./grounds.ts";
 import { guessAt } from "./guess.ts";
 import { inkLines } from "./ink-lines.ts";
 import { FAIR, SURE } from "./misreadings.ts";
 import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
-import { lengthOf, type Row, type SeenWord } from "./rows.ts";
+import { isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
 import { isTexture } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
@@ -46,8 +47,9 @@ const MIN_ARC_SHARE = 0.12;
 
 /** Goes back to a page of an album for the writing that OCR left unread, or did not notice. */
 export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
-  let hues: Bitmap[] = [];
-  const picture = await pictureOfPage(input, (pixels) => hues = huesOf(pixels)), read = boxesOf(input.words, FAIR);
+  let hues: Bitmap[] = [], colors: Bitmap | undefined;
+  const picture = await pictureOfPage(input, (pixels) => [hues, colors] = [huesOf(pixels), colorAsInk(pixels)]);
+  const read = boxesOf(input.words, FAIR);
   const { rows, scraps } = unexplainedLines(picture, read, input);
   if (rows.length > MAX_ROWS) return { words: input.words, rows: rows.map(unguessed) };
   await watched();
@@ -65,8 +67,17 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   const overlooked = overlookedIn(picture, ink, boxesOf(guesses.flatMap(({ words }) => words), SURE));
   const found = boxesOf(overlooked.words, SURE), sure = boxesOf(input.words, SURE);
   const open = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
+  // The words that a watermark crosses do not account for it.
+  const aslant = boxesOf(
+    input.words.filter(({ ends: [[x, y], [endX, endY]] }) =>
+      isSlanted({ angle: Math.atan2(endY - y, endX - x) * 180 / Math.PI })
+    ),
+    FAIR,
+  );
   for (const { row, layer, crosses } of overlooked.rows) {
-    const alike = [...found, ...read, ...open].filter((box) => !crosses || levelRow(box).thickness > row.thickness / 2);
+    const alike = [...found, ...crosses && isSlanted(row) ? aslant : read, ...open].filter((box) =>
+      !crosses || levelRow(box).thickness > row.thickness / 2
+    );
     if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
     // Large things look like letters in a layer, and only in a layer.
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
@@ -74,7 +85,8 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   }
   const isUnbent = (row: Row): boolean =>
     !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
-  return { words: [...input.words, ...inScraps, ...overlooked.words], rows: open.filter(isUnbent) };
+  const words = [...input.words, ...inScraps, ...overlooked.words];
+  return { words: [...words, ...wordsOnEvenGround(picture, colors, words)], rows: open.filter(isUnbent) };
 }
 
 function boxesOf(words: SeenWord[], least: number): Rect[] {

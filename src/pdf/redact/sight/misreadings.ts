@@ -27,7 +27,8 @@ const MIN_LENGTH = 4;
 /** In letters: how much longer or shorter a misreading is. */
 const MAX_SLIP = 2;
 /** Below this confidence, a word may be misread by almost half. Any word is that like a shorter term. */
-const [DOUBTFUL, MIN_LENGTH_TO_RESEMBLE] = [0.75, 7];
+export const DOUBTFUL = 0.75;
+const MIN_LENGTH_TO_RESEMBLE = 7;
 
 /** The shortest rows of words that each term could have been misread as. */
 export function misreadingsOf<Word extends { text: string; confidence: number }>(

@@ -10,7 +10,7 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { liftRules } from "../../ocr/rules.ts";
 import { MARGIN } from "./album.ts";
-import { arcOf, wordsAlong } from "./arcs.ts";
+import { arcOf, arcOfInk, wordsAlong } from "./arcs.ts";
 import { guessAt } from "./guess.ts";
 import { likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
 import { FAIR, SURE } from "./misreadings.ts";
@@ -58,15 +58,19 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[])
       { words, rows } = writingIn(clusters, layer, crosses);
     if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
     found.words.push(...words);
-    const bent = clusters.flatMap((marks) => {
-      const arc = arcOf(marks, layer.scale);
-      return arc ? { arc, marks } : [];
-    });
+    const arcs = clusters.map((marks) => ({ marks, arc: arcOf(marks, layer.scale) }));
+    const touching = arcs.filter(({ arc }) => !arc).map(({ marks }) => ({ marks, arc: arcOfInk(marks, layer) }));
+    const bent = [...arcs, ...touching].flatMap(({ marks, arc }) => arc ? { arc, marks } : []);
     for (const { arc, marks } of bent.slice(0, MAX_ARCS)) {
       const words = wordsAlong(arc, layer.busy ? picture : layer);
       const letters = words.filter(({ confidence }) => confidence >= FAIR).map(({ text }) => text).join("").length;
       found.words.push(...words);
-      if (letters >= MIN_ARC_READ * marks.length) found.arcs.push(grown(boundsOf(union(marks), toPoints), arc.size));
+      // Letters that touch are fewer marks.
+      const due = Math.max(
+        marks.length,
+        marks.reduce((sum, mark) => sum + Math.max(mark.width, mark.height), 0) / layer.scale / arc.size,
+      );
+      if (letters >= MIN_ARC_READ * due) found.arcs.push(grown(boundsOf(union(marks), toPoints), arc.size));
     }
     found.rows.push(...rows.map((row) => ({ row: placedRow(row, toPoints), layer, crosses: crosses(row) })));
   }

@@ -72,7 +72,7 @@ function everyOther(source: Bitmap): Bitmap {
 }
 
 /** Huang's method: a histogram slides along each row. */
-function medians({ width, height, data: from }: Bitmap, reach: number): Bitmap {
+export function medians({ width, height, data: from }: Bitmap, reach: number): Bitmap {
   const data = new Uint8Array(from.length), counts = new Int32Array(256);
   for (let y = 0; y < height; y++) {
     const first = Math.max(0, y - reach) * width, end = Math.min(height, y + reach + 1) * width;

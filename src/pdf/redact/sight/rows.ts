@@ -28,7 +28,7 @@ export function lengthOf({ length, thickness }: UnreadRow): number {
   return length / thickness;
 }
 
-export function isSlanted({ angle }: UnreadRow): boolean {
+export function isSlanted({ angle }: Pick<UnreadRow, "angle">): boolean {
   return Math.abs(angle - 90 * Math.round(angle / 90)) > MAX_SKEW;
 }
 

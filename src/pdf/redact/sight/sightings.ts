@@ -94,9 +94,7 @@ export class Sight {
     const found = new Set([...hits, ...before].flatMap(wordsOf));
     const others = read.filter((word) => word.confidence >= SURE && !found.has(word));
     const sighted = (hit: Hit, mayHold: Glyph[] = []): Sighting => {
-      const targets = wordsOf(hit).filter((word) => !isLooseCopy(word, found)).flatMap((word) =>
-        targetsFor(word, look, page, suspect)
-      );
+      const targets = wordsOf(hit).flatMap((word) => targetsFor(tightestOf(word, found), look, page, suspect));
       return {
         ...hit,
         glyphs: [
@@ -162,11 +160,12 @@ function surestOf(words: SeenWord[]): SeenWord[] {
 }
 
 /** The box of a guess may take in the lines around a word of which there is a sure reading. */
-function isLooseCopy({ box, confidence }: SeenWord, found: Set<SeenWord>): boolean {
-  return confidence < FAIR &&
-    [...found].some((sure) =>
-      sure.confidence >= SURE && encloses(grown(box, 1), sure.box) && sure.box.width > SAME_WIDTH * box.width
-    );
+function tightestOf(word: SeenWord, found: Set<SeenWord>): SeenWord {
+  const { box, confidence } = word;
+  if (confidence >= FAIR) return word;
+  return [...found].find((sure) =>
+    sure.confidence >= SURE && encloses(grown(box, 1), sure.box) && sure.box.width > SAME_WIDTH * box.width
+  ) ?? word;
 }
 
 function onCanvas({ text, box, ends: [start, end], size, confidence }: SeenWord, toCanvas: Matrix): SeenWord {
