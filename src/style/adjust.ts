@@ -41,6 +41,10 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
 
   if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
   if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
+  if (element && !pseudo && style.content?.some(({ kind }) => kind === "image")) {
+    draft.ignore("content: url() on an element (use img)");
+  }
+  if (draft.get("perspective")) draft.ignore("perspective");
   if (pseudo === "first-line" && hasBackground(style)) draft.ignore("a background on ::first-line");
   if (cascaded.zoom !== 1 && element?.tag === "img" && style.width === "auto" && style.height === "auto") {
     draft.ignore("zoom on an image's own size (give it a width)");
