@@ -259,3 +259,13 @@ Deno.test("figures that touch the words of the next column are parted from them"
     assertEquals(await gridsOf(content.join("")), [rows]);
   }
 });
+
+Deno.test("a first row that is mostly words is no part of plain headings", async () => {
+  const rows = [
+    ["Metal", "Goal", "Limit", "Effect", "Source"],
+    ["Antimony", "zero", "0.646", "Liver", "Ore"],
+    ["Arsenic", "0.20", "0.174", "Skin", "Runoff"],
+    ["Barium", "0.30", "0.265", "Blood", "Drills"],
+  ];
+  assertEquals(await gridsOf(set(rows, 700, 20)), [rows]);
+});

@@ -8,6 +8,8 @@ import { type Divider, type Entry, ruledLength } from "./table.ts";
 export type TextLine = Entry[];
 
 const MAX_HEADER_LINES = 9;
+/** In ems: more white than lies between the lines of one heading. */
+const BODY_GAP = 0.6;
 
 export const hasStub = (line: TextLine): boolean => line[0].first === 0;
 
@@ -48,6 +50,8 @@ export function headerLength(lines: TextLine[], rules: Divider[], width: number)
   let length = firstRecord > 0 && firstRecord <= MAX_HEADER_LINES ? firstRecord : 0;
   const isFull = (line: TextLine): boolean => hasStub(line) && line.length >= lines[firstRecord].length;
   if (length > 2 && countOf(lines.slice(0, length), isFull) > 2) length = 0;
+  const row = lines.slice(0, length).findIndex((line, at) => at > 0 && isFull(line) && startsBody(line, lines[at - 1]));
+  if (row > 0) length = row;
   // Rows that are mostly words may come before the first record, and then only the bold type shows where they start.
   const plain = lines.findIndex((line) => !line.every(({ bold }) => bold));
   if (plain > 0 && lines.slice(plain, length).some(isFull) && lines.slice(0, plain).some((line) => line.length > 2)) {
@@ -56,6 +60,12 @@ export function headerLength(lines: TextLine[], rules: Divider[], width: number)
   while (length > 1 && labelsRows(lines[length - 1], lines[length - 2], rules)) length--;
   if (length > 0) return length;
   return plain > 0 && plain <= MAX_HEADER_LINES && lines[plain - 1].length + plain > 2 ? plain : 0;
+}
+
+/** It has a figure, and stands well below a full line of words. */
+function startsBody(line: TextLine, above: TextLine): boolean {
+  return above.length >= line.length && line[0].top - above[0].bottom > line[0].size * BODY_GAP &&
+    !above.some(({ text }) => isValue(text)) && line.some(({ text }) => areFigures([text]));
 }
 
 /** A lone text under the headings: in the stub, or else set off from them or across their columns. */
