@@ -223,3 +223,29 @@ Deno.test("a signature, a tick or a stroke through a clause is a change, and the
   ) assertEquals(edits(await compare(page(rule), page(rule + marks))), [["", "[picture]"]]);
   assertEquals(edits(await compare(page(rule), page("50 600 m 180 600 l S 180 600 m 300 600 l S"))), []);
 });
+
+/** The same text on each page, followed by that page's ending. */
+function endingIn(...endings) {
+  const body = (page) => [700, 686, 672].map((y) => line(`Clause ${"ABCD"[page]} holds in full.`, 50, y)).join("");
+  const entries = { Subtype: "Image", Width: 2, Height: 1, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+  return opened(foreignPdf(
+    endings.map((ending, page) => body(page) + ending),
+    (file) => file.resource("XObject", "S", file.stream(Uint8Array.of(0, 99), entries)),
+  ));
+}
+
+Deno.test("a figure by itself at the foot of a page is content, unless it counts the pages", async () => {
+  const feet = (...figures) => endingIn(...figures.map((figure) => line(figure, 500, 60)));
+  assertEquals(edits(await compare(feet(500), feet(900))), [["500", "900"]]);
+  assertEquals(edits(await compare(feet(120, 340, 560), feet(120, 940, 560))), [["340", "940"]]);
+  assertEquals(edits(await compare(feet(1, 2, 3), feet(57, 58, 59))), []);
+});
+
+Deno.test("what several pages repeat is still compared on each", async () => {
+  const due = (...sums) => endingIn(...sums.map((sum) => sum ? line(`Amount due ${sum}`, 50, 560) : ""));
+  assertEquals(edits(await compare(due(120, 340, 560), due(340, 120, 560))), [["120", "340"], ["340", "120"]]);
+  assertEquals(edits(await compare(due(120, 120, 120), due(120, 0, 120))), [["Amount due 120", ""]]);
+  const signature = "q 90 0 0 40 50 300 cm /S Do Q";
+  const { changes } = await compare(endingIn("", signature, signature), endingIn("", signature, ""));
+  assertEquals(changes.map(({ before, old_page }) => [before, old_page]), [["[picture]", 3]]);
+});

@@ -4,6 +4,7 @@ import { boxOf, edgesOf, unionOf } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
 import { isValue } from "../structure/wording.ts";
 import { type Hunk, hunksOf } from "./align.ts";
+import { Lines } from "./lines.ts";
 import { pictureChanges } from "./pictures.ts";
 import { runningIn, unmatchedRunningWords } from "./running.ts";
 import { boxAt, readingsOf, type Token, tokensOf } from "./tokens.ts";
@@ -34,10 +35,13 @@ export function changesBetween(old: Version, current: Version): Change[] {
   const text = acrossFlows(
     [main, ...others].map(({ tokens, hunks }) => hunks.flatMap((hunk) => described(hunk, tokens, versions))),
   );
-  const { shown, masked } = unmatchedRunningWords(versions, running);
-  const inMargins = differences(masked[0], masked[1]).flatMap((hunk) => described(hunk, shown, versions))
+  const lines = main.tokens.map((own, side) => new Lines(own, versions[side]));
+  const inMargins = unmatchedRunningWords(versions, running, (page) => lines[0].isSetLike(page, lines[1]))
+    .flatMap(({ shown, masked }) =>
+      differences(masked[0], masked[1]).flatMap((hunk) => described(hunk, shown, versions))
+    )
     .map((change): Change => ({ ...change, detail: "running" }));
-  const all = [...inMargins, ...text, ...pictureChanges(versions, main.tokens, main.hunks)];
+  const all = [...inMargins, ...text, ...pictureChanges(versions, lines, main.hunks)];
   return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
 }
 

@@ -2,9 +2,8 @@
 import { checkpoint } from "../../workers/task.ts";
 import { type Hunk, hunksOf } from "./align.ts";
 import type { Change } from "./changes.ts";
-import { Lines, SAME_PLACE } from "./lines.ts";
+import { type Lines, SAME_PLACE } from "./lines.ts";
 import { areSameMarks, marksBeyond } from "./marks.ts";
-import type { Token } from "./tokens.ts";
 import type { Picture, Version } from "./version.ts";
 
 /** Pictures that look alike have one id. */
@@ -15,10 +14,9 @@ type Placed = Pick<Picture, "page" | "box">;
 const SAME_SPACING = 12;
 const SAME_SIZE = 0.01;
 
-/** `tokens` are the words of each version's main flow, and `edits` how these differ. */
-export function pictureChanges(versions: Version[], tokens: Token[][], edits: Hunk[]): Change[] {
-  const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions);
-  const lines = tokens.map((own, side) => new Lines(own, versions[side]));
+/** `lines` are each version's main flow, and `edits` how its words differ. */
+export function pictureChanges(versions: Version[], lines: Lines[], edits: Hunk[]): Change[] {
+  const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions, lines);
   const changes: Change[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
   const follow = (old: Picture, current: Picture): void => {
     if (isResized(old, current)) changes.push(changeOf(old, current, "resized"));
@@ -91,10 +89,11 @@ function identified(versions: Version[]): Known[][] {
 }
 
 /**
- * A logo at one place on most pages counts `once`, since it is there as often as there are pages. If one version has
- * it on every page, as with a signer's initials, each page of the other that lacks it is among the `gaps`.
+ * A logo at one place on most pages counts `once`, since it is there as often as there are pages. A page that lost or gained
+ * it is among the `gaps`: if the other version has it on every page, as with a signer's initials, if it is otherwise on
+ * the same pages, or if that page's text stands still.
  */
-function withoutRepeats(pictures: Known[][], versions: Version[]): { once: Known[][]; gaps: Change[] } {
+function withoutRepeats(pictures: Known[][], versions: Version[], lines: Lines[]): { once: Known[][]; gaps: Change[] } {
   const keyOf = ({ id, box }: Known): string => [id, ...[box.x, box.y, box.width].map(Math.round)].join();
   const groups = pictures.map((own) => Map.groupBy(own, keyOf));
   const running = new Set(
@@ -104,13 +103,17 @@ function withoutRepeats(pictures: Known[][], versions: Version[]): { once: Known
   );
   const gaps = [...running].flatMap((key) => {
     const pages = groups.map((own) => new Set(own.get(key)?.map(({ page }) => page)));
-    const full = pages.findIndex(({ size }, side) => size > 1 && size === versions[side].pageCount),
-      other = pages[1 - full];
-    if (full < 0 || other.size === 0) return [];
-    const [model] = groups[full].get(key)!, lastPage = versions[full].pageCount - 1;
-    return Array.from({ length: versions[1 - full].pageCount }, (_, page) => page).filter((page) => !other.has(page))
-      .map((page) => ({ ...model, page: Math.min(page, lastPage) }))
-      .map((picture) => full === 0 ? changeOf(picture, undefined) : changeOf(undefined, picture));
+    if (pages.some(({ size }) => size === 0)) return [];
+    return pages.flatMap((own, side) => {
+      const other = pages[1 - side], [model] = groups[side].get(key)!, { pageCount } = versions[side];
+      const isOnAll = own.size > 1 && own.size === pageCount, otherCount = versions[1 - side].pageCount;
+      const isOtherwiseSame = pageCount === otherCount && other.isSubsetOf(own);
+      return Array.from({ length: otherCount }, (_, page) => page).filter((page) =>
+        !other.has(page) && (isOnAll || (own.has(page) && (isOtherwiseSame || lines[0].isSetLike(page, lines[1]))))
+      )
+        .map((page) => ({ ...model, page: Math.min(page, pageCount - 1) }))
+        .map((picture) => side === 0 ? changeOf(picture, undefined) : changeOf(undefined, picture));
+    });
   });
   const once = pictures.map((own, side) =>
     own.filter((each) => !running.has(keyOf(each)) || groups[side].get(keyOf(each))![0] === each)

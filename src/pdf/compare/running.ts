@@ -3,6 +3,7 @@ import { type Token, tokensOf } from "./tokens.ts";
 import type { Passage, Version } from "./version.ts";
 
 const PAGE_NUMBER = /^\W*(?:page )?0(?: ?(?:of|\/) ?0)?\W*$/i;
+const BARE_NUMBER = /^\W*(\d+)\W*$/;
 const NUMBER = /\d+/g;
 /** Between a page's number and the total: a slash, or "of" in some language. */
 const OUT_OF = /^\s*(?:\/|\p{L}{1,4})\s*$/u;
@@ -12,7 +13,9 @@ const MASK = "\0";
 
 /** What stands in the margin of several pages in either version, is only a page number, or names a section. */
 export function runningIn(versions: Version[]): Set<Passage> {
-  const inMargins = versions.map(({ passages }) => passages.filter(({ repeats }) => repeats?.in === "margin"));
+  const inMargins = versions.map(({ passages, pageCount }) =>
+    withoutFigures(passages.filter(({ repeats }) => repeats?.in === "margin"), pageCount)
+  );
   const repeated = inMargins.map((own, side) =>
     [...Map.groupBy(own, keyOf)].flatMap(([key, all]) => {
       // What does not read as a header must also keep to one height.
@@ -36,38 +39,65 @@ export function runningIn(versions: Version[]): Set<Passage> {
   }));
 }
 
-/** For each version, the running words that the other lacks: as they are first `shown`, and with page numbers `masked`. */
+/** A number by itself is a total, unless the document has such a page or it rises in step with another page's. */
+function withoutFigures(inMargins: Passage[], pageCount: number): Passage[] {
+  const numberOf = ({ text }: Passage): number => Number(BARE_NUMBER.exec(text)?.[1]);
+  const series = Map.groupBy(inMargins, (each) => numberOf(each) - each.page);
+  return inMargins.filter((each) =>
+    !(numberOf(each) > pageCount) || series.get(numberOf(each) - each.page)!.some(({ page }) => page !== each.page)
+  );
+}
+
+/** Each version's words: as they are `shown`, and with page numbers `masked`. */
+interface RunningWords {
+  shown: Token[][];
+  masked: Token[][];
+}
+
+/**
+ * First the running words that the other version lacks altogether. Then, for each page, those that the other has only
+ * on other pages: an amount that changed places, or a line that one page lost.
+ */
 export function unmatchedRunningWords(
   versions: Version[],
   running: Set<Passage>,
-): { shown: Token[][]; masked: Token[][] } {
+  isSetAlike: (page: number) => boolean,
+): RunningWords[] {
   const own = versions.map(({ passages }) =>
     passages.filter((each) => running.has(each) && !PAGE_NUMBER.test(keyOf(each)))
   );
   const masks = masksOf(own), headings = versions.map(headingsOf);
-  const distinct = own.map((passages) => {
-    const firsts = new Map<string, Passage>();
-    for (const passage of passages) {
-      const words = masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
-      if (!firsts.has(words)) firsts.set(words, passage);
-    }
-    return firsts;
-  });
+  const wordsOf = (passage: Passage): string => masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
+  const distinct = own.map((passages) => Map.groupBy(passages, wordsOf));
   // Which sections get to head a page depends on where the pages break.
   const namesSection = (passage: Passage): boolean => headings.every((all) => all.has(lettersOf(passage)));
-  const sides = distinct.map((firsts, side) => {
+  const lacking = distinct.map((groups, side) => {
     const hasSections = own[1 - side].some(namesSection);
-    const left = [...firsts].filter(([words, passage]) =>
-      !distinct[1 - side].has(words) && !(hasSections && namesSection(passage))
+    return [...groups].flatMap(([words, [first]]) =>
+      distinct[1 - side].has(words) || (hasSections && namesSection(first)) ? [] : first
     );
-    const shown = tokensOf(left.map(([, passage]) => passage));
-    const masked = tokensOf(left.map(([, passage]) => ({ ...passage, text: masks.get(passage)! })));
-    return {
-      shown: shown.filter((_, at) => isWorded(masked[at].text)),
-      masked: masked.filter(({ text }) => isWorded(text)),
-    };
   });
-  return { shown: sides.map(({ shown }) => shown), masked: sides.map(({ masked }) => masked) };
+  const byPage = own.map((passages) => Map.groupBy(passages.filter((each) => !namesSection(each)), ({ page }) => page));
+  const misplaced = Array.from({ length: Math.min(versions[0].pageCount, versions[1].pageCount) }, (_, page) => {
+    const here = byPage.map((pages) => pages.get(page) ?? []);
+    const left = here.map((passages, side) => {
+      const others = new Set(here[1 - side].map(wordsOf));
+      return passages.filter((each) => !others.has(wordsOf(each)));
+    });
+    const isUnreported = left.every((some, side) => some.every((each) => distinct[1 - side].has(wordsOf(each))));
+    if (!isUnreported || left.flat().length === 0) return [];
+    const differsInNumbers = String(left[0].map(keyOf)) === String(left[1].map(keyOf));
+    return (differsInNumbers && versions[0].pageCount === versions[1].pageCount) || isSetAlike(page) ? [left] : [];
+  });
+  return [lacking, ...misplaced.flat()].map((sides) => runningWordsOf(sides, masks));
+}
+
+function runningWordsOf(sides: Passage[][], masks: Map<Passage, string>): RunningWords {
+  const masked = sides.map((own) => tokensOf(own.map((passage) => ({ ...passage, text: masks.get(passage)! }))));
+  return {
+    shown: sides.map((own, side) => tokensOf(own).filter((_, at) => isWorded(masked[side][at].text))),
+    masked: masked.map((tokens) => tokens.filter(({ text }) => isWorded(text))),
+  };
 }
 
 /** More than a page number and the marks around it. */
