@@ -135,6 +135,44 @@ Deno.test("Acrobat's standard formats are shown, and the field keeps the plain n
   }
 });
 
+Deno.test("a number is stored as it was meant in any country's notation, or refused", async () => {
+  const stored = async (script, value) => {
+    const bytes = form({ a: widget(`/FT/Tx/T(a)/AA<</F<</S/JavaScript/JS(${script})>>>>`) });
+    return (await valuesOf((await edited(bytes, "fill_form", { fields: [{ name: "a", value }] })).bytes)).a;
+  };
+  const [dollars, ungrouped, german, precise] = [[2, 0, "$"], [2, 1, ""], [2, 2, ""], [3, 2, ""]]
+    .map(([decimals, style, sign]) => `AFNumber_Format(${decimals}, ${style}, 0, 0, "${sign}", true)`);
+  const anywhere = {
+    "1.234,50": "1234.50",
+    "1,234.50": "1234.50",
+    "1 234,5": "1234.5",
+    "1'234'567": "1234567",
+    "1,23,456": "123456",
+    "0,125": "0.125",
+    "(12)": "-12",
+    "−12": "-12",
+  };
+  for (
+    const [script, value, meant] of [
+      ...[dollars, german].flatMap((script) => Object.entries(anywhere).map((pair) => [script, ...pair])),
+      [dollars, "($1,234)", "-1234"],
+      [dollars, "1.234", "1.234"],
+      [ungrouped, "1,234", "1234"],
+      [precise, "1,234", "1.234"],
+      [german, "1.2340", "1.2340"],
+    ]
+  ) assertEquals(await stored(script, value), meant, `${value} in ${script}`);
+  for (
+    const [script, value, cause] of [
+      [german, "1.234", "thousands or a fraction"],
+      [german, "1,234", "thousands or a fraction"],
+      [dollars, "12 50", "takes a number"],
+      [dollars, "€12", "takes a number"],
+      ["AFPercent_Format(0, 0)", "12", "% sign"],
+    ]
+  ) await assertRejects(() => stored(script, value), Error, cause);
+});
+
 Deno.test("a file that an annotation attaches is counted", async () => {
   const bytes = document([{
     entries: "/Annots[<</Subtype/FileAttachment/Rect[0 0 9 9]/FS<</F(a.txt)/EF<</F @c1>>>>>>]",

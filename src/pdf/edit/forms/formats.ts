@@ -1,8 +1,11 @@
 // Acrobat's standard formats are scripts that each make one call. The call is recognised here; nothing is run.
 import { PDFRawStream } from "pdf-lib";
+import { UserError } from "../../../model/errors.ts";
 import { attributeOf, type Field } from "../../core/fields.ts";
 import { asDict, decodeText, dictAt, textOf, valueAt } from "../../core/objects.ts";
 import { decodeStream } from "../../core/streams.ts";
+import { quoted } from "../../core/wording.ts";
+import { readingsOf } from "./numbers.ts";
 
 interface Format {
   name: string;
@@ -66,23 +69,31 @@ export function displayOf(field: Field, value: string): { text: string; red?: bo
 export function storedForm(field: Field, value: string): string {
   const format = formatOf(field);
   if (format?.name === "Date") return storedDate(format, value);
-  return format?.name === "Number" || format?.name === "Percent" ? storedNumber(format, value) : value;
+  return format?.name === "Number" || format?.name === "Percent" ? storedNumber(field, format, value) : value;
 }
 
-/** A viewer would read `$1,234.50` as nothing, and `1,234` as little more than 1. */
-function storedNumber({ name, args: [, style, , , currency] }: Format, value: string): string {
-  const [group, point] = SEPARATORS[Number(style)] ?? SEPARATORS[0],
-    isPercent = name === "Percent" && /%\s*$/.test(value);
-  const bare = value.replace(isPercent ? "%" : currency?.trim() ?? "", "").replace(/\s/g, "").replace(
-    /^\((.*)\)$/,
-    "-$1",
-  );
-  // Where points group digits, one alone may start a fraction, which is how viewers store it.
-  const isGrouped = group && new RegExp(`^-?[1-9]\\d{0,2}([${group}]\\d{3})+([${point}]\\d+)?$`).test(bare) &&
-    !/^-?\d+\.\d+$/.test(bare);
-  const number = (isGrouped ? bare.replaceAll(group, "") : bare).replace(point, ".");
-  if (!/^-?\d+(\.\d+)?$/.test(number)) return value;
-  return isPercent ? String(Number(`${number}e-2`)) : number;
+/** A viewer would read `$1,234.50` as nothing, and `1,234` as little more than 1. Words, such as "n/a", stay. */
+function storedNumber(
+  field: Field,
+  { name, args: [decimals, style, , , currency = ""] }: Format,
+  value: string,
+): string {
+  if (!/\d/.test(value)) return value;
+  const refusal = (problem: string): UserError =>
+    new UserError("invalid_argument", `The field ${quoted(field.name)} ${problem}`);
+  const [, point] = SEPARATORS[Number(style)] ?? SEPARATORS[0], isPercent = name === "Percent" && value.includes("%");
+  const [number, thousands] = readingsOf(value.replace(isPercent ? "%" : currency.trim(), ""));
+  if (!number) throw refusal("takes a number. Write it as 1234.5, with no unit.");
+  if (name === "Percent" && !isPercent && Math.abs(Number(number)) > 1) {
+    throw refusal("is a percentage, in which 1 stands for 100%. Write the value with its % sign.");
+  }
+  // A form with decimal commas settles `1,234` only by showing three decimals, and `1.234` is how viewers store that.
+  const hasComma = /\d,\d/.test(value);
+  if (thousands && point === "," && !(hasComma && Number(decimals) >= 3)) {
+    throw refusal("has a decimal comma, so the value could be thousands or a fraction. Write it as 1234 or as 1.2340.");
+  }
+  const meant = thousands && point === "." && hasComma ? thousands : number;
+  return isPercent ? String(Number(`${meant}e-2`)) : meant;
 }
 
 /** A viewer reads a date by the field's picture, so one given as ISO 8601 is stored in that form. */
