@@ -98,4 +98,26 @@ Deno.test("a claim goes, with a warning, when what is added breaks it", async ()
   assertEquals(await lostBy(archive(2, 4), "annotate_pdf", marked("underline")), ["PDF/A"]);
   assertEquals(await lostBy(both, "stamp_pdf", { stamps: [{ source, x: 9, y: 9 }] }), ["PDF/UA"]);
   assertEquals(await lostBy(both, "stamp_pdf", { stamps: [{ text: "\u{10fffd}" }] }), ["PDF/A", "PDF/UA"]);
+  assertEquals(await lostBy(both, "stamp_pdf", { stamps: [{ text: "\uf001", x: 9, y: 9 }] }), ["PDF/UA"]);
+  assertEquals(await lostBy(both, "set_metadata", { outline: [{ title: "\ue000", page_number: 1 }] }), ["PDF/UA"]);
+  const essay = { annotations: [{ type: "note", query: "Rent", text: "ж".repeat(17_000) }] };
+  assertEquals(await lostBy(archive(2, 3), "annotate_pdf", essay), ["PDF/A"]);
+});
+
+Deno.test("PDF/A-1 is no longer claimed once a font has lost its list of letters with a page", async () => {
+  const archive = (list) =>
+    document(["Rent", "Quiz"], {
+      catalog: "/Metadata @xmp",
+      objects: {
+        xmp: stream('<rdf:Description pdfaid:part="1"/>'),
+        font: "<</Type/Font/Subtype/Type1/BaseFont/AAAAAA+Serif/FirstChar 0/LastChar 255" +
+          `/Widths[${"500 ".repeat(256)}]/FontDescriptor @descriptor/ToUnicode @letters>>`,
+        letters: stream("1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <51> <0051> endbfchar"),
+        descriptor: `<</Type/FontDescriptor/FontName/AAAAAA+Serif/Flags 32${list}>>`,
+      },
+    });
+  const codesOf = async (list, pages) => (await edited(archive(list), "select_pages", { pages })).codes;
+  const list = "/CharSet(/R/e/n/t/Q/u/i/z)";
+  assertEquals(await codesOf(list, "1"), ["conformance_removed"]);
+  assertEquals([await codesOf(list, "2,1"), await codesOf("", "1")], [[], []]);
 });

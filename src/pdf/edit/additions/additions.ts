@@ -10,6 +10,8 @@ import { staysArchival } from "./archival.ts";
 import { Tagger } from "./tagger.ts";
 
 const KEEPABLE: Standard[] = ["PDF/A", "PDF/UA"];
+/** The entries that a screen reader speaks. */
+const SPOKEN = ["Contents", "Title", "TU"];
 
 /** `editPdf` for a change that adds annotations, fields, words or pictures. */
 export function addToPdf(
@@ -52,6 +54,11 @@ export class Additions {
     return SD ? { A: { S: "GoTo", D, SD } } : { Dest: D };
   }
 
+  /** A character for private use means nothing to a screen reader. */
+  noteWords(text: string): void {
+    this.isDescribed &&= !/\p{Co}/u.test(text);
+  }
+
   /** Tags the new annotations. Returns the change's own `warnings`, after one for any claim that had to go. */
   settle(warnings: Warning[]): Warning[] {
     const { context } = this, isNew = (ref: PDFRef): boolean => ref.objectNumber > this.#lastOld;
@@ -60,17 +67,18 @@ export class Additions {
       for (const ref of entriesAt(page.dict, "Annots").filter((entry) => entry instanceof PDFRef).filter(isNew)) {
         this.tagger?.annotation(page, ref);
         isTagged &&= !!this.tagger;
-        this.isDescribed &&= !/\p{Co}/u.test(textAt(context.lookup(ref, PDFDict), "Contents") ?? "");
       }
     }
     this.#tagger?.made?.finish();
+    const added = context.enumerateIndirectObjects().flatMap(([ref, object]) => isNew(ref) ? object : []);
+    for (const dict of added.filter((object) => object instanceof PDFDict)) {
+      for (const name of SPOKEN) this.noteWords(textAt(dict, name) ?? "");
+    }
     const archive = claimOf(context, "PDF/A"), isDrawn = !warnings.some(({ code }) => code === "missing_glyph");
     const isAccessible = isTagged && this.isDescribed, holding: Standard[] = isDrawn && isAccessible ? ["PDF/UA"] : [];
     // Level A asks for tags as well.
-    if (archive && isDrawn && (isAccessible || !archive.includes("conformance=A"))) {
-      const added = context.enumerateIndirectObjects().flatMap(([ref, object]) => isNew(ref) ? object : []);
-      if (staysArchival(context, added)) holding.push("PDF/A");
-    }
+    const isArchival = archive && isDrawn && (isAccessible || !archive.includes("conformance=A"));
+    if (isArchival && staysArchival(context, added)) holding.push("PDF/A");
     return [...removeConformance(context, holding), ...warnings];
   }
 }

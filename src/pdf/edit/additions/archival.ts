@@ -1,6 +1,6 @@
 // Whether what was added to a PDF/A file is allowed there. Our fonts are embedded, and our colours are RGB.
 import { Buffer } from "node:buffer";
-import { type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "pdf-lib";
+import { type PDFContext, PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
 import { claimOf } from "../../core/claims.ts";
 import { catalogOf, dictsAt, nameAt, numberAt, streamAt, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
@@ -9,6 +9,8 @@ import { syntaxOf } from "../../write/serialize.ts";
 const NOT_IN_PART_1 = /\/(?:SMask|BM|ca|CA|Transparency|ICCBased|CIDFontType2|BitsPerComponent 16)\b/;
 /** A field's border or ground in the colours that its form asks for. */
 const CMYK = /(?:[\d.]+ ){4}[kK] /;
+/** Before part 4. */
+const MAX_STRING_BYTES = 32_767;
 
 export function staysArchival(context: PDFContext, added: PDFObject[]): boolean {
   const dicts = added.flatMap((object) =>
@@ -19,6 +21,7 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
   const isTooNew = (dict: PDFDict): boolean =>
     NOT_IN_PART_1.test(syntaxOf(dict, String)) || (claim.includes("conformance=A") && nameAt(dict, "S") === "Annot");
   if (claim.includes("part=1") && dicts.some(isTooNew)) return false;
+  if (!claim.includes("part=4") && dicts.some((dict) => dict.values().some(isOverlong))) return false;
   const forms = added.filter((object) => object instanceof PDFRawStream).filter(({ dict }) =>
     nameAt(dict, "Subtype") === "Form"
   );
@@ -26,6 +29,10 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
     forms.some(({ dict, contents }) => !valueAt(dict, "Filter") && CMYK.test(Buffer.from(contents).toString("latin1")))
   ) return false;
   return forms.length === 0 || hasRgbIntent(context);
+}
+
+function isOverlong(value: PDFObject): boolean {
+  return (value instanceof PDFString || value instanceof PDFHexString) && value.asBytes().length > MAX_STRING_BYTES;
 }
 
 export function hasRgbIntent(context: PDFContext): boolean {

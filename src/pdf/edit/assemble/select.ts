@@ -1,11 +1,13 @@
+import type { PDFContext, PDFDict } from "pdf-lib";
 import { parsePageRange } from "../../../model/page-range.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { eraseUnshownGlyphs } from "../../content/pruning/unshown-glyphs.ts";
-import { withdrawClaims } from "../../core/claims.ts";
+import { claimOf, removeConformance, withdrawClaims } from "../../core/claims.ts";
 import { editPdf } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
-import { catalogOf, numberAt, put, refFinder } from "../../core/objects.ts";
+import { catalogOf, numberAt, put, refFinder, valueAt } from "../../core/objects.ts";
 import { orphanPagesOf, type PdfPage, setPages } from "../../core/pages.ts";
+import { reachableDicts } from "../../core/reachable.ts";
 import { counted } from "../../core/wording.ts";
 import { dropPages } from "./drop-pages.ts";
 import { readLabels, writeLabels } from "./labels.ts";
@@ -47,9 +49,19 @@ export function selectPages(input: InputPdf & Selection): Promise<EditedPdf> {
     });
     setPages(context, placements.map(({ page }) => page));
     tags.write(placements);
-    if (drops) eraseUnshownGlyphs(context, keptPages);
+    if (drops) warnings.push(...eraseDroppedLetters(context, keptPages));
     return warnings;
   });
+}
+
+/** A font that loses letters also loses its list of them, which PDF/A-1 asks for. */
+function eraseDroppedLetters(context: PDFContext, kept: PdfPage[]): Warning[] {
+  const hasList = (dict: PDFDict): boolean => !!(valueAt(dict, "CIDSet") ?? valueAt(dict, "CharSet"));
+  const listing = claimOf(context, "PDF/A").includes("part=1")
+    ? [...reachableDicts(context)].map(({ dict }) => dict).filter(hasList)
+    : [];
+  eraseUnshownGlyphs(context, kept);
+  return listing.every(hasList) ? [] : removeConformance(context, []);
 }
 
 function turn({ dict }: PdfPage, degrees: number): void {

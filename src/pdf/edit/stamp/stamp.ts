@@ -60,6 +60,7 @@ export function stampPdf(input: InputPdf & { stamps: Stamp[] }): Promise<EditedP
     for (const [position, stamp] of input.stamps.entries()) {
       const name = `stamp ${position + 1}`;
       if (stamp.image && isPlaced(stamp)) additions.isDescribed = false;
+      if (isPlaced(stamp)) additions.noteWords(stamp.text ?? "");
       const source = await artworkFor(stamp, overlay, pages.length);
       for (const [rank, index] of [...targets[position]].sort((a, b) => a - b).entries()) {
         const artwork = source.draw(
