@@ -64,16 +64,7 @@ export function encodePlanes(images: Image[], settings: JpegSettings): Uint8Arra
   const [{ width, height }] = images, channels = images.length;
   const factor = channels > 1 && settings.subsampled ? 2 : 1, symbols = new Symbols();
   const planes = images.map((image, channel) => new Plane(image, channel, settings.tables[Math.min(channel, 1)]));
-  for (let y = 0; y < height; y += 8 * factor) {
-    for (let x = 0; x < width; x += 8 * factor) {
-      for (let block = 0; block < factor * factor; block++) {
-        planes[0].encode(x + 8 * (block & 1), y + 8 * (block >> 1), symbols);
-      }
-      for (let channel = 1; channel < channels; channel++) {
-        planes[channel].encode(x >> factor - 1, y >> factor - 1, symbols);
-      }
-    }
-  }
+  for (let y = 0; y < height; y += 8 * factor) encodeRow(planes, y, width, factor, symbols);
   const codes = symbols.counts.slice(0, channels > 1 ? 4 : 2).map(huffmanCode);
   const components = planes.map((_, channel) => [channel + 1, channel ? 0x11 : 0x11 * factor, Math.min(channel, 1)]);
   return Buffer.concat([
@@ -85,6 +76,18 @@ export function encodePlanes(images: Image[], settings: JpegSettings): Uint8Arra
     symbols.written(codes),
     Buffer.of(0xff, MARKER.end),
   ]);
+}
+
+/** `factor` is how many blocks of brightness a unit has along a side. */
+function encodeRow(planes: Plane[], y: number, width: number, factor: number, symbols: Symbols): void {
+  for (let x = 0; x < width; x += 8 * factor) {
+    for (let block = 0; block < factor * factor; block++) {
+      planes[0].encode(x + 8 * (block & 1), y + 8 * (block >> 1), symbols);
+    }
+    for (let channel = 1; channel < planes.length; channel++) {
+      planes[channel].encode(x >> factor - 1, y >> factor - 1, symbols);
+    }
+  }
 }
 
 function segment(marker: number, body: number[]): Buffer {
@@ -135,7 +138,7 @@ class Plane {
     this.#sample(left, top);
     for (let at = 0; at < 8; at++) transform(block, 8 * at, 1);
     for (let at = 0; at < 8; at++) transform(block, at, 8);
-    const dc = Math.round(block[0] * factors[0]);
+    const dc = Math.round(block[0] * factors[0]) | 0;
     symbols.add(dcTable, 0, dc - this.#lastDc);
     this.#lastDc = dc;
     let zeros = 0;
@@ -143,7 +146,7 @@ class Plane {
       const exact = block[ZIGZAG[at]] * factors[at];
       if (exact < 0.5 && exact > -0.5) continue;
       for (; zeros > 15; zeros -= 16) symbols.add(dcTable + 1, SIXTEEN_ZEROS, 0);
-      symbols.add(dcTable + 1, zeros << 4, Math.trunc(exact + Math.sign(exact) / 2));
+      symbols.add(dcTable + 1, zeros << 4, exact + (exact < 0 ? -0.5 : 0.5) | 0);
       zeros = -1;
     }
     if (zeros > 0) symbols.add(dcTable + 1, END_OF_BLOCK, 0);
@@ -181,8 +184,8 @@ function transform(v: Float64Array, at: number, step: number): void {
 interface HuffmanCode {
   /** As the file states it: how many codes have each length, and then their symbols. */
   definition: number[];
-  codes: number[];
-  lengths: number[];
+  codes: Uint16Array;
+  lengths: Uint16Array;
 }
 
 /** The coefficients as symbols, kept until their counts have given the best codes. */
@@ -194,35 +197,58 @@ class Symbols {
 
   add(table: number, run: number, value: number): void {
     const size = 32 - Math.clz32(Math.abs(value)), bits = (value < 0 ? value - 1 : value) & (1 << size) - 1;
-    if (this.#length === this.#list.length) this.#list = new Uint32Array(this.#list.buffer.transfer(8 * this.#length));
+    if (this.#length === this.#list.length) {
+      // Not `transfer`: the first buffer that a thread detaches undoes all its optimised code that reads typed arrays.
+      const longer = new Uint32Array(2 * this.#length);
+      longer.set(this.#list);
+      this.#list = longer;
+    }
     this.#list[this.#length++] = table << 24 | (run | size) << 16 | bits;
     this.counts[table][run | size]++;
   }
 
   written(tables: HuffmanCode[]): Uint8Array {
-    const bytes = new Uint8Array(8 * this.#length + 2);
-    let length = 0, pending = 0, count = 0;
-    const write = (bits: number, size: number): void => {
-      pending = pending << size | bits;
-      for (count += size; count >= 8; count -= 8) {
-        // A zero follows each byte that would start a marker.
-        if ((bytes[length++] = pending >> count - 8 & 0xff) === 0xff) length++;
-      }
-    };
-    for (let at = 0; at < this.#length; at++) {
-      const entry = this.#list[at], { codes, lengths } = tables[entry >> 24], symbol = entry >> 16 & 0xff;
-      write(codes[symbol], lengths[symbol]);
-      write(entry & 0xffff, symbol & 0xf);
+    const writer = new BitWriter(8 * this.#length + 2);
+    for (let at = 0; at < this.#length; at++) writer.writeSymbol(this.#list[at], tables);
+    return writer.finish();
+  }
+}
+
+class BitWriter {
+  readonly #bytes: Uint8Array;
+  #length = 0;
+  #pending = 0;
+  #count = 0;
+
+  constructor(room: number) {
+    this.#bytes = new Uint8Array(room);
+  }
+
+  writeSymbol(entry: number, tables: HuffmanCode[]): void {
+    const { codes, lengths } = tables[entry >> 24], symbol = entry >> 16 & 0xff;
+    this.#write(codes[symbol], lengths[symbol]);
+    this.#write(entry & 0xffff, symbol & 0xf);
+  }
+
+  finish(): Uint8Array {
+    this.#write(0x7f, 7);
+    return this.#bytes.subarray(0, this.#length);
+  }
+
+  #write(bits: number, size: number): void {
+    // No more than 7 bits wait, and no code has more than 16.
+    this.#pending = (this.#pending & 0x7f) << size | bits;
+    for (this.#count += size; this.#count >= 8; this.#count -= 8) {
+      // A zero follows each byte that would start a marker.
+      if ((this.#bytes[this.#length++] = this.#pending >> this.#count - 8 & 0xff) === 0xff) this.#length++;
     }
-    write(0x7f, 7);
-    return bytes.subarray(0, length);
   }
 }
 
 function huffmanCode(counts: Uint32Array): HuffmanCode {
   // A symbol that never occurs takes the code of all ones, which is forbidden.
   const RESERVED = 256, used = [...counts.keys()].filter((symbol) => counts[symbol] > 0);
-  const lengths = new Array<number>(RESERVED + 1).fill(Infinity);
+  const lengths = new Uint16Array(RESERVED + 1).fill(MAX_CODE_LENGTH + 1);
   // Raising the rarest counts flattens the tree, until it is shallow enough.
   for (let floor = 1; lengths.some((length) => length > MAX_CODE_LENGTH); floor *= 2) {
     lengths.fill(0);
@@ -237,7 +263,7 @@ function huffmanCode(counts: Uint32Array): HuffmanCode {
     }
   }
   used.sort((a, b) => lengths[a] - lengths[b]);
-  const codes = new Array<number>(RESERVED).fill(0), perLength = new Array<number>(MAX_CODE_LENGTH).fill(0);
+  const codes = new Uint16Array(RESERVED), perLength = new Array<number>(MAX_CODE_LENGTH).fill(0);
   for (const [at, symbol] of used.entries()) {
     if (at > 0) codes[symbol] = codes[used[at - 1]] + 1 << lengths[symbol] - lengths[used[at - 1]];
     perLength[lengths[symbol] - 1]++;

@@ -71,28 +71,48 @@ export function resized(raster: Raster, size: Size): Raster {
 
 /** Each new pixel is the mean of the area that it covers. */
 export function averaged(source: Rows, { width, height }: Size): Raster {
-  const { data, stride, step, order } = source,
-    channels = order.length,
-    result = new Uint8Array(width * height * channels);
-  const across = source.width / width, down = source.height / height, share = 1 / (across * down);
-  const sums = new Float32Array(Math.ceil(source.width) * step + step), length = sums.length - step;
+  const { data, stride, step, order } = source, channels = order.length;
+  const result = { width, height, channels, data: new Uint8Array(width * height * channels) };
+  const across = source.width / width, down = source.height / height, columns = Math.ceil(source.width);
+  const sums = new Float64Array(columns * step), totals = new Float64Array(columns + 2);
+  // The loops within a row are functions, which V8 optimises after a few rows and once for all pictures.
   for (let y = 0; y < height; y++) {
+    const top = y * down, bottom = Math.min(top + down, source.height);
     sums.fill(0);
-    for (let top = y * down, row = Math.floor(top); row < top + down && row < source.height; row++) {
-      const weight = Math.min(row + 1, top + down) - Math.max(row, top), start = row * stride;
-      for (let at = 0; at < length; at++) sums[at] += data[start + at] * weight;
+    for (let row = Math.floor(top); row < bottom; row++) {
+      addRow(sums, data, row * stride, (Math.min(row + 1, bottom) - Math.max(row, top)) / (across * down));
     }
     for (let channel = 0; channel < channels; channel++) {
-      // The running total of the row, up to each new pixel's right edge.
-      let column = 0, whole = 0, before = 0;
-      for (let x = 0, to = y * width * channels + channel, at = order[channel]; x < width; x++, to += channels) {
-        const edge = (x + 1) * across;
-        for (; column + 1 <= edge; column++, at += step) whole += sums[at];
-        const total = whole + sums[at] * (edge - column);
-        result[to] = (total - before) * share + 0.5;
-        before = total;
-      }
+      addUp(totals, sums, order[channel], step);
+      writeRow(result.data, y * width * channels + channel, channels, width, totals, across);
     }
   }
-  return { width, height, channels, data: result };
+  return result;
+}
+
+function addRow(sums: Float64Array, data: Uint8Array, start: number, weight: number): void {
+  for (let at = 0, { length } = sums; at < length; at++) sums[at] += data[start + at] * weight;
+}
+
+/** Leaves in `totals` the sum of one channel up to the left edge of each column. */
+function addUp(totals: Float64Array, sums: Float64Array, first: number, step: number): void {
+  let column = 0, total = 0;
+  for (let at = first, { length } = sums; at < length; at += step) totals[++column] = total += sums[at];
+}
+
+/** A pixel is the difference between the totals at its two edges, which lie `across` columns apart. */
+function writeRow(
+  data: Uint8Array,
+  to: number,
+  step: number,
+  width: number,
+  totals: Float64Array,
+  across: number,
+): void {
+  for (let x = 1, before = 0; x <= width; x++, to += step) {
+    const edge = x * across, column = edge | 0;
+    const total = totals[column] + (totals[column + 1] - totals[column]) * (edge - column);
+    data[to] = total - before + 0.5;
+    before = total;
+  }
 }

@@ -131,10 +131,11 @@ async function reduced(
   lossless: number,
 ): Promise<{ saved: ReturnType<typeof saveEdited>; reduction?: Reduction }> {
   const savedAt = async (quality: Quality, recodes: boolean): ReturnType<typeof reduced> => {
-    const made = shrinkJpegs(pictures.map((picture) => picture.reductionAt(quality.dpi)), quality.coarseness);
+    const reductions = pictures.map((picture) => picture.reductionAt(quality.dpi));
+    const madeElsewhere = shrinkJpegs(reductions, quality.coarseness, SECONDS_FOR_A_PICTURE);
     let count = 0;
     for (const [index, picture] of pictures.entries()) {
-      const jpeg = await made[index];
+      const jpeg = await madeElsewhere(index);
       if (!jpeg) await nextPicture();
       if (picture.become(picture.codedAt(quality, recodes, jpeg))) count++;
       currentTask()?.progress(index + 1, pictures.length);

@@ -1,65 +1,66 @@
-// Shrinks a file's JPEGs on every core, in workers that load nothing else.
-import { Buffer } from "node:buffer";
+// Has workers that load nothing else shrink a file's JPEGs from the last backwards, until they meet the caller, who
+// starts at once with the first. So no core waits for a worker to start, or for another's larger share.
 import { workerUrl } from "../../../assets/workers.ts";
 import { WorkerPool } from "../../../workers/pool.ts";
 import type { JpegReduction } from "../images/raster.ts";
 
-/** The files lie one after another in `data`, since one large array passes to a worker sooner than many small ones. */
-interface Batch {
-  data: Uint8Array;
-  jpegs: (Omit<JpegReduction, "contents"> & { length: number })[];
+interface Work {
+  /** The files, one after another. */
+  data: SharedArrayBuffer;
+  jpegs: (Omit<JpegReduction, "contents"> & { index: number; start: number; length: number })[];
+  /** By index: the number of the thread that has taken the picture, or 0. */
+  takers: Int32Array;
+  taker: number;
   coarseness: number;
+  secondsEach: number;
 }
 
-export type Jobs = { shrink(batch: Batch): { made: (Uint8Array | undefined)[] } };
+/** The new files, by index. */
+export type Made = Map<number, Uint8Array | undefined>;
+export type Jobs = { shrink(work: Work): Promise<Made> };
 
-/** Fewer are done before the workers would have started. */
-const MIN_BYTES = 4 * 2 ** 20;
-/** A worker gets about so much at a time, since it stands idle between two jobs. */
-const BATCH_BYTES = 6 * 2 ** 20;
+/** The caller is done with so many before a worker would have started. */
+const BYTES_FOR_A_WORKER = 2 * 2 ** 20;
+const CALLER = -1;
 
 let pool: WorkerPool<Jobs> | undefined;
 
-/** Each one's new file, or undefined where the caller is to make it, and so to meet whatever fault there is. */
+/**
+ * Returns a way to get each one's new file, in order. That is undefined where the caller is to make it, and so to meet
+ * whatever fault there is.
+ */
 export function shrinkJpegs(
-  jpegs: (JpegReduction | undefined)[],
+  reductions: (JpegReduction | undefined)[],
   coarseness: number,
-): (Promise<Uint8Array | undefined> | undefined)[] {
-  const wanted = jpegs.filter((jpeg) => jpeg !== undefined), size = navigator.hardwareConcurrency;
-  const total = wanted.reduce((sum, { contents }) => sum + contents.length, 0);
-  if (size < 2 || wanted.length < 2 || total < MIN_BYTES) return [];
+  secondsEach: number,
+): (index: number) => Promise<Uint8Array | undefined> {
+  let total = 0;
+  const jpegs = reductions.flatMap((reduction, index) => {
+    if (!reduction) return [];
+    const { contents: { length }, ...rest } = reduction;
+    return { ...rest, index, length, start: (total += length) - length };
+  });
+  const size = navigator.hardwareConcurrency - 1;
+  const count = Math.min(size, jpegs.length - 1, Math.floor(total / BYTES_FOR_A_WORKER) - 1);
+  if (count < 1) return () => Promise.resolve(undefined);
   pool ??= new WorkerPool<Jobs>({
     entry: workerUrl("pdf/edit/optimize/shrink.worker.ts"),
     grants: { read: [] },
     size,
-    seconds: 50,
+    seconds: secondsEach,
     idleSeconds: 20,
     heapMiB: 128,
     extendsCaller: true,
     explain: ({ kind }) => new Error(kind),
   });
-  const results = new Map<JpegReduction | undefined, Promise<Uint8Array | undefined>>();
-  for (const batch of batchesOf(wanted, size * Math.ceil(total / size / BATCH_BYTES))) {
-    const job = pool.run("shrink", {
-      data: Buffer.concat(batch.map(({ contents }) => contents)),
-      jpegs: batch.map(({ contents, ...rest }) => ({ ...rest, length: contents.length })),
-      coarseness,
-    });
-    batch.forEach((jpeg, at) => results.set(jpeg, job.then(({ made }) => made[at], () => undefined)));
-  }
-  return jpegs.map((jpeg) => results.get(jpeg));
-}
-
-/** Of about equal size: the largest file first, each to the batch that has least. */
-function batchesOf(jpegs: JpegReduction[], count: number): JpegReduction[][] {
-  const batches = Array.from(
-    { length: Math.min(count, jpegs.length) },
-    () => ({ own: [] as JpegReduction[], bytes: 0 }),
+  const data = new SharedArrayBuffer(total), takers = new Int32Array(new SharedArrayBuffer(4 * reductions.length));
+  for (const { index, start } of jpegs) new Uint8Array(data).set(reductions[index]!.contents, start);
+  const jobs = Array.from(
+    { length: count },
+    (_, at) => pool!.run("shrink", { data, jpegs, takers, taker: at + 1, coarseness, secondsEach }).catch(() => {}),
   );
-  for (const jpeg of jpegs.toSorted((a, b) => b.contents.length - a.contents.length)) {
-    const least = batches.reduce((best, batch) => batch.bytes < best.bytes ? batch : best);
-    least.own.push(jpeg);
-    least.bytes += jpeg.contents.length;
-  }
-  return batches.map(({ own }) => own);
+  return async (index) => {
+    const taker = Atomics.compareExchange(takers, index, 0, CALLER);
+    return taker > 0 ? (await jobs[taker - 1])?.get(index) : undefined;
+  };
 }

@@ -1,18 +1,22 @@
 import { serveJobs } from "../../../workers/serve.ts";
-import { checkpoint } from "../../../workers/task.ts";
+import { checkpoint, currentTask } from "../../../workers/task.ts";
+import { watched } from "../../../workers/watchdog.ts";
 import { shrunkJpeg } from "../images/raster.ts";
-import type { Jobs } from "./shrink-jpegs.ts";
+import type { Jobs, Made } from "./shrink-jpegs.ts";
 
 serveJobs(
   {
-    shrink({ data, jpegs, coarseness }): ReturnType<Jobs["shrink"]> {
-      let start = 0;
-      const made = jpegs.map((jpeg) => {
+    async shrink({ data, jpegs, takers, taker, coarseness, secondsEach }): Promise<Made> {
+      const made: Made = new Map();
+      for (const { index, start, length, ...jpeg } of jpegs.toReversed()) {
+        if (Atomics.compareExchange(takers, index, 0, taker) !== 0) continue;
         checkpoint();
-        const bytes = shrunkJpeg({ ...jpeg, contents: data.subarray(start, start += jpeg.length) }, coarseness);
-        return bytes && new Uint8Array(bytes);
-      });
-      return { made };
+        currentTask()?.extend(secondsEach);
+        await watched();
+        const bytes = shrunkJpeg({ ...jpeg, contents: new Uint8Array(data, start, length) }, coarseness);
+        made.set(index, bytes && new Uint8Array(bytes));
+      }
+      return made;
     },
   } satisfies Jobs,
 );

@@ -1,5 +1,5 @@
 // Decodes a JPEG that has one scan (ITU-T T.81, annex F).
-import { ahead, ENDS_BLOCK, entryOf, SKIP_BITS, skipsOf, unstuffed, valueAt } from "./codes.ts";
+import { ahead, type CodedBits, ENDS_BLOCK, entryOf, SKIP_BITS, skipsOf, unstuffed, valueAt } from "./codes.ts";
 import type { Component, Frame } from "./frame.ts";
 import { block, transform, ZIGZAG } from "./transform.ts";
 
@@ -13,21 +13,33 @@ interface Reading {
 
 /** False if the data is damaged. */
 export function decodeBaseline({ columns, rows, scans: [{ parts, interval, data }] }: Frame): boolean {
-  const { bits, end, restarts } = unstuffed(data);
+  const coded = unstuffed(data);
   const readings = parts.map(({ component, dc, ac }): Reading => ({ component, dc, ac, skips: skipsOf(ac), level: 0 }));
-  for (let row = 0, unit = 0, position = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++, unit++) {
-      if (interval > 0 && unit > 0 && unit % interval === 0) {
-        position = restarts[unit / interval - 1] ?? end;
-        for (const reading of readings) reading.level = 0;
-      }
-      for (let index = 0; index < readings.length; index++) {
-        position = readUnit(bits, position, end, readings[index], column, row);
-        if (position < 0) return false;
-      }
-    }
+  let position = 0;
+  for (let row = 0; row < rows && position >= 0; row++) {
+    position = readRow(coded, position, readings, row, columns, interval);
   }
-  return true;
+  return position >= 0;
+}
+
+/** V8 optimises a function that is called for each row much sooner than one loop over the picture. */
+function readRow(
+  { bits, end, restarts }: CodedBits,
+  position: number,
+  readings: Reading[],
+  row: number,
+  columns: number,
+  interval: number,
+): number {
+  for (let at = 0, count = readings.length; at < columns * count && position >= 0; at++) {
+    const column = at / count | 0, unit = row * columns + column, reading = readings[at - column * count];
+    if (interval > 0 && unit > 0 && unit % interval === 0) {
+      if (reading === readings[0]) position = restarts[unit / interval - 1] ?? end;
+      reading.level = 0;
+    }
+    position = readUnit(bits, position, end, reading, column, row);
+  }
+  return position;
 }
 
 /** Decodes a component's blocks in one unit of the picture. Returns the position of the next bit, or -1. */

@@ -67,23 +67,44 @@ export function skipsOf(table: Uint16Array): Uint16Array {
 
 /** Where the next marker starts that is no restart. */
 export function endOfScan(bytes: Uint8Array, start: number): number {
-  for (let at = bytes.indexOf(0xff, start); at >= 0; at = bytes.indexOf(0xff, at + 2)) {
-    if (bytes[at + 1] !== 0 && (bytes[at + 1] & 0xf8) !== RESTART) return at;
-  }
-  return bytes.length;
+  const view = viewOf(bytes);
+  let at = nextFf(view, start);
+  while (bytes[at + 1] === 0 || isRestart(bytes[at + 1])) at = nextFf(view, at + 2);
+  return at;
 }
 
-/** Without the zero that follows each 0xff. */
-export function unstuffed(scan: Uint8Array): CodedBits {
-  const data = new Uint8Array(scan.length + PADDING), restarts: number[] = [];
-  let length = 0, from = 0;
-  data.set(scan);
-  for (let at = data.indexOf(0xff); at >= 0; at = data.indexOf(0xff, from = at + 2)) {
-    const isRestart = data[at + 1] !== 0;
+/** The scan with which the bytes start, without the zero that follows each 0xff. */
+export function unstuffed(bytes: Uint8Array): CodedBits {
+  const data = new Uint8Array(bytes.length + PADDING), restarts: number[] = [];
+  const coded = { bits: viewOf(data), end: 0, restarts };
+  data.set(bytes);
+  for (let from = 0, length = 0;;) {
+    const at = Math.min(nextFf(coded.bits, from), bytes.length), marker = at < bytes.length ? data[at + 1] : -1;
     data.copyWithin(length, from, at + 1);
-    length += at - from + (isRestart ? 0 : 1);
-    if (isRestart) restarts.push(8 * length);
+    length += at - from + (marker === 0 ? 1 : 0);
+    from = at + 2;
+    coded.end = 8 * length;
+    if (marker === 0) continue;
+    if (!isRestart(marker)) return coded;
+    restarts.push(coded.end);
   }
-  data.copyWithin(length, from, scan.length);
-  return { bits: new DataView(data.buffer), end: 8 * (length + scan.length - from), restarts };
+}
+
+function isRestart(marker: number): boolean {
+  return (marker & 0xf8) === RESTART;
+}
+
+function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** Or the end. It steps over four bytes at a time, where `indexOf` takes one. */
+function nextFf(view: DataView, at: number): number {
+  const end = view.byteLength;
+  for (; at + 4 <= end; at += 4) {
+    const word = view.getInt32(at, true);
+    if ((word & 0x7f7f7f7f) + 0x01010101 & word & 0x80808080) break;
+  }
+  while (at < end && view.getUint8(at) !== 0xff) at++;
+  return at;
 }

@@ -33,6 +33,7 @@ export interface Scan {
   refines: boolean;
   /** Units from one restart marker to the next, or 0. */
   interval: number;
+  /** That of an only scan runs on to the end of the file. */
   data: Uint8Array;
 }
 
@@ -77,7 +78,8 @@ export function frameOf(bytes: Uint8Array, size: number): Frame | undefined {
       for (let start = 0; start < body.length; start += 65) steps[body[start]] = body.subarray(start + 1, start + 65);
     } else if (marker === MARKER.scan) {
       frame ??= header && (isYcc || header[5] === 1) ? emptyFrame(header, steps, size, isProgressive) : undefined;
-      const scan = frame && scanOf(body, frame, codes, interval, bytes.subarray(at, at = endOfScan(bytes, at)));
+      const data = bytes.subarray(at, at = isProgressive ? endOfScan(bytes, at) : bytes.length);
+      const scan = frame && scanOf(body, frame, codes, interval, data);
       if (!scan || frame!.scans.push(scan) > MAX_SCANS) return undefined;
       if (!frame!.isProgressive) return frame;
     }
