@@ -49,6 +49,18 @@ Deno.test(needs("convert", "a progressive JPEG gives the very samples of a basel
   }
 });
 
+Deno.test(needs("jpegtran", "restart markers change no sample"), async () => {
+  for (const coding of [[], ["-progressive"]]) {
+    const planesWith = async (...options) =>
+      reducedJpeg((await runOn(JPEG, "jpegtran", ...coding, ...options, "{}")).bytes, 0.5, 0);
+    const plain = await planesWith();
+    for (const interval of ["1", "1B", "7B"]) {
+      const planes = await planesWith("-restart", interval);
+      assertEquals(planes.map((plane, channel) => differenceOf(plane, plain[channel])), [0, 0, 0]);
+    }
+  }
+});
+
 Deno.test("each size gives the mean brightness of the pixels that a sample covers", () => {
   const { data } = jpeg.decode(JPEG, { useTArray: true });
   for (let size = 1; size <= 6; size++) {
