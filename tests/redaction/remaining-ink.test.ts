@@ -152,15 +152,18 @@ Deno.test("a word goes from a dark fold, from a hatching, and when each letter h
     "a fold down the sheet": `${steps(30, (at) => `${1 - at / 44} g ${124 + at} 0 1.2 200 re f`)} 0 g ${sentence}`,
     "a fold along the row": `${steps(12, (at) => `${1 - at / 18} g 0 ${94 + at} 380 1.2 re f`)} 0 g ${sentence}`,
     hatching: `0.6 G 1.5 w ${steps(90, (at) => `${6 * at - 160} 0 m ${6 * at + 40} 200 l S`)} ${sentence}`,
+    "a paragraph on a cross-hatching": `0.45 G 0.7 w ${
+      steps(100, (at) => `${6 * at - 200} 0 m ${6 * at} 200 l ${6 * at} 0 m ${6 * at - 200} 200 l S`)
+    } ${body} ${line("Ask Ms Oakwood for the key", 15, 186, 11)}`,
     colours: `BT /F1 20 Tf 100 100 Td ${steps(7, (at) => `${colors[at]} rg (${"Oakwood"[at]}) Tj`)} ET`,
   };
   for (const [name, content] of Object.entries(pages)) assertEquals(await outcomeOf(photographOf(content)), 1, name);
 });
 
 Deno.test("a small watermark under the text goes or fails the page", async () => {
-  for (const size of [18, 22, 28]) {
-    const outcome = await outcomeOf(photographOf(`0.87 g ${slanted("Oakwood", size, 80)} 0 g ${body}`));
-    assert([1, "redaction_unverified"].includes(outcome), `${size} pt: ${outcome}`);
+  for (const mark of [slanted("Oakwood", 14, 80), slanted("Oakwood", 22, 80), line("Oakwood", 80, 100, 22)]) {
+    const outcome = await outcomeOf(photographOf(`0.84 g ${mark} 0 g ${body}`));
+    assert([1, "redaction_unverified"].includes(outcome), `${mark}: ${outcome}`);
   }
 });
 

@@ -11,7 +11,7 @@ import { levelRow } from "../../ocr/reading.ts";
 import type { Recognition, UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { useModels } from "../../ocr/tesseract.ts";
-import { colorAsInk, wordsOnEvenGround } from "./grounds.ts";
+import { colorAsInk, wordsOnEvenGround, writingOnHatching } from "./grounds.ts";
 import { guessAt } from "./guess.ts";
 import { inkLines } from "./ink-lines.ts";
 import { FAIR, SURE } from "./misreadings.ts";
@@ -67,15 +67,11 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   const overlooked = overlookedIn(picture, ink, boxesOf(guesses.flatMap(({ words }) => words), SURE));
   const found = boxesOf(overlooked.words, SURE), sure = boxesOf(input.words, SURE);
   const open = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
-  // The words that a watermark crosses do not account for it.
-  const aslant = boxesOf(
-    input.words.filter(({ ends: [[x, y], [endX, endY]] }) =>
-      isSlanted({ angle: Math.atan2(endY - y, endX - x) * 180 / Math.PI })
-    ),
-    FAIR,
-  );
+  // The level words that were lifted do not account for what remains under them.
+  const lifted = new Set(ink.lifted),
+    unlifted = boxesOf(input.words.filter((word) => !lifted.has(word.box) || isSlanted(directionOf(word))), FAIR);
   for (const { row, layer, crosses } of overlooked.rows) {
-    const alike = [...found, ...crosses && isSlanted(row) ? aslant : read, ...open].filter((box) =>
+    const alike = [...found, ...unlifted, ...open].filter((box) =>
       !crosses || levelRow(box).thickness > row.thickness / 2
     );
     if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
@@ -83,14 +79,24 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
     open.push(open.length < MAX_ROWS ? guess(row, layer, crosses) : unguessed(row));
   }
+  const hatched = writingOnHatching(picture);
+  for (const row of hatched.rows.filter((row) => shareAlong(row, sure) < WHOLLY)) {
+    open.push(
+      open.length < MAX_ROWS ? { ...row, ...guessAt(row, hatched.copy, true), textured: false } : unguessed(row),
+    );
+  }
   const isUnbent = (row: Row): boolean =>
     !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
-  const words = [...input.words, ...inScraps, ...overlooked.words];
+  const words = [...input.words, ...inScraps, ...overlooked.words, ...hatched.words];
   return { words: [...words, ...wordsOnEvenGround(picture, colors, words)], rows: open.filter(isUnbent) };
 }
 
 function boxesOf(words: SeenWord[], least: number): Rect[] {
   return words.filter(({ confidence }) => confidence >= least).map(({ box }) => box);
+}
+
+function directionOf({ ends: [[x, y], [endX, endY]] }: SeenWord): { angle: number } {
+  return { angle: Math.atan2(endY - y, endX - x) * 180 / Math.PI };
 }
 
 function unguessed(row: UnreadRow): Row {

@@ -4,23 +4,21 @@ import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
 import { boundsOf, centreOf, contains, grown } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
-import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
+import type { Bitmap } from "../../ocr/bitmap.ts";
 import { Leftovers } from "../../ocr/leftovers.ts";
 import { clustersOf, hasStrokes, type Mark, marksOf, mayBeLetter, sizeOf, typicalSize } from "../../ocr/marks.ts";
 import type { Pixels } from "../../ocr/page.ts";
+import { placedRow } from "../../ocr/reading.ts";
+import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
+import { withoutHatching } from "./hatching.ts";
 import { MID_GREY } from "./likeness.ts";
 import { DOUBTFUL, SURE } from "./misreadings.ts";
-import { medians, smoothed, transposed } from "./planes.ts";
+import { against, transposed } from "./planes.ts";
 import { type SeenWord, wordOf } from "./rows.ts";
 
-const WHITE = 255;
 /** In points: a fold runs further than this, and no stroke of ordinary print does. */
 const FOLD_LENGTH = 24;
-/** In levels. Nothing can be told from a darker ground. */
-const DARKEST_GROUND = 24;
-/** In points: a cell holds a line of any hatching, and the cells within reach are mostly not a row's own. */
-const HATCHING = { cell: 5, reach: 4 };
 /** In levels. A colour is this far from grey, and is then as good as black. */
 const MIN_COLOR = 24;
 const COLOR_GAIN = 4;
@@ -53,10 +51,10 @@ export function wordsOnEvenGround(picture: Picture, colors: Bitmap | undefined, 
     picture.height,
     known.filter(({ confidence }) => confidence >= SURE).map(({ box }) => boundsOf(box, scaling(scale, scale))),
   );
-  for (const copyOf of [withoutFolds, withoutHatching, () => colors]) {
-    const copy = copyOf(picture), marks = copy ? marksToRead(picture, copy, sure) : [];
+  for (const copy of [withoutFolds(picture), ...colors ? [colors] : []]) {
+    const marks = marksToRead(picture, copy, sure);
     if (marks.length === 0 || marks.length > MAX_MARKS) continue;
-    const words = new Leftovers(copy!, marks, typicalSize(marks), DPI).complete([]).map((word) => wordOf(word, scale));
+    const words = new Leftovers(copy, marks, typicalSize(marks), DPI).complete([]).map((word) => wordOf(word, scale));
     const isNew = ({ text, box }: SeenWord): boolean =>
       ![...known, ...found].some((word) => word.text === text && contains(word.box, centreOf(box)));
     found.push(...words.filter((word) => word.confidence >= DOUBTFUL && isNew(word)));
@@ -64,11 +62,26 @@ export function wordsOnEvenGround(picture: Picture, colors: Bitmap | undefined, 
   return found;
 }
 
-/** The letters that have come out in the copy, and those beside them. */
-function marksToRead(picture: Bitmap, copy: Bitmap, sure: RectIndex<Rect>): Mark[] {
+/** What stands on a hatching: its words, and the rows that cannot be read even in the `copy` without it. */
+export function writingOnHatching(picture: Picture): { words: SeenWord[]; rows: UnreadRow[]; copy: Picture } {
+  const plain = withoutHatching(picture), copy = { ...picture, ...plain }, { scale } = picture;
+  const marks = plain ? clustersOf(lettersOf(plain)).filter(({ length }) => length >= MIN_MARKS).flat() : [];
+  if (marks.length === 0) return { words: [], rows: [], copy };
+  const leftovers = new Leftovers({ ...copy, data: copy.data.slice() }, marks, typicalSize(marks), DPI),
+    readings = leftovers.complete([]);
+  const rows = leftovers.unread([], readings).map((row) => placedRow(row, scaling(1 / scale, 1 / scale)));
+  return { words: readings.map((word) => wordOf(word, scale)), rows, copy };
+}
+
+function lettersOf(copy: Bitmap): Mark[] {
   const mask = new Uint8Array(copy.data.length);
   for (let at = 0; at < mask.length; at++) mask[at] = copy.data[at] < MID_GREY ? 1 : 0;
-  const marks = marksOf({ ...copy, data: mask }).filter((mark) => !mark.light && mayBeLetter(mark));
+  return marksOf({ ...copy, data: mask }).filter((mark) => !mark.light && mayBeLetter(mark));
+}
+
+/** The letters that have come out in the copy, and those beside them. */
+function marksToRead(picture: Bitmap, copy: Bitmap, sure: RectIndex<Rect>): Mark[] {
+  const marks = lettersOf(copy);
   const isRead = (mark: Mark): boolean => sure.overlapping(mark).some((box) => contains(box, centreOf(mark)));
   const reaches = marks.filter((mark) => hasStrokes(mark) && !isRead(mark) && isChanged(mark, picture, copy))
     .map((mark) => grown(mark, WORD_REACH * sizeOf(mark), 0));
@@ -95,34 +108,6 @@ function withoutFolds(picture: Picture): Bitmap {
   const data = new Uint8Array(from.length);
   for (let at = 0; at < data.length; at++) data[at] = against(from[at], Math.min(down[at], across[at]));
   return { width, height, data };
-}
-
-/** What is darker than the darkest lines all around it is ink. Smoothing pales thin lines more than strokes. */
-function withoutHatching(picture: Picture): Bitmap {
-  const { width, height, data } = smoothed(smoothed(picture)), cell = Math.ceil(HATCHING.cell * picture.scale);
-  const columns = Math.ceil(width / cell), rows = Math.ceil(height / cell);
-  const darkest = new Uint8Array(columns * rows).fill(WHITE);
-  const cellsOfRow = Uint16Array.from({ length: width }, (_, x) => x / cell);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0, row = (y / cell | 0) * columns; x < width; x++, at++) {
-      if (data[at] < darkest[row + cellsOfRow[x]]) darkest[row + cellsOfRow[x]] = data[at];
-    }
-  }
-  // Print has blank cells among it, and a hatching has none.
-  const lightest = amongNeighbours(darkest, columns, Math.max);
-  const lines = medians({ width: columns, height: rows, data: lightest }, HATCHING.reach).data;
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0, row = (y / cell | 0) * columns; x < width; x++, at++) {
-      const ground = lines[row + cellsOfRow[x]];
-      data[at] = ground > WHITE - MIN_CHANGE ? picture.data[at] : against(data[at], ground);
-    }
-  }
-  return { width, height, data };
-}
-
-/** The level that a pixel would have if its ground were white. */
-function against(level: number, ground: number): number {
-  return level >= ground || ground < DARKEST_GROUND ? WHITE : level * WHITE / ground;
 }
 
 /** Without what is dark for fewer than `length` pixels down: a morphological closing. */

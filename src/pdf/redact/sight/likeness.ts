@@ -23,7 +23,9 @@ const ON_BARE_GROUND = { ...LIKELY, marks: 2, along: 0.7, across: 1.02, inked: 0
 const ON_BUSY_GROUND = { ...LIKELY, marks: 4, along: 1.2, unrest: 0.25 };
 const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
 /** Text over writing breaks it up, and leaves ghosts around it. */
-const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, unrest: LIKELY.unrest, strength: 16 };
+const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, ink: LIKELY.ink, unrest: LIKELY.unrest, strength: 16 };
+/** Along the rows of the text, those ghosts could themselves pass for writing. */
+const CERTAIN_IF_UNDER = { ...CERTAIN, unrest: 0.045 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
 /** In levels and points. Letters that are stronger and higher are read unless text crosses them, so these are bars or things. */
@@ -58,7 +60,7 @@ export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow
   const isPlain = strength > PLAIN.strength &&
     (lengthOf(row) >= MIN_ROW_LENGTH ? height : typicalSize(marks)) > PLAIN.height * layer.scale;
   const certain = !layer.busy &&
-    (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN) : !isPlain && meets(CERTAIN));
+    (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER) : !isPlain && meets(CERTAIN));
   return (layer.busy ? [ON_BUSY_GROUND] : [LIKELY, ON_BARE_GROUND]).some(meets)
     ? { marks, row, bare: meets(ON_BARE_GROUND), certain }
     : undefined;

@@ -5,6 +5,13 @@ import type { Bitmap } from "../../ocr/bitmap.ts";
 const TILE = 24;
 /** In pixels of the ground, which has half the resolution. */
 const NEARBY = 2;
+/** In levels. Nothing can be told from a darker ground. */
+const DARKEST_GROUND = 24;
+
+/** The level that a pixel would have if its ground were white. */
+export function against(level: number, ground: number): number {
+  return level >= ground || ground < DARKEST_GROUND ? 255 : level * 255 / ground;
+}
 
 /** Each pixel is the mean of `step` × `step`. */
 export function reduced(source: Bitmap, step: number): Bitmap {
@@ -72,7 +79,7 @@ function everyOther(source: Bitmap): Bitmap {
 }
 
 /** Huang's method: a histogram slides along each row. */
-export function medians({ width, height, data: from }: Bitmap, reach: number): Bitmap {
+function medians({ width, height, data: from }: Bitmap, reach: number): Bitmap {
   const data = new Uint8Array(from.length), counts = new Int32Array(256);
   for (let y = 0; y < height; y++) {
     const first = Math.max(0, y - reach) * width, end = Math.min(height, y + reach + 1) * width;
