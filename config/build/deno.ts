@@ -6,11 +6,13 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const STAGE = join(ROOT, ".build", "stage");
 
 /**
- * Half of V8's default for new objects saves some 40 MiB a thread in a long session, and costs no measurable time.
+ * A quarter of V8's default for new objects saves over 50 MiB a thread, for a tenth of the speed of reading long files.
+ * With room for old objects from the start, a process's first document needs no full collection.
  * `gc` lets a thread give back a large document at once; see src/workers/garbage.ts.
  * Pretenuring would learn from one large page to make every later glyph in the old space, which doubles reading time.
  */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=16,--expose-gc,--no-allocation-site-pretenuring";
+export const V8_FLAGS =
+  "--v8-flags=--max-semi-space-size=8,--initial-old-space-size=64,--expose-gc,--no-allocation-site-pretenuring";
 
 /** Runs the Deno that runs this script, and shows its output only if it fails. */
 export function deno(args: string[]): void {
