@@ -4,7 +4,7 @@ import { type FolderFont, type FontFolder, scanFontFolder } from "./font-folder.
 const STANDARD_FAMILIES = Object.keys(STANDARD_FONTS), BUILT_IN_FAMILIES = Object.keys(FAMILY_FONTS);
 
 /** Names that people ask for, by the built-in family that is nearest in its widths and its look. */
-const STAND_INS: Record<string, string> = {
+export const STAND_INS: Record<string, string> = {
   "helvetica": "sans-serif|sans|arial|arimo|helvetica neue|liberation sans|nimbus sans|segoe ui|roboto|tahoma|" +
     "trebuchet ms|lato|ubuntu|aptos|ibm plex sans|nunito|nunito sans|barlow|archivo|karla|oswald|roboto condensed",
   "times": "serif|times new roman|times-roman|times roman|tinos|liberation serif|nimbus roman|garamond|eb garamond|" +

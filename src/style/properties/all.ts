@@ -16,7 +16,7 @@ import { LONGHANDS, PROPERTIES, type Property } from "./property.ts";
 export { LONGHANDS };
 
 /** Properties that change nothing on paper, or nothing that a reader would miss. */
-const HARMLESS = names(
+export const HARMLESS: ReadonlySet<string> = names(
   `cursor pointer-events user-select resize touch-action caret-color caret text-rendering image-rendering
   shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
   forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch

@@ -1,14 +1,9 @@
-// Writes docs/tools.md from the catalog.
-import { enabledTools, outputArgument } from "../src/executor/toolset.ts";
-import type { Parameter, Parameters, Tool } from "../src/tools/tool.ts";
+import { enabledTools, outputArgument } from "../../src/executor/toolset.ts";
+import type { Parameter, Parameters, Tool } from "../../src/tools/tool.ts";
+import { escaped } from "./wording.ts";
 
-export const REFERENCE_FILE = new URL("../docs/tools.md", import.meta.url);
-
-const INTRODUCTION = `# Tools
-
-Generated from the catalog by \`deno task docs\`; edit the tool's record, not this page.
-
-- Lengths are points, from the page's top left corner. \`position.page\` and \`current_page\` count from 0;
+const INTRODUCTION =
+  `- Lengths are points, from the page's top left corner. \`position.page\` and \`current_page\` count from 0;
   \`page_number\` and \`pages\` count from 1.
 - A result comes twice, as JSON text and as \`structuredContent\`. An error is one text, \`code: cause and what to do\`,
   and a call that fails changes nothing.
@@ -17,7 +12,7 @@ Generated from the catalog by \`deno task docs\`; edit the tool's record, not th
   is an error.
 - A \`source\` is a \`data:\` URI, bare base64, or the path of a file in \`temp_dir\` or \`read_dirs\`. A relative path starts
   at \`temp_dir\`. URLs are never fetched.
-- [Approval](approval.md) explains the risk levels. Tiers only group the tools; all are free.
+- [Approval](../approval.md) explains the risk levels. Tiers only group the tools; all are free.
 `;
 
 export function toolReference(): string {
@@ -53,9 +48,3 @@ function typeOf({ type, items, enum: choices, minimum, maximum }: Parameter): st
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
   return type + (minimum === undefined ? "" : ` from ${minimum}`) + (maximum === undefined ? "" : ` up to ${maximum}`);
 }
-
-function escaped(text: string): string {
-  return text.replace(/[|<*[]/g, "\\$&").replaceAll("\n", " ");
-}
-
-if (import.meta.main) Deno.writeTextFileSync(REFERENCE_FILE, toolReference());
