@@ -6,7 +6,7 @@ import type { SigningIdentity, ToolContext } from "../tools/tool.ts";
 import type { Task } from "../workers/task.ts";
 import type { Caller } from "./call.ts";
 import { CallerFiles } from "./files.ts";
-import { GuardedShelf } from "./guarded-shelf.ts";
+import { GuardedRepository } from "./guarded-repository.ts";
 import type { Setup } from "./settings.ts";
 import { readSource } from "./source.ts";
 
@@ -22,10 +22,10 @@ export function toolContext(
   surroundings: Surroundings,
   caller: Caller,
   task: Task,
-): ToolContext & { documents: GuardedShelf } {
+): ToolContext & { documents: GuardedRepository } {
   const { setup, documents } = surroundings;
   return {
-    documents: new GuardedShelf(documents.shelf(caller), task),
+    documents: new GuardedRepository(documents.repository(caller), task),
     readSource: (source, beside) => readSource(source, new CallerFiles(setup, caller), beside),
     signingIdentity: (name) => signingIdentity(setup, caller, name),
     folders: setup.assetFolders,

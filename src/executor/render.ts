@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors.ts";
 import { Pacer } from "../model/pacer.ts";
-import { memoryShelf } from "../store/memory.ts";
+import { memoryRepository } from "../store/memory.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
 import { type Arguments, checkArguments, isRecord } from "./arguments.ts";
@@ -29,7 +29,7 @@ export function checkHasContent(request: unknown): void {
   );
 }
 
-/** Runs `create_pdf` and each operation on a shelf of their own, and writes the result. */
+/** Runs `create_pdf` and each operation in a repository of their own, and writes the result. */
 export async function renderDocument(
   { caller, request, beside }: RenderCall,
   tools: ReadonlyMap<string, Tool>,
@@ -57,7 +57,7 @@ export async function renderDocument(
     callerContext.progress(step + done / Math.max(total, 1), steps);
   const context: ToolContext = {
     ...callerContext,
-    documents: memoryShelf(caller),
+    documents: memoryRepository(caller),
     readSource: (source, file = beside) => callerContext.readSource(source, file),
   };
   const created = await createPdf.run(pageSetup, { ...context, progress: progressOfStep(0) });

@@ -5,7 +5,7 @@ import { contextOf } from "./context.ts";
 import { upright } from "./fractions.ts";
 import { opened } from "./inline.ts";
 import type { MathNode } from "./node.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import { joined, type RowItem, rowItems } from "./row.ts";
 import { contextFor, fitted, forcedLines, type Formula, NARROWEST, perStyle, topLevel } from "./setting.ts";
 import { LABEL_GAP, type TableRow, tableRows } from "./table.ts";
@@ -31,12 +31,12 @@ export function displayRows(formula: Formula, styleOf: () => Style): Replaced[] 
     const rows: Row[] = lines?.map((line, i) => {
       const items = rowItems(opened(line), context), isLast = i === lines.length - 1;
       return {
-        piece: leaded(joined(items)),
+        box: leaded(joined(items)),
         items,
         label: lone && isLast ? joined(rowItems([lone.label], context)) : undefined,
       };
     }) ?? tableRows(table!, contextOf(table!, context));
-    const widest = rows.reduce((most, { piece }) => Math.max(most, piece.width), 0);
+    const widest = rows.reduce((most, { box }) => Math.max(most, box.width), 0);
     const labels = rows.reduce((most, { label }) => Math.max(most, label ? label.width + LABEL_GAP : 0), 0);
     return { context, rows, widest, labels };
   });
@@ -48,14 +48,14 @@ export function displayRows(formula: Formula, styleOf: () => Style): Replaced[] 
     fit(width, height) {
       const style = styleOf(), { context, rows, widest, labels } = laidOut(style), { em } = context.around;
       const room = Math.max(width, 1) / em, { label, items } = rows[i];
-      let { piece } = rows[i], needed = widest + labels;
+      let { box } = rows[i], needed = widest + labels;
       if (items && needed * LEAST_UNBROKEN > room) {
-        piece = broken(items, room - labels);
-        needed = piece.width + labels;
+        box = broken(items, room - labels);
+        needed = box.width + labels;
       }
-      const scale = Math.min(1, room / Math.max(needed, 0), height / em / Math.max(piece.height, 0)),
+      const scale = Math.min(1, room / Math.max(needed, 0), height / em / Math.max(box.height, 0)),
         whole = room / scale;
-      const row = new Piece(whole).add(piece, Math.min((whole - piece.width) / 2, whole - labels - piece.width));
+      const row = new MathBox(whole).add(box, Math.min((whole - box.width) / 2, whole - labels - box.width));
       if (label) row.add(label, whole - label.width);
       return fitted(row, context, scale, style);
     },
@@ -72,22 +72,22 @@ function loneEquation({ children: [row, other] }: MathNode): { label: MathNode; 
     : { label: row.children[0], nodes: topLevel(row.children[1]) };
 }
 
-function leaded(given: Piece): Piece {
-  const piece = upright(given);
-  return new Piece(piece.width, Math.max(0, piece.ascent) + LEADING, Math.max(0, piece.descent) + LEADING).overlay(
-    piece,
+function leaded(given: MathBox): MathBox {
+  const box = upright(given);
+  return new MathBox(box.width, Math.max(0, box.ascent) + LEADING, Math.max(0, box.descent) + LEADING).overlay(
+    box,
     0,
   );
 }
 
 /** Breaks before relations, or else before other operators. Its baseline is that of its last line. */
-function broken(items: RowItem[], room: number): Piece {
-  const lines: Piece[] = [];
+function broken(items: RowItem[], room: number): MathBox {
+  const lines: MathBox[] = [];
   for (let start = 0; start < items.length;) {
     const limit = room - (start > 0 ? INDENT : 0);
     let end = start, width = 0, atRelation = 0, atOperator = 0;
     for (; end < items.length && (width <= limit || !atOperator); end++) {
-      const { kind, gap, piece } = items[end], before = items[end - 1]?.kind;
+      const { kind, gap, box } = items[end], before = items[end - 1]?.kind;
       if (
         end > start &&
         (((kind === "relation" || kind === "binary") && before !== "relation") || before === "punctuation")
@@ -95,13 +95,13 @@ function broken(items: RowItem[], room: number): Piece {
         atOperator = end;
         if (kind === "relation" && width >= limit * FULL_ENOUGH) atRelation = end;
       }
-      width += gap + piece.width;
+      width += gap + box.width;
     }
     if (width > limit && atOperator) end = atRelation || atOperator;
     lines.push(leaded(joined([{ ...items[start], gap: start > 0 ? INDENT : 0 }, ...items.slice(start + 1, end)])));
     start = end;
   }
-  const whole = new Piece(lines.reduce((most, line) => Math.max(most, line.width), 0));
+  const whole = new MathBox(lines.reduce((most, line) => Math.max(most, line.width), 0));
   let y = lines.reduce((sum, line) => sum + line.height, -(lines.at(-1)?.descent ?? 0));
   for (const line of lines) {
     whole.add(line, 0, y - line.ascent);

@@ -4,7 +4,7 @@ import { type Context, lengthOf } from "./context.ts";
 import { MATH } from "./font.ts";
 import { upright } from "./fractions.ts";
 import { type MathNode, SIDES } from "./node.ts";
-import { line, Piece, rule } from "./piece.ts";
+import { line, MathBox, rule } from "./math-box.ts";
 
 /** In ems. */
 const PADDING = 0.2, CORNER = 0.3, ARROW_HEAD = 0.2;
@@ -25,7 +25,7 @@ const RULED = new Map(Object.entries(
   },
 ));
 
-export function enclosed(given: Piece, notation: string, { size, color }: Context): Piece {
+export function enclosed(given: MathBox, notation: string, { size, color }: Context): MathBox {
   const names = notation.split(/\s+/),
     sides = names.map((name) => RULED.get(name) ?? "").join(""),
     content = upright(given);
@@ -38,7 +38,7 @@ export function enclosed(given: Piece, notation: string, { size, color }: Contex
   const width = left + slope + content.width + right + 2 * swell,
     high = content.ascent + top,
     low = -content.descent - bottom;
-  const whole = new Piece(width, high, -low).overlay(content, left + slope + swell);
+  const whole = new MathBox(width, high, -low).overlay(content, left + slope + swell);
   const draw = (...points: number[]): void => void whole.overlay(line(points, LINE_WIDTH * size, color), 0);
   if (sides.includes("t")) whole.overlay(rule(width, thickness, color), 0, high - thickness);
   if (sides.includes("b")) whole.overlay(rule(width, thickness, color), 0, low);
@@ -46,7 +46,7 @@ export function enclosed(given: Piece, notation: string, { size, color }: Contex
   if (sides.includes("r")) whole.overlay(rule(thickness, high - low, color), width - thickness, low);
   if (round) {
     const radius = has("circle") ? Infinity : CORNER * size;
-    whole.overlay(new Piece(width, high, -low).inked({ kind: "outline", color, radius, width: thickness }), 0);
+    whole.overlay(new MathBox(width, high, -low).inked({ kind: "outline", color, radius, width: thickness }), 0);
   }
   if (slope) draw(0, low, slope, high);
   if (has("updiagonalstrike") || has("updiagonalarrow")) draw(0, low, width, high);
@@ -58,7 +58,7 @@ export function enclosed(given: Piece, notation: string, { size, color }: Contex
   return whole;
 }
 
-export function padded(content: Piece, { attributes }: MathNode, context: Context): Piece {
+export function padded(content: MathBox, { attributes }: MathNode, context: Context): MathBox {
   const own = { width: content.width, height: content.ascent, depth: content.descent };
   const read = (text: string | undefined, usual: number): number => {
     if (text === undefined) return usual;
@@ -67,7 +67,7 @@ export function padded(content: Piece, { attributes }: MathNode, context: Contex
     const length = name ? Number(factor) * own[name as keyof typeof own] : lengthOf(text, context, usual);
     return length === undefined ? usual : /^[+-]/.test(text) ? usual + length : length;
   };
-  const whole = new Piece(
+  const whole = new MathBox(
     Math.max(0, read(attributes.width, own.width)),
     read(attributes.height, own.height),
     read(attributes.depth, own.depth),
@@ -85,14 +85,14 @@ export function isFramed({ attributes }: MathNode): boolean {
   return false;
 }
 
-export function framed(given: Piece, node: MathNode, context: Context): Piece {
+export function framed(given: MathBox, node: MathNode, context: Context): MathBox {
   const content = upright(given), [top = 0, right = 0, bottom = 0, left = 0] = paddingOf(node, context);
-  const whole = new Piece(left + content.width + right, content.ascent + top, content.descent + bottom);
+  const whole = new MathBox(left + content.width + right, content.ascent + top, content.descent + bottom);
   return decorated(whole, node.attributes, context).overlay(content, left);
 }
 
-/** Gives an empty piece its background and borders. */
-export function decorated(area: Piece, attributes: MathNode["attributes"], { size, color }: Context): Piece {
+/** Gives an empty box its background and borders. */
+export function decorated(area: MathBox, attributes: MathNode["attributes"], { size, color }: Context): MathBox {
   const { width, ascent: top } = area, bottom = -area.descent, { mathbackground, bordercolor } = attributes;
   const fill = mathbackground && mathbackground !== "currentcolor" ? parseColor(mathbackground) : undefined;
   if (fill !== undefined || mathbackground === "currentcolor") {

@@ -4,7 +4,7 @@ import { glyphOf, MATH } from "./font.ts";
 import { layoutNode } from "./layout.ts";
 import { isCompound } from "./linear.ts";
 import { type MathNode, mathNode } from "./node.ts";
-import { Piece, rule, unseen } from "./piece.ts";
+import { MathBox, rule, unseen } from "./math-box.ts";
 import { tallGlyph } from "./stretch.ts";
 
 /** In ems, on each side of a fraction's bar, and between the bar's ends and what it parts. */
@@ -12,7 +12,7 @@ const MARGIN = 0.08, OVERHANG = 0.04;
 const NAMED_THICKNESS = new Map([["thin", 0.5], ["thick", 2]]);
 const RADICAL = "√";
 
-export function layoutFraction({ children, attributes }: MathNode, context: Context): Piece {
+export function layoutFraction({ children, attributes }: MathNode, context: Context): MathBox {
   const { size, display } = context, inner = smaller(context, display ? 0 : 1);
   const over = upright(layoutNode(children[0], inner)), under = upright(layoutNode(children[1], cramp(inner)));
   const usual = MATH.fractionRuleThickness * size, axis = MATH.axisHeight * size, { linethickness = "" } = attributes;
@@ -38,8 +38,8 @@ export function layoutFraction({ children, attributes }: MathNode, context: Cont
     down += lack / 2;
   }
   const bar = Math.max(over.width, under.width) + 2 * OVERHANG * size, margin = thickness > 0 ? MARGIN * size : 0;
-  const fraction = new Piece(bar + 2 * margin);
-  const place = (piece: Piece, align = ""): number => margin + (bar - piece.width) * shareOf(align);
+  const fraction = new MathBox(bar + 2 * margin);
+  const place = (box: MathBox, align = ""): number => margin + (bar - box.width) * shareOf(align);
   if (thickness <= 0) return fraction.add(over, place(over), up).add(under, place(under), -down);
   const x = place(over, attributes.numalign);
   return fraction.add(bracketed(over, children[0], inner), x, up).overlay(unseen("/", inner.size), x + over.width, up)
@@ -53,27 +53,27 @@ export function shareOf(align: string | undefined): number {
 }
 
 /** With its italic correction as a part of its width. */
-export function upright(piece: Piece): Piece {
-  return piece.italic > 0 && !piece.large ? new Piece(piece.width + piece.italic).add(piece, 0) : piece;
+export function upright(box: MathBox): MathBox {
+  return box.italic > 0 && !box.large ? new MathBox(box.width + box.italic).add(box, 0) : box;
 }
 
 /** A bar groups for the eye. Copied text needs brackets. */
-function bracketed(piece: Piece, node: MathNode, { size }: Context): Piece {
-  if (!isCompound(node)) return piece;
-  return new Piece(piece.width, piece.ascent, piece.descent).overlay(unseen("(", size), 0).overlay(piece, 0)
-    .overlay(unseen(")", size), piece.width);
+function bracketed(box: MathBox, node: MathNode, { size }: Context): MathBox {
+  if (!isCompound(node)) return box;
+  return new MathBox(box.width, box.ascent, box.descent).overlay(unseen("(", size), 0).overlay(box, 0)
+    .overlay(unseen(")", size), box.width);
 }
 
-export function layoutRadical({ tag, children }: MathNode, context: Context): Piece {
+export function layoutRadical({ tag, children }: MathNode, context: Context): MathBox {
   const { size } = context, inside = tag === "mroot" ? children[0] : mathNode("mrow", children);
   const base = upright(layoutNode(inside, cramp(context))), thickness = MATH.radicalRuleThickness * size;
   const gap = (context.display ? MATH.radicalDisplayStyleVerticalGap : MATH.radicalVerticalGap) * size;
-  const signAt = (middle: number): Piece =>
+  const signAt = (middle: number): MathBox =>
     tallGlyph(glyphOf(RADICAL.charCodeAt(0)), RADICAL, base.height + gap + thickness, middle, context);
   // A sign that is taller than it need be shares the rest between top and bottom.
   const { height } = signAt(0),
     top = base.ascent + gap + thickness + Math.max(0, height - base.height - gap - thickness) / 2;
-  const sign = signAt(top - height / 2), radical = new Piece();
+  const sign = signAt(top - height / 2), radical = new MathBox();
   let x = 0;
   if (tag === "mroot") {
     const index = layoutNode(children[1], smaller(context, 2, true)), before = MATH.radicalKernBeforeDegree * size;

@@ -7,7 +7,7 @@ import { MATH } from "./font.ts";
 import { upright } from "./fractions.ts";
 import type { MathNode } from "./node.ts";
 import { classOf } from "./operators.ts";
-import { Piece, rule } from "./piece.ts";
+import { MathBox, rule } from "./math-box.ts";
 import { joined, rowItems } from "./row.ts";
 import { contextFor, fitted, forcedLines, type Formula, NARROWEST, perStyle, topLevel } from "./setting.ts";
 
@@ -24,42 +24,46 @@ export function inlineParts(formula: Formula, styleOf: () => Style): Replaced[][
     const nodes = opened(given), starts = breaksIn(nodes);
     const laidOut = perStyle((style) => {
       const context = contextOf(formula.root, contextFor(formula, style)), items = rowItems(nodes, context);
-      const pieces = starts.map((start, i) => {
+      const boxes = starts.map((start, i) => {
         // As in TeX, a line ends after the operator and the next starts with no space.
         const end = starts[i + 1], own = items.slice(start, end);
         if (i > 0) own[0] = { ...own[0], gap: 0 };
         const row = end === undefined ? upright(joined(own)) : joined(own), width = row.width + (items[end]?.gap ?? 0);
-        return new Piece(Math.max(0, width), Math.max(0, row.ascent) + CLEARANCE, Math.max(0, row.descent) + CLEARANCE)
+        return new MathBox(
+          Math.max(0, width),
+          Math.max(0, row.ascent) + CLEARANCE,
+          Math.max(0, row.descent) + CLEARANCE,
+        )
           .overlay(row, 0);
       });
-      return { context, pieces };
+      return { context, boxes };
     });
     return starts.map((_, i): Replaced => ({
       isText: true,
       widths() {
-        const { context: { around: { em } }, pieces } = laidOut(styleOf());
-        return { min: Math.min(pieces[i].width, NARROWEST) * em, max: pieces[i].width * em };
+        const { context: { around: { em } }, boxes } = laidOut(styleOf());
+        return { min: Math.min(boxes[i].width, NARROWEST) * em, max: boxes[i].width * em };
       },
       fit(width, height) {
-        const style = styleOf(), { context, pieces } = laidOut(style), piece = pieces[i], { em } = context.around;
-        const scale = Math.min(1, Math.max(width, 1) / em / piece.width, height / em / piece.height);
-        return fitted(decorated(piece, style), context, scale, style);
+        const style = styleOf(), { context, boxes } = laidOut(style), box = boxes[i], { em } = context.around;
+        const scale = Math.min(1, Math.max(width, 1) / em / box.width, height / em / box.height);
+        return fitted(decorated(box, style), context, scale, style);
       },
     }));
   });
 }
 
 /** With the lines that run through or under the text around it. */
-function decorated(piece: Piece, { textDecorations }: Style): Piece {
-  if (!textDecorations) return piece;
-  const whole = new Piece(piece.width).add(piece, 0);
+function decorated(box: MathBox, { textDecorations }: Style): MathBox {
+  if (!textDecorations) return box;
+  const whole = new MathBox(box.width).add(box, 0);
   for (const { line, color } of textDecorations) {
     const y = line === "line-through"
       ? MATH.axisHeight
       : line === "overline"
-      ? piece.ascent
-      : -Math.max(piece.descent, UNDERLINE);
-    whole.overlay(rule(piece.width, LINE_WIDTH, color), 0, y);
+      ? box.ascent
+      : -Math.max(box.descent, UNDERLINE);
+    whole.overlay(rule(box.width, LINE_WIDTH, color), 0, y);
   }
   return whole;
 }

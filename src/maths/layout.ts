@@ -4,7 +4,7 @@ import { enclosed, framed, isFramed, padded } from "./enclose.ts";
 import { layoutFraction, layoutRadical } from "./fractions.ts";
 import { layoutLimits } from "./limits.ts";
 import { ARITY, type MathNode } from "./node.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import { layoutRow } from "./row.ts";
 import { layoutScripts } from "./scripts.ts";
 import { layoutOperator, type Stretch } from "./stretch.ts";
@@ -12,12 +12,12 @@ import { layoutTable } from "./table.ts";
 import { layoutToken } from "./tokens.ts";
 
 /** `stretch` reaches the operator that the node embellishes. */
-export function layoutNode(node: MathNode, outer: Context, stretch?: Stretch): Piece {
-  const context = contextOf(node, outer), piece = layoutContent(node, context, stretch);
-  return isFramed(node) ? framed(piece, node, context) : piece;
+export function layoutNode(node: MathNode, outer: Context, stretch?: Stretch): MathBox {
+  const context = contextOf(node, outer), box = layoutContent(node, context, stretch);
+  return isFramed(node) ? framed(box, node, context) : box;
 }
 
-function layoutContent(node: MathNode, context: Context, stretch: Stretch | undefined): Piece {
+function layoutContent(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
   const { tag, children, attributes } = node;
   // As in a browser, an element with the wrong number of children is a row.
   switch ((ARITY.get(tag) ?? children.length) === children.length ? tag : "mrow") {
@@ -29,7 +29,7 @@ function layoutContent(node: MathNode, context: Context, stretch: Stretch | unde
     case "mo":
       return layoutOperator(node, context, stretch);
     case "mspace":
-      return new Piece(
+      return new MathBox(
         lengthOf(attributes.width, context),
         lengthOf(attributes.height, context),
         lengthOf(attributes.depth, context),
@@ -56,7 +56,7 @@ function layoutContent(node: MathNode, context: Context, stretch: Stretch | unde
       return padded(layoutRow(children, context, stretch), node, context);
     case "mphantom": {
       const { width, ascent, descent } = layoutRow(children, context, stretch);
-      return new Piece(width, ascent, descent);
+      return new MathBox(width, ascent, descent);
     }
     default:
       return layoutRow(children, context, stretch);

@@ -7,10 +7,10 @@ import { upright } from "./fractions.ts";
 import { layoutNode } from "./layout.ts";
 import { coreOf, type MathNode } from "./node.ts";
 import { growsWide, hasMovableLimits } from "./operators.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import { layoutScripts } from "./scripts.ts";
 import { type Stretch, wideGlyph } from "./stretch.ts";
-import { glyphPiece, layoutToken } from "./tokens.ts";
+import { glyphBox, layoutToken } from "./tokens.ts";
 
 /** Each combining mark, and the signs that stand for it over a base. */
 const MARKS = new Map(
@@ -33,7 +33,7 @@ const BAR = /^[¯‾_―\u0305\u0332]$/;
 /** In ems, between a base and a brace or an arrow. */
 const BRACE_GAP = 0.12;
 
-export function layoutLimits(node: MathNode, context: Context, stretch: Stretch | undefined): Piece {
+export function layoutLimits(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
   const { tag, children, attributes } = node, core = coreOf(children[0]), { size } = context;
   if (core && !context.display && hasMovableLimits(core)) return layoutScripts(node, context, stretch);
   const underNode = tag === "mover" ? undefined : children[1],
@@ -57,13 +57,13 @@ export function layoutLimits(node: MathNode, context: Context, stretch: Stretch 
     each && !grows[i] ? layoutNode(each, contexts[i], i ? undefined : stretch) : undefined
   );
   const target = {
-    width: Math.max(stretch && "width" in stretch ? stretch.width : 0, ...rigid.map((piece) => piece?.width ?? 0)),
+    width: Math.max(stretch && "width" in stretch ? stretch.width : 0, ...rigid.map((box) => box?.width ?? 0)),
   };
-  const [own, under, over] = rigid.map((piece, i) => piece ?? (nodes[i] && layoutNode(nodes[i], contexts[i], target)));
+  const [own, under, over] = rigid.map((box, i) => box ?? (nodes[i] && layoutNode(nodes[i], contexts[i], target)));
   const base = own!, slant = base.large ? base.italic / 2 : 0, isLimit = base.large || !core;
 
   const width = Math.max(base.width, (under?.width ?? 0) + 2 * slant, (over?.width ?? 0) + 2 * slant);
-  const whole = new Piece(width).add(base, (width - base.width) / 2);
+  const whole = new MathBox(width).add(base, (width - base.width) / 2);
   if (under) {
     const drop = grows[1] || !isLimit
       ? BRACE_GAP * size + under.ascent
@@ -84,12 +84,12 @@ function isGrowing(node: MathNode | undefined): boolean {
   return core !== undefined && growsWide(core);
 }
 
-function accented(node: MathNode, sign: MathNode, outer: Context): Piece {
+function accented(node: MathNode, sign: MathNode, outer: Context): MathBox {
   const context = contextOf(sign, outer), { size } = context, text = MARKS.get(sign.text)!, inner = cramp(outer);
   const base = node.tag === "mi" ? layoutToken(node, contextOf(node, inner), true) : layoutNode(node, inner);
   let glyph = glyphOf(text.charCodeAt(0));
   const construction = growsWide(sign) && !base.glyph ? TABLES.horizontal[glyph] : undefined;
-  let mark: Piece;
+  let mark: MathBox;
   if (construction?.parts.length && text >= "\u20d0") mark = wideGlyph(glyph, text, upright(base).width, context);
   else {
     // A hat is the widest that does not overhang.
@@ -98,11 +98,11 @@ function accented(node: MathNode, sign: MathNode, outer: Context): Piece {
       mark = wideGlyph(glyph, text, widthOf(construction!.variants, fitting) * size, context);
     } else {
       if (base.ascent > MATH.flattenedAccentBaseHeight * size) glyph = TABLES.flatAccents[glyph] ?? glyph;
-      mark = glyphPiece(glyph, text, context);
+      mark = glyphBox(glyph, text, context);
     }
   }
   const attachment = base.accent ?? (base.width + base.italic) / 2;
-  const whole = new Piece(base.width).add(base, 0)
+  const whole = new MathBox(base.width).add(base, 0)
     .add(mark, attachment - (mark.accent ?? mark.width / 2), Math.max(0, base.ascent - MATH.accentBaseHeight * size));
   whole.italic = base.italic;
   whole.accent = attachment;

@@ -4,28 +4,28 @@ import { EM } from "../model/glyphs.ts";
 import { rectPath } from "../model/path.ts";
 import type { Color } from "../model/style.ts";
 import { MATH_FACE } from "./font.ts";
-import type { Ink, Piece } from "./piece.ts";
+import type { Ink, MathBox } from "./math-box.ts";
 
 /** In ems. Glyphs that are further apart start a new run. */
 const MAX_GAP = 2;
 
-/** Draws pieces at `scale` points to the em. Neighbouring glyphs of one size and baseline share a run. */
+/** Draws boxes at `scale` points to the em. Neighbouring glyphs of one size and baseline share a run. */
 export class Painter {
   #open: TextFrame | undefined;
 
   constructor(private readonly canvas: Canvas, private readonly scale: number, private readonly color: Color) {}
 
   /** With its origin at (x, y). */
-  paint(piece: Piece, x: number, y: number): void {
-    this.#visit(piece, x, y);
+  paint(box: MathBox, x: number, y: number): void {
+    this.#visit(box, x, y);
     this.#flush();
   }
 
-  #visit(piece: Piece, x: number, y: number): void {
-    const { scale } = this, { ink, parts } = piece;
+  #visit(box: MathBox, x: number, y: number): void {
+    const { scale } = this, { ink, parts } = box;
     if (ink?.kind === "glyph") this.#glyph(ink, x, y);
-    else if (ink) this.#other(piece, ink, x, y);
-    for (let i = 0; i < parts.length; i++) this.#visit(parts[i].piece, x + parts[i].x * scale, y - parts[i].y * scale);
+    else if (ink) this.#other(box, ink, x, y);
+    for (let i = 0; i < parts.length; i++) this.#visit(parts[i].box, x + parts[i].x * scale, y - parts[i].y * scale);
   }
 
   #glyph({ cluster, bold, color = this.color, size: ems }: Ink & { kind: "glyph" }, x: number, y: number): void {
@@ -60,9 +60,9 @@ export class Painter {
     this.#open = { kind: "text", x, y, run, color };
   }
 
-  #other(piece: Piece, ink: Exclude<Ink, { kind: "glyph" }>, x: number, y: number): void {
+  #other(box: MathBox, ink: Exclude<Ink, { kind: "glyph" }>, x: number, y: number): void {
     const { canvas, scale } = this, color = ink.color ?? this.color;
-    const area = { x, y: y - piece.ascent * scale, width: piece.width * scale, height: piece.height * scale };
+    const area = { x, y: y - box.ascent * scale, width: box.width * scale, height: box.height * scale };
     this.#flush();
     if (ink.kind === "text") {
       canvas.add({ kind: "text", x, y, color, run: { ...ink.run, size: ink.run.size * scale, width: area.width } });

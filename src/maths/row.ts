@@ -3,11 +3,11 @@ import { type Context, lengthOf, MU } from "./context.ts";
 import { layoutNode } from "./layout.ts";
 import { coreOf, isSpaceLike, type MathNode } from "./node.ts";
 import { classOf, growsTall, type OperatorClass } from "./operators.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import type { Stretch } from "./stretch.ts";
 
 export interface RowItem {
-  piece: Piece;
+  box: MathBox;
   /** The space before it. */
   gap: number;
   /** Unset for an operand. A sign, as in −1, is ordinary. */
@@ -18,22 +18,22 @@ const THIN = 3 * MU, MEDIUM = 4 * MU, THICK = 5 * MU;
 const APPLY_FUNCTION = "\u2061";
 
 /** `stretch` is for a row that is itself an embellished operator. */
-export function layoutRow(nodes: MathNode[], context: Context, stretch?: Stretch): Piece {
+export function layoutRow(nodes: MathNode[], context: Context, stretch?: Stretch): MathBox {
   if (nodes.length === 1) return layoutNode(nodes[0], context, stretch);
   return joined(rowItems(nodes, context, stretch));
 }
 
-export function joined(items: RowItem[]): Piece {
-  const row = new Piece();
-  let shown: Piece | undefined, count = 0;
+export function joined(items: RowItem[]): MathBox {
+  const row = new MathBox();
+  let shown: MathBox | undefined, count = 0;
   for (let i = 0; i < items.length; i++) {
-    const { piece, gap } = items[i];
-    row.add(piece, row.width + gap).width += gap + piece.width;
-    if (piece.width !== 0 && count++ === 0) shown = piece;
+    const { box, gap } = items[i];
+    row.add(box, row.width + gap).width += gap + box.width;
+    if (box.width !== 0 && count++ === 0) shown = box;
   }
   const last: RowItem | undefined = items[items.length - 1];
-  if (last && !last.piece.large) row.italic = last.piece.italic;
-  if (last?.kind === "close") row.closer = last.piece.glyph;
+  if (last && !last.box.large) row.italic = last.box.italic;
+  if (last?.kind === "close") row.closer = last.box.glyph;
   if (count === 1 && row.width === shown!.width) {
     ({ glyph: row.glyph, accent: row.accent, italic: row.italic, large: row.large } = shown!);
   }
@@ -42,14 +42,14 @@ export function joined(items: RowItem[]): Piece {
 
 /** The last item may be an empty one that holds the space after an operator. */
 export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): RowItem[] {
-  const cores = nodes.map(coreOf), pieces = layoutAll(nodes, cores, context, given), items: RowItem[] = [];
+  const cores = nodes.map(coreOf), boxes = layoutAll(nodes, cores, context, given), items: RowItem[] = [];
   const first = nodes.findIndex((node) => !isSpaceLike(node));
   const last = nodes.findLastIndex((node) => !isSpaceLike(node));
   // The row around an embellished operator spaces it.
   const embellished = first === last;
   let before: OperatorClass | undefined = "open", owed = 0;
   for (let i = 0; i < nodes.length; i++) {
-    const core = embellished ? undefined : cores[i], piece = pieces[i], previous = i > 0 ? pieces[i - 1] : undefined;
+    const core = embellished ? undefined : cores[i], box = boxes[i], previous = i > 0 ? boxes[i - 1] : undefined;
     const kind: OperatorClass | undefined = core && kindOf(core, before, i === first, i === last);
     let left = 0, right = 0;
     if (core) {
@@ -64,29 +64,29 @@ export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): 
     if (i > 0 && context.level === 0 && standApart(nodes, i, before, kind)) {
       gap = Math.max(gap, THIN * context.size);
     }
-    if (previous && !previous.large && !(piece.glyph && piece.italic > 0 && nodes[i].tag === "mi")) {
+    if (previous && !previous.large && !(box.glyph && box.italic > 0 && nodes[i].tag === "mi")) {
       gap += previous.italic;
     }
-    items.push({ piece, gap, kind });
+    items.push({ box, gap, kind });
     owed = right;
     if (nodes[i].tag !== "mspace") {
       before = nodes[i].text === APPLY_FUNCTION || isFunctionName(nodes[i]) ? "open" : kind;
     }
   }
-  if (owed !== 0) items.push({ piece: new Piece(), gap: owed, kind: undefined });
+  if (owed !== 0) items.push({ box: new MathBox(), gap: owed, kind: undefined });
   return items;
 }
 
-function layoutAll(nodes: MathNode[], cores: (MathNode | undefined)[], context: Context, given?: Stretch): Piece[] {
+function layoutAll(nodes: MathNode[], cores: (MathNode | undefined)[], context: Context, given?: Stretch): MathBox[] {
   const reach = { ascent: 0, descent: 0 };
   const rigid = nodes.map((node, i) => {
     if (cores[i] && (given || growsTall(cores[i]))) return undefined;
-    const piece = layoutNode(node, context);
-    reach.ascent = Math.max(reach.ascent, piece.ascent);
-    reach.descent = Math.max(reach.descent, piece.descent);
-    return piece;
+    const box = layoutNode(node, context);
+    reach.ascent = Math.max(reach.ascent, box.ascent);
+    reach.descent = Math.max(reach.descent, box.descent);
+    return box;
   });
-  return rigid.map((piece, i) => piece ?? layoutNode(nodes[i], context, given ?? reach));
+  return rigid.map((box, i) => box ?? layoutNode(nodes[i], context, given ?? reach));
 }
 
 function kindOf(core: MathNode, before: OperatorClass | undefined, first: boolean, last: boolean): OperatorClass {

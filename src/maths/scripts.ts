@@ -6,20 +6,20 @@ import { cornerKern, MATH, measure } from "./font.ts";
 import { upright } from "./fractions.ts";
 import { layoutNode } from "./layout.ts";
 import type { MathNode } from "./node.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import type { Stretch } from "./stretch.ts";
 
 interface Pair {
-  sub: Piece | undefined;
-  sup: Piece | undefined;
+  sub: MathBox | undefined;
+  sup: MathBox | undefined;
 }
 
 /** Also for limits that are set as scripts. */
-export function layoutScripts({ tag, children }: MathNode, context: Context, stretch: Stretch | undefined): Piece {
-  if (children.length === 0) return new Piece();
+export function layoutScripts({ tag, children }: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
+  if (children.length === 0) return new MathBox();
   const base = layoutNode(children[0], context, stretch), { size } = context;
   const raised = smaller(context, 1), lowered = smaller(context, 1, true);
-  const script = (node: MathNode | undefined, inner: Context): Piece | undefined =>
+  const script = (node: MathNode | undefined, inner: Context): MathBox | undefined =>
     node && node.tag !== "none" ? layoutNode(node, inner) : undefined;
   const pairsOf = (nodes: (MathNode | undefined)[]): Pair[] => {
     const pairs: Pair[] = [];
@@ -40,7 +40,7 @@ export function layoutScripts({ tag, children }: MathNode, context: Context, str
     down = Math.max(down, own.down);
   }
 
-  const whole = new Piece(), space = MATH.spaceAfterScript * size;
+  const whole = new MathBox(), space = MATH.spaceAfterScript * size;
   let x = 0;
   for (const pair of before) {
     const sub = pair.sub && upright(pair.sub), sup = pair.sup && upright(pair.sup);
@@ -78,7 +78,7 @@ function subscriptKern(glyph: number, top: number): number {
   return Math.min(cornerKern(glyph, CORNERS.bottomRight, top), cornerKern(glyph, CORNERS.bottomRight, foot));
 }
 
-function shiftsOf(base: Piece, { sub, sup }: Pair, { size, cramped }: Context): { up: number; down: number } {
+function shiftsOf(base: MathBox, { sub, sup }: Pair, { size, cramped }: Context): { up: number; down: number } {
   // The scripts of all letters stand level. Those of anything larger hang from its edges.
   const hangs = !(base.glyph || base.closer);
   let down = !sub ? 0 : Math.max(

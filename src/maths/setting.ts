@@ -1,4 +1,4 @@
-// How large a formula is beside its text, and how a finished piece becomes a drawing.
+// How large a formula is beside its text, and how a finished box becomes a drawing.
 import type { Fitted } from "../model/replaced.ts";
 import { missingGlyphWarning, type Warning } from "../model/warning.ts";
 import type { Style } from "../style/style.ts";
@@ -7,7 +7,7 @@ import { type Context, rootContext } from "./context.ts";
 import { MATH } from "./font.ts";
 import type { MathNode } from "./node.ts";
 import { Painter } from "./paint.ts";
-import type { Piece } from "./piece.ts";
+import type { MathBox } from "./math-box.ts";
 
 export interface Formula {
   root: MathNode;
@@ -28,9 +28,9 @@ export function contextFor({ display, matchesText }: Formula, style: Style): Con
   return rootContext({ text, em, missing: [] }, display);
 }
 
-/** `piece` fills the drawing, at `scale` times its proper size. */
-export function fitted(piece: Piece, { around }: Context, scale: number, style: Style): Fitted {
-  const em = around.em * scale, baseline = piece.ascent * em, warnings: Warning[] = [];
+/** `box` fills the drawing, at `scale` times its proper size. */
+export function fitted(box: MathBox, { around }: Context, scale: number, style: Style): Fitted {
+  const em = around.em * scale, baseline = box.ascent * em, warnings: Warning[] = [];
   if (around.missing.length > 0) warnings.push(missingGlyphWarning(around.missing));
   if (scale < LEGIBLE_SCALE) {
     warnings.push({
@@ -40,12 +40,12 @@ export function fitted(piece: Piece, { around }: Context, scale: number, style: 
     });
   }
   return {
-    width: piece.width * em,
-    height: piece.height * em,
+    width: box.width * em,
+    height: box.height * em,
     baseline,
     warnings,
     paint(canvas, x, y): void {
-      if (em > 0 && style.visibility === "visible") new Painter(canvas, em, style.color).paint(piece, x, y + baseline);
+      if (em > 0 && style.visibility === "visible") new Painter(canvas, em, style.color).paint(box, x, y + baseline);
     },
   };
 }

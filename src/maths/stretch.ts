@@ -5,8 +5,8 @@ import { type AssemblyPart, type Construction, FIELDS } from "./font-tables.ts";
 import { glyphOf, MATH, measure, TABLES } from "./font.ts";
 import type { MathNode } from "./node.ts";
 import { growsTall, growsWide, isFence, isLarge } from "./operators.ts";
-import { Piece } from "./piece.ts";
-import { glyphPiece, layoutToken } from "./tokens.ts";
+import { MathBox } from "./math-box.ts";
+import { glyphBox, layoutToken } from "./tokens.ts";
 
 /** What an operator must cover. */
 export type Stretch = { ascent: number; descent: number } | { width: number };
@@ -24,7 +24,7 @@ function growingGlyph(text: string): number {
   return text.length === 1 ? glyphOf((GROWS_AS.get(text) ?? text).charCodeAt(0)) : 0;
 }
 
-export function layoutOperator(node: MathNode, context: Context, stretch: Stretch | undefined): Piece {
+export function layoutOperator(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
   const { text, attributes } = node, glyph = growingGlyph(text), { size } = context, axis = MATH.axisHeight * size;
   if (stretch && "width" in stretch) {
     if (TABLES.horizontal[glyph] && growsWide(node)) return wideGlyph(glyph, text, stretch.width, context);
@@ -41,18 +41,18 @@ export function layoutOperator(node: MathNode, context: Context, stretch: Stretc
   if (!glyph || !isLarge(node)) return layoutToken(node, context);
   const variants = TABLES.vertical[glyph]?.variants ?? [], least = MATH.displayOperatorMinHeight * EM;
   const large = context.display ? (variants.find(([, height]) => height >= least) ?? variants.at(-1))?.[0] : undefined;
-  const piece = centred(large ?? glyph, text, axis, context);
-  piece.large = true;
-  return piece;
+  const box = centred(large ?? glyph, text, axis, context);
+  box.large = true;
+  return box;
 }
 
-function centred(glyph: number, text: string, middle: number, context: Context): Piece {
+function centred(glyph: number, text: string, middle: number, context: Context): MathBox {
   const own = (measure(glyph, FIELDS.top) + measure(glyph, FIELDS.bottom)) / 2;
-  return glyphPiece(glyph, text, context, Math.round(middle / context.size * EM - own));
+  return glyphBox(glyph, text, context, Math.round(middle / context.size * EM - own));
 }
 
 /** At least `height` tall where the font allows, with its middle at `middle`. */
-export function tallGlyph(glyph: number, text: string, height: number, middle: number, context: Context): Piece {
+export function tallGlyph(glyph: number, text: string, height: number, middle: number, context: Context): MathBox {
   const construction = TABLES.vertical[glyph]!, variant = variantFor(construction, height / context.size);
   if (variant) return centred(variant, text, middle, context);
   const size = Math.max(context.size, height / MAX_ASSEMBLY), scale = size / EM;
@@ -60,13 +60,13 @@ export function tallGlyph(glyph: number, text: string, height: number, middle: n
   const bottom = Math.round(middle / scale - length / 2);
   const width = Math.max(...placed.map(([part]) => measure(part, FIELDS.advance)));
   const glyphs = placed.flatMap(([part, at]) => [part, 0, bottom + at - measure(part, FIELDS.bottom)]);
-  return new Piece(width * scale, (bottom + length) * scale, -bottom * scale).inked(
+  return new MathBox(width * scale, (bottom + length) * scale, -bottom * scale).inked(
     inkOf(text, glyphs, width, size, context),
   );
 }
 
 /** At least `width` wide where the font allows. Its ink starts at its origin. */
-export function wideGlyph(glyph: number, text: string, width: number, context: Context): Piece {
+export function wideGlyph(glyph: number, text: string, width: number, context: Context): MathBox {
   const construction = TABLES.horizontal[glyph]!, variant = variantFor(construction, width / context.size);
   const size = variant ? context.size : Math.max(context.size, width / MAX_ASSEMBLY / 2), scale = size / EM;
   const { placed, length } = variant
@@ -75,10 +75,16 @@ export function wideGlyph(glyph: number, text: string, width: number, context: C
   const top = Math.max(...placed.map(([part]) => measure(part, FIELDS.top)));
   const bottom = Math.min(...placed.map(([part]) => measure(part, FIELDS.bottom)));
   const glyphs = placed.flatMap(([part, at]) => [part, at - measure(part, FIELDS.left), 0]);
-  return new Piece(length * scale, top * scale, -bottom * scale).inked(inkOf(text, glyphs, length, size, context));
+  return new MathBox(length * scale, top * scale, -bottom * scale).inked(inkOf(text, glyphs, length, size, context));
 }
 
-function inkOf(text: string, glyphs: number[], width: number, size: number, { color }: Context): Piece["ink"] & object {
+function inkOf(
+  text: string,
+  glyphs: number[],
+  width: number,
+  size: number,
+  { color }: Context,
+): MathBox["ink"] & object {
   return {
     kind: "glyph",
     color,

@@ -4,19 +4,19 @@ import { decorated, isFramed, paddingOf } from "./enclose.ts";
 import { MATH } from "./font.ts";
 import { shareOf, upright } from "./fractions.ts";
 import { type MathNode, mathNode } from "./node.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 import { layoutRow } from "./row.ts";
 
 /** All rows are of one width, and touch when they are stacked. */
 export interface TableRow {
-  piece: Piece;
+  box: MathBox;
   /** An equation's number. */
-  label: Piece | undefined;
+  label: MathBox | undefined;
 }
 
 interface Cell {
   node: MathNode;
-  piece: Piece;
+  box: MathBox;
   column: number;
   columns: number;
   rows: number;
@@ -53,34 +53,34 @@ export function tableRows(table: MathNode, outer: Context): TableRow[] {
     const spacing = (row: number): number =>
       row < 0 || row >= grid.length - 1 ? 0 : (lengthOf(nth(attributes.rowspacing, row), context) ?? 0) / 2;
     let ascent = STRUT.ascent * strut, descent = STRUT.descent * strut;
-    for (const { piece, rows, padding } of cells) {
-      const below = rows > 1 ? 0 : piece.descent + CLEARANCE * size;
-      ascent = Math.max(ascent, Math.max(piece.ascent + CLEARANCE * size, STRUT.ascent * strut) + (padding[0] ?? 0));
+    for (const { box, rows, padding } of cells) {
+      const below = rows > 1 ? 0 : box.descent + CLEARANCE * size;
+      ascent = Math.max(ascent, Math.max(box.ascent + CLEARANCE * size, STRUT.ascent * strut) + (padding[0] ?? 0));
       descent = Math.max(descent, Math.max(below, STRUT.descent * strut) + (padding[2] ?? 0));
     }
     return { ascent: ascent + spacing(i - 1), descent: descent + spacing(i) };
   });
   return grid.map((cells, i) => {
-    const { ascent, descent } = extents[i], row = new Piece(edges.at(-1), ascent, descent), node = rowNodes[i];
+    const { ascent, descent } = extents[i], row = new MathBox(edges.at(-1), ascent, descent), node = rowNodes[i];
     if (isFramed(node)) decorated(row, node.attributes, context);
-    for (const { node, piece, column, columns, rows, padding, align } of cells) {
+    for (const { node, box, column, columns, rows, padding, align } of cells) {
       const left = edges[column], width = edges[column + columns] - left;
       const below = extents.slice(i + 1, i + rows).reduce((sum, extent) => sum + extent.ascent + extent.descent, 0);
       const lines = linesOf(table, i + rows >= grid.length, column + columns === edges.length - 1, i, column);
       if (lines || isFramed(node)) {
         row.overlay(
-          decorated(new Piece(width, ascent, descent + below), { ...lines, ...node.attributes }, context),
+          decorated(new MathBox(width, ascent, descent + below), { ...lines, ...node.attributes }, context),
           left,
         );
       }
       row.overlay(
-        piece,
-        left + padding[3]! + (width - padding[3]! - padding[1]! - piece.width) * shareOf(align),
+        box,
+        left + padding[3]! + (width - padding[3]! - padding[1]! - box.width) * shareOf(align),
         -below / 2,
       );
     }
     const label = node.tag === "mlabeledtr" && node.children[0];
-    return { piece: row, label: label ? layoutRow([label], context) : undefined };
+    return { box: row, label: label ? layoutRow([label], context) : undefined };
   });
 }
 
@@ -102,9 +102,9 @@ function layoutCells({ attributes }: MathNode, rows: MathNode[], context: Contex
       for (; next < column + columns; next++) taken[next] = i + rows;
       padding[1] ??= gap(next - 1);
       padding[3] ??= gap(Math.max(0, column - 1));
-      const piece = upright(layoutRow(node.children, contextOf(node, rowContext)));
+      const box = upright(layoutRow(node.children, contextOf(node, rowContext)));
       const align = own.columnalign ?? nth(row.attributes.columnalign ?? attributes.columnalign, column);
-      return { node, piece, column, columns, rows, padding, align };
+      return { node, box, column, columns, rows, padding, align };
     });
   });
 }
@@ -113,11 +113,11 @@ function layoutCells({ attributes }: MathNode, rows: MathNode[], context: Contex
 function columnEdges(grid: Cell[][]): number[] {
   const edges = [0];
   for (
-    const { piece, column, columns, padding } of grid.flat().sort((a, b) => a.column + a.columns - b.column - b.columns)
+    const { box, column, columns, padding } of grid.flat().sort((a, b) => a.column + a.columns - b.column - b.columns)
   ) {
     const end = column + columns;
     while (edges.length <= end) edges.push(edges.at(-1)!);
-    edges[end] = Math.max(edges[end], edges[column] + padding[3]! + piece.width + padding[1]!);
+    edges[end] = Math.max(edges[end], edges[column] + padding[3]! + box.width + padding[1]!);
   }
   return edges;
 }
@@ -141,14 +141,14 @@ function linesOf(
 }
 
 /** Centred on the axis. */
-export function layoutTable(table: MathNode, context: Context): Piece {
-  const rows = tableRows(table, context), whole = new Piece(), { size } = context, margin = CLEARANCE * size;
-  let y = rows.reduce((sum, { piece }) => sum + piece.height, 0) / 2 + MATH.axisHeight * size;
-  for (const { piece, label } of rows) {
-    whole.add(piece, margin, y -= piece.ascent);
-    if (label) whole.overlay(label, margin + piece.width + LABEL_GAP * size, y);
-    whole.width = Math.max(whole.width, 2 * margin + piece.width + (label ? LABEL_GAP * size + label.width : 0));
-    y -= piece.descent;
+export function layoutTable(table: MathNode, context: Context): MathBox {
+  const rows = tableRows(table, context), whole = new MathBox(), { size } = context, margin = CLEARANCE * size;
+  let y = rows.reduce((sum, { box }) => sum + box.height, 0) / 2 + MATH.axisHeight * size;
+  for (const { box, label } of rows) {
+    whole.add(box, margin, y -= box.ascent);
+    if (label) whole.overlay(label, margin + box.width + LABEL_GAP * size, y);
+    whole.width = Math.max(whole.width, 2 * margin + box.width + (label ? LABEL_GAP * size + label.width : 0));
+    y -= box.descent;
   }
   return whole;
 }

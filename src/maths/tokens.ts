@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 import { FIELDS } from "./font-tables.ts";
 import { glyphOf, measure, scriptForm, TABLES } from "./font.ts";
 import type { MathNode } from "./node.ts";
-import { Piece } from "./piece.ts";
+import { MathBox } from "./math-box.ts";
 
 const INVISIBLE = /[\u200b\u2060-\u2064\ufe00-\ufe0f]/g;
 const ROUNDHAND = "\ufe01", NEGATION = "\u0338";
@@ -18,43 +18,43 @@ const TEXT_INK = { tall: 0.72, short: 0.53, deep: 0.21 };
 const clusters = new Map<number, Cluster>();
 
 /** `text` is what a reader copies. `rise` lifts the glyph, in thousandths of its em, and leaves that text in its line. */
-export function glyphPiece(glyph: number, text: string, { size, color, bold }: Context, rise = 0): Piece {
+export function glyphBox(glyph: number, text: string, { size, color, bold }: Context, rise = 0): MathBox {
   const width = measure(glyph, FIELDS.advance), scale = size / EM;
   let cluster = rise === 0 ? clusters.get(glyph) : undefined;
   if (cluster?.text !== text) {
     cluster = { length: text.length, text, glyphs: [glyph, 0, rise], width, advance: width };
     if (rise === 0) clusters.set(glyph, cluster);
   }
-  const piece = new Piece(
+  const box = new MathBox(
     width * scale,
     (measure(glyph, FIELDS.top) + rise) * scale,
     -(measure(glyph, FIELDS.bottom) + rise) * scale,
   );
-  piece.italic = measure(glyph, FIELDS.italic) * scale;
-  piece.accent = measure(glyph, FIELDS.accent) * scale;
+  box.italic = measure(glyph, FIELDS.italic) * scale;
+  box.accent = measure(glyph, FIELDS.accent) * scale;
   // The bold alphabets are bold already.
-  return piece.inked({ kind: "glyph", color, cluster, size, bold: bold && text.length === 1 });
+  return box.inked({ kind: "glyph", color, cluster, size, bold: bold && text.length === 1 });
 }
 
 type Look = Pick<Context, "size" | "level" | "color" | "variant" | "bold">;
 
-/** By their text, the latest few settings of each letter and sign. No one changes a token's piece. */
-const settings = new Map<string, { tag: string; look: Look; piece: Piece }[]>();
+/** By their text, the latest few settings of each letter and sign. No one changes a token's box. */
+const settings = new Map<string, { tag: string; look: Look; box: MathBox }[]>();
 const MAX_SETTINGS = 6;
 
-export function layoutToken(node: MathNode, context: Context, dotless = false): Piece {
+export function layoutToken(node: MathNode, context: Context, dotless = false): MathBox {
   const { tag, text } = node;
   if (dotless || text.length !== 1 || tag === "mtext" || tag === "ms") return setToken(node, context, dotless);
   const known = settings.get(text) ?? [];
   for (let i = 0; i < known.length; i++) {
-    if (known[i].tag === tag && looksAlike(known[i].look, context)) return known[i].piece;
+    if (known[i].tag === tag && looksAlike(known[i].look, context)) return known[i].box;
   }
-  const piece = setToken(node, context, false), { size, level, color, variant, bold } = context;
+  const box = setToken(node, context, false), { size, level, color, variant, bold } = context;
   // What the mathematical font lacks is set in the font of the text around.
-  if (piece.glyph) {
-    settings.set(text, [{ tag, look: { size, level, color, variant, bold }, piece }, ...known.slice(0, MAX_SETTINGS)]);
+  if (box.glyph) {
+    settings.set(text, [{ tag, look: { size, level, color, variant, bold }, box }, ...known.slice(0, MAX_SETTINGS)]);
   }
-  return piece;
+  return box;
 }
 
 function looksAlike(a: Look, b: Look): boolean {
@@ -62,7 +62,7 @@ function looksAlike(a: Look, b: Look): boolean {
     a.bold === b.bold;
 }
 
-function setToken(node: MathNode, context: Context, dotless: boolean): Piece {
+function setToken(node: MathNode, context: Context, dotless: boolean): MathBox {
   const { tag } = node;
   if (tag === "mtext") return layoutText(node.text, context);
   if (tag === "ms") return layoutText(`"${node.text}"`, context);
@@ -70,7 +70,7 @@ function setToken(node: MathNode, context: Context, dotless: boolean): Piece {
   const slanted = tag === "mi" && characters.length === 1;
   const plain = context.variant ?? (slanted ? "italic" : "normal");
   const variant = !context.bold ? plain : plain === "italic" ? "bold-italic" : plain === "normal" ? "bold" : plain;
-  const row = new Piece();
+  const row = new MathBox();
   for (const character of characters) {
     const code = inAlphabet(character, variant);
     let glyph = glyphOf(code);
@@ -79,18 +79,18 @@ function setToken(node: MathNode, context: Context, dotless: boolean): Piece {
     if (dotless) glyph = TABLES.dotless[glyph] ?? glyph;
     glyph = scriptForm(glyph, context.level);
     // An italic letter is copied, and found, as the letter that was typed.
-    const piece = glyphPiece(glyph, variant === "italic" ? character : String.fromCodePoint(code), context);
-    piece.glyph = glyph;
-    if (characters.length === 1) return piece;
-    if (character === NEGATION) row.add(piece, row.width / 2 - piece.accent!);
-    else row.add(piece, row.width).width += piece.width;
+    const box = glyphBox(glyph, variant === "italic" ? character : String.fromCodePoint(code), context);
+    box.glyph = glyph;
+    if (characters.length === 1) return box;
+    if (character === NEGATION) row.add(box, row.width / 2 - box.accent!);
+    else row.add(box, row.width).width += box.width;
   }
   return row;
 }
 
 /** In the font of the text around, which knows every script. Letters of a mathematical alphabet only say which style. */
-function layoutText(given: string, context: Context): Piece {
-  const row = new Piece(), { around, color } = context, size = context.size * around.text.size / around.em;
+function layoutText(given: string, context: Context): MathBox {
+  const row = new MathBox(), { around, color } = context, size = context.size * around.text.size / around.em;
   for (const { text, variant } of styledStretches(given.replace(INVISIBLE, ""), context.variant ?? "")) {
     const bold = context.bold || variant.includes("bold");
     const { runs, width, missing } = shapeLine(text.replace(/^ | $/g, "\u00a0"), {
@@ -107,7 +107,10 @@ function layoutText(given: string, context: Context): Piece {
     const descent = /[gjpqyQ,;()[\]{}/|\u0370-\uffff]/.test(text) ? TEXT_INK.deep : 0;
     for (const { x, run } of runs) {
       if (run) {
-        row.add(new Piece(run.width, ascent * size, descent * size).inked({ kind: "text", color, run }), row.width + x);
+        row.add(
+          new MathBox(run.width, ascent * size, descent * size).inked({ kind: "text", color, run }),
+          row.width + x,
+        );
       }
     }
     for (const code of missing) around.missing.push(code);

@@ -198,8 +198,8 @@ export interface Tag {
   ordered?: boolean;
   /** For `TOCI` and `Reference`: the name of the anchor inside the element that it refers to. */
   refersTo?: string;
-  /** For an `Artifact` that is page furniture. */
-  furniture?: "Header" | "Footer";
+  /** For an `Artifact` of the type `Pagination`. */
+  pagination?: "Header" | "Footer";
 }
 
 export interface Page extends PageSize {

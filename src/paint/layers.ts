@@ -21,10 +21,10 @@ export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, 
 
   const layers = box.style ? pageDecoration(box) : [], onPage = pages.on(index);
   onPage.forEach((item, i) => layers.push(...canvasOf(item, onPage.slice(i + 1).find(({ placed }) => !placed.pinned))));
-  if (above.length > 0) layers.push({ children: above, furniture: "Header" });
+  if (above.length > 0) layers.push({ children: above, pagination: "Header" });
   for (const item of onPage) layers.push(contentOf(item, index, pages));
   if (notes.length > 0) layers.push({ children: placeNotes(notes, box.area) });
-  if (below.length > 0) layers.push({ children: below, furniture: "Footer" });
+  if (below.length > 0) layers.push({ children: below, pagination: "Footer" });
   return layers;
 }
 
@@ -41,7 +41,7 @@ function pageDecoration({ size, margins, style: page }: PageBox): Layer[] {
   frame.border = borderOf(style);
   return [{ background: style, area: paper, positioning: paper }, {
     children: [{ fragment: frame, x: left, y: top }],
-    furniture: "Page",
+    pagination: "Page",
   }];
 }
 

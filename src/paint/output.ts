@@ -12,9 +12,9 @@ export interface PaintOptions {
 
 const END: Frame = { kind: "end" };
 
-export function asArtifact(frames: Frame[], { tagger }: PaintOptions, furniture?: Tag["furniture"]): Frame[] {
+export function asArtifact(frames: Frame[], { tagger }: PaintOptions, pagination?: Tag["pagination"]): Frame[] {
   return tagger && frames.length > 0
-    ? [{ kind: "begin", tag: { role: "Artifact", furniture } }, ...frames, END]
+    ? [{ kind: "begin", tag: { role: "Artifact", pagination } }, ...frames, END]
     : frames;
 }
 

@@ -21,7 +21,7 @@ export interface ContentLayer {
   /** On the page, and not scaled. */
   clip?: Rect;
   /** It is no part of the document's content. */
-  furniture?: "Header" | "Footer" | "Page";
+  pagination?: "Header" | "Footer" | "Page";
 }
 
 export interface BackgroundOfPage {
@@ -49,12 +49,12 @@ export function paintPage(
 }
 
 function paintLayer(layer: ContentLayer, sheet: Rect, options: PaintOptions): Frame[] {
-  const { children, origin = sheet, scale = 1, clip, furniture } = layer;
+  const { children, origin = sheet, scale = 1, clip, pagination } = layer;
   const [onSheet, inClip] = [sheet, clip ?? sheet].map(({ x, y, width, height }) => boundsFrom(x, y, width, height));
   const transform: Matrix = [scale, 0, 0, scale, origin.x * (1 - scale), origin.y * (1 - scale)];
   const shown = transformed(intersection(onSheet, inClip), invert(transform)!);
-  let frames = paintRoot(children, origin, shown, furniture !== undefined, options);
+  let frames = paintRoot(children, origin, shown, pagination !== undefined, options);
   if (scale !== 1) frames = [{ kind: "group", frames, transform }];
   if (clip) frames = [{ kind: "group", frames, clip: { steps: rectPath(clip) } }];
-  return furniture ? asArtifact(frames, options, furniture === "Page" ? undefined : furniture) : frames;
+  return pagination ? asArtifact(frames, options, pagination === "Page" ? undefined : pagination) : frames;
 }

@@ -6,7 +6,7 @@ import { noteReleased } from "../workers/garbage.ts";
 import { unlessAborted } from "../workers/task.ts";
 import { Holdings } from "./holdings.ts";
 import { MAX_PENDING_TOKENS, newDocumentId } from "./rules.ts";
-import type { DocumentStore, Locks, Owner, Shelf, Stores, TokenStore } from "./store.ts";
+import type { DocumentStore, Locks, Owner, Repository, Stores, TokenStore } from "./store.ts";
 
 const SWEEP_MILLISECONDS = 60_000;
 
@@ -22,11 +22,11 @@ export function sweepRegularly(store: { sweep(): void }): void {
 function memoryDocuments(idleSeconds: number, now: () => number): DocumentStore {
   const holdings = new Holdings<Document>(idleSeconds, now, noteReleased);
   sweepRegularly(holdings);
-  return { shelf: (owner) => memoryShelf(owner, holdings), usage: async (owner) => holdings.usage(owner) };
+  return { repository: (owner) => memoryRepository(owner, holdings), usage: async (owner) => holdings.usage(owner) };
 }
 
-/** Without `holdings`, a shelf of its own that lasts as long as it is held. */
-export function memoryShelf(owner: Owner, holdings = new Holdings<Document>(Infinity)): Shelf {
+/** Without `holdings`, a repository of its own that lasts as long as it is held. */
+export function memoryRepository(owner: Owner, holdings = new Holdings<Document>(Infinity)): Repository {
   return {
     async add(document): Promise<string> {
       const id = newDocumentId();

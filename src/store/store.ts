@@ -1,7 +1,7 @@
 import type { Change, Document } from "../model/document.ts";
 
 /** One owner's documents. Every method throws a `UserError` for an unknown or expired id, or a full store. */
-export interface Shelf {
+export interface Repository {
   /** Returns the new document's id. */
   add(document: Document): Promise<string>;
   /** Restarts the idle clock. While a document is unchanged or changed by `apply`, it stays the same object. */
@@ -26,7 +26,7 @@ export interface Usage {
 }
 
 export interface DocumentStore {
-  shelf(owner: Owner): Shelf;
+  repository(owner: Owner): Repository;
   usage(owner: Owner): Promise<Usage>;
 }
 

@@ -21,7 +21,7 @@ const POSITIONS = ["x", "y", "dx", "dy", "rotate"] as const;
 type Position = Partial<Record<typeof POSITIONS[number], number>>;
 
 /** Text of one element, with a position for its first character only. */
-interface Piece extends Position {
+interface TextChunk extends Position {
   text: string;
   owner: SvgNode;
   path: SvgNode | undefined;
@@ -145,8 +145,8 @@ function baselineDrop(style: Style): number {
   return kind.endsWith("after-edge") || kind === "ideographic" ? -descent : 0;
 }
 
-function piecesOf(root: SvgNode, view: View): Piece[] {
-  const pieces: Piece[] = [], positions: Position[] = [];
+function piecesOf(root: SvgNode, view: View): TextChunk[] {
+  const pieces: TextChunk[] = [], positions: Position[] = [];
   let count = 0, afterSpace = true;
   const visit = (
     owner: SvgNode,
@@ -192,8 +192,8 @@ function piecesOf(root: SvgNode, view: View): Piece[] {
   return splitAt(pieces, positions);
 }
 
-function splitAt(pieces: Piece[], positions: Position[]): Piece[] {
-  const split: Piece[] = [];
+function splitAt(pieces: TextChunk[], positions: Position[]): TextChunk[] {
+  const split: TextChunk[] = [];
   let index = 0;
   for (const piece of pieces) {
     [...piece.text].forEach((character, i) => {

@@ -1,6 +1,6 @@
 import type { AssetFolders } from "../assets/folders.ts";
 import type { Risk } from "../model/risk.ts";
-import type { Shelf } from "../store/store.ts";
+import type { Repository } from "../store/store.ts";
 
 /** The JSON Schema subset that every host accepts, with marks that only the executor reads. */
 export interface Parameter {
@@ -72,7 +72,7 @@ export interface SigningIdentity {
 
 /** All that a tool may reach, already narrowed to the caller. */
 export interface ToolContext {
-  documents: Shelf;
+  documents: Repository;
   /** Reads a `data:` URI, bare base64 or an allowed file. A relative path starts at the file `beside`, when given. */
   readSource(source: string, beside?: string): Promise<Source>;
   /** Set when the call writes files. `writeAll` takes the content of each path, and leaves none if one fails. */

@@ -1,5 +1,5 @@
 // Words read from scans of known text, beside the Tesseract program given the same pixels.
-import { pgmOf, scannedPdf, scanOf, shareRead } from "../ocr/scans.ts";
+import { pgmOf, scannedPdf, scanOf, shareRead } from "../pdf/ocr/scans.ts";
 import { isInstalled, readPages, runOn } from "../support/readers.ts";
 import { scratchFolder } from "../support/server.ts";
 import { figure, markdownTable, timed } from "./measure.ts";

@@ -1,6 +1,6 @@
 // Shrinking an album and a report to 150 dpi, beside Ghostscript's /ebook. Both start from the file on disk.
 import { dirname, join } from "@std/path";
-import { albumOf, photograph } from "../edit/photographs.ts";
+import { albumOf, photograph } from "../pdf/edit/photographs.ts";
 import { scratchFolder } from "../support/server.ts";
 import { isInstalled, runOn } from "../support/readers.ts";
 import { times } from "./content.ts";

@@ -3,7 +3,7 @@ import { assert, assertEquals } from "@std/assert";
 import { join } from "@std/path";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { report, TABLE_STYLES } from "../reading/corpus.ts";
+import { report, TABLE_STYLES } from "../pdf/extract/corpus.ts";
 import { foreignPdf, line } from "../support/foreign.ts";
 import { scratchFolder } from "../support/server.ts";
 import { times } from "./content.ts";

@@ -1,7 +1,7 @@
 // One case for each tool: its unit, a small and a usual size, and how to make its arguments. Only the call is timed.
 import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { form, widget } from "../edit/files.ts";
+import { form, widget } from "../pdf/edit/files.ts";
 import { png } from "../images/files.ts";
 import { asHtml, asMarkdown, between, paragraphs, phrase, prose, tableRows, times } from "./content.ts";
 import { pagedPdf } from "./existing.ts";

@@ -1,7 +1,7 @@
 // Every tool over each transport, at a small size, a usual one and ten times that.
 import { assertEquals } from "@std/assert";
 import { join } from "@std/path";
-import { identity } from "../edit/keys.ts";
+import { identity } from "../pdf/sign/keys.ts";
 import { grpcClient, restClient } from "../support/clients.ts";
 import { apiKey, startListener } from "../support/listen.ts";
 import { scratchFolder } from "../support/server.ts";

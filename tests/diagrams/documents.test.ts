@@ -2,8 +2,8 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { html, markdown } from "../markup/support.ts";
 import { newDocument } from "../support/engine.ts";
 import { needs, readPages, withPdfjs } from "../support/readers.ts";
-import { pdfFrom } from "../write/documents.ts";
-import { verapdf } from "../write/verapdf.ts";
+import { pdfFrom } from "../pdf/write/documents.ts";
+import { verapdf } from "../pdf/write/verapdf.ts";
 import { EVERY_KIND, fence } from "./support.ts";
 
 const TAGGED = { title: "Diagrams", language: "en" };

@@ -6,8 +6,8 @@ import { DESIGNED } from "../paint/support.ts";
 import { dataUri } from "../support/engine.ts";
 import { needs } from "../support/readers.ts";
 import { startServer } from "../support/server.ts";
-import { invoice } from "../write/documents.ts";
-import { verapdf } from "../write/verapdf.ts";
+import { invoice } from "../pdf/write/documents.ts";
+import { verapdf } from "../pdf/write/verapdf.ts";
 
 const BINARY = Deno.env.get("NEXTPDF_TEST_BINARY");
 const OPENING = `---\ntitle: Everything\nauthor: Zoë\nlang: en\ntoc: true\n---

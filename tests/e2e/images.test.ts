@@ -3,7 +3,7 @@ import { VECTORS, WITH_PIXELS } from "../images/drawings.ts";
 import { gif, jpeg, jpegSegment, png, svg, swappedProfile, webp, yCbCr } from "../images/files.ts";
 import { needs, renderPixels, runOn } from "../support/readers.ts";
 import { startServer } from "../support/server.ts";
-import { verapdf } from "../write/verapdf.ts";
+import { verapdf } from "../pdf/write/verapdf.ts";
 
 const BLUE = [0, 0, 255];
 const BLUE_FILES = [

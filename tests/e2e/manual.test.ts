@@ -3,7 +3,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
 import { cpSync, globSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { identity } from "../edit/keys.ts";
+import { identity } from "../pdf/sign/keys.ts";
 import { needs } from "../support/readers.ts";
 import {
   runCommand,

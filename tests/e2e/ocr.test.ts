@@ -1,7 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { readAsset } from "../../src/assets/read.ts";
-import { scannedPdf, scanOf, slip } from "../ocr/scans.ts";
+import { scannedPdf, scanOf, slip } from "../pdf/ocr/scans.ts";
 import { line } from "../support/foreign.ts";
 import { pdfiumText } from "../support/readers.ts";
 import { startServer } from "../support/server.ts";

@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { LETTER, scannedPdf, scanOf, slip } from "../ocr/scans.ts";
+import { LETTER, scannedPdf, scanOf, slip } from "../pdf/ocr/scans.ts";
 import { dataUri } from "../support/engine.ts";
 import { line, text } from "../support/foreign.ts";
 import { scratchFolder, startServer } from "../support/server.ts";

@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
-import { document, form, widget } from "../edit/files.ts";
-import { AUTHORITY, identity, pkcs12Of } from "../edit/keys.ts";
+import { document, form, widget } from "../pdf/edit/files.ts";
+import { AUTHORITY, identity, pkcs12Of } from "../pdf/sign/keys.ts";
 import { needs, pdfiumText, renderPixels, runOn } from "../support/readers.ts";
 import { startServer } from "../support/server.ts";
 

@@ -3,7 +3,7 @@ import { splitAtFormulas } from "../../src/markup/tex.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { casePath, html, markdown, markdownTreeOf } from "../markup/support.ts";
 import { readPages, renderPixels, withPdfjs } from "../support/readers.ts";
-import { pdfFrom } from "../write/documents.ts";
+import { pdfFrom } from "../pdf/write/documents.ts";
 
 const tex = String.raw;
 const squeezed = ({ lines }) => lines.join("").replace(/\s/g, "");

@@ -4,7 +4,7 @@ import { UserError } from "../../src/model/errors.ts";
 import { assertColor, BLACK, BLUE, GREEN, RED, WHITE } from "../images/support.ts";
 import { callTool, dataUri, documentHandle } from "../support/engine.ts";
 import { needs, pdfiumText, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
-import { pdfFrom } from "../write/documents.ts";
+import { pdfFrom } from "../pdf/write/documents.ts";
 import { assertWellFormed, DESIGNED, fixture, printed, shown } from "./support.ts";
 
 const PINK = [255, 128, 128], GREY = [128, 128, 128];

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { callTool, dataUri, documentHandle } from "../support/engine.ts";
 import { needs, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
-import { pdfFrom } from "../write/documents.ts";
+import { pdfFrom } from "../pdf/write/documents.ts";
 import { DESIGNED, fixture, printed } from "./support.ts";
 
 const pdfOf = (...pages) => pdfFrom(pages.map((html) => ["add_html", { html }]));

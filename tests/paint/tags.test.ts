@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { withPdfjs } from "../support/readers.ts";
-import { pdfFrom } from "../write/documents.ts";
+import { pdfFrom } from "../pdf/write/documents.ts";
 import { oddMarkup } from "./odd-markup.ts";
 
 const SEED = Number(Deno.env.get("SEED") ?? 1), RUNS = Number(Deno.env.get("RUNS") ?? 25);

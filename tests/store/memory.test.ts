@@ -15,37 +15,37 @@ const opened = (size = 10) => ({
 function storesWithClock() {
   let seconds = 0;
   const stores = memoryStores(1800, () => seconds * 1000);
-  return { ...stores, shelf: stores.documents.shelf(OWNER), wait: (more) => seconds += more };
+  return { ...stores, repository: stores.documents.repository(OWNER), wait: (more) => seconds += more };
 }
 
 Deno.test("a document expires when idle, and use restarts its clock", async () => {
-  const { shelf, wait, documents } = storesWithClock();
-  const [used, idle] = [await shelf.add(opened()), await shelf.add(opened())];
+  const { repository, wait, documents } = storesWithClock();
+  const [used, idle] = [await repository.add(opened()), await repository.add(opened())];
   wait(1799);
-  await shelf.get(used);
+  await repository.get(used);
   wait(1);
-  await assertRejects(() => shelf.get(idle), UserError, "unknown or has expired");
+  await assertRejects(() => repository.get(idle), UserError, "unknown or has expired");
   assertEquals((await documents.usage(OWNER)).documents, 1);
   wait(1800);
   assertEquals(await documents.usage(OWNER), { documents: 0, bytes: 0 });
 });
 
 Deno.test("one owner can neither see nor crowd out another's documents", async () => {
-  const { shelf, documents } = storesWithClock();
-  const [id] = [await shelf.add(opened()), await shelf.add(opened())];
-  await assertRejects(() => shelf.add(opened()), UserError, "max_documents");
-  const other = documents.shelf({ ...OWNER, id: "b" });
+  const { repository, documents } = storesWithClock();
+  const [id] = [await repository.add(opened()), await repository.add(opened())];
+  await assertRejects(() => repository.add(opened()), UserError, "max_documents");
+  const other = documents.repository({ ...OWNER, id: "b" });
   await other.add(opened());
   await assertRejects(() => other.get(id), UserError);
   await assertRejects(() => other.remove(id), UserError);
 });
 
 Deno.test("a change over the byte budget changes nothing, and removed content frees its bytes", async () => {
-  const { shelf, documents } = storesWithClock();
-  const id = await shelf.add({ kind: "composed", revision: 0, entries: [], bands: {} });
+  const { repository, documents } = storesWithClock();
+  const id = await repository.add({ kind: "composed", revision: 0, entries: [], bands: {} });
   const empty = await documents.usage(OWNER);
   const append = (length) =>
-    shelf.apply(id, {
+    repository.apply(id, {
       kind: "splice",
       start: 0,
       deleteCount: 0,
@@ -53,23 +53,23 @@ Deno.test("a change over the byte budget changes nothing, and removed content fr
     });
   await append(400);
   await assertRejects(() => append(400), UserError, "max_store_bytes");
-  assertEquals((await shelf.get(id)).revision, 1);
-  await shelf.apply(id, { kind: "splice", start: 0, deleteCount: 1, entries: [] });
+  assertEquals((await repository.get(id)).revision, 1);
+  await repository.apply(id, { kind: "splice", start: 0, deleteCount: 1, entries: [] });
   assertEquals(await documents.usage(OWNER), empty);
 });
 
 Deno.test("a retired document counts no more, lasts five minutes, and yields its bytes to a live one", async () => {
-  const { shelf, wait } = storesWithClock();
+  const { repository, wait } = storesWithClock();
   const ids = [];
-  for (let count = 0; count < 3; count++) await shelf.retire(ids[count] = await shelf.add(opened(2000)));
-  await assertRejects(() => shelf.get(ids[0]), UserError);
-  await shelf.get(ids[0], { orRetired: true });
-  await shelf.add(opened(4000));
-  await assertRejects(() => shelf.get(ids[0], { orRetired: true }), UserError);
+  for (let count = 0; count < 3; count++) await repository.retire(ids[count] = await repository.add(opened(2000)));
+  await assertRejects(() => repository.get(ids[0]), UserError);
+  await repository.get(ids[0], { orRetired: true });
+  await repository.add(opened(4000));
+  await assertRejects(() => repository.get(ids[0], { orRetired: true }), UserError);
   wait(299);
-  await shelf.get(ids[2], { orRetired: true });
+  await repository.get(ids[2], { orRetired: true });
   wait(1);
-  await assertRejects(() => shelf.get(ids[2], { orRetired: true }), UserError);
+  await assertRejects(() => repository.get(ids[2], { orRetired: true }), UserError);
 });
 
 Deno.test("a flood of tokens drops only the flooder's oldest", async () => {

@@ -4,7 +4,7 @@ import { unpacked } from "../../executor/packed.ts";
 import { memoryLocks } from "../../store/memory.ts";
 import type { Ledger } from "../../store/shared/backend.ts";
 import { Copies } from "../../store/shared/copies.ts";
-import { ledgerDocuments } from "../../store/shared/ledger-shelf.ts";
+import { ledgerDocuments } from "../../store/shared/ledger-repository.ts";
 import type { TokenStore } from "../../store/store.ts";
 import { HeapMeter } from "../../workers/heap-meter.ts";
 import { parentService, serveJobs, workerSetup } from "../../workers/serve.ts";

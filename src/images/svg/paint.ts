@@ -1,7 +1,7 @@
 import type { Bounds } from "../../model/bounds.ts";
 import type { Artwork, Compositing } from "../../model/image.ts";
 import { IDENTITY, invert, multiply } from "../../model/matrix.ts";
-import { Canvas, operands } from "./canvas.ts";
+import { ArtworkBuilder, operands } from "./artwork-builder.ts";
 import * as geometry from "../../model/bounds.ts";
 import { pathOperators } from "./path.ts";
 import { readPlaceholder } from "./placeholder.ts";
@@ -10,7 +10,7 @@ import { rectangleOf, type Scene } from "./scene.ts";
 import { paintShape } from "./shape.ts";
 import { type Element, matrixOf, numbersIn } from "./xml.ts";
 
-type Draw = (canvas: Canvas) => void;
+type Draw = (builder: ArtworkBuilder) => void;
 
 /** The picture's longer side in pixels, for the parts that are rasterised: four times its natural size, within these. */
 const LEAST_PIXELS = 800, MOST_PIXELS = 1600, OVERSAMPLING = 4;
@@ -18,26 +18,26 @@ const LEAST_PIXELS = 800, MOST_PIXELS = 1600, OVERSAMPLING = 4;
 export function paintScene(scene: Scene): Artwork {
   const { width, height, viewBox, preserveAspectRatio } = scene.root.attributes;
   const bounds: Bounds = [0, 0, +width, +height], side = Math.max(+width, +height);
-  const canvas = new Canvas(bounds, Math.max(LEAST_PIXELS, Math.min(MOST_PIXELS, side * OVERSAMPLING)) / side);
+  const builder = new ArtworkBuilder(bounds, Math.max(LEAST_PIXELS, Math.min(MOST_PIXELS, side * OVERSAMPLING)) / side);
   const [x, y, across, down] = numbersIn(viewBox);
   const toViewport = multiply(
     invert([across, 0, 0, down, x, y]) ?? IDENTITY,
     geometry.filling(geometry.fitted(across, down, bounds, preserveAspectRatio)),
   );
-  canvas.within(toViewport, () => paintAll(scene, scene.root.children.slice(1), canvas));
-  return canvas.finish(invert(geometry.standingIn(bounds)) ?? IDENTITY);
+  builder.within(toViewport, () => paintAll(scene, scene.root.children.slice(1), builder));
+  return builder.finish(invert(geometry.standingIn(bounds)) ?? IDENTITY);
 }
 
-function paintAll(scene: Scene, elements: Element[], canvas: Canvas): void {
-  for (const element of elements) paintElement(scene, element, canvas);
+function paintAll(scene: Scene, elements: Element[], builder: ArtworkBuilder): void {
+  for (const element of elements) paintElement(scene, element, builder);
 }
 
-function paintElement(scene: Scene, element: Element, canvas: Canvas): void {
+function paintElement(scene: Scene, element: Element, builder: ArtworkBuilder): void {
   const { transform, opacity = "1", style, visibility = "visible", mask, "clip-path": clip } = element.attributes;
   if (visibility !== "visible") return;
   scene.countPainted();
   const blendMode = style?.match(/mix-blend-mode:([\w-]+)/)?.[1].replace(/(?:^|-)(.)/g, (_, c) => c.toUpperCase());
-  if (needsPixels(scene, element)) return rasterize(scene, element, canvas, blendMode);
+  if (needsPixels(scene, element)) return rasterize(scene, element, builder, blendMode);
 
   let draw: Draw = (target) => paintContent(scene, element, target);
   for (const definition of scene.referenced(clip)) draw = clipped(scene, element, definition, draw);
@@ -47,7 +47,7 @@ function paintElement(scene: Scene, element: Element, canvas: Canvas): void {
   else if (+opacity < 1 || style) {
     draw = composited(scene, element, draw, () => ({ fillOpacity: +opacity, strokeOpacity: +opacity, blendMode }));
   }
-  canvas.within(matrixOf(transform), () => draw(canvas));
+  builder.within(matrixOf(transform), () => draw(builder));
 }
 
 /** A group's only child, if that has one colour, as a fill or a stroke. Such marks come by the thousand, and need no layer. */
@@ -62,20 +62,20 @@ function faded(shape: Element, opacity: number): Element {
   return { ...shape, attributes: { ...shape.attributes, [key]: `${+(shape.attributes[key] ?? 1) * opacity}` } };
 }
 
-function paintContent(scene: Scene, element: Element, canvas: Canvas): void {
-  if (element.name === "path") paintShape(scene, element, canvas);
-  else if (element.name === "image") paintImage(scene, element, canvas);
-  else paintAll(scene, element.children, canvas);
+function paintContent(scene: Scene, element: Element, builder: ArtworkBuilder): void {
+  if (element.name === "path") paintShape(scene, element, builder);
+  else if (element.name === "image") paintImage(scene, element, builder);
+  else paintAll(scene, element.children, builder);
 }
 
-function paintImage(scene: Scene, element: Element, canvas: Canvas): void {
+function paintImage(scene: Scene, element: Element, builder: ArtworkBuilder): void {
   const { width, height, index } = readPlaceholder(element.attributes["xlink:href"]);
   const { content } = scene.images[index], viewport = rectangleOf(element);
   const place = geometry.standingIn(geometry.fitted(width, height, viewport, element.attributes.preserveAspectRatio));
-  clipTo(viewport, canvas);
-  canvas.within(
+  clipTo(viewport, builder);
+  builder.within(
     content.kind === "raster" ? multiply(content.matrix, place) : place,
-    () => canvas.show(content),
+    () => builder.show(content),
   );
 }
 
@@ -84,13 +84,13 @@ function composited(
   scene: Scene,
   element: Element,
   draw: Draw,
-  settings: (canvas: Canvas, bounds: Bounds) => Omit<Compositing, "kind">,
+  settings: (builder: ArtworkBuilder, bounds: Bounds) => Omit<Compositing, "kind">,
 ): Draw {
-  return (canvas) => {
-    const bounds = canvas.visible(scene.extent(element));
+  return (builder) => {
+    const bounds = builder.visible(scene.extent(element));
     if (!geometry.hasArea(bounds)) return;
-    canvas.composite(settings(canvas, bounds));
-    canvas.show(canvas.layer(bounds, draw));
+    builder.composite(settings(builder, bounds));
+    builder.show(builder.layer(bounds, draw));
   };
 }
 
@@ -101,30 +101,30 @@ function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Dra
   const matrix = multiply(scene.units(clipPathUnits, element), matrixOf(transform));
   const only = clip.children.length === 1 ? clip.children[0].attributes : undefined;
   if (only?.d && !only["clip-path"]) {
-    return (canvas) => {
+    return (builder) => {
       const path = pathOperators(only.d, multiply(matrixOf(only.transform), matrix));
-      canvas.write(`${path} ${only["clip-rule"] === "evenodd" ? "W*" : "W"} n`);
-      inner(canvas);
+      builder.write(`${path} ${only["clip-rule"] === "evenodd" ? "W*" : "W"} n`);
+      inner(builder);
     };
   }
-  const shapes: Draw = (canvas) => canvas.within(matrix, () => paintAll(scene, clip.children, canvas));
-  return composited(scene, element, inner, (canvas, bounds) => (
-    { mask: { by: "Alpha", artwork: canvas.layer(bounds, shapes) } }
+  const shapes: Draw = (builder) => builder.within(matrix, () => paintAll(scene, clip.children, builder));
+  return composited(scene, element, inner, (builder, bounds) => (
+    { mask: { by: "Alpha", artwork: builder.layer(bounds, shapes) } }
   ));
 }
 
 function masked(scene: Scene, element: Element, mask: Element, draw: Draw): Draw {
   const { maskUnits, maskContentUnits = "userSpaceOnUse", mask: further, "mask-type": type } = mask.attributes;
   const inner = scene.referenced(further).reduce((rest, next) => masked(scene, element, next, rest), draw);
-  const shapes: Draw = (canvas) => {
-    clipTo(geometry.transformed(rectangleOf(mask), scene.units(maskUnits, element)), canvas);
-    canvas.within(scene.units(maskContentUnits, element), () => paintAll(scene, mask.children, canvas));
+  const shapes: Draw = (builder) => {
+    clipTo(geometry.transformed(rectangleOf(mask), scene.units(maskUnits, element)), builder);
+    builder.within(scene.units(maskContentUnits, element), () => paintAll(scene, mask.children, builder));
   };
-  return composited(scene, element, inner, (canvas, bounds) => (
-    { mask: { by: type === "alpha" ? "Alpha" : "Luminosity", artwork: canvas.layer(bounds, shapes) } }
+  return composited(scene, element, inner, (builder, bounds) => (
+    { mask: { by: type === "alpha" ? "Alpha" : "Luminosity", artwork: builder.layer(bounds, shapes) } }
   ));
 }
 
-function clipTo([left, top, right, bottom]: Bounds, canvas: Canvas): void {
-  canvas.write(`${operands([left, top, right - left, bottom - top])}re W n`);
+function clipTo([left, top, right, bottom]: Bounds, builder: ArtworkBuilder): void {
+  builder.write(`${operands([left, top, right - left, bottom - top])}re W n`);
 }

@@ -1,7 +1,7 @@
 import type { Matrix } from "../../model/matrix.ts";
 import { parsePathData } from "../../model/path-data.ts";
 import { transformedPath } from "../../model/path.ts";
-import { operands } from "./canvas.ts";
+import { operands } from "./artwork-builder.ts";
 
 const OPERATORS = { move: "m", line: "l", curve: "c", close: "h" } as const;
 

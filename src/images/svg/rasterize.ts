@@ -3,7 +3,7 @@ import { type Bounds, hasArea, standingIn, transformed } from "../../model/bound
 import type { Raster } from "../../model/image.ts";
 import { IDENTITY } from "../../model/matrix.ts";
 import { fromRgba } from "../png/alpha.ts";
-import type { Canvas } from "./canvas.ts";
+import type { ArtworkBuilder } from "./artwork-builder.ts";
 import { readPlaceholder } from "./placeholder.ts";
 import type { Scene } from "./scene.ts";
 import { type Element, escapeXml, matrixOf, NAMESPACES, startTag } from "./xml.ts";
@@ -17,13 +17,13 @@ export function needsPixels(scene: Scene, { attributes: { filter, fill, stroke }
 }
 
 /** Has resvg render this one element, and places the pixels where it stood. */
-export function rasterize(scene: Scene, element: Element, canvas: Canvas, blendMode?: string): void {
-  const bounds = canvas.visible(transformed(scene.extent(element), matrixOf(element.attributes.transform)));
+export function rasterize(scene: Scene, element: Element, builder: ArtworkBuilder, blendMode?: string): void {
+  const bounds = builder.visible(transformed(scene.extent(element), matrixOf(element.attributes.transform)));
   if (!hasArea(bounds)) return;
-  const raster = render(markupOf(scene, element), bounds, canvas.pixelsPerUnit());
-  canvas.within(standingIn(bounds), () => {
-    if (blendMode) canvas.composite({ blendMode });
-    canvas.show(raster);
+  const raster = render(markupOf(scene, element), bounds, builder.pixelsPerUnit());
+  builder.within(standingIn(bounds), () => {
+    if (blendMode) builder.composite({ blendMode });
+    builder.show(raster);
   });
 }
 

@@ -1,6 +1,6 @@
 import { IDENTITY, multiply } from "../../model/matrix.ts";
 import type { Gradient } from "../../model/image.ts";
-import { type Canvas, clamped, operands } from "./canvas.ts";
+import { type ArtworkBuilder, clamped, operands } from "./artwork-builder.ts";
 import { hasArea } from "../../model/bounds.ts";
 import { dashPhase } from "../../model/path.ts";
 import { pathOperators } from "./path.ts";
@@ -17,40 +17,40 @@ const OPERATORS = {
 const CAPS: Record<string, number> = { round: 1, square: 2 }, JOINS: Record<string, number> = { round: 1, bevel: 2 };
 
 /** Fills and strokes separately: painted together in PDF, a translucent stroke would hide the fill beneath it. */
-export function paintShape(scene: Scene, shape: Element, canvas: Canvas): void {
+export function paintShape(scene: Scene, shape: Element, builder: ArtworkBuilder): void {
   const { attributes } = shape;
   const path = pathOperators(attributes.d);
   const order: Part[] = attributes["paint-order"] === "stroke" ? ["stroke", "fill"] : ["fill", "stroke"];
   const parts = order.filter((part) => attributes[part] !== "none");
   for (const part of parts) {
     const outline = part === "fill" ? `${path} ${fillOperator(shape)}` : `${strokeState(shape)} ${path} S`;
-    const paint = (): void => paintPart(scene, shape, part, outline, canvas);
+    const paint = (): void => paintPart(scene, shape, part, outline, builder);
     if (part === parts.at(-1)) paint();
-    else canvas.within(IDENTITY, paint);
+    else builder.within(IDENTITY, paint);
   }
 }
 
-function paintPart(scene: Scene, shape: Element, part: Part, outline: string, canvas: Canvas): void {
+function paintPart(scene: Scene, shape: Element, part: Part, outline: string, builder: ArtworkBuilder): void {
   const paint = shape.attributes[part], opacity = shape.attributes[`${part}-opacity`];
-  if (opacity) canvas.composite({ [`${part}Opacity`]: +opacity });
-  if (paint.startsWith("#")) return canvas.write(`${operands(rgb(paint))}${OPERATORS[part].color} ${outline}`);
+  if (opacity) builder.composite({ [`${part}Opacity`]: +opacity });
+  if (paint.startsWith("#")) return builder.write(`${operands(rgb(paint))}${OPERATORS[part].color} ${outline}`);
 
   const [gradient] = scene.referenced(paint);
   const { gradientUnits, gradientTransform } = gradient.attributes;
   if (gradientUnits !== "userSpaceOnUse" && !hasArea(scene.box(shape))) return;
   const matrix = multiply(matrixOf(gradientTransform), scene.units(gradientUnits, shape));
-  const shade = (target: Canvas, colorOf: (stop: Stop) => number[]): void => {
+  const shade = (target: ArtworkBuilder, colorOf: (stop: Stop) => number[]): void => {
     const name = target.nameOf(gradientFrom(gradient, multiply(matrix, target.matrix), colorOf));
     target.write(`/Pattern ${OPERATORS[part].space} ${name} ${OPERATORS[part].pattern} ${outline}`);
   };
   // PDF's gradients have no opacity, so that comes from a grey copy used as a mask.
   if (gradient.children.some((stop) => stop.attributes["stop-opacity"])) {
-    const bounds = canvas.visible(scene.extent(shape));
+    const bounds = builder.visible(scene.extent(shape));
     if (!hasArea(bounds)) return;
     const grey = (stop: Stop): number[] => Array(3).fill(+(stop["stop-opacity"] ?? 1));
-    canvas.composite({ mask: { by: "Luminosity", artwork: canvas.layer(bounds, (layer) => shade(layer, grey)) } });
+    builder.composite({ mask: { by: "Luminosity", artwork: builder.layer(bounds, (layer) => shade(layer, grey)) } });
   }
-  shade(canvas, (stop) => rgb(stop["stop-color"]));
+  shade(builder, (stop) => rgb(stop["stop-color"]));
 }
 
 function gradientFrom(element: Element, matrix: Gradient["matrix"], colorOf: (stop: Stop) => number[]): Gradient {

@@ -275,7 +275,7 @@ export class Slicer {
       latest ??= rank;
       const above = flow[count - 1];
       const avoided = below.fragment.kind === "line"
-        ? this.#strandsLines(flow, count, rank)
+        ? this.#leavesWidowsOrOrphans(flow, count, rank)
         : (browser || kept < MAX_KEPT) && avoidsBreakBetween(above.child.fragment, below.fragment, this.request);
       if (!avoided) return { latest, best: rank };
       if (above.resumed) return { latest };
@@ -315,7 +315,7 @@ export class Slicer {
   }
 
   /** `orphans` and `widows`. Where a paragraph is too short for both, a browser lets the widows go. */
-  #strandsLines(flow: Taken[], count: number, rank: number): boolean {
+  #leavesWidowsOrOrphans(flow: Taken[], count: number, rank: number): boolean {
     const { orphans, widows, browser } = this.fragment.box.style;
     let before = 0, after = 0;
     for (let i = count - 1; i >= 0 && before <= orphans; i--) if (isShownLine(flow[i].child)) before++;

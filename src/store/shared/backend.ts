@@ -29,7 +29,7 @@ export interface History {
   size: number;
 }
 
-/** Documents as a snapshot followed by changes. Refusals are those of a `Shelf`. */
+/** Documents as a snapshot followed by changes. Refusals are those of a `Repository`. */
 export interface Ledger {
   create(owner: Owner, id: string, snapshot: Snapshot): Promise<void>;
   read(owner: Owner, id: string, options: { since?: string; orRetired?: boolean }): Promise<History>;

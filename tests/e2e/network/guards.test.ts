@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { get } from "node:http";
-import { identity } from "../../edit/keys.ts";
+import { identity } from "../../pdf/sign/keys.ts";
 import { grpcClient, refusalOf, restClient } from "../../support/clients.ts";
 import { apiKey, startListener } from "../../support/listen.ts";
 import { scratchFolder } from "../../support/server.ts";

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { join } from "@std/path";
 import { existsSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { identity } from "../../edit/keys.ts";
+import { identity } from "../../pdf/sign/keys.ts";
 import { apiKey, startListener, startValkey } from "../../support/listen.ts";
 import { GENERATIONS, mcpClient } from "../../support/mcp-clients.ts";
 import { needs } from "../../support/readers.ts";

@@ -7,7 +7,7 @@ import type { Block } from "../../structure/blocks/block.ts";
 import type { Line } from "../../structure/text/line.ts";
 import { glyphsIn, type Swap } from "./matches.ts";
 import type { SetPage } from "./set-page.ts";
-import type { Piece, Spacing, Typecase } from "./typecase.ts";
+import type { SetText, Spacing, Typecase } from "./typecase.ts";
 import { bandOf, inkOf, isAcross, isDark, isInline, partingOf } from "./room.ts";
 import {
   across,
@@ -28,7 +28,7 @@ export interface Plan<Key = Glyph> {
   removed: Set<Key>;
   shifts: Map<Key, number>;
   /** New text, which starts `shift` beyond the origin of a removed glyph and is drawn in its stead. */
-  insertions: Map<Key, { shift: number; pieces: Piece[] }>;
+  insertions: Map<Key, { shift: number; pieces: SetText[] }>;
   /** Where the text stood that moves or changes its length. */
   disturbed: Rect[];
 }
@@ -94,7 +94,7 @@ export class Reflow {
     const isWordGap = (gap: number): boolean => gap > run.size * MIN_WORD_GAP,
       spacing = spacingOf(glyphs, run);
     // Each step is a glyph that stays or a swap, with how much the line has grown before it.
-    const steps: { glyph: Glyph; growth: number; spaces: number; pieces?: Piece[] }[] = [];
+    const steps: { glyph: Glyph; growth: number; spaces: number; pieces?: SetText[] }[] = [];
     let growth = 0, spaces = 0, first!: Swap;
     for (let at = 0; at < glyphs.length; at++) {
       const glyph = glyphs[at], swap = swapOf.get(glyph);

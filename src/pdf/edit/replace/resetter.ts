@@ -9,7 +9,7 @@ import { type RewriteLog, Rewriter } from "../../content/rewrite/rewriter.ts";
 import { asDict, dictAt, ensureDict, remove, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
 import type { Plan } from "./reflow.ts";
-import type { Piece } from "./typecase.ts";
+import type { SetText } from "./typecase.ts";
 import { decodeStream } from "../../core/streams.ts";
 
 interface OpenSpan extends Span {
@@ -95,7 +95,7 @@ export class Resetter extends Rewriter {
     return `${this.#placed(place)} [<${codes.join("")}>] TJ\n`;
   }
 
-  #drawn(piece: Piece, place: number, font: Font): string {
+  #drawn(piece: SetText, place: number, font: Font): string {
     const { fontSize, stretch, characterSpacing, wordSpacing, rise, ctm } = this.state, perPoint = this.#unitsPerPoint;
     if ("glyphs" in piece) {
       // The spacing in force may be a producer's way of kerning two letters.

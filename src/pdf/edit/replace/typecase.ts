@@ -15,7 +15,7 @@ import { letter, nearestFamily } from "../lettering.ts";
 import type { Setting } from "./set-page.ts";
 
 /** Lengths are points. `offset` counts from the start of the new text. */
-export type Piece =
+export type SetText =
   | { offset: number; glyphs: FontGlyph[]; tracking: number }
   /** Content with its resources, in which the text starts at `origin`. */
   | { offset: number; form: PDFRawStream; origin: [x: number, y: number] };
@@ -50,8 +50,8 @@ export class Typecase {
     run: TextRun,
     { font, scale }: Setting,
     { tracking, space }: Spacing,
-  ): { pieces: Piece[]; width: number } {
-    const pieces: Piece[] = [], stock = this.#stockOf(font), blank = stock.get(" ");
+  ): { pieces: SetText[]; width: number } {
+    const pieces: SetText[] = [], stock = this.#stockOf(font), blank = stock.get(" ");
     let offset = 0;
     for (const [at, word] of (PLAIN.test(text) ? text.split(" ") : [text]).entries()) {
       if (at > 0 && blank) pieces.push({ offset, glyphs: [blank], tracking });

@@ -17,7 +17,7 @@ const MIN_LETTER_SIZE = 2;
 const FRAME_DEPTH = 0.16;
 
 /** The bounds of a path. */
-export interface Piece extends Rect {
+export interface PathBounds extends Rect {
   /** As in the page model, which leaves out one that is clipped away or in a hidden layer. */
   order: number;
   shown: boolean;
@@ -27,17 +27,17 @@ export interface Piece extends Rect {
 
 interface Cell {
   weight: number;
-  pieces: Piece[];
+  pieces: PathBounds[];
 }
 
 /** Collects the paths that may be the outlines or the strokes of letters. */
 export class Lettering {
   /** Tells drawings apart. */
   checksum = 0;
-  readonly #large: Piece[] = [];
+  readonly #large: PathBounds[] = [];
   readonly #cells = new Map<number, Cell>();
 
-  add(path: Path, paint: Omit<Piece, keyof Rect>): void {
+  add(path: Path, paint: Omit<PathBounds, keyof Rect>): void {
     const bounds = path.bounds(),
       segments = path.length - 2 * path.curves - 1,
       side = Math.max(bounds.width, bounds.height);
@@ -66,7 +66,7 @@ export class Lettering {
   }
 
   /** The paths that are large, or that have enough around them to spell a word. */
-  pieces(): Piece[] {
+  pieces(): PathBounds[] {
     const weightAt = (key: number): number => this.#cells.get(key)?.weight ?? 0;
     const isDense = (key: number): boolean =>
       [keyOf(1, 0), keyOf(0, 1)].some((step) =>
@@ -77,7 +77,7 @@ export class Lettering {
 }
 
 /** The area of some pieces, with a margin that takes in the plainer letters beside them. */
-export function areaAround(pieces: Piece[]): Rect[] {
+export function areaAround(pieces: PathBounds[]): Rect[] {
   const areas = pieces.map((piece) => grown(piece, Math.max(CELL, isLetterShaped(piece) ? piece.height : 0), CELL));
   return areas.length > 0 ? [areas.reduce(unionOf)] : [];
 }

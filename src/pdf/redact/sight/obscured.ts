@@ -5,7 +5,7 @@ import { RectIndex } from "../../core/rect-index.ts";
 import { type Coat, PAPER } from "../../content/visibility.ts";
 import { greyOf } from "../../ocr/bitmap.ts";
 import type { Picture, Setting } from "../canvas-reader.ts";
-import type { Piece } from "./lettering.ts";
+import type { PathBounds } from "./lettering.ts";
 
 /** An image is looked at by itself if this share of it is cut off, or if a patch this wide is painted over. */
 const [MIN_HIDDEN_SHARE, MIN_PATCH_SIDE] = [0.08, 5];
@@ -21,16 +21,16 @@ export function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Co
 
 /** Sets of paths to trace: the hidden ones, and those of each colour that somewhere does not stand out. */
 export function obscuredLettering(
-  pieces: Piece[],
+  pieces: PathBounds[],
   coats: RectIndex<Coat>,
   { onBlack }: Setting,
   height: number,
-): Piece[][] {
-  const isHidden = (piece: Piece): boolean =>
+): PathBounds[][] {
+  const isHidden = (piece: PathBounds): boolean =>
     !piece.shown || isPatched(piece, coats, Math.min(piece.width, piece.height) / 2, ({ opaque }) => opaque);
   const { hidden = [], shown = [] } = Object.groupBy(pieces, (piece) => isHidden(piece) ? "hidden" : "shown");
   const places = new RectIndex(height, shown);
-  const isUnclear = (piece: Piece): boolean =>
+  const isUnclear = (piece: PathBounds): boolean =>
     blendsIn(piece, coats, onBlack ? 0 : PAPER) || places.overlapping(piece).some(({ color }) => color !== piece.color);
   const colors = [...Map.groupBy(shown, ({ color }) => color).values()].filter((group) => group.some(isUnclear))
     .sort((a, b) => b.length - a.length);
@@ -38,7 +38,7 @@ export function obscuredLettering(
 }
 
 /** Any colour may, on a picture or a gradient. A stamp is looked at on paper, so its white letters do too. */
-function blendsIn(piece: Piece, coats: RectIndex<Coat>, paper: number): boolean {
+function blendsIn(piece: PathBounds, coats: RectIndex<Coat>, paper: number): boolean {
   const under = coats.overlapping(piece)
     .filter((coat) => coat.order < piece.order && coat.depicts !== "outline" && contains(coat, centreOf(piece)))
     .sort((a, b) => a.order - b.order).at(-1);

@@ -107,7 +107,7 @@ export class Inspector {
     if (!place) return;
     const { element, artifact, pageNumber } = place;
     const blockId = artifact?.blockId ?? closest(element, ({ tag }) => tag?.blockId)?.tag?.blockId;
-    const name = artifact?.furniture ? `the ${artifact.furniture.toLowerCase()}` : blockId;
+    const name = artifact?.pagination ? `the ${artifact.pagination.toLowerCase()}` : blockId;
     const page = `page ${pageNumber}`;
     if (!fault.places.has(name ?? page)) fault.places.set(name ?? page, name ? `${name} (${page})` : page);
   }

@@ -85,8 +85,8 @@ export class PageMarker implements PageObserver {
     if (this.#open === (hidden ?? element) && (hidden || this.#openOrder === tree.order)) return;
     const start = !hidden
       ? `/${element.role}<</MCID ${tree.addContent(element, this.#stream)}>>BDC\n`
-      : hidden.furniture
-      ? `/Artifact<</Type/Pagination/Subtype/${hidden.furniture}>>BDC\n`
+      : hidden.pagination
+      ? `/Artifact<</Type/Pagination/Subtype/${hidden.pagination}>>BDC\n`
       : "/Artifact BMC\n";
     surface.insert(this.#open ? `EMC\n${start}` : start);
     this.#open = hidden ?? element;

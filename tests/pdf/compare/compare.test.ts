@@ -1,0 +1,251 @@
+import { assert, assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import jpeg from "jpeg-js";
+import { hunksOf } from "../../../src/pdf/compare/align.ts";
+import { photograph } from "../edit/photographs.ts";
+import { callTool, dataUri, newDocument } from "../../support/engine.ts";
+import { failureOf, foreignPdf, handleOf, line, opened, text } from "../../support/foreign.ts";
+import { randomFrom } from "../extract/corpus.ts";
+
+const compare = async (...documents) =>
+  callTool("compare_pdfs", { document_ids: (await Promise.all(documents)).map(({ id }) => id) });
+const edits = ({ changes }) => changes.map(({ before, after }) => [before, after]);
+const details = ({ changes }) => changes.map(({ detail }) => detail);
+
+Deno.test("a document that is edited and set anew gives exactly its edits", async () => {
+  for (const seed of [1, 2, 3, 4]) {
+    const random = randomFrom(seed), expected = [];
+    const word = () =>
+      Array.from({ length: random.int(1, 4) }, () => random.pick(["ka", "lo", "mi", "ten", "ur", "sa", "co-op"])).join(
+        "",
+      );
+    const paragraphs = Array.from(
+      { length: 40 },
+      () => ["The", ...Array.from({ length: random.int(20, 90) }, word), "end."],
+    );
+    const edited = paragraphs.map((words, number) => {
+      if (!random.chance(0.4)) return words;
+      const at = random.int(1, words.length - 4),
+        [count, added] = random.pick([[1, ["NEW"]], [0, ["Just", "ADDED"]], [1, []]]);
+      words[at] = `w${number}`;
+      expected.push([words.slice(at, at + count).join(" "), added.join(" ")]);
+      return words.toSpliced(at, count, ...added);
+    });
+    const set = async (text, margin, size) => {
+      const document = await newDocument({ margin });
+      await document.call("set_header_footer", {
+        header: { left: "Lease" },
+        footer: { center: "Page {page} of {pages}" },
+      });
+      await document.call("set_font", { family: "times", size });
+      const table = "| Item | Price |\n|-|-|\n" +
+        Array.from({ length: 60 }, (_, at) => `| Item ${at} | ${at}.50 |`).join("\n");
+      await document.call("add_markdown", { markdown: [...text.map((words) => words.join(" ")), table].join("\n\n") });
+      return document;
+    };
+    assertEquals(edits(await compare(set(paragraphs, 60, 10), set(edited, 70 + seed * 15, 12))), expected);
+  }
+});
+
+Deno.test("hyphenation is no change, but a hyphen within a line is, and the copy marks each change", async () => {
+  const page = (...lines) => opened(foreignPdf(lines.map((words, at) => line(words, 50, 600 - at * 14)).join("")));
+  const result = await compare(
+    page("The infor-", "mation is well-", "known and/or true. They resign in May for good."),
+    page("The information is well-known and/", "or true. They re-sign in May good."),
+  );
+  assertEquals(edits(result), [["resign", "re-sign"], ["for", ""]]);
+  assertEquals([result.changes[0].old_page, result.changes[0].new_page, result.changes[0].new_boxes.length], [1, 1, 1]);
+  const { annotations } = await handleOf(result).call("extract_text", { list: "annotations" });
+  assertEquals(annotations.map(({ type, text, marked_text }) => [type, text, marked_text]), [
+    ["highlight", "Was: resign", "re-sign"],
+    ["highlight", "Removed: for", undefined],
+    ["note", "Removed: for", undefined],
+  ]);
+});
+
+Deno.test("an image or a chart that changed or moved is a change", async () => {
+  const page = (samples, bar, y) =>
+    opened(foreignPdf(
+      line("Words ".repeat(10), 50, 750) +
+        `q 100 0 0 50 50 ${y} cm BI /W 2 /H 1 /CS /G /BPC 8 ID ${samples} EI Q 0.5 g ` +
+        [40, 70, bar].map((height, at) => `${300 + at * 40} ${y} 30 ${height} re f `).join(""),
+    ));
+  assertEquals(details(await compare(page("ab", 100, 500), page("ab", 100, 300))), ["moved", "moved"]);
+  for (const [samples, bar, x] of [["ac", 100, 50], ["ab", 120, 300]]) {
+    const { changes } = await compare(page("ab", 100, 500), page(samples, bar, 500));
+    assertEquals(changes.map(({ kind, new_boxes }) => [kind, new_boxes[0].x]), [["picture", x]]);
+  }
+  assertEquals((await failureOf(compare(page("ab", 100, 500)))).code, "invalid_argument");
+});
+
+Deno.test("the hunks turn any sequence into the other", () => {
+  const sequence = fc.array(fc.nat(40), { maxLength: 700, size: "max" });
+  fc.assert(
+    fc.property(sequence, sequence, sequence, (shared, x, y) => {
+      const [a, b] = [[...x, ...shared, ...y], [...y.slice(9), ...shared, ...x]], result = [...a];
+      for (const hunk of hunksOf(a, b).reverse()) {
+        assert(hunk.old[0] <= hunk.old[1] && hunk.new[0] <= hunk.new[1]);
+        result.splice(hunk.old[0], hunk.old[1] - hunk.old[0], ...b.slice(...hunk.new));
+      }
+      assertEquals(result, b);
+    }),
+    { seed: 2, numRuns: 25 },
+  );
+});
+
+Deno.test("a value in another column, digits parted otherwise and a range that lost its dash are changes", async () => {
+  const table = (...last) =>
+    opened(foreignPdf(
+      [["Item", "Debit", "Credit"], ["Rent", "10", "20"], ["Fees", "30", "40"], ["Fuel", "50", "60"], ["Tax", ...last]]
+        .flatMap((cells, row) => cells.map((cell, at) => line(cell, 50 + at * 100, 600 - row * 14))).join(""),
+    ));
+  const moved = await compare(table("500", ""), table("", "500"));
+  assertEquals(moved.changes.map((it) => [it.after, it.old_boxes[0].x, it.new_boxes[0].x]), [["500", 150, 250]]);
+  assertEquals(edits(await compare(table("1", "25"), table("12", "5"))), [["1 25", "12 5"]]);
+  assertEquals(edits(await compare(table("A-", "25"), table("A", "25"))), [["A-", "A"]]);
+  const page = (...lines) => opened(foreignPdf(lines.map((words, at) => line(words, 50, 600 - at * 14)).join("")));
+  assertEquals(edits(await compare(page("Pay in 10-", "20 days"), page("Pay in 1020 days"))), [["10-20", "1020"]]);
+  assertEquals(edits(await compare(page("Pay in 10-", "20 days"), page("Pay in 10-20 days"))), []);
+});
+
+Deno.test("another palette makes another picture", async () => {
+  const page = (palette) =>
+    opened(foreignPdf(
+      line("Words ".repeat(10), 50, 750) +
+        `q 100 0 0 50 50 500 cm BI /W 2 /H 1 /CS [/Indexed /DeviceGray 1 <${palette}>] /BPC 1 ID a EI Q`,
+    ));
+  assertEquals(edits(await compare(page("0080"), page("0080"))), []);
+  assertEquals(edits(await compare(page("0080"), page("8000"))), [["[picture]", "[picture]"]]);
+});
+
+Deno.test("form values that the file does not draw are read with their labels, and compared", async () => {
+  const form = (name, AS) =>
+    opened(foreignPdf(line("Name", 50, 606) + line("Agreed", 120, 552), ({ pages, catalog, set, add }) => {
+      const fields = [
+        add({ Subtype: "Widget", FT: "Tx", T: text("name"), V: text(name), Rect: [130, 600, 300, 620] }),
+        add({ Subtype: "Widget", FT: "Btn", T: text("agreed"), V: AS, AS, Rect: [100, 550, 112, 562] }),
+      ];
+      set(pages[0], { Annots: fields });
+      set(catalog, { AcroForm: { Fields: fields, NeedAppearances: true } });
+    }));
+  const { pages } = await callTool("extract_text", {
+    document_id: (await form("Ada King", "Yes")).id,
+    format: "markdown",
+  });
+  assertEquals(pages[0].text, "Name Ada King\n\n- ☑ Agreed");
+  assertEquals(edits(await compare(form("Ada King", "Off"), form("Bo King", "Yes"))), [["Ada", "Bo"], ["", "☑"]]);
+});
+
+Deno.test("an amount at the foot of each page is no running footer", async () => {
+  const bills = (...amounts) =>
+    opened(
+      foreignPdf(amounts.map((amount) =>
+        line("The bill for this month follows below.", 50, 600) + line("Pay it within thirty days.", 50, 400) +
+        line(`Due ${amount}`, 50, 30, 9)
+      )),
+    );
+  assertEquals(edits(await compare(bills("$10", "$20", "$30"), bills("$10", "$90", "$30"))), [["$20", "$90"]]);
+});
+
+const PHOTO = dataUri(new Uint8Array(jpeg.encode(photograph(16, 16)).data), "image/jpeg");
+const clauses = (count) =>
+  Array.from({ length: count }, (_, at) => `<p>Clause ${at} says ${`that term ${at} binds. `.repeat(9 + at % 7)}</p>`);
+
+Deno.test("a picture that flows with its text is no change, and one that is resized, mirrored or put elsewhere is", async () => {
+  const set = ({ margin = 60, at = 12, style = "", intro = [] }) => {
+    const picture = `<img src="${PHOTO}" style="display: block; width: 120pt; ${style}">`;
+    const icon = `<p>Press ${"the key and ".repeat(9)}<img src="${PHOTO}" width=10 height=10> to go on.</p>`;
+    return newDocument({ margin, html: [...intro, icon, ...clauses(30).toSpliced(at, 0, picture)].join("") });
+  };
+  const found = async (options) =>
+    (await compare(set({}), set(options))).changes.filter(({ kind }) => kind === "picture").map(({ detail }) => detail);
+  for (const margin of [50, 75, 90, 105, 120]) assertEquals(await found({ margin, intro: clauses(margin % 7) }), []);
+  for (const margin of [60, 90]) {
+    assertEquals(await found({ margin, style: "width: 130pt" }), ["resized"]);
+    assertEquals(await found({ margin, style: "margin-left: auto" }), ["moved"]);
+    assertEquals(await found({ margin, at: 14 }), ["moved"]);
+  }
+  assertEquals(await found({ style: "transform: scaleX(-1)" }), [undefined]);
+});
+
+Deno.test("initials that are gone from one page are a change, and a logo on more pages is not", async () => {
+  const pages = (...marked) =>
+    opened(foreignPdf(marked.map((has) => has ? "q 30 0 0 20 500 40 cm BI /W 2 /H 1 /CS /G /BPC 8 ID ab EI Q" : "")));
+  assertEquals((await compare(pages(1, 1), pages(1, 1, 1, 1))).changes, []);
+  const { changes } = await compare(pages(1, 1, 1, 1), pages(1, 1, 0, 1));
+  assertEquals(changes.map(({ before, after, old_page }) => [before, after, old_page]), [["[picture]", "", 3]]);
+});
+
+Deno.test("a running header's changed words are one change, and its page numbers none", async () => {
+  const set = async (left, center, margin) => {
+    const document = await newDocument({ margin });
+    await document.call("set_header_footer", { header: { left, right: "{section}" }, footer: { center } });
+    await document.call("add_html", {
+      html: clauses(70).map((text, at) => (at % 5 ? "" : `<h1>Part ${"ABCDEFGHIJKLMN"[at / 5]}x</h1>`) + text).join(""),
+    });
+    return document;
+  };
+  const [header, footer] = ["Lease, draft 3 of 5 March", "Confidential, sheet {page} of {pages}"];
+  const found = (...texts) => compare(set(header, footer, 60), set(...texts, 110));
+  assertEquals(edits(await found(header, footer)), []);
+  const renumbered = await found(header.replace("3", "4"), footer.replace("Confidential", "Public"));
+  assertEquals([edits(renumbered), details(renumbered)], [[["3", "4"], ["Confidential,", "Public,"]], [
+    "running",
+    "running",
+  ]]);
+  assertEquals(edits(await found(header, "{page}")), [["Confidential, sheet of", ""]]);
+});
+
+Deno.test("a numbered footer within wide margins is running too, and figures in a column change in place", async () => {
+  const pages = (...parts) =>
+    opened(foreignPdf(parts.map((words, at) => line(words, 50, 600) + line(`Confidential - ${at + 1}`, 50, 200))));
+  assertEquals(edits(await compare(pages("One two", "three", "four"), pages("One", "two", "three", "four"))), []);
+  const contents = (...numbers) =>
+    opened(foreignPdf(line(numbers.map((number, at) => `${"ABCD"[at]} ${number}`).join(" "))));
+  assertEquals(edits(await compare(contents(1, 2, 3, 3), contents(1, 3, 4, 4))), [["2", "3"], ["3", "4"], ["3", "4"]]);
+});
+
+Deno.test("a leader of another length is no change", async () => {
+  const entry = (dots, number) => opened(foreignPdf(line(`Rent${dots} ${number}`) + line("Read on.", 50, 686)));
+  assertEquals(edits(await compare(entry(" .".repeat(30), 7), entry(".".repeat(50), 8))), [["7", "8"]]);
+});
+
+Deno.test("a signature, a tick or a stroke through a clause is a change, and the words beside it are none", async () => {
+  const text = [700, 686, 672].map((y) => line("The parties agree to the terms set out here.", 50, y)).join("") +
+    line("Signed:", 50, 400);
+  const page = (marks) => opened(foreignPdf(text + marks)), rule = "50 600 m 300 600 l S ";
+  for (
+    const marks of [
+      "100 400 m 110 430 120 380 130 410 c 140 430 150 385 170 405 c 180 420 190 395 210 408 c S",
+      "100 402 m 104 398 l 112 410 l S",
+      "50 690 m 200 690 l S",
+    ]
+  ) assertEquals(edits(await compare(page(rule), page(rule + marks))), [["", "[picture]"]]);
+  assertEquals(edits(await compare(page(rule), page("50 600 m 180 600 l S 180 600 m 300 600 l S"))), []);
+});
+
+/** The same text on each page, followed by that page's ending. */
+function endingIn(...endings) {
+  const body = (page) => [700, 686, 672].map((y) => line(`Clause ${"ABCD"[page]} holds in full.`, 50, y)).join("");
+  const entries = { Subtype: "Image", Width: 2, Height: 1, ColorSpace: "DeviceGray", BitsPerComponent: 8 };
+  return opened(foreignPdf(
+    endings.map((ending, page) => body(page) + ending),
+    (file) => file.resource("XObject", "S", file.stream(Uint8Array.of(0, 99), entries)),
+  ));
+}
+
+Deno.test("a figure by itself at the foot of a page is content, unless it counts the pages", async () => {
+  const feet = (...figures) => endingIn(...figures.map((figure) => line(figure, 500, 60)));
+  assertEquals(edits(await compare(feet(500), feet(900))), [["500", "900"]]);
+  assertEquals(edits(await compare(feet(120, 340, 560), feet(120, 940, 560))), [["340", "940"]]);
+  assertEquals(edits(await compare(feet(1, 2, 3), feet(57, 58, 59))), []);
+});
+
+Deno.test("what several pages repeat is still compared on each", async () => {
+  const due = (...sums) => endingIn(...sums.map((sum) => sum ? line(`Amount due ${sum}`, 50, 560) : ""));
+  assertEquals(edits(await compare(due(120, 340, 560), due(340, 120, 560))), [["120", "340"], ["340", "120"]]);
+  assertEquals(edits(await compare(due(120, 120, 120), due(120, 0, 120))), [["Amount due 120", ""]]);
+  const signature = "q 90 0 0 40 50 300 cm /S Do Q";
+  const { changes } = await compare(endingIn("", signature, signature), endingIn("", signature, ""));
+  assertEquals(changes.map(({ before, old_page }) => [before, old_page]), [["[picture]", 3]]);
+});
