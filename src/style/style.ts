@@ -124,7 +124,7 @@ export interface Style extends Inherited {
   gridColumnEnd: GridLine;
 
   tableLayout: "auto" | "fixed";
-  /** Set on a table of data that takes our own look: see "How tables look" in `docs/markup.md`. */
+  /** Set on a table of data that takes our own look: see "How tables look" in `docs/internals/composing.md`. */
   dataTable: boolean;
 
   columnCount: number | "auto";

@@ -1,4 +1,4 @@
-// Decides how much of our own look a table gets: see "How tables look" in `docs/markup.md`.
+// Decides how much of our own look a table gets: see "How tables look" in `docs/internals/composing.md`.
 import {
   childElements,
   createElement,

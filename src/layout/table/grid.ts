@@ -55,7 +55,7 @@ export class Grid {
   readonly shapes: Shape[] = [];
   readonly sections: Section[] = [];
   readonly style: Style;
-  /** Set by our own rules, and not only as a browser sets it: see "Tables" in `docs/composing.md`. */
+  /** Set by our own rules, and not only as a browser sets it: see "Tables" in `docs/internals/composing.md`. */
   readonly ours: boolean;
   readonly headEnd: number;
   readonly footStart: number;

@@ -1,4 +1,4 @@
-/** What a connection may take. docs/network.md lists them. */
+/** What a connection may take. docs/reference/limits.md lists them. */
 export const LIMITS = {
   /** To send a request's head, and for a connection that has shown no key to stay idle. */
   headSeconds: 10,
