@@ -15,9 +15,9 @@ const contextOf = (display) =>
 const near = (a, b) => assert(Math.abs(a - b) < 0.002, `${a} is not ${b}`);
 
 async function laidOut(formula, display = true) {
-  const piece = layoutNode((await new TexReader().read(formula, display)).root, contextOf(display)), signs = [];
-  const visit = (piece, x, y) => {
-    const { ink, width, ascent, descent } = piece;
+  const box = layoutNode((await new TexReader().read(formula, display)).root, contextOf(display)), signs = [];
+  const visit = (box, x, y) => {
+    const { ink, width, ascent, descent } = box;
     if (ink) {
       signs.push({
         text: ink.cluster?.text ?? ink.kind,
@@ -29,13 +29,13 @@ async function laidOut(formula, display = true) {
         bottom: y - descent,
       });
     }
-    for (const part of piece.parts) visit(part.piece, x + part.x, y + part.y);
+    for (const part of box.parts) visit(part.box, x + part.x, y + part.y);
   };
-  visit(piece, 0, 0);
-  return { piece, sign: (text, nth = 0) => signs.filter((sign) => sign.text === text)[nth] };
+  visit(box, 0, 0);
+  return { box, sign: (text, nth = 0) => signs.filter((sign) => sign.text === text)[nth] };
 }
 
-const widthOf = async (formula) => (await laidOut(formula)).piece.width;
+const widthOf = async (formula) => (await laidOut(formula)).box.width;
 
 Deno.test("the font's constants and alphabets are read", () => {
   assertEquals([MATH.axisHeight, MATH.scriptScale, MATH.scriptScriptScale], [0.258, 0.7, 0.55]);
@@ -79,21 +79,21 @@ Deno.test("every glyph that grows reaches any size, within a glyph's coordinates
   for (const size of [0, 0.7, 2.3, 9, 400]) {
     const check = (table, grow) => {
       for (const [glyph, { parts }] of Object.entries(table)) {
-        const [piece, reached] = grow(Number(glyph));
+        const [box, reached] = grow(Number(glyph));
         assert(
-          Number.isFinite(piece.width + piece.height) &&
-            piece.ink.cluster.glyphs.every((word) => Math.abs(word) < 2 ** 15),
+          Number.isFinite(box.width + box.height) &&
+            box.ink.cluster.glyphs.every((word) => Math.abs(word) < 2 ** 15),
         );
         if (parts.some((part) => part[4])) assert(reached > size - 0.1 - size / 100, `${glyph} at ${size}`);
       }
     };
     check(
       TABLES.vertical,
-      (glyph) => ((piece) => [piece, piece.height])(tallGlyph(glyph, "|", size, 0, contextOf(true))),
+      (glyph) => ((box) => [box, box.height])(tallGlyph(glyph, "|", size, 0, contextOf(true))),
     );
     check(
       TABLES.horizontal,
-      (glyph) => ((piece) => [piece, piece.width])(wideGlyph(glyph, "-", size, contextOf(true))),
+      (glyph) => ((box) => [box, box.width])(wideGlyph(glyph, "-", size, contextOf(true))),
     );
   }
 });
@@ -127,8 +127,8 @@ Deno.test("random TeX is set or printed as typed", async () => {
     fc.asyncProperty(fc.array(formula, { minLength: 10, maxLength: 10 }), async (formulas) => {
       for (const each of formulas) {
         const read = await new TexReader().read(each, true),
-          piece = read.root && layoutNode(read.root, contextOf(true));
-        assert(!piece || Number.isFinite(piece.width + piece.height));
+          box = read.root && layoutNode(read.root, contextOf(true));
+        assert(!box || Number.isFinite(box.width + box.height));
       }
       assertSound(await markdown(formulas.map((each) => `$$ ${each} $$ \\(${each}\\)\n\n`).join("") + "end"));
     }),

@@ -151,11 +151,11 @@ export async function until(read, seconds = 90) {
   throw new Error(`Still waiting for ${read}`);
 }
 
-/** A render of about a page for every 40 rows. */
+/** A render of about a page for every 40 rows. The underline keeps them off the fast path for plain rows. */
 export function tableRender(rowCount) {
   const rows = Array.from(
     { length: rowCount },
-    (_, row) => `<tr><td>Item ${row}<td>${row * 7}<td>Shelf <b>${row % 97}</b>`,
+    (_, row) => `<tr><td>Item ${row}<td>${row * 7}<td>Shelf <u>${row % 97}</u>`,
   );
   return { operations: [{ op: "add_table", html: `<table>${rows.join("")}</table>` }] };
 }

@@ -50,7 +50,7 @@ Deno.test("no caller holds the server", async (test) => {
 
   await test.step("a closed connection stops a call, however long its request", async () => {
     await rest.render(HELLO);
-    const request = rawRequest(greedy.key, "POST /render", ENDLESS).replace("\r\n", "\r\nX-Request-Id: left\r\n");
+    const request = rawRequest(greedy.key, "POST /render", SLOW).replace("\r\n", "\r\nX-Request-Id: left\r\n");
     const connection = await rawConnection(server.url, request);
     await sleep(2000);
     connection.close();
@@ -119,7 +119,8 @@ Deno.test("no caller holds the server", async (test) => {
       const { code } = await bare.call(ExecuteCapability, { name, arguments_json: JSON.stringify(args) }, fields);
       if (code === 0) done[name]++;
     }
-    assertEquals((await rest.call("preview_layout", { document_id })).blocks.length, done.add_text);
+    const { base64 } = await rest.call("output_pdf", { document_id, destroy: false });
+    assertEquals((await pdfiumText(Uint8Array.fromBase64(base64))).join("").match(/Hi/g)?.length ?? 0, done.add_text);
     await until(async () => await documents() === before + done.create_pdf, 10);
   });
 
