@@ -26,7 +26,7 @@ export const ENGINES_PER_KEY: number = Math.max(2, navigator.hardwareConcurrency
 
 const MIN_HEAP_MIB = 2048;
 /** Of a key's `maxBytes`. One call alone may take all of those, and its work as a whole must stay within twice as much. */
-const LANE_SHARE = 1 / 4;
+const LANE_SHARE = 1 / 8;
 const DOCUMENT_ID = /doc_[0-9a-f]{24}/g;
 const MAX_LOCKED_DOCUMENTS = 1000;
 
