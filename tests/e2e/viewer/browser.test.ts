@@ -83,7 +83,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     await view.at("#decline:enabled").waitFor();
     await view.screenshot("phone");
     const before = Deno.statSync(join(host.out, "report.pdf")).mtime;
-    await view.at("#decline").click();
+    await (await view.ready("#decline")).click();
     assertStringIncludes((await view.told()).messages[0], "I declined output_pdf");
     await view.page.evaluate(() => globalThis.bridge.setHostContext({ theme: "light" }));
     await view.at('html[style*="light"]').waitFor();
@@ -98,7 +98,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     await using view = await open();
     await view.at("#approve:enabled").waitFor();
     await host.data("add_page", { document_id });
-    await view.at("#approve").dblclick({ delay: 100 });
+    await (await view.ready("#approve")).dblclick({ delay: 100 });
     await view.sees("changed after it was shown");
     await view.showsPage("Page 1 of 4");
     await view.at("#approve:enabled").waitFor();
@@ -108,7 +108,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     await host.data("add_page", { document_id });
     await view.at("#next").click();
     await view.sees("Pages: 5");
-    await view.at("#approve").click();
+    await (await view.ready("#approve")).click();
     await view.sees("Approved.");
     assertEquals((await pdfiumText(Deno.readFileSync(join(host.out, "edited.pdf")))).length, 5);
   });
@@ -117,9 +117,9 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     const { open } = await saving("once.pdf", { destroy: false });
     await using first = await open(), second = await open();
     await second.at("#approve:enabled").waitFor();
-    await first.at("#approve").dblclick();
+    await (await first.ready("#approve")).dblclick();
     await first.sees("Approved.");
-    await second.at("#approve").click();
+    await (await second.ready("#approve")).click();
     await second.sees("This was approved, and has been done.");
     const writes = host.audit().filter((line) => line.outcome === "done" && line.arguments?.file_path === "once.pdf");
     assertEquals(writes.map(({ tool, approved_by }) => [tool, approved_by]), [["output_pdf", "view"]]);
@@ -131,7 +131,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     await using view = await (await host.ask("output_pdf", { document_id, file_path: "field.pdf" }))();
     await view.at("#approve:enabled").waitFor();
     const shown = await view.at("#page").getAttribute("src");
-    await view.at("#approve").click();
+    await (await view.ready("#approve")).click();
     await view.sees("Approved.");
     const opened = await host.data("open_pdf", { source: "field.pdf" });
     const [{ data }] = (await host.call("render_page", { document_id: opened.document_id })).content;
@@ -153,7 +153,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
       return result;
     };
     await using view = await open({ call });
-    await view.at("#approve").click();
+    await (await view.ready("#approve")).click();
     assertMatch((await view.told()).messages.join("|"), /^I approved output_pdf in the viewer, and it ran\.$/);
     assert(saved("lost.pdf"));
   });
@@ -192,7 +192,7 @@ Deno.test(needsBrowser("the viewer, in a browser"), async (test) => {
     await view.sees("without having seen page 3");
     assert(await view.at("#approve").isDisabled() && !saved("unseen.pdf"));
     await view.at("#regardless").check();
-    await view.at("#approve").click();
+    await (await view.ready("#approve")).click();
     await view.sees("Approved.");
     assert(saved("unseen.pdf"));
   });

@@ -21,6 +21,8 @@ function hostScript() {
   return new TextDecoder().decode(stdout);
 }
 
+const STILL_MILLISECONDS = 200;
+
 export async function openBrowser() {
   const { chromium } = await import("playwright-core"), content = hostScript();
   const browser = await chromium.launch({
@@ -43,6 +45,14 @@ export async function openBrowser() {
       page,
       at,
       calls,
+      /** The host resizes the frame after the view has changed, and a click that comes meanwhile misses. */
+      async ready(selector) {
+        await at(`${selector}:enabled`).waitFor();
+        const place = async () =>
+          JSON.stringify(await Promise.all([page.locator("iframe"), at(selector)].map((each) => each.boundingBox())));
+        for (let last; last !== (last = await place());) await page.waitForTimeout(STILL_MILLISECONDS);
+        return at(selector);
+      },
       sees: (text) => frame.getByText(text).first().waitFor(),
       showsPage: (text) => frame.getByAltText(text).waitFor(),
       told: () => page.waitForFunction("told.messages.length > 0").then(() => page.evaluate("told")),
