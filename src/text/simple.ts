@@ -18,6 +18,16 @@ export function simpleAdvance(metrics: Measures, text: string, start: number, en
   return sum;
 }
 
+/** The width of `count` letters whose advance is in thousandths of an em. */
+export function toPoints({ size, letterSpacing = 0 }: TextStyle, advance: number, count: number): number {
+  return advance * size / EM + letterSpacing * count;
+}
+
+/** In points. NaN if any character needs the shaper. */
+export function widthOf(metrics: Measures, style: TextStyle, text: string, start: number, end: number): number {
+  return toPoints(style, simpleAdvance(metrics, text, start, end), end - start);
+}
+
 /** What `typeset` would give as `maxWidth`, for one simple left-to-right line. NaN for any other text. */
 export function simpleWidth(text: string, style: TextStyle): number {
   return text.length > 0 && text.charCodeAt(text.length - 1) === SPACE
@@ -29,7 +39,7 @@ export function simpleWidth(text: string, style: TextStyle): number {
 export function stretchWidth(text: string, start: number, end: number, style: TextStyle): number {
   const metrics = fontStack(style).simpleMetrics(style);
   if (!metrics || style.wordSpacing) return NaN;
-  return simpleAdvance(metrics, text, start, end) * style.size / EM + (style.letterSpacing ?? 0) * (end - start);
+  return widthOf(metrics, style, text, start, end);
 }
 
 /** The run of a text whose `simpleWidth` is a number. Pass that width if it is at hand. */
@@ -49,11 +59,11 @@ export function simpleRun(text: string, style: TextStyle, width = simpleWidth(te
 
 /** Of the widest stretch between two spaces, in a text whose `simpleWidth` is a number. */
 export function widestSimpleWord(text: string, style: TextStyle): number {
-  const metrics = fontStack(style).simpleMetrics(style)!, spacing = style.letterSpacing ?? 0;
+  const metrics = fontStack(style).simpleMetrics(style)!;
   let widest = 0;
   for (let start = 0, end = 0; start < text.length; start = ++end) {
     while (end < text.length && text.charCodeAt(end) !== SPACE) end++;
-    widest = Math.max(widest, simpleAdvance(metrics, text, start, end) * style.size / EM + spacing * (end - start));
+    widest = Math.max(widest, widthOf(metrics, style, text, start, end));
   }
   return widest;
 }

@@ -1,6 +1,5 @@
 // The short way for the commonest content: one text box of simple characters. It needs no items and no ruler.
 import type { Box } from "../../boxes/box.ts";
-import type { TextStyle } from "../../model/style.ts";
 import { resolve } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import { SPACE } from "../../text/characters.ts";
@@ -9,7 +8,7 @@ import { fontStack } from "../../text/fallback.ts";
 import { checkLength, checkLineCount, countRuns } from "../../text/limits.ts";
 import { visibleEnd } from "../../text/lines.ts";
 import { countSpaces } from "../../text/runs.ts";
-import { simpleAdvance } from "../../text/simple.ts";
+import { widthOf } from "../../text/simple.ts";
 import { isSymbolFont } from "../../text/symbol-fonts.ts";
 import { type Child, Fragment } from "../fragment.ts";
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
@@ -18,7 +17,7 @@ import { collapsesSpaces, collapseWhiteSpace, transformText } from "./characters
 import { type Font, fontOf } from "../../style/font.ts";
 import { textFragment } from "./line-box.ts";
 import { breaksAsUsual, usualBreaks } from "./opportunities.ts";
-import { fillLines, lineRun, toPoints } from "./simple-lines.ts";
+import { fillLines, lineRun } from "./simple-lines.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
 
 /** Undefined for content that needs the general way. */
@@ -51,10 +50,6 @@ export function plainText(block: Box): PlainText | undefined {
 function paragraphEnd(text: string, start: number): number {
   const end = text.indexOf("\n", start);
   return end < 0 ? text.length : end;
-}
-
-function widthOf(metrics: Measures, style: TextStyle, text: string, start: number, end: number): number {
-  return toPoints(style, simpleAdvance(metrics, text, start, end), end - start);
 }
 
 export class PlainText {

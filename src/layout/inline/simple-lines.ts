@@ -1,21 +1,17 @@
 // Breaks simple text into lines, with no objects but one list of numbers.
-import { EM, type GlyphRun } from "../../model/glyphs.ts";
+import type { GlyphRun } from "../../model/glyphs.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { textStyleOf } from "../../style/font.ts";
 import type { Style } from "../../style/style.ts";
 import { SPACE } from "../../text/characters.ts";
 import { fontStack } from "../../text/fallback.ts";
 import { visibleEnd } from "../../text/lines.ts";
-import { simpleRun } from "../../text/simple.ts";
+import { simpleRun, toPoints } from "../../text/simple.ts";
 import { EPSILON } from "../space.ts";
 import { usualBreaks } from "./opportunities.ts";
 
 /** For each line, where it ends and then its width. */
 export type SimpleLines = number[];
-
-export function toPoints({ size, letterSpacing = 0 }: TextStyle, advance: number, count: number): number {
-  return advance * size / EM + letterSpacing * count;
-}
 
 /** `text` is one paragraph. Undefined if a piece does not fit on a line that has no other. */
 export function fillLines(text: string, style: Style, room: number, indent: number): SimpleLines | undefined {
