@@ -45,6 +45,10 @@ export class GuardedRepository implements Repository {
     await this.repository.retire(id);
   }
 
+  room(): Promise<number> {
+    return this.repository.room();
+  }
+
   /** Nobody has learnt these ids. One that cannot be removed now will expire. */
   async takeBack(): Promise<void> {
     await Promise.allSettled([...this.#added].map((id) => this.repository.remove(id)));

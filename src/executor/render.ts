@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors.ts";
 import { Pacer } from "../model/pacer.ts";
-import { memoryRepository } from "../store/memory.ts";
+import { renderRepository } from "../store/memory.ts";
 import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
 import { type Arguments, checkArguments, isRecord } from "./arguments.ts";
@@ -57,7 +57,7 @@ export async function renderDocument(
     callerContext.progress(step + done / Math.max(total, 1), steps);
   const context: ToolContext = {
     ...callerContext,
-    documents: memoryRepository(caller),
+    documents: renderRepository(caller, callerContext.documents),
     readSource: (source, file = beside) => callerContext.readSource(source, file),
   };
   const created = await createPdf.run(pageSetup, { ...context, progress: progressOfStep(0) });

@@ -11,7 +11,8 @@ export function spend(bytes: number): void {
   if ((total += bytes) <= ceiling) return;
   throw new UserError(
     "store_full",
-    "This content alone needs more memory than max_store_bytes. Split it across documents.",
+    "This content needs more memory than is left of max_store_bytes. Finish open documents with output_pdf or " +
+      "discard_pdf, or split the content across documents.",
   );
 }
 
@@ -21,13 +22,27 @@ export function metered<T>(work: () => T): [result: T, bytes: number] {
   return [work(), total - before];
 }
 
-/** For work that a store will be charged in full: stops it once no store of the caller's could take the result. */
-export function meteredWithinBudget<T>(work: () => T): [result: T, bytes: number] {
+/** For work that a store will be charged in full: stops it once the store could not take the result. */
+export function meteredWithinBudget<T>(
+  work: () => T,
+  budget = currentTask()?.maxBytes ?? Infinity,
+): [result: T, bytes: number] {
   const outer = ceiling;
-  ceiling = Math.min(outer, total + (currentTask()?.maxBytes ?? Infinity));
+  ceiling = Math.min(outer, total + budget);
   try {
     return metered(work);
   } finally {
     ceiling = outer;
+  }
+}
+
+/** Sets the budget for all that `work` builds, however often it waits. */
+export async function withBudget<T>(budget: number, work: () => Promise<T>): Promise<T> {
+  const task = currentTask() ?? { maxBytes: Infinity }, { maxBytes } = task;
+  task.maxBytes = budget;
+  try {
+    return await work();
+  } finally {
+    task.maxBytes = maxBytes;
   }
 }

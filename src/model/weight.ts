@@ -24,7 +24,7 @@ function sourcesOf(entries: readonly Entry[]): Map<string, Source> {
   return sources;
 }
 
-function weightOfEntries(entries: readonly Entry[], counted?: Set<string>): number {
+export function weightOfEntries(entries: readonly Entry[], counted?: Set<string>): number {
   let weight = entries.length * ENTRY_BYTES;
   for (const [id, source] of sourcesOf(entries)) if (!counted?.has(id)) weight += source.weight;
   return weight;

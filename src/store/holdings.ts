@@ -14,6 +14,13 @@ interface Account<T> {
   weight: number;
 }
 
+interface HoldingsOptions {
+  now?: () => number;
+  onDrop?(weight: number): void;
+  /** What else is in memory under the same budget. */
+  heldElsewhere?(owner: Owner): number;
+}
+
 /**
  * The store in memory: owners, expiry, retirement and budgets, for values that it never looks into.
  * Over stdio they are the documents themselves; under `listen`, their histories.
@@ -21,11 +28,7 @@ interface Account<T> {
 export class Holdings<T> {
   readonly #accounts = new Map<string, Account<T>>();
 
-  constructor(
-    private readonly idleSeconds: number,
-    private readonly now: () => number = Date.now,
-    private readonly onDrop?: (weight: number) => void,
-  ) {}
+  constructor(private readonly idleSeconds: number, private readonly options: HoldingsOptions = {}) {}
 
   add(owner: Owner, id: string, value: T, weight: number): void {
     const account = this.#account(owner.id);
@@ -63,6 +66,14 @@ export class Holdings<T> {
     return { documents: live.size, bytes: weight };
   }
 
+  /** What is left of the budget, not counting retired values, which yield theirs. */
+  room(owner: Owner): number {
+    const { retired, weight } = this.#account(owner.id);
+    let left = this.#budget(owner) - weight;
+    for (const held of retired.values()) left += held.weight;
+    return Math.max(0, left);
+  }
+
   /** Frees what has expired, which any other method does for its own owner. */
   sweep(): void {
     for (const id of this.#accounts.keys()) this.#account(id);
@@ -71,7 +82,7 @@ export class Holdings<T> {
   #account(owner: string): Account<T> {
     let account = this.#accounts.get(owner);
     if (!account) this.#accounts.set(owner, account = { live: new Map(), retired: new Map(), weight: 0 });
-    const now = this.now();
+    const now = this.#after(0);
     for (const documents of [account.live, account.retired]) {
       for (const [id, { expires }] of documents) {
         if (expires > now) break;
@@ -90,12 +101,16 @@ export class Holdings<T> {
   }
 
   #reserve(owner: Owner, growth: number): void {
-    const account = this.#account(owner.id);
-    while (growth > 0 && account.weight + growth > owner.maxBytes) {
-      if (growth > owner.maxBytes || account.retired.size === 0) throw tooManyBytes(owner);
+    const account = this.#account(owner.id), budget = this.#budget(owner);
+    while (growth > 0 && account.weight + growth > budget) {
+      if (growth > budget || account.retired.size === 0) throw tooManyBytes(owner);
       this.#dropOldestRetired(account);
     }
     account.weight += growth;
+  }
+
+  #budget(owner: Owner): number {
+    return owner.maxBytes - (this.options.heldElsewhere?.(owner) ?? 0);
   }
 
   #dropOldestRetired(account: Account<T>): void {
@@ -106,10 +121,10 @@ export class Holdings<T> {
     const documents = account.live.has(id) ? account.live : account.retired, { weight } = documents.get(id)!;
     account.weight -= weight;
     documents.delete(id);
-    this.onDrop?.(weight);
+    this.options.onDrop?.(weight);
   }
 
   #after(seconds: number): number {
-    return this.now() + seconds * 1000;
+    return (this.options.now ?? Date.now)() + seconds * 1000;
   }
 }

@@ -5,7 +5,7 @@ import { growthOf, weightOf } from "../model/weight.ts";
 import { noteReleased } from "../workers/garbage.ts";
 import { unlessAborted } from "../workers/task.ts";
 import { Holdings } from "./holdings.ts";
-import { MAX_PENDING_TOKENS, newDocumentId } from "./rules.ts";
+import { MAX_PENDING_TOKENS, newDocumentId, withReserve } from "./rules.ts";
 import type { DocumentStore, Locks, Owner, Repository, Stores, TokenStore } from "./store.ts";
 
 const SWEEP_MILLISECONDS = 60_000;
@@ -20,13 +20,21 @@ export function sweepRegularly(store: { sweep(): void }): void {
 }
 
 function memoryDocuments(idleSeconds: number, now: () => number): DocumentStore {
-  const holdings = new Holdings<Document>(idleSeconds, now, noteReleased);
+  const holdings = new Holdings<Document>(idleSeconds, { now, onDrop: noteReleased });
   sweepRegularly(holdings);
   return { repository: (owner) => memoryRepository(owner, holdings), usage: async (owner) => holdings.usage(owner) };
 }
 
-/** Without `holdings`, a repository of its own that lasts as long as it is held. */
-export function memoryRepository(owner: Owner, holdings = new Holdings<Document>(Infinity)): Repository {
+/** Holds a render's document for as long as the render lasts, in the room that the owner's stored ones leave. */
+export function renderRepository(owner: Owner, stored: Repository): Repository {
+  const holdings = new Holdings<Document>(Infinity);
+  return {
+    ...memoryRepository(owner, holdings),
+    room: async () => Math.max(0, withReserve(owner, await stored.room()) - holdings.usage(owner).bytes),
+  };
+}
+
+function memoryRepository(owner: Owner, holdings: Holdings<Document>): Repository {
   return {
     async add(document): Promise<string> {
       const id = newDocumentId();
@@ -41,6 +49,7 @@ export function memoryRepository(owner: Owner, holdings = new Holdings<Document>
     },
     remove: async (id) => holdings.remove(owner, id),
     retire: async (id) => holdings.retire(owner, id),
+    room: async () => holdings.room(owner),
   };
 }
 

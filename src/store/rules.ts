@@ -9,6 +9,13 @@ export const MAX_RETIRED = 20;
 /** For each owner. One more drops the oldest, which then gets a fresh challenge. */
 export const MAX_PENDING_TOKENS = 1000;
 
+/** Of `maxBytes`: what a render, and what an owner's jobs, may take even beside a full store. */
+const RESERVE_SHARE = 1 / 16;
+
+export function withReserve(owner: Owner, room: number): number {
+  return Math.max(room, owner.maxBytes * RESERVE_SHARE);
+}
+
 export function randomHex(digits: number): string {
   return crypto.getRandomValues(new Uint8Array(digits / 2)).toHex();
 }
@@ -38,6 +45,6 @@ export function tooManyBytes(owner: Owner): UserError {
   return new UserError(
     "store_full",
     `Open documents would hold more than ${owner.maxBytes} bytes, which is max_store_bytes. ` +
-      "Finish one with output_pdf or discard_pdf, or split the content across documents.",
+      "Finish one with output_pdf or discard_pdf, delete any finished jobs, or split the content across documents.",
   );
 }

@@ -11,6 +11,8 @@ export interface Repository {
   remove(id: string): Promise<void>;
   /** Removes it from the count and from every `get` but one with `orRetired`, which works for five more minutes. */
   retire(id: string): Promise<void>;
+  /** The most that a change could now add, so that content which cannot be stored is not built to its end. */
+  room(): Promise<number>;
 }
 
 /** Whom documents and tokens belong to, with the quota that is theirs alone. */

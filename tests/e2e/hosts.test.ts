@@ -101,9 +101,12 @@ Deno.test("a full store refuses a new document and keeps the others", async () =
   await server.data("create_pdf");
 });
 
-Deno.test("markup that no store could take is refused while it is built", async () => {
+Deno.test("markup that the store has no room for is refused while it is built", async () => {
   await using server = await startServer({ settings: { max_store_bytes: 1_000_000 } });
   const document_id = await server.document(), add = (lines) => ({ document_id, html: "a<br>".repeat(lines) });
-  assertStringIncludes(await server.error("add_html", add(2000)), "store_full: This content alone");
-  await server.data("add_html", add(200));
+  assertStringIncludes(await server.error("add_html", add(2000)), "store_full: This content needs");
+  // Each of these takes over half of the store.
+  const { block_id } = await server.data("add_html", add(400));
+  assertStringIncludes(await server.error("add_html", add(400)), "store_full: This content needs");
+  await server.data("add_html", { ...add(400), replace: block_id });
 });

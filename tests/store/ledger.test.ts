@@ -103,6 +103,17 @@ async function behavesAsARepository(test, ledgerWith) {
     assertEquals(await codeOf(() => a.get(large, { orRetired: true })), "unknown_document");
   });
 
+  await test.step("the room left counts live documents only, and a new call sees a discard at once", async () => {
+    const [a, , owner] = repositories(ledger, { maxBytes: 10_000 });
+    const store = ledgerDocuments(ledger, new Copies(0)), room = () => store.repository(owner).room();
+    const first = await a.add(opened(3000)), second = await a.add(opened(4000));
+    assertEquals(await room(), 10_000 - weightOf(opened(3000)) - weightOf(opened(4000)));
+    await a.retire(first);
+    assertEquals(await room(), 10_000 - weightOf(opened(4000)));
+    await a.remove(second);
+    assertEquals(await room(), 10_000);
+  });
+
   await test.step("a copy in hand is no way round the owner, removal or expiry", async () => {
     const [a, b, owner] = repositories(ledger),
       copies = new Copies(2 ** 30),

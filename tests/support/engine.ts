@@ -16,6 +16,7 @@ const context = {
     apply: (id, change) => applyChange(stored.get(id), change),
     remove: (id) => stored.set(id, undefined),
     retire() {},
+    room: () => Infinity,
   },
   async readSource(source) {
     const [, mediaType] = /^data:([^;,]*)/.exec(source) ?? [];

@@ -53,6 +53,11 @@ const SCRIPT = `
     for _, name in ipairs(redis.call('ZRANGEBYSCORE', index, 0, now)) do drop(name) end
   end
   if action == 'usage' then return {'ok', redis.call('ZCARD', live), sizeOf('total')} end
+  if action == 'room' then
+    local left = maxBytes - sizeOf('total')
+    for _, name in ipairs(redis.call('ZRANGE', retired, 0, -1)) do left = left + sizeOf(name) end
+    return {'ok', math.max(0, left)}
+  end
   if action == 'create' then
     if redis.call('ZCARD', live) >= maxDocuments then return {'documents'} end
     return write(ARGV[7], ARGV[8], ARGV[9], false)
@@ -130,5 +135,6 @@ export function redisLedger(connection: Connection, sealer: Sealer, idleSeconds:
     remove: (owner, id) => run("remove", owner, id),
     retire: (owner, id) => run("retire", owner, id),
     usage: (owner) => run<number[]>("usage", owner, "").then(([documents, bytes]) => ({ documents, bytes })),
+    room: (owner) => run<number[]>("room", owner, "").then(([bytes]) => bytes),
   };
 }

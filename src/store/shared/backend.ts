@@ -38,6 +38,7 @@ export interface Ledger {
   remove(owner: Owner, id: string): Promise<void>;
   retire(owner: Owner, id: string): Promise<void>;
   usage(owner: Owner): Promise<Usage>;
+  room(owner: Owner): Promise<number>;
 }
 
 /** Names one job. `run` tells it from an earlier one that had the same idempotency key, and so the same id. */

@@ -11,13 +11,37 @@ import { decode, encode, joinBlob, splitBlob } from "./encoding.ts";
 /** A history may outgrow its document by this factor, and then by this much, before a snapshot replaces it. */
 const MAX_HISTORY_RATIO = 1.25, SLACK_BYTES = 64 * 2 ** 10;
 
+/** Asking the ledger costs as much as a small change does, so for this long an answer may serve again. */
+const ROOM_MILLISECONDS = 100;
+/** An owner with this much of its budget left is taken to have all of it. */
+const NEARLY_EMPTY = 7 / 8;
+
 /** Documents that live in a ledger. This thread keeps copies, and brings them up to date change by change. */
 export function ledgerDocuments(ledger: Ledger, copies: Copies): DocumentStore {
-  return { repository: (owner) => new LedgerRepository(ledger, copies, owner), usage: (owner) => ledger.usage(owner) };
+  const readings = new Map<string, RoomReading>();
+  return {
+    repository: (owner) => new LedgerRepository(ledger, copies, owner, readings),
+    usage: (owner) => ledger.usage(owner),
+  };
+}
+
+interface RoomReading {
+  bytes: number;
+  expires: number;
 }
 
 class LedgerRepository implements Repository {
-  constructor(private readonly ledger: Ledger, private readonly copies: Copies, private readonly owner: Owner) {}
+  #reading?: RoomReading;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly copies: Copies,
+    private readonly owner: Owner,
+    /** By owner. Calls share only a reading of the whole budget, since a lower one may predate a discard. */
+    private readonly sharedReadings: Map<string, RoomReading>,
+  ) {
+    this.#reading = sharedReadings.get(owner.id);
+  }
 
   async add(given: Document): Promise<string> {
     const id = newDocumentId(), { rest, blob } = splitBlob(given);
@@ -49,6 +73,15 @@ class LedgerRepository implements Repository {
   async retire(id: string): Promise<void> {
     await this.ledger.retire(this.owner, id);
     this.copies.drop(id);
+  }
+
+  async room(): Promise<number> {
+    if (this.#reading && Date.now() < this.#reading.expires) return this.#reading.bytes;
+    const { id, maxBytes } = this.owner, left = await this.ledger.room(this.owner);
+    const bytes = left >= NEARLY_EMPTY * maxBytes ? maxBytes : left;
+    this.#reading = { bytes, expires: Date.now() + ROOM_MILLISECONDS };
+    if (bytes === maxBytes) this.sharedReadings.set(id, this.#reading);
+    return bytes;
   }
 
   async #compacted(id: string, copy: Copy): Promise<Copy> {

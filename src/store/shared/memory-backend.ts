@@ -7,7 +7,9 @@ import { RATE_WINDOW_SECONDS } from "./rules.ts";
 
 /** Keeps all state in this process. */
 export function memoryBackend(idleSeconds: number): Backend {
-  const ledger = new MemoryLedger(idleSeconds), jobs = new MemoryJobs();
+  // Here documents and jobs take the same memory, so they share one budget.
+  const ledger: MemoryLedger = new MemoryLedger(idleSeconds, (owner) => jobs.bytesOf(owner));
+  const jobs = new MemoryJobs((owner) => ledger.holdings.room(owner));
   const windows = new Map<string, { count: number; ends: number }>();
   [ledger.holdings, jobs].forEach(sweepRegularly);
   return {

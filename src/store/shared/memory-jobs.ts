@@ -1,8 +1,9 @@
 // deno-lint-ignore-file require-await
 import { isFinished } from "../../model/job.ts";
+import { withReserve } from "../rules.ts";
 import type { Owner } from "../store.ts";
 import type { JobRecord, JobState, JobStore, Ticket } from "./backend.ts";
-import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs } from "./rules.ts";
+import { FINISHED_JOB_SECONDS, MAX_JOBS, tooManyJobs, UNFINISHED_JOB_SECONDS } from "./rules.ts";
 import { Runners } from "./runners.ts";
 
 interface Job {
@@ -18,12 +19,15 @@ export class MemoryJobs implements JobStore {
   #run?: (ticket: Ticket, interruptions: number) => Promise<void>;
   #runners = new Runners(0);
 
+  /** `roomOf` gives what documents and jobs have left of an owner's budget. */
+  constructor(private readonly roomOf: (owner: Owner) => number) {}
+
   async submit(owner: Owner, id: string, record: JobRecord, payload: Uint8Array): Promise<JobRecord> {
     const jobs = this.#jobs(owner.id);
     if (jobs.has(id)) return jobs.get(id)!.record;
     if (jobs.size >= MAX_JOBS) throw tooManyJobs(owner);
     this.#checkRoom(owner, payload.length);
-    jobs.set(id, { record, payload, expires: Infinity });
+    jobs.set(id, { record, payload, expires: Date.now() + UNFINISHED_JOB_SECONDS * 1000 });
     const stillWanted = (this.#queues.get(owner.id) ?? []).filter((ticket) => jobs.has(ticket.id));
     this.#queues.set(owner.id, [...stillWanted, { owner: owner.id, id, run: record.run }]);
     this.#startNext();
@@ -57,6 +61,11 @@ export class MemoryJobs implements JobStore {
     this.#runners = new Runners(concurrency);
   }
 
+  /** Of an owner's requests and results. */
+  bytesOf(owner: Owner): number {
+    return this.#jobs(owner.id).values().reduce((sum, job) => sum + job.payload.length, 0);
+  }
+
   /** Frees what has expired. */
   sweep(): void {
     for (const owner of this.#jobsByOwner.keys()) this.#jobs(owner);
@@ -80,7 +89,7 @@ export class MemoryJobs implements JobStore {
   }
 
   #checkRoom(owner: Owner, growth: number): void {
-    const held = this.#jobs(owner.id).values().reduce((sum, job) => sum + job.payload.length, 0);
-    if (growth > 0 && held + growth > owner.maxBytes) throw tooManyJobs(owner);
+    const held = this.bytesOf(owner);
+    if (growth > 0 && held + growth > withReserve(owner, held + this.roomOf(owner))) throw tooManyJobs(owner);
   }
 }

@@ -8,8 +8,8 @@ import { changedMeanwhile } from "../rules.ts";
 export class MemoryLedger implements Ledger {
   readonly holdings: Holdings<Snapshot[]>;
 
-  constructor(idleSeconds: number) {
-    this.holdings = new Holdings(idleSeconds, Date.now, noteReleased);
+  constructor(idleSeconds: number, heldElsewhere?: (owner: Owner) => number) {
+    this.holdings = new Holdings(idleSeconds, { onDrop: noteReleased, heldElsewhere });
   }
 
   async create(owner: Owner, id: string, snapshot: Snapshot): Promise<void> {
@@ -46,5 +46,9 @@ export class MemoryLedger implements Ledger {
 
   async usage(owner: Owner): Promise<Usage> {
     return this.holdings.usage(owner);
+  }
+
+  async room(owner: Owner): Promise<number> {
+    return this.holdings.room(owner);
   }
 }

@@ -18,7 +18,7 @@ export class StoreOutOfMemory extends UserError {
 export function tooManyJobs(owner: Owner): UserError {
   return new UserError(
     "store_full",
-    `This key may hold ${MAX_JOBS} jobs, with ${owner.maxBytes} bytes of requests and results. ` +
-      "Delete the jobs whose results you have fetched.",
+    `This key may hold ${MAX_JOBS} jobs, whose requests and results must fit in its ${owner.maxBytes} bytes. ` +
+      "Delete the jobs whose results you have fetched, or finish open documents.",
   );
 }

@@ -5,7 +5,7 @@ import { survey } from "../../layout/pages/survey.ts";
 import { Attached } from "../../model/attached.ts";
 import type { Change, ComposedDocument, Entry } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
-import { metered } from "../../model/meter.ts";
+import { meteredWithinBudget } from "../../model/meter.ts";
 import type { Source } from "../../model/source.ts";
 import type { ToolContext } from "../tool.ts";
 import { setupBefore } from "./page-rights.ts";
@@ -70,11 +70,11 @@ export class Session {
   }
 
   /** Lays the change out first, so that one that fails never reaches the store, and so that its weight is known. */
-  async change(change: Change, added?: Source): Promise<void> {
+  async change(change: Change, added?: Source, budget = Infinity): Promise<void> {
     const { layout, document, context } = this;
     context.signal.throwIfAborted();
     layouts.set(document, undefined);
-    const [, laidOut] = metered(() => layout.apply(change));
+    const [, laidOut] = meteredWithinBudget(() => layout.apply(change), budget);
     if (added) added.weight += laidOut;
     await context.documents.apply(this.id, change);
     layouts.set(document, layout);

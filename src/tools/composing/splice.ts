@@ -6,10 +6,11 @@ import { firstPageOf } from "../../layout/pages/summary.ts";
 import { survey } from "../../layout/pages/survey.ts";
 import type { ComposedDocument, Entry, Placement } from "../../model/document.ts";
 import { UserError } from "../../model/errors.ts";
+import { withBudget } from "../../model/meter.ts";
 import { checkedPageNumber } from "../../model/page-range.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
 import type { TextStyle } from "../../model/style.ts";
-import { weightOfData } from "../../model/weight.ts";
+import { weightOfData, weightOfEntries } from "../../model/weight.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
 import type { AddArguments, Build, Given, GivenMarkup } from "./add-block.ts";
@@ -39,10 +40,11 @@ export async function spliceBlocks(
     placement = { ...placement, page: placement.page ?? firstPageOf(flow.steps[flow.stepOf(first)], old[first].id) };
   }
   const given = [await build(font, document)].flat(), opens = first === 0;
-  let made = await makeSources(given, font, document, { leads, opens }, context);
+  const room = await context.documents.room() + weightOfEntries(old.slice(start, end));
+  let made = await makeSources(given, font, document, { leads, opens, room }, context);
   // Without an `@page` of its own, it stands on the page that the blocks after it have.
   if (leads && !alone && !made[0].content.page) {
-    made = await makeSources(given, font, document, { leads: false, opens }, context);
+    made = await makeSources(given, font, document, { leads: false, opens, room }, context);
   }
   const [{ source, content }] = made;
 
@@ -60,13 +62,17 @@ export async function spliceBlocks(
   );
   const { length } = entries, above = [...others.slice(0, first - start), ...passed], at = start + above.length;
   const setup = leads ? content.page?.setup ?? (alone ? before : undefined) : undefined;
-  await session.change({
-    kind: "splice",
-    start,
-    deleteCount: end - start + passed.length,
-    entries: [...above, ...entries, ...others.slice(first - start)],
-    ...setup && { setup },
-  }, source);
+  await session.change(
+    {
+      kind: "splice",
+      start,
+      deleteCount: end - start + passed.length,
+      entries: [...above, ...entries, ...others.slice(first - start)],
+      ...setup && { setup },
+    },
+    source,
+    made.reduce((left, { source }) => left - source.weight, room),
+  );
 
   const { layout } = session;
   return {
@@ -83,7 +89,7 @@ async function makeSources(
   given: Given[],
   font: TextStyle,
   document: ComposedDocument,
-  { leads, opens }: { leads: boolean; opens: boolean },
+  { leads, opens, room }: { leads: boolean; opens: boolean; room: number },
   context: ToolContext,
 ): Promise<{ source: Source; content: Content }[]> {
   // A template's rows read each file once, and count it once.
@@ -93,11 +99,12 @@ async function makeSources(
     const { path, ...data } = each as GivenMarkup, isMarkup = each.kind === "html" || each.kind === "markdown";
     const own = { id: `${document.revision + 1}.${row}`, font, weight: 0 };
     const source = { ...data, ...isMarkup && { files, page: pageFor(document, leads), ...designed }, ...own } as Source;
-    const content = await prepare(source, survey, fileReader(context, path)).catch((error) => {
+    const content = await withBudget(room, () => prepare(source, survey, fileReader(context, path))).catch((error) => {
       if (given.length === 1 || !(error instanceof UserError)) throw error;
       throw new UserError(error.code, `Row ${row + 1} of data: ${error.message}`);
     });
     source.weight = content.weight + weightOfData(source, counted);
+    room -= source.weight;
     made.push({ source, content });
   }
   return made;

@@ -180,6 +180,29 @@ Deno.test("large requests and large files pass through every transport and tool 
   }
 });
 
+Deno.test("a key's documents, renders and jobs share its memory, and small ones work beside a full store", async () => {
+  await using server = await startListener({ settings: { max_store_bytes: 4_000_000 } });
+  const rest = restClient(server), FULL = "429 client-rate-exceeded store_full";
+  const lines = (count) => ({ op: "add_html", html: "a<br>".repeat(count) });
+  const large = [{ operations: [lines(1000)] }, { operations: Array(20).fill(lines(50)) }];
+  for (const request of large) await rest.render(request);
+
+  const { document_id } = await rest.call("create_pdf");
+  const fill = () => rest.refusal("POST /tools/add_html", { document_id, html: lines(100).html });
+  await until(async () => await fill() === FULL);
+  // A key that held little a moment ago is not asked again.
+  await sleep(200);
+  for (const request of large) assertEquals(await rest.refusal("POST /render", request), FULL);
+  const padded = { markdown: `Hello${" ".repeat(2_500_000)}` };
+  assertEquals(await rest.refusal("POST /jobs", padded), FULL);
+  await rest.render(HELLO);
+  const { job_id } = await rest.json("POST /jobs", HELLO);
+  await until(async () => (await rest.json(`GET /jobs/${job_id}`)).status === "completed");
+
+  await rest.call("discard_pdf", { document_id });
+  for (const request of large) await rest.render(request);
+});
+
 Deno.test("a call that passes call_timeout is stopped", async () => {
   await using server = await startListener({ settings: { call_timeout: 1 } });
   const response = await restClient(server).send("POST /render", ENDLESS), { code, detail } = await response.json();
