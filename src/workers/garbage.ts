@@ -10,9 +10,16 @@ const WORTH_SCAVENGING_BYTES = 2 * 2 ** 20;
 
 let released = 0, copied = 0;
 
+const COLLECTIONS = {
+  minor: { type: "minor" },
+  major: { type: "major" },
+  /** Several passes, after which V8 also gives its empty pages back to the system. */
+  shrinking: { type: "major", flavor: "last-resort" },
+};
+
 /** `gc` is there when V8 has `--expose-gc`. */
-export function collectGarbage(type: "major" | "minor"): void {
-  (globalThis as { gc?(options: object): void }).gc?.({ type });
+export function collectGarbage(kind: keyof typeof COLLECTIONS): void {
+  (globalThis as { gc?(options: object): void }).gc?.(COLLECTIONS[kind]);
 }
 
 /**

@@ -4,6 +4,8 @@ import { collectGarbage } from "./garbage.ts";
 const SAMPLE_MILLISECONDS = 10;
 /** Less than this is what any job's short-lived objects take. */
 const NOTABLE_BYTES = 32 * 2 ** 20, STEP_BYTES = 8 * 2 ** 20;
+/** After a job that took this much, a few more passes cost little by comparison. */
+const HUGE_BYTES = 128 * 2 ** 20;
 
 let last = { bytes: 0, time: 0 };
 
@@ -37,8 +39,14 @@ export class HeapMeter {
     if (Date.now() - this.#started < SAMPLE_MILLISECONDS) return;
     const added = this.#added();
     if (added < STEP_BYTES / 2) return;
-    collectGarbage(added >= Math.max(NOTABLE_BYTES, this.#floor / 2) ? "major" : "minor");
+    if (added < Math.max(NOTABLE_BYTES, this.#floor / 2)) collectGarbage("minor");
+    else collectGarbage(added < HUGE_BYTES ? "major" : "shrinking");
     last.time = 0;
+  }
+
+  /** For a job that is about to wait, and has time to spare. */
+  shrink(): void {
+    collectGarbage("shrinking");
   }
 
   #added(): number {

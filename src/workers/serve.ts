@@ -80,8 +80,10 @@ function keepToAllowance(task: Task, meter: HeapMeter): void {
   if (grown) parent.tell("grown", grown);
   // The clocks of the jobs that it waits for would run on, and those would be taken for too slow.
   if (!flags.isPaused || task.awaitedJobs > 0) return;
-  for (const seconds = task.millisecondsLeft / 1000; flags.isPaused; task.extend(seconds)) {
-    flags.waitWhilePaused(PAUSE_MILLISECONDS);
+  const seconds = task.millisecondsLeft / 1000;
+  for (let waits = 0; flags.isPaused; task.extend(seconds)) {
+    if (waits++ === 1) meter.shrink();
+    else flags.waitWhilePaused(PAUSE_MILLISECONDS);
   }
 }
 
