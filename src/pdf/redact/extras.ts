@@ -8,6 +8,7 @@ import { reachableDicts } from "../core/reachable.ts";
 import { removeAnnotations } from "./annotations.ts";
 import { dropJpegNotes } from "./embedded-text.ts";
 import { proseOf } from "./scrubber.ts";
+import { unwrap } from "./surplus/tails.ts";
 
 const CARRIERS = ["FileAttachment", "Sound", "Movie", "Screen", "RichMedia", "3D"];
 /** Thumbnails, an editor's private copy of the artwork, and other versions of an image. */
@@ -30,6 +31,7 @@ export function removeExtras(context: PDFContext, pages: PdfPage[]): Warning[] {
   remove(catalog, "Collection");
   removeXmpProperty(context, "(?:xmp|xap):(?:Thumbnails|PageInfo)");
   for (const { dict, stream } of reachableDicts(context)) {
+    if (stream) unwrap(stream);
     // The thumbnail of a picture may show what was cropped or painted out of it.
     if (stream) dropJpegNotes(stream, (note) => note.includes(JPEG_START));
     if (proseOf(streamAt(dict, "Metadata"))?.includes(XMP_THUMBNAIL)) remove(dict, "Metadata");

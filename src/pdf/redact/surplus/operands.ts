@@ -7,7 +7,7 @@ import { Edits, numberSyntax } from "../../content/rewrite/edits.ts";
 import { syntaxOf } from "../../write/serialize.ts";
 import { bufferOf } from "../embedded-text.ts";
 import type { Scrubber } from "../scrubber.ts";
-import { trimImage } from "./image-tails.ts";
+import { trimStream } from "./tails.ts";
 
 const numbers = (count: number): number[] => new Array(count).fill(NUMBER);
 
@@ -109,7 +109,7 @@ function trimmedInlineImage(lexer: Lexer, resources: PDFDict | undefined, scrubb
   const operands = lexer.data.toString("latin1", lexer.start, lexer.operatorStart);
   scrubber.takes([operands]);
   const filter = image.dict.get(PDFName.of("Filter"));
-  if (![trimImage(image, scrubber), scrubber.scrub(dict), operands !== ""].includes(true)) return undefined;
+  if (![trimStream(image, scrubber, true), scrubber.scrub(dict), operands !== ""].includes(true)) return undefined;
   // What is only cut short keeps its filters.
   const isRepacked = image.contents.buffer !== before.buffer && nameAt(image.dict, "Filter") === "FlateDecode";
   const dropped = ["L", "Length", "F", "Filter", ...isRepacked ? ["DP", "DecodeParms"] : []];

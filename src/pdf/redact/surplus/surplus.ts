@@ -1,17 +1,17 @@
 // Bytes that no viewer uses can still be read by anyone who unpacks the file.
 import type { PDFContext } from "pdf-lib";
 import { checkpoint } from "../../../workers/task.ts";
-import { dictAt, nameAt } from "../../core/objects.ts";
+import { dictAt } from "../../core/objects.ts";
 import { reachableDicts } from "../../core/reachable.ts";
 import { editContentOf } from "../contents.ts";
 import type { Scrubber } from "../scrubber.ts";
-import { trimImage } from "./image-tails.ts";
 import { withoutIdleOperands } from "./operands.ts";
+import { trimStream } from "./tails.ts";
 
 export function dropSurplus(context: PDFContext, scrubber: Scrubber): void {
   for (const { dict, stream } of reachableDicts(context)) {
     checkpoint();
-    if (stream && nameAt(dict, "Subtype") === "Image") trimImage(stream, scrubber);
+    if (stream) trimStream(stream, scrubber);
     editContentOf(
       dict,
       stream,
