@@ -141,7 +141,3 @@ export function pen(color: Color, dashes?: number[], width = LINE_WIDTH): Pen {
 export function rounded(area: Rect, radius: number): PathStep[] {
   return rectPath({ ...area, radii: Array(8).fill(Math.min(radius, area.width / 2, area.height / 2)) });
 }
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}

@@ -2,7 +2,8 @@
 import { tallest, widest } from "../../graphics/charts/lettering.ts";
 import { polygonPath, rectPath } from "../../model/path.ts";
 import { mixed } from "../../model/ramp.ts";
-import { DASHES, pen, rounded, type Sketch, SMALL_SIZE, sum } from "../sketch.ts";
+import { sum } from "../../model/sums.ts";
+import { DASHES, pen, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
 import { DAY } from "./dates.ts";
 import type { Gantt, Task } from "./read.ts";
 import { ticksOf } from "./ticks.ts";

@@ -3,7 +3,8 @@ import { type Label, tallest, widest } from "../../graphics/charts/lettering.ts"
 import type { PathStep, Pen } from "../../model/frames.ts";
 import { rectPath, transformedPath } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";
-import { type Lettering, LINE_WIDTH, pen, type Point, type Sketch, SMALL_SIZE, sum } from "../sketch.ts";
+import { sum } from "../../model/sums.ts";
+import { type Lettering, LINE_WIDTH, pen, type Point, type Sketch, SMALL_SIZE } from "../sketch.ts";
 import type { GraphNode } from "./graph.ts";
 import type { Look } from "./look.ts";
 import { box, type Shape, SHAPES } from "./shapes.ts";

@@ -1,9 +1,10 @@
 // Gives the nodes of one level their places, with dagre's layered layout.
+import { sum } from "../../model/sums.ts";
 import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
 import type { Label } from "../../graphics/charts/lettering.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
-import { type Point, sum } from "../sketch.ts";
+import type { Point } from "../sketch.ts";
 import { ancestorsOf, type Direction, type Edge, type GraphNode, isInside } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
 

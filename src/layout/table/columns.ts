@@ -1,10 +1,11 @@
 // What cells and columns ask of each column's width, as Chromium reads CSS Tables, section 3.8.
+import { sum } from "../../model/sums.ts";
 import type { Style } from "../../style/style.ts";
 import type { Size } from "../../style/values.ts";
 import { edgesOf } from "../sizes.ts";
 import type { Widths } from "../space.ts";
 import type { Contents } from "./contents.ts";
-import { distributeAutomatic, sum } from "./distribute.ts";
+import { distributeAutomatic } from "./distribute.ts";
 import type { Cell, Grid } from "./grid.ts";
 
 /** What a table comes to whose percentages leave no room for its other columns. */

@@ -1,11 +1,6 @@
 // Shares a table's width among its columns as a browser does: CSS Tables, section 3.9.3.
+import { sum } from "../../model/sums.ts";
 import type { Column } from "./columns.ts";
-
-export function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
 
 /** Hands out what is left of `total`, in proportion to `shares`. */
 export function grow(sizes: readonly number[], shares: readonly number[], total: number): number[] {

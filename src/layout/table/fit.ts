@@ -1,7 +1,8 @@
 // Shares a table's width among its columns by our own rules: short columns stay on one line, and prose wraps.
+import { sum } from "../../model/sums.ts";
 import { resolve } from "../../style/length.ts";
 import { EPSILON } from "../space.ts";
-import { grow, sum } from "./distribute.ts";
+import { grow } from "./distribute.ts";
 import type { ColumnFacts, Extent } from "./survey.ts";
 
 /** Spare width goes mostly to text, so that figures stay close enough to read across. */

@@ -1,5 +1,5 @@
 // Shares extra height among rows and row groups, as Chromium reads CSS Tables, section 3.10.
-import { sum } from "./distribute.ts";
+import { sum } from "../../model/sums.ts";
 
 export interface Band {
   height: number;

@@ -1,11 +1,11 @@
 // What our own rules need to know of each column.
+import { sum } from "../../model/sums.ts";
 import type { Length } from "../../style/length.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
 import { textStyleOf } from "../../style/font.ts";
 import { leastWidth } from "../least-width.ts";
 import { edgesAcross, outerWidth } from "./columns.ts";
 import { type Contents, sourceText } from "./contents.ts";
-import { sum } from "./distribute.ts";
 import type { Cell } from "./grid.ts";
 import { isNumber } from "./numbers.ts";
 

@@ -1,7 +1,7 @@
 // Under our own rules, a table that is too wide is set smaller, down to a readable floor, and then in groups of columns.
 import type { Warning } from "../../model/warning.ts";
+import { sum } from "../../model/sums.ts";
 import { EPSILON } from "../space.ts";
-import { sum } from "./distribute.ts";
 import { fitColumns, totalOf } from "./fit.ts";
 import type { Grid } from "./grid.ts";
 import type { ColumnFacts } from "./survey.ts";

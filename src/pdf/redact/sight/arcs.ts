@@ -1,5 +1,6 @@
 // Seals and round logos set their words along a circle. Unrolled, it is a line like any other.
 import type { Point } from "../../../model/matrix.ts";
+import { mean } from "../../../model/sums.ts";
 import { centreOf, contains } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
@@ -68,7 +69,7 @@ interface Circle extends Pick<Arc, "centre" | "radius"> {
 function circleThrough(pixels: Point[], scale: number): Circle {
   const points = pixels.map(([x, y]): Point => [x / scale, y / scale]);
   const centre = centreOfCircle(points), distances = points.map(([x, y]) => Math.hypot(x - centre[0], y - centre[1]));
-  const radius = meanOf(distances), stray = Math.sqrt(meanOf(distances.map((distance) => (distance - radius) ** 2)));
+  const radius = mean(distances), stray = Math.sqrt(mean(distances.map((distance) => (distance - radius) ** 2)));
   return { points, centre, radius, stray };
 }
 
@@ -86,15 +87,11 @@ function arcOn({ points, centre, radius }: Circle, size: number): Arc | undefine
 
 /** Kåsa's least-squares fit. */
 function centreOfCircle(points: Point[]): Point {
-  const [x0, y0] = [0, 1].map((axis) => meanOf(points.map((point) => point[axis])));
-  const moment = (i: number, j: number): number => meanOf(points.map(([x, y]) => (x - x0) ** i * (y - y0) ** j));
+  const [x0, y0] = [0, 1].map((axis) => mean(points.map((point) => point[axis])));
+  const moment = (i: number, j: number): number => mean(points.map(([x, y]) => (x - x0) ** i * (y - y0) ** j));
   const [xx, xy, yy] = [moment(2, 0), moment(1, 1), moment(0, 2)], twice = 2 * (xx * yy - xy * xy);
   const [u, v] = [moment(3, 0) + moment(1, 2), moment(0, 3) + moment(2, 1)];
   return [x0 + (u * yy - v * xy) / twice, y0 + (v * xx - u * xy) / twice];
-}
-
-function meanOf(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** Words stand on the circle at its top, and hang inside it at its foot, so it is read both ways. */
@@ -125,6 +122,6 @@ function unrolled(picture: Picture, width: number, height: number, placeOf: (x: 
     const [x, y] = placeOf(at % width, Math.floor(at / width)).map((place) => Math.round(place * picture.scale));
     return picture.data[y * picture.width + x] ?? 255;
   });
-  const isLight = meanOf([...data]) > medianOf({ width, height, data });
+  const isLight = mean(data) > medianOf({ width, height, data });
   return { width, height, data: isLight ? data.map((level) => 255 - level) : data };
 }

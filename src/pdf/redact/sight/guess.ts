@@ -1,5 +1,6 @@
 // OCR keeps only what it reads with confidence. To rule a term out it is enough to know roughly what a row says.
 import { chain, invert, type Matrix, multiply, rotation, scaling, translation } from "../../../model/matrix.ts";
+import { mean } from "../../../model/sums.ts";
 import { boundsOf, centreOf } from "../../core/geometry.ts";
 import { type Bitmap, resample } from "../../ocr/bitmap.ts";
 import { type Reading, readView } from "../../ocr/reading.ts";
@@ -36,7 +37,7 @@ export type Guess = Pick<Row, "words" | "steady" | "confidence">;
 export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
   const level = (row.angle % 180 + 270) % 180 - 90;
   const light =
-    meanOf(stripOf(row, picture, 0, HEIGHTS[0])) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
+    mean(stripOf(row, picture, 0, HEIGHTS[0]).data) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
   const strip = (angle: number, height: number, mirrored: boolean, margin = MARGIN): Strip => {
     const strip = stripOf({ ...row, angle }, picture, margin, height, mirrored);
     return light ? { ...strip, data: strip.data.map((level) => 255 - level) } : strip;
@@ -129,10 +130,6 @@ function lettersOf(words: Reading[]): string {
 
 export function medianOf({ data }: Bitmap): number {
   return data.toSorted()[data.length >> 1];
-}
-
-function meanOf({ data }: Bitmap): number {
-  return data.reduce((sum, level) => sum + level, 0) / data.length;
 }
 
 function confidenceOf(words: Reading[]): number {

@@ -1,5 +1,6 @@
 // From afar, bars, a border, a shore or a row of things may have the shape of a line. Close to, writing is one ink on
 // one ground, with a bare strip above and below, and it does not repeat itself.
+import { sum } from "../../../model/sums.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
@@ -82,10 +83,6 @@ function repetitionOf(ink: number[][]): number {
 
 function quantile(values: number[], share: number): number {
   return Float32Array.from(values).sort()[Math.floor(values.length * share)];
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function energy(values: number[]): number {
