@@ -13,6 +13,12 @@ import { currentSheet, olderSheet } from "./tailwind.ts";
 const TAILWIND_3 = "tailwindcss@3.4.17";
 const BOOTSTRAP = { 3: "bootstrap@3.4.1", 4: "bootstrap@4.6.2", 5: "bootstrap@5.3.8" };
 
+/** The code that decides how a sheet is parsed and packed. */
+const PARSING = ["packed", "parse", "selectors", "sheet", "tokens", "value"].reduce(
+  (sum, name) => crc32(Deno.readFileSync(new URL(`../../src/style/syntax/${name}.ts`, import.meta.url)), sum),
+  0,
+);
+
 export const STYLE_ASSETS: Asset[] = [
   ...(["common", "browser", "quirks", "ours"] as const).map(defaultSheet),
   ...["base", ...THEME_NAMES].map(theme),
@@ -39,13 +45,9 @@ function theme(name: string): Asset {
 }
 
 function defaultSheet(name: DefaultSheetName): Asset {
-  const css = withPalette(`${name}.css`);
-  const packed = packRules(
-    parseSheet(css).map((rule) => {
-      if (rule.kind !== "style") throw new Error(`${name}.css holds something other than style rules: ${rule.text}`);
-      return rule;
-    }),
-  );
+  const rules = parseSheet(withPalette(`${name}.css`)), other = rules.find((rule) => rule.kind !== "style");
+  if (other) throw new Error(`${name}.css holds something other than style rules: ${other.text}`);
+  const packed = JSON.stringify(packRules(rules));
   return {
     name: defaultSheetAsset(name),
     source: denoConfig.imports["css-what"].replace(/^npm:/, ""),
@@ -59,8 +61,9 @@ function bootstrap(version: keyof typeof BOOTSTRAP, rightToLeft: boolean): Asset
   return {
     name: bootstrapAsset(version, rightToLeft),
     source: BOOTSTRAP[version],
-    recipe: file,
-    make: (folder) => Deno.readFileSync(join(folder, file)),
+    recipe: `${file} ${PARSING}`,
+    make: (folder) =>
+      new TextEncoder().encode(JSON.stringify(packRules(parseSheet(Deno.readTextFileSync(join(folder, file)))))),
   };
 }
 

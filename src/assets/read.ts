@@ -15,6 +15,10 @@ export function readAsset(name: string): Uint8Array<ArrayBuffer> {
   return name.endsWith(".zst") ? zstdDecompressSync(bytes) as Uint8Array<ArrayBuffer> : bytes;
 }
 
+export function readJsonAsset<Data>(name: string): Data {
+  return JSON.parse(new TextDecoder().decode(readAsset(name)));
+}
+
 /** `deno compile` would take a `.wasm` file for a module, and fail on its imports. */
 export function embeddedName(name: string): string {
   return name.replace(/\.wasm$/, ".bin");

@@ -1,11 +1,11 @@
-import { readAsset } from "../assets/read.ts";
+import { readAsset, readJsonAsset } from "../assets/read.ts";
 import { EM, type Face, type Outlines } from "../model/glyphs.ts";
 import { rangeReader, Sfnt } from "../text/sfnt.ts";
 import { CODE_POINTS, FIELDS, MATH_ASSETS, type MathTables, RECORD_WORDS } from "./font-tables.ts";
 
 const bytes = readAsset(MATH_ASSETS.glyphs), words = new Int16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
 
-export const TABLES: MathTables = JSON.parse(new TextDecoder().decode(readAsset(MATH_ASSETS.tables)));
+export const TABLES: MathTables = readJsonAsset(MATH_ASSETS.tables);
 export const MATH = TABLES.constants;
 
 let outlines: Outlines | undefined;

@@ -1,5 +1,5 @@
 // Reads a document's own style sheets, with what they link and import, and sorts their rules by kind.
-import { readAsset } from "../assets/read.ts";
+import { readJsonAsset } from "../assets/read.ts";
 import { isRemote } from "../markup/html/images.ts";
 import type { HtmlDocument, Resource } from "../markup/html/read.ts";
 import { type Notices, shortened } from "../markup/notices.ts";
@@ -20,8 +20,9 @@ import {
 } from "./frameworks/links.ts";
 import type { TailwindPage } from "./frameworks/tailwind.ts";
 import type { Style } from "./style.ts";
+import { type PackedRule, unpackRules } from "./syntax/packed.ts";
 import { parseSelectors, parseSheet, parseValues } from "./syntax/parse.ts";
-import { type AtRule, type Rule, unnamed } from "./syntax/sheet.ts";
+import type { AtRule, Rule } from "./syntax/sheet.ts";
 import { isCall, split, type Values } from "./syntax/value.ts";
 
 export { parseDeclarations, parseValues } from "./syntax/parse.ts";
@@ -47,7 +48,7 @@ export interface SheetInput {
 const SILENT_AT_RULES =
   /^(charset|list|namespace|starting-style|view-transition|position-try|font-(feature|palette)-values|viewport|-.*)$/;
 const TAILWIND_TYPE = "text/tailwindcss";
-const bundled = new Map<string, Rule[]>();
+const bundled = new Map<string, PackedRule[]>();
 
 export async function readSheets(input: SheetInput, rules: AuthorRules): Promise<void> {
   await new SheetReader(input, rules).read();
@@ -102,8 +103,9 @@ class SheetReader {
     if (tailwindVersionOf(url) === 2) return await this.#tailwind({ version: 2, css: "" }, context);
     const asset = bootstrapAssetOf(url);
     if (asset) {
-      if (!bundled.has(asset)) bundled.set(asset, unnamed(parseSheet(new TextDecoder().decode(readAsset(asset)))));
-      return await this.#add(bundled.get(asset)!, { ...context, quiet: true });
+      if (!bundled.has(asset)) bundled.set(asset, readJsonAsset(asset));
+      const classes = new Set([...this.input.document.classes].join(" ").split(/\s+/));
+      return await this.#add(unpackRules(bundled.get(asset)!, classes), { ...context, quiet: true });
     }
     const leaveOut = (reason: string): void =>
       this.input.notices.warn({

@@ -1,5 +1,5 @@
 // The default style sheets, which `config/style` parses when the program is built.
-import { readAsset } from "../assets/read.ts";
+import { readJsonAsset } from "../assets/read.ts";
 import { Buckets, DEFAULT_LAYER } from "./rule-index.ts";
 import type { StyleRule } from "./syntax/sheet.ts";
 import { defaultSheetAsset, type DefaultSheetName, unpackRules } from "./syntax/packed.ts";
@@ -19,8 +19,7 @@ export function defaultSheets(whole: boolean, quirks: boolean): Buckets[] {
 }
 
 function load(name: DefaultSheetName): Buckets {
-  const buckets = new Buckets(),
-    rules: StyleRule[] = unpackRules(new TextDecoder().decode(readAsset(defaultSheetAsset(name))));
+  const buckets = new Buckets(), rules = unpackRules(readJsonAsset(defaultSheetAsset(name))) as StyleRule[];
   rules.forEach(({ selectors, declarations }, index) => {
     const order = ORDER.indexOf(name) * RULES_PER_SHEET + index;
     for (const selector of selectors) {

@@ -24,7 +24,7 @@ export function tailwindAsset(version: TailwindVersion): string {
 }
 
 export function bootstrapAsset(version: number, rightToLeft: boolean): string {
-  return `style/bootstrap-${version}${rightToLeft ? "-rtl" : ""}.css.zst`;
+  return `style/bootstrap-${version}${rightToLeft ? "-rtl" : ""}.json.zst`;
 }
 
 /** The asset that stands for a link to Bootstrap's style sheet. */

@@ -1,4 +1,4 @@
-import { readAsset } from "../../../assets/read.ts";
+import { readJsonAsset } from "../../../assets/read.ts";
 
 /** What PDFs and font programs take as known. Made by `config/fonts/pdf-tables.ts`. */
 export interface FontTables {
@@ -34,7 +34,7 @@ export function cmapAsset(name: string): string {
 let tables: FontTables | undefined;
 
 export function fontTables(): FontTables {
-  return tables ??= JSON.parse(new TextDecoder().decode(readAsset(FONT_TABLES)));
+  return tables ??= readJsonAsset<FontTables>(FONT_TABLES);
 }
 
 export function namedEncoding(name: string | undefined): string[] | undefined {
