@@ -110,9 +110,9 @@ export function justify(pieces: LineRun[], slack: number): void {
   });
 }
 
-export function countSpaces(text: string): number {
+export function countSpaces(text: string, start = 0, end = text.length): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) if (isWordSeparator(text.charCodeAt(at))) count++;
+  for (let at = start; at < end; at++) if (isWordSeparator(text.charCodeAt(at))) count++;
   return count;
 }
 

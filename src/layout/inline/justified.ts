@@ -30,8 +30,8 @@ export function justifiedEnds(measure: Measure, { offsets, ends, hyphens, slack 
   // The spaces before each stop, with and without those that a line's end would drop.
   const spaces = new Uint32Array(count + 1), shown = new Uint32Array(count + 1);
   for (let i = 1; i <= count; i++) {
-    spaces[i] = spaces[i - 1] + countSpaces(text.slice(offsets[i - 1], offsets[i]));
-    shown[i] = spaces[i] - countSpaces(text.slice(ends[i], offsets[i]));
+    spaces[i] = spaces[i - 1] + countSpaces(text, offsets[i - 1], offsets[i]);
+    shown[i] = spaces[i] - countSpaces(text, ends[i], offsets[i]);
   }
   const unit = space || measure.content.box.style.fontSize / 4;
   const costs = new Float64Array((count + 1) * CLASSES).fill(Infinity), before = new Uint32Array(costs.length);

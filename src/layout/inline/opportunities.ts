@@ -8,8 +8,8 @@ import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
 import type { InlineBox, InlineContent, Span } from "./content.ts";
 
-/** Alone in a box it stands for `<wbr>`, which allows a break even where nothing wraps. */
 const DASHES = "-–—";
+/** Alone in a box it stands for `<wbr>`, which allows a break even where nothing wraps. */
 const WORD_BREAK = "\u200b";
 const LETTER = /[\p{L}\p{N}]/u;
 /** Under `break-all`, what a line may not start with, and what it may not end with. */
