@@ -4,9 +4,10 @@ import type { PageFacts } from "../../boxes/content.ts";
 import { marginBoxContent } from "../../boxes/generated.ts";
 import type { Rect } from "../../model/frames.ts";
 import { deriveStyle } from "../../style/derive.ts";
+import { Memo } from "../../style/memo.ts";
 import type { Style } from "../../style/style.ts";
 import { layout } from "../box.ts";
-import type { Child } from "../fragment.ts";
+import type { Child, Fragment } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
 import { restyled } from "../../boxes/restyle.ts";
 
@@ -22,25 +23,9 @@ export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts)
   const line = (area: Rect, column: boolean, slots: Slot[]): Child[] => {
     const styles = slots.map(([name]) => style!.marginBoxes.get(name)).map((own) => own?.content ? own : undefined);
     if (!styles.some(Boolean)) return [];
-    // Equal ends keep the middle box in the middle.
-    const hasMiddle = styles[1] !== undefined,
-      shown = slots.map((_, i) => i).filter((i) => styles[i] || (hasMiddle && i !== 1));
-    const items = shown.map((i) =>
-      item(styles[i] ?? deriveStyle(style!.style, { content: [] }), slots[i], facts, column, hasMiddle && i !== 1)
-    );
-    const own = deriveStyle(style!.style, {
-      display: "flex",
-      flexDirection: column ? "column" : "row",
-      direction: "ltr",
-    });
-    const space = {
-      width: area.width,
-      height: area.height,
-      pageHeight: area.height,
-      fixedWidth: area.width,
-      fixedHeight: area.height,
-    };
-    return [{ fragment: layout(new Box("flex", own).adopt(items), space), x: area.x, y: area.y }];
+    const known = styles.reduce((memo, own) => memo.at(own), linesOf(style!.style));
+    known.value ??= new MarginLine(style!.style, styles, slots, column);
+    return [{ fragment: known.value.layout(area, facts), x: area.x, y: area.y }];
   };
   const row = (edge: string, y: number, height: number): Child[] => [
     ...line({ x: 0, y, width: left, height }, false, [[`${edge}-left-corner`, "right", "center"]]),
@@ -63,14 +48,49 @@ export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts)
   ];
 }
 
-function item(given: Style, [, across, down]: Slot, facts: PageFacts, column: boolean, equal: boolean): Box {
+/** By the page's style, and then by those of a line's boxes. */
+const knownLines = new WeakMap<Style, Memo<MarginLine>>();
+
+function linesOf(page: Style): Memo<MarginLine> {
+  if (!knownLines.has(page)) knownLines.set(page, new Memo());
+  return knownLines.get(page)!;
+}
+
+/** The boxes of one side or corner. Most say the same as on the page before, and keep its layout. */
+class MarginLine {
+  readonly #style: Style;
+  readonly #items: Style[];
+  #latest?: { key: string; fragment: Fragment };
+
+  constructor(page: Style, styles: (Style | undefined)[], slots: Slot[], column: boolean) {
+    this.#style = deriveStyle(page, { display: "flex", flexDirection: column ? "column" : "row", direction: "ltr" });
+    // Equal ends keep the middle box in the middle.
+    const hasMiddle = styles[1] !== undefined;
+    this.#items = slots.flatMap((slot, i) =>
+      styles[i] || hasMiddle
+        ? itemStyle(styles[i] ?? deriveStyle(page, { content: [] }), slot, column, hasMiddle && i !== 1)
+        : []
+    );
+  }
+
+  layout({ width, height }: Rect, facts: PageFacts): Fragment {
+    const items = this.#items.map((style) => new Box("lines", style).adopt(marginBoxContent(style, facts)));
+    const key = JSON.stringify([width, height, items.map(({ children }) => children.map(({ text }) => text))]);
+    if (this.#latest?.key !== key) {
+      const space = { width, height, pageHeight: height, fixedWidth: width, fixedHeight: height };
+      this.#latest = { key, fragment: layout(new Box("flex", this.#style).adopt(items), space) };
+    }
+    return this.#latest.fragment;
+  }
+}
+
+function itemStyle(given: Style, [, across, down]: Slot, column: boolean, equal: boolean): Style {
   const sized = (column ? given.height : given.width) !== "auto";
-  const style: Style = restyled(given, {
+  return restyled(given, {
     display: "block",
     textAlign: given.textAlignGiven ? given.textAlign : across,
     alignContent: { value: VERTICAL[given.verticalAlign as string] ?? down, safe: false },
     flexGrow: sized ? 0 : 1,
     flexBasis: equal && !sized ? 0 : "auto",
   });
-  return new Box("lines", style).adopt(marginBoxContent(style, facts));
 }
