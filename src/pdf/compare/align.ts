@@ -40,6 +40,15 @@ export function hunksOf(a: readonly number[], b: readonly number[]): Hunk[] {
   return inPlace(hunks, a, b);
 }
 
+/** The places of the items that both sequences keep. `length` is the old one's. */
+export function* matchesBetween(hunks: Hunk[], length: number): Generator<[old: number, current: number]> {
+  let i = 0, j = 0;
+  for (const hunk of [...hunks, { old: [length], new: [] }]) {
+    while (i < hunk.old[0]) yield [i++, j++];
+    [i, j] = [hunk.old[1], hunk.new[1]];
+  }
+}
+
 /** The longest chain, ascending in both, of the places of runs that each has once. */
 function anchorsOf(
   a: readonly number[],

@@ -55,9 +55,9 @@ export class Lines {
     return this.#pages!.entries().reduce((sum, [own, { length }]) => own < page ? sum + length : sum, 0);
   }
 
-  /** Nothing has reflowed: the page's lines start where they do in the other version, with the same words. */
-  isSetLike(page: number, other: Lines): boolean {
-    const [own, others] = [this.#on(page), other.#on(page)];
+  /** Nothing has reflowed: the page's lines start where they do on the other version's, with the same words. */
+  isSetLike(page: number, other: Lines, otherPage: number): boolean {
+    const [own, others] = [this.#on(page), other.#on(otherPage)];
     return own.length === others.length &&
       own.every(({ box, words }, at) =>
         words.length === others[at].words.length && words[0].text === others[at].words[0].text &&

@@ -1,7 +1,8 @@
 // Pictures that were added, removed, changed, resized or moved. One that only flows along with its text has not moved.
 import { checkpoint } from "../../workers/task.ts";
-import { type Hunk, hunksOf } from "./align.ts";
+import { type Hunk, hunksOf, matchesBetween } from "./align.ts";
 import type { Change } from "./changes.ts";
+import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
 import { type Lines, SAME_PLACE } from "./lines.ts";
 import { areSameMarks, marksBeyond } from "./marks.ts";
 import type { Picture, Version } from "./version.ts";
@@ -14,21 +15,21 @@ type Placed = Pick<Picture, "page" | "box">;
 const SAME_SPACING = 12;
 const SAME_SIZE = 0.01;
 
-/** `lines` are each version's main flow, and `edits` how its words differ. */
-export function pictureChanges(versions: Version[], lines: Lines[], edits: Hunk[]): Change[] {
-  const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions, lines);
+/** How the two versions' main flows answer to each other. */
+interface Flows {
+  lines: Lines[];
+  edits: Hunk[];
+  counterparts: Counterparts;
+}
+
+export function pictureChanges(versions: Version[], flows: Flows): Change[] {
+  const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions, flows.counterparts);
   const changes: Change[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
   const follow = (old: Picture, current: Picture): void => {
     if (isResized(old, current)) changes.push(changeOf(old, current, "resized"));
-    else if (hasMoved(old, current, lines, edits)) changes.push(changeOf(old, current, "moved"));
+    else if (hasMoved(old, current, flows)) changes.push(changeOf(old, current, "moved"));
   };
-  let i = 0, j = 0;
-  for (const hunk of [...hunks, { old: [a.length], new: [b.length] }]) {
-    for (; i < hunk.old[0]; i++, j++) {
-      follow(a[i], b[j]);
-    }
-    [i, j] = [hunk.old[1], hunk.new[1]];
-  }
+  for (const [i, j] of matchesBetween(hunks, a.length)) follow(a[i], b[j]);
   // One that left its place among the pictures and turns up at another has moved too.
   const arrivals = Map.groupBy(hunks.flatMap((hunk) => b.slice(...hunk.new)), ({ id }) => id),
     paired = new Set<Known>();
@@ -44,17 +45,17 @@ export function pictureChanges(versions: Version[], lines: Lines[], edits: Hunk[
     );
     for (let at = 0; at < Math.max(removed.length, added.length); at++) changes.push(changeOf(removed[at], added[at]));
   }
-  return [...changes, ...gaps, ...markChanges(versions, lines)];
+  return [...changes, ...gaps, ...markChanges(versions, flows)];
 }
 
-function markChanges(versions: Version[], lines: Lines[]): Change[] {
+function markChanges(versions: Version[], { lines, counterparts }: Flows): Change[] {
   return versions[0].marks.flatMap((old, page) => {
-    const current = versions[1].marks[page];
-    if (!old || !current || areSameMarks(old, current) || !lines[0].isSetLike(page, lines[1])) return [];
+    const other = counterparts[0][page] ?? page, current = versions[1].marks[other];
+    if (!old || !current || areSameMarks(old, current) || !lines[0].isSetLike(page, lines[1], other)) return [];
     checkpoint();
     return [
       ...marksBeyond(old, current).map((box) => changeOf({ page, box }, undefined)),
-      ...marksBeyond(current, old).map((box) => changeOf(undefined, { page, box })),
+      ...marksBeyond(current, old).map((box) => changeOf(undefined, { page: other, box })),
     ];
   });
 }
@@ -90,10 +91,13 @@ function identified(versions: Version[]): Known[][] {
 
 /**
  * A logo at one place on most pages counts `once`, since it is there as often as there are pages. A page that lost or gained
- * it is among the `gaps`: if the other version has it on every page, as with a signer's initials, if it is otherwise on
- * the same pages, or if that page's text stands still.
+ * it is among the `gaps`: if its counterpart has it, or if the other version has it on every page, as with initials.
  */
-function withoutRepeats(pictures: Known[][], versions: Version[], lines: Lines[]): { once: Known[][]; gaps: Change[] } {
+function withoutRepeats(
+  pictures: Known[][],
+  versions: Version[],
+  counterparts: Counterparts,
+): { once: Known[][]; gaps: Change[] } {
   const keyOf = ({ id, box }: Known): string => [id, ...[box.x, box.y, box.width].map(Math.round)].join();
   const groups = pictures.map((own) => Map.groupBy(own, keyOf));
   const running = new Set(
@@ -105,13 +109,13 @@ function withoutRepeats(pictures: Known[][], versions: Version[], lines: Lines[]
     const pages = groups.map((own) => new Set(own.get(key)?.map(({ page }) => page)));
     if (pages.some(({ size }) => size === 0)) return [];
     return pages.flatMap((own, side) => {
-      const other = pages[1 - side], [model] = groups[side].get(key)!, { pageCount } = versions[side];
-      const isOnAll = own.size > 1 && own.size === pageCount, otherCount = versions[1 - side].pageCount;
-      const isOtherwiseSame = pageCount === otherCount && other.isSubsetOf(own);
-      return Array.from({ length: otherCount }, (_, page) => page).filter((page) =>
-        !other.has(page) && (isOnAll || (own.has(page) && (isOtherwiseSame || lines[0].isSetLike(page, lines[1]))))
-      )
-        .map((page) => ({ ...model, page: Math.min(page, pageCount - 1) }))
+      const other = pages[1 - side], [model] = groups[side].get(key)!;
+      const isOnAll = own.size > 1 && own.size === versions[side].pageCount;
+      return counterparts[1 - side].flatMap((counterpart, page) => {
+        const isExpected = isOnAll ||
+          (own.has(counterpart!) && !(isOnOtherSide(page, other) && isOnOtherSide(counterpart! + 1, own)));
+        return isExpected && !other.has(page) ? { ...model, page: counterpart ?? Math.min(page, own.size - 1) } : [];
+      })
         .map((picture) => side === 0 ? changeOf(picture, undefined) : changeOf(undefined, picture));
     });
   });
@@ -129,11 +133,11 @@ function isResized(old: Picture, current: Picture): boolean {
     );
 }
 
-function hasMoved(old: Picture, current: Picture, lines: Lines[], edits: Hunk[]): boolean {
+function hasMoved(old: Picture, current: Picture, { lines, edits }: Flows): boolean {
   const isNear = (x: number, y: number, by: number): boolean => Math.abs(x - y) <= by;
   const keepsX = isNear(old.box.x, current.box.x, SAME_PLACE), keepsY = isNear(old.box.y, current.box.y, SAME_PLACE);
   if (keepsX && keepsY && old.page === current.page) return false;
-  if (lines[0].isSetLike(old.page, lines[1]) && lines[1].isSetLike(current.page, lines[0])) return true;
+  if ([old, current].every(({ page }) => lines[0].isSetLike(page, lines[1], page))) return true;
   const [before, after] = [lines[0].settingOf(old), lines[1].settingOf(current)];
   const [earliest, latest] = placeAfter(edits, before.place),
     keepsPlace = after.place >= earliest && after.place <= latest;

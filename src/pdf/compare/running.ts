@@ -1,150 +1,164 @@
 // Running headers and footers. Their words are compared once, however many pages repeat them, and page numbers never.
+// What is taken for one is left out of the text, so each page is then checked for having lost or gained it.
+import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
+import { isPageNumber, isSameDepth, MASK, maskedTextsOf } from "./page-numbers.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 import type { Passage, Version } from "./version.ts";
 
-const PAGE_NUMBER = /^\W*(?:page )?0(?: ?(?:of|\/) ?0)?\W*$/i;
-const BARE_NUMBER = /^\W*(\d+)\W*$/;
-const NUMBER = /\d+/g;
-/** Between a page's number and the total: a slash, or "of" in some language. */
-const OUT_OF = /^\s*(?:\/|\p{L}{1,4})\s*$/u;
-/** A count with this many digits is a Bates or an invoice number, and where it starts matters. */
-const SERIAL_DIGITS = 4;
-const MASK = "\0";
-
-/** What stands in the margin of several pages in either version, is only a page number, or names a section. */
-export function runningIn(versions: Version[]): Set<Passage> {
-  const inMargins = versions.map(({ passages, pageCount }) =>
-    withoutFigures(passages.filter(({ repeats }) => repeats?.in === "margin"), pageCount)
-  );
-  const repeated = inMargins.map((own, side) =>
-    [...Map.groupBy(own, keyOf)].flatMap(([key, all]) => {
-      // What does not read as a header must also keep to one height.
-      const heights = Map.groupBy(all, ({ repeats }) => repeats!.top);
-      const steady = all.filter(({ isMarginal, repeats }) => isMarginal || heights.get(repeats!.top)!.length > 1);
-      return PAGE_NUMBER.test(key) || steady.length > Math.max(1, Math.min(2, versions[side].pageCount / 3))
-        ? steady
-        : [];
-    })
-  );
-  const keys = new Set(repeated.flat().map(keyOf));
-  return new Set(inMargins.flatMap((own, side) => {
-    const headings = headingsOf(versions[side]), hasRunning = repeated[side].length > 0;
-    const heights = new Set(repeated[side].map(({ repeats }) => repeats!.top));
-    return own.filter((each) => {
-      const isInPlace = each.isMarginal || heights.has(each.repeats!.top);
-      if (!keys.has(keyOf(each))) return hasRunning && isInPlace && headings.has(lettersOf(each));
-      // A version of one page repeats nothing, but a figure that stands alone in its text is no page number.
-      return isInPlace || (!hasRunning && !PAGE_NUMBER.test(keyOf(each)));
-    });
-  }));
-}
-
-/** A number by itself is a total, unless the document has such a page or it rises in step with another page's. */
-function withoutFigures(inMargins: Passage[], pageCount: number): Passage[] {
-  const numberOf = ({ text }: Passage): number => Number(BARE_NUMBER.exec(text)?.[1]);
-  const series = Map.groupBy(inMargins, (each) => numberOf(each) - each.page);
-  return inMargins.filter((each) =>
-    !(numberOf(each) > pageCount) || series.get(numberOf(each) - each.page)!.some(({ page }) => page !== each.page)
-  );
-}
-
 /** Each version's words: as they are `shown`, and with page numbers `masked`. */
-interface RunningWords {
+export interface RunningWords {
   shown: Token[][];
   masked: Token[][];
+  /** The two pages that differ in them, unless the whole documents do. */
+  pages?: number[];
 }
 
-/**
- * First the running words that the other version lacks altogether. Then, for each page, those that the other has only
- * on other pages: an amount that changed places, or a line that one page lost.
- */
-export function unmatchedRunningWords(
-  versions: Version[],
-  running: Set<Passage>,
-  isSetAlike: (page: number) => boolean,
-): RunningWords[] {
-  const own = versions.map(({ passages }) =>
-    passages.filter((each) => running.has(each) && !PAGE_NUMBER.test(keyOf(each)))
-  );
-  const masks = masksOf(own), headings = versions.map(headingsOf);
-  const wordsOf = (passage: Passage): string => masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
-  const distinct = own.map((passages) => Map.groupBy(passages, wordsOf));
-  // Which sections get to head a page depends on where the pages break.
-  const namesSection = (passage: Passage): boolean => headings.every((all) => all.has(lettersOf(passage)));
-  const lacking = distinct.map((groups, side) => {
-    const hasSections = own[1 - side].some(namesSection);
-    return [...groups].flatMap(([words, [first]]) =>
-      distinct[1 - side].has(words) || (hasSections && namesSection(first)) ? [] : first
+/** A line that is not set apart must stand at one place on so many pages, or on most of a shorter document. */
+const MIN_PAGES = 3;
+/** Where other pages have prose, it must stand on this share of all pages. */
+const MIN_SHARE_AMONG_PROSE = 2 / 3;
+/** In points: how far the first line of a page may lie above that of another. */
+const LINE_SLACK = 4;
+
+export class RunningText {
+  readonly #masks: Map<Passage, string>;
+  /** Of each version, with page numbers and the names of sections. */
+  readonly #running: Set<Passage>[];
+  readonly #headings: Set<string>[];
+
+  constructor(private readonly versions: Version[]) {
+    const masks = versions.map(maskedTextsOf);
+    this.#masks = new Map(masks.flatMap((own) => [...own]));
+    const groups = masks.map((own) => Map.groupBy(own.keys(), (passage) => own.get(passage)!));
+    const repeated = this.#repeatedIn(groups);
+    this.#running = groups.map((own, side) =>
+      new Set(outermostOf([...own].flatMap(([text, all]) => {
+        if (!repeated.has(text) && !isPageNumber(text)) return [];
+        // The other version may be the only one to repeat it.
+        const steady = steadyAmong(all, 2);
+        return steady.length === 0 && (repeated.has(text) || versions[side].pageCount < MIN_PAGES) ? all : steady;
+      })))
     );
-  });
-  const byPage = own.map((passages) => Map.groupBy(passages.filter((each) => !namesSection(each)), ({ page }) => page));
-  const misplaced = Array.from({ length: Math.min(versions[0].pageCount, versions[1].pageCount) }, (_, page) => {
-    const here = byPage.map((pages) => pages.get(page) ?? []);
-    const left = here.map((passages, side) => {
-      const others = new Set(here[1 - side].map(wordsOf));
-      return passages.filter((each) => !others.has(wordsOf(each)));
+    this.#headings = versions.map((version, side) => this.#takeSectionNames(version, this.#running[side]));
+  }
+
+  has(passage: Passage): boolean {
+    return this.#running[0].has(passage) || this.#running[1].has(passage);
+  }
+
+  /** First the words that the other version lacks altogether, and then those that only some of its pages lack. */
+  differences(counterparts: Counterparts): RunningWords[] {
+    const worded = this.#running.map((own) => [...own].filter((each) => !isPageNumber(this.#masks.get(each)!)));
+    const distinct = worded.map((own) => Map.groupBy(own, (each) => this.#wordsOf(each)));
+    const lacking = distinct.map((groups, side) => {
+      const hasSections = worded[1 - side].some((each) => this.#namesSection(each));
+      return [...groups].flatMap(([words, [first]]) =>
+        distinct[1 - side].has(words) || (hasSections && this.#namesSection(first)) ? [] : first
+      );
     });
-    const isUnreported = left.every((some, side) => some.every((each) => distinct[1 - side].has(wordsOf(each))));
-    if (!isUnreported || left.flat().length === 0) return [];
-    const differsInNumbers = String(left[0].map(keyOf)) === String(left[1].map(keyOf));
-    return (differsInNumbers && versions[0].pageCount === versions[1].pageCount) || isSetAlike(page) ? [left] : [];
-  });
-  return [lacking, ...misplaced.flat()].map((sides) => runningWordsOf(sides, masks));
+    const pagesWith = distinct.map((groups) =>
+      new Map([...groups].map(([words, all]) => [words, new Set(all.map(({ page }) => page))]))
+    );
+    const byPage = worded.map((own) => Map.groupBy(own.filter((it) => !this.#namesSection(it)), ({ page }) => page));
+    const byPair = new Map<string, { pages: number[]; sides: Passage[][] }>();
+    counterparts.forEach((others, side) =>
+      others.forEach((other, page) => {
+        for (const passage of byPage[1 - side].get(other!) ?? []) {
+          const [here, there] = [side, 1 - side].map((each) => pagesWith[each].get(this.#wordsOf(passage)));
+          if (!here || here.has(page) || (isOnOtherSide(page, here) && isOnOtherSide(other! + 1, there!))) continue;
+          const pages = side === 0 ? [page, other!] : [other!, page];
+          if (!byPair.has(`${pages}`)) byPair.set(`${pages}`, { pages, sides: [[], []] });
+          byPair.get(`${pages}`)!.sides[1 - side].push(passage);
+        }
+      })
+    );
+    return [this.#wordsIn(lacking), ...byPair.values().map(({ pages, sides }) => ({ ...this.#wordsIn(sides), pages }))];
+  }
+
+  /** The texts that either version repeats at one place, unless they as often stand elsewhere, as a stock phrase does. */
+  #repeatedIn(groups: Map<string, Passage[]>[]): Set<string> {
+    const steadiest = new Map<string, number>(), sure = new Set<string>();
+    groups.forEach((own, side) => {
+      const { pageCount } = this.versions[side], least = Math.max(2, Math.min(MIN_PAGES, Math.ceil(pageCount / 2)));
+      const prose = [...own.values()].flatMap(([{ margin }, twin]) => margin!.isProse && !twin ? margin! : []);
+      const isAmongProse = ({ margin }: Passage): boolean =>
+        prose.some(({ edge, depth }) => edge === margin!.edge && depth < margin!.depth + LINE_SLACK);
+      for (const [text, all] of own) {
+        if (all.length < 2) continue;
+        const steady = steadyAmong(all, least);
+        if (steady.filter(({ margin }) => margin!.isSetApart).length > 1) sure.add(text);
+        else if (
+          steady.length >= least && (steady.length >= pageCount * MIN_SHARE_AMONG_PROSE || !isAmongProse(steady[0]))
+        ) {
+          steadiest.set(text, Math.max(steady.length, steadiest.get(text) ?? 0));
+        }
+      }
+    });
+    const strays = this.versions.map(({ passages }, side) => {
+      const steady = new Set(steadiest.keys().flatMap((text) => steadyAmong(groups[side].get(text) ?? [], 2)));
+      const lines = steadiest.size > 0 ? passages.filter((each) => !steady.has(each)) : [];
+      return Map.groupBy(lines.flatMap(({ text }) => text.split("\n")).filter((text) => steadiest.has(text)), String);
+    });
+    for (const [text, count] of steadiest) {
+      if (strays.every((own) => 2 * (own.get(text)?.length ?? 0) <= count)) sure.add(text);
+    }
+    return sure;
+  }
+
+  /** Adds what stands where running text does, and repeats a heading from elsewhere. Returns those headings. */
+  #takeSectionNames({ passages }: Version, running: Set<Passage>): Set<string> {
+    const places = new Map([...running].map(({ margin }) => [`${margin!.edge} ${Math.round(margin!.depth)}`, margin!]));
+    const isInPlace = ({ margin }: Passage): boolean =>
+      !!margin && (margin.isSetApart ||
+        places.values().some(({ edge, depth }) => edge === margin.edge && isSameDepth(depth, margin.depth)));
+    const headings = new Set(passages.filter((each) => each.isHeading && !isInPlace(each)).map(lettersOf));
+    headings.delete("");
+    for (const passage of running.size > 0 ? passages.filter(isInPlace) : []) {
+      if (headings.has(lettersOf(passage))) running.add(passage);
+    }
+    return headings;
+  }
+
+  /** Which sections get to head a page depends on where the pages break. */
+  #namesSection(passage: Passage): boolean {
+    return this.#headings.every((all) => all.has(lettersOf(passage)));
+  }
+
+  #wordsOf(passage: Passage): string {
+    return this.#masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
+  }
+
+  #wordsIn(sides: Passage[][]): RunningWords {
+    const inOrder = sides.map((own) => own.toSorted((a, b) => a.firstWord - b.firstWord));
+    const masked = inOrder.map((own) => tokensOf(own.map((each) => ({ ...each, text: this.#masks.get(each)! }))));
+    return {
+      shown: inOrder.map((own, side) => tokensOf(own).filter((_, at) => isWorded(masked[side][at].text))),
+      masked: masked.map((tokens) => tokens.filter(({ text }) => isWorded(text))),
+    };
+  }
 }
 
-function runningWordsOf(sides: Passage[][], masks: Map<Passage, string>): RunningWords {
-  const masked = sides.map((own) => tokensOf(own.map((passage) => ({ ...passage, text: masks.get(passage)! }))));
-  return {
-    shown: sides.map((own, side) => tokensOf(own).filter((_, at) => isWorded(masked[side][at].text))),
-    masked: masked.map((tokens) => tokens.filter(({ text }) => isWorded(text))),
-  };
+/** Those that are set apart, and those that stand at one place on at least so many pages. */
+function steadyAmong(alike: Passage[], least: number): Passage[] {
+  const placeOf = ({ margin }: Passage, offset = 0): string => `${margin!.edge} ${Math.round(margin!.depth) + offset}`;
+  const places = Map.groupBy(alike, (each) => placeOf(each));
+  const isSteady = new Map([...places].map(([place, [first]]) => {
+    const level = [-1, 0, 1].flatMap((offset) => places.get(placeOf(first, offset)) ?? []);
+    return [place, new Set(level.map(({ page }) => page)).size >= least];
+  }));
+  return alike.filter((each) => each.margin!.isSetApart || isSteady.get(placeOf(each)));
+}
+
+/** None of a page's own text stands between its running text and its edge. */
+function outermostOf(passages: Passage[]): Passage[] {
+  const rowOf = ({ page, margin }: Passage, row = margin!.row): string => `${page} ${margin!.edge} ${row}`;
+  const rows = new Set(passages.map((each) => rowOf(each)));
+  return passages.filter((each) => [...Array(each.margin!.row).keys()].every((row) => rows.has(rowOf(each, row))));
 }
 
 /** More than a page number and the marks around it. */
 function isWorded(word: string): boolean {
   return !word.includes(MASK) || /[\p{L}\d]/u.test(word);
-}
-
-/** Each passage's text, with what counts its pages masked. */
-function masksOf(sides: Passage[][]): Map<Passage, string> {
-  const groups = sides.flatMap((own) => [...Map.groupBy(own, keyOf)]), counters = new Map<string, Set<number>>();
-  for (const [key, group] of groups) counters.set(key, new Set([...counters.get(key) ?? [], ...countersIn(group)]));
-  return new Map(groups.flatMap(([key, group]) =>
-    group.map((passage) => {
-      const { text, page } = passage;
-      let place = 0, counterEnd: number | undefined;
-      const masked = text.replace(NUMBER, (digits: string, at: number) => {
-        const isTotal = counterEnd !== undefined && OUT_OF.test(text.slice(counterEnd, at));
-        const counts = counters.get(key)!.has(place++) || /\bpage $/i.test(text.slice(0, at));
-        counterEnd = counts ? at + digits.length : undefined;
-        if (!counts) return isTotal ? MASK : digits;
-        return digits.length >= SERIAL_DIGITS && Number(digits) > page + 1 ? `${MASK}${Number(digits) - page}` : MASK;
-      });
-      return [passage, masked] as const;
-    })
-  ));
-}
-
-/** The places, among a repeated passage's numbers, of those that mostly rise with the page. Numbering may start again. */
-function countersIn(group: Passage[]): number[] {
-  const numbers = group.map(({ text }) => (text.match(NUMBER) ?? []).map(Number));
-  return [...numbers[0].keys()].filter((place) => {
-    if (group.length === 1) {
-      return numbers[0][place] === group[0].page + 1 && (place === 0 || place === numbers[0].length - 1);
-    }
-    const rises = group.filter(({ page }, at) =>
-      at > 0 && page > group[at - 1].page && numbers[at][place] - numbers[at - 1][place] === page - group[at - 1].page
-    );
-    return 2 * rises.length >= group.length - 1;
-  });
-}
-
-function keyOf({ repeats }: Passage): string {
-  return repeats!.key;
-}
-
-function headingsOf({ passages }: Version): Set<string> {
-  return new Set(passages.filter(({ isHeading }) => isHeading).map(lettersOf).filter(Boolean));
 }
 
 /** A running head may set a heading in capitals, and number it in its own way. */

@@ -1,6 +1,7 @@
 // A version's words, as they are compared.
 import type { Rect } from "../../model/frames.ts";
-import type { Passage, Version } from "./version.ts";
+import { runsOf } from "../structure/lists.ts";
+import type { CellPlace, Passage, Version } from "./version.ts";
 
 export interface Token {
   text: string;
@@ -10,9 +11,8 @@ export interface Token {
   tail?: { word: number; page: number; text: string };
   /** What follows it: a space, a line break, or nothing. */
   then: string;
-  /** In the body of a table: its column, and how many there are. */
-  column?: number;
-  columnCount?: number;
+  cell?: CellPlace;
+  isStruck: boolean;
 }
 
 /** Its length follows from the width of the page. */
@@ -21,13 +21,7 @@ const BREAK = /[\p{L}\d][-‐\u00ad]$/u;
 
 export function tokensOf(passages: Passage[]): Token[] {
   const tokens: Token[] = [];
-  let heading: string | undefined, sinceHeading = 0, lastPage = -1;
-  for (const { repeats, page, text, firstWord, columns } of passages) {
-    // A table that goes on from the page before has its heading again.
-    const isRepeated = repeats?.in === "table" && repeats.key === heading && page !== lastPage && sinceHeading <= 1;
-    [heading, sinceHeading] = repeats?.in === "table" ? [repeats.key, 0] : [heading, sinceHeading + 1];
-    lastPage = page;
-    if (isRepeated) continue;
+  for (const { page, text, firstWord, cells, struck } of withoutRepeatedHeads(passages)) {
     // Each of a leader's words stays, empty, so that the others keep their places.
     const parts = text.replace(LEADER, (dots) => dots.replace(/[^ ]/g, "")).split(/([ \n\u200b])/);
     for (let at = 0; at < parts.length; at += 2) {
@@ -39,15 +33,26 @@ export function tokensOf(passages: Passage[]): Token[] {
         if (last && then === "\n") last.then = then;
         continue;
       }
-      const column = columns?.ofWords[at / 2];
+      const cell = cells?.[at / 2];
       // A hyphen at the end of a cell joins nothing to the next cell.
-      const isSameCell = column === undefined || last?.column === undefined || last.column === column;
+      const isSameCell = !cell || !last?.cell || last.cell.column === cell.column;
       if (last?.then === "\n" && !last.tail && isSameCell && BREAK.test(last.text)) {
         Object.assign(last, { tail: { word, page, text }, then });
-      } else tokens.push({ text, page, word, then, column, columnCount: columns?.count });
+      } else tokens.push({ text, page, word, then, cell, isStruck: !!struck?.includes(at / 2) });
     }
   }
   return tokens;
+}
+
+/** A table that goes on from the page before has its head again. */
+function withoutRepeatedHeads(passages: Passage[]): Passage[] {
+  const runs = runsOf(passages, (each, last) => !each.isTableHead || !last.isTableHead || each.page !== last.page);
+  let head: string | undefined;
+  return runs.filter((run, at) => {
+    const [{ isTableHead, cells, page }] = run, before = head;
+    if (isTableHead || !cells) head = isTableHead ? run.map(({ text }) => text).join("").replace(/\s/g, "") : undefined;
+    return !isTableHead || head !== before || page === runs[at - 1][0].page;
+  }).flat();
 }
 
 /** The ways to read a token: a hyphen at a line's end may belong to the word or not, unless it follows a digit. */

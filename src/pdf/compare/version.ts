@@ -18,30 +18,39 @@ import { hiddenTextWarning, illegibilityOf } from "../extract/legibility.ts";
 import { DAMAGED_PAGE } from "../extract/reading.ts";
 import { tagsOf } from "../extract/tag-tree.ts";
 import type { Block } from "../structure/blocks/block.ts";
-import { boxOf, edgesOf, encloses, splitAtGaps } from "../structure/bounds.ts";
+import { boxOf, edgesOf, encloses } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
 import { structureOf } from "../structure/page.ts";
 import type { Table } from "../structure/tables/table.ts";
-import type { Line } from "../structure/text/line.ts";
+import type { Line, Word } from "../structure/text/line.ts";
 import { UNSPACED } from "../structure/text/words.ts";
-import { MAX_MARKS, type PageMarks } from "./marks.ts";
+import { type Margin, marginsOf, partsOf } from "./margins.ts";
+import { MAX_MARKS, type PageMarks, Strokes } from "./marks.ts";
 
 /** A block, or some rows of a table. */
 export interface Passage {
   /** Text that moves apart from the main flow when pages break elsewhere is compared with its own kind. */
   flow: "main" | "notes" | "floats";
-  /** Set for one that may be a running header, or a table's repeated heading: its text, with any count as 0. */
-  repeats?: { key: string; in: "margin" | "table"; top?: number };
+  /** Set for a line, or a part of one, that may be a running header or footer. */
+  margin?: Margin;
+  /** It heads a table, and so may be repeated on the next page. */
+  isTableHead?: boolean;
   isHeading: boolean;
-  /** It reads as a header or a footer, whether or not it repeats. */
-  isMarginal: boolean;
   page: number;
   /** Spaces part its words, and line breaks its lines. A zero-width space parts letters of scripts without spaces. */
   text: string;
   /** Where its words' boxes start in the version's list. */
   firstWord: number;
-  /** Of a table's body: how many columns it has, and the one in which each word stands. */
-  columns?: { count: number; ofWords: number[] };
+  /** Of a table: the cell of each word. */
+  cells?: CellPlace[];
+  /** The places among its words of those that are struck out. */
+  struck?: number[];
+}
+
+export interface CellPlace {
+  row: number;
+  column: number;
+  columnCount: number;
 }
 
 export interface Picture {
@@ -67,10 +76,6 @@ export interface Version {
 const MAX_WORDS = 2_000_000;
 /** In points. Producers draw rules and fills with thinner images. */
 const MIN_PICTURE_SIDE = 4;
-/** In ems. */
-const PARTING_GAP = 2;
-/** What counts pages differs from one running header to the next. An amount that differs is content. */
-const AMOUNT_OR_COUNT = /([$€£¥] ?\d[\d.,]*|\d{1,3}(?:,\d{3})+)|\d+|^[ivxlc]+$/g;
 const UNREAD: Warning = {
   code: "no_text_layer",
   message: "The page's words are not text, so they were not compared. Run ocr_pdf on it first.",
@@ -86,29 +91,23 @@ export async function readVersion(input: InputPdf): Promise<Version> {
     checkpoint();
     const { drawn, streams } = contentOf(dict), content = withFieldValues(drawn, objects, page);
     const { blocks } = structureOf(content, { tags: tagsOf(dict) });
-    const bands = splitAtGaps(blocks.filter(({ lines }) => lines.length > 0), "y");
+    const margins = marginsOf(blocks, content.height), strokes = new Strokes(content);
     for (const block of blocks) {
-      const isOutermost = bands.length > 1 && (bands[0].includes(block) || bands.at(-1)!.includes(block));
-      for (const { lines, ...passage } of passagesOf(block, isOutermost)) {
-        if (lines.length === 0) continue;
-        const firstWord = boxes.length / 4, starts: number[] = [];
-        const text = lines.map((line) => (starts.push(boxes.length / 4), wordsOf(line, boxes))).join("\n");
-        starts.push(boxes.length / 4);
-        const columns = block.table && !passage.repeats ? columnsOf(block.table, lines, starts) : undefined;
-        passages.push({
-          ...passage,
-          isHeading: block.kind === "heading",
-          isMarginal: isMarginal(block),
-          page,
-          firstWord,
-          text,
-          columns,
-        });
+      const cellOf = block.table && cellsOf(block.table), isHeading = block.kind === "heading", flow = flowOf(block);
+      for (const { lines, ...role } of passagesOf(block, margins)) {
+        const firstWord = boxes.length / 4, cells: CellPlace[] = [];
+        const text = lines.map((line) => {
+          const words = wordsOf(line, boxes), cell = cellOf?.get(line.words[0]);
+          while (cell && firstWord + cells.length < boxes.length / 4) cells.push(cell);
+          return words;
+        }).join("\n");
+        const struck = block.kind === "figure" ? undefined : strokes.through(boxes, firstWord);
+        passages.push({ ...role, flow, isHeading, page, firstWord, text, cells: cellOf && cells, struck });
       }
       const drawing = block.kind === "figure" && drawingIn(block, content);
       if (drawing) pictures.push({ page, ...drawing });
     }
-    marks.push(marksIn(content, blocks));
+    marks.push(marksIn({ ...content, rules: content.rules.filter((rule) => !strokes.used.has(rule)) }, blocks));
     content.images.forEach((image, at) => {
       if (Math.min(image.width, image.height) < MIN_PICTURE_SIDE) return;
       const { stream, pose } = streams[at];
@@ -172,46 +171,23 @@ function digestOf(image: PDFRawStream): string {
   return hash.digest("base64");
 }
 
-function isMarginal({ kind }: Block): boolean {
-  return kind === "header" || kind === "footer";
+function flowOf({ kind, lines }: Block): Passage["flow"] {
+  if (kind === "footnote") return "notes";
+  return kind === "figure" || (kind === "caption" && !/^tab/i.test(lines[0].text)) ? "floats" : "main";
 }
 
-function passagesOf(block: Block, isOutermost: boolean): (Pick<Passage, "flow" | "repeats"> & { lines: Line[] })[] {
-  const { kind, lines, table } = block, keyOf = (some: Line[]): string => some.map(({ text }) => text).join(" ");
-  if (table) {
-    const head = table.cells.filter(({ row }) => row < Math.max(1, table.headerRows)).flatMap((cell) => cell.lines);
-    return [{ flow: "main", repeats: { key: keyOf(head), in: "table" }, lines: head }, {
-      flow: "main",
-      lines: lines.slice(head.length),
-    }];
-  }
-  const flow = kind === "footnote"
-    ? "notes"
-    : kind === "figure" || (kind === "caption" && !/^tab/i.test(lines[0].text))
-    ? "floats"
-    : "main";
-  // Wide margins put a header where text could be.
-  if (isMarginal(block) || (isOutermost && lines.length === 1 && (kind === "paragraph" || kind === "figure"))) {
-    return lines.flatMap(partsOf).map((part) => ({
-      flow,
-      repeats: {
-        key: part.text.replace(AMOUNT_OR_COUNT, (_, amount) => amount ?? "0"),
-        in: "margin",
-        top: Math.round(block.top),
-      },
-      lines: [part],
-    }));
-  }
-  return [{ flow, lines }];
-}
+type Stretch = Pick<Passage, "margin" | "isTableHead"> & { lines: Line[] };
 
-/** A header's left, middle and right parts, of which one may repeat while another names the section. */
-function partsOf(line: Line): Line[] {
-  return runsOf(
-    line.words,
-    (word, last) => Math.max(word.left - last.right, last.left - word.right) > word.size * PARTING_GAP,
-  )
-    .map((words) => ({ ...line, words, text: words.map(({ text }) => text).join(" ") }));
+function passagesOf({ lines, table }: Block, margins: Map<Line, Margin>): Stretch[] {
+  const head = new Set(table?.cells.filter(({ row }) => row < Math.max(1, table.headerRows)).flatMap((it) => it.lines));
+  const standsApart = (line: Line, last: Line): boolean =>
+    margins.has(line) || margins.has(last) || head.has(line) !== head.has(last);
+  return runsOf(lines, standsApart).flatMap((some): Stretch[] => {
+    const margin = margins.get(some[0]), isTableHead = head.has(some[0]);
+    return margin
+      ? partsOf(some[0]).map((part) => ({ margin, isTableHead, lines: [part] }))
+      : [{ isTableHead, lines: some }];
+  });
 }
 
 /** Adds each word's box to the list. */
@@ -231,11 +207,11 @@ function wordsOf({ words }: Line, boxes: number[]): string {
   }).join(" ");
 }
 
-/** `starts` has the place of each line's first word, and then that of the word after the last. */
-function columnsOf({ cells, columnCount }: Table, lines: Line[], starts: number[]): Passage["columns"] {
-  const columnOf = new Map(cells.flatMap(({ column, lines }) => lines.map((line) => [line, column] as const)));
-  const ofWords = lines.flatMap((line, at) => Array<number>(starts[at + 1] - starts[at]).fill(columnOf.get(line)!));
-  return { count: columnCount, ofWords };
+function cellsOf({ cells, columnCount }: Table): Map<Word, CellPlace> {
+  return new Map(cells.flatMap(({ row, column, lines }) => {
+    const place = { row, column, columnCount };
+    return lines.flatMap(({ words }) => words.map((word) => [word, place] as const));
+  }));
 }
 
 function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Picture, "page"> | undefined {

@@ -210,7 +210,7 @@ Deno.test("a leader of another length is no change", async () => {
   assertEquals(edits(await compare(entry(" .".repeat(30), 7), entry(".".repeat(50), 8))), [["7", "8"]]);
 });
 
-Deno.test("a signature, a tick or a stroke through a clause is a change, and the words beside it are none", async () => {
+Deno.test("a signature, a tick or a rule is a change, and the words beside it are none", async () => {
   const text = [700, 686, 672].map((y) => line("The parties agree to the terms set out here.", 50, y)).join("") +
     line("Signed:", 50, 400);
   const page = (marks) => opened(foreignPdf(text + marks)), rule = "50 600 m 300 600 l S ";
@@ -218,7 +218,7 @@ Deno.test("a signature, a tick or a stroke through a clause is a change, and the
     const marks of [
       "100 400 m 110 430 120 380 130 410 c 140 430 150 385 170 405 c 180 420 190 395 210 408 c S",
       "100 402 m 104 398 l 112 410 l S",
-      "50 690 m 200 690 l S",
+      "50 640 m 200 640 l S",
     ]
   ) assertEquals(edits(await compare(page(rule), page(rule + marks))), [["", "[picture]"]]);
   assertEquals(edits(await compare(page(rule), page("50 600 m 180 600 l S 180 600 m 300 600 l S"))), []);
@@ -248,4 +248,64 @@ Deno.test("what several pages repeat is still compared on each", async () => {
   const signature = "q 90 0 0 40 50 300 cm /S Do Q";
   const { changes } = await compare(endingIn("", signature, signature), endingIn("", signature, ""));
   assertEquals(changes.map(({ before, old_page }) => [before, old_page]), [["[picture]", 3]]);
+});
+
+Deno.test("a repeated line that one page lost is a change, however the pages reflow", async () => {
+  const NOTICE = "Initialled by both parties";
+  for (const seed of [1, 2, 3, 4, 5, 6, 7, 8]) {
+    const random = randomFrom(seed), y = random.pick([770, 720, 120, 30]);
+    const words = Array.from({ length: 90 }, (_, at) => `Term ${"abcdefghi"[at % 9]}${at * 7} binds them.`);
+    const set = (perPage, lacking, draft) =>
+      opened(
+        foreignPdf(Array.from({ length: Math.ceil(words.length / perPage) }, (_, page) =>
+          words.slice(page * perPage, (page + 1) * perPage).map((text, at) =>
+            line(text, 50, 690 - at * 14)
+          ).join("") +
+          (page === lacking ? "" : line(NOTICE, 50, y)) + line(`Draft ${draft}`, 450, 785, 8))),
+      );
+    const [old, current] = [set(15, -1, "one"), set(random.pick([11, 13, 17]), random.int(1, 4), "two")];
+    assertEquals(edits(await compare(old, current)).sort(), [[NOTICE, ""], ["one", "two"]], `seed ${seed}`);
+    assertEquals(edits(await compare(current, old)).sort(), [["", NOTICE], ["two", "one"]], `seed ${seed}`);
+  }
+});
+
+Deno.test("a number that breaks a count, and a total that is not of pages, are content", async () => {
+  const feet = (...texts) => endingIn(...texts.map((words) => line(words, 50, 30, 9)));
+  const parts = (total, ...numbers) => feet(...numbers.map((number) => `Instalment ${number} of ${total}`));
+  assertEquals(edits(await compare(parts(12, 1, 2, 3, 4), parts(24, 1, 2, 3, 4))), [["12", "24"]]);
+  assert(
+    (await compare(parts(12, 1, 2, 3, 4), parts(12, 1, 2, 7, 4))).changes.some(({ after }) => after.includes("7")),
+  );
+  assertEquals(edits(await compare(feet("4%", "", "", ""), feet("2%", "", "", ""))), [["4%", "2%"]]);
+});
+
+Deno.test("a line's end is no hyphen, and does not join two words", async () => {
+  const page = (...lines) => opened(foreignPdf(lines.map((words, at) => line(words, 50, 600 - at * 14)).join("")));
+  assertEquals(edits(await compare(page("Pay in 5", "10 days"), page("Pay in 5-10 days"))), [["5 10", "5-10"]]);
+  assertEquals(edits(await compare(page("Tell any", "one here"), page("Tell anyone here"))), [["any one", "anyone"]]);
+  assertEquals(edits(await compare(page("For short-", "and long-term"), page("For short- and long-term"))), []);
+});
+
+Deno.test("words that are struck out are a change wherever they flow", async () => {
+  const set = (words, margin) =>
+    newDocument({ margin, html: `<p>${"The term binds. ".repeat(12)} It is ${words} now.` });
+  assertEquals(edits(await compare(set("not for sale", 60), set("<s>not for</s> sale", 90))), [[
+    "not for",
+    "~~not for~~",
+  ]]);
+  assertEquals(edits(await compare(set("<s>not</s> for sale", 60), set("<s>not</s> <u>for</u> sale", 90))), []);
+});
+
+Deno.test("a row that a page break cuts is no change", async () => {
+  const grid = (rows) =>
+    rows.map((cells, row) =>
+      cells.map((lines, column) =>
+        `${50 + column * 150} ${660 - row * 40} 150 40 re S ` +
+        lines.map((words, at) => line(words, 55 + column * 150, 685 - row * 40 - at * 14)).join("")
+      ).join("")
+    ).join("");
+  const row = (name, ...work) => [[name], work, ["$5"]], head = [["Item"], ["Work"], ["Fee"]];
+  const whole = [[head, row("A", "Audit"), row("B", "Train", "on site")], [head, row("C", "Host"), row("D", "Mend")]];
+  const cut = [[head, row("A", "Audit"), row("B", "Train")], [head, [[], ["on site"], []], ...whole[1].slice(1)]];
+  assertEquals(edits(await compare(...[whole, cut].map((pages) => opened(foreignPdf(pages.map(grid)))))), []);
 });
