@@ -44,6 +44,8 @@ export function setMetadata(input: InputPdf & MetadataChange): Promise<EditedPdf
     writeProperties(context, input);
     if (language !== undefined) put(catalogOf(context), "Lang", language ? textString(language) : undefined);
     const additions = new Additions(context, pages);
+    additions.noteWords(title ?? "");
+    for (const value of infoOf(context)?.values() ?? []) additions.noteString(value);
     if (outline) writeOutline(context, bookmarksFrom(outline, context, pages, additions));
     return additions.settle(warnings);
   });

@@ -1,12 +1,12 @@
 // What an edit adds to a file is tagged where the file is, and the file keeps each claim to conform that still holds.
-import { type PDFContext, PDFDict, PDFNull, PDFRef } from "pdf-lib";
+import { type PDFContext, PDFDict, PDFNull, type PDFObject, PDFRef } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
 import { claimOf, removeConformance, type Standard, withdrawClaims } from "../../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, type Literal, textAt } from "../../core/objects.ts";
 import type { PdfPage } from "../../core/pages.ts";
 import { editPdf } from "../edit.ts";
-import { staysArchival } from "./archival.ts";
+import { isOverlong, staysArchival } from "./archival.ts";
 import { Tagger } from "./tagger.ts";
 
 const KEEPABLE: Standard[] = ["PDF/A", "PDF/UA"];
@@ -28,6 +28,7 @@ export function addToPdf(
 export class Additions {
   /** Unset by a change that adds something of which a screen reader can say nothing. */
   isDescribed = true;
+  #hasOverlongText = false;
   readonly #lastOld: number;
   #tagger?: { made?: Tagger };
 
@@ -54,9 +55,14 @@ export class Additions {
     return SD ? { A: { S: "GoTo", D, SD } } : { Dest: D };
   }
 
-  /** A character for private use means nothing to a screen reader. */
+  /** Any text that the change writes. A character for private use means nothing to a screen reader. */
   noteWords(text: string): void {
     this.isDescribed &&= !/\p{Co}/u.test(text);
+  }
+
+  /** A string that the change puts in one of the file's old objects. */
+  noteString(value: PDFObject | undefined): void {
+    this.#hasOverlongText ||= isOverlong(value, claimOf(this.context, "PDF/A"));
   }
 
   /** Tags the new annotations. Returns the change's own `warnings`, after one for any claim that had to go. */
@@ -77,7 +83,8 @@ export class Additions {
     const archive = claimOf(context, "PDF/A"), isDrawn = !warnings.some(({ code }) => code === "missing_glyph");
     const isAccessible = isTagged && this.isDescribed, holding: Standard[] = isDrawn && isAccessible ? ["PDF/UA"] : [];
     // Level A asks for tags as well.
-    const isArchival = archive && isDrawn && (isAccessible || !archive.includes("conformance=A"));
+    const isArchival = archive && isDrawn && !this.#hasOverlongText &&
+      (isAccessible || !archive.includes("conformance=A"));
     if (isArchival && staysArchival(context, added)) holding.push("PDF/A");
     return [...removeConformance(context, holding), ...warnings];
   }

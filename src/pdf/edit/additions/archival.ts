@@ -1,6 +1,6 @@
 // Whether what was added to a PDF/A file is allowed there. Our fonts are embedded, and our colours are RGB.
 import { Buffer } from "node:buffer";
-import { type PDFContext, PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
+import { PDFArray, type PDFContext, PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFString } from "pdf-lib";
 import { claimOf } from "../../core/claims.ts";
 import { catalogOf, dictsAt, nameAt, numberAt, streamAt, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
@@ -21,7 +21,7 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
   const isTooNew = (dict: PDFDict): boolean =>
     NOT_IN_PART_1.test(syntaxOf(dict, String)) || (claim.includes("conformance=A") && nameAt(dict, "S") === "Annot");
   if (claim.includes("part=1") && dicts.some(isTooNew)) return false;
-  if (!claim.includes("part=4") && dicts.some((dict) => dict.values().some(isOverlong))) return false;
+  if (dicts.some((dict) => dict.values().some((value) => isOverlong(value, claim)))) return false;
   const forms = added.filter((object) => object instanceof PDFRawStream).filter(({ dict }) =>
     nameAt(dict, "Subtype") === "Form"
   );
@@ -31,8 +31,10 @@ export function staysArchival(context: PDFContext, added: PDFObject[]): boolean 
   return forms.length === 0 || hasRgbIntent(context);
 }
 
-function isOverlong(value: PDFObject): boolean {
-  return (value instanceof PDFString || value instanceof PDFHexString) && value.asBytes().length > MAX_STRING_BYTES;
+export function isOverlong(value: PDFObject | undefined, claim: string): boolean {
+  if (value instanceof PDFArray) return value.asArray().some((item) => isOverlong(item, claim));
+  const isString = value instanceof PDFString || value instanceof PDFHexString;
+  return isString && !claim.includes("part=4") && value.asBytes().length > MAX_STRING_BYTES;
 }
 
 export function hasRgbIntent(context: PDFContext): boolean {

@@ -6,7 +6,7 @@ import { appendToSigned } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, key, put } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
-import { adoptOrphans, type Field, fieldsOf, FLAG, formOf } from "../../core/fields.ts";
+import { adoptOrphans, attributeOf, type Field, fieldsOf, FLAG, formOf, valuesOf } from "../../core/fields.ts";
 import { flattenForm } from "./flatten.ts";
 import { locks } from "./locks.ts";
 import { redrawFields } from "./redraw.ts";
@@ -30,7 +30,7 @@ export async function fillForm(input: InputPdf & Filling): Promise<EditedPdf> {
       throw new UserError("no_form", "The document has no form fields. Use stamp_pdf with x and y to write on it.");
     }
     adoptOrphans(context, pages);
-    const warnings = fill(context, fields, input);
+    const warnings = fill(context, fields, input, additions);
     if (!input.flatten) return warnings;
     const overflow = warnings.find(({ code }) => code === "text_overflow");
     if (overflow) throw new UserError(overflow.code, `Flattening would lose text. ${overflow.message}`);
@@ -46,15 +46,19 @@ function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> | u
     const fields = fieldsOf(context, pages), additions = new Additions(context, pages, true);
     // A choice's value wins over these indices, and some validators take a change to them for tampering.
     const indices = fields.flatMap(({ dicts }) => dicts.map((dict) => [dict, dict.get(key("I"))] as const));
-    const warnings = fill(context, fields, input, fields.filter(isOpenBy(rules)));
+    const warnings = fill(context, fields, input, additions, fields.filter(isOpenBy(rules)));
     for (const [dict, original] of indices) put(dict, "I", original);
     return [...additions.settle(warnings), FILLED_AFTER_SIGNING];
   });
 }
 
 /** Only the `open` fields may be drawn anew. */
-function fill(context: PDFContext, fields: Field[], filling: Filling, open = fields): Warning[] {
+function fill(context: PDFContext, fields: Field[], filling: Filling, additions: Additions, open = fields): Warning[] {
   const changed = store(fields, filling.fields);
+  for (const field of changed) {
+    additions.noteWords(valuesOf(field).join());
+    if (!filling.flatten) additions.noteString(attributeOf(field, "V"));
+  }
   const warnings = [
     ...redrawFields(context, open, changed, filling.flatten),
     ...readOnlyWarnings(changed),

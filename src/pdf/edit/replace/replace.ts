@@ -18,7 +18,7 @@ import { shownBoxOf } from "../../core/shown.ts";
 import { listed } from "../../core/wording.ts";
 import { structureOf } from "../../structure/page.ts";
 import { exactTextString } from "../../write/strings.ts";
-import { addToPdf } from "../additions/additions.ts";
+import { type Additions, addToPdf } from "../additions/additions.ts";
 import { missingGlyphWarnings } from "../lettering.ts";
 import { patternFor, type Replacement, swapsOn } from "./matches.ts";
 import { type Plan, Reflow } from "./reflow.ts";
@@ -38,7 +38,8 @@ export async function replaceText(
   input: InputPdf & { replacements: Replacement[] },
 ): Promise<EditedPdf & { counts: number[] }> {
   const counts = input.replacements.map(() => 0);
-  const edited = await addToPdf(input, (context, pages) => {
+  const edited = await addToPdf(input, (context, pages, additions) => {
+    for (const { replace } of input.replacements) additions.noteWords(replace);
     const wanted = input.replacements.map((each, position): Wanted => (
       {
         ...each,
@@ -66,7 +67,7 @@ export async function replaceText(
     return [
       ...warnings,
       ...fontWarnings(typecase),
-      ...replaceEchoes(context, pages, wanted),
+      ...replaceEchoes(context, pages, wanted, additions),
     ];
   });
   return { ...edited, counts };
@@ -142,7 +143,7 @@ function fontWarnings({ missing, lacking }: Typecase): Warning[] {
 }
 
 /** Bookmarks and tags follow the pages. Metadata, comments and form values are somebody's own, and are only reported. */
-function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[]): Warning[] {
+function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[], additions: Additions): Warning[] {
   const indexes = new Map(pages.map(({ dict }, index) => [dict, index])),
     left = new Set<string>(),
     info = infoOf(context);
@@ -171,6 +172,7 @@ function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[]):
       }
       const any = new RegExp(own.map(({ pattern }) => `(${pattern.source})`).join("|"), "gu");
       dict.set(name, exactTextString(text.replace(any, (_, ...groups) => own[groups.findIndex(Boolean)].replace)));
+      additions.noteString(dict.get(name));
     }
   }
   if (left.size === 0) return [];
