@@ -123,6 +123,16 @@ export function textBox(text: string, style: Style): Box {
   return box;
 }
 
+/** The value of a rare property, which has no field in a style. An anonymous box shares its parent's cascade. */
+export function declared<T>({ element, extras, style }: Box, name: string): T | undefined {
+  return element || extras?.generated ? style.cascaded?.values.get(name) as T ?? undefined : undefined;
+}
+
+/** How many of a box and its ancestors are of some kind. */
+export function nestingOf(box: Box | undefined, counts: (box: Box) => boolean): number {
+  return box ? Number(counts(box)) + nestingOf(box.parent, counts) : 0;
+}
+
 export function isAbsolute({ kind, style }: Box): boolean {
   return kind !== "text" && (style.position === "absolute" || style.position === "fixed");
 }

@@ -44,6 +44,7 @@ import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.t
 import { restyled } from "./restyle.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { hasScrollbars, scrollbarsOf } from "./scrollbars.ts";
+import { isSwitch } from "./styled-controls.ts";
 import { applyTableOptions } from "./table-options.ts";
 import { plainRow, RowSimplifier } from "./table-plain-rows.ts";
 
@@ -168,7 +169,7 @@ export class BoxBuilder {
       case "tr":
         return style.display === "table-row" ? this.#plainRow(element, style) : undefined;
     }
-    if (CONTROLS.has(tag)) return controlBox(element, style);
+    if (CONTROLS.has(tag)) return isSwitch(element, style) ? undefined : controlBox(element, style, this.#cascade);
     if (!EMBEDDED.has(tag)) return undefined;
     notices.ignore(`<${tag}>`, element);
     // Our own defaults print the text that stands in for it.
@@ -194,12 +195,9 @@ export class BoxBuilder {
     this.#addPseudo(element, "before", style, children);
     const coloured = this.input.listings?.boxesOf(element, style);
     if (coloured) { for (const box of coloured) children.push(box); }
-    for (const node of coloured ? [] : this.#shownChildren(element, style)) {
-      if (typeof node !== "string") this.#add(node, style, children);
-      else {
-        children.push(textBox(node, style));
-      }
-    }
+    const nodes = coloured ? [] : this.#shownChildren(element, style);
+    if (tag === "details") this.#addDetails(element, nodes, style, children);
+    else this.#addNodes(nodes, style, children);
     this.#addPseudo(element, "after", style, children);
     this.#counters.close(this.#depth--);
     this.#paper = outerPaper;
@@ -227,6 +225,26 @@ export class BoxBuilder {
     const firstLine = this.#cascade.pseudoStyleOf(element, "first-line", style);
     if (firstLine) styleFirstLine(box, firstLine);
     return [box];
+  }
+
+  #addNodes(nodes: Node[], style: Style, out: Box[]): void {
+    for (const node of nodes) {
+      if (typeof node === "string") out.push(textBox(node, style));
+      else this.#add(node, style, out);
+    }
+  }
+
+  /** All but the summary stands in a box of its own, if a rule asks for one. */
+  #addDetails(details: Element, nodes: Node[], style: Style, out: Box[]): void {
+    const own = this.#cascade.pseudoStyleOf(details, "details-content", style), content: Box[] = [];
+    if (!own || details.attributes.open === undefined) return this.#addNodes(nodes, style, out);
+    const summary = nodes.find((node) => isElement(node) && node.tag === "summary");
+    this.#addNodes(summary ? [summary] : [], style, out);
+    const order = nextOrder();
+    this.#addNodes(nodes.filter((node) => node !== summary), own, content);
+    const box = containerBox(own.display === "inline" ? restyled(own, { display: "block" }) : own, content);
+    box.order = order;
+    out.push(box.with({ generated: true }));
   }
 
   #shownChildren(element: Element, style: Style): Node[] {

@@ -1,9 +1,10 @@
 // Form controls and gauges, as a browser prints them.
+import type { Cascade } from "../style/cascade.ts";
 import { strutOf, textStyleOf } from "../style/font.ts";
 import { type Element, names, textOf } from "../markup/html/elements.ts";
 import type { Drawing } from "../model/canvas.ts";
 import type { PathFrame } from "../model/frames.ts";
-import { channelsOf, type Sides } from "../model/style.ts";
+import { alphaOf, channelsOf, type Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { type Length, PX, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
@@ -13,6 +14,7 @@ import { chosenOptions, describeOption, fieldOf, optionsOf } from "./fields.ts";
 import { replacedBox } from "./pictures.ts";
 import { checkMark, roundedRect, shapes } from "./signs.ts";
 import { restyled } from "./restyle.ts";
+import { styledProgress, styledSlider } from "./styled-controls.ts";
 
 export const CONTROLS = names("input select textarea progress meter");
 
@@ -24,12 +26,18 @@ const SELECT_INSETS = { top: PX, right: 16 * PX, bottom: PX, left: 4 * PX };
 /** In ems: an average character, and what a text field adds to a row of them unless all are as wide. */
 const CHARACTER = 0.59, FIELD_EXTRA = 0.7;
 const SCROLL_BAR = 15 * PX, LIST_ROWS = 4;
+/** The characters that a browser makes room for, with its button for picking a value. */
+const COLUMNS = new Map([["date", 13], ["time", 11], ["month", 17], ["week", 16], ["datetime-local", 22]]);
+const SWATCH = { width: 50 * PX, height: 27 * PX, inset: 4 * PX };
 const USUAL_COLUMNS = 20, USUAL_ROWS = 2;
 const CENTERED = { value: "center", safe: false } as const;
 
-export function controlBox(element: Element, style: Style): Box {
+export function controlBox(element: Element, style: Style, cascade: Cascade): Box {
   const { tag, attributes } = element, type = tag === "input" ? attributes.type?.toLowerCase() ?? "text" : tag;
-  const accent = type === "meter" ? meterColor(element) : style.accentColor ?? ACCENT;
+  const accent = type === "meter" ? meterColor(element) : accentOf(style);
+  const styled = type === "progress" ? styledProgress : type === "range" ? styledSlider : undefined;
+  const own = styled?.(element, style, shareOf(element), cascade);
+  if (own) return own;
   switch (type) {
     case "checkbox":
     case "radio": {
@@ -49,6 +57,8 @@ export function controlBox(element: Element, style: Style): Box {
         drawGauge(shareOf(element), type === "range", width, height, accent);
       return replacedBox({ ...size, draw }, type === "range" ? unadorned(style) : style, element);
     }
+    case "color":
+      return swatch(element, style);
     case "select":
       return select(element, style).with({ field: fieldOf(element, "choice", style) });
     case "textarea":
@@ -56,14 +66,35 @@ export function controlBox(element: Element, style: Style): Box {
   }
   const { value, size } = attributes, label = BUTTON_LABELS.get(type);
   if (label !== undefined) return field(element, style, value ?? label, {});
-  const width = style.width === "auto"
-    ? rowWidth(count(size, USUAL_COLUMNS), style) + (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize)
+  const width = style.width === "auto" && !(value && fitsItsText(style))
+    ? rowWidth(COLUMNS.get(type) ?? count(size, USUAL_COLUMNS), style) +
+      (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize)
     : style.width;
   // HTML has no such type, but it is what people write for a place to sign.
   if (type === "signature") return field(element, style, "", { width }).with({ field: fieldOf(element, type, style) });
   const shown = value && type === "password" ? "•".repeat(8) : value;
   // A placeholder would read as an answer on paper. It can serve as the field's label.
   return field(element, style, shown ?? "", { width }).with({ field: fieldOf(element, "text", style) });
+}
+
+/** Frameworks give a ticked box its colour as a background. */
+function accentOf({ accentColor, appearance, backgroundColor: color }: Style): number {
+  return appearance === "none" && alphaOf(color) === 1 && !isLight(color) ? color : accentColor ?? ACCENT;
+}
+
+function fitsItsText({ cascaded }: Style): boolean {
+  return cascaded!.values.get("field-sizing") === "content";
+}
+
+function swatch(element: Element, style: Style): Box {
+  const { value = "" } = element.attributes, { inset, ...size } = SWATCH;
+  const fill = /^#[\da-f]{6}$/i.test(value) ? parseInt(value.slice(1), 16) : 0;
+  const draw = (width: number, height: number): Drawing =>
+    shapes([
+      { steps: roundedRect({ x: 0, y: 0, width, height }, 2 * PX), fill: TRACK, stroke: { width: PX, color: OUTLINE } },
+      { steps: roundedRect({ x: inset, y: inset, width: width - 2 * inset, height: height - 2 * inset }, 0), fill },
+    ], value || "#000000");
+  return replacedBox({ ...size, draw }, unadorned(style), element);
 }
 
 function count(attribute: string | undefined, usual: number): number {
@@ -126,7 +157,11 @@ function textArea(element: Element, style: Style): Box {
     alignContent: deriveStyle(style).alignContent,
     width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",
-    minHeight: height !== "auto" ? height : minHeight !== "auto" ? minHeight : count(rows, USUAL_ROWS) * line + edges,
+    minHeight: height !== "auto"
+      ? height
+      : minHeight !== "auto"
+      ? minHeight
+      : (fitsItsText(style) ? 1 : count(rows, USUAL_ROWS)) * line + edges,
     overflowX: "visible",
     overflowY: "visible",
   });

@@ -13,7 +13,23 @@ import type { Replaced } from "../model/replaced.ts";
 
 /** A short rule can repeat a long string in every element. */
 const MAX_GENERATED = 10_000_000;
-const USUAL_QUOTES = [["“", "”"], ["‘", "’"]] as const;
+/** Opening and closing marks, the outer pair and then the inner, from CLDR. */
+const QUOTES = [
+  [/^(de|cs|sk|sl|et|is)$/, "„“‚‘"],
+  [/^(pl)$/, "„”«»"],
+  [/^(fr)$/, "«»«»"],
+  [/^(ru|uk|be)$/, "«»„“"],
+  [/^(it|el|ca)$/, "«»“”"],
+  [/^(nb|nn|no)$/, "«»‘’"],
+  [/^(sv|fi|he)$/, "””’’"],
+  [/^(ja)$/, "「」『』"],
+] as const;
+
+function quotesOf(language = ""): string[] {
+  const base = language.split("-")[0].toLowerCase(),
+    marks = QUOTES.find(([languages]) => languages.test(base))?.[1] ?? "“”‘’";
+  return [marks.slice(0, 2), marks.slice(2)];
+}
 
 /** The text of an item that depends on the pages; undefined for any other. */
 export function pageText(item: ContentItem, element?: Element): Reference["textOn"] | undefined {
@@ -78,7 +94,7 @@ export class GeneratedContent {
       case "text":
         return item.text;
       case "attr":
-        return element.attributes[item.name] ?? "";
+        return element.attributes[item.name] ?? item.fallback ?? "";
       case "element-text":
         return textOf(element).replace(/\s+/g, " ").trim();
       case "counter": {
@@ -90,7 +106,10 @@ export class GeneratedContent {
       }
       case "quote": {
         if (!item.open && this.#quoteDepth === 0) return "";
-        const quotes = style.quotes ?? USUAL_QUOTES, depth = item.open ? this.#quoteDepth++ : --this.#quoteDepth;
+        // The marks are those of the language around the element.
+        const around = style.cascaded?.parent.cascaded?.parent ?? style;
+        const quotes = style.quotes ?? quotesOf(around.language),
+          depth = item.open ? this.#quoteDepth++ : --this.#quoteDepth;
         return item.silent ? "" : quotes[Math.min(depth, quotes.length - 1)]?.[item.open ? 0 : 1] ?? "";
       }
       default:

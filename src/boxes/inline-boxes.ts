@@ -1,6 +1,6 @@
 import type { Element } from "../markup/html/elements.ts";
 import { deriveStyle, NO_STROKE } from "../style/derive.ts";
-import { strutOf } from "../style/font.ts";
+import { CAP_HEIGHT, strutOf } from "../style/font.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
 import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
@@ -9,8 +9,6 @@ import { restyled } from "./restyle.ts";
 /** Opening punctuation, a letter or digit with its marks, and the punctuation that follows it. */
 const FIRST_LETTER = /^(\s*)([\p{Ps}\p{Pi}\p{Pf}\p{Pe}\p{Po}]*[\p{L}\p{N}\p{S}]\p{M}*[\p{Pe}\p{Pi}\p{Pf}\p{Po}]*)/u;
 
-/** In ems; it differs little from font to font. */
-const CAP_HEIGHT = 0.68;
 const MOST_DROPPED_LINES = 20;
 
 /** An inline box; or, where it holds blocks, its pieces on either side of each and the blocks themselves. */

@@ -1,5 +1,5 @@
 // The one way to lay out a box: settle its size, run its formatting context, and place what it contains.
-import type { Box } from "../boxes/box.ts";
+import { type Box, declared } from "../boxes/box.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { Sides } from "../model/style.ts";
 import { definite } from "../style/length.ts";
@@ -25,6 +25,7 @@ import {
   edgesOf,
   heightForWidth,
   heightLimits,
+  isContentSize,
   paddingOf,
   ratioOf,
   scrolls,
@@ -32,6 +33,7 @@ import {
 } from "./sizes.ts";
 import { type Content, EPSILON, type Inside, moveDown, type Space } from "./space.ts";
 import { layoutTable } from "./table/table.ts";
+import { trimTextBox } from "./text-box.ts";
 
 export { contentWidths, contribution } from "./intrinsic.ts";
 
@@ -99,16 +101,23 @@ function layoutContainer(box: Box, space: Space, gutters: Sides): Fragment {
     floats: ownFloats ?? (isRoot ? undefined : space.floats),
   });
 
+  if (flows) trimTextBox(box, content, edges.top);
   if (ownFloats) content.height = Math.max(content.height, ownFloats.clearance("both") - edges.top);
   if (box.extras?.marker) addMarker(box, content, { width, top: edges.top, pageHeight: space.pageHeight });
   const natural = Math.max(0, content.height) + down;
-  const needed = style.containment === "size" ? down : natural;
+  const needed = style.containment === "size"
+    ? down + (declared<number>(box, "contain-intrinsic-height") ?? 0)
+    : natural;
   const growsPastRatio = byRatio !== undefined && typeof style.height === "string" && style.minHeight === "auto" &&
     !scrolls(style);
   // Under our own defaults a height is the least one, so that no text runs over what follows.
   const growsPastHeight = asked !== undefined && !style.browser && style.overflowY === "visible";
   const grows = (growsPastRatio || growsPastHeight) && space.fixedHeight === undefined;
-  const used = given === undefined || grows ? clamp(Math.max(needed, given ?? 0), limits) : height! + down;
+  let used = given === undefined || grows ? clamp(Math.max(needed, given ?? 0), limits) : height! + down;
+  if (space.fixedHeight === undefined && !space.measure) {
+    if (isContentSize(style.maxHeight)) used = Math.max(limits.min, Math.min(used, needed));
+    if (isContentSize(style.minHeight)) used = Math.max(used, needed);
+  }
   // Items are aligned in the height that their container has grown to.
   if (grows && box.kind === "flex" && used > given! + EPSILON) {
     return layoutContainer(box, { ...space, fixedWidth: width, fixedHeight: used }, gutters);

@@ -1,5 +1,5 @@
 // Multi-column layout. The content is laid out once, at a column's width, and then sliced like pages.
-import type { Box } from "../boxes/box.ts";
+import { type Box, nestingOf } from "../boxes/box.ts";
 import { definite } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { contribution, layout } from "./box.ts";
@@ -39,7 +39,7 @@ export function columnsWidths(box: Box): Widths {
 
 export function layoutColumns(box: Box, space: Space): Fragment {
   const { style } = box.parent!, width = space.fixedWidth ?? space.available ?? space.width, gap = gapOf(style, width);
-  if (depthOf(box) > MAX_NESTED) {
+  if (nestingOf(box, ({ kind }) => kind === "columns") > MAX_NESTED) {
     const fragment = layout(box.children[0], { width, height: space.height, pageHeight: space.pageHeight });
     return new Fragment("box", box, width, fragment.height).adopt([{ fragment, x: 0, y: 0 }]).warn([TOO_DEEP]);
   }
@@ -57,10 +57,6 @@ export function layoutColumns(box: Box, space: Space): Fragment {
   const limit = style.columnFill === "auto" ? space.height ?? flow.bottom : undefined;
   const sequential = limit === undefined ? undefined : set.fill(limit, undefined, true);
   return set.show(sequential && !sequential.last.resume ? sequential : set.balance(Infinity, undefined));
-}
-
-function depthOf(box: Box | undefined): number {
-  return box ? Number(box.kind === "columns") + depthOf(box.parent) : 0;
 }
 
 /** A row of columns. On a page that cannot hold it, it fills its columns again to the page's foot. */

@@ -3,6 +3,7 @@ import type { Box } from "../boxes/box.ts";
 import type { Sides } from "../model/style.ts";
 import type { Style } from "../style/style.ts";
 import { layout } from "./box.ts";
+import { type FloatShape, floatShapeOf } from "./float-shape.ts";
 import { type Child, type Fragment, HOLDS } from "./fragment.ts";
 import { marginsOf } from "./sizes.ts";
 import { EPSILON, type Inside } from "./space.ts";
@@ -17,6 +18,9 @@ interface Exclusion {
   /** The lowest bottom on each side so far, so that a search can stop early. */
   lowestLeft: number;
   lowestRight: number;
+  /** What lines wrap around, where that is not the margin box, and the side from which it is measured. */
+  shape: FloatShape | undefined;
+  outerEdge: number;
 }
 
 /** A float that is laid out and not yet placed. Its size is its margin box's. */
@@ -46,14 +50,16 @@ export class Floats {
     return this.clearance("both") > 0;
   }
 
-  /** What is left between two edges, beside every float that meets this stretch of height. */
-  band(y: number, height: number, left: number, right: number): Band {
+  /** What is left between two edges, beside every float that meets this stretch of height. Only lines follow shapes. */
+  band(y: number, height: number, left: number, right: number, forLine = false): Band {
     const { placed } = this, top = y + this.y + EPSILON, bottom = top + Math.max(0, height - 2 * EPSILON);
     for (let i = placed.length - 1; i >= 0 && Math.max(placed[i].lowestLeft, placed[i].lowestRight) > top; i--) {
       const float = placed[i];
       if (float.bottom <= top || float.top > bottom) continue;
-      if (float.onLeft) left = Math.max(left, float.edge - this.x);
-      else right = Math.min(right, float.edge - this.x);
+      const reach = forLine ? float.shape?.(top - float.top, bottom - float.top) : undefined;
+      const edge = reach === undefined ? float.edge : float.outerEdge + (float.onLeft ? reach : -reach);
+      if (float.onLeft) left = Math.max(left, edge - this.x);
+      else right = Math.min(right, edge - this.x);
     }
     return { left, right };
   }
@@ -104,6 +110,8 @@ export class Floats {
     this.placed.push({
       onLeft,
       edge: this.x + (onLeft ? left + width : left),
+      shape: floatShapeOf(fragment, margins, inside.width),
+      outerEdge: this.x + (onLeft ? left : left + width),
       top: top + this.y,
       bottom,
       lowestLeft: Math.max(last?.lowestLeft ?? -Infinity, onLeft ? bottom : -Infinity),

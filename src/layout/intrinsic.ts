@@ -1,5 +1,5 @@
 // Min-content and max-content widths.
-import type { Box } from "../boxes/box.ts";
+import { type Box, declared } from "../boxes/box.ts";
 import { blockWidths } from "./block/block.ts";
 import { columnsWidths } from "./columns.ts";
 import { flexWidths } from "./flex/flex.ts";
@@ -27,7 +27,10 @@ export function contentWidths(box: Box): Widths {
 
 function measure(box: Box): Widths {
   const { containment } = box.style;
-  if (containment.endsWith("size") && box.kind !== "table" && box.kind !== "replaced") return { min: 0, max: 0 };
+  if (containment.endsWith("size") && box.kind !== "table" && box.kind !== "replaced") {
+    const width = declared<number>(box, "contain-intrinsic-width") ?? 0;
+    return { min: width, max: width };
+  }
   switch (box.kind) {
     case "lines":
       return linesWidths(box);

@@ -1,5 +1,5 @@
 // A browser keeps room for scrollbars even on paper, which moves text. We keep the room, and draw nothing in it.
-import { Box } from "../boxes/box.ts";
+import { Box, nestingOf } from "../boxes/box.ts";
 import type { Sides } from "../model/style.ts";
 import { PX } from "../style/length.ts";
 import { Fragment } from "./fragment.ts";
@@ -20,7 +20,8 @@ export function withScrollbars(box: Box, layoutWith: (gutters: Sides) => Fragmen
     const fragment = layoutWith(gutters);
     const needsUpright: boolean = !upright && overflowY === "auto" && width > 0 && overflowsDown(fragment, gutters);
     const needsLevel: boolean = !level && overflowX === "auto" && height > 0 && overflowsAcross(fragment, gutters);
-    if (!(needsUpright || needsLevel) || depthOf(box) > MAX_NESTED) return fragment;
+    if (!(needsUpright || needsLevel)) return fragment;
+    if (nestingOf(box, ({ extras }) => extras?.scrollbars !== undefined) > MAX_NESTED) return fragment;
     upright ||= needsUpright;
     level ||= needsLevel;
   }
@@ -37,8 +38,4 @@ function overflowsAcross({ width, border, padding, children }: Fragment, gutters
   return children.some(({ fragment, x }) =>
     x + fragment.right > edge || (!isOutOfFlow(fragment) && x + fragment.width + padding.right > edge)
   );
-}
-
-function depthOf(box: Box | undefined): number {
-  return box ? Number(box.extras?.scrollbars !== undefined) + depthOf(box.parent) : 0;
 }

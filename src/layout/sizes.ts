@@ -104,6 +104,10 @@ export function borderBoxHeight(box: Box, size: Size, basis: Basis): number | un
   return box.style.boxSizing === "border-box" ? Math.max(length, edges) : Math.max(length, 0) + edges;
 }
 
+export function isContentSize(size: Size): boolean {
+  return size === "min-content" || size === "max-content" || size === "fit-content";
+}
+
 export function widthLimits(box: Box, basis: Basis): Limits {
   const { minWidth, maxWidth } = box.style, { left, right } = edgesIn(box, basis);
   const min = borderBoxWidth(box, minWidth, basis) ?? left + right;

@@ -7,9 +7,8 @@ import { alphaOf, type Sides } from "../model/style.ts";
 import { definite, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { BackgroundLayer, CssImage } from "../style/values.ts";
-import { SIDES, stripOf } from "./border.ts";
 import { gradientInk } from "./gradient.ts";
-import { edgeOf, inset, type Point, type Shape, shapeOf, sticksOut } from "./shape.ts";
+import { edgeOf, inset, type PaintArea, type Shape, shapeOf, sticksOut } from "./shape.ts";
 
 /** Up to this many tiles are drawn one by one, which readers do more exactly than a pattern. */
 const MAX_SEPARATE_TILES = 12;
@@ -41,12 +40,12 @@ export function paintCanvasBackground(frames: Frame[], style: Style, area: Rect,
 }
 
 /** What `background-clip: text` fills the box's text with. */
-export function paintForText(fragment: Fragment, x: number, y: number, grid: Point): Paint | undefined {
+export function paintForText(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Paint | undefined {
   const { backgroundLayers, backgroundColor: color, backgroundColorClip } = fragment.box.style;
   const layers = backgroundLayers?.filter(({ clip }) => clip === "text");
   const colored = backgroundColorClip === "text" && alphaOf(color) > 0;
   if (!layers?.length) return colored ? color : undefined;
-  const shape = shapeOf(fragment, x, y, grid), area = { ...shape.outer, radii: undefined };
+  const shape = shapeOf(fragment, x, y, pageArea), area = { ...shape.outer, radii: undefined };
   const frames: Frame[] = colored ? [filled(area, color)] : [];
   paintLayers(frames, layers, { ...shape, outer: area });
   const [only] = frames;
@@ -59,19 +58,11 @@ export function paintForText(fragment: Fragment, x: number, y: number, grid: Poi
 export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[], shape: Shape, solid = false): void {
   for (const layer of layers.toReversed()) {
     const area = edgeOf(shape, shape.outer, solid && layer.clip === "border-box" ? "padding-box" : layer.clip);
-    const painted = layerFrames(layer, area, edgeOf(shape, shape.whole, layer.origin));
+    const positioning = (layer.fixed && shape.viewport) || edgeOf(shape, shape.whole, layer.origin);
+    const painted = layerFrames(layer, area, positioning);
     if (layer.blendMode === "normal") frames.push(...painted);
     else frames.push({ kind: "group", frames: painted, blendMode: layer.blendMode });
   }
-}
-
-export function paintBorderImage(frames: Frame[], gradient: CssImage, { outer, whole, border }: Shape): void {
-  const area = { ...outer, radii: undefined };
-  // Where a side has no width, a ring would leave a hairline.
-  const strips = SIDES.filter((side) => border[side] > 0).flatMap((side) =>
-    rectPath(stripOf(area, border, side, true))
-  );
-  frames.push({ kind: "group", clip: { steps: strips }, frames: tileFrames(gradient, whole, area) });
 }
 
 function hasSolidBorder({ border, style }: Shape): boolean {
@@ -125,7 +116,7 @@ function layerFrames(layer: BackgroundLayer, area: RoundedRect, positioning: Rec
 }
 
 /** The part of one tile that lies in `area`. */
-function tileFrames(image: CssImage, tile: Rect, area: RoundedRect): Frame[] {
+export function tileFrames(image: CssImage, tile: Rect, area: RoundedRect): Frame[] {
   if (image.kind === "picture") {
     if (image.image!.view?.keepsShape) tile = largestIn(tile, image.image!);
     const clip = area.radii || sticksOut(tile, area) ? rectPath(area) : undefined;

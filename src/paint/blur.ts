@@ -5,8 +5,8 @@ import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
 import { alphaOf, type Color, greyOf, withAlpha } from "../model/style.ts";
+import { fittedRadii } from "../style/basic-shapes.ts";
 import { spend } from "./budget.ts";
-import { fitted } from "./shape.ts";
 
 const WHITE = 0xffffff;
 /** In standard deviations: where a blur has faded to nothing, and the radius to which it rounds a square corner. */
@@ -102,7 +102,7 @@ function contours(
       const own = radii?.[i] ?? 0, half = i & 1 ? halfY : halfX, growth = half - (i & 1 ? height : width) / 2;
       corners.push(Math.min(Math.sqrt(own * own + blunting) + growth * CORNER_GROWTH, Math.max(own, half)));
     }
-    contour.radii = fitted(corners, contour);
+    contour.radii = fittedRadii(corners, contour);
     const steps = rectPath(contour);
     for (const step of steps as unknown as number[][]) for (let i = 1; i < step.length; i++) step[i] = tenths(step[i]);
     frames.push({ kind: "path", steps, fill: greyOf(shade(peakX * peakY * level / levels)) });
@@ -158,7 +158,7 @@ function softened(frame: Frame, sigma: number, strength: number, keepsMarks = fa
   }
 }
 
-function throughMask(frames: Frame[], fill: Paint): Frame {
+export function throughMask(frames: Frame[], fill: Paint): Frame {
   const steps = rectPath(rectOf(hasArea(inkBounds(frames)) ? inkBounds(frames) : [0, 0, 0, 0]));
   return { kind: "group", mask: { by: "Luminosity", frames }, frames: [{ kind: "path", steps, fill }] };
 }

@@ -2,10 +2,11 @@ import { boundsFrom, grown, rectOf } from "../model/bounds.ts";
 import type { Frame, Rect } from "../model/frames.ts";
 import { rectPath, type RoundedRect } from "../model/path.ts";
 import { alphaOf } from "../model/style.ts";
+import { fittedRadii } from "../style/basic-shapes.ts";
 import type { Shadow } from "../style/values.ts";
 import { BLUR_REACH, blurredRect } from "./blur.ts";
 import { spend } from "./budget.ts";
-import { fitted, inset, outset, type Shape } from "./shape.ts";
+import { inset, outset, type Shape } from "./shape.ts";
 
 const HAIR = 0.75;
 
@@ -45,7 +46,7 @@ function outerShadow(box: RoundedRect, { x, y, blur, spread, color }: Shadow): F
   if (!(rect.width > 0 && rect.height > 0)) return [];
   // A small radius grows less than the spread, so that a nearly square corner stays so.
   const grownBy = (radius: number): number => radius + spread * (radius < spread ? 1 + (radius / spread - 1) ** 3 : 1);
-  if (box.radii && spread > 0) rect.radii = fitted(box.radii.map(grownBy), rect);
+  if (box.radii && spread > 0) rect.radii = fittedRadii(box.radii.map(grownBy), rect);
   rect.x += x, rect.y += y;
   return [blur > 0 ? blurredRect(rect, blur / 2, color) : { kind: "path", steps: rectPath(rect), fill: color }];
 }

@@ -9,7 +9,7 @@ import { rectPath } from "../model/path.ts";
 import { resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { Output } from "./output.ts";
-import { edgeOf, type Point, shapeOf, sticksOut } from "./shape.ts";
+import { edgeOf, type PaintArea, shapeOf, sticksOut } from "./shape.ts";
 
 /** The characters of a link's text that describe it. */
 const MAX_DESCRIPTION = 300;
@@ -52,7 +52,7 @@ export function paintContent(
   fragment: Fragment,
   x: number,
   y: number,
-  grid: Point,
+  pageArea: PaintArea,
   seen: Bounds,
 ): void {
   const { box, drawing, border, padding } = fragment, { replaced } = box;
@@ -67,7 +67,7 @@ export function paintContent(
       y + border.top + padding.top,
     );
   }
-  const shape = shapeOf(fragment, x, y, grid);
+  const shape = shapeOf(fragment, x, y, pageArea);
   const area = edgeOf(shape, shape.whole, "content-box"), shown = edgeOf(shape, shape.outer, "content-box");
   if (!(area.width > 0 && area.height > 0)) return;
   if (image) {

@@ -4,21 +4,25 @@ import type { Frame } from "../model/frames.ts";
 import { rectPath } from "../model/path.ts";
 import { alphaOf, evenSides } from "../model/style.ts";
 import { PX } from "../style/length.ts";
-import { paintBackground, paintBorderImage } from "./background.ts";
+import { paintBackground } from "./background.ts";
+import { paintBorderImage } from "./border-image.ts";
 import { paintBorder } from "./border.ts";
 import { paintBoxShadows } from "./box-shadow.ts";
-import { outset, type Point, type Shape, shapeOf } from "./shape.ts";
+import { outset, type PaintArea, type Shape, shapeOf } from "./shape.ts";
 
 const CONTROL_FACES = [0xffffff, 0xefefef], CONTROL_EDGE = 0x767676;
 
 /** A box's shadows, background and border. Undefined for the many that have none. */
-export function paintDecoration(fragment: Fragment, x: number, y: number, grid: Point): Frame[] | undefined {
+export function paintDecoration(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Frame[] | undefined {
   const { box: { style, kind }, border } = fragment;
   const bordered = border !== NO_SIDES && border.top + border.right + border.bottom + border.left > 0;
-  if (!bordered && alphaOf(style.backgroundColor) === 0 && !style.backgroundLayers && !style.boxShadow) {
+  if (
+    !bordered && alphaOf(style.backgroundColor) === 0 && !style.backgroundLayers && !style.boxShadow &&
+    !style.borderImage
+  ) {
     return undefined;
   }
-  const frames: Frame[] = [], shape = shapeOf(fragment, x, y, grid);
+  const frames: Frame[] = [], shape = shapeOf(fragment, x, y, pageArea);
   // A table paints its collapsed borders, and the backgrounds of its rows and columns.
   const collapsed = style.display === "table-cell" && style.borderCollapse === "collapse";
   if (collapsed) shape.outer.radii = shape.whole.radii = undefined;
@@ -27,7 +31,8 @@ export function paintDecoration(fragment: Fragment, x: number, y: number, grid: 
   if (kind === "table-part") return frames;
   paintBackground(frames, shape);
   if (style.boxShadow) paintBoxShadows(frames, shape, true);
-  if (bordered && style.borderImage) paintBorderImage(frames, style.borderImage, shape);
+  const image = collapsed ? undefined : style.borderImage;
+  if (image && (image.source.kind !== "picture" || image.source.image)) paintBorderImage(frames, image, shape);
   else if (bordered && !collapsed) paintBorder(frames, shape.outer, border, style.border, style.browser);
   return frames;
 }
@@ -43,8 +48,8 @@ function nativeControl({ outer, style }: Shape): Frame {
   return { kind: "path", steps, fill: style.backgroundColor, stroke: { width: PX, color: CONTROL_EDGE } };
 }
 
-export function paintOutline(frames: Frame[], fragment: Fragment, x: number, y: number, grid: Point): void {
+export function paintOutline(frames: Frame[], fragment: Fragment, x: number, y: number, pageArea: PaintArea): void {
   const { outline, outlineOffset, browser } = fragment.box.style;
-  const outer = outset(shapeOf(fragment, x, y, grid).outer, outlineOffset + outline.width);
+  const outer = outset(shapeOf(fragment, x, y, pageArea).outer, outlineOffset + outline.width);
   paintBorder(frames, outer, evenSides(outline.width), evenSides(outline), browser);
 }

@@ -1,17 +1,17 @@
 // What acts on a box and all that it holds: transforms, clips, masks, filters, opacity and blending.
-import type { Box } from "../boxes/box.ts";
+import { type Box, declared } from "../boxes/box.ts";
 import type { Fragment } from "../layout/fragment.ts";
+import { marginsOf } from "../layout/sizes.ts";
+import { clipOf } from "../style/basic-shapes.ts";
 import { transformOf } from "../style/transform.ts";
 import { type Bounds, hasArea, intersection, NOTHING, transformed } from "../model/bounds.ts";
-import type { Clip, Frame, GroupFrame, Mask, Rect } from "../model/frames.ts";
+import type { Clip, Frame, GroupFrame, Mask } from "../model/frames.ts";
 import { chain, invert, translation } from "../model/matrix.ts";
-import { parsePathData } from "../model/path-data.ts";
-import { ellipsePath, hullOf, polygonPath, rectPath, transformedPath } from "../model/path.ts";
-import { type Length, PX, resolve } from "../style/length.ts";
+import { hullOf, rectPath, type RoundedRect } from "../model/path.ts";
 import type { ClipPath } from "../style/values.ts";
 import { paintLayers } from "./background.ts";
 import { filtered } from "./filters.ts";
-import { edgeOf, fitted, outset, type Point, type Shape, shapeOf } from "./shape.ts";
+import { edgeOf, inset, outset, type PaintArea, type Shape, shapeOf } from "./shape.ts";
 
 /** Stands for no limit, in a direction in which a box does not clip. */
 const FAR = 14_400;
@@ -31,8 +31,8 @@ export function hasEffects({ style, kind }: Box): boolean {
     style.clipPath !== undefined || style.maskLayers !== undefined || style.mixBlendMode !== "normal" || style.isolated;
 }
 
-export function effectsOf(fragment: Fragment, x: number, y: number, grid: Point, shown: Bounds): Effects {
-  const { style, kind } = fragment.box, shape = shapeOf(fragment, x, y, grid), { whole } = shape;
+export function effectsOf(fragment: Fragment, x: number, y: number, pageArea: PaintArea, shown: Bounds): Effects {
+  const { style, kind } = fragment.box, shape = shapeOf(fragment, x, y, pageArea), { whole } = shape;
   const group: Omit<GroupFrame, "frames"> = { kind: "group" };
   if (style.transform && kind !== "inline") {
     const { width, height } = fragment.whole ?? fragment;
@@ -44,7 +44,7 @@ export function effectsOf(fragment: Fragment, x: number, y: number, grid: Point,
     const back = invert(group.transform);
     shown = back && hasArea(shown) ? transformed(shown, back) : NOTHING;
   }
-  if (style.clipPath) group.clip = clipOf(style.clipPath, whole);
+  if (style.clipPath) group.clip = clipOf(style.clipPath, referenceBox(style.clipPath, shape), style);
   if (group.clip) shown = intersection(shown, hullOf(group.clip.steps));
   if (style.opacity === 0) shown = NOTHING;
   if (style.opacity < 1) group.opacity = style.opacity;
@@ -61,6 +61,11 @@ export function effectsOf(fragment: Fragment, x: number, y: number, grid: Point,
   };
 }
 
+function referenceBox({ box = "border-box" }: ClipPath, shape: Shape): RoundedRect {
+  if (box !== "margin-box") return edgeOf(shape, shape.whole, box);
+  return inset(shape.whole, marginsOf(shape.style, shape.whole.width), -1);
+}
+
 /** What cannot be seen can still be linked to. */
 function withoutInk(frames: Frame[]): Frame[] {
   return frames.flatMap((frame) =>
@@ -68,7 +73,7 @@ function withoutInk(frames: Frame[]): Frame[] {
   );
 }
 
-/** An absolute box is painted under its containing block, but still fades with the boxes between. */
+/** For an absolute box that is painted apart from the boxes between it and its containing block. */
 export function withOpacityOfAncestors(frames: Frame[], box: Box, containing: Box | undefined): Frame[] {
   let opacity = 1, outer = box.parent;
   for (; outer && outer !== containing && outer.style.position === "static"; outer = outer.parent) {
@@ -77,14 +82,18 @@ export function withOpacityOfAncestors(frames: Frame[], box: Box, containing: Bo
   return opacity === 1 ? frames : opacity === 0 ? withoutInk(frames) : [{ kind: "group", frames, opacity }];
 }
 
-export function overflowClip(fragment: Fragment, x: number, y: number, grid: Point): Clip | undefined {
+export function overflowClip(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Clip | undefined {
   const { style: { overflowX, overflowY, browser }, kind, element } = fragment.box;
   if ((overflowX === "visible" && overflowY === "visible") || kind === "inline" || kind === "table-part") {
     return undefined;
   }
   // A picture or a drawing clips itself. A whole document has already given the root's overflow to its page.
   if (kind === "replaced" || (!browser && (element?.tag === "html" || element?.tag === "body"))) return undefined;
-  const shape = shapeOf(fragment, x, y, grid), area = { ...edgeOf(shape, shape.outer, "padding-box") };
+  const margin = overflowX === "clip" && overflowY === "clip"
+    ? declared<number>(fragment.box, "overflow-clip-margin")
+    : 0;
+  const shape = shapeOf(fragment, x, y, pageArea),
+    area = { ...outset(edgeOf(shape, shape.outer, "padding-box"), margin ?? 0) };
   if (overflowX === "visible") Object.assign(area, { x: area.x - FAR, width: 2 * FAR, radii: undefined });
   if (overflowY === "visible") Object.assign(area, { y: area.y - FAR, height: 2 * FAR, radii: undefined });
   return { steps: rectPath(area) };
@@ -106,41 +115,4 @@ function maskOf(shape: Shape): Mask | undefined {
     frames.push({ kind: "group", blendMode, frames: [ground, ...filtered(own, TO_WHITE)] });
   }
   return { by: "Luminosity", frames };
-}
-
-export function clipOf(path: ClipPath, { x, y, width, height }: Rect): Clip | undefined {
-  switch (path.kind) {
-    case "inset": {
-      const [top, right, bottom, left] = path.insets.map((side, i) => resolve(side, i % 2 ? width : height));
-      const rect = {
-        x: x + left,
-        y: y + top,
-        width: Math.max(0, width - left - right),
-        height: Math.max(0, height - top - bottom),
-      };
-      const radii = path.radii.flatMap(([across, down]) => [resolve(across, width), resolve(down, height)]);
-      return { steps: rectPath({ ...rect, radii: fitted(radii, rect) }) };
-    }
-    case "ellipse": {
-      const dx = resolve(path.center[0], width), dy = resolve(path.center[1], height);
-      const sides = [[dx, width - dx], [dy, height - dy]].map((pair) => pair.map(Math.abs));
-      const radius = (given: Length | string, distances: number[], basis: number): number =>
-        typeof given !== "string"
-          ? resolve(given, basis)
-          : (given === "closest-side" ? Math.min : Math.max)(...distances);
-      const round = radius(path.radii[0], sides.flat(), Math.hypot(width, height) / Math.SQRT2);
-      const [rx, ry] = [width, height].map((basis, axis) =>
-        path.circle ? round : radius(path.radii[axis], sides[axis], basis)
-      );
-      return { steps: ellipsePath(x + dx, y + dy, rx, ry) };
-    }
-    case "polygon": {
-      const points = path.points.flatMap(([across, down]) => [x + resolve(across, width), y + resolve(down, height)]);
-      return { steps: polygonPath(points), evenOdd: path.evenOdd };
-    }
-    case "path":
-      return { steps: transformedPath(parsePathData(path.data), [PX, 0, 0, PX, x, y]), evenOdd: path.evenOdd };
-    case "reference":
-      return undefined;
-  }
 }

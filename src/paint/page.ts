@@ -1,4 +1,4 @@
-import { boundsFrom, intersection, transformed } from "../model/bounds.ts";
+import { boundsFrom, intersection, rectOf, transformed } from "../model/bounds.ts";
 import type { Child } from "../layout/fragment.ts";
 import type { Frame, Rect } from "../model/frames.ts";
 import { invert, type Matrix } from "../model/matrix.ts";
@@ -53,7 +53,13 @@ function paintLayer(layer: ContentLayer, sheet: Rect, options: PaintOptions): Fr
   const [onSheet, inClip] = [sheet, clip ?? sheet].map(({ x, y, width, height }) => boundsFrom(x, y, width, height));
   const transform: Matrix = [scale, 0, 0, scale, origin.x * (1 - scale), origin.y * (1 - scale)];
   const shown = transformed(intersection(onSheet, inClip), invert(transform)!);
-  let frames = paintRoot(children, origin, shown, pagination !== undefined, options);
+  let frames = paintRoot(
+    children,
+    { x: origin.x, y: origin.y, viewport: rectOf(shown) },
+    shown,
+    pagination !== undefined,
+    options,
+  );
   if (scale !== 1) frames = [{ kind: "group", frames, transform }];
   if (clip) frames = [{ kind: "group", frames, clip: { steps: rectPath(clip) } }];
   return pagination ? asArtifact(frames, options, pagination === "Page" ? undefined : pagination) : frames;

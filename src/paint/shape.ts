@@ -1,9 +1,10 @@
 // The edges of a box, with their corners.
 import type { Fragment } from "../layout/fragment.ts";
 import type { Rect } from "../model/frames.ts";
-import type { Radii, RoundedRect } from "../model/path.ts";
+import type { RoundedRect } from "../model/path.ts";
 import { evenSides, type Sides } from "../model/style.ts";
-import { PX, resolve } from "../style/length.ts";
+import { fittedRadii, radiiIn } from "../style/basic-shapes.ts";
+import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { BoxEdge } from "../style/values.ts";
 
@@ -19,50 +20,41 @@ export interface Shape {
   whole: RoundedRect;
   border: Sides;
   padding: Sides;
+  /** What a fixed background is placed in. */
+  viewport?: Rect;
 }
 
-export interface Point {
+/** The part of the page that is being painted. Pixels are counted from its `x` and `y`. */
+export interface PaintArea {
   x: number;
   y: number;
+  viewport: Rect;
 }
 
-/** Chromium paints edges on whole pixels, counted from `grid`. */
-export function snapped(rect: Rect, grid: Point): Rect {
-  const x = snap(rect.x, grid.x), y = snap(rect.y, grid.y);
+/** Chromium paints edges on whole pixels, counted from the area's corner. */
+export function snapped(rect: Rect, pageArea: PaintArea): Rect {
+  const x = snap(rect.x, pageArea.x), y = snap(rect.y, pageArea.y);
   const side = (length: number, exact: number): number => length < PX / 2 && exact > PX / 16 ? PX : length;
-  const width = side(snap(rect.x + rect.width, grid.x) - x, rect.width);
-  return { x, y, width, height: side(snap(rect.y + rect.height, grid.y) - y, rect.height) };
+  const width = side(snap(rect.x + rect.width, pageArea.x) - x, rect.width);
+  return { x, y, width, height: side(snap(rect.y + rect.height, pageArea.y) - y, rect.height) };
 }
 
 export function snap(value: number, origin: number): number {
   return origin + Math.round((value - origin) / PX + NUDGE) * PX;
 }
 
-export function shapeOf(fragment: Fragment, x: number, y: number, grid: Point): Shape {
+export function shapeOf(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Shape {
   const { box: { style }, width, height, border, padding, whole: all } = fragment;
-  const placed = (rect: Rect): Rect => style.browser ? snapped(rect, grid) : rect;
-  const own = placed({ x, y, width, height });
+  const placed = (rect: Rect): Rect => style.browser ? snapped(rect, pageArea) : rect;
+  const own = placed({ x, y, width, height }), { viewport } = pageArea;
   const whole: RoundedRect = all ? placed({ ...all, x: x + all.x, y: y + all.y }) : own;
-  whole.radii = radiiOf(style, whole);
-  if (!all || !whole.radii) return { style, outer: own, whole, border, padding };
+  whole.radii = radiiIn(style.borderRadius, whole);
+  if (!all || !whole.radii) return { style, outer: own, whole, border, padding, viewport };
   const left = all.x > -NUDGE, right = all.x + all.width < width + NUDGE;
   const top = all.y > -NUDGE, bottom = all.y + all.height < height + NUDGE;
   const kept = [left && top, right && top, right && bottom, left && bottom];
-  const radii = fitted(whole.radii.map((radius, i) => kept[i >> 1] ? radius : 0), own);
-  return { style, outer: { ...own, radii }, whole, border, padding };
-}
-
-function radiiOf({ borderRadius }: Style, rect: Rect): Radii | undefined {
-  return borderRadius &&
-    fitted(borderRadius.flatMap(([x, y]) => [resolve(x, rect.width), resolve(y, rect.height)]), rect);
-}
-
-/** Scales all radii alike until no two corners overlap. Undefined when every corner is square. */
-export function fitted(radii: Radii, { width, height }: Rect): Radii | undefined {
-  const used = radii.map((radius, i) => radius > 0 && radii[i ^ 1] > 0 ? Math.min(radius, Number.MAX_SAFE_INTEGER) : 0);
-  const [ax, ay, bx, by, cx, cy, dx, dy] = used;
-  const scale = Math.min(1, width / Math.max(ax + bx, cx + dx), height / Math.max(ay + dy, by + cy));
-  return scale > 0 && used.some(Boolean) ? used.map((radius) => radius * scale) : undefined;
+  const radii = fittedRadii(whole.radii.map((radius, i) => kept[i >> 1] ? radius : 0), own);
+  return { style, outer: { ...own, radii }, whole, border, padding, viewport };
 }
 
 /** Moves each side inward by a share of `by`. */
@@ -72,7 +64,7 @@ export function inset(rect: RoundedRect, by: Sides, share = 1): RoundedRect {
   const width = Math.max(0, rect.width - left - right), height = Math.max(0, rect.height - top - bottom);
   const inner: RoundedRect = { x: rect.x + left, y: rect.y + top, width, height };
   const cuts = [left, top, right, top, right, bottom, left, bottom];
-  inner.radii = rect.radii && fitted(rect.radii.map((radius, i) => radius > 0 ? radius - cuts[i] : 0), inner);
+  inner.radii = rect.radii && fittedRadii(rect.radii.map((radius, i) => radius > 0 ? radius - cuts[i] : 0), inner);
   return inner;
 }
 

@@ -10,7 +10,7 @@ import { paintDecoration, paintOutline } from "./decoration.ts";
 import { effectsOf, hasEffects, overflowClip, withOpacityOfAncestors } from "./effects.ts";
 import { paintField } from "./field.ts";
 import { asArtifact, Output, type PaintOptions } from "./output.ts";
-import type { Point } from "./shape.ts";
+import type { PaintArea } from "./shape.ts";
 import { paintText } from "./text.ts";
 
 /** A positioned box or a stacking context, painted and waiting for its turn. */
@@ -48,9 +48,11 @@ interface Scope {
   textPaint: Paint | undefined;
 }
 
+const NONE: readonly [Child[], Box[]] = [[], []];
+
 export function paintRoot(
   children: readonly Child[],
-  origin: Point,
+  origin: PaintArea,
   shown: Bounds,
   silent: boolean,
   options: PaintOptions,
@@ -60,8 +62,10 @@ export function paintRoot(
 
 class Walk {
   readonly #flows = new Map<Box, number>();
+  /** Absolute boxes, at their places on the page, by the stacking context in which they wait to be painted. */
+  readonly #waiting = new Map<Box, Child[]>();
 
-  constructor(readonly grid: Point, readonly options: PaintOptions) {}
+  constructor(readonly pageArea: PaintArea, readonly options: PaintOptions) {}
 
   root(children: readonly Child[], shown: Bounds, silent: boolean): Frame[] {
     const steps = this.#newSteps(silent), context: StackingContext = { stacked: [], blends: false };
@@ -71,7 +75,7 @@ class Walk {
       if (steps.content.tagged) {
         flows.push({ kind: "order", flow: this.options.tagger!.placeOf(fragment.box).flow, order: 0 });
       }
-      this.#place(fragment, undefined, this.grid.x + x, this.grid.y + y, scope);
+      this.#place(fragment, undefined, this.pageArea.x + x, this.pageArea.y + y, scope);
     }
     return inOrder(flows, steps, context.stacked);
   }
@@ -92,7 +96,7 @@ class Walk {
       scope.context.stacked.push(stacked);
       scope.context.blends ||= style.mixBlendMode !== "normal";
       let frames = stacks ? this.#stackingContext(fragment, x, y, scope) : this.#alone(fragment, x, y, scope);
-      if (isAbsolute(box)) frames = withOpacityOfAncestors(frames, box, parent?.box);
+      if (parent && isAbsolute(box)) frames = withOpacityOfAncestors(frames, box, parent.box);
       for (const clip of scope.clips) frames = clipped(frames, clip);
       stacked.frames = steps.content.silent && !repeats ? asArtifact(frames, this.options) : frames;
     } else if (kind === "box" && !isItem && isFloat(box)) append(steps.floats, this.#alone(fragment, x, y, scope));
@@ -107,12 +111,13 @@ class Walk {
       steps = this.#newSteps(wasSilent || fragment.repeated),
       own: Frame[] = [];
     this.#inFlow(fragment, x, y, { ...outer, steps }, own);
+    if (this.#waiting.size > 0) this.#placeWaiting(fragment.box, undefined, { ...outer, steps });
     const frames = inOrder(own, steps, stacked);
     return fragment.repeated && !wasSilent ? asArtifact(frames, this.options) : frames;
   }
 
   #stackingContext(fragment: Fragment, x: number, y: number, outer: Scope): Frame[] {
-    const effects = effectsOf(fragment, x, y, this.grid, outer.shown);
+    const effects = effectsOf(fragment, x, y, this.pageArea, outer.shown);
     const context: StackingContext = { stacked: [], blends: false };
     const scope = { ...outer, context, clips: [], shown: effects.shown };
     return effects.apply(this.#alone(fragment, x, y, scope, context.stacked), context.blends);
@@ -122,7 +127,7 @@ class Walk {
   #inFlow(fragment: Fragment, x: number, y: number, scope: Scope, background: Frame[] | undefined): void {
     const { box, under, border, padding } = fragment, { steps } = scope, isBox = fragment.kind === "box";
     const visible = box.style.visibility === "visible";
-    const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.grid) : undefined;
+    const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.pageArea) : undefined;
     if (decoration && background) append(background, steps.content.asDecoration(decoration));
     else if (decoration) steps.content.addDecoration(decoration);
     if (under && visible) {
@@ -133,26 +138,53 @@ class Walk {
     if (!isBox) return this.#inside(fragment, x, y, scope);
 
     if (box.extras || steps.content.tagged) paintMarks(steps.content, fragment, x, y, scope.shown);
-    const textPaint = decoration && paintForText(fragment, x, y, this.grid);
+    const textPaint = decoration && paintForText(fragment, x, y, this.pageArea);
     const inner = textPaint === undefined ? scope : { ...scope, textPaint },
-      clip = overflowClip(fragment, x, y, this.grid);
+      clip = overflowClip(fragment, x, y, this.pageArea);
     if (box.extras?.field && visible) {
       const value = this.#newSteps(true);
       this.#inside(fragment, x, y, { ...inner, steps: value });
       paintField(steps.content, fragment, x, y, clip ? clipped(value.content.finish(), clip) : value.content.finish());
     } else if (clip) this.#insideClip(fragment, x, y, inner, clip);
     else this.#inside(fragment, x, y, inner);
-    if (visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.grid);
+    if (visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.pageArea);
   }
 
   #inside(fragment: Fragment, x: number, y: number, scope: Scope): void {
     const { children, box, drawing } = fragment;
-    for (let i = 0; i < children.length; i++) {
+    // Positioned children come last.
+    let end = children.length;
+    while (end > 0 && isOutOfFlowBox(children[end - 1].fragment)) end--;
+    const [positioned, contexts] = end < children.length ? this.#handOver(children.slice(end), box, x, y) : NONE;
+    for (let i = 0; i < end; i++) {
       this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, scope);
     }
+    for (const child of positioned) this.#place(child.fragment, fragment, x + child.x, y + child.y, scope);
+    // A context that is not on this page has painted none of them.
+    for (const context of contexts) this.#placeWaiting(context, fragment, scope);
     if ((drawing || box.replaced) && box.style.visibility === "visible") {
-      paintContent(scope.steps.content, fragment, x, y, this.grid, scope.shown);
+      paintContent(scope.steps.content, fragment, x, y, this.pageArea, scope.shown);
     }
+  }
+
+  /** Leaves each box to the stacking context that lies between it and its containing block. Returns the rest. */
+  #handOver(positioned: Child[], containing: Box, x: number, y: number): readonly [Child[], Box[]] {
+    const rest: Child[] = [], contexts: Box[] = [];
+    for (const child of positioned) {
+      const context = contextBetween(child.fragment.box, containing);
+      if (!context) rest.push(child);
+      else {
+        if (!this.#waiting.has(context)) this.#waiting.set(context, []), contexts.push(context);
+        this.#waiting.get(context)!.push({ fragment: child.fragment, x: x + child.x, y: y + child.y });
+      }
+    }
+    return [rest, contexts];
+  }
+
+  #placeWaiting(context: Box, parent: Fragment | undefined, scope: Scope): void {
+    const waiting = this.#waiting.get(context) ?? [];
+    this.#waiting.delete(context);
+    for (const { fragment, x, y } of waiting) this.#place(fragment, parent, x, y, scope);
   }
 
   #insideClip(fragment: Fragment, x: number, y: number, scope: Scope, clip: Clip): void {
@@ -187,6 +219,23 @@ function inOrder(frames: Frame[], steps: Steps, stacked: Stacked[]): Frame[] {
   append(frames, steps.outlines);
   for (const item of stacked) if (item.z >= 0) append(frames, item.frames);
   return frames;
+}
+
+function isOutOfFlowBox({ kind, box }: Fragment): boolean {
+  return kind === "box" && isAbsolute(box);
+}
+
+/** The nearest one. None if a box around it clips, since the absolute box escapes that clip and the context does not. */
+function contextBetween(box: Box, containing: Box): Box | undefined {
+  let context: Box | undefined;
+  for (let outer = box.parent; outer && outer !== containing; outer = outer.parent) {
+    const { style, parent } = outer;
+    if (style.position !== "static") return undefined;
+    if (context && (style.overflowX !== "visible" || style.overflowY !== "visible")) return undefined;
+    const isItem = parent?.kind === "flex" || parent?.kind === "grid";
+    if (hasEffects(outer) || (isItem && style.zIndex !== "auto")) context ??= outer;
+  }
+  return context;
 }
 
 function isInLine(parent: Fragment | undefined): boolean {

@@ -2,11 +2,11 @@ import type { Fragment } from "../layout/fragment.ts";
 import { fontMetricsOf } from "../style/font.ts";
 import type { Bounds } from "../model/bounds.ts";
 import type { Frame, Paint, PathStep, TextFrame } from "../model/frames.ts";
-import { alphaOf, type Color, TRANSPARENT } from "../model/style.ts";
+import { alphaOf, type Color, greyOf, TRANSPARENT } from "../model/style.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { TextDecoration } from "../style/values.ts";
-import { shadowOf } from "./blur.ts";
+import { shadowOf, throughMask } from "./blur.ts";
 import type { Output } from "./output.ts";
 import { ruleFrames } from "../graphics/rule.ts";
 import { clearStretches } from "./skip-ink.ts";
@@ -36,6 +36,22 @@ export function paintText(
     color: clear && !run.face.layers ? background ?? TRANSPARENT : clear ? 0 : own,
   };
   if (style.textStroke && style.textStroke.width > 0) frame.stroke = style.textStroke;
+  if (frame.stroke && style.svg.strokeFirst) {
+    // As shapes, so that the text is in the file once.
+    output.addDecoration(
+      shadowOf(
+        [{ ...frame, color: 0, stroke: { ...frame.stroke, color: 0, join: "round" } }],
+        0,
+        0,
+        0,
+        style.textStroke!.color,
+      ),
+    );
+    frame.stroke = undefined;
+  }
+  if (background !== undefined && !clear && alphaOf(own) < 1 && !run.face.layers) {
+    output.addDecoration([throughMask([{ ...frame, color: greyOf(1), stroke: undefined }], background)]);
+  }
   if (style.textShadow || style.textDecorations) return paintDecorated(output, fragment, frame);
   if (frame.color === TRANSPARENT && !frame.stroke) return;
   output.enter(box);
@@ -61,10 +77,12 @@ export function decorationFrames(decoration: TextDecoration, style: Style, { x, 
   if (width <= 0 || alphaOf(color) === 0) return [];
   const exact = decoration.thickness ?? (browser ? fontSize / 10 : font.underlineThickness);
   const height = browser ? Math.max(1, Math.floor(exact / PX + 0.01)) * PX : exact;
-  const gap = decoration.offset ?? (browser ? Math.max(1, Math.ceil(exact / PX / 2)) * PX : font.underlineOffset);
+  const gap = decoration.under
+    ? font.descent + (decoration.offset ?? 0)
+    : decoration.offset ?? (browser ? Math.max(1, Math.ceil(exact / PX / 2)) * PX : font.underlineOffset);
   const strike = browser ? font.ascent / 3 + exact / 2 : STRIKE * fontSize;
   const top = line === "underline" ? y + gap : line === "overline" ? y - font.ascent - height : y - strike;
-  if (browser && line === "underline" && decoration.style === "solid") {
+  if (browser && line === "underline" && decoration.style === "solid" && !decoration.crossesInk) {
     return clearStretches(run, gap, height).map(([from, to]) => ({
       kind: "rect",
       x: x + from,

@@ -41,6 +41,14 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
 
   if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
   if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
+  if (style.svg.mask && !element?.foreign) draft.ignore("mask: url(#id) outside SVG");
+  if (style.svg.filter && !element?.foreign) draft.ignore("filter: url() outside SVG");
+  if (pseudo && style.content?.some((item) => item.kind === "image" && item.image.kind !== "picture")) {
+    draft.ignore("a gradient as content (make it a background)");
+  }
+  if (draft.has("list-style-image") && style.listStyleImage && style.listStyleImage.kind !== "picture") {
+    draft.ignore("a gradient as list-style-image");
+  }
   if (element && !pseudo && style.content?.some(({ kind }) => kind === "image")) {
     draft.ignore("content: url() on an element (use img)");
   }

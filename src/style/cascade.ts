@@ -49,7 +49,12 @@ export type PseudoElement =
   | "first-letter"
   | "first-line"
   | "placeholder"
-  | "-webkit-scrollbar";
+  | "details-content"
+  | "-webkit-scrollbar"
+  | "-webkit-progress-bar"
+  | "-webkit-progress-value"
+  | "-webkit-slider-runnable-track"
+  | "-webkit-slider-thumb";
 
 export interface CascadeOptions {
   font: TextStyle;

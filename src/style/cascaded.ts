@@ -7,6 +7,8 @@ export interface Container {
   names: readonly string[];
   width: number;
   height: number | undefined;
+  /** What `em` means in its queries. */
+  fontSize: number;
   /** False where only layout could tell its width. */
   exact: boolean;
   outer: Container | undefined;

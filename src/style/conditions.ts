@@ -83,7 +83,7 @@ export function matchesContainer(list: Values, parent: Cascaded | undefined, onE
       if (!container || value.type !== "block") return undefined;
       if (!container.exact) onEstimate();
       const size = { width: container.width, height: container.height ?? NaN };
-      return feature(value.args, (name) => sizeFeature(name, size));
+      return feature(value.args, (name) => sizeFeature(name, size), container.fontSize);
     }) === true;
   });
 }
@@ -118,14 +118,14 @@ function sizeFeature(name: string, { width, height }: PageSize): number | string
   return name === "orientation" ? width > height ? "landscape" : "portrait" : undefined;
 }
 
-function feature(values: Values, features: Features): Answer {
+function feature(values: Values, features: Features, em = MEDIUM): Answer {
   const [first, colon, ...rest] = values;
   if (first?.type === "ident" && (!colon || colon.word === ":")) {
     const [, bound, name] = /^(?:-webkit-)?(min-|max-)?(.*)/s.exec(first.word)!, actual = features(name);
     if (actual === undefined) return undefined;
     if (!colon) return actual !== 0 && actual !== "none" && actual !== "no-preference";
     if (typeof actual === "string") return actual === rest[0]?.word;
-    return compare(actual, bound === "min-" ? ">=" : bound ? "<=" : "=", amountIn(rest));
+    return compare(actual, bound === "min-" ? ">=" : bound ? "<=" : "=", amountIn(rest, em));
   }
   const terms: Value[][] = [[]], signs: string[] = [];
   for (const value of values) {
@@ -133,7 +133,7 @@ function feature(values: Values, features: Features): Answer {
     else if (signs.length && !terms.at(-1)!.length) signs[signs.length - 1] += value.word;
     else terms[signs.push(value.word)] = [];
   }
-  const amounts = terms.map((term) => term[0]?.type === "ident" ? Number(features(term[0].word)) : amountIn(term));
+  const amounts = terms.map((term) => term[0]?.type === "ident" ? Number(features(term[0].word)) : amountIn(term, em));
   const answers = signs.map((sign, index) => compare(amounts[index], sign, amounts[index + 1]));
   return !answers.length || answers.includes(undefined) ? undefined : !answers.includes(false);
 }
@@ -143,10 +143,9 @@ function compare(a: number, sign: string, b: number): Answer {
 }
 
 /** A quantity or a ratio. NaN if it is neither. */
-function amountIn(values: Values): number {
-  const units = {
-    unit: (name: string) => /^r?em$/.test(name) ? MEDIUM : /^(ex|ch)$/.test(name) ? MEDIUM / 2 : undefined,
-  };
+function amountIn(values: Values, em: number): number {
+  const sizes = new Map([["rem", MEDIUM], ["em", em], ["ex", em / 2], ["ch", em / 2]]),
+    units = { unit: (name: string) => sizes.get(name) };
   const [above, below = 1] = split(values, "/").map((part) =>
     Number(part.length === 1 ? quantityOf(part[0], { units })?.amount : NaN)
   );

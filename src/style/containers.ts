@@ -25,7 +25,14 @@ export function containerOf(style: Style, element: Element | undefined, viewport
   const { values, container: outer } = style.cascaded!;
   const names = values.get("container-name") as string[] | undefined;
   const { width, exact } = contentRoom(style, element, viewportWidth);
-  return { width, height: undefined, exact: exact && style.containment !== "size", names: names ?? [], outer };
+  return {
+    width,
+    height: undefined,
+    fontSize: style.fontSize,
+    exact: exact && style.containment !== "size",
+    names: names ?? [],
+    outer,
+  };
 }
 
 export function withContainerSize(style: Style, { width, height }: PageSize): Style {

@@ -55,12 +55,12 @@ export class StyleFiles {
   }
 
   /** Notes the pictures of a style that is shown. */
-  use({ backgroundLayers, maskLayers, listStyleImage, content, display }: Style, at?: Element): void {
+  use({ backgroundLayers, maskLayers, borderImage, listStyleImage, content, display }: Style, at?: Element): void {
     if (!this.#pictures.size) return;
     const items = [...backgroundLayers ?? [], ...maskLayers ?? [], ...content ?? []];
-    const images = items.map((item) => "image" in item ? item.image : undefined);
+    const images = [...items.map((item) => "image" in item ? item.image : undefined), borderImage?.source];
     for (const image of display === "list-item" ? [...images, listStyleImage] : images) {
-      if (image?.kind === "picture" && !this.#used.has(image)) this.#used.set(image, at);
+      if (image?.kind === "picture" && this.#urls.has(image) && !this.#used.has(image)) this.#used.set(image, at);
     }
   }
 

@@ -21,6 +21,9 @@ const TAB_CELL = 0.6;
 /** Symbol fonts declare room for their tallest sign, which would push apart any line with a tick or an arrow. */
 const SYMBOL_EXTENT = { ascent: 0.93, descent: 0.24, lineGap: 0 };
 
+/** In ems. It differs little from font to font. */
+export const CAP_HEIGHT = 0.69;
+
 /** In points. */
 export interface FontMetrics extends Proportions {
   /** The advance of "0". */

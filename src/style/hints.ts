@@ -33,7 +33,7 @@ const SVG_PROPERTIES = names(
   stroke-miterlimit stroke-dasharray stroke-dashoffset paint-order marker-start marker-mid marker-end text-anchor
   dominant-baseline alignment-baseline stop-color stop-opacity flood-color flood-opacity vector-effect mask filter clip-path opacity color display
   visibility overflow direction unicode-bidi writing-mode font-family font-size font-weight font-style font-variant
-  letter-spacing word-spacing text-decoration transform-origin`,
+  letter-spacing word-spacing text-decoration transform-origin baseline-shift font-stretch mask-type`,
 );
 /** In these attributes a bare number is pixels. */
 const SVG_LENGTHS = names("font-size letter-spacing word-spacing transform-origin width height");
@@ -118,10 +118,10 @@ const HINTS = new Map(Object.entries<Hint>({
     },
 }));
 
-export function isHint(attribute: string, { foreign, tag }: Element): boolean {
+export function isHint(attribute: string, { foreign, tag, parent }: Element): boolean {
   if (!foreign) return HINTS.has(attribute);
   return SVG_PROPERTIES.has(attribute) || attribute === "lang" || attribute === "xml:space" ||
-    (tag === "svg" && SVG_LENGTHS.has(attribute));
+    (tag === "svg" && (SVG_LENGTHS.has(attribute) || (attribute === "transform" && !parent?.foreign)));
 }
 
 /** `direction` is what the element's text gave, where it has a say. */
@@ -155,8 +155,20 @@ function svgHint(name: string, text: string, parseValues: (text: string) => Valu
   if (name === "xml:space") return text === "preserve" ? { "white-space": identifier("pre") } : {};
   const withUnit = (value: Value): Value =>
     value.type === "number" && !value.name ? dimension(value.number, "px") : value;
+  if (name === "transform") {
+    return { transform: parseValues(text.replace(/(\w+)\s*\(([^()]*)\)[\s,]*/g, cssTransform)) };
+  }
   const values = parseValues(text);
   return { [name === "mask" ? "-pdf-svg-mask" : name]: SVG_LENGTHS.has(name) ? values.map(withUnit) : values };
+}
+
+/** One step of SVG's `transform` attribute, as CSS spells it. */
+function cssTransform(_: string, name: string, list: string): string {
+  const unit = name === "translate" ? "px" : /^(rotate|skew)/.test(name) ? "deg" : "";
+  const numbers = list.trim().split(/[\s,]+/).map(Number), [angle, x, y] = numbers;
+  return name === "rotate" && numbers.length === 3
+    ? `translate(${x}px,${y}px) rotate(${angle}deg) translate(${-x}px,${-y}px) `
+    : `${name}(${numbers.map((number) => number + unit)}) `;
 }
 
 function ratioHint({ attributes }: Element): Settings {

@@ -4,6 +4,7 @@ import type { Length } from "./length.ts";
 import type {
   Alignment,
   BackgroundLayer,
+  BorderImage,
   BoxEdge,
   Break,
   ClipPath,
@@ -12,7 +13,6 @@ import type {
   CssImage,
   Filter,
   FontFaceRule,
-  Gradient,
   GridLine,
   Pair,
   Shadow,
@@ -153,7 +153,7 @@ export interface Style extends Inherited {
   /** Top left, top right, bottom right and bottom left. Undefined when every corner is square. */
   borderRadius: Pair<Length>[] | undefined;
   /** Painted in place of the border's own colours. */
-  borderImage: Gradient | undefined;
+  borderImage: BorderImage | undefined;
   outline: Stroke;
   outlineOffset: number;
   boxShadow: Shadow[] | undefined;

@@ -47,7 +47,12 @@ export type Gradient =
   );
 
 /** A `url()` is read after the cascade, and only if it is used. One that cannot be read has a warning and no image. */
-export type CssImage = Gradient | { kind: "picture"; image: Image | undefined };
+export type CssImage = Gradient | {
+  kind: "picture";
+  image: Image | undefined;
+  /** For `url(#id)`, which names an element and no file. */
+  id?: string;
+};
 
 export interface BackgroundLayer {
   image: CssImage;
@@ -59,6 +64,18 @@ export interface BackgroundLayer {
   blendMode: string;
   /** For a mask: how it combines with the layers below. */
   composite?: "add" | "subtract" | "intersect" | "exclude";
+  /** It is placed in the page's area, and not in its box. */
+  fixed?: boolean;
+}
+
+/** The lists run clockwise from the top. */
+export interface BorderImage {
+  source: CssImage;
+  slice: Length[];
+  fill: boolean;
+  width: (Length | { borders: number } | "auto")[];
+  outset: (Length | { borders: number })[];
+  repeat: Pair<"stretch" | "repeat" | "round" | "space">;
 }
 
 export interface Shadow {
@@ -83,16 +100,21 @@ export type Filter =
     amount: number;
   };
 
+/** `box` is what the shape is measured in. The kind `box` is that box itself, with its corners. */
 export type ClipPath =
-  | {
-    kind: "inset";
-    insets: readonly [top: Length, right: Length, bottom: Length, left: Length];
-    radii: Pair<Length>[];
-  }
-  | { kind: "ellipse"; circle: boolean; radii: Pair<Length | "closest-side" | "farthest-side">; center: Pair<Length> }
-  | { kind: "polygon"; points: Pair<Length>[]; evenOdd: boolean }
-  | { kind: "path"; data: string; evenOdd: boolean }
-  | { kind: "reference"; id: string };
+  & { box?: BoxEdge | "margin-box" }
+  & (
+    | {
+      kind: "inset";
+      insets: readonly [top: Length, right: Length, bottom: Length, left: Length];
+      radii: Pair<Length>[];
+    }
+    | { kind: "ellipse"; circle: boolean; radii: Pair<Length | "closest-side" | "farthest-side">; center: Pair<Length> }
+    | { kind: "polygon"; points: Pair<Length>[]; evenOdd: boolean }
+    | { kind: "path"; data: string; evenOdd: boolean }
+    | { kind: "box" }
+    | { kind: "reference"; id: string }
+  );
 
 export interface TextDecoration {
   line: "underline" | "overline" | "line-through";
@@ -100,12 +122,16 @@ export interface TextDecoration {
   color: Color;
   thickness?: number;
   offset?: number;
+  /** It lies below the letters' tails. */
+  under?: boolean;
+  /** It does not stop short of them. */
+  crossesInk?: boolean;
 }
 
 /** One item of `content`. `attr()` is kept by name, so that elements can share a style. */
 export type ContentItem =
   | { kind: "text"; text: string }
-  | { kind: "attr"; name: string }
+  | { kind: "attr"; name: string; fallback?: string }
   /** `separator` is set for `counters()`. */
   | { kind: "counter"; name: string; style: string; separator?: string }
   | { kind: "quote"; open: boolean; silent: boolean }

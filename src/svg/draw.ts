@@ -1,10 +1,10 @@
 // From the tree of an inline SVG to frames.
+import { clipOf } from "../style/basic-shapes.ts";
 import { transformOf } from "../style/transform.ts";
 import { type Bounds, boundsFrom, fitted, hasArea, NOTHING, rectOf, transformed, union } from "../model/bounds.ts";
 import type { Clip, Frame, GroupFrame } from "../model/frames.ts";
 import { chain, IDENTITY, invert, type Matrix, multiply, scaling, translation } from "../model/matrix.ts";
 import { rectPath, transformedPath } from "../model/path.ts";
-import { clipOf } from "../paint/effects.ts";
 import { filtered } from "../paint/filters.ts";
 import { INITIAL } from "../style/derive.ts";
 import { PX, resolve } from "../style/length.ts";
@@ -62,7 +62,7 @@ function drawNode(node: SvgNode, outer: View): Drawn {
   }
   if (uses.clip) frames = clipped(frames, uses.clip, outer, box);
   else if (style.clipPath && hasArea(box())) {
-    const clip = clipOf(style.clipPath, rectOf(transformed(box(), TO_POINTS)));
+    const clip = clipOf(style.clipPath, rectOf(transformed(box(), TO_POINTS)), style);
     if (clip) frames = [group(frames, { clip: { ...clip, steps: transformedPath(clip.steps, FROM_POINTS) } })];
   }
   if (uses.mask) frames = masked(frames, uses.mask, outer, box);
@@ -183,11 +183,12 @@ function lonePath(frame: Frame): Clip | undefined {
 }
 
 function masked(frames: Frame[], node: SvgNode, view: View, box: () => Bounds): Frame[] {
-  const { maskUnits, maskContentUnits = "userSpaceOnUse", "mask-type": type = node.attributes.style ?? "" } =
-    node.attributes;
+  const { maskUnits, maskContentUnits = "userSpaceOnUse" } = node.attributes;
   const region = regionOf(node, maskUnits, ["-10%", "120%"], view, box);
   if (!hasArea(region)) return [];
   const shapes = group(drawAll(node.children, view).frames, { transform: unitsOf(maskContentUnits, view, box).matrix });
-  const by = type.includes("alpha") ? "Alpha" : "Luminosity";
+  const by = (node.style.cascaded?.values.get("mask-type") ?? node.attributes["mask-type"]) === "alpha"
+    ? "Alpha"
+    : "Luminosity";
   return [group(frames, { clip: { steps: rectPath(rectOf(region)) }, mask: { by, frames: [shapes] } })];
 }

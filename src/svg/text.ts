@@ -8,10 +8,9 @@ import { scaling } from "../model/matrix.ts";
 import { TRANSPARENT } from "../model/style.ts";
 import { shadowOf } from "../paint/blur.ts";
 import { decorationFrames } from "../paint/text.ts";
-import { PX } from "../style/length.ts";
+import { type Length, PX, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
-import { lengthOf } from "./attributes.ts";
 import { paintOf, penOf } from "./paints.ts";
 import { alongPath } from "./text-path.ts";
 import type { SvgNode } from "./tree.ts";
@@ -36,6 +35,8 @@ export interface SetRun {
   y: number;
   run: GlyphRun;
   rotate?: number;
+  /** How much wider than usual its glyphs are drawn. */
+  stretch?: number;
   owner: SvgNode;
   link: SvgNode | undefined;
 }
@@ -50,9 +51,11 @@ export function drawText(node: SvgNode, view: View): Drawn {
   const inPoints = runs.map(({ x, y, run, rotate }): TextFrame => ({ kind: "text", x, y, run, rotate, color: 0 }));
   const box = (): Bounds =>
     inPoints.map(frameBounds).reduce(union, NOTHING).map((side) => side / PX) as unknown as Bounds;
-  runs.forEach(({ owner, link }, i) => {
+  runs.forEach(({ owner, link, x, stretch }, i) => {
     if (owner.style.visibility !== "visible") return;
-    frames.push(...view.lettersOnly ? [inPoints[i]] : painted(inPoints[i], owner, view, box));
+    const own = view.lettersOnly ? [inPoints[i]] : painted(inPoints[i], owner, view, box);
+    if (stretch) frames.push({ kind: "group", transform: [stretch, 0, 0, 1, x * (1 - stretch), 0], frames: own });
+    else frames.push(...own);
     if (link) frames.push(...linkOver(frameBounds(inPoints[i]), link));
   });
   return { frames: frames.length > 0 ? [{ kind: "group", transform: scaling(1 / PX, 1 / PX), frames }] : [], box };
@@ -93,9 +96,12 @@ function setRuns(node: SvgNode, view: View): SetRun[] {
     }
     const start = x = path ? 0 : first.x ?? x, chunk: SetRun[] = [];
     y = path ? 0 : first.y ?? y;
-    for (const piece of rtl ? pieces.slice(from, to).reverse() : pieces.slice(from, to)) {
+    const ordered = rtl ? pieces.slice(from, to).reverse() : pieces.slice(from, to);
+    let span = { x, run: 0 };
+    for (const [index, piece] of ordered.entries()) {
       const { owner, link, text, rotate } = piece, font = textStyleOf(owner.style), line = shapeLine(text, font);
       x += piece.dx ?? 0, y += piece.dy ?? 0;
+      if (owner !== ordered[index - 1]?.owner) span = { x, run: chunk.length };
       const baseline = y - piece.rise + baselineDrop(owner.style);
       for (const { x: offset, run } of line.runs) {
         if (run) chunk.push({ x: x + offset, y: baseline, run, owner, link, rotate: rotate && -rotate });
@@ -103,9 +109,11 @@ function setRuns(node: SvgNode, view: View): SetRun[] {
       x += text.endsWith(" ")
         ? shapeLine(text.replace(/ +$/, (spaces) => "\u00a0".repeat(spaces.length)), font).width
         : line.width;
+      if (owner.tag === "tspan" && owner !== ordered[index + 1]?.owner) {
+        x += fitLength(chunk.slice(span.run), owner, span.x, x, view);
+      }
     }
-    const wanted = from === 0 && to === pieces.length ? measure(path ?? node, "textLength", view) : undefined;
-    if (wanted && wanted > 0) x += spread(chunk, wanted * PX - (x - start));
+    if (from === 0 && to === pieces.length) x += fitLength(chunk, path ?? node, start, x, view);
     const share = ANCHORS[style.svg.textAnchor], shift = (x - start) * (rtl ? 1 - share : share);
     for (const run of chunk) run.x -= shift;
     if (!path && node.style.writingMode !== "horizontal-tb") turnDown(chunk, start, first.y ?? y);
@@ -119,8 +127,15 @@ function turnDown(runs: SetRun[], x: number, y: number): void {
   for (const run of runs) [run.x, run.y, run.rotate] = [x - (run.y - y), y + (run.x - x), (run.rotate ?? 0) - 90];
 }
 
-/** Shares `extra` among the gaps between letters, and returns it. */
-function spread(runs: SetRun[], extra: number): number {
+/** Brings the runs between `start` and `end` to an element's `textLength`. Returns how much longer they now are. */
+function fitLength(runs: SetRun[], owner: SvgNode, start: number, end: number, view: View): number {
+  const wanted = (measure(owner, "textLength", view) ?? 0) * PX, extra = wanted - (end - start);
+  if (!(wanted > 0 && end > start)) return 0;
+  if (owner.attributes.lengthAdjust === "spacingAndGlyphs" && owner.tag !== "textPath") {
+    const stretch = wanted / (end - start);
+    for (const set of runs) [set.x, set.stretch] = [start + (set.x - start) * stretch, (set.stretch ?? 1) * stretch];
+    return extra;
+  }
   const counts = runs.map(({ run }) => run.clusters?.length ?? run.text.length);
   const gap = extra / Math.max(1, counts.reduce((sum, count) => sum + count, 0) - 1);
   let before = 0;
@@ -157,11 +172,9 @@ function piecesOf(root: SvgNode, view: View): TextChunk[] {
   ): void => {
     const { attributes, style } = owner,
       path = owner.tag === "textPath" ? owner : outerPath,
-      shift = attributes["baseline-shift"];
+      shift = style.cascaded?.values.get("baseline-shift") as Length | "sub" | "super" | null | undefined;
     const rise = outerRise +
-      (Object.hasOwn(SHIFTS, shift ?? "")
-        ? SHIFTS[shift!] * style.fontSize
-        : (lengthOf(shift, em / PX, em / PX) ?? 0) * PX);
+      (typeof shift === "string" ? SHIFTS[shift] * style.fontSize : resolve(shift ?? 0, em / PX) * PX);
     const keeps = style.whiteSpaceCollapse !== "collapse" || attributes["xml:space"] === "preserve";
     const start = count, link = owner.tag === "a" ? owner : outerLink;
     for (const child of owner.children) {

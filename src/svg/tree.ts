@@ -97,7 +97,7 @@ class TreeBuilder {
     if (tag === "use") this.#addTarget(node, element);
     else if (tag === "image") node.image = this.#image(element);
     else if (tag === "foreignObject") this.#addLabel(node, element);
-    else if (SHAPES.has(tag)) node.steps = this.#steps(element);
+    else if (SHAPES.has(tag)) node.steps = this.#steps(element, geometry?.d);
     else this.#addChildren(node, element);
     if (PAINTS.has(tag)) this.#applyTemplate(node, element);
     this.#follow(node, element);
@@ -164,8 +164,9 @@ class TreeBuilder {
     return undefined;
   }
 
-  #steps(element: Element): PathStep[] | undefined {
+  #steps(element: Element, styled: string | undefined): PathStep[] | undefined {
     const { tag, attributes: { d = "", points } } = element;
+    if (styled !== undefined && tag === "path") return parsePathData(styled);
     if (tag !== "path" && !tag.startsWith("poly")) return undefined;
     let steps = this.#paths.get(element);
     if (!steps) {

@@ -52,6 +52,63 @@ const CASES = {
     150,
     PINK,
   ]],
+  "an absolute box stays in the stacking context of a parent that does not contain it": [
+    box("isolation:isolate", over("z-index:9;background:red")) + over("height:50px;background:blue"),
+    [5, 5, BLUE],
+    [5, 150, RED],
+  ],
+  "an absolute box is cut by the clip-path of a parent that does not contain it": [
+    box("clip-path:inset(0)", over("background:red")),
+    [50, 50, RED],
+    [150, 150, WHITE],
+  ],
+  "a clip-path may refer to the content box": [box("padding:20px;background:red;clip-path:content-box"), [
+    10,
+    50,
+    WHITE,
+  ], [30, 50, RED]],
+  "a clip may have a margin": [box("width:50px;overflow:clip;overflow-clip-margin:20px", box("background:red")), [
+    65,
+    50,
+    RED,
+  ], [75, 50, WHITE]],
+  "a fixed background is placed in the page": [box("background:linear-gradient(black,white) fixed"), [50, 99, GREY]],
+  "a border image is cut in nine": [
+    box("border:20px solid;border-image:linear-gradient(90deg,red 25%,blue 0 75%,lime 0) 25% fill"),
+    [15, 70, RED],
+    [25, 70, BLUE],
+    [125, 70, GREEN],
+  ],
+  "a border image has its own width and outset": [
+    box("margin:20px;border-image:linear-gradient(red,red) 1 / 6px / 10px"),
+    [13, 70, RED],
+    [18, 70, WHITE],
+    [7, 70, WHITE],
+  ],
+  "a stroke may lie under its text": [
+    box("font:200px/100px Arial;color:blue;-webkit-text-stroke:16px red;paint-order:stroke", "I"),
+    [22, 50, BLUE],
+    [14, 50, RED],
+  ],
+  "a background shows through translucent text": [
+    box("font:200px/100px Arial;color:#fff8;background:red;background-clip:text", "I"),
+    [28, 50, PINK],
+  ],
+  "a progress bar takes the author's colours": [
+    "<style>progress{display:block;appearance:none;width:100px}::-webkit-progress-value{background:red}</style><progress value=.5></progress>",
+    [45, 8, RED],
+    [55, 8, GREY],
+  ],
+  "a slider takes the author's thumb": [
+    "<style>input{display:block;margin:0;appearance:none;width:100px;background:blue}::-webkit-slider-thumb{background:red}</style><input type=range value=100>",
+    [92, 8, RED],
+    [50, 8, BLUE],
+  ],
+  "a check box may be drawn as a switch": [
+    '<style>input{display:block;margin:0;appearance:none;width:60px;height:20px;background:blue}:checked::after{content:"";float:right;padding:10px;background:red}</style><input type=checkbox checked>',
+    [50, 10, RED],
+    [10, 10, BLUE],
+  ],
   "opacity fades a box as a whole": [box("opacity:.5;background:blue", box("background:red")), [50, 50, PINK]],
   "a transform turns about its origin": [
     box("height:20px;background:red;transform:rotate(90deg);transform-origin:20px 20px"),

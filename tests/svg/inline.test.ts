@@ -15,6 +15,22 @@ const CASES = {
     [25, 25, RED],
     [75, 25, BLUE],
   ],
+  "CSS gives a path its data": [svg(`<path style="d:path('M0 0h50v50h-50z')"/>`), [25, 25, BLACK], [75, 25, WHITE]],
+  "CSS gives a shape a mask": [
+    svg(`<mask id="m"><rect width="50" height="100" fill="#fff"/></mask><rect ${FULL} style="mask:url(#m)"/>`),
+    [25, 25, BLACK],
+    [75, 25, WHITE],
+  ],
+  "the outermost svg takes a transform": [svg(`<rect ${FULL}/>`, 'transform="translate(50 0) scale(.5)"'), [
+    100,
+    50,
+    BLACK,
+  ], [70, 50, WHITE]],
+  "glyphs stretch to a length": [
+    svg('<text y="30" font-size="30" textLength="100" lengthAdjust="spacingAndGlyphs">██</text>'),
+    [35, 20, BLACK],
+    [65, 20, BLACK],
+  ],
   "CSS sizes a rectangle": [svg('<rect style="width:40px;height:50%"/>'), [35, 45, BLACK], [45, 45, WHITE]],
   "CSS colours a shadow": [
     svg(

@@ -1,7 +1,7 @@
 // Flex items and their sizes before flexing: CSS Flexbox, sections 4.5 and 9.2.
 import type { Box } from "../../boxes/box.ts";
 import type { Sides } from "../../model/style.ts";
-import type { Alignment, Size } from "../../style/values.ts";
+import type { Alignment } from "../../style/values.ts";
 import { isStretch, selfAlignment } from "../alignment.ts";
 import { contentWidths, layout } from "../box.ts";
 import type { Fragment } from "../fragment.ts";
@@ -14,6 +14,7 @@ import {
   edgesOf,
   heightForWidth,
   heightLimits,
+  isContentSize,
   marginsOf,
   ratioOf,
   scrolls,
@@ -136,8 +137,4 @@ export function sizeColumnItem(item: FlexItem, space: Space): void {
   }
   if (box.kind === "table") item.min = Math.max(item.min, measured().height);
   item.size = clamp(item.base, item);
-}
-
-function isContentSize(size: Size): boolean {
-  return size === "min-content" || size === "max-content" || size === "fit-content";
 }

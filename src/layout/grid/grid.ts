@@ -97,7 +97,7 @@ class Grid {
         columns: axis.shared(),
         rows: item.subRows?.shared(),
       });
-      return inner.columnContributors(inner.columnTracks(), () => undefined).map((own) => axis.lifted(own));
+      return axis.lift(inner.columnContributors(inner.columnTracks(), () => undefined));
     });
   }
 
@@ -109,7 +109,7 @@ class Grid {
       const size = Math.max(0, width - margins.left - margins.right - edges.left - edges.right);
       const inner = new Grid(item.box, { ...ANY, size }, ANY, this.pageHeight, item.shared);
       inner.sizeColumns(false, () => undefined);
-      return inner.rowContributors(inner.unsizedRows).map((own) => axis.lifted(own));
+      return axis.lift(inner.rowContributors(inner.unsizedRows));
     });
   }
 

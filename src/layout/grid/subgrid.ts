@@ -24,13 +24,16 @@ const UNSIZED: TrackSize = { min: "auto", max: "auto" };
 /** The parent's tracks that a subgrid spans along one axis, as seen from inside its margin, border and padding. */
 export class SubgridAxis {
   private readonly gap: number;
+  /** Its tracks run the other way than its parent's. */
+  private readonly reversed: boolean;
+
   /** What its own edges take from the first and the last track. */
   private readonly before: number;
   private readonly after: number;
 
   /** `parentGap` is the gap between the parent's tracks. */
   constructor(
-    { style }: Box,
+    { style, parent }: Box,
     columns: boolean,
     private readonly span: Span,
     private readonly names: string[][],
@@ -40,6 +43,7 @@ export class SubgridAxis {
     const sides = !columns ? ["top", "bottom"] : style.direction === "rtl" ? ["right", "left"] : ["left", "right"];
     [this.before, this.after] = (sides as (keyof Sides)[]).map((side) => margins[side] + edges[side]);
     this.gap = gap === "normal" ? parentGap : gapOf(gap, undefined);
+    this.reversed = columns && style.direction !== parent!.style.direction;
   }
 
   /** Without `sized`, only for placing its items. */
@@ -47,17 +51,39 @@ export class SubgridAxis {
     const { start, end } = this.span;
     const tracks = Array.from({ length: end - start }, (_, i): TrackSize => {
       if (!sized) return UNSIZED;
-      const size = Math.max(0, sized.list[start + i].base - this.inset({ start: i, end: i + 1 }));
+      const own = { start: i, end: i + 1 },
+        size = Math.max(0, sized.list[this.inParent(own).start].base - this.inset(own));
       return { min: size, max: size };
     });
-    return { list: { tracks, names: this.names, subgrid: true }, gap: this.gap };
+    // The parent's `justify-content` or `align-content` may have spread its tracks.
+    const [first, second] = sized && end - start > 1 ? sized.list.slice(start, start + 2) : [];
+    const spread = second ? Math.max(0, second.offset - first.offset - first.base - this.parentGap) : 0;
+    return { list: { tracks, names: this.names, subgrid: true }, gap: this.gap + spread };
   }
 
-  /** What one of its items asks of the parent's tracks. */
-  lifted(item: Contributor): Contributor {
-    const inset = this.inset(item.span), { start } = this.span;
+  /** What its items ask of the parent's tracks. Its edges need room even beside a track that holds none. */
+  lift(items: Contributor[]): Contributor[] {
+    const nothing = (): number => 0, count = this.span.end - this.span.start;
+    const atEdges = [0, count - 1].map((start) => ({
+      span: { start, end: start + 1 },
+      minContent: nothing,
+      maxContent: nothing,
+      minimum: nothing,
+    }));
+    return [...items, ...atEdges].map((item) => this.lifted(item));
+  }
+
+  private inParent({ start, end }: Span): Span {
+    const { span } = this;
+    return this.reversed
+      ? { start: span.end - end, end: span.end - start }
+      : { start: span.start + start, end: span.start + end };
+  }
+
+  private lifted(item: Contributor): Contributor {
+    const inset = this.inset(item.span);
     return {
-      span: { start: start + item.span.start, end: start + item.span.end },
+      span: this.inParent(item.span),
       minContent: () => item.minContent() + inset,
       maxContent: () => item.maxContent() + inset,
       minimum: (automatic) => item.minimum(automatic) + inset,

@@ -110,7 +110,7 @@ export class LineBreaker {
   }
 
   #findBand(): void {
-    const { left, width } = this.inside, band = this.#floats?.band(this.#y, this.#bandHeight, left, left + width);
+    const { left, width } = this.inside, band = this.#floats?.band(this.#y, this.#bandHeight, left, left + width, true);
     this.#left = band ? band.left : left;
     this.#right = band ? band.right : left + width;
   }

@@ -19,14 +19,23 @@ export { LONGHANDS };
 export const HARMLESS: ReadonlySet<string> = names(
   `cursor pointer-events user-select resize touch-action caret-color caret text-rendering image-rendering
   shape-rendering color-rendering color-interpolation color-interpolation-filters print-color-adjust color-adjust
-  forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-stretch
-  font-display font-variation-settings font-variant-east-asian font-variant-alternates font-variant-emoji
-  text-decoration-skip-ink text-decoration-skip text-underline-position text-justify text-autospace text-spacing-trim
-  hanging-punctuation line-break hyphenate-limit-chars background-attachment contain-intrinsic-size
-  overflow-anchor overflow-scrolling overflow-clip-margin transform-style mask-type perspective-origin speak
-  view-transition-name interpolate-size field-sizing enable-background 
-  supported-color-schemes ruby-align tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
+  forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-display  font-variant-alternates font-variant-emoji
+  text-decoration-skip text-autospace text-spacing-trim
+  hanging-punctuation hyphenate-limit-chars
+  overflow-anchor overflow-scrolling transform-style perspective-origin speak
+  view-transition-name interpolate-size enable-background 
+  supported-color-schemes tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
+/** Properties that show only with these values. */
+const SHOWS_WITH = new Map(Object.entries({
+  "font-stretch": /condensed|expanded|(?<!100)%/,
+  "font-width": /condensed|expanded|(?<!100)%/,
+  "font-variation-settings": /wght|wdth|slnt|ital/,
+  "font-variant-east-asian": /width|traditional|simplified|jis/,
+  "line-break": /anywhere/,
+  "ruby-align": /start|between/,
+  "text-justify": /inter-character|distribute/,
+}));
 const HARMLESS_FAMILIES = /^(-|mso-|layout-grid|transition|animation|scroll|overscroll|[_*])/;
 /** Of the prefixed properties that we lack, these do show. */
 const VISIBLE_PREFIXED = /^-webkit-(box-reflect|column-break-(before|after)|mask-box-image|text-security)$/;
@@ -38,9 +47,10 @@ export function propertyNamed(name: string): Property | undefined {
 }
 
 /** Whether leaving out a declaration that we cannot read might change the page. */
-export function wouldShow({ name, values }: Declaration): boolean {
+export function wouldShow({ name, values, text }: Declaration): boolean {
   if (!values.length || isForOtherBrowsers(values)) return false;
-  if (propertyNamed(name)) return !HARMLESS_FAMILIES.test(name) && !WITHOUT_EFFECT.has(soleWord(values));
+  if (propertyNamed(name)) return !/animation|scrollbar/.test(name) && !WITHOUT_EFFECT.has(soleWord(values));
+  if (SHOWS_WITH.has(name)) return SHOWS_WITH.get(name)!.test(text);
   if (HARMLESS.has(name) || (HARMLESS_FAMILIES.test(name) && !VISIBLE_PREFIXED.test(name))) return false;
   return !WITHOUT_EFFECT.has(soleWord(values));
 }

@@ -1,9 +1,20 @@
 // Backgrounds and masks, which have the same layers.
-import { type Length, percentage } from "../length.ts";
+import { type Length, percentage, PX } from "../length.ts";
 import { each, soleWord, split, type Values } from "../syntax/value.ts";
-import type { BackgroundLayer, CssImage, Gradient } from "../values.ts";
+import type { BackgroundLayer, BorderImage, CssImage } from "../values.ts";
 import { image } from "./image.ts";
-import { alias, type Draft, field, type Finisher, longhand, type Parser, type Scope, shorthand } from "./property.ts";
+import {
+  alias,
+  aroundBox,
+  type Draft,
+  field,
+  type Finisher,
+  longhand,
+  type Parser,
+  type Reader,
+  type Scope,
+  shorthand,
+} from "./property.ts";
 import * as read from "./readers.ts";
 
 const { commaList, either, one, word } = read;
@@ -14,7 +25,7 @@ export const blendMode = word(
 
 /** In the order of the shorthand's longhands. */
 const ASPECTS = ["image", "position-x", "position-y", "size", "repeat", "origin", "clip"] as const;
-type Layer = Partial<Record<typeof ASPECTS[number] | "color", unknown>>;
+type Layer = Partial<Record<typeof ASPECTS[number] | "attachment" | "color", unknown>>;
 
 const START = percentage(0);
 const MAX_POSITION_VALUES = 4;
@@ -49,7 +60,7 @@ function layerOf(values: Values, scope: Scope): Layer | undefined {
     layer[aspect] === undefined && (layer[aspect] = take(parse, most)) !== undefined;
   while (at < values.length) {
     if (fill("color", one(read.color)) || fill("image", picture) || fill("repeat", repeat, 2)) continue;
-    if (fill("origin", one(edge)) || fill("clip", one(clip)) || take(one(attachment))) continue;
+    if (fill("origin", one(edge)) || fill("clip", one(clip)) || fill("attachment", one(attachment))) continue;
     const position = layer["position-x"] === undefined && take(read.position, MAX_POSITION_VALUES);
     if (!position) return undefined;
     [layer["position-x"], layer["position-y"]] = position;
@@ -76,6 +87,7 @@ function layersOf(prefix: string, draft: Draft): BackgroundLayer[] | undefined {
       clip: get("clip") ?? "border-box",
       blendMode: get("blend-mode") ?? "normal",
       composite: get("composite"),
+      fixed: get("attachment") === "fixed" || undefined,
     }];
   });
 }
@@ -89,8 +101,10 @@ function layered(prefix: string, finish: Finisher, colorName?: string): void {
     repeat,
     one(edge),
     one(clip),
+    one(attachment),
   ];
-  const names = ASPECTS.map((aspect) => `${prefix}-${aspect}`);
+  const aspects = prefix === "mask" ? ASPECTS : [...ASPECTS, "attachment" as const];
+  const names = aspects.map((aspect) => `${prefix}-${aspect}`);
   names.forEach((name, index) => longhand(name, commaList(parsers[index]), { finish }));
   shorthand(`${prefix}-position`, names.slice(1, 3), (values, scope) => {
     const positions = each(split(values), (part) => read.position(part, scope));
@@ -101,7 +115,7 @@ function layered(prefix: string, finish: Finisher, colorName?: string): void {
     if (!layers || layers.slice(0, colorName ? -1 : undefined).some(({ color }) => color !== undefined)) {
       return undefined;
     }
-    return [...ASPECTS.map((aspect) => layers.map((layer) => layer[aspect])), layers.at(-1)!.color];
+    return [...aspects.map((aspect) => layers.map((layer) => layer[aspect])), layers.at(-1)!.color];
   });
 }
 
@@ -114,7 +128,11 @@ const finishBackground: Finisher = (style, draft) => {
 field("background-color", "backgroundColor", one(read.color));
 layered("background", finishBackground, "background-color");
 longhand("background-blend-mode", commaList(one(blendMode)), { finish: finishBackground });
-const finishMask: Finisher = (style, draft) => style.maskLayers = layersOf("mask", draft);
+const finishMask: Finisher = (style, draft) => {
+  const layers = layersOf("mask", draft), source = layers?.[0].image;
+  if (source?.kind === "picture" && source.id) style.svg = { ...style.svg, mask: source.id };
+  else style.maskLayers = layers;
+};
 layered("mask", finishMask);
 const composite = either(
   word("add subtract intersect exclude"),
@@ -128,29 +146,53 @@ const composite = either(
 );
 longhand("mask-composite", commaList(one(composite)), { finish: finishMask });
 
-/** Only a gradient whose edge is stretched over the border, which is what a small slice does. */
+const BORDER_IMAGE = ["source", "slice", "width", "outset", "repeat"].map((aspect) => `border-image-${aspect}`);
+const ALL_OF_IT = { slice: Array(4).fill(percentage(100)), fill: false };
+
 const finishBorderImage: Finisher = (style, draft) => {
-  const source = draft.get<Gradient>("border-image-source");
-  style.borderImage = draft.has("border-image-slice") ? source : undefined;
-  if (source && !style.borderImage) draft.ignore("border-image-source with no border-image-slice");
+  const source = draft.get<CssImage>("border-image-source");
+  style.borderImage = source && {
+    source,
+    ...draft.get<Pick<BorderImage, "slice" | "fill">>("border-image-slice") ?? ALL_OF_IT,
+    width: draft.get("border-image-width") ?? Array(4).fill({ borders: 1 }),
+    outset: draft.get("border-image-outset") ?? Array(4).fill(0),
+    repeat: draft.get("border-image-repeat") ?? ["stretch", "stretch"],
+  };
 };
 
-const gradient = read.or(
-  "none",
-  one((value, scope) => {
-    const source = image(value, scope);
-    return source?.kind === "picture" ? undefined : source;
-  }),
-);
-const slices = read.several(read.number);
-longhand("border-image-source", gradient, { finish: finishBorderImage });
-longhand("border-image-slice", slices, { finish: finishBorderImage });
-shorthand("border-image", ["border-image-source", "border-image-slice"], (values, scope) => {
-  if (soleWord(values) === "none") return [];
-  const parts = [
-    gradient(values.slice(0, 1), scope),
-    slices(values.slice(1).filter(({ word }) => word !== "stretch"), scope),
-  ];
-  return parts.includes(undefined) ? undefined : parts;
+function fourSides<T>(reader: Reader<T>): Parser<T[]> {
+  return (values, scope) => aroundBox(read.several(reader)(values, scope) ?? undefined);
+}
+
+const sliceLength: Reader<Length> = (value, scope) => {
+  const pixels = read.nonNegative(read.number)(value, scope);
+  return pixels === undefined ? read.extent(value, scope) : pixels * PX;
+};
+
+const borderMultiple: Reader<{ borders: number }> = (value, scope) => {
+  const borders = read.nonNegative(read.number)(value, scope);
+  return borders === undefined ? undefined : { borders };
+};
+
+const borderRepeat = word("stretch repeat round space");
+const borderImageParsers: Parser<unknown>[] = [
+  picture,
+  (values, scope) => {
+    const numbers = values.filter(({ word }) => word !== "fill"), slice = fourSides(sliceLength)(numbers, scope);
+    return slice && { slice, fill: numbers.length < values.length };
+  },
+  fourSides(either(either(borderMultiple, read.extent), word("auto"))),
+  fourSides(either(borderMultiple, read.nonNegative(read.length))),
+  read.pairOf(borderRepeat),
+];
+BORDER_IMAGE.forEach((name, index) => longhand(name, borderImageParsers[index], { finish: finishBorderImage }));
+shorthand("border-image", BORDER_IMAGE, (values, scope) => {
+  const sources = values.filter((value) => picture([value], scope) !== undefined);
+  const repeats = values.filter((value) => borderRepeat(value, scope));
+  const rest = values.filter((value) => !sources.includes(value) && !repeats.includes(value));
+  const [slice, width = [], outset = [], extra] = split(rest, "/"), parts = [sources, slice, width, outset, repeats];
+  return extra
+    ? undefined
+    : each([...parts.keys()], (i) => parts[i].length ? borderImageParsers[i](parts[i], scope) : null);
 });
 alias("-webkit-background-clip", "background-clip");

@@ -1,10 +1,11 @@
 // Display, position, size, margins, padding, overflow, tables, columns and breaks.
 import type { Sides } from "../../model/style.ts";
 import type { Display, Overflow } from "../style.ts";
-import { soleWord, split } from "../syntax/value.ts";
+import { each, soleWord, split, type Values } from "../syntax/value.ts";
 import type { Break } from "../values.ts";
 import {
   alias,
+  aroundBox,
   type Draft,
   field,
   type Finisher,
@@ -181,6 +182,22 @@ longhand("contain", or("none", read.several(word("size inline-size layout style 
 });
 longhand("content-visibility", or("visible", keyword("auto hidden")), { finish: finishContainment });
 longhand("container-type", or("normal scroll-state", keyword("size inline-size")), { finish: finishContainment });
+longhand("overflow-clip-margin", or("content-box padding-box", one(read.nonNegative(read.length))));
+
+/** `auto` asks for the size that it last had, and it has had none. */
+const intrinsicSize = or("none", one(read.nonNegative(read.length)));
+const withoutAuto = (values: Values): Values => values.filter(({ word }) => word !== "auto");
+const INTRINSIC_SIZES = ["contain-intrinsic-width", "contain-intrinsic-height"];
+for (const name of INTRINSIC_SIZES) longhand(name, (values, scope) => intrinsicSize(withoutAuto(values), scope));
+shorthand(
+  "contain-intrinsic-size",
+  INTRINSIC_SIZES,
+  (values, scope) =>
+    aroundBox(each(withoutAuto(values), (value) => intrinsicSize([value], scope)), INTRINSIC_SIZES.length),
+);
+alias("contain-intrinsic-inline-size", INTRINSIC_SIZES[0]);
+alias("contain-intrinsic-block-size", INTRINSIC_SIZES[1]);
+longhand("field-sizing", or("fixed", keyword("content")));
 longhand("scrollbar-width", or("auto", keyword("thin none")));
 longhand("scrollbar-gutter", or("auto", keyword("stable")));
 longhand("container-name", or("none", read.several(read.name)));

@@ -24,7 +24,7 @@ function contentItem(value: Value, scope: Scope): ContentItem | undefined {
   const styleOf = (style: Value | undefined): string => style?.word || "decimal";
   switch (value.name) {
     case "attr":
-      return name === undefined ? undefined : { kind: "attr", name: name.toLowerCase() };
+      return name === undefined ? undefined : { kind: "attr", name: name.toLowerCase(), fallback: second?.text };
     case "counter":
       return name === undefined ? undefined : { kind: "counter", name, style: styleOf(second) };
     case "counters":

@@ -41,6 +41,14 @@ const translation = (x: Length, y: Length = 0): Transform => ({ kind: "translate
 const scaling = (x: number, y = x): Transform => matrix(x, 0, 0, y);
 const skew = (x: number, y = 0): Transform => matrix(1, Math.tan(y * DEGREE), Math.tan(x * DEGREE), 1);
 
+/** It does nothing to what is flat. */
+const PERSPECTIVE = translation(0);
+
+/** Whether it is foreshortened, as what is turned about another axis than z is. */
+function leavesPlane(step: Transform): boolean {
+  return step.kind === "matrix" && step.matrix[0] !== step.matrix[3];
+}
+
 /** About any axis, as seen from the front. */
 function rotation(degrees: number, axis = [0, 0, 1]): Transform {
   const [x, y, z] = axis.map((part) => part / Math.hypot(...axis) || 0);
@@ -67,7 +75,7 @@ const TRANSFORMS = new Map(Object.entries({
   translatex: transformFunction(distance, [1], translation),
   translatey: transformFunction(distance, [1], (y) => translation(0, y)),
   translatez: transformFunction<Length>(distance, [1], () => translation(0)),
-  perspective: transformFunction<Length>(distance, [1], () => translation(0)),
+  perspective: transformFunction<Length>(distance, [1], () => PERSPECTIVE),
   scale: transformFunction(factor, [1, 2], scaling),
   scale3d: transformFunction(factor, [3], scaling),
   scalex: transformFunction(factor, [1], (x) => scaling(x, 1)),
@@ -98,6 +106,7 @@ function transformOf({ type, name, args }: Value, scope: Scope): Transform | und
 const finishTransform: Finisher = (style, draft) => {
   const list = ["translate", "rotate", "scale", "transform"].flatMap((name) => draft.get<Transform>(name) ?? []);
   style.transform = list.length ? list : undefined;
+  if (list.includes(PERSPECTIVE) && list.some(leavesPlane)) draft.ignore("perspective()");
 };
 const AXES = read.meaning({ x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] });
 const rotate: Parser<Transform> = (values, scope) => {
@@ -200,13 +209,21 @@ const finishClip: Finisher = (style, draft) => {
   const isAbsolute = style.position === "absolute" || style.position === "fixed";
   style.clipPath = draft.get("clip-path") ?? (isAbsolute ? draft.get("clip") : undefined);
 };
-longhand(
-  "clip-path",
-  or("none", (values, scope) => one(shapeOf)(values.filter(({ word }) => word !== "border-box"), scope)),
-  {
-    finish: finishClip,
-  },
+const referenceBox = either(
+  word("margin-box border-box padding-box content-box"),
+  read.meaning({ "fill-box": "content-box", "stroke-box": "border-box" }),
 );
+
+const basicShape: Parser<ClipPath> = or("none", (values, scope) => {
+  const rest = values.filter((value) => !referenceBox(value, scope));
+  const box = values.map((value) => referenceBox(value, scope)).find(Boolean);
+  const shape = box && rest.length === 0 ? { kind: "box" } as const : one(shapeOf)(rest, scope);
+  return shape && { ...shape, box };
+});
+
+longhand("clip-path", basicShape, { finish: finishClip });
+longhand("shape-outside", basicShape);
+longhand("shape-margin", one(read.extent));
 longhand("clip", or("auto", one((value, scope) => isCall(value, "rect") ? rectangle(value.args, scope) : undefined)), {
   finish: finishClip,
 });

@@ -16,7 +16,10 @@ const MAX_STOPS = 1_000;
 const radialSize = read.word("closest-side closest-corner farthest-side farthest-corner");
 
 export function image(value: Value, scope: Scope): CssImage | undefined {
-  if (value.type === "url") return scope.picture(value);
+  if (value.type === "url") {
+    const id = read.reference(value, scope);
+    return id === undefined ? scope.picture(value) : { kind: "picture", image: undefined, id };
+  }
   if (isCall(value, "image-set") || isCall(value, "-webkit-image-set")) {
     const [first] = value.args;
     return first && image(first.type === "string" ? { ...first, type: "url" } : first, scope);

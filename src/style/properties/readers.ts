@@ -107,6 +107,7 @@ export const size: Reader<Size> = either(
     "-webkit-fill-available": "stretch",
     "-webkit-fit-content": "fit-content",
     "-webkit-max-content": "max-content",
+    "-webkit-min-content": "min-content",
   }),
 );
 

@@ -68,6 +68,8 @@ shorthand("marker", ["marker-start", "marker-mid", "marker-end"], (values, scope
 svgField("text-anchor", "textAnchor", keyword("start middle end"));
 svgField("dominant-baseline", "dominantBaseline", one(({ type, word }) => type === "ident" ? word : undefined));
 PROPERTIES.set("alignment-baseline", PROPERTIES.get("dominant-baseline")!);
+longhand("baseline-shift", or("baseline", one(either(word("sub super"), userLength))));
+longhand("mask-type", keyword("luminance alpha"));
 svgField("stop-color", "stopColor", one(read.color), false);
 svgField("stop-opacity", "stopOpacity", one(read.opacity), false);
 svgField("flood-color", "floodColor", one(read.color), false);

@@ -4,7 +4,17 @@ import { type Length, resolve } from "../length.ts";
 import type { Style } from "../style.ts";
 import { soleWord } from "../syntax/value.ts";
 import type { TextDecoration } from "../values.ts";
-import { alias, type Draft, field, type Finisher, inAnyOrder, longhand, type Reader, shorthand } from "./property.ts";
+import {
+  alias,
+  type Draft,
+  field,
+  type Finisher,
+  inAnyOrder,
+  longhand,
+  parserOf,
+  type Reader,
+  shorthand,
+} from "./property.ts";
 import * as read from "./readers.ts";
 
 const { either, keyword, meaning, one, or, several, word } = read;
@@ -85,6 +95,18 @@ longhand("word-break", or("auto-phrase", keyword("normal break-all keep-all brea
 longhand("overflow-wrap", keyword("normal break-word anywhere"), { kept: true, finish: finishBreaking });
 alias("word-wrap", "overflow-wrap");
 
+const TEXT_BOX = ["text-box-trim", "text-box-edge"], trim = word("trim-start trim-end trim-both");
+longhand(TEXT_BOX[0], or("none", one(trim)));
+longhand(TEXT_BOX[1], or("auto", read.pairOf(word("text cap ex alphabetic"))), { kept: true });
+shorthand("text-box", TEXT_BOX, (values, scope) => {
+  if (soleWord(values) === "normal" || soleWord(values) === "none") return [];
+  const rest = values.filter((value) => !trim(value, scope)),
+    edges = rest.length ? parserOf(TEXT_BOX[1])(rest, scope) : null;
+  return edges === undefined
+    ? undefined
+    : [values.map((value) => trim(value, scope)).find(Boolean) ?? "trim-both", edges];
+});
+
 const STROKE = ["-webkit-text-stroke-width", "-webkit-text-stroke-color"];
 const finishStroke: Finisher = (style, draft) => {
   const width = draft.get<number>(STROKE[0]);
@@ -101,6 +123,9 @@ longhand(DECORATION[0], keyword("solid double dotted dashed wavy"));
 longhand(DECORATION[1], one(read.color));
 longhand(DECORATION[2], or("auto from-font", one(read.lengthOrPercentage)));
 longhand("text-underline-offset", or("auto", one(spacing)), { kept: true });
+longhand("text-underline-position", or("auto from-font", keyword("under")), { kept: true });
+longhand("text-decoration-skip-ink", or("auto all", keyword("none")), { kept: true });
+
 const decorationParts = inAnyOrder(DECORATION);
 shorthand("text-decoration", ["text-decoration-line", ...DECORATION], (values, scope) => {
   if (soleWord(values) === "none") return [];
@@ -121,5 +146,7 @@ export function ownDecorations(draft: Draft): TextDecoration[] | undefined {
     color: draft.get(DECORATION[1]) ?? color,
     thickness: thickness === undefined ? undefined : resolve(thickness, fontSize),
     offset: draft.get("text-underline-offset"),
+    under: draft.get("text-underline-position") === "under" || undefined,
+    crossesInk: draft.get("text-decoration-skip-ink") === "none" || undefined,
   }));
 }
