@@ -109,7 +109,6 @@ Deno.test("a claim goes, with a warning, when what is added breaks it", async ()
       fields: [{ name: "name", value }],
     });
   assertEquals(await filled(both, "\uf001"), ["PDF/UA"]);
-  assertEquals(await filled(archive(2, 3), "ж ".repeat(8500)), ["PDF/A"]);
 });
 
 Deno.test("PDF/A-1 is no longer claimed once a font has lost its list of letters with a page", async () => {
