@@ -3,7 +3,14 @@ import type { Cluster, GlyphRun } from "../model/glyphs.ts";
 import type { Color } from "../model/style.ts";
 
 export type Ink =
-  | { kind: "glyph"; color: Color | undefined; cluster: Cluster; size: number; bold: boolean }
+  | {
+    kind: "glyph";
+    color: Color | undefined;
+    cluster: Cluster;
+    size: number;
+    bold: boolean;
+    factors?: [across: number, up: number];
+  }
   | { kind: "text"; color: Color | undefined; run: GlyphRun }
   /** Fills the box. */
   | { kind: "rule"; color: Color | undefined }

@@ -1,6 +1,7 @@
 import type { Canvas } from "../model/canvas.ts";
 import type { PathStep, TextFrame } from "../model/frames.ts";
 import { EM } from "../model/glyphs.ts";
+import type { Matrix } from "../model/matrix.ts";
 import { rectPath } from "../model/path.ts";
 import type { Color } from "../model/style.ts";
 import { MATH_FACE } from "./font.ts";
@@ -23,7 +24,8 @@ export class Painter {
 
   #visit(box: MathBox, x: number, y: number): void {
     const { scale } = this, { ink, parts } = box;
-    if (ink?.kind === "glyph") this.#glyph(ink, x, y);
+    if (ink?.kind === "glyph" && ink.factors) this.#distorted(ink, ink.factors, x, y);
+    else if (ink?.kind === "glyph") this.#glyph(ink, x, y);
     else if (ink) this.#other(box, ink, x, y);
     for (let i = 0; i < parts.length; i++) this.#visit(parts[i].box, x + parts[i].x * scale, y - parts[i].y * scale);
   }
@@ -58,6 +60,14 @@ export class Painter {
       slant: false,
     };
     this.#open = { kind: "text", x, y, run, color };
+  }
+
+  #distorted(ink: Ink & { kind: "glyph" }, [across, up]: number[], x: number, y: number): void {
+    this.#flush();
+    this.#glyph(ink, x, y);
+    const transform: Matrix = [across, 0, 0, up, x * (1 - across), y * (1 - up)];
+    this.canvas.add({ kind: "group", frames: [this.#open!], transform });
+    this.#open = undefined;
   }
 
   #other(box: MathBox, ink: Exclude<Ink, { kind: "glyph" }>, x: number, y: number): void {

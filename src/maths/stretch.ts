@@ -15,6 +15,11 @@ export type Stretch = { ascent: number; descent: number } | { width: number };
 const DELIMITER_FACTOR = 0.901, DELIMITER_SHORTFALL = 0.5;
 /** An assembly is one glyph, whose coordinates are 16 bits. A longer one is drawn at a larger size. In ems. */
 const MAX_ASSEMBLY = 15;
+/**
+ * Readers smooth each part's edges apart, so parts that overlap show as beads. They only just meet, by this many
+ * thousandths of an em, and the whole is drawn up to so much longer or shorter.
+ */
+const JOINT = 4, MOST_DISTORTION = 1.25;
 /** Signs that grow as another does. */
 const GROWS_AS = new Map(
   Object.entries({ "∣": "|", "∥": "‖", "〈": "⟨", "〉": "⟩", "︷": "⏞", "︸": "⏟", "⟶": "→", "⟵": "←" }),
@@ -56,12 +61,12 @@ export function tallGlyph(glyph: number, text: string, height: number, middle: n
   const construction = TABLES.vertical[glyph]!, variant = variantFor(construction, height / context.size);
   if (variant) return centred(variant, text, middle, context);
   const size = Math.max(context.size, height / MAX_ASSEMBLY), scale = size / EM;
-  const { placed, length } = assemble(construction.parts, height / scale);
-  const bottom = Math.round(middle / scale - length / 2);
+  const { placed, length, factor } = assemble(construction.parts, height / scale), up = scale * factor;
+  const bottom = Math.round(middle / up - length / 2);
   const width = Math.max(...placed.map(([part]) => measure(part, FIELDS.advance)));
   const glyphs = placed.flatMap(([part, at]) => [part, 0, bottom + at - measure(part, FIELDS.bottom)]);
-  return new MathBox(width * scale, (bottom + length) * scale, -bottom * scale).inked(
-    inkOf(text, glyphs, width, size, context),
+  return new MathBox(width * scale, (bottom + length) * up, -bottom * up).inked(
+    inkOf(text, glyphs, width, size, context, [1, factor]),
   );
 }
 
@@ -69,13 +74,14 @@ export function tallGlyph(glyph: number, text: string, height: number, middle: n
 export function wideGlyph(glyph: number, text: string, width: number, context: Context): MathBox {
   const construction = TABLES.horizontal[glyph]!, variant = variantFor(construction, width / context.size);
   const size = variant ? context.size : Math.max(context.size, width / MAX_ASSEMBLY / 2), scale = size / EM;
-  const { placed, length } = variant
-    ? { placed: [[variant, 0]], length: measure(variant, FIELDS.right) - measure(variant, FIELDS.left) }
+  const { placed, length, factor } = variant
+    ? { placed: [[variant, 0]], length: measure(variant, FIELDS.right) - measure(variant, FIELDS.left), factor: 1 }
     : assemble(construction.parts, width / scale);
   const top = Math.max(...placed.map(([part]) => measure(part, FIELDS.top)));
   const bottom = Math.min(...placed.map(([part]) => measure(part, FIELDS.bottom)));
   const glyphs = placed.flatMap(([part, at]) => [part, at - measure(part, FIELDS.left), 0]);
-  return new MathBox(length * scale, top * scale, -bottom * scale).inked(inkOf(text, glyphs, length, size, context));
+  return new MathBox(length * scale * factor, top * scale, -bottom * scale)
+    .inked(inkOf(text, glyphs, length, size, context, variant ? undefined : [factor, 1]));
 }
 
 function inkOf(
@@ -84,12 +90,14 @@ function inkOf(
   width: number,
   size: number,
   { color }: Context,
+  factors: [across: number, up: number] | undefined,
 ): MathBox["ink"] & object {
   return {
     kind: "glyph",
     color,
     size,
     bold: false,
+    factors,
     cluster: { length: text.length, text, glyphs, width, advance: width },
   };
 }
@@ -100,19 +108,26 @@ function variantFor({ variants, parts }: Construction, ems: number): number | un
   return (enough ?? (parts.some((part) => part[4]) ? undefined : variants.at(-1)))?.[0];
 }
 
-/** Repeats the extenders as often as it must, and shares the overlap evenly between the joints. */
-function assemble(parts: AssemblyPart[], target: number): { placed: [glyph: number, at: number][]; length: number } {
-  const least = MATH.minConnectorOverlap * EM;
+interface Assembly {
+  placed: [glyph: number, at: number][];
+  length: number;
+  /** From that length to the one at which it is drawn. */
+  factor: number;
+}
+
+/** Repeats the extenders as often as it must. Where that is too long by far, the joints share the overlap. */
+function assemble(parts: AssemblyPart[], target: number): Assembly {
   const gain = (repeats: boolean): number =>
-    parts.reduce((sum, part) => sum + (Boolean(part[4]) === repeats ? part[3] - least : 0), 0);
-  const times = Math.max(1, Math.ceil((target - least - gain(false)) / gain(true)));
+    parts.reduce((sum, part) => sum + (Boolean(part[4]) === repeats ? part[3] - JOINT : 0), 0);
+  const timesFor = (length: number): number => (length - gain(false)) / gain(true);
+  const times = Math.max(0, Math.ceil(timesFor(target / MOST_DISTORTION)), Math.round(timesFor(target)));
   const all = parts.flatMap((part) => new Array<AssemblyPart>(part[4] ? times : 1).fill(part));
-  const wanted = (all.reduce((sum, part) => sum + part[3], 0) - target) / Math.max(1, all.length - 1);
+  const wanted = (all.reduce((sum, part) => sum + part[3], 0) - target * MOST_DISTORTION) / Math.max(1, all.length - 1);
   let length = 0;
   const placed = all.map(([glyph, start, , size], i): [number, number] => {
-    const at = i === 0 ? 0 : length - Math.round(Math.max(least, Math.min(wanted, start, all[i - 1][2])));
+    const at = i === 0 ? 0 : length - Math.round(Math.max(JOINT, Math.min(wanted, start, all[i - 1][2])));
     length = at + size;
     return [glyph, at];
   });
-  return { placed, length };
+  return { placed, length, factor: Math.max(target / length, 1 / MOST_DISTORTION) };
 }
