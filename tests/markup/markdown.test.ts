@@ -25,6 +25,33 @@ Deno.test("headings have a falling type scale", async () => {
   assert(sizes.every((size, index) => !index || size < sizes[index - 1]));
 });
 
+Deno.test("a single line end is kept where it is plainly meant, and is a space in prose", () => {
+  const long = "Ships come in on the tide and go out on the next one. ".repeat(3);
+  const kept = [
+    "Yours sincerely,\nAda King",
+    "Acme Inc.\n12 Quay St.\nLeeds",
+    "**Data engineer**\nLeeds · ada@example.com",
+    "Ada King\nada@example.com\n+44 113 496 0000",
+    "[1] A. King. Notes.\n[2] C. Babbage. Passages.",
+    `**MSc Computing**, University of Edinburgh, with a year in Lyon, 2016\nDistinction\n\n${long}`,
+  ];
+  for (const text of kept) {
+    assertEquals(markdownToHtml(text).split("<br>").length, text.split("\n\n")[0].split("\n").length, text);
+  }
+  const joined = [
+    "The ships that came in on the morning tide had all sailed from\nLisbon a week before.",
+    "Ships come in\non the tide.",
+    "We sailed to\nLisbon.",
+    `Ships come in.\nThen they go out.\n\n${long}`,
+  ];
+  for (const text of joined) assertEquals(markdownToHtml(text).includes("<br>"), false, text);
+});
+
+Deno.test("a header that is left blank is not printed", () => {
+  assertEquals(tree("| | |\n|-|-|\n| a | b |").includes("th"), false);
+  assertEquals(tree("| | h |\n|-|-|\n| a | b |").includes("th(h)"), true);
+});
+
 Deno.test("tables keep their alignment, and cells beyond the header's", () => {
   const source = "| a | b |\n|---|--:|\n| 1 \\| 2 | `x|y` | z |";
   assertStringIncludes(tree(source), "tr(td(1 | 2)td(code(x|y) | z))");

@@ -5,8 +5,6 @@ const MARKUP = /[\n\\`*_~[<&@$]|:\/\/|www\./i;
 const EAST_ASIAN = /[\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef]/;
 const EAST_ASIAN_PUNCTUATION = /[\u3001-\u3011\u3014-\u301f\uff01-\uff0f\uff1a-\uff1f]/;
 const SPACED_IMAGE = /!\[([^[\]\n]{0,300})\]\(([^\n<>"[\]]{1,300}?\.(?:png|jpe?g|gif|webp|svg))(?: +"[^"\n]*")?\)/iy;
-/** Markers that no list of HTML's has, such as `(a)` and `2.1`. */
-const CLAUSE = /^(?:\((?:[a-z]|[ivx]+|\d{1,2})\) |\d{1,2}(?:\.\d{1,2})+\.? \p{Lu}|[•◦▪‣] )/u;
 
 export function isPlain(text: string): boolean {
   return !MARKUP.test(text);
@@ -33,18 +31,6 @@ export function spacedImagePaths(parser: MarkdownIt): void {
     if (!silent) state.push("html_inline", "", 0).content = `<img src="${escapeHtml(src)}" alt="${escapeHtml(alt)}">`;
     return true;
   });
-}
-
-/** Lines such as `**Date:** 12 March` are fields, or clauses such as `(b) …`, and would be misread if they ran together. */
-export function labelledLines(parser: MarkdownIt): void {
-  parser.renderer.rules.softbreak = (tokens, index) => {
-    const [open, label, close, after] = tokens.slice(index + 1, index + 6)
-      .filter(({ type, content }) => type !== "text" || content !== "");
-    const isLabel = open?.type === "strong_open" && close?.type === "strong_close" &&
-      (/[:：]$/.test(label.content) || /^[:：]/.test(after?.content ?? ""));
-    const isClause = open?.type === "text" && CLAUSE.test(open.content);
-    return isLabel || isClause ? "<br>" : "\n";
-  };
 }
 
 /** CommonMark wants a space outside `**注意：**`, which Chinese, Japanese and Korean never have there. */

@@ -14,7 +14,13 @@ export function tables(parser: MarkdownIt): void {
   parser.block.ruler.at("table", (state, startLine, endLine, silent) => {
     const first = state.tokens.length;
     if (!stockTable(state, startLine, Math.min(endLine, startLine + 2), silent)) return false;
-    if (!silent) readRows(state, endLine, state.tokens.slice(first).filter(({ type }) => type === "th_open"));
+    if (silent) return true;
+    const head = state.tokens.slice(first + 1, -1);
+    readRows(state, endLine, head.filter(({ type }) => type === "th_open"));
+    // Markdown has no table without a header, so people leave one blank.
+    if (state.line > startLine + 2 && head.every(({ content }) => content === "")) {
+      state.tokens.splice(first + 1, head.length);
+    }
     return true;
   }, { alt: ["paragraph", "reference"] });
 }

@@ -7,7 +7,8 @@ import { footnotes } from "./footnotes.ts";
 import { formulas } from "./formulas.ts";
 import { type FrontMatter, frontMatterTable, splitFrontMatter } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
-import { eastAsianEmphasis, labelledLines, plainParagraphs, spacedImagePaths } from "./inline.ts";
+import { eastAsianEmphasis, plainParagraphs, spacedImagePaths } from "./inline.ts";
+import { meantLineEnds } from "./line-ends.ts";
 import { plainlyMeant } from "./lines.ts";
 import { listingTitles } from "./listing-titles.ts";
 import { tables } from "./tables.ts";
@@ -19,7 +20,7 @@ parser.validateLink = () => true;
 parser.normalizeLink = (url) => url;
 parser.normalizeLinkText = (text) => text;
 for (const plugin of [footnotes, tables, alerts, tasks, contents, headingAnchors, autolinks]) parser.use(plugin);
-for (const plugin of [plainParagraphs, formulas, labelledLines, eastAsianEmphasis, spacedImagePaths, plainlyMeant]) {
+for (const plugin of [plainParagraphs, formulas, meantLineEnds, eastAsianEmphasis, spacedImagePaths, plainlyMeant]) {
   parser.use(plugin);
 }
 parser.use(definitions).use(listingTitles);
