@@ -122,6 +122,8 @@ export class TexReader {
         tags.push(token("mtext", `(${++this.#equationCount})`));
       } else this.#convert({ children: number.children }, tags, depth + 2);
       const tag = mathNode("mrow", tags), text = linearText(tag), label = attributes?.id;
+      // TeX would count on from before a `\tag{4}`, and so print a number twice.
+      if (/^\(\d{1,6}\)$/.test(text)) this.#equationCount = Math.max(this.#equationCount, Number(text.slice(1, -1)));
       if (text) node.children.push(mathNode("mlabeledtr", [tag, ...row.children]));
       else node.children.push(row);
       if (typeof label !== "string" || !text) continue;

@@ -21,6 +21,8 @@ const HOLDER =
   /(<(pre|div|code)\s[^<>]*?(?<=["'\s=])(?:language-)?mermaid(?=["'\s>])[^<>]*>)(?!\s*<)([^]*?)(?=<\/\2|$)/gi;
 /** Above and below, in ems. */
 const GAP = 1.3;
+/** In a whole document nothing shrinks at a page's foot, so it leaves room for a heading over it. */
+const PAGE_SHARE = 0.9;
 /** What its neighbours in a flex row or a table must leave it. */
 const LEAST_WIDTH = 140;
 /** What a drawing keeps for each character of its source, as a share of a run of text. */
@@ -91,7 +93,10 @@ export class Diagrams {
     let fitted: ReturnType<typeof fitter> | undefined;
     // The page's own fonts are not read until the boxes are built.
     const fit = (width: number, height: number): Fitted =>
-      (fitted ??= fitter(mermaid, { font: textStyleOf(style), accent, paper }))(width, height);
+      (fitted ??= fitter(mermaid, { font: textStyleOf(style), accent, paper }))(
+        width,
+        height * (style.browser ? PAGE_SHARE : 1),
+      );
     const widths = (): { min: number; max: number } => {
       const { width } = fit(Infinity, Infinity);
       return { min: Math.min(width, LEAST_WIDTH), max: width };

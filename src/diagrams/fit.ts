@@ -8,8 +8,8 @@ import type { Mermaid } from "./mermaid.ts";
 import { Sketch, SMALL_SIZE, type Squeeze, type Theme } from "./sketch.ts";
 
 const TITLE_SIZE = 11, TITLE_GAP = 10, LEAST_TITLE_WRAP = 280;
-/** Leaves room for a heading over it. */
-const PAGE_SHARE = 0.9;
+/** The least to which it shrinks only to fill the foot of a page. */
+const LEAST_BY_CHOICE = 0.72;
 /** Its author did not plan for a turned diagram's height, so it shrinks towards this, to fit under the text before it. */
 const TURNED_PAGE_SHARE = 0.6;
 /** Before it shrinks to less than this, a tighter drawing is tried. */
@@ -34,25 +34,35 @@ export function fitter(mermaid: Mermaid, theme: Theme): (width: number, height: 
       const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, squeeze), width / natural),
         { area } = sketch;
       sketches.set(key, sketch);
-      return { sketch, scale: Math.min(natural, Math.max(width, 1) / area.width, PAGE_SHARE * height / area.height) };
+      return { sketch, scale: Math.min(natural, Math.max(width, 1) / area.width, height / area.height) };
     };
     let best = drawn();
     const attempt = (squeeze: Squeeze, gain: number): void => {
       const other = drawn(squeeze);
       if (other.scale > best.scale * gain) best = other;
     };
+    if (best.scale < natural * COMFORTABLE && best.sketch.area.width * best.scale < width) attempt("flat", TIGHT_GAIN);
     if (best.scale < natural * COMFORTABLE) attempt("tight", TIGHT_GAIN);
-    if (diagram.turns && best.scale < Math.min(natural, TURNING_SIZE / SMALL_SIZE)) attempt("turned", TURNED_GAIN);
+    if (diagram.turns && best.scale < Math.min(natural, Math.max(1, natural) * TURNING_SIZE / SMALL_SIZE)) {
+      attempt("turned", TURNED_GAIN);
+    }
     const { area, frames, missing, squeeze, warnings } = best.sketch;
     const compact = Math.max(natural * COMFORTABLE, TURNED_PAGE_SHARE * height / area.height);
     const scale = squeeze === "turned" ? Math.min(best.scale, compact) : best.scale;
+    // Hardly any graph that runs downwards suits a slide, so turning one there is nothing to remark on.
+    const isForSlide = natural > 1 && width > height;
     const isTiny = scale < Math.min(natural, LEAST_SIZE / SMALL_SIZE);
     return figure({
       width: area.width * scale,
       height: area.height * scale,
+      cramped: scale < natural * LEAST_BY_CHOICE || squeeze === "turned",
       alt: mermaid.alt,
       missing,
-      warnings: [...warnings, ...squeeze === "turned" ? [TURNED] : [], ...isTiny ? [tooSmall(scale * SMALL_SIZE)] : []],
+      warnings: [
+        ...warnings,
+        ...squeeze === "turned" && !isForSlide ? [TURNED] : [],
+        ...isTiny ? [tooSmall(scale * SMALL_SIZE)] : [],
+      ],
       frames: (
         x,
         y,

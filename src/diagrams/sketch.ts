@@ -32,8 +32,11 @@ export interface Diagram {
   draw(sketch: Sketch, width: number): void;
 }
 
-/** For a diagram that is too large: labels wrap sooner and gaps are smaller, or a graph runs the other way. */
-export type Squeeze = "tight" | "turned";
+/**
+ * For a diagram that is too large. `flat`: the gaps down the page are smaller. `tight`: all are, and labels wrap sooner.
+ * `turned`: a graph runs the other way.
+ */
+export type Squeeze = "flat" | "tight" | "turned";
 
 export interface Theme {
   font: TextStyle;

@@ -1,9 +1,9 @@
-import type { Replaced } from "../model/replaced.ts";
+import type { Fitted, Replaced } from "../model/replaced.ts";
 import { UserError } from "../model/errors.ts";
 import type { Frame, PathStep } from "../model/frames.ts";
 import type { Barcode } from "../model/graphics.ts";
 import { type Label, Lettering } from "./charts/lettering.ts";
-import { type Figure, figure } from "./figure.ts";
+import { figure } from "./figure.ts";
 
 /** Quiet zones are in modules, left and right. `usual` and `least` are a module's width in points. */
 const SYMBOLOGIES = {
@@ -34,7 +34,7 @@ interface Shape {
 
 export function barcodeContent(barcode: Barcode): Replaced {
   return {
-    fit(width, height): Figure {
+    fit(width, height): Fitted {
       const drawn = drawBarcode(barcode, width);
       return drawn.height > height ? drawBarcode(barcode, drawn.width * height / drawn.height) : drawn;
     },
@@ -42,7 +42,7 @@ export function barcodeContent(barcode: Barcode): Replaced {
 }
 
 /** Black on its own white ground, so that it scans on any background. The width includes the quiet zones. */
-function drawBarcode(barcode: Barcode, maxWidth: number): Figure {
+function drawBarcode(barcode: Barcode, maxWidth: number): Fitted {
   const { type, data, modules } = barcode, { name, quiet, usual, least } = SYMBOLOGIES[type];
   const columns = quiet[0] + modules[0].length + quiet[1], matrix = modules.length > 1;
   const natural = matrix

@@ -1,15 +1,8 @@
-import type { Drawing } from "../model/canvas.ts";
 import type { Frame, Tag } from "../model/frames.ts";
-import { missingGlyphWarning, type Warning } from "../model/warning.ts";
+import type { Fitted } from "../model/replaced.ts";
+import { missingGlyphWarning } from "../model/warning.ts";
 
-/** A drawing of a fixed size that tags itself, such as a chart or a barcode. */
-export interface Figure extends Drawing {
-  width: number;
-  height: number;
-  warnings?: Warning[];
-}
-
-interface Drawn extends Omit<Figure, "paint"> {
+interface Drawn extends Omit<Fitted, "paint"> {
   /** What a screen reader says. */
   alt: string;
   /** Code points that no font has. */
@@ -18,11 +11,13 @@ interface Drawn extends Omit<Figure, "paint"> {
   frames(x: number, y: number): Frame[];
 }
 
-export function figure({ width, height, alt, missing, warnings = [], frames }: Drawn): Figure {
+/** A drawing of a fixed size that tags itself, such as a chart or a barcode. */
+export function figure({ width, height, cramped, alt, missing, warnings = [], frames }: Drawn): Fitted {
   const tag: Tag = { role: "Figure", alt };
   return {
     width,
     height,
+    cramped,
     warnings: missing.size > 0 ? [missingGlyphWarning(missing), ...warnings] : warnings,
     paint(canvas, x, y): void {
       canvas.begin(tag);

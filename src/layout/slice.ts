@@ -2,8 +2,8 @@
 //
 // Layout knows nothing of pages, so its result is reused after an edit, and one mechanism breaks every formatting
 // context. The cost of a slice follows what it takes, not what is left.
-import { layout } from "./box.ts";
 import { avoidsBreak, fitsWhole } from "./fragmentation/break-rules.ts";
+import { shrunkFigure, withPicturesUpTo } from "./fragmentation/figures.ts";
 import { Slicer } from "./fragmentation/slicer.ts";
 import type { Token } from "./fragmentation/token.ts";
 import { type BreakToken, Fragment, HOLDS, type Slice, type SliceRequest } from "./fragment.ts";
@@ -14,6 +14,8 @@ export function slice(fragment: Fragment, request: SliceRequest, resume?: BreakT
   if (!resume && fitsWhole(fragment, request.room)) return { fragment };
   if (!request.force && request.room <= EPSILON && fragment.bottom > 0) return undefined;
   if (fragment.slice) return fragment.slice(request, resume);
+  const shrunk = !resume && !request.inColumns && !fragment.box.style.browser && shrunkFigure(fragment, request);
+  if (shrunk) return { fragment: shrunk };
   if (isMonolithic(fragment, request)) return request.force ? forcedMonolith(fragment, request, resume) : undefined;
   if (!resume && !request.force && staysWhole(fragment, request)) return undefined;
   return new Slicer(fragment, request, resume as Token | undefined).run();
@@ -39,13 +41,7 @@ function staysWhole({ kind, box: { style }, height, holds }: Fragment, request: 
 function forcedMonolith(fragment: Fragment, request: SliceRequest, resume: BreakToken | undefined): Slice {
   const { box, width, height } = fragment, room = Math.max(1, request.room);
   if (fragment.kind === "text" || request.inColumns) return { fragment };
-  if (!box.style.browser) {
-    if (box.kind !== "replaced") return { fragment };
-    const smaller = layout(box, { width, height: undefined, pageHeight: room });
-    const { left, right } = box.style.margin, share = left !== "auto" ? 0 : right === "auto" ? 0.5 : 1;
-    const child = { fragment: smaller, x: (width - smaller.width) * share, y: 0 };
-    return { fragment: new Fragment("group", box, width, smaller.height).adopt([child]) };
-  }
+  if (!box.style.browser) return { fragment: box.kind === "replaced" ? withPicturesUpTo(fragment, room) : fragment };
   if (height <= room + EPSILON || (fragment.kind === "line" && height <= request.pageHeight)) return { fragment };
   const before = resume?.consumed ?? 0, consumed = before + room;
   const part = new Fragment("group", box, width, Math.min(room, height - before)).adopt([{

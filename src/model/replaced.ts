@@ -7,6 +7,8 @@ export interface Fitted extends Drawing {
   height: number;
   /** From its top. */
   baseline?: number;
+  /** Set by a figure that may be made smaller to fill the foot of a page: whether this is too small to look right. */
+  cramped?: boolean;
   warnings?: Warning[];
 }
 

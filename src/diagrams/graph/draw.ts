@@ -52,7 +52,7 @@ class GraphPainter {
       return { edge, from: byNode.get(edge.from)!, to: byNode.get(edge.to)!, label, endLabels, points: [] };
     });
     const level: Level = { direction, items, links };
-    if (items.length > 0 && !place(level, sketch.tight)) sketch.warnings.push(TANGLED);
+    if (items.length > 0 && !place(level, sketch.squeeze)) sketch.warnings.push(TANGLED);
     const routes = routesOf(level);
     return { area: areaOf(items, routes), draw: (dx, dy, backdrop) => this.#draw(level, routes, dx, dy, backdrop) };
   }

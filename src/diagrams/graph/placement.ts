@@ -4,7 +4,7 @@ import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
 import type { Label } from "../../graphics/charts/lettering.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
-import type { Point } from "../sketch.ts";
+import type { Point, Squeeze } from "../sketch.ts";
 import { ancestorsOf, type Direction, type Edge, type GraphNode, isInside } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
 
@@ -42,7 +42,7 @@ export interface Level {
 export const GROUP_PAD = 10, TITLE_PAD = 5;
 export const LOOP_REACH = 20;
 const LABEL_PAD = 3;
-const GAPS = { node: 24, edge: 14, rank: 26 }, TIGHT_GAPS = { node: 12, edge: 9, rank: 18 };
+const GAPS = { node: 24, edge: 14, rank: 26 }, TIGHT_GAPS = { node: 12, edge: 9, rank: 18 }, FLAT_RANK_GAP = 11;
 
 const ATTEMPTS: GraphLabel[] = [{}, { align: "UL" }, { acyclicer: "greedy" }, { ranker: "longest-path" }];
 
@@ -57,10 +57,10 @@ export function loopRoom({ label, edge }: Link, sideways: boolean): number {
 }
 
 /** Now and then dagre puts a node on the wrong side of a group's border. Returns whether some attempt was free of that. */
-export function place(level: Level, tight: boolean): boolean {
+export function place(level: Level, squeeze: Squeeze | undefined): boolean {
   return ATTEMPTS.some((settings) => {
     checkpoint();
-    placeWith(level, tight, settings);
+    placeWith(level, gapsFor(squeeze, isSideways(level.direction)), settings);
     return level.items.every((group) => group.figure || level.items.every((item) => isClearOf(item, group)));
   });
 }
@@ -74,8 +74,13 @@ function isClearOf(item: Item, group: Item): boolean {
     : across >= item.width + group.width || down >= item.height + group.height;
 }
 
-function placeWith(level: Level, tight: boolean, settings: GraphLabel): void {
-  const { direction, items, links } = level, gaps = tight ? TIGHT_GAPS : GAPS, sideways = isSideways(direction);
+function gapsFor(squeeze: Squeeze | undefined, sideways: boolean): typeof GAPS {
+  if (squeeze === "flat") return sideways ? { ...TIGHT_GAPS, rank: GAPS.rank } : { ...GAPS, rank: FLAT_RANK_GAP };
+  return squeeze === "tight" ? TIGHT_GAPS : GAPS;
+}
+
+function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void {
+  const { direction, items, links } = level, sideways = isSideways(direction);
   const ends = links.map(({ edge, endLabels }) =>
     Math.max(...edge.marks.map(markLength), ...endLabels.map((label) => (sideways ? label?.width : label?.height) ?? 0))
   );

@@ -40,7 +40,7 @@ class SequencePainter {
   draw(): void {
     const { sketch } = this, { back, bars, front } = this.#layers;
     this.#steps(this.sequence.steps);
-    const foot = this.#last = this.#y + STEP_GAP / 2, mirrors = foot > MIRROR_HEIGHT;
+    const foot = this.#last = this.#y + STEP_GAP / 2, mirrors = foot > MIRROR_HEIGHT && sketch.squeeze !== "flat";
     for (const [participant, open] of this.#active) while (open.length > 0) this.#deactivate(participant);
     const headHeight = Math.max(...[...this.#columns.values()].map(({ head }) => head.height));
     this.#boxes(-headHeight, foot + (mirrors ? headHeight : 0));

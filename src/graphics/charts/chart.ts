@@ -1,10 +1,10 @@
-import type { Replaced } from "../../model/replaced.ts";
+import type { Fitted, Replaced } from "../../model/replaced.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { PALETTE } from "../../model/theme.ts";
-import { type Figure, figure } from "../figure.ts";
+import { figure } from "../figure.ts";
 import { withAxisTitles } from "./axis-titles.ts";
 import { isCombined } from "./combined.ts";
 import { describeChart } from "./description.ts";
@@ -21,6 +21,8 @@ const TITLE_SIZE = 11, PART_GAP = 7;
 /** A plot's height, unless one is given: a share of its width, within bounds. */
 const PLOT_SHAPE = 0.38, PLOT_HEIGHTS = [130, 260];
 const LEAST_WANTED = 70;
+/** Of the height that it would have, the least that a plot keeps at the foot of a page: its own, and one that was given. */
+const LEAST_SHARE = 0.58, LEAST_SHARE_OF_GIVEN = 0.75;
 const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
 export function chartContent(chart: Chart): Replaced {
@@ -28,14 +30,15 @@ export function chartContent(chart: Chart): Replaced {
 }
 
 /** A chart is as wide as it may be, unless it asks for less. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
-function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Figure {
+function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Fitted {
   const { zoom = 1 } = chart, width = Math.min(chart.width || maxWidth, maxWidth) / zoom;
   const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
   const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
   const parts = heading(setting);
   const used = parts.reduce((sum, { height }) => sum + height + PART_GAP, 0), most = maxHeight / zoom - used;
   const usual = Math.min(Math.max(width * PLOT_SHAPE, PLOT_HEIGHTS[0]), PLOT_HEIGHTS[1]);
-  const wanted = Math.min(chart.height ? Math.max(chart.height / zoom - used, LEAST_WANTED) : usual, most);
+  const ample = chart.height ? Math.max(chart.height / zoom - used, LEAST_WANTED) : usual,
+    wanted = Math.min(ample, most);
   const plot = most > 0 ? plotOf(setting, { wanted, most }) : undefined;
   if (!plot) {
     throw new UserError(
@@ -47,6 +50,7 @@ function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Figure {
   return figure({
     width: width * zoom,
     height: (used + plot.height) * zoom,
+    cramped: wanted < ample * (chart.height ? LEAST_SHARE_OF_GIVEN : LEAST_SHARE),
     alt: chart.alt ?? describeChart(chart, numbers),
     missing: lettering.missing,
     warnings: plot.warnings,
@@ -61,13 +65,14 @@ function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Figure {
   });
 }
 
-/** The title and the legend. A lone series has no need of a key, so its name is a subtitle. */
+/** The title and the legend. A lone series has no need of a key, so its name is a subtitle, unless the title has it. */
 function heading(setting: Setting): Part[] {
   const { chart: { title, series }, lettering, width, rtl } = setting;
   const [{ name }] = series;
   const lines = [
     title && lettering.label(title, { size: TITLE_SIZE, bold: true }),
-    series.length === 1 && name && name !== title && lettering.label(name, { color: PALETTE.muted }),
+    series.length === 1 && name && !title?.toLowerCase().includes(name.toLowerCase()) &&
+    lettering.label(name, { color: PALETTE.muted }),
   ];
   const parts = lines.flatMap((line): Part[] => {
     if (!line) return [];

@@ -10,7 +10,7 @@ import { barSpans } from "./scale.ts";
 const MARKER_SPACING = 12;
 
 /** Areas that overlap must show through each other. */
-const STACKED_ALPHA = 0.75, OVERLAID_ALPHA = 0.25;
+const STACKED_ALPHA = 0.88, OVERLAID_ALPHA = 0.25;
 
 /** A missing value leaves a gap, and a point between two gaps always gets its marker. */
 export function paintLines(frames: Frame[], chart: Chart, axes: Axes, slot: number): void {

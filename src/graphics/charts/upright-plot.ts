@@ -2,7 +2,7 @@ import type { Warning } from "../../model/warning.ts";
 import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
 import { categoryLabels } from "./category-labels.ts";
 import { hasSecondAxis, seriesOfType } from "./combined.ts";
-import { tallest, widest } from "./lettering.ts";
+import { type Label, tallest, widest } from "./lettering.ts";
 import { paintAreas, paintLines } from "./lines.ts";
 import { MARKER_REACH } from "./marks.ts";
 import type { Part, Room, Setting } from "./part.ts";
@@ -20,8 +20,15 @@ export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: bo
   const count = chart.labels.length, axisWidth = widest(axis.labels) + AXIS_GAP;
   if (width - axisWidth < LEAST_SIDE) return undefined;
   const labels = chart.labels.map((text) => lettering.label(text));
-  const below = categoryLabels(labels, { width, margin: axisWidth, height: room.most / 2 });
-  const plotWidth = width - below.margin, slot = plotWidth / count;
+  // An area runs from edge to edge of the plot, so half of its first and last slots lie outside that.
+  const fills = areas.series.length > 0 && bars.series.length === 0 && count > 1;
+  const reach = fills ? outerReach(labels, axisWidth, width) : { left: 0, right: 0 };
+  const below = categoryLabels(labels, {
+    width: width + reach.right,
+    margin: axisWidth - reach.left,
+    height: room.most / 2,
+  });
+  const slot = (width + reach.right - below.margin) / count, trim = fills ? slot / 2 : 0;
   const lane = Math.min(slot * BARS_SHARE / laneCount(bars), MAX_LANE);
   // A line would run through the numbers.
   const values = bars.series.length < chart.series.length
@@ -39,10 +46,10 @@ export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: bo
     crowded: below.rotated || below.printed < count,
     warnings: below.printed < count ? [thinnedWarning(count, below.printed)] : undefined,
     paint(frames, x, y) {
-      const plot = { x: x + below.margin, y: y + top, width: plotWidth, height: plotHeight };
+      const plot = { x: x + below.margin + trim, y: y + top, width: count * slot - 2 * trim, height: plotHeight };
       const axes: Axes = {
         horizontal: false,
-        middleOf: (category) => plot.x + (category + 0.5) * slot,
+        middleOf: (category) => plot.x - trim + (category + 0.5) * slot,
         positionOf: (value) => plot.y + (1 - axis.scale.share(value)) * plotHeight,
       };
       axis.paintGrid(frames, plot, axes);
@@ -57,6 +64,13 @@ export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: bo
       below.paint(frames, x, plot.y + plotHeight + foot);
     },
   };
+}
+
+/** How far the outer slots may reach past the plot's room, with their labels still inside the chart. */
+function outerReach(labels: Label[], axisWidth: number, width: number): { left: number; right: number } {
+  const halfSlot = (width - axisWidth) / labels.length / 2;
+  const [first, last] = [labels[0], labels.at(-1)!].map((label) => Math.max(0, halfSlot - label.width / 2));
+  return { left: Math.min(halfSlot, axisWidth + first), right: last };
 }
 
 function thinnedWarning(count: number, printed: number): Warning {

@@ -9,6 +9,7 @@ import { marginsOf } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
+import { withFigureFloated } from "./figures.ts";
 import { bottomOf, firstToken, progressOf, type Token } from "./token.ts";
 
 /** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
@@ -30,7 +31,7 @@ interface Taken {
 }
 
 export class Slicer {
-  readonly #token: Token;
+  #token: Token;
   readonly #taken: Taken[] = [];
   /** Children of which this slice takes nothing, though it takes their later neighbours. */
   readonly #deferred: Token["open"] = [];
@@ -71,6 +72,10 @@ export class Slicer {
 
       let part = this.#take(child, y, undefined, this.#mustTake(y));
       if (this.#moves) return undefined;
+      if (!part && inFlow && this.#floatFigure(rank, y)) {
+        rank--;
+        continue;
+      }
       if (!part && inFlow) {
         if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
         const { best, latest } = this.#breaksBefore(rank);
@@ -98,6 +103,16 @@ export class Slicer {
   #childAt(rank: number): Child {
     const { children, order } = this.#token;
     return children[order ? order[rank] : rank];
+  }
+
+  /** True if the child was a figure, and others have taken its rank. */
+  #floatFigure(index: number, y: number): boolean {
+    const { fragment, request } = this, { children, order } = this.#token;
+    if (order || request.inColumns || fragment.box.kind !== "block" || this.#taken.length === 0) return false;
+    const end = children[index].y + request.room - y;
+    const moved = withFigureFloated(fragment, children, { index, end }, request);
+    if (moved) this.#token = { ...this.#token, children: moved };
+    return moved !== undefined;
   }
 
   /** Takes the children that began on an earlier page. */

@@ -10,6 +10,10 @@ export function transferred(resume: BreakToken, to: Fragment): BreakToken | unde
   const old = resume as Token, token = firstToken(to);
   if (old.children.length !== token.children.length) return undefined;
   const indexAt = ({ order }: Token, rank: number): number => order ? order[rank] : rank;
+  // A figure that floats has changed places with its neighbours.
+  const isMoved = (rank: number): boolean =>
+    old.children[indexAt(old, rank)]?.fragment.box !== token.children[indexAt(old, rank)]?.fragment.box;
+  if (to.box.kind === "block" && (isMoved(old.next) || old.open.some(({ rank }) => isMoved(rank)))) return undefined;
   const begun = new Set(Array.from({ length: old.next }, (_, rank) => indexAt(old, rank)));
   const ranks = new Map(Array.from({ length: old.next }, (_, rank) => [indexAt(token, rank), rank]));
   if (ranks.keys().some((index) => !begun.has(index))) return undefined;

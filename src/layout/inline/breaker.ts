@@ -20,6 +20,7 @@ import { Measure, sideWidth } from "./measure.ts";
 import { planLines, shrinksSpaces } from "./plan.ts";
 import { giveInlineAreas, staticPosition } from "./positioned.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
+import { marksWraps, WRAP_INDENT, wrapMark } from "./wrap-mark.ts";
 
 const ELLIPSIS = "…";
 const LINES_BETWEEN_CHECKS = 1000;
@@ -254,10 +255,13 @@ export class LineBreaker {
     if (items.length > 0 && (clamped || (elides && slack < -EPSILON))) this.#elide(line, room);
     const offset = alignmentOffset(align, line.rtl, slack) + (line.rtl ? before - line.width : 0);
     line.right = line.width += line.stretch;
+    if (marksWraps(style) && line.start > 0 && !closesLine(text, line.start)) {
+      line.drawing = wrapMark(style, line.baseline!);
+    }
     if (line.baseline !== undefined || line.endMark > line.firstMark) this.#add(line, x + offset);
 
     this.#y += line.height;
-    this.#indent = 0;
+    this.#indent = marksWraps(style) && !closesLine(text, end) ? this.#indent || this.#hangingIndent(line) : 0;
     this.#piece = this.#nextPiece;
     if (!this.#floats) return;
     for (; (this.#ownFloats[this.#placedFloats]?.mark ?? Infinity) < endMark; this.#placedFloats++) {
@@ -265,6 +269,12 @@ export class LineBreaker {
     }
     const closing = end > line.start ? this.#measure.spanAt(end - 1).source : undefined;
     if (closing?.kind === "break") this.#y = Math.max(this.#y, this.#floats.clearance(closing.style.clear));
+  }
+
+  /** For the rest of a line of code: as deep as its start, with room for the mark. */
+  #hangingIndent({ start, end }: LineBox): number {
+    const { text, box } = this.content, first = start + Math.max(0, text.slice(start, end).search(/\S/));
+    return Math.min(this.#measure.ruler.width(start, first) + WRAP_INDENT * box.style.fontSize, this.inside.width / 3);
   }
 
   /** Spaces that are kept before a forced break hang when they do not fit. */

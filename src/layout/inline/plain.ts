@@ -19,6 +19,7 @@ import { textFragment } from "./line-box.ts";
 import { breaksAsUsual, usualBreaks } from "./opportunities.ts";
 import { fillLines, lineRun } from "./simple-lines.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
+import { marksWraps } from "./wrap-mark.ts";
 
 /** Undefined for content that needs the general way. */
 export function plainText(block: Box): PlainText | undefined {
@@ -92,7 +93,7 @@ export class PlainText {
       end = paragraphEnd(text, start);
       const width = end - start === text.length ? this.widest : widthOf(metrics, font.text, text, start, end);
       if (width <= inside.width - indent + EPSILON) this.#addLine(children, inside, start, end, width, indent, true);
-      else if (style.textWrap !== "wrap" || !breaksAsUsual(box.style)) return undefined;
+      else if (style.textWrap !== "wrap" || !breaksAsUsual(box.style) || marksWraps(style)) return undefined;
       else if (!this.#fill(children, inside, start, end, indent)) return undefined;
     }
     countRuns(Math.max(0, children.length - this.#countedLines));

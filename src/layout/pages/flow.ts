@@ -10,7 +10,7 @@ import { MAX_KEPT } from "../fragmentation/slicer.ts";
 import { fillContents, growthOfContents, roomAfterContents } from "./contents.ts";
 import { numberNotes } from "./footnotes.ts";
 import type { Page, PageBoxes } from "./page-box.ts";
-import { type Cursor, Paginator, type Placed } from "./paginator.ts";
+import { type Cursor, Paginator, type Placed, SLIDE_FITS } from "./paginator.ts";
 
 export interface Step {
   /** The index of its first entry. */
@@ -27,10 +27,23 @@ export interface Step {
   spare?: { width: number; height: number };
 }
 
+/** How tightly a slide is set that several steps fill. */
+interface SlideFit {
+  /** An index of `SLIDE_FITS`. */
+  fit: number | undefined;
+  /** The first entry of the step that last ran over, and the fit that was enough before it came. */
+  cause: number;
+  earlier: number | undefined;
+  /** No fit holds that step too, so it goes on over the next page. */
+  final: boolean;
+}
+
 export interface FlowSource {
   entries: readonly Entry[];
   pageSize: PageSize;
   boxes: PageBoxes;
+  /** Each page is a slide, which shrinks sooner than run over. */
+  isDeck: boolean;
   /** Those that hold from the first page on. */
   rules?: PageRules;
   /** The headings that a table of contents in this entry lists. */
@@ -47,6 +60,7 @@ export class Flow {
   /** The indexes of the steps that hold a table of contents. */
   readonly #withContents: number[] = [];
   readonly #noteNumbers = new Map<Note, number>();
+  readonly #slideFits = new Map<number, SlideFit>();
 
   constructor(private readonly source: FlowSource) {
     const choice = { size: source.pageSize, rules: source.rules, own: false, name: "" },
@@ -94,8 +108,7 @@ export class Flow {
     const above = steps[first],
       joins = above && changed < entries.length && sameRun(above.entries.at(-1)!, entries[changed]);
     if (above && changed >= above.start + above.entries.length && !joins) first++;
-    while (first > 0 && steps[first - 1].held) first--;
-    this.#rewindTo(first);
+    this.#reopen(first);
     if (headings === true) this.#updateContents(() => true);
     else if (headings.length > 0) this.#updateContents((step) => !this.#putOff(step, headings));
     this.#run();
@@ -109,11 +122,43 @@ export class Flow {
 
   #updateContents(isDue: (step: Step) => boolean): void {
     const { steps } = this;
-    for (let index of [...this.#withContents]) {
+    for (const index of [...this.#withContents]) {
       if (index >= steps.length || !isDue(steps[index]) || this.#repeatInPlace(index)) continue;
-      while (index > 0 && steps[index - 1].held) index--;
-      this.#rewindTo(index);
+      this.#reopen(index);
     }
+  }
+
+  /** Rewinds to a step that has changed, and past those that gave way to it. */
+  #reopen(index: number): void {
+    const { steps } = this;
+    while (index > 0 && steps[index - 1].held) index--;
+    const page = steps[index]?.before.index ?? Infinity, wasShrunk = this.#slideFits.has(page);
+    for (const own of this.#slideFits.keys()) if (own >= page) this.#slideFits.delete(own);
+    if (wasShrunk) this.#reopen(this.#firstStepOn(page, index));
+    else this.#rewindTo(index);
+  }
+
+  /** `from` is a step that starts on the page. */
+  #firstStepOn(page: number, from: number): number {
+    while (from > 0 && this.steps[from].before.index === page) from--;
+    return from;
+  }
+
+  /** Whether the next step would add to a slide that can still be set tighter. */
+  get #slideMayShrink(): boolean {
+    const { index, fill } = this.cursor;
+    return this.source.isDeck && (fill === "used" || fill === "fresh") &&
+      !this.#slideFits.get(index)?.final;
+  }
+
+  /** If the last step ran over the slide that it joined, goes back to set all of that slide tighter. */
+  #shrinkOverfullSlide(): void {
+    const { steps } = this, { start, before: { index: page }, placed } = steps.at(-1)!;
+    if (!placed.some((own) => own.overflowed && own.page === page + 1)) return;
+    const known = this.#slideFits.get(page), next = (known?.fit ?? -1) + 1, final = next === SLIDE_FITS.length;
+    const earlier = known?.cause === start ? known.earlier : known?.fit;
+    this.#slideFits.set(page, { fit: final ? earlier : next, cause: start, earlier, final });
+    this.#rewindTo(this.#firstStepOn(page, steps.length - 1));
   }
 
   /** Headings that fit on the last page of long contents move nothing, so appending need not list them yet. */
@@ -136,17 +181,22 @@ export class Flow {
       let end = start + 1;
       while (end < entries.length && sameRun(entries[start], entries[end])) end++;
       const above = steps.at(-1);
-      const mayHold = this.cursor.keeps && !held.has(above!.start) && held.size < MAX_KEPT;
+      const keeps = this.cursor.keeps || (above !== undefined && isCaptionBelow(entries[start]));
+      const mayShrink = this.#slideMayShrink;
+      const mayHold = keeps && !mayShrink && !held.has(above!.start) && held.size < MAX_KEPT;
       if (!this.#step(start, entries.slice(start, end), held.has(start), mayHold)) {
         held.add(above!.start);
         this.#rewindTo(steps.length - 1);
-      } else if (!held.has(start)) held.clear();
+        continue;
+      }
+      if (!held.has(start)) held.clear();
+      if (mayShrink) this.#shrinkOverfullSlide();
     }
   }
 
   /** False, with nothing changed, if it would start a page and the step above should come with it. */
   #step(start: number, entries: readonly Entry[], held: boolean, mayHold: boolean): boolean {
-    const before = this.cursor, paginator = new Paginator(this.pages, this.source.boxes, before);
+    const before = this.cursor, paginator = new Paginator(this.pages, this.source.boxes, before, this.source.isDeck);
     const step = this.#place(start, entries, before, paginator, { held, mayHold });
     if (!step) return false;
     if (step.hasContents) this.#withContents.push(this.steps.length);
@@ -180,7 +230,12 @@ export class Flow {
     cursor.noteCount += newNotes.length;
     const [placed, runCount] = countingRuns(
       before.runCount,
-      () => paginator.place(entries[0], assembly.root, contentOf(host), { ...keeping, startsPage }),
+      () =>
+        paginator.place(entries[0], assembly.root, contentOf(host), {
+          ...keeping,
+          startsPage,
+          slideFits: this.#slideFits,
+        }),
     );
     cursor.runCount = runCount;
     if (placed) return { start, entries, before, assembly, placed, newNotes, held: keeping.held, hasContents };
@@ -192,7 +247,7 @@ export class Flow {
   #repeatInPlace(index: number): boolean {
     const { steps, pages } = this, step = steps[index], after = steps[index + 1]?.before ?? this.cursor;
     const trial = pages.slice(0, step.before.index + 1),
-      paginator = new Paginator(trial, this.source.boxes, step.before);
+      paginator = new Paginator(trial, this.source.boxes, step.before, this.source.isDeck);
     for (const note of step.newNotes) this.#noteNumbers.delete(note);
     const again = this.#place(step.start, step.entries, step.before, paginator, { held: step.held, mayHold: false })!;
     const { cursor } = paginator;
@@ -215,6 +270,11 @@ export class Flow {
     this.pages.length = page + 1;
     this.pages[page] = this.cursor.page;
   }
+}
+
+function isCaptionBelow(entry: Entry): boolean {
+  const { browser, breakBefore } = partOf(entry).box.style;
+  return !browser && breakBefore === "avoid";
 }
 
 function sameRun(a: Entry, b: Entry): boolean {

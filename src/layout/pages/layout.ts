@@ -75,6 +75,7 @@ export class Layout {
       entries,
       pageSize,
       boxes,
+      isDeck: this.document.design?.theme === "slides",
       rules: this.pageRules,
       outlineAt: (index) => this.#listedAt(index),
     });

@@ -11,6 +11,7 @@ import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
 import type { BreakToken, Fragment, OutOfFlow } from "../fragment.ts";
 import { avoidsBreakAfter, forcedBetween } from "../fragmentation/break-rules.ts";
+import { ifItFits } from "../fragmentation/figures.ts";
 import { transferred } from "../fragmentation/transfer.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
@@ -27,8 +28,13 @@ const KEPT_SHARE_OF_PAGE = 1 / 4;
 const LEAST_WIDTH = 20;
 /** As much as two margins, by which a box that was given the paper's height overruns the page's area. */
 const SLIVER = 150;
-/** A slide that is too full is tried at each of these in turn. */
-const SLIDE_SCALES = [0.92, 0.84, 0.76];
+/** A slide that is too full is tried in each of these ways in turn: a scale, and the share that a picture may take. */
+export const SLIDE_FITS = [[1, 0.74], [0.92, 0.76], [0.92, 0.66], [0.84, 0.66], [0.76, 0.66], [0.76, 0.52], [
+  0.68,
+  0.58,
+]];
+/** What a chart or an image gives up for a caption that a later call brings. */
+const CAPTION_ROOM = 44;
 const ON_PAGES = { inColumns: false };
 
 /** The whole state between two steps. */
@@ -67,18 +73,31 @@ export interface Placed {
   overflowed?: boolean;
 }
 
+interface Slide {
+  root: Root;
+  y: number;
+  taken: Taken;
+}
+
 interface Breaks {
   /** It is the start of a template's row. */
   startsPage: boolean;
   /** Its end goes to the next page, with what follows. */
   held: boolean;
   mayHold: boolean;
+  /** By page, for slides that several calls have filled: which of `SLIDE_FITS` they share, if any. */
+  slideFits: ReadonlyMap<number, { fit: number | undefined }>;
 }
 
 export class Paginator {
   readonly cursor: Cursor;
 
-  constructor(private readonly pages: Page[], private readonly boxes: PageBoxes, before: Cursor) {
+  constructor(
+    private readonly pages: Page[],
+    private readonly boxes: PageBoxes,
+    before: Cursor,
+    private readonly isDeck: boolean,
+  ) {
     this.cursor = { ...before };
   }
 
@@ -123,7 +142,7 @@ export class Paginator {
     return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
   }
 
-  #flow(entry: Entry, box: Box, { startsPage, held, mayHold }: Breaks): Placed[] | undefined {
+  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, slideFits }: Breaks): Placed[] | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
     const host = hostOf(entry), { kind } = host, mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
@@ -142,18 +161,18 @@ export class Paginator {
     if (cursor.fill === "full" || ((forced || otherSize || startsPage) && !isEmpty)) this.#newPage();
     else if (cursor.fill === "empty") this.#restyle(this.#boxAt(cursor.index));
 
-    const isDeck = !browser && "design" in host && host.design?.theme === "slides";
-    const shrunk = new Map<number, Root>();
+    const isDeck = !browser && this.isDeck;
     /** The whole of the slide that starts at `resume`, and where `root` goes on after it. */
-    const shrunkSlide = (resume: BreakToken | undefined): { root: Root; taken: Taken } | undefined => {
-      for (const scale of SLIDE_SCALES) {
-        if (!shrunk.has(scale)) shrunk.set(scale, shrunkRoot(box, { ...area, y: 0 }, scale * root.scale));
-        const small = shrunk.get(scale)!, from = resume && transferred(resume, small.fragment);
-        if (resume && !from) return undefined;
-        const taken = this.#take(small, from, area, area.height, true);
+    const shrunkSlide = (resume: BreakToken | undefined, above: number, fits: number[][]): Slide | undefined => {
+      for (const [scale, pictures] of fits) {
+        const small = ifItFits(() => shrunkRoot(box, { ...area, y: 0 }, scale * root.scale, pictures));
+        const from = small && resume && transferred(resume, small.fragment);
+        if (!small || (resume && !from)) continue;
+        const y = Math.max(area.y, cursor.y) + above * small.scale;
+        const taken = ifItFits(() => this.#take(small, from, area, area.y + area.height - y, cursor.fill !== "used"));
         if (!taken || isCut(taken)) continue;
         const after = taken.resume && transferred(taken.resume, root.fragment);
-        return taken.resume && !after ? undefined : { root: small, taken: { ...taken, resume: after } };
+        return taken.resume && !after ? undefined : { root: small, y, taken: { ...taken, resume: after } };
       }
       return undefined;
     };
@@ -168,19 +187,15 @@ export class Paginator {
       }
       area = fresh;
       const above = resume || (fill === "empty" && (!browser || moved)) ? 0 : sumOf(joined(cursor.margins, root.above));
-      const y = Math.max(area.y, cursor.y) + above * root.scale;
+      let y = Math.max(area.y, cursor.y) + above * root.scale;
       let taken = this.#take(root, resume, area, area.y + area.height - y, fill !== "used");
-      const slide = isDeck && fill === "empty" && !cut && taken && isCut(taken) ? shrunkSlide(resume) : undefined;
-      if (slide) taken = slide.taken;
+      const fits = isDeck && !cut ? fitsToTry(slideFits.get(cursor.index)?.fit, fill, taken) : undefined;
+      const slide = fits && shrunkSlide(resume, above, fits);
+      if (slide) ({ taken, y } = slide);
       // Its end is left for the next page, where what it keeps with begins.
       if (held && !slide && taken && !taken.resume && !moved) {
-        const less = this.#take(
-          root,
-          resume,
-          area,
-          (taken.fragment.height - 2 * EPSILON) * root.scale + roomForNotes(taken.notes),
-          false,
-        );
+        const height = taken.fragment.height - (kind === "chart" || kind === "image" ? CAPTION_ROOM : 2 * EPSILON);
+        const less = this.#take(root, resume, area, height * root.scale + roomForNotes(taken.notes), false);
         if (less || fill === "used") [taken, moved] = [less, true];
       }
       if (!taken) {
@@ -308,6 +323,12 @@ export class Paginator {
       keeps: false,
     });
   }
+}
+
+/** `shared` is the fit that the slide's calls have come to. Else a call shrinks only a slide that it starts. */
+function fitsToTry(shared: number | undefined, fill: Cursor["fill"], taken: Taken | undefined): number[][] {
+  if (shared !== undefined) return SLIDE_FITS.slice(shared, fill === "empty" ? undefined : shared + 1);
+  return fill === "empty" && taken && isCut(taken) ? SLIDE_FITS : [];
 }
 
 /** Whether the page ends for lack of room. */

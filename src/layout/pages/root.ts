@@ -34,9 +34,9 @@ export function layoutRoot(box: Box, area: Rect, mayShrink: boolean): Root {
   return atScale(box, area, 1 / Math.min(excess, MOST_SHRINKING));
 }
 
-/** Smaller, in the same width. What fits itself to the page's height shrinks with the rest. */
-export function shrunkRoot(box: Box, area: Rect, scale: number): Root {
-  return atScale(box, { ...area, height: area.height * scale }, scale);
+/** Smaller, in the same width. `pictures` is the share of the area's height that one may take, before it shrinks too. */
+export function shrunkRoot(box: Box, area: Rect, scale: number, pictures: number): Root {
+  return atScale(box, { ...area, height: area.height * pictures * scale }, scale);
 }
 
 /** Chromium rounds a page's area up, which decides where lines and pages end. */

@@ -21,7 +21,8 @@ import { themeRules } from "./sheets.ts";
 import { asSlides } from "./slides.ts";
 
 /** The cascade passes over rules for classes that it was not told of. */
-const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end";
+const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
+  "pdf-float pdf-caption pdf-caption-above pdf-caption-below";
 
 export interface Themed {
   rules?: ThemeRules;

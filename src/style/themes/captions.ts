@@ -1,6 +1,6 @@
 // Markdown has no captions. These are the ways in which people write them all the same.
-import { type Element, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
-import { adopt, element, hasTag } from "./elements.ts";
+import { type Element, FOOTNOTE_TAG, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
+import { addClass, adopt, element, hasTag } from "./elements.ts";
 
 const NUMBER = String.raw`\.?\s[A-Z]?\d+(?:[.-]\d+)*[a-z]?\s?[.:–—](?=\s|$)`;
 const TABLE_LABEL = new RegExp(`^(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Таблица)${NUMBER}`, "i");
@@ -23,9 +23,26 @@ export function withCaptions(blocks: Node[], fromAlt: boolean): Node[] {
     }
     const figure = typeof block === "string" ? undefined : figureOf(block, next, fromAlt);
     if (figure?.takesNext) at++;
+    // The text finds a figure by its number, so it need not stand where it was written, unless a colon points at it.
+    const isNumbered = figure && FIGURE_LABEL.test(textOf(figure.element.children.at(-1)!).trimStart());
+    if (isNumbered && !/[:：]\s*$/.test(textOf(result.at(-1) ?? ""))) addClass(figure.element, "pdf-float");
     result.push(figure?.element ?? block);
   }
+  markLooseCaptions(result);
   return result;
+}
+
+/** A caption that opens or closes a call belongs to the chart, image or table of the call beside it. */
+function markLooseCaptions(blocks: Node[]): void {
+  const first = blocks[0], last = blocks.findLast((block) => !hasTag(block, FOOTNOTE_TAG));
+  const mark = (block: Node | undefined, label: RegExp, side: string): boolean => {
+    if (!hasTag(block, "p") || !label.test(textOf(block).trimStart())) return false;
+    addClass(adopt(block, labelled(block.children, label)), `pdf-caption pdf-caption-${side}`);
+    return true;
+  };
+  if (mark(first, FIGURE_LABEL, "below") && first === last) return;
+  if (!mark(last, TABLE_LABEL, "above")) mark(last, FIGURE_LABEL, "above");
+  if (first !== last) mark(first, TABLE_LABEL, "below");
 }
 
 function tableCaption(node: Node | undefined): Node[] | undefined {

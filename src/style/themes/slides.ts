@@ -1,11 +1,15 @@
 // Cuts a deck's blocks into slides.
-import { type Element, FOOTNOTE_TAG, type Node } from "../../markup/html/elements.ts";
+import { type Element, FOOTNOTE_TAG, type Node, textOf } from "../../markup/html/elements.ts";
 import { addClass, element, hasClass, hasTag, levelOf } from "./elements.ts";
 
 /** A lower heading never starts a slide. */
 const LOWEST_SLIDE_LEVEL = 2;
 /** A title slide holds its heading, and at most this many short blocks. */
 const MOST_UNDER_TITLE = 3;
+/** In characters: all that stands under the heading of a slide that opens a part or closes the deck. */
+const LONGEST_BYLINE = 200;
+const FAREWELL =
+  /^(thanks?( you)?|(any )?questions|q ?& ?a|(vielen )?danke?|fragen|merci|(muchas )?gracias|preguntas|grazie|obrigad[oa]|bedankt|спасибо|谢谢|ありがとうございました)(?=\s*($|[!?.,&—–！？-]|and |for |für |de |por ))/i;
 
 /** What comes before the first heading or rule goes on the slide that is open. `opens` is set for a deck's start. */
 export function asSlides(all: Node[], opens: boolean): Node[] {
@@ -23,21 +27,36 @@ export function asSlides(all: Node[], opens: boolean): Node[] {
   return [
     ...titled ? [element("section", "pdf-title-slide", title)] : [],
     ...continued,
-    // A heading that comes alone is waiting for a chart or a table.
-    ...slides.flatMap((slide, at) =>
-      slide.length > 0 || at === slides.length - 1 ? started(slide, rest.length > 1 ? level : 1) : []
-    ),
+    ...slides.flatMap((slide, at) => {
+      const isLast = at === slides.length - 1;
+      // A heading that ends the call is waiting for a chart or a table. Any other that is alone opens a part.
+      const opensPart = levelOf(slide[0]) < level || (levelOf(slide[0]) === 1 && slide.length === 1 && !isLast);
+      return slide.length > 0 || isLast ? started(slide, opensPart) : [];
+    }),
     ...notes,
   ];
 }
 
-/** An ordinary slide has no wrapper, so that a block can be put among its others. Headings above `level` divide the deck. */
-function started(slide: Node[], level: number): Node[] {
+/** An ordinary slide has no wrapper, so that a block can be put among its others. */
+function started(slide: Node[], opensPart: boolean): Node[] {
   const [first] = slide;
-  if (levelOf(first) < level) return [element("section", "pdf-divider", slide)];
+  if (opensPart || isFarewell(slide)) return [element("section", "pdf-divider", slide)];
   if (levelOf(first) === Infinity) return [element("div", "pdf-slide-end", []), ...slide];
   addClass(first as Element, "pdf-slide");
   return slide;
+}
+
+function isFarewell([heading, ...rest]: Node[]): boolean {
+  return levelOf(heading) !== Infinity && FAREWELL.test(textOf(heading).trim()) && isByline(rest);
+}
+
+/** A few short lines of text, which may stand on a coloured slide. */
+function isByline(blocks: Node[]): boolean {
+  const isText = (node: Node): boolean =>
+    typeof node === "string" ||
+    (hasTag(node, "p", "h3", "a", "b", "strong", "i", "em", "br") && node.children.every(isText));
+  return blocks.length <= MOST_UNDER_TITLE && blocks.every(isText) &&
+    blocks.map(textOf).join("").length <= LONGEST_BYLINE;
 }
 
 /** How many blocks make the title slide: an `h1`, perhaps with a subtitle and a few lines. */
@@ -56,10 +75,14 @@ function titleLength(blocks: Node[]): number {
 
 /** That of the highest heading with content straight under it. Higher ones divide the deck into parts. */
 function slideLevel(blocks: Node[]): number {
-  let level = LOWEST_SLIDE_LEVEL;
-  blocks.forEach((block, at) => {
-    const own = levelOf(block), next = blocks[at + 1];
-    if (next !== undefined && levelOf(next) === Infinity && !hasTag(next, "hr")) level = Math.min(level, own);
-  });
-  return level;
+  const ends = (block: Node | undefined): boolean =>
+    block === undefined || hasTag(block, "hr") || levelOf(block) <= LOWEST_SLIDE_LEVEL;
+  if (!blocks.some((block) => levelOf(block) === LOWEST_SLIDE_LEVEL)) return 1;
+  const hasContent = (at: number): boolean => {
+    let end = at + 1;
+    while (!ends(blocks[end])) end++;
+    // A line or two under a part's title do not make it an ordinary slide.
+    return !isByline(blocks.slice(at + 1, end));
+  };
+  return blocks.some((block, at) => levelOf(block) === 1 && hasContent(at)) ? 1 : LOWEST_SLIDE_LEVEL;
 }

@@ -160,6 +160,7 @@ Deno.test("a slide starts at each top heading or rule", async () => {
     ["# Deck\n## Subtitle\n\n---\n## A\na\n\n---\nb\n\n---\n", ["Deck|Subtitle", "A|a", "b"]],
     ["# A\n- a\n## Sub\nb\n# B\nc", ["A|•|a|Sub|b", "B|c"]],
     ["---\nmarp: true\ntitle: Deck\n---\n# Part\n## A\na", ["Deck", "Part", "A|a"]],
+    ["## A\na\n# Part\nA line\n## B\nb\n# Thanks\nBye", ["A|a", "Part|A line", "B|b", "Thanks|Bye"]],
     ["---\nmarp: true\n---\n# Deck\n\n---\n# A\na", ["Deck", "A|a"]],
   ];
   for (const [markdown, slides] of decks) assertEquals(await bodiesOf({ theme: "slides", markdown }), slides);
@@ -174,8 +175,10 @@ Deno.test("later calls fill the open slide, and one that overflows is reported",
   const fitted = await deck.call("add_chart", chart);
   assertEquals([fitted.position.page, fitted.warnings], [1, undefined]);
   const codes = ({ warnings }) => warnings.map(({ code, page_number }) => [code, page_number]);
-  assertEquals(codes(await deck.call("add_chart", chart)), [["slide_overflow", 2]]);
-  const long = await deck.call("add_markdown", { markdown: `## Long\n${"- a\n".repeat(14)}## Short\na\n\nb` });
+  const note = await deck.call("add_markdown", { markdown: "- One\n- Two\n- Three" });
+  assertEquals([note.position.page, note.warnings], [1, undefined]);
+  assertEquals(codes(await deck.call("add_markdown", { markdown: "- More\n".repeat(9) })), [["slide_overflow", 2]]);
+  const long = await deck.call("add_markdown", { markdown: `## Long\n${"- a\n".repeat(16)}## Short\na\n\nb` });
   assertEquals(codes(long), [["slide_overflow", 4]]);
   await deck.call("add_text", { text: "between", before: `${long.block_id}.5` });
   assertEquals((await pagesOf(deck)).at(-1).body, "Short|a|between|b");
@@ -211,7 +214,8 @@ Deno.test("a title that is also the first heading is printed once, even with con
 
 Deno.test("a slide that is a little too full is set smaller, and its neighbours are not", async () => {
   const items = Array.from({ length: 10 }, (_, i) => `- item${i}\n`).join("");
-  const diagram = "```mermaid\nflowchart TD\nA-->B-->C-->D-->E-->F-->G\n```\n\nUnder it[^n]\n\n[^n]: Note\n";
+  const diagram =
+    "```mermaid\nflowchart TD\nA-->B-->C\n```\n\n- Under\n- it\n- are\n- five\n- lines[^n]\n\n[^n]: Note\n";
   const markdown = `## One\n${items}## Two\ntext\n## Three\n${diagram}\n## Four\ntext\n## Five\n${items}`;
   const deck = await newDocument({ theme: "slides" }), { warnings } = await deck.call("add_markdown", { markdown });
   const pages = await textsOf(deck.stored()), titles = pages.map((texts) => texts.find(({ repeated }) => !repeated));
@@ -248,4 +252,10 @@ Deno.test("a step stays on the page of its code, and a short listing whole", asy
     const bodies = await bodiesOf({ theme: "report", markdown });
     assertStringIncludes(bodies.find((body) => body.includes("Write this")), "five");
   }
+});
+
+Deno.test("a closing slide is coloured, and one that only starts like it is not", async () => {
+  const markdown = "## Questions we had\na\n## Thanksgiving\nb\n## Thank you!\nada@example.com";
+  const pages = await pagesOf(await newDocument({ theme: "slides", markdown }));
+  assertEquals(pages.map(({ margins }) => margins === ""), [false, false, true]);
 });
