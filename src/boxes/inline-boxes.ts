@@ -1,6 +1,7 @@
 import type { Element } from "../markup/html/elements.ts";
 import { deriveStyle, NO_STROKE } from "../style/derive.ts";
 import { CAP_HEIGHT, strutOf } from "../style/font.ts";
+import { percentage } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
 import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
@@ -67,19 +68,34 @@ export function splitFirstLetter(box: Box, styleIn: (parent: Style) => Style): b
     letter.order = own.order = child.order - 0.25;
     child.text = child.text.slice(matched.length);
     box.adopt(
-      box.children.toSpliced(index, 0, ...space && style.float === "none" ? [textBox(space, child.style)] : [], own),
+      box.children.toSpliced(
+        index,
+        0,
+        ...space && style.float === "none" ? [textBox(space, child.style)] : roomAbove(style, child.style),
+        own,
+      ),
     );
     return true;
   }
   return false;
 }
 
+/** A drop cap that is taller than it is sunk moves its paragraph down, as an empty float across the top does. */
+function roomAbove({ initialLetter, float }: Style, paragraph: Style): Box[] {
+  const lines = initialLetter ? Math.min(initialLetter.size, MOST_DROPPED_LINES) - initialLetter.sink : 0;
+  if (lines <= 0) return [];
+  const height = lines * strutOf(paragraph).height;
+  return [new Box("block", deriveStyle(paragraph, { display: "block", float, width: percentage(100), height }))];
+}
+
 /** `initial-letter` floats a letter whose capitals reach from those of the first line to the baseline of the last. */
 function asDropCap(style: Style, paragraph: Style): Style {
-  const lines = Math.min(style.initialLetter ?? 1, MOST_DROPPED_LINES), strut = strutOf(paragraph);
-  if (lines <= 1 || style.float !== "none") return style;
-  const drop = (lines - 1) * strut.height, float = style.direction === "rtl" ? "right" : "left";
-  const sized = restyled(style, { fontSize: drop / CAP_HEIGHT + paragraph.fontSize, lineHeight: lines * strut.height });
-  const top = drop + strut.baseline - strutOf(sized).baseline;
+  const { size = 1, sink = 1 } = style.initialLetter ?? {}, strut = strutOf(paragraph);
+  const [tall, lines] = [size, sink].map((count) => Math.min(count, MOST_DROPPED_LINES));
+  if (tall <= 1 || style.float !== "none") return style;
+  const fontSize = (tall - 1) * strut.height / CAP_HEIGHT + paragraph.fontSize;
+  const sized = restyled(style, { fontSize, lineHeight: lines * strut.height });
+  const top = (lines - 1) * strut.height + strut.baseline - strutOf(sized).baseline;
+  const float = style.direction === "rtl" ? "right" : "left";
   return restyled(sized, { display: "block", float, margin: { ...style.margin, top, bottom: -top } });
 }

@@ -50,7 +50,7 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
     return new Box(inline ? "inline" : "lines", plain, element).adopt(children);
   }
   if (alt !== "") children.unshift(missingSign(style));
-  if (style.display === "inline" && !sized) return new Box("inline", style, element).adopt(children);
+  if (style.display === "inline" && !sized && alt !== "") return new Box("inline", style, element).adopt(children);
   // As in a browser, it keeps its room.
   const display = style.display === "inline" ? "inline-block" : style.display;
   return new Box("lines", restyled(style, { display, overflowX: "clip", overflowY: "clip" }), element).adopt(children)

@@ -70,6 +70,8 @@ export interface SliceRequest {
   stretchTo?: number;
   /** How many of the boxes around it are trying again with less room, to keep content beside their bottom edge. */
   retries?: number;
+  /** On such a try: a browser would sooner break against `orphans`, `widows` or `avoid` than above that edge. */
+  lenient?: boolean;
 }
 
 export interface LayoutWarning extends Warning {

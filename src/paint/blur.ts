@@ -4,7 +4,8 @@ import type { Frame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "..
 import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
-import { alphaOf, type Color, greyOf, withAlpha } from "../model/style.ts";
+import { mixed } from "../model/ramp.ts";
+import { alphaOf, channelsOf, type Color, colorOf, greyOf, withAlpha } from "../model/style.ts";
 import { fittedRadii } from "../style/basic-shapes.ts";
 import { spend } from "./budget.ts";
 
@@ -19,6 +20,7 @@ const LEVELS_IN_FULL_INK = 100, MAX_LEVELS = 64, MAX_TEXT_LEVELS = 24;
 /** In ems: a letter's stem, and the height and density of the grey band into which a line of text dissolves. */
 const STEM = 0.13, BAND = 0.65, BAND_INK = 0.42;
 const MAX_REMEMBERED = 256;
+const RADIAL_STOPS = 24, RADIAL_SAMPLES = 64;
 /** A picture is blurred by averaging this many shifted copies. */
 const COPIES = 24, SILHOUETTE_ALPHA = 0.08, GOLDEN_ANGLE = 2.39996;
 
@@ -183,7 +185,47 @@ function textContours(frame: TextFrame, sigma: number, strength: number, full = 
   return [...frames, { ...frame, color: greyOf(full * (peak + edge) / 2), stroke: undefined }];
 }
 
-function softPath({ steps, fill, evenOdd, stroke }: PathFrame, sigma: number, strength: number): Frame[] {
+/** A linear ramp is much the same when blurred, but a radial one loses its peak. */
+function blurredPaint(paint: Paint, sigma: number): Paint {
+  if (typeof paint === "number" || paint.kind !== "gradient" || paint.coordinates.length === 4) return paint;
+  const { coordinates: [fromX, fromY, from, x, y, to], matrix: [a, b, c, d], stops } = paint;
+  if (fromX !== x || fromY !== y || !(to > from)) return paint;
+  const spread = sigma / Math.sqrt(Math.abs(a * d - b * c)), far = to + spread * BLUR_REACH;
+  if (!Number.isFinite(far)) return paint;
+  const colorAt = (radius: number): Color => {
+    const offset = (radius - from) / (to - from), next = stops.findIndex((stop) => stop.offset > offset);
+    if (next <= 0) return stops.at(next)!.color;
+    const [before, after] = [stops[next - 1], stops[next]];
+    return mixed(before.color, after.color, (offset - before.offset) / (after.offset - before.offset));
+  };
+  spend(RADIAL_STOPS);
+  const soft = Array.from({ length: RADIAL_STOPS + 1 }, (_, i) => {
+    const offset = i / RADIAL_STOPS;
+    const samples = scatter(RADIAL_SAMPLES, spread).map(([dx, dy]) => colorAt(Math.hypot(offset * far + dx, dy)));
+    return { offset, color: meanColor(samples) };
+  });
+  return { ...paint, coordinates: [x, y, 0, x, y, far], stops: soft };
+}
+
+function meanColor(colors: Color[]): Color {
+  const total = colors.reduce((sum, color) => sum + alphaOf(color), 0);
+  if (total === 0) return colors[0];
+  const channels = [0, 1, 2].map((i) =>
+    colors.reduce((sum, color) => sum + channelsOf(color)[i] * alphaOf(color), 0) / total
+  );
+  return colorOf(channels, total / colors.length);
+}
+
+/** Points that are spread evenly by the normal distribution. */
+function scatter(count: number, sigma: number): [x: number, y: number][] {
+  return Array.from({ length: count }, (_, i) => {
+    const distance = sigma * Math.sqrt(-2 * Math.log(1 - (i + 0.5) / count)), angle = i * GOLDEN_ANGLE;
+    return [distance * Math.cos(angle), distance * Math.sin(angle)];
+  });
+}
+
+function softPath({ steps, fill: sharp, evenOdd, stroke }: PathFrame, sigma: number, strength: number): Frame[] {
+  const fill = sharp === undefined ? sharp : blurredPaint(sharp, sigma);
   const levels = levelCount(strength, sigma, MAX_LEVELS), frames: Frame[] = [];
   spend(levels * Math.ceil(steps.length / 10));
   /** Strokes from wide to narrow, whose ink at `x` from the path is `profile(x)`. */
@@ -240,9 +282,8 @@ function cornersOf(steps: PathStep[]): number[] | undefined {
 
 /** Of a `silhouette` only the alpha counts, and that must add up from nothing. */
 function averaged(frame: Frame, sigma: number, silhouette: boolean): Frame {
-  const copies = Array.from({ length: COPIES }, (_, i): Frame => {
-    const distance = sigma * Math.sqrt(-2 * Math.log(1 - (i + 0.5) / COPIES)), angle = i * GOLDEN_ANGLE;
-    const transform = translation(distance * Math.cos(angle), distance * Math.sin(angle));
+  const copies = scatter(COPIES, sigma).map(([x, y], i): Frame => {
+    const transform = translation(x, y);
     return {
       kind: "group",
       transform,

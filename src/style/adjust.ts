@@ -8,6 +8,7 @@ import type { Draft } from "./properties/property.ts";
 import { ownDecorations } from "./properties/text.ts";
 import type { Display, Style } from "./style.ts";
 import { identifier } from "./syntax/value.ts";
+import { isForeshortened, perspective } from "./transform.ts";
 
 const STAYS_WHEN_BLOCKIFIED = names("none contents block flow-root list-item flex grid table");
 const BLOCK_FORMS: Partial<Record<Display, Display>> = {
@@ -52,7 +53,14 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (element && !pseudo && style.content?.some(({ kind }) => kind === "image")) {
     draft.ignore("content: url() on an element (use img)");
   }
-  if (draft.get("perspective")) draft.ignore("perspective");
+  const distance = style.transform && parent.cascaded?.values.get("perspective") as number | undefined;
+  if (distance) style.transform = [perspective(distance), ...style.transform!];
+  if (style.transform && isForeshortened(style)) {
+    draft.ignore("the vanishing point of perspective (edges stay parallel)");
+  }
+  if (style.writingMode !== "horizontal-tb" && (/grid$|table$/.test(display) || style.columnCount !== "auto")) {
+    draft.ignore("vertical writing for the tracks of a grid, a table or columns");
+  }
   if (pseudo === "first-line" && hasBackground(style)) draft.ignore("a background on ::first-line");
   if (cascaded.zoom !== 1 && element?.tag === "img" && style.width === "auto" && style.height === "auto") {
     draft.ignore("zoom on an image's own size (give it a width)");

@@ -236,9 +236,13 @@ class Computation implements Draft {
       const first = settings.findIndex(({ declaration }) => declaration.important);
       return first < 0 ? [] : settings.splice(first);
     });
-    for (const declaration of restingDeclarations(this, this.environment.keyframes)) {
+    const resting = restingDeclarations(this, this.environment.keyframes);
+    for (const declaration of resting) {
       this.environment.spend(STEPS_PER_DECLARATION);
-      if (propertyNamed(declaration.name)) this.#add(declaration, DEFAULT_LAYER);
+      if (propertyNamed(declaration.name) || declaration.name.startsWith("--")) this.#add(declaration, DEFAULT_LAYER);
+    }
+    if (resting.some(({ name }) => name.startsWith("--"))) {
+      this.#cascaded.variables = (this.parent.cascaded?.variables ?? this.environment.variables).child(this.#custom);
     }
     important.forEach((settings, pass) => this.#passes[pass] = this.#passes[pass].concat(settings));
   }

@@ -91,8 +91,8 @@ export interface Style extends Inherited {
   unicodeBidi: "normal" | "embed" | "isolate" | "bidi-override" | "isolate-override" | "plaintext";
   textOverflow: "clip" | "ellipsis";
   lineClamp: number | undefined;
-  /** For `::first-letter`: how many lines a drop cap spans. */
-  initialLetter: number | undefined;
+  /** For `::first-letter`: how many lines tall a drop cap is, and on which line it stands. */
+  initialLetter: { size: number; sink: number } | undefined;
   boxDecorationBreak: "slice" | "clone";
 
   flexDirection: "row" | "row-reverse" | "column" | "column-reverse";

@@ -87,9 +87,11 @@ export interface Shadow {
   inset: boolean;
 }
 
-/** Rotations, scales and skews are matrices, with y running down. What is three-dimensional is flattened. */
+/** Rotations, scales and skews are matrices, with y running down. */
 export type Transform =
   | { kind: "translate"; by: Pair<Length> }
+  /** Its sixteen numbers are in the order of `matrix3d()`. */
+  | { kind: "spatial"; matrix: readonly number[] }
   | { kind: "matrix"; matrix: readonly [number, number, number, number, number, number] };
 
 export type Filter =

@@ -115,6 +115,32 @@ const CASES = {
     [30, 80, RED],
     [80, 10, WHITE],
   ],
+  "turns in space add up before they are flattened": [box("background:red;transform:rotateX(60deg) rotateY(60deg)"), [
+    70,
+    95,
+    RED,
+  ], [30, 70, WHITE]],
+  "perspective enlarges what comes nearer": [
+    box("perspective:200px;margin:50px", box("background:red;transform:translateZ(50px)")),
+    [38, 100, RED],
+    [30, 100, WHITE],
+  ],
+  "a blur takes the peak off a radial gradient": [
+    box("margin:50px;background:radial-gradient(closest-side,red,#f000);filter:blur(20px)"),
+    [100, 100, [255, 127, 127]],
+  ],
+  "a row's inner shadow lies over its background": [
+    '<table cellspacing=0><tr style="background:blue;box-shadow:inset 9px 0 red"><td style="padding:30px">',
+    [4, 30, RED],
+    [30, 30, BLUE],
+  ],
+  "an animation ends with its variables": [
+    `<style>@keyframes a{to{--p:70%}}</style>${
+      box("--p:0%;animation:a 1s both;background:linear-gradient(red var(--p),blue 0)")
+    }`,
+    [50, 60, RED],
+    [50, 80, BLUE],
+  ],
   "sides meet on the diagonal": [
     box("box-sizing:border-box;border:30px solid red;border-left-color:blue"),
     [20, 5, RED],

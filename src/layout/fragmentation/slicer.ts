@@ -5,7 +5,7 @@ import { definite } from "../../style/length.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { marginsAbove, sumOf } from "../block/margins.ts";
 import { type BreakToken, type Child, Fragment, HOLDS, holdsOf, type Slice, type SliceRequest } from "../fragment.ts";
-import { marginsOf } from "../sizes.ts";
+import { clamp, marginsOf } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
@@ -77,15 +77,15 @@ export class Slicer {
         continue;
       }
       if (!part && inFlow) {
-        if (y >= room && this.#hasRows && !this.#isGap(child, y - room)) return this.#finish(rank);
+        if (y >= room && this.#endsInEmptySpace(child, y - room, previous)) return this.#finish(rank);
         const { best, latest } = this.#breaksBefore(rank);
         if (best !== undefined) return this.#cutAt(best);
-        // A browser sooner strands a line than moves a box for its bottom padding.
-        if (this.#lacksEdge && !this.request.retries && fragment.kind === "line" && latest !== undefined) {
-          return this.#cutAt(latest);
-        }
-        if (!force) return undefined;
-        part = this.#squeeze(child, y);
+        // A browser sooner breaks against its rules, inside the child or else above it, than moves a box for its edge.
+        const bends = this.request.lenient ? child.rowTop === undefined : this.#lacksEdge && !this.request.retries;
+        if (bends && this.#lacksEdge && child.rowTop === undefined) part = this.#shortened(child, y, true);
+        if (!part && bends && latest !== undefined) return this.#cutAt(latest);
+        if (!part && !force) return undefined;
+        part ??= this.#squeeze(child, y);
         if (!part) return this.#cutAt(latest ?? rank);
       }
       if (part) {
@@ -97,7 +97,15 @@ export class Slicer {
     const all = this.#finish(children.length);
     // The earlier break that a browser looks for lies between children, and not in a box's empty end.
     const cutsEnd = all.resume && !(all.resume as Token).open.length;
-    return cutsEnd && this.request.retries && this.fragment.box.style.browser ? undefined : all;
+    if (!cutsEnd || !this.fragment.box.style.browser) return all;
+    return this.request.retries || (!force && this.#cutsEdge) ? undefined : all;
+  }
+
+  /** Whether the page ends in the box's top padding, or in the padding of a box that holds nothing else. */
+  get #cutsEdge(): boolean {
+    const { padding, border, height, naturalHeight = 0 } = this.fragment;
+    const isAllEdges = this.#token.children.length === 0 && naturalHeight >= height - EPSILON;
+    return !this.resume && (isAllEdges || this.request.room < padding.top + border.top);
   }
 
   #childAt(rank: number): Child {
@@ -184,9 +192,12 @@ export class Slicer {
   }
 
   #take(child: Child, y: number, resume: BreakToken | undefined, force: boolean): Slice | undefined {
-    const { fragment } = child, { pageHeight, inColumns, retries = 0 } = this.request;
+    const { fragment } = child, { pageHeight, inColumns, retries = 0, lenient } = this.request;
     const room = this.#clipsHere(fragment) ? Infinity : this.request.room - y;
-    const part = slice(fragment, { room, force, pageHeight, inColumns, retries }, resume);
+    if (room < -EPSILON && !force && fragment.height === 0 && fragment.kind === "box" && fragment.box.style.browser) {
+      return undefined;
+    }
+    const part = slice(fragment, { room, force, pageHeight, inColumns, retries, lenient }, resume);
     // The earlier break that a browser looks for lies neither inside a row nor in a grid.
     const isWhole = retries > 0 && !resume && this.fragment.box.style.browser && child.rowTop !== undefined;
     if (isWhole && (!part || part.resume)) {
@@ -199,28 +210,39 @@ export class Slicer {
     const { padding, border, naturalHeight = 0, height, box: { kind, style: { browser } } } = this.fragment;
     const end = part.fragment.height;
     let edges = padding.bottom + border.bottom;
-    if (browser && (edges > 0 || (kind === "flex" && child.rowTop !== undefined))) {
+    if (browser && (edges > 0 || kind === "flex")) {
       edges = Math.max(edges, naturalHeight - this.#token.flowBottom);
     }
     if (end + edges <= room + EPSILON || end === 0 || isOutOfFlow(fragment) || naturalHeight > height + EPSILON) {
       return part;
     }
     if (browser) {
+      const contentFits = end + edges - padding.bottom - border.bottom <= room + EPSILON;
+      // It does break in the empty end of a box whose height is settled. A margin that the page cuts short leaves one.
+      const isSettled = isFlexOrGrid(this.fragment.box.parent) && !this.#hasRows;
+      if (!retries && (naturalHeight < height - EPSILON || (isSettled && !contentFits))) return part;
+      // It looks for no earlier break in a child that began on another page.
+      if (resume) return part;
       this.#lacksEdge = true;
       // It looks for no earlier break inside a row.
-      const contentFits = end + edges - padding.bottom - border.bottom <= room + EPSILON;
       if (kind === "grid") this.#moves = !this.request.force && contentFits;
       if (child.rowTop !== undefined) return force || kind === "grid" ? part : undefined;
     }
-    const lower = {
-      room: Math.min(room, end - 2 * EPSILON),
-      force: false,
-      pageHeight,
-      inColumns,
-      retries: retries + 1,
-    };
-    const less = retries < MAX_RETRIES ? slice(fragment, lower, resume) : undefined;
-    return less ?? (force ? part : undefined);
+    return this.#shortened(child, y, false, resume, end) ?? (force ? part : undefined);
+  }
+
+  /** The last child, which is `height` tall here, up to the last break inside it. */
+  #shortened(
+    { fragment }: Child,
+    y: number,
+    lenient: boolean,
+    resume?: BreakToken,
+    height = fragment.height,
+  ): Slice | undefined {
+    const { pageHeight, inColumns, retries = 0 } = this.request,
+      room = Math.min(this.request.room - y, height - 2 * EPSILON);
+    if (retries >= MAX_RETRIES) return undefined;
+    return slice(fragment, { room, force: false, pageHeight, inColumns, retries: retries + 1, lenient }, resume);
   }
 
   /**
@@ -314,10 +336,17 @@ export class Slicer {
     return part && part.fragment.height <= room - y + EPSILON ? part : undefined;
   }
 
-  /** Whether the empty space above a child is only its gap and margin, which vanish at a break. */
-  #isGap({ fragment }: Child, excess: number): boolean {
-    const { box, height, width } = this.fragment, { top, bottom } = marginsOf(fragment.box.style, width);
-    return excess <= (definite(box.style.rowGap, height) ?? 0) + top + bottom + EPSILON;
+  /** Whether the page ends in space above a child that goes on over the break, unlike a gap or a margin. */
+  #endsInEmptySpace({ fragment, y, rowTop = Infinity }: Child, excess: number, previous: Taken | undefined): boolean {
+    const { box, height, width, padding, border } = this.fragment, edge = padding.top + border.top;
+    // Floats have pushed the line down.
+    if (fragment.kind === "line") return y - excess > (previous ? bottomOf(previous.child) : edge) + EPSILON;
+    if (!this.#hasRows) return false;
+    // A browser sees no break above the first row of a flex container.
+    const opens = box.kind === "flex" && box.style.browser && rowTop <= edge + EPSILON && !this.resume;
+    if (opens && !this.request.force && edge >= this.request.room) return false;
+    const { top, bottom } = marginsOf(fragment.box.style, width);
+    return excess > (definite(box.style.rowGap, height) ?? 0) + top + bottom + EPSILON;
   }
 
   #sharesRow({ child, y, resumed }: Taken, below: Child): boolean {
@@ -348,7 +377,16 @@ export class Slicer {
     // In a browser a row that moves whole keeps its items' margins. One that starts the page has nowhere to go.
     const movesRow = this.fragment.box.style.browser && rowTop > this.#token.origin + EPSILON &&
       !taken.some(({ child }) => child.rowTop === rowTop);
-    return this.#finish(rank, movesRow ? Math.min(y, rowTop) : y);
+    return this.#finish(rank, Math.min(y, movesRow ? rowTop : y, this.#afterGap(this.#childAt(rank))));
+  }
+
+  /** In a browser the margins of items are cut like content, and only the gap between two vanishes at a break. */
+  #afterGap({ fragment, y, rowTop }: Child): number {
+    const { box, width, height, padding, border } = this.fragment, cut = this.request.room - this.#delta;
+    if (!box.style.browser || !isFlexOrGrid(box) || y <= cut) return Infinity;
+    const start = rowTop ?? y - marginsOf(fragment.box.style, width).top;
+    const gap = start > padding.top + border.top + EPSILON ? definite(box.style.rowGap, height) ?? 0 : 0;
+    return cut + clamp(start - cut, { min: 0, max: gap });
   }
 
   /** `origin` is given when the flow breaks before the child of this rank. */

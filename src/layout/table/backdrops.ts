@@ -62,6 +62,14 @@ export function backdropFragments(
   );
 }
 
+/** Those of a row, which lie over its backdrops. */
+export function innerShadows(row: Style, width: number, height: number): Child[] {
+  const boxShadow = row.boxShadow?.filter(({ inset }) => inset);
+  if (!boxShadow?.length) return [];
+  const box = new Box("block", deriveStyle(row, { display: "block", boxShadow, borderRadius: row.borderRadius }));
+  return [{ fragment: new Fragment("box", box, width, height), x: 0, y: 0 }];
+}
+
 const squareBoxes = new WeakMap<Style, Box>();
 
 function backdropBox(style: Style, borderRadius: Style["borderRadius"]): Box {

@@ -5,7 +5,7 @@ import type { Rect } from "../../model/frames.ts";
 import { shiftRelative } from "../box.ts";
 import { type Child, Fragment, holdsOf } from "../fragment.ts";
 import { placeOutOfFlow } from "../positioned.ts";
-import { backdropFragments, type CellArea } from "./backdrops.ts";
+import { backdropFragments, type CellArea, innerShadows } from "./backdrops.ts";
 import { cellFragment, type CellPart } from "./cells.ts";
 import { inPlaceOf } from "./contents.ts";
 import type { Cell } from "./grid.ts";
@@ -113,7 +113,7 @@ class SectionBuilder {
     );
     return this.finish(
       new Fragment(ghost ? "group" : "box", grid.rows[row], this.width, height),
-      backdrops.concat(cells),
+      backdrops.concat(ghost ? [] : innerShadows(grid.rows[row].style, this.width, height), cells),
     );
   }
 

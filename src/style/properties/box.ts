@@ -238,6 +238,19 @@ for (const [where, key] of [["before", "Before"], ["after", "After"], ["inside",
 }
 alias("-webkit-column-break-inside", "break-inside");
 field("page", "page", or("auto", one(read.name)));
-field("initial-letter", "initialLetter", or("normal", one(read.count)));
+field(
+  "initial-letter",
+  "initialLetter",
+  or("normal", (values, scope) => {
+    const [size, sink] = [one(read.number)(values.slice(0, 1), scope), values.slice(1)];
+    if (!size || size < 1) return undefined;
+    const sunk = sink.length === 0 || soleWord(sink) === "drop"
+      ? Math.floor(size)
+      : soleWord(sink) === "raise"
+      ? 1
+      : one(read.count)(sink, scope);
+    return sunk ? { size, sink: sunk } : undefined;
+  }),
+);
 field("orphans", "orphans", one(read.count));
 field("widows", "widows", one(read.count));

@@ -1,8 +1,9 @@
 // Opacity, shadows, transforms, filters, clipping, and the state in which an animation ends.
 import { alphaOf } from "../../model/style.ts";
-import { type Length, percentage } from "../length.ts";
+import { type Length, percentage, resolve } from "../length.ts";
 import { amountOf, combine, TIME } from "../math.ts";
 import { each, isCall, split, type Value, type Values } from "../syntax/value.ts";
+import { perspective, spatial } from "../transform.ts";
 import type { ClipPath, Filter, Pair, Shadow, Transform } from "../values.ts";
 import { blendMode } from "./background.ts";
 import { cornerRadii } from "./border.ts";
@@ -41,19 +42,21 @@ const translation = (x: Length, y: Length = 0): Transform => ({ kind: "translate
 const scaling = (x: number, y = x): Transform => matrix(x, 0, 0, y);
 const skew = (x: number, y = 0): Transform => matrix(1, Math.tan(y * DEGREE), Math.tan(x * DEGREE), 1);
 
-/** It does nothing to what is flat. */
-const PERSPECTIVE = translation(0);
-
-/** Whether it is foreshortened, as what is turned about another axis than z is. */
-function leavesPlane(step: Transform): boolean {
-  return step.kind === "matrix" && step.matrix[0] !== step.matrix[3];
-}
-
-/** About any axis, as seen from the front. */
+/** About any axis. */
 function rotation(degrees: number, axis = [0, 0, 1]): Transform {
   const [x, y, z] = axis.map((part) => part / Math.hypot(...axis) || 0);
   const sine = Math.sin(degrees * DEGREE), cosine = x || y || z ? Math.cos(degrees * DEGREE) : 1, rest = 1 - cosine;
-  return matrix(cosine + x * x * rest, x * y * rest + z * sine, x * y * rest - z * sine, cosine + y * y * rest);
+  if (!x && !y) return matrix(cosine, z * sine, -z * sine, cosine);
+  return spatial(
+    [cosine + x * x * rest, x * y * rest + z * sine, x * z * rest - y * sine, 0],
+    [x * y * rest - z * sine, cosine + y * y * rest, y * z * rest + x * sine, 0],
+    [x * z * rest + y * sine, y * z * rest - x * sine, cosine + z * z * rest, 0],
+    [0, 0, 0, 1],
+  );
+}
+
+function towardsViewer(z: Length): Transform {
+  return z === 0 ? translation(0) : spatial([1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, resolve(z, 0), 1]);
 }
 
 function transformFunction<T>(
@@ -74,8 +77,8 @@ const TRANSFORMS = new Map(Object.entries({
   translate3d: transformFunction(distance, [3], translation),
   translatex: transformFunction(distance, [1], translation),
   translatey: transformFunction(distance, [1], (y) => translation(0, y)),
-  translatez: transformFunction<Length>(distance, [1], () => translation(0)),
-  perspective: transformFunction<Length>(distance, [1], () => PERSPECTIVE),
+  translatez: transformFunction<Length>(distance, [1], towardsViewer),
+  perspective: transformFunction(read.length, [1], perspective),
   scale: transformFunction(factor, [1, 2], scaling),
   scale3d: transformFunction(factor, [3], scaling),
   scalex: transformFunction(factor, [1], (x) => scaling(x, 1)),
@@ -106,7 +109,6 @@ function transformOf({ type, name, args }: Value, scope: Scope): Transform | und
 const finishTransform: Finisher = (style, draft) => {
   const list = ["translate", "rotate", "scale", "transform"].flatMap((name) => draft.get<Transform>(name) ?? []);
   style.transform = list.length ? list : undefined;
-  if (list.includes(PERSPECTIVE) && list.some(leavesPlane)) draft.ignore("perspective()");
 };
 const AXES = read.meaning({ x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] });
 const rotate: Parser<Transform> = (values, scope) => {

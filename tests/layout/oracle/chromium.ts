@@ -16,7 +16,7 @@ export async function openChromium() {
     document.open();
     document.write(html);
     document.close();
-    await Promise.all([...document.images].map((image) => image.decode()));
+    await Promise.all([...document.images].map((image) => image.decode().catch(() => {})));
     return [...document.querySelectorAll("[title]")].map((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return [x, y, width, height].map((value) => Math.round(value * 100) / 100);
