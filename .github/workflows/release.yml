@@ -36,6 +36,9 @@ jobs:
           deno-version: 2.9.6
       - run: deno task use-jsr
       - run: deno task compile ${{ matrix.target }}
+      # Ubuntu 24.04 otherwise denies the runner's Chromium its sandbox, and the tests that drive it cannot start.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
       - run: deno test -A --no-check --parallel tests/e2e
         env:
           NEXTPDF_TEST_BINARY: ${{ github.workspace }}/dist/nextpdf-mcp${{ matrix.suffix }}

@@ -30,5 +30,8 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y qpdf poppler-utils mupdf-tools zbar-tools dmtx-utils
           npm install --global @anthropic-ai/mcpb@2.1.2
+      # Ubuntu 24.04 otherwise denies the runner's Chromium its sandbox, and the tests that drive it cannot start.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
       - run: deno task check
       - run: deno task test

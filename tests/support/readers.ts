@@ -9,8 +9,12 @@ export function needs(programs, name = "") {
   return { name: name + reason, ignore: missing.length > 0 };
 }
 
+/** On Windows `convert` is a disk utility, and Git's copies of the others rewrite arguments or lack POSIX calls. */
+const NOT_ON_WINDOWS = ["convert", "bash", "openssl", "perl"];
+
 export function isInstalled(program) {
   const windows = Deno.build.os === "windows";
+  if (windows && NOT_ON_WINDOWS.includes(program)) return false;
   return (Deno.env.get("PATH") ?? "").split(windows ? ";" : ":").some((folder) => {
     try {
       return Deno.statSync(join(folder, windows ? `${program}.exe` : program)).isFile;

@@ -139,14 +139,18 @@ Deno.test("no caller holds the server", async (test) => {
     assertMatch(await save("0.pdf"), /^200/);
   });
 
-  await test.step("half-sent requests and idle connections do not hold up a stop", async () => {
-    const halves = ["", "GET /healthz HT", rawRequest(greedy.key, "POST /render", HELLO).slice(0, -5)];
-    const connections = await Promise.all(halves.map((text) => rawConnection(server.url, text)));
-    const idle = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
-    for (const text of [idle, "PRI * HT"]) connections.push(await rawConnection(server.grpc, text));
-    await sleep(200);
-    assertEquals((await server.stop()).code, 0);
-    for (const connection of connections) connection.close();
+  await test.step({
+    name: "half-sent requests and idle connections do not hold up a stop (not on Windows, which has no SIGTERM)",
+    ignore: Deno.build.os === "windows",
+    async fn() {
+      const halves = ["", "GET /healthz HT", rawRequest(greedy.key, "POST /render", HELLO).slice(0, -5)];
+      const connections = await Promise.all(halves.map((text) => rawConnection(server.url, text)));
+      const idle = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
+      for (const text of [idle, "PRI * HT"]) connections.push(await rawConnection(server.grpc, text));
+      await sleep(200);
+      assertEquals((await server.stop()).code, 0);
+      for (const connection of connections) connection.close();
+    },
   });
 });
 

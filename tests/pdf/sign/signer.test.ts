@@ -76,7 +76,7 @@ Deno.test("of several certificates for the key, the one that is valid now signs"
 
 Deno.test(needs("openssl", "the chain may hold keys on any curve"), async () => {
   for (const curve of ["secp384r1", "secp521r1", "brainpoolP256r1"]) {
-    const key = ["-newkey", "ec", "-pkeyopt", `ec_paramgen_curve:${curve}`, "-noenc", "-keyout", "{}"];
+    const key = ["-newkey", "ec", "-pkeyopt", `ec_paramgen_curve:${curve}`, "-nodes", "-keyout", "{}"];
     const { stdout } = await runOn(new Uint8Array(), "openssl", "req", "-x509", "-subj", "/CN=Root", ...key);
     assertEquals(load(stdout + EC.pem).certificates.length, 3);
   }
