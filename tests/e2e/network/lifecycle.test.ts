@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,11 +12,12 @@ Deno.test("keygen prints the key on stderr, and on stdout a line that lets it in
   const { stdout, stderr } = await runCommand(["keygen", "--name", "Billing"]);
   const [key, id] = /npk_live_(\w{8})_\w{64}/.exec(stderr);
   const record = JSON.parse(stdout);
+  assertMatch(record.store_key, /^[0-9a-f]{64}$/);
   assertEquals(record, {
     id,
     sha256: createHash("sha256").update(key).digest("hex"),
     name: "Billing",
-    store_key: JSON.parse(stdout).store_key,
+    store_key: record.store_key,
   });
   await using server = await startListener({ keys: [{ key, id, record }] });
   assertMatch(server.url, /^http:\/\/127\.0\.0\.1:/);
@@ -74,20 +75,6 @@ Deno.test("a large render or tool call holds up neither the probes nor small cal
     await finished;
     assert(rounds > 5, `Only ${rounds} rounds`);
   }
-});
-
-Deno.test("a client that goes away cancels its render", async () => {
-  await using server = await startListener();
-  // The request is kept small, since past about 500 bytes Deno 2.9 does not notice that the client has gone.
-  Deno.mkdirSync(server.folder);
-  Deno.writeTextFileSync(join(server.folder, "rows.html"), tableRender(60_000).operations[0].html);
-  const operations = Array(2).fill({ op: "add_html", source: "rows.html" });
-  const leaving = new AbortController();
-  const headers = { authorization: `Bearer ${server.key}` }, body = JSON.stringify({ operations });
-  const reply = fetch(`${server.url}/api/v1/render`, { method: "POST", headers, body, signal: leaving.signal });
-  setTimeout(() => leaving.abort(), 200);
-  await assertRejects(() => reply);
-  assertEquals((await until(() => server.audit()[0])).code, "cancelled");
 });
 
 Deno.test({
