@@ -7,7 +7,7 @@ import { parseJson } from "./json.ts";
 /** Enough to reach an argument in a batch of MCP messages. */
 const OPEN_DEPTH = 4;
 const MAX_OPEN_MEMBERS = 64, MAX_OPEN_CHARACTERS = 2 ** 15, MAX_TOTAL_CHARACTERS = 2 ** 18;
-const encoder = new TextEncoder(), decoder = new TextDecoder();
+const encoder = new TextEncoder();
 
 /** Leaves open what a transport looks at: the envelope, and whatever else is small. */
 export function packed(whole: unknown): unknown {
@@ -39,14 +39,16 @@ export function unpacked<T>(value: T, depth = OPEN_DEPTH + 2): T {
   return result;
 }
 
-/** `JSON.stringify` for a value that may have packed parts. */
-export function jsonOf(value: unknown, depth = OPEN_DEPTH + 1): string {
-  if (value instanceof Uint8Array) return decoder.decode(value);
-  if (depth === 0 || !isOpenable(value, MAX_OPEN_MEMBERS + 1)) return JSON.stringify(value);
-  const members = Object.entries(mapMembers(value, (member) => jsonOf(member, depth - 1)));
-  return Array.isArray(value)
-    ? `[${members.map(([, json]) => json).join()}]`
-    : `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`;
+/** The UTF-8 of `JSON.stringify` for a value that may have packed parts, in pieces. Those parts are not copied. */
+export function jsonPiecesOf(value: unknown, depth = OPEN_DEPTH + 1): Uint8Array[] {
+  if (value instanceof Uint8Array) return [value];
+  if (depth === 0 || !isOpenable(value, MAX_OPEN_MEMBERS + 1)) return [encoder.encode(JSON.stringify(value))];
+  const isList = Array.isArray(value);
+  const members = Object.entries(value).flatMap(([key, member], index) => [
+    encoder.encode((index > 0 ? "," : "") + (isList ? "" : `${JSON.stringify(key)}:`)),
+    ...jsonPiecesOf(member, depth - 1),
+  ]);
+  return [encoder.encode(isList ? "[" : "{"), ...members, encoder.encode(isList ? "]" : "}")];
 }
 
 function isOpenable(value: unknown, most = MAX_OPEN_MEMBERS): value is object {

@@ -6,7 +6,7 @@ import { randomBytes } from "node:crypto";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as h2 from "../../src/transports/http/http2/frames.ts";
-import { restClient } from "../support/clients.ts";
+import { grpcClient, restClient } from "../support/clients.ts";
 import { foreignPdf } from "../support/foreign.ts";
 import { apiKey, longRender, rawConnection, rawRequest, startListener, until } from "../support/listen.ts";
 import { png } from "../images/files.ts";
@@ -27,6 +27,9 @@ const SLOW_SVG =
 const slowImage = (seed) =>
   `<img src="data:image/svg+xml;base64,${btoa(SLOW_SVG.replace("<feTurbulence", `$& seed="${seed}"`))}">`;
 const SLOW_SVGS = { operations: [{ op: "add_html", html: times(200, slowImage).join("") }] };
+
+/** Read to its end, and then refused. */
+const LARGE_TEXT = { operations: [{ op: "add_text", text: "é words ".repeat(2_200_000), unknown: 1 }] };
 
 function pdfOf(mebibytes) {
   return foreignPdf("600 0 0 800 0 0 cm /Noise Do", ({ stream, resource }) => {
@@ -84,6 +87,20 @@ const WAYS = {
     const request = encode(text.replace("\r\n", "\r\nConnection: close\r\n"));
     repeat(2, async () => (await rawConnection(server.url, request)).rest());
   },
+  "jobs of 20 MB": ({ server, rest, repeat }) => {
+    const request = encode(
+      rawRequest(server.key, "POST /jobs", LARGE_TEXT).replace("\r\n", "\r\nConnection: close\r\n"),
+    );
+    repeat(2, async () => {
+      const [id] = /job_[0-9a-f]+/.exec(await (await rawConnection(server.url, request)).rest());
+      await until(async () => (await rest.json(`GET /jobs/${id}`)).error);
+      await rest.json(`DELETE /jobs/${id}`);
+    });
+  },
+  "gRPC messages of 20 MB": ({ server, hold, repeat }) => {
+    const grpc = hold(grpcClient(server));
+    repeat(2, () => grpc.render(LARGE_TEXT));
+  },
   "small calls without pause": ({ rest, repeat }) => void repeat(32, () => rest.refusal("GET /capabilities")),
   "200 stalled downloads of 20 MB": async ({ rest, open, folder }) => {
     const noise = randomBytes(2600 * 2600 * 3),
@@ -139,6 +156,12 @@ WAYS["several of these at once"] = async (tools) => {
 
 WAYS["a full store, and long calls too"] = async (tools) => {
   for (const name of ["a store full of PDFs", "long jobs and renders"]) await WAYS[name](tools);
+};
+
+WAYS["half a store, and long calls too"] = async (tools) => {
+  Deno.writeFileSync(join(tools.folder, "part.pdf"), await pdfOf(20));
+  for (let held = 0; held < MAX_STORE_MIB / 2; held += 20) await tools.rest.call("open_pdf", { source: "part.pdf" });
+  await WAYS["long jobs and renders"](tools);
 };
 
 /** Filling a store stops here at the latest. */

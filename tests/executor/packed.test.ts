@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { jsonOf, packed, unpacked } from "../../src/executor/packed.ts";
+import { Buffer } from "node:buffer";
+import { jsonPiecesOf, packed, unpacked } from "../../src/executor/packed.ts";
 
 const LARGE = [
   "x".repeat(40_000),
@@ -21,7 +22,7 @@ Deno.test("any JSON comes back the same from being packed, as a value and as tex
   fc.assert(
     fc.property(value, (given) => {
       const json = JSON.stringify(given), sent = packed(JSON.parse(json));
-      assert(jsonOf(sent) === json);
+      assert(String(Buffer.concat(jsonPiecesOf(sent))) === json);
       assert(JSON.stringify(unpacked({ args: structuredClone(sent) }).args) === json);
     }),
     { seed: 1, numRuns: 100 },

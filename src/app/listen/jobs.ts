@@ -1,6 +1,9 @@
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { setImmediate as turn } from "node:timers/promises";
 import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
-import { jsonOf } from "../../executor/packed.ts";
+import { jsonPiecesOf } from "../../executor/packed.ts";
 import { checkHasContent } from "../../executor/render.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
@@ -18,11 +21,13 @@ const TIME_FACTOR = 10;
 const REPORT_MILLISECONDS = 200;
 const MAX_INTERRUPTIONS = 3;
 const MIN_SHARED_BYTES = 256 * 2 ** 10;
+const HASHED_AT_ONCE = 2 ** 20;
 const encoder = new TextEncoder();
 
 /** What is stored of a job until it finishes. */
 interface Order {
-  json: string;
+  /** UTF-8, which costs the gateway far less than text to handle. Format 1 holds text. */
+  json: Uint8Array | string;
   requestId?: string;
 }
 
@@ -60,7 +65,9 @@ export function startJobs(
     async submit({ caller, requestId }, request, idempotencyKey): Promise<Job> {
       const json = checkedJson(request);
       // An idempotency key simply names the job, so that taking the key and making the job are one step.
-      const id = `job_${idempotencyKey ? (await digest(caller.id, idempotencyKey)).slice(0, 24) : randomHex(24)}`;
+      const id = `job_${
+        idempotencyKey ? (await digest(caller.id, encoder.encode(idempotencyKey))).slice(0, 24) : randomHex(24)
+      }`;
       const fingerprint = await digest(keys.get(caller.id)!.storeSecret, json);
       const wanted = { status: "pending", progress: 0, run: randomHex(24), fingerprint } as const;
       const record = await store.submit(caller, id, wanted, encode({ json, requestId } satisfies Order));
@@ -124,6 +131,8 @@ async function runJob(
       : { status: "completed", progress: 1 };
     return store.update(caller, ticket, end, encode(outcome));
   };
+  // Storing a large order and fetching it both copy it, so other callers get a turn in between.
+  await turn();
   if (!await store.update(caller, ticket, state)) return;
 
   // A report that is turned down is how a cancellation gets here.
@@ -140,7 +149,8 @@ async function runJob(
     }
     const order = decode<Order | null>(await store.payload(caller, ticket.id) ?? encode(null));
     if (!order) return;
-    const call = { caller, requestId: order.requestId, request: encoder.encode(order.json) };
+    const request = typeof order.json === "string" ? encoder.encode(order.json) : order.json;
+    const call = { caller, requestId: order.requestId, request };
     const progress = (done: number, total: number): void => {
       state.progress = Math.max(state.progress, Math.floor(100 * done / total) / 100);
     };
@@ -155,17 +165,22 @@ async function runJob(
 }
 
 /** Each operation is checked when it runs; only a request that is no render at all is refused here. */
-function checkedJson(request: unknown): string {
+function checkedJson(request: unknown): Uint8Array {
   checkHasContent(request);
   try {
-    return jsonOf(request);
+    return Buffer.concat(jsonPiecesOf(request));
   } catch {
     throw new UserError("limit_exceeded", "The request is nested too deeply. Send it as the tools' schemas describe.");
   }
 }
 
-async function digest(scope: string, text: string): Promise<string> {
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(`${scope}\n${text}`))).toHex();
+async function digest(scope: string, bytes: Uint8Array): Promise<string> {
+  const hash = createHash("sha256").update(`${scope}\n`);
+  for (let at = 0; at < bytes.length; at += HASHED_AT_ONCE) {
+    if (at > 0) await turn();
+    hash.update(bytes.subarray(at, at + HASHED_AT_ONCE));
+  }
+  return hash.digest("hex");
 }
 
 function unknownJob(): never {

@@ -57,8 +57,9 @@ async function unpacked(packed: Buffer, charge: (bytes: number) => void): Promis
 }
 
 /** Counts as it reads, since millions of empty operations fit in a message and would take gigabytes. */
-export function decoded(codec: Codec, message: Buffer): never {
-  const reader = protobuf.Reader.create(message), readInteger = reader.uint32;
+export function decoded(codec: Codec, message: Uint8Array): never {
+  const reader = protobuf.Reader.create(Buffer.from(message.buffer, message.byteOffset, message.length)),
+    readInteger = reader.uint32;
   let integers = 0;
   reader.uint32 = (): number => {
     if (++integers > MAX_INTEGERS) throw tooManyValues();

@@ -6,13 +6,15 @@ import { unlessAborted } from "../../workers/task.ts";
 import { listenForHttp } from "../http/listener.ts";
 import { type Fields, type HttpStream, MAX_FIELD_BYTES, OVERSIZED } from "../http/stream.ts";
 import { type Allowed, checkOrigin } from "../network/origins.ts";
+import { LARGE_JSON_BYTES, parseMessage } from "../network/parser.ts";
 import { problemOf, PROBLEMS } from "../network/problems.ts";
 import { type Address, type Certificate, type Listener, type NetworkService, requestIdOf } from "../network/service.ts";
 import { type Codec, DEFINITIONS, SERVICE_NAME } from "./definitions.ts";
 import { HEALTH_METHODS, healthMethods } from "./health.ts";
 import { decoded, framed, malformed, messagesOf } from "./messages.ts";
-import { keyedMethods, type Method } from "./methods.ts";
+import { type GrpcCall, keyedMethods, type Method } from "./methods.ts";
 import { reflect, REFLECTION_METHODS } from "./reflection.ts";
+import { carriesJson, readJsonRequest } from "./requests.ts";
 
 const REPLY_FIELDS = { ":status": "200", "content-type": "application/grpc", "grpc-accept-encoding": "gzip" };
 /** Not gRPC-Web, nor messages in JSON. */
@@ -49,7 +51,7 @@ export function serveGrpc(service: NetworkService, address: Address, allowed: Al
     const messages = messagesOf(() => unlessAborted(stream.read(), signal), reply.admission?.charge ?? keylessCharge());
     // A probe is read to its end first, so that nothing unread is held for it.
     for await (const message of probe ? await Array.fromAsync(messages) : messages) {
-      await send(await method(decoded(codec, message), call));
+      await send(await method(await requestOf(codec, message, call) as never, call));
       if (!codec.requestStream) return;
     }
     if (!codec.requestStream) malformed("is missing");
@@ -66,6 +68,12 @@ export function serveGrpc(service: NetworkService, address: Address, allowed: Al
       .then(() => ({ "grpc-status": "0" }), statusOf);
     await reply.end({ ...status, "x-request-id": requestId });
   });
+}
+
+function requestOf(codec: Codec, message: Buffer, { origin, signal }: GrpcCall): unknown {
+  const method = codec.path.slice(codec.path.lastIndexOf("/") + 1), isLarge = message.length >= LARGE_JSON_BYTES;
+  if (!carriesJson(method)) return isLarge ? malformed("is too long for this method") : decoded(codec, message);
+  return isLarge ? parseMessage(method, message, origin.caller, signal) : readJsonRequest(method, message);
 }
 
 function routesOf(routes: [Codec, Method][]): Map<string | undefined, [Codec, Method]> {

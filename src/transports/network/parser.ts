@@ -8,6 +8,7 @@ export const LARGE_JSON_BYTES = 256 * 2 ** 10;
 
 export interface ParserJobs {
   parse(input: { json: Uint8Array; what: string }): unknown;
+  parseMessage(input: { method: string; message: Uint8Array }): unknown;
 }
 
 const pool = new WorkerPool<ParserJobs>({
@@ -24,4 +25,9 @@ const pool = new WorkerPool<ParserJobs>({
 export function parseRequest(json: Uint8Array, what: string, caller: Caller, signal: AbortSignal): unknown {
   if (json.length < LARGE_JSON_BYTES) return parseJson(json, what);
   return pool.run("parse", { json, what }, { lane: caller.id, signal });
+}
+
+/** Reads a large gRPC request in another thread, and returns it with its body `packed`. */
+export function parseMessage(method: string, message: Uint8Array, caller: Caller, signal: AbortSignal): unknown {
+  return pool.run("parseMessage", { method, message }, { lane: caller.id, signal });
 }

@@ -113,6 +113,9 @@ Deno.test("the network guards", async (test) => {
     assertEquals(await post("/api/v1/jobs", chunks()), tooLarge);
     assertEquals(await post("/mcp", chunks()), tooLarge);
     using grpc = grpcClient(server);
+    const long = "x".repeat(300_000);
+    assertEquals(await grpc.refusal("GetJobStatus", { job_id: long }), "INVALID_ARGUMENT invalid_message");
+    assertEquals(await grpc.refusal("ExecuteCapability", { name: long }), "INVALID_ARGUMENT invalid_argument");
     assertEquals(
       await grpc.refusal("Render", { document_json: " ".repeat(33 * MEBIBYTE) }),
       "RESOURCE_EXHAUSTED payload_too_large",
