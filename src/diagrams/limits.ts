@@ -9,5 +9,8 @@ export const LIMITS = {
   "steps": 300,
   "tasks": 200,
   "slices": 60,
+  "series": 12,
+  "events": 200,
+  "values in a series": 500,
   "days of tasks with exclusions": 100_000,
 } as const;

@@ -1,18 +1,20 @@
 // The way in for Mermaid's text: picks the reader of its kind.
 import { truncated } from "../model/wording.ts";
+import { readPie, readXyChart } from "./charts.ts";
 import { drawGantt } from "./gantt/draw.ts";
 import { describeGantt, readGantt } from "./gantt/read.ts";
 import { readClasses } from "./graph/classes.ts";
 import { graphDiagram } from "./graph/diagram.ts";
 import { readEntities } from "./graph/entities.ts";
 import { readFlowchart } from "./graph/flowchart.ts";
+import { readMindmap } from "./graph/mindmap.ts";
 import { readStates } from "./graph/states.ts";
 import { plainText } from "./label-text.ts";
-import { readPie } from "./pie.ts";
 import { drawSequence } from "./sequence/draw.ts";
 import { describeSequence, readSequence } from "./sequence/read.ts";
 import type { Diagram } from "./sketch.ts";
 import { DiagramSource, fault } from "./source.ts";
+import { readTimeline } from "./timeline.ts";
 
 export interface Mermaid {
   diagram: Diagram;
@@ -68,9 +70,17 @@ function diagramOf(source: DiagramSource): Diagram {
     }
     case "pie":
       return readPie(source);
+    case "xychart":
+    case "xychart-beta":
+      return readXyChart(source);
+    case "timeline":
+      return readTimeline(source);
+    case "mindmap":
+      return graphDiagram("Mind map", readMindmap(source));
   }
   fault(
-    "the kinds that are drawn are flowchart, sequenceDiagram, stateDiagram, classDiagram, erDiagram, pie and gantt",
+    "the kinds that are drawn are flowchart, sequenceDiagram, stateDiagram, classDiagram, erDiagram, " +
+      "mindmap, timeline, gantt, pie and xychart",
     { ...source.header, text: source.kind },
   );
 }

@@ -7,6 +7,8 @@ export interface Line {
   text: string;
   /** From 1. */
   number: number;
+  /** The width of the white space that it started with. */
+  indent: number;
 }
 
 /** Why a diagram cannot be drawn as it is written. */
@@ -44,7 +46,11 @@ export class DiagramSource {
   constructor(text: string) {
     checkLimit(text.length, "characters");
     this.#lines = text.split("\n")
-      .map((line, index) => ({ text: line.replace(/\s+/g, " ").trim(), number: index + 1 }))
+      .map((line, index) => ({
+        text: line.replace(/\s+/g, " ").trim(),
+        number: index + 1,
+        indent: line.replaceAll("\t", "    ").search(/\S/),
+      }))
       .filter(({ text }) => text && !/^%%(?!\{)/.test(text));
     if (this.#lines[0]?.text === "---") this.#frontMatter();
     let first = this.take();

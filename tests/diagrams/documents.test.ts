@@ -32,11 +32,11 @@ Deno.test("every kind is drawn with live text, and with no warning", async () =>
 
 Deno.test("a diagram with a fault, or of another kind, stays as code with a warning", async () => {
   const { lines, messages } = await markdown(
-    fence("graph TD\n  A --> B\n  B -> C") + fence("timeline\n  2020 : Founded"),
+    fence("graph TD\n  A --> B\n  B -> C") + fence("journey\n  Tea: 5: Me"),
   );
-  assertEquals(lines, ["graph TD", "A --> B", "B -> C", "timeline", "2020 : Founded"]);
+  assertEquals(lines, ["graph TD", "A --> B", "B -> C", "journey", "Tea: 5: Me"]);
   assertStringIncludes(messages, "at its line 3, `B -> C`");
-  assertStringIncludes(messages, "at its line 1, `timeline`");
+  assertStringIncludes(messages, "at its line 1, `journey`");
   assertEquals((await html('<div class="mermaid">\ngraph TD\nA -> B<br>C\n</div>')).lines, ["graph TD", "A -> B<br>C"]);
 });
 

@@ -44,7 +44,7 @@ const MISPLACED_AT_FIRST =
   "flowchart TB\nn0;n1;n2;n3;n4\nsubgraph g\nn5;n6;n7\nend\nn5 <--->|a| n3\nn0 --> g\nn5 --> n2\n" +
   "n2 -.->|b| g\nn3 --> n1\nn6 --> n0\nn5 --> n3\nn1 --> n6\nn0 --> n1";
 
-const others = fc.tuple(fc.nat(5), pairs(8)).map(([kind, edges]) => {
+const others = fc.tuple(fc.nat(8), pairs(8)).map(([kind, edges]) => {
   let labels = 0;
   const label = () => `Lab${labels++}z`;
   const [header, statement] = [
@@ -56,6 +56,9 @@ const others = fc.tuple(fc.nat(5), pairs(8)).map(([kind, edges]) => {
       (a, b, c) => c % 3 ? `${a}->>+${b}: ${label()}` : `opt ${label()}\nNote over ${a},${b}: ${label()}\nend`,
     ],
     ["gantt\nFirst :2025-01-01, 1d", (_a, _b, c) => `${c % 3 ? "" : `section ${label()}\n`}${label()} :${c}d`],
+    ["timeline", (_a, _b, c) => `${c % 3 ? "" : `section ${label()}\n`}${label()} : ${label()} : ${label()}`],
+    ["mindmap\nRoot", (_a, _b, c) => `${" ".repeat(1 + c % 5)}${label()}`],
+    ["xychart-beta", (_a, _b, c) => `${c % 2 ? "bar" : "line"} "${label()}" [${c}, 2]`],
     ["pie", (_a, _b, c) => `"${label()}" : ${c + 1}`],
   ][kind];
   return [header, ...[[0, 1, 1], ...edges].map(([a, b, c]) => statement(`N${a % 5}`, `N${b % 5}`, c))].join("\n");

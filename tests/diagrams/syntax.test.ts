@@ -186,7 +186,7 @@ Deno.test("tasks follow each other, wait for others and step over excluded days"
 Deno.test("a fault names its line and its cause", () => {
   for (
     const [text, number, cause] of [
-      ["%% note\nmindmap\nroot", 2, "the kinds that are drawn"],
+      ["%% note\ngitGraph\ncommit", 2, "the kinds that are drawn"],
       ["graph TD\nA --> B\nA -> C", 3, "a link such as --> is expected"],
       ["graph TD\nA[one --> B[two]", 2, "never closed"],
       ['graph TD\nA["one] --> B["two"]', 2, "quote is never closed"],
@@ -274,4 +274,21 @@ Deno.test("a state belongs to the last composite state that names it, and an ali
   const { nodes } = readStates(new DiagramSource("stateDiagram\nstate A {\na --> b\n}\nstate B {\nb\n}\nb --> c"));
   assertEquals(nodes.get("b").parent.id, "B");
   assertStringIncludes(readMermaid('sequenceDiagram\nparticipant Q@{ "alias": "Jobs, high" }').alt, "Jobs, high");
+});
+
+Deno.test("a mind map, a timeline and an XY chart say what was written", () => {
+  const cases = [
+    [
+      "mindmap\n  r((Sea))\n    Fish (wild)\n      c[Cod]\n    Ships",
+      "Mind map. Sea and Fish (wild). Fish (wild) and Cod. Sea and Ships.",
+    ],
+    ["timeline\nsection Day\n09:30 : Sail : Fish\n: Eat\n18:00", "Timeline. Day. 09:30: Sail, Fish, Eat. 18:00."],
+  ];
+  for (const [text, alt] of cases) assertEquals(readMermaid(text).alt, alt);
+  assertEquals(readMermaid("xychart-beta\nx-axis Year 2020 --> 2022\nline [7, 8.5, -9]").alt.match(/202\d|8\.5/g), [
+    "2020",
+    "2021",
+    "8.5",
+    "2022",
+  ]);
 });
