@@ -2,6 +2,7 @@
 //
 // Layout knows nothing of pages, so its result is reused after an edit, and one mechanism breaks every formatting
 // context. The cost of a slice follows what it takes, not what is left.
+import { isDecorated } from "../boxes/parts.ts";
 import { avoidsBreak, fitsWhole } from "./fragmentation/break-rules.ts";
 import { shrunkFigure, withPicturesUpTo } from "./fragmentation/figures.ts";
 import { Slicer } from "./fragmentation/slicer.ts";
@@ -29,12 +30,15 @@ function isMonolithic(fragment: Fragment, { pageHeight }: SliceRequest): boolean
     (kind === "box" && box.style.writingMode !== "horizontal-tb");
 }
 
-function staysWhole({ kind, box: { style }, height, holds }: Fragment, request: SliceRequest): boolean {
+function staysWhole(fragment: Fragment, request: SliceRequest): boolean {
+  const { kind, box: { style }, height, holds } = fragment;
   if (kind === "line") return true;
   if (kind !== "box" || height <= request.room + EPSILON || holds & HOLDS.forcedBreak) return false;
   // A browser starts a box that is taller than a page on a new one, which our own defaults spare.
   if (height > request.pageHeight && !style.browser) return false;
-  return avoidsBreak(style.breakInside, request);
+  // An empty frame is there to be written in.
+  return avoidsBreak(style.breakInside, request) ||
+    (!style.browser && fragment.children.length === 0 && isDecorated(style));
 }
 
 /** A picture that no page can hold shrinks under our defaults. A browser shows it piece by piece. */

@@ -32,12 +32,12 @@ Deno.test("a chart, a diagram or a picture that nearly fits is set smaller, and 
   }
 });
 
-Deno.test("text runs on past a numbered figure, unless it points at it or a chapter ends", async () => {
+Deno.test("text runs on past a numbered figure, unless it points at it or a main section starts", async () => {
   const pagesWith = async (lead, next) =>
     await wordsOf(
       await newDocument({
         theme: "report",
-        markdown: `${leaving(250)}${lead}\n\n${picture(600)}\n\nFigure 1. Sea\n\n${next}\n\nLast`,
+        markdown: `${leaving(220)}${lead}\n\n${picture(600)}\n\nFigure 1. Sea\n\n${next}\n\nLast`,
       }),
     );
   assertEquals(await pagesWith("Lead.", "Next"), ["Top Lead. Next Last", "Figure 1. Sea"]);

@@ -201,3 +201,11 @@ Deno.test("a mark finds its footnote in any case, and its own case first", () =>
   assertEquals(marks("x[^note] y[^NOTE]\n\n[^Note]: n"), ["Note", "Note"]);
   assertEquals(marks("x[^a] y[^A]\n\n[^a]: n\n[^A]: m"), ["a", "A"]);
 });
+
+Deno.test("LaTeX's page breaks, spaces and fills work in text, and other commands are reported", async () => {
+  const { item, lines, messages } = await markdown("one \\hfill two\n\n\\vspace{2in}\n\nthree `\\cite{a}`");
+  assertEquals([messages, lines.join().includes("hfill")], ["", false]);
+  assert(item("two").x > 400 && Math.abs(item("three").y - item("one").y) > 144);
+  assertStringIncludes(markdownToHtml("a\n\n\\newpage\n\nb"), "break-after: page");
+  assertStringIncludes((await markdown("As \\cite{king} has it")).messages, "\\cite{king} is printed as typed");
+});

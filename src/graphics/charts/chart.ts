@@ -22,7 +22,7 @@ const TITLE_SIZE = 11, PART_GAP = 7;
 const PLOT_SHAPE = 0.38, PLOT_HEIGHTS = [130, 260];
 const LEAST_WANTED = 70;
 /** Of the height that it would have, the least that a plot keeps at the foot of a page: its own, and one that was given. */
-const LEAST_SHARE = 0.58, LEAST_SHARE_OF_GIVEN = 0.75;
+const LEAST_SHARE = 0.6, LEAST_SHARE_OF_GIVEN = 0.75;
 const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
 export function chartContent(chart: Chart): Replaced {
@@ -82,7 +82,7 @@ function heading(setting: Setting): Part[] {
       paint: (frames, x, y) => label.paint(frames, { x: x + across * width, y, across }),
     }];
   });
-  return series.length > 1 ? [...parts, legend(setting)] : parts;
+  return series.length > 1 && series.some(({ name }) => name) ? [...parts, legend(setting)] : parts;
 }
 
 function plotOf(setting: Setting, room: Room): Part | undefined {

@@ -8,10 +8,16 @@ import type { Color } from "../../model/style.ts";
 const COLORS = [
   0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x332288, 0x999999, 0x882255, 0xddcc77, 0x44aa99, 0x3d3d3d,
 ];
+/** Quieter, so that they leave the lead to any accent. Light and dark take turns, which also tells them apart in grey. */
+// deno-fmt-ignore
+const COMPANIONS = [
+  0xe0a030, 0x4a5568, 0xcc6677, 0x3d9991, 0x7a5195, 0xb8bfc9, 0x2f6db5, 0x8c5a33, 0x9bb54a, 0x882255,
+];
 export const WHITE = 0xffffff;
+const BLACK = 0, TINT = 0.5;
 const LIGHTEST = 0.9;
 /** In RGB, between two colours that can be told apart. */
-const LEAST_DISTANCE = 80;
+const LEAST_DISTANCE = 60;
 const MARKER_RADIUS = 2.4;
 /** Corners reach further than a dot's edge, so that every shape looks the same size. */
 export const MARKER_REACH = 3.1;
@@ -22,16 +28,18 @@ export function colorOf(index: number): Color {
   return index < COLORS.length ? color : (color >> 1 & 0x7f7f7f) + 0x808080;
 }
 
-/** The accent comes first. The colour that it displaces stands in for one that is too like it, and others such come last. */
+/** The accent comes first and a tint of it third. Companions that are too like either come last. */
 function accented(index: number, accent: Color | undefined): Color {
   if (accent === undefined || index >= COLORS.length) return colorOf(index);
   if (index === 0) return accent;
-  const distance = (other: Color): number =>
-    Math.hypot(...[16, 8, 0].map((shift) => (other >> shift & 0xff) - (accent >> shift & 0xff)));
-  const [displaced, ...rest] = COLORS;
-  const [replaced, ...alike] = rest.filter((color) => distance(color) < Math.min(LEAST_DISTANCE, distance(displaced)));
-  const apart = rest.filter((color) => !alike.includes(color)).map((color) => color === replaced ? displaced : color);
-  return [...apart, ...alike][index - 1];
+  const tint = isDark(accent) ? mixed(accent, WHITE, TINT) : mixed(accent, BLACK, TINT);
+  const isApart = (color: Color): boolean => [accent, tint].every((own) => distance(color, own) >= LEAST_DISTANCE);
+  const [second, ...rest] = [...COMPANIONS.filter(isApart), ...COMPANIONS.filter((color) => !isApart(color))];
+  return [second, tint, ...rest][index - 1];
+}
+
+function distance(a: Color, b: Color): number {
+  return Math.hypot(...[16, 8, 0].map((shift) => (a >> shift & 0xff) - (b >> shift & 0xff)));
 }
 
 export function seriesColor({ series, accent }: Chart, index: number): Color {

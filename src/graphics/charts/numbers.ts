@@ -48,9 +48,9 @@ export class NumberWriter {
     return this.#write(value, { notation: "compact", maximumSignificantDigits: 3 });
   }
 
-  percent(share: number): string {
+  percent(share: number, whole = false): string {
     if (share > 0 && share < 0.0005) return `<${this.percent(0.001)}`;
-    return this.#write(share, { style: "percent", minimumFractionDigits: 1 });
+    return this.#write(share, { style: "percent", minimumFractionDigits: whole ? 0 : 1 });
   }
 
   #write(value: number, options: Intl.NumberFormatOptions): string {

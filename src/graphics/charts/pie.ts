@@ -21,6 +21,14 @@ export function sharesOf(values: readonly (number | null)[]): number[] {
   return values.map((value) => value ? value / total : 0);
 }
 
+function areWhole(shares: number[]): boolean {
+  return shares.every((share) => isNear(share * 100, Math.round(share * 100)));
+}
+
+function isNear(a: number, b: number): boolean {
+  return Math.abs(a - b) < 1e-9;
+}
+
 /** A pie with a key that names every slice, so that no label depends on its slice's size. */
 export function piePlot(setting: Setting, room: Room): Part | undefined {
   const { chart, width, rtl } = setting, beside = width >= SIDE_BY_SIDE_WIDTH;
@@ -68,7 +76,10 @@ function paintSlices(
     // An outline would hide a sliver.
     slices.push({ kind: "path", steps, fill, stroke: share > 0.01 ? { width: 1, color: WHITE } : undefined });
 
-    const label = lettering.figure(numbers.percent(share), { color: isDark(fill) ? WHITE : PALETTE.ink, bold: true });
+    const label = lettering.figure(numbers.percent(share, areWhole(shares)), {
+      color: isDark(fill) ? WHITE : PALETTE.ink,
+      bold: true,
+    });
     const reach = Math.hypot(label.width, label.height) / 2,
       distance = hole ? (radius + hole) / 2 : whole ? 0 : radius * LABEL_DISTANCE;
     const toSides = share >= 0.5 ? Infinity : distance * Math.sin(share * Math.PI);
@@ -83,12 +94,18 @@ function paintSlices(
 /** A row for each slice: its colour, name, value and share. */
 function pieKey({ chart, lettering, numbers, rtl }: Setting, most: number): (Part & { width: number }) | undefined {
   const { values } = chart.series[0], shares = sharesOf(values), size = LABEL_SIZE;
-  const amounts = values.map((value) => lettering.figure(numbers.value(value), { size, color: PALETTE.ink }));
+  // Values that are percentages already are not printed twice.
+  const areShares = values.every((value, at) =>
+    isNear(value ?? 0, shares[at] * 100) && isNear(shares[at] * 1000, Math.round(shares[at] * 1000))
+  );
+  const amounts = areShares
+    ? []
+    : values.map((value) => lettering.figure(numbers.value(value), { size, color: PALETTE.ink }));
   const percents = values.map((value, index) =>
-    lettering.figure(value === null ? NO_VALUE : numbers.percent(shares[index]), { size })
+    lettering.figure(value === null ? NO_VALUE : numbers.percent(shares[index], areWhole(shares)), { size })
   );
   const indent = SWATCH + SWATCH_GAP, percentWidth = COLUMN_GAP + widest(percents);
-  const figuresWidth = COLUMN_GAP + widest(amounts) + percentWidth;
+  const figuresWidth = (areShares ? 0 : COLUMN_GAP + widest(amounts)) + percentWidth;
   if (most - indent - figuresWidth < 3 * size) return undefined;
   const names = chart.labels.map((text) => lettering.label(text).wrapped(most - indent - figuresWidth));
   const width = indent + widest(names) + figuresWidth;
@@ -101,7 +118,7 @@ function pieKey({ chart, lettering, numbers, rtl }: Setting, most: number): (Par
         const middle = y + name.height / 2;
         frames.push(swatch(sliceColor(chart, index), at(rtl ? SWATCH : 0), middle));
         name.paint(frames, { x: at(indent), y, across: start });
-        amounts[index].paint(frames, { x: at(width - percentWidth), y: middle, across: 1 - start, down: 0.5 });
+        amounts[index]?.paint(frames, { x: at(width - percentWidth), y: middle, across: 1 - start, down: 0.5 });
         percents[index].paint(frames, { x: at(width), y: middle, across: 1 - start, down: 0.5 });
         y += name.height + ROW_GAP;
       });

@@ -1,14 +1,18 @@
 import type { Frame, Rect } from "../../model/frames.ts";
+import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Axes, VALUE_GAP, type ValueLabel } from "./bars.ts";
 import { seriesOfType } from "./combined.ts";
 import { type Label, widest } from "./lettering.ts";
+import { isDark } from "./marks.ts";
 import type { Room, Setting } from "./part.ts";
 import { pairedScales, type Scale, valueScale } from "./scale.ts";
 
 export const AXIS_GAP = 6;
 const MAX_INTERVALS = 7, TICK_GAP = 14, TICK_SPACING = 26;
+/** What makes figures in a light line's colour readable. */
+const DARKENING = 0.4;
 const GRID_COLOR = 0xe6e9ed, GRID_WIDTH = 0.5, ZERO_WIDTH = 0.75;
 
 /** The round numbers along a plot's side, with a grid line for each. */
@@ -84,7 +88,8 @@ export function pairedAxes(setting: Setting, room: Room): [ValueAxis, ValueAxis]
   const { chart } = setting, lines = seriesOfType(chart, "line");
   const rest = { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") };
   const [left, right] = pairedScales([rest, lines], uprightIntervals(room));
-  const color = lines.series.length === 1 ? lines.series[0].color : undefined;
+  const own = lines.series.length === 1 ? lines.series[0].color : undefined;
+  const color = own === undefined || isDark(own) ? own : mixed(own, PALETTE.ink, DARKENING);
   return [new ValueAxis(setting, left), new ValueAxis(setting, right, color)];
 }
 

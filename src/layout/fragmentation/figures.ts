@@ -15,6 +15,8 @@ import { bottomOf } from "./token.ts";
 const LEAST_IMAGE_SCALE = 0.7;
 /** A gap of less than this share of the page is worth no change. */
 const TOLERATED_GAP = 1 / 8;
+/** A gap of more than this is worse than a figure that stands in the next main section. */
+const GLARING_GAP = 1 / 3;
 
 /** A picture, or a `figure` with its caption, made to fit the room. Undefined for anything else, or if that spoils it. */
 export function shrunkFigure(fragment: Fragment, { room, force, pageHeight }: SliceRequest): Fragment | undefined {
@@ -88,10 +90,11 @@ export function withFigureFloated(
   const gap = (upper: Child, lower: Child): number =>
     sumOf(joined(marginsBelow(upper.fragment, width), marginsAbove(lower.fragment.box, width)));
   const rise = first.y - bottomOf(above) - gap(above, first);
+  const staysInSection = end - figure.y < request.pageHeight * GLARING_GAP;
   let last = index;
   for (let at = index + 1; at < children.length && mayPass(children[at].fragment); at++) {
     const { fragment, y } = children[at], next = children[at + 1]?.fragment;
-    if (y + fragment.bottom - rise > end) break;
+    if (y + fragment.bottom - rise > end || (staysInSection && fragment.box.role === "H1")) break;
     if (!(next ? avoidsBreakBetween(fragment, next, request) : avoidsBreakAfter(fragment, request))) last = at;
   }
   if (last === index) return undefined;
@@ -109,8 +112,8 @@ function mayFloat({ kind, box: { element, style } }: Fragment): boolean {
   return kind === "box" && element?.tag === "figure" && style.cascaded?.variables.get("--pdf-floats") !== undefined;
 }
 
-/** Figures keep their order, and stay in their chapter. */
+/** Figures keep their order, and their side of a forced break. */
 function mayPass(fragment: Fragment): boolean {
-  const { box: { role, element }, holds } = fragment;
-  return role !== "H1" && element?.tag !== "figure" && !(holds & HOLDS.forcedBreak) && !isOutOfFlow(fragment);
+  const { box: { element }, holds } = fragment;
+  return element?.tag !== "figure" && !(holds & HOLDS.forcedBreak) && !isOutOfFlow(fragment);
 }

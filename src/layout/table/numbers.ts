@@ -6,7 +6,7 @@ const NUMBER = new RegExp(
   String.raw`^\s*\(?${SIGN}?\s?(?:${UNIT}\s?)?${SIGN}?${DIGITS}\s?(?:[kKmMB×x]|bn)?\s?(?:[%٪‰]|pp|${UNIT})?[-)]?\s*$`,
   "u",
 );
-const NO_VALUE = /^\s*(?:[-–—]|#?n\/?a|null|nan|-?inf|#[a-z/\d]{3,6}[!?])?\s*$/i;
+const NO_VALUE = /^\s*(?:[-–—]|#?n\/?a|n\.? ?[adm]\.|n\/[dm]|k\. ?a\.|tb[cd]|null|nan|-?inf|#[a-z/\d]{3,6}[!?])?\s*$/i;
 const LONGEST_NUMBER = 60;
 
 /** An amount as people write one: `1,234.50`, `(12)`, `−3 %`, `1 234,56 €`. A date or a code is not one. */

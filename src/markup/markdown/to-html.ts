@@ -8,6 +8,7 @@ import { formulas } from "./formulas.ts";
 import { type FrontMatter, frontMatterTable, splitFrontMatter } from "./front-matter.ts";
 import { alerts, autolinks, contents, headingAnchors, tasks } from "./github.ts";
 import { eastAsianEmphasis, plainParagraphs, spacedImagePaths } from "./inline.ts";
+import { latexCommands } from "./latex.ts";
 import { meantLineEnds } from "./line-ends.ts";
 import { plainlyMeant } from "./lines.ts";
 import { listingTitles } from "./listing-titles.ts";
@@ -23,7 +24,7 @@ for (const plugin of [footnotes, tables, alerts, tasks, contents, headingAnchors
 for (const plugin of [plainParagraphs, formulas, meantLineEnds, eastAsianEmphasis, spacedImagePaths, plainlyMeant]) {
   parser.use(plugin);
 }
-parser.use(definitions).use(listingTitles);
+parser.use(definitions).use(listingTitles).use(latexCommands);
 
 parser.block.State = class extends parser.block.State {
   override push(type: string, tag: string, nesting: Token["nesting"]): Token {
@@ -83,5 +84,5 @@ export function markdownToHtml(
     });
   }
   const { matter, rest } = splitFrontMatter(markdown.replace(/^\ufeff/, ""));
-  return (matter ? present(matter) : "") + parser.render(rest, { tokens: 0, cells: 0 });
+  return (matter ? present(matter) : "") + parser.render(rest, { tokens: 0, cells: 0, notices });
 }

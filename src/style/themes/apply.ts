@@ -14,6 +14,7 @@ import type { Design, ThemeName } from "../../model/design.ts";
 import type { MarkupSource, Source } from "../../model/source.ts";
 import type { ThemeRules } from "../cascade.ts";
 import { withCaptions } from "./captions.ts";
+import { hangClauses } from "./clauses.ts";
 import { withContentsTitle } from "./contents-title.ts";
 import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
 import { curlQuotes } from "./quotes.ts";
@@ -22,7 +23,8 @@ import { asSlides } from "./slides.ts";
 
 /** The cascade passes over rules for classes that it was not told of. */
 const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
-  "pdf-float pdf-caption pdf-caption-above pdf-caption-below";
+  "pdf-float pdf-caption pdf-caption-above pdf-caption-below pdf-lead pdf-hanging pdf-nested pdf-marker " +
+  "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields";
 
 export interface Themed {
   rules?: ThemeRules;
@@ -59,6 +61,9 @@ export function applyDesign(
   if (source.kind === "markdown") {
     blocks = withCaptions(withContentsTitle(blocks, lang), theme === "report" || theme === "academic");
   }
+  hangClauses(blocks);
+  blocks.forEach(markAlert);
+  if (/<(input|select|textarea)\b/i.test(source.text)) markRowsOfFields(body);
   const head = hasClass(blocks[0], "pdf-title-block") ? blocks[0] as Element : undefined;
   adopt(body, theme === "slides" ? asSlides(blocks, source.opens === true) : blocks);
 
@@ -72,6 +77,23 @@ export function applyDesign(
     ownPages: unnumbered || theme === "slides" || hasClass(head, "pdf-cover"),
     metadata: { author, language },
   };
+}
+
+/** A quotation that opens with a bold "Note:" or the like is an alert. */
+function markAlert(block: Node): void {
+  const paragraph = hasTag(block, "blockquote") && !block.attributes.class ? block.children.find(isElement) : undefined;
+  const label = paragraph?.children.find((child) => isElement(child) || /[\p{L}\p{N}]/u.test(child));
+  const [, kind] =
+    hasTag(label, "strong") && /^\P{L}*(note|tip|important|warning|caution)\P{L}*$/iu.exec(textOf(label)) || [];
+  if (kind) addClass(block as Element, `pdf-alert pdf-${kind.toLowerCase()}`);
+}
+
+/** A label in one cell is to stand level with the text of a field in the next. */
+function markRowsOfFields(parent: Element): void {
+  const hasField = (node: Node): boolean =>
+    hasTag(node, "input", "select") || (isElement(node) && node.children.some(hasField));
+  if (parent.tag !== "tr") parent.children.filter(isElement).forEach(markRowsOfFields);
+  else if (hasField(parent)) addClass(parent, "pdf-fields");
 }
 
 function betweenInlines(nodes: Node[], at: number): boolean {

@@ -6,9 +6,9 @@ import { ENCODING, SOURCE } from "./reading.ts";
 
 export const addMarkdown = defineTool({
   name: "add_markdown",
-  description:
-    "Add Markdown, the quickest way to a well-set document in any language: CommonMark with tables, task lists, alerts, " +
-    "footnotes, images, $TeX$, coloured code, Mermaid and inline HTML. Headings become bookmarks; a line [TOC] becomes linked contents. " +
+  description: "Add Markdown, the quickest way to a well-set document: CommonMark with tables, task lists, alerts, " +
+    "footnotes, images, $TeX$, coloured code, Mermaid and inline HTML. Headings become bookmarks; a line [TOC] becomes linked contents; " +
+    '"Figure 1. …" is a caption. ' +
     "Each top-level element is a block (b3.1, b3.2…) that can be replaced alone.",
   tier: "core",
   risk: "caution",

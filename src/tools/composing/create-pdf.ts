@@ -47,7 +47,7 @@ export const createPdf = defineTool({
       type: "string",
       enum: THEME_NAMES,
       description: "Fonts, page numbers, and a cover or title from front matter (title, subtitle, author, date, " +
-        "abstract, toc; letter: from, to, subject). slides: one per heading or ---",
+        "abstract, toc; letter: from, to, subject). letter suits CVs and contracts. slides: one per heading or ---",
     },
     accent: { type: "string", description: "CSS colour" },
     css: { type: "string", description: "For all content", audit: "content" },

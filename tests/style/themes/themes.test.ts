@@ -259,3 +259,19 @@ Deno.test("a closing slide is coloured, and one that only starts like it is not"
   const pages = await pagesOf(await newDocument({ theme: "slides", markdown }));
   assertEquals(pages.map(({ margins }) => margins === ""), [false, false, true]);
 });
+
+Deno.test("clauses and references that are numbered by hand hang from their numbers", async () => {
+  const markdown = `2.1 First ${PROSE}**2.2 Second.** Either:\n(a) one; or\n(b) two\n\n[1] Alone ${PROSE}`;
+  const [texts] = await textsOf((await newDocument({ theme: "letter", markdown })).stored());
+  const lineStarts = [...Map.groupBy(texts, ({ y }) => Math.round(y)).values()].map(([{ x }]) => x);
+  const xOf = (start) => texts.find(({ text }) => text.startsWith(start)).x;
+  for (const x of [lineStarts[1], xOf("Second"), xOf("(a)"), xOf("(b)")]) assertAlmostEquals(x, xOf("First"), 0.01);
+  assert(xOf("2.1") < xOf("First"));
+  assertEquals([xOf("[1]"), lineStarts.at(-1)], [xOf("2.1"), xOf("2.1")]);
+});
+
+Deno.test("a heading that ends a call waits for its chart, even in a deck of first-level headings", async () => {
+  const deck = await newDocument({ theme: "slides", markdown: "# Deck\n# Part\n# One\n- a\n# Two" });
+  await deck.call("add_chart", { type: "bar", labels: ["x"], series: [{ values: [1] }] });
+  assertEquals((await pagesOf(deck)).map(({ margins }) => margins === ""), [true, true, false, false]);
+});

@@ -1,0 +1,73 @@
+// Paragraphs that are numbered by hand, as a contract's clauses and a paper's references are, hang from their numbers.
+import { type Element, isElement, type Node, textOf } from "../../markup/html/elements.ts";
+import { addClass, adopt, element, hasTag } from "./elements.ts";
+
+const MARKERS = {
+  clause: /^\s*\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[\p{Lu}“"„«]|\s*$)/u,
+  subclause: /^\s*\((?:[a-zA-Z]|[ivx]+|\d{1,2})\)(?=\s|$)/,
+  reference: /^\s*\[\d{1,3}\](?=\s|$)/,
+};
+type Kind = keyof typeof MARKERS;
+const KINDS = Object.keys(MARKERS) as Kind[];
+
+/** One such paragraph alone may be a sentence that starts with a number. */
+export function hangClauses(blocks: Node[]): void {
+  const paragraphs = blocks.filter((block) => hasTag(block, "p")).filter(({ children }) =>
+    kindOf(children) || children.some((child) => hasTag(child, "br"))
+  ).map((paragraph) => ({ paragraph, entries: entriesOf(paragraph) }));
+  const counts = Map.groupBy(paragraphs.flatMap(({ entries }) => entries), kindOf);
+  const hangs = (entry: Node[]): boolean => kindOf(entry) !== undefined && counts.get(kindOf(entry))!.length > 1;
+  for (const { paragraph, entries } of paragraphs) {
+    if (!entries.some(hangs)) continue;
+    adopt(
+      paragraph,
+      entries.map((entry) => {
+        const kind = hangs(entry) && kindOf(entry);
+        if (!kind) return element("span", "pdf-lead", entry);
+        const isNested = kind === "subclause" && counts.has("clause");
+        return element("span", `pdf-hanging${isNested ? " pdf-nested" : ""}`, withMarkerApart(entry, MARKERS[kind]));
+      }),
+    );
+  }
+  for (const block of blocks) dropSpareBullets(block);
+}
+
+/** A paragraph's lines, from each that has a marker to the next. */
+function entriesOf({ children }: Element): Node[][] {
+  const entries: Node[][] = [[]];
+  children.forEach((child, at) => {
+    if (hasTag(child, "br") && kindOf(children.slice(at + 1, at + 3))) entries.push([]);
+    else entries.at(-1)!.push(child);
+  });
+  return entries;
+}
+
+function kindOf(nodes: Node[]): Kind | undefined {
+  const first = nodes.find((node) => node !== "\n");
+  if (hasTag(first, "strong", "b")) return kindOf(first.children);
+  return typeof first === "string" ? KINDS.find((kind) => MARKERS[kind].test(first)) : undefined;
+}
+
+function withMarkerApart(nodes: Node[], marker: RegExp): Node[] {
+  const [first, ...rest] = nodes[0] === "\n" ? nodes.slice(1) : nodes;
+  const trimmed = (node: Node, at: number): Node => at === 0 && typeof node === "string" ? node.trimStart() : node;
+  if (isElement(first)) {
+    const isAll = textOf(first).replace(marker, "").trim() === "";
+    return [adopt(first, withMarkerApart(first.children, marker)), ...isAll ? rest.map(trimmed) : rest];
+  }
+  const [typed] = marker.exec(first)!;
+  return [element("span", "pdf-marker", [`${typed.trim()} `]), first.slice(typed.length).trimStart(), ...rest];
+}
+
+/** Items such as `- (a) …` bring their own markers. */
+function dropSpareBullets(block: Node): void {
+  if (!hasTag(block, "ul", "ol", "li")) return;
+  const children = block.children.filter(isElement);
+  if (block.tag === "ul" && children.length > 1 && children.every((item) => kindOf(item.children) === "subclause")) {
+    addClass(block, "pdf-own-markers");
+    for (const item of children) {
+      addClass(adopt(item, withMarkerApart(item.children, MARKERS.subclause)), "pdf-hanging");
+    }
+  }
+  children.forEach(dropSpareBullets);
+}
