@@ -136,6 +136,7 @@ function field(element: Element, given: Style, text: string, own: Partial<Style>
     whiteSpaceCollapse: "preserve",
     textWrap: "nowrap",
     alignContent: CENTERED,
+    breakInside: "avoid",
     ...own,
   });
   return new Box("lines", style, element).adopt([textBox(text || "\u200b", style)]).with({ fitsContent: true });
@@ -153,7 +154,6 @@ function textArea(element: Element, style: Style): Box {
     : 0;
   return field(element, style, textOf(element), {
     textWrap: "wrap",
-    breakInside: "avoid",
     alignContent: deriveStyle(style).alignContent,
     width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",

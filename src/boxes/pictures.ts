@@ -28,7 +28,7 @@ export function replacedBox(replaced: Replaced, style: Style, element: Element):
 
 /** An `img`; or, where it could not be read, its alternative text and a warning. */
 export function imageBox(element: Element, style: Style, image: Image | string, notices: Notices): Box {
-  const { src = "", alt = element.attributes["aria-label"] } = element.attributes;
+  const { src = "", alt = element.attributes["aria-label"] ?? element.attributes.title } = element.attributes;
   for (const filter of style.filter ?? []) {
     if (!actsOnPictures(filter)) notices.ignore(`filter: ${filter.kind}() on a picture`, element);
   }
@@ -50,11 +50,15 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
     return new Box(inline ? "inline" : "lines", plain, element).adopt(children);
   }
   if (alt !== "") children.unshift(missingSign(style));
-  if (style.display === "inline" && !sized && alt !== "") return new Box("inline", style, element).adopt(children);
-  // As in a browser, it keeps its room.
-  const display = style.display === "inline" ? "inline-block" : style.display;
-  return new Box("lines", restyled(style, { display, overflowX: "clip", overflowY: "clip" }), element).adopt(children)
-    .with({ fitsContent: true, clipsOnPurpose: true });
+  // As in a browser, one in a line keeps its room only if it has a whole size and no text to show.
+  const inline = style.display.startsWith("inline"), loosened = style.display === "inline" && !sized;
+  const own = restyled(style, {
+    display: inline ? "inline-block" : "flow-root",
+    overflowX: "clip",
+    overflowY: "clip",
+    ...loosened && { width: "auto", height: "auto", aspectRatio: undefined },
+  });
+  return new Box(alt ? "lines" : "block", own, element).adopt(children).with({ clipsOnPurpose: true });
 }
 
 export function asFigure(box: Box, alt: string | undefined): Box {
@@ -82,7 +86,8 @@ function actsOnPictures(filter: Filter): boolean {
 }
 
 function missingSign(style: Style): Box {
-  const box = new Box("replaced", deriveStyle(style)), inner = SIGN_SIDE - 3 * PX;
+  const float = style.direction === "rtl" ? "right" : "left";
+  const box = new Box("replaced", deriveStyle(style, { display: "block", float })), inner = SIGN_SIDE - 3 * PX;
   const frame = {
     steps: roundedRect({ x: PX, y: 2 * PX, width: inner, height: inner }, PX),
     stroke: { width: PX, color: PALETTE.strongRule },
