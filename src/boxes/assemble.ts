@@ -109,14 +109,14 @@ function renumber(roots: Box[], before: number): void {
 }
 
 /** The places that a run covers, and the one that comes next. A spacer goes with the place that follows it. */
-interface Span {
+interface PlaceRange {
   from: number;
   to: number;
   next: number;
 }
 
 /** Undefined for a wrapper whose parts are all gone. */
-function fill({ box, children }: Wrapper, slots: Map<number, Box[]>, span: Span): Box | undefined {
+function fill({ box, children }: Wrapper, slots: Map<number, Box[]>, span: PlaceRange): Box | undefined {
   const present: Box[] = [];
   let had = false, has = false;
   for (const child of children) {

@@ -14,7 +14,7 @@ export interface Located {
   addTo(marks: Landmarks): void;
 }
 
-interface Parts {
+interface CutTree {
   parts: Part[];
   wrapper: Wrapper;
   /** The part that holds an element, or the first inside it. */
@@ -22,12 +22,12 @@ interface Parts {
 }
 
 /** A spacer is a block only in markup that has nothing else. */
-export function cutIntoParts(root: Box, landmarks: Located[]): Parts {
+export function cutIntoParts(root: Box, landmarks: Located[]): CutTree {
   const found = cutWhere(root, landmarks, (box) => !isBlank(box));
   return found.parts.length > 0 ? found : cutWhere(root, landmarks, isSpacer);
 }
 
-function cutWhere(root: Box, landmarks: Located[], isPart: (box: Box) => boolean): Parts {
+function cutWhere(root: Box, landmarks: Located[], isPart: (box: Box) => boolean): CutTree {
   const parts: Part[] = [], firstParts = new Map<Box, number>();
   const cut = (box: Box): Wrapper["children"][number] => {
     firstParts.set(box, parts.length);

@@ -7,7 +7,7 @@ import type { FileReader } from "./stored-files.ts";
 import { figureContent, pageContent, textContent } from "./tool-content.ts";
 
 /** Lays content out on trial. Undefined where its styles assumed what it then found. */
-export type Survey = (content: Content) => Measured | undefined;
+export type TrialLayout = (content: Content) => Measured | undefined;
 
 /** Each settles one more level of query containers whose sizes depend on those around them. */
 const MAX_RESTYLINGS = 3;
@@ -24,7 +24,7 @@ export function isPrepared(source: Source): boolean {
 }
 
 /** With a `reader`, the files that markup names are read and kept in the source. Without, the kept ones serve. */
-export async function prepare(source: Source, survey: Survey, reader?: FileReader): Promise<Content> {
+export async function prepare(source: Source, survey: TrialLayout, reader?: FileReader): Promise<Content> {
   let content = source.kind === "text" ? textContent(source) : await build(source, reader);
   for (let round = 0; content.assumed && round < MAX_RESTYLINGS; round++) {
     const measured = survey(content);

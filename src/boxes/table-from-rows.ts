@@ -4,7 +4,7 @@ import type { TableOptions } from "../model/source.ts";
 import { deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
-import { BOLD, CELL_LOOK, cellPadding, type Section, TABLE_GAP } from "./table-look.ts";
+import { BOLD, CELL_LOOK, cellPadding, type SectionKind, TABLE_GAP } from "./table-look.ts";
 import { PlainRow } from "./table-plain-rows.ts";
 import { part, tableBox } from "./table.ts";
 
@@ -23,7 +23,7 @@ export function tableFromRows(rows: string[][], titles: string[], parent: Style,
     margin: { ...ZERO_SIDES, top: size * TABLE_GAP, bottom: size * TABLE_GAP },
   });
 
-  const section = (name: Section, start: number, end: number): Box[] => {
+  const section = (name: SectionKind, start: number, end: number): Box[] => {
     if (start >= end) return [];
     const group = part(style, GROUPS[name]), rowStyle = deriveStyle(style, { display: "table-row" });
     const cell = deriveStyle(style, { display: "table-cell", padding: cellPadding(size), ...CELL_LOOK[name] });

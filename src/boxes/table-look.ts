@@ -5,7 +5,7 @@ import { NO_BORDER } from "../style/derive.ts";
 import type { Style } from "../style/style.ts";
 import type { Stroke } from "../style/values.ts";
 
-export type Section = "head" | "body" | "foot";
+export type SectionKind = "head" | "body" | "foot";
 
 /** Above and below a table, in ems. */
 export const TABLE_GAP = 0.9;
@@ -14,7 +14,7 @@ export const BOLD = 700;
 const RULE: Stroke = { width: 0.5, style: "solid", color: PALETTE.rule };
 export const STRONG_RULE: Stroke = { width: 0.75, style: "solid", color: PALETTE.strongRule };
 
-export const CELL_LOOK: Record<Section, Partial<Style>> = {
+export const CELL_LOOK: Record<SectionKind, Partial<Style>> = {
   head: {
     backgroundColor: PALETTE.tint,
     border: { ...NO_BORDER, bottom: STRONG_RULE },

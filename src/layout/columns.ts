@@ -19,7 +19,7 @@ const TOO_DEEP = {
   message: `Not applied: columns that are nested more than ${MAX_NESTED} deep. The text is kept, in one column.`,
 };
 
-interface Filled {
+interface FilledColumns {
   columns: Fragment[];
   /** Where in the uncut content each of the first row's columns starts. */
   starts: number[];
@@ -78,7 +78,7 @@ class ColumnSet extends Fragment {
   }
 
   /** Without `force`, undefined where a column of this height would break what should stay whole. */
-  fill(height: number, resume: BreakToken | undefined, force: boolean): Filled | undefined {
+  fill(height: number, resume: BreakToken | undefined, force: boolean): FilledColumns | undefined {
     const request = { room: height, force, pageHeight: force ? height : Infinity, inColumns: true };
     const columns: Fragment[] = [], starts: number[] = [];
     for (;;) {
@@ -94,7 +94,7 @@ class ColumnSet extends Fragment {
   }
 
   /** The lowest columns that hold all the rest. */
-  balance(most: number, resume: BreakToken | undefined, known?: Filled): Filled {
+  balance(most: number, resume: BreakToken | undefined, known?: FilledColumns): FilledColumns {
     let high = Math.min(most, this.flow.bottom), low = resume ? 0 : this.flow.height / this.grid.count - PRECISION;
     let best = known ?? this.fill(high, resume, true)!;
     if (best.last.resume) return this.#withRest(best);
@@ -111,7 +111,7 @@ class ColumnSet extends Fragment {
   }
 
   /** More forced breaks than columns: the rest goes in further rows, where a browser would run off the page. */
-  #withRest(filled: Filled): Filled {
+  #withRest(filled: FilledColumns): FilledColumns {
     while (filled.last.resume) {
       const more = this.fill(this.flow.bottom, filled.last.resume, true)!;
       while (filled.columns.length % this.grid.count) filled.columns.push(new Fragment("group", this.box, 0, 0));
@@ -121,7 +121,7 @@ class ColumnSet extends Fragment {
     return filled;
   }
 
-  show({ columns, starts }: Filled): this {
+  show({ columns, starts }: FilledColumns): this {
     const { width, count, gap } = this.grid, { style } = this.box.parent!, step = this.flow.width + gap;
     const children: Child[] = [], rules: { x: number; y: number; height: number }[] = [];
     for (let first = 0; first < columns.length; first += count) {

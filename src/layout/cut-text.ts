@@ -20,7 +20,7 @@ const ORNAMENT_SIZE = 48 * PX, ORNAMENT_OPACITY = 0.3;
 const ENDLESS = 1e7;
 const QUOTED_LENGTH = 40;
 
-export interface Bounds {
+export interface VisibleEdges {
   left: number;
   top: number;
   right: number;
@@ -41,7 +41,7 @@ function isMovedAside({ inset, textIndent, margin }: Style): boolean {
 }
 
 /** The first run of text, among a fragment's descendants, that reaches out of the bounds. */
-export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0): Fragment | undefined {
+export function textOutside(parent: Fragment, bounds: VisibleEdges, left = 0, top = 0): Fragment | undefined {
   for (const child of parent.drawnText?.() ?? parent.children) {
     const { fragment } = child, { kind, box: { style }, run } = fragment;
     const x = left + child.x + fragment.shiftX, y = top + child.y + fragment.shiftY;
@@ -67,7 +67,7 @@ export function textOutside(parent: Fragment, bounds: Bounds, left = 0, top = 0)
 }
 
 /** The bounds as a box's own content meets them. Undefined where its transform takes it all out of sight, on purpose. */
-function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: number): Bounds | undefined {
+function beforeTransform(bounds: VisibleEdges, fragment: Fragment, x: number, y: number): VisibleEdges | undefined {
   const { box, whole } = fragment, { width, height } = whole ?? fragment;
   if (box.kind === "inline") return bounds;
   y += whole?.y ?? 0;
@@ -77,7 +77,7 @@ function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: numbe
     .map((side) => Math.max(-ENDLESS, Math.min(ENDLESS, side)));
   const [left, top, right, bottom] = transformed([x1, y1, x2, y2], back);
   const seen = { left, top, right, bottom };
-  const shows = ({ left, top, right, bottom }: Bounds): boolean =>
+  const shows = ({ left, top, right, bottom }: VisibleEdges): boolean =>
     Math.min(right, x + width) - Math.max(left, x) >= TINY && Math.min(bottom, y + height) - Math.max(top, y) >= TINY;
   // The transform that sets vertical lines has no element, and hides nothing on purpose.
   const isAuthors = box.element !== undefined || box.extras?.generated;
@@ -85,7 +85,7 @@ function beforeTransform(bounds: Bounds, fragment: Fragment, x: number, y: numbe
 }
 
 /** What a box cuts off itself has its own warning. */
-function narrowed(bounds: Bounds, { kind, box, width, height }: Fragment, x: number, y: number): Bounds {
+function narrowed(bounds: VisibleEdges, { kind, box, width, height }: Fragment, x: number, y: number): VisibleEdges {
   const { overflowX, overflowY } = box.style;
   if (kind !== "box" || box.kind === "inline" || (overflowX === "visible" && overflowY === "visible")) return bounds;
   const { left, top, right, bottom } = bounds;

@@ -31,7 +31,7 @@ export interface MeasuredFloat {
   height: number;
 }
 
-export interface Band {
+export interface FreeBand {
   left: number;
   right: number;
 }
@@ -51,7 +51,7 @@ export class Floats {
   }
 
   /** What is left between two edges, beside every float that meets this stretch of height. Only lines follow shapes. */
-  band(y: number, height: number, left: number, right: number, forLine = false): Band {
+  band(y: number, height: number, left: number, right: number, forLine = false): FreeBand {
     const { placed } = this, top = y + this.y + EPSILON, bottom = top + Math.max(0, height - 2 * EPSILON);
     for (let i = placed.length - 1; i >= 0 && Math.max(placed[i].lowestLeft, placed[i].lowestRight) > top; i--) {
       const float = placed[i];

@@ -7,7 +7,7 @@ import type { Space, Widths } from "./space.ts";
 
 const KEPT_LAYOUTS = 8;
 
-class Memo {
+class LayoutMemo {
   widths: Widths | undefined = undefined;
   hasFloats: boolean | undefined = undefined;
   selfCollapsing: boolean | undefined = undefined;
@@ -21,8 +21,8 @@ interface Remembered {
   earlier: Remembered | undefined;
 }
 
-export function memoOf(box: Box): Memo {
-  return (box.cache ??= new Memo()) as Memo;
+export function memoOf(box: Box): LayoutMemo {
+  return (box.cache ??= new LayoutMemo()) as LayoutMemo;
 }
 
 export function recall(box: Box, space: Space): Fragment | undefined {

@@ -9,7 +9,7 @@ import { borderBoxHeight, clamp, heightLimits, marginsOf, ratioOf } from "./size
 import type { Space } from "./space.ts";
 
 /** One axis of the inset-modified containing block. */
-interface Span {
+interface InsetSpan {
   start: number;
   length: number;
   /** Where in it the margin box goes, from 0 to 1. */
@@ -54,7 +54,7 @@ export function layoutAbsolute(item: OutOfFlow, block: Rect, rtl: boolean, pageH
   const across = spanOf(inset.left, inset.right, block.x, block.width, item.x + item.width * item.alignX, item.alignX);
   const down = spanOf(inset.top, inset.bottom, block.y, block.height, item.y + item.height * item.alignY, item.alignY);
   const sizesItself = box.kind === "replaced" || box.kind === "table" || box.extras?.fitsContent === true;
-  const stretches = ({ pinned }: Span, { value }: Alignment): boolean =>
+  const stretches = ({ pinned }: InsetSpan, { value }: Alignment): boolean =>
     pinned && (value === "stretch" || (!sizesItself && (value === "auto" || value === "normal")));
 
   const space: Space = { width: block.width, height: block.height, pageHeight, available: across.length };
@@ -99,7 +99,7 @@ function spanOf(
   length: number,
   staticPoint: number,
   staticAlign: number,
-): Span {
+): InsetSpan {
   const before = definite(first, length), after = definite(second, length), end = origin + length;
   if (before !== undefined || after !== undefined) {
     const pinned = before !== undefined && after !== undefined;

@@ -6,7 +6,7 @@ import { isDecorated } from "../boxes/parts.ts";
 import { avoidsBreak, fitsWhole } from "./fragmentation/break-rules.ts";
 import { shrunkFigure, withPicturesUpTo } from "./fragmentation/figures.ts";
 import { Slicer } from "./fragmentation/slicer.ts";
-import type { Token } from "./fragmentation/token.ts";
+import type { ContainerToken } from "./fragmentation/token.ts";
 import { type BreakToken, Fragment, HOLDS, type Slice, type SliceRequest } from "./fragment.ts";
 import { EPSILON } from "./space.ts";
 
@@ -19,7 +19,7 @@ export function slice(fragment: Fragment, request: SliceRequest, resume?: BreakT
   if (shrunk) return { fragment: shrunk };
   if (isMonolithic(fragment, request)) return request.force ? forcedMonolith(fragment, request, resume) : undefined;
   if (!resume && !request.force && staysWhole(fragment, request)) return undefined;
-  return new Slicer(fragment, request, resume as Token | undefined).run();
+  return new Slicer(fragment, request, resume as ContainerToken | undefined).run();
 }
 
 /** A line that is taller than a page holds a box that can be broken. */

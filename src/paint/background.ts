@@ -8,21 +8,21 @@ import { definite, resolve } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { BackgroundLayer, CssImage } from "../style/values.ts";
 import { gradientInk } from "./gradient.ts";
-import { edgeOf, inset, type PaintArea, type Shape, shapeOf, sticksOut } from "./shape.ts";
+import { type BoxShape, edgeOf, inset, type PaintArea, shapeOf, sticksOut } from "./shape.ts";
 
 /** Up to this many tiles are drawn one by one, which readers do more exactly than a pattern. */
 const MAX_SEPARATE_TILES = 12;
 const LEAST_TILE = 0.05, SLACK = 0.01;
 
 /** How tiles follow each other in one direction. */
-interface Row {
+interface TileRow {
   start: number;
   size: number;
   step: number;
   count: number;
 }
 
-export function paintBackground(frames: Frame[], shape: Shape): void {
+export function paintBackground(frames: Frame[], shape: BoxShape): void {
   const { style, outer } = shape, layers = style.backgroundLayers?.filter(({ clip }) => clip !== "text");
   const blends = layers?.some(({ blendMode }) => blendMode !== "normal"), own = blends ? [] : frames;
   // Under an opaque border, a round background stops short, or it would show as a fringe.
@@ -55,7 +55,7 @@ export function paintForText(fragment: Fragment, x: number, y: number, pageArea:
 }
 
 /** The first layer is the topmost. With `solid`, a border will hide what lies under it. */
-export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[], shape: Shape, solid = false): void {
+export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[], shape: BoxShape, solid = false): void {
   for (const layer of layers.toReversed()) {
     const area = edgeOf(shape, shape.outer, solid && layer.clip === "border-box" ? "padding-box" : layer.clip);
     const positioning = (layer.fixed && shape.viewport) || edgeOf(shape, shape.whole, layer.origin);
@@ -65,7 +65,7 @@ export function paintLayers(frames: Frame[], layers: readonly BackgroundLayer[],
   }
 }
 
-function hasSolidBorder({ border, style }: Shape): boolean {
+function hasSolidBorder({ border, style }: BoxShape): boolean {
   const hides = (side: keyof Sides): boolean =>
     border[side] === 0 || (style.border[side].style === "solid" && alphaOf(style.border[side].color) === 1);
   return style.display !== "table-cell" && !style.borderImage && hides("top") && hides("right") && hides("bottom") &&
@@ -157,7 +157,13 @@ function tileSize({ image, size, repeat }: BackgroundLayer, { width, height }: R
 }
 
 /** Both ranges are a start and a length. */
-function rowOf(size: number, repeat: string, offset: number, [origin, room]: number[], [from, length]: number[]): Row {
+function rowOf(
+  size: number,
+  repeat: string,
+  offset: number,
+  [origin, room]: number[],
+  [from, length]: number[],
+): TileRow {
   const fits = Math.floor(room / size + SLACK), spaced = repeat === "space" && fits > 1;
   if (repeat === "no-repeat" || (repeat === "space" && !spaced)) {
     return { start: origin + offset, size, step: size, count: 1 };

@@ -7,19 +7,19 @@ import type { BorderImage } from "../style/values.ts";
 import { tileFrames } from "./background.ts";
 import { SIDES, stripOf } from "./border.ts";
 import { spend } from "./budget.ts";
-import { inset, type Shape } from "./shape.ts";
+import { type BoxShape, inset } from "./shape.ts";
 
 const MAX_TILES = 400;
 
 /** A stretch of the picture along one axis, and where it goes. */
-interface Part {
+interface ImageStretch {
   from: number;
   size: number;
   to: number;
   length: number;
 }
 
-export function paintBorderImage(frames: Frame[], image: BorderImage, { outer, whole, border }: Shape): void {
+export function paintBorderImage(frames: Frame[], image: BorderImage, { outer, whole, border }: BoxShape): void {
   const { source, fill, repeat } = image;
   const reach = sidesOf((side, i) => -lengthOf(image.outset[i], border[side], 0));
   const area = inset({ ...whole, radii: undefined }, reach);
@@ -77,7 +77,7 @@ function thirds(
   length: number,
   firstWidth: number,
   lastWidth: number,
-): Part[] {
+): ImageStretch[] {
   return [
     { from: 0, size: firstSlice, to: start, length: firstWidth },
     {
@@ -90,16 +90,16 @@ function thirds(
   ];
 }
 
-function isShown({ size, length }: Part): boolean {
+function isShown({ size, length }: ImageStretch): boolean {
   return size > 0 && length > 0;
 }
 
-function scaleOf(part: Part): number {
+function scaleOf(part: ImageStretch): number {
   return isShown(part) ? part.length / part.size : 1;
 }
 
 /** The copies of a middle part. `scale` is that of the other axis, by which they keep their shape. */
-function tiled(part: Part, repeat: BorderImage["repeat"][0], scale: number): Part[] {
+function tiled(part: ImageStretch, repeat: BorderImage["repeat"][0], scale: number): ImageStretch[] {
   if (repeat === "stretch") return [part];
   const own = Math.max(part.size * scale, part.length / MAX_TILES), fits = part.length / own;
   const count = repeat === "round"
@@ -112,7 +112,7 @@ function tiled(part: Part, repeat: BorderImage["repeat"][0], scale: number): Par
   return Array.from({ length: count }, (_, i) => ({ ...part, to: start + i * (length + gap), length }));
 }
 
-function placed(frames: Frame[], x: Part, y: Part): Frame {
+function placed(frames: Frame[], x: ImageStretch, y: ImageStretch): Frame {
   const across = scaleOf(x), down = scaleOf(y);
   return {
     kind: "group",

@@ -6,12 +6,12 @@ import { fittedRadii } from "../style/basic-shapes.ts";
 import type { Shadow } from "../style/values.ts";
 import { BLUR_REACH, blurredRect } from "./blur.ts";
 import { spend } from "./budget.ts";
-import { inset, outset, type Shape } from "./shape.ts";
+import { type BoxShape, inset, outset } from "./shape.ts";
 
 const HAIR = 0.75;
 
 /** Paints the shadows inside the box, or those outside it. */
-export function paintBoxShadows(frames: Frame[], shape: Shape, inside: boolean): void {
+export function paintBoxShadows(frames: Frame[], shape: BoxShape, inside: boolean): void {
   const { style, outer, whole, border } = shape;
   const shadows = style.boxShadow!.filter((shadow) =>
     shadow.inset === inside && alphaOf(shadow.color) > 0 && reachOf(shadow) > 1
@@ -34,7 +34,7 @@ function reachOf({ x, y, blur, spread }: Shadow): number {
 }
 
 /** The fragment's area, grown at the sides where it is not cut. */
-function beyond({ outer, whole }: Shape, reach: number): Rect {
+function beyond({ outer, whole }: BoxShape, reach: number): Rect {
   const own = boundsFrom(outer.x, outer.y, outer.width, outer.height);
   const all = boundsFrom(whole.x, whole.y, whole.width, whole.height);
   const [left, top, right, bottom] = grown(own, reach).map((side, i) => Math.abs(own[i] - all[i]) < 1 ? side : own[i]);

@@ -8,7 +8,7 @@ import { paintBackground } from "./background.ts";
 import { paintBorderImage } from "./border-image.ts";
 import { paintBorder } from "./border.ts";
 import { paintBoxShadows } from "./box-shadow.ts";
-import { outset, type PaintArea, type Shape, shapeOf } from "./shape.ts";
+import { type BoxShape, outset, type PaintArea, shapeOf } from "./shape.ts";
 
 const CONTROL_FACES = [0xffffff, 0xefefef], CONTROL_EDGE = 0x767676;
 
@@ -43,7 +43,7 @@ function isUnstyledControl({ element, style: { border: { top }, backgroundColor,
     (element?.tag === "input" || element?.tag === "button") && CONTROL_FACES.includes(backgroundColor);
 }
 
-function nativeControl({ outer, style }: Shape): Frame {
+function nativeControl({ outer, style }: BoxShape): Frame {
   const steps = rectPath({ ...outset(outer, -PX / 2), radii: Array(8).fill(2 * PX) });
   return { kind: "path", steps, fill: style.backgroundColor, stroke: { width: PX, color: CONTROL_EDGE } };
 }

@@ -11,7 +11,7 @@ import { hullOf, rectPath, type RoundedRect } from "../model/path.ts";
 import type { ClipPath } from "../style/values.ts";
 import { paintLayers } from "./background.ts";
 import { filtered } from "./filters.ts";
-import { edgeOf, inset, outset, type PaintArea, type Shape, shapeOf } from "./shape.ts";
+import { type BoxShape, edgeOf, inset, outset, type PaintArea, shapeOf } from "./shape.ts";
 
 /** Stands for no limit, in a direction in which a box does not clip. */
 const FAR = 14_400;
@@ -61,7 +61,7 @@ export function effectsOf(fragment: Fragment, x: number, y: number, pageArea: Pa
   };
 }
 
-function referenceBox({ box = "border-box" }: ClipPath, shape: Shape): RoundedRect {
+function referenceBox({ box = "border-box" }: ClipPath, shape: BoxShape): RoundedRect {
   if (box !== "margin-box") return edgeOf(shape, shape.whole, box);
   return inset(shape.whole, marginsOf(shape.style, shape.whole.width), -1);
 }
@@ -99,7 +99,7 @@ export function overflowClip(fragment: Fragment, x: number, y: number, pageArea:
   return { steps: rectPath(area) };
 }
 
-function maskOf(shape: Shape): Mask | undefined {
+function maskOf(shape: BoxShape): Mask | undefined {
   const layers = shape.style.maskLayers!, frames: Frame[] = [];
   // A mask whose picture could not be read has its warning, and hides nothing.
   if (layers.every(({ image }) => image.kind === "picture" && !image.image)) return undefined;

@@ -2,18 +2,18 @@
 import { Box } from "../boxes/box.ts";
 import { setText } from "../boxes/content.ts";
 import { TRANSPARENT } from "../model/style.ts";
-import type { Layer } from "./page.ts";
+import type { PageLayer } from "./page.ts";
 import { type Child, Fragment } from "../layout/fragment.ts";
 import { borderOf } from "../layout/sizes.ts";
 import type { PageBands } from "../layout/pages/bands.ts";
 import { placeNotes } from "../layout/pages/footnotes.ts";
 import { marginBoxes } from "../layout/pages/margin-boxes.ts";
-import type { Page, PageBox } from "../layout/pages/page-box.ts";
+import type { FlowPage, PageBox } from "../layout/pages/page-box.ts";
 import { isFixed, type OnPage, type PageIndex, referencesOf } from "../layout/pages/page-facts.ts";
 import { layoutFixed } from "../layout/pages/root.ts";
 import { restyled } from "../boxes/restyle.ts";
 
-export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, bands: PageBands): Layer[] {
+export function layersOf({ box, notes }: FlowPage, index: number, pages: PageIndex, bands: PageBands): PageLayer[] {
   const facts = pages.factsOf(index), header = bands.on("header", box, facts), footer = bands.on("footer", box, facts);
   const [above, below] = box.style?.marginBoxes.size ? marginBoxes(bands.beside(box), facts) : [[], []];
   if (header) above.push(header);
@@ -29,7 +29,7 @@ export function layersOf({ box, notes }: Page, index: number, pages: PageIndex, 
 }
 
 /** The background of `@page` reaches the paper's edge, and its border runs inside the margins. */
-function pageDecoration({ size, margins, style: page }: PageBox): Layer[] {
+function pageDecoration({ size, margins, style: page }: PageBox): PageLayer[] {
   const { style } = page!, paper = { x: 0, y: 0, ...size }, { top, right, bottom, left } = margins;
   const inner = { x: left, y: top, width: size.width - left - right, height: size.height - top - bottom };
   const frame = new Fragment(
@@ -46,7 +46,7 @@ function pageDecoration({ size, margins, style: page }: PageBox): Layer[] {
 }
 
 /** A whole document's background covers its share of the page's area. */
-function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): Layer[] {
+function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): PageLayer[] {
   const { canvas } = step.assembly;
   if (!canvas) return [];
   const { area, y, scale, fragment } = placed, earlier = step.placed.slice(0, step.placed.indexOf(placed));
@@ -60,7 +60,7 @@ function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): Layer[] {
   return [{ background: canvas, area: { ...area, y: top, height: bottom - top }, positioning }];
 }
 
-function contentOf(item: OnPage, index: number, pages: PageIndex): Layer {
+function contentOf(item: OnPage, index: number, pages: PageIndex): PageLayer {
   const { fragment, x, y, scale, area, fixed } = item.placed, children: Child[] = [{ fragment, x: 0, y: 0 }];
   const all = fixed.length > 0 ? children.concat(fixedOn(item, index, pages)) : children;
   return { children: all, origin: { x, y }, scale, clip: fragment.box.style.browser ? area : undefined };

@@ -31,11 +31,11 @@ export interface BackgroundOfPage {
   positioning: Rect;
 }
 
-export type Layer = ContentLayer | BackgroundOfPage;
+export type PageLayer = ContentLayer | BackgroundOfPage;
 
 /** `layers` are in painting order. */
 export function paintPage(
-  page: { width: number; height: number; layers: readonly Layer[] },
+  page: { width: number; height: number; layers: readonly PageLayer[] },
   options: PaintOptions,
 ): Frame[] {
   startPage();

@@ -12,7 +12,7 @@ import type { BoxEdge } from "../style/values.ts";
 const NUDGE = 1e-3;
 
 /** A fragment at its place on the page. */
-export interface Shape {
+export interface BoxShape {
   style: Style;
   /** Its border box. Corners at which it is cut are square. */
   outer: RoundedRect;
@@ -43,7 +43,7 @@ export function snap(value: number, origin: number): number {
   return origin + Math.round((value - origin) / PX + NUDGE) * PX;
 }
 
-export function shapeOf(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Shape {
+export function shapeOf(fragment: Fragment, x: number, y: number, pageArea: PaintArea): BoxShape {
   const { box: { style }, width, height, border, padding, whole: all } = fragment;
   const placed = (rect: Rect): Rect => style.browser ? snapped(rect, pageArea) : rect;
   const own = placed({ x, y, width, height }), { viewport } = pageArea;
@@ -72,7 +72,7 @@ export function outset(rect: RoundedRect, by: number): RoundedRect {
   return inset(rect, evenSides(-by));
 }
 
-export function edgeOf({ border, padding }: Shape, outer: RoundedRect, edge: BoxEdge | "text"): RoundedRect {
+export function edgeOf({ border, padding }: BoxShape, outer: RoundedRect, edge: BoxEdge | "text"): RoundedRect {
   if (edge === "border-box" || edge === "text") return outer;
   return edge === "padding-box" ? inset(outer, border) : inset(inset(outer, border), padding);
 }

@@ -8,15 +8,15 @@ const HEADER = 10;
 /** Their strokes cross the line everywhere, so Chromium lets it run through. */
 const IDEOGRAPHIC = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
 
-type Span = [from: number, to: number];
+type InkSpan = [from: number, to: number];
 type Contour = [x: number, y: number][];
 
 const outlines = new Attached<Face, Map<number, Contour[]>>();
 
 /** The stretches of a line, `top` below the baseline, that keep its own thickness away from the run's glyphs. */
-export function clearStretches(run: GlyphRun, top: number, thickness: number): Span[] {
+export function clearStretches(run: GlyphRun, top: number, thickness: number): InkSpan[] {
   if (IDEOGRAPHIC.test(run.text)) return [[0, run.width]];
-  const stretches: Span[] = [], unit = run.size / run.face.outlines().unitsPerEm;
+  const stretches: InkSpan[] = [], unit = run.size / run.face.outlines().unitsPerEm;
   let start = 0;
   eachGlyph(run, (id, x, y) => {
     const [from, to] = crossing(contoursOf(run.face, id), (-top - thickness - y) / unit, (-top - y) / unit);
@@ -24,7 +24,7 @@ export function clearStretches(run: GlyphRun, top: number, thickness: number): S
     stretches.push([start, x + from * unit - thickness]);
     start = Math.max(start, x + to * unit + thickness);
   });
-  return [...stretches, [start, run.width] as Span].filter(([from, to]) => to > from);
+  return [...stretches, [start, run.width] as InkSpan].filter(([from, to]) => to > from);
 }
 
 function eachGlyph(run: GlyphRun, visit: (id: number, x: number, y: number) => void): void {
@@ -45,7 +45,7 @@ function eachGlyph(run: GlyphRun, visit: (id: number, x: number, y: number) => v
 }
 
 /** How far left and right the contours reach between two heights. */
-function crossing(contours: Contour[], low: number, high: number): Span {
+function crossing(contours: Contour[], low: number, high: number): InkSpan {
   let from = Infinity, to = -Infinity;
   for (const contour of contours) {
     contour.forEach(([x1, y1], i) => {

@@ -37,7 +37,7 @@ interface Steps {
 }
 
 /** What a fragment takes from those around it. */
-interface Scope {
+interface PaintScope {
   steps: Steps;
   context: StackingContext;
   /** The clips of the boxes between it and its stacking context, innermost first. */
@@ -80,7 +80,7 @@ class Walk {
     return inOrder(flows, steps, context.stacked);
   }
 
-  #place(fragment: Fragment, parent: Fragment | undefined, left: number, top: number, scope: Scope): void {
+  #place(fragment: Fragment, parent: Fragment | undefined, left: number, top: number, scope: PaintScope): void {
     const { kind, box } = fragment, x = left + fragment.shiftX, y = top + fragment.shiftY, { steps } = scope;
     if (kind === "text") return paintText(steps.content, fragment, x, y, scope.shown, scope.textPaint);
     const repeats = fragment.repeated && !steps.content.silent, { style } = box;
@@ -106,7 +106,7 @@ class Walk {
   }
 
   /** Paints a fragment all at once, but for its positioned descendants. */
-  #alone(fragment: Fragment, x: number, y: number, outer: Scope, stacked: Stacked[] = []): Frame[] {
+  #alone(fragment: Fragment, x: number, y: number, outer: PaintScope, stacked: Stacked[] = []): Frame[] {
     const wasSilent = outer.steps.content.silent,
       steps = this.#newSteps(wasSilent || fragment.repeated),
       own: Frame[] = [];
@@ -116,7 +116,7 @@ class Walk {
     return fragment.repeated && !wasSilent ? asArtifact(frames, this.options) : frames;
   }
 
-  #stackingContext(fragment: Fragment, x: number, y: number, outer: Scope): Frame[] {
+  #stackingContext(fragment: Fragment, x: number, y: number, outer: PaintScope): Frame[] {
     const effects = effectsOf(fragment, x, y, this.pageArea, outer.shown);
     const context: StackingContext = { stacked: [], blends: false };
     const scope = { ...outer, context, clips: [], shown: effects.shown };
@@ -124,7 +124,7 @@ class Walk {
   }
 
   /** Its own background goes to `background`, or else among the text. */
-  #inFlow(fragment: Fragment, x: number, y: number, scope: Scope, background: Frame[] | undefined): void {
+  #inFlow(fragment: Fragment, x: number, y: number, scope: PaintScope, background: Frame[] | undefined): void {
     const { box, under, border, padding } = fragment, { steps } = scope, isBox = fragment.kind === "box";
     const visible = box.style.visibility === "visible";
     const decoration = isBox && visible ? paintDecoration(fragment, x, y, this.pageArea) : undefined;
@@ -150,7 +150,7 @@ class Walk {
     if (visible && box.style.outline.width > 0) paintOutline(steps.outlines, fragment, x, y, this.pageArea);
   }
 
-  #inside(fragment: Fragment, x: number, y: number, scope: Scope): void {
+  #inside(fragment: Fragment, x: number, y: number, scope: PaintScope): void {
     const { children, box, drawing } = fragment;
     // Positioned children come last.
     let end = children.length;
@@ -181,13 +181,13 @@ class Walk {
     return [rest, contexts];
   }
 
-  #placeWaiting(context: Box, parent: Fragment | undefined, scope: Scope): void {
+  #placeWaiting(context: Box, parent: Fragment | undefined, scope: PaintScope): void {
     const waiting = this.#waiting.get(context) ?? [];
     this.#waiting.delete(context);
     for (const { fragment, x, y } of waiting) this.#place(fragment, parent, x, y, scope);
   }
 
-  #insideClip(fragment: Fragment, x: number, y: number, scope: Scope, clip: Clip): void {
+  #insideClip(fragment: Fragment, x: number, y: number, scope: PaintScope, clip: Clip): void {
     const { steps } = scope,
       inner = this.#newSteps(steps.content.silent),
       shown = intersection(scope.shown, hullOf(clip.steps));

@@ -27,7 +27,7 @@ import { isCall, split, type Values } from "./syntax/value.ts";
 
 export { parseDeclarations, parseValues } from "./syntax/parse.ts";
 
-interface Context {
+interface SheetContext {
   layer: LayerNode;
   queries: readonly Values[] | undefined;
   /** The sheets that led here, each by importing the next. */
@@ -59,7 +59,7 @@ class SheetReader {
 
   async read(): Promise<void> {
     const { document, notices } = this.input;
-    const top: Context = { layer: this.into.unlayered, queries: undefined, importers: [], quiet: false };
+    const top: SheetContext = { layer: this.into.unlayered, queries: undefined, importers: [], quiet: false };
     const scripts = document.resources.filter(({ tag }) => tag === "script");
     const version = scripts.map(({ attributes }) => tailwindVersionOf(attributes.src ?? "")).find(Boolean);
     const isConfig = ({ text }: Resource): boolean => version === 3 && /\btailwind\.config\s*=/.test(text);
@@ -88,7 +88,7 @@ class SheetReader {
     }
   }
 
-  async #tailwind(page: TailwindPage, context: Context): Promise<void> {
+  async #tailwind(page: TailwindPage, context: SheetContext): Promise<void> {
     const { tailwindRules } = await import("./frameworks/tailwind.ts");
     await this.#add(await tailwindRules(page, this.input.document.classes, this.input.notices), {
       ...context,
@@ -96,7 +96,7 @@ class SheetReader {
     });
   }
 
-  async #link(url: string, beside: string, context: Context): Promise<void> {
+  async #link(url: string, beside: string, context: SheetContext): Promise<void> {
     if (isFontService(url)) return;
     const codeTheme = codeThemeOf(url);
     if (codeTheme !== undefined) return await this.#add(parseSheet(codeTheme), context);
@@ -129,14 +129,14 @@ class SheetReader {
   }
 
   /** Only a sheet's top level imports, so the rest needs no waiting. */
-  async #add(rules: Rule[], context: Context): Promise<void> {
+  async #add(rules: Rule[], context: SheetContext): Promise<void> {
     for (const rule of rules) {
       if (rule.kind === "at" && rule.name === "import") await this.#import(rule, context);
       else this.#addRule(rule, context);
     }
   }
 
-  async #import(rule: AtRule, context: Context): Promise<void> {
+  async #import(rule: AtRule, context: SheetContext): Promise<void> {
     const [url, ...conditions] = rule.prelude;
     if (url?.type !== "url" && url?.type !== "string") return;
     const layer = conditions[0]?.word === "layer" || isCall(conditions[0], "layer") ? conditions.shift() : undefined;
@@ -146,14 +146,14 @@ class SheetReader {
     await this.#link(url.text, url.name, layer ? { ...context, layer: context.layer.sublayer(layer.args) } : context);
   }
 
-  #addRule(rule: Rule, context: Context): void {
+  #addRule(rule: Rule, context: SheetContext): void {
     if (rule.kind === "style") return this.into.addStyleRule(rule, context.layer, context.queries);
     const ignore = (what: string): void => context.quiet ? undefined : this.input.notices.ignore(what);
     if (rule.kind === "unreadable") {
       return /:-(moz|ms|o|webkit)-/.test(rule.text) ? undefined : ignore(`selector ${shortened(rule.text)}`);
     }
     const { name, prelude } = rule;
-    const enter = (change?: Partial<Context>): void =>
+    const enter = (change?: Partial<SheetContext>): void =>
       rule.rules?.forEach((inner) => this.#addRule(inner, { ...context, ...change }));
     switch (rule.rules ? name.replace(/^-webkit-/, "") : `${name};`) {
       case "media":

@@ -1,7 +1,7 @@
 // The colour spaces of CSS Color 4, each by its way to and from sRGB. Values outside the gamut pass through.
 export type Channels = readonly [number, number, number];
 
-export interface Space {
+export interface ColorSpace {
   /** The channels' names in a relative colour. */
   names: string;
   /** What 100% is in each channel. */
@@ -12,7 +12,7 @@ export interface Space {
   fromRgb(rgb: Channels): Channels;
 }
 
-type Matrix = readonly [Channels, Channels, Channels];
+type ChannelMatrix = readonly [Channels, Channels, Channels];
 
 const map = (channels: Channels, change: (channel: number, index: number) => number): Channels => [
   change(channels[0], 0),
@@ -20,12 +20,12 @@ const map = (channels: Channels, change: (channel: number, index: number) => num
   change(channels[2], 2),
 ];
 
-function times(matrix: Matrix, [x, y, z]: Channels): Channels {
+function times(matrix: ChannelMatrix, [x, y, z]: Channels): Channels {
   return map([0, 0, 0], (_, row) => matrix[row][0] * x + matrix[row][1] * y + matrix[row][2] * z);
 }
 
 /** Undoes `times`, by Cramer's rule. */
-function over(matrix: Matrix, result: Channels): Channels {
+function over(matrix: ChannelMatrix, result: Channels): Channels {
   const determinant = ([[a, b, c], [d, e, f], [g, h, i]]: readonly Channels[]): number =>
     a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g);
   return map(result, (_, column) => {
@@ -40,23 +40,23 @@ const fromLinear = (rgb: Channels): Channels =>
   map(rgb, (x) => Math.abs(x) <= 0.0031308 ? x * 12.92 : Math.sign(x) * (1.055 * Math.abs(x) ** (1 / 2.4) - 0.055));
 
 // Each of these takes linear sRGB.
-const TO_XYZ: Matrix = [[0.4123908, 0.3575843, 0.1804808], [0.212639, 0.7151687, 0.0721923], [
+const TO_XYZ: ChannelMatrix = [[0.4123908, 0.3575843, 0.1804808], [0.212639, 0.7151687, 0.0721923], [
   0.0193308,
   0.1191948,
   0.9505322,
 ]];
-const TO_XYZ_D50: Matrix = [[0.4360657, 0.3851515, 0.1430784], [0.2224932, 0.716887, 0.0606198], [
+const TO_XYZ_D50: ChannelMatrix = [[0.4360657, 0.3851515, 0.1430784], [0.2224932, 0.716887, 0.0606198], [
   0.0139239,
   0.0970813,
   0.7140994,
 ]];
-const TO_P3: Matrix = [[0.822462, 0.177538, 0], [0.0331942, 0.9668058, 0], [0.0170826, 0.0723974, 0.9105199]];
-const TO_CONES: Matrix = [[0.4122215, 0.5363325, 0.051446], [0.2119035, 0.6806995, 0.107397], [
+const TO_P3: ChannelMatrix = [[0.822462, 0.177538, 0], [0.0331942, 0.9668058, 0], [0.0170826, 0.0723974, 0.9105199]];
+const TO_CONES: ChannelMatrix = [[0.4122215, 0.5363325, 0.051446], [0.2119035, 0.6806995, 0.107397], [
   0.0883025,
   0.2817188,
   0.6299787,
 ]];
-const CONES_TO_OKLAB: Matrix = [[0.2104543, 0.7936178, -0.004072], [1.9779985, -2.4285922, 0.4505937], [
+const CONES_TO_OKLAB: ChannelMatrix = [[0.2104543, 0.7936178, -0.004072], [1.9779985, -2.4285922, 0.4505937], [
   0.025904,
   0.7827718,
   -0.8086758,
@@ -65,7 +65,7 @@ const D50_WHITE: Channels = [0.9642957, 1, 0.8251046];
 const [LAB_EPSILON, LAB_KAPPA] = [216 / 24389, 24389 / 27];
 const UNIT: Channels = [1, 1, 1];
 
-function linear(names: string, matrix: Matrix): Space {
+function linear(names: string, matrix: ChannelMatrix): ColorSpace {
   return {
     names,
     full: UNIT,
@@ -75,7 +75,7 @@ function linear(names: string, matrix: Matrix): Space {
 }
 
 /** A grey has no hue, which is NaN. */
-function polar({ full, toRgb, fromRgb }: Space, fullChroma: number): Space {
+function polar({ full, toRgb, fromRgb }: ColorSpace, fullChroma: number): ColorSpace {
   return {
     names: "lch",
     full: [full[0], fullChroma, 0],
@@ -104,7 +104,7 @@ function fromHsl([hue, saturation, lightness]: Channels): Channels {
 
 const XYZ = linear("xyz", TO_XYZ), XYZ_D50 = linear("xyz", TO_XYZ_D50);
 
-const LAB: Space = {
+const LAB: ColorSpace = {
   names: "lab",
   full: [100, 125, 125],
   toRgb([l, a, b]) {
@@ -119,16 +119,16 @@ const LAB: Space = {
   },
 };
 
-const OKLAB: Space = {
+const OKLAB: ColorSpace = {
   names: "lab",
   full: [1, 0.4, 0.4],
   toRgb: (lab) => fromLinear(over(TO_CONES, map(over(CONES_TO_OKLAB, lab), (x) => x ** 3))),
   fromRgb: (rgb) => times(CONES_TO_OKLAB, map(times(TO_CONES, toLinear(rgb)), Math.cbrt)),
 };
 
-export const SRGB: Space = { names: "rgb", full: UNIT, toRgb: (rgb) => rgb, fromRgb: (rgb) => rgb };
+export const SRGB: ColorSpace = { names: "rgb", full: UNIT, toRgb: (rgb) => rgb, fromRgb: (rgb) => rgb };
 
-export const SPACES = new Map(Object.entries<Space>({
+export const SPACES = new Map(Object.entries<ColorSpace>({
   "srgb": SRGB,
   "rgb": {
     names: "rgb",

@@ -43,7 +43,7 @@ export interface Environment {
   spend(steps: number): void;
 }
 
-interface Setting {
+interface PendingDeclaration {
   declaration: Declaration;
   property: Property;
   layer: Layer;
@@ -81,7 +81,7 @@ class Computation implements Draft {
   readonly style: Style;
   readonly #cascaded: Cascaded;
   readonly #values = new Map<string, unknown>();
-  readonly #passes: Setting[][] = [[], [], []];
+  readonly #passes: PendingDeclaration[][] = [[], [], []];
   #custom?: Map<string, Declaration>;
   /** The longhands that the current pass has set. */
   #touched: Longhand[] = [];
@@ -266,7 +266,7 @@ class Computation implements Draft {
   }
 
   /** `only` narrows it to one longhand that is being reverted. */
-  #apply(setting: Setting, settings: Setting[], only?: Longhand): void {
+  #apply(setting: PendingDeclaration, settings: PendingDeclaration[], only?: Longhand): void {
     const { declaration, property, layer } = setting;
     const longhands = longhandsFor(property, this.style);
     const { variables } = this.#cascaded,
@@ -311,7 +311,7 @@ class Computation implements Draft {
     this.#failed?.delete(longhand.name);
   }
 
-  #revert(longhand: Longhand, { layer }: Setting, settings: Setting[], keyword: string): void {
+  #revert(longhand: Longhand, { layer }: PendingDeclaration, settings: PendingDeclaration[], keyword: string): void {
     for (const earlier of settings) {
       this.environment.spend(1);
       if (keyword === "revert" ? earlier.layer !== DEFAULT_LAYER : earlier.layer.rank >= layer.rank) break;

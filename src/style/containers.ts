@@ -16,7 +16,7 @@ export interface Measured {
   containers: ReadonlyMap<string, PageSize>;
 }
 
-interface Room {
+interface EstimatedWidth {
   width: number;
   exact: boolean;
 }
@@ -46,7 +46,7 @@ export function pathOf(element: Element): string {
   return element.parent ? `${pathOf(element.parent)} ${placeOf(element).index}` : "";
 }
 
-function contentRoom(style: Style, element: Element | undefined, viewportWidth: number): Room {
+function contentRoom(style: Style, element: Element | undefined, viewportWidth: number): EstimatedWidth {
   const parent = style.cascaded?.parent;
   if (!parent) return { width: viewportWidth, exact: true };
   const outer = contentRoom(parent, element?.parent, viewportWidth);
@@ -71,7 +71,7 @@ function contentRoom(style: Style, element: Element | undefined, viewportWidth: 
 }
 
 /** What the parent's content box leaves for one child. */
-function shareOf(style: Style, parent: Style, width: number, parentElement: Element | undefined): Room {
+function shareOf(style: Style, parent: Style, width: number, parentElement: Element | undefined): EstimatedWidth {
   const gap = definite(parent.columnGap, width) ?? 0;
   const among = (count: number): number => (width - gap * (count - 1)) / count;
   if (parent.display.endsWith("flex") && parent.flexDirection.startsWith("row")) {

@@ -15,13 +15,13 @@ export interface Files {
   image(src: string, beside?: string): Promise<Image>;
 }
 
-type Picture = Extract<CssImage, { kind: "picture" }>;
+type CssPicture = Extract<CssImage, { kind: "picture" }>;
 
 export class StyleFiles {
   #reads = 0;
-  #pictures = new Map<string, Picture>();
+  #pictures = new Map<string, CssPicture>();
   #urls = new Map<CssImage, Value>();
-  #used = new Map<Picture, Element | undefined>();
+  #used = new Map<CssPicture, Element | undefined>();
 
   constructor(private files: Files, private notices: Notices) {}
 

@@ -15,8 +15,8 @@ import {
   type Values,
 } from "./syntax/value.ts";
 
-type Settings = Record<string, Value | Values | undefined>;
-type Hint = (value: string, tag: string, browser: boolean) => Settings | false | undefined;
+type HintedValues = Record<string, Value | Values | undefined>;
+type Hint = (value: string, tag: string, browser: boolean) => HintedValues | false | undefined;
 
 const SIZED = names("img video iframe embed object table td th col colgroup hr tr marquee");
 const REPLACED = names("img video canvas iframe embed object input");
@@ -50,7 +50,7 @@ function color(text: string): Value {
     : identifier(text);
 }
 
-function alignment(value: string, tag: string, browser: boolean): Settings | false {
+function alignment(value: string, tag: string, browser: boolean): HintedValues | false {
   const side = value.toLowerCase().replace(/^(abs)?middle$/, "center"), floats = side === "left" || side === "right";
   if (REPLACED.has(tag)) {
     return floats
@@ -131,7 +131,7 @@ export function hintsOf(
   browser: boolean,
   parseValues: (text: string) => Values,
 ): Declaration[] {
-  const { tag, attributes, foreign } = element, settings: Settings = {};
+  const { tag, attributes, foreign } = element, settings: HintedValues = {};
   for (const name in attributes) {
     if (!isHint(name, element)) continue;
     const value = attributes[name]!.trim();
@@ -151,7 +151,7 @@ export function hintsOf(
   return declarations;
 }
 
-function svgHint(name: string, text: string, parseValues: (text: string) => Values): Settings {
+function svgHint(name: string, text: string, parseValues: (text: string) => Values): HintedValues {
   if (name === "xml:space") return text === "preserve" ? { "white-space": identifier("pre") } : {};
   const withUnit = (value: Value): Value =>
     value.type === "number" && !value.name ? dimension(value.number, "px") : value;
@@ -171,7 +171,7 @@ function cssTransform(_: string, name: string, list: string): string {
     : `${name}(${numbers.map((number) => number + unit)}) `;
 }
 
-function ratioHint({ attributes }: Element): Settings {
+function ratioHint({ attributes }: Element): HintedValues {
   const [width, height] = [attributes.width, attributes.height].map((text) => pixels(text ?? ""));
   if (width?.name !== "px" || height?.name !== "px") return {};
   return { "aspect-ratio": [AUTO, dimension(width.number), delimiter("/"), dimension(height.number)] };
@@ -183,7 +183,7 @@ export function borderAttributeOf(table: Element): number {
 }
 
 /** Our own sheet draws a table's `border` in its own way. */
-function tableHints(element: Element, browser: boolean): Settings {
+function tableHints(element: Element, browser: boolean): HintedValues {
   const table = element.tag === "table" ? element : element.parent?.parent?.parent;
   if (table?.tag !== "table") return {};
   const { cellpadding, rules = "", bordercolor } = table.attributes, border = browser ? borderAttributeOf(table) : 0;

@@ -55,10 +55,10 @@ const FIXED_UNITS = new Map<string, [kind: number, size: number]>([
 const CONSTANTS = new Map([["pi", Math.PI], ["e", Math.E], ["infinity", Infinity], ["-infinity", -Infinity]]);
 const ROUNDINGS = new Map([["nearest", Math.round], ["up", Math.ceil], ["down", Math.floor], ["to-zero", Math.trunc]]);
 
-type Operation = (...operands: number[]) => number;
+type MathFunction = (...operands: number[]) => number;
 
 /** Each with the kind of its result, where that is not the kind of its operands. */
-const FUNCTIONS = new Map<string, [Operation, number?]>([
+const FUNCTIONS = new Map<string, [MathFunction, number?]>([
   ["calc", [(x) => x]],
   ["-webkit-calc", [(x) => x]],
   ["min", [Math.min]],
@@ -100,7 +100,7 @@ export function amountOf(value: Value, kind: number, reading: Reading, whole?: n
   return quantity?.kind === kind ? resolve(quantity.amount, whole ?? 0) : undefined;
 }
 
-export function combine(operation: Operation, operands: Length[]): Length {
+export function combine(operation: MathFunction, operands: Length[]): Length {
   if (operands.every((operand) => typeof operand === "number")) return operation(...operands);
   return { of: (basis) => operation(...operands.map((operand) => resolve(operand, basis))) };
 }

@@ -61,7 +61,7 @@ function tagsIn(test: Test | undefined): Set<string> | undefined {
 }
 
 /** What elements with one tag have in common, and their sets by class and id. */
-interface Kind {
+interface TagRules {
   /** The rules for its tag or for any, weakest first. */
   entries: Entry[];
   plain: CandidateSet;
@@ -69,9 +69,9 @@ interface Kind {
 }
 
 export class RuleIndex {
-  #bare = new Map<string, Kind>();
-  #withAttributes = new Map<string, Kind>();
-  #foreign = new Map<string, Kind>();
+  #bare = new Map<string, TagRules>();
+  #withAttributes = new Map<string, TagRules>();
+  #foreign = new Map<string, TagRules>();
   #classes = new Set<string>();
 
   /** `classAttributes` are all that the document has. */
@@ -98,7 +98,7 @@ export class RuleIndex {
     return set;
   }
 
-  #kindOf(element: Element): Kind {
+  #kindOf(element: Element): TagRules {
     const { foreign, parent } = element, isBare = !foreign && element.attributes === NO_ATTRIBUTES;
     const found: Entry[] = [];
     this.#gather("*", element, found);
@@ -108,7 +108,7 @@ export class RuleIndex {
     return { entries, plain: byPseudoElement(entries), sets: new Map() };
   }
 
-  #setOf(element: Element, id: string, { entries, plain }: Kind): CandidateSet {
+  #setOf(element: Element, id: string, { entries, plain }: TagRules): CandidateSet {
     const found: Entry[] = [];
     for (const name of this.matcher.classesIn(element.attributes.class)) this.#gather(`.${name}`, element, found);
     if (id) this.#gather(`#${id}`, element, found);

@@ -9,7 +9,7 @@ import { numbersOf } from "./attributes.ts";
 import { faded } from "./paints.ts";
 import type { SvgNode } from "./tree.ts";
 
-interface Copy {
+interface FilterCopy {
   /** Unset for a flood, which has no shape until it is composited with one. */
   frames: Frame[] | undefined;
   x: number;
@@ -37,8 +37,8 @@ function isTint(matrix: number[]): boolean {
 
 /** `scale` turns the primitives' lengths into user units. */
 export function applyFilter(filter: SvgNode, frames: Frame[], scale: number): Frame[] {
-  const source: Copy = { frames, x: 0, y: 0, sigma: 0, opacity: 1 };
-  const results = new Map<string | undefined, Copy[]>([["SourceGraphic", [source]], ["SourceAlpha", [{
+  const source: FilterCopy = { frames, x: 0, y: 0, sigma: 0, opacity: 1 };
+  const results = new Map<string | undefined, FilterCopy[]>([["SourceGraphic", [source]], ["SourceAlpha", [{
     ...source,
     tint: 0,
   }]]]);
@@ -59,10 +59,10 @@ export function applyFilter(filter: SvgNode, frames: Frame[], scale: number): Fr
   });
 }
 
-function resultOf(primitive: SvgNode, named: (name: string | undefined) => Copy[], scale: number): Copy[] {
+function resultOf(primitive: SvgNode, named: (name: string | undefined) => FilterCopy[], scale: number): FilterCopy[] {
   const { tag, attributes, children } = primitive, input = named(attributes.in);
   const length = (name: string, fallback: number): number => (numbersOf(attributes[name])[0] ?? fallback) * scale;
-  const moved = (fallback: number) => (copy: Copy): Copy => ({
+  const moved = (fallback: number) => (copy: FilterCopy): FilterCopy => ({
     ...copy,
     x: copy.x + length("dx", fallback),
     y: copy.y + length("dy", fallback),

@@ -17,10 +17,10 @@ import type { SvgNode } from "./tree.ts";
 import { type Drawn, linkOver, measure, type View } from "./view.ts";
 
 const POSITIONS = ["x", "y", "dx", "dy", "rotate"] as const;
-type Position = Partial<Record<typeof POSITIONS[number], number>>;
+type GlyphPosition = Partial<Record<typeof POSITIONS[number], number>>;
 
 /** Text of one element, with a position for its first character only. */
-interface TextChunk extends Position {
+interface TextChunk extends GlyphPosition {
   text: string;
   owner: SvgNode;
   path: SvgNode | undefined;
@@ -161,7 +161,7 @@ function baselineDrop(style: Style): number {
 }
 
 function piecesOf(root: SvgNode, view: View): TextChunk[] {
-  const pieces: TextChunk[] = [], positions: Position[] = [];
+  const pieces: TextChunk[] = [], positions: GlyphPosition[] = [];
   let count = 0, afterSpace = true;
   const visit = (
     owner: SvgNode,
@@ -205,7 +205,7 @@ function piecesOf(root: SvgNode, view: View): TextChunk[] {
   return splitAt(pieces, positions);
 }
 
-function splitAt(pieces: TextChunk[], positions: Position[]): TextChunk[] {
+function splitAt(pieces: TextChunk[], positions: GlyphPosition[]): TextChunk[] {
   const split: TextChunk[] = [];
   let index = 0;
   for (const piece of pieces) {

@@ -50,7 +50,7 @@ const MAX_DEPTH = 256;
 /** How many steps of a path cost as much as a shape, and how many outlines a blur draws for each. */
 const STEPS_IN_SHAPE = 10, BLUR_COST = 25;
 
-const builders = new Attached<Element, TreeBuilder>();
+const builders = new Attached<Element, SvgTreeBuilder>();
 
 export function buildTree(
   element: Element,
@@ -60,12 +60,12 @@ export function buildTree(
   notices: Notices,
 ): SvgNode {
   let builder = builders.get(sources.root);
-  if (!builder) builders.set(sources.root, builder = new TreeBuilder(cascade, sources, notices));
+  if (!builder) builders.set(sources.root, builder = new SvgTreeBuilder(cascade, sources, notices));
   return builder.root(element, style);
 }
 
 /** Serves all the SVGs of one piece of markup, which share their definitions and their limits. */
-class TreeBuilder {
+class SvgTreeBuilder {
   #ids: Map<string, Element> | undefined;
   readonly #styles = new Map<Element, Style>();
   readonly #definitions = new Map<Element, SvgNode>();

@@ -10,7 +10,7 @@ import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
 import { withFigureFloated } from "./figures.ts";
-import { bottomOf, firstToken, progressOf, type Token } from "./token.ts";
+import { bottomOf, type ContainerToken, firstToken, progressOf } from "./token.ts";
 
 /** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
 export const MAX_KEPT = 3;
@@ -19,7 +19,7 @@ const SHORT_ROW = 1 / 3;
 /** Each retry inside another doubles the work. */
 const MAX_RETRIES = 2;
 
-interface Taken {
+interface TakenChild {
   rank: number;
   child: Child;
   y: number;
@@ -31,10 +31,10 @@ interface Taken {
 }
 
 export class Slicer {
-  #token: Token;
-  readonly #taken: Taken[] = [];
+  #token: ContainerToken;
+  readonly #taken: TakenChild[] = [];
   /** Children of which this slice takes nothing, though it takes their later neighbours. */
-  readonly #deferred: Token["open"] = [];
+  readonly #deferred: ContainerToken["open"] = [];
   /** From a child's place in the uncut fragment to its place in this slice. */
   #delta: number;
   /** What the children that have ended do to `delta`, for those below them. */
@@ -51,7 +51,11 @@ export class Slicer {
   /** A child in the flow waits for a float to catch up. */
   #waiting = false;
 
-  constructor(private readonly fragment: Fragment, private readonly request: SliceRequest, private resume?: Token) {
+  constructor(
+    private readonly fragment: Fragment,
+    private readonly request: SliceRequest,
+    private resume?: ContainerToken,
+  ) {
     this.#token = resume ?? firstToken(fragment);
     this.#delta = -this.#token.origin;
   }
@@ -96,7 +100,7 @@ export class Slicer {
     }
     const all = this.#finish(children.length);
     // The earlier break that a browser looks for lies between children, and not in a box's empty end.
-    const cutsEnd = all.resume && !(all.resume as Token).open.length;
+    const cutsEnd = all.resume && !(all.resume as ContainerToken).open.length;
     if (!cutsEnd || !this.fragment.box.style.browser) return all;
     return this.request.retries || (!force && this.#cutsEdge) ? undefined : all;
   }
@@ -125,7 +129,7 @@ export class Slicer {
 
   /** Takes the children that began on an earlier page. */
   #goOn(): boolean {
-    const open: Taken[] = [];
+    const open: TakenChild[] = [];
     for (const { rank, resume } of this.#token.open) {
       const child = this.#childAt(rank), y = this.#lagBehindFloats(child, progressOf(resume));
       const waits = y > 0 && y >= this.request.room / 2;
@@ -163,7 +167,7 @@ export class Slicer {
     return this.fragment.box.kind === "grid" && this.fragment.box.style.browser;
   }
 
-  #isAbove(previous: Taken, child: Child): boolean {
+  #isAbove(previous: TakenChild, child: Child): boolean {
     return !goesOn(previous.part) && (!this.#hasRows || child.y >= bottomOf(previous.child) - EPSILON);
   }
 
@@ -268,7 +272,7 @@ export class Slicer {
       height - this.#token.consumed <= this.request.room + EPSILON;
   }
 
-  #record(taken: Taken): Taken {
+  #record(taken: TakenChild): TakenChild {
     const { child, y, part, resumed, inFlow } = taken, end = y + part.fragment.height;
     this.#taken.push(taken);
     if (!inFlow) return taken;
@@ -337,7 +341,11 @@ export class Slicer {
   }
 
   /** Whether the page ends in space above a child that goes on over the break, unlike a gap or a margin. */
-  #endsInEmptySpace({ fragment, y, rowTop = Infinity }: Child, excess: number, previous: Taken | undefined): boolean {
+  #endsInEmptySpace(
+    { fragment, y, rowTop = Infinity }: Child,
+    excess: number,
+    previous: TakenChild | undefined,
+  ): boolean {
     const { box, height, width, padding, border } = this.fragment, edge = padding.top + border.top;
     // Floats have pushed the line down.
     if (fragment.kind === "line") return y - excess > (previous ? bottomOf(previous.child) : edge) + EPSILON;
@@ -349,7 +357,7 @@ export class Slicer {
     return excess > (definite(box.style.rowGap, height) ?? 0) + top + bottom + EPSILON;
   }
 
-  #sharesRow({ child, y, resumed }: Taken, below: Child): boolean {
+  #sharesRow({ child, y, resumed }: TakenChild, below: Child): boolean {
     if (resumed) return false;
     if (child.y >= below.y - EPSILON) return true;
     if (this.#isBrowserGrid) return child.rowTop === below.rowTop;
@@ -359,7 +367,7 @@ export class Slicer {
   }
 
   /** `orphans` and `widows`. Where a paragraph is too short for both, a browser lets the widows go. */
-  #leavesWidowsOrOrphans(flow: Taken[], count: number, rank: number): boolean {
+  #leavesWidowsOrOrphans(flow: TakenChild[], count: number, rank: number): boolean {
     const { orphans, widows, browser } = this.fragment.box.style;
     let before = 0, after = 0;
     for (let i = count - 1; i >= 0 && before <= orphans; i--) if (isShownLine(flow[i].child)) before++;
@@ -439,7 +447,7 @@ export class Slicer {
       return { fragment: part };
     }
     const inner = open.find(({ part }) => part.forced)?.part;
-    const resume: Token = {
+    const resume: ContainerToken = {
       ...this.#token,
       consumed: consumed + part.height,
       overflowing: ends,
@@ -479,7 +487,7 @@ export class Slicer {
     if (part.kind === "box") part.holds = holdsOf(whole.box) | (whole.box.style.transform ? HOLDS.overflow : 0);
     if (begins) part.warn(whole.warnings).baseline = whole.baseline;
 
-    const indexOf = ({ rank }: Taken): number => order ? order[rank] : rank;
+    const indexOf = ({ rank }: TakenChild): number => order ? order[rank] : rank;
     const taken = order || this.#token.open.length > 1
       ? this.#taken.toSorted((a, b) => indexOf(a) - indexOf(b))
       : this.#taken;

@@ -2,7 +2,7 @@
 import { type BreakToken, type Child, Fragment } from "../fragment.ts";
 import { isOutOfFlow } from "./break-rules.ts";
 
-export interface Token extends BreakToken {
+export interface ContainerToken extends BreakToken {
   children: readonly Child[];
   /** The children's indexes from the top down, where that is not their order. */
   order: readonly number[] | undefined;
@@ -16,7 +16,7 @@ export interface Token extends BreakToken {
   open: { rank: number; resume: BreakToken | undefined }[];
 }
 
-export function firstToken({ children }: Fragment): Token {
+export function firstToken({ children }: Fragment): ContainerToken {
   let sorted = true, flowBottom = -Infinity;
   for (let i = 0; i < children.length; i++) {
     if (i > 0 && children[i].y < children[i - 1].y) sorted = false;
@@ -29,7 +29,7 @@ export function firstToken({ children }: Fragment): Token {
 /** How much of the uncut fragment lies before a break. */
 export function progressOf(resume: BreakToken | undefined): number {
   if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
-  const { open, children, order, origin } = resume as Token;
+  const { open, children, order, origin } = resume as ContainerToken;
   return Math.min(
     origin,
     ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),

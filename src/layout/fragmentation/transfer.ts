@@ -1,5 +1,5 @@
 import type { BreakToken, Fragment } from "../fragment.ts";
-import { firstToken, type Token } from "./token.ts";
+import { type ContainerToken, firstToken } from "./token.ts";
 
 /**
  * The same break in another layout of the same box, for a page of another width. Undefined when the break lies inside
@@ -7,9 +7,9 @@ import { firstToken, type Token } from "./token.ts";
  */
 export function transferred(resume: BreakToken, to: Fragment): BreakToken | undefined {
   if (to.slice || to.kind !== "box" || to.box.kind === "lines" || !("open" in resume)) return undefined;
-  const old = resume as Token, token = firstToken(to);
+  const old = resume as ContainerToken, token = firstToken(to);
   if (old.children.length !== token.children.length) return undefined;
-  const indexAt = ({ order }: Token, rank: number): number => order ? order[rank] : rank;
+  const indexAt = ({ order }: ContainerToken, rank: number): number => order ? order[rank] : rank;
   // A figure that floats has changed places with its neighbours.
   const isMoved = (rank: number): boolean =>
     old.children[indexAt(old, rank)]?.fragment.box !== token.children[indexAt(old, rank)]?.fragment.box;
@@ -25,5 +25,5 @@ export function transferred(resume: BreakToken, to: Fragment): BreakToken | unde
   }
   const before = old.children[indexAt(old, old.next)], after = token.children[indexAt(token, old.next)];
   const origin = after ? after.y - (before.y - old.origin) : old.origin;
-  return { ...token, consumed: old.consumed, overflowing: old.overflowing, next: old.next, origin } as Token;
+  return { ...token, consumed: old.consumed, overflowing: old.overflowing, next: old.next, origin } as ContainerToken;
 }

@@ -10,18 +10,18 @@ import { containsAbsolute } from "../positioned.ts";
 import { borderBoxWidth, clamp, definiteContentHeight, edgesOf, heightLimits, marginsOf, ratioOf } from "../sizes.ts";
 import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
 import { GridItem } from "./items.ts";
-import { type Extent, placeItems } from "./placement.ts";
+import { type ImplicitAxis, placeItems } from "./placement.ts";
 import { type Shared, subgridAxis } from "./subgrid.ts";
-import { type Room, Template } from "./template.ts";
+import { type GridRoom, Template } from "./template.ts";
 import { type Contributor, sizeTracks } from "./track-sizing.ts";
 import { Tracks } from "./tracks.ts";
 
 /** The page's height while widths are measured, when no page is known. */
 const AMPLE = 1e6;
-const ANY: Room = { size: undefined, min: 0, max: Infinity };
+const ANY: GridRoom = { size: undefined, min: 0, max: Infinity };
 
 /** A container's items in their areas, and the sizes of its tracks. */
-class Grid {
+class GridLayout {
   readonly items: GridItem[];
   columns!: Tracks;
   rows!: Tracks;
@@ -29,12 +29,12 @@ class Grid {
   naturalHeight = 0;
   height = 0;
   private readonly unsizedRows: Tracks;
-  private readonly extents: { columns: Extent; rows: Extent };
+  private readonly extents: { columns: ImplicitAxis; rows: ImplicitAxis };
 
   constructor(
     readonly box: Box,
-    readonly across: Room,
-    readonly down: Room,
+    readonly across: GridRoom,
+    readonly down: GridRoom,
     readonly pageHeight: number,
     private readonly shared: Shared = {},
   ) {
@@ -93,7 +93,7 @@ class Grid {
     return this.items.flatMap((item) => {
       const axis = item.subColumns;
       if (!axis) return item.acrossColumns(tracks, heightOf(item));
-      const inner = new Grid(item.box, ANY, ANY, this.pageHeight, {
+      const inner = new GridLayout(item.box, ANY, ANY, this.pageHeight, {
         columns: axis.shared(),
         rows: item.subRows?.shared(),
       });
@@ -107,7 +107,7 @@ class Grid {
       if (!axis) return item.downRows(tracks, width, this.pageHeight);
       const margins = marginsOf(style, width), edges = edgesOf(style, width);
       const size = Math.max(0, width - margins.left - margins.right - edges.left - edges.right);
-      const inner = new Grid(item.box, { ...ANY, size }, ANY, this.pageHeight, item.shared);
+      const inner = new GridLayout(item.box, { ...ANY, size }, ANY, this.pageHeight, item.shared);
       inner.sizeColumns(false, () => undefined);
       return axis.lift(inner.rowContributors(inner.unsizedRows));
     });
@@ -180,7 +180,7 @@ function widthFollowsHeight({ box, stretchesDown }: GridItem): boolean {
 export function layoutGrid(box: Box, inside: Inside): Content {
   const across = { size: inside.width, min: 0, max: Infinity };
   const down = { size: inside.height, min: inside.minHeight, max: inside.maxHeight };
-  const grid = new Grid(box, across, down, inside.pageHeight, inside.shared).size(false, true);
+  const grid = new GridLayout(box, across, down, inside.pageHeight, inside.shared).size(false, true);
   grid.share(grid.rows);
   grid.shimBaselines(true);
   const children = grid.items.map((item) => alignInArea(item, grid, inside));
@@ -195,7 +195,7 @@ export function layoutGrid(box: Box, inside: Inside): Content {
 }
 
 /** Section 11. */
-function alignInArea(item: GridItem, { box, columns, rows }: Grid, inside: Inside): Child {
+function alignInArea(item: GridItem, { box, columns, rows }: GridLayout, inside: Inside): Child {
   const width = columns.lengthOf(item.columns), height = rows.lengthOf(item.rows), axis = horizontalAxisOf(box);
   const fragment = item.layout(width, height, inside.pageHeight), { style } = item.box, { margin } = style;
   const { top, right, bottom, left } = marginsOf(style, width), { offset } = columns.list[item.columns.start];
@@ -227,7 +227,7 @@ function containerBaseline(items: GridItem[], children: Child[], last: boolean):
 }
 
 /** Section 10.2: in its area where the grid is its containing block, and otherwise in the content box. */
-function staticPosition(child: Box, grid: Grid, inside: Inside): OutOfFlow {
+function staticPosition(child: Box, grid: GridLayout, inside: Inside): OutOfFlow {
   const { box, height } = grid, { style } = child, { left: x, top: y, width } = inside;
   const alignX = shareOf(selfAlignment(style.justifySelf, box.style.justifyItems), horizontalAxisOf(box), 0, child);
   const alignY = shareOf(selfAlignment(style.alignSelf, box.style.alignItems), DOWN, 0);
@@ -236,7 +236,11 @@ function staticPosition(child: Box, grid: Grid, inside: Inside): OutOfFlow {
 }
 
 /** Section 10.1. */
-function areaOf({ style }: Box, { box, columns, rows, height }: Grid, { left, top, width, padding }: Inside): Rect {
+function areaOf(
+  { style }: Box,
+  { box, columns, rows, height }: GridLayout,
+  { left, top, width, padding }: Inside,
+): Rect {
   const fromRight = horizontalAxisOf(box).start === 1, { top: above, right, bottom: below, left: onLeft } = padding!;
   const [before, after] = fromRight ? [right, onLeft] : [onLeft, right];
   const [start, end] = edgesOfArea(columns, style.gridColumnStart, style.gridColumnEnd, -before, width + after);
@@ -262,7 +266,7 @@ export function gridWidths(box: Box): Widths {
     typeof size === "number" ? borderBoxWidth(box, size, basis)! - edges.left - edges.right : undefined;
   const across = { size: undefined, min: inner(style.minWidth) ?? 0, max: inner(style.maxWidth) ?? Infinity };
   const { min: least, max: most } = heightLimits(box, basis), outside = edges.top + edges.bottom;
-  const grid = new Grid(
+  const grid = new GridLayout(
     box,
     across,
     { size: definiteContentHeight(box), min: least - outside, max: most - outside },

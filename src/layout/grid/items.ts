@@ -18,15 +18,15 @@ import {
   widthLimits,
 } from "../sizes.ts";
 import type { Space, Widths } from "../space.ts";
-import type { Placed, Span } from "./placement.ts";
+import type { PlacedItem, TrackSpan } from "./placement.ts";
 import { type Shared, SubgridAxis } from "./subgrid.ts";
 import type { Contributor } from "./track-sizing.ts";
 import type { Tracks } from "./tracks.ts";
 
-export class GridItem implements Placed {
+export class GridItem implements PlacedItem {
   readonly box: Box;
-  readonly columns: Span;
-  readonly rows: Span;
+  readonly columns: TrackSpan;
+  readonly rows: TrackSpan;
   readonly justify: Alignment;
   readonly align: Alignment;
   /** What brings its baseline level with the others of its row. */
@@ -37,7 +37,7 @@ export class GridItem implements Placed {
   /** The tracks that it has been given so far. */
   shared: Shared | undefined = undefined;
 
-  constructor({ box, columns, rows }: Placed, { style: container }: Box) {
+  constructor({ box, columns, rows }: PlacedItem, { style: container }: Box) {
     this.box = box;
     this.columns = columns;
     this.rows = rows;

@@ -2,40 +2,40 @@
 import type { Box } from "../../boxes/box.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Style } from "../../style/style.ts";
-import { type LineRange, MAX_LINE, type Template } from "./template.ts";
+import { type GridRange, MAX_LINE, type Template } from "./template.ts";
 
 /** The rows and columns that the items of one grid span, summed: what placing and sizing them costs. */
 export const MAX_SPANNED_TRACKS = 2_000_000;
 
 /** Tracks, counted from the first of the implicit grid. */
-export interface Span {
+export interface TrackSpan {
   start: number;
   end: number;
 }
 
-export interface Placed {
+export interface PlacedItem {
   box: Box;
-  columns: Span;
-  rows: Span;
+  columns: TrackSpan;
+  rows: TrackSpan;
 }
 
 /** The implicit grid along one axis. */
-export interface Extent {
+export interface ImplicitAxis {
   template: Template;
   /** How many tracks stand before the explicit grid. */
   offset: number;
   count: number;
 }
 
-export interface Placement {
-  items: Placed[];
-  columns: Extent;
-  rows: Extent;
+export interface GridPlacement {
+  items: PlacedItem[];
+  columns: ImplicitAxis;
+  rows: ImplicitAxis;
 }
 
 /** The cells that are taken: for each track that the flow fills in turn, its taken spans in order. */
 class Occupancy {
-  private readonly tracks: (Span[] | undefined)[] = [];
+  private readonly tracks: (TrackSpan[] | undefined)[] = [];
 
   /** The first place at or after `from` where an area fits in the given tracks. */
   firstFree(track: number, trackCount: number, from: number, span: number): number {
@@ -55,7 +55,12 @@ class Occupancy {
   }
 }
 
-export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: Template, rows: Template): Placement {
+export function placeItems(
+  boxes: Box[],
+  flow: Style["gridAutoFlow"],
+  columns: Template,
+  rows: Template,
+): GridPlacement {
   const across = boxes.map(({ style }) => columns.confine(columns.resolve(style.gridColumnStart, style.gridColumnEnd)));
   const down = boxes.map(({ style }) => rows.confine(rows.resolve(style.gridRowStart, style.gridRowEnd)));
   if ([...across, ...down].reduce((sum, { span }) => sum + span, 0) > MAX_SPANNED_TRACKS) {
@@ -69,7 +74,7 @@ export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: T
   if (flow.column) autoPlace(across, down, rowExtent, flow.dense);
   else autoPlace(down, across, columnExtent, flow.dense);
 
-  const spanOf = (range: LineRange, extent: Extent): Span => {
+  const spanOf = (range: GridRange, extent: ImplicitAxis): TrackSpan => {
     const { start, span } = extent.template.confine(range);
     extent.count = extent.template.isClosed ? extent.template.count : Math.max(extent.count, start! + span);
     return { start: start!, end: start! + span };
@@ -83,7 +88,7 @@ export function placeItems(boxes: Box[], flow: Style["gridAutoFlow"], columns: T
 }
 
 /** Makes room for what has a definite place, and counts those places from the first track. */
-function extentOf(template: Template, ranges: LineRange[]): Extent {
+function extentOf(template: Template, ranges: GridRange[]): ImplicitAxis {
   const offset = ranges.reduce((most, { start }) => Math.max(most, -(start ?? 0)), 0);
   let count = offset + template.count;
   for (const range of ranges) {
@@ -94,7 +99,7 @@ function extentOf(template: Template, ranges: LineRange[]): Extent {
 }
 
 /** Written for a flow by rows. For one by columns, the two axes change places. */
-function autoPlace(rows: LineRange[], columns: LineRange[], width: Extent, dense: boolean): void {
+function autoPlace(rows: GridRange[], columns: GridRange[], width: ImplicitAxis, dense: boolean): void {
   const taken = new Occupancy(), lastLine = 2 * MAX_LINE + 4 * rows.length;
   const put = (i: number, row: number, column: number): void => {
     row = rows[i].start = Math.min(row, lastLine - rows[i].span);

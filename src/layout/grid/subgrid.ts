@@ -4,7 +4,7 @@ import type { Sides } from "../../model/style.ts";
 import type { TrackList, TrackSize } from "../../style/values.ts";
 import { gapOf } from "../items.ts";
 import { edgesOf, marginsOf } from "../sizes.ts";
-import type { Extent, Placed, Span } from "./placement.ts";
+import type { ImplicitAxis, PlacedItem, TrackSpan } from "./placement.ts";
 import type { Contributor } from "./track-sizing.ts";
 import { Tracks } from "./tracks.ts";
 
@@ -35,7 +35,7 @@ export class SubgridAxis {
   constructor(
     { style, parent }: Box,
     columns: boolean,
-    private readonly span: Span,
+    private readonly span: TrackSpan,
     private readonly names: string[][],
     private readonly parentGap: number,
   ) {
@@ -73,7 +73,7 @@ export class SubgridAxis {
     return [...items, ...atEdges].map((item) => this.lifted(item));
   }
 
-  private inParent({ start, end }: Span): Span {
+  private inParent({ start, end }: TrackSpan): TrackSpan {
     const { span } = this;
     return this.reversed
       ? { start: span.end - end, end: span.end - start }
@@ -91,14 +91,19 @@ export class SubgridAxis {
   }
 
   /** How much less these of its own tracks measure than the parent's. Its gaps are centred on the parent's. */
-  private inset({ start, end }: Span): number {
+  private inset({ start, end }: TrackSpan): number {
     const half = (this.gap - this.parentGap) / 2;
     return (start === 0 ? this.before : half) + (end === this.span.end - this.span.start ? this.after : half);
   }
 }
 
 /** Undefined unless the item is a subgrid along this axis. */
-export function subgridAxis(item: Placed, columns: boolean, extent: Extent, gap: number): SubgridAxis | undefined {
+export function subgridAxis(
+  item: PlacedItem,
+  columns: boolean,
+  extent: ImplicitAxis,
+  gap: number,
+): SubgridAxis | undefined {
   const { box } = item, own = columns ? box.style.gridTemplateColumns : box.style.gridTemplateRows;
   if (!own?.subgrid || box.kind !== "grid" || box.style.containment !== "none") return undefined;
   const span = columns ? item.columns : item.rows;

@@ -8,13 +8,13 @@ import { EPSILON } from "../space.ts";
 export const MAX_LINE = 10_000;
 
 /** Lines count from 0 at the explicit grid's start. `start` is unset where the item is to be placed automatically. */
-export interface LineRange {
+export interface GridRange {
   start: number | undefined;
   span: number;
 }
 
 /** The content box along an axis, and its limits where its size is not known. */
-export interface Room {
+export interface GridRoom {
   size: number | undefined;
   min: number;
   max: number;
@@ -34,7 +34,7 @@ export class Template {
   readonly isClosed: boolean;
 
   /** `shared` takes the place of the style's own list. */
-  constructor(style: Style, columns: boolean, room: Room, gap: number, shared?: TrackList) {
+  constructor(style: Style, columns: boolean, room: GridRoom, gap: number, shared?: TrackList) {
     const list = shared ?? (columns ? style.gridTemplateColumns : style.gridTemplateRows),
       areas = style.gridTemplateAreas;
     this.isClosed = shared !== undefined;
@@ -53,7 +53,7 @@ export class Template {
   }
 
   /** Moves an area that lies outside a subgrid into its nearest tracks. */
-  confine(range: LineRange): LineRange {
+  confine(range: GridRange): GridRange {
     if (!this.isClosed) return range;
     const { start, span } = range, { count } = this;
     if (start === undefined) return { start, span: Math.min(span, count) };
@@ -72,7 +72,7 @@ export class Template {
   }
 
   /** Sections 8.3 and 8.3.1. */
-  resolve(start: GridLine, end: GridLine): LineRange {
+  resolve(start: GridLine, end: GridLine): GridRange {
     let from = start && !start.span ? this.lineOf(start, "start") : undefined;
     let to = end && !end.span ? this.lineOf(end, "end") : undefined;
     if (from === undefined && to === undefined) {
@@ -100,7 +100,7 @@ export class Template {
       : named.at(steps) ?? Math.min(from, 0) + steps + named.length;
   }
 
-  private addTracks(list: TrackList, room: Room, gap: number): void {
+  private addTracks(list: TrackList, room: GridRoom, gap: number): void {
     const { tracks } = this, repeat = list.autoRepeat;
     for (let i = 0; i <= list.tracks.length && tracks.length <= MAX_LINE; i++) {
       for (const name of list.names[i] ?? []) this.name(name, tracks.length);
@@ -135,7 +135,7 @@ export class Template {
 }
 
 /** Section 7.2.3.2: as many as fit, or as few as reach the least size. */
-function repetitions({ tracks, autoRepeat }: TrackList, room: Room, gap: number): number {
+function repetitions({ tracks, autoRepeat }: TrackList, room: GridRoom, gap: number): number {
   const most = room.size ?? room.max, basis = most < Infinity ? most : room.min;
   const lengthOf = (sizes: TrackSize[], floor: number): number =>
     sizes.reduce((sum, { min, max }) => {

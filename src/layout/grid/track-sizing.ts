@@ -1,19 +1,19 @@
 // The track sizing algorithm: CSS Grid, sections 12.3 to 12.8.
 import { EPSILON } from "../space.ts";
-import type { Span } from "./placement.ts";
-import type { Room } from "./template.ts";
+import type { TrackSpan } from "./placement.ts";
+import type { GridRoom } from "./template.ts";
 import type { Track, Tracks } from "./tracks.ts";
 
 /** What an item's margin box asks of the tracks that it spans. Each is worked out only if a track needs it. */
 export interface Contributor {
-  span: Span;
+  span: TrackSpan;
   minContent(): number;
   maxContent(): number;
   /** The least that it can be. With `automatic`, an `auto` minimum size is that of its content. */
   minimum(automatic: boolean): number;
 }
 
-export interface Sizing extends Room {
+export interface Sizing extends GridRoom {
   /** The grid's own min-content size is asked for. */
   minContent: boolean;
   /** `auto` tracks share what is left. */

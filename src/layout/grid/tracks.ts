@@ -3,7 +3,7 @@ import { definite } from "../../style/length.ts";
 import type { Alignment, TrackSize } from "../../style/values.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { type Axis, distribute } from "../alignment.ts";
-import type { Extent, Span } from "./placement.ts";
+import type { ImplicitAxis, TrackSpan } from "./placement.ts";
 
 type Intrinsic = "auto" | "min-content" | "max-content";
 
@@ -46,7 +46,7 @@ export class Tracks {
   /** How many have not collapsed. */
   private shown = 0;
 
-  constructor(readonly extent: Extent, spans: Span[], basis: number | undefined, readonly gap: number) {
+  constructor(readonly extent: ImplicitAxis, spans: TrackSpan[], basis: number | undefined, readonly gap: number) {
     checkpoint();
     const { template, offset, count } = extent, used = new Uint8Array(count);
     for (const { start, end } of spans) used.fill(1, start, end);
@@ -67,7 +67,7 @@ export class Tracks {
   }
 
   /** The most that some tracks can come to, where each has a fixed maximum. */
-  fixedLength({ start, end }: Span): number | undefined {
+  fixedLength({ start, end }: TrackSpan): number | undefined {
     let length = -this.gap;
     for (let i = start; i < end; i++) {
       if (typeof this.list[i].max !== "number") return undefined;
@@ -89,7 +89,7 @@ export class Tracks {
   }
 
   /** Once they are aligned. */
-  lengthOf({ start, end }: Span): number {
+  lengthOf({ start, end }: TrackSpan): number {
     return this.list[end - 1].offset + this.list[end - 1].base - this.list[start].offset;
   }
 }

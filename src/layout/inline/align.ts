@@ -8,7 +8,7 @@ import { type Fragment, NO_SIDES } from "../fragment.ts";
 import { baselineOf } from "../items.ts";
 import { marginsOf, scrolls } from "../sizes.ts";
 import type { Inside } from "../space.ts";
-import type { InlineBox, InlineContent, Span } from "./content.ts";
+import type { InlineBox, InlineContent, InlineSpan } from "./content.ts";
 import { type Extent, fontOf } from "../../style/font.ts";
 import { isRubyColumn, layoutRuby } from "./ruby.ts";
 
@@ -30,14 +30,17 @@ export interface Atomic extends Aligned {
 }
 
 /** The text of a line, and the marks among it. */
-export interface LineRange {
+export interface LineText {
   start: number;
   end: number;
   firstMark: number;
   endMark: number;
 }
 
-export function layoutAtomic({ source: box, parent }: Span, { width, percentHeight, pageHeight }: Inside): Atomic {
+export function layoutAtomic(
+  { source: box, parent }: InlineSpan,
+  { width, percentHeight, pageHeight }: Inside,
+): Atomic {
   const ruby = isRubyColumn(box);
   // A picture that is shrunk to the page must leave room for the rest of its line.
   if (!box.style.browser) pageHeight = Math.max(1, pageHeight - parent.box.style.fontSize);
@@ -72,7 +75,7 @@ export function hasEvenLines({ root, marks, spans, items, atomicCount }: InlineC
 }
 
 /** Sets the extent and the `raise` of the root box and of every box on the line. They hold until the next call. */
-export function alignLine(content: InlineContent, line: LineRange, atomics: readonly Atomic[]): Extent {
+export function alignLine(content: InlineContent, line: LineText, atomics: readonly Atomic[]): Extent {
   const { root, marks, items, spans } = content, atEdges: Aligned[] = [];
   let current = content.inlineBefore(line.firstMark), mark = line.firstMark;
   for (let inline: InlineBox | undefined = current; inline; inline = inline.parent) begin(inline);

@@ -15,7 +15,7 @@ import { type Content, EPSILON, type Inside } from "../space.ts";
 import { alignLine, hasEvenLines, layoutAtomic } from "./align.ts";
 import type { InlineContent } from "./content.ts";
 import type { Extent } from "../../style/font.ts";
-import { LineBox, type Setting } from "./line-box.ts";
+import { LineBox, type LineSetting } from "./line-box.ts";
 import { Measure, sideWidth } from "./measure.ts";
 import { planLines, shrinksSpaces } from "./plan.ts";
 import { giveInlineAreas, staticPosition } from "./positioned.ts";
@@ -38,7 +38,7 @@ export function indentOf({ textIndent, browser }: Style, width: number): number 
 }
 
 export class LineBreaker {
-  readonly #setting: Setting;
+  readonly #setting: LineSetting;
   readonly #measure: Measure;
   readonly #floats: Floats | undefined;
   /** Those among the content, with the index of each one's mark. */

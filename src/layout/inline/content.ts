@@ -37,7 +37,7 @@ export class InlineBox {
 }
 
 /** Text of one box and size, a forced break, or an atomic inline. */
-export interface Span extends TextSpan {
+export interface InlineSpan extends TextSpan {
   source: Box;
   parent: InlineBox;
   start: number;
@@ -67,7 +67,7 @@ interface FirstLine {
 /** All that does not depend on the width. */
 export class InlineContent implements ItemizedText {
   readonly root: InlineBox;
-  readonly spans: Span[];
+  readonly spans: InlineSpan[];
   readonly marks: Mark[];
   readonly text: string;
   readonly items: Item[];
@@ -129,7 +129,7 @@ export class InlineContent implements ItemizedText {
 
 class Collector {
   readonly root: InlineBox;
-  readonly spans: Span[] = [];
+  readonly spans: InlineSpan[] = [];
   readonly marks: Mark[] = [];
   /** Where a space that would allow a break has collapsed into one that does not. */
   readonly collapsedBreaks: number[] = [];

@@ -5,7 +5,7 @@ import { visualOrder } from "../../text/bidi.ts";
 import { addClosingSpace, justify, type LineRun, runsBetween, signRun } from "../../text/runs.ts";
 import { type Child, Fragment, holdsOf } from "../fragment.ts";
 import { borderOf, orZero, paddingOf } from "../sizes.ts";
-import { alignLine, type Atomic, type LineRange, totalRaise } from "./align.ts";
+import { alignLine, type Atomic, type LineText, totalRaise } from "./align.ts";
 import type { InlineBox, InlineContent, Mark } from "./content.ts";
 import { type Font, fontOf } from "../../style/font.ts";
 import { commonAncestor } from "./opportunities.ts";
@@ -15,7 +15,7 @@ import { relativeShift } from "./positioned.ts";
 const MAX_MEASURED_UNITS = 2000;
 
 /** What the lines of one layout share. */
-export interface Setting {
+export interface LineSetting {
   content: InlineContent;
   atomics: readonly Atomic[];
   /** For percentages. */
@@ -25,7 +25,7 @@ export interface Setting {
 }
 
 /** A run, an atomic inline, or the place of something that has no width. */
-interface Entry {
+interface LineEntry {
   level: number;
   parent: InlineBox;
   run: LineRun | undefined;
@@ -53,7 +53,7 @@ export function textFragment(box: Box, run: GlyphRun, { ascent, descent }: Font)
   return fragment;
 }
 
-export class LineBox extends Fragment implements LineRange {
+export class LineBox extends Fragment implements LineText {
   start = 0;
   end = 0;
   firstMark = 0;
@@ -66,7 +66,7 @@ export class LineBox extends Fragment implements LineRange {
   stretch = 0;
   rtl = false;
 
-  constructor(private readonly setting: Setting) {
+  constructor(private readonly setting: LineSetting) {
     super("line", setting.content.box, 0, 0);
   }
 
@@ -84,7 +84,7 @@ export class LineBox extends Fragment implements LineRange {
     const stack: OpenBox[] = [{ inline: content.root, x: 0, y: 0, baseline, hasLeft: false, children: [], index: 0 }];
     let x = 0;
     for (let at = 0; at <= visual.length; at++) {
-      const entry: Entry | undefined = visual[at], parent = entry?.parent ?? content.root;
+      const entry: LineEntry | undefined = visual[at], parent = entry?.parent ?? content.root;
       if (parent !== stack[stack.length - 1].inline) {
         const shared = commonAncestor(parent, stack[stack.length - 1].inline);
         while (stack.length > shared.depth + 1) {
@@ -115,8 +115,8 @@ export class LineBox extends Fragment implements LineRange {
   }
 
   /** In reading order. An inline box with nothing on this line gets an entry, so that it has a fragment. */
-  #entries(): Entry[] {
-    const { content } = this.setting, { marks, spans } = content, runs = this.#runs(), entries: Entry[] = [];
+  #entries(): LineEntry[] {
+    const { content } = this.setting, { marks, spans } = content, runs = this.#runs(), entries: LineEntry[] = [];
     let mark = this.firstMark, level = runs[0]?.level ?? Number(this.rtl);
     let empty: InlineBox | undefined = content.inlineBefore(mark);
     const add = (parent: InlineBox, run?: LineRun, absolute?: Mark): void => {
@@ -224,7 +224,7 @@ function pathDown(ancestor: InlineBox, inline: InlineBox): InlineBox[] {
 }
 
 /** The leftmost and rightmost entry of each box, which reordering may have cut into several parts. */
-function reachOf(visual: Entry[]): Map<InlineBox, { first: number; last: number }> {
+function reachOf(visual: LineEntry[]): Map<InlineBox, { first: number; last: number }> {
   const reach = new Map<InlineBox, { first: number; last: number }>();
   visual.forEach(({ parent }, at) => {
     for (let inline = parent; inline.parent; inline = inline.parent) {

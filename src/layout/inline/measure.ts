@@ -7,7 +7,7 @@ import { Ruler } from "../../text/ruler.ts";
 import { resolve } from "../../style/length.ts";
 import { orZero } from "../sizes.ts";
 import { collapsesSpaces } from "./characters.ts";
-import type { InlineContent, Span } from "./content.ts";
+import type { InlineContent, InlineSpan } from "./content.ts";
 
 /** The margin, border and padding on one side of an inline box. */
 export function sideWidth(style: Style, side: "left" | "right", basis: number): number {
@@ -71,7 +71,7 @@ export class Measure {
   }
 
   /** The span that holds the character at `offset`. */
-  spanAt(offset: number): Span {
+  spanAt(offset: number): InlineSpan {
     const { spans, items } = this.content;
     return spans[items[itemAt(items, offset)].span];
   }

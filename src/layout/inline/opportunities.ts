@@ -6,7 +6,7 @@ import { EXTENDER, isLineEnd, isUnspaced, kindOf, SOFT_HYPHEN, SPACE } from "../
 import { hyphenationPoints } from "../../text/hyphenation.ts";
 import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
-import type { InlineBox, InlineContent, Span } from "./content.ts";
+import type { InlineBox, InlineContent, InlineSpan } from "./content.ts";
 
 const DASHES = "-–—";
 /** Alone in a box it stands for `<wbr>`, which allows a break even where nothing wraps. */
@@ -44,14 +44,15 @@ export function hyphenate({ spans, text }: InlineContent): Set<number> | undefin
 
 export function breakOpportunities(content: InlineContent, collapsed: number[]): number[] {
   const { text, spans } = content, usual = usualBreaks(text, content.box.style);
-  const isUsual = (span: Span): boolean => breaksAsUsual(span.source.style) && breaksAsUsual(span.parent.box.style);
+  const isUsual = (span: InlineSpan): boolean =>
+    breaksAsUsual(span.source.style) && breaksAsUsual(span.parent.box.style);
   if (content.atomicCount === 0 && breaksAsUsual(content.box.style) && spans.every(isUsual)) {
     return outsideClusters(content, usual);
   }
 
   const allowed = new Uint8Array(text.length + 1);
   for (const offset of usual) allowed[offset] = 1;
-  let previous: Span | undefined;
+  let previous: InlineSpan | undefined;
   for (const span of spans) {
     if (span.text === "") continue;
     if (span.atomic < 0) applyStyle(allowed, text, span);
@@ -68,7 +69,7 @@ export function breakOpportunities(content: InlineContent, collapsed: number[]):
 }
 
 /** Settles the place after each character of a span. */
-function applyStyle(allowed: Uint8Array, text: string, { start, text: own, source: { style } }: Span): void {
+function applyStyle(allowed: Uint8Array, text: string, { start, text: own, source: { style } }: InlineSpan): void {
   if (breaksAsUsual(style)) return;
   const end = start + own.length, { wordBreak } = style;
   for (let at = start + 1; at <= end; at++) {
@@ -89,7 +90,7 @@ function breaksAnyWord(text: string, at: number): boolean {
 }
 
 /** Between two boxes, the one that holds both says whether lines wrap. They do on each side of an atomic inline. */
-function applyBoundary(allowed: Uint8Array, text: string, before: Span, after: Span): void {
+function applyBoundary(allowed: Uint8Array, text: string, before: InlineSpan, after: InlineSpan): void {
   const at = after.start, next = text.charCodeAt(at);
   if (closesLine(text, at) || before.text === WORD_BREAK || text.charCodeAt(at - 1) === SPACE) return;
   if (commonAncestor(before.parent, after.parent).box.style.textWrap === "nowrap") allowed[at] = 0;

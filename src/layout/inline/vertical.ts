@@ -1,6 +1,7 @@
 // Vertical writing for a box of lines. They are laid out as usual, in an anonymous box that is then turned.
 import { Box } from "../../boxes/box.ts";
 import { EM, type GlyphRun } from "../../model/glyphs.ts";
+import type { Matrix } from "../../model/matrix.ts";
 import { deriveStyle } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { EMOJI, HANGUL, IDEOGRAPHIC, kindOf } from "../../text/characters.ts";
@@ -40,8 +41,6 @@ export function layoutVertical(
   const outOfFlow = flat.outOfFlow?.map((item) => ({ ...item, x, y: inside.top, width: 0, area: undefined }));
   return { children: [{ fragment, x, y: inside.top }], width, height: length, outOfFlow, warnings: flat.warnings };
 }
-
-type Matrix = readonly [number, number, number, number, number, number];
 
 function turned(parent: Box, matrix: Matrix, width: number, height: number): Fragment {
   const own: Partial<Style> = {

@@ -9,7 +9,7 @@ import { NO_MARGINS } from "../block/margins.ts";
 import { MAX_KEPT } from "../fragmentation/slicer.ts";
 import { fillContents, growthOfContents, roomAfterContents } from "./contents.ts";
 import { numberNotes } from "./footnotes.ts";
-import type { Page, PageBoxes } from "./page-box.ts";
+import type { FlowPage, PageBoxes } from "./page-box.ts";
 import { type Cursor, Paginator, type Placed, SLIDE_FITS } from "./paginator.ts";
 
 export interface Step {
@@ -51,7 +51,7 @@ export interface FlowSource {
 }
 
 export class Flow {
-  readonly pages: Page[];
+  readonly pages: FlowPage[];
   /** Each keeps the cursor before it, so that an edit resumes there. */
   readonly steps: Step[] = [];
   /** The steps that were put at a point of their own. */

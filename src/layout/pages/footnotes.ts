@@ -32,7 +32,7 @@ export function numberNotes(marks: readonly NoteMark[], numbers: Map<Note, numbe
   return added;
 }
 
-export interface Taken extends Slice {
+export interface SliceWithNotes extends Slice {
   /** All the page's notes, with this slice's. */
   notes: readonly Fragment[];
   /** What no page could hold beside its mark. */
@@ -50,7 +50,7 @@ export function sliceWithNotes(
   request: SliceRequest,
   resume: BreakToken | undefined,
   page: { notes: readonly Fragment[]; area: Rect; scale: number },
-): Taken | undefined {
+): SliceWithNotes | undefined {
   const roomBeside = (notes: readonly Fragment[]): number => request.room - roomForNotes(notes) / page.scale;
   const most = slice(fragment, page.notes.length > 0 ? { ...request, room: roomBeside(page.notes) } : request, resume);
   if (!most || !(fragment.holds & HOLDS.note)) return most && { ...most, notes: page.notes };

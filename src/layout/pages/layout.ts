@@ -4,7 +4,7 @@ import { contentOf } from "../../boxes/sources.ts";
 import { applyChange, type Change, type ComposedDocument } from "../../model/document.ts";
 import { PageBands } from "./bands.ts";
 import { Flow } from "./flow.ts";
-import { type Page, PageBoxes } from "./page-box.ts";
+import { type FlowPage, PageBoxes } from "./page-box.ts";
 
 export interface Position {
   x: number;
@@ -56,7 +56,7 @@ export class Layout {
     return this.flow.pinned.reduce((count, { placed }) => Math.max(count, placed[0].page + 1), this.flow.pages.length);
   }
 
-  page(index: number): Page {
+  page(index: number): FlowPage {
     return this.flow.pages[index] ?? { box: this.flow.pages.at(-1)!.box, notes: [] };
   }
 

@@ -11,11 +11,11 @@ import type { Child, Fragment } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
 import { restyled } from "../../boxes/restyle.ts";
 
-type Across = "left" | "center" | "right";
-type Down = "start" | "center" | "end";
-type Slot = [name: string, across: Across, down: Down];
+type SlotAcross = "left" | "center" | "right";
+type SlotDown = "start" | "center" | "end";
+type Slot = [name: string, across: SlotAcross, down: SlotDown];
 
-const VERTICAL: Record<string, Down | undefined> = { top: "start", middle: "center", bottom: "end" };
+const VERTICAL: Record<string, SlotDown | undefined> = { top: "start", middle: "center", bottom: "end" };
 
 /** Those of the upper half and the sides, and those of the foot. From the page's corner. */
 export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts): [Child[], Child[]] {

@@ -4,12 +4,10 @@ import { requestedMargins, requestedSize } from "../../boxes/page-setup.ts";
 import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
 import type { Sides } from "../../model/style.ts";
-import type { Cascade } from "../../style/cascade.ts";
+import type { PageStyle } from "../../style/page.ts";
 import type { Fragment } from "../fragment.ts";
 import { edgesOf } from "../sizes.ts";
 import type { PageBands } from "./bands.ts";
-
-export type PageStyle = ReturnType<Cascade["pageStyle"]>;
 
 export interface PageBox {
   size: PageSize;
@@ -19,7 +17,7 @@ export interface PageBox {
   style?: PageStyle;
 }
 
-export interface Page {
+export interface FlowPage {
   box: PageBox;
   notes: readonly Fragment[];
 }

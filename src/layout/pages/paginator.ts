@@ -15,8 +15,8 @@ import { ifItFits } from "../fragmentation/figures.ts";
 import { transferred } from "../fragmentation/transfer.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
-import { NOTE_SEPARATOR, roomForNotes, sliceWithNotes, type Spill, type Taken } from "./footnotes.ts";
-import type { Page, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
+import { NOTE_SEPARATOR, roomForNotes, type SliceWithNotes, sliceWithNotes, type Spill } from "./footnotes.ts";
+import type { FlowPage, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
 import { inWholePixels, layoutRoot, type Root, shrunkRoot } from "./root.ts";
 
 export const MAX_PAGES = 20_000;
@@ -41,7 +41,7 @@ const ON_PAGES = { inColumns: false };
 export interface Cursor {
   /** Of the page, from 0. */
   index: number;
-  page: Page;
+  page: FlowPage;
   choice: PageChoice;
   y: number;
   /** What the block above asks for below it. */
@@ -76,10 +76,10 @@ export interface Placed {
 interface Slide {
   root: Root;
   y: number;
-  taken: Taken;
+  taken: SliceWithNotes;
 }
 
-interface Breaks {
+interface StepBreaks {
   /** It is the start of a template's row. */
   startsPage: boolean;
   /** Its end goes to the next page, with what follows. */
@@ -93,7 +93,7 @@ export class Paginator {
   readonly cursor: Cursor;
 
   constructor(
-    private readonly pages: Page[],
+    private readonly pages: FlowPage[],
     private readonly boxes: PageBoxes,
     before: Cursor,
     private readonly isDeck: boolean,
@@ -102,7 +102,7 @@ export class Paginator {
   }
 
   /** Undefined, with the pages unchanged, if it cannot start on this page and `mayHold` is set. */
-  place(entry: Entry, box: Box, content: Content, breaks: Breaks): Placed[] | undefined {
+  place(entry: Entry, box: Box, content: Content, breaks: StepBreaks): Placed[] | undefined {
     const { cursor } = this, { source } = entry;
     if (entry.placement?.y !== undefined) return [this.#pin(entry, box)];
     cursor.choice = {
@@ -142,7 +142,7 @@ export class Paginator {
     return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
   }
 
-  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, slideFits }: Breaks): Placed[] | undefined {
+  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, slideFits }: StepBreaks): Placed[] | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
     const host = hostOf(entry), { kind } = host, mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
@@ -236,7 +236,13 @@ export class Paginator {
     return placed;
   }
 
-  #take(root: Root, resume: BreakToken | undefined, area: Rect, room: number, force: boolean): Taken | undefined {
+  #take(
+    root: Root,
+    resume: BreakToken | undefined,
+    area: Rect,
+    room: number,
+    force: boolean,
+  ): SliceWithNotes | undefined {
     const { scale, fragment } = root,
       request = { room: room / scale, force, pageHeight: area.height / scale, inColumns: false };
     const taken = sliceWithNotes(fragment, request, resume, { notes: this.cursor.page.notes, area, scale });
@@ -244,7 +250,7 @@ export class Paginator {
     return overflows && this.cursor.fill !== "empty" ? undefined : taken;
   }
 
-  #advance({ fragment, notes, resume }: Taken, root: Root, y: number, area: Rect, mayOverflow: boolean): void {
+  #advance({ fragment, notes, resume }: SliceWithNotes, root: Root, y: number, area: Rect, mayOverflow: boolean): void {
     const { cursor } = this;
     this.#setNotes(notes);
     if (fragment.bottom <= 0) return;
@@ -326,13 +332,13 @@ export class Paginator {
 }
 
 /** `shared` is the fit that the slide's calls have come to. Else a call shrinks only a slide that it starts. */
-function fitsToTry(shared: number | undefined, fill: Cursor["fill"], taken: Taken | undefined): number[][] {
+function fitsToTry(shared: number | undefined, fill: Cursor["fill"], taken: SliceWithNotes | undefined): number[][] {
   if (shared !== undefined) return SLIDE_FITS.slice(shared, fill === "empty" ? undefined : shared + 1);
   return fill === "empty" && taken && isCut(taken) ? SLIDE_FITS : [];
 }
 
 /** Whether the page ends for lack of room. */
-function isCut({ resume, forced, spilled }: Taken): boolean {
+function isCut({ resume, forced, spilled }: SliceWithNotes): boolean {
   return spilled !== undefined || (resume !== undefined && !forced);
 }
 

@@ -26,16 +26,16 @@ export interface BlockSummary {
 }
 
 /** A block's part on one page, from the corner of what its step has there. */
-interface Found {
+interface BlockPart {
   placed: Placed;
   fragment: Fragment;
   x: number;
   y: number;
 }
 
-const located = new Attached<Step, Map<string, Found[]>>();
+const located = new Attached<Step, Map<string, BlockPart[]>>();
 
-function blocksIn(step: Step): Map<string, Found[]> {
+function blocksIn(step: Step): Map<string, BlockPart[]> {
   let blocks = located.get(step);
   if (blocks) return blocks;
   located.set(step, blocks = new Map());
@@ -75,7 +75,7 @@ export function blocksByPage({ flow }: Layout): Map<number, { id: string; summar
   return Map.groupBy(listed, ({ page }) => page);
 }
 
-function summaryOf(entry: Entry, { placed, fragment, x, y }: Found, lastPage: number): BlockSummary {
+function summaryOf(entry: Entry, { placed, fragment, x, y }: BlockPart, lastPage: number): BlockSummary {
   const ink = inkIn(fragment, x, y), { page } = placed;
   const left = ink.reduce((least, each) => Math.min(least, each.x), ink.length > 0 ? Infinity : x);
   const right = ink.reduce((most, each) => Math.max(most, each.x + each.width), left);

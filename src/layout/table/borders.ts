@@ -2,7 +2,7 @@
 import type { Sides } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import type { LineStyle, Stroke } from "../../style/values.ts";
-import type { Cell, Grid, Line, Shape } from "./grid.ts";
+import type { Cell, Grid, GridBorders, Shape } from "./grid.ts";
 
 /** From the weakest to the strongest. */
 const STRENGTH: LineStyle[] = ["inset", "groove", "outset", "ridge", "dotted", "dashed", "solid", "double"];
@@ -19,7 +19,7 @@ function strongest(...strokes: (Stroke | undefined)[]): Stroke | undefined {
   return strokes.reduce(stronger, undefined);
 }
 
-function halfOfWidest(line: Line, from: number, to: number): number {
+function halfOfWidest(line: GridBorders, from: number, to: number): number {
   let widest = 0;
   for (let i = from; i < to; i++) widest = Math.max(widest, line[i]?.width ?? 0);
   return widest / 2;
@@ -29,9 +29,9 @@ function halfOfWidest(line: Line, from: number, to: number): number {
 interface Slots {
   shape: Shape;
   cells: Cell[];
-  upright: Line;
+  upright: GridBorders;
   /** By the row above. */
-  linesAbove: Map<Slots | undefined, Line>;
+  linesAbove: Map<Slots | undefined, GridBorders>;
   /** Its shape between different lines. */
   variants: Shape[];
 }
@@ -40,7 +40,7 @@ interface Slots {
 export function collapseBorders(grid: Grid): void {
   const { shapes, columnCount } = grid, [start, end] = sidesOf(grid), known = new Map<Shape, Slots>();
   if (shapes.length === 0 || columnCount === 0) return;
-  const rows: Slots[] = [], levels: Line[] = [];
+  const rows: Slots[] = [], levels: GridBorders[] = [];
   shapes.forEach((shape, row) => {
     const above = row > 0 ? rows[row - 1] : undefined;
     let slots = above?.shape === shape ? above : known.get(shape);
@@ -94,7 +94,11 @@ function sidesOf({ rtl }: Grid): ["left", "right"] | ["right", "left"] {
   return rtl ? ["right", "left"] : ["left", "right"];
 }
 
-function levelLine({ parts, style, columnCount }: Grid, above: Slots | undefined, below: Slots | undefined): Line {
+function levelLine(
+  { parts, style, columnCount }: Grid,
+  above: Slots | undefined,
+  below: Slots | undefined,
+): GridBorders {
   const outer = !above ? "top" : !below ? "bottom" : undefined, parted = above?.shape.section !== below?.shape.section;
   const ofRows = strongest(
     above?.shape.rowStyle.border.bottom,
@@ -114,7 +118,7 @@ function levelLine({ parts, style, columnCount }: Grid, above: Slots | undefined
   return line;
 }
 
-function uprightLine(grid: Grid, { rowStyle, section }: Shape, cells: Cell[]): Line {
+function uprightLine(grid: Grid, { rowStyle, section }: Shape, cells: Cell[]): GridBorders {
   const { parts: { columns }, style, columnCount } = grid, [start, end] = sidesOf(grid);
   const line = new Array<Stroke | undefined>(columnCount + 1);
   for (let at = 0; at <= columnCount; at++) {

@@ -29,7 +29,7 @@ export interface Start {
 }
 
 /** The rows from `start` up to `end`, the first of them at `top`. */
-interface Range {
+interface RowRange {
   start: Start;
   end: number;
   top: number;
@@ -37,7 +37,7 @@ interface Range {
   headEnd: number;
 }
 
-export interface Taken {
+export interface TakenRows {
   shown: ShownRow[];
   bottom: number;
   next: Start | undefined;
@@ -45,7 +45,7 @@ export interface Taken {
 }
 
 /** A cell that is open on this page. */
-interface Open extends Carried {
+interface OpenCell extends Carried {
   top: number;
   begins: boolean;
 }
@@ -57,17 +57,17 @@ function endOf({ row, placed }: CellAt): number {
 export class RowBreaker {
   private readonly shown: ShownRow[] = [];
   /** The cells that were carried here, and those that start here and span rows. */
-  private readonly open: Open[];
+  private readonly open: OpenCell[];
   private readonly short: number;
 
   /** `request.room` is where the rows must end. */
-  constructor(private readonly rows: Rows, private readonly range: Range, private readonly request: SliceRequest) {
+  constructor(private readonly rows: Rows, private readonly range: RowRange, private readonly request: SliceRequest) {
     const { start, top } = range;
     this.open = start.carried.map((cell) => ({ ...cell, top, begins: false }));
     this.short = rows.grid.ours ? request.pageHeight * UNSPLIT_SHARE_OF_PAGE : 0;
   }
 
-  take(): Taken | undefined {
+  take(): TakenRows | undefined {
     const { rows, range: { start }, shown, request: { room } } = this;
     const carriedUntil = start.carried.reduce((last, cell) => Math.max(last, endOf(cell)), 0);
     let active = this.open.slice();
@@ -116,14 +116,14 @@ export class RowBreaker {
   }
 
   /** Infinite for a cell whose rest is more than this page holds. */
-  private needed(cell: Open): number {
+  private needed(cell: OpenCell): number {
     if (cell.begins) return this.rows.neededBy(cell);
     if (cell.done) return 0;
     const part = this.sliceOf(cell, this.request.room, this.request.force);
     return part && !part.resume ? part.fragment.height : Infinity;
   }
 
-  private sliceOf(cell: Open, limit: number, force: boolean): Slice | undefined {
+  private sliceOf(cell: OpenCell, limit: number, force: boolean): Slice | undefined {
     return slice(naturalFragment(this.rows, cell), {
       ...this.request,
       room: limit - cell.top,
@@ -133,7 +133,7 @@ export class RowBreaker {
   }
 
   /** The last row that was taken does not fit. */
-  private breakAtLast(): Taken | undefined {
+  private breakAtLast(): TakenRows | undefined {
     const { shown, rows: { grid }, request } = this, at = shown.length - 1, { row, height } = shown[at];
     const { rowStyle, section, cells } = grid.shapes[row], resumed = at === 0 && this.range.start.used !== undefined;
     const avoided = [rowStyle, section.box.style, ...cells.map(({ style }) => style)]
@@ -165,7 +165,7 @@ export class RowBreaker {
   }
 
   /** Keeps `count` of the rows that were taken. `row` is the next. */
-  private cutAbove(count: number, row: number): Taken {
+  private cutAbove(count: number, row: number): TakenRows {
     const shown = this.shown.slice(0, count),
       last = shown.at(-1),
       limit = last ? last.top + last.height : this.range.top;
@@ -177,25 +177,25 @@ export class RowBreaker {
     return { shown, bottom: limit, next: row < this.range.end ? { row, used: undefined, carried } : undefined };
   }
 
-  private partOf(cell: Open, limit: number, force: boolean): Slice | undefined {
+  private partOf(cell: OpenCell, limit: number, force: boolean): Slice | undefined {
     return cell.done ? undefined : this.sliceOf(cell, limit, force);
   }
 
   /** What overflows a cell goes on below its row. */
-  private lastPartOf(cell: Open, limit: number): Slice | undefined {
+  private lastPartOf(cell: OpenCell, limit: number): Slice | undefined {
     const part = this.partOf(cell, limit, true);
     return part?.resume ? this.partOf(cell, this.request.room, true) : part;
   }
 
   /** Ends the page inside the last row. Each cell keeps what fits, and the rest is carried. */
-  private cutWithin(force: boolean): Taken | undefined {
+  private cutWithin(force: boolean): TakenRows | undefined {
     const { rows, range: { start }, request: { room } } = this,
       shown = this.shown.slice(),
       last = shown.pop()!,
       { row, top } = last;
     const used = row === start.row ? start.used : undefined, limit = Math.max(room, top);
     const own = used !== undefined ? [] : rows.cellsOf(row)
-      .map((placed, index): Open => ({ row, placed, index, resume: undefined, done: false, top, begins: true }))
+      .map((placed, index): OpenCell => ({ row, placed, index, resume: undefined, done: false, top, begins: true }))
       .filter((cell) => endOf(cell) === row + 1);
     const cells = [...this.open.filter((cell) => !cell.begins || endOf(cell) > row), ...own];
     const parts = cells.map((cell) => this.partOf(cell, limit, force || endOf(cell) <= row));
@@ -219,13 +219,13 @@ export class RowBreaker {
   }
 
   /** A browser would rather move a row than break above a cell's bottom padding. */
-  private lacksOnlyEdge(cell: Open): boolean {
+  private lacksOnlyEdge(cell: OpenCell): boolean {
     const { height, children } = naturalFragment(this.rows, cell), room = this.request.room - cell.top + EPSILON;
     return !this.rows.grid.ours && height > room && children.every(({ y, fragment }) => y + fragment.height <= room);
   }
 
   /** Gives the rows their cells' parts, and returns the cells that cover the `next` row. */
-  private record(shown: ShownRow[], cells: Open[], parts: (Slice | undefined)[], next: number): Carried[] {
+  private record(shown: ShownRow[], cells: OpenCell[], parts: (Slice | undefined)[], next: number): Carried[] {
     const carried: Carried[] = [];
     cells.forEach((cell, i) => {
       const { row, placed, index, begins } = cell, part = parts[i], ends = endOf(cell) <= next;

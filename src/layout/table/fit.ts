@@ -3,7 +3,7 @@ import { sum } from "../../model/sums.ts";
 import { resolve } from "../../style/length.ts";
 import { EPSILON } from "../space.ts";
 import { grow } from "./distribute.ts";
-import type { ColumnFacts, Extent } from "./survey.ts";
+import type { ColumnFacts, WidthRange } from "./survey.ts";
 
 /** Spare width goes mostly to text, so that figures stay close enough to read across. */
 const NUMBERS_SHARE = 0.4;
@@ -32,16 +32,16 @@ export function fitColumns(columns: ColumnFacts[], target: Target, findWords: ()
 }
 
 /** A column's extent once it asks for a width, as far as its words allow. */
-export function asking({ least, min }: Extent, width: number): Extent {
+export function asking({ least, min }: WidthRange, width: number): WidthRange {
   const max = Math.max(least, width);
   return { least, min: Math.min(min, max), max };
 }
 
-export function totalOf(extents: readonly Extent[], measure: keyof Extent): number {
+export function totalOf(extents: readonly WidthRange[], measure: keyof WidthRange): number {
   return sum(extents.map((extent) => extent[measure]));
 }
 
-function exactly({ max }: Extent): Extent {
+function exactly({ max }: WidthRange): WidthRange {
   return { least: max, min: max, max };
 }
 
@@ -62,7 +62,7 @@ function squeeze(
 }
 
 /** Each gets at least its `least`, and narrow ones are satisfied first. `weights` favour some. */
-function shareWidth(extents: readonly Extent[], width: number, weights: readonly number[]): number[] {
+function shareWidth(extents: readonly WidthRange[], width: number, weights: readonly number[]): number[] {
   if (totalOf(extents, "max") <= width) return extents.map(({ max }) => max);
   const [floor, ceiling] = totalOf(extents, "min") <= width ? ["min", "max"] as const : ["least", "min"] as const;
   const widthsAt = (level: number): number[] =>

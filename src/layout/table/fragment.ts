@@ -7,7 +7,7 @@ import { avoidsBreak } from "../fragmentation/break-rules.ts";
 import { clamp } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
-import { RowBreaker, type Start, type Taken } from "./breaking.ts";
+import { RowBreaker, type Start, type TakenRows } from "./breaking.ts";
 import type { Rows } from "./rows.ts";
 import { rowFragments, type ShownRow } from "./shown.ts";
 
@@ -17,7 +17,7 @@ const REPEATED_SHARE_OF_PAGE = { ours: 0.4, browser: 0.25 };
 const KEPT_SLICES = 256;
 const TOP: Start = { row: 0, used: undefined, carried: [] };
 
-interface Token extends BreakToken {
+interface TableToken extends BreakToken {
   start: Start;
 }
 
@@ -73,7 +73,7 @@ export class GridFragment extends GridPart {
 
   private sliceAnew(request: SliceRequest, resume: BreakToken | undefined): Slice | undefined {
     const { rows } = this, { grid, spacing, across: { edges } } = rows, { headEnd, footStart, parts, ours } = grid;
-    const { room } = request, count = grid.rows.length, start = (resume as Token | undefined)?.start ?? TOP;
+    const { room } = request, count = grid.rows.length, start = (resume as TableToken | undefined)?.start ?? TOP;
     if (count === 0) return request.force ? { fragment: this } : undefined;
     const headHeight = this.repeatedHeight(parts.head, 0, headEnd, request);
     const footHeight = ours ? 0 : this.repeatedHeight(parts.foot, footStart, count, request);
@@ -93,7 +93,7 @@ export class GridFragment extends GridPart {
     };
     // Under our own rules, what the header leaves is the page for the rows and for tables inside them.
     const pageHeight = request.pageHeight - (ours ? headHeight : 0);
-    const take = (room: number): Taken | undefined =>
+    const take = (room: number): TakenRows | undefined =>
       new RowBreaker(rows, range, { ...request, room, pageHeight }).take();
     // The table's bottom edge does not go to the next page alone.
     const lastLimit = room - footHeight - edges.bottom, first = take(limit);
@@ -111,7 +111,7 @@ export class GridFragment extends GridPart {
     // The spacing after the last row gives way at the end of a page.
     const closing = footHeight + clamp(lastLimit - bottom, { min: 0, max: spacing }) + edges.bottom;
     const height = !next ? bottom + closing : ours ? bottom : Math.max(bottom + footHeight, room);
-    const token: Token | undefined = next && { consumed: (resume?.consumed ?? 0) + height, start: next };
+    const token: TableToken | undefined = next && { consumed: (resume?.consumed ?? 0) + height, start: next };
     return { fragment: this.part(shown, height, resume, !next), resume: token, forced };
   }
 

@@ -32,7 +32,7 @@ export interface Cell {
 }
 
 /** The borders along a grid line, where they collapse: one for each column, or across a row one for each line. */
-export type Line = readonly (Stroke | undefined)[];
+export type GridBorders = readonly (Stroke | undefined)[];
 
 /** The cells that start in a row. Like plain rows share one, which keeps a large table small. */
 export interface Shape {
@@ -40,7 +40,7 @@ export interface Shape {
   section: Section;
   rowStyle: Style;
   /** Set where borders collapse. */
-  lines: { above: Line; below: Line; upright: Line } | undefined;
+  lines: { above: GridBorders; below: GridBorders; upright: GridBorders } | undefined;
 }
 
 /** A row group. */

@@ -1,23 +1,23 @@
 // Shares extra height among rows and row groups, as Chromium reads CSS Tables, section 3.10.
 import { sum } from "../../model/sums.ts";
 
-export interface Band {
+export interface RowHeight {
   height: number;
   /** It, or a cell in it, has a height of its own. */
   constrained: boolean;
   percent: number | undefined;
 }
 
-export interface RowBand extends Band {
+export interface RowBand extends RowHeight {
   startsSpan: boolean;
 }
 
-export interface SectionBand extends Band {
+export interface SectionBand extends RowHeight {
   isBody: boolean;
 }
 
 /** Returns what is left of `extra` once bands with a percentage of `basis` have come as near to it as they can. */
-function meetPercentages(bands: Band[], extra: number, basis: number | undefined): number {
+function meetPercentages(bands: RowHeight[], extra: number, basis: number | undefined): number {
   if (basis === undefined) return extra;
   const lacks = bands.map(({ percent = 0, height }) => Math.max(0, basis * percent / 100 - height));
   const lack = sum(lacks), given = Math.min(lack, extra);
@@ -25,7 +25,7 @@ function meetPercentages(bands: Band[], extra: number, basis: number | undefined
   return extra - given;
 }
 
-function enlarge(bands: Band[], extra: number, evenly: boolean): void {
+function enlarge(bands: RowHeight[], extra: number, evenly: boolean): void {
   const total = evenly ? 0 : sum(bands.map(({ height }) => height));
   for (const band of bands) band.height += extra * (total > 0 ? band.height / total : 1 / bands.length);
 }
@@ -33,7 +33,7 @@ function enlarge(bands: Band[], extra: number, evenly: boolean): void {
 /** `basis` is for percentages. Without one, the height is that of a cell which spans these rows. */
 export function enlargeRows(rows: RowBand[], extra: number, basis: number | undefined): void {
   const empty = rows.filter(({ height, percent }) => height === 0 && !(percent && basis));
-  const isFree = ({ constrained, percent }: Band): boolean =>
+  const isFree = ({ constrained, percent }: RowHeight): boolean =>
     !constrained || (percent !== undefined && basis === undefined);
   extra = meetPercentages(rows, extra, basis);
   if (extra <= 0 || rows.length === 0) return;

@@ -12,7 +12,7 @@ const OPENING = 20;
 /** In characters: about what a page holds across at the smallest type. */
 const LONGEST_UNWRAPPED = 130;
 
-type Align = "left" | "center" | "right";
+type ColumnAlignment = "left" | "center" | "right";
 
 export function runsFromRight(grid: Grid, row: number, cells: Cell[]): boolean {
   return dominantDirection(cells.map((cell) => sourceText(grid, row, cell)?.slice(0, OPENING) ?? "").join(" ")) ===
@@ -39,13 +39,13 @@ export function findNumbers(grid: Grid): (boolean | undefined)[] {
 export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
   const { rows, shapes, headEnd, rtl } = grid, given = givenAlignments(grid);
   // A column keeps to one side, even where its cells read in different directions.
-  const first = Math.min(headEnd, rows.length - 1), sides = new Array<Align>(grid.columnCount).fill("left");
+  const first = Math.min(headEnd, rows.length - 1), sides = new Array<ColumnAlignment>(grid.columnCount).fill("left");
   for (const cell of shapes[first]?.cells ?? []) if (runsFromRight(grid, first, [cell])) sides[cell.column] = "right";
-  const aligner = (textAlign: Align): (style: Style) => Style =>
+  const aligner = (textAlign: ColumnAlignment): (style: Style) => Style =>
     restyler(({ textAlignGiven }) => textAlignGiven ? undefined : { textAlign, textAlignGiven: true });
   const aligners = { left: aligner("left"), center: aligner("center"), right: aligner("right") };
 
-  const alignmentOf = (row: number, cell: Cell): Align | undefined => {
+  const alignmentOf = (row: number, cell: Cell): ColumnAlignment | undefined => {
     if (cell.colSpan > 1) return row < headEnd ? "center" : rtl ? "right" : undefined;
     const asked = given[cell.column] ?? (rtl || numeric[cell.column] ? "right" : undefined);
     if (asked || rows[row] instanceof PlainRow) return asked ?? sides[cell.column];
@@ -79,11 +79,11 @@ export function useTabularFigures(grid: Grid, numeric: (boolean | undefined)[]):
 }
 
 /** From the tool or a `col`. Numbers also stay under a heading that the author put on the left. */
-function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): (Align | undefined)[] {
-  const given = Array.from({ length: columnCount }, (_, i): Align | undefined => {
+function givenAlignments({ parts, shapes, headEnd, columnCount, style }: Grid): (ColumnAlignment | undefined)[] {
+  const given = Array.from({ length: columnCount }, (_, i): ColumnAlignment | undefined => {
     const { textAlign, textAlignGiven } = parts.columns[i]?.box.style ?? style;
     const own = textAlignGiven && textAlign !== style.textAlign && ["left", "center", "right"].includes(textAlign);
-    return parts.columnOptions[i]?.align ?? (own ? textAlign as Align : undefined);
+    return parts.columnOptions[i]?.align ?? (own ? textAlign as ColumnAlignment : undefined);
   });
   for (const { style, column, colSpan } of shapes[headEnd - 1]?.cells ?? []) {
     if (colSpan === 1 && style.textAlignGiven && style.textAlign === "left") given[column] ??= "left";

@@ -4,11 +4,11 @@ import type { Frame, Rect } from "../../model/frames.ts";
 import { ruleFrames } from "../../graphics/rule.ts";
 import type { Stroke } from "../../style/values.ts";
 import { EPSILON } from "../space.ts";
-import type { Line } from "./grid.ts";
+import type { GridBorders } from "./grid.ts";
 import type { Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
 
-interface Rule extends Rect {
+interface RuleSegment extends Rect {
   stroke: Stroke;
 }
 
@@ -16,7 +16,7 @@ function isSame(a: Stroke | undefined, b: Stroke | undefined): boolean {
   return a === b || (a?.width === b?.width && a?.style === b?.style && a?.color === b?.color);
 }
 
-const widthAt = (line: Line, at: number): number => line[at]?.width ?? 0;
+const widthAt = (line: GridBorders, at: number): number => line[at]?.width ?? 0;
 
 /** Under a repeated header its own rule stands, and so does that above a repeated footer. */
 const repeats = (upper: ShownRow, lower: ShownRow): boolean => upper.repeated && !lower.repeated;
@@ -36,19 +36,19 @@ export function collapsedRules(rows: Rows, shown: ShownRow[]): Drawing {
   };
 }
 
-function findRules({ grid, across }: Rows, shown: ShownRow[]): Rule[] {
-  const { columns, widths } = across.group, uprights: Rule[] = [], levels: Rule[] = [];
+function findRules({ grid, across }: Rows, shown: ShownRow[]): RuleSegment[] {
+  const { columns, widths } = across.group, uprights: RuleSegment[] = [], levels: RuleSegment[] = [];
   const edges = [0];
   for (const width of widths) edges.push(edges.at(-1)! + width);
   const xOf = (at: number): number => across.left + (grid.rtl ? across.rowWidth - edges[at] : edges[at]);
   const lineAt = (at: number): number => at < columns.length ? columns[at] : columns[at - 1] + 1;
 
-  const beside = (line: Line, at: number): number =>
+  const beside = (line: GridBorders, at: number): number =>
     Math.max(at > 0 ? widthAt(line, columns[at - 1]) : 0, at < columns.length ? widthAt(line, columns[at]) : 0) / 2;
-  const reachAt = (at: number, first: Line, second: Line): number =>
+  const reachAt = (at: number, first: GridBorders, second: GridBorders): number =>
     Math.max(widthAt(first, lineAt(at)), widthAt(second, lineAt(at))) / 2;
 
-  const addLevel = (line: Line, y: number, first: Line, second: Line): void => {
+  const addLevel = (line: GridBorders, y: number, first: GridBorders, second: GridBorders): void => {
     for (let from = 0, to = 1; from < columns.length; from = to++) {
       const stroke = line[columns[from]];
       while (to < columns.length && isSame(line[columns[to]], stroke)) to++;
@@ -59,7 +59,7 @@ function findRules({ grid, across }: Rows, shown: ShownRow[]): Rule[] {
     }
   };
 
-  const open = new Array<Rule | undefined>(edges.length), bands = shown.filter(({ ghost }) => !ghost);
+  const open = new Array<RuleSegment | undefined>(edges.length), bands = shown.filter(({ ghost }) => !ghost);
   bands.forEach(({ row, top, height }, i) => {
     const { above, below, upright } = grid.shapes[row].lines!, previous = bands[i - 1], next = bands[i + 1];
     if (!previous || !repeats(previous, bands[i])) {

@@ -18,7 +18,7 @@ import { Survey } from "./survey.ts";
 import { type ColumnGroup, narrowed, overAsked } from "./too-wide.ts";
 
 /** How a table is set across. */
-interface Setting {
+interface TableFit {
   groups: ColumnGroup[];
   scale: number;
   /** For a table with no columns. */
@@ -140,11 +140,11 @@ function isInItemOrCell({ parent }: Box): boolean {
       isInItemOrCell(parent));
 }
 
-export function settingOf(table: Table, space: Space, edges: Sides): Setting {
+export function settingOf(table: Table, space: Space, edges: Sides): TableFit {
   return (table.fitted ? fittedSetting : browserSetting)(table, space, edges);
 }
 
-function browserSetting(table: Table, space: Space, edges: Sides): Setting {
+function browserSetting(table: Table, space: Space, edges: Sides): TableFit {
   const { box, grid, columns } = table, widths = table.widths(edges, true), room = stretchedWidth(box, space);
   const width = space.fixedWidth ?? table.usedWidth(() => widths, edges, space.width, room, () => clamp(room, widths));
   if (grid.ours && columns.length > 0 && Math.max(widths.min, width) > (space.fixedWidth ?? room) + 1) {
@@ -158,7 +158,7 @@ function browserSetting(table: Table, space: Space, edges: Sides): Setting {
   return { groups: [group], scale: 1, width: Math.max(width, widths.min) };
 }
 
-function fittedSetting(table: Table, space: Space, edges: Sides): Setting {
+function fittedSetting(table: Table, space: Space, edges: Sides): TableFit {
   const { box, grid, survey } = table, { columns } = survey, around = table.around(columns.length, edges);
   const room = space.fixedWidth ?? stretchedWidth(box, space);
   const asked = space.fixedWidth ??

@@ -15,7 +15,7 @@ const LEAST_COLUMN = 1.2;
 const LONGEST_STRAY_NUMBER = 30;
 
 /** The widths that something can be set at. */
-export interface Extent {
+export interface WidthRange {
   /** Below this, ordinary words or numbers would break. */
   least: number;
   /** Below this, a very long word such as a URL would break. */
@@ -25,7 +25,7 @@ export interface Extent {
 }
 
 /** Padding is included. `least` and `min` hold only after `findWords`. */
-export interface ColumnFacts extends Extent {
+export interface ColumnFacts extends WidthRange {
   /** The sum of its cells' unwrapped widths: how much text it has to hold. */
   bulk: number;
   numeric: boolean;
@@ -88,7 +88,7 @@ export class Survey {
     if (typeof style.width !== "string") column.width ??= outerWidth(style, style.width, edges) ?? style.width;
   }
 
-  private extentOf(row: number, cell: Cell, amongNumbers: boolean): Extent {
+  private extentOf(row: number, cell: Cell, amongNumbers: boolean): WidthRange {
     const { contents } = this, { style } = cell, edges = edgesAcross(cell), text = sourceText(contents.grid, row, cell);
     const max = contents.maxContent(row, cell);
     let min = max, least = max;
@@ -106,7 +106,7 @@ export class Survey {
   }
 
   /** A cell over several columns widens them evenly where together they fall short. */
-  private widenForSpans(measure: keyof Extent): void {
+  private widenForSpans(measure: keyof WidthRange): void {
     for (const { row, cell } of this.spanning) {
       const columns = this.columns.slice(cell.column, cell.column + cell.colSpan);
       const lack = this.extentOf(row, cell, false)[measure] - sum(columns.map((column) => column[measure]));

@@ -25,7 +25,7 @@ export const blendMode = word(
 
 /** In the order of the shorthand's longhands. */
 const ASPECTS = ["image", "position-x", "position-y", "size", "repeat", "origin", "clip"] as const;
-type Layer = Partial<Record<typeof ASPECTS[number] | "attachment" | "color", unknown>>;
+type LayerParts = Partial<Record<typeof ASPECTS[number] | "attachment" | "color", unknown>>;
 
 const START = percentage(0);
 const MAX_POSITION_VALUES = 4;
@@ -43,8 +43,8 @@ const repeat: Parser<BackgroundLayer["repeat"]> = (values, scope) => {
   return read.pairOf(word("repeat no-repeat space round"))(values, scope);
 };
 
-function layerOf(values: Values, scope: Scope): Layer | undefined {
-  const layer: Layer = {};
+function layerOf(values: Values, scope: Scope): LayerParts | undefined {
+  const layer: LayerParts = {};
   let at = 0;
   /** The longest run of values that `parse` takes. */
   const take = <T>(parse: Parser<T>, most = 1): T | null | undefined => {
@@ -56,7 +56,7 @@ function layerOf(values: Values, scope: Scope): Layer | undefined {
     }
     return undefined;
   };
-  const fill = (aspect: keyof Layer, parse: Parser<unknown>, most?: number): boolean =>
+  const fill = (aspect: keyof LayerParts, parse: Parser<unknown>, most?: number): boolean =>
     layer[aspect] === undefined && (layer[aspect] = take(parse, most)) !== undefined;
   while (at < values.length) {
     if (fill("color", one(read.color)) || fill("image", picture) || fill("repeat", repeat, 2)) continue;

@@ -8,7 +8,7 @@ import type { ColorStop, CssImage, Gradient, Pair } from "../values.ts";
 import type { Reader, Scope } from "./property.ts";
 import * as read from "./readers.ts";
 
-type Shape<Kind> = Omit<Extract<Gradient, { kind: Kind }>, "stops" | "repeating">;
+type GradientShape<Kind> = Omit<Extract<Gradient, { kind: Kind }>, "stops" | "repeating">;
 
 const GRADIENT = /^(-webkit-)?(repeating-)?(linear|radial|conic)-gradient$/;
 const DEGREES: Record<string, number | undefined> = { top: 0, right: 90, bottom: 180, left: 270 };
@@ -41,7 +41,7 @@ export function image(value: Value, scope: Scope): CssImage | undefined {
   return { ...shape, repeating: Boolean(repeating), stops };
 }
 
-function linear(values: Values, scope: Scope, prefixed: boolean): Shape<"linear"> | undefined {
+function linear(values: Values, scope: Scope, prefixed: boolean): GradientShape<"linear"> | undefined {
   if (!values.length) return { kind: "linear", direction: DEGREES.bottom! };
   const angle = values.length === 1 ? read.angle(values[0], scope) : undefined;
   if (angle !== undefined) return { kind: "linear", direction: prefixed ? 90 - angle : angle };
@@ -58,7 +58,11 @@ export function splitAtCenter(values: Values, scope: Scope): [Values, Pair<Lengt
   return [before, after ? read.position(after, scope) : CENTER];
 }
 
-function centred(kind: string, values: Values, scope: Scope): Shape<"radial"> | Shape<"conic"> | undefined {
+function centred(
+  kind: string,
+  values: Values,
+  scope: Scope,
+): GradientShape<"radial"> | GradientShape<"conic"> | undefined {
   const [before, center] = splitAtCenter(values, scope);
   if (!center) return undefined;
   if (kind === "conic") {
