@@ -20,7 +20,7 @@ export interface EngineWord {
 }
 
 /** Tesseract's page segmentation modes. */
-const LAYOUTS = { page: 3, block: 6 };
+const LAYOUTS = { page: 3, block: 6, line: 7 };
 const [LINE, WORD, SYMBOL] = [2, 3, 4];
 /** The engine weighs its doubt about a word this much more than the same doubt about a symbol. */
 const WORD_DOUBT_SCALE = 7;

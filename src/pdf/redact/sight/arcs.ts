@@ -1,16 +1,22 @@
 // Seals and round logos set their words along a circle. Unrolled, it is a line like any other.
-import type { Point } from "../../../model/matrix.ts";
-import { mean } from "../../../model/sums.ts";
-import { centreOf, contains } from "../../core/geometry.ts";
+import type { Rect } from "../../../model/frames.ts";
+import { type Point, scaling } from "../../../model/matrix.ts";
+import { mean, sum } from "../../../model/sums.ts";
+import { boundsOf, centreOf, contains, grown } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
 import { lettersIn, readView } from "../../ocr/reading.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { medianOf } from "./guess.ts";
 import { MID_GREY } from "./likeness.ts";
+import { FAIR } from "./misreadings.ts";
 import type { SeenWord } from "./rows.ts";
 
 const MIN_MARKS = 6;
+/** For each layer. */
+const MAX_ARCS = 8;
+/** In letters for each mark. */
+const MIN_READ = 0.85;
 /** In sizes of its marks: the circle's radius, how far they stray from it, and how far the strip reaches on each side. */
 const [MIN_RADIUS, MAX_STRAY, REACH] = [1.8, 0.25, 1];
 /** In sizes of its marks. OCR follows a gentler bend by itself, and ascenders alone make one. */
@@ -31,7 +37,7 @@ const MIN_CONFIDENCE = 0.3;
 const SAMPLES = 8;
 
 /** In points, and radians clockwise. */
-export interface Arc {
+interface Arc {
   centre: Point;
   radius: number;
   start: number;
@@ -39,15 +45,34 @@ export interface Arc {
   size: number;
 }
 
+/** The words along those clusters of a layer that bend, as `shownBy` has them, and the bounds of the lines that they spell out. */
+export function bentLinesIn(clusters: Mark[][], layer: Picture, shownBy: Picture): { words: SeenWord[]; arcs: Rect[] } {
+  const apart = clusters.map((marks) => ({ marks, arc: arcOf(marks, layer.scale) }));
+  const touching = apart.filter(({ arc }) => !arc).map(({ marks }) => ({ marks, arc: arcOfInk(marks, layer) }));
+  const bent = [...apart, ...touching].flatMap(({ marks, arc }) => arc ? { arc, marks } : []);
+  const words: SeenWord[] = [], arcs: Rect[] = [], toPoints = scaling(1 / layer.scale, 1 / layer.scale);
+  for (const { arc, marks } of bent.slice(0, MAX_ARCS)) {
+    const own = wordsAlong(arc, shownBy);
+    words.push(...own);
+    const letters = sum(own.map(({ text, confidence }) => confidence >= FAIR ? text.length : 0));
+    // Letters that touch are fewer marks.
+    const length = sum(marks.map(({ width, height }) => Math.max(width, height))) / layer.scale / arc.size;
+    if (letters >= MIN_READ * Math.max(marks.length, length)) {
+      arcs.push(grown(boundsOf(union(marks), toPoints), arc.size));
+    }
+  }
+  return { words, arcs };
+}
+
 /** The arc along which the marks lie, if they do. `scale` is their pixels a point. */
-export function arcOf(marks: Mark[], scale: number): Arc | undefined {
+function arcOf(marks: Mark[], scale: number): Arc | undefined {
   if (marks.length < MIN_MARKS) return undefined;
   const size = typicalSize(marks) / scale, circle = circleThrough(marks.map(centreOf), scale);
   return circle.stray <= MAX_STRAY * size ? arcOn(circle, size) : undefined;
 }
 
 /** For letters that touch, whose marks say nothing of their size or places: the arc along which their ink lies. */
-export function arcOfInk(marks: Mark[], layer: Picture): Arc | undefined {
+function arcOfInk(marks: Mark[], layer: Picture): Arc | undefined {
   const bounds = union(marks), ink: Point[] = [];
   if (Math.max(bounds.width, bounds.height) > MAX_INK_SIDE) return undefined;
   for (let y = bounds.y; y < bounds.y + bounds.height; y++) {
@@ -95,7 +120,7 @@ function centreOfCircle(points: Point[]): Point {
 }
 
 /** Words stand on the circle at its top, and hang inside it at its foot, so it is read both ways. */
-export function wordsAlong({ centre, radius, start, sweep, size }: Arc, picture: Picture): SeenWord[] {
+function wordsAlong({ centre, radius, start, sweep, size }: Arc, picture: Picture): SeenWord[] {
   const step = size / LETTER_SIZE,
     width = Math.round(sweep * radius / step),
     height = Math.round(2 * REACH * LETTER_SIZE);

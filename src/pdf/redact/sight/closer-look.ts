@@ -11,15 +11,15 @@ import { levelRow } from "../../ocr/reading.ts";
 import type { Recognition, UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { useModels } from "../../ocr/tesseract.ts";
-import { colorAsInk, wordsOnEvenGround, writingOnHatching } from "./grounds.ts";
+import { ChainReader, colorPlanesOf, isCertain, pictureOf, rowOf } from "./chain-reader.ts";
 import { guessAt } from "./guess.ts";
 import { inkLines } from "./ink-lines.ts";
-import { FAIR, SURE } from "./misreadings.ts";
+import { DOUBTFUL, FAIR, SURE } from "./misreadings.ts";
 import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
-import { isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
-import { isTexture } from "./texture.ts";
+import { boxesOf, isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
+import { isTexture, lengthBesideLines } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
 export interface Seen {
@@ -47,26 +47,30 @@ const MIN_ARC_SHARE = 0.12;
 
 /** Goes back to a page of an album for the writing that OCR left unread, or did not notice. */
 export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
-  let hues: Bitmap[] = [], colors: Bitmap | undefined;
-  const picture = await pictureOfPage(input, (pixels) => [hues, colors] = [huesOf(pixels), colorAsInk(pixels)]);
-  const read = boxesOf(input.words, FAIR);
-  const { rows, scraps } = unexplainedLines(picture, read, input);
-  if (rows.length > MAX_ROWS) return { words: input.words, rows: rows.map(unguessed) };
+  let hues: Bitmap[] = [], colors: Bitmap[] = [];
+  const picture = await pictureOfPage(input, (pixels) => [hues, colors] = [huesOf(pixels), colorPlanesOf(pixels)]);
   await watched();
   useModels(modelsFor(input.language));
+  const chains = new ChainReader(picture, input.words), leads = chains.leadsInPicture(colors);
+  chains.read(leads);
+  const sure = boxesOf([...input.words, ...chains.words], SURE);
+  const { rows: lines, scraps } = unexplainedLines(picture, boxesOf(input.words, FAIR), input);
+  const rows = lines.filter((row) => shareAlong(row, sure) < WHOLLY);
+  if (rows.length > MAX_ROWS) return { words: [...input.words, ...chains.words], rows: rows.map(unguessed) };
 
-  const ink = new RemainingInk(picture, hues, read);
-  const guess = (row: UnreadRow, shownBy: Picture, crosses = false): Row => {
-    const guessed = guessAt(row, shownBy, true);
-    // Letters in pieces are misread alike at any size.
-    guessed.steady &&= !crosses || guessed.confidence >= FAIR;
-    return { ...row, ...guessed, crosses, textured: !guessed.steady && !crosses && isTexture(row, picture, ink.grain) };
-  };
-  const guesses = rows.map((row) => guess(row, picture));
+  const ink = new RemainingInk(picture, hues, input.words);
+  const guesses = rows.map((row) => {
+    const guessed = guess(row, picture);
+    return { ...guessed, textured: !guessed.steady && isTexture(row, picture, ink.grain) };
+  });
   const inScraps = scraps.flatMap((scrap) => guessAt(scrap, picture, false).words);
-  const overlooked = overlookedIn(picture, ink, boxesOf(guesses.flatMap(({ words }) => words), SURE));
-  const found = boxesOf(overlooked.words, SURE), sure = boxesOf(input.words, SURE);
-  const open = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
+  const known = boxesOf([...chains.words, ...guesses.flatMap(({ words }) => words)], SURE);
+  const overlooked = overlookedIn(picture, ink, known, chains);
+  chains.read(overlooked.leads);
+  const found = boxesOf([...overlooked.words, ...chains.words], SURE);
+  const words = [...input.words, ...inScraps, ...overlooked.words, ...chains.words];
+
+  const open: Row[] = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
   // The level words that were lifted do not account for what remains under them.
   const lifted = new Set(ink.lifted),
     unlifted = boxesOf(input.words.filter((word) => !lifted.has(word.box) || isSlanted(directionOf(word))), FAIR);
@@ -79,20 +83,26 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
     open.push(open.length < MAX_ROWS ? guess(row, layer, crosses) : unguessed(row));
   }
-  const hatched = writingOnHatching(picture);
-  for (const row of hatched.rows.filter((row) => shareAlong(row, sure) < WHOLLY)) {
-    open.push(
-      open.length < MAX_ROWS ? { ...row, ...guessAt(row, hatched.copy, true), textured: false } : unguessed(row),
-    );
+  const fair = boxesOf(words, FAIR);
+  for (const lead of leads.filter(isCertain)) {
+    const row = rowOf(lead);
+    if (shareAlong(row, [...fair, ...open]) >= MIN_EXPLAINED) continue;
+    open.push(open.length < MAX_ROWS ? guess(row, pictureOf(lead)) : unguessed(row));
   }
+
   const isUnbent = (row: Row): boolean =>
     !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
-  const words = [...input.words, ...inScraps, ...overlooked.words, ...hatched.words];
-  return { words: [...words, ...wordsOnEvenGround(picture, colors, words)], rows: open.filter(isUnbent) };
+  const clear = boxesOf(words, DOUBTFUL).map((box) => grown(box, 1));
+  const measured = (row: Row): Row =>
+    row.steady || row.crosses ? row : { ...row, unlined: lengthBesideLines(row, picture, clear) };
+  return { words, rows: open.filter(isUnbent).map(measured) };
 }
 
-function boxesOf(words: SeenWord[], least: number): Rect[] {
-  return words.filter(({ confidence }) => confidence >= least).map(({ box }) => box);
+function guess(row: UnreadRow, shownBy: Picture, crosses = false): Row {
+  const guessed = guessAt(row, shownBy, true);
+  // Letters in pieces are misread alike at any size.
+  const steady = guessed.steady && (!crosses || guessed.confidence >= FAIR);
+  return { ...row, ...guessed, steady, crosses, textured: false };
 }
 
 function directionOf({ ends: [[x, y], [endX, endY]] }: SeenWord): { angle: number } {

@@ -8,10 +8,14 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { errorsIn, FAIR, shapeOf, SURE } from "./misreadings.ts";
 import { filledIn, reduced } from "./planes.ts";
-import { lengthOf, type Row, wordOf } from "./rows.ts";
+import { lengthOf, levelOf, type Row, waysUp, wordOf } from "./rows.ts";
 
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
+/** Small print that reads differently at those is also tried at these. */
+const FURTHER_HEIGHTS = [15, 25];
+/** In points. */
+const MAX_SMALL_PRINT = 10;
 const DPI = 300;
 /** In heights of the row. A stroke that is longer than the last strikes it through. */
 const [MARGIN, SURROUNDINGS, MAX_STROKE] = [0.5, 3, 1.8];
@@ -35,7 +39,7 @@ export type Guess = Pick<Row, "words" | "steady" | "confidence">;
 
 /** `thorough` also tries it upside down, mirrored and without lines through it. */
 export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
-  const level = (row.angle % 180 + 270) % 180 - 90;
+  const level = levelOf(row.angle);
   const light =
     mean(stripOf(row, picture, 0, HEIGHTS[0]).data) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
   const strip = (angle: number, height: number, mirrored: boolean, margin = MARGIN): Strip => {
@@ -45,7 +49,7 @@ export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Gu
   const read = (shown: Strip): Reading[] =>
     readView(shown, undefined, "block", DPI).map((word) => ({ ...word, toPage: shown.toSource }));
   const surer = (a: Reading[], b: Reading[]): number => confidenceOf(b) - confidenceOf(a);
-  const [[best, other]] = (Math.abs(level) <= 60 ? [level] : [level, level + 180])
+  const [[best, other]] = waysUp(level)
     .map((angle) => HEIGHTS.map((height) => read(strip(angle, height, false))).sort(surer)).sort(([a], [b]) =>
       surer(a, b)
     );
@@ -55,28 +59,37 @@ export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Gu
     confidence: confidenceOf(words),
   });
   const isStruck = linesIn(strip(level, HEIGHTS[1], false, 0)).includes(1);
-  const first = guessOf(best, isSteady(best, other, isStruck));
+  // Only small print is misread for want of pixels. Larger writing that OCR is unsure of is by hand, or not Latin.
+  const isRough = !isStruck && row.thickness <= MAX_SMALL_PRINT;
+  let first = guessOf(best, isSteady(best, other, isRough));
   if (!thorough || (first.steady && first.confidence >= SURE)) return first;
+  const readings = [best, other];
+  for (const height of isRough ? FURTHER_HEIGHTS : []) {
+    if (first.steady) break;
+    const [surest, ...rest] = (readings.push(read(strip(level, height, false))), readings.sort(surer));
+    first = guessOf(surest, rest.some((words) => isSteady(surest, words, isRough)));
+  }
   const others = OTHER_SIDES.map(([turn, mirrored]) => strip(level + turn, HEIGHTS[1], mirrored));
   const upright = strip(level, HEIGHTS[1], false);
   if (isStruck) others.unshift({ ...upright, ...filledIn(upright, linesIn(upright)) });
   for (const shown of others) {
     const words = read(shown);
-    const guess = guessOf(words, isSteady(words, words, isStruck));
+    const guess = guessOf(words, isSteady(words, words, isRough));
     if (guess.steady && guess.confidence > Math.max(CONVINCING, first.confidence)) return guess;
   }
   return first;
 }
 
 /** One word that is lost among others that are read may be the term, so each long word has to hold by itself. */
-function isSteady(best: Reading[], other: Reading[], isStruck: boolean): boolean {
+function isSteady(best: Reading[], other: Reading[], isRough: boolean): boolean {
   const repeats = (words: Reading[], most: number): boolean =>
     errorsIn(lettersOf(other), lettersOf(words)) <= most * lettersOf(words).length;
   const holds = (word: Reading): boolean =>
     word.confidence >= FAIR || word.text.length < MIN_WORD ||
     (repeats([word], MAX_DIFFERENCE.word) &&
-      (word.confidence >= LEAST_CONFIDENCE || word.own.inDictionary || (!isStruck && PLAIN_WORD.test(word.text))));
-  return (confidenceOf(best) >= FAIR || repeats(best, MAX_DIFFERENCE.row)) && best.every(holds);
+      (word.confidence >= LEAST_CONFIDENCE || word.own.inDictionary || (isRough && PLAIN_WORD.test(word.text))));
+  const confidence = confidenceOf(best), isSound = isRough || confidence >= LEAST_CONFIDENCE;
+  return (confidence >= FAIR || (isSound && repeats(best, MAX_DIFFERENCE.row))) && best.every(holds);
 }
 
 /** OCR passes over what it can make nothing of, such as a word that is blacked out. */

@@ -1,8 +1,9 @@
 // How much a cluster of marks in a layer looks like writing, though its strokes be broken by what lay over them.
 import type { Rect } from "../../../model/frames.ts";
+import { sum } from "../../../model/sums.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { clusterDirection } from "../../ocr/direction.ts";
-import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
+import { hasStrokes, type Mark, typicalSize, union } from "../../ocr/marks.ts";
 import { bitmapOf, levelRow, placedRow, viewAround } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import { strokesBetween } from "../../ocr/writing.ts";
@@ -20,18 +21,19 @@ export const MID_GREY = 128;
 const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unrest: 0.1, strength: 0 };
 /** A short word, or one of bare stems, is worth reading where nothing else is near. */
 const ON_BARE_GROUND = { ...LIKELY, marks: 2, along: 0.7, across: 1.02, inked: 0.5, unrest: 0.025 };
-const ON_BUSY_GROUND = { ...LIKELY, marks: 4, along: 1.2, unrest: 0.25 };
 const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
 /** Text over writing breaks it up, and leaves ghosts around it. */
 const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, ink: LIKELY.ink, unrest: LIKELY.unrest, strength: 16 };
-/** Along the rows of the text, those ghosts could themselves pass for writing. */
-const CERTAIN_IF_UNDER = { ...CERTAIN, unrest: 0.045 };
+/** Along the rows of the text, those ghosts could themselves pass for writing, so its ground must be calmer. */
+const CERTAIN_IF_UNDER = { ...CERTAIN, marks: 5, along: 1.1, inked: 0.7, unrest: 0.045 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
 /** In levels and points. Letters that are stronger and higher are read unless text crosses them, so these are bars or things. */
 const PLAIN = { strength: 64, height: 20 };
 /** In its own heights. A stouter cluster is several rows. */
-export const MIN_ROW_LENGTH = 3.5;
+export const MIN_ROW_LENGTH = 2.8;
+/** With a smaller share of its ink in strokes, it is the panels of a form or a window. */
+const MIN_IN_STROKES = 0.6;
 /** As a quantile of their contrasts. */
 const STROKE_CORE = 0.85;
 
@@ -59,11 +61,11 @@ export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
   const isPlain = strength > PLAIN.strength &&
     (lengthOf(row) >= MIN_ROW_LENGTH ? height : typicalSize(marks)) > PLAIN.height * layer.scale;
-  const certain = !layer.busy &&
+  const inkOf = (some: Mark[]): number => sum(some.map(({ area }) => area));
+  const isBars = inkOf(marks.filter(hasStrokes)) < MIN_IN_STROKES * inkOf(marks);
+  const certain = !isBars &&
     (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER) : !isPlain && meets(CERTAIN));
-  return (layer.busy ? [ON_BUSY_GROUND] : [LIKELY, ON_BARE_GROUND]).some(meets)
-    ? { marks, row, bare: meets(ON_BARE_GROUND), certain }
-    : undefined;
+  return [LIKELY, ON_BARE_GROUND].some(meets) ? { marks, row, bare: meets(ON_BARE_GROUND), certain } : undefined;
 }
 
 /** The contrast in the middle of the strokes in an area. */

@@ -1,7 +1,8 @@
 // Reads the writing in the ink that remains, and reports what looks like writing and cannot be read.
 import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
-import { boundsOf, centreOf, contains, encloses, grown, intersectionOf } from "../../core/geometry.ts";
+import { sum } from "../../../model/sums.ts";
+import { areaOf, boundsOf, centreOf, contains, encloses, grown, intersectionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { Leftovers } from "../../ocr/leftovers.ts";
 import { clustersOf, type Mark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
@@ -10,12 +11,13 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { liftRules } from "../../ocr/rules.ts";
 import { MARGIN } from "./album.ts";
-import { arcOf, arcOfInk, wordsAlong } from "./arcs.ts";
+import type { ChainReader, Lead } from "./chain-reader.ts";
+import { bentLinesIn } from "./arcs.ts";
 import { guessAt } from "./guess.ts";
-import { likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
-import { FAIR, SURE } from "./misreadings.ts";
+import { type Likeness, likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
+import { SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
-import { isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
+import { boxesOf, isSlanted, lengthOf, liesIn, type SeenWord } from "./rows.ts";
 
 /** So many times the grain is no chance. */
 const MIN_SIGNAL = 4.2;
@@ -27,10 +29,12 @@ const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
 const GHOST_SHARE = 0.8;
 /** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
 const MIN_CROSSED = { level: 8, slanted: 2 };
-/** In letters for each mark. */
-const MIN_ARC_READ = 0.85;
+/** A row at most so many times as high as some words crosses them if they cover this share of it. */
+const [MAX_ALIKE_SIZE, MIN_OVERPRINTED] = [3.5, 0.2];
+/** In its own heights. */
+const MIN_WORD_LENGTH = 1.3;
 /** For each layer. */
-const [MAX_ARCS, MAX_GUESSES] = [8, 4];
+const MAX_GUESSES = 4;
 /** In pixels: the size of letters beside which a stroke is a rule. */
 const RULE_SIZE = 12;
 const WHITE = 255;
@@ -39,6 +43,8 @@ const DPI = 300;
 
 export interface Overlooked {
   words: SeenWord[];
+  /** Still to be read. */
+  leads: Lead[];
   /** The bounds of the bent lines that were read. */
   arcs: Rect[];
   /** Each with the layer that shows it, and whether it runs across the words that were lifted. */
@@ -46,67 +52,53 @@ export interface Overlooked {
 }
 
 /** `known` are the words that are accounted for besides those that were lifted, in points. */
-export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[]): Overlooked {
-  const found: Overlooked = { words: [], rows: [], arcs: [] };
-  for (const layer of ink.layers()) {
-    const toPoints = scaling(1 / layer.scale, 1 / layer.scale);
-    const crosses = (row: UnreadRow): boolean =>
-      ink.lifted.filter((word) => liesIn(word, placedRow(row, toPoints))).length >=
-        MIN_CROSSED[isSlanted(row) ? "slanted" : "level"];
-    const read = found.words.filter(({ confidence }) => confidence >= SURE).map(({ box }) => box);
-    const clusters = newClusters(layer, [...ink.lifted, ...known, ...read]),
-      { words, rows } = writingIn(clusters, layer, crosses);
-    if (ink.grain > HEAVY_GRAIN) rows.push(...clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)));
+export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[], chains: ChainReader): Overlooked {
+  const found: Overlooked = { words: [], rows: [], arcs: [], leads: [] };
+  const clustersIn = (layer: Layer, shownBy: Picture): Mark[][] => {
+    const clusters = newClusters(layer, [...ink.lifted, ...known, ...boxesOf(found.words, SURE)]);
+    const { words, arcs } = bentLinesIn(clusters, layer, shownBy);
     found.words.push(...words);
-    const arcs = clusters.map((marks) => ({ marks, arc: arcOf(marks, layer.scale) }));
-    const touching = arcs.filter(({ arc }) => !arc).map(({ marks }) => ({ marks, arc: arcOfInk(marks, layer) }));
-    const bent = [...arcs, ...touching].flatMap(({ marks, arc }) => arc ? { arc, marks } : []);
-    for (const { arc, marks } of bent.slice(0, MAX_ARCS)) {
-      const words = wordsAlong(arc, layer.busy ? picture : layer);
-      const letters = words.filter(({ confidence }) => confidence >= FAIR).map(({ text }) => text).join("").length;
-      found.words.push(...words);
-      // Letters that touch are fewer marks.
-      const due = Math.max(
-        marks.length,
-        marks.reduce((sum, mark) => sum + Math.max(mark.width, mark.height), 0) / layer.scale / arc.size,
-      );
-      if (letters >= MIN_ARC_READ * due) found.arcs.push(grown(boundsOf(union(marks), toPoints), arc.size));
+    found.arcs.push(...arcs);
+    const bands = ink.grain > HEAVY_GRAIN ? clusters.map(union).map(levelRow).filter((row) => isBand(row, layer)) : [];
+    report(bands, layer);
+    return clusters;
+  };
+  const report = (rows: UnreadRow[], layer: Layer): void => {
+    for (const row of rows.map((row) => inPoints(row, layer))) {
+      found.rows.push({ row, layer, crosses: crosses(row, ink.lifted) });
     }
-    found.rows.push(...rows.map((row) => ({ row: placedRow(row, toPoints), layer, crosses: crosses(row) })));
+  };
+  for (const layer of ink.strongLayers()) clustersIn(layer, picture);
+  for (const layer of ink.paleLayers()) {
+    const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted);
+    const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
+    if (likely.length === 0) continue;
+    found.leads.push(...chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark)))));
+    // Letters in pieces make no chain, and neither does a short word, which may complete a phrase.
+    const loose = likely.filter(({ bare, row }) => (bare || isCrossing(row)) && lengthOf(row) >= MIN_WORD_LENGTH)
+      .sort((a, b) => b.row.length - a.row.length).slice(0, MAX_GUESSES);
+    found.words.push(...loose.flatMap(({ row }) => guessAt(inPoints(row, layer), layer, false).words));
+    report(likely.filter(({ certain }) => certain).flatMap((cluster) => rowsOf(cluster, layer)), layer);
   }
   return found;
 }
 
-/** The words in points, and the rows in the layer's pixels. */
-function writingIn(
-  clusters: Mark[][],
-  layer: Layer,
-  crosses: (row: UnreadRow) => boolean,
-): { words: SeenWord[]; rows: UnreadRow[] } {
-  const likely = clusters.flatMap((marks) => likenessOf(marks, layer, crosses) ?? []),
-    letters = likely.flatMap(({ marks }) => marks);
-  if (letters.length === 0) return { words: [], rows: [] };
-  const leftovers = new Leftovers({ ...layer, data: layer.data.slice() }, letters, typicalSize(letters), DPI);
-  const readings = leftovers.complete([]),
-    certain = likely.filter(({ certain }) => certain).map(({ row }) => row);
-  const { single = [], blocks } = Object.groupBy(
-    certain,
-    (row) => lengthOf(row) >= MIN_ROW_LENGTH ? "single" : "blocks",
-  );
-  const inBlocks = blocks
-    ? leftovers.unread([], readings).filter((row) => blocks.some((block) => contains(block, centreOf(row))))
-    : [];
-  // A rough reading of a short word can still complete a phrase.
-  const passedOver = likely.filter(({ bare, row }) =>
-    bare && !layer.busy && !readings.some(({ box }) => liesIn(box, row))
-  );
-  const guesses = passedOver.slice(0, MAX_GUESSES).flatMap(({ row }) =>
-    guessAt(placedRow(row, scaling(1 / layer.scale, 1 / layer.scale)), layer, false).words
-  );
-  return {
-    words: [...readings.map((reading) => wordOf(reading, layer.scale)), ...guesses],
-    rows: [...single, ...inBlocks],
-  };
+function inPoints(row: UnreadRow, { scale }: Layer): UnreadRow {
+  return placedRow(row, scaling(1 / scale, 1 / scale));
+}
+
+function crosses(row: UnreadRow, words: Rect[]): boolean {
+  if (words.filter((word) => liesIn(word, row)).length >= MIN_CROSSED[isSlanted(row) ? "slanted" : "level"]) {
+    return true;
+  }
+  const alike = words.filter(({ height }) => row.thickness <= MAX_ALIKE_SIZE * height);
+  return sum(alike.map((word) => areaOf(intersectionOf(word, row)))) >= MIN_OVERPRINTED * areaOf(row);
+}
+
+/** A stout cluster is several rows. */
+function rowsOf({ row, marks }: Likeness, layer: Layer): UnreadRow[] {
+  if (lengthOf(row) >= MIN_ROW_LENGTH) return [row];
+  return new Leftovers({ ...layer, data: layer.data.slice() }, marks, typicalSize(marks), DPI).unread([], []);
 }
 
 /** Without those that are only the ghosts of what is known. Takes the rules out of the layer, as OCR does out of a page. */

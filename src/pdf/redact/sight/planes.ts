@@ -5,12 +5,22 @@ import type { Bitmap } from "../../ocr/bitmap.ts";
 const TILE = 24;
 /** In pixels of the ground, which has half the resolution. */
 const NEARBY = 2;
-/** In levels. Nothing can be told from a darker ground. */
-const DARKEST_GROUND = 24;
 
-/** The level that a pixel would have if its ground were white. */
-export function against(level: number, ground: number): number {
-  return level >= ground || ground < DARKEST_GROUND ? 255 : level * 255 / ground;
+export function inverted({ width, height, data: from }: Bitmap): Bitmap {
+  const data = new Uint8Array(from.length);
+  for (let at = 0; at < data.length; at++) data[at] = 255 - from[at];
+  return { width, height, data };
+}
+
+/** Each pixel is the lightest of the nine around it, so that dark strokes two pixels wide are gone. */
+export function thinned({ width, height, data: from }: Bitmap): Bitmap {
+  const data = new Uint8Array(from.length), lightest = new Uint8Array(width + 2);
+  for (let y = 0; y < height; y++) {
+    const row = y * width, above = y > 0 ? row - width : row, below = y < height - 1 ? row + width : row;
+    for (let x = 0; x < width; x++) lightest[x + 1] = Math.max(from[above + x], from[row + x], from[below + x]);
+    for (let x = 0; x < width; x++) data[row + x] = Math.max(lightest[x], lightest[x + 1], lightest[x + 2]);
+  }
+  return { width, height, data };
 }
 
 /** Each pixel is the mean of `step` × `step`. */

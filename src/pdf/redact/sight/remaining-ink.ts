@@ -8,7 +8,9 @@ import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
 import type { Pixels } from "../../ocr/page.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { MARGIN } from "./album.ts";
+import { FAIR, SURE } from "./misreadings.ts";
 import { contrastOf, filledIn, grainOf, reduced, smoothed, withGroundAround } from "./planes.ts";
+import type { SeenWord } from "./rows.ts";
 
 /** One channel at one size, with its ink black on white. */
 export interface Layer extends Picture {
@@ -16,8 +18,6 @@ export interface Layer extends Picture {
   contrast: Bitmap;
   /** The deviation of its noise, in levels. */
   grain: number;
-  /** It is for strong ink on a ground that is not calm. */
-  busy: boolean;
 }
 
 interface Channel {
@@ -25,15 +25,13 @@ interface Channel {
   planes: Bitmap[];
   /** In levels. */
   least: number;
+  /** How often it is halved for each of its layers. */
   sizes: number[];
-  busy?: boolean;
 }
 
 /** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
 export const STEP = 2;
-const SIZES = [0, 1, 2, 3, 4];
-/** In pixels of strong ink that no word accounts for. */
-const MIN_SCREEN = 500;
+const SIZES = { strong: [1, 2], pale: [0, 1, 2, 3, 4] };
 const MIN_SIDE = 8;
 /** A stroke is no wider than this, and a panel that is narrower is no ground. */
 const REACH = 10;
@@ -42,7 +40,7 @@ const CELL = 8;
 const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, hue: 6 }, 2.5];
 /** What is further from its ground than these has been seen by OCR. */
 const [STRONG_CONTRAST, STRONG_GRAIN_FACTOR] = [110, 5];
-/** OCR may have seen only part of a fainter word, and been sure of that part. */
+/** A fainter word is read again in a layer, unless OCR was sure of it. */
 const MIN_WORD_CONTRAST = 64;
 /** Within a word that was read, its own ink has this share of the greatest contrast. */
 const OWN_INK = 0.45;
@@ -74,53 +72,50 @@ export class RemainingInk {
   readonly grain: number;
   /** The words that are accounted for. */
   readonly lifted: Rect[];
-  readonly #channels: Channel[];
+  readonly #strong: Channel;
+  readonly #pale: Channel[];
   readonly #scale: number;
 
-  /** `read` are the boxes of the words that are known, in points. */
-  constructor(picture: Picture, hues: Bitmap[], read: Rect[]) {
+  /** `words` are those that OCR has read, in points. */
+  constructor(picture: Picture, hues: Bitmap[], words: SeenWord[]) {
     // The album's white margin would pass for the ground of a picture that is cut close to its word.
     const scale = this.#scale = picture.scale / STEP,
       extended = (plane: Bitmap): Bitmap => withGroundAround(plane, Math.ceil(MARGIN * scale) + 1);
     const grey = extended(reduced(picture, STEP)), contrast = contrastOf(grey, REACH);
     this.grain = grainOf(contrast);
     const inPixels = (box: Rect): Rect => grown(boundsOf(box, scaling(scale, scale)), 1);
-    this.lifted = read.filter((box) => peakIn(contrast, inPixels(box)) >= MIN_WORD_CONTRAST);
+    this.lifted = words.filter(({ box, confidence }) =>
+      confidence >= (peakIn(contrast, inPixels(box)) >= MIN_WORD_CONTRAST ? FAIR : SURE)
+    ).map(({ box }) => box);
     const mask = new Uint8Array(grey.data.length), floor = STRONG_GRAIN_FACTOR * this.grain;
     for (const word of this.lifted.map(inPixels)) {
       markInk(mask, contrast, word, Math.max(floor, OWN_INK * peakIn(contrast, word)));
     }
-    const words = mask.slice();
-    const strong = markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
-    this.#channels = [
-      // Seen from afar, a screen of dots or a hatching is an even ground.
-      {
-        planes: strong > MIN_SCREEN ? [smoothed(filledIn(grey, words))] : [],
-        least: MIN_CONTRAST.strong,
-        sizes: [1, 2],
-        busy: true,
-      },
-      { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES },
-      { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES },
+    this.#strong = { planes: [smoothed(filledIn(grey, mask))], least: MIN_CONTRAST.strong, sizes: SIZES.strong };
+    markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
+    this.#pale = [
+      { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES.pale },
+      { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES.pale },
     ];
   }
 
-  /** In each channel, small writing first. */
-  *layers(): Generator<Layer> {
-    for (
-      const { planes: largest, least, sizes, busy = false } of this.#channels.filter(({ planes }) => planes.length > 0)
-    ) {
-      for (
-        let size = 0, planes = largest;
-        size <= sizes.at(-1)!;
-        size++, planes = planes.map((plane) => reduced(plane, 2))
-      ) {
-        if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
-        const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
-        const contrast = planes.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
-        const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
-        if (ink) yield { ...ink, contrast, grain, busy, scale: this.#scale / 2 ** size };
-      }
+  /** The ink that OCR saw and made no word of. */
+  strongLayers(): Iterable<Layer> {
+    return this.#layersOf(this.#strong);
+  }
+
+  /** In grey and then in hue, small writing first. */
+  *paleLayers(): Iterable<Layer> {
+    for (const channel of this.#pale) if (channel.planes.length > 0) yield* this.#layersOf(channel);
+  }
+
+  *#layersOf({ planes, least, sizes }: Channel): Iterable<Layer> {
+    for (let size = 0; size <= sizes.at(-1)!; size++, planes = planes.map((plane) => reduced(plane, 2))) {
+      if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
+      const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
+      const contrast = planes.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
+      const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
+      if (ink) yield { ...ink, contrast, grain, scale: this.#scale / 2 ** size };
     }
   }
 }
@@ -144,8 +139,8 @@ function peakIn(contrast: Bitmap, box: Rect): number {
   return peak;
 }
 
-/** Adds the ink in a box to a mask, with its soft edges. Says how many of its pixels were not there yet. */
-function markInk(mask: Uint8Array, contrast: Bitmap, box: Rect, threshold: number): number {
+/** Adds the ink in a box to a mask, with its soft edges. */
+function markInk(mask: Uint8Array, contrast: Bitmap, box: Rect, threshold: number): void {
   const { width, data } = contrast,
     around = [-width, 0, width].flatMap((row) => [row - 1, row, row + 1]),
     ink: number[] = [];
@@ -156,7 +151,6 @@ function markInk(mask: Uint8Array, contrast: Bitmap, box: Rect, threshold: numbe
       if (data[at + step] - data[at + 2 * step] > SOFT_EDGE * threshold) mask[at + 2 * step] = 1;
     }
   }
-  return ink.length;
 }
 
 /** Each stroke as black as the strongest near it, so that mid grey is its edge. Undefined if nothing exceeds `least`. */

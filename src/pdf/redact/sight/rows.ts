@@ -7,6 +7,7 @@ import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
 
 /** In degrees: as far as a scan may be askew. */
 const MAX_SKEW = 12;
+const MAX_UPRIGHT_SLANT = 60;
 
 export type SeenWord = Pick<RecognizedWord, "text" | "box" | "ends" | "size" | "confidence">;
 
@@ -19,6 +20,8 @@ export interface Row extends UnreadRow {
   confidence: number;
   /** It could not be read, and close to it is more like a pattern or a part of a photograph. */
   textured: boolean;
+  /** Set for one with lines along it: the length, in its heights, of the ink that they and its words leave. */
+  unlined?: number;
   /** It runs across other writing, as a watermark or a stamp does. */
   crosses?: boolean;
 }
@@ -30,6 +33,21 @@ export function lengthOf({ length, thickness }: UnreadRow): number {
 
 export function isSlanted({ angle }: Pick<UnreadRow, "angle">): boolean {
   return Math.abs(angle - 90 * Math.round(angle / 90)) > MAX_SKEW;
+}
+
+/** Those of the words that are at least that sure. */
+export function boxesOf(words: SeenWord[], least: number): Rect[] {
+  return words.filter(({ confidence }) => confidence >= least).map(({ box }) => box);
+}
+
+/** The same direction, between -90° and 90°. */
+export function levelOf(angle: number): number {
+  return (angle % 180 + 270) % 180 - 90;
+}
+
+/** Writing that runs steeply may be read from either side. */
+export function waysUp(level: number): number[] {
+  return Math.abs(level) <= MAX_UPRIGHT_SLANT ? [level] : [level, level + 180];
 }
 
 /** Whether its middle does. */

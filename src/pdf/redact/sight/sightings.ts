@@ -12,7 +12,7 @@ import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
 import { correctorFor, FAIR, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
-import type { SeenWord } from "./rows.ts";
+import type { Row, SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { coversAny, targetsFor } from "./targets.ts";
 import { Vouching } from "./vouching.ts";
@@ -45,6 +45,8 @@ const FACE: FontFace = {
 /** Writing of which live text covers this share is that text. */
 const LIVE_SHARE = 0.8;
 const SAME_WIDTH = 0.9;
+/** A row need not be read if this share of it goes with a word that was found. */
+const MIN_TAKEN = 0.7;
 
 /** Searches what OCR read, canvas after canvas. */
 export class Sight {
@@ -109,9 +111,16 @@ export class Sight {
     const settled = [...found, ...words.filter(({ confidence }) => confidence >= SURE)];
     const isOpen = ({ box }: SeenWord): boolean =>
       !settled.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2);
+    const goes = (row: Row): boolean =>
+      [...found].some(({ box }) => areaOf(intersectionOf(box, row)) > MIN_TAKEN * areaOf(row));
     // Nobody could check what does not show.
     const unread = !look.buried && (resemblancesOf(this.needles.terms, words).some(isOpen) ||
-      !this.#vouching.vouchesFor(rows, read, look.pictures, index === undefined ? undefined : page.height));
+      !this.#vouching.vouchesFor(
+        rows.filter((row) => !goes(row)),
+        read,
+        look.pictures,
+        index === undefined ? undefined : page.height,
+      ));
     return { sightings: hits.map((hit) => sighted(hit, wide)), before: before.map((hit) => sighted(hit)), unread };
   }
 

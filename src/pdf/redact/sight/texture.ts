@@ -1,9 +1,14 @@
 // From afar, bars, a border, a shore or a row of things may have the shape of a line. Close to, writing is one ink on
 // one ground, with a bare strip above and below, and it does not repeat itself.
-import { sum } from "../../../model/sums.ts";
+import type { Rect } from "../../../model/frames.ts";
+import { apply, multiply, scaling } from "../../../model/matrix.ts";
+import { mean, sum } from "../../../model/sums.ts";
+import { contains, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
+import { levelRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
+import { MARGIN as ALBUM_MARGIN } from "./album.ts";
 import { medianOf, stripOf } from "./guess.ts";
 import { isSlanted, lengthOf } from "./rows.ts";
 
@@ -13,14 +18,20 @@ const HEIGHT = 16, MARGIN = HEIGHT / 2;
 const MAX_GUTTER = 0.16;
 /** Of the ink's energy: what lies on the other side of the ground. */
 const MAX_OPPOSITE = 0.15;
-/** Of its stretches, this share has ink of at least that share of the usual strength. */
+/** Of its stretches, this share has at least that share of the usual amount of ink, which a wire has not. */
 const [MIN_INKED, INKED] = [0.55, 0.4];
 /** Bars have so many times more edges that stand than lie, and the slanted curves of a plot so few. */
 const [MAX_UPRIGHT, MIN_UPRIGHT] = [4.2, 0.5];
 /** As a correlation with itself, further along. */
 const MAX_REPETITION = 0.66;
 /** Around a row no longer than this, in its heights, such a share of other ink makes it part of a photograph. */
-const CLUTTER = { length: 10, reach: 3, height: 6, contrast: 16, share: 0.35 };
+const CLUTTER = { length: 10, reaches: [3, 9], samples: 48, contrast: 16, share: 0.35 };
+/** In pixels: the height at which thin lines show, and what their soft edges leave in a column. */
+const [FINE_HEIGHT, STRAY_PIXELS] = [32, 2];
+/** In heights of the row: a line's length, and the thickness of all in one place. A blurred word is thicker. */
+const [MIN_LINE_LENGTH, MAX_LINES] = [0.75, 0.3];
+/** Lines run along this share of a row of boxes and wires. */
+const MIN_LINED = 0.5;
 
 /** `grain` is that of the page, in levels. */
 export function isTexture(row: UnreadRow, page: Picture, grain: number): boolean {
@@ -31,24 +42,51 @@ export function isTexture(row: UnreadRow, page: Picture, grain: number): boolean
     (_, y) => Array.from(lineOf(strip, MARGIN + y), (level) => level - ground),
   );
   const sign = Math.sign(sum(lines.flat())), ink = lines.map((line) => line.map((level) => level * sign));
-  const peaks = Array.from(
+  const stretches = Array.from(
     { length: Math.ceil(ink[0].length / HEIGHT) },
-    (_, at) => quantile(ink.flatMap((line) => line.slice(at * HEIGHT, (at + 1) * HEIGHT)), 0.92),
+    (_, at) => ink.flatMap((line) => line.slice(at * HEIGHT, (at + 1) * HEIGHT)),
   );
-  const strength = quantile(peaks, 0.75), all = ink.flat();
+  const strength = quantile(stretches.map((levels) => quantile(levels, 0.92)), 0.75), all = ink.flat();
+  const amounts = stretches.map(mean), usual = quantile(amounts, 0.75);
   const standing = energy(ink.flatMap((line) => line.slice(1).map((level, x) => level - line[x])));
   const lying = energy(ink.slice(1).flatMap((line, y) => line.map((level, x) => level - ink[y][x])));
   return unevenness - 2 * grain > MAX_GUTTER * strength ||
     energy(all.filter((level) => level < -2 * grain)) > MAX_OPPOSITE * energy(all) ||
-    peaks.filter((peak) => peak > INKED * strength).length < MIN_INKED * peaks.length ||
+    amounts.filter((amount) => amount > INKED * usual).length < MIN_INKED * amounts.length ||
     standing > MAX_UPRIGHT * lying || (isSlanted(row) && standing < MIN_UPRIGHT * lying) ||
     repetitionOf(ink) > MAX_REPETITION;
 }
 
+/** In a row of boxes and wires, the length of what is neither a line along it nor one of the words, in its heights. */
+export function lengthBesideLines(row: UnreadRow, page: Picture, words: Rect[]): number {
+  const strip = stripOf(row, page, 0, FINE_HEIGHT), { width, data, toSource } = strip, ground = medianOf(strip);
+  const contrast = data.map((level) => Math.abs(level - ground));
+  const least = INKED * quantile([...contrast], 0.98), near = words.filter((word) => overlaps(word, row));
+  const toPoints = multiply(toSource, scaling(1 / page.scale, 1 / page.scale));
+  const inLines = new Uint8Array(width), inOthers = new Uint8Array(width);
+  for (let y = 0; y < strip.height; y++) {
+    for (let start = 0, end = 0; start < width; start = ++end) {
+      while (end < width && contrast[y * width + end] > least) end++;
+      for (let x = start; x < end; x++) {
+        if (end - start >= MIN_LINE_LENGTH * FINE_HEIGHT) inLines[x]++;
+        else if (!near.some((word) => contains(word, apply(toPoints, [x, y])))) inOthers[x]++;
+      }
+    }
+  }
+  const isThin = (pixels: number): boolean => pixels <= MAX_LINES * FINE_HEIGHT;
+  if (inLines.filter((pixels) => pixels > 0 && isThin(pixels)).length < MIN_LINED * width) return lengthOf(row);
+  return inOthers.filter((pixels, x) => pixels > STRAY_PIXELS || !isThin(inLines[x])).length / FINE_HEIGHT;
+}
+
 function isCluttered(row: UnreadRow, page: Picture, grain: number): boolean {
-  const around = stripOf(row, page, CLUTTER.reach, CLUTTER.height), ground = medianOf(around);
-  const ink = around.data.filter((level) => Math.abs(level - ground) > Math.max(CLUTTER.contrast, grain));
-  return ink.length > CLUTTER.share * around.data.length;
+  const inside = grown({ x: 0, y: 0, width: page.width / page.scale, height: page.height / page.scale }, -ALBUM_MARGIN);
+  return CLUTTER.reaches.some((reach) => {
+    const area = intersectionOf(grown(row, reach * row.thickness), inside);
+    if (!area) return false;
+    const around = stripOf(levelRow(area), page, 0, CLUTTER.samples), ground = medianOf(around);
+    const ink = around.data.filter((level) => Math.abs(level - ground) > Math.max(CLUTTER.contrast, grain));
+    return ink.length > CLUTTER.share * around.data.length;
+  });
 }
 
 function lineOf({ width, data }: Bitmap, y: number): Uint8Array {

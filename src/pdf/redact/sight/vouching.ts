@@ -8,7 +8,7 @@ import { FAIR } from "./misreadings.ts";
 import { lengthOf, liesIn, type Row, type SeenWord } from "./rows.ts";
 
 /** Lengths are as `lengthOf` gives them. */
-const MIN_LETTER_WIDTH = 0.5;
+const MIN_LETTER_WIDTH = 0.35;
 /** Many things in a picture have the shape of a shorter line. OCR notices those that are Latin words. */
 const MIN_INK_LINE = { latin: 4.5, other: 2.5 };
 const SHORTEST_PATTERN = 6;
@@ -59,7 +59,7 @@ export class Vouching {
       isDrawn(row) &&
       (isFormula(row, words) || (hasEquations && !this.#beyondLatin && lengthOf(row) <= MAX_SHORT_LENGTH));
     const open = rows.filter((row) =>
-      lengthOf(row) >= this.#shortest * MIN_LETTER_WIDTH &&
+      (row.unlined ?? lengthOf(row)) >= this.#shortest * MIN_LETTER_WIDTH &&
       (row.crosses || !(isDiagram(row, words) || isMaths(row) || (this.#lettersOnly && isFigures(row))))
     );
     const textures = open.filter(({ textured }) => textured);
