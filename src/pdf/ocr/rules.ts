@@ -67,18 +67,11 @@ function strokesOf(
   lines: number,
   minLength: number,
 ): Stroke[] {
-  const strokes: Stroke[] = [], probe = Math.max(1, Math.floor(minLength / 4));
+  const strokes: Stroke[] = [];
   let open: Stroke[] = [];
   for (let line = 0; line < lines; line++) {
-    const base = line * across;
     open = open.filter(({ last }) => last >= line - 1);
-    for (let place = 0; place < length; place += probe) {
-      if (!data[base + place * along]) continue;
-      let [from, to] = [place, place + 1];
-      for (let at = place - 1; at >= 0 && from - at <= MAX_BREAK + 1; at--) if (data[base + at * along]) from = at;
-      for (let at = to; at < length && at - to <= MAX_BREAK; at++) if (data[base + at * along]) to = at + 1;
-      place = to;
-      if (to - from < minLength) continue;
+    for (const { from, to } of longRunsIn(data, line * across, along, length, minLength)) {
       const stroke = { from, to, first: line, last: line };
       open = open.filter((other) => {
         if (other.from >= to || other.to <= from) return true;
@@ -93,4 +86,24 @@ function strokesOf(
     }
   }
   return strokes.filter(({ from, to }) => to > from);
+}
+
+/** In the line of pixels that starts at `base`. A long run meets one of a few probes, so the rest is not looked at. */
+function longRunsIn(
+  data: Uint8Array,
+  base: number,
+  step: number,
+  length: number,
+  minLength: number,
+): Pick<Stroke, "from" | "to">[] {
+  const runs = [], probe = Math.max(1, minLength >> 2);
+  for (let place = 0; place < length; place += probe) {
+    if (!data[base + place * step]) continue;
+    let from = place, to = place + 1;
+    for (let at = place - 1; at >= 0 && from - at <= MAX_BREAK + 1; at--) if (data[base + at * step]) from = at;
+    for (let at = to; at < length && at - to <= MAX_BREAK; at++) if (data[base + at * step]) to = at + 1;
+    place = to;
+    if (to - from >= minLength) runs.push({ from, to });
+  }
+  return runs;
 }

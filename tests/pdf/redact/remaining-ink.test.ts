@@ -176,3 +176,33 @@ Deno.test("a word goes from the foot of a seal, where its letters touch", async 
   });
   assertEquals(await outcomeOf(photographOf(bent.join("\n"))), 1);
 });
+
+Deno.test("a word goes when its letters are black and pale by turns, from a scribble, and from a dark stamp across print", async () => {
+  let seed = 1;
+  const random = (most) => (seed = Math.imul(seed, 1664525) + 1013904223 >>> 0) % 65521 % most;
+  const place = () => `${random(480) - 50} ${random(300) - 50}`;
+  const scribble = Array.from({ length: 120 }, () => `${place()} m ${place()} ${place()} ${place()} c S`).join("\n");
+  const patch = "90 80 150 50 re W n";
+  const byTurns = [..."Oakwood"].map((letter, at) => `${at % 2 ? 0.86 : 0} g (${letter}) Tj`).join(" ");
+  const pages = {
+    "by turns": `BT /F1 18 Tf 100 100 Td ${byTurns} ET`,
+    scribble: `${patch} 0.35 G ${scribble} ${line("Pay to Oakwood", 110, 100, 14)}`,
+    "white on a scribble": `${patch} 0.1 g 0 0 380 200 re f 0.65 G ${scribble} 1 g ${line("Oakwood", 110, 100, 16)}`,
+    stamp: `${body} 0.25 g 0.25 G 2 Tr 1.5 w ${slanted("OAKWOOD", 24, 90)}`,
+  };
+  for (const [name, content] of Object.entries(pages)) assertEquals(await outcomeOf(photographOf(content)), 1, name);
+});
+
+Deno.test("a small level watermark in a grainy scan goes or fails the page, and the scan alone fails nothing", async () => {
+  const scan = async (mark) =>
+    scannedPdf([await scanOf(await slip(`0.8 g ${mark} 0 g ${body}`), { dpi: 150, noise: 8 })]);
+  assert([1, "redaction_unverified"].includes(await outcomeOf(scan(line("Oakwood", 80, 110, 17)))));
+  assertEquals(await outcomeOf(scan("")), 0);
+});
+
+Deno.test("a term goes from a scan whose recognised layer has it wrong, and so does the wrong word", async () => {
+  const layer = `3 Tr ${line("Dear Ms 0akvv00d, thank you", 15, 160)}`;
+  const before = scannedPdf([await scanOf(await slip(line("Dear Ms Oakwood, thank you", 15, 160)))], { over: layer });
+  const { bytes, result } = await redacted(before, { terms }), [{ text }] = await readPages(bytes);
+  assertEquals([result.counts, /Dear Ms.*thank you/s.test(text), /akv/.test(text)], [[1], true, false]);
+});

@@ -124,7 +124,7 @@ export function pictureOf({ marks, plane }: Lead): Picture {
   return { ...plane, data };
 }
 
-function isSettled({ text, confidence }: SeenWord): boolean {
+function isSettled({ text, confidence }: Pick<SeenWord, "text" | "confidence">): boolean {
   return confidence >= SURE && text.length > 1;
 }
 

@@ -24,6 +24,8 @@ const WINDING = { bare: 1, letter: 1.3, tangle: 2.8 };
 const BARE_CLARITY = 0.15;
 /** In widths of the pen: the least length of a letter's strokes. */
 const MIN_STROKES = 4;
+/** A pattern repeats one mark, and a word seldom does. Such marks differ by no more than this share. */
+const [TWIN_LINK, TWIN_TOLERANCE] = [0.4, 0.08];
 /** Bounds the time that a photograph takes. The clearest are kept. */
 const MAX_MARKS = 6000;
 const MIN_MARKS = 3;
@@ -79,7 +81,13 @@ function linkBetween(a: StableMark, b: StableMark): number {
   const likeness = (one: number, other: number, most: number): number =>
     Math.max(0, 1 - (Math.log(one / other) / Math.log(most)) ** 2);
   return Math.sqrt(clarityOf(a) * clarityOf(b)) * likeness(sizeOf(a), sizeOf(b), MAX_SIZE_RATIO) *
-    likeness(penOf(a), penOf(b), MAX_PEN_RATIO);
+    likeness(penOf(a), penOf(b), MAX_PEN_RATIO) * (areTwins(a, b) ? TWIN_LINK : 1);
+}
+
+function areTwins(a: StableMark, b: StableMark): boolean {
+  return Math.abs(a.width - b.width) <= 1 && Math.abs(a.height - b.height) <= 1 &&
+    Math.abs(a.area - b.area) <= TWIN_TOLERANCE * a.area &&
+    Math.abs(a.outline - b.outline) <= TWIN_TOLERANCE * a.outline;
 }
 
 /** The width of its strokes. */

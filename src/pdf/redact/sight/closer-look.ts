@@ -87,7 +87,8 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   for (const lead of leads.filter(isCertain)) {
     const row = rowOf(lead);
     if (shareAlong(row, [...fair, ...open]) >= MIN_EXPLAINED) continue;
-    open.push(open.length < MAX_ROWS ? guess(row, pictureOf(lead)) : unguessed(row));
+    const redrawn = pictureOf(lead);
+    if (!isTexture(row, redrawn, 0)) open.push(open.length < MAX_ROWS ? guess(row, redrawn) : unguessed(row));
   }
 
   const isUnbent = (row: Row): boolean =>

@@ -134,11 +134,13 @@ export function stableMarksOf({ width, height, data }: Bitmap): StableMark[] {
     basin.add(at - y * stride - 1, y - 1, flooded);
 
     while (level < LEVELS && tops[level] === floors[level]) level++;
-    if (level === LEVELS) return found;
+    if (level === LEVELS) break;
     at = shore[--tops[level]];
     while (basin.level < level) {
       if (level < basins[depth - 1].level) basin.riseTo(level);
       else basins[--depth].absorb(basin), basin = basins[depth];
     }
   }
+  basin.riseTo(LEVELS);
+  return found;
 }

@@ -29,8 +29,8 @@ const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
 const GHOST_SHARE = 0.8;
 /** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
 const MIN_CROSSED = { level: 8, slanted: 2 };
-/** A row at most so many times as high as some words crosses them if they cover this share of it. */
-const [MAX_ALIKE_SIZE, MIN_OVERPRINTED] = [3.5, 0.2];
+/** A row at most so many times as high as some words crosses them if they cover a part of it. They cover all of their ghosts. */
+const [MAX_ALIKE_SIZE, OVERPRINTED] = [3.5, { least: 0.2, most: 0.7 }];
 /** In its own heights. */
 const MIN_WORD_LENGTH = 1.3;
 /** For each layer. */
@@ -92,7 +92,8 @@ function crosses(row: UnreadRow, words: Rect[]): boolean {
     return true;
   }
   const alike = words.filter(({ height }) => row.thickness <= MAX_ALIKE_SIZE * height);
-  return sum(alike.map((word) => areaOf(intersectionOf(word, row)))) >= MIN_OVERPRINTED * areaOf(row);
+  const covered = sum(alike.map((word) => areaOf(intersectionOf(word, row)))) / areaOf(row);
+  return covered >= OVERPRINTED.least && covered <= OVERPRINTED.most;
 }
 
 /** A stout cluster is several rows. */
