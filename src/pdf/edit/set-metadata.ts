@@ -45,7 +45,6 @@ export function setMetadata(input: InputPdf & MetadataChange): Promise<EditedPdf
     if (language !== undefined) put(catalogOf(context), "Lang", language ? textString(language) : undefined);
     const additions = new Additions(context, pages);
     additions.noteWords(title ?? "");
-    for (const value of infoOf(context)?.values() ?? []) additions.noteString(value);
     if (outline) writeOutline(context, bookmarksFrom(outline, context, pages, additions));
     return additions.settle(warnings);
   });

@@ -102,13 +102,13 @@ Deno.test("a claim goes, with a warning, when what is added breaks it", async ()
   assertEquals(await lostBy(both, "set_metadata", { outline: [{ title: "\ue000", page_number: 1 }] }), ["PDF/UA"]);
   const essay = { annotations: [{ type: "note", query: "Rent", text: "ж".repeat(17_000) }] };
   assertEquals(await lostBy(archive(2, 3), "annotate_pdf", essay), ["PDF/A"]);
-  assertEquals(await lostBy(archive(2, 3), "set_metadata", { subject: "ж".repeat(17_000) }), ["PDF/A"]);
   assertEquals(await lostBy(both, "replace_text", { replacements: [{ find: "end", replace: "\uf001" }] }), ["PDF/UA"]);
   const filled = async (file, value) =>
-    lostBy((await edited(file, "add_form_fields", { fields: [FIELDS[0]] })).bytes, "fill_form", {
+    lostBy((await edited(file, "add_form_fields", { fields: [{ ...FIELDS[0], y: 200 }] })).bytes, "fill_form", {
       fields: [{ name: "name", value }],
     });
   assertEquals(await filled(both, "\uf001"), ["PDF/UA"]);
+  assertEquals(await filled(archive(2, 3), "ж ".repeat(8500)), ["PDF/A"]);
 });
 
 Deno.test("PDF/A-1 is no longer claimed once a font has lost its list of letters with a page", async () => {

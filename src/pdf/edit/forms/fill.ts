@@ -6,7 +6,7 @@ import { appendToSigned } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, key, put } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
-import { adoptOrphans, type Field, fieldsOf, FLAG, formOf, valuesOf } from "../../core/fields.ts";
+import { adoptOrphans, attributeOf, type Field, fieldsOf, FLAG, formOf, valuesOf } from "../../core/fields.ts";
 import { flattenForm } from "./flatten.ts";
 import { locks } from "./locks.ts";
 import { redrawFields } from "./redraw.ts";
@@ -55,7 +55,10 @@ function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> | u
 /** Only the `open` fields may be drawn anew. */
 function fill(context: PDFContext, fields: Field[], filling: Filling, additions: Additions, open = fields): Warning[] {
   const changed = store(fields, filling.fields);
-  for (const field of changed) additions.noteWords(valuesOf(field).join());
+  for (const field of changed) {
+    additions.noteWords(valuesOf(field).join());
+    if (!filling.flatten) additions.noteString(attributeOf(field, "V"));
+  }
   const warnings = [
     ...redrawFields(context, open, changed, filling.flatten),
     ...readOnlyWarnings(changed),
