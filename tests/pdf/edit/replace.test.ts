@@ -229,3 +229,21 @@ Deno.test("spaces that are tight already do not close up", async () => {
   const { pages } = await (await opened(bytes)).call("extract_text");
   assertEquals(pages[0].text.split(/\s+/).length, 2 * 14 + 2);
 });
+
+Deno.test("a number is not found inside a longer one", async () => {
+  const page = foreignPdf(line("In 30 days or 130 days, 1.30 days; pay $5 or $5,000, else $5."));
+  const { bytes, counts } = await replaced(page, ["30 days", "45 days"], ["$5", "$6"]);
+  assertEquals([await textOf(bytes), counts], ["In 45 days or 130 days, 1.30 days; pay $6 or $5,000, else $6.", [
+    1,
+    2,
+  ]]);
+});
+
+Deno.test("words that run over a page break are reported, past a footer and a header", async () => {
+  const page = (words) => line("Lease of the hall", 50, 720) + line(words, 50, 690) + line("In confidence", 50, 660);
+  const { counts, warnings } = await replaced(foreignPdf([page("Acme Ltd shall pay Acme"), page("Ltd in full.")]), [
+    "Acme Ltd",
+    "Birch LLP",
+  ]);
+  assertEquals([counts, warnings.map(({ code }) => code)], [[1], ["old_text_remains"]]);
+});

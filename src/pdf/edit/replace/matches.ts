@@ -43,7 +43,9 @@ export function patternFor(find: string): RegExp {
       return `[${[...alike].map((each) => `\\u{${each.codePointAt(0)!.toString(16)}}`).join("")}]${lineBreak}`;
     }).join("")
   ).join("\\s");
-  return new RegExp(source, "gu");
+  // "30 days" is no part of "130 days", nor "$5" of "$5,000".
+  const [before, after] = [/^\s*\d/.test(find) ? "(?<!\\d[.,]?)" : "", /\d\s*$/.test(find) ? "(?![.,]?\\d)" : ""];
+  return new RegExp(before + source + after, "gu");
 }
 
 /** All replacements see the page as it was. `counts` grows by each one's matches. */

@@ -16,11 +16,13 @@ import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { reachableDicts } from "../../core/reachable.ts";
 import { shownBoxOf } from "../../core/shown.ts";
 import { listed } from "../../core/wording.ts";
+import type { Block } from "../../structure/blocks/block.ts";
 import { structureOf } from "../../structure/page.ts";
 import { exactTextString } from "../../write/strings.ts";
 import { type Additions, addToPdf } from "../additions/additions.ts";
 import { missingGlyphWarnings } from "../lettering.ts";
-import { patternFor, type Replacement, swapsOn } from "./matches.ts";
+import { patternFor, type Replacement, type Swap, swapsOn } from "./matches.ts";
+import { endsOf, type PageEnds, runsOverBreak } from "./page-breaks.ts";
 import { type Plan, Reflow } from "./reflow.ts";
 import { Resetter } from "./resetter.ts";
 import { readSetPage, type SetPage } from "./set-page.ts";
@@ -49,9 +51,21 @@ export async function replaceText(
       }
     ));
     const typecase = new Typecase(context, pages), log = new RewriteLog(), warnings: Warning[] = [];
+    const ends: PageEnds[] = [];
     const plans = pages.map((page, index) => {
       const own = wanted.filter(({ indexes }) => indexes.has(index));
-      return own.length > 0 ? planFor(page, index + 1, own, counts, typecase, warnings) : undefined;
+      if (own.length === 0) return undefined;
+      checkpoint();
+      const content = readSetPage(page.dict), { blocks } = structureOf(content), swaps = swapsOn(blocks, own, counts);
+      ends[index] = endsOf(blocks);
+      const cut = own.filter(({ indexes, pattern }) =>
+        indexes.has(index - 1) && runsOverBreak(pattern, ends[index - 1], ends[index])
+      );
+      warnings.push(...cut.map(({ position }) => cutWarning(position, index)));
+      if (swaps.length === 0) return undefined;
+      const plan = planFor(content, blocks, swaps, typecase, index + 1);
+      if (leavesMarksBehind(page, content, plan)) warnings.push({ ...MARKS_NOT_MOVED, page_number: index + 1 });
+      return plan;
     });
     requireFound(counts);
     // Our fonts exist only once all their letters are known.
@@ -74,16 +88,12 @@ export async function replaceText(
 }
 
 function planFor(
-  page: PdfPage,
-  pageNumber: number,
-  wanted: Wanted[],
-  counts: number[],
+  content: SetPage,
+  blocks: Block[],
+  swaps: Swap[],
   typecase: Typecase,
-  warnings: Warning[],
-): Plan<number> | undefined {
-  checkpoint();
-  const content = readSetPage(page.dict), { blocks } = structureOf(content), swaps = swapsOn(blocks, wanted, counts);
-  if (swaps.length === 0) return undefined;
+  pageNumber: number,
+): Plan<number> {
   if (content.incomplete) {
     throw new UserError(
       "damaged_pdf",
@@ -92,9 +102,14 @@ function planFor(
   }
   const reflow = new Reflow(content, blocks, typecase, pageNumber);
   for (const [line, own] of Map.groupBy(swaps, ({ line }) => line)) reflow.add(line, own);
-  const plan = reflow.numberedPlan;
-  if (leavesMarksBehind(page, content, plan)) warnings.push({ ...MARKS_NOT_MOVED, page_number: pageNumber });
-  return plan;
+  return reflow.numberedPlan;
+}
+
+function cutWarning(position: number, pageNumber: number): Warning {
+  const message =
+    `The words of replacements[${position}] also run from this page on to the next, and were left there. ` +
+    "Replace each part by itself, with pages.";
+  return { code: "old_text_remains", message, page_number: pageNumber };
 }
 
 const MARKS_NOT_MOVED: Warning = {
