@@ -22,6 +22,8 @@ export type Literal = PDFObject | string | number | boolean | undefined | Litera
 // deno-lint-ignore no-control-regex
 const LANGUAGE_ESCAPE = /\x1b[^\x1b]{1,4}\x1b/g;
 
+const BYTES_AT_ONCE = 8192;
+
 const keys = new Map<string, PDFName>();
 
 /** `PDFName.of` for our own names, without its regular expression on every call. */
@@ -153,14 +155,23 @@ export function textOf(object: PDFObject | undefined): string | undefined {
   if (!bytes) return undefined;
   if (object instanceof PDFName) {
     const text = bytes.toString();
-    return text.includes("\ufffd") ? pdfDocEncodingDecode(bytes) : text;
+    return text.includes("\ufffd") ? fromPdfDocEncoding(bytes) : text;
   }
   return decodeText(bytes);
 }
 
 export function decodeText(bytes: Uint8Array): string {
   const encoding = { 0xfeff: "utf-16be", 0xfffe: "utf-16le", 0xefbb: "utf-8" }[bytes[0] << 8 | bytes[1]];
-  return encoding ? new TextDecoder(encoding).decode(bytes).replace(LANGUAGE_ESCAPE, "") : pdfDocEncodingDecode(bytes);
+  return encoding ? new TextDecoder(encoding).decode(bytes).replace(LANGUAGE_ESCAPE, "") : fromPdfDocEncoding(bytes);
+}
+
+/** In parts, since pdf-lib passes each byte as an argument. */
+function fromPdfDocEncoding(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += BYTES_AT_ONCE) {
+    text += pdfDocEncodingDecode(bytes.subarray(at, at + BYTES_AT_ONCE));
+  }
+  return text;
 }
 
 export function byteString(bytes: Uint8Array): PDFHexString {

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
+import { foreignPdf, text } from "../../support/foreign.ts";
 import { readPages, renderPixels } from "../../support/readers.ts";
 import { document, form, widget } from "./files.ts";
 import { annotationsOf, assertSamePixels, edited, opened, valuesOf } from "./results.ts";
@@ -179,4 +180,19 @@ Deno.test("a file that an annotation attaches is counted", async () => {
   }]);
   assertEquals((await opened(bytes)).metadata.attachments, 1);
   assert((await annotationsOf(bytes))[0][0].file);
+});
+
+Deno.test("a field that holds a very long text does not keep its file from opening", async () => {
+  const bytes = await foreignPdf("", ({ pages, catalog, set, add, stream }) => {
+    const field = add({
+      Subtype: "Widget",
+      FT: "Tx",
+      T: text("essay"),
+      V: stream("word ".repeat(60_000)),
+      Rect: [9, 9, 99, 99],
+    });
+    set(pages[0], { Annots: [field] });
+    set(catalog, { AcroForm: { Fields: [field] } });
+  });
+  assertEquals((await opened(bytes)).form_fields.map(({ name }) => name), ["essay"]);
 });
