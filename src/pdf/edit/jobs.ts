@@ -14,6 +14,7 @@ import type { Replacement } from "./replace/matches.ts";
 
 /** What the isolation worker can do to change a file. Each job loads its code on first use. */
 export const EDIT_JOBS = {
+  loadParser: async (_: object) => void await import("../core/load.ts"),
   merge: async (input: Merger) => (await import("./assemble/merge.ts")).mergePdfs(input),
   select: async (input: InputPdf & Selection) => (await import("./assemble/select.ts")).selectPages(input),
   fill: async (input: InputPdf & Filling) => (await import("./forms/fill.ts")).fillForm(input),

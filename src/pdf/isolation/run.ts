@@ -26,6 +26,11 @@ export function runIsolated<Name extends keyof Jobs>(
   return pool.run(name, input, options instanceof AbortSignal ? { signal: options } : options);
 }
 
+/** Starts the first worker while its file is still being read. The job that follows meets whatever goes wrong. */
+export async function startIsolation(): Promise<void> {
+  if (!pool) await runIsolated("loadParser", {}).catch(() => {});
+}
+
 function createPool(): WorkerPool<Jobs> {
   const folders = { ...assetFolders(), fonts: fontsFolder() };
   return new WorkerPool({

@@ -79,7 +79,7 @@ export const RESTRICTIONS_REMOVED: Warning = {
 const HEADER_WINDOW = 1024;
 
 export async function readPdf(source: string, context: ToolContext): Promise<Uint8Array> {
-  const { bytes } = await context.readSource(source);
+  const [{ bytes }] = await Promise.all([context.readSource(source), isolation().then((it) => it.startIsolation())]);
   if (String.fromCharCode(...bytes.subarray(0, HEADER_WINDOW)).includes("%PDF-")) return bytes;
   const cause = bytes.length === 0 ? "is empty" : "does not start with %PDF-";
   throw new UserError(

@@ -1,26 +1,22 @@
-import type { PDFContext } from "pdf-lib";
+import type { PDFContext, PDFDict } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { checkpoint, currentTask } from "../../../workers/task.ts";
 import { watched } from "../../../workers/watchdog.ts";
-import { programStreamOf } from "../../content/fonts/program.ts";
-import { pruneProgram } from "../../content/pruning/fonts.ts";
 import { dropUnusedResources } from "../../content/unused-resources.ts";
 import { claimOf, removeConformance, removeSignatures } from "../../core/claims.ts";
 import { formOf } from "../../core/fields.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { loadPdf } from "../../core/load.ts";
-import { nameAt, remove } from "../../core/objects.ts";
+import { nameAt, remove, valueAt } from "../../core/objects.ts";
 import { mendPageTree, orphanPagesOf, pagesOf, type PdfPage } from "../../core/pages.ts";
 import { reachableDicts } from "../../core/reachable.ts";
 import { OBJECT_STREAMS_SINCE, raiseVersion, saveEdited } from "../../core/save.ts";
 import { hasRgbIntent } from "../additions/archival.ts";
 import { shareIdentical } from "../assemble/share-identical.ts";
-import { type Census, takeCensus } from "../census.ts";
 import type { Picture, Quality } from "./images.ts";
 import { repackStreams } from "./streams.ts";
 import { TagSelector } from "../assemble/select-tags.ts";
-import { shrinkJpegs } from "./shrink-jpegs.ts";
 
 export interface Optimizing {
   maxBytes?: number;
@@ -55,6 +51,7 @@ const USUAL_COARSENESS = 1.8;
 /** Qualities are tried out on at most so many pixels of the file's pictures. */
 const MAX_TRIAL_PIXELS = 24_000_000;
 const SECONDS_FOR_A_PICTURE = 50;
+const SUBSET = /^[A-Z]{6}\+/;
 
 const LEFT_SIGNED: Warning = {
   code: "not_optimized",
@@ -84,15 +81,14 @@ export async function optimizePdf(
 
   let saved = imageDpi ? undefined : saveEdited(context), reduction: Reduction | undefined;
   if (!saved || (saved.bytes.length > maxBytes && !fitsAsItIs)) {
-    const census = takeCensus(context, pages), { picturesOf } = await import("./images.ts");
-    await watched();
     // Special colours become RGB, which an archive must have as its output intent.
     const isArchive = !!claimOf(context, "PDF/A") && hasRgbIntent(context);
     warnings.push(...removeConformance(context, isArchive ? ["PDF/A", "PDF/UA"] : ["PDF/UA"]));
-    dropWhatIsNotShown(context, census, isArchive);
+    dropWhatIsNotShown(context);
+    const pictures = await pruneAndSurvey(context, pages, { isArchive, isThorough: maxBytes < Infinity });
     ({ saved, reduction } = await reduced(
       context,
-      picturesOf(context, census),
+      pictures,
       input,
       Math.min(input.bytes.length, saved?.bytes.length ?? Infinity),
     ));
@@ -109,18 +105,39 @@ function dropOrphanPages(context: PDFContext, pages: PdfPage[]): void {
   for (const { ref } of orphans) context.delete(ref);
 }
 
-/** Thumbnails, editors' own copies of the content, images' metadata, and the unused letters of fonts. */
-function dropWhatIsNotShown(context: PDFContext, { glyphs, complete }: Census, isArchive: boolean): void {
+/** Thumbnails, editors' own copies of the content, and images' metadata. */
+function dropWhatIsNotShown(context: PDFContext): void {
   for (const { dict } of reachableDicts(context)) {
     remove(dict, "Thumb", "PieceInfo", "Alternates");
     if (nameAt(dict, "Subtype") === "Image") remove(dict, "Metadata");
   }
+}
+
+/**
+ * Drops the unused letters of fonts, and returns the pictures that can take a loss. Both mean reading every page, which
+ * is spared where there is no image and the fonts are subsets already, unless every byte counts.
+ */
+async function pruneAndSurvey(
+  context: PDFContext,
+  pages: PdfPage[],
+  { isArchive, isThorough }: { isArchive: boolean; isThorough: boolean },
+): Promise<Picture[]> {
+  const dicts = Array.from(reachableDicts(context), ({ dict }) => dict);
+  const hasImages = dicts.some((dict) => nameAt(dict, "Subtype") === "Image");
   // Any letter may yet be typed into a form, and an archive's fonts list the letters that they hold.
-  if (!complete || formOf(context) || isArchive) return;
-  for (const [stream, uses] of Map.groupBy(glyphs, ([font]) => programStreamOf(font.descriptor))) {
-    if (stream) pruneProgram(stream, uses.map(([font, shown]) => ({ font, shown: [...shown] })));
-  }
-  repackStreams(context);
+  const prunes = !formOf(context) && !isArchive && (isThorough || dicts.some(isWholeFont));
+  if (!hasImages && !prunes) return [];
+  const [{ takeCensus }, { picturesOf }] = await Promise.all([import("../census.ts"), import("./images.ts")]);
+  const fonts = prunes ? await import("./fonts.ts") : undefined;
+  await watched();
+  const census = takeCensus(context, pages);
+  fonts?.pruneFonts(context, census);
+  return picturesOf(context, census);
+}
+
+function isWholeFont(descriptor: PDFDict): boolean {
+  return !SUBSET.test(nameAt(descriptor, "FontName") ?? "") &&
+    ["FontFile", "FontFile2", "FontFile3"].some((name) => valueAt(descriptor, name));
 }
 
 /** The file at the best quality that fits. `lossless` is its least size with no loss. */
@@ -130,6 +147,8 @@ async function reduced(
   { maxBytes, imageDpi = Infinity }: Optimizing,
   lossless: number,
 ): Promise<{ saved: ReturnType<typeof saveEdited>; reduction?: Reduction }> {
+  if (pictures.length === 0 && maxBytes === undefined) return { saved: saveEdited(context) };
+  const { shrinkJpegs } = await import("./shrink-jpegs.ts");
   const savedAt = async (quality: Quality, recodes: boolean): ReturnType<typeof reduced> => {
     const reductions = pictures.map((picture) => picture.reductionAt(quality.dpi));
     const madeElsewhere = shrinkJpegs(reductions, quality.coarseness, SECONDS_FOR_A_PICTURE);
