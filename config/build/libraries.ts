@@ -33,6 +33,8 @@ export function trimmedSdk(config: string): ImportMap {
   bundleApart(config, [entry], unused, folder);
   if (!denoIsAtLeast("2.9")) patch(folder, ZOD_TABLE, "");
   patch(folder, /^(?=[^]*\nvar JSONRPCMessageSchema = )[^]*/, withLazySchemas);
+  // Compiling a checker for each schema costs more than a server's few small messages win back.
+  patch(folder, /\bjit = !globalConfig\.jitless/, "jit = false");
   const nothing = urlOf(stage("nothing.js", "export default undefined; export const zodToJsonSchema = undefined;"));
   return {
     imports: { [urlOf(entry)]: urlOf(folder, "sdk.js") },

@@ -32,9 +32,11 @@ let transport: StdioTransport;
 
 async function serve({ setup, tools, caller, memory }: Orders): Promise<void> {
   const engine = lazy(async () => (await executors()).localExecutor(setup)), running = new Set<Promise<Outcome>>();
+  const warmUp = setTimeout(async () => (await executors()).warmUp(setup), WARM_UP_MILLISECONDS);
   const executor: Executor = withinLimits({
     render: async (call, control) => (await engine()).render(call, control),
     execute(call, control) {
+      clearTimeout(warmUp);
       const progress = throttled(control?.progress);
       const outcome = engine().then((loaded) => loaded.execute(call, { ...control, progress }))
         .finally(() => running.delete(outcome));
@@ -45,7 +47,6 @@ async function serve({ setup, tools, caller, memory }: Orders): Promise<void> {
   transport = new StdioTransport(new StdioLink((text) => print(Deno.stdout, text), memory));
   const { inputClosed, finished, isCancelled } = transport;
   createMcpServer({ executor, tools, caller, version: setup.version, inputClosed, isCancelled }).connect(transport);
-  setTimeout(async () => (await executors()).warmUp(setup), WARM_UP_MILLISECONDS);
 
   await finished;
   // A cancelled call is owed no reply, but it may have a half-written file to remove.
