@@ -46,7 +46,7 @@ import { linkOf, plainText, roleOf } from "./roles.ts";
 import { hasScrollbars, scrollbarsOf } from "./scrollbars.ts";
 import { isSwitch } from "./styled-controls.ts";
 import { applyTableOptions } from "./table-options.ts";
-import { plainRow, RowSimplifier } from "./table-plain-rows.ts";
+import { PlainRows } from "./table-plain-rows.ts";
 
 export interface BuilderInput {
   document: HtmlDocument;
@@ -79,7 +79,7 @@ export class BoxBuilder {
   #paper: Color = 0xffffff;
   #depth = 0;
   #tableDepth = 0;
-  readonly #rows = new RowSimplifier();
+  readonly #rows: PlainRows;
   /** The page name that the ancestors ask for, and that of the content so far. */
   #inheritedPage = "";
   #currentPage = "";
@@ -90,6 +90,7 @@ export class BoxBuilder {
     const { cascade, document, source } = input;
     this.#cascade = cascade;
     this.#bodyStyle = cascade.root;
+    this.#rows = new PlainRows(cascade);
     this.#anchorPrefix = ` ${source.id}`;
     this.#generated = new GeneratedContent(this.#counters, (box, textOn) => {
       const anchor = `${this.#anchorPrefix} reference ${this.landmarks.length}`;
@@ -167,7 +168,7 @@ export class BoxBuilder {
         return box;
       }
       case "tr":
-        return style.display === "table-row" ? this.#plainRow(element, style) : undefined;
+        return style.display === "table-row" ? this.#rows.rowOf(element, style) : undefined;
     }
     if (CONTROLS.has(tag)) return isSwitch(element, style) ? undefined : controlBox(element, style, this.#cascade);
     if (!EMBEDDED.has(tag)) return undefined;
@@ -175,14 +176,6 @@ export class BoxBuilder {
     // Our own defaults print the text that stands in for it.
     if (!style.browser || tag === "object" || tag === "audio") return undefined;
     return replacedBox(tag === "canvas" ? canvasSize(element) : {}, style, element);
-  }
-
-  #plainRow(row: Element, style: Style): Box | undefined {
-    if (typeof row.children[0] !== "string") return undefined;
-    const styles = this.#cascade.plainCellStyles(row, style);
-    if (!styles) return undefined;
-    spend(row.children.length * BYTES.cell);
-    return plainRow(row, style, styles);
   }
 
   #container(element: Element, style: Style): Box[] {
@@ -207,8 +200,6 @@ export class BoxBuilder {
       return inlineBoxes(style, children, element);
     }
 
-    const plain = tag === "tr" && display === "table-row" && this.#rows.simplified(element, style, children);
-    if (plain) return [plain];
     const fieldset = tag === "fieldset" ? fieldsetBox(style, children, element, this.#paper) : undefined;
     const box = fieldset ?? containerBox(style, children, element), { tableOptions } = this.input.source;
     if (marker) marker.parent = box.with({ marker });

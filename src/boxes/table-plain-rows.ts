@@ -1,15 +1,19 @@
 // Rows that keep their cells as strings, so that a long table stays small and quick.
-import type { Element } from "../markup/html/elements.ts";
+import { childElements, type Element, isElement, names, type Node } from "../markup/html/elements.ts";
+import { BYTES, spend } from "../model/meter.ts";
 import { alphaOf } from "../model/style.ts";
+import type { Cascade } from "../style/cascade.ts";
 import { deriveStyle } from "../style/derive.ts";
+import { Memo } from "../style/memo.ts";
 import type { Style } from "../style/style.ts";
 import { Box } from "./box.ts";
 import { restyled } from "./restyle.ts";
+import { hasScrollbars } from "./scrollbars.ts";
 
-/** In a shorter group, the boxes that were built cost less than dropping them. */
+/** In a shorter group, only rows of bare text are made plain: boxes cost little, and can show anything. */
 const LONG_GROUP = 32;
-/** How many of the latest lists of styles a row is compared with. */
-const KEPT_LISTS = 12;
+/** Elements whose box is no more than their style makes it. */
+const PHRASES = names("b cite dfn em font i span strong var");
 
 /** All that an inline box may change in a plain cell. */
 const EMPHASES = ["fontWeight", "italic", "color"] as const;
@@ -34,68 +38,81 @@ export class PlainRow extends Box {
   }
 }
 
-export function holdsTextAlone(cell: Box): boolean {
-  return isBlockContainer(cell) && isTextAlone(cell);
+export function holdsTextAlone({ kind, children, style }: Box): boolean {
+  return (kind === "lines" || kind === "block") &&
+    (children.length === 0 || (children.length === 1 && children[0].kind === "text" && children[0].style === style));
 }
 
-function isBlockContainer({ kind }: Box): boolean {
-  return kind === "lines" || kind === "block";
-}
+export class PlainRows {
+  /** Like rows share one list of styles. */
+  private readonly lists = new Memo<Style[]>();
+  /** Of the cell in hand. */
+  private text = "";
+  private readonly stretches: Stretch[] = [];
 
-function isTextAlone({ children, style }: Box): boolean {
-  return children.length === 0 || (children.length === 1 && children[0].kind === "text" && children[0].style === style);
-}
+  constructor(private readonly cascade: Cascade) {}
 
-export function plainRow(element: Element, style: Style, cellStyles: readonly Style[]): Box {
-  return new PlainRow(style, element.children as string[], cellStyles, element);
-}
+  /** Undefined for a row that holds more than text and emphasis. */
+  rowOf(row: Element, style: Style): PlainRow | undefined {
+    const { cascade, stretches } = this, isBare = !row.children.some(isElement), count = row.children.length;
+    if (count === 0 || (!isBare && row.parent!.children.length < LONG_GROUP)) return undefined;
+    const bare = cascade.bareCellStyle(row, style);
+    if (cascade.hasPseudoBoxes(row) || (bare && !isPlainCell(bare))) return undefined;
+    spend(count * BYTES.cell);
+    if (bare && isBare) {
+      const styles = this.lists.at(bare).at(count).value ??= new Array(count).fill(bare);
+      return new PlainRow(style, row.children as string[], styles, row);
+    }
 
-/** Cells with a class, a style or emphasis have boxes. In a long group, a row in which they hold only text drops them. */
-export class RowSimplifier {
-  private readonly lists: Style[][] = [];
-
-  simplified(row: Element, rowStyle: Style, cells: Box[]): Box | undefined {
-    const headers = cells.findIndex(({ role }) => role !== "TH"), { lists } = this;
-    if (row.parent!.children.length < LONG_GROUP || headers < 0) return undefined;
-    const texts = cells.map(() => ""), own = cells.map(({ style }) => style);
-    let mixed: PlainRow["stretches"];
-    for (let index = 0; index < cells.length; index++) {
-      const cell = cells[index],
-        isCell = (index < headers || cell.role === "TD") && cell.style.display === "table-cell";
-      if (!isCell || cell.extras || !isBlockContainer(cell)) return undefined;
-      if (isTextAlone(cell)) {
-        texts[index] = cell.children[0]?.text ?? "";
+    const cells: Node[] = bare ? row.children : childElements(row);
+    const texts = new Array<string>(count), styles = new Array<Style>(count);
+    let headers = 0, mixed: PlainRow["stretches"], list = this.lists;
+    for (let index = 0; index < count; index++) {
+      const cell = cells[index];
+      if (!isElement(cell)) {
+        texts[index] = cell;
+        list = list.at(styles[index] = bare!);
         continue;
       }
-      const stretches: Stretch[] = [], text = texts[index] = flattened(cell, cell.style, "", stretches)!;
-      if (text === undefined || stretches.length === 0) return undefined;
-      if (stretches.length > 1) (mixed ??= cells.map(() => undefined))[index] = stretches.slice();
-      else own[index] = emphasizedCell(cell.style, stretches[0].emphasis);
+      const own = cascade.styleOf(cell, style), { colspan, rowspan } = cell.attributes;
+      if (cell.tag === "th" ? index > headers++ : cell.tag !== "td") return undefined;
+      if (!isPlainCell(own) || colspan !== undefined || rowspan !== undefined) return undefined;
+      this.text = "";
+      stretches.length = 0;
+      if (!this.flatten(cell, own, own, undefined)) return undefined;
+      texts[index] = this.text;
+      if (stretches.length > 1) (mixed ??= new Array(count).fill(undefined))[index] = stretches.slice();
+      list = list.at(styles[index] = stretches.length === 1 ? emphasizedCell(own, stretches[0].emphasis) : own);
+      if (!isBare) spend((1 + stretches.length) * BYTES.element);
     }
-    let styles = lists.findLast((list) => list.length === own.length && own.every((style, i) => style === list[i]));
-    if (!styles && lists.push(styles = own) > KEPT_LISTS) lists.shift();
-    const plain = new PlainRow(rowStyle, texts, styles, row);
+    if (headers === count) return undefined;
+    const plain = new PlainRow(style, texts, list.value ??= styles, row);
     plain.headers = headers;
     plain.stretches = mixed;
     return plain;
   }
+
+  /** Adds the element's text to the cell's. False if it holds more than text and emphasis. */
+  private flatten(element: Element, style: Style, cell: Style, emphasis: Emphasis | undefined): boolean {
+    if (element.attributes.id || this.cascade.hasPseudoBoxes(element)) return false;
+    for (const child of element.children) {
+      if (!isElement(child)) {
+        this.stretches.push({ end: (this.text += child).length, emphasis });
+        continue;
+      }
+      if (!PHRASES.has(child.tag) || child.children.length === 0) return false;
+      const own = this.cascade.styleOf(child, style), inner = emphasisOf(cell, own);
+      if (!inner || !this.flatten(child, own, cell, inner)) return false;
+    }
+    return true;
+  }
 }
 
-/** Adds the box's text to `text`. Undefined if it holds more than text and emphasis. */
-function flattened(box: Box, cell: Style, text: string, stretches: Stretch[]): string | undefined {
-  const emphasis = box.style === cell ? undefined : emphasisOf(cell, box.style);
-  if (box.style !== cell && !emphasis) return undefined;
-  for (const child of box.children) {
-    const { kind, role, extras, children } = child;
-    if (kind === "text" && child.style === box.style) stretches.push({ end: (text += child.text).length, emphasis });
-    else {
-      const isBare = kind === "inline" && !role && !extras && children.length > 0;
-      const longer = isBare ? flattened(child, cell, text, stretches) : undefined;
-      if (longer === undefined) return undefined;
-      text = longer;
-    }
-  }
-  return text;
+/** Whether a cell in this style is a box around its lines, and affects nothing else. */
+function isPlainCell(style: Style): boolean {
+  return (style.display === "table-cell" || style.display === "none") && style.columnCount === "auto" &&
+    style.columnWidth === "auto" && style.containment === "none" && !hasScrollbars(style) && !style.counterReset &&
+    !style.counterIncrement && !style.counterSet && !style.stringSet;
 }
 
 /** Remembers what `make` gives for a style and one thing more. */

@@ -3,7 +3,16 @@ import { currentTask } from "../workers/task.ts";
 import { UserError } from "./errors.ts";
 
 /** Measured on V8, with what each usually brings: a box's element, a fragment's place, a run's line. */
-export const BYTES = { box: 450, style: 1700, fragment: 650, run: 450, cell: 40, character: 4, rule: 20 } as const;
+export const BYTES = {
+  box: 450,
+  style: 1700,
+  fragment: 650,
+  run: 450,
+  element: 120,
+  cell: 40,
+  character: 4,
+  rule: 20,
+} as const;
 
 let total = 0, ceiling = Infinity;
 

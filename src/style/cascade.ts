@@ -1,12 +1,5 @@
 // Gives each element its computed style. Elements alike in parent style, rules and attributes share the work.
-import {
-  childElements,
-  createElement,
-  type Element,
-  FOOTNOTE_TAG,
-  names,
-  NO_ATTRIBUTES,
-} from "../markup/html/elements.ts";
+import { createElement, type Element, FOOTNOTE_TAG, names } from "../markup/html/elements.ts";
 import type { HtmlDocument } from "../markup/html/read.ts";
 import type { Notices } from "../markup/notices.ts";
 import { namedPaper, type Orientation, type PageSize } from "../model/page.ts";
@@ -154,7 +147,6 @@ export class Cascade {
   readonly containers = new Map<Element, Container>();
   readonly #index: RuleIndex;
   readonly #styles = new Memo<Style>();
-  readonly #rows = new Memo<Style[]>();
   readonly #pages = new Map<string, PageStyle>();
   /** Spares most of a long table or list the matching. */
   readonly #lastMatched = new Map<Candidates, { element: Element; parent: Style; style: Style }>();
@@ -208,17 +200,18 @@ export class Cascade {
     return needsContent && !memo.value.content ? undefined : this.#shown(memo.value, element);
   }
 
-  /** For a row whose children are all strings. Undefined where its cells need to be elements. */
-  plainCellStyles(row: Element, rowStyle: Style): Style[] | undefined {
-    const cell = createElement("td", row), set = this.#index.candidatesOf(cell), count = row.children.length;
-    const generates = set.size > 1 && (set.get("before")?.hasContent || set.get("after")?.hasContent);
-    if (generates || set.has("first-letter") || set.has("first-line")) return undefined;
-    if (!set.get("")!.positional) {
-      const style = this.#shown(this.#styleOf(cell, rowStyle), row);
-      return this.#rows.at(style).at(count).value ??= new Array(count).fill(style);
-    }
-    const styles = childElements(row).map((cell) => this.#shown(this.#styleOf(cell, rowStyle), row));
-    return styles.reduce((memo, style) => memo.at(style), this.#rows).value ??= styles;
+  /** Whether a rule may give it a box besides its own. */
+  hasPseudoBoxes(element: Element): boolean {
+    const set = this.#index.candidatesOf(element);
+    return set.size > 1 && (set.has("first-letter") || set.has("first-line") ||
+      Boolean(set.get("before")?.hasContent || set.get("after")?.hasContent));
+  }
+
+  /** That of every string in a row. Undefined where a cell's place matters, or it has more than its text. */
+  bareCellStyle(row: Element, rowStyle: Style): Style | undefined {
+    const cell = createElement("td", row);
+    if (this.#index.candidatesOf(cell).get("")!.positional || this.hasPseudoBoxes(cell)) return undefined;
+    return this.#shown(this.#styleOf(cell, rowStyle), row);
   }
 
   pageStyle(kind: PageKind): PageStyle {
@@ -254,7 +247,7 @@ export class Cascade {
   #styleOf(element: Element, parent: Style): Style {
     const candidates = this.#index.candidatesOf(element).get("")!, { attributes } = element;
     const direction = this.#directionOf(element, parent);
-    const mayShare = attributes === NO_ATTRIBUTES && !direction && !candidates.structural;
+    const mayShare = !direction && !candidates.structural;
     const last = mayShare ? this.#lastMatched.get(candidates) : undefined;
     if (last?.parent === parent && areTwins(last.element, element)) return last.style;
 
@@ -340,10 +333,10 @@ export class Cascade {
   }
 }
 
-/** Whether two elements, and their ancestors up to one that they share, have the same tags and no attributes. */
+/** Whether two elements, and their ancestors up to one that they share, have the same tags and share their attributes. */
 function areTwins(a: Element | undefined, b: Element | undefined): boolean {
   for (; a !== b; a = a.parent, b = b.parent) {
-    if (!a || !b || a.tag !== b.tag || a.attributes !== NO_ATTRIBUTES || b.attributes !== NO_ATTRIBUTES) return false;
+    if (!a || !b || a.tag !== b.tag || a.attributes !== b.attributes) return false;
   }
   return true;
 }

@@ -86,7 +86,7 @@ function impliedHead(table: Element, body: Element): Element | undefined {
   // The header ends where no row span crosses.
   let [length, reach] = [0, 0];
   for (let row = 0; row < (firstOther < 0 ? Math.min(1, rows.length) : firstOther); row++) {
-    for (const cell of rows[row].children as Element[]) {
+    for (const cell of rows[row].children.filter(isElement)) {
       const span = parseInt(cell.attributes.rowspan ?? "1");
       reach = Math.max(reach, span === 0 ? rows.length : row + (span || 1));
     }

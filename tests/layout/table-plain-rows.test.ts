@@ -16,10 +16,11 @@ const OPENINGS = [
   "<table style='border-collapse:collapse;width:100%'>",
   "<!doctype html><style>td{vertical-align:baseline;text-align:center} td+td{font:italic 11px/30px serif}</style>" +
   "<table style='table-layout:fixed;width:90%'>",
+  "<!doctype html><style>td:first-child b{color:blue} .a+td{padding-left:30px} th::after{content:'!'}</style><table>",
   `<!doctype html>${BOOTSTRAP}<table class="table table-striped table-bordered">`,
 ];
-/** By the length of the row. Cells with attributes, and headers, are made plain later than bare cells are. */
-const TAGS = { 2: ["<td class=a>"], 3: ["<th>", "<td><b style=color:red>"] };
+/** By the length of the row. */
+const TAGS = { 2: ["<td class=a>"], 3: ["<th>", "<td><b style=color:red>"], 4: ["<td>", "<td align=right>"] };
 const text = fc.constantFrom(
   "",
   "7",
@@ -41,7 +42,7 @@ Deno.test("plain rows are set and painted as rows of elements are", async () => 
         const [plain, general] = await Promise.all(
           [(text) => text, (text) => text && `<i></i>${text}`].map((wrap) => {
             const body = rows.map((row) =>
-              `<tr>${row.map((text, i) => (TAGS[row.length]?.[i] ?? "<td>") + wrap(text)).join("")}`
+              `<tr>${row.map((text, i) => (TAGS[row.length]?.[i] ?? "<td>") + wrap(text)).join("</td>")}`
             ).join("");
             return printed("add_html", { html: `${opening}<thead><tr><th>Head<tbody>${body}</table>` });
           }),
@@ -94,4 +95,15 @@ Deno.test("transparent words are left out of a long table, as they are of a shor
     const { texts } = await printed("add_html", { html: `<!doctype html><table>${row.repeat(count)}</table>` });
     assertEquals(new Set(texts.map((text) => text.trim())), new Set(["shown"]));
   }
+});
+
+Deno.test("the cells of a long table still count, and keep their names", async () => {
+  const style = "<style>body{counter-reset:n} .a{counter-increment:n} p::after{content:counter(n)}</style>";
+  const rows = "<tr><td>x</td><td class=a>y</td></tr>".repeat(40);
+  const counted = await printed("add_html", { html: `<!doctype html>${style}<table>${rows}</table><p>Total ` });
+  assertEquals(counted.texts.join("").replaceAll(" ", "").slice(-7), "Total40");
+  const named = await printed("add_html", {
+    html: `<!doctype html><a href=#last>Go</a><table>${rows}<tr><td>x</td><td id=last>z</td></tr></table>`,
+  });
+  assertEquals(named.codes, []);
 });

@@ -55,6 +55,9 @@ Deno.test("any soup inside a table gives the tree that parse5 builds", async () 
     "<td>a&amp;</td>",
     "<tr><td>b</td>",
     "</tr>\n<tr>",
+    "<td class=a>c</td>",
+    "<td title='>'>d</td>",
+    "</tr><tr class=a>",
   ];
   await fc.assert(fc.property(soup(pieces), (rows) => assertAsParse5(`<table>${rows}</table>w`)), {
     seed: 1,

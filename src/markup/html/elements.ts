@@ -4,7 +4,7 @@ export interface Element {
   /** In lower case, but for SVG's names such as `linearGradient`. */
   tag: string;
   attributes: Attributes;
-  /** A `tr` holds only elements or only strings, each of which stands for a `td` with no attributes and that text. */
+  /** A string in a `tr` stands for a `td` with no attributes and that text. */
   children: Node[];
   parent: Element | undefined;
   /** Whether it is SVG or MathML. */
@@ -36,18 +36,16 @@ export function createElement(
   return { tag, attributes, children, parent, foreign: false, place: undefined };
 }
 
-export function plainCellElement(row: Element, text: string): Element {
-  return createElement("td", row, NO_ATTRIBUTES, [text]);
-}
-
-/** A row's plain cells become elements that the row does not hold, and that know their places. */
+/** A row's strings become elements. If it holds nothing else it keeps the strings, and the elements know their places. */
 export function childElements(parent: Element): Element[] {
-  if (parent.tag !== "tr" || typeof parent.children[0] !== "string") return parent.children.filter(isElement);
-  return withPlaces(parent.children.map((text) => plainCellElement(parent, text as string)));
+  const { children } = parent;
+  if (parent.tag !== "tr" || parent.foreign) return children.filter(isElement);
+  const cells = children.map((node) => isElement(node) ? node : createElement("td", parent, NO_ATTRIBUTES, [node]));
+  return children.some(isElement) ? parent.children = cells : withPlaces(cells);
 }
 
 export function placeOf(element: Element): Place {
-  if (!element.place && element.parent) withPlaces(element.parent.children.filter(isElement));
+  if (!element.place && element.parent) withPlaces(childElements(element.parent));
   if (!element.place) withPlaces([element]);
   return element.place!;
 }

@@ -13,7 +13,7 @@ import {
   VOID,
 } from "./elements.ts";
 import { holdsForeign } from "./foreign.ts";
-import { readPlainRows } from "./plain-rows.ts";
+import { PlainRowReader } from "./plain-rows.ts";
 import { TreeBuilder } from "./tree.ts";
 
 /** A `style`, `link` or `script`. */
@@ -75,6 +75,7 @@ function escapeUnclosed(source: string, notices: Notices): string {
 /** Turns the tokenizer's offsets into the tree's tags and text, and sets aside what is not content. */
 class TagReader implements TokenizerCallbacks {
   #tree = new TreeBuilder();
+  #rows = new PlainRowReader(this.#tree);
   #document: HtmlDocument = {
     html: this.#tree.html,
     body: this.#tree.body,
@@ -164,9 +165,10 @@ class TagReader implements TokenizerCallbacks {
   onopentagend(at: number): void {
     this.#consumed = at + 1;
     this.#start(this.#tag, this.#attributes ?? NO_ATTRIBUTES, false);
-    if (this.#tag !== "tr") return;
-    this.#consumed = readPlainRows(this.source, at + 1, this.#tree);
-    if (this.#consumed > at + 1) this.#tokenizer.pause();
+    if (this.#attributes && (this.#tag === "td" || this.#tag === "tr")) {
+      this.#rows.learn(this.source.slice(this.#tagStart, at + 1), this.#attributes);
+    }
+    if (this.#tag === "tr") this.#readPlainRows();
   }
 
   onselfclosingtag(at: number): void {
@@ -177,7 +179,12 @@ class TagReader implements TokenizerCallbacks {
   onclosetag(start: number, end: number): void {
     const tag = this.#name(start, end);
     this.#consumed = this.source[end] === ">" ? end + 1 : this.source.indexOf(">", end) + 1 || end;
-    if (!this.#aside) return this.#tree.end(tag);
+    if (!this.#aside) {
+      this.#tree.end(tag);
+      const { current } = this.#tree;
+      if ((tag === "td" || tag === "th") && current.tag === "tr" && !current.foreign) this.#readPlainRows();
+      return;
+    }
     if (this.#aside.tag === "title") this.#document.title ||= decodeHTML(this.#aside.text).replace(/\s+/g, " ").trim();
     this.#aside = undefined;
   }
@@ -203,6 +210,12 @@ class TagReader implements TokenizerCallbacks {
   onattribentity(): void {}
   ontextentity(): void {}
   onend(): void {}
+
+  #readPlainRows(): void {
+    const from = this.#consumed;
+    this.#consumed = this.#rows.read(this.source, from);
+    if (this.#consumed > from) this.#tokenizer.pause();
+  }
 
   #start(tag: string, attributes: Attributes, selfClosing: boolean): void {
     const document = this.#document, tree = this.#tree;

@@ -11,7 +11,6 @@ import {
   names,
   NO_ATTRIBUTES,
   type Node,
-  plainCellElement,
   ROW_GROUPS,
   TABLE_PARTS,
   VOID,
@@ -58,23 +57,24 @@ export class TreeBuilder {
   startInTable(tag: string, attributes: Attributes): void {
     this.#endPlainCell();
     this.#prepareTablePart(tag);
-    const [first = ""] = this.current.children;
-    if (tag === "td" && attributes === NO_ATTRIBUTES && typeof first === "string") this.#cellText = "";
+    if (tag === "td" && attributes === NO_ATTRIBUTES) this.#cellText = "";
     else this.#push(tag, attributes, this.current);
   }
 
-  /** A whole `td` with no attributes, in an open row that holds only such cells. */
-  addPlainCell(text: string): void {
-    if (++this.#plainCells > MAX_CELLS) {
+  /** A whole `td` that holds only text, in the open row. */
+  addCell(text: string, attributes = NO_ATTRIBUTES): void {
+    if (attributes !== NO_ATTRIBUTES) {
+      this.#push("td", attributes, this.current).children = text ? [text] : [];
+      this.#closeTo(this.#open.length - 1);
+    } else if (++this.#plainCells > MAX_CELLS) {
       throw limitExceeded("The markup", MAX_CELLS, "table cells", "Add it in several calls.");
-    }
-    this.current.children.push(text);
+    } else this.current.children.push(text);
   }
 
-  /** Ends the open row, and starts one with no attributes. */
-  nextRow(): void {
+  /** Ends the open row, and starts another. */
+  nextRow(attributes: Attributes): void {
     this.#closeTo(this.#open.length - 1);
-    this.#push("tr", NO_ATTRIBUTES, this.current);
+    this.#push("tr", attributes, this.current);
   }
 
   start(tag: string, attributes: Attributes): Element {
@@ -138,7 +138,7 @@ export class TreeBuilder {
 
   #endPlainCell(): void {
     if (this.#cellText === undefined) return;
-    this.addPlainCell(this.#cellText);
+    this.addCell(this.#cellText);
     this.#cellText = undefined;
   }
 
@@ -168,9 +168,6 @@ export class TreeBuilder {
       throw limitExceeded("The markup", MAX_BLOCKS, "paragraphs, items and other blocks", "Add it in several calls.");
     }
     const element = createElement(tag, parent, attributes);
-    if (typeof parent?.children[0] === "string") {
-      parent.children = parent.children.map((text) => plainCellElement(parent, text as string));
-    }
     if (parent) parent.children.push(element);
     else element.parent = this.#append(element, this.current);
     if (!VOID.has(tag)) this.#open.push(element);

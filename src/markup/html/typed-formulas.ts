@@ -20,9 +20,11 @@ export function markFormulas(element: Element, found: Element[] = []): Element[]
   const { tag, attributes: { class: classes = "" } } = element;
   if (tag === "math" || tag === FORMULA_TAG) found.push(element);
   if (element.foreign || SKIPPED.has(tag) || IGNORED_CLASS.test(classes)) return found;
-  if (tag === "tr" && typeof element.children[0] === "string") {
-    if (!element.children.some((text) => MAY_HOLD_TEX.test(text as string))) return found;
-    element.children = childElements(element);
+  if (tag === "tr") {
+    const hasTex = element.children.some((node) => !isElement(node) && MAY_HOLD_TEX.test(node));
+    if (hasTex) element.children = childElements(element);
+    for (const cell of element.children) if (isElement(cell)) markFormulas(cell, found);
+    return found;
   }
   // Pandoc leaves out the delimiters.
   const [, kind] = /^math (inline|display)$/.exec(classes) ?? [];
