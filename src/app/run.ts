@@ -23,7 +23,9 @@ export async function run(args: readonly string[]): Promise<number> {
   try {
     if (line.flags.has("help") || name === "help") print(Deno.stdout, (await import("./help.ts")).HELP);
     else if (line.flags.has("version")) print(Deno.stdout, `nextpdf-mcp ${VERSION}\n`);
-    else if (Object.hasOwn(COMMANDS, name)) await COMMANDS[name](line);
+    else if (["serve", "doctor"].includes(name) && line.words.length > 1) {
+      throw new UserError("usage", `${name} does not take ${line.words[1]}. Quote a path that holds a space.`);
+    } else if (Object.hasOwn(COMMANDS, name)) await COMMANDS[name](line);
     else throw new UserError("usage", `There is no command ${name}. ${suggestion(name, Object.keys(COMMANDS))}`);
     return 0;
   } catch (error) {

@@ -15,6 +15,7 @@ Deno.test("--help names every command, and --version the version", async () => {
 Deno.test("a mistake stops start-up with one line that names it", async () => {
   const mistakes = [
     [["docter"], {}, /Did you mean doctor\?/],
+    [["doctor", "--temp-dir", "My", "PDFs"], {}, /doctor does not take PDFs/],
     [[], { max_document: 5 }, /max_document is unknown\. Did you mean max_documents\?/],
     [[], { risk_overrides: { output_pdf: "safe" } }, /would lower output_pdf from review to safe/],
     [["--read-dirs", "nowhere"], {}, /read_dirs: cannot use .*nowhere/],
