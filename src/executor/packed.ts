@@ -9,8 +9,8 @@ const OPEN_DEPTH = 4;
 const MAX_OPEN_MEMBERS = 64, MAX_OPEN_CHARACTERS = 2 ** 15, MAX_TOTAL_CHARACTERS = 2 ** 18;
 const encoder = new TextEncoder();
 
-/** Leaves open what a transport looks at: the envelope, and whatever else is small. */
-export function packed(whole: unknown): unknown {
+/** Leaves open what a transport looks at: the envelope, and whatever else is small. Lists the rest in `parts`. */
+export function packed(whole: unknown, parts: Uint8Array[] = []): unknown {
   let room = MAX_TOTAL_CHARACTERS;
   function pack(value: unknown, depth: number): unknown {
     if (depth < OPEN_DEPTH && room > 0 && isOpenable(value)) {
@@ -18,7 +18,7 @@ export function packed(whole: unknown): unknown {
       if (room > 0) return mapMembers(value, (member) => pack(member, depth + 1));
     }
     const json = JSON.stringify(value);
-    if (json.length > Math.min(room, MAX_OPEN_CHARACTERS)) return encoder.encode(json);
+    if (json.length > Math.min(room, MAX_OPEN_CHARACTERS)) return parts[parts.push(encoder.encode(json)) - 1];
     room -= json.length;
     return value;
   }

@@ -25,6 +25,12 @@ export function move(buffers: Transferable[]): void {
   moving = buffers;
 }
 
+/** Whether moving this array's buffer would move the array and nothing else. */
+export function ownsBuffer(value: unknown): value is Uint8Array<ArrayBuffer> {
+  return value instanceof Uint8Array && value.buffer instanceof ArrayBuffer &&
+    value.byteLength === value.buffer.byteLength;
+}
+
 /** Calls between two threads, either way. A `UserError` arrives as one, and any other error as its text. */
 export class Channel<Far extends Methods<Far>> {
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();

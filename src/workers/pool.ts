@@ -37,6 +37,8 @@ export interface RunOptions extends Control {
   affinity?: string;
   /** The memory that the lane's jobs may take beside its largest, before they wait for that. Workers must be metered. */
   laneBytes?: number;
+  /** The caller is done with the input's large byte arrays, so they may be moved rather than copied. */
+  givesBytes?: boolean;
 }
 
 interface Waiter extends PromiseWithResolvers<Thread> {
@@ -46,7 +48,7 @@ interface Waiter extends PromiseWithResolvers<Thread> {
 
 const IDLE_SECONDS = 300;
 /** A worker keeps its last file, and WebAssembly never gives memory back. */
-const HEAVY = { bytes: 16 * 2 ** 20, idleSeconds: 10 };
+const HEAVY_BYTES = 16 * 2 ** 20;
 /** Next to such a file, starting a worker costs little. */
 const HUGE_BYTES = 64 * 2 ** 20, HUGE_CHECK_MILLISECONDS = 100;
 /** A worker that has not dropped a job by then is replaced, and ends when it can. */
@@ -59,6 +61,9 @@ const START_MILLISECONDS = 120_000, STRAGGLER_MILLISECONDS = 600_000;
 
 /** Runs jobs in confined workers, where a hang, a crash or a want of memory costs one job. */
 export class WorkerPool<Jobs extends Methods<Jobs>> {
+  /** How long a worker that keeps a large file may idle, in any pool of this thread. */
+  static heavyIdleSeconds = 10;
+
   readonly #lanes: Lanes<Waiter>;
   readonly #allowances = new Allowances();
   /** With the alarm that ends each when it has idled. */
@@ -136,7 +141,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
   }
 
   #runOn(thread: Thread, name: string, input: object, options: RunOptions): Promise<unknown> {
-    const { lane, laneBytes = Infinity, signal, progress, seconds = this.options.seconds } = options,
+    const { lane, laneBytes = Infinity, givesBytes, signal, progress, seconds = this.options.seconds } = options,
       caller = currentTask();
     const { promise, resolve, reject } = Promise.withResolvers(), ended = Promise.withResolvers<JobReply>();
     const timers: ReturnType<typeof setTimeout>[] = [];
@@ -169,7 +174,7 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
       const onOverdue = (): void => giveUp(this.#errorFor({ kind: "timed-out" }, seconds));
       const onExtend = (seconds: number): void => caller?.extend(seconds);
       const onGrowth = (bytes: number): void => this.#allowances.note(lane!, laneBytes, thread, bytes);
-      thread.run({ name, input, seconds, progress, onExtend, onGrowth, onOverdue }).then(ended.resolve);
+      thread.run({ name, input, seconds, givesBytes, progress, onExtend, onGrowth, onOverdue }).then(ended.resolve);
       signal?.addEventListener("abort", cancel);
       if (signal?.aborted) cancel();
     } catch (error) {
@@ -235,7 +240,8 @@ export class WorkerPool<Jobs extends Methods<Jobs>> {
 
   #idleMilliseconds({ held }: Thread): number {
     const { idleSeconds = IDLE_SECONDS } = this.options;
-    return 1000 * (held && held.length > HEAVY.bytes ? Math.min(idleSeconds, HEAVY.idleSeconds) : idleSeconds);
+    return 1000 *
+      (held && held.length > HEAVY_BYTES ? Math.min(idleSeconds, WorkerPool.heavyIdleSeconds) : idleSeconds);
   }
 
   #replace(thread: Thread): Thread {

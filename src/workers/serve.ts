@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { silenceConsole } from "../assets/console.ts";
 import { UserError } from "../model/errors.ts";
-import { Channel, move } from "./channel.ts";
+import { Channel, move, ownsBuffer } from "./channel.ts";
 import type { HeapMeter } from "./heap-meter.ts";
 import { JobFlags } from "./job-flags.ts";
 import type { JobReply, JobRequest, ParentSide, Start, WorkerSide } from "./protocol.ts";
@@ -97,11 +97,6 @@ function replyFor(error: unknown): JobReply {
 /** The buffers of an output's own byte arrays, which move between threads without a copy. */
 function ownBuffersOf(output: unknown): ArrayBuffer[] {
   const values = ArrayBuffer.isView(output) ? [output] : Object.values(output instanceof Object ? output : {});
-  const buffers = values.flatMap((value) =>
-    value instanceof Uint8Array && value.byteLength === value.buffer.byteLength ? [value.buffer] : []
-  );
   const kept = lastBytes instanceof Uint8Array ? lastBytes.buffer : undefined;
-  return [...new Set(buffers)].filter((buffer): buffer is ArrayBuffer =>
-    buffer instanceof ArrayBuffer && buffer !== kept
-  );
+  return [...new Set(values.filter(ownsBuffer).map(({ buffer }) => buffer))].filter((buffer) => buffer !== kept);
 }

@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { workerUrl } from "../assets/workers.ts";
 import { Alarm } from "./alarm.ts";
-import { Channel, move, type Port } from "./channel.ts";
+import { Channel, move, ownsBuffer, type Port } from "./channel.ts";
 import { HeldFile } from "./held-file.ts";
 import { JobFlags } from "./job-flags.ts";
 import type { Fault, JobReply, ParentSide, Start, WorkerSide } from "./protocol.ts";
@@ -23,6 +23,7 @@ export interface Job {
   name: string;
   input: { bytes?: unknown };
   seconds: number;
+  givesBytes?: boolean;
   progress?: Progress;
   onExtend?(seconds: number): void;
   onGrowth?(bytes: number): void;
@@ -98,8 +99,14 @@ export class Thread {
     const { name, input, seconds, progress } = job, sameBytes = this.held?.is(input.bytes) ?? false;
     const { promise, resolve } = Promise.withResolvers<JobReply>();
     this.#flags.reset();
-    const copies: ArrayBuffer[] = [], sent = withOwnBytes(sameBytes ? { ...input, bytes: null } : input, copies);
-    move(copies);
+    const moved: ArrayBuffer[] = [];
+    const sent = mapFiles(sameBytes ? { ...input, bytes: null } : input, (file) => {
+      // A message would copy a file twice, and not at all from shared memory, which the worker could then change.
+      const own = job.givesBytes && ownsBuffer(file) ? file : new Uint8Array(file);
+      moved.push(own.buffer);
+      return own;
+    });
+    move(moved);
     this.#worker.tell("run", { name, input: sent, seconds, wantsProgress: progress !== undefined, sameBytes });
     if ("bytes" in input) this.held = input.bytes instanceof Uint8Array ? new HeldFile(input.bytes) : undefined;
     const finish = (reply: JobReply): void => {
@@ -138,21 +145,14 @@ export class Thread {
   }
 }
 
-/**
- * Replaces each file in an input, such as `pdfs[0].bytes`, by a copy to be moved. A message would copy it twice, and
- * not at all from shared memory, which the worker could then change.
- */
-function withOwnBytes<T>(value: T, copies: ArrayBuffer[], depth = FILE_DEPTH): T {
-  if (value instanceof Uint8Array && value.length >= FILE_BYTES) {
-    const copy = new Uint8Array(value);
-    copies.push(copy.buffer);
-    return copy as T;
-  }
+/** Replaces each file in an input, such as `pdfs[0].bytes`. */
+function mapFiles<T>(value: T, replace: (file: Uint8Array) => Uint8Array, depth = FILE_DEPTH): T {
+  if (value instanceof Uint8Array && value.length >= FILE_BYTES) return replace(value) as T;
   const isList = Array.isArray(value);
   if (depth === 0 || !(isList || (value as object)?.constructor === Object)) return value;
   let result = value;
   for (const key of (isList ? value.keys() : Object.keys(value as object)) as Iterable<keyof T>) {
-    const item = withOwnBytes(value[key], copies, depth - 1);
+    const item = mapFiles(value[key], replace, depth - 1);
     if (item === value[key]) continue;
     if (result === value) result = (isList ? [...value] : { ...value }) as T;
     result[key] = item;

@@ -57,7 +57,7 @@ const filling = (tool, args) => async ({ rest, repeat }) => {
 /** Each starts its mischief, and may return the MiB by which memory may grow in place of twice `max_store_bytes`. */
 const WAYS = {
   "long jobs and renders": async ({ rest, open }) => {
-    for (let index = 0; index < CLIENTS; index++) await rest.json("POST /jobs", longRender(60));
+    for (let index = 0; index < CLIENTS; index++) await rest.refusal("POST /jobs", longRender(60));
     for (let index = 0; index < CLIENTS; index++) await open("POST /render", longRender(60));
   },
   "SVGs that take seconds each": async ({ rest, open }) => {

@@ -53,6 +53,15 @@ Deno.test("the worker stays warm, and is given each job's own bytes", async () =
   }
 });
 
+Deno.test("a large file is copied for a job, unless its caller gives it up", async () => {
+  using pool = start();
+  for (const givesBytes of [false, true]) {
+    const file = new Uint8Array(2 ** 20);
+    await pool.run("count", { file }, { givesBytes });
+    assertEquals(file.buffer.detached, givesBytes);
+  }
+});
+
 Deno.test("a worker has its set-up, and can call its parent", async () => {
   using pool = start({ setup: "ready", services: { sums: { add: (a, b) => a + b } } });
   assertEquals(await pool.run("ask", {}), ["ready", 5]);

@@ -55,7 +55,8 @@ export async function startEngines(setup: Setup, backend: Backend): Promise<Exec
       const options = { ...inLaneOf(call.caller, control), affinity: documents[0] };
       return backend.locks.hold(documents, () => pool.run("execute", call, options), control.signal).catch(failureOf);
     },
-    render: (call, control) => pool.run("render", call, inLaneOf(call.caller, control)).catch(failureOf),
+    render: (call, control) =>
+      pool.run("render", call, { ...inLaneOf(call.caller, control), givesBytes: true }).catch(failureOf),
   });
 }
 

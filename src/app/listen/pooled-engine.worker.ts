@@ -7,6 +7,7 @@ import { Copies } from "../../store/shared/copies.ts";
 import { ledgerDocuments } from "../../store/shared/ledger-repository.ts";
 import type { TokenStore } from "../../store/store.ts";
 import { HeapMeter } from "../../workers/heap-meter.ts";
+import { WorkerPool } from "../../workers/pool.ts";
 import { parentService, serveJobs, workerSetup } from "../../workers/serve.ts";
 import { outliveStrayErrors } from "../confined-thread.ts";
 import { localExecutor, warmUp } from "../local-executor.ts";
@@ -15,6 +16,8 @@ import type { EngineJobs, EngineSetup } from "./engines.ts";
 const SWEEP_MILLISECONDS = 10_000;
 
 outliveStrayErrors();
+// Here such a worker, of over 150 MiB, counts toward the memory that one key may take.
+WorkerPool.heavyIdleSeconds = 2;
 const { setup, maxCopiedBytes } = workerSetup<EngineSetup>(), copies = new Copies(maxCopiedBytes);
 setInterval(() => copies.dropIdle(setup.settings.document_ttl), SWEEP_MILLISECONDS);
 const documents = ledgerDocuments(parentService<Ledger>("ledger"), copies);
