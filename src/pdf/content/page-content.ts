@@ -102,12 +102,15 @@ interface Painted extends Rect {
   mark?: Mark;
 }
 
+/** In points. A filled rectangle no thicker is a rule, and a stroke that is thicker can be the ground for text. */
+export const MAX_RULE_THICKNESS = 3;
+
 /** A horizontal or vertical line, as the box that it inks: a stroked segment, or a filled rectangle that is thin. */
 export interface Rule extends Painted {
   color: number;
 }
 
-/** A filled upright rectangle that is no rule. */
+/** A filled upright rectangle that is no rule, or a stroke as thick as a line of text. */
 export interface Fill extends Painted {
   color: number;
 }

@@ -2,12 +2,13 @@ import type { Rect } from "../../model/frames.ts";
 import { encloses, grown, intersectionOf } from "../core/geometry.ts";
 import { isExact } from "./colors.ts";
 import type { GraphicsState } from "./graphics-state.ts";
-import type { Drawing, Fill, Mark, Rule } from "./page-content.ts";
+import { type Drawing, type Fill, type Mark, MAX_RULE_THICKNESS, type Rule } from "./page-content.ts";
 import { CLOSE, CURVE_POINT, LINE, MOVE, type Path } from "./path.ts";
 import type { Coat } from "./visibility.ts";
 
-/** In points. A filled rectangle no thicker is a rule, and a stroke that is thicker can be the ground for text. */
-const MAX_RULE_THICKNESS = 3;
+/** In points. Page layout programs shade a row, and charts draw a bar, with one stroke. */
+const MIN_BAND_THICKNESS = 7;
+const MAX_BORDER_POINTS = 8;
 const HAIRLINE = 0.25;
 /** How far a line may stray from the horizontal or the vertical, in points. */
 const SLANT = 0.5;
@@ -50,7 +51,12 @@ export class Shapes {
       const across = flat ? 0 : thickness, down = flat ? thickness : 0;
       const x = Math.min(xs[at], xs[at - 1]) - across / 2, y = Math.min(ys[at], ys[at - 1]) - down / 2;
       const width = Math.abs(xs[at] - xs[at - 1]) + across, height = Math.abs(ys[at] - ys[at - 1]) + down;
-      this.#list(this.rules, { x, y, width, height }, state, state.stroke.color);
+      this.#list(
+        thickness < MIN_BAND_THICKNESS ? this.rules : this.fills,
+        { x, y, width, height },
+        state,
+        state.stroke.color,
+      );
     }
     if (others === 0 && thickness <= MAX_RULE_THICKNESS) return;
     const bounds = clipped(grown(path.bounds(), thickness / 2), state);
@@ -73,9 +79,10 @@ export class Shapes {
   #fillOutline(path: Path, state: GraphicsState): void {
     const whole = path.bounds(), bounds = clipped(whole, state);
     if (!bounds) return;
-    // Browsers draw each border as a trapezium.
+    // Browsers draw each border as a trapezium, and office programs with both ends pointed.
     const [thickness, length] = [Math.min(whole.width, whole.height), Math.max(whole.width, whole.height)];
-    const isBorder = path.curves === 0 && path.length <= 6 && thickness <= MAX_RULE_THICKNESS && length > 4 * thickness;
+    const isBorder = path.curves === 0 && path.length <= MAX_BORDER_POINTS && thickness <= MAX_RULE_THICKNESS &&
+      length > 4 * thickness;
     if (isBorder) return this.#list(this.rules, bounds, state, state.fill.color);
     this.#draw("path", bounds, true, path);
     this.coat(bounds, false, undefined, "outline");

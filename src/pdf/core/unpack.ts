@@ -3,6 +3,7 @@ import { decodePDFRawStream, PDFContext, type PDFDict, PDFRawStream } from "pdf-
 import { dictAt, dictsAt, itemsAt, numberAt, remove, streamAt } from "./objects.ts";
 import { decodeStream, MAX_CONTENT_BYTES, MAX_STREAM_BYTES, unpacksTooFar } from "./streams.ts";
 
+const [TIFF_PREDICTOR, FIRST_PNG_PREDICTOR] = [2, 10];
 const PAETH = 4;
 const NEWLINE = Uint8Array.of(0x0a);
 
@@ -19,14 +20,15 @@ function boundPdfLibDecoders(): void {
   };
 }
 
-/** `decodeStream` for data whose rows may be stored as differences, as in PNG. */
+/** `decodeStream` for data whose rows may be stored as differences, as in PNG or TIFF. */
 export function decodeRows(stream: PDFRawStream): Uint8Array | undefined {
   const parameters = dictAt(stream.dict, "DecodeParms") ?? dictsAt(stream.dict, "DecodeParms").at(-1);
-  if ((numberAt(parameters, "Predictor") ?? 1) < 10) return decodeStream(stream);
+  const predictor = numberAt(parameters, "Predictor") ?? 1;
+  if (predictor !== TIFF_PREDICTOR && predictor < FIRST_PNG_PREDICTOR) return decodeStream(stream);
   const dict = stream.dict.clone();
   remove(dict, "DecodeParms");
   const rows = decodeStream(PDFRawStream.of(dict, stream.contents));
-  return rows && undoPngPrediction(rows, parameters!);
+  return rows && (predictor === TIFF_PREDICTOR ? undoTiffPrediction : undoPngPrediction)(rows, parameters!);
 }
 
 /** A page's content streams, decoded and joined; undefined if one cannot be read. */
@@ -41,6 +43,24 @@ export function contentOf(page: PDFDict): Uint8Array | undefined {
     parts.push(part);
   }
   return parts.length === 1 ? parts[0] : Buffer.concat(parts.flatMap((part) => [part, NEWLINE]));
+}
+
+/** Each sample is stored as its difference from that of the same colour before it in the row. */
+function undoTiffPrediction(rows: Uint8Array, parameters: PDFDict): Uint8Array | undefined {
+  const colors = numberAt(parameters, "Colors") ?? 1, bits = numberAt(parameters, "BitsPerComponent") ?? 8;
+  const rowBits = colors * bits * (numberAt(parameters, "Columns") ?? 1), width = Math.ceil(rowBits / 8);
+  if (![1, 2, 4, 8, 16].includes(bits) || !Number.isInteger(colors) || colors < 1 || width < 1) return undefined;
+  const plain = Buffer.from(rows), size = Math.ceil(bits / 8), mask = 2 ** bits - 1;
+  const shiftOf = (bit: number): number => size * 8 - bits - bit % 8;
+  for (let row = 0; row < plain.length; row += width) {
+    const bytesAt = (bit: number): number => plain.readUIntBE(row + (bit >>> 3), size);
+    for (let bit = colors * bits; bit < rowBits && row + (bit >>> 3) + size <= plain.length; bit += bits) {
+      const before = bit - colors * bits, bytes = bytesAt(bit), shift = shiftOf(bit);
+      const sample = (bytes >> shift) + (bytesAt(before) >> shiftOf(before)) & mask;
+      plain.writeUIntBE(bytes & ~(mask << shift) | sample << shift, row + (bit >>> 3), size);
+    }
+  }
+  return plain;
 }
 
 function undoPngPrediction(rows: Uint8Array, parameters: PDFDict): Uint8Array {

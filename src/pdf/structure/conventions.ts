@@ -4,7 +4,7 @@ import { MAX_LEVEL } from "./blocks/headings.ts";
 import { splitAtGaps } from "./bounds.ts";
 import { runsOf } from "./lists.ts";
 import type { PageStructure } from "./page.ts";
-import { SECTION_NUMBER } from "./wording.ts";
+import { namesPage, SECTION_NUMBER } from "./wording.ts";
 
 interface HeadingStyle {
   /** Its size, and a little more for weight and capitals. */
@@ -77,14 +77,17 @@ function outermost({ blocks, bodySize = 0 }: PageStructure): { block: Block; kin
   const isShort = ({ kind, lines, element }: Block): boolean =>
     kind !== "table" && kind !== "figure" && !element && lines.length <= 2 &&
     lines[0].size <= bodySize * MAX_RUNNING_SIZE;
+  // A running text may have a second line in other type. At the top, a title could as well be repeated there.
+  const isFooter = (band: Block[]): boolean => band.every(({ kind }) => kind === "footer");
+  const lowest = bands.slice(bands.length > 3 && isFooter(bands.at(-1)!) ? -2 : -1).flat();
   return [
     ...bands[0].filter(isShort).map((block) => ({ block, kind: "header" as const })),
-    ...bands.at(-1)!.filter(isShort).map((block) => ({ block, kind: "footer" as const })),
+    ...lowest.filter(isShort).map((block) => ({ block, kind: "footer" as const })),
   ];
 }
 
 /** The same from page to page, though a page number in it changes. */
 function keyOf({ lines, top, kind }: Block): string {
   const text = lines.map((line) => line.text).join(" ");
-  return `${Math.round(top / 6)} ${kind === "heading" ? text : text.replace(/\d+/g, "0")}`;
+  return `${Math.round(top / 6)} ${kind === "heading" && !namesPage(text) ? text : text.replace(/\d+/g, "0")}`;
 }

@@ -4,6 +4,7 @@ import { isLongLine } from "./gutters.ts";
 import { countOf, DisjointSets, sumOf } from "./lists.ts";
 import type { Lattice, Shade } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
+import type { Surroundings } from "./tables/surroundings.ts";
 import type { Line } from "./text/line.ts";
 import { isCaption, isNote, isValue } from "./wording.ts";
 
@@ -102,8 +103,9 @@ function clustered(marks: Bounds[], page: Bounds): Bounds[] {
 }
 
 /** Widens drawn figures to their axes and frames, joins those that overlap, and gives them their labels out of `free`. */
-export function withLabels(seeds: Figure[], lattices: Lattice[], text: SpatialIndex<Line>, free: Set<Line>): Figure[] {
-  const isLabel = (line: Line): boolean => free.has(line) && !isCaption(line.text) && !isNote(line.text);
+export function withLabels(seeds: Figure[], lattices: Lattice[], { text, free, gutters }: Surroundings): Figure[] {
+  const isLabel = (line: Line): boolean =>
+    free.has(line) && !gutters.prose.has(line) && !isCaption(line.text) && !isNote(line.text);
   const frames = lattices.filter((it) =>
     it.vertical.length + it.horizontal.length > 1 && countOf(text.touching(it), isLongLine) <= 4
   );

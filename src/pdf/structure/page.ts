@@ -1,7 +1,7 @@
 // A page's content to its blocks, in the order of reading.
 import type { Rect } from "../../model/frames.ts";
 import { chain, invert, type Matrix } from "../../model/matrix.ts";
-import type { Fill, PageContent } from "../content/page-content.ts";
+import { type Fill, type Image, MAX_RULE_THICKNESS, type PageContent } from "../content/page-content.ts";
 import { type Block, blockOf } from "./blocks/block.ts";
 import { markHeadings, withNumbersJoined } from "./blocks/headings.ts";
 import { inReadingOrder } from "./blocks/order.ts";
@@ -43,6 +43,7 @@ export interface StructureOptions {
 const PAPER = 0xfc;
 /** A shade over this share of the page is its background. */
 const BACKDROP = 0.7;
+const MAX_RULE_PIXELS = 64;
 /** With fewer phrases than this, text in another direction is a stamp or a note in the margin: no table, and no heading. */
 const MIN_PHRASES_FOR_TABLES = 12;
 
@@ -94,14 +95,15 @@ function placedIn(phrase: Line, matrix: Matrix): Line {
 /** Takes out of `guests` those that a table or a figure holds. */
 function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
   const graphics = graphicsOf(content, layer), { shades, paths } = graphics;
+  const drawnRules = content.images.some(isRule) ? [...content.rules, ...content.images.filter(isRule)] : content.rules;
   // A large grid has so many rules that they are placed one at a time, and not kept.
-  const rules = (): IteratorObject<Bounds> => content.rules.values().map((rule) => placed(rule, layer));
+  const rules = (): IteratorObject<Bounds> => drawnRules.values().map((rule) => placed(rule, layer));
   const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
   const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
   const rulings = new Rulings(rules(), shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
   const seeds = figuresOf(graphics, own, layer.page);
   const isTypewritten = shareOf(text.items, isFixedPitch) > 0.9;
-  const page = { text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
+  const page = { paper: layer.page, text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
 
   const tables = tags ? taggedTables(tags, page) : [];
   const listings = takeListings(lattices, page);
@@ -109,8 +111,7 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   const figures = withLabels(
     seeds.filter((it) => ![...tables, ...ruled].some((table) => holdsCentre(table, it))),
     lattices,
-    text,
-    page.free,
+    page,
   );
   for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
   const grids = [...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page));
@@ -143,6 +144,11 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
     block.lines = block.table?.cells.flatMap(({ lines }) => lines) ?? block.lines.map((line) => logical(line, layer));
   }
   return { blocks, bodySize: body?.size };
+}
+
+/** PostScript drivers, TeX's among them, draw a rule by stretching a picture of a pixel or a few. */
+function isRule({ width, height, pixelWidth, pixelHeight }: Image): boolean {
+  return Math.min(width, height) <= MAX_RULE_THICKNESS && pixelWidth * pixelHeight <= MAX_RULE_PIXELS;
 }
 
 function placed(rect: Rect, { toLayer }: Layer): Bounds {

@@ -7,6 +7,10 @@ import { UNSPACED } from "./text/words.ts";
 /** Compounds that start so keep their hyphen. */
 const PREFIXES = /^(?:self|non|well|half|cross|high|low|long|short|all|anti|semi|quasi|full)$/;
 
+/** And those that end so. */
+const SUFFIXES =
+  /^(?:based|defined|related|specific|oriented|dependent|friendly|driven|owned|income|term|scale|level)$/;
+const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐]\n(\p{L}+)/gu;
 const ENDING = /^(?:[a-z]?(?:ing|ity|ies|ent|ance|ence|ive|ous|al|ly|ed|er|ure)|[a-z]{0,3}(?:tion|sion|ment))s?$/;
 
 /** Line for line, as the page has it. A table has one line for each row, with tabs between its cells. */
@@ -30,7 +34,10 @@ export function rowsOf({ rowCount, columnCount, cells }: Table, textOf: (lines: 
 
 /** Joins lines into running text. The page's other words tell whether a hyphen at a line's end belongs to its word. */
 export class Unwrapper {
+  #text?: string;
   #words?: Set<string>;
+  /** Some word of the page is surely broken at a line's end. */
+  #hyphenates?: boolean;
 
   constructor(private readonly blocks: readonly Block[]) {}
 
@@ -57,17 +64,20 @@ export class Unwrapper {
     const head = /(?:^|[\s(“"‘—–])(\p{L}{2,})[-‐]$/u.exec(line.words.at(-1)!.text)?.[1].toLowerCase();
     const tail = /^\p{L}+(?![\p{L}-])/u.exec(next.text)?.[0];
     if (!head || !tail || /^(?:and|or|to|und|oder)$/.test(tail)) return false;
-    const words = this.#words ??= new Set(
-      this.blocks.flatMap((block) => block.lines).map(({ text }) => text).join("\n").toLowerCase()
-        .replace(/\p{L}+[-‐]\n\p{L}+/gu, " ").split(/[^\p{L}-]+/u),
-    );
+    const page = this.#text ??= this.blocks.flatMap((block) => block.lines).map(({ text }) => text).join("\n")
+      .toLowerCase();
+    const words = this.#words ??= new Set(page.replace(BROKEN_WORD, " ").split(/[^\p{L}-]+/u));
     const rest = tail.toLowerCase();
     if (words.has(head + rest)) return true;
     if (!/^\p{Ll}/u.test(tail) || words.has(`${head}-${rest}`) || PREFIXES.test(head)) return false;
+    if (head.length > 3 && SUFFIXES.test(rest) && !/^(?:inter|under)$/.test(head)) return false;
     if (head.length > 3 && rest.length > 3 && words.has(head) && words.has(rest)) return false;
     // Text with a ragged edge is seldom hyphenated, so there it takes an ending that is no word.
     const isJustified = lines.some((other) => other !== line && Math.abs(other.right - line.right) < line.size * 0.25);
-    return isJustified || ENDING.test(rest) ||
+    this.#hyphenates ??= page.matchAll(BROKEN_WORD).some(([, head, rest]) =>
+      words.has(head + rest) || ENDING.test(rest)
+    );
+    return isJustified || ENDING.test(rest) || (this.#hyphenates && !(words.has(head) && head.length > 3)) ||
       (head.length > 2 && !words.has(head) && lines.length < 3 && rest.length < 4);
   }
 }

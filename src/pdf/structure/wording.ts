@@ -30,9 +30,14 @@ export function isNote(text: string): boolean {
   return /^(?:(?:data )?sources?|notes?|quelle|fuente|fonte) ?[:.—–]/i.test(text);
 }
 
+/** Such as "(In thousands)", between a table's title and its headings. */
+export function isHeadnote(text: string): boolean {
+  return /^(?:\([^()]+\)|\[[^[\]]+\])$/.test(text);
+}
+
 const NUMBER =
-  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|pts?|percent|[mb]illion)?$/;
-const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|[-.…]+|n[./]?a\.?|\([A-Z]{1,2}\))$/i;
+  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|(?<=\()[a-zA-Z]{1,2}\)|pts?|percent|[mb]illion)?$/;
+const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|[-.…]+|:|n[./]?a\.?|n\.[sd]\.|\([A-Z]{1,2}\))$/i;
 
 /** A figure, or a sign that stands where a figure would. */
 export function isValue(text: string): boolean {
@@ -78,6 +83,11 @@ export function isContentsEntry({ words, text, size }: Line): boolean {
   if (LEADER.test(text)) return true;
   const last = words.at(-1)!;
   return words.length > 1 && PAGE_NUMBER.test(last.text) && last.left - words.at(-2)!.right > size * 1.5;
+}
+
+/** Such as "Page 3 of 9" or "Annual report | 3". */
+export function namesPage(text: string): boolean {
+  return /\b(?:page|seite|p[aá]gina) \d+(?: ?(?:of|\/|von|de|di|sur) ?\d+|$)|\| ?\d+$|^\d+ ?\|/i.test(text);
 }
 
 /** Such as "Chapter 4", alone. */

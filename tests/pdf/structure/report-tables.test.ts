@@ -269,3 +269,57 @@ Deno.test("a first row that is mostly words is no part of plain headings", async
   ];
   assertEquals(await gridsOf(set(rows, 700, 20)), [rows]);
 });
+
+/** Each cell whole before the next, as word processors draw them. A slash breaks a line. */
+function cellByCell(rows, y = 700) {
+  return rows.map((row) => {
+    const cells = row.map((cell) => cell.split("/")), top = y;
+    y -= 11 * Math.max(...cells.map(({ length }) => length));
+    return cells.map((lines, at) => set(lines.map((words) => [words]), top, 11, [XS[at * 2]])).join("");
+  }).join("");
+}
+
+Deno.test("the order of drawing tells a cell that wraps from the next row, whatever their wording", async () => {
+  const rows = [
+    ["Agency", "Seat", "Head"],
+    ["Federal Highway/Administration", "New York/City", "Ames"],
+    ["Land Office", "Denver", "Ruiz"],
+    ["eHealth", "near Austin", "de Vries"],
+    ["Coast/Guard", "Miami", "Stone"],
+    ["Mint", "Boston", "Young"],
+  ];
+  assertEquals(await gridsOf(cellByCell(rows)), [rows.map((row) => row.map((cell) => cell.replace("/", " ")))]);
+});
+
+Deno.test("a line of units above a table and a note below it are no rows, and no headings", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")];
+  const content = line("\\(In thousands\\)", 300, 712, 9) + set(rows, 700) + line("# Rounds to zero.", 50, 653, 9);
+  const { pages } = await callTool("extract_text", { source: dataUri(await foreignPdf(content)), format: "blocks" });
+  assertEquals(pages[0].blocks.map((it) => it.rows ?? it.kind), ["paragraph", rows, "paragraph"]);
+});
+
+Deno.test("headings at the left of their cells go with the figures at the right", async () => {
+  const body = [["North", "12", "14"], ["South", "22", "24"], ["East", "32", "34"], ["West", "42", "44"]];
+  const content = set([["Area", "Men", "Boys"]], 700, 0, [50, 200, 290]) + set(body, 688, 12, [50, 270, 360]);
+  assertEquals(await gridsOf(rule(712) + content + rule(645)), [[["Area", "Men", "Boys"], ...body]]);
+});
+
+Deno.test("rules count also as stretched pixels and as pointed outlines", async () => {
+  const pens = [
+    (x, y, width, height) => `q ${width} 0 0 ${height} ${x} ${y} cm BI /IM true /W 1 /H 1 /BPC 1 ID \0 EI Q\n`,
+    (x, y, width, height) =>
+      [[0, 0], [0.5, 0], [1, 0], [1, 1], [0.5, 1], [0, 1], [0, 0.5]]
+        .map(([u, v], at) => `${x + u * width} ${y + v * height} ${at ? "l" : "m"} `).join("") + "h f\n",
+  ];
+  for (const pen of pens) {
+    const grid = [712, 694, 660].map((y) => pen(45, y, 400, 0.5)).join("") +
+      [45, 245, 445].map((x) => pen(x, 660, 0.5, 52)).join("");
+    const content = grid + set([["Term", "Meaning"], ["Stub", "First"], ["Head", "Column"]], 700, 16);
+    assertEquals(await gridsOf(content), [[["Term", "Meaning"], ["Stub Head", "First Column"]]]);
+  }
+});
+
+Deno.test("a running footer close under a table is not its last row", async () => {
+  const rows = [HEAD.slice(0, 3), ...records("North", "South", "East").map((row) => row.slice(0, 3))];
+  assertEquals(await gridsOf(set(rows, 100) + set([["Annual report", "", "Page 3 of 9"]], 45)), [rows]);
+});

@@ -253,3 +253,14 @@ Deno.test("the parts of a small fraction are not shuffled together", async () =>
   const content = line("Add 14", 50) + line("5.6", 89, 704.5, 8) + line("7", 92.3, 696.5, 8);
   assertEquals(await textOf(content), "Add 14⁵.⁶₇");
 });
+
+Deno.test("numbers that run into each other are each read whole", async () => {
+  const text = await textOf(line("2400000000", 50) + line("2405000000", 83.4));
+  assertEquals(text, "2400000000 2405000000");
+});
+
+Deno.test("a chapter's name far from the page number is a running text, even in bold", async () => {
+  const content = column(prose("First"), 50, 700).join("") + bold("8", 50, 40, 10) +
+    bold("Chapter 2. Tides", 400, 40, 10);
+  assertEquals((await blocksOf(content)).map(({ kind }) => kind), ["paragraph", "footer", "footer"]);
+});

@@ -2,8 +2,17 @@
 import { overlapX } from "../bounds.ts";
 import { shareOf, sumOf } from "../lists.ts";
 import { closest } from "../tags.ts";
-import { isFixedPitch, type Line } from "../text/line.ts";
-import { BULLET, isContentsEntry, isDivision, isNote, MARKER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import { isBold, isFixedPitch, type Line, runOf } from "../text/line.ts";
+import {
+  BULLET,
+  isContentsEntry,
+  isDivision,
+  isHeadnote,
+  isNote,
+  MARKER,
+  SECTION_NUMBER,
+  startsInLowerCase,
+} from "../wording.ts";
 import type { Block } from "./block.ts";
 import { isTabbed } from "./paragraphs.ts";
 
@@ -11,7 +20,7 @@ import { isTabbed } from "./paragraphs.ts";
 const [LARGER, MUCH_LARGER, SMALLER] = [1.12, 1.4, 0.88];
 const [MAX_WORDS, MAX_LARGE_WORDS] = [18, 30];
 /** In points. */
-const MIN_SIZE = 7.5;
+const [MIN_SIZE, MAX_PROSE_SIZE] = [7.5, 12.1];
 export const MAX_LEVEL = 6;
 
 /** Takes blocks in the order of reading. Sets a level only where the file's tags state one. */
@@ -33,7 +42,7 @@ export function markHeadings(blocks: readonly Block[], body: Line): void {
 function isHeading(block: Block, before: Block | undefined, after: Block | undefined, body: Line): boolean {
   const { lines } = block, [first] = lines, scale = first.size / body.size;
   if (
-    first.size < MIN_SIZE || (isFixedPitch(first) && !isFixedPitch(body) && scale < LARGER) ||
+    first.size < MIN_SIZE || (isCode(first) && !isFixedPitch(body) && scale < LARGER) ||
     (first.words.length > 2 && isTabbed({ ...first, words: first.words.slice(1) }) &&
       !isDivision(first.words.slice(0, 2).map(({ text }) => text).join(" ")))
   ) return false;
@@ -42,14 +51,17 @@ function isHeading(block: Block, before: Block | undefined, after: Block | undef
   if (isDivision(first.text) && lines.length === 1 && scale > SMALLER && after) return true;
   if (lines.length > (scale > LARGER ? 4 : 3) || scale < SMALLER * (first.bold ? 0.9 : 1)) return false;
   const text = lines.map((line) => line.text).join(" "), words = sumOf(lines, (line) => line.words.length);
-  if (words > (scale > LARGER ? MAX_LARGE_WORDS : MAX_WORDS) || !isWorded(text) || isNote(text) || BULLET.test(text)) {
+  if (
+    words > (scale > LARGER ? MAX_LARGE_WORDS : MAX_WORDS) || !isWorded(text) || isNote(text) || isHeadnote(text) ||
+    BULLET.test(text)
+  ) {
     return false;
   }
   if (
     isContentsEntry(lines.at(-1)!) ||
     (startsInLowerCase(text) && !MARKER.test(first.words[0].text) && scale < MUCH_LARGER)
   ) return false;
-  if (/^["“].*["”]\.?$/.test(text) || /^[.,;:)]|[,;]$/.test(text)) return false;
+  if (/^["“].*["”]\.?$/.test(text) || /^\.\P{L}|^[,;:)]|[,;]$/u.test(text)) return false;
   // The second line of a caption.
   if (
     before?.kind === "caption" && before.lines.length === 1 && before.lines[0].words.length <= 2 &&
@@ -59,12 +71,17 @@ function isHeading(block: Block, before: Block | undefined, after: Block | undef
   if (scale > MUCH_LARGER) return !isSentence || words < 10;
   if (isSentence) return false;
   const isNumbered = SECTION_NUMBER.test(first.words[0].text) && words > 1;
-  const isBold = lines.every(({ bold }) => bold) && !body.bold;
-  if (scale > LARGER) return isBold || !!after || isNumbered;
+  const isAllBold = lines.every((line) => line.bold || (isNumbered && isBoldBesideCode(line))) && !body.bold;
+  // On a page of tables or code, a line of ordinary prose is larger than all the rest.
+  if (
+    !isAllBold && !isNumbered && first.size <= MAX_PROSE_SIZE && words > 8 && first.run.color === body.run.color &&
+    !isTitleCase(text) && !first.italic
+  ) return false;
+  if (scale > LARGER) return isAllBold || !!after || isNumbered;
   const gapAbove = before && overlapX(before, block) > 0 && before.top < block.top
     ? block.top - before.bottom
     : Infinity;
-  if (isBold) return !!after || gapAbove > first.size;
+  if (isAllBold) return !!after || gapAbove > first.size;
   if (!after || gapAbove < first.size * 0.6 || lines.length > 2 || /[.:]$/.test(text)) return false;
   const leadsIn = after.top > block.top && after.top - block.bottom < first.size * 3 && after.kind !== "figure" &&
     (after.lines.length > 1 || after.lines[0]?.words.length > 8 || isNumbered);
@@ -81,11 +98,20 @@ function isHeading(block: Block, before: Block | undefined, after: Block | undef
     (isTitleCase(text) || first.italic);
 }
 
+function isCode({ words }: Line): boolean {
+  return shareOf(words, (word) => runOf(word).font.monospace) > 0.5;
+}
+
+/** Fixed-pitch type often has no bold. */
+function isBoldBesideCode({ words }: Line): boolean {
+  return isBold(runOf(words[0])) && words.map(runOf).every((run) => isBold(run) || run.font.monospace);
+}
+
 /** Not a number, a formula or an address. */
 function isWorded(text: string): boolean {
   if (/[=∑∫]|https?:|www\.|\S@\S/.test(text)) return false;
   return /\p{L}{3}|\p{Lo}{2}|\p{Lu}{2}/u.test(text) &&
-    text.replace(/[^\p{L}\p{M}]/gu, "").length >= text.replace(/\s/g, "").length * 0.45;
+    text.replace(/[^\p{L}\p{M}]/gu, "").length >= text.replace(/^\d+(?:\.\d+)+\.? |\s/g, "").length * 0.45;
 }
 
 function isTitleCase(text: string): boolean {

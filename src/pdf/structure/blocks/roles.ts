@@ -2,7 +2,7 @@
 import { type Bounds, heightOf, overlapX, splitAtGaps, unionOf } from "../bounds.ts";
 import { shareOf, sumOf } from "../lists.ts";
 import { closest } from "../tags.ts";
-import { isFixedPitch, type Line } from "../text/line.ts";
+import { isFixedPitch, type Line, type Word } from "../text/line.ts";
 import {
   BULLET,
   endsSentence,
@@ -11,6 +11,7 @@ import {
   isDivision,
   isNote,
   MARKER,
+  namesPage,
   PAGE_NUMBER,
 } from "../wording.ts";
 import type { Block } from "./block.ts";
@@ -99,7 +100,10 @@ function isRunning(
     return true;
   }
   if (lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE)) return false;
-  if (isNumbered && areUnder(1.12) && !lines.every(({ bold }) => bold)) return true;
+  const isSpread = first.words.some((word, at) => at > 0 && isFarApart(first.words[at - 1], word));
+  if (isNumbered && (isSpread || !below ? areUnder(1.3) : areUnder(1.12) && !lines.every(({ bold }) => bold))) {
+    return true;
+  }
   if (band.length > 1 && areUnder(1.4) && lines.length <= 3 && depth < MARGIN * 0.7) return true;
   const isQuiet = lines.every(({ size, bold }) => size < body.size * (bold ? SMALL_TYPE : 1.03));
   const isFirstLineOfBody = !isNumbered && depth > MARGIN * 0.55 &&
@@ -108,10 +112,16 @@ function isRunning(
 }
 
 function holdsPageNumber({ words, text, size }: Line): boolean {
-  if (/\bpage \d|\| ?\d+$|^\d+ ?\|/i.test(text) || PAGE_NUMBER.test(text)) return true;
+  if (namesPage(text) || PAGE_NUMBER.test(text)) return true;
   const isApart = (at: number): boolean => words.length > 1 && words[at + 1].left - words[at].right > size * 0.8;
-  return (PAGE_NUMBER.test(words[0].text) && isApart(0) && Number(words[0].text) > 12) ||
+  return (PAGE_NUMBER.test(words[0].text) && isApart(0) &&
+    (Number(words[0].text) > 12 || isFarApart(words[0], words[1]))) ||
     (PAGE_NUMBER.test(words.at(-1)!.text) && isApart(words.length - 2));
+}
+
+/** Farther than a heading stands from its number. */
+function isFarApart(a: Word, b: Word): boolean {
+  return b.left - a.right > a.size * 5;
 }
 
 function startsWithMark({ text, words }: Line): boolean {
@@ -161,7 +171,7 @@ export function markListItems(blocks: readonly Block[], bullets: (line: Line) =>
     const [line] = block.lines;
     const isItem = block.kind === "paragraph" &&
       ((MARKER.test(signs[at]) && !isLoneSign(at) && line.words.length > 1 && !/^[A-Z]\. [A-Z]\./.test(line.text)) ||
-        BULLET.test(line.text) || bullets(line) ||
+        (BULLET.test(line.text) && /[\p{L}\p{N}]/u.test(line.text)) || bullets(line) ||
         (block.element?.role === "LI" || (block.element?.index === 0 && block.element.parent?.role === "LBody")));
     if (!isItem) {
       if (block.left < indents[0] + 1 || block.kind !== "paragraph") indents = [];

@@ -4,12 +4,12 @@ import { isLongLine } from "../gutters.ts";
 import { countOf, runsOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { areFigures, isCaption, isNote, LEADER, startsInLowerCase } from "../wording.ts";
+import { areFigures, isCaption, isHeadnote, isNote, LEADER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
-import { freeIn, isFootnote, isRunningHeader, type Surroundings } from "./surroundings.ts";
+import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } from "./surroundings.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -33,6 +33,7 @@ const MAX_RULED_ROW_GAP = 3.2;
 const MAX_SINGLES = 8;
 /** Of a label that runs across the columns. */
 const MAX_LABEL_LINES = 2;
+const MAX_SPANNING_LINES = 3;
 /** In points. */
 const SAME_EDGE = 0.3;
 
@@ -48,9 +49,9 @@ export function alignedTables(page: Surroundings): Grid[] {
   const tables: Grid[] = [];
   for (const candidate of candidatesAmong(strips, page)) {
     const rows = withEnds(candidate, strips);
-    if (rows.length > 1 && isRunningHeader(rows[0].parts, rows[1].top, candidate.model.parts.length, page)) {
-      rows.shift();
-    }
+    const columnCount = rows.reduce((most, { parts }) => Math.max(most, parts.length), 0);
+    if (rows.length > 1 && isRunningLine(rows[0].parts, rows[1].top, columnCount, page)) rows.shift();
+    if (rows.length > 1 && isRunningLine(rows.at(-1)!.parts, rows.at(-2)!.bottom, columnCount, page)) rows.pop();
     if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
     const region = grown(unionOf(rows), 0.5),
       phrases = freeIn(region, page),
@@ -120,6 +121,7 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLab
   if (isCaption(first.text) || isNote(first.text) || strip.size > model.size * 1.3) return false;
   const gaps = gapsOf(model);
   if (strip.parts.length === 1) {
+    if (isSectionTitle(first, candidate.strips.at(-1)!.parts[0])) return false;
     const isInStub = first.left < gaps[0].left && candidate.lastRow > 0;
     if (isInStub && isFootnote(first, model.size) && !startsInLowerCase(first.text) && hasFigures(model)) return false;
     if (page.gutters.prose.has(first) && gaps.some((gap) => first.left < gap.left && first.right > gap.right)) {
@@ -144,11 +146,18 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLab
   return shared >= Math.min(gaps.length, own.length) * 0.6 || (shared === 0 && overlapX(model, own[0]) < 0);
 }
 
-/** Headings that nearly touch make one phrase, in which a word starts where each column does. */
+/** Headings that nearly touch make one phrase, in which a word starts or ends where each column does. */
 function headsColumns({ parts }: Strip, row: Strip): boolean {
   const words = parts.flatMap(({ words }) => words);
+  const startsColumn = ({ left, bold }: Line): boolean =>
+    bold && row.parts.some((it) => Math.abs(it.left - left) < SAME_EDGE);
+  if (parts.length > 1 && parts.every(startsColumn)) return true;
   return row.parts.length > 2 &&
-    row.parts.every((part) => words.some(({ left }) => Math.abs(left - part.left) < SAME_EDGE));
+    row.parts.slice(1).every((part) =>
+      words.some(({ left, right }) =>
+        Math.abs(left - part.left) < SAME_EDGE || Math.abs(right - part.right) < SAME_EDGE
+      )
+    );
 }
 
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
@@ -160,24 +169,36 @@ function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip
       strip.top - above.bottom < strip.size * 0.45 &&
       (strip.top < above.bottom || strip.left > model.left + 1 || startsInLowerCase(strip.parts[0].text) ||
         strip.top - above.bottom < padding - strip.size * 0.1) &&
-      Math.abs(strip.size - model.size) < 0.3 &&
+      Math.abs(strip.size - model.size) < 0.3 && !isFootnote(strip.parts[0], model.size) &&
       !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
   while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;
-  const rows = strips.slice(0, end),
-    stubEnd = rows.reduce((a, b) => b.parts.length > a.parts.length ? b : a).parts[0].right;
-  for (let at = all.indexOf(rows[0]) - 1, added = 0; at >= 0 && added < 3; at--) {
-    const strip = all[at];
-    if (
-      rows[0].top - strip.bottom > Math.max(strip.size * 1.1, added === 0 && strip.parts[0].bold ? padding * 1.1 : 0)
-    ) break;
+  const rows = strips.slice(0, end);
+  return [...headingsOver(rows, all, { left, right, size: model.size, padding }), ...rows];
+}
+
+/** The lines above the rows that head their columns, with the label of the first group if it stands between. */
+function headingsOver(
+  rows: Strip[],
+  all: Strip[],
+  { left, right, size, padding }: { left: number; right: number; size: number; padding: number },
+): Strip[] {
+  const fullest = rows.reduce((a, b) => b.parts.length > a.parts.length ? b : a), [stub, next] = fullest.parts;
+  const above: Strip[] = [];
+  let headings = 0, kept = 0;
+  for (let at = all.indexOf(rows[0]) - 1; at >= 0 && headings < MAX_SPANNING_LINES; at--) {
+    const strip = all[at], [{ text, bold }] = strip.parts, gap = (above.at(-1) ?? rows[0]).top - strip.bottom;
+    if (gap > Math.max(strip.size * 1.1, headings === 0 && bold ? padding * 1.1 : 0)) break;
     if (strip.right < left || strip.left > right) continue;
-    if (
-      (strip.left < stubEnd && !(added === 0 && headsColumns(strip, rows[0]))) ||
-      strip.right > right + strip.size * 2 || strip.size > model.size * 1.15 ||
-      isCaption(strip.parts[0].text)
-    ) break;
-    rows.unshift(strip);
-    added++;
+    if (strip.right > right + strip.size * 2 || strip.size > size * 1.15 || isCaption(text) || isHeadnote(text)) break;
+    // The heading of the stub stands level with the highest of the others.
+    const isUpperTier = strip.parts.length > 1 && (above.at(-1) ?? rows[0]).left >= stub.right && !hasFigures(strip);
+    if (strip.left >= stub.right || isUpperTier || (headings === 0 && headsColumns(strip, fullest))) {
+      headings++;
+      kept = above.length + 1;
+    } else if (headings > 0 || above.length >= MAX_LABEL_LINES || strip.right > next.left || !hasFigures(rows[0])) {
+      break;
+    }
+    above.push(strip);
   }
-  return rows;
+  return above.slice(0, kept).reverse();
 }

@@ -3,7 +3,7 @@ import { type Bounds, centreX, centreY } from "../bounds.ts";
 import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
 import type { Ruling } from "../rulings.ts";
 import type { Line } from "../text/line.ts";
-import { isValue, isYear, MARKER } from "../wording.ts";
+import { isValue, isYear, MARKER, startsInLowerCase } from "../wording.ts";
 import { type Divider, isRuledAt } from "./table.ts";
 
 /** In ems: rules that stand closer are one double rule. */
@@ -102,7 +102,19 @@ function channelsIn(rows: Line[][]): number[] {
     );
     return (floor.from + floor.to) / 2;
   });
-  return withoutIdle(places, rows);
+  return withoutIdle(places, rows).filter((place, at, all) => !partsSentences(place, all[at + 1] ?? Infinity, rows));
+}
+
+/** Justified lines of narrow cells may happen to open in the same place. What follows then has no heading, and reads on. */
+function partsSentences(place: number, next: number, rows: Line[][]): boolean {
+  const isInside = ({ left }: Line): boolean => left >= place && left < next;
+  const isCrossed = rows.some((row) => row.some(({ left, right }) => left < place && right > place));
+  return isCrossed && rows.every((row) => {
+    const at = row.findIndex(isInside);
+    return at < 0 ||
+      (at > 0 && startsInLowerCase(row[at].text) && !isValue(row[at].text) &&
+        row[at].order === row[at - 1].words.at(-1)!.glyphs.at(-1)!.run.order);
+  });
 }
 
 function profileOf(rows: Line[][]): Step[] {
@@ -159,10 +171,16 @@ function withoutIdle(places: number[], rows: Line[][]): number[] {
     const idle = places.map((_, at) => at).filter((at) =>
       both[at] === 0 && Math.min(sizes[at], sizes[at + 1]) <= Math.max(3, countOf(rows, (row) => row.length === 1))
     );
-    const isIdle = new Set(idle),
-      isNarrowest = (at: number): boolean =>
-        !(isIdle.has(at - 1) && gapAt(at - 1) <= gapAt(at)) && !(isIdle.has(at + 1) && gapAt(at + 1) < gapAt(at));
-    const dropped = new Set(idle.filter(isNarrowest));
+    // Headings and figures that alternate pair off. Where one would be left over, the nearest go together first.
+    const dropped = new Set(
+      runsOf(idle, (at, previous) => at > previous + 1).flatMap((run) =>
+        run.length % 2 === 1
+          ? run.filter((_, index) => index % 2 === 0)
+          : run.filter((at) =>
+            !(at > run[0] && gapAt(at - 1) <= gapAt(at)) && !(at < run.at(-1)! && gapAt(at + 1) < gapAt(at))
+          )
+      ),
+    );
     if (dropped.size === 0) return places;
     places = places.filter((_, at) => !dropped.has(at));
   }

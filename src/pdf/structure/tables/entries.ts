@@ -3,7 +3,7 @@ import { centreX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
-import { BULLET, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
+import { BULLET, isCaption, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
 import { CURRENCY_SIGN } from "./signs.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
@@ -11,7 +11,7 @@ const [CELL_GAP, TIGHT_CELL_GAP] = [0.42, 0.35];
 /** A typewritten table has colons or bars for its vertical rules. */
 const TYPED_BAR = /(?:^\.*|\.\.| \.*)[:|](?: |$)/;
 
-const SHORT_LEADER = /[\p{L})](?: ?\.){2,3}$/u;
+const SHORT_LEADER = /[\p{L}\d)+](?: ?\.){2,3}$/u;
 const DOTS = /^[.·…_]+$/;
 const NIL_MARK = /^(?:[.…]{4,}|……+|-{6,})$/;
 /** In ems. */
@@ -72,6 +72,8 @@ export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   const unled = led ? withoutLeaders(phrase.words) : phrase.words;
   const words = hasSign ? unled.flatMap(withSignApart) : unled;
   const isCrossed = rulings.vertical.touching(phrase).length > 0;
+  // Justified type opens gaps in a caption too.
+  if (!led && !isCrossed && words.length > 4 && isCaption(phrase.text)) return [phrase];
   const gapBefore = (word: Word, previous: Word): number => (word.left - previous.right) / word.size;
   const space = words.reduce(
     (least, word, at) => at > 0 ? Math.min(least, gapBefore(word, words[at - 1])) : least,

@@ -5,9 +5,10 @@ import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue, startsInLowerCase } from "../wording.ts";
 import { columnDividers, ruledDividers } from "./columns.ts";
+import { drawnRowsOf } from "./drawn-rows.ts";
 import { cutAtDividers, textRowsOf } from "./entries.ts";
 import { headerLength } from "./header.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { type Row, tableRowsOf } from "./rows.ts";
 import { cutAtSeams } from "./seams.ts";
 import { Columns } from "./spans.ts";
 import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
@@ -30,7 +31,7 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   const [horizontal, vertical] = structural(rulings.horizontal.touching(area), rulings.vertical.touching(area), region);
   let dividers = columnDividers(text, vertical, region, em);
   if (
-    (dividers.length === 0 && !isBoxedList(horizontal, vertical, text.length)) ||
+    (dividers.length === 0 && !isBoxedList(horizontal, vertical, region, text.length)) ||
     dividers.length * (text.length + horizontal.length) > MAX_SLOTS
   ) return undefined;
   const cut = cutAtDividers(text, dividers.map(({ at }) => at));
@@ -40,9 +41,9 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
     if (closer.length === dividers.length) dividers = closer;
   }
   const columns = new Columns(dividers, cut, region, em), rules = ruledDividers(horizontal, "y", em);
-  const header = headerLength(columns.lines, rules, widthOf(region));
+  const drawn = drawnRowsOf(columns.lines), header = headerLength(columns.lines, rules, widthOf(region), drawn);
   columns.spreadHeadings(header, rules);
-  const rows = rowsOf(columns.lines, header, rules, columns);
+  const rows = tableRowsOf(columns, header, rules, drawn);
   const headerRows = countOf(rows, (row) => row.header);
   const cells = cellsOf(rows, columns);
   return {
@@ -57,8 +58,9 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
 }
 
 /** One column, in a frame, with a rule under each short entry. */
-function isBoxedList(horizontal: Ruling[], vertical: Ruling[], lineCount: number): boolean {
-  return countOf(vertical, (it) => it.drawn) >= 2 && horizontal.length >= MIN_BOXED_ROWS + 1 &&
+function isBoxedList(horizontal: Ruling[], vertical: Ruling[], region: Bounds, lineCount: number): boolean {
+  return countOf(vertical, (it) => it.drawn && heightOf(it) > heightOf(region) / 2) >= 2 &&
+    horizontal.length >= MIN_BOXED_ROWS + 1 &&
     lineCount <= horizontal.length * 2;
 }
 

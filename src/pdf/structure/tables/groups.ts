@@ -17,21 +17,31 @@ export function evenGroups(
   extents: { left: number; right: number }[],
 ): Map<Entry, Range> | undefined {
   const headings = line.filter(({ first }) => first > 0), count = headings.length;
-  if (count < 2 || new Set(headings.map(({ text }) => text)).size < count) return undefined;
+  if (count < 2) return undefined;
   const byColumn = Map.groupBy(below.filter(({ first, last }) => first === last), ({ first }) => first);
   const names = extents.map((_, at) => byColumn.get(at)?.map(({ text }) => text).join(" "));
   const middle = (column: number): number => (extents[column].left + extents[column].right) / 2;
   const isBetween = (heading: Entry, { first, last }: Range): boolean =>
     Math.abs((centreX(heading) - middle(first)) / (middle(last) - middle(first)) - 0.5) < 0.5 - OFF_CENTRE;
-  for (let width = Math.floor((extents.length - 1) / count); width >= 2; width--) {
-    for (let start = 1; start + width * count <= extents.length; start++) {
-      const ranges = headings.map((_, at) => ({ first: start + at * width, last: start + (at + 1) * width - 1 }));
-      if (!headings.every(({ first, last }, at) => first >= ranges[at].first && last <= ranges[at].last)) continue;
-      const own = names.slice(start, start + width * count);
+  /** As many groups as there are from this column on, each with one heading of its own. */
+  const groupsFrom = (start: number, width: number): Map<Entry, Range> => {
+    const groups = new Map<Entry, Range>();
+    for (let first = start, last; (last = first + width - 1) < extents.length; first += width) {
+      const [heading, other] = headings.filter((it) => it.last >= first && it.first <= last);
+      if (!heading || other || heading.first < first || heading.last > last) break;
       const fits = below.length === 0
-        ? own.length === extents.length - 1 && headings.every((heading, at) => isBetween(heading, ranges[at]))
-        : own.every((name, at) => name && name === own[at % width]) && own[0] !== own[1];
-      if (fits) return new Map(headings.map((heading, at) => [heading, ranges[at]]));
+        ? isBetween(heading, { first, last })
+        : names.slice(first, last + 1).every((name, at) => name && name === names[start + at]);
+      if (!fits) break;
+      groups.set(heading, { first, last });
+    }
+    return groups;
+  };
+  for (let width = (extents.length - 1) >> 1; width >= 2; width--) {
+    for (let start = 1; start + width * 2 <= extents.length; start++) {
+      const groups = groupsFrom(start, width), { size } = groups;
+      if (size < 2 || new Set(groups.keys().map(({ text }) => text)).size < size) continue;
+      if (below.length === 0 ? size * width === extents.length - 1 : names[start] !== names[start + 1]) return groups;
     }
   }
   return undefined;

@@ -2,10 +2,8 @@
 import { centreY } from "../bounds.ts";
 import { countOf, median, rankIn } from "../lists.ts";
 import { areFigures, breaksOff, isValue, startsInLowerCase } from "../wording.ts";
-import { type Divider, type Entry, ruledLength } from "./table.ts";
-
-/** The entries that stand level with each other, from the left. */
-export type TextLine = Entry[];
+import type { DrawnRows } from "./drawn-rows.ts";
+import { type Divider, ruledLength, type TextLine } from "./table.ts";
 
 const MAX_HEADER_LINES = 9;
 /** In ems: more white than lies between the lines of one heading. */
@@ -19,7 +17,16 @@ export function isRecord(line: TextLine): boolean {
 }
 
 /** How many lines at the top name the columns. */
-export function headerLength(lines: TextLine[], rules: Divider[], width: number): number {
+export function headerLength(lines: TextLine[], rules: Divider[], width: number, { joined }: DrawnRows): number {
+  let length = apparentLength(lines, rules, width);
+  // The last lines of the longest heading may look like a row.
+  const goesOn = (line: TextLine): boolean =>
+    joined.has(line) && !rules.some(({ at }) => at > lines[length - 1][0].baseline && at < line[0].baseline);
+  while (length > 0 && length < MAX_HEADER_LINES && goesOn(lines[length])) length++;
+  return length;
+}
+
+function apparentLength(lines: TextLine[], rules: Divider[], width: number): number {
   const bottoms = lines.map((line) => centreY(line[0]));
   // A rule that leaves out the stub lies under headings that span.
   const stubEnd = median(lines.filter(hasStub).map(([stub]) => stub.right)) ?? Infinity;
@@ -72,7 +79,7 @@ function startsBody(line: TextLine, above: TextLine): boolean {
 function labelsRows(line: TextLine, above: TextLine, rules: Divider[]): boolean {
   if (line.length > 1) return false;
   const [{ first, last, text, baseline, size }] = line;
-  if (first === 0) return true;
+  if (first === 0) return !(hasStub(above) && breaksOff(above[0].text));
   if (above.length < 2 || startsInLowerCase(text) || /^[([]/.test(text)) return false;
   return first < last || baseline - above[0].baseline > size * 1.6 ||
     rules.some(({ at }) => at > above[0].baseline && at < baseline);

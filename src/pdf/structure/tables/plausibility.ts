@@ -20,7 +20,7 @@ export function filledShare(grid: Grid): number {
 export function isRuledTable(grid: Grid): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (grid.columnCount === 1) {
-    return grid.rowCount > 3 && grid.cells.every(({ lines }) => lines.length > 0 && /\p{L}/u.test(lines[0].text));
+    return grid.cells.length > 3 && grid.cells.every(({ lines }) => lines.length > 0 && /\p{L}/u.test(lines[0].text));
   }
   if (grid.rowCount < 2 || full.length === 0) return false;
   if (grid.rowCount <= 3 && !isHeading(rows[0]) && grid.cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) {
@@ -76,13 +76,17 @@ function hasHeadings(grid: Grid): boolean {
 /** Titles, perhaps numbered, with page numbers that rise. */
 function isContents(rows: Cell[][]): boolean {
   const entries = rows.filter((row) =>
-    PAGE_NUMBER.test(row.at(-1)!.lines.at(-1)!.text) && /\p{L}/u.test(textOf(row.at(-2)!)) &&
+    PAGE_NUMBER.test(row.at(-1)!.lines.at(-1)!.text) &&
     (row.length === 2 || (row.length === 3 && row[0].lines[0].words.length <= 2))
   );
-  if (entries.length < rows.length * 0.7) return false;
+  const isWorded = (row: Cell[]): boolean => /\p{L}/u.test(textOf(row.at(-2)!));
+  const isNumbered = (row: Cell[]): boolean => row.length === 3 && /^\w{1,2}\.\d/.test(textOf(row[0]));
+  const titled = entries.some(isNumbered) && entries.some(isWorded) ? entries.length : countOf(entries, isWorded);
+  if (titled < rows.length * 0.7) return false;
   // Front matter is numbered in Roman numerals, and comes first.
   const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text) || 0);
-  return pages.length > 2 && shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
+  return pages.length > (entries.every(isNumbered) ? 1 : 2) &&
+    shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
 }
 
 function isList(rows: Cell[][]): boolean {
@@ -91,6 +95,10 @@ function isList(rows: Cell[][]): boolean {
   const isItem = (row: Cell[]): boolean =>
     row.length % 2 === 0 && row.every((cell, at) => at % 2 === 0 ? isMarker(textOf(cell)) : !isValue(textOf(cell))) &&
     (row.length === 2 || MARKER.test(textOf(row[2])));
+  // A symbol font's bullet may read as any sign or letter.
+  if (rows.every((row) => row.length === 2 && textOf(row[0]).length === 1 && textOf(row[0]) === textOf(rows[0][0]))) {
+    return true;
+  }
   return shareOf(rows, isItem) > 0.7;
 }
 

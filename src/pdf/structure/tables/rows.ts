@@ -2,9 +2,10 @@
 import { centreY } from "../bounds.ts";
 import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
 import { BULLET, startsInLowerCase } from "../wording.ts";
-import { hasStub, isRecord, type TextLine } from "./header.ts";
+import type { DrawnRows } from "./drawn-rows.ts";
+import { hasStub, isRecord } from "./header.ts";
 import type { Columns } from "./spans.ts";
-import type { Divider, Entry } from "./table.ts";
+import type { Divider, Entry, TextLine } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
 
 export interface Row {
@@ -22,13 +23,14 @@ const LINES_A_GROUP = 6;
 /** So many lines that cannot be wraps show that the rules part groups of rows: in all, and to a group without and with a grid. */
 const [MIN_BREAKS, BREAKS_A_GROUP] = [3, [1.5, 2.5]];
 
-export function rowsOf(lines: TextLine[], header: number, rules: Divider[], columns: Columns): Row[] {
+export function tableRowsOf(columns: Columns, header: number, rules: Divider[], drawn: DrawnRows): Row[] {
+  const { lines } = columns;
   const places = rules.map(({ at }) => at), bands = Array.from({ length: rules.length + 1 }, (): TextLine[] => []);
   for (const line of lines) bands[rankIn(places, centreY(line[0]))].push(line);
   const inHeader = new Set(lines.slice(0, header)), body = bands.map((band) => band.filter((it) => !inHeader.has(it)));
-  const wrapping = new Wrapping(body, columns);
+  const wrapping = new Wrapping(body, columns, drawn);
   const ruledBands = countOf(body, (band) => band.length > 0);
-  const isListed =
+  const isListed = drawn.joined.size === 0 &&
     wrapping.countPlainBreaks() >= Math.max(MIN_BREAKS, ruledBands * BREAKS_A_GROUP[Number(columns.ruled)]);
   const candidates = body.map((band) => isListed ? wrapping.listedRowsOf(band) : wrapping.rowsOf(band));
   const areRows = (rows: TextLine[][]): boolean => {
@@ -37,6 +39,7 @@ export function rowsOf(lines: TextLine[], header: number, rules: Divider[], colu
       (row, at) => row.some(hasStub) && row.some(isRecord) && (at === 0 || !addsTo(rows[0], row)),
     );
     const full = countOf(rows, (row) => row.some(hasStub) && row.some((line) => line.some(({ first }) => first > 0)));
+    if (full >= 2 && rows.every(([line], at) => at === 0 || drawn.parted.has(line))) return true;
     if (records >= 2 || (!columns.ruled && rows.length === 2 && full === 1 && headsGroup(rows[0], rows[1]))) {
       return true;
     }

@@ -16,11 +16,11 @@ import {
 import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Lattice } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { areFigures, isCaption, isNote } from "../wording.ts";
+import { areFigures, isCaption, isHeadnote, isNote, SECTION_NUMBER } from "../wording.ts";
 import { textRowsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { filledShare, isListing, isRuledTable } from "./plausibility.ts";
-import { freeIn, isRunningHeader, type Surroundings } from "./surroundings.ts";
+import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } from "./surroundings.ts";
 import { filledRows } from "./table.ts";
 
 /** In points. */
@@ -29,6 +29,8 @@ const [MIN_WIDTH, SAME_EDGE] = [50, 7];
 const MAX_BANNER_WORDS = 25;
 /** In ems: a border may push a cell's text this far from its row's baseline. */
 const LEVEL = 0.12;
+/** Of the size of a table's text. */
+const MAX_HEADING_SCALE = 1.7;
 
 export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
   const tables: Grid[] = [];
@@ -88,12 +90,21 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
   if (rows.some((row, at) => at > 0 && isWide(row) && isWide(rows[at - 1]))) return false;
   const text = unionOf(lines), margin = Math.max(text.top - band.top, band.bottom - text.bottom);
   const usual = median(lines.map((it) => it.size))!;
-  if (
-    rows.some(([first], at) => at > 0 && (first.top - rows[at - 1][0].bottom > size * 3 || first.size > usual * 1.25))
-  ) return false;
-  if (rows.some((row) => row.length > 1)) return margin < size * 4;
+  const standsApart = (row: Line[], above: Line[]): boolean =>
+    row[0].top - above[0].bottom > size * 3 || row[0].size > usual * 1.25 ||
+    (row.length === 1 && isSectionTitle(row[0], above[0]));
+  if (rows.some((row, at) => at > 0 && standsApart(row, rows[at - 1]))) return false;
+  const isSingle = (row: Line[]): boolean =>
+    row.length === 1 ||
+    (row.length === 2 && SECTION_NUMBER.test(row[0].text) && margin > size * 1.5 && rows.length <= 3);
+  const above = page.text.touching({ ...band, top: band.top - size * 3, bottom: band.top });
+  if (rows[0].length <= 2 && above.length > 0 && above.every((it) => isSectionTitle(rows[0][0], it))) return false;
+  if (!rows.every(isSingle)) return margin < size * 4;
   // What is left is a label between rows, or else a heading or a sentence between tables.
   if ([upper, lower].some((it) => isGrid(it) && it.horizontal.length > 2)) return false;
+  if (rows.some(isWide) && rows.some(([first], at) => at > 0 && first.top - rows[at - 1][0].bottom > size * 0.8)) {
+    return false;
+  }
   return rows.length <= 3 && heightOf(band) - heightOf(text) < size * (rows.some(isWide) ? 1.2 : 2.3);
 }
 
@@ -118,9 +129,20 @@ function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
   const trimmed = withoutBanners(grid);
   const top = trimmed.top > frame.top ? trimmed.top : reach(grid, -1, page);
   const bottom = trimmed.bottom < frame.bottom ? trimmed.bottom : reach(grid, 1, page);
-  if (top !== region.top || bottom !== region.bottom) grid = read({ ...region, top, bottom });
-  if (!grid || !isRuledTable(grid)) return undefined;
+  if (top !== region.top || bottom !== region.bottom) {
+    grid = read({ ...region, top, bottom });
+    if (grid && !grid.columns.ruled && labelsBeside(grid, page).length > 0) return undefined;
+  }
+  if (!grid || !isRuledTable(grid) || isDiagram(grid, stack)) return undefined;
   return grid.columns.ruled || page.isTypewritten || !isListing(filledRows(grid)) ? grid : undefined;
+}
+
+/** Boxes and the lines between them: few rules go all the way across, and the texts fit no one column. */
+function isDiagram(grid: Grid, stack: Lattice[]): boolean {
+  const horizontal = stack.flatMap((it) => it.horizontal), width = widthOf(unionOf(stack));
+  const longShare = shareOf(horizontal, (it) => widthOf(it) > width * 0.8);
+  if (grid.columnCount === 1) return longShare < 0.8;
+  return longShare < 0.3 && shareOf(filledRows(grid).flat(), (it) => it.rowSpan * it.columnSpan > 1) > 0.4;
 }
 
 /** What stands level with most rows outside the region, if its rules lie under some of the columns only. */
@@ -194,8 +216,10 @@ function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
       );
     if (!near || near.some((it) => !page.free.has(it) || it.left < grid.left - em || it.right > grid.right + em)) break;
     const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
-    if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text) || row[0].size > em * 1.3) break;
-    if (!down && isRunningHeader(row, edge, count, page)) break;
+    if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text)) break;
+    if (row[0].size > em * (!down && count > 2 && row.length === count ? MAX_HEADING_SCALE : 1.3)) break;
+    if (row.length === 1 && (down ? isFootnote(row[0], em) : isHeadnote(row[0].text))) break;
+    if (isRunningLine(row, edge, count, page)) break;
     const columns = row.map((it) => rankIn(places, centreX(it)));
     const crosses = ({ left, right }: Line): boolean =>
       countOf(extents, (it) => it.left < right && it.right > left) > 1;

@@ -75,19 +75,25 @@ export class Columns {
   spreadHeadings(length: number, rules: Divider[]): void {
     if (this.count > MAX_SPANNED_COLUMNS) return;
     const lines = this.lines.slice(0, length), begun = new Set<number>();
-    lines.forEach((line, at) => {
+    const groupsByLine = lines.map((line, at) => {
       const below = lines.slice(at + 1).flat();
-      const groups = evenGroups(line, below, this.extents) ?? flushGroups(line, below, this.extents);
+      return evenGroups(line, below, this.extents) ?? flushGroups(line, below, this.extents);
+    });
+    lines.forEach((line, at) => {
+      const below = lines.slice(at + 1).flat(), groups = groupsByLine[at];
+      const lower = groupsByLine.slice(at + 1).flatMap((it) => [...it?.values() ?? []]);
       line.forEach((entry, index) => {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
         const isTitle = at === 0 && line.length === 1 && below.some(({ first }) => first === 0) &&
           Math.abs(centreX(entry) - centreX(this.region)) < this.em * 0.3;
         const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
           (isTitle ? free : undefined) ?? groups?.get(entry) ?? this.#underHeading(entry, line, lines[at - 1]) ??
+          (line.length <= 3 ? this.#overGroups(entry, free, lower) : undefined) ??
           this.#centredOver(
             entry,
             free,
-            below.filter(({ first }) => !begun.has(first)),
+            // A heading that is centred in the height of the header stands beside this one, and not under it.
+            below.filter(({ first, top }) => !begun.has(first) && top > entry.baseline),
             line,
           );
         if (range) Object.assign(entry, range);
@@ -130,6 +136,19 @@ export class Columns {
     const isAligned = Math.abs(centreX(entry) - centreX(heading)) < this.em / 2 ||
       Math.abs(entry.left - heading.left) < 1;
     return isAlone && isAligned ? { first: heading.first, last: heading.last } : undefined;
+  }
+
+  /** A heading in the middle of all the groups below it. */
+  #overGroups(entry: Entry, free: Range, groups: Range[]): Range | undefined {
+    if (groups.length === 0) return undefined;
+    const { first } = groups[0],
+      { last } = groups.at(-1)!,
+      { left } = this.extents[first],
+      { right } = this.extents[last];
+    const isCentred = Math.abs(centreX(entry) - (left + right) / 2) < (right - left) / (last - first + 1) * 0.6;
+    return isCentred && first >= free.first && last <= free.last && first <= entry.first && entry.last <= last
+      ? { first, last }
+      : undefined;
   }
 
   /** The widest run of columns, each with a heading of its own below, in whose middle the entry stands. */

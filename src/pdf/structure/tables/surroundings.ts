@@ -1,17 +1,19 @@
 import { type Bounds, holdsCentre, unionOf } from "../bounds.ts";
 import type { Figure } from "../figures.ts";
-import type { Gutters } from "../gutters.ts";
+import { type Gutters, isLongLine } from "../gutters.ts";
 import type { Rulings } from "../rulings.ts";
 import type { SpatialIndex } from "../spatial-index.ts";
 import type { Line } from "../text/line.ts";
-import { isYear, PAGE_NUMBER } from "../wording.ts";
+import { isYear, namesPage, PAGE_NUMBER } from "../wording.ts";
 
 /** In points. */
-const [TOP_MARGIN, SAME_SIZE] = [60, 0.3];
-const NOTE_SIGN = /^(?:[*†‡⁰-⁹¹²³ᵃ-ᶻ]+|\d\/) ?\p{L}/u;
+const [MARGIN, SAME_SIZE] = [60, 0.3];
+const MIN_TITLE_SCALE = 1.13;
+const NOTE_SIGN = /^(?:[*†‡#!⁰-⁹¹²³ᵃ-ᶻ]+ ?|\d\/ ?|(?:[\d—–:]|\.{2,3}) (?:= |(?=\p{Lu}))|\(\w{1,2}\) )\p{L}/u;
 
 /** What the search for tables knows of a page. */
 export interface Surroundings {
+  paper: Bounds;
   text: SpatialIndex<Line>;
   /** The phrases that no table or figure has taken yet. */
   free: Set<Line>;
@@ -32,9 +34,22 @@ export function isFootnote({ text, size }: Line, em: number): boolean {
   return text.endsWith(".") ? isSmaller || NOTE_SIGN.test(text) : isSmaller && NOTE_SIGN.test(text);
 }
 
-/** The page's first line, well above a table that starts at `below`: it holds a page number, or names too few columns. */
-export function isRunningHeader(row: Line[], below: number, columnCount: number, { text }: Surroundings): boolean {
-  const { top, bottom } = unionOf(row);
-  if (row.length !== 2 || below - bottom < row[0].size || text.items.some((it) => it.bottom < top)) return false;
-  return row.some(({ text }) => PAGE_NUMBER.test(text) && !isYear(text)) || (columnCount > 3 && top < TOP_MARGIN);
+/** Larger than the table's text above it, and well clear of that. The label of a group of rows is seldom both. */
+export function isSectionTitle(line: Line, above: Line): boolean {
+  return line.size > above.size * MIN_TITLE_SCALE && line.top - above.bottom > above.size * 1.2;
+}
+
+/** A line in the page's margin, well clear of the table's edge: it holds a page number, or fills too few columns. */
+export function isRunningLine(row: Line[], edge: number, columnCount: number, { text, paper }: Surroundings): boolean {
+  const { top, bottom } = unionOf(row), { size } = row[0], isAbove = top < edge;
+  if (row.length > 3 || (isAbove ? edge - bottom : top - edge) < size * (isAbove ? 1 : 0.6)) return false;
+  if (text.items.some((it) => isAbove ? it.bottom < top : it.top > bottom + size * 1.5)) return false;
+  if (row.some(({ text }) => namesPage(text))) return true;
+  const isInMargin = (isAbove ? top - paper.top : paper.bottom - bottom) < MARGIN;
+  // A section's number may stand apart from its title.
+  const isTitled = row.length === 3 && row.slice(0, 2).some(({ text }) => /\d\.$|^\d+\.\d/.test(text)) &&
+    row.some(isLongLine);
+  if ((row.length !== 2 && !isTitled) || !(isAbove || isInMargin)) return false;
+  return row.some(({ text }) => PAGE_NUMBER.test(text) && !isYear(text)) ||
+    (isInMargin && columnCount > (isAbove ? 3 : 2));
 }

@@ -26,6 +26,9 @@ export interface Range {
 /** A piece of a table's text, with the columns that it takes. */
 export type Entry = Line & Range;
 
+/** The entries that stand level with each other, from the left. */
+export type TextLine = Entry[];
+
 /** A boundary between columns or rows. */
 export interface Divider {
   at: number;

@@ -2,6 +2,7 @@
 import { widthOf } from "../bounds.ts";
 import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
 import { breaksOff, BULLET, endsSentence, isValue, startsInLowerCase } from "../wording.ts";
+import type { DrawnRows } from "./drawn-rows.ts";
 import type { Columns } from "./spans.ts";
 import type { Entry } from "./table.ts";
 
@@ -22,6 +23,10 @@ const [MIN_LEADING, MAX_LEADING] = [0.85, 1.75];
 const PLAIN_LEADING = 1.3;
 /** What a break counts for if only the first cell shows it, since a label may be broken by hand. */
 const LONE_BREAK = 0.7;
+/** In ems: with nothing to show that a stub is narrower, it is taken to have this much room, if the next column leaves it. */
+const USUAL_STUB_WIDTH = 14;
+/** In ems. */
+const MIN_WRAPPED_WIDTH = 9;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
@@ -34,9 +39,11 @@ export class Wrapping {
   readonly #padded: boolean;
   /** A label that wraps has its figures on its first line, and not on its last. */
   readonly #topAligned: boolean;
+  /** Where a label has to wrap. */
+  readonly #stubEnd: number;
 
   /** A band is the lines between two rules. */
-  constructor(bands: Entry[][][], private readonly columns: Columns) {
+  constructor(bands: Entry[][][], private readonly columns: Columns, private readonly drawn: DrawnRows) {
     const pairs = bands.flatMap(pairsIn), lines = bands.flat();
     this.#pairs = Map.groupBy(pairs, ({ band }) => band);
     this.#lowerCase = new Set(
@@ -45,7 +52,10 @@ export class Wrapping {
           column
         ),
     );
-    const wraps = pairs.filter((pair) => pair.step < pair.entry.size * MAX_LEADING && this.#readsOn(pair));
+    const wraps = pairs.filter((pair) =>
+      pair.step < pair.entry.size * MAX_LEADING && !drawn.parted.has(pair.band[pair.to]) &&
+      (this.#readsOn(pair) || (drawn.joined.has(pair.band[pair.to]) && !clashes(pair)))
+    );
     const least = pairs.reduce((least, { step }) => Math.min(least, step), columns.em * MAX_LEADING);
     // With no wrap to go by, the closest lines give the leading, if they are close enough to be a paragraph's.
     const usual = median(wraps.map(({ step }) => step)) ?? Math.min(least, columns.em * PLAIN_LEADING);
@@ -59,6 +69,9 @@ export class Wrapping {
     const ofLabels = wraps.filter(({ entry }) => entry.first === 0);
     this.#topAligned =
       countOf(ofLabels, ({ band, from, to }) => band[from].length > band[to].length) * 2 > ofLabels.length;
+    const [stub, next] = columns.extents, { em } = columns;
+    const room = next && ofLabels.length === 0 ? Math.min(stub.left + em * USUAL_STUB_WIDTH, next.left - em) : 0;
+    this.#stubEnd = Math.max(stub.right, room);
   }
 
   rowsOf(band: Entry[][]): Entry[][][] {
@@ -69,7 +82,14 @@ export class Wrapping {
       const line = band[at], { size } = line[0], step = line[0].baseline - band[at - 1][0].baseline;
       const under = (arriving.get(at) ?? []).filter(({ from }) => from >= start), clashing = countOf(under, clashes);
       if (clashing > 0 && clashing * 2 >= countOf(under, ({ entry }) => entry.first > 0)) return true;
-      if (joined[at] || step < size * MIN_LEADING) return false;
+      if (this.drawn.joined.has(line) || step < size * MIN_LEADING) return false;
+      const label = under.find(({ entry }) => entry.first === 0), readingOn = countOf(under, (it) => this.#readsOn(it));
+      // A label may be broken by hand, with a row of the file's for each of its lines.
+      if (this.drawn.parted.has(line)) return !(line.length === 1 && readingOn === 1 && joined[at]);
+      const isComplete = under.length > 2 && line.length >= band[start].length - 1 && label?.from === start;
+      // A new label counts for more than the wording of one other cell.
+      if (label && !this.#wraps(label) && (clashing > 0 || (isComplete && readingOn * 2 < under.length))) return true;
+      if (joined[at]) return false;
       // Cells that the row still lacks, set a line lower than its label.
       return under.length > 0 || step > this.#leading || line.some(({ first, last }) => first === 0 || first < last);
     });
@@ -123,8 +143,10 @@ export class Wrapping {
       return entry.first > 0 && entry.first === entry.last && lower.length === 1 && isLong && step < entry.size * 2.2;
     }
     if (this.#readsOn(pair)) return true;
-    if (above.bold !== entry.bold) return false;
+    if (above.bold !== entry.bold || (entry.first === 0 && lower.length > 1 && isValue(entry.text))) return false;
     if (this.#padded) return true;
+    // A list of names, such as those of a program.
+    if (startsInLowerCase(entry.text) && above.words.length === 1 && entry.words.length === 1) return false;
     if (isValue(above.text) || above.text.endsWith(":")) return false;
     const isFull = this.#isFull(above, entry);
     if (entry.first > 0) {
@@ -135,13 +157,26 @@ export class Wrapping {
         (BULLET.test(entry.text) || (isFull && lower.length < Math.max(2, this.columns.count - 1)));
     }
     const indent = entry.left - above.left, next = band[to + 1]?.[0];
-    if (!isFull || indent < -1 || entry.text.endsWith(":")) return false;
+    if (indent < -1 || entry.text.endsWith(":")) return false;
+    if (upper.length > 1 && lower.length === 1 && this.#endsLabel(pair, next)) return true;
+    if (!isFull) return false;
     // A label over a group has its members indented alike.
     const isMember = indent > entry.size * 0.3 && next?.first === 0 && Math.abs(next.left - entry.left) < 1;
     if (upper.length === 1) return !isMember && (lower.length === 1 || !this.#topAligned);
     const leadsOn = next?.first === 0 && (startsInLowerCase(next.text) || next.left > entry.left + 1);
     const hasFigures = upper.some(({ first, text }) => first > 0 && isValue(text));
     return lower.length < upper.length && !leadsOn && (this.#topAligned || !hasFigures || indent > 1);
+  }
+
+  /** A lone line under a row's label. It could also name the next group of rows, or start the next label. */
+  #endsLabel({ above, entry }: Pair, next: Entry | undefined): boolean {
+    const { right } = this.columns.extents[0], space = entry.size * 0.25;
+    if (above.right + space + widthOf(entry.words[0]) < right - entry.size) return false;
+    if (!next || next.first > 0) return !next;
+    if (entry.left > above.left + 1) return next.left < entry.left - 1 || breaksOff(entry.text);
+    const hasRoom = entry.right + space + widthOf(next.words[0]) < right && !startsInLowerCase(next.text);
+    return above.words.length > 2 && widthOf(above) > entry.size * MIN_WRAPPED_WIDTH && hasRoom &&
+      next.left < entry.left + 1;
   }
 
   #readsOn({ above, entry }: Pair): boolean {
@@ -152,7 +187,7 @@ export class Wrapping {
 
   /** The next entry's first word would not have fitted after this one. */
   #isFull(entry: Entry, next: Entry): boolean {
-    const { left, right } = this.columns.extents[entry.first];
+    const { left, right: end } = this.columns.extents[entry.first], right = entry.first === 0 ? this.#stubEnd : end;
     const isCentred = Math.abs(entry.left + entry.right - next.left - next.right) < 2;
     return (isCentred ? left + widthOf(entry) : entry.right) + widthOf(next.words[0]) + entry.size * 0.25 > right;
   }
@@ -172,8 +207,9 @@ function pairsIn(band: Entry[][]): Pair[] {
   return pairs;
 }
 
-/** A figure under a figure, or a tick under a tick. */
+/** A figure under a figure, a tick under a tick, or a text under itself. */
 function clashes({ above, entry }: Pair): boolean {
+  if (entry.text === above.text) return true;
   const isWhole = ({ text }: Entry): boolean => isValue(text) || ANSWER.test(text);
   return isWhole(entry) && isWhole(above) && !/\d ?[-–/]$/.test(above.text);
 }

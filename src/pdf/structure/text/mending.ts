@@ -9,6 +9,7 @@ import { isInField, joinLines, type Line, rowsOf } from "./line.ts";
 
 /** In ems: the widest that justification makes a space, and the farthest that an item stands from its marker. */
 const [MAX_SPACE, MAX_HANG] = [4, 5];
+const MAX_BULLET_HANG = 3;
 /** In ems: how far away the next line of a paragraph may be. */
 const NEXT_LINE = 1.3;
 /** In ems: how far before a form field its label may end. */
@@ -46,7 +47,7 @@ function isSpacedBy({ words }: Line, gap: number): boolean {
 /** Joins what a reader takes as one line, once tables and figures are set aside. */
 export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings): Line[] {
   const index = new SpatialIndex(phrases);
-  const drawn = new Map(phrases.toSorted((a, b) => a.order - b.order).map((phrase, at) => [phrase, at]));
+  const drawn = new Map(phrases.toSorted((a, b) => a.order - b.order).map((phrase, at) => [phrase.words, at]));
   const near = (a: Line, b: Line, left: number, right: number, ems = NEXT_LINE): Line[] => {
     const reach = a.size * ems;
     return index.touching({ left, right, top: a.top - reach, bottom: b.bottom + reach })
@@ -55,7 +56,8 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
   const isOneLine = (a: Line, b: Line): boolean => {
     const gap = (b.left - a.right) / Math.max(a.size, b.size),
       ratio = Math.min(a.size, b.size) / Math.max(a.size, b.size);
-    if (ratio < 0.45 || gutters.part(a, b)) return false;
+    // The gutter before a column's text also runs between its bullets and their items.
+    if (ratio < 0.45 || (gutters.part(a, b) && !(MARKER.test(a.text) && gap < MAX_BULLET_HANG))) return false;
     // A field is drawn after the page and inside a frame, yet reads with its label.
     const [isValue, isTick] = [isInField(b.words[0]), isInField(a.words[0]) && a.text.length === 1];
     if (isValue ? !isInField(a.words[0]) && gap < MAX_LABEL_GAP : isTick && gap < MAX_HANG) {
@@ -63,7 +65,7 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
     }
     if (rulings.partsAcross(a, b)) return false;
     if (isLabel(a) && gap < MAX_HANG) return true;
-    const follows = Math.abs(drawn.get(b)! - drawn.get(a)!) === 1;
+    const follows = Math.abs(drawn.get(b.words)! - drawn.get(a.words)!) === 1;
     if (isReference(b) && (follows || !isLongLine(a) || gap < MAX_HANG * 6)) return true;
     // A label and its value, set with a tab: the file goes across before it goes down.
     if (follows && ratio > 0.8 && Math.abs(a.baseline - b.baseline) < 0.5 && !(isLongLine(a) && isLongLine(b))) {
@@ -79,7 +81,21 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
       open.some((it) => it.right <= space.left);
     return !isChannel && (gap < 2 || others.length > open.length);
   };
-  return rowsOf(phrases).flatMap((row) => runsOf(row, (b, a) => !isOneLine(a, b)).map(joinLines));
+  return rowsOf(withNoteMarksJoined(phrases, index))
+    .flatMap((row) => runsOf(row, (b, a) => !isOneLine(a, b)).map(joinLines));
+}
+
+/** A note's raised number may hang some way before it, and is then too high to be in its row. */
+function withNoteMarksJoined(phrases: Line[], index: SpatialIndex<Line>): Line[] {
+  const lowered = (mark: Line): Line => {
+    const [note] = index.touching({ ...mark, left: mark.right, right: mark.right + mark.size * 3, top: mark.baseline })
+      .filter((it) =>
+        it.size > mark.size * 1.1 && it.left > mark.right && it.top < mark.baseline && it.baseline > mark.baseline &&
+        isLongLine(it)
+      );
+    return note ? { ...mark, baseline: note.baseline } : mark;
+  };
+  return phrases.map((phrase) => /^\d{1,3}$/.test(phrase.text) ? lowered(phrase) : phrase);
 }
 
 /** A marker, or the number of a section, a note or a figure. */

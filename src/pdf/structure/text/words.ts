@@ -159,7 +159,8 @@ function untangled(fragments: Word[], toLayer: Matrix): Word[] {
       kept.push(letter);
     }
     // Two texts that really lie over each other are each read whole.
-    return collisions > 1 && kept.length === letters.length ? pile : kept;
+    // Some of their letters may be the same by chance.
+    return collisions > Math.max(1, letters.length - kept.length) ? pile : kept;
   });
 }
 
