@@ -16,6 +16,8 @@ const TEXT = /\\(?:text(?:bf|it|tt|rm|sf)?|mbox)\{[^{}$]*\}/g;
 const UNESCAPED = /[\f\x08](?=[a-z])|\t(?=heta|imes|ext|ilde|frac|(au|o|op|an)(?![a-z]))|\n(?=abla)/g;
 const DOUBLED =
   /\\\\(frac|sqrt|sum|int|text|math[a-z]+|left|begin|cdot|times|alpha|beta|theta|lambda|mu|pi|sigma|[lg]eq?)(?![a-z])/;
+/** An equation's number that was set off by hand, for want of `\tag`. */
+const TYPED_NUMBER = /\\q?quad\s*(?:\\text\{\s*\((\d[\d.]{0,5}[a-z]?)\)\}|\((\d[\d.]{0,5}[a-z]?)\))\s*$/;
 const ROW_GAP = /\\\\(?:\[ *(\d*\.?\d+) *(pt|em|ex|mm|cm|in) *\])?/g;
 const STRUCTURE = /\\(?:begin|end|left|right)(?![a-z])|\\[^]|%.*|[{}&]/g;
 
@@ -38,6 +40,7 @@ export function mended(given: string, display: boolean): string {
   if (tex.includes("$")) {
     tex = tex.replace(/\\[^]|\$[^${}]*\$(?!\d)|(\$)(?=\d)/g, (found, price) => price ? "\\$" : found);
   }
+  if (display && !/\\\\|\\tag/.test(tex)) tex = tex.replace(TYPED_NUMBER, "\\tag{$1$2}");
   if (tex.includes("\\begin")) tex = withKnownEnvironments(tex);
   // Temml reads the gap of `\\[2ex]` and drops it. TeX makes it with a strut that hangs below the row.
   tex = tex.replace(ROW_GAP, (end, size, unit) => size ? `\\lower${size}${unit}{\\mathstrut}\\\\` : end);

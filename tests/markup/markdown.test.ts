@@ -28,6 +28,7 @@ Deno.test("headings have a falling type scale", async () => {
 Deno.test("a single line end is kept where it is plainly meant, and is a space in prose", () => {
   const long = "Ships come in on the tide and go out on the next one. ".repeat(3);
   const kept = [
+    "**Bill to**\nAcme plc",
     "Yours sincerely,\nAda King",
     "Acme Inc.\n12 Quay St.\nLeeds",
     "**Data engineer**\nLeeds · ada@example.com",

@@ -121,3 +121,8 @@ Deno.test("create_pdf takes the first content, and reports the page that it set"
   });
   assertEquals([block_id, block_count, page_count, page_size], ["b1", 2, 1, "A5"]);
 });
+
+Deno.test("a row with more values than names is refused", async () => {
+  const data = dataUri("name,town\nKing, Ada,Leeds\n", "text/csv");
+  await assertRejects(() => filled({ markdown: "{{ name }}" }, data), UserError, "Row 1 of data has 3 values");
+});

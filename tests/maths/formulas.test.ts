@@ -228,3 +228,9 @@ Deno.test("a formula is described in one line, or by its alttext", async () => {
   ]);
   assertEquals(await descriptions("add_html", { html: '<math alttext="a half"><mn>½</mn></math>' }), ["a half"]);
 });
+
+Deno.test("a number that is typed stands at the margin, and the count goes on from it", async () => {
+  const { lines, item } = await markdown("$$a \\qquad (4)$$\n\n\\begin{equation}b\\end{equation}");
+  assertEquals(lines.join().match(/\(\d\)/g), ["(4)", "(5)"]);
+  assert(item("4").x > 500);
+});

@@ -76,7 +76,9 @@ function isClearOf(item: Item, group: Item): boolean {
 
 function gapsFor(squeeze: Squeeze | undefined, sideways: boolean): typeof GAPS {
   if (squeeze === "flat") return sideways ? { ...TIGHT_GAPS, rank: GAPS.rank } : { ...GAPS, rank: FLAT_RANK_GAP };
-  return squeeze === "tight" ? TIGHT_GAPS : GAPS;
+  if (squeeze === "tight") return TIGHT_GAPS;
+  // Nodes are wider than they are tall, so a graph that runs down needs less room between its ranks.
+  return sideways ? GAPS : { ...GAPS, rank: TIGHT_GAPS.rank };
 }
 
 function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void {

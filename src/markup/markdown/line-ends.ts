@@ -71,7 +71,7 @@ function opensEntry({ tokens: [open, label, close, after] }: Line): boolean {
 function standApart(lines: Line[], typed: string, neverWraps: boolean): boolean {
   const upper = lines.slice(0, -1), lower = lines.slice(1);
   if (!lines.every(({ text }) => STARTS_AFRESH.test(text))) return false;
-  if (upper.some(({ text }) => LEADS_ON.test(text))) return false;
+  if (upper.some((line) => LEADS_ON.test(line.text) && !isEmphasised(line))) return false;
   if (isEmphasised(lines[0]) || lower.every(isEmphasised) || lower.every(({ text }) => text.startsWith("—"))) {
     return true;
   }

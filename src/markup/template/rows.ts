@@ -10,6 +10,15 @@ export function readTemplateData(text: string, nameOrMediaType?: string): object
   const { rows: [header, ...rows] } = readTableData(text, nameOrMediaType), names = header.map(identifier);
   const twice = names.find((name, i) => name && names.indexOf(name) < i);
   if (twice) throw new UserError("invalid_argument", `Two columns of data are both named ${twice}. Rename one.`);
+  // Its values would land under the wrong names, and the last would be lost.
+  const long = rows.findIndex((row) => row.length > header.length);
+  if (long >= 0) {
+    throw new UserError(
+      "invalid_argument",
+      `Row ${long + 1} of data has ${rows[long].length} values for ${header.length} names. ` +
+        "Name every column, and put quotes around a value that holds the separator.",
+    );
+  }
   return checked(
     rows.map((row) =>
       Object.fromEntries(header.flatMap((name, i) => [[name, row[i] ?? ""], [names[i], row[i] ?? ""]]))

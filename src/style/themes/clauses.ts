@@ -1,6 +1,6 @@
 // Paragraphs that are numbered by hand, as a contract's clauses and a paper's references are, hang from their numbers.
 import { type Element, isElement, type Node, textOf } from "../../markup/html/elements.ts";
-import { addClass, adopt, element, hasTag } from "./elements.ts";
+import { addClass, adopt, element, hasClass, hasTag } from "./elements.ts";
 
 const MARKERS = {
   clause: /^\s*\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[\p{Lu}“"„«]|\s*$)/u,
@@ -29,7 +29,10 @@ export function hangClauses(blocks: Node[]): void {
       }),
     );
   }
-  for (const block of blocks) dropSpareBullets(block);
+  for (const block of blocks) {
+    dropSpareBullets(block);
+    if (hasClass(block, "pdf-own-markers") && counts.has("clause")) addClass(block as Element, "pdf-nested");
+  }
 }
 
 /** A paragraph's lines, from each that has a marker to the next. */

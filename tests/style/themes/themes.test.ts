@@ -92,10 +92,10 @@ Deno.test("a pale accent is darkened for text, and any rule of the author's wins
 });
 
 Deno.test("css may set the page, and what it cannot do is reported", async () => {
-  const css = "@page { size: A5; margin: 30pt } p { shape-outside: circle() }";
+  const css = "@page { size: A5; margin: 30pt } p { offset-path: circle() }";
   const created = await callTool("create_pdf", { theme: "academic", css, markdown: "One" });
   assertEquals(created.page_size, "A5");
-  assertStringIncludes(created.warnings[0].message, "shape-outside");
+  assertStringIncludes(created.warnings[0].message, "offset-path");
   const added = await documentHandle(created.document_id).call("add_markdown", { markdown: "# Two" });
   assertEquals([added.warnings, added.position.x], [undefined, 30]);
 });
