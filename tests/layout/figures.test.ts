@@ -66,7 +66,7 @@ Deno.test("however figures give way, each word is printed once, and edits end as
   });
   const calls = fc.array(call, { minLength: 2, maxLength: 7 });
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom("report", "slides"), calls, async (theme, calls) => {
+    fc.asyncProperty(fc.constantFrom("report", "slides", "letter"), calls, async (theme, calls) => {
       const document = await newDocument({ theme }), marks = new Map();
       let count = 0;
       for (const { blocks, edit, target } of calls) {

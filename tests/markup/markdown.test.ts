@@ -210,3 +210,7 @@ Deno.test("LaTeX's page breaks, spaces and fills work in text, and other command
   assertStringIncludes(markdownToHtml("a\n\n\\newpage\n\nb"), "break-after: page");
   assertStringIncludes((await markdown("As \\cite{king} has it")).messages, "\\cite{king} is printed as typed");
 });
+
+Deno.test("a no-break space after a marker is a space, but not in code", () => {
+  assertEquals(tree("##\u00a0A\n-\u00a0b\n\n```\n#\u00a0c\n```"), "h2(A)ul(li(b))pre(code(#\u00a0c))");
+});

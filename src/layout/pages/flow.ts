@@ -44,6 +44,8 @@ export interface FlowSource {
   boxes: PageBoxes;
   /** Each page is a slide, which shrinks sooner than run over. */
   isDeck: boolean;
+  /** If one call made it all, it shrinks a little sooner than take a second page. */
+  prefersOnePage: boolean;
   /** Those that hold from the first page on. */
   rules?: PageRules;
   /** The headings that a table of contents in this entry lists. */
@@ -108,7 +110,8 @@ export class Flow {
     const above = steps[first],
       joins = above && changed < entries.length && sameRun(above.entries.at(-1)!, entries[changed]);
     if (above && changed >= above.start + above.entries.length && !joins) first++;
-    this.#reopen(first);
+    // The first step is set differently when it is the only one.
+    this.#reopen(this.source.prefersOnePage && first === 1 ? 0 : first);
     if (headings === true) this.#updateContents(() => true);
     else if (headings.length > 0) this.#updateContents((step) => !this.#putOff(step, headings));
     this.#run();
@@ -216,6 +219,7 @@ export class Flow {
     const from = placesBefore(this.source.entries, start), host = hostOf(entries[0]);
     const startsPage = from === 0 && "startsPage" in host && host.startsPage === true;
     const assembly = assemble(entries, from), newNotes: Note[] = [], { cursor } = paginator;
+    const isSheet = this.source.prefersOnePage && entries.length === this.source.entries.length;
     let hasContents = false;
     entries.forEach((entry, i) => {
       const { marks } = partOf(entry);
@@ -234,6 +238,7 @@ export class Flow {
         paginator.place(entries[0], assembly.root, contentOf(host), {
           ...keeping,
           startsPage,
+          isSheet,
           slideFits: this.#slideFits,
         }),
     );

@@ -9,7 +9,7 @@ import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
-import type { BreakToken, Fragment, OutOfFlow } from "../fragment.ts";
+import { type BreakToken, type Fragment, HOLDS, type OutOfFlow } from "../fragment.ts";
 import { avoidsBreakAfter, forcedBetween } from "../fragmentation/break-rules.ts";
 import { ifItFits } from "../fragmentation/figures.ts";
 import { transferred } from "../fragmentation/transfer.ts";
@@ -33,6 +33,8 @@ export const SLIDE_FITS = [[1, 0.74], [0.92, 0.76], [0.92, 0.66], [0.84, 0.66], 
   0.68,
   0.58,
 ]];
+/** The same for a letter or a CV that is a few lines too long for one page, and the most pages that it may be. */
+const SHEET_FITS = [[0.96, 1], [0.92, 1], [0.88, 1]], LONGEST_SHEET = 1.25;
 /** What a chart or an image gives up for a caption that a later call brings. */
 const CAPTION_ROOM = 44;
 const ON_PAGES = { inColumns: false };
@@ -85,6 +87,8 @@ interface StepBreaks {
   /** Its end goes to the next page, with what follows. */
   held: boolean;
   mayHold: boolean;
+  /** It is all of a document that is better on one page. */
+  isSheet: boolean;
   /** By page, for slides that several calls have filled: which of `SLIDE_FITS` they share, if any. */
   slideFits: ReadonlyMap<number, { fit: number | undefined }>;
 }
@@ -142,7 +146,7 @@ export class Paginator {
     return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
   }
 
-  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, slideFits }: StepBreaks): Placed[] | undefined {
+  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, isSheet, slideFits }: StepBreaks): Placed[] | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
     const host = hostOf(entry), { kind } = host, mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
@@ -190,7 +194,9 @@ export class Paginator {
       let y = Math.max(area.y, cursor.y) + above * root.scale;
       let taken = this.#take(root, resume, area, area.y + area.height - y, fill !== "used");
       const fits = isDeck && !cut ? fitsToTry(slideFits.get(cursor.index)?.fit, fill, taken) : undefined;
-      const slide = fits && shrunkSlide(resume, above, fits);
+      const spills = isSheet && placed.length === 0 && taken && isCut(taken) && !browser &&
+        !(root.fragment.holds & HOLDS.forcedBreak) && root.fragment.height * root.scale < area.height * LONGEST_SHEET;
+      const slide = spills ? shrunkSlide(resume, above, SHEET_FITS) : fits && shrunkSlide(resume, above, fits);
       if (slide) ({ taken, y } = slide);
       // Its end is left for the next page, where what it keeps with begins.
       if (held && !slide && taken && !taken.resume && !moved) {

@@ -5,8 +5,10 @@ const ITEM = /^([ \t]*)([-+*•◦▪▫‣●○■]|(\d{1,9}|[a-zA-Z]|[ivx]{2,
 const THEMATIC_BREAK = /^\s*([-*])(?:[ \t]*\1){2,}\s*$/;
 const DELIMITER_ROW = /^\s*\|(?:\s*:?-+:?\s*\|)+\s*$/;
 const VERBATIM = /^\s*(?:(`{3,})[^`]*$|(~{3,})|(\$\$|\\\[)\s*$|<(pre|script|style|textarea)\b|<!--)/i;
+/** Text that was pasted from a web page may have a no-break space after a marker. */
+const UNBROKEN_MARKER = /^([ \t]*(?:#{1,6}|-|\d{1,9}\.))\u00a0/;
 /** Without any of these there is nothing to mend. */
-const SIGNS = /^(?:[ \t]+[-+*\d]|[ \t]*(?:[•◦▪▫‣●○■]|[aAiI][.)] |\|\s*:?-))/m;
+const SIGNS = /^(?:(?:#{1,6}|-|\d{1,9}\.)\u00a0|[ \t]+[-+*\d]|[ \t]*(?:[•◦▪▫‣●○■]|[aAiI][.)] |\|\s*:?-))/m;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split(" ");
 /** The markers of each lettered list, by its first. */
@@ -63,6 +65,7 @@ class Mender {
     const { lines } = this;
     let closer: RegExp | undefined, afterBlank = true;
     for (let at = 0; at < lines.length; at++) {
+      if (!closer) lines[at] = lines[at].replace(UNBROKEN_MARKER, "$1 ");
       const line = lines[at], start = line.search(/\S/);
       if (start >= 0 && closer) {
         this.#shift(at);

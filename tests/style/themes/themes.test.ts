@@ -275,3 +275,15 @@ Deno.test("a heading that ends a call waits for its chart, even in a deck of fir
   await deck.call("add_chart", { type: "bar", labels: ["x"], series: [{ values: [1] }] });
   assertEquals((await pagesOf(deck)).map(({ margins }) => margins === ""), [true, true, false, false]);
 });
+
+Deno.test("a letter that is a few lines too long keeps to one page, until more is added", async () => {
+  const lengthOf = async (document) => (await pagesOf(document)).length;
+  const letter = await newDocument({ theme: "letter", markdown: "Line\n\n".repeat(32) });
+  assertEquals(await lengthOf(letter), 1);
+  const { block_id } = await letter.call("add_markdown", { markdown: "More" });
+  const body = (await textsOf(letter.stored())).flat().filter(({ repeated }) => !repeated);
+  assertEquals([await lengthOf(letter), [...new Set(body.map(({ size }) => size))]], [2, [11]]);
+  await letter.call("remove_block", { block_id });
+  assertEquals(await lengthOf(letter), 1);
+  assertEquals(await lengthOf(await newDocument({ theme: "letter", markdown: "Line\n\n".repeat(38) })), 2);
+});
