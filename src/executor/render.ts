@@ -1,7 +1,7 @@
 import { UserError } from "../model/errors.ts";
 import { Pacer } from "../model/pacer.ts";
 import { renderRepository } from "../store/memory.ts";
-import { lazy, type Tool, type ToolContext } from "../tools/tool.ts";
+import { lazy, type Tool, type ToolContext, type ToolResult } from "../tools/tool.ts";
 import { groupWarnings } from "../tools/warnings.ts";
 import { type Arguments, checkArguments, isRecord } from "./arguments.ts";
 import { loggable } from "./audit.ts";
@@ -61,7 +61,7 @@ export async function renderDocument(
     readSource: (source, file = beside) => callerContext.readSource(source, file),
   };
   const created = await createPdf.run(pageSetup, { ...context, progress: progressOfStep(0) });
-  const { document_id } = (created.kind === "data" ? created.data : {}) as { document_id: string };
+  let document_id = documentIdOf(created)!;
   const pacer = new Pacer(context.signal);
   for (const [index, { op, ...given }] of operations.entries()) {
     if (pacer.due) await pacer.giveWay();
@@ -69,7 +69,12 @@ export async function renderDocument(
     try {
       const tool = operation(tools, op);
       const args = checkArguments({ properties: tool.parameters, required: tool.required }, { ...given, document_id });
-      await tool.run(args, { ...context, progress: progressOfStep(first + index) });
+      const made = documentIdOf(await tool.run(args, { ...context, progress: progressOfStep(first + index) }));
+      // A tool for existing PDFs leaves its input alone, and makes a new document.
+      if (made && made !== document_id) {
+        if (!args.discard_input) await context.documents.remove(document_id);
+        document_id = made;
+      }
     } catch (error) {
       throw error instanceof UserError ? new UserError(error.code, `operations[${index}]: ${error.message}`) : error;
     }
@@ -77,6 +82,10 @@ export async function renderDocument(
   const document = await context.documents.get(document_id);
   const pdf = await (await writer()).pdfOf(document, { ...context, progress: progressOfStep(steps - 1) });
   return { kind: "rendered", bytes: pdf.bytes, pageCount: pdf.pageCount, warnings: groupWarnings(pdf.warnings) };
+}
+
+function documentIdOf(result: ToolResult): string | undefined {
+  return result.kind === "data" ? result.data.document_id as string | undefined : undefined;
 }
 
 /** A render stands for these tools, so it must not get round what the operator has set for them. */

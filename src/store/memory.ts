@@ -29,7 +29,7 @@ function memoryDocuments(idleSeconds: number, now: () => number): DocumentStore 
 export function renderRepository(owner: Owner, stored: Repository): Repository {
   const holdings = new Holdings<Document>(Infinity);
   return {
-    ...memoryRepository(owner, holdings),
+    ...memoryRepository({ ...owner, maxDocuments: Infinity }, holdings),
     room: async () => Math.max(0, withReserve(owner, await stored.room()) - holdings.usage(owner).bytes),
   };
 }

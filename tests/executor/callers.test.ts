@@ -7,6 +7,7 @@ import { localExecutor } from "../../src/app/local-executor.ts";
 import { loadSetup, localCaller } from "../../src/app/setup.ts";
 import { memoryStores } from "../../src/store/memory.ts";
 import { Task } from "../../src/workers/task.ts";
+import { withPdfjs } from "../support/readers.ts";
 import { scratchFolder } from "../support/server.ts";
 
 async function executorIn({ root, out }, ...flags) {
@@ -62,6 +63,27 @@ Deno.test("nor can its first content, and a tool that is disabled stays so", asy
     assertEquals(await outcomeOf({ source: "data:text/html,Hi" }), "render_unavailable");
     assertEquals(await outcomeOf({ markdown: "Hi" }), "rendered");
   }
+});
+
+Deno.test("a render keeps the work of operations that make a new document, and its earlier warnings", async () => {
+  using scratch = scratchFolder();
+  const { executor, caller } = await executorIn(scratch, "--max-documents", "1");
+  const field = { name: "initials", page_number: 1, x: 300, y: 300, width: 60, height: 20 };
+  const operations = [
+    { op: "set_metadata", title: "Kept" },
+    { op: "add_form_fields", fields: [field], discard_input: true },
+  ];
+  const render = (operations) => executor.render({ caller, request: { markdown: "![Gone](gone.png)", operations } });
+  const { bytes, warnings } = await render(operations);
+  const read = async (
+    pdf,
+  ) => [
+    (await pdf.getMetadata()).info.Title,
+    (await (await pdf.getPage(1)).getAnnotations()).map(({ fieldName }) => fieldName),
+  ];
+  assertEquals(await withPdfjs(bytes, read), ["Kept", ["initials"]]);
+  assertEquals(warnings.map(({ code }) => code), ["missing_image"]);
+  assertEquals((await render([...operations, { op: "add_text", text: "Late" }])).code, "not_composed");
 });
 
 Deno.test("a render can be cancelled between its operations", async () => {
