@@ -4,7 +4,10 @@ import type { Role } from "../model/frames.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { Style } from "../style/style.ts";
 import type { Replaced } from "../model/replaced.ts";
+import type { HtmlPlace } from "../svg/inline.ts";
 import type { TableParts } from "./table.ts";
+
+export type { HtmlPlace };
 
 export type BoxKind =
   /** A block container whose children are block-level, floating or absolutely positioned. */
@@ -59,7 +62,9 @@ export interface BoxExtras {
   /** For a form control. A check box or a radio button also has its look when it is `ticked`. */
   field?: Field;
   ticked?: Replaced["draw"];
-  colSpan?: number;
+  /** On an `svg` whose children are its `foreignObject` elements. */
+placeHtml?(width: number, height: number): HtmlPlace[];
+colSpan?: number;
   rowSpan?: number;
   /** On the root of a whole document that was styled for a larger viewport than its page: how much larger. */
   enlargement?: number;

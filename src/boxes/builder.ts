@@ -40,7 +40,7 @@ import { inlineBoxes, splitFirstLetter } from "./inline-boxes.ts";
 import type { Listings } from "./listings.ts";
 import { checkBoxOf, makeRoomForMarkers, markerContent, outsideMarker, plainMarkerStyle, taskBox } from "./markers.ts";
 import type { Located } from "./parts.ts";
-import { asFigure, imageBox, replacedBox, withoutLineAround } from "./pictures.ts";
+import { imageBox, replacedBox, svgBox, withoutLineAround } from "./pictures.ts";
 import { restyled } from "./restyle.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { hasScrollbars, scrollbarsOf } from "./scrollbars.ts";
@@ -152,7 +152,7 @@ export class BoxBuilder {
         return imageBox(element, style, images.get(element)!, notices);
       case "svg": {
         const drawing = inlineSvg!(element, style, this.#cascade, { images, root: document.html }, notices);
-        return asFigure(replacedBox(drawing, style, element), drawing.alt);
+        return svgBox(drawing, style, element, (element, style) => this.#container(element, style)[0]);
       }
       case "math":
       case FORMULA_TAG:

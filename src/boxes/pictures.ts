@@ -8,6 +8,7 @@ import { deriveStyle } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { Filter } from "../style/values.ts";
+import type { InlineSvg } from "../svg/inline.ts";
 import { Box, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "../model/replaced.ts";
@@ -59,6 +60,15 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
     ...loosened && { width: "auto", height: "auto", aspectRatio: undefined },
   });
   return new Box(alt ? "lines" : "block", own, element).adopt(children).with({ clipsOnPurpose: true });
+}
+
+/** `build` makes the box of a `foreignObject`. */
+export function svgBox(svg: InlineSvg, style: Style, element: Element, build: (element: Element, style: Style) => Box): Box {
+const box = asFigure(replacedBox(svg, style, element), svg.alt);
+if (svg.html.length === 0) return box;
+const own = { display: "flow-root", position: "relative", float: "none", transform: undefined } as const;
+const children = svg.html.map(({ element, style }) => build(element, restyled(style, own)));
+return box.adopt(children).with({ placeHtml: svg.placeHtml });
 }
 
 export function asFigure(box: Box, alt: string | undefined): Box {

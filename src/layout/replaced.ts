@@ -1,7 +1,9 @@
 // The size of a picture or another replaced box: CSS 2, sections 10.3.2, 10.4 and 10.6.2.
-import type { Box } from "../boxes/box.ts";
+import { Box, type HtmlPlace } from "../boxes/box.ts";
 import type { PageSize } from "../model/page.ts";
+import { deriveStyle } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
+import { layout } from "./box.ts";
 import { Fragment } from "./fragment.ts";
 import {
   type Basis,
@@ -41,7 +43,18 @@ export function layoutReplaced(box: Box, space: Space): Fragment {
   fragment.border = borderOf(box.style);
   fragment.padding = paddingOf(box.style, space.width);
   const drawing = fragment.drawing = replaced.draw?.(width - left - right, height - top - bottom);
-  return fragment.warn(drawing?.warnings);
+  const places = box.extras?.placeHtml?.(width - left - right, height - top - bottom);
+if (places) fragment.adopt(places.map((place) => ({ fragment: foreignObject(box, place, space), x: left, y: top })));
+return fragment.warn(drawing?.warnings);
+}
+
+/** The HTML is laid out in the drawing's own units, and then transformed as its shapes are. */
+function foreignObject(svg: Box, { index, width, height, matrix }: HtmlPlace, { pageHeight }: Space): Fragment {
+const fragment = layout(svg.children[index], { width, height, fixedWidth: width, fixedHeight: height, pageHeight });
+const transform = [{ kind: "matrix", matrix } as const];
+const box = new Box("block", deriveStyle(svg.style, { display: "block", transform, transformOrigin: [0, 0] }));
+box.parent = svg;
+return new Fragment("box", box, width, height).adopt([{ fragment, x: 0, y: 0 }]);
 }
 
 /** Under our own defaults a picture is never stretched, and shrinks to fit the page. */

@@ -1,3 +1,4 @@
+import { chain, type Matrix, scaling } from "../model/matrix.ts";
 import type { Replaced } from "../model/replaced.ts";
 import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
@@ -15,6 +16,17 @@ import { buildTree, type SvgNode, type SvgSources } from "./tree.ts";
 const ICON_SIDE = 64;
 const MAX_ALT_LENGTH = 2000;
 
+/** `matrix` leads from its corner to that of the drawing, in points. */
+export interface HtmlPlace { index: number; width: number; height: number; matrix: Matrix }
+
+export interface InlineSvg extends Replaced {
+alt: string | undefined;
+/** Each `foreignObject` that holds HTML. */
+html: { element: Element; style: Style }[];
+/** Where they stand in a content box of this size, by their indexes. */
+placeHtml(width: number, height: number): HtmlPlace[];
+}
+
 /** An `svg` element of a page. Its text is shaped no sooner than layout, when the page's fonts have been read. */
 export function inlineSvg(
   element: Element,
@@ -22,14 +34,26 @@ export function inlineSvg(
   cascade: Cascade,
   sources: SvgSources,
   notices: Notices,
-): Replaced & { alt: string | undefined } {
+): InlineSvg {
   const root = buildTree(element, style, cascade, sources, notices), viewBox = viewBoxOf(element.attributes.viewBox);
   const [width, height] = ["width", "height"].map((side) => {
     const pixels = lengthOf(element.attributes[side], NaN, style.fontSize / PX);
     return pixels === undefined || pixels < 0 ? undefined : pixels * PX;
   });
-  const lettered = hasText(root);
-  return {
+  const lettered = hasText(root), html = withHtml(root);
+return {
+html: html.map((node) => ({ element: node.html!, style: node.style })),
+placeHtml(across, down): HtmlPlace[] {
+const places: HtmlPlace[] = [], indexes = new Map(html.map((node, index) => [node, index]));
+drawSvg(root, across / PX, down / PX, {
+lettersOnly: true,
+onHtml(node, { width, height, matrix }): void {
+const inPoints = chain(scaling(1 / PX, 1 / PX), matrix, scaling(PX, PX)), index = indexes.get(node);
+if (index !== undefined) places.push({ index, width: width * PX, height: height * PX, matrix: inPoints });
+},
+});
+return places;
+},
     alt: altOf(element, root, width ?? height),
     width,
     height,
@@ -44,6 +68,12 @@ export function inlineSvg(
   };
 }
 
+function withHtml(node: SvgNode, found: SvgNode[] = []): SvgNode[] {
+if (node.html) found.push(node);
+for (const child of node.children) withHtml(child, found);
+return found;
+}
+
 /** With no name it is described by its own words. With no words either, an icon or an empty drawing is a decoration. */
 function altOf(element: Element, root: SvgNode, side: number | undefined): string | undefined {
   const { attributes } = element, { width } = root.style;
@@ -53,8 +83,7 @@ function altOf(element: Element, root: SvgNode, side: number | undefined): strin
   const described = childElements(element).filter(({ tag }) => tag === "title" || tag === "desc").map(textOf).join(
     ". ",
   );
-  const wordsOf = ({ tag, text, children }: SvgNode): string =>
-    text ?? children.map(wordsOf).join("") + (tag === "text" ? " " : "");
+  const wordsOf = ({ tag, text, html, children }: SvgNode): string => html ? `${textOf(html)} ` : text ?? children.map(wordsOf).join("") + (tag === "text" ? " " : "");
   const words = (attributes["aria-label"] || attributes.alt || described || wordsOf(root)).replace(/\s+/g, " ").trim();
   if (words) return words.slice(0, MAX_ALT_LENGTH).toWellFormed();
   const points = typeof width === "number" ? width : side,

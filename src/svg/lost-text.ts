@@ -38,7 +38,7 @@ export function lostText(root: SvgNode, width: number, height: number): Warning[
       if (x1 < 0 || y1 < 0 || x2 > width || y2 > height) cut ??= frame.run.text.trim();
     }
   };
-  visit(drawSvg(root, width, height, true), IDENTITY);
+  visit(drawSvg(root, width, height, { lettersOnly: true }), IDENTITY);
   const warnings = missing.length > 0 ? [missingGlyphWarning(missing)] : [];
   if (cut === undefined || root.style.overflowX === "visible" || root.attributes["aria-hidden"] === "true") {
     return warnings;

@@ -31,6 +31,16 @@ const CASES = {
     [35, 20, BLACK],
     [65, 20, BLACK],
   ],
+  "HTML in a foreignObject is laid out, and scaled with the drawing": [
+    svg(
+      '<rect width="50" height="50"/><g transform="translate(10)"><foreignObject y="10" width="20" height="20"><div style="height:10px;background:red"></div></foreignObject></g>',
+      'viewBox="0 0 50 50"',
+    ),
+    [25, 25, RED],
+    [55, 35, RED],
+    [25, 45, BLACK],
+    [65, 25, BLACK],
+  ],
   "CSS sizes a rectangle": [svg('<rect style="width:40px;height:50%"/>'), [35, 45, BLACK], [45, 45, WHITE]],
   "CSS colours a shadow": [
     svg(
