@@ -63,8 +63,8 @@ export interface BoxExtras {
   field?: Field;
   ticked?: Replaced["draw"];
   /** On an `svg` whose children are its `foreignObject` elements. */
-placeHtml?(width: number, height: number): HtmlPlace[];
-colSpan?: number;
+  placeHtml?(width: number, height: number): HtmlPlace[];
+  colSpan?: number;
   rowSpan?: number;
   /** On the root of a whole document that was styled for a larger viewport than its page: how much larger. */
   enlargement?: number;

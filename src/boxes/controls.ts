@@ -162,8 +162,10 @@ function textArea(element: Element, style: Style): Box {
       : minHeight !== "auto"
       ? minHeight
       : (fitsItsText(style) ? 1 : count(rows, USUAL_ROWS)) * line + edges,
-    overflowX: "visible",
-    overflowY: "visible",
+    // In a browser it stands on the baseline with its bottom edge, as a box that scrolls does.
+    overflowX: style.browser ? "hidden" : "visible",
+    overflowY: style.browser ? "hidden" : "visible",
+    flexShrink: style.browser && style.cascaded!.parent.flexDirection === "column" ? 0 : style.flexShrink,
   });
 }
 

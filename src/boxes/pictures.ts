@@ -63,12 +63,17 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
 }
 
 /** `build` makes the box of a `foreignObject`. */
-export function svgBox(svg: InlineSvg, style: Style, element: Element, build: (element: Element, style: Style) => Box): Box {
-const box = asFigure(replacedBox(svg, style, element), svg.alt);
-if (svg.html.length === 0) return box;
-const own = { display: "flow-root", position: "relative", float: "none", transform: undefined } as const;
-const children = svg.html.map(({ element, style }) => build(element, restyled(style, own)));
-return box.adopt(children).with({ placeHtml: svg.placeHtml });
+export function svgBox(
+  svg: InlineSvg,
+  style: Style,
+  element: Element,
+  build: (element: Element, style: Style) => Box,
+): Box {
+  const box = asFigure(replacedBox(svg, style, element), svg.alt);
+  if (svg.html.length === 0) return box;
+  const own = { display: "flow-root", position: "relative", float: "none", transform: undefined } as const;
+  const children = svg.html.map(({ element, style }) => build(element, restyled(style, own)));
+  return box.adopt(children).with({ placeHtml: svg.placeHtml });
 }
 
 export function asFigure(box: Box, alt: string | undefined): Box {

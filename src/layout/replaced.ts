@@ -44,17 +44,17 @@ export function layoutReplaced(box: Box, space: Space): Fragment {
   fragment.padding = paddingOf(box.style, space.width);
   const drawing = fragment.drawing = replaced.draw?.(width - left - right, height - top - bottom);
   const places = box.extras?.placeHtml?.(width - left - right, height - top - bottom);
-if (places) fragment.adopt(places.map((place) => ({ fragment: foreignObject(box, place, space), x: left, y: top })));
-return fragment.warn(drawing?.warnings);
+  if (places) fragment.adopt(places.map((place) => ({ fragment: foreignObject(box, place, space), x: left, y: top })));
+  return fragment.warn(drawing?.warnings);
 }
 
 /** The HTML is laid out in the drawing's own units, and then transformed as its shapes are. */
 function foreignObject(svg: Box, { index, width, height, matrix }: HtmlPlace, { pageHeight }: Space): Fragment {
-const fragment = layout(svg.children[index], { width, height, fixedWidth: width, fixedHeight: height, pageHeight });
-const transform = [{ kind: "matrix", matrix } as const];
-const box = new Box("block", deriveStyle(svg.style, { display: "block", transform, transformOrigin: [0, 0] }));
-box.parent = svg;
-return new Fragment("box", box, width, height).adopt([{ fragment, x: 0, y: 0 }]);
+  const fragment = layout(svg.children[index], { width, height, fixedWidth: width, fixedHeight: height, pageHeight });
+  const transform = [{ kind: "matrix", matrix } as const];
+  const box = new Box("block", deriveStyle(svg.style, { display: "block", transform, transformOrigin: [0, 0] }));
+  box.parent = svg;
+  return new Fragment("box", box, width, height).adopt([{ fragment, x: 0, y: 0 }]);
 }
 
 /** Under our own defaults a picture is never stretched, and shrinks to fit the page. */

@@ -4,6 +4,7 @@
 // context. The cost of a slice follows what it takes, not what is left.
 import { isDecorated } from "../boxes/parts.ts";
 import { avoidsBreak, fitsWhole } from "./fragmentation/break-rules.ts";
+import { withClonedEdges } from "./fragmentation/cloned-edges.ts";
 import { shrunkFigure, withPicturesUpTo } from "./fragmentation/figures.ts";
 import { Slicer } from "./fragmentation/slicer.ts";
 import type { ContainerToken } from "./fragmentation/token.ts";
@@ -19,7 +20,11 @@ export function slice(fragment: Fragment, request: SliceRequest, resume?: BreakT
   if (shrunk) return { fragment: shrunk };
   if (isMonolithic(fragment, request)) return request.force ? forcedMonolith(fragment, request, resume) : undefined;
   if (!resume && !request.force && staysWhole(fragment, request)) return undefined;
-  return new Slicer(fragment, request, resume as ContainerToken | undefined).run();
+  const token = resume as ContainerToken | undefined;
+  if (fragment.kind === "box" && fragment.box.style.boxDecorationBreak === "clone") {
+    return withClonedEdges(fragment, request, resume, (less) => new Slicer(fragment, less, token).run());
+  }
+  return new Slicer(fragment, request, token).run();
 }
 
 /** A line that is taller than a page holds a box that can be broken. */

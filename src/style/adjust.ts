@@ -42,6 +42,9 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
 
   if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
   if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
+  if (!element && style.content?.some((item) => item.kind === "counter" && !/^pages?$/.test(item.name))) {
+    draft.ignore("a counter other than page and pages in a margin box (use string-set)");
+  }
   if (style.svg.mask && !element?.foreign) draft.ignore("mask: url(#id) outside SVG");
   if (style.svg.filter && !element?.foreign) draft.ignore("filter: url() outside SVG");
   if (pseudo && style.content?.some((item) => item.kind === "image" && item.image.kind !== "picture")) {

@@ -162,8 +162,10 @@ class Computation implements Draft {
     if (axis && !box) this.environment.usesViewport = true;
     const width = box?.width ?? this.environment.viewport.width,
       height = box?.height ?? this.environment.viewport.height;
-    if (axis === "min" || axis === "max") return Math[axis](width, height) / 100 * zoom;
-    return axis ? (axis === "w" || axis === "i" ? width : height) / 100 * zoom : undefined;
+    // A container's size is zoomed already.
+    const hundredth = (box ? 1 : zoom) / 100;
+    if (axis === "min" || axis === "max") return Math[axis](width, height) * hundredth;
+    return axis ? (axis === "w" || axis === "i" ? width : height) * hundredth : undefined;
   }
 
   get<T>(name: string): T | undefined {
@@ -181,6 +183,11 @@ class Computation implements Draft {
 
   run(blocks: Block[], element: Element | undefined, pseudo: string): Style {
     const { style, environment } = this, cascaded = this.#cascaded;
+    // A drawing is scaled as a whole.
+    if (cascaded.zoom !== 1 && element?.parent?.tag === "svg") {
+      style.fontSize /= cascaded.zoom;
+      cascaded.zoom = 1;
+    }
     this.#sort(blocks);
     this.#pass(PASSES.context);
     if (this.has("animation-name")) this.#animate();

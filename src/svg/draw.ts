@@ -19,9 +19,19 @@ const EMPTY: Drawn = { frames: [], box: () => NOTHING };
 const TO_POINTS = scaling(PX, PX), FROM_POINTS = scaling(1 / PX, 1 / PX);
 
 /** In pixels, from the viewport's corner. The element's own box takes its opacity, transform and the like. */
-export function drawSvg(root: SvgNode, width: number, height: number, options?: Pick<View, "lettersOnly" | "onHtml">): Frame[] {
-const view = { width, height, matrix: IDENTITY, ...options, draw: drawAll };
-  return inViewport(root, boundsFrom(0, 0, width, height), view).frames;
+export function drawSvg(
+  root: SvgNode,
+  width: number,
+  height: number,
+  options?: Pick<View, "lettersOnly" | "onHtml">,
+): Frame[] {
+  const view = { width, height, matrix: IDENTITY, ...options, draw: drawAll };
+  const viewport = boundsFrom(0, 0, width, height), box = (): Bounds => viewport, { filter, clip, mask } = root.uses;
+  let { frames } = inViewport(root, viewport, view);
+  if (options?.lettersOnly) return frames;
+  if (filter) frames = applyFilter(filter, frames, 1);
+  if (clip) frames = clipped(frames, clip, view, box);
+  return mask ? masked(frames, mask, view, box) : frames;
 }
 
 function drawAll(nodes: readonly SvgNode[], view: View): Drawn {
@@ -105,12 +115,13 @@ function drawContent(node: SvgNode, view: View): Drawn {
     case "image":
       return drawImage(node, view);
     case "foreignObject": {
-if (!node.html) return drawAll(node.children, view);
-const viewport = viewportOf(node, view), { x, y, width, height } = rectOf(viewport);
-if (hasArea(viewport)) view.onHtml?.(node, { width, height, matrix: multiply(translation(x, y), view.matrix) });
-return { frames: [], box: () => viewport };
-}
-case "svg": case "symbol":
+      if (!node.html) return drawAll(node.children, view);
+      const viewport = viewportOf(node, view), { x, y, width, height } = rectOf(viewport);
+      if (hasArea(viewport)) view.onHtml?.(node, { width, height, matrix: multiply(translation(x, y), view.matrix) });
+      return { frames: [], box: () => viewport };
+    }
+    case "svg":
+    case "symbol":
       return inViewport(node, viewportOf(node, view), view);
     case "use": {
       const { width, height } = node.attributes,

@@ -17,14 +17,19 @@ const ICON_SIDE = 64;
 const MAX_ALT_LENGTH = 2000;
 
 /** `matrix` leads from its corner to that of the drawing, in points. */
-export interface HtmlPlace { index: number; width: number; height: number; matrix: Matrix }
+export interface HtmlPlace {
+  index: number;
+  width: number;
+  height: number;
+  matrix: Matrix;
+}
 
 export interface InlineSvg extends Replaced {
-alt: string | undefined;
-/** Each `foreignObject` that holds HTML. */
-html: { element: Element; style: Style }[];
-/** Where they stand in a content box of this size, by their indexes. */
-placeHtml(width: number, height: number): HtmlPlace[];
+  alt: string | undefined;
+  /** Each `foreignObject` that holds HTML. */
+  html: { element: Element; style: Style }[];
+  /** Where they stand in a content box of this size, by their indexes. */
+  placeHtml(width: number, height: number): HtmlPlace[];
 }
 
 /** An `svg` element of a page. Its text is shaped no sooner than layout, when the page's fonts have been read. */
@@ -41,19 +46,19 @@ export function inlineSvg(
     return pixels === undefined || pixels < 0 ? undefined : pixels * PX;
   });
   const lettered = hasText(root), html = withHtml(root);
-return {
-html: html.map((node) => ({ element: node.html!, style: node.style })),
-placeHtml(across, down): HtmlPlace[] {
-const places: HtmlPlace[] = [], indexes = new Map(html.map((node, index) => [node, index]));
-drawSvg(root, across / PX, down / PX, {
-lettersOnly: true,
-onHtml(node, { width, height, matrix }): void {
-const inPoints = chain(scaling(1 / PX, 1 / PX), matrix, scaling(PX, PX)), index = indexes.get(node);
-if (index !== undefined) places.push({ index, width: width * PX, height: height * PX, matrix: inPoints });
-},
-});
-return places;
-},
+  return {
+    html: html.map((node) => ({ element: node.html!, style: node.style })),
+    placeHtml(across, down): HtmlPlace[] {
+      const places: HtmlPlace[] = [], indexes = new Map(html.map((node, index) => [node, index]));
+      drawSvg(root, across / PX, down / PX, {
+        lettersOnly: true,
+        onHtml(node, { width, height, matrix }): void {
+          const inPoints = chain(scaling(1 / PX, 1 / PX), matrix, scaling(PX, PX)), index = indexes.get(node);
+          if (index !== undefined) places.push({ index, width: width * PX, height: height * PX, matrix: inPoints });
+        },
+      });
+      return places;
+    },
     alt: altOf(element, root, width ?? height),
     width,
     height,
@@ -69,9 +74,9 @@ return places;
 }
 
 function withHtml(node: SvgNode, found: SvgNode[] = []): SvgNode[] {
-if (node.html) found.push(node);
-for (const child of node.children) withHtml(child, found);
-return found;
+  if (node.html) found.push(node);
+  for (const child of node.children) withHtml(child, found);
+  return found;
 }
 
 /** With no name it is described by its own words. With no words either, an icon or an empty drawing is a decoration. */
@@ -83,7 +88,8 @@ function altOf(element: Element, root: SvgNode, side: number | undefined): strin
   const described = childElements(element).filter(({ tag }) => tag === "title" || tag === "desc").map(textOf).join(
     ". ",
   );
-  const wordsOf = ({ tag, text, html, children }: SvgNode): string => html ? `${textOf(html)} ` : text ?? children.map(wordsOf).join("") + (tag === "text" ? " " : "");
+  const wordsOf = ({ tag, text, html, children }: SvgNode): string =>
+    html ? `${textOf(html)} ` : text ?? children.map(wordsOf).join("") + (tag === "text" ? " " : "");
   const words = (attributes["aria-label"] || attributes.alt || described || wordsOf(root)).replace(/\s+/g, " ").trim();
   if (words) return words.slice(0, MAX_ALT_LENGTH).toWellFormed();
   const points = typeof width === "number" ? width : side,

@@ -26,8 +26,8 @@ export interface SvgNode {
   /** For a `path`, `polygon` or `polyline`. */
   steps?: PathStep[];
   image?: Image;
-/** For a `foreignObject` whose HTML is laid out as the page's own is. */
-html?: Element;
+  /** For a `foreignObject` whose HTML is laid out as the page's own is. */
+  html?: Element;
   /** What its properties refer to. A `textPath` has a `path`. */
   uses: Partial<Record<"fill" | "stroke" | "clip" | "mask" | "filter" | "start" | "mid" | "end" | "path", SvgNode>>;
   /** The work of drawing it, in shapes. */
@@ -99,7 +99,7 @@ class SvgTreeBuilder {
     if (tag === "use") this.#addTarget(node, element);
     else if (tag === "image") node.image = this.#image(element);
     else if (tag === "foreignObject" && style.browser) node.html = element;
-else if (tag === "foreignObject") this.#addLabel(node, element);
+    else if (tag === "foreignObject") this.#addLabel(node, element);
     else if (SHAPES.has(tag)) node.steps = this.#steps(element, geometry?.d);
     else this.#addChildren(node, element);
     if (PAINTS.has(tag)) this.#applyTemplate(node, element);
@@ -146,7 +146,7 @@ else if (tag === "foreignObject") this.#addLabel(node, element);
   }
 
   /** Under our own defaults a diagram's label was measured in another font, so its words alone are set, and never cut. */
-#addLabel(node: SvgNode, element: Element): void {
+  #addLabel(node: SvgNode, element: Element): void {
     const label = labelOf(element, node.style.fontSize * 4 / 3);
     if (label.loses) this.#ignore("the look of HTML in <foreignObject>");
     for (const { text, attributes } of label.lines) {

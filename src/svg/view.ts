@@ -17,8 +17,8 @@ export interface View {
   /** Only plain text is wanted, to see where it falls. */
   lettersOnly?: boolean;
   /** Is told where each `foreignObject` with HTML stands: its size, and the way from its corner to the viewport's pixels. */
-onHtml?(node: SvgNode, place: { width: number; height: number; matrix: Matrix }): void;
-/** In a marker: the shape that it marks. */
+  onHtml?(node: SvgNode, place: { width: number; height: number; matrix: Matrix }): void;
+  /** In a marker: the shape that it marks. */
   context?: SvgNode;
   /** Draws a definition's children. */
   draw(nodes: readonly SvgNode[], view: View): Drawn;

@@ -351,6 +351,11 @@ Deno.test("effects with any numbers give a well-formed file", async () => {
     "transform:scale(N) rotate(Ndeg);opacity:N",
     "clip-path:inset(L round L);overflow:hidden",
     "mask:linear-gradient(red L,#0000) 0 0/L",
+    "border-image:radial-gradient(red,blue L) N fill/L/L round space",
+    "border:L solid;border-image:linear-gradient(red,blue) N% repeat",
+    "transform:perspective(L) rotateY(Ndeg) translateZ(L)",
+    "float:left;shape-outside:ellipse(L L);shape-margin:L;text-box:cap",
+    "box-decoration-break:clone;padding:L;-webkit-text-stroke:L;paint-order:stroke",
   ];
   const numbers = fc.array(fc.constantFrom(0, 0, 1, 7, 50, -3, 0.001, 1e5, 1e30), { minLength: 1, maxLength: 11 });
   const runs = { seed: Number(Deno.env.get("SEED") ?? 3), numRuns: Number(Deno.env.get("RUNS") ?? 150) };

@@ -41,6 +41,11 @@ const CASES = {
     [25, 45, BLACK],
     [65, 25, BLACK],
   ],
+  "the outermost svg takes a clip": [
+    svg(`<clipPath id="c"><rect width="50" height="100"/></clipPath><rect ${FULL}/>`, 'clip-path="url(#c)"'),
+    [25, 25, BLACK],
+    [75, 25, WHITE],
+  ],
   "CSS sizes a rectangle": [svg('<rect style="width:40px;height:50%"/>'), [35, 45, BLACK], [45, 45, WHITE]],
   "CSS colours a shadow": [
     svg(

@@ -23,7 +23,13 @@ const DIRECTIVES = /@(?:import\s+["']tailwindcss[^;]*|tailwind\s[^;]*|source\b[^
 const CONFIG_KEYS = ["theme", "darkMode", "important"];
 const LAYERS = ["base", "components", "utilities"];
 const OPACITY_CLASS = /^(bg|text|border|ring|divide)-opacity-(\d+)$/;
-const COLOR_PROPERTIES = { bg: "background-color", text: "color", border: "border-color", ring: "--tw-ring-color", divide: "border-color" };
+const COLOR_PROPERTIES = {
+  bg: "background-color",
+  text: "color",
+  border: "border-color",
+  ring: "--tw-ring-color",
+  divide: "border-color",
+};
 
 export async function tailwindRules(
   page: TailwindPage,
@@ -83,18 +89,24 @@ function asVersion3(css: string, candidates: string[]): string {
     .replace(/line-height: var\(--tw-leading, (.*)\);/g, "line-height: $1;")
     .replace(/(--tw-gradient-position: .*) in oklab;/g, "$1;")
     // The stops held no direction, so that they could go into any gradient.
-.replaceAll("var(--tw-gradient-position), ", "")
-.replaceAll("linear-gradient(var(--tw-gradient-stops))", "linear-gradient(var(--tw-gradient-position), var(--tw-gradient-stops))")
-// `bg-[--brand]` meant the variable's value.
-.replace(/: (--[\w-]+);/g, ": var($1);")
-.replace(/(grid-template-(?:columns|rows):)(.*)/g, (_, name, list) => name + withoutTopCommas(list));
+    .replaceAll("var(--tw-gradient-position), ", "")
+    .replaceAll(
+      "linear-gradient(var(--tw-gradient-stops))",
+      "linear-gradient(var(--tw-gradient-position), var(--tw-gradient-stops))",
+    )
+    // `bg-[--brand]` meant the variable's value.
+    .replace(/: (--[\w-]+);/g, ": var($1);")
+    .replace(/(grid-template-(?:columns|rows):)(.*)/g, (_, name, list) => name + withoutTopCommas(list));
   const opacities = candidates.map((name) => OPACITY_CLASS.exec(name)).filter((match) => match !== null);
   for (const kind of new Set(opacities.map(([, kind]) => kind as keyof typeof COLOR_PROPERTIES))) {
     const variable = `--tw-${kind}-opacity`,
       solid = new RegExp(`(\\.${kind}-[\\w-]+(?: > [^{]*)? \\{\\s*)(${COLOR_PROPERTIES[kind]}): (#\\w{3,6});`, "g");
     css = css.replace(solid, `$1${variable}: 1; $2: rgb(from $3 r g b / var(${variable}));`);
   }
-  return css + opacities.map(([name, kind, percent]) => `.${name}${kind === "divide" ? " > :not([hidden]) ~ :not([hidden])" : ""} { --tw-${kind}-opacity: ${percent}% }`).join("");
+  return css +
+    opacities.map(([name, kind, percent]) =>
+      `.${name}${kind === "divide" ? " > :not([hidden]) ~ :not([hidden])" : ""} { --tw-${kind}-opacity: ${percent}% }`
+    ).join("");
 }
 
 const OPPOSITES: Record<string, string> = { start: "end", end: "start", top: "bottom", bottom: "top" };

@@ -36,7 +36,7 @@ function contentItem(value: Value, scope: Scope): ContentItem | undefined {
     case "content":
       return !first || first.word === "text" ? { kind: "element-text" } : undefined;
     case "target-counter": {
-      if (!first || !second) return undefined;
+      if (!first || second?.text !== "page") return undefined;
       const target = isCall(first, "attr") ? { attribute: first.args[0]?.word ?? "" } : first.text;
       return { kind: "target-counter", target, name: second.text, style: styleOf(third) };
     }
