@@ -30,9 +30,6 @@ export function greyOf(level: number): Color {
 export type Align = "left" | "center" | "right" | "justify";
 export type Direction = "ltr" | "rtl";
 
-/** Points, or a share of the width that the parent offers. */
-export type Length = number | { percent: number };
-
 export interface Sides<T = number> {
   top: T;
   right: T;
@@ -48,22 +45,16 @@ export interface Border {
 
 /** Fully resolved: nothing is inherited after parsing. Never changed once made, so spans and cells share one. */
 export interface TextStyle {
-  /** `helvetica`, `times`, `courier` or a family from `fonts_dir`, in lower case. */
+  /** A built-in family, or one from `fonts_dir` or `webFonts`, in lower case. */
   family: string;
   size: number;
   color: Color;
   bold?: boolean;
   italic?: boolean;
   underline?: boolean;
-  strike?: boolean;
-  /** Raises the baseline, in points; negative for a subscript. */
-  rise?: number;
   letterSpacing?: number;
-  background?: Color;
   /** A BCP 47 tag. It chooses among Han letterforms. */
   language?: string;
-  /** An http, https or mailto URL, or `#name` for an anchor in the document. */
-  link?: string;
   /** From 1 to 1000, where it is neither 400 nor 700. `bold` is then set from 600 up. */
   weight?: number;
   /** The families to try, in order, for a character that `family` lacks. */

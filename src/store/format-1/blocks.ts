@@ -3,6 +3,15 @@ import type { Barcode, Chart } from "../../model/graphics.ts";
 import type { Image } from "../../model/image.ts";
 import type { PageSize } from "../../model/page.ts";
 import type { Align, Border, Color, Direction, Sides, TextStyle } from "../../model/style.ts";
+
+export interface SpanStyle extends TextStyle {
+  strike?: boolean;
+  /** Raises the baseline; negative for a subscript. */
+  rise?: number;
+  background?: Color;
+  link?: string;
+}
+
 export type Length = number | { percent: number };
 
 export type Block =
@@ -27,7 +36,7 @@ export interface BlockBase {
 
 export interface Span {
   text: string;
-  style: TextStyle;
+  style: SpanStyle;
   picture?: Picture;
   note?: Block[];
 }
