@@ -17,7 +17,7 @@ import { collapsesSpaces, collapseWhiteSpace, transformText } from "./characters
 import { type Font, fontOf } from "../../style/font.ts";
 import { textFragment } from "./line-box.ts";
 import { breaksAsUsual, usualBreaks } from "./opportunities.ts";
-import { fillLines, lineRun } from "./simple-lines.ts";
+import { fillSimpleLines, lineRun } from "./simple-lines.ts";
 import { alignmentOffset, lineAlignment } from "./text-align.ts";
 import { marksWraps } from "./wrap-mark.ts";
 
@@ -104,7 +104,7 @@ export class PlainText {
 
   /** Breaks one paragraph into lines. False if a piece does not fit on a line that has no other. */
   #fill(children: Child[], inside: Inside, from: number, to: number, indent: number): boolean {
-    const lines = fillLines(this.text.slice(from, to), this.box.style, inside.width, indent);
+    const lines = fillSimpleLines(this.text.slice(from, to), this.box.style, inside.width, indent);
     for (let at = 0, start = from; lines && at < lines.length; at += 2, indent = 0) {
       const end = from + lines[at];
       this.#addLine(children, inside, start, end, lines[at + 1], indent, end === to);

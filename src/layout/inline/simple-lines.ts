@@ -14,7 +14,7 @@ import { usualBreaks } from "./opportunities.ts";
 export type SimpleLines = number[];
 
 /** `text` is one paragraph. Undefined if a piece does not fit on a line that has no other. */
-export function fillLines(text: string, style: Style, room: number, indent: number): SimpleLines | undefined {
+export function fillSimpleLines(text: string, style: Style, room: number, indent: number): SimpleLines | undefined {
   const font = textStyleOf(style), { slots, advances, kerningRows, kerning } = fontStack(font).simpleMetrics(font)!;
   const lines: SimpleLines = [];
   // Advances are summed from the start of the paragraph. The line so far runs from `start` to `fitted`.

@@ -5,7 +5,7 @@ import { checkpoint } from "../../workers/task.ts";
 import { layout } from "../box.ts";
 import { type Fragment, HOLDS, holdsOf } from "../fragment.ts";
 import { breaksAsUsual } from "../inline/opportunities.ts";
-import { fillLines, type SimpleLines } from "../inline/simple-lines.ts";
+import { fillSimpleLines, type SimpleLines } from "../inline/simple-lines.ts";
 import { EPSILON, type Space } from "../space.ts";
 import type { Across, PlacedCell } from "./across.ts";
 import { percentOf } from "./columns.ts";
@@ -210,7 +210,7 @@ export class Rows {
   private wrap(row: number, { cell, width, edges }: PlacedCell): boolean {
     const { contents } = this, { style } = cell;
     if (!contents.isOneRun(row, cell) || !wrapsPlainly(style)) return false;
-    const lines = fillLines(contents.lineOf(row, cell), style, width - edges.left - edges.right, 0);
+    const lines = fillSimpleLines(contents.lineOf(row, cell), style, width - edges.left - edges.right, 0);
     if (!lines) return false;
     checkLineCount(lines.length / 2);
     contents.countLines(this.lineCount += lines.length / 2);

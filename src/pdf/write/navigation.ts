@@ -61,7 +61,7 @@ export class Navigation {
           const whole = transformed(boundsFrom(frame.x, frame.y, frame.width, frame.height), matrix),
             index = this.#count++;
           const part = intersection(whole, shown), [left, top, right, bottom] = frame.kind === "link" ? part : whole;
-          const rect = [left, pageHeight - bottom, right, pageHeight - top].map(rounded);
+          const rect = [left, pageHeight - bottom, right, pageHeight - top].map(toHundredths);
           if (hasArea(part)) this.#annotations.push({ frame, page, rect, index });
         } else if (frame.kind === "anchor" && !this.#anchors.has(frame.name)) {
           const [x, y] = apply(matrix, [frame.x, frame.y]);
@@ -151,7 +151,7 @@ export class Navigation {
   #goTo(name: string, structure?: StructureLinks): Entries | undefined {
     const anchor = this.#anchors.get(name);
     if (!anchor) return undefined;
-    const view = ["XYZ", rounded(anchor.frame.x), rounded(anchor.pageHeight - anchor.frame.y), null];
+    const view = ["XYZ", toHundredths(anchor.frame.x), toHundredths(anchor.pageHeight - anchor.frame.y), null];
     const element = structure?.elementAt(name);
     return { S: "GoTo", D: [anchor.page, ...view], SD: element && [element, ...view] };
   }
@@ -162,6 +162,6 @@ function openUri(target: string): Entries | undefined {
   return uri && { S: "URI", URI: uri };
 }
 
-function rounded(points: number): number {
+function toHundredths(points: number): number {
   return Math.round(points * 100) / 100;
 }
