@@ -247,3 +247,22 @@ Deno.test("words that run over a page break are reported, past a footer and a he
   ]);
   assertEquals([counts, warnings.map(({ code }) => code)], [[1], ["old_text_remains"]]);
 });
+
+Deno.test("a space at the end of find asks for the end of a word", async () => {
+  const { bytes } = await replaced(foreignPdf(line("Pay the rent, then bathe or other.")), [" the ", " this "]);
+  assertEquals(await textOf(bytes), "Pay this rent, then bathe or other.");
+});
+
+Deno.test("a lone line at the right margin, and figures of one width in their cells, keep their alignment", async () => {
+  const set = async (name, count, fee) => {
+    const cell = (align, words) => `<td style="border: 1px solid; height: 60pt; text-align: ${align}">${words}`;
+    const rows = [[count, fee], [3, 40], [5, 60]].map(([a, b]) =>
+      `<tr>${cell("left", "Rent")}${cell("center", a)}${cell("right", b)}`
+    );
+    const html = `<p style="text-align: right; margin-bottom: 90pt">${name}</p><p>Able was Elba: 1234567890</p>` +
+      `<table style="width: 90%; table-layout: fixed; border-collapse: collapse">${rows.join("")}</table>`;
+    return (await newDocument({ html })).pdf();
+  };
+  const { bytes } = await replaced(set("Abe", 7, 20), ["Abe", "Abel Elba"], ["7", "789"], ["20", "2089"]);
+  await assertLooksLike(bytes, set("Abel Elba", 789, 2089));
+});

@@ -1,9 +1,12 @@
 // How a line is aligned, which no file says: it follows from the edges that the line shares with those around it.
-import type { Glyph, TextRun } from "../../content/page-content.ts";
+import type { Rect } from "../../../model/frames.ts";
+import type { Glyph, PageContent, TextRun } from "../../content/page-content.ts";
 import type { Block } from "../../structure/blocks/block.ts";
 import { RIGHT_TO_LEFT } from "../../structure/text/clusters.ts";
 import type { Line } from "../../structure/text/line.ts";
 import { glyphsIn } from "./matches.ts";
+
+type Alignment = "left" | "right" | "centre" | "justified";
 
 interface Extent {
   start: number;
@@ -20,6 +23,8 @@ export const [MAX_SHRINK, MAX_STRETCH] = [0.45, 1.2];
 const NEIGHBOURHOOD = 4;
 /** Of a page's full lines, which may stand in several columns. In ragged text, fewer end alike by chance. */
 const MIN_FLUSH_SHARE = 1 / 5;
+/** In ems: the most that a cell leaves between its border and text that is aligned to it. */
+const MAX_PADDING = 0.8;
 const FIGURE = /^\W*\d[\d\W]*$/;
 
 export const along = ({ x, y }: Glyph, { dx, dy }: TextRun): number => x * dx + y * dy;
@@ -52,16 +57,19 @@ export function alignmentOf(
   line: Line,
   stretch: Glyph[],
   blocks: Block[],
-  pageWidth: number,
-): "left" | "right" | "centre" | "justified" {
+  { width: pageWidth, rules }: PageContent,
+): Alignment {
   if (RIGHT_TO_LEFT.test(line.text)) return "right";
   const { run } = stretch[0], own = extentOf(stretch, run);
+  const table = blocks.find((block) => block.table && block.lines.includes(line));
+  const inCell = table && run.dx === 1 ? alignmentBetween(rules, stretch[0], own) : undefined;
+  if (inCell) return inCell;
   const extentsOf = (lines: Line[]): Extent[] =>
     lines.filter((other) => {
       const distance = Math.abs(other.baseline - line.baseline);
-      return distance > line.size / 2 && distance < line.size * NEIGHBOURHOOD;
+      return distance > line.size / 2 && (!!table || distance < line.size * NEIGHBOURHOOD);
     }).flatMap((other) => stretchesOf(other, run)).map((other) => extentOf(other, run));
-  const near = extentsOf(blocks.flatMap(({ lines }) => lines));
+  const near = extentsOf(table?.lines ?? blocks.flatMap(({ lines }) => lines));
   const shares = (edge: (of: Extent) => number, others = near): boolean =>
     others.some((other) => Math.abs(edge(other) - edge(own)) < ALIGNED);
   const middle = ({ start, end }: Extent): number => (start + end) / 2;
@@ -77,5 +85,23 @@ export function alignmentOf(
   }
   if (right && (!left || FIGURE.test(stretch.map(({ text }) => text).join("")))) return "right";
   const isCentred = shares(middle) || (run.dx === 1 && Math.abs(middle(own) - pageWidth / 2) < 2 * ALIGNED);
-  return !left && isCentred ? "centre" : "left";
+  if (left) return "left";
+  return isCentred ? "centre" : run.dx === 1 && standsAtRightMargin(own, blocks, pageWidth) ? "right" : "left";
+}
+
+/** Figures of one width share all their edges, so only the borders of their cell can tell. */
+function alignmentBetween(rules: Rect[], { y, run: { size } }: Glyph, { start, end }: Extent): Alignment | undefined {
+  const borders = rules.filter((rule) => rule.height > rule.width && rule.y < y && y < rule.y + rule.height)
+    .map(({ x, width }) => x + width / 2);
+  const before = borders.reduce((gap, x) => x <= start ? Math.min(gap, start - x) : gap, Infinity);
+  const after = borders.reduce((gap, x) => x >= end ? Math.min(gap, x - end) : gap, Infinity);
+  if (before === Infinity || after === Infinity || before < size * MAX_PADDING) return undefined;
+  return Math.abs(before - after) < 2 * ALIGNED ? "centre" : after < size * MAX_PADDING ? "right" : undefined;
+}
+
+/** As a date or a header does, with no line near it: it ends with the page's text, or as far from the edge as that starts. */
+function standsAtRightMargin({ start, end }: Extent, blocks: Block[], pageWidth: number): boolean {
+  const left = blocks.reduce((least, block) => Math.min(least, block.left), Infinity);
+  const others = blocks.filter((block) => block.left < start - ALIGNED).map(({ right }) => right);
+  return start > pageWidth / 3 && [pageWidth - left, ...others].some((edge) => Math.abs(edge - end) < 2 * ALIGNED);
 }

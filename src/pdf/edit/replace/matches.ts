@@ -43,8 +43,9 @@ export function patternFor(find: string): RegExp {
       return `[${[...alike].map((each) => `\\u{${each.codePointAt(0)!.toString(16)}}`).join("")}]${lineBreak}`;
     }).join("")
   ).join("\\s");
-  // "30 days" is no part of "130 days", nor "$5" of "$5,000".
-  const [before, after] = [/^\s*\d/.test(find) ? "(?<!\\d[.,]?)" : "", /\d\s*$/.test(find) ? "(?![.,]?\\d)" : ""];
+  // "30 days" is no part of "130 days", nor "$5" of "$5,000". A space at either end asks for the end of a word.
+  const before = /^\s/.test(find) ? "(?<!\\S)" : /^\d/.test(find) ? "(?<!\\d[.,]?)" : "";
+  const after = /\s$/.test(find) ? "(?!\\S)" : /\d$/.test(find) ? "(?![.,]?\\d)" : "";
   return new RegExp(before + source + after, "gu");
 }
 

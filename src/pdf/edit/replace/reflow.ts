@@ -139,7 +139,7 @@ export class Reflow {
 
     const band = (from: number, to: number): Rect => bandOf(glyphs[0], run, from - start, to - start);
     const own = new Set(glyphs), clearance = run.size * CLEARANCE;
-    const alignment = alignmentOf(line, glyphs, this.blocks, page.width),
+    const alignment = alignmentOf(line, glyphs, this.blocks, page),
       give = spaces > 2 ? spaces * spacing.space : 0;
     // The spaces of a ragged line give too, where it would otherwise run into something.
     const isCramped = alignment === "left" && growth > ALIGNED &&

@@ -186,7 +186,10 @@ function replaceEchoes(context: PDFContext, pages: PdfPage[], wanted: Wanted[], 
         continue;
       }
       const any = new RegExp(own.map(({ pattern }) => `(${pattern.source})`).join("|"), "gu");
-      dict.set(name, exactTextString(text.replace(any, (_, ...groups) => own[groups.findIndex(Boolean)].replace)));
+      dict.set(
+        name,
+        exactTextString(text.replace(any, (_, ...groups) => own[groups.findIndex(Boolean)].replace.trim())),
+      );
       additions.noteString(dict.get(name));
     }
   }
