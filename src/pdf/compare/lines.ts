@@ -27,6 +27,8 @@ interface Setting {
 export const SAME_PLACE = 1.5;
 /** In heights of a word: how tall a picture within a line is at most, and how far from the next word. */
 const INLINE = { height: 2.5, gap: 1 };
+/** In heights of a word, from a box to tick to its words. */
+const MARK_GAP = 3;
 /** In points, from a figure to its caption. */
 const CAPTION_GAP = 40;
 
@@ -64,6 +66,18 @@ export class Lines {
         Math.abs(box.y - others[at].box.y) + Math.abs(box.x - others[at].box.x) +
               Math.abs(box.width - others[at].box.width) <= SAME_PLACE
       );
+  }
+
+  /** The place of the word that follows a small mark within its line, or else of the one before it. */
+  wordBeside(page: number, box: Rect): number | undefined {
+    const middle = box.y + box.height / 2;
+    for (const { words, place, box: line } of this.#on(page)) {
+      const gap = Math.max(line.x - box.x - box.width, box.x - line.x - line.width);
+      if (middle < line.y || middle > line.y + line.height || gap > line.height * MARK_GAP) continue;
+      if (Math.max(box.width, box.height) > line.height * INLINE.height) continue;
+      return place + Math.min(words.length - 1, words.filter(({ word }) => boxAt(this.version, word).x < box.x).length);
+    }
+    return undefined;
   }
 
   settingOf({ page, box }: Picture): Setting {

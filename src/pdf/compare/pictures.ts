@@ -1,5 +1,6 @@
 // Pictures that were added, removed, changed, resized or moved. One that only flows along with its text has not moved.
 import { checkpoint } from "../../workers/task.ts";
+import { overlaps, unionOf } from "../core/geometry.ts";
 import { type Hunk, hunksOf, matchesBetween } from "./align.ts";
 import type { Change } from "./changes.ts";
 import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
@@ -45,7 +46,7 @@ export function pictureChanges(versions: Version[], flows: Flows): Change[] {
     );
     for (let at = 0; at < Math.max(removed.length, added.length); at++) changes.push(changeOf(removed[at], added[at]));
   }
-  return [...changes, ...gaps, ...markChanges(versions, flows)];
+  return [...changes, ...gaps, ...markChanges(versions, flows), ...flowingMarkChanges(versions, flows)];
 }
 
 function markChanges(versions: Version[], { lines, counterparts }: Flows): Change[] {
@@ -57,6 +58,34 @@ function markChanges(versions: Version[], { lines, counterparts }: Flows): Chang
       ...marksBeyond(old, current).map((box) => changeOf({ page, box }, undefined)),
       ...marksBeyond(current, old).map((box) => changeOf(undefined, { page: other, box })),
     ];
+  });
+}
+
+/** Where text has reflowed, a tick is known by the word beside it. One beside words that changed comes with those. */
+function flowingMarkChanges(versions: Version[], { lines, edits, counterparts }: Flows): Change[] {
+  const byWord = versions.map(({ marks }, side) => {
+    const small = marks.flatMap((own, page) =>
+      (own?.drawings ?? []).filter((box) => !own!.figures.some((figure) => overlaps(figure, box))).map((box) => ({
+        page,
+        box,
+      }))
+    );
+    return Map.groupBy(small, ({ page, box }) => lines[side].wordBeside(page, box));
+  });
+  // A mark at the end of a line may have passed to the start of the next.
+  const countNear = (side: number, place: number): number =>
+    [-1, 0, 1].reduce((count, offset) => count + (byWord[side].get(place + offset)?.length ?? 0), 0);
+  return byWord.flatMap((own, side) => {
+    const towardsOther = side === 0 ? edits : edits.map((edit) => ({ old: edit.new, new: edit.old }));
+    return [...own].flatMap(([place, marks]) => {
+      if (place === undefined) return [];
+      const edit = towardsOther.findLast(({ old }) => old[0] <= place), { page } = marks[0];
+      const other = edit ? place + edit.new[1] - edit.old[1] : place;
+      if ((edit && place <= edit.old[1]) || countNear(side, place) <= countNear(1 - side, other)) return [];
+      if (lines[side].isSetLike(page, lines[1 - side], counterparts[side][page] ?? page)) return [];
+      const placed = { page, box: marks.map(({ box }) => box).reduce(unionOf) };
+      return side === 0 ? changeOf(placed, undefined) : changeOf(undefined, placed);
+    });
   });
 }
 

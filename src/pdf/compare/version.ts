@@ -6,13 +6,14 @@ import type { Rect } from "../../model/frames.ts";
 import type { Warning } from "../../model/warning.ts";
 import { checkpoint, currentTask } from "../../workers/task.ts";
 import { pageCanvas } from "../content/canvas.ts";
-import { glyphBox, type PageContent } from "../content/page-content.ts";
+import { type Fill, glyphBox, type PageContent } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { InputPdf } from "../core/file.ts";
 import { unionOf } from "../core/geometry.ts";
 import { keptObjects } from "../core/load.ts";
 import { dictsAt, itemsAt, numbersAt, streamAt } from "../core/objects.ts";
 import { decodeStream } from "../core/streams.ts";
+import { isDark } from "../edit/replace/room.ts";
 import { withFieldValues } from "../extract/field-values.ts";
 import { hiddenTextWarning, illegibilityOf } from "../extract/legibility.ts";
 import { DAMAGED_PAGE } from "../extract/reading.ts";
@@ -76,6 +77,7 @@ export interface Version {
 const MAX_WORDS = 2_000_000;
 /** In points. Producers draw rules and fills with thinner images. */
 const MIN_PICTURE_SIDE = 4;
+const MAX_BLOT_SIDE = 16;
 const UNREAD: Warning = {
   code: "no_text_layer",
   message: "The page's words are not text, so they were not compared. Run ocr_pdf on it first.",
@@ -225,12 +227,17 @@ function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Pictur
   };
 }
 
-function marksIn({ rules, drawings }: PageContent, blocks: Block[]): PageMarks | undefined {
+/** A box that is inked in, in place of a tick. */
+function isBlot(fill: Fill): boolean {
+  return Math.max(fill.width, fill.height) <= MAX_BLOT_SIDE && isDark(fill);
+}
+
+function marksIn({ rules, drawings, fills }: PageContent, blocks: Block[]): PageMarks | undefined {
   if (rules.length + drawings.length > MAX_MARKS) return undefined;
   const boxesOf = (shapes: Rect[]): Rect[] => shapes.map(({ x, y, width, height }) => ({ x, y, width, height }));
   return {
     rules: boxesOf(rules),
-    drawings: boxesOf(drawings),
+    drawings: boxesOf([...drawings, ...fills.filter(isBlot).slice(0, MAX_MARKS)]),
     figures: blocks.filter(({ kind }) => kind === "figure").map(boxOf),
   };
 }

@@ -309,3 +309,17 @@ Deno.test("a row that a page break cuts is no change", async () => {
   const cut = [[head, row("A", "Audit"), row("B", "Train")], [head, [[], ["on site"], []], ...whole[1].slice(1)]];
   assertEquals(edits(await compare(...[whole, cut].map((pages) => opened(foreignPdf(pages.map(grid)))))), []);
 });
+
+Deno.test("a tick that passed to another box is a change, though the text has reflowed", async () => {
+  const form = (ticked, top, mark) =>
+    opened(foreignPdf(
+      ["Rent is paid monthly", "Rent is paid yearly", "Rent is waived"].map((words, at) => {
+        const y = top - at * 30;
+        return `50 ${y} 10 10 re S ${at === ticked ? mark(y) : ""} ${line(words, 70, y)}`;
+      }).join(""),
+    ));
+  for (const mark of [(y) => `52 ${y + 5} m 55 ${y + 2} l 59 ${y + 9} l S`, (y) => `52 ${y + 2} 6 6 re f`]) {
+    assertEquals(edits(await compare(form(0, 600, mark), form(0, 500, mark))), []);
+    assertEquals(edits(await compare(form(0, 600, mark), form(2, 500, mark))), [["[picture]", ""], ["", "[picture]"]]);
+  }
+});

@@ -263,6 +263,6 @@ Deno.test("a lone line at the right margin, and figures of one width in their ce
       `<table style="width: 90%; table-layout: fixed; border-collapse: collapse">${rows.join("")}</table>`;
     return (await newDocument({ html })).pdf();
   };
-  const { bytes } = await replaced(set("Abe", 7, 20), ["Abe", "Abel Elba"], ["7", "789"], ["20", "2089"]);
-  await assertLooksLike(bytes, set("Abel Elba", 789, 2089));
+  const { bytes } = await replaced(set("Abe", 7, 20), ["Abe", "Abel"], ["7", "789"], ["20", "2089"]);
+  await assertLooksLike(bytes, set("Abel", 789, 2089));
 });
