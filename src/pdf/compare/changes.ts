@@ -12,7 +12,7 @@ import { RunningText, type RunningWords } from "./running.ts";
 import { boxAt, readingsOf, type Token, tokensOf } from "./tokens.ts";
 import type { Version } from "./version.ts";
 
-export interface Change {
+export interface Difference {
   kind: "text" | "picture";
   /** Set for a running header or footer, which is given once; and for a picture that is otherwise the same. */
   detail?: "running" | "moved" | "resized";
@@ -28,7 +28,7 @@ export interface Change {
 
 const STRUCK = "~~";
 
-export function changesBetween(old: Version, current: Version): Change[] {
+export function changesBetween(old: Version, current: Version): Difference[] {
   const versions = [old, current], running = new RunningText(versions);
   const [main, ...others] = (["main", "floats", "notes"] as const).map((flow) => {
     const tokens = versions.map(({ passages }) =>
@@ -47,7 +47,7 @@ export function changesBetween(old: Version, current: Version): Change[] {
   return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
 }
 
-function runningChanges({ shown, masked, pages }: RunningWords, versions: Version[]): Change[] {
+function runningChanges({ shown, masked, pages }: RunningWords, versions: Version[]): Difference[] {
   return differences(masked[0], masked[1]).edits.flatMap((hunk) => described(hunk, shown, versions))
     .map((change) => ({
       ...change,
@@ -57,8 +57,8 @@ function runningChanges({ shown, masked, pages }: RunningWords, versions: Versio
 }
 
 /** Words that only passed from one flow to another, as "Signed:" does when a signature makes it part of a figure, stay. */
-function acrossFlows(flows: Change[][]): Change[] {
-  const all = flows.flatMap((own, flow) => own.map((change) => ({ change, flow }))), settled = new Set<Change>();
+function acrossFlows(flows: Difference[][]): Difference[] {
+  const all = flows.flatMap((own, flow) => own.map((change) => ({ change, flow }))), settled = new Set<Difference>();
   const additions = Map.groupBy(all.filter(({ change }) => !change.before), ({ change }) => change.after);
   for (const { change, flow } of all.filter(({ change }) => !change.after)) {
     const twin = additions.get(change.before)?.find((other) =>
@@ -97,7 +97,7 @@ function movesBetween(hunks: Hunk[], a: Token[], b: Token[]): Hunk[] {
   return moves;
 }
 
-function described(hunk: Hunk, tokens: Token[][], versions: Version[]): Change[] {
+function described(hunk: Hunk, tokens: Token[][], versions: Version[]): Difference[] {
   const [olds, news] = [hunk.old, hunk.new].map(([from, to], side) => {
     const pages = runsOf(tokens[side].slice(from, to), (token, last) => token.page !== last.page);
     const near = tokens[side][to] ?? tokens[side].at(-1);
@@ -106,7 +106,7 @@ function described(hunk: Hunk, tokens: Token[][], versions: Version[]): Change[]
       rest: { text: "", page: near && near.page + 1, boxes: [] },
     };
   });
-  return Array.from({ length: Math.max(olds.pages.length, news.pages.length) }, (_, at): Change => {
+  return Array.from({ length: Math.max(olds.pages.length, news.pages.length) }, (_, at): Difference => {
     const old = olds.pages[at] ?? olds.rest, current = news.pages[at] ?? news.rest;
     const next = tokens[1][hunk.new[1]] ?? tokens[1].at(-1);
     // Where words were removed, the new version has a box of no width before the word that follows.

@@ -4,7 +4,7 @@ import { viewOf } from "../core/geometry.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { addAnnotation, NOTE_SIZE } from "../edit/annotate/add.ts";
 import { addToPdf } from "../edit/additions/additions.ts";
-import { type Change, changesBetween } from "./changes.ts";
+import { changesBetween, type Difference } from "./changes.ts";
 import type { Version } from "./version.ts";
 
 /** The file is the new version's. */
@@ -17,7 +17,7 @@ export interface Comparison {
 const COLORS = { added: 0x8ce88c, changed: 0xffe63d, removed: 0xff7a7a };
 const MARGIN = 10;
 
-export async function comparePdfs(input: InputPdf & Comparison): Promise<{ changes: Change[]; copy?: EditedPdf }> {
+export async function comparePdfs(input: InputPdf & Comparison): Promise<{ changes: Difference[]; copy?: EditedPdf }> {
   const changes = changesBetween(input.old, input.current);
   if (!input.marked) return { changes };
   const copy = await addToPdf(input, (_, pages) => {
@@ -27,7 +27,10 @@ export async function comparePdfs(input: InputPdf & Comparison): Promise<{ chang
   return { changes, copy };
 }
 
-function mark({ kind, detail, before, after, old_page, new_page, new_boxes: boxes }: Change, pages: PdfPage[]): void {
+function mark(
+  { kind, detail, before, after, old_page, new_page, new_boxes: boxes }: Difference,
+  pages: PdfPage[],
+): void {
   const page = pages[Math.min(new_page ?? old_page!, pages.length) - 1];
   if (after) {
     const color = before ? COLORS.changed : COLORS.added;

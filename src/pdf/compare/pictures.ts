@@ -2,7 +2,7 @@
 import { checkpoint } from "../../workers/task.ts";
 import { overlaps, unionOf } from "../core/geometry.ts";
 import { type Hunk, hunksOf, matchesBetween } from "./align.ts";
-import type { Change } from "./changes.ts";
+import type { Difference } from "./changes.ts";
 import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
 import { type Lines, SAME_PLACE } from "./lines.ts";
 import { areSameMarks, marksBeyond } from "./marks.ts";
@@ -23,9 +23,9 @@ interface Flows {
   counterparts: Counterparts;
 }
 
-export function pictureChanges(versions: Version[], flows: Flows): Change[] {
+export function pictureChanges(versions: Version[], flows: Flows): Difference[] {
   const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions, flows.counterparts);
-  const changes: Change[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
+  const changes: Difference[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
   const follow = (old: Picture, current: Picture): void => {
     if (isResized(old, current)) changes.push(changeOf(old, current, "resized"));
     else if (hasMoved(old, current, flows)) changes.push(changeOf(old, current, "moved"));
@@ -49,7 +49,7 @@ export function pictureChanges(versions: Version[], flows: Flows): Change[] {
   return [...changes, ...gaps, ...markChanges(versions, flows), ...flowingMarkChanges(versions, flows)];
 }
 
-function markChanges(versions: Version[], { lines, counterparts }: Flows): Change[] {
+function markChanges(versions: Version[], { lines, counterparts }: Flows): Difference[] {
   return versions[0].marks.flatMap((old, page) => {
     const other = counterparts[0][page] ?? page, current = versions[1].marks[other];
     if (!old || !current || areSameMarks(old, current) || !lines[0].isSetLike(page, lines[1], other)) return [];
@@ -62,7 +62,7 @@ function markChanges(versions: Version[], { lines, counterparts }: Flows): Chang
 }
 
 /** Where text has reflowed, a tick is known by the word beside it. One beside words that changed comes with those. */
-function flowingMarkChanges(versions: Version[], { lines, edits, counterparts }: Flows): Change[] {
+function flowingMarkChanges(versions: Version[], { lines, edits, counterparts }: Flows): Difference[] {
   const byWord = versions.map(({ marks }, side) => {
     const small = marks.flatMap((own, page) =>
       (own?.drawings ?? []).filter((box) => !own!.figures.some((figure) => overlaps(figure, box))).map((box) => ({
@@ -89,7 +89,7 @@ function flowingMarkChanges(versions: Version[], { lines, edits, counterparts }:
   });
 }
 
-function changeOf(old: Placed | undefined, current: Placed | undefined, detail?: Change["detail"]): Change {
+function changeOf(old: Placed | undefined, current: Placed | undefined, detail?: Difference["detail"]): Difference {
   return {
     kind: "picture",
     ...detail && { detail },
@@ -126,7 +126,7 @@ function withoutRepeats(
   pictures: Known[][],
   versions: Version[],
   counterparts: Counterparts,
-): { once: Known[][]; gaps: Change[] } {
+): { once: Known[][]; gaps: Difference[] } {
   const keyOf = ({ id, box }: Known): string => [id, ...[box.x, box.y, box.width].map(Math.round)].join();
   const groups = pictures.map((own) => Map.groupBy(own, keyOf));
   const running = new Set(

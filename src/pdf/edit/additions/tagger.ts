@@ -18,7 +18,7 @@ import type { PdfPage } from "../../core/pages.ts";
 import { contentOf } from "../../core/unpack.ts";
 import { readNumberTree } from "../../core/trees.ts";
 import { textString } from "../../write/strings.ts";
-import { type Element, kidsOf, type Leaf, leavesOf } from "../assemble/tag-tree.ts";
+import { kidsOf, type Leaf, leavesOf, type TagNode } from "../assemble/tag-tree.ts";
 
 /** What ties content on a page to its element. */
 export interface Mark {
@@ -152,7 +152,7 @@ export class Tagger {
 
   /** The parent for a new element, and the kid that it follows. */
   #placeOn(page: PdfPage): [parent: PDFDict, after?: PDFDict] {
-    let last: Element | undefined = this.#leavesUpTo(page).at(-1)?.owner;
+    let last: TagNode | undefined = this.#leavesUpTo(page).at(-1)?.owner;
     while (last?.parent && !GROUPS.has(this.#roleOf(last.parent.dict))) last = last.parent;
     if (last?.parent) return [last.parent.dict, last.dict];
     const top = last?.dict ?? kidsOf(this.root)[0], isGroup = top instanceof PDFDict && GROUPS.has(this.#roleOf(top));

@@ -19,7 +19,7 @@ import { appendToSigned } from "../edit.ts";
 import { forbidsComments } from "../forms/locks.ts";
 import { letter, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { addAnnotation, type AnnotationType, componentsOf, KINDS, type NewAnnotation } from "./add.ts";
-import { type Place, placesOf } from "./places.ts";
+import { type AnnotationPlace, placesOf } from "./places.ts";
 
 export interface AnnotationRequest {
   type: AnnotationType;
@@ -87,7 +87,7 @@ function addAll(
   pages: PdfPage[],
   views: PageView[],
   requests: AnnotationRequest[],
-  places: Place[][],
+  places: AnnotationPlace[][],
   additions: Additions,
 ): Warning[] {
   const overlay = new OverlayWriter(context), refOf = refFinder(context), warnings: Warning[] = [];

@@ -13,7 +13,7 @@ import { requireOnPage } from "../on-page.ts";
 import { NOTE_SIZE } from "./add.ts";
 import type { AnnotationRequest } from "./annotate.ts";
 
-export interface Place {
+export interface AnnotationPlace {
   /** The page's, counted from 0. */
   index: number;
   boxes: Rect[];
@@ -29,9 +29,9 @@ export function placesOf(
   requests: AnnotationRequest[],
   objects: Objects,
   named: (id: string) => { dict: PDFDict; index: number },
-): Place[][] {
+): AnnotationPlace[][] {
   const { pages } = objects;
-  const places = requests.map(({ pageNumber, box, replyTo }, position): Place[] => {
+  const places = requests.map(({ pageNumber, box, replyTo }, position): AnnotationPlace[] => {
     if (pageNumber !== undefined) checkedPageNumber(pageNumber, pages.length);
     if (replyTo) {
       const { dict, index } = named(replyTo), page = pages[index].dict;

@@ -2,10 +2,10 @@ import { type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
 import { catalogOf, dictAt, put, refFinder, remove, removeDicts } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { structureUnder } from "../../core/tags.ts";
-import { type Element, indexTree, kidsOf, type Leaf, leavesOf } from "./tag-tree.ts";
+import { indexTree, kidsOf, type Leaf, leavesOf, type TagNode } from "./tag-tree.ts";
 
 /** A page of the result, and the page of the input that it is or repeats. */
-export interface Placement {
+export interface SelectedPage {
   page: PdfPage;
   source: PdfPage;
   sourceIndex: number;
@@ -30,14 +30,14 @@ export class TagSelector {
   }
 
   /** Each run of pages in their old order gets its own part of the tree, so the reading order follows the new one. */
-  write(placements: Placement[]): void {
+  write(placements: SelectedPage[]): void {
     const root = this.#root, { context } = this, refOf = refFinder(context);
     if (!root) return;
     const kids = new Map<PDFDict, PDFObject[]>([[root, []]]), sizes = new Map<PDFDict, [kept: number, whole: number]>();
     const hasOneTop = kidsOf(root).length === 1;
     for (const run of runsOf(placements)) {
-      const copies = new Map<Element, PDFDict>();
-      const copyOf = (element: Element | undefined): PDFDict => {
+      const copies = new Map<TagNode, PDFDict>();
+      const copyOf = (element: TagNode | undefined): PDFDict => {
         if (!element) return root;
         if (copies.has(element)) return copies.get(element)!;
         // The first use is the element itself, so that whatever points at it still does.
@@ -60,7 +60,7 @@ export class TagSelector {
         if (!dictAt(owner, "Pg")) put(owner, "Pg", placement.page.ref);
         const kid = this.#kidFor(leaf, placement, owner, refOf);
         if (kid) kids.get(owner)!.push(kid);
-        for (let at: Element | undefined = leaf.owner; at; at = at.parent) sizes.get(copyOf(at))![0]++;
+        for (let at: TagNode | undefined = leaf.owner; at; at = at.parent) sizes.get(copyOf(at))![0]++;
       }
     }
     const gone = new Set<PDFObject>(this.#elements.filter((dict) => !kids.has(dict)));
@@ -76,7 +76,7 @@ export class TagSelector {
 
   #kidFor(
     { kid }: Leaf,
-    { page, source }: Placement,
+    { page, source }: SelectedPage,
     owner: PDFDict,
     refOf: (object: PDFObject) => PDFObject,
   ): PDFObject | undefined {
@@ -95,8 +95,8 @@ export class TagSelector {
   }
 }
 
-function runsOf(placements: Placement[]): Placement[][] {
-  const runs: Placement[][] = [];
+function runsOf(placements: SelectedPage[]): SelectedPage[][] {
+  const runs: SelectedPage[][] = [];
   placements.forEach((placement, at) => {
     if (at === 0 || placement.sourceIndex <= placements[at - 1].sourceIndex) runs.push([]);
     runs.at(-1)!.push(placement);

@@ -8,7 +8,8 @@ import type { Objects } from "../../core/load.ts";
 import { numberAt, streamAt, valueAt } from "../../core/objects.ts";
 import { withPngPrediction } from "../../core/unpack.ts";
 import { pngOfRows } from "../../render/png.ts";
-import { isPlainlyJpeg, rasterOf } from "../images/decode.ts";
+import { isPlainlyJpeg } from "../images/coding.ts";
+import { rasterOf } from "../images/decode.ts";
 import type { Parts } from "./parts.ts";
 import type { Raster } from "../images/raster.ts";
 

@@ -1,27 +1,16 @@
 // An image's pixels, whatever its coding and colours. PDFium decodes most, from a file that holds nothing else.
-import { PDFArray, PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
-import { dictAt, dictsAt, itemsAt, nameAt, numberAt, put, remove, valueAt } from "../../core/objects.ts";
+import { PDFContext, PDFRawStream } from "pdf-lib";
+import { put, remove, valueAt } from "../../core/objects.ts";
 import { setPages } from "../../core/pages.ts";
 import { PdfiumDocument } from "../../core/pdfium-document.ts";
 import { heap, pdfium } from "../../core/pdfium.ts";
 import { savePdf } from "../../core/save.ts";
 import { importer } from "../assemble/import-objects.ts";
-import { averaged, type JpegReduction, type Raster, rasterOfJpeg, type Size } from "./raster.ts";
-import { MAX_SHARE } from "./jpeg/reduced.ts";
+import { jpegReductionOf, plainChannelsOf } from "./coding.ts";
+import { averaged, type Raster, rasterOfJpeg, type Size } from "./raster.ts";
 
-const CHANNELS: Record<string, number> = { DeviceGray: 1, CalGray: 1, DeviceRGB: 3, CalRGB: 3 };
 /** Bytes a pixel, by PDFium's number for a bitmap's format. */
 const BYTES_PER_PIXEL = [0, 1, 3, 4, 4];
-
-/** How many channels an image has, if its samples are plain grey or RGB levels. */
-export function plainChannelsOf(image: PDFDict): number | undefined {
-  const space = valueAt(image, "ColorSpace");
-  const [family, profile] = space instanceof PDFArray ? [space.lookup(0), space.lookup(1)] : [space];
-  const count = profile instanceof PDFRawStream && String(family) === "/ICCBased"
-    ? numberAt(profile.dict, "N")
-    : CHANNELS[String(family).slice(1)];
-  return count === 1 || count === 3 ? count : undefined;
-}
 
 /**
  * Without its masks, and reduced to `size`. Plain samples come as they are stored, for the image's own colour space to
@@ -56,22 +45,6 @@ export function rasterOf(image: PDFRawStream, size?: Size): Raster | undefined {
   } finally {
     document.close();
   }
-}
-
-export function jpegReductionOf({ dict, contents }: PDFRawStream, size: Size): JpegReduction | undefined {
-  const hasOptions = [dictAt(dict, "DecodeParms"), ...dictsAt(dict, "DecodeParms")].some((options) =>
-    valueAt(options, "ColorTransform")
-  );
-  const share = Math.max(size.width / numberAt(dict, "Width")!, size.height / numberAt(dict, "Height")!);
-  return isPlainlyJpeg(dict) && !hasOptions && share <= MAX_SHARE
-    ? { contents, size, share, channels: plainChannelsOf(dict)! }
-    : undefined;
-}
-
-/** Its data is a JPEG file, whose samples mean what they usually do. */
-export function isPlainlyJpeg(image: PDFDict): boolean {
-  const isJpeg = nameAt(image, "Filter") === "DCTDecode" || itemsAt(image, "Filter").join() === "/DCTDecode";
-  return isJpeg && !!plainChannelsOf(image) && /^(0,1,?)*$/.test(itemsAt(image, "Decode").join());
 }
 
 function fileWith(image: PDFRawStream): Uint8Array {

@@ -1,11 +1,12 @@
 // Codes an image anew, with fewer pixels or less detail.
 import { deflateSync } from "node:zlib";
 import { PDFArray, type PDFContext, PDFRawStream } from "pdf-lib";
+import { watched } from "../../../workers/watchdog.ts";
 import { encodeJpeg, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
 import { itemsAt, numberAt, put, remove, streamAt, valueAt } from "../../core/objects.ts";
-import { jpegReductionOf, plainChannelsOf, rasterOf } from "../images/decode.ts";
+import { jpegReductionOf, plainChannelsOf } from "../images/coding.ts";
 import type { Census } from "../census.ts";
-import { type JpegReduction, type Raster, resized, shrunkJpeg } from "../images/raster.ts";
+import { type JpegReduction, type Raster, resized, shrunkJpeg, type Size } from "../images/raster.ts";
 
 export interface Quality {
   dpi: number;
@@ -25,7 +26,7 @@ const MAX_DIAGRAM_RATIO = 0.25;
 const LEAN_JPEG = 0.12;
 const MAX_JPEG_SIDE = 65_000;
 
-export class Picture {
+export class ShrinkableImage {
   readonly original: PDFRawStream;
   /** Held only for the pictures on which qualities are tried out. */
   #raster?: Raster;
@@ -39,7 +40,7 @@ export class Picture {
     this.original = PDFRawStream.of(stream.dict.clone(), stream.contents);
   }
 
-  sizeAt(dpi: number): { width: number; height: number } {
+  sizeAt(dpi: number): Size {
     const [width, height] = (["Width", "Height"] as const).map((side) => {
       const own = numberAt(this.original.dict, side)!,
         wanted = this.shown[side === "Width" ? "width" : "height"] * dpi / 72;
@@ -48,8 +49,15 @@ export class Picture {
     return { width, height };
   }
 
-  hold(dpi: number): void {
-    this.#raster = rasterOf(this.original, this.sizeAt(dpi));
+  async hold(dpi: number): Promise<void> {
+    this.#raster = await this.#decoded(this.sizeAt(dpi));
+  }
+
+  /** Loading PDFium takes as long as shrinking four photographs, which most often need none of it. */
+  async #decoded(size: Size): Promise<Raster | undefined> {
+    const { rasterOf } = await import("../images/decode.ts");
+    await watched();
+    return rasterOf(this.original, size);
   }
 
   /** Set if another thread could make its new JPEG. */
@@ -61,7 +69,7 @@ export class Picture {
    * The original, where nothing is to be gained. `made` is the new JPEG, if there is one already.
    * With `recodes` unset, only a lavishly stored photograph changes at the same size.
    */
-  codedAt({ dpi, coarseness }: Quality, recodes: boolean, made?: Uint8Array): PDFRawStream {
+  async codedAt({ dpi, coarseness }: Quality, recodes: boolean, made?: Uint8Array): Promise<PDFRawStream> {
     const { original } = this, size = this.sizeAt(dpi), dict = original.dict.clone();
     const wasLossy = /DCT|JPX/.test([valueAt(dict, "Filter"), ...itemsAt(dict, "Filter")].join());
     const keepsSize = size.width === numberAt(dict, "Width") && size.height === numberAt(dict, "Height");
@@ -73,7 +81,7 @@ export class Picture {
     ) return original;
     const reduction = made ? undefined : this.reductionAt(dpi);
     made ??= reduction && shrunkJpeg(reduction, coarseness);
-    const raster = made ? undefined : this.#raster ? resized(this.#raster, size) : rasterOf(original, size);
+    const raster = made ? undefined : this.#raster ? resized(this.#raster, size) : await this.#decoded(size);
     if (!raster && !made) return original;
 
     const mayLose = (wasLossy || !this.isMask) && Math.max(size.width, size.height) <= MAX_JPEG_SIDE;
@@ -101,7 +109,7 @@ export class Picture {
 }
 
 /** The images that can take a loss, with their soft masks. */
-export function picturesOf(context: PDFContext, { images }: Census): Picture[] {
+export function picturesOf(context: PDFContext, { images }: Census): ShrinkableImage[] {
   const objects = new Set(context.enumerateIndirectObjects().map(([, object]) => object)),
     masks: Census["images"] = new Map();
   const fit = [...images].filter(([image]) => objects.has(image) && !dependsOnExactSamples(image));
@@ -116,7 +124,7 @@ export function picturesOf(context: PDFContext, { images }: Census): Picture[] {
       contents.length >= MIN_BYTES && numberAt(dict, "Width")! > 0 && numberAt(dict, "Height")! > 0 &&
       // Black and white takes fewer bytes than any grey at a resolution that can still be read.
       numberAt(dict, "BitsPerComponent") !== 1 && String(valueAt(dict, "ImageMask")) !== "true"
-    ).map(([image, shown]) => new Picture(image, shown, masks.has(image)));
+    ).map(([image, shown]) => new ShrinkableImage(image, shown, masks.has(image)));
 }
 
 /** Its transparency is given by certain colours, is part of its coding, or has been mixed into its colours. */

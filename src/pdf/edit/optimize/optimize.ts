@@ -1,4 +1,4 @@
-import type { PDFContext, PDFDict } from "pdf-lib";
+import type { PDFContext, PDFDict, PDFRawStream } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { checkpoint, currentTask } from "../../../workers/task.ts";
@@ -14,7 +14,7 @@ import { reachableDicts } from "../../core/reachable.ts";
 import { OBJECT_STREAMS_SINCE, raiseVersion, saveEdited } from "../../core/save.ts";
 import { hasRgbIntent } from "../additions/archival.ts";
 import { shareIdentical } from "../assemble/share-identical.ts";
-import type { Picture, Quality } from "./images.ts";
+import type { Quality, ShrinkableImage } from "./images.ts";
 import { repackStreams } from "./streams.ts";
 import { TagSelector } from "../assemble/select-tags.ts";
 
@@ -121,7 +121,7 @@ async function pruneAndSurvey(
   context: PDFContext,
   pages: PdfPage[],
   { isArchive, isThorough }: { isArchive: boolean; isThorough: boolean },
-): Promise<Picture[]> {
+): Promise<ShrinkableImage[]> {
   const dicts = Array.from(reachableDicts(context), ({ dict }) => dict);
   const hasImages = dicts.some((dict) => nameAt(dict, "Subtype") === "Image");
   // Any letter may yet be typed into a form, and an archive's fonts list the letters that they hold.
@@ -143,7 +143,7 @@ function isWholeFont(descriptor: PDFDict): boolean {
 /** The file at the best quality that fits. `lossless` is its least size with no loss. */
 async function reduced(
   context: PDFContext,
-  pictures: Picture[],
+  pictures: ShrinkableImage[],
   { maxBytes, imageDpi = Infinity }: Optimizing,
   lossless: number,
 ): Promise<{ saved: ReturnType<typeof saveEdited>; reduction?: Reduction }> {
@@ -156,7 +156,7 @@ async function reduced(
     for (const [index, picture] of pictures.entries()) {
       const jpeg = await madeElsewhere(index);
       if (!jpeg) await nextPicture();
-      if (picture.become(picture.codedAt(quality, recodes, jpeg))) count++;
+      if (picture.become(await picture.codedAt(quality, recodes, jpeg))) count++;
       currentTask()?.progress(index + 1, pictures.length);
     }
     await nextPicture();
@@ -186,7 +186,7 @@ async function reduced(
 }
 
 /** The place of the best quality at which the pictures take at most `room` bytes, judging by an even sample of them. */
-async function likelyQuality(pictures: Picture[], qualities: Quality[], room: number): Promise<number> {
+async function likelyQuality(pictures: ShrinkableImage[], qualities: Quality[], room: number): Promise<number> {
   const { dpi } = qualities[0],
     pixels = pictures.map((picture) => picture.sizeAt(dpi)).reduce((sum, { width, height }) => sum + width * height, 0);
   const every = Math.ceil(pixels / MAX_TRIAL_PIXELS);
@@ -198,9 +198,9 @@ async function likelyQuality(pictures: Picture[], qualities: Quality[], room: nu
   for (const picture of sample) await nextPicture().then(() => picture.hold(dpi));
   let [best, worst] = [0, qualities.length - 1];
   while (best < worst) {
-    await nextPicture();
-    const middle = best + worst >> 1;
-    if (bytesOf(sample.map((picture) => picture.codedAt(qualities[middle], true))) * scale <= room) worst = middle;
+    const middle = best + worst >> 1, coded: PDFRawStream[] = [];
+    for (const picture of sample) coded.push(await nextPicture().then(() => picture.codedAt(qualities[middle], true)));
+    if (bytesOf(coded) * scale <= room) worst = middle;
     else best = middle + 1;
   }
   return best;

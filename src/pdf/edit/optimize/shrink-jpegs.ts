@@ -17,13 +17,13 @@ interface Work {
 
 /** The new files, by index. */
 export type Made = Map<number, Uint8Array | undefined>;
-export type Jobs = { shrink(work: Work): Promise<Made> };
+export type ShrinkJobs = { shrink(work: Work): Promise<Made> };
 
 /** The caller is done with so many before a worker would have started. */
 const BYTES_FOR_A_WORKER = 4 * 2 ** 20;
 const CALLER = -1;
 
-let pool: WorkerPool<Jobs> | undefined;
+let pool: WorkerPool<ShrinkJobs> | undefined;
 
 /**
  * Returns a way to get each one's new file, in order. That is undefined where the caller is to make it, and so to meet
@@ -43,7 +43,7 @@ export function shrinkJpegs(
   const size = navigator.hardwareConcurrency - 1;
   const count = Math.min(size, jpegs.length - 1, Math.floor(total / BYTES_FOR_A_WORKER) - 1);
   if (count < 1) return () => Promise.resolve(undefined);
-  pool ??= new WorkerPool<Jobs>({
+  pool ??= new WorkerPool<ShrinkJobs>({
     entry: workerUrl("pdf/edit/optimize/shrink.worker.ts"),
     grants: { read: [] },
     size,

@@ -2,7 +2,7 @@ import { serveJobs } from "../../../workers/serve.ts";
 import { checkpoint, currentTask } from "../../../workers/task.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import { shrunkJpeg } from "../images/raster.ts";
-import type { Jobs, Made } from "./shrink-jpegs.ts";
+import type { Made, ShrinkJobs } from "./shrink-jpegs.ts";
 
 serveJobs(
   {
@@ -18,5 +18,5 @@ serveJobs(
       }
       return made;
     },
-  } satisfies Jobs,
+  } satisfies ShrinkJobs,
 );

@@ -24,7 +24,7 @@ import {
 } from "./alignment.ts";
 
 /** What becomes of a page's glyphs. Distances are points along the text. */
-export interface Plan<Key = Glyph> {
+export interface GlyphPlan<Key = Glyph> {
   removed: Set<Key>;
   shifts: Map<Key, number>;
   /** New text, which starts `shift` beyond the origin of a removed glyph and is drawn in its stead. */
@@ -43,7 +43,7 @@ const LONGEST_LIGATURE = 5;
 const LEADER = /^([._·])\1{3}/, LEADER_DOT = /^[._·]$/;
 
 export class Reflow {
-  private readonly plan: Plan = { removed: new Set(), shifts: new Map(), insertions: new Map(), disturbed: [] };
+  private readonly plan: GlyphPlan = { removed: new Set(), shifts: new Map(), insertions: new Map(), disturbed: [] };
   /** Where lines have grown to. */
   readonly #claimed: Rect[] = [];
 
@@ -74,7 +74,7 @@ export class Reflow {
   }
 
   /** By the glyphs' places in the order of drawing, so that the page model need not be kept. */
-  get numberedPlan(): Plan<number> {
+  get numberedPlan(): GlyphPlan<number> {
     const { removed, shifts, insertions, disturbed } = this.plan,
       places = new Map(this.page.glyphs.map((glyph, at) => [glyph, at]));
     const numbered = <T>(map: Map<Glyph, T>): Map<number, T> =>

@@ -23,7 +23,7 @@ import { type Additions, addToPdf } from "../additions/additions.ts";
 import { missingGlyphWarnings } from "../lettering.ts";
 import { patternFor, type Replacement, type Swap, swapsOn } from "./matches.ts";
 import { endsOf, type PageEnds, runsOverBreak } from "./page-breaks.ts";
-import { type Plan, Reflow } from "./reflow.ts";
+import { type GlyphPlan, Reflow } from "./reflow.ts";
 import { Resetter } from "./resetter.ts";
 import { readSetPage, type SetPage } from "./set-page.ts";
 import { Typecase } from "./typecase.ts";
@@ -93,7 +93,7 @@ function planFor(
   swaps: Swap[],
   typecase: Typecase,
   pageNumber: number,
-): Plan<number> {
+): GlyphPlan<number> {
   if (content.incomplete) {
     throw new UserError(
       "damaged_pdf",
@@ -117,7 +117,7 @@ const MARKS_NOT_MOVED: Warning = {
   message: "Text moved, and an underline, a highlight or a link on it stayed where it was. Check it with render_page.",
 };
 
-function leavesMarksBehind(page: PdfPage, { rules, fills }: SetPage, { disturbed }: Plan<number>): boolean {
+function leavesMarksBehind(page: PdfPage, { rules, fills }: SetPage, { disturbed }: GlyphPlan<number>): boolean {
   const marks = annotationsOf(page).filter((dict) => nameAt(dict, "Subtype") !== "Popup").flatMap((dict) =>
     shownBoxOf(dict, page.dict) ?? []
   );

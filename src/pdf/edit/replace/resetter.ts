@@ -8,7 +8,7 @@ import { type Edits, numberSyntax, type Span } from "../../content/rewrite/edits
 import { type RewriteLog, Rewriter } from "../../content/rewrite/rewriter.ts";
 import { asDict, dictAt, ensureDict, remove, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
-import type { Plan } from "./reflow.ts";
+import type { GlyphPlan } from "./reflow.ts";
 import type { SetText } from "./typecase.ts";
 import { decodeStream } from "../../core/streams.ts";
 
@@ -26,7 +26,7 @@ const RESOURCE_NAME = /\/\w+(?=\s+(?:[\d.]+\s+Tf|gs|Do|sh|scn|cs)\s)/g;
 export class Resetter extends Rewriter {
   readonly #spans: OpenSpan[] = [];
 
-  constructor(canvas: Canvas, private readonly plan: Plan<number>, log: RewriteLog) {
+  constructor(canvas: Canvas, private readonly plan: GlyphPlan<number>, log: RewriteLog) {
     super(canvas, new Set(), log);
   }
 

@@ -6,7 +6,7 @@ import type { Font } from "../../content/fonts/font.ts";
 import type { PageContent, TextRun } from "../../content/page-content.ts";
 import { PageReader } from "../../content/read-page.ts";
 
-export interface Setting {
+export interface RunSetting {
   font: Font;
   /** From an advance in the font to points on the page. */
   scale: number;
@@ -14,7 +14,7 @@ export interface Setting {
 }
 
 export interface SetPage extends PageContent {
-  settings: Map<TextRun, Setting>;
+  settings: Map<TextRun, RunSetting>;
 }
 
 /** Without its annotations. */
@@ -24,7 +24,7 @@ export function readSetPage(page: PDFDict): SetPage {
 }
 
 class SettingReader extends PageReader {
-  readonly settings = new Map<TextRun, Setting>();
+  readonly settings = new Map<TextRun, RunSetting>();
 
   protected override showText(font: Font): void {
     super.showText(font);

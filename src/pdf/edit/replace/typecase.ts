@@ -12,7 +12,7 @@ import type { PdfPage } from "../../core/pages.ts";
 import { OverlayWriter } from "../../write/overlay.ts";
 import { type Census, takeCensus } from "../census.ts";
 import { letter, nearestFamily } from "../lettering.ts";
-import type { Setting } from "./set-page.ts";
+import type { RunSetting } from "./set-page.ts";
 
 /** Lengths are points. `offset` counts from the start of the new text. */
 export type SetText =
@@ -48,7 +48,7 @@ export class Typecase {
   set(
     text: string,
     run: TextRun,
-    { font, scale }: Setting,
+    { font, scale }: RunSetting,
     { tracking, space }: Spacing,
   ): { pieces: SetText[]; width: number } {
     const pieces: SetText[] = [], stock = this.#stockOf(font), blank = stock.get(" ");

@@ -7,11 +7,11 @@ import { watched } from "../../../workers/watchdog.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
 import { letter, type Lettering, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { anchorOf, isPlaced, shrinkToFit } from "./placement.ts";
-import type { Artwork, Stamp } from "./stamp.ts";
+import type { DrawnStamp, Stamp } from "./stamp.ts";
 
 /** Draws a stamp for each page, once for all pages on which it is the same. */
 export interface ArtworkSource {
-  draw(pageNumber: number, page: PageSize): Artwork;
+  draw(pageNumber: number, page: PageSize): DrawnStamp;
   warnings(stampName: string): Warning[];
 }
 
@@ -46,10 +46,10 @@ function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): A
   const { family = DEFAULT_FONT.family, color = DEFAULT_FONT.color, bold } = stamp;
   const set = (text: string, size: number): Lettering =>
     letter(text, { family, color, bold, size }, DEFAULT_LINE_SPACING, stamp.width);
-  const drawn = new Map<string, Artwork>();
+  const drawn = new Map<string, DrawnStamp>();
   const missing = new Set<number>();
 
-  const drawAfresh = (text: string, page: PageSize): Artwork => {
+  const drawAfresh = (text: string, page: PageSize): DrawnStamp => {
     let size = stamp.size ?? (anchor === "center" && !isPlaced(stamp) ? WATERMARK_SIZE : DEFAULT_FONT.size);
     let lettering = set(text, size);
     const shrink = stamp.size || isPlaced(stamp) ? 1 : shrinkToFit(stamp, lettering, page);

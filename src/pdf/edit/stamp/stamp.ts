@@ -40,7 +40,7 @@ export interface Stamp {
 }
 
 /** A stamp as drawn for one page. */
-export interface Artwork {
+export interface DrawnStamp {
   xObject: PDFRef;
   /** Fits the XObject to a box of this size at the origin. */
   matrix: Matrix;

@@ -16,7 +16,7 @@ import { pagesOf, type PdfPage } from "../../core/pages.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import { Revisions } from "./revisions.ts";
 
-export interface Change {
+export interface LaterChange {
   /** From the least to the most that a certifying signature can allow; it never allows `content`. */
   kind: "upkeep" | "signing" | "filling" | "commenting" | "content";
   description: string;
@@ -49,7 +49,7 @@ const CATALOG_UPKEEP: Record<string, string | undefined> = {
   Version: undefined,
 };
 
-export function changesBetween(signedContext: PDFContext, currentContext: PDFContext): Change[] {
+export function changesBetween(signedContext: PDFContext, currentContext: PDFContext): LaterChange[] {
   const [signed, current] = [signedContext, currentContext].map(revisionOf);
   const backbone = [...signed.backbone, ...current.backbone];
   const revisions = new Revisions(
@@ -93,7 +93,7 @@ function annotationsOn(page: PdfPage): PDFDict[] {
   return dictsAt(page.dict, "Annots");
 }
 
-function pageChanges(signed: Revision, current: Revision, revisions: Revisions, drawing: Revisions): Change[] {
+function pageChanges(signed: Revision, current: Revision, revisions: Revisions, drawing: Revisions): LaterChange[] {
   const kept = signed.pages.length === current.pages.length &&
     signed.pages.every(({ ref }, at) => ref === current.pages[at].ref);
   if (!kept) return [{ kind: "content", description: "Added, removed, replaced or reordered pages" }];
@@ -136,7 +136,7 @@ const FIELD_CHANGES = {
   "Altered the field": "content",
 } as const;
 
-function fieldChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+function fieldChanges(signed: Revision, current: Revision, revisions: Revisions): LaterChange[] {
   const names = new Set([...signed.fields.keys(), ...current.fields.keys()]);
   const byVerb = Map.groupBy(names, (name) => verbFor(name, signed, current, revisions));
   return [...byVerb].flatMap(([verb, fields]) =>
@@ -180,7 +180,7 @@ function placesOf({ shownOn }: Revision, { widgets }: Field): string {
 }
 
 /** Viewers draw the fields by the form's defaults. Fillers add fonts to these, which changes no field. */
-function defaultChanges(signed: Revision, current: Revision, revisions: Revisions): Change[] {
+function defaultChanges(signed: Revision, current: Revision, revisions: Revisions): LaterChange[] {
   const forms = [signed, current].map(({ context }) => formOf(context));
   const [style, newStyle] = forms.map((form) => form?.get(key("DA")));
   const [fonts, newFonts] = forms.map((form) => dictAt(dictAt(form, "DR"), "Font"));
@@ -200,11 +200,11 @@ function dictsOf(field: Field): PDFDict[] {
   return [...dicts];
 }
 
-function documentChanges(signed: PDFContext, current: PDFContext, revisions: Revisions): Change[] {
+function documentChanges(signed: PDFContext, current: PDFContext, revisions: Revisions): LaterChange[] {
   const keys = revisions.changedKeys(catalogOf(signed), catalogOf(current), ["AcroForm"]);
   keys.push(...revisions.changedKeys(formOf(signed), formOf(current), FORM_UPKEEP_KEYS));
   if (revisions.changedKeys(infoOf(signed), infoOf(current), ["ModDate", "Producer"]).length > 0) keys.push("Metadata");
-  return keys.flatMap((name): Change | [] => {
+  return keys.flatMap((name): LaterChange | [] => {
     if (!Object.hasOwn(CATALOG_UPKEEP, name)) {
       return { kind: "content", description: `Changed the file's ${quoted(name)} entry` };
     }

@@ -12,7 +12,7 @@ import { decodeStream } from "../../core/streams.ts";
 import { levelOf, locks, rulesOf } from "../../edit/forms/locks.ts";
 import { commonNameOf, nameOf, purposesOf } from "../certificates.ts";
 import { Unsupported } from "./algorithms.ts";
-import { type Change, changesBetween } from "./changes.ts";
+import { changesBetween, type LaterChange } from "./changes.ts";
 import { Broken, type TimeStamp, type Verified, verifyDetached, verifyTimeStamp } from "./signed-data.ts";
 import { certificatesFrom, distrustOf, trustedCertificates } from "./trust.ts";
 
@@ -37,13 +37,13 @@ const MAX_SIGNATURES = 200;
 const MAX_KNOWN_CERTIFICATES = 200;
 const MOST_CHANGES_NAMED = 8;
 /** By a certifying signature's or a lock's level. */
-const ALLOWED: Change["kind"][][] = [["upkeep"], ["upkeep", "signing", "filling"], [
+const ALLOWED: LaterChange["kind"][][] = [["upkeep"], ["upkeep", "signing", "filling"], [
   "upkeep",
   "signing",
   "filling",
   "commenting",
 ]];
-const UNEXAMINED: Change = {
+const UNEXAMINED: LaterChange = {
   kind: "content",
   description: "Made changes that cannot be examined, since the file is damaged",
 };
@@ -176,7 +176,7 @@ function laterChanges(
     ALLOWED.length,
     ...rules.map(levelOf),
   );
-  const isForbidden = ({ kind, fields }: Change): boolean =>
+  const isForbidden = ({ kind, fields }: LaterChange): boolean =>
     !(ALLOWED[level - 1] ?? []).includes(kind) ||
     (kind === "filling" && fields!.some((name) => rules.some((rule) => locks(rule, name))));
   const named = [...changes.filter(isForbidden), ...changes.filter((change) => !isForbidden(change))]

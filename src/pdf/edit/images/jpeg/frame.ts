@@ -27,7 +27,7 @@ export interface Scan {
   data: Uint8Array;
 }
 
-export interface Frame {
+export interface JpegFrame {
   isProgressive: boolean;
   components: Component[];
   /** Its units across and down. */
@@ -53,9 +53,9 @@ const MAX_PIXELS = 200_000_000;
 const MAX_SCANS = 64;
 
 /** `size` is what a block of brightness becomes. Undefined for a kind of JPEG that is not decoded here. */
-export function frameOf(bytes: Uint8Array, size: number): Frame | undefined {
+export function frameOf(bytes: Uint8Array, size: number): JpegFrame | undefined {
   const steps: Uint8Array[] = [], codes: Uint8Array[] = [];
-  let header: Uint8Array | undefined, frame: Frame | undefined, interval = 0, isProgressive = false, isYcc = true;
+  let header: Uint8Array | undefined, frame: JpegFrame | undefined, interval = 0, isProgressive = false, isYcc = true;
   for (let at = 2; bytes[at] === 0xff;) {
     const marker = bytes[at + 1], body = bytes.subarray(at + 4, at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]));
     if (marker === MARKER.end) return frame;
@@ -78,7 +78,12 @@ export function frameOf(bytes: Uint8Array, size: number): Frame | undefined {
   return undefined;
 }
 
-function emptyFrame(header: Uint8Array, steps: Uint8Array[], size: number, isProgressive: boolean): Frame | undefined {
+function emptyFrame(
+  header: Uint8Array,
+  steps: Uint8Array[],
+  size: number,
+  isProgressive: boolean,
+): JpegFrame | undefined {
   const height = header[1] << 8 | header[2], width = header[3] << 8 | header[4], count = header[5];
   // Components that are named R, G and B are those.
   const isUsual = header[0] === 8 && (count === 1 || count === 3) && header[6] !== 0x52 && steps.length <= 4;
@@ -101,7 +106,7 @@ function emptyFrame(header: Uint8Array, steps: Uint8Array[], size: number, isPro
 
 function scanOf(
   header: Uint8Array,
-  frame: Frame,
+  frame: JpegFrame,
   codes: Uint8Array[],
   interval: number,
   data: Uint8Array,

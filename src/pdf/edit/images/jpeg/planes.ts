@@ -1,7 +1,7 @@
 // From the low frequencies of a component's blocks to its samples, at any size.
 import { ZIGZAG } from "../../../core/codecs/jpeg-encoder.ts";
 import { type Plane, VECTOR_BYTES, type Workspace } from "../../../core/codecs/kernels.ts";
-import type { Component, Frame } from "./frame.ts";
+import type { Component, JpegFrame } from "./frame.ts";
 
 /** The kernels keep levels in eighths, and weights as parts of 2¹⁵. */
 const [LEVEL_UNIT, WEIGHT_UNIT] = [8, 2 ** 15];
@@ -21,7 +21,7 @@ export class Blocks {
   readonly #tables: [steps: number, cosines: number];
 
   /** It holds one row of units, or all rows of a progressive picture. */
-  constructor(private readonly workspace: Workspace, readonly component: Component, frame: Frame) {
+  constructor(private readonly workspace: Workspace, readonly component: Component, frame: JpegFrame) {
     const { across, down, size, width, height } = component, blockBytes = workspace.kernels.blockBytesOf(size);
     const columns = this.#columns = frame.columns * across,
       rows = frame.rows * down,

@@ -1,6 +1,6 @@
 // Has the kernels read a JPEG's scans. Those of a progressive one that the smaller picture has no use for are never read.
 import type { Workspace } from "../../../core/codecs/kernels.ts";
-import type { Component, Frame, Scan } from "./frame.ts";
+import type { Component, JpegFrame, Scan } from "./frame.ts";
 import type { Blocks } from "./planes.ts";
 
 /** The kernels' numbers for the kinds of scan. */
@@ -23,7 +23,7 @@ export function neededOf(scans: Scan[], blocks: Map<Component, Blocks>, toleranc
 }
 
 /** A baseline scan is transformed as it is read. False if the data is damaged. */
-export function readScan(workspace: Workspace, frame: Frame, scan: Scan, blocks: Map<Component, Blocks>): boolean {
+export function readScan(workspace: Workspace, frame: JpegFrame, scan: Scan, blocks: Map<Component, Blocks>): boolean {
   const { kernels } = workspace, { isProgressive } = frame, { parts, first, last, bit, refines, interval, data } = scan;
   // By itself, a component has one block to a unit, and none that lies wholly outside the picture.
   const isAlone = parts.length === 1, [{ component: { width, height } }] = parts;
