@@ -16,18 +16,30 @@ const DOTS = /^[.·…_]+$/;
 const NIL_MARK = /^(?:[.…]{4,}|……+|-{6,})$/;
 /** In ems. */
 const MAX_NIL_WIDTH = 8;
+/** The fewest words in the first line of a clause, and how far that may stand from its number, in ems. */
+const CLAUSE_WORDS = 8, MAX_CLAUSE_HANG = 2.5;
 const ABBREVIATION = /\..|^(?:Inc|Co|Corp|Ltd|etc|Jr|St|\p{Lu})\.$/u;
 
 /** The rows of text from the top, each from the left. */
 export function textRowsOf(phrases: readonly Line[], rulings: Rulings): Line[][] {
   const parts = phrases.flatMap((phrase) => isNilMark(phrase) ? [] : partsOf(phrase, rulings));
   return withNilMarks(parts, phrases.filter(isNilMark)).map((row) =>
-    row.some(({ text }) => text.length === 1)
+    isClause(row, rulings)
+      ? [joinLines(row)]
+      : row.some(({ text }) => text.length === 1)
       ? runsOf(row, (next, previous) => !belongsTo(previous, next) || rulings.partsAcross(previous, next)).map(
         asOneEntry,
       )
       : row
   );
+}
+
+/** A sentence that hangs from a number such as 2.1, which would otherwise pass for a figure in a column of its own. */
+function isClause(row: Line[], rulings: Rulings): boolean {
+  const [number, text] = row;
+  return row.length === 2 && /^\d{1,2}(?:\.\d{1,2})+\.?$/.test(number.text) && text.words.length >= CLAUSE_WORDS &&
+    /^\p{Lu}/u.test(text.text) && text.left - number.right < number.size * MAX_CLAUSE_HANG &&
+    !rulings.partsAcross(number, text);
 }
 
 /** It may as well be a leader or a typed rule. */
