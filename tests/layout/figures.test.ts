@@ -101,3 +101,9 @@ Deno.test("the rest of a wrapped line of code hangs deeper than its start", asyn
     assertEquals(starts.map((x) => Math.round((x - starts[0]) / (0.6 * texts[0].size))), [0, 0, 6, 0]);
   }
 });
+
+Deno.test("a chart of many rows moves to the next page sooner than take smaller labels", async () => {
+  const document = await newDocument({ theme: "report", markdown: leaving(300) });
+  const labels = Array.from({ length: 28 }, (_, i) => `Row ${i}`), series = [{ values: labels.map((_, i) => i) }];
+  assertEquals((await document.call("add_chart", { type: "bar", horizontal: true, labels, series })).position.page, 1);
+});

@@ -50,7 +50,7 @@ function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Fitted {
   return figure({
     width: width * zoom,
     height: (used + plot.height) * zoom,
-    cramped: wanted < ample * (chart.height ? LEAST_SHARE_OF_GIVEN : LEAST_SHARE),
+    cramped: plot.cramped || wanted < ample * (chart.height ? LEAST_SHARE_OF_GIVEN : LEAST_SHARE),
     alt: chart.alt ?? describeChart(chart, numbers),
     missing: lettering.missing,
     warnings: plot.warnings,

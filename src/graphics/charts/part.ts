@@ -7,6 +7,8 @@ import type { NumberWriter } from "./numbers.ts";
 /** A chart's title, legend or plot. Each is as wide as the chart, and they are stacked. */
 export interface Part {
   height: number;
+  /** Its labels had to be set smaller. */
+  cramped?: boolean;
   warnings?: Warning[];
   paint(frames: Frame[], x: number, y: number): void;
 }

@@ -47,6 +47,7 @@ function plotAt(density: typeof DENSITIES[number], setting: Setting, room: Room)
   if (plotWidth < Math.max(LEAST_WIDTH, (axis.labels.length - 1) * (widest(axis.labels) + 2))) return undefined;
   return {
     height: plotHeight + foot,
+    cramped: size < LABEL_SIZE,
     paint(frames, x, y) {
       const plot = { x: x + left, y, width: plotWidth, height: plotHeight };
       const axes: Axes = {
