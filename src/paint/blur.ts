@@ -1,6 +1,6 @@
 // PDF cannot blur. A soft edge is a mask of nested outlines, each one step lighter than the one around it.
 import { grown, hasArea, rectOf } from "../model/bounds.ts";
-import type { Frame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "../model/frames.ts";
+import type { Frame, GroupFrame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "../model/frames.ts";
 import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
@@ -8,6 +8,7 @@ import { mixed } from "../model/ramp.ts";
 import { alphaOf, channelsOf, type Color, colorOf, greyOf, withAlpha } from "../model/style.ts";
 import { fittedRadii } from "../style/basic-shapes.ts";
 import { spend } from "./budget.ts";
+import { sticksOut } from "./shape.ts";
 
 const WHITE = 0xffffff;
 /** In standard deviations: where a blur has faded to nothing, and the radius to which it rounds a square corner. */
@@ -28,6 +29,8 @@ const COPIES = 24, SILHOUETTE_ALPHA = 0.08, GOLDEN_ANGLE = 2.39996;
 const remembered = new Map<string, Mask>();
 /** A shadow casts none, and what is blurred is not blurred again, or the work would multiply with each filter. */
 const shadows = new WeakSet<Frame>(), averages = new WeakSet<Frame>();
+/** What is left in a clip once its background has been taken out. */
+const shapesCutOut = new WeakSet<Frame>();
 
 /** The normal distribution's integral, to within 0.0002. */
 function integral(x: number): number {
@@ -139,6 +142,8 @@ function softened(frame: Frame, sigma: number, strength: number, keepsMarks = fa
       if (shadows.has(frame) || averages.has(frame)) return keepsMarks || averages.has(frame) ? [frame] : [];
       const [a, b, c, d] = frame.transform ?? [1, 0, 0, 1], scale = Math.sqrt(Math.abs(a * d - b * c)) || 1;
       if (sigma > 0 && frame.mask && !someFrame(frame.frames, ({ kind }) => kind === "text")) return [frame];
+      const cutOut = sigma > 0 && !shapesCutOut.has(frame) ? asCutOut(frame) : undefined;
+      if (cutOut) return softened(cutOut, sigma, strength, keepsMarks);
       return [{
         ...frame,
         frames: frame.frames.flatMap((inner) => softened(inner, sigma / scale, strength, keepsMarks)),
@@ -158,6 +163,21 @@ function softened(frame: Frame, sigma: number, strength: number, keepsMarks = fa
     default:
       return keepsMarks ? [frame] : [];
   }
+}
+
+/** A clip would leave the blur a sharp edge, so a background that fills the clip takes its shape instead. */
+function asCutOut({ clip, frames, ...group }: GroupFrame): GroupFrame | undefined {
+  const ground = clip && frames.find(({ kind }) => kind !== "begin" && kind !== "end" && kind !== "order");
+  if (!clip || (ground?.kind !== "rect" && ground?.kind !== "path")) return undefined;
+  const steps = ground.kind === "rect" ? rectPath(ground) : ground.steps,
+    fill = ground.kind === "rect" ? ground.color : ground.fill;
+  const isSquare = cornersOf(steps)?.every((radius) => radius === 0);
+  if (
+    fill === undefined || !isSquare || sticksOut(rectOf(pathBounds(clip.steps)), rectOf(grown(pathBounds(steps), 1)))
+  ) return undefined;
+  const rest: Frame = { kind: "group", clip, frames: frames.filter((frame) => frame !== ground) };
+  shapesCutOut.add(rest);
+  return { ...group, frames: [{ kind: "path", ...clip, fill }, rest] };
 }
 
 export function throughMask(frames: Frame[], fill: Paint): Frame {

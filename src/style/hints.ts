@@ -25,6 +25,18 @@ const FONT_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large"
 const LIST_TYPES = new Map(
   Object.entries({ 1: "decimal", a: "lower-alpha", A: "upper-alpha", i: "lower-roman", I: "upper-roman" }),
 );
+/** The border styles that a table's `frame` stands for. */
+const FRAMES = new Map(Object.entries({
+  void: "hidden",
+  above: "solid hidden hidden",
+  below: "hidden hidden solid",
+  hsides: "solid hidden",
+  vsides: "hidden solid",
+  lhs: "hidden hidden hidden solid",
+  rhs: "hidden solid hidden hidden",
+  box: "solid",
+  border: "solid",
+}));
 const LANGUAGE = /^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i;
 const AUTO = identifier("auto"), SOLID = identifier("solid");
 
@@ -103,6 +115,8 @@ const HINTS = new Map(Object.entries<Hint>({
   cellspacing: (value, tag) => tag === "table" && { "border-spacing": pixels(value) },
   // The table's cells read these.
   cellpadding: () => false,
+  // The table reads this with its `border`.
+  frame: () => false,
   rules: (_, tag) => tag === "table" && { "border-collapse": identifier("collapse") },
   type: (value, tag) => /^(ol|ul|li)$/.test(tag) && { "list-style-type": identifier(LIST_TYPES.get(value) ?? value) },
   clear: (value, tag) => tag === "br" && { clear: identifier(/^all$/i.test(value) ? "both" : value) },
@@ -188,6 +202,10 @@ function tableHints(element: Element, browser: boolean): HintedValues {
   if (table?.tag !== "table") return {};
   const { cellpadding, rules = "", bordercolor } = table.attributes, border = browser ? borderAttributeOf(table) : 0;
   if (element === table) {
+    const frame = browser ? FRAMES.get(table.attributes.frame?.toLowerCase() ?? "") : undefined;
+    if (frame) {
+      return { "border-width": dimension(border || 1, "px"), "border-style": frame.split(" ").map(identifier) };
+    }
     return border
       ? { "border-width": dimension(border, "px"), "border-style": identifier(bordercolor ? "solid" : "outset") }
       : {};

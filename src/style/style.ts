@@ -193,7 +193,8 @@ export interface Inherited {
   fontSize: number;
   fontWeight: number;
   italic: boolean;
-  smallCaps: boolean;
+  /** With `all`, capitals are made small too. */
+  smallCaps: boolean | "all";
   /** OpenType features from `font-variant-*`, `font-kerning` and `font-feature-settings`, as in `tnum=1,kern=0`. */
   fontFeatures: string;
   lineHeight: "normal" | number | { factor: number };

@@ -202,7 +202,12 @@ class SvgTreeBuilder {
         uses.mid = one(svg.markerMid, "marker"),
         uses.end = one(svg.markerEnd, "marker");
     }
-    if (tag === "textPath") uses.path = this.#definition(hrefOf(element).slice(1), (tag) => SHAPES.has(tag));
+    if (tag === "textPath") {
+      const { path: d } = element.attributes;
+      uses.path = d === undefined
+        ? this.#definition(hrefOf(element).slice(1), (tag) => SHAPES.has(tag))
+        : this.#node(createElement("path", element, { d }), this.cascade.root);
+    }
     if (clipPath?.kind === "reference") uses.clip = one(clipPath.id, "clipPath");
     if (svg.mask) uses.mask = one(svg.mask, "mask");
     if (svg.filter) uses.filter = one(svg.filter, "filter");

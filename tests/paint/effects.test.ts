@@ -129,6 +129,17 @@ const CASES = {
     box("margin:50px;background:radial-gradient(closest-side,red,#f000);filter:blur(20px)"),
     [100, 100, [255, 127, 127]],
   ],
+  "a blur softens the edge of a clip inside it": [
+    box("filter:blur(8px)", box("background:black;clip-path:polygon(0 0,50% 0,50% 100%,0 100%)")),
+    [25, 50, BLACK],
+    [50, 50, GREY],
+  ],
+  "a table's frame and rules choose its lines": [
+    "<table border=4 frame=hsides rules=groups cellpadding=20><tbody><td></tbody><tbody><td></table>",
+    [20, 1, BLACK],
+    [1, 20, WHITE],
+    [20, 44, BLACK],
+  ],
   "a row's inner shadow lies over its background": [
     '<table cellspacing=0><tr style="background:blue;box-shadow:inset 9px 0 red"><td style="padding:30px">',
     [4, 30, RED],

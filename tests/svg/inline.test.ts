@@ -46,6 +46,10 @@ const CASES = {
     [25, 25, BLACK],
     [75, 25, WHITE],
   ],
+  "text follows a path that it gives itself": [
+    svg('<text font-size="40"><textPath path="M0 60h100">██</textPath></text>'),
+    [12, 45, BLACK],
+  ],
   "CSS sizes a rectangle": [svg('<rect style="width:40px;height:50%"/>'), [35, 45, BLACK], [45, 45, WHITE]],
   "CSS colours a shadow": [
     svg(

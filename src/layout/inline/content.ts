@@ -210,6 +210,7 @@ class Collector {
     const text = transformText(source, box.style, this.spans.at(-1)?.text ?? ""), full = fontOf(box.style).text;
     if (!box.style.smallCaps) return this.#add(text, full, box, parent);
     const small = { ...full, size: smallCapsSize(box.style) };
+    if (box.style.smallCaps === "all") return this.#add(upperCase(text, full.language), small, box, parent);
     text.split(/((?:\p{Ll}\p{M}*)+)/u).forEach((part, i) => {
       if (part) this.#add(i % 2 ? upperCase(part, full.language) : part, i % 2 ? small : full, box, parent);
     });

@@ -146,13 +146,16 @@ field(
 );
 longhand("line-height", one(lineHeight), FONT);
 
+/** Small capitals are made by scaling, so this stands for no feature. */
+const ALL_CAPS = "all";
+
 /** The OpenType features that each keyword stands for. */
 const VARIANTS: Record<string, Record<string, string>> = {
   "font-variant-caps": {
     "small-caps": "",
     "petite-caps": "",
-    "all-small-caps": "c2sc=1",
-    "all-petite-caps": "c2sc=1",
+    "all-small-caps": ALL_CAPS,
+    "all-petite-caps": ALL_CAPS,
   },
   "font-variant-numeric": {
     "lining-nums": "lnum=1",
@@ -181,8 +184,11 @@ const VARIANT_NAMES = Object.keys(VARIANTS),
   FEATURE_NAMES = [...VARIANT_NAMES, "font-kerning", "font-feature-settings"];
 
 const finishFeatures: Finisher = (style, draft) => {
-  style.smallCaps = draft.get("font-variant-caps") !== undefined;
-  style.fontFeatures = FEATURE_NAMES.flatMap((name) => draft.get<string[]>(name) ?? []).filter(Boolean).join(",");
+  const caps = draft.get<string[]>("font-variant-caps");
+  style.smallCaps = caps !== undefined && (caps.includes(ALL_CAPS) ? "all" : true);
+  style.fontFeatures = FEATURE_NAMES.filter((name) => name !== "font-variant-caps").flatMap((name) =>
+    draft.get<string[]>(name) ?? []
+  ).join(",");
 };
 const feature: Parser<string> = ([tag, setting, extra], scope) => {
   const value = setting ? either(meaning({ on: 1, off: 0 }), read.nonNegative(read.integer))(setting, scope) : 1;
