@@ -15,12 +15,11 @@ import {
   PDFString,
 } from "pdf-lib";
 import { bytesOf, byteString, dictAt, dictsAt, itemsAt, key, nameAt, numberAt, valueAt } from "./objects.ts";
+import { PERMISSIONS } from "./file.ts";
 import { AES_256_SINCE, digest, entriesFor, fileKeyFor, rc4 } from "./passwords.ts";
 import type { Encryption } from "./save.ts";
 
 const EVERYTHING_PERMITTED = -4;
-/** The permission bits for printing, changing, copying, annotating, filling and assembling. */
-const PERMISSIONS = 0b0101_0011_1100;
 const BLOCK = 16;
 const METHODS = ["None", "V2", "AESV2", "AESV3"];
 

@@ -1,5 +1,8 @@
 import type { Warning } from "../../model/warning.ts";
 
+/** The permission bits for printing, changing, copying, annotating, filling and assembling. */
+export const PERMISSIONS = 0b0101_0011_1100;
+
 export interface InputPdf {
   bytes: Uint8Array;
   password?: string;

@@ -10,6 +10,8 @@ export interface PdfPage {
 
 export const MAX_PAGES = 100_000;
 
+/** The flag of an annotation that is printed with its page. */
+export const PRINT = 4;
 const INHERITED = ["Resources", "MediaBox", "CropBox", "Rotate"];
 const BACKBONE = new Set<string | undefined>(["Catalog", "Pages", "Page"]);
 const PAGES_PER_NODE = 64;

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { UserError } from "../../model/errors.ts";
-import type { InputPdf } from "./file.ts";
+import { type InputPdf, PERMISSIONS } from "./file.ts";
 import { MAX_PAGES } from "./pages.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { watched } from "../../workers/watchdog.ts";
@@ -8,8 +8,6 @@ import { allocate, free, heap, pdfium, withMemory } from "./pdfium.ts";
 import { parseSound } from "./load.ts";
 import { savePdf } from "./save.ts";
 
-/** The permission bits for printing, changing, copying, annotating, filling and assembling. */
-const ALL_PERMISSIONS = 0b0101_0011_1100;
 const ERROR_PASSWORD = 4;
 const ERROR_SECURITY_HANDLER = 5;
 
@@ -45,7 +43,7 @@ export class PdfiumDocument {
   }
 
   get restricted(): boolean {
-    return this.encrypted && (pdfium.FPDF_GetDocUserPermissions(this.handle) & ALL_PERMISSIONS) !== ALL_PERMISSIONS;
+    return this.encrypted && (pdfium.FPDF_GetDocUserPermissions(this.handle) & PERMISSIONS) !== PERMISSIONS;
   }
 
   get damaged(): boolean {

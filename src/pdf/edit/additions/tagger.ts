@@ -18,7 +18,7 @@ import type { PdfPage } from "../../core/pages.ts";
 import { contentOf } from "../../core/unpack.ts";
 import { readNumberTree } from "../../core/trees.ts";
 import { textString } from "../../write/strings.ts";
-import { kidsOf, type Leaf, leavesOf, type TagNode } from "../assemble/tag-tree.ts";
+import { kidsOf, type Leaf, leavesOf, MAX_MARK, type TagNode } from "../assemble/tag-tree.ts";
 
 /** What ties content on a page to its element. */
 export interface Mark {
@@ -30,8 +30,6 @@ export interface Mark {
 const GROUPS = new Set<string | undefined>(["Document", "DocumentFragment", "Part", "Art", "Sect"]);
 /** What a screen reader says of an annotation that has no words of its own. */
 const SPOKEN: Record<string, string> = { StrikeOut: "Strikeout", Square: "Box" };
-/** A higher number is a fault in the file, and each number below it takes a place in an array. */
-const MAX_MARK = 1_000_000;
 
 export class Tagger {
   readonly #context: PDFContext;

@@ -5,7 +5,7 @@ import { apply, type Point } from "../../../model/matrix.ts";
 import type { Color } from "../../../model/style.ts";
 import { grown, operands, type PageView, unionOf, viewOf } from "../../core/geometry.ts";
 import { append, type Literal, put } from "../../core/objects.ts";
-import type { PdfPage } from "../../core/pages.ts";
+import { type PdfPage, PRINT } from "../../core/pages.ts";
 import { raiseVersion } from "../../core/save.ts";
 import { fromShown, rectEntry } from "../../core/shown.ts";
 import { exactTextString, textString } from "../../write/strings.ts";
@@ -38,7 +38,6 @@ export const KINDS = {
   link: { subtype: "Link", color: 0 },
 };
 export const NOTE_SIZE = 18;
-const PRINT = 4;
 const BORDER = 1.5;
 const BLENDING_SINCE = 1.4;
 /** As shares of a line's box: how far down the stroke runs, and how thick it is. */

@@ -1,6 +1,7 @@
 import { type PDFContext, PDFDict, type PDFObject } from "pdf-lib";
 import { catalogOf, dictAt, put, refFinder, remove, removeDicts } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
+import { runsOf } from "../../structure/lists.ts";
 import { structureUnder } from "../../core/tags.ts";
 import { indexTree, kidsOf, type Leaf, leavesOf, type TagNode } from "./tag-tree.ts";
 
@@ -35,7 +36,7 @@ export class TagSelector {
     if (!root) return;
     const kids = new Map<PDFDict, PDFObject[]>([[root, []]]), sizes = new Map<PDFDict, [kept: number, whole: number]>();
     const hasOneTop = kidsOf(root).length === 1;
-    for (const run of runsOf(placements)) {
+    for (const run of runsOf(placements, (each, last) => each.sourceIndex <= last.sourceIndex)) {
       const copies = new Map<TagNode, PDFDict>();
       const copyOf = (element: TagNode | undefined): PDFDict => {
         if (!element) return root;
@@ -93,13 +94,4 @@ export class TagSelector {
     if (annotation) put(reference, "Obj", refOf(annotation));
     return annotation && reference;
   }
-}
-
-function runsOf(placements: SelectedPage[]): SelectedPage[][] {
-  const runs: SelectedPage[][] = [];
-  placements.forEach((placement, at) => {
-    if (at === 0 || placement.sourceIndex <= placements[at - 1].sourceIndex) runs.push([]);
-    runs.at(-1)!.push(placement);
-  });
-  return runs;
 }

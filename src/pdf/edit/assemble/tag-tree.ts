@@ -22,7 +22,7 @@ export interface Leaf {
 }
 
 /** A content stream seldom marks a thousand pieces, and each number below the highest takes a place in an array. */
-const MAX_MARK = 1_000_000;
+export const MAX_MARK = 1_000_000;
 
 export function kidsOf(node: PDFDict | undefined): PDFObject[] {
   const kids = valueAt(node, "K");

@@ -6,7 +6,7 @@ import { adoptOrphans, fieldsOf, FLAG, leavesDrawingToViewer } from "../../core/
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { quarterTurn, viewOf } from "../../core/geometry.ts";
 import { append, catalogOf, ensureDict, type Literal, numberAt, put, valueAt } from "../../core/objects.ts";
-import type { PdfPage } from "../../core/pages.ts";
+import { type PdfPage, PRINT } from "../../core/pages.ts";
 import { rectEntry } from "../../core/shown.ts";
 import { quoted } from "../../core/wording.ts";
 import { textString } from "../../write/strings.ts";
@@ -32,7 +32,6 @@ const KINDS = {
   list: { FT: "Ch", Ff: 0 },
   signature: { FT: "Sig", Ff: 0 },
 };
-const PRINT = 4;
 /** In points: a text box that has room for more than two lines takes several. */
 const MULTILINE_HEIGHT = 36;
 

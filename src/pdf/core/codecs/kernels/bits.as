@@ -19,7 +19,7 @@ export const TABLE_BYTES: i32 = <i32> SKIPS + (2 << SKIP_BITS);
 /** Set once bits were no code. */
 export let isDamaged = false;
 
-/** From its low byte up: the bits that a code and its digits take, the digits, the places that it fills, and its zeros. */
+/** From its low byte up: the bits that a code and its digits take, the digits, the places filled, and the zeros. */
 @inline function entryFor(length: i32, symbol: i32): i32 {
   const digits = symbol & 15, zeros = symbol >> 4;
   return length + digits | digits << 8 | (symbol == 0 ? 64 : zeros + 1) << 16 | zeros << 24;
@@ -72,7 +72,7 @@ export function buildTable(table: usize, definition: usize): void {
   }
 }
 
-/** For each run of bits: how many the coefficients that start in it take, `ENDS_BLOCK`, and the places that they fill. */
+/** For each run of bits: how many the coefficients that start in it take, `ENDS_BLOCK`, and the places filled. */
 export function buildSkips(table: usize): void {
   for (let run = 0; run < 1 << SKIP_BITS; run++) {
     let taken = 0, places = 0, ends = 0;

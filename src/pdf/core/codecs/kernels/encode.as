@@ -82,7 +82,8 @@ function transformColumns(block: usize): void {
 
 function transpose(): void {
   for (let quarter = 0; quarter < 4; quarter++) {
-    const from = BLOCK + 128 * (quarter >> 1) + 16 * (quarter & 1), to = TURNED + 128 * (quarter & 1) + 16 * (quarter >> 1);
+    const from = BLOCK + 128 * (quarter >> 1) + 16 * (quarter & 1);
+    const to = TURNED + 128 * (quarter & 1) + 16 * (quarter >> 1);
     const a = v128.load(from), b = v128.load(from, 32), c = v128.load(from, 64), d = v128.load(from, 96);
     const abLow = f32x4.shuffle(a, b, 0, 4, 1, 5), abHigh = f32x4.shuffle(a, b, 2, 6, 3, 7);
     const cdLow = f32x4.shuffle(c, d, 0, 4, 1, 5), cdHigh = f32x4.shuffle(c, d, 2, 6, 3, 7);

@@ -2,10 +2,12 @@
 // A vector is one row of a block. Levels are kept in eighths.
 
 /**
- * Writes `size` × `size` samples for each of a row's blocks, and empties those. A row of samples needs eight bytes to spare.
+ * Writes `size` × `size` samples for each of a row's blocks, and empties those. Rows need eight bytes to spare.
  * `steps` and `cosines` have a vector for each frequency: its row of steps, and its weight in each sample.
  */
-export function transformRow(size: i32, blocks: usize, count: i32, steps: usize, cosines: usize, samples: usize, stride: i32): void {
+export function transformRow(
+  size: i32, blocks: usize, count: i32, steps: usize, cosines: usize, samples: usize, stride: i32,
+): void {
   // Each size is compiled by itself, with no loop within a block.
   if (size == 1) rowOf(1, blocks, count, steps, cosines, samples, stride);
   else if (size == 2) rowOf(2, blocks, count, steps, cosines, samples, stride);
@@ -21,7 +23,9 @@ export function blockBytesOf(size: i32): i32 {
   return 2 * (size * size + 1);
 }
 
-@inline function rowOf(size: i32, block: usize, count: i32, steps: usize, cosines: usize, samples: usize, stride: i32): void {
+@inline function rowOf(
+  size: i32, block: usize, count: i32, steps: usize, cosines: usize, samples: usize, stride: i32,
+): void {
   for (; count > 0; count--, block += 2 * (size * size + 1), samples += size) {
     const a = across(size, 0, block, steps, cosines), b = across(size, 1, block, steps, cosines);
     const c = across(size, 2, block, steps, cosines), d = across(size, 3, block, steps, cosines);

@@ -1,5 +1,7 @@
 // Reads a scan's coefficients (ITU-T T.81, annexes F and G), and keeps the low frequencies of each block.
-import { bitsAt, digitsOf, end, ENDS_BLOCK, entryOf, isDamaged, origin, placesOf, SKIP_BITS, SKIPS, TAKEN, valueOf, zerosOf } from "./bits";
+import {
+  bitsAt, digitsOf, end, ENDS_BLOCK, entryOf, isDamaged, origin, placesOf, SKIP_BITS, SKIPS, TAKEN, valueOf, zerosOf,
+} from "./bits";
 
 /** A component within a scan. Its fields are in the order in which `jpeg/scans.ts` gives them. */
 @unmanaged class Part {
