@@ -30,12 +30,9 @@ export function contentOfCanvas({ dict, stream }: Canvas): Uint8Array | undefine
 
 /** Gives the canvas new content. */
 export function setContent({ dict, stream }: Canvas, content: Uint8Array): void {
-  if (stream) overwrite(stream, content);
-  else {put(
-      dict,
-      "Contents",
-      dict.context.register(dict.context.stream(deflateSync(content), { Filter: "FlateDecode" })),
-    );}
+  if (stream) return overwrite(stream, content);
+  const { context } = dict;
+  put(dict, "Contents", context.register(context.stream(deflateSync(content), { Filter: "FlateDecode" })));
 }
 
 /** Changes a stream's data for everything that refers to it. */

@@ -3,7 +3,7 @@ import type { Rect } from "../../model/frames.ts";
 import type { Block, BlockKind } from "../structure/blocks/block.ts";
 import { boxOf } from "../structure/bounds.ts";
 import { runsOf, sumOf } from "../structure/lists.ts";
-import { rowsOf, Unwrapper } from "../structure/plain-text.ts";
+import { slotsOf, Unwrapper } from "../structure/plain-text.ts";
 
 export interface BlockItem {
   id: string;
@@ -38,7 +38,7 @@ export function blockItemsOf(blocks: readonly Block[], pageNumber: number): Bloc
         ...part > 0 && { continued: true },
       }));
     }
-    const rows = rowsOf(table, (lines) => unwrapper.join(lines));
+    const rows = slotsOf(table, (lines) => unwrapper.join(lines));
     const spans = table.cells.filter(({ rowSpan, columnSpan }) => rowSpan * columnSpan > 1)
       .map(({ row, column, rowSpan, columnSpan }) => ({ row, column, row_span: rowSpan, column_span: columnSpan }));
     const isAscii = rows.every((row) => row.every((cell) => /^[ -~]*$/.test(cell)));

@@ -25,7 +25,10 @@ export class Conventions {
   readonly #running: Set<string>;
 
   constructor(samples: readonly PageStructure[]) {
-    const keys = samples.flatMap((page) => [...new Set(outermost(page).map(({ block }) => keyOf(block)))]);
+    const keys = samples.flatMap((page) => {
+      const isSmall = ({ lines }: Block): boolean => lines[0].size <= (page.bodySize ?? 0) * MAX_RUNNING_SIZE;
+      return [...new Set(outermost(page).map(({ block }) => block).filter(isSmall).map((block) => keyOf(block)))];
+    });
     const least = Math.max(2, samples.length * 0.3);
     this.#running = new Set(
       [...Map.groupBy(keys, String)].filter(([, all]) => all.length >= least).map(([key]) => key),
@@ -37,7 +40,9 @@ export class Conventions {
   /** Marks the page's running headers and footers, and gives each of its headings a level. */
   applyTo(page: PageStructure): void {
     for (const { block, kind } of outermost(page)) {
-      if (this.#running.has(keyOf(block))) Object.assign(block, { kind, level: undefined });
+      // Beside the small type of a table, a running text looks like a heading.
+      const runs = this.#running.has(keyOf(block)) || this.#running.has(keyOf(block, kind));
+      if (runs) Object.assign(block, { kind, level: undefined });
     }
     const headings = page.blocks.filter(({ kind }) => kind === "heading");
     if (headings.every(({ level }) => level)) return;
@@ -71,15 +76,14 @@ function styleOf({ lines }: Block): HeadingStyle {
 }
 
 /** The short texts that stand highest and lowest on a page that has more between them. */
-function outermost({ blocks, bodySize = 0 }: PageStructure): { block: Block; kind: "header" | "footer" }[] {
+function outermost({ blocks }: PageStructure): { block: Block; kind: "header" | "footer" }[] {
   const bands = splitAtGaps(blocks.filter(({ lines }) => lines.length > 0), "y");
-  if (bands.length < 3) return [];
+  if (bands.length < (blocks.some(({ table }) => table) ? 2 : 3)) return [];
   const isShort = ({ kind, lines, element }: Block): boolean =>
-    kind !== "table" && kind !== "figure" && !element && lines.length <= 2 &&
-    lines[0].size <= bodySize * MAX_RUNNING_SIZE;
+    kind !== "table" && kind !== "figure" && !element && lines.length <= 2;
   // A running text may have a second line in other type. At the top, a title could as well be repeated there.
-  const isFooter = (band: Block[]): boolean => band.every(({ kind }) => kind === "footer");
-  const lowest = bands.slice(bands.length > 3 && isFooter(bands.at(-1)!) ? -2 : -1).flat();
+  const [upper, last] = bands.slice(-2), isClose = last[0].top - upper[0].bottom < upper[0].lines[0].size;
+  const lowest = bands.length > 3 && isClose && last.every(isShort) ? [...upper, ...last] : last;
   return [
     ...bands[0].filter(isShort).map((block) => ({ block, kind: "header" as const })),
     ...lowest.filter(isShort).map((block) => ({ block, kind: "footer" as const })),
@@ -87,7 +91,7 @@ function outermost({ blocks, bodySize = 0 }: PageStructure): { block: Block; kin
 }
 
 /** The same from page to page, though a page number in it changes. */
-function keyOf({ lines, top, kind }: Block): string {
-  const text = lines.map((line) => line.text).join(" ");
+function keyOf(block: Block, kind = block.kind): string {
+  const { lines, top } = block, text = lines.map((line) => line.text).join(" ");
   return `${Math.round(top / 6)} ${kind === "heading" && !namesPage(text) ? text : text.replace(/\d+/g, "0")}`;
 }

@@ -1,8 +1,19 @@
 // Pictures, charts and diagrams, with the labels that belong to them.
-import { areaOf, type Bounds, encloses, grown, heightOf, holdsCentre, unionOf, widthOf } from "./bounds.ts";
+import {
+  areaOf,
+  type Bounds,
+  centreY,
+  encloses,
+  grown,
+  heightOf,
+  holdsCentre,
+  splitAtGaps,
+  unionOf,
+  widthOf,
+} from "./bounds.ts";
 import { isLongLine } from "./gutters.ts";
-import { countOf, DisjointSets, sumOf } from "./lists.ts";
-import type { Lattice, Shade } from "./rulings.ts";
+import { countOf, DisjointSets, median, sumOf } from "./lists.ts";
+import type { Lattice, Rulings, Shade } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import type { Surroundings } from "./tables/surroundings.ts";
 import type { Line } from "./text/line.ts";
@@ -11,6 +22,8 @@ import { isCaption, isNote, isValue } from "./wording.ts";
 export interface Figure extends Bounds {
   /** Made of paths, so that its labels are text around it. */
   drawn: boolean;
+  /** It has an axis with a scale, and so is a chart however much it looks like a grid. */
+  scaled: boolean;
   labels: Line[];
 }
 
@@ -35,11 +48,14 @@ const MAX_BOX_SEGMENTS = 12;
 const MAX_TEXT_SHARE = 0.1;
 /** A frame that is larger than its drawing by more than this holds other things too. */
 const MAX_FRAME_RATIO = 12;
+const [MIN_BARS, MIN_SCALE_MARKS] = [3, 4];
+const SCALE_MARK = /^[-−–]?[$€£]?\d[\d., ]*%?$/;
 /** In points. */
 const MAX_LABEL_SIZE = 12.5;
 
 export function figuresOf(
   { images, paths, shades }: Graphics,
+  rulings: Rulings,
   text: SpatialIndex<Line>,
   page: Bounds,
 ): Figure[] {
@@ -53,28 +69,66 @@ export function figuresOf(
   const isBox = (path: Path): boolean =>
     path.segments <= MAX_BOX_SEGMENTS && Math.min(widthOf(path), heightOf(path)) > MIN_SIDE &&
     textOver(path).length > 3;
-  const marks = [...paths.filter((path) => !isBox(path) && !isBackground(path)), ...barsAmong(shades, textOver)];
+  const plots = rulings.horizontal.items.flatMap((axis) => plotOver(axis, text) ?? []);
+  const isScaled = (area: Bounds): boolean => plots.some((plot) => encloses(area, plot));
+  const marks = [
+    ...paths.filter((path) => !isBox(path) && !isBackground(path)),
+    ...barsAmong(shades, textOver),
+    ...plots,
+  ];
   const isFigure = (area: Bounds): boolean =>
     Math.min(widthOf(area), heightOf(area)) >= MIN_SIDE && !isBackground(area);
   return [
-    ...clustered(marks, page).filter(isFigure).map((area) => ({ ...area, drawn: true, labels: [] })),
-    ...images.filter(isFigure).map((area) => ({ ...unionOf([area]), drawn: false, labels: [] })),
+    ...clustered(marks, page).filter(isFigure).map((area) => ({
+      ...area,
+      drawn: true,
+      scaled: isScaled(area),
+      labels: [],
+    })),
+    ...images.filter(isFigure).map((area) => ({ ...unionOf([area]), drawn: false, scaled: false, labels: [] })),
   ];
 }
 
 /** The areas of bar charts: shades of one thickness and many lengths that rise from one line. */
 function barsAmong(shades: Shade[], textOver: (area: Bounds) => Line[]): Bounds[] {
   const kinds = [
-    { foot: (it: Bounds) => `${Math.round(it.bottom)} ${Math.round(widthOf(it) / 2)}`, length: heightOf },
-    { foot: (it: Bounds) => `${Math.round(it.left)} ${Math.round(heightOf(it) / 2)}`, length: widthOf },
-  ];
-  return kinds.flatMap(({ foot, length }) =>
-    [...Map.groupBy(shades, foot).values()].filter((bars) => {
-      const lengths = new Set(bars.map((bar) => Math.round(length(bar)))).size;
-      return lengths >= Math.max(3, bars.length / 2) &&
-        bars.every((bar) => textOver(bar).every((it) => isValue(it.text)));
-    }).map(unionOf)
+    { foot: (it: Bounds) => it.bottom, thickness: widthOf, length: heightOf, across: "x" },
+    { foot: (it: Bounds) => it.left, thickness: heightOf, length: widthOf, across: "y" },
+  ] as const;
+  return kinds.flatMap(({ foot, thickness, length, across }) =>
+    [...Map.groupBy(shades, (it) => `${Math.round(foot(it))} ${Math.round(thickness(it) / 2)}`).values()]
+      .flatMap((bars) => bars.length < MIN_BARS ? [] : chartsOf(bars, across)).filter((bars) => {
+        const lengths = new Set(bars.map((bar) => Math.round(length(bar)))).size;
+        return lengths >= Math.max(MIN_BARS, bars.length / 2) &&
+          bars.every((bar) => textOver(bar).every((it) => isValue(it.text)));
+      }).map(unionOf)
   );
+}
+
+/** Charts that are set alike have their bars on one line too, with a wider gap between them. */
+function chartsOf(bars: Bounds[], across: "x" | "y"): Bounds[][] {
+  const places = bars.map((bar) => across === "x" ? bar.left : bar.top).sort((a, b) => a - b);
+  const pitch = median(places.slice(1).map((place, at) => place - places[at]))!;
+  return splitAtGaps(bars, across, Math.max(pitch * 3, MIN_SIDE * 2));
+}
+
+/** The plot of a chart whose axis this is: a scale rises in even steps from a number that is level with its left end. */
+function plotOver(axis: Bounds, text: SpatialIndex<Line>): Bounds | undefined {
+  if (widthOf(axis) < MIN_SIDE * 3) return undefined;
+  const valueOf = ({ text }: Line): number =>
+    SCALE_MARK.test(text) ? Number(text.replace(/[−–]/, "-").replace(/[^\d.-]/g, "")) : NaN;
+  const foot = text.touching({ ...axis, left: axis.left - MAX_LABEL_SIZE * 1.5, right: axis.left })
+    .find((it) => it.right < axis.left + 1 && Math.abs(centreY(it) - axis.top) < it.size * 0.3 && !isNaN(valueOf(it)));
+  if (!foot) return undefined;
+  const marks = text.touching({ ...foot, top: -Infinity }).sort((a, b) => b.top - a.top);
+  const rise = (at: number): number => marks[at - 1].top - marks[at].top;
+  const step = (at: number): number => valueOf(marks[at]) - valueOf(marks[at - 1]);
+  let count = 1;
+  while (
+    count < marks.length && step(count) > 0 && Math.abs(step(count) / step(1) - 1) < 0.01 &&
+    Math.abs(rise(count) - rise(1)) < 1.5
+  ) count++;
+  return count >= MIN_SCALE_MARKS ? { ...unionOf([axis]), top: marks[count - 1].top } : undefined;
 }
 
 /** The bounds of each group of marks that lie close together. */

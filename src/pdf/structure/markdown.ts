@@ -1,7 +1,7 @@
 // Blocks as Markdown. The page's text stays text: whatever would be read as markup is escaped.
 import type { Block } from "./blocks/block.ts";
 import { MAX_LEVEL } from "./blocks/headings.ts";
-import { rowsOf, Unwrapper } from "./plain-text.ts";
+import { slotsOf, Unwrapper } from "./plain-text.ts";
 import type { Table } from "./tables/table.ts";
 import { isFixedPitch, type Line } from "./text/line.ts";
 import { BULLET } from "./wording.ts";
@@ -80,7 +80,7 @@ function fenced(lines: readonly Line[]): string {
 }
 
 function pipeTable(table: Table, inline: (lines: readonly Line[]) => string): string {
-  const [head, ...body] = rowsOf(table, (lines) => inline(lines).replaceAll("|", "\\|"));
+  const [head, ...body] = slotsOf(table, (lines) => inline(lines).replaceAll("|", "\\|"));
   return [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 

@@ -12,7 +12,7 @@ import { figuresOf, type Graphics, withLabels } from "./figures.ts";
 import { Gutters } from "./gutters.ts";
 import { type Layer, layersOf, logical } from "./layers.ts";
 import { takeListings } from "./listings.ts";
-import { shareOf } from "./lists.ts";
+import { median, shareOf } from "./lists.ts";
 import { Rulings } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { alignedTables } from "./tables/aligned.ts";
@@ -44,6 +44,8 @@ const PAPER = 0xfc;
 /** A shade over this share of the page is its background. */
 const BACKDROP = 0.7;
 const MAX_RULE_PIXELS = 64;
+/** Of the usual size. Larger text that runs in another direction lies over the page, and is part of no table or figure. */
+const MAX_LABEL_SCALE = 2;
 /** With fewer phrases than this, text in another direction is a stamp or a note in the margin: no table, and no heading. */
 const MIN_PHRASES_FOR_TABLES = 12;
 
@@ -99,9 +101,10 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   // A large grid has so many rules that they are placed one at a time, and not kept.
   const rules = (): IteratorObject<Bounds> => drawnRules.values().map((rule) => placed(rule, layer));
   const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
-  const text = guests.size > 0 ? new SpatialIndex([...phrases, ...guests]) : own;
+  const labels = guests.size > 0 ? withoutWatermarks([...guests], phrases) : [];
+  const text = labels.length > 0 ? new SpatialIndex([...phrases, ...labels]) : own;
   const rulings = new Rulings(rules(), shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
-  const seeds = figuresOf(graphics, own, layer.page);
+  const seeds = figuresOf(graphics, rulings, own, layer.page);
   const isTypewritten = shareOf(text.items, isFixedPitch) > 0.9;
   const page = { paper: layer.page, text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
 
@@ -113,7 +116,7 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
     lattices,
     page,
   );
-  for (const guest of guests) if (!page.free.delete(guest)) guests.delete(guest);
+  for (const guest of labels) if (!page.free.delete(guest)) guests.delete(guest);
   const grids = [...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page));
   tables.push(...withPartsJoined(grids, page));
 
@@ -144,6 +147,11 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
     block.lines = block.table?.cells.flatMap(({ lines }) => lines) ?? block.lines.map((line) => logical(line, layer));
   }
   return { blocks, bodySize: body?.size };
+}
+
+function withoutWatermarks(turned: Line[], upright: Line[]): Line[] {
+  const largest = (median(upright.map(({ size }) => size)) ?? Infinity) * MAX_LABEL_SCALE;
+  return turned.filter(({ size, run }) => size <= largest && run.mark?.artifact !== "Watermark");
 }
 
 /** PostScript drivers, TeX's among them, draw a rule by stretching a picture of a pixel or a few. */

@@ -22,11 +22,11 @@ export function plainTextOf(blocks: readonly Block[]): string {
 }
 
 export function tableText(table: Table, unwrapper: Unwrapper): string {
-  return rowsOf(table, (lines) => unwrapper.join(lines)).map((row) => row.join("\t").trimEnd()).join("\n");
+  return slotsOf(table, (lines) => unwrapper.join(lines)).map((row) => row.join("\t").trimEnd()).join("\n");
 }
 
 /** A full grid. A cell that spans has its text in its first slot. */
-export function rowsOf({ rowCount, columnCount, cells }: Table, textOf: (lines: Line[]) => string): string[][] {
+export function slotsOf({ rowCount, columnCount, cells }: Table, textOf: (lines: Line[]) => string): string[][] {
   const rows = Array.from({ length: rowCount }, () => Array<string>(columnCount).fill(""));
   for (const { row, column, lines } of cells) rows[row][column] = textOf(lines);
   return rows;
@@ -72,12 +72,13 @@ export class Unwrapper {
     if (!/^\p{Ll}/u.test(tail) || words.has(`${head}-${rest}`) || PREFIXES.test(head)) return false;
     if (head.length > 3 && SUFFIXES.test(rest) && !/^(?:inter|under)$/.test(head)) return false;
     if (head.length > 3 && rest.length > 3 && words.has(head) && words.has(rest)) return false;
-    // Text with a ragged edge is seldom hyphenated, so there it takes an ending that is no word.
+    // Text with a ragged edge is seldom hyphenated, so there it takes an ending that is no word, here or elsewhere.
     const isJustified = lines.some((other) => other !== line && Math.abs(other.right - line.right) < line.size * 0.25);
+    if (isJustified || ENDING.test(rest)) return true;
     this.#hyphenates ??= page.matchAll(BROKEN_WORD).some(([, head, rest]) =>
       words.has(head + rest) || ENDING.test(rest)
     );
-    return isJustified || ENDING.test(rest) || (this.#hyphenates && !(words.has(head) && head.length > 3)) ||
+    return (this.#hyphenates && !(words.has(head) && head.length > 3)) ||
       (head.length > 2 && !words.has(head) && lines.length < 3 && rest.length < 4);
   }
 }

@@ -323,3 +323,15 @@ Deno.test("a running footer close under a table is not its last row", async () =
   const rows = [HEAD.slice(0, 3), ...records("North", "South", "East").map((row) => row.slice(0, 3))];
   assertEquals(await gridsOf(set(rows, 100) + set([["Annual report", "", "Page 3 of 9"]], 45)), [rows]);
 });
+
+Deno.test("the figures on a chart's flat lines are no table, since a scale stands beside them", async () => {
+  const scale = [0, 1, 2, 3, 4].map((at) => line(String(at * 20), 32, 597 + at * 30, 9) + rule(600 + at * 30)).join("");
+  const rows = [["61.5", "62.0", "63.5", "61.0"], ["41.5", "42.0", "43.5", "44.0"], ["21.5", "22.0", "23.5", "24.0"]];
+  assertEquals(await gridsOf(scale + set(rows, 700, 30, [100, 200, 300, 400])), []);
+});
+
+Deno.test("a watermark across a table is in none of its cells", async () => {
+  const rows = [HEAD, ...records("North", "South", "East", "West", "Isles")];
+  const watermark = "0.8 g BT /F1 40 Tf 0.8 0.6 -0.6 0.8 130 620 Tm (Draft) Tj ET 0 g\n";
+  assertEquals(await gridsOf(watermark + rule(712) + set(rows, 700, 16) + rule(695) + rule(612)), [rows]);
+});

@@ -21,6 +21,8 @@ const [LARGER, MUCH_LARGER, SMALLER] = [1.12, 1.4, 0.88];
 const [MAX_WORDS, MAX_LARGE_WORDS] = [18, 30];
 /** In points. */
 const [MIN_SIZE, MAX_PROSE_SIZE] = [7.5, 12.1];
+/** Of a section's number, which a tab may part from its title. */
+const MAX_NUMBER_LENGTH = 12;
 export const MAX_LEVEL = 6;
 
 /** Takes blocks in the order of reading. Sets a level only where the file's tags state one. */
@@ -46,6 +48,7 @@ function isHeading(block: Block, before: Block | undefined, after: Block | undef
     (first.words.length > 2 && isTabbed({ ...first, words: first.words.slice(1) }) &&
       !isDivision(first.words.slice(0, 2).map(({ text }) => text).join(" ")))
   ) return false;
+  if (isTabbed(first) && first.words[0].text.length > MAX_NUMBER_LENGTH && scale < LARGER && !first.bold) return false;
   const isEntry = (it?: Block): boolean => it?.kind === "paragraph" && isContentsEntry(it.lines.at(-1)!);
   if (isEntry(before) && isEntry(after)) return false;
   if (isDivision(first.text) && lines.length === 1 && scale > SMALLER && after) return true;

@@ -161,7 +161,9 @@ function standsApart(line: Line, paragraph: Line[], below: Line | undefined, usu
 function opens(line: Line, paragraph: Line[], below: Line | undefined, column: Bounds): boolean {
   const above = paragraph.at(-1)!, [first] = paragraph, { size, text } = line, word = line.words[0].text;
   const isShort = endsShort(above, line, column), isEnd = isShort || endsSentence(above.text);
-  if (BULLET.test(word) || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
+  // A glyph with no known text may be a bullet, or any sign in the middle of a sentence.
+  const isBullet = BULLET.test(word) && (word[0] !== "\ufffd" || isEnd || BULLET.test(first.text));
+  if (isBullet || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
   // A form's next label does not go on from the value above it.
   if (isInField(above.words.at(-1)!) && !isInField(line.words[0])) return true;
   if ([line, first].every((it) => /^[⁰-⁹¹²³]/.test(it.text))) return true;

@@ -18,6 +18,8 @@ import type { Block } from "./block.ts";
 
 /** Shares of the page's height, within which running text stands. A bare page number may stand farther in. */
 const [MARGIN, WIDE_MARGIN] = [0.115, 0.25];
+/** A book's running head, with its page number at the far end, may stand this far down. */
+const BOOK_MARGIN = 0.17;
 /** Of the body's size. */
 const SMALL_TYPE = 0.94;
 /** In points: only prose shows that a larger type is the body's. */
@@ -93,14 +95,19 @@ function isRunning(
   const areUnder = (scale: number): boolean => lines.every(({ size }) => size < body.size * scale);
   const isBareNumber = lines.length === 1 && PAGE_NUMBER.test(first.text.replace(/^[-–\s]+|[-–\s]+$/g, ""));
   if (isBareNumber && depth < WIDE_MARGIN && areUnder(1.5)) return true;
-  if (depth > MARGIN || gap < (isNumbered ? 0.4 : 0.9) || (!isNumbered && lines.some(startsWithMark))) return false;
+  const isSpread = isNumbered && !(below && isContentsEntry(below)) &&
+    first.words.some((word, at) => at > 0 && isFarApart(first.words[at - 1], word));
+  if (
+    depth > (isSpread && below && gap > 1 ? BOOK_MARGIN : MARGIN) || gap < (isNumbered ? 0.4 : 0.9) ||
+    (!isNumbered && lines.some(startsWithMark))
+  ) return false;
   if (below && isDivision(first.text) && below.size > body.size * 1.1) return false;
   // A small line over a much larger title names the section that the page is in.
   if (below && lines.length === 1 && !first.bold && below.size > first.size * 1.45 && first.size <= MAX_KICKER_SIZE) {
     return true;
   }
   if (lines.some(({ text, size }) => endsSentence(text) && size > body.size * SMALL_TYPE)) return false;
-  const isSpread = first.words.some((word, at) => at > 0 && isFarApart(first.words[at - 1], word));
+
   if (isNumbered && (isSpread || !below ? areUnder(1.3) : areUnder(1.12) && !lines.every(({ bold }) => bold))) {
     return true;
   }

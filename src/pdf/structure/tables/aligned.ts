@@ -4,12 +4,19 @@ import { isLongLine } from "../gutters.ts";
 import { countOf, runsOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { areFigures, isCaption, isHeadnote, isNote, LEADER, startsInLowerCase } from "../wording.ts";
+import { areFigures, isCaption, isHeadnote, isNote, LEADER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
-import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } from "./surroundings.ts";
+import {
+  freeIn,
+  isFootnote,
+  isRunningLine,
+  isSectionTitle,
+  MIN_TITLE_SCALE,
+  type Surroundings,
+} from "./surroundings.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -119,6 +126,8 @@ function hasFigures({ parts }: Strip): boolean {
 function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLabel: () => boolean): boolean {
   const { model } = candidate, [first] = strip.parts;
   if (isCaption(first.text) || isNote(first.text) || strip.size > model.size * 1.3) return false;
+  const isNumberedTitle = model.parts.length === 2 && SECTION_NUMBER.test(model.parts[0].text);
+  if (isNumberedTitle && model.size > strip.size * MIN_TITLE_SCALE) return false;
   const gaps = gapsOf(model);
   if (strip.parts.length === 1) {
     if (isSectionTitle(first, candidate.strips.at(-1)!.parts[0])) return false;

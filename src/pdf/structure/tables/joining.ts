@@ -1,10 +1,10 @@
 // A table may be found in parts: a heading between rules over a body without any, or groups of rows set far apart.
 import { type Bounds, byTop, centreY, heightOf, holdsCentre, overlapX, unionOf, widthOf } from "../bounds.ts";
 import type { Line } from "../text/line.ts";
-import { areFigures, isCaption, isNote } from "../wording.ts";
+import { isCaption, isNote } from "../wording.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { type Cell, filledRows } from "./table.ts";
+import { filledRows, isRecordRow } from "./table.ts";
 
 /** In ems, besides the labels that stand in it. */
 const MAX_GAP = 5;
@@ -22,12 +22,8 @@ export function withPartsJoined(grids: Grid[], page: Surroundings): Grid[] {
   return stacks.flatMap((parts) => parts.length > 1 && joined(parts, page) || parts);
 }
 
-function isRecord(row: Cell[]): boolean {
-  return areFigures(row.filter(({ column }) => column > 0).map(({ lines }) => lines[0].text));
-}
-
 function isHeadingOnly(grid: Grid): boolean {
-  return grid.rowCount <= MAX_HEADING_ROWS && !filledRows(grid).some(isRecord);
+  return grid.rowCount <= MAX_HEADING_ROWS && !filledRows(grid).some(isRecordRow);
 }
 
 function goesOn(upper: Grid, lower: Grid, page: Surroundings): boolean {
@@ -36,7 +32,7 @@ function goesOn(upper: Grid, lower: Grid, page: Surroundings): boolean {
   if (overlapX(upper, lower) < Math.min(widthOf(upper), widthOf(lower)) * 0.9) return false;
   // A part with headings of its own is another table.
   const first = filledRows(lower).find((row) => row.length > 1);
-  if (!first || !isRecord(first)) return false;
+  if (!first || !isRecordRow(first)) return false;
   if (upper.columnCount !== lower.columnCount && !isHeadingOnly(upper)) return false;
   const gap = { left, right, top: upper.bottom, bottom: lower.top };
   const labels = page.text.touching(gap).filter((it) => centreY(it) > gap.top && centreY(it) < gap.bottom);

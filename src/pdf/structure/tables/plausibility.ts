@@ -5,10 +5,13 @@ import { countOf, median, shareOf, sumOf } from "../lists.ts";
 import { isFixedPitch, type Line } from "../text/line.ts";
 import { isValue, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import type { Grid } from "./grid.ts";
-import { type Cell, filledRows } from "./table.ts";
+import { type Cell, filledRows, isRecordRow } from "./table.ts";
 
 /** A longer cell, in a grid of few rows, is a column of the page. */
 export const MAX_CELL_LINES = 22;
+
+/** Of the rows, those with several cells. */
+const MIN_FULL_SHARE = 0.4;
 
 const textOf = (cell: Cell): string => cell.lines[0].text;
 
@@ -31,6 +34,11 @@ export function isRuledTable(grid: Grid): boolean {
     rows.slice(1).every((row) => row.length === 0 || row[0].column === 0);
   if (full.length < 2) return isBlank && (grid.columns.ruled || grid.rowCount > 2);
   if (grid.columns.ruled) return filledShare(grid) > 0.25 || isBlank;
+  // The rules of a page's header and footer enclose all its text.
+  if (full.length < rows.length * MIN_FULL_SHARE && !hasHeadings(grid) && !full.some(isRecordRow)) return false;
+  if (grid.headerRows === 0 && grid.rowCount > MAX_CELL_LINES && !full.some(isRecordRow) && isDrawnByColumn(grid)) {
+    return false;
+  }
   return (hasHeadings(grid) || (!isContents(full) && !isList(full))) && !isProse(grid) && filledShare(grid) > 0.3 &&
     alignedShare(grid) > 0.6 &&
     !isCrossed(grid);
@@ -39,7 +47,7 @@ export function isRuledTable(grid: Grid): boolean {
 /** For text that only its alignment marks out. */
 export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
-  if (full.length < 2 || full.length < rows.length * 0.4 || filledShare(grid) < 0.4) return false;
+  if (full.length < 2 || full.length < rows.length * MIN_FULL_SHARE || filledShare(grid) < 0.4) return false;
   if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
   if (isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
@@ -75,12 +83,13 @@ function hasHeadings(grid: Grid): boolean {
 
 /** Titles, perhaps numbered, with page numbers that rise. */
 function isContents(rows: Cell[][]): boolean {
+  const isNumbered = (row: Cell[]): boolean => row.length > 2 && /^\w{1,2}\.\d/.test(textOf(row[0]));
   const entries = rows.filter((row) =>
     PAGE_NUMBER.test(row.at(-1)!.lines.at(-1)!.text) &&
-    (row.length === 2 || (row.length === 3 && row[0].lines[0].words.length <= 2))
+    (row.length === 2 || (row.length === 3 && row[0].lines[0].words.length <= 2) ||
+      (row.length === 4 && isNumbered(row) && !row.slice(1, -1).some((cell) => isValue(textOf(cell)))))
   );
   const isWorded = (row: Cell[]): boolean => /\p{L}/u.test(textOf(row.at(-2)!));
-  const isNumbered = (row: Cell[]): boolean => row.length === 3 && /^\w{1,2}\.\d/.test(textOf(row[0]));
   const titled = entries.some(isNumbered) && entries.some(isWorded) ? entries.length : countOf(entries, isWorded);
   if (titled < rows.length * 0.7) return false;
   // Front matter is numbered in Roman numerals, and comes first.

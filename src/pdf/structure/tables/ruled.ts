@@ -16,7 +16,7 @@ import {
 import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Lattice } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { areFigures, isCaption, isHeadnote, isNote, SECTION_NUMBER } from "../wording.ts";
+import { areFigures, isCaption, isHeadnote, isNote, isValue, SECTION_NUMBER } from "../wording.ts";
 import { textRowsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { filledShare, isListing, isRuledTable } from "./plausibility.ts";
@@ -94,12 +94,14 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
     row[0].top - above[0].bottom > size * 3 || row[0].size > usual * 1.25 ||
     (row.length === 1 && isSectionTitle(row[0], above[0]));
   if (rows.some((row, at) => at > 0 && standsApart(row, rows[at - 1]))) return false;
-  const isSingle = (row: Line[]): boolean =>
-    row.length === 1 ||
-    (row.length === 2 && SECTION_NUMBER.test(row[0].text) && margin > size * 1.5 && rows.length <= 3);
+
   const above = page.text.touching({ ...band, top: band.top - size * 3, bottom: band.top });
   if (rows[0].length <= 2 && above.length > 0 && above.every((it) => isSectionTitle(rows[0][0], it))) return false;
-  if (!rows.every(isSingle)) return margin < size * 4;
+  const hasCells = (row: Line[]): boolean =>
+    row.length > 2 || (row.length === 2 && (!SECTION_NUMBER.test(row[0].text) || isValue(row[1].text)));
+  if (isGrid(upper) && isGrid(lower) && rows.length > 1 && shareOf(rows, hasCells) < 0.25) return false;
+  // A numbered heading has two parts too, and more room.
+  if (rows.some((row) => hasCells(row) || (row.length > 1 && margin < size * 1.5))) return margin < size * 4;
   // What is left is a label between rows, or else a heading or a sentence between tables.
   if ([upper, lower].some((it) => isGrid(it) && it.horizontal.length > 2)) return false;
   if (rows.some(isWide) && rows.some(([first], at) => at > 0 && first.top - rows[at - 1][0].bottom > size * 0.8)) {
@@ -122,10 +124,11 @@ function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
       grid = read(region = unionOf([region, ...stub])) ?? grid;
     }
   }
-  const isOverFigure = page.figures.some((it) =>
+  const under = page.figures.filter((it) =>
     Math.max(0, overlapX(it, region)) * Math.max(0, overlapY(it, region)) > areaOf(region) * 0.15
   );
-  if (isOverFigure && !(grid.columns.ruled && grid.rowCount > 2 && filledShare(grid) > 0.6)) return undefined;
+  const isFullGrid = grid.columns.ruled && grid.rowCount > 2 && filledShare(grid) > 0.6;
+  if (under.some(({ scaled }) => scaled || !isFullGrid)) return undefined;
   const trimmed = withoutBanners(grid);
   const top = trimmed.top > frame.top ? trimmed.top : reach(grid, -1, page);
   const bottom = trimmed.bottom < frame.bottom ? trimmed.bottom : reach(grid, 1, page);

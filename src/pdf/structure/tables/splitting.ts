@@ -33,7 +33,7 @@ export function splitApart(grid: Grid, page: Surroundings): Grid[] {
 /** It may have a unit. */
 const isFigure = ({ text }: Line): boolean =>
   /\d/.test(text) && !isYear(text) && (isValue(text) || /^\d[\d.,]* \p{Ll}+$/u.test(text));
-const isRecord = (line: Entry[]): boolean =>
+const hasAnyFigure = (line: Entry[]): boolean =>
   line.some((entry, at) => at > 0 && (isFigure(entry) || TICK.test(entry.text)));
 
 function namesColumns(line: Entry[]): boolean {
@@ -56,7 +56,7 @@ interface Break {
 
 /** After some records comes a gap, and then headings with records of their own. */
 function breaksIn({ lines, extents, em }: Columns): Break[] {
-  const records = [...lines.keys()].filter((at) => isRecord(lines[at])), breaks: Break[] = [];
+  const records = [...lines.keys()].filter((at) => hasAnyFigure(lines[at])), breaks: Break[] = [];
   const whiteOver = (at: number): number => lines[at][0].top - lines[at - 1][0].bottom;
   const usual = median(records.filter((at) => at > 0).map(whiteOver))!;
   for (let count = MIN_RECORDS; count + MIN_RECORDS <= records.length; count++) {

@@ -8,7 +8,8 @@ import { isYear, namesPage, PAGE_NUMBER } from "../wording.ts";
 
 /** In points. */
 const [MARGIN, SAME_SIZE] = [60, 0.3];
-const MIN_TITLE_SCALE = 1.13;
+/** Of the size of a table's text. */
+export const MIN_TITLE_SCALE = 1.13;
 const NOTE_SIGN = /^(?:[*†‡#!⁰-⁹¹²³ᵃ-ᶻ]+ ?|\d\/ ?|(?:[\d—–:]|\.{2,3}) (?:= |(?=\p{Lu}))|\(\w{1,2}\) )\p{L}/u;
 
 /** What the search for tables knows of a page. */

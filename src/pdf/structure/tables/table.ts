@@ -1,5 +1,6 @@
 import type { Bounds } from "../bounds.ts";
 import type { Line } from "../text/line.ts";
+import { areFigures } from "../wording.ts";
 
 export interface Cell {
   row: number;
@@ -42,6 +43,11 @@ export function isRuledAt({ ruled }: Divider, place: number): boolean {
 
 export function ruledLength({ ruled }: Divider): number {
   return ruled.reduce((sum, [from, to]) => sum + to - from, 0);
+}
+
+/** Its filled cells, but for the first, are mostly figures. */
+export function isRecordRow(row: Cell[]): boolean {
+  return areFigures(row.filter(({ column }) => column > 0).map(({ lines }) => lines[0].text));
 }
 
 /** The cells that hold text, for each row. */

@@ -147,7 +147,9 @@ export class Wrapping {
     if (this.#padded) return true;
     // A list of names, such as those of a program.
     if (startsInLowerCase(entry.text) && above.words.length === 1 && entry.words.length === 1) return false;
-    if (isValue(above.text) || above.text.endsWith(":")) return false;
+    if (isValue(above.text)) return false;
+    // A colon ends the label of a group, and elsewhere leads on within its cell.
+    if (above.text.endsWith(":")) return entry.first > 0 && lower.length === 1;
     const isFull = this.#isFull(above, entry);
     if (entry.first > 0) {
       // Where cells are set at the bottom of their row, it is the first line of the next.

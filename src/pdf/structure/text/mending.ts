@@ -59,8 +59,8 @@ export function textLinesOf(phrases: Line[], gutters: Gutters, rulings: Rulings)
     // The gutter before a column's text also runs between its bullets and their items.
     if (ratio < 0.45 || (gutters.part(a, b) && !(MARKER.test(a.text) && gap < MAX_BULLET_HANG))) return false;
     // A field is drawn after the page and inside a frame, yet reads with its label.
-    const [isValue, isTick] = [isInField(b.words[0]), isInField(a.words[0]) && a.text.length === 1];
-    if (isValue ? !isInField(a.words[0]) && gap < MAX_LABEL_GAP : isTick && gap < MAX_HANG) {
+    const [isFieldValue, isTick] = [isInField(b.words[0]), isInField(a.words[0]) && a.text.length === 1];
+    if (isFieldValue ? !isInField(a.words[0]) && gap < MAX_LABEL_GAP : isTick && gap < MAX_HANG) {
       return true;
     }
     if (rulings.partsAcross(a, b)) return false;
