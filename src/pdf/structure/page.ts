@@ -24,7 +24,7 @@ import { taggedTables } from "./tables/tagged.ts";
 import { closest, elementOf, type Tags } from "./tags.ts";
 import { areOrdinary, clustersOf } from "./text/clusters.ts";
 import { isFixedPitch, type Line, lineOf, linesOf } from "./text/line.ts";
-import { textLinesOf, withJustifiedLinesJoined } from "./text/mending.ts";
+import { textLinesOf, withJustifiedLinesJoined, withLeadersJoined } from "./text/mending.ts";
 import { withColumnsTurned } from "./text/vertical.ts";
 
 export interface PageStructure {
@@ -100,7 +100,7 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   const drawnRules = content.images.some(isRule) ? [...content.rules, ...content.images.filter(isRule)] : content.rules;
   // A large grid has so many rules that they are placed one at a time, and not kept.
   const rules = (): IteratorObject<Bounds> => drawnRules.values().map((rule) => placed(rule, layer));
-  const phrases = withJustifiedLinesJoined(layer.phrases), own = new SpatialIndex(phrases);
+  const phrases = withJustifiedLinesJoined(withLeadersJoined(layer.phrases)), own = new SpatialIndex(phrases);
   const labels = guests.size > 0 ? withoutWatermarks([...guests], phrases) : [];
   const text = labels.length > 0 ? new SpatialIndex([...phrases, ...labels]) : own;
   const rulings = new Rulings(rules(), shades, own), gutters = new Gutters(own), lattices = rulings.lattices();

@@ -335,3 +335,9 @@ Deno.test("a watermark across a table is in none of its cells", async () => {
   const watermark = "0.8 g BT /F1 40 Tf 0.8 0.6 -0.6 0.8 130 620 Tm (Draft) Tj ET 0 g\n";
   assertEquals(await gridsOf(watermark + rule(712) + set(rows, 700, 16) + rule(695) + rule(612)), [rows]);
 });
+
+Deno.test("the dots of an open leader are no columns", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")];
+  const dots = [1, 2, 3].map((row) => `BT /F1 9 Tf 8 Tc 90 ${700 - row * 12} Td (${".".repeat(14)}) Tj 0 Tc ET\n`);
+  assertEquals(await gridsOf(set(rows, 700) + dots.join("")), [rows]);
+});

@@ -1,6 +1,6 @@
 // From a region's text and rules to its cells.
 import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
-import { countOf, median, runsOf, sumOf } from "../lists.ts";
+import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue, startsInLowerCase } from "../wording.ts";
@@ -156,6 +156,9 @@ function isOneCell(run: Cell[], rows: Row[], columns: Columns): boolean {
     const isOwnEntry = (cell: Cell, at: number): boolean =>
       at === 0 || isValue(cell.lines[0].text) || (isLevelWithRow(cell) && !startsInLowerCase(cell.lines[0].text)) ||
       cell.lines[0].baseline - filled[at - 1].lines.at(-1)!.baseline > columns.em * 1.35;
+    const standsApart = (cell: Cell, at: number): boolean =>
+      at === 0 || cell.lines[0].top - filled[at - 1].lines.at(-1)!.bottom > columns.em * 0.6;
+    if (filled.length > 2 && shareOf(filled, standsApart) > 0.8) return false;
     return filled.length < run.length - 1 || !filled.every(isOwnEntry);
   }
   // A label in the middle of a ruled group of rows.

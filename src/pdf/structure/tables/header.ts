@@ -54,6 +54,7 @@ function apparentLength(lines: TextLine[], rules: Divider[], width: number): num
   const ruled = ends.find((count) => count <= limit && lines.slice(0, count).some((line) => line.length > 1));
   if (ruled) return ruled;
   if (hasStub(lines[0]) && isRecord(lines[0]) && !lines[0][0].bold) return 0;
+  if (lines.length > 1 && hasStub(lines[0]) && isRecord(lines[0]) && isRecord(lines[1])) return 1;
   let length = firstRecord > 0 && firstRecord <= MAX_HEADER_LINES ? firstRecord : 0;
   const isFull = (line: TextLine): boolean => hasStub(line) && line.length >= lines[firstRecord].length;
   if (length > 2 && countOf(lines.slice(0, length), isFull) > 2) length = 0;

@@ -1,6 +1,6 @@
 import { type Bounds, holdsCentre, unionOf } from "../bounds.ts";
 import type { Figure } from "../figures.ts";
-import { type Gutters, isLongLine } from "../gutters.ts";
+import type { Gutters } from "../gutters.ts";
 import type { Rulings } from "../rulings.ts";
 import type { SpatialIndex } from "../spatial-index.ts";
 import type { Line } from "../text/line.ts";
@@ -49,7 +49,7 @@ export function isRunningLine(row: Line[], edge: number, columnCount: number, { 
   const isInMargin = (isAbove ? top - paper.top : paper.bottom - bottom) < MARGIN;
   // A section's number may stand apart from its title.
   const isTitled = row.length === 3 && row.slice(0, 2).some(({ text }) => /\d\.$|^\d+\.\d/.test(text)) &&
-    row.some(isLongLine);
+    row.some(({ words }) => words.length > 2);
   if ((row.length !== 2 && !isTitled) || !(isAbove || isInMargin)) return false;
   return row.some(({ text }) => PAGE_NUMBER.test(text) && !isYear(text)) ||
     (isInMargin && columnCount > (isAbove ? 3 : 2));

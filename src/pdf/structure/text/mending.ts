@@ -1,6 +1,6 @@
 // Phrases end at every wide gap. Some of those gaps lie inside a line.
 import { overlapX } from "../bounds.ts";
-import { runsOf, shareOf } from "../lists.ts";
+import { countOf, runsOf, shareOf } from "../lists.ts";
 import type { Rulings } from "../rulings.ts";
 import { SpatialIndex } from "../spatial-index.ts";
 import { isCaption, MARKER, PAGE_NUMBER, SECTION_NUMBER } from "../wording.ts";
@@ -14,6 +14,19 @@ const MAX_BULLET_HANG = 3;
 const NEXT_LINE = 1.3;
 /** In ems: how far before a form field its label may end. */
 const MAX_LABEL_GAP = 15;
+
+/** In ems: the dots of an open leader stand closer than those that fill empty cells. */
+const MAX_LEADER_GAP = 1.6;
+const MIN_LEADER_DOTS = 4;
+
+/** Joins dots that stand far apart into one leader, with the text that it leads from. */
+export function withLeadersJoined(phrases: Line[]): Line[] {
+  const isDot = ({ text }: Line): boolean => text === "." || text === "·";
+  if (countOf(phrases, isDot) < MIN_LEADER_DOTS) return phrases;
+  return rowsOf(phrases)
+    .flatMap((row) => runsOf(row, (it, previous) => !isDot(it) || it.left - previous.right > it.size * MAX_LEADER_GAP))
+    .flatMap((run) => countOf(run, isDot) >= MIN_LEADER_DOTS ? joinLines(run) : run);
+}
 
 /** Joins the words of loosely justified lines: evenly spaced, and flush at both ends with a line next to them. */
 export function withJustifiedLinesJoined(phrases: Line[]): Line[] {
