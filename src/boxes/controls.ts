@@ -7,6 +7,7 @@ import type { PathFrame } from "../model/frames.ts";
 import { alphaOf, channelsOf, type Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { type Length, PX, resolve } from "../style/length.ts";
+import { combine } from "../style/math.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
 import { Box, textBox } from "./box.ts";
@@ -152,16 +153,15 @@ function textArea(element: Element, style: Style): Box {
   const edges = style.boxSizing === "border-box"
     ? resolve(padding.top, 0) + resolve(padding.bottom, 0) + border.top.width + border.bottom.width
     : 0;
+  const wanted = height !== "auto" ? height : (fitsItsText(style) ? 1 : count(rows, USUAL_ROWS)) * line + edges;
   return field(element, style, textOf(element), {
     textWrap: "wrap",
     alignContent: deriveStyle(style).alignContent,
     width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",
-    minHeight: height !== "auto"
-      ? height
-      : minHeight !== "auto"
-      ? minHeight
-      : (fitsItsText(style) ? 1 : count(rows, USUAL_ROWS)) * line + edges,
+    minHeight: typeof wanted === "string" || typeof minHeight === "string"
+      ? wanted
+      : combine(Math.max, [wanted, minHeight]),
     // In a browser it stands on the baseline with its bottom edge, as a box that scrolls does.
     overflowX: style.browser ? "hidden" : "visible",
     overflowY: style.browser ? "hidden" : "visible",

@@ -48,8 +48,6 @@ interface PaintScope {
   textPaint: Paint | undefined;
 }
 
-const NONE: readonly [Child[], Box[]] = [[], []];
-
 export function paintRoot(
   children: readonly Child[],
   origin: PaintArea,
@@ -155,30 +153,35 @@ class Walk {
     // Positioned children come last.
     let end = children.length;
     while (end > 0 && isOutOfFlowBox(children[end - 1].fragment)) end--;
-    const [positioned, contexts] = end < children.length ? this.#handOver(children.slice(end), box, x, y) : NONE;
+    const handed = end < children.length ? this.#handOver(children.slice(end), box, x, y) : undefined;
     for (let i = 0; i < end; i++) {
       this.#place(children[i].fragment, fragment, x + children[i].x, y + children[i].y, scope);
     }
-    for (const child of positioned) this.#place(child.fragment, fragment, x + child.x, y + child.y, scope);
-    // A context that is not on this page has painted none of them.
-    for (const context of contexts) this.#placeWaiting(context, fragment, scope);
+    if (handed) {
+      for (const child of handed.rest) this.#place(child.fragment, fragment, x + child.x, y + child.y, scope);
+      // A context that is not on this page has painted none of them.
+      for (const context of handed.contexts) this.#placeWaiting(context, fragment, scope);
+    }
     if ((drawing || box.replaced) && box.style.visibility === "visible") {
       paintContent(scope.steps.content, fragment, x, y, this.pageArea, scope.shown);
     }
   }
 
   /** Leaves each box to the stacking context that lies between it and its containing block. Returns the rest. */
-  #handOver(positioned: Child[], containing: Box, x: number, y: number): readonly [Child[], Box[]] {
+  #handOver(positioned: Child[], containing: Box, x: number, y: number): { rest: Child[]; contexts: Box[] } {
     const rest: Child[] = [], contexts: Box[] = [];
     for (const child of positioned) {
       const context = contextBetween(child.fragment.box, containing);
       if (!context) rest.push(child);
       else {
-        if (!this.#waiting.has(context)) this.#waiting.set(context, []), contexts.push(context);
+        if (!this.#waiting.has(context)) {
+          this.#waiting.set(context, []);
+          contexts.push(context);
+        }
         this.#waiting.get(context)!.push({ fragment: child.fragment, x: x + child.x, y: y + child.y });
       }
     }
-    return [rest, contexts];
+    return { rest, contexts };
   }
 
   #placeWaiting(context: Box, parent: Fragment | undefined, scope: PaintScope): void {
