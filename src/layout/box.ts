@@ -31,7 +31,7 @@ import {
   scrolls,
   usedWidth,
 } from "./sizes.ts";
-import { type Content, EPSILON, type Inside, moveDown, type Space } from "./space.ts";
+import { EPSILON, type FormattedContent, type Inside, moveDown, type Space } from "./space.ts";
 import { layoutTable } from "./table/table.ts";
 import { trimTextBox } from "./text-box.ts";
 
@@ -144,14 +144,18 @@ function layoutContainer(box: Box, space: Space, gutters: Sides): Fragment {
   return fragment;
 }
 
-function layoutContent(box: Box, inside: Inside): Content {
+function layoutContent(box: Box, inside: Inside): FormattedContent {
   if (box.kind === "lines") return layoutLines(box, inside);
   if (box.kind === "flex") return layoutFlex(box, inside);
   return box.kind === "grid" ? layoutGrid(box, inside) : layoutBlocks(box, inside);
 }
 
 /** `align-content` on a block container moves its content as one. */
-function alignContent({ style: { alignContent: { value, safe } } }: Box, content: Content, spare: number): void {
+function alignContent(
+  { style: { alignContent: { value, safe } } }: Box,
+  content: FormattedContent,
+  spare: number,
+): void {
   const centred = value === "center" || value === "space-around" || value === "space-evenly";
   const by = (safe || value.startsWith("space") ? Math.max(0, spare) : spare) *
     (centred ? 0.5 : value === "end" || value === "flex-end" ? 1 : 0);

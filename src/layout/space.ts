@@ -63,7 +63,7 @@ export interface Inside {
 }
 
 /** What a formatting context makes of a box's children. Places and baselines are from the border box's corner. */
-export interface Content {
+export interface FormattedContent {
   children: Child[];
   /** What the content needs, before minimum and maximum heights. */
   height: number;
@@ -79,7 +79,7 @@ export interface Content {
   drawing?: Drawing;
 }
 
-export function moveDown(content: Content, by: number): void {
+export function moveDown(content: FormattedContent, by: number): void {
   content.children = content.children.map(({ fragment, x, y }): Child => ({ fragment, x, y: y + by }));
   content.outOfFlow = content.outOfFlow?.map((item) => movedBy(item, 0, by));
   if (content.baseline !== undefined) content.baseline += by;

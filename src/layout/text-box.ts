@@ -1,10 +1,10 @@
 // `text-box`: takes the leading off a block's first and last lines. CSS Inline Layout, section 6.
 import { type Box, declared } from "../boxes/box.ts";
 import { CAP_HEIGHT, fontOf } from "../style/font.ts";
-import { type Content, moveDown } from "./space.ts";
+import { type FormattedContent, moveDown } from "./space.ts";
 
 /** `top` is the content box's, from the border box's corner. */
-export function trimTextBox(box: Box, content: Content, top: number): void {
+export function trimTextBox(box: Box, content: FormattedContent, top: number): void {
   const trim = declared<string>(box, "text-box-trim");
   if (!trim || content.baseline === undefined || content.lastBaseline === undefined) return;
   const { style } = box, font = fontOf(style);

@@ -34,7 +34,7 @@ import type { Declaration } from "./syntax/sheet.ts";
 import { dressTable, LOOK } from "./table-look.ts";
 import { Variables } from "./variables.ts";
 
-type Parser = typeof import("./author-sheets.ts");
+type SheetParser = typeof import("./author-sheets.ts");
 export type PseudoElement =
   | "before"
   | "after"
@@ -124,7 +124,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
   return new Cascade(parts);
 }
 
-interface Parts {
+interface CascadeParts {
   document: HtmlDocument;
   root: Style;
   rules: AuthorRules;
@@ -132,7 +132,7 @@ interface Parts {
   files: StyleFiles;
   fonts: FontFaces;
   environment: Environment;
-  parser: Parser | undefined;
+  parser: SheetParser | undefined;
   notices: Notices;
   holdsData: boolean | undefined;
   theme: ThemeRules | undefined;
@@ -152,7 +152,7 @@ export class Cascade {
   readonly #lastMatched = new Map<Candidates, { element: Element; parent: Style; style: Style }>();
   readonly #inline = new Map<string, Declaration[]>();
 
-  constructor(private parts: Parts) {
+  constructor(private parts: CascadeParts) {
     const { document, rules, matcher } = parts;
     this.root = parts.root;
     this.hasPageRules = rules.pages.length > 0;

@@ -5,7 +5,7 @@ import type { Floats } from "../floats.ts";
 import { type Child, Fragment, NO_SIDES, type OutOfFlow } from "../fragment.ts";
 import { baselineOf } from "../items.ts";
 import { definiteContentHeight, marginsOf, scrolls, usedWidth } from "../sizes.ts";
-import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
+import { EPSILON, type FormattedContent, type Inside, type Space, type Widths } from "../space.ts";
 import { hasFloats, isFormattingRoot } from "./formatting-root.ts";
 import {
   isOpenAbove,
@@ -18,7 +18,7 @@ import {
   sumOf,
 } from "./margins.ts";
 
-export function layoutBlocks(box: Box, inside: Inside): Content {
+export function layoutBlocks(box: Box, inside: Inside): FormattedContent {
   const { width, floats } = inside, children: Child[] = [];
   let space: Space = { width, height: inside.percentHeight, pageHeight: inside.pageHeight };
   let linesLeft = inside.lineClamp;

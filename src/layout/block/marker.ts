@@ -1,10 +1,14 @@
 import type { Box } from "../../boxes/box.ts";
 import { layout } from "../box.ts";
 import { marginsOf } from "../sizes.ts";
-import { type Content, EPSILON, moveDown } from "../space.ts";
+import { EPSILON, type FormattedContent, moveDown } from "../space.ts";
 
 /** Hangs a list item's marker outside its border box, on its first baseline. */
-export function addMarker(item: Box, content: Content, at: { width: number; top: number; pageHeight: number }): void {
+export function addMarker(
+  item: Box,
+  content: FormattedContent,
+  at: { width: number; top: number; pageHeight: number },
+): void {
   const box = item.extras!.marker!, { width, top, pageHeight } = at;
   const fragment = layout(box, { width, height: undefined, pageHeight, shrink: true });
   const margins = marginsOf(box.style, width), own = fragment.baseline ?? fragment.height;

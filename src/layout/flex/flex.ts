@@ -16,7 +16,7 @@ import type { Child, OutOfFlow } from "../fragment.ts";
 import { baselineOf, gapOf, itemsOf } from "../items.ts";
 import { automaticMinimum } from "../least-width.ts";
 import { clamp, definiteContentHeight, edgesOf, heightLimits, ratioOf } from "../sizes.ts";
-import { type Content, EPSILON, type Inside, type Space, type Widths } from "../space.ts";
+import { EPSILON, type FormattedContent, type Inside, type Space, type Widths } from "../space.ts";
 import { alignCross, alignMain, baselineKindOf, type FlexLine, measureLine } from "./align.ts";
 import { FlexItem, sizeColumnItem, sizeRowItem, stretchedHeight, stretchedWidth } from "./items.ts";
 import { collectLines, lengthOf, resolveFlexibleLengths } from "./lines.ts";
@@ -24,7 +24,7 @@ import { collectLines, lengthOf, resolveFlexibleLengths } from "./lines.ts";
 /** The room in which a column's items are measured before any width is known. */
 const AMPLE = 1e6;
 
-export function layoutFlex(box: Box, inside: Inside): Content {
+export function layoutFlex(box: Box, inside: Inside): FormattedContent {
   const { style } = box, row = isRow(box), singleLine = style.flexWrap === "nowrap", { width, pageHeight } = inside;
   const space: Space = { width, height: inside.percentHeight, pageHeight };
   const mainGap = gapOf(gapsOf(box)[0], row ? width : space.height),

@@ -8,7 +8,7 @@ import { baselineOf, gapOf, itemsOf } from "../items.ts";
 import { usesHeight } from "../memo.ts";
 import { containsAbsolute } from "../positioned.ts";
 import { borderBoxWidth, clamp, definiteContentHeight, edgesOf, heightLimits, marginsOf, ratioOf } from "../sizes.ts";
-import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
+import { EPSILON, type FormattedContent, type Inside, type Widths } from "../space.ts";
 import { GridItem } from "./items.ts";
 import { type ImplicitAxis, placeItems } from "./placement.ts";
 import { type Shared, subgridAxis } from "./subgrid.ts";
@@ -177,7 +177,7 @@ function widthFollowsHeight({ box, stretchesDown }: GridItem): boolean {
   return ratioOf(box) !== undefined && (stretchesDown || usesHeight(box));
 }
 
-export function layoutGrid(box: Box, inside: Inside): Content {
+export function layoutGrid(box: Box, inside: Inside): FormattedContent {
   const across = { size: inside.width, min: 0, max: Infinity };
   const down = { size: inside.height, min: inside.minHeight, max: inside.maxHeight };
   const grid = new GridLayout(box, across, down, inside.pageHeight, inside.shared).size(false, true);

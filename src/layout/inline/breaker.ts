@@ -11,7 +11,7 @@ import { countSpaces } from "../../text/runs.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { Floats, type MeasuredFloat } from "../floats.ts";
 import { type Child, holdsOf, type OutOfFlow } from "../fragment.ts";
-import { type Content, EPSILON, type Inside } from "../space.ts";
+import { EPSILON, type FormattedContent, type Inside } from "../space.ts";
 import { alignLine, hasEvenLines, layoutAtomic } from "./align.ts";
 import type { InlineContent } from "./content.ts";
 import type { Extent } from "../../style/font.ts";
@@ -81,7 +81,7 @@ export class LineBreaker {
   }
 
   /** `firstEnd` is where the first line must end at the latest. */
-  layout(firstEnd?: number): Content {
+  layout(firstEnd?: number): FormattedContent {
     if (firstEnd) this.#plan = [firstEnd];
     const { content, inside } = this, { text, marks } = content, { lineClamp } = inside;
     let start = 0, mark = 0, count = 0, baseline: number | undefined, lastBaseline: number | undefined;

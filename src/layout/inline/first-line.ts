@@ -2,12 +2,12 @@
 import type { Box } from "../../boxes/box.ts";
 import type { Style } from "../../style/style.ts";
 import { Floats } from "../floats.ts";
-import type { Content, Inside } from "../space.ts";
+import type { FormattedContent, Inside } from "../space.ts";
 import { LineBreaker } from "./breaker.ts";
 import { InlineContent } from "./content.ts";
 import { LineBox } from "./line-box.ts";
 
-export function layoutWithFirstLine(box: Box, restyle: (style: Style) => Style, inside: Inside): Content {
+export function layoutWithFirstLine(box: Box, restyle: (style: Style) => Style, inside: Inside): FormattedContent {
   // The trial keeps its floats to itself.
   const { left, top, width } = inside, band = inside.floats?.band(top, 0, left, left + width);
   const apart = { ...inside, width: band ? band.right - band.left : width, floats: new Floats() };

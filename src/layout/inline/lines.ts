@@ -1,7 +1,7 @@
 // The inline formatting context: the way in to this folder.
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
 import { definiteContentHeight, edgesOf, heightLimits } from "../sizes.ts";
-import type { Content, Inside, Widths } from "../space.ts";
+import type { FormattedContent, Inside, Widths } from "../space.ts";
 import { hasEdges, isBlankLine, LineBreaker } from "./breaker.ts";
 import { collapsesSpaces } from "./characters.ts";
 import { InlineContent } from "./content.ts";
@@ -22,7 +22,7 @@ const UNBOUNDED: Inside = {
   floats: undefined,
 };
 
-export function layoutLines(box: Box, inside: Inside): Content {
+export function layoutLines(box: Box, inside: Inside): FormattedContent {
   return isVertical(box) ? verticalLines(box, inside) : horizontalLines(box, inside);
 }
 
@@ -34,11 +34,11 @@ export function linesWidths(box: Box): Widths {
   return { min: width, max: width };
 }
 
-function verticalLines(box: Box, inside: Inside): Content & { width: number } {
+function verticalLines(box: Box, inside: Inside): FormattedContent & { width: number } {
   return layoutVertical(box, inside, horizontalWidths(box).max, (flat) => horizontalLines(box, flat));
 }
 
-function horizontalLines(box: Box, inside: Inside): Content {
+function horizontalLines(box: Box, inside: Inside): FormattedContent {
   if (box.extras?.firstLine) return layoutWithFirstLine(box, box.extras.firstLine, inside);
   return plainOf(box)?.layout(inside) ?? new LineBreaker(contentOf(box), inside).layout();
 }

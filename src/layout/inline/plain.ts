@@ -11,7 +11,7 @@ import { countSpaces } from "../../text/runs.ts";
 import { widthOf } from "../../text/simple.ts";
 import { isSymbolFont } from "../../text/symbol-fonts.ts";
 import { type Child, Fragment } from "../fragment.ts";
-import { type Content, EPSILON, type Inside, type Widths } from "../space.ts";
+import { EPSILON, type FormattedContent, type Inside, type Widths } from "../space.ts";
 import { indentOf } from "./breaker.ts";
 import { collapsesSpaces, collapseWhiteSpace, transformText } from "./characters.ts";
 import { type Font, fontOf } from "../../style/font.ts";
@@ -85,7 +85,7 @@ export class PlainText {
   }
 
   /** Undefined where the general way must do it. */
-  layout(inside: Inside): Content | undefined {
+  layout(inside: Inside): FormattedContent | undefined {
     const { text, font, metrics, box } = this, { style } = this.block, children: Child[] = [];
     if (inside.floats?.active || inside.lineClamp !== undefined) return undefined;
     let indent = indentOf(style, inside.width);

@@ -6,7 +6,7 @@ import { deriveStyle } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { EMOJI, HANGUL, IDEOGRAPHIC, kindOf } from "../../text/characters.ts";
 import { type Child, Fragment } from "../fragment.ts";
-import type { Content, Inside } from "../space.ts";
+import type { FormattedContent, Inside } from "../space.ts";
 
 /** Lines with no height to fill wrap at about the height of a page's area. */
 const LONGEST_LINE = 700;
@@ -22,8 +22,8 @@ export function layoutVertical(
   box: Box,
   inside: Inside,
   longest: number,
-  layoutFlat: (inside: Inside) => Content,
-): Content & { width: number } {
+  layoutFlat: (inside: Inside) => FormattedContent,
+): FormattedContent & { width: number } {
   const { writingMode } = box.style, upward = writingMode === "sideways-lr";
   const length = inside.height ?? Math.max(inside.minHeight, Math.min(longest, inside.maxHeight, LONGEST_LINE));
   const flat = layoutFlat({ ...inside, left: 0, top: 0, width: length, percentHeight: undefined, floats: undefined });

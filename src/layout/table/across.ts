@@ -2,7 +2,7 @@
 import type { Sides, TextStyle } from "../../model/style.ts";
 import { strutOf, textStyleOf } from "../../style/font.ts";
 import { edgesOf, paddingOf } from "../sizes.ts";
-import type { Cell, Grid, Shape } from "./grid.ts";
+import type { Cell, Grid, RowShape } from "./grid.ts";
 import type { ColumnGroup } from "./too-wide.ts";
 
 /** A cell across its columns. `x` counts from the left of the rows. */
@@ -32,7 +32,7 @@ export class Across {
   /** By column, from the start of the rows. A column that is not shown starts and ends where its neighbours do. */
   private readonly starts: Float64Array;
   private readonly ends: Float64Array;
-  private readonly placed = new Map<Shape, PlacedCell[]>();
+  private readonly placed = new Map<RowShape, PlacedCell[]>();
 
   /** A table with no columns is `least` wide. */
   constructor(
@@ -64,7 +64,7 @@ export class Across {
     return { x: this.grid.rtl ? this.rowWidth - end : start, width: end - start };
   }
 
-  cellsOf(shape: Shape): PlacedCell[] {
+  cellsOf(shape: RowShape): PlacedCell[] {
     let cells = this.placed.get(shape);
     if (cells) return cells;
     this.placed.set(shape, cells = []);

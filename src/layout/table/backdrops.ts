@@ -6,7 +6,7 @@ import { deriveStyle } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { type Child, Fragment } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
-import type { Cell, Grid, Shape } from "./grid.ts";
+import type { Cell, Grid, RowShape } from "./grid.ts";
 
 /** A cell's border box in its row. */
 export interface CellArea {
@@ -17,7 +17,11 @@ export interface CellArea {
 }
 
 /** From the lowest layer up. Unset where a layer has no background. */
-export function backdropsOf({ parts, style }: Grid, { section, rowStyle }: Shape, cell: Cell): (Style | undefined)[] {
+export function backdropsOf(
+  { parts, style }: Grid,
+  { section, rowStyle }: RowShape,
+  cell: Cell,
+): (Style | undefined)[] {
   const column = parts.columns[cell.column], shows = cell.index >= 0 || !style.browser;
   return [column?.group?.style, column?.box.style, section.box.style, rowStyle]
     .map((each) => shows && each && (each.backgroundLayers || alphaOf(each.backgroundColor) > 0) ? each : undefined);
@@ -26,7 +30,7 @@ export function backdropsOf({ parts, style }: Grid, { section, rowStyle }: Shape
 /** `extentOf` gives a layer's whole area from the row's corner, in which its pictures and gradients are placed. */
 export function backdropFragments(
   grid: Grid,
-  shape: Shape,
+  shape: RowShape,
   areas: CellArea[],
   extentOf: (layer: number, cell: Cell) => Rect,
 ): Child[] {

@@ -2,7 +2,7 @@
 import type { Sides } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import type { LineStyle, Stroke } from "../../style/values.ts";
-import type { Cell, Grid, GridBorders, Shape } from "./grid.ts";
+import type { Cell, Grid, GridBorders, RowShape } from "./grid.ts";
 
 /** From the weakest to the strongest. */
 const STRENGTH: LineStyle[] = ["inset", "groove", "outset", "ridge", "dotted", "dashed", "solid", "double"];
@@ -27,18 +27,18 @@ function halfOfWidest(line: GridBorders, from: number, to: number): number {
 
 /** A row with the cell that covers each of its slots. */
 interface Slots {
-  shape: Shape;
+  shape: RowShape;
   cells: Cell[];
   upright: GridBorders;
   /** By the row above. */
   linesAbove: Map<Slots | undefined, GridBorders>;
   /** Its shape between different lines. */
-  variants: Shape[];
+  variants: RowShape[];
 }
 
 /** Finds the border of every edge, and gives each cell and the table half of those around it. */
 export function collapseBorders(grid: Grid): void {
-  const { shapes, columnCount } = grid, [start, end] = sidesOf(grid), known = new Map<Shape, Slots>();
+  const { shapes, columnCount } = grid, [start, end] = sidesOf(grid), known = new Map<RowShape, Slots>();
   if (shapes.length === 0 || columnCount === 0) return;
   const rows: Slots[] = [], levels: GridBorders[] = [];
   shapes.forEach((shape, row) => {
@@ -118,7 +118,7 @@ function levelLine(
   return line;
 }
 
-function uprightLine(grid: Grid, { rowStyle, section }: Shape, cells: Cell[]): GridBorders {
+function uprightLine(grid: Grid, { rowStyle, section }: RowShape, cells: Cell[]): GridBorders {
   const { parts: { columns }, style, columnCount } = grid, [start, end] = sidesOf(grid);
   const line = new Array<Stroke | undefined>(columnCount + 1);
   for (let at = 0; at <= columnCount; at++) {

@@ -5,7 +5,7 @@ import { avoidsBreak } from "../fragmentation/break-rules.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { naturalFragment } from "./cells.ts";
-import type { Shape } from "./grid.ts";
+import type { RowShape } from "./grid.ts";
 import type { CellAt, Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
 
@@ -101,7 +101,7 @@ export class RowBreaker {
     return values.includes("page") ? "page" : this.request.inColumns ? values[0] : undefined;
   }
 
-  private breakValuesBetween(above: Shape, below: Shape): Break[] {
+  private breakValuesBetween(above: RowShape, below: RowShape): Break[] {
     const values = [above.rowStyle.breakAfter, below.rowStyle.breakBefore];
     if (above.section !== below.section) {
       values.push(above.section.box.style.breakAfter, below.section.box.style.breakBefore);

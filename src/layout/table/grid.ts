@@ -35,7 +35,7 @@ export interface Cell {
 export type GridBorders = readonly (Stroke | undefined)[];
 
 /** The cells that start in a row. Like plain rows share one, which keeps a large table small. */
-export interface Shape {
+export interface RowShape {
   cells: Cell[];
   section: Section;
   rowStyle: Style;
@@ -52,7 +52,7 @@ export interface Section {
 
 export class Grid {
   readonly rows: Box[] = [];
-  readonly shapes: Shape[] = [];
+  readonly shapes: RowShape[] = [];
   readonly sections: Section[] = [];
   readonly style: Style;
   /** Set by our own rules, and not only as a browser sets it: see "Tables" in `docs/internals/composing.md`. */
@@ -79,8 +79,8 @@ export class Grid {
   }
 
   /** Each shape, and the first row that has it. */
-  distinctShapes(): Map<Shape, number> {
-    const { shapes } = this, first = new Map<Shape, number>();
+  distinctShapes(): Map<RowShape, number> {
+    const { shapes } = this, first = new Map<RowShape, number>();
     for (let row = 0; row < shapes.length; row++) {
       if ((row === 0 || shapes[row] !== shapes[row - 1]) && !first.has(shapes[row])) first.set(shapes[row], row);
     }
@@ -89,7 +89,7 @@ export class Grid {
 
   private addSection(box: Box, rowCount: number): void {
     const start = this.rows.length, section = { box, start, end: start + box.children.length };
-    const like = new Map<readonly Style[], Map<Style, Shape>>();
+    const like = new Map<readonly Style[], Map<Style, RowShape>>();
     /** For each column, the first row that no span from above covers. */
     const freeFrom: number[] = [];
     let coveredUntil = 0;

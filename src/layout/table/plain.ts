@@ -10,7 +10,7 @@ import type { PlacedCell } from "./across.ts";
 import { backdropsOf } from "./backdrops.ts";
 import { paintCellText } from "./cell-text.ts";
 import { headerScope, paintsGlyphsAlone } from "./contents.ts";
-import type { Shape } from "./grid.ts";
+import type { RowShape } from "./grid.ts";
 import type { Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
 
@@ -18,7 +18,7 @@ import type { ShownRow } from "./shown.ts";
 const FILLING_SPREAD = 1000;
 
 /** A colour across some cells, from `top` below the row's top to `bottom` above its bottom. */
-interface Fill {
+interface CellFill {
   x: number;
   width: number;
   top: number;
@@ -40,20 +40,20 @@ export class PlainFragment extends Fragment {
   }
 }
 
-const knownFills = new WeakMap<PlacedCell[], Fill[] | null>();
+const knownFills = new WeakMap<PlacedCell[], CellFill[] | null>();
 
 /** All that a row paints under its text. Null where that takes more than rectangles of colour. */
-export function fillsOf(rows: Rows, row: number): Fill[] | null {
+export function fillsOf(rows: Rows, row: number): CellFill[] | null {
   const cells = rows.cellsOf(row);
   let fills = knownFills.get(cells);
   if (fills === undefined) knownFills.set(cells, fills = findFills(rows, rows.grid.shapes[row], cells));
   return fills;
 }
 
-function findFills({ grid }: Rows, shape: Shape, cells: PlacedCell[]): Fill[] | null {
+function findFills({ grid }: Rows, shape: RowShape, cells: PlacedCell[]): CellFill[] | null {
   if (!isFlat(shape.rowStyle) || shape.rowStyle.boxShadow) return null;
-  const layers: Fill[][] = [];
-  const add = (layer: number, fill: Fill): void => {
+  const layers: CellFill[][] = [];
+  const add = (layer: number, fill: CellFill): void => {
     if (alphaOf(fill.color) === 0) return;
     const fills = layers[layer] ??= [], last = fills.at(-1), x = Math.min(fill.x, last?.x ?? Infinity);
     const joins = last?.color === fill.color && last.top === fill.top && last.bottom === fill.bottom &&
