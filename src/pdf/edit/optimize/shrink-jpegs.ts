@@ -1,5 +1,6 @@
 // Has workers that load nothing else shrink a file's JPEGs from the last backwards, until they meet the caller, who
 // starts at once with the first. So no core waits for a worker to start, or for another's larger share.
+import { setTimeout as sleep } from "node:timers/promises";
 import { workerUrl } from "../../../assets/workers.ts";
 import { WorkerPool } from "../../../workers/pool.ts";
 import type { JpegReduction } from "../images/raster.ts";
@@ -60,6 +61,8 @@ export function shrinkJpegs(
     (_, at) => pool!.run("shrink", { data, jpegs, takers, taker: at + 1, coarseness, secondsEach }).catch(() => {}),
   );
   return async (index) => {
+    // A new worker gets its job only when this thread hears that it is ready, and only a timer lets messages in.
+    if (index > 0 && !takers.some((taker) => taker > 0)) await sleep(0);
     const taker = Atomics.compareExchange(takers, index, 0, CALLER);
     return taker > 0 ? (await jobs[taker - 1])?.get(index) : undefined;
   };
