@@ -75,15 +75,19 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   const lifted = new Set(ink.lifted),
     unlifted = boxesOf(input.words.filter((word) => !lifted.has(word.box) || isSlanted(directionOf(word))), FAIR);
   for (const { row, layer, crosses } of overlooked.rows) {
-    const alike = [...found, ...unlifted, ...open].filter((box) =>
-      !crosses || levelRow(box).thickness > row.thickness / 2
-    );
+    const alike = [...found, ...unlifted, ...open].filter((box) => !crosses || isAsThick(box, row));
     if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
     // Large things look like letters in a layer, and only in a layer.
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
     open.push(open.length < MAX_ROWS ? guess(row, layer, crosses) : unguessed(row));
   }
-  const fair = boxesOf(words, FAIR);
+  const fair = boxesOf(words, FAIR), clear = boxesOf(words, DOUBTFUL).map((box) => grown(box, 1));
+  for (const row of overlooked.handwriting) {
+    const alike = [...clear, ...open.filter(({ byHand }) => byHand)].filter((box) => isAsThick(box, row));
+    if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
+    const guessed = open.length < MAX_ROWS ? guess(row, picture) : unguessed(row);
+    open.push({ ...guessed, steady: guessed.steady && guessed.confidence >= DOUBTFUL, byHand: true });
+  }
   for (const lead of leads.filter(isCertain)) {
     const row = rowOf(lead);
     if (shareAlong(row, [...fair, ...open]) >= MIN_EXPLAINED) continue;
@@ -93,9 +97,8 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
 
   const isUnbent = (row: Row): boolean =>
     !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
-  const clear = boxesOf(words, DOUBTFUL).map((box) => grown(box, 1));
   const measured = (row: Row): Row =>
-    row.steady || row.crosses ? row : { ...row, unlined: lengthBesideLines(row, picture, clear) };
+    row.steady || row.crosses || row.byHand ? row : { ...row, unlined: lengthBesideLines(row, picture, clear) };
   return { words, rows: open.filter(isUnbent).map(measured) };
 }
 
@@ -104,6 +107,11 @@ function guess(row: UnreadRow, shownBy: Picture, crosses = false): Row {
   // Letters in pieces are misread alike at any size.
   const steady = guessed.steady && (!crosses || guessed.confidence >= FAIR);
   return { ...row, ...guessed, steady, crosses, textured: false };
+}
+
+/** Smaller words along a row do not account for it. */
+function isAsThick(box: Rect, row: UnreadRow): boolean {
+  return levelRow(box).thickness > row.thickness / 2;
 }
 
 function directionOf({ ends: [[x, y], [endX, endY]] }: SeenWord): { angle: number } {

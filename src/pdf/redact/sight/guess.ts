@@ -87,7 +87,7 @@ function isSteady(best: Reading[], other: Reading[], isRough: boolean): boolean 
   const holds = (word: Reading): boolean =>
     word.confidence >= FAIR || word.text.length < MIN_WORD ||
     (repeats([word], MAX_DIFFERENCE.word) &&
-      (word.confidence >= LEAST_CONFIDENCE || word.own.inDictionary || (isRough && PLAIN_WORD.test(word.text))));
+      (word.own.inDictionary || (isRough && (word.confidence >= LEAST_CONFIDENCE || PLAIN_WORD.test(word.text)))));
   const confidence = confidenceOf(best), isSound = isRough || confidence >= LEAST_CONFIDENCE;
   return (confidence >= FAIR || (isSound && repeats(best, MAX_DIFFERENCE.row))) && best.every(holds);
 }

@@ -26,6 +26,8 @@ const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, u
 const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, ink: LIKELY.ink, unrest: LIKELY.unrest, strength: 16 };
 /** Along the rows of the text, those ghosts could themselves pass for writing, so its ground must be calmer. */
 const CERTAIN_IF_UNDER = { ...CERTAIN, marks: 5, along: 1.1, inked: 0.7, unrest: 0.045 };
+/** Strong ink that OCR made no word of, and whose letters may touch and stand at any height. */
+const BY_HAND = { marks: 4, along: 1.55, across: 1.22, inked: 0.85, ink: 0.12, unrest: 0.016, strength: 64 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
 /** In levels and points. Letters that are stronger and higher are read unless text crosses them, so these are bars or things. */
@@ -44,6 +46,8 @@ export interface Likeness {
   certain: boolean;
   /** Nothing else is near. */
   bare: boolean;
+  /** It could be a word written with a pen. */
+  byHand: boolean;
 }
 
 /** Undefined if it is not worth reading. */
@@ -65,7 +69,9 @@ export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow
   const isBars = inkOf(marks.filter(hasStrokes)) < MIN_IN_STROKES * inkOf(marks);
   const certain = !isBars &&
     (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER) : !isPlain && meets(CERTAIN));
-  return [LIKELY, ON_BARE_GROUND].some(meets) ? { marks, row, bare: meets(ON_BARE_GROUND), certain } : undefined;
+  return [LIKELY, ON_BARE_GROUND].some(meets)
+    ? { marks, row, bare: meets(ON_BARE_GROUND), certain, byHand: !isBars && meets(BY_HAND) }
+    : undefined;
 }
 
 /** The contrast in the middle of the strokes in an area. */

@@ -31,8 +31,8 @@ const GHOST_SHARE = 0.8;
 const MIN_CROSSED = { level: 8, slanted: 2 };
 /** A row at most so many times as high as some words crosses them if they cover a part of it. They cover all of their ghosts. */
 const [MAX_ALIKE_SIZE, OVERPRINTED] = [3.5, { least: 0.2, most: 0.7 }];
-/** In its own heights. */
-const MIN_WORD_LENGTH = 1.3;
+/** In its own heights: a short word, and a name with its tall strokes. */
+const [MIN_WORD_LENGTH, MIN_HAND_LENGTH] = [1.3, 1.7];
 /** For each layer. */
 const MAX_GUESSES = 4;
 /** In pixels: the size of letters beside which a stroke is a rule. */
@@ -43,6 +43,8 @@ const DPI = 300;
 
 export interface Overlooked {
   words: SeenWord[];
+  /** Or large letters in a style that OCR does not know. */
+  handwriting: UnreadRow[];
   /** Still to be read. */
   leads: Lead[];
   /** The bounds of the bent lines that were read. */
@@ -53,7 +55,7 @@ export interface Overlooked {
 
 /** `known` are the words that are accounted for besides those that were lifted, in points. */
 export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[], chains: ChainReader): Overlooked {
-  const found: Overlooked = { words: [], rows: [], arcs: [], leads: [] };
+  const found: Overlooked = { words: [], rows: [], arcs: [], leads: [], handwriting: [] };
   const clustersIn = (layer: Layer, shownBy: Picture): Mark[][] => {
     const clusters = newClusters(layer, [...ink.lifted, ...known, ...boxesOf(found.words, SURE)]);
     const { words, arcs } = bentLinesIn(clusters, layer, shownBy);
@@ -68,7 +70,11 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
       found.rows.push({ row, layer, crosses: crosses(row, ink.lifted) });
     }
   };
-  for (const layer of ink.strongLayers()) clustersIn(layer, picture);
+  for (const layer of ink.strongLayers()) {
+    const written = clustersIn(layer, picture).flatMap((marks) => likenessOf(marks, layer, () => false) ?? [])
+      .filter(({ byHand, row }) => byHand && lengthOf(row) >= MIN_HAND_LENGTH);
+    found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
+  }
   for (const layer of ink.paleLayers()) {
     const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted);
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);

@@ -24,6 +24,8 @@ export interface Row extends UnreadRow {
   unlined?: number;
   /** It runs across other writing, as a watermark or a stamp does. */
   crosses?: boolean;
+  /** It has the strokes of handwriting. */
+  byHand?: boolean;
 }
 
 /** In its own heights, each of which holds one letter or two. */

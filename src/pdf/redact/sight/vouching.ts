@@ -8,7 +8,7 @@ import { FAIR } from "./misreadings.ts";
 import { lengthOf, liesIn, type Row, type SeenWord } from "./rows.ts";
 
 /** Lengths are as `lengthOf` gives them. */
-const MIN_LETTER_WIDTH = 0.35;
+const MIN_LETTER_WIDTH = { print: 0.35, hand: 0.2 };
 /** Many things in a picture have the shape of a shorter line. OCR notices those that are Latin words. */
 const MIN_INK_LINE = { latin: 4.5, other: 2.5 };
 const SHORTEST_PATTERN = 6;
@@ -59,7 +59,7 @@ export class Vouching {
       isDrawn(row) &&
       (isFormula(row, words) || (hasEquations && !this.#beyondLatin && lengthOf(row) <= MAX_SHORT_LENGTH));
     const open = rows.filter((row) =>
-      (row.unlined ?? lengthOf(row)) >= this.#shortest * MIN_LETTER_WIDTH &&
+      (row.unlined ?? lengthOf(row)) >= this.#shortest * MIN_LETTER_WIDTH[row.byHand ? "hand" : "print"] &&
       (row.crosses || !(isDiagram(row, words) || isMaths(row) || (this.#lettersOnly && isFigures(row))))
     );
     const textures = open.filter(({ textured }) => textured);
@@ -92,7 +92,8 @@ function totalLength(rows: UnreadRow[]): number {
 
 /** Shapes side by side can pass for a row. Words among them that are far smaller, or run another way, show that they are none. */
 function isDiagram(row: Row, words: SeenWord[]): boolean {
-  return words.some(({ text, box, size, confidence, ends: [[x, y], [endX, endY]] }) => {
+  // Handwriting runs over the captions of a form.
+  return !row.byHand && words.some(({ text, box, size, confidence, ends: [[x, y], [endX, endY]] }) => {
     const isAskew = Math.abs(Math.sin(Math.atan2(endY - y, endX - x) - row.angle * Math.PI / 180)) > MIN_ASKEW;
     return text.length > 3 && confidence > FAIR && (2 * size < row.thickness || isAskew) && liesIn(box, row);
   });
