@@ -206,3 +206,15 @@ Deno.test("a term goes from a scan whose recognised layer has it wrong, and so d
   const { bytes, result } = await redacted(before, { terms }), [{ text }] = await readPages(bytes);
   assertEquals([result.counts, /Dear Ms.*thank you/s.test(text), /akv/.test(text)], [[1], true, false]);
 });
+
+Deno.test("a scrawl on the line of a form fails the page, and the empty form with its leaders does not", async () => {
+  const form = `${line("Name of applicant:", 15, 100, 11)} 0.5 w 110 98 m 300 98 l S ${line("in full", 140, 88, 8)}
+    ${line(`Date ${". ".repeat(45)}`, 15, 50, 11)}`;
+  // Loops of uneven heights, which are no letters that OCR knows.
+  const scrawl = [14, 26, 11, 13, 24, 10, 22].map((height, at) => {
+    const x = 135 + 12 * at;
+    return `${x} 100 m ${x + 19} ${100 + 1.3 * height} ${x - 9} ${100 + 1.3 * height} ${x + 9} 100 c S`;
+  });
+  assertEquals(await outcomeOf(photographOf(`${form} 1.3 w ${scrawl.join(" ")}`)), "redaction_unverified");
+  assertEquals(await outcomeOf(photographOf(form)), 0);
+});

@@ -67,7 +67,7 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
   };
   const report = (rows: UnreadRow[], layer: Layer): void => {
     for (const row of rows.map((row) => inPoints(row, layer))) {
-      found.rows.push({ row, layer, crosses: crosses(row, ink.lifted) });
+      found.rows.push({ row, layer, crosses: crosses(row, ink.lifted, layer) });
     }
   };
   for (const layer of ink.strongLayers()) {
@@ -76,7 +76,7 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
     found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
   }
   for (const layer of ink.paleLayers()) {
-    const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted);
+    const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted, layer);
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
     if (likely.length === 0) continue;
     found.leads.push(...chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark)))));
@@ -93,13 +93,13 @@ function inPoints(row: UnreadRow, { scale }: Layer): UnreadRow {
   return placedRow(row, scaling(1 / scale, 1 / scale));
 }
 
-function crosses(row: UnreadRow, words: Rect[]): boolean {
+function crosses(row: UnreadRow, words: Rect[], layer: Layer): boolean {
   if (words.filter((word) => liesIn(word, row)).length >= MIN_CROSSED[isSlanted(row) ? "slanted" : "level"]) {
     return true;
   }
   const alike = words.filter(({ height }) => row.thickness <= MAX_ALIKE_SIZE * height);
   const covered = sum(alike.map((word) => areaOf(intersectionOf(word, row)))) / areaOf(row);
-  return covered >= OVERPRINTED.least && covered <= OVERPRINTED.most;
+  return layer.lifted && covered >= OVERPRINTED.least && covered <= OVERPRINTED.most;
 }
 
 /** A stout cluster is several rows. */

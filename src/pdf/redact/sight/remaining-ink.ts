@@ -18,6 +18,8 @@ export interface Layer extends Picture {
   contrast: Bitmap;
   /** The deviation of its noise, in levels. */
   grain: number;
+  /** The words that were read have been taken out of it. In hue they stay. */
+  lifted: boolean;
 }
 
 interface Channel {
@@ -27,6 +29,7 @@ interface Channel {
   least: number;
   /** How often it is halved for each of its layers. */
   sizes: number[];
+  lifted?: boolean;
 }
 
 /** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
@@ -95,7 +98,7 @@ export class RemainingInk {
     markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
     this.#pale = [
       { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES.pale },
-      { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES.pale },
+      { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES.pale, lifted: false },
     ];
   }
 
@@ -109,13 +112,13 @@ export class RemainingInk {
     for (const channel of this.#pale) if (channel.planes.length > 0) yield* this.#layersOf(channel);
   }
 
-  *#layersOf({ planes, least, sizes }: Channel): Iterable<Layer> {
+  *#layersOf({ planes, least, sizes, lifted = true }: Channel): Iterable<Layer> {
     for (let size = 0; size <= sizes.at(-1)!; size++, planes = planes.map((plane) => reduced(plane, 2))) {
       if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
       const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
       const contrast = planes.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
       const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
-      if (ink) yield { ...ink, contrast, grain, scale: this.#scale / 2 ** size };
+      if (ink) yield { ...ink, contrast, grain, lifted, scale: this.#scale / 2 ** size };
     }
   }
 }

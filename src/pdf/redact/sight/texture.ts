@@ -2,7 +2,7 @@
 // one ground, with a bare strip above and below, and it does not repeat itself.
 import type { Rect } from "../../../model/frames.ts";
 import { apply, multiply, scaling } from "../../../model/matrix.ts";
-import { mean, sum } from "../../../model/sums.ts";
+import { sum } from "../../../model/sums.ts";
 import { contains, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { levelRow } from "../../ocr/reading.ts";
@@ -18,7 +18,7 @@ const HEIGHT = 16, MARGIN = HEIGHT / 2;
 const MAX_GUTTER = 0.16;
 /** Of the ink's energy: what lies on the other side of the ground. */
 const MAX_OPPOSITE = 0.15;
-/** Of its stretches, this share has at least that share of the usual amount of ink, which a wire has not. */
+/** Of its stretches, this share has ink of at least that share of the usual strength. */
 const [MIN_INKED, INKED] = [0.55, 0.4];
 /** Bars have so many times more edges that stand than lie, and the slanted curves of a plot so few. */
 const [MAX_UPRIGHT, MIN_UPRIGHT] = [4.2, 0.5];
@@ -42,17 +42,16 @@ export function isTexture(row: UnreadRow, page: Picture, grain: number): boolean
     (_, y) => Array.from(lineOf(strip, MARGIN + y), (level) => level - ground),
   );
   const sign = Math.sign(sum(lines.flat())), ink = lines.map((line) => line.map((level) => level * sign));
-  const stretches = Array.from(
+  const peaks = Array.from(
     { length: Math.ceil(ink[0].length / HEIGHT) },
-    (_, at) => ink.flatMap((line) => line.slice(at * HEIGHT, (at + 1) * HEIGHT)),
+    (_, at) => quantile(ink.flatMap((line) => line.slice(at * HEIGHT, (at + 1) * HEIGHT)), 0.92),
   );
-  const strength = quantile(stretches.map((levels) => quantile(levels, 0.92)), 0.75), all = ink.flat();
-  const amounts = stretches.map(mean), usual = quantile(amounts, 0.75);
+  const strength = quantile(peaks, 0.75), all = ink.flat();
   const standing = energy(ink.flatMap((line) => line.slice(1).map((level, x) => level - line[x])));
   const lying = energy(ink.slice(1).flatMap((line, y) => line.map((level, x) => level - ink[y][x])));
   return unevenness - 2 * grain > MAX_GUTTER * strength ||
     energy(all.filter((level) => level < -2 * grain)) > MAX_OPPOSITE * energy(all) ||
-    amounts.filter((amount) => amount > INKED * usual).length < MIN_INKED * amounts.length ||
+    peaks.filter((peak) => peak > INKED * strength).length < MIN_INKED * peaks.length ||
     standing > MAX_UPRIGHT * lying || (isSlanted(row) && standing < MIN_UPRIGHT * lying) ||
     repetitionOf(ink) > MAX_REPETITION;
 }
