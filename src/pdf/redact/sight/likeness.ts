@@ -27,7 +27,7 @@ const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, ink: LIKELY.ink, unrest: LIKE
 /** Along the rows of the text, those ghosts could themselves pass for writing, so its ground must be calmer. */
 const CERTAIN_IF_UNDER = { ...CERTAIN, marks: 5, along: 1.1, inked: 0.7, unrest: 0.045 };
 /** Strong ink that OCR made no word of, and whose letters may touch and stand at any height. */
-const BY_HAND = { marks: 4, along: 1.55, across: 1.22, inked: 0.85, ink: 0.12, unrest: 0.016, strength: 64 };
+const BY_HAND = { marks: 4, along: 1.55, across: 1.22, inked: 0.7, ink: 0.12, unrest: 0.016, strength: 64 };
 /** In pixels. Larger letters are left to the next layer. */
 const [MIN_HEIGHT, MAX_LETTER_SIZE] = [6, 48];
 /** In levels and points. Letters that are stronger and higher are read unless text crosses them, so these are bars or things. */
