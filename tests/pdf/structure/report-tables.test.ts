@@ -341,3 +341,9 @@ Deno.test("the dots of an open leader are no columns", async () => {
   const dots = [1, 2, 3].map((row) => `BT /F1 9 Tf 8 Tc 90 ${700 - row * 12} Td (${".".repeat(14)}) Tj 0 Tc ET\n`);
   assertEquals(await gridsOf(set(rows, 700) + dots.join("")), [rows]);
 });
+
+Deno.test("records that are typed line under line in one row of the file are rows of their own", async () => {
+  const group = (name) => [`${name}:/Men/Women/Pupils:/Boys`, "/12/14//16", "/22/24//26"];
+  const [grid] = await gridsOf(cellByCell([["Group", "Urban", "Rural"], group("North"), group("South")]));
+  assertEquals(grid.slice(1, 6).map(([label]) => label), ["North:", "Men", "Women", "Pupils:", "Boys"]);
+});

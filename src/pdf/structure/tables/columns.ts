@@ -107,14 +107,13 @@ function channelsIn(rows: Line[][]): number[] {
 
 /** Justified lines of narrow cells may happen to open in the same place. What follows then has no heading, and reads on. */
 function partsSentences(place: number, next: number, rows: Line[][]): boolean {
-  const isInside = ({ left }: Line): boolean => left >= place && left < next;
-  const isCrossed = rows.some((row) => row.some(({ left, right }) => left < place && right > place));
-  return isCrossed && rows.every((row) => {
-    const at = row.findIndex(isInside);
-    return at < 0 ||
-      (at > 0 && startsInLowerCase(row[at].text) && !isValue(row[at].text) &&
-        row[at].order === row[at - 1].words.at(-1)!.glyphs.at(-1)!.run.order);
-  });
+  const readsOn = (entry: Line, before: Line | undefined): boolean =>
+    startsInLowerCase(entry.text) && !isValue(entry.text) &&
+    !!before && entry.order === before.words.at(-1)!.glyphs.at(-1)!.run.order;
+  return rows.every((row) => {
+    const at = row.findIndex(({ left }) => left >= place && left < next);
+    return at < 0 || readsOn(row[at], row[at - 1]);
+  }) && rows.some((row) => row.some(({ left, right }) => left < place && right > place));
 }
 
 function profileOf(rows: Line[][]): Step[] {

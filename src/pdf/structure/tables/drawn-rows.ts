@@ -1,5 +1,6 @@
 // Most producers draw a table cell by cell, so the order of drawing tells which lines make a row.
 import { runsOf } from "../lists.ts";
+import { isValue } from "../wording.ts";
 import type { TextLine } from "./table.ts";
 
 /** A table that is drawn column by column goes back to the left once at most, after its headings. */
@@ -18,12 +19,17 @@ export function drawnRowsOf(lines: TextLine[]): DrawnRows {
   if (lines.every((line, at) => at === 0 || line.every(({ order }) => order >= lines[at - 1].at(-1)!.order))) {
     return { joined, parted };
   }
-  const drawn = lines.flatMap((line, at) => line.map(({ order, first }) => ({ order, column: first, at })))
+  // Recognised words come in the order in which they were found.
+  if (lines[0][0].words[0].glyphs[0].recognised) return { joined, parted };
+  const drawn = lines.flatMap((line, at) => line.map(({ order, first, text }) => ({ order, column: first, text, at })))
     .sort((a, b) => a.order - b.order);
   const rows = runsOf(drawn, (entry, previous) => entry.column < previous.column);
   if (rows.length < MIN_ROWS) return { joined, parted };
   const tops = rows.map((row) => row.reduce((top, { at }) => Math.min(top, at), Infinity)), starts = new Set(tops);
   for (const row of rows) {
+    // Typists also put a whole group of records into one row, line under line.
+    const figures = row.filter(({ column, text }) => column > 0 && isValue(text));
+    if (figures.some(({ column }, index) => column === figures[index - 1]?.column)) continue;
     row.forEach(({ at, column }, index) => {
       const previous = row[index - 1];
       // A label that serves several rows is drawn with the first, and may stand lower.
