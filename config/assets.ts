@@ -5,7 +5,6 @@ import { fileURLToPath } from "node:url";
 import { constants, crc32, gunzipSync, zstdCompressSync } from "node:zlib";
 import denoConfig from "../deno.json" with { type: "json" };
 import { withCheckpoints } from "./build/checkpoints.ts";
-import { JPEG_KERNELS } from "./build/kernels.ts";
 import { ASSETS_FOLDER } from "../src/assets/read.ts";
 import { cmapAsset, FONT_TABLES, PREDEFINED_CMAPS } from "../src/pdf/content/fonts/tables.ts";
 import { type BuiltIn, coverageAsset, fontAsset, isCore, metricsAsset, tableFeaturesOf } from "../src/text/built-in.ts";
@@ -48,7 +47,6 @@ const ASSETS: Asset[] = [
     recipe: CHECKPOINTS,
     make: (folder) => withCheckpoints(Deno.readFileSync(join(folder, "index_bg.wasm"))),
   },
-  JPEG_KERNELS,
   copied("webp-decoder.wasm", pinned("@jsquash/webp"), "codec/dec/webp_dec.wasm"),
   copied("harfbuzz.wasm", HARFBUZZ, "dist/harfbuzz.wasm"),
   copied("tesseract.wasm.zst", pinned("tesseract.js-core"), "tesseract-core-relaxedsimd-lstm.wasm"),

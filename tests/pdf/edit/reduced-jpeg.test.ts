@@ -1,37 +1,13 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import jpeg from "jpeg-js";
-import { Workspace } from "../../../src/pdf/core/codecs/kernels.ts";
-import { resampled } from "../../../src/pdf/edit/images/jpeg/planes.ts";
-import { reducedJpeg as planesOf } from "../../../src/pdf/edit/images/jpeg/reduced.ts";
+import { reducedJpeg } from "../../../src/pdf/edit/images/jpeg/reduced.ts";
 import { averaged } from "../../../src/pdf/edit/images/raster.ts";
 import { needs, renderPixels, runOn } from "../../support/readers.ts";
 import { albumOf, differenceOf, photograph } from "./photographs.ts";
 import { edited } from "./results.ts";
 
 const PICTURE = photograph(603, 397), JPEG = jpeg.encode(PICTURE, 92).data;
-
-function reducedJpeg(...args) {
-  using workspace = new Workspace();
-  return planesOf(workspace, ...args)?.map((plane) => ({
-    ...plane,
-    data: workspace.bytesAt(plane.samples, plane.stride * Math.ceil(plane.height)).map((level, at) =>
-      at % plane.stride < plane.width ? level : 0
-    ),
-  }));
-}
-
-Deno.test("a plane is resampled to the means of its areas, at any ratio", () => {
-  const side = fc.integer({ min: 1, max: 70 });
-  const property = fc.property(side, side, side, side, (columns, rows, width, height) => {
-    using workspace = new Workspace();
-    const source = { width: columns, height: rows, stride: 4 * columns }, { data } = photograph(4 * columns, rows);
-    const { samples } = resampled(workspace, { ...source, samples: workspace.hold(data) }, { width, height });
-    const expected = averaged({ ...source, data, step: 1, order: [0] }, { width, height });
-    assert(workspace.bytesAt(samples, width * height).every((level, at) => Math.abs(level - expected.data[at]) <= 3));
-  });
-  fc.assert(property, { seed: 3, numRuns: 200 });
-});
 
 Deno.test(needs("convert", "a JPEG shrinks to the same picture, however it is sampled or coded"), async () => {
   const kinds = [["-sampling-factor", "2x2"], ["-sampling-factor", "2x1"], ["-sampling-factor", "1x2"], [

@@ -1,6 +1,5 @@
 // Baseline JPEG (ITU-T T.81). Given the tables of the JPEG that the pixels came from, it keeps their size and quality.
 import { Buffer } from "node:buffer";
-import { type Plane, Workspace } from "./kernels.ts";
 
 export interface JpegSettings {
   /** The quantisation steps for brightness and for colour, in zigzag order. */
@@ -10,15 +9,11 @@ export interface JpegSettings {
 }
 
 const MARKER = { start: 0xd8, end: 0xd9, frame: 0xc0, progressiveFrame: 0xc2, huffman: 0xc4, scan: 0xda, tables: 0xdb };
+const [END_OF_BLOCK, SIXTEEN_ZEROS] = [0x00, 0xf0];
 const MAX_CODE_LENGTH = 16;
-/** For the DC and the AC coefficients of brightness, and then of colour. */
-const TABLE_COUNT = 4;
-/** In the kernels' list; and at most, with the zeros that follow 0xff, in the file. */
-const SYMBOL_BYTES = { listed: 4, written: 8 };
-const SYMBOLS_AT_ONCE = 4096;
 
 /** For each place in zigzag order, the place in the block. */
-export const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort((a, b) => {
+const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort((a, b) => {
   const diagonal = (a >> 3) + (a & 7), other = (b >> 3) + (b & 7);
   return diagonal - other || (diagonal % 2 ? a - b : b - a);
 });
@@ -58,90 +53,41 @@ interface Image {
 /** `data` holds one byte a pixel for grey, or three for RGB. */
 export function encodeJpeg(image: Image, settings: JpegSettings): Uint8Array {
   const isGrey = image.data.length === image.width * image.height, step = settings.subsampled ? 2 : 1;
-  using workspace = new Workspace();
-  const channels = isGrey ? [image] : WEIGHTS.map((weights, channel) => channelOf(image, weights, channel ? step : 1));
-  const planes = channels.map(({ data, width, height }) => ({
-    samples: workspace.hold(data),
-    width,
-    height,
-    stride: width,
-  }));
-  return encodePlanes(workspace, planes, settings);
+  return encodePlanes(
+    isGrey ? [image] : WEIGHTS.map((weights, channel) => planeOf(image, weights, channel ? step : 1)),
+    settings,
+  );
 }
 
 /** Brightness alone, or with the blue and red differences, which have half its size if the settings say so. */
-export function encodePlanes(workspace: Workspace, planes: Plane[], settings: JpegSettings): Uint8Array {
-  const [{ width, height }] = planes, channels = planes.length, side = channels > 1 && settings.subsampled ? 2 : 1;
-  const symbols = symbolsOf(workspace, planes, settings.tables, side);
-  const codes = symbols.counts.slice(0, channels > 1 ? TABLE_COUNT : 2).map(huffmanCode);
-  const components = planes.map((_, channel) => [channel + 1, channel ? 0x11 : 0x11 * side, Math.min(channel, 1)]);
+export function encodePlanes(images: Image[], settings: JpegSettings): Uint8Array {
+  const [{ width, height }] = images, channels = images.length;
+  const factor = channels > 1 && settings.subsampled ? 2 : 1, symbols = new Symbols();
+  const planes = images.map((image, channel) => new Plane(image, channel, settings.tables[Math.min(channel, 1)]));
+  for (let y = 0; y < height; y += 8 * factor) encodeRow(planes, y, width, factor, symbols);
+  const codes = symbols.counts.slice(0, channels > 1 ? 4 : 2).map(huffmanCode);
+  const components = planes.map((_, channel) => [channel + 1, channel ? 0x11 : 0x11 * factor, Math.min(channel, 1)]);
   return Buffer.concat([
     Buffer.of(0xff, MARKER.start),
     segment(MARKER.tables, settings.tables.flatMap((table, id) => [id, ...table])),
     segment(MARKER.frame, [8, height >> 8, height, width >> 8, width, channels, ...components.flat()]),
     segment(MARKER.huffman, codes.flatMap(({ definition }, id) => [(id & 1) << 4 | id >> 1, ...definition])),
     segment(MARKER.scan, [channels, ...components.flatMap(([id, , table]) => [id, 0x11 * table]), 0, 63, 0]),
-    written(workspace, symbols, codes),
+    symbols.written(codes),
     Buffer.of(0xff, MARKER.end),
   ]);
 }
 
-/** The coefficients as a list of symbols in the workspace, kept until their counts have given the best codes. */
-interface Symbols {
-  start: number;
-  end: number;
-  /** By table. */
-  counts: Uint32Array[];
-}
-
-/** `side` is how many blocks of brightness a unit has along a side. */
-function symbolsOf(workspace: Workspace, planes: Plane[], tables: number[][], side: number): Symbols {
-  const { kernels } = workspace,
-    [columns, rows] = [planes[0].width, planes[0].height].map((it) => Math.ceil(it / 8 / side));
-  const factors = tables.map((table) => workspace.hold(factorsOf(table)));
-  const channels = workspace.hold(
-    Uint32Array.from(
-      planes.flatMap((
-        { samples, width, height, stride },
-        channel,
-      ) => [samples, width, height, stride, ...channel ? [1, 2, factors[1]] : [side, 0, factors[0]], 0]),
-    ),
-  );
-  const counts = workspace.zeros(TABLE_COUNT * 256 * 4), order = workspace.hold(ZIGZAG.map(transposed));
-  // The list is the last thing in the workspace, and grows by a row's worth at a time.
-  const rowBytes = columns * (side ** 2 + planes.length - 1) * 64 * SYMBOL_BYTES.listed, start = workspace.reserve(0);
-  let end = start;
-  kernels.startSymbols(start, counts, order);
-  for (let row = 0, limit = start; row < rows; row++) {
-    if (end + rowBytes > limit) limit = workspace.reserve(rowBytes) + rowBytes;
-    end = kernels.encodeRow(channels, planes.length, columns, row) >>> 0;
+/** `factor` is how many blocks of brightness a unit has along a side. */
+function encodeRow(planes: Plane[], y: number, width: number, factor: number, symbols: Symbols): void {
+  for (let x = 0; x < width; x += 8 * factor) {
+    for (let block = 0; block < factor * factor; block++) {
+      planes[0].encode(x + 8 * (block & 1), y + 8 * (block >> 1), symbols);
+    }
+    for (let channel = 1; channel < planes.length; channel++) {
+      planes[channel].encode(x >> factor - 1, y >> factor - 1, symbols);
+    }
   }
-  const all = new Uint32Array(workspace.bytesAt(counts, TABLE_COUNT * 256 * 4).slice().buffer);
-  return { start, end, counts: Array.from({ length: TABLE_COUNT }, (_, at) => all.subarray(256 * at, 256 * (at + 1))) };
-}
-
-function factorsOf(table: number[]): Float32Array {
-  const factors = new Float32Array(64);
-  ZIGZAG.forEach((place, at) =>
-    factors[transposed(place)] = 1 / (8 * table[at] * SCALES[place >> 3] * SCALES[place & 7])
-  );
-  return factors;
-}
-
-function transposed(place: number): number {
-  return (place & 7) << 3 | place >> 3;
-}
-
-function written(workspace: Workspace, { start, end }: Symbols, tables: HuffmanCode[]): Uint8Array {
-  const { kernels } = workspace, all = new Uint32Array(TABLE_COUNT * 256), step = SYMBOLS_AT_ONCE * SYMBOL_BYTES.listed;
-  tables.forEach(({ codes }, at) => all.set(codes, 256 * at));
-  const codes = workspace.hold(all),
-    bytes = workspace.reserve((end - start) / SYMBOL_BYTES.listed * SYMBOL_BYTES.written);
-  let last = bytes;
-  for (let from = start; from < end; from += step) {
-    last = kernels.writeSymbols(from, Math.min(from + step, end), codes, last);
-  }
-  return workspace.bytesAt(bytes, (kernels.finishBytes(last) >>> 0) - bytes);
 }
 
 function segment(marker: number, body: number[]): Buffer {
@@ -152,7 +98,7 @@ function segment(marker: number, body: number[]): Buffer {
 const WEIGHTS = [[0.299, 0.587, 0.114, 0], [-0.168736, -0.331264, 0.5, 128], [0.5, -0.418688, -0.081312, 128]];
 
 /** Each sample is the mean of `step` × `step` pixels. */
-function channelOf({ data, width, height }: Image, [red, green, blue, offset]: number[], step: number): Image {
+function planeOf({ data, width, height }: Image, [red, green, blue, offset]: number[], step: number): Image {
   const columns = Math.ceil(width / step),
     rows = Math.ceil(height / step),
     samples = new Uint8ClampedArray(columns * rows);
@@ -170,11 +116,133 @@ function channelOf({ data, width, height }: Image, [red, green, blue, offset]: n
   return { data: new Uint8Array(samples.buffer), width: columns, height: rows };
 }
 
+class Plane {
+  readonly #block = new Float64Array(64);
+  readonly #factors: Float64Array;
+  #lastDc = 0;
+
+  constructor(
+    private readonly image: Image,
+    private readonly channel: number,
+    table: number[],
+  ) {
+    this.#factors = Float64Array.from(
+      ZIGZAG,
+      (place, at) => 1 / (8 * table[at] * SCALES[place >> 3] * SCALES[place & 7]),
+    );
+  }
+
+  /** Codes the block at a pixel. */
+  encode(left: number, top: number, symbols: Symbols): void {
+    const block = this.#block, factors = this.#factors, dcTable = this.channel ? 2 : 0;
+    this.#sample(left, top);
+    for (let at = 0; at < 8; at++) transform(block, 8 * at, 1);
+    for (let at = 0; at < 8; at++) transform(block, at, 8);
+    const dc = Math.round(block[0] * factors[0]) | 0;
+    symbols.add(dcTable, 0, dc - this.#lastDc);
+    this.#lastDc = dc;
+    let zeros = 0;
+    for (let at = 1; at < 64; at++, zeros++) {
+      const exact = block[ZIGZAG[at]] * factors[at];
+      if (exact < 0.5 && exact > -0.5) continue;
+      for (; zeros > 15; zeros -= 16) symbols.add(dcTable + 1, SIXTEEN_ZEROS, 0);
+      symbols.add(dcTable + 1, zeros << 4, exact + (exact < 0 ? -0.5 : 0.5) | 0);
+      zeros = -1;
+    }
+    if (zeros > 0) symbols.add(dcTable + 1, END_OF_BLOCK, 0);
+  }
+
+  /** Past an edge, the last sample repeats. */
+  #sample(left: number, top: number): void {
+    const { data, width, height } = this.image, block = this.#block, last = width - 1 - left;
+    for (let y = 0; y < 8; y++) {
+      const row = Math.min(top + y, height - 1) * width + left;
+      for (let x = 0; x < 8; x++) block[8 * y + x] = data[row + (x < last ? x : last)] - 128;
+    }
+  }
+}
+
+/** The cosine transform of eight values in place, after Arai, Agui and Nakajima. */
+function transform(v: Float64Array, at: number, step: number): void {
+  const s0 = v[at] + v[at + 7 * step], d0 = v[at] - v[at + 7 * step];
+  const s1 = v[at + step] + v[at + 6 * step], d1 = v[at + step] - v[at + 6 * step];
+  const s2 = v[at + 2 * step] + v[at + 5 * step], d2 = v[at + 2 * step] - v[at + 5 * step];
+  const s3 = v[at + 3 * step] + v[at + 4 * step], d3 = v[at + 3 * step] - v[at + 4 * step];
+  const even = (s1 - s2 + s0 - s3) * Math.SQRT1_2, middle = (d2 + d1) * Math.SQRT1_2;
+  const shared = (d3 + d2 - d1 - d0) * 0.382683433;
+  const low = 0.5411961 * (d3 + d2) + shared, high = 1.306562965 * (d1 + d0) + shared;
+  v[at] = s0 + s3 + s1 + s2;
+  v[at + 4 * step] = s0 + s3 - s1 - s2;
+  v[at + 2 * step] = s0 - s3 + even;
+  v[at + 6 * step] = s0 - s3 - even;
+  v[at + 5 * step] = d0 - middle + low;
+  v[at + 3 * step] = d0 - middle - low;
+  v[at + step] = d0 + middle + high;
+  v[at + 7 * step] = d0 + middle - high;
+}
+
 interface HuffmanCode {
   /** As the file states it: how many codes have each length, and then their symbols. */
   definition: number[];
-  /** By symbol: its code, over eight bits that give its length. */
-  codes: Uint32Array;
+  codes: Uint16Array;
+  lengths: Uint16Array;
+}
+
+/** The coefficients as symbols, kept until their counts have given the best codes. */
+class Symbols {
+  /** For the DC and the AC table of brightness, and then of colour. */
+  readonly counts = Array.from({ length: 4 }, () => new Uint32Array(256));
+  #list = new Uint32Array(1 << 16);
+  #length = 0;
+
+  add(table: number, run: number, value: number): void {
+    const size = 32 - Math.clz32(Math.abs(value)), bits = (value < 0 ? value - 1 : value) & (1 << size) - 1;
+    if (this.#length === this.#list.length) {
+      // Not `transfer`: the first buffer that a thread detaches undoes all its optimised code that reads typed arrays.
+      const longer = new Uint32Array(2 * this.#length);
+      longer.set(this.#list);
+      this.#list = longer;
+    }
+    this.#list[this.#length++] = table << 24 | (run | size) << 16 | bits;
+    this.counts[table][run | size]++;
+  }
+
+  written(tables: HuffmanCode[]): Uint8Array {
+    const writer = new BitWriter(8 * this.#length + 2);
+    for (let at = 0; at < this.#length; at++) writer.writeSymbol(this.#list[at], tables);
+    return writer.finish();
+  }
+}
+
+class BitWriter {
+  readonly #bytes: Uint8Array;
+  #length = 0;
+  #pending = 0;
+  #count = 0;
+
+  constructor(room: number) {
+    this.#bytes = new Uint8Array(room);
+  }
+
+  writeSymbol(entry: number, tables: HuffmanCode[]): void {
+    const { codes, lengths } = tables[entry >> 24], symbol = entry >> 16 & 0xff;
+    this.#write(codes[symbol], lengths[symbol]);
+    this.#write(entry & 0xffff, symbol & 0xf);
+  }
+
+  finish(): Uint8Array {
+    this.#write(0x7f, 7);
+    return this.#bytes.subarray(0, this.#length);
+  }
+
+  #write(bits: number, size: number): void {
+    // No more than 7 bits wait, and no code has more than 16.
+    this.#pending = (this.#pending & 0x7f) << size | bits;
+    for (this.#count += size; this.#count >= 8; this.#count -= 8) {
+      // A zero follows each byte that would start a marker.
+      if ((this.#bytes[this.#length++] = this.#pending >> this.#count - 8 & 0xff) === 0xff) this.#length++;
+    }
+  }
 }
 
 function huffmanCode(counts: Uint32Array): HuffmanCode {
@@ -195,11 +263,10 @@ function huffmanCode(counts: Uint32Array): HuffmanCode {
     }
   }
   used.sort((a, b) => lengths[a] - lengths[b]);
-  const codes = new Uint32Array(RESERVED), perLength = new Array<number>(MAX_CODE_LENGTH).fill(0);
+  const codes = new Uint16Array(RESERVED), perLength = new Array<number>(MAX_CODE_LENGTH).fill(0);
   for (const [at, symbol] of used.entries()) {
-    const code = at > 0 ? (codes[used[at - 1]] >> 8) + 1 << lengths[symbol] - lengths[used[at - 1]] : 0;
-    codes[symbol] = code << 8 | lengths[symbol];
+    if (at > 0) codes[symbol] = codes[used[at - 1]] + 1 << lengths[symbol] - lengths[used[at - 1]];
     perLength[lengths[symbol] - 1]++;
   }
-  return { definition: [...perLength, ...used], codes };
+  return { definition: [...perLength, ...used], codes, lengths };
 }

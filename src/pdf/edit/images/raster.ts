@@ -1,6 +1,4 @@
 import { encodePlanes, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
-import { Workspace } from "../../core/codecs/kernels.ts";
-import { resampled } from "./jpeg/planes.ts";
 import { reducedJpeg } from "./jpeg/reduced.ts";
 
 /** Eight bits a channel: grey, or red, green and blue. */
@@ -34,12 +32,9 @@ export interface JpegReduction {
 
 /** Undefined where only a full decoder will do. */
 export function rasterOfJpeg({ contents, size, share, channels }: JpegReduction): Raster | undefined {
-  using workspace = new Workspace();
-  const planes = reducedJpeg(workspace, contents, share);
+  const planes = reducedJpeg(contents, share);
   if (planes?.length !== channels) return undefined;
-  const [luma, blue, red] = planes.map((plane) =>
-    workspace.bytesAt(resampled(workspace, plane, size).samples, size.width * size.height).slice()
-  );
+  const [luma, blue, red] = planes.map((plane) => averaged({ ...plane, step: 1, order: [0] }, size).data);
   if (channels === 1) return { ...size, channels, data: luma };
   const rgb = new Uint8ClampedArray(luma.length * 3);
   for (let at = 0, to = 0; at < luma.length; at++) {
@@ -55,14 +50,12 @@ export function shrunkJpeg(
   { contents, size, share, channels }: JpegReduction,
   coarseness: number,
 ): Uint8Array | undefined {
-  using workspace = new Workspace();
   // A quarter of the new file's step at the lowest frequency.
-  const planes = reducedJpeg(workspace, contents, share, 1.25 * coarseness);
+  const planes = reducedJpeg(contents, share, 1.25 * coarseness);
   if (planes?.length !== channels) return undefined;
   const half = { width: size.width + 1 >> 1, height: size.height + 1 >> 1 };
   return encodePlanes(
-    workspace,
-    planes.map((plane, channel) => resampled(workspace, plane, channel ? half : size)),
+    planes.map((plane, channel) => averaged({ ...plane, step: 1, order: [0] }, channel ? half : size)),
     jpegSettings(coarseness),
   );
 }

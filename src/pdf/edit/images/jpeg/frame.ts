@@ -1,4 +1,14 @@
-// What a JPEG's headers say (ITU-T T.81, annex B).
+// What a JPEG's headers say (ITU-T T.81, annex B), and the reduced planes that its scans are to fill.
+import { endOfScan, readCodes } from "./codes.ts";
+import { factorsOf } from "./transform.ts";
+
+/** One component at its reduced size, which need not be whole. Rows are `stride` apart. */
+export interface Plane {
+  width: number;
+  height: number;
+  stride: number;
+  data: Uint8Array;
+}
 
 export interface Component {
   id: number;
@@ -8,14 +18,14 @@ export interface Component {
   steps: Uint8Array;
   /** How many samples a side each of its blocks becomes. */
   size: number;
-  /** In its own samples, which need not be whole. */
-  width: number;
-  height: number;
+  factors: Float64Array;
+  plane: Plane;
+  /** The plane's data, for writing. */
+  samples: Uint8ClampedArray;
 }
 
 export interface Scan {
-  /** With the definitions of their Huffman tables. */
-  parts: { component: Component; dc?: Uint8Array; ac?: Uint8Array }[];
+  parts: { component: Component; dc: Uint16Array; ac: Uint16Array }[];
   /** Of a progressive scan: its band of frequencies, the bit that it gives, and whether higher bits came before. */
   first: number;
   last: number;
@@ -47,14 +57,13 @@ const MARKER = {
   interval: 0xdd,
   adobe: 0xee,
 };
-const RESTART = 0xd0;
 const MAX_PIXELS = 200_000_000;
 /** Each costs a pass over the blocks, and encoders write about ten. */
 const MAX_SCANS = 64;
 
 /** `size` is what a block of brightness becomes. Undefined for a kind of JPEG that is not decoded here. */
 export function frameOf(bytes: Uint8Array, size: number): JpegFrame | undefined {
-  const steps: Uint8Array[] = [], codes: Uint8Array[] = [];
+  const steps: Uint8Array[] = [], codes: Uint16Array[] = [];
   let header: Uint8Array | undefined, frame: JpegFrame | undefined, interval = 0, isProgressive = false, isYcc = true;
   for (let at = 2; bytes[at] === 0xff;) {
     const marker = bytes[at + 1], body = bytes.subarray(at + 4, at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]));
@@ -93,13 +102,27 @@ function emptyFrame(
   const [mostAcross, mostDown] = samplingOf(0), components: Component[] = [];
   const columns = Math.ceil(width / 8 / mostAcross) | 0, rows = Math.ceil(height / 8 / mostDown) | 0;
   for (let index = 0; index < count; index++) {
-    const [across, down] = samplingOf(index), ownSteps = steps[header[8 + 3 * index]];
+    const [across, down] = samplingOf(index), own = steps[header[8 + 3 * index]];
     const fits = across > 0 && down > 0 && across <= mostAcross && down <= mostDown && mostAcross * mostDown <= 4;
-    if (!fits || ownSteps?.length !== 64) return undefined;
+    if (!fits || own?.length !== 64) return undefined;
     // Colour is wanted at half the resolution of brightness.
     const ownSize = index > 0 && across === mostAcross && down === mostDown ? size + 1 >> 1 : size;
-    const own = { width: width * across / mostAcross, height: height * down / mostDown };
-    components.push({ id: header[6 + 3 * index], across, down, steps: ownSteps, size: ownSize, ...own });
+    const stride = columns * across * ownSize, data = new Uint8Array(stride * rows * down * ownSize);
+    components.push({
+      id: header[6 + 3 * index],
+      across,
+      down,
+      steps: own,
+      size: ownSize,
+      factors: factorsOf(own, ownSize),
+      plane: {
+        width: width * across / mostAcross * ownSize / 8,
+        height: height * down / mostDown * ownSize / 8,
+        stride,
+        data,
+      },
+      samples: new Uint8ClampedArray(data.buffer),
+    });
   }
   return { isProgressive, components, columns, rows, scans: [] };
 }
@@ -107,7 +130,7 @@ function emptyFrame(
 function scanOf(
   header: Uint8Array,
   frame: JpegFrame,
-  codes: Uint8Array[],
+  codes: Uint16Array[],
   interval: number,
   data: Uint8Array,
 ): Scan | undefined {
@@ -124,19 +147,4 @@ function scanOf(
   return isSound && count > 0 && named.size === count && !named.has(undefined!)
     ? { parts, first, last, bit: bits & 15, refines, interval, data }
     : undefined;
-}
-
-/** Each definition has how many codes there are of each length, and then their symbols. */
-function readCodes(body: Uint8Array, codes: Uint8Array[]): void {
-  for (let at = 0; at + 17 <= body.length;) {
-    const count = body.subarray(at + 1, at + 17).reduce((sum, each) => sum + each);
-    codes[body[at]] = body.subarray(at + 1, at += 17 + count);
-  }
-}
-
-/** Where the next marker starts that is no restart. */
-function endOfScan(bytes: Uint8Array, start: number): number {
-  let at = bytes.indexOf(0xff, start);
-  while (at >= 0 && (bytes[at + 1] === 0 || (bytes[at + 1] & 0xf8) === RESTART)) at = bytes.indexOf(0xff, at + 2);
-  return at < 0 ? bytes.length : at;
 }
