@@ -113,3 +113,27 @@ test("an SVG that is cut short, malformed or multiplies itself is refused, and t
   await assertRefused(svg(endless), "limit_exceeded", "seconds");
   assertColor((await shown(svg('<circle r="200" fill="red"/>'))).at(50, 50), RED);
 });
+
+test("an SVG's background, font, weight and hidden labels are read as a browser reads them", async () => {
+  const drawn = async (body, style = "") => (await shown(svg(body, `width="100" height="100" style="${style}"`))).data;
+  const text = (style, words = "Sea") => `<text y="50" font-size="30" style="${style}">${words}</text>`;
+  const label = (outer, inner) =>
+    `<foreignObject width="90" height="90" ${outer}><div ${inner}>Sea</div></foreignObject>`;
+  const alike = [
+    [["", "--paper: red; background: var(--paper)"], ["", "background: red"]],
+    [["", "background: inherit"], [""]],
+    [[text("font: .8em serif")], [text("font: 0.8em serif")]],
+    [[`<g font-weight="bold"><g>${text("", "ع")}</g></g>`], [text("font-weight: bold", "ع")]],
+    [[label('display="none"', "") + label("", 'style="display: none"')], [""]],
+  ];
+  for (const [given, same] of alike) {
+    assert(Buffer.from(await drawn(...given)).equals(await drawn(...same)), `${given}`);
+  }
+});
+
+test("a variable with several values is reported, unless the others are for dark screens", async () => {
+  const codesOf = async (css) =>
+    warningCodes(await loadImage(svg(`<style>${css}</style><rect width="9" height="9" fill="var(--c)"/>`)));
+  assertEquals(await codesOf("svg { --c: red } rect { --c: blue }"), ["unsupported_markup"]);
+  assertEquals(await codesOf("svg { --c: red } @media (prefers-color-scheme: dark) { svg { --c: blue } }"), []);
+});

@@ -9,7 +9,8 @@ const SPACED_COLOR = /\b(rgb|hsl)a?\(([^(),]{1,60})\)/g;
 /** Paper is light, so the first of the two colours counts. */
 const LIGHT_DARK =
   /light-dark\(((?:[^(),]|\([^()]{0,80}\)){1,80}),(?:[^()]|\((?:[^()]|\([^()]{0,80}\)){0,80}\)){1,80}\)/g;
-const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)\b([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
+const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)(?<![\w.])([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
+const DARK_RULES = /@media[^{}@]{0,80}\bdark\b[^{}@]{0,80}\{(?:[^{}@]*\{[^{}]*\})*/g;
 const FAMILY = /(?<![\w-])font-family\s*:([^;}!]*)/g;
 
 /** Rewrites what people write in styles, and resvg would ignore, as what it reads. Notes the fonts asked for. */
@@ -17,16 +18,20 @@ export class Styles {
   readonly families = new Set([DEFAULT_FAMILY]);
   bold = false;
   italic = false;
-  /** Functions that are left, and that resvg replaces with a default. */
+  /** What resvg replaces with a default, and what we replace with a guess. */
   readonly unsupported = new Set<string>();
   readonly #variables = new Map<string, string>();
+  readonly #redefined = new Set<string>();
   readonly #namesInFiles = new Map<string, string>();
   #substitutions = 0;
 
-  /** A variable has its first value throughout: later ones are mostly for dark screens. */
+  /** A variable has its first value throughout. Those for dark screens do not count. */
   constructor(source: string) {
-    for (const [, name, value] of source.matchAll(/(?<![\w-])(--[\w-]{1,80})\s*:([^;}"<]{1,200})/g)) {
+    for (
+      const [, name, value] of source.replace(DARK_RULES, "").matchAll(/(?<![\w-])(--[\w-]{1,80})\s*:([^;}"<]{1,200})/g)
+    ) {
       if (!this.#variables.has(name)) this.#variables.set(name, value.trim());
+      else if (this.#variables.get(name) !== value.trim()) this.#redefined.add(name);
     }
   }
 
@@ -50,6 +55,7 @@ export class Styles {
         if (++this.#substitutions > MAX_VARIABLE_USES) {
           throw tooComplex(`uses variables over ${MAX_VARIABLE_USES} times`);
         }
+        if (this.#redefined.has(name)) this.unsupported.add("later values of a variable");
         return this.#variables.get(name) ?? fallback?.trim() ?? whole;
       });
     const result = substitute(substitute(text)).replace(LIGHT_DARK, "$1").replace(

@@ -17,6 +17,7 @@ export interface Label {
 }
 
 const LINE_BREAKING = /^(br|p|div|li|tr|h\d)$/, PLAIN = /^(foreignObject|div|span|p|br|font|body)$/;
+const HIDDEN = /\bdisplay\s*:\s*none/;
 /** In ems: from one line to the next, and from a line's middle to its baseline. */
 const LINE_HEIGHT = 1.2, BASELINE = 0.35;
 
@@ -33,7 +34,7 @@ export function labelOf(object: Markup, inherited: number): Label {
   let loses = false;
   const read = (node: Markup | string): string => {
     if (typeof node === "string") return node.replace(/\s+/g, " ");
-    if (node.tag === "style" || node.tag === "script") return "";
+    if (node.tag === "style" || node.tag === "script" || HIDDEN.test(node.attributes.style ?? "")) return "";
     loses ||= !PLAIN.test(node.tag);
     for (const declaration of node === object ? [] : node.attributes.style?.split(";") ?? []) {
       const [name, value = ""] = declaration.split(":").map((part) => part.trim());

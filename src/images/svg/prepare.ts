@@ -19,8 +19,8 @@ export class Preparation {
   readonly #edits: [start: number, end: number, text: string][] = [];
 
   constructor(readonly source: string, root: Element, readonly styles: Styles) {
-    this.#setAttributes(root, { ...NAMESPACES, ...root.attributes, ...this.#restyled(root) }, background(root));
-    root.children.forEach((child) => this.#visit(child, root));
+    this.#setAttributes(root, { ...NAMESPACES, ...root.attributes, ...this.#restyled(root) }, background(root, styles));
+    root.children.forEach((child) => this.#visit(child, isBold(root, false)));
   }
 
   setImageSource(image: Element, href: string): void {
@@ -37,7 +37,7 @@ export class Preparation {
     return result + this.source.slice(at);
   }
 
-  #visit(element: Element, parent: Element): void {
+  #visit(element: Element, inBold: boolean): void {
     const name = element.name.replace(/^svg:/, "");
     if (name === "image") return void this.images.push(element);
     if (name === "style") {
@@ -46,7 +46,7 @@ export class Preparation {
     if (name === "foreignObject") return this.#plainLabel(element);
     if (name === "text") this.#countText(element);
     if (name === "text" && !isPlainText(textOf(element))) {
-      return this.#replace(element, this.#spelled(element, isBold(parent)));
+      return this.#replace(element, this.#spelled(element, inBold));
     }
     if (name === "flowRoot" && textOf(element).trim()) this.unsupported.add("flowed text, which is left out");
     if (name === "script" || name.startsWith("animate")) this.unsupported.add("scripts or animation, which do not run");
@@ -57,7 +57,7 @@ export class Preparation {
     }
     const changes = this.#restyled(element);
     if (Object.keys(changes).length > 0) this.#setAttributes(element, { ...element.attributes, ...changes });
-    element.children.forEach((child) => this.#visit(child, element));
+    element.children.forEach((child) => this.#visit(child, isBold(element, inBold)));
   }
 
   #restyled({ attributes }: Element): Record<string, string> {
@@ -84,7 +84,7 @@ export class Preparation {
   }
 
   #spelled(element: Element, inBold: boolean): string {
-    const bold = inBold || isBold(element);
+    const bold = isBold(element, inBold);
     const inline = element.content.filter((part) => typeof part === "string" ? part.trim() : !part.attributes.x);
     if (inline.length > 1 && RIGHT_TO_LEFT.test(textOf(element))) {
       this.unsupported.add("right-to-left text in several spans, which follow each other from the left");
@@ -106,10 +106,8 @@ export class Preparation {
         escapeXml(this.#spell(text, false))
       }</text>`
     );
-    this.#replace(
-      element,
-      `${startTag("g", { transform: element.attributes.transform ?? "" })}${written.join("")}</g>`,
-    );
+    const group = startTag("g", { ...element.attributes, ...this.#restyled(element) });
+    this.#replace(element, `${group}${written.join("")}</g>`);
   }
 
   #setAttributes({ name, start, tagEnd }: Element, attributes: Record<string, string>, firstChild = ""): void {
@@ -135,8 +133,9 @@ export function bytesOfDataUri(uri: string): Buffer | undefined {
   return Buffer.from(body, /;base64,$/i.test(header) ? "base64" : "utf8");
 }
 
-function isBold({ attributes }: Element): boolean {
-  return /^(bold|[6-9]00)|font-weight\s*:\s*(bold|[6-9]00)/.test(attributes["font-weight"] ?? attributes.style ?? "");
+function isBold({ attributes }: Element, inherited: boolean): boolean {
+  const weight = attributes.style?.match(/font-weight\s*:\s*(\w+)/)?.[1] ?? attributes["font-weight"] ?? "inherit";
+  return weight === "inherit" ? inherited : /^(bold|[6-9]00)/.test(weight);
 }
 
 function markupOf({ name, attributes, content }: Element): Markup {
@@ -144,9 +143,10 @@ function markupOf({ name, attributes, content }: Element): Markup {
 }
 
 /** Light lettering may depend on a background that only the root's style gives. */
-function background({ attributes: { style, viewBox } }: Element): string {
-  const color = style?.match(/background(?:-color)?\s*:\s*(#\w+|\w+(?:\([^)]{0,60}\))?)\s*(?:;|$)/)?.[1];
-  if (!color) return "";
+function background({ attributes: { style = "", viewBox } }: Element, styles: Styles): string {
+  const color = styles.value(style).match(/background(?:-color)?\s*:\s*(#\w+|\w+(?:\([^)]{0,60}\))?)\s*(?:;|$)/)?.[1];
+  // resvg fills with black what it cannot read.
+  if (!color || /^(?!rgb|hsl)\w+\(|^(inherit|initial|unset|revert)$/i.test(color)) return "";
   const [x = 0, y = 0] = numbersIn(viewBox);
   return `<rect x="${x}" y="${y}" width="100%" height="100%" style="fill:${escapeXml(color)};stroke:none"/>`;
 }
