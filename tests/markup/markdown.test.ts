@@ -30,6 +30,8 @@ Deno.test("a single line end is kept where it is plainly meant, and is a space i
   const kept = [
     "**Bill to**\nAcme plc",
     "Yours sincerely,\nAda King",
+    "Dear Ada,\nThe ship is in.",
+    "The buyer shall:\n(a) pay; and\n(b) collect.",
     "Acme Inc.\n12 Quay St.\nLeeds",
     "**Data engineer**\nLeeds · ada@example.com",
     "Ada King\nada@example.com\n+44 113 496 0000",
@@ -43,6 +45,11 @@ Deno.test("a single line end is kept where it is plainly meant, and is a space i
     "The ships that came in on the morning tide had all sailed from\nLisbon a week before.",
     "Ships come in\non the tide.",
     "We sailed to\nLisbon.",
+    "For the tides, see\n[Harbour notes](https://example.com).",
+    `THE SHIP IS SOLD AS SHE LIES, WITH NO PROMISE OF ANY KIND, SPOKEN\nOR WRITTEN.\n\n${long}`,
+    "Set the depth using\n`Chart.depth`",
+    "This way of reckoning the height of the tide was dropped in version\n2.4. Use the other.",
+    `**Tides:** All the ships that came in this morning sailed past\nLisbon.\n\nThey come\nand go.\n\n${long}`,
     `Ships come in.\nThen they go out.\n\n${long}`,
   ];
   for (const text of joined) assertEquals(markdownToHtml(text).includes("<br>"), false, text);
@@ -213,4 +220,15 @@ Deno.test("LaTeX's page breaks, spaces and fills work in text, and other command
 
 Deno.test("a no-break space after a marker is a space, but not in code", () => {
   assertEquals(tree("##\u00a0A\n-\u00a0b\n\n```\n#\u00a0c\n```"), "h2(A)ul(li(b))pre(code(#\u00a0c))");
+});
+
+Deno.test("a LaTeX command that is escaped is printed, and one that is misplaced is reported", async () => {
+  assertStringIncludes(markdownToHtml("a \\\\hfill b"), "a \\hfill b");
+  assertStringIncludes((await markdown("a\n\\newpage\nb")).messages, "\\newpage is printed as typed");
+});
+
+Deno.test("a line that ends with a br is broken once", () => {
+  for (const text of ["Ada King<br>\nLeeds", "**To:** Ada<br>\n**From:** Charles", "Ada King\n<br>Leeds"]) {
+    assertEquals(markdownToHtml(text).split("<br>").length, 2, text);
+  }
 });

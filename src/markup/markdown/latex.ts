@@ -7,13 +7,17 @@ const SPACE = /^\\vspace\*?\{(\d{1,3}(?:\.\d+)?(?:pt|mm|cm|in|em|ex))\}$/;
 const FILL = /\\hfill\b */;
 const COMMAND =
   /\\(?:begin|cite[pt]?|c?ref|label|(?:sub)*section|text(?:bf|it|tt)|emph|footnote|caption|[vh]space)\*?\{[^{}]*\}/;
+/** Those that are read, but not where they were left: a page break inside a paragraph, or a line's second fill. */
+const MISPLACED = /\\(?:newpage|pagebreak|clearpage|hfill)\b/;
+/** A backslash that is doubled is meant to be printed. */
+const UNESCAPED = /(?<!\\)\\[a-z]{3}/;
 
 export function latexCommands(parser: MarkdownIt): void {
   parser.core.ruler.push("latex_commands", ({ src, tokens, env, Token }) => {
     if (!/\\[a-z]{3}/.test(src)) return;
     const html = (content: string): Token => Object.assign(new Token("html_inline", "", 0), { content });
     tokens.forEach((token, at) => {
-      if (token.type !== "inline" || !token.content.includes("\\")) return;
+      if (token.type !== "inline" || !UNESCAPED.test(token.content)) return;
       const style = tokens[at - 1]?.type === "paragraph_open" && blockStyle(token.content);
       if (style) {
         tokens[at - 1].hidden = tokens[at + 1].hidden = true;
@@ -34,18 +38,18 @@ export function latexCommands(parser: MarkdownIt): void {
         isFilled = true;
         return [child, html('<span style="float: right">'), rest];
       }).concat(close());
-      const command = token.children.values().map(({ type, content }) => type === "text" && COMMAND.exec(content)).find(
-        Boolean,
-      );
-      if (!command) return;
-      (env.notices as Notices | undefined)?.warn({
-        code: "unsupported_markup",
-        message: `${
-          command[0].slice(0, 60)
-        } is printed as typed: LaTeX is read only in formulas. Write it in Markdown.`,
-      });
+      const message = complaintOf(token.children);
+      if (message) (env.notices as Notices | undefined)?.warn({ code: "unsupported_markup", message });
     });
   });
+}
+
+function complaintOf(tokens: Token[]): string | undefined {
+  const text = tokens.filter(({ type }) => type === "text").map(({ content }) => content).join("\n");
+  const command = COMMAND.exec(text)?.[0].slice(0, 60), misplaced = MISPLACED.exec(text)?.[0];
+  if (command) return `${command} is printed as typed: LaTeX is read only in formulas. Write it in Markdown.`;
+  return misplaced &&
+    `${misplaced} is printed as typed. A page break needs a paragraph to itself, and a line takes one plain \\hfill.`;
 }
 
 function blockStyle(paragraph: string): string | undefined {
