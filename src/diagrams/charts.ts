@@ -47,8 +47,7 @@ export function readXyChart(source: DiagramSource): Diagram {
     const items = list?.match(/ ?"[^"]*" ?|[^,]+/g)?.map((item) => plainText(unquoted(item)));
     const range = RANGE.exec(head), name = plainText(unquoted(head.replace(RANGE, "")));
     checkLimit(items?.length ?? 0, "values in a series");
-    // The value axis ends on round numbers that hold every value, whatever range is given.
-    if (keyword === "y-axis") chart.yLabel = name;
+    if (keyword === "y-axis") [chart.yLabel, chart.range] = [name, range?.slice(1).map(Number)];
     else if (keyword === "x-axis") {
       [chart.xLabel, chart.labels, across] = [name, items ?? [], range?.slice(1).map(Number)];
     } else if (!items?.every((item) => IS_NUMBER.test(item))) fault("a series is a list of numbers, such as [1, 2.5]");

@@ -24,6 +24,8 @@ export interface Chart {
   /** The titles of the category axis and of the value axis. */
   xLabel?: string;
   yLabel?: string;
+  /** Two values that the value axis is to reach. */
+  range?: number[];
   /** Takes the place of the first colour. */
   accent?: Color;
   /** Enlarges its text and lines within the same size. */

@@ -129,3 +129,15 @@ Deno.test("a turned diagram gives up a little size to stay with its text", async
   assertStringIncludes(messages, "so it is turned");
   assertEquals((await readPages(bytes)).length, 1);
 });
+
+Deno.test("an XY chart keeps to its range, but its bars start at zero", async () => {
+  const ticksOf = async (kind) =>
+    (await markdown(fence(`xychart\nx-axis [a, b]\ny-axis 30 --> 90\n${kind} [41, 52]`))).lines.map(Number);
+  const [line, bar] = [await ticksOf("line"), await ticksOf("bar")];
+  assertEquals([line.includes(0), line.some((tick) => tick >= 90), bar.includes(0)], [false, true, true]);
+});
+
+Deno.test("a mind map with many leaves grows to both sides", async () => {
+  const page = await markdown(fence("mindmap\nRoot\n East\n  a\n  b\n  c\n West\n  d\n  e\n  f"));
+  assertEquals([page.item("West").x < page.item("Root").x, page.item("Root").x < page.item("East").x], [true, true]);
+});

@@ -24,5 +24,5 @@ export function hasSecondAxis(chart: Chart): boolean {
         0,
       );
   const [lines, rest] = [largest(true), largest(false)];
-  return Math.min(lines, rest) > 0 && Math.max(lines / rest, rest / lines) >= APART;
+  return !chart.range && Math.min(lines, rest) > 0 && Math.max(lines / rest, rest / lines) >= APART;
 }

@@ -65,7 +65,7 @@ export function barSpans({ series, stacked }: Chart, category: number): ([from: 
   });
 }
 
-/** Bars and areas always start at zero. Lines and points do too, unless that would flatten them. */
+/** Bars and areas always start at zero. Lines and points do too, unless that would flatten them or a range is given. */
 function extent(chart: Chart): [low: number, high: number] {
   let low = Infinity, high = -Infinity;
   for (
@@ -80,9 +80,11 @@ function extent(chart: Chart): [low: number, high: number] {
       }
     }
   }
+  if (chart.range) [low, high] = [Math.min(low, ...chart.range), Math.max(high, ...chart.range)];
   const size = Math.max(high, -low), spread = high - low;
   if (!(size > LEAST_SPAN)) return [0, 1];
   const floats = chart.series.every(({ type = chart.type }) => type === "line" || type === "scatter");
-  const zoomed = floats && spread > size * RESOLUTION && spread < size * (chart.type === "scatter" ? 2 / 3 : 1 / 3);
+  const zoomed = floats && spread > size * RESOLUTION &&
+    (chart.range || spread < size * (chart.type === "scatter" ? 2 / 3 : 1 / 3));
   return zoomed ? [low, high] : [Math.min(low, 0), Math.max(high, 0)];
 }
