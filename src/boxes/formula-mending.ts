@@ -18,6 +18,8 @@ const DOUBLED =
   /\\\\(frac|sqrt|sum|int|text|math[a-z]+|left|begin|cdot|times|alpha|beta|theta|lambda|mu|pi|sigma|[lg]eq?)(?![a-z])/;
 /** An equation's number that was set off by hand, for want of `\tag`. */
 const TYPED_NUMBER = /\\q?quad\s*(?:\\text\{\s*\((\d[\d.]{0,5}[a-z]?)\)\}|\((\d[\d.]{0,5}[a-z]?)\))\s*$/;
+/** Temml takes the comma of `(0,1]` or `\{1,2\}` for part of one number. That of `(1,000)` is. */
+const LISTED_NUMBERS = /(?:[([]|\\\{)-?[\d.]+(?:,(?!\d{3}\b)[\d.]+)+/g;
 const ROW_GAP = /\\\\(?:\[ *(\d*\.?\d+) *(pt|em|ex|mm|cm|in) *\])?/g;
 const STRUCTURE = /\\(?:begin|end|left|right)(?![a-z])|\\[^]|%.*|[{}&]/g;
 
@@ -40,6 +42,7 @@ export function mended(given: string, display: boolean): string {
   if (tex.includes("$")) {
     tex = tex.replace(/\\[^]|\$[^${}]*\$(?!\d)|(\$)(?=\d)/g, (found, price) => price ? "\\$" : found);
   }
+  if (!tex.includes("\\text")) tex = tex.replace(LISTED_NUMBERS, (list) => list.replaceAll(",", ", "));
   if (display && !/\\\\|\\tag/.test(tex)) tex = tex.replace(TYPED_NUMBER, "\\tag{$1$2}");
   if (tex.includes("\\begin")) tex = withKnownEnvironments(tex);
   // Temml reads the gap of `\\[2ex]` and drops it. TeX makes it with a strut that hangs below the row.

@@ -5,6 +5,7 @@ import { contextOf } from "./context.ts";
 import { LINE_WIDTH } from "./enclose.ts";
 import { MATH } from "./font.ts";
 import { upright } from "./fractions.ts";
+import { linearText } from "./linear.ts";
 import type { MathNode } from "./node.ts";
 import { classOf } from "./operators.ts";
 import { MathBox, rule } from "./math-box.ts";
@@ -40,6 +41,7 @@ export function inlineParts(formula: Formula, styleOf: () => Style): Replaced[][
     });
     return starts.map((_, i): Replaced => ({
       isText: true,
+      text: () => i === 0 ? linearText(formula.root) : "",
       widths() {
         const { context: { around: { em } }, boxes } = laidOut(styleOf());
         return { min: Math.min(boxes[i].width, NARROWEST) * em, max: boxes[i].width * em };

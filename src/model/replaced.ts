@@ -28,5 +28,7 @@ export interface Replaced {
   widths?(): { min: number; max: number };
   /** Lines break around it as they do around a word. */
   isText?: boolean;
+  /** For a part of a formula: what it says, on one line. */
+  text?(): string;
   warnings?: Warning[];
 }

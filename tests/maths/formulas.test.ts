@@ -234,3 +234,7 @@ Deno.test("a number that is typed stands at the margin, and the count goes on fr
   assertEquals(lines.join().match(/\(\d\)/g), ["(4)", "(5)"]);
   assert(item("4").x > 500);
 });
+
+Deno.test("a comma parts the numbers of an interval, but not the thousands of one number", async () => {
+  assertEquals(await descriptions("add_markdown", { markdown: "$(1,2]$ and $(1,000)$" }), ["(1, 2]", "(1,000)"]);
+});

@@ -2,6 +2,7 @@
 import { assemble, type Assembly, hostOf, partOf, placesBefore } from "../../boxes/assemble.ts";
 import type { Heading, Note, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
+import { THEMES } from "../../model/design.ts";
 import type { Entry } from "../../model/document.ts";
 import type { PageSize } from "../../model/page.ts";
 import { countingRuns } from "../../text/limits.ts";
@@ -219,7 +220,9 @@ export class Flow {
     const from = placesBefore(this.source.entries, start), host = hostOf(entries[0]);
     const startsPage = from === 0 && "startsPage" in host && host.startsPage === true;
     const assembly = assemble(entries, from), newNotes: Note[] = [], { cursor } = paginator;
-    const isSheet = this.source.prefersOnePage && entries.length === this.source.entries.length;
+    // A size of type that was asked for is kept.
+    const isSheet = this.source.prefersOnePage && entries.length === this.source.entries.length &&
+      partOf(entries.at(-1)!).box.parent?.style.fontSize === THEMES.letter.font.size;
     let hasContents = false;
     entries.forEach((entry, i) => {
       const { marks } = partOf(entry);

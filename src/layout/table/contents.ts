@@ -186,6 +186,7 @@ function paragraphText(box: Box): string | undefined {
   if (kind === "text") return box.text;
   if (kind === "break") return "\n";
   if (box.extras?.note) return "";
+  if (box.replaced?.text) return box.replaced.text();
   if (kind !== "inline" && kind !== "lines" && (kind !== "block" || children.length > 1)) return undefined;
   let text = "";
   for (const child of children) {

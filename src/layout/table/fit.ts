@@ -5,7 +5,7 @@ import { EPSILON } from "../space.ts";
 import { grow } from "./distribute.ts";
 import type { ColumnFacts, WidthRange } from "./survey.ts";
 
-/** Spare width goes mostly to text, so that figures stay close enough to read across. */
+/** Spare width goes to fields, or else mostly to text, so that figures stay close enough to read across. */
 const NUMBERS_SHARE = 0.4;
 const BISECTIONS = 40;
 
@@ -25,9 +25,9 @@ export function fitColumns(columns: ColumnFacts[], target: Target, findWords: ()
   if (!roomy) findWords();
   const widths = roomy ? unwrapped : squeeze(columns, given, target);
   if (!widths || !target.fills) return widths;
-  const free = widths.map((width, i) =>
-    given[i] === undefined ? (width + EPSILON) * (columns[i].numeric ? NUMBERS_SHARE : 1) : 0
-  );
+  const hasFields = columns.some(({ elastic }, i) => elastic && given[i] === undefined);
+  const shareOf = ({ elastic, numeric }: ColumnFacts): number => hasFields ? +elastic : numeric ? NUMBERS_SHARE : 1;
+  const free = widths.map((width, i) => given[i] === undefined ? (width + EPSILON) * shareOf(columns[i]) : 0);
   return grow(widths, sum(free) > 0 ? free : widths, target.width);
 }
 

@@ -1,4 +1,5 @@
 // What our own rules need to know of each column.
+import type { Box } from "../../boxes/box.ts";
 import { sum } from "../../model/sums.ts";
 import type { Length } from "../../style/length.ts";
 import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
@@ -11,6 +12,8 @@ import { isNumber } from "./numbers.ts";
 
 /** A column is never narrower than this, in ems, so that its widest letter fits. */
 const LEAST_COLUMN = 1.2;
+/** In ems: what a field asks for whose width is a share of its cell. */
+const FIELD_WIDTH = 10;
 /** In characters. Outside a column of numbers, longer digits are a code that may break. */
 const LONGEST_STRAY_NUMBER = 30;
 
@@ -29,6 +32,8 @@ export interface ColumnFacts extends WidthRange {
   /** The sum of its cells' unwrapped widths: how much text it has to hold. */
   bulk: number;
   numeric: boolean;
+  /** It holds a field that is as wide as it is let be. */
+  elastic: boolean;
   width: Length | undefined;
 }
 
@@ -47,6 +52,7 @@ export class Survey {
         max: 0,
         bulk: 0,
         numeric: numeric[i] === true,
+        elastic: false,
         width: columnOptions[i]?.width ?? width,
       };
     });
@@ -85,6 +91,10 @@ export class Survey {
     column.least = Math.max(column.least, Math.min(width, LEAST_COLUMN * style.fontSize) + edges);
     column.max = Math.max(column.max, width + edges);
     column.bulk += width;
+    if (cell.box && holdsElasticField(cell.box)) {
+      column.elastic = true;
+      column.max = Math.max(column.max, FIELD_WIDTH * style.fontSize + edges);
+    }
     if (typeof style.width !== "string") column.width ??= outerWidth(style, style.width, edges) ?? style.width;
   }
 
@@ -118,4 +128,8 @@ export class Survey {
       }
     }
   }
+}
+
+function holdsElasticField({ extras, style, children }: Box): boolean {
+  return extras?.field ? typeof style.width === "object" : children.some(holdsElasticField);
 }

@@ -17,6 +17,7 @@ import { withCaptions } from "./captions.ts";
 import { hangClauses } from "./clauses.ts";
 import { withContentsTitle } from "./contents-title.ts";
 import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
+import { keepTogether } from "./keeping.ts";
 import { curlQuotes } from "./quotes.ts";
 import { themeRules } from "./sheets.ts";
 import { asSlides } from "./slides.ts";
@@ -24,7 +25,7 @@ import { asSlides } from "./slides.ts";
 /** The cascade passes over rules for classes that it was not told of. */
 const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
   "pdf-float pdf-caption pdf-caption-above pdf-caption-below pdf-lead pdf-hanging pdf-nested pdf-marker " +
-  "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields";
+  "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields pdf-with-next pdf-whole";
 
 export interface Themed {
   rules?: ThemeRules;
@@ -63,6 +64,7 @@ export function applyDesign(
   }
   hangClauses(blocks);
   blocks.forEach(markAlert);
+  if (theme !== "slides") keepTogether(blocks);
   if (/<(input|select|textarea)\b/i.test(source.text)) markRowsOfFields(body);
   const head = hasClass(blocks[0], "pdf-title-block") ? blocks[0] as Element : undefined;
   adopt(body, theme === "slides" ? asSlides(blocks, source.opens === true) : blocks);

@@ -287,3 +287,31 @@ Deno.test("a letter that is a few lines too long keeps to one page, until more i
   assertEquals(await lengthOf(letter), 1);
   assertEquals(await lengthOf(await newDocument({ theme: "letter", markdown: "Line\n\n".repeat(38) })), 2);
 });
+
+Deno.test("a letter in a size that was asked for is not shrunk", async () => {
+  const markdown = "Line\n\n".repeat(32);
+  for (const css of ["body { font-size: 11.5pt }", "html { font-size: 11.5pt }"]) {
+    assertEquals((await bodiesOf({ theme: "letter", css, markdown })).length, 2);
+  }
+});
+
+Deno.test("a paragraph that announces a list stays with it", async () => {
+  const pagesWith = (lead) =>
+    bodiesOf({ theme: "report", markdown: `<div style="height: calc(100vh - 28pt)">Top</div>\n\n${lead}\n\n1. Sail` });
+  assertEquals([(await pagesWith("Aims:"))[0], (await pagesWith("Aims."))[0]], ["Top", "Top|Aims."]);
+});
+
+Deno.test("a table's spare width goes to its full-width fields, and numbers in formulas align right", async () => {
+  const textsIn = async (markdown) => (await textsOf((await newDocument({ theme: "letter", markdown })).stored()))[0];
+  const form = await textsIn('| A | B |\n|-|-|\n| Address | <input name="a" style="width: 100%"> |');
+  assert(form.find(({ text }) => text === "B").x < 150);
+  for (const [cell, right] of [["$-34$", true], ["$4.1 \\pm 0.2$", true], ["$x + 1$", false]]) {
+    const texts = await textsIn(`| A | B |\n|-|-|\n| a | ${cell} |`);
+    assertEquals(texts.find(({ text }) => text === "B").x > 505, right, cell);
+  }
+});
+
+Deno.test("a closing section of a few lines moves to the last page as a whole", async () => {
+  const markdown = '<div style="height: calc(100vh - 100pt)">Top</div>\n\n## End\n\nOne\n\nTwo\n\nThree\n\nFour';
+  assertEquals(await bodiesOf({ theme: "report", markdown }), ["Top", "End|One|Two|Three|Four"]);
+});

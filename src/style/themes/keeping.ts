@@ -1,0 +1,32 @@
+// Blocks that a page break should not part.
+import { type Element, FOOTNOTE_TAG, type Node, textOf } from "../../markup/html/elements.ts";
+import { addClass, hasTag, levelOf } from "./elements.ts";
+
+/** The most that a closing section holds, in blocks and in characters, to move to the next page as a whole. */
+const SHORT_SECTION = { blocks: 5, characters: 400 };
+
+export function keepTogether(all: Node[]): void {
+  const blocks = all.filter((block) => !hasTag(block, FOOTNOTE_TAG));
+  blocks.forEach((block, at) => {
+    const announces = hasTag(block, "p") && hasTag(blocks[at + 1], "ul", "ol", "pre", "table");
+    if (announces && /[:：]$/.test(textOf(block).trimEnd())) addClass(block, "pdf-with-next");
+  });
+  // Otherwise its last line or two might have the last page to themselves.
+  const closing = shortClosingSection(blocks);
+  closing.forEach((block, at) => addClass(block, at < closing.length - 1 ? "pdf-whole pdf-with-next" : "pdf-whole"));
+}
+
+/** The blocks under the last heading, if they are a few lines of text. */
+function shortClosingSection(blocks: Node[]): Element[] {
+  const heading = blocks.findLastIndex((block) => levelOf(block) < Infinity), section = blocks.slice(heading + 1);
+  if (heading < 0 || section.length > SHORT_SECTION.blocks || !section.every(isText)) return [];
+  return section.map(textOf).join("").length <= SHORT_SECTION.characters ? section as Element[] : [];
+}
+
+function isText(node: Node): boolean {
+  return hasTag(node, "p", "ul", "ol", "blockquote") && !holdsPicture(node);
+}
+
+function holdsPicture(node: Node): boolean {
+  return typeof node !== "string" && (["img", "svg", "pre"].includes(node.tag) || node.children.some(holdsPicture));
+}
