@@ -33,6 +33,8 @@ const DPI = 300;
 const MIN_CONFIDENCE = 0.3;
 /** A row of which so many letters were read is tried again with only its purest ink, which is so many levels deep. */
 const [MIN_YIELD, PURE_INK] = [2, 24];
+/** OCR can be sure of a name that it has misread, but is seldom this sure. */
+const BEYOND_SECOND_READING = 0.93;
 /** In levels. Less colour is a tint. */
 const MIN_COLOR = 24;
 
@@ -61,7 +63,7 @@ export class ChainReader {
 
   constructor(private readonly picture: Picture, private readonly known: SeenWord[]) {
     this.#sure = new RectIndex(picture.height / picture.scale);
-    this.#settle(known);
+    this.#settle(known.filter(({ confidence }) => confidence >= BEYOND_SECOND_READING));
   }
 
   /** Dark and light ones, and those in `colors`. */

@@ -33,6 +33,8 @@ const MIN_CROSSED = { level: 8, slanted: 2 };
 const [MAX_ALIKE_SIZE, OVERPRINTED] = [3.5, { least: 0.2, most: 0.7 }];
 /** In its own heights: a short word, and a name with its tall strokes. */
 const [MIN_WORD_LENGTH, MIN_HAND_LENGTH] = [1.3, 1.7];
+/** In points. A taller tangle of strokes is a drawing. */
+const MAX_HAND_HEIGHT = 60;
 /** For each layer. */
 const MAX_GUESSES = 4;
 /** In pixels: the size of letters beside which a stroke is a rule. */
@@ -72,7 +74,9 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
   };
   for (const layer of ink.strongLayers()) {
     const written = clustersIn(layer, picture).flatMap((marks) => likenessOf(marks, layer, () => false) ?? [])
-      .filter(({ byHand, row }) => byHand && lengthOf(row) >= MIN_HAND_LENGTH);
+      .filter(({ byHand, row }) =>
+        byHand && lengthOf(row) >= MIN_HAND_LENGTH && row.thickness <= MAX_HAND_HEIGHT * layer.scale
+      );
     found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
   }
   for (const layer of ink.paleLayers()) {
