@@ -17,7 +17,7 @@ import { guessAt } from "./guess.ts";
 import { type Likeness, likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
 import type { Layer, RemainingInk } from "./remaining-ink.ts";
-import { boxesOf, isSlanted, lengthOf, liesIn, type SeenWord } from "./rows.ts";
+import { boxesOf, isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
 /** So many times the grain is no chance. */
 const MIN_SIGNAL = 4.2;
@@ -32,9 +32,11 @@ const MIN_CROSSED = { level: 8, slanted: 2 };
 /** A row at most so many times as high as some words crosses them if they cover a part of it. They cover all of their ghosts. */
 const [MAX_ALIKE_SIZE, OVERPRINTED] = [3.5, { least: 0.2, most: 0.7 }];
 /** In its own heights: a short word, and a name with its tall strokes. */
-const [MIN_WORD_LENGTH, MIN_HAND_LENGTH] = [1.3, 1.7];
+const [MIN_WORD_LENGTH, MIN_HAND_LENGTH] = [1.2, 1.7];
 /** In points. A taller tangle of strokes is a drawing. */
 const MAX_HAND_HEIGHT = 60;
+/** In marks. */
+const MAX_SHORT_WORD = 6;
 /** For each layer. */
 const MAX_GUESSES = 4;
 /** In pixels: the size of letters beside which a stroke is a rule. */
@@ -84,13 +86,25 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
     if (likely.length === 0) continue;
     found.leads.push(...chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark)))));
-    // Letters in pieces make no chain, and neither does a short word, which may complete a phrase.
-    const loose = likely.filter(({ bare, row }) => (bare || isCrossing(row)) && lengthOf(row) >= MIN_WORD_LENGTH)
-      .sort((a, b) => b.row.length - a.row.length).slice(0, MAX_GUESSES);
-    found.words.push(...loose.flatMap(({ row }) => guessAt(inPoints(row, layer), layer, false).words));
+    found.words.push(...unchainedWords(likely, layer, isCrossing));
     report(likely.filter(({ certain }) => certain).flatMap((cluster) => rowsOf(cluster, layer)), layer);
   }
   return found;
+}
+
+/** Letters in pieces make no chain, and neither does a short word, which may complete a phrase. */
+function unchainedWords(likely: Likeness[], layer: Layer, isCrossing: (row: UnreadRow) => boolean): SeenWord[] {
+  const loose = likely.filter(({ bare, row }) => (bare || isCrossing(row)) && lengthOf(row) >= MIN_WORD_LENGTH)
+    .sort((a, b) => b.row.length - a.row.length).slice(0, MAX_GUESSES);
+  const short = likely.filter(({ bare, row, marks }) =>
+    bare && lengthOf(row) < MIN_ROW_LENGTH && marks.length <= MAX_SHORT_WORD
+  )
+    .slice(0, MAX_GUESSES).flatMap(({ marks }) => marks);
+  const readings = short.length > 0 ? new Leftovers(layer, short, typicalSize(short), DPI).complete([]) : [];
+  return [
+    ...loose.flatMap(({ row }) => guessAt(inPoints(row, layer), layer, false).words),
+    ...readings.map((reading) => wordOf(reading, layer.scale)),
+  ];
 }
 
 function inPoints(row: UnreadRow, { scale }: Layer): UnreadRow {
