@@ -30,6 +30,7 @@ Deno.test("a single line end is kept where it is plainly meant, and is a space i
   const kept = [
     "**Bill to**\nAcme plc",
     "Yours sincerely,\nAda King",
+    "Owner: The Leeds and Liverpool Steam Navigation Company\nPort: Hull",
     "Dear Ada,\nThe ship is in.",
     "The buyer shall:\n(a) pay; and\n(b) collect.",
     "Acme Inc.\n12 Quay St.\nLeeds",

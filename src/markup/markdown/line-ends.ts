@@ -91,10 +91,11 @@ function standApart(lines: Line[], typed: string, neverWraps: boolean): boolean 
     return true;
   }
   if (upper.every(endsSentence)) return lines.every(startsBold);
+  if (lines.every(isLabelled)) return true;
   if (lower.some(({ tokens }) => tokens[0].type === "code_inline")) return false;
   // A sentence may happen to be wrapped before a name.
   const last = lines.at(-1)!, isProse = endsSentence(last) || last.text.endsWith(":");
-  if (isProse && !startsBold(lines[0]) && !upper.every(isGreeting) && !lines.every(isLabelled)) return false;
+  if (isProse && !startsBold(lines[0]) && !upper.every(isGreeting)) return false;
   return neverWraps || startsBold(lines[0]) && isShort(lines[0].text) || typed.split("\n").slice(0, -1).every(isShort);
 }
 
