@@ -1,9 +1,11 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { evenSides } from "../../src/model/style.ts";
-import { DEFAULT_FONT } from "../../src/model/theme.ts";
+import { DEFAULT_FONT, PALETTE } from "../../src/model/theme.ts";
 import { migrated } from "../../src/store/format-1/migrate.ts";
 import { decode, encode } from "../../src/store/shared/encoding.ts";
+import { publish } from "../../src/tools/composing/publish.ts";
+import { layoutOf } from "../../src/tools/composing/session.ts";
 import { textsOf } from "../layout/texts.ts";
 import { randomBlocks } from "./format-1-blocks.ts";
 
@@ -44,6 +46,22 @@ Deno.test("text of format 1 that looks like markup stays text", async () => {
   const item = { marker: `"</style>`, blocks: [{ kind: "paragraph", spans: [{ text, style }] }] };
   const [page] = await textsOf(documentOf([{ kind: "list", style: DEFAULT_FONT, items: [item] }]));
   assertEquals(page.map(({ text }) => text).sort(), [item.marker, text]);
+});
+
+Deno.test("a cell of format 1 that is struck, underlined or highlighted as a whole stays so", async () => {
+  const count = (frames) =>
+    frames.reduce((sum, { frames = [], color }) => sum + count(frames) + (color === 0xff0000), 0);
+  for (const mark of [{ strike: true }, { underline: true }, { color: 0, background: 0xff0000 }]) {
+    const font = { ...DEFAULT_FONT, color: mark.color ?? 0xff0000 }, style = { text: { ...font, ...mark } };
+    const head = [{ cells: [""], style: { text: font, background: PALETTE.tint } }];
+    for (const row of [{ cells: ["Gone"], style }, { cells: [{ content: "Gone", style }], style: { text: font } }]) {
+      const block = { kind: "table", head, body: [row], foot: [] };
+      const document = migrated({ ...EMPTY, entries: [{ id: "b1", block, font }] }, []);
+      // A line is drawn in the colour of its text.
+      const { frames } = publish(await layoutOf(document)).page(0, true);
+      assertEquals(count(frames), mark.background ? 1 : 2, JSON.stringify(row));
+    }
+  }
 });
 
 Deno.test("a box of format 1 that asks for more than a page's height takes one page, as it did", async () => {

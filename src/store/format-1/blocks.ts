@@ -12,6 +12,11 @@ export interface SpanStyle extends TextStyle {
   link?: string;
 }
 
+/** Whether text has more than a font and a colour. */
+export function isMarked({ underline, strike, rise, background, link, language }: SpanStyle): boolean {
+  return Boolean(underline || strike || rise || link || language) || background !== undefined;
+}
+
 export type Length = number | { percent: number };
 
 export type Block =
@@ -97,7 +102,7 @@ export interface ListItem {
   blocks: Block[];
 }
 export interface CellStyle extends Decoration {
-  text: TextStyle;
+  text: SpanStyle;
   lineSpacing?: number;
   align?: Align;
   verticalAlign?: VerticalAlign;

@@ -3,20 +3,21 @@ import { fileKey } from "../../model/file-key.ts";
 import type { MarkupSource, StoredFile } from "../../model/source.ts";
 import type { Border, Color, Sides, TextStyle } from "../../model/style.ts";
 import { DEFAULT_LINE_SPACING } from "../../model/theme.ts";
-import type {
-  Block,
-  Box,
-  CellStyle,
-  Columns,
-  Decoration,
-  Length,
-  List,
-  Paragraph,
-  Picture,
-  RichCell,
-  Row,
-  Span,
-  Table,
+import {
+  type Block,
+  type Box,
+  type CellStyle,
+  type Columns,
+  type Decoration,
+  isMarked,
+  type Length,
+  type List,
+  type Paragraph,
+  type Picture,
+  type RichCell,
+  type Row,
+  type Span,
+  type Table,
 } from "./blocks.ts";
 
 type Declarations = Record<string, string | number | false | undefined>;
@@ -259,7 +260,11 @@ export class HtmlWriter {
       const { content, style, colSpan, rowSpan, width } = typeof cell === "string"
         ? { content: cell, style: rowStyle } as RichCell
         : cell;
-      const html = typeof content === "string" ? escaped(content) : this.#blocks(content);
+      const html = typeof content !== "string"
+        ? this.#blocks(content)
+        : isMarked(style.text)
+        ? this.#span({ text: content, style: style.text })
+        : escaped(content);
       return this.#element(style.header ? "th" : "td", { ...look(style, column), width: size(width) }, html, {
         colspan: colSpan,
         rowspan: rowSpan,

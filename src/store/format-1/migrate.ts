@@ -5,7 +5,7 @@ import type { SourceData } from "../../model/source.ts";
 import type { TextStyle } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { weightOfData } from "../../model/weight.ts";
-import type { Block, Picture, Table } from "./blocks.ts";
+import { type Block, isMarked, type Picture, type SpanStyle, type Table } from "./blocks.ts";
 import { HtmlWriter } from "./html.ts";
 
 interface OldEntry extends Pick<Entry, "id" | "width" | "placement" | "warnings"> {
@@ -93,15 +93,20 @@ function rowsSource(
   font: TextStyle,
 ): SourceData | undefined {
   const rows = [...head, ...body, ...foot], [title] = caption;
+  const isPlain = (style: SpanStyle): boolean =>
+    style.family === font.family && !style.italic === !font.italic && !isMarked(style);
   const usual = head.length === 1 && head[0].style.background === PALETTE.tint && width === undefined && !direction &&
     rows.every(({ cells, style }) =>
-      style.text.size === font.size && style.align === undefined && cells.every((cell) => typeof cell === "string")
+      isPlain(style.text) && style.text.size === font.size && style.align === undefined &&
+      cells.every((cell) => typeof cell === "string")
     ) &&
     body.every(({ style }) =>
       style.background === undefined && style.text.color === font.color && !style.text.bold === !font.bold
     ) &&
     columns.every(({ width }) => typeof width !== "object") &&
-    (!title || (caption.length === 1 && title.kind === "paragraph" && title.spans.length === 1));
+    (!title ||
+      (caption.length === 1 && title.kind === "paragraph" && title.spans.length === 1 &&
+        isPlain(title.spans[0].style)));
   if (!usual) return undefined;
   return {
     kind: "table",
