@@ -1,10 +1,6 @@
-import { Buffer } from "node:buffer";
-import { createHash } from "node:crypto";
-import { setImmediate as turn } from "node:timers/promises";
+import { createHash, type Hash } from "node:crypto";
 import type { Caller, Executor, Failure, Rendered } from "../../executor/call.ts";
 import { failureOf } from "../../executor/failure.ts";
-import { jsonPiecesOf } from "../../executor/packed.ts";
-import { checkHasContent } from "../../executor/render.ts";
 import { UserError } from "../../model/errors.ts";
 import { isFinished } from "../../model/job.ts";
 import { memoryLocks } from "../../store/memory.ts";
@@ -15,21 +11,13 @@ import { FINISHED_JOB_SECONDS, StoreOutOfMemory } from "../../store/shared/rules
 import type { Job, Jobs } from "../../transports/network/service.ts";
 import { ENGINES_PER_KEY } from "./engines.ts";
 import type { KeyRecord } from "./key-file.ts";
+import { readOrder, writeOrder } from "./orders.ts";
 
 /** Nobody waits on the line for a job, so it gets this many times `call_timeout`. */
 const TIME_FACTOR = 10;
 const REPORT_MILLISECONDS = 200;
 const MAX_INTERRUPTIONS = 3;
 const MIN_SHARED_BYTES = 256 * 2 ** 10;
-const HASHED_AT_ONCE = 2 ** 20;
-const encoder = new TextEncoder();
-
-/** What is stored of a job until it finishes. */
-interface Order {
-  /** UTF-8, which costs the gateway far less than text to handle. Format 1 holds text. */
-  json: Uint8Array | string;
-  requestId?: string;
-}
 
 /** Renders in the background. A job may be run, followed and cancelled on different replicas. */
 export function startJobs(
@@ -63,14 +51,14 @@ export function startJobs(
   return {
     status,
     async submit({ caller, requestId }, request, idempotencyKey): Promise<Job> {
-      const json = checkedJson(request);
       // An idempotency key simply names the job, so that taking the key and making the job are one step.
       const id = `job_${
-        idempotencyKey ? (await digest(caller.id, encoder.encode(idempotencyKey))).slice(0, 24) : randomHex(24)
+        idempotencyKey ? hashIn(caller.id).update(idempotencyKey).digest("hex").slice(0, 24) : randomHex(24)
       }`;
-      const fingerprint = await digest(keys.get(caller.id)!.storeSecret, json);
+      const hash = hashIn(keys.get(caller.id)!.storeSecret);
+      const order = await writeOrder(request, requestId, hash), fingerprint = hash.digest("hex");
       const wanted = { status: "pending", progress: 0, run: randomHex(24), fingerprint } as const;
-      const record = await store.submit(caller, id, wanted, encode({ json, requestId } satisfies Order));
+      const record = await store.submit(caller, id, wanted, order);
       if (record.fingerprint === fingerprint) return describe(caller, id, record);
       throw new UserError(
         "idempotency_key_reused",
@@ -131,8 +119,6 @@ async function runJob(
       : { status: "completed", progress: 1 };
     return store.update(caller, ticket, end, encode(outcome));
   };
-  // Storing a large order and fetching it both copy it, so other callers get a turn in between.
-  await turn();
   if (!await store.update(caller, ticket, state)) return;
 
   // A report that is turned down is how a cancellation gets here.
@@ -147,14 +133,12 @@ async function runJob(
         `${interruptions} servers stopped while they ran this job. Split the document.`,
       );
     }
-    const order = decode<Order | null>(await store.payload(caller, ticket.id) ?? encode(null));
+    const order = await readOrder(await store.payload(caller, ticket.id) ?? encode(null));
     if (!order) return;
-    const request = typeof order.json === "string" ? encoder.encode(order.json) : order.json;
-    const call = { caller, requestId: order.requestId, request };
     const progress = (done: number, total: number): void => {
       state.progress = Math.max(state.progress, Math.floor(100 * done / total) / 100);
     };
-    await finish(await render(call, { signal, progress }));
+    await finish(await render({ caller, ...order }, { signal, progress }));
   } catch (error) {
     const failure = failureOf(error);
     if (failure.code === "store_unavailable" && !(error instanceof StoreOutOfMemory)) throw error;
@@ -164,23 +148,8 @@ async function runJob(
   }
 }
 
-/** Each operation is checked when it runs; only a request that is no render at all is refused here. */
-function checkedJson(request: unknown): Uint8Array {
-  checkHasContent(request);
-  try {
-    return Buffer.concat(jsonPiecesOf(request));
-  } catch {
-    throw new UserError("limit_exceeded", "The request is nested too deeply. Send it as the tools' schemas describe.");
-  }
-}
-
-async function digest(scope: string, bytes: Uint8Array): Promise<string> {
-  const hash = createHash("sha256").update(`${scope}\n`);
-  for (let at = 0; at < bytes.length; at += HASHED_AT_ONCE) {
-    if (at > 0) await turn();
-    hash.update(bytes.subarray(at, at + HASHED_AT_ONCE));
-  }
-  return hash.digest("hex");
+function hashIn(scope: string): Hash {
+  return createHash("sha256").update(`${scope}\n`);
 }
 
 function unknownJob(): never {
