@@ -184,8 +184,9 @@ Deno.test("large requests and large files pass through every transport and tool 
   }
 });
 
-Deno.test("a key's documents, renders and jobs share its memory, and small ones work beside a full store", async () => {
-  await using server = await startListener({ settings: { max_store_bytes: 4_000_000 } });
+async function besideFullStore(redis_url) {
+  const keys = [apiKey(), apiKey()];
+  await using server = await startListener({ keys, settings: { max_store_bytes: 4_000_000, redis_url } });
   const rest = restClient(server), FULL = "429 client-rate-exceeded store_full";
   const lines = (count) => ({ op: "add_html", html: "a<br>".repeat(count) });
   const large = [{ operations: [lines(1000)] }, { operations: Array(20).fill(lines(50)) }];
@@ -198,13 +199,22 @@ Deno.test("a key's documents, renders and jobs share its memory, and small ones 
   await sleep(200);
   for (const request of large) assertEquals(await rest.refusal("POST /render", request), FULL);
   const padded = { markdown: `Hello${" ".repeat(2_500_000)}` };
-  assertEquals(await rest.refusal("POST /jobs", padded), FULL);
+  if (!redis_url) assertEquals(await rest.refusal("POST /jobs", padded), FULL);
+  await restClient(server, keys[1].key).render(large[0]);
   await rest.render(HELLO);
   const { job_id } = await rest.json("POST /jobs", HELLO);
   await until(async () => (await rest.json(`GET /jobs/${job_id}`)).status === "completed");
-
-  await rest.call("discard_pdf", { document_id });
+  await rest.call("add_text", { document_id, text: "Shorter", replace: "b1" });
+  await rest.call("output_pdf", { document_id });
   for (const request of large) await rest.render(request);
+}
+
+Deno.test("a key's documents, renders and jobs share its memory, and a full store can still be used", () =>
+  besideFullStore());
+
+Deno.test(needs("valkey-server", "so can a full store in Redis"), async () => {
+  await using valkey = await startValkey();
+  await besideFullStore(valkey.url);
 });
 
 Deno.test("a call that passes call_timeout is stopped", async () => {
