@@ -19,7 +19,9 @@ import { STEP } from "./remaining-ink.ts";
 import { levelOf, type SeenWord, waysUp, wordOf } from "./rows.ts";
 
 /** A chain that is lighter than the first is chance, and one as heavy as the second is writing, read or not. */
-const [MIN_WEIGHT, CERTAIN_WEIGHT] = [0.3, 4];
+const [MIN_WEIGHT, CERTAIN_WEIGHT] = [0.05, 4];
+/** A lighter chain is so often chance that only a sure reading of it counts. */
+const LIKELY_WEIGHT = 0.3;
 /** With fewer of its marks unaccounted for, it is a line that has been read in another plane. */
 const MIN_OPEN_SHARE = 0.25;
 /** Bounds the time that a photograph takes. A chain is passed over after so many readings in vain for each unit of its weight. */
@@ -84,7 +86,7 @@ export class ChainReader {
       const open = unaccounted(lead.marks, lead.plane, this.#sure);
       if (open.length < Math.max(2, MIN_OPEN_SHARE * lead.marks.length)) continue;
       if (misses >= MISSES_A_WEIGHT * Math.min(lead.weight, CERTAIN_WEIGHT)) return;
-      const words = wordsOf(lead);
+      const words = wordsOf(lead).filter((word) => lead.weight >= LIKELY_WEIGHT || isSettled(word));
       this.words.push(...words.filter((word) => !this.#isKnown(word)));
       this.#settle(words);
       if (!words.some(isSettled)) misses++;

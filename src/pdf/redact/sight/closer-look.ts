@@ -64,7 +64,8 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
     return { ...guessed, textured: !guessed.steady && isTexture(row, picture, ink.grain) };
   });
   const inScraps = scraps.flatMap((scrap) => guessAt(scrap, picture, false).words);
-  const known = boxesOf([...chains.words, ...guesses.flatMap(({ words }) => words)], SURE);
+  // A chain may be read without its palest letters, so its words are looked at in the layers too.
+  const known = boxesOf(guesses.flatMap(({ words }) => words), SURE);
   const overlooked = overlookedIn(picture, ink, known, chains);
   chains.read(overlooked.leads);
   const found = boxesOf([...overlooked.words, ...chains.words], SURE);
