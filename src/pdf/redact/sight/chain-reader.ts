@@ -13,7 +13,7 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { type Chain, chainsOf } from "./chains.ts";
 import { type StableMark, stableMarksOf } from "./level-sets.ts";
-import { SURE } from "./misreadings.ts";
+import { BEYOND_DOUBT, SURE } from "./misreadings.ts";
 import { inverted, reduced, smoothed, thinned } from "./planes.ts";
 import { STEP } from "./remaining-ink.ts";
 import { levelOf, type SeenWord, waysUp, wordOf } from "./rows.ts";
@@ -35,8 +35,6 @@ const DPI = 300;
 const MIN_CONFIDENCE = 0.3;
 /** A row of which so many letters were read is tried again with only its purest ink, which is so many levels deep. */
 const [MIN_YIELD, PURE_INK] = [2, 24];
-/** OCR can be sure of a name that it has misread, but is seldom this sure. */
-const BEYOND_SECOND_READING = 0.93;
 /** In levels. Less colour is a tint. */
 const MIN_COLOR = 24;
 
@@ -65,7 +63,7 @@ export class ChainReader {
 
   constructor(private readonly picture: Picture, private readonly known: SeenWord[]) {
     this.#sure = new RectIndex(picture.height / picture.scale);
-    this.#settle(known.filter(({ confidence }) => confidence >= BEYOND_SECOND_READING));
+    this.#settle(known.filter(({ confidence }) => confidence >= BEYOND_DOUBT));
   }
 
   /** Dark and light ones, and those in `colors`. */

@@ -18,6 +18,8 @@ const LOOKALIKES: Record<string, string> = {
 const LOOKALIKE = /RN|VV|CL|[0Q1L|!58]/g;
 /** Above the first confidence, a word is what it was read as. Below the second, it is a guess. */
 export const [SURE, FAIR] = [0.88, 0.6];
+/** OCR can be sure of a name that it has misread, but is seldom this sure. */
+export const BEYOND_DOUBT = 0.93;
 /** One wrong, missing or extra letter is allowed for each so many: in a fair reading, in a guess, and at the very most. */
 const LETTERS_AN_ERROR = { fair: 5, guessed: 3.5, possible: 2.3 };
 /** The mean number of letters in the pieces of a word that is spelt out. */
@@ -87,7 +89,7 @@ export function correctorFor(
   return ({ text, confidence }) => {
     const read = shapeOf(text);
     const nearest = shapes.find(({ shape }) => shape === read) ?? shapes.find(({ shape }) => {
-      const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < SURE && shape.length > 2));
+      const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < BEYOND_DOUBT && shape.length > 2));
       return allowed > 0 && Math.abs(shape.length - read.length) <= allowed && errorsIn(read, shape) <= allowed;
     });
     if (nearest && !fold(text).includes(fold(nearest.part))) return nearest.part;
