@@ -4,10 +4,8 @@ import type { Role } from "../model/frames.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { Style } from "../style/style.ts";
 import type { Replaced } from "../model/replaced.ts";
-import type { HtmlPlace } from "../svg/inline.ts";
+import type { HtmlPlace } from "../svg/html-places.ts";
 import type { TableParts } from "./table.ts";
-
-export type { HtmlPlace };
 
 export type BoxKind =
   /** A block container whose children are block-level, floating or absolutely positioned. */
@@ -62,6 +60,8 @@ export interface BoxExtras {
   /** For a form control. A check box or a radio button also has its look when it is `ticked`. */
   field?: Field;
   ticked?: Replaced["draw"];
+  /** For one that the author styled instead: its children are its two looks, the ticked one last. */
+  hasLooks?: boolean;
   /** On an `svg` whose children are its `foreignObject` elements. */
   placeHtml?(width: number, height: number): HtmlPlace[];
   colSpan?: number;
@@ -71,6 +71,9 @@ export interface BoxExtras {
   /** The block that this is, as tools name it. */
   blockId?: string;
 }
+
+/** Makes an element's box as a `div`'s is made, in a style that is not inline. */
+export type BuildBox = (element: Element, style: Style) => Box;
 
 export const NO_CHILDREN: readonly Box[] = Object.freeze([]);
 

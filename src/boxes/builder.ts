@@ -44,7 +44,6 @@ import { imageBox, replacedBox, svgBox, withoutLineAround } from "./pictures.ts"
 import { restyled } from "./restyle.ts";
 import { linkOf, plainText, roleOf } from "./roles.ts";
 import { hasScrollbars, scrollbarsOf } from "./scrollbars.ts";
-import { isSwitch } from "./styled-controls.ts";
 import { applyTableOptions } from "./table-options.ts";
 import { PlainRows } from "./table-plain-rows.ts";
 
@@ -152,7 +151,7 @@ export class BoxBuilder {
         return imageBox(element, style, images.get(element)!, notices);
       case "svg": {
         const drawing = inlineSvg!(element, style, this.#cascade, { images, root: document.html }, notices);
-        return svgBox(drawing, style, element, (element, style) => this.#container(element, style)[0]);
+        return svgBox(drawing, style, element, this.#build);
       }
       case "math":
       case FORMULA_TAG:
@@ -170,13 +169,15 @@ export class BoxBuilder {
       case "tr":
         return style.display === "table-row" ? this.#rows.rowOf(element, style) : undefined;
     }
-    if (CONTROLS.has(tag)) return isSwitch(element, style) ? undefined : controlBox(element, style, this.#cascade);
+    if (CONTROLS.has(tag)) return controlBox(element, style, this.#cascade, this.#build);
     if (!EMBEDDED.has(tag)) return undefined;
     notices.ignore(`<${tag}>`, element);
     // Our own defaults print the text that stands in for it.
     if (!style.browser || tag === "object" || tag === "audio") return undefined;
     return replacedBox(tag === "canvas" ? canvasSize(element) : {}, style, element);
   }
+
+  readonly #build = (element: Element, style: Style): Box => this.#container(element, style)[0];
 
   #container(element: Element, style: Style): Box[] {
     const { tag } = element, { display } = style, isTable = display === "table" || display === "inline-table";

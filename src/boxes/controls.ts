@@ -10,12 +10,12 @@ import { type Length, PX, resolve } from "../style/length.ts";
 import { combine } from "../style/math.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
-import { Box, textBox } from "./box.ts";
+import { Box, type BuildBox, textBox } from "./box.ts";
 import { chosenOptions, describeOption, fieldOf, optionsOf } from "./fields.ts";
 import { replacedBox } from "./pictures.ts";
 import { checkMark, roundedRect, shapes } from "./signs.ts";
 import { restyled } from "./restyle.ts";
-import { styledProgress, styledSlider } from "./styled-controls.ts";
+import { styledMeter, styledProgress, styledSlider, toggleLooks } from "./styled-controls.ts";
 
 export const CONTROLS = names("input select textarea progress meter");
 
@@ -33,15 +33,22 @@ const SWATCH = { width: 50 * PX, height: 27 * PX, inset: 4 * PX };
 const USUAL_COLUMNS = 20, USUAL_ROWS = 2;
 const CENTERED = { value: "center", safe: false } as const;
 
-export function controlBox(element: Element, style: Style, cascade: Cascade): Box {
+export function controlBox(element: Element, style: Style, cascade: Cascade, build: BuildBox): Box {
   const { tag, attributes } = element, type = tag === "input" ? attributes.type?.toLowerCase() ?? "text" : tag;
-  const accent = type === "meter" ? meterColor(element) : accentOf(style);
+  const accent = type === "meter" ? METER_COLORS[meterLevel(element)] : accentOf(style);
   const styled = type === "progress" ? styledProgress : type === "range" ? styledSlider : undefined;
-  const own = styled?.(element, style, shareOf(element), cascade);
-  if (own) return own;
+  const own = type === "meter"
+    ? styledMeter(element, style, shareOf(element), meterLevel(element), cascade)
+    : styled?.(element, style, shareOf(element), cascade);
+  if (own) return own.adopt([...own.children, spokenShare(shareOf(element), own.style)]);
   switch (type) {
     case "checkbox":
     case "radio": {
+      const looks = toggleLooks(element, style, cascade, build);
+      if (looks) {
+        return replacedBox({}, aroundLooks(style), element).adopt(looks)
+          .with({ field: fieldOf(element, type, style), hasLooks: true });
+      }
       const [draw, ticked] = [false, true].map((checked) => (width: number, height: number): Drawing =>
         drawToggle(type, checked, Math.min(width, height), accent)
       );
@@ -122,6 +129,18 @@ function unadorned(style: Style): Style {
     border: NO_BORDER,
     backgroundColor: deriveStyle(style).backgroundColor,
   });
+}
+
+/** As large as the border box, all of which the looks draw. */
+function aroundLooks(style: Style): Style {
+  const { padding, border, boxSizing } = style;
+  const outer = (size: Style["width"], ...sides: (keyof Sides)[]): number =>
+    sides.reduce(
+      (sum, side) => boxSizing === "border-box" ? sum : sum + resolve(padding[side], 0) + border[side].width,
+      size as number,
+    );
+  const width = outer(style.width, "left", "right"), height = outer(style.height, "top", "bottom");
+  return restyled(unadorned(style), { width, height, backgroundLayers: undefined });
 }
 
 function roomForArrow({ padding }: Style): Style["padding"] {
@@ -210,6 +229,19 @@ function isLight(color: number): boolean {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.255;
 }
 
+function inPercent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+/** Backgrounds are not read aloud, so a gauge that is made of them gets a clear figure that says its value. */
+function spokenShare(share: number, gauge: Style): Box {
+  const box = new Box("replaced", deriveStyle(gauge, { display: "block", position: "absolute" }));
+  const draw = (width: number, height: number): Drawing =>
+    shapes([{ steps: roundedRect({ x: 0, y: 0, width, height }, 0) }], inPercent(share));
+  box.replaced = { width: PX, height: PX, draw };
+  return box;
+}
+
 function drawGauge(share: number, hasThumb: boolean, width: number, height: number, accent: number): Drawing {
   const thickness = hasThumb ? 8 * PX : height / 2, y = (height - thickness) / 2, thumb = hasThumb ? SLIDER.height : 0;
   const bar = (length: number): PathFrame["steps"] =>
@@ -224,17 +256,15 @@ function drawGauge(share: number, hasThumb: boolean, width: number, height: numb
     },
     { steps: bar(at), fill: accent },
     ...hasThumb ? [{ steps: knob, fill: accent }] : [],
-  ], `${Math.round(share * 100)}%`);
+  ], inPercent(share));
 }
 
-/** By how far the value's region lies from the one that holds `optimum`. */
-function meterColor({ attributes }: Element): number {
+/** How many regions the value lies from the one that holds `optimum`. */
+function meterLevel({ attributes }: Element): number {
   const [min, max] = [numberIn(attributes.min, 0), numberIn(attributes.max, 1)];
   const low = numberIn(attributes.low, min), high = numberIn(attributes.high, max);
   const regionOf = (value: number): number => value < low ? 0 : value > high ? 2 : 1;
-  return METER_COLORS[
-    Math.abs(regionOf(numberIn(attributes.value, 0)) - regionOf(numberIn(attributes.optimum, (min + max) / 2)))
-  ];
+  return Math.abs(regionOf(numberIn(attributes.value, 0)) - regionOf(numberIn(attributes.optimum, (min + max) / 2)));
 }
 
 function numberIn(attribute: string | undefined, usual: number): number {

@@ -4,12 +4,12 @@ import { type Notices, shortened } from "../markup/notices.ts";
 import type { Image } from "../model/image.ts";
 import { polygonPath } from "../model/path.ts";
 import { PALETTE } from "../model/theme.ts";
-import { deriveStyle } from "../style/derive.ts";
+import { deriveStyle, INITIAL } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import type { Filter } from "../style/values.ts";
 import type { InlineSvg } from "../svg/inline.ts";
-import { Box, textBox } from "./box.ts";
+import { Box, type BuildBox, textBox } from "./box.ts";
 import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "../model/replaced.ts";
 import { roundedRect, shapes } from "./signs.ts";
@@ -63,15 +63,12 @@ export function imageBox(element: Element, style: Style, image: Image | string, 
 }
 
 /** `build` makes the box of a `foreignObject`. */
-export function svgBox(
-  svg: InlineSvg,
-  style: Style,
-  element: Element,
-  build: (element: Element, style: Style) => Box,
-): Box {
+export function svgBox(svg: InlineSvg, style: Style, element: Element, build: BuildBox): Box {
   const box = asFigure(replacedBox(svg, style, element), svg.alt);
   if (svg.html.length === 0) return box;
-  const own = { display: "flow-root", position: "relative", float: "none", transform: undefined } as const;
+  // The drawing places, fades and clips it.
+  const { inset, float, transform, opacity, clipPath } = INITIAL;
+  const own = { display: "flow-root", position: "relative", inset, float, transform, opacity, clipPath } as const;
   const children = svg.html.map(({ element, style }) => build(element, restyled(style, own)));
   return box.adopt(children).with({ placeHtml: svg.placeHtml });
 }

@@ -1,19 +1,54 @@
-// Gauges and switches whose look is the author's: they are ordinary boxes, styled through Chromium's pseudo-elements.
-import type { Element } from "../markup/html/elements.ts";
+// Controls whose look is the author's: they are ordinary boxes, and their parts are Chromium's pseudo-elements.
+import { createElement, type Element, placeOf } from "../markup/html/elements.ts";
 import { alphaOf } from "../model/style.ts";
 import type { Cascade, PseudoElement } from "../style/cascade.ts";
+import { INITIAL } from "../style/derive.ts";
 import { percentage } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import { Box } from "./box.ts";
+import { Box, type BuildBox } from "./box.ts";
 import { restyled } from "./restyle.ts";
 
-/** A check box that is this much wider than tall is drawn as a switch. */
-const SWITCH_RATIO = 1.4;
+/** From the best region to the worst. */
+const METER_VALUES = [
+  "-webkit-meter-optimum-value",
+  "-webkit-meter-suboptimum-value",
+  "-webkit-meter-even-less-good-value",
+] as const;
 
-/** Its look depends on its state in ways that a field's two appearances cannot follow. */
-export function isSwitch({ tag, attributes: { type } }: Element, { appearance, width, height }: Style): boolean {
-  return tag === "input" && appearance === "none" && type?.toLowerCase() === "checkbox" &&
-    typeof width === "number" && typeof height === "number" && width >= SWITCH_RATIO * height;
+/** A check box or a radio button, not ticked and ticked. Undefined unless the author gave it a size and two looks. */
+export function toggleLooks(element: Element, style: Style, cascade: Cascade, build: BuildBox): Box[] | undefined {
+  const { appearance, width, height } = style, { checked: _, ...attributes } = element.attributes;
+  if (appearance !== "none" || typeof width !== "number" || typeof height !== "number") return undefined;
+  const states = [attributes, { ...attributes, checked: "" }].map((own) => {
+    const twin = createElement("input", element.parent, own);
+    twin.place = placeOf(element);
+    return { twin, style: cascade.styleOf(twin, style.cascaded!.parent) };
+  });
+  const differs = (pseudo: PseudoElement): boolean =>
+    new Set(states.map(({ twin }) => cascade.pseudoStyleOf(twin, pseudo, style))).size > 1;
+  if (states[0].style === states[1].style && !differs("before") && !differs("after")) return undefined;
+  // The control's own box is the one that is placed, and that casts a shadow.
+  const { inset, float, transform, boxShadow, outline } = INITIAL;
+  return states.map(({ twin, style }) => {
+    const display = style.display.endsWith("grid") ? "grid" : style.display.endsWith("flex") ? "flex" : "flow-root";
+    return build(twin, restyled(style, { display, position: "relative", inset, float, transform, boxShadow, outline }));
+  });
+}
+
+/** `level` is how many regions its value lies from the best. */
+export function styledMeter(
+  element: Element,
+  style: Style,
+  share: number,
+  level: number,
+  cascade: Cascade,
+): Box | undefined {
+  if (!style.browser) return undefined;
+  const bar = partOf(element, "-webkit-meter-bar", style, cascade);
+  const value = partOf(element, METER_VALUES[level], bar.style, cascade, { width: percentage(share * 100) });
+  if (!bar.style.cascaded!.authored && !value.style.cascaded!.authored) return undefined;
+  const centred = restyled(asAtomic(style, "block"), { alignContent: { value: "center", safe: false } });
+  return new Box("block", centred, element).adopt([bar.adopt([value])]);
 }
 
 /** Undefined where a browser draws it in its own way. */

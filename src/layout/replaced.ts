@@ -1,10 +1,12 @@
 // The size of a picture or another replaced box: CSS 2, sections 10.3.2, 10.4 and 10.6.2.
-import { Box, type HtmlPlace } from "../boxes/box.ts";
+import { Box } from "../boxes/box.ts";
 import type { PageSize } from "../model/page.ts";
 import { deriveStyle } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
+import type { Style } from "../style/style.ts";
 import { layout } from "./box.ts";
 import { Fragment } from "./fragment.ts";
+import { settleReach } from "./overflow.ts";
 import {
   type Basis,
   borderBoxHeight,
@@ -43,18 +45,37 @@ export function layoutReplaced(box: Box, space: Space): Fragment {
   fragment.border = borderOf(box.style);
   fragment.padding = paddingOf(box.style, space.width);
   const drawing = fragment.drawing = replaced.draw?.(width - left - right, height - top - bottom);
-  const places = box.extras?.placeHtml?.(width - left - right, height - top - bottom);
-  if (places) fragment.adopt(places.map((place) => ({ fragment: foreignObject(box, place, space), x: left, y: top })));
+  if (box.extras?.placeHtml) {
+    const html = foreignObjects(box, width - left - right, height - top - bottom, space);
+    fragment.adopt([{ fragment: html, x: left, y: top }]);
+  } else if (box.extras?.hasLooks) {
+    fragment.adopt(box.children.map((look) => ({ fragment: layoutAt(look, width, height, space), x: 0, y: 0 })));
+  }
   return fragment.warn(drawing?.warnings);
 }
 
-/** The HTML is laid out in the drawing's own units, and then transformed as its shapes are. */
-function foreignObject(svg: Box, { index, width, height, matrix }: HtmlPlace, { pageHeight }: Space): Fragment {
-  const fragment = layout(svg.children[index], { width, height, fixedWidth: width, fixedHeight: height, pageHeight });
-  const transform = [{ kind: "matrix", matrix } as const];
-  const box = new Box("block", deriveStyle(svg.style, { display: "block", transform, transformOrigin: [0, 0] }));
-  box.parent = svg;
-  return new Fragment("box", box, width, height).adopt([{ fragment, x: 0, y: 0 }]);
+function layoutAt(box: Box, width: number, height: number, { pageHeight }: Space): Fragment {
+  return layout(box, { width, height, fixedWidth: width, fixedHeight: height, pageHeight });
+}
+
+/** The HTML is laid out in the drawing's own units, and then transformed, faded and clipped as its shapes are. */
+function foreignObjects(svg: Box, width: number, height: number, space: Space): Fragment {
+  const around = (inner: Fragment[], size: PageSize, own: Partial<Style>): Fragment => {
+    const box = new Box("block", deriveStyle(svg.style, { display: "block", ...own }));
+    box.parent = svg;
+    const fragment = new Fragment("box", box, size.width, size.height);
+    settleReach(fragment.adopt(inner.map((fragment) => ({ fragment, x: 0, y: 0 }))));
+    return fragment;
+  };
+  const placed = svg.extras!.placeHtml!(width, height).map(({ index, matrix, opacity, clips, ...size }) => {
+    const html = layoutAt(svg.children[index], size.width, size.height, space);
+    return clips.reduce(
+      (inner, clip) => around([inner], { width, height }, { clipPath: { kind: "drawn", clip } }),
+      around([html], size, { transform: [{ kind: "matrix", matrix }], transformOrigin: [0, 0], opacity }),
+    );
+  });
+  const { overflowX, overflowY } = svg.style;
+  return around(placed, { width, height }, { overflowX, overflowY });
 }
 
 /** Under our own defaults a picture is never stretched, and shrinks to fit the page. */

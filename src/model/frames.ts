@@ -126,6 +126,8 @@ export interface FieldFrame extends Rect {
   field: Field;
   /** From its own corner: its value, or the mark that it has when it is ticked. */
   appearance: Frame[];
+  /** For a check box or a radio button whose box is not on the page: its look when it is not ticked. */
+  unticked?: Frame[];
 }
 
 /** A destination, inside the tag that it names. The first of a name counts. */

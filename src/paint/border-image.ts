@@ -45,6 +45,7 @@ export function paintBorderImage(frames: Frame[], image: BorderImage, { outer, w
 
   const picture = { x: 0, y: 0, width: natural.width, height: natural.height };
   const ink = tileFrames(source, picture, picture), parts: Frame[] = [];
+  const shapes = ink[0].kind === "group" ? ink[0].frames.length : 1;
   const columns = thirds(natural.width, slices.left, slices.right, area.x, area.width, widths.left, widths.right);
   const rows = thirds(natural.height, slices.top, slices.bottom, area.y, area.height, widths.top, widths.bottom);
   for (const [row, down] of rows.entries()) {
@@ -52,7 +53,7 @@ export function paintBorderImage(frames: Frame[], image: BorderImage, { outer, w
       if (!isShown(across) || !isShown(down) || (row === 1 && column === 1 && !fill)) continue;
       const xs = column === 1 ? tiled(across, repeat[0], scaleOf(row === 1 ? rows[0] : down)) : [across];
       const ys = row === 1 ? tiled(down, repeat[1], scaleOf(column === 1 ? columns[0] : across)) : [down];
-      spend(xs.length * ys.length);
+      spend(xs.length * ys.length * shapes);
       const clip = { steps: rectPath({ x: across.to, y: down.to, width: across.length, height: down.length }) };
       parts.push({ kind: "group", clip, frames: ys.flatMap((y) => xs.map((x) => placed(ink, x, y))) });
     }

@@ -9,9 +9,16 @@ const ARROW = { width: 8, height: 4, inset: 9 };
 
 /**
  * The page shows a control's box. What it holds, which is `painted` where the fragment lies, goes into a widget, so that
- * a viewer can replace it.
+ * a viewer can replace it. A styled check box is all in its widget, which also has its `unticked` look.
  */
-export function paintField(output: Output, fragment: Fragment, x: number, y: number, painted: Frame[]): void {
+export function paintField(
+  output: Output,
+  fragment: Fragment,
+  x: number,
+  y: number,
+  painted: Frame[],
+  unticked?: Frame[],
+): void {
   const { box, border, padding, width, height } = fragment, { field, ticked } = box.extras!;
   let area: Rect = { x, y, width, height };
   if (ticked) {
@@ -19,7 +26,7 @@ export function paintField(output: Output, fragment: Fragment, x: number, y: num
     const mark = new Output(output.options, true);
     ticked(width, height).paint(mark, x, y);
     painted = mark.finish();
-  } else {
+  } else if (!unticked) {
     // A viewer starts typed text at the widget's edge, and the first line of several at its top.
     const top = border.top + (field!.multiple ? padding.top : 0), left = border.left + padding.left;
     const across = Math.max(PX, width - left - border.right - (field!.type === "text" ? padding.right : 0));
@@ -30,15 +37,14 @@ export function paintField(output: Output, fragment: Fragment, x: number, y: num
   }
   // One that is repeated or cut by a page's end is only a picture of a field.
   if (output.silent || fragment.whole) {
-    if (ticked && !field!.checked) return;
-    output.enter(box);
-    return painted.forEach((frame) => output.add(frame));
+    const shown = (ticked || unticked) && !field!.checked ? unticked ?? [] : painted;
+    if (shown.length > 0) output.enter(box);
+    return shown.forEach((frame) => output.add(frame));
   }
   output.enter(box);
-  const appearance: Frame[] = painted.length > 0
-    ? [{ kind: "group", transform: translation(-area.x, -area.y), frames: painted }]
-    : [];
-  output.add({ kind: "field", ...area, field: field!, appearance });
+  const inWidget = (frames: Frame[] = []): Frame[] =>
+    frames.length > 0 ? [{ kind: "group", transform: translation(-area.x, -area.y), frames }] : [];
+  output.add({ kind: "field", ...area, field: field!, appearance: inWidget(painted), unticked: inWidget(unticked) });
 }
 
 function arrow(x: number, y: number, color: number): Frame {

@@ -16,9 +16,9 @@ import { paintText } from "./text.ts";
 /** A positioned box or a stacking context, painted and waiting for its turn. */
 interface Stacked {
   z: number;
-  /** Its box tree's place on the page, and its own place in that. */
+  /** Its box tree's place on the page. */
   flow: number;
-  order: number;
+  box: Box;
   frames: Frame[];
 }
 
@@ -63,6 +63,9 @@ class Walk {
   /** Absolute boxes, at their places on the page, by the stacking context in which they wait to be painted. */
   readonly #waiting = new Map<Box, Child[]>();
 
+  /** Whether `order` has moved a flex or grid item. */
+  #reorders = false;
+
   constructor(readonly pageArea: PaintArea, readonly options: PaintOptions) {}
 
   root(children: readonly Child[], shown: Bounds, silent: boolean): Frame[] {
@@ -75,7 +78,7 @@ class Walk {
       }
       this.#place(fragment, undefined, this.pageArea.x + x, this.pageArea.y + y, scope);
     }
-    return inOrder(flows, steps, context.stacked);
+    return inOrder(flows, steps, context.stacked, this.#reorders);
   }
 
   #place(fragment: Fragment, parent: Fragment | undefined, left: number, top: number, scope: PaintScope): void {
@@ -83,6 +86,7 @@ class Walk {
     if (kind === "text") return paintText(steps.content, fragment, x, y, scope.shown, scope.textPaint);
     const repeats = fragment.repeated && !steps.content.silent, { style } = box;
     const isItem = parent?.box !== box && (parent?.box.kind === "flex" || parent?.box.kind === "grid");
+    if (isItem && style.order !== 0) this.#reorders = true;
     const positioned = kind === "box" && style.position !== "static";
     const z = kind === "box" && (positioned || isItem) ? style.zIndex : "auto";
     const stacks = kind === "box" &&
@@ -90,7 +94,7 @@ class Walk {
     if (stacks || positioned) {
       // A table's rows and cells take their places in the order in which they are first painted.
       if (box.role === "TR" && !repeats) steps.content.enter(box);
-      const stacked = { z: z === "auto" ? 0 : z, flow: this.#flowOf(box), order: box.order, frames: [] as Frame[] };
+      const stacked = { z: z === "auto" ? 0 : z, flow: this.#flowOf(box), box, frames: [] as Frame[] };
       scope.context.stacked.push(stacked);
       scope.context.blends ||= style.mixBlendMode !== "normal";
       let frames = stacks ? this.#stackingContext(fragment, x, y, scope) : this.#alone(fragment, x, y, scope);
@@ -110,7 +114,7 @@ class Walk {
       own: Frame[] = [];
     this.#inFlow(fragment, x, y, { ...outer, steps }, own);
     if (this.#waiting.size > 0) this.#placeWaiting(fragment.box, undefined, { ...outer, steps });
-    const frames = inOrder(own, steps, stacked);
+    const frames = inOrder(own, steps, stacked, this.#reorders);
     return fragment.repeated && !wasSilent ? asArtifact(frames, this.options) : frames;
   }
 
@@ -139,7 +143,12 @@ class Walk {
     const textPaint = decoration && paintForText(fragment, x, y, this.pageArea);
     const inner = textPaint === undefined ? scope : { ...scope, textPaint },
       clip = overflowClip(fragment, x, y, this.pageArea);
-    if (box.extras?.field && visible) {
+    if (box.extras?.hasLooks && visible) {
+      const [unticked, ticked] = fragment.children.map((look) =>
+        this.#stackingContext(look.fragment, x, y, { ...inner, steps: this.#newSteps(true) })
+      );
+      paintField(steps.content, fragment, x, y, ticked, unticked);
+    } else if (box.extras?.field && visible) {
       const value = this.#newSteps(true);
       this.#inside(fragment, x, y, { ...inner, steps: value });
       paintField(steps.content, fragment, x, y, clip ? clipped(value.content.finish(), clip) : value.content.finish());
@@ -213,8 +222,10 @@ class Walk {
 }
 
 /** Adds the rest to `frames`, which holds the box's own background. */
-function inOrder(frames: Frame[], steps: Steps, stacked: Stacked[]): Frame[] {
-  stacked.sort((a, b) => a.z - b.z || a.flow - b.flow || a.order - b.order);
+function inOrder(frames: Frame[], steps: Steps, stacked: Stacked[], reorders: boolean): Frame[] {
+  stacked.sort((a, b) =>
+    a.z - b.z || a.flow - b.flow || (reorders && byItemOrder(a.box, b.box)) || a.box.order - b.box.order
+  );
   for (const item of stacked) if (item.z < 0) append(frames, item.frames);
   append(frames, steps.backgrounds);
   append(frames, steps.floats);
@@ -222,6 +233,16 @@ function inOrder(frames: Frame[], steps: Steps, stacked: Stacked[]): Frame[] {
   append(frames, steps.outlines);
   for (const item of stacked) if (item.z >= 0) append(frames, item.frames);
   return frames;
+}
+
+/** Where two boxes lie in different items of one container, the items' `order` counts before the document's. */
+function byItemOrder(a: Box, b: Box): number {
+  const childOf = new Map<Box, Box>();
+  for (; a.parent; a = a.parent) childOf.set(a.parent, a);
+  while (b.parent && !childOf.has(b.parent)) b = b.parent;
+  if (b.parent?.kind !== "flex" && b.parent?.kind !== "grid") return 0;
+  const orderOf = (item: Box): number => isAbsolute(item) ? 0 : item.style.order;
+  return orderOf(childOf.get(b.parent)!) - orderOf(b);
 }
 
 function isOutOfFlowBox({ kind, box }: Fragment): boolean {

@@ -47,7 +47,8 @@ export class AuthorRules {
   /** An `@property` rule. */
   register(rule: AtRule): void {
     const inherits = soleWord(descriptor(rule, "inherits") ?? []) === "true";
-    this.registry.set(rule.prelude[0]?.text, { inherits, initial: descriptor(rule, "initial-value") });
+    const takesLengths = descriptor(rule, "syntax")?.[0]?.text.includes("<length") ?? false;
+    this.registry.set(rule.prelude[0]?.text, { inherits, takesLengths, initial: descriptor(rule, "initial-value") });
   }
 
   /** Returns whether an `@counter-style` rule is a bullet. */

@@ -42,6 +42,8 @@ export function clipOf(path: ClipPath, area: Rect, { borderRadius }: Style): Cli
     }
     case "path":
       return { steps: transformedPath(parsePathData(path.data), [PX, 0, 0, PX, x, y]), evenOdd: path.evenOdd };
+    case "drawn":
+      return { ...path.clip, steps: transformedPath(path.clip.steps, [1, 0, 0, 1, x, y]) };
     case "reference":
       return undefined;
   }

@@ -44,6 +44,8 @@ export type PseudoElement =
   | "placeholder"
   | "details-content"
   | "-webkit-scrollbar"
+  | "-webkit-meter-bar"
+  | `-webkit-meter-${"optimum" | "suboptimum" | "even-less-good"}-value`
   | "-webkit-progress-bar"
   | "-webkit-progress-value"
   | "-webkit-slider-runnable-track"

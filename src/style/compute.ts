@@ -9,6 +9,7 @@ import type { Cascaded } from "./cascaded.ts";
 import { WHITE } from "./color.ts";
 import { containerOf } from "./containers.ts";
 import { deriveStyle } from "./derive.ts";
+import { PX } from "./length.ts";
 import { LONGHANDS, propertyNamed, wouldShow } from "./properties/all.ts";
 import { settleFontSize, settleLineHeight } from "./properties/font.ts";
 import {
@@ -221,7 +222,14 @@ class Computation implements Draft {
       important.sort((a, b) => importantRank(a.layer) - importantRank(b.layer));
       for (const { declaration, layer } of important) this.#add(declaration, layer);
     }
-    this.#cascaded.variables = this.#cascaded.variables.child(this.#custom);
+    this.#settleVariables();
+  }
+
+  #settleVariables(): void {
+    this.#cascaded.variables = (this.parent.cascaded?.variables ?? this.environment.variables).child(
+      this.#custom,
+      (name) => name === "em" || FONT_UNIT.test(name) ? this.unit(name)! / this.zoom / PX : undefined,
+    );
   }
 
   #add(declaration: Declaration, layer: Layer): void {
@@ -248,9 +256,7 @@ class Computation implements Draft {
       this.environment.spend(STEPS_PER_DECLARATION);
       if (propertyNamed(declaration.name) || declaration.name.startsWith("--")) this.#add(declaration, DEFAULT_LAYER);
     }
-    if (resting.some(({ name }) => name.startsWith("--"))) {
-      this.#cascaded.variables = (this.parent.cascaded?.variables ?? this.environment.variables).child(this.#custom);
-    }
+    if (resting.some(({ name }) => name.startsWith("--"))) this.#settleVariables();
     important.forEach((settings, pass) => this.#passes[pass] = this.#passes[pass].concat(settings));
   }
 

@@ -1,4 +1,5 @@
 // The computed values that are more than a keyword, a number or a length.
+import type { Clip } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import type { Color, WebFont } from "../model/style.ts";
 import type { Length } from "./length.ts";
@@ -114,6 +115,8 @@ export type ClipPath =
     | { kind: "ellipse"; circle: boolean; radii: Pair<Length | "closest-side" | "farthest-side">; center: Pair<Length> }
     | { kind: "polygon"; points: Pair<Length>[]; evenOdd: boolean }
     | { kind: "path"; data: string; evenOdd: boolean }
+    /** One that an SVG drawing has worked out, from the box's corner. */
+    | { kind: "drawn"; clip: Clip }
     | { kind: "box" }
     | { kind: "reference"; id: string }
   );

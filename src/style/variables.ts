@@ -1,4 +1,4 @@
-import { soleWord, type Value, type Values } from "./syntax/value.ts";
+import { dimension, soleWord, type Value, type Values } from "./syntax/value.ts";
 import type { Declaration } from "./syntax/sheet.ts";
 
 /** Values in one declaration after substitution, since each variable may use the last one twice. */
@@ -9,8 +9,13 @@ const MAX_CHAIN = 100;
 /** What `@property` declares. */
 export interface Registration {
   inherits: boolean;
+  /** Its lengths are measured where it is set, and not where it is used. */
+  takesLengths: boolean;
   initial: Values | undefined;
 }
+
+/** The pixels in a unit that depends on the element's font; undefined for any other. */
+type FontUnit = (name: string) => number | undefined;
 
 let created = 0;
 
@@ -27,11 +32,12 @@ export class Variables {
     private registry: ReadonlyMap<string, Registration>,
     private parent?: Variables,
     private own?: ReadonlyMap<string, Declaration>,
+    private fontUnit?: FontUnit,
   ) {}
 
   /** Those of a child. Children that declare none share one object. */
-  child(own: ReadonlyMap<string, Declaration> | undefined): Variables {
-    if (own) return new Variables(this.registry, this, own);
+  child(own: ReadonlyMap<string, Declaration> | undefined, fontUnit: FontUnit): Variables {
+    if (own) return new Variables(this.registry, this, own, this.registry.size ? fontUnit : undefined);
     return this.own && this.registry.size ? this.#withoutOwn ??= new Variables(this.registry, this) : this;
   }
 
@@ -63,9 +69,17 @@ export class Variables {
       const inherits = word === "inherit" || (registration?.inherits ?? true);
       return inherits && this.parent ? this.parent.get(name) : registration?.initial;
     }
-    if (!declaration!.substitutes) return declaration!.values;
-    const values = this.substitute(declaration!.values);
-    return values && !this.#inCycle?.has(name) ? values : registration?.initial;
+    const values = declaration!.substitutes ? this.substitute(declaration!.values) : declaration!.values;
+    if (!values || (declaration!.substitutes && this.#inCycle?.has(name))) return registration?.initial;
+    return registration?.takesLengths ? this.#measured(values) : values;
+  }
+
+  #measured(values: Values): Values {
+    return values.map((value) => {
+      const pixels = value.type === "number" ? this.fontUnit!(value.name) : undefined;
+      if (pixels !== undefined) return dimension(value.number * pixels, "px");
+      return value.args.length ? { ...value, args: this.#measured(value.args) } : value;
+    });
   }
 
   #substitute(values: Values, budget: { left: number }): Values | undefined {

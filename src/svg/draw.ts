@@ -23,13 +23,13 @@ export function drawSvg(
   root: SvgNode,
   width: number,
   height: number,
-  options?: Pick<View, "lettersOnly" | "onHtml">,
+  options?: Pick<View, "lettersOnly" | "markHtml">,
 ): Frame[] {
   const view = { width, height, matrix: IDENTITY, ...options, draw: drawAll };
   const viewport = boundsFrom(0, 0, width, height), box = (): Bounds => viewport, { filter, clip, mask } = root.uses;
   let { frames } = inViewport(root, viewport, view);
   if (options?.lettersOnly) return frames;
-  if (filter) frames = applyFilter(filter, frames, 1);
+  if (filter && !options?.markHtml) frames = applyFilter(filter, frames, 1);
   if (clip) frames = clipped(frames, clip, view, box);
   return mask ? masked(frames, mask, view, box) : frames;
 }
@@ -63,11 +63,11 @@ function drawNode(node: SvgNode, outer: View): Drawn {
   let { frames } = content;
   // Text under a clip or a mask is cut on purpose.
   if (outer.lettersOnly) return { frames: uses.clip || uses.mask ? [] : [group(frames, { transform })], box };
-  if (uses.filter && !outer.clipping) {
+  if (uses.filter && !outer.clipping && !outer.markHtml) {
     const [scale] = unitsOf(uses.filter.attributes.primitiveUnits ?? "userSpaceOnUse", outer, box).matrix;
     frames = applyFilter(uses.filter, frames, scale);
   }
-  if (style.filter) {
+  if (style.filter && !outer.markHtml) {
     frames = [group(filtered([group(frames, { transform: TO_POINTS })], style.filter), { transform: FROM_POINTS })];
   }
   if (uses.clip) frames = clipped(frames, uses.clip, outer, box);
@@ -116,9 +116,8 @@ function drawContent(node: SvgNode, view: View): Drawn {
       return drawImage(node, view);
     case "foreignObject": {
       if (!node.html) return drawAll(node.children, view);
-      const viewport = viewportOf(node, view), { x, y, width, height } = rectOf(viewport);
-      if (hasArea(viewport)) view.onHtml?.(node, { width, height, matrix: multiply(translation(x, y), view.matrix) });
-      return { frames: [], box: () => viewport };
+      const viewport = viewportOf(node, view), mark = hasArea(viewport) && view.markHtml?.(node, rectOf(viewport));
+      return { frames: mark ? [mark] : [], box: () => viewport };
     }
     case "svg":
     case "symbol":

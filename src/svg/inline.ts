@@ -1,4 +1,3 @@
-import { chain, type Matrix, scaling } from "../model/matrix.ts";
 import type { Replaced } from "../model/replaced.ts";
 import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
@@ -10,19 +9,12 @@ import type { Style } from "../style/style.ts";
 import { lengthOf, viewBoxOf } from "./attributes.ts";
 import { drawSvg } from "./draw.ts";
 import { hasText, lostText } from "./lost-text.ts";
+import { type HtmlPlace, placeHtml, withHtml } from "./html-places.ts";
 import { buildTree, type SvgNode, type SvgSources } from "./tree.ts";
 
 /** In pixels, or in the units of its view box. */
 const ICON_SIDE = 64;
 const MAX_ALT_LENGTH = 2000;
-
-/** `matrix` leads from its corner to that of the drawing, in points. */
-export interface HtmlPlace {
-  index: number;
-  width: number;
-  height: number;
-  matrix: Matrix;
-}
 
 export interface InlineSvg extends Replaced {
   alt: string | undefined;
@@ -48,17 +40,7 @@ export function inlineSvg(
   const lettered = hasText(root), html = withHtml(root);
   return {
     html: html.map((node) => ({ element: node.html!, style: node.style })),
-    placeHtml(across, down): HtmlPlace[] {
-      const places: HtmlPlace[] = [], indexes = new Map(html.map((node, index) => [node, index]));
-      drawSvg(root, across / PX, down / PX, {
-        lettersOnly: true,
-        onHtml(node, { width, height, matrix }): void {
-          const inPoints = chain(scaling(1 / PX, 1 / PX), matrix, scaling(PX, PX)), index = indexes.get(node);
-          if (index !== undefined) places.push({ index, width: width * PX, height: height * PX, matrix: inPoints });
-        },
-      });
-      return places;
-    },
+    placeHtml: (across, down) => placeHtml(root, html, across, down),
     alt: altOf(element, root, width ?? height),
     width,
     height,
@@ -71,12 +53,6 @@ export function inlineSvg(
       },
     }),
   };
-}
-
-function withHtml(node: SvgNode, found: SvgNode[] = []): SvgNode[] {
-  if (node.html) found.push(node);
-  for (const child of node.children) withHtml(child, found);
-  return found;
 }
 
 /** With no name it is described by its own words. With no words either, an icon or an empty drawing is a decoration. */

@@ -1,5 +1,5 @@
 import { type Bounds, boundsFrom, filling, rectOf, transformed } from "../model/bounds.ts";
-import type { Frame } from "../model/frames.ts";
+import type { Frame, Rect } from "../model/frames.ts";
 import { IDENTITY, type Matrix } from "../model/matrix.ts";
 import { PX } from "../style/length.ts";
 import { hrefOf, lengthOf } from "./attributes.ts";
@@ -16,8 +16,8 @@ export interface View {
   clipping?: boolean;
   /** Only plain text is wanted, to see where it falls. */
   lettersOnly?: boolean;
-  /** Is told where each `foreignObject` with HTML stands: its size, and the way from its corner to the viewport's pixels. */
-  onHtml?(node: SvgNode, place: { width: number; height: number; matrix: Matrix }): void;
+  /** Makes a frame that stands in for a `foreignObject` with HTML, to see where it falls. */
+  markHtml?(node: SvgNode, area: Rect): Frame;
   /** In a marker: the shape that it marks. */
   context?: SvgNode;
   /** Draws a definition's children. */

@@ -109,6 +109,41 @@ const CASES = {
     [50, 10, RED],
     [10, 10, BLUE],
   ],
+  "a meter takes the author's colours for its region": [
+    "<style>meter{display:block;width:100px}::-webkit-meter-bar{background:blue}::-webkit-meter-suboptimum-value{background:red}</style><meter value=.5 low=.6 optimum=1></meter>",
+    [45, 8, RED],
+    [55, 8, BLUE],
+    [45, 1, WHITE],
+  ],
+  "order decides which positioned item lies on top": [
+    `<div style="display:flex">${box("order:1;margin-left:-50px", box("position:relative;background:red"))}${
+      box("position:relative;background:blue")
+    }</div>`,
+    [25, 5, BLUE],
+    [75, 5, RED],
+  ],
+  "a registered length is measured where it is set": [
+    `<style>@property --l{syntax:"<length>";inherits:true;initial-value:0px}</style><div style="font-size:10px;--l:calc(3em + 10px)">${
+      box("font-size:30px;width:var(--l);background:red")
+    }</div>`,
+    [38, 5, RED],
+    [42, 5, WHITE],
+  ],
+  "a table takes either side from its aspect ratio": [
+    '<table style="width:100px;aspect-ratio:2;background:red"><td></table><table style="height:20px;aspect-ratio:4;background:blue"><td></table>',
+    [5, 48, RED],
+    [78, 52, BLUE],
+    [82, 52, WHITE],
+  ],
+  "HTML in a drawing is moved, faded and clipped by the groups around it": [
+    `<svg width=100 height=200><clipPath id=c><rect width=200 height=30 /></clipPath><g style="transform:translate(50px,50px)" opacity=.5 clip-path="url(#c)"><foreignObject width=100 height=100>${
+      box("background:red")
+    }</foreignObject></g></svg>`,
+    [60, 60, PINK],
+    [10, 10, WHITE],
+    [60, 90, WHITE],
+    [110, 60, WHITE],
+  ],
   "opacity fades a box as a whole": [box("opacity:.5;background:blue", box("background:red")), [50, 50, PINK]],
   "a transform turns about its origin": [
     box("height:20px;background:red;transform:rotate(90deg);transform-origin:20px 20px"),

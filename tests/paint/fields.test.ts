@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assertColor, BLUE, RED } from "../images/support.ts";
 import { callTool, dataUri, documentHandle } from "../support/engine.ts";
 import { needs, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
 import { pdfFrom } from "../pdf/write/documents.ts";
-import { DESIGNED, fixture, printed } from "./support.ts";
+import { DESIGNED, fixture, printed, shown } from "./support.ts";
 
 const pdfOf = (...pages) => pdfFrom(pages.map((html) => ["add_html", { html }]));
 const widgetsOf = (bytes) => withPdfjs(bytes, async (pdf) => (await pdf.getPage(1)).getAnnotations());
@@ -140,4 +141,27 @@ Deno.test("radio buttons in a sentence are listed under their own labels", async
   const button = (value, label) => `<label><input type="radio" name="unit" value="${value}"> ${label}</label>`;
   const [{ option_labels }] = await listed(`<p>Paid per ${button("h", "hour")} ${button("d", "day")}`);
   assertEquals(option_labels, ["hour", "day"]);
+});
+
+const SWITCH = "<style>input{display:block;margin:0;appearance:none;width:60px;height:20px;background:blue}" +
+  ':checked::after{content:"";float:right;padding:10px;background:red}</style>';
+
+Deno.test("a switch is a field that has both of the author's looks", async () => {
+  const { pdf, at } = await shown(`${SWITCH}<input type=checkbox name=a><input type=checkbox name=b checked>`);
+  assertColor(at(50, 10), BLUE);
+  assertColor(at(50, 30), RED);
+  const widgets = await widgetsOf(pdf);
+  assertEquals(widgets.map(({ fieldName, fieldValue }) => [fieldName, fieldValue]), [["a", "Off"], ["b", "Yes"]]);
+});
+
+Deno.test("styled controls are accessible: a picture in a field needs no text, and a gauge says its value", async () => {
+  const tick =
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'%3E%3Ccircle r='5'/%3E%3C/svg%3E";
+  const { pdf } = await printed(
+    `${SWITCH}<style>:checked{background:url("${tick}")}</style><input type=checkbox title=On>` +
+      '<progress value=.4 style="appearance:none"></progress>',
+    { conformance: ["pdfua-2"], title: "Controls", language: "en" },
+  );
+  const tree = await withPdfjs(pdf, async (file) => (await file.getPage(1)).getStructTree());
+  assertStringIncludes(JSON.stringify(tree), '"alt":"40%"');
 });

@@ -199,3 +199,10 @@ Deno.test("a drawing that multiplies itself is refused", async () => {
     assert((await assertRejects(() => printed(svg(bomb)), UserError, "shapes")).code === "limit_exceeded");
   }
 });
+
+Deno.test("HTML that the drawing's edge cuts off is reported", async () => {
+  const { warnings } = await shown(
+    "<svg width=50 height=50><foreignObject x=30 width=150 height=40>Quarterly</foreignObject></svg>",
+  );
+  assertEquals(warnings.map(({ code }) => code), ["clipped_text"]);
+});

@@ -64,6 +64,7 @@ export class Slicer {
     checkpoint();
     if (!this.#goOn()) return undefined;
     const { children } = this.#token, { inColumns, force, room } = this.request;
+    if (!force && this.#cutsTopOfFlex) return undefined;
     let previous = this.#taken.findLast(({ inFlow }) => inFlow);
     for (let rank = this.#token.next; rank < children.length; rank++) {
       const child = this.#childAt(rank), { fragment } = child, inFlow = !isOutOfFlow(fragment);
@@ -110,6 +111,13 @@ export class Slicer {
     const { padding, border, height, naturalHeight = 0 } = this.fragment;
     const isAllEdges = this.#token.children.length === 0 && naturalHeight >= height - EPSILON;
     return !this.resume && (isAllEdges || this.request.room < padding.top + border.top);
+  }
+
+  /** A browser moves a flex container whose top padding does not fit, whichever way its items run. */
+  get #cutsTopOfFlex(): boolean {
+    const { kind, box, padding, border } = this.fragment;
+    return !this.resume && kind === "box" && box.kind === "flex" && box.style.browser &&
+      this.request.room <= padding.top + border.top;
   }
 
   #childAt(rank: number): Child {
@@ -342,7 +350,7 @@ export class Slicer {
 
   /** Whether the page ends in space above a child that goes on over the break, unlike a gap or a margin. */
   #endsInEmptySpace(
-    { fragment, y, rowTop = Infinity }: Child,
+    { fragment, y }: Child,
     excess: number,
     previous: TakenChild | undefined,
   ): boolean {
@@ -350,9 +358,6 @@ export class Slicer {
     // Floats have pushed the line down.
     if (fragment.kind === "line") return y - excess > (previous ? bottomOf(previous.child) : edge) + EPSILON;
     if (!this.#hasRows) return false;
-    // A browser sees no break above the first row of a flex container.
-    const opens = box.kind === "flex" && box.style.browser && rowTop <= edge + EPSILON && !this.resume;
-    if (opens && !this.request.force && edge >= this.request.room) return false;
     const { top, bottom } = marginsOf(fragment.box.style, width);
     return excess > (definite(box.style.rowGap, height) ?? 0) + top + bottom + EPSILON;
   }

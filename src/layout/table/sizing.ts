@@ -5,7 +5,7 @@ import type { Warning } from "../../model/warning.ts";
 import { definite } from "../../style/length.ts";
 import type { Size } from "../../style/values.ts";
 import { contribution } from "../box.ts";
-import { clamp, edgesOf, stretchedWidth } from "../sizes.ts";
+import { clamp, edgesOf, ratioOf, stretchedWidth, widthForHeight } from "../sizes.ts";
 import type { Space, Widths } from "../space.ts";
 import { collapseBorders } from "./borders.ts";
 import { BOUNDLESS, type Column, measureColumns, widthsOfColumns } from "./columns.ts";
@@ -115,7 +115,12 @@ export class Table {
       if (size === "min-content" || size === "max-content") return widths()[size === "min-content" ? "min" : "max"];
       return basis === undefined || size === "auto" ? undefined : size === "stretch" ? room : clamp(room, widths());
     };
-    return clamp(resolved(width) ?? automatic(), { min: resolved(minWidth) ?? 0, max: resolved(maxWidth) ?? Infinity });
+    const height = ratioOf(this.box) && this.outer(this.box.style.height, undefined, edges.top + edges.bottom);
+    const byRatio = height ? widthForHeight(this.box, height, { width: basis, height: undefined }) : undefined;
+    return clamp(resolved(width) ?? byRatio ?? automatic(), {
+      min: resolved(minWidth) ?? 0,
+      max: resolved(maxWidth) ?? Infinity,
+    });
   }
 }
 

@@ -5,7 +5,7 @@ import { autoMarginShare, DOWN } from "../alignment.ts";
 import { layout } from "../box.ts";
 import { type Child, Fragment } from "../fragment.ts";
 import { containsAbsolute } from "../positioned.ts";
-import { clamp, marginsOf, stretchedWidth } from "../sizes.ts";
+import { clamp, heightForWidth, marginsOf, ratioOf, stretchedWidth } from "../sizes.ts";
 import type { Space } from "../space.ts";
 import { Across } from "./across.ts";
 import { GridFragment, ScaledFragment } from "./fragment.ts";
@@ -31,7 +31,7 @@ export function layoutTable(box: Box, space: Space): Fragment {
   for (const [{ style }, { height }] of captions) {
     captionsHeight += height + marginsOf(style, width).top + marginsOf(style, width).bottom;
   }
-  const asked = groups.length > 1 ? 0 : askedHeight(table, space, edges, captionsHeight) / scale;
+  const asked = groups.length > 1 ? 0 : askedHeight(table, width, space, edges, captionsHeight) / scale;
 
   const children: Child[] = [];
   let y = 0, baselines: Child | undefined;
@@ -70,11 +70,18 @@ export function layoutTable(box: Box, space: Space): Fragment {
 }
 
 /** Of the grid's border box. It is only ever a minimum. */
-function askedHeight(table: Table, space: Space, { top, bottom }: Sides, captionsHeight: number): number {
+function askedHeight(
+  table: Table,
+  width: number,
+  space: Space,
+  { top, bottom }: Sides,
+  captionsHeight: number,
+): number {
   if (space.fixedHeight !== undefined) return space.fixedHeight - captionsHeight;
   if (space.measure) return 0;
   const { height, minHeight, maxHeight } = table.box.style;
-  const [own = 0, min = 0, max = Infinity] = [height, minHeight, maxHeight].map((size) =>
+  const byRatio = ratioOf(table.box) ? heightForWidth(table.box, width, space) : 0;
+  const [own = byRatio, min = 0, max = Infinity] = [height, minHeight, maxHeight].map((size) =>
     table.outer(size, space.height, top + bottom)
   );
   return clamp(own, { min, max });

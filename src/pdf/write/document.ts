@@ -93,9 +93,9 @@ function fieldsIn(frames: readonly Frame[]): Frame[] {
       return inner.length > 0 ? [{ kind: "group", transform: frame.transform, frames: inner }] : [];
     }
     if (frame.kind !== "field") return [];
-    const { field: { type, checked }, x, y, appearance } = frame;
-    const shown = checked || type === "text" || type === "choice";
-    return shown ? [{ kind: "group", transform: translation(x, y), frames: appearance }] : [];
+    const { field: { type, checked }, x, y, appearance, unticked = [] } = frame;
+    const shown = checked || type === "text" || type === "choice" ? appearance : unticked;
+    return shown.length > 0 ? [{ kind: "group", transform: translation(x, y), frames: shown }] : [];
   });
 }
 

@@ -126,7 +126,9 @@ export class FieldWriter {
       AS: shown,
       MK: { CA: PDFString.of(group ? MARKS.radio : MARKS.checkbox) },
       DA: PDFString.of("/ZaDb 0 Tf 0 g"),
-      AP: { N: { [state]: this.#appearance(frame, frame.appearance), Off: this.#appearance(frame, []) } },
+      AP: {
+        N: { [state]: this.#appearance(frame, frame.appearance), Off: this.#appearance(frame, frame.unticked ?? []) },
+      },
     };
   }
 

@@ -47,7 +47,9 @@ export class PageMarker implements PageObserver {
     else if (frame.kind === "link") this.tree.addLink(frame.target, scope.element);
     else if (frame.kind === "field") {
       this.tree.addField(scope.element);
-      for (const inner of frame.appearance) this.#inspect(inner, { ...scope, pageNumber: this.pageNumber });
+      // The field's label describes any picture in its look.
+      const place = { ...scope, picture: scope.element, pageNumber: this.pageNumber };
+      for (const inner of [...frame.appearance, ...frame.unticked ?? []]) this.#inspect(inner, place);
     } else if (frame.kind === "group" && someFrame(frame.frames, (inner) => isMarkedApart(inner, scope))) {
       this.after(surface);
       return true;
