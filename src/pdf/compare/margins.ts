@@ -1,6 +1,6 @@
 // The lines at the top and the foot of a page. One page cannot tell whether they are a running header or its text.
 import type { Rect } from "../../model/frames.ts";
-import { glyphBox } from "../content/page-content.ts";
+import { glyphBox, type PageContent } from "../content/page-content.ts";
 import { unionOf } from "../core/geometry.ts";
 import type { Block } from "../structure/blocks/block.ts";
 import { runsOf } from "../structure/lists.ts";
@@ -8,6 +8,7 @@ import type { Line } from "../structure/text/line.ts";
 
 export interface Margin {
   edge: "top" | "foot";
+  alignment: "left" | "centre" | "right";
   /** How many rows of text stand between it and that edge. */
   row: number;
   /** From that edge, in points. */
@@ -21,11 +22,16 @@ export interface Margin {
 const MAX_ROWS = 5;
 /** As a share of the page. */
 const MAX_DEPTH = 0.3;
+/** As a share of the page's width. Its margins may differ. */
+const CENTRED = 0.05;
 /** In ems. */
 const PARTING_GAP = 2;
 
-export function marginsOf(blocks: Block[], pageHeight: number): Map<Line, Margin> {
-  const margins = new Map<Line, Margin>();
+/** The parts of each line that lies in a margin. */
+export type Margins = Map<Line, { margin: Margin; part: Line }[]>;
+
+export function marginsOf(blocks: Block[], { width, height: pageHeight }: PageContent): Margins {
+  const margins: Margins = new Map();
   const placed = blocks.flatMap(({ kind, lines, table }) => {
     const isSetApart = kind === "header" || kind === "footer", isProse = !isSetApart && !table && lines.length > 2;
     // Word processors lay out a header as a table of a row or two.
@@ -39,10 +45,18 @@ export function marginsOf(blocks: Block[], pageHeight: number): Map<Line, Margin
       const below = rows.length - 1 - at, isTop = box.y < pageHeight / 2;
       const row = isSetApart ? 0 : isTop ? at : below, depth = isTop ? box.y : pageHeight - box.y;
       const isNearEdge = isSetApart || (row < MAX_ROWS && depth < pageHeight * MAX_DEPTH);
-      if (isNearEdge && !isBody) margins.set(line, { edge: isTop ? "top" : "foot", row, depth, isSetApart, isProse });
+      if (!isNearEdge || isBody) continue;
+      const margin = { edge: isTop ? "top" : "foot", row, depth, isSetApart, isProse } as const;
+      const parts = partsOf(line).map((part) => ({ part, margin: { ...margin, alignment: alignmentOf(part, width) } }));
+      margins.set(line, parts);
     }
   });
   return margins;
+}
+
+function alignmentOf(part: Line, pageWidth: number): Margin["alignment"] {
+  const { x, width } = shownBoxOf(part), offset = (x + width / 2) / pageWidth - 0.5;
+  return Math.abs(offset) < CENTRED ? "centre" : offset < 0 ? "left" : "right";
 }
 
 function shownBoxOf({ words }: Line): Rect {
@@ -50,7 +64,7 @@ function shownBoxOf({ words }: Line): Rect {
 }
 
 /** A header's left, middle and right parts, of which one may repeat while another names the section. */
-export function partsOf(line: Line): Line[] {
+function partsOf(line: Line): Line[] {
   return runsOf(
     line.words,
     (word, last) => Math.max(word.left - last.right, last.left - word.right) > word.size * PARTING_GAP,

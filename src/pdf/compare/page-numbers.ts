@@ -24,9 +24,13 @@ export function maskedTextsOf({ passages, pageCount }: Version): Map<Passage, st
   const shapeOf = ({ text, margin }: Passage): string => margin!.edge + text.replace(NUMBER, (_, sum) => sum ?? MASK);
   for (const group of Map.groupBy(inMargins, shapeOf).values()) {
     const byPage = Map.groupBy(group, ({ page }) => page);
+    const headingCount = group.filter(({ isHeading }) => isHeading).length;
     for (const passage of group) {
       const isLevel = ({ margin }: Passage): boolean => isSameDepth(margin!.depth, passage.margin!.depth);
-      const neighbours = NEARBY.flatMap((offset) => byPage.get(passage.page + offset) ?? []).filter(isLevel);
+      // "Schedule 1" and "Schedule 2" may open pages that follow each other.
+      const opensSection = passage.isHeading && headingCount <= pageCount / 2;
+      const nearby = opensSection ? [] : NEARBY.flatMap((offset) => byPage.get(passage.page + offset) ?? []);
+      const neighbours = nearby.filter(isLevel);
       masked.set(passage, maskedText(passage, neighbours, pageCount));
     }
   }

@@ -1,7 +1,8 @@
 // Running headers and footers. Their words are compared once, however many pages repeat them, and page numbers never.
 // What is taken for one is left out of the text, so each page is then checked for having lost or gained it.
 import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
-import { isPageNumber, isSameDepth, MASK, maskedTextsOf } from "./page-numbers.ts";
+import { isPageNumber, MASK, maskedTextsOf } from "./page-numbers.ts";
+import { repeatedHeadingsOf, sectionNamesAmong } from "./section-names.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 import type { Passage, Version } from "./version.ts";
 
@@ -24,7 +25,7 @@ export class RunningText {
   readonly #masks: Map<Passage, string>;
   /** Of each version, with page numbers and the names of sections. */
   readonly #running: Set<Passage>[];
-  readonly #headings: Set<string>[];
+  readonly #sectionNames: Set<Passage>;
 
   constructor(private readonly versions: Version[]) {
     const masks = versions.map(maskedTextsOf);
@@ -34,12 +35,17 @@ export class RunningText {
     this.#running = groups.map((own, side) =>
       new Set(outermostOf([...own].flatMap(([text, all]) => {
         if (!repeated.has(text) && !isPageNumber(text)) return [];
-        // The other version may be the only one to repeat it.
         const steady = steadyAmong(all, 2);
-        return steady.length === 0 && (repeated.has(text) || versions[side].pageCount < MIN_PAGES) ? all : steady;
+        if (steady.length > 0 || !(repeated.has(text) || versions[side].pageCount < MIN_PAGES)) return steady;
+        // The other version may be the only one to repeat it. A heading that it has besides is a heading here too.
+        const others = groups[1 - side].get(text) ?? [], theirs = new Set(steadyAmong(others, 2));
+        const isHeadingThere = others.some((each) => each.isHeading && !theirs.has(each));
+        return all.filter(({ isHeading }) => !isHeading || !isHeadingThere || !repeated.has(text));
       })))
     );
-    this.#headings = versions.map((version, side) => this.#takeSectionNames(version, this.#running[side]));
+    const headings = repeatedHeadingsOf(versions, this.#running, this.#masks);
+    headings.forEach((own, side) => own.keys().forEach((passage) => this.#running[side].add(passage)));
+    this.#sectionNames = sectionNamesAmong(headings);
   }
 
   has(passage: Passage): boolean {
@@ -48,18 +54,17 @@ export class RunningText {
 
   /** First the words that the other version lacks altogether, and then those that only some of its pages lack. */
   differences(counterparts: Counterparts): RunningWords[] {
-    const worded = this.#running.map((own) => [...own].filter((each) => !isPageNumber(this.#masks.get(each)!)));
+    const worded = this.#running.map((own) =>
+      [...own].filter((each) => !isPageNumber(this.#masks.get(each)!) && !this.#sectionNames.has(each))
+    );
     const distinct = worded.map((own) => Map.groupBy(own, (each) => this.#wordsOf(each)));
-    const lacking = distinct.map((groups, side) => {
-      const hasSections = worded[1 - side].some((each) => this.#namesSection(each));
-      return [...groups].flatMap(([words, [first]]) =>
-        distinct[1 - side].has(words) || (hasSections && this.#namesSection(first)) ? [] : first
-      );
-    });
+    const lacking = distinct.map((groups, side) =>
+      [...groups].flatMap(([words, [first]]) => distinct[1 - side].has(words) ? [] : first)
+    );
     const pagesWith = distinct.map((groups) =>
       new Map([...groups].map(([words, all]) => [words, new Set(all.map(({ page }) => page))]))
     );
-    const byPage = worded.map((own) => Map.groupBy(own.filter((it) => !this.#namesSection(it)), ({ page }) => page));
+    const byPage = worded.map((own) => Map.groupBy(own, ({ page }) => page));
     const byPair = new Map<string, { pages: number[]; sides: Passage[][] }>();
     counterparts.forEach((others, side) =>
       others.forEach((other, page) => {
@@ -105,25 +110,6 @@ export class RunningText {
     return sure;
   }
 
-  /** Adds what stands where running text does, and repeats a heading from elsewhere. Returns those headings. */
-  #takeSectionNames({ passages }: Version, running: Set<Passage>): Set<string> {
-    const places = new Map([...running].map(({ margin }) => [`${margin!.edge} ${Math.round(margin!.depth)}`, margin!]));
-    const isInPlace = ({ margin }: Passage): boolean =>
-      !!margin && (margin.isSetApart ||
-        places.values().some(({ edge, depth }) => edge === margin.edge && isSameDepth(depth, margin.depth)));
-    const headings = new Set(passages.filter((each) => each.isHeading && !isInPlace(each)).map(lettersOf));
-    headings.delete("");
-    for (const passage of running.size > 0 ? passages.filter(isInPlace) : []) {
-      if (headings.has(lettersOf(passage))) running.add(passage);
-    }
-    return headings;
-  }
-
-  /** Which sections get to head a page depends on where the pages break. */
-  #namesSection(passage: Passage): boolean {
-    return this.#headings.every((all) => all.has(lettersOf(passage)));
-  }
-
   #wordsOf(passage: Passage): string {
     return this.#masks.get(passage)!.split(/\s/).filter(isWorded).join(" ");
   }
@@ -159,9 +145,4 @@ function outermostOf(passages: Passage[]): Passage[] {
 /** More than a page number and the marks around it. */
 function isWorded(word: string): boolean {
   return !word.includes(MASK) || /[\p{L}\d]/u.test(word);
-}
-
-/** A running head may set a heading in capitals, and number it in its own way. */
-function lettersOf({ text }: Passage): string {
-  return text.toLowerCase().replace(/^\P{L}*(?:chapter|section|appendix \p{L}\b)|\P{L}/gu, "");
 }

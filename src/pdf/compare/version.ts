@@ -25,7 +25,7 @@ import { structureOf } from "../structure/page.ts";
 import type { Table } from "../structure/tables/table.ts";
 import type { Line, Word } from "../structure/text/line.ts";
 import { UNSPACED } from "../structure/text/words.ts";
-import { type Margin, marginsOf, partsOf } from "./margins.ts";
+import { type Margin, type Margins, marginsOf } from "./margins.ts";
 import { MAX_MARKS, type PageMarks, Strokes } from "./marks.ts";
 
 /** A block, or some rows of a table. */
@@ -93,7 +93,7 @@ export async function readVersion(input: InputPdf): Promise<Version> {
     checkpoint();
     const { drawn, streams } = contentOf(dict), content = withFieldValues(drawn, objects, page);
     const { blocks } = structureOf(content, { tags: tagsOf(dict) });
-    const margins = marginsOf(blocks, content.height), strokes = new Strokes(content);
+    const margins = marginsOf(blocks, content), strokes = new Strokes(content);
     for (const block of blocks) {
       const cellOf = block.table && cellsOf(block.table), isHeading = block.kind === "heading", flow = flowOf(block);
       for (const { lines, ...role } of passagesOf(block, margins)) {
@@ -180,15 +180,14 @@ function flowOf({ kind, lines }: Block): Passage["flow"] {
 
 type Stretch = Pick<Passage, "margin" | "isTableHead"> & { lines: Line[] };
 
-function passagesOf({ lines, table }: Block, margins: Map<Line, Margin>): Stretch[] {
+function passagesOf({ lines, table }: Block, margins: Margins): Stretch[] {
   const head = new Set(table?.cells.filter(({ row }) => row < Math.max(1, table.headerRows)).flatMap((it) => it.lines));
   const standsApart = (line: Line, last: Line): boolean =>
     margins.has(line) || margins.has(last) || head.has(line) !== head.has(last);
   return runsOf(lines, standsApart).flatMap((some): Stretch[] => {
-    const margin = margins.get(some[0]), isTableHead = head.has(some[0]);
-    return margin
-      ? partsOf(some[0]).map((part) => ({ margin, isTableHead, lines: [part] }))
-      : [{ isTableHead, lines: some }];
+    const isTableHead = head.has(some[0]);
+    return margins.get(some[0])?.map(({ margin, part }) => ({ margin, isTableHead, lines: [part] })) ??
+      [{ isTableHead, lines: some }];
   });
 }
 

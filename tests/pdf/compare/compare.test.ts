@@ -323,3 +323,23 @@ Deno.test("a tick that passed to another box is a change, though the text has re
     assertEquals(edits(await compare(form(0, 600, mark), form(2, 500, mark))), [["[picture]", ""], ["", "[picture]"]]);
   }
 });
+
+Deno.test("a header that repeats the title is compared, and one that names each section is not", async () => {
+  const title = "Lease 2024", body = clauses(90);
+  const set = async ({ left = title, right = "{section}", margin = 60, second = "Schedule 2" }) => {
+    const document = await newDocument({ margin });
+    await document.call("set_header_footer", { header: { left, right }, footer: { center: "{page}" } });
+    const sections = [[title, 0, 2], ["Rent", 2, 40], ["Schedule 1", 40, 52], [second, 52, 60], ["Keys", 60, 90]];
+    const html = sections.map(([heading, from, to]) =>
+      `<h1 style="break-before: page">${heading}</h1>${body.slice(from, to).join("")}`
+    );
+    await document.call("add_html", { html: html.join("") });
+    return document;
+  };
+  const old = set({}), found = async (options) => edits(await compare(old, set(options)));
+  assertEquals(await found({ margin: 130 }), []);
+  assertEquals(await found({ left: "Lease 2031" }), [["2024", "2031"]]);
+  assertEquals(await found({ left: "", margin: 130 }), [[title, ""]]);
+  assertEquals(await found({ left: "Rent" }), [[title, "Rent"]]);
+  assertEquals(await found({ second: "Schedule 9", margin: 130 }), [["2", "9"]]);
+});
