@@ -15,16 +15,20 @@ import {
   overlapX,
   overlapY,
   transformed,
+  unionOf,
 } from "../structure/bounds.ts";
+import { runsOf } from "../structure/lists.ts";
 import { textLayersOf } from "../structure/page.ts";
 import type { Word } from "../structure/text/line.ts";
 import { inReadingOrder } from "../structure/text/bidi.ts";
 
 /** In ems. */
-const GAP = { betweenWords: 1.2, toCaption: 1, toOption: 2.5, near: 3 };
+const GAP = { betweenWords: 1.2, betweenLines: 0.5, toCaption: 1, toOption: 2.5, near: 3 };
 const MAX_LABEL_LENGTH = 100;
+const MAX_LABEL_LINES = 3;
 /** On one page. Each is compared with every other. */
 const MAX_WIDGETS = 1000;
+const LINE_NUMBER = /^\d{1,3}[a-z]?$/;
 /** Leaders, and the blanks on which one is to write. */
 const FILLER = /[_…]+|(?:\. ?){3,}|(?<!\S)[.$☐□○]+(?!\S)/g;
 
@@ -41,7 +45,6 @@ export function printedLabelsOf(page: PDFDict): PrintedLabels | undefined {
 export class PrintedLabels {
   readonly #words: Word[];
   readonly #boxes = new Map<PDFDict, Bounds>();
-  readonly #stack = new Map<Bounds, Bounds | undefined>();
   readonly #mirrored: boolean;
 
   constructor(page: PDFDict) {
@@ -58,18 +61,24 @@ export class PrintedLabels {
   ofEntry(widget: PDFDict): string | undefined {
     const box = this.#boxes.get(widget);
     if (!box) return undefined;
-    const before = this.#before(box), above = this.#above(box, GAP.toCaption), last = before.at(-1);
+    const above = this.#above(box, GAP.toCaption), last = this.#before(box).at(-1);
     const leadsUp = last && (/[:?_]$/.test(last.text) || box.left - last.right < last.size * GAP.near);
     const isCaption = above.length > 0 && !this.#labelsAnother(above, box);
     if (last && (leadsUp || !isCaption)) {
       const column = this.#hasNeighbourInRow(box) && this.#isGrid(box) ? this.#heading(box) : [];
-      return this.#textOf(before, column);
+      return this.#textOf(this.#leadUp(box), column);
     }
-    const row = this.#hasNeighbourInRow(box) ? this.#before(this.#firstInRow(box)) : [];
-    if (isCaption) return this.#textOf(this.#isGrid(box) ? row : [], above);
+    const row = this.#hasNeighbourInRow(box) ? this.#leadUp(box) : [];
+    if (isCaption) {
+      const previous = this.#previous(box), goesOn = previous && this.#above(previous, GAP.toCaption).length === 0;
+      return this.#textOf(goesOn || this.#isGrid(box) ? row : [], this.#withLinesAbove(above));
+    }
     const below = this.#below(box);
     const isUnder = below.length > 0 && !this.#stackedOn(box) && !this.#labelsAnother(below, box);
-    return isUnder ? this.#textOf(below) : this.#textOf(row, this.#heading(box));
+    if (isUnder) return this.#textOf(below);
+    const column = this.#heading(box), label = this.#textOf(row, column);
+    // Dollars and cents, or the parts of a date, have one label between them.
+    return label && column.length === 0 ? `${label} (box ${this.#placeInRun(box)})` : label;
   }
 
   /** Of a check box or a radio button: the words that follow it closely, or else as for any box. */
@@ -78,7 +87,8 @@ export class PrintedLabels {
     if (!box) return undefined;
     const after = this.#after(box), last = this.#before(box).at(-1);
     const gap = after.length > 0 ? after[0].left - box.right : Infinity;
-    const follows = gap < after[0]?.size * GAP.toOption && !(last && box.left - last.right < gap / 2);
+    const isNumber = !saysSomething(after) && saysSomething(this.#before(box)) && this.#isNumberOfNext(after, box);
+    const follows = !isNumber && gap < after[0]?.size * GAP.toOption && !(last && box.left - last.right < gap / 2);
     return follows ? this.#textOf(after) : this.ofEntry(widget);
   }
 
@@ -103,13 +113,60 @@ export class PrintedLabels {
   }
 
   /** Back to the box before it. A line's number alone says little, so the words beyond its leader are taken too. */
-  #before(box: Bounds): Word[] {
-    const start = Math.max(...this.#neighbours(box).map(({ right }) => right).filter((right) => right <= box.left + 2));
+  readonly #before = memoized((box): Word[] => {
+    const start = this.#previous(box)?.right ?? -Infinity;
     const words = this.#inRowOf(box).filter((word) => word.left < box.left - 1 && centreX(word) > start);
     let from = words.length - 1;
-    const saysSomething = (): boolean => words.slice(from).some(({ text }) => /\p{L}{3}|[^\0-\u024f]/u.test(text));
-    while (from > 0 && (isNext(words[from - 1], words[from]) || !saysSomething())) from--;
+    while (from > 0 && (isNext(words[from - 1], words[from]) || !saysSomething(words.slice(from)))) from--;
     return words.slice(Math.max(0, from));
+  });
+
+  /** Where the words before a box say little or nothing, those before the boxes that precede it come first. */
+  #leadUp(box: Bounds): Word[] {
+    const words = this.#before(box), previous = this.#previous(box);
+    if (words.some(isWorded)) return this.#withOtherLines(words, box);
+    return previous ? [...this.#leadUp(previous), ...words] : words;
+  }
+
+  /** A label may wrap: beside a tall box, or so that only its last line leads up to the box. */
+  #withOtherLines(words: Word[], box: Bounds): Word[] {
+    const lines = [words], { left, size } = words[0];
+    const goesBack = /^\p{Ll}{2}/u.test(words[0].text) || LINE_NUMBER.test(words.at(-1)!.text);
+    for (const step of [-1, 1]) {
+      while (lines.length < MAX_LABEL_LINES) {
+        const { baseline } = lines.at(step < 0 ? 0 : -1)![0];
+        const level = this.#words.filter((word) => {
+          const distance = (word.baseline - baseline) * step / size;
+          return distance > GAP.betweenLines && distance < 1 + GAP.betweenLines && word.left > left - 1 &&
+            word.right < box.left + 1 && !words.includes(word);
+        }).sort((a, b) => a.left - b.left);
+        const [line] = runsOf(level, (word, last) => !isNext(last, word));
+        if (!line?.some(isWorded) || line[0].left > left + 1 || Math.abs(line[0].size - size) > size / 10) break;
+        const y = centreY(line[0]), isBeside = y > box.top && y < box.bottom;
+        if (!(isBeside || (step < 0 && goesBack)) || this.#labelsAnother(line, box)) break;
+        lines.splice(step < 0 ? 0 : lines.length, 0, line);
+      }
+    }
+    return lines.flat();
+  }
+
+  /** Counted from 1, among boxes with no words between them. */
+  #placeInRun(box: Bounds): number {
+    const previous = this.#before(box).length === 0 && this.#previous(box);
+    return previous ? this.#placeInRun(previous) + 1 : 1;
+  }
+
+  readonly #previous = memoized((box) =>
+    this.#neighbours(box).filter(({ left, right }) => left < box.left && right <= box.left + 2)
+      .reduce<Bounds | undefined>((last, other) => !last || other.right > last.right ? other : last, undefined)
+  );
+
+  /** Whether the words after a box lead straight up to the next one, and lie nearer to that. */
+  #isNumberOfNext(words: Word[], box: Bounds): boolean {
+    return words.length > 0 && this.#neighbours(box).some(({ left }) => {
+      const gap = left - words.at(-1)!.right;
+      return gap >= 0 && gap < words[0].left - box.right;
+    });
   }
 
   #after(box: Bounds): Word[] {
@@ -146,23 +203,36 @@ export class PrintedLabels {
     let top = box;
     for (let next = this.#stackedOn(top); next; next = this.#stackedOn(top)) top = next;
     const words = this.#above(top, GAP.near);
-    return words.length > 0 && this.#labelsAnother(words, top) ? [] : words;
+    return words.length > 0 && this.#labelsAnother(words, top) ? [] : this.#withLinesAbove(words);
+  }
+
+  /** A heading or a caption may wrap, and may be wider than its box. */
+  #withLinesAbove(words: Word[]): Word[] {
+    const lines = words.length > 0 ? [words] : [];
+    while (lines.length > 0 && lines.length < MAX_LABEL_LINES) {
+      const line = unionOf(lines[0]), { size } = lines[0][0];
+      const over = this.#nearestLine(
+        line,
+        (word) => line.top - word.bottom,
+        GAP.betweenLines,
+        (word) => centreY(word) < line.top,
+      );
+      const isLevel = (box: Bounds): boolean =>
+        overlapX(box, line) > 0 && over.some((word) => overlapY(word, box) > size / 2);
+      if (over.length === 0 || Math.abs(over[0].size - size) > size / 10 || this.#boxes.values().some(isLevel)) break;
+      lines.unshift(over);
+    }
+    return lines.flat();
   }
 
   /** The box of the same width that lies right over this one, with no words between. */
-  #stackedOn(box: Bounds): Bounds | undefined {
-    if (!this.#stack.has(box)) {
-      const over = [...this.#boxes.values()].find((other) =>
-        other.top < box.top - 1 && box.top - other.bottom < heightOf(box) && Math.abs(other.left - box.left) < 2 &&
-        Math.abs(other.right - box.right) < 2
-      );
-      this.#stack.set(
-        box,
-        over && this.#above(box, GAP.toCaption).every((word) => centreY(word) < over.bottom) ? over : undefined,
-      );
-    }
-    return this.#stack.get(box);
-  }
+  readonly #stackedOn = memoized((box) => {
+    const over = this.#boxes.values().find((other) =>
+      other.top < box.top - 1 && box.top - other.bottom < heightOf(box) && Math.abs(other.left - box.left) < 2 &&
+      Math.abs(other.right - box.right) < 2
+    );
+    return over && this.#above(box, GAP.toCaption).every((word) => centreY(word) < over.bottom) ? over : undefined;
+  });
 
   #isGrid(box: Bounds): boolean {
     return !!this.#stackedOn(box) || [...this.#boxes.values()].some((other) => this.#stackedOn(other) === box);
@@ -178,26 +248,45 @@ export class PrintedLabels {
     );
   }
 
-  #firstInRow(box: Bounds): Bounds {
-    return this.#neighbours(box).reduce((first, other) => other.left < first.left ? other : first, box);
-  }
-
-  /** Whether the words stand level with another box, to which they then belong. */
-  #labelsAnother([word]: Word[], box: Bounds): boolean {
-    return [...this.#boxes.values()].some((other) =>
-      other !== box && overlapY(other, box) <= 0 && centreY(word) > other.top && centreY(word) < other.bottom
+  /** Whether the words stand level with another box and next to it, and so belong to that. */
+  #labelsAnother(words: Word[], box: Bounds): boolean {
+    const line = unionOf(words), y = centreY(words[0]);
+    return this.#boxes.values().some((other) =>
+      other !== box && overlapY(other, box) <= 0 && y > other.top && y < other.bottom &&
+      (overlapX(line, other) > -words[0].size * GAP.near ||
+        [...this.#before(other), ...this.#after(other)].some((word) => words.includes(word)))
     );
   }
 
   #textOf(...parts: Word[][]): string | undefined {
     const spelt = (words: Word[]): string =>
-      this.#mirrored && words.length > 0
-        ? inReadingOrder(words.map((word) => word.shown ?? word).reverse(), true).text
+      this.#mirrored
+        ? runsOf(words, (word, last) => word.left < last.left)
+          .map((line) => inReadingOrder(line.map((word) => word.shown ?? word).reverse(), true).text).join(" ")
         : words.map(({ text }) => text).join(" ");
-    const text = parts.map((words) => spelt(words).replace(FILLER, " ").replace(/\s+/g, " ").replace(/^ |[ :]+$/g, ""))
-      .filter(Boolean).join(", ");
-    return truncated(text, MAX_LABEL_LENGTH) || undefined;
+    const texts = parts.map((words) => spelt(words).replace(FILLER, " ").replace(/\s+/g, " ").replace(/^ |[ :]+$/g, ""))
+      .filter(Boolean);
+    return texts.map(shortened).join(", ") || undefined;
   }
+}
+
+function memoized<T>(find: (box: Bounds) => T): (box: Bounds) => T {
+  const found = new Map<Bounds, T>();
+  return (box) => (found.has(box) ? found : found.set(box, find(box))).get(box)!;
+}
+
+/** It keeps the line's number at its end. */
+function shortened(text: string): string {
+  const short = truncated(text, MAX_LABEL_LENGTH), last = text.slice(text.lastIndexOf(" ") + 1);
+  return short !== text && LINE_NUMBER.test(last) ? `${short} ${last}` : short;
+}
+
+function isWorded({ text }: Word): boolean {
+  return /\p{L}{2}|[^\P{L}\0-\u024f]/u.test(text);
+}
+
+function saysSomething(words: Word[]): boolean {
+  return words.some(({ text }) => /\p{L}{3}|[^\P{L}\0-\u024f]/u.test(text));
 }
 
 function isNext(word: Word, next: Word): boolean {

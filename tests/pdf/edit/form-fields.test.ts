@@ -46,6 +46,31 @@ Deno.test("a field with no tool tip is labelled by the words beside it", async (
   assertEquals([form_fields[0].page_number, form_fields[0].box], [1, { x: 49, y: 9, width: 90, height: 14 }]);
 });
 
+Deno.test("cents follow their own line's label, and a label or a column's heading may wrap", async () => {
+  const content = [
+    words("Pensions", 20, 20) + words("b Taxable amount", 170, 20),
+    words("Gains, if none check here", 20, 50) + words("13", 246, 50),
+    words("Designee's", 20, 80) + words("name", 20, 91),
+    words("Social security", 20, 130) + words("number", 20, 141) + words("Relationship", 120, 141),
+    words("Children who", 270, 130),
+  ].join("");
+  const expected = [
+    ["Pensions", at(70, 9, 60)],
+    ["Pensions (box 2)", at(131, 9, 20)],
+    ["b Taxable amount", at(260, 9, 60)],
+    ["b Taxable amount (box 2)", at(321, 9, 20)],
+    ["Gains, if none check here", { ...at(215, 41, 11, 11), type: "checkbox" }],
+    ["Gains, if none check here 13", at(260, 39, 60)],
+    ["Designee's name", at(80, 70, 100, 24)],
+    ["Social security number", at(20, 144, 95)],
+    ["Relationship", at(120, 144, 95)],
+    ["Children who", at(340, 119, 30, 26)],
+  ];
+  const fields = expected.map(([, place], index) => ({ name: `f1_${index}`, ...place }));
+  const { form_fields } = await opened((await edited(document([{ content }]), "add_form_fields", { fields })).bytes);
+  assertEquals(form_fields.map(({ label }) => label.replace("’", "'")), expected.map(([label]) => label));
+});
+
 Deno.test("added fields show nothing until they are filled, on a turned page too", async () => {
   const flat = document([{ text: "Flat", entries: "/Rotate 90/CropBox[10 10 390 290]" }]);
   const fields = [
