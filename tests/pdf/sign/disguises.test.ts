@@ -1,6 +1,6 @@
 // Changes and certificates that are made to look harmless.
 import { assertEquals, assertMatch } from "@std/assert";
-import { PDFRef } from "pdf-lib";
+import { PDFHexString, PDFRef } from "pdf-lib";
 import { append, dictAt, entriesAt, put } from "../../../src/pdf/core/objects.ts";
 import { document, widget } from "../edit/files.ts";
 import { identity, SIGNING } from "./keys.ts";
@@ -40,6 +40,14 @@ Deno.test("a signature that is copied into another field, with another reason, i
   }));
   const { status, trusted } = signatures.find(({ field }) => field === "new");
   assertEquals([status, trusted], ["invalid", false]);
+});
+
+Deno.test("a field that is filled and written again in another encoding is not altered, unless it says more", async () => {
+  const filled = (name) => ({ fields }) => {
+    put(fields.sum, "V", text("200"));
+    put(fields.sum, "T", PDFHexString.fromText(name));
+  };
+  assertEquals([await isAltered(contract(), filled("sum")), await isAltered(contract(), filled("fee"))], [false, true]);
 });
 
 Deno.test("a page's font is content, even if it is also listed as a field or a comment", async () => {

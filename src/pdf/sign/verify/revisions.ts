@@ -11,7 +11,10 @@ import {
   PDFString,
 } from "pdf-lib";
 import { checkpoint } from "../../../workers/task.ts";
-import { bytesOf } from "../../core/objects.ts";
+import { bytesOf, textOf } from "../../core/objects.ts";
+
+/** A field's names, default and options. A program that fills it may write these again in another encoding. */
+const TEXT_KEYS = new Set(["/T", "/TU", "/TM", "/DV", "/Opt"]);
 
 export class Revisions {
   /** Objects that changed, or that lead to one that did. By number, since some viewers ignore the generation. */
@@ -44,7 +47,10 @@ export class Revisions {
   /** The keys, without their slashes, under which two versions of a dictionary differ. */
   changedKeys(before: PDFDict | undefined, after: PDFDict | undefined, ignored: string[] = []): string[] {
     return [...new Set([...before?.keys() ?? [], ...after?.keys() ?? []])]
-      .filter((name) => this.differ(before?.get(name), after?.get(name)))
+      .filter((name) => {
+        const [old, now] = [before?.get(name), after?.get(name)];
+        return this.differ(old, now) && !(TEXT_KEYS.has(name.asString()) && isSameText(old, now));
+      })
       .map((name) => name.asString().slice(1)).filter((name) => !ignored.includes(name));
   }
 }
@@ -66,6 +72,12 @@ function isAlike(a: PDFObject | undefined, b: PDFObject | undefined, accepts: (r
   }
   if (isString(a)) return isString(b) && bytesOf(a)!.equals(bytesOf(b)!);
   return a?.constructor === b?.constructor && String(a) === String(b);
+}
+
+function isSameText(a: PDFObject | undefined, b: PDFObject | undefined): boolean {
+  if (isString(a)) return isString(b) && textOf(a) === textOf(b);
+  return a instanceof PDFArray && b instanceof PDFArray && a.size() === b.size() &&
+    a.asArray().every((item, at) => isSameText(item, b.get(at)));
 }
 
 function isString(object: PDFObject | undefined): boolean {
