@@ -1,5 +1,6 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/assert";
 import { recognizePages } from "../../../src/tools/existing/recognize-pages.ts";
+import { addTextLayers } from "../../../src/pdf/edit/text-layer/text-layer.ts";
 import { assertSamePixels, edited } from "../edit/results.ts";
 import { newDocument } from "../../support/engine.ts";
 import { foreignPdf, line } from "../../support/foreign.ts";
@@ -63,4 +64,11 @@ Deno.test("a long scan reports each page, and stops when it is cancelled", async
   );
   assertEquals(reported.slice(0, 2), [[1, 500], [2, 500]]);
   assert(reported.length < 100);
+});
+
+Deno.test(needs("pdftotext", "a number in a Hebrew word keeps the order of its digits"), async () => {
+  const word = { text: "ב2024", box: { x: 30, y: 30, width: 40, height: 10 }, ends: [[30, 40], [70, 40]], size: 11 };
+  const layers = [{ index: 0, words: [{ ...word, line: 0 }] }];
+  const { bytes } = await addTextLayers({ bytes: await foreignPdf(""), layers });
+  assert((await runOn(bytes, "pdftotext", "{}", "-")).stdout.includes("2024"));
 });

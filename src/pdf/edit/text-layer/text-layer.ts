@@ -25,7 +25,9 @@ export interface TextLayer {
 const MIN_PICTURED_SHARE = 0.1;
 /** A page of outlines may still have a live page number or stamp. */
 const MIN_CURVES_PER_GLYPH = 20;
-const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}]/u;
+const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}]/u;
+/** Numbers and Latin letters run from the left within any word. */
+const RUN_OR_CHARACTER = /[\p{Nd}\p{sc=Latin}]+(?:[.,:/]\p{Nd}+)*|[^]/gu;
 const UNREADABLE = /[\ufffd\p{Co}]/u;
 
 /** The indices of the pages that may show more text than they hold. */
@@ -89,9 +91,10 @@ function heldText({ glyphs, height }: PageContent): (word: Rect) => boolean {
 function operatorsFor(word: RecognizedWord, next: RecognizedWord | undefined, font: BlankFont, height: number): string {
   const [[x, y], [endX, endY]] = word.ends, length = Math.hypot(endX - x, endY - y) || 1, size = Math.max(1, word.size);
   const [cos, sin] = [(endX - x) / length, (y - endY) / length];
-  const characters = [...word.text];
   // Glyphs are drawn from the left, and readers put them back in order.
-  if (RIGHT_TO_LEFT.test(word.text)) characters.reverse();
+  const characters = RIGHT_TO_LEFT.test(word.text)
+    ? word.text.match(RUN_OR_CHARACTER)!.reverse().flatMap((run) => [...run])
+    : [...word.text];
   const stretched = (text: string[], width: number): string =>
     `${(100 * width / (text.length * BLANK_WIDTH * size)).toFixed(1)} Tz ${font.encode(text)} Tj`;
   const gap = next?.line === word.line ? (next.ends[0][0] - endX) * cos - (next.ends[0][1] - endY) * sin : 0;
