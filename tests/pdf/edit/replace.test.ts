@@ -248,6 +248,12 @@ Deno.test("words that run over a page break are reported, past a footer and a he
   assertEquals([counts, warnings.map(({ code }) => code)], [[1], ["old_text_remains"]]);
 });
 
+Deno.test("words that wrap near a page break do not run over it", async () => {
+  const page = line("Pay within 30", 50, 700) + line("days of the notice.", 50, 686);
+  const { counts, codes } = await replaced(foreignPdf([page, page]), ["30 days", "45 days"]);
+  assertEquals([counts, codes], [[2], []]);
+});
+
 Deno.test("a space at the end of find asks for the end of a word", async () => {
   const { bytes } = await replaced(foreignPdf(line("Pay the rent, then bathe or other.")), [" the ", " this "]);
   assertEquals(await textOf(bytes), "Pay this rent, then bathe or other.");

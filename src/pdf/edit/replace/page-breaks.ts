@@ -21,12 +21,15 @@ export function endsOf(blocks: Block[]): PageEnds {
 }
 
 export function runsOverBreak(pattern: RegExp, { last }: PageEnds, { first }: PageEnds): boolean {
+  const spans = (lines: string[], next: string[]): boolean => {
+    const before = lines.join("\n");
+    return `${before}\n${next.join("\n")}`.matchAll(pattern)
+      .some(({ index, 0: found }) => index < before.length && index + found.length > before.length + 1);
+  };
+  // Lines into which a match runs on its own page are no header or footer.
   const skips = [...Array(MAX_RUNNING_LINES + 1).keys()];
-  return skips.some((feet) => {
-    const before = last.slice(0, Math.max(0, last.length - feet)).join("\n");
-    return skips.some((heads) =>
-      `${before}\n${first.slice(heads).join("\n")}`.matchAll(pattern)
-        .some(({ index, 0: found }) => index < before.length && index + found.length > before.length + 1)
-    );
-  });
+  const ends = skips.map((feet) => Math.max(0, last.length - feet))
+    .filter((end) => !spans(last.slice(0, end), last.slice(end)));
+  const starts = skips.filter((start) => !spans(first.slice(0, start), first.slice(start)));
+  return ends.some((end) => starts.some((start) => spans(last.slice(0, end), first.slice(start))));
 }
