@@ -24,7 +24,7 @@ export function paintText(
   background: Paint | undefined,
 ): void {
   const { box, run } = fragment, { style } = box, y = top + fragment.baseline!;
-  if (!run || style.visibility !== "visible") return;
+  if (!run || style.visibility !== "visible" || style.fontSize === 0) return;
   if (x > shown[2] || x + run.width < shown[0] || top >= shown[3] || top + fragment.height <= shown[1]) return;
   if (shown[0] >= shown[2] || shown[1] >= shown[3]) return;
   const own = style.textFillColor ?? style.color, clear = alphaOf(own) === 0;

@@ -52,7 +52,7 @@ export function drawText(node: SvgNode, view: View): Drawn {
   const box = (): Bounds =>
     inPoints.map(frameBounds).reduce(union, NOTHING).map((side) => side / PX) as unknown as Bounds;
   runs.forEach(({ owner, link, x, stretch }, i) => {
-    if (owner.style.visibility !== "visible") return;
+    if (owner.style.visibility !== "visible" || owner.style.fontSize === 0) return;
     const own = view.lettersOnly ? [inPoints[i]] : painted(inPoints[i], owner, view, box);
     if (stretch) frames.push({ kind: "group", transform: [stretch, 0, 0, 1, x * (1 - stretch), 0], frames: own });
     else frames.push(...own);

@@ -44,6 +44,7 @@ export interface SvgSources {
 export const SHAPES = names("path rect circle ellipse line polyline polygon");
 export const TEXT_PARTS = names("text tspan textPath");
 const DRAWN = names(`${[...SHAPES, ...TEXT_PARTS].join(" ")} g a svg use switch image foreignObject`);
+const DRAWN_IN_PLACE = names("svg g a switch foreignObject");
 const PAINTS = names("linearGradient radialGradient pattern");
 const UNSEEN = names(
   `${[...PAINTS].join(" ")} defs symbol clipPath mask marker filter stop style title desc metadata view`,
@@ -98,7 +99,7 @@ class SvgTreeBuilder {
     this.#open.add(element);
     if (tag === "use") this.#addTarget(node, element);
     else if (tag === "image") node.image = this.#image(element);
-    else if (tag === "foreignObject" && style.browser) node.html = element;
+    else if (tag === "foreignObject" && style.browser && this.#standsInPlace) node.html = element;
     else if (tag === "foreignObject") this.#addLabel(node, element);
     else if (SHAPES.has(tag)) node.steps = this.#steps(element, geometry?.d);
     else this.#addChildren(node, element);
@@ -107,6 +108,11 @@ class SvgTreeBuilder {
     this.#open.delete(element);
     node.cost = costOf(node);
     return node;
+  }
+
+  /** Not in a copy or a definition, whose HTML could hold that copy again. */
+  get #standsInPlace(): boolean {
+    return this.#open.values().every(({ tag }) => DRAWN_IN_PLACE.has(tag));
   }
 
   #addChildren(node: SvgNode, element: Element): void {

@@ -428,3 +428,19 @@ Deno.test("redacting a word takes its shadow too", async () => {
   );
   assertEquals([before > 50, after], [true, 0]);
 });
+
+Deno.test("text of no size is not in the file", async () => {
+  const hidden =
+    "<p>one <b>two</b></p><table><td>three<td><b>four</b></table><svg height=20><text y=9>five</text></svg>";
+  const { pdf } = await printed(`seen<div style="font-size:0">${hidden}</div>`);
+  assertEquals((await pdfiumText(pdf)).toString().trim(), "seen");
+});
+
+Deno.test("a float's shape with too many points is named, and not followed", async () => {
+  const points = Array.from({ length: 501 }, (_, i) => `${i % 7}px ${i % 5}px`);
+  const { warnings } = await printed(box(`float:left;shape-outside:polygon(${points})`) + "text");
+  assertEquals(warnings.map(({ code, message }) => [code, message.includes("shape-outside")]), [[
+    "unsupported_markup",
+    true,
+  ]]);
+});

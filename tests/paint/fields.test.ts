@@ -152,6 +152,14 @@ Deno.test("a switch is a field that has both of the author's looks", async () =>
   assertColor(at(50, 30), RED);
   const widgets = await widgetsOf(pdf);
   assertEquals(widgets.map(({ fieldName, fieldValue }) => [fieldName, fieldValue]), [["a", "Off"], ["b", "Yes"]]);
+
+  const opened = documentHandle((await callTool("open_pdf", { source: dataUri(pdf) })).document_id);
+  const { document_id } = await opened.call("fill_form", {
+    fields: [{ name: "a", value: "true" }, { name: "b", value: "false" }],
+  });
+  const filled = await renderPixels(await documentHandle(document_id).pdf());
+  assertColor(filled.at(38, 7), RED);
+  assertColor(filled.at(38, 22), BLUE);
 });
 
 Deno.test("styled controls are accessible: a picture in a field needs no text, and a gauge says its value", async () => {

@@ -206,3 +206,9 @@ Deno.test("HTML that the drawing's edge cuts off is reported", async () => {
   );
   assertEquals(warnings.map(({ code }) => code), ["clipped_text"]);
 });
+
+Deno.test("HTML that uses the group around it comes to an end", async () => {
+  const html = '<foreignObject width=99 height=99>Once<svg><use href="#a"/></svg></foreignObject>';
+  const [{ text }] = await readPages((await printed(svg(`<g id=a>${html}</g>`))).pdf);
+  assertStringIncludes(text, "Once");
+});

@@ -24,7 +24,8 @@ const plainFonts = new WeakMap<Style, TextStyle | null>();
 
 export function paintsGlyphsAlone(style: Style): boolean {
   return !style.textDecorations && !style.textShadow && style.textFillColor === undefined && !style.textStroke &&
-    style.visibility === "visible" && alphaOf(style.color) > 0 && style.writingMode === "horizontal-tb";
+    style.visibility === "visible" && alphaOf(style.color) > 0 && style.fontSize > 0 &&
+    style.writingMode === "horizontal-tb";
 }
 
 /** The font of a cell in whose style a short line is no more than its glyphs. */

@@ -224,7 +224,16 @@ const basicShape: Parser<ClipPath> = or("none", (values, scope) => {
 });
 
 longhand("clip-path", basicShape, { finish: finishClip });
-longhand("shape-outside", basicShape);
+/** Every line beside a float is tried against each of its edges. */
+const MAX_SHAPE_POINTS = 500, MAX_SHAPE_DATA = 4000;
+
+longhand("shape-outside", (values, scope) => {
+  const shape = basicShape(values, scope);
+  const isTooLong = shape?.kind === "polygon"
+    ? shape.points.length > MAX_SHAPE_POINTS
+    : shape?.kind === "path" && shape.data.length > MAX_SHAPE_DATA;
+  return isTooLong ? undefined : shape;
+});
 longhand("shape-margin", one(read.extent));
 longhand("clip", or("auto", one((value, scope) => isCall(value, "rect") ? rectangle(value.args, scope) : undefined)), {
   finish: finishClip,
