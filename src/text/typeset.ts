@@ -1,7 +1,7 @@
 // The way in to this folder: styled text to lines, and lines to runs of glyphs.
 import type { Direction, TextStyle } from "../model/style.ts";
 import { RTL_PARAGRAPH } from "./bidi.ts";
-import { breakOffsets } from "./breaks.ts";
+import { printBreakOffsets } from "./print-breaks.ts";
 import { LINE_ENDS } from "./characters.ts";
 import {
   type Item,
@@ -70,7 +70,7 @@ export class TypesetText implements ItemizedText {
   }
 
   #breakOffsets(): number[] {
-    return this.#breaks ??= outsideClusters(this, breakOffsets(this.text));
+    return this.#breaks ??= outsideClusters(this, printBreakOffsets(this.text));
   }
 }
 

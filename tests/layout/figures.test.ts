@@ -2,6 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { decode, encode } from "../../src/store/shared/encoding.ts";
 import { dataUri, newDocument } from "../support/engine.ts";
+import { needs, runOn } from "../support/readers.ts";
 import { assertNoOverlap, textsOf } from "./texts.ts";
 
 const CHART = { type: "bar", title: "Chart", labels: ["x"], series: [{ values: [1] }] };
@@ -106,4 +107,12 @@ Deno.test("a chart of many rows moves to the next page sooner than take smaller 
   const document = await newDocument({ theme: "report", markdown: leaving(300) });
   const labels = Array.from({ length: 28 }, (_, i) => `Row ${i}`), series = [{ values: labels.map((_, i) => i) }];
   assertEquals((await document.call("add_chart", { type: "bar", horizontal: true, labels, series })).position.page, 1);
+});
+
+Deno.test(needs(["pdfinfo"], "a figure that floats is tagged where it was written"), async () => {
+  const markdown = `${leaving(220)}Lead.\n\n${picture(600).replace("[]", "[Waves]")}\n\nFigure 1. Sea\n\nNext`;
+  const document = await newDocument({ theme: "report", title: "T", conformance: ["pdfua-1"], markdown });
+  assertEquals(await wordsOf(document), ["Top Lead. Next", "Figure 1. Sea"]);
+  const { stdout } = await runOn(await document.pdf(), "pdfinfo", "-struct-text", "{}");
+  assertEquals(stdout.match(/Lead|Sea|Next/g), ["Lead", "Sea", "Next"]);
 });

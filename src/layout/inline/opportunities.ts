@@ -1,11 +1,11 @@
 // Where lines may end, once each box has had its say: CSS Text, section 5.
 import type { Style } from "../../style/style.ts";
-import { breakOffsets } from "../../text/breaks.ts";
 import { browserBreakOffsets } from "../../text/browser-breaks.ts";
 import { EXTENDER, isLineEnd, isUnspaced, kindOf, SOFT_HYPHEN, SPACE } from "../../text/characters.ts";
 import { hyphenationPoints } from "../../text/hyphenation.ts";
 import { outsideClusters } from "../../text/itemize.ts";
 import { closesLine } from "../../text/lines.ts";
+import { printBreakOffsets } from "../../text/print-breaks.ts";
 import type { InlineBox, InlineContent, InlineSpan } from "./content.ts";
 
 const DASHES = "-–—";
@@ -17,7 +17,7 @@ const NO_START = /[\s!),.:;?\]}"'’”»%/\-‐–…、。，．：；！？�
   NO_END = /[\s([{"'‘“«$£€¥（「『\p{Cf}]/u;
 
 export function usualBreaks(text: string, { browser }: Style): number[] {
-  return browser ? browserBreakOffsets(text) : breakOffsets(text);
+  return browser ? browserBreakOffsets(text) : printBreakOffsets(text);
 }
 
 /** Whether its text breaks at the usual places and at no others. */

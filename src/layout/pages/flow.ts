@@ -45,8 +45,8 @@ export interface FlowSource {
   boxes: PageBoxes;
   /** Each page is a slide, which shrinks sooner than run over. */
   isDeck: boolean;
-  /** If one call made it all, it shrinks a little sooner than take a second page. */
-  prefersOnePage: boolean;
+  /** If one call made it all, it shrinks a little sooner than end with a page of a few lines. */
+  savesLastPage: boolean;
   /** Those that hold from the first page on. */
   rules?: PageRules;
   /** The headings that a table of contents in this entry lists. */
@@ -112,7 +112,7 @@ export class Flow {
       joins = above && changed < entries.length && sameRun(above.entries.at(-1)!, entries[changed]);
     if (above && changed >= above.start + above.entries.length && !joins) first++;
     // The first step is set differently when it is the only one.
-    this.#reopen(this.source.prefersOnePage && first === 1 ? 0 : first);
+    this.#reopen(this.source.savesLastPage && first === 1 ? 0 : first);
     if (headings === true) this.#updateContents(() => true);
     else if (headings.length > 0) this.#updateContents((step) => !this.#putOff(step, headings));
     this.#run();
@@ -221,7 +221,7 @@ export class Flow {
     const startsPage = from === 0 && "startsPage" in host && host.startsPage === true;
     const assembly = assemble(entries, from), newNotes: Note[] = [], { cursor } = paginator;
     // A size of type that was asked for is kept.
-    const isSheet = this.source.prefersOnePage && entries.length === this.source.entries.length &&
+    const isSheet = this.source.savesLastPage && entries.length === this.source.entries.length &&
       partOf(entries.at(-1)!).box.parent?.style.fontSize === THEMES.letter.font.size;
     let hasContents = false;
     entries.forEach((entry, i) => {

@@ -76,7 +76,7 @@ export class Layout {
       pageSize,
       boxes,
       isDeck: this.document.design?.theme === "slides",
-      prefersOnePage: this.document.design?.theme === "letter",
+      savesLastPage: this.document.design?.theme === "letter",
       rules: this.pageRules,
       outlineAt: (index) => this.#listedAt(index),
     });

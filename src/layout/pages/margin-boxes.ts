@@ -21,7 +21,9 @@ const VERTICAL: Record<string, SlotDown | undefined> = { top: "start", middle: "
 export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts): [Child[], Child[]] {
   const { top, right, bottom, left } = margins, width = size.width - left - right, height = size.height - top - bottom;
   const line = (area: Rect, column: boolean, slots: Slot[]): Child[] => {
-    const styles = slots.map(([name]) => style!.marginBoxes.get(name)).map((own) => own?.content ? own : undefined);
+    const styles = slots.map(([name]) => style!.marginBoxes.get(name)).map((own) =>
+      own && isShown(own, facts) ? own : undefined
+    );
     if (!styles.some(Boolean)) return [];
     const known = styles.reduce((memo, own) => memo.at(own), linesOf(style!.style));
     known.value ??= new MarginLine(style!.style, styles, slots, column);
@@ -46,6 +48,14 @@ export function marginBoxes({ size, margins, style }: PageBox, facts: PageFacts)
     [...row("top", 0, top), ...column("left", 0, left), ...column("right", left + width, right)],
     row("bottom", top + height, bottom),
   ];
+}
+
+/** CSS cannot select a document's only page, so a theme marks the box that is not to say "1 / 1". */
+function isShown(style: Style, facts: PageFacts): boolean {
+  if (!style.content) return false;
+  if (facts.count > 1 || !style.cascaded?.variables.get("--pdf-needs-pages")) return true;
+  // An author may have put other words there.
+  return marginBoxContent(style, facts).map(({ text }) => text).join("") !== "1 / 1";
 }
 
 /** By the page's style, and then by those of a line's boxes. */

@@ -9,13 +9,14 @@ import type { Rect } from "../../model/frames.ts";
 import type { PageSize } from "../../model/page.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
-import { type BreakToken, type Fragment, HOLDS, type OutOfFlow } from "../fragment.ts";
+import { type BreakToken, type Fragment, type OutOfFlow } from "../fragment.ts";
 import { avoidsBreakAfter, forcedBetween } from "../fragmentation/break-rules.ts";
 import { ifItFits } from "../fragmentation/figures.ts";
 import { transferred } from "../fragmentation/transfer.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { NOTE_SEPARATOR, roomForNotes, type SliceWithNotes, sliceWithNotes, type Spill } from "./footnotes.ts";
+import { scaleToSavePage } from "./last-page.ts";
 import type { FlowPage, PageBox, PageBoxes, PageChoice } from "./page-box.ts";
 import { inWholePixels, layoutRoot, type Root, shrunkRoot } from "./root.ts";
 
@@ -29,12 +30,15 @@ const LEAST_WIDTH = 20;
 /** As much as two margins, by which a box that was given the paper's height overruns the page's area. */
 const SLIVER = 150;
 /** A slide that is too full is tried in each of these ways in turn: a scale, and the share that a picture may take. */
-export const SLIDE_FITS = [[1, 0.74], [0.92, 0.76], [0.92, 0.66], [0.84, 0.66], [0.76, 0.66], [0.76, 0.52], [
-  0.68,
-  0.58,
-]];
-/** The same for a letter or a CV that is a few lines too long for one page, and the most pages that it may be. */
-const SHEET_FITS = [[0.96, 1], [0.92, 1], [0.88, 1]], LONGEST_SHEET = 1.25;
+export const SLIDE_FITS = [
+  [1, 0.74],
+  [0.92, 0.76],
+  [0.92, 0.66],
+  [0.84, 0.66],
+  [0.76, 0.66],
+  [0.76, 0.52],
+  [0.68, 0.58],
+];
 /** What a chart or an image gives up for a caption that a later call brings. */
 const CAPTION_ROOM = 44;
 const ON_PAGES = { inColumns: false };
@@ -87,7 +91,7 @@ interface StepBreaks {
   /** Its end goes to the next page, with what follows. */
   held: boolean;
   mayHold: boolean;
-  /** It is all of a document that is better on one page. */
+  /** It is all of a document that may shrink to save its last page. */
   isSheet: boolean;
   /** By page, for slides that several calls have filled: which of `SLIDE_FITS` they share, if any. */
   slideFits: ReadonlyMap<number, { fit: number | undefined }>;
@@ -154,11 +158,15 @@ export class Paginator {
       const area = { ...page.area, x, width: Math.min(entry.width ?? width, width) };
       return browser ? inWholePixels(area) : area;
     };
-    // Only under our own defaults is a positioned box measured from a page that has other content above.
-    const rootIn = (area: Rect, y = area.y): Root =>
-      layoutRoot(box, { ...area, y: browser ? 0 : area.y - y }, mayShrink);
+    let savingScale: number | undefined;
+    const rootIn = (area: Rect, y = area.y): Root => {
+      // Only under our own defaults is a positioned box measured from a page that has other content above.
+      const block = { ...area, y: browser ? 0 : area.y - y };
+      return savingScale ? shrunkRoot(box, block, savingScale, 1) : layoutRoot(box, block, mayShrink);
+    };
 
     let pageBox = this.#boxAt(cursor.index), area = areaOn(pageBox), root = rootIn(area, cursor.y);
+    if (isSheet && !browser) savingScale = scaleToSavePage(box, root, area);
     const forced = forcedBetween(undefined, root.flow, false), isEmpty = cursor.fill === "empty" && !cursor.decorated;
     cursor.choice.name = forced?.page ?? "";
     const otherSize = !isSame(pageBox.size, cursor.page.box.size);
@@ -194,9 +202,7 @@ export class Paginator {
       let y = Math.max(area.y, cursor.y) + above * root.scale;
       let taken = this.#take(root, resume, area, area.y + area.height - y, fill !== "used");
       const fits = isDeck && !cut ? fitsToTry(slideFits.get(cursor.index)?.fit, fill, taken) : undefined;
-      const spills = isSheet && placed.length === 0 && taken && isCut(taken) && !browser &&
-        !(root.fragment.holds & HOLDS.forcedBreak) && root.fragment.height * root.scale < area.height * LONGEST_SHEET;
-      const slide = spills ? shrunkSlide(resume, above, SHEET_FITS) : fits && shrunkSlide(resume, above, fits);
+      const slide = fits && shrunkSlide(resume, above, fits);
       if (slide) ({ taken, y } = slide);
       // Its end is left for the next page, where what it keeps with begins.
       if (held && !slide && taken && !taken.resume && !moved) {

@@ -15,6 +15,7 @@ import type { MarkupSource, Source } from "../../model/source.ts";
 import type { ThemeRules } from "../cascade.ts";
 import { withCaptions } from "./captions.ts";
 import { hangClauses } from "./clauses.ts";
+import { markEndOfProof, markLinesToSign } from "./closings.ts";
 import { withContentsTitle } from "./contents-title.ts";
 import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
 import { keepTogether } from "./keeping.ts";
@@ -25,7 +26,8 @@ import { asSlides } from "./slides.ts";
 /** The cascade passes over rules for classes that it was not told of. */
 const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
   "pdf-float pdf-caption pdf-caption-above pdf-caption-below pdf-lead pdf-hanging pdf-nested pdf-marker " +
-  "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields pdf-with-next pdf-whole";
+  "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields pdf-with-next pdf-whole " +
+  "pdf-signing pdf-proof-sign pdf-proof-end pdf-sparse pdf-alone";
 
 export interface Themed {
   rules?: ThemeRules;
@@ -64,6 +66,8 @@ export function applyDesign(
   }
   hangClauses(blocks);
   blocks.forEach(markAlert);
+  blocks.forEach(markEndOfProof);
+  if (source.text.includes("____")) blocks.forEach(markLinesToSign);
   if (theme !== "slides") keepTogether(blocks);
   if (/<(input|select|textarea)\b/i.test(source.text)) markRowsOfFields(body);
   const head = hasClass(blocks[0], "pdf-title-block") ? blocks[0] as Element : undefined;

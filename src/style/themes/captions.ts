@@ -73,7 +73,7 @@ function figureOf(
   return text ? figure(first, [text]) : undefined;
 }
 
-function isDiagram({ tag, attributes, children: [code] }: Element): boolean {
+export function isDiagram({ tag, attributes, children: [code] }: Element): boolean {
   const classes = `${attributes.class} ${hasTag(code, "code") && code.attributes.class}`;
   return tag === "svg" || /\bmermaid\b/.test(classes);
 }

@@ -29,10 +29,17 @@ export function hangClauses(blocks: Node[]): void {
       }),
     );
   }
-  for (const block of blocks) {
+  blocks.forEach((block, at) => {
     dropSpareBullets(block);
-    if (hasClass(block, "pdf-own-markers") && counts.has("clause")) addClass(block as Element, "pdf-nested");
-  }
+    const isNested = hasClass(block, "pdf-own-markers") ? counts.has("clause") : continuesClause(block, blocks[at - 1]);
+    if (isNested) addClass(block as Element, "pdf-nested");
+  });
+}
+
+/** What a clause announces with a colon is part of it, unless it has a number of its own. */
+function continuesClause(block: Node, above: Node | undefined): boolean {
+  const hangs = (node: Node | undefined): boolean => hasTag(node, "p") && hasClass(node.children.at(-1), "pdf-hanging");
+  return hasTag(block, "p", "ul", "ol") && hangs(above) && !hangs(block) && /[:：]\s*$/.test(textOf(above!));
 }
 
 /** A paragraph's lines, from each that has a marker to the next. */

@@ -1,5 +1,6 @@
 // Cuts a deck's blocks into slides.
-import { type Element, FOOTNOTE_TAG, type Node, textOf } from "../../markup/html/elements.ts";
+import { type Element, FOOTNOTE_TAG, isElement, type Node, textOf } from "../../markup/html/elements.ts";
+import { isDiagram } from "./captions.ts";
 import { addClass, element, hasClass, hasTag, levelOf } from "./elements.ts";
 
 /** A lower heading never starts a slide. */
@@ -8,8 +9,10 @@ const LOWEST_SLIDE_LEVEL = 2;
 const MOST_UNDER_TITLE = 3;
 /** In characters: all that stands under the heading of a slide that opens a part or closes the deck. */
 const LONGEST_BYLINE = 200;
+/** A slide of so few lines is spaced out. A line is taken to hold so many characters. */
+const SPARSE_LINES = 5, LINE_LENGTH = 60;
 const FAREWELL =
-  /^(thanks?( you)?|(any )?questions|q ?& ?a|(vielen )?danke?|fragen|merci|(muchas )?gracias|preguntas|grazie|obrigad[oa]|bedankt|спасибо|谢谢|ありがとうございました)(?=\s*($|[!?.,&—–！？-]|and |for |für |de |por ))/i;
+  /^(thanks?( you)?|(any )?questions|q ?& ?a|(vielen )?danke?|fragen|merci|(muchas )?gracias|preguntas|grazie|obrigad[oa]|bedankt|спасибо|谢谢|ありがとうございました)(?=\s*($|[!?.,&—–！？]|- |and |for |für |de |por ))/i;
 
 /** What comes before the first heading or rule goes on the slide that is open. `opens` is set for a deck's start. */
 export function asSlides(all: Node[], opens: boolean): Node[] {
@@ -31,19 +34,46 @@ export function asSlides(all: Node[], opens: boolean): Node[] {
       const isLast = at === slides.length - 1;
       // A heading that ends the call is waiting for a chart or a table. Any other that is alone opens a part.
       const opensPart = levelOf(slide[0]) < level || (levelOf(slide[0]) === 1 && slide.length === 1 && !isLast);
-      return slide.length > 0 || isLast ? started(slide, opensPart) : [];
+      return slide.length > 0 || isLast ? started(slide, opensPart, isLast) : [];
     }),
     ...notes,
   ];
 }
 
 /** An ordinary slide has no wrapper, so that a block can be put among its others. */
-function started(slide: Node[], opensPart: boolean): Node[] {
+function started(slide: Node[], opensPart: boolean, staysOpen: boolean): Node[] {
   const [first] = slide;
   if (opensPart || isFarewell(slide)) return [element("section", "pdf-divider", slide)];
   if (levelOf(first) === Infinity) return [element("div", "pdf-slide-end", []), ...slide];
   addClass(first as Element, "pdf-slide");
-  return slide;
+  return staysOpen ? slide : [first, ...spacedOut(slide.slice(1))];
+}
+
+/** A picture that is alone stands in the middle, and a few lines stand further apart. Type keeps its size. */
+function spacedOut(blocks: Node[]): Node[] {
+  if (blocks.length === 1 && isPicture(blocks[0])) return [element("div", "pdf-alone", blocks)];
+  const isText = blocks.every((block) => hasTag(block, "p", "ul", "ol", "blockquote", "table"));
+  if (isText && linesIn(blocks) <= SPARSE_LINES) {
+    for (const block of blocks) {
+      addClass(block as Element, "pdf-sparse");
+    }
+  }
+  return blocks;
+}
+
+function isPicture(block: Node): boolean {
+  if (!isElement(block)) return false;
+  const { tag, children } = block;
+  return tag === "figure" || isDiagram(block) || (tag === "p" && children.length === 1 && hasTag(children[0], "img"));
+}
+
+/** Roughly. Infinite with a picture or a listing among them. */
+function linesIn(nodes: Node[]): number {
+  return nodes.filter(isElement).reduce((sum, node) => {
+    if (["img", "svg", "pre"].includes(node.tag)) return Infinity;
+    const own = ["p", "li", "tr", "br"].includes(node.tag) ? Math.ceil(textOf(node).length / LINE_LENGTH) || 1 : 0;
+    return sum + own + linesIn(node.children);
+  }, 0);
 }
 
 function isFarewell([heading, ...rest]: Node[]): boolean {

@@ -315,3 +315,66 @@ Deno.test("a closing section of a few lines moves to the last page as a whole", 
   const markdown = '<div style="height: calc(100vh - 100pt)">Top</div>\n\n## End\n\nOne\n\nTwo\n\nThree\n\nFour';
   assertEquals(await bodiesOf({ theme: "report", markdown }), ["Top", "End|One|Two|Three|Four"]);
 });
+
+async function firstPageOf(theme, markdown) {
+  const [texts] = await textsOf((await newDocument({ theme, markdown })).stored());
+  return (start) => texts.find(({ text }) => text.trim().startsWith(start));
+}
+
+Deno.test("a letter numbers all its pages or none, and keeps an author's footer", async () => {
+  const marginsOf = async (lines, css) =>
+    (await pagesOf(await newDocument({ theme: "letter", css, markdown: "Line\n\n".repeat(lines) })))
+      .map(({ margins }) => margins.replace(/[| ]/g, ""));
+  assertEquals([await marginsOf(1), await marginsOf(45)], [[""], ["1/2", "2/2"]]);
+  assertEquals(await marginsOf(1, '@page { @bottom-right { content: "Ours" } }'), ["Ours"]);
+});
+
+Deno.test("a contract does without a last page of a few lines, and loses none of them", async () => {
+  for (const [lines, pageCount] of [[63, 2], [75, 3], [94, 3]]) {
+    const bodies = await bodiesOf({ theme: "letter", markdown: "Line\n\n".repeat(lines) });
+    assertEquals([bodies.length, bodies.join("|").split("|").length], [pageCount, lines]);
+  }
+});
+
+Deno.test("what a clause announces is indented with it", async () => {
+  const at = await firstPageOf("letter", "1.1 Either:\n\nthis\n\nAfter\n\n1.2 Or.\n\nApart");
+  assertAlmostEquals(at("this").x, at("Either").x, 0.01);
+  assertEquals([at("After").x, at("Apart").x], [at("1.1").x, at("1.1").x]);
+});
+
+Deno.test("there is room above a line to sign on", async () => {
+  for (const lead of ["Above\n\n", "| Above |\n|-|\n"]) {
+    const yOf = async (label) => (await firstPageOf("letter", `${lead}${label}: __________`))(label).y;
+    assert(await yOf("Signature") > await yOf("Place") + 12, lead);
+  }
+});
+
+Deno.test("the square that ends a proof stands at the margin, on the last line", async () => {
+  for (const sign of ["$\\blacksquare$", "■"]) {
+    const at = await firstPageOf("academic", `Done. ${sign}`);
+    assert(at("■").x > 500 && Math.abs(at("■").y - at("Done").y) < 2, sign);
+  }
+  assert((await firstPageOf("academic", "Tick ■"))("Tick").width < 50);
+  assert((await firstPageOf("academic", "Take $\\blacksquare$"))("■").x < 150);
+});
+
+Deno.test("a slide with little on it is spaced out, unless a later call may add to it", async () => {
+  for (const content of ["- One\n- Low", "```mermaid\nflowchart LR\nOne-->Low\n```"]) {
+    const yOf = async (rest) => (await firstPageOf("slides", `## A\n${content}\n${rest}`))("Low").y;
+    assert(await yOf("## B\nText") > await yOf("") + 20, content);
+  }
+});
+
+Deno.test("a heading that only starts like a farewell makes an ordinary slide", async () => {
+  const markdown = "## Thank-you letters\nSend them\n## Thanks - and goodbye";
+  const pages = await pagesOf(await newDocument({ theme: "slides", markdown }));
+  assertEquals(pages.map(({ margins }) => margins), ["1", ""]);
+});
+
+Deno.test("a lone series is not named again over an axis that names it", async () => {
+  for (const [y_label, isNamed] of [["Wait (days)", false], ["Wait", true]]) {
+    const document = await newDocument({});
+    await document.call("add_chart", { type: "bar", labels: ["a"], series: [{ name: "Days", values: [1] }], y_label });
+    assertEquals((await pagesOf(document))[0].body.includes("Days"), isNamed);
+  }
+});
