@@ -201,8 +201,10 @@ async function besideFullStore(redis_url) {
   const padded = { markdown: `Hello${" ".repeat(2_500_000)}` };
   if (!redis_url) assertEquals(await rest.refusal("POST /jobs", padded), FULL);
   await restClient(server, keys[1].key).render(large[0]);
-  await rest.render(HELLO);
-  const { job_id } = await rest.json("POST /jobs", HELLO);
+  // The store had no room for this.
+  const small = { operations: [lines(100)] };
+  await rest.render(small);
+  const { job_id } = await rest.json("POST /jobs", small);
   await until(async () => (await rest.json(`GET /jobs/${job_id}`)).status === "completed");
   await rest.call("add_text", { document_id, text: "Shorter", replace: "b1" });
   await rest.call("output_pdf", { document_id });
