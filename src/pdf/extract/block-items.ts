@@ -2,15 +2,18 @@
 import type { Rect } from "../../model/frames.ts";
 import type { Block, BlockKind } from "../structure/blocks/block.ts";
 import { boxOf } from "../structure/bounds.ts";
+import { listingText } from "../structure/listings.ts";
 import { runsOf, sumOf } from "../structure/lists.ts";
 import { slotsOf, Unwrapper } from "../structure/plain-text.ts";
 
 export interface BlockItem {
   id: string;
-  kind: BlockKind;
+  kind: Exclude<BlockKind, "code">;
   box: Rect;
   text: string;
   level?: number;
+  /** Its text has the lines and the spacing of the page. */
+  preformatted?: true;
   rows?: string[][];
   /** Rows and columns count from 0. */
   spans?: { row: number; column: number; row_span: number; column_span: number }[];
@@ -25,9 +28,15 @@ const MAX_PART_LENGTH = 4500;
 export function blockItemsOf(blocks: readonly Block[], pageNumber: number): BlockItem[] {
   const unwrapper = new Unwrapper(blocks);
   return blocks.flatMap((block, at) => {
-    const { kind, level, table, lines } = block, head = { id: `p${pageNumber}-b${at + 1}`, kind, box: boxOf(block) };
+    const { kind, level, table, lines } = block;
+    const role = kind === "code" ? { kind: "paragraph", preformatted: true } as const : { kind };
+    const head = { id: `p${pageNumber}-b${at + 1}`, ...role, box: boxOf(block) };
     if (!table) {
-      const text = kind === "figure" ? lines.map((line) => line.text).join("\n") : unwrapper.join(lines);
+      const text = kind === "code"
+        ? listingText(lines)
+        : kind === "figure"
+        ? lines.map((line) => line.text).join("\n")
+        : unwrapper.join(lines);
       const parts = text.length <= MAX_PART_LENGTH * 2
         ? [text]
         : text.match(new RegExp(`[^]{1,${MAX_PART_LENGTH}}`, "gu"))!;

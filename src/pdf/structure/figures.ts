@@ -12,11 +12,11 @@ import {
   widthOf,
 } from "./bounds.ts";
 import { isLongLine } from "./gutters.ts";
-import { countOf, DisjointSets, median, sumOf } from "./lists.ts";
+import { countOf, DisjointSets, median, runsOf, sumOf } from "./lists.ts";
 import type { Lattice, Rulings, Shade } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import type { Surroundings } from "./tables/surroundings.ts";
-import type { Line } from "./text/line.ts";
+import { type Line, rowsOf } from "./text/line.ts";
 import { isCaption, isNote, isValue } from "./wording.ts";
 
 export interface Figure extends Bounds {
@@ -49,6 +49,7 @@ const MAX_TEXT_SHARE = 0.1;
 /** A frame that is larger than its drawing by more than this holds other things too. */
 const MAX_FRAME_RATIO = 12;
 const [MIN_BARS, MIN_SCALE_MARKS] = [3, 4];
+const [MIN_RECORDS, MIN_RECORD_VALUES] = [4, 3];
 const SCALE_MARK = /^[-−–]?[$€£]?\d[\d., ]*%?$/;
 /** In points. */
 const MAX_LABEL_SIZE = 12.5;
@@ -165,10 +166,12 @@ export function withLabels(seeds: Figure[], lattices: Lattice[], { text, free, g
   );
   const frameIndex = new SpatialIndex(frames), taken = new Set<Figure>(), figures: Figure[] = [];
   const seedIndex = new SpatialIndex(seeds);
+  const holdsTable = (frame: Bounds): boolean =>
+    hasRecords(text.touching(frame).filter((line) => free.has(line) && seedIndex.touching(line).length === 0));
   for (const seed of seeds.toSorted((a, b) => areaOf(b) - areaOf(a))) {
     if (taken.has(seed)) continue;
     const around = seed.drawn
-      ? frameIndex.touching(seed).filter((it) => areaOf(it) < areaOf(seed) * MAX_FRAME_RATIO)
+      ? frameIndex.touching(seed).filter((it) => areaOf(it) < areaOf(seed) * MAX_FRAME_RATIO && !holdsTable(it))
       : [];
     const figure = { ...seed, ...unionOf([seed, ...around]) };
     for (const other of seedIndex.touching(figure)) if (encloses(figure, other, CELL)) taken.add(other);
@@ -192,6 +195,13 @@ export function withLabels(seeds: Figure[], lattices: Lattice[], { text, free, g
     }
   }
   return figures;
+}
+
+/** Rows of figures, one close under another. A chart's scales make a single row or a single column. */
+function hasRecords(lines: Line[]): boolean {
+  const records = rowsOf(lines).filter((row) => countOf(row, ({ text }) => isValue(text)) >= MIN_RECORD_VALUES);
+  return runsOf(records, ([line], [above]) => line.top - above.bottom > line.size * 1.2)
+    .some((run) => run.length >= MIN_RECORDS);
 }
 
 /** Short, within the figure's reach, and not the last line of a paragraph. */

@@ -1,16 +1,18 @@
-// The strips of white between columns of running text. Neither a line nor a table without rules crosses one.
+// The strips of white between columns of running text, or between tables. Neither a line nor a table without rules crosses one.
 import { type Bounds, byTop, centreY, overlapX, overlapY, unionOf, widthOf } from "./bounds.ts";
-import { countOf, median, rankIn, shareOf } from "./lists.ts";
+import { countOf, median, rankIn, runsOf, shareOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
-import { type Line, rowsOf } from "./text/line.ts";
+import { areLevel, type Line, rowsOf } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
-import { endsSentence, isValue, LEADER, startsInLowerCase } from "./wording.ts";
+import { areFigures, endsSentence, isCaption, isIndexEntry, isValue, LEADER, startsInLowerCase } from "./wording.ts";
 
 /** With just so many lines, it must also be this many ems wide. */
 const [MIN_PASSAGE_LINES, MIN_SHORT_PASSAGE_WIDTH] = [3, 20];
 /** A passage no longer than this may be one cell. */
 const MAX_CELL_LINES = 8;
-const MIN_TABLE_ROWS = 3;
+const [MIN_TABLE_ROWS, MIN_INDEX_ENTRIES] = [3, 6];
+/** Only the highest are tried, since the drawing also climbs after each cell of several lines. */
+const MAX_CLIMBS = 6;
 /** In ems, and as a share of the width of all the text. */
 const [MIN_COLUMN_WIDTH, MIN_COLUMN_SHARE] = [9, 0.17];
 
@@ -24,10 +26,9 @@ export class Gutters {
   readonly prose = new Set<Line>();
 
   constructor(text: SpatialIndex<Line>) {
-    const all = unionOf(text.items), strips: Bounds[] = [];
-    let orders: number[] | undefined;
-    const drawnAt = ({ order }: Line): number =>
-      rankIn(orders ??= text.items.map((it) => it.order).sort((a, b) => a - b), order);
+    const drawn = text.items.toSorted((a, b) => a.order - b.order || a.left - b.left);
+    const all = unionOf(drawn), strips = stripsAtClimbs(drawn), orders = drawn.map(({ order }) => order);
+    const drawnAt = ({ order }: Line): number => rankIn(orders, order);
     let links: Link[] | undefined;
     for (const passage of passagesIn(text)) {
       const bounds = unionOf(passage);
@@ -43,7 +44,7 @@ export class Gutters {
       for (const { x } of sides) {
         if (x < all.left || x > all.right) continue;
         if (!strips.some((it) => Math.abs(it.left - x) < 1 && it.top <= bounds.top && it.bottom >= bounds.bottom)) {
-          strips.push(endedByTables(stripAt(x, centreY(bounds), text, all), bounds, links ??= linksIn(text.items)));
+          strips.push(endedByTables(stripAt(x, centreY(bounds), text, all), bounds, links ??= linksIn(drawn)));
         }
       }
     }
@@ -94,15 +95,16 @@ function runsOn(lines: Line[]): boolean {
 function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) => number): boolean {
   if (others.length === 0 || median(others.map(({ words }) => words.length))! > 3) return false;
   const [first] = passage, last = passage.at(-1)!;
-  const isLevel = (a: Line, b: Line): boolean => Math.abs(a.baseline - b.baseline) < first.size * 0.15;
   const isCellLike = passage.length <= MAX_CELL_LINES;
-  const areLevel = others.length <= passage.length * 8 &&
-    others.every((it) => passage.some((line) => isLevel(it, line)));
+  const keepToLines = others.length <= passage.length * 8 &&
+    others.every((it) => passage.some((line) => areLevel(line, it)));
   // A table that text flows around is drawn next to it too, but keeps to lines of its own.
   const reach =
-    isCellLike && (areLevel || rowsOf(others).length < passage.length || others.length <= passage.length * 2) ? 1 : -1;
+    isCellLike && (keepToLines || rowsOf(others).length < passage.length || others.length <= passage.length * 2)
+      ? 1
+      : -1;
   if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
-  return areLevel && !others.some(isLongLine) && others.some((it) => isLevel(it, first));
+  return keepToLines && !others.some(isLongLine) && others.some((it) => areLevel(first, it));
 }
 
 /** Up and down from a point, until text crosses. */
@@ -121,11 +123,10 @@ interface Link extends Bounds {
   leadsToValue: boolean;
 }
 
-function linksIn(lines: readonly Line[]): Link[] {
-  const drawn = lines.toSorted((a, b) => a.order - b.order || a.left - b.left);
+function linksIn(drawn: readonly Line[]): Link[] {
   return drawn.slice(1).flatMap((line, at) => {
-    const before = drawn[at], isLevel = Math.abs(line.baseline - before.baseline) < line.size * 0.15;
-    if (!isLevel || before.right > line.left || isLongLine(line)) return [];
+    const before = drawn[at];
+    if (!areLevel(line, before) || before.right > line.left || isLongLine(line)) return [];
     return {
       left: before.right,
       right: line.left,
@@ -134,6 +135,40 @@ function linksIn(lines: readonly Line[]): Link[] {
       leadsToValue: isValue(line.text),
     };
   });
+}
+
+/** Of two tables or columns of an index, the left is drawn whole before the drawing climbs to the top of the right. */
+function stripsAtClimbs(drawn: Line[]): Bounds[] {
+  const rise = (at: number): number =>
+    at > 0 && drawn[at].left > drawn[at - 1].right ? drawn[at - 1].top - drawn[at].top : 0;
+  const climbs = [...drawn.keys()].filter((at) => rise(at) > drawn[at].size * MIN_TABLE_ROWS);
+  return climbs.sort((a, b) => rise(b) - rise(a)).slice(0, MAX_CLIMBS).flatMap((at) => {
+    const before = drawn.slice(0, at), after = drawn.slice(at);
+    // The left one starts about level with the right, or under a line that crosses.
+    const [head] = after, reach = head.top - head.size * MIN_TABLE_ROWS;
+    const left = before.slice(before.findLastIndex((it) => it.right > head.left || it.bottom < reach) + 1);
+    const upper = unionOf(left), end = after.findIndex((it) => it.left < upper.right);
+    const right = end < 0 ? after : after.slice(0, end), other = unionOf(right);
+    if (!areTables(left, right) && ![left, right].every(isIndexColumn)) return [];
+    const x = (upper.right + other.left) / 2;
+    return { ...unionOf([upper, other]), left: x, right: x };
+  });
+}
+
+/** Each is drawn row by row, and the right one has a caption or a stub, which more columns of the left would lack. */
+function areTables(left: Line[], right: Line[]): boolean {
+  const [own, others] = [left, right].map((lines) =>
+    runsOf(lines, (it, previous) => !areLevel(it, previous)).filter((row) => row.length > 1)
+  );
+  if (Math.min(own.length, others.length) < MIN_TABLE_ROWS) return false;
+  const isFigure = ([{ text }]: Line[]): boolean => areFigures([text]) && !/^\d+–\d+$/.test(text);
+  return isCaption(right[0].text) || shareOf(others, isFigure) < 0.5;
+}
+
+/** Its page numbers may follow a mere space. */
+function isIndexColumn(lines: Line[]): boolean {
+  const entries = lines.filter((line) => isIndexEntry(line) || /\p{L} \d{1,3}(?:, \d{1,3})*$/u.test(line.text));
+  return entries.length >= Math.max(MIN_INDEX_ENTRIES, lines.length * 0.3);
 }
 
 /** A table above or below the columns may have white just where they do. Its rows go across. */

@@ -1,9 +1,10 @@
 // Blocks as Markdown. The page's text stays text: whatever would be read as markup is escaped.
 import type { Block } from "./blocks/block.ts";
 import { MAX_LEVEL } from "./blocks/headings.ts";
+import { listingText } from "./listings.ts";
 import { slotsOf, Unwrapper } from "./plain-text.ts";
 import type { Table } from "./tables/table.ts";
-import { isFixedPitch, type Line } from "./text/line.ts";
+import type { Line } from "./text/line.ts";
 import { BULLET } from "./wording.ts";
 
 const [RAISED, LOWERED] = [/[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+(?:,[⁰-ⁿ¹²³ᵃ-ᶻʰ-ˣ]+)*/g, /[₀-₎]+/g];
@@ -31,7 +32,8 @@ export function markdownOf(blocks: readonly Block[]): string {
       return `${before}${"#".repeat(Math.min(level, MAX_LEVEL))} ${inline(lines).replace(/ (#+)$/, " \\$1")}`;
     }
     if (kind === "figure") return before + lines.map((line) => asText(inline([line]))).join("\n");
-    if (kind !== "list_item") return before + (isCode(block, blocks) ? fenced(lines) : asText(inline(lines)));
+    if (kind === "code") return before + fenced(listingText(lines));
+    if (kind !== "list_item") return before + asText(inline(lines));
     const text = inline(lines), indent = indents.at(-1) ?? 0, number = /^\d{1,9}[.)] /.exec(text)?.[0];
     const rest = number
       ? text.slice(number.length)
@@ -59,22 +61,7 @@ function withScripts({ words, text }: Line, escape: (text: string) => string): s
   ).join(" ");
 }
 
-/** Fixed-pitch type on a page that is set in another. */
-function isCode({ lines, kind }: Block, blocks: readonly Block[]): boolean {
-  return kind === "paragraph" && lines.length > 1 &&
-    lines.every((line) => isFixedPitch(line) && !line.words[0].glyphs[0].recognised) &&
-    blocks.some((block) => block.kind === "paragraph" && !block.lines.some(isFixedPitch));
-}
-
-function fenced(lines: readonly Line[]): string {
-  const margin = lines.reduce((least, { left }) => Math.min(least, left), Infinity);
-  const code = lines.map(({ words }) => {
-    const pitch = words[0].glyphs[0].advance || words[0].size;
-    return words.reduce(
-      (text, word) => (text && text + " ").padEnd(Math.min(200, Math.round((word.left - margin) / pitch))) + word.text,
-      "",
-    );
-  }).join("\n");
+function fenced(code: string): string {
   const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3));
   return `${fence}\n${code}\n${fence}`;
 }

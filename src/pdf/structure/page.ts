@@ -11,7 +11,7 @@ import { areaOf, type Bounds, edgesOf, heightOf, holdsCentre, transformed, width
 import { figuresOf, type Graphics, withLabels } from "./figures.ts";
 import { Gutters } from "./gutters.ts";
 import { type Layer, layersOf, logical } from "./layers.ts";
-import { takeListings } from "./listings.ts";
+import { takeBoxedListings, takeOpenListings } from "./listings.ts";
 import { median, shareOf } from "./lists.ts";
 import { Rulings } from "./rulings.ts";
 import { SpatialIndex } from "./spatial-index.ts";
@@ -21,7 +21,7 @@ import { ruledTables } from "./tables/ruled.ts";
 import { splitApart } from "./tables/splitting.ts";
 import type { Table } from "./tables/table.ts";
 import { taggedTables } from "./tables/tagged.ts";
-import { closest, elementOf, type Tags } from "./tags.ts";
+import { blockElementOf, closest, elementOf, type Tags } from "./tags.ts";
 import { areOrdinary, clustersOf } from "./text/clusters.ts";
 import { isFixedPitch, type Line, lineOf, linesOf } from "./text/line.ts";
 import { textLinesOf, withJustifiedLinesJoined, withLeadersJoined } from "./text/mending.ts";
@@ -106,10 +106,19 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
   const rulings = new Rulings(rules(), shades, own), gutters = new Gutters(own), lattices = rulings.lattices();
   const seeds = figuresOf(graphics, rulings, own, layer.page);
   const isTypewritten = shareOf(text.items, isFixedPitch) > 0.9;
-  const page = { paper: layer.page, text, free: new Set(text.items), rulings, gutters, figures: seeds, isTypewritten };
+  const page = {
+    paper: layer.page,
+    text,
+    free: new Set(text.items),
+    turned: new Set(labels),
+    rulings,
+    gutters,
+    figures: seeds,
+    isTypewritten,
+  };
 
   const tables = tags ? taggedTables(tags, page) : [];
-  const listings = takeListings(lattices, page);
+  const listings = takeBoxedListings(lattices, page);
   const ruled = ruledTables(lattices, page);
   const figures = withLabels(
     seeds.filter((it) => ![...tables, ...ruled].some((table) => holdsCentre(table, it))),
@@ -117,14 +126,20 @@ function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Ta
     page,
   );
   for (const guest of labels) if (!page.free.delete(guest)) guests.delete(guest);
-  const grids = [...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page));
-  tables.push(...withPartsJoined(grids, page));
+  const grids = new Set(
+    withPartsJoined([...ruled, ...alignedTables(page)].flatMap((grid) => splitApart(grid, page)), page),
+  );
+  listings.push(...takeOpenListings(grids, page));
+  tables.push(...grids);
 
   const hasBullet = bulletFinder([...paths.filter(isDot), ...shades.filter(isDot), ...rules().filter(isDot)]);
   const paragraphs = paragraphsOf(textLinesOf([...page.free], gutters, rulings), { rulings, hasBullet, tags });
   let blocks = [
     ...paragraphs,
-    ...listings.map((lines) => blockOf("paragraph", linesOf(lines))),
+    ...listings.map((lines) => ({
+      ...blockOf(lines.length > 1 ? "code" : "paragraph", lines),
+      element: blockElementOf(lines[0].words[0], tags),
+    })),
     ...tables.map((table) => tableBlock(table, tags)),
     ...figures.map((figure) => blockOf("figure", linesOf(figure.labels), figure)),
   ];

@@ -1,5 +1,6 @@
 // Blocks as plain text.
 import type { Block } from "./blocks/block.ts";
+import { listingText } from "./listings.ts";
 import type { Table } from "./tables/table.ts";
 import type { Line } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
@@ -16,9 +17,10 @@ const ENDING = /^(?:[a-z]?(?:ing|ity|ies|ent|ance|ence|ive|ous|al|ly|ed|er|ure)|
 /** Line for line, as the page has it. A table has one line for each row, with tabs between its cells. */
 export function plainTextOf(blocks: readonly Block[]): string {
   const unwrapper = new Unwrapper(blocks);
-  return blocks.filter(({ lines }) => lines.length > 0).map(({ table, lines }) =>
-    table ? tableText(table, unwrapper) : lines.map(({ text }) => text.replace(/\u00ad$/, "-")).join("\n")
-  ).join("\n").replaceAll("\u00ad", "");
+  return blocks.filter(({ lines }) => lines.length > 0).map(({ kind, table, lines }) => {
+    if (table) return tableText(table, unwrapper);
+    return kind === "code" ? listingText(lines) : lines.map(({ text }) => text.replace(/\u00ad$/, "-")).join("\n");
+  }).join("\n").replaceAll("\u00ad", "");
 }
 
 export function tableText(table: Table, unwrapper: Unwrapper): string {

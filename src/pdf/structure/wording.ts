@@ -11,6 +11,7 @@ export const MARKER = new RegExp(`^(?:[${BULLETS}*–—-]|${ENUMERATOR}[.)]|\\(
 export const SECTION_NUMBER = /^(?:\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[A-Z]\.|[IVX]{1,5}\.)$/;
 export const PAGE_NUMBER = /^(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]{1,2}-\d{1,3})$/;
 export const LEADER = /[.·…_] ?[.·…_] ?[.·…_] ?[.·…_]|……/;
+const MAX_LOCATORS_LENGTH = 120;
 
 const CAPTIONED = "fig(?:ure|ura)?s?|tab(?:le|la|elle|ella|ela|leau)?|abb(?:ildung)?|chart|diagram|exhibit|graph|" +
   "illustration|image|listing|map|photo|picture|plate|scheme|cuadro|gráfico|рис(?:унок)?|таблица|图|圖|図|表";
@@ -83,6 +84,12 @@ export function isContentsEntry({ words, text, size }: Line): boolean {
   if (LEADER.test(text)) return true;
   const last = words.at(-1)!;
   return words.length > 1 && PAGE_NUMBER.test(last.text) && last.left - words.at(-2)!.right > size * 1.5;
+}
+
+/** A term and the pages where it stands, such as "taxes, 12, 40–43". */
+export function isIndexEntry({ text }: Line): boolean {
+  return /\d$/.test(text) &&
+    /[^\d\s,](?:, | · | ?\.\. ?)\d{1,3}(?:(?:, |[-–])\d{1,3})*$/.test(text.slice(-MAX_LOCATORS_LENGTH));
 }
 
 /** Such as "Page 3 of 9" or "Annual report | 3". */

@@ -115,17 +115,34 @@ Deno.test("tables that touch are parted at the second one's headings, and its ti
   assertEquals(await gridsOf(set(first, 700) + set([["Rates by age"]], 642) + set(first, 628)), [first, first]);
 });
 
-Deno.test("tables side by side are two if each has its own rules or caption, and else one", async () => {
+Deno.test("tables side by side are two if each is drawn whole, or has its own rules or caption", async () => {
   const left = [["Area", "Men", "Women"], ...records("North", "South", "East").map((row) => row.slice(0, 3))];
   const right = [["Age", "Urban", "Rural"], ["Young", "12.5", "14.1"], ["Old", "22.5", "24.1"], [
     "All",
     "35.0",
     "38.2",
   ]];
-  const both = set(left, 700, 14, [50, 150, 220]) + set(right, 700, 14, [310, 410, 480]);
+  const apart = set(left, 700, 14, [50, 150, 220]) + set(right, 700, 14, [310, 410, 480]);
+  assertEquals(await gridsOf(apart), [left, right]);
+  const across = left.map((row, at) => [...row, ...right[at]]),
+    both = set(across, 700, 14, [50, 150, 220, 310, 410, 480]);
   assertEquals(await gridsOf(both + rule(696, 48, 260) + rule(696, 308, 520)), [left, right]);
   assertEquals(await gridsOf(both + set([["Table 1. People", "Table 2. Rates"]], 718, 0, [50, 310])), [left, right]);
-  assertEquals(await gridsOf(both), [left.map((row, at) => [...row, ...right[at]])]);
+  assertEquals(await gridsOf(both), [across]);
+});
+
+Deno.test("more columns of figures stay in their table, though they are drawn after the others", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")];
+  const part = (from, to) => set(rows.map((row) => row.slice(from, to)), 700, 14, XS.slice(from, to));
+  assertEquals(await gridsOf(part(0, 3) + part(3, 5)), [rows]);
+});
+
+Deno.test("a grid that lies on its side under upright prose is read in its own direction", async () => {
+  const rows = [HEAD, ...records("North", "South", "East")];
+  const grid = [0, 1, 2, 3, 4].map((at) => rule(311 - at * 16, 45, 520)).join("") +
+    [45, 245, 315, 385, 455, 520].map((x) => `${x} 311 m ${x} 247 l S\n`).join("");
+  const prose = set(Array(6).fill(["and the words of this line run on over the page"]), 750, 11);
+  assertEquals(await gridsOf(`${prose}q 0 1 -1 0 400 0 cm\n${grid}${set(rows, 300, 16)}Q`), [rows]);
 });
 
 Deno.test("headings at the left edge of their cells reach to the next heading", async () => {
@@ -346,4 +363,11 @@ Deno.test("records that are typed line under line in one row of the file are row
   const group = (name) => [`${name}:/Men/Women/Pupils:/Boys`, "/12/14//16", "/22/24//26"];
   const [grid] = await gridsOf(cellByCell([["Group", "Urban", "Rural"], group("North"), group("South")]));
   assertEquals(grid.slice(1, 6).map(([label]) => label), ["North:", "Men", "Women", "Pupils:", "Boys"]);
+});
+
+Deno.test("a table that shares a frame with a chart is none of its labels, and a note beside it is no cell", async () => {
+  const rows = [HEAD, ...records("North", "South", "East", "West", "Isles", "Coast", "Hills", "Lakes")];
+  const chart = "45 540 520 180 re S 330 640 m 400 700 l 470 650 l 550 710 l S\n";
+  const note = line("The figures for the last year are not yet final", 340, 604, 9);
+  assertEquals(await gridsOf(set(rows, 700, 12, [50, 100, 150, 200, 250]) + chart + note), [rows]);
 });

@@ -264,3 +264,35 @@ Deno.test("a chapter's name far from the page number is a running text, even in 
     bold("Chapter 2. Tides", 400, 40, 10);
   assertEquals((await blocksOf(content)).map(({ kind }) => kind), ["paragraph", "footer", "footer"]);
 });
+
+const typed = (lines, y) => lines.map((words, at) => line(words, 50, y - at * 12, 10).replace("/F1", "/C")).join("");
+const OUTPUT = ["Area      Men   Women", "North   1,250   1,310", "South     980   1,020", "East      415     430"];
+
+Deno.test("a command and its output are one listing in every format, and a plain table alone is a table", async () => {
+  const listing = ["> summary(people)", "", ...OUTPUT, "", "  3 rows"], text = listing.join("\n");
+  const intro = column(prose("First"), 50, 750).join(""), content = intro + typed(listing, 660);
+  assertStringIncludes(await textOf(content, "markdown"), "```\n" + text + "\n```");
+  assertStringIncludes(await textOf(content), text);
+  const [, block] = await blocksOf(content);
+  assertEquals([block.kind, block.preformatted, block.text], ["paragraph", true, text]);
+  assertEquals((await tablesOf(intro + typed(OUTPUT, 660))).map(({ rows }) => rows.length), [4]);
+});
+
+Deno.test("typewritten prose is no listing, and leaves its table a table", async () => {
+  const blocks = await blocksOf(typed([...prose("First"), "", ...OUTPUT], 700));
+  assertEquals(blocks.map(({ kind, preformatted }) => [kind, preformatted]), [["paragraph", undefined], [
+    "table",
+    undefined,
+  ]]);
+});
+
+Deno.test("the signs in a typewritten table's title make it no listing", async () => {
+  assertEquals((await tablesOf(typed(["Table 1. People (N=40)", "$ and # of cases", "", ...OUTPUT], 700))).length, 1);
+});
+
+Deno.test("an index is read down each column, entry by entry", async () => {
+  const entries = "ash bay cedar date elm fig gum hazel ivy lime maple oak pine rowan".split(" ")
+    .map((name, at) => `${name}, ${at * 7 % 40 + 1}, ${at + 50}`);
+  const content = [...column(entries.slice(0, 7), 50, 700), ...column(entries.slice(7), 300, 700)].join("");
+  assertEquals((await blocksOf(content)).map(({ text }) => text), entries);
+});

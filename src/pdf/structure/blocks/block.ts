@@ -7,6 +7,7 @@ export type BlockKind =
   | "heading"
   | "paragraph"
   | "list_item"
+  | "code"
   | "table"
   | "figure"
   | "caption"

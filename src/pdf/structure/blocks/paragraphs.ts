@@ -12,6 +12,7 @@ import {
   endsSentence,
   isCaption,
   isContentsEntry,
+  isIndexEntry,
   isNote,
   MARKER,
   SECTION_NUMBER,
@@ -164,6 +165,7 @@ function opens(line: Line, paragraph: Line[], below: Line | undefined, column: B
   // A glyph with no known text may be a bullet, or any sign in the middle of a sentence.
   const isBullet = BULLET.test(word) && (word[0] !== "\ufffd" || isEnd || BULLET.test(first.text));
   if (isBullet || isContentsEntry(above) || (isTabbed(line) && !line.run.font.monospace)) return true;
+  if (isIndexEntry(above) && (isIndexEntry(line) || (!!below && isIndexEntry(below)))) return true;
   // A form's next label does not go on from the value above it.
   if (isInField(above.words.at(-1)!) && !isInField(line.words[0])) return true;
   if ([line, first].every((it) => /^[⁰-⁹¹²³]/.test(it.text))) return true;

@@ -1,7 +1,7 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
 import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
 import { isLongLine } from "../gutters.ts";
-import { countOf, runsOf } from "../lists.ts";
+import { countOf, runsOf, shareOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
 import { areFigures, isCaption, isHeadnote, isNote, LEADER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
@@ -17,6 +17,7 @@ import {
   MIN_TITLE_SCALE,
   type Surroundings,
 } from "./surroundings.ts";
+import { filledRows } from "./table.ts";
 
 /** A line of one column of the page. */
 interface Strip extends Bounds {
@@ -41,6 +42,8 @@ const MAX_SINGLES = 8;
 /** Of a label that runs across the columns. */
 const MAX_LABEL_LINES = 2;
 const MAX_SPANNING_LINES = 3;
+/** Of the rows. */
+const MAX_ASIDE_SHARE = 0.25;
 /** In points. */
 const SAME_EDGE = 0.3;
 
@@ -60,10 +63,9 @@ export function alignedTables(page: Surroundings): Grid[] {
     if (rows.length > 1 && isRunningLine(rows[0].parts, rows[1].top, columnCount, page)) rows.shift();
     if (rows.length > 1 && isRunningLine(rows.at(-1)!.parts, rows.at(-2)!.bottom, columnCount, page)) rows.pop();
     if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
-    const region = grown(unionOf(rows), 0.5),
-      phrases = freeIn(region, page),
-      grid = gridOf(region, phrases, page.rulings);
-    if (!grid) continue;
+    const region = grown(unionOf(rows), 0.5), whole = gridOf(region, freeIn(region, page), page.rulings);
+    if (!whole) continue;
+    const grid = withoutAsides(whole, page);
     // Two tables that touch may look like none.
     const isTable = (it: Grid): boolean => isAlignedTable(it, page.isTypewritten);
     for (const table of isTable(grid) ? [grid] : splitApart(grid, page).filter((it) => it !== grid && isTable(it))) {
@@ -72,6 +74,17 @@ export function alignedTables(page: Surroundings): Grid[] {
     }
   }
   return tables;
+}
+
+/** Notes to the right of a table may stand level with a few of its rows, but under none of its headings. */
+function withoutAsides(grid: Grid, page: Surroundings): Grid {
+  const rows = filledRows(grid), headings = rows.slice(0, grid.headerRows).flat();
+  const end = headings.reduce((end, { column, columnSpan }) => Math.max(end, column + columnSpan), 0);
+  if (end < 2 || end === grid.columnCount) return grid;
+  const edge = grid.columns.dividers[end - 1].at, own = grid.phrases.filter(({ left }) => left < edge);
+  const areAsides = shareOf(rows, (row) => row.some(({ column }) => column >= end)) < MAX_ASIDE_SHARE &&
+    grid.phrases.some((it) => it.left >= edge && isLongLine(it));
+  return areAsides && gridOf(grown(unionOf(own), 0.5), own, page.rulings) || grid;
 }
 
 function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {

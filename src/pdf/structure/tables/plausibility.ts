@@ -3,7 +3,7 @@ import { centreX } from "../bounds.ts";
 import { isLongLine } from "../gutters.ts";
 import { countOf, median, shareOf, sumOf } from "../lists.ts";
 import { isFixedPitch, type Line } from "../text/line.ts";
-import { isValue, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import { isIndexEntry, isValue, LEADER, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import type { Grid } from "./grid.ts";
 import { type Cell, filledRows, isRecordRow } from "./table.ts";
 
@@ -39,6 +39,7 @@ export function isRuledTable(grid: Grid): boolean {
   if (grid.headerRows === 0 && grid.rowCount > MAX_CELL_LINES && !full.some(isRecordRow) && isDrawnByColumn(grid)) {
     return false;
   }
+  if (isIndex(grid)) return false;
   return (hasHeadings(grid) || (!isContents(full) && !isList(full))) && !isProse(grid) && filledShare(grid) > 0.3 &&
     alignedShare(grid) > 0.6 &&
     !isCrossed(grid);
@@ -49,7 +50,7 @@ export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (full.length < 2 || full.length < rows.length * MIN_FULL_SHARE || filledShare(grid) < 0.4) return false;
   if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
-  if (isProse(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
+  if (isProse(grid) || isIndex(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
   if (!isTypewritten && isListing(full)) return false;
   if (records >= (grid.columnCount > 2 ? 2 : 3)) return full.length >= 3 || grid.columnCount > 3;
@@ -62,7 +63,7 @@ export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
 /** Code or its output, unless that is mostly figures in clear columns. */
 export function isListing(rows: Cell[][]): boolean {
   return rows.every((row) => row.slice(0, 2).every(({ lines }) => isFixedPitch(lines[0]))) &&
-    (shareOf(rows.flat(), (cell) => isValue(textOf(cell))) < 0.55 ||
+    (shareOf(rows.slice(1).flatMap((row) => row.slice(1)), (cell) => isValue(textOf(cell))) < 0.7 ||
       rows.slice(1).some((row) => row.length > 1 && row.some(({ columnSpan }) => columnSpan > 1)));
 }
 
@@ -96,6 +97,10 @@ function isContents(rows: Cell[][]): boolean {
   const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text) || 0);
   return pages.length > (entries.every(isNumbered) ? 1 : 2) &&
     shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
+}
+
+function isIndex({ phrases }: Grid): boolean {
+  return shareOf(phrases, (it) => isIndexEntry(it) && !LEADER.test(it.text)) > 0.4;
 }
 
 function isList(rows: Cell[][]): boolean {

@@ -31,6 +31,7 @@ const MAX_BANNER_WORDS = 25;
 const LEVEL = 0.12;
 /** Of the size of a table's text. */
 const MAX_HEADING_SCALE = 1.7;
+const MAX_TURNED_SHARE = 0.85;
 
 export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
   const tables: Grid[] = [];
@@ -114,7 +115,8 @@ function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
   const read = (region: Bounds): Grid | undefined => gridOf(region, freeIn(region, page), page.rulings);
   const frame = unionOf(stack);
   let region = withoutCaptions(frame, page), grid = read(region);
-  if (!grid) return undefined;
+  // A table that lies on its side is read in the direction of its own text.
+  if (!grid || shareOf(grid.phrases, (it) => page.turned.has(it)) > MAX_TURNED_SHARE) return undefined;
   const beside = labelsBeside(region, page);
   if (beside.length > 0) {
     if (!grid.columns.ruled) return undefined;

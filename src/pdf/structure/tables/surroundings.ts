@@ -18,6 +18,8 @@ export interface Surroundings {
   text: SpatialIndex<Line>;
   /** The phrases that no table or figure has taken yet. */
   free: Set<Line>;
+  /** The phrases that run in another direction. */
+  turned: Set<Line>;
   rulings: Rulings;
   gutters: Gutters;
   figures: Figure[];

@@ -103,6 +103,11 @@ export function cutWord(word: Word, parts: (at: number) => boolean): Word[] {
   });
 }
 
+/** They share a baseline, give or take what a border or another font shifts it by. */
+export function areLevel(a: Line, b: Line): boolean {
+  return Math.abs(a.baseline - b.baseline) < a.size * 0.15;
+}
+
 export function joinLines(lines: readonly Line[]): Line {
   return lines.length === 1 ? lines[0] : lineOf(lines.flatMap(({ words }) => words));
 }

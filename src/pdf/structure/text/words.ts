@@ -7,6 +7,8 @@ import { ASCENT, DESCENT, type Word } from "./line.ts";
 const [WORD_GAP, FALSE_SPACE] = [0.14, 0.04];
 /** In ems: a glyph that starts this far before the end of the last is not the next in its word. */
 const STEP_BACK = 0.25;
+/** Of the width that its letters take by themselves. */
+const MIN_SPREAD = 1.04;
 /** The same text again within this many ems imitates bold or a shadow. */
 const OVERPRINT = 0.12;
 /** Scripts whose letters may be spread out to fill a line, with no space meant. */
@@ -90,7 +92,17 @@ function isSameWord(word: Word, next: Word, tracking: number): boolean {
   if (gap < -STEP_BACK * 2 && Math.abs(word.baseline - next.baseline) < word.size * 0.1) return false;
   // Recognition places words too roughly for their gaps to overrule its spaces.
   if (word.spaced) return gap < FALSE_SPACE && !next.glyphs[0].recognised;
-  return gap < WORD_GAP + tracking || (gap < 0.5 && UNSPACED.test(next.text[0]) && UNSPACED.test(word.text.at(-1)!));
+  return gap < WORD_GAP + tracking || isInPitch(word, next) ||
+    (gap < 0.5 && UNSPACED.test(next.text[0]) && UNSPACED.test(word.text.at(-1)!));
+}
+
+/** Listings spread each token over the cells of its letters. That leaves gaps between tokens, but none of half a letter. */
+function isInPitch(word: Word, next: Word): boolean {
+  const [first] = next.glyphs;
+  const isSpread = ({ left, right, glyphs }: Word): boolean =>
+    right - left > sumOf(glyphs, ({ advance }) => advance) * MIN_SPREAD;
+  return first.run.font.monospace && word.glyphs.at(-1)!.run.font.monospace && !first.recognised &&
+    next.left - word.right < first.advance / 2 && (isSpread(word) || isSpread(next));
 }
 
 function append(word: Word, next: Word): void {
