@@ -16,6 +16,7 @@ import {
   overlapY,
   transformed,
   unionOf,
+  widthOf,
 } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
 import { textLayersOf } from "../structure/page.ts";
@@ -23,7 +24,7 @@ import type { Word } from "../structure/text/line.ts";
 import { inReadingOrder } from "../structure/text/bidi.ts";
 
 /** In ems. */
-const GAP = { betweenWords: 1.2, betweenLines: 0.5, toCaption: 1, toOption: 2.5, near: 3 };
+const GAP = { betweenWords: 1.2, betweenLines: 0.5, inProse: 0.6, intoProse: 6, toCaption: 1, toOption: 2.5, near: 3 };
 const MAX_LABEL_LENGTH = 100;
 const MAX_LABEL_LINES = 3;
 /** On one page. Each is compared with every other. */
@@ -63,22 +64,25 @@ export class PrintedLabels {
     if (!box) return undefined;
     const above = this.#above(box, GAP.toCaption), last = this.#before(box).at(-1);
     const leadsUp = last && (/[:?_]$/.test(last.text) || box.left - last.right < last.size * GAP.near);
-    const isCaption = above.length > 0 && !this.#labelsAnother(above, box);
+    const isCaption = above.length > 0 && !this.#labelsAnother(above, box) && !this.#areOfProse(above, box);
     if (last && (leadsUp || !isCaption)) {
       const column = this.#hasNeighbourInRow(box) && this.#isGrid(box) ? this.#heading(box) : [];
       return this.#textOf(this.#leadUp(box), column);
     }
     const row = this.#hasNeighbourInRow(box) ? this.#leadUp(box) : [];
-    if (isCaption) {
-      const previous = this.#previous(box), goesOn = previous && this.#above(previous, GAP.toCaption).length === 0;
-      return this.#textOf(goesOn || this.#isGrid(box) ? row : [], this.#withLinesAbove(above));
-    }
-    const below = this.#below(box);
-    const isUnder = below.length > 0 && !this.#stackedOn(box) && !this.#labelsAnother(below, box);
-    if (isUnder) return this.#textOf(below);
-    const column = this.#heading(box), label = this.#textOf(row, column);
     // Dollars and cents, or the parts of a date, have one label between them.
-    return label && column.length === 0 ? `${label} (box ${this.#placeInRun(box)})` : label;
+    const shared = row.length > 0 ? `${this.#textOf(row)} (box ${this.#placeInRun(box)})` : undefined;
+    const previous = this.#previous(box), isNarrow = previous && widthOf(box) < widthOf(previous) / 2;
+    if (isNarrow && LINE_NUMBER.test(row.at(-1)?.text ?? "")) return shared;
+    if (isCaption) return this.#textOf(this.#isGrid(box) ? row : [], this.#withLinesAbove(above));
+    const below = this.#below(box), column = this.#heading(box);
+    const isUnder = below.length > 0 && !this.#stackedOn(box) && !this.#labelsAnother(below, box);
+    const headsNext = (other: Bounds): boolean =>
+      other.top > box.top && this.#above(other, GAP.toCaption)[0] === below[0];
+    if (isUnder && !(isAlike(column[0], below[0]) && this.#boxes.values().some(headsNext))) {
+      return this.#textOf(below);
+    }
+    return column.length > 0 ? this.#textOf(row, column) : shared;
   }
 
   /** Of a check box or a radio button: the words that follow it closely, or else as for any box. */
@@ -143,7 +147,11 @@ export class PrintedLabels {
         const [line] = runsOf(level, (word, last) => !isNext(last, word));
         if (!line?.some(isWorded) || line[0].left > left + 1 || Math.abs(line[0].size - size) > size / 10) break;
         const y = centreY(line[0]), isBeside = y > box.top && y < box.bottom;
-        if (!(isBeside || (step < 0 && goesBack)) || this.#labelsAnother(line, box)) break;
+        const isOfAnother = this.#boxes.values().some((other) =>
+          other !== box && y > other.top && y < other.bottom && other.right > left &&
+          (!isBeside || other.left < box.left)
+        );
+        if (!(isBeside || (step < 0 && goesBack)) || isOfAnother) break;
         lines.splice(step < 0 ? 0 : lines.length, 0, line);
       }
     }
@@ -203,13 +211,15 @@ export class PrintedLabels {
     let top = box;
     for (let next = this.#stackedOn(top); next; next = this.#stackedOn(top)) top = next;
     const words = this.#above(top, GAP.near);
-    return words.length > 0 && this.#labelsAnother(words, top) ? [] : this.#withLinesAbove(words);
+    return words.length === 0 || this.#labelsAnother(words, top) || this.#areOfProse(words, top)
+      ? []
+      : this.#withLinesAbove(words);
   }
 
   /** A heading or a caption may wrap, and may be wider than its box. */
   #withLinesAbove(words: Word[]): Word[] {
-    const lines = words.length > 0 ? [words] : [];
-    while (lines.length > 0 && lines.length < MAX_LABEL_LINES) {
+    const lines = [words];
+    while (lines.length < MAX_LABEL_LINES) {
       const line = unionOf(lines[0]), { size } = lines[0][0];
       const over = this.#nearestLine(
         line,
@@ -220,6 +230,7 @@ export class PrintedLabels {
       const isLevel = (box: Bounds): boolean =>
         overlapX(box, line) > 0 && over.some((word) => overlapY(word, box) > size / 2);
       if (over.length === 0 || Math.abs(over[0].size - size) > size / 10 || this.#boxes.values().some(isLevel)) break;
+      if (this.#areOfProse(over, line)) break;
       lines.unshift(over);
     }
     return lines.flat();
@@ -258,6 +269,18 @@ export class PrintedLabels {
     );
   }
 
+  /** Whether the words only go on with a line that starts well before the box. */
+  #areOfProse([first]: Word[], box: Bounds): boolean {
+    const earlier = this.#words.filter((word) =>
+      Math.abs(word.baseline - first.baseline) < 1 && word.left < first.left
+    );
+    let start = first;
+    for (const word of earlier.sort((a, b) => b.left - a.left)) {
+      if (start.left - word.right < first.size * GAP.inProse) start = word;
+    }
+    return box.left - start.left > first.size * GAP.intoProse;
+  }
+
   #textOf(...parts: Word[][]): string | undefined {
     const spelt = (words: Word[]): string =>
       this.#mirrored
@@ -279,6 +302,11 @@ function memoized<T>(find: (box: Bounds) => T): (box: Bounds) => T {
 function shortened(text: string): string {
   const short = truncated(text, MAX_LABEL_LENGTH), last = text.slice(text.lastIndexOf(" ") + 1);
   return short !== text && LINE_NUMBER.test(last) ? `${short} ${last}` : short;
+}
+
+/** As two captions of one form are. */
+function isAlike(word: Word | undefined, other: Word): boolean {
+  return !!word && word.size === other.size && Math.abs(word.left - other.left) < 1;
 }
 
 function isWorded({ text }: Word): boolean {

@@ -53,6 +53,8 @@ Deno.test("cents follow their own line's label, and a label or a column's headin
     words("Designee's", 20, 80) + words("name", 20, 91),
     words("Social security", 20, 130) + words("number", 20, 141) + words("Relationship", 120, 141),
     words("Children who", 270, 130),
+    words("Add the lines above", 20, 190) + words("27", 246, 190) + words("Tax", 20, 202) + words("28", 246, 202),
+    words("Your name", 20, 225) + words("Your spouse", 20, 266),
   ].join("");
   const expected = [
     ["Pensions", at(70, 9, 60)],
@@ -65,6 +67,10 @@ Deno.test("cents follow their own line's label, and a label or a column's headin
     ["Social security number", at(20, 144, 95)],
     ["Relationship", at(120, 144, 95)],
     ["Children who", at(340, 119, 30, 26)],
+    ["Add the lines above 27", at(260, 180, 60, 13)],
+    ["Tax 28", at(260, 192, 60, 13)],
+    ["Your name", at(20, 241, 150)],
+    ["Your spouse", at(20, 269, 150)],
   ];
   const fields = expected.map(([, place], index) => ({ name: `f1_${index}`, ...place }));
   const { form_fields } = await opened((await edited(document([{ content }]), "add_form_fields", { fields })).bytes);
