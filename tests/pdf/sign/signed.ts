@@ -61,8 +61,10 @@ export function judged(bytes, trusted = { "root.pem": AUTHORITY }) {
 
 /** Runs `oracle.py` in the folder, with the Python that has pyHanko, and returns what it prints. */
 export async function runPyhanko(folder, job) {
-  const launcher = Deno.env.get("PATH").split(":").map((each) => join(each, "pyhanko")).find(existsSync);
-  const [python, ...first] = /^#!(.*)/.exec(Deno.readTextFileSync(launcher))[1].trim().split(" ");
+  const launchers = Deno.env.get("PATH").split(":").map((each) => join(each, "pyhanko")).filter(existsSync);
+  // A shell script may stand in front of the real launcher.
+  const interpreter = launchers.map((path) => /^#!(.*python.*)/.exec(Deno.readTextFileSync(path))?.[1]).find(Boolean);
+  const [python, ...first] = (interpreter ?? "python3").trim().split(" ");
   const args = [...first, join(import.meta.dirname, "oracle.py"), job];
   const { success, stdout, stderr } = await new Deno.Command(python, { args, cwd: folder }).output();
   if (!success) throw new Error(new TextDecoder().decode(stderr));
