@@ -11,6 +11,8 @@ type Side = keyof Sides;
 export const SIDES: Side[] = ["top", "right", "bottom", "left"];
 /** How much darker or lighter the sides of a raised or sunken border are. */
 const SHADE = 0.33;
+/** A colour that is darker than the first cannot be darkened, nor one that is lighter than the second lightened. */
+const NEARLY_BLACK = 0.13, NEARLY_WHITE = 0.92;
 
 /** Paints inside `outer`. */
 export function paintBorder(
@@ -54,9 +56,9 @@ export function paintBorder(
 
 /** One side of a sunken or raised border is one colour. Every cell of `<table border>` has four. */
 function asSolid(stroke: Stroke, side: Side): Stroke {
-  const { style, color, width } = stroke;
+  const { style, width } = stroke;
   if (style !== "inset" && style !== "outset") return stroke;
-  return { width, style: "solid", color: shaded(color, (style === "inset") === (side === "top" || side === "left")) };
+  return { width, style: "solid", color: shaded(stroke, (style === "inset") === (side === "top" || side === "left")) };
 }
 
 /** A stroke along the middle gives the right outer corners only where they are square, or round enough. */
@@ -83,7 +85,7 @@ function ringFrames(outer: RoundedRect, widths: Sides, side: Side, stroke: Strok
   const ring = (from: number, to: number, fill: Color): Frame => (
     { kind: "path", steps: [from, to].flatMap((share) => rectPath(inset(outer, widths, share))), fill, evenOdd: true }
   );
-  const shade = (sunken: boolean): Color => shaded(color, sunken === (side === "top" || side === "left"));
+  const shade = (sunken: boolean): Color => shaded(stroke, sunken === (side === "top" || side === "left"));
   switch (style) {
     case "dashed":
     case "dotted": {
@@ -105,10 +107,11 @@ function ringFrames(outer: RoundedRect, widths: Sides, side: Side, stroke: Strok
   }
 }
 
-function shaded(color: Color, dark: boolean): Color {
-  const channels = channelsOf(color), value = Math.max(...channels);
-  const target = dark ? Math.max(0, value - SHADE) : Math.min(1, value + SHADE);
-  return colorOf(channels.map((level) => value > 0 ? level * target / value : target), alphaOf(color));
+function shaded({ color, shadedFrom = color }: Stroke, dark: boolean): Color {
+  const channels = channelsOf(shadedFrom), value = Math.max(...channels);
+  const steps = dark ? (value < NEARLY_BLACK ? 1 : -1) : value < NEARLY_BLACK ? 2 : value > NEARLY_WHITE ? 0 : 1;
+  const target = Math.max(0, Math.min(1, value + steps * SHADE));
+  return colorOf(channels.map((level) => value > 0 ? level * target / value : target), alphaOf(shadedFrom));
 }
 
 /** The part of the border that is one side's. It meets its neighbours on lines from the outer corners through the inner. */

@@ -24,6 +24,8 @@ export interface Stroke {
   width: number;
   style: LineStyle;
   color: Color;
+  /** Takes the place of its colour in the shades of a sunken or raised line. */
+  shadedFrom?: Color;
 }
 
 /** With no colour it is a transition hint. A stop that was written with two positions is two stops. */

@@ -144,6 +144,18 @@ const CASES = {
     [60, 90, WHITE],
     [110, 60, WHITE],
   ],
+  "a grid item with vertical lines fills its column": [
+    '<div style="display:grid;grid-template:60px/80px"><div style="writing-mode:vertical-rl;background:red">a</div></div>',
+    [2, 50, RED],
+    [78, 50, RED],
+  ],
+  "a rule and a table's border attribute are shaded in greys": [
+    '<hr style="margin:0"><table border=6><td style="padding:20px"></table>',
+    [50, 0, [154, 154, 154]],
+    [50, 1, [238, 238, 238]],
+    [25, 4, [168, 168, 168]],
+    [25, 57, [84, 84, 84]],
+  ],
   "opacity fades a box as a whole": [box("opacity:.5;background:blue", box("background:red")), [50, 50, PINK]],
   "a transform turns about its origin": [
     box("height:20px;background:red;transform:rotate(90deg);transform-origin:20px 20px"),

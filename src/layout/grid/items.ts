@@ -58,7 +58,7 @@ export class GridItem implements PlacedItem {
     const fills = isStretch(justify) && style.margin.left !== "auto" && style.margin.right !== "auto";
     if (this.subColumns) space.fixedWidth = stretchedWidth(box, space);
     else if (!fills) space.shrink = true;
-    else if (style.width === "auto" && (justify.value === "stretch" || box.kind === "table")) {
+    else if (style.width === "auto" && (justify.value === "stretch" || fitsContentAsBlock(box))) {
       space.fixedWidth = clamp(stretchedWidth(box, space), widthLimits(box, space));
     }
     // With a ratio, a width that is settled decides the height, unless the item is told to stretch.
@@ -135,4 +135,9 @@ export class GridItem implements PlacedItem {
 
 function behavesAsAuto(size: Size): boolean {
   return typeof size === "object" || size === "auto" || size === "fit-content" || size === "stretch";
+}
+
+/** Such a box is stretched all the same when it is an item. */
+function fitsContentAsBlock({ kind, style }: Box): boolean {
+  return kind === "table" || (kind !== "replaced" && style.writingMode !== "horizontal-tb");
 }

@@ -29,13 +29,23 @@ const lineStyle = read.word("none hidden solid dashed dotted double groove ridge
 const namesOf = (line: string): string[] => ASPECTS.map((aspect) => `${line}-${aspect}`);
 
 /** `names` are in the order of `ASPECTS`. */
+/** In a browser, a sunken or raised border with no colour is shaded from this grey, unless it is a table's. */
+const RELIEF_GREY = 0xeeeeee;
+
+function isInRelief(style: LineStyle): boolean {
+  return style === "inset" || style === "outset" || style === "groove" || style === "ridge";
+}
+
 function strokeOf(names: string[], draft: Draft): Stroke {
   const style = draft.get<LineStyle>(names[1]) ?? "none";
   if (style === "none") return NO_STROKE;
   let width = style === "hidden" ? 0 : draft.get<number>(names[0]) ?? MEDIUM;
   // A browser draws whole pixels, and at least one.
   if (draft.style.browser && width) width = Math.max(1, Math.floor(width / PX + TOLERANCE)) * PX;
-  return { width, style, color: draft.get<Color>(names[2]) ?? draft.style.color };
+  const { browser, display, color } = draft.style, given = draft.get<Color>(names[2]);
+  const isGrey = given === undefined && browser && isInRelief(style) && names[0].startsWith("border") &&
+    !display.includes("table");
+  return isGrey ? { width, style, color, shadedFrom: RELIEF_GREY } : { width, style, color: given ?? color };
 }
 
 function line(name: string, finish: Finisher, style = lineStyle): void {
