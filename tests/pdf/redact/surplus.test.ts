@@ -147,6 +147,31 @@ Deno.test("what follows the packed data of any stream goes, under any filters, a
   await assertTailGoes(drawing(`${hexOf(photograph)}>`, wrapped), "JPEG");
 });
 
+Deno.test("what follows an inline image's data goes, in any coding, and so do the notes of an inline JPEG", async () => {
+  const rows = Buffer.from([0, 90, 160, 220]), predicted = deflateSync(Buffer.from([0, 0, 90, 0, 160, 220]));
+  const inline = (entries, ...data) => () =>
+    joined(`40 0 0 40 9 9 cm BI /W 2 /H 2 /BPC 8 ${entries} ID `, ...data, "\nEI\n% Oakwood");
+  const codes = [256, ...rows, 257].map((code) => code.toString(2).padStart(9, "0")).join("");
+  const photograph = (comments) => jpeg.encode({ width: 2, height: 2, data: Buffer.alloc(16), comments }).data;
+  const plain = inline("/CS /G", rows), black = inline("/CS /RGB /F /DCT", photograph());
+  const images = {
+    hexadecimal: [inline("/CS /G /F /AHx", hexOf(rows), ">", TERM), plain],
+    "base 85": [inline("/CS /G /F /A85", "!*Z&N~>", TERM), plain],
+    LZW: [inline("/CS /G /F /LZW", bitsOf(codes), TERM), plain],
+    runs: [inline("/CS /G /F /RL", [3], rows, [128], TERM), plain],
+    predicted: [
+      inline("/CS /G /F [/AHx /Fl] /DP [null << /Predictor 15 /Columns 2 >>]", hexOf(predicted), ">", TERM),
+      plain,
+    ],
+    JPEG: [inline("/CS /RGB /F [/AHx /DCT]", hexOf(photograph(["Oakwood"])), ">"), black],
+  };
+  for (const [place, [draw, drawClean]] of Object.entries(images)) {
+    const { bytes } = await redacted(await pageWith(draw), { terms: ["Oakwood"] });
+    assert(!new RegExp(`oakwood|${hexOf(TERM)}`).test(await everythingIn(bytes)), place);
+    assert((await pixelsOf(await pageWith(drawClean))).equals(await pixelsOf(bytes)), place);
+  }
+});
+
 Deno.test("the ends of damaged pictures are looked for without an error, and lie within them", () => {
   let seed = 1;
   const random = (below) => (seed = Math.imul(seed, 1664525) + 1013904223 >>> 0) % 65521 % below;

@@ -1,13 +1,13 @@
-import { type PDFContext, PDFDict, PDFName } from "pdf-lib";
-import { decodeText, nameAt, textOf } from "../../core/objects.ts";
+import { type PDFContext, PDFDict } from "pdf-lib";
+import { decodeText, put, remove, textOf, valueAt } from "../../core/objects.ts";
 import { imageFromInline } from "../../content/inline-image.ts";
 import { COMMENT, KEYWORD, Lexer, NUMBER, OBJECT, operatorCode, STRING } from "../../content/lexer.ts";
 import { OP } from "../../content/operators.ts";
 import { Edits, numberSyntax } from "../../content/rewrite/edits.ts";
 import { syntaxOf } from "../../write/serialize.ts";
-import { bufferOf } from "../embedded-text.ts";
+import { bufferOf, dropJpegNotes, readingsOf } from "../embedded-text.ts";
 import type { Scrubber } from "../scrubber.ts";
-import { trimStream } from "./tails.ts";
+import { trimStream, unwrap } from "./tails.ts";
 
 const numbers = (count: number): number[] => new Array(count).fill(NUMBER);
 
@@ -108,13 +108,13 @@ function trimmedInlineImage(lexer: Lexer, resources: PDFDict | undefined, scrubb
   const image = imageFromInline(dict, lexer.string(1), resources), before = image.contents;
   const operands = lexer.data.toString("latin1", lexer.start, lexer.operatorStart);
   scrubber.takes([operands]);
-  const filter = image.dict.get(PDFName.of("Filter"));
-  if (![trimStream(image, scrubber, true), scrubber.scrub(dict), operands !== ""].includes(true)) return undefined;
-  // What is only cut short keeps its filters.
-  const isRepacked = image.contents.buffer !== before.buffer && nameAt(image.dict, "Filter") === "FlateDecode";
-  const dropped = ["L", "Length", "F", "Filter", ...isRepacked ? ["DP", "DecodeParms"] : []];
-  for (const name of dropped) dict.delete(PDFName.of(name));
-  if (isRepacked || filter) dict.set(PDFName.of("F"), isRepacked ? PDFName.of("FlateDecode") : filter!);
+  unwrap(image);
+  dropJpegNotes(image, (note) => scrubber.takes(readingsOf(note)));
+  trimStream(image, scrubber, true);
+  if (!scrubber.scrub(dict) && image.contents === before && operands === "") return undefined;
+  remove(dict, "L", "Length", "F", "Filter", "DP", "DecodeParms");
+  put(dict, "F", valueAt(image.dict, "Filter"));
+  put(dict, "DP", valueAt(image.dict, "DecodeParms"));
   const entries = syntaxOf(dict, String).slice("<<".length, -">>".length);
   return `BI ${entries} ID ${bufferOf(image.contents).toString("latin1")}\nEI`;
 }

@@ -55,11 +55,11 @@ export function unwrap(stream: PDFRawStream): void {
   }
 }
 
-/** Cuts off a tail whatever it holds, since it may be pixels too. Says whether there was one. */
-export function trimStream(stream: PDFRawStream, scrubber: Scrubber, isInline = false): boolean {
+/** Cuts off a tail whatever it holds, since it may be pixels too. */
+export function trimStream(stream: PDFRawStream, scrubber: Scrubber, isInline = false): void {
   const { contents, dict } = stream, filter = firstFilterOf(stream) ?? "";
   const size = nameAt(dict, "Subtype") === "Image" ? byteLengthOf(dict) : undefined;
-  if (size !== undefined && size > MAX_STREAM_BYTES / 2) return false;
+  if (size !== undefined && size > MAX_STREAM_BYTES / 2) return;
   if (filter === FAX) trimFax(stream, scrubber, isInline);
   else Object.assign(stream, { contents: trimmed(contents, filter, scrubber) });
   const globals = streamAt(asDict(itemsAt(dict, "DecodeParms")[0] ?? valueAt(dict, "DecodeParms")), "JBIG2Globals");
@@ -67,7 +67,6 @@ export function trimStream(stream: PDFRawStream, scrubber: Scrubber, isInline = 
   if (kept !== shared) overwrite(globals!, kept!);
   const rows = size ? decodeRows(stream) : undefined;
   if (rows && hasTail(rows, size!, scrubber)) overwrite(stream, rows.subarray(0, size));
-  return stream.contents !== contents;
 }
 
 /** The same array if nothing goes. */
