@@ -49,7 +49,7 @@ export interface Redacted extends EditedPdf {
 }
 
 /** A PDF of the pictures and drawings that OCR has to read first. */
-export interface Album extends Pick<CloserLook, "minLength"> {
+export interface Album extends Pick<CloserLook, "minLength" | "terms"> {
   album: Uint8Array;
   pageCount: number;
 }
@@ -76,7 +76,8 @@ export async function redactPdf(input: InputPdf & Redaction): Promise<Redacted |
   const survey = new Survey(context, pages, { needles, given: input.regions, seen: input.seen, again: input.again }),
     looks = survey.looks.list;
   if (looks.length > 0 && !input.seen) {
-    return { album: albumOf(context, looks), pageCount: looks.length, minLength: new Vouching(needles).minLength };
+    const { minLength } = new Vouching(needles);
+    return { album: albumOf(context, looks), pageCount: looks.length, minLength, terms: needles.terms };
   }
   const scrubber = new Scrubber(needles), erasure = await erase(context, pages, survey, scrubber);
   if (needles.count > 0) dropSurplus(context, scrubber);

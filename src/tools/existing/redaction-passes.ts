@@ -50,7 +50,7 @@ async function redactOnce(
 }
 
 async function readAlbum(
-  { album: bytes, pageCount, minLength }: Album,
+  { album: bytes, pageCount, minLength, terms }: Album,
   language: string | undefined,
   context: ToolContext,
 ): Promise<Seen[]> {
@@ -58,7 +58,7 @@ async function readAlbum(
   const pages = await recognizePages({ bytes }, indexes, language, context);
   return Promise.all(
     pages.map(({ words, unread }, index) =>
-      runIsolated("lookCloser", { bytes, index, language, words, unread, minLength }, context.signal)
+      runIsolated("lookCloser", { bytes, index, language, words, unread, minLength, terms }, context.signal)
     ),
   );
 }

@@ -15,10 +15,11 @@ import { ChainReader, colorPlanesOf, isCertain, pictureOf, rowOf } from "./chain
 import { guessAt } from "./guess.ts";
 import { inkLines } from "./ink-lines.ts";
 import { DOUBTFUL, FAIR, SURE } from "./misreadings.ts";
+import { withNearMissesDoubted } from "./near-misses.ts";
 import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
-import { boxesOf, isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
+import { boxesOf, directionOf, isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
 import { isTexture, lengthBesideLines } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
@@ -30,6 +31,7 @@ export interface Seen {
 export interface CloserLook extends PageToRecognize, Pick<Recognition, "words" | "unread"> {
   /** In its own heights, the shortest line of ink that has to be read. */
   minLength: number;
+  terms: readonly string[];
 }
 
 /** With more rows, a page is beyond OCR in any case. */
@@ -51,6 +53,11 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
   const picture = await pictureOfPage(input, (pixels) => [hues, colors] = [huesOf(pixels), colorPlanesOf(pixels)]);
   await watched();
   useModels(modelsFor(input.language));
+  const { words, rows } = writingIn(picture, hues, colors, input);
+  return { words: withNearMissesDoubted(words, input.terms, picture), rows };
+}
+
+function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: CloserLook): Seen {
   const chains = new ChainReader(picture, input.words), leads = chains.leadsInPicture(colors);
   chains.read(leads);
   const sure = boxesOf([...input.words, ...chains.words], SURE);
@@ -113,10 +120,6 @@ function guess(row: UnreadRow, shownBy: Picture, crosses = false): Row {
 /** Smaller words along a row do not account for it. */
 function isAsThick(box: Rect, row: UnreadRow): boolean {
   return levelRow(box).thickness > row.thickness / 2;
-}
-
-function directionOf({ ends: [[x, y], [endX, endY]] }: SeenWord): { angle: number } {
-  return { angle: Math.atan2(endY - y, endX - x) * 180 / Math.PI };
 }
 
 function unguessed(row: UnreadRow): Row {

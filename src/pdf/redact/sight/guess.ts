@@ -8,7 +8,7 @@ import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { errorsIn, FAIR, shapeOf, SURE } from "./misreadings.ts";
 import { filledIn, reduced } from "./planes.ts";
-import { lengthOf, levelOf, type Row, waysUp, wordOf } from "./rows.ts";
+import { lengthOf, levelOf, type Row, type SeenWord, waysUp, wordOf } from "./rows.ts";
 
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
@@ -19,6 +19,8 @@ const MAX_SMALL_PRINT = 10;
 const DPI = 300;
 /** In heights of the row. A stroke that is longer than the last strikes it through. */
 const [MARGIN, SURROUNDINGS, MAX_STROKE] = [0.5, 3, 1.8];
+/** Narrower than a space, so that its neighbours stay out. */
+const WORD_MARGIN = 0.2;
 const MIN_LETTERS_A_HEIGHT = 0.7;
 /** Of its ink, and of its letters. */
 const MAX_PASSED_OVER = 0.4;
@@ -39,15 +41,7 @@ export type Guess = Pick<Row, "words" | "steady" | "confidence">;
 
 /** `thorough` also tries it upside down, mirrored and without lines through it. */
 export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
-  const level = levelOf(row.angle);
-  const light =
-    mean(stripOf(row, picture, 0, HEIGHTS[0]).data) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
-  const strip = (angle: number, height: number, mirrored: boolean, margin = MARGIN): Strip => {
-    const strip = stripOf({ ...row, angle }, picture, margin, height, mirrored);
-    return light ? { ...strip, data: strip.data.map((level) => 255 - level) } : strip;
-  };
-  const read = (shown: Strip): Reading[] =>
-    readView(shown, undefined, "block", DPI).map((word) => ({ ...word, toPage: shown.toSource }));
+  const level = levelOf(row.angle), strip = darkStripsOf(row, picture);
   const surer = (a: Reading[], b: Reading[]): number => confidenceOf(b) - confidenceOf(a);
   const [[best, other]] = waysUp(level)
     .map((angle) => HEIGHTS.map((height) => read(strip(angle, height, false))).sort(surer)).sort(([a], [b]) =>
@@ -78,6 +72,31 @@ export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Gu
     if (guess.steady && guess.confidence > Math.max(CONVINCING, first.confidence)) return guess;
   }
   return first;
+}
+
+/** What a word whose direction is known is read as, at each size. */
+export function readingsOfWord(row: UnreadRow, picture: Picture): SeenWord[][] {
+  const strip = darkStripsOf(row, picture);
+  return HEIGHTS.map((height) =>
+    read(strip(row.angle, height, false, WORD_MARGIN)).map((word) => wordOf(word, picture.scale))
+  );
+}
+
+/** Cuts strips of a row in which its ink is dark. */
+function darkStripsOf(
+  row: UnreadRow,
+  picture: Picture,
+): (angle: number, height: number, mirrored: boolean, margin?: number) => Strip {
+  const light =
+    mean(stripOf(row, picture, 0, HEIGHTS[0]).data) > medianOf(stripOf(row, picture, SURROUNDINGS, HEIGHTS[0] / 2));
+  return (angle, height, mirrored, margin = MARGIN) => {
+    const strip = stripOf({ ...row, angle }, picture, margin, height, mirrored);
+    return light ? { ...strip, data: strip.data.map((level) => 255 - level) } : strip;
+  };
+}
+
+function read(strip: Strip): Reading[] {
+  return readView(strip, undefined, "block", DPI).map((word) => ({ ...word, toPage: strip.toSource }));
 }
 
 /** One word that is lost among others that are read may be the term, so each long word has to hold by itself. */

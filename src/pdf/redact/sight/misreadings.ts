@@ -1,5 +1,7 @@
 // OCR takes some letters for others, so a word that is nearly a term may be that term.
+import { grown, overlaps } from "../../core/geometry.ts";
 import { fold } from "../../structure/search/terms.ts";
+import type { SeenWord } from "./rows.ts";
 
 /** Each letter or pair, and what it is most often read as. */
 const LOOKALIKES: Record<string, string> = {
@@ -33,11 +35,11 @@ export const DOUBTFUL = 0.75;
 const MIN_LENGTH_TO_RESEMBLE = 7;
 
 /** The shortest rows of words that each term could have been misread as. */
-export function misreadingsOf<Word extends { text: string; confidence: number }>(
+export function misreadingsOf(
   terms: readonly string[],
-  words: Word[],
+  words: SeenWord[],
   tolerance = errorsAllowed,
-): { needle: number; words: Word[] }[] {
+): { needle: number; words: SeenWord[] }[] {
   const shapes = words.map(({ text }) => shapeOf(text)), found = [];
   for (const [needle, written] of terms.entries()) {
     const term = shapeOf(written), most = written.split(/[\s-]+/).length + 1;
@@ -57,7 +59,10 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
         const errors = errorsIn(text, term);
         if (errors > allowed) continue;
         const needsFirst = !isSeveral || errorsIn(text.slice(shapes[start].length), term) > errors;
-        if (needsFirst) found.push({ needle, words: words.slice(start, end) });
+        // A doubtful word from elsewhere that adds nothing casts no doubt on the one before it.
+        const needsLast = !isSeveral || isBeside(words[end - 2], words[end - 1]) ||
+          errorsIn(shapes.slice(start, end - 1).join(""), term) > errors;
+        if (needsFirst && needsLast) found.push({ needle, words: words.slice(start, end) });
         break;
       }
     }
@@ -66,10 +71,10 @@ export function misreadingsOf<Word extends { text: string; confidence: number }>
 }
 
 /** The doubtful words that are too like a term to rule it out, though they may not be like enough to be taken for it. */
-export function resemblancesOf<Word extends { text: string; confidence: number }>(
+export function resemblancesOf(
   terms: readonly string[],
-  words: Word[],
-): Word[] {
+  words: SeenWord[],
+): SeenWord[] {
   const tolerance = ({ length }: string, confidence: number): number =>
     confidence < DOUBTFUL && length >= MIN_LENGTH_TO_RESEMBLE ? Math.floor(length / LETTERS_AN_ERROR.possible) : 0;
   return misreadingsOf(terms, words, tolerance).flatMap(({ needle, words }) =>
@@ -80,10 +85,10 @@ export function resemblancesOf<Word extends { text: string; confidence: number }
   ).filter(({ confidence }) => confidence < DOUBTFUL);
 }
 
-/** Gives the word of a phrase that a reading is nearly, if it is not that already. The phrase's other words must confirm it. */
+/** Takes a reading for the word of a phrase that it is, or nearly is. The phrase's other words must confirm it. */
 export function correctorFor(
   terms: readonly string[],
-): (word: { text: string; confidence: number }) => string | undefined {
+): (word: { text: string; confidence: number }) => { text: string; isPart: boolean } {
   const parts = new Set(terms.map((term) => term.trim().split(/\s+/)).filter(({ length }) => length > 1).flat());
   const shapes = [...parts].map((part) => ({ part, shape: shapeOf(part) })).filter(({ shape }) => shape.length > 1);
   return ({ text, confidence }) => {
@@ -92,10 +97,14 @@ export function correctorFor(
       const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < BEYOND_DOUBT && shape.length > 2));
       return allowed > 0 && Math.abs(shape.length - read.length) <= allowed && errorsIn(read, shape) <= allowed;
     });
-    if (nearest && !fold(text).includes(fold(nearest.part))) return nearest.part;
+    if (nearest && !fold(text).includes(fold(nearest.part))) return { text: nearest.part, isPart: true };
     // The border of a cell is read as a bar, which would part the words of a phrase.
-    return shapes.length > 0 && text.includes("|") ? text.replaceAll("|", " ") : undefined;
+    return { text: shapes.length > 0 ? text.replaceAll("|", " ") : text, isPart: nearest !== undefined };
   };
+}
+
+function isBeside({ box, size }: SeenWord, other: SeenWord): boolean {
+  return overlaps(grown(box, size), other.box);
 }
 
 function errorsAllowed({ length }: string, confidence: number): number {

@@ -37,6 +37,10 @@ export function isSlanted({ angle }: Pick<UnreadRow, "angle">): boolean {
   return Math.abs(angle - 90 * Math.round(angle / 90)) > MAX_SKEW;
 }
 
+export function directionOf({ ends: [[x, y], [endX, endY]] }: SeenWord): { angle: number } {
+  return { angle: Math.atan2(endY - y, endX - x) * 180 / Math.PI };
+}
+
 /** Those of the words that are at least that sure. */
 export function boxesOf(words: SeenWord[], least: number): Rect[] {
   return words.filter(({ confidence }) => confidence >= least).map(({ box }) => box);

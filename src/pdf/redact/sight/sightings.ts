@@ -4,7 +4,7 @@ import { apply, invert, type Matrix } from "../../../model/matrix.ts";
 import { areaOf, boundsOf, encloses, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
-import { placedRow } from "../../ocr/reading.ts";
+import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { Needles } from "../search/needles.ts";
 import { type Hit, PageSearch } from "../search/page-search.ts";
 import type { Target } from "../target.ts";
@@ -79,12 +79,12 @@ export class Sight {
       : page.glyphs.filter((glyph) => !glyph.hidden && !glyph.recognised && !suspect.has(glyph));
     const search = look.buried ? new PageSearch(this.needles) : this.#search;
     const { hits, before } = search.search({ ...page, glyphs: [...[...letters.values()].flat(), ...trusted] }, index);
-    // A worse reading of one word would stand between the words of a phrase.
-    const surest = surestOf(words), corrections = surest.map(this.#correct);
-    if (surest.length < words.length || corrections.some(Boolean)) {
-      const corrected = surest.flatMap((word, at) =>
-        corrections[at] ? this.#glyphsOf(word, corrections[at]) : letters.get(word)!
-      );
+    // A worse reading of a word, or of a piece of it, would stand between the words of a phrase. One that fits the
+    // phrase is the better, however sure the others are.
+    const corrections = new Map(words.map((word) => [word, this.#correct(word)]));
+    const best = bestOf(words, (word) => word.confidence + Number(corrections.get(word)!.isPart));
+    if (best.length < words.length || best.some((word) => corrections.get(word)!.text !== word.text)) {
+      const corrected = best.flatMap((word) => this.#glyphsOf(word, corrections.get(word)!.text));
       hits.push(...new PageSearch(this.needles).search({ ...page, glyphs: [...corrected, ...trusted] }).hits);
     }
     for (const { needle, words: row } of misreadingsOf(this.needles.terms, words)) {
@@ -158,14 +158,21 @@ export class Sight {
   }
 }
 
-/** Of the readings of one place, the surest. */
-function surestOf(words: SeenWord[]): SeenWord[] {
-  const isBettered = (word: SeenWord): boolean =>
-    words.some(({ box, confidence }) =>
-      confidence > word.confidence &&
-      areaOf(intersectionOf(box, word.box)) > Math.max(areaOf(box) / 4, areaOf(word.box) / 2)
-    );
-  return words.filter((word) => !isBettered(word));
+/** Of the readings of one place, that of the highest rank. */
+function bestOf(words: SeenWord[], rankOf: (word: SeenWord) => number): SeenWord[] {
+  const best: SeenWord[] = [];
+  for (const word of words.toSorted((a, b) => rankOf(b) - rankOf(a))) {
+    if (!best.some(({ box }) => isReadingOf(word.box, box))) best.push(word);
+  }
+  const kept = new Set(best);
+  return words.filter((word) => kept.has(word));
+}
+
+/** A piece of a word is as thick as the word. The small print across a watermark is not. */
+function isReadingOf(piece: Rect, word: Rect): boolean {
+  const shared = areaOf(intersectionOf(piece, word));
+  return shared > areaOf(piece) / 2 &&
+    (shared > areaOf(word) / 4 || levelRow(piece).thickness > levelRow(word).thickness / 2);
 }
 
 /** The box of a guess may take in the lines around a word of which there is a sure reading. */
