@@ -2,7 +2,7 @@
 import { type Bounds, byTop, centreY, overlapX, overlapY, unionOf, widthOf } from "./bounds.ts";
 import { countOf, median, rankIn, runsOf, shareOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
-import { areLevel, type Line, rowsOf } from "./text/line.ts";
+import { areLevel, inDrawingOrder, type Line, rowsOf } from "./text/line.ts";
 import { UNSPACED } from "./text/words.ts";
 import { areFigures, endsSentence, isCaption, isIndexEntry, isValue, LEADER, startsInLowerCase } from "./wording.ts";
 
@@ -26,7 +26,7 @@ export class Gutters {
   readonly prose = new Set<Line>();
 
   constructor(text: SpatialIndex<Line>) {
-    const drawn = text.items.toSorted((a, b) => a.order - b.order || a.left - b.left);
+    const drawn = inDrawingOrder(text.items);
     const all = unionOf(drawn), strips = stripsAtClimbs(drawn), orders = drawn.map(({ order }) => order);
     const drawnAt = ({ order }: Line): number => rankIn(orders, order);
     let links: Link[] | undefined;

@@ -5,7 +5,7 @@ import type { Lattice } from "./rulings.ts";
 import type { Grid } from "./tables/grid.ts";
 import { freeIn, type Surroundings } from "./tables/surroundings.ts";
 import { type Cell, filledRows } from "./tables/table.ts";
-import { areLevel, isFixedPitch, isInField, type Line, linesOf, runOf } from "./text/line.ts";
+import { areLevel, inDrawingOrder, isFixedPitch, isInField, type Line, linesOf, runOf } from "./text/line.ts";
 
 /** In points. A narrower box marks a word or a key. */
 const MIN_BOX_WIDTH = 150;
@@ -44,8 +44,7 @@ export function takeOpenListings(grids: Set<Grid>, page: Surroundings): Line[][]
   for (const grid of grids) {
     if (!grid.columns.ruled && grid.phrases.every(isTyped)) { for (const it of grid.phrases) holders.set(it, grid); }
   }
-  const drawn = page.text.items.toSorted((a, b) => a.order - b.order || a.left - b.left);
-  const rows = runsOf(drawn, (it, previous) => !areLevel(it, previous));
+  const rows = runsOf(inDrawingOrder(page.text.items), (it, previous) => !areLevel(it, previous));
   const isOpen = (row: Line[]): boolean =>
     row.every((it, at) => (page.free.has(it) || holders.has(it)) && (isTyped(it) || isLineNumber(it, row[at + 1])));
   const follows = (line: Line, above: Line): boolean =>

@@ -2,7 +2,7 @@
 import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "./bounds.ts";
 import { DisjointSets, runsOf, sumOf } from "./lists.ts";
 import { SpatialIndex } from "./spatial-index.ts";
-import type { Line } from "./text/line.ts";
+import type { Line, Word } from "./text/line.ts";
 
 export interface Shade extends Bounds {
   color: number;
@@ -32,7 +32,7 @@ export class Rulings {
   readonly horizontal: SpatialIndex<Ruling>;
   readonly vertical: SpatialIndex<Ruling>;
 
-  constructor(rules: Iterable<Bounds>, shades: readonly Shade[], text: SpatialIndex<Line>) {
+  constructor(rules: Iterable<Bounds>, shades: readonly Shade[], private readonly text: SpatialIndex<Line>) {
     const horizontal: Ruling[] = [], vertical: Ruling[] = [];
     const [addLevel, addUpright] = [lengthener(horizontal), lengthener(vertical)];
     for (const rule of rules) {
@@ -58,6 +58,16 @@ export class Rulings {
   partsAcross(left: Bounds, right: Bounds): boolean {
     const y = centreY(left), gap = { left: left.right - 0.5, right: right.left + 0.5, top: y, bottom: y };
     return this.vertical.touching(gap).length > 0;
+  }
+
+  /** Whether a colon or a bar that ends the word is part of a typewritten rule: one goes on above or below it. */
+  isTypedBar({ right, baseline, size, glyphs }: Word): boolean {
+    if (!glyphs.at(-1)!.run.font.monospace) return false;
+    const near = { left: right - size / 2, right, top: baseline - size * 2.5, bottom: baseline + size * 2 };
+    return this.text.touching(near).some((line) =>
+      Math.abs(line.baseline - baseline) > size / 2 &&
+      (TYPED_RULE.test(line.text) || line.words.some((it) => /[:|]$/.test(it.text) && Math.abs(it.right - right) < 1))
+    );
   }
 
   lattices(): Lattice[] {

@@ -371,3 +371,13 @@ Deno.test("a table that shares a frame with a chart is none of its labels, and a
   const note = line("The figures for the last year are not yet final", 340, 604, 9);
   assertEquals(await gridsOf(set(rows, 700, 12, [50, 100, 150, 200, 250]) + chart + note), [rows]);
 });
+
+Deno.test("a lone bar in a cell of fixed-pitch type is text, and no rule", async () => {
+  const rows = [["Operator", "Use", "Rank"], ["Either", "a | b", "1.5"], ["Both", "a and b", "0.5"], [
+    "Not",
+    "not a",
+    "2.5",
+  ]];
+  const content = set(rows, 700, 14).replace(/\/F1(?=.*\(a )/g, "/C");
+  assertEquals(await gridsOf(content), [rows]);
+});

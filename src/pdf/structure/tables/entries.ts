@@ -74,7 +74,8 @@ function belongsTo(sign: Line, next: Line): boolean {
 
 export function partsOf(phrase: Line, rulings: Rulings): Line[] {
   if (TYPED_RULE.test(phrase.text)) return [];
-  if (isFixedPitch(phrase) && TYPED_BAR.test(phrase.text)) {
+  const isBar = (word: Word): boolean => TYPED_BAR.test(word.text) && rulings.isTypedBar(word);
+  if (isFixedPitch(phrase) && phrase.words.some(isBar)) {
     return betweenBars(phrase.words).flatMap((words) => partsOf(lineOf(words), rulings));
   }
   const led = phrase.text.length > 3 &&

@@ -15,7 +15,7 @@ import {
 } from "../bounds.ts";
 import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Lattice } from "../rulings.ts";
-import { type Line, rowsOf } from "../text/line.ts";
+import { areLevel, type Line, rowsOf } from "../text/line.ts";
 import { areFigures, isCaption, isHeadnote, isNote, isValue, SECTION_NUMBER } from "../wording.ts";
 import { textRowsOf } from "./entries.ts";
 import { type Grid, gridOf } from "./grid.ts";
@@ -27,10 +27,9 @@ import { filledRows } from "./table.ts";
 const [MIN_WIDTH, SAME_EDGE] = [50, 7];
 /** A title or a note inside a table's frame has more words than a heading that spans it. */
 const MAX_BANNER_WORDS = 25;
-/** In ems: a border may push a cell's text this far from its row's baseline. */
-const LEVEL = 0.12;
 /** Of the size of a table's text. */
 const MAX_HEADING_SCALE = 1.7;
+/** Of its phrases. */
 const MAX_TURNED_SHARE = 0.85;
 
 export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
@@ -166,7 +165,7 @@ function labelsBeside(region: Bounds, page: Surroundings): Line[] {
   const labels = rows.flatMap((row) => {
     const at = row.findIndex((it, at) => at > 0 && inside(it) !== inside(row[at - 1]));
     if (at < 0 || page.gutters.part(row[at - 1], row[at])) return [];
-    if (Math.abs(row[at].baseline - row[at - 1].baseline) > row[at].size * LEVEL) return [];
+    if (!areLevel(row[at], row[at - 1])) return [];
     return inside(row[at]) ? row[at - 1] : row[at];
   });
   return labels.length > rows.length * 0.7 && !isRuledOff(labels[0]) ? labels : [];

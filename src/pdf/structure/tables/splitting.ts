@@ -1,7 +1,7 @@
 // Tables that stand close, one over the other or side by side, are at first found as one.
 import { centreX, centreY, grown, unionOf, widthOf } from "../bounds.ts";
 import { countOf, median, shareOf } from "../lists.ts";
-import type { Line } from "../text/line.ts";
+import { areLevel, type Line } from "../text/line.ts";
 import { isCaption, isValue, isYear } from "../wording.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import { isRuledTable } from "./plausibility.ts";
@@ -106,8 +106,7 @@ function sideBySide(grid: Grid, page: Surroundings): Grid[] | undefined {
     ) &&
       rules.some((it) => it.left < extents[stub].right && it.right > extents[stub + 1].left) &&
       rules.some((it) => it.left < extents[0].right && it.right > extents[1].left);
-    const isLevel = (line: Entry[]): boolean =>
-      line.some((it) => it.first < stub && Math.abs(it.baseline - line.at(-1)!.baseline) < em * 0.1);
+    const isLevel = (line: Entry[]): boolean => line.some((it) => it.first < stub && areLevel(it, line.at(-1)!));
     const ownRecords = lines.filter((line) => line.some((it) => it.first > stub && isFigure(it)));
     if (!hasCaption && !areRulesApart && shareOf(ownRecords, isLevel) > 0.5) continue;
     const sides = [grid.phrases.filter((it) => centreX(it) < x), grid.phrases.filter((it) => centreX(it) >= x)];

@@ -108,6 +108,10 @@ export function areLevel(a: Line, b: Line): boolean {
   return Math.abs(a.baseline - b.baseline) < a.size * 0.15;
 }
 
+export function inDrawingOrder(lines: readonly Line[]): Line[] {
+  return lines.toSorted((a, b) => a.order - b.order || a.left - b.left);
+}
+
 export function joinLines(lines: readonly Line[]): Line {
   return lines.length === 1 ? lines[0] : lineOf(lines.flatMap(({ words }) => words));
 }

@@ -7,6 +7,8 @@ import { ASCENT, DESCENT, type Word } from "./line.ts";
 const [WORD_GAP, FALSE_SPACE] = [0.14, 0.04];
 /** In ems: a glyph that starts this far before the end of the last is not the next in its word. */
 const STEP_BACK = 0.25;
+/** In ems. */
+const NARROW_SPACE = 0.2;
 /** Of the width that its letters take by themselves. */
 const MIN_SPREAD = 1.04;
 /** The same text again within this many ems imitates bold or a shadow. */
@@ -133,11 +135,13 @@ function markScript(fragment: Word, beside: Word): void {
 /** In ems: the even gap between the letters of a phrase that is spaced out, as headings often are. */
 function trackingOf(fragments: Word[]): number {
   if (fragments.length < 3 || fragments.length < sumOf(fragments, ({ glyphs }) => glyphs.length) * 0.6) return 0;
-  if (shareOf(fragments, ({ text }) => /\p{L}/u.test(text)) < 0.6) return 0;
   const gaps = fragments.slice(1).flatMap((it, at) =>
     fragments[at].spaced ? [] : (it.left - fragments[at].right) / it.size
   );
-  return gaps.length < 2 ? 0 : Math.max(0, median(gaps)!);
+  const tracking = gaps.length < 2 ? 0 : Math.max(0, median(gaps)!);
+  // Single digits may be cells, unless they stand closer than a space would set them.
+  const spelt = tracking < NARROW_SPACE ? /[\p{L}\d]/u : /\p{L}/u;
+  return shareOf(fragments, ({ text }) => spelt.test(text)) >= 0.6 ? tracking : 0;
 }
 
 /** Sorts out fragments that lie over each other: letters drawn twice, or drawn into the gaps between others. */
