@@ -1,5 +1,4 @@
 // Where the HTML of each `foreignObject` stands in its drawing. Layout sets it there.
-import { restyled } from "../boxes/restyle.ts";
 import type { Clip, Frame, Rect } from "../model/frames.ts";
 import { chain, type Matrix, multiply, scaling, translation } from "../model/matrix.ts";
 import { transformedPath } from "../model/path.ts";
@@ -46,7 +45,7 @@ export function placeHtml(root: SvgNode, nodes: SvgNode[], width: number, height
     }
   };
   // The drawing's own edge is left to layout, which warns of the text that it cuts off.
-  const unclipped = { ...root, style: restyled(root.style, { overflowX: "visible" }) };
+  const unclipped = { ...root, style: { ...root.style, overflowX: "visible" as const } };
   visit(drawSvg(unclipped, width / PX, height / PX, { markHtml }), scaling(PX, PX), 1, []);
   return places;
 }
