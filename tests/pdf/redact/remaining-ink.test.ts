@@ -29,6 +29,7 @@ const outcomeOf = (bytes) =>
 Deno.test("pale writing goes from among dark text, and hue-only writing from each of several grounds", async () => {
   const pages = {
     watermark: `0.9 g ${slanted("Oakwood", 64)} 0 g ${body}`,
+    "a watermark of 2%": `0.98 g ${slanted("Oakwood", 64)} 0 g ${body}`,
     "a pencilled note": `${body} 0.91 g ${line("ask Oakwood", 150, 15)}`,
     "a red stamp over the text": `${body} 0.8 0 0 rg ${slanted("Oakwood", 40)}`,
     "pale in a box": `0.5 G 96 94 200 18 re S 0.85 g ${line("Ms Oakwood", 100, 99, 11)} 0 g ${line("Client", 40, 99)}`,

@@ -74,7 +74,7 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
   // A chain may be read without its palest letters, so its words are looked at in the layers too.
   const known = boxesOf(guesses.flatMap(({ words }) => words), SURE);
   const overlooked = overlookedIn(picture, ink, known, chains);
-  chains.read(overlooked.leads);
+  for (const turn of overlooked.leads) chains.read(turn);
   const found = boxesOf([...overlooked.words, ...chains.words], SURE);
   const words = [...input.words, ...inScraps, ...overlooked.words, ...chains.words];
 

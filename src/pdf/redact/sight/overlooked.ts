@@ -49,8 +49,8 @@ export interface Overlooked {
   words: SeenWord[];
   /** Or large letters in a style that OCR does not know. */
   handwriting: UnreadRow[];
-  /** Still to be read. */
-  leads: Lead[];
+  /** Still to be read, in turns, so that misses among the later ones cost the earlier nothing. */
+  leads: Lead[][];
   /** The bounds of the bent lines that were read. */
   arcs: Rect[];
   /** Each with the layer that shows it, and whether it runs across the words that were lifted. */
@@ -81,14 +81,15 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
       );
     found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
   }
-  for (const layer of ink.paleLayers()) {
+  const lookAt = (layer: Layer): Lead[] => {
     const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted, layer);
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
-    if (likely.length === 0) continue;
-    found.leads.push(...chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark)))));
+    if (likely.length === 0) return [];
     found.words.push(...unchainedWords(likely, layer, isCrossing));
     report(likely.filter(({ certain }) => certain).flatMap((cluster) => rowsOf(cluster, layer)), layer);
-  }
+    return chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark))));
+  };
+  found.leads = [ink.paleLayers(), ink.broadLayers()].map((layers) => Array.from(layers, lookAt).flat());
   return found;
 }
 

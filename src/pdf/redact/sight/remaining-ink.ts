@@ -34,13 +34,13 @@ interface Channel {
 
 /** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
 export const STEP = 2;
-const SIZES = { strong: [1, 2], pale: [0, 1, 2, 3, 4] };
+const SIZES = { strong: [1, 2], pale: [0, 1, 2, 3, 4], broad: [2, 3] };
 const MIN_SIDE = 8;
 /** A stroke is no wider than this, and a panel that is narrower is no ground. */
 const REACH = 10;
 const CELL = 8;
 /** Ink is so many levels from its ground, and so many times the grain. */
-const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, hue: 6 }, 2.5];
+const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, broad: 1, hue: 6 }, 2.5];
 /** What is further from its ground than these has been seen by OCR. */
 const [STRONG_CONTRAST, STRONG_GRAIN_FACTOR] = [110, 5];
 /** A fainter word is read again in a layer, unless OCR was sure of it. */
@@ -110,6 +110,11 @@ export class RemainingInk {
   /** In grey and then in hue, small writing first. */
   *paleLayers(): Iterable<Layer> {
     for (const channel of this.#pale) if (channel.planes.length > 0) yield* this.#layersOf(channel);
+  }
+
+  /** A broad stroke shows at less contrast than a fine one. The ghosts of print show with it, so these come last. */
+  broadLayers(): Iterable<Layer> {
+    return this.#layersOf({ ...this.#pale[0], least: MIN_CONTRAST.broad, sizes: SIZES.broad });
   }
 
   *#layersOf({ planes, least, sizes, lifted = true }: Channel): Iterable<Layer> {
