@@ -11,11 +11,16 @@ import { redacted } from "./redacted.ts";
 const scanned = async (...lines) =>
   scannedPdf([await scanOf(await slip(lines.map((text, at) => line(text, 15, 160 - 20 * at)).join("")))]);
 
-Deno.test("a phrase goes though one of its words is also misread, and another is also read in part", async () => {
-  const ways = ["dark pixels on dark", "pixels"];
-  const page = { first: "Wolfgang", last: "Voigt", ways, size: 13, mixed: true, turn: 90, seed: 613505048 };
-  const { result, codes } = await redacted(await hostilePdf(page), { terms: ["Wolfgang Voigt"] });
-  assertEquals([result.counts, codes], [[1], []]);
+Deno.test("a phrase goes though its words are also misread, read in part or read together", async () => {
+  const pages = [
+    { first: "Wolfgang", last: "Voigt", ways: ["dark pixels on dark", "pixels"], size: 13, seed: 613505048 },
+    { first: "Ivy", last: "Quill", ways: ["pixels", "one path"], size: 10, wrapped: true, seed: 1240711534 },
+  ];
+  for (const page of pages) {
+    const before = await hostilePdf({ ...page, mixed: true, turn: 90 });
+    const { result, codes } = await redacted(before, { terms: [`${page.first} ${page.last}`] });
+    assertEquals([result.counts, codes], [[1], []]);
+  }
 });
 
 Deno.test("a word that OCR is certain of, and has wrong by one letter, is read again and goes", async () => {

@@ -107,10 +107,11 @@ export class Sight {
         coversWords: coversAny(targets, others),
       };
     };
-    // A word is settled if it goes, or if another reading of it is sure.
-    const settled = [...found, ...words.filter(({ confidence }) => confidence >= SURE)];
+    // A word is settled if another reading of it is sure, or goes.
+    const sure = words.filter(({ confidence }) => confidence >= SURE);
     const isOpen = ({ box }: SeenWord): boolean =>
-      !settled.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2);
+      !sure.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2) &&
+      ![...found].some((word) => areOnePlace(word.box, box));
     const goes = (row: Row): boolean =>
       [...found].some(({ box }) => areaOf(intersectionOf(box, row)) > MIN_TAKEN * areaOf(row));
     // Nobody could check what does not show.
@@ -162,17 +163,18 @@ export class Sight {
 function bestOf(words: SeenWord[], rankOf: (word: SeenWord) => number): SeenWord[] {
   const best: SeenWord[] = [];
   for (const word of words.toSorted((a, b) => rankOf(b) - rankOf(a))) {
-    if (!best.some(({ box }) => isReadingOf(word.box, box))) best.push(word);
+    if (!best.some(({ box }) => areOnePlace(word.box, box))) best.push(word);
   }
   const kept = new Set(best);
   return words.filter((word) => kept.has(word));
 }
 
-/** A piece of a word is as thick as the word. The small print across a watermark is not. */
-function isReadingOf(piece: Rect, word: Rect): boolean {
-  const shared = areaOf(intersectionOf(piece, word));
-  return shared > areaOf(piece) / 2 &&
-    (shared > areaOf(word) / 4 || levelRow(piece).thickness > levelRow(word).thickness / 2);
+/** One may be a piece of the other, and is then about as thick. The small print across a watermark is not. */
+function areOnePlace(one: Rect, other: Rect): boolean {
+  const [small, large] = areaOf(one) < areaOf(other) ? [one, other] : [other, one];
+  const shared = areaOf(intersectionOf(small, large));
+  return shared > areaOf(small) / 2 &&
+    (shared > areaOf(large) / 4 || levelRow(small).thickness > levelRow(large).thickness / 2);
 }
 
 /** The box of a guess may take in the lines around a word of which there is a sure reading. */
