@@ -10,7 +10,7 @@ const JOBS = [
   ["report.json", 2, ["Second quarter report", "Mediterranean", "made up"]],
   ["letter-arabic.json", 1, ["تأكيد", "446.40"]],
   ["letter.md", 1, ["Gdańsk", "Дякуємо", "شكرًا", "धन्यवाद", "ขอบคุณ", "当日発送"]],
-  ["annual-report.json", 4, ["Annual report 2026", "Table 2.", "Revenue by quarter"]],
+  ["annual-report.json", 5, ["Annual report 2026", "Table 2.", "Revenue by quarter"]],
   ["manual.md", 2, ["Ordering API", "Fetch from", "compare_digest"], "report"],
   ["paper.md", 2, ["Square-Root Law", "“risk pooling”"], "academic"],
   ["cv.md", 1, ["Logistics engineer"], "letter"],

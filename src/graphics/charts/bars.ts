@@ -33,7 +33,7 @@ export function laneCount({ stacked, series }: Chart): number {
   return stacked ? 1 : series.length;
 }
 
-/** Every bar's value, or every stack's total: in full, else shortened, else not at all. */
+/** Every bar's value, or every stack's total: with the same decimals, else with its own, else shortened, else not at all. */
 export function valueLabels({ chart, lettering, numbers }: Setting, fits: (label: Label) => boolean): ValueLabel[] {
   const { labels, series, stacked } = chart;
   // Where a stack grows both ways, a total at either end would misstate that end.
@@ -44,9 +44,16 @@ export function valueLabels({ chart, lettering, numbers }: Setting, fits: (label
     const shown = stacked ? [ends.findLast((end) => end !== null) ?? null] : ends;
     return shown.map((value, lane) => ({ category, lane, value }));
   });
-  for (const form of ["value", "short"] as const) {
-    const written = bars.map(({ category, lane, value }) => {
-      const label = lettering.figure(numbers[form](value), { size: 7.5, color: PALETTE.ink });
+  const values = bars.map(({ value }) => value);
+  const forms = [
+    () => numbers.alike(values),
+    () => values.map((value) => numbers.value(value)),
+    () => values.map((value) => numbers.short(value)),
+  ];
+  for (const form of forms) {
+    const texts = form();
+    const written = bars.map(({ category, lane, value }, at) => {
+      const label = lettering.figure(texts[at], { size: 7.5, color: PALETTE.ink });
       return { label, category, lane, end: value ?? 0 };
     });
     if (written.every(({ label }) => fits(label))) return written;

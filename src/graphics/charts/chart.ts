@@ -65,13 +65,18 @@ function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Fitted {
   });
 }
 
+/** As whole words: "Women" does not mention "men", nor "EUR" "EU". */
+function mentions(text: string, name: string): boolean {
+  return new RegExp(`(?<![\\p{L}\\p{N}])${RegExp.escape(name)}(?![\\p{L}\\p{N}])`, "iu").test(text);
+}
+
 /** The title and the legend. A lone series has no need of a key, so its name is a subtitle, unless a title has it. */
 function heading(setting: Setting): Part[] {
   const { chart: { title, series, yLabel }, lettering, width, rtl } = setting;
   const [{ name }] = series;
   const lines = [
     title && lettering.label(title, { size: TITLE_SIZE, bold: true }),
-    series.length === 1 && name && ![title, yLabel].some((text) => text?.toLowerCase().includes(name.toLowerCase())) &&
+    series.length === 1 && name && ![title, yLabel].some((text) => text && mentions(text, name)) &&
     lettering.label(name, { color: PALETTE.muted }),
   ];
   const parts = lines.flatMap((line): Part[] => {

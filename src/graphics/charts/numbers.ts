@@ -42,6 +42,17 @@ export class NumberWriter {
     });
   }
 
+  /** Numbers that are read together get the same decimals, as 371.0 beside 412.6, unless one needs more than two. */
+  alike(values: readonly (number | null)[]): string[] {
+    const numbers = values.filter((value) => value !== null);
+    // A stack's total may be a rounding error away from what was typed.
+    const decimals = [0, 1, 2].find((count) =>
+      numbers.every((value) => isPlain(value) && Number(value.toFixed(count)) === Number(value.toPrecision(15)))
+    );
+    const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+    return values.map((value) => value === null || !decimals ? this.value(value) : this.#write(value, options));
+  }
+
   /** As 1.25M, where the whole number would not fit. */
   short(value: number | null): string {
     if (value === null || Math.abs(value) < 1000 || !isPlain(value)) return this.value(value);

@@ -100,7 +100,7 @@ function pieKey({ chart, lettering, numbers, rtl }: Setting, most: number): (Par
   );
   const amounts = areShares
     ? []
-    : values.map((value) => lettering.figure(numbers.value(value), { size, color: PALETTE.ink }));
+    : numbers.alike(values).map((text) => lettering.figure(text, { size, color: PALETTE.ink }));
   const percents = values.map((value, index) =>
     lettering.figure(value === null ? NO_VALUE : numbers.percent(shares[index], areWhole(shares)), { size })
   );

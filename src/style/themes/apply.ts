@@ -18,6 +18,7 @@ import { hangClauses } from "./clauses.ts";
 import { markEndOfProof, markLinesToSign } from "./closings.ts";
 import { withContentsTitle } from "./contents-title.ts";
 import { addClass, adopt, element, findClass, hasClass, hasTag, levelOf } from "./elements.ts";
+import { markRowsOfFields } from "./fields.ts";
 import { keepTogether } from "./keeping.ts";
 import { curlQuotes } from "./quotes.ts";
 import { themeRules } from "./sheets.ts";
@@ -27,7 +28,7 @@ import { asSlides } from "./slides.ts";
 const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
   "pdf-float pdf-caption pdf-caption-above pdf-caption-below pdf-lead pdf-hanging pdf-nested pdf-marker " +
   "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields pdf-with-next pdf-whole " +
-  "pdf-signing pdf-proof-sign pdf-proof-end pdf-sparse pdf-alone";
+  "pdf-signing pdf-proof-sign pdf-proof-end pdf-sparse pdf-alone pdf-fills-cell";
 
 export interface Themed {
   rules?: ThemeRules;
@@ -92,14 +93,6 @@ function markAlert(block: Node): void {
   const [, kind] =
     hasTag(label, "strong") && /^\P{L}*(note|tip|important|warning|caution)\P{L}*$/iu.exec(textOf(label)) || [];
   if (kind) addClass(block as Element, `pdf-alert pdf-${kind.toLowerCase()}`);
-}
-
-/** A label in one cell is to stand level with the text of a field in the next. */
-function markRowsOfFields(parent: Element): void {
-  const hasField = (node: Node): boolean =>
-    hasTag(node, "input", "select") || (isElement(node) && node.children.some(hasField));
-  if (parent.tag !== "tr") parent.children.filter(isElement).forEach(markRowsOfFields);
-  else if (hasField(parent)) addClass(parent, "pdf-fields");
 }
 
 function betweenInlines(nodes: Node[], at: number): boolean {

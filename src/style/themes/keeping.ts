@@ -4,12 +4,15 @@ import { addClass, hasTag, levelOf } from "./elements.ts";
 
 /** The most that a closing section holds, in blocks and in characters, to move to the next page as a whole. */
 const SHORT_SECTION = { blocks: 5, characters: 400 };
+/** The most that a table holds, in rows and in characters, to do the same. */
+const SHORT_TABLE = { rows: 7, characters: 600 };
 
 export function keepTogether(all: Node[]): void {
   const blocks = all.filter((block) => !hasTag(block, FOOTNOTE_TAG));
   blocks.forEach((block, at) => {
     const announces = hasTag(block, "p") && hasTag(blocks[at + 1], "ul", "ol", "pre", "table");
     if (announces && /[:：]$/.test(textOf(block).trimEnd())) addClass(block, "pdf-with-next");
+    if (hasTag(block, "table") && isShortTable(block)) addClass(block, "pdf-whole");
   });
   // Otherwise its last line or two might have the last page to themselves.
   const closing = shortClosingSection(blocks);
@@ -21,6 +24,13 @@ function shortClosingSection(blocks: Node[]): Element[] {
   const heading = blocks.findLastIndex((block) => levelOf(block) < Infinity), section = blocks.slice(heading + 1);
   if (heading < 0 || section.length > SHORT_SECTION.blocks || !section.every(isText)) return [];
   return section.map(textOf).join("").length <= SHORT_SECTION.characters ? section as Element[] : [];
+}
+
+function isShortTable(table: Element): boolean {
+  const rows = table.children.flatMap((part) => hasTag(part, "thead", "tbody", "tfoot") ? part.children : part)
+    .filter((row) => hasTag(row, "tr"));
+  return rows.length <= SHORT_TABLE.rows && !holdsPicture(table) &&
+    rows.map(textOf).join("").replace(/\s+/g, " ").length <= SHORT_TABLE.characters;
 }
 
 function isText(node: Node): boolean {

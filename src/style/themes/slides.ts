@@ -71,9 +71,16 @@ function isPicture(block: Node): boolean {
 function linesIn(nodes: Node[]): number {
   return nodes.filter(isElement).reduce((sum, node) => {
     if (["img", "svg", "pre"].includes(node.tag)) return Infinity;
-    const own = ["p", "li", "tr", "br"].includes(node.tag) ? Math.ceil(textOf(node).length / LINE_LENGTH) || 1 : 0;
-    return sum + own + linesIn(node.children);
+    return sum + ownLines(node) + linesIn(node.children);
   }, 0);
+}
+
+/** Without those of the paragraphs and lists inside it. */
+function ownLines({ tag, children }: Element): number {
+  if (tag === "br") return 1;
+  if (tag !== "p" && tag !== "li" && tag !== "tr") return 0;
+  const text = children.filter((child) => !hasTag(child, "p", "ul", "ol")).map(textOf).join("").trim();
+  return Math.ceil(text.length / LINE_LENGTH);
 }
 
 function isFarewell([heading, ...rest]: Node[]): boolean {

@@ -236,7 +236,7 @@ Deno.test("the contents have a title in the text's language, or none if that is 
   ];
   for (const [matter, text, title] of cases) {
     const markdown = `---\ntitle: T\ntoc: true\n${matter}---\n## A\n${text}`;
-    assertEquals((await bodiesOf({ theme: "report", markdown }))[1], `${title}A|2|A|${text}`);
+    assertEquals((await bodiesOf({ theme: "report", markdown })).slice(1), [`${title}A|3`, `A|${text}`]);
   }
 });
 
@@ -359,7 +359,14 @@ Deno.test("the square that ends a proof stands at the margin, on the last line",
 });
 
 Deno.test("a slide with little on it is spaced out, unless a later call may add to it", async () => {
-  for (const content of ["- One\n- Low", "```mermaid\nflowchart LR\nOne-->Low\n```"]) {
+  for (
+    const content of [
+      "- One\n- Low",
+      "- One\n  - a\n  - b\n  - " + "c".repeat(58) + "\n- Low",
+      "- a\n\n- b\n\n- Low",
+      "```mermaid\nflowchart LR\nOne-->Low\n```",
+    ]
+  ) {
     const yOf = async (rest) => (await firstPageOf("slides", `## A\n${content}\n${rest}`))("Low").y;
     assert(await yOf("## B\nText") > await yOf("") + 20, content);
   }
@@ -372,9 +379,51 @@ Deno.test("a heading that only starts like a farewell makes an ordinary slide", 
 });
 
 Deno.test("a lone series is not named again over an axis that names it", async () => {
-  for (const [y_label, isNamed] of [["Wait (days)", false], ["Wait", true]]) {
+  for (const [y_label, isNamed] of [["Wait (days)", false], ["Wait", true], ["Holidays", true]]) {
     const document = await newDocument({});
     await document.call("add_chart", { type: "bar", labels: ["a"], series: [{ name: "Days", values: [1] }], y_label });
     assertEquals((await pagesOf(document))[0].body.includes("Days"), isNamed);
+  }
+});
+
+Deno.test("contents share their page where there is no cover, or where the author says so", async () => {
+  const countOf = async (matter, css) =>
+    (await bodiesOf({ theme: "report", css, markdown: `---\ntitle: T\ntoc: true\n${matter}---\n## A\nEbb and flow` }))
+      .length;
+  assertEquals([
+    await countOf(""),
+    await countOf("cover: false\n"),
+    await countOf("", "pdf-contents { break-after: auto }"),
+  ], [3, 1, 2]);
+});
+
+Deno.test("a text field that is alone fills its cell, unless it has a size", async () => {
+  const cells = [
+    '<input name="a">',
+    '<input name="b" size="4">',
+    '<input name="c" style="width: 50pt">',
+    '<input name="d"> kg',
+  ];
+  const markdown = `| Ask | Answer |\n|-|-|\n${cells.map((cell) => `| Name | ${cell} |\n`).join("")}`;
+  const pdf = await (await newDocument({ theme: "letter", markdown })).pdf();
+  const { form_fields } = await callTool("open_pdf", { source: dataUri(pdf, "application/pdf") });
+  assertEquals(form_fields.map(({ box }) => box.width > 250), [true, false, false, false]);
+});
+
+Deno.test("a chart's values have the same decimals, unless one needs many", async () => {
+  const cases = [[[371, 412.6], "371.0"], [[371, 412], "371"], [[371, 0.125], "371"], [[371, 0.1 + 0.2], "371.0"]];
+  for (const type of ["bar", "pie"]) {
+    for (const [values, shown] of cases) {
+      const document = await newDocument({});
+      await document.call("add_chart", { type, labels: ["a", "b"], series: [{ values }] });
+      assertEquals((await pagesOf(document))[0].body.match(/371[.\d]*/g), [shown], `${type} ${values}`);
+    }
+  }
+});
+
+Deno.test("a short table moves to the next page whole, and a longer one splits", async () => {
+  for (const [rows, splits] of [[6, false], [12, true]]) {
+    const markdown = `<div style="height: calc(100vh - 120pt)">Top</div>\n\n|Head|\n|-|\n${"|Row|\n".repeat(rows)}`;
+    assertEquals((await bodiesOf({ theme: "report", markdown }))[0].includes("Row"), splits);
   }
 });
