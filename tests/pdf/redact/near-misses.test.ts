@@ -15,9 +15,18 @@ Deno.test("a phrase goes though its words are also misread, read in part or read
   const pages = [
     { first: "Wolfgang", last: "Voigt", ways: ["dark pixels on dark", "pixels"], size: 13, seed: 613505048 },
     { first: "Ivy", last: "Quill", ways: ["pixels", "one path"], size: 10, wrapped: true, seed: 1240711534 },
+    {
+      first: "Ivy",
+      last: "Quill",
+      ways: ["outlines", "dark pixels on dark"],
+      size: 10,
+      wrapped: true,
+      turn: 180,
+      seed: 1617058213,
+    },
   ];
   for (const page of pages) {
-    const before = await hostilePdf({ ...page, mixed: true, turn: 90 });
+    const before = await hostilePdf({ mixed: true, turn: 90, ...page });
     const { result, codes } = await redacted(before, { terms: [`${page.first} ${page.last}`] });
     assertEquals([result.counts, codes], [[1], []]);
   }

@@ -94,7 +94,10 @@ export function correctorFor(
   return ({ text, confidence }) => {
     const read = shapeOf(text);
     const nearest = shapes.find(({ shape }) => shape === read) ?? shapes.find(({ shape }) => {
-      const allowed = Math.max(errorsAllowed(shape, confidence), Number(confidence < BEYOND_DOUBT && shape.length > 2));
+      const usual = confidence < FAIR
+        ? Math.min(Math.floor(shape.length / LETTERS_AN_ERROR.possible), MAX_ERRORS)
+        : errorsAllowed(shape, confidence);
+      const allowed = Math.max(usual, Number(confidence < BEYOND_DOUBT && shape.length > 2));
       return allowed > 0 && Math.abs(shape.length - read.length) <= allowed && errorsIn(read, shape) <= allowed;
     });
     if (nearest && !fold(text).includes(fold(nearest.part))) return { text: nearest.part, isPart: true };

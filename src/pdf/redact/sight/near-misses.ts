@@ -31,9 +31,9 @@ export function withNearMissesDoubted(words: SeenWord[], terms: readonly string[
   });
 }
 
-/** In many typefaces these are the same, so no further reading would tell `lvy` from `Ivy`. */
+/** In many typefaces these look the same, so no further reading would tell `lvy` or `wy` from `Ivy`. */
 function printOf(text: string): string {
-  return text.replace(/\p{P}/gu, "").replace(/[l1|]/g, "I").replaceAll("0", "O");
+  return text.replace(/\p{P}/gu, "").replace(/[l1|]/g, "I").replaceAll("0", "O").replaceAll("Iv", "w");
 }
 
 function isOneApart(one: string, other: string): boolean {
