@@ -97,7 +97,7 @@ Deno.test("a pie's key names every slice, however small, with its value and shar
 Deno.test("bars lie beside labels that are too long to stand under them", () => {
   const labels = Array.from({ length: 9 }, (_, index) => `Internationalisation ${index}`);
   const frames = framesOf(chartOf("bar", [labels.map(() => 5)], { labels }));
-  assert(barsOf(frames, 0).every(({ width, height }) => width > height));
+  assertEquals(barsOf(frames, 0).map(({ width, height }) => width > height), labels.map(() => true));
   assert(labels.every((label) => textsOf(frames).includes(label)));
 });
 

@@ -183,6 +183,7 @@ Deno.test("a long formula in text breaks after operators, and keeps the comma th
   assert(lines.length > 5 && lines.slice(0, -2).every((line) => /[+=]$/.test(line)), lines.join("\n"));
   for (let width = 20; width < 50; width += 3) {
     const page = await html(`${KATEX}<p style="width:${width}pt">the $n$th, ($x$), a`);
+    assert(page.lines.length > 1);
     assert(page.lines.every((line) => !/^(th,|[,)])|\($/.test(line)), page.lines.join("\n"));
   }
 });

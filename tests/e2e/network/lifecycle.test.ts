@@ -78,7 +78,7 @@ Deno.test("a large render or tool call holds up neither the probes nor small cal
 });
 
 Deno.test({
-  name: "on SIGTERM, calls in progress are answered, new ones are refused, and the exit is clean",
+  name: "on SIGTERM, calls in progress are answered, new ones are refused, and the exit is clean (not on Windows)",
   ignore: Deno.build.os === "windows",
   async fn() {
     await using server = await startListener();

@@ -136,7 +136,9 @@ const samples = existsSync(SAMPLES) ? needs("mutool", "real files' glyphs stand 
 };
 
 Deno.test(samples, async () => {
-  for (const name of globSync("{google,pdflatex,libre-office}*.pdf", { cwd: SAMPLES })) {
+  const names = globSync("{google,pdflatex,libre-office}*.pdf", { cwd: SAMPLES });
+  assert(names.length > 0);
+  for (const name of names) {
     assert(await assertPlacedAsByMupdf(Deno.readFileSync(new URL(name, SAMPLES))) > 0, name);
   }
 });

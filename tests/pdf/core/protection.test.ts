@@ -11,7 +11,7 @@ Deno.test("a password hides the content and the metadata, and opens them in anot
   const plain = await opened(foreignPdf(line("Salaries"), ({ pdf }) => pdf.setTitle("Łódź")));
   const bytes = await plain.pdf({ password: "pässwörd 密" });
   assert(!Buffer.from(bytes).includes("Salaries"));
-  await assertRejects(() => readPages(bytes));
+  await assertRejects(() => readPages(bytes), Error, "No password given");
   assertEquals(await textIn(bytes, "pässwörd 密"), "Salaries");
   assertEquals((await withPdfjs(bytes, (pdf) => pdf.getMetadata(), "pässwörd 密")).info.Title, "Łódź");
   assertEquals(await (await opened(bytes, "pässwörd 密".normalize("NFD"))).pageTexts(), ["Salaries"]);
@@ -88,7 +88,7 @@ Deno.test("a protected document, and one made from it, stay protected unless the
   const document = await opened(bytes, "first");
   assertEquals(await document.pdf(), bytes);
   const derived = handleOf(await document.call("redact_pdf", { terms: ["word"] }));
-  await assertRejects(() => textIn(derived.pdf()));
+  await assertRejects(() => textIn(derived.pdf()), Error, "No password given");
   assertEquals(await textIn(derived.pdf(), "first"), "Keep this");
   assertEquals(await textIn(derived.pdf({ remove_password: true })), "Keep this");
   assertEquals(await textIn(document.pdf({ password: "second" }), "second"), "Keep this word");
@@ -99,7 +99,7 @@ Deno.test("merging files with different passwords needs a new one", async () => 
   const document_ids = [(await opened(locked("one"), "one")).id, (await opened(locked("two"), "two")).id];
   assertEquals((await failureOf(callTool("merge_pdfs", { document_ids }))).code, "password_required");
   const merged = await handleOf(await callTool("merge_pdfs", { document_ids, password: "new" })).pdf();
-  await assertRejects(() => readPages(merged, "one"));
+  await assertRejects(() => readPages(merged, "one"), Error, "Incorrect Password");
   assertEquals((await readPages(merged, "new")).length, 2);
 });
 

@@ -145,7 +145,7 @@ Deno.test("inputs with different passwords need a new one, which then protects t
   const document_ids = [(await locked("one")).id, (await locked("two")).id];
   await assertRejects(() => callTool("merge_pdfs", { document_ids }), Error, "different passwords");
   const { bytes } = await withFile(await callTool("merge_pdfs", { document_ids, password: "new" }), "new");
-  await assertRejects(() => readPages(bytes));
+  await assertRejects(() => readPages(bytes), Error, "No password given");
   assertEquals((await readPages(bytes, "new")).map(({ text }) => text), ["one", "two"]);
 });
 

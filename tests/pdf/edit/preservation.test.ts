@@ -136,7 +136,7 @@ Deno.test(needs("qpdf", "every edit keeps the cipher, both passwords and the per
       for (const password of ["user", "owner"]) {
         assertEquals(await encryptionOf(bytes, password), await encryptionOf(original, password));
       }
-      await assertRejects(() => readPages(bytes));
+      await assertRejects(() => readPages(bytes), Error, "No password given");
     }
   }
 });
