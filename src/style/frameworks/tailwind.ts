@@ -100,7 +100,10 @@ function asVersion3(css: string, candidates: string[]): string {
   const opacities = candidates.map((name) => OPACITY_CLASS.exec(name)).filter((match) => match !== null);
   for (const kind of new Set(opacities.map(([, kind]) => kind as keyof typeof COLOR_PROPERTIES))) {
     const variable = `--tw-${kind}-opacity`,
-      solid = new RegExp(`(\\.${kind}-[\\w-]+(?: > [^{]*)? \\{\\s*)(${COLOR_PROPERTIES[kind]}): (#\\w{3,6});`, "g");
+      solid = new RegExp(
+        `(\\.${kind}-[\\w\\\\[\\]#-]+(?: > [^{]*)? \\{\\s*)(${COLOR_PROPERTIES[kind]}): (#\\w{3,6});`,
+        "g",
+      );
     css = css.replace(solid, `$1${variable}: 1; $2: rgb(from $3 r g b / var(${variable}));`);
   }
   return css +
