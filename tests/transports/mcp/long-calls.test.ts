@@ -40,7 +40,7 @@ Deno.test("a cancellation reaches the running call", async () => {
     cancel.abort();
     return stopped.promise;
   });
-  await assertRejects(() => client.callTool({ name: "slow" }, undefined, { signal: cancel.signal }));
+  await assertRejects(() => client.callTool({ name: "slow" }, undefined, { signal: cancel.signal }), Error, "abort");
   assertEquals(await stopped.promise, DONE);
 });
 
