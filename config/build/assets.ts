@@ -3,7 +3,7 @@ import { dirname, join } from "@std/path";
 import { Buffer } from "node:buffer";
 import { rmSync } from "node:fs";
 import { ASSETS_FOLDER, embeddedName } from "../../src/assets/read.ts";
-import { type Place, PLACES_FILE, placesOf } from "../../src/assets/places.ts";
+import { type FilePlace, PLACES_FILE, placesOf } from "../../src/assets/places.ts";
 
 const TRAILER_BYTES = 16;
 const TRAILER_MARK = 0x501e;
@@ -26,7 +26,7 @@ export function compileWithAssets(folder: string, code: Map<string, Uint8Array>,
   Deno.writeFileSync(path, Buffer.concat([program.subarray(0, start), ...assets.values(), program.subarray(start)]));
 }
 
-function fill(folder: string, assets: Map<string, Uint8Array>, places: Record<string, Place>): void {
+function fill(folder: string, assets: Map<string, Uint8Array>, places: Record<string, FilePlace>): void {
   rmSync(folder, { recursive: true, force: true });
   for (const [name, bytes] of [...assets, [PLACES_FILE, Buffer.from(JSON.stringify(places))] as const]) {
     const path = join(folder, embeddedName(name));

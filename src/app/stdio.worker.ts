@@ -4,7 +4,7 @@ import type { Setup } from "../executor/settings.ts";
 import { print } from "../sandbox/streams.ts";
 import { lazy } from "../tools/tool.ts";
 import { createMcpServer } from "../transports/mcp/server.ts";
-import { type Input, StdioLink } from "../transports/mcp/stdio-link.ts";
+import { type StdioInput, StdioLink } from "../transports/mcp/stdio-link.ts";
 import { StdioTransport } from "../transports/mcp/stdio.ts";
 import { throttled } from "../workers/task.ts";
 import { serveMainThread } from "./confined-thread.ts";
@@ -19,7 +19,7 @@ interface Orders {
 export interface StdioEngine {
   /** Resolves when the program may end. */
   serve(orders: Orders): Promise<void>;
-  receive(input: Input): void;
+  receive(input: StdioInput): void;
 }
 
 /** After the handshake, and long before an agent's first call. */

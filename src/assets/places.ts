@@ -4,14 +4,14 @@ import { crc32 } from "node:zlib";
 export const PLACES_FILE = "places.json";
 
 /** A part of a file. */
-export interface Place {
+export interface FilePlace {
   start: number;
   length: number;
   crc: number;
 }
 
 /** `offset` is where the place counts from. */
-export function readPlace(file: Deno.FsFile, { start, length, crc }: Place, offset = 0): Uint8Array<ArrayBuffer> {
+export function readPlace(file: Deno.FsFile, { start, length, crc }: FilePlace, offset = 0): Uint8Array<ArrayBuffer> {
   file.seekSync(offset + start, Deno.SeekMode.Start);
   const bytes = new Uint8Array(length);
   file.readSync(bytes);
@@ -20,8 +20,8 @@ export function readPlace(file: Deno.FsFile, { start, length, crc }: Place, offs
 }
 
 /** Where each part would lie if they were written one after another from `start`. */
-export function placesOf(parts: Iterable<[string, Uint8Array]>, start = 0): Record<string, Place> {
-  const places: Record<string, Place> = {};
+export function placesOf(parts: Iterable<[string, Uint8Array]>, start = 0): Record<string, FilePlace> {
+  const places: Record<string, FilePlace> = {};
   for (const [name, bytes] of parts) {
     places[name] = { start, length: bytes.length, crc: crc32(bytes) };
     start += bytes.length;

@@ -1,11 +1,11 @@
 import { zstdDecompressSync } from "node:zlib";
-import { type Place, PLACES_FILE, readPlace } from "./places.ts";
+import { type FilePlace, PLACES_FILE, readPlace } from "./places.ts";
 import { BUNDLED } from "./workers.ts";
 
 /** Filled by `config/assets.ts`. The bundle lies as deep as this file, so one path serves both. */
 export const ASSETS_FOLDER = new URL("../../.assets/", import.meta.url);
 
-let places: Record<string, Place> | undefined;
+let places: Record<string, FilePlace> | undefined;
 /** Stays open, so that this thread goes on reading the old file when an upgrade replaces it. */
 let executable: Deno.FsFile | undefined;
 
@@ -25,7 +25,7 @@ export function embeddedName(name: string): string {
 }
 
 /** Keeps a large asset of the executable open, to be read a part at a time. */
-export function openEmbedded(name: string): (place: Place) => Uint8Array<ArrayBuffer> {
+export function openEmbedded(name: string): (place: FilePlace) => Uint8Array<ArrayBuffer> {
   const whole = placeOf(name), file = whole ? openExecutable() : Deno.openSync(embeddedUrl(name));
   return (place) => readPlace(file, place, whole?.start);
 }
@@ -35,7 +35,7 @@ function readEmbedded(name: string): Uint8Array<ArrayBuffer> {
   return place ? readPlace(openExecutable(), place) : Deno.readFileSync(embeddedUrl(name));
 }
 
-function placeOf(name: string): Place | undefined {
+function placeOf(name: string): FilePlace | undefined {
   return (places ??= JSON.parse(Deno.readTextFileSync(embeddedUrl(PLACES_FILE))))[name];
 }
 

@@ -1,11 +1,11 @@
 // Commands that Temml lacks, or reads otherwise than their packages do.
 
-export interface Token {
+export interface TexToken {
   text: string;
 }
 
 export interface Expansion {
-  tokens: Token[];
+  tokens: TexToken[];
   numArgs: number;
 }
 
@@ -13,12 +13,12 @@ export interface Expansion {
 export interface Expander {
   settings: object;
   macros: { set(name: string, value: Macro, global: boolean): void; has(name: string): boolean };
-  future(): Token;
-  popToken(): Token;
+  future(): TexToken;
+  popToken(): TexToken;
   consumeSpaces(): void;
-  consumeArg(delimiters?: string[]): { tokens: Token[] };
-  consumeArgs(count: number, delimiters?: unknown): Token[][];
-  pushTokens(tokens: Token[]): void;
+  consumeArg(delimiters?: string[]): { tokens: TexToken[] };
+  consumeArgs(count: number, delimiters?: unknown): TexToken[][];
+  pushTokens(tokens: TexToken[]): void;
   _getExpansion(name: string): Expansion | undefined;
 }
 
@@ -28,7 +28,7 @@ export type Macros = Record<string, Macro>;
 
 const tex = String.raw;
 
-const textOf = (tokens: Token[]): string =>
+const textOf = (tokens: TexToken[]): string =>
   tokens.map(({ text }) => /^\\[a-z]+$/i.test(text) ? `${text} ` : text).reverse().join("");
 
 const argument = (expander: Expander): string => textOf(expander.consumeArg().tokens);
@@ -38,7 +38,7 @@ function skips(expander: Expander, text: string): boolean {
   return expander.future().text === text && Boolean(expander.popToken());
 }
 
-function optional(expander: Expander): Token[] | undefined {
+function optional(expander: Expander): TexToken[] | undefined {
   return skips(expander, "[") ? expander.consumeArg(["]"]).tokens : undefined;
 }
 
@@ -120,7 +120,7 @@ const CLOSERS: Record<string, string | undefined> = { "(": ")", "[": "]", "|": "
 function quantity(expander: Expander): string {
   const open = expander.future().text, close = CLOSERS[open];
   if (!close) return physicsQuantity(expander);
-  const tokens: Token[] = [];
+  const tokens: TexToken[] = [];
   expander.popToken();
   for (let depth = 1;;) {
     const token = expander.popToken();

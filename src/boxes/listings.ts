@@ -8,14 +8,14 @@ import { type Element, isElement, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
 import { languageNamed } from "../markup/highlight/languages.ts";
 import { colorOn } from "../markup/highlight/palette.ts";
-import type { Token } from "../markup/highlight/tokens.ts";
+import type { CodeToken } from "../markup/highlight/tokens.ts";
 
 /** In characters: of a word, a line, a listing, and all those of one call. Some grammars take quadratic time on odd text. */
 const MAX_WORD = 300, MAX_LINE = 2_000, MAX_LISTING = 100_000, MAX_TOTAL = 2_000_000;
 
 export class Listings {
-  readonly #tokens = new Map<Element, Token[]>();
-  readonly #styles = new Map<Style, Partial<Record<Token["kind"], Style>>>();
+  readonly #tokens = new Map<Element, CodeToken[]>();
+  readonly #styles = new Map<Style, Partial<Record<CodeToken["kind"], Style>>>();
 
   /** `bareNames`: a class such as `python` names a language too, as it does for highlight.js. */
   async read(body: Element, bareNames: boolean, notices: Notices): Promise<this> {

@@ -2,7 +2,7 @@
 import { decodeHTMLStrict } from "entities/decode";
 
 type Emphasis = "bold" | "italic" | "small" | "code";
-export type Phrase = { text: string } & Record<Emphasis, boolean>;
+export type LabelPhrase = { text: string } & Record<Emphasis, boolean>;
 
 const TAGS: Record<string, Emphasis> = {
   b: "bold",
@@ -16,11 +16,11 @@ const TAGS: Record<string, Emphasis> = {
 const TAG = new RegExp(`<(/?)(${Object.keys(TAGS).join("|")})>`, "i");
 const LINE_BREAK = / ?(?:<\/?br ?\/?>|\n) ?/gi;
 
-export function phrasesOf(label: string): Phrase[] {
+export function phrasesOf(label: string): LabelPhrase[] {
   const [, markdown] = /^`([^]*)`$/.exec(label) ?? [];
   const html = (markdown === undefined ? label : emphasized(markdown)).replace(LINE_BREAK, "\n");
   const parts = html.split(TAG),
-    phrases: Phrase[] = [],
+    phrases: LabelPhrase[] = [],
     open = { bold: false, italic: false, small: false, code: false };
   const closed = new Set(html.toLowerCase().match(/(?<=<\/)\w+(?=>)/g));
   for (let at = 0; at < parts.length; at += 3) {

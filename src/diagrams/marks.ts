@@ -2,7 +2,7 @@
 import type { PathStep, Pen } from "../model/frames.ts";
 import { ellipsePath, polygonPath, transformedPath } from "../model/path.ts";
 import type { Color } from "../model/style.ts";
-import type { Point, Sketch } from "./sketch.ts";
+import type { Sketch, SketchPoint } from "./sketch.ts";
 
 interface Stroke {
   steps: PathStep[];
@@ -34,15 +34,21 @@ const MARKS = {
   "zero or more": [FOOT, ring("paper", 11, 2.7)],
 } satisfies Record<string, Stroke[]>;
 
-export type Mark = keyof typeof MARKS;
+export type EndMark = keyof typeof MARKS;
 
 /** How much of its line must be straight. */
-export function markLength(mark: Mark | undefined): number {
+export function markLength(mark: EndMark | undefined): number {
   return !mark ? 0 : /one|more/.test(mark) ? 14 : /diamond|triangle|lollipop/.test(mark) ? 12 : 7;
 }
 
 /** The line comes to `tip` from `from`. */
-export function drawMark(sketch: Sketch, mark: Mark | undefined, tip: Point, from: Point, pen: Pen): void {
+export function drawMark(
+  sketch: Sketch,
+  mark: EndMark | undefined,
+  tip: SketchPoint,
+  from: SketchPoint,
+  pen: Pen,
+): void {
   if (!mark) return;
   const angle = Math.atan2(from.y - tip.y, from.x - tip.x), cos = Math.cos(angle), sin = Math.sin(angle);
   for (const { steps, fill } of MARKS[mark]) {

@@ -17,7 +17,7 @@ const NOTE_YELLOW = 0xe6b422;
 /** The least difference in brightness at which text is easy to read. */
 const CONTRAST = 0.4;
 
-export interface Point {
+export interface SketchPoint {
   x: number;
   y: number;
 }
@@ -44,7 +44,7 @@ export interface Theme {
   paper: Color;
 }
 
-export interface Lettering {
+export interface SketchLettering {
   size?: number;
   color?: Color;
   bold?: boolean;
@@ -86,7 +86,7 @@ export class Sketch {
     return x > right ? { x: 0, y: 0, width: 1, height: 1 } : { x, y, width: right - x, height: bottom - y };
   }
 
-  label(text: string, { size = TEXT_SIZE, color = this.colors.ink, bold, italic, wrap }: Lettering = {}): Label {
+  label(text: string, { size = TEXT_SIZE, color = this.colors.ink, bold, italic, wrap }: SketchLettering = {}): Label {
     const font = { ...this.theme.font, size, color, weight: undefined, letterSpacing: 0 }, phrases = phrasesOf(text);
     const spans = phrases.map((phrase) => ({
       text: phrase.text,

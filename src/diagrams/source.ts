@@ -2,7 +2,7 @@
 import { shortened } from "../markup/notices.ts";
 import { LIMITS } from "./limits.ts";
 
-export interface Line {
+export interface SourceLine {
   /** Trimmed, with single spaces. */
   text: string;
   /** From 1. */
@@ -13,12 +13,12 @@ export interface Line {
 
 /** Why a diagram cannot be drawn as it is written. */
 export class DiagramFault extends Error {
-  constructor(message: string, public line?: Line) {
+  constructor(message: string, public line?: SourceLine) {
     super(message);
   }
 }
 
-export function fault(message: string, line?: Line): never {
+export function fault(message: string, line?: SourceLine): never {
   throw new DiagramFault(message, line);
 }
 
@@ -34,13 +34,13 @@ export class DiagramSource {
   /** The first word, which names the kind. */
   readonly kind: string;
   /** What follows that word on its line. */
-  readonly header: Line;
+  readonly header: SourceLine;
   title?: string;
   accTitle?: string;
   accDescr?: string;
   /** What was understood, and has no effect on the drawing. */
   readonly ignored = new Set<string>();
-  readonly #lines: Line[];
+  readonly #lines: SourceLine[];
   #next = 0;
 
   constructor(text: string) {
@@ -60,11 +60,11 @@ export class DiagramSource {
     this.header = { ...first, text: first.text.slice(this.kind.length).replace(/^[ ;:]+|(^| )%%.*/g, "") };
   }
 
-  take(): Line | undefined {
+  take(): SourceLine | undefined {
     return this.#lines[this.#next++];
   }
 
-  peek(): Line | undefined {
+  peek(): SourceLine | undefined {
     return this.#lines[this.#next];
   }
 
@@ -74,8 +74,8 @@ export class DiagramSource {
   }
 
   /** The lines before the one that `end` matches, which is taken too. */
-  takeUntil(end: RegExp, name: string): Line[] {
-    const lines: Line[] = [];
+  takeUntil(end: RegExp, name: string): SourceLine[] {
+    const lines: SourceLine[] = [];
     for (let line = this.take(); line; line = this.take()) {
       if (end.test(line.text)) return lines;
       lines.push(line);
@@ -84,7 +84,7 @@ export class DiagramSource {
   }
 
   /** Gives each statement to `read`, and points a fault at its line. */
-  each(read: (text: string, line: Line) => void, withHeader = false): void {
+  each(read: (text: string, line: SourceLine) => void, withHeader = false): void {
     for (let line = withHeader && this.header.text ? this.header : this.take(); line; line = this.take()) {
       atLine(line, () => this.#directive(line) || this.#accessibility(line.text) || read(line.text, line));
     }
@@ -110,7 +110,7 @@ export class DiagramSource {
     }
   }
 
-  #directive(line: Line): boolean {
+  #directive(line: SourceLine): boolean {
     if (!line.text.startsWith("%%{")) return false;
     if (!line.text.includes("}%%")) this.takeUntil(/\}%%$/, "the }%% that ends the directive");
     else if (!line.text.endsWith("}%%")) fault("a directive must stand on a line of its own", line);
@@ -128,7 +128,7 @@ export class DiagramSource {
   }
 }
 
-export function atLine<T>(line: Line, read: () => T): T {
+export function atLine<T>(line: SourceLine, read: () => T): T {
   try {
     checkLimit(line.text.length, "characters in a statement");
     return read();

@@ -11,7 +11,7 @@ import type { Setup } from "./settings.ts";
 import { readSource } from "./source.ts";
 
 /** What every call of one executor shares. */
-export interface Surroundings {
+export interface ExecutorSurroundings {
   setup: Setup;
   documents: DocumentStore;
   fonts(): { families: string[]; problems: string[] };
@@ -19,7 +19,7 @@ export interface Surroundings {
 
 /** All that a tool may reach, narrowed to one caller. */
 export function toolContext(
-  surroundings: Surroundings,
+  surroundings: ExecutorSurroundings,
   caller: Caller,
   task: Task,
 ): ToolContext & { documents: GuardedRepository } {
@@ -47,7 +47,10 @@ function signingIdentity(setup: Setup, caller: Caller, name: string): SigningIde
 }
 
 /** The doctor's report. It shows a caller its own folders and quota, and no secret. */
-async function status({ setup, documents, fonts }: Surroundings, caller: Caller): Promise<Record<string, unknown>> {
+async function status(
+  { setup, documents, fonts }: ExecutorSurroundings,
+  caller: Caller,
+): Promise<Record<string, unknown>> {
   const files = new CallerFiles(setup, caller);
   const { redis_url, api_keys_file: _, ...settings } = setup.settings;
   return {

@@ -7,7 +7,7 @@ import { currentTask, Task } from "../workers/task.ts";
 import { checkArguments } from "./arguments.ts";
 import { type Audit, type AuditRecord, auditToStderr, loggable } from "./audit.ts";
 import type { Call, Control, Executor, Failure, Origin, Outcome, Rendered } from "./call.ts";
-import { type Surroundings, toolContext } from "./context.ts";
+import { type ExecutorSurroundings, toolContext } from "./context.ts";
 import { failureOf } from "./failure.ts";
 import { CallerFiles } from "./files.ts";
 import { passGate, pendingRequest } from "./gate.ts";
@@ -20,7 +20,7 @@ import { enabledTools, outputArgument, riskOf } from "./toolset.ts";
 export interface ExecutorOptions {
   setup: Setup;
   stores: Stores;
-  fonts: Surroundings["fonts"];
+  fonts: ExecutorSurroundings["fonts"];
   audit?: Audit;
   catalog?: readonly Tool[];
   /**

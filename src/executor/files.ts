@@ -2,7 +2,7 @@ import { dirname, join } from "@std/path";
 import { UserError } from "../model/errors.ts";
 import { truncated } from "../model/wording.ts";
 import { absolutePath, confine, entryAt, type Folder, namesBelow } from "../sandbox/paths.ts";
-import type { Source } from "../tools/tool.ts";
+import type { SourceFile } from "../tools/tool.ts";
 import type { Caller } from "./call.ts";
 import type { Setup } from "./settings.ts";
 
@@ -10,7 +10,7 @@ const MAX_SOURCE_BYTES = 256 * 2 ** 20;
 const MAX_PATH_LENGTH = 4096;
 
 /** A place that the policy lets a call write to. */
-export interface Target {
+export interface WriteTarget {
   path: string;
   /** Identifies the file that lies there now. Unset when there is none. */
   existing?: string;
@@ -35,7 +35,7 @@ export class CallerFiles {
     });
   }
 
-  async read(given: string, beside?: string): Promise<Source> {
+  async read(given: string, beside?: string): Promise<SourceFile> {
     try {
       const folders = [this.own, ...this.granted()];
       const path = this.#resolve(given, beside ? dirname(beside) : this.own.real, folders);
@@ -63,7 +63,7 @@ export class CallerFiles {
     }
   }
 
-  target(given: string): Target {
+  target(given: string): WriteTarget {
     try {
       return this.#inspectTarget(given);
     } catch (error) {
@@ -71,7 +71,7 @@ export class CallerFiles {
     }
   }
 
-  #inspectTarget(given: string): Target {
+  #inspectTarget(given: string): WriteTarget {
     if (given.trim() === "") {
       throw new UserError("invalid_argument", "file_path is empty. Name a file, or leave it out to get base64.");
     }

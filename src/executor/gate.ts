@@ -8,7 +8,7 @@ import type { Arguments } from "./arguments.ts";
 import { loggable } from "./audit.ts";
 import type { Call, Pending, ViewAwaited } from "./call.ts";
 import { digest } from "./digest.ts";
-import type { Target } from "./files.ts";
+import type { WriteTarget } from "./files.ts";
 import type { Settings } from "./settings.ts";
 import { TOKEN_ARGUMENT } from "./listing.ts";
 import { ViewRequest } from "./view-requests.ts";
@@ -19,7 +19,7 @@ export interface GatedCall {
   tool: Tool;
   args: Arguments;
   documentIds: string[];
-  targets: Target[];
+  targets: WriteTarget[];
   context: ToolContext;
   /** Set when the view makes the call. */
   request?: ViewRequest;
@@ -136,7 +136,7 @@ async function detailsOf({ tool, args, documentIds, targets, context }: GatedCal
   return lines.map((line) => line.replace(DECEPTIVE, "\ufffd")).join("\n");
 }
 
-function fileLines(targets: Target[]): string[] {
+function fileLines(targets: WriteTarget[]): string[] {
   if (targets.length === 0) return [];
   if (targets.length === 1) {
     return [

@@ -3,11 +3,11 @@ import { UserError } from "../model/errors.ts";
 import { bytesOnDisk, FILE_BYTES } from "../sandbox/disk.ts";
 import { writeAtomically } from "../sandbox/write.ts";
 import type { Task } from "../workers/task.ts";
-import { type CallerFiles, explained, type Target } from "./files.ts";
+import { type CallerFiles, explained, type WriteTarget } from "./files.ts";
 
 /** The files that one call may write, once it is approved. */
 export class Outputs {
-  readonly targets: Target[];
+  readonly targets: WriteTarget[];
 
   /** Checks the paths now, and twice more when they are written. */
   constructor(private readonly files: CallerFiles, private readonly given: string[], private readonly task: Task) {

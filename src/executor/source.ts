@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../model/errors.ts";
-import type { Source } from "../tools/tool.ts";
+import type { SourceFile } from "../tools/tool.ts";
 import type { CallerFiles } from "./files.ts";
 
 /** How PDF, PNG, JPEG, GIF, WebP and SVG files start in base64. A JPEG's start looks like an absolute path. */
@@ -12,7 +12,7 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const LONGER_THAN_A_PATH = 1024;
 
 /** The bytes that a `source` argument stands for. */
-export async function readSource(source: string, files: CallerFiles, beside?: string): Promise<Source> {
+export async function readSource(source: string, files: CallerFiles, beside?: string): Promise<SourceFile> {
   const text = source.trim();
   if (isInline(text)) return DATA_URI.test(text) ? readDataUri(text) : { bytes: fromBase64(text) };
   if (/^file:\/\/(localhost)?\//i.test(text)) return await files.read(decoded(() => fileURLToPath(text), "file: URL"));
@@ -31,7 +31,7 @@ export function isInline(source: string): boolean {
   return (BASE64_FILE_START.test(source) || source.length > LONGER_THAN_A_PATH) && !NOT_BASE64.test(source);
 }
 
-function readDataUri(uri: string): Source {
+function readDataUri(uri: string): SourceFile {
   const comma = uri.indexOf(",");
   if (comma < 0) throw new UserError("invalid_source", "The data: URI has no comma. Write data:<type>;base64,<data>.");
   const [type, ...options] = uri.slice("data:".length, comma).toLowerCase().split(";").map((part) => part.trim());

@@ -2,7 +2,7 @@ import type { Fitted, Replaced } from "../model/replaced.ts";
 import { UserError } from "../model/errors.ts";
 import type { Frame, PathStep } from "../model/frames.ts";
 import type { Barcode } from "../model/graphics.ts";
-import { type Label, Lettering } from "./charts/lettering.ts";
+import { ChartLettering, type Label } from "./charts/lettering.ts";
 import { figure } from "./figure.ts";
 
 /** Quiet zones are in modules, left and right. `usual` and `least` are a module's width in points. */
@@ -56,7 +56,7 @@ function drawBarcode(barcode: Barcode, maxWidth: number): Fitted {
         `It needs ${Math.ceil(columns * least)} pt: give it more width, or shorten data.`,
     );
   }
-  const lettering = new Lettering(barcode.style);
+  const lettering = new ChartLettering(barcode.style);
   const shape = matrix
     ? { margin: quiet[0] * unit, height: (modules.length + quiet[0]) * unit, rowHeight: () => unit, captions: [] }
     : (type === "ean13" ? eanShape : code128Shape)(barcode, unit, lettering);
@@ -90,7 +90,7 @@ function darkModules(modules: string[], x: number, y: number, unit: number, { ro
   );
 }
 
-function code128Shape({ data, modules }: Barcode, unit: number, lettering: Lettering): Shape {
+function code128Shape({ data, modules }: Barcode, unit: number, lettering: ChartLettering): Shape {
   const length = modules[0].length * unit, barHeight = Math.max(length * 0.15, Math.min(unit * 28, 60), 20);
   const size = Math.min(Math.max(unit * 7, 6), 11);
   const label = lettering.figure(data.replace(/\p{Cc}/gu, " "), { size, color: BLACK }).wrapped(length);
@@ -99,7 +99,7 @@ function code128Shape({ data, modules }: Barcode, unit: number, lettering: Lette
 }
 
 /** The first digit stands in the quiet zone, and six more under each half. */
-function eanShape({ data }: Barcode, unit: number, lettering: Lettering): Shape {
+function eanShape({ data }: Barcode, unit: number, lettering: ChartLettering): Shape {
   const barHeight = EAN_BAR_HEIGHT * unit;
   const captions = [...data].map((digit, index) => ({
     label: lettering.figure(digit, { size: EAN_DIGIT_SIZE * unit, color: BLACK }),

@@ -3,8 +3,8 @@ import type { Matrix } from "../model/matrix.ts";
 import { compressed, hasText, view } from "./bytes.ts";
 import { MAX_PROFILE_BYTES } from "./limits.ts";
 
-export type Pixels = Omit<Raster, "kind" | "matrix" | "profile">;
-export type Picture = Omit<Image, "id">;
+export type EncodedPixels = Omit<Raster, "kind" | "matrix" | "profile">;
+export type DecodedPicture = Omit<Image, "id">;
 
 /** What a file says about its pixels. */
 export interface Declared {
@@ -34,7 +34,7 @@ const ANIMATION = {
   message: "Only the first frame of an animated image is shown. To show another, export that frame.",
 };
 
-export function bitmapPicture(pixels: Pixels, declared: Declared = {}): Picture {
+export function bitmapPicture(pixels: EncodedPixels, declared: Declared = {}): DecodedPicture {
   const { orientation = 1, profile } = declared;
   const [across, down] = credibleResolution(declared.resolution);
   const size = [pixels.columns * 72 / across, pixels.rows * 72 / down];

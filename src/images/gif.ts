@@ -1,8 +1,8 @@
 import type { Buffer } from "node:buffer";
-import { bitmapPicture, type Picture } from "./bitmap.ts";
+import { bitmapPicture, type DecodedPicture } from "./bitmap.ts";
 import { checkSize, damaged, truncated } from "./limits.ts";
 import { alphaBy } from "./png/alpha.ts";
-import { Rows } from "./png/rows.ts";
+import { Scanlines } from "./png/rows.ts";
 
 const EXTENSION = 0x21, FRAME = 0x2c, TRAILER = 0x3b, GRAPHIC_CONTROL = 0xf9;
 const HAS_PALETTE = 0x80, INTERLACED = 0x40;
@@ -48,7 +48,7 @@ class Cursor {
 }
 
 /** The first frame, where it lies on the canvas. */
-export function readGif(file: Buffer): Picture {
+export function readGif(file: Buffer): DecodedPicture {
   const cursor = new Cursor(file);
   const screen = cursor.take(13);
   const sharedColors = cursor.palette(screen[10]);
@@ -66,7 +66,7 @@ export function readGif(file: Buffer): Picture {
   palette.set(colors);
 
   const indices = decodeLzw(cursor.byte(), cursor.data(), width * height);
-  const canvas = new Rows(columns, rows, 1, 8);
+  const canvas = new Scanlines(columns, rows, 1, 8);
   rowOrder(height, frame[8]).forEach((row, stored) => {
     canvas.bytes.set(indices.subarray(stored * width, (stored + 1) * width), (top + row) * canvas.stride + 1 + left);
   });

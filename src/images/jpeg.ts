@@ -1,6 +1,6 @@
 import type { Buffer } from "node:buffer";
 import { UserError } from "../model/errors.ts";
-import { bitmapPicture, type Declared, type Picture } from "./bitmap.ts";
+import { bitmapPicture, type Declared, type DecodedPicture } from "./bitmap.ts";
 import { hasText, joined } from "./bytes.ts";
 import { exifOrientation } from "./exif.ts";
 import { checkSize, damaged, truncated } from "./limits.ts";
@@ -20,7 +20,7 @@ interface Segment {
 }
 
 /** The coded picture is kept as it is. Camera metadata, with its thumbnail and location, is left out. */
-export function readJpeg(file: Buffer): Picture {
+export function readJpeg(file: Buffer): DecodedPicture {
   const segments = readSegments(file);
   const labelled = (marker: number, label: string): Buffer[] =>
     segments.filter((segment) => segment.marker === marker && hasText(segment.body, 0, label)).map(({ body }) => body);

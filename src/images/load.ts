@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { UserError } from "../model/errors.ts";
 import type { Image } from "../model/image.ts";
-import type { Picture } from "./bitmap.ts";
+import type { DecodedPicture } from "./bitmap.ts";
 import { view } from "./bytes.ts";
 
 /** Formats that people have and that we do not read, by how their files begin. */
@@ -21,7 +21,7 @@ export async function loadImage(bytes: Uint8Array): Promise<Image> {
   return { id: createHash("sha256").update(bytes).digest("base64url"), ...picture };
 }
 
-async function loadPicture(bytes: Uint8Array, insideSvg = false): Promise<Picture> {
+async function loadPicture(bytes: Uint8Array, insideSvg = false): Promise<DecodedPicture> {
   const file = view(bytes);
   const start = file.toString("latin1", 0, 1024);
   if (start.startsWith("\x89PNG")) return (await import("./png/read.ts")).readPng(file);

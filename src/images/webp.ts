@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import createDecoder from "@jsquash/webp/codec/dec/webp_dec.js";
 import { readAsset } from "../assets/read.ts";
-import { bitmapPicture, type Picture } from "./bitmap.ts";
+import { bitmapPicture, type DecodedPicture } from "./bitmap.ts";
 import { joined } from "./bytes.ts";
 import { exifOrientation } from "./exif.ts";
 import { checkSize, damaged, truncated } from "./limits.ts";
@@ -16,7 +16,7 @@ type Chunks = Map<string, Buffer>;
 let program: WebAssembly.Module | undefined;
 
 /** A still picture, or an animation's first frame where it lies on the canvas. */
-export async function readWebp(file: Buffer): Promise<Picture> {
+export async function readWebp(file: Buffer): Promise<DecodedPicture> {
   const end = 8 + file.readUInt32LE(4);
   if (end > file.length) throw truncated("WebP");
   const chunks = readChunks(file.subarray(12, end));

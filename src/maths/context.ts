@@ -5,7 +5,7 @@ import { MATH } from "./font.ts";
 import type { MathNode } from "./node.ts";
 
 /** What a formula takes from the text around it. */
-export interface Surroundings {
+export interface FormulaSurroundings {
   text: TextStyle;
   /** Points to the formula's em. */
   em: number;
@@ -24,7 +24,7 @@ export interface Context {
   color: Color | undefined;
   variant: string | undefined;
   bold: boolean;
-  around: Surroundings;
+  around: FormulaSurroundings;
 }
 
 export const MU = 1 / 18;
@@ -34,7 +34,7 @@ const POINTS: Record<string, number | undefined> = { pt: 1, px: 0.75, in: 72, cm
 const NAMED_SPACES = ["veryverythin", "verythin", "thin", "medium", "thick", "verythick", "veryverythick"];
 const NAMED_SIZES = new Map([["small", 0.8], ["normal", 1], ["big", 1.25]]);
 
-export function rootContext(around: Surroundings, display: boolean): Context {
+export function rootContext(around: FormulaSurroundings, display: boolean): Context {
   return { size: 1, level: 0, display, cramped: false, color: undefined, variant: undefined, bold: false, around };
 }
 

@@ -7,17 +7,17 @@ import { ARITY, type MathNode } from "./node.ts";
 import { MathBox } from "./math-box.ts";
 import { layoutRow } from "./row.ts";
 import { layoutScripts } from "./scripts.ts";
-import { layoutOperator, type Stretch } from "./stretch.ts";
+import { layoutOperator, type StretchTarget } from "./stretch.ts";
 import { layoutTable } from "./table.ts";
 import { layoutToken } from "./tokens.ts";
 
 /** `stretch` reaches the operator that the node embellishes. */
-export function layoutNode(node: MathNode, outer: Context, stretch?: Stretch): MathBox {
+export function layoutNode(node: MathNode, outer: Context, stretch?: StretchTarget): MathBox {
   const context = contextOf(node, outer), box = layoutContent(node, context, stretch);
   return isFramed(node) ? framed(box, node, context) : box;
 }
 
-function layoutContent(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
+function layoutContent(node: MathNode, context: Context, stretch: StretchTarget | undefined): MathBox {
   const { tag, children, attributes } = node;
   // As in a browser, an element with the wrong number of children is a row.
   switch ((ARITY.get(tag) ?? children.length) === children.length ? tag : "mrow") {

@@ -9,7 +9,7 @@ import { coreOf, type MathNode } from "./node.ts";
 import { growsWide, hasMovableLimits } from "./operators.ts";
 import { MathBox } from "./math-box.ts";
 import { layoutScripts } from "./scripts.ts";
-import { type Stretch, wideGlyph } from "./stretch.ts";
+import { type StretchTarget, wideGlyph } from "./stretch.ts";
 import { glyphBox, layoutToken } from "./tokens.ts";
 
 /** Each combining mark, and the signs that stand for it over a base. */
@@ -33,7 +33,7 @@ const BAR = /^[¯‾_―\u0305\u0332]$/;
 /** In ems, between a base and a brace or an arrow. */
 const BRACE_GAP = 0.12;
 
-export function layoutLimits(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
+export function layoutLimits(node: MathNode, context: Context, stretch: StretchTarget | undefined): MathBox {
   const { tag, children, attributes } = node, core = coreOf(children[0]), { size } = context;
   if (core && !context.display && hasMovableLimits(core)) return layoutScripts(node, context, stretch);
   const underNode = tag === "mover" ? undefined : children[1],

@@ -2,7 +2,7 @@
 import type { Cluster, GlyphRun } from "../model/glyphs.ts";
 import type { Color } from "../model/style.ts";
 
-export type Ink =
+export type MathInk =
   | {
     kind: "glyph";
     color: Color | undefined;
@@ -28,7 +28,7 @@ export class MathBox {
   closer = 0;
   /** An operator whose width holds its italic correction, as an integral's does. */
   large = false;
-  ink: Ink | undefined = undefined;
+  ink: MathInk | undefined = undefined;
   /** In reading order. */
   parts: { box: MathBox; x: number; y: number }[] = [];
 
@@ -52,7 +52,7 @@ export class MathBox {
     return this;
   }
 
-  inked(ink: Ink): this {
+  inked(ink: MathInk): this {
     this.ink = ink;
     return this;
   }

@@ -5,13 +5,13 @@ import type { Matrix } from "../model/matrix.ts";
 import { rectPath } from "../model/path.ts";
 import type { Color } from "../model/style.ts";
 import { MATH_FACE } from "./font.ts";
-import type { Ink, MathBox } from "./math-box.ts";
+import type { MathBox, MathInk } from "./math-box.ts";
 
 /** In ems. Glyphs that are further apart start a new run. */
 const MAX_GAP = 2;
 
 /** Draws boxes at `scale` points to the em. Neighbouring glyphs of one size and baseline share a run. */
-export class Painter {
+export class MathPainter {
   #open: TextFrame | undefined;
 
   constructor(private readonly canvas: Canvas, private readonly scale: number, private readonly color: Color) {}
@@ -30,7 +30,7 @@ export class Painter {
     for (let i = 0; i < parts.length; i++) this.#visit(parts[i].box, x + parts[i].x * scale, y - parts[i].y * scale);
   }
 
-  #glyph({ cluster, bold, color = this.color, size: ems }: Ink & { kind: "glyph" }, x: number, y: number): void {
+  #glyph({ cluster, bold, color = this.color, size: ems }: MathInk & { kind: "glyph" }, x: number, y: number): void {
     const size = ems * this.scale, open = this.#open, width = cluster.width * size / EM;
     const gap = open ? Math.round((x - open.x - open.run.width) / size * EM) : 0;
     if (
@@ -62,7 +62,7 @@ export class Painter {
     this.#open = { kind: "text", x, y, run, color };
   }
 
-  #distorted(ink: Ink & { kind: "glyph" }, [across, up]: number[], x: number, y: number): void {
+  #distorted(ink: MathInk & { kind: "glyph" }, [across, up]: number[], x: number, y: number): void {
     this.#flush();
     this.#glyph(ink, x, y);
     const transform: Matrix = [across, 0, 0, up, x * (1 - across), y * (1 - up)];
@@ -70,7 +70,7 @@ export class Painter {
     this.#open = undefined;
   }
 
-  #other(box: MathBox, ink: Exclude<Ink, { kind: "glyph" }>, x: number, y: number): void {
+  #other(box: MathBox, ink: Exclude<MathInk, { kind: "glyph" }>, x: number, y: number): void {
     const { canvas, scale } = this, color = ink.color ?? this.color;
     const area = { x, y: y - box.ascent * scale, width: box.width * scale, height: box.height * scale };
     this.#flush();

@@ -4,7 +4,7 @@ import { layoutNode } from "./layout.ts";
 import { coreOf, isSpaceLike, type MathNode } from "./node.ts";
 import { classOf, growsTall, type OperatorClass } from "./operators.ts";
 import { MathBox } from "./math-box.ts";
-import type { Stretch } from "./stretch.ts";
+import type { StretchTarget } from "./stretch.ts";
 
 export interface RowItem {
   box: MathBox;
@@ -18,7 +18,7 @@ const THIN = 3 * MU, MEDIUM = 4 * MU, THICK = 5 * MU;
 const APPLY_FUNCTION = "\u2061";
 
 /** `stretch` is for a row that is itself an embellished operator. */
-export function layoutRow(nodes: MathNode[], context: Context, stretch?: Stretch): MathBox {
+export function layoutRow(nodes: MathNode[], context: Context, stretch?: StretchTarget): MathBox {
   if (nodes.length === 1) return layoutNode(nodes[0], context, stretch);
   return joined(rowItems(nodes, context, stretch));
 }
@@ -41,7 +41,7 @@ export function joined(items: RowItem[]): MathBox {
 }
 
 /** The last item may be an empty one that holds the space after an operator. */
-export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): RowItem[] {
+export function rowItems(nodes: MathNode[], context: Context, given?: StretchTarget): RowItem[] {
   const cores = nodes.map(coreOf), boxes = layoutAll(nodes, cores, context, given), items: RowItem[] = [];
   const first = nodes.findIndex((node) => !isSpaceLike(node));
   const last = nodes.findLastIndex((node) => !isSpaceLike(node));
@@ -77,7 +77,12 @@ export function rowItems(nodes: MathNode[], context: Context, given?: Stretch): 
   return items;
 }
 
-function layoutAll(nodes: MathNode[], cores: (MathNode | undefined)[], context: Context, given?: Stretch): MathBox[] {
+function layoutAll(
+  nodes: MathNode[],
+  cores: (MathNode | undefined)[],
+  context: Context,
+  given?: StretchTarget,
+): MathBox[] {
   const reach = { ascent: 0, descent: 0 };
   const rigid = nodes.map((node, i) => {
     if (cores[i] && (given || growsTall(cores[i]))) return undefined;

@@ -7,7 +7,7 @@ import { upright } from "./fractions.ts";
 import { layoutNode } from "./layout.ts";
 import type { MathNode } from "./node.ts";
 import { MathBox } from "./math-box.ts";
-import type { Stretch } from "./stretch.ts";
+import type { StretchTarget } from "./stretch.ts";
 
 interface Pair {
   sub: MathBox | undefined;
@@ -15,7 +15,11 @@ interface Pair {
 }
 
 /** Also for limits that are set as scripts. */
-export function layoutScripts({ tag, children }: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
+export function layoutScripts(
+  { tag, children }: MathNode,
+  context: Context,
+  stretch: StretchTarget | undefined,
+): MathBox {
   if (children.length === 0) return new MathBox();
   const base = layoutNode(children[0], context, stretch), { size } = context;
   const raised = smaller(context, 1), lowered = smaller(context, 1, true);

@@ -6,7 +6,7 @@ import { fontOf } from "../style/font.ts";
 import { type Context, rootContext } from "./context.ts";
 import { MATH } from "./font.ts";
 import type { MathNode } from "./node.ts";
-import { Painter } from "./paint.ts";
+import { MathPainter } from "./paint.ts";
 import type { MathBox } from "./math-box.ts";
 
 export interface Formula {
@@ -45,7 +45,9 @@ export function fitted(box: MathBox, { around }: Context, scale: number, style: 
     baseline,
     warnings,
     paint(canvas, x, y): void {
-      if (em > 0 && style.visibility === "visible") new Painter(canvas, em, style.color).paint(box, x, y + baseline);
+      if (em > 0 && style.visibility === "visible") {
+        new MathPainter(canvas, em, style.color).paint(box, x, y + baseline);
+      }
     },
   };
 }

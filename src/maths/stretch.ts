@@ -9,7 +9,7 @@ import { MathBox } from "./math-box.ts";
 import { glyphBox, layoutToken } from "./tokens.ts";
 
 /** What an operator must cover. */
-export type Stretch = { ascent: number; descent: number } | { width: number };
+export type StretchTarget = { ascent: number; descent: number } | { width: number };
 
 /** As in TeX, a bracket may be a tenth shorter than what it holds, but no more than half an em. */
 const DELIMITER_FACTOR = 0.901, DELIMITER_SHORTFALL = 0.5;
@@ -29,7 +29,7 @@ function growingGlyph(text: string): number {
   return text.length === 1 ? glyphOf((GROWS_AS.get(text) ?? text).charCodeAt(0)) : 0;
 }
 
-export function layoutOperator(node: MathNode, context: Context, stretch: Stretch | undefined): MathBox {
+export function layoutOperator(node: MathNode, context: Context, stretch: StretchTarget | undefined): MathBox {
   const { text, attributes } = node, glyph = growingGlyph(text), { size } = context, axis = MATH.axisHeight * size;
   if (stretch && "width" in stretch) {
     if (TABLES.horizontal[glyph] && growsWide(node)) return wideGlyph(glyph, text, stretch.width, context);

@@ -46,15 +46,15 @@ export interface Artwork {
   kind: "artwork";
   /** PDF content operators, under zlib. They name `resources[n]` as `/Rn`. */
   operators: Uint8Array;
-  resources: Resource[];
+  resources: ArtworkResource[];
   bounds: Bounds;
   /** For a whole picture, it maps `bounds` to the unit square, upright. */
   matrix: Matrix;
 }
 
-export type Resource = Raster | Artwork | Gradient | Compositing;
+export type ArtworkResource = Raster | Artwork | Shading | Compositing;
 
-export interface Gradient {
+export interface Shading {
   kind: "gradient";
   /** Two points for a linear gradient; two circles (x, y, radius) for a radial one. */
   coordinates: number[];

@@ -1,7 +1,7 @@
 import type { Box } from "../boxes/box.ts";
 import type { Canvas } from "../model/canvas.ts";
 import type { Frame, Tag } from "../model/frames.ts";
-import type { Place, Tagger, TagNode } from "./tags.ts";
+import type { ReadingPlace, Tagger, TagNode } from "./tags.ts";
 
 export interface PaintOptions {
   /** Set when the file has tags. */
@@ -90,7 +90,7 @@ export class Output implements Canvas {
     this.#open = node;
   }
 
-  #order({ flow, order }: Place): void {
+  #order({ flow, order }: ReadingPlace): void {
     this.#frames.push({ kind: "order", flow, order });
   }
 }

@@ -6,7 +6,7 @@ export interface TagNode {
   tag: Tag;
   parent: TagNode | undefined;
   depth: number;
-  place: Place;
+  place: ReadingPlace;
   /** It is, or lies in, an element that holds running text and no paragraphs. */
   textual: boolean;
   language: string | undefined;
@@ -15,7 +15,7 @@ export interface TagNode {
 }
 
 /** Where a box stands in the document. */
-export interface Place {
+export interface ReadingPlace {
   /** The innermost tag around its content. */
   node: TagNode | undefined;
   /** The root of its box tree, and its place in that. */
@@ -40,10 +40,10 @@ const BULLETS = /^(none|disc|circle|square|disclosure-)/;
 
 /** Gives boxes their tags, for one file. A box keeps its tag, so that its parts on several pages make one element. */
 export class Tagger {
-  readonly #places = new Map<Box, Place>();
+  readonly #places = new Map<Box, ReadingPlace>();
   readonly #orders = new Map<Box, number>();
 
-  placeOf(box: Box): Place {
+  placeOf(box: Box): ReadingPlace {
     let place = this.#places.get(box);
     if (place) return place;
     if (!box.parent) this.#number(box, this.#orders.size);

@@ -1,5 +1,5 @@
 import type { PageRule } from "./page.ts";
-import { Buckets, type Layer } from "./rule-index.ts";
+import { Buckets, type CascadeLayer } from "./rule-index.ts";
 import { type AtRule, descriptor, type StyleRule } from "./syntax/sheet.ts";
 import { soleWord, type Values } from "./syntax/value.ts";
 import type { Registration } from "./variables.ts";
@@ -7,7 +7,7 @@ import type { Registration } from "./variables.ts";
 /** The parts of a layer's dotted name. */
 const MAX_LAYER_PATH = 16;
 
-export class LayerNode implements Layer {
+export class LayerNode implements CascadeLayer {
   rank = 0;
   #sublayers = new Map<unknown, LayerNode>();
 
@@ -39,7 +39,11 @@ export class AuthorRules {
   readonly bullets = new Map<string, string>();
   #order = 0;
 
-  addStyleRule({ selectors, declarations }: StyleRule, layer: Layer, queries: readonly Values[] | undefined): void {
+  addStyleRule(
+    { selectors, declarations }: StyleRule,
+    layer: CascadeLayer,
+    queries: readonly Values[] | undefined,
+  ): void {
     const order = this.#order++;
     for (const selector of selectors) this.styles.add({ selector, declarations, layer, order, queries });
   }

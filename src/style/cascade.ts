@@ -21,12 +21,12 @@ import { Memo } from "./memo.ts";
 import { type PageKind, type PageRule, type PageStyle, pageStyleOf } from "./page.ts";
 import { SIDES } from "./properties/property.ts";
 import {
-  type Block,
   type Buckets,
   type Candidates,
-  type Entry,
+  type DeclarationBlock,
   HINT_LAYER,
   INLINE_LAYER,
+  type RuleEntry,
   RuleIndex,
 } from "./rule-index.ts";
 import type { Style } from "./style.ts";
@@ -195,7 +195,7 @@ export class Cascade {
     const set = this.#index.candidatesOf(element), candidates = set.size > 1 ? set.get(pseudo) : undefined;
     const needsContent = pseudo === "before" || pseudo === "after";
     if (!candidates || (needsContent && !candidates.hasContent)) return undefined;
-    const start = this.#styles.at(parent).at(candidates), matched: Entry[] = [];
+    const start = this.#styles.at(parent).at(candidates), matched: RuleEntry[] = [];
     const memo = this.#follow(start, candidates, element, parent, matched);
     if (memo === start && candidates.conditional.length === candidates.entries.length) return undefined;
     memo.value ??= computeStyle(blocksOf(candidates, matched), parent, this.parts.environment, element, pseudo);
@@ -253,7 +253,7 @@ export class Cascade {
     const last = mayShare ? this.#lastMatched.get(candidates) : undefined;
     if (last?.parent === parent && areTwins(last.element, element)) return last.style;
 
-    const matched: Entry[] = [];
+    const matched: RuleEntry[] = [];
     let memo = this.#follow(this.#styles.at(parent).at(candidates), candidates, element, parent, matched);
     for (const name in attributes) {
       if (name === "style" || isHint(name, element)) memo = memo.at(name).at(attributes[name]);
@@ -269,7 +269,7 @@ export class Cascade {
     { conditional }: Candidates,
     element: Element,
     parent: Style,
-    matched: Entry[],
+    matched: RuleEntry[],
   ): Memo<Style> {
     for (const entry of conditional) {
       if (!this.parts.matcher.matches(entry.selector.subject, element)) continue;
@@ -280,13 +280,13 @@ export class Cascade {
     return memo;
   }
 
-  #fitsContainers({ queries }: Entry, element: Element, parent: Style): boolean {
+  #fitsContainers({ queries }: RuleEntry, element: Element, parent: Style): boolean {
     const onEstimate = (): void =>
       this.parts.notices.ignore("the exact width in @container (it is estimated where it depends on content)", element);
     return queries!.every((query) => matchesContainer(query, parent.cascaded, onEstimate));
   }
 
-  #compute(element: Element, parent: Style, blocks: Block[], direction: Direction | undefined): Style {
+  #compute(element: Element, parent: Style, blocks: DeclarationBlock[], direction: Direction | undefined): Style {
     const { parser, environment } = this.parts, { style } = element.attributes;
     const hints = hintsOf(element, direction, parent.browser, (text) => parser!.parseValues(text));
     if (hints.length) {
@@ -344,7 +344,7 @@ function areTwins(a: Element | undefined, b: Element | undefined): boolean {
 }
 
 /** `matched` are those of the conditional entries that hold. */
-function blocksOf({ entries, conditional }: Candidates, matched: Entry[]): Block[] {
+function blocksOf({ entries, conditional }: Candidates, matched: RuleEntry[]): DeclarationBlock[] {
   if (matched.length === conditional.length) return entries.slice();
   let nextConditional = 0, nextMatched = 0;
   return entries.filter((entry) => {

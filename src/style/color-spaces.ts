@@ -1,7 +1,7 @@
 // The colour spaces of CSS Color 4, each by its way to and from sRGB. Values outside the gamut pass through.
 export type Channels = readonly [number, number, number];
 
-export interface ColorSpace {
+export interface CssColorSpace {
   /** The channels' names in a relative colour. */
   names: string;
   /** What 100% is in each channel. */
@@ -65,7 +65,7 @@ const D50_WHITE: Channels = [0.9642957, 1, 0.8251046];
 const [LAB_EPSILON, LAB_KAPPA] = [216 / 24389, 24389 / 27];
 const UNIT: Channels = [1, 1, 1];
 
-function linear(names: string, matrix: ChannelMatrix): ColorSpace {
+function linear(names: string, matrix: ChannelMatrix): CssColorSpace {
   return {
     names,
     full: UNIT,
@@ -75,7 +75,7 @@ function linear(names: string, matrix: ChannelMatrix): ColorSpace {
 }
 
 /** A grey has no hue, which is NaN. */
-function polar({ full, toRgb, fromRgb }: ColorSpace, fullChroma: number): ColorSpace {
+function polar({ full, toRgb, fromRgb }: CssColorSpace, fullChroma: number): CssColorSpace {
   return {
     names: "lch",
     full: [full[0], fullChroma, 0],
@@ -104,7 +104,7 @@ function fromHsl([hue, saturation, lightness]: Channels): Channels {
 
 const XYZ = linear("xyz", TO_XYZ), XYZ_D50 = linear("xyz", TO_XYZ_D50);
 
-const LAB: ColorSpace = {
+const LAB: CssColorSpace = {
   names: "lab",
   full: [100, 125, 125],
   toRgb([l, a, b]) {
@@ -119,16 +119,16 @@ const LAB: ColorSpace = {
   },
 };
 
-const OKLAB: ColorSpace = {
+const OKLAB: CssColorSpace = {
   names: "lab",
   full: [1, 0.4, 0.4],
   toRgb: (lab) => fromLinear(over(TO_CONES, map(over(CONES_TO_OKLAB, lab), (x) => x ** 3))),
   fromRgb: (rgb) => times(CONES_TO_OKLAB, map(times(TO_CONES, toLinear(rgb)), Math.cbrt)),
 };
 
-export const SRGB: ColorSpace = { names: "rgb", full: UNIT, toRgb: (rgb) => rgb, fromRgb: (rgb) => rgb };
+export const SRGB: CssColorSpace = { names: "rgb", full: UNIT, toRgb: (rgb) => rgb, fromRgb: (rgb) => rgb };
 
-export const SPACES = new Map(Object.entries<ColorSpace>({
+export const SPACES = new Map(Object.entries<CssColorSpace>({
   "srgb": SRGB,
   "rgb": {
     names: "rgb",

@@ -1,8 +1,8 @@
 // CSS colours. This file loads no parser.
 import NAMED_COLORS from "color-name";
 import { alphaOf, type Color, TRANSPARENT, withAlpha } from "../model/style.ts";
-import { type Channels, type ColorSpace, SPACES, SRGB } from "./color-spaces.ts";
-import { amountOf, ANGLE, NUMBER, type Reading, type Units } from "./math.ts";
+import { type Channels, type CssColorSpace, SPACES, SRGB } from "./color-spaces.ts";
+import { amountOf, ANGLE, type MathOptions, NUMBER, type Units } from "./math.ts";
 import { createValue, delimiter, dimension, hash, identifier, split, type Value, type Values } from "./syntax/value.ts";
 
 export const WHITE: Color = 0xffffff;
@@ -17,13 +17,13 @@ export interface ColorScope extends Units {
 
 /** A colour before it is rounded to sRGB. A channel that is `none` is NaN. */
 interface Exact {
-  space: ColorSpace;
+  space: CssColorSpace;
   channels: Channels;
   alpha: number;
 }
 
 interface Interpolation {
-  space: ColorSpace;
+  space: CssColorSpace;
   hue: string;
 }
 
@@ -134,7 +134,7 @@ function rgbOf({ space, channels: [x, y, z] }: Exact): Channels {
   return space.toRgb([x || 0, y || 0, z || 0]);
 }
 
-function channelsIn(space: ColorSpace, color: Exact): Channels {
+function channelsIn(space: CssColorSpace, color: Exact): Channels {
   return color.space === space ? color.channels : space.fromRgb(rgbOf(color));
 }
 
@@ -153,11 +153,11 @@ function exactOf(value: Value | undefined, scope: ColorScope): Exact | undefined
   return space && (origin || !isRelative) ? fromChannels(space, rest, origin, scope) : undefined;
 }
 
-function fromChannels(space: ColorSpace, args: Values, origin: Exact | undefined, units: Units): Exact | undefined {
+function fromChannels(space: CssColorSpace, args: Values, origin: Exact | undefined, units: Units): Exact | undefined {
   const separators = args.filter(({ type }) => type === "delim").map(({ word }) => word).join("");
   const parts = args.filter(({ type }) => type !== "delim");
   if (!(parts.length === 3 ? /^(,,)?$/ : /^(,,,|\/)$/).test(separators) || parts.length < 3) return undefined;
-  const reading: Reading = { units };
+  const reading: MathOptions = { units };
   if (origin) {
     const constants = channelsIn(space, origin).map((channel, index) => [space.names[index], channel || 0] as const);
     reading.constants = new Map([...constants, ["alpha", origin.alpha]]);

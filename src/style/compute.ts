@@ -20,7 +20,7 @@ import {
   PASSES,
   type Property,
 } from "./properties/property.ts";
-import { type Block, DEFAULT_LAYER, type Layer } from "./rule-index.ts";
+import { type CascadeLayer, type DeclarationBlock, DEFAULT_LAYER } from "./rule-index.ts";
 import type { Style } from "./style.ts";
 import { createDeclaration, type Declaration } from "./syntax/sheet.ts";
 import { soleWord, type Value, type Values } from "./syntax/value.ts";
@@ -47,7 +47,7 @@ export interface Environment {
 interface PendingDeclaration {
   declaration: Declaration;
   property: Property;
-  layer: Layer;
+  layer: CascadeLayer;
 }
 
 const NO_VALUES: ReadonlyMap<string, unknown> = new Map();
@@ -59,7 +59,7 @@ const [STEPS_PER_STYLE, STEPS_PER_DECLARATION, STEPS_PER_VALUE] = [300, 10, 20];
 
 /** `blocks` come weakest first. `element` is unset for a page, and `pseudo` names a pseudo-element. */
 export function computeStyle(
-  blocks: Block[],
+  blocks: DeclarationBlock[],
   parent: Style,
   environment: Environment,
   element?: Element,
@@ -182,7 +182,7 @@ class Computation implements Draft {
     (this.#failed ??= new Map()).set(what, what);
   }
 
-  run(blocks: Block[], element: Element | undefined, pseudo: string): Style {
+  run(blocks: DeclarationBlock[], element: Element | undefined, pseudo: string): Style {
     const { style, environment } = this, cascaded = this.#cascaded;
     // A drawing is scaled as a whole.
     if (cascaded.zoom !== 1 && element?.parent?.tag === "svg") {
@@ -205,8 +205,8 @@ class Computation implements Draft {
   }
 
   /** Puts each declaration in its pass, with the important ones last, and settles the custom properties. */
-  #sort(blocks: Block[]): void {
-    let important: { declaration: Declaration; layer: Layer }[] | undefined, steps = STEPS_PER_STYLE;
+  #sort(blocks: DeclarationBlock[]): void {
+    let important: { declaration: Declaration; layer: CascadeLayer }[] | undefined, steps = STEPS_PER_STYLE;
     for (let block = 0; block < blocks.length; block++) {
       const { declarations, layer } = blocks[block];
       steps += STEPS_PER_DECLARATION * declarations.length;
@@ -232,7 +232,7 @@ class Computation implements Draft {
     );
   }
 
-  #add(declaration: Declaration, layer: Layer): void {
+  #add(declaration: Declaration, layer: CascadeLayer): void {
     const property = propertyNamed(declaration.name);
     if (property) this.#passes[property.longhands[0].pass].push({ declaration, property, layer });
     else if (declaration.name.startsWith("--")) (this.#custom ??= new Map()).set(declaration.name, declaration);
@@ -340,7 +340,7 @@ class Computation implements Draft {
 }
 
 /** Layers count in reverse among important declarations, but an element's own still win. */
-function importantRank({ rank }: Layer): number {
+function importantRank({ rank }: CascadeLayer): number {
   return rank === Infinity ? Number.MAX_SAFE_INTEGER : -rank;
 }
 

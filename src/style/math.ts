@@ -13,7 +13,7 @@ export interface Units {
   readonly zoom?: number;
 }
 
-export interface Reading {
+export interface MathOptions {
   units: Units;
   /** The kind that a percentage stands for. Undefined where none is allowed. */
   percent?: number;
@@ -84,7 +84,7 @@ const FUNCTIONS = new Map<string, [MathFunction, number?]>([
 const MAX_OPERANDS = 100;
 
 /** Always finite. */
-export function quantityOf(value: Value, reading: Reading): Quantity | undefined {
+export function quantityOf(value: Value, reading: MathOptions): Quantity | undefined {
   const isOperand = value.type === "number" || value.type === "function" || reading.constants?.has(value.word);
   const quantity = isOperand ? operand(value, reading) : undefined;
   if (!quantity) return undefined;
@@ -95,7 +95,7 @@ export function quantityOf(value: Value, reading: Reading): Quantity | undefined
 }
 
 /** A plain number of the given kind. A percentage is of `whole`, if that is given. */
-export function amountOf(value: Value, kind: number, reading: Reading, whole?: number): number | undefined {
+export function amountOf(value: Value, kind: number, reading: MathOptions, whole?: number): number | undefined {
   const quantity = quantityOf(value, whole === undefined ? reading : { ...reading, percent: kind });
   return quantity?.kind === kind ? resolve(quantity.amount, whole ?? 0) : undefined;
 }
@@ -109,7 +109,7 @@ function bounded(amount: number): number {
   return Math.max(-MAX_AMOUNT, Math.min(MAX_AMOUNT, amount)) || 0;
 }
 
-function operand(value: Value, reading: Reading): Quantity | undefined {
+function operand(value: Value, reading: MathOptions): Quantity | undefined {
   const { type, name, number } = value;
   if (type === "number") {
     if (name === "%") {
@@ -125,7 +125,7 @@ function operand(value: Value, reading: Reading): Quantity | undefined {
   return amount === undefined ? undefined : { kind: NUMBER, amount };
 }
 
-function call(name: string, args: Values, reading: Reading): Quantity | undefined {
+function call(name: string, args: Values, reading: MathOptions): Quantity | undefined {
   let [operation, resultKind] = FUNCTIONS.get(name) ?? [];
   if (name === "round") {
     const strategy = ROUNDINGS.get(args[0]?.word);
@@ -141,7 +141,7 @@ function call(name: string, args: Values, reading: Reading): Quantity | undefine
   return { kind: resultKind ?? kind, amount: combine(operation!, amounts) };
 }
 
-function sum(values: Values, reading: Reading): Quantity | undefined {
+function sum(values: Values, reading: MathOptions): Quantity | undefined {
   if (values.length % 2 === 0 || values.length > 2 * MAX_OPERANDS) return undefined;
   const terms: Quantity[] = [];
   for (let at = 0; at < values.length; at += 2) {

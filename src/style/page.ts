@@ -6,7 +6,7 @@ import { computeStyle, type Environment } from "./compute.ts";
 import type { Length } from "./length.ts";
 import { amountOf, LENGTH } from "./math.ts";
 import { SIDES } from "./properties/property.ts";
-import type { Block, Layer } from "./rule-index.ts";
+import type { CascadeLayer, DeclarationBlock } from "./rule-index.ts";
 import type { Style } from "./style.ts";
 import type { AtRule, Declaration } from "./syntax/sheet.ts";
 import { split, type Values } from "./syntax/value.ts";
@@ -29,7 +29,7 @@ export interface PageStyle {
 
 export interface PageRule {
   rule: AtRule;
-  layer: Layer;
+  layer: CascadeLayer;
 }
 
 const MARGIN_BOX = /^((top|bottom)-(center|(left|right)(-corner)?)|(left|right)-(top|middle|bottom))$/;
@@ -59,7 +59,7 @@ export function pageStyleOf(
     }))
     .filter(({ specificity }) => specificity >= 0)
     .sort((a, b) => a.layer.rank - b.layer.rank || a.specificity - b.specificity);
-  const compute = (blocks: Block[], parent: Style): Style => {
+  const compute = (blocks: DeclarationBlock[], parent: Style): Style => {
     const style = computeStyle(blocks, parent, environment);
     for (const what of style.cascaded!.ignored ?? []) notices?.ignore(`${what} in @page`);
     return style;

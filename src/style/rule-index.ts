@@ -5,20 +5,20 @@ import type { Compound, Declaration, Selector, Test } from "./syntax/sheet.ts";
 import type { Values } from "./syntax/value.ts";
 
 /** A cascade layer. A higher rank wins, but among important declarations. */
-export interface Layer {
+export interface CascadeLayer {
   rank: number;
 }
 
-export const DEFAULT_LAYER: Layer = { rank: -2 };
-export const HINT_LAYER: Layer = { rank: -1 };
-export const INLINE_LAYER: Layer = { rank: Infinity };
+export const DEFAULT_LAYER: CascadeLayer = { rank: -2 };
+export const HINT_LAYER: CascadeLayer = { rank: -1 };
+export const INLINE_LAYER: CascadeLayer = { rank: Infinity };
 
-export interface Block {
+export interface DeclarationBlock {
   declarations: readonly Declaration[];
-  layer: Layer;
+  layer: CascadeLayer;
 }
 
-export interface Entry extends Block {
+export interface RuleEntry extends DeclarationBlock {
   selector: Selector;
   order: number;
   /** The `@container` rules around it. */
@@ -27,9 +27,9 @@ export interface Entry extends Block {
 
 /** The rules for an element or one of its pseudo-elements, weakest first. */
 export interface Candidates {
-  entries: Entry[];
+  entries: RuleEntry[];
   /** Those that the element's tag, id and classes do not settle. */
-  conditional: Entry[];
+  conditional: RuleEntry[];
   /** Whether siblings may differ in what they match. */
   positional: boolean;
   /** Whether more than the names and attributes of the element and its ancestors decides. */
@@ -44,8 +44,8 @@ export type CandidateSet = Map<string, Candidates>;
 const FOREIGN_WITH_DEFAULTS = /^(svg|symbol|marker|pattern|foreignObject|math|annotation)$/;
 
 /** Entries by the `#id`, `.class` or tag of their subject, or else `*`. */
-export class Buckets extends Map<string, Entry[]> {
-  add(entry: Entry): void {
+export class Buckets extends Map<string, RuleEntry[]> {
+  add(entry: RuleEntry): void {
     const { id, classes, tag, tests } = entry.selector.subject;
     if (tests.some(({ kind }) => kind === "never")) return;
     const keys = id ? [`#${id}`] : classes.length ? [`.${classes[0]}`] : tag ? [tag] : tagsIn(tests[0]) ?? ["*"];
@@ -63,7 +63,7 @@ function tagsIn(test: Test | undefined): Set<string> | undefined {
 /** What elements with one tag have in common, and their sets by class and id. */
 interface TagRules {
   /** The rules for its tag or for any, weakest first. */
-  entries: Entry[];
+  entries: RuleEntry[];
   plain: CandidateSet;
   sets: Map<string, CandidateSet>;
 }
@@ -100,7 +100,7 @@ export class RuleIndex {
 
   #kindOf(element: Element): TagRules {
     const { foreign, parent } = element, isBare = !foreign && element.attributes === NO_ATTRIBUTES;
-    const found: Entry[] = [];
+    const found: RuleEntry[] = [];
     this.#gather("*", element, found);
     this.#gather(element.tag.toLowerCase(), element, found);
     const fails = ({ kind }: Test): boolean => kind === "attribute" ? isBare : kind === "root" && parent !== undefined;
@@ -109,14 +109,14 @@ export class RuleIndex {
   }
 
   #setOf(element: Element, id: string, { entries, plain }: TagRules): CandidateSet {
-    const found: Entry[] = [];
+    const found: RuleEntry[] = [];
     for (const name of this.matcher.classesIn(element.attributes.class)) this.#gather(`.${name}`, element, found);
     if (id) this.#gather(`#${id}`, element, found);
     this.matcher.spend(entries.length);
     return found.length ? byPseudoElement(entries.concat(found).sort(byStrength)) : plain;
   }
 
-  #gather(key: string, element: Element, found: Entry[]): void {
+  #gather(key: string, element: Element, found: RuleEntry[]): void {
     const { defaults, matcher } = this, takesDefaults = !element.foreign || FOREIGN_WITH_DEFAULTS.test(element.tag);
     for (let source = takesDefaults ? 0 : defaults.length; source <= defaults.length; source++) {
       const entries = (source < defaults.length ? defaults[source] : this.authored).get(key);
@@ -132,11 +132,11 @@ export class RuleIndex {
   }
 }
 
-function byStrength(a: Entry, b: Entry): number {
+function byStrength(a: RuleEntry, b: RuleEntry): number {
   return a.layer.rank - b.layer.rank || a.selector.specificity - b.selector.specificity || a.order - b.order;
 }
 
-function byPseudoElement(entries: Entry[]): CandidateSet {
+function byPseudoElement(entries: RuleEntry[]): CandidateSet {
   const set: CandidateSet = new Map().set("", noCandidates());
   for (const entry of entries) {
     const { pseudo, subject: { tests, before, combinator } } = entry.selector;

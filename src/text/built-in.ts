@@ -29,10 +29,10 @@ const WEIGHTS: Record<string, number[]> = {
 };
 
 /** The room, in ems above and below the baseline, that a script's stacked marks need. */
-export type Room = readonly [ascent: number, descent: number];
+export type ScriptRoom = readonly [ascent: number, descent: number];
 
 /** Regular and bold. Hebrew is in the core fonts. */
-export const SCRIPT_FONTS: Record<string, Room | undefined> = {
+export const SCRIPT_FONTS: Record<string, ScriptRoom | undefined> = {
   "noto-sans-arabic": [1.05, 0.55],
   "noto-sans-devanagari": [1, 0.45],
   "noto-sans-bengali": [1, 0.45],

@@ -12,8 +12,8 @@ import {
   isStandard,
   metricsAsset,
   nearestBuiltIn,
-  type Room,
   SCRIPT_FONTS,
+  type ScriptRoom,
   SYMBOL_FONTS,
   tableFeaturesOf,
 } from "./built-in.ts";
@@ -35,7 +35,7 @@ export type Measures = Omit<SimpleMetrics, "advances"> & { advances: Int16Array 
 export abstract class FontFace implements Face {
   metrics?: SimpleMetrics;
   layers?: Face["layers"];
-  room?: Room;
+  room?: ScriptRoom;
   /** A font of symbols or emoji, whose spaces are not those of text. */
   symbolic = false;
   /** It stands for a standard font, which has no features but kerning. */

@@ -36,7 +36,7 @@ export interface TypesetOptions {
   levels?: (text: string) => Uint8Array | undefined;
 }
 
-export interface Item {
+export interface TextItem {
   /** `simple` is set from the face's stored metrics, `shaped` from clusters. `hidden` has no width. */
   kind: "simple" | "shaped" | "hidden" | "tab" | "box";
   start: number;
@@ -55,7 +55,7 @@ export interface Item {
 export interface ItemizedText {
   text: string;
   spans: readonly TextSpan[];
-  items: Item[];
+  items: TextItem[];
   /** Unset when nothing needed shaping. */
   clusters: Clusters | undefined;
 }
@@ -69,7 +69,7 @@ export function itemize(spans: readonly TextSpan[], options: TypesetOptions): It
   return { text, spans, items: itemizer.items.slice(), clusters: itemizer.shape(spans) };
 }
 
-export function letterSpacingOf(item: Item, style: TextStyle): number {
+export function letterSpacingOf(item: TextItem, style: TextStyle): number {
   return isCursive(item.script) ? 0 : style.letterSpacing ?? 0;
 }
 
@@ -110,7 +110,7 @@ function rtlFaceOf(text: string, stack: FontStack): FontFace | undefined {
 }
 
 class Itemizer {
-  readonly items: Item[] = [];
+  readonly items: TextItem[] = [];
   readonly #levels: Uint8Array | undefined;
   readonly #widePunctuation: boolean;
   #guessedHan?: string;
@@ -222,7 +222,7 @@ class Itemizer {
   }
 
   #add(
-    kind: Item["kind"],
+    kind: TextItem["kind"],
     start: number,
     end: number,
     span: number,

@@ -3,7 +3,7 @@ import { EM } from "../model/glyphs.ts";
 import type { Direction } from "../model/style.ts";
 import { RTL_PARAGRAPH } from "./bidi.ts";
 import { isLineEnd, SOFT_HYPHEN, SPACE } from "./characters.ts";
-import { type Item, itemize, type ItemizedText } from "./itemize.ts";
+import { itemize, type ItemizedText, type TextItem } from "./itemize.ts";
 import { checkLineCount } from "./limits.ts";
 import { Ruler } from "./ruler.ts";
 import { simpleAdvance } from "./simple.ts";
@@ -11,7 +11,7 @@ import { simpleAdvance } from "./simple.ts";
 /** Points by which a line may be too wide, so that a text always fits a width that was measured from it. */
 const SLACK = 0.001;
 
-export interface Line {
+export interface TypesetLine {
   /** Offsets into the joined text. One line's `end` is the next one's `start`. */
   start: number;
   end: number;
@@ -39,7 +39,7 @@ export function visibleEnd(text: string, start: number, end: number): number {
 }
 
 /** The index of the item that holds `offset`. */
-export function itemAt(items: Item[], offset: number): number {
+export function itemAt(items: TextItem[], offset: number): number {
   let low = 0;
   for (let high = items.length - 1; low < high;) {
     const middle = (low + high) >> 1;
@@ -91,10 +91,10 @@ export function fillLines(
   width: number,
   firstWidth: number,
   direction: Direction,
-): Line[] {
+): TypesetLine[] {
   const { text } = itemized, ruler = Ruler.along(itemized);
   let room = firstWidth + SLACK;
-  const lines: Line[] = [];
+  const lines: TypesetLine[] = [];
   /** The line so far runs from `start` to `fitted`, and is `fittedWidth` wide. */
   let start = 0, fitted = 0, fittedWidth = 0;
   const close = (end: number, lineWidth: number, last: boolean): void => {
@@ -146,7 +146,7 @@ function describeLine(
   width: number,
   last: boolean,
   direction: Direction,
-): Line {
+): TypesetLine {
   let size = items.length === 0 ? spans[0]?.style.size ?? 0 : 0, boxHeight = 0, ascent = 0, descent = 0;
   const first = itemAt(items, start);
   if (items.length > 0) direction = items[first].level & RTL_PARAGRAPH ? "rtl" : "ltr";

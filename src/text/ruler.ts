@@ -3,7 +3,7 @@
 import { EM } from "../model/glyphs.ts";
 import type { TextStyle } from "../model/style.ts";
 import { isLineEnd, isWordSeparator } from "./characters.ts";
-import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
+import { type ItemizedText, letterSpacingOf, type TextItem } from "./itemize.ts";
 
 const TAB_STOP_EMS = 2.4;
 const SHARED_UNITS = 8192;
@@ -56,7 +56,7 @@ export class Ruler {
     }
   }
 
-  #markSimple({ text, spans }: ItemizedText, item: Item, x: number): number {
+  #markSimple({ text, spans }: ItemizedText, item: TextItem, x: number): number {
     const { style } = spans[item.span], wordSpacing = style.wordSpacing ?? 0;
     const { slots, advances, kerningRows, kerning } = item.face.metricsFor(style)!;
     const scale = style.size / EM, spacing = letterSpacingOf(item, style);
@@ -72,7 +72,7 @@ export class Ruler {
     return x;
   }
 
-  #markShaped({ text, clusters, spans }: ItemizedText, item: Item, x: number): number {
+  #markShaped({ text, clusters, spans }: ItemizedText, item: TextItem, x: number): number {
     const { style } = spans[item.span], wordSpacing = style.wordSpacing ?? 0;
     const scale = style.size / EM, spacing = letterSpacingOf(item, style);
     for (let at = item.start; at < item.end;) {

@@ -2,8 +2,8 @@
 import { type Cluster, EM, type GlyphRun } from "../model/glyphs.ts";
 import { LEVEL_BITS, visualOrder } from "./bidi.ts";
 import { isUnspaced, isWordSeparator } from "./characters.ts";
-import { type Item, type ItemizedText, letterSpacingOf } from "./itemize.ts";
-import { itemAt, type Line, signAt, visibleEnd } from "./lines.ts";
+import { type ItemizedText, letterSpacingOf, type TextItem } from "./itemize.ts";
+import { itemAt, signAt, type TypesetLine, visibleEnd } from "./lines.ts";
 import { simpleAdvance } from "./simple.ts";
 
 export interface PlacedRun {
@@ -21,10 +21,10 @@ const BLANK: Cluster = { length: 1, text: " ", glyphs: [], width: 0, advance: 0 
 /** The part of an item that lies on one line. */
 export interface LineRun extends PlacedRun {
   level: number;
-  item: Item;
+  item: TextItem;
 }
 
-export function placeRuns(itemized: ItemizedText, line: Line, justifyTo?: number): PlacedRun[] {
+export function placeRuns(itemized: ItemizedText, line: TypesetLine, justifyTo?: number): PlacedRun[] {
   const { text } = itemized, end = visibleEnd(text, line.start, line.end);
   const pieces = runsBetween(itemized, line.start, end);
   if (line.hyphenated) pieces.push(signRun(itemized, line.end, "-"));
@@ -58,7 +58,7 @@ export function signRun(itemized: ItemizedText, end: number, sign: string): Line
   return piece;
 }
 
-function cut({ text, spans, clusters }: ItemizedText, item: Item, start: number, end: number): LineRun {
+function cut({ text, spans, clusters }: ItemizedText, item: TextItem, start: number, end: number): LineRun {
   const { kind, face, span } = item, { style } = spans[span];
   const level = item.level & LEVEL_BITS;
   if (kind === "box") return { x: 0, width: item.width, span, run: undefined, level, item };

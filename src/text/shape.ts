@@ -16,7 +16,7 @@ const CONTEXT_UNITS = 5;
 export type Clusters = (Cluster | undefined)[];
 
 /** The part of a text to shape. `joins` lets its letters join those on either side of it. */
-export interface Stretch {
+export interface ShapedStretch {
   start: number;
   end: number;
   rtl: boolean;
@@ -56,7 +56,7 @@ function memoryOf(face: FontFace, rtl: boolean): Memory {
 }
 
 /** Words are shaped apart, so a line may end at any space with no shaping again. */
-export function shapeInto(clusters: Clusters, face: FontFace, text: string, stretch: Stretch): void {
+export function shapeInto(clusters: Clusters, face: FontFace, text: string, stretch: ShapedStretch): void {
   let space: Cluster | undefined;
   for (let at = stretch.start; at < stretch.end;) {
     if (text.charCodeAt(at) === SPACE) {
@@ -90,7 +90,7 @@ function cutNear(text: string, start: number, end: number): number {
   return insidePair(end) ? end - 1 : end;
 }
 
-function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: Stretch): Cluster[] {
+function shapeWord(face: FontFace, text: string, start: number, end: number, stretch: ShapedStretch): Cluster[] {
   const { rtl, language, features } = stretch;
   const memory = memoryOf(face, rtl);
   const joinsBefore = stretch.joins && start > 0 && mayJoin(text, start);

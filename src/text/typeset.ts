@@ -4,29 +4,29 @@ import { RTL_PARAGRAPH } from "./bidi.ts";
 import { printBreakOffsets } from "./print-breaks.ts";
 import { LINE_ENDS } from "./characters.ts";
 import {
-  type Item,
   itemize,
   type ItemizedText,
   missingIn,
   outsideClusters,
+  type TextItem,
   type TextSpan,
   type TypesetOptions,
 } from "./itemize.ts";
 import { checkLength } from "./limits.ts";
-import { fillLines, type Line, widthRange } from "./lines.ts";
+import { fillLines, type TypesetLine, widthRange } from "./lines.ts";
 import { type PlacedRun, placeRuns } from "./runs.ts";
 import type { Clusters } from "./shape.ts";
 import { simpleRun, simpleWidth } from "./simple.ts";
 
 export { simpleRun, simpleWidth, widestSimpleWord } from "./simple.ts";
-export type { Line, PlacedRun, TextSpan, TypesetOptions };
+export type { PlacedRun, TextSpan, TypesetLine, TypesetOptions };
 
 const NONE: number[] = [];
 
 /** Text that is shaped, and can be broken into lines of any width. */
 export class TypesetText implements ItemizedText {
   readonly text: string;
-  readonly items: Item[];
+  readonly items: TextItem[];
   readonly clusters: Clusters | undefined;
   /** Its first paragraph's. */
   readonly direction: Direction;
@@ -56,12 +56,12 @@ export class TypesetText implements ItemizedText {
   }
 
   /** At least one. A piece that is wider than `width` is broken between clusters. */
-  lines(width: number, firstWidth = width): Line[] {
+  lines(width: number, firstWidth = width): TypesetLine[] {
     return fillLines(this, this.#breakOffsets(), width, firstWidth, this.direction);
   }
 
   /** In reading order. `justifyTo` stretches the line to that width. */
-  runs(line: Line, justifyTo?: number): PlacedRun[] {
+  runs(line: TypesetLine, justifyTo?: number): PlacedRun[] {
     return placeRuns(this, line, justifyTo);
   }
 
@@ -78,7 +78,7 @@ export function typeset(spans: readonly TextSpan[], options: TypesetOptions = {}
   return new TypesetText(spans, options);
 }
 
-export interface ShapedLine extends Pick<Line, "width" | "ascent" | "descent"> {
+export interface ShapedLine extends Pick<TypesetLine, "width" | "ascent" | "descent"> {
   runs: PlacedRun[];
   missing: number[];
 }

@@ -53,7 +53,7 @@ export type ToolResult =
   | { kind: "text"; text: string }
   | { kind: "image"; png: Uint8Array; text: string };
 
-export interface Source {
+export interface SourceFile {
   bytes: Uint8Array;
   /** The resolved path, for a file. */
   path?: string;
@@ -74,7 +74,7 @@ export interface SigningIdentity {
 export interface ToolContext {
   documents: Repository;
   /** Reads a `data:` URI, bare base64 or an allowed file. A relative path starts at the file `beside`, when given. */
-  readSource(source: string, beside?: string): Promise<Source>;
+  readSource(source: string, beside?: string): Promise<SourceFile>;
   /** Set when the call writes files. `writeAll` takes the content of each path, and leaves none if one fails. */
   outputs?: { paths: string[]; writeAll(contents: Uint8Array[]): Promise<void> };
   /** Throws, with the valid names, for one that the caller may not use. */

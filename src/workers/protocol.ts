@@ -1,7 +1,7 @@
 // What a thread and the worker inside it say to each other.
 import type { Port } from "./channel.ts";
 
-export interface Start {
+export interface WorkerStart {
   entry: string;
   heapMiB: number;
   setup: unknown;

@@ -5,11 +5,11 @@ import { UserError } from "../model/errors.ts";
 import { Channel, move, ownsBuffer } from "./channel.ts";
 import type { HeapMeter } from "./heap-meter.ts";
 import { JobFlags } from "./job-flags.ts";
-import type { JobReply, JobRequest, ParentSide, Start, WorkerSide } from "./protocol.ts";
+import type { JobReply, JobRequest, ParentSide, WorkerSide, WorkerStart } from "./protocol.ts";
 import { Overrun, Task, throttled } from "./task.ts";
 import { allowInterruption, watched } from "./watchdog.ts";
 
-export type Jobs = Record<string, (input: never) => unknown>;
+export type JobHandlers = Record<string, (input: never) => unknown>;
 
 export interface ServeOptions {
   /** False for jobs that are trusted to reach checkpoints. Any other starts `watched`. */
@@ -21,9 +21,9 @@ export interface ServeOptions {
 /** Well within the grace that the parent gives after a deadline. */
 const PAUSE_MILLISECONDS = 200;
 
-const start = (workerData as Map<string, Start>).get("start")!;
+const start = (workerData as Map<string, WorkerStart>).get("start")!;
 const flags = new JobFlags(start.flags);
-let jobs: Jobs, JobMeter: ServeOptions["Meter"], task: Task | undefined, lastBytes: unknown;
+let jobs: JobHandlers, JobMeter: ServeOptions["Meter"], task: Task | undefined, lastBytes: unknown;
 const parent = new Channel<ParentSide>(start.port, { run, cancel: () => task?.cancel() } satisfies WorkerSide);
 
 /** The pool's `setup`. */
@@ -39,7 +39,7 @@ export function parentService<Service extends object>(name: string): Service {
 }
 
 /** Runs the jobs that the pool sends, one at a time. */
-export function serveJobs(served: Jobs, { interruptible = true, Meter }: ServeOptions = {}): void {
+export function serveJobs(served: JobHandlers, { interruptible = true, Meter }: ServeOptions = {}): void {
   silenceConsole();
   // A Node worker ends when nothing listens here.
   parentPort!.on("message", () => {});

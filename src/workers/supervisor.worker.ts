@@ -1,12 +1,12 @@
 // Only a Web Worker can be given fewer permissions than its parent, and only a Node worker a heap limit.
 // So this Web Worker starts the Node worker, which shares its permissions, and reports its death.
 import { Worker } from "node:worker_threads";
-import type { Fault, Start } from "./protocol.ts";
+import type { Fault, WorkerStart } from "./protocol.ts";
 
 const parent = self as unknown as Pick<MessagePort, "onmessage" | "postMessage">;
 const report = (fault: Fault): void => parent.postMessage(fault);
 
-parent.onmessage = ({ data: start }: MessageEvent<Start>) => {
+parent.onmessage = ({ data: start }: MessageEvent<WorkerStart>) => {
   const worker = new Worker(new URL(start.entry), {
     env: {},
     // Deno walks what it gives a Node worker key by key, each byte of an array included, but does not look inside a Map.

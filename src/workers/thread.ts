@@ -4,7 +4,7 @@ import { Alarm } from "./alarm.ts";
 import { Channel, move, ownsBuffer, type Port } from "./channel.ts";
 import { HeldFile } from "./held-file.ts";
 import { JobFlags } from "./job-flags.ts";
-import type { Fault, JobReply, ParentSide, Start, WorkerSide } from "./protocol.ts";
+import type { Fault, JobReply, ParentSide, WorkerSide, WorkerStart } from "./protocol.ts";
 import { type Grants, spawn, unref } from "./spawn.ts";
 import type { Progress } from "./task.ts";
 
@@ -19,7 +19,7 @@ export interface ThreadOptions {
   services?: Record<string, object>;
 }
 
-export interface Job {
+export interface WorkerJob {
   name: string;
   input: { bytes?: unknown };
   seconds: number;
@@ -48,7 +48,7 @@ export class Thread {
   readonly #port: MessagePort;
   readonly #worker: Channel<WorkerSide>;
   readonly #flags = new JobFlags();
-  #running?: Job & { finish(reply: JobReply): void };
+  #running?: WorkerJob & { finish(reply: JobReply): void };
   readonly #overdue = new Alarm(() => this.#running?.onOverdue(), true);
   /** The file that the worker keeps. */
   held?: HeldFile;
@@ -84,7 +84,7 @@ export class Thread {
     };
     this.#worker = new Channel(port1 as unknown as Port, parent);
     port1.unref();
-    const start: Start = {
+    const start: WorkerStart = {
       entry: entry.href,
       heapMiB,
       setup,
@@ -95,7 +95,7 @@ export class Thread {
   }
 
   /** Resolves only when the worker has really stopped. */
-  run(job: Job): Promise<JobReply> {
+  run(job: WorkerJob): Promise<JobReply> {
     const { name, input, seconds, progress } = job, sameBytes = this.held?.is(input.bytes) ?? false;
     const { promise, resolve } = Promise.withResolvers<JobReply>();
     this.#flags.reset();

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import { Buffer } from "node:buffer";
 import { randomBytes } from "node:crypto";
-import { Connection } from "../../src/store/redis/connection.ts";
+import { RedisConnection } from "../../src/store/redis/connection.ts";
 import { RedisJobs } from "../../src/store/redis/jobs.ts";
 import { Sealer } from "../../src/store/redis/seal.ts";
 import { memoryBackend } from "../../src/store/shared/memory-backend.ts";
@@ -23,7 +23,7 @@ Deno.test(
   needs("valkey-server", "in Redis, a large payload lies in chunks that last just as long as it does"),
   async () => {
     await using valkey = await startValkey();
-    const connection = new Connection(valkey.url), { client } = connection;
+    const connection = new RedisConnection(valkey.url), { client } = connection;
     await connection.connect();
     using _ = { [Symbol.dispose]: () => client.disconnect() };
     const jobs = new RedisJobs(valkey.url, connection, new Sealer(() => ["secret"]));

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { setTimeout as sleep } from "node:timers/promises";
 import { applyChange } from "../../src/model/document.ts";
 import { weightOf } from "../../src/model/weight.ts";
-import { Connection } from "../../src/store/redis/connection.ts";
+import { RedisConnection } from "../../src/store/redis/connection.ts";
 import { redisLedger } from "../../src/store/redis/ledger.ts";
 import { Sealer } from "../../src/store/redis/seal.ts";
 import { randomHex } from "../../src/store/rules.ts";
@@ -134,7 +134,7 @@ Deno.test("the ledger in memory", (test) => behavesAsARepository(test, (idleSeco
 
 Deno.test(needs("valkey-server", "the ledger in Valkey"), async (test) => {
   await using valkey = await startValkey();
-  const connection = new Connection(valkey.url);
+  const connection = new RedisConnection(valkey.url);
   await connection.connect();
   try {
     await behavesAsARepository(

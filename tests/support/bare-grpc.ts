@@ -4,7 +4,7 @@ import hpack from "hpack.js";
 import { Buffer } from "node:buffer";
 import { fieldDecoder } from "../../src/transports/http/http2/fields.ts";
 import * as h2 from "../../src/transports/http/http2/frames.ts";
-import { Output } from "../../src/transports/http/http2/output.ts";
+import { Http2Output } from "../../src/transports/http/http2/output.ts";
 import { encodeSettings, initialWindowIn } from "../../src/transports/http/http2/settings.ts";
 import { writeAll } from "../../src/transports/http/stream.ts";
 
@@ -16,7 +16,7 @@ export async function bareGrpcClient(server) {
   const [hostname, port] = server.grpc.split(":"), socket = await Deno.connect({ hostname, port: Number(port) });
   socket.setNoDelay(true);
   await writeAll(socket, PREFACE);
-  const output = new Output(socket), calls = new Map(), greeting = Promise.withResolvers();
+  const output = new Http2Output(socket), calls = new Map(), greeting = Promise.withResolvers();
   const decode = fieldDecoder(), compressor = hpack.compressor.create({ table: { size: 4096 } });
   let nextId = 1, firstWindow, closed = false;
   output.send(h2.SETTINGS, 0, 0, encodeSettings(0, h2.MAX_WINDOW));

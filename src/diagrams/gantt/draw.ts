@@ -5,7 +5,7 @@ import { mixed } from "../../model/ramp.ts";
 import { sum } from "../../model/sums.ts";
 import { DASHES, pen, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
 import { DAY } from "./dates.ts";
-import type { Gantt, Task } from "./read.ts";
+import type { Gantt, GanttTask } from "./read.ts";
 import { ticksOf } from "./ticks.ts";
 
 const LEAST_WIDTH = 320, MOST_WIDTH = 900, NAME_SHARE = 0.32;
@@ -65,7 +65,7 @@ export function drawGantt(sketch: Sketch, gantt: Gantt, room: number): void {
   sketch.line([0, height, right, height], pen(colors.rule));
 }
 
-function drawTask(sketch: Sketch, { tags }: Task, left: number, right: number, y: number): void {
+function drawTask(sketch: Sketch, { tags }: GanttTask, left: number, right: number, y: number): void {
   const { colors } = sketch, own = tags.has("crit") ? CRITICAL : colors.accent, isDone = tags.has("done");
   const fill = isDone ? colors.rule : tags.has("active") ? mixed(own, colors.paper, 0.65) : own;
   const stroke = pen(isDone && !tags.has("crit") ? mixed(colors.line, colors.paper, 0.45) : own);

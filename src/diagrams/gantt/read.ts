@@ -1,9 +1,17 @@
 // Reads `gantt`, and works out when each task starts and ends.
 import { decoded, plainText } from "../label-text.ts";
-import { atLine, checkLimit, type DiagramSource, fault, type Line, uncommented, unknownStatement } from "../source.ts";
+import {
+  atLine,
+  checkLimit,
+  type DiagramSource,
+  fault,
+  type SourceLine,
+  uncommented,
+  unknownStatement,
+} from "../source.ts";
 import { addDuration, DAY, formatDate, parseDate, WEEKDAYS } from "./dates.ts";
 
-export interface Task {
+export interface GanttTask {
   label: string;
   section?: { label: string };
   tags: Set<string>;
@@ -13,15 +21,15 @@ export interface Task {
 }
 
 export interface Gantt {
-  tasks: Task[];
+  tasks: GanttTask[];
   /** By the name of their statement, in lower case. */
   settings: Map<string, string>;
   isExcluded?(time: number): boolean;
 }
 
-interface Entry extends Pick<Task, "label" | "section" | "tags"> {
+interface Entry extends Pick<GanttTask, "label" | "section" | "tags"> {
   fields: string[];
-  line: Line;
+  line: SourceLine;
 }
 
 const SETTING =
@@ -80,7 +88,7 @@ class Schedule {
     };
   }
 
-  tasks(): Task[] {
+  tasks(): GanttTask[] {
     return this.entries.map((entry) => ({ ...entry, start: this.#start(entry), end: this.#end(entry).end }));
   }
 

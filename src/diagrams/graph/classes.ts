@@ -1,6 +1,14 @@
 // Reads `classDiagram`.
-import type { Mark } from "../marks.ts";
-import { atLine, checkLimit, type DiagramSource, fault, type Line, uncommented, unknownStatement } from "../source.ts";
+import type { EndMark } from "../marks.ts";
+import {
+  atLine,
+  checkLimit,
+  type DiagramSource,
+  fault,
+  type SourceLine,
+  uncommented,
+  unknownStatement,
+} from "../source.ts";
 import { Graph, type GraphNode, withLineEnds } from "./graph.ts";
 
 const NAME = String.raw`(\`[^\`]+\`|[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*)(~[^:"{]+?~+)?`.replaceAll("\\`", "`");
@@ -17,7 +25,7 @@ const DECLARATION = new RegExp(
 const MEMBER = new RegExp(`^${NAME}(?: ?: ?(.+))?$`, "u");
 const ANNOTATION = new RegExp(`^(<<.+>>) ?${NAME}$`, "u");
 const NOTE = new RegExp(`^note (?:for ${NAME} )?"(.*)"$`, "u");
-const MARKS: Record<string, Mark | undefined> = {
+const MARKS: Record<string, EndMark | undefined> = {
   "<|": "triangle",
   "|>": "triangle",
   "<": "open arrow",
@@ -28,7 +36,7 @@ const MARKS: Record<string, Mark | undefined> = {
 };
 
 export function readClasses(source: DiagramSource): Graph {
-  const graph = new Graph(source, "rect"), open: { scope: GraphNode; line: Line }[] = [];
+  const graph = new Graph(source, "rect"), open: { scope: GraphNode; line: SourceLine }[] = [];
   const notes: [text: string, about: GraphNode | undefined][] = [];
 
   function classOf(name: string, generic?: string, className?: string): GraphNode {

@@ -4,10 +4,10 @@ import type { Rect } from "../../model/frames.ts";
 import { followPath, pathBounds } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";
 import { drawMark } from "../marks.ts";
-import { DASHES, LINE_WIDTH, type Point, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
-import { ancestorsOf, type Direction, type Graph, type GraphNode } from "./graph.ts";
+import { DASHES, LINE_WIDTH, rounded, type Sketch, type SketchPoint, SMALL_SIZE } from "../sketch.ts";
+import { ancestorsOf, type Graph, type GraphNode, type RankDirection } from "./graph.ts";
 import { letteringOf, moved, type NodeFigure, nodeFigure, penOf } from "./node-figure.ts";
-import { GROUP_PAD, isSideways, type Item, type Level, type Place, place, TITLE_PAD } from "./placement.ts";
+import { type GraphItem, GROUP_PAD, isSideways, type Level, type NodePlace, place, TITLE_PAD } from "./placement.ts";
 import { type Route, routesOf } from "./routes.ts";
 import { box } from "./shapes.ts";
 
@@ -25,7 +25,7 @@ interface Arranged {
 }
 
 /** Returns where each node and group is. */
-export function drawGraph(sketch: Sketch, graph: Graph): Map<GraphNode, Place> {
+export function drawGraph(sketch: Sketch, graph: Graph): Map<GraphNode, NodePlace> {
   const painter = new GraphPainter(sketch, graph);
   const turned = isSideways(graph.direction) ? "TB" : "LR";
   painter.arrange(undefined, sketch.squeeze === "turned" ? turned : graph.direction).draw(0, 0, sketch.colors.paper);
@@ -33,14 +33,14 @@ export function drawGraph(sketch: Sketch, graph: Graph): Map<GraphNode, Place> {
 }
 
 class GraphPainter {
-  readonly places = new Map<GraphNode, Place>();
+  readonly places = new Map<GraphNode, NodePlace>();
   readonly #members: Map<GraphNode | undefined, GraphNode[]>;
 
   constructor(private readonly sketch: Sketch, private readonly graph: Graph) {
     this.#members = Map.groupBy(graph.nodes.values(), ({ parent }) => parent);
   }
 
-  arrange(root: GraphNode | undefined, direction: Direction): Arranged {
+  arrange(root: GraphNode | undefined, direction: RankDirection): Arranged {
     const { sketch } = this,
       items = this.#items(root, direction),
       byNode = new Map(items.map((item) => [item.node, item]));
@@ -58,8 +58,8 @@ class GraphPainter {
   }
 
   /** Each group comes before its members. */
-  #items(parent: GraphNode | undefined, direction: Direction): Item[] {
-    return (this.#members.get(parent) ?? []).flatMap((node): Item[] => {
+  #items(parent: GraphNode | undefined, direction: RankDirection): GraphItem[] {
+    return (this.#members.get(parent) ?? []).flatMap((node): GraphItem[] => {
       const item = { node, x: 0, y: 0, width: 0, height: 0 };
       if (!node.group) {
         const ports = (["from", "to"] as const).map((end) =>
@@ -76,7 +76,7 @@ class GraphPainter {
     });
   }
 
-  #closedGroup(node: GraphNode, title: Label | undefined, direction: Direction): NodeFigure {
+  #closedGroup(node: GraphNode, title: Label | undefined, direction: RankDirection): NodeFigure {
     const { area, draw } = this.arrange(node, direction), head = title ? title.height + TITLE_PAD * 1.5 : 0;
     const width = Math.max(area.width, title?.width ?? 0) + 2 * GROUP_PAD, height = area.height + head + 2 * GROUP_PAD;
     return {
@@ -96,7 +96,7 @@ class GraphPainter {
     return node.look.fill ?? (ancestorsOf(node).length % 2 ? colors.paper : colors.panel);
   }
 
-  #frame(node: GraphNode, place: Place): Color {
+  #frame(node: GraphNode, place: NodePlace): Color {
     const { colors } = this.sketch, fill = this.#fillOf(node), isState = node.group === "state";
     const stroke = penOf(
       node.look,
@@ -108,7 +108,7 @@ class GraphPainter {
   }
 
   #draw({ items }: Level, routes: Route[], dx: number, dy: number, backdrop: Color): void {
-    const { sketch } = this, at = ({ x, y }: Point): Point => ({ x: x + dx, y: y + dy });
+    const { sketch } = this, at = ({ x, y }: SketchPoint): SketchPoint => ({ x: x + dx, y: y + dy });
     const groups = items.filter(({ figure }) => !figure);
     for (const item of items) this.places.set(item.node, { width: item.width, height: item.height, ...at(item) });
     for (const { node } of groups) this.#frame(node, this.places.get(node)!);
@@ -138,11 +138,11 @@ class GraphPainter {
 }
 
 /** The title stands in the middle, or at a side where fewer edges pass. */
-function titleMiddle({ x, y, width, height, title }: Item, routes: Route[]): number {
+function titleMiddle({ x, y, width, height, title }: GraphItem, routes: Route[]): number {
   const slack = (width - title!.width) / 2 - GROUP_PAD, line = y - height / 2 + TITLE_PAD + title!.height / 2;
   const crossings: number[] = [];
   for (const { steps } of routes) {
-    let last: Point;
+    let last: SketchPoint;
     followPath(steps, (x, y, starts) => {
       if (!starts && (last.y - line) * (y - line) < 0) {
         crossings.push(last.x + (x - last.x) * (line - last.y) / (y - last.y));
@@ -156,22 +156,22 @@ function titleMiddle({ x, y, width, height, title }: Item, routes: Route[]): num
 }
 
 /** On the side away from the node's middle, where no other edge is. */
-function besideEnd({ width, height }: Label, node: Point, tip: Point, from: Point): Point {
+function besideEnd({ width, height }: Label, node: SketchPoint, tip: SketchPoint, from: SketchPoint): SketchPoint {
   const right = tip.x < node.x - 1 ? -1 : 1, down = tip.y > node.y + 1 ? 1 : -1;
   return Math.abs(from.x - tip.x) > Math.abs(from.y - tip.y)
     ? { x: tip.x + Math.sign(from.x - tip.x) * (width / 2 + 3), y: tip.y + down * (height + END_LABEL_GAP) / 2 }
     : { x: tip.x + right * (width / 2 + END_LABEL_GAP), y: tip.y + Math.sign(from.y - tip.y) * (height / 2 + 1.5) };
 }
 
-function rectOf({ x, y, width, height }: Place): Rect {
+function rectOf({ x, y, width, height }: NodePlace): Rect {
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-function holds({ x, y, width, height }: Place, point: Point): boolean {
+function holds({ x, y, width, height }: NodePlace, point: SketchPoint): boolean {
   return Math.abs(point.x - x) < width / 2 && Math.abs(point.y - y) < height / 2;
 }
 
-function areaOf(items: Item[], routes: Route[]): Rect {
+function areaOf(items: GraphItem[], routes: Route[]): Rect {
   const labels = routes.flatMap(({ link: { label }, labelAt }) =>
     label && labelAt ? [{ ...labelAt, width: label.width, height: label.height }] : []
   );

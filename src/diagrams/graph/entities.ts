@@ -1,10 +1,10 @@
 // Reads `erDiagram`.
-import type { Mark } from "../marks.ts";
+import type { EndMark } from "../marks.ts";
 import { atLine, type DiagramSource, fault, uncommented, unknownStatement, unquoted } from "../source.ts";
 import { withGenerics } from "./classes.ts";
-import { Graph, type GraphNode, type Row } from "./graph.ts";
+import { type CompartmentRow, Graph, type GraphNode } from "./graph.ts";
 
-const CARDINALITIES: [Mark, string][] = [
+const CARDINALITIES: [EndMark, string][] = [
   ["zero or one", String.raw`\|o|o\||one or zero|zero or one`],
   ["zero or more", String.raw`\}o|o\{|zero or more|zero or many|many\(0\)|0\+|many`],
   ["one or more", String.raw`\}\||\|\{|one or more|one or many|many\(1\)|1\+`],
@@ -52,12 +52,12 @@ export function readEntities(source: DiagramSource): Graph {
   return graph.finish();
 }
 
-function markOf(cardinality: string): Mark {
+function markOf(cardinality: string): EndMark {
   return CARDINALITIES.find(([, pattern]) => new RegExp(`^(${pattern})$`).test(cardinality))![0];
 }
 
 /** Whether the line ends its entity. */
-function readAttributes(text: string, rows: Row[]): boolean {
+function readAttributes(text: string, rows: CompartmentRow[]): boolean {
   for (let rest = text.replace(/ ?\}$/, ""); rest;) {
     const [whole, type, name, keys, comment = ""] = ATTRIBUTE.exec(rest) ??
       fault('an attribute is a type and a name, then perhaps PK, FK or UK, and a "comment"');

@@ -1,6 +1,6 @@
 // The two ways in which a flowchart gives a node its shape and label.
 import { type DiagramSource, fault, unquoted } from "../source.ts";
-import { type Shape, type ShapeName, SHAPES } from "./shapes.ts";
+import { type NodeShape, type ShapeName, SHAPES } from "./shapes.ts";
 
 interface Given {
   shape?: ShapeName;
@@ -95,7 +95,7 @@ export function namedShape(text: string, source: DiagramSource): Given | undefin
     else if (key === "shape" && shape) given.shape = shape;
     else source.ignore(`${key}: ${value}${key === "shape" ? " (drawn as a rectangle)" : ""}`);
   }
-  if (given.label && given.shape && (SHAPES[given.shape] as Shape).bare) {
+  if (given.label && given.shape && (SHAPES[given.shape] as NodeShape).bare) {
     source.ignore(`the label "${given.label}" of a shape that shows none`);
   }
   return given;

@@ -1,8 +1,8 @@
 // Reads `flowchart` and `graph`.
-import type { Mark } from "../marks.ts";
-import { checkLimit, type DiagramSource, fault, type Line, unquoted } from "../source.ts";
+import type { EndMark } from "../marks.ts";
+import { checkLimit, type DiagramSource, fault, type SourceLine, unquoted } from "../source.ts";
 import { directionOf, type Edge, Graph, type GraphNode, isInside, withLineEnds } from "./graph.ts";
-import { type Look, readLook } from "./look.ts";
+import { type NodeLook, readLook } from "./look.ts";
 import { bracketedShape, namedShape } from "./flowchart-shapes.ts";
 
 type Link = Omit<Edge, "from" | "to">;
@@ -14,7 +14,7 @@ const LABELLED_LINKS = [
   /^([<ox]?)== ?("[^"]*"|[^]+?) ?(={2,}[=>ox])/,
   /^([<ox]?)-\. ?("[^"]*"|[^]+?) ?(\.+-[>ox]?)/,
 ];
-const MARKS: Record<string, Mark | undefined> = { "<": "arrow", ">": "arrow", "o": "circle", "x": "cross" };
+const MARKS: Record<string, EndMark | undefined> = { "<": "arrow", ">": "arrow", "o": "circle", "x": "cross" };
 const MAX_LINK_LENGTH = 5;
 /** A line that ends with a link or its label, and one that starts with a link. */
 const AWAITS_NODE = /(--|==|\.-)[>ox-]? ?(\|[^|]*\|)?$| &$/, GOES_ON = /^<?(--|==|-\.|~~~)/;
@@ -25,9 +25,9 @@ export function readFlowchart(source: DiagramSource): Graph {
 
 class FlowchartReader {
   readonly #graph: Graph;
-  readonly #open: { group: GraphNode; mentioned: GraphNode[]; line: Line }[] = [];
+  readonly #open: { group: GraphNode; mentioned: GraphNode[]; line: SourceLine }[] = [];
   readonly #edgeIds = new Set<string>();
-  #everyLink?: Look;
+  #everyLink?: NodeLook;
   /** What is left of the line. */
   #rest = "";
 
@@ -74,7 +74,7 @@ class FlowchartReader {
     return match;
   }
 
-  #statement(line: Line): void {
+  #statement(line: SourceLine): void {
     const [whole] = /^(?:"[^"]*"|#\w+;(?=.*\])|;(?= ?[a-z-]+:[^:])|(?! %%)[^;])*/.exec(this.#rest)!,
       text = whole.trim();
     if (text === "end") this.#close();
@@ -85,7 +85,7 @@ class FlowchartReader {
     this.#rest = this.#rest.slice(whole.length);
   }
 
-  #subgraph(heading: string, line: Line): void {
+  #subgraph(heading: string, line: SourceLine): void {
     const [, id = unquoted(heading), label, name] = /^([^"[]+?) ?\[([^]*)\](?::::(\S+))?$/.exec(heading) ?? [];
     const group = id ? this.#graph.node(id) : this.#graph.unnamed({});
     if (this.#open.some((open) => open.group === group)) fault("a subgraph cannot hold itself");

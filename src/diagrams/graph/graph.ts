@@ -1,13 +1,13 @@
 // Nodes, groups and edges: what flowcharts and state, class and ER diagrams are all read into.
-import type { Mark } from "../marks.ts";
+import type { EndMark } from "../marks.ts";
 import { checkLimit, type DiagramSource, fault } from "../source.ts";
 import { simplified } from "./label-html.ts";
-import { type Look, readLook } from "./look.ts";
+import { type NodeLook, readLook } from "./look.ts";
 import type { ShapeName } from "./shapes.ts";
 
-export type Direction = "TB" | "BT" | "LR" | "RL";
+export type RankDirection = "TB" | "BT" | "LR" | "RL";
 
-export interface Row {
+export interface CompartmentRow {
   cells: string[];
   italic?: boolean;
   underlined?: boolean;
@@ -20,12 +20,12 @@ export interface GraphNode {
   parent?: GraphNode;
   /** Set where it holds other nodes. A region is one of a state's concurrent parts. */
   group?: "subgraph" | "state" | "region";
-  direction?: Direction;
+  direction?: RankDirection;
   /** Compartments under its label. */
-  sections?: Row[][];
+  sections?: CompartmentRow[][];
   /** Over its label. */
   stereotypes?: string[];
-  look: Look;
+  look: NodeLook;
 }
 
 export interface Edge {
@@ -34,20 +34,20 @@ export interface Edge {
   label?: string;
   line: "solid" | "dashed" | "thick" | "invisible";
   /** At `from` and at `to`. */
-  marks: [Mark | undefined, Mark | undefined];
+  marks: [EndMark | undefined, EndMark | undefined];
   endLabels?: [string | undefined, string | undefined];
   /** The least number of ranks that it spans. */
   length?: number;
-  look?: Look;
+  look?: NodeLook;
 }
 
 export class Graph {
-  direction: Direction = "TB";
+  direction: RankDirection = "TB";
   readonly nodes = new Map<string, GraphNode>();
   readonly edges: Edge[] = [];
-  readonly #classes = new Map<string, Look>();
+  readonly #classes = new Map<string, NodeLook>();
   readonly #assigned: [id: string, name: string][] = [];
-  readonly #styled: [id: string, look: Look][] = [];
+  readonly #styled: [id: string, look: NodeLook][] = [];
 
   constructor(readonly source: DiagramSource, private readonly shape: ShapeName) {}
 
@@ -119,7 +119,7 @@ export class Graph {
     return this.edges.some(({ from, to }) => isInside(from, group) !== isInside(to, group));
   }
 
-  #directionAround(node: GraphNode): Direction {
+  #directionAround(node: GraphNode): RankDirection {
     return ancestorsOf(node).find((group) => group.direction && !this.isEntered(group))?.direction ?? this.direction;
   }
 
@@ -145,9 +145,9 @@ export class Graph {
   }
 }
 
-export function directionOf(word: string): Direction {
+export function directionOf(word: string): RankDirection {
   const name = { "TD": "TB", "V": "TB", "^": "BT", ">": "LR", "<": "RL" }[word.toUpperCase()] ?? word.toUpperCase();
-  return /^(TB|BT|LR|RL)$/.test(name) ? name as Direction : fault("a direction is TB, TD, BT, LR or RL");
+  return /^(TB|BT|LR|RL)$/.test(name) ? name as RankDirection : fault("a direction is TB, TD, BT, LR or RL");
 }
 
 /** From the nearest. */

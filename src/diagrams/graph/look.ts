@@ -4,7 +4,7 @@ import { parseColor } from "../../style/color.ts";
 import { PX } from "../../style/length.ts";
 import type { DiagramSource } from "../source.ts";
 
-export interface Look {
+export interface NodeLook {
   fill?: Color;
   stroke?: Color;
   color?: Color;
@@ -20,8 +20,8 @@ export interface Look {
 const POINTS_PER_PIXEL = 9.5 / 16;
 const MAX_PIXELS = 100;
 
-export function readLook(css: string, source: DiagramSource): Look {
-  const look: Look = {};
+export function readLook(css: string, source: DiagramSource): NodeLook {
+  const look: NodeLook = {};
   // A comma also stands inside rgb() and between dashes.
   for (const declaration of css.split(/[,;](?= ?[a-z-]+ ?:)/i)) {
     const [, name = "", value = ""] = /^ ?([\w-]+) ?: ?(.*?)(?: ?!important)?[ ,;]*$/.exec(declaration) ?? [];
@@ -32,7 +32,7 @@ export function readLook(css: string, source: DiagramSource): Look {
   return look;
 }
 
-function lookOf(name: string, value: string): Look | undefined {
+function lookOf(name: string, value: string): NodeLook | undefined {
   switch (name) {
     case "fill":
     case "stroke":

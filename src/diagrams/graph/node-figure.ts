@@ -4,10 +4,10 @@ import type { PathStep, Pen } from "../../model/frames.ts";
 import { rectPath, transformedPath } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";
 import { sum } from "../../model/sums.ts";
-import { type Lettering, LINE_WIDTH, pen, type Point, type Sketch, SMALL_SIZE } from "../sketch.ts";
+import { LINE_WIDTH, pen, type Sketch, type SketchLettering, type SketchPoint, SMALL_SIZE } from "../sketch.ts";
 import type { GraphNode } from "./graph.ts";
-import type { Look } from "./look.ts";
-import { box, type Shape, SHAPES } from "./shapes.ts";
+import type { NodeLook } from "./look.ts";
+import { box, type NodeShape, SHAPES } from "./shapes.ts";
 
 export interface NodeFigure {
   width: number;
@@ -15,7 +15,7 @@ export interface NodeFigure {
   /** About its middle. */
   outline: PathStep[];
   pointed?: boolean;
-  draw(middle: Point): void;
+  draw(middle: SketchPoint): void;
 }
 
 const WRAP = 135, TIGHT_WRAP = 72, CELL_WRAP = 240;
@@ -24,18 +24,18 @@ const PAD = 7, HEAD_PAD = 5, SECTION_PAD = 3.5, ROW_GAP = 1.5, COLUMN_GAP = 9, L
 /** Room for a crow's foot or a triangle. */
 const PORT_WIDTH = 17;
 
-export function penOf(look: Look, color: Color, dashes?: number[], width = LINE_WIDTH): Pen {
+export function penOf(look: NodeLook, color: Color, dashes?: number[], width = LINE_WIDTH): Pen {
   return pen(look.stroke ?? color, look.dashes ?? dashes, look.strokeWidth ?? width);
 }
 
-export function letteringOf(sketch: Sketch, { color, fill, bold, italic, size }: Look): Lettering {
+export function letteringOf(sketch: Sketch, { color, fill, bold, italic, size }: NodeLook): SketchLettering {
   return { color: color ?? sketch.inkOn(fill), bold, italic, size };
 }
 
 /** `sideways` is for a graph that runs across the page. `ports` is how many edges may meet one side. */
 export function nodeFigure(sketch: Sketch, node: GraphNode, sideways: boolean, ports: number): NodeFigure {
-  if (node.sections && !(SHAPES[node.shape] as Shape).bare) return compartments(sketch, node, sideways ? 0 : ports);
-  const { colors } = sketch, { look } = node, shape: Shape = SHAPES[node.shape], isNote = node.shape === "note";
+  if (node.sections && !(SHAPES[node.shape] as NodeShape).bare) return compartments(sketch, node, sideways ? 0 : ports);
+  const { colors } = sketch, { look } = node, shape: NodeShape = SHAPES[node.shape], isNote = node.shape === "note";
   const wrap = (sketch.tight ? TIGHT_WRAP : WRAP) * (shape.pointed ? 0.65 : isNote ? 1.25 : 1);
   const lettering = { ...letteringOf(sketch, look), wrap, size: isNote ? SMALL_SIZE : look.size };
   const label = sketch.label(shape.bare ? "" : node.label, lettering), size = shape.size(label.width, label.height);

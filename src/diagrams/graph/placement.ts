@@ -4,18 +4,18 @@ import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
 import type { Label } from "../../graphics/charts/lettering.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
-import type { Point, Squeeze } from "../sketch.ts";
-import { ancestorsOf, type Direction, type Edge, type GraphNode, isInside } from "./graph.ts";
+import type { SketchPoint, Squeeze } from "../sketch.ts";
+import { ancestorsOf, type Edge, type GraphNode, isInside, type RankDirection } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
 
 /** (x, y) is its middle. */
-export interface Place extends Point {
+export interface NodePlace extends SketchPoint {
   width: number;
   height: number;
 }
 
 /** A node, or a group whose members are placed with the rest of the level. */
-export interface Item extends Place {
+export interface GraphItem extends NodePlace {
   node: GraphNode;
   /** Unset for such a group. */
   figure?: NodeFigure;
@@ -24,18 +24,18 @@ export interface Item extends Place {
 
 export interface Link {
   edge: Edge;
-  from: Item;
-  to: Item;
+  from: GraphItem;
+  to: GraphItem;
   label?: Label;
   endLabels: (Label | undefined)[];
   /** One in each rank between its ends. */
-  points: Point[];
-  labelAt?: Point;
+  points: SketchPoint[];
+  labelAt?: SketchPoint;
 }
 
 export interface Level {
-  direction: Direction;
-  items: Item[];
+  direction: RankDirection;
+  items: GraphItem[];
   links: Link[];
 }
 
@@ -46,7 +46,7 @@ const GAPS = { node: 24, edge: 14, rank: 26 }, TIGHT_GAPS = { node: 12, edge: 9,
 
 const ATTEMPTS: GraphLabel[] = [{}, { align: "UL" }, { acyclicer: "greedy" }, { ranker: "longest-path" }];
 
-export function isSideways(direction: Direction): boolean {
+export function isSideways(direction: RankDirection): boolean {
   return direction === "LR" || direction === "RL";
 }
 
@@ -66,7 +66,7 @@ export function place(level: Level, squeeze: Squeeze | undefined): boolean {
 }
 
 /** Wholly inside the group if it belongs there, and else wholly outside. */
-function isClearOf(item: Item, group: Item): boolean {
+function isClearOf(item: GraphItem, group: GraphItem): boolean {
   if (item === group || isInside(group.node, item.node)) return true;
   const across = 2 * Math.abs(item.x - group.x), down = 2 * Math.abs(item.y - group.y);
   return isInside(item.node, group.node)
@@ -99,7 +99,7 @@ function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void 
   for (const item of items) graph.setNode(keys.get(item.node)!, item.figure ? withLoops(item, links, sideways) : {});
   for (const { node } of items) if (keys.has(node.parent!)) graph.setParent(keys.get(node)!, keys.get(node.parent!)!);
 
-  const keyOf = (end: Item, other: Item, leaves: boolean, index: number): string => {
+  const keyOf = (end: GraphItem, other: GraphItem, leaves: boolean, index: number): string => {
     if (end.figure) return keys.get(end.node)!;
     // Dagre joins no groups, so a member stands in; or a point, where the other end is a member itself.
     if (!isInside(other.node, end.node)) return keys.get(standIn(level, end, leaves).node)!;
@@ -113,7 +113,8 @@ function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void 
     if (from === to) return undefined;
     const start = keyOf(from, to, true, index), end = keyOf(to, from, false, index);
     const size = { width: label ? label.width + 2 * LABEL_PAD : 0, height: label ? label.height + LABEL_PAD : 0 };
-    const bends = (tail: string, head: string): Point[] => graph.edge(tail, head, name).points.slice(1, -1).map(copyOf);
+    const bends = (tail: string, head: string): SketchPoint[] =>
+      graph.edge(tail, head, name).points.slice(1, -1).map(copyOf);
     const isNested = isInside(from.node, to.node) || isInside(to.node, from.node);
     if (from.figure && to.figure || !label || isNested) {
       graph.setEdge(start, end, { ...size, labelpos: "c", minlen: edge.length ?? 1 }, name);
@@ -154,16 +155,16 @@ function keepWrittenOrder({ direction, items, links }: Level): void {
   for (const point of [...items, ...links.flatMap(pointsOf)]) point[across] *= -1;
 }
 
-function copyOf({ x, y }: Point): Point {
+function copyOf({ x, y }: SketchPoint): SketchPoint {
   return { x, y };
 }
 
-function pointsOf({ points, labelAt }: Link): Point[] {
+function pointsOf({ points, labelAt }: Link): SketchPoint[] {
   return labelAt ? [...points, labelAt] : points;
 }
 
 /** The room is taken on both sides, so that the node stays in line with its neighbours. */
-function withLoops(item: Item, links: Link[], sideways: boolean): { width: number; height: number } {
+function withLoops(item: GraphItem, links: Link[], sideways: boolean): { width: number; height: number } {
   let { width, height } = item.figure!;
   for (const link of links) {
     if (link.from !== item || link.to !== item) continue;
@@ -176,8 +177,8 @@ function withLoops(item: Item, links: Link[], sideways: boolean): { width: numbe
 
 /** The links that close a cycle. Dagre finds them itself unless some end at a group, whose near side they must meet. */
 function backwardLinks({ items, links }: Level): Set<Link> {
-  const backward = new Set<Link>(), next = new Map(items.map((item) => [item, new Set<Item>()]));
-  const within = (end: Item): Item[] => items.filter((item) => item === end || isInside(item.node, end.node));
+  const backward = new Set<Link>(), next = new Map(items.map((item) => [item, new Set<GraphItem>()]));
+  const within = (end: GraphItem): GraphItem[] => items.filter((item) => item === end || isInside(item.node, end.node));
   if (links.every(({ from, to }) => from.figure && to.figure)) return backward;
   for (const link of links) {
     let [sources, targets] = [within(link.from), within(link.to)];
@@ -194,7 +195,7 @@ function backwardLinks({ items, links }: Level): Set<Link> {
 }
 
 /** The member at which the flow leaves or enters a group. */
-function standIn({ items, links }: Level, group: Item, leaves: boolean): Item {
+function standIn({ items, links }: Level, group: GraphItem, leaves: boolean): GraphItem {
   const members = items.filter(({ node, figure }) => figure && isInside(node, group.node));
   const inner = links.filter(({ from, to }) => from !== to && members.includes(from) && members.includes(to));
   if (leaves) members.reverse();
@@ -202,7 +203,7 @@ function standIn({ items, links }: Level, group: Item, leaves: boolean): Item {
 }
 
 /** Dagre knows nothing of a group's title and loops. */
-function makeRoom(level: Level, group: Item): void {
+function makeRoom(level: Level, group: GraphItem): void {
   const sideways = isSideways(level.direction), { title } = group;
   if (title) {
     const members = level.items.filter(({ node }) => node.parent === group.node), top = group.y - group.height / 2;

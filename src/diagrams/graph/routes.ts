@@ -2,16 +2,16 @@
 import type { PathStep } from "../../model/frames.ts";
 import { followPath } from "../../model/path.ts";
 import { markLength } from "../marks.ts";
-import type { Point } from "../sketch.ts";
+import type { SketchPoint } from "../sketch.ts";
 import { isInside } from "./graph.ts";
-import { isSideways, type Item, type Level, type Link, LOOP_REACH, loopRoom } from "./placement.ts";
+import { type GraphItem, isSideways, type Level, type Link, LOOP_REACH, loopRoom } from "./placement.ts";
 
 export interface Route {
   link: Link;
   steps: PathStep[];
   /** At each end: its tip, and a point that the line comes from. */
-  ends: [tip: Point, from: Point][];
-  labelAt?: Point;
+  ends: [tip: SketchPoint, from: SketchPoint][];
+  labelAt?: SketchPoint;
 }
 
 /** A position along the flow and across it. */
@@ -21,7 +21,7 @@ interface Spot {
 }
 
 interface End {
-  item: Item;
+  item: GraphItem;
   /** The nearest point of the edge. */
   next: Spot;
   /** 1 or -1: which way along the flow the edge leaves. */
@@ -43,7 +43,7 @@ class Router {
   readonly #sideways: boolean;
   /** Half of the depth of the rank at each position. */
   readonly #ranks = new Map<number, number>();
-  readonly #loops = new Map<Item, number>();
+  readonly #loops = new Map<GraphItem, number>();
 
   constructor(private readonly level: Level) {
     this.#sideways = isSideways(level.direction);
@@ -63,11 +63,11 @@ class Router {
     });
   }
 
-  #spot({ x, y }: Point): Spot {
+  #spot({ x, y }: SketchPoint): Spot {
     return this.#sideways ? { along: x, across: y } : { along: y, across: x };
   }
 
-  #point({ along, across }: Spot): Point {
+  #point({ along, across }: Spot): SketchPoint {
     return this.#sideways ? { x: along, y: across } : { x: across, y: along };
   }
 
@@ -75,7 +75,7 @@ class Router {
     return this.#spot({ x: width / 2, y: height / 2 });
   }
 
-  #deepen(at: Point, size: { width: number; height: number }): void {
+  #deepen(at: SketchPoint, size: { width: number; height: number }): void {
     const { along } = this.#spot(at);
     this.#ranks.set(Math.round(along), Math.max(this.#depthAt(along), this.#half(size).along));
   }
@@ -87,7 +87,7 @@ class Router {
   #plan({ from, to, points, labelAt }: Link): { spots: Spot[]; ends: End[] } {
     const all = points.map((point) => this.#spot(point)), label = labelAt && this.#spot(labelAt);
     // An edge to a group was laid out to one of its members. It need not go in, or along the group's side.
-    const isSpare = ({ along }: Spot, group: Item, other: Item): boolean =>
+    const isSpare = ({ along }: Spot, group: GraphItem, other: GraphItem): boolean =>
       all.length > 1 && !group.figure && !isInside(other.node, group.node) && along !== label?.along &&
       Math.abs(along - this.#spot(group).along) <= this.#half(group).along + 1;
     while (isSpare(all[0], from, to)) all.shift();
@@ -105,7 +105,7 @@ class Router {
     return { spots, ends };
   }
 
-  #hasTwin(a: Item, b: Item): boolean {
+  #hasTwin(a: GraphItem, b: GraphItem): boolean {
     return this.level.links.filter(({ from, to }) => from === a && to === b || from === b && to === a).length > 1;
   }
 
@@ -121,7 +121,7 @@ class Router {
   }
 
   /** From the tip outwards, as far as the edge is straight. */
-  #stub({ item, next, way, across, straight }: End, other: Item): Spot[] {
+  #stub({ item, next, way, across, straight }: End, other: GraphItem): Spot[] {
     const middle = this.#spot(item), half = this.#half(item);
     if (item.figure) {
       const along = middle.along + way * this.#reach(item, across - middle.across, way);
@@ -143,7 +143,7 @@ class Router {
   }
 
   /** How far from its middle a node's outline lies, on a line along the flow (or across it) at `offset`. */
-  #reach(item: Item, offset: number, way: number, turned = false): number {
+  #reach(item: GraphItem, offset: number, way: number, turned = false): number {
     let reach = 0, last: Spot | undefined;
     followPath(item.figure?.outline ?? [], (x, y, starts) => {
       const spot = this.#spot(turned ? { x: y, y: x } : { x, y });
@@ -211,7 +211,7 @@ class Router {
   }
 }
 
-function halfway(points: Point[]): Point {
+function halfway(points: SketchPoint[]): SketchPoint {
   const a = points[(points.length >> 1) - 1], b = points[points.length >> 1];
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
 }

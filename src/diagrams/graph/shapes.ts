@@ -3,7 +3,7 @@ import type { PathStep } from "../../model/frames.ts";
 import { ellipsePath, polygonPath } from "../../model/path.ts";
 import { rounded } from "../sketch.ts";
 
-export interface Shape {
+export interface NodeShape {
   /** For a label of this size. */
   size(width: number, height: number): [width: number, height: number];
   /** `x` and `y` are half of its width and height. */
@@ -22,23 +22,24 @@ export interface Shape {
 
 const PAD_X = 10, PAD_Y = 6.5, SLANT = 8, LID = 4.5, FOLD = 6, WAVE = 3, PILE = 2.5, ROUND_END = 10;
 
-const padded = (across = 0, down = 0): Shape["size"] => (width, height) => [
+const padded = (across = 0, down = 0): NodeShape["size"] => (width, height) => [
   Math.max(width, 12) + 2 * PAD_X + across,
   height + 2 * PAD_Y + down,
 ];
-const round = (extra: number): Shape["size"] => (width, height) => {
+const round = (extra: number): NodeShape["size"] => (width, height) => {
   const diameter = Math.hypot(width, height) + extra;
   return [diameter, diameter];
 };
-const polygon = (corners: (x: number, y: number) => number[]): Shape["outline"] => (x, y) => polygonPath(corners(x, y));
+const polygon = (corners: (x: number, y: number) => number[]): NodeShape["outline"] => (x, y) =>
+  polygonPath(corners(x, y));
 const strokes = (...lines: number[][]): PathStep[] => lines.flatMap((points) => polygonPath(points, false));
 const ellipse = (x: number, y: number): PathStep[] => ellipsePath(0, 0, x, y);
 const rhombus = polygon((x, y) => [0, -y, x, 0, 0, y, -x, 0]);
-const slanted = (corners: (x: number, y: number) => number[]): Shape => ({
+const slanted = (corners: (x: number, y: number) => number[]): NodeShape => ({
   size: padded(SLANT * 1.5),
   outline: polygon(corners),
 });
-const sign = (width: number, height: number, outline: Shape["outline"], own?: Partial<Shape>): Shape => ({
+const sign = (width: number, height: number, outline: NodeShape["outline"], own?: Partial<NodeShape>): NodeShape => ({
   size: () => [width, height],
   outline,
   bare: true,
@@ -52,7 +53,7 @@ const bow = (
   depth: number,
 ): PathStep => ["curve", x, y + depth * 4 / 3, -x, y + depth * 4 / 3, -x, y];
 
-const sheet: Shape["outline"] = (x, y) => [
+const sheet: NodeShape["outline"] = (x, y) => [
   ...strokes([-x, y - WAVE, -x, -y, x, -y, x, y - WAVE]),
   ["curve", x / 3, y - 4 * WAVE, -x / 3, y + 2 * WAVE, -x, y - WAVE],
   ["close"],
@@ -67,7 +68,7 @@ const side = (
   depth: number,
 ): PathStep => ["curve", x + depth * 4 / 3, y, x + depth * 4 / 3, -y, x, -y];
 
-export function box(radius: number): Shape["outline"] {
+export function box(radius: number): NodeShape["outline"] {
   return (x, y) => rounded({ x: -x, y: -y, width: 2 * x, height: 2 * y }, radius);
 }
 
@@ -141,6 +142,6 @@ export const SHAPES = {
   "stop": sign(14, 14, ellipse, { detail: () => ellipse(4, 4) }),
   "choice": sign(20, 20, rhombus),
   "fork": sign(64, 5, box(1), { solid: true, pointed: false }),
-} satisfies Record<string, Shape>;
+} satisfies Record<string, NodeShape>;
 
 export type ShapeName = keyof typeof SHAPES;

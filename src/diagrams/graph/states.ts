@@ -1,5 +1,5 @@
 // Reads `stateDiagram` and `stateDiagram-v2`.
-import { checkLimit, type DiagramSource, fault, type Line, uncommented, unknownStatement } from "../source.ts";
+import { checkLimit, type DiagramSource, fault, type SourceLine, uncommented, unknownStatement } from "../source.ts";
 import { Graph, type GraphNode, isInside, withLineEnds } from "./graph.ts";
 
 const ID = String.raw`(?:[^\s:{}"<>\[\];-]|-(?!-))+`;
@@ -13,7 +13,7 @@ const DECLARATION = new RegExp(
 const NOTE = new RegExp(`^note (left|right) of (${ID})(?: ?: ?(.*))?$`, "i");
 
 export function readStates(source: DiagramSource): Graph {
-  const graph = new Graph(source, "rounded"), open: { scope: GraphNode; line: Line }[] = [];
+  const graph = new Graph(source, "rounded"), open: { scope: GraphNode; line: SourceLine }[] = [];
   const described = new Set<GraphNode>(), notes: [text: string, about: GraphNode, before: boolean][] = [];
   const scope = (): GraphNode | undefined => open.at(-1)?.scope;
 

@@ -1,12 +1,12 @@
 // Measures the text of a sequence diagram, and spaces the lifelines so that it fits between them.
 import type { Label } from "../../graphics/charts/lettering.ts";
 import { type Sketch, SMALL_SIZE } from "../sketch.ts";
-import { type Head, headOf } from "./heads.ts";
-import type { Message, Note, Participant, Sequence, Step } from "./read.ts";
+import { headOf, type ParticipantHead } from "./heads.ts";
+import type { Message, Participant, Sequence, SequenceNote, SequenceStep } from "./read.ts";
 
-export interface Column {
+export interface LifelineColumn {
   x: number;
-  head: Head;
+  head: ParticipantHead;
 }
 
 export const NOTE_PAD = 6, NOTE_GAP = 10, LOOP_WIDTH = 22, BOX_PAD = 6;
@@ -15,11 +15,12 @@ const WRAP = 170, TIGHT_WRAP = 85, HEAD_GAP = 16, MESSAGE_PAD = 14;
 export function measure(
   sketch: Sketch,
   { participants, steps }: Sequence,
-): { columns: Map<Participant, Column>; labels: Map<Message | Note, Label> } {
+): { columns: Map<Participant, LifelineColumn>; labels: Map<Message | SequenceNote, Label> } {
   const heads = participants.map((participant) => headOf(sketch, participant));
-  const labels = new Map<Message | Note, Label>(), needs: [left: number, right: number, distance: number][] = [];
+  const labels = new Map<Message | SequenceNote, Label>(),
+    needs: [left: number, right: number, distance: number][] = [];
   const wrap = sketch.tight ? TIGHT_WRAP : WRAP;
-  const visit = (step: Step): void => {
+  const visit = (step: SequenceStep): void => {
     if (step.kind === "block") { for (const branch of step.branches) branch.steps.forEach(visit); }
     if (step.kind !== "message" && step.kind !== "note") return;
     const at = (step.kind === "note" ? step.over : [step.from, step.to]).map((each) => participants.indexOf(each));

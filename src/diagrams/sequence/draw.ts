@@ -5,8 +5,8 @@ import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";
 import { drawMark } from "../marks.ts";
 import { DASHES, pen, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
-import { BOX_PAD, type Column, LOOP_WIDTH, measure, NOTE_GAP, NOTE_PAD } from "./columns.ts";
-import type { Block, Message, Note, Participant, Sequence, Step } from "./read.ts";
+import { BOX_PAD, type LifelineColumn, LOOP_WIDTH, measure, NOTE_GAP, NOTE_PAD } from "./columns.ts";
+import type { Message, Participant, Sequence, SequenceBlock, SequenceNote, SequenceStep } from "./read.ts";
 
 type Span = [left: number, right: number];
 
@@ -19,8 +19,8 @@ export function drawSequence(sketch: Sketch, sequence: Sequence): void {
 }
 
 class SequencePainter {
-  readonly #columns: Map<Participant, Column>;
-  readonly #labels: Map<Message | Note, Label>;
+  readonly #columns: Map<Participant, LifelineColumn>;
+  readonly #labels: Map<Message | SequenceNote, Label>;
   /** What is behind the lifelines, the bars on them, and what is in front. Sizes are known only after what they hold. */
   readonly #layers: Record<"back" | "bars" | "front", (() => void)[]> = { back: [], bars: [], front: [] };
   /** Where each open activation starts. */
@@ -82,7 +82,7 @@ class SequencePainter {
     return fill === undefined ? panel : this.sketch.inkOn(fill) === ink ? fill : mixed(fill, paper, 0.7);
   }
 
-  #steps(steps: Step[]): Span {
+  #steps(steps: SequenceStep[]): Span {
     const spans = steps.map((step): Span => {
       if (step.kind === "message") return this.#message(step);
       if (step.kind === "note") return this.#note(step);
@@ -155,7 +155,7 @@ class SequencePainter {
     return radius;
   }
 
-  #note(note: Note): Span {
+  #note(note: SequenceNote): Span {
     const { sketch } = this, label = this.#labels.get(note)!, xs = note.over.map((each) => this.#x(each));
     const left = Math.min(...xs), right = Math.max(...xs), { side } = note, y = this.#y;
     const width = Math.max(label.width + 2 * NOTE_PAD, side === "over" ? right - left + 2 * NOTE_GAP : 0);
@@ -174,7 +174,7 @@ class SequencePainter {
     return [Math.min(x, left - BAR), Math.max(x + width, right + BAR)];
   }
 
-  #block({ branches, fill }: Block): Span {
+  #block({ branches, fill }: SequenceBlock): Span {
     const { sketch } = this, { colors } = sketch, { back, front } = this.#layers, top = this.#y, outer = this.#backdrop;
     const isRect = branches[0].keyword === "rect",
       tab = sketch.label(branches[0].keyword, { bold: true, size: SMALL_SIZE });

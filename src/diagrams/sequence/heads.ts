@@ -5,7 +5,7 @@ import { SHAPES } from "../graph/shapes.ts";
 import { pen, rounded, type Sketch } from "../sketch.ts";
 import type { Participant } from "./read.ts";
 
-export interface Head {
+export interface ParticipantHead {
   width: number;
   height: number;
   draw(x: number, top: number): void;
@@ -13,7 +13,7 @@ export interface Head {
 
 const WRAP = 110, TIGHT_WRAP = 60, LEAST_WIDTH = 56, PERSON_HEIGHT = 25;
 
-export function headOf(sketch: Sketch, { label, type }: Participant): Head {
+export function headOf(sketch: Sketch, { label, type }: Participant): ParticipantHead {
   const { accent, tint } = sketch.colors, stroke = pen(accent), wrap = sketch.tight ? TIGHT_WRAP : WRAP;
   const hasFigure = type === "participant" || type === "actor" || type === "database";
   const name = sketch.label(hasFigure ? label : `«${type}»\n${label}`, { wrap });

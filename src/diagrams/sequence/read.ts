@@ -2,8 +2,8 @@
 import type { Color } from "../../model/style.ts";
 import { parseColor } from "../../style/color.ts";
 import { plainText } from "../label-text.ts";
-import type { Mark } from "../marks.ts";
-import { checkLimit, type DiagramSource, fault, type Line, unknownStatement, unquoted } from "../source.ts";
+import type { EndMark } from "../marks.ts";
+import { checkLimit, type DiagramSource, fault, type SourceLine, unknownStatement, unquoted } from "../source.ts";
 
 export interface Participant {
   label: string;
@@ -23,7 +23,7 @@ export interface Message {
   to: Participant;
   text: string;
   dashed: boolean;
-  marks: [Mark | undefined, Mark | undefined];
+  marks: [EndMark | undefined, EndMark | undefined];
   number?: number;
   /** `+` activates the receiver, and `-` deactivates the sender. */
   activation: string;
@@ -31,33 +31,36 @@ export interface Message {
   destroys: Participant[];
 }
 
-export interface Note {
+export interface SequenceNote {
   kind: "note";
   side: string;
   over: Participant[];
   text: string;
 }
 
-export interface Block {
+export interface SequenceBlock {
   kind: "block";
   /** Each starts with a keyword such as `alt` or `else`. */
-  branches: { keyword: string; text: string; steps: Step[] }[];
+  branches: { keyword: string; text: string; steps: SequenceStep[] }[];
   /** Of a `rect`. */
   fill?: Color;
 }
 
-export type Step = Message | Note | Block | { kind: "activate" | "deactivate"; participant: Participant };
+export type SequenceStep = Message | SequenceNote | SequenceBlock | {
+  kind: "activate" | "deactivate";
+  participant: Participant;
+};
 
 export interface Sequence {
   participants: Participant[];
-  steps: Step[];
+  steps: SequenceStep[];
 }
 
 const NAME = String.raw`((?:[^<>:,;+-]|-(?![->x)]))+?)`;
 const MESSAGE = new RegExp(`^${NAME} ?(<<)?(--?)(>>|>|x|\\)) ?([+-]?) ?${NAME} ?(?:: ?(.*))?$`);
 const PARTICIPANT = /^(create )?(participant|actor) ("[^"]*"|[^<>:,;]+?)(?: ?@\{(.*)\})?(?: as (.+))?$/i;
 const NOTE = /^note (left of|right of|over) ([^:]+): ?(.*)$/i;
-const HEADS: Record<string, Mark | undefined> = { ">>": "arrow", "x": "cross", ")": "open arrow" };
+const HEADS: Record<string, EndMark | undefined> = { ">>": "arrow", "x": "cross", ")": "open arrow" };
 const BRANCH_OF: Record<string, string | undefined> = { else: "alt", and: "par", option: "critical" };
 /** A semicolon ends a statement where another follows it. Elsewhere it is text. */
 const NEXT_STATEMENT =
@@ -69,10 +72,10 @@ export function readSequence(source: DiagramSource): Sequence {
 
 class SequenceReader {
   readonly #participants = new Map<string, Participant>();
-  readonly #steps: Step[] = [];
-  readonly #open: { block: Block; line: Line }[] = [];
+  readonly #steps: SequenceStep[] = [];
+  readonly #open: { block: SequenceBlock; line: SourceLine }[] = [];
   readonly #active = new Map<Participant, number>();
-  #box?: { box: ParticipantBox; line: Line };
+  #box?: { box: ParticipantBox; line: SourceLine };
   #numbering = { on: false, next: 1, step: 1 };
   /** What the next message creates and destroys. */
   #pending: Pick<Message, "creates" | "destroys"> = { destroys: [] };
@@ -94,7 +97,7 @@ class SequenceReader {
     return { participants: [...groups.values()].flat(), steps: this.#steps };
   }
 
-  #statement(text: string, line: Line): void {
+  #statement(text: string, line: SourceLine): void {
     const [, word, rest = ""] = /^(\S*)(?: (.*))?$/.exec(text.replace(/ %%.*/, ""))!;
     // A participant may have a keyword for its name.
     const keyword = /^(<<)?--?[>x)]/.test(rest) ? "" : word.toLowerCase();
@@ -143,15 +146,15 @@ class SequenceReader {
     if (create) this.#pending.creates = participant;
   }
 
-  #add(step: Step): void {
+  #add(step: SequenceStep): void {
     if (this.#box) fault("a box holds only participants");
     (this.#open.at(-1)?.block.branches.at(-1)?.steps ?? this.#steps).push(step);
     checkLimit(++this.#count, "steps");
   }
 
-  #block(keyword: string, text: string, line: Line): void {
+  #block(keyword: string, text: string, line: SourceLine): void {
     const fill = keyword === "rect" ? parseColor(text) : undefined;
-    const block: Block = {
+    const block: SequenceBlock = {
       kind: "block",
       branches: [{ keyword: keyword.replace("_over", ""), text, steps: [] }],
       fill,
@@ -161,7 +164,7 @@ class SequenceReader {
     checkLimit(this.#open.push({ block, line }), "levels of nesting");
   }
 
-  #startBox(text: string, line: Line): void {
+  #startBox(text: string, line: SourceLine): void {
     if (this.#box) fault("a box holds only participants");
     const [, color, rest] = /^(\w+\([^)]*\)|\S*) ?(.*)$/.exec(text)!;
     // A word such as "Face" or "Bad" is no colour, though it is all hex digits.
@@ -214,7 +217,7 @@ function unwrapped(text: string): string {
 }
 
 export function describeSequence({ participants, steps }: Sequence): string {
-  const describe = (step: Step): string[] => {
+  const describe = (step: SequenceStep): string[] => {
     if (step.kind === "message") return [`${step.from.label} to ${step.to.label}: ${step.text}`];
     if (step.kind === "note") return [`Note on ${step.over.map(({ label }) => label).join(" and ")}: ${step.text}`];
     if (step.kind !== "block") return [];

@@ -1,13 +1,13 @@
 import { PALETTE } from "../../model/theme.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 
 const GAP = 5;
 
 /** Makes a plot with the titles of its axes beside and below it. In a `sideways` plot the two change places. */
-export function withAxisTitles<P extends Part>(
-  plotOf: (setting: Setting, room: Room) => P | undefined,
-  setting: Setting,
-  room: Room,
+export function withAxisTitles<P extends ChartPart>(
+  plotOf: (setting: ChartSetting, room: PlotRoom) => P | undefined,
+  setting: ChartSetting,
+  room: PlotRoom,
   sideways = false,
 ): P | undefined {
   const { chart: { xLabel, yLabel }, lettering } = setting;

@@ -3,7 +3,7 @@ import type { Chart } from "../../model/graphics.ts";
 import { PALETTE } from "../../model/theme.ts";
 import type { Label } from "./lettering.ts";
 import { seriesColor } from "./marks.ts";
-import type { Setting } from "./part.ts";
+import type { ChartSetting } from "./part.ts";
 import { barSpans } from "./scale.ts";
 
 /** Places categories along one direction of the page and values along the other. */
@@ -34,7 +34,10 @@ export function laneCount({ stacked, series }: Chart): number {
 }
 
 /** Every bar's value, or every stack's total: with the same decimals, else with its own, else shortened, else not at all. */
-export function valueLabels({ chart, lettering, numbers }: Setting, fits: (label: Label) => boolean): ValueLabel[] {
+export function valueLabels(
+  { chart, lettering, numbers }: ChartSetting,
+  fits: (label: Label) => boolean,
+): ValueLabel[] {
   const { labels, series, stacked } = chart;
   // Where a stack grows both ways, a total at either end would misstate that end.
   const mixed = stacked && series.some(({ values }) => values.some((value) => value !== null && value < 0));

@@ -9,9 +9,9 @@ import { withAxisTitles } from "./axis-titles.ts";
 import { isCombined } from "./combined.ts";
 import { describeChart } from "./description.ts";
 import { legend } from "./legend.ts";
-import { Lettering } from "./lettering.ts";
+import { ChartLettering } from "./lettering.ts";
 import { NumberWriter } from "./numbers.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 import { piePlot } from "./pie.ts";
 import { scatterPlot } from "./scatter.ts";
 import { sidewaysPlot } from "./sideways-plot.ts";
@@ -32,7 +32,7 @@ export function chartContent(chart: Chart): Replaced {
 /** A chart is as wide as it may be, unless it asks for less. It grows past its own `height`, up to `maxHeight`, where its labels need that. */
 function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Fitted {
   const { zoom = 1 } = chart, width = Math.min(chart.width || maxWidth, maxWidth) / zoom;
-  const lettering = new Lettering(chart.style), numbers = new NumberWriter(chart.style.language);
+  const lettering = new ChartLettering(chart.style), numbers = new NumberWriter(chart.style.language);
   const setting = { chart, lettering, numbers, width, rtl: readsRightToLeft(chart) };
   const parts = heading(setting);
   const used = parts.reduce((sum, { height }) => sum + height + PART_GAP, 0), most = maxHeight / zoom - used;
@@ -71,7 +71,7 @@ function mentions(text: string, name: string): boolean {
 }
 
 /** The title and the legend. A lone series has no need of a key, so its name is a subtitle, unless a title has it. */
-function heading(setting: Setting): Part[] {
+function heading(setting: ChartSetting): ChartPart[] {
   const { chart: { title, series, yLabel }, lettering, width, rtl } = setting;
   const [{ name }] = series;
   const lines = [
@@ -79,7 +79,7 @@ function heading(setting: Setting): Part[] {
     series.length === 1 && name && ![title, yLabel].some((text) => text && mentions(text, name)) &&
     lettering.label(name, { color: PALETTE.muted }),
   ];
-  const parts = lines.flatMap((line): Part[] => {
+  const parts = lines.flatMap((line): ChartPart[] => {
     if (!line) return [];
     const label = line.wrapped(width), across = rtl ? 1 : 0;
     return [{
@@ -90,11 +90,11 @@ function heading(setting: Setting): Part[] {
   return series.length > 1 && series.some(({ name }) => name) ? [...parts, legend(setting)] : parts;
 }
 
-function plotOf(setting: Setting, room: Room): Part | undefined {
+function plotOf(setting: ChartSetting, room: PlotRoom): ChartPart | undefined {
   const { type, horizontal } = setting.chart;
   if (type === "pie" || type === "donut") return piePlot(setting, room);
   if (type === "scatter") return withAxisTitles(scatterPlot, setting, room);
-  const sideways = (): Part | undefined => withAxisTitles(sidewaysPlot, setting, room, true);
+  const sideways = (): ChartPart | undefined => withAxisTitles(sidewaysPlot, setting, room, true);
   if (horizontal) return sideways();
   const upright = withAxisTitles(uprightPlot, setting, room);
   const mayTurn = type === "bar" && horizontal === undefined && !isCombined(setting.chart) &&

@@ -2,13 +2,13 @@ import type { Frame } from "../../model/frames.ts";
 import type { Color } from "../../model/style.ts";
 import { hasSecondAxis } from "./combined.ts";
 import { marker, seriesColor } from "./marks.ts";
-import type { Part, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting } from "./part.ts";
 
 export const SWATCH = 8, SWATCH_GAP = 5;
 const LINE_KEY = 16, ENTRY_GAP = 14, ROW_GAP = 3;
 
 /** The series' names, in rows from the side where reading starts. */
-export function legend({ chart, lettering, width, rtl }: Setting): Part {
+export function legend({ chart, lettering, width, rtl }: ChartSetting): ChartPart {
   const types = chart.series.map(({ type = chart.type }) => type), apart = hasSecondAxis(chart);
   const keyWidth = types.includes("line") ? LINE_KEY : SWATCH, indent = keyWidth + SWATCH_GAP;
   let start = 0, top = 0, height = 0;

@@ -1,7 +1,7 @@
 import type { Frame } from "../../model/frames.ts";
 import type { Color, Direction, TextStyle } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
-import { type Line, typeset, type TypesetText } from "../../text/typeset.ts";
+import { typeset, type TypesetLine, type TypesetText } from "../../text/typeset.ts";
 
 export const LABEL_SIZE = 8.5;
 const LINE_SPACING = 1.25, ASCENT = 0.97;
@@ -27,7 +27,7 @@ export interface Pin {
 export class Label {
   readonly width: number;
   readonly height: number;
-  readonly lines: Line[];
+  readonly lines: TypesetLine[];
 
   constructor(readonly text: TypesetText, readonly color: Color, maxWidth = Infinity) {
     this.lines = text.lines(maxWidth);
@@ -55,7 +55,7 @@ export class Label {
 }
 
 /** Makes one drawing's labels in one family, and remembers the characters that no font has. */
-export class Lettering {
+export class ChartLettering {
   readonly missing = new Set<number>();
 
   constructor(readonly font: TextStyle) {}
@@ -81,10 +81,10 @@ export function tallest(labels: readonly Label[]): number {
   return labels.reduce((most, { height }) => Math.max(most, height), 0);
 }
 
-function ascentOf({ size, ascent }: Line): number {
+function ascentOf({ size, ascent }: TypesetLine): number {
   return Math.max(size * ASCENT, ascent);
 }
 
-function descentOf({ size, descent }: Line): number {
+function descentOf({ size, descent }: TypesetLine): number {
   return Math.max(size * (LINE_SPACING - ASCENT), descent);
 }

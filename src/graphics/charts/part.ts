@@ -1,11 +1,11 @@
 import type { Frame } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Warning } from "../../model/warning.ts";
-import type { Lettering } from "./lettering.ts";
+import type { ChartLettering } from "./lettering.ts";
 import type { NumberWriter } from "./numbers.ts";
 
 /** A chart's title, legend or plot. Each is as wide as the chart, and they are stacked. */
-export interface Part {
+export interface ChartPart {
   height: number;
   /** Its labels had to be set smaller. */
   cramped?: boolean;
@@ -14,9 +14,9 @@ export interface Part {
 }
 
 /** What every part is made from. */
-export interface Setting {
+export interface ChartSetting {
   chart: Chart;
-  lettering: Lettering;
+  lettering: ChartLettering;
   numbers: NumberWriter;
   width: number;
   /** Its words are mostly in a right-to-left script. */
@@ -24,7 +24,7 @@ export interface Setting {
 }
 
 /** The heights that a plot should have, and may have. */
-export interface Room {
+export interface PlotRoom {
   wanted: number;
   most: number;
 }

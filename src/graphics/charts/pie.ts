@@ -5,7 +5,7 @@ import { SWATCH, swatch, SWATCH_GAP } from "./legend.ts";
 import { LABEL_SIZE, widest } from "./lettering.ts";
 import { arc, isDark, onCircle, sliceColor, WHITE } from "./marks.ts";
 import { NO_VALUE } from "./numbers.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 
 const MAX_DIAMETER = 180, LEAST_DIAMETER = 40, KEY_GAP = 28, COLUMN_GAP = 12, ROW_GAP = 4;
 /** Narrower than this, the key goes under the pie. */
@@ -30,7 +30,7 @@ function isNear(a: number, b: number): boolean {
 }
 
 /** A pie with a key that names every slice, so that no label depends on its slice's size. */
-export function piePlot(setting: Setting, room: Room): Part | undefined {
+export function piePlot(setting: ChartSetting, room: PlotRoom): ChartPart | undefined {
   const { chart, width, rtl } = setting, beside = width >= SIDE_BY_SIDE_WIDTH;
   const largest = Math.min(chart.height ? room.wanted : MAX_DIAMETER, beside ? width * 0.4 : width * 0.7, room.most);
   const key = pieKey(setting, beside ? width - largest - KEY_GAP : width);
@@ -56,7 +56,7 @@ export function piePlot(setting: Setting, room: Room): Part | undefined {
 
 function paintSlices(
   frames: Frame[],
-  { chart, lettering, numbers }: Setting,
+  { chart, lettering, numbers }: ChartSetting,
   x: number,
   y: number,
   radius: number,
@@ -92,7 +92,10 @@ function paintSlices(
 }
 
 /** A row for each slice: its colour, name, value and share. */
-function pieKey({ chart, lettering, numbers, rtl }: Setting, most: number): (Part & { width: number }) | undefined {
+function pieKey(
+  { chart, lettering, numbers, rtl }: ChartSetting,
+  most: number,
+): (ChartPart & { width: number }) | undefined {
   const { values } = chart.series[0], shares = sharesOf(values), size = LABEL_SIZE;
   // Values that are percentages already are not printed twice.
   const areShares = values.every((value, at) =>

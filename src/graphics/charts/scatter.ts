@@ -4,7 +4,7 @@ import type { Warning } from "../../model/warning.ts";
 import type { Axes } from "./bars.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { marker, MARKER_REACH, seriesColor } from "./marks.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 import { AXIS_GAP, fittingAxis, uprightAxis } from "./value-axis.ts";
 
 const LEAST_SIDE = 40, NAME_SIZE = 7.5;
@@ -19,7 +19,7 @@ interface Point {
 }
 
 /** Points on two value axes. A point's name stands beside it where there is room. */
-export function scatterPlot(setting: Setting, room: Room): Part | undefined {
+export function scatterPlot(setting: ChartSetting, room: PlotRoom): ChartPart | undefined {
   const { chart, width } = setting, up = uprightAxis(setting, room), margin = widest(up.labels) + AXIS_GAP;
   const sideways: Chart = { ...chart, series: chart.series.map(({ name, x }) => ({ name, values: x! })) };
   const across = fittingAxis({ ...setting, chart: sideways }, (width - margin) * 0.9);
@@ -68,7 +68,7 @@ export function scatterPlot(setting: Setting, room: Room): Part | undefined {
 }
 
 /** Tries the right, the left, above and below, inside the plot and clear of every point and earlier name. */
-function placeNames({ lettering }: Setting, points: Point[], plot: Rect): (Rect & { label: Label })[] {
+function placeNames({ lettering }: ChartSetting, points: Point[], plot: Rect): (Rect & { label: Label })[] {
   const gap = MARKER_REACH + 1.5;
   const taken: Rect[] = points.map(({ x, y }) => ({
     x: x - MARKER_REACH,

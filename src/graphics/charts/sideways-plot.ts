@@ -1,6 +1,6 @@
 import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
 import { LABEL_SIZE, tallest, widest } from "./lettering.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 import { AXIS_GAP, fittingAxis } from "./value-axis.ts";
 
 /** From roomy to tight: the first that fits the page is used. */
@@ -13,7 +13,7 @@ const DENSITIES = [
 const MAX_LANE = 22, LEAST_WIDTH = 40;
 
 /** Bars that lie in rows beside their labels. It grows downwards to hold them all, if the page allows. */
-export function sidewaysPlot(setting: Setting, room: Room): Part | undefined {
+export function sidewaysPlot(setting: ChartSetting, room: PlotRoom): ChartPart | undefined {
   for (const density of DENSITIES) {
     const plot = plotAt(density, setting, room);
     if (plot) return plot;
@@ -21,7 +21,7 @@ export function sidewaysPlot(setting: Setting, room: Room): Part | undefined {
   return undefined;
 }
 
-function plotAt(density: typeof DENSITIES[number], setting: Setting, room: Room): Part | undefined {
+function plotAt(density: typeof DENSITIES[number], setting: ChartSetting, room: PlotRoom): ChartPart | undefined {
   const { chart, lettering, width } = setting, { size, gap } = density, lanes = laneCount(chart);
   if (chart.labels.length * size > room.most) return undefined;
   const labels = chart.labels.map((text) => lettering.label(text, { size }).wrapped(width * density.labelShare));

@@ -5,13 +5,13 @@ import { hasSecondAxis, seriesOfType } from "./combined.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { paintAreas, paintLines } from "./lines.ts";
 import { MARKER_REACH } from "./marks.ts";
-import type { Part, Room, Setting } from "./part.ts";
+import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 import { AXIS_GAP, pairedAxes, uprightAxis } from "./value-axis.ts";
 
 const MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
 
 /** Lines, areas, and bars that stand on the category axis. `crowded` says that the labels had to be turned or thinned. */
-export function uprightPlot(setting: Setting, room: Room): (Part & { crowded: boolean }) | undefined {
+export function uprightPlot(setting: ChartSetting, room: PlotRoom): (ChartPart & { crowded: boolean }) | undefined {
   const { chart, lettering } = setting;
   const [bars, areas, lines] = (["bar", "area", "line"] as const).map((type) => seriesOfType(chart, type));
   const [axis, second] = hasSecondAxis(chart) ? pairedAxes(setting, room) : [uprightAxis(setting, room)];

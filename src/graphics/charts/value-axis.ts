@@ -6,7 +6,7 @@ import { type Axes, VALUE_GAP, type ValueLabel } from "./bars.ts";
 import { seriesOfType } from "./combined.ts";
 import { type Label, widest } from "./lettering.ts";
 import { isDark } from "./marks.ts";
-import type { Room, Setting } from "./part.ts";
+import type { ChartSetting, PlotRoom } from "./part.ts";
 import { pairedScales, type Scale, valueScale } from "./scale.ts";
 
 export const AXIS_GAP = 6;
@@ -19,7 +19,7 @@ const GRID_COLOR = 0xe6e9ed, GRID_WIDTH = 0.5, ZERO_WIDTH = 0.75;
 export class ValueAxis {
   readonly labels: Label[];
 
-  constructor({ chart, lettering, numbers }: Setting, readonly scale: Scale, color: Color = PALETTE.muted) {
+  constructor({ chart, lettering, numbers }: ChartSetting, readonly scale: Scale, color: Color = PALETTE.muted) {
     this.labels = numbers.ticks(this.scale.ticks, this.scale.step, chart.type === "scatter").map((text) =>
       lettering.figure(text, { color })
     );
@@ -72,19 +72,19 @@ function rule(plot: Rect, { horizontal }: Axes, at: number, thickness: number, c
 }
 
 /** With as many ticks as stand side by side in `length`. */
-export function fittingAxis(setting: Setting, length: number): ValueAxis {
+export function fittingAxis(setting: ChartSetting, length: number): ValueAxis {
   for (let intervals = MAX_INTERVALS;; intervals--) {
     const axis = new ValueAxis(setting, valueScale(setting.chart, intervals));
     if (intervals === 2 || (axis.labels.length - 1) * (widest(axis.labels) + TICK_GAP) <= length) return axis;
   }
 }
 
-export function uprightAxis(setting: Setting, room: Room): ValueAxis {
+export function uprightAxis(setting: ChartSetting, room: PlotRoom): ValueAxis {
   return new ValueAxis(setting, valueScale(setting.chart, uprightIntervals(room)));
 }
 
 /** At the left for bars and areas, and at the right for lines. A lone line gives its axis its colour. */
-export function pairedAxes(setting: Setting, room: Room): [ValueAxis, ValueAxis] {
+export function pairedAxes(setting: ChartSetting, room: PlotRoom): [ValueAxis, ValueAxis] {
   const { chart } = setting, lines = seriesOfType(chart, "line");
   const rest = { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") };
   const [left, right] = pairedScales([rest, lines], uprightIntervals(room));
@@ -93,6 +93,6 @@ export function pairedAxes(setting: Setting, room: Room): [ValueAxis, ValueAxis]
   return [new ValueAxis(setting, left), new ValueAxis(setting, right, color)];
 }
 
-function uprightIntervals({ wanted }: Room): number {
+function uprightIntervals({ wanted }: PlotRoom): number {
   return Math.min(Math.floor(wanted / TICK_SPACING) - 1, MAX_INTERVALS);
 }

@@ -1,12 +1,12 @@
 import type { Buffer } from "node:buffer";
 import { constants, inflateSync } from "node:zlib";
 import type { Samples } from "../../model/image.ts";
-import { bitmapPicture, type Declared, type Picture, type Pixels } from "../bitmap.ts";
+import { bitmapPicture, type Declared, type DecodedPicture, type EncodedPixels } from "../bitmap.ts";
 import { exifOrientation } from "../exif.ts";
 import { damaged, MAX_PROFILE_BYTES } from "../limits.ts";
 import { alphaBy, splitAlpha } from "./alpha.ts";
 import { type Header, PALETTE, type PngFile, readChunks } from "./chunks.ts";
-import { PAETH, Rows, strideOf } from "./rows.ts";
+import { PAETH, Scanlines, strideOf } from "./rows.ts";
 
 type Pass = [left: number, top: number, across: number, down: number];
 
@@ -16,7 +16,7 @@ const ADAM7: Pass[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [
 const METRES_PER_INCH = 0.0254;
 
 /** PDF reads PNG's compressed rows, so they are only checked, unless they are interlaced or carry alpha. */
-export function readPng(file: Buffer): Picture {
+export function readPng(file: Buffer): DecodedPicture {
   const png = readChunks(file);
   const { columns, rows, channels, colorType } = png.header;
   const palette = colorType === PALETTE ? readPalette(png) : undefined;
@@ -24,7 +24,7 @@ export function readPng(file: Buffer): Picture {
   return bitmapPicture({ columns, rows, channels: isGray ? 1 : 3, palette, ...readSamples(png) }, declaredIn(png));
 }
 
-function readSamples(png: PngFile): Pick<Pixels, "color" | "alpha"> {
+function readSamples(png: PngFile): Pick<EncodedPixels, "color" | "alpha"> {
   const { channels, bits, interlaced } = png.header;
   const passes = inflatePasses(png);
   const pixels = interlaced ? interleave(png.header, passes) : passes[0];
@@ -34,7 +34,7 @@ function readSamples(png: PngFile): Pick<Pixels, "color" | "alpha"> {
   return { color, alpha: transparency && alphaFrom(transparency, png.header, pixels.unfilter()) };
 }
 
-function inflatePasses({ header, data }: PngFile): Rows[] {
+function inflatePasses({ header, data }: PngFile): Scanlines[] {
   const { channels, bits } = header;
   const sizes = (header.interlaced ? ADAM7 : WHOLE).map(([left, top, across, down]) => {
     const columns = Math.ceil((header.columns - left) / across);
@@ -46,7 +46,7 @@ function inflatePasses({ header, data }: PngFile): Rows[] {
   if (bytes?.length !== expected) throw damaged("PNG", "its pixel data is corrupt or does not match its size");
   let at = 0;
   return sizes.map(({ columns, rows, length }) => {
-    const pass = new Rows(columns, rows, channels, bits, bytes.subarray(at, at += length));
+    const pass = new Scanlines(columns, rows, channels, bits, bytes.subarray(at, at += length));
     for (let start = 0; start < length; start += pass.stride) {
       if (pass.bytes[start] > PAETH) throw damaged("PNG", "a row has an unknown filter");
     }
@@ -64,8 +64,8 @@ function inflated(data: Uint8Array, maxOutputLength: number): Uint8Array | undef
   }
 }
 
-function interleave({ columns, rows, channels, bits }: Header, passes: Rows[]): Rows {
-  const whole = new Rows(columns, rows, channels, bits);
+function interleave({ columns, rows, channels, bits }: Header, passes: Scanlines[]): Scanlines {
+  const whole = new Scanlines(columns, rows, channels, bits);
   passes.forEach((pass, index) => {
     const [left, top, across, down] = ADAM7[index];
     pass.unfilter();
@@ -89,7 +89,7 @@ function readPalette({ header, chunks }: PngFile): Uint8Array {
 }
 
 /** `transparency` holds each palette entry's alpha, or else the one colour that is see-through. */
-function alphaFrom(transparency: Buffer, { colorType, channels }: Header, pixels: Rows): Samples | undefined {
+function alphaFrom(transparency: Buffer, { colorType, channels }: Header, pixels: Scanlines): Samples | undefined {
   if (colorType === PALETTE) return alphaBy(pixels, (row, column) => transparency[pixels.sample(row, column)] ?? 255);
   if (transparency.length !== channels * 2) return undefined;
   const key = Array.from({ length: channels }, (_, i) => transparency.readUInt16BE(i * 2));

@@ -4,7 +4,7 @@ import { compressed } from "../bytes.ts";
 export const NO_FILTER = 0, SUB = 1, UP = 2, AVERAGE = 3, PAETH = 4;
 
 /** Pixels as PNG and PDF both lay them out: each row is a filter type, then packed samples. */
-export class Rows {
+export class Scanlines {
   readonly stride: number;
   readonly bytes: Uint8Array;
 

@@ -1,4 +1,4 @@
-import type { Artwork, Compositing, Resource } from "../../model/image.ts";
+import type { Artwork, ArtworkResource, Compositing } from "../../model/image.ts";
 import { IDENTITY, invert, type Matrix, multiply } from "../../model/matrix.ts";
 import { compressed } from "../bytes.ts";
 import { type Bounds, intersection, NOTHING, transformed } from "../../model/bounds.ts";
@@ -22,7 +22,7 @@ export class ArtworkBuilder {
   /** From the coordinates in force to the artwork's own. */
   matrix = IDENTITY;
   readonly #operators: string[] = [];
-  readonly #names = new Map<Resource, string>();
+  readonly #names = new Map<ArtworkResource, string>();
   readonly #states = new Map<string, Compositing>();
 
   /** `zoom` is the pixels for each of the artwork's units in whatever has to be rasterised. */
@@ -43,7 +43,7 @@ export class ArtworkBuilder {
     this.#operators.push(operators);
   }
 
-  nameOf(resource: Resource): string {
+  nameOf(resource: ArtworkResource): string {
     if (!this.#names.has(resource)) this.#names.set(resource, `/R${this.#names.size}`);
     return this.#names.get(resource)!;
   }
@@ -67,7 +67,7 @@ export class ArtworkBuilder {
     this.write(`${this.nameOf(state)} gs`);
   }
 
-  show(resource: Resource): void {
+  show(resource: ArtworkResource): void {
     this.write(`${this.nameOf(resource)} Do`);
   }
 

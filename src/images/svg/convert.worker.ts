@@ -5,7 +5,7 @@ import { serveJobs } from "../../workers/serve.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { initWithCheckpoints } from "../../workers/wasm.ts";
 import { damaged } from "../limits.ts";
-import type { Drawn, Job } from "./converter.ts";
+import type { DrawnSvg, SvgJob } from "./converter.ts";
 import { MAX_RESVG_BYTES, tooComplex } from "./limits.ts";
 import { paintScene } from "./paint.ts";
 import { Scene } from "./scene.ts";
@@ -15,7 +15,7 @@ const module = new WebAssembly.Module(withMemoryLimit(readAsset("resvg.wasm.zst"
 await initWithCheckpoints(() => initWasm(module));
 serveJobs({ draw });
 
-function draw({ svg, fonts, defaultFamily, images }: Job): Drawn {
+function draw({ svg, fonts, defaultFamily, images }: SvgJob): DrawnSvg {
   try {
     const resvg = new Resvg(svg, { font: { fontBuffers: fonts, defaultFontFamily: defaultFamily } });
     const simplified = resvg.toString();

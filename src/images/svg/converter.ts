@@ -8,14 +8,14 @@ import { damaged } from "../limits.ts";
 import { MAX_HEAP_MIB, timeLimitMs, tooComplex } from "./limits.ts";
 import type { Embedded } from "./placeholder.ts";
 
-export interface Job {
+export interface SvgJob {
   svg: string;
   images: Embedded[];
   fonts: Uint8Array[];
   defaultFamily?: string;
 }
 
-export interface Drawn {
+export interface DrawnSvg {
   artwork: Artwork;
   unsupported: string[];
 }
@@ -24,7 +24,7 @@ export interface Drawn {
 const CALL_SECONDS = 30;
 
 /** WebAssembly never gives memory back, and is unusable once it has been interrupted. */
-const pool = new WorkerPool<{ draw(job: Job): Drawn }>({
+const pool = new WorkerPool<{ draw(job: SvgJob): DrawnSvg }>({
   entry: workerUrl("images/svg/convert.worker.ts"),
   size: 1,
   seconds: CALL_SECONDS,
@@ -42,7 +42,7 @@ const pool = new WorkerPool<{ draw(job: Job): Drawn }>({
 const accounts = new Attached<Task, { seconds: number; last: Promise<unknown> }>();
 
 /** Runs resvg in a worker that can reach no file. */
-export function convert(job: Job): Promise<Drawn> {
+export function convert(job: SvgJob): Promise<DrawnSvg> {
   const task = currentTask(), account = (task && accounts.get(task)) ?? { seconds: 0, last: Promise.resolve() };
   if (task) accounts.set(task, account);
   const drawing = account.last.then(async () => {

@@ -9,7 +9,7 @@ export interface Markup {
   children: readonly (Markup | string)[];
 }
 
-export interface Label {
+export interface ForeignLabel {
   /** The attributes of one `text` element for each. */
   lines: { text: string; attributes: Record<string, string> }[];
   /** The HTML has more to it than words in one style. */
@@ -29,7 +29,7 @@ export function passesConditions({ requiredExtensions, systemLanguage }: Attribu
 }
 
 /** `inherited` is the font's size where the HTML gives none. */
-export function labelOf(object: Markup, inherited: number): Label {
+export function labelOf(object: Markup, inherited: number): ForeignLabel {
   const outer: Record<string, string> = {}, inner: Record<string, string> = {};
   let loses = false;
   const read = (node: Markup | string): string => {

@@ -4,7 +4,7 @@ import { TRACED_UNITS_PER_EM, traceGlyph } from "../../text/trace.ts";
 import { shapeLine } from "../../text/typeset.ts";
 import { DEFAULT_FAMILY } from "./css.ts";
 import { tooComplex } from "./limits.ts";
-import { composite, FIRST_CHARACTER, type Glyph, trueTypeFont } from "./stand-in-font.ts";
+import { composite, FIRST_CHARACTER, type StandInGlyph, trueTypeFont } from "./stand-in-font.ts";
 
 const MAX_GLYPHS = 30_000;
 const SCALE = TRACED_UNITS_PER_EM / EM;
@@ -14,9 +14,9 @@ const PLAIN = /^[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}0-9 ]$/u;
  * resvg misplaces Indic vowels, and draws boxes where scripts are mixed. So text beyond the core fonts is shaped here,
  * and each cluster becomes one private-use character of a font made for this picture.
  */
-export class Lettering {
+export class SvgLettering {
   readonly missing = new Set<number>();
-  readonly #glyphs: Glyph[] = [];
+  readonly #glyphs: StandInGlyph[] = [];
   /** For each face, the index of each of its glyphs and clusters. */
   readonly #indices = new Map<FontFace, Map<string, number>>();
 
@@ -60,7 +60,7 @@ export class Lettering {
     return String.fromCodePoint(FIRST_CHARACTER + index);
   }
 
-  #indexOf(face: FontFace, key: string, make: () => Glyph): number {
+  #indexOf(face: FontFace, key: string, make: () => StandInGlyph): number {
     const known = this.#indices.get(face) ?? new Map<string, number>();
     this.#indices.set(face, known);
     if (!known.has(key)) {

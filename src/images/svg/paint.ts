@@ -8,7 +8,7 @@ import { readPlaceholder } from "./placeholder.ts";
 import { needsPixels, rasterize } from "./rasterize.ts";
 import { rectangleOf, type Scene } from "./scene.ts";
 import { paintShape } from "./shape.ts";
-import { type Element, matrixOf, numbersIn } from "./xml.ts";
+import { matrixOf, numbersIn, type XmlElement } from "./xml.ts";
 
 type Draw = (builder: ArtworkBuilder) => void;
 
@@ -28,11 +28,11 @@ export function paintScene(scene: Scene): Artwork {
   return builder.finish(invert(geometry.standingIn(bounds)) ?? IDENTITY);
 }
 
-function paintAll(scene: Scene, elements: Element[], builder: ArtworkBuilder): void {
+function paintAll(scene: Scene, elements: XmlElement[], builder: ArtworkBuilder): void {
   for (const element of elements) paintElement(scene, element, builder);
 }
 
-function paintElement(scene: Scene, element: Element, builder: ArtworkBuilder): void {
+function paintElement(scene: Scene, element: XmlElement, builder: ArtworkBuilder): void {
   const { transform, opacity = "1", style, visibility = "visible", mask, "clip-path": clip } = element.attributes;
   if (visibility !== "visible") return;
   scene.countPainted();
@@ -51,24 +51,24 @@ function paintElement(scene: Scene, element: Element, builder: ArtworkBuilder): 
 }
 
 /** A group's only child, if that has one colour, as a fill or a stroke. Such marks come by the thousand, and need no layer. */
-function loneShape({ children }: Element): Element | undefined {
+function loneShape({ children }: XmlElement): XmlElement | undefined {
   if (children.length !== 1 || children[0].name !== "path") return undefined;
   const { fill, stroke } = children[0].attributes;
   return /^(none#|#\w+none$)/.test(fill + stroke) ? children[0] : undefined;
 }
 
-function faded(shape: Element, opacity: number): Element {
+function faded(shape: XmlElement, opacity: number): XmlElement {
   const key = shape.attributes.fill === "none" ? "stroke-opacity" : "fill-opacity";
   return { ...shape, attributes: { ...shape.attributes, [key]: `${+(shape.attributes[key] ?? 1) * opacity}` } };
 }
 
-function paintContent(scene: Scene, element: Element, builder: ArtworkBuilder): void {
+function paintContent(scene: Scene, element: XmlElement, builder: ArtworkBuilder): void {
   if (element.name === "path") paintShape(scene, element, builder);
   else if (element.name === "image") paintImage(scene, element, builder);
   else paintAll(scene, element.children, builder);
 }
 
-function paintImage(scene: Scene, element: Element, builder: ArtworkBuilder): void {
+function paintImage(scene: Scene, element: XmlElement, builder: ArtworkBuilder): void {
   const { width, height, index } = readPlaceholder(element.attributes["xlink:href"]);
   const { content } = scene.images[index], viewport = rectangleOf(element);
   const place = geometry.standingIn(geometry.fitted(width, height, viewport, element.attributes.preserveAspectRatio));
@@ -82,7 +82,7 @@ function paintImage(scene: Scene, element: Element, builder: ArtworkBuilder): vo
 /** Draws on a layer, and composites that as a whole. */
 function composited(
   scene: Scene,
-  element: Element,
+  element: XmlElement,
   draw: Draw,
   settings: (builder: ArtworkBuilder, bounds: Bounds) => Omit<Compositing, "kind">,
 ): Draw {
@@ -95,7 +95,7 @@ function composited(
 }
 
 /** PDF clips to one path. The union of several is drawn as a mask. */
-function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Draw {
+function clipped(scene: Scene, element: XmlElement, clip: XmlElement, draw: Draw): Draw {
   const { transform, clipPathUnits = "userSpaceOnUse", "clip-path": further } = clip.attributes;
   const inner = scene.referenced(further).reduce((rest, next) => clipped(scene, element, next, rest), draw);
   const matrix = multiply(scene.units(clipPathUnits, element), matrixOf(transform));
@@ -113,7 +113,7 @@ function clipped(scene: Scene, element: Element, clip: Element, draw: Draw): Dra
   ));
 }
 
-function masked(scene: Scene, element: Element, mask: Element, draw: Draw): Draw {
+function masked(scene: Scene, element: XmlElement, mask: XmlElement, draw: Draw): Draw {
   const { maskUnits, maskContentUnits = "userSpaceOnUse", mask: further, "mask-type": type } = mask.attributes;
   const inner = scene.referenced(further).reduce((rest, next) => masked(scene, element, next, rest), draw);
   const shapes: Draw = (builder) => {

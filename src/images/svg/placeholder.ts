@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Artwork, Raster } from "../../model/image.ts";
-import { type Picture, SCREEN_DPI } from "../bitmap.ts";
+import { type DecodedPicture, SCREEN_DPI } from "../bitmap.ts";
 import { SIGNATURE } from "../png/chunks.ts";
 
 /** An image inside an SVG. */
@@ -12,7 +12,7 @@ export interface Embedded {
 const WIDTH_AT = 16, HEIGHT_AT = 20, INDEX_AT = 24;
 
 /** The start of a PNG, from which resvg takes the size, and then the image's index. */
-export function placeholderFor({ width, height, content }: Picture, index: number): string {
+export function placeholderFor({ width, height, content }: DecodedPicture, index: number): string {
   const scale = content.kind === "raster"
     ? Math.max(content.columns, content.rows) / Math.max(width, height)
     : SCREEN_DPI / 72;

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import type { Styles } from "./css.ts";
 import { labelOf, type Markup } from "./foreign.ts";
-import { isPlainText, Lettering } from "./lettering.ts";
+import { isPlainText, SvgLettering } from "./lettering.ts";
 import { MAX_TEXT_LENGTH, tooComplex } from "./limits.ts";
-import { type Element, escapeXml, NAMESPACES, numbersIn, startTag, textOf } from "./xml.ts";
+import { escapeXml, NAMESPACES, numbersIn, startTag, textOf, type XmlElement } from "./xml.ts";
 
 const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thaana}]/u;
@@ -12,18 +12,18 @@ const FONT_SIZE = 16;
 /** An SVG's source, edited so that resvg draws all that a browser would; and what it needs and will leave out. */
 export class Preparation {
   textLength = 0;
-  readonly lettering = new Lettering();
-  readonly images: Element[] = [];
+  readonly lettering = new SvgLettering();
+  readonly images: XmlElement[] = [];
   /** What cannot be drawn as it was written. */
   readonly unsupported = new Set<string>();
   readonly #edits: [start: number, end: number, text: string][] = [];
 
-  constructor(readonly source: string, root: Element, readonly styles: Styles) {
+  constructor(readonly source: string, root: XmlElement, readonly styles: Styles) {
     this.#setAttributes(root, { ...NAMESPACES, ...root.attributes, ...this.#restyled(root) }, background(root, styles));
     root.children.forEach((child) => this.#visit(child, isBold(root, false)));
   }
 
-  setImageSource(image: Element, href: string): void {
+  setImageSource(image: XmlElement, href: string): void {
     const { "xlink:href": _old, ...attributes } = image.attributes;
     this.#setAttributes(image, { ...attributes, ...this.#restyled(image), href });
   }
@@ -37,7 +37,7 @@ export class Preparation {
     return result + this.source.slice(at);
   }
 
-  #visit(element: Element, inBold: boolean): void {
+  #visit(element: XmlElement, inBold: boolean): void {
     const name = element.name.replace(/^svg:/, "");
     if (name === "image") return void this.images.push(element);
     if (name === "style") {
@@ -60,7 +60,7 @@ export class Preparation {
     element.children.forEach((child) => this.#visit(child, isBold(element, inBold)));
   }
 
-  #restyled({ attributes }: Element): Record<string, string> {
+  #restyled({ attributes }: XmlElement): Record<string, string> {
     const changes: Record<string, string> = {};
     for (const [name, old] of Object.entries(attributes)) {
       let value = old;
@@ -74,7 +74,7 @@ export class Preparation {
     return changes;
   }
 
-  #countText(element: Element): void {
+  #countText(element: XmlElement): void {
     this.textLength += textOf(element).replace(/\s+/g, " ").length;
     if (this.textLength > MAX_TEXT_LENGTH) throw tooComplex(`has over ${MAX_TEXT_LENGTH} characters of text`);
   }
@@ -83,7 +83,7 @@ export class Preparation {
     return isPlainText(text) ? text : this.lettering.spell(text.replace(/[ \t\r\n]+/g, " "), bold);
   }
 
-  #spelled(element: Element, inBold: boolean): string {
+  #spelled(element: XmlElement, inBold: boolean): string {
     const bold = isBold(element, inBold);
     const inline = element.content.filter((part) => typeof part === "string" ? part.trim() : !part.attributes.x);
     if (inline.length > 1 && RIGHT_TO_LEFT.test(textOf(element))) {
@@ -97,7 +97,7 @@ export class Preparation {
   }
 
   /** resvg skips HTML. */
-  #plainLabel(element: Element): void {
+  #plainLabel(element: XmlElement): void {
     this.#countText(element);
     const { lines, loses } = labelOf(markupOf(element), FONT_SIZE);
     if (loses) this.unsupported.add("HTML in <foreignObject>, of which only the words are drawn");
@@ -110,17 +110,17 @@ export class Preparation {
     this.#replace(element, `${group}${written.join("")}</g>`);
   }
 
-  #setAttributes({ name, start, tagEnd }: Element, attributes: Record<string, string>, firstChild = ""): void {
+  #setAttributes({ name, start, tagEnd }: XmlElement, attributes: Record<string, string>, firstChild = ""): void {
     const tag = startTag(name, attributes);
     this.#edits.push([start, tagEnd, this.source[tagEnd - 2] === "/" ? `${tag}</${name}>` : tag + firstChild]);
   }
 
-  #replace({ start, end }: Element, text: string): void {
+  #replace({ start, end }: XmlElement, text: string): void {
     this.#edits.push([start, end, text]);
   }
 }
 
-export function hrefOf({ attributes }: Element): string {
+export function hrefOf({ attributes }: XmlElement): string {
   return (attributes.href ?? attributes["xlink:href"] ?? "").trim();
 }
 
@@ -133,17 +133,17 @@ export function bytesOfDataUri(uri: string): Buffer | undefined {
   return Buffer.from(body, /;base64,$/i.test(header) ? "base64" : "utf8");
 }
 
-function isBold({ attributes }: Element, inherited: boolean): boolean {
+function isBold({ attributes }: XmlElement, inherited: boolean): boolean {
   const weight = attributes.style?.match(/font-weight\s*:\s*(\w+)/)?.[1] ?? attributes["font-weight"] ?? "inherit";
   return weight === "inherit" ? inherited : /^(bold|[6-9]00)/.test(weight);
 }
 
-function markupOf({ name, attributes, content }: Element): Markup {
+function markupOf({ name, attributes, content }: XmlElement): Markup {
   return { tag: name, attributes, children: content.map((part) => typeof part === "string" ? part : markupOf(part)) };
 }
 
 /** Light lettering may depend on a background that only the root's style gives. */
-function background({ attributes: { style = "", viewBox } }: Element, styles: Styles): string {
+function background({ attributes: { style = "", viewBox } }: XmlElement, styles: Styles): string {
   const color = styles.value(style).match(/background(?:-color)?\s*:\s*(#\w+|\w+(?:\([^)]{0,60}\))?)\s*(?:;|$)/)?.[1];
   // resvg fills with black what it cannot read.
   if (!color || /^(?!rgb|hsl)\w+\(|^(inherit|initial|unset|revert)$/i.test(color)) return "";

@@ -6,18 +6,18 @@ import { fromRgba } from "../png/alpha.ts";
 import type { ArtworkBuilder } from "./artwork-builder.ts";
 import { readPlaceholder } from "./placeholder.ts";
 import type { Scene } from "./scene.ts";
-import { type Element, escapeXml, matrixOf, NAMESPACES, startTag } from "./xml.ts";
+import { escapeXml, matrixOf, NAMESPACES, startTag, type XmlElement } from "./xml.ts";
 
 const MAX_SIDE = 3000;
 
 /** Filters have no counterpart in PDF; tiles and repeating gradients show seams or bands in its readers. */
-export function needsPixels(scene: Scene, { attributes: { filter, fill, stroke } }: Element): boolean {
-  const repeats = (paint: Element): boolean => paint.name === "pattern" || "spreadMethod" in paint.attributes;
+export function needsPixels(scene: Scene, { attributes: { filter, fill, stroke } }: XmlElement): boolean {
+  const repeats = (paint: XmlElement): boolean => paint.name === "pattern" || "spreadMethod" in paint.attributes;
   return filter !== undefined || scene.referenced(fill).some(repeats) || scene.referenced(stroke).some(repeats);
 }
 
 /** Has resvg render this one element, and places the pixels where it stood. */
-export function rasterize(scene: Scene, element: Element, builder: ArtworkBuilder, blendMode?: string): void {
+export function rasterize(scene: Scene, element: XmlElement, builder: ArtworkBuilder, blendMode?: string): void {
   const bounds = builder.visible(transformed(scene.extent(element), matrixOf(element.attributes.transform)));
   if (!hasArea(bounds)) return;
   const raster = render(markupOf(scene, element), bounds, builder.pixelsPerUnit());
@@ -28,8 +28,8 @@ export function rasterize(scene: Scene, element: Element, builder: ArtworkBuilde
 }
 
 /** The element with the definitions that it needs, and its real images in place of their placeholders. */
-function markupOf(scene: Scene, element: Element): string {
-  const sourceOf = ({ start, end }: Element): string => scene.source.slice(start, end);
+function markupOf(scene: Scene, element: XmlElement): string {
+  const sourceOf = ({ start, end }: XmlElement): string => scene.source.slice(start, end);
   const parts = new Set([element]);
   for (const part of parts) {
     const references = sourceOf(part).replace(/href="#([^"]*)"/g, "url(#$1)");

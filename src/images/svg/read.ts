@@ -4,19 +4,19 @@ import { UserError } from "../../model/errors.ts";
 import type { Warning } from "../../model/warning.ts";
 import { codePointName } from "../../model/wording.ts";
 import { fontsCovering } from "../../text/font-bytes.ts";
-import { type Picture, SCREEN_DPI } from "../bitmap.ts";
+import { type DecodedPicture, SCREEN_DPI } from "../bitmap.ts";
 import { damaged, MAX_PIXELS, truncated } from "../limits.ts";
 import { convert } from "./converter.ts";
 import { Styles } from "./css.ts";
 import { MAX_ELEMENTS, MAX_EMBEDDED_IMAGES, MAX_SVG_BYTES, tooComplex } from "./limits.ts";
 import { type Embedded, placeholderFor } from "./placeholder.ts";
 import { bytesOfDataUri, hrefOf, Preparation } from "./prepare.ts";
-import { type Element, numbersIn, parseXml } from "./xml.ts";
+import { numbersIn, parseXml, type XmlElement } from "./xml.ts";
 
-type Loader = (bytes: Uint8Array) => Promise<Picture>;
+type Loader = (bytes: Uint8Array) => Promise<DecodedPicture>;
 
 /** Without `loadEmbedded`, the SVG lies inside another, and its own images are left out. */
-export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<Picture> {
+export async function readSvg(file: Buffer, loadEmbedded?: Loader): Promise<DecodedPicture> {
   if (file.length > MAX_SVG_BYTES) throw tooComplex(`is over ${MAX_SVG_BYTES >> 20} MiB`);
   const source = decode(file), root = parseXml(source, MAX_ELEMENTS);
   if (!root || !/^(svg:)?svg$/.test(root.name)) {
@@ -49,7 +49,7 @@ function decode(file: Buffer): string {
 }
 
 /** As in a browser, a side that is not given follows from the other and the view box. */
-function completeSize({ attributes }: Element): Picture["view"] {
+function completeSize({ attributes }: XmlElement): DecodedPicture["view"] {
   const [, , across, down] = numbersIn(attributes.viewBox);
   if (!(across > 0 && down > 0)) return undefined;
   const absolute = (length = ""): string[] | undefined => length.match(/^\s*([\d.]+)([a-z]*)\s*$/)?.slice(1);
@@ -79,7 +79,7 @@ async function loadImages(preparation: Preparation, warnings: Warning[], load?: 
   return images;
 }
 
-async function loadImageAt(href: string, warnings: Warning[], load?: Loader): Promise<Picture | undefined> {
+async function loadImageAt(href: string, warnings: Warning[], load?: Loader): Promise<DecodedPicture | undefined> {
   const bytes = bytesOfDataUri(href);
   let cause = bytes
     ? "It lies in an SVG within an SVG. Move it to the outer one."

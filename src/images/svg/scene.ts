@@ -4,16 +4,16 @@ import { MAX_SHAPES, tooComplex } from "./limits.ts";
 import { parsePathData } from "../../model/path-data.ts";
 import { pathBounds } from "../../model/path.ts";
 import type { Embedded } from "./placeholder.ts";
-import { type Element, matrixOf, parseXml } from "./xml.ts";
+import { matrixOf, parseXml, type XmlElement } from "./xml.ts";
 
 /** An SVG as resvg simplifies it: groups, paths and images, with every style resolved. */
 export class Scene {
   readonly source: string;
-  readonly root: Element;
+  readonly root: XmlElement;
   readonly unsupported = new Set<string>();
-  readonly #definitions = new Map<string, Element>();
-  readonly #boxes = new Map<Element, Bounds>();
-  readonly #extents = new Map<Element, Bounds>();
+  readonly #definitions = new Map<string, XmlElement>();
+  readonly #boxes = new Map<XmlElement, Bounds>();
+  readonly #extents = new Map<XmlElement, Bounds>();
   #painted = 0;
 
   constructor(simplified: string, readonly images: Embedded[]) {
@@ -32,13 +32,13 @@ export class Scene {
   }
 
   /** The definitions that `url(#id)` references in the text name. */
-  referenced(text = ""): Element[] {
+  referenced(text = ""): XmlElement[] {
     if (!text.includes("url(")) return [];
     return [...text.matchAll(/url\(#([^)]*)\)/g)].flatMap(([, id]) => this.#definitions.get(id) ?? []);
   }
 
   /** The element's geometry in its own coordinates: SVG's object bounding box. */
-  box(element: Element): Bounds {
+  box(element: XmlElement): Bounds {
     return remembered(this.#boxes, element, () => {
       if (element.name === "path") return pathBounds(parsePathData(element.attributes.d));
       return element.name === "image" ? rectangleOf(element) : ofChildren(element, (child) => this.box(child));
@@ -46,7 +46,7 @@ export class Scene {
   }
 
   /** All that the element may paint, with strokes and filters. */
-  extent(element: Element): Bounds {
+  extent(element: XmlElement): Bounds {
     return remembered(this.#extents, element, () => {
       const { filter, stroke = "none", "stroke-width": width = 1, "stroke-miterlimit": miter = 4 } = element.attributes;
       const regions = this.referenced(filter).map((definition) =>
@@ -60,23 +60,23 @@ export class Scene {
   }
 
   /** From a definition's units to those of the element that uses it. */
-  units(units = "objectBoundingBox", user: Element): Matrix {
+  units(units = "objectBoundingBox", user: XmlElement): Matrix {
     return units === "userSpaceOnUse" ? IDENTITY : filling(this.box(user));
   }
 }
 
-export function rectangleOf({ attributes: { x, y, width, height } }: Element): Bounds {
+export function rectangleOf({ attributes: { x, y, width, height } }: XmlElement): Bounds {
   return boundsFrom(+x, +y, +width, +height);
 }
 
-function ofChildren({ children }: Element, measure: (child: Element) => Bounds): Bounds {
+function ofChildren({ children }: XmlElement, measure: (child: XmlElement) => Bounds): Bounds {
   return children.map((child) => transformed(measure(child), matrixOf(child.attributes.transform))).reduce(
     union,
     NOTHING,
   );
 }
 
-function remembered(known: Map<Element, Bounds>, element: Element, measure: () => Bounds): Bounds {
+function remembered(known: Map<XmlElement, Bounds>, element: XmlElement, measure: () => Bounds): Bounds {
   if (!known.has(element)) known.set(element, measure());
   return known.get(element)!;
 }

@@ -1,14 +1,14 @@
 import { IDENTITY, multiply } from "../../model/matrix.ts";
-import type { Gradient } from "../../model/image.ts";
+import type { Shading } from "../../model/image.ts";
 import { type ArtworkBuilder, clamped, operands } from "./artwork-builder.ts";
 import { hasArea } from "../../model/bounds.ts";
 import { dashPhase } from "../../model/path.ts";
 import { pathOperators } from "./path.ts";
 import type { Scene } from "./scene.ts";
-import { type Element, matrixOf, numbersIn } from "./xml.ts";
+import { matrixOf, numbersIn, type XmlElement } from "./xml.ts";
 
 type Part = "fill" | "stroke";
-type Stop = Element["attributes"];
+type Stop = XmlElement["attributes"];
 
 const OPERATORS = {
   fill: { color: "rg", space: "cs", pattern: "scn" },
@@ -17,7 +17,7 @@ const OPERATORS = {
 const CAPS: Record<string, number> = { round: 1, square: 2 }, JOINS: Record<string, number> = { round: 1, bevel: 2 };
 
 /** Fills and strokes separately: painted together in PDF, a translucent stroke would hide the fill beneath it. */
-export function paintShape(scene: Scene, shape: Element, builder: ArtworkBuilder): void {
+export function paintShape(scene: Scene, shape: XmlElement, builder: ArtworkBuilder): void {
   const { attributes } = shape;
   const path = pathOperators(attributes.d);
   const order: Part[] = attributes["paint-order"] === "stroke" ? ["stroke", "fill"] : ["fill", "stroke"];
@@ -30,7 +30,7 @@ export function paintShape(scene: Scene, shape: Element, builder: ArtworkBuilder
   }
 }
 
-function paintPart(scene: Scene, shape: Element, part: Part, outline: string, builder: ArtworkBuilder): void {
+function paintPart(scene: Scene, shape: XmlElement, part: Part, outline: string, builder: ArtworkBuilder): void {
   const paint = shape.attributes[part], opacity = shape.attributes[`${part}-opacity`];
   if (opacity) builder.composite({ [`${part}Opacity`]: +opacity });
   if (paint.startsWith("#")) return builder.write(`${operands(rgb(paint))}${OPERATORS[part].color} ${outline}`);
@@ -53,7 +53,7 @@ function paintPart(scene: Scene, shape: Element, part: Part, outline: string, bu
   shade(builder, (stop) => rgb(stop["stop-color"]));
 }
 
-function gradientFrom(element: Element, matrix: Gradient["matrix"], colorOf: (stop: Stop) => number[]): Gradient {
+function gradientFrom(element: XmlElement, matrix: Shading["matrix"], colorOf: (stop: Stop) => number[]): Shading {
   const { x1, y1, x2, y2, fx, fy, cx, cy, r } = element.attributes;
   const coordinates = element.name === "linearGradient" ? [x1, y1, x2, y2] : [fx, fy, 0, cx, cy, r];
   const stops = element.children.map(({ attributes }) => ({ offset: +attributes.offset, color: colorOf(attributes) }));
@@ -61,15 +61,15 @@ function gradientFrom(element: Element, matrix: Gradient["matrix"], colorOf: (st
     kind: "gradient",
     coordinates: coordinates.map((value) => clamped(+value)),
     stops: [{ ...stops[0], offset: 0 }, ...stops, { ...stops.at(-1)!, offset: 1 }],
-    matrix: matrix.map(clamped) as unknown as Gradient["matrix"],
+    matrix: matrix.map(clamped) as unknown as Shading["matrix"],
   };
 }
 
-function fillOperator({ attributes }: Element): string {
+function fillOperator({ attributes }: XmlElement): string {
   return (attributes["fill-rule"] ?? attributes["clip-rule"]) === "evenodd" ? "f*" : "f";
 }
 
-function strokeState({ attributes }: Element): string {
+function strokeState({ attributes }: XmlElement): string {
   const stroke = (name: string): string => attributes[`stroke-${name}`];
   const dashes = numbersIn(stroke("dasharray"));
   return `${operands([+(stroke("width") ?? 1)])}w ${operands([+(stroke("miterlimit") ?? 4)])}M ` +

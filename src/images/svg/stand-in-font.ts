@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { TRACED_UNITS_PER_EM as EM } from "../../text/trace.ts";
 
-export interface Glyph {
+export interface StandInGlyph {
   outline: Uint8Array;
   advance: number;
 }
@@ -30,8 +30,8 @@ export function composite(parts: number[][]): Uint8Array {
   return words([-1, ...zeros(4), ...records]);
 }
 
-export function trueTypeFont(own: Glyph[]): Uint8Array {
-  const glyphs: Glyph[] = [...Array(RESERVED).fill({ outline: new Uint8Array(), advance: EM / 4 }), ...own];
+export function trueTypeFont(own: StandInGlyph[]): Uint8Array {
+  const glyphs: StandInGlyph[] = [...Array(RESERVED).fill({ outline: new Uint8Array(), advance: EM / 4 }), ...own];
   let end = 0;
   const name = Buffer.from("StandIn", "utf16le").swap16();
   const nameRecord = (id: number): number[] => [3, 1, 0x409, id, name.length, 0];

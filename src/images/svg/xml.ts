@@ -6,12 +6,12 @@ export const NAMESPACES = { "xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink"
 
 const MAX_DEPTH = 200;
 
-export interface Element {
+export interface XmlElement {
   name: string;
   attributes: Record<string, string>;
-  children: Element[];
+  children: XmlElement[];
   /** Its own text and its children, in order. */
-  content: (Element | string)[];
+  content: (XmlElement | string)[];
   /** Offsets in the source: of the element, and of the end of its start tag. */
   start: number;
   tagEnd: number;
@@ -19,9 +19,9 @@ export interface Element {
 }
 
 /** The root element. Faults in the markup are resvg's to report. */
-export function parseXml(source: string, maxElements: number): Element | undefined {
-  const open: Element[] = [];
-  let root: Element | undefined, count = 0;
+export function parseXml(source: string, maxElements: number): XmlElement | undefined {
+  const open: XmlElement[] = [];
+  let root: XmlElement | undefined, count = 0;
   const parser: Parser = new Parser({
     onopentag(name, attributes): void {
       if (++count > maxElements) throw tooComplex(`has over ${maxElements} elements`);
@@ -30,7 +30,7 @@ export function parseXml(source: string, maxElements: number): Element | undefin
         throw tooComplex(`has a tag with over ${MAX_ATTRIBUTES} attributes`);
       }
       const start = source.lastIndexOf("<", parser.endIndex), tagEnd = parser.endIndex + 1;
-      const element: Element = { name, attributes, children: [], content: [], start, tagEnd, end: tagEnd };
+      const element: XmlElement = { name, attributes, children: [], content: [], start, tagEnd, end: tagEnd };
       open.at(-1)?.children.push(element);
       open.at(-1)?.content.push(element);
       open.push(element);
@@ -50,7 +50,7 @@ export function parseXml(source: string, maxElements: number): Element | undefin
   return root;
 }
 
-export function textOf(element: Element): string {
+export function textOf(element: XmlElement): string {
   return element.content.map((part) => typeof part === "string" ? part : textOf(part)).join("");
 }
 

@@ -5,7 +5,7 @@ import { missingGlyphWarning, type Warning } from "../../model/warning.ts";
 import { PX } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import { isLineEnd, SPACE } from "../../text/characters.ts";
-import { type Item, itemize, type ItemizedText, missingIn, type TextSpan } from "../../text/itemize.ts";
+import { itemize, type ItemizedText, missingIn, type TextItem, type TextSpan } from "../../text/itemize.ts";
 import { checkLength, countRuns } from "../../text/limits.ts";
 import type { Clusters } from "../../text/shape.ts";
 import { collapsesSpaces, collapseWhiteSpace, transformText, upperCase } from "./characters.ts";
@@ -46,7 +46,7 @@ export interface InlineSpan extends TextSpan {
 }
 
 /** Something that stands between two characters. */
-export interface Mark {
+export interface InlineMark {
   kind: "open" | "close" | "float" | "absolute";
   box: Box;
   /** The offset and the span that follow it. */
@@ -68,9 +68,9 @@ interface FirstLine {
 export class InlineContent implements ItemizedText {
   readonly root: InlineBox;
   readonly spans: InlineSpan[];
-  readonly marks: Mark[];
+  readonly marks: InlineMark[];
   readonly text: string;
-  readonly items: Item[];
+  readonly items: TextItem[];
   readonly clusters: Clusters | undefined;
   readonly atomicCount: number;
   /** The offset after each piece that cannot be broken. */
@@ -130,7 +130,7 @@ export class InlineContent implements ItemizedText {
 class Collector {
   readonly root: InlineBox;
   readonly spans: InlineSpan[] = [];
-  readonly marks: Mark[] = [];
+  readonly marks: InlineMark[] = [];
   /** Where a space that would allow a break has collapsed into one that does not. */
   readonly collapsedBreaks: number[] = [];
   atomicCount = 0;
@@ -161,7 +161,7 @@ class Collector {
     }
   }
 
-  #mark(kind: Mark["kind"], box: Box, inline: InlineBox): number {
+  #mark(kind: InlineMark["kind"], box: Box, inline: InlineBox): number {
     return this.marks.push({ kind, box, offset: this.#length, span: this.spans.length, inline, level: undefined }) - 1;
   }
 

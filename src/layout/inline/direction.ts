@@ -9,7 +9,7 @@ import {
   levelsByParagraph,
   mayRunRightToLeft,
 } from "../../text/bidi.ts";
-import type { InlineContent, Mark } from "./content.ts";
+import type { InlineContent, InlineMark } from "./content.ts";
 
 const EMBED = { ltr: "\u202a", rtl: "\u202b" }, OVERRIDE = { ltr: "\u202d", rtl: "\u202e" };
 const ISOLATE = { ltr: "\u2066", rtl: "\u2067" }, FIRST_STRONG_ISOLATE = "\u2068";
@@ -72,7 +72,7 @@ export function levelsOf({ box, marks }: InlineContent, text: string): Uint8Arra
       copy += text[at] === "\n" ? "\n" + open.join("") : text[at];
     }
   };
-  const isolating: [mark: Mark, place: number][] = [];
+  const isolating: [mark: InlineMark, place: number][] = [];
   for (const mark of marks) {
     const { kind, offset, box: { style } } = mark;
     if (kind !== "open" && kind !== "close") continue;

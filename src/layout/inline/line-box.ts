@@ -6,7 +6,7 @@ import { addClosingSpace, justify, type LineRun, runsBetween, signRun } from "..
 import { type Child, Fragment, holdsOf } from "../fragment.ts";
 import { borderOf, orZero, paddingOf } from "../sizes.ts";
 import { alignLine, type Atomic, type LineText, totalRaise } from "./align.ts";
-import type { InlineBox, InlineContent, Mark } from "./content.ts";
+import type { InlineBox, InlineContent, InlineMark } from "./content.ts";
 import { type Font, fontOf } from "../../style/font.ts";
 import { commonAncestor } from "./opportunities.ts";
 import { relativeShift } from "./positioned.ts";
@@ -29,7 +29,7 @@ interface LineEntry {
   level: number;
   parent: InlineBox;
   run: LineRun | undefined;
-  absolute: Mark | undefined;
+  absolute: InlineMark | undefined;
   /** In reading order. */
   index: number;
 }
@@ -75,7 +75,7 @@ export class LineBox extends Fragment implements LineText {
   }
 
   /** Makes the children. `onAbsolute` is told where each absolutely positioned box would have stood. */
-  arrange(onAbsolute?: (mark: Mark, x: number) => void): Child[] {
+  arrange(onAbsolute?: (mark: InlineMark, x: number) => void): Child[] {
     const { content, atomics, even } = this.setting;
     if (!even) alignLine(content, this, atomics);
     const entries = this.#entries(), mixed = entries.some((entry) => entry.level > 0);
@@ -119,7 +119,7 @@ export class LineBox extends Fragment implements LineText {
     const { content } = this.setting, { marks, spans } = content, runs = this.#runs(), entries: LineEntry[] = [];
     let mark = this.firstMark, level = runs[0]?.level ?? Number(this.rtl);
     let empty: InlineBox | undefined = content.inlineBefore(mark);
-    const add = (parent: InlineBox, run?: LineRun, absolute?: Mark): void => {
+    const add = (parent: InlineBox, run?: LineRun, absolute?: InlineMark): void => {
       entries.push({ level, parent, run, absolute, index: entries.length });
       empty = undefined;
     };

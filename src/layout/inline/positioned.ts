@@ -5,7 +5,7 @@ import type { Style } from "../../style/style.ts";
 import type { Child, OutOfFlow } from "../fragment.ts";
 import { orZero } from "../sizes.ts";
 import type { Inside } from "../space.ts";
-import type { InlineContent, Mark } from "./content.ts";
+import type { InlineContent, InlineMark } from "./content.ts";
 import type { LineBox } from "./line-box.ts";
 
 export function relativeShift({ position, inset, direction }: Style, basis: number): [x: number, y: number] {
@@ -16,7 +16,7 @@ export function relativeShift({ position, inset, direction }: Style, basis: numb
 
 /** A box that was inline stays at its place in the line. A block goes below what comes before it. */
 export function staticPosition(
-  { box, inline, offset }: Mark,
+  { box, inline, offset }: InlineMark,
   line: LineBox,
   x: number,
   y: number,

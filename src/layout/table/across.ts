@@ -2,12 +2,12 @@
 import type { Sides, TextStyle } from "../../model/style.ts";
 import { strutOf, textStyleOf } from "../../style/font.ts";
 import { edgesOf, paddingOf } from "../sizes.ts";
-import type { Cell, Grid, RowShape } from "./grid.ts";
+import type { Grid, GridCell, RowShape } from "./grid.ts";
 import type { ColumnGroup } from "./too-wide.ts";
 
 /** A cell across its columns. `x` counts from the left of the rows. */
 export interface PlacedCell {
-  cell: Cell;
+  cell: GridCell;
   x: number;
   width: number;
   padding: Sides;
@@ -77,7 +77,7 @@ export class Across {
     return cells;
   }
 
-  private place(cell: Cell, x: number, width: number): PlacedCell {
+  private place(cell: GridCell, x: number, width: number): PlacedCell {
     const { style } = cell, edges = edgesOf(style, this.rowWidth, cell.border), down = edges.top + edges.bottom;
     const height = typeof style.height === "number" ? style.height : 0;
     return {
@@ -95,7 +95,7 @@ export class Across {
   }
 }
 
-function alignmentOf({ style: { verticalAlign, alignContent: { value } } }: Cell): PlacedCell["align"] {
+function alignmentOf({ style: { verticalAlign, alignContent: { value } } }: GridCell): PlacedCell["align"] {
   if (value === "center") return "middle";
   if (value !== "normal") return value.endsWith("end") ? "bottom" : value === "baseline" ? value : "top";
   return verticalAlign === "top" || verticalAlign === "middle" || verticalAlign === "bottom"

@@ -6,11 +6,11 @@ import { deriveStyle } from "../../style/derive.ts";
 import type { Style } from "../../style/style.ts";
 import { type Child, Fragment } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
-import type { Cell, Grid, RowShape } from "./grid.ts";
+import type { Grid, GridCell, RowShape } from "./grid.ts";
 
 /** A cell's border box in its row. */
 export interface CellArea {
-  cell: Cell;
+  cell: GridCell;
   x: number;
   width: number;
   height: number;
@@ -20,7 +20,7 @@ export interface CellArea {
 export function backdropsOf(
   { parts, style }: Grid,
   { section, rowStyle }: RowShape,
-  cell: Cell,
+  cell: GridCell,
 ): (Style | undefined)[] {
   const column = parts.columns[cell.column], shows = cell.index >= 0 || !style.browser;
   return [column?.group?.style, column?.box.style, section.box.style, rowStyle]
@@ -32,7 +32,7 @@ export function backdropFragments(
   grid: Grid,
   shape: RowShape,
   areas: CellArea[],
-  extentOf: (layer: number, cell: Cell) => Rect,
+  extentOf: (layer: number, cell: GridCell) => Rect,
 ): Child[] {
   const layers: (CellArea & { style: Style; radius: Style["borderRadius"] })[][] = [];
   for (const area of areas) {

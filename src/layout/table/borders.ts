@@ -2,7 +2,7 @@
 import type { Sides } from "../../model/style.ts";
 import type { Style } from "../../style/style.ts";
 import type { LineStyle, Stroke } from "../../style/values.ts";
-import type { Cell, Grid, GridBorders, RowShape } from "./grid.ts";
+import type { Grid, GridBorders, GridCell, RowShape } from "./grid.ts";
 
 /** From the weakest to the strongest. */
 const STRENGTH: LineStyle[] = ["inset", "groove", "outset", "ridge", "dotted", "dashed", "solid", "double"];
@@ -28,7 +28,7 @@ function halfOfWidest(line: GridBorders, from: number, to: number): number {
 /** A row with the cell that covers each of its slots. */
 interface Slots {
   shape: RowShape;
-  cells: Cell[];
+  cells: GridCell[];
   upright: GridBorders;
   /** By the row above. */
   linesAbove: Map<Slots | undefined, GridBorders>;
@@ -45,7 +45,7 @@ export function collapseBorders(grid: Grid): void {
     const above = row > 0 ? rows[row - 1] : undefined;
     let slots = above?.shape === shape ? above : known.get(shape);
     if (!slots) {
-      const cells = above ? above.cells.slice() : new Array<Cell>(columnCount);
+      const cells = above ? above.cells.slice() : new Array<GridCell>(columnCount);
       for (const cell of shape.cells) cells.fill(cell, cell.column, cell.column + cell.colSpan);
       known.set(
         shape,
@@ -118,11 +118,11 @@ function levelLine(
   return line;
 }
 
-function uprightLine(grid: Grid, { rowStyle, section }: RowShape, cells: Cell[]): GridBorders {
+function uprightLine(grid: Grid, { rowStyle, section }: RowShape, cells: GridCell[]): GridBorders {
   const { parts: { columns }, style, columnCount } = grid, [start, end] = sidesOf(grid);
   const line = new Array<Stroke | undefined>(columnCount + 1);
   for (let at = 0; at <= columnCount; at++) {
-    const before: Cell | undefined = cells[at - 1], after: Cell | undefined = cells[at];
+    const before: GridCell | undefined = cells[at - 1], after: GridCell | undefined = cells[at];
     if (before === after) continue;
     const outer = at === 0 ? start : at === columnCount ? end : undefined;
     let stroke = stronger(stronger(undefined, before?.style.border[end]), after?.style.border[start]);

@@ -21,7 +21,7 @@ interface Carried extends CellAt {
 }
 
 /** Where some rows start. */
-export interface Start {
+export interface RowStart {
   row: number;
   /** How much of that row earlier pages have. Unset at its top. */
   used: number | undefined;
@@ -30,7 +30,7 @@ export interface Start {
 
 /** The rows from `start` up to `end`, the first of them at `top`. */
 interface RowRange {
-  start: Start;
+  start: RowStart;
   end: number;
   top: number;
   /** Rows before this one are a header that must not be left alone. */
@@ -40,7 +40,7 @@ interface RowRange {
 export interface TakenRows {
   shown: ShownRow[];
   bottom: number;
-  next: Start | undefined;
+  next: RowStart | undefined;
   forced?: Slice["forced"];
 }
 

@@ -4,9 +4,9 @@ import type { Style } from "../../style/style.ts";
 import type { Size } from "../../style/values.ts";
 import { edgesOf } from "../sizes.ts";
 import type { Widths } from "../space.ts";
-import type { Contents } from "./contents.ts";
+import type { CellContents } from "./contents.ts";
 import { distributeAutomatic } from "./distribute.ts";
-import type { Cell, Grid } from "./grid.ts";
+import type { Grid, GridCell } from "./grid.ts";
 
 /** What a table comes to whose percentages leave no room for its other columns. */
 export const BOUNDLESS = 750_000;
@@ -28,7 +28,7 @@ export function percentOf(size: Size): number | undefined {
   return typeof size === "object" ? size.percent : undefined;
 }
 
-export function edgesAcross(cell: Cell): number {
+export function edgesAcross(cell: GridCell): number {
   if (!Number.isNaN(cell.across)) return cell.across;
   const { left, right } = edgesOf(cell.style, 0, cell.border);
   return cell.across = left + right;
@@ -40,9 +40,10 @@ export function outerWidth({ boxSizing }: Style, size: Size, edges: number): num
   return boxSizing === "border-box" ? Math.max(size, edges) : size + edges;
 }
 
-export function measureColumns(contents: Contents, spacing: number): Column[] {
+export function measureColumns(contents: CellContents, spacing: number): Column[] {
   const { grid } = contents, { fixed } = grid, columns = listedColumns(grid);
-  const fromCells = new Array<Constraint | undefined>(columns.length), spanning: (Constraint & { cell: Cell })[] = [];
+  const fromCells = new Array<Constraint | undefined>(columns.length),
+    spanning: (Constraint & { cell: GridCell })[] = [];
   for (let row = 0; row < (fixed ? Math.min(1, grid.rows.length) : grid.rows.length); row++) {
     for (const cell of grid.shapes[row].cells) {
       if (cell.index < 0) continue;
@@ -87,7 +88,7 @@ function listedColumns({ parts, columnCount, fixed }: Grid): Column[] {
 }
 
 /** The content's minimum is not looked for where it cannot pass `enough`. */
-function constraintOf(contents: Contents, row: number, cell: Cell, enough: number): Constraint {
+function constraintOf(contents: CellContents, row: number, cell: GridCell, enough: number): Constraint {
   const { style } = cell, { fixed } = contents.grid, edges = edgesAcross(cell), percent = percentOf(style.width);
   const width = outerWidth(style, style.width, edges),
     least = fixed ? 0 : outerWidth(style, style.minWidth, edges) ?? 0;

@@ -12,7 +12,7 @@ import { holdsOf } from "../fragment.ts";
 import { collapsesSpaces, collapseWhiteSpace } from "../inline/characters.ts";
 import { fontOf, textStyleOf } from "../../style/font.ts";
 import { isPlainText } from "../inline/plain.ts";
-import type { Cell, Grid } from "./grid.ts";
+import type { Grid, GridCell } from "./grid.ts";
 
 /** Text that has no break opportunity but its spaces. */
 const BREAKS_AT_SPACES = /^(?:[A-Za-z\d]+(?:[.,][A-Za-z\d]+)*(?: (?!$)|$))+$/;
@@ -38,7 +38,7 @@ function plainFontOf(style: Style): TextStyle | null {
   return font;
 }
 
-export class Contents {
+export class CellContents {
   /** By slot: the width of a plain cell's line, or NaN for a cell that needs layout. */
   private readonly lineWidths: Float64Array;
   /** By slot: a plain cell's text, where that is not as its row has it. */
@@ -72,35 +72,35 @@ export class Contents {
     }
   }
 
-  lineWidth(row: number, cell: Cell): number {
+  lineWidth(row: number, cell: GridCell): number {
     return this.lineWidths[this.slotOf(row, cell)];
   }
 
   /** For a cell whose `lineWidth` is a number. */
-  lineOf(row: number, cell: Cell): string {
+  lineOf(row: number, cell: GridCell): string {
     return (this.texts.size > 0 ? this.texts.get(this.slotOf(row, cell)) : undefined) ??
       sourceText(this.grid, row, cell)!;
   }
 
   /** Set for a cell of a plain row whose emphasis changes within its text. */
-  stretchesOf(row: number, { index }: Cell): readonly Stretch[] | undefined {
+  stretchesOf(row: number, { index }: GridCell): readonly Stretch[] | undefined {
     return (this.grid.rows[row] as Partial<PlainRow>).stretches?.[index];
   }
 
   /** Whether the cell is one line of simple text in one font. */
-  isOneRun(row: number, cell: Cell): boolean {
+  isOneRun(row: number, cell: GridCell): boolean {
     return !Number.isNaN(this.lineWidth(row, cell)) && !this.stretchesOf(row, cell);
   }
 
   /** The box to lay out. */
-  boxOf(row: number, cell: Cell): Box {
+  boxOf(row: number, cell: GridCell): Box {
     let box = cell.box ?? this.boxes.get(this.slotOf(row, cell));
     if (!box) this.boxes.set(this.slotOf(row, cell), box = this.withText(row, cell));
     return box;
   }
 
   /** A box with no content, to stand for a cell of a plain row in tags and painting. */
-  standIn(row: number, cell: Cell): Box {
+  standIn(row: number, cell: GridCell): Box {
     const parent = this.grid.rows[row], scope = headerScope(this.grid, row, cell);
     const box = inPlaceOf(
       parent,
@@ -111,12 +111,12 @@ export class Contents {
     return box;
   }
 
-  maxContent(row: number, cell: Cell): number {
+  maxContent(row: number, cell: GridCell): number {
     const width = this.lineWidth(row, cell);
     return Number.isNaN(width) ? contentWidths(this.boxOf(row, cell)).max : width;
   }
 
-  minContent(row: number, cell: Cell): number {
+  minContent(row: number, cell: GridCell): number {
     const width = this.lineWidth(row, cell), { style } = cell;
     if (Number.isNaN(width)) return contentWidths(this.boxOf(row, cell)).min;
     if (width === 0 || style.textWrap === "nowrap") return width;
@@ -133,11 +133,11 @@ export class Contents {
     this.countedLines = Math.max(total, this.countedLines);
   }
 
-  slotOf(row: number, { column }: Cell): number {
+  slotOf(row: number, { column }: GridCell): number {
     return row * this.grid.columnCount + column;
   }
 
-  private withText(row: number, cell: Cell): Box {
+  private withText(row: number, cell: GridCell): Box {
     const box = this.standIn(row, cell), text = sourceText(this.grid, row, cell)!;
     const inlines = this.stretchesOf(row, cell)?.map(({ end, emphasis }, i, all) => {
       const style = stretchStyle(cell.style, emphasis), own = textBox(text.slice(all[i - 1]?.end, end), style);
@@ -162,12 +162,12 @@ function mixedWidth(text: string, stretches: readonly Stretch[], cell: Style): n
 }
 
 /** The text of a cell that holds no more than one paragraph. */
-export function sourceText({ rows }: Grid, row: number, { box, index }: Cell): string | undefined {
+export function sourceText({ rows }: Grid, row: number, { box, index }: GridCell): string | undefined {
   return box ? paragraphText(box) : index < 0 ? "" : (rows[row] as PlainRow).texts[index] ?? "";
 }
 
 /** Unset for a cell of a plain row that is no header. */
-export function headerScope({ rows, headEnd }: Grid, row: number, { index }: Cell): "Row" | "Column" | undefined {
+export function headerScope({ rows, headEnd }: Grid, row: number, { index }: GridCell): "Row" | "Column" | undefined {
   const box = rows[row];
   return box instanceof PlainRow && index >= 0 && index < box.headers ? row < headEnd ? "Column" : "Row" : undefined;
 }

@@ -9,7 +9,7 @@ import type { ColumnFacts, WidthRange } from "./survey.ts";
 const NUMBERS_SHARE = 0.4;
 const BISECTIONS = 40;
 
-export interface Target {
+export interface TargetWidth {
   /** What the columns should come to, and the most that they may. */
   width: number;
   available: number;
@@ -18,7 +18,11 @@ export interface Target {
 }
 
 /** Undefined where words or numbers would have to break. `findWords` completes the columns' facts. */
-export function fitColumns(columns: ColumnFacts[], target: Target, findWords: () => unknown): number[] | undefined {
+export function fitColumns(
+  columns: ColumnFacts[],
+  target: TargetWidth,
+  findWords: () => unknown,
+): number[] | undefined {
   const given = columns.map(({ width }) => width === undefined ? undefined : resolve(width, target.width));
   const unwrapped = columns.map(({ max }, i) => given[i] ?? max);
   const roomy = sum(unwrapped) <= target.width + EPSILON && columns.every(({ max }, i) => unwrapped[i] >= max);
@@ -48,7 +52,7 @@ function exactly({ max }: WidthRange): WidthRange {
 function squeeze(
   columns: ColumnFacts[],
   given: (number | undefined)[],
-  { width, available }: Target,
+  { width, available }: TargetWidth,
 ): number[] | undefined {
   const extents = columns.map((column, i) => given[i] === undefined ? column : asking(column, given[i]));
   const least = totalOf(extents, "least");

@@ -7,7 +7,7 @@ import { avoidsBreak } from "../fragmentation/break-rules.ts";
 import { clamp } from "../sizes.ts";
 import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
-import { RowBreaker, type Start, type TakenRows } from "./breaking.ts";
+import { RowBreaker, type RowStart, type TakenRows } from "./breaking.ts";
 import type { Rows } from "./rows.ts";
 import { rowFragments, type ShownRow } from "./shown.ts";
 
@@ -15,10 +15,10 @@ import { rowFragments, type ShownRow } from "./shown.ts";
 const REPEATED_SHARE_OF_PAGE = { ours: 0.4, browser: 0.25 };
 
 const KEPT_SLICES = 256;
-const TOP: Start = { row: 0, used: undefined, carried: [] };
+const TOP: RowStart = { row: 0, used: undefined, carried: [] };
 
 interface TableToken extends BreakToken {
-  start: Start;
+  start: RowStart;
 }
 
 /** Some rows of a table. Their fragments are made at each reading, so that a long table stays small. */

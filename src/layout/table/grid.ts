@@ -14,7 +14,7 @@ export const MAX_SLOTS = 4_000_000;
 /** As in HTML. */
 const MAX_COL_SPAN = 1000;
 
-export interface Cell {
+export interface GridCell {
   style: Style;
   /** Unset in a plain row, and for a filler. */
   box: Box | undefined;
@@ -36,7 +36,7 @@ export type GridBorders = readonly (Stroke | undefined)[];
 
 /** The cells that start in a row. Like plain rows share one, which keeps a large table small. */
 export interface RowShape {
-  cells: Cell[];
+  cells: GridCell[];
   section: Section;
   rowStyle: Style;
   /** Set where borders collapse. */
@@ -162,7 +162,7 @@ function listedColumns({ columns }: TableParts, fixed: boolean): number {
       1;
 }
 
-function cellsOf(row: Box, rowsLeft: number): Cell[] {
+function cellsOf(row: Box, rowsLeft: number): GridCell[] {
   return row instanceof PlainRow
     ? row.cellStyles.map((style, index) => newCell(style, undefined, index, rowsLeft))
       .filter(({ style }) => style.display !== "none")
@@ -170,7 +170,7 @@ function cellsOf(row: Box, rowsLeft: number): Cell[] {
 }
 
 /** `rowspan="0"` reaches the end of the group. */
-function newCell(style: Style, box: Box | undefined, index: number, rowsLeft: number): Cell {
+function newCell(style: Style, box: Box | undefined, index: number, rowsLeft: number): GridCell {
   const colSpan = Math.min(MAX_COL_SPAN, box?.extras?.colSpan || 1);
   const rowSpan = Math.min(rowsLeft, (box?.extras?.rowSpan ?? 1) || rowsLeft);
   return { style, box, index, column: 0, colSpan, rowSpan, spans: colSpan > 1, border: borderOf(style), across: NaN };

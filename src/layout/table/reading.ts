@@ -4,7 +4,7 @@ import { PlainRow } from "../../boxes/table-plain-rows.ts";
 import type { Style } from "../../style/style.ts";
 import { dominantDirection, mayRunRightToLeft } from "../../text/bidi.ts";
 import { headerScope, sourceText } from "./contents.ts";
-import type { Cell, Grid } from "./grid.ts";
+import type { Grid, GridCell } from "./grid.ts";
 import { isBlank, isNumber } from "./numbers.ts";
 
 /** In characters: as much of a cell as decides its direction. */
@@ -14,7 +14,7 @@ const LONGEST_UNWRAPPED = 130;
 
 type ColumnAlignment = "left" | "center" | "right";
 
-export function runsFromRight(grid: Grid, row: number, cells: Cell[]): boolean {
+export function runsFromRight(grid: Grid, row: number, cells: GridCell[]): boolean {
   return dominantDirection(cells.map((cell) => sourceText(grid, row, cell)?.slice(0, OPENING) ?? "").join(" ")) ===
     "rtl";
 }
@@ -45,7 +45,7 @@ export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
     restyler(({ textAlignGiven }) => textAlignGiven ? undefined : { textAlign, textAlignGiven: true });
   const aligners = { left: aligner("left"), center: aligner("center"), right: aligner("right") };
 
-  const alignmentOf = (row: number, cell: Cell): ColumnAlignment | undefined => {
+  const alignmentOf = (row: number, cell: GridCell): ColumnAlignment | undefined => {
     if (cell.colSpan > 1) return row < headEnd ? "center" : rtl ? "right" : undefined;
     const asked = given[cell.column] ?? (rtl || numeric[cell.column] ? "right" : undefined);
     if (asked || rows[row] instanceof PlainRow) return asked ?? sides[cell.column];

@@ -9,7 +9,7 @@ import { fillSimpleLines, type SimpleLines } from "../inline/simple-lines.ts";
 import { EPSILON, type Space } from "../space.ts";
 import type { Across, PlacedCell } from "./across.ts";
 import { percentOf } from "./columns.ts";
-import type { Contents } from "./contents.ts";
+import type { CellContents } from "./contents.ts";
 import type { Grid, Section } from "./grid.ts";
 import { enlargeRows, enlargeSections, type RowBand } from "./heights.ts";
 
@@ -50,7 +50,7 @@ export class Rows {
   hasOutOfFlow = false;
 
   constructor(
-    readonly contents: Contents,
+    readonly contents: CellContents,
     readonly across: Across,
     readonly spacing: number,
     readonly pageHeight: number,

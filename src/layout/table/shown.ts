@@ -8,7 +8,7 @@ import { placeOutOfFlow } from "../positioned.ts";
 import { backdropFragments, type CellArea, innerShadows } from "./backdrops.ts";
 import { cellFragment, type CellPart } from "./cells.ts";
 import { inPlaceOf } from "./contents.ts";
-import type { Cell } from "./grid.ts";
+import type { GridCell } from "./grid.ts";
 import { fillsOf, isLinesAlone, plainDrawings, PlainFragment } from "./plain.ts";
 import type { Rows } from "./rows.ts";
 import { collapsedRules } from "./rules.ts";
@@ -118,7 +118,7 @@ class SectionBuilder {
   }
 
   /** In the order of `backdropsOf`. */
-  private extentOf(layer: number, { column }: Cell, { top, height }: ShownRow): Rect {
+  private extentOf(layer: number, { column }: GridCell, { top, height }: ShownRow): Rect {
     const { width, table, rows: { across, grid: { parts: { columns } } } } = this;
     if (layer === 3) return { x: 0, y: 0, width, height };
     if (layer === 2) return { x: 0, y: this.top - top, width, height: this.height };

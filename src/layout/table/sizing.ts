@@ -9,12 +9,12 @@ import { clamp, edgesOf, ratioOf, stretchedWidth, widthForHeight } from "../size
 import type { Space, Widths } from "../space.ts";
 import { collapseBorders } from "./borders.ts";
 import { BOUNDLESS, type Column, measureColumns, widthsOfColumns } from "./columns.ts";
-import { Contents } from "./contents.ts";
+import { CellContents } from "./contents.ts";
 import { distributeAutomatic, distributeFixed } from "./distribute.ts";
 import { asking, fitColumns, totalOf } from "./fit.ts";
 import { Grid } from "./grid.ts";
 import { alignCells, findNumbers, runsFromRight, useTabularFigures, wrapLongLines } from "./reading.ts";
-import { Survey } from "./survey.ts";
+import { ColumnSurvey } from "./survey.ts";
 import { type ColumnGroup, narrowed, overAsked } from "./too-wide.ts";
 
 /** How a table is set across. */
@@ -27,14 +27,14 @@ interface TableFit {
 }
 
 /** What is known of a table whatever its width. */
-export class Table {
+export class SizedTable {
   readonly grid: Grid;
-  readonly contents: Contents;
+  readonly contents: CellContents;
   readonly spacing: readonly [x: number, y: number];
   /** Our own rules share the width of a table of data. One that is there for layout is set as a browser sets it. */
   readonly fitted: boolean;
   private readonly numeric: (boolean | undefined)[] = [];
-  #survey?: Survey;
+  #survey?: ColumnSurvey;
   #columns?: Column[];
 
   constructor(readonly box: Box) {
@@ -51,13 +51,13 @@ export class Table {
     }
     if (style.borderCollapse === "collapse") collapseBorders(grid);
     this.spacing = style.borderCollapse === "collapse" || grid.columnCount === 0 ? [0, 0] : style.borderSpacing;
-    this.contents = new Contents(grid);
+    this.contents = new CellContents(grid);
     this.fitted = grid.ours && !grid.fixed && grid.columnCount > 0 &&
       (style.dataTable || grid.headEnd > 0 || parts.columnOptions.length > 0);
   }
 
-  get survey(): Survey {
-    return this.#survey ??= new Survey(this.contents, this.numeric);
+  get survey(): ColumnSurvey {
+    return this.#survey ??= new ColumnSurvey(this.contents, this.numeric);
   }
 
   get columns(): Column[] {
@@ -124,8 +124,8 @@ export class Table {
   }
 }
 
-export function tableOf(box: Box): Table {
-  return (box.prepared ??= new Table(box)) as Table;
+export function tableOf(box: Box): SizedTable {
+  return (box.prepared ??= new SizedTable(box)) as SizedTable;
 }
 
 /** Of the border box. With `sized`, the table's own width and its limits apply. */
@@ -145,11 +145,11 @@ function isInItemOrCell({ parent }: Box): boolean {
       isInItemOrCell(parent));
 }
 
-export function settingOf(table: Table, space: Space, edges: Sides): TableFit {
+export function settingOf(table: SizedTable, space: Space, edges: Sides): TableFit {
   return (table.fitted ? fittedSetting : browserSetting)(table, space, edges);
 }
 
-function browserSetting(table: Table, space: Space, edges: Sides): TableFit {
+function browserSetting(table: SizedTable, space: Space, edges: Sides): TableFit {
   const { box, grid, columns } = table, widths = table.widths(edges, true), room = stretchedWidth(box, space);
   const width = space.fixedWidth ?? table.usedWidth(() => widths, edges, space.width, room, () => clamp(room, widths));
   if (grid.ours && columns.length > 0 && Math.max(widths.min, width) > (space.fixedWidth ?? room) + 1) {
@@ -163,7 +163,7 @@ function browserSetting(table: Table, space: Space, edges: Sides): TableFit {
   return { groups: [group], scale: 1, width: Math.max(width, widths.min) };
 }
 
-function fittedSetting(table: Table, space: Space, edges: Sides): TableFit {
+function fittedSetting(table: SizedTable, space: Space, edges: Sides): TableFit {
   const { box, grid, survey } = table, { columns } = survey, around = table.around(columns.length, edges);
   const room = space.fixedWidth ?? stretchedWidth(box, space);
   const asked = space.fixedWidth ??

@@ -6,8 +6,8 @@ import { simpleWidth, widestSimpleWord } from "../../text/simple.ts";
 import { textStyleOf } from "../../style/font.ts";
 import { leastWidth } from "../least-width.ts";
 import { edgesAcross, outerWidth } from "./columns.ts";
-import { type Contents, sourceText } from "./contents.ts";
-import type { Cell } from "./grid.ts";
+import { type CellContents, sourceText } from "./contents.ts";
+import type { GridCell } from "./grid.ts";
 import { isNumber } from "./numbers.ts";
 
 /** A column is never narrower than this, in ems, so that its widest letter fits. */
@@ -37,12 +37,12 @@ export interface ColumnFacts extends WidthRange {
   width: Length | undefined;
 }
 
-export class Survey {
+export class ColumnSurvey {
   readonly columns: ColumnFacts[];
-  private readonly spanning: { row: number; cell: Cell }[] = [];
+  private readonly spanning: { row: number; cell: GridCell }[] = [];
   private wordsFound = false;
 
-  constructor(private readonly contents: Contents, numeric: (boolean | undefined)[]) {
+  constructor(private readonly contents: CellContents, numeric: (boolean | undefined)[]) {
     const { grid } = contents, { columns, columnOptions } = grid.parts;
     this.columns = Array.from({ length: grid.columnCount }, (_, i) => {
       const listed = columns[i]?.box.style.width, width = typeof listed === "string" ? undefined : listed;
@@ -84,7 +84,7 @@ export class Survey {
     return this.columns;
   }
 
-  private note(row: number, cell: Cell): void {
+  private note(row: number, cell: GridCell): void {
     if (cell.colSpan > 1) return void this.spanning.push({ row, cell });
     const column = this.columns[cell.column], { style } = cell;
     const width = this.contents.maxContent(row, cell), edges = edgesAcross(cell);
@@ -98,7 +98,7 @@ export class Survey {
     if (typeof style.width !== "string") column.width ??= outerWidth(style, style.width, edges) ?? style.width;
   }
 
-  private extentOf(row: number, cell: Cell, amongNumbers: boolean): WidthRange {
+  private extentOf(row: number, cell: GridCell, amongNumbers: boolean): WidthRange {
     const { contents } = this, { style } = cell, edges = edgesAcross(cell), text = sourceText(contents.grid, row, cell);
     const max = contents.maxContent(row, cell);
     let min = max, least = max;

@@ -10,7 +10,7 @@ import type { Space } from "../space.ts";
 import { Across } from "./across.ts";
 import { GridFragment, ScaledFragment } from "./fragment.ts";
 import { Rows } from "./rows.ts";
-import { settingOf, type Table, tableOf } from "./sizing.ts";
+import { settingOf, type SizedTable, tableOf } from "./sizing.ts";
 
 export { tableWidths } from "./sizing.ts";
 
@@ -71,7 +71,7 @@ export function layoutTable(box: Box, space: Space): Fragment {
 
 /** Of the grid's border box. It is only ever a minimum. */
 function askedHeight(
-  table: Table,
+  table: SizedTable,
   width: number,
   space: Space,
   { top, bottom }: Sides,

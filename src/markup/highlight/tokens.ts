@@ -2,15 +2,15 @@ import library from "highlight.js/lib/core";
 import { GRAMMARS, grammarsFor } from "./languages.ts";
 import { type Kind, kindOf } from "./palette.ts";
 
-export interface Token {
+export interface CodeToken {
   text: string;
   kind: Kind | "plain";
 }
 
 /** Takes the place of highlight.js's own emitter, which builds a tree and then HTML. */
 class Emitter {
-  readonly tokens: Token[] = [];
-  readonly #open: Token["kind"][] = ["plain"];
+  readonly tokens: CodeToken[] = [];
+  readonly #open: CodeToken["kind"][] = ["plain"];
 
   addText(text: string, kind = this.#open.at(-1)!): void {
     const last = this.tokens.at(-1);
@@ -45,7 +45,7 @@ const highlighter = library.newInstance();
 highlighter.configure({ __emitter: Emitter as never });
 
 /** Their texts together are `code`. `language` is a key of `GRAMMARS`. */
-export async function tokensOf(code: string, language: string): Promise<Token[]> {
+export async function tokensOf(code: string, language: string): Promise<CodeToken[]> {
   for (const name of grammarsFor(language, code)) {
     if (!highlighter.listLanguages().includes(name)) {
       highlighter.registerLanguage(name, (await GRAMMARS[name][0]()).default);

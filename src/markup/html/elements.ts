@@ -10,11 +10,11 @@ export interface Element {
   /** Whether it is SVG or MathML. */
   foreign: boolean;
   /** Worked out when a selector first asks. */
-  place: Place | undefined;
+  place: SiblingPlace | undefined;
 }
 
 /** Where an element stands among its siblings. */
-export interface Place {
+export interface SiblingPlace {
   siblings: Element[];
   /** Counted from 0. */
   index: number;
@@ -44,7 +44,7 @@ export function childElements(parent: Element): Element[] {
   return children.some(isElement) ? parent.children = cells : withPlaces(cells);
 }
 
-export function placeOf(element: Element): Place {
+export function placeOf(element: Element): SiblingPlace {
   if (!element.place && element.parent) withPlaces(childElements(element.parent));
   if (!element.place) withPlaces([element]);
   return element.place!;

@@ -3,7 +3,7 @@ import type { Rect } from "../../model/frames.ts";
 import { unionOf } from "../core/geometry.ts";
 import { runsOf } from "../structure/lists.ts";
 import { boxAt, type Token } from "./tokens.ts";
-import type { Passage, Picture, Version } from "./version.ts";
+import type { ComparedPicture, Passage, Version } from "./version.ts";
 
 interface Line {
   box: Rect;
@@ -80,7 +80,7 @@ export class Lines {
     return undefined;
   }
 
-  settingOf({ page, box }: Picture): Setting {
+  settingOf({ page, box }: ComparedPicture): Setting {
     const lines = this.#on(page), [right, bottom] = [box.x + box.width, box.y + box.height];
     const text = lines.length > 0 ? lines.map((line) => line.box).reduce(unionOf) : { x: 0, width: 0 };
     const indents = [0, 0.5, 1].map((share) => box.x + box.width * share - text.x - text.width * share);
@@ -105,7 +105,7 @@ export class Lines {
     };
   }
 
-  hasCaption({ page, box }: Picture): boolean {
+  hasCaption({ page, box }: ComparedPicture): boolean {
     this.#floats ??= Map.groupBy(
       this.version.passages.filter(({ flow }) => flow === "floats"),
       (passage) => passage.page,

@@ -6,11 +6,11 @@ import type { Difference } from "./changes.ts";
 import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
 import { type Lines, SAME_PLACE } from "./lines.ts";
 import { areSameMarks, marksBeyond } from "./marks.ts";
-import type { Picture, Version } from "./version.ts";
+import type { ComparedPicture, Version } from "./version.ts";
 
 /** Pictures that look alike have one id. */
-type Known = Picture & { id: number };
-type Placed = Pick<Picture, "page" | "box">;
+type Known = ComparedPicture & { id: number };
+type Placed = Pick<ComparedPicture, "page" | "box">;
 
 /** In points: the space around a picture changes by less with the size of the type. */
 const SAME_SPACING = 12;
@@ -26,7 +26,7 @@ interface Flows {
 export function pictureChanges(versions: Version[], flows: Flows): Difference[] {
   const { once: [a, b], gaps } = withoutRepeats(identified(versions), versions, flows.counterparts);
   const changes: Difference[] = [], hunks = hunksOf(a.map(({ id }) => id), b.map(({ id }) => id));
-  const follow = (old: Picture, current: Picture): void => {
+  const follow = (old: ComparedPicture, current: ComparedPicture): void => {
     if (isResized(old, current)) changes.push(changeOf(old, current, "resized"));
     else if (hasMoved(old, current, flows)) changes.push(changeOf(old, current, "moved"));
   };
@@ -155,14 +155,14 @@ function withoutRepeats(
 }
 
 /** A drawing of another size has other shapes, and so another id. */
-function isResized(old: Picture, current: Picture): boolean {
+function isResized(old: ComparedPicture, current: ComparedPicture): boolean {
   return old.shapes.length === 0 &&
     (["width", "height"] as const).some((side) =>
       Math.abs(old.box[side] - current.box[side]) > Math.max(SAME_PLACE, old.box[side] * SAME_SIZE)
     );
 }
 
-function hasMoved(old: Picture, current: Picture, { lines, edits }: Flows): boolean {
+function hasMoved(old: ComparedPicture, current: ComparedPicture, { lines, edits }: Flows): boolean {
   const isNear = (x: number, y: number, by: number): boolean => Math.abs(x - y) <= by;
   const keepsX = isNear(old.box.x, current.box.x, SAME_PLACE), keepsY = isNear(old.box.y, current.box.y, SAME_PLACE);
   if (keepsX && keepsY && old.page === current.page) return false;

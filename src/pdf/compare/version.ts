@@ -54,7 +54,7 @@ export interface CellPlace {
   columnCount: number;
 }
 
-export interface Picture {
+export interface ComparedPicture {
   page: number;
   box: Rect;
   /** Of an image, its samples' digest; of a drawing, its shapes' colours. */
@@ -67,7 +67,7 @@ export interface Version {
   passages: Passage[];
   /** Four numbers for each word: x, y, width and height. */
   boxes: Float32Array;
-  pictures: Picture[];
+  pictures: ComparedPicture[];
   /** By page. */
   marks: (PageMarks | undefined)[];
   pageCount: number;
@@ -86,7 +86,7 @@ const UNREAD: Warning = {
 export async function readVersion(input: InputPdf): Promise<Version> {
   const objects = await keptObjects(input);
   if (!objects) throw new UserError("damaged_pdf", "The PDF is too damaged to be compared. Get an intact copy.");
-  const passages: Passage[] = [], boxes: number[] = [], pictures: Picture[] = [], warnings: Warning[] = [];
+  const passages: Passage[] = [], boxes: number[] = [], pictures: ComparedPicture[] = [], warnings: Warning[] = [];
   const marks: Version["marks"] = [];
   const digests = new Map<PDFRawStream, string>();
   objects.pages.forEach(({ dict }, page) => {
@@ -215,7 +215,7 @@ function cellsOf({ cells, columnCount }: Table): Map<Word, CellPlace> {
   }));
 }
 
-function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<Picture, "page"> | undefined {
+function drawingIn(figure: Block, { fills, drawings }: PageContent): Omit<ComparedPicture, "page"> | undefined {
   const inside = [...fills, ...drawings].filter((shape) => encloses(figure, edgesOf(shape), 1));
   if (inside.length === 0) return undefined;
   const [origin] = inside;

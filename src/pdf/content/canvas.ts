@@ -6,7 +6,7 @@ import { dictAt, put, remove } from "../core/objects.ts";
 import { contentOf, decodeRows } from "../core/unpack.ts";
 
 /** Something with content of its own: a page, or an annotation's appearance, a pattern or a soft mask. */
-export interface Canvas {
+export interface PdfCanvas {
   dict: PDFDict;
   resources: PDFDict | undefined;
   /** Unset for a page. */
@@ -17,19 +17,19 @@ export interface Canvas {
   toView: Matrix;
 }
 
-export function pageCanvas(page: PDFDict): Canvas {
+export function pageCanvas(page: PDFDict): PdfCanvas {
   const { width, height, toPage } = viewOf(page);
   const toView = chain(invert(toPage)!, scaling(1, -1), translation(0, height));
   return { dict: page, resources: dictAt(page, "Resources"), width, height, toView };
 }
 
 /** Undefined if it cannot be decoded. */
-export function contentOfCanvas({ dict, stream }: Canvas): Uint8Array | undefined {
+export function contentOfCanvas({ dict, stream }: PdfCanvas): Uint8Array | undefined {
   return stream ? decodeRows(stream) : contentOf(dict);
 }
 
 /** Gives the canvas new content. */
-export function setContent({ dict, stream }: Canvas, content: Uint8Array): void {
+export function setContent({ dict, stream }: PdfCanvas, content: Uint8Array): void {
   if (stream) return overwrite(stream, content);
   const { context } = dict;
   put(dict, "Contents", context.register(context.stream(deflateSync(content), { Filter: "FlateDecode" })));

@@ -6,14 +6,14 @@ import type { Lexer } from "./lexer.ts";
 export type ColorSpace = "gray" | "rgb" | "cmyk" | "tint" | "pattern";
 
 /** What a fill or a stroke paints with. */
-export interface Paint {
+export interface PdfPaint {
   space: ColorSpace;
   /** 0xRRGGBB. For a tint or a pattern, only a stand-in. */
   color: number;
   pattern?: PDFObject;
 }
 
-export const BLACK: Paint = { space: "gray", color: 0 };
+export const BLACK: PdfPaint = { space: "gray", color: 0 };
 
 const FAMILIES: Record<string, ColorSpace> = {
   "/DeviceGray": "gray",
@@ -34,12 +34,12 @@ export function colorSpaceOf(space: PDFObject | undefined): ColorSpace {
   return (family instanceof PDFName && FAMILIES[family.asString()]) || "tint";
 }
 
-export function isExact({ space }: Paint): boolean {
+export function isExact({ space }: PdfPaint): boolean {
   return space !== "tint" && space !== "pattern";
 }
 
 /** The colour that the operands of the current operation give. */
-export function paintFrom(operands: Lexer, space: ColorSpace): Paint {
+export function paintFrom(operands: Lexer, space: ColorSpace): PdfPaint {
   const last = operands.number(0);
   if (space === "rgb") return { space, color: packed(operands.number(2), operands.number(1), last) };
   if (space === "cmyk") {

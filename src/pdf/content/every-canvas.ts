@@ -7,7 +7,7 @@ import type { PdfPage } from "../core/pages.ts";
 import { reachableDicts, valuesIn } from "../core/reachable.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { appearancesOf } from "./appearances.ts";
-import { type Canvas, pageCanvas } from "./canvas.ts";
+import { pageCanvas, type PdfCanvas } from "./canvas.ts";
 
 /** A drawing's own unit may be anything, so one whose longer side lies outside this range is viewed at `USUAL_SIDE`. */
 const [LEAST_SIDE, MOST_SIDE, USUAL_SIDE] = [8, 1500, 600];
@@ -17,7 +17,7 @@ const GLYPH_SPACE = { x: 0, y: 0, width: 1000, height: 1000 };
  * All the content of a file: the pages in order; then appearances, patterns, soft masks and Type 3 glyphs that show
  * text; and last, if the caller adds to `drawn` as it goes, the forms that none of those drew.
  */
-export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn?: Set<PDFRawStream>): Generator<Canvas> {
+export function* everyCanvas(context: PDFContext, pages: PdfPage[], drawn?: Set<PDFRawStream>): Generator<PdfCanvas> {
   for (const { dict } of pages) yield { ...pageCanvas(dict), resources: ensureDict(dict, "Resources") };
   const fallback = dictAt(formOf(context), "DR") ?? context.obj({});
   const drawings = new Map<unknown, PDFDict>(), forms: PDFRawStream[] = [];
@@ -50,7 +50,7 @@ function resourcesListing(font: PDFDict, pages: PdfPage[]): PDFDict | undefined 
     .find((resources) => valuesIn(dictAt(resources, "Font")).includes(font));
 }
 
-function drawingCanvas(stream: PDFRawStream, fallback: PDFDict): Canvas {
+function drawingCanvas(stream: PDFRawStream, fallback: PDFDict): PdfCanvas {
   const { dict } = stream, matrix = matrixAt(dict, "Matrix");
   const { x, y, width, height } = boundsOf(rectAt(dict, "BBox") ?? GLYPH_SPACE, matrix), side = Math.max(width, height);
   const scale = side > 0 && (side < LEAST_SIDE || side > MOST_SIDE) ? USUAL_SIDE / side : 1;

@@ -3,9 +3,9 @@ import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { intersectionOf } from "../core/geometry.ts";
 import { dictAt, itemsAt, nameAt, numberAt, valueAt } from "../core/objects.ts";
-import { BLACK, type Paint } from "./colors.ts";
+import { BLACK, type PdfPaint } from "./colors.ts";
 import { fontOf } from "./fonts/font-of.ts";
-import type { Font } from "./fonts/font.ts";
+import type { PdfFont } from "./fonts/font.ts";
 
 export class GraphicsState {
   /** To the page as it is shown. */
@@ -14,8 +14,8 @@ export class GraphicsState {
   clip: Rect | undefined;
   /** The clipping path is no rectangle, so it lets through less than its bounds. */
   shapedClip = false;
-  fill: Paint = BLACK;
-  stroke: Paint = BLACK;
+  fill: PdfPaint = BLACK;
+  stroke: PdfPaint = BLACK;
   fillAlpha = 1;
   strokeAlpha = 1;
   lineWidth = 1;
@@ -24,7 +24,7 @@ export class GraphicsState {
   /** What the transparency groups around this content do to it: their alpha, and whether they blend or are masked. */
   groupAlpha = 1;
   groupMixes = false;
-  font: Font | undefined = undefined;
+  font: PdfFont | undefined = undefined;
   fontSize = 0;
   characterSpacing = 0;
   wordSpacing = 0;

@@ -4,10 +4,10 @@ import { boundsOf, isUpright, matrixAt, rectAt } from "../core/geometry.ts";
 import { asDict, dictAt, nameAt } from "../core/objects.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { checkpoint } from "../../workers/task.ts";
-import { type Canvas, contentOfCanvas } from "./canvas.ts";
-import { type ColorSpace, colorSpaceOf, type Paint, paintFrom } from "./colors.ts";
+import { contentOfCanvas, type PdfCanvas } from "./canvas.ts";
+import { type ColorSpace, colorSpaceOf, paintFrom, type PdfPaint } from "./colors.ts";
 import { fallbackFont, fontOf } from "./fonts/font-of.ts";
-import type { Font } from "./fonts/font.ts";
+import type { PdfFont } from "./fonts/font.ts";
 import { GraphicsState } from "./graphics-state.ts";
 import { imageFromInline } from "./inline-image.ts";
 import { Lexer } from "./lexer.ts";
@@ -20,13 +20,13 @@ const MAX_FORM_DEPTH = 40;
 export const FIRST_CLIPPING_MODE = 4;
 
 /** A content stream that is being followed: the canvas's own, or that of a form. */
-export interface Frame {
+export interface StreamFrame {
   /** Stands at the operation in hand. */
   lexer: Lexer;
   /** The dictionary of the page or the form. */
   owner: PDFDict;
   resources: PDFDict | undefined;
-  outer: Frame | undefined;
+  outer: StreamFrame | undefined;
   depth: number;
 }
 
@@ -39,13 +39,13 @@ export abstract class Interpreter {
   /** Some of the content could not be decoded or followed. */
   incomplete = false;
   protected state: GraphicsState;
-  protected frame!: Frame;
+  protected frame!: StreamFrame;
   protected readonly path = new Path();
   protected cursor = new TextCursor();
   #clips = false;
   readonly #formContents = new Map<PDFRawStream, Uint8Array | undefined>();
 
-  constructor(protected readonly canvas: Canvas) {
+  constructor(protected readonly canvas: PdfCanvas) {
     this.state = this.initialState();
   }
 
@@ -54,7 +54,7 @@ export abstract class Interpreter {
   }
 
   /** The glyphs are in `cursor`. */
-  protected abstract showText(font: Font): void;
+  protected abstract showText(font: PdfFont): void;
   /** Called for each operation, before it takes effect. */
   protected operation?(operator: number): void;
   /** Ends `path`, which may be neither filled nor stroked. */
@@ -75,7 +75,7 @@ export abstract class Interpreter {
 
   protected drawForm(form: PDFRawStream): void {
     const { state, cursor } = this, { dict } = form;
-    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) if (frame.owner === dict) return;
+    for (let frame: StreamFrame | undefined = this.frame; frame; frame = frame.outer) if (frame.owner === dict) return;
     if (!this.#formContents.has(form)) this.#formContents.set(form, decodeRows(form));
     const inner = this.state = state.copy(), box = rectAt(dict, "BBox");
     inner.ctm = multiply(matrixAt(dict, "Matrix"), state.ctm);
@@ -89,7 +89,7 @@ export abstract class Interpreter {
 
   protected follow(content: Uint8Array | undefined, owner: PDFDict, resources: PDFDict | undefined): void {
     checkpoint();
-    const outer: Frame | undefined = this.frame, depth = outer ? outer.depth + 1 : 0;
+    const outer: StreamFrame | undefined = this.frame, depth = outer ? outer.depth + 1 : 0;
     if (!content || depth > MAX_FORM_DEPTH) return void (this.incomplete = true);
     const lexer = new Lexer(content, owner.context), saved: GraphicsState[] = [];
     this.frame = { lexer, owner, resources, outer, depth };
@@ -109,7 +109,7 @@ export abstract class Interpreter {
   /** Viewers fall back on the resources of whatever draws a form. */
   protected resource(category: string, name: PDFObject | undefined): PDFObject | undefined {
     if (!(name instanceof PDFName)) return undefined;
-    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) {
+    for (let frame: StreamFrame | undefined = this.frame; frame; frame = frame.outer) {
       const found = dictAt(frame.resources, category)?.lookup(name);
       if (found) return found;
     }
@@ -221,11 +221,11 @@ export abstract class Interpreter {
     return operand instanceof PDFDict ? operand : asDict(this.resource("Properties", operand));
   }
 
-  #firstPaintOf(space: PDFObject | undefined): Paint {
+  #firstPaintOf(space: PDFObject | undefined): PdfPaint {
     return { space: colorSpaceOf(this.resource("ColorSpace", space) ?? space), color: 0 };
   }
 
-  #paintIn(space: ColorSpace, lexer: Lexer): Paint {
+  #paintIn(space: ColorSpace, lexer: Lexer): PdfPaint {
     const name = lexer.object(0);
     return name ? { space: "pattern", color: 0, pattern: this.resource("Pattern", name) } : paintFrom(lexer, space);
   }

@@ -11,16 +11,16 @@ export interface PageContent {
   /** Hidden ones too. */
   glyphs: Glyph[];
   /** The rest lists only what shows. */
-  rules: Rule[];
+  rules: PaintedRule[];
   fills: Fill[];
-  drawings: Drawing[];
-  images: Image[];
+  drawings: PaintedDrawing[];
+  images: PaintedImage[];
   /** Some of the content could not be decoded or followed, so the page may show more than is listed. */
   incomplete: boolean;
 }
 
 /** One for each font of a file, so it can be compared by identity. */
-export interface FontFace {
+export interface PdfFace {
   /** Without a subset's prefix. */
   name: string;
   /** As in CSS: 400 is regular and 700 bold. */
@@ -34,7 +34,7 @@ export interface FontFace {
 }
 
 /** The innermost marked content around something, with what it inherits from the outer ones. */
-export interface Mark {
+export interface ContentMark {
   tag: string;
   /** The id by which the structure tree refers to it. */
   mcid?: number;
@@ -48,7 +48,7 @@ export interface Mark {
 
 /** What the glyphs of one text-showing operator share. */
 export interface TextRun {
-  font: FontFace;
+  font: PdfFace;
   /** The height of the em on the page. */
   size: number;
   /** The unit vector along which glyphs advance: (1, 0) in ordinary text, and (0, 1) in vertical writing. */
@@ -63,7 +63,7 @@ export interface TextRun {
   color: number;
   /** Filled and stroked, which makes a regular font look bold. */
   emboldened: boolean;
-  mark?: Mark;
+  mark?: ContentMark;
   /** Drawn by an annotation's appearance: its subtype, such as `Widget` or `FreeText`. */
   annotation?: string;
   /** The source operator, as its place among all that the page paints. Shapes and images share the count. */
@@ -99,14 +99,14 @@ export interface Glyph {
 
 interface Painted extends Rect {
   order: number;
-  mark?: Mark;
+  mark?: ContentMark;
 }
 
 /** In points. A filled rectangle no thicker is a rule, and a stroke that is thicker can be the ground for text. */
 export const MAX_RULE_THICKNESS = 3;
 
 /** A horizontal or vertical line, as the box that it inks: a stroked segment, or a filled rectangle that is thin. */
-export interface Rule extends Painted {
+export interface PaintedRule extends Painted {
   color: number;
 }
 
@@ -116,7 +116,7 @@ export interface Fill extends Painted {
 }
 
 /** The bounds of any other path, or of a gradient or a pattern. */
-export interface Drawing extends Painted {
+export interface PaintedDrawing extends Painted {
   kind: "path" | "shading" | "pattern";
   filled: boolean;
   /** How many lines and curves a path has, and how many of them are curves. */
@@ -125,7 +125,7 @@ export interface Drawing extends Painted {
 }
 
 /** The bounds of an image, as far as it is not clipped. */
-export interface Image extends Painted {
+export interface PaintedImage extends Painted {
   pixelWidth: number;
   pixelHeight: number;
   /** From the unit square, in which the image's first row lies at y = 1, to the page. */

@@ -7,20 +7,20 @@ import { dictAt, dictsAt, nameAt, numberAt, textAt, valueAt } from "../core/obje
 import { shownAppearance } from "./appearances.ts";
 import { pageCanvas } from "./canvas.ts";
 import { isExact } from "./colors.ts";
-import type { Font } from "./fonts/font.ts";
+import type { PdfFont } from "./fonts/font.ts";
 import { FIRST_CLIPPING_MODE, Interpreter } from "./interpreter.ts";
 import { isLayerOff } from "./layers.ts";
 import {
+  type ContentMark,
   type Glyph,
   glyphBox,
   type Hidden,
-  type Image,
-  type Mark,
   type PageContent,
+  type PaintedImage,
   type TextRun,
 } from "./page-content.ts";
 import { clipped, Shapes } from "./shapes.ts";
-import { settleVisibility, type Stretch } from "./visibility.ts";
+import { type GlyphStretch, settleVisibility } from "./visibility.ts";
 
 const MAX_GLYPHS = 1_000_000;
 const [FILL, STROKE, FILL_AND_STROKE, UNPAINTED, CLIP_ONLY] = [0, 1, 2, 3, 7];
@@ -38,10 +38,10 @@ export function readPage(page: PDFDict): PageContent {
 export class PageReader extends Interpreter {
   protected readonly glyphs: Glyph[] = [];
   protected readonly shapes = new Shapes();
-  protected readonly images: Image[] = [];
-  readonly #stretches: Stretch[] = [];
+  protected readonly images: PaintedImage[] = [];
+  readonly #stretches: GlyphStretch[] = [];
   /** What held outside each span of marked content that is open. */
-  #outside: { mark: Mark | undefined; layerOff: boolean }[] = [];
+  #outside: { mark: ContentMark | undefined; layerOff: boolean }[] = [];
   #layerOff = false;
   #annotation: string | undefined = undefined;
 
@@ -129,7 +129,7 @@ export class PageReader extends Interpreter {
     return !this.#layerOff && alpha * this.state.groupAlpha > MAX_UNSEEN_ALPHA;
   }
 
-  protected showText(font: Font): void {
+  protected showText(font: PdfFont): void {
     const { cursor, state, glyphs } = this, { count, places, line } = cursor, { ctm, fontSize, rise } = state;
     if (count === 0) return;
     const start = glyphs.length, { vertical } = font;

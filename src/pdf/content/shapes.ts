@@ -2,7 +2,13 @@ import type { Rect } from "../../model/frames.ts";
 import { encloses, grown, intersectionOf } from "../core/geometry.ts";
 import { isExact } from "./colors.ts";
 import type { GraphicsState } from "./graphics-state.ts";
-import { type Drawing, type Fill, type Mark, MAX_RULE_THICKNESS, type Rule } from "./page-content.ts";
+import {
+  type ContentMark,
+  type Fill,
+  MAX_RULE_THICKNESS,
+  type PaintedDrawing,
+  type PaintedRule,
+} from "./page-content.ts";
 import { CLOSE, CURVE_POINT, LINE, MOVE, type Path } from "./path.ts";
 import type { Coat } from "./visibility.ts";
 
@@ -17,13 +23,13 @@ const MAX_NESTING_CHECKED = 64;
 
 /** Sorts painted paths into rules, filled rectangles and other drawings. */
 export class Shapes {
-  readonly rules: Rule[] = [];
+  readonly rules: PaintedRule[] = [];
   readonly fills: Fill[] = [];
-  readonly drawings: Drawing[] = [];
+  readonly drawings: PaintedDrawing[] = [];
   readonly coats: Coat[] = [];
   /** Of what is painted next. */
   order = 0;
-  mark: Mark | undefined = undefined;
+  mark: ContentMark | undefined = undefined;
 
   fill(path: Path, state: GraphicsState): void {
     if (state.fill.space === "pattern") return this.area("pattern", path.bounds(), state);
@@ -65,7 +71,7 @@ export class Shapes {
   }
 
   /** A gradient or a pattern. */
-  area(kind: Drawing["kind"], area: Rect, state: GraphicsState): void {
+  area(kind: PaintedDrawing["kind"], area: Rect, state: GraphicsState): void {
     const bounds = clipped(area, state);
     if (!bounds) return;
     this.#draw(kind, bounds, true);
@@ -113,14 +119,14 @@ export class Shapes {
     return true;
   }
 
-  #list(list: (Rule | Fill)[], rect: Rect, state: GraphicsState, color: number): void {
+  #list(list: (PaintedRule | Fill)[], rect: Rect, state: GraphicsState, color: number): void {
     const bounds = clipped(rect, state);
     if (!bounds) return;
     const { x, y, width, height } = bounds;
     list.push({ x, y, width, height, order: this.order, mark: this.mark, color });
   }
 
-  #draw(kind: Drawing["kind"], { x, y, width, height }: Rect, filled: boolean, path?: Path): void {
+  #draw(kind: PaintedDrawing["kind"], { x, y, width, height }: Rect, filled: boolean, path?: Path): void {
     let segments = 0;
     for (let at = 0; path && at < path.length; at++) {
       if (path.verbs[at] !== MOVE && path.verbs[at] !== CURVE_POINT) segments++;

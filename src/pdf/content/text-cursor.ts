@@ -1,6 +1,6 @@
 import { IDENTITY, type Matrix } from "../../model/matrix.ts";
 import { codeAt } from "./fonts/cmap.ts";
-import type { Font, FontGlyph } from "./fonts/font.ts";
+import type { FontGlyph, PdfFont } from "./fonts/font.ts";
 import type { GraphicsState } from "./graphics-state.ts";
 import { type Lexer, NUMBER, STRING } from "./lexer.ts";
 
@@ -35,7 +35,7 @@ export class TextCursor {
   }
 
   /** Lays out the strings and kerning among the operands from `first` on, and moves past them. */
-  layOut(operands: Lexer, first: number, font: Font, state: GraphicsState): void {
+  layOut(operands: Lexer, first: number, font: PdfFont, state: GraphicsState): void {
     const { strings, kinds, values, stringEnds } = operands, { glyphs, places, kerns } = this, { cmap } = font;
     const stretch = font.vertical ? 1 : state.stretch, size = state.fontSize * stretch;
     const spacing = state.characterSpacing * stretch, wordSpacing = state.wordSpacing * stretch;

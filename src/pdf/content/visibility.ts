@@ -16,7 +16,7 @@ export interface Coat extends Rect {
 }
 
 /** Glyphs of one colour with nothing painted between them, by their places in the page's list. */
-export interface Stretch {
+export interface GlyphStretch {
   start: number;
   end: number;
   box: Rect;
@@ -32,7 +32,7 @@ const SCAN_SHARE = 0.5;
 /** A white digit may stand on a black disc that is itself a glyph, drawn shortly before. */
 const BACKDROP_GLYPHS = 100;
 
-export function settleVisibility(page: PageContent, stretches: Stretch[], coats: Coat[]): void {
+export function settleVisibility(page: PageContent, stretches: GlyphStretch[], coats: Coat[]): void {
   const { glyphs } = page, index = new RectIndex(page.height, coats);
   for (const { start, end, box, plain } of stretches) {
     const { run } = glyphs[start];

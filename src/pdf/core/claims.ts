@@ -19,15 +19,15 @@ const STANDARDS = {
   "a declared profile": "pdfd:declarations",
 };
 
-export type Standard = keyof typeof STANDARDS;
+export type ClaimedStandard = keyof typeof STANDARDS;
 
 /** Removes signatures, XFA and all conformance claims but those that still hold, with a warning for each kind. */
-export function withdrawClaims(context: PDFContext, pages: PdfPage[], holding: Standard[] = []): Warning[] {
+export function withdrawClaims(context: PDFContext, pages: PdfPage[], holding: ClaimedStandard[] = []): Warning[] {
   return [...removeXfa(context), ...removeSignatures(context, pages), ...removeConformance(context, holding)];
 }
 
 /** The part and level of a standard to which a file claims to conform, in a form that can be compared; or "". */
-export function claimOf(context: PDFContext, standard: Standard): string {
+export function claimOf(context: PDFContext, standard: ClaimedStandard): string {
   const values = new RegExp(`(${STANDARDS[standard]})(?:\\s*=\\s*["']|>)\\s*(\\w+)`, "g");
   return [...(xmpOf(context) ?? "").matchAll(values)].map(([, name, value]) => `${name}=${value}`).sort().join();
 }
@@ -71,9 +71,9 @@ function removeXfa(context: PDFContext): Warning[] {
   return [{ code: "xfa_removed", message }];
 }
 
-export function removeConformance(context: PDFContext, holding: Standard[]): Warning[] {
+export function removeConformance(context: PDFContext, holding: ClaimedStandard[]): Warning[] {
   const claimed = Object.entries(STANDARDS).filter(([standard, property]) =>
-    !holding.includes(standard as Standard) && removeXmpProperty(context, property)
+    !holding.includes(standard as ClaimedStandard) && removeXmpProperty(context, property)
   )
     .map(([standard]) => standard);
   if (valueAt(infoOf(context), "GTS_PDFXVersion")) claimed.push("PDF/X");

@@ -36,7 +36,7 @@ export interface Widget {
   pageIndex?: number;
 }
 
-export interface Field {
+export interface AcroField {
   /** The full name, its parts joined by dots. */
   name: string;
   type: FieldType;
@@ -137,10 +137,10 @@ export function fieldNodes(roots: PDFDict[]): Set<PDFDict> {
   return nodes;
 }
 
-export function fieldsOf(context: PDFContext, pages: PdfPage[] = pagesOf(context)): Field[] {
+export function fieldsOf(context: PDFContext, pages: PdfPage[] = pagesOf(context)): AcroField[] {
   const pageIndices = new Map<PDFDict, number>();
   pages.forEach((page, index) => annotationsOf(page).filter(isWidget).forEach((dict) => pageIndices.set(dict, index)));
-  const fields = new Map<string, Field>();
+  const fields = new Map<string, AcroField>();
   for (const leaf of new Set([...fieldNodes(rootFields(context, pages)), ...pageIndices.keys()])) {
     if (entriesAt(leaf, "Kids").length > 0) continue;
     const named = lineageOf(leaf).filter((node) => textAt(node, "T") !== undefined);
@@ -166,16 +166,16 @@ function typeOf(dict: PDFDict, flags: number): FieldType | undefined {
   return types[String(inherited(dict, "FT")).slice(1)];
 }
 
-export function isToggle(field: Field): boolean {
+export function isToggle(field: AcroField): boolean {
   return field.type === "checkbox" || field.type === "radio";
 }
 
 /** An attribute that some producers put on the widget and others on the field. */
-export function attributeOf(field: Field, name: string): PDFObject | undefined {
+export function attributeOf(field: AcroField, name: string): PDFObject | undefined {
   return inherited(field.dicts[0], name) ?? valueAt(field.widgets[0]?.dict, name);
 }
 
-export function maxLengthOf(field: Field): number | undefined {
+export function maxLengthOf(field: AcroField): number | undefined {
   const length = attributeOf(field, "MaxLen");
   return length instanceof PDFNumber && length.asNumber() > 0 ? length.asNumber() : undefined;
 }
@@ -189,7 +189,7 @@ export function onStateOf(widget: Widget): PDFName {
 }
 
 /** A choice's options; for check boxes and radio buttons, one for each widget. */
-export function optionsOf(field: Field): Option[] {
+export function optionsOf(field: AcroField): Option[] {
   const listed = attributeOf(field, "Opt");
   const { context } = field.dicts[0];
   const options = (listed instanceof PDFArray ? listed.asArray() : []).map((entry) => {
@@ -211,7 +211,7 @@ export function optionsOf(field: Field): Option[] {
 }
 
 /** What the field holds: nothing, one text, or several for a list. */
-export function valuesOf(field: Field): string[] {
+export function valuesOf(field: AcroField): string[] {
   const stored = attributeOf(field, "V");
   if (isToggle(field)) {
     const on = field.widgets.findIndex((widget) =>
@@ -225,6 +225,6 @@ export function valuesOf(field: Field): string[] {
 }
 
 /** The signature that a signature field holds. */
-export function signatureOf(field: Field): PDFDict | undefined {
+export function signatureOf(field: AcroField): PDFDict | undefined {
   return field.type === "signature" ? asDict(attributeOf(field, "V")) : undefined;
 }

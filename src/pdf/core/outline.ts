@@ -1,16 +1,16 @@
 import { type PDFContext, PDFDict, PDFRef } from "pdf-lib";
 import { catalogOf, dictAt, key, numberAt, put } from "./objects.ts";
 
-export interface Bookmark {
+export interface OutlineItem {
   ref: PDFRef;
   dict: PDFDict;
-  children: Bookmark[];
+  children: OutlineItem[];
 }
 
-export function readOutline(catalog: PDFDict): Bookmark[] {
+export function readOutline(catalog: PDFDict): OutlineItem[] {
   const seen = new Set<PDFDict>();
-  const childrenOf = (parent: PDFDict | undefined): Bookmark[] => {
-    const children: Bookmark[] = [];
+  const childrenOf = (parent: PDFDict | undefined): OutlineItem[] => {
+    const children: OutlineItem[] = [];
     for (let entry = parent?.get(key("First")); entry;) {
       const dict = catalog.context.lookup(entry);
       if (!(dict instanceof PDFDict) || seen.has(dict)) break;
@@ -24,7 +24,7 @@ export function readOutline(catalog: PDFDict): Bookmark[] {
   return childrenOf(dictAt(catalog, "Outlines"));
 }
 
-export function writeOutline(context: PDFContext, bookmarks: Bookmark[]): void {
+export function writeOutline(context: PDFContext, bookmarks: OutlineItem[]): void {
   const dict = context.obj({ Type: "Outlines" });
   const root = { dict, ref: context.register(dict), children: bookmarks };
   link(root);
@@ -32,7 +32,7 @@ export function writeOutline(context: PDFContext, bookmarks: Bookmark[]): void {
 }
 
 /** Chains a bookmark's children, and returns how many of its descendants show. */
-function link({ ref, dict, children }: Bookmark): number {
+function link({ ref, dict, children }: OutlineItem): number {
   let count = children.length;
   children.forEach((child, index) => {
     put(child.dict, "Parent", ref);

@@ -1,15 +1,15 @@
 // How large a file draws each of its images, and which glyphs of each font it shows.
 import type { PDFContext, PDFRawStream } from "pdf-lib";
-import type { Canvas } from "../content/canvas.ts";
+import type { PdfCanvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
-import type { Font, FontGlyph } from "../content/fonts/font.ts";
+import type { FontGlyph, PdfFont } from "../content/fonts/font.ts";
 import { Interpreter } from "../content/interpreter.ts";
 import type { PdfPage } from "../core/pages.ts";
 
 export interface Census {
   /** The largest that each is drawn, in points along its own sides; infinite where that is not known. */
   images: Map<PDFRawStream, { width: number; height: number }>;
-  glyphs: Map<Font, Set<FontGlyph>>;
+  glyphs: Map<PdfFont, Set<FontGlyph>>;
   /** All content could be followed. */
   complete: boolean;
 }
@@ -21,7 +21,7 @@ export function takeCensus(context: PDFContext, pages: PdfPage[]): Census {
 }
 
 class CensusTaker extends Interpreter {
-  constructor(canvas: Canvas, private readonly census: Census) {
+  constructor(canvas: PdfCanvas, private readonly census: Census) {
     super(canvas);
   }
 
@@ -31,7 +31,7 @@ class CensusTaker extends Interpreter {
     this.census.complete &&= !this.incomplete;
   }
 
-  protected showText(font: Font): void {
+  protected showText(font: PdfFont): void {
     const { glyphs, count } = this.cursor, shown = this.census.glyphs.get(font) ?? new Set();
     this.census.glyphs.set(font, shown);
     for (let at = 0; at < count; at++) shown.add(glyphs[at]);

@@ -4,7 +4,7 @@ import type { Align, TextStyle } from "../../model/style.ts";
 import { missingGlyphWarning, type Warning } from "../../model/warning.ts";
 import { typeset } from "../../text/typeset.ts";
 
-export interface Lettering {
+export interface AddedLettering {
   /** The widest line's. */
   width: number;
   height: number;
@@ -20,7 +20,7 @@ export interface Lettering {
 const BASELINE_DROP = 0.32;
 
 /** `spacing` is a line's height in ems; scripts that need more get more. */
-export function letter(text: string, style: TextStyle, spacing: number, wrapWidth = Infinity): Lettering {
+export function letter(text: string, style: TextStyle, spacing: number, wrapWidth = Infinity): AddedLettering {
   const set = typeset([{ text, style }]);
   const above = style.size * (spacing / 2 + BASELINE_DROP), below = style.size * spacing - above;
   let height = 0, width = 0;
@@ -30,7 +30,7 @@ export function letter(text: string, style: TextStyle, spacing: number, wrapWidt
     width = Math.max(width, line.width);
     return { line, baseline };
   });
-  const frames: Lettering["frames"] = (x, y, boxWidth, align) =>
+  const frames: AddedLettering["frames"] = (x, y, boxWidth, align) =>
     lines.flatMap(({ line, baseline }) => {
       const side = align ?? (line.direction === "rtl" ? "right" : "left");
       const left = x + (boxWidth - line.width) * (side === "right" ? 1 : side === "center" ? 0.5 : 0);

@@ -6,7 +6,7 @@ import { operands } from "../core/geometry.ts";
 import { arrayAt, ensureDict, entriesAt, key, put, streamAt } from "../core/objects.ts";
 import { raiseVersion } from "../core/save.ts";
 import { contentOf } from "../core/unpack.ts";
-import type { Mark } from "./additions/tagger.ts";
+import type { TagMark } from "./additions/tagger.ts";
 
 /** A form or image XObject and where it goes, in the page's own space. */
 export interface Painting {
@@ -15,7 +15,7 @@ export interface Painting {
   opacity?: number;
   /** Screen readers pass over an artifact. */
   artifact?: boolean;
-  mark?: Mark;
+  mark?: TagMark;
 }
 
 const TRANSPARENCY_SINCE = 1.4;

@@ -2,10 +2,10 @@
 import { Buffer } from "node:buffer";
 import type { PDFContext } from "pdf-lib";
 import { checkedPageNumber } from "../../model/page-range.ts";
-import { removeXmpProperty, type Standard, withdrawClaims, xmpOf } from "../core/claims.ts";
+import { type ClaimedStandard, removeXmpProperty, withdrawClaims, xmpOf } from "../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../core/file.ts";
 import { catalogOf, infoOf, put, remove } from "../core/objects.ts";
-import { type Bookmark, writeOutline } from "../core/outline.ts";
+import { type OutlineItem, writeOutline } from "../core/outline.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { reachableDicts } from "../core/reachable.ts";
 import { versionOf } from "../core/save.ts";
@@ -38,7 +38,7 @@ export function setMetadata(input: InputPdf & MetadataChange): Promise<EditedPdf
   return editPdf(input, (context, pages) => {
     const { clear, outline, language, title } = input;
     // PDF/UA asks for a title and a language.
-    const holding: Standard[] = title === "" || language === "" ? ["PDF/A"] : ["PDF/A", "PDF/UA"];
+    const holding: ClaimedStandard[] = title === "" || language === "" ? ["PDF/A"] : ["PDF/A", "PDF/UA"];
     const warnings = withdrawClaims(context, pages, clear ? [] : holding);
     if (clear) clearMetadata(context);
     writeProperties(context, input);
@@ -89,12 +89,12 @@ function bookmarksFrom(
   context: PDFContext,
   pages: PdfPage[],
   additions: Additions,
-): Bookmark[] {
-  const open = [{ level: 0, children: [] as Bookmark[] }];
+): OutlineItem[] {
+  const open = [{ level: 0, children: [] as OutlineItem[] }];
   for (const { title, level, page_number } of outline) {
     const page = pages[checkedPageNumber(page_number, pages.length) - 1];
     const dict = context.obj({ Title: textString(title), ...additions.jumpTo(page) });
-    const bookmark: Bookmark = { dict, ref: context.register(dict), children: [] };
+    const bookmark: OutlineItem = { dict, ref: context.register(dict), children: [] };
     while (open.at(-1)!.level >= level) open.pop();
     open.at(-1)!.children.push(bookmark);
     open.push({ level, children: bookmark.children });

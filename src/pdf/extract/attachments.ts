@@ -5,7 +5,7 @@ import { asDict, catalogOf, dictAt, dictsAt, numberAt, streamAt, textAt } from "
 import { annotationsOf } from "../core/pages.ts";
 import { readNameTree } from "../core/trees.ts";
 
-export interface Attachment {
+export interface FoundAttachment {
   name: string;
   /** As the file states it. */
   size_bytes?: number;
@@ -22,8 +22,8 @@ export function fileNameOf(specification: PDFDict | undefined): string | undefin
 /** The files that the document, its pages and their annotations embed, each once. */
 export function attachmentsOf(
   { context, pages }: Pick<Objects, "context" | "pages">,
-): (Attachment & { stream: PDFRawStream })[] {
-  const catalog = catalogOf(context), found = new Map<PDFRawStream, Attachment>();
+): (FoundAttachment & { stream: PDFRawStream })[] {
+  const catalog = catalogOf(context), found = new Map<PDFRawStream, FoundAttachment>();
   const add = (specification: PDFDict | undefined, page_number?: number, comment?: string): void => {
     const embedded = dictAt(specification, "EF"), stream = streamAt(embedded, "UF") ?? streamAt(embedded, "F");
     if (!stream || found.has(stream)) return;
@@ -48,7 +48,7 @@ export function attachmentsOf(
   return [...found].map(([stream, attachment]) => ({ ...attachment, stream }));
 }
 
-export async function listAttachments(input: InputPdf): Promise<Attachment[]> {
+export async function listAttachments(input: InputPdf): Promise<FoundAttachment[]> {
   const objects = await keptObjects(input);
   return objects ? attachmentsOf(objects).map(({ stream: _, ...attachment }) => attachment) : [];
 }

@@ -2,7 +2,7 @@
 import { Attached } from "../../model/attached.ts";
 import type { Rect } from "../../model/frames.ts";
 import { type Glyph, glyphBox, type PageContent } from "../content/page-content.ts";
-import { type Field, fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
+import { type AcroField, fieldsOf, FLAG, isHidden, isToggle, optionsOf, valuesOf } from "../core/fields.ts";
 import type { Objects } from "../core/load.ts";
 import { nameAt, valueAt } from "../core/objects.ts";
 import { shownBoxOf } from "../core/shown.ts";
@@ -48,7 +48,7 @@ function valuesByPage({ context, pages }: Objects): Map<number, FieldValue[]> {
   return Map.groupBy(values, ({ index }) => index);
 }
 
-function textOf(field: Field): string {
+function textOf(field: AcroField): string {
   if (field.type === "signature" || (field.type === "text" && field.flags & FLAG.password)) return "";
   const labels = new Map(optionsOf(field).map(({ value, label }) => [value, label]));
   return valuesOf(field).map((value) => labels.get(value) ?? value).join("\n");

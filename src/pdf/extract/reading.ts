@@ -3,7 +3,7 @@ import type { Warning } from "../../model/warning.ts";
 import type { PageContent } from "../content/page-content.ts";
 import type { Objects } from "../core/load.ts";
 import type { Recognition } from "../ocr/recognition.ts";
-import type { Layer } from "../structure/layers.ts";
+import type { DirectionLayer } from "../structure/layers.ts";
 import { countOf } from "../structure/lists.ts";
 import { type PageStructure, structureOfLayers, textLayersOf } from "../structure/page.ts";
 import { structureOfScan } from "../structure/recognised.ts";
@@ -32,7 +32,7 @@ export class PageReading {
   readonly #content: PageContent;
   readonly #illegibility?: Illegibility;
   #structure?: PageStructure;
-  #layers?: Layer[];
+  #layers?: DirectionLayer[];
   #recognition?: Recognition;
   /** OCR gave the page words that it did not have. */
   recognised = false;
@@ -70,7 +70,7 @@ export class PageReading {
   }
 
   /** The page's own phrases, before they are laid out. */
-  get layers(): Layer[] {
+  get layers(): DirectionLayer[] {
     return this.recognised ? [] : this.#layers ??= textLayersOf(this.#content);
   }
 

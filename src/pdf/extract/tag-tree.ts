@@ -4,7 +4,7 @@ import { PDFArray, type PDFContext, PDFDict, PDFName, type PDFObject } from "pdf
 import { Attached } from "../../model/attached.ts";
 import { asDict, catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, valueAt } from "../core/objects.ts";
 import { readNumberTree } from "../core/trees.ts";
-import type { Element, Tags } from "../structure/tags.ts";
+import type { TaggedElement, Tags } from "../structure/tags.ts";
 
 const STANDARD_ROLE =
   /^(?:P|H\d*|Title|L|LI|Lbl|LBody|Table|T[RHD]|T(?:Head|Body|Foot)|Caption|(?:FE)?Note|TOCI?|Figure)$/;
@@ -26,20 +26,20 @@ export function tagsOf(page: PDFDict): Tags | undefined {
 
 class TagTree {
   readonly #owners: Map<number, PDFObject>;
-  readonly #elements = new Map<PDFDict, Element>();
+  readonly #elements = new Map<PDFDict, TaggedElement>();
   readonly #places = new Map<PDFDict, Map<PDFDict, number>>();
 
   constructor(private readonly root: PDFDict) {
     this.#owners = readNumberTree(dictAt(root, "ParentTree"));
   }
 
-  ownerOf(key: number, mcid: number): Element | undefined {
+  ownerOf(key: number, mcid: number): TaggedElement | undefined {
     const owners = this.root.context.lookup(this.#owners.get(key));
     const owner = owners instanceof PDFArray ? asDict(owners.lookup(mcid)) : undefined;
     return owner && this.#elementOf(owner, 0);
   }
 
-  #elementOf(dict: PDFDict, depth: number): Element {
+  #elementOf(dict: PDFDict, depth: number): TaggedElement {
     const known = this.#elements.get(dict);
     if (known) return known;
     const above = dictAt(dict, "P"), role = this.#roleOf(dict);
@@ -47,7 +47,7 @@ class TagTree {
       role === "TD" || role === "TH"
         ? Math.min(MAX_SPAN, Math.max(1, Math.trunc(this.#attribute(dict, name) ?? 1)))
         : 1;
-    const element: Element = {
+    const element: TaggedElement = {
       role,
       parent: above && above !== this.root && depth < MAX_DEPTH ? this.#elementOf(above, depth + 1) : undefined,
       index: above ? this.#placesIn(above).get(dict) ?? 0 : 0,

@@ -6,8 +6,8 @@ import { shownBoxOf } from "../core/shown.ts";
 import type { PrintedLabels } from "./labels.ts";
 import { textAt, textOf } from "../core/objects.ts";
 import {
+  type AcroField,
   attributeOf,
-  type Field,
   fieldsOf,
   type FieldType,
   FLAG,
@@ -56,18 +56,18 @@ export async function listFormFields({ context, pages }: Objects): Promise<FormF
   return fields.map((field) => describeField(field, pages, labelsFor));
 }
 
-function toolTipOf(field: Field): string | undefined {
+function toolTipOf(field: AcroField): string | undefined {
   const tip = textOf(attributeOf(field, "TU"))?.trim();
   return tip === field.name ? undefined : tip;
 }
 
 /** Where each button has a tip of its own, that is surer than the words beside it. */
-function buttonTipsOf({ widgets }: Field): string[] | undefined {
+function buttonTipsOf({ widgets }: AcroField): string[] | undefined {
   const tips = widgets.map(({ dict }) => textAt(dict, "TU")?.trim() ?? "");
   return tips.every(Boolean) && new Set(tips).size === tips.length ? tips : undefined;
 }
 
-function describeField(field: Field, pages: Objects["pages"], labelsFor: LabelsFor): FormField {
+function describeField(field: AcroField, pages: Objects["pages"], labelsFor: LabelsFor): FormField {
   const { name, type, flags, widgets } = field, widget = widgets.find(({ pageIndex }) => pageIndex !== undefined);
   const listed: FormField = { name, type },
     isGroup = isToggle(field) && new Set(optionsOf(field).map(({ value }) => value)).size > 1;

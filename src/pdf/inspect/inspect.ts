@@ -1,8 +1,8 @@
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../model/warning.ts";
-import { type Bookmark as OutlineItem, readOutline } from "../core/outline.ts";
+import { type OutlineItem, readOutline } from "../core/outline.ts";
 import { Destinations, targetOf } from "../core/destinations.ts";
-import { type Field, fieldsOf, formOf, signatureOf } from "../core/fields.ts";
+import { type AcroField, fieldsOf, formOf, signatureOf } from "../core/fields.ts";
 import { type FormField, listFormFields } from "./form-fields.ts";
 import { viewOf } from "../core/geometry.ts";
 import type { InputPdf } from "../core/file.ts";
@@ -16,7 +16,7 @@ import type { Verdict } from "../sign/verify/verify.ts";
 import { quoted } from "../core/wording.ts";
 import { watched } from "../../workers/watchdog.ts";
 
-export interface Bookmark {
+export interface ListedBookmark {
   title: string;
   /** 1 at the top. */
   level: number;
@@ -34,7 +34,7 @@ export interface Signature extends Verdict {
 
 export interface Description {
   metadata: Record<string, string | number>;
-  outline: Bookmark[];
+  outline: ListedBookmark[];
   form_fields: FormField[];
   signatures: Signature[];
 }
@@ -64,7 +64,7 @@ export async function inspectPdf(input: InputPdf): Promise<{ checked: CheckedPdf
   return { checked, description };
 }
 
-function listBookmarks(outline: OutlineItem[], destinations: Destinations, level = 1): Bookmark[] {
+function listBookmarks(outline: OutlineItem[], destinations: Destinations, level = 1): ListedBookmark[] {
   return outline.flatMap(({ dict, children }) => {
     const title = (textAt(dict, "Title") ?? "").replace(/\p{Cc}/gu, " ");
     const index = destinations.pageIndexOf(targetOf(dict));
@@ -73,7 +73,7 @@ function listBookmarks(outline: OutlineItem[], destinations: Destinations, level
   });
 }
 
-async function signaturesOf(input: InputPdf, context: PDFContext, signed: Field[]): Promise<Signature[]> {
+async function signaturesOf(input: InputPdf, context: PDFContext, signed: AcroField[]): Promise<Signature[]> {
   if (signed.length === 0) return [];
   const { verifySignatures } = await import("../sign/verify/verify.ts");
   await watched();

@@ -1,5 +1,5 @@
 // Which way text runs, from where its marks lie. Angles are degrees clockwise, and cannot tell up from down.
-import { forNeighbours, type Mark, typicalSize, union } from "./marks.ts";
+import { forNeighbours, type InkMark, typicalSize, union } from "./marks.ts";
 
 const DEGREES = 180 / Math.PI;
 const MAX_SKEW = 15;
@@ -15,18 +15,18 @@ const ROW_ELONGATION = 3;
 const ROW_TOLERANCE = 9;
 
 /** A quarter turn or none, and a little skew. */
-export function pageDirection(letters: Mark[]): number {
+export function pageDirection(letters: InkMark[]): number {
   if (letters.length < MIN_MARKS) return 0;
   return skewAbout(letters, Math.abs(towardNeighbours(letters)) > 45 ? 90 : 0);
 }
 
-export function skewAbout(letters: Mark[], axis: number): number {
+export function skewAbout(letters: InkMark[], axis: number): number {
   const angle = sharpestAngle(letters, axis);
   return Math.abs(angle - axis) < MIN_SKEW ? axis : angle;
 }
 
 /** Any angle, on a page that is already straight. */
-export function clusterDirection(marks: Mark[]): number {
+export function clusterDirection(marks: InkMark[]): number {
   if (marks.length < 3) {
     const { width, height } = union(marks);
     return marks.length === 2 && height > 2 * width ? 90 : 0;
@@ -43,7 +43,7 @@ export function clusterDirection(marks: Mark[]): number {
 }
 
 /** A letter's nearest neighbour is nearly always in its own line. */
-function towardNeighbours(marks: Mark[]): number {
+function towardNeighbours(marks: InkMark[]): number {
   const nearest = marks.map(() => ({ dx: 0, dy: 0, distance: Infinity }));
   forNeighbours(marks, (a, b) => {
     const dx = middleX(marks[a]) - middleX(marks[b]), dy = middleY(marks[a]) - middleY(marks[b]);
@@ -60,8 +60,8 @@ function towardNeighbours(marks: Mark[]): number {
   return Math.atan2(sin, cos) / 2 * DEGREES;
 }
 
-function principalAxis(marks: Mark[]): { angle: number; elongation: number } {
-  const mean = (of: (mark: Mark) => number): number => marks.reduce((sum, mark) => sum + of(mark), 0) / marks.length;
+function principalAxis(marks: InkMark[]): { angle: number; elongation: number } {
+  const mean = (of: (mark: InkMark) => number): number => marks.reduce((sum, mark) => sum + of(mark), 0) / marks.length;
   const x = mean(middleX), y = mean(middleY);
   const xx = mean((mark) => (middleX(mark) - x) ** 2), yy = mean((mark) => (middleY(mark) - y) ** 2);
   const xy = mean((mark) => (middleX(mark) - x) * (middleY(mark) - y));
@@ -73,10 +73,10 @@ function principalAxis(marks: Mark[]): { angle: number; elongation: number } {
 }
 
 /** The angle near `start` along which the marks fall most sharply into lines. */
-function sharpestAngle(marks: Mark[], start: number): number {
+function sharpestAngle(marks: InkMark[], start: number): number {
   const size = typicalSize(marks), bin = size / 8;
   const [alongX, alongY] = [Math.cos(start / DEGREES), Math.sin(start / DEGREES)];
-  const stripOf = (mark: Mark): number =>
+  const stripOf = (mark: InkMark): number =>
     Math.floor((middleX(mark) * alongX + middleY(mark) * alongY) / (size * STRIP_IN_LETTERS));
   const strips = [...Map.groupBy(marks, stripOf).values()];
   const reach = marks.reduce((most, mark) => Math.max(most, mark.x + mark.width + mark.y + mark.height), 0);
@@ -114,10 +114,10 @@ function sharpestAngle(marks: Mark[], start: number): number {
   return best;
 }
 
-function middleX(mark: Mark): number {
+function middleX(mark: InkMark): number {
   return mark.x + mark.width / 2;
 }
 
-function middleY(mark: Mark): number {
+function middleY(mark: InkMark): number {
   return mark.y + mark.height / 2;
 }

@@ -4,16 +4,16 @@ import type { Rect } from "../../model/frames.ts";
 import { areaOf, centreOf, contains, intersectionOf } from "../core/geometry.ts";
 import { type Bitmap, wipe } from "./bitmap.ts";
 import { clusterDirection } from "./direction.ts";
-import { clustersOf, hasStrokes, type Mark, typicalSize, union } from "./marks.ts";
+import { clustersOf, hasStrokes, type InkMark, typicalSize, union } from "./marks.ts";
 import {
   bitmapOf,
+  type CropReading,
+  type CropView,
   isTrusted,
   lettersIn,
   levelRow,
   placedRow,
-  type Reading,
   readView,
-  type View,
   viewAround,
   yieldOf,
 } from "./reading.ts";
@@ -40,13 +40,13 @@ const BAND = 64;
 export class Leftovers {
   constructor(
     private readonly page: Bitmap,
-    private readonly marks: Mark[],
+    private readonly marks: InkMark[],
     private readonly letterSize: number,
     private readonly dpi: number,
   ) {}
 
   /** The page's words, with those that a second look adds or betters, and without those that are noise. */
-  complete(first: Reading[]): Reading[] {
+  complete(first: CropReading[]): CropReading[] {
     let readings = first, lines = (first.at(-1)?.line ?? -1) + 1;
     const settled = first.filter((reading) => isTrusted(reading) && lettersIn(reading) !== 1);
     const isSettled = coverOf(settled), isTrustedSoFar = coverOf(first.filter(isTrusted));
@@ -61,7 +61,7 @@ export class Leftovers {
     for (const { marks, view, writing } of clusters.slice(0, MAX_CLUSTERS)) {
       const bounds = union(marks), isKnown = coverOf(readings.filter((r) => isTrusted(r) && lettersIn(r) > 1));
       if (marks.every(isKnown)) continue;
-      const isOwn = ({ box }: Reading): boolean =>
+      const isOwn = ({ box }: CropReading): boolean =>
         !isKnown(box) && overlap(box, bounds) > 0 && marks.some((mark) => holdsMiddle(box, mark));
       const old = readings.filter(isOwn), found = this.#read(marks, view, writing, isOwn);
       if (yieldOf(found) <= yieldOf(old)) continue;
@@ -82,7 +82,7 @@ export class Leftovers {
   }
 
   /** The rows of writing that no trusted word accounts for. Wipes those words off the page, so it comes last. */
-  unread(first: Reading[], readings: Reading[]): UnreadRow[] {
+  unread(first: CropReading[], readings: CropReading[]): UnreadRow[] {
     // Among misread words, one that looks right is likely to be chance.
     const trusted = linesOf(readings).flatMap((line) =>
       line.filter(meanConfidence(line) >= SOUND_LINE ? isTrusted : (word) => word.confidence >= BEYOND_DOUBT)
@@ -97,7 +97,7 @@ export class Leftovers {
   }
 
   /** The rows of writing among the marks, along the direction in which there are any. */
-  #survey(marks: Mark[]): { view: View; rows: UnreadRow[]; hasGround: boolean } {
+  #survey(marks: InkMark[]): { view: CropView; rows: UnreadRow[]; hasGround: boolean } {
     const likeliest = clusterDirection(marks);
     // The nearest neighbour of a dot, or of part of a Chinese character, may well lie over or under it.
     const surveys = new Set(marks.length < MIN_MARKS_FOR_DOUBT ? [likeliest] : [likeliest, 0, 90]).values().map(
@@ -114,7 +114,7 @@ export class Leftovers {
   }
 
   /** Lines that the engine took for text and could not read. Blur may have left them no strokes to be known by. */
-  #blurredLines(first: Reading[], isRead: (rect: Rect) => boolean): Rect[] {
+  #blurredLines(first: CropReading[], isRead: (rect: Rect) => boolean): Rect[] {
     return linesOf(first).flatMap((line) => {
       const unread = line.map(({ box }) => box).filter((box) => !isRead(box)),
         box = unread.length > line.length / 2 && union(unread);
@@ -126,16 +126,16 @@ export class Leftovers {
   }
 
   /** A lone mark is worth reading only if it could be a figure in a table, or a whole word. */
-  #mayBeText(marks: Mark[]): boolean {
+  #mayBeText(marks: InkMark[]): boolean {
     if (!marks.some(hasStrokes)) return marks.length === 1 && !marks[0].light && this.#isLikeDigit(marks[0]);
     return marks.length > 1 || this.#isLikeDigit(marks[0]) || marks[0].width > 2 * marks[0].height;
   }
 
-  #isLikeDigit({ width, height }: Mark): boolean {
+  #isLikeDigit({ width, height }: InkMark): boolean {
     return width < height && height >= this.letterSize * 0.8 && height <= this.letterSize * 3;
   }
 
-  #viewOf(marks: Mark[], angle: number): View & { letterSize: number; reduced: boolean } {
+  #viewOf(marks: InkMark[], angle: number): CropView & { letterSize: number; reduced: boolean } {
     const size = typicalSize(marks), zoom = size > 2 * BEST_LETTER_SIZE ? BEST_LETTER_SIZE / size : size < 12 ? 2 : 1;
     return {
       ...viewAround(marks, angle, size * MARGIN, marks[0].light, zoom),
@@ -145,11 +145,11 @@ export class Leftovers {
   }
 
   /** The best of the ways up in which the marks may be read. */
-  #read(marks: Mark[], view: View, writing: boolean, isOwn: (reading: Reading) => boolean): Reading[] {
+  #read(marks: InkMark[], view: CropView, writing: boolean, isOwn: (reading: CropReading) => boolean): CropReading[] {
     const { angle } = view, few = marks.length < 3 && !writing;
     const angles = new Set(few ? [angle] : Math.abs(angle) > 60 ? [-Math.abs(angle), angle, angle + 180] : [angle]);
     if (writing) angles.add(angle + 180).add(0);
-    let best: Reading[] = [];
+    let best: CropReading[] = [];
     for (const turn of new Map([...angles].map((turn) => [(turn + 360) % 360, turn])).values()) {
       const found = readView(this.page, this.#viewOf(marks, turn), "block", this.dpi).filter(isOwn)
         .filter((reading) => writing || (reading.confidence >= CERTAIN && lettersIn(reading) > 0));
@@ -161,21 +161,21 @@ export class Leftovers {
   }
 }
 
-function linesOf(readings: Reading[]): Reading[][] {
+function linesOf(readings: CropReading[]): CropReading[][] {
   return [...Map.groupBy(readings, ({ line }) => line).values()];
 }
 
-function meanConfidence(line: Reading[]): number {
+function meanConfidence(line: CropReading[]): number {
   return line.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0) /
     line.reduce((sum, { text }) => sum + text.length, 0);
 }
 
-function isOneLine(readings: Reading[]): boolean {
+function isOneLine(readings: CropReading[]): boolean {
   return readings.every(({ line }) => line === readings[0].line);
 }
 
 /** Tells whether most of a rectangle's height, and its middle, lie in one of these words. */
-function coverOf(readings: Reading[]): (rect: Rect) => boolean {
+function coverOf(readings: CropReading[]): (rect: Rect) => boolean {
   const bands = new Map<number, Rect[]>();
   for (const { box } of readings) {
     for (let band = Math.floor(box.y / BAND); band * BAND <= box.y + box.height; band++) {

@@ -3,7 +3,7 @@ import type { Rect } from "../../model/frames.ts";
 import type { Bitmap } from "./bitmap.ts";
 import { unionOf } from "../core/geometry.ts";
 
-export interface Mark extends Rect {
+export interface InkMark extends Rect {
   /** How many pixels it has. */
   area: number;
   /** Light on a dark ground. */
@@ -42,7 +42,7 @@ class Groups {
 }
 
 /** The dark marks and the light ones, without specks. */
-export function marksOf({ width, height, data }: Bitmap): Mark[] {
+export function marksOf({ width, height, data }: Bitmap): InkMark[] {
   const groups = new Groups(), starts: number[] = [], ends: number[] = [], rows: number[] = [];
   for (let y = 0, above = 0; y < height; y++) {
     const first = starts.length, offset = y * width;
@@ -59,7 +59,7 @@ export function marksOf({ width, height, data }: Bitmap): Mark[] {
     }
     above = first;
   }
-  const marks = new Map<number, Mark>();
+  const marks = new Map<number, InkMark>();
   rows.forEach((y, run) => {
     const root = groups.rootOf(run), x = starts[run];
     let mark = marks.get(root);
@@ -73,12 +73,12 @@ export function marksOf({ width, height, data }: Bitmap): Mark[] {
   return [...marks.values()].filter((mark) => Math.max(mark.width, mark.height) >= MIN_SIDE);
 }
 
-export function mayBeLetter(mark: Mark): boolean {
+export function mayBeLetter(mark: InkMark): boolean {
   const short = Math.min(mark.width, mark.height);
   return short <= (hasStrokes(mark) ? MAX_SHORT_SIDE : MAX_STEM) && Math.max(mark.width, mark.height) <= MAX_LONG_SIDE;
 }
 
-export function hasStrokes({ area, width, height }: Mark): boolean {
+export function hasStrokes({ area, width, height }: InkMark): boolean {
   return area <= width * height * MAX_FILL;
 }
 
@@ -88,12 +88,12 @@ export function sizeOf({ width, height }: Rect): number {
   return Math.max(short, Math.min(0.7 * long, 6 * short));
 }
 
-export function typicalSize(marks: Mark[]): number {
+export function typicalSize(marks: InkMark[]): number {
   return Float32Array.from(marks, sizeOf).sort()[marks.length >> 1];
 }
 
 /** Calls `visit`, perhaps more than once, with the indices of each two marks that could be in one piece of text. */
-export function forNeighbours(marks: Mark[], visit: (a: number, b: number) => void): void {
+export function forNeighbours(marks: InkMark[], visit: (a: number, b: number) => void): void {
   const cells = new Map<number, number[]>(), sizes = marks.map(sizeOf);
   marks.forEach((mark, index) => {
     const reach = sizes[index] * MAX_GAP / 2;
@@ -112,7 +112,7 @@ export function forNeighbours(marks: Mark[], visit: (a: number, b: number) => vo
 }
 
 /** Marks that lie together, as those of a label or a paragraph do. */
-export function clustersOf(marks: Mark[]): Mark[][] {
+export function clustersOf(marks: InkMark[]): InkMark[][] {
   const groups = new Groups();
   marks.forEach(() => groups.add());
   forNeighbours(marks, (a, b) => groups.join(a, b));

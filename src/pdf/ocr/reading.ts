@@ -8,7 +8,7 @@ import type { UnreadRow } from "./recognition.ts";
 import { type EngineWord, readWords } from "./tesseract.ts";
 
 /** A turned rectangle of a page, as a bitmap of its own. */
-export interface View {
+export interface CropView {
   width: number;
   height: number;
   toSource: Matrix;
@@ -18,7 +18,7 @@ export interface View {
   light: boolean;
 }
 
-export interface Reading {
+export interface CropReading {
   text: string;
   confidence: number;
   /** In the page's pixels. */
@@ -36,23 +36,23 @@ const TRUSTED_IF_ODD = 0.88;
 const ODD = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}\d+\p{L}|^\d\p{L}{3}/u;
 const LETTER_OR_DIGIT = /[\p{L}\p{N}]/gu;
 
-export function isTrusted({ text, confidence, own }: Reading): boolean {
+export function isTrusted({ text, confidence, own }: CropReading): boolean {
   return confidence >= (!own.inDictionary && ODD.test(text) ? TRUSTED_IF_ODD : TRUSTED);
 }
 
-export function lettersIn({ text }: Reading): number {
+export function lettersIn({ text }: CropReading): number {
   return text.match(LETTER_OR_DIGIT)?.length ?? 0;
 }
 
 /** How much was read: the trusted letters and digits, weighted by confidence. Any shape passes for a lone letter. */
-export function yieldOf(readings: Reading[]): number {
+export function yieldOf(readings: CropReading[]): number {
   return readings.filter(isTrusted).reduce((sum, reading) => {
     const letters = lettersIn(reading);
     return sum + reading.confidence * (letters === 1 ? 0.3 : letters);
   }, 0);
 }
 
-export function viewAround(rects: Rect[], angle: number, margin: number, light: boolean, zoom = 1): View {
+export function viewAround(rects: Rect[], angle: number, margin: number, light: boolean, zoom = 1): CropView {
   const level = rotation(-angle), { x, y, width, height } = union(rects.map((rect) => boundsOf(rect, level)));
   const toSource = chain(scaling(1 / zoom, 1 / zoom), translation(x - margin, y - margin), rotation(angle));
   const [columns, rows] = [width, height].map((side) => Math.max(2, Math.round((side + 2 * margin) * zoom)));
@@ -72,7 +72,7 @@ export function placedRow<Row extends UnreadRow>(row: Row, matrix: Matrix): Row 
 }
 
 /** What a view shows, dark on light. */
-export function bitmapOf(page: Bitmap, { toSource, width, height, light }: View): Bitmap {
+export function bitmapOf(page: Bitmap, { toSource, width, height, light }: CropView): Bitmap {
   const bitmap = resample(page, toSource, width, height), { data } = bitmap;
   if (light) { for (let at = 0; at < data.length; at++) data[at] = 255 - data[at]; }
   return bitmap;
@@ -81,10 +81,10 @@ export function bitmapOf(page: Bitmap, { toSource, width, height, light }: View)
 /** Without a view, reads the whole page. Lines count from 0. */
 export function readView(
   page: Bitmap,
-  view: View | undefined,
+  view: CropView | undefined,
   layout: Parameters<typeof readWords>[1],
   dpi: number,
-): Reading[] {
+): CropReading[] {
   const toPage = view?.toSource ?? IDENTITY, angle = ((view?.angle ?? 0) % 360 + 360) % 360;
   let line = -1;
   return readWords(view ? bitmapOf(page, view) : page, layout, dpi).map((own) => {

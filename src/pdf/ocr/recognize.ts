@@ -6,9 +6,9 @@ import { watched } from "../../workers/watchdog.ts";
 import { type Bitmap, darkMask, evenlyLit, resample } from "./bitmap.ts";
 import { pageDirection, skewAbout } from "./direction.ts";
 import { Leftovers } from "./leftovers.ts";
-import { gapBetween, hasStrokes, type Mark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
+import { gapBetween, hasStrokes, type InkMark, marksOf, mayBeLetter, typicalSize, union } from "./marks.ts";
 import { modelsFor } from "./models.ts";
-import { isTrusted, placedRow, type Reading, readView, viewAround, yieldOf } from "./reading.ts";
+import { type CropReading, isTrusted, placedRow, readView, viewAround, yieldOf } from "./reading.ts";
 import type { Recognition, RecognizedWord } from "./recognition.ts";
 import { liftRules } from "./rules.ts";
 import { useModels } from "./tesseract.ts";
@@ -65,7 +65,7 @@ export async function recognize(picture: Picture, { language }: { language?: str
 }
 
 /** Only reading tells up from down, so a sample of the densest text is read, if need be both ways. */
-function uprightAngle(picture: Bitmap, letters: Mark[], letterSize: number, dpi: number): number {
+function uprightAngle(picture: Bitmap, letters: InkMark[], letterSize: number, dpi: number): number {
   if (letters.length === 0) return 0;
   const direction = pageDirection(letters), side = letterSize * SAMPLE.height;
   const plain = letters.filter(({ width, height }) => Math.abs(Math.log2(Math.max(width, height) / letterSize)) < 1);
@@ -91,7 +91,7 @@ function uprightAngle(picture: Bitmap, letters: Mark[], letterSize: number, dpi:
   return best > 2 * evidence[angles.indexOf(level)] + LITTLE_EVIDENCE ? angles[evidence.indexOf(best)] : level;
 }
 
-function wordOf(reading: Reading, toShown: Matrix, scale: number): RecognizedWord {
+function wordOf(reading: CropReading, toShown: Matrix, scale: number): RecognizedWord {
   const { text, confidence, line, angle, own, toPage } = reading, ownToShown = multiply(toPage, toShown);
   const onBaseline = (share: number): [number, number] => [own.box.x + own.box.width * share, own.baseline];
   return {
@@ -108,7 +108,7 @@ function wordOf(reading: Reading, toShown: Matrix, scale: number): RecognizedWor
 }
 
 /** Marks far larger than letters, joined where they touch. */
-function picturesOf(marks: Mark[], readings: Reading[], letterSize: number): Rect[] {
+function picturesOf(marks: InkMark[], readings: CropReading[], letterSize: number): Rect[] {
   const words = readings.filter(isTrusted).map(({ box }) => box);
   const large = marks.filter((mark) =>
     !mark.light && Math.min(mark.width, mark.height) >= letterSize * MIN_PICTURE_SIDE

@@ -3,31 +3,31 @@ import type { Rect } from "../../model/frames.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
 import { asDict, dictAt, itemsAt, nameAt, numberAt, numbersAt, streamAt, textOf, valueAt } from "../core/objects.ts";
-import type { Canvas } from "../content/canvas.ts";
-import type { Font } from "../content/fonts/font.ts";
+import type { PdfCanvas } from "../content/canvas.ts";
+import type { PdfFont } from "../content/fonts/font.ts";
 import { OP } from "../content/operators.ts";
-import type { Image } from "../content/page-content.ts";
+import type { PaintedImage } from "../content/page-content.ts";
 import { PageReader } from "../content/read-page.ts";
 import type { Coat } from "../content/visibility.ts";
 import { spellingWithNeedle } from "./names/coined.ts";
 import { isOwnRole } from "./scrubber.ts";
 import type { Needles } from "./search/needles.ts";
-import { Lettering } from "./sight/lettering.ts";
+import { OutlineLettering } from "./sight/lettering.ts";
 
 /** An image where it is drawn, whether or not it shows there. */
-export interface Picture {
+export interface DrawnPicture {
   stream: PDFRawStream;
   matrix: Matrix;
   bounds: Rect;
   pixels: number;
   /** Unset if none of it shows. */
-  shown: Image | undefined;
+  shown: PaintedImage | undefined;
   /** It is faint, blended, masked or cut to a shape, so the page may not show all that it holds. */
   veiled: boolean;
 }
 
 /** How a canvas comes onto the page. */
-export interface Setting {
+export interface CanvasSetting {
   /** It is turned over, top to bottom, as a browser's masks are. */
   flipped: boolean;
   /** It is a mask, in which what is light shows. */
@@ -42,10 +42,10 @@ const MIN_SAMPLES = 200;
 
 /** Reads a canvas into the page model, and notes what else redaction has to know of it. */
 export class CanvasReader extends PageReader {
-  readonly pictures: Picture[] = [];
-  readonly lettering = new Lettering();
+  readonly pictures: DrawnPicture[] = [];
+  readonly lettering = new OutlineLettering();
   /** The patterns and soft masks that it paints with. */
-  readonly drawings = new Map<PDFObject | undefined, Setting>();
+  readonly drawings = new Map<PDFObject | undefined, CanvasSetting>();
   /** The tag or the properties of marked content hold a needle. */
   quotesNeedle = false;
   /** It paints a gradient that is a grid of samples, which may be any picture and cannot be cut. */
@@ -54,7 +54,7 @@ export class CanvasReader extends PageReader {
   #startsFlipped = false;
   readonly #plainNames = new Set<PDFName>();
 
-  constructor(canvas: Canvas, private readonly needles: Needles) {
+  constructor(canvas: PdfCanvas, private readonly needles: Needles) {
     super(canvas);
   }
 
@@ -124,7 +124,7 @@ export class CanvasReader extends PageReader {
     this.#notePaint();
   }
 
-  protected override showText(font: Font): void {
+  protected override showText(font: PdfFont): void {
     super.showText(font);
     this.#notePaint();
   }

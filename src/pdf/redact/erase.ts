@@ -5,7 +5,7 @@ import { watched } from "../../workers/watchdog.ts";
 import { asDict, catalogOf, dictAt, remove } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
 import { readNumberTree } from "../core/trees.ts";
-import { type Canvas, setContent } from "../content/canvas.ts";
+import { type PdfCanvas, setContent } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import { Interpreter } from "../content/interpreter.ts";
 import { eraseIfUnshown } from "../content/pruning/unshown-glyphs.ts";
@@ -85,7 +85,7 @@ function drawnObjects(context: PDFContext, pages: PdfPage[]): Set<PDFRawStream> 
 }
 
 class ObjectCensus extends Interpreter {
-  constructor(canvas: Canvas, private readonly drawn: Set<PDFRawStream>) {
+  constructor(canvas: PdfCanvas, private readonly drawn: Set<PDFRawStream>) {
     super(canvas);
   }
 

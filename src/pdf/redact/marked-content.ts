@@ -1,7 +1,7 @@
 import type { PDFDict, PDFObject } from "pdf-lib";
 import { numberAt, remove, textAt, valueAt } from "../core/objects.ts";
-import type { Frame } from "../content/interpreter.ts";
-import type { Edits, Span } from "../content/rewrite/edits.ts";
+import type { StreamFrame } from "../content/interpreter.ts";
+import type { Edits, StreamSpan } from "../content/rewrite/edits.ts";
 import { syntaxOf } from "../write/serialize.ts";
 import type { Scrubber } from "./scrubber.ts";
 
@@ -14,7 +14,7 @@ export interface TouchedTag {
   id?: number;
 }
 
-interface OpenSpan extends Span {
+interface OpenSpan extends StreamSpan {
   owner: PDFDict;
   parentKey: number | undefined;
   edits: Edits;
@@ -32,11 +32,11 @@ export class MarkedContent {
 
   constructor(private readonly scrubber: Scrubber) {}
 
-  open(frame: Frame, edits: Edits, tag: PDFObject | undefined, properties: PDFDict | undefined): void {
+  open(frame: StreamFrame, edits: Edits, tag: PDFObject | undefined, properties: PDFDict | undefined): void {
     const { lexer, owner } = frame, { start, end } = lexer;
     const inPlace = properties && properties === lexer.object(0) ? lexer.operator : undefined;
     let parentKey: number | undefined;
-    for (let outer: Frame | undefined = frame; outer; outer = outer.outer) {
+    for (let outer: StreamFrame | undefined = frame; outer; outer = outer.outer) {
       parentKey ??= numberAt(outer.owner, "StructParents");
     }
     this.#open.push({ start, end, owner, parentKey, edits, tag, properties, inPlace, touched: false });
@@ -47,7 +47,7 @@ export class MarkedContent {
   }
 
   /** A form cannot close a span that was opened outside it. */
-  close({ owner }: Pick<Frame, "owner">): void {
+  close({ owner }: Pick<StreamFrame, "owner">): void {
     if (this.#open.at(-1)?.owner !== owner) return;
     const span = this.#open.pop()!, { properties, touched, parentKey, inPlace } = span;
     if (!properties) return;

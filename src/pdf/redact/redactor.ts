@@ -6,7 +6,7 @@ import { boundsOf, UNIT_SQUARE } from "../core/geometry.ts";
 import { dictAt, numberAt, streamAt } from "../core/objects.ts";
 import { RectIndex } from "../core/rect-index.ts";
 import { OP } from "../content/operators.ts";
-import { numberSyntax, type Span } from "../content/rewrite/edits.ts";
+import { numberSyntax, type StreamSpan } from "../content/rewrite/edits.ts";
 import { type RewriteLog, Rewriter } from "../content/rewrite/rewriter.ts";
 import { blankedImage } from "./images.ts";
 import { MarkedContent, type TouchedTag } from "./marked-content.ts";
@@ -24,7 +24,7 @@ export class Redactor extends Rewriter {
   coversPattern = false;
   readonly #targets: RectIndex<Target>;
   readonly #marks: MarkedContent;
-  #pathOperations: Span[] = [];
+  #pathOperations: StreamSpan[] = [];
 
   constructor(
     private readonly plan: Plan,

@@ -5,7 +5,7 @@ import { encodeJpeg, jpegSettings, settingsOfJpeg } from "../core/codecs/jpeg-en
 import { numberAt, put } from "../core/objects.ts";
 import { raiseVersion } from "../core/save.ts";
 import { withPngPrediction } from "../core/unpack.ts";
-import type { Samples } from "./samples.ts";
+import type { ImageSamples } from "./samples.ts";
 
 /** An image may grow by this factor, and by so many bytes, before a slower or a coarser coding is tried. */
 const [MAX_GROWTH, SLACK] = [1.2, 2048];
@@ -15,7 +15,7 @@ const JBIG2_SINCE = 1.4;
 const PNG_PREDICTOR = 15;
 
 /** The samples as an image of about the original's size. Only what was stored with loss is so again. */
-export function repacked(samples: Samples, original: PDFRawStream): PDFRawStream {
+export function repacked(samples: ImageSamples, original: PDFRawStream): PDFRawStream {
   const { dict, data, width, bitsPerPixel } = samples, budget = original.contents.length * MAX_GROWTH + SLACK;
   const stored = (filter: string, contents: Uint8Array): PDFRawStream => {
     put(dict, "Filter", filter);

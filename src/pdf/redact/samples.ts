@@ -6,7 +6,7 @@ import { decodeRows } from "../core/unpack.ts";
 import { probeOf, withPdfium } from "./probe.ts";
 
 /** An image's pixels, with the dictionary that describes them and names no filter. Rows start on a byte. */
-export interface Samples {
+export interface ImageSamples {
   dict: PDFDict;
   data: Uint8Array;
   width: number;
@@ -28,7 +28,7 @@ const COMPONENTS: Record<string, number | undefined> = {
 };
 const [GREY_BITMAP, BGR_BITMAP] = [1, 2];
 
-export function samplesOf(image: PDFRawStream): Samples {
+export function samplesOf(image: PDFRawStream): ImageSamples {
   const dict = image.dict.clone();
   const filters = [valueAt(dict, "Filter"), ...itemsAt(dict, "Filter")].map(String).join();
   remove(dict, "Filter", "DecodeParms", "DL");
@@ -78,7 +78,7 @@ function componentsOf(space: PDFObject | undefined): number | undefined {
   return COMPONENTS[String(family).slice(1)];
 }
 
-type Decoded = Pick<Samples, "data" | "width" | "height" | "bitsPerPixel">;
+type Decoded = Pick<ImageSamples, "data" | "width" | "height" | "bitsPerPixel">;
 
 /** As 8-bit grey or RGB. */
 function decodedByPdfium(image: PDFRawStream): Decoded {

@@ -28,7 +28,7 @@ import { coinedMatches, spellingWithNeedle } from "./names/coined.ts";
 import { blankLabels } from "./names/labels.ts";
 import { renameEverywhere } from "./names/rename.ts";
 import { INSTALLED_FONT } from "./names/vocabulary.ts";
-import type { Match, Needles } from "./search/needles.ts";
+import type { NeedleMatch, Needles } from "./search/needles.ts";
 import { decodeRows } from "../core/unpack.ts";
 import { exactTextString } from "../write/strings.ts";
 import { dropJpegNotes, readingsOf, textOfMarkup, withoutTermsInXml } from "./embedded-text.ts";
@@ -82,7 +82,7 @@ export class Scrubber {
     return masked + text.slice(at);
   }
 
-  #counted(matches: Match[]): Match[] {
+  #counted(matches: NeedleMatch[]): NeedleMatch[] {
     for (const { needle } of matches) this.counts[needle]++;
     return matches;
   }

@@ -4,10 +4,10 @@ import type { Rect } from "../../model/frames.ts";
 import { centreOf, contains } from "../core/geometry.ts";
 import { annotationsOf, type PdfPage } from "../core/pages.ts";
 import { appearancesOf } from "../content/appearances.ts";
-import type { Canvas } from "../content/canvas.ts";
+import type { PdfCanvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import type { Glyph, PageContent } from "../content/page-content.ts";
-import { CanvasReader, type Setting } from "./canvas-reader.ts";
+import { CanvasReader, type CanvasSetting } from "./canvas-reader.ts";
 import { hitsAcrossAnnotations } from "./search/across-annotations.ts";
 import { coverOf } from "./search/boxes.ts";
 import type { Needles } from "./search/needles.ts";
@@ -20,7 +20,7 @@ import { doomedGlyphs, type Target, targetsOf } from "./target.ts";
 
 /** What has to go from one canvas. */
 export interface Plan {
-  canvas: Canvas;
+  canvas: PdfCanvas;
   /** The index of the page that it is, or that first shows it. */
   page: number | undefined;
   targets: Target[];
@@ -68,7 +68,7 @@ export class Survey {
   readonly #suspicion: Suspicion;
   readonly #sight: Sight;
   readonly #shownOn = new Map<PDFObject | undefined, number | undefined>();
-  readonly #settings = new Map<PDFObject | undefined, Setting>();
+  readonly #settings = new Map<PDFObject | undefined, CanvasSetting>();
   /** Not settled yet, since a needle may run from it to the next page. */
   #previous?: Surveyed;
 
@@ -90,7 +90,7 @@ export class Survey {
     this.#settle();
   }
 
-  #survey(canvas: Canvas, place: number, drawn: Set<PDFRawStream>): void {
+  #survey(canvas: PdfCanvas, place: number, drawn: Set<PDFRawStream>): void {
     const { needles, given } = this.request, page = canvas.stream ? this.#shownOn.get(canvas.stream) : place;
     const reader = new CanvasReader(canvas, needles), content = reader.read();
     if (content.incomplete) throw unreadableContent(page);
@@ -122,7 +122,7 @@ export class Survey {
     this.#previous = current;
   }
 
-  #settingOf({ stream }: Canvas): Setting {
+  #settingOf({ stream }: PdfCanvas): CanvasSetting {
     return this.#settings.get(stream) ?? { flipped: false, onBlack: false };
   }
 

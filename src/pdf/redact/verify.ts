@@ -5,7 +5,7 @@ import { areaOf, boundsOf, centreOf, contains, grown, intersectionOf } from "../
 import type { PdfPage } from "../core/pages.ts";
 import type { PdfiumDocument } from "../core/pdfium-document.ts";
 import { direct, SCRATCH, scratchDoubles, scratchFloats } from "../core/pdfium.ts";
-import type { Canvas } from "../content/canvas.ts";
+import type { PdfCanvas } from "../content/canvas.ts";
 import { everyCanvas } from "../content/every-canvas.ts";
 import { probeOf, withPdfium } from "./probe.ts";
 import { type Needles, WIDE_GAP } from "./search/needles.ts";
@@ -26,7 +26,7 @@ export function leftovers(
   regions: Map<number, Rect[]>,
 ): Map<number, Target[]> {
   const left = new Map<number, Target[]>();
-  const check = (document: PdfiumDocument, index: number, place: number, canvas: Canvas): void => {
+  const check = (document: PdfiumDocument, index: number, place: number, canvas: PdfCanvas): void => {
     const found = document.withPage(index, (page) => {
       const text = new PdfiumText(page, canvas);
       try {
@@ -55,7 +55,7 @@ export function leftovers(
 }
 
 /** A page that shows a drawing in its own coordinates, and nothing else. */
-function probePageOf({ dict: { context }, resources, stream }: Canvas): PDFDict {
+function probePageOf({ dict: { context }, resources, stream }: PdfCanvas): PDFDict {
   return context.obj({
     MediaBox: ENDLESS,
     Resources: context.register(resources!),
@@ -72,7 +72,7 @@ class PdfiumText {
   /** For each unit of the text, PDFium's index of its character. */
   readonly #indices: Uint32Array;
 
-  constructor(page: number, private readonly canvas: Canvas) {
+  constructor(page: number, private readonly canvas: PdfCanvas) {
     const handle = this.#handle = direct.FPDFText_LoadPage(page),
       count = Math.max(0, direct.FPDFText_CountChars(handle));
     const units = new Uint16Array(2 * count), indices = this.#indices = new Uint32Array(2 * count);

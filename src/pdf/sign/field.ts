@@ -1,7 +1,7 @@
 import { type PDFContext, PDFDict, type PDFRef } from "pdf-lib";
 import { UserError } from "../../model/errors.ts";
 import { claimOf } from "../core/claims.ts";
-import { type Field, signatureOf } from "../core/fields.ts";
+import { type AcroField, signatureOf } from "../core/fields.ts";
 import { forbidsAnyChange, rulesOf } from "../edit/forms/locks.ts";
 import { append, catalogOf, dictAt, ensureDict, key, put } from "../core/objects.ts";
 import type { PdfPage } from "../core/pages.ts";
@@ -14,7 +14,7 @@ const WIDGET_FLAGS = 4 | 128;
 const SIGNED_FORM = 1 | 2;
 
 /** A certifying signature, or a signed field's lock, may forbid every later change. */
-export function checkSigningAllowed(context: PDFContext, signed: Field[]): void {
+export function checkSigningAllowed(context: PDFContext, signed: AcroField[]): void {
   if (rulesOf(context, signed).some(forbidsAnyChange)) {
     throw new UserError(
       "signing_forbidden",
@@ -23,7 +23,7 @@ export function checkSigningAllowed(context: PDFContext, signed: Field[]): void 
   }
 }
 
-export function emptyField(fields: Field[], name: string): Field {
+export function emptyField(fields: AcroField[], name: string): AcroField {
   const empty = fields.filter((field) => field.type === "signature" && !signatureOf(field));
   const found = empty.find((field) => field.name === name);
   if (found) return found;
@@ -37,7 +37,7 @@ export function emptyField(fields: Field[], name: string): Field {
 }
 
 /** Adds a signature field that shows nothing. */
-export function addInvisibleField(context: PDFContext, page: PdfPage, fields: Field[]): PDFDict {
+export function addInvisibleField(context: PDFContext, page: PdfPage, fields: AcroField[]): PDFDict {
   const taken = new Set(fields.map(({ name }) => name.split(".")[0]));
   let number = 1;
   while (taken.has(`Signature${number}`)) number++;
@@ -68,7 +68,7 @@ export function setSignature(field: PDFDict, signature: PDFRef): void {
 }
 
 /** pyHanko cannot compare two revisions of a check box whose states are written inside it. For before the first signature. */
-export function separateStates(fields: Field[]): void {
+export function separateStates(fields: AcroField[]): void {
   for (const { dict } of fields.flatMap((field) => field.widgets)) {
     const appearances = dictAt(dict, "AP");
     for (const [name, states] of appearances?.entries() ?? []) {

@@ -4,14 +4,14 @@ import type { PdfPage } from "../core/pages.ts";
 import { Additions } from "../edit/additions/additions.ts";
 import { appearanceOf } from "../edit/forms/appearance.ts";
 import { multiline } from "../edit/forms/field-text.ts";
-import type { Field } from "../core/fields.ts";
+import type { AcroField } from "../core/fields.ts";
 import { lookOf } from "../edit/forms/look.ts";
 import { missingGlyphWarnings } from "../edit/lettering.ts";
 import { put } from "../core/objects.ts";
 import { OverlayWriter } from "../write/overlay.ts";
 
 /** Writes the lines in the field's box, as large as fits. */
-export function showSignature(context: PDFContext, pages: PdfPage[], field: Field, lines: string[]): Warning[] {
+export function showSignature(context: PDFContext, pages: PdfPage[], field: AcroField, lines: string[]): Warning[] {
   const additions = new Additions(context, pages, true), overlay = new OverlayWriter(context);
   const missing = field.widgets.flatMap(({ dict }) => {
     const look = lookOf(dict);

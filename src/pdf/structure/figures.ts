@@ -31,7 +31,7 @@ interface Path extends Bounds {
   segments: number;
 }
 
-export interface Graphics {
+export interface PageGraphics {
   shades: Shade[];
   paths: Path[];
   images: Bounds[];
@@ -55,7 +55,7 @@ const SCALE_MARK = /^[-−–]?[$€£]?\d[\d., ]*%?$/;
 const MAX_LABEL_SIZE = 12.5;
 
 export function figuresOf(
-  { images, paths, shades }: Graphics,
+  { images, paths, shades }: PageGraphics,
   rulings: Rulings,
   text: SpatialIndex<Line>,
   page: Bounds,

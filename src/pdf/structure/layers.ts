@@ -4,11 +4,11 @@ import type { PageContent, TextRun } from "../content/page-content.ts";
 import { type Bounds, transformed } from "./bounds.ts";
 import { commonest } from "./lists.ts";
 import { inReadingOrder, runsMostlyRightToLeft } from "./text/bidi.ts";
-import { type Cluster, RIGHT_TO_LEFT } from "./text/clusters.ts";
+import { type GlyphCluster, RIGHT_TO_LEFT } from "./text/clusters.ts";
 import { type Line, lineOf, type Word } from "./text/line.ts";
 import { phrasesOf } from "./text/phrases.ts";
 
-export interface Layer {
+export interface DirectionLayer {
   /** From the page as shown. */
   toLayer: Matrix;
   page: Bounds;
@@ -23,7 +23,7 @@ export interface Layer {
 const SAME_DIRECTION = 4;
 
 /** The layer with the most text comes first. */
-export function layersOf(clusters: readonly Cluster[], { width, height }: PageContent): Layer[] {
+export function layersOf(clusters: readonly GlyphCluster[], { width, height }: PageContent): DirectionLayer[] {
   const { dx, dy } = clusters[0]?.run ?? { dx: 1, dy: 0 };
   const isUniform = clusters.every(({ run }) => run.dx === dx && run.dy === dy);
   const groups = isUniform ? [clusters] : byDirection(clusters);
@@ -44,15 +44,15 @@ function degreesOf({ dx, dy }: TextRun): number {
   return dy === 0 && dx > 0 ? 0 : Math.atan2(dy, dx) * 180 / Math.PI;
 }
 
-function byDirection(clusters: readonly Cluster[]): Cluster[][] {
-  const directionOf = ({ run }: Cluster): number => {
+function byDirection(clusters: readonly GlyphCluster[]): GlyphCluster[][] {
+  const directionOf = ({ run }: GlyphCluster): number => {
     const degrees = degreesOf(run), quarter = Math.round(degrees / 90) * 90;
     return ((Math.abs(degrees - quarter) < SAME_DIRECTION ? quarter : Math.round(degrees)) + 360) % 360;
   };
   return [...Map.groupBy(clusters, directionOf).values()].sort((a, b) => b.length - a.length);
 }
 
-function mirrorOf({ toLayer, page, phrases }: Layer): Layer {
+function mirrorOf({ toLayer, page, phrases }: DirectionLayer): DirectionLayer {
   const mirror: Matrix = [-1, 0, 0, 1, page.right, 0];
   const flipped = (word: Word): Word => ({ ...word, ...transformed(word, mirror) });
   // The wording of a line, such as its marker, is judged in the order of reading.
@@ -67,7 +67,7 @@ export function asShown({ words }: Line): Line {
 }
 
 /** The line as it is read, if it holds right-to-left text or lies in a mirrored layer. */
-export function logical(line: Line, { mirrored }: Layer): Line {
+export function logical(line: Line, { mirrored }: DirectionLayer): Line {
   if (!mirrored && !RIGHT_TO_LEFT.test(line.text)) return line;
   return inReadingOrder((mirrored ? asShown(line) : line).words, mirrored);
 }

@@ -2,7 +2,7 @@
 import { widthOf } from "./bounds.ts";
 import { countOf, median, runsOf, shareOf } from "./lists.ts";
 import type { Lattice } from "./rulings.ts";
-import type { Grid } from "./tables/grid.ts";
+import type { TableGrid } from "./tables/grid.ts";
 import { freeIn, type Surroundings } from "./tables/surroundings.ts";
 import { type Cell, filledRows } from "./tables/table.ts";
 import { areLevel, inDrawingOrder, isFixedPitch, isInField, type Line, linesOf, runOf } from "./text/line.ts";
@@ -38,9 +38,9 @@ export function takeBoxedListings(lattices: Lattice[], page: Surroundings): Line
 }
 
 /** Those that only their type marks out. A grid that is just a part of one is taken out of `grids`. */
-export function takeOpenListings(grids: Set<Grid>, page: Surroundings): Line[][] {
+export function takeOpenListings(grids: Set<TableGrid>, page: Surroundings): Line[][] {
   if (!page.text.items.some(isFixedPitch)) return [];
-  const holders = new Map<Line, Grid>();
+  const holders = new Map<Line, TableGrid>();
   for (const grid of grids) {
     if (!grid.columns.ruled && grid.phrases.every(isTyped)) { for (const it of grid.phrases) holders.set(it, grid); }
   }
@@ -76,7 +76,7 @@ function isLineNumber({ text, size }: Line, next: Line | undefined): boolean {
 }
 
 /** Typewritten prose is none, nor is a plain table with only its title and notes around it. */
-function isPreformatted(loose: Line[], tables: Grid[], { gutters, isTypewritten }: Surroundings): boolean {
+function isPreformatted(loose: Line[], tables: TableGrid[], { gutters, isTypewritten }: Surroundings): boolean {
   const lines = linesOf(loose), words = loose.flatMap((it) => it.words);
   if (lines.some(({ text }) => COMMAND.test(text))) return true;
   if (shareOf(loose, (it) => gutters.prose.has(it)) > 0.5 && shareOf(words, ({ text }) => WORD.test(text)) > 0.7) {

@@ -1,16 +1,16 @@
 // A page's content to its blocks, in the order of reading.
 import type { Rect } from "../../model/frames.ts";
 import { chain, invert, type Matrix } from "../../model/matrix.ts";
-import { type Fill, type Image, MAX_RULE_THICKNESS, type PageContent } from "../content/page-content.ts";
+import { type Fill, MAX_RULE_THICKNESS, type PageContent, type PaintedImage } from "../content/page-content.ts";
 import { type Block, blockOf } from "./blocks/block.ts";
 import { markHeadings, withNumbersJoined } from "./blocks/headings.ts";
 import { inReadingOrder } from "./blocks/order.ts";
 import { paragraphsOf } from "./blocks/paragraphs.ts";
 import { bodyOf, markCaptions, markFootnotes, markListItems, markMargins } from "./blocks/roles.ts";
 import { areaOf, type Bounds, edgesOf, heightOf, holdsCentre, transformed, widthOf } from "./bounds.ts";
-import { figuresOf, type Graphics, withLabels } from "./figures.ts";
+import { figuresOf, type PageGraphics, withLabels } from "./figures.ts";
 import { Gutters } from "./gutters.ts";
-import { type Layer, layersOf, logical } from "./layers.ts";
+import { type DirectionLayer, layersOf, logical } from "./layers.ts";
 import { takeBoxedListings, takeOpenListings } from "./listings.ts";
 import { median, shareOf } from "./lists.ts";
 import { Rulings } from "./rulings.ts";
@@ -54,15 +54,19 @@ export function structureOf(content: PageContent, options: StructureOptions = {}
 }
 
 /** The first step alone, which is enough to tell what words a page has. */
-export function textLayersOf(content: PageContent, { hidden }: StructureOptions = {}): Layer[] {
+export function textLayersOf(content: PageContent, { hidden }: StructureOptions = {}): DirectionLayer[] {
   const { glyphs } = content;
   if (areOrdinary(glyphs)) return layersOf(glyphs, content);
   const clusters = clustersOf(hidden ? glyphs : glyphs.filter((glyph) => !glyph.hidden));
   return layersOf(withColumnsTurned(clusters), content);
 }
 
-export function structureOfLayers([main, ...others]: Layer[], content: PageContent, tags?: Tags): PageStructure {
-  const turned = new Map<Line, { layer: Layer; phrase: Line }>();
+export function structureOfLayers(
+  [main, ...others]: DirectionLayer[],
+  content: PageContent,
+  tags?: Tags,
+): PageStructure {
+  const turned = new Map<Line, { layer: DirectionLayer; phrase: Line }>();
   for (const layer of others) {
     const toMain = chain(invert(layer.toLayer)!, main.toLayer);
     for (const phrase of layer.phrases) turned.set(placedIn(logical(phrase, layer), toMain), { layer, phrase });
@@ -95,7 +99,7 @@ function placedIn(phrase: Line, matrix: Matrix): Line {
 }
 
 /** Takes out of `guests` those that a table or a figure holds. */
-function layOut(layer: Layer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
+function layOut(layer: DirectionLayer, content: PageContent, guests: Set<Line>, tags?: Tags): PageStructure {
   const graphics = graphicsOf(content, layer), { shades, paths } = graphics;
   const drawnRules = content.images.some(isRule) ? [...content.rules, ...content.images.filter(isRule)] : content.rules;
   // A large grid has so many rules that they are placed one at a time, and not kept.
@@ -170,15 +174,15 @@ function withoutWatermarks(turned: Line[], upright: Line[]): Line[] {
 }
 
 /** PostScript drivers, TeX's among them, draw a rule by stretching a picture of a pixel or a few. */
-function isRule({ width, height, pixelWidth, pixelHeight }: Image): boolean {
+function isRule({ width, height, pixelWidth, pixelHeight }: PaintedImage): boolean {
   return Math.min(width, height) <= MAX_RULE_THICKNESS && pixelWidth * pixelHeight <= MAX_RULE_PIXELS;
 }
 
-function placed(rect: Rect, { toLayer }: Layer): Bounds {
+function placed(rect: Rect, { toLayer }: DirectionLayer): Bounds {
   return transformed(edgesOf(rect), toLayer);
 }
 
-function graphicsOf({ fills, drawings, images }: PageContent, layer: Layer): Graphics {
+function graphicsOf({ fills, drawings, images }: PageContent, layer: DirectionLayer): PageGraphics {
   const isPaper = (color: number): boolean => Math.min(color >> 16, color >> 8 & 0xff, color & 0xff) >= PAPER;
   const isShade = ({ color, width, height }: Fill): boolean =>
     !isPaper(color) && width * height < areaOf(layer.page) * BACKDROP;

@@ -1,16 +1,16 @@
 // Recognised words as a page's content, so that a scan is laid out by the same code as any other page.
 import { apply, invert, type Matrix } from "../../model/matrix.ts";
-import { type FontFace, type Glyph, glyphBox, type PageContent } from "../content/page-content.ts";
+import { type Glyph, glyphBox, type PageContent, type PdfFace } from "../content/page-content.ts";
 import type { Recognition, RecognizedWord } from "../ocr/recognition.ts";
 import { edgesOf, holdsCentre, transformed } from "./bounds.ts";
 import { sumOf } from "./lists.ts";
 import { type PageStructure, structureOf } from "./page.ts";
 import { SpatialIndex } from "./spatial-index.ts";
 import { uprightRun } from "./text/upright.ts";
-import { type Cluster, RIGHT_TO_LEFT } from "./text/clusters.ts";
+import { type GlyphCluster, RIGHT_TO_LEFT } from "./text/clusters.ts";
 import { ASCENT, DESCENT } from "./text/line.ts";
 
-const FONT: FontFace = {
+const FONT: PdfFace = {
   name: "",
   weight: 400,
   italic: false,
@@ -33,7 +33,7 @@ export function structureOfScan(recognition: Recognition, live: readonly Glyph[]
   const upright = words.filter((word) => word.angle === 0 && isNew(word));
   const glyphs = [
     ...upright.flatMap((word, order) => glyphsOfWord(word, order).map(standIn(toPage))),
-    ...live.map((glyph): Cluster => ({ ...moved(glyph, straighten), parts: [glyph] })),
+    ...live.map((glyph): GlyphCluster => ({ ...moved(glyph, straighten), parts: [glyph] })),
   ];
   const content: PageContent = {
     width,
@@ -51,7 +51,7 @@ export function structureOfScan(recognition: Recognition, live: readonly Glyph[]
 }
 
 /** It is laid out on the straightened page, and found on the page as shown. */
-const standIn = (toPage: Matrix) => (glyph: Glyph): Cluster => ({ ...glyph, parts: [moved(glyph, toPage)] });
+const standIn = (toPage: Matrix) => (glyph: Glyph): GlyphCluster => ({ ...glyph, parts: [moved(glyph, toPage)] });
 
 /** Letters of one width from left to right, and a space. */
 function glyphsOfWord({ text, upright, baseline, size }: RecognizedWord, order: number): Glyph[] {

@@ -4,7 +4,7 @@ import type { FieldFrame, Frame } from "../../model/frames.ts";
 import { channelsOf } from "../../model/style.ts";
 import { rounded } from "./content-stream.ts";
 import { type Entries, smallStream } from "./deflate.ts";
-import { PRINTS, type StructureLinks, type Widget } from "./navigation.ts";
+import { type FieldWidget, PRINTS, type StructureLinks } from "./navigation.ts";
 import type { Painter } from "./painter.ts";
 import { exactTextString, plainText, textString } from "./strings.ts";
 
@@ -50,7 +50,7 @@ export class FieldWriter {
   constructor(readonly context: PDFContext, readonly painter: Painter, readonly structure?: StructureLinks) {}
 
   /** Returns the widget's annotation. */
-  add({ frame, page, rect, index }: Widget): PDFRef {
+  add({ frame, page, rect, index }: FieldWidget): PDFRef {
     const { field } = frame, ref = this.context.nextRef();
     const widget = {
       Type: "Annot",

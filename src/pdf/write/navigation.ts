@@ -30,7 +30,7 @@ interface Annotation<F> {
   index: number;
 }
 
-export type Widget = Annotation<FieldFrame>;
+export type FieldWidget = Annotation<FieldFrame>;
 
 interface OutlineItem {
   ref: PDFRef;

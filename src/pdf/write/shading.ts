@@ -1,8 +1,8 @@
-import type { Gradient } from "../../model/image.ts";
+import type { Shading } from "../../model/image.ts";
 import type { Entries } from "./deflate.ts";
 
 /** An axial or radial shading dictionary. */
-export function shadingOf({ coordinates, stops }: Pick<Gradient, "coordinates" | "stops">): Entries {
+export function shadingOf({ coordinates, stops }: Pick<Shading, "coordinates" | "stops">): Entries {
   // Two stops at one offset make a sharp edge, and no stretch between them.
   const stretches = stops.slice(1).map((to, i) => ({ from: stops[i], to })).filter(({ from, to }) =>
     to.offset > from.offset

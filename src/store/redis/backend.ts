@@ -4,7 +4,7 @@ import type { Backend, Relay } from "../shared/backend.ts";
 import { localRelay } from "../shared/local-relay.ts";
 import { RATE_WINDOW_SECONDS } from "../shared/rules.ts";
 import type { TokenStore } from "../store.ts";
-import { Connection, EVEN_WHEN_FULL, keyOf, openClient, orUnavailable } from "./connection.ts";
+import { EVEN_WHEN_FULL, keyOf, openClient, orUnavailable, RedisConnection } from "./connection.ts";
 import { RedisJobs } from "./jobs.ts";
 import { redisLedger } from "./ledger.ts";
 import { redisLocks } from "./locks.ts";
@@ -45,7 +45,7 @@ const TOKEN_LIFE = `return math.max(0, (redis.call('ZSCORE', KEYS[1], ARGV[1]) o
 
 /** Keeps all state in Valkey or Redis. Throws when the store cannot be used now; later outages are ridden out. */
 export async function redisBackend(url: string, idleSeconds: number, sealer: Sealer): Promise<Backend> {
-  const connection = new Connection(url);
+  const connection = new RedisConnection(url);
   await connection.connect().catch((error: Error) => {
     throw new UserError("invalid_setting", `redis_url: cannot use the store at ${new URL(url).host}: ${error.message}`);
   });
@@ -74,7 +74,7 @@ export async function redisBackend(url: string, idleSeconds: number, sealer: Sea
 }
 
 /** Every key here has an expiry, so the `volatile-*` policies drop documents too. */
-async function checkEviction({ client }: Connection): Promise<void> {
+async function checkEviction({ client }: RedisConnection): Promise<void> {
   const [, policy = "noeviction"] = /^maxmemory_policy:(\S+)/m.exec(await orUnavailable(client.info("memory"))) ?? [];
   if (policy === "noeviction") return;
   throw new UserError(
@@ -83,7 +83,7 @@ async function checkEviction({ client }: Connection): Promise<void> {
   );
 }
 
-function redisTokens(connection: Connection): TokenStore {
+function redisTokens(connection: RedisConnection): TokenStore {
   const put = connection.script<void>("putToken", PUT_TOKEN), take = connection.script<number>("takeToken", TAKE_TOKEN);
   const life = connection.script<number>("tokenLife", TOKEN_LIFE);
   return {
@@ -93,7 +93,7 @@ function redisTokens(connection: Connection): TokenStore {
   };
 }
 
-async function redisRelay(url: string, { client }: Connection): Promise<Relay> {
+async function redisRelay(url: string, { client }: RedisConnection): Promise<Relay> {
   const channel = keyOf("relay"), local = localRelay();
   const subscriber = openClient(url).on("message", (_: string, text: string) => {
     const { topic, message } = JSON.parse(text);

@@ -3,7 +3,7 @@ import type { SharedBytes } from "../shared/backend.ts";
 import { sharedBytes } from "../shared/encoding.ts";
 import type { Owner } from "../store.ts";
 import { RedisChunks } from "./chunks.ts";
-import { type Connection, keyOf } from "./connection.ts";
+import { keyOf, type RedisConnection } from "./connection.ts";
 import { damaged, type Sealer } from "./seal.ts";
 
 /** A document's large file, in sealed chunks in the document's own hash. */
@@ -15,7 +15,7 @@ export class RedisBlobs {
     this.#inUse.get(id)?.deref() || this.#inUse.delete(id)
   );
 
-  constructor(private readonly connection: Connection, sealer: Sealer) {
+  constructor(private readonly connection: RedisConnection, sealer: Sealer) {
     this.#chunks = new RedisChunks(connection, sealer);
   }
 

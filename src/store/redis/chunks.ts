@@ -1,7 +1,7 @@
 import type { Buffer } from "node:buffer";
 import { noteReleased } from "../../workers/garbage.ts";
 import type { Owner } from "../store.ts";
-import { type Connection, orUnavailable } from "./connection.ts";
+import { orUnavailable, type RedisConnection } from "./connection.ts";
 import type { Sealer } from "./seal.ts";
 
 /** Part of the stored format. Every caller's commands share one connection, and wait behind a chunk at most. */
@@ -18,9 +18,9 @@ const PUT_CHUNK = `
 
 /** Large values, in sealed chunks in the hash at `key`. `name` is authenticated with them. */
 export class RedisChunks {
-  readonly #putChunk: ReturnType<Connection["script"]>;
+  readonly #putChunk: ReturnType<RedisConnection["script"]>;
 
-  constructor(private readonly connection: Connection, private readonly sealer: Sealer) {
+  constructor(private readonly connection: RedisConnection, private readonly sealer: Sealer) {
     this.#putChunk = connection.script("putChunk", PUT_CHUNK);
   }
 

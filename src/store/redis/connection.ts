@@ -46,7 +46,7 @@ export function openClient(url: string, options: RedisOptions = {}): Redis {
 }
 
 /** The connection that calls wait on. It fails at once while the store is down, and never sends a command twice. */
-export class Connection {
+export class RedisConnection {
   readonly client: Redis;
 
   constructor(url: string) {

@@ -16,12 +16,12 @@ import type { Owner } from "../store.ts";
 import { CHUNK_BYTES, RedisChunks } from "./chunks.ts";
 import {
   type Argument,
-  type Connection,
   EVEN_WHEN_FULL,
   keyOf,
   openClient,
   orUnavailable,
   PREFIX,
+  type RedisConnection,
 } from "./connection.ts";
 import type { Sealer } from "./seal.ts";
 
@@ -105,7 +105,11 @@ export class RedisJobs implements JobStore {
   readonly #queue: Queue<Ticket>;
   #worker?: Worker<Ticket>;
 
-  constructor(private readonly url: string, private readonly connection: Connection, private readonly sealer: Sealer) {
+  constructor(
+    private readonly url: string,
+    private readonly connection: RedisConnection,
+    private readonly sealer: Sealer,
+  ) {
     this.#script = connection.script("jobs", SCRIPT);
     this.#chunks = new RedisChunks(connection, sealer);
     this.#queue = new Queue<Ticket>(QUEUE, {

@@ -7,10 +7,10 @@ import {
   tooManyDocuments,
   unknownDocument,
 } from "../rules.ts";
-import type { History, Ledger, Part } from "../shared/backend.ts";
+import type { History, HistoryPart, Ledger } from "../shared/backend.ts";
 import type { Owner } from "../store.ts";
 import { RedisBlobs } from "./blobs.ts";
-import { type Argument, type Connection, EVEN_WHEN_FULL, keyOf } from "./connection.ts";
+import { type Argument, EVEN_WHEN_FULL, keyOf, type RedisConnection } from "./connection.ts";
 import type { Sealer } from "./seal.ts";
 
 const SCRIPT = `
@@ -87,7 +87,7 @@ const SCRIPT = `
   return {'ok'}
 `;
 
-export function redisLedger(connection: Connection, sealer: Sealer, idleSeconds: number): Ledger {
+export function redisLedger(connection: RedisConnection, sealer: Sealer, idleSeconds: number): Ledger {
   const script = connection.script<[Buffer, ...unknown[]]>("ledger", SCRIPT);
   const blobs = new RedisBlobs(connection, sealer);
 
@@ -108,7 +108,7 @@ export function redisLedger(connection: Connection, sealer: Sealer, idleSeconds:
     return reply as Reply;
   }
 
-  async function sealed(owner: Owner, id: string, { stamp, size, bytes }: Part): Promise<Argument[]> {
+  async function sealed(owner: Owner, id: string, { stamp, size, bytes }: HistoryPart): Promise<Argument[]> {
     return [stamp, size, await sealer.seal(owner.id, id, bytes)];
   }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { memoryLocks } from "../memory.ts";
 import { randomHex } from "../rules.ts";
 import type { Locks } from "../store.ts";
-import { type Connection, EVEN_WHEN_FULL, keyOf } from "./connection.ts";
+import { EVEN_WHEN_FULL, keyOf, type RedisConnection } from "./connection.ts";
 
 /** How long a dead replica holds up a document. */
 const LEASE_MILLISECONDS = 6000;
@@ -26,7 +26,7 @@ const RELEASE = `
 `;
 
 /** A lost lease cannot corrupt a document: the ledger refuses a change that does not follow its last one. */
-export function redisLocks(connection: Connection): Locks {
+export function redisLocks(connection: RedisConnection): Locks {
   const lease = connection.script<number>("lease", LEASE), release = connection.script("release", RELEASE);
   const queue = memoryLocks();
 

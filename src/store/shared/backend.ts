@@ -3,7 +3,7 @@ import type { JobStatus } from "../../model/job.ts";
 import type { Locks, Owner, TokenStore, Usage } from "../store.ts";
 
 /** One step in a document's history. */
-export interface Part {
+export interface HistoryPart {
   /** Random, so that a reader can name the last part that it has seen, even after the store has lost writes. */
   stamp: string;
   bytes: Uint8Array;
@@ -15,7 +15,7 @@ export interface Part {
 export type SharedBytes = Uint8Array<SharedArrayBuffer>;
 
 /** The first part. A document's one large file travels beside its encoding, as `blob`. */
-export interface Snapshot extends Part {
+export interface Snapshot extends HistoryPart {
   blob?: SharedBytes;
 }
 
@@ -34,7 +34,7 @@ export interface Ledger {
   create(owner: Owner, id: string, snapshot: Snapshot): Promise<void>;
   read(owner: Owner, id: string, options: { since?: string; orRetired?: boolean }): Promise<History>;
   /** Fails unless `after` is the last stamp. With `whole`, the part replaces all before it. */
-  append(owner: Owner, id: string, part: Part, options: { after: string; whole: boolean }): Promise<void>;
+  append(owner: Owner, id: string, part: HistoryPart, options: { after: string; whole: boolean }): Promise<void>;
   remove(owner: Owner, id: string): Promise<void>;
   retire(owner: Owner, id: string): Promise<void>;
   usage(owner: Owner): Promise<Usage>;

@@ -4,7 +4,7 @@ import type { OldChange, OldDocument } from "../format-1/migrate.ts";
 import { noteReleased } from "../../workers/garbage.ts";
 import { newDocumentId, randomHex } from "../rules.ts";
 import type { DocumentStore, Owner, Repository } from "../store.ts";
-import type { Ledger, Part } from "./backend.ts";
+import type { HistoryPart, Ledger } from "./backend.ts";
 import type { Copies, Copy } from "./copies.ts";
 import { decode, encode, joinBlob, splitBlob } from "./encoding.ts";
 
@@ -120,10 +120,10 @@ class LedgerRepository implements Repository {
   }
 }
 
-function partOf(content: Document | Change, size: number): Part {
+function partOf(content: Document | Change, size: number): HistoryPart {
   return { stamp: randomHex(16), bytes: encode(content), size };
 }
 
-function copyAt(document: Document, { stamp, size, bytes }: Part): Copy {
+function copyAt(document: Document, { stamp, size, bytes }: HistoryPart): Copy {
   return { document, stamp, size, historyBytes: bytes.length, snapshotBytes: bytes.length, snapshotSize: size };
 }

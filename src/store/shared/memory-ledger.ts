@@ -2,7 +2,7 @@
 import { noteReleased } from "../../workers/garbage.ts";
 import { Holdings } from "../holdings.ts";
 import type { Owner, Usage } from "../store.ts";
-import type { History, Ledger, Part, Snapshot } from "./backend.ts";
+import type { History, HistoryPart, Ledger, Snapshot } from "./backend.ts";
 import { changedMeanwhile } from "../rules.ts";
 
 export class MemoryLedger implements Ledger {
@@ -28,7 +28,7 @@ export class MemoryLedger implements Ledger {
     return { whole: seen === 0, parts: unseen.map((part) => part.bytes), blob: unseen[0]?.blob, stamp, size };
   }
 
-  async append(owner: Owner, id: string, part: Part, options: { after: string; whole: boolean }): Promise<void> {
+  async append(owner: Owner, id: string, part: HistoryPart, options: { after: string; whole: boolean }): Promise<void> {
     const parts = this.holdings.get(owner, id), last = parts.at(-1)!;
     if (last.stamp !== options.after) throw changedMeanwhile();
     this.holdings.grow(owner, id, part.size - last.size);

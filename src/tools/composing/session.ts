@@ -36,7 +36,7 @@ export function namesAll(id: string, blockId: string): boolean {
 }
 
 /** The entries that an id names. */
-export interface Found {
+export interface FoundEntries {
   first: number;
   /** The range that holds them, and whatever was put into their page's boxes. */
   start: number;
@@ -89,7 +89,7 @@ export class Session {
   }
 
   /** A call's id names all that it made. */
-  find(blockId: string): Found {
+  find(blockId: string): FoundEntries {
     const { entries } = this.document, id = blockId.trim().toLowerCase();
     const named = (entry: { id: string }): boolean => namesAll(id, entry.id);
     const first = entries.findIndex(named);

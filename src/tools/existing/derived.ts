@@ -13,13 +13,13 @@ export const DERIVE_PARAMETERS = { discard_input: { type: "boolean" } } as const
 const PASSING = new Set(["filled_after_signing", "annotated_after_signing"]);
 
 /** A document that a new one is made from. One that came straight from a source has no id. */
-export interface Input {
+export interface InputDocument {
   id?: string;
   pdf: OpenedDocument;
 }
 
 export interface Derivation {
-  inputs: Input[];
+  inputs: InputDocument[];
   made: EditedPdf;
   discardInput?: boolean;
   /** Protects the new document in place of its inputs' password. */
@@ -29,7 +29,7 @@ export interface Derivation {
 }
 
 /** The password that protects whatever is made from these. Call it before the work, since it can refuse. */
-export function inheritedPassword(inputs: Input[]): string | undefined {
+export function inheritedPassword(inputs: InputDocument[]): string | undefined {
   const passwords = new Set(inputs.map(({ pdf }) => pdf.password).filter(Boolean));
   if (passwords.size <= 1) return [...passwords][0];
   throw new UserError(

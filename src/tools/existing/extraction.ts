@@ -8,7 +8,7 @@ import { pdfOf } from "../pdf-of.ts";
 import type { ToolContext } from "../tool.ts";
 import { warningsField } from "../warnings.ts";
 import { readPdf } from "./derived.ts";
-import { PageReader, type Reading } from "./page-reader.ts";
+import { DocumentReader, type ReadOptions } from "./page-reader.ts";
 import { MAX_REPLY_BYTES, portionOf, Reply } from "./portions.ts";
 
 interface Input extends InputPdf {
@@ -16,7 +16,7 @@ interface Input extends InputPdf {
   unopened: boolean;
 }
 
-interface Request extends Reading {
+interface Request extends ReadOptions {
   pages?: string;
   offset: number;
 }
@@ -63,7 +63,7 @@ export async function readPages(
   context: ToolContext,
 ): Promise<Record<string, unknown>> {
   const { wanted, pages = "all" } = request, stop = performance.now() + MAX_READING_MS;
-  const reader = new PageReader(input, request, context), file = await reader.open(pages);
+  const reader = new DocumentReader(input, request, context), file = await reader.open(pages);
   const indices = parsePageRange(pages, file.pageCount), reply = new Reply();
   const warnings = input.unopened ? [...file.warnings] : [];
   let done = 0, offset = request.offset;

@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors.ts";
 import type { InputPdf } from "../../pdf/core/file.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
-import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type Input, isolation, readPdf } from "./derived.ts";
+import { addDerived, DERIVE_PARAMETERS, inheritedPassword, type InputDocument, isolation, readPdf } from "./derived.ts";
 import { inputOf, renumbered } from "./run-edit.ts";
 
 const MAX_INPUTS = 500;
@@ -32,7 +32,7 @@ export const mergePdfs = defineTool({
     if (names.length > MAX_INPUTS) {
       throw new UserError("limit_exceeded", `More than ${MAX_INPUTS} inputs. Merge them in groups, then merge those.`);
     }
-    const inputs: Input[] = [], pdfs: InputPdf[] = [], opened = document_ids.length > 0;
+    const inputs: InputDocument[] = [], pdfs: InputPdf[] = [], opened = document_ids.length > 0;
     let size = 0, pagesBefore = 0;
     for (const name of names) {
       if (opened) {
@@ -50,7 +50,9 @@ export const mergePdfs = defineTool({
     const merger = { pdfs, opened, newPassword: password !== undefined };
     password ??= inheritedPassword(inputs);
     const { checked, ...made } = await (await isolation()).runIsolated("merge", merger, context.signal);
-    inputs.push(...checked.map((pdf, at): Input => ({ pdf: { kind: "opened", revision: 0, ...pdfs[at], ...pdf } })));
+    inputs.push(
+      ...checked.map((pdf, at): InputDocument => ({ pdf: { kind: "opened", revision: 0, ...pdfs[at], ...pdf } })),
+    );
     return addDerived({ inputs, made, password, discardInput: discard_input }, context);
   },
 });

@@ -10,7 +10,7 @@ import type { ToolContext } from "../tool.ts";
 import { MAX_REPLY_BYTES } from "./portions.ts";
 import { recognizePages } from "./recognize-pages.ts";
 
-export interface Reading {
+export interface ReadOptions {
   wanted: Wanted;
   ocr?: OcrMode;
   language?: string;
@@ -33,14 +33,14 @@ const leftovers = new WeakMap<Uint8Array, Leftover>();
 /** OCR takes seconds a page, so a search after a reading reuses it. */
 const recognitions = new WeakMap<Uint8Array, Map<string, Recognition>>();
 
-export class PageReader {
+export class DocumentReader {
   #results = new Map<number, PageResult>();
   #file!: Leftover["file"];
   #readsAhead: boolean;
 
   constructor(
     private readonly pdf: InputPdf,
-    private readonly reading: Reading,
+    private readonly reading: ReadOptions,
     private readonly context: ToolContext,
   ) {
     this.#readsAhead = !("format" in reading.wanted);

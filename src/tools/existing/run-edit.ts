@@ -2,17 +2,17 @@ import type { InputPdf } from "../../pdf/core/file.ts";
 import type { EDIT_JOBS } from "../../pdf/edit/jobs.ts";
 import { pdfOf } from "../pdf-of.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
-import { addDerived, type Derivation, type Input, isolation } from "./derived.ts";
+import { addDerived, type Derivation, type InputDocument, isolation } from "./derived.ts";
 
 type Edit = "select" | "fill" | "stamp" | "annotate" | "addFields" | "setMetadata" | "replace";
 type JobInput<Job extends keyof typeof EDIT_JOBS> = Parameters<(typeof EDIT_JOBS)[Job]>[0];
 
-export async function inputOf(id: string, context: ToolContext): Promise<Input> {
+export async function inputOf(id: string, context: ToolContext): Promise<InputDocument> {
   return { id, pdf: await pdfOf(await context.documents.get(id), context) };
 }
 
 /** The input, with its warnings following their pages to new numbers. Those of a page that has none are dropped. */
-export function renumbered(input: Input, newNumber: (pageNumber: number) => number | undefined): Input {
+export function renumbered(input: InputDocument, newNumber: (pageNumber: number) => number | undefined): InputDocument {
   const warnings = input.pdf.warnings.flatMap((warning) => {
     if (!warning.page_number) return [warning];
     const page_number = newNumber(warning.page_number);
@@ -25,7 +25,7 @@ export function renumbered(input: Input, newNumber: (pageNumber: number) => numb
 export async function runEdit<Job extends Edit>(
   job: Job,
   options: Omit<JobInput<Job>, keyof InputPdf>,
-  { input, ...derivation }: { input: Input } & Pick<Derivation, "discardInput" | "fields">,
+  { input, ...derivation }: { input: InputDocument } & Pick<Derivation, "discardInput" | "fields">,
   context: ToolContext,
 ): Promise<ToolResult> {
   const request = { ...options, bytes: input.pdf.bytes, password: input.pdf.password } as JobInput<Job>;

@@ -3,7 +3,7 @@ import type { PreparedPdf } from "../../pdf/sign/prepare.ts";
 import type { Signer } from "../../pdf/sign/signer.ts";
 import { type ArgumentsOf, defineTool, DOCUMENT_ID, lazy, type ToolContext } from "../tool.ts";
 import { groupWarnings } from "../warnings.ts";
-import { addDerived, DERIVE_PARAMETERS, type Input, isolation } from "./derived.ts";
+import { addDerived, DERIVE_PARAMETERS, type InputDocument, isolation } from "./derived.ts";
 import { inputOf } from "./run-edit.ts";
 
 const signing = lazy(() => import("../../pdf/sign/seal.ts"));
@@ -61,7 +61,7 @@ export const signPdf = defineTool({
 async function prepare(
   args: Arguments,
   context: ToolContext,
-): Promise<{ signer: Signer; input: Input; prepared: PreparedPdf }> {
+): Promise<{ signer: Signer; input: InputDocument; prepared: PreparedPdf }> {
   const { reason, field } = args;
   if (reason && reason.length > MAX_REASON_LENGTH) {
     throw new UserError("limit_exceeded", `reason has more than ${MAX_REASON_LENGTH} characters. Shorten it.`);

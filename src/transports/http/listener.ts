@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Address, Certificate, Listener } from "../network/service.ts";
 import { Http1Connection } from "./http1/connection.ts";
-import { Connection } from "./http2/connection.ts";
+import { Http2Connection } from "./http2/connection.ts";
 import { LIMITS } from "./limits.ts";
 import { Peer } from "./peer.ts";
 import type { Handler, Socket } from "./stream.ts";
@@ -93,7 +93,7 @@ async function converse(socket: Socket, peer: Peer, handle: Handler): Promise<vo
     close: () => peer.close(),
   };
   const isHttp2 = buffer.toString("latin1", 0, HTTP2_METHOD.length) === HTTP2_METHOD;
-  await new (isHttp2 ? Connection : Http1Connection)(rewound, peer, handle).ended;
+  await new (isHttp2 ? Http2Connection : Http1Connection)(rewound, peer, handle).ended;
   // Closing with frames unread could destroy the GOAWAY that says why.
   if (isHttp2) await sleep(GOODBYE_MILLISECONDS);
 }

@@ -1,7 +1,7 @@
 import { jsonLine } from "../../assets/json-line.ts";
 
 /** What the reading thread passes to the engine. */
-export type Input =
+export type StdioInput =
   | { kind: "line"; text: string; cancels?: boolean }
   /** The two ends of a line that was too long. */
   | { kind: "oversized"; start: string; end: string }
@@ -57,7 +57,7 @@ export class StdioLink {
   }
 
   /** For the engine, as it takes a line. */
-  take({ text, cancels }: Input & { kind: "line" }): void {
+  take({ text, cancels }: StdioInput & { kind: "line" }): void {
     if (cancels) Atomics.add(this.#counters, CANCELS_TAKEN, 1);
     const backlog = Atomics.sub(this.#counters, BACKLOG, text.length + LINE_OVERHEAD);
     if (backlog > MAX_BACKLOG) Atomics.notify(this.#counters, BACKLOG);

@@ -1,7 +1,7 @@
 import { LineSplitter } from "./lines.ts";
-import { type Input, MAX_MESSAGE_BYTES, type StdioLink } from "./stdio-link.ts";
+import { MAX_MESSAGE_BYTES, type StdioInput, type StdioLink } from "./stdio-link.ts";
 
-export type LineReceiver = (input: Input) => void;
+export type LineReceiver = (input: StdioInput) => void;
 
 const READ_BYTES = 256 * 2 ** 10;
 /** Only lines that might be a ping or a cancellation are parsed here. */

@@ -2,7 +2,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types";
 import { setImmediate } from "node:timers";
 import { ErrorCode, JSONRPCMessageSchema } from "./sdk.ts";
-import { type Input, MAX_MESSAGE_BYTES, type StdioLink } from "./stdio-link.ts";
+import { MAX_MESSAGE_BYTES, type StdioInput, type StdioLink } from "./stdio-link.ts";
 
 /** Parsing a message of nothing but empty arrays would take seconds, and most of a gigabyte. */
 const MAX_BRACKETS = 2_000_000;
@@ -43,7 +43,7 @@ export class StdioTransport implements Transport {
     return Promise.resolve();
   }
 
-  receive(input: Input): void {
+  receive(input: StdioInput): void {
     switch (input.kind) {
       case "line":
         this.link.take(input);

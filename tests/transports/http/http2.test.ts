@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { setImmediate as turn } from "node:timers/promises";
-import { Connection } from "../../../src/transports/http/http2/connection.ts";
+import { Http2Connection } from "../../../src/transports/http/http2/connection.ts";
 import { encodeFields, fieldDecoder } from "../../../src/transports/http/http2/fields.ts";
 import * as h2 from "../../../src/transports/http/http2/frames.ts";
 import { Peer } from "../../../src/transports/http/peer.ts";
@@ -35,7 +35,7 @@ async function converse(pieces, { step = Infinity, serve = echo } = {}) {
     write: (bytes) => Promise.resolve(written.push(Buffer.from(bytes)) && bytes.length),
     close() {},
   };
-  await new Connection(
+  await new Http2Connection(
     socket,
     new Peer(socket),
     (stream) => handlers.push(serve(stream).catch((error) => assertEquals(error.name, "AbortError"))),

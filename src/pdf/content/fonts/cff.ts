@@ -18,7 +18,7 @@ export const [LAST_PREDEFINED_CHARSET, LAST_PREDEFINED_ENCODING] = [2, 1];
 const HAS_SUPPLEMENT = 0x80;
 
 /** What was read, and where it lies. */
-export interface Table<Item> {
+export interface CffTable<Item> {
   items: Item[];
   start: number;
   end: number;
@@ -28,12 +28,12 @@ export interface Table<Item> {
 export type Dict = Map<number, { operands: number[]; bytes: Buffer }>;
 
 export class CffProgram {
-  readonly names: Table<Buffer>;
+  readonly names: CffTable<Buffer>;
   readonly top: Dict;
-  readonly strings: Table<Buffer>;
-  readonly charStrings: Table<Buffer>;
+  readonly strings: CffTable<Buffer>;
+  readonly charStrings: CffTable<Buffer>;
   /** For each glyph, the id of its name, or its CID. */
-  readonly charset: Table<number>;
+  readonly charset: CffTable<number>;
 
   constructor(readonly bytes: Buffer) {
     this.names = readIndex(bytes, bytes.readUInt8(2));
@@ -66,7 +66,7 @@ export class CffProgram {
   }
 
   /** The glyph of each code, in a font with an encoding of its own. */
-  ownEncoding(): Table<number> {
+  ownEncoding(): CffTable<number> {
     const { bytes } = this, start = this.offsetOf(CFF.encoding), items: number[] = [];
     const format = bytes.readUInt8(start);
     let at = start + 2, glyph = 1;
@@ -80,7 +80,7 @@ export class CffProgram {
     return { items, start, end: at };
   }
 
-  #readCharset(): Table<number> {
+  #readCharset(): CffTable<number> {
     const { bytes } = this, start = this.offsetOf(CFF.charset), count = this.charStrings.items.length;
     if (start <= LAST_PREDEFINED_CHARSET) {
       const { cffCharsets, cffStrings } = fontTables(), names = this.hasCids ? undefined : cffCharsets[start - 1];
@@ -98,7 +98,7 @@ export class CffProgram {
   }
 }
 
-export function readIndex(bytes: Buffer, start: number): Table<Buffer> {
+export function readIndex(bytes: Buffer, start: number): CffTable<Buffer> {
   const count = bytes.readUInt16BE(start);
   if (count === 0) return { items: [], start, end: start + 2 };
   const size = bytes.readUInt8(start + 2), before = start + 2 + (count + 1) * size;

@@ -11,11 +11,11 @@ import {
   valueAt,
 } from "../../core/objects.ts";
 import { decodeRows } from "../../core/unpack.ts";
-import type { FontFace } from "../page-content.ts";
+import type { PdfFace } from "../page-content.ts";
 import { CffProgram } from "./cff.ts";
 import { CMap, cmapOf, predefinedCMap } from "./cmap.ts";
 import { faceOf } from "./face.ts";
-import { Font, isLegible, type Meaning } from "./font.ts";
+import { isLegible, type Meaning, PdfFont } from "./font.ts";
 import { textOfGlyphName } from "./glyph-names.ts";
 import { unlessDamaged } from "./program.ts";
 import { textOfSymbol } from "./symbols.ts";
@@ -25,8 +25,8 @@ import { TrueTypeProgram } from "./truetype.ts";
 type WidthRange = [first: number, last: number, widths: PDFArray | number];
 
 /** A Type 0 font: codes of one to four bytes select the glyphs of a descendant by number. */
-export class CompositeFont extends Font {
-  readonly face: FontFace;
+export class CompositeFont extends PdfFont {
+  readonly face: PdfFace;
   override readonly cmap: CMap;
   readonly descendant: PDFDict | undefined;
   readonly #widths: WidthRange[];

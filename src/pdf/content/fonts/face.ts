@@ -1,6 +1,6 @@
 import type { PDFDict } from "pdf-lib";
 import { numberAt, textAt } from "../../core/objects.ts";
-import type { FontFace } from "../page-content.ts";
+import type { PdfFace } from "../page-content.ts";
 
 export const FONT_FLAG = { fixedPitch: 1, symbolic: 4, italic: 0x40, forceBold: 0x40000 };
 export const SUBSET_PREFIX = /^[A-Z]{6}\+/;
@@ -21,7 +21,7 @@ const MONOSPACE = /courier|mono(?!type)|consol|menlo|typewriter|NimbusMon|^(CM|S
 const SPACE_WIDTH = 0.27;
 
 /** `widths` are those that the font lists, and `spaceWidth` that of its space if it has one. */
-export function faceOf(font: PDFDict, descriptor: PDFDict | undefined, widths: number[], spaceWidth = 0): FontFace {
+export function faceOf(font: PDFDict, descriptor: PDFDict | undefined, widths: number[], spaceWidth = 0): PdfFace {
   const name = (textAt(font, "BaseFont") ?? textAt(descriptor, "FontName") ?? "").replace(SUBSET_PREFIX, "");
   const flags = numberAt(descriptor, "Flags") ?? 0, used = widths.filter((width) => width > 0);
   const stated = flags & FONT_FLAG.forceBold ? 700 : numberAt(descriptor, "FontWeight") || 400;

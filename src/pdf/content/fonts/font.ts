@@ -1,7 +1,7 @@
 import type { PDFDict } from "pdf-lib";
 import { valueAt } from "../../core/objects.ts";
 import { unicodeMapKey } from "../../write/fonts/shape-text.ts";
-import type { FontFace } from "../page-content.ts";
+import type { PdfFace } from "../page-content.ts";
 import { type CMap, cmapOf } from "./cmap.ts";
 import { type Program, programIn, programStreamOf } from "./program.ts";
 
@@ -28,8 +28,8 @@ const ADOBE_VARIANTS = /[\uf730-\uf739\uf761-\uf77a]/g, ADOBE_OFFSET = 0xf700;
 const BACKWARDS = /^(?:\p{Mn}+(?=\p{L})[\u05d0-\u08ff]|(?!الل)[اأإآدذرزو]\p{L}|هلل|\p{sc=Arabic}\u200c$)/u;
 
 /** What a font's codes say and how far they advance, each worked out on first use. */
-export abstract class Font {
-  abstract readonly face: FontFace;
+export abstract class PdfFont {
+  abstract readonly face: PdfFace;
   /** Splits strings into codes. Unset where each byte is one. */
   readonly cmap?: CMap;
   /** The height of a letter's body: 1, but for a Type 3 font, which has a scale of its own and may be upside down. */

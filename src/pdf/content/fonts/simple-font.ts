@@ -2,9 +2,9 @@ import { type PDFDict, PDFName, PDFNumber, PDFRawStream } from "pdf-lib";
 import { dictAt, itemsAt, nameAt, numberAt, numbersAt, textAt } from "../../core/objects.ts";
 import { valuesIn } from "../../core/reachable.ts";
 import { decodeRows } from "../../core/unpack.ts";
-import type { FontFace } from "../page-content.ts";
+import type { PdfFace } from "../page-content.ts";
 import { faceOf, FONT_FLAG } from "./face.ts";
-import { Font, isLegible, type Meaning } from "./font.ts";
+import { isLegible, type Meaning, PdfFont } from "./font.ts";
 import { textOfGlyphName } from "./glyph-names.ts";
 import { programStreamOf, unlessDamaged } from "./program.ts";
 import { textOfSymbol } from "./symbols.ts";
@@ -19,8 +19,8 @@ const LIGATURE = /^(ff[il]?|f[il])$/;
 const TEX_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"], TEX_LIGATURE_STARTS = [0x0b, 0x1b];
 
 /** A Type 1, TrueType or Type 3 font: one byte a glyph. */
-export class SimpleFont extends Font {
-  readonly face: FontFace;
+export class SimpleFont extends PdfFont {
+  readonly face: PdfFace;
   override readonly em: number = 1;
   readonly isType3: boolean;
   readonly differences: (string | undefined)[] = [];

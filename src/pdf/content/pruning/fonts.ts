@@ -10,7 +10,7 @@ import { deflatedStream } from "../../write/deflate.ts";
 import { overwrite } from "../canvas.ts";
 import { CffProgram } from "../fonts/cff.ts";
 import { CompositeFont } from "../fonts/composite-font.ts";
-import type { Font, FontGlyph } from "../fonts/font.ts";
+import type { FontGlyph, PdfFont } from "../fonts/font.ts";
 import { type Program, unlessDamaged } from "../fonts/program.ts";
 import type { SimpleFont } from "../fonts/simple-font.ts";
 import { TrueTypeProgram } from "../fonts/truetype.ts";
@@ -20,7 +20,7 @@ import { prunedTrueType } from "./truetype.ts";
 import { prunedType1 } from "./type1.ts";
 
 export interface FontUse {
-  font: Font;
+  font: PdfFont;
   shown: FontGlyph[];
 }
 
@@ -131,7 +131,7 @@ function pruneCidTables(font: CompositeFont, shown: FontGlyph[]): void {
   put(font.dict, "DescendantFonts", [context.register(descendant)]);
 }
 
-function unicodeMapSyntax(font: Font, shown: FontGlyph[]): string {
+function unicodeMapSyntax(font: PdfFont, shown: FontGlyph[]): string {
   const lines = shown.toSorted((a, b) => a.code - b.code).flatMap(({ code, length }) => {
     const text = font.unicodeMap!.textOf(code);
     const digits = text === undefined ? undefined : Buffer.from(text, "utf16le").swap16().toString("hex");

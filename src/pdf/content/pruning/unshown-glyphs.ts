@@ -3,18 +3,18 @@ import { formOf } from "../../core/fields.ts";
 import { dictAt, nameAt, streamAt, textAt } from "../../core/objects.ts";
 import type { PdfPage } from "../../core/pages.ts";
 import { valuesIn } from "../../core/reachable.ts";
-import type { Canvas } from "../canvas.ts";
+import type { PdfCanvas } from "../canvas.ts";
 import { everyCanvas } from "../every-canvas.ts";
 import { SUBSET_PREFIX } from "../fonts/face.ts";
 import { fontOf } from "../fonts/font-of.ts";
-import type { Font, FontGlyph } from "../fonts/font.ts";
+import type { FontGlyph, PdfFont } from "../fonts/font.ts";
 import { programStreamOf } from "../fonts/program.ts";
 import { Interpreter } from "../interpreter.ts";
 import { type FontUse, pruneProgram, pruneTables } from "./fonts.ts";
 
 const PRINTABLE_ASCII = 95;
 
-type Codes = Map<Font, Set<number>>;
+type Codes = Map<PdfFont, Set<number>>;
 
 /** For a file that has lost pages: takes out of subset fonts the characters that nothing shows any longer. */
 export function eraseUnshownGlyphs(context: PDFContext, pages: PdfPage[]): void {
@@ -35,12 +35,12 @@ export function eraseUnshownGlyphs(context: PDFContext, pages: PdfPage[]): void 
 /** Prunes each subset font of which one of these codes is shown nowhere. If content cannot be followed, all stay. */
 export function eraseIfUnshown(context: PDFContext, pages: PdfPage[], suspects: Codes): void {
   const unseen: Codes = new Map([...suspects].filter(([font, codes]) => codes.size > 0 && isSubset(font.dict)));
-  const shown = new Map<Font, Set<FontGlyph>>(), drawn = new Set<PDFRawStream>();
+  const shown = new Map<PdfFont, Set<FontGlyph>>(), drawn = new Set<PDFRawStream>();
   for (const canvas of everyCanvas(context, pages, drawn)) {
     // In most files every letter has turned up after a few pages.
     if (unseen.size === 0 || !new GlyphCensus(canvas, shown, unseen).count(drawn)) return;
   }
-  const useOf = (font: Font): FontUse => ({ font, shown: [...shown.get(font) ?? []] });
+  const useOf = (font: PdfFont): FontUse => ({ font, shown: [...shown.get(font) ?? []] });
   const sharers = Map.groupBy(new Set([...unseen.keys(), ...shown.keys()]), (font) => programStreamOf(font.descriptor));
   for (const [stream, fonts] of sharers) {
     if (stream && fonts.some((font) => unseen.has(font))) pruneProgram(stream, fonts.map(useOf));
@@ -60,7 +60,7 @@ function fontsForTyping(context: PDFContext): Set<unknown> {
 }
 
 /** The codes that a font holds only because they were used. Some producers, and we too, always include all of ASCII. */
-function tellingCodes({ unicodeMap }: Font): Set<number> {
+function tellingCodes({ unicodeMap }: PdfFont): Set<number> {
   const codes = [...unicodeMap?.codes() ?? []];
   const others = codes.filter((code) => !/^[ -~]$/.test(unicodeMap!.textOf(code)!));
   return new Set(codes.length - others.length >= PRINTABLE_ASCII ? others : codes);
@@ -68,7 +68,7 @@ function tellingCodes({ unicodeMap }: Font): Set<number> {
 
 /** Notes each glyph that is shown, and strikes its code from `unseen`. */
 class GlyphCensus extends Interpreter {
-  constructor(canvas: Canvas, private readonly shown: Map<Font, Set<FontGlyph>>, private readonly unseen: Codes) {
+  constructor(canvas: PdfCanvas, private readonly shown: Map<PdfFont, Set<FontGlyph>>, private readonly unseen: Codes) {
     super(canvas);
   }
 
@@ -79,7 +79,7 @@ class GlyphCensus extends Interpreter {
     return !this.incomplete;
   }
 
-  protected showText(font: Font): void {
+  protected showText(font: PdfFont): void {
     const { glyphs, count } = this.cursor, shown = this.shown.get(font) ?? new Set(), unseen = this.unseen.get(font);
     this.shown.set(font, shown);
     for (let at = 0; at < count; at++) {

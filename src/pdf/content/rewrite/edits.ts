@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 
 /** Where an operation lies in its stream. */
-export interface Span {
+export interface StreamSpan {
   start: number;
   end: number;
 }
@@ -12,7 +12,7 @@ export function numberSyntax(value: number): string {
 
 /** A content stream with some of its operations replaced, and the rest as it was written. */
 export class Edits {
-  readonly #edits: (Span & { syntax: string })[] = [];
+  readonly #edits: (StreamSpan & { syntax: string })[] = [];
 
   constructor(readonly content: Uint8Array) {}
 
@@ -20,7 +20,7 @@ export class Edits {
     return this.#edits.length === 0;
   }
 
-  replace({ start, end }: Span, syntax: string): void {
+  replace({ start, end }: StreamSpan, syntax: string): void {
     this.#edits.push({ start, end, syntax });
   }
 

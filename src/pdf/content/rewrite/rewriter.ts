@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { type PDFDict, PDFName, PDFRawStream, type PDFRef } from "pdf-lib";
 import { ensureDict } from "../../core/objects.ts";
-import { type Canvas, overwrite } from "../canvas.ts";
-import type { Font } from "../fonts/font.ts";
+import { overwrite, type PdfCanvas } from "../canvas.ts";
+import type { PdfFont } from "../fonts/font.ts";
 import { Interpreter } from "../interpreter.ts";
 import { Balance } from "../scan.ts";
 import { Edits } from "./edits.ts";
@@ -10,7 +10,7 @@ import { TextEdits } from "./text-edits.ts";
 
 /** What the rewriting of a file's canvases has in common, and leaves for the clearing up. */
 export class RewriteLog {
-  readonly removedCodes = new Map<Font, Set<number>>();
+  readonly removedCodes = new Map<PdfFont, Set<number>>();
   /** Images and forms for which some place now draws a changed copy. */
   readonly replaced = new Set<PDFRawStream>();
   readonly #copies = new Map<PDFRawStream, Map<string, PDFRef | undefined>>();
@@ -44,7 +44,7 @@ export class Rewriter extends Interpreter {
   #finished?: Stream;
 
   constructor(
-    canvas: Canvas,
+    canvas: PdfCanvas,
     private readonly doomed: Pick<Set<number>, "has">,
     protected readonly log = new RewriteLog(),
   ) {
@@ -80,7 +80,7 @@ export class Rewriter extends Interpreter {
     this.stream.text.follow(operator, lexer);
   }
 
-  protected showText(font: Font): void {
+  protected showText(font: PdfFont): void {
     const { cursor, doomed } = this, first = this.glyphCount;
     let loses = false;
     this.glyphCount += cursor.count;

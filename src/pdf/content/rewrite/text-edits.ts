@@ -2,7 +2,7 @@ import type { GraphicsState } from "../graphics-state.ts";
 import type { Lexer } from "../lexer.ts";
 import { OP } from "../operators.ts";
 import type { TextCursor } from "../text-cursor.ts";
-import { type Edits, numberSyntax, type Span } from "./edits.ts";
+import { type Edits, numberSyntax, type StreamSpan } from "./edits.ts";
 
 /**
  * Removes glyphs along with the moves that led to them: many producers place each glyph on its own, and the distances
@@ -10,7 +10,7 @@ import { type Edits, numberSyntax, type Span } from "./edits.ts";
  */
 export class TextEdits {
   /** The moves since the last glyph, with what must be kept of each. */
-  #moves: (Span & { rest: string })[] = [];
+  #moves: (StreamSpan & { rest: string })[] = [];
   /** A rewritten operator has changed the line's matrix, so what follows cannot be placed relative to it. */
   #adrift = false;
 

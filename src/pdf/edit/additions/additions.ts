@@ -1,15 +1,15 @@
 // What an edit adds to a file is tagged where the file is, and the file keeps each claim to conform that still holds.
 import { type PDFContext, PDFDict, PDFNull, type PDFObject, PDFRef } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
-import { claimOf, removeConformance, type Standard, withdrawClaims } from "../../core/claims.ts";
+import { type ClaimedStandard, claimOf, removeConformance, withdrawClaims } from "../../core/claims.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, type Literal, textAt } from "../../core/objects.ts";
 import type { PdfPage } from "../../core/pages.ts";
 import { editPdf } from "../edit.ts";
 import { isOverlong, staysArchival } from "./archival.ts";
-import { Tagger } from "./tagger.ts";
+import { AdditionTagger } from "./tagger.ts";
 
-const KEEPABLE: Standard[] = ["PDF/A", "PDF/UA"];
+const KEEPABLE: ClaimedStandard[] = ["PDF/A", "PDF/UA"];
 /** The entries that a screen reader speaks. */
 const SPOKEN = ["Contents", "Title", "TU"];
 
@@ -30,7 +30,7 @@ export class Additions {
   isDescribed = true;
   #hasOverlongText = false;
   readonly #lastOld: number;
-  #tagger?: { made?: Tagger };
+  #tagger?: { made?: AdditionTagger };
 
   /** The tags of a signed file stay as they are: a change to one reaches all that points into the tree. */
   constructor(
@@ -42,8 +42,8 @@ export class Additions {
   }
 
   /** Reads the structure tree on first use. Undefined if nothing is to be tagged. */
-  get tagger(): Tagger | undefined {
-    return (this.#tagger ??= { made: this.isSigned ? undefined : Tagger.of(this.context, this.pages) }).made;
+  get tagger(): AdditionTagger | undefined {
+    return (this.#tagger ??= { made: this.isSigned ? undefined : AdditionTagger.of(this.context, this.pages) }).made;
   }
 
   /** The entries that make a link or a bookmark lead to the top of a page. */
@@ -81,7 +81,8 @@ export class Additions {
       for (const name of SPOKEN) this.noteWords(textAt(dict, name) ?? "");
     }
     const archive = claimOf(context, "PDF/A"), isDrawn = !warnings.some(({ code }) => code === "missing_glyph");
-    const isAccessible = isTagged && this.isDescribed, holding: Standard[] = isDrawn && isAccessible ? ["PDF/UA"] : [];
+    const isAccessible = isTagged && this.isDescribed,
+      holding: ClaimedStandard[] = isDrawn && isAccessible ? ["PDF/UA"] : [];
     // Level A asks for tags as well.
     const isArchival = archive && isDrawn && !this.#hasOverlongText &&
       (isAccessible || !archive.includes("conformance=A"));

@@ -18,10 +18,10 @@ import type { PdfPage } from "../../core/pages.ts";
 import { contentOf } from "../../core/unpack.ts";
 import { readNumberTree } from "../../core/trees.ts";
 import { textString } from "../../write/strings.ts";
-import { kidsOf, type Leaf, leavesOf, MAX_MARK, type TagNode } from "../assemble/tag-tree.ts";
+import { kidsOf, type Leaf, leavesOf, MAX_MARK, type StructureNode } from "../assemble/tag-tree.ts";
 
 /** What ties content on a page to its element. */
-export interface Mark {
+export interface TagMark {
   tag: string;
   id: number;
 }
@@ -31,7 +31,7 @@ const GROUPS = new Set<string | undefined>(["Document", "DocumentFragment", "Par
 /** What a screen reader says of an annotation that has no words of its own. */
 const SPOKEN: Record<string, string> = { StrikeOut: "Strikeout", Square: "Box" };
 
-export class Tagger {
+export class AdditionTagger {
   readonly #context: PDFContext;
   readonly #refOf: (object: PDFObject) => PDFRef;
   readonly #leaves: Map<PDFDict | undefined, Leaf[]>;
@@ -46,9 +46,9 @@ export class Tagger {
   readonly #owners = new Map<PdfPage, (PDFObject | undefined)[]>();
 
   /** Undefined for a file with no tags. */
-  static of(context: PDFContext, pages: PdfPage[]): Tagger | undefined {
+  static of(context: PDFContext, pages: PdfPage[]): AdditionTagger | undefined {
     const root = dictAt(catalogOf(context), "StructTreeRoot");
-    return root && new Tagger(root, pages);
+    return root && new AdditionTagger(root, pages);
   }
 
   private constructor(private readonly root: PDFDict, private readonly pages: PdfPage[]) {
@@ -80,14 +80,14 @@ export class Tagger {
   }
 
   /** A new element, for content that is about to be painted. */
-  content(page: PdfPage, tag: string, entries: Record<string, Literal> = {}): Mark {
+  content(page: PdfPage, tag: string, entries: Record<string, Literal> = {}): TagMark {
     const owners = this.#ownersOn(page), id = owners.length;
     owners.push(this.#add(page, { S: tag, K: id, ...entries }));
     return { tag, id };
   }
 
   /** A widget's element holds its picture from now on, as a field on paper. `Role` says of what kind. */
-  flattened(page: PdfPage, widget: PDFDict, Role: string): Mark {
+  flattened(page: PdfPage, widget: PDFDict, Role: string): TagMark {
     const leaf = this.#leaves.get(page.dict)?.find(({ kid }) =>
       kid instanceof PDFDict && dictAt(kid, "Obj") === widget
     );
@@ -150,7 +150,7 @@ export class Tagger {
 
   /** The parent for a new element, and the kid that it follows. */
   #placeOn(page: PdfPage): [parent: PDFDict, after?: PDFDict] {
-    let last: TagNode | undefined = this.#leavesUpTo(page).at(-1)?.owner;
+    let last: StructureNode | undefined = this.#leavesUpTo(page).at(-1)?.owner;
     while (last?.parent && !GROUPS.has(this.#roleOf(last.parent.dict))) last = last.parent;
     if (last?.parent) return [last.parent.dict, last.dict];
     const top = last?.dict ?? kidsOf(this.root)[0], isGroup = top instanceof PDFDict && GROUPS.has(this.#roleOf(top));

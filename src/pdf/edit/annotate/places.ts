@@ -8,7 +8,7 @@ import { viewOf } from "../../core/geometry.ts";
 import type { Objects } from "../../core/load.ts";
 import { shownBoxOf } from "../../core/shown.ts";
 import { readStructure } from "../../extract/pages.ts";
-import { findOnPage, type Found, querySearch } from "../../structure/search/find.ts";
+import { findOnPage, querySearch, type SearchHit } from "../../structure/search/find.ts";
 import { requireOnPage } from "../on-page.ts";
 import { NOTE_SIZE } from "./add.ts";
 import type { AnnotationRequest } from "./annotate.ts";
@@ -79,6 +79,6 @@ function inMargin(box: Rect, pageWidth: number): Rect {
   return { x, y: box.y, width: NOTE_SIZE, height: NOTE_SIZE };
 }
 
-function turnsOf({ glyphs: [{ run }] }: Found): number {
+function turnsOf({ glyphs: [{ run }] }: SearchHit): number {
   return Math.round(Math.atan2(run.dy, run.dx) / (Math.PI / 2)) & 3;
 }

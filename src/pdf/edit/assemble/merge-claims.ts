@@ -2,12 +2,12 @@
 import { crc32 } from "node:zlib";
 import type { PDFContext } from "pdf-lib";
 import type { Warning } from "../../../model/warning.ts";
-import { claimOf, conformanceRemoved, removeConformance, type Standard } from "../../core/claims.ts";
+import { type ClaimedStandard, claimOf, conformanceRemoved, removeConformance } from "../../core/claims.ts";
 import { leavesDrawingToViewer } from "../../core/fields.ts";
 import { catalogOf, dictsAt, streamAt } from "../../core/objects.ts";
 import { decodeStream } from "../../core/streams.ts";
 
-export const MERGEABLE: Standard[] = ["PDF/A", "PDF/UA"];
+export const MERGEABLE: ClaimedStandard[] = ["PDF/A", "PDF/UA"];
 
 /** For each of `MERGEABLE`, what the input claims; "" for nothing. */
 export function claimsOf(context: PDFContext): string[] {

@@ -14,7 +14,7 @@ import {
 } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { type NameTree, treeKey, treeKeyString, writeNameTree } from "../../core/trees.ts";
-import { type Bookmark, readOutline, writeOutline } from "../../core/outline.ts";
+import { type OutlineItem, readOutline, writeOutline } from "../../core/outline.ts";
 
 /** A destination on a page that is being left out. One that never led anywhere is undefined. */
 const DROPPED = Symbol();
@@ -46,7 +46,7 @@ export function repairNavigation(
     removeDicts(page.dict, "Annots", (dict) => dead.has(dict));
     losses.links += dead.size;
   }
-  const prune = (bookmarks: Bookmark[]): Bookmark[] =>
+  const prune = (bookmarks: OutlineItem[]): OutlineItem[] =>
     bookmarks.flatMap((bookmark) => {
       const { dict } = bookmark;
       const isFolder = !valueAt(dict, "Dest") && !valueAt(dict, "A") && bookmark.children.length > 0;

@@ -3,7 +3,7 @@ import { catalogOf, dictAt, put, refFinder, remove, removeDicts } from "../../co
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
 import { runsOf } from "../../structure/lists.ts";
 import { structureUnder } from "../../core/tags.ts";
-import { indexTree, kidsOf, type Leaf, leavesOf, type TagNode } from "./tag-tree.ts";
+import { indexTree, kidsOf, type Leaf, leavesOf, type StructureNode } from "./tag-tree.ts";
 
 /** A page of the result, and the page of the input that it is or repeats. */
 export interface SelectedPage {
@@ -37,8 +37,8 @@ export class TagSelector {
     const kids = new Map<PDFDict, PDFObject[]>([[root, []]]), sizes = new Map<PDFDict, [kept: number, whole: number]>();
     const hasOneTop = kidsOf(root).length === 1;
     for (const run of runsOf(placements, (each, last) => each.sourceIndex <= last.sourceIndex)) {
-      const copies = new Map<TagNode, PDFDict>();
-      const copyOf = (element: TagNode | undefined): PDFDict => {
+      const copies = new Map<StructureNode, PDFDict>();
+      const copyOf = (element: StructureNode | undefined): PDFDict => {
         if (!element) return root;
         if (copies.has(element)) return copies.get(element)!;
         // The first use is the element itself, so that whatever points at it still does.
@@ -61,7 +61,7 @@ export class TagSelector {
         if (!dictAt(owner, "Pg")) put(owner, "Pg", placement.page.ref);
         const kid = this.#kidFor(leaf, placement, owner, refOf);
         if (kid) kids.get(owner)!.push(kid);
-        for (let at: TagNode | undefined = leaf.owner; at; at = at.parent) sizes.get(copyOf(at))![0]++;
+        for (let at: StructureNode | undefined = leaf.owner; at; at = at.parent) sizes.get(copyOf(at))![0]++;
       }
     }
     const gone = new Set<PDFObject>(this.#elements.filter((dict) => !kids.has(dict)));

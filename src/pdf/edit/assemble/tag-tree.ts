@@ -6,16 +6,16 @@ import { reachableDicts } from "../../core/reachable.ts";
 import { structureUnder } from "../../core/tags.ts";
 import { type NameTree, treeKey, writeNameTree } from "../../core/trees.ts";
 
-export interface TagNode {
+export interface StructureNode {
   dict: PDFDict;
-  parent?: TagNode;
+  parent?: StructureNode;
   /** How many leaves lie under it. */
   size: number;
 }
 
 /** Marked content, a reference to an annotation, or (without `kid`) the inside of an empty element. */
 export interface Leaf {
-  owner: TagNode;
+  owner: StructureNode;
   kid?: PDFNumber | PDFDict;
   page?: PDFDict;
   order: number;
@@ -37,7 +37,7 @@ export function isElement(kid: PDFObject): kid is PDFDict {
 export function leavesOf(root: PDFDict, pages: PdfPage[]): Leaf[] {
   const homes = new Map(pages.flatMap((page) => annotationsOf(page).map((annotation) => [annotation, page.dict])));
   const leaves: Leaf[] = [], seen = new Set<PDFDict>();
-  const waiting: [kid: PDFObject | undefined, owner?: TagNode, page?: PDFDict][] = kidsOf(root).reverse().map((
+  const waiting: [kid: PDFObject | undefined, owner?: StructureNode, page?: PDFDict][] = kidsOf(root).reverse().map((
     kid,
   ) => [kid]);
   for (let next = waiting.pop(); next; next = waiting.pop()) {
@@ -54,7 +54,7 @@ export function leavesOf(root: PDFDict, pages: PdfPage[]): Leaf[] {
       const reference = kid instanceof PDFDict ? kid : undefined;
       const page = homes.get(dictAt(reference, "Obj")!) ?? dictAt(reference, "Pg") ?? inherited;
       leaves.push({ owner, kid, page, order: leaves.length });
-      for (let at: TagNode | undefined = owner; at; at = at.parent) at.size++;
+      for (let at: StructureNode | undefined = owner; at; at = at.parent) at.size++;
     }
   }
   return leaves;

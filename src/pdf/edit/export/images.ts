@@ -11,7 +11,7 @@ import { pngOfRows } from "../../render/png.ts";
 import { isPlainlyJpeg } from "../images/coding.ts";
 import { rasterOf } from "../images/decode.ts";
 import type { Parts } from "./parts.ts";
-import type { Raster } from "../images/raster.ts";
+import type { PixelRaster } from "../images/raster.ts";
 
 /** Producers draw rules and fills with smaller ones. */
 const MIN_SIDE = 4;
@@ -73,7 +73,7 @@ function pngOf(image: PDFRawStream, name: string): Uint8Array {
   return pngOfRows(withPngPrediction(raster.data, raster.width * raster.channels, raster.channels), raster, PNG_LEVEL);
 }
 
-function withAlpha({ width, height, channels, data }: Raster, alpha: Raster, inversion: number): Raster {
+function withAlpha({ width, height, channels, data }: PixelRaster, alpha: PixelRaster, inversion: number): PixelRaster {
   const joined = Buffer.alloc(width * height * (channels + 1));
   for (let pixel = 0, from = 0, to = 0; to < joined.length; pixel++) {
     for (let channel = 0; channel < channels; channel++) joined[to++] = data[from++];

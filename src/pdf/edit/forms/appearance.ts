@@ -2,10 +2,10 @@ import type { PDFContext, PDFRef } from "pdf-lib";
 import type { Frame, PathStep } from "../../../model/frames.ts";
 import { rotation } from "../../../model/matrix.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
-import type { Look } from "./look.ts";
+import type { WidgetLook } from "./look.ts";
 
 /** A widget's appearance stream: its background and border, and these frames over them. */
-export function appearanceOf(context: PDFContext, overlay: OverlayWriter, look: Look, frames: Frame[]): PDFRef {
+export function appearanceOf(context: PDFContext, overlay: OverlayWriter, look: WidgetLook, frames: Frame[]): PDFRef {
   const { width, height } = look;
   const Value = frames.length > 0 ? overlay.draw({ width, height, frames }) : undefined;
   // A viewer in which someone edits the field replaces what lies between BMC and EMC.
@@ -19,7 +19,7 @@ export function appearanceOf(context: PDFContext, overlay: OverlayWriter, look: 
 }
 
 /** The mark of a check box or radio button whose form brings none. Drawn as a path, so that it needs no font. */
-export function markOf(look: Look, isRadio: boolean): Frame[] {
+export function markOf(look: WidgetLook, isRadio: boolean): Frame[] {
   const side = Math.max(1, Math.min(look.width, look.height) - 2 * look.inset);
   const at = (x: number, y: number): [number, number] => [look.width / 2 + x * side, look.height / 2 + y * side];
   const { color } = look.style;

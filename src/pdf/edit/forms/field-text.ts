@@ -1,6 +1,6 @@
 import type { Frame } from "../../../model/frames.ts";
-import { letter, type Lettering } from "../lettering.ts";
-import type { Look } from "./look.ts";
+import { type AddedLettering, letter } from "../lettering.ts";
+import type { WidgetLook } from "./look.ts";
 
 /** What goes in a widget's box. */
 export interface FieldText {
@@ -19,14 +19,14 @@ const SHRINK_STEP = 0.94;
 const SELECTION_COLOR = 0x99c1da;
 
 /** The form's size or, if a line of this text would then be higher than `room`, the largest at which it is not. */
-function startingSize(text: string, look: Look, spacing: number, room: number): number {
+function startingSize(text: string, look: WidgetLook, spacing: number, room: number): number {
   const { height } = letter(text.replaceAll("\n", " "), { ...look.style, size: 1 }, spacing);
   return Math.min(look.style.size || LARGEST_AUTO_SIZE, room / height);
 }
 
 /** The first size from `start` downwards at which the text fits. An `excess` above 1 is too large by that factor. */
 function fitted<T>(
-  look: Look,
+  look: WidgetLook,
   start: number,
   set: (size: number) => T,
   excess: (text: T) => number,
@@ -40,11 +40,11 @@ function fitted<T>(
   }
 }
 
-function innerWidth(look: Look): number {
+function innerWidth(look: WidgetLook): number {
   return Math.max(1, look.width - 2 * (look.inset + PADDING));
 }
 
-export function singleLine(text: string, look: Look): FieldText {
+export function singleLine(text: string, look: WidgetLook): FieldText {
   const [line, fit] = fitted(
     look,
     startingSize(text, look, 1, look.height),
@@ -56,7 +56,7 @@ export function singleLine(text: string, look: Look): FieldText {
   return { frames, missing: line.missing, fit };
 }
 
-export function multiline(text: string, look: Look): FieldText {
+export function multiline(text: string, look: WidgetLook): FieldText {
   const room = Math.max(1, look.height - 2 * look.inset);
   const [lines, fit] = fitted(
     look,
@@ -69,7 +69,7 @@ export function multiline(text: string, look: Look): FieldText {
 }
 
 /** One character in the middle of each of `cellCount` equal cells. */
-export function comb(text: string, look: Look, cellCount: number): FieldText {
+export function comb(text: string, look: WidgetLook, cellCount: number): FieldText {
   const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
   const cell = look.width / cellCount;
   const [letters, fit] = fitted(
@@ -87,13 +87,13 @@ export function comb(text: string, look: Look, cellCount: number): FieldText {
 }
 
 /** The options that fit, scrolled so that the selected ones show. */
-export function listBox(labels: string[], selected: number[], look: Look): FieldText {
+export function listBox(labels: string[], selected: number[], look: WidgetLook): FieldText {
   const style = { ...look.style, size: look.style.size || LARGEST_AUTO_SIZE };
   const rowHeight = style.size * SPACING;
   const rowCount = Math.max(1, Math.floor((look.height - 2 * look.inset) / rowHeight));
   const last = selected.at(-1) ?? 0;
   const first = Math.min(selected[0] ?? 0, Math.max(0, last - rowCount + 1));
-  const rows: Lettering[] = labels.slice(first, first + rowCount).map((label) => letter(label, style, SPACING));
+  const rows: AddedLettering[] = labels.slice(first, first + rowCount).map((label) => letter(label, style, SPACING));
   const frames = rows.flatMap((row, index): Frame[] => {
     const box = {
       x: look.inset,

@@ -6,7 +6,7 @@ import { appendToSigned } from "../edit.ts";
 import type { EditedPdf, InputPdf } from "../../core/file.ts";
 import { entriesAt, key, put } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
-import { adoptOrphans, attributeOf, type Field, fieldsOf, FLAG, formOf, valuesOf } from "../../core/fields.ts";
+import { type AcroField, adoptOrphans, attributeOf, fieldsOf, FLAG, formOf, valuesOf } from "../../core/fields.ts";
 import { flattenForm } from "./flatten.ts";
 import { locks } from "./locks.ts";
 import { redrawFields } from "./redraw.ts";
@@ -53,7 +53,13 @@ function appended(input: InputPdf & Filling): Promise<EditedPdf | undefined> | u
 }
 
 /** Only the `open` fields may be drawn anew. */
-function fill(context: PDFContext, fields: Field[], filling: Filling, additions: Additions, open = fields): Warning[] {
+function fill(
+  context: PDFContext,
+  fields: AcroField[],
+  filling: Filling,
+  additions: Additions,
+  open = fields,
+): Warning[] {
   const changed = store(fields, filling.fields);
   for (const field of changed) {
     additions.noteWords(valuesOf(field).join());
@@ -70,11 +76,11 @@ function fill(context: PDFContext, fields: Field[], filling: Filling, additions:
   return warnings;
 }
 
-function store(fields: Field[], entries: Filling["fields"]): Set<Field> {
+function store(fields: AcroField[], entries: Filling["fields"]): Set<AcroField> {
   const byName = new Map(fields.map((field) => [field.name, field]));
   const unknown = entries.map(({ name }) => name).filter((name) => !byName.has(name));
   if (unknown.length > 0) throw unknownFields(unknown, fields);
-  const changed = new Set<Field>();
+  const changed = new Set<AcroField>();
   for (const { name, values } of entries) {
     const field = byName.get(name)!;
     if (changed.has(field)) {
@@ -90,7 +96,7 @@ function store(fields: Field[], entries: Filling["fields"]): Set<Field> {
 }
 
 /** The likeliest names come first, since a long list is cut short. */
-function unknownFields(unknown: string[], fields: Field[]): UserError {
+function unknownFields(unknown: string[], fields: AcroField[]): UserError {
   const wanted = unknown[0].trim().toLowerCase();
   const names = fields.filter(({ type }) => type !== "button").map(({ name }) => name);
   const alike = names.filter((name) => name.toLowerCase().includes(wanted) || wanted.includes(name.toLowerCase()));
@@ -102,7 +108,7 @@ function unknownFields(unknown: string[], fields: Field[]): UserError {
   );
 }
 
-function readOnlyWarnings(changed: Set<Field>): Warning[] {
+function readOnlyWarnings(changed: Set<AcroField>): Warning[] {
   const names = [...changed].filter(({ flags }) => flags & FLAG.readOnly).map(({ name }) => quoted(name));
   if (names.length === 0) return [];
   const message = `Filled, although the form marks them read-only: ${

@@ -4,12 +4,12 @@ import type { Warning } from "../../../model/warning.ts";
 import { boundsOf, matrixAt, rectAt } from "../../core/geometry.ts";
 import { catalogOf, dictAt, key, put, refFinder, remove, removeDicts, streamAt, valueAt } from "../../core/objects.ts";
 import { annotationsOf, type PdfPage } from "../../core/pages.ts";
-import type { Tagger } from "../additions/tagger.ts";
+import type { AdditionTagger } from "../additions/tagger.ts";
 import { PagePainter, type Painting } from "../painter.ts";
 import { untagAnnotations } from "../../core/tags.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import {
-  type Field,
+  type AcroField,
   fieldNodes,
   formOf,
   isHidden,
@@ -23,7 +23,12 @@ import {
 const PRINTED_ROLES: Record<string, string> = { checkbox: "cb", radio: "rb", button: "pb" };
 
 /** Makes what the widgets show part of their pages, and removes the form. */
-export function flattenForm(context: PDFContext, pages: PdfPage[], fields: Field[], tagger?: Tagger): Warning[] {
+export function flattenForm(
+  context: PDFContext,
+  pages: PdfPage[],
+  fields: AcroField[],
+  tagger?: AdditionTagger,
+): Warning[] {
   const painter = new PagePainter(context);
   const refOf = refFinder(context);
   const gone = fieldNodes(rootFields(context, pages));

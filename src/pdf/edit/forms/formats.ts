@@ -1,7 +1,7 @@
 // Acrobat's standard formats are scripts that each make one call. The call is recognised here; nothing is run.
 import { PDFRawStream } from "pdf-lib";
 import { UserError } from "../../../model/errors.ts";
-import { attributeOf, type Field } from "../../core/fields.ts";
+import { type AcroField, attributeOf } from "../../core/fields.ts";
 import { asDict, decodeText, dictAt, textOf, valueAt } from "../../core/objects.ts";
 import { decodeStream } from "../../core/streams.ts";
 import { quoted } from "../../core/wording.ts";
@@ -22,7 +22,7 @@ const MASKS = [["#####"], ["#####-####"], ["(###) ###-####", "###-####"], ["###-
 const DATE_PICTURES =
   "m/d|m/d/yy|mm/dd/yy|mm/yy|d-mmm|d-mmm-yy|dd-mmm-yy|yy-mm-dd|mmm-yy|mmmm-yy|mmm d, yyyy|mmmm d, yyyy".split("|");
 
-function formatOf(field: Field): Format | undefined {
+function formatOf(field: AcroField): Format | undefined {
   const script = valueAt(dictAt(asDict(attributeOf(field, "AA")), "F"), "JS");
   const source = script instanceof PDFRawStream ? decodeText(decodeStream(script) ?? new Uint8Array()) : textOf(script);
   const [, name, list] = CALL.exec(source ?? "") ?? [];
@@ -34,7 +34,7 @@ function formatOf(field: Field): Format | undefined {
 }
 
 /** How the field shows a value. One that its format cannot read is shown as it is. */
-export function displayOf(field: Field, value: string): { text: string; red?: boolean } {
+export function displayOf(field: AcroField, value: string): { text: string; red?: boolean } {
   const { name, args = [] } = formatOf(field) ?? {}, typed = value.trim();
   if (name === "Special") {
     const digits = [...typed.replace(/[\s().-]/g, "")];
@@ -66,7 +66,7 @@ export function displayOf(field: Field, value: string): { text: string; red?: bo
 }
 
 /** What the field is to hold for a value that may be typed as the field shows it. */
-export function storedForm(field: Field, value: string): string {
+export function storedForm(field: AcroField, value: string): string {
   const format = formatOf(field);
   if (format?.name === "Date") return storedDate(format, value);
   return format?.name === "Number" || format?.name === "Percent" ? storedNumber(field, format, value) : value;
@@ -74,7 +74,7 @@ export function storedForm(field: Field, value: string): string {
 
 /** A viewer would read `$1,234.50` as nothing, and `1,234` as little more than 1. Words, such as "n/a", stay. */
 function storedNumber(
-  field: Field,
+  field: AcroField,
   { name, args: [decimals, style, , , currency = ""] }: Format,
   value: string,
 ): string {

@@ -1,13 +1,13 @@
 // What the signatures in a file say may still be changed.
 import type { PDFContext, PDFDict } from "pdf-lib";
 import { catalogOf, dictAt, dictsAt, itemsAt, nameAt, numberAt, textOf } from "../../core/objects.ts";
-import { type Field, signatureOf } from "../../core/fields.ts";
+import { type AcroField, signatureOf } from "../../core/fields.ts";
 
 /** Levels of permission. */
 const [NO_CHANGES, FILLING, COMMENTING] = [1, 2, 3];
 
 /** The rules of a certifying signature, and the locks of signed fields. */
-export function rulesOf(context: PDFContext, signed: Field[]): PDFDict[] {
+export function rulesOf(context: PDFContext, signed: AcroField[]): PDFDict[] {
   const signatures = [dictAt(dictAt(catalogOf(context), "Perms"), "DocMDP"), ...signed.map(signatureOf)];
   return [
     ...signatures.flatMap((signature) => dictsAt(signature, "Reference")).map((rule) =>

@@ -6,7 +6,7 @@ import { formOf, inherited, inheritedNumber } from "../../core/fields.ts";
 import { nearestFamily } from "../lettering.ts";
 
 /** How the form's author wants a widget to look. Its size is as the text runs, before `turn`. */
-export interface Look {
+export interface WidgetLook {
   width: number;
   height: number;
   turn: number;
@@ -23,7 +23,7 @@ const ALIGNMENTS: Align[] = ["left", "center", "right"];
 const FILL_OPERATORS: Record<number, string> = { 1: "g", 3: "rg", 4: "k" };
 
 /** Undefined for a widget with no area. */
-export function lookOf(widget: PDFDict): Look | undefined {
+export function lookOf(widget: PDFDict): WidgetLook | undefined {
   const rect = rectAt(widget, "Rect");
   if (!rect) return undefined;
   const traits = dictAt(widget, "MK");

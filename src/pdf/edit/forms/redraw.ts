@@ -8,7 +8,7 @@ import { listed, quoted } from "../../core/wording.ts";
 import { appearanceOf, markOf } from "./appearance.ts";
 import { comb, type FieldText, listBox, multiline, singleLine } from "./field-text.ts";
 import {
-  type Field,
+  type AcroField,
   FLAG,
   formOf,
   isHidden,
@@ -21,7 +21,7 @@ import {
   valuesOf,
   type Widget,
 } from "../../core/fields.ts";
-import { type Look, lookOf } from "./look.ts";
+import { lookOf, type WidgetLook } from "./look.ts";
 import { displayOf } from "./formats.ts";
 
 const NEGATIVE_COLOR = 0xff0000;
@@ -30,7 +30,12 @@ const NEGATIVE_COLOR = 0xff0000;
  * Draws the changed fields, and any that the form left to the viewer. The file then tells viewers to use these
  * drawings: left to themselves they use the form's font, and show other scripts as blanks.
  */
-export function redrawFields(context: PDFContext, fields: Field[], changed: Set<Field>, flattening = false): Warning[] {
+export function redrawFields(
+  context: PDFContext,
+  fields: AcroField[],
+  changed: Set<AcroField>,
+  flattening = false,
+): Warning[] {
   const redrawsAll = leavesDrawingToViewer(context);
   const overlay = new OverlayWriter(context);
   const warnings: Warning[] = [];
@@ -73,7 +78,7 @@ function misfitWarnings(shrunk: string[], overflowing: string[]): Warning[] {
 }
 
 /** Keeps the form's own marks, and supplies one only where there is none. */
-function completeToggle(field: Field, widget: Widget, look: Look, draw: (frames: Frame[]) => PDFRef): void {
+function completeToggle(field: AcroField, widget: Widget, look: WidgetLook, draw: (frames: Frame[]) => PDFRef): void {
   const on = onStateOf(widget);
   if (dictAt(dictAt(widget.dict, "AP"), "N")?.has(on)) return;
   const states = widget.dict.context.obj({ Off: draw([]) });
@@ -82,7 +87,7 @@ function completeToggle(field: Field, widget: Widget, look: Look, draw: (frames:
   put(widget.dict, "AS", valuesOf(field)[0] === optionsOf(field)[field.widgets.indexOf(widget)].value ? on : OFF);
 }
 
-function textFor(field: Field, widget: PDFDict, look: Look): FieldText {
+function textFor(field: AcroField, widget: PDFDict, look: WidgetLook): FieldText {
   if (field.type === "button") {
     return singleLine(textAt(dictAt(widget, "MK"), "CA") ?? "", { ...look, align: "center" });
   }

@@ -4,14 +4,14 @@ import { exactTextString } from "../../write/strings.ts";
 import { withNewlines } from "../lettering.ts";
 import { put, remove } from "../../core/objects.ts";
 import { listed, quoted } from "../../core/wording.ts";
-import { type Field, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "../../core/fields.ts";
+import { type AcroField, FLAG, maxLengthOf, OFF, onStateOf, type Option, optionsOf } from "../../core/fields.ts";
 import { storedForm } from "./formats.ts";
 
 const YES = /^(true|yes|y|on|checked|x|1)$/i;
 const NO = /^(false|no|n|off|unchecked|0|)$/i;
 
 /** Stores a value, or several in a list. The field's appearance is drawn later. */
-export function setValues(field: Field, values: string[]): void {
+export function setValues(field: AcroField, values: string[]): void {
   if (field.type === "signature" || field.type === "button") {
     const advice = field.type === "signature"
       ? "Use sign_pdf, or stamp_pdf for a picture of a signature"
@@ -26,11 +26,11 @@ export function setValues(field: Field, values: string[]): void {
   else setChoice(field, values);
 }
 
-function refusal(field: Field, problem: string, code = "invalid_argument"): UserError {
+function refusal(field: AcroField, problem: string, code = "invalid_argument"): UserError {
   return new UserError(code, `The field ${quoted(field.name)} ${problem}`);
 }
 
-function setText(field: Field, text: string): void {
+function setText(field: AcroField, text: string): void {
   if (text.includes("\n") && !(field.flags & FLAG.multiline)) {
     throw refusal(field, "holds a single line. Remove the line breaks from its value.");
   }
@@ -42,7 +42,7 @@ function setText(field: Field, text: string): void {
   clearWidgetValues(field);
 }
 
-function clearWidgetValues(field: Field): void {
+function clearWidgetValues(field: AcroField): void {
   for (const { dict } of field.widgets) if (!field.dicts.includes(dict)) remove(dict, "V", "RV");
 }
 
@@ -58,7 +58,7 @@ function findOption(options: Option[], wanted: string): number {
   return exact.find((index) => index >= 0) ?? (isUnambiguous ? options.indexOf(alike[0]) : -1);
 }
 
-function unknownOption(field: Field, options: Option[], others: string[]): UserError {
+function unknownOption(field: AcroField, options: Option[], others: string[]): UserError {
   const names = options.map(({ value, label }) => quoted(value) + (label === value ? "" : ` (${label})`));
   return refusal(
     field,
@@ -67,7 +67,7 @@ function unknownOption(field: Field, options: Option[], others: string[]): UserE
   );
 }
 
-function setToggle(field: Field, wanted: string): void {
+function setToggle(field: AcroField, wanted: string): void {
   const options = optionsOf(field);
   const isSingle = new Set(options.map(({ value }) => value)).size === 1;
   let index = findOption(options, wanted);
@@ -81,7 +81,7 @@ function setToggle(field: Field, wanted: string): void {
   clearWidgetValues(field);
 }
 
-function setChoice(field: Field, wanted: string[]): void {
+function setChoice(field: AcroField, wanted: string[]): void {
   const options = optionsOf(field);
   const chosen = wanted.filter(Boolean).map((text) => ({ text, index: findOption(options, text) }));
   const acceptsAny = field.type === "dropdown" && field.flags & FLAG.editable;

@@ -2,7 +2,7 @@
 import { PDFArray, type PDFDict, PDFRawStream } from "pdf-lib";
 import { dictAt, dictsAt, itemsAt, nameAt, numberAt, valueAt } from "../../core/objects.ts";
 import { MAX_SHARE } from "./jpeg/reduced.ts";
-import type { JpegReduction, Size } from "./raster.ts";
+import type { JpegReduction, PixelSize } from "./raster.ts";
 
 const CHANNELS: Record<string, number> = { DeviceGray: 1, CalGray: 1, DeviceRGB: 3, CalRGB: 3 };
 
@@ -16,7 +16,7 @@ export function plainChannelsOf(image: PDFDict): number | undefined {
   return count === 1 || count === 3 ? count : undefined;
 }
 
-export function jpegReductionOf({ dict, contents }: PDFRawStream, size: Size): JpegReduction | undefined {
+export function jpegReductionOf({ dict, contents }: PDFRawStream, size: PixelSize): JpegReduction | undefined {
   const hasOptions = [dictAt(dict, "DecodeParms"), ...dictsAt(dict, "DecodeParms")].some((options) =>
     valueAt(options, "ColorTransform")
   );

@@ -7,7 +7,7 @@ import { heap, pdfium } from "../../core/pdfium.ts";
 import { savePdf } from "../../core/save.ts";
 import { importer } from "../assemble/import-objects.ts";
 import { jpegReductionOf, plainChannelsOf } from "./coding.ts";
-import { averaged, type Raster, rasterOfJpeg, type Size } from "./raster.ts";
+import { averaged, type PixelRaster, type PixelSize, rasterOfJpeg } from "./raster.ts";
 
 /** Bytes a pixel, by PDFium's number for a bitmap's format. */
 const BYTES_PER_PIXEL = [0, 1, 3, 4, 4];
@@ -16,7 +16,7 @@ const BYTES_PER_PIXEL = [0, 1, 3, 4, 4];
  * Without its masks, and reduced to `size`. Plain samples come as they are stored, for the image's own colour space to
  * interpret; any others as RGB. Undefined if it cannot be decoded.
  */
-export function rasterOf(image: PDFRawStream, size?: Size): Raster | undefined {
+export function rasterOf(image: PDFRawStream, size?: PixelSize): PixelRaster | undefined {
   const dict = image.dict.clone(), isStencil = String(valueAt(dict, "ImageMask")) === "true";
   const channels = isStencil ? 1 : plainChannelsOf(dict);
   const reduction = size && jpegReductionOf(image, size), reduced = reduction && rasterOfJpeg(reduction);

@@ -2,20 +2,20 @@ import { encodePlanes, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
 import { reducedJpeg } from "./jpeg/reduced.ts";
 
 /** Eight bits a channel: grey, or red, green and blue. */
-export interface Raster {
+export interface PixelRaster {
   width: number;
   height: number;
   channels: number;
   data: Uint8Array;
 }
 
-export interface Size {
+export interface PixelSize {
   width: number;
   height: number;
 }
 
 /** Rows of pixels as they lie in memory. `order` gives the place of each channel within a pixel. */
-interface Rows extends Size {
+interface Rows extends PixelSize {
   data: Uint8Array;
   stride: number;
   step: number;
@@ -25,13 +25,13 @@ interface Rows extends Size {
 /** A JPEG file, and what it is to be reduced to. `share` is that size's part of its own, along a side. */
 export interface JpegReduction {
   contents: Uint8Array;
-  size: Size;
+  size: PixelSize;
   share: number;
   channels: number;
 }
 
 /** Undefined where only a full decoder will do. */
-export function rasterOfJpeg({ contents, size, share, channels }: JpegReduction): Raster | undefined {
+export function rasterOfJpeg({ contents, size, share, channels }: JpegReduction): PixelRaster | undefined {
   const planes = reducedJpeg(contents, share);
   if (planes?.length !== channels) return undefined;
   const [luma, blue, red] = planes.map((plane) => averaged({ ...plane, step: 1, order: [0] }, size).data);
@@ -60,7 +60,7 @@ export function shrunkJpeg(
   );
 }
 
-export function resized(raster: Raster, size: Size): Raster {
+export function resized(raster: PixelRaster, size: PixelSize): PixelRaster {
   const { width, height, channels } = raster;
   if (size.width === width && size.height === height) return raster;
   return averaged(
@@ -70,7 +70,7 @@ export function resized(raster: Raster, size: Size): Raster {
 }
 
 /** Each new pixel is the mean of the area that it covers. */
-export function averaged(source: Rows, { width, height }: Size): Raster {
+export function averaged(source: Rows, { width, height }: PixelSize): PixelRaster {
   const { data, stride, step, order } = source, channels = order.length;
   const result = { width, height, channels, data: new Uint8Array(width * height * channels) };
   const across = source.width / width, down = source.height / height, columns = Math.ceil(source.width);

@@ -6,7 +6,7 @@ import { encodeJpeg, jpegSettings } from "../../core/codecs/jpeg-encoder.ts";
 import { itemsAt, numberAt, put, remove, streamAt, valueAt } from "../../core/objects.ts";
 import { jpegReductionOf, plainChannelsOf } from "../images/coding.ts";
 import type { Census } from "../census.ts";
-import { type JpegReduction, type Raster, resized, shrunkJpeg, type Size } from "../images/raster.ts";
+import { type JpegReduction, type PixelRaster, type PixelSize, resized, shrunkJpeg } from "../images/raster.ts";
 
 export interface Quality {
   dpi: number;
@@ -29,7 +29,7 @@ const MAX_JPEG_SIDE = 65_000;
 export class ShrinkableImage {
   readonly original: PDFRawStream;
   /** Held only for the pictures on which qualities are tried out. */
-  #raster?: Raster;
+  #raster?: PixelRaster;
 
   /** `shown` is its size in points. Changes are made to `stream`, for everything that refers to it. */
   constructor(
@@ -40,7 +40,7 @@ export class ShrinkableImage {
     this.original = PDFRawStream.of(stream.dict.clone(), stream.contents);
   }
 
-  sizeAt(dpi: number): Size {
+  sizeAt(dpi: number): PixelSize {
     const [width, height] = (["Width", "Height"] as const).map((side) => {
       const own = numberAt(this.original.dict, side)!,
         wanted = this.shown[side === "Width" ? "width" : "height"] * dpi / 72;
@@ -54,7 +54,7 @@ export class ShrinkableImage {
   }
 
   /** Loading PDFium takes as long as shrinking four photographs, which most often need none of it. */
-  async #decoded(size: Size): Promise<Raster | undefined> {
+  async #decoded(size: PixelSize): Promise<PixelRaster | undefined> {
     const { rasterOf } = await import("../images/decode.ts");
     await watched();
     return rasterOf(this.original, size);

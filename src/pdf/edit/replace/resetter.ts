@@ -2,9 +2,9 @@
 import { Buffer } from "node:buffer";
 import { type PDFDict, PDFName, type PDFObject, type PDFRawStream } from "pdf-lib";
 import { multiply } from "../../../model/matrix.ts";
-import type { Canvas } from "../../content/canvas.ts";
-import type { Font, FontGlyph } from "../../content/fonts/font.ts";
-import { type Edits, numberSyntax, type Span } from "../../content/rewrite/edits.ts";
+import type { PdfCanvas } from "../../content/canvas.ts";
+import type { FontGlyph, PdfFont } from "../../content/fonts/font.ts";
+import { type Edits, numberSyntax, type StreamSpan } from "../../content/rewrite/edits.ts";
 import { type RewriteLog, Rewriter } from "../../content/rewrite/rewriter.ts";
 import { asDict, dictAt, ensureDict, remove, valueAt } from "../../core/objects.ts";
 import { syntaxOf } from "../../write/serialize.ts";
@@ -12,7 +12,7 @@ import type { GlyphPlan } from "./reflow.ts";
 import type { SetText } from "./typecase.ts";
 import { decodeStream } from "../../core/streams.ts";
 
-interface OpenSpan extends Span {
+interface OpenSpan extends StreamSpan {
   edits: Edits;
   tag: PDFObject | undefined;
   properties: PDFDict | undefined;
@@ -26,7 +26,7 @@ const RESOURCE_NAME = /\/\w+(?=\s+(?:[\d.]+\s+Tf|gs|Do|sh|scn|cs)\s)/g;
 export class Resetter extends Rewriter {
   readonly #spans: OpenSpan[] = [];
 
-  constructor(canvas: Canvas, private readonly plan: GlyphPlan<number>, log: RewriteLog) {
+  constructor(canvas: PdfCanvas, private readonly plan: GlyphPlan<number>, log: RewriteLog) {
     super(canvas, new Set(), log);
   }
 
@@ -46,7 +46,7 @@ export class Resetter extends Rewriter {
     this.#spans.pop();
   }
 
-  protected override showText(font: Font): void {
+  protected override showText(font: PdfFont): void {
     const { cursor, state, plan: { removed, shifts, insertions } } = this, { lexer } = this.frame;
     const own = Array.from({ length: cursor.count }, () => this.glyphCount++);
     if (!own.some((glyph) => removed.has(glyph) || shifts.has(glyph))) return;
@@ -95,7 +95,7 @@ export class Resetter extends Rewriter {
     return `${this.#placed(place)} [<${codes.join("")}>] TJ\n`;
   }
 
-  #drawn(piece: SetText, place: number, font: Font): string {
+  #drawn(piece: SetText, place: number, font: PdfFont): string {
     const { fontSize, stretch, characterSpacing, wordSpacing, rise, ctm } = this.state, perPoint = this.#unitsPerPoint;
     if ("glyphs" in piece) {
       // The spacing in force may be a producer's way of kerning two letters.

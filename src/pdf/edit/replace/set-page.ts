@@ -2,12 +2,12 @@
 import type { PDFDict } from "pdf-lib";
 import type { Rect } from "../../../model/frames.ts";
 import { pageCanvas } from "../../content/canvas.ts";
-import type { Font } from "../../content/fonts/font.ts";
+import type { PdfFont } from "../../content/fonts/font.ts";
 import type { PageContent, TextRun } from "../../content/page-content.ts";
 import { PageReader } from "../../content/read-page.ts";
 
 export interface RunSetting {
-  font: Font;
+  font: PdfFont;
   /** From an advance in the font to points on the page. */
   scale: number;
   clip: Rect | undefined;
@@ -26,7 +26,7 @@ export function readSetPage(page: PDFDict): SetPage {
 class SettingReader extends PageReader {
   readonly settings = new Map<TextRun, RunSetting>();
 
-  protected override showText(font: Font): void {
+  protected override showText(font: PdfFont): void {
     super.showText(font);
     if (this.cursor.count === 0) return;
     const { fontSize, stretch, clip, ctm } = this.state, [a, b] = this.cursor.line;

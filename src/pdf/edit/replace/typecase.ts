@@ -2,7 +2,7 @@
 import type { PDFContext, PDFRawStream } from "pdf-lib";
 import { DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import { CompositeFont } from "../../content/fonts/composite-font.ts";
-import type { Font, FontGlyph } from "../../content/fonts/font.ts";
+import type { FontGlyph, PdfFont } from "../../content/fonts/font.ts";
 import { unlessDamaged } from "../../content/fonts/program.ts";
 import { SimpleFont } from "../../content/fonts/simple-font.ts";
 import { TrueTypeProgram } from "../../content/fonts/truetype.ts";
@@ -37,7 +37,7 @@ export class Typecase {
   /** The names of the file's fonts that lacked a letter. */
   readonly lacking = new Set<string>();
   readonly #overlay: OverlayWriter;
-  readonly #stocks = new Map<Font, Map<string, FontGlyph>>();
+  readonly #stocks = new Map<PdfFont, Map<string, FontGlyph>>();
   #census?: Census;
 
   constructor(private readonly context: PDFContext, private readonly pages: PdfPage[]) {
@@ -84,7 +84,7 @@ export class Typecase {
   }
 
   /** A subset may list letters that it cannot draw, so an embedded font has only those that are seen or can be checked. */
-  #stockOf(font: Font): Map<string, FontGlyph> {
+  #stockOf(font: PdfFont): Map<string, FontGlyph> {
     if (this.#stocks.has(font)) return this.#stocks.get(font)!;
     this.#census ??= takeCensus(this.context, this.pages);
     const listed = font instanceof SimpleFont
@@ -115,7 +115,7 @@ function designOf(name: string): string {
     .replace(/-Regular$/, "");
 }
 
-function canDraw(font: Font, { code }: FontGlyph): boolean {
+function canDraw(font: PdfFont, { code }: FontGlyph): boolean {
   const { program } = font;
   if (!program) {
     return font instanceof SimpleFont && !font.isType3 &&

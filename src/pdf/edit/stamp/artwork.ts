@@ -5,7 +5,7 @@ import { DEFAULT_FONT, DEFAULT_LINE_SPACING } from "../../../model/theme.ts";
 import type { Warning } from "../../../model/warning.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import type { OverlayWriter } from "../../write/overlay.ts";
-import { letter, type Lettering, missingGlyphWarnings, withNewlines } from "../lettering.ts";
+import { type AddedLettering, letter, missingGlyphWarnings, withNewlines } from "../lettering.ts";
 import { anchorOf, isPlaced, shrinkToFit } from "./placement.ts";
 import type { DrawnStamp, Stamp } from "./stamp.ts";
 
@@ -44,7 +44,7 @@ function textArtwork(stamp: Stamp, overlay: OverlayWriter, pageCount: number): A
   const anchor = anchorOf(stamp);
   const align: Align | undefined = anchor.endsWith("right") ? "right" : anchor.endsWith("left") ? undefined : "center";
   const { family = DEFAULT_FONT.family, color = DEFAULT_FONT.color, bold } = stamp;
-  const set = (text: string, size: number): Lettering =>
+  const set = (text: string, size: number): AddedLettering =>
     letter(text, { family, color, bold, size }, DEFAULT_LINE_SPACING, stamp.width);
   const drawn = new Map<string, DrawnStamp>();
   const missing = new Set<number>();

@@ -1,4 +1,4 @@
-import type { Match, Needles } from "../search/needles.ts";
+import type { NeedleMatch, Needles } from "../search/needles.ts";
 import { VOCABULARY } from "./vocabulary.ts";
 
 /** Names run their words together, and mark them with capitals. */
@@ -16,7 +16,7 @@ export function spellingWithNeedle(name: string, needles: Needles): string | und
 }
 
 /** Without those that lie only in the words of the format. */
-export function coinedMatches(text: string, needles: Needles): Match[] {
+export function coinedMatches(text: string, needles: Needles): NeedleMatch[] {
   return needles.find(text.replace(SRGB_NUMBER, (number) => "_".repeat(number.length))).filter(
     ({ needle, start, end }) => {
       const found = text.slice(start, end);

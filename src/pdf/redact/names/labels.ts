@@ -8,10 +8,10 @@ import { CffProgram } from "../../content/fonts/cff.ts";
 import { type Program, programIn, programStreamOf, unlessDamaged } from "../../content/fonts/program.ts";
 import { Type1Program } from "../../content/fonts/type1.ts";
 import { bufferOf, firstFilterOf } from "../embedded-text.ts";
-import type { Match } from "../search/needles.ts";
+import type { NeedleMatch } from "../search/needles.ts";
 import { labelsOfProfile } from "./profile.ts";
 
-type Find = (text: string) => Match[];
+type Find = (text: string) => NeedleMatch[];
 
 const FILLER = "x".charCodeAt(0);
 /** Shorter runs of letters turn up in any data. */

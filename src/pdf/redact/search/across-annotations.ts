@@ -5,7 +5,7 @@ import type { Rect } from "../../../model/frames.ts";
 import { rectAt } from "../../core/geometry.ts";
 import { dictAt, dictsAt, key, textAt } from "../../core/objects.ts";
 import { shownAppearance } from "../../content/appearances.ts";
-import type { Canvas } from "../../content/canvas.ts";
+import type { PdfCanvas } from "../../content/canvas.ts";
 import type { Glyph, PageContent } from "../../content/page-content.ts";
 import { PageReader } from "../../content/read-page.ts";
 import { numberSyntax } from "../../content/rewrite/edits.ts";
@@ -22,7 +22,7 @@ export interface SplitHit extends Hit {
 }
 
 /** The hits that neither the page nor any one of its annotations holds whole. `own` is the page read without them. */
-export function hitsAcrossAnnotations(canvas: Canvas, own: PageContent, needles: Needles): SplitHit[] {
+export function hitsAcrossAnnotations(canvas: PdfCanvas, own: PageContent, needles: Needles): SplitHit[] {
   const annotations = dictsAt(canvas.dict, "Annots").map(withAppearance).filter(shownAppearance);
   if (annotations.length === 0) return [];
   const reader = new AnnotatedReader(canvas), page = reader.read(annotations), { sources } = reader;

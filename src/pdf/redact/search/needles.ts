@@ -1,9 +1,9 @@
 import { UserError } from "../../../model/errors.ts";
-import type { Finder, Span } from "../../structure/search/patterns.ts";
+import type { Finder, MatchSpan } from "../../structure/search/patterns.ts";
 import { fold, TermFinder } from "../../structure/search/terms.ts";
 
 /** Where a needle stands in a text. Needles are numbered as `counts` lists them: the terms, and then the patterns. */
-export interface Match {
+export interface NeedleMatch {
   needle: number;
   start: number;
   end: number;
@@ -81,13 +81,13 @@ export class Needles {
   }
 
   /** In the order of the text. Matches of different needles may overlap. */
-  find(text: string): Match[] {
+  find(text: string): NeedleMatch[] {
     const matches = this.terms.length > 0 ? this.#termsIn(text) : [];
     if (this.hasPatterns) { for (const match of this.#patternsIn(text)) matches.push(match); }
     return matches.sort((a, b) => a.start - b.start);
   }
 
-  #termsIn(text: string): Match[] {
+  #termsIn(text: string): NeedleMatch[] {
     const loose = this.#unpunctuated.terms.some(Boolean) ? this.#unpunctuated.find(unpunctuated(text)) : [];
     const alike = this.#hasLookalikes || LOOKALIKE.test(text) ? this.#latinized.find(latinized(text)) : [];
     const found = [...this.#exact.find(text), ...loose, ...alike]
@@ -95,7 +95,7 @@ export class Needles {
     return merged(found.map(({ term, start, end }) => ({ needle: term, start, end })));
   }
 
-  #patternsIn(source: string): Match[] {
+  #patternsIn(source: string): NeedleMatch[] {
     const spaced = source.replaceAll(NARROW_GAP, " "), closed = closedUp(source);
     return merged(this.patterns.flatMap((pattern, at) => {
       const inClosed = closed ? spansIn(closed.text, pattern) : [];
@@ -128,7 +128,7 @@ function isChance(term: string, found: string): boolean {
 }
 
 /** A match may run over one line break. More, and it is a column of numbers. */
-function spansIn(text: string, { inLines, acrossLines }: Pattern): Span[] {
+function spansIn(text: string, { inLines, acrossLines }: Pattern): MatchSpan[] {
   // To an expression, any gap is a space.
   const source = inLines ? text.replaceAll(WIDE_GAP, " ") : text, whole = inLines?.(source) ?? [];
   const covered = new Uint8Array(inLines ? text.length : 0);
@@ -136,7 +136,7 @@ function spansIn(text: string, { inLines, acrossLines }: Pattern): Span[] {
   const others = acrossLines(source).filter((span) => !covered.subarray(...span).includes(1));
   return [
     ...whole,
-    ...others.flatMap(([start, end]): Span[] => {
+    ...others.flatMap(([start, end]): MatchSpan[] => {
       const breaks = text.slice(start, end).split("\n").length - 1;
       return breaks <= 1 ? [[start, end]] : [];
     }),
@@ -153,8 +153,8 @@ function closedUp(source: string): { text: string; places: number[] } | undefine
 }
 
 /** One match for those of a needle that overlap. */
-function merged(matches: Match[]): Match[] {
-  const result: Match[] = [];
+function merged(matches: NeedleMatch[]): NeedleMatch[] {
+  const result: NeedleMatch[] = [];
   for (const match of matches.sort((a, b) => a.needle - b.needle || a.start - b.start)) {
     const last = result.at(-1);
     if (last?.needle === match.needle && match.start < last.end) last.end = Math.max(last.end, match.end);

@@ -4,10 +4,10 @@ import { RectIndex } from "../../core/rect-index.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
 import { structureOf } from "../../structure/page.ts";
-import { type Reading, readingOf as readingOfBlocks } from "../../structure/search/reading.ts";
+import { readingOf as readingOfBlocks, type SearchReading } from "../../structure/search/reading.ts";
 import { coverOf } from "./boxes.ts";
 import { Breaks } from "./breaks.ts";
-import type { Match, Needles } from "./needles.ts";
+import type { NeedleMatch, Needles } from "./needles.ts";
 import { StripReading } from "./reading.ts";
 import { arrangementsOf, CELL_GAP, COLUMN_GAP, type Strip, stripsOf } from "./strips.ts";
 import { type Phrase, phrasesOf, wrappedReading } from "./wraps.ts";
@@ -81,7 +81,7 @@ export class PageSearch {
 }
 
 /** Row after row; and each phrase, and each cell, followed by what stands below it. */
-function readingsOf(rows: Strip[][], phrases: Phrase[], reach: number): Reading[] {
+function readingsOf(rows: Strip[][], phrases: Phrase[], reach: number): SearchReading[] {
   const lines = new StripReading(), readings = [lines];
   for (const row of rows) lines.addLine(row);
   // With one phrase a row, the lines already follow each other.
@@ -102,7 +102,7 @@ class Hits {
     this.#places = new RectIndex(height);
   }
 
-  addFrom(reading: Reading, matches: Match[], widens = true): void {
+  addFrom(reading: SearchReading, matches: NeedleMatch[], widens = true): void {
     for (const { needle, start, end } of matches) this.add(needle, reading.glyphsAt(start, end), widens);
   }
 
@@ -122,7 +122,7 @@ class Hits {
 }
 
 /** The page in the order of drawing, with replacement text in place of the glyphs that it stands for. */
-function replacedReading(glyphs: Glyph[]): Reading {
+function replacedReading(glyphs: Glyph[]): SearchReading {
   const spans = Map.groupBy(glyphs.filter(({ run }) => run.mark?.actual), ({ run }) => run.mark!.actual!);
   const standIns = new Map<Glyph, Glyph[]>();
   const replaced = glyphs.flatMap((glyph) => {

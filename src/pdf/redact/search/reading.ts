@@ -1,11 +1,11 @@
 import type { Glyph } from "../../content/page-content.ts";
 import { rankIn } from "../../structure/lists.ts";
-import type { Reading } from "../../structure/search/reading.ts";
+import type { SearchReading } from "../../structure/search/reading.ts";
 import { BARRIER } from "./needles.ts";
 import { gapBetween, gapText, isInLine, type Strip } from "./strips.ts";
 
 /** Strips put together as one text. */
-export class StripReading implements Reading {
+export class StripReading implements SearchReading {
   text = "";
   readonly #strips: Strip[] = [];
   readonly #starts: number[] = [];

@@ -4,7 +4,7 @@ import { type Point, scaling } from "../../../model/matrix.ts";
 import { mean, sum } from "../../../model/sums.ts";
 import { boundsOf, centreOf, contains, grown } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
-import { type Mark, typicalSize, union } from "../../ocr/marks.ts";
+import { type InkMark, typicalSize, union } from "../../ocr/marks.ts";
 import { lettersIn, readView } from "../../ocr/reading.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { medianOf } from "./guess.ts";
@@ -46,7 +46,11 @@ interface Arc {
 }
 
 /** The words along those clusters of a layer that bend, as `shownBy` has them, and the bounds of the lines that they spell out. */
-export function bentLinesIn(clusters: Mark[][], layer: Picture, shownBy: Picture): { words: SeenWord[]; arcs: Rect[] } {
+export function bentLinesIn(
+  clusters: InkMark[][],
+  layer: Picture,
+  shownBy: Picture,
+): { words: SeenWord[]; arcs: Rect[] } {
   const apart = clusters.map((marks) => ({ marks, arc: arcOf(marks, layer.scale) }));
   const touching = apart.filter(({ arc }) => !arc).map(({ marks }) => ({ marks, arc: arcOfInk(marks, layer) }));
   const bent = [...apart, ...touching].flatMap(({ marks, arc }) => arc ? { arc, marks } : []);
@@ -65,14 +69,14 @@ export function bentLinesIn(clusters: Mark[][], layer: Picture, shownBy: Picture
 }
 
 /** The arc along which the marks lie, if they do. `scale` is their pixels a point. */
-function arcOf(marks: Mark[], scale: number): Arc | undefined {
+function arcOf(marks: InkMark[], scale: number): Arc | undefined {
   if (marks.length < MIN_MARKS) return undefined;
   const size = typicalSize(marks) / scale, circle = circleThrough(marks.map(centreOf), scale);
   return circle.stray <= MAX_STRAY * size ? arcOn(circle, size) : undefined;
 }
 
 /** For letters that touch, whose marks say nothing of their size or places: the arc along which their ink lies. */
-function arcOfInk(marks: Mark[], layer: Picture): Arc | undefined {
+function arcOfInk(marks: InkMark[], layer: Picture): Arc | undefined {
   const bounds = union(marks), ink: Point[] = [];
   if (Math.max(bounds.width, bounds.height) > MAX_INK_SIDE) return undefined;
   for (let y = bounds.y; y < bounds.y + bounds.height; y++) {

@@ -8,7 +8,7 @@ import { type Bitmap, resample } from "../../ocr/bitmap.ts";
 import { clusterDirection } from "../../ocr/direction.ts";
 import { typicalSize, union } from "../../ocr/marks.ts";
 import type { Pixels } from "../../ocr/page.ts";
-import { lettersIn, placedRow, type Reading, readView, viewAround, yieldOf } from "../../ocr/reading.ts";
+import { type CropReading, lettersIn, placedRow, readView, viewAround, yieldOf } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { type Chain, chainsOf } from "./chains.ts";
@@ -160,7 +160,7 @@ function countSideBySide(marks: StableMark[]): number {
 
 function wordsOf({ marks, plane }: Lead): SeenWord[] {
   const level = levelOf(clusterDirection(marks));
-  const read = (angle: number, depth: number): Reading[] => {
+  const read = (angle: number, depth: number): CropReading[] => {
     const { toSource, ...strip } = redrawn(marks, plane, angle, depth);
     return readView(strip, undefined, "line", DPI).map((word) => ({ ...word, toPage: toSource }))
       .filter((word) => word.confidence >= MIN_CONFIDENCE && lettersIn(word) > 1);

@@ -19,13 +19,13 @@ import { withNearMissesDoubted } from "./near-misses.ts";
 import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
-import { boxesOf, directionOf, isSlanted, lengthOf, type Row, type SeenWord } from "./rows.ts";
+import { boxesOf, directionOf, type GuessedRow, isSlanted, lengthOf, type SeenWord } from "./rows.ts";
 import { isTexture, lengthBesideLines } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
 export interface Seen {
   words: SeenWord[];
-  rows: Row[];
+  rows: GuessedRow[];
 }
 
 export interface CloserLook extends PageToRecognize, Pick<Recognition, "words" | "unread"> {
@@ -78,7 +78,7 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
   const found = boxesOf([...overlooked.words, ...chains.words], SURE);
   const words = [...input.words, ...inScraps, ...overlooked.words, ...chains.words];
 
-  const open: Row[] = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
+  const open: GuessedRow[] = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
   // The level words that were lifted do not account for what remains under them.
   const lifted = new Set(ink.lifted),
     unlifted = boxesOf(input.words.filter((word) => !lifted.has(word.box) || isSlanted(directionOf(word))), FAIR);
@@ -103,14 +103,14 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
     if (!isTexture(row, redrawn, 0)) open.push(open.length < MAX_ROWS ? guess(row, redrawn) : unguessed(row));
   }
 
-  const isUnbent = (row: Row): boolean =>
+  const isUnbent = (row: GuessedRow): boolean =>
     !overlooked.arcs.some((arc) => encloses(arc, row) && areaOf(row) > MIN_ARC_SHARE * areaOf(arc));
-  const measured = (row: Row): Row =>
+  const measured = (row: GuessedRow): GuessedRow =>
     row.steady || row.crosses || row.byHand ? row : { ...row, unlined: lengthBesideLines(row, picture, clear) };
   return { words, rows: open.filter(isUnbent).map(measured) };
 }
 
-function guess(row: UnreadRow, shownBy: Picture, crosses = false): Row {
+function guess(row: UnreadRow, shownBy: Picture, crosses = false): GuessedRow {
   const guessed = guessAt(row, shownBy, true);
   // Letters in pieces are misread alike at any size.
   const steady = guessed.steady && (!crosses || guessed.confidence >= FAIR);
@@ -122,7 +122,7 @@ function isAsThick(box: Rect, row: UnreadRow): boolean {
   return levelRow(box).thickness > row.thickness / 2;
 }
 
-function unguessed(row: UnreadRow): Row {
+function unguessed(row: UnreadRow): GuessedRow {
   return { ...row, words: [], steady: false, confidence: 0, textured: false };
 }
 

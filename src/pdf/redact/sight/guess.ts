@@ -3,12 +3,12 @@ import { chain, invert, type Matrix, multiply, rotation, scaling, translation } 
 import { mean } from "../../../model/sums.ts";
 import { boundsOf, centreOf } from "../../core/geometry.ts";
 import { type Bitmap, resample } from "../../ocr/bitmap.ts";
-import { type Reading, readView } from "../../ocr/reading.ts";
+import { type CropReading, readView } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { errorsIn, FAIR, shapeOf, SURE } from "./misreadings.ts";
 import { filledIn, reduced } from "./planes.ts";
-import { lengthOf, levelOf, type Row, type SeenWord, waysUp, wordOf } from "./rows.ts";
+import { type GuessedRow, lengthOf, levelOf, type SeenWord, waysUp, wordOf } from "./rows.ts";
 
 /** In pixels: the heights to which a row is scaled. */
 const HEIGHTS = [20, 30];
@@ -37,17 +37,17 @@ const OTHER_SIDES = [[180, false], [0, true], [180, true]] as const;
 
 type Strip = Bitmap & { toSource: Matrix };
 
-export type Guess = Pick<Row, "words" | "steady" | "confidence">;
+export type Guess = Pick<GuessedRow, "words" | "steady" | "confidence">;
 
 /** `thorough` also tries it upside down, mirrored and without lines through it. */
 export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
   const level = levelOf(row.angle), strip = darkStripsOf(row, picture);
-  const surer = (a: Reading[], b: Reading[]): number => confidenceOf(b) - confidenceOf(a);
+  const surer = (a: CropReading[], b: CropReading[]): number => confidenceOf(b) - confidenceOf(a);
   const [[best, other]] = waysUp(level)
     .map((angle) => HEIGHTS.map((height) => read(strip(angle, height, false))).sort(surer)).sort(([a], [b]) =>
       surer(a, b)
     );
-  const guessOf = (words: Reading[], steady: boolean): Guess => ({
+  const guessOf = (words: CropReading[], steady: boolean): Guess => ({
     words: words.map((word) => wordOf(word, picture.scale)),
     steady: steady && lettersOf(words).length >= MIN_LETTERS_A_HEIGHT * lengthOf(row) && coversInk(words, row, picture),
     confidence: confidenceOf(words),
@@ -95,15 +95,15 @@ function darkStripsOf(
   };
 }
 
-function read(strip: Strip): Reading[] {
+function read(strip: Strip): CropReading[] {
   return readView(strip, undefined, "block", DPI).map((word) => ({ ...word, toPage: strip.toSource }));
 }
 
 /** One word that is lost among others that are read may be the term, so each long word has to hold by itself. */
-function isSteady(best: Reading[], other: Reading[], isRough: boolean): boolean {
-  const repeats = (words: Reading[], most: number): boolean =>
+function isSteady(best: CropReading[], other: CropReading[], isRough: boolean): boolean {
+  const repeats = (words: CropReading[], most: number): boolean =>
     errorsIn(lettersOf(other), lettersOf(words)) <= most * lettersOf(words).length;
-  const holds = (word: Reading): boolean =>
+  const holds = (word: CropReading): boolean =>
     word.confidence >= FAIR || word.text.length < MIN_WORD ||
     (repeats([word], MAX_DIFFERENCE.word) &&
       (word.own.inDictionary || (isRough && (word.confidence >= LEAST_CONFIDENCE || PLAIN_WORD.test(word.text)))));
@@ -112,7 +112,7 @@ function isSteady(best: Reading[], other: Reading[], isRough: boolean): boolean 
 }
 
 /** OCR passes over what it can make nothing of, such as a word that is blacked out. */
-function coversInk(words: Reading[], row: UnreadRow, picture: Picture): boolean {
+function coversInk(words: CropReading[], row: UnreadRow, picture: Picture): boolean {
   const { width, data, toSource } = stripOf(row, picture, 0, HEIGHTS[0]), toStrip = invert(toSource)!;
   const ground = medianOf(stripOf(row, picture, MARGIN, HEIGHTS[0])), read = new Uint8Array(width);
   for (const { own, toPage } of words) {
@@ -156,7 +156,7 @@ function linesIn(strip: Bitmap): Uint8Array {
   return mask;
 }
 
-function lettersOf(words: Reading[]): string {
+function lettersOf(words: CropReading[]): string {
   return shapeOf(words.map(({ text }) => text).join("")).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
@@ -164,7 +164,7 @@ export function medianOf({ data }: Bitmap): number {
   return data.toSorted()[data.length >> 1];
 }
 
-function confidenceOf(words: Reading[]): number {
+function confidenceOf(words: CropReading[]): number {
   const letters = words.reduce((sum, { text }) => sum + text.length, 0);
   return words.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0) / (letters || 1);
 }

@@ -31,7 +31,7 @@ interface Cell {
 }
 
 /** Collects the paths that may be the outlines or the strokes of letters. */
-export class Lettering {
+export class OutlineLettering {
   /** Tells drawings apart. */
   checksum = 0;
   readonly #large: PathBounds[] = [];

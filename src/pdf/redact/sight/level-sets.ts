@@ -1,10 +1,10 @@
 // Whatever its tone and its ground, a letter that can be read is a patch that keeps its shape while a threshold rises
 // from its ink towards that ground. Such patches are known as maximally stable extremal regions.
 import type { Bitmap } from "../../ocr/bitmap.ts";
-import type { Mark } from "../../ocr/marks.ts";
+import type { InkMark } from "../../ocr/marks.ts";
 
 /** A mark that is darker than all around it. */
-export interface StableMark extends Mark {
+export interface StableMark extends InkMark {
   /** The level from which it is whole, and that at which it runs into its surroundings. */
   ink: number;
   ground: number;

@@ -3,11 +3,11 @@ import type { Rect } from "../../../model/frames.ts";
 import { sum } from "../../../model/sums.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { clusterDirection } from "../../ocr/direction.ts";
-import { hasStrokes, type Mark, typicalSize, union } from "../../ocr/marks.ts";
+import { hasStrokes, type InkMark, typicalSize, union } from "../../ocr/marks.ts";
 import { bitmapOf, levelRow, placedRow, viewAround } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import { strokesBetween } from "../../ocr/writing.ts";
-import type { Layer } from "./remaining-ink.ts";
+import type { InkLayer } from "./remaining-ink.ts";
 import { isSlanted, lengthOf } from "./rows.ts";
 
 export const MID_GREY = 128;
@@ -40,7 +40,7 @@ const MIN_IN_STROKES = 0.6;
 const STROKE_CORE = 0.85;
 
 export interface Likeness {
-  marks: Mark[];
+  marks: InkMark[];
   /** All of it, along its own direction. */
   row: UnreadRow;
   certain: boolean;
@@ -51,7 +51,11 @@ export interface Likeness {
 }
 
 /** Undefined if it is not worth reading. */
-export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow) => boolean): Likeness | undefined {
+export function likenessOf(
+  marks: InkMark[],
+  layer: InkLayer,
+  crosses: (row: UnreadRow) => boolean,
+): Likeness | undefined {
   if (marks.length < ON_BARE_GROUND.marks || typicalSize(marks) > MAX_LETTER_SIZE) return undefined;
   const angle = clusterDirection(marks), view = viewAround(marks, angle, 0, false), { width, height } = view;
   if (Math.min(width, height) < MIN_HEIGHT) return undefined;
@@ -65,7 +69,7 @@ export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow
   const row = placedRow(levelRow({ x: 0, y: 0, width, height }), view.toSource);
   const isPlain = strength > PLAIN.strength &&
     (lengthOf(row) >= MIN_ROW_LENGTH ? height : typicalSize(marks)) > PLAIN.height * layer.scale;
-  const inkOf = (some: Mark[]): number => sum(some.map(({ area }) => area));
+  const inkOf = (some: InkMark[]): number => sum(some.map(({ area }) => area));
   const isBars = inkOf(marks.filter(hasStrokes)) < MIN_IN_STROKES * inkOf(marks);
   const certain = !isBars &&
     (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER) : !isPlain && meets(CERTAIN));
@@ -75,7 +79,7 @@ export function likenessOf(marks: Mark[], layer: Layer, crosses: (row: UnreadRow
 }
 
 /** The contrast in the middle of the strokes in an area. */
-export function strengthOf({ x, y, width, height }: Rect, layer: Layer): number {
+export function strengthOf({ x, y, width, height }: Rect, layer: InkLayer): number {
   const levels: number[] = [];
   for (let start = y * layer.width + x; start < (y + height) * layer.width; start += layer.width) {
     for (let at = start; at < start + width; at++) if (layer.data[at] < MID_GREY) levels.push(layer.contrast.data[at]);

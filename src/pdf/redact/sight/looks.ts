@@ -5,17 +5,17 @@ import type { Rect } from "../../../model/frames.ts";
 import { areaOf, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
 import { valueAt } from "../../core/objects.ts";
 import { RectIndex } from "../../core/rect-index.ts";
-import type { Canvas } from "../../content/canvas.ts";
+import type { PdfCanvas } from "../../content/canvas.ts";
 import { type Glyph, glyphBox, type PageContent } from "../../content/page-content.ts";
 import { runsOf } from "../../structure/lists.ts";
-import { type CanvasReader, isFlipped, maskOf, type Picture, type Setting } from "../canvas-reader.ts";
+import { type CanvasReader, type CanvasSetting, type DrawnPicture, isFlipped, maskOf } from "../canvas-reader.ts";
 import { gapBetween, isInLine } from "../search/strips.ts";
 import { areaAround } from "./lettering.ts";
 import { isBuried, obscuredLettering } from "./obscured.ts";
 
 /** One picture for OCR to read. */
-export interface Look extends Setting {
-  canvas: Canvas;
+export interface Look extends CanvasSetting {
+  canvas: PdfCanvas;
   /** The part of the canvas that the picture shows, enlarged by `zoom` and turned by so many degrees. */
   frame: Rect;
   zoom: number;
@@ -27,7 +27,7 @@ export interface Look extends Setting {
   /** The boxes of those among them that can be trusted. */
   live: Rect[];
   /** Set to look at just what the canvas may hide: an image or its mask (the `layer`), or some paths, by their `order`. */
-  buried?: { picture?: Picture; layer?: PDFRawStream; paths?: Set<number> };
+  buried?: { picture?: DrawnPicture; layer?: PDFRawStream; paths?: Set<number> };
 }
 
 /** Fewer pixels spell no word, and neither do pixels of more than so many square points each. */
@@ -50,7 +50,13 @@ export class Looks {
   constructor(private readonly again: boolean) {}
 
   /** The numbers of the looks that a canvas needs. */
-  at(canvas: Canvas, page: PageContent, reader: CanvasReader, suspect: Set<Glyph>, setting: Setting): number[] {
+  at(
+    canvas: PdfCanvas,
+    page: PageContent,
+    reader: CanvasReader,
+    suspect: Set<Glyph>,
+    setting: CanvasSetting,
+  ): number[] {
     const all = reader.pictures.filter(({ pixels, bounds }) => pixels > 1 && areaOf(bounds) < MAX_PIXEL_AREA * pixels);
     const pictures = all.reduce((sum, { pixels }) => sum + pixels, 0) < MIN_PIXELS ? [] : all;
     const pieces = reader.lettering.pieces();
@@ -117,7 +123,7 @@ export class Looks {
     return this.#numbers.get(key)!;
   }
 
-  #keyOf({ stream, matrix, shown }: Picture): string {
+  #keyOf({ stream, matrix, shown }: DrawnPicture): string {
     if (!this.#images.has(stream)) this.#images.set(stream, `${crc32(stream.contents)} ${stream.dict}`);
     return `${this.#images.get(stream)} ${matrix} ${shown && [shown.x, shown.y, shown.width, shown.height]}`;
   }
@@ -137,7 +143,7 @@ function uprightTurnOf({ glyphs }: PageContent): number {
   return 90 * counts.indexOf(Math.max(...counts));
 }
 
-function zoomFor(pictures: Picture[], frame: Rect): number {
+function zoomFor(pictures: DrawnPicture[], frame: Rect): number {
   const finest = pictures.reduce(
     (most, { pixels, bounds }) => Math.max(most, Math.sqrt(pixels / areaOf(bounds)) || 0),
     0,

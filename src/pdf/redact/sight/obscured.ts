@@ -4,7 +4,7 @@ import { areaOf, centreOf, contains, intersectionOf } from "../../core/geometry.
 import { RectIndex } from "../../core/rect-index.ts";
 import { type Coat, PAPER } from "../../content/visibility.ts";
 import { greyOf } from "../../ocr/bitmap.ts";
-import type { Picture, Setting } from "../canvas-reader.ts";
+import type { CanvasSetting, DrawnPicture } from "../canvas-reader.ts";
 import type { PathBounds } from "./lettering.ts";
 
 /** An image is looked at by itself if this share of it is cut off, or if a patch this wide is painted over. */
@@ -14,7 +14,7 @@ const FAINT = 48;
 /** A map or a chart has many colours. Those after so many share one look. */
 const MAX_COLORS = 3;
 
-export function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Coat>): boolean {
+export function isBuried({ shown, bounds, veiled }: DrawnPicture, coats: RectIndex<Coat>): boolean {
   if (!shown || veiled || areaOf(shown) < (1 - MIN_HIDDEN_SHARE) * areaOf(bounds)) return true;
   return isPatched(shown, coats, MIN_PATCH_SIDE);
 }
@@ -23,7 +23,7 @@ export function isBuried({ shown, bounds, veiled }: Picture, coats: RectIndex<Co
 export function obscuredLettering(
   pieces: PathBounds[],
   coats: RectIndex<Coat>,
-  { onBlack }: Setting,
+  { onBlack }: CanvasSetting,
   height: number,
 ): PathBounds[][] {
   const isHidden = (piece: PathBounds): boolean =>

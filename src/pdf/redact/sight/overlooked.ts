@@ -5,7 +5,7 @@ import { sum } from "../../../model/sums.ts";
 import { areaOf, boundsOf, centreOf, contains, encloses, grown, intersectionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { Leftovers } from "../../ocr/leftovers.ts";
-import { clustersOf, type Mark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
+import { clustersOf, type InkMark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
 import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
@@ -16,7 +16,7 @@ import { bentLinesIn } from "./arcs.ts";
 import { guessAt } from "./guess.ts";
 import { type Likeness, likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
-import type { Layer, RemainingInk } from "./remaining-ink.ts";
+import type { InkLayer, RemainingInk } from "./remaining-ink.ts";
 import { boxesOf, isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
 /** So many times the grain is no chance. */
@@ -54,13 +54,13 @@ export interface Overlooked {
   /** The bounds of the bent lines that were read. */
   arcs: Rect[];
   /** Each with the layer that shows it, and whether it runs across the words that were lifted. */
-  rows: { row: UnreadRow; layer: Layer; crosses: boolean }[];
+  rows: { row: UnreadRow; layer: InkLayer; crosses: boolean }[];
 }
 
 /** `known` are the words that are accounted for besides those that were lifted, in points. */
 export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[], chains: ChainReader): Overlooked {
   const found: Overlooked = { words: [], rows: [], arcs: [], leads: [], handwriting: [] };
-  const clustersIn = (layer: Layer, shownBy: Picture): Mark[][] => {
+  const clustersIn = (layer: InkLayer, shownBy: Picture): InkMark[][] => {
     const clusters = newClusters(layer, [...ink.lifted, ...known, ...boxesOf(found.words, SURE)]);
     const { words, arcs } = bentLinesIn(clusters, layer, shownBy);
     found.words.push(...words);
@@ -69,7 +69,7 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
     report(bands, layer);
     return clusters;
   };
-  const report = (rows: UnreadRow[], layer: Layer): void => {
+  const report = (rows: UnreadRow[], layer: InkLayer): void => {
     for (const row of rows.map((row) => inPoints(row, layer))) {
       found.rows.push({ row, layer, crosses: crosses(row, ink.lifted, layer) });
     }
@@ -81,7 +81,7 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
       );
     found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
   }
-  const lookAt = (layer: Layer): Lead[] => {
+  const lookAt = (layer: InkLayer): Lead[] => {
     const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted, layer);
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
     if (likely.length === 0) return [];
@@ -94,7 +94,7 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
 }
 
 /** Letters in pieces make no chain, and neither does a short word, which may complete a phrase. */
-function unchainedWords(likely: Likeness[], layer: Layer, isCrossing: (row: UnreadRow) => boolean): SeenWord[] {
+function unchainedWords(likely: Likeness[], layer: InkLayer, isCrossing: (row: UnreadRow) => boolean): SeenWord[] {
   const loose = likely.filter(({ bare, row }) => (bare || isCrossing(row)) && lengthOf(row) >= MIN_WORD_LENGTH)
     .sort((a, b) => b.row.length - a.row.length).slice(0, MAX_GUESSES);
   const short = likely.filter(({ bare, row, marks }) =>
@@ -108,11 +108,11 @@ function unchainedWords(likely: Likeness[], layer: Layer, isCrossing: (row: Unre
   ];
 }
 
-function inPoints(row: UnreadRow, { scale }: Layer): UnreadRow {
+function inPoints(row: UnreadRow, { scale }: InkLayer): UnreadRow {
   return placedRow(row, scaling(1 / scale, 1 / scale));
 }
 
-function crosses(row: UnreadRow, words: Rect[], layer: Layer): boolean {
+function crosses(row: UnreadRow, words: Rect[], layer: InkLayer): boolean {
   if (words.filter((word) => liesIn(word, row)).length >= MIN_CROSSED[isSlanted(row) ? "slanted" : "level"]) {
     return true;
   }
@@ -122,13 +122,13 @@ function crosses(row: UnreadRow, words: Rect[], layer: Layer): boolean {
 }
 
 /** A stout cluster is several rows. */
-function rowsOf({ row, marks }: Likeness, layer: Layer): UnreadRow[] {
+function rowsOf({ row, marks }: Likeness, layer: InkLayer): UnreadRow[] {
   if (lengthOf(row) >= MIN_ROW_LENGTH) return [row];
   return new Leftovers({ ...layer, data: layer.data.slice() }, marks, typicalSize(marks), DPI).unread([], []);
 }
 
 /** Without those that are only the ghosts of what is known. Takes the rules out of the layer, as OCR does out of a page. */
-function newClusters(layer: Layer, known: Rect[]): Mark[][] {
+function newClusters(layer: InkLayer, known: Rect[]): InkMark[][] {
   const mask = new Uint8Array(layer.data.length);
   for (let at = 0; at < mask.length; at++) mask[at] = layer.data[at] < MID_GREY ? 1 : 0;
   if (liftRules(layer, { ...layer, data: mask }, RULE_SIZE).length > 0) {
@@ -146,19 +146,19 @@ function newClusters(layer: Layer, known: Rect[]): Mark[][] {
 }
 
 /** Where the picture meets the margin of the album's page. */
-function isEdge(mark: Mark, { width, height, scale }: Layer): boolean {
+function isEdge(mark: InkMark, { width, height, scale }: InkLayer): boolean {
   return lengthOf(levelRow(mark)) > MIN_ROW_LENGTH &&
     !encloses(grown({ x: 0, y: 0, width, height }, -MARGIN * scale - 1), mark);
 }
 
 /** It lies within words that are known, though it may run on from one to the next. */
-function isGhost(mark: Mark, known: RectIndex<Rect>): boolean {
+function isGhost(mark: InkMark, known: RectIndex<Rect>): boolean {
   const along = known.overlapping(mark).filter((box) => encloses(box, { ...mark, x: box.x, width: 0 }))
     .reduce((sum, box) => sum + (intersectionOf(box, mark)?.width ?? 0), 0);
   return along >= GHOST_SHARE * mark.width;
 }
 
-function isBand(row: UnreadRow, { scale }: Layer): boolean {
+function isBand(row: UnreadRow, { scale }: InkLayer): boolean {
   const height = row.thickness / scale;
   return height >= MIN_BAND_HEIGHT && height <= MAX_BAND_HEIGHT && lengthOf(row) >= MIN_ROW_LENGTH;
 }

@@ -13,7 +13,7 @@ import { contrastOf, filledIn, grainOf, reduced, smoothed, withGroundAround } fr
 import type { SeenWord } from "./rows.ts";
 
 /** One channel at one size, with its ink black on white. */
-export interface Layer extends Picture {
+export interface InkLayer extends Picture {
   /** For each pixel, how many levels it was from its ground. */
   contrast: Bitmap;
   /** The deviation of its noise, in levels. */
@@ -103,21 +103,21 @@ export class RemainingInk {
   }
 
   /** The ink that OCR saw and made no word of. */
-  strongLayers(): Iterable<Layer> {
+  strongLayers(): Iterable<InkLayer> {
     return this.#layersOf(this.#strong);
   }
 
   /** In grey and then in hue, small writing first. */
-  *paleLayers(): Iterable<Layer> {
+  *paleLayers(): Iterable<InkLayer> {
     for (const channel of this.#pale) if (channel.planes.length > 0) yield* this.#layersOf(channel);
   }
 
   /** A broad stroke shows at less contrast than a fine one. The ghosts of print show with it, so these come last. */
-  broadLayers(): Iterable<Layer> {
+  broadLayers(): Iterable<InkLayer> {
     return this.#layersOf({ ...this.#pale[0], least: MIN_CONTRAST.broad, sizes: SIZES.broad });
   }
 
-  *#layersOf({ planes, least, sizes, lifted = true }: Channel): Iterable<Layer> {
+  *#layersOf({ planes, least, sizes, lifted = true }: Channel): Iterable<InkLayer> {
     for (let size = 0; size <= sizes.at(-1)!; size++, planes = planes.map((plane) => reduced(plane, 2))) {
       if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
       const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;

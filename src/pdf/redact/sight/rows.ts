@@ -2,7 +2,7 @@
 import type { Rect } from "../../../model/frames.ts";
 import { apply, multiply, rotation, scaling } from "../../../model/matrix.ts";
 import { boundsOf, centreOf } from "../../core/geometry.ts";
-import type { Reading } from "../../ocr/reading.ts";
+import type { CropReading } from "../../ocr/reading.ts";
 import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
 
 /** In degrees: as far as a scan may be askew. */
@@ -12,7 +12,7 @@ const MAX_UPRIGHT_SLANT = 60;
 export type SeenWord = Pick<RecognizedWord, "text" | "box" | "ends" | "size" | "confidence">;
 
 /** A row of writing that OCR could not read, with a guess at it. */
-export interface Row extends UnreadRow {
+export interface GuessedRow extends UnreadRow {
   words: SeenWord[];
   /** The guess is long enough for the row, and is a fair one or comes out nearly the same at another size. */
   steady: boolean;
@@ -64,7 +64,10 @@ export function liesIn(word: Rect, row: UnreadRow): boolean {
 }
 
 /** `scale` is the picture's, in pixels a point. */
-export function wordOf({ text, confidence, own: { box, baseline, size }, toPage }: Reading, scale: number): SeenWord {
+export function wordOf(
+  { text, confidence, own: { box, baseline, size }, toPage }: CropReading,
+  scale: number,
+): SeenWord {
   const toPoints = multiply(toPage, scaling(1 / scale, 1 / scale));
   const ends: SeenWord["ends"] = [apply(toPoints, [box.x, baseline]), apply(toPoints, [box.x + box.width, baseline])];
   return { text, confidence, ends, box: boundsOf(box, toPoints), size: size * Math.hypot(toPoints[0], toPoints[1]) };

@@ -3,7 +3,7 @@ import type { Rect } from "../../../model/frames.ts";
 import { apply, invert, type Matrix } from "../../../model/matrix.ts";
 import { areaOf, boundsOf, encloses, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
-import { type FontFace, type Glyph, glyphBox, type PageContent, type TextRun } from "../../content/page-content.ts";
+import { type Glyph, glyphBox, type PageContent, type PdfFace, type TextRun } from "../../content/page-content.ts";
 import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { Needles } from "../search/needles.ts";
 import { type Hit, PageSearch } from "../search/page-search.ts";
@@ -12,7 +12,7 @@ import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
 import { correctorFor, FAIR, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
-import type { Row, SeenWord } from "./rows.ts";
+import type { GuessedRow, SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { coversAny, targetsFor } from "./targets.ts";
 import { Vouching } from "./vouching.ts";
@@ -33,7 +33,7 @@ export interface Sightings {
   unread: boolean;
 }
 
-const FACE: FontFace = {
+const FACE: PdfFace = {
   name: "",
   weight: 400,
   italic: false,
@@ -112,7 +112,7 @@ export class Sight {
     const isOpen = ({ box }: SeenWord): boolean =>
       !sure.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2) &&
       ![...found].some((word) => areOnePlace(word.box, box));
-    const goes = (row: Row): boolean =>
+    const goes = (row: GuessedRow): boolean =>
       [...found].some(({ box }) => areaOf(intersectionOf(box, row)) > MIN_TAKEN * areaOf(row));
     // Nobody could check what does not show.
     const unread = !look.buried && (resemblancesOf(this.needles.terms, words).some(isOpen) ||

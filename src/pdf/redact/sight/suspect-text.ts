@@ -1,5 +1,5 @@
 // Text that may show other letters than its font says, as far as those could be a needle's.
-import type { FontFace, Glyph } from "../../content/page-content.ts";
+import type { Glyph, PdfFace } from "../../content/page-content.ts";
 import { fold } from "../../structure/search/terms.ts";
 import type { Needles } from "../search/needles.ts";
 import type { Strip } from "../search/strips.ts";
@@ -84,7 +84,7 @@ export class Suspicion {
   }
 
   /** Producers map a ligature to one of its letters, to a stray character, to a space or to nothing. */
-  #wrongLigatures(strip: Strip, widths: Map<FontFace, Widths>): Glyph[] {
+  #wrongLigatures(strip: Strip, widths: Map<PdfFace, Widths>): Glyph[] {
     const text = strip.text.toUpperCase(), odd: Glyph[] = [];
     if (text.length !== strip.text.length) return odd;
     for (const { before, ligature, after } of this.#nearMisses) {
@@ -104,9 +104,9 @@ export class Suspicion {
 /** For each text of a font: how often it occurs, and its least and its greatest width in ems. */
 type Widths = Map<string, { count: number; least: number; most: number }>;
 
-function widthsOf(glyphs: Glyph[]): Map<FontFace, Widths> {
-  const fonts = new Map<FontFace, Widths>();
-  let face: FontFace | undefined, widths!: Widths;
+function widthsOf(glyphs: Glyph[]): Map<PdfFace, Widths> {
+  const fonts = new Map<PdfFace, Widths>();
+  let face: PdfFace | undefined, widths!: Widths;
   for (const { text, advance, run, recognised } of glyphs) {
     if (recognised) continue;
     if (run.font !== face) fonts.set(face = run.font, widths = fonts.get(face) ?? new Map());

@@ -5,7 +5,7 @@ import { levelRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Needles } from "../search/needles.ts";
 import { FAIR } from "./misreadings.ts";
-import { lengthOf, liesIn, type Row, type SeenWord } from "./rows.ts";
+import { type GuessedRow, lengthOf, liesIn, type SeenWord } from "./rows.ts";
 
 /** Lengths are as `lengthOf` gives them. */
 const MIN_LETTER_WIDTH = { print: 0.35, hand: 0.2 };
@@ -45,9 +45,9 @@ export class Vouching {
   }
 
   /** `words` are those that OCR read at first. `pageHeight` is unset for a canvas that is no page. */
-  vouchesFor(rows: Row[], words: SeenWord[], pictures: Rect[], pageHeight?: number): boolean {
+  vouchesFor(rows: GuessedRow[], words: SeenWord[], pictures: Rect[], pageHeight?: number): boolean {
     const isDrawn = (rect: Rect): boolean => !pictures.some((picture) => overlaps(picture, rect));
-    const isLogo = (row: Row): boolean =>
+    const isLogo = (row: GuessedRow): boolean =>
       !!pageHeight && lengthOf(row) <= MAX_SHORT_LENGTH &&
       Math.abs(centreOf(row)[1] / pageHeight - 0.5) > 0.5 - MARGIN_SHARE &&
       !pictures.some((picture) => overlaps(picture, row) && picture.height > MAX_LOGO_SHARE * pageHeight);
@@ -55,7 +55,7 @@ export class Vouching {
     const hasEquations = [...words, ...rows.flatMap((row) => row.words)].some(({ text, box }) =>
       text.includes("=") && isDrawn(box)
     );
-    const isMaths = (row: Row): boolean =>
+    const isMaths = (row: GuessedRow): boolean =>
       isDrawn(row) &&
       (isFormula(row, words) || (hasEquations && !this.#beyondLatin && lengthOf(row) <= MAX_SHORT_LENGTH));
     const open = rows.filter((row) =>
@@ -75,13 +75,13 @@ export class Vouching {
 }
 
 /** Outlines are sharp, so where OCR finds an equation's signs among them, it was the mathematics that it failed on. */
-function isFormula(row: Row, words: SeenWord[]): boolean {
+function isFormula(row: GuessedRow, words: SeenWord[]): boolean {
   const text = [...row.words, ...words.filter(({ box }) => overlaps(row, box))].map((word) => word.text).join(" ");
   return /[=+<>]|[\d(].*[)/]/.test(text) && !/\p{L}{5}/u.test(text);
 }
 
 /** The numbers along an axis or in an equation. Which they are does not matter to a term that has none. */
-function isFigures({ words, confidence }: Row): boolean {
+function isFigures({ words, confidence }: GuessedRow): boolean {
   const text = words.map((word) => word.text).join("");
   return confidence >= FIGURES.confidence && text.replace(/[^\d.,=+<>]/g, "").length >= FIGURES.share * text.length;
 }
@@ -91,7 +91,7 @@ function totalLength(rows: UnreadRow[]): number {
 }
 
 /** Shapes side by side can pass for a row. Words among them that are far smaller, or run another way, show that they are none. */
-function isDiagram(row: Row, words: SeenWord[]): boolean {
+function isDiagram(row: GuessedRow, words: SeenWord[]): boolean {
   // Handwriting runs over the captions of a form.
   return !row.byHand && words.some(({ text, box, size, confidence, ends: [[x, y], [endX, endY]] }) => {
     const isAskew = Math.abs(Math.sin(Math.atan2(endY - y, endX - x) - row.angle * Math.PI / 180)) > MIN_ASKEW;

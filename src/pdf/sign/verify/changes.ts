@@ -2,7 +2,7 @@
 import type { PDFContext, PDFDict, PDFObject } from "pdf-lib";
 import { formatPageRange } from "../../../model/page-range.ts";
 import {
-  type Field,
+  type AcroField,
   fieldsOf,
   formOf,
   isWidget,
@@ -29,7 +29,7 @@ interface Revision {
   pages: PdfPage[];
   /** The page tree above the pages. */
   branches: PDFDict[];
-  fields: Map<string, Field>;
+  fields: Map<string, AcroField>;
   /** Every page that shows an annotation. */
   shownOn: Map<PDFDict, { page: PdfPage }[]>;
   /** The dictionaries that are compared one by one: the catalog and the page tree; the annotations and the fields. */
@@ -175,7 +175,7 @@ function verbFor(
   return valuesOf(before).join("\n") === valuesOf(after).join("\n") ? "Redrew" : "Filled";
 }
 
-function placesOf({ shownOn }: Revision, { widgets }: Field): string {
+function placesOf({ shownOn }: Revision, { widgets }: AcroField): string {
   return widgets.map(({ dict }) => shownOn.get(dict)?.map(({ page }) => page.ref).join()).join(";");
 }
 
@@ -194,7 +194,7 @@ function defaultChanges(signed: Revision, current: Revision, revisions: Revision
 }
 
 /** A field's own dictionaries, and the ancestors from which it inherits. */
-function dictsOf(field: Field): PDFDict[] {
+function dictsOf(field: AcroField): PDFDict[] {
   const dicts = new Set([...field.dicts, ...field.widgets.map(({ dict }) => dict)]);
   for (const dict of dicts) dicts.add(dictAt(dict, "Parent") ?? dict);
   return [...dicts];

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { type PDFContext, type PDFDict, PDFRawStream } from "pdf-lib";
 import type { Certificate } from "pkijs";
 import { UserError } from "../../../model/errors.ts";
-import { type Field, fieldsOf, signatureOf } from "../../core/fields.ts";
+import { type AcroField, fieldsOf, signatureOf } from "../../core/fields.ts";
 import type { InputPdf } from "../../core/file.ts";
 import { parseSound } from "../../core/load.ts";
 import { bytesOf, catalogOf, dictAt, itemsAt, nameAt, numbersAt, valueAt } from "../../core/objects.ts";
@@ -49,7 +49,7 @@ const UNEXAMINED: LaterChange = {
 };
 
 /** A verdict for each signed field. */
-export async function verifySignatures(input: InputPdf, context: PDFContext, signed: Field[]): Promise<Verdict[]> {
+export async function verifySignatures(input: InputPdf, context: PDFContext, signed: AcroField[]): Promise<Verdict[]> {
   const anchors = trustedCertificates(), verdicts: Verdict[] = [];
   const stored = itemsAt(dictAt(catalogOf(context), "DSS"), "Certs").slice(0, MAX_KNOWN_CERTIFICATES);
   const known = certificatesFrom(stored.flatMap((item) => item instanceof PDFRawStream && decodeStream(item) || []));
@@ -151,7 +151,7 @@ function distrustOfStamp(
 }
 
 function laterChanges(
-  field: Field,
+  field: AcroField,
   revision: PDFContext | undefined,
   current: PDFContext | undefined,
 ): Partial<Verdict> {

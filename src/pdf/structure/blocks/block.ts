@@ -1,6 +1,6 @@
 import { type Bounds, unionOf } from "../bounds.ts";
 import type { Table } from "../tables/table.ts";
-import type { Element } from "../tags.ts";
+import type { TaggedElement } from "../tags.ts";
 import type { Line } from "../text/line.ts";
 
 export type BlockKind =
@@ -24,7 +24,7 @@ export interface Block extends Bounds {
   level?: number;
   table?: Table;
   /** The element of the file's tags that holds it. */
-  element?: Element;
+  element?: TaggedElement;
 }
 
 export function blockOf(kind: BlockKind, lines: Line[], bounds: Bounds = unionOf(lines)): Block {

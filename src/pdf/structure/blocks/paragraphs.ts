@@ -3,7 +3,7 @@ import { type Bounds, byTop, centreX, overlapX, unionOf, widthOf } from "../boun
 import { median, runsOf } from "../lists.ts";
 import type { Rulings } from "../rulings.ts";
 import { SpatialIndex } from "../spatial-index.ts";
-import { blockElementOf, type Element, type Tags } from "../tags.ts";
+import { blockElementOf, type TaggedElement, type Tags } from "../tags.ts";
 import { isBold, isInField, type Line, lineOf, runOf } from "../text/line.ts";
 import { UNSPACED } from "../text/words.ts";
 import {
@@ -31,7 +31,7 @@ interface Evidence {
 
 export function paragraphsOf(given: Line[], { rulings, hasBullet, tags }: Evidence): Block[] {
   const stacks = stacksOf(withInitialsJoined(given), rulings), leadings = leadingsOf(stacks);
-  const elementOf = (line: Line, word: 0 | -1): Element | undefined => blockElementOf(line.words.at(word)!, tags);
+  const elementOf = (line: Line, word: 0 | -1): TaggedElement | undefined => blockElementOf(line.words.at(word)!, tags);
   return stacks.flatMap((stack) => {
     const column = unionOf(stack), places = new Map(stack.map((line, at) => [line, at]));
     return runsOf(stack, (line, above, paragraph) => {

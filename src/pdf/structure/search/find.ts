@@ -5,7 +5,7 @@ import type { Block } from "../blocks/block.ts";
 import { isTabbed } from "../blocks/paragraphs.ts";
 import { overlapX } from "../bounds.ts";
 import { runsOf } from "../lists.ts";
-import { asShown, type Layer } from "../layers.ts";
+import { asShown, type DirectionLayer } from "../layers.ts";
 import type { PageStructure } from "../page.ts";
 
 import { type Line, lineOf, linesOf } from "../text/line.ts";
@@ -19,7 +19,7 @@ export interface Search {
   mayOccurIn(phrases: string): boolean;
 }
 
-export interface Found {
+export interface SearchHit {
   /** The match with the words around it. */
   text: string;
   glyphs: Glyph[];
@@ -51,7 +51,7 @@ export function querySearch(query: string): Search {
 }
 
 /** In the order of reading. With `layers`, right-to-left text is also searched as it stands, since its order is inferred. */
-export function findOnPage({ blocks }: PageStructure, find: Finder, layers: Layer[] = []): Found[] {
+export function findOnPage({ blocks }: PageStructure, find: Finder, layers: DirectionLayer[] = []): SearchHit[] {
   const shown = layers.filter(({ bidirectional }) => bidirectional)
     .map(({ phrases, mirrored }) => ({ lines: linesOf(phrases).map((line) => mirrored ? asShown(line) : line) }));
   const seen = new Set<Glyph>();

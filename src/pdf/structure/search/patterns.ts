@@ -2,8 +2,8 @@ import { RE2JS, RE2JSException } from "re2js";
 import { UserError } from "../../../model/errors.ts";
 
 /** Where something stands in a text, as offsets. */
-export type Span = [start: number, end: number];
-export type Finder = (text: string) => Span[];
+export type MatchSpan = [start: number, end: number];
+export type Finder = (text: string) => MatchSpan[];
 
 const MAX_PATTERN_LENGTH = 1000;
 /** Matching costs the text's length times this size. */
@@ -58,7 +58,7 @@ export function compilePattern(pattern: string): Finder {
   return (text) => {
     // An expression's space also matches where the line breaks, unless it speaks of lines itself.
     const matcher = expression.matcher(/\\n/.test(source) || flags.includes("m") ? text : text.replaceAll("\n", " "));
-    const spans: Span[] = [];
+    const spans: MatchSpan[] = [];
     while (matcher.find()) if (matcher.end() > matcher.start()) spans.push([matcher.start(), matcher.end()]);
     return spans;
   };
@@ -81,13 +81,13 @@ function compiled(source: string, flags: string): RE2JS {
   return expression;
 }
 
-function spansOf(expression: RegExp, text: string): Span[] {
+function spansOf(expression: RegExp, text: string): MatchSpan[] {
   return [...text.matchAll(expression)].map((match) => [match.index, match.index + match[0].length]);
 }
 
 /** Works outward from each @, so that a long text with none costs one pass. */
-function emailsIn(text: string): Span[] {
-  const spans: Span[] = [];
+function emailsIn(text: string): MatchSpan[] {
+  const spans: MatchSpan[] = [];
   for (let at = text.indexOf("@"); at >= 0; at = text.indexOf("@", at + 1)) {
     EMAIL_AFTER_AT.lastIndex = at + 1;
     const domain = EMAIL_AFTER_AT.exec(text);
@@ -104,8 +104,8 @@ function isPhoneNumber(text: string): boolean {
 }
 
 /** Other numbers may stand close by, so each match is cut back, a group at a time, until its check digits hold. */
-function checkedSpans(expression: RegExp, text: string, holds: (compact: string) => boolean): Span[] {
-  const spans: Span[] = [];
+function checkedSpans(expression: RegExp, text: string, holds: (compact: string) => boolean): MatchSpan[] {
+  const spans: MatchSpan[] = [];
   expression.lastIndex = 0;
   for (let match; (match = expression.exec(text));) {
     const start = match.index,

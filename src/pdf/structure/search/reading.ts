@@ -6,7 +6,7 @@ import { rankIn, runsOf } from "../lists.ts";
 import { glyphsOf } from "../text/clusters.ts";
 import type { Line } from "../text/line.ts";
 
-export interface Reading {
+export interface SearchReading {
   /** With a line break after each line, also within a table's cells. */
   text: string;
   /** The page's own glyphs that spell a stretch of the text. */
@@ -16,7 +16,7 @@ export interface Reading {
 /** To a pattern it is part of its word, as in McCoy, but never part of a number. */
 const RAISED_LETTER = /(?<!\d)[ᵃ-ᶻʰ-ˣⁱⁿ]/g;
 
-export function readingOf(blocks: readonly { lines: readonly Line[] }[]): Reading {
+export function readingOf(blocks: readonly { lines: readonly Line[] }[]): SearchReading {
   const lines = blocks.flatMap((block) => block.lines), starts: number[] = [];
   let text = "";
   for (const line of lines) {

@@ -1,7 +1,7 @@
 import { RIGHT_TO_LEFT } from "../text/clusters.ts";
 
 /** Where a term stands in a text, as offsets. */
-export interface Match {
+export interface TermMatch {
   term: number;
   start: number;
   end: number;
@@ -76,7 +76,7 @@ export class TermFinder {
   }
 
   /** In the order of the text. Matches of different terms may overlap. */
-  find(source: string): Match[] {
+  find(source: string): TermMatch[] {
     const readings = source.search(UNKNOWN) < 0
       ? [source]
       : [source, ...[...LIGATURES].map((ligature) => source.replace(UNKNOWN, ligature))];
@@ -97,11 +97,11 @@ export class TermFinder {
     return this.#spellings.filter(({ text }) => whole.includes(text) || /\p{M}\p{M}/u.test(text));
   }
 
-  #matchesIn(source: string): Match[] {
+  #matchesIn(source: string): TermMatch[] {
     const candidates = this.#candidatesIn(source);
     if (candidates.length === 0) return [];
     const folded = foldWithPlaces(source);
-    const matches: Match[] = [];
+    const matches: TermMatch[] = [];
     for (const spelling of candidates) {
       const { term, text } = spelling;
       for (let at = folded.text.indexOf(text); at >= 0; at = folded.text.indexOf(text, at + 1)) {

@@ -6,7 +6,7 @@ import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
 import { areFigures, isCaption, isHeadnote, isNote, LEADER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
 import { partsOf } from "./entries.ts";
-import { type Grid, gridOf } from "./grid.ts";
+import { gridOf, type TableGrid } from "./grid.ts";
 import { isAlignedTable } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
 import {
@@ -47,7 +47,7 @@ const MAX_ASIDE_SHARE = 0.25;
 /** In points. */
 const SAME_EDGE = 0.3;
 
-export function alignedTables(page: Surroundings): Grid[] {
+export function alignedTables(page: Surroundings): TableGrid[] {
   const strips = rowsOf([...page.free]).flatMap((row) =>
     runsOf(row, (next, previous) => page.gutters.part(previous, next))
   )
@@ -56,7 +56,7 @@ export function alignedTables(page: Surroundings): Grid[] {
       const parts = isCut ? phrases.flatMap((phrase) => partsOf(phrase, page.rulings)) : phrases;
       return parts.length > 0 ? [{ ...unionOf(parts), parts, size: parts[0].size }] : [];
     });
-  const tables: Grid[] = [];
+  const tables: TableGrid[] = [];
   for (const candidate of candidatesAmong(strips, page)) {
     const rows = withEnds(candidate, strips);
     const columnCount = rows.reduce((most, { parts }) => Math.max(most, parts.length), 0);
@@ -67,7 +67,7 @@ export function alignedTables(page: Surroundings): Grid[] {
     if (!whole) continue;
     const grid = withoutAsides(whole, page);
     // Two tables that touch may look like none.
-    const isTable = (it: Grid): boolean => isAlignedTable(it, page.isTypewritten);
+    const isTable = (it: TableGrid): boolean => isAlignedTable(it, page.isTypewritten);
     for (const table of isTable(grid) ? [grid] : splitApart(grid, page).filter((it) => it !== grid && isTable(it))) {
       for (const line of table.phrases) page.free.delete(line);
       tables.push(table);
@@ -77,7 +77,7 @@ export function alignedTables(page: Surroundings): Grid[] {
 }
 
 /** Notes to the right of a table may stand level with a few of its rows, but under none of its headings. */
-function withoutAsides(grid: Grid, page: Surroundings): Grid {
+function withoutAsides(grid: TableGrid, page: Surroundings): TableGrid {
   const rows = filledRows(grid), headings = rows.slice(0, grid.headerRows).flat();
   const end = headings.reduce((end, { column, columnSpan }) => Math.max(end, column + columnSpan), 0);
   if (end < 2 || end === grid.columnCount) return grid;

@@ -10,11 +10,11 @@ import { cutAtDividers, textRowsOf } from "./entries.ts";
 import { headerLength } from "./header.ts";
 import { type Row, tableRowsOf } from "./rows.ts";
 import { cutAtSeams } from "./seams.ts";
-import { Columns } from "./spans.ts";
-import { type Cell, type Entry, isRuledAt, ruledLength, type Table } from "./table.ts";
+import { ColumnBands } from "./spans.ts";
+import { type Cell, isRuledAt, ruledLength, type Table, type TableEntry } from "./table.ts";
 
-export interface Grid extends Table {
-  columns: Columns;
+export interface TableGrid extends Table {
+  columns: ColumnBands;
   /** The text that it was made from. */
   phrases: readonly Line[];
 }
@@ -24,7 +24,7 @@ export const MAX_SLOTS = 250_000;
 const MIN_BOXED_ROWS = 4;
 
 /** Undefined if the text has no columns. */
-export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Rulings): Grid | undefined {
+export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Rulings): TableGrid | undefined {
   const text = cutAtSeams(textRowsOf(phrases, rulings));
   if (text.length === 0) return undefined;
   const em = median(phrases.map(({ size }) => size))!, area = grown(region, 1);
@@ -40,7 +40,7 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
     const closer = columnDividers(cut, vertical, region, em);
     if (closer.length === dividers.length) dividers = closer;
   }
-  const columns = new Columns(dividers, cut, region, em), rules = ruledDividers(horizontal, "y", em);
+  const columns = new ColumnBands(dividers, cut, region, em), rules = ruledDividers(horizontal, "y", em);
   const drawn = drawnRowsOf(columns.lines), header = headerLength(columns.lines, rules, widthOf(region), drawn);
   columns.spreadHeadings(header, rules);
   const rows = tableRowsOf(columns, header, rules, drawn);
@@ -74,7 +74,7 @@ function structural(horizontal: Ruling[], vertical: Ruling[], region: Bounds): [
   ];
 }
 
-function cellsOf(rows: Row[], columns: Columns): Cell[] {
+function cellsOf(rows: Row[], columns: ColumnBands): Cell[] {
   const byRow = rows.map((row, at) => cellsOfRow(row, at, columns));
   for (let at = rows.findLastIndex(({ header }) => header); at > 0; at--) {
     byRow[at - 1] = withBlanksJoined(byRow[at - 1], byRow[at]);
@@ -106,7 +106,7 @@ function withBlanksJoined(cells: Cell[], below: Cell[]): Cell[] {
     .map((run) => ({ ...run[0], columnSpan: sumOf(run, ({ columnSpan }) => columnSpan) }));
 }
 
-function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: Columns): Cell[] {
+function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: ColumnBands): Cell[] {
   // Most rows have one line in each column, and nothing else.
   if (entries.length === columns.count && entries.every(({ first, last }, at) => first === at && last === at)) {
     return entries.map((entry, column) => ({ row, column, rowSpan: 1, columnSpan: 1, lines: [entry] }));
@@ -134,7 +134,7 @@ function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns:
 }
 
 /** A lone text across columns, which heads the rows below. */
-function isBanner(entries: Entry[], { extents, em }: Columns): boolean {
+function isBanner(entries: TableEntry[], { extents, em }: ColumnBands): boolean {
   if (entries.length !== 1) return false;
   const [entry] = entries, middle = (extents[1]?.left + extents.at(-1)!.right) / 2;
   if (entry.first < entry.last) return true;
@@ -143,7 +143,7 @@ function isBanner(entries: Entry[], { extents, em }: Columns): boolean {
 }
 
 /** For cells above each other with no rule between them. */
-function isOneCell(run: Cell[], rows: Row[], columns: Columns): boolean {
+function isOneCell(run: Cell[], rows: Row[], columns: ColumnBands): boolean {
   if (rows[run.at(-1)!.row].header) return true;
   const filled = run.filter(({ lines }) => lines.length > 0), width = widthOf(columns.region);
   const isRuledBeside = ({ row }: Cell): boolean =>

@@ -1,7 +1,7 @@
 // Lines of headings that each stand over several columns, such as years over a number and a share.
 import { centreX } from "../bounds.ts";
 import { startsInLowerCase } from "../wording.ts";
-import type { Entry, Range } from "./table.ts";
+import type { Range, TableEntry } from "./table.ts";
 
 /** Of the way between the middles of a group's outer columns: a heading nearer to either belongs to that column. */
 const OFF_CENTRE = 0.15;
@@ -12,20 +12,20 @@ const MAX_PADDING = 2;
 
 /** The columns of each heading of the line, if the headings below repeat from group to group, or there are none. */
 export function evenGroups(
-  line: Entry[],
-  below: Entry[],
+  line: TableEntry[],
+  below: TableEntry[],
   extents: { left: number; right: number }[],
-): Map<Entry, Range> | undefined {
+): Map<TableEntry, Range> | undefined {
   const headings = line.filter(({ first }) => first > 0), count = headings.length;
   if (count < 2) return undefined;
   const byColumn = Map.groupBy(below.filter(({ first, last }) => first === last), ({ first }) => first);
   const names = extents.map((_, at) => byColumn.get(at)?.map(({ text }) => text).join(" "));
   const middle = (column: number): number => (extents[column].left + extents[column].right) / 2;
-  const isBetween = (heading: Entry, { first, last }: Range): boolean =>
+  const isBetween = (heading: TableEntry, { first, last }: Range): boolean =>
     Math.abs((centreX(heading) - middle(first)) / (middle(last) - middle(first)) - 0.5) < 0.5 - OFF_CENTRE;
   /** As many groups as there are from this column on, each with one heading of its own. */
-  const groupsFrom = (start: number, width: number): Map<Entry, Range> => {
-    const groups = new Map<Entry, Range>();
+  const groupsFrom = (start: number, width: number): Map<TableEntry, Range> => {
+    const groups = new Map<TableEntry, Range>();
     for (let first = start, last; (last = first + width - 1) < extents.length; first += width) {
       const [heading, other] = headings.filter((it) => it.last >= first && it.first <= last);
       if (!heading || other || heading.first < first || heading.last > last) break;
@@ -49,10 +49,10 @@ export function evenGroups(
 
 /** The columns of each heading of the line, if all are set at the left edge of a column and reach to the next heading. */
 export function flushGroups(
-  line: Entry[],
-  below: Entry[],
+  line: TableEntry[],
+  below: TableEntry[],
   extents: { left: number; right: number }[],
-): Map<Entry, Range> | undefined {
+): Map<TableEntry, Range> | undefined {
   const headings = line.filter(({ left }) => left > extents[0].right), named = new Set(below.map(({ first }) => first));
   if (headings.length < 2) return undefined;
   const starts = headings.map(({ left }) => extents.findIndex(({ right }) => right > left));
@@ -64,7 +64,7 @@ export function flushGroups(
   const paddings = headings.flatMap(({ left }, at) => starts[at] > 1 ? left - extents[starts[at] - 1].right : []);
   const areFlush = headings.every(({ left }, at) => left < extents[starts[at]].left + SAME_EDGE) &&
     paddings.every((it) => Math.abs(it - paddings[0]) < SAME_EDGE && it < headings[0].size * MAX_PADDING);
-  const isFirstLine = (heading: Entry): boolean =>
+  const isFirstLine = (heading: TableEntry): boolean =>
     below.some((it) => it.first === heading.first && startsInLowerCase(it.text));
   if (!areFlush || headings.some(isFirstLine)) return undefined;
   return new Map(headings.map((heading, at) => [heading, ranges[at]]));

@@ -2,7 +2,7 @@
 import { type Bounds, byTop, centreY, heightOf, holdsCentre, overlapX, unionOf, widthOf } from "../bounds.ts";
 import type { Line } from "../text/line.ts";
 import { isCaption, isNote } from "../wording.ts";
-import { type Grid, gridOf } from "./grid.ts";
+import { gridOf, type TableGrid } from "./grid.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { filledRows, isRecordRow } from "./table.ts";
 
@@ -12,8 +12,8 @@ const MAX_GAP = 5;
 const MAX_LABELS = 2;
 const MAX_HEADING_ROWS = 4;
 
-export function withPartsJoined(grids: Grid[], page: Surroundings): Grid[] {
-  const stacks: Grid[][] = [];
+export function withPartsJoined(grids: TableGrid[], page: Surroundings): TableGrid[] {
+  const stacks: TableGrid[][] = [];
   for (const grid of grids.toSorted(byTop)) {
     const stack = stacks.findLast((parts) => overlapX(parts.at(-1)!, grid) > 0);
     if (stack && goesOn(stack.at(-1)!, grid, page)) stack.push(grid);
@@ -22,11 +22,11 @@ export function withPartsJoined(grids: Grid[], page: Surroundings): Grid[] {
   return stacks.flatMap((parts) => parts.length > 1 && joined(parts, page) || parts);
 }
 
-function isHeadingOnly(grid: Grid): boolean {
+function isHeadingOnly(grid: TableGrid): boolean {
   return grid.rowCount <= MAX_HEADING_ROWS && !filledRows(grid).some(isRecordRow);
 }
 
-function goesOn(upper: Grid, lower: Grid, page: Surroundings): boolean {
+function goesOn(upper: TableGrid, lower: TableGrid, page: Surroundings): boolean {
   const { em, ruled } = lower.columns, { left, right } = unionOf([upper, lower]);
   if (ruled || Math.abs(upper.columns.em - em) > em * 0.2) return false;
   if (overlapX(upper, lower) < Math.min(widthOf(upper), widthOf(lower)) * 0.9) return false;
@@ -42,7 +42,7 @@ function goesOn(upper: Grid, lower: Grid, page: Surroundings): boolean {
 }
 
 /** Undefined unless the whole has the columns of its body, and takes no text that belongs to something else. */
-function joined(parts: Grid[], page: Surroundings): Grid | undefined {
+function joined(parts: TableGrid[], page: Surroundings): TableGrid | undefined {
   const region: Bounds = unionOf(parts), phrases = page.text.touching(region).filter((it) => holdsCentre(region, it));
   const own = new Set(parts.flatMap((part) => part.phrases));
   if (!phrases.every((it) => own.has(it) || page.free.has(it))) return undefined;

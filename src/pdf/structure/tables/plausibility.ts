@@ -4,7 +4,7 @@ import { isLongLine } from "../gutters.ts";
 import { countOf, median, shareOf, sumOf } from "../lists.ts";
 import { isFixedPitch, type Line } from "../text/line.ts";
 import { isIndexEntry, isValue, LEADER, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
-import type { Grid } from "./grid.ts";
+import type { TableGrid } from "./grid.ts";
 import { type Cell, filledRows, isRecordRow } from "./table.ts";
 
 /** A longer cell, in a grid of few rows, is a column of the page. */
@@ -15,12 +15,12 @@ const MIN_FULL_SHARE = 0.4;
 
 const textOf = (cell: Cell): string => cell.lines[0].text;
 
-export function filledShare(grid: Grid): number {
+export function filledShare(grid: TableGrid): number {
   return shareOf(grid.cells, ({ lines }) => lines.length > 0);
 }
 
 /** For a grid with rules around or through it. */
-export function isRuledTable(grid: Grid): boolean {
+export function isRuledTable(grid: TableGrid): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (grid.columnCount === 1) {
     return grid.cells.length > 3 && grid.cells.every(({ lines }) => lines.length > 0 && /\p{L}/u.test(lines[0].text));
@@ -46,7 +46,7 @@ export function isRuledTable(grid: Grid): boolean {
 }
 
 /** For text that only its alignment marks out. */
-export function isAlignedTable(grid: Grid, isTypewritten: boolean): boolean {
+export function isAlignedTable(grid: TableGrid, isTypewritten: boolean): boolean {
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (full.length < 2 || full.length < rows.length * MIN_FULL_SHARE || filledShare(grid) < 0.4) return false;
   if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
@@ -74,7 +74,7 @@ function isHeading(row: Cell[]): boolean {
 }
 
 /** A word heads each column, and the last is not that of page numbers. */
-function hasHeadings(grid: Grid): boolean {
+function hasHeadings(grid: TableGrid): boolean {
   const [head] = filledRows(grid);
   return grid.headerRows > 0 && head.length === grid.columnCount && isHeading(head) &&
     head.every((cell) =>
@@ -99,7 +99,7 @@ function isContents(rows: Cell[][]): boolean {
     shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
 }
 
-function isIndex({ phrases }: Grid): boolean {
+function isIndex({ phrases }: TableGrid): boolean {
   return shareOf(phrases, (it) => isIndexEntry(it) && !LEADER.test(it.text)) > 0.4;
 }
 
@@ -116,14 +116,14 @@ function isList(rows: Cell[][]): boolean {
   return shareOf(rows, isItem) > 0.7;
 }
 
-function linesByColumn(grid: Grid): Line[][] {
+function linesByColumn(grid: TableGrid): Line[][] {
   const body = grid.cells.filter(({ columnSpan, row }) => columnSpan === 1 && row >= grid.headerRows);
   return [...Map.groupBy(body, ({ column }) => column).values()].map((cells) => cells.flatMap(({ lines }) => lines))
     .filter((lines) => lines.length > 0);
 }
 
 /** Every column has long lines, and its sentences run on across the rows. */
-function isProse(grid: Grid): boolean {
+function isProse(grid: TableGrid): boolean {
   const filled = grid.cells.filter(({ lines }) => lines.length > 0);
   const columns = linesByColumn(grid).filter((lines) => !lines.every(({ text }) => MARKER.test(text)));
   if (!columns.every((lines) => shareOf(lines, isLongLine) > 0.5)) return false;
@@ -132,12 +132,12 @@ function isProse(grid: Grid): boolean {
 }
 
 /** So much text runs across the columns that they are an accident. */
-function isCrossed(grid: Grid): boolean {
+function isCrossed(grid: TableGrid): boolean {
   const body = filledRows(grid).slice(grid.headerRows);
   return shareOf(body, (row) => row.some(({ columnSpan }) => columnSpan > 1)) > 0.5;
 }
 
-function isFormula(grid: Grid): boolean {
+function isFormula(grid: TableGrid): boolean {
   const lines = grid.cells.flatMap((cell) => cell.lines);
   return shareOf(
     lines,
@@ -146,7 +146,7 @@ function isFormula(grid: Grid): boolean {
 }
 
 /** The share of lines that keep to their column's left edge, right edge or middle, or to an indent that others have. */
-function alignedShare(grid: Grid): number {
+function alignedShare(grid: TableGrid): number {
   const columns = linesByColumn(grid), slack = grid.columns.em * 0.3;
   const aligned = sumOf(columns, (lines) => {
     if (lines.every(({ text }) => isValue(text))) return lines.length;
@@ -160,7 +160,7 @@ function alignedShare(grid: Grid): number {
 }
 
 /** Producers draw a table row by row, and text in columns one column after the other. */
-function isDrawnByColumn(grid: Grid): boolean {
+function isDrawnByColumn(grid: TableGrid): boolean {
   const orders = linesByColumn(grid).map((lines) => lines.map(({ order }) => order).sort((a, b) => a - b));
   return orders.slice(1).some((column, at) => column[0] > orders[at].at(-1)! || median(column)! < orders[at][0]);
 }

@@ -4,12 +4,12 @@ import { countOf, rankIn, runsOf, shareOf } from "../lists.ts";
 import { BULLET, startsInLowerCase } from "../wording.ts";
 import type { DrawnRows } from "./drawn-rows.ts";
 import { hasStub, isRecord } from "./header.ts";
-import type { Columns } from "./spans.ts";
-import type { Divider, Entry, TextLine } from "./table.ts";
+import type { ColumnBands } from "./spans.ts";
+import type { Divider, TableEntry, TextLine } from "./table.ts";
 import { Wrapping } from "./wrapping.ts";
 
 export interface Row {
-  entries: Entry[];
+  entries: TableEntry[];
   top: number;
   bottom: number;
   /** The rule above it, if there is one. */
@@ -23,7 +23,7 @@ const LINES_A_GROUP = 6;
 /** So many lines that cannot be wraps show that the rules part groups of rows: in all, and to a group without and with a grid. */
 const [MIN_BREAKS, BREAKS_A_GROUP] = [3, [1.5, 2.5]];
 
-export function tableRowsOf(columns: Columns, header: number, rules: Divider[], drawn: DrawnRows): Row[] {
+export function tableRowsOf(columns: ColumnBands, header: number, rules: Divider[], drawn: DrawnRows): Row[] {
   const { lines } = columns;
   const places = rules.map(({ at }) => at), bands = Array.from({ length: rules.length + 1 }, (): TextLine[] => []);
   for (const line of lines) bands[rankIn(places, centreY(line[0]))].push(line);

@@ -18,7 +18,7 @@ import type { Lattice } from "../rulings.ts";
 import { areLevel, type Line, rowsOf } from "../text/line.ts";
 import { areFigures, isCaption, isHeadnote, isNote, isValue, SECTION_NUMBER } from "../wording.ts";
 import { textRowsOf } from "./entries.ts";
-import { type Grid, gridOf } from "./grid.ts";
+import { gridOf, type TableGrid } from "./grid.ts";
 import { filledShare, isListing, isRuledTable } from "./plausibility.ts";
 import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } from "./surroundings.ts";
 import { filledRows } from "./table.ts";
@@ -32,8 +32,8 @@ const MAX_HEADING_SCALE = 1.7;
 /** Of its phrases. */
 const MAX_TURNED_SHARE = 0.85;
 
-export function ruledTables(lattices: Lattice[], page: Surroundings): Grid[] {
-  const tables: Grid[] = [];
+export function ruledTables(lattices: Lattice[], page: Surroundings): TableGrid[] {
+  const tables: TableGrid[] = [];
   const attempt = (stack: Lattice[]): boolean => {
     const grid = tableIn(stack, page);
     if (!grid) return false;
@@ -110,8 +110,8 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
   return rows.length <= 3 && heightOf(band) - heightOf(text) < size * (rows.some(isWide) ? 1.2 : 2.3);
 }
 
-function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
-  const read = (region: Bounds): Grid | undefined => gridOf(region, freeIn(region, page), page.rulings);
+function tableIn(stack: Lattice[], page: Surroundings): TableGrid | undefined {
+  const read = (region: Bounds): TableGrid | undefined => gridOf(region, freeIn(region, page), page.rulings);
   const frame = unionOf(stack);
   let region = withoutCaptions(frame, page), grid = read(region);
   // A table that lies on its side is read in the direction of its own text.
@@ -142,7 +142,7 @@ function tableIn(stack: Lattice[], page: Surroundings): Grid | undefined {
 }
 
 /** Boxes and the lines between them: few rules go all the way across, and the texts fit no one column. */
-function isDiagram(grid: Grid, stack: Lattice[]): boolean {
+function isDiagram(grid: TableGrid, stack: Lattice[]): boolean {
   const horizontal = stack.flatMap((it) => it.horizontal), width = widthOf(unionOf(stack));
   const longShare = shareOf(horizontal, (it) => widthOf(it) > width * 0.8);
   if (grid.columnCount === 1) return longShare < 0.8;
@@ -188,7 +188,7 @@ function withoutCaptions(frame: Bounds, page: Surroundings): Bounds {
 }
 
 /** Leaves out paragraphs that stand in rows of their own above and below. */
-function withoutBanners(grid: Grid): Bounds {
+function withoutBanners(grid: TableGrid): Bounds {
   const rows = filledRows(grid).filter((row) => row.length > 0).map((row) => ({
     row,
     lines: row.flatMap((it) => it.lines),
@@ -207,7 +207,7 @@ function withoutBanners(grid: Grid): Bounds {
 }
 
 /** How far the table goes on past its outermost rule, upward or downward, in rows that keep to its columns. */
-function reach(grid: Grid, direction: 1 | -1, page: Surroundings): number {
+function reach(grid: TableGrid, direction: 1 | -1, page: Surroundings): number {
   const { em, dividers, extents, count } = grid.columns, places = dividers.map(({ at }) => at), down = direction > 0;
   let edge = down ? grid.bottom : grid.top, reached = edge;
   const beyond = (depth: number): Line[] =>

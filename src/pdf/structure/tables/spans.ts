@@ -4,18 +4,18 @@ import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
 import { united } from "./columns.ts";
 import { evenGroups, flushGroups } from "./groups.ts";
-import { type Divider, type Entry, isRuledAt, type Range } from "./table.ts";
+import { type Divider, isRuledAt, type Range, type TableEntry } from "./table.ts";
 
 /** In a wider table, headings span only the columns that they cross. */
 const MAX_SPANNED_COLUMNS = 100;
 
-export class Columns {
+export class ColumnBands {
   readonly count: number;
   /** Most are parted by rules. */
   readonly ruled: boolean;
   /** How far the text that keeps within each column reaches. */
   readonly extents: { left: number; right: number }[];
-  readonly lines: Entry[][];
+  readonly lines: TableEntry[][];
   readonly #places: number[];
   readonly #anyRule: Divider;
   /** For each divider, whether it is ruled beside most lines, so that a lack of the rule means something. */
@@ -40,7 +40,7 @@ export class Columns {
     });
   }
 
-  #entryOf(line: Line): Entry {
+  #entryOf(line: Line): TableEntry {
     const slack = Math.min(this.em * 0.7, widthOf(line) / 4), y = centreY(line);
     let first = rankIn(this.#places, line.left + slack), last = rankIn(this.#places, line.right - slack);
     // Text that runs over a rule still belongs to one side of it.
@@ -103,7 +103,7 @@ export class Columns {
     });
   }
 
-  #betweenRules(entry: Entry, free: Range): Range | undefined {
+  #betweenRules(entry: TableEntry, free: Range): Range | undefined {
     const y = centreY(entry), isRuled = (at: number): boolean => isRuledAt(this.dividers[at], y);
     if (!this.ruled && !this.areRuledAt(y)) return undefined;
     let { first, last } = entry;
@@ -113,7 +113,7 @@ export class Columns {
   }
 
   /** A short rule under a heading shows how far it reaches. */
-  #overRule(entry: Entry, free: Range, below: Entry[], rules: Divider[]): Range | undefined {
+  #overRule(entry: TableEntry, free: Range, below: TableEntry[], rules: Divider[]): Range | undefined {
     const x = centreX(entry), rule = rules.find((it) => it.at > entry.baseline && isRuledAt(it, x));
     if (!rule || !below.some(({ top }) => top > rule.at - this.em / 2)) return undefined;
     const [from, to] = rule.ruled.find(([from, to]) => from <= x && x <= to)!;
@@ -129,7 +129,7 @@ export class Columns {
   }
 
   /** The second line of a heading that spans. */
-  #underHeading(entry: Entry, line: Entry[], above: Entry[] = []): Range | undefined {
+  #underHeading(entry: TableEntry, line: TableEntry[], above: TableEntry[] = []): Range | undefined {
     const heading = above.find(({ first, last }) => first < last && first <= entry.first && entry.last <= last);
     if (!heading || entry.baseline - heading.baseline > entry.size * 1.4) return undefined;
     const isAlone = countOf(line, ({ first }) => first >= heading.first && first <= heading.last) === 1;
@@ -139,7 +139,7 @@ export class Columns {
   }
 
   /** A heading in the middle of all the groups below it. */
-  #overGroups(entry: Entry, free: Range, groups: Range[]): Range | undefined {
+  #overGroups(entry: TableEntry, free: Range, groups: Range[]): Range | undefined {
     if (groups.length === 0) return undefined;
     const { first } = groups[0],
       { last } = groups.at(-1)!,
@@ -152,7 +152,7 @@ export class Columns {
   }
 
   /** The widest run of columns, each with a heading of its own below, in whose middle the entry stands. */
-  #centredOver(entry: Entry, free: Range, below: Entry[], line: Entry[]): Range | undefined {
+  #centredOver(entry: TableEntry, free: Range, below: TableEntry[], line: TableEntry[]): Range | undefined {
     const named = new Set(below.flatMap(({ first, last }) => first === last ? [first] : []));
     if (entry.last === 0 || named.size === 0) return undefined;
     const x = centreX(entry), { extents, em, region } = this;

@@ -3,11 +3,11 @@ import { centreX, centreY, grown, unionOf, widthOf } from "../bounds.ts";
 import { countOf, median, shareOf } from "../lists.ts";
 import { areLevel, type Line } from "../text/line.ts";
 import { isCaption, isValue, isYear } from "../wording.ts";
-import { type Grid, gridOf } from "./grid.ts";
+import { gridOf, type TableGrid } from "./grid.ts";
 import { isRuledTable } from "./plausibility.ts";
-import type { Columns } from "./spans.ts";
+import type { ColumnBands } from "./spans.ts";
 import type { Surroundings } from "./surroundings.ts";
-import type { Entry } from "./table.ts";
+import type { TableEntry } from "./table.ts";
 
 /** In ems, beyond the usual white between rows: what may part two tables, and what does so even if their columns agree. */
 const [MIN_GAP, WIDE_GAP] = [0.4, 0.9];
@@ -22,7 +22,7 @@ const MAX_TRIES = 4;
 const [MIN_COLUMNS, MAX_COLUMNS] = [4, 60];
 
 /** Gives the titles and notes between the tables back to the page. */
-export function splitApart(grid: Grid, page: Surroundings): Grid[] {
+export function splitApart(grid: TableGrid, page: Surroundings): TableGrid[] {
   const parts = grid.columns.ruled ? undefined : sideBySide(grid, page) ?? stacked(grid, page);
   if (!parts) return [grid];
   const kept = new Set(parts.flatMap(({ phrases }) => phrases));
@@ -33,17 +33,17 @@ export function splitApart(grid: Grid, page: Surroundings): Grid[] {
 /** It may have a unit. */
 const isFigure = ({ text }: Line): boolean =>
   /\d/.test(text) && !isYear(text) && (isValue(text) || /^\d[\d.,]* \p{Ll}+$/u.test(text));
-const hasAnyFigure = (line: Entry[]): boolean =>
+const hasAnyFigure = (line: TableEntry[]): boolean =>
   line.some((entry, at) => at > 0 && (isFigure(entry) || TICK.test(entry.text)));
 
-function namesColumns(line: Entry[]): boolean {
+function namesColumns(line: TableEntry[]): boolean {
   return line.length > 1 && line.every(({ text }) => isYear(text) || !isValue(text));
 }
 
 /** Undefined unless each group of phrases makes a table. */
-function gridsOf(groups: Line[][], page: Surroundings): Grid[] | undefined {
+function gridsOf(groups: Line[][], page: Surroundings): TableGrid[] | undefined {
   const grids = groups.map((phrases) => gridOf(grown(unionOf(phrases), 0.5), phrases, page.rulings));
-  return grids.every((grid) => grid && isRuledTable(grid)) ? grids as Grid[] : undefined;
+  return grids.every((grid) => grid && isRuledTable(grid)) ? grids as TableGrid[] : undefined;
 }
 
 interface Break {
@@ -55,7 +55,7 @@ interface Break {
 }
 
 /** After some records comes a gap, and then headings with records of their own. */
-function breaksIn({ lines, extents, em }: Columns): Break[] {
+function breaksIn({ lines, extents, em }: ColumnBands): Break[] {
   const records = [...lines.keys()].filter((at) => hasAnyFigure(lines[at])), breaks: Break[] = [];
   const whiteOver = (at: number): number => lines[at][0].top - lines[at - 1][0].bottom;
   const usual = median(records.filter((at) => at > 0).map(whiteOver))!;
@@ -70,7 +70,7 @@ function breaksIn({ lines, extents, em }: Columns): Break[] {
   return breaks;
 }
 
-function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
+function stacked(grid: TableGrid, page: Surroundings): TableGrid[] | undefined {
   // Each try lays out both parts anew, so a long stack is halved.
   const offCentre = ({ top }: Break): number => Math.abs(top - centreY(grid));
   const breaks = breaksIn(grid.columns).sort((a, b) => offCentre(a) - offCentre(b)).slice(0, MAX_TRIES);
@@ -89,7 +89,7 @@ function stacked(grid: Grid, page: Surroundings): Grid[] | undefined {
 }
 
 /** A second stub follows figures, and a caption, the rules or the rows show that it starts another table. */
-function sideBySide(grid: Grid, page: Surroundings): Grid[] | undefined {
+function sideBySide(grid: TableGrid, page: Surroundings): TableGrid[] | undefined {
   const { lines, dividers, extents, count, em } = grid.columns;
   if (count < MIN_COLUMNS || count > MAX_COLUMNS) return undefined;
   const columns = Map.groupBy(lines.flat(), ({ first }) => first);
@@ -106,7 +106,7 @@ function sideBySide(grid: Grid, page: Surroundings): Grid[] | undefined {
     ) &&
       rules.some((it) => it.left < extents[stub].right && it.right > extents[stub + 1].left) &&
       rules.some((it) => it.left < extents[0].right && it.right > extents[1].left);
-    const isLevel = (line: Entry[]): boolean => line.some((it) => it.first < stub && areLevel(it, line.at(-1)!));
+    const isLevel = (line: TableEntry[]): boolean => line.some((it) => it.first < stub && areLevel(it, line.at(-1)!));
     const ownRecords = lines.filter((line) => line.some((it) => it.first > stub && isFigure(it)));
     if (!hasCaption && !areRulesApart && shareOf(ownRecords, isLevel) > 0.5) continue;
     const sides = [grid.phrases.filter((it) => centreX(it) < x), grid.phrases.filter((it) => centreX(it) >= x)];

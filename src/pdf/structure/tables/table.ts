@@ -25,10 +25,10 @@ export interface Range {
 }
 
 /** A piece of a table's text, with the columns that it takes. */
-export type Entry = Line & Range;
+export type TableEntry = Line & Range;
 
 /** The entries that stand level with each other, from the left. */
-export type TextLine = Entry[];
+export type TextLine = TableEntry[];
 
 /** A boundary between columns or rows. */
 export interface Divider {

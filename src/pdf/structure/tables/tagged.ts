@@ -1,7 +1,7 @@
 // Tables as a file's tags give them, where the tags make a full grid and agree with the page.
 import { centreX, grown, unionOf } from "../bounds.ts";
 import { countOf, runsOf } from "../lists.ts";
-import { closest, type Element, elementOf, type Tags } from "../tags.ts";
+import { closest, elementOf, type TaggedElement, type Tags } from "../tags.ts";
 import { cutWord, type Line, lineOf, linesOf, type Word } from "../text/line.ts";
 import { partsOf } from "./entries.ts";
 import { MAX_SLOTS } from "./grid.ts";
@@ -13,16 +13,16 @@ import { type Cell, filledRows, type Table } from "./table.ts";
 interface Placement {
   columnCount: number;
   /** The cells that start in each row. */
-  rows: { element: Element; column: number }[][];
-  rowOf: Map<Element, number>;
+  rows: { element: TaggedElement; column: number }[][];
+  rowOf: Map<TaggedElement, number>;
 }
 
 const [CELL, TABLE, HEADING] = [/^T[DH]$/, /^Table$/, /^H\d*$/];
 /** A long table is placed once, for all its pages. */
-const placements = new WeakMap<Element, Placement | undefined>();
+const placements = new WeakMap<TaggedElement, Placement | undefined>();
 
 export function taggedTables(tags: Tags, page: Surroundings): Table[] {
-  const tableOf = (phrase: Line): Element | undefined => closest(elementOf(phrase.words[0], tags), TABLE);
+  const tableOf = (phrase: Line): TaggedElement | undefined => closest(elementOf(phrase.words[0], tags), TABLE);
   const groups = Map.groupBy(page.free, tableOf), tables: Table[] = [];
   const outer = new Set([...groups.keys()].map((element) => closest(element?.parent, TABLE)));
   for (const [element, phrases] of groups) {
@@ -39,14 +39,15 @@ export function taggedTables(tags: Tags, page: Surroundings): Table[] {
   return tables;
 }
 
-function tableFrom(element: Element, phrases: Line[], tags: Tags, page: Surroundings): Table | undefined {
+function tableFrom(element: TaggedElement, phrases: Line[], tags: Tags, page: Surroundings): Table | undefined {
   if (!placements.has(element)) placements.set(element, placed(element));
   const placement = placements.get(element);
   if (!placement || phrases.some(({ words }) => closest(elementOf(words[0], tags), HEADING))) return undefined;
-  const cellOf = (word: Word): Element | undefined => closest(elementOf(word, tags), CELL);
+  const cellOf = (word: Word): TaggedElement | undefined => closest(elementOf(word, tags), CELL);
   // The texts of two cells may touch.
   const inCells = (word: Word): Word[] => {
-    const { glyphs } = word, cellAt = (at: number): Element | undefined => cellOf({ ...word, glyphs: [glyphs[at]] });
+    const { glyphs } = word,
+      cellAt = (at: number): TaggedElement | undefined => cellOf({ ...word, glyphs: [glyphs[at]] });
     return glyphs[0].run.mark === glyphs.at(-1)!.run.mark
       ? [word]
       : cutWord(word, (at) => cellAt(at) !== cellAt(at - 1));
@@ -78,7 +79,7 @@ function tableFrom(element: Element, phrases: Line[], tags: Tags, page: Surround
 }
 
 /** Undefined unless every row is as wide as the others. */
-function placed(table: Element): Placement | undefined {
+function placed(table: TaggedElement): Placement | undefined {
   const rows = table.children().flatMap((it) => /^T(?:Head|Body|Foot)$/.test(it.role) ? it.children() : it)
     .filter(({ role }) => role === "TR");
   const placement: Placement = { columnCount: 0, rows: [], rowOf: new Map() }, freeFrom: number[] = [];

@@ -3,14 +3,14 @@ import { widthOf } from "../bounds.ts";
 import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
 import { breaksOff, BULLET, endsSentence, isValue, startsInLowerCase } from "../wording.ts";
 import type { DrawnRows } from "./drawn-rows.ts";
-import type { Columns } from "./spans.ts";
-import type { Entry } from "./table.ts";
+import type { ColumnBands } from "./spans.ts";
+import type { TableEntry } from "./table.ts";
 
 /** An entry and the one above it in its column, with the places of their lines in the band. */
 interface Pair {
-  band: Entry[][];
-  above: Entry;
-  entry: Entry;
+  band: TableEntry[][];
+  above: TableEntry;
+  entry: TableEntry;
   from: number;
   to: number;
   step: number;
@@ -30,7 +30,7 @@ const MIN_WRAPPED_WIDTH = 9;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
-  readonly #pairs: Map<Entry[][], Pair[]>;
+  readonly #pairs: Map<TableEntry[][], Pair[]>;
   /** The longest step between two lines of a cell. */
   readonly #leading: number;
   /** Columns whose entries all start in lower case, where that is no sign of a wrap. */
@@ -43,7 +43,7 @@ export class Wrapping {
   readonly #stubEnd: number;
 
   /** A band is the lines between two rules. */
-  constructor(bands: Entry[][][], private readonly columns: Columns, private readonly drawn: DrawnRows) {
+  constructor(bands: TableEntry[][][], private readonly columns: ColumnBands, private readonly drawn: DrawnRows) {
     const pairs = bands.flatMap(pairsIn), lines = bands.flat();
     this.#pairs = Map.groupBy(pairs, ({ band }) => band);
     this.#lowerCase = new Set(
@@ -74,7 +74,7 @@ export class Wrapping {
     this.#stubEnd = Math.max(stub.right, room);
   }
 
-  rowsOf(band: Entry[][]): Entry[][][] {
+  rowsOf(band: TableEntry[][]): TableEntry[][][] {
     const pairs = this.#pairs.get(band) ?? [], joined = new Uint8Array(band.length);
     for (const pair of pairs) if (this.#wraps(pair)) joined.fill(1, pair.from + 1, pair.to + 1);
     const arriving = Map.groupBy(pairs, ({ to }) => to);
@@ -110,7 +110,7 @@ export class Wrapping {
   }
 
   /** For such a table, whose spacing and capitals say nothing: a row starts wherever a cell cannot have wrapped. */
-  listedRowsOf(band: Entry[][]): Entry[][][] {
+  listedRowsOf(band: TableEntry[][]): TableEntry[][][] {
     const arriving = Map.groupBy(this.#pairs.get(band) ?? [], ({ to }) => to);
     return runsOf([...band.keys()], (at) => {
       const pairs = arriving.get(at) ?? [], [first] = band[at];
@@ -171,7 +171,7 @@ export class Wrapping {
   }
 
   /** A lone line under a row's label. It could also name the next group of rows, or start the next label. */
-  #endsLabel({ above, entry }: Pair, next: Entry | undefined): boolean {
+  #endsLabel({ above, entry }: Pair, next: TableEntry | undefined): boolean {
     const { right } = this.columns.extents[0], space = entry.size * 0.25;
     if (above.right + space + widthOf(entry.words[0]) < right - entry.size) return false;
     if (!next || next.first > 0) return !next;
@@ -188,15 +188,15 @@ export class Wrapping {
   }
 
   /** The next entry's first word would not have fitted after this one. */
-  #isFull(entry: Entry, next: Entry): boolean {
+  #isFull(entry: TableEntry, next: TableEntry): boolean {
     const { left, right: end } = this.columns.extents[entry.first], right = entry.first === 0 ? this.#stubEnd : end;
     const isCentred = Math.abs(entry.left + entry.right - next.left - next.right) < 2;
     return (isCentred ? left + widthOf(entry) : entry.right) + widthOf(next.words[0]) + entry.size * 0.25 > right;
   }
 }
 
-function pairsIn(band: Entry[][]): Pair[] {
-  const last = new Map<number, { above: Entry; from: number }>(), pairs: Pair[] = [];
+function pairsIn(band: TableEntry[][]): Pair[] {
+  const last = new Map<number, { above: TableEntry; from: number }>(), pairs: Pair[] = [];
   band.forEach((line, to) => {
     for (const entry of line) {
       const before = last.get(entry.first), step = before ? entry.baseline - before.above.baseline : 0;
@@ -212,6 +212,6 @@ function pairsIn(band: Entry[][]): Pair[] {
 /** A figure under a figure, a tick under a tick, or a text under itself. */
 function clashes({ above, entry }: Pair): boolean {
   if (entry.text === above.text) return true;
-  const isWhole = ({ text }: Entry): boolean => isValue(text) || ANSWER.test(text);
+  const isWhole = ({ text }: TableEntry): boolean => isValue(text) || ANSWER.test(text);
   return isWhole(entry) && isWhole(above) && !/\d ?[-–/]$/.test(above.text);
 }

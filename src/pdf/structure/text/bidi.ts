@@ -1,13 +1,13 @@
 // A file says only where each glyph stands. The bidirectional algorithm, run on that, leads back to the order of reading.
 import { embeddingLevels, LEVEL_BITS, visualOrder } from "../../../text/bidi.ts";
 import { runsOf } from "../lists.ts";
-import { type Cluster, glyphsOf, RIGHT_TO_LEFT } from "./clusters.ts";
+import { type GlyphCluster, glyphsOf, RIGHT_TO_LEFT } from "./clusters.ts";
 import { type Line, lineOf, type Word } from "./line.ts";
 
 /** A glyph of a word, or a gap between two words. */
 interface Piece {
   text: string;
-  glyph?: Cluster;
+  glyph?: GlyphCluster;
   word?: Word;
   /** A gap so wide that it parts two cells or fields. */
   wide?: boolean;

@@ -1,7 +1,7 @@
 import type { Glyph } from "../../content/page-content.ts";
 
 /** A glyph, or a stand-in for several that read as one text: a letter with its marks, or replaced text. */
-export interface Cluster extends Glyph {
+export interface GlyphCluster extends Glyph {
   /** The page's own glyphs, if this is a stand-in. */
   parts?: Glyph[];
 }
@@ -15,13 +15,13 @@ const COMBINING: Record<string, string> = { "ˆ": "\u0302", "ˇ": "\u030c", "`":
 /** Replacement text that is far longer than what it replaces says something that the page does not show. */
 const MAX_REPLACEMENT = { perGlyph: 8, beyond: 24 };
 
-export function glyphsOf(cluster: Cluster): Glyph[] {
+export function glyphsOf(cluster: GlyphCluster): Glyph[] {
   return cluster.parts ?? [cluster];
 }
 
 /** Applies replacement text, and joins marks to their letters. Keeps the order of drawing. */
-export function clustersOf(glyphs: readonly Glyph[]): readonly Cluster[] {
-  const clusters: Cluster[] = [];
+export function clustersOf(glyphs: readonly Glyph[]): readonly GlyphCluster[] {
+  const clusters: GlyphCluster[] = [];
   for (let at = 0; at < glyphs.length;) {
     const actual = glyphs[at].run.mark?.actual, start = at++;
     if (!actual) {
@@ -57,7 +57,7 @@ const along = ({ x, y, run }: Glyph): number => x * run.dx + y * run.dy;
 const across = ({ x, y, run }: Glyph): number => y * run.dx - x * run.dy;
 
 /** As wide as those of the glyphs that have a width and stand on the first one's line. */
-function joined(parts: Cluster[], text: string): Cluster {
+function joined(parts: GlyphCluster[], text: string): GlyphCluster {
   const first = parts.find(({ advance }) => advance > 0) ?? parts[0], { dx, dy, size } = first.run;
   let from = along(first), to = from + first.advance;
   for (const part of parts) {
@@ -70,9 +70,9 @@ function joined(parts: Cluster[], text: string): Cluster {
   return { ...first, text, x, y, advance: to - from, doubtful: false, parts: parts.flatMap(glyphsOf) };
 }
 
-function withMarksJoined(clusters: Cluster[]): Cluster[] {
-  const letters: Cluster[] = [];
-  let marks: Cluster[] = [];
+function withMarksJoined(clusters: GlyphCluster[]): GlyphCluster[] {
+  const letters: GlyphCluster[] = [];
+  let marks: GlyphCluster[] = [];
   for (let at = 0; at <= clusters.length; at++) {
     let next = clusters[at];
     if (next && !isOrdinary(next.text) && (MARKS.test(next.text) || ACCENTS.test(next.text))) {
@@ -81,7 +81,7 @@ function withMarksJoined(clusters: Cluster[]): Cluster[] {
     }
     if (marks.length > 0) {
       const previous = letters.at(-1),
-        isNear = (letter: Cluster | undefined, mark: Cluster): boolean =>
+        isNear = (letter: GlyphCluster | undefined, mark: GlyphCluster): boolean =>
           !!letter && Math.abs(across(letter) - across(mark)) <= mark.run.size * 1.5;
       const bases = Map.groupBy(marks, (mark) => baseOf(mark, [previous!, next].filter((it) => isNear(it, mark))));
       if (previous && bases.has(previous)) letters[letters.length - 1] = marked(previous, bases.get(previous)!);
@@ -94,7 +94,7 @@ function withMarksJoined(clusters: Cluster[]): Cluster[] {
   return letters;
 }
 
-function marked(base: Cluster, marks: Cluster[]): Cluster {
+function marked(base: GlyphCluster, marks: GlyphCluster[]): GlyphCluster {
   const parts = [base, ...marks];
   if (!marks.some(({ text }) => ACCENTS.test(text))) {
     const text = parts.map((part) => part.text).join("");
@@ -107,7 +107,7 @@ function marked(base: Cluster, marks: Cluster[]): Cluster {
 }
 
 /** A mark with no width follows its letter, but right-to-left text is mostly drawn backwards, with the mark first. */
-function baseOf(mark: Cluster, neighbours: Cluster[]): Cluster | undefined {
+function baseOf(mark: GlyphCluster, neighbours: GlyphCluster[]): GlyphCluster | undefined {
   const centre = along(mark) + mark.advance / 2 + (mark.advance > 0 ? 0 : mark.run.size / 10);
   const under = neighbours.findLast((it) => along(it) <= centre && centre <= along(it) + it.advance && it.text !== " ");
   if (ACCENTS.test(mark.text)) return under;

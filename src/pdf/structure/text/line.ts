@@ -1,7 +1,7 @@
 import type { TextRun } from "../../content/page-content.ts";
 import { type Bounds, byLeft } from "../bounds.ts";
 import { runsOf, sumOf } from "../lists.ts";
-import type { Cluster } from "./clusters.ts";
+import type { GlyphCluster } from "./clusters.ts";
 
 /** How far letters are taken to reach from the baseline, in ems. What fonts say of themselves varies too much. */
 export const [ASCENT, DESCENT] = [0.8, 0.2];
@@ -9,7 +9,7 @@ export const [ASCENT, DESCENT] = [0.8, 0.2];
 export interface Word extends Bounds {
   /** The texts of its glyphs, unit for unit, except that raised and lowered ones are written ² and ₂. */
   text: string;
-  glyphs: Cluster[];
+  glyphs: GlyphCluster[];
   baseline: number;
   size: number;
   /** Holds raised or lowered text. */

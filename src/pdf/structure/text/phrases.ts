@@ -2,7 +2,7 @@
 import type { Matrix } from "../../../model/matrix.ts";
 import { byLeft } from "../bounds.ts";
 import { runsOf } from "../lists.ts";
-import type { Cluster } from "./clusters.ts";
+import type { GlyphCluster } from "./clusters.ts";
 import { type Line, lineOf, type Word } from "./line.ts";
 import { fragmentsOf, wordsOf } from "./words.ts";
 
@@ -21,7 +21,7 @@ interface OpenPhrase {
 }
 
 /** `toLayer` turns the page so that the glyphs run from left to right. */
-export function phrasesOf(clusters: readonly Cluster[], toLayer: Matrix): Line[] {
+export function phrasesOf(clusters: readonly GlyphCluster[], toLayer: Matrix): Line[] {
   const phrases: Line[] = [];
   for (const band of bandsOf(fragmentsOf(clusters, toLayer))) {
     for (const fragments of isOneLine(band) ? cutAtGaps(band) : swept(band.sort(byLeft))) {

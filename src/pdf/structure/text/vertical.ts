@@ -1,7 +1,7 @@
 // Browsers set vertical East Asian text as upright glyphs, each under the last, and do not say that it is vertical.
 import type { TextRun } from "../../content/page-content.ts";
 import { runsOf, shareOf, sumOf } from "../lists.ts";
-import { type Cluster, glyphsOf } from "./clusters.ts";
+import { type GlyphCluster, glyphsOf } from "./clusters.ts";
 import { ASCENT } from "./line.ts";
 import { UNSPACED } from "./words.ts";
 
@@ -14,10 +14,10 @@ const MAX_SQUARE_WIDTH = 1.3;
 const FIRST_EAST_ASIAN = 0x2e80;
 
 /** Glyphs that follow each other across the page. In a column, they fill one square. */
-type Stretch = Cluster[];
+type Stretch = GlyphCluster[];
 
 /** Gives such columns the direction of vertical writing. */
-export function withColumnsTurned(clusters: readonly Cluster[]): readonly Cluster[] {
+export function withColumnsTurned(clusters: readonly GlyphCluster[]): readonly GlyphCluster[] {
   const hasStep = clusters.some((it, at) =>
     at > 0 && it.text.charCodeAt(0) >= FIRST_EAST_ASIAN && isUnder([it], [clusters[at - 1]])
   );
@@ -38,7 +38,7 @@ export function withColumnsTurned(clusters: readonly Cluster[]): readonly Cluste
   );
 }
 
-function turned(squares: Stretch[]): Cluster[] {
+function turned(squares: Stretch[]): GlyphCluster[] {
   const [[first]] = squares, { size } = first.run, x = middleOf(squares[0]);
   const run: TextRun = { ...first.run, dx: 0, dy: 1, upX: size, upY: 0, vertical: true };
   return squares.map((square) => ({
@@ -55,7 +55,7 @@ function turned(squares: Stretch[]): Cluster[] {
 const widthOf = (stretch: Stretch): number => sumOf(stretch, ({ advance }) => advance);
 const middleOf = (stretch: Stretch): number => stretch[0].x + widthOf(stretch) / 2;
 
-function isAfter({ x, y, run }: Cluster, before: Cluster): boolean {
+function isAfter({ x, y, run }: GlyphCluster, before: GlyphCluster): boolean {
   return Math.abs(y - before.y) < run.size * 0.1 && Math.abs(x - before.x - before.advance) < run.size * 0.2;
 }
 

@@ -1,6 +1,6 @@
 import type { Matrix } from "../../../model/matrix.ts";
 import { median, runsOf, shareOf, sumOf } from "../lists.ts";
-import { type Cluster, glyphsOf } from "./clusters.ts";
+import { type GlyphCluster, glyphsOf } from "./clusters.ts";
 import { ASCENT, DESCENT, type Word } from "./line.ts";
 
 /** In ems: kerning leaves less than the first, and a space that is drawn but leaves less than the second is none. */
@@ -19,7 +19,7 @@ export const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u30ff\u
 const RAISED = scriptMap("0123456789+-−–=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ");
 const LOWERED = scriptMap("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎");
 
-const NONE_YET: Cluster[] = [];
+const NONE_YET: GlyphCluster[] = [];
 
 function scriptMap(plain: string, scripted: string): Map<string, string> {
   return new Map([...plain].map((character, at) => [character, scripted[at]]));
@@ -31,7 +31,7 @@ function isSpace(text: string): boolean {
 }
 
 /** The stretches of glyphs that are drawn one after another with no gap: most are whole words. */
-export function fragmentsOf(clusters: readonly Cluster[], [a, b, c, d, e, f]: Matrix): Word[] {
+export function fragmentsOf(clusters: readonly GlyphCluster[], [a, b, c, d, e, f]: Matrix): Word[] {
   const fragments: Word[] = [];
   let open: Word | undefined, start = 0, lastLeft = 0;
   // An array that grows glyph by glyph takes several times the room.

@@ -6,14 +6,14 @@ import type { PageSize } from "../../../model/page.ts";
 import { claimOf } from "../../../model/standards.ts";
 import { codePointName, firstOf } from "../../../model/wording.ts";
 import { plainText } from "../strings.ts";
-import { closest, type Element } from "./element.ts";
+import { closest, type StructureElement } from "./element.ts";
 import { ONLY_PARENT } from "./nesting.ts";
 
-export interface Place {
-  element: Element;
+export interface FaultPlace {
+  element: StructureElement;
   pageNumber: number;
   artifact?: Tag;
-  picture?: Element;
+  picture?: StructureElement;
 }
 
 /** The limits of PDF 1.7. */
@@ -55,7 +55,7 @@ export class Inspector {
     if (!fits && claimOf(this.#claims, "pdfa")?.version === "1.7") this.#add("pageSize", { pageNumber });
   }
 
-  element(element: Element, pageNumber: number): void {
+  element(element: StructureElement, pageNumber: number): void {
     if (!this.#accessible) return;
     const { role, tag, parent } = element;
     if ((ONLY_PARENT[role] ?? parent!.role) !== parent!.role) this.#add("nesting", { element, pageNumber });
@@ -63,7 +63,7 @@ export class Inspector {
     if (tag?.alt) this.#checkPrivateUse(tag.alt, { element, pageNumber });
   }
 
-  text(run: GlyphRun, place: Place): void {
+  text(run: GlyphRun, place: FaultPlace): void {
     for (const { missing } of run.clusters ?? []) {
       if (missing) this.#add("glyph", place, String.fromCodePoint(...missing));
     }
@@ -72,7 +72,7 @@ export class Inspector {
     if (this.sample.length < SAMPLE_LENGTH && place.element.role !== "Code") this.sample += `${run.text} `;
   }
 
-  image(place: Place): void {
+  image(place: FaultPlace): void {
     if (this.#accessible && !place.artifact && !place.picture) this.#add("alt", place);
   }
 
@@ -95,12 +95,12 @@ export class Inspector {
     );
   }
 
-  #checkPrivateUse(text: string, place: Place): void {
+  #checkPrivateUse(text: string, place: FaultPlace): void {
     const characters = text.match(PRIVATE_USE);
     if (characters) this.#add("privateUse", place, characters.join(""));
   }
 
-  #add(kind: keyof typeof FAULTS, place?: Partial<Place>, characters = ""): void {
+  #add(kind: keyof typeof FAULTS, place?: Partial<FaultPlace>, characters = ""): void {
     let fault = this.#found.get(kind);
     if (!fault) this.#found.set(kind, fault = { places: new Map(), characters: new Set() });
     for (const character of characters) fault.characters.add(character);

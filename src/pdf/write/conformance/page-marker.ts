@@ -4,17 +4,17 @@ import type { Frame, InkFrame, Tag } from "../../../model/frames.ts";
 import { frameBounds, someFrame } from "../../../model/ink.ts";
 import { isInk } from "../layers.ts";
 import type { PageObserver, Surface } from "../surface.ts";
-import type { Element } from "./element.ts";
-import type { Inspector, Place } from "./inspector.ts";
+import type { StructureElement } from "./element.ts";
+import type { FaultPlace, Inspector } from "./inspector.ts";
 import type { MarkedStream, StructureTree } from "./structure-tree.ts";
 
 /** Where the painting stands among the open tags. */
 interface Scope {
-  element: Element;
+  element: StructureElement;
   /** The outermost open tag that hides its content from screen readers. */
   artifact: Tag | undefined;
   /** The figure, or other element with a description, in which shapes are content. */
-  picture: Element | undefined;
+  picture: StructureElement | undefined;
 }
 
 const DECORATION: Tag = { role: "Artifact" };
@@ -25,7 +25,7 @@ export class PageMarker implements PageObserver {
   /** The page, or the form that is being painted. */
   #stream: MarkedStream;
   /** The element or artifact whose marked content is open. */
-  #open: Element | Tag | undefined;
+  #open: StructureElement | Tag | undefined;
   #openOrder = 0;
 
   constructor(readonly tree: StructureTree, readonly inspector: Inspector, page: PDFRef, readonly pageNumber: number) {
@@ -95,7 +95,7 @@ export class PageMarker implements PageObserver {
     this.#openOrder = tree.order;
   }
 
-  #inspect(frame: Frame, place: Place): void {
+  #inspect(frame: Frame, place: FaultPlace): void {
     if (frame.kind === "text") this.inspector.text(frame.run, place);
     else if (frame.kind === "image") this.inspector.image(place);
     else if (frame.kind === "group") { for (const inner of frame.frames) this.#inspect(inner, place); }

@@ -2,7 +2,7 @@ import type { PDFRef } from "pdf-lib";
 import type { Bounds } from "../../../model/bounds.ts";
 import type { OrderFrame, Tag } from "../../../model/frames.ts";
 import type { PdfVersion } from "../../../model/standards.ts";
-import { childElements, closest, type Element, type ElementRole } from "./element.ts";
+import { childElements, closest, type ElementRole, type StructureElement } from "./element.ts";
 import { wrapperBetween } from "./nesting.ts";
 import { completeGrid } from "./table-grid.ts";
 
@@ -22,21 +22,21 @@ const FLOW_SPAN = 2 ** 28;
 export class StructureTree {
   /** The place in the reading order of what is being painted. */
   order = 0;
-  readonly elements: Element[] = [];
+  readonly elements: StructureElement[] = [];
   readonly root = this.#create("Document", undefined, undefined);
   /** For each page, the owner of each piece of marked content. */
-  readonly contentOwners: Element[][] = [];
+  readonly contentOwners: StructureElement[][] = [];
   /** By key. */
   readonly pageOfStream: number[] = [];
   /** The element of each link and field, in the order in which they were painted. */
-  readonly annotationOwners: Element[] = [];
+  readonly annotationOwners: StructureElement[] = [];
   /** From a contents entry to its heading, and both ways between a footnote and its mark. */
-  readonly references = new Map<Element, Element[]>();
+  readonly references = new Map<StructureElement, StructureElement[]>();
   /** Left, bottom, right and top of each figure. */
-  readonly boxes = new Map<Element, Bounds>();
-  readonly #byTag = new Map<Tag, Element>();
-  readonly #byAnchor = new Map<string, Element>();
-  readonly #linkTargets = new Map<Element, string>();
+  readonly boxes = new Map<StructureElement, Bounds>();
+  readonly #byTag = new Map<Tag, StructureElement>();
+  readonly #byAnchor = new Map<string, StructureElement>();
+  readonly #linkTargets = new Map<StructureElement, string>();
   readonly #flows = new Map<object, number>();
   #waitingAnchors: string[] = [];
 
@@ -53,7 +53,7 @@ export class StructureTree {
   }
 
   /** The tag's element, which is made on the tag's first appearance. */
-  begin(tag: Tag, parent: Element): Element {
+  begin(tag: Tag, parent: StructureElement): StructureElement {
     let element = this.#byTag.get(tag);
     if (!element) this.#byTag.set(tag, element = this.#create(tag.role, tag, this.#holder(parent, tag.role)));
     if (this.#waitingAnchors.length > 0) {
@@ -63,7 +63,7 @@ export class StructureTree {
   }
 
   /** Returns the id of a new piece of marked content. */
-  addContent(parent: Element, { page, form }: MarkedStream): number {
+  addContent(parent: StructureElement, { page, form }: MarkedStream): number {
     const element = this.#holder(parent, "content");
     const id = this.contentOwners.at(-1)!.push(element) - 1;
     element.page ??= page;
@@ -72,13 +72,13 @@ export class StructureTree {
     return id;
   }
 
-  addAnchor(name: string, element: Element): void {
+  addAnchor(name: string, element: StructureElement): void {
     if (element === this.root) this.#waitingAnchors.push(name);
     else if (!this.#byAnchor.has(name)) this.#byAnchor.set(name, element);
   }
 
   /** An element may hold links to one target only. */
-  addLink(target: string, parent: Element): void {
+  addLink(target: string, parent: StructureElement): void {
     const fits = (parent.role === "Link" || (parent.role === "Reference" && this.version === "2.0")) &&
       (this.#linkTargets.get(parent) ?? target) === target;
     const owner = fits ? parent : this.#create("Link", undefined, this.#holder(parent, "Link"));
@@ -86,12 +86,12 @@ export class StructureTree {
     this.annotationOwners.push(owner);
   }
 
-  addField(inside: Element): void {
+  addField(inside: StructureElement): void {
     const parent = closest(inside, ({ role }) => !NO_FIELDS.includes(role))!;
     this.annotationOwners.push(this.#create("Form", undefined, this.#holder(parent, "Form")));
   }
 
-  elementAt(anchor: string): Element {
+  elementAt(anchor: string): StructureElement {
     return this.#byAnchor.get(anchor) ?? this.root;
   }
 
@@ -106,18 +106,18 @@ export class StructureTree {
     if (this.version === "1.7") closeHeadingGaps(this.root, []);
   }
 
-  #refer(from: Element, target: Element | undefined): void {
+  #refer(from: StructureElement, target: StructureElement | undefined): void {
     const note = closest(target, ({ role }) => role === "FENote");
     if (note) this.#addReference(note, from);
     if (target) this.#addReference(from, note ?? target);
   }
 
-  #addReference(from: Element, to: Element): void {
+  #addReference(from: StructureElement, to: StructureElement): void {
     if (!this.references.get(from)?.push(to)) this.references.set(from, [to]);
   }
 
   /** `parent`, or a wrapper inside it, where it may not hold such a child itself. */
-  #holder(parent: Element, child: ElementRole | "content"): Element {
+  #holder(parent: StructureElement, child: ElementRole | "content"): StructureElement {
     const role = wrapperBetween(parent.role, child);
     if (!role) return parent;
     const last = parent.kids.at(-1),
@@ -128,7 +128,7 @@ export class StructureTree {
     return this.#holder(open ?? this.#create(role, undefined, parent), child);
   }
 
-  #create(role: ElementRole, tag: Tag | undefined, parent: Element | undefined): Element {
+  #create(role: ElementRole, tag: Tag | undefined, parent: StructureElement | undefined): StructureElement {
     const { order, elements } = this;
     const element = { index: elements.length, role, tag, parent, kids: [], order, orders: undefined, page: undefined };
     elements.push(element);
@@ -136,7 +136,7 @@ export class StructureTree {
     return element;
   }
 
-  #adopt(parent: Element, kid: Element["kids"][number]): void {
+  #adopt(parent: StructureElement, kid: StructureElement["kids"][number]): void {
     // A first push would reserve room for sixteen more, which most cells never use.
     if (parent.kids.length === 0) {
       parent.kids = [kid];
@@ -149,7 +149,7 @@ export class StructureTree {
 }
 
 /** PDF/UA-1 wants the first heading to be `H1`, and no level skipped. `open` holds the levels of the headings above. */
-function closeHeadingGaps(element: Element, open: number[]): void {
+function closeHeadingGaps(element: StructureElement, open: number[]): void {
   const level = /^H\d$/.test(element.role) ? Number(element.role[1]) : 0;
   if (level > 0) {
     while (open.at(-1)! >= level) open.pop();
@@ -159,7 +159,7 @@ function closeHeadingGaps(element: Element, open: number[]): void {
 }
 
 /** From painting order to reading order. A table's rows come in order, and a caption or a label leads. */
-function sortKids(element: Element): void {
+function sortKids(element: StructureElement): void {
   const { role, kids, orders } = element;
   if (!orders) return;
   element.orders = undefined;

@@ -4,7 +4,7 @@ import type { PackedObjects } from "../file.ts";
 import type { StructureLinks } from "../navigation.ts";
 import type { Pacer } from "../../../model/pacer.ts";
 import { textString } from "../strings.ts";
-import type { Element, ElementRole } from "./element.ts";
+import type { ElementRole, StructureElement } from "./element.ts";
 import type { StructureTree } from "./structure-tree.ts";
 
 /** PDF 2.0 dropped these types. They keep the default namespace, PDF 1.7's, which PDF/UA-2 also accepts. */
@@ -24,7 +24,7 @@ export class StructureWriter implements StructureLinks {
   readonly #namespace: PDFRef | undefined;
   readonly #firstNumber: number;
   readonly #parentTreeIndex: number;
-  readonly #annotationOwners: Element[] = [];
+  readonly #annotationOwners: StructureElement[] = [];
 
   constructor(context: PDFContext, tree: StructureTree) {
     this.#context = context;
@@ -86,7 +86,7 @@ export class StructureWriter implements StructureLinks {
     return `<</Nums[${parents.map((parent, key) => `${key} ${parent}`).join(" ")}]>>`;
   }
 
-  #element(element: Element): string {
+  #element(element: StructureElement): string {
     const { role, tag, parent, page, kids } = element;
     const references = this.#tree.references.get(element);
     let source = `<</Type/StructElem/S/${role}/P ${parent ? this.#ref(parent) : this.#root}/K${this.#list(kids)}`;
@@ -100,7 +100,7 @@ export class StructureWriter implements StructureLinks {
     return attributes ? `${source}/A<<${attributes}>>>>` : `${source}>>`;
   }
 
-  #attributes(element: Element): string | undefined {
+  #attributes(element: StructureElement): string | undefined {
     const { role, tag } = element;
     if (role === "L") return `/O/List/ListNumbering/${NUMBERINGS[this.#tree.version][tag?.ordered ? 1 : 0]}`;
     if (role === "FENote" && this.#namespace) return "/O/FENote/NoteType/Footnote";
@@ -117,13 +117,13 @@ export class StructureWriter implements StructureLinks {
     return entries && `/O/Table${entries}`;
   }
 
-  #list(items: Element["kids"]): string {
+  #list(items: StructureElement["kids"]): string {
     let source = "[";
     for (const item of items) source += `${typeof item === "object" ? this.#ref(item) : item} `;
     return `${source}]`;
   }
 
-  #ref({ index }: Element): string {
+  #ref({ index }: StructureElement): string {
     return `${this.#firstNumber + index} 0 R`;
   }
 
@@ -141,6 +141,6 @@ export class StructureWriter implements StructureLinks {
 }
 
 /** Padded, so that the order of the ids is that of the elements. */
-function noteId({ index }: Element): string {
+function noteId({ index }: StructureElement): string {
   return `note${String(index).padStart(9, "0")}`;
 }

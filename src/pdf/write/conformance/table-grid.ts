@@ -1,10 +1,10 @@
-import { childElements, type Element } from "./element.ts";
+import { childElements, type StructureElement } from "./element.ts";
 
 /**
  * Makes a table a full grid, as PDF/UA demands and HTML does not: spans stop at the last row and at each other,
  * and `addEmptyCell` is called for every slot that a short row leaves open.
  */
-export function completeGrid(table: Element, addEmptyCell: (row: Element) => void): void {
+export function completeGrid(table: StructureElement, addEmptyCell: (row: StructureElement) => void): void {
   const rows = childElements(table).filter(({ role }) => role === "TR");
   /** For each column, the first row that no cell covers yet. */
   const freeFrom: number[] = [];
@@ -29,7 +29,7 @@ export function completeGrid(table: Element, addEmptyCell: (row: Element) => voi
 }
 
 /** A row that spans cover entirely has no cell, and checkers take it for a row of no columns. */
-function dropCoveredRows(table: Element, rows: Element[]): void {
+function dropCoveredRows(table: StructureElement, rows: StructureElement[]): void {
   const covered = new Set(rows.filter(({ kids }) => kids.length === 0));
   if (covered.size === 0) return;
   const keptAbove = [0];
@@ -41,5 +41,5 @@ function dropCoveredRows(table: Element, rows: Element[]): void {
       }
     }
   });
-  table.kids = table.kids.filter((kid) => !covered.has(kid as Element));
+  table.kids = table.kids.filter((kid) => !covered.has(kid as StructureElement));
 }

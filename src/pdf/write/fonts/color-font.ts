@@ -4,17 +4,17 @@ import { EM, type GlyphLayer } from "../../../model/glyphs.ts";
 import { alphaOf } from "../../../model/style.ts";
 import { ContentStream } from "../content-stream.ts";
 import { deflatedStream } from "../deflate.ts";
-import type { Entry, Subset } from "./subsets.ts";
+import type { Subset, SubsetEntry } from "./subsets.ts";
 
 const SYMBOLIC = 4;
 /** Poppler judges the size of a Type 3 font by its "m". Without one it doubles the size, and cuts the line at each emoji. */
-const GAUGE: Entry = { code: 0x20, text: "", glyphs: [], width: 600 };
+const GAUGE: SubsetEntry = { code: 0x20, text: "", glyphs: [], width: 600 };
 
 export function writeColorFont(context: PDFContext, { face, entries, name }: Subset, ToUnicode: PDFRef): PDFRef {
   const shown = [GAUGE, ...entries.slice(1)], stream = new ContentStream(), alphas = new Set<number>();
   const { box, unitsPerEm, postScriptName, ascent, descent } = face.outlines();
   const scaled = (length: number): number => Math.round(length * EM / unitsPerEm);
-  const draw = ({ glyphs, width }: Entry): PDFRef => {
+  const draw = ({ glyphs, width }: SubsetEntry): PDFRef => {
     stream.number(width).ascii("0 d0\n");
     for (let at = 0; at < glyphs.length; at += 3) {
       for (const layer of face.layers!(glyphs[at])) drawLayer(stream, layer, glyphs[at + 1], glyphs[at + 2], alphas);

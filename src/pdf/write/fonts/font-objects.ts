@@ -4,7 +4,7 @@ import { EM } from "../../../model/glyphs.ts";
 import { SHAPE_TEXT } from "./shape-text.ts";
 import { deflatedStream, type Entries } from "../deflate.ts";
 import { writeColorFont } from "./color-font.ts";
-import { type Entry, NarrowSubset, type Subset } from "./subsets.ts";
+import { NarrowSubset, type Subset, type SubsetEntry } from "./subsets.ts";
 import { writeTrueType } from "./truetype.ts";
 
 const SYMBOLIC = 4, ITALIC = 64;
@@ -85,7 +85,7 @@ class SubsetName extends PDFObject {
   }
 }
 
-function toUnicode(entries: Entry[], digits: number, keepsAscii: boolean): string {
+function toUnicode(entries: SubsetEntry[], digits: number, keepsAscii: boolean): string {
   const hex = (value: number, length: number): string => value.toString(16).padStart(length, "0");
   const utf16 = (text: string): string => text && hex(text.charCodeAt(0), 4) + utf16(text.slice(1));
   const listed = keepsAscii ? entries.filter(({ code }) => code > 0x7e) : entries;

@@ -1,7 +1,7 @@
 import { type Cluster, EM, type Outlines } from "../../../model/glyphs.ts";
 import { Bytes, wordAt } from "../../../text/bytes.ts";
 
-export type Shape = Pick<Cluster, "glyphs" | "width">;
+export type GlyphShape = Pick<Cluster, "glyphs" | "width">;
 
 /** The flags of one component of a composite glyph. */
 const WORD_ARGUMENTS = 0x1, OFFSET_ARGUMENTS = 0x2, ONE_SCALE = 0x8, MORE_COMPONENTS = 0x20;
@@ -25,7 +25,7 @@ export class GlyphTables {
 
   constructor(
     private readonly outlines: Outlines,
-    private readonly shapes: Shape[],
+    private readonly shapes: GlyphShape[],
     private readonly slanted: boolean,
   ) {
     this.glyf = new Bytes(shapes.length * 160);

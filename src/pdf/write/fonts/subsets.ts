@@ -18,7 +18,7 @@ export function trackingOf({ letterSpacing, size, text }: GlyphRun): number {
   return spacing >= least && spacing <= most && text.charCodeAt(0) < FIRST_COMPLEX_SCRIPT ? TRACKING : 0;
 }
 
-export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
+export interface SubsetEntry extends Pick<Cluster, "text" | "glyphs" | "width"> {
   code: number;
 }
 
@@ -27,7 +27,7 @@ export interface Entry extends Pick<Cluster, "text" | "glyphs" | "width"> {
  * `tracking` is added to the width of every glyph: see `trackingOf`.
  */
 export abstract class Subset {
-  readonly entries: Entry[] = [{ code: 0, text: "", glyphs: [], width: 0 }];
+  readonly entries: SubsetEntry[] = [{ code: 0, text: "", glyphs: [], width: 0 }];
 
   constructor(readonly face: Face, readonly name: string, readonly slanted: boolean, readonly tracking: number) {}
 }
@@ -60,7 +60,7 @@ export class WideSubset extends Subset {
   /** A font of colour glyphs has one-byte codes. They follow the space's, on which word spacing would act. */
   readonly oneByte = this.face.layers !== undefined;
   readonly #byCluster = new Map<Cluster, number>();
-  readonly #byText = new Map<string, Entry[]>();
+  readonly #byText = new Map<string, SubsetEntry[]>();
   /** One for each entry, and one for each of its components. */
   #glyphCount = 0;
 

@@ -1,7 +1,7 @@
 // Writes the TrueType file of one subset: a glyph for each cluster, with no hinting and no layout tables.
 import type { Outlines } from "../../../model/glyphs.ts";
 import { Bytes } from "../../../text/bytes.ts";
-import { GlyphTables, type Shape } from "./glyph-tables.ts";
+import { type GlyphShape, GlyphTables } from "./glyph-tables.ts";
 
 const CHECKSUM_TARGET = 0xb1b0afba;
 /** Room enough for the points, contours, components and nesting of any glyph. It declares no instructions. */
@@ -13,7 +13,7 @@ const MAXIMA = [4096, 512, 16_384, 2048, 1, 0, 0, 0, 0, 0, 0, 128, 8];
  */
 export function writeTrueType(
   outlines: Outlines,
-  shapes: Shape[],
+  shapes: GlyphShape[],
   slanted: boolean,
   glyphOfCode?: Uint8Array,
 ): { bytes: Uint8Array; checksum: number } {

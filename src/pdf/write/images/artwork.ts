@@ -1,12 +1,16 @@
 import { type PDFContext, type PDFDict, PDFName, type PDFRef } from "pdf-lib";
-import type { Artwork, Compositing, Gradient, Resource } from "../../../model/image.ts";
+import type { Artwork, ArtworkResource, Compositing, Shading } from "../../../model/image.ts";
 import { shadingOf } from "../shading.ts";
 import { embedRaster } from "./raster.ts";
 
 const CATEGORIES = { raster: "XObject", artwork: "XObject", gradient: "Pattern", compositing: "ExtGState" };
 
 /** `embedded` holds what this picture has already stored, so that a part used twice is stored once. */
-export function embedArtwork(context: PDFContext, artwork: Artwork, embedded = new Map<Resource, PDFRef>()): PDFRef {
+export function embedArtwork(
+  context: PDFContext,
+  artwork: Artwork,
+  embedded = new Map<ArtworkResource, PDFRef>(),
+): PDFRef {
   const resources: Record<string, PDFDict> = {};
   artwork.resources.forEach((resource, index) => {
     const category = resources[CATEGORIES[resource.kind]] ??= context.obj({});
@@ -24,7 +28,7 @@ export function embedArtwork(context: PDFContext, artwork: Artwork, embedded = n
   }));
 }
 
-function embedResource(context: PDFContext, resource: Resource, embedded: Map<Resource, PDFRef>): PDFRef {
+function embedResource(context: PDFContext, resource: ArtworkResource, embedded: Map<ArtworkResource, PDFRef>): PDFRef {
   switch (resource.kind) {
     case "raster":
       return embedRaster(context, resource);
@@ -37,11 +41,11 @@ function embedResource(context: PDFContext, resource: Resource, embedded: Map<Re
   }
 }
 
-function embedGradient(context: PDFContext, gradient: Gradient): PDFRef {
+function embedGradient(context: PDFContext, gradient: Shading): PDFRef {
   return context.register(context.obj({ PatternType: 2, Matrix: [...gradient.matrix], Shading: shadingOf(gradient) }));
 }
 
-function embedCompositing(context: PDFContext, state: Compositing, embedded: Map<Resource, PDFRef>): PDFRef {
+function embedCompositing(context: PDFContext, state: Compositing, embedded: Map<ArtworkResource, PDFRef>): PDFRef {
   const { fillOpacity, strokeOpacity, blendMode, mask } = state;
   return context.register(context.obj({
     ca: fillOpacity,

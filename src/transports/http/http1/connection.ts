@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.ts";
 import type { Peer } from "../peer.ts";
 import { type Handler, MAX_FIELD_BYTES, type Socket, writeAll } from "../stream.ts";
 import { encodeHead, Malformed, parseHead } from "./head.ts";
-import { Input } from "./input.ts";
+import { ConnectionInput } from "./input.ts";
 import { Http1Stream } from "./stream.ts";
 
 const MAX_DISCARDED_BYTES = 64 * 2 ** 20;
@@ -15,11 +15,11 @@ const FAREWELL_MILLISECONDS = 500;
 export class Http1Connection {
   /** Never rejects. */
   readonly ended: Promise<void>;
-  readonly #input: Input;
+  readonly #input: ConnectionInput;
   #stream?: Http1Stream;
 
   constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly handle: Handler) {
-    this.#input = new Input(socket, () => this.#stream?.cancel());
+    this.#input = new ConnectionInput(socket, () => this.#stream?.cancel());
     peer.leave = () => this.#stream ? this.#stream.persists = false : socket.close();
     this.ended = this.#run().catch((error) => error instanceof Malformed ? this.#refuse(error) : undefined)
       .catch(() => {}).then(() => this.#input.end());

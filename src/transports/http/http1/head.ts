@@ -16,7 +16,7 @@ export class Malformed extends Error {
   }
 }
 
-export interface Head {
+export interface RequestHead {
   fields: Map<string, string>;
   length: number | "chunked";
   /** HTTP/1.0, which knows no chunks. */
@@ -25,7 +25,7 @@ export interface Head {
 }
 
 /** `text` has a character for each byte, and lacks the empty line. */
-export function parseHead(text: string): Head {
+export function parseHead(text: string): RequestHead {
   const [first, ...lines] = text.replace(/^\r\n/, "").split("\r\n");
   const [, method, target, minor] = REQUEST_LINE.exec(first) ?? refuse();
   const fields = new Map<string, string>();
@@ -59,7 +59,7 @@ export function chunkLength(line: string): number {
   return parseInt(digits, 16);
 }
 
-function lengthOf(fields: Map<string, string>, isOld: boolean): Head["length"] {
+function lengthOf(fields: Map<string, string>, isOld: boolean): RequestHead["length"] {
   const coding = fields.get("transfer-encoding"), length = fields.get("content-length");
   if (coding === undefined) return /^\d{1,15}$/.test(length ?? "0") ? Number(length ?? 0) : refuse();
   if (length !== undefined || isOld || !CHUNKED_LAST.test(coding)) refuse();

@@ -7,7 +7,7 @@ const SMALL_READ_BYTES = 8 * 2 ** 10, LARGE_READ_BYTES = 128 * 2 ** 10;
 const BARE_LINE_FEED = /[^\r]\n/;
 
 /** A connection's incoming bytes. It reads ahead of whoever takes them, and so learns at once that the client has gone. */
-export class Input {
+export class ConnectionInput {
   ended = false;
   #unread: Buffer = Buffer.alloc(0);
   #change = Promise.withResolvers<void>();

@@ -3,8 +3,8 @@ import { setImmediate as turn } from "node:timers/promises";
 import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import { type Fields, type HttpStream, type Socket, writeAll } from "../stream.ts";
-import { chunkLength, encodeHead, type Head, Malformed, parseField } from "./head.ts";
-import type { Input } from "./input.ts";
+import { chunkLength, encodeHead, Malformed, parseField, type RequestHead } from "./head.ts";
+import type { ConnectionInput } from "./input.ts";
 
 const MAX_LINE_BYTES = 1024, MAX_TRAILERS = 32;
 /** Any number of one-byte chunks, or of long extensions, would cost far more than their bytes are charged. */
@@ -32,8 +32,8 @@ export class Http1Stream implements HttpStream {
   #sendsChunks = false;
 
   constructor(
-    private readonly head: Head,
-    private readonly input: Input,
+    private readonly head: RequestHead,
+    private readonly input: ConnectionInput,
     private readonly socket: Socket,
     readonly peer: Peer,
   ) {

@@ -6,8 +6,8 @@ import type { Peer } from "../peer.ts";
 import type { Handler, Socket } from "../stream.ts";
 import { fieldDecoder, requestFields } from "./fields.ts";
 import * as h2 from "./frames.ts";
-import { ConnectionError, type Frame } from "./frames.ts";
-import { Output } from "./output.ts";
+import { ConnectionError, type Http2Frame } from "./frames.ts";
+import { Http2Output } from "./output.ts";
 import { encodeSettings, initialWindowIn } from "./settings.ts";
 import { RECEIVE_WINDOW, Stream } from "./stream.ts";
 
@@ -20,10 +20,10 @@ const CONNECTION_WINDOW = 16 * RECEIVE_WINDOW;
 const FAREWELL_MILLISECONDS = 2000;
 const NEED_AN_OPENED_STREAM = [h2.DATA, h2.RST_STREAM, h2.WINDOW_UPDATE];
 
-export class Connection {
+export class Http2Connection {
   /** Never rejects. */
   readonly ended: Promise<void>;
-  readonly #output: Output;
+  readonly #output: Http2Output;
   /** The one that has sent least lately is woken first. */
   readonly #streams = new Map<number, Stream>();
   readonly #decodeFields = fieldDecoder();
@@ -38,7 +38,7 @@ export class Connection {
   #hangUp?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly serve: Handler) {
-    this.#output = new Output(socket);
+    this.#output = new Http2Output(socket);
     this.#output.send(h2.SETTINGS, 0, 0, encodeSettings(MAX_STREAMS, RECEIVE_WINDOW));
     this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(CONNECTION_WINDOW - h2.DEFAULT_WINDOW));
     peer.leave = () => this.leave();
@@ -68,7 +68,7 @@ export class Connection {
     clearTimeout(this.#hangUp);
   }
 
-  #receive(frame: Frame): void {
+  #receive(frame: Http2Frame): void {
     const { type, flags, payload } = frame, stream = this.#streams.get(frame.stream);
     const continues = type === h2.CONTINUATION && frame.stream === this.#opening?.stream;
     if ((this.#opening || type === h2.CONTINUATION) && !continues) throw new ConnectionError(h2.PROTOCOL_ERROR);
@@ -106,7 +106,7 @@ export class Connection {
   }
 
   /** Cuts off a flood. A client that only makes calls with no key, as a prober does, is first asked to reconnect. */
-  #charge({ type, payload }: Frame, stream?: Stream): void {
+  #charge({ type, payload }: Http2Frame, stream?: Stream): void {
     const left = this.peer.spend(costOf(type, stream !== undefined) + (type === h2.DATA ? 0 : payload.length >> 10));
     if (left < -LIMITS.credit / 2 || (left < 0 && type !== h2.HEADERS && type !== h2.DATA && !this.#leaving)) {
       throw new ConnectionError(h2.ENHANCE_YOUR_CALM);
@@ -114,7 +114,7 @@ export class Connection {
     if (left < 0) this.peer.askToLeave();
   }
 
-  #receiveFields(frame: Frame): void {
+  #receiveFields(frame: Http2Frame): void {
     const piece = Buffer.from(this.#opening ? frame.payload : h2.contentOf(frame));
     const first = this.#opening ??= { stream: frame.stream, flags: frame.flags, pieces: [], length: 0 };
     const id = first.stream, isComplete = (frame.flags & h2.END_HEADERS) !== 0;
@@ -155,7 +155,7 @@ export class Connection {
     if (!stream.signal.aborted) this.serve(stream);
   }
 
-  #receiveSettings(frame: Frame): void {
+  #receiveSettings(frame: Http2Frame): void {
     const before = this.#initialWindow;
     this.#initialWindow = initialWindowIn(frame) ?? before;
     if (frame.flags & h2.ACK) return;

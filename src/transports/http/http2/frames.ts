@@ -19,7 +19,7 @@ const READ_BYTES = 64 * 2 ** 10;
 const FIXED_LENGTHS: Record<number, number> = { [PRIORITY]: 5, [RST_STREAM]: 4, [PING]: 8, [WINDOW_UPDATE]: 4 };
 const FOR_A_STREAM = [DATA, HEADERS, PRIORITY, RST_STREAM, CONTINUATION], FOR_THE_CONNECTION = [SETTINGS, PING, GOAWAY];
 
-export interface Frame {
+export interface Http2Frame {
   type: number;
   flags: number;
   stream: number;
@@ -49,7 +49,7 @@ export function words(...values: number[]): Buffer {
 }
 
 /** A client's frames, as many at a time as have arrived. A payload is valid only until the next batch is asked for. */
-export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerator<Frame[]> {
+export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerator<Http2Frame[]> {
   const buffer = Buffer.alloc(READ_BYTES);
   let filled = 0, greeted = false;
   for (let count; (count = await source.read(buffer.subarray(filled))) !== null;) {
@@ -57,7 +57,7 @@ export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerat
     let at: number = greeted ? 0 : Math.min(filled, PREFACE.length);
     if (buffer.compare(PREFACE, 0, at, 0, at) !== 0) throw new ConnectionError(PROTOCOL_ERROR);
     if (!(greeted ||= at === PREFACE.length)) continue;
-    const frames: Frame[] = [];
+    const frames: Http2Frame[] = [];
     while (filled - at >= HEAD_BYTES) {
       const length = buffer.readUIntBE(at, 3), type = buffer[at + 3], end = at + HEAD_BYTES + length;
       if (length > MAX_PAYLOAD_BYTES || length !== (FIXED_LENGTHS[type] ?? length)) {
@@ -76,7 +76,7 @@ export async function* readFrames(source: Pick<Deno.Conn, "read">): AsyncGenerat
 }
 
 /** What a DATA or HEADERS frame carries, without its padding and priority. */
-export function contentOf({ type, flags, payload }: Frame): Buffer {
+export function contentOf({ type, flags, payload }: Http2Frame): Buffer {
   const start = (flags & PADDED ? 1 : 0) + (type === HEADERS && flags & PRIORITISED ? 5 : 0);
   const end = payload.length - (flags & PADDED ? payload[0] ?? 0 : 0);
   if (end < start) throw new ConnectionError(PROTOCOL_ERROR);

@@ -7,7 +7,7 @@ import { DEFAULT_WINDOW, frameHead } from "./frames.ts";
  * One connection's outgoing frames. Those of one turn leave in one write: Deno cannot turn off Nagle's algorithm under
  * TLS, so a second small write would wait 40 ms for the client's acknowledgement.
  */
-export class Output {
+export class Http2Output {
   /** How many more bytes of data the client takes on this connection. */
   window = DEFAULT_WINDOW;
   queuedBytes = 0;

@@ -17,7 +17,7 @@ export function encodeSettings(maxStreams: number, window: number): Buffer {
 }
 
 /** Checks a client's settings, and gives the one that matters to a server with no push, table or large frames. */
-export function initialWindowIn({ flags, payload }: h2.Frame): number | undefined {
+export function initialWindowIn({ flags, payload }: h2.Http2Frame): number | undefined {
   if (payload.length % SETTING_BYTES !== 0 || (flags & h2.ACK && payload.length > 0)) {
     throw new h2.ConnectionError(h2.FRAME_SIZE_ERROR);
   }

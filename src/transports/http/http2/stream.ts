@@ -5,7 +5,7 @@ import type { Patience, Peer } from "../peer.ts";
 import type { Fields, HttpStream } from "../stream.ts";
 import { encodeFields } from "./fields.ts";
 import * as h2 from "./frames.ts";
-import type { Output } from "./output.ts";
+import type { Http2Output } from "./output.ts";
 
 /** The most of a request that is held before its handler reads it. */
 export const RECEIVE_WINDOW = 2 ** 20;
@@ -32,7 +32,7 @@ export class Stream implements HttpStream {
     readonly fields: ReadonlyMap<string, string>,
     /** How many more bytes of data the client takes on this stream. */
     private window: number,
-    private readonly output: Output,
+    private readonly output: Http2Output,
     readonly peer: Peer,
     private readonly onEnd: () => void,
     private readonly onSent: () => void,
