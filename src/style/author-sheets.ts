@@ -9,6 +9,7 @@ import { type Environment, isSupported } from "./compute.ts";
 import { matchesMedia, matchesSupports } from "./conditions.ts";
 import type { StyleFiles } from "./files.ts";
 import {
+  asksForTypography,
   bootstrapAssetOf,
   codeThemeOf,
   isCodeLibrary,
@@ -84,7 +85,8 @@ class SheetReader {
     // Tailwind's script appends its sheet to the others.
     if (version) {
       const css = document.resources.filter(isInput).map(({ text }) => text).join("\n");
-      await this.#tailwind({ version, css, config: scripts.findLast(isConfig)?.text }, top);
+      const typography = scripts.some(({ attributes }) => asksForTypography(attributes.src ?? ""));
+      await this.#tailwind({ version, css, config: scripts.findLast(isConfig)?.text, typography }, top);
     }
   }
 

@@ -90,7 +90,9 @@ export function quantityOf(value: Value, reading: MathOptions): Quantity | undef
   if (!quantity) return undefined;
   const { amount } = quantity;
   if (typeof amount === "number") quantity.amount = bounded(amount);
-  else if (value.type !== "number") quantity.amount = combine(bounded, [amount]);
+  else if (value.type !== "number") {
+    quantity.amount = amount.percent === undefined ? combine(bounded, [amount]) : percentage(bounded(amount.percent));
+  }
   return quantity;
 }
 
@@ -103,6 +105,16 @@ export function amountOf(value: Value, kind: number, reading: MathOptions, whole
 export function combine(operation: MathFunction, operands: Length[]): Length {
   if (operands.every((operand) => typeof operand === "number")) return operation(...operands);
   return { of: (basis) => operation(...operands.map((operand) => resolve(operand, basis))) };
+}
+
+/** For sums and multiples. Of bare percentages they make a bare one, which is all that a table's column takes. */
+function linear(operation: MathFunction, operands: Length[], staysBare: boolean): Length {
+  const amount = combine(operation, operands);
+  return staysBare && typeof amount !== "number" ? percentage(amount.of(100)) : amount;
+}
+
+function isBare(amount: Length): boolean {
+  return typeof amount !== "number" && amount.percent !== undefined;
 }
 
 function bounded(amount: number): number {
@@ -138,7 +150,7 @@ function call(name: string, args: Values, reading: MathOptions): Quantity | unde
   if (operands.some((other) => other.kind !== kind) || (name === "clamp" && operands.length !== 3)) return undefined;
   const takesRadians = kind === ANGLE && /^(sin|cos|tan)$/.test(name);
   const amounts = operands.map(({ amount }) => takesRadians ? combine((x) => x * DEGREE, [amount]) : amount);
-  return { kind: resultKind ?? kind, amount: combine(operation!, amounts) };
+  return { kind: resultKind ?? kind, amount: name === "calc" ? amounts[0] : combine(operation!, amounts) };
 }
 
 function sum(values: Values, reading: MathOptions): Quantity | undefined {
@@ -148,18 +160,23 @@ function sum(values: Values, reading: MathOptions): Quantity | undefined {
     const sign = at ? values[at - 1].word : "+", next = operand(values[at], reading);
     if (!next) return undefined;
     if (sign === "+") terms.push(next);
-    else if (sign === "-") terms.push({ kind: next.kind, amount: combine((x) => -x, [next.amount]) });
-    else if (sign === "*" || sign === "/") {
+    else if (sign === "-") {
+      terms.push({ kind: next.kind, amount: linear((x) => -x, [next.amount], isBare(next.amount)) });
+    } else if (sign === "*" || sign === "/") {
       const last = terms.pop()!, amounts = [last.amount, next.amount];
+      const scales = (one: Quantity, by: Quantity): boolean =>
+        isBare(one.amount) && by.kind === NUMBER && typeof by.amount === "number";
+      const staysBare = scales(last, next) || (sign === "*" && scales(next, last));
       terms.push(
         sign === "*"
-          ? { kind: last.kind + next.kind, amount: combine((x, y) => x * y, amounts) }
-          : { kind: last.kind - next.kind, amount: combine((x, y) => x / y, amounts) },
+          ? { kind: last.kind + next.kind, amount: linear((x, y) => x * y, amounts, staysBare) }
+          : { kind: last.kind - next.kind, amount: linear((x, y) => x / y, amounts, staysBare) },
       );
     } else return undefined;
   }
   const [{ kind }] = terms;
   if (terms.some((term) => term.kind !== kind)) return undefined;
   if (terms.length === 1) return terms[0];
-  return { kind, amount: combine((...all) => all.reduce((x, y) => x + y), terms.map(({ amount }) => amount)) };
+  const amounts = terms.map(({ amount }) => amount);
+  return { kind, amount: linear((...all) => all.reduce((x, y) => x + y), amounts, amounts.every(isBare)) };
 }

@@ -19,6 +19,10 @@ export function tailwindVersionOf(url: string): TailwindVersion | undefined {
   return /^(https?:)?\/\/.*\/tailwind(\.min)?\.css/i.test(url) ? 2 : undefined;
 }
 
+export function asksForTypography(url: string): boolean {
+  return tailwindVersionOf(url) === 3 && /[?&]plugins=[^&]*\btypography\b/.test(url);
+}
+
 export function tailwindAsset(version: TailwindVersion): string {
   return `style/tailwind-${version}.css`;
 }

@@ -58,7 +58,8 @@ export function pairOf<T>(read: Reader<T>, second?: T): Parser<Pair<T>> {
 export function nonNegative<T extends Length>(read: Reader<T>): Reader<T> {
   return (value, scope) => {
     const amount = value.number < 0 ? undefined : read(value, scope);
-    return amount === undefined || value.type === "number" ? amount : combine(Math.max, [amount, 0]) as T;
+    if (amount === undefined || (typeof amount === "number" ? amount : amount.percent ?? -1) >= 0) return amount;
+    return combine(Math.max, [amount, 0]) as T;
   };
 }
 
