@@ -269,3 +269,27 @@ Deno.test("no two series share a colour, whatever the accent", () => {
     assertEquals(new Set(Array.from({ length: 12 }, (_, i) => seriesColor({ series: [], accent }, i))).size, 12);
   }
 });
+
+const combined = (bars, line) =>
+  chartOf("bar", [bars], { series: [{ name: "Bars", values: bars }, { name: "Line", type: "line", values: line }] });
+
+Deno.test("values that hardly pass zero do not get a whole step of the axis", () => {
+  const single = valueScale(combined([310, 548], [-12, 81]), 5);
+  const [paired] = pairedScales([chartOf("bar", [[310, 548]]), chartOf("line", [[-0.4, 14.8]])], 5);
+  for (const { ticks, share } of [single, paired]) assert(ticks[0] === 0 && share(0) > 0 && share(0) < 0.1);
+  assert(single.share(-12) > 0);
+  assertEquals(valueScale(chartOf("bar", [[-548, 12]]), 5).ticks, [-600, -400, -200, 0]);
+});
+
+Deno.test("lines, combined charts and the parts of stacks show their values where there is room", () => {
+  const stacks = chartOf("bar", [[211, 223], [97, 113]], { stacked: true });
+  for (const chart of [chartOf("line", [[1210, 1850, 3910]]), combined([311, 365, 548], [22, 35, 81]), stacks]) {
+    const texts = textsOf(framesOf(chart));
+    for (const value of chart.series.flatMap(({ values }) => values)) {
+      assert(texts.includes(value.toLocaleString("en")), `${value} is not shown`);
+    }
+  }
+  const tangled = chartOf("line", [[101, 57], [102, 58], [103, 59], [104, 61]].map((row) => [33, ...row, 33]));
+  assert(!textsOf(framesOf(tangled)).includes("102"));
+  assert(!textsOf(framesOf({ ...stacks, type: "area" })).includes("97"));
+});

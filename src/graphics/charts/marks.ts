@@ -2,6 +2,7 @@ import type { Frame, PathStep } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";
+import { PALETTE } from "../../model/theme.ts";
 
 /** Okabe and Ito's colours, then some of Paul Tol's: both sets were chosen for colour-blind readers. */
 // deno-fmt-ignore
@@ -14,7 +15,7 @@ const COMPANIONS = [
   0xe0a030, 0x4a5568, 0xcc6677, 0x3d9991, 0x7a5195, 0xb8bfc9, 0x2f6db5, 0x8c5a33, 0x9bb54a, 0x882255,
 ];
 export const WHITE = 0xffffff;
-const BLACK = 0, TINT = 0.5;
+const BLACK = 0, TINT = 0.5, DARKENING = 0.4;
 const LIGHTEST = 0.9;
 /** In RGB, between two colours that can be told apart. */
 const LEAST_DISTANCE = 60;
@@ -52,8 +53,18 @@ export function sliceColor({ series: [{ color }], labels, accent }: Chart, index
   return accented(index, accent);
 }
 
-export function isDark(color: Color): boolean {
+function isDark(color: Color): boolean {
   return 0.3 * (color >> 16 & 255) + 0.59 * (color >> 8 & 255) + 0.11 * (color & 255) < 125;
+}
+
+/** For figures on a fill. */
+export function inkOn(fill: Color): Color {
+  return isDark(fill) ? WHITE : PALETTE.ink;
+}
+
+/** For figures in a series' colour. */
+export function readable(color: Color): Color {
+  return isDark(color) ? color : mixed(color, PALETTE.ink, DARKENING);
 }
 
 /** A series' point. Shapes differ as colours do, so that lines can be told apart in grey. */

@@ -3,7 +3,7 @@ import { ellipsePath } from "../../model/path.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { SWATCH, swatch, SWATCH_GAP } from "./legend.ts";
 import { LABEL_SIZE, widest } from "./lettering.ts";
-import { arc, isDark, onCircle, sliceColor, WHITE } from "./marks.ts";
+import { arc, inkOn, onCircle, sliceColor, WHITE } from "./marks.ts";
 import { NO_VALUE } from "./numbers.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 
@@ -77,7 +77,7 @@ function paintSlices(
     slices.push({ kind: "path", steps, fill, stroke: share > 0.01 ? { width: 1, color: WHITE } : undefined });
 
     const label = lettering.figure(numbers.percent(share, areWhole(shares)), {
-      color: isDark(fill) ? WHITE : PALETTE.ink,
+      color: inkOn(fill),
       bold: true,
     });
     const reach = Math.hypot(label.width, label.height) / 2,

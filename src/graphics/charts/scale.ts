@@ -1,21 +1,28 @@
 import type { Chart } from "../../model/graphics.ts";
 import { seriesOfType } from "./combined.ts";
 
-/** A value axis that starts and ends on round numbers. */
+/** A value axis with round numbers for its ticks. */
 export interface Scale {
   ticks: number[];
   step: number;
-  /** 0 at the first tick and 1 at the last. */
+  /** 0 at its low end and 1 at its high end. */
   share(value: number): number;
 }
 
 /** Values that differ by less than this share of their size, or by less than the floor, count as equal. */
 const RESOLUTION = 1e-9, LEAST_SPAN = 1e-300;
+/** Values that hardly pass zero get these parts of a step, where a whole one would be mostly empty. */
+const STUBS = [0.25, 0.5], STUB_FILL = 0.9;
 
 /** With at most `most` intervals, or two where it must span zero. */
 export function valueScale(chart: Chart, most: number): Scale {
   const [low, high] = extent(chart);
-  const bounds = (step: number): number[] => [Math.floor(low / step + RESOLUTION), Math.ceil(high / step - RESOLUTION)];
+  const bounds = (step: number): number[] => {
+    const [below, above] = [-low / step, high / step], whole = (steps: number): number => Math.ceil(steps - RESOLUTION);
+    const lesser = (steps: number): number =>
+      (steps > 0 && STUBS.find((stub) => steps <= stub * STUB_FILL)) || whole(steps);
+    return below < above ? [-lesser(below), whole(above)] : [-whole(below), lesser(above)];
+  };
   const step = roundSteps(chart, (high - low) / Math.max(most, 2)).find((step) => {
     const [first, last] = bounds(step);
     return last - first <= Math.max(most, 2);
@@ -30,12 +37,15 @@ export function pairedScales(charts: Chart[], most: number): Scale[] {
   let best = { filled: 0, scales: charts.map((chart) => valueScale(chart, most)) };
   if (extents.some(([low, high]) => low > 0 || high < 0)) return best.scales;
   for (let count = Math.max(most, 2); count >= Math.max(most / 2, 2); count--) {
-    for (let below = 0; below <= count; below++) {
-      const above = count - below;
+    const splits = Array.from({ length: count + 1 }, (_, below) => [below, count - below]);
+    for (const [below, above] of [...splits, ...STUBS.flatMap((stub) => [[stub, count - 1], [count - 1, stub]])]) {
       const needs = extents.map(([low, high]) => Math.max(low && -low / below, high && high / above));
       if (needs.includes(Infinity)) continue;
       const steps = needs.map((need, i) => roundSteps(charts[i], need).find((step) => need / step < 1 + RESOLUTION)!);
-      const filled = extents.reduce((product, [low, high], i) => product * ((high - low) / steps[i] / count), 1);
+      const filled = extents.reduce(
+        (product, [low, high], i) => product * ((high - low) / steps[i] / (below + above)),
+        1,
+      );
       if (filled > best.filled) best = { filled, scales: steps.map((step) => scaleOf(step, -below, above)) };
     }
   }
@@ -51,7 +61,8 @@ function roundSteps({ series }: Chart, least: number): number[] {
 
 /** `first` and `last` count steps from zero. */
 function scaleOf(step: number, first: number, last: number): Scale {
-  const ticks = Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(14)));
+  const from = Math.ceil(first), length = Math.floor(last) - from + 1;
+  const ticks = Array.from({ length }, (_, i) => Number(((from + i) * step).toPrecision(14)));
   return { ticks, step, share: (value) => (value / step - first) / (last - first) };
 }
 

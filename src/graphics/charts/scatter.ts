@@ -2,6 +2,7 @@ import type { Frame, Rect } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { Axes } from "./bars.ts";
+import { holds, markerArea, meets } from "./clearance.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { marker, MARKER_REACH, seriesColor } from "./marks.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
@@ -70,17 +71,9 @@ export function scatterPlot(setting: ChartSetting, room: PlotRoom): ChartPart | 
 /** Tries the right, the left, above and below, inside the plot and clear of every point and earlier name. */
 function placeNames({ lettering }: ChartSetting, points: Point[], plot: Rect): (Rect & { label: Label })[] {
   const gap = MARKER_REACH + 1.5;
-  const taken: Rect[] = points.map(({ x, y }) => ({
-    x: x - MARKER_REACH,
-    y: y - MARKER_REACH,
-    width: 2 * MARKER_REACH,
-    height: 2 * MARKER_REACH,
-  }));
-  const isFree = ({ x, y, width, height }: Rect): boolean =>
-    x >= 0 && y >= 0 && x + width <= plot.width && y + height <= plot.height &&
-    taken.every((other) =>
-      x >= other.x + other.width || other.x >= x + width || y >= other.y + other.height || other.y >= y + height
-    );
+  const taken = points.map(({ x, y }) => markerArea(x, y));
+  const isFree = (area: Rect): boolean =>
+    holds({ ...plot, x: 0, y: 0 }, area) && !taken.some((other) => meets(other, area));
   return points.flatMap(({ x, y, name }) => {
     if (!name) return [];
     const label = lettering.label(name, { size: NAME_SIZE }), { width, height } = label;

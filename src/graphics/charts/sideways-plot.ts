@@ -1,4 +1,4 @@
-import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
+import { type Axes, laneCount, paintBars, paintPartValues, valueLabels } from "./bars.ts";
 import { LABEL_SIZE, tallest, widest } from "./lettering.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
 import { AXIS_GAP, fittingAxis } from "./value-axis.ts";
@@ -60,6 +60,7 @@ function plotAt(density: typeof DENSITIES[number], setting: ChartSetting, room: 
       });
       axis.paintGrid(frames, plot, axes);
       paintBars(frames, chart, axes, lane, values);
+      paintPartValues(frames, setting, axes, lane);
       axis.paintZero(frames, plot, axes);
     },
   };

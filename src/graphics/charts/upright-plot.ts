@@ -1,11 +1,12 @@
 import type { Warning } from "../../model/warning.ts";
-import { type Axes, laneCount, paintBars, valueLabels } from "./bars.ts";
+import { type Axes, laneCount, paintBars, paintPartValues, valueLabels } from "./bars.ts";
 import { categoryLabels } from "./category-labels.ts";
 import { hasSecondAxis, seriesOfType } from "./combined.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { paintAreas, paintLines } from "./lines.ts";
 import { MARKER_REACH } from "./marks.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
+import { paintPointLabels, pointLabels } from "./point-labels.ts";
 import { AXIS_GAP, pairedAxes, uprightAxis } from "./value-axis.ts";
 
 const MAX_LANE = 56, BARS_SHARE = 0.72, LEAST_SIDE = 40;
@@ -30,12 +31,18 @@ export function uprightPlot(setting: ChartSetting, room: PlotRoom): (ChartPart &
   });
   const slot = (width + reach.right - below.margin) / count, trim = fills ? slot / 2 : 0;
   const lane = Math.min(slot * BARS_SHARE / laneCount(bars), MAX_LANE);
-  // A line would run through the numbers.
-  const values = bars.series.length < chart.series.length
-    ? []
-    : valueLabels({ ...setting, chart: bars }, (label) => label.width <= (laneCount(bars) > 1 ? lane - 1 : slot - 4));
+  const barsAlone = bars.series.length === chart.series.length;
+  const values = valueLabels(
+    { ...setting, chart: bars },
+    (label) => label.width <= (laneCount(bars) > 1 ? lane - 1 : slot - 4),
+  );
+  const [ofAreas, ofLines] = [areas, lines].map((part) => pointLabels({ ...setting, chart: part }));
 
-  const [low, high] = axis.overhang(values, room.wanted / 3, "height");
+  const overhangs = [axis, axis, second ?? axis].map((own, at) =>
+    own.overhang([values, ofAreas, ofLines][at], room.wanted / 3, "height", at > 0 ? MARKER_REACH : 0)
+  );
+  // A point's number may stand above it, where a bar's must stand below.
+  const [[low]] = overhangs, high = Math.max(...overhangs.map(([, high]) => high));
   const top = Math.max(high, tallest(axis.labels) / 2), foot = low + AXIS_GAP;
   // Tall labels lengthen the chart sooner than they flatten the plot.
   const height = Math.min(Math.max(room.wanted, room.wanted * 0.6 + top + foot + below.height), room.most);
@@ -54,13 +61,19 @@ export function uprightPlot(setting: ChartSetting, room: PlotRoom): (ChartPart &
       };
       axis.paintGrid(frames, plot, axes);
       paintAreas(frames, areas, axes);
-      paintBars(frames, bars, axes, lane, values);
+      paintBars(frames, bars, axes, lane, barsAlone ? values : []);
+      if (barsAlone) paintPartValues(frames, setting, axes, lane);
       axis.paintZero(frames, plot, axes);
       const lineAxes: Axes = second
         ? { ...axes, positionOf: (value) => plot.y + (1 - second.scale.share(value)) * plotHeight }
         : axes;
       second?.paintAtRight(frames, plot, lineAxes);
       paintLines(frames, lines, lineAxes, slot);
+      if (!barsAlone) {
+        const layers = [{ chart: areas, axes, values: ofAreas }, { chart: lines, axes: lineAxes, values: ofLines }];
+        const free = { ...plot, y, height: top + plotHeight + foot };
+        paintPointLabels(frames, { chart: bars, axes, values }, layers, lane, free);
+      }
       below.paint(frames, x, plot.y + plotHeight + foot);
     },
   };

@@ -1,18 +1,15 @@
 import type { Frame, Rect } from "../../model/frames.ts";
-import { mixed } from "../../model/ramp.ts";
 import type { Color } from "../../model/style.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { type Axes, VALUE_GAP, type ValueLabel } from "./bars.ts";
 import { seriesOfType } from "./combined.ts";
 import { type Label, widest } from "./lettering.ts";
-import { isDark } from "./marks.ts";
+import { readable } from "./marks.ts";
 import type { ChartSetting, PlotRoom } from "./part.ts";
 import { pairedScales, type Scale, valueScale } from "./scale.ts";
 
 export const AXIS_GAP = 6;
 const MAX_INTERVALS = 7, TICK_GAP = 14, TICK_SPACING = 26;
-/** What makes figures in a light line's colour readable. */
-const DARKENING = 0.4;
 const GRID_COLOR = 0xe6e9ed, GRID_WIDTH = 0.5, ZERO_WIDTH = 0.75;
 
 /** The round numbers along a plot's side, with a grid line for each. */
@@ -26,11 +23,11 @@ export class ValueAxis {
   }
 
   /** How far the numbers on the bars can reach past the axis's low and high ends, if it is at least `length` long. */
-  overhang(values: ValueLabel[], length: number, size: "width" | "height"): [low: number, high: number] {
+  overhang(values: ValueLabel[], length: number, size: "width" | "height", gap = 0): [low: number, high: number] {
     const reach: [number, number] = [0, 0];
     for (const { label, end } of values) {
       const side = end < 0 ? 0 : 1, spare = Math.abs(side - this.scale.share(end)) * length;
-      reach[side] = Math.max(reach[side], label[size] + VALUE_GAP - spare);
+      reach[side] = Math.max(reach[side], label[size] + VALUE_GAP + gap - spare);
     }
     return reach;
   }
@@ -89,7 +86,7 @@ export function pairedAxes(setting: ChartSetting, room: PlotRoom): [ValueAxis, V
   const rest = { ...chart, series: chart.series.filter(({ type = chart.type }) => type !== "line") };
   const [left, right] = pairedScales([rest, lines], uprightIntervals(room));
   const own = lines.series.length === 1 ? lines.series[0].color : undefined;
-  const color = own === undefined || isDark(own) ? own : mixed(own, PALETTE.ink, DARKENING);
+  const color = own === undefined ? own : readable(own);
   return [new ValueAxis(setting, left), new ValueAxis(setting, right, color)];
 }
 
