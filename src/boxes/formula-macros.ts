@@ -226,6 +226,8 @@ export function borrowedMacros(): Macros {
     "\\vspace": (expander) => (skips(expander, "*"), expander.consumeArg(), ""),
     "\\hfill": "\\quad",
     "\\qedhere": "\\quad\\square",
+    "\\qed": "\\qedhere",
+    "\\ang": "{#1}^\\circ",
     "\\num": withOptions((expander) => `{${number(argument(expander))}}`),
     "\\si": withOptions((expander) => unit(argument(expander))),
     "\\unit": "\\si",

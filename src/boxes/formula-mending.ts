@@ -20,6 +20,9 @@ const DOUBLED =
 const TYPED_NUMBER = /\\q?quad\s*(?:\\text\{\s*\((\d[\d.]{0,5}[a-z]?)\)\}|\((\d[\d.]{0,5}[a-z]?)\))\s*$/;
 /** Temml takes the comma of `(0,1]` or `\{1,2\}` for part of one number. That of `(1,000)` is. */
 const LISTED_NUMBERS = /(?:[([]|\\\{)-?[\d.]+(?:,(?!\d{3}\b)[\d.]+)+/g;
+/** The sign of independence, as it is built for want of a command. */
+const INDEPENDENT = /\\perp(?: *\\!){2,} *\\perp(?![a-z])/g;
+const NAMING = /\\(?:label|tag\*?)\{[^{}]*\}|\\(?:notag|nonumber)\b/g;
 const ROW_GAP = /\\\\(?:\[ *(\d*\.?\d+) *(pt|em|ex|mm|cm|in) *\])?/g;
 const STRUCTURE = /\\(?:begin|end|left|right)(?![a-z])|\\[^]|%.*|[{}&]/g;
 
@@ -44,6 +47,7 @@ export function mended(given: string, display: boolean): string {
   }
   if (!tex.includes("\\text")) tex = tex.replace(LISTED_NUMBERS, (list) => list.replaceAll(",", ", "));
   if (display && !/\\\\|\\tag/.test(tex)) tex = tex.replace(TYPED_NUMBER, "\\tag{$1$2}");
+  if (tex.includes("\\perp")) tex = tex.replace(INDEPENDENT, "\\mathrel{⫫}");
   if (tex.includes("\\begin")) tex = withKnownEnvironments(tex);
   // Temml reads the gap of `\\[2ex]` and drops it. TeX makes it with a strut that hangs below the row.
   tex = tex.replace(ROW_GAP, (end, size, unit) => size ? `\\lower${size}${unit}{\\mathstrut}\\\\` : end);
@@ -70,6 +74,12 @@ function withKnownEnvironments(tex: string): string {
           .replace(/@\{(\\([,;:! ]|q?quad))*\}/g, ""),
     );
   }
+  // TeX would run the lines of an equation together.
+  tex = tex.replace(/(?<=\\begin\{equation\*?\})[^]*?(?=\\end\{equation)/g, (body) => {
+    const inner = { "align*": "aligned", "gather*": "gathered" }[environmentFor(body) ?? ""];
+    if (!inner) return body;
+    return `\\begin{${inner}}${body.replace(NAMING, "")}\n\\end{${inner}}${body.match(NAMING)?.join("") ?? ""}`;
+  });
   return tex.replace(/\\(begin|end)\{([a-z]+)(\*?)\}/g, (typed, side, name, star) => {
     const known = Object.hasOwn(RENAMED, name) ? RENAMED[name] : undefined;
     return known === undefined ? typed : known && `\\${side}{${known}${star}}`;

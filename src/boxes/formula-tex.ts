@@ -25,6 +25,10 @@ const UNSEEN_CLASSES = /^tml-(label|cancel|cancelto)$/;
 const QUOTED = 24;
 /** Between the rows of aligned equations. */
 const JOT = "0.35em";
+/** Between the rows of `cases`, which amsmath stretches by a fifth. */
+const CASES_GAP = "0.25em";
+/** By which the first line of a `multline` stands left of the last. */
+const STAGGER = "3em";
 const NONE: never[] = [];
 const DEFINES = /def|command|Declare|\\let/;
 
@@ -105,6 +109,7 @@ export class TexReader {
       if (operator.tag === "mo" && !operator.attributes.lspace) Object.assign(operator.attributes, { lspace, rspace });
       if (operator.attributes.lspace === lspace) node.children = [operator];
     }
+    if (type === "mrow" && isCases(node)) node.children[1].attributes.rowspacing ??= CASES_GAP;
     if (classes.includes("tml-jot")) continueRows(node);
     out.push(asStyled(node, classes));
   }
@@ -112,16 +117,27 @@ export class TexReader {
   /** Temml centres equations between two wide cells, and puts the number in the last. */
   #equations(table: TemmlNode, node: MathNode, depth: number): void {
     const rows = table.children ?? [];
-    for (const [i, { children = [], attributes }] of rows.entries()) {
-      // The lines of a `multline`, whose outer cells are narrow, share the number of the last.
-      const goesOn = children[0]?.style?.width !== "50%" && i < rows.length - 1;
-      const row = mathNode("mtr"), number = goesOn ? {} : children.at(-1) ?? {}, tags: MathNode[] = [];
-      for (const cell of children.slice(1, -1)) this.#convert(cell, row.children, depth + 2);
-      if (row.children[0]) row.children[0].attributes["padding-left"] = "0";
+    // A `multline`, whose outer cells are narrow or missing, has one number and one label, on whichever line they are given.
+    const isMultline = rows[0]?.children?.[0]?.style?.width !== "50%";
+    const tagged = isMultline ? rows.find(({ children }) => hasTypedTag(children?.at(-1))) : undefined;
+    const named = isMultline ? rows.find(({ attributes }) => attributes?.id) : undefined;
+    for (const [i, source] of rows.entries()) {
+      const { children = [] } = source, hasOuterCells = children.length > 2;
+      const isNumbered = hasOuterCells && (!isMultline || i === rows.length - 1);
+      const row = mathNode("mtr"),
+        number = isNumbered ? (tagged ?? source).children!.at(-1)! : {},
+        tags: MathNode[] = [];
+      for (const cell of hasOuterCells ? children.slice(1, -1) : children) this.#convert(cell, row.children, depth + 2);
+      const [first] = row.children;
+      if (first) first.attributes["padding-left"] = "0";
+      if (first && isMultline && rows.length > 1) {
+        first.attributes[i === 0 ? "padding-right" : "padding-left"] = STAGGER;
+        if (i > 0) continueCell(first);
+      }
       if (number.children?.[0]?.children?.[0]?.classes?.includes("tml-eqn")) {
         tags.push(token("mtext", `(${++this.#equationCount})`));
       } else this.#convert({ children: number.children }, tags, depth + 2);
-      const tag = mathNode("mrow", tags), text = linearText(tag), label = attributes?.id;
+      const tag = mathNode("mrow", tags), text = linearText(tag), label = (named ?? source).attributes?.id;
       // TeX would count on from before a `\tag{4}`, and so print a number twice.
       if (/^\(\d{1,6}\)$/.test(text)) this.#equationCount = Math.max(this.#equationCount, Number(text.slice(1, -1)));
       if (text) node.children.push(mathNode("mlabeledtr", [tag, ...row.children]));
@@ -133,15 +149,25 @@ export class TexReader {
   }
 }
 
+const hasTypedTag = (cell?: TemmlNode): boolean => cell?.children?.[0]?.classes?.includes("tml-tag") === true;
 const isSpace = ({ type }: TemmlNode): boolean => type === "mspace";
 
 /** As in amsmath, an operator that follows `&` has an operand before it. */
 function continueRows(table: MathNode): void {
   for (const row of table.children) {
     for (const cell of row.children.slice(1)) {
-      if (cell.attributes.columnalign === "left") cell.children = [token("mi", ""), ...topLevel(cell)];
+      if (cell.attributes.columnalign === "left") continueCell(cell);
     }
   }
+}
+
+function continueCell(cell: MathNode): void {
+  cell.children = [token("mi", ""), ...topLevel(cell)];
+}
+
+/** A table with a brace on one side alone. */
+function isCases({ children }: MathNode): boolean {
+  return children.length === 3 && children[1].tag === "mtable" && /^[{}]$/.test(children[0].text + children[2].text);
 }
 
 /** For `\cancelto`, and the labels on the left of a diagram's arrows. */

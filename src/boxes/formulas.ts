@@ -139,15 +139,21 @@ export class Formulas {
 
 /** Whether a sentence leads into it. As in TeX, a page does not end between the two. */
 function followsText(element: Element): boolean {
-  const { parent } = element,
-    endsInText = (nodes: Node[]): boolean => typeof nodes.findLast((node) => !isBlank(node)) === "string";
+  const { parent } = element;
   if (parent?.tag !== "p") return false;
   if (parent.children[0] !== element) {
     const at = parent.children.indexOf(element);
-    return endsInText(parent.children.slice(at - 1, at));
+    return endsInText(parent.children.slice(Math.max(0, at - 2), at));
   }
   const { siblings, index } = placeOf(parent), before = siblings[index - 1];
   return before?.tag === "p" && endsInText(before.children);
+}
+
+/** The statement of a theorem is often in italics, or ends with a formula of its own. */
+function endsInText(nodes: Node[]): boolean {
+  const last = nodes.findLast((node) => !isBlank(node));
+  if (typeof last !== "object") return last !== undefined;
+  return last.tag === FORMULA_TAG ? !unwrapped(textOf(last)).display : endsInText(last.children);
 }
 
 function partBox(replaced: Replaced, style: Style): Box {

@@ -123,7 +123,9 @@ function standApart(
   if (kind || left.tag === "mspace" || right.tag === "mspace") return false;
   if (before === "open") return (left.text === APPLY_FUNCTION || isFunctionName(left)) && isInner(right);
   if (before && before !== "close" && before !== "ordinary") return false;
-  return isInner(left) || isInner(right) || isFunctionName(right) || nodes[at + 1]?.text === APPLY_FUNCTION;
+  // Temml has put the space into some names.
+  if (isFunctionName(right)) return right.children[0].tag !== "mspace";
+  return isInner(left) || isInner(right) || nodes[at + 1]?.text === APPLY_FUNCTION;
 }
 
 /** With or without scripts. */

@@ -25,7 +25,8 @@ interface Cell {
 }
 
 /** In ems: the room of an ordinary row, the least between two rows' ink, and the usual space between columns. */
-const STRUT = { ascent: 0.85, descent: 0.35 }, CLEARANCE = 0.1, COLUMN_GAP = 0.8;
+const STRUT = { ascent: 0.85, descent: 0.35 }, CLEARANCE = 0.14, COLUMN_GAP = 0.8;
+const SIDE_MARGIN = 0.1;
 export const LABEL_GAP = 1;
 const MAX_SPAN = 100;
 
@@ -142,7 +143,7 @@ function linesOf(
 
 /** Centred on the axis. */
 export function layoutTable(table: MathNode, context: Context): MathBox {
-  const rows = tableRows(table, context), whole = new MathBox(), { size } = context, margin = CLEARANCE * size;
+  const rows = tableRows(table, context), whole = new MathBox(), { size } = context, margin = SIDE_MARGIN * size;
   let y = rows.reduce((sum, { box }) => sum + box.height, 0) / 2 + MATH.axisHeight * size;
   for (const { box, label } of rows) {
     whole.add(box, margin, y -= box.ascent);

@@ -12,6 +12,8 @@ const INVISIBLE = /[\u200b\u2060-\u2064\ufe00-\ufe0f]/g;
 const ROUNDHAND = "\ufe01", NEGATION = "\u0338";
 /** What is typed for want of a key. */
 const TYPED = new Map([["-", "−"], ["'", "′"], ["*", "∗"]]);
+/** The font draws these much larger than TeX's fonts do. The star is so only as a script. */
+const OVERSIZED = new Map([["■", 0.65], ["□", 0.75], ["⋆", 0.75]]);
 /** Text fonts are not measured glyph by glyph. In ems. */
 const TEXT_INK = { tall: 0.72, short: 0.53, deep: 0.21 };
 
@@ -79,7 +81,9 @@ function setToken(node: MathNode, context: Context, dotless: boolean): MathBox {
     if (dotless) glyph = TABLES.dotless[glyph] ?? glyph;
     glyph = scriptForm(glyph, context.level);
     // An italic letter is copied, and found, as the letter that was typed.
-    const box = glyphBox(glyph, variant === "italic" ? character : String.fromCodePoint(code), context);
+    const copied = variant === "italic" ? character : String.fromCodePoint(code);
+    const scale = character === "⋆" && context.level === 0 ? undefined : OVERSIZED.get(character);
+    const box = glyphBox(glyph, copied, scale ? { ...context, size: context.size * scale } : context);
     box.glyph = glyph;
     if (characters.length === 1) return box;
     if (character === NEGATION) row.add(box, row.width / 2 - box.accent!);

@@ -203,10 +203,10 @@ Deno.test("a wide display is broken or shrunk inside the margins, and long ones 
 
 Deno.test("a display stays on the page of the sentence that leads into it", async () => {
   for (let height = 660; height < 740; height += 10) {
-    const pages = await readPages(
-      (await markdown(`<div style="height:${height}pt">Top</div>\n\nHence\n\n$$\\frac xy$$`)).bytes,
-    );
-    assertStringIncludes(pages.at(-1).text, "Hence");
+    for (const lead of ["Hence\n", "*Hence for $n$*"]) {
+      const { bytes } = await markdown(`<div style="height:${height}pt">Top</div>\n\n${lead}\n$$\n\\frac xy\n$$`);
+      assertStringIncludes((await readPages(bytes)).at(-1).text, "Hence");
+    }
   }
 });
 
@@ -238,4 +238,26 @@ Deno.test("a number that is typed stands at the margin, and the count goes on fr
 
 Deno.test("a comma parts the numbers of an interval, but not the thousands of one number", async () => {
   assertEquals(await descriptions("add_markdown", { markdown: "$(1,2]$ and $(1,000)$" }), ["(1, 2]", "(1,000)"]);
+});
+
+Deno.test("escaped bars in a table are a norm if the text around writes norms", async () => {
+  const table = "| A |\n|-|\n| $\\|g\\|$ |";
+  const cellOf = async (text) => (await markdown(text)).lines.at(-1).replaceAll(" ", "");
+  assertEquals([await cellOf(table), await cellOf(`Let $\\|x\\| < 1$.\n\n${table}`)], ["|g|", "‖g‖"]);
+});
+
+Deno.test("a multline keeps every line, and its number and label wherever they are given", async () => {
+  const textOf = async (tex) => (await markdown(tex)).lines.join("").replaceAll(" ", "");
+  assertEquals(await textOf(String.raw`\begin{multline*} a \\ b \\ c \end{multline*}`), "abc");
+  assertEquals(
+    await textOf(String.raw`\begin{multline} \label{m} \tag{7} a \\ b \end{multline} See $\eqref{m}$`),
+    "ab(7)See(7)",
+  );
+});
+
+Deno.test("the lines of an equation do not run together", async () => {
+  for (const body of [String.raw`\label{e} a = b \\ c = d`, String.raw`a &= b \\ c &= d \label{e}`]) {
+    const { item, warnings } = await markdown(`\\begin{equation}${body}\\end{equation}\n\n$\\eqref{e}$`);
+    assertEquals([item("c").y > item("a").y + 10, warnings], [true, []]);
+  }
 });

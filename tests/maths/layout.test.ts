@@ -199,3 +199,26 @@ Deno.test("a row's end can ask for a gap", async () => {
     assert(gap > 0.9 && gap < 1.1, `${name}: ${gap}`);
   }
 });
+
+Deno.test("the rows of cases stand further apart than a matrix's", async () => {
+  const pitchIn = async (name) => {
+    const { sign } = await laidOut(tex`\begin{${name}} a \\ b \end{${name}}`);
+    return sign("a").y - sign("b").y;
+  };
+  assert(await pitchIn("cases") >= 1.2 * await pitchIn("matrix") - 0.01);
+});
+
+Deno.test("the square that ends a proof is smaller than a capital", async () => {
+  const { sign } = await laidOut(tex`\blacksquare H`);
+  assert(sign("■").top - sign("■").bottom < 0.85 * sign("H").top);
+});
+
+Deno.test("a function's name has one thin space before it, and independence is one sign", async () => {
+  near(await widthOf(tex`2\log(x)`) - await widthOf(tex`2\,\mathrm{log}(x)`), 0);
+  assert((await laidOut(tex`X \perp\!\!\!\perp Y`)).sign("⫫"));
+});
+
+Deno.test("the lines of a multline are staggered", async () => {
+  const { sign } = await laidOut(tex`\begin{multline*} a + b \\ c + d + e \end{multline*}`);
+  assert(sign("c").x > sign("a").x + 20);
+});

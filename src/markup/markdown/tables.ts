@@ -44,7 +44,7 @@ function readRows(state: StateBlock, endLine: number, header: Token[]): void {
       throw limitExceeded("The Markdown", MAX_CELLS, "table cells", "Add it in several calls.");
     }
     html += "<tr>";
-    for (const content of cellsOf(row, header.length)) {
+    for (const content of cellsOf(row, header.length, state)) {
       html += "<td>";
       if (isPlain(content)) html += content;
       else {
@@ -69,9 +69,9 @@ function rowAt(state: StateBlock, endLine: number): string {
 }
 
 /** Cells beyond `count` join the last. */
-function cellsOf(row: string, count: number): string[] {
+function cellsOf(row: string, count: number, state: StateBlock): string[] {
   const cells = row.includes("\\|")
-    ? row.split(/(?<!\\)\|/).map((cell) => withNorms(cell).replaceAll("\\|", "|"))
+    ? row.split(/(?<!\\)\|/).map((cell) => withNorms(cell, state).replaceAll("\\|", "|"))
     : row.split("|");
   if (row[0] === "|") cells.shift();
   if (row.includes("$")) rejoinFormulas(cells, count + Number(row.endsWith("|")));
@@ -80,11 +80,16 @@ function cellsOf(row: string, count: number): string[] {
   return cells.map((cell) => cell.trim());
 }
 
-/** The bars of `$\|x\|_2$` are TeX's double ones, and not single ones that were escaped. */
-function withNorms(cell: string): string {
+/**
+ * The bars of `$\|x\|_2$` are TeX's double ones, and not single ones that were escaped. So is any pair, from an author
+ * who writes norms outside tables.
+ */
+function withNorms(cell: string, { src, env }: StateBlock): string {
   if (!cell.includes("$") || cell.includes("`")) return cell;
+  env.writesNorms ??= src.split("\n").some((line) => line.includes("\\|") && !/(?<!\\)\||`/.test(line));
+  const norm = env.writesNorms ? /\\\|([^|]+)\\\|/g : /\\\|([^|]+)\\\|(?=[_^])/g;
   return splitAtFormulas(cell, true)
-    .map((part, i) => i % 2 ? part.replace(/\\\|([^|]+)\\\|(?=[_^])/g, "\\Vert $1\\Vert ") : part).join("");
+    .map((part, i) => i % 2 ? part.replace(norm, "\\Vert $1\\Vert ") : part).join("");
 }
 
 /** In a row with too many cells, the bars of `$|x|$` belong to the formula. */
