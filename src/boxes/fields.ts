@@ -1,18 +1,13 @@
 // What an `input`, a `select` or a `textarea` means as a field of the PDF.
-import { childElements, type Element, isElement, names, type Node, textOf } from "../markup/html/elements.ts";
+import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import { Attached } from "../model/attached.ts";
 import type { Field } from "../model/field.ts";
 import type { Style } from "../style/style.ts";
-
-const FILLED = names("input select textarea");
-const MAX_LABEL_LENGTH = 200, MAX_LABEL_WORDS = 4;
+import { FieldLabels, tidy } from "./field-labels.ts";
 
 /** What the controls of one piece of markup look up. */
 interface Index {
-  byId: Map<string, Element>;
-  labelFor: Map<string, Element>;
-  /** The text that stands before each control, for one that has no label. */
-  textBefore: Map<Element, string>;
+  labels: FieldLabels;
   /** For each `form`, or the root: its groups of radio buttons by name, with the one that is checked. */
   radios: Map<Element, Map<string, { label: string; checked?: Field }>>;
 }
@@ -23,7 +18,7 @@ export function fieldOf(element: Element, type: Field["type"], style: Style): Fi
   const { tag, attributes } = element, has = (name: string): boolean => attributes[name] !== undefined;
   const ancestors: Element[] = [];
   for (let outer = element.parent; outer; outer = outer.parent) ancestors.push(outer);
-  const root = ancestors.at(-1) ?? element, index = indexOf(root), label = labelOf(element, ancestors, index);
+  const root = ancestors.at(-1) ?? element, index = indexOf(root), label = index.labels.of(element, ancestors);
   const { textAlign, direction } = style,
     atRight = textAlign === "right" || textAlign === (direction === "rtl" ? "start" : "end");
   const field: Field = {
@@ -48,15 +43,15 @@ export function fieldOf(element: Element, type: Field["type"], style: Style): Fi
   if (type === "choice") {
     field.options = optionsOf(element).map(describeOption);
     field.values = chosenOptions(element).map((option) => describeOption(option).value);
-  } else if (type === "radio") joinGroup(field, ancestors, root, index);
+  } else if (type === "radio") joinGroup(field, element, ancestors, index);
   return field;
 }
 
-function joinGroup(field: Field, ancestors: Element[], root: Element, { radios }: Index): void {
-  const [form = root, set] = ["form", "fieldset"].map((name) => ancestors.find(({ tag }) => tag === name));
+function joinGroup(field: Field, button: Element, ancestors: Element[], { labels, radios }: Index): void {
+  const form = ancestors.find(({ tag }) => tag === "form") ?? ancestors.at(-1) ?? button;
   if (!radios.has(form)) radios.set(form, new Map());
-  const groups = radios.get(form)!, legend = set && childElements(set).find(({ tag }) => tag === "legend");
-  const group = groups.get(field.name) ?? { label: tidy(wordsOf(legend ?? "")) || field.name };
+  const groups = radios.get(form)!;
+  const group = groups.get(field.name) ?? { label: labels.ofGroup(button, ancestors) || field.name };
   field.group = group;
   groups.set(field.name, group);
   field.values[0] ||= field.label;
@@ -82,50 +77,8 @@ export function chosenOptions(select: Element): Element[] {
   return options.filter(({ attributes }) => attributes.disabled === undefined).slice(0, 1);
 }
 
-function labelOf(element: Element, ancestors: Element[], { byId, labelFor, textBefore }: Index): string {
-  const { id = "", title, placeholder, type, "aria-label": given, "aria-labelledby": ids } = element.attributes;
-  const label = labelFor.get(id) ?? ancestors.find(({ tag }) => tag === "label");
-  const siblings = /^(checkbox|radio)$/i.test(type ?? "") ? element.parent?.children ?? [] : [];
-  const before = textBefore.get(element) ?? "";
-  const candidates = [
-    ids?.split(/\s+/, 20).map((id) => wordsOf(byId.get(id) ?? "")).join(" "),
-    given,
-    label && wordsOf(label),
-    title,
-    wordsOf(siblings[siblings.indexOf(element) + 1] ?? ""),
-    ...isProse(before) ? [placeholder, before] : [before, placeholder],
-  ];
-  return candidates.map((text = "") => tidy(text).replace(/[\s:*]$/, "").slice(0, MAX_LABEL_LENGTH)).find(Boolean) ??
-    "";
-}
-
-/** A sentence that runs up to a blank does not name it. */
-function isProse(text: string): boolean {
-  return tidy(text).split(" ").length > MAX_LABEL_WORDS && !/[:?：？*]\s*$/.test(text);
-}
-
-function wordsOf(node: Node): string {
-  return !isElement(node) ? node : FILLED.has(node.tag) ? "" : node.children.map(wordsOf).join("");
-}
-
-function tidy(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
-}
-
 function indexOf(root: Element): Index {
-  const known = indexes.get(root);
-  if (known) return known;
-  const index: Index = { byId: new Map(), labelFor: new Map(), textBefore: new Map(), radios: new Map() };
-  let last = "";
-  const visit = (node: Node): void => {
-    if (!isElement(node)) return void (last = /[\p{L}\p{N}]/u.test(node) ? node : last);
-    const { tag, attributes: { id, for: target } } = node;
-    if (id && !index.byId.has(id)) index.byId.set(id, node);
-    if (tag === "label" && target && !index.labelFor.has(target)) index.labelFor.set(target, node);
-    if (FILLED.has(tag)) index.textBefore.set(node, last), last = "";
-    else if (tag !== "style" && tag !== "script" && tag !== "head") node.children.forEach(visit);
-  };
-  visit(root);
-  indexes.set(root, index);
+  let index = indexes.get(root);
+  if (!index) indexes.set(root, index = { labels: new FieldLabels(root), radios: new Map() });
   return index;
 }

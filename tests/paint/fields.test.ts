@@ -173,3 +173,28 @@ Deno.test("styled controls are accessible: a picture in a field needs no text, a
   const tree = await withPdfjs(pdf, async (file) => (await file.getPage(1)).getStructTree());
   assertStringIncludes(JSON.stringify(tree), '"alt":"40%"');
 });
+
+const labelsOf = async (html) => (await listed(html)).map(({ label }) => label);
+
+Deno.test("a blank in a sentence is labelled by its name, or else by a quotation", async () => {
+  assertEquals(
+    await labelsOf(
+      '<p>Made between <input name="client_name">, and <input name="sellerName"> on <input name="f3"> days of notice.' +
+        '<p>City <input name="a"> Postal code <input name="b">',
+    ),
+    ["Client name", "Seller name", "on … days of notice", "City", "Postal code"],
+  );
+});
+
+Deno.test("a group of radio buttons is labelled by its question, and a field in a grid by its headings", async () => {
+  const pair = (name) => `<input type="radio" name="${name}"> Yes <input type="radio" name="${name}"> No`;
+  assertEquals(
+    await labelsOf(
+      `<p>Do you carry <b>any</b> insurance at all? ${pair("q1")}<p><b>Paid monthly:</b><p>${pair("q2")}` +
+        `<p>${pair("auto_renewal")}<table><tr><th><th>Buyer<th>Seller` +
+        '<tr><td>Name<td><input name="a"><td><input name="b">' +
+        '<tr><td>Pays<td><input type="radio" name="c"><td><input type="radio" name="c"></table>',
+    ),
+    ["Do you carry any insurance at all?", "Paid monthly", "Auto renewal", "Name, Buyer", "Name, Seller", "Pays"],
+  );
+});
