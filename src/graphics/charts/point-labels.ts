@@ -63,6 +63,8 @@ class Placer {
 
   constructor(private readonly room: Rect, private readonly bars: Bar[], lines: Layer[]) {
     for (const { chart, axes } of lines) {
+      const zero = axes.positionOf(0);
+      this.#segments.push([[room.x, zero], [room.x + room.width, zero]]);
       for (const { values } of chart.series) {
         const points = values.map((value, at): Point | null =>
           value === null ? null : [axes.middleOf(at), axes.positionOf(value)]

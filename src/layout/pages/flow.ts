@@ -2,7 +2,6 @@
 import { assemble, type Assembly, hostOf, partOf, placesBefore } from "../../boxes/assemble.ts";
 import type { Heading, Note, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
-import { THEMES } from "../../model/design.ts";
 import type { Entry } from "../../model/document.ts";
 import type { PageSize } from "../../model/page.ts";
 import { countingRuns } from "../../text/limits.ts";
@@ -45,8 +44,8 @@ export interface FlowSource {
   boxes: PageBoxes;
   /** Each page is a slide, which shrinks sooner than run over. */
   isDeck: boolean;
-  /** If one call made it all, it shrinks a little sooner than end with a page of a few lines. */
-  savesLastPage: boolean;
+  /** If one call made it all, in type of this size, it shrinks a little sooner than end with a page of a few lines. */
+  shrinkableSize: number | undefined;
   /** Those that hold from the first page on. */
   rules?: PageRules;
   /** The headings that a table of contents in this entry lists. */
@@ -112,7 +111,7 @@ export class Flow {
       joins = above && changed < entries.length && sameRun(above.entries.at(-1)!, entries[changed]);
     if (above && changed >= above.start + above.entries.length && !joins) first++;
     // The first step is set differently when it is the only one.
-    this.#reopen(this.source.savesLastPage && first === 1 ? 0 : first);
+    this.#reopen(this.source.shrinkableSize && first === 1 ? 0 : first);
     if (headings === true) this.#updateContents(() => true);
     else if (headings.length > 0) this.#updateContents((step) => !this.#putOff(step, headings));
     this.#run();
@@ -221,8 +220,8 @@ export class Flow {
     const startsPage = from === 0 && "startsPage" in host && host.startsPage === true;
     const assembly = assemble(entries, from), newNotes: Note[] = [], { cursor } = paginator;
     // A size of type that was asked for is kept.
-    const isSheet = this.source.savesLastPage && entries.length === this.source.entries.length &&
-      partOf(entries.at(-1)!).box.parent?.style.fontSize === THEMES.letter.font.size;
+    const isSheet = this.source.shrinkableSize !== undefined && entries.length === this.source.entries.length &&
+      partOf(entries.at(-1)!).box.parent?.style.fontSize === this.source.shrinkableSize;
     let hasContents = false;
     entries.forEach((entry, i) => {
       const { marks } = partOf(entry);

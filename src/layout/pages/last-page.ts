@@ -1,4 +1,4 @@
-// A letter, a CV or a contract whose last page would hold a few lines is set a little smaller, to do without that page.
+// A short document whose last page would hold a few lines is set a little smaller, to do without that page.
 import type { Box } from "../../boxes/box.ts";
 import type { Rect } from "../../model/frames.ts";
 import { type BreakToken, HOLDS } from "../fragment.ts";
@@ -7,6 +7,8 @@ import { sliceWithNotes } from "./footnotes.ts";
 import { type Root, shrunkRoot } from "./root.ts";
 
 const SCALES = [0.96, 0.92, 0.88];
+/** In points. */
+const LEAST_TYPE = 9.1;
 /** The share of a page by which it may run over. */
 const MOST_EXCESS = 1 / 4;
 /** In pages. A longer one is not worth laying out again. */
@@ -18,7 +20,7 @@ export function scaleToSavePage(box: Box, root: Root, area: Rect): number | unde
   if (length > LONGEST || root.fragment.holds & HOLDS.forcedBreak) return undefined;
   const fewer = pageCountOf(root, area) - 1;
   if (fewer === 0 || fewer === Infinity || length >= fewer + MOST_EXCESS) return undefined;
-  return SCALES.map((scale) => scale * root.scale)
+  return SCALES.filter((scale) => scale * box.style.fontSize >= LEAST_TYPE).map((scale) => scale * root.scale)
     .find((scale) => ifItFits(() => pageCountOf(shrunkRoot(box, { ...area, y: 0 }, scale, 1), area) <= fewer));
 }
 

@@ -1,6 +1,7 @@
 import { partOf } from "../../boxes/assemble.ts";
 import type { Heading, PageRules } from "../../boxes/content.ts";
 import { contentOf } from "../../boxes/sources.ts";
+import { THEMES } from "../../model/design.ts";
 import { applyChange, type Change, type ComposedDocument } from "../../model/document.ts";
 import { PageBands } from "./bands.ts";
 import { Flow } from "./flow.ts";
@@ -68,15 +69,15 @@ export class Layout {
   }
 
   #restart(): void {
-    const { entries, pageSize, margins, bands } = this.document;
+    const { entries, pageSize, margins, bands, design } = this.document, theme = design?.theme ?? "plain";
     this.bands = new PageBands(bands, this.title);
     const boxes = this.#boxes = new PageBoxes(margins, this.bands);
     this.flow = new Flow({
       entries,
       pageSize,
       boxes,
-      isDeck: this.document.design?.theme === "slides",
-      savesLastPage: this.document.design?.theme === "letter",
+      isDeck: theme === "slides",
+      shrinkableSize: theme === "plain" || theme === "slides" ? undefined : THEMES[theme].font.size,
       rules: this.pageRules,
       outlineAt: (index) => this.#listedAt(index),
     });

@@ -1,6 +1,7 @@
 // What our own rules read from a table's text: its direction, its columns of numbers, and so each cell's alignment.
 import { restyler, restyleTree } from "../../boxes/restyle.ts";
 import { PlainRow } from "../../boxes/table-plain-rows.ts";
+import { resolve } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import { dominantDirection, mayRunRightToLeft } from "../../text/bidi.ts";
 import { headerScope, sourceText } from "./contents.ts";
@@ -11,6 +12,8 @@ import { isBlank, isNumber } from "./numbers.ts";
 const OPENING = 20;
 /** In characters: about what a page holds across at the smallest type. */
 const LONGEST_UNWRAPPED = 130;
+/** In ems, added between columns that are aligned towards each other. A wider table has no room to spare. */
+const FACING_GAP = 1, MOST_PARTED_COLUMNS = 8;
 
 type ColumnAlignment = "left" | "center" | "right";
 
@@ -63,6 +66,29 @@ export function alignCells(grid: Grid, numeric: (boolean | undefined)[]): void {
       if (cell.box) restyleTree(cell.box, aligners[align]);
     }
   });
+}
+
+/** Text that starts where figures end would run into them, however much room the table has. */
+export function partFacingColumns(grid: Grid): void {
+  if (!grid.style.dataTable) return;
+  const [near, far] = grid.rtl ? ["right", "left"] as const : ["left", "right"] as const;
+  const body = grid.shapes[grid.headEnd]?.cells ?? [];
+  const facing = body.filter(({ style }, at) =>
+    body[at - 1]?.style.textAlign === far && (style.textAlign === near || style.textAlign === "start")
+  ).map(({ column }) => column);
+  if (facing.length === 0 || grid.columnCount > MOST_PARTED_COLUMNS) return;
+  const cells = [...grid.distinctShapes().keys()].flatMap(({ cells }) =>
+    cells.filter(({ column }) => facing.includes(column))
+  );
+  if (cells.some(({ style }) => style.cascaded?.authored)) return;
+  const indented = restyler(({ padding, fontSize }) => ({
+    padding: { ...padding, [near]: resolve(padding[near], 0) + FACING_GAP * fontSize },
+  }));
+  for (const cell of cells) {
+    const own = cell.box?.style;
+    cell.style = indented(cell.style);
+    if (cell.box) restyleTree(cell.box, (style) => style === own ? indented(style) : style);
+  }
 }
 
 /** Where a theme asks. It cannot say so for the whole table, since Inter's `tnum` also widens the hyphens and spaces of text. */

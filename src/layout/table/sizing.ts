@@ -13,7 +13,14 @@ import { CellContents } from "./contents.ts";
 import { distributeAutomatic, distributeFixed } from "./distribute.ts";
 import { asking, fitColumns, totalOf } from "./fit.ts";
 import { Grid } from "./grid.ts";
-import { alignCells, findNumbers, runsFromRight, useTabularFigures, wrapLongLines } from "./reading.ts";
+import {
+  alignCells,
+  findNumbers,
+  partFacingColumns,
+  runsFromRight,
+  useTabularFigures,
+  wrapLongLines,
+} from "./reading.ts";
 import { ColumnSurvey } from "./survey.ts";
 import { type ColumnGroup, narrowed, overAsked } from "./too-wide.ts";
 
@@ -47,6 +54,7 @@ export class SizedTable {
       grid.rtl ||= !style.directionGiven && runsFromRight(grid, 0, grid.shapes[0].cells);
       wrapLongLines(grid);
       alignCells(grid, this.numeric = findNumbers(grid));
+      partFacingColumns(grid);
       useTabularFigures(grid, this.numeric);
     }
     if (style.borderCollapse === "collapse") collapseBorders(grid);

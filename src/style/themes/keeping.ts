@@ -6,6 +6,8 @@ import { addClass, hasTag, levelOf } from "./elements.ts";
 const SHORT_SECTION = { blocks: 5, characters: 400 };
 /** The most that a table holds, in rows and in characters, to do the same. */
 const SHORT_TABLE = { rows: 7, characters: 600 };
+/** The most that is kept together at the end of a longer section. */
+const CLOSING_LINES = { blocks: 3, characters: 200 };
 
 export function keepTogether(all: Node[]): void {
   const blocks = all.filter((block) => !hasTag(block, FOOTNOTE_TAG));
@@ -17,6 +19,17 @@ export function keepTogether(all: Node[]): void {
   // Otherwise its last line or two might have the last page to themselves.
   const closing = shortClosingSection(blocks);
   closing.forEach((block, at) => addClass(block, at < closing.length - 1 ? "pdf-whole pdf-with-next" : "pdf-whole"));
+  if (closing.length === 0) keepClosingLines(blocks);
+}
+
+/** The last few lines of a long section go to the next page together. */
+function keepClosingLines(blocks: Node[]): void {
+  let characters = 0;
+  for (const block of blocks.slice(-CLOSING_LINES.blocks).reverse()) {
+    if (!hasTag(block, "p") || !isText(block) || characters >= CLOSING_LINES.characters) return;
+    addClass(block, characters === 0 ? "pdf-closing" : "pdf-closing pdf-with-next");
+    characters += textOf(block).length + 1;
+  }
 }
 
 /** The blocks under the last heading, if they are a few lines of text. */

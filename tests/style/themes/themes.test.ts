@@ -19,6 +19,9 @@ async function pagesOf(document) {
   }));
 }
 
+/** With a size of type of its own, a report is not set smaller to save a page. */
+const UNSHRUNK = { theme: "report", css: "body { font-size: 9.99pt }" };
+
 async function bodiesOf(args) {
   return (await pagesOf(await newDocument(args))).map(({ body }) => body);
 }
@@ -297,7 +300,7 @@ Deno.test("a letter in a size that was asked for is not shrunk", async () => {
 
 Deno.test("a paragraph that announces a list stays with it", async () => {
   const pagesWith = (lead) =>
-    bodiesOf({ theme: "report", markdown: `<div style="height: calc(100vh - 28pt)">Top</div>\n\n${lead}\n\n1. Sail` });
+    bodiesOf({ ...UNSHRUNK, markdown: `<div style="height: calc(100vh - 28pt)">Top</div>\n\n${lead}\n\n1. Sail` });
   assertEquals([(await pagesWith("Aims:"))[0], (await pagesWith("Aims."))[0]], ["Top", "Top|Aims."]);
 });
 
@@ -313,7 +316,7 @@ Deno.test("a table's spare width goes to its full-width fields, and numbers in f
 
 Deno.test("a closing section of a few lines moves to the last page as a whole", async () => {
   const markdown = '<div style="height: calc(100vh - 100pt)">Top</div>\n\n## End\n\nOne\n\nTwo\n\nThree\n\nFour';
-  assertEquals(await bodiesOf({ theme: "report", markdown }), ["Top", "End|One|Two|Three|Four"]);
+  assertEquals(await bodiesOf({ ...UNSHRUNK, markdown }), ["Top", "End|One|Two|Three|Four"]);
 });
 
 async function firstPageOf(theme, markdown) {
@@ -424,6 +427,25 @@ Deno.test("a chart's values have the same decimals, unless one needs many", asyn
 Deno.test("a short table moves to the next page whole, and a longer one splits", async () => {
   for (const [rows, splits] of [[6, false], [12, true]]) {
     const markdown = `<div style="height: calc(100vh - 120pt)">Top</div>\n\n|Head|\n|-|\n${"|Row|\n".repeat(rows)}`;
-    assertEquals((await bodiesOf({ theme: "report", markdown }))[0].includes("Row"), splits);
+    assertEquals((await bodiesOf({ ...UNSHRUNK, markdown }))[0].includes("Row"), splits);
   }
+});
+
+Deno.test("a short report or paper does without a last page of two lines", async () => {
+  for (const theme of ["report", "academic"]) {
+    const markdown = `<div style="height: 655pt">Top</div>\n\n${"Line\n\n".repeat(3)}`;
+    assertEquals((await bodiesOf({ theme, markdown })).length, 1, theme);
+  }
+});
+
+Deno.test("the end of a long section brings a few lines with it to the last page", async () => {
+  const lines = Array.from({ length: 9 }, (_, at) => `Line${at}`).join("<br>");
+  const markdown = `Cover\n\n\\newpage\n\n<div style="height: calc(100vh - 145pt)">Top</div>\n\n${lines}\n\nEnd`;
+  assertEquals((await bodiesOf({ theme: "report", markdown })).at(-1), "Line5|Line6|Line7|Line8|End");
+});
+
+Deno.test("text that follows a column of figures stands clear of it, in every row", async () => {
+  const at = await firstPageOf("report", "| A | Sum | Note |\n|-|-:|-|\n| Bolts | 12 | Plain |\n| Nuts | 3 | `Code` |");
+  assert(at("Note").x - at("Sum").x - at("Sum").width > 18);
+  for (const text of ["Plain", "Code"]) assertAlmostEquals(at(text).x, at("Note").x, 0.01);
 });

@@ -104,13 +104,13 @@ Deno.test("hyphens in prose become dashes, and those of commands and addresses s
   assertEquals(curled(kept + " `a -- b`"), kept + " a -- b");
 });
 
-Deno.test("a range and an amount stay whole, but for in a whole document", async () => {
+Deno.test("a range, an amount and a flag stay whole, but for in a whole document", async () => {
   const isParted = async (doctype, phrase) => {
     const html = Array.from({ length: 12 }, (_, i) => `<p style="width: ${80 + 5 * i}pt">It rose then by ${phrase}`);
     const texts = (await textsOf((await newDocument({ html: doctype + html.join("") })).stored())).flat();
-    return texts.some(({ text }) => /(–|\d )$/.test(text) || text.startsWith("million"));
+    return texts.some(({ text }) => /(–|-|\d )$/.test(text) || text.startsWith("million"));
   };
-  for (const phrase of ["4–11%", "£48.2 million"]) {
+  for (const phrase of ["4–11%", "£48.2 million", "--dry-run"]) {
     assertEquals([await isParted("", phrase), await isParted("<!doctype html>", phrase)], [false, true], phrase);
   }
 });
