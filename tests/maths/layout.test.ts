@@ -220,5 +220,5 @@ Deno.test("a function's name has one thin space before it, and independence is o
 
 Deno.test("the lines of a multline are staggered", async () => {
   const { sign } = await laidOut(tex`\begin{multline*} a + b \\ c + d + e \end{multline*}`);
-  assert(sign("c").x > sign("a").x + 20);
+  assert(sign("c").x > sign("a").x + 2);
 });

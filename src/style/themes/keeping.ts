@@ -1,6 +1,6 @@
 // Blocks that a page break should not part.
 import { type Element, FOOTNOTE_TAG, type Node, textOf } from "../../markup/html/elements.ts";
-import { addClass, hasTag, levelOf } from "./elements.ts";
+import { addClass, hasClass, hasTag, levelOf } from "./elements.ts";
 
 /** The most that a closing section holds, in blocks and in characters, to move to the next page as a whole. */
 const SHORT_SECTION = { blocks: 5, characters: 400 };
@@ -26,7 +26,9 @@ export function keepTogether(all: Node[]): void {
 function keepClosingLines(blocks: Node[]): void {
   let characters = 0;
   for (const block of blocks.slice(-CLOSING_LINES.blocks).reverse()) {
-    if (!hasTag(block, "p") || !isText(block) || characters >= CLOSING_LINES.characters) return;
+    if (
+      !hasTag(block, "p") || hasClass(block, "pdf-caption") || !isText(block) || characters >= CLOSING_LINES.characters
+    ) return;
     addClass(block, characters === 0 ? "pdf-closing" : "pdf-closing pdf-with-next");
     characters += textOf(block).length + 1;
   }
