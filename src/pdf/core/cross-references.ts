@@ -1,6 +1,6 @@
 import { PDFDict, PDFRawStream } from "pdf-lib";
 import { numberAt, numbersAt } from "./objects.ts";
-import type { ObjectParser } from "./object-parser.ts";
+import { lastPlaceOf, type ObjectParser } from "./object-parser.ts";
 import { decodeRows } from "./unpack.ts";
 
 export interface CrossReferences {
@@ -14,7 +14,7 @@ export interface CrossReferences {
 export function readCrossReferences(parser: ObjectParser): CrossReferences {
   const places = new Map<number, number>();
   const trailers: PDFDict[] = [];
-  const last = parser.data.lastIndexOf("startxref");
+  const last = lastPlaceOf("startxref", parser.data);
   if (last < 0 || parser.data.includes("endobj", last)) throw new SyntaxError("No table at the end");
   const visited = new Set<number>();
   let offset: number | undefined = parser.at(last + "startxref".length).integer();

@@ -32,6 +32,15 @@ export function nameFrom(spelling: string): PDFName {
   return name;
 }
 
+/** In Deno 2.7, a `Buffer`'s own `lastIndexOf` copies the whole file. */
+export function lastPlaceOf(word: string, data: Uint8Array): number {
+  const wanted = Buffer.from(word),
+    standsAt = (at: number): boolean => wanted.every((byte, i) => data[at + i] === byte);
+  let at = data.length - wanted.length;
+  while (at >= 0 && (data[at] !== wanted[0] || !standsAt(at))) at--;
+  return Math.max(at, -1);
+}
+
 /** Where a name that starts here, after its slash, ends. */
 export function endOfName(data: Buffer, at: number): number {
   while (at < data.length && !ENDS_NAME[data[at]]) at++;

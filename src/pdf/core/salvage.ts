@@ -1,5 +1,5 @@
-import { Buffer } from "node:buffer";
 import { PDFDict, PDFParser } from "pdf-lib";
+import { lastPlaceOf } from "./object-parser.ts";
 import { valueAt } from "./objects.ts";
 import { pagesOf, setPages } from "./pages.ts";
 import { savePdf } from "./save.ts";
@@ -9,8 +9,7 @@ import "./unpack.ts";
 /** A file that has lost its end, rebuilt from the objects that remain; undefined if they make no document. */
 export async function salvage(bytes: Uint8Array): Promise<Uint8Array | undefined> {
   await watched();
-  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const end = whole.lastIndexOf("endobj") + "endobj".length;
+  const end = lastPlaceOf("endobj", bytes) + "endobj".length;
   try {
     const context = await PDFParser.forBytesWithOptions(bytes.subarray(0, end)).parseDocument();
     const encrypted = context.trailerInfo.Encrypt || context.enumerateIndirectObjects()

@@ -2,7 +2,7 @@ import type { PDFContext, PDFRef } from "pdf-lib";
 import { ENCRYPTIONS, nextFileId } from "./save.ts";
 import { FileBuilder, syntaxOf } from "../write/serialize.ts";
 import { addXref } from "../write/xref.ts";
-import { ObjectParser } from "./object-parser.ts";
+import { lastPlaceOf, ObjectParser } from "./object-parser.ts";
 
 /** Appends what has changed since it was made, and leaves every byte of the original as it is. */
 export class IncrementalUpdate {
@@ -31,7 +31,7 @@ export class IncrementalUpdate {
       }));
     // Some validators insist that a file keep to one kind of table.
     const parser = new ObjectParser(original, context);
-    const Prev = parser.at(parser.data.lastIndexOf("startxref") + "startxref".length).integer();
+    const Prev = parser.at(lastPlaceOf("startxref", parser.data) + "startxref".length).integer();
     const asStream = !parser.at(Prev).accept("xref");
     const { Root, Info, Encrypt } = context.trailerInfo;
     const trailer = { Root, Info, Encrypt, ID: nextFileId(context, encryption), Prev };

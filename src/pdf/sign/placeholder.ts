@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { PDFObject } from "pdf-lib";
+import { lastPlaceOf } from "../core/object-parser.ts";
 
 const RANGE_WIDTH = 40;
 
@@ -26,7 +27,7 @@ export class Placeholder {
   /** Writes the byte range into the file, and returns the gap that the range leaves out. */
   fixRange(bytes: Uint8Array): [start: number, end: number] {
     const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    const at = file.lastIndexOf(this.#marker);
+    const at = lastPlaceOf(this.#marker, file);
     const start = file.indexOf("<", at), end = file.indexOf(">", start) + 1;
     file.write(`[0 ${start} ${end} ${file.length - end}]`.padEnd(RANGE_WIDTH), at);
     return [start, end];
