@@ -1,5 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import type { Socket } from "./stream.ts";
+import { nextTurnOf } from "./turns.ts";
 
 /** How long a client has kept one request waiting, less what its bytes have earned it. */
 export class Patience {
@@ -58,6 +59,11 @@ export class Peer {
     const now = performance.now(), refill = (now - this.#creditedAt) * LIMITS.creditPerSecond / 1000;
     this.#creditedAt = now;
     return this.#credit = Math.min(LIMITS.credit, Math.min(LIMITS.credit, this.#credit + refill) - cost);
+  }
+
+  /** To be awaited between the pieces of a large transfer. */
+  turn(): Promise<void> {
+    return nextTurnOf(this.key);
   }
 
   beginHead(): void {

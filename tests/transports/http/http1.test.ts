@@ -136,6 +136,31 @@ Deno.test("a pipeline of requests leaves the thread to others between them", asy
   assert(longestRun <= 2, `${longestRun} in a row`);
 });
 
+Deno.test("one key's downloads take a turn of the thread each, however many they are", async () => {
+  let [run, longestRun, written] = [0, 0, 0];
+  const inPieces = async (stream) => {
+    stream.peer.identify("key");
+    stream.sendFields({ ":status": "200", "content-length": String(4 * 2 ** 16) });
+    for (let piece = 0; piece < 4; piece++) await stream.write(new Uint8Array(2 ** 16));
+  };
+  await Promise.all(Array.from({ length: 20 }, () => {
+    let [reads, writes] = [0, 0];
+    const socket = {
+      read: (buffer) => reads++ ? new Promise(() => {}) : Promise.resolve(buffer.write(LAST)),
+      write(bytes) {
+        if (writes++ > 0) longestRun = Math.max(longestRun, ++run);
+        turn().then(() => run = 0);
+        written++;
+        return Promise.resolve(bytes.length);
+      },
+      close() {},
+    };
+    return new Http1Connection(socket, new Peer(socket), inPieces).ended;
+  }));
+  assertEquals(written, 80);
+  assert(longestRun <= 2, `${longestRun} in a row`);
+});
+
 Deno.test("whatever bytes arrive, the connection ends, and all that it sends is HTTP", async () => {
   const pieces = ["GET", " /echo ", "HTTP/1.1", "\r\n", "\n", "Host: a\r\n", "Content-Length: 3\r\n", "0", "3", "abc"];
   const piece = fc.oneof(

@@ -19,7 +19,7 @@ export class Http1Connection {
   #stream?: Http1Stream;
 
   constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly handle: Handler) {
-    this.#input = new ConnectionInput(socket, () => this.#stream?.cancel());
+    this.#input = new ConnectionInput(socket, peer, () => this.#stream?.cancel());
     peer.leave = () => this.#stream ? this.#stream.persists = false : socket.close();
     this.ended = this.#run().catch((error) => error instanceof Malformed ? this.#refuse(error) : undefined)
       .catch(() => {}).then(() => this.#input.end());

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { setImmediate as turn } from "node:timers/promises";
+import type { Peer } from "../peer.ts";
 import type { Socket } from "../stream.ts";
 import { Malformed } from "./head.ts";
 
@@ -12,8 +12,8 @@ export class ConnectionInput {
   #unread: Buffer = Buffer.alloc(0);
   #change = Promise.withResolvers<void>();
 
-  constructor(socket: Socket, onEnd: () => void) {
-    this.#fill(socket).catch(() => {}).then(() => {
+  constructor(socket: Socket, peer: Peer, onEnd: () => void) {
+    this.#fill(socket, peer).catch(() => {}).then(() => {
       this.end();
       onEnd();
     });
@@ -50,14 +50,13 @@ export class ConnectionInput {
     this.#wake();
   }
 
-  async #fill(socket: Socket): Promise<void> {
+  async #fill(socket: Socket, peer: Peer): Promise<void> {
     let buffer = Buffer.allocUnsafeSlow(SMALL_READ_BYTES);
     for (let count; !this.ended && (count = await socket.read(buffer)) !== null;) {
       this.#unread = Buffer.concat([this.#unread, buffer.subarray(0, count)]);
       if (count === SMALL_READ_BYTES) buffer = Buffer.allocUnsafeSlow(LARGE_READ_BYTES);
       this.#wake();
-      // Reads finish at once while the client keeps ahead, which would hold the thread.
-      if (count >= SMALL_READ_BYTES) await turn();
+      if (count >= SMALL_READ_BYTES) await peer.turn();
       while (this.#isFull() && !this.ended) await this.#change.promise;
     }
   }

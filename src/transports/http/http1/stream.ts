@@ -1,5 +1,4 @@
 import { Buffer } from "node:buffer";
-import { setImmediate as turn } from "node:timers/promises";
 import { LIMITS } from "../limits.ts";
 import type { Patience, Peer } from "../peer.ts";
 import { type Fields, type HttpStream, type Socket, writeAll } from "../stream.ts";
@@ -27,6 +26,7 @@ export class Http1Stream implements HttpStream {
   /** Small pieces of a reply wait for each other, since under TLS a second small write is delayed by 40 ms. */
   #pending: Uint8Array[] = [];
   #pendingBytes = 0;
+  #replyBytes = 0;
   #isMeasured = false;
   #answered = false;
   #sendsChunks = false;
@@ -101,9 +101,9 @@ export class Http1Stream implements HttpStream {
   async write(bytes: Uint8Array): Promise<void> {
     if (this.fields.get(":method") === "HEAD") return;
     for (let at = 0; at < bytes.length; at += WRITE_BYTES) {
-      // Writes finish at once until the system's buffer is full, which for many downloads would hold the thread.
-      if (at > 0) await turn();
+      if (this.#replyBytes >= WRITE_BYTES) await this.peer.turn();
       const piece = bytes.subarray(at, at + WRITE_BYTES);
+      this.#replyBytes += piece.length;
       if (this.#sendsChunks) this.#queue(piece.length.toString(16) + CRLF, piece, CRLF);
       else this.#queue(piece);
       if (!this.#isMeasured || this.#pendingBytes >= WRITE_BYTES) await this.#flush();

@@ -38,7 +38,7 @@ export class Http2Connection {
   #hangUp?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly socket: Socket, private readonly peer: Peer, private readonly serve: Handler) {
-    this.#output = new Http2Output(socket);
+    this.#output = new Http2Output(socket, peer);
     this.#output.send(h2.SETTINGS, 0, 0, encodeSettings(MAX_STREAMS, RECEIVE_WINDOW));
     this.#output.send(h2.WINDOW_UPDATE, 0, 0, h2.words(CONNECTION_WINDOW - h2.DEFAULT_WINDOW));
     peer.leave = () => this.leave();

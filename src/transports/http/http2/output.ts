@@ -1,7 +1,10 @@
 import { Buffer } from "node:buffer";
 import { setImmediate as turn } from "node:timers/promises";
+import type { Peer } from "../peer.ts";
 import { writeAll } from "../stream.ts";
 import { DEFAULT_WINDOW, frameHead } from "./frames.ts";
+
+const LARGE_WRITE_BYTES = 64 * 2 ** 10;
 
 /**
  * One connection's outgoing frames. Those of one turn leave in one write: Deno cannot turn off Nagle's algorithm under
@@ -15,7 +18,7 @@ export class Http2Output {
   flushed = Promise.resolve();
   readonly #queue: Uint8Array[] = [];
 
-  constructor(private readonly socket: Pick<Deno.Conn, "write">) {}
+  constructor(private readonly socket: Pick<Deno.Conn, "write">, private readonly peer?: Peer) {}
 
   send(type: number, flags: number, stream: number, payload: Uint8Array = new Uint8Array()): void {
     const head = frameHead(type, flags, stream, payload.length);
@@ -25,6 +28,7 @@ export class Http2Output {
   }
 
   async #flush(): Promise<void> {
+    if (this.queuedBytes > LARGE_WRITE_BYTES) await this.peer?.turn();
     const bytes = Buffer.concat(this.#queue.splice(0));
     try {
       await writeAll(this.socket, bytes);
