@@ -26,7 +26,7 @@ export function toolContext(
   const { setup, documents } = surroundings;
   return {
     documents: new GuardedRepository(documents.repository(caller), task),
-    readSource: (source, beside) => readSource(source, new CallerFiles(setup, caller), beside),
+    readSource: (source, beside) => Promise.try(readSource, source, new CallerFiles(setup, caller), beside),
     signingIdentity: (name) => signingIdentity(setup, caller, name),
     folders: setup.assetFolders,
     maxInlineBytes: setup.settings.max_inline_bytes,

@@ -35,7 +35,7 @@ export class CallerFiles {
     });
   }
 
-  async read(given: string, beside?: string): Promise<SourceFile> {
+  read(given: string, beside?: string): SourceFile {
     try {
       const folders = [this.own, ...this.granted()];
       const path = this.#resolve(given, beside ? dirname(beside) : this.own.real, folders);
@@ -57,7 +57,8 @@ export class CallerFiles {
       if (entry.size > MAX_SOURCE_BYTES) {
         throw new UserError("limit_exceeded", `${path} has ${entry.size} bytes; the limit is ${MAX_SOURCE_BYTES}.`);
       }
-      return { bytes: await Deno.readFile(path), path };
+      // Deno's `readFile` holds the file twice for a moment.
+      return { bytes: Deno.readFileSync(path), path };
     } catch (error) {
       throw explained(error, "read_failed", "read", given, "Check its name and permissions.");
     }

@@ -12,17 +12,17 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const LONGER_THAN_A_PATH = 1024;
 
 /** The bytes that a `source` argument stands for. */
-export async function readSource(source: string, files: CallerFiles, beside?: string): Promise<SourceFile> {
+export function readSource(source: string, files: CallerFiles, beside?: string): SourceFile {
   const text = source.trim();
   if (isInline(text)) return DATA_URI.test(text) ? readDataUri(text) : { bytes: fromBase64(text) };
-  if (/^file:\/\/(localhost)?\//i.test(text)) return await files.read(decoded(() => fileURLToPath(text), "file: URL"));
+  if (/^file:\/\/(localhost)?\//i.test(text)) return files.read(decoded(() => fileURLToPath(text), "file: URL"));
   if (/^[a-z][a-z0-9+.-]{1,20}:\/\//i.test(text)) {
     throw new UserError(
       "url_refused",
       `The server never fetches a URL. Save the file in ${files.own.path} and give its path, or send it as a data: URI.`,
     );
   }
-  return await files.read(text, beside);
+  return files.read(text, beside);
 }
 
 /** Whether a source holds its own bytes, and is not a path. */

@@ -21,7 +21,7 @@ Deno.test("a meta that Markdown quotes does not count", () => {
   assertEquals(decodeFile(Buffer.from(text)), text);
 });
 
-Deno.test("a data: URI is read in the encoding that it states", async () => {
+Deno.test("a data: URI is read in the encoding that it states", () => {
   for (
     const uri of [
       "data:text/csv;charset=windows-1252;base64,Q2Fm6Q==",
@@ -29,7 +29,7 @@ Deno.test("a data: URI is read in the encoding that it states", async () => {
       "data:;charset=latin1,Café",
     ]
   ) {
-    const { bytes, charset } = await readSource(uri);
+    const { bytes, charset } = readSource(uri);
     assertEquals(decodeFile(bytes, { charset }), "Café", uri);
   }
 });

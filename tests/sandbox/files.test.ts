@@ -56,7 +56,11 @@ Deno.test("a rename that fails midway leaves no new file or folder, and the over
   const before = ["old.pdf", "later.pdf"].map(stateOf);
   // No file can take a folder's name.
   const block = (staged) => staged && Deno.mkdirSync(at("blocked.pdf"));
-  await assertRejects(() => writeAtomically(filesOf(["new.pdf", "old.pdf", "a/b/new.pdf", "blocked.pdf"]), block));
+  await assertRejects(
+    () => writeAtomically(filesOf(["new.pdf", "old.pdf", "a/b/new.pdf", "blocked.pdf"]), block),
+    Error,
+    "blocked.pdf",
+  );
   assertEquals(readdirSync(scratch.out).sort(), ["blocked.pdf", "later.pdf", "old.pdf"]);
   assertEquals(["old.pdf", "later.pdf"].map(stateOf), before);
 

@@ -79,7 +79,8 @@ export const RESTRICTIONS_REMOVED: Warning = {
 const HEADER_WINDOW = 1024;
 
 export async function readPdf(source: string, context: ToolContext): Promise<Uint8Array> {
-  const [{ bytes }] = await Promise.all([context.readSource(source), isolation().then((it) => it.startIsolation())]);
+  const { startIsolation } = await isolation();
+  const [, { bytes }] = await Promise.all([startIsolation(), context.readSource(source)]);
   if (String.fromCharCode(...bytes.subarray(0, HEADER_WINDOW)).includes("%PDF-")) return bytes;
   const cause = bytes.length === 0 ? "is empty" : "does not start with %PDF-";
   throw new UserError(

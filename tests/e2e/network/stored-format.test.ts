@@ -30,7 +30,7 @@ Deno.test(needs("valkey-server", "the stored format"), async (test) => {
 
   await test.step("an opened document keeps its password, and a job its result", async () => {
     const bytes = await pdf(fixture.opened);
-    await assertRejects(() => pdfiumText(bytes));
+    await assertRejects(() => pdfiumText(bytes), Error, "error 4");
     assertEquals((await pdfiumText(bytes, "sesame")).length, 1);
     assertEquals((await pdfiumText(await rest.bytes(`GET /jobs/${fixture.job}/result`))).length, 1);
   });
