@@ -69,7 +69,7 @@ Deno.test("image_dpi keeps an image's colours and transparency, however it is st
 Deno.test("many large JPEGs, which other threads shrink, each end on their own page", async () => {
   const album = await albumOf([1, 2, 3].map((seed) => {
     const picture = photograph(600, 400, seed), { data } = jpeg.encode(picture, 90);
-    return { ...picture, coded: Buffer.concat([data, Buffer.alloc(1_500_000)]) };
+    return { ...picture, coded: Buffer.concat([data, Buffer.alloc(6_000_000)]) };
   }));
   const { bytes, images_reduced } = await edited(album, "optimize_pdf", { image_dpi: 75 });
   assertEquals(images_reduced, 3);

@@ -20,8 +20,8 @@ interface Work {
 export type Made = Map<number, Uint8Array | undefined>;
 export type ShrinkJobs = { shrink(work: Work): Promise<Made> };
 
-/** The caller is done with so many before a worker would have started. */
-const BYTES_FOR_A_WORKER = 2 * 2 ** 20;
+/** The caller is done with so many before a worker would have started and had its code compiled. */
+const BYTES_FOR_A_WORKER = 8 * 2 ** 20;
 const CALLER = -1;
 
 let pool: WorkerPool<ShrinkJobs> | undefined;
