@@ -5,70 +5,92 @@ import { DEFAULT_FONT } from "../model/theme.ts";
 import type { Warning } from "../model/warning.ts";
 import { checkpoint } from "../workers/task.ts";
 import type { Mermaid } from "./mermaid.ts";
-import { Sketch, SMALL_SIZE, type Squeeze, type Theme } from "./sketch.ts";
+import { type Arrangement, type Diagram, Sketch, TEXT_SIZE, type Theme } from "./sketch.ts";
 
 const TITLE_SIZE = 11, TITLE_GAP = 10, LEAST_TITLE_WRAP = 280;
 /** The least to which it shrinks only to fill the foot of a page. */
 const LEAST_BY_CHOICE = 0.72;
 /** Its author did not plan for a turned diagram's height, so it shrinks towards this, to fit under the text before it. */
 const TURNED_PAGE_SHARE = 0.6;
-/** Before it shrinks to less than this, a tighter drawing is tried. */
+/** Before it shrinks to less than this, another arrangement is tried. */
 const COMFORTABLE = 0.85;
-/** Of its labels, in points: under the first a graph is turned, if that gains enough; under the second it gets a warning. */
-const TURNING_SIZE = 5.5, LEAST_SIZE = 4.5;
-const TIGHT_GAIN = 1.05, TURNED_GAIN = 1.3;
+/** Of its main labels, in points: under the first a graph is turned, if that gains enough; under the second it gets a warning. */
+const READABLE_SIZE = 7, LEAST_SIZE = 6.5;
+/** By how much an arrangement must be larger than the best before it. */
+const GAINS = { squeezed: 1.05, folded: 1.1, turned: 1.2 };
+const MOST_ROWS = 4;
 
-const TURNED: Warning = {
-  code: "small_diagram",
-  message:
-    "A Mermaid diagram would be too small to read in its own direction, so it is turned (LR for TB, or TB for LR). " +
-    "To keep the direction, split it, shorten its labels or use a larger page.",
-};
+interface Drawing {
+  sketch: Sketch;
+  scale: number;
+  /** Its width is what holds it to that scale. */
+  isWide: boolean;
+}
 
 export function fitter(mermaid: Mermaid, theme: Theme): (width: number, height: number) => Fitted {
   const natural = theme.font.size / DEFAULT_FONT.size, sketches = new Map<string, Sketch>(), { diagram } = mermaid;
+  const comfortable = natural * COMFORTABLE;
+  // In larger text, as on a slide, labels must be larger too.
+  const readable = Math.min(comfortable, Math.max(1, natural) * READABLE_SIZE / TEXT_SIZE);
   return (width, height) => {
-    const drawn = (squeeze?: Squeeze): { sketch: Sketch; scale: number } => {
+    const drawn = (arrangement: Arrangement): Drawing => {
       checkpoint();
-      const key = `${squeeze} ${diagram.stretches && width}`;
-      const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, squeeze), width / natural),
-        { area } = sketch;
+      const { squeeze, flat = false, turned = false, rows = 1 } = arrangement;
+      const key = [squeeze, flat, turned, rows, diagram.stretches && width].join();
+      const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, arrangement), width / natural);
+      const across = Math.max(width, 1) / sketch.area.width, down = height / sketch.area.height;
       sketches.set(key, sketch);
-      return { sketch, scale: Math.min(natural, Math.max(width, 1) / area.width, height / area.height) };
+      return { sketch, scale: Math.min(natural, across, down), isWide: across < down };
     };
-    let best = drawn();
-    const attempt = (squeeze: Squeeze, gain: number): void => {
-      const other = drawn(squeeze);
-      if (other.scale > best.scale * gain) best = other;
-    };
-    if (best.scale < natural * COMFORTABLE && best.sketch.area.width * best.scale < width) attempt("flat", TIGHT_GAIN);
-    if (best.scale < natural * COMFORTABLE) attempt("tight", TIGHT_GAIN);
-    if (diagram.turns && best.scale < Math.min(natural, Math.max(1, natural) * TURNING_SIZE / SMALL_SIZE)) {
-      attempt("turned", TURNED_GAIN);
-    }
-    const { area, frames, missing, squeeze, warnings } = best.sketch;
-    const compact = Math.max(natural * COMFORTABLE, TURNED_PAGE_SHARE * height / area.height);
-    const scale = squeeze === "turned" ? Math.min(best.scale, compact) : best.scale;
-    // Hardly any graph that runs downwards suits a slide, so turning one there is nothing to remark on.
-    const isForSlide = natural > 1 && width > height;
-    const isTiny = scale < Math.min(natural, LEAST_SIZE / SMALL_SIZE);
+    const asWritten = largest(diagram, drawn, comfortable, false);
+    const other = diagram.runs && asWritten.scale < readable ? largest(diagram, drawn, comfortable, true) : asWritten;
+    const turns = other.scale > asWritten.scale * GAINS.turned, best = turns ? other : asWritten;
+    const { area, frames, missing, warnings } = best.sketch;
+    const scale = turns
+      ? Math.min(best.scale, Math.max(comfortable, TURNED_PAGE_SHARE * height / area.height))
+      : best.scale;
+    const isTiny = scale < Math.min(comfortable, LEAST_SIZE / TEXT_SIZE);
     return figure({
       width: area.width * scale,
       height: area.height * scale,
-      cramped: scale < natural * LEAST_BY_CHOICE || squeeze === "turned",
+      // No graph is turned only to fill the foot of a page.
+      cramped: scale < Math.max(natural * LEAST_BY_CHOICE, Math.min(comfortable, READABLE_SIZE / TEXT_SIZE)) ||
+        (turns && !asWritten.isWide),
       alt: mermaid.alt,
       missing,
-      warnings: [
-        ...warnings,
-        ...squeeze === "turned" && !isForSlide ? [TURNED] : [],
-        ...isTiny ? [tooSmall(scale * SMALL_SIZE)] : [],
-      ],
+      warnings: isTiny ? [...warnings, tooSmall(scale * TEXT_SIZE)] : warnings,
       frames: (
         x,
         y,
       ) => [{ kind: "group", transform: [scale, 0, 0, scale, x - area.x * scale, y - area.y * scale], frames }],
     });
   };
+}
+
+/** Of the arrangements in one direction, the first that reaches the scale `enough`, or else the largest. */
+function largest(
+  { runs, intricate }: Diagram,
+  draw: (arrangement: Arrangement) => Drawing,
+  enough: number,
+  turned: boolean,
+): Drawing {
+  let best = draw({ turned });
+  const attempt = (arrangement: Arrangement, gain = GAINS.squeezed): void => {
+    const other = best.scale < enough ? draw({ turned, ...arrangement }) : best;
+    if (other.scale > best.scale * gain) best = other;
+  };
+  const widthIn = (rows: number): number => draw({ turned, squeeze: "tight", rows }).sketch.area.width;
+  if (!best.isWide) attempt({ flat: true });
+  attempt({ squeeze: "tight" });
+  if (intricate) return best;
+  if (best.isWide) attempt({ squeeze: "narrow" });
+  const mostRows = runs === (turned ? "down" : "across") ? MOST_ROWS : 1;
+  for (let rows = 2; rows <= mostRows && best.isWide && best.scale < enough; rows++) {
+    if (widthIn(rows) >= widthIn(rows - 1)) break;
+    attempt({ squeeze: "tight", rows }, GAINS.folded);
+  }
+  if (!best.isWide) attempt({ ...best.sketch.arrangement, flat: true });
+  return best;
 }
 
 function sketchOf({ diagram, title }: Mermaid, sketch: Sketch, width: number): Sketch {

@@ -3,13 +3,17 @@ import { truncated } from "../model/wording.ts";
 import { readPie, readXyChart } from "./charts.ts";
 import { drawGantt } from "./gantt/draw.ts";
 import { describeGantt, readGantt } from "./gantt/read.ts";
+import { drawGitHistory } from "./git/draw.ts";
+import { describeGitHistory, readGitHistory } from "./git/read.ts";
 import { readClasses } from "./graph/classes.ts";
 import { graphDiagram } from "./graph/diagram.ts";
 import { readEntities } from "./graph/entities.ts";
 import { readFlowchart } from "./graph/flowchart.ts";
 import { readMindmap } from "./graph/mindmap.ts";
 import { readStates } from "./graph/states.ts";
+import { readJourney } from "./journey.ts";
 import { plainText } from "./label-text.ts";
+import { readQuadrants } from "./quadrants.ts";
 import { drawSequence } from "./sequence/draw.ts";
 import { describeSequence, readSequence } from "./sequence/read.ts";
 import type { Diagram } from "./sketch.ts";
@@ -75,12 +79,24 @@ function diagramOf(source: DiagramSource): Diagram {
       return readXyChart(source);
     case "timeline":
       return readTimeline(source);
+    case "journey":
+      return readJourney(source);
+    case "quadrantChart":
+      return readQuadrants(source);
+    case "gitGraph": {
+      const history = readGitHistory(source);
+      return {
+        description: describeGitHistory(history),
+        runs: history.runsDown ? "down" : "across",
+        draw: (sketch) => drawGitHistory(sketch, history),
+      };
+    }
     case "mindmap":
       return graphDiagram("Mind map", readMindmap(source));
   }
   fault(
     "the kinds that are drawn are flowchart, sequenceDiagram, stateDiagram, classDiagram, erDiagram, " +
-      "mindmap, timeline, gantt, pie and xychart",
+      "mindmap, timeline, gantt, journey, gitGraph, quadrantChart, pie and xychart",
     { ...source.header, text: source.kind },
   );
 }

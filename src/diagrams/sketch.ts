@@ -13,6 +13,8 @@ import { phrasesOf } from "./label-text.ts";
 export const TEXT_SIZE = 9.5, SMALL_SIZE = 8.5, LINE_WIDTH = 0.8;
 export const DASHES = [3, 2.5];
 const SMALLER = 0.83;
+/** Such as an address with its query, or a call with its arguments. */
+const LONG_WORD = /\S{24,}/g;
 const NOTE_YELLOW = 0xe6b422;
 /** The least difference in brightness at which text is easy to read. */
 const CONTRAST = 0.4;
@@ -27,16 +29,29 @@ export interface Diagram {
   description: string;
   /** Whether it is drawn to the `width` that there is. */
   stretches?: boolean;
-  /** Whether it means the same when it runs the other way. */
-  turns?: boolean;
+  /** Of a graph, which means the same when it runs the other way. */
+  runs?: "across" | "down";
+  /** It is slow to lay out, so only a few arrangements are tried. */
+  intricate?: boolean;
   draw(sketch: Sketch, width: number): void;
 }
 
-/**
- * For a diagram that is too large. `flat`: the gaps down the page are smaller. `tight`: all are, and labels wrap sooner.
- * `turned`: a graph runs the other way.
- */
-export type Squeeze = "flat" | "tight" | "turned";
+/** `tight`: gaps are smaller, and labels wrap sooner. `narrow`: still more so, with less padding. */
+type Squeeze = "tight" | "narrow";
+
+/** For a diagram that is too large as it was written. */
+export interface Arrangement {
+  squeeze?: Squeeze;
+  /** Gaps and padding down the page are smaller. */
+  flat?: boolean;
+  /** A graph runs the other way. */
+  turned?: boolean;
+  /** Into how many a graph that runs to the right is folded. */
+  rows?: number;
+}
+
+/** A length, and what it becomes under each squeeze that changes it. */
+export type Squeezable<Value = number> = { usual: Value } & Partial<Record<Squeeze, Value>>;
 
 export interface Theme {
   font: TextStyle;
@@ -61,7 +76,7 @@ export class Sketch {
   readonly colors: Record<"ink" | "paper" | "accent" | "tint" | "line" | "rule" | "panel" | "note" | "noteRule", Color>;
   #bounds = [Infinity, Infinity, -Infinity, -Infinity];
 
-  constructor(readonly theme: Theme, readonly squeeze?: Squeeze) {
+  constructor(readonly theme: Theme, readonly arrangement: Arrangement = {}) {
     const { accent, paper, font } = theme, ink = readableOn(paper, font.color);
     this.colors = {
       ink,
@@ -76,8 +91,8 @@ export class Sketch {
     };
   }
 
-  get tight(): boolean {
-    return this.squeeze === "tight";
+  squeezed<Value>(values: Squeezable<Value>): Value {
+    return values[this.arrangement.squeeze ?? "usual"] ?? values.usual;
   }
 
   /** Of all that is drawn. */
@@ -89,7 +104,7 @@ export class Sketch {
   label(text: string, { size = TEXT_SIZE, color = this.colors.ink, bold, italic, wrap }: SketchLettering = {}): Label {
     const font = { ...this.theme.font, size, color, weight: undefined, letterSpacing: 0 }, phrases = phrasesOf(text);
     const spans = phrases.map((phrase) => ({
-      text: phrase.text,
+      text: this.arrangement.squeeze === "narrow" ? breakable(phrase.text) : phrase.text,
       style: {
         ...font,
         family: phrase.code ? "courier" : font.family,
@@ -130,6 +145,10 @@ export class Sketch {
   inkOn(fill: Color | undefined): Color {
     return fill === undefined || alphaOf(fill) < 0.5 ? this.colors.ink : readableOn(fill, this.colors.ink);
   }
+}
+
+function breakable(text: string): string {
+  return text.replace(LONG_WORD, (word) => word.replace(/[&,(](?=\p{L})/gu, "$&\u200b"));
 }
 
 function readableOn(fill: Color, ink: Color): Color {

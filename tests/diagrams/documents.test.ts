@@ -23,6 +23,9 @@ Deno.test("every kind is drawn with live text, and with no warning", async () =>
       "is ordered in",
       "50.3%",
       "Phase 1: API",
+      "Compare plans",
+      "feature/login",
+      "Campaign D",
     ]
   ) {
     assertStringIncludes(text, label);
@@ -32,11 +35,11 @@ Deno.test("every kind is drawn with live text, and with no warning", async () =>
 
 Deno.test("a diagram with a fault, or of another kind, stays as code with a warning", async () => {
   const { lines, messages } = await markdown(
-    fence("graph TD\n  A --> B\n  B -> C") + fence("journey\n  Tea: 5: Me"),
+    fence("graph TD\n  A --> B\n  B -> C") + fence("sankey\n  Tea,Cup,5"),
   );
-  assertEquals(lines, ["graph TD", "A --> B", "B -> C", "journey", "Tea: 5: Me"]);
+  assertEquals(lines, ["graph TD", "A --> B", "B -> C", "sankey", "Tea,Cup,5"]);
   assertStringIncludes(messages, "at its line 3, `B -> C`");
-  assertStringIncludes(messages, "at its line 1, `journey`");
+  assertStringIncludes(messages, "at its line 1, `sankey`");
   assertEquals((await html('<div class="mermaid">\ngraph TD\nA -> B<br>C\n</div>')).lines, ["graph TD", "A -> B<br>C"]);
 });
 
@@ -66,16 +69,51 @@ Deno.test("a page that loads Mermaid has its diagrams drawn, tags and all", asyn
 });
 
 Deno.test("a diagram shrinks to the page, and says when it is too small to read", async () => {
-  for (const text of [chain("LR", 8), chain("TD", 18)]) {
+  for (const text of [chain("LR", 7), chain("TD", 21)]) {
     const { bytes, warnings } = await markdown(`# Heading\n${fence(text)}`), [page, ...rest] = await readPages(bytes);
     assertEquals([rest, warnings], [[], []]);
     assert(page.items.every(({ x, y, width }) => x > 0 && x + width < page.width && y < page.height));
     assert(page.items.at(-1).size < 9);
   }
-  const turned = await markdown(fence(chain("LR", 16)));
-  assert(turned.item("Step15").y > turned.item("Step0").y + 400);
-  assertStringIncludes(turned.messages, "so it is turned");
-  assertStringIncludes((await markdown(fence(chain("TD", 40)))).messages, "its labels are only");
+  assertStringIncludes((await markdown(fence(chain("TD", 150)))).messages, "its labels are only");
+});
+
+Deno.test("a long chain goes on in further rows, at a size that can be read", async () => {
+  const { item, warnings } = await markdown(fence(chain("LR", 16)));
+  const steps = Array.from({ length: 16 }, (_, index) => item(`Step${index}`));
+  assertEquals([warnings, steps[0].size > 8, new Set(steps.map(({ y }) => Math.round(y))).size], [[], true, 3]);
+  steps.slice(1).forEach(({ x, y }, at) => assert(y > steps[at].y + 20 || x > steps[at].x));
+});
+
+Deno.test("a graph that cannot be folded is turned, and one that is still small gets a warning", async () => {
+  const { item, warnings } = await markdown(fence(`${chain("LR", 14)} --> Step0`));
+  assertEquals([warnings, item("Step13").y > item("Step0").y + 300, item("Step0").size > 8], [[], true, true]);
+  const crowd = Array.from({ length: 13 }, (_, at) => `Participant${at}->>Participant${at + 1}: Go`).join("\n");
+  assertStringIncludes((await markdown(fence(`sequenceDiagram\n${crowd}`))).messages, "its labels are only");
+});
+
+Deno.test("groups that would stand side by side are stacked, where a graph is too wide", async () => {
+  const { item, warnings } = await markdown(fence(`graph TB
+    subgraph Services
+      Accounts & Payments & Inventory & Shipping & Notices
+    end
+    subgraph Data
+      Cache & Ledger & Catalogue & Queue
+    end
+    Accounts --> Cache
+    Payments --> Ledger
+    Inventory --> Catalogue
+    Shipping --> Queue --> Notices`));
+  assertEquals([warnings, item("Notices").y < item("Queue").y, item("Queue").size > 8], [[], true, true]);
+});
+
+Deno.test("a quadrant chart's points lie in their fields, and a journey's scores on its scale", async () => {
+  const fields = "quadrant-1 NE\nquadrant-2 NW\nquadrant-3 SW\nquadrant-4 SE";
+  const { item } = await markdown(fence(`quadrantChart\n${fields}\nLow: [0.1, 0.2]\nHigh: [0.7, 0.8]`));
+  assert(item("Low").y > item("SW").y && item("Low").x < item("SW").x && item("SW").x < item("SE").x);
+  assert(item("High").y < item("SE").y && item("High").x > item("NW").x + 100 && item("NE").x > item("NW").x);
+  const journey = await markdown(fence("journey\nPay: 1.5: Me\nRest: 4.5: Me"));
+  assert(journey.item("4.5").x > journey.item("1.5").x + 100);
 });
 
 Deno.test("a wide neighbour in a flex row leaves a diagram room", async () => {
@@ -125,8 +163,8 @@ Deno.test(needs("verapdf", "diagrams pass PDF/A and PDF/UA"), async () => {
 
 Deno.test("a turned diagram gives up a little size to stay with its text", async () => {
   const steps = Array.from({ length: 10 }, (_, i) => `n${i}[Warehouse${i}]`).join(" --> ");
-  const { bytes, messages } = await markdown(`<p style="height: 180pt">Text</p>\n\n${fence(`graph LR\n${steps}`)}`);
-  assertStringIncludes(messages, "so it is turned");
+  const { bytes, item } = await markdown(`<p style="height: 180pt">Text</p>\n\n${fence(`graph LR\n${steps} --> n0`)}`);
+  assert(item("Warehouse9").y > item("Warehouse0").y + 300);
   assertEquals((await readPages(bytes)).length, 1);
 });
 

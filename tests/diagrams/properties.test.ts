@@ -74,10 +74,17 @@ Deno.test("every label of a random diagram is on the page once", () =>
     runs(30),
   ));
 
+const arrangements = fc.record({
+  squeeze: fc.constantFrom(undefined, "tight", "narrow"),
+  flat: fc.boolean(),
+  turned: fc.boolean(),
+  rows: fc.integer({ min: 1, max: 4 }),
+});
+
 Deno.test("no two nodes of a random flowchart overlap, and a subgraph holds just its members", () =>
   fc.assert(
-    fc.property(flowcharts, (text) => {
-      const graph = readFlowchart(new DiagramSource(text)), places = drawGraph(newSketch(), graph);
+    fc.property(flowcharts, arrangements, (text, arrangement) => {
+      const graph = readFlowchart(new DiagramSource(text)), places = drawGraph(newSketch(arrangement), graph);
       assertEquals(places.size, graph.nodes.size);
       for (const [node, a] of places) {
         for (const [other, b] of places) {
@@ -89,7 +96,7 @@ Deno.test("no two nodes of a random flowchart overlap, and a subgraph holds just
         }
       }
     }),
-    { ...runs(100), examples: [[MISPLACED_AT_FIRST]] },
+    { ...runs(100), examples: [[MISPLACED_AT_FIRST, {}]] },
   ));
 
 Deno.test("a damaged diagram is drawn at finite places, or is refused with a fault", () => {

@@ -1,3 +1,5 @@
+import { minorTicksOf, ticksOf } from "../../src/diagrams/gantt/ticks.ts";
+import { readGitHistory } from "../../src/diagrams/git/read.ts";
 import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { formatDate } from "../../src/diagrams/gantt/dates.ts";
 import { readGantt } from "../../src/diagrams/gantt/read.ts";
@@ -186,7 +188,9 @@ Deno.test("tasks follow each other, wait for others and step over excluded days"
 Deno.test("a fault names its line and its cause", () => {
   for (
     const [text, number, cause] of [
-      ["%% note\ngitGraph\ncommit", 2, "the kinds that are drawn"],
+      ["%% note\nsankey\na,b,1", 2, "the kinds that are drawn"],
+      ["gitGraph\ncommit\ncheckout next", 3, "there is no branch next"],
+      ["quadrantChart\nA: [2, 0]", 2, "from 0 to 1"],
       ["graph TD\nA --> B\nA -> C", 3, "a link such as --> is expected"],
       ["graph TD\nA[one --> B[two]", 2, "never closed"],
       ['graph TD\nA["one] --> B["two"]', 2, "quote is never closed"],
@@ -291,4 +295,24 @@ Deno.test("a mind map, a timeline and an XY chart say what was written", () => {
     "8.5",
     "2022",
   ]);
+});
+
+Deno.test("a commit follows its branch's head, and a merge has two parents", () => {
+  const { commits } = readGitHistory(
+    new DiagramSource(
+      'gitGraph\ncommit id: "a"\nbranch dev\ncommit id:"b"\nswitch main\ncommit "c"\nmerge dev tag: "v1"',
+    ),
+  );
+  assertEquals(commits.map(({ branch, parent, merged, tags }) => [branch.name, parent?.label, merged?.label, tags]), [
+    ["main", undefined, undefined, []],
+    ["dev", "a", undefined, []],
+    ["main", "a", undefined, []],
+    ["main", "c", "b", ["v1"]],
+  ]);
+});
+
+Deno.test("a Gantt chart marks the weeks between its months", () => {
+  const gantt = { settings: new Map() }, [first, last] = [Date.UTC(2027, 0, 1), Date.UTC(2027, 7, 1)];
+  const ticks = ticksOf(gantt, first, last), weeks = minorTicksOf(gantt, ticks, first, last, 350);
+  assertEquals([ticks.length, weeks.length, new Date(weeks[0]).getUTCDay()], [8, 31, 0]);
 });

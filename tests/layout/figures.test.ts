@@ -116,3 +116,12 @@ Deno.test(needs(["pdfinfo"], "a figure that floats is tagged where it was writte
   const { stdout } = await runOn(await document.pdf(), "pdfinfo", "-struct-text", "{}");
   assertEquals(stdout.match(/Lead|Sea|Next/g), ["Lead", "Sea", "Next"]);
 });
+
+Deno.test("a diagram with no caption lets its own section's text run on, unless that points back at it", async () => {
+  const firstPageWith = async (next) =>
+    (await wordsOf(await newDocument({ theme: "report", markdown: `${leaving(300)}Lead.\n\n${diagram(11)}${next}` })))[
+      0
+    ];
+  assertEquals(await firstPageWith("Next\n\n## Other\n\nLast"), "Top Lead. Next");
+  assertEquals(await firstPageWith("See above."), "Top Lead.");
+});

@@ -6,10 +6,11 @@ import { sum } from "../../model/sums.ts";
 import { DASHES, pen, rounded, type Sketch, SMALL_SIZE } from "../sketch.ts";
 import { DAY } from "./dates.ts";
 import type { Gantt, GanttTask } from "./read.ts";
-import { ticksOf } from "./ticks.ts";
+import { minorTicksOf, ticksOf } from "./ticks.ts";
 
 const LEAST_WIDTH = 320, MOST_WIDTH = 900, NAME_SHARE = 0.32;
 const BAR = 10, ROW_PAD = 5, INDENT = 8, GAP = 10, AXIS_SIZE = 7.5, LEAST_BAR = 1.5, LEAST_DAY = 0.8;
+const MINOR_TICK = 3;
 const CRITICAL = 0xc9372c;
 
 export function drawGantt(sketch: Sketch, gantt: Gantt, room: number): void {
@@ -47,6 +48,9 @@ export function drawGantt(sketch: Sketch, gantt: Gantt, room: number): void {
   const pitch = ticks.length > 1 ? xOf(ticks[1].time) - xOf(ticks[0].time) : Infinity;
   const every = Math.max(1, Math.ceil((tickWidth + GAP / 2) / pitch)),
     faint = pen(mixed(colors.rule, colors.paper, 0.4), undefined, 0.5);
+  for (const time of minorTicksOf(gantt, ticks, first, last, span)) {
+    sketch.line([xOf(time), 0, xOf(time), MINOR_TICK], pen(colors.rule));
+  }
   ticks.forEach(({ time, label }, index) => {
     const x = xOf(time);
     sketch.line([x, 0, x, height], faint);

@@ -14,6 +14,11 @@ const UNITS = {
 };
 type Unit = keyof typeof UNITS;
 
+interface Interval {
+  unit: Unit;
+  count: number;
+}
+
 const COUNTS: Record<Unit, number[]> = {
   millisecond: [1, 10, 100],
   second: [1, 5, 15, 30],
@@ -25,13 +30,28 @@ const COUNTS: Record<Unit, number[]> = {
   year: [1, 2, 5, 10, 25, 100, 1000],
 };
 const INTERVALS = (Object.keys(COUNTS) as Unit[]).flatMap((unit) => COUNTS[unit].map((count) => ({ unit, count })));
-const USUAL_TICKS = 10, MOST_TICKS = 120;
+const USUAL_TICKS = 13, MOST_TICKS = 120, LEAST_MINOR_PITCH = 3;
 /** 1 January 1970 was a Thursday. */
 const EPOCH_WEEKDAY = 4;
 
-export function ticksOf({ settings }: Gantt, first: number, last: number): { time: number; text: string }[] {
+/** The weeks between monthly ticks, and the days between weekly ones. `length` is the axis's, in points. */
+export function minorTicksOf(
+  gantt: Gantt,
+  ticks: { time: number }[],
+  first: number,
+  last: number,
+  length: number,
+): number[] {
+  const pitch = ticks.length > 1 ? ticks[1].time - ticks[0].time : last - first;
+  const unit = (["day", "week", "month"] as const).findLast((unit) => UNITS[unit] * 2 <= pitch);
+  if (!unit || length * UNITS[unit] / (last - first) < LEAST_MINOR_PITCH) return [];
+  return timesOf(gantt, { unit, count: 1 }, first, last);
+}
+
+export function ticksOf(gantt: Gantt, first: number, last: number): { time: number; text: string }[] {
+  const { settings } = gantt;
   const [, askedCount, askedUnit] = TICK_INTERVAL.exec(settings.get("tickinterval") ?? "") ?? [];
-  const gives = (most: number) => ({ unit, count }: { unit: Unit; count: number }): boolean =>
+  const gives = (most: number) => ({ unit, count }: Interval): boolean =>
     (last - first) / (UNITS[unit] * count) <= most;
   const format = settings.get("axisformat"), dateFormat = settings.get("dateformat") ?? "Y";
   // Ticks that are closer than the format can tell apart would repeat its text.
@@ -44,6 +64,13 @@ export function ticksOf({ settings }: Gantt, first: number, last: number): { tim
     : UNITS.month;
   const { unit, count } = [{ unit: askedUnit as Unit, count: Number(askedCount) }].find(gives(MOST_TICKS)) ??
     INTERVALS.filter(({ unit }) => UNITS[unit] >= least).find(gives(USUAL_TICKS)) ?? INTERVALS.at(-1)!;
+  const times = timesOf(gantt, { unit, count }, first, last);
+  const clock = UNITS[unit] < SECOND ? "%S.%L" : UNITS[unit] < MINUTE ? "%H:%M:%S" : "%H:%M";
+  const usual = UNITS[unit] >= DAY ? "%Y-%m-%d" : /[YMD]/.test(dateFormat) ? `%m-%d ${clock}` : clock;
+  return (times.length > 0 ? times : [first]).map((time) => ({ time, text: formatDate(time, format ?? usual) }));
+}
+
+function timesOf({ settings }: Gantt, { unit, count }: Interval, first: number, last: number): number[] {
   const times: number[] = [];
   if (unit === "month" || unit === "year") {
     const months = count * (unit === "year" ? 12 : 1), date = new Date(first);
@@ -60,7 +87,5 @@ export function ticksOf({ settings }: Gantt, first: number, last: number): { tim
     const grid = UNITS[unit] >= DAY ? UNITS[unit] : step;
     for (let time = Math.ceil((first - origin) / grid) * grid + origin; time <= last; time += step) times.push(time);
   }
-  const clock = UNITS[unit] < SECOND ? "%S.%L" : UNITS[unit] < MINUTE ? "%H:%M:%S" : "%H:%M";
-  const usual = UNITS[unit] >= DAY ? "%Y-%m-%d" : /[YMD]/.test(dateFormat) ? `%m-%d ${clock}` : clock;
-  return (times.length > 0 ? times : [first]).map((time) => ({ time, text: formatDate(time, format ?? usual) }));
+  return times;
 }

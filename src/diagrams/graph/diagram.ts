@@ -2,7 +2,9 @@ import { plainText } from "../label-text.ts";
 import type { Diagram } from "../sketch.ts";
 import { drawGraph } from "./draw.ts";
 import type { Edge, Graph, GraphNode } from "./graph.ts";
+import { isSideways } from "./placement.ts";
 
+const MANY_EDGES = 50;
 const RELATIONS: Record<string, string | undefined> = {
   "triangle": "parent",
   "diamond": "composed whole",
@@ -10,7 +12,12 @@ const RELATIONS: Record<string, string | undefined> = {
 };
 
 export function graphDiagram(kind: string, graph: Graph): Diagram {
-  return { description: describe(kind, graph), turns: true, draw: (sketch) => void drawGraph(sketch, graph) };
+  return {
+    description: describe(kind, graph),
+    runs: isSideways(graph.direction) ? "across" : "down",
+    intricate: graph.edges.length > MANY_EDGES,
+    draw: (sketch) => void drawGraph(sketch, graph),
+  };
 }
 
 function describe(kind: string, { nodes, edges }: Graph): string {

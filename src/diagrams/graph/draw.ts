@@ -1,17 +1,18 @@
 // Draws a graph. A group that no edge enters is a drawing of its own, with its own direction, as in Mermaid.
 import type { Label } from "../../graphics/charts/lettering.ts";
 import type { Rect } from "../../model/frames.ts";
-import { followPath, pathBounds } from "../../model/path.ts";
+import { followPath } from "../../model/path.ts";
 import type { Color } from "../../model/style.ts";
 import { drawMark } from "../marks.ts";
 import { DASHES, LINE_WIDTH, rounded, type Sketch, type SketchPoint, SMALL_SIZE } from "../sketch.ts";
+import { fold } from "./fold.ts";
 import { ancestorsOf, type Graph, type GraphNode, type RankDirection } from "./graph.ts";
 import { letteringOf, moved, type NodeFigure, nodeFigure, penOf } from "./node-figure.ts";
 import { type GraphItem, GROUP_PAD, isSideways, type Level, type NodePlace, place, TITLE_PAD } from "./placement.ts";
-import { type Route, routesOf } from "./routes.ts";
+import { extentOf, type Route, routesOf } from "./routes.ts";
 import { box } from "./shapes.ts";
 
-const LABEL_WRAP = 110, TIGHT_LABEL_WRAP = 60, TITLE_WRAP = 260;
+const LABEL_WRAP = { usual: 110, tight: 60, narrow: 45 }, TITLE_WRAP = 260;
 const THICK = 2.4 * LINE_WIDTH, GROUP_RADIUS = 4, END_LABEL_GAP = 6;
 
 const TANGLED = {
@@ -27,8 +28,13 @@ interface Arranged {
 /** Returns where each node and group is. */
 export function drawGraph(sketch: Sketch, graph: Graph): Map<GraphNode, NodePlace> {
   const painter = new GraphPainter(sketch, graph);
-  const turned = isSideways(graph.direction) ? "TB" : "LR";
-  painter.arrange(undefined, sketch.squeeze === "turned" ? turned : graph.direction).draw(0, 0, sketch.colors.paper);
+  const { turned, rows } = sketch.arrangement;
+  const direction = !turned ? graph.direction : isSideways(graph.direction) ? "TB" : "LR";
+  painter.arrange(undefined, direction, direction === "LR" ? rows : 1).draw(
+    0,
+    0,
+    sketch.colors.paper,
+  );
   return painter.places;
 }
 
@@ -40,11 +46,11 @@ class GraphPainter {
     this.#members = Map.groupBy(graph.nodes.values(), ({ parent }) => parent);
   }
 
-  arrange(root: GraphNode | undefined, direction: RankDirection): Arranged {
+  arrange(root: GraphNode | undefined, direction: RankDirection, rows = 1): Arranged {
     const { sketch } = this,
       items = this.#items(root, direction),
       byNode = new Map(items.map((item) => [item.node, item]));
-    const wrap = sketch.tight ? TIGHT_LABEL_WRAP : LABEL_WRAP;
+    const wrap = sketch.squeezed(LABEL_WRAP);
     const links = this.graph.edges.filter(({ from, to }) => byNode.has(from) && byNode.has(to)).map((edge) => {
       const [label, ...endLabels] = [edge.label, ...edge.endLabels ?? []].map((text) =>
         text?.trim() ? sketch.label(text, { size: SMALL_SIZE, color: edge.look?.color, wrap }) : undefined
@@ -52,9 +58,11 @@ class GraphPainter {
       return { edge, from: byNode.get(edge.from)!, to: byNode.get(edge.to)!, label, endLabels, points: [] };
     });
     const level: Level = { direction, items, links };
-    if (items.length > 0 && !place(level, sketch.squeeze)) sketch.warnings.push(TANGLED);
+    if (items.length > 0 && !place(level, sketch)) sketch.warnings.push(TANGLED);
     const routes = routesOf(level);
-    return { area: areaOf(items, routes), draw: (dx, dy, backdrop) => this.#draw(level, routes, dx, dy, backdrop) };
+    if (rows > 1) fold(items, routes, rows);
+    const [x, y, right, bottom] = extentOf(items, routes), area = { x, y, width: right - x, height: bottom - y };
+    return { area, draw: (dx, dy, backdrop) => this.#draw(level, routes, dx, dy, backdrop) };
   }
 
   /** Each group comes before its members. */
@@ -169,19 +177,4 @@ function rectOf({ x, y, width, height }: NodePlace): Rect {
 
 function holds({ x, y, width, height }: NodePlace, point: SketchPoint): boolean {
   return Math.abs(point.x - x) < width / 2 && Math.abs(point.y - y) < height / 2;
-}
-
-function areaOf(items: GraphItem[], routes: Route[]): Rect {
-  const labels = routes.flatMap(({ link: { label }, labelAt }) =>
-    label && labelAt ? [{ ...labelAt, width: label.width, height: label.height }] : []
-  );
-  const bounds = [
-    ...[...items, ...labels].map(rectOf).map(({ x, y, width, height }) => [x, y, x + width, y + height]),
-    ...routes.map(({ steps }) => pathBounds(steps)),
-  ];
-  if (bounds.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
-  const [x, y, right, bottom] = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
-    pick(...bounds.map((each) => each[side]))
-  );
-  return { x, y, width: right - x, height: bottom - y };
 }

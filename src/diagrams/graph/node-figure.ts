@@ -18,7 +18,11 @@ export interface NodeFigure {
   draw(middle: SketchPoint): void;
 }
 
-const WRAP = 135, TIGHT_WRAP = 72, CELL_WRAP = 240;
+const WRAP = { usual: 135, tight: 72, narrow: 52 },
+  FLAT_WRAP = 200,
+  CELL_WRAP = { usual: 240, tight: 144, narrow: 100 };
+/** What a box gives up of its padding: across, and down in a flat drawing. */
+const TRIM = { usual: 0, narrow: 9 }, FLAT_TRIM = 5;
 const PAD = 7, HEAD_PAD = 5, SECTION_PAD = 3.5, ROW_GAP = 1.5, COLUMN_GAP = 9, LEAST_WIDTH = 64;
 
 /** Room for a crow's foot or a triangle. */
@@ -36,9 +40,12 @@ export function letteringOf(sketch: Sketch, { color, fill, bold, italic, size }:
 export function nodeFigure(sketch: Sketch, node: GraphNode, sideways: boolean, ports: number): NodeFigure {
   if (node.sections && !(SHAPES[node.shape] as NodeShape).bare) return compartments(sketch, node, sideways ? 0 : ports);
   const { colors } = sketch, { look } = node, shape: NodeShape = SHAPES[node.shape], isNote = node.shape === "note";
-  const wrap = (sketch.tight ? TIGHT_WRAP : WRAP) * (shape.pointed ? 0.65 : isNote ? 1.25 : 1);
+  const { flat, squeeze } = sketch.arrangement;
+  const wrap = (flat && !squeeze ? FLAT_WRAP : sketch.squeezed(WRAP)) * (shape.pointed ? 0.65 : isNote ? 1.25 : 1);
   const lettering = { ...letteringOf(sketch, look), wrap, size: isNote ? SMALL_SIZE : look.size };
-  const label = sketch.label(shape.bare ? "" : node.label, lettering), size = shape.size(label.width, label.height);
+  const label = sketch.label(shape.bare ? "" : node.label, lettering);
+  const [across, down] = shape.pointed ? [0, 0] : [sketch.squeezed(TRIM), flat ? FLAT_TRIM : 0];
+  const size = shape.size(label.width - across, label.height - down);
   const [width, height] = shape.bare && sideways ? size.reverse() : size;
   const outline = (node.shape === "rect" && look.radius ? box(look.radius) : shape.outline)(width / 2, height / 2);
   const isDark = shape.solid || node.shape === "stop";
@@ -67,9 +74,9 @@ function compartments(
   const { colors } = sketch, lettering = letteringOf(sketch, look), small = { ...lettering, size: SMALL_SIZE };
   const heading = [
     ...stereotypes.map((text) => sketch.label(text, small)),
-    sketch.label(label, { ...lettering, bold: true, wrap: CELL_WRAP }),
+    sketch.label(label, { ...lettering, bold: true, wrap: CELL_WRAP.usual }),
   ];
-  const wrap = sketch.tight ? CELL_WRAP * 0.6 : CELL_WRAP;
+  const wrap = sketch.squeezed(CELL_WRAP);
   const parts = (sections!.some((rows) => rows.length > 0) ? sections! : []).map((rows) =>
     rows.map((row) => {
       const cells = row.cells.map((text) => sketch.label(text, { ...small, italic: row.italic, wrap }));

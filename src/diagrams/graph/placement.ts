@@ -4,9 +4,10 @@ import { Graph as DagreGraph, type GraphLabel, layout } from "@dagrejs/dagre";
 import type { Label } from "../../graphics/charts/lettering.ts";
 import { checkpoint } from "../../workers/task.ts";
 import { markLength } from "../marks.ts";
-import type { SketchPoint, Squeeze } from "../sketch.ts";
+import type { Sketch, SketchPoint } from "../sketch.ts";
 import { ancestorsOf, type Edge, type GraphNode, isInside, type RankDirection } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
+import { type Tiers, tiersOf } from "./tiers.ts";
 
 /** (x, y) is its middle. */
 export interface NodePlace extends SketchPoint {
@@ -42,7 +43,23 @@ export interface Level {
 export const GROUP_PAD = 10, TITLE_PAD = 5;
 export const LOOP_REACH = 20;
 const LABEL_PAD = 3;
-const GAPS = { node: 24, edge: 14, rank: 26 }, TIGHT_GAPS = { node: 12, edge: 9, rank: 18 }, FLAT_RANK_GAP = 11;
+
+interface Gaps {
+  node: number;
+  edge: number;
+  rank: number;
+}
+
+const GAPS = {
+  usual: { node: 24, edge: 14, rank: 26 },
+  tight: { node: 12, edge: 9, rank: 18 },
+  narrow: { node: 7, edge: 6, rank: 8 },
+};
+/** Nodes are wider than they are tall, so a graph that runs down needs less room between its ranks. */
+const RANK_GAP_DOWN = 18, FLAT_RANK_GAP = 8;
+const SAVES_WIDTH = { usual: false, tight: true, narrow: true };
+/** Tiers are taller, so they must take at most this share of the width. */
+const TIERED_SHARE = 0.9;
 
 const ATTEMPTS: GraphLabel[] = [{}, { align: "UL" }, { acyclicer: "greedy" }, { ranker: "longest-path" }];
 
@@ -56,11 +73,31 @@ export function loopRoom({ label, edge }: Link, sideways: boolean): number {
     (label ? (sideways ? label.height : label.width) + 2 * LABEL_PAD : 0);
 }
 
+/** Returns whether every node is on the right side of each group's border. */
+export function place(level: Level, sketch: Sketch): boolean {
+  const sideways = isSideways(level.direction), gaps = gapsFor(sketch, sideways);
+  const tiers = !sideways && sketch.squeezed(SAVES_WIDTH) ? tiersOf(level) : undefined;
+  const isClear = placeClear(level, gaps), usual = widthOf(level);
+  if (!tiers) return isClear;
+  return (placeClear(level, gaps, tiers) && widthOf(level) <= usual * TIERED_SHARE) || placeClear(level, gaps);
+}
+
+function gapsFor(sketch: Sketch, sideways: boolean): Gaps {
+  const gaps = sketch.squeezed(GAPS), { flat, squeeze } = sketch.arrangement;
+  if (!sideways) return { ...gaps, rank: flat ? FLAT_RANK_GAP : RANK_GAP_DOWN };
+  return flat && !squeeze ? { ...GAPS.tight, rank: gaps.rank } : gaps;
+}
+
+function widthOf({ items }: Level): number {
+  return Math.max(...items.map(({ x, width }) => x + width / 2)) -
+    Math.min(...items.map(({ x, width }) => x - width / 2));
+}
+
 /** Now and then dagre puts a node on the wrong side of a group's border. Returns whether some attempt was free of that. */
-export function place(level: Level, squeeze: Squeeze | undefined): boolean {
+function placeClear(level: Level, gaps: Gaps, tiers?: Tiers): boolean {
   return ATTEMPTS.some((settings) => {
     checkpoint();
-    placeWith(level, gapsFor(squeeze, isSideways(level.direction)), settings);
+    placeWith(level, gaps, settings, tiers);
     return level.items.every((group) => group.figure || level.items.every((item) => isClearOf(item, group)));
   });
 }
@@ -74,14 +111,7 @@ function isClearOf(item: GraphItem, group: GraphItem): boolean {
     : across >= item.width + group.width || down >= item.height + group.height;
 }
 
-function gapsFor(squeeze: Squeeze | undefined, sideways: boolean): typeof GAPS {
-  if (squeeze === "flat") return sideways ? { ...TIGHT_GAPS, rank: GAPS.rank } : { ...GAPS, rank: FLAT_RANK_GAP };
-  if (squeeze === "tight") return TIGHT_GAPS;
-  // Nodes are wider than they are tall, so a graph that runs down needs less room between its ranks.
-  return sideways ? GAPS : { ...GAPS, rank: TIGHT_GAPS.rank };
-}
-
-function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void {
+function placeWith(level: Level, gaps: Gaps, settings: GraphLabel, tiers: Tiers | undefined): void {
   const { direction, items, links } = level, sideways = isSideways(direction);
   const ends = links.map(({ edge, endLabels }) =>
     Math.max(...edge.marks.map(markLength), ...endLabels.map((label) => (sideways ? label?.width : label?.height) ?? 0))
@@ -106,7 +136,7 @@ function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void 
     graph.setNode(`p${index}`, { width: 1, height: 1 }).setParent(`p${index}`, keys.get(end.node)!);
     return `p${index}`;
   };
-  const backward = backwardLinks(level);
+  const backward = tiers?.backward ?? backwardLinks(level);
   const finishers = links.map((link, index) => {
     const { label, edge } = link, name = `e${index}`;
     const [from, to] = backward.has(link) ? [link.to, link.from] : [link.from, link.to];
@@ -117,7 +147,8 @@ function placeWith(level: Level, gaps: typeof GAPS, settings: GraphLabel): void 
       graph.edge(tail, head, name).points.slice(1, -1).map(copyOf);
     const isNested = isInside(from.node, to.node) || isInside(to.node, from.node);
     if (from.figure && to.figure || !label || isNested) {
-      graph.setEdge(start, end, { ...size, labelpos: "c", minlen: edge.length ?? 1 }, name);
+      const minlen = Math.max(edge.length ?? 1, tiers?.lengths.get(link) ?? 1);
+      graph.setEdge(start, end, { ...size, labelpos: "c", minlen }, name);
       return () =>
         Object.assign(link, { points: bends(start, end), labelAt: label && copyOf(graph.edge(start, end, name)) });
     }

@@ -1,10 +1,19 @@
 // Edges run straight through each rank and bend only between ranks, so that none crosses a node.
+import { type Bounds, union } from "../../model/bounds.ts";
 import type { PathStep } from "../../model/frames.ts";
-import { followPath } from "../../model/path.ts";
+import { followPath, pathBounds } from "../../model/path.ts";
 import { markLength } from "../marks.ts";
 import type { SketchPoint } from "../sketch.ts";
 import { isInside } from "./graph.ts";
-import { type GraphItem, isSideways, type Level, type Link, LOOP_REACH, loopRoom } from "./placement.ts";
+import {
+  type GraphItem,
+  isSideways,
+  type Level,
+  type Link,
+  LOOP_REACH,
+  loopRoom,
+  type NodePlace,
+} from "./placement.ts";
 
 export interface Route {
   link: Link;
@@ -37,6 +46,19 @@ const PORT_MARGIN = 6;
 
 export function routesOf(level: Level): Route[] {
   return new Router(level).routes();
+}
+
+export function boundsOf({ x, y, width, height }: NodePlace): Bounds {
+  return [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
+}
+
+/** Of the items, the routes and their labels. */
+export function extentOf(items: GraphItem[], routes: Route[]): Bounds {
+  const labels = routes.flatMap(({ link: { label }, labelAt }) =>
+    label && labelAt ? [{ ...labelAt, width: label.width, height: label.height }] : []
+  );
+  const all = [...[...items, ...labels].map(boundsOf), ...routes.map(({ steps }) => pathBounds(steps))];
+  return all.length > 0 ? all.reduce(union) : [0, 0, 0, 0];
 }
 
 class Router {

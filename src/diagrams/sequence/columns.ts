@@ -10,7 +10,8 @@ export interface LifelineColumn {
 }
 
 export const NOTE_PAD = 6, NOTE_GAP = 10, LOOP_WIDTH = 22, BOX_PAD = 6;
-const WRAP = 170, TIGHT_WRAP = 85, HEAD_GAP = 16, MESSAGE_PAD = 14;
+const WRAP = { usual: 170, tight: 85, narrow: 58 };
+const HEAD_GAP = { usual: 16, narrow: 5 }, MESSAGE_PAD = { usual: 14, narrow: 8 };
 
 export function measure(
   sketch: Sketch,
@@ -19,7 +20,7 @@ export function measure(
   const heads = participants.map((participant) => headOf(sketch, participant));
   const labels = new Map<Message | SequenceNote, Label>(),
     needs: [left: number, right: number, distance: number][] = [];
-  const wrap = sketch.tight ? TIGHT_WRAP : WRAP;
+  const wrap = sketch.squeezed(WRAP), pad = sketch.squeezed(MESSAGE_PAD), gap = sketch.squeezed(HEAD_GAP);
   const visit = (step: SequenceStep): void => {
     if (step.kind === "block") { for (const branch of step.branches) branch.steps.forEach(visit); }
     if (step.kind !== "message" && step.kind !== "note") return;
@@ -28,7 +29,7 @@ export function measure(
     const label = sketch.label(step.text, { size: SMALL_SIZE, wrap: wrap * Math.min(Math.max(right - left, 1), 2) });
     labels.set(step, label);
     if (step.kind === "message") {
-      const width = label.width + 2 * MESSAGE_PAD + (step.creates ? heads[at[1]].width / 2 : 0);
+      const width = label.width + 2 * pad + (step.creates ? heads[at[1]].width / 2 : 0);
       needs.push(left === right ? [left, left + 1, width + LOOP_WIDTH] : [left, right, width]);
       return;
     }
@@ -43,7 +44,7 @@ export function measure(
   const xs = [0];
   for (let index = 1; index < heads.length; index++) {
     const boxes = participants[index].box === participants[index - 1].box ? 0 : BOX_PAD;
-    xs.push(xs[index - 1] + (heads[index - 1].width + heads[index].width) / 2 + HEAD_GAP + boxes);
+    xs.push(xs[index - 1] + (heads[index - 1].width + heads[index].width) / 2 + gap + boxes);
   }
   // Near neighbours come first: the room that they take also serves the longer messages.
   for (const [left, right, distance] of needs.sort((a, b) => (a[1] - a[0]) - (b[1] - b[0]))) {

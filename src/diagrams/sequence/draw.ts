@@ -10,7 +10,8 @@ import type { Message, Participant, Sequence, SequenceBlock, SequenceNote, Seque
 
 type Span = [left: number, right: number];
 
-const STEP_GAP = 9, BAR = 7, BLOCK_PAD = 8, TAB_PAD = 5, LOOP_HEIGHT = 13, LEAST_CONDITION_WRAP = 150, CROSS = 5;
+const STEP_GAP = 9, BAR = 7, BLOCK_PAD = 8, TAB_PAD = 5, LOOP_HEIGHT = 13, CROSS = 5;
+const CONDITION_WRAP = { usual: 240, tight: 150, narrow: 150 };
 /** A diagram taller than this names its participants again at the foot. */
 const MIRROR_HEIGHT = 220;
 
@@ -40,7 +41,8 @@ class SequencePainter {
   draw(): void {
     const { sketch } = this, { back, bars, front } = this.#layers;
     this.#steps(this.sequence.steps);
-    const foot = this.#last = this.#y + STEP_GAP / 2, mirrors = foot > MIRROR_HEIGHT && sketch.squeeze !== "flat";
+    const foot = this.#last = this.#y + STEP_GAP / 2,
+      mirrors = foot > MIRROR_HEIGHT && !sketch.arrangement.flat;
     for (const [participant, open] of this.#active) while (open.length > 0) this.#deactivate(participant);
     const headHeight = Math.max(...[...this.#columns.values()].map(({ head }) => head.height));
     this.#boxes(-headHeight, foot + (mirrors ? headHeight : 0));
@@ -188,7 +190,7 @@ class SequencePainter {
     }
     branches.forEach(({ keyword, text, steps }, index) => {
       const y = this.#y,
-        lettering = { size: SMALL_SIZE, italic: true, wrap: LEAST_CONDITION_WRAP * (sketch.tight ? 1 : 1.6) };
+        lettering = { size: SMALL_SIZE, italic: true, wrap: sketch.squeezed(CONDITION_WRAP) };
       const condition = isRect || (!text && index === 0) ? undefined : sketch.label(`[${text || keyword}]`, lettering);
       widest = Math.max(widest, condition?.width ?? 0);
       this.#y += isRect ? TAB_PAD : Math.max(tabHeight, (condition?.height ?? 0) + 4) + TAB_PAD;

@@ -11,10 +11,12 @@ export interface ParticipantHead {
   draw(x: number, top: number): void;
 }
 
-const WRAP = 110, TIGHT_WRAP = 60, LEAST_WIDTH = 56, PERSON_HEIGHT = 25;
+const WRAP = { usual: 110, tight: 60, narrow: 45 }, LEAST_WIDTH = { usual: 56, narrow: 36 }, PERSON_HEIGHT = 25;
+/** What a box gives up of its padding. */
+const TRIM = { usual: 0, narrow: 12 };
 
 export function headOf(sketch: Sketch, { label, type }: Participant): ParticipantHead {
-  const { accent, tint } = sketch.colors, stroke = pen(accent), wrap = sketch.tight ? TIGHT_WRAP : WRAP;
+  const { accent, tint } = sketch.colors, stroke = pen(accent), wrap = sketch.squeezed(WRAP);
   const hasFigure = type === "participant" || type === "actor" || type === "database";
   const name = sketch.label(hasFigure ? label : `«${type}»\n${label}`, { wrap });
   if (type === "actor") {
@@ -31,7 +33,8 @@ export function headOf(sketch: Sketch, { label, type }: Participant): Participan
     };
   }
   const { cylinder, rect } = SHAPES, isStore = type === "database";
-  const [own, height] = (isStore ? cylinder : rect).size(name.width, name.height), width = Math.max(own, LEAST_WIDTH);
+  const [own, height] = (isStore ? cylinder : rect).size(name.width - sketch.squeezed(TRIM), name.height);
+  const width = Math.max(own, sketch.squeezed(LEAST_WIDTH));
   return {
     width,
     height,

@@ -6,6 +6,21 @@ export function markerArea(x: number, y: number): Rect {
   return { x: x - MARKER_REACH, y: y - MARKER_REACH, width: 2 * MARKER_REACH, height: 2 * MARKER_REACH };
 }
 
+/** Where a point's name may stand, from the best: at the right, the left, above, below, and at the corners. */
+export function placesBeside(x: number, y: number, { width, height }: { width: number; height: number }): Rect[] {
+  const gap = MARKER_REACH + 1.5;
+  return [
+    [gap, -height / 2],
+    [-gap - width, -height / 2],
+    [-width / 2, -gap - height],
+    [-width / 2, gap],
+    [gap, 0],
+    [gap, -height],
+    [-gap - width, 0],
+    [-gap - width, -height],
+  ].map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height }));
+}
+
 export function holds(outer: Rect, { x, y, width, height }: Rect): boolean {
   return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
 }

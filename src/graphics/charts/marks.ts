@@ -30,7 +30,7 @@ export function colorOf(index: number): Color {
 }
 
 /** The accent comes first and a tint of it third. Companions that are too like either come last. */
-function accented(index: number, accent: Color | undefined): Color {
+export function accented(index: number, accent: Color | undefined): Color {
   if (accent === undefined || index >= COLORS.length) return colorOf(index);
   if (index === 0) return accent;
   const tint = isDark(accent) ? mixed(accent, WHITE, TINT) : mixed(accent, BLACK, TINT);

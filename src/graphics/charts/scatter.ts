@@ -2,7 +2,7 @@ import type { Frame, Rect } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { Axes } from "./bars.ts";
-import { holds, markerArea, meets } from "./clearance.ts";
+import { holds, markerArea, meets, placesBeside } from "./clearance.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { marker, MARKER_REACH, seriesColor } from "./marks.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
@@ -68,28 +68,16 @@ export function scatterPlot(setting: ChartSetting, room: PlotRoom): ChartPart | 
   };
 }
 
-/** Tries the right, the left, above and below, inside the plot and clear of every point and earlier name. */
+/** Inside the plot and clear of every point and earlier name. */
 function placeNames({ lettering }: ChartSetting, points: Point[], plot: Rect): (Rect & { label: Label })[] {
-  const gap = MARKER_REACH + 1.5;
   const taken = points.map(({ x, y }) => markerArea(x, y));
   const isFree = (area: Rect): boolean =>
     holds({ ...plot, x: 0, y: 0 }, area) && !taken.some((other) => meets(other, area));
   return points.flatMap(({ x, y, name }) => {
     if (!name) return [];
-    const label = lettering.label(name, { size: NAME_SIZE }), { width, height } = label;
-    const places = [
-      [gap, -height / 2],
-      [-gap - width, -height / 2],
-      [-width / 2, -gap - height],
-      [-width / 2, gap],
-      [gap, 0],
-      [gap, -height],
-      [-gap - width, 0],
-      [-gap - width, -height],
-    ];
-    const place = places.map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height, label })).find(isFree);
+    const label = lettering.label(name, { size: NAME_SIZE }), place = placesBeside(x, y, label).find(isFree);
     if (place) taken.push(place);
-    return place ?? [];
+    return place ? { ...place, label } : [];
   });
 }
 

@@ -2,6 +2,7 @@
 // else let the text run on and put the figure at the head of the next page.
 import { type Box, isAbsolute, isFloat } from "../../boxes/box.ts";
 import { isDecorated } from "../../boxes/parts.ts";
+import { DIAGRAM_TAG } from "../../markup/html/elements.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Fitted } from "../../model/replaced.ts";
 import { joined, marginsAbove, marginsBelow, sumOf } from "../block/margins.ts";
@@ -91,10 +92,12 @@ export function withFigureFloated(
     sumOf(joined(marginsBelow(upper.fragment, width), marginsAbove(lower.fragment.box, width)));
   const rise = first.y - bottomOf(above) - gap(above, first);
   const staysInSection = end - figure.y < request.pageHeight * GLARING_GAP;
+  const isUnnumbered = figure.fragment.box.element?.tag !== "figure";
   let last = index;
   for (let at = index + 1; at < children.length && mayPass(children[at].fragment); at++) {
     const { fragment, y } = children[at], next = children[at + 1]?.fragment;
     if (y + fragment.bottom - rise > end || (staysInSection && fragment.box.role === "H1")) break;
+    if (isUnnumbered && /^H\d$/.test(fragment.box.role ?? "")) break;
     if (!(next ? avoidsBreakBetween(fragment, next, request) : avoidsBreakAfter(fragment, request))) last = at;
   }
   if (last === index) return undefined;
@@ -108,12 +111,15 @@ export function withFigureFloated(
   ];
 }
 
-function mayFloat({ kind, box: { element, style } }: Fragment): boolean {
-  return kind === "box" && element?.tag === "figure" && style.cascaded?.variables.get("--pdf-floats") !== undefined;
+function isFigure({ element, children }: Box): boolean {
+  return element?.tag === "figure" || children[0]?.element?.tag === DIAGRAM_TAG;
+}
+
+function mayFloat({ kind, box }: Fragment): boolean {
+  return kind === "box" && isFigure(box) && box.style.cascaded?.variables.get("--pdf-floats") !== undefined;
 }
 
 /** Figures keep their order, and their side of a forced break. */
 function mayPass(fragment: Fragment): boolean {
-  const { box: { element }, holds } = fragment;
-  return element?.tag !== "figure" && !(holds & HOLDS.forcedBreak) && !isOutOfFlow(fragment);
+  return !isFigure(fragment.box) && !(fragment.holds & HOLDS.forcedBreak) && !isOutOfFlow(fragment);
 }

@@ -1,12 +1,16 @@
 // Markdown has no captions. These are the ways in which people write them all the same.
 import { type Element, FOOTNOTE_TAG, isBlank, isElement, type Node, textOf } from "../../markup/html/elements.ts";
-import { addClass, adopt, element, hasTag } from "./elements.ts";
+import { addClass, adopt, element, hasTag, levelOf } from "./elements.ts";
 
 const NUMBER = String.raw`\.?\s[A-Z]?\d+(?:[.-]\d+)*[a-z]?\s?[.:–—](?=\s|$)`;
 const TABLE_LABEL = new RegExp(`^(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Таблица)${NUMBER}`, "i");
 const FIGURE_LABEL = new RegExp(`^(?:Fig(?:ure|ura|uur)?|Abb(?:ildung)?|Chart|Diagram|Рис(?:унок)?)${NUMBER}`, "i");
 /** Pandoc's, which is not printed. */
 const TABLE_MARK = /^\s*(?:Table)?:\s+/;
+const POINTS_BACK =
+  /\b(above|preceding|previous|oben|obig|ci-dessus|arriba|anterior|sopra|acima|hierboven)|выше|上[図图圖記]/i;
+/** More blocks than this do not fit in the gap that a figure leaves. */
+const MOST_PASSED = 30;
 
 /** For the blocks of one parent. With `fromAlt`, a picture that has no other caption takes its `alt`. */
 export function withCaptions(blocks: Node[], fromAlt: boolean): Node[] {
@@ -25,11 +29,20 @@ export function withCaptions(blocks: Node[], fromAlt: boolean): Node[] {
     if (figure?.takesNext) at++;
     // The text finds a figure by its number, so it need not stand where it was written, unless a colon points at it.
     const isNumbered = figure && FIGURE_LABEL.test(textOf(figure.element.children.at(-1)!).trimStart());
-    if (isNumbered && !/[:：]\s*$/.test(textOf(result.at(-1) ?? ""))) addClass(figure.element, "pdf-float");
+    const floating = isNumbered ? figure.element : !figure && isLooseDiagram(blocks, at) && block as Element;
+    if (floating && !/[:：]\s*$/.test(textOf(result.at(-1) ?? ""))) addClass(floating, "pdf-float");
     result.push(figure?.element ?? block);
   }
   markLooseCaptions(result);
   return result;
+}
+
+/** One with no caption, after a paragraph, that the rest of its section does not point back at. */
+function isLooseDiagram(blocks: Node[], at: number): boolean {
+  const block = blocks[at];
+  if (!hasTag(block, "pre", "div") || !isDiagram(block) || !hasTag(blocks[at - 1], "p")) return false;
+  const after = blocks.slice(at + 1, at + 1 + MOST_PASSED), end = after.findIndex((next) => levelOf(next) < Infinity);
+  return !after.slice(0, end < 0 ? undefined : end).some((next) => POINTS_BACK.test(textOf(next)));
 }
 
 /** A caption that opens or closes a call belongs to the chart, image or table of the call beside it. */
