@@ -22,7 +22,7 @@ export function readPie(source: DiagramSource): Diagram {
     // The key always shows the values.
     const text = uncommented(typed).replace(/^showData ?/, "");
     if (!text || source.readTitle(text)) return;
-    const [, , label, value] = /^(["'])(.*)\1 ?: ?(\d{1,15}(?:\.\d+)?|\.\d+)$/.exec(text) ??
+    const [, , label, value] = /^(["'])(.*)\1 ?: ?(\d{1,15}(?:\.\d+)?|\.\d+)%?$/.exec(text) ??
       fault('a slice is a "label", a colon and a number that is not negative');
     values.push(Number(decoded(value)));
     checkLimit(labels.push(plainText(label)), "slices");

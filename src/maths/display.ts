@@ -1,5 +1,6 @@
 // A formula on lines of its own: centred, numbered at the right, and shrunk or broken where it is too wide.
 import type { Replaced } from "../model/replaced.ts";
+import { sum } from "../model/sums.ts";
 import type { Style } from "../style/style.ts";
 import { contextOf } from "./context.ts";
 import { upright } from "./fractions.ts";
@@ -11,11 +12,15 @@ import { contextFor, fitted, forcedLines, type Formula, NARROWEST, perStyle, top
 import { LABEL_GAP, type TableRow, tableRows } from "./table.ts";
 
 /** A line that would shrink further is broken, if it can be. */
-const LEAST_UNBROKEN = 0.8;
+const LEAST_UNBROKEN = 0.9;
 /** In ems: above and below a line, and before the lines that a broken one goes on to. */
 const LEADING = 0.2, INDENT = 2;
 /** A line breaks at its last relation if that leaves it this full. */
 const FULL_ENOUGH = 0.5;
+/** In ems. A space as wide as `\quad` parts two formulas. */
+const PARTING_SPACE = 0.95;
+/** Of an even share of a broken formula, what each line may take. */
+const UNEVENNESS = 1.3;
 
 interface Row extends TableRow {
   /** Set when it may be broken. */
@@ -80,12 +85,12 @@ function leaded(given: MathBox): MathBox {
   );
 }
 
-/** Breaks before relations, or else before other operators. Its baseline is that of its last line. */
-function broken(items: RowItem[], room: number): MathBox {
+/** Breaks between two formulas, else before relations, or else before other operators. */
+function linesIn(items: RowItem[], room: number): MathBox[] {
   const lines: MathBox[] = [];
   for (let start = 0; start < items.length;) {
     const limit = room - (start > 0 ? INDENT : 0);
-    let end = start, width = 0, atRelation = 0, atOperator = 0;
+    let end = start, width = 0, atSpace = 0, atRelation = 0, atOperator = 0;
     for (; end < items.length && (width <= limit || !atOperator); end++) {
       const { kind, gap, box } = items[end], before = items[end - 1]?.kind;
       if (
@@ -95,14 +100,27 @@ function broken(items: RowItem[], room: number): MathBox {
         atOperator = end;
         if (kind === "relation" && width >= limit * FULL_ENOUGH) atRelation = end;
       }
+      if (end > start && width >= limit * FULL_ENOUGH && isParting(items[end - 1].box)) atSpace = atOperator = end;
       width += gap + box.width;
     }
-    if (width > limit && atOperator) end = atRelation || atOperator;
+    if (width > limit && atOperator) end = atSpace || atRelation || atOperator;
     lines.push(leaded(joined([{ ...items[start], gap: start > 0 ? INDENT : 0 }, ...items.slice(start + 1, end)])));
     start = end;
   }
+  return lines;
+}
+
+function isParting({ parts, ink, width }: MathBox): boolean {
+  return parts.length === 0 && !ink && width >= PARTING_SPACE;
+}
+
+/** In lines of like lengths. Its baseline is that of the last. */
+function broken(items: RowItem[], room: number): MathBox {
+  const full = linesIn(items, room), share = sum(full.map(({ width }) => width)) / full.length;
+  const even = full.at(-1)!.width < share / 2 ? linesIn(items, Math.min(room, share * UNEVENNESS)) : full;
+  const lines = even.length === full.length ? even : full;
   const whole = new MathBox(lines.reduce((most, line) => Math.max(most, line.width), 0));
-  let y = lines.reduce((sum, line) => sum + line.height, -(lines.at(-1)?.descent ?? 0));
+  let y = sum(lines.map(({ height }) => height)) - (lines.at(-1)?.descent ?? 0);
   for (const line of lines) {
     whole.add(line, 0, y - line.ascent);
     y -= line.height;

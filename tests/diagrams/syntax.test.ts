@@ -316,3 +316,8 @@ Deno.test("a Gantt chart marks the weeks between its months", () => {
   const ticks = ticksOf(gantt, first, last), weeks = minorTicksOf(gantt, ticks, first, last, 350);
   assertEquals([ticks.length, weeks.length, new Date(weeks[0]).getUTCDay()], [8, 31, 0]);
 });
+
+Deno.test("a word that starts with o keeps it after a link, and a slice may be a percentage", () => {
+  assertEquals(readMermaid("graph LR\ndev---ops\nA---oB").alt, "Flowchart. dev and ops. A and B.");
+  assertEquals(readMermaid('pie\n"A" : 40%\n"B" : 60%').alt, "Pie chart. A: 40 (40%); B: 60 (60%).");
+});

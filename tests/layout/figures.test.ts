@@ -125,3 +125,8 @@ Deno.test("a diagram with no caption lets its own section's text run on, unless 
   assertEquals(await firstPageWith("Next\n\n## Other\n\nLast"), "Top Lead. Next");
   assertEquals(await firstPageWith("See above."), "Top Lead.");
 });
+
+Deno.test("a chart of a given height is set lower sooner than leave a third of a page empty", async () => {
+  const document = await newDocument({ theme: "report", markdown: leaving(230) });
+  assertEquals((await document.call("add_chart", { ...CHART, height: 300 })).position.page, 0);
+});

@@ -261,3 +261,11 @@ Deno.test("the lines of an equation do not run together", async () => {
     assertEquals([item("c").y > item("a").y + 10, warnings], [true, []]);
   }
 });
+
+Deno.test("a display that is too wide breaks between its formulas, or into lines of like lengths", async () => {
+  const terms = (name, count) => Array(count).fill(name).join(" + ");
+  const pair = await markdown(`$$P = ${terms("a", 14)}, \\quad Q = ${terms("b", 12)}$$`);
+  assertEquals(pair.lines.map((line) => line[0]), ["P", "Q"]);
+  const [first, last] = (await markdown(`$$P = ${terms("a", 27)}$$`)).lines.map(({ length }) => length);
+  assert(last > first / 3, `${first} and ${last}`);
+});

@@ -46,7 +46,8 @@ export function readGitHistory(source: DiagramSource): GitHistory {
   source.each((typed) => {
     const text = uncommented(typed);
     if (!text || source.readTitle(text)) return;
-    const [, bare, keyword = bare, typedName = "", rest = ""] = STATEMENT.exec(text) ?? unknownStatement();
+    const [, bare, naming, typedName = "", rest = ""] = STATEMENT.exec(text) ?? unknownStatement();
+    const keyword = bare ?? naming;
     const name = unquoted(typedName), valuesOf = settingsOf(keyword, rest), [id] = valuesOf("id");
     if (keyword === "checkout" || keyword === "switch") return void (current = named(name));
     if (keyword === "branch") {

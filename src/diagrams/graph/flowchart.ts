@@ -8,7 +8,8 @@ import { bracketedShape, namedShape } from "./flowchart-shapes.ts";
 type Link = Omit<Edge, "from" | "to">;
 
 const ID = /^(?:[\p{L}\p{N}\p{M}\p{So}_$!?#*+'/]|-(?![->.])|\.(?!\.*-)|:(?!::))+/u;
-const LINK = /^([<ox]?)(-{2,}[->ox]|={2,}[=>ox]|-?\.+-[>ox]?|~{3,})/;
+/** In `dev---ops`, the o starts a word and is no circle. */
+const LINK = /^([<ox]?)(-{3,}(?=[ox][a-z]{2})|-{2,}[->ox]|={2,}[=>ox]|-?\.+-[>ox]?|~{3,})/;
 const LABELLED_LINKS = [
   /^([<ox]?)-- ?("[^"]*"|[^]+?) ?(-{2,}[->ox])/,
   /^([<ox]?)== ?("[^"]*"|[^]+?) ?(={2,}[=>ox])/,

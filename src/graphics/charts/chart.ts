@@ -21,8 +21,8 @@ const TITLE_SIZE = 11, PART_GAP = 7;
 /** A plot's height, unless one is given: a share of its width, within bounds. */
 const PLOT_SHAPE = 0.38, PLOT_HEIGHTS = [130, 260];
 const LEAST_WANTED = 70;
-/** Of the height that it would have, the least that a plot keeps at the foot of a page: its own, and one that was given. */
-const LEAST_SHARE = 0.6, LEAST_SHARE_OF_GIVEN = 0.75;
+/** Of the height that it would have, the least that a plot keeps at the foot of a page. */
+const LEAST_SHARE = 0.6;
 const LETTER = /\p{L}/gu, RTL_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
 export function chartContent(chart: Chart): Replaced {
@@ -50,7 +50,7 @@ function drawChart(chart: Chart, maxWidth: number, maxHeight: number): Fitted {
   return figure({
     width: width * zoom,
     height: (used + plot.height) * zoom,
-    cramped: plot.cramped || wanted < ample * (chart.height ? LEAST_SHARE_OF_GIVEN : LEAST_SHARE),
+    cramped: plot.cramped || wanted < ample * LEAST_SHARE,
     alt: chart.alt ?? describeChart(chart, numbers),
     missing: lettering.missing,
     warnings: plot.warnings,

@@ -8,12 +8,14 @@ const SHORT_SECTION = { blocks: 5, characters: 400 };
 const SHORT_TABLE = { rows: 7, characters: 600 };
 /** The most that is kept together at the end of a longer section. */
 const CLOSING_LINES = { blocks: 3, characters: 200 };
+/** A paragraph that leads into a block, or is its title. */
+const ANNOUNCEMENT = /[:：]$|^(Algorithm|Listing) \d.{0,100}$/;
 
 export function keepTogether(all: Node[]): void {
   const blocks = all.filter((block) => !hasTag(block, FOOTNOTE_TAG));
   blocks.forEach((block, at) => {
     const announces = hasTag(block, "p") && hasTag(blocks[at + 1], "ul", "ol", "pre", "table");
-    if (announces && /[:：]$/.test(textOf(block).trimEnd())) addClass(block, "pdf-with-next");
+    if (announces && ANNOUNCEMENT.test(textOf(block).trim())) addClass(block, "pdf-with-next");
     if (hasTag(block, "table") && isShortTable(block)) addClass(block, "pdf-whole");
   });
   // Otherwise its last line or two might have the last page to themselves.

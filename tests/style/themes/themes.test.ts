@@ -449,3 +449,10 @@ Deno.test("text that follows a column of figures stands clear of it, in every ro
   assert(at("Note").x - at("Sum").x - at("Sum").width > 18);
   for (const text of ["Plain", "Code"]) assertAlmostEquals(at(text).x, at("Note").x, 0.01);
 });
+
+Deno.test("an algorithm's title stays with its steps, and a list of radio buttons has no bullets", async () => {
+  const markdown = '<div style="height: calc(100vh - 28pt)">Top</div>\n\n**Algorithm 1** Sail\n\n1. Go';
+  assertEquals((await bodiesOf({ ...UNSHRUNK, markdown }))[0], "Top");
+  const [body] = await bodiesOf({ theme: "letter", markdown: '- <label><input type="radio" name="a"> Yes</label>' });
+  assertEquals(body.trim(), "Yes");
+});
