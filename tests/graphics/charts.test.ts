@@ -293,3 +293,9 @@ Deno.test("lines, combined charts and the parts of stacks show their values wher
   assert(!textsOf(framesOf(tangled)).includes("102"));
   assert(!textsOf(framesOf({ ...stacks, type: "area" })).includes("97"));
 });
+
+Deno.test("the values of two lines that run close keep their order", () => {
+  const frames = framesOf(chartOf("line", [[51, 61, 71], [53, 63, 73], [1, 2, 3]]));
+  const yOf = (text) => frames.find(({ run }) => run?.text === text).y;
+  assert(yOf("63") < yOf("61"));
+});

@@ -51,7 +51,8 @@ export function paintPointLabels(frames: Frame[], bars: Layer, lines: Layer[], l
       const middle = axes.middleOf(category), y = axes.positionOf(end), gap = MARKER_REACH + CLEARANCE;
       const tops = [y - gap - height, y + gap];
       return [middle - width / 2, middle - width, middle, middle - width - gap, middle + gap]
-        .flatMap((x) => tops.map((top): Point => [x, top]));
+        .flatMap((x) => tops.map((top): Point => [x, top]))
+        .filter(([x, top]) => placer.isNearest([middle, y], [x + width / 2, top + height / 2]));
     })
   );
   for (const { label, x, y } of [...overBars, ...atPoints]) label.paint(frames, { x, y });
@@ -59,6 +60,7 @@ export function paintPointLabels(frames: Frame[], bars: Layer, lines: Layer[], l
 
 class Placer {
   readonly #taken: Rect[] = [];
+  readonly #points: Point[] = [];
   readonly #segments: [Point, Point][] = [];
 
   constructor(private readonly room: Rect, private readonly bars: Bar[], lines: Layer[]) {
@@ -71,11 +73,18 @@ class Placer {
         );
         points.forEach((point, at) => {
           if (!point) return;
+          this.#points.push(point);
           this.#taken.push(markerArea(...point));
           if (points[at - 1]) this.#segments.push([points[at - 1]!, point]);
         });
       }
     }
+  }
+
+  /** A number that is nearer to another point would be read as that one's. */
+  isNearest(own: Point, [x, y]: Point): boolean {
+    const distance = (point: Point): number => Math.hypot(point[0] - x, point[1] - y);
+    return this.#points.every((point) => distance(point) >= distance(own));
   }
 
   /** Each at the first free one of its top left corners. One that has no corners needs no place. */
