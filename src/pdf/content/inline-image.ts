@@ -1,4 +1,5 @@
 import { PDFArray, type PDFDict, PDFName, type PDFObject, PDFRawStream } from "pdf-lib";
+import { LONG_FILTER_NAMES } from "../core/filter-names.ts";
 import { dictAt, key, put } from "../core/objects.ts";
 
 const LONG_KEYS: Record<string, string | undefined> = {
@@ -18,13 +19,7 @@ const LONG_VALUES: Record<string, string | undefined> = {
   RGB: "DeviceRGB",
   CMYK: "DeviceCMYK",
   I: "Indexed",
-  AHx: "ASCIIHexDecode",
-  A85: "ASCII85Decode",
-  LZW: "LZWDecode",
-  Fl: "FlateDecode",
-  RL: "RunLengthDecode",
-  CCF: "CCITTFaxDecode",
-  DCT: "DCTDecode",
+  ...LONG_FILTER_NAMES,
 };
 
 /** An image that stands in a content stream, as an object of its own. */

@@ -10,6 +10,7 @@ import {
   PDFRef,
   PDFString,
 } from "pdf-lib";
+import { spellOutFilters } from "./filter-names.ts";
 
 const ENDS_NAME = new Uint8Array(256);
 for (const byte of Buffer.from("\0\t\n\f\r ()<>[]{}/%")) ENDS_NAME[byte] = 1;
@@ -184,6 +185,7 @@ export class ObjectParser extends PDFObjectParser {
     const end = length instanceof PDFNumber ? start + length.asNumber() : -1;
     if (end < start || !this.at(end).accept("endstream")) throw new SyntaxError(`Wrong length at byte ${start}`);
     dict.set(PDFName.Length, PDFNumber.of(end - start));
+    spellOutFilters(dict);
     return PDFRawStream.of(dict, new Uint8Array(this.data.buffer, this.data.byteOffset + start, end - start));
   }
 }

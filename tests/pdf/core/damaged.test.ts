@@ -9,6 +9,17 @@ import { readPages } from "../../support/readers.ts";
 
 const edited = (bytes, edit) => Buffer.from(edit(Buffer.from(bytes).toString("latin1")), "latin1");
 
+Deno.test("a stream's filters may have the short names of an inline image's", async () => {
+  const packed = deflateSync(line("Short names"));
+  for (const [data, Filter] of [[packed, "Fl"], [`${packed.toString("hex")}>`, ["AHx", "Fl"]]]) {
+    const file = await foreignPdf(
+      "",
+      ({ pages, set, stream }) => set(pages[0], { Contents: stream(data, { Filter }) }),
+    );
+    assertEquals(await (await opened(file)).pageTexts(), ["Short names"]);
+  }
+});
+
 Deno.test("a mildly damaged file is read whole, and can be changed", async () => {
   const bytes = await foreignPdf([line("First page"), line("Second page")]);
   const faults = {
