@@ -50,8 +50,9 @@ export class Balance implements Imbalance {
   }
 }
 
-export function imbalanceOf(content: Uint8Array): Imbalance {
+/** `end` is where the last whole operation ends. What follows, such as a string that was cut short, draws nothing. */
+export function imbalanceOf(content: Uint8Array): Imbalance & { end: number } {
   const balance = new Balance(), lexer = new Lexer(content);
   for (let operator; (operator = lexer.next());) balance.follow(operator, lexer.operatorStart);
-  return balance;
+  return Object.assign(balance, { end: lexer.start });
 }

@@ -45,11 +45,11 @@ export class PagePainter {
   }
 
   #existingContent(page: PDFDict): { streams: PDFObject[]; closing: string } {
-    const content = contentOf(page);
-    const { closing, strayRestores } = imbalanceOf(content ?? new Uint8Array());
-    if (strayRestores.length > 0) {
-      // Harmless so far, these would now undo our own `q`.
-      const mended = Uint8Array.from(content!);
+    const content = contentOf(page) ?? new Uint8Array();
+    const { closing, strayRestores, end } = imbalanceOf(content);
+    if (strayRestores.length > 0 || end < content.length) {
+      // Harmless so far, a stray `Q` would now undo our own `q`, and an open string or array would swallow what we add.
+      const mended = Uint8Array.from(content.subarray(0, end));
       for (const at of strayRestores) mended[at] = SPACE;
       return { streams: [this.context.register(deflatedStream(this.context, mended))], closing };
     }

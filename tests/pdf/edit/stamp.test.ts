@@ -77,6 +77,17 @@ Deno.test("a page with one Q too many looks as it did", async () => {
   );
 });
 
+Deno.test("a page whose content breaks off in mid-operation still shows its stamp", async () => {
+  for (const end of ["BT (cut sho", "[ /Open", "<4f6b"]) {
+    const { bytes } = await stamp(document([{ content: `0 0 50 50 re f ${end}` }]), { text: "Paid", x: 30, y: 40 });
+    assertStringIncludes((await readPages(bytes))[0].text, "Paid", end);
+    assertEquals(
+      (await renderPixels(bytes)).at(25, 275),
+      (await renderPixels(document([{ content: "0 0 50 50 re f" }]))).at(25, 275),
+    );
+  }
+});
+
 Deno.test("page numbers go on the chosen pages, at their anchor", async () => {
   const { bytes } = await stamp(document(["a", "b", "c"]), {
     text: "{page} of {pages}",
