@@ -21,7 +21,21 @@ interface Exclusion {
   /** What lines wrap around, where that is not the margin box, and the side from which it is measured. */
   shape: FloatShape | undefined;
   outerEdge: number;
+  child: Child;
 }
+
+/** How the breaks between pages have moved a float against the text beside it. */
+export interface FloatShift {
+  /** How much lower it starts, on the next page. */
+  drop: number;
+  /** How much further the text wraps, because a break left more empty in the float than in the text. */
+  extra: number;
+  /** That amount after each break, by the height in the float at which the break lies. */
+  extraAt: ReadonlyMap<number, number>;
+}
+
+/** Filled while blocks are put on pages: see `CutFloats`. */
+export const FLOAT_SHIFTS = new Map<Box, FloatShift>();
 
 /** A float that is laid out and not yet placed. Its size is its margin box's. */
 export interface MeasuredFloat {
@@ -60,6 +74,7 @@ export class Floats {
       const edge = reach === undefined ? float.edge : float.outerEdge + (float.onLeft ? reach : -reach);
       if (float.onLeft) left = Math.max(left, edge - this.x);
       else right = Math.min(right, edge - this.x);
+      if (forLine && left < right) float.child.wrapped = true;
     }
     return { left, right };
   }
@@ -97,16 +112,20 @@ export class Floats {
 
   /** As high as it fits, and no higher than `y` or an earlier float. */
   place({ fragment, margins, width, height }: MeasuredFloat, y: number, inside: Inside): Child {
-    const { float, clear } = fragment.box.style, last = this.placed.at(-1), end = inside.left + inside.width;
-    let top = Math.max(y, this.clearance(clear), last ? last.top - this.y : -Infinity);
-    let band = this.band(top, height, inside.left, end);
-    while (band.right - band.left < Math.min(width, inside.width) - EPSILON) {
-      const below = this.nextEdge(top);
-      if (below === undefined) break;
-      band = this.band(top = below, height, inside.left, end);
-    }
+    const { float, clear } = fragment.box.style, last = this.placed.at(-1), shift = FLOAT_SHIFTS.get(fragment.box);
+    const highest = Math.max(y, this.clearance(clear), last ? last.top - this.y : -Infinity);
+    let { top, band } = this.#roomFor(width, height, highest, inside);
+    if (shift) ({ top, band } = this.#roomFor(width, height, top + shift.drop, inside));
     const onLeft = float === "left", left = onLeft ? band.left : band.right - width;
-    const bottom = top + this.y + Math.max(0, height);
+    const bottom = top + this.y + Math.max(0, height + (shift?.extra ?? 0));
+    const child = {
+      fragment,
+      x: left + margins.left,
+      y: top + margins.top,
+      marginTop: margins.top,
+      wrapped: false,
+      shift,
+    };
     this.placed.push({
       onLeft,
       edge: this.x + (onLeft ? left + width : left),
@@ -116,7 +135,18 @@ export class Floats {
       bottom,
       lowestLeft: Math.max(last?.lowestLeft ?? -Infinity, onLeft ? bottom : -Infinity),
       lowestRight: Math.max(last?.lowestRight ?? -Infinity, onLeft ? -Infinity : bottom),
+      child,
     });
-    return { fragment, x: left + margins.left, y: top + margins.top };
+    return child;
+  }
+
+  #roomFor(width: number, height: number, top: number, inside: Inside): { top: number; band: FreeBand } {
+    for (;;) {
+      const band = this.band(top, height, inside.left, inside.left + inside.width);
+      const fits = band.right - band.left >= Math.min(width, inside.width) - EPSILON;
+      const below = fits ? undefined : this.nextEdge(top);
+      if (below === undefined) return { top, band };
+      top = below;
+    }
   }
 }

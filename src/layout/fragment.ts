@@ -5,6 +5,7 @@ import type { Sides } from "../model/style.ts";
 import type { Warning } from "../model/warning.ts";
 import type { Break } from "../style/values.ts";
 import type { Margins } from "./block/margins.ts";
+import type { FloatShift } from "./floats.ts";
 
 /** A fragment at its place, from the top left of its parent's border box. */
 export interface Child {
@@ -14,6 +15,10 @@ export interface Child {
   /** For an item of a grid or of a flex row: where its row starts, and how far it may grow without lengthening that. */
   rowTop?: number;
   rowBottom?: number;
+  /** For a float: its margin, whether lines were shortened for it, and what page breaks have done to it. */
+  marginTop?: number;
+  wrapped?: boolean;
+  shift?: FloatShift;
 }
 
 /** An absolutely positioned box on its way up to its containing block. */

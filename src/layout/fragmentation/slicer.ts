@@ -10,7 +10,7 @@ import { slice } from "../slice.ts";
 import { EPSILON } from "../space.ts";
 import { avoidsBreakBetween, forcedBetween, type ForcedBreak, isFloating, isOutOfFlow } from "./break-rules.ts";
 import { withFigureFloated } from "./figures.ts";
-import { bottomOf, type ContainerToken, firstToken, progressOf } from "./token.ts";
+import { bottomOf, childAt, type ContainerToken, firstToken, placeOfBreak, progressOf } from "./token.ts";
 
 /** A run of boxes that keep with the next is honoured this far, so that a page of headings can still break. */
 export const MAX_KEPT = 3;
@@ -68,7 +68,9 @@ export class Slicer {
     let previous = this.#taken.findLast(({ inFlow }) => inFlow);
     for (let rank = this.#token.next; rank < children.length; rank++) {
       const child = this.#childAt(rank), { fragment } = child, inFlow = !isOutOfFlow(fragment);
-      if (child.y >= this.#blockedFrom - EPSILON) return this.#finish(rank);
+      const overlaps = inFlow && previous !== undefined && this.#overlaps(previous, child, rank);
+      if (child.y >= this.#blockedFrom - EPSILON || (overlaps && goesOn(previous!.part))) return this.#finish(rank);
+      if (overlaps) this.#applyGrowth(bottomOf(previous!.child));
       const y = this.#placeOf(child);
       // A forced break never leaves a page blank.
       const follows = inFlow && previous && this.#isAbove(previous, child) && (!force || this.#firstEnd < Infinity);
@@ -81,7 +83,7 @@ export class Slicer {
         rank--;
         continue;
       }
-      if (!part && inFlow) {
+      if (!part && inFlow && !child.shift?.drop) {
         if (y >= room && this.#endsInEmptySpace(child, y - room, previous)) return this.#finish(rank);
         const { best, latest } = this.#breaksBefore(rank);
         if (best !== undefined) return this.#cutAt(best);
@@ -121,8 +123,7 @@ export class Slicer {
   }
 
   #childAt(rank: number): Child {
-    const { children, order } = this.#token;
-    return children[order ? order[rank] : rank];
+    return childAt(this.#token, rank);
   }
 
   /** True if the child was a figure, and others have taken its rank. */
@@ -139,7 +140,8 @@ export class Slicer {
   #goOn(): boolean {
     const open: TakenChild[] = [];
     for (const { rank, resume } of this.#token.open) {
-      const child = this.#childAt(rank), y = this.#lagBehindFloats(child, progressOf(resume));
+      const child = this.#childAt(rank), margin = child.shift?.drop && !resume ? child.marginTop! : 0;
+      const y = Math.max(margin, this.#lagBehindFloats(child, progressOf(resume)));
       const waits = y > 0 && y >= this.request.room / 2;
       const part = waits ? undefined : this.#take(child, y, resume, this.request.force);
       if (!part && y === 0) return false;
@@ -177,6 +179,14 @@ export class Slicer {
 
   #isAbove(previous: TakenChild, child: Child): boolean {
     return !goesOn(previous.part) && (!this.#hasRows || child.y >= bottomOf(previous.child) - EPSILON);
+  }
+
+  /** Whether a negative margin pulls a block over the one before it, whose end it still follows. */
+  #overlaps(previous: TakenChild, child: Child, rank: number): boolean {
+    if (child.y >= bottomOf(previous.child) - EPSILON || this.#hasRows) return false;
+    const { order } = this.#token;
+    return !isFloating(child.fragment) && !isFloating(previous.child.fragment) &&
+      (!order || order[rank] > order[previous.rank]);
   }
 
   /** With nothing above it in this page, no later page would be better. */
@@ -267,7 +277,7 @@ export class Slicer {
       const float = this.#childAt(rank), { holds, width } = float.fragment;
       const floats = isFloating(float.fragment) || (resume?.overflowing && holds & HOLDS.float);
       const meets = fragment.kind === "line" || (x < float.x + width && x + fragment.width > float.x);
-      if (floats && meets && float.fragment !== fragment) lag = Math.max(lag, y + from - float.y - progressOf(resume));
+      if (floats && meets && float.fragment !== fragment) lag = Math.max(lag, y + from - placeOfBreak(float, resume));
     }
     return lag;
   }
@@ -458,6 +468,7 @@ export class Slicer {
       overflowing: ends,
       next,
       origin: origin ?? Math.max(cut - shortfall, this.#token.origin),
+      end: cut,
       open: [...open.map(({ rank, part }) => ({ rank, resume: part.resume })), ...this.#deferred],
     };
     return { fragment: part, resume, forced: forced?.kind ?? inner?.forced, page: forced?.page ?? inner?.page };

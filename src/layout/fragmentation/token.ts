@@ -12,6 +12,8 @@ export interface ContainerToken extends BreakToken {
   next: number;
   /** The height in the uncut fragment that the next slice starts at. */
   origin: number;
+  /** The height in the uncut fragment at which the page ended. */
+  end: number;
   /** The children that go on. */
   open: { rank: number; resume: BreakToken | undefined }[];
 }
@@ -23,19 +25,29 @@ export function firstToken({ children }: Fragment): ContainerToken {
     if (!isOutOfFlow(children[i].fragment)) flowBottom = Math.max(flowBottom, bottomOf(children[i]));
   }
   const order = sorted ? undefined : children.map((_, i) => i).sort((a, b) => children[a].y - children[b].y);
-  return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, open: [] };
+  return { consumed: 0, children, order, flowBottom, next: 0, origin: 0, end: 0, open: [] };
+}
+
+export function isContainerToken(resume: BreakToken | undefined): resume is ContainerToken {
+  return resume !== undefined && "open" in resume;
+}
+
+export function childAt({ children, order }: ContainerToken, rank: number): Child {
+  return children[order ? order[rank] : rank];
 }
 
 /** How much of the uncut fragment lies before a break. */
 export function progressOf(resume: BreakToken | undefined): number {
-  if (!resume || !("open" in resume)) return resume?.consumed ?? 0;
-  const { open, children, order, origin } = resume as ContainerToken;
-  return Math.min(
-    origin,
-    ...open.map(({ rank, resume }) => children[order ? order[rank] : rank].y + progressOf(resume)),
-  );
+  if (!isContainerToken(resume)) return resume?.consumed ?? 0;
+  return Math.min(resume.origin, ...resume.open.map((open) => placeOfBreak(childAt(resume, open.rank), open.resume)));
 }
 
-export function bottomOf({ fragment, y }: Child): number {
-  return y + fragment.height;
+/** The height in the uncut parent that is level with a child's break. */
+export function placeOfBreak({ y, shift }: Child, resume: BreakToken | undefined): number {
+  const progress = progressOf(resume);
+  return y + progress + (shift && resume ? shift.extraAt.get(progress) ?? Math.min(0, shift.extra) : 0);
+}
+
+export function bottomOf({ fragment, y, shift }: Child): number {
+  return y + fragment.height + (shift ? shift.extra : 0);
 }

@@ -1,13 +1,13 @@
 import type { BreakToken, Fragment } from "../fragment.ts";
-import { type ContainerToken, firstToken } from "./token.ts";
+import { type ContainerToken, firstToken, isContainerToken } from "./token.ts";
 
 /**
  * The same break in another layout of the same box, for a page of another width. Undefined when the break lies inside
  * something that is set differently there, such as a paragraph or a table.
  */
 export function transferred(resume: BreakToken, to: Fragment): BreakToken | undefined {
-  if (to.slice || to.kind !== "box" || to.box.kind === "lines" || !("open" in resume)) return undefined;
-  const old = resume as ContainerToken, token = firstToken(to);
+  if (to.slice || to.kind !== "box" || to.box.kind === "lines" || !isContainerToken(resume)) return undefined;
+  const old = resume, token = firstToken(to);
   if (old.children.length !== token.children.length) return undefined;
   const indexAt = ({ order }: ContainerToken, rank: number): number => order ? order[rank] : rank;
   // A figure that floats has changed places with its neighbours.

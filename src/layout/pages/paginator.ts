@@ -11,6 +11,7 @@ import { checkpoint } from "../../workers/task.ts";
 import { joined, type Margins, NO_MARGINS, sumOf } from "../block/margins.ts";
 import { type BreakToken, type Fragment, type OutOfFlow } from "../fragment.ts";
 import { avoidsBreakAfter, forcedBetween } from "../fragmentation/break-rules.ts";
+import { CutFloats } from "../fragmentation/cut-floats.ts";
 import { ifItFits } from "../fragmentation/figures.ts";
 import { transferred } from "../fragmentation/transfer.ts";
 import { slice } from "../slice.ts";
@@ -119,7 +120,7 @@ export class Paginator {
       own: content.page !== undefined,
       name: "",
     };
-    if (source.kind !== "page") return this.#flow(entry, box, breaks);
+    if (source.kind !== "page") return this.#flowAroundFloats(entry, box, breaks);
     cursor.choice.size = source.size;
     this.#newPage();
     const { area } = cursor.page.box;
@@ -150,7 +151,27 @@ export class Paginator {
     return { ...this.#placed(layoutRoot(box, area, false), undefined, area, y!), page, pinned: true };
   }
 
-  #flow(entry: Entry, box: Box, { startsPage, held, mayHold, isSheet, slideFits }: StepBreaks): Placed[] | undefined {
+  #flowAroundFloats(entry: Entry, box: Box, breaks: StepBreaks): Placed[] | undefined {
+    const { cursor, pages } = this, start = { ...cursor }, floats = new CutFloats();
+    try {
+      for (;;) {
+        const placed = this.#flow(entry, box, breaks, floats);
+        if (placed !== "again") return placed;
+        Object.assign(cursor, start, { choice: { ...start.choice, name: "" } });
+        pages.length = cursor.index + 1;
+        pages[cursor.index] = cursor.page;
+      }
+    } finally {
+      floats.forget();
+    }
+  }
+
+  #flow(
+    entry: Entry,
+    box: Box,
+    { startsPage, held, mayHold, isSheet, slideFits }: StepBreaks,
+    floats: CutFloats,
+  ): Placed[] | "again" | undefined {
     const { cursor } = this, placed: Placed[] = [], { browser } = box.style;
     const host = hostOf(entry), { kind } = host, mayShrink = kind === "html" || kind === "markdown";
     const areaOn = (page: PageBox): Rect => {
@@ -223,6 +244,7 @@ export class Paginator {
         resume = taken.resume;
         continue;
       }
+      if (!slide && floats.changesAt(placed.length, taken.resume)) return "again";
       const shown = slide?.root ?? root;
       placed.push({ ...this.#placed(shown, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
       cut = !taken.forced;
@@ -237,6 +259,7 @@ export class Paginator {
       cursor.choice = { ...cursor.choice, name: taken.page ?? cursor.choice.name };
       if (!taken.spilled) this.#newPage();
     }
+    if (floats.changesAtEnd()) return "again";
     if (placed.length > 1 && placed.length * sizeOf(root.fixed.map(({ box }) => box)) > MAX_REPEATED) {
       throw new UserError(
         "limit_exceeded",

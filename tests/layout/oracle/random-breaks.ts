@@ -1,16 +1,20 @@
-// Seeded tables, flex containers and grids that run over the end of a small page. Each line is one numbered word.
+// Seeded tables, flex containers and grids that run over the end of a small page. Each x is a line of one
+// numbered word, and each y such a word in running text.
 import { readPages } from "../../support/readers.ts";
 import { bodyOf, Generator } from "./random-pages.ts";
 
 const HEAD =
   "<!doctype html><style>@page{size:600px 360px;margin:20px}body{margin:0;font:16px/20px Arial}</style><body>";
 
-export const BREAK_KINDS = ["table-breaks", "flex-breaks", "grid-breaks", "card-breaks"];
+export const BREAK_KINDS = ["table-breaks", "flex-breaks", "grid-breaks", "card-breaks", "float-breaks"];
 
 export function pagedHtmlOf(nodes) {
   let count = 0;
   return HEAD +
-    bodyOf(nodes).replace(/>([x ]+)(?=<)/g, (_, lines) => `>${lines.split(" ").map(() => `w${count++}`).join("<br>")}`);
+    bodyOf(nodes).replace(
+      />([x ]+|[y ]+)(?=<)/g,
+      (_, words) => `>${words.split(" ").map(() => `w${count++}`).join(words.includes("y") ? " " : "<br>")}`,
+    );
 }
 
 /** `[word, page, y]` for each word, with y in CSS pixels. */
@@ -76,7 +80,22 @@ export function randomBreaks(seed, kind) {
     return { tag: "div", style: [...own, ...edges], children: some(2, 3, () => card(depth + 1)) };
   }
 
+  /** Paragraphs of many words around pictures and side notes. */
+  function article() {
+    const text = (most) => some(4, most, () => "y").join(" ");
+    const float = () => {
+      const style = [`float:${word("left right")}`, `width:${between(100, 250)}px`, `margin:${px(12)}`];
+      if (random.next() < 0.5) {
+        return { tag: "div", style: [...style, `padding:${px(12)}`, "line-height:17px"], children: [text(70)] };
+      }
+      return { tag: "svg", style: [...style, `height:${between(40, 220)}px`], children: [] };
+    };
+    const paragraph = () => ({ tag: "p", style: [], children: declare([0.15, float()], [1, text(90)]) });
+    return { tag: "div", style: [], children: some(3, 8, () => random.next() < 0.25 ? float() : paragraph()) };
+  }
+
   function container(depth) {
+    if (kind === "float-breaks") return article();
     if (kind === "card-breaks") return card(depth);
     if (kind === "table-breaks") return table(depth);
     const display = kind === "flex-breaks"
