@@ -1,6 +1,6 @@
 import type { Element } from "../markup/html/elements.ts";
 import type { Field } from "../model/field.ts";
-import type { Role } from "../model/frames.ts";
+import type { Frame, Rect, Role } from "../model/frames.ts";
 import { BYTES, spend } from "../model/meter.ts";
 import type { Style } from "../style/style.ts";
 import type { Replaced } from "../model/replaced.ts";
@@ -64,6 +64,8 @@ export interface BoxExtras {
   hasLooks?: boolean;
   /** On an `svg` whose children are its `foreignObject` elements. */
   placeHtml?(width: number, height: number): HtmlPlace[];
+  /** For a `clip-path` that names an SVG's `clipPath`. `box` is the border box. */
+  clip?(frames: Frame[], box: Rect): Frame[];
   colSpan?: number;
   rowSpan?: number;
   /** On the root of a whole document that was styled for a larger viewport than its page: how much larger. */

@@ -24,7 +24,6 @@ import { alphaOf, type Color } from "../model/style.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
-import type { inlineSvg } from "../svg/inline.ts";
 import { checkpoint } from "../workers/task.ts";
 import { Box, nextOrder, textBox } from "./box.ts";
 import { containerBox, isInFlowBlock } from "./containers.ts";
@@ -52,7 +51,7 @@ export interface BuilderInput {
   cascade: Cascade;
   notices: Notices;
   images: LoadedImages;
-  inlineSvg: typeof inlineSvg | undefined;
+  svg: typeof import("../svg/inline.ts") | undefined;
   formulas: Formulas | undefined;
   diagrams: Diagrams | undefined;
   listings: Listings | undefined;
@@ -135,13 +134,14 @@ export class BoxBuilder {
     if (boxes.length === 1 && boxes[0].element === element) boxes[0].order = order;
     if (style.display !== "contents") this.#describe(element, style, boxes);
     if (strings) boxes[0]?.with({ strings });
+    if (style.clipPath && !element.foreign) this.#followClip(element, style, boxes);
     this.#inheritedPage = outerPage;
     return boxes;
   }
 
   /** The box of an element whose children are not its content. */
   #special(element: Element, style: Style): Box | undefined {
-    const { tag } = element, { images, notices, document, inlineSvg } = this.input;
+    const { tag } = element, { images, notices, document, svg } = this.input;
     switch (tag) {
       case "br":
         return new Box("break", style, element);
@@ -150,7 +150,7 @@ export class BoxBuilder {
       case "img":
         return imageBox(element, style, images.get(element)!, notices);
       case "svg": {
-        const drawing = inlineSvg!(element, style, this.#cascade, { images, root: document.html }, notices);
+        const drawing = svg!.inlineSvg(element, style, this.#cascade, { images, root: document.html }, notices);
         return svgBox(drawing, style, element, this.#build);
       }
       case "math":
@@ -263,7 +263,16 @@ export class BoxBuilder {
       ? inlineBoxes(style, children)
       : [containerBox(style, children)];
     if (display !== "contents") boxes[0].with({ generated: true }).order = order;
+    if (style.clipPath) this.#followClip(element, style, boxes);
     for (const box of boxes) out.push(box);
+  }
+
+  #followClip(element: Element, { clipPath, display }: Style, boxes: Box[]): void {
+    if (clipPath?.kind !== "reference" || display === "contents") return;
+    const { svg, images, document, notices } = this.input;
+    if (!svg) notices.ignore(`clip-path: url(#${shortened(clipPath.id)}), which names nothing`, element);
+    const clip = svg?.svgClip(element, clipPath.id, this.#cascade, { images, root: document.html }, notices);
+    for (const box of boxes) box.with({ clip });
   }
 
   /** Returns an outside marker, and adds an inside one to `children`. */

@@ -38,7 +38,7 @@ export function markerContent(item: Style, style: Style, value: number): Box[] {
   const { listStyleType: type, listStyleImage: image } = item;
   if (image?.kind === "picture") return [imageBox(image, style), textBox(" ", style)];
   if (type === "none") return [];
-  if (typeof type === "object") return [textBox(type.text, style)];
+  if (typeof type === "object") return [textBox(markerText(value, type), style)];
   if (style.browser && (type === "disc" || type === "circle" || type === "square")) {
     return [bulletBox(type, style, item.listStylePosition === "inside")];
   }

@@ -58,13 +58,13 @@ export async function markupContent(
   if (page?.warning) notices.warn(page.warning);
 
   const images = await loadImages(document.pictures, (src) => files.image(src));
-  const inlineSvg = /<svg/i.test(source.text) ? (await import("../svg/inline.ts")).inlineSvg : undefined;
+  const svg = /<svg/i.test(source.text) ? await import("../svg/inline.ts") : undefined;
   const builder = new BoxBuilder({
     document,
     cascade,
     notices,
     images,
-    inlineSvg,
+    svg,
     diagrams,
     formulas,
     listings,

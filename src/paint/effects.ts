@@ -55,6 +55,7 @@ export function effectsOf(fragment: Fragment, x: number, y: number, pageArea: Pa
     apply(frames, isolated): Frame[] {
       if (!hasArea(shown)) return withoutInk(frames);
       if (style.filter) frames = filtered(frames, style.filter);
+      frames = fragment.box.extras?.clip?.(frames, whole) ?? frames;
       const plain = !isolated && Object.keys(group).length === 1;
       return plain || frames.length === 0 ? frames : [{ ...group, frames, isolated }];
     },

@@ -8,7 +8,7 @@ import type { Draft } from "./properties/property.ts";
 import { ownDecorations } from "./properties/text.ts";
 import type { Display, Style } from "./style.ts";
 import { identifier } from "./syntax/value.ts";
-import { isForeshortened, perspective } from "./transform.ts";
+import { isForeshortened, isTurnedOver, ontoPlaneOf, perspective } from "./transform.ts";
 
 const STAYS_WHEN_BLOCKIFIED = names("none contents block flow-root list-item flex grid table");
 const BLOCK_FORMS: Partial<Record<Display, Display>> = {
@@ -41,7 +41,6 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   cascaded.holdsItems = display === "contents" ? isItem : display.endsWith("flex") || display.endsWith("grid");
 
   if (element?.tag === "select" && style.browser && style.appearance === "auto") style.lineHeight = "normal";
-  if (style.clipPath?.kind === "reference" && !element?.foreign) draft.ignore("clip-path: url() outside SVG");
   if (!element && style.content?.some((item) => item.kind === "counter" && !/^pages?$/.test(item.name))) {
     draft.ignore("a counter other than page and pages in a margin box (use string-set)");
   }
@@ -56,11 +55,7 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (element && !pseudo && style.content?.some(({ kind }) => kind === "image")) {
     draft.ignore("content: url() on an element (use img)");
   }
-  const distance = style.transform && parent.cascaded?.values.get("perspective") as number | undefined;
-  if (distance) style.transform = [perspective(distance), ...style.transform!];
-  if (style.transform && isForeshortened(style)) {
-    draft.ignore("the vanishing point of perspective (edges stay parallel)");
-  }
+  if (style.transform || parent.transform) placeInSpace(draft);
   if (style.writingMode !== "horizontal-tb" && (/grid$|table$/.test(display) || style.columnCount !== "auto")) {
     draft.ignore("vertical writing for the tracks of a grid, a table or columns");
   }
@@ -81,6 +76,27 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (isAbsolute || style.float !== "none" || display.startsWith("inline-")) style.textDecorations = undefined;
   const decorations = ownDecorations(draft);
   if (decorations) style.textDecorations = [...style.textDecorations ?? [], ...decorations];
+}
+
+/** A box takes its parent's perspective, and with `preserve-3d` its parent's turn. */
+function placeInSpace(draft: Draft): void {
+  const { style, parent } = draft, distance = parent.cascaded?.values.get("perspective") as number | undefined;
+  if (style.transform && distance) style.transform = [perspective(distance), ...style.transform];
+  const step = (style.transform || preserves3d(style)) && preserves3d(parent) && ontoPlaneOf(parent);
+  if (step) style.transform = [step, ...style.transform ?? []];
+  if (isForeshortened(style)) draft.ignore("the vanishing point of perspective (edges stay parallel)");
+  if (draft.get("backface-visibility") !== "hidden") return;
+  let showsBack = isTurnedOver(style);
+  for (let outer = parent; preserves3d(outer); outer = outer.cascaded!.parent) {
+    showsBack = showsBack !== isTurnedOver(outer);
+  }
+  if (showsBack) style.opacity = 0;
+}
+
+/** What must be painted as a group is flat, whatever it asks for. */
+function preserves3d({ cascaded, overflowX, opacity, filter, clipPath }: Style): boolean {
+  return cascaded?.values.get("transform-style") === "preserve-3d" && overflowX === "visible" && opacity === 1 &&
+    !filter && !clipPath;
 }
 
 /** What our own defaults do, and a sheet cannot say. */

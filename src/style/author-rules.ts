@@ -1,3 +1,4 @@
+import type { OwnCounterStyle } from "./counter-styles.ts";
 import type { PageRule } from "./page.ts";
 import { Buckets, type CascadeLayer } from "./rule-index.ts";
 import { type AtRule, descriptor, type StyleRule } from "./syntax/sheet.ts";
@@ -35,8 +36,7 @@ export class AuthorRules {
   readonly fontFaces: AtRule[] = [];
   readonly keyframes = new Map<string, AtRule>();
   readonly registry = new Map<string, Registration>();
-  /** The markers of the counter styles that have a single symbol. */
-  readonly bullets = new Map<string, string>();
+  readonly counterStyles = new Map<string, OwnCounterStyle>();
   #order = 0;
 
   addStyleRule(
@@ -53,16 +53,5 @@ export class AuthorRules {
     const inherits = soleWord(descriptor(rule, "inherits") ?? []) === "true";
     const takesLengths = descriptor(rule, "syntax")?.[0]?.text.includes("<length") ?? false;
     this.registry.set(rule.prelude[0]?.text, { inherits, takesLengths, initial: descriptor(rule, "initial-value") });
-  }
-
-  /** Returns whether an `@counter-style` rule is a bullet. */
-  addBullet(rule: AtRule): boolean {
-    const [symbol, other] = descriptor(rule, "symbols") ?? [];
-    if (soleWord(descriptor(rule, "system") ?? []) !== "cyclic" || !symbol || other || symbol.type === "url") {
-      return false;
-    }
-    const [prefix = "", suffix = ". "] = ["prefix", "suffix"].map((name) => descriptor(rule, name)?.[0]?.text);
-    this.bullets.set(rule.prelude[0]?.text, prefix + symbol.text + suffix);
-    return true;
   }
 }

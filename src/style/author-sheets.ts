@@ -20,6 +20,7 @@ import {
   tailwindVersionOf,
 } from "./frameworks/links.ts";
 import type { TailwindPage } from "./frameworks/tailwind.ts";
+import { counterStyleOf } from "./own-counter-styles.ts";
 import type { Style } from "./style.ts";
 import { type PackedRule, unpackRules } from "./syntax/packed.ts";
 import { parseSelectors, parseSheet, parseValues } from "./syntax/parse.ts";
@@ -177,8 +178,12 @@ class SheetReader {
         return context.quiet ? undefined : void this.into.fontFaces.push(rule);
       case "keyframes":
         return void this.into.keyframes.set(prelude[0]?.text, rule);
-      case "counter-style":
-        return this.into.addBullet(rule) ? undefined : ignore(`@counter-style ${shortened(rule.text)}`);
+      case "counter-style": {
+        const { counterStyles } = this.into, style = counterStyleOf(rule, counterStyles);
+        return style
+          ? void counterStyles.set(prelude[0]?.text, style)
+          : ignore(`@counter-style ${shortened(rule.text)}`);
+      }
       case "property":
         return this.into.register(rule);
       default:

@@ -85,7 +85,7 @@ export async function loadCascade(document: HtmlDocument, options: CascadeOption
     quirks: document.whole && document.quirks,
     variables: new Variables(rules.registry),
     keyframes: rules.keyframes,
-    bullets: rules.bullets,
+    counterStyles: rules.counterStyles,
     fontOf: options.fontOf,
     picture: (url) => files.picture(url),
     spend: (steps) => matcher.spend(steps),

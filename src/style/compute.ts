@@ -8,6 +8,7 @@ import { type Keyframes, restingDeclarations } from "./animation.ts";
 import type { Cascaded } from "./cascaded.ts";
 import { WHITE } from "./color.ts";
 import { containerOf } from "./containers.ts";
+import type { OwnCounterStyle } from "./counter-styles.ts";
 import { deriveStyle } from "./derive.ts";
 import { PX } from "./length.ts";
 import { LONGHANDS, propertyNamed, wouldShow } from "./properties/all.ts";
@@ -37,7 +38,7 @@ export interface Environment {
   quirks: boolean;
   variables: Variables;
   keyframes: Keyframes;
-  bullets: ReadonlyMap<string, string>;
+  counterStyles: ReadonlyMap<string, OwnCounterStyle>;
   /** In points. `above` and `below` add up to the line's height. */
   fontOf(style: Style): { zeroWidth: number; xHeight: number; ascent: number; above: number; below: number };
   picture(url: Value): CssImage;
@@ -143,9 +144,9 @@ class Computation implements Draft {
     return this.environment.picture(url);
   }
 
-  bullet(name: string): string | undefined {
+  counterStyle(name: string): OwnCounterStyle | undefined {
     this.#relative = true;
-    return this.environment.bullets.get(name);
+    return this.environment.counterStyles.get(name);
   }
 
   unit(name: string): number | undefined {

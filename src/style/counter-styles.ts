@@ -1,5 +1,14 @@
 // The predefined counter styles. Any other name counts in decimal, as CSS says.
 
+/** One that `@counter-style` defines, or a string as a list's marker. */
+export interface OwnCounterStyle {
+  prefix: string;
+  suffix: string;
+  format(value: number): string;
+}
+
+export type CounterStyle = string | OwnCounterStyle;
+
 const BULLETS = new Map([
   ["disc", "•"],
   ["circle", "◦"],
@@ -60,12 +69,14 @@ export function isCounterStyle(style: string): boolean {
   return style === "decimal" || BULLETS.has(style) || numeral(1, style) !== undefined;
 }
 
-export function formatCounter(value: number, style: string): string {
+export function formatCounter(value: number, style: CounterStyle): string {
+  if (typeof style === "object") return style.format(value);
   return BULLETS.get(style) ?? numeral(value, style) ?? String(value);
 }
 
 /** A list item's marker, with the suffix that parts it from the text. */
-export function markerText(value: number, style: string): string {
+export function markerText(value: number, style: CounterStyle): string {
+  if (typeof style === "object") return style.prefix + style.format(value) + style.suffix;
   if (style === "none") return "";
   const isEastAsian = /^(cjk-|hiragana|katakana)/.test(style) || HAN_WORDS.test(style);
   return formatCounter(value, style) + (BULLETS.has(style) ? " " : isEastAsian ? "、" : ". ");
@@ -88,7 +99,7 @@ function numeral(value: number, style: string): string | undefined {
     : undefined;
 }
 
-function letters(value: number, alphabet: string): string {
+export function letters(value: number, alphabet: ArrayLike<string>): string {
   const { length } = alphabet;
   return value ? letters(Math.floor((value - 1) / length), alphabet) + alphabet[(value - 1) % length] : "";
 }

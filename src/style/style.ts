@@ -1,3 +1,4 @@
+import type { CounterStyle } from "./counter-styles.ts";
 import type { Color, Direction, Sides } from "../model/style.ts";
 import type { Cascaded } from "./cascaded.ts";
 import type { Length } from "./length.ts";
@@ -227,7 +228,7 @@ export interface Inherited {
   quotes: Pair<string>[] | undefined;
 
   /** A counter style's name, `none`, or a marker's own text. */
-  listStyleType: string | { text: string };
+  listStyleType: CounterStyle;
   listStylePosition: "outside" | "inside";
   listStyleImage: CssImage | undefined;
 

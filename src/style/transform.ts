@@ -5,6 +5,8 @@ import type { Transform } from "./values.ts";
 
 /** A box whose far edge is this much smaller than its near one, for each point of its size, has a slant that shows. */
 const VISIBLE_FORESHORTENING = 1e-4;
+/** A box that keeps less than this share of its area is seen from its edge. */
+const EDGE_ON = 1e-6;
 
 /** A box's `transform` about its origin, from the top left corner of a border box of this size. */
 export function transformOf({ transform = [], transformOrigin }: Style, width: number, height: number): Matrix {
@@ -29,6 +31,26 @@ export function isForeshortened({ transform = [] }: Style): boolean {
   if (!transform.some(isSpatial)) return false;
   const matrix = inSpace(transform, 0, 0);
   return Math.hypot(matrix[3], matrix[7]) > VISIBLE_FORESHORTENING;
+}
+
+/**
+ * For a child of a box with `transform-style: preserve-3d`. It is painted in its parent's plane, so this step first puts
+ * each of its points where the line of sight through it meets that plane.
+ */
+export function ontoPlaneOf({ transform = [] }: Style): Transform | undefined {
+  if (!transform.some(isSpatial)) return undefined;
+  const m = inSpace(transform, 0, 0), area = m[0] * m[5] - m[1] * m[4];
+  if (Math.abs(area) < EDGE_ON || m[15] <= 0) return undefined;
+  const across = (m[5] * m[8] - m[4] * m[9]) / area, down = (m[0] * m[9] - m[1] * m[8]) / area;
+  const nearer = (m[11] - across * m[3] - down * m[7]) / m[15];
+  return spatial([1, 0, 0, 0], [0, 1, 0, 0], [across, down, 1, nearer], [0, 0, 0, 1]);
+}
+
+/** Whether its own transform shows its back. A mirror image in the plane does not. */
+export function isTurnedOver({ transform = [] }: Style): boolean {
+  if (!transform.some(isSpatial)) return false;
+  const [a, b, c, , d, e, f, , g, h, i] = inSpace(transform, 0, 0), area = a * e - b * d;
+  return area * (g * (b * f - c * e) - h * (a * f - c * d) + i * area) < 0;
 }
 
 function isSpatial({ kind }: Transform): boolean {

@@ -2,6 +2,7 @@
 import type { Clip } from "../model/frames.ts";
 import type { Image } from "../model/image.ts";
 import type { Color, WebFont } from "../model/style.ts";
+import type { CounterStyle } from "./counter-styles.ts";
 import type { Length } from "./length.ts";
 
 export type Size = Length | "auto" | "min-content" | "max-content" | "fit-content" | "stretch";
@@ -140,14 +141,14 @@ export type ContentItem =
   | { kind: "text"; text: string }
   | { kind: "attr"; name: string; fallback?: string }
   /** `separator` is set for `counters()`. */
-  | { kind: "counter"; name: string; style: string; separator?: string }
+  | { kind: "counter"; name: string; style: CounterStyle; separator?: string }
   | { kind: "quote"; open: boolean; silent: boolean }
   | { kind: "image"; image: CssImage }
   | { kind: "string"; name: string; which: "first" | "start" | "last" | "first-except" }
   /** `content()` in `string-set`: the element's own text. */
   | { kind: "element-text" }
   /** The target is `#name`, or the value of an attribute. */
-  | { kind: "target-counter"; target: string | { attribute: string }; name: string; style: string }
+  | { kind: "target-counter"; target: string | { attribute: string }; name: string; style: CounterStyle }
   | { kind: "leader"; text: string };
 
 export interface CounterChange {

@@ -2,7 +2,7 @@
 import { clipOf } from "../style/basic-shapes.ts";
 import { transformOf } from "../style/transform.ts";
 import { type Bounds, boundsFrom, fitted, hasArea, NOTHING, rectOf, transformed, union } from "../model/bounds.ts";
-import type { Clip, Frame, GroupFrame } from "../model/frames.ts";
+import type { Clip, Frame, GroupFrame, Rect } from "../model/frames.ts";
 import { chain, IDENTITY, invert, type Matrix, multiply, scaling, translation } from "../model/matrix.ts";
 import { rectPath, transformedPath } from "../model/path.ts";
 import { filtered } from "../paint/filters.ts";
@@ -177,6 +177,13 @@ function drawImage(node: SvgNode, view: View): Drawn {
   if (!hasArea(viewport)) return EMPTY;
   const place = rectOf(fitted(image.width, image.height, viewport, node.attributes.preserveAspectRatio));
   return { frames: [{ kind: "image", ...place, image, clip: rectPath(rectOf(viewport)) }], box: () => viewport };
+}
+
+/** `frames` and `box` are in points, and the box's corner is the origin of the clip's pixels. */
+export function clippedInBox(frames: Frame[], node: SvgNode, box: Rect): Frame[] {
+  const width = box.width / PX, height = box.height / PX, view = { width, height, matrix: IDENTITY, draw: drawAll };
+  const toPage = chain(TO_POINTS, translation(box.x, box.y)), inPixels = group(frames, { transform: invert(toPage) });
+  return [group(clipped([inPixels], node, view, () => boundsFrom(0, 0, width, height)), { transform: toPage })];
 }
 
 /** PDF clips to one path. The union of several shapes, or text, is drawn as a mask. */

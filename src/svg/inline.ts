@@ -2,15 +2,15 @@ import type { Replaced } from "../model/replaced.ts";
 import { childElements, type Element, textOf } from "../markup/html/elements.ts";
 import type { Notices } from "../markup/notices.ts";
 import { rectOf } from "../model/bounds.ts";
-import type { Frame } from "../model/frames.ts";
+import type { Frame, Rect } from "../model/frames.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { PX } from "../style/length.ts";
 import type { Style } from "../style/style.ts";
 import { lengthOf, viewBoxOf } from "./attributes.ts";
-import { drawSvg } from "./draw.ts";
+import { clippedInBox, drawSvg } from "./draw.ts";
 import { hasText, lostText } from "./lost-text.ts";
 import { type HtmlPlace, placeHtml, withHtml } from "./html-places.ts";
-import { buildTree, type SvgNode, type SvgSources } from "./tree.ts";
+import { type SvgNode, type SvgSources, treeBuilderOf } from "./tree.ts";
 
 /** In pixels, or in the units of its view box. */
 const ICON_SIDE = 64;
@@ -32,7 +32,8 @@ export function inlineSvg(
   sources: SvgSources,
   notices: Notices,
 ): InlineSvg {
-  const root = buildTree(element, style, cascade, sources, notices), viewBox = viewBoxOf(element.attributes.viewBox);
+  const root = treeBuilderOf(cascade, sources, notices).root(element, style),
+    viewBox = viewBoxOf(element.attributes.viewBox);
   const [width, height] = ["width", "height"].map((side) => {
     const pixels = lengthOf(element.attributes[side], NaN, style.fontSize / PX);
     return pixels === undefined || pixels < 0 ? undefined : pixels * PX;
@@ -53,6 +54,18 @@ export function inlineSvg(
       },
     }),
   };
+}
+
+/** For `clip-path: url(#id)` on an HTML element: what clips its frames, given its border box. */
+export function svgClip(
+  element: Element,
+  id: string,
+  cascade: Cascade,
+  sources: SvgSources,
+  notices: Notices,
+): ((frames: Frame[], box: Rect) => Frame[]) | undefined {
+  const node = treeBuilderOf(cascade, sources, notices).clipFor(element, id);
+  return node && ((frames, box) => clippedInBox(frames, node, box));
 }
 
 /** With no name it is described by its own words. With no words either, an icon or an empty drawing is a decoration. */

@@ -55,16 +55,10 @@ const STEPS_IN_SHAPE = 10, BLUR_COST = 25;
 
 const builders = new Attached<Element, SvgTreeBuilder>();
 
-export function buildTree(
-  element: Element,
-  style: Style,
-  cascade: Cascade,
-  sources: SvgSources,
-  notices: Notices,
-): SvgNode {
+export function treeBuilderOf(cascade: Cascade, sources: SvgSources, notices: Notices): SvgTreeBuilder {
   let builder = builders.get(sources.root);
   if (!builder) builders.set(sources.root, builder = new SvgTreeBuilder(cascade, sources, notices));
-  return builder.root(element, style);
+  return builder;
 }
 
 /** Serves all the SVGs of one piece of markup, which share their definitions and their limits. */
@@ -85,7 +79,17 @@ class SvgTreeBuilder {
   root(element: Element, style: Style): SvgNode {
     this.#outermost = element;
     this.#styles.set(element, style);
-    const node = this.#node(element, style);
+    return this.#counted(this.#node(element, style));
+  }
+
+  /** The `clipPath` that an HTML element names. */
+  clipFor(element: Element, id: string): SvgNode | undefined {
+    this.#outermost = element;
+    const node = this.#definition(id, (tag) => tag === "clipPath");
+    return node && this.#counted(node);
+  }
+
+  #counted(node: SvgNode): SvgNode {
     if ((this.#cost += node.cost) > MAX_SHAPES) throw tooComplex(`draws over ${MAX_SHAPES} shapes`);
     return node;
   }

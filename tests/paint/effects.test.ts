@@ -456,3 +456,28 @@ Deno.test("a float's shape with too many points is named, and not followed", asy
     true,
   ]]);
 });
+
+Deno.test("an HTML element is clipped by an SVG's clipPath, in its own box or in pixels", async () => {
+  const { at, warnings } = await shown(`<svg width=0 height=0 style="position:absolute">
+    <clipPath id=a clipPathUnits=objectBoundingBox><path d="M0 0H1V1Z"/></clipPath>
+    <clipPath id=b><rect width=10 height=10 /><rect x=30 width=10 height=10 /></clipPath></svg>
+    <div style="margin-left:40px;width:100px;height:100px;background:red;clip-path:url(#a)"></div>
+    <div style="margin-left:40px;height:50px;background:red;clip-path:url(#b)"></div>`);
+  const isRed = ([x, y]) => at(x, y)[1] < 50;
+  assertEquals([[130, 10], [50, 90], [45, 105], [60, 105], [75, 105]].map(isRed), [true, false, true, false, true]);
+  assertEquals(warnings, []);
+});
+
+Deno.test("a card shows only the face that is turned to the reader", async () => {
+  const card = (turn, front, back) =>
+    `<div style="height:20px;transform-style:preserve-3d;transform:${turn}"><p>${front}<p style="rotate:y 180deg">${back}</div>`;
+  const { pdf } = await printed(`<style>p{position:absolute;inset:0;margin:0;backface-visibility:hidden}</style>
+    ${card("none", "one", "two")}${card("rotateY(180deg)", "three", "four")}`);
+  assertEquals((await pdfiumText(pdf)).toString().match(/\w+/g), ["one", "four"]);
+});
+
+Deno.test("with preserve-3d a child rises from its tilted parent", async () => {
+  const { at } = await shown(`<div style="margin-top:100px;height:40px;transform-style:preserve-3d;rotate:x 60deg">
+    <div style="height:40px;background:red;transform:translateZ(80px)"></div></div>`);
+  assertEquals([at(50, 51)[1], at(50, 120)[1]], [0, 255]);
+});

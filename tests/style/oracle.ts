@@ -34,7 +34,7 @@ const READERS = new Map([
   ...each("letter-spacing", (value) => length(value) || "normal"),
   ...each("justify-content align-content align-items align-self justify-self", ({ value }) => value),
   ...each("color background-color", color),
-  ...each("list-style-type", (type) => type.text ? JSON.stringify(type.text) : type),
+  ...each("list-style-type", (type) => type.format ? JSON.stringify(type.format(1)) : type),
   ...perSide((side) => side, (style, side) => length(style.inset[side])),
   ...perSide((side) => `margin-${side}`, (style, side) => length(style.margin[side])),
   ...perSide((side) => `padding-${side}`, (style, side) => length(style.padding[side])),

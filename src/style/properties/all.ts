@@ -22,7 +22,7 @@ export const HARMLESS: ReadonlySet<string> = names(
   forced-color-adjust math-depth math-shift text-size-adjust font-smooth font-smoothing font-synthesis font-optical-sizing font-display  font-variant-alternates font-variant-emoji
   text-decoration-skip text-autospace text-spacing-trim
   hanging-punctuation hyphenate-limit-chars
-  overflow-anchor overflow-scrolling transform-style perspective-origin speak
+  overflow-anchor overflow-scrolling margin-trim perspective-origin speak
   view-transition-name interpolate-size enable-background 
   supported-color-schemes tab-stops tab-interval punctuation-wrap text-underline text-kashida-space bookmark-level bookmark-label bookmark-state`,
 );
@@ -34,6 +34,7 @@ const SHOWS_WITH = new Map(Object.entries({
   "font-variant-east-asian": /width|traditional|simplified|jis/,
   "line-break": /anywhere/,
   "ruby-align": /start|between/,
+  "text-orientation": /upright/,
   "text-justify": /inter-character|distribute/,
 }));
 const HARMLESS_FAMILIES = /^(-|mso-|layout-grid|transition|animation|scroll|overscroll|[_*])/;

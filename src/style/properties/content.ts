@@ -1,5 +1,5 @@
 // Generated content, counters and lists.
-import { isCounterStyle } from "../counter-styles.ts";
+import { type CounterStyle, isCounterStyle } from "../counter-styles.ts";
 import { each, isCall, soleWord, split, type Value } from "../syntax/value.ts";
 import type { ContentItem, CounterChange, Pair } from "../values.ts";
 import { image } from "./image.ts";
@@ -21,7 +21,8 @@ function contentItem(value: Value, scope: Scope): ContentItem | undefined {
   if (value.type !== "function") return undefined;
   const [first, second, third] = split(value.args).map(([part]) => part as Value | undefined);
   const name = first?.type === "ident" ? first.text : undefined;
-  const styleOf = (style: Value | undefined): string => style?.word || "decimal";
+  const styleOf = (style: Value | undefined): CounterStyle =>
+    style?.word ? scope.counterStyle(style.text) ?? style.word : "decimal";
   switch (value.name) {
     case "attr":
       return name === undefined ? undefined : { kind: "attr", name: name.toLowerCase(), fallback: second?.text };
@@ -94,10 +95,9 @@ field(
   }),
 );
 
-const listType: Reader<string | { text: string }> = ({ type, word, text }, scope) => {
-  if (isCounterStyle(word)) return word;
-  const marker = type === "string" ? text : scope.bullet(text);
-  return marker === undefined ? undefined : { text: marker };
+const listType: Reader<CounterStyle> = ({ type, word, text }, scope) => {
+  if (type === "string") return { prefix: "", suffix: "", format: () => text };
+  return isCounterStyle(word) ? word : scope.counterStyle(text);
 };
 field("list-style-position", "listStylePosition", keyword("outside inside"));
 field("list-style-type", "listStyleType", one(listType));

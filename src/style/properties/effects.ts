@@ -154,6 +154,8 @@ function containing(name: string, parse: Parser<unknown>): void {
     },
   });
 }
+containing("transform-style", or("flat", keyword("preserve-3d")));
+longhand("backface-visibility", keyword("visible hidden"));
 containing("backdrop-filter", filters);
 containing("perspective", or("none", one(read.length)));
 containing(

@@ -1,5 +1,6 @@
 // How properties are declared. Each reads its values to the computed values of its longhands.
 import type { ColorScope } from "../color.ts";
+import type { OwnCounterStyle } from "../counter-styles.ts";
 import { INITIAL, INITIAL_INHERITED } from "../derive.ts";
 import type { Style } from "../style.ts";
 import { each, type Value, type Values } from "../syntax/value.ts";
@@ -10,8 +11,7 @@ export interface Scope extends ColorScope {
   /** Whether a length may lack its unit. */
   readonly quirks: boolean;
   picture(url: Value): CssImage;
-  /** The marker that `@counter-style` gave this name. */
-  bullet(name: string): string | undefined;
+  counterStyle(name: string): OwnCounterStyle | undefined;
 }
 
 /** A style that is being computed. */
