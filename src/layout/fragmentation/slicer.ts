@@ -98,7 +98,7 @@ export class Slicer {
       if (part) {
         const taken = this.#record({ rank, child, y, part, resumed: false, inFlow });
         if (inFlow) previous = taken;
-      } else if (y < room) this.#deferred.push({ rank, resume: undefined });
+      } else if (y < room || child.shift?.drop) this.#deferred.push({ rank, resume: undefined });
       else return this.#finish(rank);
     }
     const all = this.#finish(children.length);

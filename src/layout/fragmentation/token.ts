@@ -39,7 +39,9 @@ export function childAt({ children, order }: ContainerToken, rank: number): Chil
 /** How much of the uncut fragment lies before a break. */
 export function progressOf(resume: BreakToken | undefined): number {
   if (!isContainerToken(resume)) return resume?.consumed ?? 0;
-  return Math.min(resume.origin, ...resume.open.map((open) => placeOfBreak(childAt(resume, open.rank), open.resume)));
+  const { open, next, children, origin, overflowing } = resume;
+  const places = open.map(({ rank, resume: own }) => placeOfBreak(childAt(resume, rank), own));
+  return Math.min(overflowing && open.length > 0 && next === children.length ? Infinity : origin, ...places);
 }
 
 /** The height in the uncut parent that is level with a child's break. */

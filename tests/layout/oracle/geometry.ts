@@ -12,7 +12,7 @@ import { DEFAULT_FONT } from "../../../src/model/theme.ts";
 import { storedFiles } from "../../../src/boxes/stored-files.ts";
 import { loadCascade } from "../../../src/style/cascade.ts";
 import { PX } from "../../../src/style/length.ts";
-import { inlineSvg } from "../../../src/svg/inline.ts";
+import * as svg from "../../../src/svg/inline.ts";
 
 export const VIEWPORT = 2000;
 const SIDE = VIEWPORT * PX;
@@ -25,7 +25,7 @@ export async function boxesOf(html) {
   const cascade = await loadCascade(document, { font: DEFAULT_FONT, fontOf, files, pageArea }, notices);
   const images = await loadImages(document.pictures, () => Promise.resolve(PICTURE));
   const source = { kind: "html", text: html, font: DEFAULT_FONT };
-  return { document, root: new BoxBuilder({ document, cascade, notices, images, inlineSvg, source }).build() };
+  return { document, root: new BoxBuilder({ document, cascade, notices, images, svg, source }).build() };
 }
 
 /** `[x, y, width, height]` for each chosen element, in document order. One with no box has zeros. */
