@@ -51,6 +51,8 @@ export interface BoxExtras {
   page?: string;
   /** Its `auto` width fits its content even as a block, as a button's does. */
   fitsContent?: boolean;
+  /** The width that a form control's content is taken to have, whatever it holds. */
+  controlWidth?: number;
   /** In a whole document, for a box that may scroll: the room that its upright and its level scrollbar would take. */
   scrollbars?: { width: number; height: number; stable: boolean };
   /** What it cuts off is not worth a warning. */

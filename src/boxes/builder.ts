@@ -226,9 +226,11 @@ export class BoxBuilder {
     }
   }
 
-  /** All but the summary stands in a box of its own, if a rule asks for one. */
+  /** All but the summary stands in a box of its own, where that matters: if a rule is for it, or if it is an item. */
   #addDetails(details: Element, nodes: Node[], style: Style, out: Box[]): void {
-    const own = this.#cascade.pseudoStyleOf(details, "details-content", style), content: Box[] = [];
+    const content: Box[] = [],
+      own = this.#cascade.pseudoStyleOf(details, "details-content", style) ??
+        (style.cascaded?.holdsItems ? this.#cascade.plainStyleIn(style) : undefined);
     if (!own || details.attributes.open === undefined) return this.#addNodes(nodes, style, out);
     const summary = nodes.find((node) => isElement(node) && node.tag === "summary");
     this.#addNodes(summary ? [summary] : [], style, out);

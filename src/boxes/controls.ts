@@ -74,15 +74,17 @@ export function controlBox(element: Element, style: Style, cascade: Cascade, bui
   }
   const { value, size } = attributes, label = BUTTON_LABELS.get(type);
   if (label !== undefined) return field(element, style, value ?? label, {});
-  const width = style.width === "auto" && !(value && fitsItsText(style))
-    ? rowWidth(COLUMNS.get(type) ?? count(size, USUAL_COLUMNS), style) +
-      (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize)
-    : style.width;
+  const controlWidth = value && fitsItsText(style)
+    ? undefined
+    : rowWidth(COLUMNS.get(type) ?? count(size, USUAL_COLUMNS), style) +
+      (isMonospaced(style) ? 0 : FIELD_EXTRA * style.fontSize);
   // HTML has no such type, but it is what people write for a place to sign.
-  if (type === "signature") return field(element, style, "", { width }).with({ field: fieldOf(element, type, style) });
+  if (type === "signature") {
+    return field(element, style, "", {}).with({ controlWidth, field: fieldOf(element, type, style) });
+  }
   const shown = value && type === "password" ? "•".repeat(8) : value;
   // A placeholder would read as an answer on paper. It can serve as the field's label.
-  return field(element, style, shown ?? "", { width }).with({ field: fieldOf(element, "text", style) });
+  return field(element, style, shown ?? "", {}).with({ controlWidth, field: fieldOf(element, "text", style) });
 }
 
 /** Frameworks give a ticked box its colour as a background. */
@@ -176,7 +178,6 @@ function textArea(element: Element, style: Style): Box {
   return field(element, style, textOf(element), {
     textWrap: "wrap",
     alignContent: deriveStyle(style).alignContent,
-    width: style.width === "auto" ? rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR : style.width,
     height: "auto",
     minHeight: typeof wanted === "string" || typeof minHeight === "string"
       ? wanted
@@ -185,7 +186,7 @@ function textArea(element: Element, style: Style): Box {
     overflowX: style.browser ? "hidden" : "visible",
     overflowY: style.browser ? "hidden" : "visible",
     flexShrink: style.browser && style.cascaded!.parent.flexDirection === "column" ? 0 : style.flexShrink,
-  });
+  }).with({ controlWidth: rowWidth(count(cols, USUAL_COLUMNS), style) + SCROLL_BAR });
 }
 
 /** As wide as its longest option, since another may be chosen later. */
@@ -196,12 +197,11 @@ function select(element: Element, style: Style): Box {
     (most, option) => Math.max(most, shapeLine(describeOption(option).text, font).width),
     0,
   );
-  const sized = style.width === "auto"
-    ? { width: Math.ceil(widest / PX) * PX, boxSizing: "content-box" } as const
-    : undefined;
-  if (element.attributes.multiple === undefined) return field(element, style, text, { ...own, ...sized });
-  const minHeight = count(element.attributes.size, LIST_ROWS) * strutOf(style).height;
-  return field(element, style, text, { ...own, ...sized, minHeight, alignContent: deriveStyle(style).alignContent });
+  const list = element.attributes.multiple === undefined ? undefined : {
+    minHeight: count(element.attributes.size, LIST_ROWS) * strutOf(style).height,
+    alignContent: deriveStyle(style).alignContent,
+  };
+  return field(element, style, text, { ...own, ...list }).with({ controlWidth: Math.ceil(widest / PX) * PX });
 }
 
 function shareOf({ tag, attributes }: Element): number {

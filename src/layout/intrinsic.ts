@@ -26,7 +26,8 @@ export function contentWidths(box: Box): Widths {
 }
 
 function measure(box: Box): Widths {
-  const { containment } = box.style;
+  const { containment } = box.style, control = box.extras?.controlWidth;
+  if (control !== undefined) return { min: control, max: control };
   if (containment.endsWith("size") && box.kind !== "table" && box.kind !== "replaced") {
     const width = declared<number>(box, "contain-intrinsic-width") ?? 0;
     return { min: width, max: width };
@@ -68,6 +69,8 @@ function borderBoxContribution(box: Box, percentHeight: number | undefined): Wid
   if (width === undefined) {
     const { left, right } = edgesOf(style, 0);
     ({ min, max } = widened(contentWidths(box), left + right));
+    // A percentage lets a control shrink, as it does a picture.
+    if (typeof style.width === "object" && box.extras?.controlWidth !== undefined) min = left + right;
     if (ratioOf(box)) {
       const transferred = transferredLimits(box, basis);
       min = clamp(min, transferred);

@@ -202,6 +202,11 @@ export class Cascade {
     return needsContent && !memo.value.content ? undefined : this.#shown(memo.value, element);
   }
 
+  /** That of a box for which there is no rule, and whose children have elements. */
+  plainStyleIn(parent: Style): Style {
+    return computeStyle([], parent, this.parts.environment);
+  }
+
   /** Whether a rule may give it a box besides its own. */
   hasPseudoBoxes(element: Element): boolean {
     const set = this.#index.candidatesOf(element);

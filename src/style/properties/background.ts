@@ -19,9 +19,11 @@ import * as read from "./readers.ts";
 
 const { commaList, either, one, word } = read;
 
-export const blendMode = word(
+const namedBlendMode = word(
   "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion hue saturation color luminosity",
 );
+/** PDF cannot add colours. `screen` is the same where either is dark, as around the glows that this is used for. */
+export const blendMode = either(namedBlendMode, read.meaning({ "plus-lighter": "screen" } as const));
 
 /** In the order of the shorthand's longhands. */
 const ASPECTS = ["image", "position-x", "position-y", "size", "repeat", "origin", "clip"] as const;
