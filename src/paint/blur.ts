@@ -4,7 +4,7 @@ import type { Frame, GroupFrame, Mask, Paint, PathFrame, PathStep, Pen, TextFram
 import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
-import { mixed } from "../model/ramp.ts";
+import { mixed, type Stop } from "../model/ramp.ts";
 import { alphaOf, channelsOf, type Color, colorOf, greyOf, withAlpha } from "../model/style.ts";
 import { fittedRadii } from "../style/basic-shapes.ts";
 import { spend } from "./budget.ts";
@@ -31,6 +31,8 @@ const remembered = new Map<string, Mask>();
 const shadows = new WeakSet<Frame>(), averages = new WeakSet<Frame>();
 /** What is left in a clip once its background has been taken out. */
 const shapesCutOut = new WeakSet<Frame>();
+/** By the first of the shapes that make up one gradient: what stands for them all under a blur. */
+export const blurredForms = new WeakMap<Frame, (sigma: number) => Frame[]>();
 
 /** The normal distribution's integral, to within 0.0002. */
 function integral(x: number): number {
@@ -142,6 +144,11 @@ function softened(frame: Frame, sigma: number, strength: number, keepsMarks = fa
       if (shadows.has(frame) || averages.has(frame)) return keepsMarks || averages.has(frame) ? [frame] : [];
       const [a, b, c, d] = frame.transform ?? [1, 0, 0, 1], scale = Math.sqrt(Math.abs(a * d - b * c)) || 1;
       if (sigma > 0 && frame.mask && !someFrame(frame.frames, ({ kind }) => kind === "text")) return [frame];
+      const gradient = sigma > 0 && frame.clip ? blurredForms.get(frame.frames[0]) : undefined;
+      if (gradient) {
+        const edge = softPath({ kind: "path", ...frame.clip!, fill: WHITE }, sigma, strength)[0] as GroupFrame;
+        return [{ kind: "group", mask: edge.mask, frames: gradient(sigma) }];
+      }
       const cutOut = sigma > 0 && !shapesCutOut.has(frame) ? asCutOut(frame) : undefined;
       if (cutOut) return softened(cutOut, sigma, strength, keepsMarks);
       return [{
@@ -212,22 +219,25 @@ function blurredPaint(paint: Paint, sigma: number): Paint {
   if (fromX !== x || fromY !== y || !(to > from)) return paint;
   const spread = sigma / Math.sqrt(Math.abs(a * d - b * c)), far = to + spread * BLUR_REACH;
   if (!Number.isFinite(far)) return paint;
-  const colorAt = (radius: number): Color => {
-    const offset = (radius - from) / (to - from), next = stops.findIndex((stop) => stop.offset > offset);
-    if (next <= 0) return stops.at(next)!.color;
-    const [before, after] = [stops[next - 1], stops[next]];
-    return mixed(before.color, after.color, (offset - before.offset) / (after.offset - before.offset));
-  };
   spend(RADIAL_STOPS);
   const soft = Array.from({ length: RADIAL_STOPS + 1 }, (_, i) => {
     const offset = i / RADIAL_STOPS;
-    const samples = scatter(RADIAL_SAMPLES, spread).map(([dx, dy]) => colorAt(Math.hypot(offset * far + dx, dy)));
+    const samples = scatter(RADIAL_SAMPLES, spread).map(([dx, dy]) =>
+      colorAt(stops, (Math.hypot(offset * far + dx, dy) - from) / (to - from))
+    );
     return { offset, color: meanColor(samples) };
   });
   return { ...paint, coordinates: [x, y, 0, x, y, far], stops: soft };
 }
 
-function meanColor(colors: Color[]): Color {
+export function colorAt(stops: readonly Stop[], offset: number): Color {
+  const next = stops.findIndex((stop) => stop.offset > offset);
+  if (next <= 0) return stops.at(next)!.color;
+  const [before, after] = [stops[next - 1], stops[next]];
+  return mixed(before.color, after.color, (offset - before.offset) / (after.offset - before.offset));
+}
+
+export function meanColor(colors: Color[]): Color {
   const total = colors.reduce((sum, color) => sum + alphaOf(color), 0);
   if (total === 0) return colors[0];
   const channels = [0, 1, 2].map((i) =>
@@ -237,7 +247,7 @@ function meanColor(colors: Color[]): Color {
 }
 
 /** Points that are spread evenly by the normal distribution. */
-function scatter(count: number, sigma: number): [x: number, y: number][] {
+export function scatter(count: number, sigma: number): [x: number, y: number][] {
   return Array.from({ length: count }, (_, i) => {
     const distance = sigma * Math.sqrt(-2 * Math.log(1 - (i + 0.5) / count)), angle = i * GOLDEN_ANGLE;
     return [distance * Math.cos(angle), distance * Math.sin(angle)];

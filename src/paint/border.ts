@@ -1,6 +1,7 @@
 import type { Frame, PathStep, Rect } from "../model/frames.ts";
 import { pathLength, polygonPath, rectPath, type RoundedRect } from "../model/path.ts";
-import { alphaOf, channelsOf, type Color, colorOf, type Sides } from "../model/style.ts";
+import { alphaOf, type Color, type Sides } from "../model/style.ts";
+import { asSolid, shaded } from "../style/border-shades.ts";
 import { PX } from "../style/length.ts";
 import type { Stroke } from "../style/values.ts";
 import { dashedPen, ruleFrames } from "../graphics/rule.ts";
@@ -9,10 +10,6 @@ import { inset } from "./shape.ts";
 type Side = keyof Sides;
 
 export const SIDES: Side[] = ["top", "right", "bottom", "left"];
-/** How much darker or lighter the sides of a raised or sunken border are. */
-const SHADE = 0.33;
-/** A colour that is darker than the first cannot be darkened, nor one that is lighter than the second lightened. */
-const NEARLY_BLACK = 0.13, NEARLY_WHITE = 0.92;
 
 /** Paints inside `outer`. */
 export function paintBorder(
@@ -52,13 +49,6 @@ export function paintBorder(
       }
     }
   }
-}
-
-/** One side of a sunken or raised border is one colour. Every cell of `<table border>` has four. */
-function asSolid(stroke: Stroke, side: Side): Stroke {
-  const { style, width } = stroke;
-  if (style !== "inset" && style !== "outset") return stroke;
-  return { width, style: "solid", color: shaded(stroke, (style === "inset") === (side === "top" || side === "left")) };
 }
 
 /** A stroke along the middle gives the right outer corners only where they are square, or round enough. */
@@ -105,13 +95,6 @@ function ringFrames(outer: RoundedRect, widths: Sides, side: Side, stroke: Strok
     default:
       return [ring(0, 1, color)];
   }
-}
-
-function shaded({ color, shadedFrom = color }: Stroke, dark: boolean): Color {
-  const channels = channelsOf(shadedFrom), value = Math.max(...channels);
-  const steps = dark ? (value < NEARLY_BLACK ? 1 : -1) : value < NEARLY_BLACK ? 2 : value > NEARLY_WHITE ? 0 : 1;
-  const target = Math.max(0, Math.min(1, value + steps * SHADE));
-  return colorOf(channels.map((level) => value > 0 ? level * target / value : target), alphaOf(shadedFrom));
 }
 
 /** The part of the border that is one side's. It meets its neighbours on lines from the outer corners through the inner. */

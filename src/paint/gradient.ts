@@ -1,16 +1,15 @@
 import type { Frame, Paint, PathStep, Rect } from "../model/frames.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { ellipsePath, polygonPath, rectPath, transformedPath } from "../model/path.ts";
+import { ellipsePath, rectPath, transformedPath } from "../model/path.ts";
 import { between, mixed, normalized, repeated, type Stop, stretchesOf } from "../model/ramp.ts";
-import { alphaOf, channelsOf, type Color, greyOf, withAlpha } from "../model/style.ts";
+import { alphaOf, type Color, withAlpha } from "../model/style.ts";
 import { resolve } from "../style/length.ts";
 import type { ColorStop, Gradient } from "../style/values.ts";
 import { spend } from "./budget.ts";
+import { conicFrames } from "./conic.ts";
 
 /** The straight pieces that stand for a curve: a transition hint's, or a change of both colour and alpha. */
 const CURVE_PIECES = 8;
-/** A conic gradient is drawn as wedges that differ by this much in a channel, and are at least this many degrees wide. */
-const WEDGE_STEP = 2 / 255, LEAST_WEDGE = 0.5;
 const FEW_BANDS = 16, OVERLAP = 1;
 const TINY = 1e-3;
 
@@ -19,7 +18,11 @@ const TINY = 1e-3;
  * and leave its sharp edges jagged, so bands of flat colour are shapes.
  */
 export function gradientInk(gradient: Gradient, tile: Rect): Paint | Frame[] {
-  if (gradient.kind === "conic") return conicFrames(gradient, tile);
+  if (gradient.kind === "conic") {
+    const { stops, repeating } = gradient;
+    spend(stops.length);
+    return conicFrames(gradient, (repeating ? repeated : between)(placed(stops, 360), 0, 1), tile);
+  }
   const linear = gradient.kind === "linear";
   const { matrix, length, end } = linear ? linearGeometry(gradient.direction, tile) : radialGeometry(gradient, tile);
   const given = placed(gradient.stops, length), stops = (gradient.repeating ? repeated : between)(given, 0, end);
@@ -149,36 +152,4 @@ function bands(stretches: [Stop, Stop][], matrix: Matrix, outline: (from: number
     if (!paths.get(color)?.push(...outline(offset, to.offset))) paths.set(color, outline(offset, to.offset));
   }
   return [...paths].map(([fill, steps]) => band(fill, steps));
-}
-
-function conicFrames({ stops, repeating, from: turned, center }: Gradient & { kind: "conic" }, tile: Rect): Frame[] {
-  const dx = resolve(center[0], tile.width), dy = resolve(center[1], tile.height), x = tile.x + dx, y = tile.y + dy;
-  const far = 2 * (Math.abs(dx) + Math.abs(dy) + tile.width + tile.height);
-  const wedges = stretchesOf((repeating ? repeated : between)(placed(stops, 360), 0, 1)).flatMap(([from, to]) => {
-    const [a, b] = [from, to].map(({ color }) => [...channelsOf(color), alphaOf(color)]),
-      span = (to.offset - from.offset) * 360;
-    const change = Math.max(...a.map((level, i) => Math.abs(level - b[i])));
-    const count = Math.max(1, Math.ceil(Math.min(change / WEDGE_STEP, span / LEAST_WEDGE)));
-    return Array.from({ length: count }, (_, i) => (
-      { start: from.offset * 360 + span * i / count, color: mixed(from.color, to.color, (i + 0.5) / count) }
-    ));
-  });
-  spend(stops.length + wedges.length);
-  /** Each wedge runs on under the next ones, so that no seam shows. */
-  const fan = (shade: (color: Color) => Color): Frame[] =>
-    wedges.map(({ start, color }, i) => {
-      const end = Math.min(360, (wedges[i + 1]?.start ?? 360) + 45),
-        corners = Math.ceil((end - start) / 90),
-        points = [x, y];
-      for (let corner = 0; corner <= corners; corner++) {
-        const angle = (turned + start + (end - start) * corner / corners) * Math.PI / 180;
-        points.push(x + far * Math.sin(angle), y - far * Math.cos(angle));
-      }
-      return { kind: "path", steps: i === 0 ? rectPath(tile) : polygonPath(points), fill: shade(color) };
-    });
-  const frames = fan((color) => withAlpha(color, 1));
-  if (wedges.every(({ color }) => alphaOf(color) === 1)) return frames;
-  const clip = { steps: rectPath(tile) };
-  const shades: Frame = { kind: "group", clip, frames: fan((color) => greyOf(alphaOf(color))) };
-  return [{ kind: "group", mask: { by: "Luminosity", frames: [shades] }, frames: [{ kind: "group", clip, frames }] }];
 }

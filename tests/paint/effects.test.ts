@@ -481,3 +481,13 @@ Deno.test("with preserve-3d a child rises from its tilted parent", async () => {
     <div style="height:40px;background:red;transform:translateZ(80px)"></div></div>`);
   assertEquals([at(50, 51)[1], at(50, 120)[1]], [0, 255]);
 });
+
+Deno.test("a blurred conic gradient keeps its colours around the circle, and gets a soft edge", async () => {
+  const { at } = await shown(
+    box("margin:40px;width:120px;height:120px;background:conic-gradient(red 50%,blue 0);filter:blur(8px)"),
+  );
+  const [right, left, top, outside] = [at(135, 100), at(65, 100), at(100, 65), at(165, 100)];
+  assert(right[0] > 220 && right[2] < 40 && left[2] > 220 && left[0] < 40, `${right} and ${left}`);
+  assert(Math.abs(top[0] - top[2]) < 70, `the hard stop is mixed: ${top}`);
+  assert(outside[1] > 120 && outside[1] < 240, `${outside}`);
+});

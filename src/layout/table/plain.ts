@@ -2,6 +2,8 @@
 import type { Canvas, Drawing } from "../../model/canvas.ts";
 import type { Frame, TextFrame } from "../../model/frames.ts";
 import { alphaOf, type Color } from "../../model/style.ts";
+import { asSolid } from "../../style/border-shades.ts";
+import { PX } from "../../style/length.ts";
 import type { Style } from "../../style/style.ts";
 import type { Shadow } from "../../style/values.ts";
 import { type Child, Fragment } from "../fragment.ts";
@@ -10,12 +12,14 @@ import type { PlacedCell } from "./across.ts";
 import { backdropsOf } from "./backdrops.ts";
 import { paintCellText } from "./cell-text.ts";
 import { headerScope, paintsGlyphsAlone } from "./contents.ts";
-import type { RowShape } from "./grid.ts";
+import type { GridCell, RowShape } from "./grid.ts";
 import type { Rows } from "./rows.ts";
 import type { ShownRow } from "./shown.ts";
 
 /** In points. An inset shadow that spreads this far fills any plain cell, which is how Bootstrap stripes its rows. */
 const FILLING_SPREAD = 1000;
+/** The two that a sunken border darkens come together, so that a row changes colour once. */
+const STRIP_SIDES = ["top", "left", "bottom", "right"] as const;
 
 /** A colour across some cells, from `top` below the row's top to `bottom` above its bottom. */
 interface CellFill {
@@ -24,6 +28,8 @@ interface CellFill {
   top: number;
   bottom: number;
   color: Color;
+  /** For a level border: the edge of the row that it runs along. The other distance is then its thickness. */
+  along?: "top" | "bottom";
 }
 
 /** A cell or some rows whose text is drawn. */
@@ -52,10 +58,10 @@ export function fillsOf(rows: Rows, row: number): CellFill[] | null {
 
 function findFills({ grid }: Rows, shape: RowShape, cells: PlacedCell[]): CellFill[] | null {
   if (!isFlat(shape.rowStyle) || shape.rowStyle.boxShadow) return null;
-  const layers: CellFill[][] = [];
-  const add = (layer: number, fill: CellFill): void => {
+  const layers: CellFill[][] = [], borders: CellFill[][] = [];
+  const add = (layer: number, fill: CellFill, into = layers): void => {
     if (alphaOf(fill.color) === 0) return;
-    const fills = layers[layer] ??= [], last = fills.at(-1), x = Math.min(fill.x, last?.x ?? Infinity);
+    const fills = into[layer] ??= [], last = fills.at(-1), x = Math.min(fill.x, last?.x ?? Infinity);
     const joins = last?.color === fill.color && last.top === fill.top && last.bottom === fill.bottom &&
       Math.max(fill.x + fill.width, last.x + last.width) - x < fill.width + last.width + EPSILON;
     if (joins) Object.assign(last, { x, width: last.width + fill.width });
@@ -64,19 +70,40 @@ function findFills({ grid }: Rows, shape: RowShape, cells: PlacedCell[]): CellFi
   for (const { cell, x, width } of cells) {
     const { style, border } = cell, behind = [...backdropsOf(grid, shape, cell), style];
     const bordered = !shape.lines && border.top + border.right + border.bottom + border.left > 0;
-    if (bordered || !isFlat(style) || style.emptyCells === "hide" || style.backgroundColorClip !== "border-box") {
+    if (
+      (bordered && !hasStrips(cell)) || !isFlat(style) || style.emptyCells === "hide" ||
+      style.backgroundColorClip !== "border-box"
+    ) {
       return null;
     }
     if (behind.some((each) => each?.backgroundLayers) || style.boxShadow?.some((shadow) => !fillsCell(shadow))) {
       return null;
     }
+    if (bordered) stripsOf(cell, x, width).forEach((strip, side) => strip && add(side, strip, borders));
     behind.forEach((each, layer) => each && add(layer, { x, width, top: 0, bottom: 0, color: each.backgroundColor }));
     style.boxShadow?.toReversed().forEach(({ color }, i) => {
       const { top, right, bottom, left } = border;
       add(behind.length + i, { x: x + left, width: width - left - right, top, bottom, color });
     });
   }
-  return layers.flat();
+  return [...layers, ...borders].flat();
+}
+
+/** Whether a cell's own border is a rectangle at each side. Thick sides of two colours meet at a slant. */
+function hasStrips({ style, border }: GridCell): boolean {
+  const shown = STRIP_SIDES.filter((side) => border[side] > 0).map((side) => asSolid(style.border[side], side));
+  return !style.borderImage && shown.every(({ style }) => style === "solid") &&
+    (shown.every(({ color }) => color === shown[0].color) || shown.every(({ width }) => width <= PX));
+}
+
+function stripsOf({ style, border }: GridCell, x: number, width: number): (CellFill | undefined)[] {
+  return STRIP_SIDES.map((side) => {
+    const { color } = asSolid(style.border[side], side), { top, bottom } = border;
+    if (border[side] === 0) return undefined;
+    if (side === "top") return { x, width, top: 0, bottom: top, color, along: side };
+    if (side === "bottom") return { x, width, top: bottom, bottom: 0, color, along: side };
+    return { x: side === "left" ? x : x + width - border.right, width: border[side], top, bottom, color };
+  });
 }
 
 function fillsCell({ inset, spread, color }: Shadow): boolean {
@@ -108,8 +135,10 @@ export function plainDrawings(rows: Rows, shown: ShownRow[], tagsRows: boolean):
   const paintFills = (canvas: Canvas, x: number, y: number): void => {
     for (const { row, top, height } of shown) {
       for (const fill of fillsOf(rows, row)!) {
-        const { width, color } = fill, upper = y + top - origin + fill.top;
-        canvas.add({ kind: "rect", x: x + fill.x, y: upper, width, height: height - fill.top - fill.bottom, color });
+        const { width, color, along } = fill;
+        const from = along === "bottom" ? height - fill.top : fill.top,
+          to = along === "top" ? fill.bottom : height - fill.bottom;
+        canvas.add({ kind: "rect", x: x + fill.x, y: y + top - origin + from, width, height: to - from, color });
       }
     }
   };
