@@ -11,6 +11,8 @@ const OPENINGS = [
   "<table>",
   "<table border=1>",
   "<!doctype html><table>",
+  "<!doctype html><table border=1>",
+  "<!doctype html><style>td{border:solid red;border-width:0 0 3px 1px}</style><table cellspacing=0>",
   "<!doctype html><style>tr:nth-child(odd){background:#9cf} td{padding:5px 9px}</style><table cellspacing=6>",
   "<!doctype html><style>td{border:2px solid;height:40px} td:first-child{font-size:24px;background:gold}</style>" +
   "<table style='border-collapse:collapse;width:100%'>",

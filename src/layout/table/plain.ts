@@ -86,7 +86,7 @@ function findFills({ grid }: Rows, shape: RowShape, cells: PlacedCell[]): CellFi
       add(behind.length + i, { x: x + left, width: width - left - right, top, bottom, color });
     });
   }
-  return [...layers, ...borders].flat();
+  return layers.concat(borders).flat();
 }
 
 /** Whether a cell's own border is a rectangle at each side. Thick sides of two colours meet at a slant. */
