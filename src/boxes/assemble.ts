@@ -3,12 +3,12 @@ import { Attached } from "../model/attached.ts";
 import type { Entry } from "../model/document.ts";
 import type { Source } from "../model/source.ts";
 import { alphaOf, TRANSPARENT } from "../model/style.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box } from "./box.ts";
 import type { Content, Part, Wrapper } from "./content.ts";
 import { contentOf } from "./sources.ts";
 import { ourRootStyle } from "./tool-content.ts";
-import { restyled } from "./restyle.ts";
 
 export interface Assembly {
   /** An anonymous block. */

@@ -153,3 +153,10 @@ export function isAbsolute({ kind, style }: Box): boolean {
 export function isFloat({ kind, style }: Box): boolean {
   return kind !== "text" && style.float !== "none";
 }
+
+/** For an inherited property. It stops at a table, which has rules of its own. */
+export function restyleTree(box: Box, change: (style: Style) => Style): void {
+  box.style = change(box.style);
+  box.prepared = box.cache = undefined;
+  for (const child of box.children) if (child.kind !== "table") restyleTree(child, change);
+}

@@ -2,9 +2,9 @@
 import type { Element } from "../markup/html/elements.ts";
 import { Attached } from "../model/attached.ts";
 import { deriveStyle, INITIAL } from "../style/derive.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat } from "./box.ts";
-import { restyled } from "./restyle.ts";
 import { tableBox } from "./table.ts";
 
 const anonymousStyles = new Attached<Style, Style>();

@@ -8,13 +8,13 @@ import { alphaOf, channelsOf, type Sides } from "../model/style.ts";
 import { deriveStyle, NO_BORDER, ZERO_SIDES } from "../style/derive.ts";
 import { type Length, PX, resolve } from "../style/length.ts";
 import { combine } from "../style/math.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
 import { Box, type BuildBox, textBox } from "./box.ts";
 import { chosenOptions, describeOption, fieldOf, optionsOf } from "./fields.ts";
 import { replacedBox } from "./pictures.ts";
 import { checkMark, roundedRect, shapes } from "./signs.ts";
-import { restyled } from "./restyle.ts";
 import { styledMeter, styledProgress, styledSlider, toggleLooks } from "./styled-controls.ts";
 
 export const CONTROLS = names("input select textarea progress meter");

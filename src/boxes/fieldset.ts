@@ -3,11 +3,11 @@ import { alphaOf, type Color } from "../model/style.ts";
 import { strutOf } from "../style/font.ts";
 import { CENTER, deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import { percentage, resolve } from "../style/length.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import type { BackgroundLayer } from "../style/values.ts";
 import { Box, isAbsolute, isFloat } from "./box.ts";
 import { containerBox } from "./containers.ts";
-import { restyled } from "./restyle.ts";
 
 /** What places the fieldset among its siblings, and so goes to the box around it and its legend. */
 const OUTER = [

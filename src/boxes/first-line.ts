@@ -1,6 +1,6 @@
+import { restyler } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { type Box, isAbsolute, isFloat } from "./box.ts";
-import { restyler } from "./restyle.ts";
 
 const PROPERTIES = [
   "color",

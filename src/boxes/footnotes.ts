@@ -2,11 +2,11 @@
 import { type Element, textOf } from "../markup/html/elements.ts";
 import { deriveStyle } from "../style/derive.ts";
 import { PALETTE } from "../model/theme.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import type { Note, NoteMark } from "./content.ts";
 import { outsideMarker } from "./markers.ts";
-import { restyled } from "./restyle.ts";
 
 /** How far notes may be marked inside other notes. */
 const MAX_DEPTH = 3;

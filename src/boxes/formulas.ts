@@ -9,6 +9,7 @@ import { type Notices, shortened } from "../markup/notices.ts";
 import { unwrapped } from "../markup/tex.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { deriveStyle } from "../style/derive.ts";
+import { restyled, restyler } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { checkpoint } from "../workers/task.ts";
 import { Box, textBox } from "./box.ts";
@@ -16,7 +17,6 @@ import { anonymousStyle, containerBox } from "./containers.ts";
 import { readMathml } from "./formula-mathml.ts";
 import type { ReadTex } from "./formula-tex.ts";
 import type { Replaced } from "../model/replaced.ts";
-import { restyled, restyler } from "./restyle.ts";
 
 /** In ems, above and below a displayed formula whose style asks for none. */
 const DISPLAY_MARGIN = 0.85;

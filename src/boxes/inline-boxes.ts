@@ -2,10 +2,10 @@ import type { Element } from "../markup/html/elements.ts";
 import { deriveStyle, NO_STROKE } from "../style/derive.ts";
 import { CAP_HEIGHT, strutOf } from "../style/font.ts";
 import { percentage } from "../style/length.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box, isAbsolute, isFloat, textBox } from "./box.ts";
 import { isCollapsible, isInFlowBlock, withTables } from "./containers.ts";
-import { restyled } from "./restyle.ts";
 
 /** Opening punctuation, a letter or digit with its marks, and the punctuation that follows it. */
 const FIRST_LETTER = /^(\s*)([\p{Ps}\p{Pi}\p{Pf}\p{Pe}\p{Po}]*[\p{L}\p{N}\p{S}]\p{M}*[\p{Pe}\p{Pi}\p{Pf}\p{Po}]*)/u;

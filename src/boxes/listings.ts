@@ -1,7 +1,7 @@
 // Finds the code that names its language, and colours it.
 import { type Box, textBox } from "./box.ts";
-import { restyled } from "./restyle.ts";
 import { WHITE } from "../style/color.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { checkpoint } from "../workers/task.ts";
 import { type Element, isElement, textOf } from "../markup/html/elements.ts";

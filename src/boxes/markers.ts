@@ -6,11 +6,11 @@ import { polygonPath } from "../model/path.ts";
 import { markerText } from "../style/counter-styles.ts";
 import { deriveStyle, ZERO_SIDES } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box, textBox } from "./box.ts";
 import { imageBox } from "./generated.ts";
 import { drawBullet, drawTaskBox, shapes } from "./signs.ts";
-import { restyled } from "./restyle.ts";
 
 /** Under our own defaults, in ems: between a marker and its item, a check box's side, and a character's width. */
 const GAP = 0.5, CHECK_BOX = 0.8, DIGIT_WIDTH = 0.556, STOP_WIDTH = 0.3;

@@ -6,6 +6,7 @@ import { polygonPath } from "../model/path.ts";
 import { PALETTE } from "../model/theme.ts";
 import { deriveStyle, INITIAL } from "../style/derive.ts";
 import { PX } from "../style/length.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import type { Filter } from "../style/values.ts";
 import type { InlineSvg } from "../svg/inline.ts";
@@ -14,7 +15,6 @@ import { isCollapsible } from "./containers.ts";
 import type { Replaced } from "../model/replaced.ts";
 import { roundedRect, shapes } from "./signs.ts";
 import { pictureOf } from "./tool-content.ts";
-import { restyled } from "./restyle.ts";
 
 /** Of the sign that a browser shows for a picture that it could not read. */
 const SIGN_SIDE = 16 * PX;

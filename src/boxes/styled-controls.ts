@@ -4,9 +4,9 @@ import { alphaOf } from "../model/style.ts";
 import type { Cascade, PseudoElement } from "../style/cascade.ts";
 import { INITIAL } from "../style/derive.ts";
 import { percentage } from "../style/length.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box, type BuildBox } from "./box.ts";
-import { restyled } from "./restyle.ts";
 
 /** From the best region to the worst. */
 const METER_VALUES = [

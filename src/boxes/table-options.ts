@@ -1,11 +1,11 @@
 // What `add_table` asks of a table beside its content.
 import type { TableOptions } from "../model/source.ts";
 import { NO_STROKE } from "../style/derive.ts";
-import type { Box } from "./box.ts";
-import { restyler, restyleTree } from "./restyle.ts";
+import { type Box, restyleTree } from "./box.ts";
 import { BOLD, STRONG_RULE } from "./table-look.ts";
 import { PlainRow } from "./table-plain-rows.ts";
 import { part, type TableParts } from "./table.ts";
+import { restyler } from "../style/restyle.ts";
 
 export function applyTableOptions(table: Box, { columns = [], footerRows = 0 }: TableOptions): void {
   const parts = table.table!;

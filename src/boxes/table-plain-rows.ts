@@ -5,9 +5,9 @@ import { alphaOf } from "../model/style.ts";
 import type { Cascade } from "../style/cascade.ts";
 import { deriveStyle } from "../style/derive.ts";
 import { Memo } from "../style/memo.ts";
+import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { Box } from "./box.ts";
-import { restyled } from "./restyle.ts";
 import { hasScrollbars } from "./scrollbars.ts";
 
 /** In a shorter group, only rows of bare text are made plain: boxes cost little, and can show anything. */

@@ -7,7 +7,7 @@ import { deriveStyle, NO_BORDER, NO_STROKE, ZERO_SIDES } from "../style/derive.t
 import type { Display, Style } from "../style/style.ts";
 import { Box, isAbsolute } from "./box.ts";
 import { PlainRow } from "./table-plain-rows.ts";
-import { restyled } from "./restyle.ts";
+import { restyled } from "../style/restyle.ts";
 
 export interface TableColumn {
   /** A column, or a group that lists none. */

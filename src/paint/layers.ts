@@ -11,7 +11,7 @@ import { marginBoxes } from "../layout/pages/margin-boxes.ts";
 import type { FlowPage, PageBox } from "../layout/pages/page-box.ts";
 import { isFixed, type OnPage, type PageIndex, referencesOf } from "../layout/pages/page-facts.ts";
 import { layoutFixed } from "../layout/pages/root.ts";
-import { restyled } from "../boxes/restyle.ts";
+import { restyled } from "../style/restyle.ts";
 
 export function layersOf({ box, notes }: FlowPage, index: number, pages: PageIndex, bands: PageBands): PageLayer[] {
   const facts = pages.factsOf(index), header = bands.on("header", box, facts), footer = bands.on("footer", box, facts);

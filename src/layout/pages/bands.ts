@@ -11,12 +11,12 @@ import type { Warning } from "../../model/warning.ts";
 import { formatCounter } from "../../style/counter-styles.ts";
 import { deriveStyle } from "../../style/derive.ts";
 import { percentage } from "../../style/length.ts";
+import { restyled } from "../../style/restyle.ts";
 import type { Style } from "../../style/style.ts";
 import { layout } from "../box.ts";
 import type { Child, Fragment } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
 import { warningsIn } from "./search.ts";
-import { restyled } from "../../boxes/restyle.ts";
 
 const SLOTS = ["left", "center", "right"] as const;
 /** Between a band and the text, and between a band's slots. */

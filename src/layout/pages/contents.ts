@@ -6,13 +6,13 @@ import { Attached } from "../../model/attached.ts";
 import type { Tag } from "../../model/frames.ts";
 import { PALETTE } from "../../model/theme.ts";
 import { deriveStyle, ZERO_SIDES } from "../../style/derive.ts";
+import { restyled } from "../../style/restyle.ts";
 import type { Style } from "../../style/style.ts";
 import { shapeLine, typeset } from "../../text/typeset.ts";
 import type { Fragment } from "../fragment.ts";
 import { strutOf, textStyleOf } from "../../style/font.ts";
 import { paintLabel } from "../../graphics/label.ts";
 import type { Placed } from "./paginator.ts";
-import { restyled } from "../../boxes/restyle.ts";
 
 const LEVELS_LISTED = 3;
 /** In ems. */

@@ -5,11 +5,11 @@ import { marginBoxContent } from "../../boxes/generated.ts";
 import type { Rect } from "../../model/frames.ts";
 import { deriveStyle } from "../../style/derive.ts";
 import { Memo } from "../../style/memo.ts";
+import { restyled } from "../../style/restyle.ts";
 import type { Style } from "../../style/style.ts";
 import { layout } from "../box.ts";
 import type { Child, Fragment } from "../fragment.ts";
 import type { PageBox } from "./page-box.ts";
-import { restyled } from "../../boxes/restyle.ts";
 
 type SlotAcross = "left" | "center" | "right";
 type SlotDown = "start" | "center" | "end";

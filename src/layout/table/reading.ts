@@ -1,7 +1,8 @@
 // What our own rules read from a table's text: its direction, its columns of numbers, and so each cell's alignment.
-import { restyler, restyleTree } from "../../boxes/restyle.ts";
+import { restyleTree } from "../../boxes/box.ts";
 import { PlainRow } from "../../boxes/table-plain-rows.ts";
 import { resolve } from "../../style/length.ts";
+import { restyler } from "../../style/restyle.ts";
 import type { Style } from "../../style/style.ts";
 import { dominantDirection, mayRunRightToLeft } from "../../text/bidi.ts";
 import { headerScope, sourceText } from "./contents.ts";

@@ -1,7 +1,6 @@
-// Changes to styles after the cascade, for what only a whole table shows: which columns hold numbers, which rows totals.
-import { deriveStyle } from "../style/derive.ts";
-import type { Style } from "../style/style.ts";
-import type { Box } from "./box.ts";
+// Changed copies of computed styles, for what is only known after the cascade.
+import { deriveStyle } from "./derive.ts";
+import type { Style } from "./style.ts";
 
 export function restyled(style: Style, changes: Partial<Style>): Style {
   return Object.assign(deriveStyle(style, style), changes);
@@ -18,11 +17,4 @@ export function restyler(changesOf: (style: Style) => Partial<Style> | undefined
     }
     return result;
   };
-}
-
-/** For an inherited property. It stops at a table, which has rules of its own. */
-export function restyleTree(box: Box, change: (style: Style) => Style): void {
-  box.style = change(box.style);
-  box.prepared = box.cache = undefined;
-  for (const child of box.children) if (child.kind !== "table") restyleTree(child, change);
 }
