@@ -195,3 +195,12 @@ Deno.test("a quotation's bar and a list's marker stand where right-to-left text 
   for (const { box } of blocks) assert(box.x > 400, "nothing is painted on the left");
   assert(pixels.at(537.5, 64).some((channel) => channel < 245));
 });
+
+Deno.test("a paragraph that stays with what follows gives up only its last lines", async () => {
+  const lines = numbered(6, "Line").join("<br>");
+  const pages = await pagesOf(
+    `<div style="height: calc(100vh - 110pt)">Top</div><p style="break-after: avoid">${lines}</p>` +
+      '<div style="height: 60pt; break-inside: avoid">Next</div>',
+  );
+  assertEquals(pages[1].text.trim().split(/\s+/), ["Line4", "Line5", "Next"]);
+});

@@ -86,7 +86,7 @@ export class Slicer {
       if (!part && inFlow && !child.shift?.drop) {
         if (y >= room && this.#endsInEmptySpace(child, y - room, previous)) return this.#finish(rank);
         const { best, latest } = this.#breaksBefore(rank);
-        if (best !== undefined) return this.#cutAt(best);
+        if (best !== undefined) return this.#cutInKeptParagraph(best) ?? this.#cutAt(best);
         // A browser sooner breaks against its rules, inside the child or else above it, than moves a box for its edge.
         const bends = this.request.lenient ? child.rowTop === undefined : this.#lacksEdge && !this.request.retries;
         if (bends && this.#lacksEdge && child.rowTop === undefined) part = this.#shortened(child, y, true);
@@ -390,6 +390,20 @@ export class Slicer {
       if (isShownLine(this.#childAt(rank))) after++;
     }
     return before < orphans || (after < widows && !(browser && before === orphans && !this.request.retries));
+  }
+
+  /** Of a paragraph that stays with what follows, only the last lines need go over. `from` is the first rank that would. */
+  #cutInKeptParagraph(from: number): Slice | undefined {
+    if (this.fragment.box.style.browser || this.#hasRows || this.#deferred.length > 0) return undefined;
+    const taken = this.#taken;
+    for (let at = taken.length - 1; at >= 0 && taken[at].rank >= from && taken[at].inFlow && !taken[at].resumed; at--) {
+      const { rank, child, y } = taken[at], { kind, box } = child.fragment;
+      const part = kind === "box" && box.kind === "lines" ? this.#shortened(child, y, false) : undefined;
+      if (!part || !goesOn(part)) continue;
+      this.#record({ ...taken.splice(at)[0], part });
+      return this.#finish(rank + 1);
+    }
+    return undefined;
   }
 
   #cutAt(rank: number): Slice {
