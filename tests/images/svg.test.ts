@@ -137,3 +137,19 @@ test("a variable with several values is reported, unless the others are for dark
   assertEquals(await codesOf("svg { --c: red } rect { --c: blue }"), ["unsupported_markup"]);
   assertEquals(await codesOf("svg { --c: red } @media (prefers-color-scheme: dark) { svg { --c: blue } }"), []);
 });
+
+test("a rule or an effect that is not drawn is reported", async () => {
+  const codesOf = async (css) =>
+    warningCodes(await loadImage(svg(`<style>${css}</style><rect width="9" height="9"/>`)));
+  for (
+    const css of [
+      '[id^="a"] { fill: red }',
+      "rect:nth-child(2) {}",
+      "@media print { a {} }",
+      "a { vector-effect: non-scaling-stroke }",
+    ]
+  ) {
+    assertEquals(await codesOf(css), ["unsupported_markup"], css);
+  }
+  assertEquals(await codesOf('g > rect:first-child, [class~="a"], a:hover { fill: red }'), []);
+});

@@ -1,3 +1,4 @@
+import { truncated } from "../../model/wording.ts";
 import { resolveFamily } from "../../text/families.ts";
 import { fontsCovering } from "../../text/font-bytes.ts";
 import { MAX_VARIABLE_USES, tooComplex } from "./limits.ts";
@@ -11,6 +12,10 @@ const LIGHT_DARK =
   /light-dark\(((?:[^(),]|\([^()]{0,80}\)){1,80}),(?:[^()]|\((?:[^()]|\([^()]{0,80}\)){0,80}\)){1,80}\)/g;
 const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)(?<![\w.])([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
 const DARK_RULES = /@media[^{}@]{0,80}\bdark\b[^{}@]{0,80}\{(?:[^{}@]*\{[^{}]*\})*/g;
+const DECLARATIONS = /\{[^{}]*\}/g;
+/** What resvg skips with the whole rule. */
+const UNREAD_RULES =
+  /@(?:media|supports|layer)\b|[\^$*]=|~(?!=)|:(?:(?:nth|last|only)-[\w-]+|first-of-type|not|is|where|has|empty)\b/g;
 const FAMILY = /(?<![\w-])font-family\s*:([^;}!]*)/g;
 
 /** Rewrites what people write in styles, and resvg would ignore, as what it reads. Notes the fonts asked for. */
@@ -35,6 +40,14 @@ export class Styles {
     }
   }
 
+  /** The text of a `style` element. */
+  rules(css: string): string {
+    for (const [part] of css.replace(DARK_RULES, "").replace(DECLARATIONS, " ").matchAll(UNREAD_RULES)) {
+      this.unsupported.add(`rules that use ${truncated(part, 20)}`);
+    }
+    return this.sheet(css);
+  }
+
   sheet(css: string): string {
     return this.value(css)
       .replace(FONT, (_, style: string, size, families) => {
@@ -49,6 +62,7 @@ export class Styles {
   value(text: string): string {
     this.bold ||= /bold|\b[6-9]00\b/.test(text);
     this.italic ||= /italic|oblique/.test(text);
+    if (text.includes("non-scaling-stroke")) this.unsupported.add("vector-effect");
     if (!text.includes("(")) return text;
     const substitute = (css: string): string =>
       css.replace(VARIABLE, (whole, name, fallback) => {

@@ -5,7 +5,8 @@ import { isPlainText, SvgLettering } from "./lettering.ts";
 import { MAX_TEXT_LENGTH, tooComplex } from "./limits.ts";
 import { escapeXml, NAMESPACES, numbersIn, startTag, textOf, type XmlElement } from "./xml.ts";
 
-const STYLED = /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width)$/;
+const STYLED =
+  /^(fill|stroke|color|(stop|flood)-color|font-(size|weight|style)|(fill-|stroke-)?opacity|stroke-width|vector-effect)$/;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thaana}]/u;
 const FONT_SIZE = 16;
 
@@ -41,7 +42,7 @@ export class Preparation {
     const name = element.name.replace(/^svg:/, "");
     if (name === "image") return void this.images.push(element);
     if (name === "style") {
-      return this.#replace(element, `<style>${escapeXml(this.styles.sheet(textOf(element)))}</style>`);
+      return this.#replace(element, `<style>${escapeXml(this.styles.rules(textOf(element)))}</style>`);
     }
     if (name === "foreignObject") return this.#plainLabel(element);
     if (name === "text") this.#countText(element);
