@@ -29,7 +29,7 @@ export class Gutters {
     const drawn = inDrawingOrder(text.items);
     const all = unionOf(drawn), strips = stripsAtClimbs(drawn), orders = drawn.map(({ order }) => order);
     const drawnAt = ({ order }: Line): number => rankIn(orders, order);
-    let links: Link[] | undefined;
+    let links: Link[] | undefined, cells: Set<Line> | undefined;
     for (const passage of passagesIn(text)) {
       const bounds = unionOf(passage);
       if (widthOf(bounds) < widthOf(all) * MIN_COLUMN_SHARE) continue;
@@ -40,6 +40,7 @@ export class Gutters {
         { x: bounds.right + size * 0.4, lines: neighbours.filter(({ left }) => left > bounds.right) },
       ];
       if (sides.some(({ lines }) => areCellsBeside(lines, passage, drawnAt))) continue;
+      if (sides.some(({ lines }) => lines.length > 0) && (cells ??= proseCellsIn(drawn)).has(passage[1])) continue;
       for (const line of passage) this.prose.add(line);
       for (const { x } of sides) {
         if (x < all.left || x > all.right) continue;
@@ -105,6 +106,24 @@ function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) =
       : -1;
   if (others.some((it) => drawnAt(it) >= drawnAt(first) - reach && drawnAt(it) <= drawnAt(last) + reach)) return true;
   return keepToLines && !others.some(isLongLine) && others.some((it) => areLevel(first, it));
+}
+
+/** The lines of a table of prose. Row after row, the drawing finishes one cell and starts the next level with its top. */
+function proseCellsIn(drawn: readonly Line[]): Set<Line> {
+  const rows: { from: number; to: number; x: number }[] = [];
+  for (let at = 1; at < drawn.length; at++) {
+    const head = drawn[at];
+    const isBeside = (it?: Line): boolean => !!it && it.right < head.left && it.bottom > head.baseline;
+    const isUnder = (it?: Line): boolean => !!it && Math.abs(it.left - head.left) < it.size && it.top > head.top;
+    let from = at, to = at + 1;
+    while (isBeside(drawn[from - 1]) && at - from <= MAX_CELL_LINES) from--;
+    if (from === at || !areLevel(drawn[from], head) || !/\p{L}{3}/u.test(drawn[from].text)) continue;
+    while (isUnder(drawn[to]) && to - at <= MAX_CELL_LINES) to++;
+    if (Math.max(at - from, to - at) <= MAX_CELL_LINES) rows.push({ from, to, x: head.left });
+  }
+  const tables = runsOf(rows, (row, above) => row.from !== above.to || Math.abs(row.x - above.x) > 1)
+    .filter((run) => run.length >= MIN_TABLE_ROWS && shareOf(run, ({ from, to }) => to - from > 2) >= 0.5);
+  return new Set(tables.flatMap((run) => drawn.slice(run[0].from, run.at(-1)!.to)));
 }
 
 /** Up and down from a point, until text crosses. */

@@ -37,7 +37,7 @@ export function isHeadnote(text: string): boolean {
 }
 
 const NUMBER =
-  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|(?<=\()[a-zA-Z]{1,2}\)|pts?|percent|[mb]illion)?$/;
+  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:;×±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|(?<=\()[a-zA-Z]{1,2}\)|pts?|percent|[mb]illion)?$/;
 const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|[-.…]+|:|n[./]?a\.?|n\.[sd]\.|\([A-Z]{1,2}\))$/i;
 
 /** A figure, or a sign that stands where a figure would. */
@@ -45,16 +45,24 @@ export function isValue(text: string): boolean {
   return NUMBER.test(text) || PLACEHOLDER.test(text);
 }
 
+const MEASURE = /^[<>≤≥~±+−–$€£¥-]?\d[^\p{L}]*(?:\p{L}{1,4}(?:[^\p{L}]+|$))*(?:(?<= )\p{Ll}+)?$/u;
+const MAX_MEASURE_LENGTH = 40;
+
+/** A figure with units, or several, such as "2 to 4 µg/kg". Unlike a value, it may also head a column. */
+export function isMeasure(text: string): boolean {
+  return text.length <= MAX_MEASURE_LENGTH && MEASURE.test(text) && !breaksOff(text);
+}
+
 export function isYear(text: string): boolean {
   return /^(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}$/.test(text);
 }
 
-const CONFIDENCE = /^\(?\d\d ?% ?C[IL]/;
+const CONFIDENCE_OR_UNIT = /^\(?\d\d ?% ?C[IL]|^\([$€£]?(?:1[, ]?|')?000s?\)$/;
 
-/** Most are values, and they are not what heads columns: years, 95% CI, or the columns' own numbers. */
+/** Most are values, and they are not what heads columns: years, 95% CI, ($1,000), or the columns' own numbers. */
 export function areFigures(texts: string[]): boolean {
   return texts.length > 0 &&
-    shareOf(texts, (text) => isValue(text) && !isYear(text) && !CONFIDENCE.test(text)) >= 0.5 &&
+    shareOf(texts, (text) => isValue(text) && !isYear(text) && !CONFIDENCE_OR_UNIT.test(text)) >= 0.5 &&
     !numbersColumns(texts);
 }
 
@@ -94,7 +102,7 @@ export function isIndexEntry({ text }: Line): boolean {
 
 /** Such as "Page 3 of 9" or "Annual report | 3". */
 export function namesPage(text: string): boolean {
-  return /\b(?:page|seite|p[aá]gina) \d+(?: ?(?:of|\/|von|de|di|sur) ?\d+|$)|\| ?\d+$|^\d+ ?\|/i.test(text);
+  return /\b(?:page|seite|p[aá]gina):? \d+(?: ?(?:of|\/|von|de|di|sur) ?\d+|$)|\| ?\d+$|^\d+ ?\|/i.test(text);
 }
 
 /** Such as "Chapter 4", alone. */

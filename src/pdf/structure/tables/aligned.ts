@@ -1,16 +1,27 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
-import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
+import { type Bounds, centreX, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
 import { isLongLine } from "../gutters.ts";
 import { countOf, runsOf, shareOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
 import { type Line, rowsOf } from "../text/line.ts";
-import { areFigures, isCaption, isHeadnote, isNote, LEADER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import {
+  areFigures,
+  breaksOff,
+  isCaption,
+  isHeadnote,
+  isNote,
+  LEADER,
+  namesPage,
+  SECTION_NUMBER,
+  startsInLowerCase,
+} from "../wording.ts";
 import { partsOf } from "./entries.ts";
 import { gridOf, type TableGrid } from "./grid.ts";
-import { isAlignedTable } from "./plausibility.ts";
+import { isAlignedTable, isRemnant } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
 import {
   freeIn,
+  isAtPageBreak,
   isFootnote,
   isRunningLine,
   isSectionTitle,
@@ -67,7 +78,8 @@ export function alignedTables(page: Surroundings): TableGrid[] {
     if (!whole) continue;
     const grid = withoutAsides(whole, page);
     // Two tables that touch may look like none.
-    const isTable = (it: TableGrid): boolean => isAlignedTable(it, page.isTypewritten);
+    const isTable = (it: TableGrid): boolean =>
+      isAlignedTable(it, page.isTypewritten) || (isRemnant(it) && isAtPageBreak(it, page));
     for (const table of isTable(grid) ? [grid] : splitApart(grid, page).filter((it) => it !== grid && isTable(it))) {
       for (const line of table.phrases) page.free.delete(line);
       tables.push(table);
@@ -114,6 +126,7 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
       return taken = true;
     });
     if (taken || strip.parts.length < 2 || isCaption(strip.parts[0].text)) continue;
+    if (at === 0 && strip.parts.length <= 3 && strip.parts.some(({ text }) => namesPage(text))) continue;
     const candidate = { ...unionOf([strip]), strips: [strip], model: strip, lastRow: 0 };
     open.push(candidate);
     all.push(candidate);
@@ -182,6 +195,10 @@ function headsColumns({ parts }: Strip, row: Strip): boolean {
     );
 }
 
+function isDrawnWithin({ parts: [{ order }] }: Strip, { parts }: Strip): boolean {
+  return order > parts[0].order && order < parts.at(-1)!.order;
+}
+
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
 function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[]): Strip[] {
   let end = lastRow + 1;
@@ -189,13 +206,22 @@ function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip
   const gaps = gapsOf(model),
     wraps = (strip: Strip, above: Strip): boolean =>
       strip.top - above.bottom < strip.size * 0.45 &&
-      (strip.top < above.bottom || strip.left > model.left + 1 || startsInLowerCase(strip.parts[0].text) ||
+      (strip.top < above.bottom || isDrawnWithin(strip, model) || strip.left > model.left + 1 ||
+        startsInLowerCase(strip.parts[0].text) ||
         strip.top - above.bottom < padding - strip.size * 0.1) &&
       Math.abs(strip.size - model.size) < 0.3 && !isFootnote(strip.parts[0], model.size) &&
       !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
   while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;
   const rows = strips.slice(0, end);
   return [...headingsOver(rows, all, { left, right, size: model.size, padding }), ...rows];
+}
+
+/** A further line of a caption that is centred. Headings that span are centred on their columns, and so to its right. */
+function continuesCaption(strips: Strip[], at: number): boolean {
+  const strip = strips[at], above = strips[at - 1];
+  return !!above && strip.parts.length === 1 && strip.top - above.bottom < strip.size &&
+    Math.abs(centreX(strip) - centreX(above)) < strip.size * 0.3 &&
+    (isCaption(above.parts[0].text) || continuesCaption(strips, at - 1));
 }
 
 /** The lines above the rows that head their columns, with the label of the first group if it stands between. */
@@ -212,9 +238,15 @@ function headingsOver(
     if (gap > Math.max(strip.size * 1.1, headings === 0 && bold ? padding * 1.1 : 0)) break;
     if (strip.right < left || strip.left > right) continue;
     if (strip.right > right + strip.size * 2 || strip.size > size * 1.15 || isCaption(text) || isHeadnote(text)) break;
+    if (continuesCaption(all, at)) break;
     // The heading of the stub stands level with the highest of the others.
     const isUpperTier = strip.parts.length > 1 && (above.at(-1) ?? rows[0]).left >= stub.right && !hasFigures(strip);
-    if (strip.left >= stub.right || isUpperTier || (headings === 0 && headsColumns(strip, fullest))) {
+    const [below] = (above.at(-1) ?? rows[0]).parts;
+    const startsStubHeading = strip.right < next.left && gap < strip.size * 0.45 && !hasFigures(rows[0]) &&
+      bold === below.bold && below.left < stub.right && (breaksOff(text) || startsInLowerCase(below.text));
+    if (
+      strip.left >= stub.right || isUpperTier || startsStubHeading || (headings === 0 && headsColumns(strip, fullest))
+    ) {
       headings++;
       kept = above.length + 1;
     } else if (headings > 0 || above.length >= MAX_LABEL_LINES || strip.right > next.left || !hasFigures(rows[0])) {

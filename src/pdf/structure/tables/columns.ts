@@ -10,6 +10,8 @@ import { type Divider, isRuledAt } from "./table.ts";
 const DOUBLE_RULE = 0.45;
 /** In ems: a narrower ruled column with no text is a spacer. */
 const MIN_EMPTY_COLUMN = 2;
+/** Unlike an error in brackets or a share, it is no gloss on the figure before it. */
+const BARE_FIGURE = /^[-−–$€£]?\d[\d.,]*$/;
 
 /** Groups parallel rulings by their place. */
 export function ruledDividers(rulings: readonly Ruling[], axis: "x" | "y", em: number): Divider[] {
@@ -38,7 +40,7 @@ export function united(stretches: [number, number][]): [number, number][] {
 export function columnDividers(rows: Line[][], verticals: readonly Ruling[], region: Bounds, em: number): Divider[] {
   const inner = ruledDividers(verticals, "x", em)
     .filter(({ at }) => at > region.left + em * DOUBLE_RULE && at < region.right - em * DOUBLE_RULE)
-    .filter((divider) => rows.some(([first]) => isRuledAt(divider, centreY(first))));
+    .filter((divider) => rows.some(([first]) => isRuledAt(divider, centreY(first))) && !isStray(divider, rows));
   const ruled = withoutSpacers(inner, rows, region, em), places = ruled.map(({ at }) => at);
   const spans = Array.from({ length: ruled.length + 1 }, (): Line[][] => []);
   for (const row of rows) {
@@ -49,6 +51,15 @@ export function columnDividers(rows: Line[][], verticals: readonly Ruling[], reg
     channelsIn(span).filter((at) => ruled.length === 0 || partsRuledColumn(at, span))
   );
   return [...ruled, ...white.map((at) => ({ at, ruled: [] }))].sort((a, b) => a.at - b.at);
+}
+
+/** The edge of some ornament above or below: it parts no two texts, and would run through those of a column. */
+function isStray(divider: Divider, rows: Line[][]): boolean {
+  const { at } = divider;
+  return !rows.some((row) =>
+    row[0].left < at && row.at(-1)!.right > at && row.length > 1 && isRuledAt(divider, centreY(row[0]))
+  ) &&
+    shareOf(rows, (row) => row.some(({ left, right }) => left < at && right > at)) > 0.5;
 }
 
 function withoutSpacers(dividers: Divider[], rows: Line[][], region: Bounds, em: number): Divider[] {
@@ -64,7 +75,7 @@ function withoutSpacers(dividers: Divider[], rows: Line[][], region: Bounds, em:
   return isSpacer(dividers.length) ? kept.slice(0, -1) : kept;
 }
 
-/** Between rules, white parts columns only if it does so row after row, and each side has a heading of its own. */
+/** Between rules, white parts columns only if it does so row after row, between figures or under a heading for each side. */
 function partsRuledColumn(at: number, rows: Line[][]): boolean {
   const pairs = rows.map((row) => {
     const next = row.findIndex(({ left }) => left >= at);
@@ -76,7 +87,8 @@ function partsRuledColumn(at: number, rows: Line[][]): boolean {
   }
   const isHeaded = parted[0].some((text) => !isValue(text) || isYear(text));
   // A stub often has no heading, and several columns of figures may have only one between them.
-  return pairs[0] !== undefined || isHeaded || shareOf(rows, (row) => row.length > 2) > 0.5;
+  const areBareFigures = parted.every((pair) => pair.every((text) => BARE_FIGURE.test(text)));
+  return pairs[0] !== undefined || isHeaded || areBareFigures || shareOf(rows, (row) => row.length > 2) > 0.5;
 }
 
 /** A stretch of x over which the same number of rows have text, and the same number have a gap between two entries. */
@@ -97,8 +109,8 @@ function channelsIn(rows: Line[][]): number[] {
   const places = valleys.map((valley) => {
     const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
     // Where no way is clear, the one that parts the most rows cuts through a heading that spans, and no other.
-    const floor = valley.filter(({ covered }) => covered === least).reduce((a, b) =>
-      ((least > 0 && b.parted - a.parted) || b.to - b.from - (a.to - a.from)) > 0 ? b : a
+    const floor = valley.reduce((a, b) =>
+      ((least > 0 && b.parted - a.parted) || a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a
     );
     return (floor.from + floor.to) / 2;
   });

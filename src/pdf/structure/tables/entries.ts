@@ -4,6 +4,7 @@ import { countOf, rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isCaption, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
+import { cutAtEdge } from "./seams.ts";
 import { CURRENCY_SIGN } from "./signs.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
@@ -166,10 +167,15 @@ export function cutAtDividers(rows: Line[][], places: number[]): Line[][] {
       const startsColumn = (word: Word, previous: Word): boolean =>
         runOf(word) !== runOf(previous) &&
         (isAtEdge(word, "left") || (!previous.spaced && isAtEdge(previous, "right")));
+      const isSeam = (before: Word, after: Word): boolean =>
+        rankIn(places, centreX(before)) !== rankIn(places, centreX(after)) &&
+        (isAtEdge(after, "left") || (isAtEdge(before, "right") && isValue(before.text)) ||
+          (isAtEdge(after, "right") && isValue(after.text) && !isValue(before.text)));
+      const cut = entry.words.map((word) => cutAtEdge(word, isSeam)), seams = new Set(cut.map(([, after]) => after));
       const parts = runsOf(
-        entry.words,
+        cut.flat(),
         (word, previous) =>
-          (isTabbed && isAtEdge(word, "left")) ||
+          seams.has(word) || (isTabbed && isAtEdge(word, "left")) ||
           ((word.left - previous.right > space || startsColumn(word, previous)) &&
             rankIn(places, centreX(previous)) !== rankIn(places, centreX(word))),
       );

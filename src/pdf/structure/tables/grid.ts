@@ -1,6 +1,6 @@
 // From a region's text and rules to its cells.
 import { type Bounds, centreX, centreY, grown, heightOf, unionOf, widthOf } from "../bounds.ts";
-import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
+import { countOf, median, rankIn, runsOf, shareOf, sumOf } from "../lists.ts";
 import type { Ruling, Rulings } from "../rulings.ts";
 import { type Line, linesOf } from "../text/line.ts";
 import { isValue, startsInLowerCase } from "../wording.ts";
@@ -44,13 +44,12 @@ export function gridOf(region: Bounds, phrases: readonly Line[], rulings: Ruling
   const drawn = drawnRowsOf(columns.lines), header = headerLength(columns.lines, rules, widthOf(region), drawn);
   columns.spreadHeadings(header, rules);
   const rows = tableRowsOf(columns, header, rules, drawn);
-  const headerRows = countOf(rows, (row) => row.header);
-  const cells = cellsOf(rows, columns);
+  const cells = cellsOf(rows, columns), started = closeUpRows(cells);
   return {
     ...unionOf([region]),
-    rowCount: rows.length,
+    rowCount: started.length,
     columnCount: columns.count,
-    headerRows,
+    headerRows: countOf(started, (row) => rows[row].header),
     cells,
     columns,
     phrases,
@@ -97,6 +96,17 @@ function cellsOf(rows: Row[], columns: ColumnBands): Cell[] {
   return cells.filter((cell) => !absorbed.has(cell));
 }
 
+/** Numbers the cells anew, without the rows in which none starts. Returns the former numbers of the others. */
+function closeUpRows(cells: Cell[]): number[] {
+  const started = [...new Set(cells.map(({ row }) => row))], last = cells.at(-1)!;
+  if (started.length === last.row + last.rowSpan) return started;
+  for (const cell of cells) {
+    const row = rankIn(started, cell.row) - 1;
+    Object.assign(cell, { row, rowSpan: rankIn(started, cell.row + cell.rowSpan - 1) - row });
+  }
+  return started;
+}
+
 /** The blanks over a heading that spans are as wide as it is, so that it can reach up through them. */
 function withBlanksJoined(cells: Cell[], below: Cell[]): Cell[] {
   const headings = below.flatMap((cell) => Array<Cell>(cell.columnSpan).fill(cell));
@@ -138,8 +148,11 @@ function isBanner(entries: TableEntry[], { extents, em }: ColumnBands): boolean 
   if (entries.length !== 1) return false;
   const [entry] = entries, middle = (extents[1]?.left + extents.at(-1)!.right) / 2;
   if (entry.first < entry.last) return true;
+  // Figures that are set to the right leave their columns' spare room on the left.
+  const isCentred = centreX(entry) < middle + em * 3 &&
+    centreX(entry) > Math.min(middle - em * 3, (extents[0].right + extents.at(-1)!.right) / 2);
   return entry.first > 0 && extents.length > 2 && !isValue(entry.text) && !startsInLowerCase(entry.text) &&
-    Math.abs(centreX(entry) - middle) < em * 3 && entry.first < extents.length - 1;
+    isCentred && entry.first < extents.length - 1;
 }
 
 /** For cells above each other with no rule between them. */

@@ -1,11 +1,12 @@
 // Where a table's headings end and its body starts.
-import { centreY } from "../bounds.ts";
+import { centreX, centreY } from "../bounds.ts";
 import { countOf, median, rankIn } from "../lists.ts";
 import { areFigures, breaksOff, isValue, startsInLowerCase } from "../wording.ts";
 import type { DrawnRows } from "./drawn-rows.ts";
 import { type Divider, ruledLength, type TextLine } from "./table.ts";
 
 const MAX_HEADER_LINES = 9;
+const MIN_CLASSES = 3;
 /** In ems: more white than lies between the lines of one heading. */
 const BODY_GAP = 0.6;
 
@@ -49,9 +50,18 @@ function apparentLength(lines: TextLine[], rules: Divider[], width: number): num
   const firstRecord = lines.findIndex((line, at) =>
     at > 0 && isLabelled(line, lines[at - 1]) && isRecord(line) && !endsHeadings(line, lines[at - 1])
   );
+  if (firstRecord > 0 && firstRecord < MAX_HEADER_LINES && namesClasses(lines, firstRecord, ends)) {
+    return firstRecord + 1;
+  }
   const limit = Math.min(MAX_HEADER_LINES, firstRecord < 0 ? Infinity : firstRecord);
   // A rule under a title that spans the table does not end the header.
-  const ruled = ends.find((count) => count <= limit && lines.slice(0, count).some((line) => line.length > 1));
+  // Nor does one under headings that span, if those of the single columns follow before the next rule.
+  const isUpperTier = (count: number, next: number): boolean =>
+    next <= limit && onlySpan(lines.slice(0, count), lines.slice(count, next)) &&
+    (firstRecord > 0 || lines.slice(count, next).flat().every(({ bold }) => bold));
+  const ruled = ends.find((count, at) =>
+    count <= limit && lines.slice(0, count).some((line) => line.length > 1) && !isUpperTier(count, ends[at + 1])
+  );
   if (ruled) return ruled;
   if (hasStub(lines[0]) && isRecord(lines[0]) && !lines[0][0].bold) return 0;
   if (lines.length > 1 && hasStub(lines[0]) && isRecord(lines[0]) && isRecord(lines[1])) return 1;
@@ -65,9 +75,28 @@ function apparentLength(lines: TextLine[], rules: Divider[], width: number): num
   if (plain > 0 && lines.slice(plain, length).some(isFull) && lines.slice(0, plain).some((line) => line.length > 2)) {
     length = plain;
   }
-  while (length > 1 && labelsRows(lines[length - 1], lines[length - 2], rules)) length--;
+  while (length > 1 && labelsRows(lines, length - 1, rules)) length--;
   if (length > 0) return length;
   return plain > 0 && plain <= MAX_HEADER_LINES && lines[plain - 1].length + plain > 2 ? plain : 0;
+}
+
+/** The upper lines have headings, but too few for the columns that the lower fill. */
+function onlySpan(upper: TextLine[], lower: TextLine[]): boolean {
+  const [few, many] = [upper, lower].map((lines) =>
+    Math.max(0, ...lines.map((line) => countOf(line, ({ first }) => first > 0)))
+  );
+  return few > 0 && few * 2 <= many;
+}
+
+/** Figures head columns too, such as ages or percentiles under one heading that spans. They rise, or a rule sets them off. */
+function namesClasses(lines: TextLine[], at: number, ends: number[]): boolean {
+  const above = lines.slice(0, at), line = lines[at];
+  if (at + 1 === lines.length || !onlySpan(above, [line])) return false;
+  const marks = line.flatMap(({ first, text }) => first > 0 && /\d[\d,.]*/.exec(text)?.[0] || [])
+    .map((mark) => parseFloat(mark.replaceAll(",", "")));
+  const rise = marks.length >= MIN_CLASSES && marks.every((mark, index) => index === 0 || mark > marks[index - 1]);
+  if (ends.includes(at)) return rise && !above.some(hasStub) && ends.includes(at + 1);
+  return ends.includes(at + 1) || (rise && above.flat().filter(({ first }) => first > 0).length === 1);
 }
 
 /** It has a figure, and stands well below a full line of words. */
@@ -76,12 +105,16 @@ function startsBody(line: TextLine, above: TextLine): boolean {
     !above.some(({ text }) => isValue(text)) && line.some(({ text }) => areFigures([text]));
 }
 
-/** A lone text under the headings: in the stub, or else set off from them or across their columns. */
-function labelsRows(line: TextLine, above: TextLine, rules: Divider[]): boolean {
+/** A lone text under the headings: in the stub, or else set off from them, across their columns, or set as a later label is. */
+function labelsRows(lines: TextLine[], place: number, rules: Divider[]): boolean {
+  const line = lines[place], above = lines[place - 1];
   if (line.length > 1) return false;
   const [{ first, last, text, baseline, size }] = line;
   if (first === 0) return !(hasStub(above) && breaksOff(above[0].text));
   if (above.length < 2 || startsInLowerCase(text) || /^[([]/.test(text)) return false;
   return first < last || baseline - above[0].baseline > size * 1.6 ||
-    rules.some(({ at }) => at > above[0].baseline && at < baseline);
+    rules.some(({ at }) => at > above[0].baseline && at < baseline) ||
+    lines.slice(place + 2).some(([it, other]) =>
+      !other && !isValue(it.text) && Math.abs(centreX(it) - centreX(line[0])) < 1
+    );
 }

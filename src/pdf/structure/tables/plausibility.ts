@@ -57,7 +57,29 @@ export function isAlignedTable(grid: TableGrid, isTypewritten: boolean): boolean
   if (isDrawnByColumn(grid) || shareOf(full, ([first]) => textOf(first).endsWith(":")) > 0.5) return false;
   const isHeaded = rows[0].length === grid.columnCount && rows[0].every(({ lines }) => lines[0].bold) &&
     !full.slice(1).every((row) => row.every(({ lines }) => lines[0].bold));
-  return full.length >= (grid.columnCount > 2 || isHeaded ? 3 : 5);
+  return full.length >= (grid.columnCount > 2 || isHeaded || hasWrappedLabels(full) ? 3 : 5);
+}
+
+/** Both cells of some row wrap, and the first is drawn whole before the second, which a tab between them would not give. */
+function hasWrappedLabels(rows: Cell[][]): boolean {
+  return rows.some(([label, { lines }]) =>
+    label.lines.length > 1 && lines.length > 1 && label.lines.at(-1)!.order < lines[0].order
+  );
+}
+
+/** Two rows are too few to tell a table by, unless a page break explains why there are no more. */
+export function isRemnant(grid: TableGrid): boolean {
+  const [upper, lower, more] = filledRows(grid);
+  if (more || !lower || upper.length !== grid.columnCount || lower.length !== grid.columnCount) return false;
+  if (!isRecordRow(lower) || isFormula(grid) || isListing([upper, lower])) return false;
+  const isAligned = lower.every(({ lines: [line] }, at) => {
+    const [above] = upper[at].lines, shifts = [line.left - above.left, line.right - above.right];
+    return [...shifts, centreX(line) - centreX(above)].some((shift) => Math.abs(shift) < 1);
+  });
+  // With two columns it could be the end of the contents, or numbered equations.
+  const isAmount = (row: Cell[]): boolean => /\d[.,]\d|[%$€£]/.test(textOf(row[1])) && !textOf(row[1]).startsWith("(");
+  if (grid.columnCount === 2) return isAligned && isAmount(lower) && (isAmount(upper) || upper[1].lines[0].bold);
+  return isAligned && (isRecordRow(upper) || isHeading(upper));
 }
 
 /** Code or its output, unless that is mostly figures in clear columns. */

@@ -24,7 +24,7 @@ import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } 
 import { filledRows } from "./table.ts";
 
 /** In points. */
-const [MIN_WIDTH, SAME_EDGE] = [50, 7];
+const [MIN_WIDTH, SAME_EDGE, MAX_BLANK_ROW] = [50, 7, 24];
 /** A title or a note inside a table's frame has more words than a heading that spans it. */
 const MAX_BANNER_WORDS = 25;
 /** Of the size of a table's text. */
@@ -77,8 +77,9 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
   if (heightOf(band) < SAME_EDGE) return true;
   const lines = page.text.touching(band).filter((it) => centreY(it) > band.top && centreY(it) < band.bottom);
   if (lines.length === 0) {
-    return heightOf(band) < 24 && [upper, lower].every((it) => !isGrid(it) && heightOf(it) < 40) &&
-      upper.horizontal.length + lower.horizontal.length > 2;
+    if (heightOf(band) >= MAX_BLANK_ROW) return false;
+    return isTotalOf(lower, upper, page) || [upper, lower].every((it) => !isGrid(it) && heightOf(it) < 40) &&
+        upper.horizontal.length + lower.horizontal.length > 2;
   }
   if (lines.some((it) => it.left < band.left - it.size * 1.5 || it.right > band.right + it.size * 1.5)) return false;
   if (!lines.every((it) => page.free.has(it))) return false;
@@ -108,6 +109,14 @@ function isOneTable(upper: Lattice, lower: Lattice, page: Surroundings): boolean
     return false;
   }
   return rows.length <= 3 && heightOf(band) - heightOf(text) < size * (rows.some(isWide) ? 1.2 : 2.3);
+}
+
+/** A single row of figures, in the columns of the grid above it. */
+function isTotalOf(row: Lattice, grid: Lattice, page: Surroundings): boolean {
+  if (!isGrid(row) || row.horizontal.length > 2) return false;
+  const lines = textRowsOf(freeIn(row, page), page.rulings);
+  return lines.length === 1 && areFigures(lines[0].slice(1).map(({ text }) => text)) &&
+    row.vertical.every(({ left }) => grid.vertical.some((it) => Math.abs(it.left - left) < 2));
 }
 
 function tableIn(stack: Lattice[], page: Surroundings): TableGrid | undefined {
@@ -231,7 +240,8 @@ function reach(grid: TableGrid, direction: 1 | -1, page: Surroundings): number {
     const isTight = isOutside && reached === edge && (down ? bounds.top - edge : edge - bounds.bottom) < em * 0.45;
     if (down ? row.some(crosses) : crosses(row[0]) && row[0].left < extents[0].right) break;
     edge = down ? bounds.bottom : bounds.top;
-    const fits = new Set(columns).size >= Math.max(2, count / 2) || (isTight && (down || columns[0] > 0)) ||
+    const fits = new Set(columns).size >= Math.max(2, (down ? count : count - 1) / 2) ||
+      (isTight && (down || columns[0] > 0)) ||
       (!down && isOutside && columns[0] > 0);
     if (fits) [reached, singles] = [edge, 0];
     else singles++;

@@ -1,4 +1,4 @@
-// Figures that are set to the right, before words that are set to the left, may leave no white between their columns.
+// Where the texts of neighbouring cells leave no white between them.
 import { median, runsOf } from "../lists.ts";
 import { cutWord, type Line, lineOf, type Word } from "../text/line.ts";
 
@@ -8,13 +8,62 @@ const MIN_ROWS = 4;
 /** In points: how far apart the starts of one column may be, and the white that is opened before it. */
 const [SAME_EDGE, CHANNEL] = [0.5, 0.6];
 
-/** Cuts entries where, in most rows, a word is drawn apart from the figure before it and starts at the same place. */
+/** One number as it is written: grouped in thousands or not, with a decimal point or comma. */
+const NUMBER =
+  /^[-−–+]?[$€£]?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?|\d{1,3}(?:[. ]\d{3})+(?:,\d+)?|\d{1,3}(?: \d{3})+\.\d+|\d+(?:[.,]\d+)?)%?$/;
+const NUMBERS = /^[-−–+$€£\d][-−–+$€£\d.,% ]{2,}[\d%]$/;
+
 export function cutAtSeams(rows: Line[][]): Line[][] {
+  return cutBeforeWords(rows.map((row) => row.some(holdsNumbers) ? row.flatMap(numbersOf) : row));
+}
+
+/** It has only figures, which cannot be one number. */
+function holdsNumbers({ text }: Line): boolean {
+  return NUMBERS.test(text) && !NUMBER.test(text);
+}
+
+/** The numbers of an entry that is several. Whole ones with a space typed between them may be a date or a telephone's. */
+function numbersOf(entry: Line): Line[] {
+  if (!holdsNumbers(entry)) return [entry];
+  const pieces = entry.words.flatMap((word) => NUMBER.test(word.text) ? word : piecesIfNumbers(word));
+  const numbers = runsOf(pieces, (piece, previous, run) => {
+    const joined = [...run, piece].map(({ text }) => text).join(" ");
+    return !NUMBER.test(joined) && (isDrawnApart(piece, previous) || /[.,]/.test(joined));
+  }).map(lineOf);
+  return numbers.every(({ text }) => NUMBER.test(text)) ? withChannels(numbers) : [entry];
+}
+
+/** A range such as 1.5-2.5 is not two, and nor is what a file draws sign by sign. */
+function piecesIfNumbers(word: Word): Word[] {
+  const pieces = piecesOf(word);
+  const isNumber = ({ text }: Word, at: number): boolean =>
+    NUMBER.test(text) && /.[.,]./.test(text) && !(at > 0 && /^[-–]/.test(text));
+  return pieces.every(isNumber) ? pieces : [word];
+}
+
+function withChannels(parts: Line[]): Line[] {
+  for (let at = 1; at < parts.length; at++) parts[at].left = Math.max(parts[at].left, parts[at - 1].right + CHANNEL);
+  return parts;
+}
+
+/** A word that runs over two columns, cut where the second cell's text starts. `isSeam` says if columns have an edge there. */
+export function cutAtEdge(word: Word, isSeam: (before: Word, after: Word) => boolean): Word[] {
+  const pieces = piecesOf(word);
+  if (pieces.length === 2 && isSeam(pieces[0], pieces[1])) return pieces;
+  if (!NUMBERS.test(word.text) || NUMBER.test(word.text)) return [word];
+  const cuts = word.glyphs.map((_, place) => cutWord(word, (at) => at === place));
+  return cuts.find(([before, after]) =>
+    after && NUMBER.test(before.text) && NUMBER.test(after.text) && isSeam(before, after)
+  ) ?? [word];
+}
+
+/** Cuts entries where, in most rows, a word is drawn apart from the figure before it and starts at the same place. */
+function cutBeforeWords(rows: Line[][]): Line[][] {
   const joined = rows.flatMap((row) => row.filter(({ text }) => FIGURE_AND_WORD.test(text)));
   const least = Math.max(MIN_ROWS, rows.length / 2);
   if (joined.length < least) return rows;
   const starts = joined.flatMap((entry) =>
-    piecesOf(entry).filter((piece, at, all) =>
+    entry.words.flatMap(piecesOf).filter((piece, at, all) =>
       at > 0 && isDrawnApart(piece, all[at - 1]) && /[\d%]$/.test(all[at - 1].text) && /^\p{Lu}/u.test(piece.text)
     ).map(({ left }) => left)
   );
@@ -23,9 +72,9 @@ export function cutAtSeams(rows: Line[][]): Line[][] {
   return seams.reduce((rows, x) => rows.map((row) => row.flatMap((entry) => cutAt(entry, x))), rows);
 }
 
-/** Its words, cut where one run of glyphs ends and another starts. */
-function piecesOf({ words }: Line): Word[] {
-  return words.flatMap((word) => cutWord(word, (at) => word.glyphs[at].run !== word.glyphs[at - 1].run));
+/** Cut where one run of glyphs ends and another starts. */
+function piecesOf(word: Word): Word[] {
+  return cutWord(word, (at) => word.glyphs[at].run !== word.glyphs[at - 1].run);
 }
 
 function isDrawnApart(piece: Word, previous: Word): boolean {
@@ -35,7 +84,9 @@ function isDrawnApart(piece: Word, previous: Word): boolean {
 function cutAt(entry: Line, x: number): Line[] {
   const startsThere = (piece: Word, at: number, all: Word[]): boolean =>
     at > 0 && Math.abs(piece.left - x) < SAME_EDGE && isDrawnApart(piece, all[at - 1]);
-  const first = entry.left < x && entry.right > x ? piecesOf(entry).find(startsThere)?.glyphs[0] : undefined;
+  const first = entry.left < x && entry.right > x
+    ? entry.words.flatMap(piecesOf).find(startsThere)?.glyphs[0]
+    : undefined;
   if (!first) return [entry];
   const words = entry.words.flatMap((word) => cutWord(word, (at) => word.glyphs[at] === first));
   const [before, after] = runsOf(words, ({ glyphs }) => glyphs[0] === first).map(lineOf);

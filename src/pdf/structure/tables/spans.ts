@@ -2,6 +2,7 @@
 import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
+import { isValue } from "../wording.ts";
 import { united } from "./columns.ts";
 import { evenGroups, flushGroups } from "./groups.ts";
 import { type Divider, isRuledAt, type Range, type TableEntry } from "./table.ts";
@@ -169,7 +170,9 @@ export class ColumnBands {
     const next = line[line.indexOf(entry) + 1];
     // Where it fits one column and the headings below follow closely, it is their first line.
     const under = below.find((it) => it.first === entry.first && overlapX(it, entry) > 0);
-    const isStacked = entry.first === entry.last && under && under.baseline - entry.baseline < entry.size * 1.35 &&
+    const namesClasses = line.length === 1 && below.every(({ first, text }) => first === 0 || isValue(text));
+    const isStacked = !namesClasses && entry.first === entry.last && under &&
+      under.baseline - entry.baseline < entry.size * 1.35 &&
       [under.left - entry.left, under.right - entry.right, centreX(under) - x].some((shift) =>
         Math.abs(shift) < entry.size * 0.3
       );

@@ -3,8 +3,8 @@ import type { Figure } from "../figures.ts";
 import type { Gutters } from "../gutters.ts";
 import type { Rulings } from "../rulings.ts";
 import type { SpatialIndex } from "../spatial-index.ts";
-import type { Line } from "../text/line.ts";
-import { isYear, namesPage, PAGE_NUMBER } from "../wording.ts";
+import { type Line, rowsOf } from "../text/line.ts";
+import { isCaption, isYear, namesPage, PAGE_NUMBER } from "../wording.ts";
 
 /** In points. */
 const [MARGIN, SAME_SIZE] = [60, 0.3];
@@ -55,4 +55,10 @@ export function isRunningLine(row: Line[], edge: number, columnCount: number, { 
   if ((row.length !== 2 && !isTitled) || !(isAbove || isInMargin)) return false;
   return row.some(({ text }) => PAGE_NUMBER.test(text) && !isYear(text)) ||
     (isInMargin && columnCount > (isAbove ? 3 : 2));
+}
+
+/** It is the first or the last thing on the page, but for a running line and a caption. */
+export function isAtPageBreak({ top, bottom }: Bounds, { text }: Surroundings): boolean {
+  return [text.items.filter((it) => it.bottom < top), text.items.filter((it) => it.top > bottom)]
+    .some((lines) => rowsOf(lines).filter(([first]) => !isCaption(first.text)).length <= 1);
 }

@@ -1,7 +1,7 @@
 // Where no rule parts them, two lines are one row if a cell wraps from the one to the other.
 import { widthOf } from "../bounds.ts";
 import { countOf, median, runsOf, shareOf, sumOf } from "../lists.ts";
-import { breaksOff, BULLET, endsSentence, isValue, startsInLowerCase } from "../wording.ts";
+import { breaksOff, BULLET, endsSentence, isMeasure, isValue, startsInLowerCase } from "../wording.ts";
 import type { DrawnRows } from "./drawn-rows.ts";
 import type { ColumnBands } from "./spans.ts";
 import type { TableEntry } from "./table.ts";
@@ -27,6 +27,7 @@ const LONE_BREAK = 0.7;
 const USUAL_STUB_WIDTH = 14;
 /** In ems. */
 const MIN_WRAPPED_WIDTH = 9;
+const MIN_INDENT = 0.3;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
@@ -41,6 +42,8 @@ export class Wrapping {
   readonly #topAligned: boolean;
   /** Where a label has to wrap. */
   readonly #stubEnd: number;
+  /** Where groups of rows start. Empty if labels wrap, since their further lines may hang by the same indent. */
+  readonly #groups: Pair[];
 
   /** A band is the lines between two rules. */
   constructor(bands: TableEntry[][][], private readonly columns: ColumnBands, private readonly drawn: DrawnRows) {
@@ -61,7 +64,7 @@ export class Wrapping {
     const usual = median(wraps.map(({ step }) => step)) ?? Math.min(least, columns.em * PLAIN_LEADING);
     this.#leading = Math.min(usual, least * 1.1) * ROW_STEP;
     const steps = bands.flatMap((band) => band.slice(1).map((line, at) => line[0].baseline - band[at][0].baseline));
-    const records = countOf(lines, (line) => line.some(({ first, text }) => first > 0 && isValue(text)));
+    const records = countOf(lines, (line) => line.some(isFigure));
     const labels = countOf(lines, ([{ first, text }]) => first === 0 && !startsInLowerCase(text));
     const rows = Math.max(records, labels * 0.6) - bands.length;
     this.#padded = countOf(steps, (step) => step > this.#leading) >= Math.max(1, rows * 0.7) &&
@@ -72,6 +75,9 @@ export class Wrapping {
     const [stub, next] = columns.extents, { em } = columns;
     const room = next && ofLabels.length === 0 ? Math.min(stub.left + em * USUAL_STUB_WIDTH, next.left - em) : 0;
     this.#stubEnd = Math.max(stub.right, room);
+    const isShortLabel = ({ band, above, entry, from, to }: Pair): boolean =>
+      above.first === 0 && band[from].length === 1 && band[to].some(isFigure) && !this.#isFull(above, entry);
+    this.#groups = ofLabels.length === 0 ? pairs.filter((it) => opensGroup(it) || isShortLabel(it)) : [];
   }
 
   rowsOf(band: TableEntry[][]): TableEntry[][][] {
@@ -87,6 +93,9 @@ export class Wrapping {
       // A label may be broken by hand, with a row of the file's for each of its lines.
       if (this.drawn.parted.has(line)) return !(line.length === 1 && readingOn === 1 && joined[at]);
       const isComplete = under.length > 2 && line.length >= band[start].length - 1 && label?.from === start;
+      // Sparse rows have their figures in different columns.
+      const isNewFigure = (entry: TableEntry): boolean => isFigure(entry) && !under.some((it) => it.entry === entry);
+      if (label && !this.#readsOn(label) && band[label.from].some(isFigure) && line.some(isNewFigure)) return true;
       // A new label counts for more than the wording of one other cell.
       if (label && !this.#wraps(label) && (clashing > 0 || (isComplete && readingOn * 2 < under.length))) return true;
       if (joined[at]) return false;
@@ -130,7 +139,7 @@ export class Wrapping {
 
   #wraps(pair: Pair): boolean {
     const { band, above, entry, from, to, step } = pair, upper = band[from], lower = band[to];
-    if (clashes(pair)) return false;
+    if (clashes(pair) || opensLowerCaseGroup(pair)) return false;
     // A label across the columns does not go on in a row that has figures under it.
     if (lower.some(({ first, text }) => first > entry.last && first <= above.last && isValue(text))) return false;
     // Nor does a label that stands alone over the figures.
@@ -144,6 +153,7 @@ export class Wrapping {
     }
     if (this.#readsOn(pair)) return true;
     if (above.bold !== entry.bold || (entry.first === 0 && lower.length > 1 && isValue(entry.text))) return false;
+    if (this.#startsGroup(pair)) return false;
     if (this.#padded) return true;
     // A list of names, such as those of a program.
     if (startsInLowerCase(entry.text) && above.words.length === 1 && entry.words.length === 1) return false;
@@ -162,12 +172,18 @@ export class Wrapping {
     if (indent < -1 || entry.text.endsWith(":")) return false;
     if (upper.length > 1 && lower.length === 1 && this.#endsLabel(pair, next)) return true;
     if (!isFull) return false;
-    // A label over a group has its members indented alike.
-    const isMember = indent > entry.size * 0.3 && next?.first === 0 && Math.abs(next.left - entry.left) < 1;
-    if (upper.length === 1) return !isMember && (lower.length === 1 || !this.#topAligned);
+    if (upper.length === 1) return !opensGroup(pair) && (lower.length === 1 || !this.#topAligned);
     const leadsOn = next?.first === 0 && (startsInLowerCase(next.text) || next.left > entry.left + 1);
-    const hasFigures = upper.some(({ first, text }) => first > 0 && isValue(text));
-    return lower.length < upper.length && !leadsOn && (this.#topAligned || !hasFigures || indent > 1);
+    return lower.length < upper.length && !leadsOn && (this.#topAligned || !upper.some(isFigure) || indent > 1);
+  }
+
+  /** A lone label and a row, set as the label and first row of some group are. The group may have no other row. */
+  #startsGroup({ band, above, entry, from, to }: Pair): boolean {
+    const end = (this.columns.extents[1]?.left ?? 0) - entry.size;
+    const isClear = entry.left - above.left > entry.size * MIN_INDENT ||
+      (above.right + widthOf(entry.words[0]) < end && !this.#padded && band[to].some(isFigure));
+    return band[from].length === 1 && isClear &&
+      this.#groups.some((it) => Math.abs(it.above.left - above.left) < 1 && Math.abs(it.entry.left - entry.left) < 1);
   }
 
   /** A lone line under a row's label. It could also name the next group of rows, or start the next label. */
@@ -181,8 +197,10 @@ export class Wrapping {
       next.left < entry.left + 1;
   }
 
-  #readsOn({ above, entry }: Pair): boolean {
-    if (isValue(above.text)) return false;
+  #readsOn(pair: Pair): boolean {
+    const { band, above, entry, to } = pair;
+    if (isValue(above.text)) return band[to].length === 1 && entry.first === 0 && /^\(\p{Ll}/u.test(entry.text);
+    if (opensLowerCaseGroup(pair)) return false;
     if (breaksOff(above.text) || (entry.text.startsWith("(") && !above.text.startsWith("("))) return true;
     return startsInLowerCase(entry.text) && !isValue(entry.text) && !this.#lowerCase.has(entry.first);
   }
@@ -193,6 +211,22 @@ export class Wrapping {
     const isCentred = Math.abs(entry.left + entry.right - next.left - next.right) < 2;
     return (isCentred ? left + widthOf(entry) : entry.right) + widthOf(next.words[0]) + entry.size * 0.25 > right;
   }
+}
+
+const isFigure = ({ first, text }: TableEntry): boolean => first > 0 && isValue(text);
+
+/** A lone label, and under it two rows that are indented alike. */
+function opensGroup({ band, above, entry, from, to }: Pair): boolean {
+  const next = band[to + 1];
+  return entry.first === 0 && band[from].length === 1 && entry.left - above.left > entry.size * MIN_INDENT &&
+    next?.[0].first === 0 && Math.abs(next[0].left - entry.left) < 1;
+}
+
+/** Its first member starts in lower case as the second does, and so is not the rest of the label. */
+function opensLowerCaseGroup(pair: Pair): boolean {
+  const { band, above, to } = pair;
+  return opensGroup(pair) && !breaksOff(above.text) &&
+    [band[to], band[to + 1]].every((line) => startsInLowerCase(line[0].text) && line.some(isFigure));
 }
 
 function pairsIn(band: TableEntry[][]): Pair[] {
@@ -213,5 +247,7 @@ function pairsIn(band: TableEntry[][]): Pair[] {
 function clashes({ above, entry }: Pair): boolean {
   if (entry.text === above.text) return true;
   const isWhole = ({ text }: TableEntry): boolean => isValue(text) || ANSWER.test(text);
-  return isWhole(entry) && isWhole(above) && !/\d ?[-–/]$/.test(above.text);
+  const areFigures = isWhole(entry) && isWhole(above) ||
+    entry.first > 0 && [above, entry].every(({ text }) => isMeasure(text) || isValue(text) && !text.startsWith("("));
+  return areFigures && !/\d ?[-–/]$/.test(above.text);
 }
