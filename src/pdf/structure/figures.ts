@@ -48,7 +48,8 @@ const MAX_BOX_SEGMENTS = 12;
 const MAX_TEXT_SHARE = 0.1;
 /** A frame that is larger than its drawing by more than this holds other things too. */
 const MAX_FRAME_RATIO = 12;
-const [MIN_BARS, MIN_SCALE_MARKS] = [3, 4];
+const MIN_BARS = 3;
+export const MIN_SCALE_MARKS = 4;
 const [MIN_RECORDS, MIN_RECORD_VALUES] = [4, 3];
 const SCALE_MARK = /^[-−–]?[$€£]?\d[\d., ]*%?$/;
 /** In points. */
@@ -116,12 +117,20 @@ function chartsOf(bars: Bounds[], across: "x" | "y"): Bounds[][] {
 /** The plot of a chart whose axis this is: a scale rises in even steps from a number that is level with its left end. */
 function plotOver(axis: Bounds, text: SpatialIndex<Line>): Bounds | undefined {
   if (widthOf(axis) < MIN_SIDE * 3) return undefined;
-  const valueOf = ({ text }: Line): number =>
-    SCALE_MARK.test(text) ? Number(text.replace(/[−–]/, "-").replace(/[^\d.-]/g, "")) : NaN;
   const foot = text.touching({ ...axis, left: axis.left - MAX_LABEL_SIZE * 1.5, right: axis.left })
     .find((it) => it.right < axis.left + 1 && Math.abs(centreY(it) - axis.top) < it.size * 0.3 && !isNaN(valueOf(it)));
   if (!foot) return undefined;
   const marks = text.touching({ ...foot, top: -Infinity }).sort((a, b) => b.top - a.top);
+  const count = scaleLength(marks);
+  return count >= MIN_SCALE_MARKS ? { ...unionOf([axis]), top: marks[count - 1].top } : undefined;
+}
+
+function valueOf({ text }: Line): number {
+  return SCALE_MARK.test(text) ? Number(text.replace(/[−–]/, "-").replace(/[^\d.-]/g, "")) : NaN;
+}
+
+/** How many of the marks, from the lowest, rise in even steps. */
+export function scaleLength(marks: Line[]): number {
   const rise = (at: number): number => marks[at - 1].top - marks[at].top;
   const step = (at: number): number => valueOf(marks[at]) - valueOf(marks[at - 1]);
   let count = 1;
@@ -129,7 +138,7 @@ function plotOver(axis: Bounds, text: SpatialIndex<Line>): Bounds | undefined {
     count < marks.length && step(count) > 0 && Math.abs(step(count) / step(1) - 1) < 0.01 &&
     Math.abs(rise(count) - rise(1)) < 1.5
   ) count++;
-  return count >= MIN_SCALE_MARKS ? { ...unionOf([axis]), top: marks[count - 1].top } : undefined;
+  return count;
 }
 
 /** The bounds of each group of marks that lie close together. */

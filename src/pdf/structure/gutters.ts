@@ -29,7 +29,7 @@ export class Gutters {
     const drawn = inDrawingOrder(text.items);
     const all = unionOf(drawn), strips = stripsAtClimbs(drawn), orders = drawn.map(({ order }) => order);
     const drawnAt = ({ order }: Line): number => rankIn(orders, order);
-    let links: Link[] | undefined, cells: Set<Line> | undefined;
+    let links: Link[] | undefined, cells: Map<Line, Bounds> | undefined;
     for (const passage of passagesIn(text)) {
       const bounds = unionOf(passage);
       if (widthOf(bounds) < widthOf(all) * MIN_COLUMN_SHARE) continue;
@@ -40,10 +40,10 @@ export class Gutters {
         { x: bounds.right + size * 0.4, lines: neighbours.filter(({ left }) => left > bounds.right) },
       ];
       if (sides.some(({ lines }) => areCellsBeside(lines, passage, drawnAt))) continue;
-      if (sides.some(({ lines }) => lines.length > 0) && (cells ??= proseCellsIn(drawn)).has(passage[1])) continue;
-      for (const line of passage) this.prose.add(line);
+      const table = sides.some(({ lines }) => lines.length > 0) && (cells ??= proseCellsIn(drawn)).get(passage[1]);
+      if (!table) { for (const line of passage) this.prose.add(line); }
       for (const { x } of sides) {
-        if (x < all.left || x > all.right) continue;
+        if (x < all.left || x > all.right || (table && x > table.left && x < table.right)) continue;
         if (!strips.some((it) => Math.abs(it.left - x) < 1 && it.top <= bounds.top && it.bottom >= bounds.bottom)) {
           strips.push(endedByTables(stripAt(x, centreY(bounds), text, all), bounds, links ??= linksIn(drawn)));
         }
@@ -108,8 +108,8 @@ function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) =
   return keepToLines && !others.some(isLongLine) && others.some((it) => areLevel(first, it));
 }
 
-/** The lines of a table of prose. Row after row, the drawing finishes one cell and starts the next level with its top. */
-function proseCellsIn(drawn: readonly Line[]): Set<Line> {
+/** Each line of a table of prose, with that table. In its rows, one cell is drawn whole, and then the next beside it. */
+function proseCellsIn(drawn: readonly Line[]): Map<Line, Bounds> {
   const rows: { from: number; to: number; x: number }[] = [];
   for (let at = 1; at < drawn.length; at++) {
     const head = drawn[at];
@@ -123,7 +123,10 @@ function proseCellsIn(drawn: readonly Line[]): Set<Line> {
   }
   const tables = runsOf(rows, (row, above) => row.from !== above.to || Math.abs(row.x - above.x) > 1)
     .filter((run) => run.length >= MIN_TABLE_ROWS && shareOf(run, ({ from, to }) => to - from > 2) >= 0.5);
-  return new Set(tables.flatMap((run) => drawn.slice(run[0].from, run.at(-1)!.to)));
+  return new Map(tables.flatMap((run) => {
+    const lines = drawn.slice(run[0].from, run.at(-1)!.to), bounds = unionOf(lines);
+    return lines.map((line) => [line, bounds] as const);
+  }));
 }
 
 /** Up and down from a point, until text crosses. */

@@ -1,5 +1,5 @@
 // Tables that only white space marks out: lines, one under another, whose gaps fall in the same places.
-import { type Bounds, centreX, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
+import { type Bounds, grown, overlapX, unionOf, widthOf } from "../bounds.ts";
 import { isLongLine } from "../gutters.ts";
 import { countOf, runsOf, shareOf } from "../lists.ts";
 import { TYPED_RULE } from "../rulings.ts";
@@ -20,9 +20,11 @@ import { gridOf, type TableGrid } from "./grid.ts";
 import { isAlignedTable, isRemnant } from "./plausibility.ts";
 import { splitApart } from "./splitting.ts";
 import {
+  continuesCaption,
   freeIn,
   isAtPageBreak,
   isFootnote,
+  isHangingNote,
   isRunningLine,
   isSectionTitle,
   MIN_TITLE_SCALE,
@@ -69,7 +71,7 @@ export function alignedTables(page: Surroundings): TableGrid[] {
     });
   const tables: TableGrid[] = [];
   for (const candidate of candidatesAmong(strips, page)) {
-    const rows = withEnds(candidate, strips);
+    const rows = withEnds(candidate, strips, page);
     const columnCount = rows.reduce((most, { parts }) => Math.max(most, parts.length), 0);
     if (rows.length > 1 && isRunningLine(rows[0].parts, rows[1].top, columnCount, page)) rows.shift();
     if (rows.length > 1 && isRunningLine(rows.at(-1)!.parts, rows.at(-2)!.bottom, columnCount, page)) rows.pop();
@@ -166,6 +168,8 @@ function continues(candidate: Candidate, strip: Strip, page: Surroundings, isLab
     return candidate.strips.length - candidate.lastRow <= MAX_SINGLES &&
       !(crosses && widthOf(first) > widthOf(candidate) * 0.7 && !isLabel());
   }
+  const isInColumn = model.parts.some(({ left }, at) => at > 0 && Math.abs(left - strip.parts[1].left) < 1);
+  if (!isInColumn && isHangingNote(strip.parts, model.size)) return false;
   // Columns of prose may have their gutter where the table has a gap.
   const covers = (part: Line): boolean => gaps.some((gap) => part.left < gap.left && part.right > gap.right);
   if (strip.parts.every(isLongLine) && strip.left < gaps[0].left && strip.parts.some(covers) && hasFigures(model)) {
@@ -200,7 +204,7 @@ function isDrawnWithin({ parts: [{ order }] }: Strip, { parts }: Strip): boolean
 }
 
 /** Adds headings above that span columns, and keeps below the last row only the lines into which its cells wrap. */
-function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[]): Strip[] {
+function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip[], page: Surroundings): Strip[] {
   let end = lastRow + 1;
   const padding = model.top - (strips[strips.indexOf(model) - 1] ?? model).bottom;
   const gaps = gapsOf(model),
@@ -213,15 +217,7 @@ function withEnds({ strips, model, lastRow, left, right }: Candidate, all: Strip
       !gaps.some((gap) => strip.left < gap.left && strip.right > gap.right);
   while (end < strips.length && wraps(strips[end], strips[end - 1])) end++;
   const rows = strips.slice(0, end);
-  return [...headingsOver(rows, all, { left, right, size: model.size, padding }), ...rows];
-}
-
-/** A further line of a caption that is centred. Headings that span are centred on their columns, and so to its right. */
-function continuesCaption(strips: Strip[], at: number): boolean {
-  const strip = strips[at], above = strips[at - 1];
-  return !!above && strip.parts.length === 1 && strip.top - above.bottom < strip.size &&
-    Math.abs(centreX(strip) - centreX(above)) < strip.size * 0.3 &&
-    (isCaption(above.parts[0].text) || continuesCaption(strips, at - 1));
+  return [...headingsOver(rows, all, { left, right, size: model.size, padding }, page), ...rows];
 }
 
 /** The lines above the rows that head their columns, with the label of the first group if it stands between. */
@@ -229,6 +225,7 @@ function headingsOver(
   rows: Strip[],
   all: Strip[],
   { left, right, size, padding }: { left: number; right: number; size: number; padding: number },
+  page: Surroundings,
 ): Strip[] {
   const fullest = rows.reduce((a, b) => b.parts.length > a.parts.length ? b : a), [stub, next] = fullest.parts;
   const above: Strip[] = [];
@@ -238,7 +235,7 @@ function headingsOver(
     if (gap > Math.max(strip.size * 1.1, headings === 0 && bold ? padding * 1.1 : 0)) break;
     if (strip.right < left || strip.left > right) continue;
     if (strip.right > right + strip.size * 2 || strip.size > size * 1.15 || isCaption(text) || isHeadnote(text)) break;
-    if (continuesCaption(all, at)) break;
+    if (strip.parts.length === 1 && continuesCaption(strip.parts[0], page)) break;
     // The heading of the stub stands level with the highest of the others.
     const isUpperTier = strip.parts.length > 1 && (above.at(-1) ?? rows[0]).left >= stub.right && !hasFigures(strip);
     const [below] = (above.at(-1) ?? rows[0]).parts;

@@ -107,14 +107,23 @@ function channelsIn(rows: Line[][]): number[] {
     parted >= covered && Math.min(peaksBefore[at], peaksAfter[at]) >= Math.max(covered * 2, 1);
   const valleys = runsOf(steps.filter(isValley), (step, previous) => step.from > previous.to + 0.02);
   const places = valleys.map((valley) => {
-    const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
-    // Where no way is clear, the one that parts the most rows cuts through a heading that spans, and no other.
-    const floor = valley.reduce((a, b) =>
-      ((least > 0 && b.parted - a.parted) || a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a
-    );
+    const floor = floorOf(valley, steps);
     return (floor.from + floor.to) / 2;
   });
   return withoutIdle(places, rows).filter((place, at, all) => !partsSentences(place, all[at + 1] ?? Infinity, rows));
+}
+
+/** The widest clear way. Where none is, the one that parts the most rows cuts through headings that span, and no other. */
+function floorOf(valley: Step[], steps: Step[]): Step {
+  const lowest = valley.reduce((a, b) => (a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a);
+  if (lowest.covered === 0) return lowest;
+  // Under several tiers of such headings it may lie on the valley's side.
+  const around = runsOf(steps, (step, previous) => Math.min(step.parted, previous.parted) < lowest.parted)
+    .find((run) => run.includes(lowest))!;
+  const level = valley.filter(({ covered }) => covered === lowest.covered);
+  return [...level, ...around].reduce((a, b) =>
+    (b.parted - a.parted || a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a
+  );
 }
 
 /** Justified lines of narrow cells may happen to open in the same place. What follows then has no heading, and reads on. */

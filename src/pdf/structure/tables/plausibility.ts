@@ -1,9 +1,19 @@
 // Much that stands in rows and columns is no table: contents, lists, formulas, charts, columns of prose.
 import { centreX } from "../bounds.ts";
+import { MIN_SCALE_MARKS, scaleLength } from "../figures.ts";
 import { isLongLine } from "../gutters.ts";
 import { countOf, median, shareOf, sumOf } from "../lists.ts";
 import { isFixedPitch, type Line } from "../text/line.ts";
-import { isIndexEntry, isValue, LEADER, MARKER, PAGE_NUMBER, SECTION_NUMBER, startsInLowerCase } from "../wording.ts";
+import {
+  isIndexEntry,
+  isValue,
+  isYear,
+  LEADER,
+  MARKER,
+  PAGE_NUMBER,
+  SECTION_NUMBER,
+  startsInLowerCase,
+} from "../wording.ts";
 import type { TableGrid } from "./grid.ts";
 import { type Cell, filledRows, isRecordRow } from "./table.ts";
 
@@ -12,6 +22,9 @@ export const MAX_CELL_LINES = 22;
 
 /** Of the rows, those with several cells. */
 const MIN_FULL_SHARE = 0.4;
+
+/** Of the cells. */
+const MAX_CHART_SHARE = 0.7;
 
 const textOf = (cell: Cell): string => cell.lines[0].text;
 
@@ -25,7 +38,7 @@ export function isRuledTable(grid: TableGrid): boolean {
   if (grid.columnCount === 1) {
     return grid.cells.length > 3 && grid.cells.every(({ lines }) => lines.length > 0 && /\p{L}/u.test(lines[0].text));
   }
-  if (grid.rowCount < 2 || full.length === 0) return false;
+  if (grid.rowCount < 2 || full.length === 0 || isChart(grid)) return false;
   if (grid.rowCount <= 3 && !isHeading(rows[0]) && grid.cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) {
     return false;
   }
@@ -50,6 +63,7 @@ export function isAlignedTable(grid: TableGrid, isTypewritten: boolean): boolean
   const rows = filledRows(grid), full = rows.filter((row) => row.length > 1);
   if (full.length < 2 || full.length < rows.length * MIN_FULL_SHARE || filledShare(grid) < 0.4) return false;
   if (!(hasHeadings(grid) && rows[0][0]?.lines[0].bold) && (isContents(full) || isList(full))) return false;
+  if (isChart(grid)) return false;
   if (isProse(grid) || isIndex(grid) || isFormula(grid) || isCrossed(grid) || alignedShare(grid) < 0.75) return false;
   const records = countOf(full, (row) => row.slice(1).some((cell) => /\d/.test(textOf(cell)) && isValue(textOf(cell))));
   if (!isTypewritten && isListing(full)) return false;
@@ -119,6 +133,13 @@ function isContents(rows: Cell[][]): boolean {
   const pages = entries.map((row) => Number(row.at(-1)!.lines.at(-1)!.text) || 0);
   return pages.length > (entries.every(isNumbered) ? 1 : 2) &&
     shareOf(pages.slice(1), (page, at) => page >= pages[at]) > 0.9;
+}
+
+/** A scale that falls in even steps down the left, with labels scattered beside it. */
+function isChart(grid: TableGrid): boolean {
+  if (filledShare(grid) > MAX_CHART_SHARE) return false;
+  const marks = grid.columns.lines.flatMap(([line]) => line.first === 0 && !isYear(line.text) ? line : []);
+  return marks.length >= MIN_SCALE_MARKS && scaleLength(marks.toReversed()) === marks.length;
 }
 
 function isIndex({ phrases }: TableGrid): boolean {

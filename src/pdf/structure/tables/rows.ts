@@ -43,7 +43,10 @@ export function tableRowsOf(columns: ColumnBands, header: number, rules: Divider
     if (records >= 2 || (!columns.ruled && rows.length === 2 && full === 1 && headsGroup(rows[0], rows[1]))) {
       return true;
     }
-    const areComplete = (least: number): boolean => rows.every((row) => row.length === 1 && row[0].length >= least);
+    // The label of a group may have the first line to itself.
+    const isLabelled = rows.length > 2 && rows[0].flat().length === 1 && hasStub(rows[0][0]);
+    const areComplete = (least: number): boolean =>
+      rows.slice(Number(isLabelled)).every((row) => row.length === 1 && row[0].length >= least);
     if (!columns.ruled) {
       const areRulesFew = ruledBands < (lines.length - header) / LINES_A_GROUP;
       return ruledBands <= 2 || (full >= 2 && areRulesFew) || areComplete(Math.max(2, columns.count - 1));

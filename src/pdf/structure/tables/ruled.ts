@@ -20,7 +20,14 @@ import { areFigures, isCaption, isHeadnote, isNote, isValue, SECTION_NUMBER } fr
 import { textRowsOf } from "./entries.ts";
 import { gridOf, type TableGrid } from "./grid.ts";
 import { filledShare, isListing, isRuledTable } from "./plausibility.ts";
-import { freeIn, isFootnote, isRunningLine, isSectionTitle, type Surroundings } from "./surroundings.ts";
+import {
+  continuesCaption,
+  freeIn,
+  isFootnote,
+  isRunningLine,
+  isSectionTitle,
+  type Surroundings,
+} from "./surroundings.ts";
 import { filledRows } from "./table.ts";
 
 /** In points. */
@@ -231,7 +238,9 @@ function reach(grid: TableGrid, direction: 1 | -1, page: Surroundings): number {
     const row = textRowsOf(near, page.rulings).flat(), bounds = unionOf(near);
     if (row.length === 0 || isCaption(row[0].text) || isNote(row[0].text)) break;
     if (row[0].size > em * (!down && count > 2 && row.length === count ? MAX_HEADING_SCALE : 1.3)) break;
-    if (row.length === 1 && (down ? isFootnote(row[0], em) : isHeadnote(row[0].text))) break;
+    if (
+      row.length === 1 && (down ? isFootnote(row[0], em) : isHeadnote(row[0].text) || continuesCaption(row[0], page))
+    ) break;
     if (isRunningLine(row, edge, count, page)) break;
     const columns = row.map((it) => rankIn(places, centreX(it)));
     const crosses = ({ left, right }: Line): boolean =>

@@ -1,10 +1,13 @@
 // Where the texts of neighbouring cells leave no white between them.
-import { median, runsOf } from "../lists.ts";
-import { cutWord, type Line, lineOf, type Word } from "../text/line.ts";
+import { median, rankIn, runsOf } from "../lists.ts";
+import { cutWord, type Line, lineOf, runOf, type Word } from "../text/line.ts";
+import { isValue, MARKER } from "../wording.ts";
 
 /** Unlike a unit, the word is a name or starts a sentence. */
 const FIGURE_AND_WORD = /[\d%] ?\p{Lu}\p{Ll}{2}/u;
-const MIN_ROWS = 4;
+const [MIN_ROWS, MIN_SHARING_ROWS] = [4, 3];
+/** Of a space. */
+const MIN_NARROW_GAP = 1.1;
 /** In points: how far apart the starts of one column may be, and the white that is opened before it. */
 const [SAME_EDGE, CHANNEL] = [0.5, 0.6];
 
@@ -14,7 +17,34 @@ const NUMBER =
 const NUMBERS = /^[-−–+$€£\d][-−–+$€£\d.,% ]{2,}[\d%]$/;
 
 export function cutAtSeams(rows: Line[][]): Line[][] {
-  return cutBeforeWords(rows.map((row) => row.some(holdsNumbers) ? row.flatMap(numbersOf) : row));
+  return cutBeforeWords(cutAtNarrowGaps(rows.map((row) => row.some(holdsNumbers) ? row.flatMap(numbersOf) : row)));
+}
+
+/** Cuts where a text is placed anew, a little more than a space from the last, at an edge that other rows have too. */
+function cutAtNarrowGaps(rows: Line[][]): Line[][] {
+  const hasGap = ({ words }: Line): boolean => words.some((word, at) => at > 0 && isNarrowGap(word, words[at - 1]));
+  if (!rows.some((row) => row.some(hasGap))) return rows;
+  const entries = rows.flat(), drawsSpaces = entries.some(({ words }) => words[0].spaced);
+  // A file that draws no spaces places each word anew.
+  const mayPart = (word: Word, previous: Word): boolean =>
+    isNarrowGap(word, previous) && (drawsSpaces || (isValue(word.text) && isValue(previous.text)));
+  const parts = entries.flatMap(({ words }) => runsOf(words, mayPart));
+  const lefts = parts.map(([{ left }]) => left).sort((a, b) => a - b);
+  const rights = parts.map((words) => words.at(-1)!.right).sort((a, b) => a - b);
+  const isShared = (edges: number[], x: number): boolean =>
+    rankIn(edges, x + SAME_EDGE) - rankIn(edges, x - SAME_EDGE) >= Math.min(MIN_SHARING_ROWS, rows.length);
+  const ends = new Map(parts.map((words) => [words[0], words.at(-1)!.right]));
+  const isSeam = (word: Word, previous: Word): boolean =>
+    mayPart(word, previous) &&
+    (isShared(lefts, word.left) || isShared(rights, previous.right) || isShared(rights, ends.get(word)!));
+  return rows.map((row) => row.flatMap((entry) => hasGap(entry) ? runsOf(entry.words, isSeam).map(lineOf) : entry));
+}
+
+/** An item's marker, a currency sign and a note's mark are also placed on their own, within their cell. */
+function isNarrowGap(word: Word, previous: Word): boolean {
+  return isDrawnApart(word, previous) &&
+    word.left - previous.right > word.size * runOf(word).font.spaceWidth * MIN_NARROW_GAP &&
+    /^[-−–($€£]?[\p{Lu}\d]/u.test(word.text) && /[\p{L}\d]/u.test(previous.text) && !MARKER.test(previous.text);
 }
 
 /** It has only figures, which cannot be one number. */

@@ -96,6 +96,7 @@ export class ColumnBands {
             // A heading that is centred in the height of the header stands beside this one, and not under it.
             below.filter(({ first, top }) => !begun.has(first) && top > entry.baseline),
             line,
+            rules,
           );
         if (range) Object.assign(entry, range);
       });
@@ -153,7 +154,13 @@ export class ColumnBands {
   }
 
   /** The widest run of columns, each with a heading of its own below, in whose middle the entry stands. */
-  #centredOver(entry: TableEntry, free: Range, below: TableEntry[], line: TableEntry[]): Range | undefined {
+  #centredOver(
+    entry: TableEntry,
+    free: Range,
+    below: TableEntry[],
+    line: TableEntry[],
+    rules: Divider[],
+  ): Range | undefined {
     const named = new Set(below.flatMap(({ first, last }) => first === last ? [first] : []));
     if (entry.last === 0 || named.size === 0) return undefined;
     const x = centreX(entry), { extents, em, region } = this;
@@ -171,7 +178,9 @@ export class ColumnBands {
     // Where it fits one column and the headings below follow closely, it is their first line.
     const under = below.find((it) => it.first === entry.first && overlapX(it, entry) > 0);
     const namesClasses = line.length === 1 && below.every(({ first, text }) => first === 0 || isValue(text));
-    const isStacked = !namesClasses && entry.first === entry.last && under &&
+    const isRuledOff = under &&
+      rules.some((it) => it.at > entry.baseline && it.at < under.baseline && isRuledAt(it, x));
+    const isStacked = !namesClasses && !isRuledOff && entry.first === entry.last && under &&
       under.baseline - entry.baseline < entry.size * 1.35 &&
       [under.left - entry.left, under.right - entry.right, centreX(under) - x].some((shift) =>
         Math.abs(shift) < entry.size * 0.3

@@ -1,4 +1,4 @@
-import { type Bounds, holdsCentre, unionOf } from "../bounds.ts";
+import { type Bounds, centreX, holdsCentre, unionOf } from "../bounds.ts";
 import type { Figure } from "../figures.ts";
 import type { Gutters } from "../gutters.ts";
 import type { Rulings } from "../rulings.ts";
@@ -11,6 +11,11 @@ const [MARGIN, SAME_SIZE] = [60, 0.3];
 /** Of the size of a table's text. */
 export const MIN_TITLE_SCALE = 1.13;
 const NOTE_SIGN = /^(?:[*†‡#!⁰-⁹¹²³ᵃ-ᶻ]+ ?|\d\/ ?|(?:[\d—–:]|\.{2,3}) (?:= |(?=\p{Lu}))|\(\w{1,2}\) )\p{L}/u;
+
+const NOTE_MARK = /^(?:[*†‡#!⁰-⁹¹²³ᵃ-ᶻ]+|\(?(?:\d{1,2}|[a-z])[)/.]?)$/u;
+/** In ems. */
+const MAX_NOTE_HANG = 3;
+const MAX_CAPTION_LINES = 5;
 
 /** What the search for tables knows of a page. */
 export interface Surroundings {
@@ -34,7 +39,25 @@ export function freeIn(area: Bounds, { text, free }: Surroundings): Line[] {
 /** A lone line that explains the table above it, whose type has the given size. */
 export function isFootnote({ text, size }: Line, em: number): boolean {
   const isSmaller = size < em - SAME_SIZE;
-  return text.endsWith(".") ? isSmaller || NOTE_SIGN.test(text) : isSmaller && NOTE_SIGN.test(text);
+  return text.endsWith(".")
+    ? isSmaller || NOTE_SIGN.test(text)
+    : (isSmaller || /^[*†‡]+ ?\p{Lu}/u.test(text)) && NOTE_SIGN.test(text);
+}
+
+/** A further line of a caption that is centred. Headings that span are centred on their columns, and so to its right. */
+export function continuesCaption(line: Line, page: Surroundings, lines = MAX_CAPTION_LINES): boolean {
+  const { top, size } = line;
+  return lines > 1 &&
+    page.text.touching({ ...line, top: top - size, bottom: top }).some((above) =>
+      above.baseline < top + size * 0.2 && Math.abs(centreX(line) - centreX(above)) < size * 0.3 &&
+      (isCaption(above.text) || continuesCaption(above, page, lines - 1))
+    );
+}
+
+/** A note that hangs from its mark, under a table whose type has the given size. */
+export function isHangingNote([mark, note, more]: Line[], em: number): boolean {
+  return !!note && !more && NOTE_MARK.test(mark.text) && note.left - mark.right < em * MAX_NOTE_HANG &&
+    note.words.length > 1 && (note.size < em - SAME_SIZE || note.text.endsWith("."));
 }
 
 /** Larger than the table's text above it, and well clear of that. The label of a group of rows is seldom both. */

@@ -28,6 +28,7 @@ const USUAL_STUB_WIDTH = 14;
 /** In ems. */
 const MIN_WRAPPED_WIDTH = 9;
 const MIN_INDENT = 0.3;
+const SENTENCE_CASE = /^\p{Lu}\p{Ll}.* \p{Ll}{4}/u;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
 
 export class Wrapping {
@@ -181,7 +182,8 @@ export class Wrapping {
   #startsGroup({ band, above, entry, from, to }: Pair): boolean {
     const end = (this.columns.extents[1]?.left ?? 0) - entry.size;
     const isClear = entry.left - above.left > entry.size * MIN_INDENT ||
-      (above.right + widthOf(entry.words[0]) < end && !this.#padded && band[to].some(isFigure));
+      ((above.right + widthOf(entry.words[0]) < end || [above, entry].every(({ text }) => SENTENCE_CASE.test(text))) &&
+        !this.#padded && band[to].some(isFigure));
     return band[from].length === 1 && isClear &&
       this.#groups.some((it) => Math.abs(it.above.left - above.left) < 1 && Math.abs(it.entry.left - entry.left) < 1);
   }
