@@ -2,7 +2,7 @@
 // What is taken for one is left out of the text, so each page is then checked for having lost or gained it.
 import { type Counterparts, isOnOtherSide } from "./counterparts.ts";
 import { isPageNumber, MASK, maskedTextsOf } from "./page-numbers.ts";
-import { repeatedHeadingsOf, sectionNamesAmong } from "./section-names.ts";
+import { misnamedPages, repeatedHeadingsOf, sectionNamesAmong } from "./section-names.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 import type { Passage, Version } from "./version.ts";
 
@@ -25,7 +25,8 @@ export class RunningText {
   readonly #masks: Map<Passage, string>;
   /** Of each version, with page numbers and the names of sections. */
   readonly #running: Set<Passage>[];
-  readonly #sectionNames: Set<Passage>;
+  /** Of each version, with the heading that each repeats. */
+  readonly #sectionNames: Map<Passage, string>[];
 
   constructor(private readonly versions: Version[]) {
     const masks = versions.map(maskedTextsOf);
@@ -45,17 +46,18 @@ export class RunningText {
     );
     const headings = repeatedHeadingsOf(versions, this.#running, this.#masks);
     headings.forEach((own, side) => own.keys().forEach((passage) => this.#running[side].add(passage)));
-    this.#sectionNames = sectionNamesAmong(headings);
+    const passing = sectionNamesAmong(headings);
+    this.#sectionNames = headings.map((own) => new Map([...own].filter(([passage]) => passing.has(passage))));
   }
 
   has(passage: Passage): boolean {
     return this.#running[0].has(passage) || this.#running[1].has(passage);
   }
 
-  /** First the words that the other version lacks altogether, and then those that only some of its pages lack. */
+  /** First the words that the other version lacks altogether, and then those that differ on some pages only. */
   differences(counterparts: Counterparts): RunningWords[] {
-    const worded = this.#running.map((own) =>
-      [...own].filter((each) => !isPageNumber(this.#masks.get(each)!) && !this.#sectionNames.has(each))
+    const worded = this.#running.map((own, side) =>
+      [...own].filter((each) => !isPageNumber(this.#masks.get(each)!) && !this.#sectionNames[side].has(each))
     );
     const distinct = worded.map((own) => Map.groupBy(own, (each) => this.#wordsOf(each)));
     const lacking = distinct.map((groups, side) =>
@@ -77,7 +79,12 @@ export class RunningText {
         }
       })
     );
-    return [this.#wordsIn(lacking), ...byPair.values().map(({ pages, sides }) => ({ ...this.#wordsIn(sides), pages }))];
+    const misnamed = misnamedPages(this.versions, this.#sectionNames, counterparts)
+      .map((pair) => ({ pages: pair.map(({ page }) => page), sides: pair.map((each) => [each]) }));
+    return [
+      this.#wordsIn(lacking),
+      ...[...byPair.values(), ...misnamed].map(({ pages, sides }) => ({ ...this.#wordsIn(sides), pages })),
+    ];
   }
 
   /** The texts that either version repeats at one place, unless they as often stand elsewhere, as a stock phrase does. */

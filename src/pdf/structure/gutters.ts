@@ -10,6 +10,8 @@ import { areFigures, endsSentence, isCaption, isIndexEntry, isValue, LEADER, sta
 const [MIN_PASSAGE_LINES, MIN_SHORT_PASSAGE_WIDTH] = [3, 20];
 /** A passage no longer than this may be one cell. */
 const MAX_CELL_LINES = 8;
+/** In ems: the white between two lines of a cell. */
+const MAX_LINE_GAP = 0.7;
 const [MIN_TABLE_ROWS, MIN_INDEX_ENTRIES] = [3, 6];
 /** Only the highest are tried, since the drawing also climbs after each cell of several lines. */
 const MAX_CLIMBS = 6;
@@ -110,21 +112,24 @@ function areCellsBeside(others: Line[], passage: Line[], drawnAt: (line: Line) =
 
 /** Each line of a table of prose, with that table. In its rows, one cell is drawn whole, and then the next beside it. */
 function proseCellsIn(drawn: readonly Line[]): Map<Line, Bounds> {
-  const rows: { from: number; to: number; x: number }[] = [];
-  for (let at = 1; at < drawn.length; at++) {
-    const head = drawn[at];
-    const isBeside = (it?: Line): boolean => !!it && it.right < head.left && it.bottom > head.baseline;
-    const isUnder = (it?: Line): boolean => !!it && Math.abs(it.left - head.left) < it.size && it.top > head.top;
-    let from = at, to = at + 1;
-    while (isBeside(drawn[from - 1]) && at - from <= MAX_CELL_LINES) from--;
-    if (from === at || !areLevel(drawn[from], head) || !/\p{L}{3}/u.test(drawn[from].text)) continue;
-    while (isUnder(drawn[to]) && to - at <= MAX_CELL_LINES) to++;
-    if (Math.max(at - from, to - at) <= MAX_CELL_LINES) rows.push({ from, to, x: head.left });
-  }
-  const tables = runsOf(rows, (row, above) => row.from !== above.to || Math.abs(row.x - above.x) > 1)
-    .filter((run) => run.length >= MIN_TABLE_ROWS && shareOf(run, ({ from, to }) => to - from > 2) >= 0.5);
+  const cells = runsOf(
+    drawn,
+    (line, above) =>
+      overlapX(line, above) < 0 || line.top < above.top || line.top - above.bottom > line.size * MAX_LINE_GAP,
+  ).map((lines) => ({ ...unionOf(lines), lines }));
+  const rows = cells.slice(1).flatMap((cell, at) => {
+    const label = cells[at], [{ text, size }] = label.lines;
+    const isLevel = [label.top - cell.top, centreY(label) - centreY(cell), label.bottom - cell.bottom]
+      .some((shift) => Math.abs(shift) < size * 0.2);
+    const height = Math.max(label.lines.length, cell.lines.length);
+    return label.right < cell.left && isLevel && height <= MAX_CELL_LINES && /\p{L}{3}/u.test(text)
+      ? { at, x: cell.left, wraps: height > 1, lines: [...label.lines, ...cell.lines] }
+      : [];
+  });
+  const tables = runsOf(rows, (row, above) => row.at > above.at + 2 || Math.abs(row.x - above.x) > 1)
+    .filter((run) => run.length >= MIN_TABLE_ROWS && shareOf(run, ({ wraps }) => wraps) >= 0.5);
   return new Map(tables.flatMap((run) => {
-    const lines = drawn.slice(run[0].from, run.at(-1)!.to), bounds = unionOf(lines);
+    const lines = run.flatMap(({ lines }) => lines), bounds = unionOf(lines);
     return lines.map((line) => [line, bounds] as const);
   }));
 }

@@ -343,3 +343,34 @@ Deno.test("a header that repeats the title is compared, and one that names each 
   assertEquals(await found({ left: "Rent" }), [[title, "Rent"]]);
   assertEquals(await found({ second: "Schedule 9", margin: 130 }), [["2", "9"]]);
 });
+
+Deno.test("a header that names a section which its page is no part of is a change, however the pages break", async () => {
+  const sections = { Rent: 9, Repairs: 9, Keys: 9 };
+  /** `rename` may give a page another head than that of its first heading, or else of the last before it. */
+  const set = (perPage, rename = (name) => name) => {
+    const items = Object.entries(sections).flatMap(([name, count]) =>
+      Array.from({ length: count }, (_, at) => ({ name, at }))
+    );
+    const pages = Array.from({ length: Math.ceil(items.length / perPage) }, (_, page) => {
+      const own = items.slice(page * perPage, (page + 1) * perPage), { name } = own.find(({ at }) => !at) ?? own[0];
+      const body = own.map(({ name, at }, row) =>
+        (at ? "" : line(name, 50, 680 - row * 70, 18)) +
+        line(`Clause ${name}${at} binds the tenant and the owner for the whole of the term.`, 50, 655 - row * 70, 11)
+      );
+      return line(rename(name, page), 50, 770, 9) + body.join("") + line(`${page + 1}`, 300, 30, 9);
+    });
+    return opened(foreignPdf(pages));
+  };
+  const found = async (...documents) => {
+    const { changes } = await compare(...documents);
+    return changes.map(({ before, after, detail, new_page }) => [before, after, detail, new_page]);
+  };
+  for (const perPage of [2, 4, 5, 7]) assertEquals(await found(set(3), set(perPage)), []);
+  const onPage = (number, other) => (name, page) => page + 1 === number ? other : name;
+  assertEquals(await found(set(3), set(3, onPage(2, "Keys"))), [["Rent", "Keys", "running", 2]]);
+  assertEquals(await found(set(3), set(3, onPage(4, "Rent"))), [["Repairs", "Rent", "running", 4]]);
+  assertEquals(await found(set(3, onPage(8, "Rent")), set(3)), [["Rent", "Keys", "running", 8]]);
+  const throughout = (name) => name === "Repairs" ? "Rent" : name;
+  assertEquals(await found(set(3), set(2, throughout)), [["Repairs", "Rent", "running", 6]]);
+  assertEquals(await found(set(3, throughout), set(2, throughout)), []);
+});

@@ -75,7 +75,7 @@ export function alignedTables(page: Surroundings): TableGrid[] {
     const columnCount = rows.reduce((most, { parts }) => Math.max(most, parts.length), 0);
     if (rows.length > 1 && isRunningLine(rows[0].parts, rows[1].top, columnCount, page)) rows.shift();
     if (rows.length > 1 && isRunningLine(rows.at(-1)!.parts, rows.at(-2)!.bottom, columnCount, page)) rows.pop();
-    if (countOf(rows, ({ parts }) => parts.length > 1) < 2) continue;
+    if (countOf(rows, (it, at) => it.parts.length > 1 || (at > 0 && areStaggered(rows[at - 1], it))) < 2) continue;
     const region = grown(unionOf(rows), 0.5), whole = gridOf(region, freeIn(region, page), page.rulings);
     if (!whole) continue;
     const grid = withoutAsides(whole, page);
@@ -115,11 +115,7 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
         page.rulings.horizontal.touching({ ...candidate, top: candidate.bottom, bottom: strip.top }).length === 1;
       if (gap > MAX_ROW_GAP && !(candidate.strips.length <= 3 && isRuled())) return false;
       if (taken || !continues(candidate, strip, page, () => labelsGroup(strips, at))) return false;
-      const above = candidate.strips.at(-1)!;
-      // Cells that are centred on each other make a row without sharing a line.
-      if (strip.top < above.bottom - strip.size * 0.2 && overlapX(above, strip) < 0) {
-        candidate.lastRow = candidate.strips.length;
-      }
+      if (areStaggered(candidate.strips.at(-1)!, strip)) candidate.lastRow = candidate.strips.length;
       candidate.strips.push(strip);
       candidate.bottom = strip.bottom;
       if (strip.parts.length > 1) {
@@ -128,12 +124,22 @@ function candidatesAmong(strips: Strip[], page: Surroundings): Candidate[] {
       return taken = true;
     });
     if (taken || strip.parts.length < 2 || isCaption(strip.parts[0].text)) continue;
-    if (at === 0 && strip.parts.length <= 3 && strip.parts.some(({ text }) => namesPage(text))) continue;
+    if (at === 0 && titlesPage(strip)) continue;
     const candidate = { ...unionOf([strip]), strips: [strip], model: strip, lastRow: 0 };
     open.push(candidate);
     all.push(candidate);
   }
   return all.filter(({ lastRow }) => lastRow > 0);
+}
+
+/** Cells that are centred on each other make a row without sharing a line. */
+function areStaggered(above: Strip, strip: Strip): boolean {
+  return strip.top < above.bottom - strip.size * 0.2 && overlapX(above, strip) < 0;
+}
+
+/** Report generators set the page's number beside its title, close over the table. */
+function titlesPage({ parts }: Strip): boolean {
+  return parts.length <= 3 && parts.some(({ text }) => namesPage(text));
 }
 
 function gapsOf({ parts }: Strip): Bounds[] {
@@ -235,14 +241,16 @@ function headingsOver(
     if (gap > Math.max(strip.size * 1.1, headings === 0 && bold ? padding * 1.1 : 0)) break;
     if (strip.right < left || strip.left > right) continue;
     if (strip.right > right + strip.size * 2 || strip.size > size * 1.15 || isCaption(text) || isHeadnote(text)) break;
-    if (strip.parts.length === 1 && continuesCaption(strip.parts[0], page)) break;
+    if (titlesPage(strip) || (strip.parts.length === 1 && continuesCaption(strip.parts[0], page))) break;
     // The heading of the stub stands level with the highest of the others.
     const isUpperTier = strip.parts.length > 1 && (above.at(-1) ?? rows[0]).left >= stub.right && !hasFigures(strip);
     const [below] = (above.at(-1) ?? rows[0]).parts;
+    const isBetweenTiers = gap < 0 && strip.right < next.left && !hasFigures(rows[0]);
     const startsStubHeading = strip.right < next.left && gap < strip.size * 0.45 && !hasFigures(rows[0]) &&
       bold === below.bold && below.left < stub.right && (breaksOff(text) || startsInLowerCase(below.text));
     if (
-      strip.left >= stub.right || isUpperTier || startsStubHeading || (headings === 0 && headsColumns(strip, fullest))
+      strip.left >= stub.right || isUpperTier || startsStubHeading || isBetweenTiers ||
+      (headings === 0 && headsColumns(strip, fullest))
     ) {
       headings++;
       kept = above.length + 1;

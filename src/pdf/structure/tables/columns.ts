@@ -10,6 +10,10 @@ import { type Divider, isRuledAt } from "./table.ts";
 const DOUBLE_RULE = 0.45;
 /** In ems: a narrower ruled column with no text is a spacer. */
 const MIN_EMPTY_COLUMN = 2;
+/** In points. */
+const CLEARANCE = 0.3;
+/** Of the columns: a line of headings that span fills fewer. */
+const FULL_SHARE = 2 / 3;
 /** Unlike an error in brackets or a share, it is no gloss on the figure before it. */
 const BARE_FIGURE = /^[-−–$€£]?\d[\d.,]*$/;
 
@@ -107,23 +111,26 @@ function channelsIn(rows: Line[][]): number[] {
     parted >= covered && Math.min(peaksBefore[at], peaksAfter[at]) >= Math.max(covered * 2, 1);
   const valleys = runsOf(steps.filter(isValley), (step, previous) => step.from > previous.to + 0.02);
   const places = valleys.map((valley) => {
-    const floor = floorOf(valley, steps);
+    const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
+    // Where no way is clear, the one that parts the most rows cuts through a heading that spans, and no other.
+    const floor = valley.filter(({ covered }) => covered === least).reduce((a, b) =>
+      ((least > 0 && b.parted - a.parted) || b.to - b.from - (a.to - a.from)) > 0 ? b : a
+    );
     return (floor.from + floor.to) / 2;
   });
-  return withoutIdle(places, rows).filter((place, at, all) => !partsSentences(place, all[at + 1] ?? Infinity, rows));
+  return withoutIdle(places, rows).filter((place, at, all) => !partsSentences(place, all[at + 1] ?? Infinity, rows))
+    .map((place, _, all) => besideFullRows(place, rows, all.length + 1));
 }
 
-/** The widest clear way. Where none is, the one that parts the most rows cuts through headings that span, and no other. */
-function floorOf(valley: Step[], steps: Step[]): Step {
-  const lowest = valley.reduce((a, b) => (a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a);
-  if (lowest.covered === 0) return lowest;
-  // Under several tiers of such headings it may lie on the valley's side.
-  const around = runsOf(steps, (step, previous) => Math.min(step.parted, previous.parted) < lowest.parted)
-    .find((run) => run.includes(lowest))!;
-  const level = valley.filter(({ covered }) => covered === lowest.covered);
-  return [...level, ...around].reduce((a, b) =>
-    (b.parted - a.parted || a.covered - b.covered || b.to - b.from - (a.to - a.from)) > 0 ? b : a
-  );
+/** Headings that span may hide a channel. A divider then moves out of the text of a fuller row, if no other is in the way. */
+function besideFullRows(place: number, rows: Line[][], columnCount: number): number {
+  const crosses = ({ left, right }: Line): boolean => left < place && right > place;
+  const isFull = ({ length }: Line[]): boolean => length > columnCount * FULL_SHARE;
+  const entry = rows.find((row) => isFull(row) && row.some(crosses))?.find(crosses);
+  const isInWay = (it: Line, x: number): boolean =>
+    it !== entry && it.left < Math.max(x, place) && it.right > Math.min(x, place);
+  const edges = entry ? [entry.left - CLEARANCE, entry.right + CLEARANCE] : [];
+  return edges.find((x) => !rows.some((row) => isFull(row) && row.some((it) => isInWay(it, x)))) ?? place;
 }
 
 /** Justified lines of narrow cells may happen to open in the same place. What follows then has no heading, and reads on. */

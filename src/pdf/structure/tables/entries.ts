@@ -4,7 +4,7 @@ import { countOf, rankIn, runsOf } from "../lists.ts";
 import { type Rulings, TYPED_RULE } from "../rulings.ts";
 import { cutWord, isFixedPitch, joinLines, type Line, lineOf, rowsOf, runOf, type Word } from "../text/line.ts";
 import { BULLET, isCaption, isValue, LEADER, MARKER, startsInLowerCase } from "../wording.ts";
-import { cutAtEdge } from "./seams.ts";
+import { cutAtEdge, withChannels } from "./seams.ts";
 import { CURRENCY_SIGN } from "./signs.ts";
 
 /** In ems: wider than the space that groups the thousands of one number, or that parts two words. */
@@ -182,7 +182,7 @@ export function cutAtDividers(rows: Line[][], places: number[]): Line[][] {
       const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
         at === 0 || word.left - entry.words[at - 1].right > space
       ) && entry.words.some(({ text }) => startsInLowerCase(text));
-      return parts.length === 1 || isJustified ? entry : parts.map(lineOf);
+      return parts.length === 1 || isJustified ? entry : withChannels(parts.map(lineOf));
     })
   );
 }

@@ -24,7 +24,7 @@ export const MAX_CELL_LINES = 22;
 const MIN_FULL_SHARE = 0.4;
 
 /** Of the cells. */
-const MAX_CHART_SHARE = 0.7;
+const MAX_CHART_SHARE = 0.85;
 
 const textOf = (cell: Cell): string => cell.lines[0].text;
 
@@ -137,7 +137,7 @@ function isContents(rows: Cell[][]): boolean {
 
 /** A scale that falls in even steps down the left, with labels scattered beside it. */
 function isChart(grid: TableGrid): boolean {
-  if (filledShare(grid) > MAX_CHART_SHARE) return false;
+  if (filledShare(grid) > MAX_CHART_SHARE || hasHeadings(grid)) return false;
   const marks = grid.columns.lines.flatMap(([line]) => line.first === 0 && !isYear(line.text) ? line : []);
   return marks.length >= MIN_SCALE_MARKS && scaleLength(marks.toReversed()) === marks.length;
 }

@@ -71,7 +71,8 @@ function piecesIfNumbers(word: Word): Word[] {
   return pieces.every(isNumber) ? pieces : [word];
 }
 
-function withChannels(parts: Line[]): Line[] {
+/** Opens some white between parts that touch, for a divider to run in. */
+export function withChannels(parts: Line[]): Line[] {
   for (let at = 1; at < parts.length; at++) parts[at].left = Math.max(parts[at].left, parts[at - 1].right + CHANNEL);
   return parts;
 }

@@ -2,7 +2,7 @@
 import { type Bounds, centreX, centreY, overlapX, widthOf } from "../bounds.ts";
 import { countOf, rankIn, shareOf } from "../lists.ts";
 import type { Line } from "../text/line.ts";
-import { isValue } from "../wording.ts";
+import { isValue, isYear } from "../wording.ts";
 import { united } from "./columns.ts";
 import { evenGroups, flushGroups } from "./groups.ts";
 import { type Divider, isRuledAt, type Range, type TableEntry } from "./table.ts";
@@ -89,6 +89,7 @@ export class ColumnBands {
           Math.abs(centreX(entry) - centreX(this.region)) < this.em * 0.3;
         const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
           (isTitle ? free : undefined) ?? groups?.get(entry) ?? this.#underHeading(entry, line, lines[at - 1]) ??
+          this.#overClasses(entry, line, below) ??
           (line.length <= 3 ? this.#overGroups(entry, free, lower) : undefined) ??
           this.#centredOver(
             entry,
@@ -111,7 +112,8 @@ export class ColumnBands {
     let { first, last } = entry;
     while (first > 0 && !isRuled(first - 1)) first--;
     while (last < this.count - 1 && !isRuled(last)) last++;
-    return first >= free.first && last <= free.last && (first > 0 || this.ruled) ? { first, last } : undefined;
+    const takesStub = this.ruled && (entry.first === 0 || this.dividers[0].ruled.length > 0);
+    return first >= free.first && last <= free.last && (first > 0 || takesStub) ? { first, last } : undefined;
   }
 
   /** A short rule under a heading shows how far it reaches. */
@@ -138,6 +140,16 @@ export class ColumnBands {
     const isAligned = Math.abs(centreX(entry) - centreX(heading)) < this.em / 2 ||
       Math.abs(entry.left - heading.left) < 1;
     return isAlone && isAligned ? { first: heading.first, last: heading.last } : undefined;
+  }
+
+  /** The one heading over a row of class marks, such as sizes or percentiles. Over years it may name just some. */
+  #overClasses(entry: TableEntry, line: TableEntry[], below: TableEntry[]): Range | undefined {
+    const marks = below.filter(({ first }) => first > 0), { extents, count } = this;
+    if (marks.length !== count - 1 || count < 3 || line.some((it) => it.first > 0 !== (it === entry))) return undefined;
+    const share = (centreX(entry) - extents[1].left) / (extents[count - 1].right - extents[1].left);
+    return Math.abs(share - 0.5) < 0.2 && marks.every(({ text }) => isValue(text) && !isYear(text))
+      ? { first: 1, last: count - 1 }
+      : undefined;
   }
 
   /** A heading in the middle of all the groups below it. */
@@ -177,10 +189,9 @@ export class ColumnBands {
     const next = line[line.indexOf(entry) + 1];
     // Where it fits one column and the headings below follow closely, it is their first line.
     const under = below.find((it) => it.first === entry.first && overlapX(it, entry) > 0);
-    const namesClasses = line.length === 1 && below.every(({ first, text }) => first === 0 || isValue(text));
     const isRuledOff = under &&
       rules.some((it) => it.at > entry.baseline && it.at < under.baseline && isRuledAt(it, x));
-    const isStacked = !namesClasses && !isRuledOff && entry.first === entry.last && under &&
+    const isStacked = !isRuledOff && entry.first === entry.last && under &&
       under.baseline - entry.baseline < entry.size * 1.35 &&
       [under.left - entry.left, under.right - entry.right, centreX(under) - x].some((shift) =>
         Math.abs(shift) < entry.size * 0.3
