@@ -165,7 +165,7 @@ Deno.test("an ornament that touches a grid adds no column to it", async () => {
   const rows = [HEAD, ...BODY.with(1, BODY[1].with(2, "-"))], edges = [48, 246, 316, 386, 456, 500];
   const grid = edges.map((x) => upright(x, 661, 709)).join("") +
     [0, 1, 2, 3, 4].map((at) => rule(709 - at * 12)).join("");
-  const tab = "0.8 g 332 709 168 16 re f 0 g\n" + text("Summary", 400, 714);
+  const tab = "0.5 w 332 709 168 16 re S\n" + text("Summary", 400, 714);
   const [table] = await gridsOf(tab + grid + set(rows, 700));
   assertEquals(table.slice(-3), rows.slice(1));
 });

@@ -110,16 +110,19 @@ function channelsIn(rows: Line[][]): number[] {
   const isValley = ({ covered, parted }: Step, at: number): boolean =>
     parted >= covered && Math.min(peaksBefore[at], peaksAfter[at]) >= Math.max(covered * 2, 1);
   const valleys = runsOf(steps.filter(isValley), (step, previous) => step.from > previous.to + 0.02);
+  const crossed = new Set<number>();
   const places = valleys.map((valley) => {
     const least = valley.reduce((least, { covered }) => Math.min(least, covered), Infinity);
     // Where no way is clear, the one that parts the most rows cuts through a heading that spans, and no other.
     const floor = valley.filter(({ covered }) => covered === least).reduce((a, b) =>
       ((least > 0 && b.parted - a.parted) || b.to - b.from - (a.to - a.from)) > 0 ? b : a
     );
-    return (floor.from + floor.to) / 2;
+    const place = (floor.from + floor.to) / 2;
+    if (least > 0) crossed.add(place);
+    return place;
   });
   return withoutIdle(places, rows).filter((place, at, all) => !partsSentences(place, all[at + 1] ?? Infinity, rows))
-    .map((place, _, all) => besideFullRows(place, rows, all.length + 1));
+    .map((place, _, all) => crossed.has(place) ? besideFullRows(place, rows, all.length + 1) : place);
 }
 
 /** Headings that span may hide a channel. A divider then moves out of the text of a fuller row, if no other is in the way. */

@@ -98,8 +98,9 @@ function cellsOf(rows: Row[], columns: ColumnBands): Cell[] {
 
 /** Numbers the cells anew, without the rows in which none starts. Returns the former numbers of the others. */
 function closeUpRows(cells: Cell[]): number[] {
-  const started = [...new Set(cells.map(({ row }) => row))], last = cells.at(-1)!;
-  if (started.length === last.row + last.rowSpan) return started;
+  const started: number[] = [];
+  for (const { row } of cells) if (row !== started.at(-1)) started.push(row);
+  if (cells.every(({ rowSpan }) => rowSpan === 1)) return started;
   for (const cell of cells) {
     const row = rankIn(started, cell.row) - 1;
     Object.assign(cell, { row, rowSpan: rankIn(started, cell.row + cell.rowSpan - 1) - row });

@@ -48,8 +48,10 @@ function isNarrowGap(word: Word, previous: Word): boolean {
 }
 
 /** It has only figures, which cannot be one number. */
-function holdsNumbers({ text }: Line): boolean {
-  return NUMBERS.test(text) && !NUMBER.test(text);
+function holdsNumbers({ text, words }: Line): boolean {
+  const { glyphs } = words[0];
+  return (words.length > 1 || glyphs[0].run !== glyphs[glyphs.length - 1].run) && NUMBERS.test(text) &&
+    !NUMBER.test(text);
 }
 
 /** The numbers of an entry that is several. Whole ones with a space typed between them may be a date or a telephone's. */
