@@ -27,6 +27,7 @@ const LONE_BREAK = 0.7;
 const USUAL_STUB_WIDTH = 14;
 /** In ems. */
 const MIN_WRAPPED_WIDTH = 9;
+/** In ems. */
 const MIN_INDENT = 0.3;
 const SENTENCE_CASE = /^\p{Lu}\p{Ll}.* \p{Ll}{4}/u;
 const ANSWER = /^(?:[\p{So}\p{Co}•√×]|Yes|No|[YN])$/u;
@@ -180,11 +181,12 @@ export class Wrapping {
 
   /** A lone label and a row, set as the label and first row of some group are. The group may have no other row. */
   #startsGroup({ band, above, entry, from, to }: Pair): boolean {
-    const end = (this.columns.extents[1]?.left ?? 0) - entry.size;
-    const isClear = entry.left - above.left > entry.size * MIN_INDENT ||
-      ((above.right + widthOf(entry.words[0]) < end || [above, entry].every(({ text }) => SENTENCE_CASE.test(text))) &&
-        !this.#padded && band[to].some(isFigure));
-    return band[from].length === 1 && isClear &&
+    if (band[from].length > 1) return false;
+    // With no indent to go by, the line must have had room for more, or each must read as a label of its own.
+    const hasRoom = above.right + widthOf(entry.words[0]) + entry.size < this.columns.extents[1]?.left;
+    const isOwnLabel = hasRoom || [above, entry].every(({ text }) => SENTENCE_CASE.test(text));
+    const isIndented = entry.left - above.left > entry.size * MIN_INDENT;
+    return (isIndented || (isOwnLabel && !this.#padded && band[to].some(isFigure))) &&
       this.#groups.some((it) => Math.abs(it.above.left - above.left) < 1 && Math.abs(it.entry.left - entry.left) < 1);
   }
 
