@@ -37,7 +37,7 @@ export function isHeadnote(text: string): boolean {
 }
 
 const NUMBER =
-  /^[<>≤≥~±+−–([$€£¥ *†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:;×±+−–()[\]$€£%*†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|(?<=\()[a-zA-Z]{1,2}\)|pts?|percent|[mb]illion)?$/;
+  /^[<>≤≥~±+−–([$€£¥ *∗†‡⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]{0,4}[.,]?\d[\d.,' /:;×±+−–()[\]$€£%*∗†‡!⁰-⁹¹²³ᵃ-ᶻʰ-ˣ-]*(?:(?!to|or|of)[a-zA-Z]{1,2}|(?<=\()[a-zA-Z]{1,2}\)|pts?|percent|[mb]illion)?$/;
 const PLACEHOLDER = /^(?:[-–—−.…*#†‡xX]{1,3}|[-.…]+|:|n[./]?a\.?|n\.[sd]\.|\([A-Z]{1,2}\))$/i;
 
 /** A figure, or a sign that stands where a figure would. */
@@ -45,7 +45,7 @@ export function isValue(text: string): boolean {
   return NUMBER.test(text) || PLACEHOLDER.test(text);
 }
 
-const MEASURE = /^[<>≤≥~±+−–$€£¥-]?\d[^\p{L}]*(?:\p{L}{1,4}(?:[^\p{L}]+|$))*(?:(?<= )\p{Ll}+)?$/u;
+const MEASURE = /^[<>≤≥~±+−–$€£¥-]?\d[^\p{L}]*(?:\p{LC}{1,4}(?:[^\p{L}]+|$))*(?:(?<= )\p{Ll}+)?$/u;
 const MAX_MEASURE_LENGTH = 40;
 
 /** A figure with units, or several, such as "2 to 4 µg/kg". Unlike a value, it may also head a column. */

@@ -1,5 +1,6 @@
 // Which cell each text lands in, where the page gives little to go by.
 import { assertEquals } from "@std/assert";
+import { isMeasure, isValue } from "../../../src/pdf/structure/wording.ts";
 import { line } from "../../support/foreign.ts";
 import { gridsOf, HEAD, records, rule, set, tablesOf } from "./table-pages.ts";
 
@@ -168,4 +169,23 @@ Deno.test("an ornament that touches a grid adds no column to it", async () => {
   const tab = "0.5 w 332 709 168 16 re S\n" + text("Summary", 400, 714);
   const [table] = await gridsOf(tab + grid + set(rows, 700));
   assertEquals(table.slice(-3), rows.slice(1));
+});
+
+Deno.test("a heading that spans is not cut at a wide space", async () => {
+  const heading = "BT /F1 9 Tf 257 712 Td [(Dependent) -400 (variable)] TJ ET\n";
+  const rows = [HEAD, ...BODY].map((row) => row.slice(0, 3));
+  const [grid] = await gridsOf(heading + rule(709, 248, 350) + set(rows, 700));
+  assertEquals(grid[0].slice(1), ["Dependent variable", ""]);
+});
+
+Deno.test("a heading of two lines keeps to its column, where no rule parts it from the next", async () => {
+  const rules = rule(722) + rule(709, 246, 386) + rule(697) + [1, 2, 3].map((at) => rule(697 - at * 12)).join("") +
+    [48, 246, 386, 500].map((x) => upright(x, 661, 722)).join("") + upright(316, 661, 709) + upright(456, 709, 722);
+  const heads = set([["Area", "Adults", "", "Total", "Rest"], ["", "Men", "Women", "Cases"]], 712);
+  const [grid] = await gridsOf(rules + heads + set(BODY, 688));
+  assertEquals(grid[0].slice(3), ["Total Cases", "Rest"]);
+});
+
+Deno.test("a figure may have a formula's stars, and words in a script without spaces are no units", () => {
+  assertEquals([isValue("2.972∗∗∗"), isMeasure("100 kg"), isMeasure("100公斤稻")], [true, true, false]);
 });

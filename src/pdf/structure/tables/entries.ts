@@ -182,7 +182,10 @@ export function cutAtDividers(rows: Line[][], places: number[]): Line[][] {
       const isJustified = entry.words.length > 4 && entry.words.every((word, at) =>
         at === 0 || word.left - entry.words[at - 1].right > space
       ) && entry.words.some(({ text }) => startsInLowerCase(text));
-      return parts.length === 1 || isJustified ? entry : withChannels(parts.map(lineOf));
+      // A heading that spans may have wide spaces. It has its row to itself, and its words read on or fit no column.
+      const isOneHeading = row.length === 1 && parts.length === 2 && runOf(parts[0][0]) === runOf(parts[1][0]) &&
+        (startsInLowerCase(parts[1][0].text) || parts.map(lineOf).some(crosses));
+      return parts.length === 1 || isJustified || isOneHeading ? entry : withChannels(parts.map(lineOf));
     })
   );
 }

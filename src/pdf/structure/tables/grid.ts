@@ -117,7 +117,7 @@ function withBlanksJoined(cells: Cell[], below: Cell[]): Cell[] {
     .map((run) => ({ ...run[0], columnSpan: sumOf(run, ({ columnSpan }) => columnSpan) }));
 }
 
-function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns: ColumnBands): Cell[] {
+function cellsOfRow({ entries, top, bottom, header, rule }: Row, row: number, columns: ColumnBands): Cell[] {
   // Most rows have one line in each column, and nothing else.
   if (entries.length === columns.count && entries.every(({ first, last }, at) => first === at && last === at)) {
     return entries.map((entry, column) => ({ row, column, rowSpan: 1, columnSpan: 1, lines: [entry] }));
@@ -127,7 +127,10 @@ function cellsOfRow({ entries, top, bottom, header }: Row, row: number, columns:
   const y = entries.length > 0 ? centreY(entries[0]) : (top + bottom) / 2;
   const slots = Array.from({ length: columns.count }, (_, column) => column);
   // Where a rule is left out, the cells are one, unless each has its own text.
-  const unruled = runsOf(slots, (column) => !joined[column - 1] && !columns.isOpenAt(column - 1, y, header));
+  // Headings that go on from the row above keep its division.
+  const goesOn = (column: number): boolean => header && !!rule && !isRuledAt(rule, columns.middleOf(column));
+  const isOpen = (column: number): boolean => columns.isOpenAt(column - 1, y, header && !goesOn(column));
+  const unruled = runsOf(slots, (column) => !joined[column - 1] && !isOpen(column));
   for (const run of unruled) {
     const texts = runsOf(run, (column) => !joined[column - 1]).filter((part) =>
       part.some((column) => held.has(column))

@@ -87,7 +87,8 @@ export class ColumnBands {
         const free = { first: (line[index - 1]?.last ?? -1) + 1, last: (line[index + 1]?.first ?? this.count) - 1 };
         const isTitle = at === 0 && line.length === 1 && below.some(({ first }) => first === 0) &&
           Math.abs(centreX(entry) - centreX(this.region)) < this.em * 0.3;
-        const range = this.#betweenRules(entry, free) ?? this.#overRule(entry, free, below, rules) ??
+        const range = (begun.has(entry.first) ? undefined : this.#betweenRules(entry, free)) ??
+          this.#overRule(entry, free, below, rules) ??
           (isTitle ? free : undefined) ?? groups?.get(entry) ?? this.#underHeading(entry, line, lines[at - 1]) ??
           this.#overClasses(entry, line, below) ??
           (line.length <= 3 ? this.#overGroups(entry, free, lower) : undefined) ??

@@ -2,7 +2,7 @@
 import { centreX, centreY, grown, unionOf, widthOf } from "../bounds.ts";
 import { countOf, median, shareOf } from "../lists.ts";
 import { areLevel, type Line } from "../text/line.ts";
-import { isCaption, isMeasure, isValue, isYear } from "../wording.ts";
+import { isCaption, isValue, isYear } from "../wording.ts";
 import { gridOf, type TableGrid } from "./grid.ts";
 import { isRuledTable } from "./plausibility.ts";
 import type { ColumnBands } from "./spans.ts";
@@ -31,7 +31,8 @@ export function splitApart(grid: TableGrid, page: Surroundings): TableGrid[] {
 }
 
 /** It may have a unit. */
-const isFigure = ({ text }: Line): boolean => /\d/.test(text) && !isYear(text) && (isValue(text) || isMeasure(text));
+const isFigure = ({ text }: Line): boolean =>
+  /\d/.test(text) && !isYear(text) && (isValue(text) || /^\d[\d.,]* \p{Ll}+$/u.test(text));
 const hasAnyFigure = (line: TableEntry[]): boolean =>
   line.some((entry, at) => at > 0 && (isFigure(entry) || TICK.test(entry.text)));
 
