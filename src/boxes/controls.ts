@@ -12,7 +12,7 @@ import { restyled } from "../style/restyle.ts";
 import type { Style } from "../style/style.ts";
 import { shapeLine } from "../text/typeset.ts";
 import { Box, type BuildBox, textBox } from "./box.ts";
-import { chosenOptions, describeOption, fieldOf, optionsOf } from "./fields.ts";
+import { chosenOptions, describeOption, fieldOf, optionsOf, promptOf } from "./fields.ts";
 import { replacedBox } from "./pictures.ts";
 import { checkMark, roundedRect, shapes } from "./signs.ts";
 import { styledMeter, styledProgress, styledSlider, toggleLooks } from "./styled-controls.ts";
@@ -70,7 +70,7 @@ export function controlBox(element: Element, style: Style, cascade: Cascade, bui
     case "select":
       return select(element, style).with({ field: fieldOf(element, "choice", style) });
     case "textarea":
-      return textArea(element, style).with({ field: fieldOf(element, "text", style) });
+      return withPrompt(textArea(element, style), cascade).with({ field: fieldOf(element, "text", style) });
   }
   const { value, size } = attributes, label = BUTTON_LABELS.get(type);
   if (label !== undefined) return field(element, style, value ?? label, {});
@@ -83,8 +83,17 @@ export function controlBox(element: Element, style: Style, cascade: Cascade, bui
     return field(element, style, "", {}).with({ controlWidth, field: fieldOf(element, type, style) });
   }
   const shown = value && type === "password" ? "•".repeat(8) : value;
-  // A placeholder would read as an answer on paper. It can serve as the field's label.
-  return field(element, style, shown ?? "", {}).with({ controlWidth, field: fieldOf(element, "text", style) });
+  return withPrompt(field(element, style, shown ?? "", {}), cascade).with({
+    controlWidth,
+    field: fieldOf(element, "text", style),
+  });
+}
+
+function withPrompt(control: Box, cascade: Cascade): Box {
+  const { element, style } = control, prompt = promptOf(element!, style);
+  if (prompt === undefined) return control;
+  const { color, italic } = cascade.pseudoStyleOf(element!, "placeholder", style) ?? style;
+  return control.adopt([textBox(prompt, restyled(style, { color, italic }))]).with({ clipsOnPurpose: true });
 }
 
 /** Frameworks give a ticked box its colour as a background. */

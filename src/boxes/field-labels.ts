@@ -1,5 +1,14 @@
 // What a control is called: by its author, or else by the words around it.
-import { BLOCKS, childElements, type Element, isElement, names, type Node } from "../markup/html/elements.ts";
+import {
+  BLOCKS,
+  childElements,
+  type Element,
+  HEADINGS,
+  isElement,
+  names,
+  type Node,
+  placeOf,
+} from "../markup/html/elements.ts";
 
 const FILLED = names("input select textarea"), UNSEEN = names("style script head");
 const ENDS_LINE = names("br li td th dt dd legend caption");
@@ -69,6 +78,18 @@ export class FieldLabels {
     return isProse(around)
       ? firstOf(beside, placeholder, inWords(name), quotation(around))
       : firstOf(beside, inGrid, around.nearest, placeholder, inWords(name));
+  }
+
+  /** Whether the page itself says what the control is for: in a label, on its line, just above it, or in its table. */
+  isCaptioned(control: Element): boolean {
+    const { line, at } = this.#around(control), { parent, attributes: { id = "" } } = control;
+    const captions = (element: Element): boolean => {
+      const { siblings, index } = placeOf(element), before = siblings[index - 1];
+      return before !== undefined && !HEADINGS.has(before.tag) && !holdsControl(before) && WORD.test(wordsOf(before));
+    };
+    for (let outer = parent; outer; outer = outer.parent) if (outer.tag === "label" || outer.tag === "td") return true;
+    return this.#labelFor.has(id) || WORD.test(line.stretches[at]) || captions(control) ||
+      (parent?.parent !== undefined && placeOf(parent).siblings[placeOf(parent).index - 1]?.tag === "label");
   }
 
   /** Of the group whose first radio button this is. */

@@ -47,6 +47,15 @@ export function fieldOf(element: Element, type: Field["type"], style: Style): Fi
   return field;
 }
 
+/** The placeholder of an empty control that nothing else names. Beside a caption it would read as an answer on paper. */
+export function promptOf(control: Element, { browser }: Style): string | undefined {
+  const { placeholder, value = textOf(control) } = control.attributes;
+  if (!browser || !placeholder || value) return undefined;
+  let root = control;
+  while (root.parent) root = root.parent;
+  return indexOf(root).labels.isCaptioned(control) ? undefined : placeholder;
+}
+
 function joinGroup(field: Field, button: Element, ancestors: Element[], { labels, radios }: Index): void {
   const form = ancestors.find(({ tag }) => tag === "form") ?? ancestors.at(-1) ?? button;
   if (!radios.has(form)) radios.set(form, new Map());

@@ -28,6 +28,8 @@ interface Exclusion {
 export interface FloatShift {
   /** How much lower it starts, on the next page. */
   drop: number;
+  /** Set by layout: a later float had to follow it down. */
+  pushesOthers?: boolean;
   /** How much further the text wraps, because a break left more empty in the float than in the text. */
   extra: number;
   /** That amount after each break, by the height in the float at which the break lies. */
@@ -114,6 +116,7 @@ export class Floats {
   place({ fragment, margins, width, height }: MeasuredFloat, y: number, inside: Inside): Child {
     const { float, clear } = fragment.box.style, last = this.placed.at(-1), shift = FLOAT_SHIFTS.get(fragment.box);
     const highest = Math.max(y, this.clearance(clear), last ? last.top - this.y : -Infinity);
+    if (last?.child.shift?.drop && y < last.top - this.y - EPSILON) last.child.shift.pushesOthers = true;
     let { top, band } = this.#roomFor(width, height, highest, inside);
     if (shift) ({ top, band } = this.#roomFor(width, height, top + shift.drop, inside));
     const onLeft = float === "left", left = onLeft ? band.left : band.right - width;

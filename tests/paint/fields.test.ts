@@ -198,3 +198,17 @@ Deno.test("a group of radio buttons is labelled by its question, and a field in 
     ["Do you carry any insurance at all?", "Paid monthly", "Auto renewal", "Name, Buyer", "Name, Seller", "Pays"],
   );
 });
+
+Deno.test("a placeholder is printed where nothing else names its field, and is not its value", async () => {
+  const { pdf } = await printed(`<h3>Join</h3><input placeholder=Email><label>Town <input placeholder=Oslo></label>
+    <div><p>Name</p><input placeholder=Kim></div>`);
+  const opened = documentHandle((await callTool("open_pdf", { source: dataUri(pdf) })).document_id);
+  const textAfter = async (name, value) => {
+    const filled = documentHandle(
+      (await opened.call("fill_form", { fields: [{ name, value }], flatten: true })).document_id,
+    );
+    return (await readPages(await filled.pdf()))[0].text.match(/Email|Oslo|Kim|typed/g);
+  };
+  assertEquals(await textAfter("town", ""), ["Email"]);
+  assertEquals(await textAfter("join", "typed"), ["typed"]);
+});

@@ -3,13 +3,15 @@
 import type { Box } from "../../boxes/box.ts";
 import { isFormattingRoot } from "../block/formatting-root.ts";
 import { FLOAT_SHIFTS, type FloatShift } from "../floats.ts";
-import { type BreakToken, type Child, HOLDS } from "../fragment.ts";
+import { type BreakToken, type Child, type Fragment, HOLDS } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
 import { isFloating, isOutOfFlow } from "./break-rules.ts";
 import { childAt, type ContainerToken, isContainerToken, progressOf } from "./token.ts";
 
-/** Each try cuts the earlier pages again. Past either bound, text keeps clear of a float but may leave a gap beside it. */
-const MAX_TRIES = 100, MAX_PAGES_AGAIN = 3000;
+/** The pages that all tries together may lay out. Past that, text keeps clear of a float but may leave a gap beside it. */
+const MAX_PAGES_AGAIN = 2000;
+/** In pages. While more of a float than this is left, no line near its end has been taken. */
+const NEAR_END = 2;
 
 /** A float that has not ended at a break. Heights are those of the uncut layout. */
 interface FloatAtBreak {
@@ -26,18 +28,17 @@ export class CutFloats {
   #onTrial: { box: Box; page: number } | undefined;
   /** Those that the breaks of this try have cut. */
   readonly #cut = new Set<Box>();
-  #tries = 0;
   #pagesAgain = 0;
 
-  /** True if the break that ends this page has changed the layout, which must then start again. */
-  changesAt(page: number, resume: BreakToken | undefined): boolean {
+  /** True if the break that ends this page of `whole` has changed the layout, which must then start again. */
+  changesAt(page: number, whole: Fragment, resume: BreakToken | undefined, pageHeight: number): boolean {
     const floats: FloatAtBreak[] = [];
     if (isContainerToken(resume)) gather(resume, textResumesAt(resume), floats);
     for (const { child, resume } of floats) if (resume) this.#cut.add(child.fragment.box);
-    const mayTry = this.#tries < MAX_TRIES && this.#pagesAgain < MAX_PAGES_AGAIN;
-    const changes = this.#endTrial(page, floats) ||
-      (mayTry && floats.some((float) => float.resume ? this.#lengthen(float) : this.#startTrial(float, page)));
-    if (changes) this.#startAgain(page);
+    const changes = this.#endTrial(page, floats) || floats.some((float) => this.#takeBack(float)) ||
+      (this.#pagesAgain < MAX_PAGES_AGAIN &&
+        floats.some((float) => float.resume ? this.#lengthen(float, pageHeight) : this.#startTrial(float, page)));
+    if (changes) this.#startAgain(whole.bottom / pageHeight);
     return changes;
   }
 
@@ -58,16 +59,20 @@ export class CutFloats {
   }
 
   #startAgain(pages: number): void {
-    this.#tries++;
     this.#pagesAgain += pages;
     this.#cut.clear();
   }
 
-  #lengthen({ child: { fragment: { box } }, resume, toText }: FloatAtBreak): boolean {
-    const progress = progressOf(resume), extra = toText - progress, known = this.#shifts.get(box);
+  #lengthen({ child, resume, toText, toEnd }: FloatAtBreak, pageHeight: number): boolean {
+    const { box, height } = child.fragment, progress = progressOf(resume), known = this.#shifts.get(box);
     if (resume!.overflowing || known?.extraAt.has(progress)) return false;
-    this.#change(box, { extra, extraAt: new Map(known?.extraAt).set(progress, extra) });
-    return known !== undefined || Math.abs(extra) > EPSILON;
+    const laidOut = known?.extra ?? 0, gained = toText - progress;
+    // Shorter lines may let the text break later, so it wraps to the end of this page at least.
+    const extra = Math.max(gained, toEnd - height);
+    const changes = height - progress < NEAR_END * pageHeight && Math.abs(extra - laidOut) > EPSILON;
+    this.#change(box, { extra: changes ? extra : laidOut, extraAt: new Map(known?.extraAt).set(progress, gained) });
+    child.shift = this.#shifts.get(box);
+    return changes;
   }
 
   #startTrial({ child: { fragment: { box }, marginTop = 0 }, toEnd }: FloatAtBreak, page: number): boolean {
@@ -81,10 +86,19 @@ export class CutFloats {
   #endTrial(page: number, floats: FloatAtBreak[]): boolean {
     if (this.#onTrial?.page !== page) return false;
     const { box } = this.#onTrial, float = floats.find(({ child }) => child.fragment.box === box);
-    const drop = float ? this.#shifts.get(box)!.drop + float.toText + float.child.marginTop! : 0;
+    const shift = this.#shifts.get(box)!;
+    const drop = float && !shift.pushesOthers ? shift.drop + float.toText + float.child.marginTop! : 0;
     this.#change(box, { drop: drop > EPSILON ? drop : 0 });
     this.#onTrial = undefined;
     return true;
+  }
+
+  /** Lines that go on from above a moved float were not shortened for it, and would now stand beside it. */
+  #takeBack({ child: { fragment, shift, marginTop }, resume, toText, toEnd }: FloatAtBreak): boolean {
+    const isEarly = !resume && Boolean(shift?.drop) && fragment.box !== this.#onTrial?.box &&
+      toText + marginTop! < -EPSILON && toEnd + marginTop! >= -EPSILON;
+    if (isEarly) this.#change(fragment.box, { drop: 0 });
+    return isEarly;
   }
 
   #change(box: Box, changes: Partial<FloatShift>): void {

@@ -244,7 +244,9 @@ export class Paginator {
         resume = taken.resume;
         continue;
       }
-      if (!slide && floats.changesAt(placed.length, taken.resume)) return "again";
+      if (!slide && floats.changesAt(placed.length, root.fragment, taken.resume, area.height / root.scale)) {
+        return "again";
+      }
       const shown = slide?.root ?? root;
       placed.push({ ...this.#placed(shown, taken.fragment, area, y), overflowed: placed.length > 0 ? cut : moved });
       cut = !taken.forced;
