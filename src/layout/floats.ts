@@ -22,19 +22,23 @@ interface Exclusion {
   shape: FloatShape | undefined;
   outerEdge: number;
   child: Child;
+  /** That of the float which has moved to the next page, if that is this one or one that it must follow there. */
+  leader: FloatShift | undefined;
 }
 
 /** How the breaks between pages have moved a float against the text beside it. */
 export interface FloatShift {
   /** How much lower it starts, on the next page. */
   drop: number;
-  /** Set by layout: a later float had to follow it down. */
+  /** Set by layout: a later float had to follow it, and found no room beside it. */
   pushesOthers?: boolean;
   /** How much further the text wraps, because a break left more empty in the float than in the text. */
   extra: number;
   /** That amount after each break, by the height in the float at which the break lies. */
   extraAt: ReadonlyMap<number, number>;
 }
+
+export const UNSHIFTED: FloatShift = { drop: 0, extra: 0, extraAt: new Map() };
 
 /** Filled while blocks are put on pages: see `CutFloats`. */
 export const FLOAT_SHIFTS = new Map<Box, FloatShift>();
@@ -116,9 +120,10 @@ export class Floats {
   place({ fragment, margins, width, height }: MeasuredFloat, y: number, inside: Inside): Child {
     const { float, clear } = fragment.box.style, last = this.placed.at(-1), shift = FLOAT_SHIFTS.get(fragment.box);
     const highest = Math.max(y, this.clearance(clear), last ? last.top - this.y : -Infinity);
-    if (last?.child.shift?.drop && y < last.top - this.y - EPSILON) last.child.shift.pushesOthers = true;
     let { top, band } = this.#roomFor(width, height, highest, inside);
     if (shift) ({ top, band } = this.#roomFor(width, height, top + shift.drop, inside));
+    const leader = last && y < last.top - this.y - EPSILON ? last.leader : undefined;
+    if (leader && top > last!.top - this.y + EPSILON) leader.pushesOthers = true;
     const onLeft = float === "left", left = onLeft ? band.left : band.right - width;
     const bottom = top + this.y + Math.max(0, height + (shift?.extra ?? 0));
     const child = {
@@ -127,7 +132,7 @@ export class Floats {
       y: top + margins.top,
       marginTop: margins.top,
       wrapped: false,
-      shift,
+      shift: leader ? { ...UNSHIFTED, ...shift, drop: leader.drop } : shift,
     };
     this.placed.push({
       onLeft,
@@ -139,6 +144,7 @@ export class Floats {
       lowestLeft: Math.max(last?.lowestLeft ?? -Infinity, onLeft ? bottom : -Infinity),
       lowestRight: Math.max(last?.lowestRight ?? -Infinity, onLeft ? -Infinity : bottom),
       child,
+      leader: leader ?? (shift?.drop ? shift : undefined),
     });
     return child;
   }

@@ -2,7 +2,7 @@
 // from the text beside it is noted, and the blocks are laid out again with that note, one break after the other.
 import type { Box } from "../../boxes/box.ts";
 import { isFormattingRoot } from "../block/formatting-root.ts";
-import { FLOAT_SHIFTS, type FloatShift } from "../floats.ts";
+import { FLOAT_SHIFTS, type FloatShift, UNSHIFTED } from "../floats.ts";
 import { type BreakToken, type Child, type Fragment, HOLDS } from "../fragment.ts";
 import { EPSILON } from "../space.ts";
 import { isFloating, isOutOfFlow } from "./break-rules.ts";
@@ -75,8 +75,8 @@ export class CutFloats {
     return changes;
   }
 
-  #startTrial({ child: { fragment: { box }, marginTop = 0 }, toEnd }: FloatAtBreak, page: number): boolean {
-    if (this.#shifts.has(box) || toEnd + marginTop <= EPSILON) return false;
+  #startTrial({ child: { fragment: { box }, shift, marginTop = 0 }, toEnd }: FloatAtBreak, page: number): boolean {
+    if (shift || toEnd + marginTop <= EPSILON) return false;
     this.#change(box, { drop: toEnd + marginTop });
     this.#onTrial = { box, page };
     return true;
@@ -94,15 +94,15 @@ export class CutFloats {
   }
 
   /** Lines that go on from above a moved float were not shortened for it, and would now stand beside it. */
-  #takeBack({ child: { fragment, shift, marginTop }, resume, toText, toEnd }: FloatAtBreak): boolean {
-    const isEarly = !resume && Boolean(shift?.drop) && fragment.box !== this.#onTrial?.box &&
+  #takeBack({ child: { fragment, marginTop }, resume, toText, toEnd }: FloatAtBreak): boolean {
+    const isEarly = !resume && Boolean(this.#shifts.get(fragment.box)?.drop) && fragment.box !== this.#onTrial?.box &&
       toText + marginTop! < -EPSILON && toEnd + marginTop! >= -EPSILON;
     if (isEarly) this.#change(fragment.box, { drop: 0 });
     return isEarly;
   }
 
   #change(box: Box, changes: Partial<FloatShift>): void {
-    const shift = { drop: 0, extra: 0, extraAt: new Map(), ...this.#shifts.get(box), ...changes };
+    const shift = { ...UNSHIFTED, ...this.#shifts.get(box), ...changes };
     this.#shifts.set(box, shift);
     FLOAT_SHIFTS.set(box, shift);
     forgetLayoutAround(box);
