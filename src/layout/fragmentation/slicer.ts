@@ -279,6 +279,11 @@ export class Slicer {
       const meets = fragment.kind === "line" || (x < float.x + width && x + fragment.width > float.x);
       if (floats && meets && float.fragment !== fragment) lag = Math.max(lag, y + from - placeOfBreak(float, resume));
     }
+    // A paragraph may have begun just above a float that did not fit.
+    const { next, children, origin } = this.#token, waiting = next < children.length ? this.#childAt(next) : undefined;
+    if (from > 0 && waiting?.wrapped && !isOutOfFlow(fragment)) {
+      lag = Math.max(lag, y + from - Math.max(origin, waiting.y));
+    }
     return lag;
   }
 
