@@ -80,13 +80,27 @@ export function layoutFlex(box: Box, inside: Inside): FormattedContent {
   return {
     children: items.map(place),
     // One line fills a container whose ratio gives it a height, and does not make it grow.
-    height: !row ? longest : heightIsSettled && ratioOf(box) ? crossSize : stacked,
+    height: !row
+      ? longest
+      : !heightIsSettled
+      ? stacked
+      : ratioOf(box)
+      ? crossSize
+      : Math.max(stacked, Math.min(crossSize, neededBy(items))),
     baseline: containerBaseline(box, lines, false, inside.top),
     lastBaseline: containerBaseline(box, lines, true, inside.top),
     outOfFlow: items.length < box.children.length
       ? staticPositions(box, inside, row ? crossSize : mainSize)
       : undefined,
   };
+}
+
+/** The height of a row whose items were stretched without being measured. A break treats the rest as empty. */
+function neededBy(items: FlexItem[]): number {
+  return items.reduce(
+    (most, { fragment, margins }) => Math.max(most, (fragment!.naturalHeight ?? 0) + margins.top + margins.bottom),
+    0,
+  );
 }
 
 /** Between the items of a line, and between lines. */
