@@ -1,6 +1,6 @@
 // What differs between two versions.
 import type { Rect } from "../../model/frames.ts";
-import { boxOf, edgesOf, unionOf } from "../structure/bounds.ts";
+import { boxOf, centreY, edgesOf, unionOf } from "../structure/bounds.ts";
 import { runsOf } from "../structure/lists.ts";
 import { isValue } from "../structure/wording.ts";
 import { type Hunk, hunksOf, matchesBetween } from "./align.ts";
@@ -37,7 +37,8 @@ export function changesBetween(old: Version, current: Version): Difference[] {
     return { tokens, ...differences(tokens[0], tokens[1]) };
   });
   const counterparts = counterpartsOf(versions, main.tokens, main.hunks);
-  const [everywhere, ...onPages] = running.differences(counterparts).map((words) => runningChanges(words, versions));
+  const [everywhere, ...onPages] = running.differences(counterparts)
+    .map((words) => runningChanges(withRewording(words, main, versions), versions));
   const text = acrossFlows([
     onPages.flat(),
     ...[main, ...others].map(({ tokens, edits }) => edits.flatMap((hunk) => described(hunk, tokens, versions))),
@@ -45,6 +46,32 @@ export function changesBetween(old: Version, current: Version): Difference[] {
   const lines = main.tokens.map((own, side) => new Lines(own, versions[side]));
   const all = [...everywhere, ...text, ...pictureChanges(versions, { lines, edits: main.hunks, counterparts })];
   return all.sort((a, b) => (a.new_page ?? a.old_page!) - (b.new_page ?? b.old_page!));
+}
+
+/**
+ * A running line that was reworded on one page no longer repeats, so its new words count as the page's own. This takes
+ * them out of `edits`, to be compared with the line whose place they have.
+ */
+function withRewording(
+  words: RunningWords,
+  { tokens, edits }: { tokens: Token[][]; edits: Hunk[] },
+  versions: Version[],
+): RunningWords {
+  const { shown, masked, pages } = words, side = shown.findIndex(({ length }) => length === 0);
+  if (!pages || side < 0 || shown[1 - side].length === 0) return words;
+  const place = unionOf(shown[1 - side].map(({ word }) => edgesOf(boxAt(versions[1 - side], word))));
+  const isInPlace = ({ page, word }: Token): boolean => {
+    const middle = centreY(edgesOf(boxAt(versions[side], word)));
+    return page === pages[side] && middle > place.top && middle < place.bottom;
+  };
+  const wordsOf = (hunk: Hunk, of: number): Token[] => tokens[of].slice(...of === 0 ? hunk.old : hunk.new);
+  const at = edits.findIndex((hunk) =>
+    tokens[side][(side === 0 ? hunk.old : hunk.new)[0]]?.page === pages[side] && wordsOf(hunk, 1 - side).length === 0 &&
+    wordsOf(hunk, side).every(isInPlace)
+  );
+  if (at < 0) return words;
+  const own = wordsOf(edits.splice(at, 1)[0], side);
+  return { pages, shown: shown.with(side, own), masked: masked.with(side, own) };
 }
 
 function runningChanges({ shown, masked, pages }: RunningWords, versions: Version[]): Difference[] {

@@ -196,6 +196,19 @@ Deno.test("a running header's changed words are one change, and its page numbers
   assertEquals(edits(await found(header, "{page}")), [["Confidential, sheet of", ""]]);
 });
 
+Deno.test("a running line that is reworded on one page changes only in those words", async () => {
+  const pages = (day) =>
+    opened(
+      foreignPdf(["One", "Two", "Three", "Four"].map((word, at) =>
+        line(`Lease, draft of ${at === 2 ? day : 5} March`, 50, 770, 9) + line(`${word} is the page.`, 50, 600)
+      )),
+    );
+  const found = async (...days) =>
+    (await compare(...days.map(pages))).changes.map((it) => [it.before, it.after, it.detail, it.old_page, it.new_page]);
+  assertEquals(await found(5, "the sixth of"), [["5", "the sixth of", "running", 3, 3]]);
+  assertEquals(await found("the sixth of", 5), [["the sixth of", "5", "running", 3, 3]]);
+});
+
 Deno.test("a numbered footer within wide margins is running too, and figures in a column change in place", async () => {
   const pages = (...parts) =>
     opened(foreignPdf(parts.map((words, at) => line(words, 50, 600) + line(`Confidential - ${at + 1}`, 50, 200))));
