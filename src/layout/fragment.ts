@@ -61,6 +61,8 @@ export interface BreakToken {
   consumed: number;
   /** The box itself has ended. Only what overflows it goes on, and that moves nothing else. */
   overflowing?: boolean;
+  /** For a table: where the cells that are cut go on. */
+  cells?: (BreakToken | undefined)[];
 }
 
 export interface SliceRequest {

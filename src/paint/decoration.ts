@@ -1,5 +1,6 @@
 import type { Box } from "../boxes/box.ts";
 import { type Fragment, NO_SIDES } from "../layout/fragment.ts";
+import { borderOf } from "../layout/sizes.ts";
 import type { Frame } from "../model/frames.ts";
 import { rectPath } from "../model/path.ts";
 import { alphaOf, evenSides } from "../model/style.ts";
@@ -8,13 +9,13 @@ import { paintBackground } from "./background.ts";
 import { paintBorderImage } from "./border-image.ts";
 import { paintBorder } from "./border.ts";
 import { paintBoxShadows } from "./box-shadow.ts";
-import { type BoxShape, outset, type PaintArea, shapeOf } from "./shape.ts";
+import { type BoxShape, FAR, outset, type PaintArea, shapeOf } from "./shape.ts";
 
 const CONTROL_FACES = [0xffffff, 0xefefef], CONTROL_EDGE = 0x767676;
 
 /** A box's shadows, background and border. Undefined for the many that have none. */
 export function paintDecoration(fragment: Fragment, x: number, y: number, pageArea: PaintArea): Frame[] | undefined {
-  const { box: { style, kind }, border } = fragment;
+  const { box: { style }, border } = fragment;
   const bordered = border !== NO_SIDES && border.top + border.right + border.bottom + border.left > 0;
   if (
     !bordered && alphaOf(style.backgroundColor) === 0 && !style.backgroundLayers && !style.boxShadow &&
@@ -22,12 +23,36 @@ export function paintDecoration(fragment: Fragment, x: number, y: number, pageAr
   ) {
     return undefined;
   }
-  const frames: Frame[] = [], shape = shapeOf(fragment, x, y, pageArea);
+  const shape = shapeOf(fragment, x, y, pageArea);
+  if (!cutsCorner(shape)) return decorationOf(fragment.box, shape, bordered);
+  const { outer, whole } = shape,
+    frames = decorationOf(fragment.box, { ...shape, outer: whole, border: borderOf(style) }, bordered);
+  const top = outer.y > whole.y ? outer.y : whole.y - FAR;
+  const bottom = outer.y + outer.height + (outer.y + outer.height < whole.y + whole.height - PX ? 0 : FAR);
+  return [{
+    kind: "group",
+    frames,
+    clip: { steps: rectPath({ x: outer.x - FAR, y: top, width: outer.width + 2 * FAR, height: bottom - top }) },
+  }];
+}
+
+/** Whether a page or a column ends inside the curve of a corner. Such a part is the whole box, clipped. */
+function cutsCorner({ outer, whole }: BoxShape): boolean {
+  const { radii } = whole;
+  if (!radii || outer.height >= whole.height || outer.width !== whole.width) return false;
+  const above = Math.max(radii[1], radii[3]), below = Math.max(radii[5], radii[7]);
+  return [outer.y - whole.y, outer.y + outer.height - whole.y].some((cut) =>
+    cut > PX && cut < whole.height - PX && (cut < above || cut > whole.height - below)
+  );
+}
+
+function decorationOf(box: Box, shape: BoxShape, bordered: boolean): Frame[] {
+  const { style, kind } = box, { border } = shape, frames: Frame[] = [];
   // A table paints its collapsed borders, and the backgrounds of its rows and columns.
   const collapsed = style.display === "table-cell" && style.borderCollapse === "collapse";
   if (collapsed) shape.outer.radii = shape.whole.radii = undefined;
   if (style.boxShadow) paintBoxShadows(frames, shape, false);
-  if (isUnstyledControl(fragment.box)) return [...frames, nativeControl(shape)];
+  if (isUnstyledControl(box)) return [...frames, nativeControl(shape)];
   if (kind === "table-part") return frames;
   paintBackground(frames, shape);
   if (style.boxShadow) paintBoxShadows(frames, shape, true);

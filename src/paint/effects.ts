@@ -11,10 +11,7 @@ import { hullOf, rectPath, type RoundedRect } from "../model/path.ts";
 import type { ClipPath } from "../style/values.ts";
 import { paintLayers } from "./background.ts";
 import { filtered } from "./filters.ts";
-import { type BoxShape, edgeOf, inset, outset, type PaintArea, shapeOf } from "./shape.ts";
-
-/** Stands for no limit, in a direction in which a box does not clip. */
-const FAR = 14_400;
+import { type BoxShape, edgeOf, FAR, inset, outset, type PaintArea, shapeOf } from "./shape.ts";
 
 /** `subtract` is right where the upper layer covers the lower, as it does wherever it is of use. */
 const COMPOSITES = { add: "screen", intersect: "multiply", exclude: "exclusion", subtract: "exclusion" };

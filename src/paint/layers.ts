@@ -1,6 +1,7 @@
 // All that one page shows, in painting order.
-import { Box } from "../boxes/box.ts";
+import { Box, declared } from "../boxes/box.ts";
 import { setText } from "../boxes/content.ts";
+import type { Rect } from "../model/frames.ts";
 import { TRANSPARENT } from "../model/style.ts";
 import type { PageLayer } from "./page.ts";
 import { type Child, Fragment } from "../layout/fragment.ts";
@@ -11,6 +12,8 @@ import { marginBoxes } from "../layout/pages/margin-boxes.ts";
 import type { FlowPage, PageBox } from "../layout/pages/page-box.ts";
 import { isFixed, type OnPage, type PageIndex, referencesOf } from "../layout/pages/page-facts.ts";
 import { layoutFixed } from "../layout/pages/root.ts";
+import { DARK_CANVAS } from "../style/color.ts";
+import { deriveStyle } from "../style/derive.ts";
 import { restyled } from "../style/restyle.ts";
 
 export function layersOf({ box, notes }: FlowPage, index: number, pages: PageIndex, bands: PageBands): PageLayer[] {
@@ -20,7 +23,11 @@ export function layersOf({ box, notes }: FlowPage, index: number, pages: PageInd
   if (footer) below.push(footer);
 
   const layers = box.style ? pageDecoration(box) : [], onPage = pages.on(index);
-  onPage.forEach((item, i) => layers.push(...canvasOf(item, onPage.slice(i + 1).find(({ placed }) => !placed.pinned))));
+  onPage.forEach((item, i) => {
+    const next = onPage.slice(i + 1).find(({ placed }) => !placed.pinned);
+    layers.unshift(...darkPaperOf(item, next, box));
+    layers.push(...canvasOf(item, next));
+  });
   if (above.length > 0) layers.push({ children: above, pagination: "Header" });
   for (const item of onPage) layers.push(contentOf(item, index, pages));
   if (notes.length > 0) layers.push({ children: placeNotes(notes, box.area) });
@@ -45,13 +52,30 @@ function pageDecoration({ size, margins, style: page }: PageBox): PageLayer[] {
   }];
 }
 
+/** With `color-scheme: dark`, a whole document's share of the paper is dark to its edges. */
+function darkPaperOf(item: OnPage, next: OnPage | undefined, { size }: PageBox): PageLayer[] {
+  const { style, children: [html] } = item.step.assembly.root;
+  if (!style.browser || declared(html, "color-scheme") !== true) return [];
+  const [top, bottom] = shareOf(item, next, { x: 0, y: 0, ...size });
+  const area = { x: 0, y: top, width: size.width, height: bottom - top };
+  return [{ background: deriveStyle(style, { backgroundColor: DARK_CANVAS }), area, positioning: area }];
+}
+
+/** The top and the bottom of what other calls leave to it of an area. */
+function shareOf({ step: { before }, placed }: OnPage, next: OnPage | undefined, area: Rect): [number, number] {
+  const { y, scale, fragment, page } = placed;
+  return [
+    before.index === page && before.fill !== "empty" ? y : area.y,
+    next ? y + fragment.height * scale : area.y + area.height,
+  ];
+}
+
 /** A whole document's background covers its share of the page's area. */
 function canvasOf({ step, placed }: OnPage, next: OnPage | undefined): PageLayer[] {
   const { canvas } = step.assembly;
   if (!canvas) return [];
-  const { area, y, scale, fragment } = placed, earlier = step.placed.slice(0, step.placed.indexOf(placed));
-  const top = step.before.index === placed.page && step.before.fill !== "empty" ? y : area.y;
-  const bottom = next ? y + fragment.height * scale : area.y + area.height;
+  const { area, y } = placed, earlier = step.placed.slice(0, step.placed.indexOf(placed));
+  const [top, bottom] = shareOf({ step, placed }, next, area);
   const heightOf = (all: typeof earlier): number =>
     all.reduce((sum, each) => sum + each.fragment.height * each.scale, 0);
   const positioning = canvas.backgroundLayers

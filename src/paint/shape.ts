@@ -10,6 +10,8 @@ import type { BoxEdge } from "../style/values.ts";
 
 /** Keeps a sum that should be half a pixel from rounding down. */
 const NUDGE = 1e-3;
+/** Stands for no limit, in a direction in which a box does not clip. */
+export const FAR = 14_400;
 
 /** A fragment at its place on the page. */
 export interface BoxShape {

@@ -2,12 +2,11 @@
 import { type Element, names } from "../markup/html/elements.ts";
 import { alphaOf } from "../model/style.ts";
 import { CELL_PADDING, DEFAULT_LINE_SPACING, PALETTE } from "../model/theme.ts";
-import { brightness, colorOf, composite, WHITE } from "./color.ts";
+import { brightness, composite, WHITE } from "./color.ts";
 import { NO_CONTENT } from "./properties/content.ts";
 import type { Draft } from "./properties/property.ts";
 import { ownDecorations } from "./properties/text.ts";
 import type { Display, Style } from "./style.ts";
-import { identifier } from "./syntax/value.ts";
 import { isForeshortened, isTurnedOver, ontoPlaneOf, perspective } from "./transform.ts";
 
 const STAYS_WHEN_BLOCKIFIED = names("none contents block flow-root list-item flex grid table");
@@ -66,9 +65,6 @@ export function adjust(draft: Draft, element: Element | undefined, pseudo: strin
   if (style.content === NO_CONTENT && pseudo !== "marker") style.content = undefined;
   if (style.alignBlocks && element?.tag === "table") Object.assign(style, { textAlign: "start", alignBlocks: false });
 
-  if (element?.tag === "body" && !pseudo && draft.dark && !hasBackground(style) && !hasBackground(parent)) {
-    style.backgroundColor = colorOf(identifier("canvas"), draft)!;
-  }
   if (!style.browser && element && !pseudo) forgive(draft, element, isAbsolute || isItem);
   if (hasBackground(style) && style.backgroundColorClip !== "text") settleBackdrop(style);
   else if (!style.browser && style.color !== parent.color) keepReadable(style);

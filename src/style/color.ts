@@ -6,6 +6,7 @@ import { amountOf, ANGLE, type MathOptions, NUMBER, type Units } from "./math.ts
 import { createValue, delimiter, dimension, hash, identifier, split, type Value, type Values } from "./syntax/value.ts";
 
 export const WHITE: Color = 0xffffff;
+export const DARK_CANVAS = 0x121212;
 
 /** What a colour may depend on. */
 export interface ColorScope extends Units {
@@ -29,7 +30,7 @@ interface Interpolation {
 
 /** Chromium's, for a light and for a dark scheme. */
 const SYSTEM_COLORS = new Map(Object.entries({
-  canvas: [WHITE, 0x121212],
+  canvas: [WHITE, DARK_CANVAS],
   canvastext: [0, WHITE],
   linktext: [0x0000ee, 0x9e9eff],
   visitedtext: [0x551a8b, 0xd0adf0],

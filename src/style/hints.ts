@@ -121,6 +121,8 @@ const HINTS = new Map(Object.entries<Hint>({
   type: (value, tag) => /^(ol|ul|li)$/.test(tag) && { "list-style-type": identifier(LIST_TYPES.get(value) ?? value) },
   clear: (value, tag) => tag === "br" && { clear: identifier(/^all$/i.test(value) ? "both" : value) },
   nowrap: (_, tag) => (tag === "td" || tag === "th") && { "text-wrap-mode": identifier("nowrap") },
+  // What `<meta name="color-scheme">` says.
+  "pdf-color-scheme": (value, _, browser) => browser && { "color-scheme": value.split(/\s+/, 4).map(identifier) },
   hidden: () => ({ display: identifier("none") }),
   lang: (value) => LANGUAGE.test(value) && { "-pdf-language": quoted(value) },
   dir: (value, tag) =>

@@ -2,7 +2,7 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects } from "@std/as
 import * as fc from "fast-check";
 import { UserError } from "../../src/model/errors.ts";
 import { assertColor, BLACK, BLUE, GREEN, RED, WHITE } from "../images/support.ts";
-import { callTool, dataUri, documentHandle } from "../support/engine.ts";
+import { callTool, dataUri, documentHandle, newDocument } from "../support/engine.ts";
 import { needs, pdfiumText, readPages, renderPixels, runOn, withPdfjs } from "../support/readers.ts";
 import { pdfFrom } from "../pdf/write/documents.ts";
 import { assertWellFormed, DESIGNED, fixture, printed, shown } from "./support.ts";
@@ -490,4 +490,21 @@ Deno.test("a blurred conic gradient keeps its colours around the circle, and get
   assert(right[0] > 220 && right[2] < 40 && left[2] > 220 && left[0] < 40, `${right} and ${left}`);
   assert(Math.abs(top[0] - top[2]) < 70, `the hard stop is mixed: ${top}`);
   assert(outside[1] > 120 && outside[1] < 240, `${outside}`);
+});
+
+Deno.test("a dark colour scheme darkens the paper to its edges, but not under a later call", async () => {
+  for (const head of ["<style>:root{color-scheme:dark}</style>", '<meta name="color-scheme" content="dark">']) {
+    const document = await newDocument({ page_size: "150x150", margin: 20 });
+    await document.call("add_html", { html: `<!doctype html>${head}<p>Night</p>` });
+    await document.call("add_text", { text: "Day" });
+    const { at } = await renderPixels(await document.pdf());
+    assertEquals([at(3, 3)[0], at(3, 147)[0]], [0x12, 255], head);
+  }
+});
+
+Deno.test("a circle that a page cuts stays round", async () => {
+  const { at } = await shown(
+    '<div style="height:130px"></div><div style="width:200px;height:200px;border-radius:50%;background:red"></div>a',
+  );
+  assertEquals([at(100, 140)[1], at(10, 192)[1], at(22, 160)[1]], [0, 0, 255]);
 });

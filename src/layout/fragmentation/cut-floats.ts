@@ -123,12 +123,13 @@ function textResumesAt(token: ContainerToken): number {
   return token.origin;
 }
 
-/** `text` is from the container's top. Tables and columns break in their own ways, and are passed over. */
+/** `text` is from the container's top. Columns are balanced by cutting, and are passed over. */
 function gather(token: ContainerToken, text: number, floats: FloatAtBreak[]): void {
   const { open, next, children, end } = token;
   for (const { rank, resume } of open) {
     const child = childAt(token, rank), { fragment, y } = child;
     if (isFloating(fragment)) note(child, resume, end, text, floats);
+    for (const cell of resume?.cells ?? []) if (isContainerToken(cell)) gather(cell, textResumesAt(cell), floats);
     if (!isContainerToken(resume) || fragment.slice || fragment.box.kind === "columns") continue;
     gather(resume, isFormattingRoot(fragment.box) ? textResumesAt(resume) : text - y, floats);
   }

@@ -111,7 +111,8 @@ export class GridFragment extends GridPart {
     // The spacing after the last row gives way at the end of a page.
     const closing = footHeight + clamp(lastLimit - bottom, { min: 0, max: spacing }) + edges.bottom;
     const height = !next ? bottom + closing : ours ? bottom : Math.max(bottom + footHeight, room);
-    const token: TableToken | undefined = next && { consumed: (resume?.consumed ?? 0) + height, start: next };
+    const token: TableToken | undefined = next &&
+      { consumed: (resume?.consumed ?? 0) + height, start: next, cells: next.carried.map(({ resume }) => resume) };
     return { fragment: this.part(shown, height, resume, !next), resume: token, forced };
   }
 

@@ -230,6 +230,9 @@ class TagReader implements TokenizerCallbacks {
     const inDrawing = holdsForeign(tree.current);
     if (NOT_CONTENT.has(tag) && !(inDrawing && tag === "title")) return this.#setAside(tag, attributes, selfClosing);
     if (tag === "link") document.resources.push({ tag, attributes, text: "" });
+    if (tag === "meta" && attributes.name?.toLowerCase() === "color-scheme") {
+      document.html.attributes = { "pdf-color-scheme": attributes.content ?? "", ...document.html.attributes };
+    }
     if (tag === "link" || tag === "meta" || tag === "base") return;
     if (!selfClosing && !inDrawing && !isKnown(tag) && !this.#hasEndTag(tag)) return this.#keepAsText();
     if ((tag === "html" || tag === "body") && !tree.body.children.length) document.whole = true;
