@@ -130,7 +130,7 @@ export class Floats {
       fragment,
       x: left + margins.left,
       y: top + margins.top,
-      marginTop: margins.top,
+      margins,
       wrapped: false,
       shift: leader ? { ...UNSHIFTED, ...shift, drop: leader.drop } : shift,
     };

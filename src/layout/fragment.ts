@@ -15,8 +15,8 @@ export interface Child {
   /** For an item of a grid or of a flex row: where its row starts, and how far it may grow without lengthening that. */
   rowTop?: number;
   rowBottom?: number;
-  /** For a float: its margin, whether lines were shortened for it, and what page breaks have done to it. */
-  marginTop?: number;
+  /** For a float: its margins, whether lines were shortened for it, and what page breaks have done to it. */
+  margins?: Sides;
   wrapped?: boolean;
   shift?: FloatShift;
 }

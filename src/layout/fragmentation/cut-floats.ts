@@ -13,10 +13,14 @@ const MAX_PAGES_AGAIN = 2000;
 /** In pages. While more of a float than this is left, no line near its end has been taken. */
 const NEAR_END = 2;
 
-/** A float that has not ended at a break. Heights are those of the uncut layout. */
+/** How many of the children before a break may be, or hold, a float that reaches as far as it. */
+const LOOK_BACK = 40;
+
+/** A float that has not ended at a break, or that the text has not passed. Heights are those of the uncut layout. */
 interface FloatAtBreak {
   child: Child;
   resume: BreakToken | undefined;
+  ended: boolean;
   /** From the top of its border box: where the page ends, and where the text beside it goes on. */
   toEnd: number;
   toText: number;
@@ -26,16 +30,18 @@ export class CutFloats {
   readonly #shifts = new Map<Box, FloatShift>();
   /** The float that was last moved to the foot of its page, to learn where the text breaks without it. */
   #onTrial: { box: Box; page: number } | undefined;
-  /** Those that the breaks of this try have cut. */
+  /** Those that the breaks of this try have met. */
   readonly #cut = new Set<Box>();
   #pagesAgain = 0;
 
   /** True if the break that ends this page of `whole` has changed the layout, which must then start again. */
   changesAt(page: number, whole: Fragment, resume: BreakToken | undefined, pageHeight: number): boolean {
-    const floats: FloatAtBreak[] = [];
-    if (isContainerToken(resume)) gather(resume, textResumesAt(resume), floats);
-    for (const { child, resume } of floats) if (resume) this.#cut.add(child.fragment.box);
-    const changes = this.#endTrial(page, floats) || floats.some((float) => this.#takeBack(float)) ||
+    const all: FloatAtBreak[] = [];
+    if (isContainerToken(resume)) gather(resume, textResumesAt(resume), all);
+    for (const { child, resume, ended } of all) if (resume || ended) this.#cut.add(child.fragment.box);
+    const floats = all.filter(({ ended }) => !ended);
+    const changes = this.#endTrial(page, floats) || all.some((float) => float.ended && this.#shorten(float)) ||
+      floats.some((float) => this.#takeBack(float)) ||
       (this.#pagesAgain < MAX_PAGES_AGAIN &&
         floats.some((float) => float.resume ? this.#lengthen(float, pageHeight) : this.#startTrial(float, page)));
     if (changes) this.#startAgain(whole.bottom / pageHeight);
@@ -75,9 +81,17 @@ export class CutFloats {
     return changes;
   }
 
-  #startTrial({ child: { fragment: { box }, shift, marginTop = 0 }, toEnd }: FloatAtBreak, page: number): boolean {
-    if (shift || toEnd + marginTop <= EPSILON) return false;
-    this.#change(box, { drop: toEnd + marginTop });
+  /** Lines that go to the next page need not wrap around a float that stays behind, unless they then stay too. */
+  #shorten({ child: { fragment: { box, height }, margins }, toText }: FloatAtBreak): boolean {
+    const extra = toText - height - margins!.bottom, known = this.#shifts.get(box);
+    const changes = known ? known.extra < 0 && extra > known.extra + EPSILON : this.#pagesAgain < MAX_PAGES_AGAIN;
+    if (changes) this.#change(box, { extra: known ? 0 : extra });
+    return changes;
+  }
+
+  #startTrial({ child: { fragment: { box }, shift, margins }, toEnd }: FloatAtBreak, page: number): boolean {
+    if (shift || toEnd + margins!.top <= EPSILON) return false;
+    this.#change(box, { drop: toEnd + margins!.top });
     this.#onTrial = { box, page };
     return true;
   }
@@ -87,16 +101,16 @@ export class CutFloats {
     if (this.#onTrial?.page !== page) return false;
     const { box } = this.#onTrial, float = floats.find(({ child }) => child.fragment.box === box);
     const shift = this.#shifts.get(box)!;
-    const drop = float && !shift.pushesOthers ? shift.drop + float.toText + float.child.marginTop! : 0;
+    const drop = float && !shift.pushesOthers ? shift.drop + float.toText + float.child.margins!.top : 0;
     this.#change(box, { drop: drop > EPSILON ? drop : 0 });
     this.#onTrial = undefined;
     return true;
   }
 
   /** Lines that go on from above a moved float were not shortened for it, and would now stand beside it. */
-  #takeBack({ child: { fragment, marginTop }, resume, toText, toEnd }: FloatAtBreak): boolean {
+  #takeBack({ child: { fragment, margins }, resume, toText, toEnd }: FloatAtBreak): boolean {
     const isEarly = !resume && Boolean(this.#shifts.get(fragment.box)?.drop) && fragment.box !== this.#onTrial?.box &&
-      toText + marginTop! < -EPSILON && toEnd + marginTop! >= -EPSILON;
+      toText + margins!.top < -EPSILON && toEnd + margins!.top >= -EPSILON;
     if (isEarly) this.#change(fragment.box, { drop: 0 });
     return isEarly;
   }
@@ -133,10 +147,26 @@ function gather(token: ContainerToken, text: number, floats: FloatAtBreak[]): vo
     if (!isContainerToken(resume) || fragment.slice || fragment.box.kind === "columns") continue;
     gather(resume, isFormattingRoot(fragment.box) ? textResumesAt(resume) : text - y, floats);
   }
+  for (let rank = Math.max(0, next - LOOK_BACK); rank < next; rank++) {
+    const child = childAt(token, rank);
+    if (child.fragment.holds & HOLDS.float && !open.some((each) => each.rank === rank)) {
+      gatherEnded(child, end, text, floats);
+    }
+  }
   for (let rank = next; rank < children.length; rank++) {
     const child = childAt(token, rank);
     if (child.y > end && !child.shift && rank > next + 1) break;
     gatherUnbegun(child, end, text, floats);
+  }
+}
+
+function gatherEnded(child: Child, end: number, text: number, floats: FloatAtBreak[]): void {
+  const { fragment, y, margins } = child;
+  if (margins) {
+    const isBesideBreak = y < text && y + fragment.height + margins.bottom > text + EPSILON;
+    if (isBesideBreak) note(child, undefined, end, text, floats, true);
+  } else if (fragment.holds & HOLDS.float && fragment.kind === "box" && y + fragment.bottom > text) {
+    for (const inner of fragment.children) gatherEnded(inner, end - y, text - y, floats);
   }
 }
 
@@ -148,6 +178,13 @@ function gatherUnbegun(child: Child, end: number, text: number, floats: FloatAtB
   }
 }
 
-function note(child: Child, resume: BreakToken | undefined, end: number, text: number, floats: FloatAtBreak[]): void {
-  if (child.wrapped || child.shift) floats.push({ child, resume, toEnd: end - child.y, toText: text - child.y });
+function note(
+  child: Child,
+  resume: BreakToken | undefined,
+  end: number,
+  text: number,
+  floats: FloatAtBreak[],
+  ended = false,
+): void {
+  if (child.wrapped || child.shift) floats.push({ child, resume, ended, toEnd: end - child.y, toText: text - child.y });
 }

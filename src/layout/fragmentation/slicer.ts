@@ -140,7 +140,7 @@ export class Slicer {
   #goOn(): boolean {
     const open: TakenChild[] = [];
     for (const { rank, resume } of this.#token.open) {
-      const child = this.#childAt(rank), margin = child.shift?.drop && !resume ? child.marginTop! : 0;
+      const child = this.#childAt(rank), margin = child.shift?.drop && !resume ? child.margins!.top : 0;
       const y = Math.max(margin, this.#lagBehindFloats(child, progressOf(resume)));
       const waits = y > 0 && y >= this.request.room / 2;
       const part = waits ? undefined : this.#take(child, y, resume, this.request.force);
