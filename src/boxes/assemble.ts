@@ -155,6 +155,8 @@ function passToCanvas(root: Box): Style | undefined {
     if (!ownStyles.get(box)) ownStyles.set(box, box.style);
     box.style = ownStyles.get(box)!;
   }
+  // Containment on either keeps what `body` has to itself.
+  if (boxes.some(({ style }) => style.containment !== "none")) boxes.length = 1;
   const painted = boxes.find(({ style }) => alphaOf(style.backgroundColor) > 0 || style.backgroundLayers);
   const clipping = boxes.find(({ style }) => style.overflowX !== "visible" || style.overflowY !== "visible");
   const canvas = painted?.style;

@@ -508,3 +508,8 @@ Deno.test("a circle that a page cuts stays round", async () => {
   );
   assertEquals([at(100, 140)[1], at(10, 192)[1], at(22, 160)[1]], [0, 0, 255]);
 });
+
+Deno.test("a body with containment keeps its background to itself", async () => {
+  const { at } = await shown('<body style="contain:paint;background:red;height:50px">a');
+  assertEquals([at(100, 25)[1], at(100, 150)[1]], [0, 255]);
+});
