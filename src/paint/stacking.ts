@@ -102,9 +102,10 @@ class Walk {
       for (const clip of scope.clips) frames = clipped(frames, clip);
       stacked.frames = steps.content.silent && !repeats ? asArtifact(frames, this.options) : frames;
     } else if (kind === "box" && !isItem && isFloat(box)) append(steps.floats, this.#alone(fragment, x, y, scope));
-    else if (repeats || (kind === "box" && box.kind !== "inline" && (isItem || isInLine(parent)))) {
+    else if (kind === "box" && box.kind !== "inline" && (isItem || isInLine(parent))) {
       steps.content.addWhole(this.#alone(fragment, x, y, scope));
-    } else this.#inFlow(fragment, x, y, scope, box.kind === "inline" ? undefined : steps.backgrounds);
+    } else if (repeats) this.#repeated(fragment, x, y, scope);
+    else this.#inFlow(fragment, x, y, scope, box.kind === "inline" ? undefined : steps.backgrounds);
   }
 
   /** Paints a fragment all at once, but for its positioned descendants. */
@@ -116,6 +117,16 @@ class Walk {
     if (this.#waiting.size > 0) this.#placeWaiting(fragment.box, undefined, { ...outer, steps });
     const frames = inOrder(own, steps, stacked, this.#reorders);
     return fragment.repeated && !wasSilent ? asArtifact(frames, this.options) : frames;
+  }
+
+  /** A repeated part of a table is an artifact, but its fills still lie under the table's rules. */
+  #repeated(fragment: Fragment, x: number, y: number, outer: PaintScope): void {
+    const steps = this.#newSteps(true), fills: Frame[] = [];
+    this.#inFlow(fragment, x, y, { ...outer, steps }, fills);
+    if (this.#waiting.size > 0) this.#placeWaiting(fragment.box, undefined, { ...outer, steps });
+    append(fills, steps.backgrounds.splice(0));
+    append(outer.steps.backgrounds, asArtifact(fills, this.options));
+    outer.steps.content.addWhole(asArtifact(inOrder([], steps, [], this.#reorders), this.options));
   }
 
   #stackingContext(fragment: Fragment, x: number, y: number, outer: PaintScope): Frame[] {

@@ -513,3 +513,15 @@ Deno.test("a body with containment keeps its background to itself", async () => 
   const { at } = await shown('<body style="contain:paint;background:red;height:50px">a');
   assertEquals([at(100, 25)[1], at(100, 150)[1]], [0, 255]);
 });
+
+Deno.test("a repeated header's fill lies under the table's rules, as on the first page", async () => {
+  const html = "<style>table{border-collapse:collapse} th{background:lime;border:4px solid red;padding:0;width:60px;" +
+    `font-size:0;height:12px} td{height:40px}</style><table><thead><tr><th>a<th>b<tr><th>c<th>d<tbody>${
+      "<tr><td>1<td>2".repeat(5)
+    }`;
+  const [first, second] = [await shown(html), await shown(html, 1)];
+  const reds = ({ at }) =>
+    Array.from({ length: 75 }, (_, i) => [at(12, i), at(i, 10)]).flat().filter(([, green]) => green < 128).length;
+  assert(reds(first) >= 20);
+  assertEquals(reds(second), reds(first));
+});
