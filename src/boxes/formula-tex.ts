@@ -3,6 +3,7 @@ import { linearText } from "../maths/linear.ts";
 import { isToken, type MathNode, mathNode, SIDES, token } from "../maths/node.ts";
 import { topLevel } from "../maths/setting.ts";
 import { limitExceeded } from "../markup/limits.ts";
+import { LATIN, letters } from "../style/counter-styles.ts";
 import { initialMacros } from "./formula-macros.ts";
 import { mended } from "./formula-mending.ts";
 import { mathmlOf, supplyMissing, type TemmlNode } from "./formula-temml.ts";
@@ -29,6 +30,7 @@ const JOT = "0.35em";
 const CASES_GAP = "0.25em";
 /** By which the first line of a `multline` stands left of the last. */
 const STAGGER = "3em";
+const SUBEQUATIONS = /\\begin\{subequations\}(?:\s*\\label\{([^{}]*)\})?/;
 const NONE: never[] = [];
 const DEFINES = /def|command|Declare|\\let/;
 
@@ -40,6 +42,8 @@ export class TexReader {
   /** A paper names the same few symbols again and again. */
   readonly #inline = new Map<string, ReadTex>();
   #equationCount = 0;
+  /** Within `subequations`: how many have had a letter. */
+  #letterCount?: number;
   #work = 0;
   #read!: ReadTex;
 
@@ -48,12 +52,15 @@ export class TexReader {
     const known = display ? undefined : this.#inline.get(given);
     if (known) return known;
     if (DEFINES.test(given)) this.#inline.clear();
-    const tex = mended(given, display), before = this.#work;
+    const [opening, groupLabel] = SUBEQUATIONS.exec(given) ?? [], before = this.#work;
+    const tex = mended(opening ? given.replace(opening, "") : given, display);
+    this.#letterCount = opening ? 0 : undefined;
     while (this.#work <= MAX_TOTAL_WORK) {
       try {
         const tree = mathmlOf(tex, display, this.#macros, (work) => this.#work += work);
         const read = this.#read = { root: mathNode("math"), labels: [], references: [] } as ReadTex;
         this.#convert(tree.type === "math" ? { children: tree.children } : tree, read.root.children, 0);
+        if (groupLabel && this.#letterCount) this.#name(groupLabel, String(this.#equationCount));
         if (!display && !DEFINES.test(given) && this.#work - before <= MAX_SHARED_WORK) this.#inline.set(given, read);
         return read;
       } catch (error) {
@@ -135,17 +142,25 @@ export class TexReader {
         if (i > 0) continueCell(first);
       }
       if (number.children?.[0]?.children?.[0]?.classes?.includes("tml-eqn")) {
-        tags.push(token("mtext", `(${++this.#equationCount})`));
+        tags.push(token("mtext", `(${this.#nextNumber()})`));
       } else this.#convert({ children: number.children }, tags, depth + 2);
       const tag = mathNode("mrow", tags), text = linearText(tag), label = (named ?? source).attributes?.id;
       // TeX would count on from before a `\tag{4}`, and so print a number twice.
       if (/^\(\d{1,6}\)$/.test(text)) this.#equationCount = Math.max(this.#equationCount, Number(text.slice(1, -1)));
       if (text) node.children.push(mathNode("mlabeledtr", [tag, ...row.children]));
       else node.children.push(row);
-      if (typeof label !== "string" || !text) continue;
-      this.#read.labels.push(label);
-      this.numbers.set(label, text.replace(/^\((.*)\)$/, "$1"));
+      if (typeof label === "string" && text) this.#name(label, text.replace(/^\((.*)\)$/, "$1"));
     }
+  }
+
+  #nextNumber(): string {
+    if (!this.#letterCount) this.#equationCount++;
+    return this.#equationCount + (this.#letterCount === undefined ? "" : letters(++this.#letterCount, LATIN));
+  }
+
+  #name(label: string, number: string): void {
+    this.#read.labels.push(label);
+    this.numbers.set(label, number);
   }
 }
 

@@ -1,6 +1,6 @@
 // Finds TeX in text, and tells it from prices, shell variables and brackets that were only escaped.
 
-const DISPLAYS = "equation|align|alignat|gather|multline|eqnarray|flalign|aligned|cases|[pbvV]?matrix";
+const DISPLAYS = "subequations|equation|align|alignat|gather|multline|eqnarray|flalign|aligned|cases|[pbvV]?matrix";
 const DOUBLE_DOLLARS = /\$\$(?!\$)(?:\\[^]|[^$\\]|\$(?!\$)){1,8000}\$\$/y;
 /** No digit follows an inline formula, and no letter or digit comes before it. */
 const DOLLARS =

@@ -39,7 +39,7 @@ const ZEROS = new Map(Object.entries({
   "cambodian": 0x17e0,
 }));
 
-const LATIN = "abcdefghijklmnopqrstuvwxyz";
+export const LATIN = "abcdefghijklmnopqrstuvwxyz";
 const ALPHABETS = new Map(Object.entries({
   "lower-alpha": LATIN,
   "lower-latin": LATIN,

@@ -131,6 +131,26 @@ $$\begin{multline}w\\+z\end{multline}$$ and $\ref{a}$`);
   assertStringIncludes((await markdown(tex`\eqref{nowhere}`)).messages, '"nowhere"');
 });
 
+Deno.test("subequations share a number, and their own label names it", async () => {
+  const page = await markdown(tex`\begin{subequations}\label{both}
+\begin{align}p&=q\\r&=s\label{b}\end{align}
+\end{subequations}
+
+\begin{equation}t\end{equation} \eqref{both} \eqref{b}`);
+  assertEquals([squeezed(page), page.warnings], ["p=q(1a)r=s(1b)t(2)(1)(1b)", []]);
+});
+
+Deno.test("a paragraph that only defines macros needs no dollar signs, and any other is reported", async () => {
+  const page = await markdown(tex`\newcommand{\w}{Q}
+\newcommand{\twice}[1]{
+  #1#1
+}
+
+$\twice\w$`);
+  assertEquals([squeezed(page), page.warnings], ["QQ", []]);
+  assertStringIncludes((await markdown(tex`Use \newcommand{\w}{Q}`)).messages, "printed as typed");
+});
+
 Deno.test("macros last from one formula to the next, and packages only add commands", async () => {
   const page = await markdown(tex`$$\newcommand{\R}{Q}\newcommand\p[2][n]{#2_#1}\def\h{H}\DeclareMathOperator{\rk}{rk}$$
 

@@ -5,6 +5,9 @@ import { formulaAt, OPENS_ENVIRONMENT, splitAtFormulas } from "../tex.ts";
 
 const MAX_DISPLAY_LINES = 200;
 const MATHML = /<math[\s>](?:(?!<math)[^]){0,20000}?<\/math>/y;
+/** As in Pandoc, macros need no dollar signs. Each further line defines one too, or goes on with the last. */
+const MACRO = String.raw`\\(?:(?:re)?newcommand|DeclareMathOperator|DeclarePairedDelimiter|def)\b`;
+const DEFINITIONS = new RegExp(String.raw`^(?=${MACRO})(?:(?:${MACRO}|[ \t}]).*(?:\n|$))+$`);
 const HOLDS_CODE = /<(pre|code|kbd|samp|script|style|textarea|svg|math|!--|\?|!\[)/i;
 
 export function formulas(parser: MarkdownIt): void {
@@ -53,7 +56,8 @@ export function formulas(parser: MarkdownIt): void {
   parser.core.ruler.after("block", "formula_blocks", ({ tokens }) => {
     for (const token of tokens) {
       const { type, content } = token;
-      if (type === "fence" && token.info.trim() === "math") {
+      if (type === "inline" && content.endsWith("}") && DEFINITIONS.test(content)) token.content = `$$${content}$$`;
+      else if (type === "fence" && token.info.trim() === "math") {
         token.type = "html_block";
         token.content = `<p>${element(`$$${content.trim().replace(/^\$\$([^]*)\$\$$/, "$1")}\n$$`)}</p>`;
       } else if (

@@ -6,7 +6,7 @@ const NEW_PAGE = /^\\(?:newpage|pagebreak|clearpage)$/;
 const SPACE = /^\\vspace\*?\{(\d{1,3}(?:\.\d+)?(?:pt|mm|cm|in|em|ex))\}$/;
 const FILL = /\\hfill\b */;
 const COMMAND =
-  /\\(?:begin|cite[pt]?|c?ref|label|(?:sub)*section|text(?:bf|it|tt)|emph|footnote|caption|[vh]space)\*?\{[^{}]*\}/;
+  /\\(?:begin|(?:re)?newcommand|cite[pt]?|c?ref|label|(?:sub)*section|text(?:bf|it|tt)|emph|footnote|caption|[vh]space)\*?\{[^{}]*\}/;
 /** Those that are read, but not where they were left: a page break inside a paragraph, or a line's second fill. */
 const MISPLACED = /\\(?:newpage|pagebreak|clearpage|hfill)\b/;
 /** A backslash that is doubled is meant to be printed. */
