@@ -96,7 +96,10 @@ export class PageBands {
     // A theme marks its covers so.
     const band = style?.style.cascaded?.variables.get("--pdf-cover") ? undefined : this.bands[part];
     if (!band || (facts.number === 1 && this.bands.skipFirstPage)) return undefined;
-    const section = SLOTS.some((slot) => band[slot]?.includes("{section}")) ? facts.section() : "";
+    const shows = (placeholder: string): boolean => SLOTS.some((slot) => band[slot]?.includes(placeholder));
+    const current = shows("{section}") ? facts.section() : "";
+    // Before the first section, the last heading is the title itself.
+    const section = current === this.title && shows("{title}") ? "" : current;
     const fragment = this.#layout(band, size, margins, { page: facts.number, pages: facts.count, section }),
       { height } = fragment;
     const y = part === "header"

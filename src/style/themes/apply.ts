@@ -28,7 +28,7 @@ import { asSlides } from "./slides.ts";
 const ADDED_CLASSES = "pdf-title-block pdf-title pdf-label pdf-slide pdf-title-slide pdf-divider pdf-slide-end " +
   "pdf-float pdf-caption pdf-caption-above pdf-caption-below pdf-lead pdf-hanging pdf-nested pdf-marker " +
   "pdf-own-markers pdf-alert pdf-note pdf-tip pdf-important pdf-warning pdf-caution pdf-fields pdf-with-next pdf-whole " +
-  "pdf-signing pdf-proof-sign pdf-proof-end pdf-sparse pdf-alone pdf-fills-cell pdf-closing mermaid";
+  "pdf-signing pdf-proof-sign pdf-proof-end pdf-sparse pdf-alone pdf-fills-cell pdf-closing pdf-deeper mermaid";
 
 export interface Themed {
   rules?: ThemeRules;

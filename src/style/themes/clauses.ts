@@ -9,6 +9,7 @@ const MARKERS = {
 };
 type Kind = keyof typeof MARKERS;
 const KINDS = Object.keys(MARKERS) as Kind[];
+const ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split(" ");
 
 /** One such paragraph alone may be a sentence that starts with a number. */
 export function hangClauses(blocks: Node[]): void {
@@ -17,6 +18,7 @@ export function hangClauses(blocks: Node[]): void {
   ).map((paragraph) => ({ paragraph, entries: entriesOf(paragraph) }));
   const counts = Map.groupBy(paragraphs.flatMap(({ entries }) => entries), kindOf);
   const hangs = (entry: Node[]): boolean => kindOf(entry) !== undefined && counts.get(kindOf(entry))!.length > 1;
+  const deeper = romanAmongLettered(paragraphs.flatMap(({ entries }) => entries));
   for (const { paragraph, entries } of paragraphs) {
     if (!entries.some(hangs)) continue;
     adopt(
@@ -25,7 +27,8 @@ export function hangClauses(blocks: Node[]): void {
         const kind = hangs(entry) && kindOf(entry);
         if (!kind) return element("span", "pdf-lead", entry);
         const isNested = kind === "subclause" && counts.has("clause");
-        return element("span", `pdf-hanging${isNested ? " pdf-nested" : ""}`, withMarkerApart(entry, MARKERS[kind]));
+        const classes = `pdf-hanging${isNested ? " pdf-nested" : ""}${deeper.has(entry) ? " pdf-deeper" : ""}`;
+        return element("span", classes, withMarkerApart(entry, MARKERS[kind]));
       }),
     );
   }
@@ -34,6 +37,20 @@ export function hangClauses(blocks: Node[]): void {
     const isNested = hasClass(block, "pdf-own-markers") ? counts.has("clause") : continuesClause(block, blocks[at - 1]);
     if (isNested) addClass(block as Element, "pdf-nested");
   });
+}
+
+/** The entries `(i)`, `(ii)` and so on that follow one such as `(c)`. The `(i)` between `(h)` and `(j)` is a letter. */
+function romanAmongLettered(entries: Node[][]): Set<Node[]> {
+  const marked = entries.filter(kindOf), found = new Set<Node[]>();
+  const marks = marked.map((entry) => /^\s*\(([a-z]+)\)/.exec(entry.slice(0, 2).map(textOf).join(""))?.[1]);
+  let isLettered = false, count = 0;
+  marks.forEach((mark, at) => {
+    const goesOn = mark === ROMAN[count] && (count > 0 || marks[at + 1] === ROMAN[1]);
+    count = mark && goesOn ? count + 1 : 0;
+    if (count === 0) isLettered = mark?.length === 1;
+    else if (isLettered) found.add(marked[at]);
+  });
+  return found;
 }
 
 /** What a clause announces with a colon is part of it, unless it has a number of its own. */

@@ -345,6 +345,28 @@ Deno.test("what a clause announces is indented with it", async () => {
   assertEquals([at("After").x, at("Apart").x], [at("1.1").x, at("1.1").x]);
 });
 
+Deno.test("Roman numbers under a lettered clause go a level deeper, and the letter i does not", async () => {
+  const at = await firstPageOf(
+    "letter",
+    "(g) Gee:\n    (i) One; and\n    (ii) Two.\n\n(h) Aitch\n\n(i) Eye\n\n(j) Jay",
+  );
+  assert(at("One").x > at("Gee").x + 10);
+  assertEquals(
+    ["Two", "Aitch", "Eye", "Jay"].map((word) => at(word).x),
+    ["One", "Gee", "Gee", "Gee"].map((word) => at(word).x),
+  );
+});
+
+Deno.test("a header with the title and the section does not repeat the title before the first section", async () => {
+  const document = await newDocument({
+    theme: "report",
+    markdown: "---\ntitle: Alder\ntoc: true\n---\n# One\n\n# Two",
+  });
+  await document.call("set_header_footer", { header: { left: "{title}", right: "{section}" } });
+  const [, contents] = await readPages(await document.pdf());
+  assertEquals(contents.text.match(/Alder/g).length, 1);
+});
+
 Deno.test("there is room above a line to sign on", async () => {
   for (const lead of ["Above\n\n", "| Above |\n|-|\n"]) {
     const yOf = async (label) => (await firstPageOf("letter", `${lead}${label}: __________`))(label).y;
