@@ -8,6 +8,8 @@ import type { Mermaid } from "./mermaid.ts";
 import { type Arrangement, type Diagram, Sketch, TEXT_SIZE, type Theme } from "./sketch.ts";
 
 const TITLE_SIZE = 11, TITLE_GAP = 10, LEAST_TITLE_WRAP = 280;
+/** For a title of one line. */
+const TITLE_ROOM = 1.3 * TITLE_SIZE + TITLE_GAP;
 /** The least to which it shrinks only to fill the foot of a page. */
 const LEAST_BY_CHOICE = 0.72;
 /** Its author did not plan for a turned diagram's height, so it shrinks towards this, to fit under the text before it. */
@@ -36,8 +38,9 @@ export function fitter(mermaid: Mermaid, theme: Theme): (width: number, height: 
     const drawn = (arrangement: Arrangement): Drawing => {
       checkpoint();
       const { squeeze, flat = false, turned = false, rows = 1 } = arrangement;
-      const key = [squeeze, flat, turned, rows, diagram.stretches && width].join();
-      const sketch = sketches.get(key) ?? sketchOf(mermaid, new Sketch(theme, arrangement), width / natural);
+      const key = [squeeze, flat, turned, rows, diagram.stretches && width, diagram.flattens && height].join();
+      const sketch = sketches.get(key) ??
+        sketchOf(mermaid, new Sketch(theme, arrangement), width / natural, height / natural);
       const across = Math.max(width, 1) / sketch.area.width, down = height / sketch.area.height;
       sketches.set(key, sketch);
       return { sketch, scale: Math.min(natural, across, down), isWide: across < down };
@@ -93,8 +96,8 @@ function largest(
   return best;
 }
 
-function sketchOf({ diagram, title }: Mermaid, sketch: Sketch, width: number): Sketch {
-  diagram.draw(sketch, width);
+function sketchOf({ diagram, title }: Mermaid, sketch: Sketch, width: number, height: number): Sketch {
+  diagram.draw(sketch, width, title ? height - TITLE_ROOM : height);
   if (!title) return sketch;
   const { area, frames } = sketch, body = frames.length;
   const label = sketch.label(title, { size: TITLE_SIZE, bold: true, wrap: Math.max(area.width, LEAST_TITLE_WRAP) });

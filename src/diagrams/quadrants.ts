@@ -1,11 +1,13 @@
-// Reads and draws `quadrantChart`: named points in a square of four fields.
+// Reads and draws `quadrantChart`: named points in a rectangle of four fields.
 import { holds, markerArea, meets, placesBeside } from "../graphics/charts/clearance.ts";
 import { marker } from "../graphics/charts/marks.ts";
 import type { Rect } from "../model/frames.ts";
 import { rectPath } from "../model/path.ts";
 import { plainText } from "./label-text.ts";
-import { type Diagram, pen, type Sketch, SMALL_SIZE } from "./sketch.ts";
+import { type Diagram, LINE_WIDTH, pen, type Sketch, SMALL_SIZE } from "./sketch.ts";
 import { checkLimit, type DiagramSource, fault, uncommented, unknownStatement, unquoted } from "./source.ts";
+
+type Size = Pick<Rect, "width" | "height">;
 
 interface Quadrants {
   /** The names of each axis's low and high ends. */
@@ -16,7 +18,10 @@ interface Quadrants {
   points: { name: string; x: number; y: number }[];
 }
 
-const WIDTH = 340, HEIGHT = 260, PAD = 6, SIDE_WRAP = 64, NAME_WRAP = 100;
+const WIDTH = 340, HEIGHT = 260, LEAST_HEIGHT = 140;
+/** For a line of names under the fields. */
+const FOOT = 19;
+const PAD = 6, SIDE_WRAP = 64, NAME_WRAP = 100;
 /** The column and the row of each field. */
 const FIELDS = [[1, 0], [0, 0], [0, 1], [1, 1]];
 const POINT = /^(.+?)(:::[\w-]+)? ?: ?\[ ?(\d*\.?\d+) ?, ?(\d*\.?\d+) ?\] ?(.*)$/;
@@ -48,14 +53,26 @@ export function readQuadrants(source: DiagramSource): Diagram {
   ];
   return {
     description: plainText(`Quadrant chart. ${spoken.filter(Boolean).join(". ")}.`),
-    draw: (sketch) => drawQuadrants(sketch, chart),
+    stretches: true,
+    flattens: true,
+    draw: (sketch, width, height) => drawQuadrants(sketch, chart, { width, height }),
   };
 }
 
-function drawQuadrants(sketch: Sketch, { x, y, fields, points }: Quadrants): void {
-  const { accent, line, panel, rule, tint } = sketch.colors, width = WIDTH / 2, height = HEIGHT / 2;
-  const spots = points.map(({ x, y }) => ({ x: x * WIDTH, y: (1 - y) * HEIGHT }));
-  const taken = spots.map(({ x, y }) => markerArea(x, y)), whole = { x: 0, y: 0, width: WIDTH, height: HEIGHT };
+/** In a low room, such as a slide, the fields grow wider as they get lower, so that the type keeps its size. */
+function fieldsIn(room: Size): Rect {
+  const height = Math.max(LEAST_HEIGHT, Math.min(HEIGHT, room.height - FOOT));
+  const width = Math.max(WIDTH, Math.min(WIDTH * HEIGHT / height, room.width));
+  return { x: 0, y: 0, width, height };
+}
+
+function drawQuadrants(sketch: Sketch, { x, y, fields, points }: Quadrants, room: Size): void {
+  const { accent, line, panel, rule, tint } = sketch.colors, lettering = { size: SMALL_SIZE, color: line };
+  const sideLabels = y.map((text) => sketch.label(text, { ...lettering, wrap: SIDE_WRAP }));
+  const side = Math.max(0, ...sideLabels.map(({ width }) => width)) + PAD + LINE_WIDTH;
+  const whole = fieldsIn({ ...room, width: room.width - side }), width = whole.width / 2, height = whole.height / 2;
+  const spots = points.map(({ x, y }) => ({ x: x * whole.width, y: (1 - y) * whole.height }));
+  const taken = spots.map(({ x, y }) => markerArea(x, y));
   /** A name is never left out: where no place is free, it takes the one that covers least. */
   const take = (places: Rect[]): Rect => {
     const cost = (area: Rect): number =>
@@ -74,16 +91,14 @@ function drawQuadrants(sketch: Sketch, { x, y, fields, points }: Quadrants): voi
     const area = take(tops.map((y) => ({ x: left, y, width: label.width, height: label.height })));
     sketch.write(label, { x: left + label.width / 2, y: area.y, down: 0 });
   });
-  const lettering = { size: SMALL_SIZE, color: line };
   // A lone name is that of the whole axis.
   const shareOf = (at: number, ends: string[]): number => (at + 0.5) / ends.length;
   x.forEach((text, at) => {
     const label = sketch.label(text, { ...lettering, wrap: width - PAD });
-    sketch.write(label, { x: shareOf(at, x) * WIDTH, y: HEIGHT + PAD, down: 0 });
+    sketch.write(label, { x: shareOf(at, x) * whole.width, y: whole.height + PAD, down: 0 });
   });
-  y.forEach((text, at) => {
-    const label = sketch.label(text, { ...lettering, wrap: SIDE_WRAP });
-    sketch.write(label, { x: -PAD, y: (1 - shareOf(at, y)) * HEIGHT, across: 1 });
+  sideLabels.forEach((label, at) => {
+    sketch.write(label, { x: -PAD, y: (1 - shareOf(at, y)) * whole.height, across: 1 });
   });
   spots.forEach((spot, at) => {
     const label = sketch.label(points[at].name, { size: SMALL_SIZE, wrap: NAME_WRAP });

@@ -29,11 +29,13 @@ export interface Diagram {
   description: string;
   /** Whether it is drawn to the `width` that there is. */
   stretches?: boolean;
+  /** Whether it is drawn to the `height` too. */
+  flattens?: boolean;
   /** Of a graph, which means the same when it runs the other way. */
   runs?: "across" | "down";
   /** It is slow to lay out, so only a few arrangements are tried. */
   intricate?: boolean;
-  draw(sketch: Sketch, width: number): void;
+  draw(sketch: Sketch, width: number, height: number): void;
 }
 
 /** `tight`: gaps are smaller, and labels wrap sooner. `narrow`: still more so, with less padding. */

@@ -179,3 +179,12 @@ Deno.test("a mind map with many leaves grows to both sides", async () => {
   const page = await markdown(fence("mindmap\nRoot\n East\n  a\n  b\n  c\n West\n  d\n  e\n  f"));
   assertEquals([page.item("West").x < page.item("Root").x, page.item("Root").x < page.item("East").x], [true, true]);
 });
+
+Deno.test("a quadrant chart on a slide grows wider, and keeps the size of its type", async () => {
+  const chart = fence("quadrantChart\ntitle Risks\nx-axis Rare --> Likely\ny-axis Minor --> Severe\nFire: [0.9, 0.5]");
+  const deck = await newDocument({ theme: "slides", markdown: `## A\n${chart}` });
+  const [{ items, width }, ...rest] = await readPages(await deck.pdf());
+  const item = (word) => items.find(({ text }) => text === word);
+  assertEquals(rest, []);
+  assert(item("Fire").size > 13 && item("Fire").x - item("Minor").x > 0.65 * width);
+});

@@ -6,39 +6,7 @@ import { isInside } from "../../src/diagrams/graph/graph.ts";
 import { readMermaid } from "../../src/diagrams/mermaid.ts";
 import { DiagramFault, DiagramSource } from "../../src/diagrams/source.ts";
 import { markdown } from "../markup/support.ts";
-import { fence, newSketch, SAMPLES } from "./support.ts";
-
-const runs = (numRuns) => ({ seed: 12, numRuns: numRuns * Number(Deno.env.get("FUZZ_FACTOR") ?? 1) });
-const BRACKETS = ["[]", "()", "{}", "(())", "([])", "[()]", "[[]]", "{{}}", "[//]", ">]"];
-const pairs = (most) => fc.array(fc.tuple(fc.nat(99), fc.nat(99), fc.nat(99)), { maxLength: most, size: "max" });
-
-/** Every label is a word such as `Lab7z`. Edges join nodes and subgraphs alike. */
-const flowcharts = fc.record({
-  direction: fc.constantFrom("TB", "LR", "BT", "RL"),
-  nodes: fc.array(fc.tuple(fc.constantFrom(...BRACKETS), fc.nat(5), fc.nat(3)), { minLength: 1, maxLength: 12 }),
-  edges: pairs(14),
-}).map(({ direction, nodes, edges }) => {
-  const lines = [`flowchart ${direction}`], ids = [];
-  let labels = 0, depth = 0;
-  const label = (more = 0) => `Lab${labels++}z${" and more".repeat(more)}`;
-  nodes.forEach(([brackets, move, more], index) => {
-    if (move === 5 && depth < 3) {
-      lines.push(`subgraph g${index} [${label(more)}]`);
-      ids.push(`g${index}`);
-      depth++;
-    }
-    const half = brackets.length / 2;
-    lines.push(`n${index}${brackets.slice(0, half)}${label(more)}${brackets.slice(half)}`);
-    ids.push(`n${index}`);
-    if (move === 4 && depth > 0) lines.push("end"), depth--;
-  });
-  lines.push(...Array(depth).fill("end"));
-  for (const [from, to, kind] of edges) {
-    const link = ["-->", "-.->", "==>", "---", "<--->"][kind % 5];
-    lines.push(`${ids[from % ids.length]} ${link}${kind % 2 ? `|${label()}|` : ""} ${ids[to % ids.length]}`);
-  }
-  return lines.join("\n");
-});
+import { fence, flowcharts, newSketch, pairs, runs, SAMPLES } from "./support.ts";
 
 const MISPLACED_AT_FIRST =
   "flowchart TB\nn0;n1;n2;n3;n4\nsubgraph g\nn5;n6;n7\nend\nn5 <--->|a| n3\nn0 --> g\nn5 --> n2\n" +
@@ -123,7 +91,7 @@ Deno.test("a damaged diagram is drawn at finite places, or is refused with a fau
       }
       const sketch = newSketch();
       try {
-        readMermaid(text).diagram.draw(sketch, 450);
+        readMermaid(text).diagram.draw(sketch, 450, 700);
       } catch (error) {
         if (error instanceof DiagramFault) return;
         throw error;

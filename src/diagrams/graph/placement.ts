@@ -7,6 +7,7 @@ import { markLength } from "../marks.ts";
 import type { Sketch, SketchPoint } from "../sketch.ts";
 import { ancestorsOf, type Edge, type GraphNode, isInside, type RankDirection } from "./graph.ts";
 import type { NodeFigure } from "./node-figure.ts";
+import { orderWithRestarts } from "./ordering.ts";
 import { type Tiers, tiersOf } from "./tiers.ts";
 
 /** (x, y) is its middle. */
@@ -161,7 +162,7 @@ function placeWith(level: Level, gaps: Gaps, settings: GraphLabel, tiers: Tiers 
       link.points = [...bends(start, name), copyOf(link.labelAt), ...bends(name, end)];
     };
   });
-  layout(graph);
+  layout(graph, { customOrder: orderWithRestarts });
 
   for (const item of items) {
     const placed = graph.node(keys.get(item.node)!), { width, height } = item.figure ?? placed;
@@ -251,7 +252,7 @@ function makeRoom(level: Level, group: GraphItem): void {
 }
 
 /** Moves on all that lies past `cut`. No distance shrinks, so nothing comes to overlap. */
-function stretch({ items, links }: Level, axis: "x" | "y", cut: number, by: number): void {
+export function stretch({ items, links }: Level, axis: "x" | "y", cut: number, by: number): void {
   if (by <= 0) return;
   const size = axis === "x" ? "width" : "height";
   for (const item of items) {

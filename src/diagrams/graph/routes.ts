@@ -4,6 +4,17 @@ import type { PathStep } from "../../model/frames.ts";
 import { followPath, pathBounds } from "../../model/path.ts";
 import { markLength } from "../marks.ts";
 import type { SketchPoint } from "../sketch.ts";
+import {
+  assignTracks,
+  type Barrier,
+  type Bend,
+  type Crossbar,
+  distance,
+  type Interval,
+  type Shortage,
+  type Spot,
+  towards,
+} from "./channels.ts";
 import { isInside } from "./graph.ts";
 import {
   type GraphItem,
@@ -13,6 +24,8 @@ import {
   LOOP_REACH,
   loopRoom,
   type NodePlace,
+  stretch,
+  TITLE_PAD,
 } from "./placement.ts";
 
 export interface Route {
@@ -23,10 +36,12 @@ export interface Route {
   labelAt?: SketchPoint;
 }
 
-/** A position along the flow and across it. */
-interface Spot {
-  along: number;
-  across: number;
+/** The points that an edge passes, and the bend that leads to each. */
+interface Course {
+  spots: Spot[];
+  bends: (Bend | undefined)[];
+  crossbars: Crossbar[];
+  labelAt?: SketchPoint;
 }
 
 interface End {
@@ -42,10 +57,25 @@ interface End {
 
 /** The share of a side that edges may meet. */
 const USABLE = 0.8, POINTED_USABLE = 0.6;
-const PORT_MARGIN = 6;
+const PORT_MARGIN = 6, CORNER_RADIUS = 6;
+/** Making room can change which bends merge, so it may take more than one pass. */
+const MOST_PASSES = 4;
 
+/** Moves ranks apart where the edges between them need more room. */
 export function routesOf(level: Level): Route[] {
-  return new Router(level).routes();
+  for (let pass = 1;; pass++) {
+    const { routes, shortages } = new Router(level).routes();
+    if (shortages.length === 0 || pass === MOST_PASSES) return routes;
+    // Channels that lie side by side gain from the same move.
+    const deepest = new Map<number, number>();
+    for (const { at, by } of shortages) {
+      const cut = [...deepest.keys()].find((cut) => Math.abs(cut - at) < PORT_MARGIN) ?? at;
+      deepest.set(cut, Math.max(by, deepest.get(cut) ?? 0));
+    }
+    for (const [cut, by] of [...deepest].sort(([a], [b]) => b - a)) {
+      stretch(level, isSideways(level.direction) ? "x" : "y", cut, by);
+    }
+  }
 }
 
 export function boundsOf({ x, y, width, height }: NodePlace): Bounds {
@@ -73,15 +103,30 @@ class Router {
     for (const { label, labelAt } of level.links) if (labelAt) this.#deepen(labelAt, label!);
   }
 
-  routes(): Route[] {
+  routes(): { routes: Route[]; shortages: Shortage[] } {
     const plans = this.level.links.map((link) => link.from === link.to ? undefined : this.#plan(link));
     const sides = Map.groupBy(plans.flatMap((plan) => plan?.ends ?? []), ({ item }) => item);
     for (const ends of sides.values()) {
       for (const side of Map.groupBy(ends, ({ way }) => way).values()) this.#spread(side);
     }
-    return this.level.links.map((link, index) => {
-      const plan = plans[index];
-      return plan ? this.#route(link, plan.spots, plan.ends) : this.#loop(link);
+    const { links } = this.level;
+    const courses = plans.map((plan, index) => plan && this.#course(links[index], plan.spots, plan.ends));
+    const bends = courses.flatMap((course) => course?.bends ?? []).filter((bend) => bend !== undefined);
+    const shortages = assignTracks(bends, this.#barriers(), courses.flatMap((course) => course?.crossbars ?? []));
+    const routes = courses.map((course, index) =>
+      course ? this.#route(links[index], course) : this.#loop(links[index])
+    );
+    return { routes, shortages };
+  }
+
+  /** The borders of groups that lie across the flow, and their titles. */
+  #barriers(): Barrier[] {
+    return this.level.items.filter(({ figure }) => !figure).flatMap((group): Barrier[] => {
+      const middle = this.#spot(group), half = this.#half(group);
+      const across: Interval = [middle.across - half.across, middle.across + half.across];
+      const start = middle.along - half.along, end = middle.along + half.along;
+      const head = group.title && !this.#sideways ? TITLE_PAD + group.title.height : 0;
+      return [{ along: [start, start + head], across }, { along: [end, end], across }];
     });
   }
 
@@ -106,7 +151,7 @@ class Router {
     return this.#ranks.get(Math.round(along)) ?? 0;
   }
 
-  #plan({ from, to, points, labelAt }: Link): { spots: Spot[]; ends: End[] } {
+  #plan({ edge, from, to, points, labelAt }: Link): { spots: Spot[]; ends: End[] } {
     const all = points.map((point) => this.#spot(point)), label = labelAt && this.#spot(labelAt);
     // An edge to a group was laid out to one of its members. It need not go in, or along the group's side.
     const isSpare = ({ along }: Spot, group: GraphItem, other: GraphItem): boolean =>
@@ -117,7 +162,8 @@ class Router {
     const ends = [from, to].map((item, index): End => {
       const next = all.at(-index)!, { along, across } = this.#spot(item), other = index ? from : to;
       const way = isInside(other.node, item.node) ? Math.sign(this.#spot(other).along - next.along) : 0;
-      return { item, next, way: way || Math.sign(next.along - along) || 1, across, straight: 0 };
+      const straight = Math.max(markLength(edge.marks[index]), 1);
+      return { item, next, way: way || Math.sign(next.along - along) || 1, across, straight };
     });
     // Where a rank is empty, there is nothing to steer around.
     const spots = all.filter(({ along }) => this.#depthAt(along) > 0 || !from.figure || !to.figure);
@@ -178,8 +224,7 @@ class Router {
     return reach || this.#half(item)[turned ? "across" : "along"];
   }
 
-  #route(link: Link, spots: Spot[], ends: End[]): Route {
-    ends.forEach((end, index) => end.straight = Math.max(markLength(link.edge.marks[index]), 1));
+  #course(link: Link, spots: Spot[], ends: End[]): Course {
     const [start, finish] = ends, head = this.#stub(start, link.to), tail = this.#stub(finish, link.from).reverse();
     const way = Math.sign(tail[0].along - head.at(-1)!.along);
     const ahead = spots.filter(({ along }) =>
@@ -189,21 +234,51 @@ class Router {
       const depth = along === head[0].along || along === tail[0].along ? 0 : way * this.#depthAt(along);
       return [{ along: along - depth, across }, { along: along + depth, across }];
     });
-    const course = [...head, ...through, ...tail], points = course.map((spot) => this.#point(spot));
-    const steps = course.map((spot, index): PathStep => {
-      const { x, y } = points[index], last = course[index - 1];
-      if (!last || last.across === spot.across) return [last ? "line" : "move", x, y];
-      const along = (last.along + spot.along) / 2;
-      const a = this.#point({ along, across: last.across }), b = this.#point({ along, across: spot.across });
-      return ["curve", a.x, a.y, b.x, b.y, x, y];
+    const course = [...head, ...through, ...tail], { labelAt, edge } = link, at = labelAt && this.#spot(labelAt);
+    // Plain edges of one kind may fan out from a node, or in to one, as a bundle.
+    const bundles = link.label
+      ? []
+      : [link.from, link.to].map(({ node }, end) => [end, edge.line, edge.marks, node.id].join());
+    const bends = course.map((spot, index): Bend | undefined => {
+      const last = course[index - 1];
+      if (!last || last.across === spot.across || last.along === spot.along || edge.line === "invisible") return;
+      return last.along < spot.along ? { from: last, to: spot, bundles } : { from: spot, to: last, bundles };
     });
-    const { labelAt } = link, at = labelAt && this.#spot(labelAt);
-    const isOnCourse = at && ahead.some(({ along, across }) => Math.hypot(along - at.along, across - at.across) < 1);
+    const isOnCourse = at && ahead.some((spot) => distance(spot, at) < 1);
+    const crossbars = [head, tail].filter((stub): stub is Crossbar =>
+      stub[0].along === stub[1]?.along && stub[0].across !== stub[1].across
+    );
+    return { spots: course, bends, crossbars, labelAt: isOnCourse ? labelAt : undefined };
+  }
+
+  #route(link: Link, { spots, bends, labelAt }: Course): Route {
+    const xy = (spot: Spot): [number, number] => {
+      const { x, y } = this.#point(spot);
+      return [x, y];
+    };
+    const passed: Spot[] = [];
+    const steps = spots.flatMap((spot, index): PathStep[] => {
+      const last = spots[index - 1], bend = bends[index];
+      const corners = (bend?.to === spot ? bend.corners : bend?.corners?.toReversed()) ?? [];
+      passed.push(...corners, spot);
+      if (!bend) return [[last ? "line" : "move", ...xy(spot)]];
+      if (corners.length === 0) {
+        const along = (last.along + spot.along) / 2;
+        return [["curve", ...xy({ ...last, along }), ...xy({ ...spot, along }), ...xy(spot)]];
+      }
+      const turns = corners.flatMap((corner, at): PathStep[] => {
+        const [before, after] = [corners[at - 1] ?? last, corners[at + 1] ?? spot]
+          .map((other) => xy(towards(corner, other, Math.min(0.5, CORNER_RADIUS / distance(corner, other)))));
+        return [["line", ...before], ["curve", ...xy(corner), ...xy(corner), ...after]];
+      });
+      return [...turns, ["line", ...xy(spot)]];
+    });
+    const points = spots.map((spot) => this.#point(spot));
     return {
       link,
       steps,
       ends: [[points[0], points[1]], [points.at(-1)!, points.at(-2)!]],
-      labelAt: isOnCourse || !at ? labelAt : halfway(points),
+      labelAt: labelAt ?? (link.labelAt && halfway(passed.map((spot) => this.#point(spot)))),
     };
   }
 

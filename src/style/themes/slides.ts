@@ -34,10 +34,15 @@ export function asSlides(all: Node[], opens: boolean): Node[] {
       const isLast = at === slides.length - 1;
       // A heading that ends the call is waiting for a chart or a table. Any other that is alone opens a part.
       const opensPart = levelOf(slide[0]) < level || (levelOf(slide[0]) === 1 && slide.length === 1 && !isLast);
-      return slide.length > 0 || isLast ? started(slide, opensPart, isLast) : [];
+      return slide.length > 0 || isLast ? started(slide, opensPart, isLast && awaitsMore(slide, slides.length)) : [];
     }),
     ...notes,
   ];
+}
+
+/** Of a call's last slide. A list at the end of several slides is taken to end the deck. */
+function awaitsMore(slide: Node[], slideCount: number): boolean {
+  return slideCount === 1 || !hasTag(slide.at(-1), "ul", "ol");
 }
 
 /** An ordinary slide has no wrapper, so that a block can be put among its others. */

@@ -383,6 +383,15 @@ Deno.test("the square that ends a proof stands at the margin, on the last line",
   assert((await firstPageOf("academic", "Take $\\blacksquare$"))("■").x < 150);
 });
 
+Deno.test("a list that ends a deck is spaced as those before it, and a formula stands clear of a list", async () => {
+  const markdown = "## A\n- One\n- Two\n## B\n$$7$$\n\n- Three\n- Four\n## C\n1. Five\n2. Six";
+  const pages = await textsOf((await newDocument({ theme: "slides", markdown })).stored());
+  const yOf = (word) => pages.flat().find(({ text }) => text === word).y;
+  assertAlmostEquals(yOf("Five"), yOf("One"), 0.01);
+  assertAlmostEquals(yOf("Six"), yOf("Two"), 0.01);
+  assert(yOf("Three") - yOf("7") > 0.9 * (yOf("Two") - yOf("One")));
+});
+
 Deno.test("a slide with little on it is spaced out, unless a later call may add to it", async () => {
   for (
     const content of [
