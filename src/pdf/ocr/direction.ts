@@ -13,6 +13,8 @@ const MIN_SKEW = 0.1;
 const ROW_ELONGATION = 3;
 /** Ascenders alone tilt a short word this much. */
 const ROW_TOLERANCE = 9;
+/** Of the height of the lowest letter. */
+const MIN_SHARED_BAND = 0.8;
 
 /** A quarter turn or none, and a little skew. */
 export function pageDirection(letters: InkMark[]): number {
@@ -31,6 +33,7 @@ export function clusterDirection(marks: InkMark[]): number {
     const { width, height } = union(marks);
     return marks.length === 2 && height > 2 * width ? 90 : 0;
   }
+  if (standOnOneLine(marks)) return 0;
   const { angle, elongation } = principalAxis(marks);
   const rough = elongation >= ROW_ELONGATION ? angle : towardNeighbours(marks);
   const axis = Math.round(rough / 90) * 90;
@@ -40,6 +43,15 @@ export function clusterDirection(marks: InkMark[]): number {
   if (marks.length < MIN_MARKS) return axis;
   const exact = sharpestAngle(marks, rough);
   return Math.abs(exact - axis) < 2 ? axis : exact;
+}
+
+/** The middles of `Ivy` fall steeply, but its letters share the band of the small ones, as those of no slanted word do. */
+function standOnOneLine(marks: InkMark[]): boolean {
+  let top = -Infinity, bottom = Infinity, least = Infinity;
+  for (const { y, height } of marks) {
+    [top, bottom, least] = [Math.max(top, y), Math.min(bottom, y + height), Math.min(least, height)];
+  }
+  return bottom - top >= MIN_SHARED_BAND * least;
 }
 
 /** A letter's nearest neighbour is nearly always in its own line. */

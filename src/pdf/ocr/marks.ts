@@ -92,19 +92,26 @@ export function typicalSize(marks: InkMark[]): number {
   return Float32Array.from(marks, sizeOf).sort()[marks.length >> 1];
 }
 
-/** Calls `visit`, perhaps more than once, with the indices of each two marks that could be in one piece of text. */
+/** Calls `visit` with the indices of each two marks that could be in one piece of text. */
 export function forNeighbours(marks: InkMark[], visit: (a: number, b: number) => void): void {
-  const cells = new Map<number, number[]>(), sizes = marks.map(sizeOf);
+  // A photograph has very many marks, and two may share several cells, so each pair is tried once.
+  const cells = new Map<number, number[]>(), sizes = Float64Array.from(marks, sizeOf);
+  const triedWith = new Int32Array(marks.length).fill(-1);
+  const tryPairs = (index: number, others: number[]): void => {
+    const mark = marks[index], size = sizes[index];
+    for (let at = 0; at < others.length; at++) {
+      const other = others[at], smaller = Math.min(size, sizes[other]);
+      if (triedWith[other] === index || Math.max(size, sizes[other]) > smaller * MAX_SIZE_RATIO) continue;
+      triedWith[other] = index;
+      if (marks[other].light === mark.light && gapBetween(mark, marks[other]) <= smaller * MAX_GAP) visit(other, index);
+    }
+  };
   marks.forEach((mark, index) => {
     const reach = sizes[index] * MAX_GAP / 2;
     for (let y = Math.floor((mark.y - reach) / GRID); y * GRID <= mark.y + mark.height + reach; y++) {
       for (let x = Math.floor((mark.x - reach) / GRID); x * GRID <= mark.x + mark.width + reach; x++) {
         const id = y * 0x4000 + x, others = cells.get(id) ?? [];
-        for (const other of others) {
-          const smaller = Math.min(sizes[index], sizes[other]), larger = Math.max(sizes[index], sizes[other]);
-          const alike = marks[other].light === mark.light && larger <= smaller * MAX_SIZE_RATIO;
-          if (alike && gapBetween(mark, marks[other]) <= smaller * MAX_GAP) visit(other, index);
-        }
+        tryPairs(index, others);
         if (others.push(index) === 1) cells.set(id, others);
       }
     }
