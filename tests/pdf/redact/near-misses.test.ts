@@ -24,6 +24,8 @@ Deno.test("a phrase goes though its words are also misread, read in part or read
       turn: 180,
       seed: 1617058213,
     },
+    { first: "Ivy", last: "Quill", ways: ["pale pixels", "pixels"], size: 16, wrapped: true, seed: 1 },
+    { first: "Ivy", last: "Quill", ways: ["pixels of another hue", "pale pixels"], size: 10, wrapped: true, seed: 1 },
   ];
   for (const page of pages) {
     const before = await hostilePdf({ mixed: true, turn: 90, ...page });

@@ -1,6 +1,7 @@
 // Writing in a picture that a person reads, and that one reading in grey does not.
 import { assert, assertEquals } from "@std/assert";
 import { deflateSync } from "node:zlib";
+import jpeg from "jpeg-js";
 import { LETTER, scannedPdf, scanOf, slip } from "../ocr/scans.ts";
 import { foreignPdf, line } from "../../support/foreign.ts";
 import { readPages, renderPixels } from "../../support/readers.ts";
@@ -19,6 +20,16 @@ async function photographOf(content) {
   return scannedPdf([{ width, height, data: new Uint8Array(), scale: 2.5 }], {
     extend: ({ resource, stream }) =>
       resource("XObject", "Scan0", stream(samples, { ...format, Width: width, Height: height })),
+  });
+}
+
+function asJpeg(scan, quality) {
+  const { width, height } = scan, rgba = new Uint8Array(4 * scan.data.length).map((_, at) => scan.data[at >> 2]);
+  const format = { Subtype: "Image", ColorSpace: "DeviceRGB", BitsPerComponent: 8, Filter: "DCTDecode" };
+  const { data } = jpeg.encode({ width, height, data: rgba }, quality);
+  return scannedPdf([scan], {
+    extend: ({ resource, stream }) =>
+      resource("XObject", "Scan0", stream(data, { ...format, Width: width, Height: height })),
   });
 }
 
@@ -218,4 +229,24 @@ Deno.test("a scrawl on the line of a form fails the page, and the empty form wit
   });
   assertEquals(await outcomeOf(photographOf(`${form} 1.3 w ${scrawl.join(" ")}`)), "redaction_unverified");
   assertEquals(await outcomeOf(photographOf(form)), 0);
+});
+
+Deno.test("a watermark as faint as a JPEG's ringing goes or fails the page, and the ringing fails nothing", async () => {
+  const scan = async (mark) => asJpeg(await scanOf(await slip(`0.97 g ${mark} 0 g ${body}`), { blur: 1 }), 35);
+  assert([1, "redaction_unverified"].includes(await outcomeOf(scan(slanted("OAKWOOD", 40)))));
+  assertEquals(await outcomeOf(scan("")), 0);
+});
+
+Deno.test("a small watermark that keeps within the boxes of the words over it goes or fails the page", async () => {
+  const close = Array.from({ length: 12 }, (_, at) => line(LETTER[1 + at % 3], 15, 175 - 13 * at, 12)).join("");
+  const mark = "0.8 g BT /F1 15 Tf 0.95 0.31 -0.31 0.95 120 92 Tm (Oakwood) Tj ET";
+  const scan = await scanOf(await slip(`${mark} 0 g ${close}`), { noise: 12 });
+  assert([1, "redaction_unverified"].includes(await outcomeOf(scannedPdf([scan]))));
+});
+
+Deno.test("a word goes from across the edge of a panel, between the two tones or close to one", async () => {
+  for (const ink of [0.6, 0.33]) {
+    const content = `0.25 g 40 40 300 66 re f ${ink} g ${line("OAKWOOD", 130, 100, 18)}`;
+    assertEquals(await outcomeOf(photographOf(content)), 1, String(ink));
+  }
 });

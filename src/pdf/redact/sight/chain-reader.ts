@@ -17,6 +17,7 @@ import { BEYOND_DOUBT, SURE } from "./misreadings.ts";
 import { inverted, reduced, smoothed, thinned } from "./planes.ts";
 import { STEP } from "./remaining-ink.ts";
 import { levelOf, type SeenWord, waysUp, wordOf } from "./rows.ts";
+import { betweenGrounds } from "./two-grounds.ts";
 
 /** A chain that is lighter than the first is chance, and one as heavy as the second is writing, read or not. */
 const [MIN_WEIGHT, CERTAIN_WEIGHT] = [0.05, 4];
@@ -35,6 +36,8 @@ const DPI = 300;
 const MIN_CONFIDENCE = 0.3;
 /** A row of which so many letters were read is tried again with only its purest ink, which is so many levels deep. */
 const [MIN_YIELD, PURE_INK] = [2, 24];
+/** In pixels. A screenshot or a badge is cheap to search also at its full size, for small print, and along each hue. */
+const MAX_SMALL_PICTURE = 2_500_000;
 /** In levels. Less colour is a tint. */
 const MIN_COLOR = 24;
 
@@ -59,27 +62,48 @@ export interface Lead extends Chain {
 /** Follows chains of marks, and keeps the words along them that are not known yet. All boxes are in points. */
 export class ChainReader {
   readonly words: SeenWord[] = [];
+  readonly #isSmall: boolean;
   readonly #sure: RectIndex<Rect & SeenWord>;
 
   constructor(private readonly picture: Picture, private readonly known: SeenWord[]) {
+    this.#isSmall = picture.data.length <= MAX_SMALL_PICTURE;
     this.#sure = new RectIndex(picture.height / picture.scale);
     this.#settle(known.filter(({ confidence }) => confidence >= BEYOND_DOUBT));
   }
 
   /** Dark and light ones, and those in `colors`. */
-  leadsInPicture(colors: Bitmap[]): Lead[] {
+  leadsInPicture(colors: Bitmap[], hues: Bitmap[]): Lead[] {
     const grey = reduced(this.picture, STEP), scale = this.picture.scale / STEP;
-    return [grey, inverted(grey), ...colors].flatMap((plane) => copiesOf({ ...plane, scale }))
-      .flatMap((plane) => this.leadsIn(plane));
+    const planes = [grey, inverted(grey), ...colors].flatMap((plane) => copiesOf({ ...plane, scale }));
+    if (this.#isSmall) {
+      planes.push(this.picture, { ...this.picture, ...inverted(this.picture) });
+      planes.push(...[...hues, ...hues.map(inverted)].map((plane) => ({ ...plane, scale })));
+    }
+    return planes.flatMap((plane) => this.leadsIn(plane));
+  }
+
+  /** Those at the edge of a panel. Other planes have only their halves, which may pass for whole words. */
+  leadsAtEdges(): Lead[] {
+    const between = betweenGrounds(reduced(this.picture, STEP));
+    return !between ? [] : copiesOf({ ...between.plane, scale: this.picture.scale / STEP }).flatMap((plane) => {
+      const step = between.plane.width / plane.width;
+      return this.leadsIn(plane).filter(({ marks }) => between.straddles(boundsOf(union(marks), scaling(step, step))))
+        // The plane is black on white as it is, and a letter that the edge spoils is no mark, but must be read.
+        .map((lead) => ({ ...lead, marks: lead.marks.map((mark) => ({ ...mark, ink: 0, ground: 255 })) }));
+    });
   }
 
   leadsIn(plane: Picture, isWanted = (_: StableMark) => true): Lead[] {
-    return chainsOf(unaccounted(stableMarksOf(plane).filter(isWanted), plane, this.#sure), MIN_WEIGHT)
+    return chainsOf(
+      unaccounted(stableMarksOf(plane).filter(isWanted), plane, this.#sure),
+      this.#isSmall ? 0 : MIN_WEIGHT,
+    )
       .map((chain) => ({ ...chain, plane }));
   }
 
-  read(leads: Lead[]): void {
-    let misses = 0;
+  /** In a small picture, `freeMisses` has even the slightest chains read, such as a short word of a name. */
+  read(leads: Lead[], freeMisses = 0): void {
+    let misses = this.#isSmall ? -freeMisses : 0;
     for (const lead of leads.toSorted((a, b) => b.weight - a.weight)) {
       const open = unaccounted(lead.marks, lead.plane, this.#sure);
       if (open.length < Math.max(2, MIN_OPEN_SHARE * lead.marks.length)) continue;

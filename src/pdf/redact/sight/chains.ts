@@ -28,7 +28,7 @@ const MIN_STROKES = 4;
 const [TWIN_LINK, TWIN_TOLERANCE] = [0.4, 0.08];
 /** Bounds the time that a photograph takes. The clearest are kept. */
 const MAX_MARKS = 6000;
-const MIN_MARKS = 3;
+const MIN_MARKS = 2;
 
 /** The heaviest first. No mark is in two. */
 export function chainsOf(all: StableMark[], minWeight: number): Chain[] {

@@ -19,7 +19,7 @@ import { withNearMissesDoubted } from "./near-misses.ts";
 import { overlookedIn } from "./overlooked.ts";
 import { reduced } from "./planes.ts";
 import { huesOf, RemainingInk } from "./remaining-ink.ts";
-import { boxesOf, directionOf, type GuessedRow, isSlanted, lengthOf, type SeenWord } from "./rows.ts";
+import { areOnePlace, boxesOf, directionOf, type GuessedRow, isSlanted, lengthOf, type SeenWord } from "./rows.ts";
 import { isTexture, lengthBesideLines } from "./texture.ts";
 
 /** What OCR made of one page of an album. */
@@ -38,12 +38,15 @@ export interface CloserLook extends PageToRecognize, Pick<Recognition, "words" |
 const MAX_ROWS = 40;
 /** How many of the other bits of ink are read, the nearest to a word first. */
 const MAX_SCRAPS = 12;
+const FREE_MISSES = 3;
 /** The resolution at which lines of ink are looked for, in pixels a point. */
 const DISTANT_SCALE = 100 / 72;
 /** A line of ink is accounted for if words and known rows lie along this share of it. */
 const MIN_EXPLAINED = 0.7;
 /** A row that is known to hold something unread needs more. */
 const WHOLLY = 0.95;
+/** No pattern is read as so many letters. Badges and links in one row can look like a pattern. */
+const WORD = /\p{L}{4}/u;
 /** A smaller row within the bounds of an arc is another line, such as that in the middle of a seal. */
 const MIN_ARC_SHARE = 0.12;
 
@@ -58,20 +61,23 @@ export async function lookCloser(input: InputPdf & CloserLook): Promise<Seen> {
 }
 
 function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: CloserLook): Seen {
-  const chains = new ChainReader(picture, input.words), leads = chains.leadsInPicture(colors);
-  chains.read(leads);
+  const chains = new ChainReader(picture, input.words);
+  const atEdges = chains.leadsAtEdges(), leads = chains.leadsInPicture(colors, hues);
+  chains.read(atEdges);
+  chains.read(leads, FREE_MISSES);
   const sure = boxesOf([...input.words, ...chains.words], SURE);
   const { rows: lines, scraps } = unexplainedLines(picture, boxesOf(input.words, FAIR), input);
   const rows = lines.filter((row) => shareAlong(row, sure) < WHOLLY);
   if (rows.length > MAX_ROWS) return { words: [...input.words, ...chains.words], rows: rows.map(unguessed) };
 
-  const ink = new RemainingInk(picture, hues, input.words);
+  const ink = new RemainingInk(picture, hues, withPlainlyRead(input.words, chains.words));
   const guesses = rows.map((row) => {
     const guessed = guess(row, picture);
-    return { ...guessed, textured: !guessed.steady && isTexture(row, picture, ink.grain) };
+    const hasWord = guessed.words.some(({ text, confidence }) => confidence >= DOUBTFUL && WORD.test(text));
+    return { ...guessed, textured: !guessed.steady && !hasWord && isTexture(row, picture, ink.grain) };
   });
   const inScraps = scraps.flatMap((scrap) => guessAt(scrap, picture, false).words);
-  // A chain may be read without its palest letters, so its words are looked at in the layers too.
+  // A chain may be read without its palest letters, so only its ink is lifted, and the rest of its box is looked at.
   const known = boxesOf(guesses.flatMap(({ words }) => words), SURE);
   const overlooked = overlookedIn(picture, ink, known, chains);
   for (const turn of overlooked.leads) chains.read(turn);
@@ -79,11 +85,17 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
   const words = [...input.words, ...inScraps, ...overlooked.words, ...chains.words];
 
   const open: GuessedRow[] = guesses.filter((row) => row.steady || shareAlong(row, [...found, ...sure]) < WHOLLY);
-  // The level words that were lifted do not account for what remains under them.
-  const lifted = new Set(ink.lifted),
-    unlifted = boxesOf(input.words.filter((word) => !lifted.has(word.box) || isSlanted(directionOf(word))), FAIR);
+  // The level words that were lifted account for their shadows, but not for a row that runs across them.
+  const isPrint = (word: SeenWord): boolean =>
+    !isSlanted(directionOf(word)) && ink.lifted.some((box) => areOnePlace(box, word.box));
+  const unlifted = [
+    ...boxesOf(input.words.filter((word) => !isPrint(word)), FAIR),
+    ...boxesOf([...overlooked.words, ...chains.words].filter((word) => !isPrint(word)), SURE),
+  ];
   for (const { row, layer, crosses } of overlooked.rows) {
-    const alike = [...found, ...unlifted, ...open].filter((box) => !crosses || isAsThick(box, row));
+    const alike = crosses
+      ? [...unlifted, ...open].filter((box) => isAsThick(box, row))
+      : [...unlifted, ...ink.lifted, ...found, ...open];
     if (shareAlong(row, alike) >= MIN_EXPLAINED) continue;
     // Large things look like letters in a layer, and only in a layer.
     if (!crosses && isTexture(row, picture, ink.grain)) continue;
@@ -96,7 +108,7 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
     const guessed = open.length < MAX_ROWS ? guess(row, picture) : unguessed(row);
     open.push({ ...guessed, steady: guessed.steady && guessed.confidence >= DOUBTFUL, byHand: true });
   }
-  for (const lead of leads.filter(isCertain)) {
+  for (const lead of [...atEdges, ...leads].filter(isCertain)) {
     const row = rowOf(lead);
     if (shareAlong(row, [...fair, ...open]) >= MIN_EXPLAINED) continue;
     const redrawn = pictureOf(lead);
@@ -110,10 +122,19 @@ function writingIn(picture: Picture, hues: Bitmap[], colors: Bitmap[], input: Cl
   return { words, rows: open.filter(isUnbent).map(measured) };
 }
 
+/** The words, and the sure and level ones among `more` that stand elsewhere. */
+function withPlainlyRead(words: SeenWord[], more: SeenWord[]): SeenWord[] {
+  const all = [...words];
+  for (const word of more.filter((word) => word.confidence >= SURE && !isSlanted(directionOf(word)))) {
+    if (!all.some(({ box, confidence }) => confidence >= FAIR && areOnePlace(box, word.box))) all.push(word);
+  }
+  return all;
+}
+
 function guess(row: UnreadRow, shownBy: Picture, crosses = false): GuessedRow {
   const guessed = guessAt(row, shownBy, true);
   // Letters in pieces are misread alike at any size.
-  const steady = guessed.steady && (!crosses || guessed.confidence >= FAIR);
+  const steady = guessed.steady && (!crosses || guessed.confidence >= DOUBTFUL);
   return { ...row, ...guessed, steady, crosses, textured: false };
 }
 

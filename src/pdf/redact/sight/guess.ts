@@ -7,7 +7,7 @@ import { type CropReading, readView } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { errorsIn, FAIR, shapeOf, SURE } from "./misreadings.ts";
-import { filledIn, reduced } from "./planes.ts";
+import { filledIn, reduced, smoothed } from "./planes.ts";
 import { type GuessedRow, lengthOf, levelOf, type SeenWord, waysUp, wordOf } from "./rows.ts";
 
 /** In pixels: the heights to which a row is scaled. */
@@ -32,6 +32,8 @@ const MIN_WORD = 5;
 const PLAIN_WORD = /^\p{P}?\p{L}[\p{Ll}-]+\p{P}?$/u;
 /** A reading from another side must be this sure. */
 const CONVINCING = 0.75;
+/** Of the way from the ink to its ground. */
+const PURE_INK = 0.7;
 /** Degrees, and whether it is mirrored. */
 const OTHER_SIDES = [[180, false], [0, true], [180, true]] as const;
 
@@ -39,7 +41,7 @@ type Strip = Bitmap & { toSource: Matrix };
 
 export type Guess = Pick<GuessedRow, "words" | "steady" | "confidence">;
 
-/** `thorough` also tries it upside down, mirrored and without lines through it. */
+/** `thorough` also tries it upside down, mirrored, and without specks or lines through it. */
 export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Guess {
   const level = levelOf(row.angle), strip = darkStripsOf(row, picture);
   const surer = (a: CropReading[], b: CropReading[]): number => confidenceOf(b) - confidenceOf(a);
@@ -65,6 +67,9 @@ export function guessAt(row: UnreadRow, picture: Picture, thorough: boolean): Gu
   }
   const others = OTHER_SIDES.map(([turn, mirrored]) => strip(level + turn, HEIGHTS[1], mirrored));
   const upright = strip(level, HEIGHTS[1], false);
+  // The engine reads nothing in a cell whose rules frame it.
+  const close = strip(level, HEIGHTS[1], false, WORD_MARGIN);
+  others.unshift({ ...close, data: despeckled(close) });
   if (isStruck) others.unshift({ ...upright, ...filledIn(upright, linesIn(upright)) });
   for (const shown of others) {
     const words = read(shown);
@@ -142,6 +147,13 @@ export function stripOf(
   );
   const fine = Math.ceil(step / 1.5), toFine = multiply(scaling(1 / fine, 1 / fine), toSource);
   return { ...reduced(resample(picture, toFine, columns * fine, rows * fine), fine), toSource };
+}
+
+/** A black and white scan turns a shading into dots. From afar they are a tint, and only the writing stays dark. */
+function despeckled(strip: Bitmap): Uint8Array {
+  const blurred = smoothed(strip), { data } = blurred, ink = data.reduce((a, b) => Math.min(a, b));
+  const range = PURE_INK * (medianOf(blurred) - ink);
+  return data.map((level) => 255 * Math.min(1, (level - ink) / range));
 }
 
 /** A mask of the strokes that run along a strip. */

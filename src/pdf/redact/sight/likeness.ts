@@ -11,21 +11,37 @@ import type { InkLayer } from "./remaining-ink.ts";
 import { isSlanted, lengthOf } from "./rows.ts";
 
 export const MID_GREY = 128;
+/** In levels. What is fainter and cannot be read is most often the back of the sheet, showing through. */
+export const MIN_STRENGTH = 24;
 
 /**
  * What it takes to be worth reading, and to be writing beyond doubt. `along` and `across` count the strokes that a line
  * meets, the former for each height. `inked` is a share of the columns and `ink` of the area. `unrest` is the contrast
- * around it, as a share of its own: writing stands on a calm ground, and the things in a photograph do not. What is
- * fainter than `strength`, in levels, and cannot be read is most often the back of the sheet, showing through.
+ * around it, as a share of its own: writing stands on a calm ground, and the things in a photograph do not.
+ * `strength` is in levels.
  */
 const LIKELY = { marks: 3, along: 0.9, across: 1.15, inked: 0.68, ink: 0.08, unrest: 0.1, strength: 0 };
 /** A short word, or one of bare stems, is worth reading where nothing else is near. */
 const ON_BARE_GROUND = { ...LIKELY, marks: 2, along: 0.7, across: 1.02, inked: 0.5, unrest: 0.025 };
-const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: 24 };
+const CERTAIN = { marks: 6, along: 1.35, across: 1.35, inked: 0.78, ink: 0.12, unrest: 0.025, strength: MIN_STRENGTH };
 /** Text over writing breaks it up, and leaves ghosts around it. */
-const CERTAIN_IF_CROSSED = { ...CERTAIN, marks: 5, ink: LIKELY.ink, unrest: LIKELY.unrest, strength: 16 };
-/** Along the rows of the text, those ghosts could themselves pass for writing, so its ground must be calmer. */
-const CERTAIN_IF_UNDER = { ...CERTAIN, marks: 5, along: 1.1, inked: 0.7, unrest: 0.045 };
+const CERTAIN_IF_CROSSED = {
+  ...CERTAIN,
+  marks: 5,
+  along: 1.1,
+  across: 1.2,
+  inked: 0.5,
+  ink: LIKELY.ink,
+  unrest: LIKELY.unrest,
+  strength: 12,
+};
+/**
+ * Along the rows of the text, those ghosts could themselves pass for writing, so its ground must be calmer.
+ * Its strength is what is left when the ghosts are taken away.
+ */
+const CERTAIN_IF_UNDER = { ...CERTAIN, marks: 5, along: 1.1, inked: 0.7, unrest: 0.045, strength: 16 };
+/** Grain leaves a small watermark no strokes, but one uneven band across otherwise calm print is no chance. */
+const LONE_BAND = { ...LIKELY, across: 1.05, inked: 0.8, ink: 0.2, unrest: 0.01, strength: 40 };
 /** Strong ink that OCR made no word of, and whose letters may touch and stand at any height. */
 const BY_HAND = { marks: 4, along: 1.55, across: 1.22, inked: 0.7, ink: 0.12, unrest: 0.016, strength: 64 };
 /** In pixels. Larger letters are left to the next layer. */
@@ -36,6 +52,8 @@ const PLAIN = { strength: 64, height: 20 };
 export const MIN_ROW_LENGTH = 2.8;
 /** With a smaller share of its ink in strokes, it is the panels of a form or a window. */
 const MIN_IN_STROKES = 0.6;
+/** An `E` has so many strokes one above another, and most letters have fewer. */
+const MAX_LAYERS = 3;
 /** As a quantile of their contrasts. */
 const STROKE_CORE = 0.85;
 
@@ -44,6 +62,8 @@ export interface Likeness {
   /** All of it, along its own direction. */
   row: UnreadRow;
   certain: boolean;
+  /** It has more strokes across it than one row has, as a paragraph or a speckled shading does. */
+  dense: boolean;
   /** Nothing else is near. */
   bare: boolean;
   /** It could be a word written with a pen. */
@@ -72,9 +92,18 @@ export function likenessOf(
   const inkOf = (some: InkMark[]): number => sum(some.map(({ area }) => area));
   const isBars = inkOf(marks.filter(hasStrokes)) < MIN_IN_STROKES * inkOf(marks);
   const certain = !isBars &&
-    (crosses(row) ? meets(isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER) : !isPlain && meets(CERTAIN));
+    (crosses(row)
+      ? [isSlanted(row) ? CERTAIN_IF_CROSSED : CERTAIN_IF_UNDER, LONE_BAND].some(meets)
+      : !isPlain && meets(CERTAIN));
   return [LIKELY, ON_BARE_GROUND].some(meets)
-    ? { marks, row, bare: meets(ON_BARE_GROUND), certain, byHand: !isBars && meets(BY_HAND) }
+    ? {
+      marks,
+      row,
+      bare: meets(ON_BARE_GROUND),
+      certain,
+      dense: across > MAX_LAYERS * inkedColumns,
+      byHand: !isBars && meets(BY_HAND),
+    }
     : undefined;
 }
 

@@ -34,12 +34,17 @@ const MAX_SLIP = 2;
 export const DOUBTFUL = 0.75;
 const MIN_LENGTH_TO_RESEMBLE = 7;
 
+export interface Misreading {
+  needle: number;
+  words: SeenWord[];
+}
+
 /** The shortest rows of words that each term could have been misread as. */
 export function misreadingsOf(
   terms: readonly string[],
   words: SeenWord[],
   tolerance = errorsAllowed,
-): { needle: number; words: SeenWord[] }[] {
+): Misreading[] {
   const shapes = words.map(({ text }) => shapeOf(text)), found = [];
   for (const [needle, written] of terms.entries()) {
     const term = shapeOf(written), most = written.split(/[\s-]+/).length + 1;
@@ -62,7 +67,10 @@ export function misreadingsOf(
         // A doubtful word from elsewhere that adds nothing casts no doubt on the one before it.
         const needsLast = !isSeveral || isBeside(words[end - 2], words[end - 1]) ||
           errorsIn(shapes.slice(start, end - 1).join(""), term) > errors;
-        if (needsFirst && needsLast) found.push({ needle, words: words.slice(start, end) });
+        // The halves of one word stand together, or are hyphenated.
+        const isTorn = end - start === 2 && !/[\s-]/.test(written) && !isBeside(words[start], words[start + 1]) &&
+          !words[start].text.endsWith("-");
+        if (needsFirst && needsLast && !isTorn) found.push({ needle, words: words.slice(start, end) });
         break;
       }
     }

@@ -2,46 +2,40 @@
 import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
 import { sum } from "../../../model/sums.ts";
-import { areaOf, boundsOf, centreOf, contains, encloses, grown, intersectionOf } from "../../core/geometry.ts";
-import { RectIndex } from "../../core/rect-index.ts";
+import { areaOf, centreOf, contains, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { Leftovers } from "../../ocr/leftovers.ts";
-import { clustersOf, type InkMark, marksOf, mayBeLetter, typicalSize, union } from "../../ocr/marks.ts";
+import { type InkMark, typicalSize, union } from "../../ocr/marks.ts";
 import { levelRow, placedRow } from "../../ocr/reading.ts";
 import type { UnreadRow } from "../../ocr/recognition.ts";
 import type { Picture } from "../../ocr/recognize.ts";
-import { liftRules } from "../../ocr/rules.ts";
-import { MARGIN } from "./album.ts";
 import type { ChainReader, Lead } from "./chain-reader.ts";
 import { bentLinesIn } from "./arcs.ts";
+import { newClusters } from "./clusters.ts";
 import { guessAt } from "./guess.ts";
-import { type Likeness, likenessOf, MID_GREY, MIN_ROW_LENGTH, strengthOf } from "./likeness.ts";
+import { inkLines } from "./ink-lines.ts";
+import { type Likeness, likenessOf, MIN_ROW_LENGTH, MIN_STRENGTH, strengthOf } from "./likeness.ts";
 import { SURE } from "./misreadings.ts";
-import type { InkLayer, RemainingInk } from "./remaining-ink.ts";
-import { boxesOf, isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
+import { type InkLayer, type RemainingInk, STEP } from "./remaining-ink.ts";
+import { areOnePlace, boxesOf, isSlanted, lengthOf, liesIn, type SeenWord, wordOf } from "./rows.ts";
 
-/** So many times the grain is no chance. */
-const MIN_SIGNAL = 4.2;
 /** In levels. In more grain than this, the strokes of small print are lost, and only its band shows. */
 const HEAVY_GRAIN = 24;
 /** In points. */
 const [MIN_BAND_HEIGHT, MAX_BAND_HEIGHT] = [3, 24];
-/** Of a mark's length, and of a cluster's marks. */
-const GHOST_SHARE = 0.8;
 /** With fewer words in it, a large cluster is a logo or a diagram with its labels. */
 const MIN_CROSSED = { level: 8, slanted: 2 };
-/** A row at most so many times as high as some words crosses them if they cover a part of it. They cover all of their ghosts. */
+/** A row at most so many times as high as some words crosses them if they cover a part of it. They cover more of their shadows. */
 const [MAX_ALIKE_SIZE, OVERPRINTED] = [3.5, { least: 0.2, most: 0.7 }];
-/** In its own heights: a short word, and a name with its tall strokes. */
-const [MIN_WORD_LENGTH, MIN_HAND_LENGTH] = [1.2, 1.7];
+/** In its own heights: a short word, a name with its tall strokes or with letters lost, and a line that its rhythm alone shows. */
+const [MIN_WORD_LENGTH, MIN_NAME_LENGTH, MIN_LINE_LENGTH] = [1.2, 1.7, 4];
 /** In points. A taller tangle of strokes is a drawing. */
 const MAX_HAND_HEIGHT = 60;
+/** Of the thickness of a cluster of several rows. */
+const MAX_ROW_SHARE = 0.7;
 /** In marks. */
 const MAX_SHORT_WORD = 6;
 /** For each layer. */
-const MAX_GUESSES = 4;
-/** In pixels: the size of letters beside which a stroke is a rule. */
-const RULE_SIZE = 12;
-const WHITE = 255;
+const [MAX_GUESSES, MAX_LINES] = [4, 12];
 /** Layers are scaled to suit OCR, whatever their true resolution. */
 const DPI = 300;
 
@@ -61,7 +55,7 @@ export interface Overlooked {
 export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[], chains: ChainReader): Overlooked {
   const found: Overlooked = { words: [], rows: [], arcs: [], leads: [], handwriting: [] };
   const clustersIn = (layer: InkLayer, shownBy: Picture): InkMark[][] => {
-    const clusters = newClusters(layer, [...ink.lifted, ...known, ...boxesOf(found.words, SURE)]);
+    const clusters = newClusters(layer, ink.lifted, [...known, ...boxesOf(found.words, SURE)]);
     const { words, arcs } = bentLinesIn(clusters, layer, shownBy);
     found.words.push(...words);
     found.arcs.push(...arcs);
@@ -77,20 +71,38 @@ export function overlookedIn(picture: Picture, ink: RemainingInk, known: Rect[],
   for (const layer of ink.strongLayers()) {
     const written = clustersIn(layer, picture).flatMap((marks) => likenessOf(marks, layer, () => false) ?? [])
       .filter(({ byHand, row }) =>
-        byHand && lengthOf(row) >= MIN_HAND_LENGTH && row.thickness <= MAX_HAND_HEIGHT * layer.scale
+        byHand && lengthOf(row) >= MIN_NAME_LENGTH && row.thickness <= MAX_HAND_HEIGHT * layer.scale
       );
     found.handwriting.push(...written.map(({ row }) => inPoints(row, layer)));
   }
   const lookAt = (layer: InkLayer): Lead[] => {
     const isCrossing = (row: UnreadRow): boolean => crosses(inPoints(row, layer), ink.lifted, layer);
     const likely = clustersIn(layer, layer).flatMap((marks) => likenessOf(marks, layer, isCrossing) ?? []);
+    if (layer.scars && layer.scale === picture.scale / STEP) {
+      const lines = linesIn(layer, [...ink.lifted, ...known, ...boxesOf(found.words, SURE)]);
+      // One beside a photograph may be excused as a part of it, but is still worth reading.
+      found.words.push(
+        ...lines.slice(0, MAX_LINES).flatMap((row) => guessAt(inPoints(row, layer), layer, false).words),
+      );
+      report(lines, layer);
+    }
     if (likely.length === 0) return [];
     found.words.push(...unchainedWords(likely, layer, isCrossing));
-    report(likely.filter(({ certain }) => certain).flatMap((cluster) => rowsOf(cluster, layer)), layer);
+    report(likely.filter(({ certain }) => certain).flatMap((cluster) => rowsOf(cluster, layer, isCrossing)), layer);
     return chains.leadsIn(layer, (mark) => likely.some(({ row }) => contains(row, centreOf(mark))));
   };
-  found.leads = [ink.paleLayers(), ink.broadLayers()].map((layers) => Array.from(layers, lookAt).flat());
+  found.leads = [ink.paleLayers(), ink.faintLayers()].map((layers) => Array.from(layers, lookAt).flat());
   return found;
+}
+
+/** Small print whose letters run together, or are in pieces, makes no cluster of letters, but still makes a line. */
+function linesIn(layer: InkLayer, known: Rect[]): UnreadRow[] {
+  const lines = inkLines(layer).filter(({ written }) => written).map(levelRow).filter((row) =>
+    lengthOf(row) >= MIN_LINE_LENGTH && strengthOf(row, layer) >= MIN_STRENGTH &&
+    !known.some((word) => overlaps(word, inPoints(row, layer)))
+  );
+  // A line shows at several sizes.
+  return lines.filter((row, at) => !lines.slice(0, at).some((other) => areOnePlace(row, other)));
 }
 
 /** Letters in pieces make no chain, and neither does a short word, which may complete a phrase. */
@@ -113,6 +125,8 @@ function inPoints(row: UnreadRow, { scale }: InkLayer): UnreadRow {
 }
 
 function crosses(row: UnreadRow, words: Rect[], layer: InkLayer): boolean {
+  // In hue, a level row of words is those words and the panel that they stand on.
+  if (!layer.lifted && !isSlanted(row)) return false;
   if (words.filter((word) => liesIn(word, row)).length >= MIN_CROSSED[isSlanted(row) ? "slanted" : "level"]) {
     return true;
   }
@@ -121,41 +135,16 @@ function crosses(row: UnreadRow, words: Rect[], layer: InkLayer): boolean {
   return layer.lifted && covered >= OVERPRINTED.least && covered <= OVERPRINTED.most;
 }
 
-/** A stout cluster is several rows. */
-function rowsOf({ row, marks }: Likeness, layer: InkLayer): UnreadRow[] {
-  if (lengthOf(row) >= MIN_ROW_LENGTH) return [row];
-  return new Leftovers({ ...layer, data: layer.data.slice() }, marks, typicalSize(marks), DPI).unread([], []);
-}
-
-/** Without those that are only the ghosts of what is known. Takes the rules out of the layer, as OCR does out of a page. */
-function newClusters(layer: InkLayer, known: Rect[]): InkMark[][] {
-  const mask = new Uint8Array(layer.data.length);
-  for (let at = 0; at < mask.length; at++) mask[at] = layer.data[at] < MID_GREY ? 1 : 0;
-  if (liftRules(layer, { ...layer, data: mask }, RULE_SIZE).length > 0) {
-    for (let at = 0; at < mask.length; at++) if (layer.data[at] === WHITE) layer.contrast.data[at] = 0;
-  }
-  const marks = marksOf({ ...layer, data: mask }).filter((mark) =>
-    !mark.light && mayBeLetter(mark) && !isEdge(mark, layer) &&
-    (layer.grain < 1 || strengthOf(mark, layer) >= MIN_SIGNAL * layer.grain)
-  );
-  const boxes = known.map((box) => boundsOf(box, scaling(layer.scale, layer.scale)));
-  const places = new RectIndex(layer.height, boxes.map((box) => grown(box, 1 + Math.min(box.width, box.height) / 4)));
-  return clustersOf(marks).filter((all) =>
-    all.filter((mark) => isGhost(mark, places)).length < GHOST_SHARE * all.length
-  );
-}
-
-/** Where the picture meets the margin of the album's page. */
-function isEdge(mark: InkMark, { width, height, scale }: InkLayer): boolean {
-  return lengthOf(levelRow(mark)) > MIN_ROW_LENGTH &&
-    !encloses(grown({ x: 0, y: 0, width, height }, -MARGIN * scale - 1), mark);
-}
-
-/** It lies within words that are known, though it may run on from one to the next. */
-function isGhost(mark: InkMark, known: RectIndex<Rect>): boolean {
-  const along = known.overlapping(mark).filter((box) => encloses(box, { ...mark, x: box.x, width: 0 }))
-    .reduce((sum, box) => sum + (intersectionOf(box, mark)?.width ?? 0), 0);
-  return along >= GHOST_SHARE * mark.width;
+/** A stout or dense cluster is several rows, or none. A watermark may be stout because part of it is lost. */
+function rowsOf(
+  { row, marks, dense }: Likeness,
+  layer: InkLayer,
+  isCrossing: (row: UnreadRow) => boolean,
+): UnreadRow[] {
+  const isWatermark = isSlanted(row) && isCrossing(row);
+  if (isWatermark ? lengthOf(row) >= MIN_NAME_LENGTH : lengthOf(row) >= MIN_ROW_LENGTH && !dense) return [row];
+  return new Leftovers({ ...layer, data: layer.data.slice() }, marks, typicalSize(marks), DPI).unread([], [])
+    .filter(({ thickness }) => !dense || thickness < MAX_ROW_SHARE * row.thickness);
 }
 
 function isBand(row: UnreadRow, { scale }: InkLayer): boolean {

@@ -8,6 +8,7 @@ import { amongNeighbours, type Bitmap } from "../../ocr/bitmap.ts";
 import type { Pixels } from "../../ocr/page.ts";
 import type { Picture } from "../../ocr/recognize.ts";
 import { MARGIN } from "./album.ts";
+import { type BarePaper, barePaperOf, GAIN } from "./bare-paper.ts";
 import { FAIR, SURE } from "./misreadings.ts";
 import { contrastOf, filledIn, grainOf, reduced, smoothed, withGroundAround } from "./planes.ts";
 import type { SeenWord } from "./rows.ts";
@@ -20,6 +21,8 @@ export interface InkLayer extends Picture {
   grain: number;
   /** The words that were read have been taken out of it. In hue they stay. */
   lifted: boolean;
+  /** How much ink was lifted at and beside each pixel. Set for pale grey, in which that ink leaves ghosts. */
+  scars?: Bitmap;
 }
 
 interface Channel {
@@ -30,19 +33,22 @@ interface Channel {
   /** How often it is halved for each of its layers. */
   sizes: number[];
   lifted?: boolean;
+  scars?: Bitmap;
 }
 
 /** Layers start at half the picture's resolution, and are halved so often. Lengths below are in their pixels. */
 export const STEP = 2;
-const SIZES = { strong: [1, 2], pale: [0, 1, 2, 3, 4], broad: [2, 3] };
+const SIZES = { strong: [1, 2], pale: [0, 1, 2, 3, 4], faint: [0, 1] };
 const MIN_SIDE = 8;
 /** A stroke is no wider than this, and a panel that is narrower is no ground. */
 const REACH = 10;
 const CELL = 8;
 /** Ink is so many levels from its ground, and so many times the grain. */
-const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, broad: 1, hue: 6 }, 2.5];
+const [MIN_CONTRAST, GRAIN_FACTOR] = [{ strong: 48, pale: 4, faint: 1.5, hue: 6 }, 2.5];
 /** What is further from its ground than these has been seen by OCR. */
 const [STRONG_CONTRAST, STRONG_GRAIN_FACTOR] = [110, 5];
+/** A stronger watermark shows in the pale layers. */
+const MAX_FAINT_CONTRAST = 32;
 /** A fainter word is read again in a layer, unless OCR was sure of it. */
 const MIN_WORD_CONTRAST = 64;
 /** Within a word that was read, its own ink has this share of the greatest contrast. */
@@ -51,6 +57,8 @@ const OWN_INK = 0.45;
 const SOFT_EDGE = 0.4;
 /** With less grain, smoothing would only blur small print. */
 const MIN_GRAIN_TO_SMOOTH = 2;
+/** The level of the traces that lifted words leave: as a quantile, and at most. Over a few words, more is other ink. */
+const [GHOST_QUANTILE, MAX_GHOST] = [0.85, 16];
 /** The same hue to the eye. */
 const MAX_TINT = 3;
 
@@ -77,6 +85,7 @@ export class RemainingInk {
   readonly lifted: Rect[];
   readonly #strong: Channel;
   readonly #pale: Channel[];
+  readonly #paper: BarePaper;
   readonly #scale: number;
 
   /** `words` are those that OCR has read, in points. */
@@ -96,10 +105,13 @@ export class RemainingInk {
     }
     this.#strong = { planes: [smoothed(filledIn(grey, mask))], least: MIN_CONTRAST.strong, sizes: SIZES.strong };
     markInk(mask, contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, STRONG_CONTRAST));
+    const scars = smoothed({ ...grey, data: mask.map((inked) => 255 * inked) });
     this.#pale = [
-      { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES.pale },
+      { planes: [filledIn(grey, mask)], least: MIN_CONTRAST.pale, sizes: SIZES.pale, scars },
       { planes: hues.map(extended), least: MIN_CONTRAST.hue, sizes: SIZES.pale, lifted: false },
     ];
+    markInk(mask.fill(0), contrast, { ...grey, x: 0, y: 0 }, Math.max(floor, MAX_FAINT_CONTRAST));
+    this.#paper = barePaperOf(grey, mask);
   }
 
   /** The ink that OCR saw and made no word of. */
@@ -112,20 +124,37 @@ export class RemainingInk {
     for (const channel of this.#pale) if (channel.planes.length > 0) yield* this.#layersOf(channel);
   }
 
-  /** A broad stroke shows at less contrast than a fine one. The ghosts of print show with it, so these come last. */
-  broadLayers(): Iterable<InkLayer> {
-    return this.#layersOf({ ...this.#pale[0], least: MIN_CONTRAST.broad, sizes: SIZES.broad });
+  /** What is no stronger than the halo of the print. Their levels are amplified. */
+  *faintLayers(): Iterable<InkLayer> {
+    for (const size of SIZES.faint) {
+      const contrast = reduced(this.#paper, 2 ** size), scale = this.#scale / 2 ** (size + 1);
+      const ink = stretched(contrast, Math.max(GAIN * MIN_CONTRAST.faint, this.#paper.noise));
+      if (ink) yield { ...ink, contrast, grain: 0, lifted: true, scale };
+    }
   }
 
-  *#layersOf({ planes, least, sizes, lifted = true }: Channel): Iterable<InkLayer> {
+  *#layersOf({ planes, least, sizes, lifted = true, scars }: Channel): Iterable<InkLayer> {
     for (let size = 0; size <= sizes.at(-1)!; size++, planes = planes.map((plane) => reduced(plane, 2))) {
       if (!sizes.includes(size) || Math.min(planes[0].width, planes[0].height) < MIN_SIDE) continue;
       const isGrainy = this.grain / 2 ** size > MIN_GRAIN_TO_SMOOTH;
       const contrast = planes.map((plane) => contrastOf(isGrainy ? smoothed(plane) : plane, REACH)).reduce(greater);
-      const grain = grainOf(contrast), ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
-      if (ink) yield { ...ink, contrast, grain, lifted, scale: this.#scale / 2 ** size };
+      const grain = grainOf(contrast), scale = this.#scale / 2 ** size;
+      if (scars) takeGhosts(contrast, this.lifted.map((box) => boundsOf(box, scaling(scale, scale))));
+      const ink = stretched(contrast, Math.max(least, GRAIN_FACTOR * grain));
+      if (ink) yield { ...ink, contrast, grain, lifted, scale, scars: scars && reduced(scars, 2 ** size) };
     }
   }
+}
+
+/** Lifted words leave traces. Around them, only what is stronger than most of those counts. */
+function takeGhosts(contrast: Bitmap, words: Rect[]): void {
+  const { data } = contrast, near = new Uint8Array(data.length), traces: number[] = [];
+  for (const word of words) {
+    forPixels(contrast, word, (at) => traces.push(data[at]));
+    forPixels(contrast, grown(word, Math.min(word.width, word.height) / 2), (at) => near[at] = 1);
+  }
+  const level = Math.min(MAX_GHOST, Uint8Array.from(traces).sort()[Math.floor(traces.length * GHOST_QUANTILE)]);
+  for (let at = 0; at < data.length; at++) if (near[at]) data[at] = Math.max(0, data[at] - level);
 }
 
 function greater(one: Bitmap, { data }: Bitmap): Bitmap {

@@ -1,8 +1,8 @@
 // What redaction knows of the words and the rows in a picture.
 import type { Rect } from "../../../model/frames.ts";
 import { apply, multiply, rotation, scaling } from "../../../model/matrix.ts";
-import { boundsOf, centreOf } from "../../core/geometry.ts";
-import type { CropReading } from "../../ocr/reading.ts";
+import { areaOf, boundsOf, centreOf, intersectionOf } from "../../core/geometry.ts";
+import { type CropReading, levelRow } from "../../ocr/reading.ts";
 import type { RecognizedWord, UnreadRow } from "../../ocr/recognition.ts";
 
 /** In degrees: as far as a scan may be askew. */
@@ -61,6 +61,14 @@ export function liesIn(word: Rect, row: UnreadRow): boolean {
   const [[x, y], [wordX, wordY]] = [row, word].map(centreOf),
     [along, across] = apply(rotation(-row.angle), [wordX - x, wordY - y]);
   return Math.abs(along) < row.length / 2 && Math.abs(across) < row.thickness / 2;
+}
+
+/** One may be a piece of the other, and is then about as thick. The small print across a watermark is not. */
+export function areOnePlace(one: Rect, other: Rect): boolean {
+  const [small, large] = areaOf(one) < areaOf(other) ? [one, other] : [other, one];
+  const shared = areaOf(intersectionOf(small, large));
+  return shared > areaOf(small) / 2 &&
+    (shared > areaOf(large) / 4 || levelRow(small).thickness > levelRow(large).thickness / 2);
 }
 
 /** `scale` is the picture's, in pixels a point. */

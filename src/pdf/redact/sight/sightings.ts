@@ -4,7 +4,7 @@ import { apply, invert, type Matrix } from "../../../model/matrix.ts";
 import { areaOf, boundsOf, encloses, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type Glyph, glyphBox, type PageContent, type PdfFace, type TextRun } from "../../content/page-content.ts";
-import { levelRow, placedRow } from "../../ocr/reading.ts";
+import { placedRow } from "../../ocr/reading.ts";
 import type { Needles } from "../search/needles.ts";
 import { type Hit, PageSearch } from "../search/page-search.ts";
 import type { Target } from "../target.ts";
@@ -12,7 +12,8 @@ import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
 import { correctorFor, FAIR, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
-import type { GuessedRow, SeenWord } from "./rows.ts";
+import { phrasesAmong } from "./phrases.ts";
+import { areOnePlace, type GuessedRow, type SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
 import { coversAny, targetsFor } from "./targets.ts";
 import { Vouching } from "./vouching.ts";
@@ -87,7 +88,8 @@ export class Sight {
       const corrected = best.flatMap((word) => this.#glyphsOf(word, corrections.get(word)!.text));
       hits.push(...new PageSearch(this.needles).search({ ...page, glyphs: [...corrected, ...trusted] }).hits);
     }
-    for (const { needle, words: row } of misreadingsOf(this.needles.terms, words)) {
+    const { terms } = this.needles;
+    for (const { needle, words: row } of [...misreadingsOf(terms, words), ...phrasesAmong(terms, words)]) {
       hits.push({ needle, glyphs: row.flatMap((word) => letters.get(word)!), repeat: false });
     }
     const wordsOf = (hit: Hit): SeenWord[] => [...new Set(hit.glyphs.flatMap((glyph) => this.#words.get(glyph) ?? []))];
@@ -115,7 +117,7 @@ export class Sight {
     const goes = (row: GuessedRow): boolean =>
       [...found].some(({ box }) => areaOf(intersectionOf(box, row)) > MIN_TAKEN * areaOf(row));
     // Nobody could check what does not show.
-    const unread = !look.buried && (resemblancesOf(this.needles.terms, words).some(isOpen) ||
+    const unread = !look.buried && (resemblancesOf(terms, words).some(isOpen) ||
       !this.#vouching.vouchesFor(
         rows.filter((row) => !goes(row)),
         read,
@@ -167,14 +169,6 @@ function bestOf(words: SeenWord[], rankOf: (word: SeenWord) => number): SeenWord
   }
   const kept = new Set(best);
   return words.filter((word) => kept.has(word));
-}
-
-/** One may be a piece of the other, and is then about as thick. The small print across a watermark is not. */
-function areOnePlace(one: Rect, other: Rect): boolean {
-  const [small, large] = areaOf(one) < areaOf(other) ? [one, other] : [other, one];
-  const shared = areaOf(intersectionOf(small, large));
-  return shared > areaOf(small) / 2 &&
-    (shared > areaOf(large) / 4 || levelRow(small).thickness > levelRow(large).thickness / 2);
 }
 
 /** The box of a guess may take in the lines around a word of which there is a sure reading. */
