@@ -12,6 +12,7 @@ Deno.test("words that stand together are a phrase, in whatever order and at what
   const quill = word("Quill", 0, 16);
   assertEquals(found(quill, word("other", 200, 0), word("Ivy", 0, 0)), ["Ivy Quill"]);
   assertEquals(found(quill, word("WY,", 0, 0, 0.7)), ["WY, Quill"]);
+  assertEquals(found(word("Ivy", 0, 0), word("Qu", 26, 0), word("ll", 50, 0)), ["Ivy Qu ll"]);
   assertEquals(found(quill, word("Ivy", 100, 0)), []);
   assertEquals(found(quill, word("Amy", 0, 0)), []);
   assertEquals(found(quill, word("WY,", 0, 0, 0.7), word("Amy", 0, 0)), []);

@@ -30,6 +30,15 @@ export function phrasesAmong(terms: readonly string[], words: SeenWord[]): Misre
       const others = onward(next, rest);
       if (others) return [next, ...others];
     }
+    // A thin letter may be lost between two pieces of a word, each of which is read surely.
+    for (const head of words.filter((word) => areNeighbours(from, word) && part.startsWith(shapes.get(word) || " "))) {
+      const tail = words.find((word) => {
+        const lost = part.length - shapes.get(head)!.length - shapes.get(word)!.length;
+        return lost === 1 && part.endsWith(shapes.get(word) || " ") && areNeighbours(head, word);
+      });
+      const others = tail && onward(tail, rest);
+      if (others) return [head, tail, ...others];
+    }
     return undefined;
   };
   return terms.flatMap((term, needle) => {
