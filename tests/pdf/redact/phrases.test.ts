@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { clusterDirection } from "../../../src/pdf/ocr/direction.ts";
-import { misreadingsOf } from "../../../src/pdf/redact/sight/misreadings.ts";
+import { blurredTermsAmong, misreadingsOf } from "../../../src/pdf/redact/sight/misreadings.ts";
 import { phrasesAmong } from "../../../src/pdf/redact/sight/phrases.ts";
 
 const word = (text, x, y, confidence = 0.95) => ({ text, confidence, size: 12, box: { x, y, width: 22, height: 12 } });
@@ -21,6 +21,16 @@ Deno.test("words that stand together are a phrase, in whatever order and at what
 Deno.test("a scrap from elsewhere does not complete a word", () => {
   const count = (scrap) => misreadingsOf(["Oakwood"], [scrap, word("wood", 26, 0)]).length;
   assertEquals([word("Oat", 0, 0, 0.4), word("Oat-", 300, -14, 0.4), word("Oat", 90, 400, 0.4)].map(count), [1, 1, 0]);
+});
+
+Deno.test("small print with a term's ends and half of its letters cannot be told from it", () => {
+  const mayBe = (text, size, confidence = 0.8) =>
+    blurredTermsAmong(["Hoffman"], [{ ...word(text, 0, 0, confidence), size }]).length > 0;
+  assertEquals(mayBe("Hottmen", 6), true);
+  assertEquals(
+    [mayBe("Hottmen", 12), mayBe("Hottmen", 6, 0.96), mayBe("Rottman", 6), mayBe("Horizon", 6)],
+    Array(4).fill(false),
+  );
 });
 
 Deno.test("a short word that starts tall and ends with a tail is level, and a slanted one is not", () => {

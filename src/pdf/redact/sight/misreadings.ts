@@ -33,6 +33,8 @@ const MAX_SLIP = 2;
 /** Below this confidence, a word may be misread by almost half. Any word is that like a shorter term. */
 export const DOUBTFUL = 0.75;
 const MIN_LENGTH_TO_RESEMBLE = 7;
+/** In points, and in letters. */
+const SMALL_PRINT = { size: 7.5, length: 5 };
 
 export interface Misreading {
   needle: number;
@@ -91,6 +93,18 @@ export function resemblancesOf(
       ? words
       : []
   ).filter(({ confidence }) => confidence < DOUBTFUL);
+}
+
+/** Small print has so few pixels that half of a word's letters can be misread, while its length and its ends hold. */
+export function blurredTermsAmong(terms: readonly string[], words: SeenWord[]): SeenWord[] {
+  const shapes = terms.map(shapeOf).filter(({ length }) => length >= SMALL_PRINT.length);
+  return words.filter(({ text, confidence, size }) => {
+    const read = confidence < BEYOND_DOUBT && size <= SMALL_PRINT.size ? shapeOf(text) : "";
+    return shapes.some((term) =>
+      Math.abs(read.length - term.length) <= 1 && read[0] === term[0] && read.at(-1) === term.at(-1) &&
+      errorsIn(read, term) <= term.length / 2
+    );
+  });
 }
 
 /** Takes a reading for the word of a phrase that it is, or nearly is. The phrase's other words must confirm it. */

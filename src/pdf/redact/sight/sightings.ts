@@ -11,7 +11,15 @@ import type { Target } from "../target.ts";
 import { toAlbum } from "./album.ts";
 import type { Seen } from "./closer-look.ts";
 import type { Look } from "./looks.ts";
-import { correctorFor, FAIR, misreadingsOf, resemblancesOf, SURE } from "./misreadings.ts";
+import {
+  BEYOND_DOUBT,
+  blurredTermsAmong,
+  correctorFor,
+  FAIR,
+  misreadingsOf,
+  resemblancesOf,
+  SURE,
+} from "./misreadings.ts";
 import { phrasesAmong } from "./phrases.ts";
 import { areOnePlace, type GuessedRow, type SeenWord } from "./rows.ts";
 import { isOverwide } from "./suspect-text.ts";
@@ -110,14 +118,14 @@ export class Sight {
       };
     };
     // A word is settled if another reading of it is sure, or goes.
-    const sure = words.filter(({ confidence }) => confidence >= SURE);
-    const isOpen = ({ box }: SeenWord): boolean =>
-      !sure.some((word) => areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2) &&
+    const isOpenBelow = (sure: number) => ({ box }: SeenWord): boolean =>
+      !words.some((word) => word.confidence >= sure && areaOf(intersectionOf(word.box, box)) > areaOf(box) / 2) &&
       ![...found].some((word) => areOnePlace(word.box, box));
     const goes = (row: GuessedRow): boolean =>
       [...found].some(({ box }) => areaOf(intersectionOf(box, row)) > MIN_TAKEN * areaOf(row));
     // Nobody could check what does not show.
-    const unread = !look.buried && (resemblancesOf(terms, words).some(isOpen) ||
+    const unread = !look.buried && (resemblancesOf(terms, words).some(isOpenBelow(SURE)) ||
+      blurredTermsAmong(terms, words).some(isOpenBelow(BEYOND_DOUBT)) ||
       !this.#vouching.vouchesFor(
         rows.filter((row) => !goes(row)),
         read,
