@@ -33,6 +33,12 @@ Deno.test("small print with a term's ends and half of its letters cannot be told
   );
 });
 
+Deno.test("a blurred word of a phrase counts only beside another of its words", () => {
+  const blurred = { ...word("Hottmen", 26, 0, 0.8), size: 6 };
+  const count = (other) => blurredTermsAmong(["Anna Hoffman"], [other, blurred]).length;
+  assertEquals([word("Anna", 0, 0), word("Anna", 200, 0), word("Fred", 0, 0)].map(count), [1, 0, 0]);
+});
+
 Deno.test("a short word that starts tall and ends with a tail is level, and a slanted one is not", () => {
   const marks = (...boxes) => boxes.map(([x, y, width, height]) => ({ x, y, width, height }));
   assertEquals(clusterDirection(marks([0, 0, 3, 24], [7, 7, 15, 17], [24, 7, 15, 24])), 0);

@@ -97,12 +97,23 @@ export function resemblancesOf(
 
 /** Small print has so few pixels that half of a word's letters can be misread, while its length and its ends hold. */
 export function blurredTermsAmong(terms: readonly string[], words: SeenWord[]): SeenWord[] {
-  const shapes = terms.map(shapeOf).filter(({ length }) => length >= SMALL_PRINT.length);
-  return words.filter(({ text, confidence, size }) => {
-    const read = confidence < BEYOND_DOUBT && size <= SMALL_PRINT.size ? shapeOf(text) : "";
-    return shapes.some((term) =>
-      Math.abs(read.length - term.length) <= 1 && read[0] === term[0] && read.at(-1) === term.at(-1) &&
-      errorsIn(read, term) <= term.length / 2
+  const mayBe = ({ text }: SeenWord, part: string): boolean => {
+    const read = shapeOf(text);
+    return Math.abs(read.length - part.length) <= 1 && read[0] === part[0] && read.at(-1) === part.at(-1) &&
+      errorsIn(read, part) <= part.length / 2;
+  };
+  const small = words.filter(({ confidence, size }) => confidence < BEYOND_DOUBT && size <= SMALL_PRINT.size);
+  return terms.flatMap((term) => {
+    const parts = term.split(/\s+/).map(shapeOf).filter(Boolean);
+    // One word of a phrase needs the next or the last beside it.
+    const isConfirmed = (word: SeenWord, at: number): boolean =>
+      parts.length === 1 ||
+      words.some((other) =>
+        other !== word && isBeside(word, other) &&
+        [parts[at - 1], parts[at + 1]].some((part) => part && mayBe(other, part))
+      );
+    return small.filter((word) =>
+      parts.some((part, at) => part.length >= SMALL_PRINT.length && mayBe(word, part) && isConfirmed(word, at))
     );
   });
 }
