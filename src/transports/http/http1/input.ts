@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { setImmediate as turn } from "node:timers/promises";
 import type { Peer } from "../peer.ts";
 import type { Socket } from "../stream.ts";
 import { Malformed } from "./head.ts";
@@ -54,9 +55,11 @@ export class ConnectionInput {
     let buffer = Buffer.allocUnsafeSlow(SMALL_READ_BYTES);
     for (let count; !this.ended && (count = await socket.read(buffer)) !== null;) {
       this.#unread = Buffer.concat([this.#unread, buffer.subarray(0, count)]);
-      if (count === SMALL_READ_BYTES) buffer = Buffer.allocUnsafeSlow(LARGE_READ_BYTES);
+      const isFirstLarge = count === SMALL_READ_BYTES && buffer.length === SMALL_READ_BYTES;
+      if (isFirstLarge) buffer = Buffer.allocUnsafeSlow(LARGE_READ_BYTES);
       this.#wake();
-      if (count >= SMALL_READ_BYTES) await peer.turn();
+      // At first a client has not shown its key yet, and must not queue behind those that have none.
+      if (count >= SMALL_READ_BYTES) await (isFirstLarge ? turn() : peer.turn());
       while (this.#isFull() && !this.ended) await this.#change.promise;
     }
   }
