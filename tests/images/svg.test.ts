@@ -151,5 +151,5 @@ test("a rule or an effect that is not drawn is reported", async () => {
   ) {
     assertEquals(await codesOf(css), ["unsupported_markup"], css);
   }
-  assertEquals(await codesOf('g > rect:first-child, [class~="a"], a:hover { fill: red }'), []);
+  assertEquals(await codesOf('/*== Fills ==*/ g > rect:first-child, [class~="a"], a:hover { fill: red }'), []);
 });

@@ -148,7 +148,9 @@ Deno.test("a paragraph that only defines macros needs no dollar signs, and any o
 
 $\twice\w$`);
   assertEquals([squeezed(page), page.warnings], ["QQ", []]);
-  assertStringIncludes((await markdown(tex`Use \newcommand{\w}{Q}`)).messages, "printed as typed");
+  for (const elsewhere of [tex`Use \newcommand{\w}{Q}`, tex`# \newcommand{\w}{Q}`, tex`- \newcommand{\w}{Q}`]) {
+    assertStringIncludes((await markdown(elsewhere)).messages, "printed as typed");
+  }
 });
 
 Deno.test("macros last from one formula to the next, and packages only add commands", async () => {

@@ -12,7 +12,7 @@ const LIGHT_DARK =
   /light-dark\(((?:[^(),]|\([^()]{0,80}\)){1,80}),(?:[^()]|\((?:[^()]|\([^()]{0,80}\)){0,80}\)){1,80}\)/g;
 const FONT = /(?<![\w-])font\s*:([^;}]{0,80}?)(?<![\w.])([\d.]{1,9}(?:px|pt|r?em|%))(?:\/\S{1,20})?\s([^;}]*)/g;
 const DARK_RULES = /@media[^{}@]{0,80}\bdark\b[^{}@]{0,80}\{(?:[^{}@]*\{[^{}]*\})*/g;
-const DECLARATIONS = /\{[^{}]*\}/g;
+const COMMENTS_AND_DECLARATIONS = /\/\*[^]*?(?:\*\/|$)|\{[^{}]*\}/g;
 /** What resvg skips with the whole rule. */
 const UNREAD_RULES =
   /@(?:media|supports|layer)\b|[\^$*]=|~(?!=)|:(?:(?:nth|last|only)-[\w-]+|first-of-type|not|is|where|has|empty)\b/g;
@@ -42,7 +42,7 @@ export class Styles {
 
   /** The text of a `style` element. */
   rules(css: string): string {
-    for (const [part] of css.replace(DARK_RULES, "").replace(DECLARATIONS, " ").matchAll(UNREAD_RULES)) {
+    for (const [part] of css.replace(DARK_RULES, "").replace(COMMENTS_AND_DECLARATIONS, " ").matchAll(UNREAD_RULES)) {
       this.unsupported.add(`rules that use ${truncated(part, 20)}`);
     }
     return this.sheet(css);

@@ -54,9 +54,9 @@ export function formulas(parser: MarkdownIt): void {
   }, { alt: ["paragraph"] });
 
   parser.core.ruler.after("block", "formula_blocks", ({ tokens }) => {
-    for (const token of tokens) {
-      const { type, content } = token;
-      if (type === "inline" && content.endsWith("}") && DEFINITIONS.test(content)) token.content = `$$${content}$$`;
+    for (const [at, token] of tokens.entries()) {
+      const { type, content } = token, isParagraph = tokens[at - 1]?.type === "paragraph_open" && token.level === 1;
+      if (isParagraph && content.endsWith("}") && DEFINITIONS.test(content)) token.content = `$$${content}$$`;
       else if (type === "fence" && token.info.trim() === "math") {
         token.type = "html_block";
         token.content = `<p>${element(`$$${content.trim().replace(/^\$\$([^]*)\$\$$/, "$1")}\n$$`)}</p>`;

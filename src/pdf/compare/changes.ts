@@ -59,10 +59,10 @@ function withRewording(
 ): RunningWords {
   const { shown, masked, pages } = words, side = shown.findIndex(({ length }) => length === 0);
   if (!pages || side < 0 || shown[1 - side].length === 0) return words;
-  const place = unionOf(shown[1 - side].map(({ word }) => edgesOf(boxAt(versions[1 - side], word))));
+  const places = shown[1 - side].map(({ word }) => edgesOf(boxAt(versions[1 - side], word)));
   const isInPlace = ({ page, word }: Token): boolean => {
     const middle = centreY(edgesOf(boxAt(versions[side], word)));
-    return page === pages[side] && middle > place.top && middle < place.bottom;
+    return page === pages[side] && places.some(({ top, bottom }) => middle > top && middle < bottom);
   };
   const wordsOf = (hunk: Hunk, of: number): Token[] => tokens[of].slice(...of === 0 ? hunk.old : hunk.new);
   const at = edits.findIndex((hunk) =>

@@ -53,6 +53,11 @@ export class Balance implements Imbalance {
 /** `end` is where the last whole operation ends. What follows, such as a string that was cut short, draws nothing. */
 export function imbalanceOf(content: Uint8Array): Imbalance & { end: number } {
   const balance = new Balance(), lexer = new Lexer(content);
-  for (let operator; (operator = lexer.next());) balance.follow(operator, lexer.operatorStart);
-  return Object.assign(balance, { end: lexer.start });
+  let hasImage = false;
+  for (let operator; (operator = lexer.next());) {
+    balance.follow(operator, lexer.operatorStart);
+    hasImage ||= operator === INLINE_IMAGE;
+  }
+  // Viewers may find another end to an inline image than we do, and draw what we take for an open string.
+  return Object.assign(balance, { end: hasImage ? content.length : lexer.start });
 }

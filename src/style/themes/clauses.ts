@@ -41,8 +41,11 @@ export function hangClauses(blocks: Node[]): void {
 
 /** The entries `(i)`, `(ii)` and so on that follow one such as `(c)`. The `(i)` between `(h)` and `(j)` is a letter. */
 function romanAmongLettered(entries: Node[][]): Set<Node[]> {
-  const marked = entries.filter(kindOf), found = new Set<Node[]>();
-  const marks = marked.map((entry) => /^\s*\(([a-z]+)\)/.exec(entry.slice(0, 2).map(textOf).join(""))?.[1]);
+  const openingOf = (entry: Node[]): string => entry.slice(0, 2).map(textOf).join("");
+  // Capitals and digits in brackets lie deeper still, and do not end a run.
+  const marked = entries.filter((entry) => kindOf(entry) && !/^\s*\([A-Z\d]/.test(openingOf(entry))),
+    found = new Set<Node[]>();
+  const marks = marked.map((entry) => /^\s*\(([a-z]+)\)/.exec(openingOf(entry))?.[1]);
   let isLettered = false, count = 0;
   marks.forEach((mark, at) => {
     const goesOn = mark === ROMAN[count] && (count > 0 || marks[at + 1] === ROMAN[1]);
