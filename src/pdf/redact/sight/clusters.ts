@@ -17,6 +17,8 @@ const MIN_SIGNAL = 4.2;
 const GHOST_SHARE = 0.8;
 /** Of a cluster's ink, so much lies where the scars of lifted ink are under that level. */
 const [MIN_CLEAR, MAX_SCAR] = [0.3, 64];
+/** In levels. A busier ground, such as a hatching, has ink of its own between any strokes. */
+const MAX_GRAIN = 20;
 /** In pixels: the size of letters beside which a stroke is a rule. */
 const RULE_SIZE = 12;
 const WHITE = 255;
@@ -43,8 +45,8 @@ export function newClusters(layer: InkLayer, lifted: Rect[], known: Rect[]): Ink
 }
 
 /** A word's ghost keeps to its strokes. Other writing in the same place also runs between them. */
-function runsBetweenScars(marks: InkMark[], { width, data, scars }: InkLayer): boolean {
-  if (!scars) return false;
+function runsBetweenScars(marks: InkMark[], { width, data, scars, grain }: InkLayer): boolean {
+  if (!scars || grain > MAX_GRAIN) return false;
   let ink = 0, clear = 0;
   for (const mark of marks) {
     for (let y = mark.y; y < mark.y + mark.height; y++) {
