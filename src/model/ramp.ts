@@ -18,15 +18,22 @@ export function mixed(from: Color, to: Color, share: number): Color {
   return colorOf(channelsOf(from).map((level, i) => level + (end[i] - level) * weight), alpha);
 }
 
+/** `next` is the stop towards which the colour is mixed, or -1 past the last. */
+export function colorAt(
+  stops: readonly Stop[],
+  offset: number,
+  next = stops.findIndex((stop) => stop.offset > offset),
+): Color {
+  if (next <= 0) return stops.at(next)!.color;
+  const from = stops[next - 1], to = stops[next];
+  return mixed(from.color, to.color, (offset - from.offset) / (to.offset - from.offset));
+}
+
 /** The stops from `start` to `end`, with one at each. They lie in order, and their end colours go on for ever. */
 export function between(stops: readonly Stop[], start: number, end: number): Stop[] {
-  const at = (offset: number, next: number): Stop => {
-    if (next <= 0) return { offset, color: stops.at(next)!.color };
-    const from = stops[next - 1], to = stops[next];
-    return { offset, color: mixed(from.color, to.color, (offset - from.offset) / (to.offset - from.offset)) };
-  };
+  const at = (offset: number, next?: number): Stop => ({ offset, color: colorAt(stops, offset, next) });
   return [
-    at(start, stops.findIndex(({ offset }) => offset > start)),
+    at(start),
     ...stops.filter(({ offset }) => offset > start && offset < end),
     at(end, stops.findIndex(({ offset }) => offset >= end)),
   ];

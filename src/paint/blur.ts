@@ -1,10 +1,10 @@
 // PDF cannot blur. A soft edge is a mask of nested outlines, each one step lighter than the one around it.
+import { colorAt } from "../model/ramp.ts";
 import { grown, hasArea, rectOf } from "../model/bounds.ts";
 import type { Frame, GroupFrame, Mask, Paint, PathFrame, PathStep, Pen, TextFrame } from "../model/frames.ts";
 import { inkBounds, someFrame } from "../model/ink.ts";
 import { translation } from "../model/matrix.ts";
 import { pathBounds, rectPath, type RoundedRect } from "../model/path.ts";
-import { mixed, type Stop } from "../model/ramp.ts";
 import { alphaOf, channelsOf, type Color, colorOf, greyOf, withAlpha } from "../model/style.ts";
 import { fittedRadii } from "../style/basic-shapes.ts";
 import { spend } from "./budget.ts";
@@ -228,13 +228,6 @@ function blurredPaint(paint: Paint, sigma: number): Paint {
     return { offset, color: meanColor(samples) };
   });
   return { ...paint, coordinates: [x, y, 0, x, y, far], stops: soft };
-}
-
-export function colorAt(stops: readonly Stop[], offset: number): Color {
-  const next = stops.findIndex((stop) => stop.offset > offset);
-  if (next <= 0) return stops.at(next)!.color;
-  const [before, after] = [stops[next - 1], stops[next]];
-  return mixed(before.color, after.color, (offset - before.offset) / (after.offset - before.offset));
 }
 
 export function meanColor(colors: Color[]): Color {

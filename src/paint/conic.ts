@@ -2,11 +2,11 @@
 import type { Frame, Rect } from "../model/frames.ts";
 import { IDENTITY } from "../model/matrix.ts";
 import { polygonPath, rectPath } from "../model/path.ts";
-import { mixed, type Stop, stretchesOf } from "../model/ramp.ts";
+import { colorAt, mixed, type Stop, stretchesOf } from "../model/ramp.ts";
 import { alphaOf, channelsOf, type Color, greyOf, withAlpha } from "../model/style.ts";
 import { resolve } from "../style/length.ts";
 import type { Gradient } from "../style/values.ts";
-import { BLUR_REACH, blurredForms, colorAt, meanColor, scatter } from "./blur.ts";
+import { BLUR_REACH, blurredForms, meanColor, scatter } from "./blur.ts";
 import { spend } from "./budget.ts";
 import { outset } from "./shape.ts";
 
