@@ -1,5 +1,6 @@
 // Reads and draws `quadrantChart`: named points in a rectangle of four fields.
-import { holds, markerArea, meets, placesBeside } from "../graphics/charts/clearance.ts";
+import { encloses } from "../model/bounds.ts";
+import { markerArea, meets, placesBeside } from "../graphics/charts/clearance.ts";
 import { marker } from "../graphics/charts/marks.ts";
 import type { Rect } from "../model/frames.ts";
 import { rectPath } from "../model/path.ts";
@@ -76,7 +77,7 @@ function drawQuadrants(sketch: Sketch, { x, y, fields, points }: Quadrants, room
   /** A name is never left out: where no place is free, it takes the one that covers least. */
   const take = (places: Rect[]): Rect => {
     const cost = (area: Rect): number =>
-      taken.filter((other) => meets(other, area)).length + (holds(whole, area) ? 0 : 0.5);
+      taken.filter((other) => meets(other, area)).length + (encloses(whole, area) ? 0 : 0.5);
     const best = places.reduce((best, area) => cost(area) < cost(best) ? area : best);
     taken.push(best);
     return best;

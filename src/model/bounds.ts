@@ -13,6 +13,10 @@ export function rectOf([left, top, right, bottom]: Bounds): Rect {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
+export function encloses(outer: Rect, { x, y, width, height }: Rect): boolean {
+  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
+}
+
 export function hasArea([left, top, right, bottom]: Bounds): boolean {
   return right > left && bottom > top;
 }

@@ -21,10 +21,6 @@ export function placesBeside(x: number, y: number, { width, height }: { width: n
   ].map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height }));
 }
 
-export function holds(outer: Rect, { x, y, width, height }: Rect): boolean {
-  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
-}
-
 export function meets(other: Rect, { x, y, width, height }: Rect): boolean {
   return x < other.x + other.width && other.x < x + width && y < other.y + other.height && other.y < y + height;
 }

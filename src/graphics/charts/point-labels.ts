@@ -1,8 +1,9 @@
 // The values of a chart that has lines or areas. Each is written where no line, point or other number is.
+import { encloses } from "../../model/bounds.ts";
 import type { Frame, Rect } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import { type Axes, type Bar, barAreas, VALUE_GAP, VALUE_SIZE, type ValueLabel } from "./bars.ts";
-import { holds, markerArea, meets } from "./clearance.ts";
+import { markerArea, meets } from "./clearance.ts";
 import { Label } from "./lettering.ts";
 import { inkOn, MARKER_REACH, readable, seriesColor } from "./marks.ts";
 import type { ChartSetting } from "./part.ts";
@@ -95,7 +96,7 @@ class Placer {
       if (!corners) continue;
       const area = corners.map(([x, y]) => ({ x, y, width, height })).find((area) => this.#isFree(area, placed));
       if (!area) return [];
-      const ground = this.bars.find((bar) => holds(bar, area));
+      const ground = this.bars.find((bar) => encloses(bar, area));
       placed.push({ ...area, label: new Label(text, ground ? inkOn(ground.color) : color) });
     }
     this.#taken.push(...placed);
@@ -104,8 +105,8 @@ class Placer {
 
   #isFree(area: Rect, others: Rect[]): boolean {
     const wider = { ...area, x: area.x - CLEARANCE, width: area.width + 2 * CLEARANCE };
-    return holds(this.room, area) && ![...this.#taken, ...others].some((other) => meets(other, wider)) &&
-      this.bars.every((bar) => holds(bar, wider) || !meets(bar, area)) &&
+    return encloses(this.room, area) && ![...this.#taken, ...others].some((other) => meets(other, wider)) &&
+      this.bars.every((bar) => encloses(bar, wider) || !meets(bar, area)) &&
       !this.#segments.some(([from, to]) => crosses(from, to, area));
   }
 }

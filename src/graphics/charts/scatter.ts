@@ -1,8 +1,9 @@
+import { encloses } from "../../model/bounds.ts";
 import type { Frame, Rect } from "../../model/frames.ts";
 import type { Chart } from "../../model/graphics.ts";
 import type { Warning } from "../../model/warning.ts";
 import type { Axes } from "./bars.ts";
-import { holds, markerArea, meets, placesBeside } from "./clearance.ts";
+import { markerArea, meets, placesBeside } from "./clearance.ts";
 import { type Label, tallest, widest } from "./lettering.ts";
 import { marker, MARKER_REACH, seriesColor } from "./marks.ts";
 import type { ChartPart, ChartSetting, PlotRoom } from "./part.ts";
@@ -72,7 +73,7 @@ export function scatterPlot(setting: ChartSetting, room: PlotRoom): ChartPart | 
 function placeNames({ lettering }: ChartSetting, points: Point[], plot: Rect): (Rect & { label: Label })[] {
   const taken = points.map(({ x, y }) => markerArea(x, y));
   const isFree = (area: Rect): boolean =>
-    holds({ ...plot, x: 0, y: 0 }, area) && !taken.some((other) => meets(other, area));
+    encloses({ ...plot, x: 0, y: 0 }, area) && !taken.some((other) => meets(other, area));
   return points.flatMap(({ x, y, name }) => {
     if (!name) return [];
     const label = lettering.label(name, { size: NAME_SIZE }), place = placesBeside(x, y, label).find(isFree);

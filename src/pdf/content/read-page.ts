@@ -1,8 +1,9 @@
 import type { PDFDict, PDFObject, PDFRawStream } from "pdf-lib";
+import { encloses } from "../../model/bounds.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
 import { multiply } from "../../model/matrix.ts";
-import { areaOf, boundsOf, encloses, isUpright, overlaps, unionOf, UNIT_SQUARE } from "../core/geometry.ts";
+import { areaOf, boundsOf, isUpright, overlaps, unionOf, UNIT_SQUARE } from "../core/geometry.ts";
 import { dictAt, dictsAt, nameAt, numberAt, textAt, valueAt } from "../core/objects.ts";
 import { shownAppearance } from "./appearances.ts";
 import { pageCanvas } from "./canvas.ts";

@@ -1,5 +1,6 @@
+import { encloses } from "../../model/bounds.ts";
 import type { Rect } from "../../model/frames.ts";
-import { encloses, grown, intersectionOf } from "../core/geometry.ts";
+import { grown, intersectionOf } from "../core/geometry.ts";
 import { isExact } from "./colors.ts";
 import type { GraphicsState } from "./graphics-state.ts";
 import {

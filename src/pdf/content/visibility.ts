@@ -1,6 +1,7 @@
 // Whether a glyph shows depends on what is painted under it and over it, so that is settled when the page is complete.
+import { encloses } from "../../model/bounds.ts";
 import type { Rect } from "../../model/frames.ts";
-import { areaOf, centreOf, contains, encloses } from "../core/geometry.ts";
+import { areaOf, centreOf, contains } from "../core/geometry.ts";
 import { RectIndex } from "../core/rect-index.ts";
 import { type Glyph, glyphBox, type PageContent } from "./page-content.ts";
 

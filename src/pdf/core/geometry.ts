@@ -78,10 +78,6 @@ export function contains(rect: Rect, [x, y]: Point): boolean {
   return x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height;
 }
 
-export function encloses(outer: Rect, { x, y, width, height }: Rect): boolean {
-  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
-}
-
 export function centreOf({ x, y, width, height }: Rect): Point {
   return [x + width / 2, y + height / 2];
 }

@@ -1,6 +1,7 @@
+import { encloses } from "../../model/bounds.ts";
 import { UserError } from "../../model/errors.ts";
 import type { Rect } from "../../model/frames.ts";
-import { encloses, grown } from "../core/geometry.ts";
+import { grown } from "../core/geometry.ts";
 
 /** In points, for boxes that were rounded outward. */
 const SLACK = 1;

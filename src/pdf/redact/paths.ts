@@ -1,6 +1,7 @@
+import { encloses } from "../../model/bounds.ts";
 import type { Rect } from "../../model/frames.ts";
 import { apply, IDENTITY, invert, type Matrix, type Point } from "../../model/matrix.ts";
-import { contains, encloses, overlaps } from "../core/geometry.ts";
+import { contains, overlaps } from "../core/geometry.ts";
 import { CLOSE, CURVE, LINE, MOVE, type Path } from "../content/path.ts";
 import { numberSyntax } from "../content/rewrite/edits.ts";
 import type { Target } from "./target.ts";

@@ -1,8 +1,9 @@
 // Makes room in a line for new words, as its alignment asks, and refuses what would overprint.
+import { encloses } from "../../../model/bounds.ts";
 import { UserError } from "../../../model/errors.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { type Glyph, glyphBox, type TextRun } from "../../content/page-content.ts";
-import { encloses, grown, overlaps } from "../../core/geometry.ts";
+import { grown, overlaps } from "../../core/geometry.ts";
 import type { Block } from "../../structure/blocks/block.ts";
 import type { Line } from "../../structure/text/line.ts";
 import { glyphsIn, type Swap } from "./matches.ts";

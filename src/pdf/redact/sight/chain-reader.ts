@@ -1,8 +1,9 @@
 // OCR parts ink from paper at one level, so it loses what stands on a photograph, a pattern or a fold, and letters of
 // several tones. Here each letter is found at its own level, and each row of them is redrawn black on white and read.
+import { encloses } from "../../../model/bounds.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { apply, type Matrix, multiply, type Point, scaling, translation } from "../../../model/matrix.ts";
-import { boundsOf, centreOf, contains, encloses, grown } from "../../core/geometry.ts";
+import { boundsOf, centreOf, contains, grown } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type Bitmap, resample } from "../../ocr/bitmap.ts";
 import { clusterDirection } from "../../ocr/direction.ts";

@@ -1,9 +1,10 @@
 // Accounts for the ink of a picture: whatever looks like writing is read, or guessed at, or reported as unread.
+import { encloses } from "../../../model/bounds.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
 import { watched } from "../../../workers/watchdog.ts";
 import type { InputPdf } from "../../core/file.ts";
-import { areaOf, boundsOf, centreOf, encloses, grown, intersectionOf } from "../../core/geometry.ts";
+import { areaOf, boundsOf, centreOf, grown, intersectionOf } from "../../core/geometry.ts";
 import type { Bitmap } from "../../ocr/bitmap.ts";
 import { modelsFor } from "../../ocr/models.ts";
 import { type PageToRecognize, pictureOfPage } from "../../ocr/page.ts";

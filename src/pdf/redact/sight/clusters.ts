@@ -1,7 +1,8 @@
 // The marks of a layer that no word, rule or edge accounts for, as they lie together.
+import { encloses } from "../../../model/bounds.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { scaling } from "../../../model/matrix.ts";
-import { boundsOf, encloses, grown, intersectionOf } from "../../core/geometry.ts";
+import { boundsOf, grown, intersectionOf } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { clustersOf, type InkMark, marksOf, mayBeLetter } from "../../ocr/marks.ts";
 import { levelRow } from "../../ocr/reading.ts";

@@ -1,8 +1,9 @@
 // What has to be rendered and read with OCR, because it may show words that are not live text.
 import { crc32 } from "node:zlib";
 import type { PDFRawStream } from "pdf-lib";
+import { encloses } from "../../../model/bounds.ts";
 import type { Rect } from "../../../model/frames.ts";
-import { areaOf, encloses, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
+import { areaOf, grown, intersectionOf, unionOf } from "../../core/geometry.ts";
 import { valueAt } from "../../core/objects.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import type { PdfCanvas } from "../../content/canvas.ts";

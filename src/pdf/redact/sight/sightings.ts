@@ -1,7 +1,8 @@
 // What OCR read in a look, as hits on the canvas.
+import { encloses } from "../../../model/bounds.ts";
 import type { Rect } from "../../../model/frames.ts";
 import { apply, invert, type Matrix } from "../../../model/matrix.ts";
-import { areaOf, boundsOf, encloses, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
+import { areaOf, boundsOf, grown, intersectionOf, overlaps } from "../../core/geometry.ts";
 import { RectIndex } from "../../core/rect-index.ts";
 import { type Glyph, glyphBox, type PageContent, type PdfFace, type TextRun } from "../../content/page-content.ts";
 import { placedRow } from "../../ocr/reading.ts";
